@@ -1,0 +1,13 @@
+"""What the project raises and warns with. Every message names a cause and a remedy."""
+
+
+class InputError(ValueError):
+    """The data, an option or a file cannot be used, or the problem has no solution."""
+
+
+class ConvergenceWarning(UserWarning):
+    """The solver stopped before the KKT conditions held to the tolerance."""
+
+
+class DisplayError(RuntimeError):
+    """This machine cannot open a window."""

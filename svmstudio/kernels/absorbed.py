@@ -1,0 +1,25 @@
+"""K + 1: the kernel with a constant feature, whose weight is an offset that is penalised like w."""
+
+from dataclasses import dataclass
+
+from svmstudio.arrays import Floats
+from svmstudio.kernels.base import Kernel
+
+
+@dataclass(frozen=True)
+class Absorbed(Kernel):
+    inner: Kernel
+
+    @property
+    def positive(self) -> bool:
+        return self.inner.positive
+
+    def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
+        self.inner.fill(out, points, columns)
+        out[: len(points)] += 1
+
+    def diagonal(self, points: Floats) -> Floats:
+        return self.inner.diagonal(points) + 1
+
+    def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
+        return self.inner.weighted_sum(centres, weights, points) + float(weights.sum())

@@ -1,0 +1,30 @@
+"""K = x·x′"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.kernels.base import Kernel, squared_norms
+from svmstudio.kernels.loops import fill_dots
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    name = "linear"
+    title = "Linear"
+    formula = "<i>K</i> = <i>x</i>·<i>x</i>′"
+
+    def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
+        fill_dots(out, points, columns)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return squared_norms(points)
+
+    def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
+        return points @ (weights @ centres)
+
+    def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        w = weights @ centres
+        field: Floats = np.add.outer(w[1] * ys, w[0] * xs)
+        return field

@@ -1,0 +1,48 @@
+"""Compiled pieces that kernels share. Each inner loop runs over many points, so it vectorises."""
+
+import math
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.compiling import compiled
+
+_LOG2_E = 1 / math.log(2)
+# ln 2 in two parts, the first short enough that its product with any exponent is exact.
+_LN2_HEAD = math.floor(math.log(2) * 2**32) / 2**32
+_LN2_TAIL = 1.9082149292705877e-10
+_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_UNDERFLOW = -700.0
+
+
+@compiled
+def exp_of_negative(x: float) -> float:
+    """exp(x) for x ≤ 0, to two units in the last place. The library's exp does not vectorise."""
+    clamped = x if x > _UNDERFLOW else _UNDERFLOW
+    exponent = np.floor(clamped * _LOG2_E + 0.5)
+    rest = clamped - exponent * _LN2_HEAD - exponent * _LN2_TAIL
+    series = 0.0
+    for coefficient in _TAYLOR:
+        series = series * rest + coefficient
+    power_of_two = np.int64((np.int32(exponent) + 1023) << 52).view(np.float64)
+    return series * power_of_two if x > _UNDERFLOW else 0.0
+
+
+@compiled
+def fill_dots(out: Floats, points: Floats, columns: Floats) -> None:
+    for i in range(len(points)):
+        first = points[i, 0]
+        for j in range(columns.shape[1]):
+            out[i, j] = first * columns[0, j]
+        for axis in range(1, len(columns)):
+            coordinate = points[i, axis]
+            for j in range(columns.shape[1]):
+                out[i, j] += coordinate * columns[axis, j]
+
+
+@compiled
+def add_weighted_rows(total: Floats, rows: Floats, weights: Floats) -> None:
+    for i in range(len(weights)):
+        weight = weights[i]
+        for j in range(len(total)):
+            total[j] += weight * rows[i, j]

@@ -1,0 +1,65 @@
+"""K = exp(−γ‖x−x′‖²), shown with the width σ, where γ = 1/(2σ²)"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.compiling import compiled
+from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.loops import exp_of_negative
+from svmstudio.parameters import Parameter
+
+SIGMA = Parameter(
+    "sigma", "Width σ", "How far one point's influence reaches. γ = 1/(2σ²).",
+    slider=(0.03, 30), ends=("wiggly", "smooth"), least=1e-100, most=1e100,
+)  # fmt: skip
+
+
+def gamma_of(sigma: float) -> float:
+    return 0.5 / sigma**2
+
+
+@dataclass(frozen=True)
+class Rbf(Kernel):
+    gamma: float = 0.5
+
+    name = "rbf"
+    title = "RBF"
+    formula = "<i>K</i> = exp(−‖<i>x</i>−<i>x</i>′‖<sup>2</sup> / 2<i>σ</i><sup>2</sup>)"
+    parameters = (Parameter("gamma", "γ", "1/(2σ²)", slider=(1e-3, 1e3)),)
+
+    @property
+    def width(self) -> float:
+        return math.sqrt(0.5 / self.gamma)
+
+    def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
+        _fill(out, points, columns, self.gamma)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.ones(len(points))
+
+    def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        """The kernel is a product of one factor an axis, so the grid is one matrix product."""
+        across = self.matrix(centres[:, :1].copy(), xs[:, None])
+        up = self.matrix(centres[:, 1:].copy(), ys[:, None])
+        for factor in (across, up):
+            factor[factor < 1e-150] = 0  # their products would be denormal, which is slow
+        return (up.T * weights) @ across
+
+
+@compiled
+def _fill(out: Floats, points: Floats, columns: Floats, gamma: float) -> None:
+    """From differences, since ‖x‖² + ‖x′‖² − 2x·x′ loses every digit far from the origin."""
+    count = columns.shape[1]
+    for i in range(len(points)):
+        first = points[i, 0]
+        for j in range(count):
+            out[i, j] = (first - columns[0, j]) ** 2
+        for axis in range(1, len(columns)):
+            coordinate = points[i, axis]
+            for j in range(count):
+                out[i, j] += (coordinate - columns[axis, j]) ** 2
+        for j in range(count):
+            out[i, j] = exp_of_negative(-gamma * out[i, j])

@@ -1,0 +1,66 @@
+"""K = tanh(γ x·x′ + r)"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.compiling import compiled
+from svmstudio.kernels.base import Kernel, squared_norms
+from svmstudio.kernels.loops import fill_dots
+from svmstudio.parameters import Parameter
+
+_LARGEST_EXPONENT = 700
+
+
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    gamma: float = 0.5
+    coef0: float = -1.0
+
+    name = "sigmoid"
+    title = "Sigmoid"
+    formula = "<i>K</i> = tanh(<i>β</i><sub>0</sub> <i>x</i>·<i>x</i>′ + <i>β</i><sub>1</sub>)"
+    parameters = (
+        Parameter(
+            "gamma", "Slope β₀", "How steep tanh is. LIBSVM calls it γ.",
+            slider=(0.001, 10), ends=("nearly linear", "steep"),
+        ),
+        Parameter(
+            "coef0", "Shift β₁", "Where tanh crosses zero. LIBSVM calls it r, or coef0.",
+            slider=(-5, 5), logarithmic=False,
+        ),
+    )  # fmt: skip
+
+    @property
+    def positive(self) -> bool:
+        return False
+
+    def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
+        fill_dots(out, points, columns)
+        rows = out[: len(points)]
+        rows *= self.gamma
+        rows += self.coef0
+        np.tanh(rows, out=rows)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.tanh(self.gamma * squared_norms(points) + self.coef0)
+
+    def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        """tanh(u + v) = 1 − 2/(1 + e²ᵘe²ᵛ), which needs exp only along the two axes."""
+        across = 2 * (self.gamma * np.outer(centres[:, 0], xs) + self.coef0)
+        up = 2 * self.gamma * np.outer(centres[:, 1], ys)
+        if max(np.abs(across).max(initial=0), np.abs(up).max(initial=0)) > _LARGEST_EXPONENT:
+            return super().grid_sum(centres, weights, xs, ys)
+        field = np.zeros((len(ys), len(xs)))
+        _add_tanh(field, np.exp(across), np.exp(up), weights)
+        return field
+
+
+@compiled
+def _add_tanh(field: Floats, across: Floats, up: Floats, weights: Floats) -> None:
+    for row in range(field.shape[0]):
+        for i in range(len(weights)):
+            factor, weight = up[i, row], weights[i]
+            for column in range(field.shape[1]):
+                field[row, column] += weight * (1 - 2 / (1 + factor * across[i, column]))

@@ -1,0 +1,1 @@
+"""Each model as a small adapter, declared once in `table`, and the one fitted type they give."""

@@ -1,0 +1,103 @@
+"""The classifiers that run on SMO. Each only builds its dual; β is αy."""
+
+import math
+
+import numpy as np
+
+from svmstudio.errors import InputError
+from svmstudio.kernels import Rbf
+from svmstudio.machines.formulation import Formulation
+from svmstudio.solvers.dual import Dual, Unbounded
+from svmstudio.solvers.iterate import Iterate
+
+
+class Svc(Formulation):
+    """min ½‖w‖² + CΣξ, whose dual is max Σα − ½αᵀQα with 0 ≤ α ≤ C and Σαy = 0."""
+
+    def _pose(self) -> Dual:
+        y, limits = self.part.target, self._penalties()
+        lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
+        return Dual(self.space.kernel, self.space.points, y, lower, upper, self._free_sum(len(y)))
+
+    def _refusal(self, unbounded: Unbounded) -> str:
+        kernel, remedy = self.options.kernel, "Choose a finite C, which allows errors"
+        points = self.part.points + 0.0  # −0 and 0 are one place
+        labelled = np.column_stack([points, self.part.target])
+        if len(np.unique(points, axis=0)) < len(np.unique(labelled, axis=0)):
+            return (
+                "The classes are not separable: two points of different classes lie in the same "
+                f"place, so C = ∞ has no solution. {remedy}, or move one of them."
+            )
+        if not kernel.positive:
+            return (
+                "With this indefinite kernel and C = ∞ the dual is unbounded, so no separating "
+                f"boundary comes out. {remedy}, or another kernel."
+            )
+        if isinstance(kernel, Rbf):
+            return (
+                "With the RBF kernel these classes are separable in theory, but too narrowly to "
+                f"compute at C = ∞. {remedy}, or a smaller σ (a larger gamma)."
+            )
+        narrow = ""
+        if 0 < unbounded.reached < math.inf:
+            narrow = f", or only by a margin below {1.05 / math.sqrt(2 * unbounded.reached):.2g}"
+        return (
+            f"These classes are not separable with this kernel{narrow}, so C = ∞ has no solution. "
+            f"{remedy}, or a more flexible kernel."
+        )
+
+
+class SquaredHinge(Formulation):
+    """min ½‖w‖² + CΣξ², which is the hard margin for the kernel matrix K + I/2C."""
+
+    def _pose(self) -> Dual:
+        y, penalties = self.part.target, self._penalties()
+        limits = np.where(penalties > 0, np.inf, 0.0)
+        lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
+        ridge = 0.5 / np.where(penalties > 0, penalties, 1.0)
+        space = self.space
+        return Dual(space.kernel, space.points, y, lower, upper, self._free_sum(len(y)), ridge)
+
+
+def largest_nu(positives: int, total: int) -> float:
+    return 2 * min(positives, total - positives) / total
+
+
+class NuSvc(Formulation):
+    """max −½αᵀQα with 0 ≤ α ≤ 1 and Σα = νn/2 in each class; then divided by the margin ρ."""
+
+    equalities = 2
+
+    def _pose(self) -> Dual:
+        size, positives = len(self.part), int((self.part.target > 0).sum())
+        most = largest_nu(positives, size)
+        if self.options.nu > most * (1 + 1e-12):
+            raise InputError(
+                f"ν = {self.options.nu:g} is not feasible for classes of {positives} and "
+                f"{size - positives} points: nu can be at most {math.floor(most * 1e4 + 1e-8) / 1e4:g}. "
+                "Lower ν, or add points to the smaller class."
+            )
+        self.owner = np.argsort(-self.part.target, kind="stable")
+        upper = (self.part.target[self.owner] > 0).astype(float)
+        total = min(self.options.nu, most) * size / 2
+        sums = ((positives, total), (size, -total))
+        points = self.space.points[self.owner]
+        return Dual(self.space.kernel, points, np.zeros(size), upper - 1, upper, sums)
+
+    def unit(self, state: Iterate) -> float:
+        positive, negative = state.offsets
+        return max(abs(negative - positive) / 2, state.violation)
+
+    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+        positive, negative = offsets
+        rho = (negative - positive) / 2
+        # Early steps have no margin yet; any positive scale then shows the same boundary.
+        return (positive + negative) / 2, 1 / abs(rho) if abs(rho) > 1e-150 else 1.0, 1.0
+
+    def verify(self, state: Iterate) -> None:
+        positive, negative = state.offsets
+        if (negative - positive) / 2 <= 1e3 * self.dual.rounding(state.beta):
+            raise InputError(
+                f"At ν = {self.options.nu:g} the margin collapses to nothing: the classes overlap "
+                "in more points than ν allows. Raise nu, or use a more flexible kernel."
+            )

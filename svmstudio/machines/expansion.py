@@ -1,0 +1,50 @@
+"""The one kind of function that every machine fits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.kernels import Kernel
+from svmstudio.slices import Sliced
+
+_GRID_CHUNK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σᵢ weights[i] K(centres[i], x − origin) + offset.
+
+    The origin is zero unless the kernel is linear and the data was centred to keep its digits.
+    """
+
+    kernel: Kernel
+    centres: Floats
+    weights: Floats
+    offset: float
+    origin: Floats
+
+    def __call__(self, points: Floats) -> Floats:
+        shifted = np.ascontiguousarray(points - self.origin)
+        return self.kernel.weighted_sum(self.centres, self.weights, shifted) + self.offset
+
+    def grid(self, xs: Floats, ys: Floats) -> Sliced[Floats]:
+        """f on a grid in the plane, with shape (len(ys), len(xs))."""
+        xs, ys = xs - self.origin[0], ys - self.origin[1]
+        field = np.full((len(ys), len(xs)), self.offset)
+        for first in range(0, len(self.weights), _GRID_CHUNK):
+            if first:
+                yield
+            part = slice(first, first + _GRID_CHUNK)
+            field += self.kernel.grid_sum(self.centres[part], self.weights[part], xs, ys)
+        return field
+
+    @property
+    def w(self) -> Floats:
+        """The weight vector, which means something only for the linear kernel."""
+        return self.weights @ self.centres
+
+    @property
+    def b(self) -> float:
+        """The offset in the caller's own coordinates."""
+        return self.offset - float(self.w @ self.origin) if self.origin.any() else self.offset

@@ -1,0 +1,139 @@
+"""What a machine that runs on SMO must supply: its dual, and how to read f from the multipliers."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import InputError
+from svmstudio.machines.carry import carried_coefficients
+from svmstudio.machines.data import Part
+from svmstudio.machines.options import Options
+from svmstudio.machines.solution import Solution
+from svmstudio.machines.space import Space
+from svmstudio.slices import Sliced
+from svmstudio.solvers.dual import Dual, Unbounded
+from svmstudio.solvers.fast import solve_fast
+from svmstudio.solvers.iterate import Iterate
+from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
+from svmstudio.solvers.warm import warm_start
+
+_EXACT = 1e-9
+
+
+class Formulation(ABC):
+    equalities: ClassVar[int] = 1
+    """How many the dual has when the offset is free."""
+    shift_invariant: ClassVar[bool] = True
+
+    def __init__(self, part: Part, options: Options) -> None:
+        self.part, self.options = part, options
+        offset = options.offset if self.shift_invariant else "none"
+        self.space = Space.of(options.kernel, part.points, offset)
+        self.owner: Ints = np.arange(len(part))
+        """The row of the part that each variable belongs to."""
+        self.dual = self._pose()
+
+    @abstractmethod
+    def _pose(self) -> Dual: ...
+
+    def _free_sum(self, size: int) -> tuple[tuple[int, float], ...]:
+        return ((size, 0.0),) if self.options.offset == "free" else ()
+
+    def _penalties(self) -> Floats:
+        weights = self.part.weights
+        penalties: Floats = np.multiply(
+            weights, self.options.C, out=np.zeros(len(weights)), where=weights > 0
+        )
+        return penalties
+
+    def unit(self, state: Iterate) -> float:
+        """The size of residual that counts as 1, so that the tolerance means the same in f."""
+        return 1.0
+
+    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+        """From the groups' offsets: b, the factor that turns β into c, and the margin's level."""
+        return (offsets[0] if offsets else 0.0), 1.0, 1.0
+
+    def _refusal(self, unbounded: Unbounded) -> str:
+        return "The dual has no maximum, so there is no solution. Choose a smaller C."
+
+    def verify(self, state: Iterate) -> None:  # noqa: B027 - most optima need no check
+        """Refuse an optimum that does not define a function."""
+
+    def start(self, previous: Solution | None) -> Sliced[Iterate]:
+        """With an indefinite kernel a warm start would end elsewhere, so it is ignored."""
+        dual = self.dual
+        if previous is None or not dual.kernel.positive:
+            return (yield from Iterate.at(dual, dual.first_point()))
+        guess = carried_coefficients(previous, self.part)
+        old, new = float(previous.limits.max()), float((dual.upper - dual.lower).max())
+        scales = previous.at_limit.any() or any(total for _, total in dual.sums)
+        if scales and 0 < old < math.inf and new < math.inf:
+            guess *= new / old
+        return (yield from warm_start(dual, guess[self.owner]))
+
+    def optimise(
+        self, state: Iterate, optimiser: Optimiser | None = None, most_steps: int | None = None
+    ) -> Sliced[None]:
+        """Run an optimiser to the tolerance; by default the one in the options, to its own limit."""
+        chosen = optimiser or OPTIMISERS[self.options.solver]
+        last = state.steps + (chosen.most_steps if most_steps is None else most_steps)
+        if chosen is not AUTO and self.dual.may_diverge:
+            # Pair steps would take for ever to show that there is no solution.
+            yield from self.optimise(state.copy(), AUTO)
+        size = self.options.working_set
+        yield from self._reach(
+            state, self.options.tol, lambda goal: chosen.run(state, goal, size, last - state.steps)
+        )
+
+    def polish(self, state: Iterate) -> Sliced[None]:
+        """Go on from the tolerance towards rounding error, so that the picture holds at any zoom."""
+        rounding = self.dual.rounding(state.beta) / max(self.unit(state), 1e-300)
+        tol = min(self.options.tol, max(_EXACT, 16 * rounding))
+        yield from self._reach(state, tol, lambda goal: solve_fast(state, goal))
+
+    def _reach(
+        self, state: Iterate, tol: float, run: Callable[[float], Sliced[None]]
+    ) -> Sliced[None]:
+        goal = math.inf
+        try:
+            # The unit may shrink as the solution takes shape, and the goal with it.
+            while (tighter := max(tol * self.unit(state), 1e-300)) < goal > state.violation:
+                goal = tighter
+                yield from run(goal)
+                if state.violation < tol * self.unit(state):
+                    break
+        except Unbounded as unbounded:
+            raise InputError(self._refusal(unbounded)) from None
+
+    def violation(self, state: Iterate) -> float:
+        return state.violation / max(self.unit(state), 1e-300)
+
+    def read(self, state: Iterate) -> Solution:
+        dual, size = self.dual, len(self.part)
+        offset, factor, level = self.readings(state.offsets)
+        beta = np.bincount(self.owner, state.beta, size)
+        product, limits = np.empty((2, size))
+        product[self.owner] = dual.target - state.residual
+        limits[self.owner] = dual.upper - dual.lower
+        if dual.ridge is not None:
+            product -= dual.ridge * beta
+        violation = self.violation(state)
+        return Solution(
+            self.part,
+            self.space.expansion(factor * beta, factor * offset),
+            factor * beta,
+            factor * (product + offset),
+            factor * limits,
+            objective=factor**2 * state.objective,
+            norm_squared=factor**2 * float((beta * product).sum()),
+            iterations=state.steps,
+            violation=violation,
+            converged=state.fresh and violation < self.options.tol,
+            rounding=factor * dual.rounding(state.beta),
+            level=level,
+        )

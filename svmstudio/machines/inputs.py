@@ -1,0 +1,113 @@
+"""Checks the arrays that callers pass, and turns them into training data."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
+from svmstudio.machines.data import Data
+from svmstudio.machines.options import Task
+from svmstudio.machines.table import Machine
+
+MOST_CLASSES = 100
+
+
+def as_numbers(given: Any, name: str) -> Floats:
+    """A finite float64 copy."""
+    if hasattr(given, "toarray"):
+        given = given.toarray()
+    try:
+        if np.iscomplexobj(given):
+            raise TypeError
+        numbers = np.array(given, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"{name} must hold only real numbers, with the same count in every row."
+        ) from None
+    if np.ma.is_masked(given):
+        numbers[given.mask] = np.nan
+    if not np.isfinite(numbers).all():
+        row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
+        raise InputError(
+            f"{name}[{row}] holds a NaN, missing or infinite value, and every value must be "
+            "finite. Remove that row or fill it in."
+        )
+    return numbers
+
+
+def as_points(given: ArrayLike, name: str, features: int | None = None) -> Floats:
+    points = as_numbers(given, name)
+    if points.shape == (0,):
+        return np.empty((0, features or 2))
+    if points.ndim != 2 or not points.shape[1]:
+        raise InputError(
+            f"{name} must be 2-dimensional, with one row a point and at least one column, but its "
+            f"shape is {points.shape}. Use [[x1, x2]] for one point, or reshape(-1, 1) for one feature."
+        )
+    if features is not None and points.shape[1] != features:
+        raise InputError(
+            f"{name} has {points.shape[1]} features but the model was trained on {features}. "
+            "Give the same columns."
+        )
+    return points
+
+
+def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, Data, NDArray[Any]]:
+    """Also returns the sorted labels, in y's own type."""
+    points, task, none = as_points(X, "X"), machine.tasks[0], np.empty(0)
+    if task in (Task.NOVELTY, Task.FEATURES):
+        return task, Data(points), none
+    if y is None:
+        raise InputError(
+            f"The model {machine.name} needs y, one label or value a point. "
+            "Without labels, use one-class or kpca."
+        )
+    column = _column(y, len(points))
+    numeric = column.dtype.kind in "iuf"
+    if task == Task.REGRESS or (
+        Task.REGRESS in machine.tasks and numeric and len(np.unique(column)) != 2
+    ):
+        return Task.REGRESS, Data(points, values=as_numbers(column, "y")), none
+    classes, labels = np.unique(column, return_inverse=True)
+    if len(classes) > MOST_CLASSES or (
+        len(classes) > 10 and column.dtype.kind == "f" and (classes % 1).any()
+    ):
+        raise InputError(
+            f"The labels have {len(classes):,} different values, which looks like a quantity and "
+            "not classes. Choose another label, or a regression model such as svr."
+        )
+    return task, Data(points, labels, tuple(classes.tolist())), classes
+
+
+def _column(y: Any, size: int) -> NDArray[Any]:
+    try:
+        column = np.asarray(y)
+    except ValueError:
+        column = np.empty(())
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.shape != (size,):
+        raise InputError(
+            f"y must have one label for each of the {size} rows of X, but its shape is "
+            f"{column.shape}. Give them the same length."
+        )
+    if column.dtype.kind in "OU":  # NumPy would turn a NaN among text into the class "nan"
+        items = np.asarray(y, dtype=object).ravel().tolist()
+        missing = [not isinstance(item, str) and not _is_number(item) for item in items]
+        if any(missing):
+            raise InputError(
+                f"y[{missing.index(True)}] is NaN or missing. Remove that row, or give it a label."
+            )
+        column = np.array(items)
+    if column.dtype.kind in "fc":
+        as_numbers(column, "y")
+    return column
+
+
+def _is_number(item: Any) -> bool:
+    try:
+        return bool(np.isfinite(float(item)))
+    except (TypeError, ValueError):
+        return isinstance(item, bytes)

@@ -1,0 +1,116 @@
+"""Checks the keyword options of the public interface and turns them into `Options`."""
+
+import difflib
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from svmstudio.errors import InputError
+from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.machines.options import (
+    MULTICLASS, OFFSETS, PENALTY, TOLERANCE, WEIGHT, WORKING_SET, ClassWeight, Options, Task,
+)  # fmt: skip
+from svmstudio.machines.table import MACHINES, Machine
+from svmstudio.solvers.optimisers import OPTIMISERS
+
+KEYWORDS = (
+    "model", "kernel", "C", "gamma", "degree", "coef0", "nu", "epsilon", "tol", "class_weight",
+    "offset", "multiclass", "solver", "working_set", "components",
+)  # fmt: skip
+
+
+def machine_named(name: Any) -> Machine:
+    return MACHINES[_choice("model", name, MACHINES)]
+
+
+def options_from(
+    keywords: Mapping[str, Any], task: Task, classes: tuple[Any, ...], defaults: Mapping[str, float]
+) -> Options:
+    """`defaults` are for the kernel's parameters; one left out takes the kernel's own."""
+    for name in keywords.keys() - set(KEYWORDS):
+        close = difflib.get_close_matches(name, KEYWORDS, 1) or [
+            n for n in KEYWORDS if n == name.upper()
+        ]
+        advice = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(KEYWORDS)}."
+        raise InputError(f"There is no option {name!r}. {advice}")
+    given = {name: value for name, value in keywords.items() if value is not None}
+    machine = machine_named(given.get("model", "svc"))
+    numbers: dict[str, Any] = {
+        parameter.name: parameter.check(given[parameter.name])
+        for parameter in (*machine.parameters, TOLERANCE, WORKING_SET)
+        if parameter.name in given
+    }
+    options = Options(
+        task=task,
+        model=machine.name,
+        kernel=_kernel(given.get("kernel", "rbf"), {**defaults, **given}),
+        offset=_choice("offset", given.get("offset", machine.offsets[0]), OFFSETS),
+        multiclass=_choice("multiclass", given.get("multiclass", "ovo"), MULTICLASS),
+        solver=_choice("solver", given.get("solver", "auto"), OPTIMISERS),
+        class_weight=given.get("class_weight"),
+        **numbers,
+    )
+    _refuse_nonsense(machine, options)
+    return replace(options, class_weight=_class_weight(options.class_weight, classes))
+
+
+def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:
+    if not isinstance(value, str) or value not in allowed:
+        raise InputError(f"There is no {option} {value!r}. Choose one of {', '.join(allowed)}.")
+    return value
+
+
+def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
+    kind = KERNELS[_choice("kernel", name, KERNELS)]
+    return kind(**{p.name: p.check(values[p.name]) for p in kind.parameters if p.name in values})
+
+
+def _refuse_nonsense(machine: Machine, options: Options) -> None:
+    sensible, model = machine.sensible(options), f"The model {machine.name}"
+    if sensible.offset != options.offset:
+        raise InputError(f"{model} cannot have offset={options.offset}. Leave the offset free.")
+    if sensible.solver != options.solver:
+        raise InputError(
+            f"{model} cannot use solver={options.solver} with the {options.kernel.name} kernel and "
+            f"offset={options.offset}. Choose one of {', '.join(machine.solvers(options))}."
+        )
+    if sensible.class_weight is not options.class_weight:
+        raise InputError(f"{model} takes no class_weight here. Leave it out, or use the model svc.")
+    if math.isinf(options.C) and PENALTY in machine.parameters and not machine.hard_margin:
+        raise InputError(f"{model} needs a finite C; only svc has a hard margin, C = inf.")
+    if options.multiclass != "ovo" and options.task != Task.CLASSIFY:
+        raise InputError(
+            f"{model} has no classes here, so leave out multiclass={options.multiclass}."
+        )
+
+
+def _class_weight(given: Any, classes: tuple[Any, ...]) -> ClassWeight:
+    """Keyed by class index. A label may be given as text, as JSON and command lines do."""
+    if given is None:
+        return None
+    if isinstance(given, str) and given == "balanced":
+        return "balanced"
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f'class_weight must be "balanced" or a dict of label: weight, not {given!r}.'
+        )
+    weights = {}
+    for label, weight in given.items():
+        found = [index for index, known in enumerate(classes) if known == label] or [
+            index for index, known in enumerate(classes) if _spelling(known) == _spelling(label)
+        ]
+        if not found:
+            raise InputError(
+                f"class_weight names {label!r}, which is not a class. "
+                f"The classes are {', '.join(map(str, classes))}."
+            )
+        weights[found[0]] = WEIGHT.check(weight)
+    return weights
+
+
+def _spelling(label: Any) -> float | str:
+    try:
+        return float(label)
+    except (TypeError, ValueError):
+        return str(label)

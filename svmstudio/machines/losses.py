@@ -1,0 +1,43 @@
+"""The losses V of a regularisation network, min ½‖w‖² + CΣV, as functions of y and f."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Loss:
+    title: str
+    value: Callable[[Floats, Floats], Floats]
+
+
+@dataclass(frozen=True)
+class SmoothLoss(Loss):
+    pull: Callable[[Floats, Floats], Floats]
+    """−∂V/∂f"""
+    bend: Callable[[Floats, Floats], Floats]
+    """∂²V/∂f²"""
+
+
+def _logistic(z: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -z))
+
+
+HINGE = Loss("hinge", lambda y, f: np.maximum(0, 1 - y * f))
+SQUARED_HINGE = Loss("squared hinge", lambda y, f: np.maximum(0, 1 - y * f) ** 2)
+LOGISTIC = SmoothLoss(
+    "logistic",
+    lambda y, f: np.logaddexp(0, -y * f),
+    pull=lambda y, f: y * _logistic(-y * f),
+    bend=lambda y, f: np.maximum(_logistic(f) * _logistic(-f), 1e-100),
+)
+SQUARE = SmoothLoss(
+    "square",
+    lambda y, f: 0.5 * (y - f) ** 2,
+    pull=lambda y, f: y - f,
+    bend=lambda y, f: np.ones(len(f)),
+)
+LOSSES = (HINGE, SQUARED_HINGE, LOGISTIC, SQUARE)

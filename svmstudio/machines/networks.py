@@ -1,0 +1,72 @@
+"""Regularisation networks with a smooth loss, solved by Newton's method on the coefficients.
+
+The optimum has cᵢ = −C ∂V/∂fᵢ, so each step solves (I + WK)δc + Wδb = −C ∂V/∂f − c, where W holds
+C ∂²V/∂f². For the square loss one step is exact, and any more only remove rounding error.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats
+from svmstudio.errors import InputError
+from svmstudio.machines.data import Part
+from svmstudio.machines.losses import SQUARE, SmoothLoss
+from svmstudio.machines.options import Options
+from svmstudio.machines.solution import Solution
+from svmstudio.machines.space import Space
+from svmstudio.slices import Sliced, aside
+from svmstudio.solvers.gram import gram_of
+
+_MOST_STEPS = 100
+_CLOSE = 1e-7
+
+
+def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list[Solution]]:
+    space = Space.of(options.kernel, part.points, options.offset)
+    gram = yield from gram_of(space.kernel, space.points)
+    y, penalties = part.target, options.C * part.weights
+    size = float(np.abs(y).max()) or 1.0
+    c, product, b = np.zeros(len(y)), np.zeros(len(y)), 0.0
+
+    def primal(c: Floats, product: Floats, b: float) -> float:
+        return float(0.5 * c @ product + penalties @ loss.value(y, product + b))
+
+    steps, change = 0, np.inf
+    while change > _CLOSE * size and steps < _MOST_STEPS:
+        weights = penalties * loss.bend(y, product + b)
+        right = np.column_stack([penalties * loss.pull(y, product + b) - c, weights])
+        try:
+            dc, per_b = (yield from aside(partial(gram.solve, weights, right))).T
+        except np.linalg.LinAlgError:
+            raise InputError(
+                "K + I/C is singular to rounding error, so there is no unique solution. "
+                "Lower C, or standardise (scale) the data."
+            ) from None
+        db = float((c + dc).sum() / per_b.sum()) if options.offset == "free" else 0.0
+        dc = dc - db * per_b
+        moved = space.kernel.weighted_sum(space.points, dc, space.points)
+        previous, change = change, float(np.abs(moved + db).max())
+        if steps > 1 and (loss is SQUARE or change < 1e-3) and not change < previous:
+            break  # what is left is rounding
+        length, before = 1.0, primal(c, product, b)
+        while loss is not SQUARE and length * change > 1e-2:
+            if primal(c + length * dc, product + length * moved, b + length * db) <= before:
+                break
+            length /= 2
+        c, product, b = c + length * dc, product + length * moved, b + length * db
+        steps += 1
+
+    lengths = np.sqrt(np.abs(space.kernel.diagonal(space.points)))
+    how = "one linear system" if loss is SQUARE else f"Newton's method in {steps} steps"
+    solution = Solution(
+        part, space.expansion(c, b), c, product + b, np.full(len(y), np.inf),
+        objective=primal(c, product, b),  # the dual's optimum is the same
+        norm_squared=float(c @ product),
+        iterations=1 if loss is SQUARE else steps,
+        violation=change / size,
+        converged=change / size < max(options.tol, _CLOSE),
+        rounding=EPSILON * float(lengths.max() * (np.abs(c) @ lengths)),
+        method=f"{how}, using {gram.method}",
+    )  # fmt: skip
+    return [solution]

@@ -1,0 +1,25 @@
+"""The one-class SVM, which separates the points from the origin of feature space."""
+
+import numpy as np
+
+from svmstudio.machines.formulation import Formulation
+from svmstudio.solvers.dual import Dual
+from svmstudio.solvers.iterate import Iterate
+
+
+class OneClass(Formulation):
+    """max −½αᵀKα with 0 ≤ α ≤ 1 and Σα = νn."""
+
+    shift_invariant = False
+
+    def _pose(self) -> Dual:
+        size = len(self.part)
+        zeros, sums = np.zeros(size), ((size, self.options.nu * size),)
+        return Dual(self.space.kernel, self.space.points, zeros, zeros, np.ones(size), sums)
+
+    def unit(self, state: Iterate) -> float:
+        size = self.options.nu * len(self.part) * float(np.abs(self.dual.diagonal).max())
+        return min(1.0, size) or 1.0
+
+    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+        return offsets[0], 1.0, abs(offsets[0])

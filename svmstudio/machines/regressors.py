@@ -1,0 +1,48 @@
+"""Support vector regression. Each point has two variables: β = α pulls f up, β = −α* down."""
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.machines.formulation import Formulation
+from svmstudio.solvers.dual import Dual
+from svmstudio.solvers.iterate import Iterate
+
+
+class _Tube(Formulation):
+    def _doubled(self, target: Floats, sums: tuple[tuple[int, float], ...]) -> Dual:
+        size = len(self.part)
+        self.owner = np.tile(np.arange(size), 2)
+        upper = np.repeat([self.options.C, 0.0], size)
+        points = self.space.points[self.owner]
+        return Dual(
+            self.space.kernel, points, target, upper - self.options.C, upper, sums, copies=2
+        )
+
+    def unit(self, state: Iterate) -> float:
+        return min(1.0, float(np.ptp(self.part.target))) or 1.0
+
+
+class Svr(_Tube):
+    """min ½‖w‖² + CΣ max(0, |y − f| − ε)."""
+
+    def _pose(self) -> Dual:
+        y, epsilon = self.part.target, self.options.epsilon
+        return self._doubled(np.concatenate([y - epsilon, y + epsilon]), self._free_sum(2 * len(y)))
+
+    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+        return (offsets[0] if offsets else 0.0), 1.0, self.options.epsilon
+
+
+class NuSvr(_Tube):
+    """The same with ε as a variable that costs Cνn, which fixes Σα = Σα* = Cνn/2."""
+
+    equalities = 2
+
+    def _pose(self) -> Dual:
+        size = len(self.part)
+        total = self.options.C * self.options.nu * size / 2
+        return self._doubled(np.tile(self.part.target, 2), ((size, total), (2 * size, -total)))
+
+    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+        above, below = offsets
+        return (above + below) / 2, 1.0, max((above - below) / 2, 0.0)

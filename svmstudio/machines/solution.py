@@ -1,0 +1,44 @@
+"""What solving one part gives, finished or not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Mask
+from svmstudio.machines.data import Part
+from svmstudio.machines.expansion import Expansion
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    part: Part
+    expansion: Expansion
+    coefficients: Floats
+    """cᵢ for each row of the part: αᵢyᵢ for a classifier."""
+    values: Floats
+    """f at each row."""
+    limits: Floats
+    """The bound on each |cᵢ|, which may be infinite."""
+    objective: float
+    """The dual's value."""
+    norm_squared: float
+    """‖w‖², which is cᵀKc."""
+    iterations: int
+    violation: float = 0.0
+    converged: bool = True
+    rounding: float = 0.0
+    """The error that float64 may leave in f."""
+    level: float = 1.0
+    """The margins are f = ±level, or the tube is this far to each side."""
+    share: float = 0.0
+    """Of the variance, for a principal component."""
+    method: str = ""
+    """How a machine that does not run on SMO was solved."""
+
+    @property
+    def alpha(self) -> Floats:
+        return np.abs(self.coefficients)
+
+    @property
+    def at_limit(self) -> Mask:
+        return (self.alpha >= self.limits) & (self.coefficients != 0)

@@ -1,0 +1,134 @@
+"""`fit`, and the trained model that it returns."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import ConvergenceWarning, InputError
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.inputs import as_data, as_numbers, as_points
+from svmstudio.machines.keywords import machine_named, options_from
+from svmstudio.machines.options import Task
+from svmstudio.machines.training import train
+from svmstudio.slices import complete
+
+
+class Model:
+    """A trained machine, made by `fit`.
+
+    With more than two classes, or for kernel PCA, it holds several functions f. `b` is then an
+    array, and `decision_function` and `decision_grid` gain a last axis, with one entry a function.
+    """
+
+    def __init__(self, fitted: Fitted, classes: NDArray[Any]) -> None:
+        self._fitted = fitted
+        self._classes = classes
+
+    def __repr__(self) -> str:
+        options = self._fitted.options
+        return (
+            f"<svmstudio.Model {options.model}, {options.kernel.name} kernel, "
+            f"{len(self.support)} support vectors of {len(self._fitted.data)} points>"
+        )
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        """The sorted labels; empty unless the model classifies."""
+        return self._classes.copy()
+
+    @property
+    def alpha(self) -> Floats:
+        """One non-negative multiplier a point; its largest, if there are several functions."""
+        return self._fitted.alpha
+
+    @property
+    def support(self) -> Ints:
+        """The rows with a non-zero multiplier, ascending."""
+        return self.alpha.nonzero()[0]
+
+    @property
+    def b(self) -> Any:
+        offsets = self._by_function(np.array([s.expansion.b for s in self._fitted.solutions]))
+        return offsets if offsets.ndim else float(offsets)
+
+    @property
+    def dual_objective(self) -> float:
+        """The dual as it is maximised, which LIBSVM prints negated; summed over the functions."""
+        return sum(solution.objective for solution in self._fitted.solutions)
+
+    @property
+    def iterations(self) -> int:
+        return sum(solution.iterations for solution in self._fitted.solutions)
+
+    @property
+    def converged(self) -> bool:
+        return self._fitted.converged
+
+    def decision_function(self, P: ArrayLike) -> Floats:
+        """f at each row of P. With two classes it is positive for the label that sorts last."""
+        return self._by_function(self._decisions(P))
+
+    def predict(self, P: ArrayLike) -> NDArray[Any]:
+        """Labels, fitted values, or for one-class +1 inside the region and −1 outside."""
+        task = self._fitted.options.task
+        if task == Task.FEATURES:
+            raise InputError("The model kpca does not predict. Use transform(P).")
+        predictions: NDArray[Any] = self._fitted.predictions(self._decisions(P))
+        return self._classes[predictions] if task == Task.CLASSIFY else predictions
+
+    def transform(self, P: ArrayLike) -> Floats:
+        """The principal components of each row. Those that the data does not have are 0."""
+        if self._fitted.options.task != Task.FEATURES:
+            raise InputError("Only the model kpca has transform. Use decision_function(P).")
+        return self.decision_function(P)
+
+    def decision_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
+        """f on a grid, with shape (len(ys), len(xs)), for a model of two features."""
+        features = self._fitted.data.points.shape[1]
+        if features != 2:
+            raise InputError(
+                f"decision_grid needs 2 features, and this model has {features}. "
+                "Use decision_function(P)."
+            )
+        across, up = as_numbers(xs, "xs"), as_numbers(ys, "ys")
+        if across.ndim != 1 or up.ndim != 1:
+            raise InputError("xs and ys must each be 1-dimensional: the grid's lines, not a mesh.")
+        fields = [complete(s.expansion.grid(across, up)) for s in self._fitted.solutions]
+        return self._by_function(fields[0][None] if len(fields) == 1 else np.array(fields))
+
+    def _decisions(self, given: ArrayLike) -> Floats:
+        return self._fitted.decisions(as_points(given, "P", self._fitted.data.points.shape[1]))
+
+    def _by_function(self, stacked: Floats) -> Floats:
+        options = self._fitted.options
+        if options.task == Task.FEATURES:
+            absent = np.zeros((options.components - len(stacked), *stacked.shape[1:]))
+            stacked = np.concatenate([stacked, absent])
+        elif len(stacked) == 1:
+            return np.asarray(stacked[0])
+        return np.moveaxis(stacked, 0, -1)
+
+
+def fit(
+    X: ArrayLike, y: ArrayLike | None = None, *, start: Model | None = None, **options: Any
+) -> Model:
+    """Train a kernel machine on the rows of X, which are never rescaled.
+
+    Options, with their defaults: model="svc", kernel="rbf", C=1, gamma=1/features, degree=3,
+    coef0=0, nu=0.5, epsilon=0.1, tol=0.001, class_weight=None, offset="free", multiclass="ovo",
+    solver="auto", working_set=10, components=8. `start` is an earlier model to begin from.
+
+    Raises InputError, a ValueError, on bad input and on a problem that has no solution.
+    """
+    if start is not None and not isinstance(start, Model):
+        raise InputError(f"start must be a model that fit returned, not {type(start).__name__}.")
+    task, data, classes = as_data(machine_named(options.get("model", "svc")), X, y)
+    defaults = {"gamma": 1 / data.points.shape[1], "degree": 3, "coef0": 0.0}
+    chosen = options_from(options, task, data.classes, defaults)
+    fitted = complete(train(data, chosen, start._fitted if start else None))
+    if not fitted.converged:
+        warnings.warn(fitted.why_unconverged(), ConvergenceWarning, stacklevel=2)
+    return Model(fitted, classes)

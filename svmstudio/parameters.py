@@ -1,0 +1,54 @@
+"""A numeric setting, declared once. Its check, its control and its flag follow from this."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmstudio.errors import InputError
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    title: str
+    help: str
+    slider: tuple[float, float]
+    """The range that a slider covers. Typed values may lie outside it."""
+    ends: tuple[str, str] = ("", "")
+    """What low and high values do, in a word each."""
+    logarithmic: bool = True
+    """A logarithmic parameter must be above zero."""
+    whole: bool = False
+    least: float = -math.inf
+    most: float = math.inf
+    may_be_infinite: bool = False
+
+    def check(self, value: Any) -> float:
+        """The value as a number, or an error that says what is allowed."""
+        try:
+            number = math.nan if isinstance(value, bool | np.bool_) else float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not self._allows(number):
+            shown = repr(value) if isinstance(value, str) else value
+            raise InputError(f"{self.name} must be {self._allowed()}, not {shown}.")
+        return int(number) if self.whole else number
+
+    def _allows(self, number: float) -> bool:
+        if not math.isfinite(number):
+            return self.may_be_infinite and number > 0
+        if self.whole and not number.is_integer():
+            return False
+        return self.least <= number <= self.most and (number > 0 or not self.logarithmic)
+
+    def _allowed(self) -> str:
+        noun = "a whole number" if self.whole else "a finite number"
+        if self.may_be_infinite:
+            return "a number above 0, or inf"
+        if math.isfinite(self.most):
+            return f"{noun} from {self.least:,.10g} to {self.most:,.10g}"
+        if math.isfinite(self.least):
+            return f"{noun} of at least {self.least:g}"
+        return f"{noun} above 0" if self.logarithmic else noun

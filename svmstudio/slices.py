@@ -1,0 +1,51 @@
+"""Long work is a generator that yields every few milliseconds, so it can be paused or dropped."""
+
+import threading
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, wait
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+Sliced: TypeAlias = Generator[None, None, T]
+
+
+def complete(work: Sliced[T]) -> T:
+    """Run sliced work to its end on this thread."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def aside(call: Callable[[], T]) -> Sliced[T]:
+    """Run a library call that cannot be sliced on a thread of its own, and yield meanwhile.
+
+    If the work is dropped, a call that is still queuing never starts and a running one's result
+    is ignored.
+    """
+    future: Future[T] = Future()
+
+    def run() -> None:
+        with _ONE_AT_A_TIME:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(call())
+                except BaseException as error:
+                    future.set_exception(error)
+
+    threading.Thread(target=run, name="svmstudio-aside", daemon=True).start()
+    try:
+        while not wait([future], timeout=0.004).done:
+            yield
+    finally:
+        future.cancel()
+    return future.result()
+
+
+def busy_aside() -> bool:
+    return _ONE_AT_A_TIME.locked()

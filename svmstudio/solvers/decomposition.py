@@ -1,0 +1,79 @@
+"""Optimisers that hand a working set to a QP library: chunking, decomposition, and the whole QP.
+
+They differ only in the set that they choose. One call of the library is one step.
+"""
+
+import numpy as np
+
+from svmstudio.arrays import Ints
+from svmstudio.errors import InputError
+from svmstudio.slices import Sliced
+from svmstudio.solvers.fast import Block
+from svmstudio.solvers.iterate import Iterate
+from svmstudio.solvers.library_qp import MOST_VARIABLES, solve_with_library
+from svmstudio.solvers.trace import Kind
+
+_RECHECKS = 5
+
+
+def solve_in_sets(
+    state: Iterate, kind: Kind, size: int, tol: float, most_steps: int
+) -> Sliced[None]:
+    """`size` is the working set for decomposition, and the number of newcomers for chunking."""
+    members: Ints = np.empty(0, np.int64)
+    last, rechecks = state.steps + most_steps, 0
+    while state.steps < last and rechecks < _RECHECKS:
+        rounding = state.dual.rounding(state.beta)
+        if state.violation < max(tol, 4 * rounding):
+            yield from state.refresh()
+            if state.violation < tol:
+                return
+            rechecks += 1
+        members = _choose(state, kind, size, members)
+        if len(members) > MOST_VARIABLES:
+            raise InputError(
+                f"The QP library is given at most {MOST_VARIABLES:,} multipliers at once, and this "
+                f"step needs {len(members):,}. Use fewer points, or decomposition or SMO."
+            )
+        block = Block(state, members)
+        yield from solve_with_library(block, max(tol / 2, rounding))
+        values = block.beta[: len(members)]
+        rechecks += bool((values == state.beta[members]).all())
+        yield from state.move(members, values)
+        state.evaluations += len(members) ** 2
+        state.record(kind, members[None], values[None])
+        state.refuse_divergence()
+        yield
+    yield from state.refresh()
+
+
+def _choose(state: Iterate, kind: Kind, size: int, previous: Ints) -> Ints:
+    if kind == Kind.WHOLE_QP:
+        return np.arange(len(state.beta))
+    ranked = _by_violation(state)
+    if kind == Kind.CHUNK:
+        return np.union1d(state.beta.nonzero()[0], ranked[state.beta[ranked] == 0][:size])
+    # Without some of the last set's free multipliers, successive sets undo each other's work.
+    kept = previous[state.dual.free(state.beta)[previous]]
+    kept = kept[np.argsort(state.dual.excess(state.beta, state.residual)[kept], kind="stable")]
+    wanted = np.concatenate([ranked[: max(2, size // 2)], kept, ranked, np.arange(len(state.beta))])
+    _, first_seen = np.unique(wanted, return_index=True)
+    return np.sort(wanted[np.sort(first_seen)[:size]])
+
+
+def _by_violation(state: Iterate) -> Ints:
+    """The worst violating pair, then the next worst and so on, each variable once."""
+    dual, beta, residual = state.dual, state.beta, state.residual
+    if not dual.sums:
+        return np.argsort(-dual.excess(beta, residual), kind="stable")
+    pairs = []
+    for group in dual.groups:
+        order = group.start + np.argsort(-residual[group], kind="stable")
+        rising = order[(beta < dual.upper)[order]]
+        falling = order[(beta > dual.lower)[order]][::-1]
+        count = min(len(rising), len(falling))
+        pairs.append(np.column_stack([rising[:count], falling[:count]]))
+    table = np.concatenate(pairs)
+    ranked = table[np.argsort(residual[table[:, 1]] - residual[table[:, 0]], kind="stable")].ravel()
+    once: Ints = ranked[np.sort(np.unique(ranked, return_index=True)[1])]
+    return once

@@ -1,0 +1,162 @@
+"""The problem that every optimiser solves.
+
+    maximise   D(β) = targetᵀβ − ½ βᵀKβ     with   lower ≤ β ≤ upper,
+    keeping Σβ fixed within each group of variables.
+
+For the classifier βᵢ = yᵢαᵢ and targetᵢ = yᵢ, the box is [0, C] or [−C, 0], and there is one group,
+whose sum is 0. With the signs in the variables no loop needs y, and f(x) = ΣβᵢK(xᵢ, x) + b.
+
+The gradient r = target − Kβ is called the residual: rᵢ is the b that would put point i exactly on
+its margin. β is optimal when no β that can rise has a larger residual than one that can fall.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats, Ints, Mask
+from svmstudio.kernels import Kernel
+from svmstudio.slices import Sliced
+from svmstudio.solvers.smo import extremes
+
+_SLICE_WORK = 8_000_000
+
+
+class Unbounded(Exception):  # a finding about the problem, not a fault
+    """The dual rises for ever, or further than float64 can follow."""
+
+    def __init__(self, reached: float = math.inf) -> None:
+        self.reached = reached
+
+
+@dataclass(frozen=True, eq=False)
+class Dual:
+    kernel: Kernel
+    points: Floats
+    """One a variable."""
+    target: Floats
+    lower: Floats
+    upper: Floats
+    sums: tuple[tuple[int, float], ...]
+    """For each group, a run of variables: where it ends, and its sum. There may be none."""
+    ridge: Floats | None = None
+    """Added to the diagonal of K."""
+    copies: int = 1
+    """How many times the points repeat, when each has several variables."""
+
+    def __len__(self) -> int:
+        return len(self.target)
+
+    @cached_property
+    def edges(self) -> Ints:
+        """Group g is the variables from edges[g] up to edges[g + 1]."""
+        return np.array([0, *(end for end, _ in self.sums)], np.int64)
+
+    @cached_property
+    def groups(self) -> list[slice]:
+        return [slice(*self.edges[g : g + 2].tolist()) for g in range(len(self.sums))]
+
+    @cached_property
+    def diagonal(self) -> Floats:
+        diagonal = self.kernel.diagonal(self.points)
+        return diagonal if self.ridge is None else diagonal + self.ridge
+
+    @cached_property
+    def may_diverge(self) -> bool:
+        return self.ridge is None and not np.isfinite(self.upper - self.lower).all()
+
+    def block(self, members: Ints) -> Floats:
+        """The rows and columns of K for some of the variables."""
+        points = self.points[members]
+        gram = self.kernel.matrix(points, points)
+        if self.ridge is not None:
+            gram[np.diag_indices(len(members))] += self.ridge[members]
+        return gram
+
+    def product(self, beta: Floats) -> Sliced[Floats]:
+        """Kβ, from the kernel and the non-zero entries alone."""
+        distinct = self.points[: len(self) // self.copies]
+        used = (beta != 0).nonzero()[0]
+        chunk = max(1, _SLICE_WORK // distinct.size)
+        total = np.zeros(len(distinct))
+        for first in range(0, len(used), chunk):
+            if first:
+                yield
+            part = used[first : first + chunk]
+            total += self.kernel.weighted_sum(self.points[part], beta[part], distinct)
+        if self.copies > 1:
+            total = np.tile(total, self.copies)
+        return total if self.ridge is None else total + self.ridge * beta
+
+    def residual(self, beta: Floats) -> Sliced[Floats]:
+        return self.target - (yield from self.product(beta))
+
+    def objective(self, beta: Floats, residual: Floats) -> float:
+        return 0.5 * float((beta * (self.target + residual)).sum())
+
+    def free(self, beta: Floats) -> Mask:
+        return (self.lower < beta) & (beta < self.upper)
+
+    def offset_limits(self, beta: Floats, residual: Floats) -> list[tuple[float, float]]:
+        """In each group KKT asks for b ≥ the first and b ≤ the second. They cross until optimal."""
+        limits = []
+        for group in self.groups or [slice(0, len(self))]:
+            found = extremes(self.lower, self.upper, beta, residual, group.start, group.stop)
+            limits.append((found[1], found[3]))
+        return limits
+
+    def violation(self, beta: Floats, residual: Floats) -> float:
+        """m(α) − M(α) in the worst group; with no equality, b = 0 stands in for the partner."""
+        limits = self.offset_limits(beta, residual)
+        if not self.sums:
+            return max(limits[0][0], -limits[0][1], 0.0)
+        return max(0.0, *(highest - lowest for highest, lowest in limits))
+
+    def offsets(self, beta: Floats, residual: Floats) -> list[float]:
+        """Each group's b: the mean over its free variables, or else the middle of its interval."""
+        free = self.free(beta)
+        offsets = []
+        for number, group in enumerate(self.groups):
+            known = residual[group][free[group]]
+            if not len(known):
+                known = np.array(self.offset_limits(beta, residual)[number])
+                known = known[np.isfinite(known)]
+            offsets.append(float(known.sum()) / max(len(known), 1))
+        return offsets
+
+    def excess(self, beta: Floats, residual: Floats) -> Floats:
+        """By how much each variable breaks its KKT condition at the present b; below 0, it holds."""
+        pull = residual.copy()
+        for group, offset in zip(self.groups, self.offsets(beta, residual), strict=True):
+            pull[group] -= offset
+        rising = np.where(beta < self.upper, pull, -np.inf)
+        return np.maximum(rising, np.where(beta > self.lower, -pull, -np.inf))
+
+    @cached_property
+    def _lengths(self) -> tuple[Floats, float, float]:
+        lengths = np.sqrt(np.abs(self.kernel.diagonal(self.points)))
+        return lengths, float(lengths.max()), float(np.abs(self.target).max())
+
+    def rounding(self, beta: Floats) -> float:
+        """The error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""
+        lengths, longest, largest_target = self._lengths
+        return EPSILON * (largest_target + longest * float((np.abs(beta) * lengths).sum()))
+
+    def first_point(self) -> Floats:
+        """Where a cold solve starts: 0, but for as many variables as each sum needs."""
+        beta = np.zeros(len(self))
+        for group, (_, total) in zip(self.groups, self.sums, strict=True):
+            if total:
+                room = self.upper[group] if total > 0 else -self.lower[group]
+                beta[group] = math.copysign(1, total) * share_out(abs(total), room)
+        return beta
+
+
+def share_out(amount: float, room: Floats) -> Floats:
+    """Fill each room in turn until the amount is used up. What rounding leaves over is dropped."""
+    room = np.minimum(room, amount)
+    left = amount - (np.cumsum(room) - room)
+    crumb = 4 * EPSILON * amount * math.sqrt(len(room))
+    return np.where(left >= room - crumb, room, np.where(left > crumb, left, 0.0))

@@ -1,0 +1,112 @@
+"""The fast path: solve small working sets loosely, then update every residual once."""
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats, Ints
+from svmstudio.slices import Sliced
+from svmstudio.solvers import smo, working_set
+from svmstudio.solvers.block import solve_block
+from svmstudio.solvers.dual import Unbounded
+from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
+from svmstudio.solvers.trace import Kind
+
+# A working set is solved only to this share of the violation: the others' turn will move it again.
+_LOOSE = 0.1
+_SLICE_WORK = 4_000_000
+_MOST_SLICES = 25
+_LOG_SIZE = 12_000
+# Rounds spent within rounding error of the optimum before giving up on the tolerance.
+_PATIENCE = 12
+
+
+def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
+    """Run until a recomputed residual meets `tol`, or rounding prevents that."""
+    dual = state.dual
+    changed: Ints = np.empty(0, np.int64)
+    turn = stalled = 0
+    while stalled < _PATIENCE:
+        violation, rounding = state.violation, dual.rounding(state.beta)
+        if violation < max(tol, 4 * rounding):
+            yield from state.refresh()
+            violation = state.violation
+            if violation < tol:
+                return
+            stalled += 1
+        members = working_set.choose(state, changed, turn)
+        goal = tol if len(members) == len(dual) else max(tol / 2, _LOOSE * violation)
+        block = Block(state, members)
+        yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
+        changed = yield from block.commit()
+        state.refuse_divergence()
+        stalled += not len(changed)
+        turn += 1
+        yield
+    yield from state.refresh()
+
+
+class Block:
+    """A working set with its kernel matrix in memory, and every other multiplier held still."""
+
+    def __init__(self, state: Iterate, members: Ints) -> None:
+        dual = state.dual
+        self.state, self.members = state, members
+        self.gram = dual.block(members)
+        self.edges: Ints = members.searchsorted(dual.edges)
+        self.lower, self.upper = dual.lower[members], dual.upper[members]
+        self.beta, self.residual = state.beta[members], state.residual[members]
+        self.log: list[tuple[Ints, Ints, Floats]] = []
+        if not dual.sums:
+            self._add_slack_variable()
+
+    def _add_slack_variable(self) -> None:
+        """With no equality, an unbounded variable that f ignores can be anyone's partner."""
+        self.gram = np.pad(self.gram, (0, 1))
+        self.edges = np.array([0, len(self.gram)])
+        self.lower, self.upper = np.append(self.lower, -np.inf), np.append(self.upper, np.inf)
+        self.beta, self.residual = np.append(self.beta, 0.0), np.append(self.residual, 0.0)
+
+    @property
+    def reach(self) -> float:
+        """With no box, a multiplier this large is already beyond what rounding allows."""
+        if not self.state.dual.may_diverge:
+            return np.inf
+        diagonal = np.abs(self.gram.diagonal())
+        typical = float(max(diagonal.min(), 1e-6 * diagonal.max()))
+        return 1e3 * ROUNDING_LIMIT / (EPSILON * typical + 1e-250)
+
+    def solve(self, tol: float, finish: bool) -> Sliced[None]:
+        diagonal, reach = self.gram.diagonal().copy(), self.reach
+        spent = 0
+        for _ in range(_MOST_SLICES):
+            widths, moved = np.empty((2, _LOG_SIZE), np.int32)
+            values = np.empty(_LOG_SIZE)
+            steps, used, spent, status = solve_block(
+                self.gram, diagonal, self.edges, self.lower, self.upper, self.beta, self.residual,
+                tol, finish, reach, spent, _SLICE_WORK, widths, moved, values,
+            )  # fmt: skip
+            self.log.append((widths[:steps], moved[:used], values[:used]))
+            if status == smo.UNBOUNDED:
+                raise Unbounded
+            if status == smo.CONVERGED:
+                return
+            yield
+
+    def commit(self) -> Sliced[Ints]:
+        """Hand the result to the whole problem. Returns the variables that changed."""
+        state, size = self.state, len(self.members)
+        beta = self.beta[:size]
+        changed = self.members[beta != state.beta[self.members]]
+        if size == len(state.beta):
+            state.place(beta, self.residual[:size])
+        else:
+            yield from state.move(self.members, beta)
+        state.evaluations += size**2
+        state.largest = max(state.largest, size)
+        for widths, moved, values in self.log:
+            state.steps += len(widths)
+            if state.trace is not None and len(widths):
+                kinds = np.where(widths > 2, Kind.NEWTON, Kind.FAST_PAIR)
+                real = moved < size
+                widths = np.add.reduceat(real, widths.cumsum() - widths, dtype=np.int32)
+                state.trace.add(kinds, widths, self.members[moved[real]], values[real])
+        return changed

@@ -1,0 +1,130 @@
+"""The kernel matrix for machines that are solved by linear algebra, in the cheaper of two forms.
+
+On points in the plane most kernels have a low numerical rank: a thin factor G gives K = GGᵀ to
+rounding error, and a solve then costs n·rank² instead of n³.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats
+from svmstudio.kernels import Kernel
+from svmstudio.slices import Sliced
+
+_SMALL = 150
+
+
+class Gram(ABC):
+    @property
+    @abstractmethod
+    def method(self) -> str:
+        """In words, for telling the user how the machine was solved."""
+
+    @abstractmethod
+    def solve(self, weights: Floats, right: Floats) -> Floats:
+        """(I + diag(weights) K)⁻¹ right, for a matrix of right-hand sides."""
+
+    @abstractmethod
+    def on_range(self) -> tuple[Floats | None, Floats]:
+        """An orthonormal basis Q of K's range (None for the identity), and KQ."""
+
+    @abstractmethod
+    def centred_eigenpairs(self, count: int) -> tuple[Floats, Floats, float]:
+        """Of HKH: up to `count` leading eigenvalues, their vectors as columns, and the trace."""
+
+
+@dataclass(frozen=True)
+class Factored(Gram):
+    factor: Floats
+
+    @property
+    def method(self) -> str:
+        return f"a rank-{self.factor.shape[1]} factor of K"
+
+    def solve(self, weights: Floats, right: Floats) -> Floats:
+        scaled = self.factor * weights[:, None]
+        inner = self.factor.T @ scaled + np.eye(self.factor.shape[1])
+        return right - scaled @ np.linalg.solve(inner, self.factor.T @ right)  # Woodbury
+
+    def on_range(self) -> tuple[Floats, Floats]:
+        basis, triangle = np.linalg.qr(self.factor)
+        return basis, self.factor @ triangle.T
+
+    def centred_eigenpairs(self, count: int) -> tuple[Floats, Floats, float]:
+        centred = self.factor - self.factor.mean(axis=0)
+        values, vectors = np.linalg.eigh(centred.T @ centred)
+        leading = centred @ vectors[:, ::-1][:, :count]
+        lengths = np.linalg.norm(leading, axis=0)
+        return lengths**2, leading / np.where(lengths > 0, lengths, 1), float(values.sum())
+
+
+@dataclass(frozen=True)
+class Full(Gram):
+    matrix: Floats
+
+    @property
+    def method(self) -> str:
+        return "the whole kernel matrix"
+
+    def solve(self, weights: Floats, right: Floats) -> Floats:
+        system = self.matrix * weights[:, None]
+        system[np.diag_indices(len(system))] += 1
+        return np.linalg.solve(system, right).astype(float, copy=False)
+
+    def on_range(self) -> tuple[None, Floats]:
+        return None, self.matrix
+
+    def centred_eigenpairs(self, count: int) -> tuple[Floats, Floats, float]:
+        means = self.matrix.mean(axis=0)
+        centred = self.matrix - means
+        centred -= (means - means.mean())[:, None]
+        values, vectors = _leading_eigenpairs(centred, count)
+        return values[::-1][:count], vectors[:, ::-1][:, :count], float(centred.trace())
+
+
+def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
+    if len(matrix) > max(2 * _SMALL, 10 * count):
+        from scipy.sparse.linalg import ArpackError, eigsh  # slow to import
+
+        start = np.random.default_rng(0).normal(size=len(matrix))
+        try:
+            values, vectors = eigsh(matrix, count, which="LA", v0=start, maxiter=100)
+        except ArpackError:  # clustered eigenvalues; the full decomposition always works
+            pass
+        else:
+            return values, vectors
+    values, vectors = np.linalg.eigh(matrix)
+    return values, vectors
+
+
+def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
+    if kernel.positive:
+        factor = yield from thin_factor(kernel, points, max(_SMALL, len(points) // 4))
+        if factor is not None:
+            return Factored(factor)
+    return Full(kernel.matrix(points, points))
+
+
+def thin_factor(kernel: Kernel, points: Floats, most_rank: int) -> Sliced[Floats | None]:
+    """Cholesky with pivoting, stopped at rounding error. None if it needs a higher rank."""
+    diagonal = kernel.diagonal(points)
+    left = diagonal.copy()
+    columns = np.ascontiguousarray(points.T)
+    rows = np.empty((min(most_rank, len(points)), len(points)))
+    for rank in range(len(rows) + 1):
+        left[left <= 64 * EPSILON * diagonal] = 0
+        pivot = int(left.argmax())
+        if left[pivot] <= 0:
+            return rows[:rank].T if rank else np.zeros((len(points), 1))
+        if rank < len(rows):
+            kernel.fill(rows[rank : rank + 1], points[pivot : pivot + 1], columns)
+            rows[rank] -= rows[:rank, pivot] @ rows[:rank]
+            rows[rank] /= math.sqrt(left[pivot])
+            left -= rows[rank] ** 2
+            left[pivot] = 0
+            if rank % 16 == 15:
+                yield
+    return None

@@ -1,0 +1,94 @@
+"""Where an optimiser has got to. Between slices its β, residual and trace always agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.slices import Sliced
+from svmstudio.solvers.dual import Dual, Unbounded
+from svmstudio.solvers.smo import extremes
+from svmstudio.solvers.trace import Kind, Trace
+
+# With no upper bound, multipliers may grow until rounding disturbs f by this much.
+ROUNDING_LIMIT = 1e-4
+
+
+@dataclass(eq=False)
+class Iterate:
+    dual: Dual
+    beta: Floats
+    residual: Floats
+    fresh: bool = True
+    """Whether the residual was computed from β, with no updates since."""
+    trace: Trace | None = None
+    steps: int = 0
+    evaluations: int = 0
+    """Kernel values computed to take steps. Checks of the result are not counted."""
+    largest: int = 0
+    """The size of the largest sub-problem."""
+
+    @classmethod
+    def at(cls, dual: Dual, beta: Floats) -> Sliced["Iterate"]:
+        residual = yield from dual.residual(beta)
+        return cls(dual, beta, residual)
+
+    @property
+    def violation(self) -> float:
+        return self.dual.violation(self.beta, self.residual)
+
+    @property
+    def objective(self) -> float:
+        return self.dual.objective(self.beta, self.residual)
+
+    @property
+    def offsets(self) -> list[float]:
+        return self.dual.offsets(self.beta, self.residual)
+
+    def worst(self) -> list[int]:
+        """The variables of each group's maximal violating pair."""
+        dual, found = self.dual, []
+        for group in dual.groups or [slice(0, len(dual))]:
+            ends = extremes(
+                dual.lower, dual.upper, self.beta, self.residual, group.start, group.stop
+            )
+            found += [index for index in ends[::2] if index >= 0]
+        return found
+
+    def copy(self) -> "Iterate":
+        """The same position, with no trace."""
+        return Iterate(
+            self.dual, self.beta.copy(), self.residual.copy(), self.fresh, steps=self.steps
+        )
+
+    def record(self, kind: Kind, moved: Ints, values: Floats) -> None:
+        """Count, and keep if there is a trace, one step for each row of `moved`."""
+        count, width = moved.shape
+        if count:
+            self.fresh = False
+            self.steps += count
+            self.largest = max(self.largest, width)
+            if self.trace is not None:
+                kinds, widths = np.full(count, kind), np.full(count, width)
+                self.trace.add(kinds, widths, moved.ravel(), values.ravel())
+
+    def place(self, beta: Floats, residual: Floats) -> None:
+        self.beta, self.residual, self.fresh = beta, residual, False
+
+    def move(self, indices: Ints, values: Floats) -> Sliced[None]:
+        """Set some multipliers, and bring every residual up to date."""
+        beta = self.beta.copy()
+        beta[indices] = values
+        change = beta - self.beta
+        self.place(beta, self.residual - (yield from self.dual.product(change)))
+        self.evaluations += int(np.count_nonzero(change)) * len(change) // self.dual.copies
+
+    def refresh(self) -> Sliced[None]:
+        """Recompute the residual from β, which discards the rounding that updates collect."""
+        if not self.fresh:
+            self.residual = yield from self.dual.residual(self.beta)
+            self.fresh = True
+
+    def refuse_divergence(self) -> None:
+        if self.dual.may_diverge and self.dual.rounding(self.beta) > ROUNDING_LIMIT:
+            raise Unbounded(self.objective)

@@ -1,0 +1,80 @@
+"""One sub-problem solved by Clarabel, an interior-point QP library, and then made exact."""
+
+from typing import Any
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Mask
+from svmstudio.slices import Sliced, aside
+from svmstudio.solvers.fast import Block
+from svmstudio.solvers.newton import newton_step
+from svmstudio.solvers.warm import restore_sum
+
+MOST_VARIABLES = 1500
+_QUICK = 60
+
+
+def solve_with_library(block: Block, tol: float) -> Sliced[None]:
+    """Leave the block at its optimum, with every bounded multiplier exactly on its bound."""
+    if len(block.beta) <= _QUICK:
+        answer = _interior_point(block)
+    else:
+        answer = yield from aside(lambda: _interior_point(block))
+    if np.isfinite(answer[0]).all():
+        _land(block, *answer)
+    # A near tie can be put on the wrong side of a bound; pair steps repair that, if it happens.
+    yield from block.solve(tol, finish=False)
+
+
+def _interior_point(block: Block) -> tuple[Floats, Mask, Mask]:
+    """The library's β, and which variables it holds at the lower and at the upper bound."""
+    import clarabel  # the first picture does not need these
+    from scipy import sparse
+
+    size = len(block.beta)
+    # The library's tolerances are absolute, so hand it a change of β in units of about one.
+    curvature = np.maximum(block.gram.diagonal(), 1e-12 * block.gram.max() + 1e-200)
+    slope = max(float(np.abs(block.residual).max()), 1e-200)
+    width = block.upper - block.lower
+    unit = np.where(np.isfinite(width), width, np.inf).clip(1e-200, 1e3 * slope / curvature)
+    unit = np.where(np.isfinite(width), unit, slope / curvature)
+    worth = slope * float(np.median(unit))
+
+    groups = np.zeros((len(block.edges) - 1, size))
+    for row, first, last in zip(groups, block.edges, block.edges[1:], strict=False):
+        row[first:last] = unit[first:last] / unit.max()
+    below, above = np.isfinite(block.lower).nonzero()[0], np.isfinite(block.upper).nonzero()[0]
+    identity = sparse.identity(size, format="csr")
+    rooms = [((block.beta - block.lower) / unit)[below], ((block.upper - block.beta) / unit)[above]]
+    settings: Any = clarabel.DefaultSettings()
+    settings.verbose, settings.max_threads = False, 1
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
+    result = clarabel.DefaultSolver(
+        sparse.csc_matrix(np.triu(block.gram * np.outer(unit, unit / worth))),
+        -block.residual * unit / worth,
+        sparse.vstack([sparse.csr_matrix(groups), -identity[below], identity[above]], format="csc"),
+        np.concatenate([np.zeros(len(groups)), *rooms]),
+        [clarabel.ZeroConeT(len(groups)), clarabel.NonnegativeConeT(len(below) + len(above))],
+        settings,
+    ).solve()
+
+    # At the optimum either a bound's slack or its price is zero. Take the smaller to be so.
+    active = (np.array(result.s) < np.array(result.z))[len(groups) :]
+    at_lower, at_upper = np.zeros((2, size), bool)
+    at_lower[below], at_upper[above] = active[: len(below)], active[len(below) :]
+    return block.beta + unit * np.array(result.x), at_lower, at_upper
+
+
+def _land(block: Block, beta: Floats, at_lower: Mask, at_upper: Mask) -> None:
+    """Put the active variables on their bounds and solve again for the free ones."""
+    lower, upper = block.lower, block.upper
+    beta = np.where(at_lower, lower, np.where(at_upper, upper, beta.clip(lower, upper)))
+    for first, last in zip(block.edges, block.edges[1:], strict=False):
+        span = slice(first, last)
+        restore_sum(beta[span], lower[span], upper[span], block.beta[span].sum())
+    residual = block.residual - block.gram @ (beta - block.beta)
+    free = ((lower < beta) & (beta < upper)).nonzero()[0]
+    if len(free) > 1:
+        newton_step(block.gram, free, block.edges, lower, upper, beta, residual, block.reach)
+    if (beta - block.beta) @ (block.residual + residual) >= 0:  # twice the rise of the dual
+        block.beta, block.residual = beta, residual

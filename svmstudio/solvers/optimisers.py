@@ -1,0 +1,82 @@
+"""The optimisers that `solver=` offers, declared once."""
+
+from dataclasses import dataclass
+
+from svmstudio.slices import Sliced
+from svmstudio.solvers.decomposition import solve_in_sets
+from svmstudio.solvers.fast import solve_fast
+from svmstudio.solvers.iterate import Iterate
+from svmstudio.solvers.plain import solve_plain
+from svmstudio.solvers.trace import Kind
+
+_LIBRARY = (Kind.CHUNK, Kind.DECOMPOSITION, Kind.WHOLE_QP)
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    name: str
+    title: str
+    help: str
+    kind: Kind
+    """The steps that it takes."""
+
+    @property
+    def uses_library(self) -> bool:
+        return self.kind in _LIBRARY
+
+    @property
+    def most_steps(self) -> int:
+        """After this many it gives up."""
+        return 20_000 if self.uses_library else 10_000_000
+
+    def brief_steps(self, size: int) -> int:
+        """Steps worth a fraction of a second. Counted, not timed, so that every run is the same."""
+        return 150 if self.uses_library else max(200, min(20_000, 20_000_000 // size))
+
+    def run(self, state: Iterate, tol: float, working_set: int, most_steps: int) -> Sliced[None]:
+        """Stop at `tol`, which is checked on a recomputed residual, or after `most_steps`."""
+        if self.uses_library:
+            yield from solve_in_sets(state, self.kind, working_set, tol, most_steps)
+        elif self.kind != Kind.FAST_PAIR:
+            yield from solve_plain(state, self.kind, tol, most_steps)
+        else:
+            if not state.dual.kernel.positive:
+                # The local solution depends on the route, so take the one that Watch shows.
+                brief = SECOND_ORDER.brief_steps(len(state.dual)) - state.steps
+                yield from solve_plain(state, Kind.SECOND_ORDER, tol, brief)
+            yield from solve_fast(state, tol)
+
+
+AUTO = Optimiser(
+    "auto", "Automatic",
+    "The fast path: SMO on working sets, with Newton steps. Watch shows plain SMO first.",
+    Kind.FAST_PAIR,
+)  # fmt: skip
+SECOND_ORDER = Optimiser(
+    "second-order", "SMO, second order",
+    "The worst violator, paired with the point that promises the largest gain.", Kind.SECOND_ORDER,
+)  # fmt: skip
+OPTIMISERS = {
+    optimiser.name: optimiser
+    for optimiser in (
+        AUTO,
+        SECOND_ORDER,
+        Optimiser(
+            "first-order", "SMO, worst pair",
+            "The maximal violating pair: the steepest way up.", Kind.FIRST_ORDER,
+        ),
+        Optimiser(
+            "platt", "SMO, Platt's rules",
+            "Sweeps over the points, pairing each violator by the difference in error.", Kind.PLATT,
+        ),
+        Optimiser(
+            "chunking", "Chunking",
+            "A QP over all non-zero multipliers and the worst violators.", Kind.CHUNK,
+        ),
+        Optimiser(
+            "decomposition", "Decomposition",
+            "A QP over a working set of fixed size.", Kind.DECOMPOSITION,
+        ),
+        Optimiser("qp", "Whole QP", "One QP over every multiplier.", Kind.WHOLE_QP),
+    )
+}  # fmt: skip

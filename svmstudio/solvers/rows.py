@@ -1,0 +1,33 @@
+"""Rows of the kernel matrix, computed when first needed and kept in bounded memory."""
+
+import numpy as np
+
+from svmstudio.solvers.dual import Dual
+
+MOST_BYTES = 128 * 2**20
+
+
+class RowCache:
+    """Row i is rows[slot[i]], or absent if slot[i] is −1. The oldest row makes way for a new one."""
+
+    def __init__(self, dual: Dual) -> None:
+        size = len(dual)
+        capacity = min(size, max(4, MOST_BYTES // (8 * size)))
+        self.rows = np.empty((capacity, size))
+        self.slot = np.full(size, -1, np.int64)
+        self._owner = np.full(capacity, -1)
+        self._next = 0
+        self._dual = dual
+        self._columns = np.ascontiguousarray(dual.points.T)
+
+    def load(self, index: int) -> None:
+        place, dual = self._next, self._dual
+        if self._owner[place] >= 0:
+            self.slot[self._owner[place]] = -1
+        dual.kernel.fill(
+            self.rows[place : place + 1], dual.points[index : index + 1], self._columns
+        )
+        if dual.ridge is not None:
+            self.rows[place, index] += dual.ridge[index]
+        self._owner[place], self.slot[index] = index, place
+        self._next = (place + 1) % len(self.rows)
