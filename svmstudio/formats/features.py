@@ -1,0 +1,106 @@
+"""How a column becomes features or classes, in a way that can be repeated on a test file."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.errors import InputError
+from svmstudio.formats.limits import check_shape
+from svmstudio.formats.phrases import listed, quoted
+from svmstudio.formats.table import Column, spelt
+
+MOST_CATEGORIES = 100
+
+
+def categories_of(column: Column) -> tuple[list[str], Ints]:
+    """The different values, and each row's index among them; −1 where it is missing."""
+    present = np.isfinite(column.numbers)
+    values, places = np.unique(column.numbers[present], return_inverse=True)
+    known = {spelt(value): index for index, value in enumerate(values.tolist())}
+    codes = np.full(len(present), -1)
+    codes[present] = places
+    if column.texts is not None:
+        for row in np.flatnonzero(~present).tolist():
+            if text := column.texts[row]:
+                codes[row] = known.setdefault(text, len(known))
+    return list(known), codes
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """As `fit` would sort them: by value if they are all numbers."""
+    ordered = sorted(names)
+    try:
+        return sorted(ordered, key=float)
+    except ValueError:
+        return ordered
+
+
+def recoded(names: list[str], codes: Ints, order: Iterable[str]) -> Ints:
+    """Indices into `order`; −1 for what is missing or not in it."""
+    places = {name: index for index, name in enumerate(order)}
+    indices: Ints = np.array([*(places.get(name, -1) for name in names), -1])[codes]
+    return indices
+
+
+def mean_of(numbers: Floats) -> float:
+    """Divides first, so that the sum cannot overflow."""
+    return float((numbers / len(numbers)).sum())
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """One feature, as the training rows define it."""
+
+    name: str
+    filler: float
+    """What stands in for a missing value: the mean, or the code of the commonest category."""
+    categories: tuple[str, ...] = ()
+    one_hot: bool = False
+
+    @classmethod
+    def of(cls, column: Column, rows: Mask, one_hot: bool) -> "Encoding":
+        if column.numeric:
+            return cls(column.name, mean_of(column.numbers[rows & np.isfinite(column.numbers)]))
+        names, codes = categories_of(column)
+        counts = Counter(names[code] for code in codes[rows & (codes >= 0)].tolist())
+        if len(counts) > MOST_CATEGORIES:
+            raise InputError(
+                f"{column.name} is not numeric: it has {len(counts):,} different texts, such as "
+                f"{quoted(next(iter(counts)))}, which is too many for categories. Choose another "
+                "feature, or write it as plain numbers."
+            )
+        categories = in_order(counts)
+        commonest = categories.index(max(categories, key=counts.__getitem__))
+        return cls(column.name, commonest, tuple(categories), one_hot and len(categories) > 2)
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.name}={c}" for c in self.categories] if self.one_hot else [self.name]
+
+    @property
+    def note(self) -> str:
+        if self.one_hot:
+            return (
+                f"{self.name} is categorical, and was encoded as one 0/1 feature for each of "
+                f"{listed(self.categories, 8)}."
+            )
+        codes = listed([f"{name} = {code}" for code, name in enumerate(self.categories)], 8)
+        caution = " That order is only alphabetical." if len(self.categories) > 2 else ""
+        return f"{self.name} is categorical, and was encoded as {codes}.{caution}"
+
+    def values(self, column: Column) -> Floats:
+        """Numbers or codes; NaN for what is missing, or is a category that training lacked."""
+        if not self.categories:
+            return column.numbers
+        codes = recoded(*categories_of(column), self.categories)
+        return np.where(codes < 0, np.nan, codes)
+
+    def spread(self, values: Floats) -> Floats:
+        """With shape (rows, names)."""
+        if not self.one_hot:
+            return values[:, None]
+        check_shape(len(values), len(self.categories))
+        return (values[:, None] == np.arange(len(self.categories))).astype(np.float64)

@@ -1,0 +1,88 @@
+"""Numbers as people write them: either decimal mark, grouped digits, money and per cent."""
+
+import math
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+POINT, COMMA = ".", ","
+
+ABSENT = frozenset({
+    "", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "NULL", "null", "<null>", "<NA>", "\\N",
+    "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
+})  # fmt: skip
+"""Missing in any column."""
+
+_NO_NUMBER = {word.lower() for word in ABSENT} | {
+    "-", "--", "–", "—", ".", "..", "none", "missing", "n.a.", "inf", "-inf", "+inf", "infinity",
+    "-infinity", "-nan",
+}  # fmt: skip
+
+
+def lacks_number(cell: str) -> bool:
+    """Missing among numbers. Among text, "-" and "none" are ordinary categories."""
+    return cell.lower() in _NO_NUMBER
+
+
+class Readings(NamedTuple):
+    """A cell's value under each decimal mark; NaN where that reading is impossible."""
+
+    point: float
+    comma: float
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that this cell proves."""
+        if math.isnan(self.point) == math.isnan(self.comma):
+            return None
+        return COMMA if math.isnan(self.point) else POINT
+
+    @property
+    def ambiguous(self) -> bool:
+        return abs(self.point - self.comma) > 0
+
+    def under(self, mark: str) -> float:
+        return self.comma if (self.mark or mark) == COMMA else self.point
+
+
+_NEITHER = Readings(math.nan, math.nan)
+_MONEY = "[$€£¥₹]"
+_NUMBER = re.compile(
+    rf"(?:{_MONEY} ?)?([-+]?)(?:{_MONEY} ?)?([\d.,][\d.,' ]*?)([eED][-+]?\d{{1,3}})?"
+    rf"(?: ?(?:(%)|{_MONEY}))?"
+)
+_LOOKALIKES = str.maketrans("−–\xa0\u202f\u2009’", "--   '")
+
+
+def _digits(decimal: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(rf"(\d*|{grouped})(?:[{decimal}](\d*))?")
+
+
+_DIGITS = (_digits(POINT, COMMA), _digits(COMMA, POINT))
+_GROUPING = str.maketrans("", "", ".,' ")
+
+
+def readings(cell: str) -> Readings:
+    if not cell.isascii():
+        cell = cell.translate(_LOOKALIKES)
+    if cell.startswith("(") and cell.endswith(")") and not (COMMA in cell and POINT not in cell):
+        cell = "-" + cell[1:-1]  # as accountants write it; (1,2) is more likely a pair
+    found = _NUMBER.fullmatch(cell) if len(cell) < 400 else None
+    if not found:
+        return _NEITHER
+    sign, body, exponent, per_cent = found.groups("")
+    values = []
+    for pattern in _DIGITS:
+        value, digits = math.nan, pattern.fullmatch(body)
+        if digits and (digits[1] or digits[2]):
+            whole = digits[1].translate(_GROUPING)
+            if not exponent or whole == digits[1]:
+                plain = f"{sign}{whole}.{digits[2] or 0}e{exponent[1:] or 0}"
+                value = float(Decimal(plain).scaleb(-2) if per_cent else plain)
+        values.append(value if math.isfinite(value) else math.nan)
+    return Readings(*values)
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(readings(cell).under(POINT))

@@ -1,0 +1,52 @@
+"""Compressed and archived content, unpacked only as far as the size limit."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from svmstudio.errors import InputError
+from svmstudio.formats import limits
+
+
+@contextmanager
+def damage_refused(kind: str) -> Iterator[None]:
+    """Round a library's parser, which may raise anything at all on a damaged file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"This {kind} is damaged or cut short. Save or download it again."
+        ) from error
+
+
+def zip_members(content: bytes) -> list[str]:
+    """Empty unless it is a zip archive. No member unpacks to more than it declares."""
+    if not content.startswith(b"PK\x03\x04"):
+        return []
+    with damage_refused("workbook or archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+        return archive.namelist()
+
+
+def unpacked(content: bytes) -> bytes:
+    """What a gzip, bzip2 or xz file, or a zip of one file, holds. Anything else is unchanged."""
+    source, most = io.BytesIO(content), limits.MOST_BYTES + 1
+    files = [name for name in zip_members(content) if not re.search("^__MACOSX/|/$", name)]
+    with damage_refused("compressed file"):
+        if content.startswith(b"\x1f\x8b"):
+            content = gzip.GzipFile(fileobj=source).read(most)
+        elif re.match(rb"BZh\d1AY", content):
+            content = bz2.BZ2File(source).read(most)
+        elif content.startswith(b"\xfd7zXZ"):
+            content = lzma.LZMAFile(source).read(most)
+        elif len(files) == 1:
+            content = zipfile.ZipFile(source).open(files[0]).read(most)
+    limits.check_bytes(len(content))
+    return content

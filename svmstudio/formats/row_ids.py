@@ -1,0 +1,52 @@
+"""Recognises columns that only name or number the rows. Sorted by class, they would cheat."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.formats.table import Column, Role, Table
+
+_ID = re.compile(r"(?i:^(.*[\s_.-])?(id|uuid)$|^id[\s_.-])|[a-z](Id|ID)$|编号|序号|編號|番号")
+_ROW_NUMBER = re.compile(
+    r"index|idx|#|n[or°º]\.?|lp\.?|№|obs|row[\s_.]?(names?|number|no)?|unnamed: 0|\.\.\.1"
+    r"|(sl|s|sr|serial|case|sample code|sample)[\s_.]*(no\.?|number)",
+    re.IGNORECASE,
+)
+_AXIS = re.compile(r"x_?\d*|X_?\d+|t|time")
+
+
+def with_ids(table: Table) -> Table:
+    if table.sparse or any(column.name == "feature 1" for column in table.columns[:1]):
+        return table
+    columns = tuple(
+        replace(column, role=Role.ID)
+        if column.role == Role.PLAIN and _is_id(table, index, column)
+        else column
+        for index, column in enumerate(table.columns)
+    )
+    return replace(table, columns=columns)
+
+
+def _is_id(table: Table, index: int, column: Column) -> bool:
+    if (column.numeric and not column.whole) or len(table.columns) == 1:
+        return False
+    rows = len(table)
+    if _ID.search(column.name):
+        return column.distinct > min(rows / 2, 100)
+    if column.distinct < 0.9 * rows:
+        return False
+    unnamed = index == 0 and table.has_header and column.name == "column 1"
+    if unnamed or _ROW_NUMBER.fullmatch(column.name):
+        return True
+    if not column.numeric:
+        return rows >= 8
+    if index or rows < 8 or len(table.columns) < 3 or _AXIS.fullmatch(column.name):
+        return False
+    numbers = column.numbers[np.isfinite(column.numbers)]
+    if numbers.min() in (0, 1) and np.array_equal(np.sort(numbers) - numbers.min(), range(rows)):
+        return True
+    # With no name to go by: long numbers that are not rounded, as prices would be.
+    return bool(
+        not table.has_header and np.median(numbers) > 1e5 and np.mean(numbers % 10 > 0) > 0.7
+    )
