@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from svmstudio.errors import InputError
 from svmstudio.formats.guessing import evident_label, most_telling, task_for, usable
-from svmstudio.formats.phrases import counted, listed, quoted
+from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Role, Table
 from svmstudio.machines.options import Task
+from svmstudio.wording import count
 
 LABELLED = (Task.CLASSIFY, Task.REGRESS)
 
@@ -50,7 +51,7 @@ def choose(
     wanted = 1 if task == Task.REGRESS else 2
     if plane and len(chosen) != wanted:
         raise InputError(
-            f"The window needs {counted(wanted, 'feature')} for this task, not {len(chosen)} "
+            f"The window needs {count(wanted, 'feature')} for this task, not {len(chosen)} "
             f"({listed([table.columns[index].name for index in chosen])}). Choose other columns, "
             "or use svmstudio fit, which takes any number."
         )

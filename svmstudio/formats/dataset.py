@@ -10,11 +10,12 @@ from svmstudio.errors import InputError
 from svmstudio.formats.choice import LABELLED, Choice
 from svmstudio.formats.features import Encoding, categories_of, in_order, recoded
 from svmstudio.formats.matching import matching_columns
-from svmstudio.formats.phrases import counted, listed, quoted
+from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Column, Table
 from svmstudio.machines.data import Data
 from svmstudio.machines.inputs import MOST_CLASSES
 from svmstudio.machines.options import Task
+from svmstudio.wording import count
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def _dataset(
         _require_rows(rows, table, gappy)
     skipped = len(table) - int(rows.sum())
     if skipped:
-        notes.append(f"Skipped {counted(skipped, 'row')} with no value for {_names(lacking)}.")
+        notes.append(f"Skipped {count(skipped, 'row')} with no value for {_names(lacking)}.")
 
     points = np.hstack([e.spread(v[rows]) for e, v in zip(encodings, values, strict=True)])
     if label is None:
@@ -146,14 +147,14 @@ def _unreadable(column: Column, values: Floats, categorical: bool) -> list[str]:
         return []
     kind = "a category of the rows trained on" if categorical else "a number"
     return [
-        f"Took {counted(len(rows), 'cell')} of {column.name} as missing: "
+        f"Took {count(len(rows), 'cell')} of {column.name} as missing: "
         f"{quoted(column.cell(rows[0]))}, in row {rows[0] + 1:,} of the data, is not {kind}."
     ]
 
 
-def _filled(count: int, columns: list[Column]) -> str:
+def _filled(cells: int, columns: list[Column]) -> str:
     how = "mean" if all(column.numeric for column in columns) else "mean or commonest category"
-    return f"Filled {counted(count, 'missing value')} in {_names(columns)} with the {how}."
+    return f"Filled {count(cells, 'missing value')} in {_names(columns)} with the {how}."
 
 
 def _ids_left_out(table: Table, used: list[Column]) -> list[str]:
@@ -181,7 +182,7 @@ def _class_notes(data: Data, like: Dataset | None) -> list[str]:
         unseen = data.classes[len(like.data.classes) :]
         return [f"No training row has the class {listed(unseen, 5)}."] if unseen else []
     notes = []
-    lone = [name for name, count in zip(data.classes, data.counts, strict=True) if count == 1]
+    lone = [name for name, size in zip(data.classes, data.counts, strict=True) if size == 1]
     if lone:
         subject = f"Class {lone[0]} has" if len(lone) == 1 else f"Classes {listed(lone, 5)} have"
         notes.append(f"{subject} only one row. Check for a mistyped label.")

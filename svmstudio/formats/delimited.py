@@ -9,9 +9,9 @@ from svmstudio.formats.cells import tidy
 from svmstudio.formats.grid import sample_of, table_from
 from svmstudio.formats.layout import usual_width
 from svmstudio.formats.numerals import is_number
-from svmstudio.formats.phrases import counted
 from svmstudio.formats.splitting import SPACES, WIDE_GAPS, Row, is_comment, split
 from svmstudio.formats.table import Table
+from svmstudio.wording import count
 
 _SEPARATORS = ("\t", ";", "|", ",", "，", SPACES, WIDE_GAPS)
 """A tie goes to the earlier."""
@@ -57,7 +57,9 @@ def read_delimited(lines: list[str]) -> Table:
         line for line, cells in comments if len(cells) == best.width and is_number(tidy(cells[-1]))
     ]
     if hidden:
-        note = f"Passed over {counted(len(hidden), 'row')} marked as comments, from line {hidden[0]:,}."
+        note = (
+            f"Passed over {count(len(hidden), 'row')} marked as comments, from line {hidden[0]:,}."
+        )
         return replace(table, notes=(*table.notes, note))
     return table
 
@@ -84,7 +86,6 @@ def _is_comma(trials: Sequence[_Trial]) -> bool:
 
 
 def _try(lines: list[str], separator: str) -> _Trial | None:
-    rows: list[Row] = []
     try:
         rows = sample_of(split(lines, separator))
     except InputError:
@@ -106,7 +107,7 @@ def _try(lines: list[str], separator: str) -> _Trial | None:
 
 def _comments(lines: list[str], trial: _Trial) -> list[Row]:
     """Split like the data, since NumPy and others write the header as a comment."""
-    rows = []
+    rows: list[Row] = []
     for number, line in enumerate(lines, 1):
         if len(rows) < 1000 and is_comment(line):
             bare = line.lstrip().lstrip("#%/").replace('"', "")[:100_000]

@@ -103,4 +103,4 @@ class Encoding:
         if not self.one_hot:
             return values[:, None]
         check_shape(len(values), len(self.categories))
-        return (values[:, None] == np.arange(len(self.categories))).astype(np.float64)
+        return np.eye(len(self.categories))[values.astype(np.int64)]

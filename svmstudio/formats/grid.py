@@ -9,9 +9,10 @@ from svmstudio.formats.cells import pack, read_columns, tidy
 from svmstudio.formats.layout import Layout, filled_width, find_layout
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.numerals import is_number, lacks_number
-from svmstudio.formats.phrases import counted, quoted
+from svmstudio.formats.phrases import quoted
 from svmstudio.formats.splitting import Row
 from svmstudio.formats.table import Table
+from svmstudio.wording import count
 
 _SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS = 300, 20_000, 10
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "合计"}
@@ -78,7 +79,7 @@ def _commented_header(comments: Sequence[Row], first_line: int, width: int) -> l
 def _passed_over(rows: Sequence[Row], where: str) -> str:
     line, cells = rows[0]
     return (
-        f"Passed over {counted(len(rows), 'line')} {where} the data, from line {line:,}: "
+        f"Passed over {count(len(rows), 'line')} {where} the data, from line {line:,}: "
         f"{quoted(' '.join(cells).strip())}."
     )
 
@@ -126,7 +127,7 @@ def _evened(
             if filled_width(cells) > width:
                 raise InputError(
                     f"Line {line:,} has {filled_width(cells)} cells, but the table has "
-                    f"{counted(width, 'column')}. Correct that line, and put quotation marks "
+                    f"{count(width, 'column')}. Correct that line, and put quotation marks "
                     "round any cell that holds the separator."
                 )
             cells = cells[:width]
@@ -138,6 +139,6 @@ def _evened(
     if short:
         taken = "all their cells" if spaced else "the last cells"
         notes.append(
-            f"Found too few cells on {counted(len(short), 'line')}, from line {short[0]:,}, and "
+            f"Found too few cells on {count(len(short), 'line')}, from line {short[0]:,}, and "
             f"took {taken} as missing."
         )

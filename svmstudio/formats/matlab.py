@@ -29,7 +29,8 @@ def is_matlab(content: bytes) -> bool:
         return False
     # Version 4 has no signature, only a header of small whole numbers.
     kind, rows, columns, imaginary, name = struct.unpack_from("<5I", content)
-    return kind <= 52 and imaginary <= 1 and 1 < name <= 64 and 0 < rows * columns < len(content)
+    plausible = kind <= 52 and imaginary <= 1 and 1 < name <= 64
+    return bool(plausible and 0 < rows * columns < len(content))
 
 
 def read_matlab(content: bytes, sheet: str | None) -> Table:

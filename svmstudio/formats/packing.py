@@ -6,11 +6,18 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
+
+_COMPRESSIONS: tuple[tuple[bytes, Callable[[io.BytesIO], Any]], ...] = (
+    (rb"\x1f\x8b", gzip.open),
+    (rb"BZh\d1AY", bz2.open),
+    (rb"\xfd7zXZ", lzma.open),
+)
 
 
 @contextmanager
@@ -37,16 +44,15 @@ def zip_members(content: bytes) -> list[str]:
 
 def unpacked(content: bytes) -> bytes:
     """What a gzip, bzip2 or xz file, or a zip of one file, holds. Anything else is unchanged."""
-    source, most = io.BytesIO(content), limits.MOST_BYTES + 1
     files = [name for name in zip_members(content) if not re.search("^__MACOSX/|/$", name)]
     with damage_refused("compressed file"):
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.GzipFile(fileobj=source).read(most)
-        elif re.match(rb"BZh\d1AY", content):
-            content = bz2.BZ2File(source).read(most)
-        elif content.startswith(b"\xfd7zXZ"):
-            content = lzma.LZMAFile(source).read(most)
-        elif len(files) == 1:
-            content = zipfile.ZipFile(source).open(files[0]).read(most)
+        if len(files) == 1 and not files[0].endswith(".npy"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(files[0]) as member:
+                return member.read(limits.MOST_BYTES)
+        for signature, opener in _COMPRESSIONS:
+            if re.match(signature, content):
+                with opener(io.BytesIO(content)) as stream:
+                    content = stream.read(limits.MOST_BYTES + 1)
+                break
     limits.check_bytes(len(content))
     return content

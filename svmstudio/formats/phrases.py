@@ -3,10 +3,6 @@
 from collections.abc import Sequence
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: str, most: int = 40) -> str:
     """Short, and with control characters escaped, since it comes from a file."""
     return repr(text if len(text) <= most else text[: most - 1] + "…")

@@ -1,0 +1,8 @@
+"""`python -m svmstudio`."""
+
+import sys
+
+from svmstudio.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

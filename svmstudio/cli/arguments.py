@@ -1,0 +1,195 @@
+"""The parsers for both forms of the command. Model flags follow from the declared tables."""
+
+import argparse
+import difflib
+import json
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from svmstudio.errors import InputError
+from svmstudio.kernels import KERNELS, Rbf
+from svmstudio.kernels.rbf import SIGMA, gamma_of
+from svmstudio.machines.keywords import KEYWORDS
+from svmstudio.machines.options import MULTICLASS, OFFSETS, TOLERANCE, WORKING_SET
+from svmstudio.machines.table import MACHINES
+from svmstudio.parameters import Parameter
+from svmstudio.solvers.optimisers import OPTIMISERS
+
+SMALLEST_SIDE, LARGEST_SIDE = 200, 8000
+
+_NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked, as that slows every launch."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib import metadata
+
+        try:
+            print(f"SVM Studio {metadata.version('svmstudio')}")
+        except metadata.PackageNotFoundError:
+            print("SVM Studio, run from its source without being installed")
+        parser.exit()
+
+
+def window_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "svmstudio",
+        "Open the window: click points, or name a data file, and watch the boundary being found.",
+        "To train with no window, in any dimension, see svmstudio fit --help.",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file to open")
+    _add_data_flags(parser, scale=None)
+    _add_model_flags(parser)
+    window = parser.add_argument_group("window")
+    window.add_argument("--theme", choices=("light", "dark"), help="the colours to use")
+    window.add_argument(
+        "--screenshot", type=Path, metavar="OUT.png",
+        help="save the window once it has solved, and exit; needs no display",
+    )  # fmt: skip
+    window.add_argument("--size", type=_size, metavar="WxH", help="in pixels, such as 1280x800")
+    return parser
+
+
+def fit_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "svmstudio fit",
+        "Train a kernel machine on a data file, and report on it.",
+        "Without --model: svc for classes, svr for a quantity, and one-class if there is no label.",
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help="the data to train on")
+    _add_data_flags(parser, scale="none")
+    _add_model_flags(parser)
+    results = parser.add_argument_group("results")
+    results.add_argument("--test", type=Path, metavar="FILE", help="also score these rows")
+    results.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    joined: list[str] = []
+    for word in words:
+        # argparse would take -1e-3 or -1=2 for a flag.
+        if joined and _NEGATIVE.match(word) and re.fullmatch(r"--?[A-Za-z][\w-]*", joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    arguments, unknown = parser.parse_known_args(joined)
+    if unknown:
+        flags = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", parser.format_help())
+        stray = next((word for word in unknown if word.startswith("-")), None)
+        if stray is None:
+            parser.error(f"{unknown[0]!r} is one word too many. Quote a name that has spaces")
+        close = [flag for flag in flags if flag.lower() == stray.lower()]
+        close += difflib.get_close_matches(stray.partition("=")[0], flags, 1, 0.75)
+        parser.error(f"there is no option {stray}" + (f"; try {close[0]}" if close else ""))
+    return arguments
+
+
+def model_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The options that were given, as keywords for `options_from`."""
+    given = {name: getattr(arguments, name) for name in KEYWORDS}
+    keywords = {name: value for name, value in given.items() if value is not None}
+    if "class_weight" in keywords:
+        keywords["class_weight"] = _class_weight(",".join(keywords["class_weight"]))
+    if arguments.sigma is not None:
+        if "gamma" in keywords:
+            raise InputError("--sigma and --gamma set the same thing. Give only one of them.")
+        gamma = gamma_of(SIGMA.check(arguments.sigma))
+        if keywords.get("kernel", Rbf.name) == Rbf.name:  # no other kernel has a width
+            keywords["gamma"] = gamma
+    return keywords
+
+
+def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
+    # No abbreviations, since a new flag would break the scripts that used them.
+    parser = _Parser(name, description=description, epilog=epilog, allow_abbrev=False)
+    parser.usage = f"{name} {'FILE' if ' ' in name else '[FILE]'} [options]"
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    return parser
+
+
+def _add_data_flags(parser: argparse.ArgumentParser, scale: str | None) -> None:
+    group = parser.add_argument_group("data")
+    group.add_argument("--features", metavar="A,B", help="columns, by name or by number from 1")
+    group.add_argument("--label", metavar="L", help="the column to predict")
+    group.add_argument("--sheet", metavar="NAME", help="a worksheet, or a .mat or .npz matrix")
+    group.add_argument(
+        "--fill-missing", action="store_true",
+        help="fill a missing feature with its mean, and keep the row",
+    )  # fmt: skip
+    group.add_argument(
+        "--scale", choices=("none", "standard"), default=scale,
+        help="standard gives each feature mean 0 and deviation 1",
+    )  # fmt: skip
+
+
+def _add_model_flags(parser: argparse.ArgumentParser) -> None:
+    """Names and ranges are checked by `options_from`, so refusals read as they do in Python."""
+    group = parser.add_argument_group("model")
+    for name, allowed in (
+        ("model", MACHINES), ("kernel", KERNELS), ("offset", OFFSETS),
+        ("multiclass", MULTICLASS), ("solver", OPTIMISERS),
+    ):  # fmt: skip
+        group.add_argument(f"--{name}", metavar="NAME", help=", ".join(allowed))
+    for name, meaning in _numeric_options().items():
+        flag = name.replace("_", "-")
+        flags = [f"-{flag}", f"--{flag}"] if len(flag) == 1 else [f"--{flag}"]
+        group.add_argument(*flags, type=_number, metavar="X", help=meaning.replace("%", "%%"))
+    group.add_argument(
+        "--class-weight", action="append", metavar="WEIGHTS",
+        help="balanced, or LABEL=WEIGHT,LABEL=WEIGHT",
+    )  # fmt: skip
+
+
+def _numeric_options() -> dict[str, str]:
+    """Each one's help. Kernels share names, so theirs says which kernel gives which meaning."""
+    declared: list[Parameter] = [p for machine in MACHINES.values() for p in machine.parameters]
+    meanings = {parameter.name: parameter.help for parameter in declared}
+    for kernel in KERNELS.values():
+        for parameter in kernel.parameters:
+            earlier = meanings.get(parameter.name, "")
+            meaning = f"{kernel.name}: {parameter.help.rstrip('.')}."
+            meanings[parameter.name] = f"{earlier} {meaning}".lstrip()
+    return meanings | {p.name: p.help for p in (SIGMA, TOLERANCE, WORKING_SET)}
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace("∞", "inf").replace("−", "-"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number, such as 0.5 or 1e3") from None
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,6})[xX×](\d{1,6})", text.strip())
+    if not found or not all(SMALLEST_SIDE <= int(side) <= LARGEST_SIDE for side in found.groups()):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a size such as 1280x800, with each side from {SMALLEST_SIDE} to "
+            f"{LARGEST_SIDE}"
+        )
+    return int(found[1]), int(found[2])
+
+
+def _class_weight(text: str) -> str | dict[str, Any]:
+    if text.strip() == "balanced":
+        return "balanced"
+    try:
+        weights = json.loads(text)
+    except ValueError:
+        weights = None
+    if isinstance(weights, dict):
+        return weights
+    pairs = [re.fullmatch(r"(.+)[=:](.+)", pair) for pair in text.strip("{} ").split(",")]
+    if not all(pairs):
+        raise InputError(
+            f"--class-weight must be balanced, or labels with weights such as 1=5,-1=1, not {text!r}."
+        )
+    return {pair[1].strip(" '\""): pair[2].strip() for pair in pairs if pair}

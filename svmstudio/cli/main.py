@@ -1,0 +1,47 @@
+"""The entry point: picks the form of the command, and turns refusals into an exit status."""
+
+import sys
+
+from svmstudio.cli import console
+from svmstudio.cli.arguments import fit_parser, parse, window_parser
+from svmstudio.errors import DisplayError, InputError
+
+BAD_INPUT = 2
+# As a shell reports SIGINT and SIGPIPE.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    console.escape_what_cannot_be_shown()
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        console.flush()
+    except (InputError, DisplayError) as error:
+        console.tell(str(error))
+        return BAD_INPUT
+    except MemoryError:
+        console.tell("There is not enough memory for this. Use fewer rows or features.")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        console.tell("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        console.discard_output()
+        return PIPE_CLOSED
+    return status
+
+
+def _run(words: list[str]) -> int:
+    fitting = words[:1] == ["fit"]
+    try:
+        arguments = parse(fit_parser(), words[1:]) if fitting else parse(window_parser(), words)
+    except SystemExit:  # after --help or --version; a mistake raises InputError
+        return 0
+    if fitting:
+        from svmstudio.cli.fit import run_fit
+
+        return run_fit(arguments)
+
+    from svmstudio.cli.window import open_window
+
+    return open_window(arguments)
