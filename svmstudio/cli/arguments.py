@@ -190,6 +190,6 @@ def _class_weight(text: str) -> str | dict[str, Any]:
     pairs = [re.fullmatch(r"(.+)[=:](.+)", pair) for pair in text.strip("{} ").split(",")]
     if not all(pairs):
         raise InputError(
-            f"--class-weight must be balanced, or labels with weights such as 1=5,-1=1, not {text!r}."
+            f"--class-weight must be balanced, or weights such as 1=5,-1=1, not {text!r}."
         )
     return {pair[1].strip(" '\""): pair[2].strip() for pair in pairs if pair}

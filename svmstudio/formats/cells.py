@@ -2,9 +2,10 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -27,11 +28,13 @@ def pack(rows: Iterable[Sequence[str]], width: int) -> list[Packed]:
     check_shape(1, width)
     columns: list[Packed] = [[] for _ in range(width)]
     remaining, count = iter(rows), 0
-    while batch := list(islice(remaining, max(20, _BATCH_CELLS // (width + 8)))):
-        count += len(batch)
+    size = max(20, _BATCH_CELLS // max(width, 4))
+    # One flat list, since thousands of live rows would set off the garbage collector.
+    while batch := list(chain.from_iterable(islice(remaining, size))):
+        count += len(batch) // width
         check_shape(count, width)
-        for column, cells in zip(columns, zip(*batch, strict=True), strict=True):
-            column.append(_JOINT.join(cells))
+        for index, column in enumerate(columns):
+            column.append(_JOINT.join(batch[index::width]))
     return columns
 
 
@@ -53,7 +56,7 @@ class _Marks:
 
     proved: frozenset[str]
     ambiguous: str
-    """A cell, such as 1,234, that the two marks read differently."""
+    """A cell, such as 1,234, that the two marks read differently. It ends in 000 if all do."""
 
 
 _MARKED = re.compile(r"(?:^|\0)([^\0A-Za-z.,]*[.,][^\0]*)")
@@ -74,7 +77,7 @@ def _marks(packed: Packed) -> _Marks:
                 if len(proved) >= len(present):
                     return _Marks(frozenset(proved), ambiguous)
             elif read.ambiguous:
-                ambiguous = ambiguous or tidy(found[1])
+                ambiguous = ambiguous if ambiguous[-3:].strip("0") else tidy(found[1])
     return _Marks(frozenset(proved), ambiguous)
 
 
@@ -105,10 +108,10 @@ def _settle(
     read = readings(own.ambiguous)
     if not own.proved and len(in_file) == 1:
         mark = next(iter(in_file))
-    elif not own.proved and COMMA not in own.ambiguous:
+    elif not own.proved and not commas_usual and COMMA not in own.ambiguous:
         mark = POINT
-    elif not own.proved and commas_usual:
-        mark = COMMA
+    elif not own.proved and commas_usual and not own.ambiguous.endswith("000"):
+        mark = COMMA if COMMA in own.ambiguous else POINT
     else:
         doubt = (
             f"In {name}, {quoted(own.ambiguous)} is ambiguous: with a decimal point it is "
@@ -161,7 +164,7 @@ def _texts(packed: Packed, absent: frozenset[str]) -> list[str]:
     texts = []
     for cell in _cells(packed):
         if cell not in known:
-            text = " ".join(tidy(cell).split())
+            text = unicodedata.normalize("NFC", " ".join(tidy(cell).split()))
             known[cell] = "" if text in absent else text
         texts.append(known[cell])
     return texts

@@ -15,7 +15,7 @@ _LATIN = ("cp1252", "cp1250", "mac_roman", "cp850")
 _OTHERS = (
     "gb18030", "cp932", "cp949", "big5", "euc_jp", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256",
 )  # fmt: skip
-_CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\x7e\x80-\xff]{0,60}")
 
 
@@ -42,8 +42,14 @@ def decode(content: bytes) -> tuple[str, tuple[str, ...]]:
 
 def lines_of(text: str) -> list[str]:
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    if "\0" in text or _CONTROL.search(text, 0, 100_000):
+    if len(_CONTROL.findall(text, 0, 2000)) > 3:
         raise _not_text()
+    if (place := text.find("\0")) >= 0:
+        line = text.count("\n", 0, place) + 1
+        raise InputError(
+            f"Line {line:,} holds a NUL character, as damaged files do. Remove it, or save or "
+            "download the file again."
+        )
     limits.check_shape(text.count("\n") // 3, 1)  # leaves room for blank and comment lines
     lines: list[str] = []
     start = 0
@@ -82,7 +88,8 @@ def _likely_encodings(content: bytes) -> list[str]:
     latin = sorted(_LATIN, key=lambda name: _oddness(_attempt(sample, name)))
     high = sum(byte > 127 for byte in sample)
     in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{2,}", sample)))
-    if in_runs < 0.6 * high and _oddness(_attempt(sample, latin[0])) <= high / 4:
+    among_letters = in_runs < 0.6 * high or len(re.findall(rb"[a-z]", sample)) > high
+    if among_letters and _oddness(_attempt(sample, latin[0])) <= high / 4:
         return [*latin, "latin-1"]
 
     from charset_normalizer import from_bytes

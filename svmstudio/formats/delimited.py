@@ -29,7 +29,7 @@ class _Trial:
     digits: float
     """How many characters of a row end up in numbers."""
     leftovers: bool
-    """Some cell still holds several numbers, or is itself a separator."""
+    """Some cell still holds several numbers, or ends in another separator."""
 
     @property
     def spaced(self) -> bool:
@@ -94,12 +94,13 @@ def _try(lines: list[str], separator: str) -> _Trial | None:
     if not rows or (width := usual_width(rows)) == 1:
         return None
     regular = [cells for _, cells in rows if len(cells) == width]
-    shown = regular[-max(2, min(30, 2000 // width)) :]
-    cells = [tidy(cell) for row in shown for cell in row]
+    shown = rows[-max(2, min(30, 2000 // width)) :]
+    cells = [tidy(cell) for _, row in shown if len(row) == width for cell in row]
     words = [cell for cell in cells if not is_number(cell)]
     digits = (sum(map(len, cells)) - sum(map(len, words))) / len(shown)
     leftovers = any(
-        word in (";", "|", ",") or (len(parts := word.split()) > 1 and all(map(is_number, parts)))
+        word.endswith((";", "|", ","))
+        or (len(parts := word.split()) > 1 and all(map(is_number, parts)))
         for word in words
     )
     return _Trial(separator, width, len(regular) / len(rows), digits, leftovers)

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from svmstudio.errors import InputError
@@ -44,19 +45,19 @@ def read_excel(content: bytes, sheet: str | None) -> Table:
 def _first_with_data(pages: dict[str, Any]) -> tuple[str, Table]:
     """Passes over a cover page or a page of notes."""
     tables: dict[str, Table] = {}
-    refusals: list[InputError] = []
+    refusals: list[str] = []
     for name, page in pages.items():
         try:
             table = tables[name] = _table(page)
         except NoRowsError:
             continue
         except InputError as refusal:
-            refusals.append(InputError(f"Sheet {name}: {refusal}"))
+            refusals.append(f"The sheet {name} was not read. {refusal}")
             continue
-        if len(table) > 3 and sum(column.numeric for column in table.columns) > 1:
-            break
+        if len(table) > 3 and _numeric_columns(table) > 1:
+            return name, replace(table, notes=(*refusals, *table.notes))
     if refusals:
-        raise refusals[0]
+        raise InputError(refusals[0])
     if not tables:
         raise NoRowsError
     return max(tables.items(), key=lambda item: len(item[1]) * _numeric_columns(item[1]))
@@ -68,15 +69,10 @@ def _numeric_columns(table: Table) -> int:
 
 def _table(page: Any) -> Table:
     rows = _rows(page)
-    top = [row for _, row in zip(range(300), rows, strict=False)]
+    top = list(islice(rows, 300))
     width = max((len(cells) for _, cells in top), default=0)
-
-    def padded() -> Iterator[Row]:
-        for source in (top, rows):
-            for line, cells in source:
-                yield line, cells + [""] * (width - len(cells))
-
-    return table_from(padded())
+    padded = ((line, cells + [""] * (width - len(cells))) for line, cells in chain(top, rows))
+    return table_from(padded)
 
 
 def _rows(page: Any) -> Iterator[Row]:

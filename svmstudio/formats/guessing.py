@@ -63,18 +63,23 @@ def evident_label(table: Table, taken: Collection[int], task: Task | None) -> in
         return next(iter(named + called_y), None)
     classes = [index for index in free if holds_classes(columns[index])]
     varied = [index for index in classes if columns[index].distinct > 1]
-    # Years and the like are few, but are seldom the classes.
-    likely = [index for index in varied if not (np.abs(columns[index].numbers) > 100).any()]
+    likely = [index for index in varied if not _seldom_the_label(columns[index])]
     everything = usable(table)
     last, first = ([i for i in likely if i in end] for end in (everything[-1:], everything[:1]))
     if not any(column.name.lower() == "x" for column in columns):  # else y is a coordinate
         named += called_y
     worded = [index for index in reversed(likely) if not columns[index].numeric]
-    single = [index for index in classes if index in everything[-1:] and len(everything) > 2]
-    order = named + last + first + worded + single + likely[::-1] + called_y
+    order = named + last + first + worded + likely[::-1] + called_y
+    order += [index for index in reversed(varied) if not columns[index].numeric]
+    order += [index for index in classes if index in everything[-1:] and len(everything) > 2]
     if task == Task.CLASSIFY:
         order.sort(key=lambda index: index not in classes)
     return next(iter(order), None)
+
+
+def _seldom_the_label(column: Column) -> bool:
+    """Sex and years have few values, but mostly describe a row."""
+    return column.name.lower() in ("sex", "gender") or bool((np.abs(column.numbers) > 100).any())
 
 
 def most_telling(table: Table, features: Sequence[int], label: int | None, task: Task) -> list[int]:

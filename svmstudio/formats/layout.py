@@ -8,6 +8,7 @@ from itertools import pairwise
 from svmstudio.errors import InputError
 from svmstudio.formats.cells import tidy
 from svmstudio.formats.numerals import POINT, is_number, lacks_number, readings
+from svmstudio.formats.row_ids import names_an_id
 from svmstudio.formats.splitting import Row
 
 _UNITS = {"mm", "cm", "m", "km", "g", "kg", "s", "ms", "min", "h", "%", "°c", "years", "-", "unit"}
@@ -53,8 +54,8 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> Layout:
 
     names, below = rows[header], rows[start:]
     used = max((filled_width(row) for row in below if len(row) == width), default=width)
-    if len(names) == used - 1 and _names_rows([row[0] for row in below if len(row) == width]):
-        return Layout(width, ["", *names], header, start, numeric)
+    if _lacks_first_name(names, [row[0] for row in below if len(row) == width], used, width):
+        return Layout(width, ["", *names][:width], header, start, numeric)
     if len(names) >= used and not (spaced and len(names) > width):
         return Layout(max(width, len(names)), names, header, start, numeric)
     # At spaces it cannot be told from a title, and the columns are sound without it.
@@ -166,7 +167,13 @@ def _is_header(row: list[str], below: Sequence[list[str]], numeric: list[int]) -
     return has_word and len(below) >= 20 and all(values[i] > 2 * max(columns[i]) for i in values)
 
 
-def _names_rows(cells: Sequence[str]) -> bool:
-    """As R writes them: all different, with no name above them."""
-    distinct = len(set(cells)) == len(cells)
-    return distinct and all(cell.isdigit() or not is_number(cell) for cell in cells)
+def _lacks_first_name(names: list[str], first: Sequence[str], used: int, width: int) -> bool:
+    """R writes its row names first, with no name above them."""
+    if filled_width(names) != used - 1 or len(set(first)) < len(first):
+        return False
+    values = [readings(cell).point for cell in first]
+    if len(names) < width:
+        return not any(value % 1 > 0 for value in values)
+    # A spreadsheet has since padded the header, so only plain counting is proof.
+    counts = len(values) > 4 and values == list(range(1, len(values) + 1))
+    return counts and bool(names[0]) and not names_an_id(names[0])

@@ -51,7 +51,7 @@ _NUMBER = re.compile(
     rf"(?:{_MONEY} ?)?([-+]?)(?:{_MONEY} ?)?([\d.,][\d.,' ]*?)([eED][-+]?\d{{1,3}})?"
     rf"(?: ?(?:(%)|{_MONEY}))?"
 )
-_LOOKALIKES = str.maketrans("−–\xa0\u202f\u2009’", "--   '")
+_LOOKALIKES = str.maketrans("−–－＋．\xa0\u202f\u2009’", "---+.   '")
 
 
 def _digits(decimal: str, group: str) -> re.Pattern[str]:
@@ -68,8 +68,10 @@ def readings(cell: str) -> Readings:
         cell = cell.translate(_LOOKALIKES)
     if cell.startswith("(") and cell.endswith(")") and not (COMMA in cell and POINT not in cell):
         cell = "-" + cell[1:-1]  # as accountants write it; (1,2) is more likely a pair
+    elif cell.endswith("-"):
+        cell = "-" + cell[:-1]
     found = _NUMBER.fullmatch(cell) if len(cell) < 400 else None
-    if not found:
+    if not found or found[2].endswith(COMMA):
         return _NEITHER
     sign, body, exponent, per_cent = found.groups("")
     values = []

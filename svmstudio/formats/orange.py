@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from svmstudio.errors import InputError
 from svmstudio.formats.cells import pack, read_categories, read_columns
@@ -20,8 +21,10 @@ _ABSENT = frozenset({"", "?", "~", "nan", "NA"})
 def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
     """The separator, the three rows, and the index of the line after them."""
     top = next((i for i, line in enumerate(lines) if line.strip() and not is_comment(line)), 0)
-    for separator in "\t,;":
-        rows = [[c.strip(' "') for c in line.split(separator)] for line in lines[top : top + 3]]
+    filled = [i for i, line in enumerate(lines[top : top + 9], top) if line.strip()][:3]
+    # The row of flags may be blank, so blank lines are counted only at the second try.
+    for places, separator in product((filled, range(top, min(top + 3, len(lines)))), "\t,;"):
+        rows = [[cell.strip(' "') for cell in lines[i].split(separator)] for i in places]
         if len(rows) < 3 or len(rows[0]) < 2 or len(rows[1]) > len(rows[0]):
             continue
         _, types, flags = rows
@@ -29,7 +32,7 @@ def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
         typed = all(kind in _TYPES or " " in kind or not kind for kind in types)
         flagged = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
         if typed and flagged and _TYPES & set(types) and not any(map(is_number, rows[0])):
-            return separator, rows, top + 3
+            return separator, rows, places[-1] + 1
     return None
 
 

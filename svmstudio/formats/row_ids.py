@@ -16,6 +16,10 @@ _ROW_NUMBER = re.compile(
 _AXIS = re.compile(r"x_?\d*|X_?\d+|t|time")
 
 
+def names_an_id(name: str) -> bool:
+    return bool(_ID.search(name) or _ROW_NUMBER.fullmatch(name))
+
+
 def with_ids(table: Table) -> Table:
     if table.sparse or any(column.name == "feature 1" for column in table.columns[:1]):
         return table
@@ -36,7 +40,7 @@ def _is_id(table: Table, index: int, column: Column) -> bool:
         return column.distinct > min(rows / 2, 100)
     if column.distinct < 0.9 * rows:
         return False
-    unnamed = index == 0 and table.has_header and column.name == "column 1"
+    unnamed = table.has_header and column.name == f"column {index + 1}" and (not index or rows > 7)
     if unnamed or _ROW_NUMBER.fullmatch(column.name):
         return True
     if not column.numeric:

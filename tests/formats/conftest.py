@@ -1,0 +1,15 @@
+import pytest
+
+from svmstudio.formats.reading import read_table
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads content from a file whose name gives no hint of its format."""
+
+    def read(content, sheet=None):
+        path = tmp_path / "data"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, sheet)
+
+    return read

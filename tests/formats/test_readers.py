@@ -1,0 +1,197 @@
+"""What is particular to each format other than plain tables."""
+
+import gzip
+import io
+import os
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+from svmstudio.errors import InputError
+from svmstudio.formats import limits
+from svmstudio.formats.choice import choose
+from svmstudio.formats.reading import read_table
+from tests.formats.saving import cells, matlab, names, npy, npz, workbook
+
+X = np.array([[1.5, 2], [3, 4], [5, 6]])
+Y = np.array([0, 1, 0])
+ROWS = [["1.5", "2", "0"], ["3", "4", "1"], ["5", "6", "0"]]
+
+
+def test_svmlight_comments_queries_and_omitted_zeros(read):
+    table = read("# top\n+1 qid:3 1:0.5 3:2 # first\n-1\n1.0 qid:4 2:1e-1\t\n")
+    assert cells(table) == [["0.5", "0", "2", "1"], ["0", "0", "0", "-1"], ["0", "0.1", "0", "1"]]
+
+
+def test_libsvm_may_count_from_zero_and_its_label_has_no_number(read):
+    table = read("1 0:5 1:6\n2 1:7\n")
+    assert cells(table) == [["5", "6", "1"], ["0", "7", "2"]]
+    assert choose(table, "1,2").features == (0, 1)
+    with pytest.raises(InputError, match="from 1 to 2"):
+        choose(table, "1,3")
+
+
+def test_times_of_day_are_not_libsvm(read):
+    assert cells(read("5 10:30\n6 11:45\n"))[0] == ["5", "10:30"]
+
+
+ARFF = """% about
+@RELATION 'a b'
+@ATTRIBUTE 'leaf length' REAL
+@attribute kind{'oak, red', none, NA}
+@attribute\twidth numeric % cm
+@DATA
+"""
+
+
+def test_arff_quotes_comments_and_sparse_rows(read):
+    table = read(ARFF + "1, 'oak, red', ? % why\n% gap\n2,NA,3\n{0 4, 1 none}\n{2 5}\n")
+    assert names(table) == ["leaf length", "kind", "width"]
+    assert cells(table) == [
+        ["1", "oak, red", ""], ["2", "NA", "3"], ["4", "none", "0"], ["0", "oak, red", "5"],
+    ]  # fmt: skip
+
+
+def test_keel_declares_its_label(read):
+    table = read(
+        "@relation r\n@attribute out real[0,9]\n@attribute a integer [1, 2]\n@attribute b real\n"
+        "@inputs a, b\n@outputs out\n@data\n0.5, 1, <null>\n1.5, 2, 3\n2.5, 1, 4\n"
+    )
+    assert (choose(table).label, cells(table)[0]) == (0, ["0.5", "1", ""])
+
+
+@pytest.mark.parametrize("types", ["d\tc\tc\tc", "yes no\tcontinuous\tcontinuous\tcontinuous"])
+def test_orange_flags_are_obeyed(read, types):
+    table = read(f"k\ta\tb\tw\n{types}\nclass\t\t\tmeta\nyes\t1\t?\t7\nno\t3\t4\t8\n")
+    assert (choose(table).label, choose(table).features) == (0, (1, 2))
+    assert cells(table) == [["yes", "1", "", "7"], ["no", "3", "4", "8"]]
+
+
+def test_orange_flags_may_be_blank(read):
+    assert cells(read("a\tb\nc\tc\n\t\n1\t2\n")) == [["1", "2"]]
+
+
+def test_a_workbook_opens_on_its_data_and_offers_its_sheets(read):
+    data = [["Title"], [], [None, "u", "v"], [None, 1.234, "2,5"], [None, 3, "4"], [None, 5, 6]]
+    content = workbook(About=[["Notes"], ["Taken in May"]], Data=data, Old=[[1, 2]], Blank=[])
+    table = read(content)
+    assert (table.sheet, table.sheets) == ("Data", ("About", "Data", "Old"))
+    assert (names(table), cells(table)[0]) == (["u", "v"], ["1.234", "2.5"])
+    assert cells(read(content, "old")) == cells(read(content, "3")) == [["1", "2"]]
+    with pytest.raises(InputError, match=r"no sheet 'New'.*About, Data, Old"):
+        read(content, "New")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        matlab({"y": Y, "X": X}, format="4"),
+        matlab({"X": X.T, "y": Y}),
+        matlab({"X": scipy.sparse.csc_matrix(X), "y": Y}),
+        matlab({"set": {"data": X, "labels": Y, "about": "text"}}),
+        matlab({"Xtest": X[:2], "ytest": Y[:2], "Xtrain": X, "ytrain": Y, "C": 1}),
+        matlab({"table": np.column_stack([X, Y])}),
+        npz(X, Y),
+        npz(y=Y, a=X[:, 0], b=X[:, 1]),
+        npz(data=X, target=Y, feature_names=np.array(["u", "v"])),
+        npy(np.rec.fromarrays([*X.T, Y], names="u,v,k")),
+        npy(np.asfortranarray(np.column_stack([X, Y]).astype(">f4"))),
+    ],
+    ids=range(11),
+)
+def test_arrays_are_found_however_they_are_arranged(read, content):
+    assert cells(read(content)) == ROWS
+
+
+def test_each_matrix_is_a_sheet_with_its_own_labels(read):
+    content = matlab({"Xval": X + 1, "yval": Y + 5, "X": X, "y": Y})
+    assert (read(content).sheets, cells(read(content))) == (("X", "Xval"), ROWS)
+    assert cells(read(content, "Xval"))[0] == ["2.5", "3", "5"]
+
+
+def test_matlab_labels_may_be_a_cell_array(read):
+    table = read(matlab({"meas": X, "species": np.array(["oak", "elm", "oak"], object)}))
+    assert cells(table)[1] == ["3", "4", "elm"]
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = str(path)
+
+    def __reduce__(self):
+        return os.mkdir, (self.path,)
+
+
+@pytest.mark.parametrize("save", [npy, npz, pickle.dumps])
+def test_pickles_are_never_loaded(read, tmp_path, save):
+    with pytest.raises(InputError, match="pickle"):
+        read(save(np.array([Trap(tmp_path / "sprung")] * 2)))
+    assert not (tmp_path / "sprung").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("1 1:2 2:3\n1 1:2 2:x\n", "Line 2 has '2:x'"),
+        ("1 1:2 2:3\n1 1:2 1:3\n", "Line 2 gives feature 1 twice"),
+        ("1,2 1:2 2:3\n", "several labels"),
+        ("1 1:2 999999999:3\n", "25,000 columns"),
+        (ARFF + "1,none\n", "Line 7 has 2 values"),
+        (ARFF + "{7 1}\n", "Line 7"),
+        (ARFF, "no rows"),
+        (matlab({"X": X, "y": np.arange(7)}), "3 rows, but y has 7"),
+        (matlab({"note": "text"}), "no matrix"),
+        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM", "-v7"),
+        (matlab({"X": X}, do_compression=True)[:-5], "damaged"),
+        (workbook(Data=ROWS)[:-40], "damaged"),
+        (npy(X)[:-8], "damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as .xlsx"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_refusals_name_the_cause(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def zipped(content):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("data.csv", content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(b"0,0\n" * 20_000),
+        zipped("0,0\n" * 20_000),
+        npz(X=np.zeros((5000, 2))),
+        matlab({"X": np.zeros((5000, 2))}, do_compression=True),
+        workbook(Data=[[0, 0]] * 1000),
+    ],
+    ids=["gzip", "zip", "npz", "mat", "xlsx"],
+)
+def test_the_size_limit_applies_after_unpacking(read, monkeypatch, content):
+    assert len(read(content)) >= 1000
+    monkeypatch.setattr(limits, "MOST_BYTES", len(content) + 1)
+    with pytest.raises(InputError, match="too large"):
+        read(content)
+
+
+@pytest.mark.parametrize("line", ["1,2\n", "1 1:2\n"])
+def test_the_row_limit_is_exact(read, monkeypatch, line):
+    monkeypatch.setattr(limits, "MOST_ROWS", 10)
+    assert len(read(line * 10)) == 10
+    with pytest.raises(InputError, match="10 rows"):
+        read(line * 11)
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read_table(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match="It is a folder"):
+        read_table(tmp_path)
