@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,3 +42,21 @@ def _callee_digest(function: Callable[..., Any]) -> str:
             source = Path(callee.__code__.co_filename).read_bytes()
             digest = zlib.crc32(source + callee.__qualname__.encode(), digest)
     return f"_{digest:08x}" if digest else ""
+
+
+class _Watch(event.Listener):  # type: ignore[misc]
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+
+
+_watch = _Watch()
+event.register("numba:compile", _watch)
+
+
+def is_compiling() -> bool:
+    return _watch.depth > 0

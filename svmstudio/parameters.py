@@ -25,7 +25,7 @@ class Parameter:
     most: float = math.inf
     may_be_infinite: bool = False
 
-    def check(self, value: Any) -> float:
+    def check(self, value: Any, called: str = "") -> float:
         """The value as a number, or an error that says what is allowed."""
         try:
             number = math.nan if isinstance(value, bool | np.bool_) else float(value)
@@ -33,7 +33,7 @@ class Parameter:
             number = math.nan
         if not self._allows(number):
             shown = repr(value) if isinstance(value, str) else value
-            raise InputError(f"{self.name} must be {self._allowed()}, not {shown}.")
+            raise InputError(f"{called or self.name} must be {self._allowed()}, not {shown}.")
         return int(number) if self.whole else number
 
     def _allows(self, number: float) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from svmstudio.errors import InputError
 from svmstudio.kernels import Rbf
 from svmstudio.machines.formulation import Formulation
+from svmstudio.machines.losses import SQUARED_HINGE
 from svmstudio.solvers.dual import Dual, Unbounded
 from svmstudio.solvers.iterate import Iterate
 
@@ -58,9 +59,18 @@ class SquaredHinge(Formulation):
         space = self.space
         return Dual(space.kernel, space.points, y, lower, upper, self._free_sum(len(y)), ridge)
 
+    def gap(self, state: Iterate) -> float:
+        found = self.read(state)
+        losses = SQUARED_HINGE.value(self.part.target, found.values)
+        return found.norm_squared / 2 + float(self._penalties() @ losses) - found.objective
+
 
 def largest_nu(positives: int, total: int) -> float:
     return 2 * min(positives, total - positives) / total
+
+
+def rounded_down(nu: float) -> float:
+    return math.floor(nu * 1e4 + 1e-8) / 1e4
 
 
 class NuSvc(Formulation):
@@ -74,7 +84,7 @@ class NuSvc(Formulation):
         if self.options.nu > most * (1 + 1e-12):
             raise InputError(
                 f"ν = {self.options.nu:g} is not feasible for classes of {positives} and "
-                f"{size - positives} points: nu can be at most {math.floor(most * 1e4 + 1e-8) / 1e4:g}. "
+                f"{size - positives} points: nu can be at most {rounded_down(most):g}. "
                 "Lower ν, or add points to the smaller class."
             )
         self.owner = np.argsort(-self.part.target, kind="stable")

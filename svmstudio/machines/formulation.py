@@ -79,19 +79,26 @@ class Formulation(ABC):
     def optimise(
         self, state: Iterate, optimiser: Optimiser | None = None, most_steps: int | None = None
     ) -> Sliced[None]:
-        """Run an optimiser to the tolerance; by default the one in the options, to its own limit."""
+        """Run an optimiser to the tolerance; by default the options' own, to its own limit."""
         chosen = optimiser or OPTIMISERS[self.options.solver]
-        last = state.steps + (chosen.most_steps if most_steps is None else most_steps)
         if chosen is not AUTO and self.dual.may_diverge:
             # Pair steps would take for ever to show that there is no solution.
             yield from self.optimise(state.copy(), AUTO)
-        size = self.options.working_set
+        yield from self.climb(
+            state, chosen, chosen.most_steps if most_steps is None else most_steps
+        )
+
+    def climb(self, state: Iterate, optimiser: Optimiser, most_steps: int) -> Sliced[None]:
+        """As `optimise`, on a problem that is known to have a solution."""
+        size, last = self.options.working_set, state.steps + most_steps
         yield from self._reach(
-            state, self.options.tol, lambda goal: chosen.run(state, goal, size, last - state.steps)
+            state,
+            self.options.tol,
+            lambda goal: optimiser.run(state, goal, size, last - state.steps),
         )
 
     def polish(self, state: Iterate) -> Sliced[None]:
-        """Go on from the tolerance towards rounding error, so that the picture holds at any zoom."""
+        """Go on from the tolerance to rounding error, so that the picture holds at any zoom."""
         rounding = self.dual.rounding(state.beta) / max(self.unit(state), 1e-300)
         tol = min(self.options.tol, max(_EXACT, 16 * rounding))
         yield from self._reach(state, tol, lambda goal: solve_fast(state, goal))
@@ -113,10 +120,21 @@ class Formulation(ABC):
     def violation(self, state: Iterate) -> float:
         return state.violation / max(self.unit(state), 1e-300)
 
+    def gap(self, state: Iterate) -> float:
+        """Primal minus dual. Infinite while a hard margin is broken, NaN if it means nothing."""
+        dual = self.dual
+        if not dual.kernel.positive:
+            return math.nan
+        if dual.may_diverge:
+            return math.inf
+        pull = dual.pulls(state.beta, state.residual)
+        room = np.where(pull > 0, dual.upper, dual.lower) - state.beta
+        return float((pull * room).sum())
+
     def read(self, state: Iterate) -> Solution:
         dual, size = self.dual, len(self.part)
         offset, factor, level = self.readings(state.offsets)
-        beta = np.bincount(self.owner, state.beta, size)
+        beta = np.bincount(self.owner, state.beta, size).astype(np.float64, copy=False)
         product, limits = np.empty((2, size))
         product[self.owner] = dual.target - state.residual
         limits[self.owner] = dual.upper - dual.lower

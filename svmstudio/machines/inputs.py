@@ -44,7 +44,8 @@ def as_points(given: ArrayLike, name: str, features: int | None = None) -> Float
     if points.ndim != 2 or not points.shape[1]:
         raise InputError(
             f"{name} must be 2-dimensional, with one row a point and at least one column, but its "
-            f"shape is {points.shape}. Use [[x1, x2]] for one point, or reshape(-1, 1) for one feature."
+            f"shape is {points.shape}. Use [[x1, x2]] for one point, "
+            "or reshape(-1, 1) for one feature."
         )
     if features is not None and points.shape[1] != features:
         raise InputError(

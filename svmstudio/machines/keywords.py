@@ -9,7 +9,15 @@ from typing import Any
 from svmstudio.errors import InputError
 from svmstudio.kernels import KERNELS, Kernel
 from svmstudio.machines.options import (
-    MULTICLASS, OFFSETS, PENALTY, TOLERANCE, WEIGHT, WORKING_SET, ClassWeight, Options, Task,
+    MULTICLASS,
+    OFFSETS,
+    PENALTY,
+    TOLERANCE,
+    WEIGHT,
+    WORKING_SET,
+    ClassWeight,
+    Options,
+    Task,
 )  # fmt: skip
 from svmstudio.machines.table import MACHINES, Machine
 from svmstudio.solvers.optimisers import OPTIMISERS

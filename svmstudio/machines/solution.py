@@ -41,4 +41,5 @@ class Solution:
 
     @property
     def at_limit(self) -> Mask:
-        return (self.alpha >= self.limits) & (self.coefficients != 0)
+        reached: Mask = (self.alpha >= self.limits) & (self.coefficients != 0)
+        return reached

@@ -1,24 +1,27 @@
 """Training from start to finish, in slices."""
 
+from collections.abc import Callable
+
 from svmstudio.errors import InputError
-from svmstudio.machines.classifiers import largest_nu
-from svmstudio.machines.data import Data, Part, divide
+from svmstudio.machines.classifiers import NuSvc, largest_nu
+from svmstudio.machines.data import Data, Part, Sides, divide
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
 from svmstudio.slices import Sliced
 
+Earlier = Callable[[Sides], Solution | None]
+"""Finds the solution to start from for those sides."""
 
-def prepare(data: Data, options: Options) -> list[Part]:
+
+def prepare(data: Data, options: Options, only: Sides | None = None) -> list[Part]:
     """The parts to solve, after every check that needs no solving."""
-    MACHINES[options.model].check(options, len(data))
-    parts = divide(data, options)
-    if options.model == "nu-svc":  # let the tightest pair be the one to refuse
-        tightest = min(parts, key=lambda part: largest_nu(int((part.target > 0).sum()), len(part)))
-        formulation = MACHINES[options.model].formulation
-        assert formulation is not None
-        formulation(tightest, options)
+    machine = MACHINES[options.model]
+    machine.check(options, len(data))
+    parts = [part for part in divide(data, options) if only in (None, part.sides)]
+    if machine.formulation is NuSvc:  # let the tightest pair be the one to refuse
+        NuSvc(min(parts, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
     return parts
 
 
@@ -26,27 +29,34 @@ def train(
     data: Data, options: Options, start: Fitted | None = None, exact: bool = False
 ) -> Sliced[Fitted]:
     """With `exact`, go on past the tolerance to rounding error."""
-    parts = prepare(data, options)
+    earlier: Earlier = start.solution_for if start else lambda _: None
+    return (yield from train_parts(data, prepare(data, options), options, earlier, exact))
+
+
+def train_parts(
+    data: Data, parts: list[Part], options: Options, earlier: Earlier, exact: bool
+) -> Sliced[Fitted]:
     solutions: list[Solution] = []
     for part in parts:
         try:
-            solutions += yield from train_part(part, options, start, exact)
+            solutions += yield from train_part(part, options, earlier(part.sides), exact)
         except InputError as error:
             if len(parts) == 1:
                 raise
-            raise InputError(f"{name_of(part, data)}: {error}") from None
+            raise InputError(f"{name_of(part.sides, data.classes)}: {error}") from None
+        yield
     return Fitted(options, data, tuple(solutions))
 
 
 def train_part(
-    part: Part, options: Options, start: Fitted | None, exact: bool
+    part: Part, options: Options, start: Solution | None, exact: bool
 ) -> Sliced[list[Solution]]:
     machine = MACHINES[options.model]
     if machine.direct:
         return (yield from machine.direct(part, options))
     assert machine.formulation is not None
     formulation = machine.formulation(part, options)
-    state = yield from formulation.start(start.solution_for(part.sides) if start else None)
+    state = yield from formulation.start(start)
     yield from formulation.optimise(state)
     if exact:
         yield from formulation.polish(state)
@@ -54,6 +64,6 @@ def train_part(
     return [formulation.read(state)]
 
 
-def name_of(part: Part, data: Data) -> str:
-    negative, positive = (None if side is None else data.classes[side] for side in part.sides)
+def name_of(sides: Sides, classes: tuple[object, ...]) -> str:
+    negative, positive = (None if side is None else classes[side] for side in sides)
     return f"{positive} against the rest" if negative is None else f"{negative} against {positive}"

@@ -73,7 +73,7 @@ def solve_block(
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Work until `tol` is met, `work` is used up or the log is full.
 
-    With `finish`, a last Newton step is taken if it is cheap: it usually lands on the exact optimum.
+    With `finish`, a last Newton step is taken if it is cheap: it usually lands on the optimum.
 
     The log holds each step's width (2 for a pair, more for a Newton step) and the variables that
     it moved. Returns the steps and values logged, the work `spent` since the last Newton step,

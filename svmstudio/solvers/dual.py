@@ -126,11 +126,16 @@ class Dual:
             offsets.append(float(known.sum()) / max(len(known), 1))
         return offsets
 
-    def excess(self, beta: Floats, residual: Floats) -> Floats:
-        """By how much each variable breaks its KKT condition at the present b; below 0, it holds."""
+    def pulls(self, beta: Floats, residual: Floats) -> Floats:
+        """Each residual less its group's b: above 0, that β wants to rise."""
         pull = residual.copy()
         for group, offset in zip(self.groups, self.offsets(beta, residual), strict=True):
             pull[group] -= offset
+        return pull
+
+    def excess(self, beta: Floats, residual: Floats) -> Floats:
+        """By how much each variable breaks its KKT condition at this b; below 0, it holds."""
+        pull = self.pulls(beta, residual)
         rising = np.where(beta < self.upper, pull, -np.inf)
         return np.maximum(rising, np.where(beta > self.lower, -pull, -np.inf))
 

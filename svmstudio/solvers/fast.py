@@ -95,7 +95,7 @@ class Block:
         """Hand the result to the whole problem. Returns the variables that changed."""
         state, size = self.state, len(self.members)
         beta = self.beta[:size]
-        changed = self.members[beta != state.beta[self.members]]
+        changed: Ints = self.members[beta != state.beta[self.members]]
         if size == len(state.beta):
             state.place(beta, self.residual[:size])
         else:

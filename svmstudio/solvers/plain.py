@@ -1,5 +1,7 @@
 """Drives the compiled SMO loops in slices: feeds them kernel rows and records their steps."""
 
+from typing import Any
+
 import numpy as np
 
 from svmstudio.slices import Sliced
@@ -31,16 +33,17 @@ def solve_plain(state: Iterate, rule: Kind, tol: float, most_steps: int) -> Slic
         moved, values = np.empty((count, width), np.int64), np.empty((count, width))
         done, status = 0, 0
         while status >= 0:
-            shared = (
-                dual.lower, dual.upper, state.beta, state.residual, tol, moved[done:], values[done:]
-            )  # fmt: skip
-            rows = (cache.rows, cache.slot)
+            box = (dual.lower, dual.upper, state.beta, state.residual)
+            shared: tuple[Any, ...] = (*box, tol, moved[done:], values[done:])
+            rows, slot = cache.rows, cache.slot
             if sweep is not None:
-                taken, status = platt.run(sweep, *rows, *shared)
+                taken, status = platt.run(sweep, rows, slot, *shared)
             elif dual.sums:
-                taken, status = smo.run(second_order, *rows, dual.diagonal, dual.edges, *shared)
+                taken, status = smo.run(
+                    second_order, rows, slot, dual.diagonal, dual.edges, *shared
+                )
             else:
-                taken, status = coordinate.run(second_order, *rows, dual.diagonal, *shared)
+                taken, status = coordinate.run(second_order, rows, slot, dual.diagonal, *shared)
             done += taken
             if status >= 0:
                 cache.load(status)

@@ -8,7 +8,7 @@ MOST_BYTES = 128 * 2**20
 
 
 class RowCache:
-    """Row i is rows[slot[i]], or absent if slot[i] is −1. The oldest row makes way for a new one."""
+    """Row i is rows[slot[i]], or absent if slot[i] is −1. The oldest makes way for a new one."""
 
     def __init__(self, dual: Dual) -> None:
         size = len(dual)

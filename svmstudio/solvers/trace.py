@@ -27,6 +27,8 @@ class Kind(IntEnum):
     """Everything that came after the trace was full, as one step."""
     SINGLE = 10
     """One multiplier alone, which a problem with no equality allows."""
+    POLISH = 11
+    """Everything that the fast path did after the tolerance was met, as one step."""
 
 
 @dataclass(frozen=True, eq=False)

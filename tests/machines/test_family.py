@@ -67,7 +67,7 @@ def test_a_tube_wider_than_the_data_predicts_its_middle():
 
 @given(seed=seeds, kernel=kernels, nu=st.sampled_from([0.001, 0.13, 0.61]))
 def test_one_class(seed, kernel, nu):
-    X = two_classes(seed, 70)[0] + 1.5
+    X = two_classes(seed, 70)[0] + 4  # with the origin among the points LIBSVM never stops
     ours = svmstudio.fit(X, model="one-class", nu=nu, tol=1e-7, **kernel)
     theirs = svm.OneClassSVM(nu=nu, tol=1e-9, **kernel).fit(X).decision_function(X)
     np.testing.assert_allclose(ours.decision_function(X), theirs, 1e-3, 1e-4 * nu * 70)

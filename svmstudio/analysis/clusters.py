@@ -1,0 +1,59 @@
+"""Support vector clustering (Ben-Hur et al., 2001): the connected parts of the one-class region."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.machines.solution import Solution
+from svmstudio.slices import Sliced
+
+_CELLS_PER_WIDTH = 12
+_MOST_CELLS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    labels: Ints
+    """For each point: its cluster, numbered in the order of their first points, or −1."""
+    count: int
+    coarse: bool
+    """Whether the grid was too coarse for the kernel, so that thin links may be misjudged."""
+    xs: Floats
+    ys: Floats
+    nearest: Ints
+    """For each cell of the grid, the nearest cluster."""
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Ints:
+        return self.nearest.take(_cells(self.ys, ys), axis=0).take(_cells(self.xs, xs), axis=1)
+
+
+def _cells(lines: Floats, values: Floats) -> Ints:
+    cells: Ints = np.rint(np.interp(values, lines, np.arange(len(lines)))).astype(np.int64)
+    return cells
+
+
+def find_clusters(solution: Solution, inside: Mask) -> Sliced[Clusters]:
+    """On a grid over the points, so that the answer does not depend on the view."""
+    from scipy import ndimage  # the first picture does not need it
+
+    points, width = solution.part.points, solution.expansion.kernel.width
+    assert width is not None
+    low, high = points.min(axis=0) - width, points.max(axis=0) + width
+    wanted = (high - low) / width * _CELLS_PER_WIDTH
+    sizes = wanted.clip(80, _MOST_CELLS).astype(int)
+    xs, ys = (np.linspace(low[axis], high[axis], sizes[axis]) for axis in (0, 1))
+    region = (yield from solution.expansion.grid(xs, ys)) >= 0
+    cells = _cells(ys, points[:, 1]), _cells(xs, points[:, 0])
+    region[cells[0][inside], cells[1][inside]] = (
+        True  # a lone point's part may be under a cell wide
+    )
+    parts, found = ndimage.label(region, np.ones((3, 3)))
+    yield
+    first_seen = list(dict.fromkeys(parts[cells][inside].tolist()))
+    numbers = np.full(found + 1, -1)
+    numbers[first_seen] = np.arange(len(first_seen))
+    grid = numbers[parts]
+    labels = np.where(inside, grid[cells], -1)
+    nearest = grid[tuple(ndimage.distance_transform_edt(grid < 0, None, False, True))]
+    return Clusters(labels, len(first_seen), wanted.max() > 3 * _MOST_CELLS, xs, ys, nearest)

@@ -1,0 +1,180 @@
+"""f over a view: the values to shade by and the curves to draw, in the units of the data."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+from contourpy import contour_generator
+
+from svmstudio.analysis.clusters import Clusters
+from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.machines.fitted import Fitted, winners
+from svmstudio.machines.options import Task
+from svmstudio.machines.solution import Solution
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.slices import Sliced
+
+_PIXELS_A_SAMPLE = 3
+_MOST_SAMPLES = 400
+Curves = list[Floats]
+
+
+@dataclass(frozen=True)
+class Viewport:
+    view: View
+    width: int
+    height: int
+
+    def lines(self, spacing: float = _PIXELS_A_SAMPLE) -> tuple[Floats, Floats]:
+        spacing = max(spacing, max(self.width, self.height) / _MOST_SAMPLES)
+        view = self.view
+        return (
+            np.linspace(view.left, view.right, int(self.width / spacing) + 2),
+            np.linspace(view.bottom, view.top, int(self.height / spacing) + 2),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    viewport: Viewport
+    values: Floats | None = None
+    """f, in units of the margin, from the bottom row up."""
+    regions: Ints | None = None
+    """The winning class of many, or the cluster."""
+    boundary: Curves = field(default_factory=list)
+    below: Curves = field(default_factory=list)
+    """The margin or contours on the negative side."""
+    above: Curves = field(default_factory=list)
+    caveat: str = ""
+    """Why the picture is not the whole truth."""
+
+
+def contours(xs: Floats, ys: Floats, values: Floats, levels: list[float]) -> list[Curves]:
+    generator = contour_generator(xs, ys, values, line_type="Separate")
+    return [[np.asarray(line) for line in lines] for lines in generator.multi_lines(levels)]
+
+
+def field_of(
+    scene: Scene,
+    fitted: Fitted,
+    shown: Solution | None,
+    viewport: Viewport,
+    clusters: Clusters | None = None,
+) -> Sliced[Field]:
+    """`shown` is the one function to draw; with none, the regions of all the classes."""
+    (mean_x, mean_y), (unit_x, unit_y) = scene.to_kernel.means, scene.to_kernel.deviations
+    if scene.task == Task.REGRESS:
+        assert shown is not None
+        return _curve(scene, shown, viewport)
+    xs, ys = viewport.lines(_PIXELS_A_SAMPLE * (1 if len(fitted.solutions) < 12 else 1.6))
+    seen = (xs - mean_x) / unit_x, (ys - mean_y) / unit_y
+    grids = []
+    for solution in fitted.solutions if shown is None else [shown]:
+        grids.append((yield from solution.expansion.grid(*seen)))
+        yield
+    if not all(np.isfinite(grid).all() for grid in grids):
+        return Field(
+            viewport, caveat="f overflows this far out, so nothing is drawn. F fits the view."
+        )
+    caveat = _too_narrow(scene, seen[0])
+    if shown is None:
+        stack = np.array(grids)
+        borders = yield from _borders(fitted, stack, xs, ys)
+        return Field(viewport, None, winners(fitted.sides, stack), borders, caveat=caveat)
+
+    values, level = grids[0], shown.level or 1.0
+    noise = 8 * shown.rounding
+    if np.ptp(values) <= noise:
+        if np.ptp(shown.values) <= noise:
+            caveat = caveat or (
+                "f is the same everywhere, so there is no boundary." if shown.converged else ""
+            )
+        elif abs(values[0, 0]) <= noise or abs(abs(values[0, 0]) - level) <= noise:
+            caveat = caveat or "At this zoom f changes by less than its rounding error."
+        return Field(viewport, values / level, caveat=caveat)
+    if np.ptp(values) <= 100 * noise and np.abs(values).min() <= level + noise:
+        caveat = caveat or "At this zoom rounding error shows in the curves."
+    if scene.task == Task.FEATURES:
+        steps = [0.5 * level * k for k in range(1, 7)]
+        zero, *rest = contours(xs, ys, values, [0, *steps, *(-step for step in steps)])
+        above, below = ([c for found in half for c in found] for half in (rest[:6], rest[6:]))
+    elif scene.task == Task.NOVELTY:
+        (zero,), above, below = contours(xs, ys, values, [0]), [], []
+    else:
+        below, zero, above = contours(xs, ys, values, [-level, 0, level])
+    if not shown.expansion.offset and (values == 0).any() and scene.options.kernel.width:
+        caveat = (
+            caveat or "Far from every point f underflows to 0, so the boundary is unsure there."
+        )
+    regions = clusters.on_grid(*seen) if clusters and clusters.count else None
+    if clusters and clusters.coarse:
+        caveat = caveat or "The kernel is very narrow, so the clusters are approximate."
+    return Field(viewport, values / level, regions, zero, below, above, caveat)
+
+
+def _too_narrow(scene: Scene, seen: Floats) -> str:
+    width = scene.options.kernel.width
+    if width is not None and width < (seen[1] - seen[0]):
+        return "The kernel is narrower than the picture can show. Zoom in on a point to see f."
+    return ""
+
+
+def _curve(scene: Scene, solution: Solution, viewport: Viewport) -> Field:
+    view = viewport.view
+    xs = np.linspace(view.left, view.right, viewport.width // 2 + 2)
+    seen = (xs - scene.to_kernel.means[0]) / scene.to_kernel.deviations[0]
+    values = solution.expansion(seen[:, None])
+    if not np.isfinite(values).all():
+        return Field(
+            viewport, caveat="f overflows this far out, so nothing is drawn. F fits the view."
+        )
+    reach = 50 * (view.top - view.bottom)  # far enough off the picture to keep the slope
+
+    def curve(shift: float) -> Curves:
+        return [np.column_stack([xs, (values + shift).clip(view.bottom - reach, view.top + reach)])]
+
+    below, above = (
+        [curve(-solution.level), curve(solution.level)] if scene.machine.formulation else [[], []]
+    )
+    return Field(viewport, None, None, curve(0), below, above, _too_narrow(scene, seen))
+
+
+def _borders(fitted: Fitted, stack: Floats, xs: Floats, ys: Floats) -> Sliced[Curves]:
+    """The stretches of each pair's zero contour across which the winner really changes."""
+    sides, borders = fitted.sides, []
+    by_votes = sides[0][0] is not None
+    columns, rows = np.arange(len(xs), dtype=float), np.arange(len(ys), dtype=float)
+    contests = (
+        [(k, k) for k in range(len(sides))] if by_votes else combinations(range(len(sides)), 2)
+    )
+    for first, second in contests:
+        difference = stack[first] if by_votes else stack[first] - stack[second]
+        for line in contours(columns, rows, difference, [0])[0]:
+            there = _interpolated(stack, (line[1:] + line[:-1]) / 2)
+            if by_votes:
+                there[first] = 1
+                one_way = winners(sides, there)
+                there[first] = -1
+                matters = one_way != winners(sides, there)
+            else:
+                matters = np.isin(there.argmax(axis=0), (first, second))
+            placed = np.column_stack(
+                [np.interp(line[:, 0], columns, xs), np.interp(line[:, 1], rows, ys)]
+            )
+            borders += _stretches(placed, matters)
+        yield
+    return borders
+
+
+def _interpolated(stack: Floats, places: Floats) -> Floats:
+    corner = np.minimum(places.astype(int), np.array(stack.shape[:0:-1]) - 2)
+    (i, j), (u, v) = corner.T, (places - corner).T
+    low = stack[:, j, i] * (1 - u) + stack[:, j, i + 1] * u
+    mixed: Floats = low * (1 - v) + (stack[:, j + 1, i] * (1 - u) + stack[:, j + 1, i + 1] * u) * v
+    return mixed
+
+
+def _stretches(line: Floats, kept: Mask) -> Curves:
+    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
+    return [line[start : stop + 1] for start, stop in edges.reshape(-1, 2)]

@@ -1,0 +1,33 @@
+"""Small pictures of several functions over the same points."""
+
+from dataclasses import dataclass
+
+from svmstudio.analysis.field import Field, Viewport, field_of
+from svmstudio.analysis.report import Report, report_on
+from svmstudio.machines.fitted import Fitted
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.slices import Sliced
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    scene: Scene
+    report: Report | None
+    field: Field | None
+    refusal: str = ""
+
+
+def tile_viewport(scene: Scene, pixels: int) -> Viewport:
+    view = View.around(scene.points, 0.08)
+    return Viewport(
+        view.filling(4, 3, scene.units) if scene.units else view, pixels, pixels * 3 // 4
+    )
+
+
+def component_tiles(scene: Scene, fitted: Fitted) -> Sliced[list[Tile]]:
+    tiles, viewport = [], tile_viewport(scene, 240)
+    for place, solution in enumerate(fitted.solutions):
+        field = yield from field_of(scene, fitted, solution, viewport)
+        tiles.append(Tile(scene, report_on(fitted, place), field))
+    return tiles

@@ -1,0 +1,77 @@
+"""Every optimiser on one problem, each from the same cold start."""
+
+import time
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
+from svmstudio.machines.data import Part
+from svmstudio.machines.formulation import Formulation
+from svmstudio.machines.options import Options
+from svmstudio.machines.table import MACHINES
+from svmstudio.slices import Sliced
+from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
+
+MOST_SECONDS = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    optimiser: Optimiser
+    samples: Floats
+    """Rows of steps, kernel evaluations and the dual's distance from its optimum."""
+    largest: int = 0
+    seconds: float = 0.0
+    outcome: str = ""
+    """Empty if it converged."""
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    optimum: float
+    lanes: tuple[Lane, ...]
+    entered: int
+
+
+def race(part: Part, options: Options) -> Generator[Race | None, None, None]:
+    machine = MACHINES[options.model]
+    assert machine.formulation is not None
+    formulation = machine.formulation(part, options)
+    best = yield from formulation.start(None)
+    yield from formulation.optimise(best, AUTO)
+    yield from formulation.polish(best)
+    names = machine.solvers(options)
+    result = Race(best.objective, (), len(names))
+    for name in names:
+        optimiser = OPTIMISERS[name]
+        # A first step off the clock compiles or imports whatever this optimiser needs.
+        yield from _run(formulation, optimiser, result.optimum, 1)
+        lane = yield from _run(formulation, optimiser, result.optimum, optimiser.most_steps)
+        result = replace(result, lanes=(*result.lanes, lane))
+        yield result
+
+
+def _run(
+    formulation: Formulation, optimiser: Optimiser, optimum: float, steps: int
+) -> Sliced[Lane]:
+    state = yield from formulation.start(None)
+    samples, seconds, outcome = [(0, 0, optimum - state.objective)], 0.0, ""
+    work, running = formulation.climb(state, optimiser, steps), True
+    while running and not outcome:
+        began = time.perf_counter()
+        try:
+            running = next(work, False) is None
+        except InputError:
+            outcome = "too large"
+        seconds += time.perf_counter() - began
+        if state.steps > samples[-1][0]:
+            samples.append((state.steps, state.evaluations, optimum - state.objective))
+        if running and seconds > MOST_SECONDS:
+            outcome = "out of time"
+        yield
+    if not outcome and formulation.violation(state) >= formulation.options.tol:
+        outcome = "gave up"
+    return Lane(optimiser, np.array(samples, float), state.largest, seconds, outcome)

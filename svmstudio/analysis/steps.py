@@ -1,0 +1,79 @@
+"""One step of an optimiser, worked out again in the terms of α so that it can be explained."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.machines.formulation import Formulation
+from svmstudio.slices import Sliced
+from svmstudio.solvers.iterate import Iterate
+from svmstudio.solvers.trace import Kind, Step
+
+_SETS = (Kind.NEWTON, Kind.CHUNK, Kind.DECOMPOSITION, Kind.WHOLE_QP, Kind.REST, Kind.POLISH)
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """The dual in the one or two multipliers that a step moved, with all the others held still."""
+
+    limits: Floats
+    slope: Floats
+    """∂D/∂α before the step."""
+    curvature: Floats
+    """That block of Q."""
+    direction: Floats
+    """In which the step went: the only one that keeps the equality."""
+
+    @property
+    def reach(self) -> float:
+        """How far along the direction the top lies, or infinity if there is none."""
+        bend = float(self.direction @ self.curvature @ self.direction)
+        return float(self.slope @ self.direction) / bend if bend > 0 else np.inf
+
+
+@dataclass(frozen=True, eq=False)
+class StepDetail:
+    kind: Kind
+    rows: Ints
+    """The points that it worked on."""
+    starred: tuple[bool, ...]
+    """For a pair in regression: whether each is the α* of its point."""
+    before: Floats
+    after: Floats
+    gain: float
+    violation: float
+    """Before the step."""
+    slice: Slice | None
+
+    @property
+    def clipped(self) -> bool:
+        if self.slice is None:
+            return False
+        return bool(np.abs(self.after - self.before).max() < self.slice.reach * (1 - 1e-9))
+
+
+def examine(formulation: Formulation, step: Step, beta: Floats, now: Iterate) -> Sliced[StepDetail]:
+    """`beta` is from before the step, and `now` is the state that it led to."""
+    dual, moved = formulation.dual, step.indices
+    residual = now.residual + (yield from dual.product(now.beta - beta))
+    change = now.beta[moved] - beta[moved]
+    signs = np.where(dual.lower[moved] < 0, -1.0, 1.0)
+    piece = None
+    if step.kind not in _SETS and len(moved) <= 2:
+        piece = Slice(
+            (dual.upper - dual.lower)[moved],
+            signs * residual[moved],
+            dual.block(moved) * np.outer(signs, signs),
+            signs * np.sign(residual[moved] - residual[moved].mean() * (len(moved) - 1)),
+        )
+    return StepDetail(
+        step.kind,
+        formulation.part.rows[formulation.owner[moved]],
+        tuple((signs[:2] < 0).tolist()) if dual.copies > 1 else (False, False),
+        np.abs(beta[moved]),
+        np.abs(now.beta[moved]),
+        gain=0.5 * float((change * (residual + now.residual)[moved]).sum()),
+        violation=formulation.violation(Iterate(dual, beta, residual)),
+        slice=piece,
+    )

@@ -1,0 +1,56 @@
+"""What the live worker is asked for, and what it publishes."""
+
+from dataclasses import dataclass
+
+from svmstudio.analysis.clusters import Clusters
+from svmstudio.analysis.field import Field
+from svmstudio.analysis.progress import Progress
+from svmstudio.analysis.report import Figure, Report
+from svmstudio.analysis.steps import StepDetail
+from svmstudio.errors import InputError
+from svmstudio.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Timeline:
+    step: int = 0
+    length: int = 0
+    recorded: bool = True
+    """Whether the solver has reached the end. Playback follows behind it."""
+    playing: bool = False
+    steppable: bool = False
+    cold: bool = True
+    handover: int | None = None
+    """The first step that the fast path took."""
+    newton: tuple[int, ...] = ()
+
+    @property
+    def finished(self) -> bool:
+        return self.recorded and self.step == self.length
+
+
+@dataclass(frozen=True)
+class Rival:
+    """What the solver would have done in place of the user's move."""
+
+    rows: tuple[int, ...]
+    gain: float
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    scene: Scene
+    ticket: int
+    """How many commands the worker had taken in."""
+    timeline: Timeline = Timeline()
+    report: Report | None = None
+    figures: tuple[Figure, ...] = ()
+    gap: float = float("nan")
+    step: StepDetail | None = None
+    rival: Rival | None = None
+    field: Field | None = None
+    clusters: Clusters | None = None
+    progress: Progress | None = None
+    refusal: InputError | None = None
+    remark: str = ""
+    """Why an edit or a move changed nothing."""

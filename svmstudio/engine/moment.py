@@ -1,0 +1,56 @@
+"""Turns one step of a run into a frame, all but for its field."""
+
+from dataclasses import replace
+
+from svmstudio.analysis.clusters import find_clusters
+from svmstudio.analysis.report import Report, figures, report_on
+from svmstudio.analysis.steps import examine
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.run import Manner, Run
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced
+
+
+def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
+    frame = Frame(scene, 0, refusal=run.refusal)
+    formulation, trace, fitted = run.formulation, run.trace, run.result
+    if formulation is not None and trace is not None:
+        state = yield from run.state_at(step)
+        fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
+        frame = replace(frame, gap=formulation.gap(state), rival=run.rivals.get(step))
+        if step and run.manner != Manner.DRAG:
+            detail = yield from examine(
+                formulation, trace.step(step), trace.beta_at(step - 1), state
+            )
+            frame = replace(frame, step=detail)
+    if fitted is None:
+        return frame
+    report = report_on(fitted, scene.component)
+    row, clusters = figures(report, frame.gap), None
+    if wants_clusters(scene) and report.solution is not None:
+        clusters = yield from find_clusters(report.solution, ~report.wrong)
+        row.insert(1, (f"{clusters.count}", "cluster" if clusters.count == 1 else "clusters"))
+    return replace(frame, report=report, figures=tuple(row), clusters=clusters)
+
+
+def wants_clusters(scene: Scene) -> bool:
+    return scene.task == Task.NOVELTY and scene.show.clusters and bool(scene.options.kernel.width)
+
+
+def why_nothing_moved(before: Report | None, after: Report) -> str:
+    """For an edit that needed no step."""
+    if before is not None and before.solution is not None and after.solution is not None:
+        old, new = len(before.alpha), len(after.alpha)
+        same = abs(before.solution.objective - after.solution.objective)
+        if same <= 1e-6 * abs(after.solution.objective):
+            where = {Task.REGRESS: "inside the tube", Task.NOVELTY: "inside the region"}.get(
+                after.fitted.options.task, "outside the margin"
+            )
+            if new > old and not after.support[old:].any() and after.used[old:].all():
+                return f"The new point lies {where}, so its α is 0 and nothing moves."
+            if new < old and before.support.sum() == after.support.sum():
+                return "No support vector was removed, so nothing moves."
+            return "The same multipliers are still optimal, so nothing moves."
+    return "The multipliers that were carried over are already optimal, so no step is needed."

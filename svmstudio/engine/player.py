@@ -1,0 +1,251 @@
+"""The live worker's actor: it solves the newest scene, plays the steps and publishes frames."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from svmstudio.analysis.field import Viewport, field_of
+from svmstudio.analysis.report import Report
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.moment import moment, wants_clusters, why_nothing_moved
+from svmstudio.engine.playhead import Playhead
+from svmstudio.engine.run import Manner, Run
+from svmstudio.errors import InputError
+from svmstudio.machines.data import Sides
+from svmstudio.machines.solution import Solution
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced
+
+# A solve that ends within this time is never shown unfinished.
+_FIRST_FRAME = 0.08
+_FRAME = 1 / 60
+
+
+class Player:
+    def __init__(
+        self, publish: Callable[[Frame], None], clock: Callable[[], float] = time.perf_counter
+    ) -> None:
+        self._publish, self._clock = publish, clock
+        self.ticket = 0
+        self._scene = Scene()
+        self._viewport: Viewport | None = None
+        self._wants_progress = False
+        self._head = Playhead()
+        self._run: Run | None = None
+        self._waiting: tuple[Scene, Manner] | None = None
+        self._earlier: dict[Sides, Solution] = {}
+        self._before: Report | None = None
+        self._remark = ""
+        self._frame: Frame | None = None
+        """The last one published, if it is of this run."""
+        self._composing: Sliced[None] | None = None
+        self._not_before = 0.0
+
+    # Commands
+
+    def solve(self, scene: Scene, watch: bool, dragging: bool) -> None:
+        manner = Manner.DRAG if dragging else self._watching if watch else Manner.INSTANT
+        run = self._run
+        if dragging and run is not None and run.manner == Manner.DRAG and self._frame is None:
+            self._waiting = (scene, manner)  # or a long drag would never get a picture
+        else:
+            self._start(scene, manner)
+
+    def look(self, scene: Scene, viewport: Viewport, wants_progress: bool) -> None:
+        """A change that needs no solve."""
+        self._viewport, self._wants_progress = viewport, wants_progress
+        if self._run is not None and scene.problem == self._run.scene.problem:
+            self._scene = scene
+
+    def set_speed(self, speed: float | None) -> None:
+        self._head.speed = speed
+
+    def toggle(self) -> None:
+        if self._finished:
+            self.restart()
+        else:
+            self._head.place(self._step, not self._head.playing)
+
+    def seek(self, step: int) -> None:
+        self._head.place(min(step, len(self._run) if self._run is not None else 0), False)
+
+    def step_by(self, count: int) -> None:
+        self.seek(self._step + count)
+
+    def wait_for_move(self) -> None:
+        if self._finished:
+            self.restart(paused=True)
+        else:
+            self.step_by(0)
+
+    def restart(self, paused: bool = False) -> None:
+        """From α = 0. Someone who was stepping stays paused."""
+        head = self._head
+        paused = paused or not (head.playing or head.following or self._finished)
+        self._earlier = {}
+        self._start(self._waiting[0] if self._waiting else self._scene, self._watching)
+        head.place(0, not paused)
+
+    def finish(self) -> None:
+        """If the solver is still at work, the fast path takes over."""
+        if self._run is not None:
+            self._run.hurried = True
+        self.skip_playback()
+
+    def skip_playback(self) -> None:
+        self._head.follow()
+
+    def move(self, rows: tuple[int, ...]) -> None:
+        """Take the next step on the user's points."""
+        run, step = self._run, self._step
+        if run is None or run.trace is None:
+            return
+        self._composing = self._frame = None
+        if run.branch(step, rows):
+            self.seek(step + 1)
+            self._remark = ""
+        else:
+            points = " and ".join(str(row + 1) for row in rows)
+            self._remark = (
+                f"No step on point{'s' * (len(rows) > 1)} {points} can raise the dual: the box or "
+                "the constraint blocks the way up. Choose again."
+            )
+
+    # Work
+
+    def advance(self) -> float | None:
+        if self._waiting and self._frame is not None:
+            self._start(*self._waiting)
+        run, now = self._run, self._clock()
+        if run is None:
+            return None
+        if self._composing is None and run.has_something_to_show:
+            if self._frame is not None:
+                self._head.tick(now, len(run), run.done)
+            elif run.needed_no_step and not run.cold:
+                self._head.follow()
+            if self._outdated(run) and (
+                now >= self._not_before or (run.done and not self._head.playing)
+            ):
+                self._composing = self._compose(run)
+        if self._composing is not None:
+            if next(self._composing, False) is False:
+                self._composing = None
+        elif not run.done:
+            run.advance()
+            if run.done and self._frame is None:
+                self._not_before = 0.0
+        elif not self._log_progress(run):
+            return _FRAME / 2 if self._head.playing else None
+        return 0
+
+    def recover(self) -> None:
+        self._composing = self._frame = None
+        if self._run is not None and self._run.refusal is None:
+            self._run.refuse(
+                InputError("An unexpected error stopped this solve. Any edit tries again.")
+            )
+        else:
+            self._run = None
+
+    @property
+    def _watching(self) -> Manner:
+        return Manner.BRIEF if self._head.speed is None else Manner.PATIENT
+
+    @property
+    def _step(self) -> int:
+        return self._head.step(len(self._run)) if self._run is not None else 0
+
+    @property
+    def _finished(self) -> bool:
+        return self._run is not None and self._run.done and self._step == len(self._run)
+
+    def _start(self, scene: Scene, manner: Manner) -> None:
+        if _family(scene) != _family(self._scene):
+            self._earlier = {}
+        if self._frame is not None:
+            self._before = self._frame.report
+        self._scene, self._run = scene, Run(scene, manner, self._earlier)
+        self._waiting = self._composing = self._frame = None
+        self._remark, self._not_before = "", self._clock() + _FIRST_FRAME
+        if manner in (Manner.DRAG, Manner.INSTANT):
+            self._head.follow()
+        else:
+            self._head.place(0, True)
+
+    def _outdated(self, run: Run) -> bool:
+        frame = self._frame
+        return (
+            frame is None
+            or frame.ticket != self.ticket
+            or frame.refusal is not run.refusal
+            or frame.timeline != run.timeline(self._step, self._head.playing)
+        )
+
+    def _log_progress(self, run: Run) -> bool:
+        """Only while nothing else waits. False if there was nothing to do."""
+        if not self._wants_progress or run.progress is None or run.manner == Manner.DRAG:
+            return False
+        if run.progress.reached >= len(run):
+            return False
+        self._composing = self._progress(run)
+        return True
+
+    def _progress(self, run: Run) -> Sliced[None]:
+        log, until = run.progress, self._clock() + 0.005
+        assert log is not None
+        while (yield from log.advance(True)) and self._clock() < until:
+            pass
+        if log.reached == len(run) and self._frame is not None:
+            self._frame = replace(self._frame, progress=log.snapshot())
+            self._publish(self._frame)
+
+    def _compose(self, run: Run) -> Sliced[None]:
+        began, ticket, scene, viewport = self._clock(), self.ticket, self._scene, self._viewport
+        timeline, frame = run.timeline(self._step, self._head.playing), self._frame
+        if frame is not None and frame.timeline.step != timeline.step:
+            self._remark = ""
+        if (
+            frame is None
+            or (frame.timeline.step, frame.timeline.finished, frame.refusal, _drawn(frame.scene))
+            != (timeline.step, timeline.finished, run.refusal, _drawn(scene))
+        ):  # fmt: skip
+            frame = yield from moment(run, scene, timeline.step)
+        report, field = frame.report, frame.field
+        if (
+            report is not None
+            and viewport is not None
+            and (not field or field.viewport != viewport)
+        ):
+            field = yield from field_of(
+                scene, report.fitted, report.solution, viewport, frame.clusters
+            )
+        if report is not None:
+            self._earlier.update({found.part.sides: found for found in report.fitted.solutions})
+            if run.needed_no_step and not run.cold and run.manner in (Manner.BRIEF, Manner.PATIENT):
+                self._remark = why_nothing_moved(self._before, report)
+        progress = run.progress.snapshot() if run.progress is not None else None
+        self._frame = replace(
+            frame, scene=scene, ticket=ticket, timeline=timeline, field=field,
+            progress=progress, remark=self._remark,
+        )  # fmt: skip
+        self._publish(self._frame)
+        # While the solver is still at work, it gets at least half of the time.
+        now = self._clock()
+        pause = 0.0 if run.done else max(now - began, 0.05 * self._head.following)
+        self._not_before = max(began + _FRAME, now + pause)
+
+
+def _family(scene: Scene) -> tuple[object, ...]:
+    """A solve starts from the last one's multipliers only while these stay the same."""
+    return (
+        scene.lineage,
+        scene.task,
+        scene.options.model,
+        scene.options.kernel.name,
+        scene.options.solver,
+    )
+
+
+def _drawn(scene: Scene) -> tuple[object, ...]:
+    return scene.component, wants_clusters(scene)

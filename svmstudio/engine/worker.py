@@ -1,0 +1,52 @@
+"""A thread that owns one actor. Others reach the actor only by posting commands."""
+
+import queue
+import threading
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+
+class Actor(Protocol):
+    def advance(self) -> float | None:
+        """Do one slice of work. Returns the seconds until there is more, or None if idle."""
+
+    def recover(self) -> None:
+        """Drop whatever work has just raised."""
+
+
+class Worker:
+    def __init__(self, name: str, actor: Actor, on_error: Callable[[Exception], None]) -> None:
+        self._actor, self._on_error = actor, on_error
+        self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name=f"svmstudio-{name}", daemon=True)
+        self._thread.start()
+
+    def post(self, command: Callable[[], None]) -> None:
+        self._commands.put(command)
+
+    def close(self, patience: float = 1.0) -> bool:
+        """False if it is still inside a call that cannot be interrupted, such as compiling."""
+        self._commands.put(None)
+        self._thread.join(patience)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        np.seterr(all="ignore")  # results are checked for overflow where they are used
+        wait: float | None = None
+        while True:
+            try:
+                if wait == 0 and self._commands.empty():
+                    wait = self._actor.advance()
+                    continue
+                command = self._commands.get(timeout=wait)
+                if command is None:
+                    return
+                command()
+            except queue.Empty:
+                pass
+            except Exception as error:
+                self._on_error(error)
+                self._actor.recover()
+            wait = 0

@@ -1,0 +1,1 @@
+"""What comes with the app: samples and lessons."""

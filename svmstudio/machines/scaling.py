@@ -1,0 +1,37 @@
+"""Standardising: the map from a file's units to the coordinates that the kernel sees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats
+
+
+@dataclass(frozen=True)
+class Scaling:
+    means: tuple[float, ...]
+    deviations: tuple[float, ...]
+
+    @classmethod
+    def standard(cls, points: Floats) -> "Scaling":
+        """To mean 0 and population deviation 1. A constant feature is only centred."""
+        if not len(points):
+            return cls.identity(points.shape[1])
+        size = np.abs(points).max(axis=0)
+        size[size == 0] = 1
+        shrunk = points / size  # so that no square overflows
+        spread = shrunk.std(axis=0)
+        deviations = np.where(spread > 4 * EPSILON, spread * size, 1.0)
+        return cls(tuple((shrunk.mean(axis=0) * size).tolist()), tuple(deviations.tolist()))
+
+    @classmethod
+    def identity(cls, features: int) -> "Scaling":
+        return cls((0.0,) * features, (1.0,) * features)
+
+    def __call__(self, points: Floats) -> Floats:
+        scaled: Floats = (points - np.array(self.means)) / np.array(self.deviations)
+        return scaled
+
+    def undo(self, points: Floats) -> Floats:
+        original: Floats = points * np.array(self.deviations) + np.array(self.means)
+        return original

@@ -1,0 +1,1 @@
+"""Themes, what a frame looks like, and exports. Qt, but no widgets."""

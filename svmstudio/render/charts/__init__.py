@@ -1,0 +1,1 @@
+"""Each chart as a function from results to a plot."""

@@ -1,0 +1,153 @@
+"""The small problem that one SMO step solves."""
+
+import numpy as np
+
+from svmstudio.analysis.field import contours
+from svmstudio.analysis.steps import Slice, StepDetail
+from svmstudio.arrays import Floats
+from svmstudio.render.charts.subject import Subject
+from svmstudio.render.shapes import (
+    Area,
+    Axis,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Segments,
+    Shape,
+    Stroke,
+    Text,
+    span,
+    xy,
+)
+from svmstudio.render.theme import Theme, faded
+from svmstudio.scene.view import View
+from svmstudio.solvers.trace import Kind
+from svmstudio.wording import number
+
+# A step shorter than this share of the box is shown close up.
+_VISIBLE = 0.02
+
+
+def pair_chart(subject: Subject) -> Plot:
+    step, theme = subject.frame.step, subject.theme
+    if step is None or step.slice is None:
+        if step is None:
+            return Plot.saying(
+                "Each step solves a problem in two multipliers exactly. It is drawn here."
+            )
+        advice = (
+            " Press ← for the last pair step, or R to replay." if step.kind == Kind.POLISH else ""
+        )
+        return Plot.saying(f"This step moved {len(step.rows):,} multipliers at once.{advice}")
+    if len(step.rows) == 1:
+        return _parabola(step, step.slice, theme)
+    piece, before, after = step.slice, step.before, step.after
+    best = before + piece.direction * piece.reach if np.isfinite(piece.reach) else None
+    length = float(np.abs(after - before).max()) or 1e-12
+    close_up = not length >= _VISIBLE * piece.limits.max()
+    if close_up:
+        view = View.centred((before + after) / 2, np.full(2, max(2.2 * length, 1e-9 * after.max())))
+    else:
+        corners = [np.zeros(2), piece.limits]
+        if best is not None and np.abs(best - after).max() < 0.8 * piece.limits.max():
+            corners.append(best)
+        view = View(*span(np.array(corners)[:, 0], 0.14), *span(np.array(corners)[:, 1], 0.14))
+
+    wide = View.centred(view.centre, np.full(2, view.size.max() * 1.6))
+    far = piece.direction * 4 * wide.size[0]
+    (left, bottom), (right, top) = (
+        np.maximum(0, (wide.left, wide.bottom)),
+        np.minimum(piece.limits, (wide.right, wide.top)),
+    )
+    shapes: list[Shape] = [
+        Area(
+            xy([left, right, right, left], [bottom, bottom, top, top]),
+            faded(theme.ink, 0.05),
+            Stroke(theme.ink, 1.3),
+        ),
+        Lines(_level_curves(piece, before, step.gain, wide), Stroke(faded(theme.muted, 0.4), 1)),
+        Segments((before - far)[None], (before + far)[None], Stroke(theme.muted, 1.2, (5, 3))),
+        *_move(before, after, theme),
+    ]
+    if best is not None and step.clipped:
+        half = view.size / 2 * 0.9
+        shown = after + piece.direction * min(
+            np.abs(best - after).max(), (half - (after - view.centre) * piece.direction).min()
+        )
+        if (
+            np.allclose(shown, best, rtol=1e-9, atol=0)
+            or (np.abs(best - view.centre) < view.size / 2).all()
+        ):
+            shapes.append(Markers(best[None], (Marker("cross", 9, None, Stroke(theme.ink, 2)),)))
+        else:
+            shapes.append(Segments(after[None], shown[None], Stroke(theme.ink, 1), arrows=True))
+            shapes.append(
+                Text(
+                    (shown[0], shown[1]),
+                    "× further on",
+                    theme.ink,
+                    (0, 0.5),
+                    (8, 0),
+                    11,
+                    backing=faded(theme.paper, 0.8),
+                )
+            )
+
+    def axis(k: int) -> Axis:
+        limit = float(piece.limits[k])
+        ticks = ((0.0, "0"), (limit, "C" if limit == subject.scene.options.C else number(limit)))
+        title = f"α{'*' * step.starred[k]}{'ᵢⱼ'[k]}, point {step.rows[k] + 1}"
+        if close_up:
+            ends = sorted({float(before[k]), float(after[k])})
+            return Axis(
+                title + (", close up" if k == 0 else ""), ticks=((ends[0], number(ends[0])),)
+            )
+        return Axis(title, ticks=ticks)
+
+    return Plot(view, shapes, (axis(0), axis(1)), units=(1, 1))
+
+
+def _level_curves(piece: Slice, before: Floats, gain: float, view: View) -> list[Floats]:
+    """Evenly spaced where the step is, and one of them passes through its end."""
+    xs, ys = np.linspace(view.left, view.right, 70), np.linspace(view.bottom, view.top, 70)
+    change = np.stack(np.meshgrid(xs - before[0], ys - before[1]), axis=-1)
+    rise = change @ piece.slope - 0.5 * ((change @ piece.curvature) * change).sum(axis=-1)
+    levels = np.quantile(rise, np.linspace(0.25, 0.99, 14))
+    levels[np.abs(levels - gain).argmin()] = gain
+    return [line for lines in contours(xs, ys, rise, levels.tolist()) for line in lines]
+
+
+def _move(before: Floats, after: Floats, theme: Theme) -> list[Shape]:
+    return [
+        Segments(before[None], after[None], Stroke(theme.accent, 3.5)),
+        Markers(before[None], (Marker("circle", 9, theme.paper, Stroke(theme.accent, 2)),)),
+        Markers(after[None], (Marker("circle", 11, theme.accent),)),
+    ]
+
+
+def _parabola(step: StepDetail, piece: Slice, theme: Theme) -> Plot:
+    """With no equality a multiplier moves alone, so its problem is a curve."""
+    before, after, limit = float(step.before[0]), float(step.after[0]), float(piece.limits[0])
+    length = abs(after - before) or 1e-12
+    top = before + piece.direction[0] * min(piece.reach, 6 * length)
+    left, right = span([before, after, top], 0.5)
+
+    def rise(alpha: Floats) -> Floats:
+        return xy(
+            alpha,
+            piece.slope[0] * (alpha - before) - piece.curvature[0, 0] / 2 * (alpha - before) ** 2,
+        )
+
+    curve, marked = rise(np.linspace(left, right, 60)), rise(np.array([before, after, top]))
+    low, high = span(curve[:, 1], 0.12)
+    allowed = xy(np.clip([0, limit, limit, 0], left, right), [low, low, high, high])
+    shapes = [
+        Area(allowed, faded(theme.ink, 0.06)),
+        Lines([curve], Stroke(theme.muted, 1.5)),
+        *_move(marked[0], marked[1], theme),
+    ]
+    if step.clipped and piece.reach <= 6 * length:
+        shapes.append(Markers(marked[2:], (Marker("cross", 9, None, Stroke(theme.ink, 2)),)))
+    axes = Axis(f"αᵢ, point {step.rows[0] + 1}; grey is allowed"), Axis("gain")
+    return Plot(View(left, right, low, high), shapes, axes)

@@ -1,0 +1,135 @@
+"""How a run closes in on the optimum."""
+
+import math
+
+import numpy as np
+
+from svmstudio.analysis.progress import Progress
+from svmstudio.analysis.race import Race
+from svmstudio.arrays import Floats
+from svmstudio.render.charts.subject import Subject
+from svmstudio.render.marks import class_markers
+from svmstudio.render.shapes import (
+    Axis,
+    Boxes,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Segments,
+    Shape,
+    Stroke,
+    Text,
+    span,
+    xy,
+)
+from svmstudio.render.theme import Theme, faded
+from svmstudio.scene.view import View
+
+# A run longer than this has its steps on a logarithmic axis, or its start would be lost.
+_LONG = 400
+_NO_RUN = "R replays the solve from α = 0, and its progress is drawn here."
+
+
+def step_at(place: float, length: int) -> int:
+    """The step that a place on a progress chart stands for."""
+    if length <= _LONG:
+        return round(place)
+    return round(10 ** min(place, 12)) if place > -0.15 else 0
+
+
+def _along(steps: Floats | int, length: int) -> Floats:
+    return np.atleast_1d(np.log10(np.maximum(steps, 0.5)) if length > _LONG else steps).astype(
+        float
+    )
+
+
+def _chart(subject: Subject, low: float, high: float, up: Axis, shapes: list[Shape]) -> Plot:
+    timeline, theme = subject.frame.timeline, subject.theme
+    length = timeline.length
+    first, now, last = _along(np.array([0, timeline.step, length]), length)
+    under: list[Shape] = []
+    if timeline.handover:
+        start = _along(timeline.handover - 1, length)[0]
+        under = [
+            Boxes(xy(start, low), xy(last, high), faded(theme.accent, 0.1)),
+            Text((last, high), "fast path", theme.accent, (1, 0), size=10),
+        ]
+    cursor = Segments(xy(now, low), xy(now, high), Stroke(theme.accent, 1.5))
+    axes = Axis(log=length > _LONG, whole=True), up
+    return Plot(View(*span([first, last], 0.02), low, high), [*under, *shapes, cursor], axes)
+
+
+def _recorded(subject: Subject) -> Progress | None:
+    progress = subject.frame.progress
+    return progress if progress is not None and subject.frame.timeline.length > 1 else None
+
+
+def objectives_chart(subject: Subject) -> Plot:
+    progress, theme = _recorded(subject), subject.theme
+    if progress is None:
+        return Plot.saying(_NO_RUN)
+    xs, dual, primal = (
+        _along(progress.steps, subject.frame.timeline.length),
+        progress.dual,
+        progress.primal,
+    )
+    best, has_primal = float(dual[-1]), bool(np.isfinite(primal).all())
+    climb = best - float(dual[0])
+    ceiling = (
+        max(float(primal[-1]), min(float(primal.max()), best + 1.3 * climb)) if has_primal else best
+    )
+    low, high = span([float(dual[0]), ceiling], 0.08)
+    shapes: list[Shape] = [
+        Lines([xy(xs, dual)], Stroke(theme.ink, 2)),
+        Text((xs[-1], best), "dual", theme.ink, (1, 0), (-4, 3), 11),
+    ]
+    if has_primal:
+        line = xy(xs, np.minimum(primal, high + 20 * (high - low)))
+        shapes.insert(0, Lines([line], Stroke(theme.colour(2), 1.5)))
+        shapes.append(Text((xs[-1], best), "primal", theme.colour(2), (1, 1), (-4, -3), 11))
+    return _chart(subject, low, high, Axis(steady=True), shapes)
+
+
+def violation_chart(subject: Subject) -> Plot:
+    progress, theme, tol = _recorded(subject), subject.theme, math.log10(subject.scene.options.tol)
+    if progress is None:
+        return Plot.saying("The solver stops when the worst violation falls below the tolerance.")
+    xs = _along(progress.steps, subject.frame.timeline.length)
+    logs = np.log10(np.maximum(progress.violation, 1e-16))
+    low, high = tol - 1, max(float(logs.max()), tol + 1) + 0.3
+    shapes: list[Shape] = [
+        Segments(xy(xs[0], tol), xy(xs[-1], tol), Stroke(theme.muted, 1, (4, 3))),
+        Text((xs[0], tol), "tolerance", theme.muted, (0, 1), (4, 0), 10),
+        Lines([xy(xs, logs)], Stroke(theme.ink, 1.4)),
+    ]
+    return _chart(subject, low, high, Axis(log=True, steady=True), shapes)
+
+
+def race_chart(race: Race, column: int, theme: Theme) -> Plot:
+    """Column 0 of the samples is steps, and column 1 kernel evaluations."""
+    scale = max(abs(race.optimum), max(float(lane.samples[0, 2]) for lane in race.lanes), 1e-300)
+    shapes: list[Shape] = []
+    curves = []
+    for place, lane in enumerate(race.lanes):
+        samples = lane.samples[1:]
+        curve = xy(
+            np.log10(np.maximum(samples[:, column], 1)),
+            np.log10(np.maximum(samples[:, 2] / scale, 1e-12)),
+        )
+        curves.append(curve)
+        shapes += [
+            Lines([curve], Stroke(theme.colour(place), 2)),
+            Markers(curve[-1:], (lane_marker(place, theme),)),
+        ]
+    every = np.vstack([xy(0 if column == 0 else np.nan, 0), *curves])
+    view = View(*span(every[:, 0], 0.05), *span(every[:, 1], 0.08))
+    axes = (
+        Axis(("steps", "kernel evaluations")[column], log=True),
+        Axis("distance to optimum", log=True),
+    )
+    return Plot(view, shapes, axes)
+
+
+def lane_marker(place: int, theme: Theme) -> Marker:
+    return class_markers(theme, 10)[place]

@@ -1,0 +1,155 @@
+"""The words of a plot: axes, legend, caption, labels and cards. All of it is plain text."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmstudio.render.layout import (
+    KEY_GAP,
+    KEY_WIDTH,
+    LABEL_SIZE,
+    WRAPPED,
+    Layout,
+    font,
+    key_width,
+    metrics,
+)
+from svmstudio.render.markers import draw_marker, pen
+from svmstudio.render.shapes import Card, Marker, Place, Plot, Stroke, Text, xy
+from svmstudio.render.theme import Theme, faded
+
+_EDGES = {
+    "top": (0.5, 0), "top left": (0, 0), "top right": (1, 0),
+    "bottom": (0.5, 1), "bottom left": (0, 1), "centre": (0.5, 0.5),
+}  # fmt: skip
+
+
+def draw_text(painter: QPainter, text: Text, at: QPointF, theme: Theme, within: QRectF) -> None:
+    size = text.size * theme.scale
+    measure = metrics(size, text.style)
+    words = measure.elidedText(text.text, Qt.TextElideMode.ElideRight, within.width())
+    box = QRectF(0, 0, measure.horizontalAdvance(words), measure.height())
+    box.moveTo(
+        at.x() + theme.px(text.shift[0]) - text.anchor[0] * box.width(),
+        at.y() + theme.px(text.shift[1]) - text.anchor[1] * box.height(),
+    )
+    _keep_inside(box, within)
+    if text.backing:
+        painter.fillRect(box.adjusted(-2, 0, 2, 0), QColor(text.backing))
+    painter.setFont(font(size, text.style))
+    painter.setPen(QColor(text.colour))
+    painter.drawText(QPointF(box.left(), box.top() + measure.ascent()), words)
+
+
+def _keep_inside(box: QRectF, area: QRectF) -> None:
+    box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
+    box.moveTop(max(area.top(), min(box.top(), area.bottom() - box.height())))
+
+
+def _label(
+    painter: QPainter,
+    words: str,
+    x: float,
+    y: float,
+    anchor: Place,
+    theme: Theme,
+    within: QRectF,
+    colour: str = "",
+) -> None:
+    text = Text((0, 0), words, colour or theme.muted, anchor, size=LABEL_SIZE)
+    draw_text(painter, text, QPointF(x, y), theme, within)
+
+
+def draw_axes(painter: QPainter, layout: Layout, theme: Theme) -> None:
+    if not layout.ticks:
+        return
+    area, whole, tick = layout.area, layout.whole, theme.px(4)
+    (across, across_title), (up, up_title) = layout.ticks
+    left, bottom = area.left() - 0.5, area.bottom() + 0.5
+    xs = np.floor(layout.to_pixels(xy([place for place, _ in across], layout.view.top))[:, 0]) + 0.5
+    ys = np.floor(layout.to_pixels(xy(layout.view.left, [place for place, _ in up]))[:, 1]) + 0.5
+    painter.setPen(pen(Stroke(faded(theme.muted, 0.7)), 1.0))
+    painter.drawLines(
+        [QLineF(left, area.top(), left, bottom), QLineF(left, bottom, area.right(), bottom)]
+        + [QLineF(x, bottom, x, bottom + tick) for x in xs]
+        + [QLineF(left - tick, y, left, y) for y in ys]
+    )
+    for x, (_, words) in zip(xs, across, strict=True):
+        _label(painter, words, x, bottom + tick, (0.5, 0), theme, whole)
+    for y, (_, words) in zip(ys, up, strict=True):
+        _label(painter, words, left - tick - 2, y, (1, 0.5), theme, whole)
+    below = bottom + tick + metrics(LABEL_SIZE * theme.scale).height() * bool(across)
+    _label(painter, across_title, area.center().x(), below, (0.5, 0), theme, whole, theme.ink)
+    painter.save()
+    painter.translate(whole.left() + theme.px(2), area.center().y())
+    painter.rotate(-90)
+    room = QRectF(-area.height() / 2 - 6, 0, area.height() + 12, whole.width())
+    _label(painter, up_title, 0, 0, (0.5, 0), theme, room, theme.ink)
+    painter.restore()
+
+
+def draw_footer(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> None:
+    pitch, gap = metrics(LABEL_SIZE * theme.scale).height() + theme.px(3), theme.px(KEY_GAP)
+    y = layout.caption.top() - pitch * (len(layout.legend) - 0.5)
+    for row in layout.legend:
+        x = layout.whole.center().x() - (sum(key_width(key, theme) + gap for key in row) - gap) / 2
+        for key in row:
+            style, middle = key[0], x + theme.px(KEY_WIDTH - 5) / 2
+            if isinstance(style, Marker):
+                draw_marker(painter, style, middle, y, theme.scale)
+            else:
+                painter.setPen(pen(style, theme.scale))
+                painter.drawLine(QLineF(x, y, 2 * middle - x, y))
+            _label(
+                painter,
+                key[1],
+                x + theme.px(KEY_WIDTH),
+                y,
+                (0, 0.5),
+                theme,
+                layout.whole,
+                theme.ink,
+            )
+            x += key_width(key, theme) + gap
+        y += pitch
+    if plot.caption:
+        painter.setFont(font(LABEL_SIZE * theme.scale))
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(layout.caption, WRAPPED, plot.caption)
+
+
+def draw_card(painter: QPainter, card: Card, layout: Layout, theme: Theme, boxed: bool) -> None:
+    pad, size = theme.px(8), 12.5 * theme.scale
+    room = layout.area.adjusted(pad, pad, -pad, -pad) if boxed else layout.whole
+    beside = not isinstance(card.at, str)
+    column = QRectF(0, 0, min(room.width() - 2 * pad, theme.px(300 if beside else 560)), 0)
+    flags = WRAPPED | (0 if boxed else int(Qt.AlignmentFlag.AlignHCenter))
+    styles = ["bold" if card.titled and not place else "" for place in range(len(card.lines))]
+    sizes = [
+        metrics(size, s).boundingRect(column, flags, line)
+        for s, line in zip(styles, card.lines, strict=True)
+    ]
+    width = min(max(found.width() for found in sizes) + 2, column.width())
+    box = QRectF(0, 0, width + 2 * pad, sum(found.height() + 2 for found in sizes) + pad)
+    if isinstance(card.at, str):
+        across, down = _EDGES[card.at]
+        box.moveLeft(room.left() + across * (room.width() - box.width()))
+        box.moveTop(room.top() + down * (room.height() - box.height()))
+    else:
+        x, y = layout.to_pixels(np.array([card.at]))[0]
+        away = theme.px(18)
+        box.moveLeft(x + away if x + away + box.width() < room.right() else x - away - box.width())
+        box.moveTop(
+            y + away if y + away + box.height() < room.bottom() else y - away - box.height()
+        )
+        _keep_inside(box, layout.whole)
+    if boxed:
+        painter.setPen(QColor(card.colour or theme.line))
+        painter.setBrush(QColor(faded(theme.paper, 0.94)))
+        painter.drawRoundedRect(QRectF(box.toRect()).translated(0.5, 0.5), 6, 6)
+    painter.setPen(QColor(card.colour or (theme.ink if boxed else theme.muted)))
+    y = box.top() + pad / 2 + 1
+    for style, line, found in zip(styles, card.lines, sizes, strict=True):
+        painter.setFont(font(size, style))
+        painter.drawText(QRectF(box.left() + pad, y, width, found.height()), flags, line)
+        y += found.height() + 2

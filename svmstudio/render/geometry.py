@@ -1,0 +1,99 @@
+"""What the canvas adds to explain a solution: slack, and w with its equation."""
+
+import numpy as np
+
+from svmstudio.analysis.field import Curves, Field
+from svmstudio.analysis.report import Report
+from svmstudio.arrays import Floats
+from svmstudio.kernels import Linear
+from svmstudio.machines.options import Task
+from svmstudio.render.marks import side_colours
+from svmstudio.render.shapes import Card, Segments, Shape, Stroke, Text
+from svmstudio.render.theme import Theme, faded
+from svmstudio.scene.scene import Scene
+from svmstudio.wording import number, signed
+
+_MOST_LABELS = 14
+_MOST_CURVED = 600
+
+
+def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> list[Shape]:
+    """A line from each point with slack to its own margin, and ξ itself while there are few."""
+    found = report.solution
+    if found is None:
+        return []
+    rows = np.flatnonzero(report.slack > 0)
+    shapes: list[Shape] = []
+    if len(rows) > _MOST_CURVED:
+        rows = rows[np.argsort(report.slack[rows])[-_MOST_CURVED:]]
+        shapes.append(Card((f"Only the {_MOST_CURVED} largest slacks are drawn.",), "top right"))
+    seen, slack = scene.to_kernel(scene.points[rows]), report.slack[rows]
+    if scene.task == Task.REGRESS:
+        sides, colours = np.sign(report.margins[rows]), (theme.colour(2), theme.colour(1))
+    elif scene.task == Task.NOVELTY:
+        sides, colours = np.ones(len(rows)), (theme.muted, theme.muted)
+    else:
+        sides = found.part.target[found.part.rows.searchsorted(rows)]
+        colours = side_colours(scene, report, theme)
+    margins = (field.below, field.above if scene.task == Task.CLASSIFY else field.boundary)
+    for side, colour, margin in zip((-1, 1), colours, margins, strict=True):
+        starts, amounts = seen[sides == side], slack[sides == side, None]
+        if scene.task == Task.REGRESS:
+            ends = starts - side * amounts * (0, 1)
+        elif isinstance(found.expansion.kernel, Linear) and found.expansion.w.any():
+            w = found.expansion.w
+            ends = starts + side * amounts * w / (w @ w)
+        else:
+            ends = _nearest_on([scene.to_kernel(line) for line in margin], starts)
+        shapes.append(
+            Segments(scene.to_kernel.undo(starts), scene.to_kernel.undo(ends), Stroke(colour, 2))
+        )
+    if len(rows) <= _MOST_LABELS:
+        for (x, y), amount in zip(scene.points[rows].tolist(), slack.tolist(), strict=True):
+            words, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.7)
+            shapes.append(Text((x, y), words, theme.ink, (0, 0.5), (15, 0), 11.5, backing=backing))
+    return shapes
+
+
+def _nearest_on(curves: Curves, points: Floats) -> Floats:
+    if not curves or not len(points):
+        return points
+    vertices = np.vstack(curves)
+    vertices = vertices[:: len(vertices) * len(points) // 300_000 + 1]
+    across, up = (np.subtract.outer(points[:, k], vertices[:, k]) for k in (0, 1))
+    nearest: Floats = vertices[(across**2 + up**2).argmin(axis=1)]
+    return nearest
+
+
+def weight_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> list[Shape]:
+    found = report.solution
+    if found is None or not isinstance(found.expansion.kernel, Linear):
+        return []
+    w, b = found.expansion.w, found.expansion.b
+    w = np.where(np.abs(w) > 1e-9 * np.abs(w).max(), w, 0.0)
+    b = b if abs(b) > 1e-9 * np.abs(found.values).max() else 0.0
+    note = ", in standardised units" if scene.scaling else ""
+    if scene.task == Task.REGRESS:
+        return [Card((f"f = {number(w[0])} x {signed(b)}{note}",), "top left")]
+    equation = f"f = {number(w[0])} x₁ {signed(w[1])} x₂ {signed(b)}"
+    shapes: list[Shape] = [
+        Card((equation, f"w = ({number(w[0])}, {number(w[1])}){note}"), "top left")
+    ]
+    if field.boundary and w.any():
+        line, view = field.boundary[0], field.viewport.view
+        first, last = sorted(
+            (line[0], line[-1]), key=lambda end: float((end - line[0]) @ (w[1], -w[0]))
+        )
+        foot = first + 0.8 * (last - first)  # away from the middle, where the points crowd
+        tip = (
+            foot
+            + w
+            / np.hypot(*w)
+            * scene.to_kernel.deviations
+            * (view.size / scene.to_kernel.deviations).min()
+            / 8
+        )
+        beyond = foot + 1.2 * (tip - foot)
+        shapes.append(Segments(foot[None], tip[None], Stroke(theme.ink, 2), arrows=True))
+        shapes.append(Text((beyond[0], beyond[1]), "w", theme.ink, size=15, style="bold"))
+    return shapes

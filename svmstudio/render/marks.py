@@ -1,0 +1,75 @@
+"""How points are marked, alike in every view."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from svmstudio.analysis.report import Report
+from svmstudio.arrays import Floats, Ints
+from svmstudio.machines.options import Task
+from svmstudio.render.shapes import Marker, Markers, Shape, Stroke
+from svmstudio.render.theme import SYMBOLS, Theme, faded
+from svmstudio.scene.scene import Scene
+
+
+def point_size(count: int) -> float:
+    return next((size for most, size in _SIZES if count <= most), 3)
+
+
+_SIZES = ((30, 12), (150, 10), (400, 8.5), (1200, 7), (4000, 5), (12_000, 4))
+
+
+@lru_cache(64)
+def class_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Marker, ...]:
+    """One for each class, and a last for a point that has none."""
+    edge = Stroke(faded(theme.paper, opacity), 1.0 if size > 7 else 0.6) if size > 4 else None
+    pairs = zip((*SYMBOLS, "circle"), (*theme.classes, theme.muted), strict=True)
+    return tuple(Marker(symbol, size, faded(colour, opacity), edge) for symbol, colour in pairs)
+
+
+def looks(scene: Scene) -> Ints:
+    """Each point's place among the class markers. Only classification and features use labels."""
+    if scene.task in (Task.CLASSIFY, Task.FEATURES):
+        return scene.labels
+    return np.zeros(len(scene.labels), np.int64)
+
+
+def free_ring(theme: Theme, size: float) -> Marker:
+    return Marker("circle", size, None, Stroke(theme.ink, min(1.5, size / 13)))
+
+
+def bounded_ring(theme: Theme, size: float) -> Marker:
+    return Marker(
+        "circle", size, faded(theme.ink, 0.2), Stroke(faded(theme.ink, 0.5), min(1.0, size / 18))
+    )
+
+
+def error_cross(theme: Theme, size: float) -> Marker:
+    return Marker("cross", size, None, Stroke(theme.ink, max(0.8, size / 7)))
+
+
+def working_ring(theme: Theme, size: float) -> Marker:
+    return Marker("circle", size, None, Stroke(theme.accent, min(3.0, size / 9)))
+
+
+def rings(places: Floats, report: Report, theme: Theme, size: float) -> Markers:
+    styles = (free_ring(theme, 2.1 * size), bounded_ring(theme, 2.1 * size))
+    return Markers(places[report.support], styles, report.bounded[report.support].astype(np.int64))
+
+
+def halos(places: Floats, theme: Theme, size: float) -> list[Shape]:
+    """Behind the points that are selected."""
+    halo = Marker(
+        "circle", 2.1 * size + 8, faded(theme.selection, 0.55), Stroke(theme.selection, 1.5)
+    )
+    return [Markers(places, (halo,))]
+
+
+def side_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
+    """For where f is negative, and positive."""
+    if scene.task == Task.NOVELTY:
+        return theme.paper, theme.colour(0)
+    if scene.task != Task.CLASSIFY or report.solution is None:
+        return theme.colour(5), theme.colour(4)
+    negative, positive = report.solution.part.sides
+    return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)

@@ -1,0 +1,189 @@
+"""The canvas as a plot: a scene's points under the newest frame."""
+
+import numpy as np
+
+from svmstudio.analysis.field import Field
+from svmstudio.analysis.report import Report
+from svmstudio.analysis.steps import StepDetail
+from svmstudio.arrays import Floats, Ints
+from svmstudio.engine.frame import Frame
+from svmstudio.machines.options import Task
+from svmstudio.render import marks, palettes
+from svmstudio.render.geometry import slack_shapes, weight_shapes
+from svmstudio.render.shapes import (
+    Area,
+    Axis,
+    Card,
+    Image,
+    Key,
+    Lines,
+    Markers,
+    Plot,
+    Segments,
+    Shape,
+    Stroke,
+    Text,
+)
+from svmstudio.render.theme import Theme, faded
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.solvers.trace import Kind
+
+DASH = (6.0, 4.0)
+_NOBODY: Ints = np.empty(0, np.int64)
+
+
+def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plot:
+    """The axes and the legend, which fix the layout and depend on no solve."""
+    note = " (standardised for the kernel)" if scene.scaling else ""
+    across, up = scene.axis_names
+    axes = Axis(across + note, steady=True), Axis(up, steady=True)
+    return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes))
+
+
+def picture(
+    scene: Scene, frame: Frame | None, theme: Theme,
+    selection: Ints = _NOBODY, name_classes: bool = False,
+) -> Plot:  # fmt: skip
+    """The frame may lag behind the scene by a moment; the points never do."""
+    plot, size = blank_picture(scene, theme, name_classes), marks.point_size(len(scene.points))
+    shapes, report = plot.shapes, frame.report if frame else None
+    places, looks = scene.points, marks.looks(scene)
+    if frame and report:
+        solved = frame.scene
+        in_step = len(solved.points) == len(places)
+        places = places if in_step else solved.points
+        if frame.field and _comparable(frame.field.viewport.view, scene.view):
+            shapes += field_shapes(scene, frame.field, report, theme)
+            if scene.show.slack and report.sparse:
+                shapes += slack_shapes(solved, report, frame.field, theme)
+            shapes += weight_shapes(solved, report, frame.field, theme)
+        if scene.show.support and report.sparse:
+            shapes.append(marks.rings(places, report, theme, size))
+        if frame.clusters and in_step:
+            found = frame.clusters.labels
+            looks = np.where(found < 0, len(theme.classes), found % len(theme.classes))
+    shapes += marks.halos(scene.points[selection], theme, size)
+    involved = np.ones(len(looks), bool)
+    if scene.watched and scene.watched[0] is not None:
+        involved = np.isin(scene.labels, np.array(scene.watched))
+        shapes.append(
+            Markers(
+                scene.points[~involved], marks.class_markers(theme, size, 0.25), looks[~involved]
+            )
+        )
+    shapes.append(
+        Markers(scene.points[involved], marks.class_markers(theme, size), looks[involved])
+    )
+    if frame and report:
+        shapes.append(Markers(places[report.wrong], (marks.error_cross(theme, size * 1.05),)))
+        if frame.step and not frame.timeline.finished:
+            shapes += _working_set(places, frame.step, theme, size)
+        if frame.field and frame.field.caveat:
+            shapes.append(Card((frame.field.caveat,), "bottom", theme.warning))
+    return plot
+
+
+def field_shapes(scene: Scene, field: Field, report: Report, theme: Theme) -> list[Shape]:
+    shapes: list[Shape] = []
+    negative, positive = marks.side_colours(scene, report, theme)
+    if scene.task == Task.REGRESS:
+        negative = positive = theme.colour(0)
+        if scene.show.shading and field.below:
+            shapes.append(
+                Area(np.vstack([field.below[0], field.above[0][::-1]]), faded(positive, 0.14))
+            )
+    elif scene.show.shading:
+        shapes += _shading(scene, field, negative, positive, theme)
+    contour_map = scene.task == Task.FEATURES
+    if scene.show.margins:
+        width, dash = (1.0, ()) if contour_map else (1.5, DASH)
+        shapes.append(Lines(field.below, Stroke(negative, width, dash)))
+        shapes.append(Lines(field.above, Stroke(positive, width, dash)))
+    shapes.append(Lines(field.boundary, Stroke(theme.ink, 1.6 if contour_map else 2.5)))
+    return shapes
+
+
+def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Theme) -> list[Shape]:
+    grid = field.values if field.values is not None else field.regions
+    if grid is None:
+        return []
+    view = field.viewport.view  # samples lie on its edges, so each cell reaches half beyond
+    extent = View.centred(view.centre, view.size / 2 * (1 + 1 / (np.array(grid.shape[::-1]) - 1)))
+    top = palettes.LEVELS - 1
+    if field.values is None:
+        return [
+            Image(
+                (grid * palettes.LEVELS + top).astype(np.uint8),
+                palettes.by_class(theme, 0.17),
+                extent,
+            )
+        ]
+    values = field.values
+    if scene.task == Task.NOVELTY:
+        depth = np.where(values >= 0, 0.55 + 0.45 * np.tanh(4 * values), 0) * top
+        parts = 0 if field.regions is None else field.regions % len(theme.classes)
+        return [
+            Image(
+                (parts * palettes.LEVELS + depth).astype(np.uint8),
+                palettes.by_class(theme, 0.3),
+                extent,
+            )
+        ]
+    cells = palettes.diverging_cells(values / (0.9 + np.abs(values)))
+    return [Image(cells, palettes.diverging(theme.paper, negative, positive, 0.4), extent)]
+
+
+def _comparable(drawn: View, wanted: View) -> bool:
+    """Whether a field made for one view can stand in while the next is computed."""
+    ratio = drawn.size / wanted.size
+    return bool(ratio.min() < 20 and (np.abs(drawn.centre - wanted.centre) < 20 * drawn.size).all())
+
+
+def _working_set(places: Floats, step: StepDetail, theme: Theme, size: float) -> list[Shape]:
+    lit = places[step.rows]
+    if step.kind == Kind.POLISH:
+        return []
+    if step.slice is None:
+        return [Markers(lit, (marks.working_ring(theme, 2.1 * size + 4),))]
+    reach = max(size, 8) * 2.1 + 12
+    shapes: list[Shape] = [
+        Segments(lit[:1], lit[-1:], Stroke(theme.accent, 1.5, (3, 3))),
+        Markers(lit, (marks.working_ring(theme, reach),)),
+    ]
+    for (x, y), letter in zip(lit.tolist(), "ij", strict=False):
+        side = 1 if x >= lit[:, 0].mean() else -1
+        shift = (side * reach * 0.62, -reach * 0.55)
+        shapes.append(Text((x, y), letter, theme.accent, shift=shift, size=17, style="bold"))
+    return shapes
+
+
+def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
+    task, show, model = scene.task, scene.show, scene.options.model
+    sparse, whole = scene.machine.formulation is not None, scene.many_classes and not scene.watched
+    keys: list[Key] = []
+    if name_classes and task in (Task.CLASSIFY, Task.FEATURES):
+        keys += [(marks.class_markers(theme, 10)[k], scene.classes[k][:30]) for k in scene.present]
+    line = {Task.REGRESS: "fit f", Task.NOVELTY: "edge", Task.FEATURES: "zero"}.get(
+        task, "boundary"
+    )
+    keys.append((Stroke(theme.ink, 2.5), line))
+    if task == Task.FEATURES:
+        return [
+            *keys,
+            (Stroke(theme.colour(4), 2), "positive"),
+            (Stroke(theme.colour(5), 2), "negative"),
+        ]
+    if show.margins and not whole and (task == Task.CLASSIFY or (task == Task.REGRESS and sparse)):
+        name = "class means" if model == "fisher" else "margins" if sparse else "f = ±1"
+        keys.append((Stroke(theme.muted, 1.5, (4, 3)), "tube" if task == Task.REGRESS else name))
+    if show.support and sparse:
+        keys.append((marks.free_ring(theme, 13), "support vector"))
+        if model != "squared-hinge" and not (model == "svc" and np.inf == scene.options.C):
+            limit = "at the limit" if model in ("nu-svc", "one-class") else "at α = C"
+            keys.append((marks.bounded_ring(theme, 13), limit))
+    if task != Task.REGRESS:
+        keys.append((marks.error_cross(theme, 9), "outlier" if task == Task.NOVELTY else "error"))
+    if sparse and not whole:
+        keys.append((marks.working_ring(theme, 13), "this step"))
+    return keys

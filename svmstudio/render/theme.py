@@ -1,0 +1,72 @@
+"""Colours and sizes. Classes differ in shape too, and the accent means "the solver is here"."""
+
+from dataclasses import dataclass
+
+SYMBOLS = (
+    "circle",
+    "triangle",
+    "square",
+    "diamond",
+    "down",
+    "plus",
+    "pentagon",
+    "star",
+    "left",
+    "hexagon",
+)
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    window: str
+    paper: str
+    ink: str
+    muted: str
+    line: str
+    hover: str
+    accent: str
+    warning: str
+    selection: str
+    classes: tuple[str, ...]
+    scale: float = 1.0
+    """Of type, marks and lines."""
+
+    def px(self, size: float) -> int:
+        return round(size * self.scale)
+
+    def colour(self, label: int) -> str:
+        return self.classes[label % len(self.classes)]
+
+
+# The first six class colours follow Okabe and Ito's set for colour-blind readers.
+LIGHT = Theme(
+    "light", window="#f3f4f7", paper="#ffffff", ink="#1b2130", muted="#5d677b", line="#d5d9e1",
+    hover="#e8ebf1", accent="#7a3fd1", warning="#a8320f", selection="#f2c200",
+    classes=(
+        "#0072b2", "#d55e00", "#009468", "#c2609a", "#b88400",
+        "#3aa0d8", "#7b4a2d", "#6b7f16", "#39447a", "#70757d",
+    ),
+)  # fmt: skip
+DARK = Theme(
+    "dark", window="#1c2029", paper="#12151c", ink="#e9ecf3", muted="#9ba5b8", line="#363d4c",
+    hover="#2a303d", accent="#b794ff", warning="#ff9d7a", selection="#ffd83d",
+    classes=(
+        "#4aa8e8", "#ff8a3d", "#2fc79a", "#e88fc2", "#e6bd3c",
+        "#9fdcf7", "#c08f6c", "#adc44a", "#8593e6", "#aab0ba",
+    ),
+)  # fmt: skip
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+
+def faded(colour: str, opacity: float) -> str:
+    return f"#{round(255 * opacity):02x}{colour[-6:]}"
+
+
+def channels(colour: str) -> tuple[int, int, int]:
+    return int(colour[-6:-4], 16), int(colour[-4:-2], 16), int(colour[-2:], 16)
+
+
+def mixed(base: str, colour: str, share: float) -> str:
+    pairs = zip(channels(base), channels(colour), strict=True)
+    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)

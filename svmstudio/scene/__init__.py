@@ -1,0 +1,1 @@
+"""The immutable document: points, options and view, with its edits and undo."""

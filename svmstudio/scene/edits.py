@@ -1,0 +1,152 @@
+"""Each edit takes a scene and returns a new one, or the same one if nothing changes."""
+
+import string
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import InputError
+from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.machines.data import Sides
+from svmstudio.machines.options import Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.table import MACHINES
+from svmstudio.scene.scene import MOST_CLASSES, Scene
+from svmstudio.scene.view import View
+
+
+def add_points(scene: Scene, points: Floats, label: int) -> Scene:
+    labels = np.append(scene.labels, np.full(len(points), label))
+    return replace(scene, points=np.concatenate([scene.points, points]), labels=labels)
+
+
+def move_points(scene: Scene, rows: Ints, places: Floats) -> Scene:
+    if (scene.points[rows] == places).all():
+        return scene
+    points = scene.points.copy()
+    points[rows] = places
+    return replace(scene, points=points)
+
+
+def delete_points(scene: Scene, rows: Ints) -> Scene:
+    if not len(rows):
+        return scene
+    points, labels = np.delete(scene.points, rows, axis=0), np.delete(scene.labels, rows)
+    return replace(scene, points=points, labels=labels)
+
+
+def relabel(scene: Scene, rows: Ints, label: int) -> Scene:
+    if (scene.labels[rows] == label).all():
+        return scene
+    labels = scene.labels.copy()
+    labels[rows] = label
+    return replace(scene, labels=labels)
+
+
+def clear(scene: Scene) -> Scene:
+    """An empty plane with the same model. A file's units and class names go with its points."""
+    if not len(scene.points):
+        return scene
+    return Scene(
+        chosen=replace(scene.chosen, class_weight=None), other_kernels=scene.other_kernels,
+        show=scene.show, snap=scene.snap,
+    )  # fmt: skip
+
+
+def add_class(scene: Scene) -> Scene:
+    if len(scene.classes) >= MOST_CLASSES:
+        raise InputError(f"The canvas can tell {MOST_CLASSES} classes apart, and no more.")
+    name = next(letter for letter in string.ascii_uppercase if letter not in scene.classes)
+    return replace(scene, classes=(*scene.classes, name))
+
+
+def remove_class(scene: Scene, label: int) -> Scene:
+    """With its points."""
+    if len(scene.classes) <= 2:
+        raise InputError("Two classes must remain. Erase this one's points instead.")
+    kept = scene.labels != label
+    weights = scene.chosen.class_weight
+    if isinstance(weights, Mapping):
+        weights = {key - (key > label): value for key, value in weights.items() if key != label}
+    return replace(
+        scene, points=scene.points[kept], labels=(scene.labels - (scene.labels > label))[kept],
+        classes=scene.classes[:label] + scene.classes[label + 1 :], focus=None,
+        chosen=replace(scene.chosen, class_weight=weights),
+    )  # fmt: skip
+
+
+def rename_class(scene: Scene, label: int, name: str) -> Scene:
+    name = " ".join(name.split())
+    if name == scene.classes[label]:
+        return scene
+    if not name or name in scene.classes:
+        problem = f"There is already a class {name}" if name else "A class needs a name"
+        raise InputError(f"{problem}. Type a name that no other class has.")
+    return replace(scene, classes=(*scene.classes[:label], name, *scene.classes[label + 1 :]))
+
+
+def set_options(scene: Scene, **changes: Any) -> Scene:
+    chosen = replace(scene.chosen, **changes)
+    return scene if chosen == scene.chosen else replace(scene, chosen=chosen)
+
+
+def set_kernel_parameter(scene: Scene, name: str, value: Any) -> Scene:
+    return set_options(scene, kernel=replace(scene.chosen.kernel, **{name: value}))
+
+
+def kernel_named(scene: Scene, name: str) -> Kernel:
+    """That kernel, with the settings that it last had in this scene."""
+    known = (scene.chosen.kernel, *scene.other_kernels)
+    return next((kernel for kernel in known if kernel.name == name), None) or KERNELS[name]()
+
+
+def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
+    known = (scene.chosen.kernel, *scene.other_kernels)
+    if kernel == known[0]:
+        return scene
+    others = tuple(other for other in known if other.name != kernel.name)
+    return replace(set_options(scene, kernel=kernel), other_kernels=others)
+
+
+def set_weight(scene: Scene, label: int, weight: float) -> Scene:
+    given = scene.chosen.class_weight
+    weights = {**(given if isinstance(given, Mapping) else {}), label: weight}
+    changed = {key: value for key, value in weights.items() if value != 1}
+    return set_options(scene, class_weight=changed or None)
+
+
+def set_model(scene: Scene, name: str) -> Scene:
+    """Each machine starts with its own form of the offset."""
+    if name == scene.chosen.model:
+        return scene
+    return set_options(scene, model=name, offset=MACHINES[name].offsets[0])
+
+
+def set_task(scene: Scene, task: Task) -> Scene:
+    if task == scene.task:
+        return scene
+    first = next(machine.name for machine in MACHINES.values() if task in machine.tasks)
+    changed = set_options(set_model(scene, first), task=task)
+    if task == Task.NOVELTY and scene.chosen.nu == 0.5:  # half the points are seldom outliers
+        changed = set_options(changed, nu=0.1)
+    return changed
+
+
+def set_focus(scene: Scene, sides: Sides | None) -> Scene:
+    if sides is not None:
+        scene = set_options(scene, multiclass="ovr" if sides[0] is None else "ovo")
+    return scene if sides == scene.focus else replace(scene, focus=sides)
+
+
+def set_standardised(scene: Scene, on: bool) -> Scene:
+    if on == (scene.scaling is not None):
+        return scene
+    scaling = Scaling.standard(scene.points) if on else None
+    return replace(scene, scaling=scaling, view=View.around(scene.points))
+
+
+def set_shown(scene: Scene, name: str, on: bool) -> Scene:
+    return replace(scene, show=replace(scene.show, **{name: on}))

@@ -1,0 +1,64 @@
+"""Undo and redo."""
+
+from dataclasses import dataclass, replace
+
+from svmstudio.scene.scene import Scene
+
+_MOST_STEPS = 500
+_MOST_POINTS_KEPT = 5_000_000
+
+
+@dataclass(frozen=True)
+class _Step:
+    title: str
+    before: Scene
+    after: Scene
+    moved_view: bool
+    gesture: object
+
+
+class History:
+    """Panning and zooming are not steps, and undo leaves the view alone unless its step moved
+    it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    @property
+    def undo_title(self) -> str | None:
+        return self._done[-1].title if self._done else None
+
+    @property
+    def redo_title(self) -> str | None:
+        return self._undone[-1].title if self._undone else None
+
+    def earlier(self) -> list[Scene]:
+        """The newest first."""
+        return [step.before for step in reversed(self._done)]
+
+    def apply(self, scene: Scene, title: str, gesture: object = None) -> None:
+        """Successive edits of one gesture, such as a drag, make one step."""
+        before, moved_view = self.scene, scene.view != self.scene.view
+        if gesture is not None and self._done and self._done[-1].gesture is gesture:
+            first = self._done.pop()
+            before, title, moved_view = first.before, first.title, moved_view or first.moved_view
+        self._done.append(_Step(title, before, scene, moved_view, gesture))
+        self._undone.clear()
+        self.scene = scene
+        most = max(20, min(_MOST_STEPS, _MOST_POINTS_KEPT // max(len(scene.points), 1)))
+        del self._done[:-most]
+
+    def undo(self) -> None:
+        if self._done:
+            self._undone.append(step := replace(self._done.pop(), gesture=None))
+            self._restore(step.before, step)
+
+    def redo(self) -> None:
+        if self._undone:
+            self._done.append(step := self._undone.pop())
+            self._restore(step.after, step)
+
+    def _restore(self, scene: Scene, step: _Step) -> None:
+        self.scene = scene if step.moved_view else replace(scene, view=self.scene.view)

@@ -1,0 +1,92 @@
+"""Makes a scene of real data, with a scaling and a kernel width that suit it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
+from svmstudio.kernels import Rbf
+from svmstudio.kernels.rbf import gamma_of
+from svmstudio.machines.data import Data
+from svmstudio.machines.options import Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.scene import edits
+from svmstudio.scene.scene import MOST_CLASSES, Scene
+from svmstudio.scene.view import View
+from svmstudio.wording import rounded
+
+_UNEQUAL = 4.0
+# Spreads outside this range are out of the reach of the kernels' sliders.
+_COMFORTABLE = (0.05, 20.0)
+_LARGEST_COORDINATE = 1e150
+
+
+def plane_of(data: Data) -> Floats:
+    """The two columns that the canvas shows."""
+    if data.values is not None:
+        return np.column_stack([data.points[:, 0], data.values])
+    if data.points.shape[1] == 1:
+        return np.column_stack([data.points, np.zeros(len(data))])
+    return data.points[:, :2].copy()
+
+
+def check_coordinates(points: Floats) -> None:
+    if not np.abs(points).max(initial=0) <= _LARGEST_COORDINATE:
+        raise InputError(
+            f"A coordinate is not a number between ±{_LARGEST_COORDINATE:g}, so distances would "
+            "overflow. Use smaller units."
+        )
+
+
+def needs_standardising(points: Floats) -> bool:
+    spreads = points.std(axis=0) if len(points) else np.empty(0)
+    spreads = spreads[spreads > 0]
+    if not len(spreads):
+        return False
+    low, high = spreads.min(), spreads.max()
+    return bool(high > _UNEQUAL * low or high < _COMFORTABLE[0] or high > _COMFORTABLE[1])
+
+
+def with_data(
+    scene: Scene, data: Data, task: Task, title: str,
+    axes: tuple[str, str] | None, standardise: bool | None = None,
+) -> Scene:  # fmt: skip
+    """The scene's model on other points."""
+    if len(data.classes) > MOST_CLASSES:
+        raise InputError(
+            f"The label has {len(data.classes)} classes, and the canvas can tell {MOST_CLASSES} "
+            "apart. Choose another label, or regression."
+        )
+    points = plane_of(data)
+    check_coordinates(points)
+    if standardise is None:
+        standardise = needs_standardising(data.points[:, :2])
+    scene = edits.set_options(edits.set_task(scene, task), class_weight=None)
+    loaded = Scene(
+        points,
+        np.zeros(len(data), np.int64) if data.labels is None else data.labels.astype(np.int64),
+        tuple(map(str, data.classes)), axes, title,
+        scaling=Scaling.standard(points) if standardise else None,
+        chosen=scene.chosen, other_kernels=scene.other_kernels, show=scene.show, snap=scene.snap,
+        view=View.around(points),
+    )  # fmt: skip
+    while len(loaded.classes) < 2:
+        loaded = edits.add_class(loaded)
+    return loaded
+
+
+def suited(scene: Scene) -> Scene:
+    """With σ, and for regression C and ε, of the size of the data."""
+    data = scene.data
+    if not len(data):
+        return scene
+    spread = float(np.sqrt(data.points.var(axis=0).mean())) or 1.0
+    sigma = rounded(spread * (0.35 if scene.task == Task.REGRESS else 0.8), 1)
+    rbf, kernel = Rbf(gamma_of(min(max(sigma, 1e-100), 1e100))), scene.chosen.kernel
+    scene = edits.set_kernel(edits.set_kernel(scene, rbf), rbf if kernel.name == "rbf" else kernel)
+    if data.values is not None:
+        size = float(data.values.std()) or 1.0
+        chosen = replace(scene.chosen, C=rounded(3 * size, 1), epsilon=rounded(0.3 * size, 1))
+        scene = replace(scene, chosen=chosen)
+    return scene

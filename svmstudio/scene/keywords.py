@@ -1,0 +1,35 @@
+"""Applies the public interface's options to a scene. What is not given keeps the window's value."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from svmstudio.machines.keywords import options_from
+from svmstudio.scene import edits
+from svmstudio.scene.scene import Scene
+
+
+def with_keywords(
+    scene: Scene, keywords: Mapping[str, Any], classes: tuple[Any, ...] | None = None
+) -> Scene:
+    """`classes` are the labels as the caller spells them in class_weight."""
+    chosen, given = (
+        scene.chosen,
+        {name: value for name, value in keywords.items() if value is not None},
+    )
+    kept = {
+        "model": chosen.model,
+        "kernel": chosen.kernel.name,
+        "C": chosen.C,
+        "nu": chosen.nu,
+        "epsilon": chosen.epsilon,
+    }
+    same_kernel = given.get("kernel", chosen.kernel.name) == chosen.kernel.name
+    options = options_from(
+        kept | given,
+        scene.task,
+        classes or scene.classes,
+        asdict(chosen.kernel) if same_kernel else {},
+    )
+    unused = {name: getattr(chosen, name) for name in ("C", "nu", "epsilon") if name not in given}
+    return edits.set_options(edits.set_kernel(scene, options.kernel), **(vars(options) | unused))

@@ -1,0 +1,141 @@
+"""Everything that undo restores. Its arrays are never written to."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.kernels import Kernel
+from svmstudio.machines.data import Data, Sides, all_sides
+from svmstudio.machines.options import Options, Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.table import MACHINES, Machine
+from svmstudio.scene.view import View
+
+MOST_CLASSES = 10
+
+
+class Same:
+    """Compares by identity, which for an array that is never written to is quick and safe."""
+
+    def __init__(self, thing: object) -> None:
+        self.thing = thing
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other.thing is self.thing
+
+
+@dataclass(frozen=True)
+class Show:
+    margins: bool = True
+    support: bool = True
+    shading: bool = True
+    slack: bool = False
+    clusters: bool = False
+
+
+@dataclass(frozen=True)
+class Draw:
+    """How a sample was drawn."""
+
+    name: str
+    size: int
+    noise: float
+    seed: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """In the data's own units. For regression the second column is the value to predict."""
+    labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    classes: tuple[str, ...] = ("A", "B")
+    axes: tuple[str, str] | None = None
+    title: str = ""
+    draw: Draw | None = None
+    source: object = None
+    """The table that the points came from, so that other columns can be chosen. Not saved."""
+    scaling: Scaling | None = None
+    """Fixed when standardising is switched on, so that no edit moves the other points."""
+    chosen: Options = field(default_factory=Options)
+    """As set. What the present machine cannot use is kept here and left out of `options`."""
+    other_kernels: tuple[Kernel, ...] = ()
+    """The settings that each other kernel had when it was left."""
+    focus: Sides | None = None
+    """Of more than two classes, the one problem that is shown."""
+    component: int = 0
+    show: Show = Show()
+    snap: bool = False
+    view: View = field(default_factory=View)
+    lineage: object = field(default_factory=object)
+    """Shared by scenes that descend from one set of points, which may start from each other's α."""
+
+    @property
+    def task(self) -> Task:
+        return self.chosen.task
+
+    @property
+    def machine(self) -> Machine:
+        return MACHINES[self.chosen.model]
+
+    @cached_property
+    def options(self) -> Options:
+        return self.machine.sensible(self.chosen)
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        return self.axes or (("x", "y") if self.task == Task.REGRESS else ("x₁", "x₂"))
+
+    @cached_property
+    def to_kernel(self) -> Scaling:
+        """From the plane to what the kernel sees. A value to predict keeps its units."""
+        scaling = self.scaling or Scaling.identity(2)
+        if self.task == Task.REGRESS:
+            return Scaling((scaling.means[0], 0.0), (scaling.deviations[0], 1.0))
+        return scaling
+
+    @property
+    def units(self) -> tuple[float, ...] | None:
+        """Lengths on the two axes that must look equal; none in regression."""
+        return None if self.task == Task.REGRESS else self.to_kernel.deviations
+
+    @cached_property
+    def data(self) -> Data:
+        seen = self.to_kernel(self.points)
+        if self.task == Task.REGRESS:
+            return Data(seen[:, :1].copy(), values=seen[:, 1].copy())
+        return Data(seen, self.labels, self.classes) if self.task == Task.CLASSIFY else Data(seen)
+
+    @cached_property
+    def counts(self) -> list[int]:
+        counts: list[int] = np.bincount(self.labels, minlength=len(self.classes)).tolist()
+        return counts
+
+    @property
+    def present(self) -> list[int]:
+        """The classes that have points."""
+        return [label for label, count in enumerate(self.counts) if count]
+
+    @property
+    def many_classes(self) -> bool:
+        return self.task == Task.CLASSIFY and len(self.present) > 2
+
+    @property
+    def watched(self) -> Sides | None:
+        """The focus, while it is one of the problems that these classes divide into."""
+        if not self.many_classes or self.focus not in all_sides(
+            self.present, self.options.multiclass
+        ):
+            return None
+        return self.focus
+
+    @property
+    def points_key(self) -> tuple[object, ...]:
+        """Equal for scenes whose kernel sees the same labelled points."""
+        return Same(self.points), Same(self.labels), self.to_kernel, self.task
+
+    @property
+    def problem(self) -> tuple[object, ...]:
+        """Equal for scenes that one solve serves."""
+        return self.points_key, self.options, self.classes, self.watched

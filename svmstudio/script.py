@@ -1,0 +1,72 @@
+"""`show`: the window, opened from a script or a notebook."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
+from svmstudio.machines.inputs import as_data
+from svmstudio.machines.keywords import machine_named
+from svmstudio.machines.options import Task
+from svmstudio.scene.importing import suited, with_data
+from svmstudio.scene.keywords import with_keywords
+from svmstudio.scene.scene import Scene
+
+
+def show(
+    X: ArrayLike | None = None, y: ArrayLike | None = None, **options: Any
+) -> tuple[Floats, NDArray[Any] | None]:
+    """Open the window on these points, wait until it is closed, and return them as edited.
+
+    X has two columns, or one for regression; with no X the canvas starts empty. The options are
+    those of `fit`, and any left out take the window's defaults. Returns (X, y), where y is None
+    for a machine that takes no labels. Raises DisplayError if no window can be opened.
+    """
+    machine = machine_named(options.get("model", "svc"))
+    task, data, classes = as_data(
+        machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
+    )
+    features, most = data.points.shape[1], 1 if task == Task.REGRESS else 2
+    if features > most and len(data):
+        raise InputError(
+            f"The window shows {most} of the features for this model, and X has {features}. "
+            f"Choose the columns, as in X[:, :{most}]; fit takes any number."
+        )
+    scene = suited(with_data(Scene(), data, task, "", None, standardise=False))
+    scene = with_keywords(scene, options, data.classes)
+
+    from svmstudio.ui.display import prepare_display
+
+    prepare_display()
+    from svmstudio.ui import app
+    from svmstudio.ui.desk import Desk
+    from svmstudio.ui.studio import Studio
+
+    app.application()
+    with app.running(Studio(scene, Desk()), None) as window:
+        app.wait_until_closed(window)
+        edited = window.studio.scene
+    if task == Task.REGRESS:
+        return edited.points[:, :1].copy(), edited.points[:, 1].copy()
+    return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None
+
+
+def _labels(scene: Scene, given: NDArray[Any]) -> NDArray[Any]:
+    """In y's own type. A class added in the window gets its name, or the next whole number."""
+    known = {str(label): label for label in given.tolist()}
+    values = [known.get(name, name) for name in scene.classes]
+    if len(given) and given.dtype.kind in "biuf":
+        spare = int(given.max())
+        for place, name in enumerate(scene.classes):
+            if name not in known:
+                values[place] = spare = (
+                    int(name) if name.isdecimal() and int(name) > spare else spare + 1
+                )
+    labels: NDArray[Any] = np.array(values)[scene.labels]
+    return (
+        labels.astype(given.dtype)
+        if len(given) and all(name in known for name in scene.classes)
+        else labels
+    )

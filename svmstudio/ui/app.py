@@ -1,0 +1,133 @@
+"""Runs the window: the application object, the process-wide settings, and a clean exit."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, QEventLoop, QSize, QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication, QStyleFactory
+from threadpoolctl import threadpool_limits
+
+from svmstudio.engine.player import Player
+from svmstudio.errors import InputError
+from svmstudio.slices import busy_aside
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.window import Window
+
+DEFAULT_SIZE = (1440, 860)
+# Seconds that a worker may keep the GIL while the interface waits; Python's default is 0.005.
+_SWITCH_INTERVAL = 0.0005
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["svmstudio"])
+    assert isinstance(app, QApplication)
+    return app
+
+
+@contextmanager
+def running(studio: Studio, size: tuple[int, int] | None) -> Iterator[Window]:
+    """A window on the screen. Whatever is changed for it is put back, as a notebook may go on."""
+    with ExitStack() as stack:
+        collector = GarbageCollector(interval=5.0)  # on a worker, collecting Qt objects would crash
+        stack.callback(gc.enable)
+        stack.callback(collector.timer.stop)
+        stack.enter_context(threadpool_limits(1, "blas"))
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        stack.callback(setattr, sys, "excepthook", sys.excepthook)
+        sys.excepthook = lambda _, error, __: studio.fail(error)
+        application().setStyle(QStyleFactory.create("Fusion"))
+        window = Window(studio)
+        stack.callback(_dispose, window)
+        screen = window.screen().availableGeometry().size() - QSize(0, 32)
+        window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
+        window.show()
+        studio.sync()
+        yield window
+
+
+def _dispose(window: Window) -> None:
+    window.hide()
+    window.studio.close()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_until_closed(window: Window) -> bool:
+    """False if Ctrl+C ended it."""
+    loop, interrupted = QEventLoop(), []
+    window.closed.connect(loop.quit)
+
+    def interrupt(*_: object) -> None:
+        interrupted.append(True)
+        loop.quit()
+
+    with _on_signals(interrupt):
+        loop.exec()
+    return not interrupted
+
+
+@contextmanager
+def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
+    """Python sees a signal only when it next runs, so a socket wakes it; an idle window sleeps."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reader, writer = socket.socketpair()
+    with reader, writer, ExitStack() as stack:
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda *_: reader.recv(64))
+        stack.callback(notifier.setEnabled, False)
+        stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno()))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, handler) or signal.SIG_DFL)
+        yield
+
+
+def save_screenshot(window: Window, path: Path) -> None:
+    """Once the solve and every view that is open have finished."""
+    studio, loop = window.studio, QEventLoop()
+    studio.command(Player.skip_playback)
+
+    def check() -> None:
+        if studio.settled and not studio.background.busy:
+            window.repaint()  # views ask for their work as they paint
+            frame = studio.frame
+            charted = (
+                not frame or not frame.progress or frame.progress.steps[-1] == frame.timeline.length
+            )
+            if charted and not studio.background.busy:
+                loop.quit()
+
+    timer = QTimer(interval=100)
+    timer.timeout.connect(check)
+    timer.start()
+    with _on_signals(lambda *_: loop.exit(1)):
+        interrupted = loop.exec()
+    timer.stop()
+    if interrupted:
+        raise KeyboardInterrupt
+    if not window.grab().save(str(path), None if path.suffix else "PNG"):
+        raise InputError(
+            f"Cannot write {path}. Name a .png file in a folder that exists and that you may "
+            "write to."
+        )
+
+
+def leave_if_stuck(status: int) -> None:
+    """Python cannot shut down around a thread that is inside the compiler or a QP library."""
+    if busy_aside() or any(
+        thread.name.startswith("svmstudio-") for thread in threading.enumerate()
+    ):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)

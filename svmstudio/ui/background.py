@@ -1,0 +1,115 @@
+"""The window's side of the analysis worker. A view asks as it paints, so a hidden one costs
+nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from svmstudio.engine.jobs import Job, Jobs, Outcome
+from svmstudio.engine.worker import Worker
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Any = None
+    done: bool = False
+    stale: bool = False
+    """The value is from an earlier request."""
+    refusal: str = ""
+
+
+class Background(QObject):
+    answered = Signal()
+    _arrived = Signal(object)
+
+    def __init__(self, on_error: Callable[[Exception], None]) -> None:
+        super().__init__()
+        self._jobs = Jobs(self._arrived.emit)
+        self._worker = Worker("analysis", self._jobs, on_error)
+        self._asked: dict[str, Job] = {}
+        self._outcomes: dict[str, Outcome] = {}
+        self._callbacks: dict[str, Callable[[Outcome], None]] = {}
+        self._wanted: set[str] = set()
+        self._held = False
+        self._review = QTimer(self, singleShot=True, interval=400)
+        self._review.timeout.connect(self._cancel_unwanted)
+        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def ask(self, job: Job) -> Answer:
+        """The best that is known now. The job starts unless an equal one has."""
+        self._wanted.add(job.kind)
+        asked = self._asked.get(job.kind)
+        if asked is None or asked.key != job.key:
+            self._submit(job)
+        outcome = self._outcomes.get(job.kind)
+        if outcome is None:
+            return Answer()
+        if outcome.job is not self._asked[job.kind]:
+            return Answer(outcome.value, stale=True)
+        return Answer(outcome.value, outcome.done, refusal=outcome.refusal)
+
+    def run(self, job: Job, callback: Callable[[Outcome], None]) -> None:
+        """For work that no view asks for. The callback gets each outcome, on this thread."""
+        self._callbacks[job.kind] = callback
+        self._submit(job)
+
+    def running(self, kind: str) -> bool:
+        outcome, job = self._outcomes.get(kind), self._asked.get(kind)
+        return job is not None and not (outcome and outcome.job is job and outcome.done)
+
+    @property
+    def busy(self) -> bool:
+        return any(map(self.running, self._asked))
+
+    def stop(self, kind: str) -> None:
+        """Cancel it, and keep what it has found. It starts again only for a new request."""
+        if self.running(kind):
+            job, found = self._asked[kind], self._outcomes.get(kind)
+            self._worker.post(partial(self._jobs.cancel, kind))
+            self._asked[kind] = stopped = Job(kind, job.key, job.start)
+            value = found.value if found and found.job is job else None
+            self._receive(Outcome(stopped, value, True, "Stopped."))
+
+    def forget(self, kind: str) -> None:
+        """Cancel it, so that the next request starts afresh."""
+        self._worker.post(partial(self._jobs.cancel, kind))
+        self._asked.pop(kind, None)
+
+    def hold(self, held: bool) -> None:
+        if held != self._held:
+            self._held = held
+            self._worker.post(partial(self._jobs.hold, held))
+
+    def review(self) -> None:
+        """The layout has changed: drop the jobs that no view asks for again."""
+        self._wanted.clear()
+        self._review.start()
+        self.answered.emit()
+
+    def close(self) -> bool:
+        self._review.stop()
+        self._callbacks.clear()
+        return self._worker.close()
+
+    def _submit(self, job: Job) -> None:
+        self._asked[job.kind] = job
+        self._worker.post(partial(self._jobs.submit, job))
+
+    def _cancel_unwanted(self) -> None:
+        for kind in self._asked.keys() - self._wanted - self._callbacks.keys():
+            if self.running(kind):
+                self.forget(kind)
+
+    def _receive(self, outcome: Outcome) -> None:
+        kind = outcome.job.kind
+        asked, known = self._asked.get(kind), self._outcomes.get(kind)
+        if known is not None and known.job is asked and known.done:
+            return  # a straggler from a job that was stopped
+        self._outcomes[kind] = outcome
+        if outcome.job is asked and kind in self._callbacks:
+            callback = self._callbacks.pop(kind) if outcome.done else self._callbacks[kind]
+            callback(outcome)
+        self.answered.emit()

@@ -1,0 +1,193 @@
+"""The canvas: it paints the picture and turns the mouse into gestures."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.render import marks
+from svmstudio.render.layout import Layout, lay_out
+from svmstudio.render.picture import blank_picture, picture
+from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
+from svmstudio.scene.scene import Scene
+from svmstudio.ui import your_move
+from svmstudio.ui.canvas import gestures, overlays
+from svmstudio.ui.desk import Tool
+from svmstudio.ui.layouts import describe
+from svmstudio.ui.plot_view import PlotView
+from svmstudio.ui.studio import Studio
+
+_ZOOM_A_NOTCH = 1.2
+
+
+class Canvas(PlotView):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._gesture: gestures.Gesture | None = None
+        self._pointer: QPointF | None = None
+        self._hovered: int | None = None
+        self._lingering = QTimer(self, interval=45)
+        self._lingering.timeout.connect(self._linger)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(200, 160)
+        describe(self, "Canvas", "The points, and the machine that is trained on them.")
+        self.setToolTip("")
+        studio.viewport_for = self._viewport
+
+    def layout_for(self, scene: Scene) -> Layout:
+        return lay_out(blank_picture(scene, self.theme), QRectF(self.rect()), self.theme)
+
+    def _viewport(self, scene: Scene) -> Viewport:
+        layout = self.layout_for(scene)
+        return Viewport(layout.view, int(layout.area.width()), int(layout.area.height()))
+
+    def plot(self) -> Plot:
+        studio, scene, theme = self.studio, self.studio.scene, self.theme
+        lit = np.append(studio.selection, np.array(studio.desk.hovered, np.int64))
+        plot, layout = picture(scene, studio.frame, theme, lit), self.layout_for(scene)
+        if scene.snap:
+            above_shading = sum(isinstance(shape, Image) for shape in plot.shapes[:1])
+            plot.shapes[above_shading:above_shading] = overlays.snap_grid(studio, layout)
+        if self._gesture:
+            plot.shapes += self._gesture.shapes()
+        plot.shapes += overlays.messages(studio)
+        if self._pointer is not None and self._brushing:
+            brush = Marker("circle", 2 * gestures.BRUSH, None, Stroke(theme.muted, 1, (3, 3)))
+            plot.shapes.append(Markers(layout.to_place(self._pointer)[None], (brush,)))
+        elif self._pointer is not None and self._gesture is None:
+            row = self._point_at(layout, self._pointer)
+            if row is not None:
+                plot.shapes.append(overlays.point_card(studio, row))
+        return plot
+
+    def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
+        if self._gesture is None:
+            layout = self.layout_for(self.studio.scene)
+            about = layout.view.centre if pixel is None else layout.to_place(pixel)
+            self.studio.set_view(layout.view.zoomed(factor, about))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.studio.sync()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A quick second click arrives here too, as Qt passes on a double click."""
+        layout, pixel = self.layout_for(self.studio.scene), event.position()
+        if self._gesture is None and layout.area.contains(pixel):
+            self._gesture = self._begin(layout, event)
+            self._gesture.press()
+            self._lingering.start()
+            self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = pixel = event.position()
+        if gesture := self._unbroken():
+            gesture.move(pixel)
+            if self._brushing or gesture.shapes():
+                self.update()
+            return
+        layout = self.layout_for(self.studio.scene)
+        row = self._point_at(layout, pixel)
+        shape = (
+            Qt.CursorShape.CrossCursor
+            if layout.area.contains(pixel)
+            else Qt.CursorShape.ArrowCursor
+        )
+        if row is not None and not self._brushing:
+            shape = Qt.CursorShape.OpenHandCursor
+        elif self.studio.desk.tool == Tool.POINT and self._tube_edge(layout, pixel):
+            shape = Qt.CursorShape.SizeVerCursor
+        self.setCursor(shape)
+        if row != self._hovered or self._brushing:
+            self._hovered = row
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() == Qt.MouseButton.NoButton:
+            if gesture := self._unbroken():
+                gesture.release()
+                self._pointer = self._pointer if self._brushing else None  # no card over the result
+            self._end()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(max(0.2, 1 + event.value()), event.position())
+            return True
+        if event.type() == QEvent.Type.Leave:
+            self._pointer = self._hovered = None
+            self.update()
+        elif event.type() == QEvent.Type.WindowDeactivate:
+            self._end()  # the release would never arrive
+        return super().event(event)
+
+    @property
+    def _brushing(self) -> bool:
+        return (
+            self.studio.desk.tool in (Tool.SPRAY, Tool.ERASE) and self.studio.desk.choosing is None
+        )
+
+    def _point_at(self, layout: Layout, pixel: QPointF) -> int | None:
+        points = self.studio.scene.points
+        return layout.nearest(points, pixel, self.theme.px(marks.point_size(len(points)) * 0.6 + 3))
+
+    def _tube_edge(self, layout: Layout, pixel: QPointF) -> int:
+        """+1 or −1 on the upper or lower edge of an ε that can be set, and otherwise 0."""
+        frame, scene = self.studio.frame, self.studio.scene
+        if scene.options.model == "svr" and scene.show.margins and frame and frame.field:
+            for side, edge in ((1, frame.field.above), (-1, frame.field.below)):
+                if edge and layout.nearest(edge[0], pixel, self.theme.px(6)) is not None:
+                    return side
+        return 0
+
+    def _begin(self, layout: Layout, event: QMouseEvent) -> gestures.Gesture:
+        studio, desk, pixel = self.studio, self.studio.desk, event.position()
+        where, row = (studio, layout, pixel), self._point_at(layout, pixel)
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        right = event.button() == Qt.MouseButton.RightButton
+        label = desk.other_class if right or shift else desk.active_class
+        if desk.choosing is not None:
+            if row is not None:
+                your_move.choose(studio, row)
+            return gestures.Pan(*where)
+        if event.button() != Qt.MouseButton.LeftButton and not (
+            right and desk.tool in (Tool.POINT, Tool.SPRAY)
+        ):
+            return gestures.Pan(*where)
+        if desk.tool == Tool.SPRAY:
+            return gestures.Spray(*where, label)
+        if desk.tool == Tool.ERASE:
+            return gestures.Erase(*where, row)
+        if desk.tool == Tool.SELECT:
+            return (
+                gestures.Band(*where, shift)
+                if row is None
+                else gestures.MovePoints(*where, row, shift)
+            )
+        if right or shift:
+            return gestures.AddOrPan(*where, label)
+        if row is not None:
+            return gestures.MovePoints(*where, row, False)
+        side = self._tube_edge(layout, pixel)
+        return gestures.WidenTube(*where, side) if side else gestures.AddOrPan(*where, label)
+
+    def _unbroken(self) -> gestures.Gesture | None:
+        if self._gesture and self._gesture.overtaken:
+            self._end()
+        return self._gesture
+
+    def _linger(self) -> None:
+        if gesture := self._unbroken():
+            gesture.linger()
+
+    def _end(self) -> None:
+        if self._gesture is not None:
+            self._gesture = None
+            self._lingering.stop()
+            self.studio.release()
+            self.update()

@@ -1,0 +1,184 @@
+"""What a press on the canvas turns into. A gesture lives until the button is released."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.render.layout import Layout
+from svmstudio.render.shapes import Area, Shape, Stroke, xy
+from svmstudio.render.theme import faded
+from svmstudio.render.ticks import round_step
+from svmstudio.scene import edits
+from svmstudio.ui.studio import Edit, Studio
+from svmstudio.wording import count, rounded
+
+BRUSH = 22
+_SLOP = 4
+_GRID_PIXELS = 24
+_DROPS = 2
+
+
+def grid_steps(layout: Layout) -> Floats:
+    return np.array([round_step(_GRID_PIXELS / abs(scale)) for scale in layout.scale])
+
+
+class Gesture:
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF) -> None:
+        self.studio, self.layout, self.start, self.at = studio, layout, start, start
+        self.moved = False
+        self._points = studio.scene.points
+
+    @property
+    def overtaken(self) -> bool:
+        """Whether something else, such as undo, has changed the points under it."""
+        return self.studio.scene.points is not self._points
+
+    def move(self, pixel: QPointF) -> None:
+        self.at = pixel
+        self.moved = self.moved or (pixel - self.start).manhattanLength() > _SLOP
+        if self.moved:
+            self.drag()
+
+    def press(self) -> None: ...
+
+    def drag(self) -> None: ...
+
+    def linger(self) -> None:
+        """Called many times a second while the button is down."""
+
+    def release(self) -> None: ...
+
+    def shapes(self) -> list[Shape]:
+        return []
+
+    def _edit(self, title: str, edit: Edit, dragging: bool) -> None:
+        self.studio.edit(title, edit, self, dragging)
+        self._points = self.studio.scene.points
+
+    def _snapped(self, places: Floats) -> Floats:
+        if not self.studio.scene.snap:
+            return places
+        steps = grid_steps(self.layout)
+        exact = [float(f"{value:.15g}") for value in (np.rint(places / steps) * steps).ravel()]
+        return np.reshape(exact, places.shape) + 0.0
+
+    @property
+    def _shift(self) -> Floats:
+        shift: Floats = self.layout.to_place(self.at) - self.layout.to_place(self.start)
+        return shift
+
+
+class Pan(Gesture):
+    def drag(self) -> None:
+        self.studio.set_view(self.layout.view.moved(-self._shift))
+
+
+class AddOrPan(Pan):
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF, label: int) -> None:
+        super().__init__(studio, layout, start)
+        self._label = label
+
+    def release(self) -> None:
+        if not self.moved:
+            place = self._snapped(self.layout.to_place(self.start)[None])
+            self.studio.select([])
+            self._edit(
+                "Add a point", lambda scene: edits.add_points(scene, place, self._label), False
+            )
+
+
+class MovePoints(Gesture):
+    """A click selects the point. A drag moves it, with the selection if it is part of that."""
+
+    def __init__(
+        self, studio: Studio, layout: Layout, start: QPointF, row: int, extend: bool
+    ) -> None:
+        super().__init__(studio, layout, start)
+        self._row, self._extend = row, extend
+        self._rows: Ints = studio.selection if row in studio.selection else np.array([row])
+        self._grabbed, self._places = studio.scene.points[row], studio.scene.points[self._rows]
+
+    def drag(self) -> None:
+        target = self._snapped(self._grabbed + self._shift)
+        places = self._places - self._grabbed + target
+        title = f"Move {count(len(places), 'point')}"
+        self._edit(title, lambda scene: edits.move_points(scene, self._rows, places), True)
+
+    def release(self) -> None:
+        if not self.moved:
+            selection = self.studio.selection
+            toggles = self._extend or selection.tolist() == [self._row]
+            self.studio.select(np.setxor1d(selection, [self._row]) if toggles else [self._row])
+
+
+class Spray(Gesture):
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF, label: int) -> None:
+        super().__init__(studio, layout, start)
+        self._label = label
+        self._random = np.random.default_rng(len(studio.scene.points))
+
+    def press(self) -> None:
+        self.linger()
+
+    def linger(self) -> None:
+        scatter = self._random.normal(0, self.studio.theme.px(BRUSH) * 0.6, (_DROPS, 2))
+        places = self._snapped(self.layout.to_place(self.at) + scatter / self.layout.scale)
+        self._edit("Spray", lambda scene: edits.add_points(scene, places, self._label), True)
+
+
+class Erase(Gesture):
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF, row: int | None) -> None:
+        super().__init__(studio, layout, start)
+        self._row, self._last = row, start
+
+    def press(self) -> None:
+        """A click on a point takes that one alone."""
+        self._remove(self._under(self.start) if self._row is None else np.array([self._row]))
+
+    def drag(self) -> None:
+        way, self._last = self._last - self.at, self.at
+        stops = int(way.manhattanLength() / (BRUSH / 2)) + 1  # a quick stroke leaves no gaps
+        found = [self._under(self.at + way * (stop / stops)) for stop in range(stops)]
+        self._remove(np.unique(np.concatenate(found)))
+
+    def _under(self, pixel: QPointF) -> Ints:
+        distances = self.layout.distances(self.studio.scene.points, pixel)
+        return np.flatnonzero(distances <= self.studio.theme.px(BRUSH))
+
+    def _remove(self, rows: Ints) -> None:
+        self._edit("Erase", lambda scene: edits.delete_points(scene, rows), self.moved)
+
+
+class Band(Gesture):
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF, extend: bool) -> None:
+        super().__init__(studio, layout, start)
+        self._kept = studio.selection if extend else studio.selection[:0]
+
+    @property
+    def _corners(self) -> Floats:
+        return np.sort([self.layout.to_place(self.start), self.layout.to_place(self.at)], axis=0)
+
+    def press(self) -> None:
+        self.studio.select(self._kept)
+
+    def drag(self) -> None:
+        (low, high), points = self._corners, self.studio.scene.points
+        inside = np.flatnonzero(((low <= points) & (points <= high)).all(axis=1))
+        self.studio.select(np.union1d(self._kept, inside))
+
+    def shapes(self) -> list[Shape]:
+        theme, ((left, bottom), (right, top)) = self.studio.theme, self._corners
+        outline = xy([left, right, right, left], [bottom, bottom, top, top])
+        return [Area(outline, faded(theme.selection, 0.15), Stroke(theme.ink, 1, (4, 3)))]
+
+
+class WidenTube(AddOrPan):
+    """Drags the edge of the ε-tube. A click there still adds a point."""
+
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF, side: int) -> None:
+        super().__init__(studio, layout, start, studio.desk.active_class)
+        self._side, self._epsilon = side, studio.scene.options.epsilon
+
+    def drag(self) -> None:
+        epsilon = rounded(max(0.0, self._epsilon + self._side * float(self._shift[1])), 3)
+        self._edit("Change the tube", lambda scene: edits.set_options(scene, epsilon=epsilon), True)

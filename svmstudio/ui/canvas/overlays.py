@@ -1,0 +1,92 @@
+"""What the canvas shows for the person at the mouse, and an exported picture leaves out."""
+
+import numpy as np
+
+from svmstudio.analysis.roles import describe
+from svmstudio.compiling import is_compiling
+from svmstudio.machines.options import Task
+from svmstudio.render import marks
+from svmstudio.render.layout import Layout
+from svmstudio.render.shapes import Card, Markers, Segments, Shape, Stroke, xy
+from svmstudio.render.theme import faded
+from svmstudio.ui.canvas.gestures import grid_steps
+from svmstudio.ui.desk import Tool
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import count, number
+
+
+def tool_hint(studio: Studio) -> str:
+    scene, desk = studio.scene, studio.desk
+    active, other = (scene.classes[label][:16] for label in (desk.active_class, desk.other_class))
+    classes = scene.task == Task.CLASSIFY
+    if desk.tool == Tool.POINT:
+        adds = (
+            f"Click adds {active}, right-click adds {other}." if classes else "Click adds a point."
+        )
+        return f"{adds} Drag a point to move it."
+    if desk.tool == Tool.SPRAY:
+        return (
+            f"Hold to spray {active}; the right button sprays {other}."
+            if classes
+            else "Hold the button to spray points."
+        )
+    if desk.tool == Tool.ERASE:
+        return "Click a point, or sweep over many. The right button pans."
+    if not len(desk.selection):
+        return "Drag a rectangle; Shift adds to it. The right button pans."
+    return (
+        f"{count(len(desk.selection), 'point')}: drag them, press "
+        f"Del{', or pick a class' * classes}."
+    )
+
+
+def snap_grid(studio: Studio, layout: Layout) -> list[Shape]:
+    view, (across, up) = layout.view, grid_steps(layout)
+    xs = np.arange(np.ceil(view.left / across), view.right / across) * across
+    ys = np.arange(np.ceil(view.bottom / up), view.top / up) * up
+    starts = np.vstack([xy(xs, view.bottom), xy(view.left, ys)])
+    ends = np.vstack([xy(xs, view.top), xy(view.right, ys)])
+    return [Segments(starts, ends, Stroke(faded(studio.theme.muted, 0.16), 1))]
+
+
+def point_card(studio: Studio, row: int) -> Card:
+    scene, frame = studio.scene, studio.frame
+    x, y = scene.points[row].tolist()
+    name = f", class {scene.classes[scene.labels[row]]}" if scene.task == Task.CLASSIFY else ""
+    lines = [f"Point {row + 1}{name}, at ({number(x, 4)}, {number(y, 4)})"]
+    if frame and frame.report and len(frame.scene.points) == len(scene.points):
+        lines += describe(frame.report, row)
+    return Card(tuple(lines), (x, y), titled=True)
+
+
+def messages(studio: Studio) -> list[Shape]:
+    desk, frame, theme, scene = studio.desk, studio.frame, studio.theme, studio.scene
+    if desk.notice and desk.notice.warning:
+        return [Card((desk.notice.text,), "top", theme.warning)]
+    if desk.choosing is not None:
+        lit = scene.points[list(desk.choosing)]
+        words = (
+            "Now click its partner."
+            if desk.choosing
+            else "Your move: click a point for SMO to work on."
+        )
+        return [Markers(lit, (marks.working_ring(theme, 34),)), Card((words,), "top", theme.accent)]
+    if not len(scene.points):
+        return [
+            Card((tool_hint(studio), "Or choose a sample, or drop a data file here."), "centre")
+        ]
+    if frame and frame.refusal:
+        beginning = scene.task == Task.CLASSIFY and len(scene.present) < 2
+        return [Card((str(frame.refusal),), "top", None if beginning else theme.warning)]
+    if studio.overdue:
+        return [Card((waiting_for(),), "top", theme.accent)]
+    return [Card((tool_hint(studio),), "bottom")] if desk.welcome else []
+
+
+def waiting_for() -> str:
+    if is_compiling():
+        return (
+            "Compiling the solver for this machine. It is needed only once, and you can edit "
+            "meanwhile."
+        )
+    return "Solving…"

@@ -1,0 +1,140 @@
+"""What the user can ask for, wherever the control for it is: a button, a menu or a key."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.analysis.report import support_vectors_suffice
+from svmstudio.engine.player import Player
+from svmstudio.kernels import KERNELS
+from svmstudio.library.samples import SAMPLES, with_sample
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.scene.view import View
+from svmstudio.ui.desk import Tool
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import count
+
+
+def set_task(studio: Studio, task: Task) -> None:
+    studio.edit("Change the task", lambda scene: edits.set_task(scene, task))
+    if task == Task.FEATURES and studio.desk.second is None:
+        studio.arrange(second="components")
+
+
+def set_kernel(studio: Studio, name: str) -> None:
+    studio.edit(
+        "Change the kernel", lambda scene: edits.set_kernel(scene, edits.kernel_named(scene, name))
+    )
+
+
+def next_kernel(studio: Studio) -> None:
+    names, now = list(KERNELS), studio.scene.options.kernel.name
+    set_kernel(studio, names[(names.index(now) + 1) % len(names)] if now in names else names[0])
+
+
+def set_watch(studio: Studio, watch: bool) -> None:
+    studio.arrange(watch=watch)
+    if not watch:
+        studio.command(Player.finish)
+
+
+def load_sample(studio: Studio, name: str) -> None:
+    sample = SAMPLES[name]
+    studio.edit(
+        f"Load {sample.title}", lambda scene: with_sample(replace(scene, draw=None), sample.draw)
+    )
+
+
+def redraw_sample(studio: Studio) -> None:
+    if draw := studio.scene.draw:
+        studio.edit(
+            "Draw again", lambda scene: with_sample(scene, replace(draw, seed=draw.seed + 1))
+        )
+
+
+def clear(studio: Studio) -> None:
+    studio.edit("Clear", edits.clear)
+    studio.arrange(tool=studio.desk.tool if studio.desk.tool == Tool.SPRAY else Tool.POINT)
+
+
+def pick_class(studio: Studio, label: int) -> None:
+    """With the Select tool, it also relabels the selection."""
+    desk = studio.desk
+    if label >= len(studio.scene.classes):
+        studio.tell(f"There is no class {label + 1} yet. The + beside the classes adds one.")
+        return
+    if label != desk.active_class:
+        studio.arrange(active_class=label, other_class=desk.active_class)
+    if desk.tool == Tool.SELECT:
+        relabel_selection(studio)
+
+
+def add_class(studio: Studio) -> None:
+    if studio.edit("Add a class", edits.add_class):
+        pick_class(studio, len(studio.scene.classes) - 1)
+
+
+def remove_class(studio: Studio) -> None:
+    label = studio.desk.active_class
+    studio.edit("Remove a class", lambda scene: edits.remove_class(scene, label))
+
+
+def relabel_selection(studio: Studio) -> None:
+    rows, label = studio.selection, studio.desk.active_class
+    studio.edit(
+        f"Relabel {count(len(rows), 'point')}", lambda scene: edits.relabel(scene, rows, label)
+    )
+
+
+def delete_selection(studio: Studio) -> None:
+    rows = studio.selection
+    studio.edit(
+        f"Delete {count(len(rows), 'point')}", lambda scene: edits.delete_points(scene, rows)
+    )
+
+
+def select_all(studio: Studio) -> None:
+    studio.select(np.arange(len(studio.scene.points)))
+
+
+def can_keep_support_vectors(studio: Studio) -> bool:
+    frame = studio.current
+    return bool(
+        frame and frame.report and frame.timeline.finished and support_vectors_suffice(frame.report)
+    )
+
+
+def keep_support_vectors(studio: Studio) -> None:
+    frame = studio.current
+    if frame and frame.report and can_keep_support_vectors(studio):
+        idle = np.flatnonzero(~frame.report.support)
+        studio.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, idle))
+
+
+def set_standardised(studio: Studio, on: bool) -> None:
+    studio.edit("Standardise", lambda scene: edits.set_standardised(scene, on))
+
+
+def set_snap(studio: Studio, on: bool) -> None:
+    studio.edit("Snap to grid", lambda scene: replace(scene, snap=on))
+
+
+def fit_view(studio: Studio) -> None:
+    studio.set_view(View.around(studio.scene.points))
+
+
+def show_second(studio: Studio, name: str | None) -> None:
+    """Asking for the view that is open closes it."""
+    studio.arrange(second=None if name == studio.desk.second else name)
+
+
+def back_out(studio: Studio) -> None:
+    """Esc undoes one thing at a time, the most fleeting first."""
+    desk = studio.desk
+    if desk.notice or desk.choosing is not None:
+        studio.arrange(notice=None, choosing=None)
+    elif len(desk.selection):
+        studio.select([])
+    else:
+        studio.arrange(second=None)

@@ -1,0 +1,78 @@
+"""Finds out whether a window can open before Qt tries, since Qt aborts when it cannot."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+from svmstudio import system_libraries
+from svmstudio.errors import DisplayError
+
+_INSTEAD = "To get a picture with no display, run svmstudio --screenshot OUT.png"
+
+
+def prepare_display(offscreen: bool = False) -> None:
+    """Raises DisplayError with the cause and the remedy."""
+    if offscreen:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        if sys.platform == "win32":  # where Qt's offscreen platform finds no fonts by itself
+            os.environ.setdefault(
+                "QT_QPA_FONTDIR", str(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"))
+            )
+    if absent := system_libraries.missing(x11=False):
+        raise DisplayError(
+            f"{system_libraries.advice(absent)}\nThe window and --screenshot both need them; "
+            "svmstudio fit does not."
+        )
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if not sys.platform.startswith("linux") or (
+        not platform.startswith(("xcb", "wayland")) and platform
+    ):
+        return
+    if _wayland_listens() and not platform.startswith("xcb"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "wayland;xcb")
+        return
+    display = os.environ.get("DISPLAY")
+    if not display or platform == "wayland":
+        raise DisplayError(
+            "There is no display to open the window on. Run it from a desktop, or over ssh "
+            f"-X. {_INSTEAD}"
+        )
+    if absent := system_libraries.missing(x11=True):
+        raise DisplayError(f"{system_libraries.advice(absent)}\n{_INSTEAD}")
+    if not _x_server_answers():
+        raise DisplayError(
+            f"The display {display} does not answer. Check the variable DISPLAY. {_INSTEAD}"
+        )
+
+
+def explain_aborts() -> None:
+    """The last resort, for a failure that nothing above foresaw."""
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+
+    def handle(kind: QtMsgType, _: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print(
+                f"Qt could not open the window: {message.strip().splitlines()[0]}\n{_INSTEAD}",
+                file=sys.stderr,
+                flush=True,
+            )
+            os._exit(2)
+        if "propagateSizeHints" not in message:  # harmless, and only with no display
+            print(message, file=sys.stderr)
+
+    qInstallMessageHandler(handle)
+
+
+def _wayland_listens() -> bool:
+    name = os.environ.get("WAYLAND_DISPLAY")
+    return bool(name) and Path(os.environ.get("XDG_RUNTIME_DIR", ""), name or "").exists()
+
+
+def _x_server_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return not failed

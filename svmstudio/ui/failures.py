@@ -1,0 +1,32 @@
+"""An unexpected error is logged and put into a sentence; the window goes on."""
+
+import logging
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+log = logging.getLogger("svmstudio")
+
+
+def log_to(folder: Path) -> None:
+    """Besides standard error. An unwritable folder only loses the file."""
+    if not log.handlers:
+        log.addHandler(logging.StreamHandler())
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            handler = RotatingFileHandler(
+                folder / "errors.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8"
+            )
+        except OSError:
+            return
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(handler)
+
+
+def report_failure(error: BaseException) -> str:
+    log.error("Unexpected error", exc_info=error)
+    files = [found.baseFilename for found in log.handlers if isinstance(found, RotatingFileHandler)]
+    return (
+        f"Something unexpected went wrong ({type(error).__name__}: {str(error)[:120]}). "
+        "Your points "
+        f"are safe, and you can go on. Details are in {files[0] if files else 'the terminal'}."
+    )

@@ -1,0 +1,70 @@
+"""The strip above the panels, and the status line below them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from svmstudio.engine.status import status_of
+from svmstudio.machines.options import Task
+from svmstudio.ui import commands
+from svmstudio.ui.canvas.overlays import waiting_for
+from svmstudio.ui.controls import Option, Segmented, enabled_when, icon_button, live_label
+from svmstudio.ui.layouts import STRETCH, row
+from svmstudio.ui.studio import Studio
+
+TASKS = [
+    Option(Task.CLASSIFY, "Classify", "Separate classes."),
+    Option(Task.REGRESS, "Regress", "Fit a curve: the height of a point is the value to predict."),
+    Option(Task.NOVELTY, "Novelty", "Find the region where the points lie, and its outliers."),
+    Option(
+        Task.FEATURES,
+        "Features",
+        "Kernel PCA: find the directions of most variance in feature space.",
+    ),
+]
+
+
+def top_bar(studio: Studio, *extras: QWidget) -> QWidget:
+    return row(
+        Segmented(
+            studio, TASKS, lambda: studio.scene.task, partial(commands.set_task, studio), "tab"
+        ),
+        STRETCH,
+        enabled_when(
+            studio,
+            icon_button(
+                studio, "undo", "Undo", "Undo the last edit or setting.", studio.undo, "flat"
+            ),
+            lambda: studio.history.undo_title,
+        ),
+        enabled_when(
+            studio,
+            icon_button(studio, "redo", "Redo", "Redo.", studio.redo, "flat"),
+            lambda: studio.history.redo_title,
+        ),
+        icon_button(
+            studio,
+            "fit",
+            "Fit the view",
+            "Fit the view to the points. (F)",
+            partial(commands.fit_view, studio),
+            "flat",
+        ),
+        10,
+        *extras,
+        spacing=4,
+        margins=(12, 0, 10, 4),
+    )
+
+
+def status_line(studio: Studio) -> QLabel:
+    def status() -> str:
+        if studio.desk.notice:
+            return studio.desk.notice.text
+        return status_of(studio.frame) if studio.frame else waiting_for()
+
+    line = live_label(studio, status)
+    line.setAccessibleName("Status")
+    line.setContentsMargins(12, 4, 12, 5)
+    line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return line

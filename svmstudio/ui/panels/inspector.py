@@ -1,0 +1,39 @@
+"""The right panel: what you learn."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+
+from svmstudio.ui.controls import Option, Segmented, follow
+from svmstudio.ui.layouts import fill, row
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.views.points_tab import points_tab
+from svmstudio.ui.views.solver_tab import solver_tab
+
+# Each tab's tip, width and maker.
+TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
+    "Solver": ("Why each step was taken.", 310, solver_tab),
+    "Points": ("Each point's α, ξ and KKT state.", 440, points_tab),
+}
+
+
+class Inspector(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, self._stack = studio, QStackedWidget()
+        self._built: dict[str, QWidget] = {}
+        options = [Option(name, name, tip) for name, (tip, _, _) in TABS.items()]
+        tabs = Segmented(
+            studio, options, lambda: studio.desk.tab, lambda tab: studio.arrange(tab=tab), "tab"
+        )
+        fill(QVBoxLayout(self), row(tabs, margins=(8, 0, 10, 0)), (self._stack, 1), spacing=2)
+        follow(studio, self._refresh)
+
+    def _refresh(self) -> None:
+        name = self._studio.desk.tab
+        _, width, build = TABS[name]
+        self.setFixedWidth(self._studio.theme.px(width))
+        if name not in self._built:
+            self._built[name] = build(self._studio)
+            self._stack.addWidget(self._built[name])
+        self._stack.setCurrentWidget(self._built[name])

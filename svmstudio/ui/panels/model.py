@@ -1,0 +1,155 @@
+"""The machine, the kernel and their parameters. Only those in use are shown."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.kernels import KERNELS, Rbf
+from svmstudio.kernels.rbf import SIGMA, gamma_of
+from svmstudio.machines.data import all_sides
+from svmstudio.machines.options import EPSILON_TUBE, NU, PENALTY
+from svmstudio.machines.table import MACHINES
+from svmstudio.machines.training import name_of
+from svmstudio.parameters import Parameter
+from svmstudio.scene import edits
+from svmstudio.ui import commands
+from svmstudio.ui.controls import Chooser, Option, Segmented, live_label, shown_when
+from svmstudio.ui.layouts import column
+from svmstudio.ui.number_control import NumberControl
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import number, rounded
+
+_KERNEL_TIPS = {
+    "linear": "A straight boundary. K steps through the kernels.",
+    "poly": "A boundary that is a polynomial curve of degree p.",
+    "rbf": "A bump on each support vector: any shape, as fine as σ allows.",
+    "sigmoid": "Like a two-layer neural network. It breaks Mercer's condition.",
+}
+
+
+def model_controls(studio: Studio) -> QWidget:
+    formula = live_label(
+        studio, lambda: studio.scene.options.kernel.formula, "formula", False, True
+    )
+    formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return column(
+        _machine(studio), _focus(studio), kernel_buttons(studio), formula,
+        *kernel_parameters(studio), *machine_parameters(studio),
+    )  # fmt: skip
+
+
+def kernel_buttons(studio: Studio) -> QWidget:
+    options = [
+        Option(name, kind.title, _KERNEL_TIPS.get(name, "")) for name, kind in KERNELS.items()
+    ]
+    return Segmented(
+        studio,
+        options,
+        lambda: studio.scene.options.kernel.name,
+        partial(commands.set_kernel, studio),
+        "tight",
+    )
+
+
+def kernel_parameters(studio: Studio) -> list[QWidget]:
+    return [
+        _width(studio) if kind is Rbf else _kernel_parameter(studio, name, parameter)
+        for name, kind in KERNELS.items()
+        for parameter in kind.parameters
+    ]
+
+
+def machine_parameters(studio: Studio) -> list[QWidget]:
+    return [_machine_parameter(studio, parameter) for parameter in (PENALTY, NU, EPSILON_TUBE)]
+
+
+def _machine(studio: Studio) -> QWidget:
+    def options() -> list[Option]:
+        return [Option(m.name, m.title) for m in MACHINES.values() if studio.scene.task in m.tasks]
+
+    return Chooser(
+        studio, "Machine", "Which member of the family to train.", options,
+        lambda: studio.scene.options.model,
+        lambda name: studio.edit("Change the machine", lambda scene: edits.set_model(scene, name)),
+    )  # fmt: skip
+
+
+def _focus(studio: Studio) -> QWidget:
+    def options() -> list[Option]:
+        scene = studio.scene
+        every = [
+            Option("ovo", "All classes, one against one"),
+            Option("ovr", "All classes, one against rest"),
+        ]
+        pairs = (
+            all_sides(scene.present, "ovo") + all_sides(scene.present, "ovr")
+            if scene.many_classes
+            else []
+        )
+        return every + [Option(sides, name_of(sides, scene.classes)) for sides in pairs]
+
+    def choose(value: str | tuple[int | None, int]) -> None:
+        if isinstance(value, str):
+            studio.edit(
+                "Show all classes",
+                lambda scene: edits.set_options(edits.set_focus(scene, None), multiclass=value),
+            )
+        else:
+            studio.edit("Pick a pair", lambda scene: edits.set_focus(scene, value))
+
+    chooser = Chooser(
+        studio,
+        "Classes shown",
+        "Many classes are split into two-class problems. Pick one to see its margins and "
+        "its solver.",
+        options,
+        lambda: studio.scene.watched or studio.scene.options.multiclass,
+        choose,
+    )
+    return shown_when(studio, chooser, lambda: studio.scene.many_classes)
+
+
+def _kernel_parameter(studio: Studio, kernel: str, parameter: Parameter) -> QWidget:
+    control = NumberControl(
+        studio,
+        lambda: parameter,
+        lambda: getattr(edits.kernel_named(studio.scene, kernel), parameter.name),
+        lambda scene, value: edits.set_kernel(
+            scene, replace(edits.kernel_named(scene, kernel), **{parameter.name: value})
+        ),
+    )
+    return shown_when(studio, control, lambda: studio.scene.options.kernel.name == kernel)
+
+
+def _width(studio: Studio) -> QWidget:
+    def sigma() -> float:
+        return rounded(edits.kernel_named(studio.scene, Rbf.name).width or 1.0, 12)
+
+    control = NumberControl(
+        studio,
+        lambda: SIGMA,
+        sigma,
+        lambda scene, value: edits.set_kernel(scene, Rbf(gamma_of(value))),
+        lambda: f"γ = {number(gamma_of(sigma()))}",
+    )
+    return shown_when(studio, control, lambda: studio.scene.options.kernel.name == Rbf.name)
+
+
+def _machine_parameter(studio: Studio, declared: Parameter) -> QWidget:
+    def parameter() -> Parameter:
+        scene = studio.scene
+        if declared is EPSILON_TUBE and scene.options.model == "svr" and len(scene.points) > 1:
+            spread = float(scene.points[:, 1].std()) or 1.0  # ε is in the units of y
+            return replace(declared, slider=(0, 2.0 ** round(math.log2(spread) + 1)))
+        return replace(
+            declared, may_be_infinite=declared.may_be_infinite and scene.machine.hard_margin
+        )
+
+    control = NumberControl(
+        studio, parameter, lambda: getattr(studio.scene.options, declared.name),
+        lambda scene, value: edits.set_options(scene, **{declared.name: value}),
+    )  # fmt: skip
+    return shown_when(studio, control, lambda: declared in studio.scene.machine.parameters)

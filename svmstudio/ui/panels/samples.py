@@ -1,0 +1,121 @@
+"""The gallery of samples, with their size and noise."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from svmstudio.library.samples import NOISE, SAMPLES, SIZE, points_of, with_sample
+from svmstudio.machines.options import Task
+from svmstudio.parameters import Parameter
+from svmstudio.render.layout import lay_out
+from svmstudio.render.marks import class_markers
+from svmstudio.render.paint import paint
+from svmstudio.render.shapes import Markers, Plot
+from svmstudio.render.theme import Theme
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.ui import commands
+from svmstudio.ui.controls import button, checked_when, shown_when
+from svmstudio.ui.layouts import column, describe, fill
+from svmstudio.ui.number_control import NumberControl
+from svmstudio.ui.studio import Studio
+
+_THUMBNAIL = QSize(84, 54)
+_ACROSS = 3
+
+
+@lru_cache(64)
+def _thumbnail(name: str, theme: Theme) -> QIcon:
+    sample = SAMPLES[name]
+    points, labels = points_of(sample.draw)
+    markers = Markers(
+        points,
+        class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
+        labels,
+    )
+    plot = Plot(
+        View.around(points, 0.04), [markers], units=None if Task.REGRESS in sample.tasks else (1, 1)
+    )
+    pixmap = QPixmap(_THUMBNAIL * 2)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        paint(painter, plot, lay_out(plot, QRectF(pixmap.rect()), theme), theme)
+    return QIcon(pixmap)
+
+
+class Gallery(QFrame):
+    """Closes on a choice of sample, and stays open while its sliders move."""
+
+    def __init__(self, studio: Studio, opener: QWidget) -> None:
+        super().__init__(opener, Qt.WindowType.Popup)
+        self._studio, self._opener = studio, opener
+        self.setObjectName("popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        tiles = QWidget()
+        self._grid = QGridLayout(tiles)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(4)
+        self._tiles = {name: self._tile(name, tiles) for name in SAMPLES}
+        again = button(
+            "Draw again",
+            "The same sample with the next seed.",
+            partial(commands.redraw_sample, studio),
+        )
+        knobs = column(self._knob(SIZE), self._knob(NOISE), again)
+        shown_when(
+            studio, knobs, lambda: studio.scene.draw and not SAMPLES[studio.scene.draw.name].fixed
+        )
+        fill(QVBoxLayout(self), tiles, knobs, spacing=8, margins=(8, 8, 8, 8))
+
+    def open(self) -> None:
+        theme, task = self._studio.theme, self._studio.scene.task
+        offered = [name for name, sample in SAMPLES.items() if task in sample.tasks]
+        for name, tile in self._tiles.items():
+            self._grid.removeWidget(tile)
+            tile.setVisible(name in offered)
+            if name in offered:
+                tile.setIcon(_thumbnail(name, replace(theme, scale=1)))
+                tile.setIconSize(_THUMBNAIL * theme.scale)
+                self._grid.addWidget(tile, *divmod(offered.index(name), _ACROSS))
+        self._grid.activate()
+        self.adjustSize()
+        corner, screen = (
+            self._opener.mapToGlobal(QPoint(0, self._opener.height() + 2)),
+            self.screen().availableGeometry(),
+        )
+        self.move(corner.x(), max(screen.top(), min(corner.y(), screen.bottom() - self.height())))
+        self.show()
+
+    def _tile(self, name: str, parent: QWidget) -> QToolButton:
+        studio, tile = self._studio, QToolButton(parent)
+        tile.setText(SAMPLES[name].title)
+        tile.setProperty("role", "tile")
+        tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        describe(
+            tile,
+            SAMPLES[name].title,
+            "Replace the points with this sample. Undo brings yours back.",
+        )
+        tile.clicked.connect(self.hide)
+        tile.clicked.connect(lambda: commands.load_sample(studio, name))
+        return checked_when(
+            studio, tile, lambda: studio.scene.draw and studio.scene.draw.name == name
+        )
+
+    def _knob(self, parameter: Parameter) -> NumberControl:
+        def edit(scene: Scene, value: Any) -> Scene:
+            return (
+                with_sample(scene, replace(scene.draw, **{parameter.name: value}))
+                if scene.draw
+                else scene
+            )
+
+        studio = self._studio
+        return NumberControl(
+            studio, lambda: parameter, lambda: getattr(studio.scene.draw, parameter.name, 10), edit
+        )

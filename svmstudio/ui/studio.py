@@ -1,0 +1,244 @@
+"""The state that every widget shows, and the only way to change it.
+
+gesture → edit → new Scene → live worker → Frame → views
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.arrays import Ints
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.player import Player
+from svmstudio.engine.worker import Worker
+from svmstudio.errors import InputError
+from svmstudio.render.theme import THEMES, Theme
+from svmstudio.scene.history import History
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.ui.background import Background
+from svmstudio.ui.desk import Desk, Notice, nobody
+from svmstudio.ui.failures import report_failure
+
+Edit = Callable[[Scene], Scene]
+# A picture may lag behind the controls for this many milliseconds before it is taken down.
+_PATIENCE = 350
+
+
+class Studio(QObject):
+    changed = Signal()
+    """The scene or the desk."""
+    framed = Signal()
+    _arrived = Signal()
+    _failed = Signal(object)
+
+    def __init__(self, scene: Scene, desk: Desk) -> None:
+        super().__init__()
+        self.history, self.desk = History(scene), desk
+        self.dragging = False
+        self.overdue = False
+        """Whether the newest scene has waited so long that the last frame would mislead."""
+        self.viewport_for: Callable[[Scene], Viewport] = lambda scene: Viewport(
+            scene.view, 600, 500
+        )
+        self._frame: Frame | None = None
+        self._newest: Frame | None = None
+        self._ticket = 0
+        self._solving: object = None
+        self._looking: object = None
+        self._player = Player(self._deliver)
+        self._worker = Worker("live", self._player, self._failed.emit)
+        self.background = Background(self._failed.emit)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._patience.timeout.connect(self._lose_patience)
+        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self._failed.connect(self.fail, Qt.ConnectionType.QueuedConnection)
+
+    # What widgets read
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @property
+    def frame(self) -> Frame | None:
+        """The newest frame, unless it is too far behind the scene to be shown with it."""
+        frame, scene = self._frame, self.scene
+        if frame is None or self.overdue:
+            return None
+        return frame if (frame.scene.title, frame.scene.task) == (scene.title, scene.task) else None
+
+    @property
+    def current(self) -> Frame | None:
+        """The newest frame, only if it is of exactly this scene's problem."""
+        frame = self._frame
+        return frame if frame and frame.scene.problem == self.scene.problem else None
+
+    @property
+    def caught_up(self) -> bool:
+        return self._frame is not None and self._frame.ticket == self._ticket
+
+    @property
+    def settled(self) -> bool:
+        frame = self._frame
+        return (
+            self.caught_up and frame is not None and frame.timeline.finished and not self.dragging
+        )
+
+    @property
+    def theme(self) -> Theme:
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        name = self.desk.theme or ("dark" if dark else "light")
+        return replace(THEMES[name], scale=self.desk.text_scale)
+
+    @property
+    def selection(self) -> Ints:
+        return self.desk.selection
+
+    # Changing the scene
+
+    def edit(self, title: str, edit: Edit, gesture: object = None, dragging: bool = False) -> bool:
+        """Edits that share a gesture are undone together. False if it was refused."""
+        before = self.scene
+        try:
+            scene = edit(before)
+        except InputError as refusal:
+            self.tell(str(refusal), warning=True)
+            return False
+        if scene is not before:
+            self.history.apply(scene, title, gesture)
+            self._adopt(before, dragging)
+        return True
+
+    def release(self) -> None:
+        """End a drag, and finish its last solve exactly."""
+        if self.dragging:
+            self.dragging = False
+            self.background.hold(False)
+            self._solve(watch=False)
+            self.changed.emit()
+
+    def undo(self) -> None:
+        before = self.scene
+        self.history.undo()
+        self._adopt(before)
+
+    def redo(self) -> None:
+        before = self.scene
+        self.history.redo()
+        self._adopt(before)
+
+    def set_view(self, view: View) -> None:
+        self.history.scene = replace(self.scene, view=view)
+        self.sync()
+        self.changed.emit()
+
+    # Changing the desk
+
+    def arrange(self, **changes: Any) -> None:
+        before, self.desk = self.desk, replace(self.desk, **changes)
+        if (before.tab, before.second) != (self.desk.tab, self.desk.second):
+            self.background.review()
+        self.changed.emit()
+        self.sync()
+
+    def select(self, rows: Any) -> None:
+        self.arrange(selection=np.asarray(rows, np.int64))
+
+    def tell(self, text: str, warning: bool = False) -> None:
+        self.arrange(notice=Notice(text, warning))
+
+    def fail(self, error: BaseException) -> None:
+        self.tell(report_failure(error), warning=True)
+
+    def command(self, command: Callable[[Player], None]) -> None:
+        """Have the live worker do something with its player."""
+        if self.desk.notice:
+            self.arrange(notice=None)
+        self._post(command)
+
+    # Keeping the live worker up to date
+
+    def sync(self) -> None:
+        """Send whatever the worker does not know yet. A change of view never refits."""
+        scene, desk = self.scene, self.desk
+        viewport, progress = (
+            self.viewport_for(scene),
+            desk.tab == "Solver" or desk.second is not None,
+        )
+        looking = (scene, viewport, progress, desk.speed)
+        if looking != self._looking:
+            self._looking = looking
+            solve, dragging = scene.problem != self._solving, self.dragging
+
+            def update(player: Player) -> None:
+                player.set_speed(desk.speed)
+                if solve:
+                    player.solve(scene, desk.watch, dragging)
+                player.look(scene, viewport, progress)
+
+            self._post(update)
+            if solve:
+                self._solving = scene.problem
+                if not self._patience.isActive():
+                    self._patience.start()
+
+    def close(self) -> bool:
+        """False if a worker is inside a call that cannot be interrupted."""
+        self._patience.stop()
+        return all([self._worker.close(), self.background.close()])
+
+    def _solve(self, watch: bool) -> None:
+        scene = self.scene
+        self._post(lambda player: player.solve(scene, watch, False))
+
+    def _post(self, command: Callable[[Player], None]) -> None:
+        self._ticket += 1
+        ticket, player = self._ticket, self._player
+
+        def run() -> None:
+            player.ticket = ticket
+            command(player)
+
+        self._worker.post(run)
+
+    def _adopt(self, before: Scene, dragging: bool = False) -> None:
+        scene, desk = self.scene, self.desk
+        if scene.problem != before.problem:
+            self.dragging = dragging
+            self.background.hold(dragging)
+            desk = replace(desk, choosing=None)
+        if len(scene.points) < len(before.points) or scene.lineage is not before.lineage:
+            desk = replace(desk, selection=nobody(), hovered=())
+        if max(desk.active_class, desk.other_class) >= len(scene.classes):
+            desk = replace(desk, active_class=0, other_class=1)
+        self.desk = replace(
+            desk, notice=None, welcome=desk.welcome and scene.points is before.points
+        )
+        self.sync()
+        self.changed.emit()
+
+    def _deliver(self, frame: Frame) -> None:
+        """On the worker. Only the newest frame is kept, so a slow window never falls behind."""
+        self._newest = frame
+        self._arrived.emit()
+
+    def _receive(self) -> None:
+        if self._newest is not self._frame:
+            self._frame, self.overdue = self._newest, False
+            if self.current is None:
+                self._patience.start()
+            else:
+                self._patience.stop()
+            self.framed.emit()
+
+    def _lose_patience(self) -> None:
+        self.overdue = self.current is None
+        if self.overdue:
+            self._patience.start()  # what it is waiting for may change
+        self.framed.emit()

@@ -1,0 +1,178 @@
+"""A chart, declared once, and the widget that shows any of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmstudio.arrays import Floats
+from svmstudio.render.charts.subject import Subject
+from svmstudio.render.shapes import Plot
+from svmstudio.render.theme import Theme
+from svmstudio.scene.scene import Scene
+from svmstudio.ui import commands
+from svmstudio.ui.background import Answer
+from svmstudio.ui.controls import follow, icon_button, live_label, shown_when
+from svmstudio.ui.layouts import column, describe, on_paper, row
+from svmstudio.ui.plot_view import PlotView
+from svmstudio.ui.studio import Studio
+
+PICK_A_PAIR = "Pick a pair of classes on the left to see this for one machine."
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Where a chart is drawn."""
+
+    studio: Studio
+    theme: Theme
+    size: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    place: Floats
+    target: Any
+    """What the plot's region under it stands for, if any."""
+    travel: QPointF
+    """Pixels since the last event."""
+    gesture: object
+    dragged: bool
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    help: str
+    draw: Callable[[Stage], Plot]
+    applies: Callable[[Scene], object]
+    height: int = 120
+    """The least that it needs in the inspector."""
+    press: Callable[[Studio, Pointer], object] | None = None
+    """Called on a press, and on every move until the release."""
+    hover: Callable[[Studio, Pointer | None], object] | None = None
+    controls: Callable[[Studio], QWidget] | None = None
+
+
+def of_solution(draw: Callable[[Subject], Plot]) -> Callable[[Stage], Plot]:
+    return partial(with_subject, draw=lambda _, subject: draw(subject))
+
+
+def with_subject(stage: Stage, draw: Callable[[Stage, Subject], Plot]) -> Plot:
+    """For a chart of the one function that the canvas shows."""
+    frame, selection = stage.studio.frame, stage.studio.selection
+    if (
+        frame is None
+        or frame.report is None
+        or frame.scene.options.model != stage.studio.scene.options.model
+    ):
+        return Plot.saying(
+            "There is no solution to show." if frame and frame.refusal else "Solving…"
+        )
+    if frame.report.solution is None:
+        return Plot.saying(PICK_A_PAIR)
+    return draw(stage, Subject(frame, frame.report, frame.report.solution, stage.theme, selection))
+
+
+def of_answer(answer: Answer, draw: Callable[[Any], Plot]) -> Plot:
+    if answer.value is None:
+        return Plot.saying(answer.refusal or "Working…")
+    return draw(answer.value)
+
+
+class ChartView(PlotView):
+    def __init__(self, studio: Studio, chart: Chart, large: bool = False) -> None:
+        super().__init__(studio)
+        self.chart, self._large = chart, large
+        self._gesture: object = None
+        self._start = self._last = QPointF()
+        describe(self, chart.title, chart.help)
+        self.setToolTip("")
+        self.setMinimumSize(120, 100)
+
+    @property
+    def theme(self) -> Theme:
+        theme = self.studio.theme
+        roomy = self._large and min(self.width(), self.height()) > theme.px(620)
+        return replace(theme, scale=theme.scale * 1.2) if roomy else theme
+
+    def plot(self) -> Plot:
+        if not self.chart.applies(self.studio.scene):  # it is about to be hidden
+            return Plot()
+        return self.chart.draw(Stage(self.studio, self.theme, (self.width(), self.height())))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        self._gesture, self._start, self._last = object(), event.position(), event.position()
+        if self.chart.press and (pointer := self._pointer(event)):
+            self.chart.press(self.studio, pointer)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = self._pointer(event)
+        if pointer is None:
+            return
+        if self._gesture is not None and self.chart.press:
+            self.chart.press(self.studio, pointer)
+        elif self.chart.hover:
+            self.chart.hover(self.studio, pointer)
+        live = self.chart.press or self._row_at(event) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pointer, row = self._pointer(event), self._row_at(event)
+        if self._gesture is not None and pointer and not pointer.dragged and row is not None:
+            self.studio.select([] if self.studio.selection.tolist() == [row] else [row])
+        self._gesture = None
+        self.studio.release()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self.chart.hover:
+            self.chart.hover(self.studio, None)
+
+    def _row_at(self, event: QMouseEvent) -> int | None:
+        if self.painted is None or self.painted[0].pickable is None:
+            return None
+        places, rows = self.painted[0].pickable
+        nearest = self.painted[1].nearest(places, event.position(), self.theme.px(10))
+        return None if nearest is None else int(rows[nearest])
+
+    def _pointer(self, event: QMouseEvent) -> Pointer | None:
+        if self.painted is None:
+            return None
+        (plot, layout), pixel = self.painted, event.position()
+        place = layout.to_place(pixel)
+        under = (
+            what for view, what in plot.targets if (abs(place - view.centre) <= view.size / 2).all()
+        )
+        travel, self._last = pixel - self._last, pixel
+        dragged = self._gesture is not None and (pixel - self._start).manhattanLength() > 4
+        return Pointer(place, next(under, None), travel, self._gesture, dragged)
+
+
+def small_chart(
+    studio: Studio, chart: Chart, shown: Callable[[], object] = lambda: True
+) -> tuple[QWidget, int]:
+    """For the inspector: with a heading, a button to enlarge it, and its share of the height."""
+    view = ChartView(studio, chart)
+    follow(studio, lambda: view.setMinimumHeight(studio.theme.px(chart.height)))
+    heading = live_label(studio, lambda: chart.title, "heading", wrap=False)
+    heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    describe(heading, chart.title, chart.help)
+    enlarge = icon_button(
+        studio, "enlarge", f"Enlarge {chart.title}", "Show it large, beside the canvas.",
+        partial(commands.show_second, studio, chart.name), "flat", 12,
+    )  # fmt: skip
+    controls = [chart.controls(studio)] if chart.controls else []
+    panel = column(
+        row((heading, 1), enlarge),
+        *controls,
+        (on_paper(column(view, margins=(3, 3, 3, 3))), 1),
+        spacing=1,
+    )
+    return shown_when(studio, panel, lambda: chart.applies(studio.scene) and shown()), chart.height

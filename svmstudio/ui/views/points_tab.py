@@ -1,0 +1,175 @@
+"""The inspector's Points tab: each point's numbers, the KKT staircase, and how b was found."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from svmstudio.analysis.offset import explain_offset
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.ui import commands
+from svmstudio.ui.controls import button, enabled_when, follow, live_label, shown_when
+from svmstudio.ui.layouts import column, describe, row
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.views import points_table as table
+from svmstudio.ui.views.chart import small_chart
+from svmstudio.ui.views.solver_charts import STAIRCASE
+
+_WIDTHS = (42, 52, 52, 42, 52, 52, 44)
+_MOST_RANGES = 500
+
+
+class PointsView(QTableView):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, self._points = studio, table.PointsModel(studio)
+        self._shown_selection: object = None
+        self._syncing = False
+        # Painting cells from Python is slow, so the table follows a drag ten times a second.
+        self._soon = QTimer(self, singleShot=True, interval=100)
+        self._soon.timeout.connect(self._refresh)
+        self.setModel(self._points)
+        describe(self, "Points")
+        self.setToolTip("")
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setEditTriggers(
+            QAbstractItemView.EditTrigger.DoubleClicked
+            | QAbstractItemView.EditTrigger.EditKeyPressed
+            | QAbstractItemView.EditTrigger.AnyKeyPressed
+        )
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(8)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setSortIndicator(table.NUMBER, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        header.sortIndicatorChanged.connect(lambda *_: self._refresh(force=True))
+        follow(studio, self._changed, results=True)
+
+    def add_row(self) -> None:
+        """At the middle of the view, ready to be typed over."""
+        studio = self._studio
+        place = np.array([[float(f"{value:.3g}") for value in studio.scene.view.centre]])
+        studio.edit(
+            "Add a point", lambda scene: edits.add_points(scene, place, studio.desk.active_class)
+        )
+        studio.select([len(studio.scene.points) - 1])
+        self._refresh()
+        index = self._points.index(int(self._points.order.argmax()), table.ACROSS)
+        self.setCurrentIndex(index)
+        self.edit(index)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._syncing:
+            selection, order = self.selectionModel().selection(), self._points.order
+            spans = [
+                order[selection.at(k).top() : selection.at(k).bottom() + 1]
+                for k in range(selection.size())
+            ]
+            rows = np.unique(np.concatenate([order[:0], *spans]))
+            self._shown_selection = rows
+            self._studio.select(rows)
+
+    def _changed(self) -> None:
+        studio = self._studio
+        if not self.isVisible():
+            return
+        moving = studio.dragging or (studio.frame is not None and studio.frame.timeline.playing)
+        if not moving or len(studio.scene.points) != len(self._points.order):
+            self._refresh()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def _refresh(self, force: bool = False) -> None:
+        studio, scene = self._studio, self._studio.scene
+        if self.state() == QAbstractItemView.State.EditingState and len(scene.points) == len(
+            self._points.order
+        ):
+            self._soon.start()  # the rows must not be sorted away from under the editor
+            return
+        self._syncing = True
+        picked = studio.selection is not self._shown_selection
+        if self._points.refresh() or force or picked:
+            self._show_selection(picked)
+            self.viewport().update()
+        self._syncing = False
+        self.verticalHeader().setDefaultSectionSize(studio.theme.px(19))
+        if self.columnWidth(table.NUMBER) != studio.theme.px(_WIDTHS[0]):
+            for place, width in enumerate(_WIDTHS):
+                self.setColumnWidth(place, studio.theme.px(width))
+        self.setColumnHidden(table.CLASS, scene.task in (Task.REGRESS, Task.NOVELTY))
+        self.setColumnHidden(table.SLACK, scene.machine.formulation is None)
+
+    def _show_selection(self, scroll: bool) -> None:
+        self._shown_selection, model = self._studio.selection, self._points
+        chosen = np.isin(model.order, self._studio.selection)
+        spans = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
+        first_seen = max(self.rowAt(0), 0)
+        if scroll and len(spans):
+            self.scrollTo(model.index(int(spans[0, 0]), 0))
+        elif len(spans) > _MOST_RANGES:
+            spans = spans[spans[:, 1] > first_seen]
+        selection = QItemSelection()
+        for start, stop in spans[:_MOST_RANGES].tolist():
+            selection.select(model.index(start, 0), model.index(stop - 1, table.STATE))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+
+def points_tab(studio: Studio) -> QWidget:
+    def offset() -> str:
+        return (
+            explain_offset(studio.frame.report)
+            if studio.frame and studio.frame.report and view.isVisible()
+            else ""
+        )
+
+    view = PointsView(studio)
+    keep = button(
+        "Keep only support vectors",
+        "Remove every point with α = 0: the boundary stays put. Offered only where that is exact.",
+        partial(commands.keep_support_vectors, studio),
+    )  # fmt: skip
+    delete = button(
+        "Delete", "Delete the selected points.", partial(commands.delete_selection, studio)
+    )
+    enabled_when(
+        studio, keep, lambda: view.isVisible() and commands.can_keep_support_vectors(studio)
+    )
+    staircase, _ = small_chart(studio, STAIRCASE)
+    return column(
+        (view, 3),
+        row(
+            button(
+                "Add a row",
+                "Add a point, and type its coordinates. Double-click any to change it.",
+                view.add_row,
+            ),
+            enabled_when(studio, delete, lambda: len(studio.selection)),
+            (
+                shown_when(
+                    studio,
+                    keep,
+                    lambda: studio.scene.options.model in ("svc", "squared-hinge", "svr"),
+                ),
+                1,
+            ),
+            spacing=4,
+        ),
+        (staircase, 2),
+        live_label(studio, offset, "card"),
+        spacing=5,
+        margins=(8, 4, 10, 2),
+    )

@@ -1,0 +1,146 @@
+"""Every point as a row. Cells are made only as they are shown, so any number of rows is quick."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from svmstudio.analysis import roles
+from svmstudio.analysis.report import Report
+from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import InputError
+from svmstudio.scene import edits
+from svmstudio.scene.importing import check_coordinates
+from svmstudio.scene.scene import Scene
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import number, typed_number
+
+NUMBER, ACROSS, UP, CLASS, ALPHA, MARGIN, SLACK, STATE = range(8)
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class PointsModel(QAbstractTableModel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, self._scene = studio, studio.scene
+        self._report: Report | None = None
+        self._columns: list[Floats | Ints] = []
+        self._sorting = (NUMBER, False)
+        self.order: Ints = np.empty(0, np.int64)
+        """The point that each row shows."""
+
+    def refresh(self, force: bool = False) -> bool:
+        """False if nothing had changed."""
+        scene, frame = self._studio.scene, self._studio.frame
+        report = frame.report if frame and len(frame.scene.points) == len(scene.points) else None
+        if (
+            self._columns
+            and not force
+            and report is self._report
+            and scene.problem == self._scene.problem
+        ):
+            return False
+        size, resized = len(scene.points), len(scene.points) != len(self.order)
+        if resized:
+            self.beginResetModel()
+        self._scene, self._report = scene, report
+        self._columns = [np.arange(size), scene.points[:, 0], scene.points[:, 1], scene.labels]
+        if report is None:
+            self._columns += [np.full(size, np.nan)] * 4
+        else:
+            self._columns += [report.weights, report.margins, report.slack, roles.roles(report)]
+        column, descending = self._sorting
+        self.order = np.argsort(
+            -self._columns[column] if descending else self._columns[column], kind="stable"
+        )
+        if resized:
+            self.endResetModel()
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, STATE)
+        return True
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else STATE + 1
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (max(column, 0), order == Qt.SortOrder.DescendingOrder)
+        self.refresh(force=True)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
+            return None
+        scene, sparse = self._scene, self._scene.machine.formulation is not None
+        names = [name if len(name) <= 6 else f"{name[:5]}…" for name in scene.axis_names]
+        weight = "α" if sparse or scene.many_classes else "c"
+        return [
+            "#",
+            *names,
+            "class",
+            weight,
+            roles.margin_name(scene.task),
+            "ξ",
+            "KKT" if sparse else "",
+        ][section]
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.column() in (ACROSS, UP, CLASS) else _READABLE
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ROLES:
+            return None
+        column = index.column()
+        if role == Role.TextAlignmentRole:
+            return _LEFT if column in (CLASS, STATE) else _RIGHT
+        value = self._columns[column][self.order[index.row()]].item()
+        if role == Role.ForegroundRole:
+            theme = self._studio.theme
+            if column == STATE and value == roles.BREAKS:
+                return QColor(theme.accent)
+            return QColor(theme.colour(value)) if column == CLASS else None
+        if column == NUMBER:
+            return f"{value + 1}"
+        if column == CLASS:
+            return (
+                f" {self._scene.classes[value]}"
+                if role == Role.DisplayRole
+                else self._scene.classes[value]
+            )
+        if column == STATE:
+            return f" {roles.state_names(self._report)[value]}" if self._report else ""
+        return repr(value) if role == Role.EditRole else number(value)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        rows, column, text = self.order[[index.row()]], index.column(), str(value).strip()
+
+        def typed(scene: Scene) -> Scene:
+            if column == CLASS:
+                if text not in scene.classes:
+                    raise InputError(
+                        f"There is no class {text}. Type one of {', '.join(scene.classes)}."
+                    )
+                return edits.relabel(scene, rows, scene.classes.index(text))
+            coordinate, places = typed_number(text), scene.points[rows]
+            if isinstance(coordinate, str):
+                raise InputError(f"“{text}” is not a number. Type one such as 1.5 or -2e3.")
+            places[0, column - ACROSS] = coordinate
+            check_coordinates(places)
+            return edits.move_points(scene, rows, places)
+
+        return self._studio.edit("Type in the table", typed)
+
+
+_ROLES = {
+    int(role)
+    for role in (Role.DisplayRole, Role.EditRole, Role.ForegroundRole, Role.TextAlignmentRole)
+}
+_READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READABLE | Qt.ItemFlag.ItemIsEditable
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

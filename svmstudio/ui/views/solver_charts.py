@@ -1,0 +1,170 @@
+"""The charts of the solver and its solution."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.analysis.gallery import Tile, component_tiles
+from svmstudio.engine.jobs import Job
+from svmstudio.machines.options import Task
+from svmstudio.render.charts import components, losses, multipliers, pair, progress
+from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.tiles import tiles_chart
+from svmstudio.render.shapes import Plot
+from svmstudio.scene.scene import Scene
+from svmstudio.ui.controls import Chooser, Option
+from svmstudio.ui.layouts import label, row
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.views.chart import Chart, Pointer, Stage, of_answer, of_solution, with_subject
+
+
+def _on_smo(scene: Scene) -> bool:
+    return scene.machine.formulation is not None
+
+
+def _pca(scene: Scene) -> bool:
+    return scene.task == Task.FEATURES
+
+
+def _jump(studio: Studio, pointer: Pointer) -> None:
+    if studio.frame and studio.frame.timeline.length > 1:
+        step = progress.step_at(float(pointer.place[0]), studio.frame.timeline.length)
+        studio.command(lambda player: player.seek(step))
+
+
+def _show_component(studio: Studio, pointer: Pointer) -> None:
+    if pointer.target not in (None, studio.scene.component):
+        studio.edit(
+            "Show a component",
+            lambda scene: replace(scene, component=pointer.target),
+            pointer.gesture,
+        )
+
+
+def _components(stage: Stage, subject: Subject) -> Plot:
+    def draw(tiles: list[Tile]) -> Plot:
+        found = [tile.report.solution for tile in tiles if tile.report and tile.report.solution]
+        titles: list[tuple[str, ...]] = [
+            (f"{n}: {components.share_of(s)}",) for n, s in enumerate(found, 1)
+        ]
+        plot = tiles_chart(
+            tiles,
+            titles,
+            min(scene.component, len(tiles) - 1),
+            subject.selection,
+            stage.size,
+            stage.theme,
+        )
+        plot.caption = "Each with its share of the variance. Click one to see it on the canvas."
+        return plot
+
+    scene = subject.scene
+    job = Job("components", scene.problem, partial(component_tiles, scene, subject.report.fitted))
+    return of_answer(stage.studio.background.ask(job), draw)
+
+
+def _two_components(studio: Studio) -> QWidget:
+    def chooser(axis: int, name: str) -> Chooser:
+        def choose(value: int) -> None:
+            across, up = studio.desk.plotted_components
+            studio.arrange(plotted_components=(across, value) if axis else (value, up))
+
+        options = [Option(place, f"{place + 1}") for place in range(8)]
+        return Chooser(
+            studio,
+            f"Component {name}",
+            f"The component to plot {name}.",
+            lambda: options,
+            lambda: studio.desk.plotted_components[axis],
+            choose,
+        )
+
+    return row(
+        label("Across"),
+        (chooser(0, "across"), 1),
+        label("Up"),
+        (chooser(1, "up"), 1),
+        margins=(0, 0, 0, 3),
+    )
+
+
+PAIR = Chart(
+    "pair", "This step's two-variable problem",
+    "The box that holds the two multipliers, the line that keeps Σαy = 0, and the dual's contours. "
+    "The step goes from the hollow dot to the solid one.",
+    of_solution(pair.pair_chart), _on_smo, 150,
+)  # fmt: skip
+OBJECTIVES = Chart(
+    "progress", "Primal and dual, by step",
+    "The dual only rises, and meets the primal at the optimum. Click to jump to a step.",
+    of_solution(progress.objectives_chart), _on_smo, 92, _jump,
+)  # fmt: skip
+VIOLATION = Chart(
+    "violation", "Worst KKT violation, by step", "On a logarithmic axis. Click to jump to a step.",
+    of_solution(progress.violation_chart), _on_smo, 78, _jump,
+)  # fmt: skip
+BARS = Chart(
+    "multipliers", "Multipliers, by point", "One bar a point. Click one to find it on the canvas.",
+    of_solution(multipliers.bars_chart), lambda scene: not _pca(scene), 84,
+)  # fmt: skip
+SPLIT = Chart(
+    "objective",
+    "The objective's two terms",
+    "A wide margin against few errors: C sets the rate of exchange.",
+    of_solution(multipliers.objective_chart),
+    lambda scene: scene.options.model in ("svc", "squared-hinge", "svr", "logistic", "rls"),
+    62,
+)
+STAIRCASE = Chart(
+    "staircase", "The KKT staircase",
+    "The KKT conditions allow only the grey line. Points settle onto it as the solver runs.",
+    of_solution(multipliers.staircase_chart), _on_smo, 140,
+)  # fmt: skip
+LOSS = Chart(
+    "losses",
+    "Loss functions",
+    "What each point costs. A loss that is flat at 0 gives a sparse solution.",
+    of_solution(losses.loss_chart),
+    lambda scene: scene.machine.loss or scene.task == Task.REGRESS,
+    200,
+)
+PROJECTION = Chart(
+    "projection", "Fisher's projection", "How many points of each class land where.",
+    of_solution(losses.projection_chart), lambda scene: scene.options.model == "fisher", 190,
+)  # fmt: skip
+COMPONENTS = Chart(
+    "components", "The first eight components", "Each component's contours over the plane.",
+    partial(with_subject, draw=_components), _pca, 200, _show_component,
+)  # fmt: skip
+SCORES = Chart(
+    "scores",
+    "The points in two components",
+    "Where each point lies along two of the components.",
+    partial(
+        with_subject,
+        draw=lambda stage, subject: components.scores_chart(
+            subject, stage.studio.desk.plotted_components
+        ),
+    ),
+    _pca,
+    220,
+    controls=_two_components,
+)
+SHARES = Chart(
+    "shares", "Shares of the variance", "Click a bar to see that component on the canvas.",
+    of_solution(components.shares_chart), _pca, 100, _show_component,
+)  # fmt: skip
+SOLVER_CHARTS = (
+    PAIR,
+    OBJECTIVES,
+    VIOLATION,
+    BARS,
+    SPLIT,
+    STAIRCASE,
+    LOSS,
+    PROJECTION,
+    COMPONENTS,
+    SCORES,
+    SHARES,
+)

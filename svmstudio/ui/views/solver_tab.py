@@ -1,0 +1,115 @@
+"""The inspector's Solver tab: why this step was taken, and how the run is going."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.analysis.narration import narrate
+from svmstudio.engine.frame import Frame
+from svmstudio.machines.options import Task
+from svmstudio.solvers.trace import Kind
+from svmstudio.ui import commands, your_move
+from svmstudio.ui.controls import button, checked_when, enabled_when, follow, live_label, shown_when
+from svmstudio.ui.layouts import STRETCH, column, row, scrolling
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.views import solver_charts as charts
+from svmstudio.ui.views.chart import small_chart
+from svmstudio.wording import number
+
+
+def step_sentence(frame: Frame | None) -> str:
+    if frame is None or frame.report is None:
+        return "There is nothing to solve yet." if frame else "Solving…"
+    found, timeline, step = frame.report.solution, frame.timeline, frame.step
+    if found is None:
+        return (
+            f"<b>{len(frame.report.fitted.solutions)} two-class machines</b> share the work. "
+            + (
+                "Each pair votes, and the class with most votes wins. "
+                if frame.scene.options.multiclass == "ovo"
+                else "The class with the largest f wins. "
+            )
+            + "Pick one on the left to look inside it."
+        )
+    if not timeline.steppable:
+        return f"<b>No SMO here.</b> This machine is solved by {escape(found.method)}."
+    if step is None:
+        if timeline.finished:
+            return (
+                f"<b>Solved.</b> {frame.remark or 'The fast path follows a drag.'} R replays the "
+                "solve from α = 0."
+            )
+        cold = (
+            "Every α is 0."
+            if not frame.report.support.any()
+            else "The multipliers start with the sum that ν asks for."
+        )
+        start = (
+            cold if timeline.cold else "The multipliers start from where they were before the edit."
+        )
+        return (
+            f"<b>Step 0.</b> {start} The worst KKT violation is {number(found.violation)}. Press "
+            "→ for the first step."
+        )
+    if frame.rival is not None:
+        points = " and ".join(str(row + 1) for row in frame.rival.rows)
+        verdict = "You matched or beat it!" if step.gain >= frame.rival.gain * (1 - 1e-9) else ""
+        rival = (
+            f"The solver would have taken {points}, for <b>{number(frame.rival.gain)}</b>. "
+            f"{verdict}"
+        )
+        return f"<b>Step {timeline.step:,}.</b> {narrate(step)} {rival}"
+    handover = (
+        " Plain steps would take too long from here."
+        if 1 < timeline.step == timeline.handover
+        else ""
+    )
+    title = "Last step" if step.kind == Kind.POLISH else f"Step {timeline.step:,}"
+    return f"<b>{title}.</b>{handover} {narrate(step)}"
+
+
+def solver_tab(studio: Studio) -> QWidget:
+    def one() -> bool:
+        return not studio.scene.many_classes or studio.scene.watched is not None
+
+    def steps() -> bool:
+        return one() and studio.scene.machine.formulation is not None
+
+    sentence = live_label(studio, lambda: step_sentence(studio.frame), "card", rich=True)
+    sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+    sentence.setAccessibleName("This step")
+    # As tall as a usual sentence, so that the charts below do not jump at every step.
+    follow(studio, lambda: sentence.setMinimumHeight(studio.theme.px(120 if steps() else 40)))
+    move = button(
+        "Your move",
+        "Choose the next pair yourself, and see whether you beat the solver. (M)",
+        partial(your_move.toggle, studio),
+    )
+    race = button(
+        "Race…",
+        "Run every optimiser on this problem, and compare them.",
+        partial(commands.show_second, studio, "race"),
+    )
+    checked_when(
+        studio,
+        enabled_when(studio, move, partial(your_move.can_step, studio)),
+        lambda: studio.desk.choosing is not None,
+    )
+    checked_when(studio, race, lambda: studio.desk.second == "race")
+
+    def loss_matters() -> bool:
+        return one() and (studio.scene.options.model != "svc" or studio.scene.task != Task.CLASSIFY)
+
+    return scrolling(
+        column(
+            sentence, shown_when(studio, row(move, race, spacing=4), steps),
+            *(small_chart(studio, chart, one) for chart in (
+                charts.PROJECTION, charts.SCORES, charts.SHARES, charts.PAIR, charts.OBJECTIVES,
+                charts.VIOLATION, charts.BARS, charts.SPLIT,
+            )),
+            small_chart(studio, charts.LOSS, loss_matters), STRETCH,
+            spacing=4, margins=(8, 4, 10, 2),
+        )
+    )  # fmt: skip

@@ -1,0 +1,151 @@
+"""The main window: it arranges the panels around the canvas."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy
+
+from svmstudio.assets import ASSETS
+from svmstudio.render.theme import Theme
+from svmstudio.ui.actions import menus
+from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.ui.controls import follow, icon_button
+from svmstudio.ui.layouts import column, on_paper, row
+from svmstudio.ui.menu_bar import FocusKeys, build_menus
+from svmstudio.ui.opening import open_path
+from svmstudio.ui.panels.bars import status_line, top_bar
+from svmstudio.ui.panels.figures import Figures
+from svmstudio.ui.panels.inspector import Inspector
+from svmstudio.ui.panels.settings import Settings
+from svmstudio.ui.panels.transport import Transport
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.style import palette, style_sheet
+from svmstudio.ui.views.second_half import SecondHalf, open_pane
+
+# Narrower than these, the inspector folds away to leave room for the canvas: whole, and split.
+_ROOM, _ROOM_TO_SPLIT = 1020, 1600
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self._styled: Theme | None = None
+        self._restyle()
+        self.canvas, self.settings = Canvas(studio), Settings(studio)
+        self.inspector, self.second = Inspector(studio), SecondHalf(studio)
+        self.figures, self.status = Figures(studio), status_line(studio)
+        centre = on_paper(
+            column(
+                self.figures, (self.canvas, 1), Transport(studio), spacing=0, margins=(3, 3, 3, 3)
+            )
+        )
+        for half in (centre, self.second):
+            half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._halves = row((centre, 11), (self.second, 10))
+        bar = top_bar(
+            studio,
+            icon_button(
+                studio,
+                "left-panel",
+                "Left panel",
+                "Fold or unfold the left panel. ([)",
+                self.toggle_settings,
+                "flat",
+            ),
+            icon_button(
+                studio,
+                "right-panel",
+                "Inspector",
+                "Fold or unfold the inspector. (])",
+                self.toggle_inspector,
+                "flat",
+            ),
+        )
+        self.setCentralWidget(
+            column(
+                bar,
+                (row(self.settings, (self._halves, 1), self.inspector, spacing=0), 1),
+                self.status,
+                spacing=0,
+            )
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.canvas)
+        self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
+        self.setAcceptDrops(True)
+        self.setMinimumSize(480, 360)
+        build_menus(self, menus(self))
+        self._focus_keys = FocusKeys(self)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._focus_keys.watch)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(studio.changed)
+        follow(studio, self._refresh)
+        self.canvas.setFocus()
+
+    @property
+    def inspector_open(self) -> bool:
+        chosen = self.studio.desk.inspector_open
+        needed = _ROOM_TO_SPLIT if open_pane(self.studio) else _ROOM
+        return self.width() >= self.studio.theme.px(needed) if chosen is None else chosen
+
+    def toggle_inspector(self) -> None:
+        wanted = not self.inspector_open
+        self.studio.arrange(inspector_open=None)
+        if self.inspector_open != wanted:
+            self.studio.arrange(inspector_open=wanted)
+
+    def toggle_settings(self) -> None:
+        self.studio.arrange(settings_open=not self.studio.desk.settings_open)
+
+    def in_settings(self, act: Callable[[], None]) -> None:
+        self.studio.arrange(settings_open=True)
+        act()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if files:
+            event.acceptProposedAction()
+            open_path(self.studio, Path(files[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _restyle(self) -> None:
+        theme = self.studio.theme
+        if theme != self._styled:
+            self._styled = theme
+            self.setPalette(palette(theme))
+            self.setStyleSheet(style_sheet(theme))
+
+    def _refresh(self) -> None:
+        studio, title = self.studio, self.studio.scene.title
+        self._restyle()
+        self.setWindowTitle(
+            f"{title.replace('[*]', '[*][*]')} – SVM Studio" if title else "SVM Studio"
+        )
+        self.settings.setVisible(studio.desk.settings_open)
+        self.inspector.setVisible(self.inspector_open)
+        self.second.setVisible(open_pane(studio) is not None)
+        self._halves.setContentsMargins(
+            0 if studio.desk.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
+        )

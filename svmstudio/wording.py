@@ -1,0 +1,64 @@
+"""How numbers are written for people."""
+
+import math
+import re
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """To that many significant digits, with a true minus sign. Whole digits are never dropped."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e" in text:
+        mantissa, exponent = text.split("e")
+        text = f"{value:,.0f}" if 0 < int(exponent) < 7 else f"{mantissa}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def signed(value: float, digits: int = 3) -> str:
+    """As a later term of a sum: "+ 2" or "− 2"."""
+    return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"
+
+
+def apart(before: float, after: float) -> tuple[str, str]:
+    """Both, with enough digits to tell them from each other."""
+    digits = next((n for n in range(3, 12) if number(before, n) != number(after, n)), 3)
+    return number(before, digits), number(after, digits)
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{100 * share:.1f}%".replace(".0%", "%")
+
+
+def raised(whole: int) -> str:
+    return str(whole).translate(_RAISED)
+
+
+def lowered(whole: int) -> str:
+    return str(whole).translate(_LOWERED)
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def typed_number(text: str) -> float | str:
+    """What someone typed as a number, or the text itself if it is none.
+
+    A comma is a decimal mark, except in 10,000 and the like.
+    """
+    plain = "".join(text.split()).replace("−", "-").replace("∞", "inf")
+    grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain)
+    try:
+        return float(plain.replace(",", "" if grouped else "."))
+    except ValueError:
+        return text
