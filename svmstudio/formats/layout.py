@@ -61,6 +61,9 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> Layout:
     # At spaces it cannot be told from a title, and the columns are sound without it.
     if spaced or len(names) == 1 or (len(names) < used - 1 and _has_points(below)):
         return Layout(width, None, None, start, numeric)
+    lines = [sample[index][0] for index in (header, start, min(start + 1, len(sample) - 1))]
+    if lines[1] - lines[0] > 1 == lines[2] - lines[1]:  # a blank line sets a title apart
+        return Layout(width, None, None, start, numeric)
     raise InputError(
         f"Line {sample[header][0]:,} has {len(names)} names, but the rows below it have {used} "
         "cells. Name every column, or start a title with #. If the numbers have decimal commas, "

@@ -68,6 +68,8 @@ def _split_at_spaces(lines: Sequence[str], separator: str, width: int) -> Iterat
         cells = _words(line) if separator == SPACES else _GAP.split(line.strip())
         if width and len(cells) != width:
             others = (_GAP.split(line.strip()), _words(line), _by_position(line, model))
+            if not model and len(others[0]) == width - 1 > 1:  # a header above R's row names
+                cells = others[0]
             cells = next((other for other in others if len(other) == width), cells)
         else:
             model = line

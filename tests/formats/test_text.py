@@ -56,7 +56,9 @@ def test_an_untidy_file_reads_as_the_clean_one(read, text):
     assert (names(table), cells(table)) == (["u", "v", "kind"], ROWS)
 
 
-@pytest.mark.parametrize("top", ["", "My data\n", "My data,,\n", "# first, second\n"])
+@pytest.mark.parametrize(
+    "top", ["", "My data\n", "My data,,\n", "# first, second\n", "In May, by me\n\n"]
+)
 def test_the_first_row_is_kept_when_there_is_no_header(read, top):
     table = read(top + BODY)
     assert (table.has_header, cells(table)) == (False, ROWS)
