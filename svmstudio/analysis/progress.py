@@ -10,7 +10,7 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.trace import Trace
 
-_EVERY_STEP = 200
+_EVERY_STEP = 400
 _GROWTH = 1.03
 
 

@@ -47,6 +47,8 @@ class Frame:
     figures: tuple[Figure, ...] = ()
     gap: float = float("nan")
     step: StepDetail | None = None
+    last_pair: StepDetail | None = None
+    """At the final polish: the step before it."""
     rival: Rival | None = None
     field: Field | None = None
     clusters: Clusters | None = None

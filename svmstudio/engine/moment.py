@@ -11,6 +11,7 @@ from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
+from svmstudio.solvers.trace import Kind
 
 
 def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
@@ -25,6 +26,11 @@ def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
                 formulation, trace.step(step), trace.beta_at(step - 1), state
             )
             frame = replace(frame, step=detail)
+            if detail.kind == Kind.POLISH and step > 1:
+                state = yield from run.state_at(step - 1)
+                before = trace.beta_at(step - 2)
+                detail = yield from examine(formulation, trace.step(step - 1), before, state)
+                frame = replace(frame, last_pair=detail if detail.slice else None)
     if fitted is None:
         return frame
     report = report_on(fitted, scene.component)

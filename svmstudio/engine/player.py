@@ -15,6 +15,7 @@ from svmstudio.machines.data import Sides
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
+from svmstudio.solvers.block import fast_path_ready
 
 # A solve that ends within this time is never shown unfinished.
 _FIRST_FRAME = 0.08
@@ -124,14 +125,13 @@ class Player:
                 self._head.tick(now, len(run), run.done)
             elif run.needed_no_step and not run.cold:
                 self._head.follow()
-            if self._outdated(run) and (
-                now >= self._not_before or (run.done and not self._head.playing)
-            ):
+            due = now >= self._not_before or (run.done and not self._head.playing)
+            if due and self._outdated(run):
                 self._composing = self._compose(run)
         if self._composing is not None:
             if next(self._composing, False) is False:
                 self._composing = None
-        elif not run.done:
+        elif not run.done and not self._would_freeze(run):
             run.advance()
             if run.done and self._frame is None:
                 self._not_before = 0.0
@@ -172,6 +172,15 @@ class Player:
             self._head.follow()
         else:
             self._head.place(0, True)
+
+    def _would_freeze(self, run: Run) -> bool:
+        """On a first launch the polish has to be compiled, so the steps are played before it."""
+        return (
+            run.only_polish_left
+            and self._head.playing
+            and self._step < len(run)
+            and not fast_path_ready()
+        )
 
     def _outdated(self, run: Run) -> bool:
         frame = self._frame
@@ -240,6 +249,7 @@ def _family(scene: Scene) -> tuple[object, ...]:
     """A solve starts from the last one's multipliers only while these stay the same."""
     return (
         scene.lineage,
+        scene.watched,
         scene.task,
         scene.options.model,
         scene.options.kernel.name,

@@ -49,7 +49,7 @@ class Run:
         """Of a solve that has no steps to show."""
         self.refusal: InputError | None = None
         self.rivals: dict[int, Rival] = {}
-        self.done = self.hurried = False
+        self.done = self.hurried = self.only_polish_left = False
         self._head: Iterate | None = None
         self._marks: tuple[int, int | None, tuple[int, ...]] = (0, None, ())
         self._work = self._solve(dict(earlier))
@@ -119,7 +119,7 @@ class Run:
         step_by_hand(state, best)
         self._head, self._marks = state, (0, None, ())
         self.progress = ProgressLog(formulation, trace)
-        self.done = self.hurried = False
+        self.done = self.hurried = self.only_polish_left = False
         self.manner = self.manner if self.manner == Manner.PATIENT else Manner.BRIEF
         self._work = self._record(formulation, state)
         return True
@@ -172,6 +172,8 @@ class Run:
         yield from formulation.climb(state, AUTO, AUTO.most_steps)
         yield from state.refresh()
         if self._exact and formulation.violation(state) < options.tol:
+            self.only_polish_left = True
+            yield
             polished = state.copy()
             yield from formulation.polish(polished)
             moved = np.flatnonzero(polished.beta != state.beta)

@@ -26,7 +26,7 @@ class Worker:
     def post(self, command: Callable[[], None]) -> None:
         self._commands.put(command)
 
-    def close(self, patience: float = 1.0) -> bool:
+    def close(self, patience: float) -> bool:
         """False if it is still inside a call that cannot be interrupted, such as compiling."""
         self._commands.put(None)
         self._thread.join(patience)

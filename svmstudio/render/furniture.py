@@ -24,7 +24,14 @@ _EDGES = {
 }  # fmt: skip
 
 
-def draw_text(painter: QPainter, text: Text, at: QPointF, theme: Theme, within: QRectF) -> None:
+def draw_text(
+    painter: QPainter,
+    text: Text,
+    at: QPointF,
+    theme: Theme,
+    within: QRectF,
+    taken: list[QRectF] | None = None,
+) -> None:
     size = text.size * theme.scale
     measure = metrics(size, text.style)
     words = measure.elidedText(text.text, Qt.TextElideMode.ElideRight, within.width())
@@ -34,6 +41,10 @@ def draw_text(painter: QPainter, text: Text, at: QPointF, theme: Theme, within: 
         at.y() + theme.px(text.shift[1]) - text.anchor[1] * box.height(),
     )
     _keep_inside(box, within)
+    if taken is not None:
+        if text.optional and any(box.intersects(other) for other in taken):
+            return
+        taken.append(box)
     if text.backing:
         painter.fillRect(box.adjusted(-2, 0, 2, 0), QColor(text.backing))
     painter.setFont(font(size, text.style))

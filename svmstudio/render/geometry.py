@@ -51,7 +51,18 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
     if len(rows) <= _MOST_LABELS:
         for (x, y), amount in zip(scene.points[rows].tolist(), slack.tolist(), strict=True):
             words, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.7)
-            shapes.append(Text((x, y), words, theme.ink, (0, 0.5), (15, 0), 11.5, backing=backing))
+            shapes.append(
+                Text(
+                    (x, y),
+                    words,
+                    theme.ink,
+                    (0, 0.5),
+                    (15, 0),
+                    11.5,
+                    backing=backing,
+                    optional=True,
+                )
+            )
     return shapes
 
 

@@ -42,6 +42,7 @@ class _Brush:
     def __init__(self, painter: QPainter, layout: Layout, theme: Theme, vector: bool) -> None:
         self.painter, self.layout, self.theme, self.vector = painter, layout, theme, vector
         self.near = layout.area.adjusted(-40, -40, 40, 40)
+        self.taken: list[QRectF] = []
 
     def draw(self, shape: shapes.Shape) -> None:
         match shape:
@@ -64,7 +65,7 @@ class _Brush:
             case shapes.Text():
                 at = QPointF(*self._pixels(np.array([shape.place]))[0])
                 if self.near.contains(at):
-                    draw_text(self.painter, shape, at, self.theme, self.layout.area)
+                    draw_text(self.painter, shape, at, self.theme, self.layout.area, self.taken)
 
     def _pixels(self, places: Floats) -> Floats:
         return self.layout.to_pixels(places).clip(-_FAR, _FAR)

@@ -85,6 +85,8 @@ class Text:
     size: float = 12
     style: Literal["", "bold", "italic"] = ""
     backing: str | None = None
+    optional: bool = False
+    """Left out if it would overlap an earlier text."""
 
 
 @dataclass(frozen=True)

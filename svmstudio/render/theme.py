@@ -1,6 +1,7 @@
 """Colours and sizes. Classes differ in shape too, and the accent means "the solver is here"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 SYMBOLS = (
     "circle",
@@ -57,6 +58,11 @@ DARK = Theme(
     ),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+
+@cache
+def scaled(name: str, scale: float) -> Theme:
+    return replace(THEMES[name], scale=scale)
 
 
 def faded(colour: str, opacity: float) -> str:

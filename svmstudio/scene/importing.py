@@ -16,7 +16,7 @@ from svmstudio.scene.scene import MOST_CLASSES, Scene
 from svmstudio.scene.view import View
 from svmstudio.wording import rounded
 
-_UNEQUAL = 4.0
+_UNEQUAL = 2.5
 # Spreads outside this range are out of the reach of the kernels' sliders.
 _COMFORTABLE = (0.05, 20.0)
 _LARGEST_COORDINATE = 1e150

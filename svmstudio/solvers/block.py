@@ -111,3 +111,8 @@ def solve_block(
         if status == UNBOUNDED:
             return steps, used, spent, status
     return steps, used, spent, PAUSED
+
+
+def fast_path_ready() -> bool:
+    """Whether it has been compiled, or loaded from the cache."""
+    return bool(getattr(solve_block, "signatures", True))

@@ -213,11 +213,7 @@ def _solver(window: "Window") -> Menu:
 def _view(window: "Window") -> Menu:
     studio = window.studio
     tabs = [
-        Action(
-            f"{name} tab",
-            partial(studio.arrange, tab=name, inspector_open=True),
-            (f"Ctrl+{number}",),
-        )
+        Action(f"{name} tab", partial(window.show_tab, name), (f"Ctrl+{number}",))
         for number, name in enumerate(TABS, 1)
     ]
     themes: list[Action | Menu | None] = [

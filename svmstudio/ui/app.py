@@ -15,8 +15,10 @@ from PySide6.QtCore import QEvent, QEventLoop, QSize, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QStyleFactory
 from threadpoolctl import threadpool_limits
 
+from svmstudio.engine.jobs import Job
 from svmstudio.engine.player import Player
 from svmstudio.errors import InputError
+from svmstudio.machines.warm_up import warm_up
 from svmstudio.slices import busy_aside
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.window import Window
@@ -64,6 +66,7 @@ def _dispose(window: Window) -> None:
 def wait_until_closed(window: Window) -> bool:
     """False if Ctrl+C ended it."""
     loop, interrupted = QEventLoop(), []
+    _warm_up_when_idle(window.studio)
     window.closed.connect(loop.quit)
 
     def interrupt(*_: object) -> None:
@@ -73,6 +76,15 @@ def wait_until_closed(window: Window) -> bool:
     with _on_signals(interrupt):
         loop.exec()
     return not interrupted
+
+
+def _warm_up_when_idle(studio: Studio) -> None:
+    def start() -> None:
+        if studio.settled:
+            studio.framed.disconnect(start)
+            studio.background.run(Job("warm-up", None, warm_up, long=True), lambda _: None)
+
+    studio.framed.connect(start)
 
 
 @contextmanager

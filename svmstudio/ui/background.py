@@ -89,10 +89,10 @@ class Background(QObject):
         self._review.start()
         self.answered.emit()
 
-    def close(self) -> bool:
+    def close(self, patience: float) -> bool:
         self._review.stop()
         self._callbacks.clear()
-        return self._worker.close()
+        return self._worker.close(patience)
 
     def _submit(self, job: Job) -> None:
         self._asked[job.kind] = job

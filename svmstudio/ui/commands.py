@@ -9,6 +9,7 @@ from svmstudio.engine.player import Player
 from svmstudio.kernels import KERNELS
 from svmstudio.library.samples import SAMPLES, with_sample
 from svmstudio.machines.options import Task
+from svmstudio.machines.table import MOST_DENSE_POINTS, TooManyPointsError
 from svmstudio.scene import edits
 from svmstudio.scene.view import View
 from svmstudio.ui.desk import Tool
@@ -18,7 +19,7 @@ from svmstudio.wording import count
 
 def set_task(studio: Studio, task: Task) -> None:
     studio.edit("Change the task", lambda scene: edits.set_task(scene, task))
-    if task == Task.FEATURES and studio.desk.second is None:
+    if task == Task.FEATURES:
         studio.arrange(second="components")
 
 
@@ -110,6 +111,20 @@ def keep_support_vectors(studio: Studio) -> None:
     if frame and frame.report and can_keep_support_vectors(studio):
         idle = np.flatnonzero(~frame.report.support)
         studio.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, idle))
+
+
+def too_many_points(studio: Studio) -> bool:
+    return studio.frame is not None and isinstance(studio.frame.refusal, TooManyPointsError)
+
+
+def keep_random_sample(studio: Studio) -> None:
+    size = len(studio.scene.points)
+    dropped = np.random.default_rng(0).permutation(size)[MOST_DENSE_POINTS:]
+    if studio.edit("Keep a random sample", lambda scene: edits.delete_points(scene, dropped)):
+        studio.tell(
+            f"Kept a random {MOST_DENSE_POINTS:,} of the {size:,} points. Undo brings the "
+            "rest back."
+        )
 
 
 def set_standardised(studio: Studio, on: bool) -> None:

@@ -1,6 +1,6 @@
 """A widget that paints a plot, made afresh from the studio's state each time."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -11,9 +11,13 @@ from svmstudio.render.theme import Theme
 from svmstudio.ui.controls import follow
 from svmstudio.ui.studio import Studio
 
+# A dragged point waits this many milliseconds for its solution, so that both are painted once.
+_LONGEST_WAIT = 30
+
 
 class PlotView(QWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, pace: int = 0) -> None:
+        """During a drag it paints each frame, or only every `pace` milliseconds."""
         super().__init__()
         self.studio = studio
         self.painted: tuple[Plot, Layout] | None = None
@@ -21,7 +25,13 @@ class PlotView(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        follow(studio, self.refresh, results=True)
+        self._pace = pace
+        self._later = QTimer(self, singleShot=True, interval=pace or _LONGEST_WAIT)
+        self._later.timeout.connect(self.update)
+        studio.moved.connect(self._paint_later)
+        studio.framed.connect(self._paint_soon)
+        studio.background.answered.connect(self._paint_soon)
+        follow(studio, lambda: self._paint_later() if studio.dragging else self.update())
 
     @property
     def theme(self) -> Theme:
@@ -30,8 +40,16 @@ class PlotView(QWidget):
     def plot(self) -> Plot:
         raise NotImplementedError
 
-    def refresh(self) -> None:
-        self.update()
+    def _paint_soon(self) -> None:
+        if self.studio.dragging and self._pace:
+            self._paint_later()
+        else:
+            self._later.stop()
+            self.update()
+
+    def _paint_later(self) -> None:
+        if self.isVisible() and not self._later.isActive():
+            self._later.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.theme

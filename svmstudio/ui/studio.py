@@ -17,7 +17,7 @@ from svmstudio.engine.frame import Frame
 from svmstudio.engine.player import Player
 from svmstudio.engine.worker import Worker
 from svmstudio.errors import InputError
-from svmstudio.render.theme import THEMES, Theme
+from svmstudio.render.theme import Theme, scaled
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
@@ -33,6 +33,8 @@ _PATIENCE = 350
 class Studio(QObject):
     changed = Signal()
     """The scene or the desk."""
+    moved = Signal()
+    """In place of `changed` while points are dragged, which no control shows."""
     framed = Signal()
     _arrived = Signal()
     _failed = Signal(object)
@@ -49,15 +51,19 @@ class Studio(QObject):
         self._frame: Frame | None = None
         self._newest: Frame | None = None
         self._ticket = 0
+        self._last_failure = ""
         self._solving: object = None
         self._looking: object = None
         self._player = Player(self._deliver)
-        self._worker = Worker("live", self._player, self._failed.emit)
-        self.background = Background(self._failed.emit)
+        self._worker = Worker("live", self._player, self.fail)
+        self.background = Background(self.fail)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._patience.timeout.connect(self._lose_patience)
+        self._system_theme = "light"
+        self._follow_system()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self._failed.connect(self.fail, Qt.ConnectionType.QueuedConnection)
+        self._failed.connect(self._show_failure, Qt.ConnectionType.QueuedConnection)
 
     # What widgets read
 
@@ -92,9 +98,7 @@ class Studio(QObject):
 
     @property
     def theme(self) -> Theme:
-        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        name = self.desk.theme or ("dark" if dark else "light")
-        return replace(THEMES[name], scale=self.desk.text_scale)
+        return scaled(self.desk.theme or self._system_theme, self.desk.text_scale)
 
     @property
     def selection(self) -> Ints:
@@ -154,7 +158,8 @@ class Studio(QObject):
         self.arrange(notice=Notice(text, warning))
 
     def fail(self, error: BaseException) -> None:
-        self.tell(report_failure(error), warning=True)
+        """From any thread, and from inside any handler: it is shown once that has returned."""
+        self._failed.emit(error)
 
     def command(self, command: Callable[[Player], None]) -> None:
         """Have the live worker do something with its player."""
@@ -188,10 +193,12 @@ class Studio(QObject):
                 if not self._patience.isActive():
                     self._patience.start()
 
-    def close(self) -> bool:
+    def close(self, patience: float = 1.0) -> bool:
         """False if a worker is inside a call that cannot be interrupted."""
         self._patience.stop()
-        return all([self._worker.close(), self.background.close()])
+        self.blockSignals(True)  # the widgets are about to go
+        self.background.blockSignals(True)
+        return all([self._worker.close(patience), self.background.close(patience)])
 
     def _solve(self, watch: bool) -> None:
         scene = self.scene
@@ -208,7 +215,13 @@ class Studio(QObject):
         self._worker.post(run)
 
     def _adopt(self, before: Scene, dragging: bool = False) -> None:
-        scene, desk = self.scene, self.desk
+        scene, desk, self._last_failure = self.scene, self.desk, ""
+        only_moved = (
+            self.dragging
+            and dragging
+            and scene.labels is before.labels
+            and scene.chosen is before.chosen
+        )
         if scene.problem != before.problem:
             self.dragging = dragging
             self.background.hold(dragging)
@@ -221,7 +234,7 @@ class Studio(QObject):
             desk, notice=None, welcome=desk.welcome and scene.points is before.points
         )
         self.sync()
-        self.changed.emit()
+        (self.moved if only_moved else self.changed).emit()
 
     def _deliver(self, frame: Frame) -> None:
         """On the worker. Only the newest frame is kept, so a slow window never falls behind."""
@@ -231,11 +244,21 @@ class Studio(QObject):
     def _receive(self) -> None:
         if self._newest is not self._frame:
             self._frame, self.overdue = self._newest, False
-            if self.current is None:
+            if self.current is None or (self._frame and not self._frame.timeline.recorded):
                 self._patience.start()
             else:
                 self._patience.stop()
             self.framed.emit()
+
+    def _follow_system(self) -> None:
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self._system_theme = "dark" if dark else "light"
+        self.changed.emit()
+
+    def _show_failure(self, error: BaseException) -> None:
+        if repr(error) != self._last_failure:  # showing it repaints, which may raise it again
+            self._last_failure = repr(error)
+            self.tell(report_failure(error), warning=True)
 
     def _lose_patience(self) -> None:
         self.overdue = self.current is None

@@ -82,7 +82,8 @@ def style_sheet(theme: Theme) -> str:
     QLabel[role=name] {{ font-weight: bold; }}
     QLabel[role=warning] {{ color: {t.warning}; }}
     QLabel[role=card], QLabel[role=formula] {{
-        background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px; padding: {px(6)}px; }}
+        background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
+        padding: {px(6)}px; }}
     QLabel[role=formula] {{ font-family: serif; font-size: {px(15)}px; padding: {px(3)}px; }}
     QPushButton, QToolButton, QComboBox, QLineEdit, QPlainTextEdit {{
         background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
@@ -94,7 +95,7 @@ def style_sheet(theme: Theme) -> str:
         background: {t.ink}; color: {t.paper}; border-color: {t.ink}; }}
     QPushButton:checked:disabled {{ background: {dim}; border-color: {dim}; }}
     QPushButton[role=tight] {{ padding: {px(4)}px {px(3)}px; }}
-    QPushButton[role=opener] {{ text-align: left; padding: {px(5)}px {px(12)}px; }}
+    QPushButton[role=opener] {{ text-align: left; padding: {px(5)}px; }}
     QPushButton[role=class]:checked, QToolButton[role=tile]:checked {{
         background: {t.paper}; color: {t.ink}; border: 2px solid {t.ink}; }}
     QPushButton[role=class] {{ padding: {px(4)}px 2px; }}
@@ -111,7 +112,8 @@ def style_sheet(theme: Theme) -> str:
     QPushButton[role=tab]:checked {{ border-bottom-color: {t.ink}; }}
     QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QPlainTextEdit:focus,
     QPushButton[role]:focus, QToolButton[role]:focus {{ border: 1px solid {focus}; outline: none; }}
-    QPushButton:checked:focus, QToolButton:checked:focus {{ background: {focus}; color: {t.paper}; }}
+    QPushButton:checked:focus, QToolButton:checked:focus {{
+        background: {focus}; color: {t.paper}; }}
     QComboBox {{ combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: {px(20)}px; }}
     QComboBox::down-arrow, QPushButton::menu-indicator {{

@@ -4,14 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import (
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QGuiApplication,
-    QIcon,
-    QResizeEvent,
-)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy
 
 from svmstudio.assets import ASSETS
@@ -91,7 +84,6 @@ class Window(QMainWindow):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_keys.watch)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(studio.changed)
         follow(studio, self._refresh)
         self.canvas.setFocus()
 
@@ -106,6 +98,11 @@ class Window(QMainWindow):
         self.studio.arrange(inspector_open=None)
         if self.inspector_open != wanted:
             self.studio.arrange(inspector_open=wanted)
+
+    def show_tab(self, name: str) -> None:
+        self.studio.arrange(tab=name)
+        if not self.inspector_open:
+            self.toggle_inspector()
 
     def toggle_settings(self) -> None:
         self.studio.arrange(settings_open=not self.studio.desk.settings_open)

@@ -139,8 +139,7 @@ def test_an_ambiguous_number_is_refused_only_where_it_is_used(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "value"),
-    [("1,234\t0,5\n", "1.234"), ("1,234\t0.5\n", "1234"), ("1,234;5\n", "1.234")],
+    ("text", "value"), [("1,234\t0,5\n", "1.234"), ("1,234\t0.5\n", "1234"), ("1,234;5\n", "1.234")]
 )
 def test_the_rest_of_the_file_settles_an_ambiguous_number_and_says_so(read, text, value):
     table = read(text * 3)

@@ -32,7 +32,7 @@ def loss_chart(subject: Subject) -> Plot:
     else:
         assert scene.machine.loss is not None
         named = {loss.title: partial(loss.value, np.ones(1)) for loss in losses.LOSSES}
-        named["0-1"] = lambda m: (m < 0) * 1.0
+        named["0-1"] = lambda m: (m < 0).astype(np.float64)
         current = scene.machine.loss.title
         left, right = span(np.append(margins, [-1, 2.2]), 0.04)
     xs, heights = (

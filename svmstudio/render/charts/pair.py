@@ -22,7 +22,6 @@ from svmstudio.render.shapes import (
 )
 from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import View
-from svmstudio.solvers.trace import Kind
 from svmstudio.wording import number
 
 # A step shorter than this share of the box is shown close up.
@@ -30,19 +29,23 @@ _VISIBLE = 0.02
 
 
 def pair_chart(subject: Subject) -> Plot:
-    step, theme = subject.frame.step, subject.theme
-    if step is None or step.slice is None:
-        if step is None:
-            return Plot.saying(
-                "Each step solves a problem in two multipliers exactly. It is drawn here."
-            )
-        advice = (
-            " Press ← for the last pair step, or R to replay." if step.kind == Kind.POLISH else ""
-        )
-        return Plot.saying(f"This step moved {len(step.rows):,} multipliers at once.{advice}")
+    frame = subject.frame
+    step = frame.last_pair or frame.step
+    if step is None:
+        return Plot.saying("Each step solves a problem in two multipliers. It is drawn here.")
+    if step.slice is None:
+        return Plot.saying(f"This step worked on {len(step.rows):,} multipliers at once.")
     if len(step.rows) == 1:
-        return _parabola(step, step.slice, theme)
-    piece, before, after = step.slice, step.before, step.after
+        plot = _parabola(step, step.slice, subject.theme)
+    else:
+        plot = _box(step, step.slice, subject.scene.options.C, subject.theme)
+    if frame.last_pair:
+        plot.caption = f"Step {frame.timeline.step - 1:,}, SMO's last."
+    return plot
+
+
+def _box(step: StepDetail, piece: Slice, penalty: float, theme: Theme) -> Plot:
+    before, after = step.before, step.after
     best = before + piece.direction * piece.reach if np.isfinite(piece.reach) else None
     length = float(np.abs(after - before).max()) or 1e-12
     close_up = not length >= _VISIBLE * piece.limits.max()
@@ -96,7 +99,7 @@ def pair_chart(subject: Subject) -> Plot:
 
     def axis(k: int) -> Axis:
         limit = float(piece.limits[k])
-        ticks = ((0.0, "0"), (limit, "C" if limit == subject.scene.options.C else number(limit)))
+        ticks = ((0.0, "0"), (limit, "C" if limit == penalty else number(limit)))
         title = f"α{'*' * step.starred[k]}{'ᵢⱼ'[k]}, point {step.rows[k] + 1}"
         if close_up:
             ends = sorted({float(before[k]), float(after[k])})

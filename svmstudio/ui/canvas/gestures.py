@@ -59,8 +59,8 @@ class Gesture:
         if not self.studio.scene.snap:
             return places
         steps = grid_steps(self.layout)
-        exact = [float(f"{value:.15g}") for value in (np.rint(places / steps) * steps).ravel()]
-        return np.reshape(exact, places.shape) + 0.0
+        exact = [float(f"{value:z.15g}") for value in (np.rint(places / steps) * steps).ravel()]
+        return np.array(exact, np.float64).reshape(places.shape)
 
     @property
     def _shift(self) -> Floats:

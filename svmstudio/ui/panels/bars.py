@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from svmstudio.compiling import is_compiling
 from svmstudio.engine.status import status_of
 from svmstudio.machines.options import Task
 from svmstudio.ui import commands
@@ -61,7 +62,9 @@ def status_line(studio: Studio) -> QLabel:
     def status() -> str:
         if studio.desk.notice:
             return studio.desk.notice.text
-        return status_of(studio.frame) if studio.frame else waiting_for()
+        frame = studio.frame
+        waiting = frame is None or (not frame.timeline.recorded and is_compiling())
+        return waiting_for() if waiting or frame is None else status_of(frame)
 
     line = live_label(studio, status)
     line.setAccessibleName("Status")

@@ -43,7 +43,7 @@ class _ClassButton(QPushButton):
             self.fontMetrics(),
         )
         tail, room = f"  {amount:,}", self.width() - theme.px(28)
-        if measure.horizontalAdvance(name[:9] + tail) > room:
+        if measure.horizontalAdvance(name[:7] + tail) > room:
             tail = ""
         text = (
             literal(

@@ -13,7 +13,7 @@ from svmstudio.ui.views.solver_tab import solver_tab
 # Each tab's tip, width and maker.
 TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
     "Solver": ("Why each step was taken.", 310, solver_tab),
-    "Points": ("Each point's α, ξ and KKT state.", 440, points_tab),
+    "Points": ("Each point's α, ξ and KKT state.", 452, points_tab),
 }
 
 

@@ -16,7 +16,7 @@ from svmstudio.machines.training import name_of
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
 from svmstudio.ui import commands
-from svmstudio.ui.controls import Chooser, Option, Segmented, live_label, shown_when
+from svmstudio.ui.controls import Chooser, Option, Segmented, button, live_label, shown_when
 from svmstudio.ui.layouts import column
 from svmstudio.ui.number_control import NumberControl
 from svmstudio.ui.studio import Studio
@@ -34,11 +34,21 @@ def model_controls(studio: Studio) -> QWidget:
     formula = live_label(
         studio, lambda: studio.scene.options.kernel.formula, "formula", False, True
     )
+    thin = button(
+        "Keep a random sample",
+        "Keep as many points as this machine can take.",
+        partial(commands.keep_random_sample, studio),
+    )
     formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return column(
-        _machine(studio), _focus(studio), kernel_buttons(studio), formula,
-        *kernel_parameters(studio), *machine_parameters(studio),
-    )  # fmt: skip
+        _machine(studio),
+        shown_when(studio, thin, partial(commands.too_many_points, studio), results=True),
+        _focus(studio),
+        kernel_buttons(studio),
+        formula,
+        *kernel_parameters(studio),
+        *machine_parameters(studio),
+    )
 
 
 def kernel_buttons(studio: Studio) -> QWidget:

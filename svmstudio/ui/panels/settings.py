@@ -173,5 +173,5 @@ class Settings(QWidget):
         title = self.fontMetrics().elidedText(
             studio.scene.title or "Samples", Qt.TextElideMode.ElideMiddle, studio.theme.px(150)
         )
-        self._samples.setText(literal(title))
+        self._samples.setText(f" {literal(title)}")
         self._more.setText(f"{'▾' if studio.desk.more_options else '▸'} More options")

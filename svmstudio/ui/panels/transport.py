@@ -123,7 +123,7 @@ class Transport(QWidget):
         for widget in (self._keys, self._scrubber, self._count):
             widget.setVisible(steps)
             widget.setEnabled(timeline.steppable)
-        self._mode.setVisible(steps and roomy)
+        self._mode.setVisible(steps and self.width() >= theme.px(540))
         self._speed.setVisible(steps and self.width() >= theme.px(420))
         self._speed.setFixedWidth(theme.px(72 if (self._studio.desk.speed or 0) < 100 else 112))
         self._instead.setVisible(not steps)

@@ -87,7 +87,7 @@ def of_answer(answer: Answer, draw: Callable[[Any], Plot]) -> Plot:
 
 class ChartView(PlotView):
     def __init__(self, studio: Studio, chart: Chart, large: bool = False) -> None:
-        super().__init__(studio)
+        super().__init__(studio, pace=50 if large else 150)
         self.chart, self._large = chart, large
         self._gesture: object = None
         self._start = self._last = QPointF()
@@ -163,7 +163,7 @@ def small_chart(
     follow(studio, lambda: view.setMinimumHeight(studio.theme.px(chart.height)))
     heading = live_label(studio, lambda: chart.title, "heading", wrap=False)
     heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    describe(heading, chart.title, chart.help)
+    describe(heading, f"{chart.title}, heading", chart.help)
     enlarge = icon_button(
         studio, "enlarge", f"Enlarge {chart.title}", "Show it large, beside the canvas.",
         partial(commands.show_second, studio, chart.name), "flat", 12,

@@ -18,7 +18,7 @@ from svmstudio.ui.views import points_table as table
 from svmstudio.ui.views.chart import small_chart
 from svmstudio.ui.views.solver_charts import STAIRCASE
 
-_WIDTHS = (42, 52, 52, 42, 52, 52, 44)
+_WIDTHS = (40, 54, 54, 40, 52, 56, 48, 60)
 _MOST_RANGES = 500
 
 
@@ -27,7 +27,8 @@ class PointsView(QTableView):
         super().__init__()
         self._studio, self._points = studio, table.PointsModel(studio)
         self._shown_selection: object = None
-        self._syncing = False
+        self._syncing = True
+        """While it is not the user who changes the selection."""
         # Painting cells from Python is slow, so the table follows a drag ten times a second.
         self._soon = QTimer(self, singleShot=True, interval=100)
         self._soon.timeout.connect(self._refresh)

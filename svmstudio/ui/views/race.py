@@ -51,14 +51,14 @@ def _table(studio: Studio) -> str:
         return ""
     found: Race = answer.value
     head = "".join(
-        f"<td align=right>{name}</td>" for name in ("steps", "kernel values", "largest", "time")
+        f"<td align=right>&nbsp;&nbsp;{name}</td>" for name in ("steps", "K values", "size", "time")
     )
     rows = [f"<tr style='color:{theme.muted}'><td></td>{head}</tr>"]
     for place, lane in enumerate(found.lanes):
         steps, evaluations, _ = lane.samples[-1]
         time = lane.outcome or f"{number(1000 * lane.seconds, 2)} ms"
         cells = "".join(
-            f"<td align=right>{cell}</td>"
+            f"<td align=right>&nbsp;&nbsp;{cell}</td>"
             for cell in (f"{steps:,.0f}", f"{evaluations:,.0f}", f"{lane.largest:,}", time)
         )
         name = (
@@ -75,10 +75,10 @@ def _table(studio: Studio) -> str:
     )
     note = (
         state
-        or f"“Largest” is the biggest sub-problem. Each starts cold and gets {MOST_SECONDS:g} s."
+        or f"Size is that of the largest sub-problem. Each starts cold and gets {MOST_SECONDS:g} s."
     )
     return (
-        f"<table width=100% cellspacing=1>{''.join(rows)}</table><div "
+        f"<table width=100% cellspacing=0 style='white-space:nowrap'>{''.join(rows)}</table><div "
         f"style='color:{theme.muted}'>{note}</div>"
     )
 

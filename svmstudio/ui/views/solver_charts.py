@@ -106,8 +106,15 @@ VIOLATION = Chart(
 )  # fmt: skip
 BARS = Chart(
     "multipliers", "Multipliers, by point", "One bar a point. Click one to find it on the canvas.",
-    of_solution(multipliers.bars_chart), lambda scene: not _pca(scene), 84,
+    of_solution(multipliers.bars_chart), _on_smo, 84,
 )  # fmt: skip
+COEFFICIENTS = replace(
+    BARS,
+    name="coefficients",
+    title="Coefficients, by point",
+    height=120,
+    applies=lambda scene: not _on_smo(scene) and not _pca(scene),
+)
 SPLIT = Chart(
     "objective",
     "The objective's two terms",
@@ -160,6 +167,7 @@ SOLVER_CHARTS = (
     OBJECTIVES,
     VIOLATION,
     BARS,
+    COEFFICIENTS,
     SPLIT,
     STAIRCASE,
     LOSS,

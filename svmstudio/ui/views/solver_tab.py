@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.narration import narrate
 from svmstudio.engine.frame import Frame
-from svmstudio.machines.options import Task
 from svmstudio.solvers.trace import Kind
 from svmstudio.ui import commands, your_move
 from svmstudio.ui.controls import button, checked_when, enabled_when, follow, live_label, shown_when
@@ -99,17 +98,14 @@ def solver_tab(studio: Studio) -> QWidget:
     )
     checked_when(studio, race, lambda: studio.desk.second == "race")
 
-    def loss_matters() -> bool:
-        return one() and (studio.scene.options.model != "svc" or studio.scene.task != Task.CLASSIFY)
-
     return scrolling(
         column(
             sentence, shown_when(studio, row(move, race, spacing=4), steps),
             *(small_chart(studio, chart, one) for chart in (
                 charts.PROJECTION, charts.SCORES, charts.SHARES, charts.PAIR, charts.OBJECTIVES,
-                charts.VIOLATION, charts.BARS, charts.SPLIT,
+                charts.VIOLATION, charts.BARS, charts.COEFFICIENTS, charts.SPLIT,
             )),
-            small_chart(studio, charts.LOSS, loss_matters), STRETCH,
+            small_chart(studio, charts.LOSS, one), STRETCH,
             spacing=4, margins=(8, 4, 10, 2),
         )
     )  # fmt: skip

@@ -1,0 +1,28 @@
+"""Runs every compiled loop once, so that no later gesture has to wait for the compiler."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.kernels import KERNELS
+from svmstudio.machines.data import Data
+from svmstudio.machines.options import Options
+from svmstudio.machines.training import train
+from svmstudio.slices import Sliced, complete
+
+
+def warm_up() -> Sliced[None]:
+    points = np.random.default_rng(0).normal(size=(40, 2))
+    data, lines = Data(points, np.arange(40) % 2, ("A", "B")), np.linspace(-1, 1, 3)
+    for options in (
+        *(Options(kernel=kind()) for kind in reversed(KERNELS.values())),
+        replace(Options(), solver="platt"),
+        replace(Options(), solver="second-order", offset="none"),
+        replace(Options(), model="logistic"),
+    ):
+        fitted = yield from train(data, options, exact=True)
+        yield from fitted.solutions[0].expansion.grid(lines, lines)
+
+
+if __name__ == "__main__":
+    complete(warm_up())

@@ -1,0 +1,44 @@
+"""python run.py --benchmark [row ...]: our time, the peer's time, and their ratio."""
+
+import os
+import sys
+
+from threadpoolctl import threadpool_limits
+
+from svmstudio.machines.warm_up import warm_up
+from svmstudio.slices import complete
+from tests.benchmarks import dragging, solving
+from tests.benchmarks.timing import Result, summary
+
+ROWS = {
+    "fits": ("Cold fits, against SVC", solving.cold_fits),
+    "warm": ("One step of a drag, against a refit", solving.warm_solves),
+    "fields": ("The field at 512×512, against predicting the mesh", solving.fields),
+    "drags": ("Mouse move to painted picture, against a refit and matplotlib", dragging.drags),
+    "large": ("A large cold fit, against SVC", solving.large_fit),
+    "sizes": ("Time and memory of a cold fit", solving.sizes),
+    "stalls": ("The interface thread's longest stall", dragging.stalls),
+    "launches": ("Launching", dragging.launches),
+}
+
+
+def main(names):
+    if unknown := set(names) - set(ROWS):
+        sys.exit(f"There is no row {unknown.pop()}. Choose from {', '.join(ROWS)}.")
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    complete(warm_up())
+    with threadpool_limits(1):  # as in the window, and LIBSVM has one thread too
+        for name in names or ROWS:
+            title, measure = ROWS[name]
+            print(title)
+            results = []
+            for result in measure():
+                print(result, flush=True)
+                results += [result] * isinstance(result, Result)
+            if len(results) > 1:
+                print(summary(results))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

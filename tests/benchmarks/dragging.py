@@ -1,0 +1,122 @@
+"""From a mouse move to the painted picture, in the real window with its inspector open."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from sklearn.svm import SVC
+
+from svmstudio.kernels import Rbf
+from svmstudio.ui import app
+from svmstudio.ui.desk import Desk
+from svmstudio.ui.studio import Studio
+from tests.benchmarks.solving import SHAPES, data
+from tests.benchmarks.timing import Result, best_of
+from tests.scenes import scene_of
+
+
+def wait(condition):
+    while not condition():
+        app.application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def drag_in_window(scene, moves=80, **desk):
+    """The seconds from each move until its own solution has been painted, and the last frame."""
+    app.application()
+    studio = Studio(scene, Desk(watch=False, **desk))
+    with app.running(studio, (1280, 720)) as window:
+        canvas, painted, times = window.canvas, [None], []
+        plot = canvas.plot
+        canvas.plot = lambda: (painted.__setitem__(0, studio.current), plot())[1]
+        wait(lambda: studio.settled)
+        grabbed = scene.points[[studio.frame.report.alpha.argmax()]]
+        at = QPoint(*np.rint(canvas.layout_for(scene).to_pixels(grabbed)[0]).astype(int).tolist())
+        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=at)
+        for move in range(moves):
+            began, painted[0] = time.perf_counter(), None
+            QTest.mouseMove(canvas, at + QPoint(6 + 2 * move, move))
+            wait(lambda: painted[0] is not None and painted[0].timeline.finished)
+            times.append(time.perf_counter() - began)
+        return float(np.mean(times[3:])), painted[0]
+
+
+def _refit_and_redraw(X, y, figure):
+    lines = np.linspace(-3, 3, 256)
+    mesh = np.stack(np.meshgrid(lines, lines), axis=-1).reshape(-1, 2)
+    peer = SVC(C=10, gamma=0.5).fit(X, y)
+    field = peer.decision_function(mesh).reshape(256, 256)
+    axes = figure.axes[0]
+    axes.clear()
+    axes.imshow(field, extent=(-3, 3, -3, 3), origin="lower")
+    axes.contour(lines, lines, field, [-1, 0, 1])
+    axes.scatter(*X.T, c=y)
+    axes.scatter(*peer.support_vectors_.T, s=90, facecolors="none", edgecolors="k")
+    figure.canvas.draw()
+    return peer
+
+
+def drags():
+    figure = FigureCanvasAgg(Figure((7, 6))).figure
+    figure.add_subplot()
+    for shape in SHAPES[:3]:
+        X, y = data(shape, 1000)
+        ours, frame = drag_in_window(scene_of(X, y, kernel=Rbf(0.5), C=10.0))
+        X = frame.scene.points
+        theirs, peer = best_of(lambda X=X, y=y: _refit_and_redraw(X, y, figure), 1.5)
+        np.testing.assert_allclose(frame.report.values, peer.decision_function(X), atol=0.03)
+        yield Result(f"1,000 {shape[0]}: {1 / ours:.0f} frames a second", ours, theirs)
+    ours, _ = drag_in_window(scene_of(*data(SHAPES[0], 10_000), kernel=Rbf(0.5), C=10.0), 40)
+    yield f"  10,000 moons: {1 / ours:.0f} frames a second"
+
+
+def stalls():
+    """The longest gap in a 2 ms timer on the interface thread, while the workers are busy."""
+    app.application()
+    for size, second in ((1000, "race"), (50_000, None)):
+        studio = Studio(
+            scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), Desk(second=second)
+        )
+        with app.running(studio, (1280, 720)):
+            wait(lambda studio=studio: studio.frame is not None)
+            ticks, timer = [], QTimer(interval=2)
+            timer.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
+            timer.start()
+            wait(lambda s=studio, t=ticks: len(t) > 50 and s.settled and not s.background.busy)
+            timer.stop()
+            yield (
+                f"  {size:>6,} points, {second or 'solving'}: {1000 * np.diff(ticks).max():.0f} ms"
+            )
+
+
+_LAUNCH = """
+import os, sys, time
+from svmstudio.cli.main import main
+from svmstudio.ui.canvas.canvas import Canvas
+plot, shown = Canvas.plot, []
+def timed(self):
+    shown.append(time.time() - float(sys.argv[1]))
+    if self.studio.frame and self.studio.frame.field and self.studio.frame.field.boundary:
+        print(f"window after {shown[0]:.1f} s, first boundary after {shown[-1]:.1f} s", end="",
+        flush=True)
+        os._exit(0)
+    return plot(self)
+Canvas.plot = timed
+main([])
+"""
+
+
+def launches():
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_STATE_HOME"), folder)
+        for which in ("first", "later"):
+            command = [sys.executable, "-c", _LAUNCH, repr(time.time())]
+            yield (
+                f"  {which} launch: {subprocess.check_output(command, env=environment, text=True)}"
+            )

@@ -1,0 +1,27 @@
+"""Scenes for tests."""
+
+import numpy as np
+
+from svmstudio.library.samples import SAMPLES, with_sample
+from svmstudio.machines.options import Options
+from svmstudio.machines.table import MACHINES
+from svmstudio.scene.scene import Draw, Scene
+from svmstudio.scene.view import View
+
+
+def options_for(model="svc", **options):
+    machine = MACHINES[model]
+    return Options(
+        **{"task": machine.tasks[0], "model": model, "offset": machine.offsets[0], **options}
+    )
+
+
+def sample(name, size=None, **options):
+    draw = Draw(name, size or SAMPLES[name].size, SAMPLES[name].noise)
+    return with_sample(Scene(chosen=options_for(**options)), draw)
+
+
+def scene_of(points, labels, **options):
+    points, labels = np.array(points, float), np.array(labels, np.int64)
+    classes = tuple("ABCDEFGHIJ"[: max(2, labels.max() + 1)])
+    return Scene(points, labels, classes, chosen=options_for(**options), view=View.around(points))

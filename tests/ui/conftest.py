@@ -1,0 +1,26 @@
+import pytest
+
+from svmstudio.library.samples import first_scene
+from svmstudio.ui.desk import Desk
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def launch(qtbot, caplog):
+    """Opens real windows, and fails the test if one of them logs an unexpected error."""
+    opened = []
+
+    def launch(scene=None, size=(1280, 720), **desk):
+        opened.append(Driver(qtbot, scene or first_scene(), Desk(**{"watch": False, **desk}), size))
+        opened[-1].settle()
+        return opened[-1]
+
+    yield launch
+    for driver in opened:
+        driver.close()
+    assert not [record.exc_info for record in caplog.get_records("call") if record.exc_info]
+
+
+@pytest.fixture
+def app(launch):
+    return launch()

@@ -1,0 +1,138 @@
+"""Works the real window with mouse and key events, finding controls as a screen reader would."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from svmstudio.render.shapes import Card, Text
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.window import Window
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+PATIENCE = 120_000  # the first test may have to compile
+
+
+class Driver:
+    def __init__(self, qtbot, scene, desk, size):
+        self.qtbot, self.studio = qtbot, Studio(scene, desk)
+        self.window = Window(self.studio)
+        self.canvas = self.window.canvas
+        self.window.resize(*size)
+        with qtbot.waitActive(self.window):
+            self.window.show()
+            self.window.activateWindow()
+        self.studio.sync()
+
+    def close(self):
+        self.window.close()
+        assert self.studio.close(patience=60)
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    @property
+    def scene(self):
+        return self.studio.scene
+
+    @property
+    def frame(self):
+        return self.studio.frame
+
+    @property
+    def status(self):
+        return self.window.status.text()
+
+    @property
+    def figures(self):
+        return {caption: value for value, caption in self.window.figures.figures}
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def catch_up(self):
+        self.until(lambda: self.studio.caught_up)
+
+    def settle(self):
+        """Until the solve has ended and every open view has its answer."""
+
+        def quiet():
+            self.window.repaint()
+            return self.studio.settled and not self.studio.background.busy
+
+        self.until(quiet)
+
+    def all(self, name):
+        found = [*self.window.findChildren(QWidget)]
+        return [w for w in found if w.accessibleName() == name and w.isVisible()]
+
+    def find(self, name):
+        QApplication.processEvents()
+        found = self.all(name)
+        assert found, f"no visible control is called {name}"
+        return found[0]
+
+    def press(self, name):
+        widget = self.find(name)
+        QTest.mouseClick(widget, LEFT, PLAIN, QPoint(7, widget.height() // 2))
+
+    def choose(self, name, text):
+        chooser = self.find(name)
+        QTest.mouseClick(chooser, LEFT)
+        chooser.view().setCurrentIndex(chooser.model().index(chooser.findText(text), 0))
+        assert chooser.view().currentIndex().data() == text
+        QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
+        self.until(lambda: not QApplication.activePopupWidget())
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def type(self, name, text):
+        entry = self.find(name)
+        entry.setFocus()
+        entry.selectAll()
+        entry.insert(text)
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+
+    def key(self, *keys):
+        for key in keys:
+            QTest.keySequence(QApplication.focusWidget() or self.canvas, QKeySequence(key))
+
+    def pixel(self, place, view=None):
+        if view is not None:
+            view.repaint()
+        layout = view.painted[1] if view else self.canvas.layout_for(self.scene)
+        return QPoint(*np.rint(layout.to_pixels(np.array([place], float))[0]).astype(int).tolist())
+
+    def click(self, place, button=LEFT, modifiers=PLAIN, view=None):
+        QTest.mouseClick(view or self.canvas, button, modifiers, self.pixel(place, view))
+
+    def drag(self, start, end, button=LEFT, release=True, view=None):
+        self.slide(
+            view or self.canvas, self.pixel(start, view), self.pixel(end, view), button, release
+        )
+
+    def slide(self, widget, start, end, button=LEFT, release=True):
+        QTest.mousePress(widget, button, PLAIN, start)
+        for share in (0.25, 0.5, 0.75, 1.0):
+            QTest.mouseMove(widget, start + (end - start) * share)
+        if release:
+            QTest.mouseRelease(widget, button, PLAIN, end)
+
+    def hover(self, place, view=None):
+        QTest.mouseMove(view or self.canvas, self.pixel(place, view))
+
+    def wheel(self, place, notches):
+        at, turn = QPointF(self.pixel(place)), QPoint(0, 120 * notches)
+        idle, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(
+            self.canvas, QWheelEvent(at, at, QPoint(), turn, idle, PLAIN, phase, False)
+        )
+
+    def words(self, view=None):
+        """All the text in a plot."""
+        plot = (view or self.canvas).plot()
+        cards = [line for shape in plot.shapes if isinstance(shape, Card) for line in shape.lines]
+        return " ".join(
+            [*cards, *(s.text for s in plot.shapes if isinstance(s, Text)), plot.caption]
+        )

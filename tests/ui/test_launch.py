@@ -1,0 +1,148 @@
+"""The command and `show`, in processes of their own."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtWidgets import QApplication
+
+from svmstudio import system_libraries
+from svmstudio.errors import DisplayError
+from svmstudio.ui.display import prepare_display
+from tests.ui.driver import LEFT, PLAIN
+
+TABLE = "id,age,pay,kind,height\n" + "".join(
+    f"{k + 1},{20 + k * 7 % 31},{30000 + k * 9173 % 41000},{'ab'[k % 2]},{1.5 + k * 3 % 7 / 10}\n"
+    for k in range(30)
+)
+
+
+@pytest.fixture
+def environment(tmp_path):
+    kept = {
+        k: v
+        for k, v in os.environ.items()
+        if "DISPLAY" not in k and not k.startswith(("XDG", "QT_"))
+    }
+    (tmp_path / "home").mkdir()
+    return kept | {"HOME": str(tmp_path / "home"), "PYTHONUTF8": "1"}
+
+
+def python(environment, *arguments):
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=200
+    )
+
+
+def test_a_screenshot_needs_no_display_and_leaves_no_state(tmp_path, environment):
+    out = tmp_path / "out.png"
+    result = python(
+        environment,
+        "-m",
+        "svmstudio",
+        "--screenshot",
+        out,
+        "--size",
+        "1000x640",
+        "--kernel",
+        "poly",
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    assert QImage(str(out)).size().toTuple() == (1000, 640)
+    assert not [
+        path for path in (tmp_path / "home").rglob("*") if "svmstudio" in str(path.name).lower()
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_is_a_plain_message(environment):
+    result = python(environment, "-m", "svmstudio")
+    assert result.returncode == 2 and "--screenshot" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the libraries are Linux's")
+def test_a_missing_library_is_named_with_its_package(monkeypatch):
+    monkeypatch.setitem(system_libraries.ALWAYS, "libabsent.so.9", "libabsent9")
+    with pytest.raises(DisplayError, match=r"libabsent\.so\.9.*install libabsent9\n.*--screenshot"):
+        prepare_display()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
+def test_ctrl_c_in_mid_solve_exits_cleanly(environment):
+    script = """
+import sys
+from svmstudio.cli import window
+from svmstudio.cli.main import main
+from svmstudio.ui.studio import Studio
+from svmstudio.kernels import Rbf
+from tests.scenes import sample
+window.first_scene = lambda: sample("overlapping", 20000, kernel=Rbf(50), C=1e5)
+deliver = Studio._deliver
+Studio._deliver = lambda self, frame: (print(frame.timeline.recorded, flush=True), deliver(self,
+frame))
+sys.exit(main([]))
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    environment["QT_QPA_PLATFORM"] = "offscreen"
+    with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as process:
+        assert process.stdout.readline() == process.stdout.readline() == "False\n"
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == ""
+    assert process.returncode == 130
+
+
+def test_show_returns_the_edited_points_and_can_be_called_again(environment):
+    script = """
+import svmstudio, sys
+assert "PySide6" not in sys.modules
+from PySide6.QtCore import QTimer, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+app = QApplication([])
+def click():
+    window = next(w for w in app.topLevelWidgets() if "SVM Studio" in w.windowTitle())
+    QTest.mouseClick(window.canvas, Qt.MouseButton.RightButton)
+    window.close()
+for labels in (["no", "yes"], [-1, 1]):
+    QTimer.singleShot(0, click)
+    X, y = svmstudio.show([[0, 0], [1, 1]], labels, kernel="poly")
+    print(X.shape, y.tolist())
+"""
+    result = python(environment | {"QT_QPA_PLATFORM": "offscreen"}, "-c", script)
+    assert result.stdout == "(3, 2) ['no', 'yes', 'yes']\n(3, 2) [-1, 1, 1]\n", result.stderr
+
+
+def drop(app, path):
+    data, action = QMimeData(), Qt.DropAction.CopyAction
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    QApplication.sendEvent(
+        app.window, QDragEnterEvent(QPointF(500, 300), action, data, LEFT, PLAIN)
+    )
+    QApplication.sendEvent(app.window, QDropEvent(QPointF(500, 300), action, data, LEFT, PLAIN))
+    app.settle()
+
+
+def test_a_dropped_file_opens_and_its_columns_can_be_changed(app, tmp_path):
+    (tmp_path / "people.csv").write_text(TABLE)
+    drop(app, tmp_path / "people.csv")
+    app.choose("Across", "age")
+    app.settle()
+    app.choose("Up", "pay")
+    app.settle()
+    assert app.scene.axes == ("age", "pay") and app.scene.classes == ("a", "b")
+    assert app.find("Standardise the axes").isChecked()
+    assert app.scene.points[1].tolist() == [27, 39173]
+    assert app.scene.data.points.std(axis=0) == pytest.approx([1, 1])
+    assert "SVM Studio" in app.window.windowTitle()
+
+
+def test_a_wrong_file_is_refused_and_the_work_stays(app, tmp_path):
+    (tmp_path / "picture.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(40))
+    before = app.scene
+    drop(app, tmp_path / "picture.png")
+    assert "is a picture" in app.status and app.scene is before
