@@ -1,0 +1,29 @@
+"""What every writer is given."""
+
+from dataclasses import dataclass
+
+from svmstudio.arrays import Floats
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.scaling import Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    fitted: Fitted
+    points: Floats
+    """The training features in the user's own units; the machine saw `scaling(points)`."""
+    scaling: Scaling
+    features: tuple[str, ...]
+    label: str
+
+    @property
+    def scaled(self) -> bool:
+        return self.scaling != Scaling.identity(self.points.shape[1])
+
+    @property
+    def present(self) -> list[int]:
+        """The classes that have points, in the order that settles a tied vote."""
+        return self.fitted.data.counts.nonzero()[0].tolist()
+
+    def class_name(self, index: int) -> str:
+        return str(self.fitted.data.classes[index])
