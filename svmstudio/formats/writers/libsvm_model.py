@@ -1,0 +1,185 @@
+"""A model file that svm-predict loads.
+
+svm-predict only evaluates Σ cᵢK(xᵢ, x) − rho, so it does not matter how the cᵢ were found. With
+k classes the vectors come in k blocks, each with k − 1 coefficients. The pair of blocks (i, j),
+i < j, reads column j − 1 of block i and column i of block j, and votes for i if its sum is
+positive. A tie in votes goes to the first block.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats
+from svmstudio.errors import InputError
+from svmstudio.formats.table import spelt
+from svmstudio.formats.writers.atomic import is_stream, write_atomically
+from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
+from svmstudio.formats.writers.libsvm_text import (
+    KERNEL_TYPES,
+    file_of,
+    kernel_settings,
+    range_lines,
+    sparse_line,
+)
+from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.options import Task
+from svmstudio.machines.solution import Solution
+
+_HARMLESS_ERROR = 1e-7
+"""In f, as a share of its largest value at a training point."""
+
+_OWN_TYPES = {"nu-svc": "nu_svc", "nu-svr": "nu_svr", "one-class": "one_class"}
+
+
+@dataclass(frozen=True, eq=False)
+class _Term:
+    """One cᵢK(xᵢ, x)."""
+
+    row: int
+    vector: Floats
+    coefficient: float
+
+
+class _Block:
+    """One class's vectors. A point that several pairs use is written once."""
+
+    def __init__(self, columns: int) -> None:
+        self._columns = columns
+        self._vectors: dict[tuple[int, bytes], tuple[Floats, list[float]]] = {}
+
+    def add(self, term: _Term, column: int, sign: int = 1) -> None:
+        key, blank = (term.row, term.vector.tobytes()), [0.0] * self._columns
+        self._vectors.setdefault(key, (term.vector, blank))[1][column] = sign * term.coefficient
+
+    def lines(self) -> list[str]:
+        entries = (self._vectors[key] for key in sorted(self._vectors))
+        return [sparse_line(" ".join(map(spelt, row)), vector) for vector, row in entries]
+
+
+def save_libsvm_model(trained: Trained, path: Path) -> str:
+    """Also writes the range file, if the model has scaling. Returns what to tell the user."""
+    content = file_of(_model_lines(trained))
+    if trained.scaled and is_stream(path):
+        raise InputError(
+            f"This model needs a range file beside it, and {path} is a device or a pipe. "
+            "Save it to an ordinary file, or turn scaling off."
+        )
+    write_atomically(path, content)
+    sentences = [f"Saved {path.name} for svm-predict."]
+    if trained.scaled:
+        sentences.append(_save_range(trained, path))
+    if trained.fitted.options.task == Task.CLASSIFY:
+        sentences.append(libsvm_key(trained))
+    if not trained.fitted.converged:
+        sentences.append("The solver had not converged, so this is not the optimum.")
+    return " ".join(filter(None, sentences))
+
+
+def _save_range(trained: Trained, model: Path) -> str:
+    path = model.with_name(f"{model.name}.range")
+    try:
+        write_atomically(path, file_of(range_lines(trained.scaling)))
+    except InputError as error:
+        raise InputError(
+            f"{model.name} was saved, but is of no use without its range file. {error}"
+        ) from error
+    return f"It expects standardised points: pass them through svm-scale -r {path.name} first."
+
+
+def _model_lines(trained: Trained) -> list[str]:
+    options = trained.fitted.options
+    if options.task == Task.FEATURES:
+        raise InputError(
+            "LIBSVM has no kernel PCA, which finds components and predicts nothing. Export the "
+            "points with their components as CSV, or copy the scikit-learn script."
+        )
+    settings = kernel_settings(options.kernel, "LIBSVM")
+    classifies = options.task == Task.CLASSIFY
+    if not classifies:
+        order, blocks, rhos = _one_function(trained)
+    elif trained.fitted.sides[0][0] is None:
+        order, blocks, rhos = _against_the_rest(trained)
+    else:
+        order, blocks, rhos = _by_pairs(trained)
+    vectors = [block.lines() for block in blocks]
+    lines = [
+        f"svm_type {_OWN_TYPES.get(options.model, 'c_svc' if classifies else 'epsilon_svr')}",
+        f"kernel_type {KERNEL_TYPES[options.kernel.name]}",
+        *(f"{name} {value}" for name, value in settings.items()),
+        f"nr_class {max(2, len(blocks))}",
+        f"total_sv {sum(map(len, vectors))}",
+        f"rho {' '.join(spelt(float(rho)) for rho in rhos)}",
+    ]
+    if classifies:
+        labels = libsvm_labels(trained)
+        lines.append(f"label {' '.join(str(labels[index]) for index in order)}")
+        lines.append(f"nr_sv {' '.join(str(len(block)) for block in vectors)}")
+    return [*lines, "SV", *(line for block in vectors for line in block)]
+
+
+_Layout = tuple[list[int], list[_Block], list[float]]
+"""The classes in the file's order, their blocks, and rho for each pair."""
+
+
+def _one_function(trained: Trained) -> _Layout:
+    found, block = trained.fitted.solutions[0], _Block(1)
+    for term in _terms(found):
+        block.add(term, 0)
+    b = found.expansion.b
+    if trained.fitted.options.task == Task.NOVELTY:
+        b += found.violation + 16 * found.rounding  # as in Fitted: the edge counts as inside
+    return [], [block], [-b]
+
+
+def _by_pairs(trained: Trained) -> _Layout:
+    """LIBSVM's sum is −f, which keeps our order of classes and so the winner of every tie."""
+    order, labels = trained.present, trained.fitted.data.labels
+    assert labels is not None
+    blocks, rhos = [_Block(len(order) - 1) for _ in order], []
+    parts = {found.part.sides: found for found in trained.fitted.solutions}
+    for i, j in combinations(range(len(order)), 2):
+        found = parts[order[i], order[j]]
+        for term in _terms(found):
+            place, column = (i, j - 1) if labels[term.row] == order[i] else (j, i)
+            blocks[place].add(term, column, -1)
+        rhos.append(found.expansion.b)
+    return order, blocks, rhos
+
+
+def _against_the_rest(trained: Trained) -> _Layout:
+    """Block i holds fᵢ and each pair votes by fᵢ − fⱼ, so the largest f wins all of its votes.
+
+    A sum of zero votes for the later block, so the classes are written in reverse.
+    """
+    order = trained.present[::-1]
+    parts = {found.part.sides[1]: found for found in trained.fitted.solutions}
+    blocks = [_Block(len(order) - 1) for _ in order]
+    for place, index in enumerate(order):
+        for term in _terms(parts[index]):
+            for column in range(len(order) - 1):
+                blocks[place].add(term, column, 1 if column >= place else -1)
+    offsets = [parts[index].expansion.b for index in order]
+    return order, blocks, [later - earlier for earlier, later in combinations(offsets, 2)]
+
+
+def _terms(found: Solution) -> list[_Term]:
+    used = found.coefficients != 0
+    vectors = found.expansion.centres if _needs_centring(found) else found.part.points[used]
+    rows, weights = found.part.rows[used].tolist(), found.expansion.weights.tolist()
+    return [_Term(*term) for term in zip(rows, vectors, weights, strict=True)]
+
+
+def _needs_centring(found: Solution) -> bool:
+    """Whether a linear model lies so far from 0 that its own points would lose f's digits.
+
+    The centred points give the same w, because Σcᵢ = 0, and far smaller dot products.
+    """
+    if not found.expansion.origin.any():
+        return False
+    weights = found.expansion.weights
+    drift = abs(weights.sum()) + EPSILON * np.abs(weights).sum()
+    error = drift * np.square(found.part.points).sum(axis=1).max()
+    return bool(error > _HARMLESS_ERROR * np.abs(found.values).max())

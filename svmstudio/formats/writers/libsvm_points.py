@@ -1,0 +1,26 @@
+"""The training points in LIBSVM's format, in the user's own units."""
+
+from svmstudio.formats.table import spelt
+from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
+from svmstudio.formats.writers.libsvm_text import file_of, sparse_line
+from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.options import Task
+from svmstudio.wording import count
+
+
+def libsvm_points(trained: Trained) -> tuple[bytes, str]:
+    """The file, and what to tell the user about it."""
+    targets, remark = _targets(trained)
+    lines = [sparse_line(y, point) for y, point in zip(targets, trained.points, strict=True)]
+    units = ", in their own units and not standardised" if trained.scaled else ""
+    return file_of(lines), f"The file holds {count(len(lines), 'point')}{units}. {remark}".strip()
+
+
+def _targets(trained: Trained) -> tuple[list[str], str]:
+    data, task = trained.fitted.data, trained.fitted.options.task
+    if task == Task.CLASSIFY and data.labels is not None:
+        numbers = libsvm_labels(trained)
+        return [str(numbers[index]) for index in data.labels.tolist()], libsvm_key(trained)
+    if task == Task.REGRESS and data.values is not None:
+        return [spelt(value) for value in data.values.tolist()], ""
+    return ["1"] * len(data), "This model uses no labels, so every point has the label 1."

@@ -1,0 +1,83 @@
+"""The points with their part in the solution, as CSV that a spreadsheet opens safely."""
+
+import re
+
+import numpy as np
+
+from svmstudio.analysis.report import report_on
+from svmstudio.arrays import Floats
+from svmstudio.formats.table import spelt
+from svmstudio.formats.writers.labels import plain_number
+from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.data import Sides
+from svmstudio.machines.options import Task
+from svmstudio.machines.table import MACHINES
+
+# Where the separator is a semicolon or a tab, a spreadsheet starts a cell after those too.
+_BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠])""")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+
+
+def points_csv(trained: Trained) -> bytes:
+    names = list(trained.features)
+    columns = [_numbers(feature) for feature in trained.points.T]
+    if (labels := _labels(trained)) is not None:
+        names.append(trained.label or "label")
+        columns.append(labels)
+    for name, values in _results(trained):
+        while name in names:
+            name += " (model)"
+        names.append(name)
+        columns.append(_numbers(values))
+    rows = [map(_text, names), *zip(*columns, strict=True)]
+    # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
+    return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", "replace")
+
+
+def _labels(trained: Trained) -> list[str] | None:
+    data = trained.fitted.data
+    if data.values is not None and trained.fitted.options.task != Task.CLASSIFY:
+        return _numbers(data.values)
+    if data.labels is None:
+        return None
+    cells = [_label(str(name)) for name in data.classes]
+    return [cells[index] for index in data.labels.tolist()]
+
+
+def _results(trained: Trained) -> list[tuple[str, Floats]]:
+    fitted = trained.fitted
+    decisions = fitted.training_decisions()
+    if fitted.options.task == Task.FEATURES:
+        return [(f"component {place}", f) for place, f in enumerate(decisions, 1)]
+    has_multipliers = MACHINES[fitted.options.model].formulation is not None
+    results = []
+    for found, f in zip(fitted.solutions, decisions, strict=True):
+        part = f" ({_contest(trained, found.part.sides)})" if len(decisions) > 1 else ""
+        weights = np.zeros(len(f))
+        weights[found.part.rows] = found.alpha if has_multipliers else found.coefficients
+        results += [(("alpha" if has_multipliers else "c") + part, weights), (f"f{part}", f)]
+    if has_multipliers and len(decisions) == 1:
+        results.append(("xi", report_on(fitted).slack))
+    return results
+
+
+def _contest(trained: Trained, sides: Sides) -> str:
+    """The class for which f is positive comes first."""
+    negative, positive = ("the rest" if s is None else trained.class_name(s) for s in sides)
+    return f"{positive} against {negative}"
+
+
+def _numbers(values: Floats) -> list[str]:
+    return [spelt(value) for value in values.tolist()]
+
+
+def _label(name: str) -> str:
+    return _text(name) if plain_number(name) is None else name.replace("−", "-")
+
+
+def _text(text: str) -> str:
+    """In quotes, with an apostrophe wherever a spreadsheet would see a formula begin."""
+    text = _CONTROL.sub(" ", text)
+    if plain_number(text) is None:
+        text = _BEFORE_FORMULA.sub("'", text)
+    return '"' + text.replace('"', '""') + '"'

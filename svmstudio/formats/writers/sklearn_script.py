@@ -1,0 +1,185 @@
+"""A script that trains the same model with scikit-learn. The user's text enters only by `repr`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmstudio.errors import InputError
+from svmstudio.formats.writers.labels import own_numbers, whole_numbers
+from svmstudio.formats.writers.retraining import caveats, class_weights
+from svmstudio.formats.writers.sklearn_estimators import Call, estimator_steps
+from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.options import Task
+from svmstudio.machines.scaling import Scaling
+
+_WIDTH = 88
+_FAR = 100
+"""Points this many deviations from 0 lose digits in LIBSVM's single-precision kernel cache."""
+
+_BY_PARTS = '''
+class ByParts(ClassifierMixin, BaseEstimator):
+    """A machine for each (negative, positive) pair of classes; a negative None is the rest.
+
+    Ties go to the class that is listed first.
+    """
+
+    def __init__(self, machine, classes, weights=None, against_rest=False):
+        self.machine, self.classes = machine, classes
+        self.weights, self.against_rest = weights, against_rest
+
+    def fit(self, X, y):
+        self.classes_ = np.array(self.classes)
+        codes = np.array([self.classes.index(label) for label in y])
+        weights = np.array(self.weights or [1.0] * len(self.classes))[codes]
+        every = range(len(self.classes))
+        self.sides_ = [(i, j) for i in every for j in every if i < j]
+        if self.against_rest:
+            self.sides_ = [(None, j) for j in every]
+        self.machines_ = []
+        for negative, positive in self.sides_:
+            rows = (codes == negative) | (codes == positive) | self.against_rest
+            signs = np.where(codes[rows] == positive, 1, -1)
+            machine = clone(self.machine).fit(X[rows], signs, sample_weight=weights[rows])
+            self.machines_.append(machine)
+        return self
+
+    def decision_function(self, X):
+        f = [getattr(m, "decision_function", m.predict)(X) for m in self.machines_]
+        return f[0] if len(f) == 1 else np.column_stack(f)
+
+    def predict(self, X):
+        f = self.decision_function(X).reshape(len(X), -1)
+        if self.against_rest:
+            return self.classes_[f.argmax(axis=1)]
+        votes = np.zeros((len(X), len(self.classes)))
+        for (negative, positive), column in zip(self.sides_, f.T):
+            votes[:, positive] += column >= 0
+            votes[:, negative] += column < 0
+        return self.classes_[votes.argmax(axis=1)]
+'''
+
+
+def sklearn_script(trained: Trained) -> str:
+    """Its variable `model` predicts from points in the user's own units."""
+    task = trained.fitted.options.task
+    steps = [*_scaling_steps(trained), *estimator_steps(trained)]
+    imports = {(step.module, step.name) for step in steps} | {("pipeline", "make_pipeline")}
+    definitions = []
+    if task == Task.CLASSIFY:
+        steps[-1] = _classifier(trained, steps[-1])
+        if not steps[-1].module:
+            imports.add(("base", "BaseEstimator, ClassifierMixin, clone"))
+            definitions = [_BY_PARTS, ""]
+    labelled = task in (Task.CLASSIFY, Task.REGRESS)
+    lines = [
+        '"""Trains the model from SVM Studio again, with scikit-learn."""',
+        "",
+        "import numpy as np",
+        *(f"from sklearn.{module} import {name}" for module, name in sorted(imports)),
+        "",
+        *definitions,
+        *_data_lines(trained),
+        "",
+        *caveats(trained),
+        "model = make_pipeline(",
+        *(f"    {line}" for step in steps for line in _step_lines(step)),
+        ")",
+        "model.fit(X, y)" if labelled else "model.fit(X)",
+        "",
+        _closing_line(task),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _step_lines(step: Call) -> list[str]:
+    return [f"# {step.comment}", f"{step},"] if step.comment else [f"{step},"]
+
+
+def _scaling_steps(trained: Trained) -> list[Call]:
+    scaling, points = trained.scaling, trained.points
+    if trained.scaled:
+        if scaling == Scaling.standard(points):
+            return [Call("preprocessing", "StandardScaler")]
+        means, deviations = np.array([scaling.means, scaling.deviations]).tolist()
+        function = f"lambda P: (np.asarray(P) - {means}) / {deviations}"
+        return [Call("preprocessing", "FunctionTransformer", {"func": function})]
+    origin = trained.fitted.solutions[0].expansion.origin
+    if np.abs(origin).max() > _FAR * points.std(axis=0).max():
+        comment = "Centring leaves a linear model as it is, and keeps its digits."
+        return [Call("preprocessing", "StandardScaler", {"with_std": "False"}, comment)]
+    return []
+
+
+def _class_values(trained: Trained) -> dict[int, float] | dict[int, int] | dict[int, str]:
+    names = {index: trained.class_name(index) for index in trained.present}
+    if len(set(names.values())) < len(names):
+        raise InputError(
+            "Two classes have the same name, so a script would merge them. Rename one."
+        )
+    return whole_numbers(trained) or own_numbers(trained) or names
+
+
+def _classifier(trained: Trained, machine: Call) -> Call:
+    """The estimator itself where it treats the classes as we do, and otherwise `ByParts`."""
+    values, weights = _class_values(trained), class_weights(trained, "scikit-learn")
+    classes = list(values.values())
+    against_rest = trained.fitted.sides[0][0] is None
+    same_votes = len(classes) == 2 or (machine.name in ("SVC", "NuSVC") and not against_rest)
+    if _taken_as_they_are(classes) and same_votes and trained.fitted.options.model != "rls":
+        by_label = {values[index]: weight for index, weight in weights.items()}
+        weighting = {"class_weight": repr(by_label)} if weights else {}
+        return replace(machine, arguments=machine.arguments | weighting)
+    arguments = {"machine": str(machine), "classes": repr(classes)}
+    if weights:
+        arguments["weights"] = repr(list(weights.values()))
+    if against_rest:
+        arguments["against_rest"] = "True"
+    return Call("", "ByParts", arguments)
+
+
+def _taken_as_they_are(classes: list[Any]) -> bool:
+    """scikit-learn sorts classes, takes 0.5 for a quantity, and looks up the weight of "1" as 1."""
+    if isinstance(classes[0], str) and any(map(_reads_as_int, classes)):
+        return False
+    return not isinstance(classes[0], float) and sorted(classes) == classes
+
+
+def _reads_as_int(name: str) -> bool:
+    try:
+        int(name)
+    except ValueError:
+        return False
+    return True
+
+
+def _data_lines(trained: Trained) -> list[str]:
+    data, task = trained.fitted.data, trained.fitted.options.task
+    lines = [f"features = {list(map(str, trained.features))!r}"]
+    lines += _array("X", trained.points.tolist())
+    if task == Task.CLASSIFY and data.labels is not None:
+        values = _class_values(trained)
+        lines += _array("y", [values[index] for index in data.labels.tolist()])
+    elif task == Task.REGRESS and data.values is not None:
+        lines += _array("y", data.values.tolist())
+    return lines
+
+
+def _array(name: str, items: Sequence[object]) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        text = f" {item!r},"
+        if not lines or len(lines[-1]) + len(text) > _WIDTH:
+            lines.append("   ")
+        lines[-1] += text
+    return [f"{name} = np.array([", *lines, "])"]
+
+
+def _closing_line(task: Task) -> str:
+    return {
+        Task.CLASSIFY: 'print("Training accuracy:", np.mean(model.predict(X) == y))',
+        Task.REGRESS: 'print("Training RMSE:", np.sqrt(np.mean((model.predict(X) - y) ** 2)))',
+        Task.NOVELTY: 'print("Outliers:", np.sum(model.predict(X) < 0))',
+        Task.FEATURES: 'print("Eigenvalues:", model[-1].eigenvalues_)',
+    }[task]

@@ -1,0 +1,79 @@
+"""The shell commands that train the same model with LIBSVM. They hold no text of the user's."""
+
+from svmstudio.errors import InputError
+from svmstudio.formats.table import spelt
+from svmstudio.formats.writers.labels import libsvm_labels
+from svmstudio.formats.writers.libsvm_text import KERNEL_TYPES, kernel_settings, range_lines
+from svmstudio.formats.writers.retraining import (
+    LIBSVM_MACHINES,
+    caveats,
+    class_weights,
+    machine_settings,
+)
+from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.options import Task
+
+_FLAGS = {
+    "degree": "-d", "gamma": "-g", "coef0": "-r", "C": "-c", "nu": "-n", "epsilon": "-p",
+    "tol": "-e",
+}  # fmt: skip
+
+
+def svm_train_command(trained: Trained) -> str:
+    """From points.libsvm, as `libsvm_points` writes it, to points.model."""
+    options = trained.fitted.options
+    settings = kernel_settings(options.kernel, "LIBSVM")
+    _refuse_what_libsvm_lacks(trained)
+    words = [
+        f"svm-train -s {LIBSVM_MACHINES.index(options.model)}",
+        f"-t {list(KERNEL_TYPES).index(options.kernel.name)}",
+        *(
+            f"{_FLAGS[name]} {value}"
+            for name, value in (settings | machine_settings(trained)).items()
+        ),
+    ]
+    labels = libsvm_labels(trained)
+    for index, weight in class_weights(trained, "LIBSVM").items():
+        words.append(f"-w{labels[index]} {spelt(weight)}")
+
+    lines, source = caveats(trained), "points.libsvm"
+    if _ties_would_differ(trained):
+        order = " ".join(map(str, labels.values()))
+        lines.append(f'for label in {order}; do grep "^$label " {source}; done > points.ordered')
+        source = "points.ordered"
+    if trained.scaled:
+        ranges = " ".join(f"'{line}'" for line in range_lines(trained.scaling))
+        lines.append(f"printf '%s\\n' {ranges} > points.model.range")
+        lines.append(f"svm-scale -r points.model.range {source} > points.scaled")
+        source = "points.scaled"
+    return "\n".join([*lines, " ".join([*words, source, "points.model"])])
+
+
+def _refuse_what_libsvm_lacks(trained: Trained) -> None:
+    options = trained.fitted.options
+    otherwise = "save the LIBSVM model file, which svm-predict can use"
+    if options.task == Task.FEATURES:
+        raise InputError("LIBSVM has no kernel PCA. Copy the scikit-learn script instead.")
+    if options.model not in LIBSVM_MACHINES:
+        raise InputError(
+            f"svm-train cannot train the model {options.model}. Choose one of "
+            f"{', '.join(LIBSVM_MACHINES)}, or {otherwise}."
+        )
+    if options.offset != "free":
+        raise InputError(
+            f"svm-train always fits a free offset, and this model's is {options.offset}. "
+            f"Make the offset free, or {otherwise}."
+        )
+    if options.task == Task.CLASSIFY and trained.fitted.sides[0][0] is None:
+        raise InputError(
+            "svm-train sets classes against each other in pairs, never one against the rest. "
+            f"Choose one against one (ovo), or {otherwise}."
+        )
+
+
+def _ties_would_differ(trained: Trained) -> bool:
+    """svm-train gives a tied vote to the class that it met first in the file."""
+    labels = trained.fitted.data.labels
+    if labels is None or trained.fitted.options.task != Task.CLASSIFY or len(trained.present) < 3:
+        return False
+    return list(dict.fromkeys(labels.tolist())) != trained.present
