@@ -8,6 +8,8 @@ from contourpy import contour_generator
 
 from svmstudio.analysis.clusters import Clusters
 from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.errors import InputError
+from svmstudio.machines.expansion import Expansion
 from svmstudio.machines.fitted import Fitted, winners
 from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
@@ -17,6 +19,7 @@ from svmstudio.slices import Sliced
 
 _PIXELS_A_SAMPLE = 3
 _MOST_SAMPLES = 400
+_NOT_FINITE = "Where nothing is drawn, f overflows or has no value. F fits the view."
 Curves = list[Floats]
 
 
@@ -73,11 +76,10 @@ def field_of(
     for solution in fitted.solutions if shown is None else [shown]:
         grids.append((yield from solution.expansion.grid(*seen)))
         yield
-    if not all(np.isfinite(grid).all() for grid in grids):
-        return Field(
-            viewport, caveat="f overflows this far out, so nothing is drawn. F fits the view."
-        )
-    caveat = _too_narrow(scene, seen[0])
+    finite = all(np.isfinite(grid).all() for grid in grids)
+    if not finite and (shown is None or not np.isfinite(grids[0]).any()):
+        return Field(viewport, caveat=_NOT_FINITE)
+    caveat = _too_narrow(scene, seen[0]) if finite else _NOT_FINITE
     if shown is None:
         stack = np.array(grids)
         borders = yield from _borders(fitted, stack, xs, ys)
@@ -110,7 +112,30 @@ def field_of(
     regions = clusters.on_grid(*seen) if clusters and clusters.count else None
     if clusters and clusters.coarse:
         caveat = caveat or "The kernel is very narrow, so the clusters are approximate."
-    return Field(viewport, values / level, regions, zero, below, above, caveat)
+    shades = values / level if finite else np.where(np.isfinite(values), values / level, 0)
+    return Field(viewport, shades, regions, zero, below, above, caveat)
+
+
+def function_field(scene: Scene, function: Expansion, viewport: Viewport) -> Sliced[Field]:
+    """Scaled to lie within ±1. In regression it is a curve about the middle of the view."""
+    xs, ys = viewport.lines()
+    (mean_x, mean_y), (unit_x, unit_y) = scene.to_kernel.means, scene.to_kernel.deviations
+    if scene.task == Task.REGRESS:
+        values = function(((xs - mean_x) / unit_x)[:, None])
+    else:
+        values = yield from function.grid((xs - mean_x) / unit_x, (ys - mean_y) / unit_y)
+    values = np.where(np.isfinite(values), values, 0)
+    values /= np.abs(values).max() or 1.0
+    if scene.task == Task.REGRESS:
+        view = viewport.view
+        return Field(
+            viewport, above=[np.column_stack([xs, view.centre[1] + 0.4 * view.size[1] * values])]
+        )
+    below, above = (
+        [c for found in contours(xs, ys, side * values, [0.2, 0.4, 0.6, 0.8]) for c in found]
+        for side in (-1, 1)
+    )
+    return Field(viewport, values, below=below, above=above)
 
 
 def _too_narrow(scene: Scene, seen: Floats) -> str:
@@ -124,11 +149,12 @@ def _curve(scene: Scene, solution: Solution, viewport: Viewport) -> Field:
     view = viewport.view
     xs = np.linspace(view.left, view.right, viewport.width // 2 + 2)
     seen = (xs - scene.to_kernel.means[0]) / scene.to_kernel.deviations[0]
-    values = solution.expansion(seen[:, None])
+    try:
+        values = solution.expansion(seen[:, None])
+    except InputError:
+        values = np.array([np.nan])
     if not np.isfinite(values).all():
-        return Field(
-            viewport, caveat="f overflows this far out, so nothing is drawn. F fits the view."
-        )
+        return Field(viewport, caveat=_NOT_FINITE)
     reach = 50 * (view.top - view.bottom)  # far enough off the picture to keep the slope
 
     def curve(shift: float) -> Curves:

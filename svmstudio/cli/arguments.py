@@ -135,7 +135,7 @@ def _add_model_flags(parser: argparse.ArgumentParser) -> None:
     """Names and ranges are checked by `options_from`, so refusals read as they do in Python."""
     group = parser.add_argument_group("model")
     for name, allowed in (
-        ("model", MACHINES), ("kernel", KERNELS), ("offset", OFFSETS),
+        ("model", MACHINES), ("kernel", [*KERNELS, "or a formula"]), ("offset", OFFSETS),
         ("multiclass", MULTICLASS), ("solver", OPTIMISERS),
     ):  # fmt: skip
         group.add_argument(f"--{name}", metavar="NAME", help=", ".join(allowed))

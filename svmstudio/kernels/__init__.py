@@ -1,6 +1,7 @@
 """Kernel functions, and their fast evaluation on a grid."""
 
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.formula import Formula
 from svmstudio.kernels.linear import Linear
 from svmstudio.kernels.polynomial import Polynomial
 from svmstudio.kernels.rbf import Rbf
@@ -13,4 +14,4 @@ KERNELS: dict[str, type[Kernel]] = {
     Sigmoid.name: Sigmoid,
 }
 
-__all__ = ["KERNELS", "Kernel", "Linear", "Polynomial", "Rbf", "Sigmoid"]
+__all__ = ["KERNELS", "Formula", "Kernel", "Linear", "Polynomial", "Rbf", "Sigmoid"]

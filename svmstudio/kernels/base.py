@@ -27,6 +27,17 @@ class Kernel(ABC):
     """As rich text."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
 
+    proven: ClassVar[bool] = True
+    """Whether `positive` is a theorem, and not the result of a test."""
+
+    @property
+    def keyword(self) -> str:
+        """What `kernel=` must be given to get it."""
+        return self.name
+
+    def check(self, points: Floats) -> None:  # noqa: B027 - most kernels suit any points
+        """Refuse points on which it is no kernel at all."""
+
     @property
     def positive(self) -> bool:
         """Whether every Gram matrix is positive semi-definite, which makes the dual convex."""

@@ -12,7 +12,7 @@ from svmstudio.kernels.loops import exp_of_negative
 from svmstudio.parameters import Parameter
 
 SIGMA = Parameter(
-    "sigma", "Width σ", "How far one point's influence reaches. γ = 1/(2σ²).",
+    "sigma", "Width σ", "How far one point's influence reaches.",
     slider=(0.03, 30), ends=("wiggly", "smooth"), least=1e-100, most=1e100,
 )  # fmt: skip
 
@@ -22,13 +22,38 @@ def gamma_of(sigma: float) -> float:
 
 
 @dataclass(frozen=True)
+class Notation:
+    """One way to write the width. γ = 1/(factor·σ²), or with no factor γ is set itself."""
+
+    short: str
+    exponent: str
+    factor: float | None
+
+
+_DISTANCE = "‖<i>x</i>−<i>x</i>′‖<sup>2</sup>"
+NOTATIONS = {
+    "2sigma2": Notation("−d²/2σ²", f"{_DISTANCE} / 2<i>σ</i><sup>2</sup>", 2),
+    "sigma2": Notation("−d²/σ²", f"{_DISTANCE} / <i>σ</i><sup>2</sup>", 1),
+    "gamma": Notation("−γd²", f"<i>γ</i> {_DISTANCE}", None),
+}
+
+
+@dataclass(frozen=True)
 class Rbf(Kernel):
     gamma: float = 0.5
 
     name = "rbf"
     title = "RBF"
-    formula = "<i>K</i> = exp(−‖<i>x</i>−<i>x</i>′‖<sup>2</sup> / 2<i>σ</i><sup>2</sup>)"
-    parameters = (Parameter("gamma", "γ", "1/(2σ²)", slider=(1e-3, 1e3)),)
+    formula = f"<i>K</i> = exp(−{NOTATIONS['2sigma2'].exponent})"
+    parameters = (
+        Parameter(
+            "gamma",
+            "Sharpness γ",
+            "How fast influence falls with distance: 1/(2σ²).",
+            slider=(1e-3, 1e3),
+            ends=("smooth", "wiggly"),
+        ),
+    )
 
     @property
     def width(self) -> float:

@@ -32,10 +32,11 @@ class Expansion:
         """f on a grid in the plane, with shape (len(ys), len(xs))."""
         xs, ys = xs - self.origin[0], ys - self.origin[1]
         field = np.full((len(ys), len(xs)), self.offset)
-        for first in range(0, len(self.weights), _GRID_CHUNK):
+        chunk = _GRID_CHUNK if self.kernel.proven else 8  # a typed formula is far slower
+        for first in range(0, len(self.weights), chunk):
             if first:
                 yield
-            part = slice(first, first + _GRID_CHUNK)
+            part = slice(first, first + chunk)
             field += self.kernel.grid_sum(self.centres[part], self.weights[part], xs, ys)
         return field
 

@@ -2,12 +2,13 @@
 
 import difflib
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from svmstudio.errors import InputError
-from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.kernels import KERNELS, Formula, Kernel
 from svmstudio.machines.options import (
     MULTICLASS,
     OFFSETS,
@@ -70,6 +71,8 @@ def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:
 
 
 def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
+    if isinstance(name, str) and not re.fullmatch(r"(?!dot$|dist$)[A-Za-z_]*", name.strip()):
+        return Formula(name)
     kind = KERNELS[_choice("kernel", name, KERNELS)]
     return kind(**{p.name: p.check(values[p.name]) for p in kind.parameters if p.name in values})
 

@@ -21,6 +21,7 @@ class Space:
 
     @classmethod
     def of(cls, kernel: Kernel, points: Floats, offset: str) -> "Space":
+        kernel.check(points)
         origin = np.zeros(points.shape[1])
         with np.errstate(over="ignore", invalid="ignore"):
             if offset == "free" and isinstance(kernel, Linear):

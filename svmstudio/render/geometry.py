@@ -83,7 +83,7 @@ def weight_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> l
     w, b = found.expansion.w, found.expansion.b
     w = np.where(np.abs(w) > 1e-9 * np.abs(w).max(), w, 0.0)
     b = b if abs(b) > 1e-9 * np.abs(found.values).max() else 0.0
-    note = ", in standardised units" if scene.scaling else ""
+    note = ", in the kernel's units" if scene.rescaled else ""
     if scene.task == Task.REGRESS:
         return [Card((f"f = {number(w[0])} x {signed(b)}{note}",), "top left")]
     equation = f"f = {number(w[0])} x₁ {signed(w[1])} x₂ {signed(b)}"

@@ -1,10 +1,10 @@
 """The one routine that paints a plot: on screen, into a picture, or as SVG or PDF."""
 
 import numpy as np
-from pyqtgraph import arrayToQPath
+from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from svmstudio.arrays import Floats
 from svmstudio.render import shapes
@@ -58,6 +58,8 @@ class _Brush:
                 self.painter.drawPath(path)
             case shapes.Boxes():
                 self._boxes(shape)
+            case shapes.Quads():
+                self._quads(shape)
             case shapes.Markers():
                 self._markers(shape)
             case shapes.Image():
@@ -119,7 +121,22 @@ class _Brush:
         self.painter.drawRects(*boxes.drawargs())
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    def _quads(self, shape: shapes.Quads) -> None:
+        brushes = [QBrush(QColor(colour)) for colour in shape.palette]
+        self.painter.setPen(pen(shape.stroke, 1.0))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        polygon = create_qpolygonf(4)
+        corners = ndarray_from_qpolygonf(polygon)
+        for corners[:], colour in zip(
+            self._pixels(shape.corners), shape.which.tolist(), strict=True
+        ):
+            self.painter.setBrush(brushes[colour])
+            self.painter.drawConvexPolygon(polygon)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
     def _markers(self, shape: shapes.Markers) -> None:
+        if not len(shape.places):
+            return
         pixels, near = self.layout.to_pixels(shape.places), self.near
         x, y = pixels.T
         seen = np.flatnonzero(

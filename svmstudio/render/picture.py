@@ -1,5 +1,7 @@
 """The canvas as a plot: a scene's points under the newest frame."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from svmstudio.analysis.field import Field
@@ -33,9 +35,19 @@ DASH = (6.0, 4.0)
 _NOBODY: Ints = np.empty(0, np.int64)
 
 
+@dataclass
+class Extras:
+    """What is added to the picture: in place of its shading, under its points, and over them."""
+
+    shading: list[Shape] | None = None
+    below: list[Shape] = field(default_factory=list)
+    above: list[Shape] = field(default_factory=list)
+
+
 def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plot:
     """The axes and the legend, which fix the layout and depend on no solve."""
     note = " (standardised for the kernel)" if scene.scaling else ""
+    note = " (rescaled for the kernel)" if scene.axis_weights != (1, 1) else note
     across, up = scene.axis_names
     axes = Axis(across + note, steady=True), Axis(up, steady=True)
     return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes))
@@ -43,18 +55,20 @@ def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plo
 
 def picture(
     scene: Scene, frame: Frame | None, theme: Theme,
-    selection: Ints = _NOBODY, name_classes: bool = False,
+    selection: Ints = _NOBODY, name_classes: bool = False, extras: Extras | None = None,
 ) -> Plot:  # fmt: skip
     """The frame may lag behind the scene by a moment; the points never do."""
     plot, size = blank_picture(scene, theme, name_classes), marks.point_size(len(scene.points))
-    shapes, report = plot.shapes, frame.report if frame else None
+    extras = extras or Extras()
+    shapes, report = plot.shapes, frame.report if frame and scene.show.answer else None
+    shapes += extras.shading or []
     places, looks = scene.points, marks.looks(scene)
     if frame and report:
         solved = frame.scene
         in_step = len(solved.points) == len(places)
         places = places if in_step else solved.points
         if frame.field and _comparable(frame.field.viewport.view, scene.view):
-            shapes += field_shapes(scene, frame.field, report, theme)
+            shapes += field_shapes(scene, frame.field, report, theme, shaded=extras.shading is None)
             if scene.show.slack and report.sparse:
                 shapes += slack_shapes(solved, report, frame.field, theme)
             shapes += weight_shapes(solved, report, frame.field, theme)
@@ -63,6 +77,7 @@ def picture(
         if frame.clusters and in_step:
             found = frame.clusters.labels
             looks = np.where(found < 0, len(theme.classes), found % len(theme.classes))
+    shapes += extras.below
     shapes += marks.halos(scene.points[selection], theme, size)
     involved = np.ones(len(looks), bool)
     if scene.watched and scene.watched[0] is not None:
@@ -81,10 +96,13 @@ def picture(
             shapes += _working_set(places, frame.step, theme, size)
         if frame.field and frame.field.caveat:
             shapes.append(Card((frame.field.caveat,), "bottom", theme.warning))
+    shapes += extras.above
     return plot
 
 
-def field_shapes(scene: Scene, field: Field, report: Report, theme: Theme) -> list[Shape]:
+def field_shapes(
+    scene: Scene, field: Field, report: Report, theme: Theme, shaded: bool = True
+) -> list[Shape]:
     shapes: list[Shape] = []
     negative, positive = marks.side_colours(scene, report, theme)
     if scene.task == Task.REGRESS:
@@ -93,7 +111,7 @@ def field_shapes(scene: Scene, field: Field, report: Report, theme: Theme) -> li
             shapes.append(
                 Area(np.vstack([field.below[0], field.above[0][::-1]]), faded(positive, 0.14))
             )
-    elif scene.show.shading:
+    elif scene.show.shading and shaded:
         shapes += _shading(scene, field, negative, positive, theme)
     contour_map = scene.task == Task.FEATURES
     if scene.show.margins:
@@ -102,6 +120,20 @@ def field_shapes(scene: Scene, field: Field, report: Report, theme: Theme) -> li
         shapes.append(Lines(field.above, Stroke(positive, width, dash)))
     shapes.append(Lines(field.boundary, Stroke(theme.ink, 1.6 if contour_map else 2.5)))
     return shapes
+
+
+def function_shapes(field: Field, theme: Theme) -> list[Shape]:
+    """Some other function than f, in colours that no class has."""
+    shapes: list[Shape] = []
+    if field.values is not None:
+        palette = palettes.diverging(theme.paper, theme.colour(3), theme.colour(2), 0.6)
+        shapes.append(Image(palettes.diverging_cells(field.values), palette, field.viewport.view))
+    width = 1.0 if shapes else 2.5
+    return [
+        *shapes,
+        Lines(field.below, Stroke(theme.colour(3), width)),
+        Lines(field.above, Stroke(theme.colour(2), width)),
+    ]
 
 
 def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Theme) -> list[Shape]:

@@ -58,6 +58,15 @@ class Boxes:
 
 
 @dataclass(frozen=True, eq=False)
+class Quads:
+    corners: Floats
+    """With shape (quads, 4, 2)."""
+    palette: tuple[str, ...]
+    which: Ints
+    stroke: Stroke
+
+
+@dataclass(frozen=True, eq=False)
 class Markers:
     places: Floats
     styles: tuple[Marker, ...]
@@ -99,7 +108,7 @@ class Card:
     titled: bool = False
 
 
-Shape = Lines | Segments | Area | Boxes | Markers | Image | Text | Card
+Shape = Lines | Segments | Area | Boxes | Quads | Markers | Image | Text | Card
 Key = tuple[Marker | Stroke, str]
 
 

@@ -148,5 +148,6 @@ def set_standardised(scene: Scene, on: bool) -> Scene:
     return replace(scene, scaling=scaling, view=View.around(scene.points))
 
 
-def set_shown(scene: Scene, name: str, on: bool) -> Scene:
-    return replace(scene, show=replace(scene.show, **{name: on}))
+def set_shown(scene: Scene, name: str, value: Any) -> Scene:
+    show = replace(scene.show, **{name: value})
+    return scene if show == scene.show else replace(scene, show=show)

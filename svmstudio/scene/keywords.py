@@ -19,12 +19,12 @@ def with_keywords(
     )
     kept = {
         "model": chosen.model,
-        "kernel": chosen.kernel.name,
+        "kernel": chosen.kernel.keyword,
         "C": chosen.C,
         "nu": chosen.nu,
         "epsilon": chosen.epsilon,
     }
-    same_kernel = given.get("kernel", chosen.kernel.name) == chosen.kernel.name
+    same_kernel = given.get("kernel", chosen.kernel.keyword) == chosen.kernel.keyword
     options = options_from(
         kept | given,
         scene.task,

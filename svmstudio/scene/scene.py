@@ -33,6 +33,18 @@ class Show:
     shading: bool = True
     slack: bool = False
     clusters: bool = False
+    answer: bool = True
+    """Off, the boundary is hidden so that a class can guess it."""
+    notation: str = "2sigma2"
+    surface: bool = False
+    """Whether the lift shows f as a surface."""
+    signed: bool = False
+    """Whether the Gram matrix is shown as Q."""
+    eigenfunction: int | None = None
+    bump: bool = False
+    """Shade by the kernel around the selected point."""
+    ghost: bool = False
+    """Draw the boundary without the selected point."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +70,7 @@ class Scene:
     """The table that the points came from, so that other columns can be chosen. Not saved."""
     scaling: Scaling | None = None
     """Fixed when standardising is switched on, so that no edit moves the other points."""
+    axis_weights: tuple[float, float] = (1.0, 1.0)
     chosen: Options = field(default_factory=Options)
     """As set. What the present machine cannot use is kept here and left out of `options`."""
     other_kernels: tuple[Kernel, ...] = ()
@@ -66,6 +79,9 @@ class Scene:
     """Of more than two classes, the one problem that is shown."""
     component: int = 0
     show: Show = Show()
+    probe: tuple[float, float] | None = None
+    pinned: "Scene | None" = None
+    """An earlier scene, kept for comparison."""
     snap: bool = False
     view: View = field(default_factory=View)
     lineage: object = field(default_factory=object)
@@ -91,9 +107,14 @@ class Scene:
     def to_kernel(self) -> Scaling:
         """From the plane to what the kernel sees. A value to predict keeps its units."""
         scaling = self.scaling or Scaling.identity(2)
+        across, up = np.divide(scaling.deviations, self.axis_weights).tolist()
         if self.task == Task.REGRESS:
-            return Scaling((scaling.means[0], 0.0), (scaling.deviations[0], 1.0))
-        return scaling
+            return Scaling((scaling.means[0], 0.0), (across, 1.0))
+        return Scaling(scaling.means, (across, up))
+
+    @property
+    def rescaled(self) -> bool:
+        return self.to_kernel != Scaling.identity(2)
 
     @property
     def units(self) -> tuple[float, ...] | None:

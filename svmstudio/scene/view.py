@@ -1,6 +1,6 @@
 """The part of the plane that is looked at, in the units of the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,3 +59,34 @@ class View:
             if (too_fine if factor > 1 else half.max() > _LARGEST)
             else View.centred(centre, half)
         )
+
+
+@dataclass(frozen=True)
+class Camera:
+    """From where three dimensions are looked at."""
+
+    azimuth: float = -0.5
+    elevation: float = 0.28
+    rise: float = 1.0
+    """From 0, with the points in their plane, to 1."""
+
+    def turned(self, across: float, down: float) -> "Camera":
+        elevation = min(max(self.elevation + down / 150, -np.pi / 2), np.pi / 2)
+        return replace(self, azimuth=self.azimuth + across / 150, elevation=elevation)
+
+    @property
+    def axes(self) -> Floats:
+        """Columns: right, up, and towards the viewer."""
+        (cos, lean), (sin, tilt) = (
+            np.cos([self.azimuth, self.elevation]),
+            np.sin([self.azimuth, self.elevation]),
+        )
+        return np.array(
+            [[cos, sin * tilt, -sin * lean], [-sin, cos * tilt, -cos * lean], [0, lean, tilt]]
+        )
+
+    def flat(self, places: Floats) -> Floats:
+        return places @ self.axes[:, :2]
+
+    def nearness(self, places: Floats) -> Floats:
+        return places @ self.axes[:, 2]

@@ -101,7 +101,7 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
 
 
 def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
-    if kernel.positive:
+    if kernel.positive and getattr(kernel, "inner", kernel).proven:
         factor = yield from thin_factor(kernel, points, max(_SMALL, len(points) // 4))
         if factor is not None:
             return Factored(factor)

@@ -230,6 +230,12 @@ def _view(window: "Window") -> Menu:
             Action("Fit the view", partial(commands.fit_view, studio), ("F",)),
             Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "=")),
             Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",)),
+            Action(
+                "Probe",
+                partial(commands.toggle_probe, studio),
+                ("?",),
+                checked=lambda: studio.scene.probe,
+            ),
             None,
             Action(
                 "Left panel",

@@ -51,6 +51,10 @@ class Background(QObject):
             return Answer(outcome.value, stale=True)
         return Answer(outcome.value, outcome.done, refusal=outcome.refusal)
 
+    def latest(self, kind: str) -> Any:
+        outcome = self._outcomes.get(kind)
+        return outcome.value if outcome else None
+
     def run(self, job: Job, callback: Callable[[Outcome], None]) -> None:
         """For work that no view asks for. The callback gets each outcome, on this thread."""
         self._callbacks[job.kind] = callback

@@ -6,11 +6,12 @@ import numpy as np
 
 from svmstudio.analysis.report import support_vectors_suffice
 from svmstudio.engine.player import Player
-from svmstudio.kernels import KERNELS
+from svmstudio.kernels import KERNELS, Formula
 from svmstudio.library.samples import SAMPLES, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MOST_DENSE_POINTS, TooManyPointsError
-from svmstudio.scene import edits
+from svmstudio.scene import edits, priors
+from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.ui.desk import Tool
 from svmstudio.ui.studio import Studio
@@ -32,6 +33,34 @@ def set_kernel(studio: Studio, name: str) -> None:
 def next_kernel(studio: Studio) -> None:
     names, now = list(KERNELS), studio.scene.options.kernel.name
     set_kernel(studio, names[(names.index(now) + 1) % len(names)] if now in names else names[0])
+
+
+def set_formula(studio: Studio, text: str) -> bool:
+    """It is tried on the points first, so that the last good model stays if it fails."""
+
+    def edit(scene: Scene) -> Scene:
+        kernel = Formula(text.strip())
+        kernel.check(scene.data.points)
+        return edits.set_kernel(scene, kernel)
+
+    return not text.strip() or studio.edit("Use your own kernel", edit)
+
+
+def set_shown(studio: Studio, name: str, value: object) -> None:
+    studio.edit("Change what is shown", lambda scene: edits.set_shown(scene, name, value))
+
+
+def toggle_probe(studio: Studio) -> None:
+    x, y = studio.scene.view.centre.tolist()
+    studio.edit("Probe", lambda scene: replace(scene, probe=None if scene.probe else (x, y)))
+
+
+def add_artificial(studio: Studio, axis: int, mirror: bool) -> None:
+    if (frame := studio.current) and frame.report:
+        rows = np.flatnonzero(frame.report.support)
+        studio.edit(
+            "Add artificial examples", lambda scene: priors.with_copies(scene, rows, axis, mirror)
+        )
 
 
 def set_watch(studio: Studio, watch: bool) -> None:

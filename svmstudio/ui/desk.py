@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from svmstudio.arrays import Ints
+from svmstudio.scene.view import Camera
 
 
 class Tool(StrEnum):
@@ -46,6 +47,7 @@ class Desk:
     """None folds it only when a narrow window is split."""
     more_options: bool = False
     plotted_components: tuple[int, int] = (0, 1)
+    camera: Camera = field(default_factory=Camera)
     theme: str | None = None
     """None follows the system."""
     text_scale: float = 1.0

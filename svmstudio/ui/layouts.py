@@ -59,12 +59,12 @@ def on_paper(widget: QWidget) -> QWidget:
     return widget
 
 
-def scrolling(content: QWidget) -> QScrollArea:
+def scrolling(content: QWidget, look: str = "side") -> QScrollArea:
     """Vertically only: the content is always as wide as the panel."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    content.setObjectName("side")
+    content.setObjectName(look)
     content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     area.setWidget(content)
     return area

@@ -60,10 +60,15 @@ class Entry(QLineEdit):
     """Shows a value until it is typed over. Enter commits, and Esc gives up."""
 
     def __init__(
-        self, studio: Studio, read: Callable[[], str], write: Callable[[str], object]
+        self,
+        studio: Studio,
+        read: Callable[[], str],
+        write: Callable[[str], object],
+        keeps_refused: bool = False,
     ) -> None:
         super().__init__()
-        self._read, self._write = read, write
+        self._read, self._write, self._keeps_refused = read, write, keeps_refused
+        """A long text that is refused stays, to be mended."""
         self.editingFinished.connect(self._commit)
         follow(studio, self._refresh)
 
@@ -72,7 +77,10 @@ class Entry(QLineEdit):
             self.setModified(False)
             self._refresh()
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+            and not self.isModified()
+        ):
             self.window().setFocus()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -88,7 +96,10 @@ class Entry(QLineEdit):
     def _commit(self) -> None:
         if self.isModified():
             self.setModified(False)
-            self._write(self.text())
+            text = self.text()
+            if self._write(text) is False and self._keeps_refused:
+                self.setText(text)
+                self.setModified(True)
             self._refresh()
 
     def _refresh(self) -> None:

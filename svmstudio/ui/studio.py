@@ -20,7 +20,7 @@ from svmstudio.errors import InputError
 from svmstudio.render.theme import Theme, scaled
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
-from svmstudio.scene.view import View
+from svmstudio.scene.view import Camera, View
 from svmstudio.ui.background import Background
 from svmstudio.ui.desk import Desk, Notice, nobody
 from svmstudio.ui.failures import report_failure
@@ -35,6 +35,8 @@ class Studio(QObject):
     """The scene or the desk."""
     moved = Signal()
     """In place of `changed` while points are dragged, which no control shows."""
+    aimed = Signal()
+    """In place of `changed` when only the camera has moved."""
     framed = Signal()
     _arrived = Signal()
     _failed = Signal(object)
@@ -151,6 +153,10 @@ class Studio(QObject):
         self.changed.emit()
         self.sync()
 
+    def aim(self, camera: Camera) -> None:
+        self.desk = replace(self.desk, camera=camera)
+        self.aimed.emit()
+
     def select(self, rows: Any) -> None:
         self.arrange(selection=np.asarray(rows, np.int64))
 
@@ -220,7 +226,7 @@ class Studio(QObject):
             self.dragging
             and dragging
             and scene.labels is before.labels
-            and scene.chosen is before.chosen
+            and (scene.chosen, scene.axis_weights) == (before.chosen, before.axis_weights)
         )
         if scene.problem != before.problem:
             self.dragging = dragging

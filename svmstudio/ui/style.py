@@ -69,6 +69,7 @@ def style_sheet(theme: Theme) -> str:
     QWidget {{ color: {t.ink}; font-size: {px(12.4)}px; }}
     QWidget:disabled {{ color: {dim}; }}
     QMainWindow, QMenuBar, QScrollArea, #side, #popup {{ background: {t.window}; }}
+    #sheet {{ background: {t.paper}; }}
     #popup {{ border: 1px solid {t.line}; }}
     #paper {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 8px; }}
     QToolTip {{ color: {t.ink}; background: {t.paper}; border: 1px solid {t.muted}; padding: 5px; }}

@@ -117,12 +117,11 @@ X, y = points_of(Draw("moons", int(sys.argv[1]), 0.45))
 svmstudio.fit(X[:300], y[:300])
 began = time.perf_counter()
 svmstudio.fit(X, y, gamma=0.5)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else
-2**10)
+took = time.perf_counter() - began
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 if sys.platform == "linux":  # where that figure starts from the parent's
     peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 2**10
-print(f"  {len(X):>6,} points {1000 * (time.perf_counter() - began):9.1f} ms {peak:6.0f} MB at
-most", end="")
+print(f"  {len(X):>6,} points {1000 * took:9.1f} ms {peak:6.0f} MB", end="")
 """
 
 

@@ -7,11 +7,12 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheel
 from svmstudio.analysis.field import Viewport
 from svmstudio.render import marks
 from svmstudio.render.layout import Layout, lay_out
-from svmstudio.render.picture import blank_picture, picture
+from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
 from svmstudio.scene.scene import Scene
 from svmstudio.ui import your_move
 from svmstudio.ui.canvas import gestures, overlays
+from svmstudio.ui.canvas.lenses import canvas_plot
 from svmstudio.ui.desk import Tool
 from svmstudio.ui.layouts import describe
 from svmstudio.ui.plot_view import PlotView
@@ -44,8 +45,7 @@ class Canvas(PlotView):
 
     def plot(self) -> Plot:
         studio, scene, theme = self.studio, self.studio.scene, self.theme
-        lit = np.append(studio.selection, np.array(studio.desk.hovered, np.int64))
-        plot, layout = picture(scene, studio.frame, theme, lit), self.layout_for(scene)
+        plot, layout = canvas_plot(studio, theme), self.layout_for(scene)
         if scene.snap:
             above_shading = sum(isinstance(shape, Image) for shape in plot.shapes[:1])
             plot.shapes[above_shading:above_shading] = overlays.snap_grid(studio, layout)
@@ -93,7 +93,7 @@ class Canvas(PlotView):
             if layout.area.contains(pixel)
             else Qt.CursorShape.ArrowCursor
         )
-        if row is not None and not self._brushing:
+        if (row is not None and not self._brushing) or self._on_probe(layout, pixel):
             shape = Qt.CursorShape.OpenHandCursor
         elif self.studio.desk.tool == Tool.POINT and self._tube_edge(layout, pixel):
             shape = Qt.CursorShape.SizeVerCursor
@@ -136,6 +136,12 @@ class Canvas(PlotView):
         points = self.studio.scene.points
         return layout.nearest(points, pixel, self.theme.px(marks.point_size(len(points)) * 0.6 + 3))
 
+    def _on_probe(self, layout: Layout, pixel: QPointF) -> bool:
+        probe = self.studio.scene.probe
+        return (
+            bool(probe) and layout.nearest(np.array([probe]), pixel, self.theme.px(14)) is not None
+        )
+
     def _tube_edge(self, layout: Layout, pixel: QPointF) -> int:
         """+1 or −1 on the upper or lower edge of an ε that can be set, and otherwise 0."""
         frame, scene = self.studio.frame, self.studio.scene
@@ -159,6 +165,8 @@ class Canvas(PlotView):
             right and desk.tool in (Tool.POINT, Tool.SPRAY)
         ):
             return gestures.Pan(*where)
+        if event.modifiers() & Qt.KeyboardModifier.AltModifier or self._on_probe(layout, pixel):
+            return gestures.MoveProbe(*where)
         if desk.tool == Tool.SPRAY:
             return gestures.Spray(*where, label)
         if desk.tool == Tool.ERASE:

@@ -1,5 +1,7 @@
 """What a press on the canvas turns into. A gesture lives until the button is released."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -109,6 +111,15 @@ class MovePoints(Gesture):
             selection = self.studio.selection
             toggles = self._extend or selection.tolist() == [self._row]
             self.studio.select(np.setxor1d(selection, [self._row]) if toggles else [self._row])
+
+
+class MoveProbe(Gesture):
+    def press(self) -> None:
+        self.drag()
+
+    def drag(self) -> None:
+        x, y = self._snapped(self.layout.to_place(self.at)).tolist()
+        self._edit("Move the probe", lambda scene: replace(scene, probe=(x, y)), False)
 
 
 class Spray(Gesture):

@@ -54,7 +54,12 @@ def point_card(studio: Studio, row: int) -> Card:
     x, y = scene.points[row].tolist()
     name = f", class {scene.classes[scene.labels[row]]}" if scene.task == Task.CLASSIFY else ""
     lines = [f"Point {row + 1}{name}, at ({number(x, 4)}, {number(y, 4)})"]
-    if frame and frame.report and len(frame.scene.points) == len(scene.points):
+    if (
+        scene.show.answer
+        and frame
+        and frame.report
+        and len(frame.scene.points) == len(scene.points)
+    ):
         lines += describe(frame.report, row)
     return Card(tuple(lines), (x, y), titled=True)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 from svmstudio.ui.controls import Option, Segmented, follow
 from svmstudio.ui.layouts import fill, row
 from svmstudio.ui.studio import Studio
+from svmstudio.ui.views.kernel_tab import kernel_tab
 from svmstudio.ui.views.points_tab import points_tab
 from svmstudio.ui.views.solver_tab import solver_tab
 
@@ -14,6 +15,7 @@ from svmstudio.ui.views.solver_tab import solver_tab
 TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
     "Solver": ("Why each step was taken.", 310, solver_tab),
     "Points": ("Each point's α, ξ and KKT state.", 452, points_tab),
+    "Kernel": ("Feature space, the Gram matrix, and a kernel of your own.", 310, kernel_tab),
 }
 
 

@@ -8,13 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.kernels import KERNELS, Rbf
-from svmstudio.kernels.rbf import SIGMA, gamma_of
+from svmstudio.kernels.rbf import NOTATIONS, SIGMA
 from svmstudio.machines.data import all_sides
 from svmstudio.machines.options import EPSILON_TUBE, NU, PENALTY
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import name_of
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
+from svmstudio.scene.scene import Scene
 from svmstudio.ui import commands
 from svmstudio.ui.controls import Chooser, Option, Segmented, button, live_label, shown_when
 from svmstudio.ui.layouts import column
@@ -31,9 +32,13 @@ _KERNEL_TIPS = {
 
 
 def model_controls(studio: Studio) -> QWidget:
-    formula = live_label(
-        studio, lambda: studio.scene.options.kernel.formula, "formula", False, True
-    )
+    def written() -> str:
+        kernel, notation = studio.scene.options.kernel, NOTATIONS[studio.scene.show.notation]
+        return (
+            f"<i>K</i> = exp(−{notation.exponent})" if isinstance(kernel, Rbf) else kernel.formula
+        )
+
+    formula = live_label(studio, written, "formula", rich=True)
     thin = button(
         "Keep a random sample",
         "Keep as many points as this machine can take.",
@@ -135,15 +140,27 @@ def _kernel_parameter(studio: Studio, kernel: str, parameter: Parameter) -> QWid
 
 
 def _width(studio: Studio) -> QWidget:
+    def factor() -> float | None:
+        return NOTATIONS[studio.scene.show.notation].factor
+
+    def gamma() -> float:
+        kernel = edits.kernel_named(studio.scene, Rbf.name)
+        assert isinstance(kernel, Rbf)
+        return kernel.gamma
+
     def sigma() -> float:
-        return rounded(edits.kernel_named(studio.scene, Rbf.name).width or 1.0, 12)
+        return rounded(1 / math.sqrt((factor() or 2) * gamma()), 12)
+
+    def edit(scene: Scene, value: float) -> Scene:
+        scale = factor()
+        return edits.set_kernel(scene, Rbf(1 / scale / value**2 if scale else value))
 
     control = NumberControl(
         studio,
-        lambda: SIGMA,
-        sigma,
-        lambda scene, value: edits.set_kernel(scene, Rbf(gamma_of(value))),
-        lambda: f"γ = {number(gamma_of(sigma()))}",
+        lambda: SIGMA if factor() else Rbf.parameters[0],
+        lambda: sigma() if factor() else gamma(),
+        edit,
+        lambda: f"γ = {number(gamma())}" if factor() else f"σ = {number(sigma())}",
     )
     return shown_when(studio, control, lambda: studio.scene.options.kernel.name == Rbf.name)
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.machines.options import Task
-from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
 from svmstudio.ui import commands
 from svmstudio.ui.canvas.overlays import tool_hint
@@ -123,9 +122,7 @@ class Settings(QWidget):
                 text,
                 tip,
                 lambda: getattr(studio.scene.show, name),
-                lambda on: studio.edit(
-                    f"Show {name}", lambda scene: edits.set_shown(scene, name, on)
-                ),
+                partial(commands.set_shown, studio, name),
             )
             return shown_when(studio, made, lambda: applies(studio.scene))
 

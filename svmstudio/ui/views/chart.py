@@ -16,7 +16,7 @@ from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
 from svmstudio.ui import commands
 from svmstudio.ui.background import Answer
-from svmstudio.ui.controls import follow, icon_button, live_label, shown_when
+from svmstudio.ui.controls import button, checked_when, follow, icon_button, live_label, shown_when
 from svmstudio.ui.layouts import column, describe, on_paper, row
 from svmstudio.ui.plot_view import PlotView
 from svmstudio.ui.studio import Studio
@@ -74,6 +74,8 @@ def with_subject(stage: Stage, draw: Callable[[Stage, Subject], Plot]) -> Plot:
         return Plot.saying(
             "There is no solution to show." if frame and frame.refusal else "Solving…"
         )
+    if not stage.studio.scene.show.answer:
+        return Plot.saying("The answer is hidden.")
     if frame.report.solution is None:
         return Plot.saying(PICK_A_PAIR)
     return draw(stage, Subject(frame, frame.report, frame.report.solution, stage.theme, selection))
@@ -94,6 +96,8 @@ class ChartView(PlotView):
         describe(self, chart.title, chart.help)
         self.setToolTip("")
         self.setMinimumSize(120, 100)
+        if large:
+            studio.aimed.connect(self.update)
 
     @property
     def theme(self) -> Theme:
@@ -153,6 +157,12 @@ class ChartView(PlotView):
         travel, self._last = pixel - self._last, pixel
         dragged = self._gesture is not None and (pixel - self._start).manhattanLength() > 4
         return Pointer(place, next(under, None), travel, self._gesture, dragged)
+
+
+def opener(studio: Studio, name: str, text: str, tip: str) -> QWidget:
+    """A button that opens a view in the second half, and is down while it is open."""
+    made = button(text, tip, partial(commands.show_second, studio, name), "tight")
+    return checked_when(studio, made, lambda: studio.desk.second == name)
 
 
 def small_chart(

@@ -14,6 +14,8 @@ from svmstudio.ui.studio import Studio
 from svmstudio.ui.views import race
 from svmstudio.ui.views.chart import Chart, ChartView
 from svmstudio.ui.views.columns import columns_pane
+from svmstudio.ui.views.features import features_pane
+from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
 
 
@@ -33,8 +35,11 @@ def _enlarged(chart: Chart, studio: Studio) -> QWidget:
 PANES = {
     **{
         chart.name: Pane(chart.title, chart.help, chart.applies, partial(_enlarged, chart))
-        for chart in SOLVER_CHARTS
+        for chart in (*KERNEL_CHARTS, *SOLVER_CHARTS)
     },
+    "features": Pane(
+        "The features, written out", "φ, w and the polynomial f.", lambda _: True, features_pane
+    ),
     "race": Pane(
         "The optimisers' race", "Every optimiser on this problem.", race.applies, race.race_pane
     ),

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.analysis.narration import narrate
 from svmstudio.engine.frame import Frame
 from svmstudio.solvers.trace import Kind
-from svmstudio.ui import commands, your_move
+from svmstudio.ui import your_move
 from svmstudio.ui.controls import button, checked_when, enabled_when, follow, live_label, shown_when
 from svmstudio.ui.layouts import STRETCH, column, row, scrolling
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views import solver_charts as charts
-from svmstudio.ui.views.chart import small_chart
+from svmstudio.ui.views.chart import opener, small_chart
 from svmstudio.wording import number
 
 
@@ -86,17 +86,12 @@ def solver_tab(studio: Studio) -> QWidget:
         "Choose the next pair yourself, and see whether you beat the solver. (M)",
         partial(your_move.toggle, studio),
     )
-    race = button(
-        "Race…",
-        "Run every optimiser on this problem, and compare them.",
-        partial(commands.show_second, studio, "race"),
-    )
+    race = opener(studio, "race", "Race…", "Run every optimiser on this problem, and compare them.")
     checked_when(
         studio,
         enabled_when(studio, move, partial(your_move.can_step, studio)),
         lambda: studio.desk.choosing is not None,
     )
-    checked_when(studio, race, lambda: studio.desk.second == "race")
 
     return scrolling(
         column(

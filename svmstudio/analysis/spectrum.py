@@ -1,0 +1,85 @@
+"""The Gram matrix and its eigenvalues, which test Mercer's condition on these points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.analysis.sampling import sample_note, sample_rows
+from svmstudio.arrays import EPSILON, Floats, Ints
+from svmstudio.errors import InputError
+from svmstudio.kernels import Kernel
+from svmstudio.machines.data import Data
+from svmstudio.machines.expansion import Expansion
+from svmstudio.machines.space import Space
+from svmstudio.slices import Sliced
+from svmstudio.wording import count, number
+
+MOST_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    kernel: Kernel
+    rows: Ints
+    """Ordered by class, and within a class along the first axis."""
+    points: Floats
+    labels: Ints
+    total: int
+    gram: Floats
+    values: Floats
+    """Descending."""
+    vectors: Floats
+
+    @property
+    def noise(self) -> float:
+        """An eigenvalue no larger than this is 0 but for rounding."""
+        return 16 * len(self.values) * EPSILON * float(np.abs(self.values).max())
+
+    @property
+    def negative(self) -> int:
+        return int((self.values < -self.noise).sum())
+
+    @property
+    def rank(self) -> int:
+        return int((np.abs(self.values) > self.noise).sum())
+
+    def eigenfunction(self, index: int) -> Expansion | None:
+        """Nyström's extension: at the points it equals the eigenvector."""
+        if index >= len(self.values) or abs(self.values[index]) <= self.noise:
+            return None
+        vector = self.vectors[:, index]
+        vector = vector * (np.sign(vector @ np.sqrt(np.arange(1, len(vector) + 1))) or 1)
+        origin = np.zeros(self.points.shape[1])
+        return Expansion(self.kernel, self.points, vector / self.values[index], 0.0, origin)
+
+    def verdict(self) -> str:
+        note = sample_note(len(self.rows), self.total)
+        if self.negative:
+            return (
+                f"{note}Mercer's condition fails: K has "
+                f"{count(self.negative, 'negative eigenvalue')}, "
+                f"down to {number(self.values[-1])}. No feature space has these dot products."
+            )
+        holds = f"{note}Mercer's condition holds on these points: no eigenvalue is negative"
+        zeros = len(self.values) - self.rank
+        rank = (
+            f", and {zeros:,} are 0 to rounding error, so they span {count(self.rank, 'dimension')}"
+            if zeros
+            else ""
+        )
+        return f"{holds}{rank}.{'' if self.kernel.positive else ' On other points it can fail.'}"
+
+
+def spectrum_of(data: Data, kernel: Kernel) -> Sliced[Spectrum]:
+    if not len(data):
+        raise InputError("There are no points yet.")
+    rows = sample_rows(len(data), MOST_POINTS)
+    labels = np.zeros(len(data), np.int64) if data.labels is None else data.labels
+    rows = rows[np.lexsort((data.points[rows, 0], labels[rows]))]
+    points = Space.of(kernel, data.points[rows], "none").points
+    gram = kernel.matrix(points, points)
+    yield
+    values, vectors = np.linalg.eigh(gram)
+    return Spectrum(
+        kernel, rows, points, labels[rows], len(data), gram, values[::-1], vectors[:, ::-1]
+    )

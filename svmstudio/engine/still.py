@@ -1,0 +1,31 @@
+"""The finished frame of any scene, with no playback: for comparisons, thumbnails and figures."""
+
+from collections import deque
+from dataclasses import replace
+
+from svmstudio.analysis.field import Viewport, field_of
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.moment import moment
+from svmstudio.engine.run import Manner, Run
+from svmstudio.machines.solution import Solution
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced
+
+# So that panning past a pinned model does not solve it again.
+_recent: deque[Frame] = deque(maxlen=6)
+
+
+def still(scene: Scene, viewport: Viewport, start: Solution | None = None) -> Sliced[Frame]:
+    frame = next((known for known in tuple(_recent) if known.scene is scene), None)
+    if frame is None:
+        run = Run(scene, Manner.INSTANT, {start.part.sides: start} if start else {})
+        while not run.done:
+            run.advance()
+            yield
+        frame = replace((yield from moment(run, scene, len(run))), step=None)
+        _recent.append(frame)
+    if frame.report is None:
+        return frame
+    report = frame.report
+    field = yield from field_of(scene, report.fitted, report.solution, viewport, frame.clusters)
+    return replace(frame, field=field)

@@ -1,0 +1,129 @@
+"""A kernel that the user typed."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from html import escape
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats
+from svmstudio.errors import InputError
+from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.expression import Expression, parse
+from svmstudio.wording import number
+
+_PROBE_SIZE = 48
+_PROBE_SCALES = (0.03, 0.3, 1.0, 3.0, 30.0)
+_MOST_CHECKED = 300
+
+
+@dataclass(frozen=True)
+class Formula(Kernel):
+    text: str = "exp(-dist)"
+
+    name = "formula"
+    title = "Your own"
+    proven = False
+
+    def __post_init__(self) -> None:
+        for points in _probes():
+            self._refuse_asymmetry(points)
+
+    @property
+    def keyword(self) -> str:
+        return self.text
+
+    @property
+    def formula(self) -> str:  # type: ignore[override]
+        words = escape(self.text if len(self.text) <= 60 else f"{self.text[:59]}…")
+        return "<i>K</i> = " + re.sub(r"(?:\^|\*\*)([0-9.]+)(?![eE0-9.^])", r"<sup>\1</sup>", words)
+
+    @cached_property
+    def positive(self) -> bool:
+        """Judged on fixed clouds of points of several sizes, as no formula can be proved here."""
+        grams = [
+            gram for points in _probes() if np.isfinite(gram := self._pairs(points, points)).all()
+        ]
+        spectra = [np.linalg.eigvalsh(gram) for gram in grams]
+        noise = 16 * _PROBE_SIZE * EPSILON
+        return bool(spectra) and all(
+            values[0] >= -noise * np.abs(values).max() for values in spectra
+        )
+
+    def check(self, points: Floats) -> None:
+        sample = points[:: len(points) // _MOST_CHECKED + 1]
+        self._finite(self._pairs(sample, sample), sample, sample)
+        self._refuse_asymmetry(sample)
+
+    def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
+        out[: len(points)] = self._finite(self._pairs(points, columns.T), points, columns.T)
+
+    def diagonal(self, points: Floats) -> Floats:
+        return np.array(self._values(points, points))
+
+    def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        """NaN wherever the formula has no value, so that the rest can still be drawn."""
+        mesh = np.stack(np.meshgrid(xs, ys), axis=-1)
+        field = np.zeros((len(ys), len(xs)))
+        for centre, weight in zip(centres, weights, strict=True):
+            field += weight * self._values(centre, mesh)
+        return field
+
+    @cached_property
+    def _parsed(self) -> tuple[Expression, frozenset[str]]:
+        return parse(self.text)
+
+    def _pairs(self, left: Floats, right: Floats) -> Floats:
+        return self._values(left[:, None], right[None])
+
+    def _values(self, x: Floats, z: Floats) -> Floats:
+        """The last axis holds the coordinates, and the others broadcast."""
+        (evaluate, used), axes = self._parsed, range(x.shape[-1])
+        if len(axes) < 2 and used & {"x2", "z2"}:
+            raise InputError(
+                "The kernel formula uses x2 or z2, but the data has only one feature. Leave "
+                "them out."
+            )
+        values = {
+            f"{name}{k + 1}": side[..., k] for name, side in (("x", x), ("z", z)) for k in axes[:2]
+        }
+        with np.errstate(all="ignore"):
+            if "dot" in used:
+                values["dot"] = np.asarray(sum(x[..., k] * z[..., k] for k in axes))
+            if "dist" in used:
+                values["dist"] = np.sqrt(sum((x[..., k] - z[..., k]) ** 2 for k in axes))
+            return np.broadcast_to(evaluate(values), np.broadcast_shapes(x.shape, z.shape)[:-1])
+
+    @staticmethod
+    def _finite(gram: Floats, left: Floats, right: Floats) -> Floats:
+        if not np.isfinite(gram).all():
+            i, j = np.argwhere(~np.isfinite(gram))[0]
+            raise InputError(
+                f"The kernel formula is not finite at x = {_place(left[i])}, z = "
+                f"{_place(right[j])}. "
+                "Look for a division by zero, an overflow, or a root or log of a negative number."
+            )
+        return gram
+
+    def _refuse_asymmetry(self, points: Floats) -> None:
+        gram = self._pairs(points, points)
+        gram = np.where(np.isfinite(gram), gram, np.nan)
+        lopsided = np.abs(gram / 2 - gram.T / 2) > 1e-9 * np.nanmax(np.abs(gram), initial=0)
+        if lopsided.any():
+            i, j = np.argwhere(lopsided)[0]
+            raise InputError(
+                f"The kernel formula is not symmetric: for x = {_place(points[i])} and "
+                f"z = {_place(points[j])} it gives {number(gram[i, j])}, and swapped "
+                f"{number(gram[j, i])}. Use x1 and x2 just as you use z1 and z2."
+            )
+
+
+def _place(point: Floats) -> str:
+    return f"({', '.join(number(value) for value in point[:4])}{', …' * (len(point) > 4)})"
+
+
+@lru_cache(1)
+def _probes() -> list[Floats]:
+    random = np.random.default_rng(0)
+    return [scale * random.normal(size=(_PROBE_SIZE, 2)) for scale in _PROBE_SCALES]

@@ -1,0 +1,90 @@
+"""Three dimensions on a flat plot: parallel planes painted in the right order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.render.shapes import Area, Segments, Shape, Stroke, Text
+from svmstudio.render.theme import Theme, faded
+from svmstudio.scene.view import Camera, View
+
+STAGE = View(-1.55, 1.55, -1.5, 1.5)
+"""Holds the cube from −1 to 1, but for the tips of its corners."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    level: float
+    """Its distance along the normal that the planes share."""
+    corners: Floats
+    colour: str
+    main: bool
+
+
+def square_across(normal: Floats, level: float, half: float) -> Floats:
+    first = np.cross(normal, np.eye(3)[0 if abs(normal[2]) > 0.999 else 2])
+    first /= np.linalg.norm(first)
+    signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    corners: Floats = level * normal + half * signs @ np.array([first, np.cross(normal, first)])
+    return corners
+
+
+def layered(
+    camera: Camera,
+    normal: Floats,
+    planes: list[Plane],
+    places: Floats,
+    draw: Callable[[Ints], list[Shape]],
+) -> list[Shape]:
+    """Far to near. Parallel planes cut space into slabs, and nothing in a slab can hide a nearer
+    one.
+
+    `draw` gets the indices of the places in one slab, the farthest first.
+    """
+    planes = sorted(planes, key=lambda plane: plane.level)
+    from_above = camera.nearness(normal) > 0
+    # What lies in a plane, to rounding error, is painted over it.
+    heights = places @ normal + (1e-6 if from_above else -1e-6)
+    slabs = np.searchsorted([plane.level for plane in planes], heights)
+    order = np.argsort(camera.nearness(places), kind="stable")
+    layers: list[list[Shape]] = []
+    for slab in range(len(planes) + 1):
+        inside: Mask = slabs[order] == slab
+        layers.append(draw(order[inside]))
+        for plane in planes[slab : slab + 1]:
+            strength = camera.rise**4
+            edge = Stroke(
+                faded(plane.colour, strength),
+                1.8 if plane.main else 1.1,
+                () if plane.main else (6, 4),
+            )
+            layers.append(
+                [
+                    Area(
+                        camera.flat(plane.corners),
+                        faded(plane.colour, (0.2 if plane.main else 0.1) * strength),
+                        edge,
+                    )
+                ]
+            )
+    return [shape for layer in (layers if from_above else layers[::-1]) for shape in layer]
+
+
+def tripod(camera: Camera, names: tuple[str, str, str], theme: Theme) -> list[Shape]:
+    """The three directions, in a corner."""
+    origin = np.array([STAGE.left + 0.42, STAGE.bottom + 0.3])
+    tips = camera.flat(np.eye(3))
+    shapes: list[Shape] = [
+        Segments(
+            np.tile(origin, (3, 1)), origin + 0.26 * tips, Stroke(theme.muted, 1.2), arrows=True
+        )
+    ]
+    for (x, y), (dx, dy), name in zip(
+        (origin + 0.29 * tips).tolist(), np.sign(tips.round(1)).tolist(), names, strict=True
+    ):
+        shapes.append(
+            Text((x, y), name, theme.muted, (0.5 - dx / 2, 0.5 + dy / 2), size=11.5, optional=True)
+        )
+    return shapes

@@ -1,0 +1,115 @@
+"""The canvas's picture with whatever else the scene asks to see on it. Exports show this too."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from svmstudio.analysis.field import Field, Viewport, function_field
+from svmstudio.analysis.votes import votes_at
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.jobs import Job
+from svmstudio.engine.still import still
+from svmstudio.errors import InputError
+from svmstudio.machines.expansion import Expansion
+from svmstudio.machines.options import Task
+from svmstudio.render.charts.network import probe_shapes, vote_shapes
+from svmstudio.render.picture import Extras, function_shapes, picture
+from svmstudio.render.shapes import Card, Lines, Plot, Stroke
+from svmstudio.render.theme import Theme
+from svmstudio.scene import edits
+from svmstudio.ui import questions
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import number
+
+_GHOST_DASH = (2.0, 3.0)
+
+
+def canvas_plot(studio: Studio, theme: Theme, for_export: bool = False) -> Plot:
+    scene, frame, extras = studio.scene, studio.frame, Extras()
+    viewport = studio.viewport_for(scene)
+    _function(studio, viewport, extras, theme)
+    if frame and frame.report:
+        _ghost(studio, frame, viewport, extras, theme)
+    _probe(studio, frame, extras, theme)
+    lit = np.append(studio.selection, np.array(studio.desk.hovered, np.int64))
+    return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
+
+
+def _picked(studio: Studio) -> int | None:
+    return int(studio.selection[0]) if len(studio.selection) == 1 else None
+
+
+def _function(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    """An eigenfunction, or the kernel around one point, in place of the shading."""
+    scene, row, index = studio.scene, _picked(studio), studio.scene.show.eigenfunction
+    function, key, words = None, None, ""
+    if index is not None and (spectrum := questions.spectrum(studio).value):
+        function, key = spectrum.eigenfunction(index), (spectrum, index)
+        words = (
+            f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
+            if function
+            else ""
+        )
+    elif scene.show.bump and row is not None:
+        centre = scene.data.points[[row]]
+        function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
+        key, words = (scene.problem, row), f"K(point {row + 1}, ·): how like it each place is"
+    if function is not None:
+        job = Job("function", (key, viewport), partial(function_field, scene, function, viewport))
+        field: Field | None = studio.background.ask(job).value
+        if field is not None:
+            extras.shading = function_shapes(field, theme)
+            extras.above.append(Card((words,), "top right"))
+
+
+def _ghost(studio: Studio, frame: Frame, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    scene, row, report = frame.scene, _picked(studio), frame.report
+    if not studio.scene.show.ghost or row is None or report is None or row >= len(scene.points):
+        return
+    without = replace(edits.delete_points(scene, np.array([row])), pinned=None)
+    answer = studio.background.ask(
+        Job(
+            "ghost",
+            (scene.problem, row, viewport),
+            partial(still, without, viewport, report.solution),
+        )
+    )
+    if answer.value is None or (answer.stale and not studio.dragging):
+        return
+    words = f"Dotted: the boundary without point {row + 1}" + (
+        "" if report.support[row] else ", which is no support vector"
+    )
+    if answer.value.field is not None:
+        extras.below.append(
+            Lines(answer.value.field.boundary, Stroke(theme.colour(3), 3, _GHOST_DASH))
+        )
+    extras.above.append(
+        Card(
+            (words if answer.value.field else f"Without point {row + 1} there is no solution.",),
+            "top right",
+        )
+    )
+
+
+def _probe(studio: Studio, frame: Frame | None, extras: Extras, theme: Theme) -> None:
+    scene = studio.scene
+    if scene.probe is None:
+        return
+    probe = np.array(scene.probe)
+    if frame and frame.report and frame.report.solution and scene.show.answer:
+        try:
+            votes = votes_at(frame.report.solution, scene.to_kernel(probe))
+        except InputError as refusal:  # a typed formula may have no value there
+            extras.above.append(Card((str(refusal),), "bottom left", theme.warning))
+        else:
+            if scene.task == Task.REGRESS:
+                extras.below.append(
+                    Lines(
+                        [np.array([probe, [probe[0], votes.f]])], Stroke(theme.ink, 1, _GHOST_DASH)
+                    )
+                )
+            extras.below += vote_shapes(frame.scene, frame.report, votes, probe, theme)
+    elif frame and frame.report and scene.show.answer:
+        extras.above.append(Card(("Pick a pair of classes to see its votes.",), "bottom left"))
+    extras.above += probe_shapes(probe, theme)

@@ -1,0 +1,204 @@
+"""The charts of the kernel and of feature space."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QVariantAnimation
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from svmstudio.analysis.lift import lift
+from svmstudio.analysis.votes import votes_at
+from svmstudio.engine.jobs import Job
+from svmstudio.errors import InputError
+from svmstudio.machines.options import Task
+from svmstudio.render.charts import gram, network
+from svmstudio.render.charts import lift as lifts
+from svmstudio.render.charts.subject import Subject
+from svmstudio.render.shapes import Plot
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.ui import commands, questions
+from svmstudio.ui.controls import Option, Segmented, button, shown_when
+from svmstudio.ui.layouts import STRETCH, fill, row
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.views.chart import Chart, Pointer, Stage, of_answer, with_subject
+
+_RISE_MILLISECONDS = 1600
+
+
+def _lift(stage: Stage, subject: Subject) -> Plot:
+    studio, found, camera = stage.studio, subject.solution, stage.studio.desk.camera
+    if studio.scene.show.surface:
+        scene, view = subject.scene, View.around(subject.scene.points, 0.1)
+        corners = scene.to_kernel(np.array([[view.left, view.bottom], [view.right, view.top]]))
+        xs, ys = np.linspace(corners[0], corners[1], lifts.MESH + 1).T.copy()
+        answer = studio.background.ask(Job("surface", found, partial(found.expansion.grid, xs, ys)))
+        return of_answer(answer, lambda field: lifts.surface_chart(subject, field, view, camera))
+    if lifts.on_a_line(subject):
+        return lifts.line_chart(subject, camera)
+    answer = studio.background.ask(
+        Job("lift", found, partial(lift, found, studio.background.latest("lift")))
+    )
+    return of_answer(answer, lambda lifted: lifts.lift_chart(subject, lifted, camera))
+
+
+def _turn(studio: Studio, pointer: Pointer) -> None:
+    studio.aim(studio.desk.camera.turned(pointer.travel.x(), pointer.travel.y()))
+
+
+class _LiftControls(QWidget):
+    """The points rise whenever the view is opened."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._rise = QVariantAnimation(
+            self, startValue=0.0, endValue=1.0, duration=_RISE_MILLISECONDS
+        )
+        self._rise.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._rise.valueChanged.connect(
+            lambda rise: studio.aim(replace(studio.desk.camera, rise=rise))
+        )
+        modes = [
+            Option(False, "Feature space", "Where the boundary is a flat plane."),
+            Option(True, "f as a surface", "The value of f over the plane."),
+        ]
+        fill(
+            QHBoxLayout(self),
+            Segmented(
+                studio,
+                modes,
+                lambda: studio.scene.show.surface,
+                partial(commands.set_shown, studio, "surface"),
+            ),
+            STRETCH,
+            button("Rise again", "Play the lift from the plane again.", self._play),
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._play()
+
+    def _play(self) -> None:
+        self._rise.stop()
+        self._rise.start()
+
+
+def _gram(stage: Stage) -> Plot:
+    studio, scene = stage.studio, stage.studio.scene
+    signed, side = (
+        scene.show.signed and scene.task == Task.CLASSIFY,
+        min(stage.size[0], stage.size[1] - stage.theme.px(40)),
+    )
+    return of_answer(
+        questions.spectrum(studio),
+        lambda found: gram.gram_chart(
+            found, signed, studio.desk.hovered, studio.selection, side, stage.theme
+        ),
+    )
+
+
+def _light_cell(studio: Studio, pointer: Pointer | None) -> None:
+    found = questions.spectrum(studio).value
+    hovered = gram.cell_at(found, pointer.place) if pointer and found else ()
+    if hovered != studio.desk.hovered:
+        studio.arrange(hovered=hovered)
+
+
+def _pick_cell(studio: Studio, pointer: Pointer) -> None:
+    _light_cell(studio, pointer)
+    studio.select(sorted({row for row in studio.desk.hovered if row < len(studio.scene.points)}))
+
+
+def _k_or_q(studio: Studio) -> QWidget:
+    options = [
+        Option(False, "K", "The kernel between every two points."),
+        Option(
+            True, "Q = yᵢyⱼK", "The matrix in the dual: K with its sign flipped between classes."
+        ),
+    ]
+    buttons = Segmented(
+        studio,
+        options,
+        lambda: studio.scene.show.signed,
+        partial(commands.set_shown, studio, "signed"),
+    )
+    return shown_when(
+        studio, row(buttons, margins=(0, 0, 0, 3)), lambda: studio.scene.task == Task.CLASSIFY
+    )
+
+
+def _spectrum(stage: Stage) -> Plot:
+    answer = questions.spectrum(stage.studio)
+    plot = of_answer(
+        answer,
+        lambda found: gram.spectrum_chart(
+            found, stage.studio.scene.show.eigenfunction, stage.theme
+        ),
+    )
+    if answer.value and stage.size[1] > stage.theme.px(250):
+        plot.caption = f"{answer.value.verdict()} Click a bar to see its eigenfunction."
+    return plot
+
+
+def _show_eigenfunction(studio: Studio, pointer: Pointer) -> None:
+    if pointer.dragged or pointer.travel.isNull():
+        again = pointer.target == studio.scene.show.eigenfunction and not pointer.dragged
+        commands.set_shown(studio, "eigenfunction", None if again else pointer.target)
+
+
+def _network(stage: Stage, subject: Subject) -> Plot:
+    scene = stage.studio.scene
+    probe = np.array(scene.probe or subject.scene.points.mean(axis=0))
+    try:
+        votes = votes_at(subject.solution, scene.to_kernel(probe))
+    except InputError as refusal:
+        return Plot.saying(str(refusal))
+    plot = network.network_chart(subject, votes, probe, stage.size[1])
+    if scene.probe is None:
+        plot.caption = (
+            "For the middle of the points. Alt-click the canvas, or press ?, to put a probe "
+            "elsewhere."
+        )
+    return plot
+
+
+def _liftable(scene: Scene) -> bool:
+    return scene.task in (Task.CLASSIFY, Task.NOVELTY)
+
+
+LIFT = Chart(
+    "lift",
+    "The lift into feature space",
+    "The points where the kernel puts them. Drag to turn the view.",
+    partial(with_subject, draw=_lift),
+    _liftable,
+    press=_turn,
+    controls=_LiftControls,
+)
+GRAM = Chart(
+    "gram",
+    "The Gram matrix",
+    "The kernel between every two points: all that the solver ever sees of them.",
+    _gram,
+    lambda _: True,
+    170,
+    _pick_cell,
+    _light_cell,
+    _k_or_q,
+)
+SPECTRUM = Chart(
+    "spectrum",
+    "The eigenvalues of K",
+    "A true kernel has no negative one. Click a bar to see its eigenfunction on the canvas.",
+    _spectrum,
+    lambda _: True,
+    90,
+    _show_eigenfunction,
+)
+NETWORK = Chart(
+    "network", "The prediction as a network", "One hidden unit for each support vector.",
+    partial(with_subject, draw=_network), lambda _: True,
+)  # fmt: skip
+KERNEL_CHARTS = (LIFT, GRAM, SPECTRUM, NETWORK)
