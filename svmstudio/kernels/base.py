@@ -56,6 +56,10 @@ class Kernel(ABC):
     def diagonal(self, points: Floats) -> Floats:
         """K(x, x) for each point."""
 
+    def features(self, points: Floats) -> Floats | None:
+        """A thin matrix Φ with K = ΦΦᵀ, if the kernel has one that is worth making."""
+        return None
+
     def matrix(self, left: Floats, right: Floats) -> Floats:
         out = np.empty((len(left), len(right)))
         self.fill(out, left, np.ascontiguousarray(right.T))

@@ -21,6 +21,9 @@ class Linear(Kernel):
     def diagonal(self, points: Floats) -> Floats:
         return squared_norms(points)
 
+    def features(self, points: Floats) -> Floats:
+        return points
+
     def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         return points @ (weights @ centres)
 

@@ -11,20 +11,25 @@ _LOG2_E = 1 / math.log(2)
 # ln 2 in two parts, the first short enough that its product with any exponent is exact.
 _LN2_HEAD = math.floor(math.log(2) * 2**32) / 2**32
 _LN2_TAIL = 1.9082149292705877e-10
-_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
+# Adding this rounds to a whole number, and leaves it in the low bits as a float's exponent field.
+_ROUNDER = 1.5 * 2**52 + 1023
 _UNDERFLOW = -700.0
 
 
 @compiled
 def exp_of_negative(x: float) -> float:
     """exp(x) for x ≤ 0, to two units in the last place. The library's exp does not vectorise."""
-    clamped = x if x > _UNDERFLOW else _UNDERFLOW
-    exponent = np.floor(clamped * _LOG2_E + 0.5)
-    rest = clamped - exponent * _LN2_HEAD - exponent * _LN2_TAIL
-    series = 0.0
-    for coefficient in _TAYLOR:
-        series = series * rest + coefficient
-    power_of_two = np.int64((np.int32(exponent) + 1023) << 52).view(np.float64)
+    rounded = x * _LOG2_E + _ROUNDER
+    exponent = rounded - _ROUNDER
+    r = x - exponent * _LN2_HEAD - exponent * _LN2_TAIL
+    # Estrin's scheme, since in Horner's each term must wait for the one before.
+    c, r2 = _TAYLOR, r * r
+    low = c[2] + c[3] * r + r2 * (c[4] + c[5] * r)
+    middle = c[6] + c[7] * r + r2 * (c[8] + c[9] * r)
+    high = c[10] + c[11] * r + r2 * c[12]
+    series = 1 + (r + r2 * (low + r2 * r2 * (middle + r2 * r2 * high)))
+    power_of_two = np.int64(np.float64(rounded).view(np.int64) << 52).view(np.float64)
     return series * power_of_two if x > _UNDERFLOW else 0.0
 
 

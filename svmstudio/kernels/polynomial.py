@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
 from svmstudio.kernels.base import Kernel, squared_norms
 from svmstudio.kernels.loops import fill_dots
 from svmstudio.parameters import Parameter
+
+_MOST_EXPANDED = 10
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,23 @@ class Polynomial(Kernel):
     def diagonal(self, points: Floats) -> Floats:
         return (self.gamma * squared_norms(points) + self.coef0) ** self.degree
 
+    def features(self, points: Floats) -> Floats | None:
+        """The monomials of points in the plane, where there are far fewer of them than points."""
+        p = self.degree
+        few = p <= _MOST_EXPANDED and 4 * (p + 1) * (p + 2) < len(points)
+        if not (few and self.positive and points.shape[1] == 2):
+            return None
+        powers = np.ones((p + 1, 2, len(points)))
+        scaled = np.multiply(points.T, math.sqrt(self.gamma), order="C")
+        for k in range(p):
+            np.multiply(powers[k], scaled, out=powers[k + 1])
+        i, j, ways = _monomials(p)
+        factors = np.sqrt(ways * float(self.coef0) ** (p - i - j))
+        rows: Floats = powers[i, 0]
+        rows *= powers[j, 1]
+        rows *= factors[:, None]
+        return rows.T
+
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         """f is a polynomial: find its coefficients once, and the grid is two matrix products."""
         p = self.degree
@@ -54,11 +74,18 @@ class Polynomial(Kernel):
 
         moments = (powers(centres[:, 1]).T * weights) @ powers(centres[:, 0])
         coefficients = np.zeros((p + 1, p + 1))
-        for i in range(p + 1):
-            for j in range(p + 1 - i):
-                ways = math.comb(p, i) * math.comb(p - i, j)
-                coefficients[i, j] = ways * self.coef0 ** (p - i - j) * moments[i, j]
+        i, j, ways = _monomials(p)
+        coefficients[i, j] = ways * float(self.coef0) ** (p - i - j) * moments[i, j]
         return powers(ys) @ coefficients @ powers(xs).T
+
+
+@cache
+def _monomials(degree: int) -> tuple[Ints, Ints, Floats]:
+    """The powers i and j of each term uⁱvʲ of (u + v + r)^degree, and its multinomial count."""
+    pairs = [(i, j) for i in range(degree + 1) for j in range(degree + 1 - i)]
+    ways = [float(math.comb(degree, i) * math.comb(degree - i, j)) for i, j in pairs]
+    first, second = np.array(pairs).T
+    return first, second, np.array(ways)
 
 
 @compiled

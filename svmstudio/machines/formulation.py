@@ -9,7 +9,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
-from svmstudio.machines.carry import carried_coefficients
+from svmstudio.machines.carry import carried_coefficients, carried_product
 from svmstudio.machines.data import Part
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
@@ -45,10 +45,9 @@ class Formulation(ABC):
 
     def _penalties(self) -> Floats:
         weights = self.part.weights
-        penalties: Floats = np.multiply(
-            weights, self.options.C, out=np.zeros(len(weights)), where=weights > 0
-        )
-        return penalties
+        if math.isfinite(self.options.C):
+            return weights * self.options.C
+        return np.where(weights > 0, math.inf, 0.0)
 
     def unit(self, state: Iterate) -> float:
         """The size of residual that counts as 1, so that the tolerance means the same in f."""
@@ -71,10 +70,18 @@ class Formulation(ABC):
             return (yield from Iterate.at(dual, dual.first_point()))
         guess = carried_coefficients(previous, self.part)
         old, new = float(previous.limits.max()), float((dual.upper - dual.lower).max())
-        scales = previous.at_limit.any() or any(total for _, total in dual.sums)
-        if scales and 0 < old < math.inf and new < math.inf:
+        rescaled = old != new and 0 < old < math.inf and new < math.inf
+        if rescaled and (previous.at_limit.any() or any(total for _, total in dual.sums)):
             guess *= new / old
-        return (yield from warm_start(dual, guess[self.owner]))
+
+        def shortcut(beta: Floats) -> Floats | None:
+            product = carried_product(previous, self.part, dual, self._by_row(beta))
+            return None if product is None else product[self.owner]
+
+        return (yield from warm_start(dual, guess[self.owner], shortcut))
+
+    def _by_row(self, beta: Floats) -> Floats:
+        return np.bincount(self.owner, beta, len(self.part)).astype(np.float64, copy=False)
 
     def optimise(
         self, state: Iterate, optimiser: Optimiser | None = None, most_steps: int | None = None
@@ -107,6 +114,8 @@ class Formulation(ABC):
         self, state: Iterate, tol: float, run: Callable[[float], Sliced[None]]
     ) -> Sliced[None]:
         goal = math.inf
+        if not state.fresh and self.violation(state) < tol:
+            yield from state.refresh()
         try:
             # The unit may shrink as the solution takes shape, and the goal with it.
             while (tighter := max(tol * self.unit(state), 1e-300)) < goal > state.violation:
@@ -134,17 +143,17 @@ class Formulation(ABC):
     def read(self, state: Iterate) -> Solution:
         dual, size = self.dual, len(self.part)
         offset, factor, level = self.readings(state.offsets)
-        beta = np.bincount(self.owner, state.beta, size).astype(np.float64, copy=False)
+        beta = self._by_row(state.beta)
         product, limits = np.empty((2, size))
         product[self.owner] = dual.target - state.residual
         limits[self.owner] = dual.upper - dual.lower
         if dual.ridge is not None:
             product -= dual.ridge * beta
-        violation = self.violation(state)
+        violation, coefficients = self.violation(state), factor * beta
         return Solution(
             self.part,
-            self.space.expansion(factor * beta, factor * offset),
-            factor * beta,
+            self.space.expansion(coefficients, factor * offset),
+            coefficients,
             factor * (product + offset),
             factor * limits,
             objective=factor**2 * state.objective,

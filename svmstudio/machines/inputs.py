@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Task
@@ -26,7 +26,7 @@ def as_numbers(given: Any, name: str) -> Floats:
         raise InputError(
             f"{name} must hold only real numbers, with the same count in every row."
         ) from None
-    if np.ma.is_masked(given):
+    if type(given) is not np.ndarray and np.ma.is_masked(given):
         numbers[given.mask] = np.nan
     if not np.isfinite(numbers).all():
         row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
@@ -71,7 +71,7 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
         Task.REGRESS in machine.tasks and numeric and len(np.unique(column)) != 2
     ):
         return Task.REGRESS, Data(points, values=as_numbers(column, "y")), none
-    classes, labels = np.unique(column, return_inverse=True)
+    classes, labels = _classes(column)
     if len(classes) > MOST_CLASSES or (
         len(classes) > 10 and column.dtype.kind == "f" and (classes % 1).any()
     ):
@@ -80,6 +80,16 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
             "not classes. Choose another label, or a regression model such as svr."
         )
     return task, Data(points, labels, tuple(classes.tolist())), classes
+
+
+def _classes(column: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """The sorted labels, and each row's place among them. Two numbers need no sorting."""
+    if column.dtype.kind in "biuf" and len(column):
+        ends = column[[column.argmin(), column.argmax()]]
+        highest = column == ends[1]
+        if np.count_nonzero(highest) + np.count_nonzero(column == ends[0]) == len(column):
+            return ends, highest.astype(np.intp)
+    return np.unique(column, return_inverse=True)
 
 
 def _column(y: Any, size: int) -> NDArray[Any]:

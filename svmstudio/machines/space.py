@@ -26,7 +26,7 @@ class Space:
         with np.errstate(over="ignore", invalid="ignore"):
             if offset == "free" and isinstance(kernel, Linear):
                 # A free b makes up for any shift, and dot products far from 0 lose their digits.
-                origin = points.sum(axis=0) / len(points)
+                origin = np.einsum("ij->j", points) / len(points)
                 points = points - origin
             if not np.abs(kernel.diagonal(points)).max() < _LARGEST_KERNEL_VALUE:
                 raise InputError(
@@ -39,5 +39,6 @@ class Space:
         kernel = self.kernel
         if isinstance(kernel, Absorbed):
             kernel, offset = kernel.inner, float(coefficients.sum())
-        used = coefficients != 0
-        return Expansion(kernel, self.points[used], coefficients[used], offset, self.origin)
+        used = (coefficients != 0).nonzero()[0]
+        centres = self.points.take(used, axis=0)
+        return Expansion(kernel, centres, coefficients[used], offset, self.origin)

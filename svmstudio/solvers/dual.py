@@ -13,15 +13,16 @@ its margin. β is optimal when no β that can rise has a larger residual than on
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats, Ints, Mask
+from svmstudio.compiling import compiled
 from svmstudio.kernels import Kernel
 from svmstudio.slices import Sliced
 from svmstudio.solvers.smo import extremes
-
-_SLICE_WORK = 8_000_000
+from svmstudio.solvers.sums import KernelSums
 
 
 class Unbounded(Exception):  # a finding about the problem, not a fault
@@ -56,7 +57,7 @@ class Dual:
 
     @cached_property
     def groups(self) -> list[slice]:
-        return [slice(*self.edges[g : g + 2].tolist()) for g in range(len(self.sums))]
+        return [slice(*ends) for ends in pairwise([0, *(end for end, _ in self.sums)])]
 
     @cached_property
     def diagonal(self) -> Floats:
@@ -69,24 +70,22 @@ class Dual:
 
     def block(self, members: Ints) -> Floats:
         """The rows and columns of K for some of the variables."""
-        points = self.points[members]
+        points = self.points.take(members, axis=0)
         gram = self.kernel.matrix(points, points)
         if self.ridge is not None:
             gram[np.diag_indices(len(members))] += self.ridge[members]
         return gram
 
+    @cached_property
+    def kernel_sums(self) -> KernelSums:
+        return KernelSums(self.kernel, self.points[: len(self) // self.copies])
+
     def product(self, beta: Floats) -> Sliced[Floats]:
         """Kβ, from the kernel and the non-zero entries alone."""
-        distinct = self.points[: len(self) // self.copies]
-        used = (beta != 0).nonzero()[0]
-        chunk = max(1, _SLICE_WORK // distinct.size)
-        total = np.zeros(len(distinct))
-        for first in range(0, len(used), chunk):
-            if first:
-                yield
-            part = used[first : first + chunk]
-            total += self.kernel.weighted_sum(self.points[part], beta[part], distinct)
-        if self.copies > 1:
+        if self.copies == 1:
+            total = yield from self.kernel_sums.of(beta)
+        else:
+            total = yield from self.kernel_sums.of(beta.reshape(self.copies, -1).sum(axis=0))
             total = np.tile(total, self.copies)
         return total if self.ridge is None else total + self.ridge * beta
 
@@ -135,9 +134,7 @@ class Dual:
 
     def excess(self, beta: Floats, residual: Floats) -> Floats:
         """By how much each variable breaks its KKT condition at this b; below 0, it holds."""
-        pull = self.pulls(beta, residual)
-        rising = np.where(beta < self.upper, pull, -np.inf)
-        return np.maximum(rising, np.where(beta > self.lower, -pull, -np.inf))
+        return _excess(self.lower, self.upper, beta, self.pulls(beta, residual))
 
     @cached_property
     def _lengths(self) -> tuple[Floats, float, float]:
@@ -147,7 +144,7 @@ class Dual:
     def rounding(self, beta: Floats) -> float:
         """The error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""
         lengths, longest, largest_target = self._lengths
-        return EPSILON * (largest_target + longest * float((np.abs(beta) * lengths).sum()))
+        return EPSILON * (largest_target + longest * float(np.abs(beta).dot(lengths)))
 
     def first_point(self) -> Floats:
         """Where a cold solve starts: 0, but for as many variables as each sum needs."""
@@ -157,6 +154,15 @@ class Dual:
                 room = self.upper[group] if total > 0 else -self.lower[group]
                 beta[group] = math.copysign(1, total) * share_out(abs(total), room)
         return beta
+
+
+@compiled
+def _excess(lower: Floats, upper: Floats, beta: Floats, pull: Floats) -> Floats:
+    excess = np.empty(len(pull))
+    for k in range(len(pull)):
+        rising = pull[k] if beta[k] < upper[k] else -np.inf
+        excess[k] = max(rising, -pull[k] if beta[k] > lower[k] else -np.inf)
+    return excess
 
 
 def share_out(amount: float, room: Floats) -> Floats:

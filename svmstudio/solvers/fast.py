@@ -12,6 +12,7 @@ from svmstudio.solvers.trace import Kind
 
 # A working set is solved only to this share of the violation: the others' turn will move it again.
 _LOOSE = 0.1
+_TIGHT = 0.1
 _SLICE_WORK = 4_000_000
 _MOST_SLICES = 25
 _LOG_SIZE = 12_000
@@ -27,13 +28,15 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
     while stalled < _PATIENCE:
         violation, rounding = state.violation, dual.rounding(state.beta)
         if violation < max(tol, 4 * rounding):
-            yield from state.refresh()
-            violation = state.violation
+            if not state.fresh:
+                yield from state.refresh()
+                violation = state.violation
             if violation < tol:
                 return
             stalled += 1
-        members = working_set.choose(state, changed, turn)
-        goal = tol if len(members) == len(dual) else max(tol / 2, _LOOSE * violation)
+        members, complete = working_set.choose(state, changed, turn)
+        loose = (_TIGHT if complete else _LOOSE) * violation
+        goal = tol if len(members) == len(dual) else max(tol / 2, loose)
         block = Block(state, members)
         yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
         changed = yield from block.commit()

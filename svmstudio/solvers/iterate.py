@@ -12,6 +12,7 @@ from svmstudio.solvers.trace import Kind, Trace
 
 # With no upper bound, multipliers may grow until rounding disturbs f by this much.
 ROUNDING_LIMIT = 1e-4
+_FRESH_WORTH = 1.3
 
 
 @dataclass(eq=False)
@@ -24,13 +25,13 @@ class Iterate:
     trace: Trace | None = None
     steps: int = 0
     evaluations: int = 0
-    """Kernel values computed to take steps. Checks of the result are not counted."""
+    """Kernel values that the steps called for. Checks of the result are not counted."""
     largest: int = 0
     """The size of the largest sub-problem."""
 
     @classmethod
     def at(cls, dual: Dual, beta: Floats) -> Sliced["Iterate"]:
-        residual = yield from dual.residual(beta)
+        residual = (yield from dual.residual(beta)) if beta.any() else dual.target.copy()
         return cls(dual, beta, residual)
 
     @property
@@ -79,9 +80,15 @@ class Iterate:
         """Set some multipliers, and bring every residual up to date."""
         beta = self.beta.copy()
         beta[indices] = values
-        change = beta - self.beta
-        self.place(beta, self.residual - (yield from self.dual.product(change)))
-        self.evaluations += int(np.count_nonzero(change)) * len(change) // self.dual.copies
+        change, dual = beta - self.beta, self.dual
+        changed, cost = int(np.count_nonzero(change != 0)), dual.kernel_sums.cost
+        # Starting afresh spares a later check, so it is worth a little more than an update.
+        if cost(int(np.count_nonzero(beta != 0))) <= _FRESH_WORTH * cost(changed):
+            residual = yield from dual.residual(beta)
+            self.beta, self.residual, self.fresh = beta, residual, True
+        else:
+            self.place(beta, self.residual - (yield from dual.product(change)))
+        self.evaluations += changed * len(change) // dual.copies
 
     def refresh(self) -> Sliced[None]:
         """Recompute the residual from β, which discards the rounding that updates collect."""

@@ -1,8 +1,11 @@
 """Turns multipliers from another problem into a feasible start for this one."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
+from svmstudio.compiling import compiled
 from svmstudio.slices import Sliced
 from svmstudio.solvers.dual import Dual, share_out
 from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
@@ -23,16 +26,34 @@ def restore_sum(beta: Floats, lower: Floats, upper: Floats, total: float) -> Non
     beta[:] = np.where(given == room, bound, beta + np.sign(missing) * given)
 
 
-def warm_start(dual: Dual, guess: Floats) -> Sliced[Iterate]:
-    """Start from the guess, unless it is worse than knowing nothing."""
-    beta = np.clip(guess, dual.lower, dual.upper)
-    for bound in (dual.lower, dual.upper):  # a rescaled bound may be one rounding away
-        beta = np.where(np.abs(beta - bound) <= 4 * EPSILON * np.abs(beta), bound, beta)
+def warm_start(
+    dual: Dual, guess: Floats, shortcut: Callable[[Floats], Floats | None] = lambda _: None
+) -> Sliced[Iterate]:
+    """Start from the guess, unless it is worse than knowing nothing.
+
+    `shortcut` gives Kβ if it has a cheaper way than the sum of every term.
+    """
+    beta = _into_box(guess, dual.lower, dual.upper)
     for group, (_, total) in zip(dual.groups, dual.sums, strict=True):
         restore_sum(beta[group], dual.lower[group], dual.upper[group], total)
-    if dual.rounding(beta) > ROUNDING_LIMIT * max(1.0, float(np.abs(dual.target).max())):
+    rounding = dual.rounding(beta)
+    if rounding > ROUNDING_LIMIT and rounding > ROUNDING_LIMIT * np.abs(dual.target).max():
         beta = dual.first_point()
-    state = yield from Iterate.at(dual, beta)
-    if state.objective < 0 and not any(total for _, total in dual.sums) and dual.may_diverge:
+    product = shortcut(beta)
+    if product is None:
+        state = yield from Iterate.at(dual, beta)
+    else:
+        state = Iterate(dual, beta, dual.target - product, fresh=False)
+    if dual.may_diverge and state.objective < 0 and not any(total for _, total in dual.sums):
         return (yield from Iterate.at(dual, dual.first_point()))
     return state
+
+
+@compiled
+def _into_box(guess: Floats, lower: Floats, upper: Floats) -> Floats:
+    beta = np.empty(len(guess))
+    for k in range(len(guess)):
+        slack = 4 * EPSILON * abs(guess[k])  # a rescaled bound may be one rounding away
+        inside = lower[k] if guess[k] - lower[k] <= slack else guess[k]
+        beta[k] = upper[k] if upper[k] - guess[k] <= slack else inside
+    return beta
