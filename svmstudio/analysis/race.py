@@ -13,9 +13,12 @@ from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.slices import Sliced
+from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
+from svmstudio.solvers.trace import Trace
 
 MOST_SECONDS = 5.0
+_FEWEST_SAMPLES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +31,20 @@ class Lane:
     outcome: str = ""
     """Empty if it converged."""
 
+    @property
+    def name(self) -> str:
+        return "Fast path, as in Instant" if self.optimiser is AUTO else self.optimiser.title
+
 
 @dataclass(frozen=True, eq=False)
 class Race:
     optimum: float
     lanes: tuple[Lane, ...]
     entered: int
+
+    @property
+    def progress(self) -> float:
+        return len(self.lanes) / self.entered
 
 
 def race(part: Part, options: Options) -> Generator[Race | None, None, None]:
@@ -58,6 +69,7 @@ def _run(
     formulation: Formulation, optimiser: Optimiser, optimum: float, steps: int
 ) -> Sliced[Lane]:
     state = yield from formulation.start(None)
+    state.trace = Trace(state.beta) if optimiser is AUTO else None
     samples, seconds, outcome = [(0, 0, optimum - state.objective)], 0.0, ""
     work, running = formulation.climb(state, optimiser, steps), True
     while running and not outcome:
@@ -74,4 +86,13 @@ def _run(
         yield
     if not outcome and formulation.violation(state) >= formulation.options.tol:
         outcome = "gave up"
+    if state.trace is not None and len(samples) < _FEWEST_SAMPLES:  # its slices are few and long
+        steps_taken, costs, _ = np.array(samples).T
+        for step in set(np.geomspace(1, max(state.steps, 1), _FEWEST_SAMPLES).astype(int).tolist()):
+            if step < len(state.trace):
+                past = yield from Iterate.at(state.dual, state.trace.beta_at(step))
+                samples.append(
+                    (step, costs[steps_taken.searchsorted(step)], optimum - past.objective)
+                )
+        samples.sort()
     return Lane(optimiser, np.array(samples, float), state.largest, seconds, outcome)

@@ -123,34 +123,36 @@ def report_on(fitted: Fitted, component: int = 0) -> Report:
     )
 
 
-def support_vectors_suffice(report: Report) -> bool:
-    """Whether removing the other points would leave exactly the same f.
+def idle_points_are_irrelevant(fitted: Fitted) -> bool:
+    """Whether removing points with α = 0 would leave exactly the same f.
 
     Not where the count of points enters the problem (ν, balanced weights), nor where b is only
     the middle of an interval that the other points help to bound.
     """
-    fitted, options = report.fitted, report.fitted.options
+    options = fitted.options
     pinned = options.offset != "free" or all(
         ((found.alpha > 0) & ~found.at_limit).any() for found in fitted.solutions
     )
-    return bool(
+    return (
         options.model in ("svc", "squared-hinge", "svr")
         and options.kernel.positive
         and options.class_weight != "balanced"
         and all(found.violation < 1e-6 for found in fitted.solutions)
         and pinned
-        and report.used.all()
-        and (
-            report.solution is None
-            or report.solution.part.sides[0] is not None
-            or options.task != Task.CLASSIFY
-        )
-        and report.support.any()
-        and not report.support.all()
-        and (
-            fitted.data.labels is None
-            or set(fitted.data.labels[report.support]) == set(fitted.data.labels)
-        )
+    )
+
+
+def support_vectors_suffice(report: Report) -> bool:
+    """And there is something to remove, and no machine but those shown needs it."""
+    labels, support = report.fitted.data.labels, report.support
+    one_of_many = labels is not None and report.solution is not None and len(set(labels)) > 2
+    every_class_stays = labels is None or set(labels[support]) == set(labels)
+    removable = bool(support.any() and not support.all())
+    return (
+        removable
+        and every_class_stays
+        and not one_of_many
+        and idle_points_are_irrelevant(report.fitted)
     )
 
 
@@ -207,11 +209,15 @@ def figures(report: Report, gap: float) -> list[Figure]:
             what = {"nu-svc": "margin errors", "nu-svr": "outside", "one-class": "outliers"}
             return [*row, (f"{low} ≤ {nu} ≤ {high}", f"{what[options.model]} ≤ ν ≤ SVs")]
         gap = math.nan
-    if not report.sparse:
+    if options.model == "fisher":
+        sides = [found.values[found.part.target == side] for side in (-1, 1)]
+        scatter = float(sides[0].var() + sides[1].var())
         return [
             *row,
-            (number(found.objective), "Fisher ratio" if options.model == "fisher" else "objective"),
+            (number(4 * found.level**2 / scatter if scatter else math.inf), "(m₊−m₋)² / (s₊²+s₋²)"),
         ]
+    if not report.sparse:
+        return [*row, (number(found.objective), "objective")]
     if math.isfinite(gap):
         return [*row, (number(_above(gap, 1e-9 * abs(found.objective))), "duality gap")]
     return [*row, (number(_above(found.violation, 1e-9)), "KKT violation")]

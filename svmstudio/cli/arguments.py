@@ -69,6 +69,12 @@ def fit_parser() -> argparse.ArgumentParser:
     _add_model_flags(parser)
     results = parser.add_argument_group("results")
     results.add_argument("--test", type=Path, metavar="FILE", help="also score these rows")
+    results.add_argument(
+        "--cv", metavar="K|loo", help="cross-validate, in K folds or leaving one out"
+    )
+    results.add_argument(
+        "--tune", action="store_true", help="first choose C and the kernel's parameter"
+    )
     results.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
 

@@ -27,6 +27,8 @@ class Run:
     """In scaled coordinates."""
     test: Dataset | None
     notes: tuple[str, ...]
+    validation: dict[str, Any]
+    """What --cv and --tune found."""
 
 
 def figures_of(run: Run) -> dict[str, Any]:
@@ -54,7 +56,7 @@ def figures_of(run: Run) -> dict[str, Any]:
         decisions = fitted.decisions(run.scaling(run.test.data.points))
         tested = _score(fitted, decisions, run.test.data)
         figures |= {f"test_{name}": value for name, value in tested.items()}
-    return figures
+    return figures | run.validation
 
 
 def _score(fitted: Fitted, decisions: Floats, data: Data) -> dict[str, Any]:

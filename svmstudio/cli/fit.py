@@ -8,6 +8,7 @@ from svmstudio.cli import console
 from svmstudio.cli.arguments import model_keywords
 from svmstudio.cli.figures import Run, figures_of
 from svmstudio.cli.report import as_json, as_text
+from svmstudio.cli.validating import tuned, validated, validation_for
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import Choice, choose
 from svmstudio.formats.dataset import Dataset, select, select_like
@@ -18,6 +19,7 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.training import train
 from svmstudio.slices import complete
+from svmstudio.tuning.splits import Study
 
 _USUAL_MODEL = {Task.CLASSIFY: "svc", Task.REGRESS: "svr", Task.NOVELTY: "one-class"}
 
@@ -50,10 +52,20 @@ def trained(arguments: argparse.Namespace) -> Run:
     scaling = Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(width)
     defaults = {"gamma": 1 / width, "degree": 3, "coef0": 0.0}
     options = options_from(keywords, choice.task, dataset.data.classes, defaults)
+    extra: dict[str, Any] = {}
+    if arguments.cv is not None or arguments.tune:
+        study = Study(
+            dataset.data, validation_for(arguments.cv, options), arguments.scale == "standard"
+        )
+        if arguments.tune:
+            options, extra["tuned"], note = tuned(study, options)
+            notes.append(note)
+        if arguments.cv is not None:
+            extra |= validated(study, options)
     fitted = complete(train(replace(dataset.data, points=scaling(points)), options))
     if not fitted.converged:
         notes.append(fitted.why_unconverged())
-    return Run(table.name, dataset, scaling, fitted, test, tuple(notes))
+    return Run(table.name, dataset, scaling, fitted, test, tuple(notes), extra)
 
 
 def _choice(table: Table, arguments: argparse.Namespace, keywords: dict[str, Any]) -> Choice:

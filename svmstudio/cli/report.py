@@ -64,7 +64,11 @@ def _scores(run: Run, figures: dict[str, Any]) -> list[Line]:
     if "variance_shares" in figures:
         return [("Variance", listed([percent(share) for share in figures["variance_shares"]]))]
     lines = []
-    for title, prefix, dataset in (("Training", "", run.dataset), ("Test", "test_", run.test)):
+    for title, prefix, dataset in (
+        ("Training", "", run.dataset),
+        ("Validation", "cv_", run.dataset),
+        ("Test", "test_", run.test),
+    ):
         rows = len(dataset.data) if dataset else 0
         if (accuracy := figures.get(f"{prefix}accuracy")) is not None:
             correct = f"{percent(accuracy)} ({round(accuracy * rows):,} of {rows:,})"

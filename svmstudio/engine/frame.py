@@ -7,6 +7,7 @@ from svmstudio.analysis.field import Field
 from svmstudio.analysis.progress import Progress
 from svmstudio.analysis.report import Figure, Report
 from svmstudio.analysis.steps import StepDetail
+from svmstudio.analysis.testing import Marks
 from svmstudio.errors import InputError
 from svmstudio.scene.scene import Scene
 
@@ -52,6 +53,7 @@ class Frame:
     rival: Rival | None = None
     field: Field | None = None
     clusters: Clusters | None = None
+    marks: Marks | None = None
     progress: Progress | None = None
     refusal: InputError | None = None
     remark: str = ""

@@ -20,6 +20,8 @@ class Job:
     """A generator of None, or of results so far. What it returns, if anything, is the last."""
     long: bool = False
     """Long jobs stand still during a drag."""
+    title: str = ""
+    """With one, its progress is shown and it can be stopped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,9 @@ class Jobs:
 
     def cancel(self, kind: str) -> None:
         self._slots.pop(kind, None)
+
+    def cancel_all(self) -> None:
+        self._slots.clear()
 
     def hold(self, held: bool) -> None:
         self._held = held

@@ -5,6 +5,7 @@ from dataclasses import replace
 from svmstudio.analysis.clusters import find_clusters
 from svmstudio.analysis.report import Report, figures, report_on
 from svmstudio.analysis.steps import examine
+from svmstudio.analysis.testing import mark
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.run import Manner, Run
 from svmstudio.machines.fitted import Fitted
@@ -38,7 +39,11 @@ def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
     if wants_clusters(scene) and report.solution is not None:
         clusters = yield from find_clusters(report.solution, ~report.wrong)
         row.insert(1, (f"{clusters.count}", "cluster" if clusters.count == 1 else "clusters"))
-    return replace(frame, report=report, figures=tuple(row), clusters=clusters)
+    marks = yield from mark(scene, report)
+    if marks is not None:
+        after = next(k for k, (_, caption) in enumerate(row, 1) if caption.startswith("training"))
+        row.insert(after, marks.figure(scene.task))
+    return replace(frame, report=report, figures=tuple(row), clusters=clusters, marks=marks)
 
 
 def wants_clusters(scene: Scene) -> bool:

@@ -258,4 +258,4 @@ def _family(scene: Scene) -> tuple[object, ...]:
 
 
 def _drawn(scene: Scene) -> tuple[object, ...]:
-    return scene.component, wants_clusters(scene)
+    return scene.component, wants_clusters(scene), scene.tests

@@ -96,7 +96,8 @@ def _guess_label(table: Table, features: list[int], task: Task | None, plane: bo
             f"{table.name} has no column left to be the label. Choose one, or use a model that "
             f"needs none, such as one-class. {_columns(table)}"
         )
-    return free[-1]
+    quantities = [index for index in free if task_for(table.columns[index]) == Task.REGRESS]
+    return (quantities if plane and task == Task.REGRESS and quantities else free)[-1]
 
 
 def _guess_features(table: Table, label: int | None, task: Task, plane: bool) -> list[int]:

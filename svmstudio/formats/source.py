@@ -3,12 +3,17 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmstudio.formats.choice import Choice, choose
-from svmstudio.formats.dataset import Dataset, select
+import numpy as np
+
+from svmstudio.errors import InputError
+from svmstudio.formats.choice import Choice, choose, is_obvious
+from svmstudio.formats.dataset import Dataset, select, select_like
+from svmstudio.formats.guessing import task_for
+from svmstudio.formats.reading import read_table
 from svmstudio.formats.table import Table
 from svmstudio.machines.options import Task
-from svmstudio.scene.importing import suited, with_data
-from svmstudio.scene.scene import Scene
+from svmstudio.scene.importing import check_coordinates, plane_of, suited, with_data
+from svmstudio.scene.scene import Scene, Tests
 from svmstudio.wording import count
 
 
@@ -22,8 +27,7 @@ class Source:
     dataset: Dataset
 
     @classmethod
-    def of(cls, path: Path | None, table: Table, choice: Choice | None = None) -> "Source":
-        choice = choice or choose(table, plane=True)
+    def of(cls, path: Path | None, table: Table, choice: Choice) -> "Source":
         return cls(path, table, choice, select(table, choice))
 
     def scene(self, model: Scene, standardise: bool | None = None) -> Scene:
@@ -44,6 +48,44 @@ class Source:
         scaled = " The axes are standardised for the kernel." if scene.scaling else ""
         opened = f"Opened {count(len(scene.points), 'row')} of {self.table.name}{label}.{scaled}"
         return " ".join([opened, *self.dataset.notes])
+
+
+def guess(table: Table, task: Task) -> Choice:
+    """Someone who is regressing means to go on, if the table has two quantities."""
+    quantities = [c for c in table.columns if not c.is_id and task_for(c) == Task.REGRESS]
+    plain = is_obvious(table) and choose(table, plane=True).task == Task.CLASSIFY
+    regress = task == Task.REGRESS and len(quantities) > 1 and not plain
+    return choose(table, task=Task.REGRESS if regress else None, plane=True)
+
+
+def tests_from(path: Path, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
+    """A file's rows as test points, by the scene's own columns where it came from a file."""
+    table, source = read_table(path), source_of(scene)
+    if source is not None:
+        dataset = select_like(table, source.table, source.choice, source.dataset)
+    else:
+        names = (
+            ",".join(scene.axes[: 1 if scene.task == Task.REGRESS else 2]) if scene.axes else None
+        )
+        known = scene.axes and set(scene.axes) <= {column.name for column in table.columns}
+        label = scene.axes[1] if scene.axes and known and scene.task == Task.REGRESS else None
+        dataset = select(
+            table, choose(table, names if known else None, label, scene.task, plane=True)
+        )
+    data, points = dataset.data, plane_of(dataset.data)
+    check_coordinates(points)
+    if data.labels is None:
+        return Tests(points, np.zeros(len(points), np.int64), path.name), dataset.notes
+    strangers = [
+        data.classes[k] for k in np.unique(data.labels) if data.classes[k] not in scene.classes
+    ]
+    if strangers:
+        raise InputError(
+            f"{path.name} has the class {strangers[0]}, and the classes here are "
+            f"{', '.join(scene.classes)}. Rename a class to match, or choose another file."
+        )
+    places = np.array([scene.classes.index(c) if c in scene.classes else 0 for c in data.classes])
+    return Tests(points, places[data.labels], path.name), dataset.notes
 
 
 def source_of(scene: Scene) -> Source | None:

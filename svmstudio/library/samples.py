@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.kernels.rbf import Rbf, gamma_of
 from svmstudio.library import generators as shapes
-from svmstudio.machines.options import Options, Task
+from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Draw, Scene
@@ -75,12 +74,16 @@ def with_sample(scene: Scene, draw: Draw) -> Scene:
     """The scene's model on a sample. Changing only the size or noise keeps the view."""
     points, labels = points_of(draw)
     if scene.draw and scene.draw.name == draw.name and labels.max() < len(scene.classes):
-        return replace(scene, points=points, labels=labels, draw=draw, lineage=object())
-    return Scene(
-        points, labels, tuple("ABC"[: max(2, labels.max() + 1)]), None, SAMPLES[draw.name].title,
-        draw, chosen=replace(scene.chosen, class_weight=None), other_kernels=scene.other_kernels,
-        show=scene.show, snap=scene.snap, view=View.around(points),
-    )  # fmt: skip
+        return replace(scene, points=points, labels=labels, draw=draw, tests=None, lineage=object())
+    return replace(
+        edits.emptied(scene),
+        points=points,
+        labels=labels,
+        classes=tuple("ABC"[: max(2, labels.max() + 1)]),
+        title=SAMPLES[draw.name].title,
+        draw=draw,
+        view=View.around(points),
+    )
 
 
 def first_scene(task: Task = Task.CLASSIFY) -> Scene:
@@ -88,5 +91,4 @@ def first_scene(task: Task = Task.CLASSIFY) -> Scene:
     name = {Task.REGRESS: "sinc", Task.NOVELTY: "strays", Task.FEATURES: "clusters"}.get(
         task, "moons"
     )
-    options = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
-    return with_sample(edits.set_task(Scene(chosen=options), task), SAMPLES[name].draw)
+    return with_sample(edits.set_task(Scene(chosen=edits.USUAL), task), SAMPLES[name].draw)

@@ -84,7 +84,7 @@ class NuSvc(Formulation):
         if self.options.nu > most * (1 + 1e-12):
             raise InputError(
                 f"ν = {self.options.nu:g} is not feasible for classes of {positives} and "
-                f"{size - positives} points: nu can be at most {rounded_down(most):g}. "
+                f"{size - positives} points: ν (nu) can be at most {rounded_down(most):g}. "
                 "Lower ν, or add points to the smaller class."
             )
         self.owner = np.argsort(-self.part.target, kind="stable")
@@ -109,5 +109,5 @@ class NuSvc(Formulation):
         if (negative - positive) / 2 <= 1e3 * self.dual.rounding(state.beta):
             raise InputError(
                 f"At ν = {self.options.nu:g} the margin collapses to nothing: the classes overlap "
-                "in more points than ν allows. Raise nu, or use a more flexible kernel."
+                "in more points than ν allows. Raise ν (nu), or use a more flexible kernel."
             )

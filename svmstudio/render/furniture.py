@@ -129,7 +129,9 @@ def draw_footer(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> 
         painter.drawText(layout.caption, WRAPPED, plot.caption)
 
 
-def draw_card(painter: QPainter, card: Card, layout: Layout, theme: Theme, boxed: bool) -> None:
+def draw_card(
+    painter: QPainter, card: Card, layout: Layout, theme: Theme, taken: list[QRectF], boxed: bool
+) -> None:
     pad, size = theme.px(8), 12.5 * theme.scale
     room = layout.area.adjusted(pad, pad, -pad, -pad) if boxed else layout.whole
     beside = not isinstance(card.at, str)
@@ -146,6 +148,10 @@ def draw_card(painter: QPainter, card: Card, layout: Layout, theme: Theme, boxed
         across, down = _EDGES[card.at]
         box.moveLeft(room.left() + across * (room.width() - box.width()))
         box.moveTop(room.top() + down * (room.height() - box.height()))
+        for other in taken:
+            if box.intersects(other):
+                box.moveTop(other.top() - box.height() - 4 if down == 1 else other.bottom() + 4)
+        taken.append(box)
     else:
         x, y = layout.to_pixels(np.array([card.at]))[0]
         away = theme.px(18)

@@ -13,7 +13,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.wording import number, signed
 
-_MOST_LABELS = 14
+_MOST_LABELS = 12
 _MOST_CURVED = 600
 
 
@@ -50,7 +50,7 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
         )
     if len(rows) <= _MOST_LABELS:
         for (x, y), amount in zip(scene.points[rows].tolist(), slack.tolist(), strict=True):
-            words, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.7)
+            words, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.92)
             shapes.append(
                 Text(
                     (x, y),

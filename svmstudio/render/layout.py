@@ -94,18 +94,19 @@ def lay_out(plot: Plot, whole: QRectF, theme: Theme) -> Layout:
     area.setBottom(area.bottom() - px(5) - line * (bool(across.title) + (across.ticks != ())))
     view = view_in(area)
     labels = (
-        ["−00.00"]
+        [up.steady]
         if up.steady
         else [t for _, t in ticks_for(up, view.bottom, view.top, area.height() / px(30))[0]]
     )
     widest = max(map(text.horizontalAdvance, labels), default=0)
-    area.setLeft(area.left() + widest + px(7) + line * bool(up.title))
+    area.setLeft(area.left() + widest + px(9) + line * bool(up.title))
     area = _at_least_a_pixel(area)
     view = view_in(area)
+    tall = area.height() / px(62 if min(area.width(), area.height()) > px(300) else 30)
     roomy = min(area.width(), area.height()) > px(300)
     ticks = (
         ticks_for(across, view.left, view.right, area.width() / px(62 if roomy else 46)),
-        ticks_for(up, view.bottom, view.top, area.height() / px(62 if roomy else 30)),
+        ticks_for(up, view.bottom, view.top, tall),
     )
     return Layout(whole, area, view, ticks, legend, caption)
 

@@ -27,6 +27,16 @@ def class_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Mark
     return tuple(Marker(symbol, size, faded(colour, opacity), edge) for symbol, colour in pairs)
 
 
+@lru_cache(16)
+def test_markers(theme: Theme, size: float) -> tuple[Marker, ...]:
+    """Hollow, as these points never train."""
+    pairs = zip((*SYMBOLS, "circle"), (*theme.classes, theme.muted), strict=True)
+    return tuple(
+        Marker(symbol, size * 0.9, theme.paper, Stroke(colour, size / 6.5))
+        for symbol, colour in pairs
+    )
+
+
 def looks(scene: Scene) -> Ints:
     """Each point's place among the class markers. Only classification and features use labels."""
     if scene.task in (Task.CLASSIFY, Task.FEATURES):

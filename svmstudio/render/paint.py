@@ -26,16 +26,19 @@ def paint(
     painter.setClipRect(layout.area)
     brush = _Brush(painter, layout, theme, vector)
     with np.errstate(all="ignore"):
-        for shape in plot.shapes:
+        for shape in sorted(plot.shapes, key=lambda s: isinstance(s, shapes.Text) and s.optional):
             brush.draw(shape)
     if plot.stale:
         painter.fillRect(layout.area, QColor(faded(theme.paper, 0.6)))
     painter.restore()
     draw_axes(painter, layout, theme)
     draw_footer(painter, plot, layout, theme)
+    taken: list[QRectF] = []
     for shape in plot.shapes:
         if isinstance(shape, shapes.Card):
-            draw_card(painter, shape, layout, theme, boxed=len(plot.shapes) > 1 or bool(plot.axes))
+            draw_card(
+                painter, shape, layout, theme, taken, boxed=len(plot.shapes) > 1 or bool(plot.axes)
+            )
 
 
 class _Brush:

@@ -9,6 +9,7 @@ from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
 from svmstudio.arrays import Floats, Ints
 from svmstudio.engine.frame import Frame
+from svmstudio.library.bayes import has_bayes
 from svmstudio.machines.options import Task
 from svmstudio.render import marks, palettes
 from svmstudio.render.geometry import slack_shapes, weight_shapes
@@ -30,6 +31,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.solvers.trace import Kind
+from svmstudio.wording import number
 
 DASH = (6.0, 4.0)
 _NOBODY: Ints = np.empty(0, np.int64)
@@ -46,10 +48,16 @@ class Extras:
 
 def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plot:
     """The axes and the legend, which fix the layout and depend on no solve."""
-    note = " (standardised for the kernel)" if scene.scaling else ""
-    note = " (rescaled for the kernel)" if scene.axis_weights != (1, 1) else note
+    note = (
+        " (the kernel sees both axes standardised)"
+        if scene.scaling and scene.units
+        else " (standardised for the kernel)"
+        if scene.scaling
+        else ""
+    )
+    note = " (the kernel sees the axes weighted)" if scene.axis_weights != (1, 1) else note
     across, up = scene.axis_names
-    axes = Axis(across + note, steady=True), Axis(up, steady=True)
+    axes = Axis(across + note), Axis(up, steady="000,000" if scene.axes else "−0.00")
     return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes))
 
 
@@ -77,6 +85,7 @@ def picture(
         if frame.clusters and in_step:
             found = frame.clusters.labels
             looks = np.where(found < 0, len(theme.classes), found % len(theme.classes))
+    shapes += _test_points(scene, frame if report else None, theme)
     shapes += extras.below
     shapes += marks.halos(scene.points[selection], theme, size)
     involved = np.ones(len(looks), bool)
@@ -166,6 +175,50 @@ def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Th
     return [Image(cells, palettes.diverging(theme.paper, negative, positive, 0.4), extent)]
 
 
+def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]:
+    tests = scene.tests
+    if tests is None or not scene.tunable:
+        return []
+    size = marks.point_size(len(tests.points) + len(scene.points)) * (
+        1.15 if len(tests.points) < 300 else 0.85
+    )
+    looks = tests.labels * (scene.task == Task.CLASSIFY)
+    shapes: list[Shape] = [Markers(tests.points, marks.test_markers(theme, size), looks)]
+    if frame and frame.marks and frame.marks.tests is tests:
+        shapes.append(
+            Markers(tests.points[frame.marks.wrong], (marks.error_cross(theme, size * 0.8),))
+        )
+    return shapes
+
+
+def bayes_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.colour(2), 2.5, (9, 3, 2, 3))
+
+
+def pinned_stroke(theme: Theme) -> Stroke:
+    return Stroke(faded(theme.muted, 0.7), 3.5, (3, 3))
+
+
+def model_name(scene: Scene, brief: bool = False) -> str:
+    """Such as "RBF, σ = 1, C = 5"."""
+    options, kernel = scene.options, scene.options.kernel
+    settings = [
+        f"{p.title.split()[-1]} = {number(getattr(kernel, p.name))}" for p in kernel.parameters
+    ]
+    if kernel.width:
+        settings = [f"σ = {number(kernel.width)}"]
+    if brief:
+        return ", ".join([kernel.title, *settings[:1]])
+    own = [
+        f"{p.title.split()[-1]} = {number(getattr(options, p.name))}"
+        for p in scene.machine.parameters
+        if p.name != "components"
+    ]
+    return ", ".join(
+        [*[scene.machine.title] * (options.model != "svc"), kernel.title, *settings, *own]
+    )
+
+
 def _comparable(drawn: View, wanted: View) -> bool:
     """Whether a field made for one view can stand in while the next is computed."""
     ratio = drawn.size / wanted.size
@@ -216,6 +269,10 @@ def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
             keys.append((marks.bounded_ring(theme, 13), limit))
     if task != Task.REGRESS:
         keys.append((marks.error_cross(theme, 9), "outlier" if task == Task.NOVELTY else "error"))
-    if sparse and not whole:
+    if scene.tunable and (scene.tests or show.fold is not None):
+        keys.append((marks.test_markers(theme, 9)[-1], "test point"))
+    if show.bayes and has_bayes(scene):
+        keys.append((bayes_stroke(theme), "best possible"))
+    if sparse and not whole and not name_classes:
         keys.append((marks.working_ring(theme, 13), "this step"))
     return keys

@@ -95,7 +95,7 @@ class Text:
     style: Literal["", "bold", "italic"] = ""
     backing: str | None = None
     optional: bool = False
-    """Left out if it would overlap an earlier text."""
+    """Drawn on top of everything, and left out if it would overlap an earlier text."""
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,8 @@ class Axis:
     """The places are then logarithms to base 10."""
     ticks: tuple[tuple[float, str], ...] | None = None
     whole: bool = False
-    steady: bool = False
-    """Keep room for any label, so that the plot stays still while its range changes."""
+    steady: str = ""
+    """Keep room for this label, so that the plot stays still while its range changes."""
 
 
 @dataclass(eq=False)

@@ -18,6 +18,8 @@ def ticks_for(axis: Axis, low: float, high: float, most: float) -> tuple[Ticks, 
     if axis.log:
         return _decades(low, high, most), axis.title
     step = round_step((high - low) / max(most, 2))
+    if math.floor(high / step) - math.ceil(low / step) < 1:  # one tick gives no scale
+        step = round_step((high - low) / 4.5)
     step = max(step, 1) if axis.whole else step
     places = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
     labels = _labels(places, step)

@@ -10,12 +10,16 @@ import numpy as np
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.kernels.rbf import Rbf, gamma_of
 from svmstudio.machines.data import Sides
-from svmstudio.machines.options import Task
+from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES
 from svmstudio.scene.scene import MOST_CLASSES, Scene
 from svmstudio.scene.view import View
+
+USUAL = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
+"""Suits the samples, and points that are clicked on a fresh canvas."""
 
 
 def add_points(scene: Scene, points: Floats, label: int) -> Scene:
@@ -48,12 +52,23 @@ def relabel(scene: Scene, rows: Ints, label: int) -> Scene:
 
 def clear(scene: Scene) -> Scene:
     """An empty plane with the same model. A file's units and class names go with its points."""
-    if not len(scene.points):
-        return scene
-    return Scene(
-        chosen=replace(scene.chosen, class_weight=None), other_kernels=scene.other_kernels,
-        show=scene.show, snap=scene.snap,
-    )  # fmt: skip
+    return emptied(scene) if len(scene.points) or scene.tests else scene
+
+
+def emptied(scene: Scene) -> Scene:
+    chosen = replace(scene.chosen, class_weight=None)
+    blank = Scene(chosen=chosen, other_kernels=scene.other_kernels, snap=scene.snap)
+    blank = replace(blank, show=replace(scene.show, fold=None), validation=scene.validation)
+    if scene.axes is None:
+        return blank
+    # What suited the file's units would be absurd on a plane of a few units across.
+    rbf = USUAL.kernel
+    blank = set_kernel(
+        set_kernel(blank, rbf), rbf if chosen.kernel.name == rbf.name else chosen.kernel
+    )
+    return set_options(
+        blank, epsilon=USUAL.epsilon, C=USUAL.C if scene.task == Task.REGRESS else chosen.C
+    )
 
 
 def add_class(scene: Scene) -> Scene:
@@ -67,7 +82,14 @@ def remove_class(scene: Scene, label: int) -> Scene:
     """With its points."""
     if len(scene.classes) <= 2:
         raise InputError("Two classes must remain. Erase this one's points instead.")
-    kept = scene.labels != label
+    kept, tests = scene.labels != label, scene.tests
+    if tests is not None:
+        stay = tests.labels != label
+        labels = (tests.labels - (tests.labels > label))[stay]
+        scene = replace(
+            scene,
+            tests=replace(tests, points=tests.points[stay], labels=labels) if stay.any() else None,
+        )
     weights = scene.chosen.class_weight
     if isinstance(weights, Mapping):
         weights = {key - (key > label): value for key, value in weights.items() if key != label}

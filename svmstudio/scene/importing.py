@@ -66,11 +66,16 @@ def with_data(
     loaded = Scene(
         points,
         np.zeros(len(data), np.int64) if data.labels is None else data.labels.astype(np.int64),
-        tuple(map(str, data.classes)), axes, title,
+        tuple(map(str, data.classes)),
+        axes,
+        title,
         scaling=Scaling.standard(points) if standardise else None,
-        chosen=scene.chosen, other_kernels=scene.other_kernels, show=scene.show, snap=scene.snap,
+        chosen=scene.chosen,
+        other_kernels=scene.other_kernels,
+        show=replace(scene.show, fold=None),
+        snap=scene.snap,
         view=View.around(points),
-    )  # fmt: skip
+    )
     while len(loaded.classes) < 2:
         loaded = edits.add_class(loaded)
     return loaded

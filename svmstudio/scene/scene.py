@@ -11,6 +11,7 @@ from svmstudio.machines.data import Data, Sides, all_sides
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES, Machine
+from svmstudio.parameters import Parameter
 from svmstudio.scene.view import View
 
 MOST_CLASSES = 10
@@ -43,6 +44,9 @@ class Show:
     eigenfunction: int | None = None
     bump: bool = False
     """Shade by the kernel around the selected point."""
+    bayes: bool = False
+    fold: int | None = None
+    """The fold of the validation that the canvas shows."""
     ghost: bool = False
     """Draw the boundary without the selected point."""
 
@@ -55,6 +59,49 @@ class Draw:
     size: int
     noise: float
     seed: int = 1
+
+
+HELD_OUT, FRESH = "held out", "fresh"
+
+
+@dataclass(frozen=True, eq=False)
+class Tests:
+    """Points that never train."""
+
+    points: Floats
+    labels: Ints
+    origin: str
+    """HELD_OUT, FRESH, or the name of a file."""
+
+
+FOLDS = Parameter(
+    "folds",
+    "Folds K",
+    "More folds train on more of the points, and take longer.",
+    slider=(2, 20),
+    logarithmic=False,
+    whole=True,
+    least=2,
+    most=100,
+)
+SHARE = Parameter(
+    "share",
+    "Share held out",
+    "Of each class.",
+    slider=(0.1, 0.9),
+    logarithmic=False,
+    least=0.01,
+    most=0.99,
+)
+
+
+@dataclass(frozen=True)
+class Validation:
+    method: str = "k-fold"
+    """Or "holdout", or "loo"."""
+    folds: int = 5
+    share: float = 0.3
+    seed: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +126,8 @@ class Scene:
     """Of more than two classes, the one problem that is shown."""
     component: int = 0
     show: Show = Show()
+    tests: Tests | None = None
+    validation: Validation = Validation()
     probe: tuple[float, float] | None = None
     pinned: "Scene | None" = None
     """An earlier scene, kept for comparison."""
@@ -113,6 +162,10 @@ class Scene:
         return Scaling(scaling.means, (across, up))
 
     @property
+    def tunable(self) -> bool:
+        return self.task in (Task.CLASSIFY, Task.REGRESS)
+
+    @property
     def rescaled(self) -> bool:
         return self.to_kernel != Scaling.identity(2)
 
@@ -123,10 +176,13 @@ class Scene:
 
     @cached_property
     def data(self) -> Data:
-        seen = self.to_kernel(self.points)
+        return self.data_of(self.to_kernel(self.points), self.labels)
+
+    def data_of(self, seen: Floats, labels: Ints) -> Data:
+        """Points in the plane, as the present task reads them."""
         if self.task == Task.REGRESS:
             return Data(seen[:, :1].copy(), values=seen[:, 1].copy())
-        return Data(seen, self.labels, self.classes) if self.task == Task.CLASSIFY else Data(seen)
+        return Data(seen, labels, self.classes) if self.task == Task.CLASSIFY else Data(seen)
 
     @cached_property
     def counts(self) -> list[int]:

@@ -65,8 +65,8 @@ class View:
 class Camera:
     """From where three dimensions are looked at."""
 
-    azimuth: float = -0.5
-    elevation: float = 0.28
+    azimuth: float = -0.25
+    elevation: float = 0.2
     rise: float = 1.0
     """From 0, with the points in their plane, to 1."""
 

@@ -11,6 +11,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from svmstudio.engine.jobs import Job, Jobs, Outcome
 from svmstudio.engine.worker import Worker
 
+STOPPED = "Stopped. It starts again after the next edit."
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -24,6 +26,7 @@ class Answer:
 class Background(QObject):
     answered = Signal()
     _arrived = Signal(object)
+    _started = Signal()
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
         super().__init__()
@@ -36,6 +39,7 @@ class Background(QObject):
         self._held = False
         self._review = QTimer(self, singleShot=True, interval=400)
         self._review.timeout.connect(self._cancel_unwanted)
+        self._started.connect(self.answered, Qt.ConnectionType.QueuedConnection)
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     def ask(self, job: Job) -> Answer:
@@ -68,6 +72,16 @@ class Background(QObject):
     def busy(self) -> bool:
         return any(map(self.running, self._asked))
 
+    @property
+    def working_on(self) -> list[tuple[Job, float]]:
+        """The long jobs that are running, each with its progress."""
+        jobs = [job for kind, job in self._asked.items() if job.title and self.running(kind)]
+        outcomes = [self._outcomes.get(job.kind) for job in jobs]
+        return [
+            (job, getattr(found.value, "progress", 0.0) if found and found.job is job else 0.0)
+            for job, found in zip(jobs, outcomes, strict=True)
+        ]
+
     def stop(self, kind: str) -> None:
         """Cancel it, and keep what it has found. It starts again only for a new request."""
         if self.running(kind):
@@ -75,7 +89,7 @@ class Background(QObject):
             self._worker.post(partial(self._jobs.cancel, kind))
             self._asked[kind] = stopped = Job(kind, job.key, job.start)
             value = found.value if found and found.job is job else None
-            self._receive(Outcome(stopped, value, True, "Stopped."))
+            self._receive(Outcome(stopped, value, True, STOPPED))
 
     def forget(self, kind: str) -> None:
         """Cancel it, so that the next request starts afresh."""
@@ -96,11 +110,14 @@ class Background(QObject):
     def close(self, patience: float) -> bool:
         self._review.stop()
         self._callbacks.clear()
+        self._worker.post(self._jobs.cancel_all)
         return self._worker.close(patience)
 
     def _submit(self, job: Job) -> None:
         self._asked[job.kind] = job
         self._worker.post(partial(self._jobs.submit, job))
+        if job.title:
+            self._started.emit()
 
     def _cancel_unwanted(self) -> None:
         for kind in self._asked.keys() - self._wanted - self._callbacks.keys():

@@ -11,6 +11,7 @@ from svmstudio.library.samples import SAMPLES, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MOST_DENSE_POINTS, TooManyPointsError
 from svmstudio.scene import edits, priors
+from svmstudio.scene.importing import suited
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.ui.desk import Tool
@@ -19,7 +20,12 @@ from svmstudio.wording import count
 
 
 def set_task(studio: Studio, task: Task) -> None:
-    studio.edit("Change the task", lambda scene: edits.set_task(scene, task))
+    def edit(scene: Scene) -> Scene:
+        changed = edits.set_task(scene, task)
+        in_own_units = scene.axes is not None and changed is not scene
+        return suited(changed) if in_own_units and Task.REGRESS in (task, scene.task) else changed
+
+    studio.edit("Change the task", edit)
     if task == Task.FEATURES:
         studio.arrange(second="components")
 
@@ -178,6 +184,11 @@ def back_out(studio: Studio) -> None:
     desk = studio.desk
     if desk.notice or desk.choosing is not None:
         studio.arrange(notice=None, choosing=None)
+    elif studio.scene.show.fold is not None or studio.scene.show.eigenfunction is not None:
+        studio.edit(
+            "Show f again",
+            lambda s: replace(s, show=replace(s.show, fold=None, eigenfunction=None)),
+        )
     elif len(desk.selection):
         studio.select([])
     else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -43,6 +43,29 @@ def follow(studio: Studio, refresh: Callable[[], object], results: bool = False)
     refresh()
 
 
+class _OnShow(QObject):
+    def __init__(self, widget: QWidget, call: Callable[[], object]) -> None:
+        super().__init__(widget)
+        self._call = call
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            QTimer.singleShot(0, self, self._call)
+        return False
+
+
+def follow_visible(studio: Studio, widget: QWidget, refresh: Callable[[], object]) -> None:
+    """As `follow`, for results too, but only while the widget can be seen."""
+
+    def if_visible() -> None:
+        if widget.isVisible():
+            refresh()
+
+    _OnShow(widget, if_visible)
+    follow(studio, if_visible, results=True)
+
+
 def shown_when(studio: Studio, widget: W, wanted: Callable[[], object], results: bool = False) -> W:
     def refresh() -> None:
         if not wanted():
@@ -60,10 +83,23 @@ def enabled_when(studio: Studio, widget: W, wanted: Callable[[], object]) -> W:
 
 
 def live_label(
-    studio: Studio, text: Callable[[], str], role: str = "", wrap: bool = True, rich: bool = False
+    studio: Studio,
+    text: Callable[[], str],
+    role: str = "",
+    wrap: bool = True,
+    rich: bool = False,
+    lazy: bool = False,
 ) -> QLabel:
+    """A `lazy` one's text is costly, or asks for work, so it is made only while it can be seen."""
+
+    def refresh() -> None:
+        made.setText(text())
+
     made = label("", role, wrap, rich)
-    follow(studio, lambda: made.setText(text()), results=True)
+    if lazy:
+        follow_visible(studio, made, refresh)
+    else:
+        follow(studio, refresh, results=True)
     return made
 
 
@@ -126,7 +162,9 @@ class Segmented(QWidget):
         write: Callable[[Any], object], role: str = "",
     ) -> None:  # fmt: skip
         super().__init__()
-        buttons = [self._button(studio, option, read, write, role) for option in options]
+        self.buttons = buttons = [
+            self._button(studio, option, read, write, role) for option in options
+        ]
         fill(QHBoxLayout(self), *buttons, spacing=0 if role == "tab" else 4)
 
     @staticmethod

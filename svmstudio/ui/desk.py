@@ -7,6 +7,7 @@ import numpy as np
 
 from svmstudio.arrays import Ints
 from svmstudio.scene.view import Camera
+from svmstudio.tuning.curves import SUPPORT
 
 
 class Tool(StrEnum):
@@ -47,6 +48,9 @@ class Desk:
     """None folds it only when a narrow window is split."""
     more_options: bool = False
     plotted_components: tuple[int, int] = (0, 1)
+    curves_of_kernel: bool = False
+    measure: int = SUPPORT
+    """What the lower of the two curves shows."""
     camera: Camera = field(default_factory=Camera)
     theme: str | None = None
     """None follows the system."""

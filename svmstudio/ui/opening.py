@@ -6,13 +6,19 @@ from pathlib import Path
 from svmstudio.engine.jobs import Job, Outcome
 from svmstudio.formats.choice import is_obvious
 from svmstudio.formats.reading import read_table
-from svmstudio.formats.source import Source
+from svmstudio.formats.source import Source, guess
 from svmstudio.slices import Sliced
 from svmstudio.ui.studio import Studio
 
 
 def open_path(studio: Studio, path: Path, sheet: str | None = None) -> None:
-    load(studio, path.name, lambda: Source.of(path, read_table(path, sheet)))
+    task = studio.scene.task
+
+    def read() -> Source:
+        table = read_table(path, sheet)
+        return Source.of(path, table, guess(table, task))
+
+    load(studio, path.name, read)
 
 
 def load(studio: Studio, name: str, read: Callable[[], Source]) -> None:

@@ -15,7 +15,7 @@ from svmstudio.ui.controls import follow, icon_button
 from svmstudio.ui.layouts import column, on_paper, row
 from svmstudio.ui.menu_bar import FocusKeys, build_menus
 from svmstudio.ui.opening import open_path
-from svmstudio.ui.panels.bars import status_line, top_bar
+from svmstudio.ui.panels.bars import status_line, top_bar, work_in_progress
 from svmstudio.ui.panels.figures import Figures
 from svmstudio.ui.panels.inspector import Inspector
 from svmstudio.ui.panels.settings import Settings
@@ -70,7 +70,7 @@ class Window(QMainWindow):
             column(
                 bar,
                 (row(self.settings, (self._halves, 1), self.inspector, spacing=0), 1),
-                self.status,
+                row((self.status, 1), work_in_progress(studio)),
                 spacing=0,
             )
         )

@@ -24,7 +24,7 @@ from svmstudio.scene.view import View
 from svmstudio.wording import number
 
 _MOST_POSITIVE, _MOST_NEGATIVE = 24, 8
-_NUMBER_WIDTH = 34
+_NUMBER_WIDTH = 27
 
 
 def cell_at(spectrum: Spectrum, place: Floats) -> tuple[int, ...]:
@@ -74,7 +74,7 @@ def gram_chart(
             )
         )
     if side / size >= theme.px(_NUMBER_WIDTH):
-        type_size = min(22, side / size / 3.4 / theme.scale)
+        type_size = min(22, side / size / 3.3 / theme.scale)
         for (i, j), value in np.ndenumerate(matrix):
             colour = theme.paper if abs(value) > 0.6 * largest else theme.ink
             words = (
@@ -127,6 +127,7 @@ def spectrum_chart(spectrum: Spectrum, chosen: int | None, theme: Theme) -> Plot
         return Plot.saying("Every entry of K is 0.")
     logs = np.log10(np.where(real, sizes, sizes[real].min()))
     low, high = span(np.append(logs, logs.min() - 0.7), 0.12)
+    high += 0.25 * (high - low) * (size <= 8)  # room for the numbers
     plot = Plot(
         View(-0.7, len(shown) - 0.3, low, high), axes=(Axis(ticks=()), Axis("|λ|", log=True))
     )

@@ -64,7 +64,10 @@ def projection_chart(subject: Subject) -> Plot:
     top = 1.1 * float(np.max(counts))
     plot = Plot(
         View(edges[0], edges[-1], -0.14 * top, top),
-        axes=(Axis("projection f"), Axis("points", whole=True)),
+        axes=(
+            Axis("projection f"),
+            Axis("points", ticks=((0, "0"), (top / 1.1, f"{top / 1.1:.0f}"))),
+        ),
     )
     for tally, colour in zip(
         counts, side_colours(subject.scene, subject.report, theme), strict=True

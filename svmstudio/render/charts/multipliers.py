@@ -133,7 +133,7 @@ def objective_chart(subject: Subject) -> Plot:
     split = 1.0 if math.isnan(loss) else norm / ((norm + loss) or 1.0)
     second = "no slack allowed" if math.isnan(loss) else f"{name} = {number(loss)}"
     shapes: list[Shape] = [
-        Boxes(xy(0, 0), xy(1, 0.36), theme.colour(4)),
+        Boxes(xy(0, 0), xy(1, 0.36), theme.colour(4) if norm or loss > 0 else theme.line),
         Boxes(xy(0, 0), xy(split, 0.36), theme.colour(8)),
         Text((0, 0.42), f"½‖w‖² = {number(norm)}", theme.colour(8), (0, 1), style="bold"),
         Text((1, 0.42), second, mixed(theme.colour(4), theme.ink, 0.25), (1, 1), style="bold"),

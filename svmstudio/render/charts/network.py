@@ -14,7 +14,7 @@ from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.wording import count, number, signed
 
-_MOST_LINES, _MOST_LABELS = 300, 6
+_MOST_LINES, _MOST_LABELS = 300, 4
 
 
 def _colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
@@ -91,7 +91,7 @@ def network_chart(subject: Subject, votes: Votes, probe: Floats, height: int) ->
         subject.scene,
         _colours(subject.scene, subject.report, subject.theme),
     )
-    room = max(3, (height - theme.px(110)) // theme.px(19))
+    room = max(3, (height - theme.px(130)) // theme.px(19))
     shown = len(votes.rows) if len(votes.rows) <= room else room - 1
     cast, rest = votes.votes[:shown], votes.votes[shown:]
     terms = np.concatenate([cast, [rest.sum()] * bool(len(rest)), [votes.b]])
@@ -100,7 +100,7 @@ def network_chart(subject: Subject, votes: Votes, probe: Floats, height: int) ->
     hidden, output = xy(0.27, ys), np.array([0.93, 0.5])
     inputs = xy(0.06, [0.5] if scene.task == Task.REGRESS else [0.58, 0.42])
     node = Marker("circle", 30, theme.paper, Stroke(theme.ink, 1.5))
-    plot = Plot(View(0, 1, 0, 1.05), pickable=(hidden[:shown], votes.rows[:shown]))
+    plot = Plot(View(0, 1, 0, 1.1), pickable=(hidden[:shown], votes.rows[:shown]))
     for place in inputs:
         plot.shapes.append(
             Segments(hidden[:-1], np.tile(place, (len(hidden) - 1, 1)), Stroke(theme.line, 1))
@@ -159,10 +159,10 @@ def network_chart(subject: Subject, votes: Votes, probe: Floats, height: int) ->
     answer = verdict(scene, subject.report, votes.f)
     plot.shapes.append(
         Text(
-            (1, 1.05),
+            (0, 1.1),
             f"f = {number(votes.f)}" + f": {answer}" * bool(answer),
             theme.ink,
-            (1, 0),
+            (0, 0),
             size=13,
             style="bold",
         )

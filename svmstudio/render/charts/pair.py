@@ -152,5 +152,8 @@ def _parabola(step: StepDetail, piece: Slice, theme: Theme) -> Plot:
     ]
     if step.clipped and piece.reach <= 6 * length:
         shapes.append(Markers(marked[2:], (Marker("cross", 9, None, Stroke(theme.ink, 2)),)))
-    axes = Axis(f"αᵢ, point {step.rows[0] + 1}; grey is allowed"), Axis("gain")
+    axes = (
+        Axis(f"αᵢ, point {step.rows[0] + 1}; grey is allowed"),
+        Axis("gain", ticks=((0.0, "0"), (float(marked[1, 1]), number(step.gain, 2)))),
+    )
     return Plot(View(left, right, low, high), shapes, axes)

@@ -28,6 +28,7 @@ from svmstudio.scene.view import View
 
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
 _LONG = 400
+_ONE_STEP = "It took a single step, so there is no progress to draw."
 _NO_RUN = "R replays the solve from α = 0, and its progress is drawn here."
 
 
@@ -53,7 +54,16 @@ def _chart(subject: Subject, low: float, high: float, up: Axis, shapes: list[Sha
         start = _along(timeline.handover - 1, length)[0]
         under = [
             Boxes(xy(start, low), xy(last, high), faded(theme.accent, 0.1)),
-            Text((last, high), "fast path", theme.accent, (1, 0), size=10),
+            Text(
+                (last, high),
+                "fast path",
+                theme.accent,
+                (1, 0),
+                (-4, 0),
+                10,
+                backing=theme.paper,
+                optional=True,
+            ),
         ]
     cursor = Segments(xy(now, low), xy(now, high), Stroke(theme.accent, 1.5))
     axes = Axis(log=length > _LONG, whole=True), up
@@ -68,7 +78,7 @@ def _recorded(subject: Subject) -> Progress | None:
 def objectives_chart(subject: Subject) -> Plot:
     progress, theme = _recorded(subject), subject.theme
     if progress is None:
-        return Plot.saying(_NO_RUN)
+        return Plot.saying(_ONE_STEP if subject.frame.timeline.cold else _NO_RUN)
     xs, dual, primal = (
         _along(progress.steps, subject.frame.timeline.length),
         progress.dual,
@@ -82,13 +92,25 @@ def objectives_chart(subject: Subject) -> Plot:
     low, high = span([float(dual[0]), ceiling], 0.08)
     shapes: list[Shape] = [
         Lines([xy(xs, dual)], Stroke(theme.ink, 2)),
-        Text((xs[-1], best), "dual", theme.ink, (1, 0), (-4, 3), 11),
+        Text(
+            (xs[-1], best), "dual", theme.ink, (1, 0), (-4, 3), 11, backing=faded(theme.paper, 0.8)
+        ),
     ]
     if has_primal:
         line = xy(xs, np.minimum(primal, high + 20 * (high - low)))
         shapes.insert(0, Lines([line], Stroke(theme.colour(2), 1.5)))
-        shapes.append(Text((xs[-1], best), "primal", theme.colour(2), (1, 1), (-4, -3), 11))
-    return _chart(subject, low, high, Axis(steady=True), shapes)
+        shapes.append(
+            Text(
+                (xs[-1], best),
+                "primal",
+                theme.colour(2),
+                (1, 1),
+                (-4, -3),
+                11,
+                backing=faded(theme.paper, 0.8),
+            )
+        )
+    return _chart(subject, low, high, Axis(steady="000.00"), shapes)
 
 
 def violation_chart(subject: Subject) -> Plot:
@@ -100,10 +122,18 @@ def violation_chart(subject: Subject) -> Plot:
     low, high = tol - 1, max(float(logs.max()), tol + 1) + 0.3
     shapes: list[Shape] = [
         Segments(xy(xs[0], tol), xy(xs[-1], tol), Stroke(theme.muted, 1, (4, 3))),
-        Text((xs[0], tol), "tolerance", theme.muted, (0, 1), (4, 0), 10),
+        Text(
+            (xs[0], tol),
+            "tolerance",
+            theme.muted,
+            (0, 1),
+            (4, -1),
+            10,
+            backing=faded(theme.paper, 0.8),
+        ),
         Lines([xy(xs, logs)], Stroke(theme.ink, 1.4)),
     ]
-    return _chart(subject, low, high, Axis(log=True, steady=True), shapes)
+    return _chart(subject, low, high, Axis(log=True, steady="000.00"), shapes)
 
 
 def race_chart(race: Race, column: int, theme: Theme) -> Plot:

@@ -10,7 +10,7 @@ from svmstudio.render.shapes import Area, Segments, Shape, Stroke, Text
 from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import Camera, View
 
-STAGE = View(-1.55, 1.55, -1.5, 1.5)
+STAGE = View(-1.42, 1.42, -1.4, 1.35)
 """Holds the cube from −1 to 1, but for the tips of its corners."""
 
 
@@ -74,7 +74,7 @@ def layered(
 
 def tripod(camera: Camera, names: tuple[str, str, str], theme: Theme) -> list[Shape]:
     """The three directions, in a corner."""
-    origin = np.array([STAGE.left + 0.42, STAGE.bottom + 0.3])
+    origin = np.array([STAGE.left + 0.4, STAGE.bottom + 0.2])
     tips = camera.flat(np.eye(3))
     shapes: list[Shape] = [
         Segments(

@@ -14,10 +14,19 @@ from svmstudio.errors import InputError
 from svmstudio.machines.expansion import Expansion
 from svmstudio.machines.options import Task
 from svmstudio.render.charts.network import probe_shapes, vote_shapes
-from svmstudio.render.picture import Extras, function_shapes, picture
+from svmstudio.render.picture import (
+    Extras,
+    bayes_stroke,
+    blank_picture,
+    function_shapes,
+    model_name,
+    picture,
+    pinned_stroke,
+)
 from svmstudio.render.shapes import Card, Lines, Plot, Stroke
 from svmstudio.render.theme import Theme
 from svmstudio.scene import edits
+from svmstudio.tuning.studies import fold_count
 from svmstudio.ui import questions
 from svmstudio.ui.studio import Studio
 from svmstudio.wording import number
@@ -28,12 +37,56 @@ _GHOST_DASH = (2.0, 3.0)
 def canvas_plot(studio: Studio, theme: Theme, for_export: bool = False) -> Plot:
     scene, frame, extras = studio.scene, studio.frame, Extras()
     viewport = studio.viewport_for(scene)
+    if scene.show.bayes and (best := questions.best_possible(studio).value):
+        extras.below.append(Lines(best.boundary, bayes_stroke(theme)))
+    _pinned(studio, viewport, extras, theme)
+    fold = questions.fold(studio)
+    if fold.value is not None:
+        return _fold(studio, fold.value, extras, theme, for_export)
+    if fold.refusal:
+        extras.above.append(Card((fold.refusal,), "top", theme.warning))
     _function(studio, viewport, extras, theme)
     if frame and frame.report:
         _ghost(studio, frame, viewport, extras, theme)
     _probe(studio, frame, extras, theme)
     lit = np.append(studio.selection, np.array(studio.desk.hovered, np.int64))
     return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
+
+
+def shown_frame(studio: Studio) -> Frame | None:
+    """The frame whose figures belong over the canvas."""
+    return (questions.fold(studio).value or studio.frame) if studio.scene.show.answer else None
+
+
+def _fold(studio: Studio, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
+    scene, total = studio.scene, fold_count(studio.scene)
+    held = len(frame.scene.tests.points) if frame.scene.tests else 0
+    title = f"Fold {min((scene.show.fold or 0) + 1, total)} of {total}"
+    words = str(
+        frame.refusal
+        or f"Trained without the {held:,} hollow {'point' if held == 1 else 'points'}. Esc shows "
+        "all again."
+    )
+    extras.above.append(Card((title, words), "top right", titled=True))
+    plot = picture(
+        replace(frame.scene, view=scene.view, show=scene.show), frame, theme, extras=extras
+    )
+    blank = blank_picture(scene, theme, for_export)
+    return replace(plot, units=blank.units, legend=blank.legend)
+
+
+def _pinned(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    frame = questions.pinned(studio, viewport, "pinned") if studio.desk.second != "pinned" else None
+    if frame and frame.field and frame.scene.task == studio.scene.task:
+        extras.below.append(Lines(frame.field.boundary, pinned_stroke(theme)))
+        figures = ", ".join(f"{caption} {value}" for value, caption in frame.figures[:4])
+        extras.above.append(
+            Card(
+                (f"Pinned, in grey dots: {model_name(frame.scene)}", figures),
+                "top right",
+                titled=True,
+            )
+        )
 
 
 def _picked(studio: Studio) -> int | None:

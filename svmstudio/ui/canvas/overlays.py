@@ -56,6 +56,7 @@ def point_card(studio: Studio, row: int) -> Card:
     lines = [f"Point {row + 1}{name}, at ({number(x, 4)}, {number(y, 4)})"]
     if (
         scene.show.answer
+        and scene.show.fold is None
         and frame
         and frame.report
         and len(frame.scene.points) == len(scene.points)

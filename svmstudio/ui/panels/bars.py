@@ -2,15 +2,22 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
 
 from svmstudio.compiling import is_compiling
 from svmstudio.engine.status import status_of
 from svmstudio.machines.options import Task
 from svmstudio.ui import commands
 from svmstudio.ui.canvas.overlays import waiting_for
-from svmstudio.ui.controls import Option, Segmented, enabled_when, icon_button, live_label
-from svmstudio.ui.layouts import STRETCH, row
+from svmstudio.ui.controls import (
+    Option,
+    Segmented,
+    enabled_when,
+    icon_button,
+    live_label,
+    shown_when,
+)
+from svmstudio.ui.layouts import STRETCH, label, row
 from svmstudio.ui.studio import Studio
 
 TASKS = [
@@ -71,3 +78,28 @@ def status_line(studio: Studio) -> QLabel:
     line.setContentsMargins(12, 4, 12, 5)
     line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return line
+
+
+def work_in_progress(studio: Studio) -> QWidget:
+    """The long jobs that are running, and a way to stop them."""
+    background, title, bar = studio.background, label(role="hint"), QProgressBar(textVisible=False)
+    bar.setFixedWidth(110)
+    bar.setAccessibleName("Progress")
+
+    def refresh() -> None:
+        if jobs := background.working_on:
+            title.setText(f"{jobs[-1][0].title}…")
+            bar.setValue(round(100 * sum(done for _, done in jobs) / len(jobs)))
+
+    def stop() -> None:
+        for job, _ in background.working_on:
+            background.stop(job.kind)
+
+    background.answered.connect(refresh)
+    strip = row(
+        title,
+        bar,
+        icon_button(studio, "close", "Stop", "Stop this work.", stop, "flat", 13),
+        margins=(0, 0, 10, 0),
+    )
+    return shown_when(studio, strip, lambda: background.working_on, results=True)

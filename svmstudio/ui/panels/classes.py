@@ -42,8 +42,8 @@ class _ClassButton(QPushButton):
             scene.counts[self._label],
             self.fontMetrics(),
         )
-        tail, room = f"  {amount:,}", self.width() - theme.px(28)
-        if measure.horizontalAdvance(name[:7] + tail) > room:
+        tail, room = f" ({amount:,})", self.width() - theme.px(28)
+        if measure.horizontalAdvance(name[:12] + tail) > room:
             tail = ""
         text = (
             literal(
@@ -104,9 +104,10 @@ class ClassBar(QWidget):
     def _refresh(self) -> None:
         classes = self._studio.scene.classes
         short = max(map(len, classes)) <= 2
+        lengthy = max(map(len, classes)) > 7 and len(classes) <= 4
         count, across = (
             len(classes),
-            2 if len(classes) == 2 or not short else 3 if len(classes) < 7 else 5,
+            1 if lengthy else 2 if len(classes) == 2 or not short else 3 if len(classes) < 7 else 5,
         )
         if (count, across) == self._laid_out:
             return

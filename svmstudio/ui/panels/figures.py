@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.report import Figure
 from svmstudio.render.layout import font, metrics
+from svmstudio.ui.canvas.lenses import shown_frame
 from svmstudio.ui.controls import follow
 from svmstudio.ui.studio import Studio
 
@@ -24,7 +25,8 @@ class Figures(QWidget):
 
     @property
     def figures(self) -> tuple[Figure, ...]:
-        return self._studio.frame.figures if self._studio.frame else ()
+        frame = shown_frame(self._studio)
+        return frame.figures if frame else ()
 
     def _refresh(self) -> None:
         self.setFixedHeight(self._studio.theme.px(42))

@@ -10,12 +10,14 @@ from svmstudio.ui.studio import Studio
 from svmstudio.ui.views.kernel_tab import kernel_tab
 from svmstudio.ui.views.points_tab import points_tab
 from svmstudio.ui.views.solver_tab import solver_tab
+from svmstudio.ui.views.tune_tab import tune_tab
 
 # Each tab's tip, width and maker.
 TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
     "Solver": ("Why each step was taken.", 310, solver_tab),
     "Points": ("Each point's α, ξ and KKT state.", 452, points_tab),
     "Kernel": ("Feature space, the Gram matrix, and a kernel of your own.", 310, kernel_tab),
+    "Tune": ("Test points, cross-validation, and the best settings.", 310, tune_tab),
 }
 
 

@@ -16,7 +16,7 @@ from svmstudio.machines.training import name_of
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
-from svmstudio.ui import commands
+from svmstudio.ui import commands, tuning
 from svmstudio.ui.controls import Chooser, Option, Segmented, button, live_label, shown_when
 from svmstudio.ui.layouts import column
 from svmstudio.ui.number_control import NumberControl
@@ -53,6 +53,15 @@ def model_controls(studio: Studio) -> QWidget:
         formula,
         *kernel_parameters(studio),
         *machine_parameters(studio),
+        shown_when(
+            studio,
+            button(
+                "Tune by cross-validation",
+                "Search C and the kernel's parameter, and use the best.",
+                partial(tuning.tune, studio),
+            ),
+            lambda: studio.scene.tunable,
+        ),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMenu, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
@@ -157,6 +157,9 @@ class Settings(QWidget):
             STRETCH,
             spacing=4,
         )
+        names = {"fisher": "Means", "kpca": "Contours", "svr": "Tube", "nu-svr": "Tube"}
+        margins = next(box for box in left.findChildren(QCheckBox) if box.text() == "Margins")
+        follow(studio, lambda: margins.setText(names.get(studio.scene.options.model, "Margins")))
         return row((left, 2), (right, 3))
 
     def _toggle_more(self) -> None:

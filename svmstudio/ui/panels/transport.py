@@ -20,7 +20,7 @@ SPEEDS = [Option(None, "Auto")] + [
 ]
 _MODES = [
     Option(False, "Instant", "Show finished solutions."),
-    Option(True, "Watch", "Play the solver's real steps after each edit."),
+    Option(True, "Watch", "Play the solver's real steps after each edit. (W)"),
 ]
 _ROOMY = 640
 
@@ -86,7 +86,12 @@ class Transport(QWidget):
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._instead.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._mode = Segmented(
-            studio, _MODES, lambda: studio.desk.watch, partial(commands.set_watch, studio)
+            studio,
+            _MODES,
+            lambda: studio.desk.watch,
+            lambda watch: commands.set_watch(
+                studio, watch and not (studio.desk.watch and self._mode.buttons[0].isHidden())
+            ),
         )
         self._speed = Chooser(
             studio,
@@ -123,13 +128,14 @@ class Transport(QWidget):
         for widget in (self._keys, self._scrubber, self._count):
             widget.setVisible(steps)
             widget.setEnabled(timeline.steppable)
-        self._mode.setVisible(steps and self.width() >= theme.px(540))
-        self._speed.setVisible(steps and self.width() >= theme.px(420))
+        self._mode.setVisible(steps and self.width() >= theme.px(440))
+        self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
+        self._speed.setVisible(steps and self.width() >= theme.px(490))
         self._speed.setFixedWidth(theme.px(72 if (self._studio.desk.speed or 0) < 100 else 112))
         self._instead.setVisible(not steps)
         self._instead.setText(
             "Pick a pair of classes on the left to watch its solver." if scene.machine.formulation
-            else "This machine is solved by linear algebra, so there are no steps to play."
+            else "This machine does not run on SMO, so there are no steps to play."
         )  # fmt: skip
         self.setFixedHeight(theme.px(36))
         self._scrubber.show_value(timeline.step, timeline.length)

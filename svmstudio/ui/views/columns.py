@@ -51,7 +51,9 @@ def _with_column(source: Source, slot: int, index: int) -> Choice:
 
 
 def _with_task(source: Source, task: Task) -> Choice:
-    guess = choose(source.table, task=task, plane=True)
+    guess, shown = choose(source.table, task=task, plane=True), source.choice.features
+    if task == Task.REGRESS and len(shown) == 2 and source.table.columns[shown[1]].numeric:
+        guess = replace(guess, label=shown[1])  # what is up the canvas stays there
     kept = source.choice.features[: len(guess.features)]
     if len(kept) == len(guess.features) and guess.label not in kept:
         guess = replace(guess, features=kept)
@@ -133,20 +135,23 @@ def _choosers(studio: Studio) -> QWidget:
         "Task",
         "What to learn from the file.",
         lambda: TASKS,
-        read(lambda s: s.choice.task),
+        lambda: studio.scene.task,
         lambda task: _rechoose(studio, partial(_with_task, task=task)),
     )
     sheets = read(lambda source: [Option(name, name) for name in source.table.sheets], [])
+    sheet = Chooser(
+        studio, "Sheet", "The part to read.", sheets, read(lambda s: s.table.sheet), open_sheet
+    )
+    labelled = read(lambda s: s.choice.task in LABELLED and s.choice.task == studio.scene.task)
     holder = QWidget()
     grid = QGridLayout(holder)
     grid.setContentsMargins(0, 0, 0, 0)
     for place, (name, chooser, wanted) in enumerate((
         ("Across", column_chooser(0, "Across"), lambda: True),
         ("Up", column_chooser(1, "Up"), read(lambda s: len(s.choice.features) > 1)),
-        ("Label", column_chooser(-1, "Label"), read(lambda s: s.choice.task in LABELLED)),
+        ("Label", column_chooser(-1, "Label"), labelled),
         ("Task", task, lambda: True),
-        ("Sheet", Chooser(studio, "Sheet", "The part of the file "
-        "to read.", sheets, read(lambda s: s.table.sheet), open_sheet), sheets),
+        ("Sheet", sheet, sheets),
     )):  # fmt: skip
         grid.addWidget(
             shown_when(studio, row((label(name, "name"), 1), (chooser, 3)), wanted),

@@ -17,7 +17,7 @@ from svmstudio.ui.views.chart import PICK_A_PAIR
 
 def _page(studio: Studio) -> str:
     frame = studio.frame
-    if studio.desk.second != "features" or frame is None or frame.report is None:
+    if frame is None or frame.report is None:
         return "There is no solution to show."
     if frame.report.solution is None:
         return PICK_A_PAIR
@@ -34,7 +34,7 @@ def _page(studio: Studio) -> str:
 
 
 def features_pane(studio: Studio) -> QWidget:
-    page = live_label(studio, partial(_page, studio), rich=True)
+    page = live_label(studio, partial(_page, studio), rich=True, lazy=True)
     page.setAccessibleName("Explicit features")
     page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     page.setFocusPolicy(Qt.FocusPolicy.NoFocus)

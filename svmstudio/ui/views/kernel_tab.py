@@ -29,11 +29,7 @@ from svmstudio.ui.views.chart import opener, small_chart
 
 def kernel_tab(studio: Studio) -> QWidget:
     def verdict() -> str:
-        found = (
-            questions.spectrum(studio).value
-            if studio.desk.tab == "Kernel" and holder.isVisible()
-            else None
-        )
+        found = questions.spectrum(studio).value
         return found.verdict() if found else "Mercer's condition is tested on the eigenvalues of K."
 
     def lens(name: str, text: str, tip: str) -> QWidget:
@@ -45,7 +41,6 @@ def kernel_tab(studio: Studio) -> QWidget:
             partial(commands.set_shown, studio, name),
         )
 
-    holder = QWidget()
     probe = button(
         "Probe",
         "Put a probe on the canvas, and see each support vector's vote. (?)",
@@ -68,8 +63,7 @@ def kernel_tab(studio: Studio) -> QWidget:
         ),
         small_chart(studio, charts.GRAM),
         small_chart(studio, charts.SPECTRUM),
-        holder,
-        live_label(studio, verdict, "card"),
+        live_label(studio, verdict, "card", lazy=True),
         label("When one point is selected", "heading"),
         row(
             lens(

@@ -131,11 +131,7 @@ class PointsView(QTableView):
 
 def points_tab(studio: Studio) -> QWidget:
     def offset() -> str:
-        return (
-            explain_offset(studio.frame.report)
-            if studio.frame and studio.frame.report and view.isVisible()
-            else ""
-        )
+        return explain_offset(studio.frame.report) if studio.frame and studio.frame.report else ""
 
     view = PointsView(studio)
     keep = button(
@@ -170,7 +166,7 @@ def points_tab(studio: Studio) -> QWidget:
             spacing=4,
         ),
         (staircase, 2),
-        live_label(studio, offset, "card"),
+        live_label(studio, offset, "card", lazy=True),
         spacing=5,
         margins=(8, 4, 10, 2),
     )

@@ -32,7 +32,7 @@ def _race(scene: Scene) -> Generator[Race | None, None, None]:
 
 def _answer(studio: Studio) -> Answer:
     return studio.background.ask(
-        Job("race", studio.scene.problem, partial(_race, studio.scene), long=True)
+        Job("race", studio.scene.problem, partial(_race, studio.scene), True, "Racing")
     )
 
 
@@ -44,7 +44,7 @@ def _chart(stage: Stage, column: int) -> Plot:
 
 
 def _table(studio: Studio) -> str:
-    if studio.desk.second != "race" or not applies(studio.scene):
+    if not applies(studio.scene):
         return ""
     answer, theme = _answer(studio), studio.theme
     if answer.value is None:
@@ -62,8 +62,7 @@ def _table(studio: Studio) -> str:
             for cell in (f"{steps:,.0f}", f"{evaluations:,.0f}", f"{lane.largest:,}", time)
         )
         name = (
-            f"<span style='color:{theme.colour(place)}'>{_GLYPHS[place]}</span> "
-            f"{escape(lane.optimiser.title)}"
+            f"<span style='color:{theme.colour(place)}'>{_GLYPHS[place]}</span> {escape(lane.name)}"
         )
         rows.append(f"<tr><td>{name}</td>{cells}</tr>")
     state = (
@@ -92,7 +91,7 @@ def race_pane(studio: Studio) -> QWidget:
     charts = [
         Chart("race", "The race", help_text, partial(_chart, column=k), applies) for k in (0, 1)
     ]
-    table = live_label(studio, partial(_table, studio), rich=True)
+    table = live_label(studio, partial(_table, studio), rich=True, lazy=True)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)
     return column(

@@ -17,6 +17,7 @@ from svmstudio.ui.views.columns import columns_pane
 from svmstudio.ui.views.features import features_pane
 from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
+from svmstudio.ui.views.tuning_charts import CURVES, TUNING_CHARTS, curves_pane
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,9 @@ def _enlarged(chart: Chart, studio: Studio) -> QWidget:
 PANES = {
     **{
         chart.name: Pane(chart.title, chart.help, chart.applies, partial(_enlarged, chart))
-        for chart in (*KERNEL_CHARTS, *SOLVER_CHARTS)
+        for chart in (*KERNEL_CHARTS, *TUNING_CHARTS, *SOLVER_CHARTS)
     },
+    CURVES.name: Pane(CURVES.title, CURVES.help, CURVES.applies, curves_pane),
     "features": Pane(
         "The features, written out", "φ, w and the polynomial f.", lambda _: True, features_pane
     ),

@@ -90,11 +90,21 @@ def _two_components(studio: Studio) -> QWidget:
 
 
 PAIR = Chart(
-    "pair", "This step's two-variable problem",
+    "pair",
+    "This step's two-variable problem",
     "The box that holds the two multipliers, the line that keeps Σαy = 0, and the dual's contours. "
     "The step goes from the hollow dot to the solid one.",
-    of_solution(pair.pair_chart), _on_smo, 150,
-)  # fmt: skip
+    of_solution(pair.pair_chart),
+    lambda scene: _on_smo(scene) and scene.options.offset == "free",
+    150,
+)
+SINGLE = replace(
+    PAIR,
+    name="single",
+    title="This step's one-variable problem",
+    help="With no equality to keep, one multiplier climbs its own parabola.",
+    applies=lambda scene: _on_smo(scene) and scene.options.offset != "free",
+)
 OBJECTIVES = Chart(
     "progress", "Primal and dual, by step",
     "The dual only rises, and meets the primal at the optimum. Click to jump to a step.",
@@ -164,6 +174,7 @@ SHARES = Chart(
 )  # fmt: skip
 SOLVER_CHARTS = (
     PAIR,
+    SINGLE,
     OBJECTIVES,
     VIOLATION,
     BARS,

@@ -20,7 +20,7 @@ from svmstudio.wording import number
 
 def step_sentence(frame: Frame | None) -> str:
     if frame is None or frame.report is None:
-        return "There is nothing to solve yet." if frame else "Solving…"
+        return "There is no solution; the status line says why." if frame else "Solving…"
     found, timeline, step = frame.report.solution, frame.timeline, frame.step
     if found is None:
         return (
@@ -36,10 +36,8 @@ def step_sentence(frame: Frame | None) -> str:
         return f"<b>No SMO here.</b> This machine is solved by {escape(found.method)}."
     if step is None:
         if timeline.finished:
-            return (
-                f"<b>Solved.</b> {frame.remark or 'The fast path follows a drag.'} R replays the "
-                "solve from α = 0."
-            )
+            how = "The fast path follows a drag." if timeline.length else "No step was needed."
+            return f"<b>Solved.</b> {frame.remark or how} R replays the solve from α = 0."
         cold = (
             "Every α is 0."
             if not frame.report.support.any()
@@ -61,8 +59,8 @@ def step_sentence(frame: Frame | None) -> str:
         )
         return f"<b>Step {timeline.step:,}.</b> {narrate(step)} {rival}"
     handover = (
-        " Plain steps would take too long from here."
-        if 1 < timeline.step == timeline.handover
+        f" The fast path took over at step {timeline.handover:,}, to end the solve sooner."
+        if timeline.handover and 1 < timeline.handover <= timeline.step
         else ""
     )
     title = "Last step" if step.kind == Kind.POLISH else f"Step {timeline.step:,}"
@@ -95,12 +93,26 @@ def solver_tab(studio: Studio) -> QWidget:
 
     return scrolling(
         column(
-            sentence, shown_when(studio, row(move, race, spacing=4), steps),
-            *(small_chart(studio, chart, one) for chart in (
-                charts.PROJECTION, charts.SCORES, charts.SHARES, charts.PAIR, charts.OBJECTIVES,
-                charts.VIOLATION, charts.BARS, charts.COEFFICIENTS, charts.SPLIT,
-            )),
-            small_chart(studio, charts.LOSS, one), STRETCH,
-            spacing=4, margins=(8, 4, 10, 2),
+            sentence,
+            shown_when(studio, row(move, race, spacing=4), steps),
+            *(
+                small_chart(studio, chart, one)
+                for chart in (
+                    charts.PROJECTION,
+                    charts.SCORES,
+                    charts.SHARES,
+                    charts.PAIR,
+                    charts.SINGLE,
+                    charts.OBJECTIVES,
+                    charts.VIOLATION,
+                    charts.BARS,
+                    charts.COEFFICIENTS,
+                    charts.SPLIT,
+                )
+            ),
+            small_chart(studio, charts.LOSS, one),
+            STRETCH,
+            spacing=4,
+            margins=(8, 4, 10, 2),
         )
-    )  # fmt: skip
+    )

@@ -1,0 +1,66 @@
+"""How a trained machine does on points that it has never seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.analysis.report import Figure, Report
+from svmstudio.arrays import Ints, Mask
+from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene, Tests
+from svmstudio.slices import Sliced
+from svmstudio.wording import number, percent
+
+_CHUNK = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    tests: Tests
+    error: float
+    """The share of errors, or the root mean squared error."""
+    wrong: Mask
+    confusion: Ints | None
+    """True classes down, and predicted ones across. None unless every class is shown."""
+
+    def figure(self, task: Task) -> Figure:
+        return (
+            (number(self.error), "test RMSE")
+            if task == Task.REGRESS
+            else (percent(self.error), "test error")
+        )
+
+
+def confusion_of(labels: Ints, predictions: Ints, classes: int) -> Ints:
+    return np.bincount(labels * classes + predictions, minlength=classes**2).reshape(classes, -1)
+
+
+def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
+    tests, fitted = scene.tests, report.fitted
+    if tests is None or scene.task not in (Task.CLASSIFY, Task.REGRESS):
+        return None
+    data, blocks = scene.data_of(scene.to_kernel(tests.points), tests.labels), []
+    for first in range(0, len(data), _CHUNK):
+        blocks.append(fitted.decisions(data.points[first : first + _CHUNK]))
+        yield
+    decisions = np.hstack(blocks)
+    if data.values is not None:
+        return Marks(
+            tests,
+            float(np.sqrt(np.mean((decisions[0] - data.values) ** 2))),
+            np.zeros(len(data), bool),
+            None,
+        )
+    if scene.watched is not None:
+        negative, positive = scene.watched
+        counted = (tests.labels == positive) | (negative is None or tests.labels == negative)
+        wrong = counted & ((decisions[0] >= 0) != (tests.labels == positive))
+        return Marks(tests, wrong.sum() / counted.sum() if counted.any() else np.nan, wrong, None)
+    predictions = fitted.predictions(decisions).astype(np.int64)
+    wrong = predictions != tests.labels
+    return Marks(
+        tests,
+        float(wrong.mean()),
+        wrong,
+        confusion_of(tests.labels, predictions, len(scene.classes)),
+    )

@@ -1,0 +1,1 @@
+"""How well a machine generalises, and which settings are best. No Qt."""

@@ -1,0 +1,71 @@
+"""Errors, support vectors, margin and solver steps along one setting."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.options import Options
+from svmstudio.machines.training import prepare, train
+from svmstudio.tuning.knobs import Knob, kernel_knob, penalty_knob
+from svmstudio.tuning.splits import Study, error_of, folds_of, losses
+
+TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
+_VALUES = 29
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    knob: Knob
+    table: Floats
+    """A row for each value so far, with the columns named above. NaN where there is no solution."""
+
+    @property
+    def progress(self) -> float:
+        return len(self.table) / len(self.knob.values)
+
+    @property
+    def plateau(self) -> float | None:
+        """The C beyond which the training error stops changing."""
+        errors = self.table[:, TRAINING]
+        if self.knob.name != "C" or self.progress < 1:
+            return None
+        same = np.isclose(errors, errors[-1], rtol=1e-3, atol=0)
+        first = len(same) - int(np.append(same[::-1], False).argmin())
+        return self.knob.values[first] if first < len(same) - 1 else None
+
+
+def curves(study: Study, options: Options, of_kernel: bool) -> Generator[Curves | None, None, None]:
+    splits = [study.split(rows) for rows in folds_of(study.data, study.validation)]
+    (whole,) = study.scaled(study.data)
+    knob = (of_kernel and kernel_knob(whole, options, _VALUES)) or penalty_knob(
+        whole, options, _VALUES
+    )
+    options = replace(options, solver="auto")
+    prepare(whole, knob.turned(options, min(knob.values)))
+    starts: list[Fitted | None] = [None] * len(splits)
+    rows = []
+    for value in knob.values:
+        setting, found = knob.turned(options, value), []
+        try:
+            fitted = yield from train(whole, setting)  # cold, so that its steps can be compared
+            for place, (training, test) in enumerate(splits):
+                fold = starts[place] = yield from train(training, setting, starts[place])
+                found.append(losses(fold, fold.decisions(test.points), test))
+        except InputError:
+            rows.append([np.nan] * 6)
+        else:
+            norm = fitted.solutions[0].norm_squared
+            has_margin = len(fitted.solutions) == 1 and setting.kernel.positive and norm > 0
+            rows.append([
+                float(error_of(losses(fitted, fitted.training_decisions(), whole).mean(), whole)),
+                float(error_of(np.concatenate(found).mean(), whole)),
+                float(error_of(np.array([fold.mean() for fold in found]), whole).std()),
+                float(np.count_nonzero(fitted.alpha)),
+                2 / norm**0.5 if has_margin else np.nan,
+                float(sum(solution.iterations for solution in fitted.solutions)),
+            ])  # fmt: skip
+        yield Curves(knob, np.array(rows))

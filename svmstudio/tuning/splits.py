@@ -1,0 +1,95 @@
+"""Divides data into the training and held-out parts of a validation."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import InputError
+from svmstudio.machines.data import Data
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.scaling import Scaling
+from svmstudio.scene.scene import Validation
+from svmstudio.wording import count
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Data in its own units, how it is scaled for the kernel, and how it is split."""
+
+    data: Data
+    validation: Validation
+    standardise: bool = False
+    weights: tuple[float, ...] = (1.0,)
+
+    def scaled(self, training: Data, *others: Data) -> list[Data]:
+        """The scaling is fitted on the training part alone, so nothing leaks from the others."""
+        points = training.points
+        scaling = (
+            Scaling.standard(points) if self.standardise else Scaling.identity(points.shape[1])
+        )
+        return [
+            replace(part, points=scaling(part.points) * self.weights)
+            for part in (training, *others)
+        ]
+
+    def split(self, held_out: Ints) -> tuple[Data, Data]:
+        kept = np.delete(np.arange(len(self.data)), held_out)
+        training, test = self.scaled(self.data.take(kept), self.data.take(held_out))
+        return training, test
+
+
+def shuffled_by_class(data: Data, seed: int) -> Ints:
+    """In random order within each class, so that any even stride through it is stratified."""
+    order = np.random.default_rng(seed).permutation(len(data))
+    return order if data.labels is None else order[np.argsort(data.labels[order], kind="stable")]
+
+
+def holdout(data: Data, share: float, seed: int) -> Ints:
+    """That share of each class, but never its last point."""
+    order = shuffled_by_class(data, seed)
+    groups = [order] if data.labels is None else np.split(order, data.counts.cumsum()[:-1])
+    return np.sort(
+        np.concatenate([rows[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups])
+    )
+
+
+def folds_of(data: Data, validation: Validation) -> list[Ints]:
+    """The rows that each fold holds out."""
+    folds = validation.folds
+    needed = folds if validation.method == "k-fold" else 2
+    name = {"k-fold": f"{folds}-fold cross-validation", "loo": "Leave-one-out"}.get(
+        validation.method, "A holdout"
+    )
+    fewer = "Use fewer folds, or add points" if needed > 2 else "Add points"
+    for label, size in enumerate(data.counts.tolist()):
+        if 0 < size < needed:
+            raise InputError(
+                f"{name} needs {needed} points in each class, and class {data.classes[label]} "
+                f"has {size}. {fewer if size > 1 else 'Add points, or remove that class'}."
+            )
+    if len(data) < needed:
+        raise InputError(
+            f"{name} needs {needed} points, and there {'is' if len(data) == 1 else 'are'} "
+            f"{count(len(data), 'point')}. {fewer}."
+        )
+    if validation.method == "loo":
+        return list(np.arange(len(data))[:, None])
+    if validation.method == "holdout":
+        return [holdout(data, validation.share, validation.seed)]
+    order = shuffled_by_class(data, validation.seed)
+    return [np.sort(order[fold::folds]) for fold in range(folds)]
+
+
+def losses(fitted: Fitted, decisions: Floats, data: Data) -> Floats:
+    """For each point: 1 for a wrong class, or the squared error."""
+    predictions = fitted.predictions(decisions)
+    return np.asarray(
+        (predictions != data.labels) if data.values is None else (predictions - data.values) ** 2,
+        np.float64,
+    )
+
+
+def error_of(mean_loss: Floats | float, data: Data) -> Floats:
+    """The share of errors, or the root mean squared error."""
+    return np.asarray(mean_loss if data.values is None else np.sqrt(mean_loss), np.float64)

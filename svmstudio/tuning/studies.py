@@ -1,0 +1,76 @@
+"""A scene as something to validate, and the scenes of its test points and folds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.analysis.sampling import sample_rows
+from svmstudio.arrays import Ints
+from svmstudio.errors import InputError
+from svmstudio.machines.options import Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.scene import edits
+from svmstudio.scene.scene import HELD_OUT, Scene, Tests
+from svmstudio.tuning.splits import Study, folds_of, holdout
+
+MOST_SEARCHED = 1000
+
+
+def study_of(scene: Scene) -> Study:
+    weights = scene.axis_weights[: 1 if scene.task == Task.REGRESS else 2]
+    return Study(
+        scene.data_of(scene.points, scene.labels),
+        scene.validation,
+        scene.scaling is not None,
+        weights,
+    )
+
+
+def search_study(scene: Scene) -> Study:
+    """For hundreds of settings: on a sample of large data, and never by leave-one-out."""
+    study = study_of(scene)
+    method = "k-fold" if study.validation.method == "loo" else study.validation.method
+    data = study.data.take(sample_rows(len(study.data), MOST_SEARCHED))
+    return replace(study, data=data, validation=replace(study.validation, method=method))
+
+
+def _with_held_out(scene: Scene, rows: Ints) -> Scene:
+    """Standardising is fitted again, on the points that still train."""
+    kept = edits.delete_points(scene, rows)
+    scaling = Scaling.standard(kept.points) if scene.scaling else None
+    return replace(
+        kept, tests=Tests(scene.points[rows], scene.labels[rows], HELD_OUT), scaling=scaling
+    )
+
+
+def without_tests(scene: Scene) -> Scene:
+    """Points that were held out come back."""
+    tests = scene.tests
+    if tests is None or tests.origin != HELD_OUT:
+        return scene if tests is None else replace(scene, tests=None)
+    points, labels = np.vstack([scene.points, tests.points]), np.append(scene.labels, tests.labels)
+    return replace(scene, points=points, labels=labels, tests=None)
+
+
+def hold_out(scene: Scene) -> Scene:
+    scene = without_tests(scene)
+    if len(scene.points) < 4:
+        raise InputError("There are too few points to hold some out. Add more.")
+    # In an order of their own, so that the split does not depend on an earlier one.
+    order = np.lexsort(scene.points.T)
+    data = scene.data_of(scene.points[order], scene.labels[order])
+    rows = order[holdout(data, scene.validation.share, scene.validation.seed)]
+    if not len(rows):
+        raise InputError("That share holds out no point. Raise it, or add points.")
+    return _with_held_out(scene, rows)
+
+
+def fold_count(scene: Scene) -> int:
+    return {"loo": len(scene.points), "holdout": 1}.get(
+        scene.validation.method, scene.validation.folds
+    )
+
+
+def fold_scene(scene: Scene, fold: int) -> Scene:
+    folds = folds_of(study_of(scene).data, scene.validation)
+    return _with_held_out(scene, folds[min(fold, len(folds) - 1)])

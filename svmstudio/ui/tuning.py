@@ -1,0 +1,135 @@
+"""What the user can ask for while choosing a model."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from svmstudio.engine.jobs import Job, Outcome
+from svmstudio.formats.source import tests_from
+from svmstudio.kernels.rbf import SIGMA, Rbf, gamma_of
+from svmstudio.library.bayes import with_fresh_tests
+from svmstudio.machines.options import Options
+from svmstudio.render.charts.tuning import error_text
+from svmstudio.scene import edits
+from svmstudio.scene.scene import HELD_OUT, Scene
+from svmstudio.slices import Sliced
+from svmstudio.tuning import studies
+from svmstudio.tuning.knobs import mean_distance
+from svmstudio.tuning.pool import cores
+from svmstudio.tuning.search import Map, search
+from svmstudio.ui import commands
+from svmstudio.ui.background import STOPPED
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import number, rounded
+
+
+def with_setting(scene: Scene, setting: Options) -> Scene:
+    return edits.set_options(scene, C=setting.C, nu=setting.nu, kernel=setting.kernel)
+
+
+def tune(studio: Studio) -> None:
+    """The best setting is applied only if the problem is still the one that was searched."""
+    scene = studio.scene
+
+    def arrived(outcome: Outcome) -> None:
+        found: Map | None = outcome.value
+        if not outcome.done:
+            return
+        if outcome.refusal or found is None or found.best is None:
+            studio.tell(outcome.refusal, warning=outcome.refusal != STOPPED)
+        elif studio.scene.problem != scene.problem:
+            studio.tell(
+                "The points or the model changed during the search, so nothing was applied."
+            )
+        else:
+            best = found.setting(scene.options, *found.best)
+            studio.edit("Tune by cross-validation", lambda now: with_setting(now, best))
+            chosen = " and ".join(
+                f"{knob.symbol} = {number(knob.read(best))}"
+                for knob in (found.across, found.up)
+                if knob
+            )
+            studio.tell(
+                f"Chose {chosen}, with a validation error of "
+                f"{error_text(found.errors[found.best], scene.task)}{sampled(scene)}. "
+                f"As the best of {found.errors.size} tries that score is optimistic: judge it "
+                "on test points."
+            )
+
+    job = Job(
+        "tune",
+        object(),
+        lambda: search(studies.search_study(scene), scene.options, cores()),
+        True,
+        "Tuning",
+    )
+    studio.background.run(job, arrived)
+
+
+def sampled(scene: Scene) -> str:
+    return f" on a random {studies.MOST_SEARCHED:,} points" * (
+        len(scene.points) > studies.MOST_SEARCHED
+    )
+
+
+def set_mean_width(studio: Studio) -> None:
+    def edit(scene: Scene) -> Scene:
+        sigma = SIGMA.check(rounded(mean_distance(scene.data.points), 3), "The mean distance")
+        return edits.set_kernel(scene, Rbf(gamma_of(sigma)))
+
+    studio.edit("Set σ to the mean distance", edit)
+
+
+def with_validation(scene: Scene, **changes: Any) -> Scene:
+    scene = replace(scene, validation=replace(scene.validation, **changes))
+    resplit = "share" in changes and scene.tests is not None and scene.tests.origin == HELD_OUT
+    return studies.hold_out(scene) if resplit else scene
+
+
+def set_tests(studio: Studio, origin: str | None) -> None:
+    def edit(scene: Scene) -> Scene:
+        if origin is None:
+            return studies.without_tests(scene)
+        return (
+            studies.hold_out(scene)
+            if origin == HELD_OUT
+            else with_fresh_tests(studies.without_tests(scene))
+        )
+
+    studio.edit("Change the test points", edit)
+
+
+def open_tests(studio: Studio, path: Path) -> None:
+    scene = studio.scene
+
+    def work() -> Sliced[Any]:
+        yield
+        return tests_from(path, scene)
+
+    def arrived(outcome: Outcome) -> None:
+        if outcome.refusal:
+            studio.tell(outcome.refusal, warning=True)
+        elif studio.scene.classes == scene.classes:
+            tests, notes = outcome.value
+            studio.edit(
+                "Open test points", lambda now: replace(studies.without_tests(now), tests=tests)
+            )
+            studio.tell(
+                " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
+            )
+
+    studio.background.run(Job("file", object(), work, True), arrived)
+
+
+def step_fold(studio: Studio, by: int) -> None:
+    """Past either end, the canvas goes back to all the points."""
+    fold, total = studio.scene.show.fold, studies.fold_count(studio.scene)
+    wanted = (0 if by > 0 else total - 1) if fold is None else min(fold, total) + by
+    commands.set_shown(studio, "fold", wanted if 0 <= wanted < total else None)
+
+
+def toggle_pin(studio: Studio) -> None:
+    def edit(scene: Scene) -> Scene:
+        return replace(scene, pinned=None if scene.pinned else replace(scene, probe=None))
+
+    studio.edit("Unpin" if studio.scene.pinned else "Pin the model", edit)
