@@ -59,8 +59,9 @@ def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
     gram += means.mean() - means - means[:, None] - np.outer(along, along)
     values, vectors = np.linalg.eigh(gram)
     across = vectors[:, -2:] * np.sqrt(np.where(values[-2:] > noise, values[-2:], 0))
+    across = np.pad(across, ((0, 0), (2 - across.shape[1], 0)))  # one point has one eigenvector
     guide = points - points.mean(axis=0)
-    if previous is not None and not previous.exact and _mostly_same(previous.flat, points):
+    if previous is not None and not previous.exact and _continues(previous.flat, points):
         shared = min(len(points), len(previous.flat))
         guide = np.zeros_like(guide)
         guide[:shared] = previous.places[:shared, :2]
@@ -76,6 +77,11 @@ def _squares(points: Floats, gamma: float) -> Floats:
     return np.column_stack([gamma * x1 * x1, gamma * math.sqrt(2) * x1 * x2, gamma * x2 * x2])
 
 
-def _mostly_same(old: Floats, new: Floats) -> bool:
+def _continues(old: Floats, new: Floats) -> bool:
+    """Most points have not moved, or all have kept their arrangement, as when many are dragged."""
     shared = min(len(old), len(new))
-    return bool((old[:shared] == new[:shared]).all(axis=1).mean() >= 0.5)
+    old, new = old[:shared], new[:shared]
+    if (old == new).all(axis=1).mean() >= 0.5:
+        return True
+    old, new = old - old.mean(axis=0), new - new.mean(axis=0)
+    return bool((old * new).sum() >= 0.8 * np.linalg.norm(old) * np.linalg.norm(new))

@@ -60,7 +60,20 @@ class Formula(Kernel):
         out[: len(points)] = self._finite(self._pairs(points, columns.T), points, columns.T)
 
     def diagonal(self, points: Floats) -> Floats:
-        return np.array(self._values(points, points))
+        values = np.array(self._values(points, points))
+        bad = points[~np.isfinite(values)][:1]
+        self._finite(self._pairs(bad, bad), bad, bad)
+        return values
+
+    def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
+        total = super().weighted_sum(centres, weights, points)
+        bad = points[~np.isfinite(total)]
+        if len(bad) and np.isfinite(weights).all():
+            raise InputError(
+                f"The kernel formula's values are too large at {_place(bad[0])} for their sum to "
+                "be finite. Standardise (scale) the data, or use a formula that grows more slowly."
+            )
+        return total
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         """NaN wherever the formula has no value, so that the rest can still be drawn."""

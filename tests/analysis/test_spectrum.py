@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from svmstudio.analysis.sampling import sample_rows
+from svmstudio.analysis.spectrum import spectrum_of
+from svmstudio.errors import InputError
+from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
+from svmstudio.machines.data import Data
+from svmstudio.slices import complete
+from tests.oracles import XOR, gram, seeds, two_classes
+
+X, Y = two_classes(3, 50)
+
+
+def spectrum(points, y, kernel):
+    return complete(spectrum_of(Data(points, (y > 0).astype(np.int64), ("A", "B")), kernel))
+
+
+def test_the_sigmoid_kernel_on_xor_is_flagged():
+    found = spectrum(*XOR, Sigmoid(1.0, 1.0))
+    assert found.values[-1] == pytest.approx(-1.29, abs=0.005)
+    assert found.negative == 1
+    assert "fails: K has 1 negative eigenvalue, down to −1.29" in found.verdict()
+
+
+@given(
+    seeds,
+    st.sampled_from([Linear(), Polynomial(5), Rbf(1e-4), Rbf(0.5), Formula("exp(-dist^2)*dot")]),
+    st.sampled_from([1e-6, 1.0, 1e4]),
+    st.sampled_from([0.0, 1e6]),
+)
+def test_rounding_noise_is_not_flagged(seed, kernel, scale, shift):
+    points, y = two_classes(seed, 80)
+    points[:10] = points[10:20]
+    found = spectrum(points * scale + shift, y, kernel)
+    assert found.negative == 0 and "holds" in found.verdict()
+
+
+def test_a_tiny_but_true_negative_eigenvalue_is_flagged():
+    assert spectrum(X, Y, Formula("dot - 1e-9")).negative == 1
+
+
+def test_the_rank_is_the_number_of_features():
+    found = spectrum(X, Y, Polynomial())
+    assert found.values.min() < 0  # so there is noise to tell apart
+    assert "44 are 0 to rounding error, so they span 6 dimensions" in found.verdict()
+    assert found.eigenfunction(5) is not None
+    assert found.eigenfunction(6) is None and found.eigenfunction(50) is None
+
+
+def test_the_matrix_is_ordered_by_class():
+    found = spectrum(X, Y, Rbf(0.5))
+    assert sorted(found.rows) == list(range(50)) and Y[found.rows].tolist() == sorted(Y)
+    np.testing.assert_allclose(found.gram, gram(X[found.rows], X[found.rows], "rbf", 0.5))
+
+
+@pytest.mark.parametrize("index", [0, 3, 49])
+def test_an_eigenfunction_satisfies_the_eigenvalue_equation_between_the_points(index):
+    found, places = spectrum(X, Y, Sigmoid(0.6, -0.5)), X[:9] + 0.3
+    value = np.linalg.eigvalsh(gram(X, X, "sigmoid", 0.6, coef0=-0.5))[::-1][index]
+    function = found.eigenfunction(index)
+    assert np.linalg.norm(function(X)) == pytest.approx(1)
+    applied = gram(places, X, "sigmoid", 0.6, coef0=-0.5) @ function(X)
+    np.testing.assert_allclose(applied, value * function(places), atol=1e-9)
+
+
+def test_large_data_is_sampled_and_says_so():
+    found = spectrum(*two_classes(0, 1000), Rbf())
+    assert found.gram.shape == (300, 300)
+    assert found.verdict().startswith("A random 300 of the 1,000 points.")
+    assert len(np.setdiff1d(sample_rows(1001, 300), found.rows)) <= 1
+
+
+def test_no_points_is_a_plain_message():
+    with pytest.raises(InputError, match="no points"):
+        spectrum(X[:0], Y[:0], Rbf())
