@@ -11,6 +11,7 @@ from svmstudio.tuning.estimate import estimate
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import search
 from svmstudio.tuning.splits import Study
+from svmstudio.tuning.studies import for_search
 from svmstudio.wording import number
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ def validation_for(cv: str | None, options: Options) -> Validation:
 
 def tuned(study: Study, options: Options) -> tuple[Options, dict[str, float], str]:
     """The best setting, its values under the names of their flags, and a note for the user."""
+    study = for_search(study)
     found = _with_bar("Tuning", search(study, options, cores()))
     assert found.best is not None
     best = found.setting(options, *found.best)
@@ -42,8 +44,9 @@ def tuned(study: Study, options: Options) -> tuple[Options, dict[str, float], st
         f"{'-' if name == 'C' else '--'}{name} {value:g}" for name, value in chosen.items()
     )
     return best, chosen, (
-        f"Tuning chose {flags}, with a validation error of {number(found.errors[found.best])}. As "
-        f"the best of {found.errors.size} tries that score is optimistic: judge it with --test."
+        f"Tuning chose {flags}, with a {study.validation.folds}-fold validation error of "
+        f"{number(found.errors[found.best])}. As the best of {found.errors.size} tries that score "
+        "is optimistic: judge it with --test."
     )  # fmt: skip
 
 

@@ -39,7 +39,9 @@ def estimate(study: Study, options: Options) -> Generator[Estimate | None, None,
             found, refitted = losses(fitted, decisions[None], whole), []
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])
-            bound = len(refitted) / len(data) if data.labels is not None else bound
+            # A point of weight 0 can be an error without being a support vector.
+            if data.labels is not None and all(s.part.weights.all() for s in fitted.solutions):
+                bound = len(refitted) / len(data)
     for done, rows in enumerate(refitted):
         training, test = study.split(rows)
         fold = yield from train(training, options, fitted, exact=True)

@@ -13,6 +13,8 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
 from svmstudio.wording import rounded
 
+_MOST_DECADES = 95
+
 
 @dataclass(frozen=True)
 class Knob:
@@ -63,16 +65,23 @@ def mean_distance(points: Floats) -> float:
     return total / max(math.comb(len(some), 2), 1)
 
 
+def _decades(table: Floats) -> float:
+    """log₁₀ of the rows' spread, held to where every setting that follows from it is finite."""
+    size = float(np.abs(table).max(initial=0))
+    spread = size and size * float(np.sqrt((table / size).var(axis=0).sum()))
+    return min(max(math.log10(spread or 1.0), -_MOST_DECADES), _MOST_DECADES)
+
+
 def penalty_knob(data: Data, options: Options, count: int = 15) -> Knob:
     if options.model == "nu-svc":
         return Knob("nu", "ν", _powers(-0.05, -1.75, count))
-    shift = 0 if data.values is None else round(math.log10(float(data.values.std()) or 1.0)) - 1
+    shift = 0 if data.values is None else round(_decades(data.values)) - 1
     return Knob("C", "C", _powers(shift - 2, shift + 5, count))
 
 
 def kernel_knob(data: Data, options: Options, count: int = 15) -> Knob | None:
     """σ and γ are in half decades about the data's spread, so the map holds still under edits."""
-    spread = round(2 * math.log10(float(np.sqrt(data.points.var(axis=0).sum())) or 1.0)) / 2
+    spread = round(2 * _decades(data.points)) / 2
     if isinstance(options.kernel, Rbf):
         return Knob("sigma", "σ", _powers(spread + 1, spread - 1.33, count))
     if isinstance(options.kernel, Polynomial):

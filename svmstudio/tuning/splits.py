@@ -10,7 +10,7 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene.scene import Validation
-from svmstudio.wording import count
+from svmstudio.wording import count, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +49,12 @@ def holdout(data: Data, share: float, seed: int) -> Ints:
     """That share of each class, but never its last point."""
     order = shuffled_by_class(data, seed)
     groups = [order] if data.labels is None else np.split(order, data.counts.cumsum()[:-1])
-    return np.sort(
-        np.concatenate([rows[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups])
-    )
+    held = np.concatenate([rows[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups])
+    if not len(held):
+        raise InputError(
+            f"A share of {percent(share)} holds out no point. Raise it, or add points."
+        )
+    return np.sort(held)
 
 
 def folds_of(data: Data, validation: Validation) -> list[Ints]:

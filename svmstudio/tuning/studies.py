@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.options import Task
@@ -26,12 +25,27 @@ def study_of(scene: Scene) -> Study:
     )
 
 
+def for_search(study: Study) -> Study:
+    """Leave-one-out is too slow for hundreds of settings, so as many folds as fit stand in."""
+    data, validation = study.data, study.validation
+    if validation.method != "loo":
+        return study
+    folds = int(data.counts[data.counts > 0].min(initial=min(validation.folds, len(data))))
+    return replace(study, validation=replace(validation, method="k-fold", folds=max(folds, 2)))
+
+
 def search_study(scene: Scene) -> Study:
-    """For hundreds of settings: on a sample of large data, and never by leave-one-out."""
-    study = study_of(scene)
-    method = "k-fold" if study.validation.method == "loo" else study.validation.method
-    data = study.data.take(sample_rows(len(study.data), MOST_SEARCHED))
-    return replace(study, data=data, validation=replace(study.validation, method=method))
+    """Large data is sampled, with enough of each class for the folds."""
+    study = for_search(study_of(scene))
+    data = study.data
+    if len(data) <= MOST_SEARCHED:
+        return study
+    order = np.random.default_rng(0).random(len(data))
+    if data.labels is not None:
+        for label in range(len(data.classes)):
+            rows = np.flatnonzero(data.labels == label)
+            order[rows[order[rows].argsort()[: study.validation.folds]]] = -1
+    return replace(study, data=data.take(np.sort(order.argsort()[:MOST_SEARCHED])))
 
 
 def _with_held_out(scene: Scene, rows: Ints) -> Scene:
@@ -60,8 +74,6 @@ def hold_out(scene: Scene) -> Scene:
     order = np.lexsort(scene.points.T)
     data = scene.data_of(scene.points[order], scene.labels[order])
     rows = order[holdout(data, scene.validation.share, scene.validation.seed)]
-    if not len(rows):
-        raise InputError("That share holds out no point. Raise it, or add points.")
     return _with_held_out(scene, rows)
 
 

@@ -23,6 +23,8 @@ from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
 from svmstudio.tuning.knobs import Knob, penalty_knob
+from svmstudio.tuning.splits import Study
+from svmstudio.tuning.studies import for_search
 from svmstudio.ui import commands, questions, tuning
 from svmstudio.ui.background import Answer
 from svmstudio.ui.controls import Chooser, Option, Segmented, button, shown_when
@@ -44,8 +46,9 @@ def _greyed(answer: Answer, draw: Callable[[Any], Plot]) -> Plot:
 
 
 def _method(scene: Scene) -> str:
-    holdout = scene.validation.method == "holdout"
-    return ("one holdout" if holdout else f"{scene.validation.folds} folds") + tuning.sampled(scene)
+    used = for_search(Study(scene.data, scene.validation)).validation
+    method = "one holdout" if used.method == "holdout" else f"{used.folds} folds"
+    return method + tuning.sampled(scene)
 
 
 def _turn(studio: Studio, pointer: Pointer, *knobs: Knob | None) -> None:

@@ -1,0 +1,176 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, SVR
+
+from svmstudio.errors import InputError
+from svmstudio.kernels import Linear, Polynomial, Rbf
+from svmstudio.machines.classifiers import Svc
+from svmstudio.machines.data import divide
+from svmstudio.machines.options import Options
+from svmstudio.scene.scene import Validation
+from svmstudio.slices import complete
+from svmstudio.solvers.ladder import climb_ladder
+from svmstudio.tuning import curves
+from svmstudio.tuning.knobs import kernel_knob, mean_distance, penalty_knob
+from svmstudio.tuning.pool import in_parallel
+from svmstudio.tuning.search import Map, search
+from svmstudio.tuning.splits import Study, folds_of
+from tests.oracles import gram
+from tests.scenes import options_for
+from tests.tuning import brute
+from tests.tuning.brute import THREE, TWO, WAVE
+
+THREE_FOLDS = Validation(folds=3)
+
+
+def mapped(data, standardise=False, **options):
+    study = Study(data, THREE_FOLDS, standardise)
+    return complete(search(study, options_for(tol=1e-7, **options), 2))
+
+
+def grid_search(peer, data, grid):
+    """The errors in the order of the grid, whose names vary slowest in alphabetical order."""
+    splits = brute.splits_of(data, folds_of(data, THREE_FOLDS))
+    scoring = "neg_mean_squared_error" if data.labels is None else "accuracy"
+    peer = GridSearchCV(peer, grid, cv=splits, scoring=scoring, refit=False)
+    scores = peer.fit(data.points, brute.target_of(data)).cv_results_["mean_test_score"]
+    return np.sqrt(-scores) if data.labels is None else 1 - scores
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "peer"),
+    [
+        (TWO, {}, SVC()),
+        (TWO, {"class_weight": {0: 3.0}}, SVC(class_weight={0: 3})),
+        (THREE, {}, SVC()),
+        (WAVE, {"model": "svr"}, SVR()),
+    ],
+    ids=["two classes", "weighted", "three classes", "regression"],
+)
+def test_the_map_equals_grid_search(data, options, peer):
+    data = replace(data, points=data.points * 30)
+    found = mapped(data, True, **options)
+    assert found.errors.shape == (15, 15) and np.isfinite(found.errors).all()
+    # A spread of cells, short of the largest C, where LIBSVM's float32 kernel is too coarse.
+    penalties, sigmas = found.across.values[1:11:3], found.up.values[1:12:3]
+    peer = make_pipeline(StandardScaler(), peer.set_params(tol=1e-7))
+    name = peer.steps[1][0]
+    grid = {f"{name}__C": penalties, f"{name}__gamma": [0.5 / sigma**2 for sigma in sigmas]}
+    wanted = grid_search(peer, data, grid).reshape(4, 4).T
+    np.testing.assert_allclose(found.errors[1:12:3, 1:11:3], wanted, atol=1e-3)
+
+
+def test_the_polynomial_is_mapped_by_degree_and_the_linear_kernel_by_c_alone():
+    found = mapped(TWO, kernel=Polynomial())
+    grid = {"C": found.across.values[:5:2], "degree": [1, 2, 3]}
+    wanted = grid_search(SVC(kernel="poly", gamma=1, coef0=1, tol=1e-7), TWO, grid)
+    np.testing.assert_allclose(found.errors[:3, :5:2].T.ravel(), wanted)
+    found = mapped(TWO, kernel=Linear())
+    wanted = grid_search(SVC(kernel="linear", tol=1e-7), TWO, {"C": found.across.values[:7]})
+    assert found.up is None
+    np.testing.assert_allclose(found.errors[:, :7], [wanted])
+
+
+def test_every_rung_of_the_ladder_meets_the_kkt_conditions():
+    (part,), penalties = divide(TWO, Options()), np.logspace(-3, 5, 17)
+    betas, offsets = complete(climb_ladder(Svc(part, Options()).dual, penalties, 1e-6))
+    K, y = gram(part.points, part.points, "rbf", 0.5), part.target
+    for beta, b, C in zip(betas, offsets, penalties, strict=True):
+        alpha, margins = beta * y, y * (K @ beta + b)
+        assert alpha.min() >= 0 and alpha.max() <= C and abs(beta.sum()) < 1e-12 * C
+        assert (margins[alpha < C] > 1 - 1e-6).all() and (margins[alpha > 0] < 1 + 1e-6).all()
+
+
+def test_of_equals_the_smoothest_kernel_and_then_the_least_penalty_wins():
+    across, up = penalty_knob(TWO, Options()), kernel_knob(TWO, Options())
+    errors = np.full((15, 15), 0.3)
+    errors[0], cells = np.nan, [(4, 9), (4, 6), (8, 2)]
+    errors[tuple(np.transpose(cells))] = 0.1, 0.1 + 1e-15, 0.1
+    found = Map(across, up, errors, ())
+    best, (same_width, narrower) = (
+        found.setting(Options(), *found.best),
+        [found.setting(Options(), *cell) for cell in cells[::2]],
+    )
+    assert found.best == (4, 6)
+    assert best.C < same_width.C and best.kernel.gamma < narrower.kernel.gamma
+
+
+def test_the_map_fills_coarse_to_fine():
+    work = search(Study(TWO, THREE_FOLDS), Options(), 1)
+    steps = [found for found in work if found is not None]
+    assert [np.isfinite(found.errors[:, 0]).sum() for found in steps] == list(range(1, 16))
+    assert np.ptp(steps[4].filled) == 14 and steps[-1].progress == 1
+
+
+def test_a_setting_with_no_solution_is_left_blank():
+    found = mapped(TWO.take(np.argsort(TWO.labels)[:27]), model="nu-svc", kernel=Linear())
+    assert np.isnan(found.errors[0, 0])  # ν = 0.89 is not feasible for classes this uneven
+    assert np.isfinite(found.errors[found.best])
+
+
+def test_a_map_with_no_solution_anywhere_is_refused():
+    with pytest.raises(InputError, match="No setting on the map"):
+        mapped(replace(TWO, points=TWO.points * 1e100), kernel=Linear())
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_the_settings_stay_finite_whatever_the_units(scale):
+    data = replace(WAVE, points=WAVE.points * scale, values=WAVE.values * scale)
+    options = options_for("svr")
+    for knob in (penalty_knob(data, options), kernel_knob(data, options)):
+        for value in knob.values:
+            setting = knob.turned(options, value)
+            assert 0 < setting.C < np.inf and 0 < setting.kernel.gamma < np.inf
+
+
+def test_the_mean_distance_is_over_all_pairs():
+    assert mean_distance(TWO.points) == pytest.approx(pdist(TWO.points).mean())
+
+
+def test_dropping_parallel_work_stops_its_threads():
+    threads = set()
+
+    def endless():
+        threads.add(threading.current_thread())
+        while True:
+            yield
+
+    work = in_parallel([endless] * 4, 2)
+    while len(threads) < 2:
+        next(work)
+    work.close()
+    for thread in threads:
+        thread.join(10)
+        assert not thread.is_alive()
+
+
+@pytest.mark.parametrize("of_kernel", [False, True])
+def test_the_curves_equal_a_fit_at_each_value(of_kernel):
+    options = Options(kernel=Rbf(2.0), C=2.0, tol=1e-7)
+    *_, found = curves.curves(Study(TWO, THREE_FOLDS), options, of_kernel)
+    assert found.progress == 1 and found.knob.name == ("sigma" if of_kernel else "C")
+    for value, row in list(zip(found.knob.values, found.table, strict=True))[2:20:4]:
+        C, gamma = (2, 0.5 / value**2) if of_kernel else (value, 2)
+        peer = SVC(C=C, gamma=gamma, tol=1e-7).fit(TWO.points, TWO.labels)
+        error, by_fold = brute.validated(peer, TWO, folds_of(TWO, THREE_FOLDS))
+        c, centres = peer.dual_coef_[0], peer.support_vectors_
+        margin = 2 / np.sqrt(c @ gram(centres, centres, "rbf", gamma) @ c)
+        wanted = [1 - peer.score(TWO.points, TWO.labels), error, by_fold.std(), len(c), margin]
+        np.testing.assert_allclose(row[: curves.STEPS], wanted, rtol=1e-3, atol=1e-12)
+        assert row[curves.STEPS] >= 1
+
+
+def test_the_plateau_begins_where_the_training_error_last_changes():
+    knob, table = penalty_knob(TWO, Options(), 6), np.zeros((6, 6))
+    table[:, curves.TRAINING] = 0.4, 0.1, 0.2, 0.1, 0.1, 0.1
+    assert curves.Curves(knob, table).plateau == knob.values[3]
+    assert curves.Curves(knob, table[:5]).plateau is None
+    table[-1, curves.TRAINING] = 0
+    assert curves.Curves(knob, table).plateau is None
