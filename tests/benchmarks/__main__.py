@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.slices import complete
-from tests.benchmarks import dragging, solving
+from tests.benchmarks import dragging, solving, tuning
 from tests.benchmarks.timing import Result, summary
 
 ROWS = {
@@ -15,6 +15,8 @@ ROWS = {
     "warm": ("One step of a drag, against a refit", solving.warm_solves),
     "fields": ("The field at 512×512, against predicting the mesh", solving.fields),
     "drags": ("Mouse move to painted picture, against a refit and matplotlib", dragging.drags),
+    "maps": ("A 15 by 15 map with 5 folds, against GridSearchCV on the same cores", tuning.maps),
+    "lifts": ("Turning the lift in the window", tuning.lifts),
     "large": ("A large cold fit, against SVC", solving.large_fit),
     "sizes": ("Time and memory of a cold fit", solving.sizes),
     "stalls": ("The interface thread's longest stall", dragging.stalls),

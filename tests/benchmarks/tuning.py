@@ -1,0 +1,101 @@
+"""The map of validation error against GridSearchCV, and the lift as it is turned."""
+
+import time
+
+import numpy as np
+from joblib import parallel_config
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+
+from svmstudio.kernels import Polynomial, Rbf
+from svmstudio.machines.data import Data
+from svmstudio.machines.options import Options
+from svmstudio.scene.edits import set_shown
+from svmstudio.scene.scene import Validation
+from svmstudio.slices import complete
+from svmstudio.tuning.pool import cores
+from svmstudio.tuning.search import search
+from svmstudio.tuning.splits import Study, folds_of
+from svmstudio.ui import app
+from svmstudio.ui.desk import Desk
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.views.chart import ChartView
+from tests.benchmarks.dragging import wait
+from tests.benchmarks.solving import SHAPES, data
+from tests.benchmarks.timing import Result, best_of
+from tests.scenes import scene_of
+
+
+def _grid_search(X, y, folds, found):
+    """The wrong points in each cell, and the seconds. Its processes are started beforehand."""
+    splits = [(np.delete(np.arange(len(y)), rows), rows) for rows in folds]
+    gammas = [0.5 / sigma**2 for sigma in found.up.values]
+    grid = [{"gamma": [gamma], "C": found.across.values} for gamma in gammas]
+    with parallel_config(n_jobs=cores(), inner_max_num_threads=1, backend="loky"):
+        GridSearchCV(SVC(), {"C": [1, 2]}, cv=splits, refit=False).fit(X, y)
+        began = time.perf_counter()
+        peer = GridSearchCV(SVC(), grid, cv=splits, refit=False).fit(X, y)
+        seconds = time.perf_counter() - began
+    scores = np.array([peer.cv_results_[f"split{k}_test_score"] for k in range(len(folds))])
+    wrong = np.array([len(rows) for rows in folds]) @ (1 - scores)
+    return np.rint(wrong).reshape(found.errors.shape), seconds
+
+
+def _on_a_boundary(X, y, folds, C, sigma):
+    """Held-out points so near LIBSVM's boundary that its own error could move them across.
+
+    That is the tolerance, and the rounding of its float32 kernel, which grows with α.
+    """
+    total = 0
+    for rows in folds:
+        peer = SVC(C=C, gamma=0.5 / sigma**2).fit(np.delete(X, rows, 0), np.delete(y, rows))
+        doubt = 5 * peer.tol + 2.0**-23 * np.abs(peer.dual_coef_).sum()
+        total += (np.abs(peer.decision_function(X[rows])) < doubt).sum()
+    return total
+
+
+def maps():
+    for shape in SHAPES[:3]:
+        X, y = data(shape, 200)
+        study = Study(Data(X, y, ("A", "B")), Validation())
+        folds = folds_of(study.data, study.validation)
+        ours, found = best_of(lambda s=study: complete(search(s, Options(), cores())), 1.0)
+        assert found.errors.shape == (15, 15) and len(folds) == 5
+        wrong, theirs = _grid_search(X, y, folds, found)
+        apart = np.abs(np.rint(found.errors * len(y)) - wrong)
+        for row, column in np.argwhere(apart != 0):
+            C, sigma = found.across.values[column], found.up.values[row]
+            assert apart[row, column] <= _on_a_boundary(X, y, folds, C, sigma), (C, sigma)
+        same = f"{(apart == 0).sum()} of {apart.size} cells equal"
+        yield Result(f"200 {shape[0]}, {cores()} cores: {same}", ours, theirs)
+
+
+def _turn_in_window(scene, moves=80):
+    """The seconds from each mouse move until the turned lift has been painted."""
+    app.application()
+    studio = Studio(scene, Desk(watch=False, second="lift"))
+    with app.running(studio, (1280, 720)) as window:
+        view = window.second.findChild(ChartView)
+        wait(lambda: view.painted and view.painted[0].pickable and studio.desk.camera.rise == 1)
+        wait(lambda: studio.settled and not studio.background.busy)
+        at, times = QPoint(20, 20), []
+        QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=at)
+        for move in range(1, moves):
+            began, before = time.perf_counter(), view.painted
+            QTest.mouseMove(view, at + QPoint(4 * move, move))
+            wait(lambda before=before: view.painted is not before)
+            times.append(time.perf_counter() - began)
+        assert len(view.painted[0].pickable[1]) == len(scene.points)
+    return float(np.mean(times[3:]))
+
+
+def lifts():
+    scenes = {
+        "projection": scene_of(*data(SHAPES[0], 500), kernel=Rbf(0.5), C=10.0),
+        "exact map": scene_of(*data(SHAPES[2], 500), kernel=Polynomial(degree=2, coef0=0.0)),
+    }
+    scenes["surface"] = set_shown(scenes["projection"], "surface", True)
+    for name, scene in scenes.items():
+        yield f"  500 points, {name}: {1 / _turn_in_window(scene):.0f} frames a second"
