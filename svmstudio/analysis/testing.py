@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.analysis.report import Figure, Report
 from svmstudio.arrays import Ints, Mask
+from svmstudio.errors import InputError
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene, Tests
 from svmstudio.slices import Sliced
@@ -22,6 +23,8 @@ class Marks:
     wrong: Mask
     confusion: Ints | None
     """True classes down, and predicted ones across. None unless every class is shown."""
+    refusal: str = ""
+    """Why there is no score: a typed kernel may have no value at a test point."""
 
     def figure(self, task: Task) -> Figure:
         return (
@@ -41,7 +44,10 @@ def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
         return None
     data, blocks = scene.data_of(scene.to_kernel(tests.points), tests.labels), []
     for first in range(0, len(data), _CHUNK):
-        blocks.append(fitted.decisions(data.points[first : first + _CHUNK]))
+        try:
+            blocks.append(fitted.decisions(data.points[first : first + _CHUNK]))
+        except InputError as refusal:
+            return Marks(tests, np.nan, np.zeros(len(data), bool), None, str(refusal))
         yield
     decisions = np.hstack(blocks)
     if data.values is not None:

@@ -26,7 +26,9 @@ def climb_ladder(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floa
             low, high = last == lowers[rung - 1], last == uppers[rung - 1]
             # Multipliers at the limit go up with it, and the others with them to keep the sum.
             growth = penalties[rung] / penalties[rung - 1] if last[low | high].any() else 1.0
-            beta[:] = last if growth == 1 else np.where(low, lower, np.where(high, upper, growth * last))
+            beta[:] = (
+                last if growth == 1 else np.where(low, lower, np.where(high, upper, growth * last))
+            )
             residual = target - growth * (target - residual)
         spent = 0
         for _ in range(_MOST_SLICES):

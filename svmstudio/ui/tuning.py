@@ -35,8 +35,10 @@ def tune(studio: Studio) -> None:
         found: Map | None = outcome.value
         if not outcome.done:
             return
-        if outcome.refusal or found is None or found.best is None:
-            studio.tell(outcome.refusal, warning=outcome.refusal != STOPPED)
+        if outcome.refusal == STOPPED:
+            studio.tell("Tuning was stopped, so nothing was changed.")
+        elif outcome.refusal or found is None or found.best is None:
+            studio.tell(outcome.refusal, warning=True)
         elif studio.scene.problem != scene.problem:
             studio.tell(
                 "The points or the model changed during the search, so nothing was applied."

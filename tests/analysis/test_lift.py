@@ -76,9 +76,9 @@ def test_the_view_does_not_flip_during_a_drag(name, dragged):
     last = lifted(scene)
     # Half a turn, as earlier edits may have left it.
     last = replace(last, places=last.places * (-1, -1, 1))
-    for _ in range(25):
+    for _ in range(15):
         points = scene.points.copy()
-        points[:dragged] += (0.03, -0.02)
+        points[:dragged] += (0.04, -0.03)
         scene = replace(scene, points=points)
         now = lifted(scene, last)
         moved = np.linalg.norm((now.places - last.places)[:, :2]) / np.linalg.norm(

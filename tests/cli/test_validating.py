@@ -36,7 +36,7 @@ def fit(capsys):
 
 
 def ripley(seed, size):
-    """The mixture behind Ripley's synth.tr and synth.te, whose best possible error is near 9%."""
+    """A mixture of four Gaussians, like Ripley's synth.tr and synth.te."""
     random, part = np.random.default_rng(seed), np.arange(size) % 4
     centres = np.array([[-0.7, 0.3], [0.3, 0.3], [-0.3, 0.7], [0.4, 0.7]])
     return centres[part] + random.normal(0, 0.03**0.5, (size, 2)), part // 2

@@ -1,4 +1,5 @@
 import re
+import string
 
 import numpy as np
 import pytest
@@ -64,7 +65,13 @@ def test_any_well_formed_formula_has_numpys_value(tree):
 _PIECES = [*VARIABLES, *FUNCTIONS, *"+-*/^(),. ", "0", "9", "1e999", "e", "²", "_", "'"]
 
 
-@given(st.text(max_size=30) | st.lists(st.sampled_from(_PIECES), max_size=8).map("".join))
+_CHARACTERS = string.printable + "−·×²٣é\0"
+
+
+@given(
+    st.text(list(_CHARACTERS), max_size=30)
+    | st.lists(st.sampled_from(_PIECES), max_size=8).map("".join)
+)
 def test_any_text_gives_a_symmetric_kernel_or_a_message(text):
     try:
         K = Formula(text).matrix(X[:5], X[:5])

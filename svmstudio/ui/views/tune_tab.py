@@ -93,6 +93,8 @@ def _scores(studio: Studio) -> str:
         else report.wrong.sum() / report.used.sum()
     )
     words = f"Training {name} <b>{error_text(own, scene.task)}</b>"
+    if marks and marks.refusal:
+        return f"{words}. The test points cannot be scored. {escape(marks.refusal)}"
     words += (
         f", test {name} <b>{error_text(marks.error, scene.task)}</b> on "
         f"{len(marks.wrong):,} points."

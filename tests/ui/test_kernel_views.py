@@ -1,0 +1,169 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from sklearn.svm import SVC
+
+from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
+from svmstudio.render.shapes import Lines, Segments
+from svmstudio.ui.views.chart import ChartView
+from svmstudio.wording import number
+from tests.oracles import gram
+from tests.scenes import sample
+
+ALT = Qt.KeyboardModifier.AltModifier
+
+
+def large(app):
+    """The chart in the second half, once it has its answer."""
+    app.settle()
+    return next(view for view in app.window.second.findChildren(ChartView) if view.isVisible())
+
+
+def peer_of(scene):
+    return SVC(gamma=0.5, tol=1e-9).fit(scene.points, scene.labels)
+
+
+@pytest.fixture
+def app(launch):
+    return launch(sample("moons", 30), tab="Kernel")
+
+
+def test_hidden_views_cost_nothing(launch):
+    app = launch(sample("moons", 30))
+    latest = app.studio.background.latest
+    assert not any(map(latest, ["spectrum", "lift", "map", "curves", "estimate"]))
+    app.press("Kernel")
+    app.settle()
+    assert latest("spectrum") and not latest("lift")
+
+
+def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
+    app.press("3D lift")
+    app.until(lambda: app.studio.desk.camera.rise < 1)
+    app.until(lambda: app.studio.desk.camera.rise == 1)
+    view, scene = large(app), app.scene
+    assert "A projection" in app.words(view)
+    before = view.plot().pickable[0]
+    app.slide(view, QPoint(20, 20), QPoint(120, 50))
+    flat, rows = view.plot().pickable
+    assert np.abs(flat - before).max() > 0.2 and app.scene is scene
+    app.click(flat[7], view=view)
+    assert app.studio.selection.tolist() == [rows[7]]
+
+    first = app.studio.background.latest("lift")
+    app.drag(scene.points[3], scene.points[3] + 0.3)
+    app.settle()
+    found, f = app.studio.background.latest("lift"), peer_of(app.scene).decision_function
+    np.testing.assert_allclose(found.places[:, 2] / found.margin, f(app.scene.points), atol=1e-4)
+    assert found is not first and np.vdot(found.places[:, :2], first.places[:, :2]) > 0
+    app.press("f as a surface")
+    assert "f as a surface" in app.words(large(app))
+
+
+@pytest.mark.parametrize(
+    ("name", "kernel", "words"),
+    [
+        ("circles", Polynomial(2, 1.0, 0.0), "The exact map"),
+        ("moons", Sigmoid(), "no feature space"),
+        ("line", Linear(), "one threshold"),
+        ("line", Polynomial(), "a straight line does the job, with 0 errors"),
+    ],
+)
+def test_the_lift_says_what_it_shows(launch, name, kernel, words):
+    app = launch(sample(name, 24, kernel=kernel, C=10.0), second="lift")
+    assert words in app.words(large(app))
+
+
+def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
+    app = launch(sample("xor", kernel=Polynomial(), C=np.inf), tab="Kernel")
+    app.press("φ and w")
+    app.until(lambda: "<b>f = x₁x₂</b>" in app.find("Explicit features").text())
+    app.click(app.scene.points[2])
+    assert "for points 3 and 1" in app.find("Explicit features").text()
+    app.type("Penalty C, typed", "1")
+    app.press("Sigmoid")
+    app.choose("View", "The eigenvalues of K")
+    assert "Mercer's condition fails" in app.words(large(app))
+
+
+def test_a_gram_cell_lights_both_points_and_a_bar_shows_its_eigenfunction(app):
+    rows, view = app.studio.background.latest("spectrum").rows, app.find("The Gram matrix")
+    app.hover((20.5, -2.5), view)
+    assert app.studio.desk.hovered == (rows[2], rows[20])
+    app.click((20.5, -2.5), view=view)
+    assert set(app.studio.selection) == {rows[2], rows[20]}
+    bars = app.find("The eigenvalues of K")
+    app.click((1, bars.plot().view.centre[1]), view=bars)
+    app.settle()
+    value = np.linalg.eigvalsh(gram(app.scene.points, app.scene.points, "rbf", 0.5))[-2]
+    assert f"Eigenfunction 2 of K, with λ = {number(value)}" in app.words()
+    app.key("Esc")
+    assert "Eigenfunction" not in app.words()
+
+
+def test_the_probe_sums_the_votes_on_the_canvas_and_in_the_network(app):
+    app.click((0.4, 1.3), modifiers=ALT)
+    peer = peer_of(app.scene)
+    f = number(peer.decision_function([app.scene.probe])[0])
+    assert len(app.scene.points) == 30 and f"= {f}: class" in app.words()
+    links = [s for s in app.canvas.plot().shapes if isinstance(s, Segments)]
+    assert sum((s.ends == app.scene.probe).all(axis=1).sum() for s in links) == len(peer.support_)
+    app.press("Network")
+    assert f"f = {f}" in app.words(large(app))
+
+
+def test_the_ghost_is_the_boundary_without_the_selected_support_vector(app):
+    row = int(app.frame.report.alpha.argmax())
+    app.click(app.scene.points[row])
+    app.press("Leave it out")
+    app.press("Show K(xᵢ, ·)")
+    app.settle()
+    assert f"without point {row + 1}" in app.words() and f"K(point {row + 1}, ·)" in app.words()
+    lines = [s for s in app.canvas.plot().shapes if isinstance(s, Lines)]
+    ghost = np.vstack(next(s for s in lines if s.stroke.dash == (2, 3)).paths)
+    peer = SVC(gamma=0.5).fit(np.delete(app.scene.points, row, 0), np.delete(app.scene.labels, row))
+    assert np.abs(peer.decision_function(ghost)).max() < 0.01
+    assert np.abs(peer_of(app.scene).decision_function(ghost)).max() > 0.05
+
+
+def test_a_typed_kernel_trains_and_a_bad_one_leaves_the_last_good_model(app):
+    app.type("Your own kernel", "exp(-dist^2 / 2)")
+    app.settle()
+    good, f = app.scene, peer_of(app.scene).decision_function(app.scene.points)
+    assert isinstance(good.options.kernel, Formula)
+    np.testing.assert_allclose(app.frame.report.values, f, atol=1e-4)
+    for text, words in {"exp(": "exp(▶", "x1": "not symmetric", "1/dist": "not finite"}.items():
+        app.type("Your own kernel", text)
+        assert words in app.status and app.scene is good
+        assert app.find("Your own kernel").text() == text
+
+
+def test_a_formula_with_no_value_in_part_of_the_plane_still_shows_the_rest(launch):
+    scene = sample("moons", 30, kernel=Formula("sqrt((x1 + 2.9) * (z1 + 2.9)) + x2 * z2"))
+    app = launch(scene)
+    app.click((-3.2, 0), modifiers=ALT)
+    assert "not finite" in app.words() and app.frame.field.boundary
+    app.press("Tune")
+    app.press("Fresh")
+    app.settle()
+    assert app.scene.tests.points[:, 0].min() < -2.9
+    assert app.frame.field.boundary and "not finite" in app.find("Test results").text()
+
+
+def test_the_notation_changes_the_number_and_not_the_model(app):
+    for notation, name, value in (("−d²/σ²", "Width σ", 2**0.5), ("−γd²", "Sharpness γ", 0.5)):
+        app.press(notation)
+        assert float(app.find(f"{name}, typed").text()) == pytest.approx(value, abs=0.01)
+        assert app.scene.options.kernel == Rbf(0.5)
+
+
+def test_weights_and_artificial_examples_are_undoable_edits(app):
+    scene, support = app.scene, peer_of(app.scene).support_
+    app.press("Mirror ↔")
+    np.testing.assert_allclose(app.scene.points[30:], scene.points[np.sort(support)] * (-1, 1))
+    app.key("Ctrl+Z")
+    app.type("Weight of x₂, typed", "3")
+    app.settle()
+    stretched = scene.points * (1, 3)
+    f = SVC(gamma=0.5, tol=1e-9).fit(stretched, scene.labels).decision_function(stretched)
+    np.testing.assert_allclose(app.frame.report.values, f, atol=1e-4)

@@ -1,0 +1,201 @@
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import LeaveOneOut, cross_val_score
+from sklearn.svm import SVC, SVR
+
+from svmstudio.scene.scene import Validation
+from svmstudio.tuning.splits import folds_of
+from svmstudio.ui.tuning import open_tests
+from svmstudio.ui.views.chart import ChartView
+from svmstudio.wording import number, percent
+from tests.scenes import sample
+from tests.tuning import brute
+from tests.ui.driver import LEFT
+
+MAP = "The map of validation error"
+
+
+def large(app):
+    app.settle()
+    return next(view for view in app.window.second.findChildren(ChartView) if view.isVisible())
+
+
+def peer_of(scene):
+    peer = SVC(C=scene.options.C, gamma=scene.options.kernel.gamma, tol=1e-9)
+    return peer.fit(scene.points, scene.labels)
+
+
+def assert_canvas_is_a_direct_solve(app):
+    app.settle()
+    f = peer_of(app.scene).decision_function(app.scene.points)
+    np.testing.assert_allclose(app.frame.report.values, f, atol=2e-3)
+
+
+def card(app, name):
+    app.settle()
+    return " ".join(re.sub("<[^>]*>", " ", app.find(name).text()).split())
+
+
+@pytest.fixture
+def app(launch):
+    return launch(sample("overlapping", 30), tab="Tune")
+
+
+def test_test_points_are_scored_and_never_train(app):
+    app.press("Hold out")
+    assert (len(app.scene.points), len(app.scene.tests.points)) == (22, 8)
+    assert_canvas_is_a_direct_solve(app)
+    app.press("Fresh")
+    tests, words = app.scene.tests, card(app, "Test results")
+    table = confusion_matrix(tests.labels, peer_of(app.scene).predict(tests.points))
+    assert len(app.scene.points) == 30
+    assert app.figures["test error"] == percent(1 - table.trace() / 1000)
+    assert words.endswith("A {} {} B {} {}".format(*table.ravel()))
+    assert "The best possible is 11.9%" in words
+    app.press("None")
+    assert "test error" not in card(app, "Test results")
+
+
+def test_a_test_file_is_scored(app, tmp_path):
+    file = tmp_path / "later.csv"
+    file.write_text("u,v,k\n-1.1,1.2,A\n1.3,-1.1,B\n-0.9,0.8,B\n1.2,-0.7,B\n", encoding="utf-8")
+    open_tests(app.studio, file)
+    assert "test error 25% on 4 points" in card(app, "Test results")
+
+
+def test_each_method_reports_the_brute_force_error(app):
+    data, peer = app.scene.data, peer_of(app.scene)
+    error = brute.validated(peer, data, folds_of(data, Validation()))[0]
+    assert f"5-fold error {percent(error)}." in card(app, "Validation result")
+    app.press("Leave-one-out")
+    error = 1 - cross_val_score(peer, data.points, data.labels, cv=LeaveOneOut()).mean()
+    words = f"error {percent(error)}. It cannot exceed {percent(len(peer.support_) / 30)}"
+    assert words in card(app, "Validation result")
+    app.press("K-fold")
+    app.type("Folds K, typed", "16")
+    assert "needs 16 points in each class, and class A has 15" in card(app, "Validation result")
+    assert "needs 16 points" in app.words(app.find(MAP))
+
+
+def test_a_regressor_is_validated_by_its_rmse(launch):
+    app = launch(sample("sinc", 15, model="svr"), tab="Tune")
+    data = app.scene.data
+    error = brute.validated(SVR(gamma=0.5, tol=1e-9), data, folds_of(data, Validation()))[0]
+    assert f"5-fold RMSE {number(error)}." in card(app, "Validation result")
+
+
+def test_each_fold_is_shown_with_its_own_boundary(app):
+    scene = app.scene
+    for _ in range(2):
+        app.press("Next fold")
+    app.settle()
+    assert "Fold 2 of 5 Trained without the 6 hollow points" in app.words()
+    kept, held = brute.splits_of(scene.data, folds_of(scene.data, scene.validation))[1]
+    fold = app.studio.background.latest("fold")
+    np.testing.assert_array_equal(fold.scene.tests.points, scene.points[held])
+    peer = SVC(gamma=0.5).fit(scene.points[kept], scene.labels[kept])
+    assert np.abs(peer.decision_function(np.vstack(fold.field.boundary))).max() < 0.01
+    app.key("Esc")
+    assert "Fold" not in app.words() and app.scene.points is scene.points
+
+
+def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
+    app = launch(sample("overlapping", 30), second="map")
+    before, found = app.scene.options, app.studio.background.latest("map")
+    app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
+    options = app.scene.options
+    assert (options.C, options.kernel.width) == pytest.approx((100, 0.5), rel=0.15)
+    assert_canvas_is_a_direct_solve(app)
+    assert app.studio.background.latest("map") is found
+    app.key("Ctrl+Z")
+    assert app.scene.options == before
+
+
+def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
+    app = launch(sample("overlapping", 30), second="map")
+    view, old = app.find(MAP), app.studio.background.latest("map")
+    start = app.scene.points[0]
+    app.drag(start, -start, release=False)
+    app.catch_up()
+    assert view.plot().stale and app.studio.background.latest("map") is old
+    QTest.mouseRelease(app.canvas, LEFT, pos=app.pixel(-start))
+    app.settle()
+    assert not view.plot().stale
+    assert (app.studio.background.latest("map").errors != old.errors).any()
+
+
+def test_tuning_applies_the_best_setting_as_one_step_and_warns(launch):
+    app = launch(sample("overlapping", 30), second="map")
+    before, found = app.scene.options, app.studio.background.latest("map")
+    app.press("Tune by cross-validation")
+    app.settle()
+    assert app.scene.options == found.setting(before, *found.best) != before
+    data = app.scene.data
+    error = brute.validated(peer_of(app.scene), data, folds_of(data, Validation()))[0]
+    assert f"error of {percent(error)}" in app.status and "optimistic" in app.status
+    app.key("Ctrl+Z")
+    assert app.scene.options == before
+
+
+@pytest.mark.parametrize("interruption", ["stop", "edit"])
+def test_tuning_that_is_interrupted_applies_nothing(launch, interruption):
+    app = launch(sample("overlapping", 30))
+    before = app.scene.options
+    app.studio.background.hold(True)  # so that the search cannot end first
+    app.press("Tune by cross-validation")
+    if interruption == "stop":
+        app.press("Stop")
+        assert app.status == "Tuning was stopped, so nothing was changed."
+    else:
+        app.click((2, 2))
+        app.settle()
+        assert "nothing was applied" in app.status
+    assert app.scene.options == before and not app.all("Progress")
+
+
+def test_the_curves_set_c_and_one_click_sets_sigma(launch):
+    app = launch(sample("overlapping", 30), size=(1280, 1100), tab="Tune")
+    view = app.find("Error along one setting")
+    app.click((2, 10), view=view)
+    assert pytest.approx(100, rel=0.15) == app.scene.options.C
+    app.press("Set σ to the mean distance")
+    distances = np.linalg.norm(app.scene.points - app.scene.points[:, None], axis=2)
+    assert app.scene.options.kernel.width == pytest.approx(distances.sum() / 30 / 29, rel=0.005)
+
+
+def test_the_path_is_scrubbed_and_played(launch):
+    app = launch(sample("overlapping", 12), second="path")
+    app.drag((-1, 0.5), (1.5, 0.5), view=large(app))
+    scrubbed = app.scene.options.C
+    assert scrubbed == pytest.approx(10**1.5, rel=0.1)
+    assert_canvas_is_a_direct_solve(app)
+    app.press("Play the path")
+    app.until(lambda: 0.012 < app.scene.options.C < scrubbed)
+    app.press("Play the path")
+    assert_canvas_is_a_direct_solve(app)
+    app.key("Ctrl+Z")
+    assert scrubbed == app.scene.options.C
+
+
+def test_a_pinned_model_stays_while_the_other_is_edited(app):
+    pinned = peer_of(app.scene)
+    app.press("Pin")
+    app.type("Penalty C, typed", "100")
+    assert_canvas_is_a_direct_solve(app)
+    ghost = np.vstack(app.studio.background.latest("pinned").field.boundary)
+    assert np.abs(pinned.decision_function(ghost)).max() < 0.01 and "Pinned" in app.words()
+    app.press("Beside")
+    assert f"support vectors {len(pinned.support_)}" in app.words(large(app))
+
+
+def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
+    app = launch(sample("overlapping", 30), second="kernels")
+    view = large(app)
+    tiles = {index: area for area, index in view.plot().targets}
+    assert len(tiles) == 4
+    app.click(tiles[1].centre, view=view)
+    assert app.scene.options.kernel.name == "poly"
