@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.loops import Recipe
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,11 @@ class Absorbed(Kernel):
     @property
     def positive(self) -> bool:
         return self.inner.positive
+
+    @property
+    def recipe(self) -> Recipe | None:
+        inner = self.inner.recipe
+        return inner and (*inner[:3], inner[3] + 1)
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         self.inner.fill(out, points, columns)

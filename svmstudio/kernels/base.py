@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.kernels.loops import add_weighted_rows
+from svmstudio.kernels.loops import Recipe, add_weighted_rows
 from svmstudio.parameters import Parameter
 
 # A block of this shape stays in the processor's cache.
@@ -46,6 +46,11 @@ class Kernel(ABC):
     @property
     def width(self) -> float | None:
         """The size of the smallest feature that f can have, where the kernel has one."""
+        return None
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """How a compiled loop can do what `fill` does, if it can."""
         return None
 
     @abstractmethod

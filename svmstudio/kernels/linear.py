@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel, squared_norms
-from svmstudio.kernels.loops import fill_dots
+from svmstudio.kernels.loops import Recipe, fill_dots
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,10 @@ class Linear(Kernel):
     name = "linear"
     title = "Linear"
     formula = "<i>K</i> = <i>x</i>·<i>x</i>′"
+
+    @property
+    def recipe(self) -> Recipe:
+        return 1.0, 0.0, 1, 0.0
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         fill_dots(out, points, columns)

@@ -16,6 +16,10 @@ _TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
 _ROUNDER = 1.5 * 2**52 + 1023
 _UNDERFLOW = -700.0
 
+Recipe = tuple[float, float, int, float]
+"""γ, r, p and c of the kernel (γ x·x′ + r)^p + c, or of exp(−γ‖x−x′‖²) + c if p is GAUSSIAN."""
+GAUSSIAN = -1
+
 
 @compiled
 def exp_of_negative(x: float) -> float:
@@ -43,6 +47,37 @@ def fill_dots(out: Floats, points: Floats, columns: Floats) -> None:
             coordinate = points[i, axis]
             for j in range(columns.shape[1]):
                 out[i, j] += coordinate * columns[axis, j]
+
+
+@compiled
+def fill_powers(
+    out: Floats, points: Floats, columns: Floats, gamma: float, coef0: float, degree: int
+) -> None:
+    fill_dots(out, points, columns)
+    base = np.empty(columns.shape[1])
+    for i in range(len(points)):
+        for j in range(len(base)):
+            base[j] = gamma * out[i, j] + coef0
+            out[i, j] = base[j] if degree > 0 else 1.0
+        for _ in range(degree - 1):
+            for j in range(len(base)):
+                out[i, j] *= base[j]
+
+
+@compiled
+def fill_gaussians(out: Floats, points: Floats, columns: Floats, gamma: float) -> None:
+    """From differences, since ‖x‖² + ‖x′‖² − 2x·x′ loses every digit far from the origin."""
+    count = columns.shape[1]
+    for i in range(len(points)):
+        first = points[i, 0]
+        for j in range(count):
+            out[i, j] = (first - columns[0, j]) ** 2
+        for axis in range(1, len(columns)):
+            coordinate = points[i, axis]
+            for j in range(count):
+                out[i, j] += (coordinate - columns[axis, j]) ** 2
+        for j in range(count):
+            out[i, j] = exp_of_negative(-gamma * out[i, j])
 
 
 @compiled

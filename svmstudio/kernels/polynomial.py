@@ -7,9 +7,8 @@ from functools import cache
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.compiling import compiled
 from svmstudio.kernels.base import Kernel, squared_norms
-from svmstudio.kernels.loops import fill_dots
+from svmstudio.kernels.loops import Recipe, fill_powers
 from svmstudio.parameters import Parameter
 
 _MOST_EXPANDED = 10
@@ -42,8 +41,12 @@ class Polynomial(Kernel):
     def positive(self) -> bool:
         return self.coef0 >= 0
 
+    @property
+    def recipe(self) -> Recipe:
+        return float(self.gamma), float(self.coef0), int(self.degree), 0.0
+
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        _fill(out, points, columns, self.gamma, self.coef0, self.degree)
+        fill_powers(out, points, columns, self.gamma, self.coef0, self.degree)
 
     def diagonal(self, points: Floats) -> Floats:
         return (self.gamma * squared_norms(points) + self.coef0) ** self.degree
@@ -86,18 +89,3 @@ def _monomials(degree: int) -> tuple[Ints, Ints, Floats]:
     ways = [float(math.comb(degree, i) * math.comb(degree - i, j)) for i, j in pairs]
     first, second = np.array(pairs).T
     return first, second, np.array(ways)
-
-
-@compiled
-def _fill(
-    out: Floats, points: Floats, columns: Floats, gamma: float, coef0: float, degree: int
-) -> None:
-    fill_dots(out, points, columns)
-    base = np.empty(columns.shape[1])
-    for i in range(len(points)):
-        for j in range(len(base)):
-            base[j] = gamma * out[i, j] + coef0
-            out[i, j] = base[j] if degree > 0 else 1.0
-        for _ in range(degree - 1):
-            for j in range(len(base)):
-                out[i, j] *= base[j]

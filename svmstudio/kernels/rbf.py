@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.compiling import compiled
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.loops import exp_of_negative
+from svmstudio.kernels.loops import GAUSSIAN, Recipe, fill_gaussians
 from svmstudio.parameters import Parameter
 
 SIGMA = Parameter(
@@ -59,8 +58,12 @@ class Rbf(Kernel):
     def width(self) -> float:
         return math.sqrt(0.5 / self.gamma)
 
+    @property
+    def recipe(self) -> Recipe:
+        return float(self.gamma), 0.0, GAUSSIAN, 0.0
+
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        _fill(out, points, columns, self.gamma)
+        fill_gaussians(out, points, columns, self.gamma)
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))
@@ -72,19 +75,3 @@ class Rbf(Kernel):
         for factor in (across, up):
             factor[factor < 1e-150] = 0  # their products would be denormal, which is slow
         return (up.T * weights) @ across
-
-
-@compiled
-def _fill(out: Floats, points: Floats, columns: Floats, gamma: float) -> None:
-    """From differences, since ‖x‖² + ‖x′‖² − 2x·x′ loses every digit far from the origin."""
-    count = columns.shape[1]
-    for i in range(len(points)):
-        first = points[i, 0]
-        for j in range(count):
-            out[i, j] = (first - columns[0, j]) ** 2
-        for axis in range(1, len(columns)):
-            coordinate = points[i, axis]
-            for j in range(count):
-                out[i, j] += (coordinate - columns[axis, j]) ** 2
-        for j in range(count):
-            out[i, j] = exp_of_negative(-gamma * out[i, j])

@@ -5,14 +5,14 @@ import numpy as np
 from svmstudio.arrays import EPSILON, Floats, Ints
 from svmstudio.slices import Sliced
 from svmstudio.solvers import smo, working_set
-from svmstudio.solvers.block import solve_block
+from svmstudio.solvers.block import solve_rows
 from svmstudio.solvers.dual import Unbounded
 from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
+from svmstudio.solvers.lazy import given_rows, held_product, lazy_rows
 from svmstudio.solvers.trace import Kind
 
 # A working set is solved only to this share of the violation: the others' turn will move it again.
-_LOOSE = 0.1
-_TIGHT = 0.1
+_LOOSE = 0.05
 _SLICE_WORK = 4_000_000
 _MOST_SLICES = 25
 _LOG_SIZE = 12_000
@@ -23,7 +23,6 @@ _PATIENCE = 12
 def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
     """Run until a recomputed residual meets `tol`, or rounding prevents that."""
     dual = state.dual
-    changed: Ints = np.empty(0, np.int64)
     turn = stalled = 0
     while stalled < _PATIENCE:
         violation, rounding = state.violation, dual.rounding(state.beta)
@@ -34,14 +33,13 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
             if violation < tol:
                 return
             stalled += 1
-        members, complete = working_set.choose(state, changed, turn)
-        loose = (_TIGHT if complete else _LOOSE) * violation
-        goal = tol if len(members) == len(dual) else max(tol / 2, loose)
-        block = Block(state, members)
+        members = working_set.choose(state, turn)
+        goal = tol if len(members) == len(dual) else max(tol / 2, _LOOSE * violation)
+        block = Block(state, members, lazy=True)
         yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
         changed = yield from block.commit()
         state.refuse_divergence()
-        stalled += not len(changed)
+        stalled += not changed
         turn += 1
         yield
     yield from state.refresh()
@@ -50,21 +48,33 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
 class Block:
     """A working set with its kernel matrix in memory, and every other multiplier held still."""
 
-    def __init__(self, state: Iterate, members: Ints) -> None:
+    def __init__(self, state: Iterate, members: Ints, lazy: bool = False) -> None:
         dual = state.dual
         self.state, self.members = state, members
-        self.gram = dual.block(members)
         self.edges: Ints = members.searchsorted(dual.edges)
         self.lower, self.upper = dual.lower[members], dual.upper[members]
         self.beta, self.residual = state.beta[members], state.residual[members]
         self.log: list[tuple[Ints, Ints, Floats]] = []
+        self.diagonal = dual.diagonal[members]
         if not dual.sums:
             self._add_slack_variable()
+        if lazy and (recipe := dual.kernel.recipe):
+            points = dual.points.take(members, axis=0)
+            ridge = None if dual.ridge is None else dual.ridge[members]
+            self.rows = lazy_rows(recipe, points, ridge, len(self.beta))
+        else:
+            gram = dual.block(members)
+            self.rows = given_rows(gram if dual.sums else np.pad(gram, (0, 1)))
+
+    @property
+    def gram(self) -> Floats:
+        """The kernel matrix, unless the block is lazy."""
+        return self.rows[0]
 
     def _add_slack_variable(self) -> None:
         """With no equality, an unbounded variable that f ignores can be anyone's partner."""
-        self.gram = np.pad(self.gram, (0, 1))
-        self.edges = np.array([0, len(self.gram)])
+        self.diagonal = np.append(self.diagonal, 0.0)
+        self.edges = np.array([0, len(self.diagonal)])
         self.lower, self.upper = np.append(self.lower, -np.inf), np.append(self.upper, np.inf)
         self.beta, self.residual = np.append(self.beta, 0.0), np.append(self.residual, 0.0)
 
@@ -73,18 +83,18 @@ class Block:
         """With no box, a multiplier this large is already beyond what rounding allows."""
         if not self.state.dual.may_diverge:
             return np.inf
-        diagonal = np.abs(self.gram.diagonal())
+        diagonal = np.abs(self.diagonal)
         typical = float(max(diagonal.min(), 1e-6 * diagonal.max()))
         return 1e3 * ROUNDING_LIMIT / (EPSILON * typical + 1e-250)
 
     def solve(self, tol: float, finish: bool) -> Sliced[None]:
-        diagonal, reach = self.gram.diagonal().copy(), self.reach
-        spent = 0
+        reach, spent = self.reach, 0
         for _ in range(_MOST_SLICES):
             widths, moved = np.empty((2, _LOG_SIZE), np.int32)
             values = np.empty(_LOG_SIZE)
-            steps, used, spent, status = solve_block(
-                self.gram, diagonal, self.edges, self.lower, self.upper, self.beta, self.residual,
+            steps, used, spent, status = solve_rows(
+                self.rows, self.diagonal, self.edges,
+                self.lower, self.upper, self.beta, self.residual,
                 tol, finish, reach, spent, _SLICE_WORK, widths, moved, values,
             )  # fmt: skip
             self.log.append((widths[:steps], moved[:used], values[:used]))
@@ -94,16 +104,19 @@ class Block:
                 return
             yield
 
-    def commit(self) -> Sliced[Ints]:
-        """Hand the result to the whole problem. Returns the variables that changed."""
+    def commit(self) -> Sliced[bool]:
+        """Hand the result to the whole problem. Returns whether anything changed."""
         state, size = self.state, len(self.members)
         beta = self.beta[:size]
-        changed: Ints = self.members[beta != state.beta[self.members]]
+        changed = bool(np.count_nonzero(beta != state.beta[self.members]))
         if size == len(state.beta):
-            state.place(beta, self.residual[:size])
+            product, rest = held_product(self.rows, beta)
+            if np.count_nonzero(rest):
+                product += yield from state.dual.product(rest)
+            state.beta, state.residual, state.fresh = beta, state.dual.target - product, True
         else:
             yield from state.move(self.members, beta)
-        state.evaluations += size**2
+        state.evaluations += size * min(size, int(self.rows[1][-1]))
         state.largest = max(state.largest, size)
         for widths, moved, values in self.log:
             state.steps += len(widths)

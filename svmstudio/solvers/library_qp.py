@@ -75,6 +75,7 @@ def _land(block: Block, beta: Floats, at_lower: Mask, at_upper: Mask) -> None:
     residual = block.residual - block.gram @ (beta - block.beta)
     free = ((lower < beta) & (beta < upper)).nonzero()[0]
     if len(free) > 1:
-        newton_step(block.gram, free, block.edges, lower, upper, beta, residual, block.reach)
+        slot = np.arange(len(beta))
+        newton_step(block.gram, slot, free, block.edges, lower, upper, beta, residual, block.reach)
     if (beta - block.beta) @ (block.residual + residual) >= 0:  # twice the rise of the dual
         block.beta, block.residual = beta, residual

@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.arrays import EPSILON, Floats, Ints, Mask
 from svmstudio.compiling import compiled, compiled_sum
 from svmstudio.solvers.cholesky import factor, remove, solve
+from svmstudio.solvers.smo import NOBODY
 
 # Added to the diagonal in proportion, so that flat directions are followed far but not infinitely.
 _RIDGE = 64 * EPSILON
@@ -90,13 +91,13 @@ def _descend(
         slope, curvature = _direction(block, r, live, anchor, gradient, direction, bend)
         if not (0 < slope < np.inf and abs(curvature) < np.inf):
             return
-        length, blocker = slope / curvature if curvature > 0 else np.inf, -1
+        length, blocker = slope / curvature if curvature > 0 else np.inf, NOBODY
         for i in range(size):
             if direction[i] != 0:
                 room = (upper[i] if direction[i] > 0 else lower[i]) - beta[i]
                 allowed = min(abs(room), reach) / abs(direction[i])
                 if allowed <= length:
-                    length, blocker = allowed, i if abs(room) <= reach else -1
+                    length, blocker = allowed, i if abs(room) <= reach else NOBODY
         for i in range(size):
             move = length * direction[i]
             slack = 4 * EPSILON * (abs(move) + abs(beta[i]))
@@ -113,18 +114,21 @@ def _descend(
 
 @compiled
 def newton_step(
-    gram: Floats, free: Ints, edges: Ints,
+    rows: Floats, slot: Ints, free: Ints, edges: Ints,
     lower: Floats, upper: Floats, beta: Floats, residual: Floats, reach: float,
-) -> None:  # fmt: skip
-    """Improve β[free] in place and update the residual. Nothing moves further than `reach`."""
+) -> float:  # fmt: skip
+    """Improve β[free] in place and update the residual. Returns how much the dual rose.
+
+    Row i of the kernel matrix is rows[slot[i]]. Nothing moves further than `reach`.
+    """
     size = len(free)
     block, packed, anchor = np.empty((size, size)), np.empty((4, size)), np.empty(size, np.int64)
     for i in range(size):
-        k = free[i]
+        k, row = free[i], slot[free[i]]
         packed[0, i], packed[1, i] = lower[k], upper[k]
         packed[2, i], packed[3, i] = beta[k], residual[k]
         for j in range(size):
-            block[i, j] = gram[k, np.uint64(free[j])]
+            block[i, j] = rows[row, np.uint64(free[j])]
     first = 0
     for g in range(1, len(edges)):
         last = shortest = first  # the shortest vector swamps no other in rounding
@@ -136,9 +140,13 @@ def newton_step(
             anchor[i] = shortest
         first = last
     _descend(block, anchor, packed[0], packed[1], packed[2], packed[3], reach)
+    rise = 0.0
+    for i in range(size):
+        rise += (packed[2, i] - beta[free[i]]) * (packed[3, i] + residual[free[i]]) / 2
     for i in range(size):
         k = free[i]
-        change = packed[2, i] - beta[k]
+        change, row = packed[2, i] - beta[k], slot[k]
         beta[k] = packed[2, i]
         for j in range(len(beta)):
-            residual[j] -= change * gram[k, j]
+            residual[j] -= change * rows[row, j]
+    return rise

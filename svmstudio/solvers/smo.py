@@ -4,6 +4,8 @@
 the row is not in memory, and the loop returns to ask for it.
 """
 
+from typing import cast
+
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats, Ints
@@ -11,6 +13,8 @@ from svmstudio.compiling import compiled
 
 # Why a loop returned. A value of 0 or more is the row that it needs.
 CONVERGED, PAUSED, UNBOUNDED = -1, -2, -3
+# No index yet. With a plain −1, numba would compile whatever it is passed to a second time.
+NOBODY = cast(int, np.int64(-1))
 
 
 @compiled
@@ -76,7 +80,7 @@ def run(
 ) -> tuple[int, int]:  # fmt: skip
     """Take up to len(moved) steps, logging each. Returns how many, and why it stopped."""
     for step in range(len(moved)):
-        i, j, violation, group = -1, -1, 0.0, 0
+        i, j, violation, group = NOBODY, NOBODY, 0.0, 0
         for g in range(len(edges) - 1):
             up, highest, down, lowest = extremes(
                 lower, upper, beta, residual, edges[g], edges[g + 1]

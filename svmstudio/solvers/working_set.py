@@ -1,78 +1,82 @@
 """Which multipliers the fast path works on next."""
 
+import math
+
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.compiling import compiled
+from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
 
-_WHOLE = 256
-_NEWCOMERS = 160
-_MOST_FREE = 1500
-_NEAR = 48
-_RECENT = 32
-_SHARE = 0.5
+# Up to these sizes the set is the whole problem: with lazy rows, and with a matrix made beforehand.
+_WHOLE, _WHOLE_EAGER = 1024, 256
+_MOST_WHOLE = 2000
+# Together these stay within a block's 4,096 variables.
+_MOST_FREE, _MOST_NEWCOMERS, _MOST_NEAR = 1500, 2000, 500
+_EAGER_NEWCOMERS = 160
+# A float's exponent and first two bits sort it into one of these, four to an octave.
+_BIN_SHIFT, _BINS = 50, 2**13
 
 
 @compiled
-def _take_largest(scores: Floats, count: int, chosen: Mask) -> None:
-    """Choose `count` more, by their scores. A score of −∞ is never taken."""
-    best, where = np.empty(count + 1), np.empty(count + 1, np.int64)
-    held, least = 0, -np.inf
-    for k in range(len(scores)):
-        if scores[k] > least and not chosen[k]:
-            at = held
-            while at and best[at - 1] < scores[k]:
-                best[at], where[at] = best[at - 1], where[at - 1]
-                at -= 1
-            best[at], where[at] = scores[k], k
-            held = min(held + 1, count)
-            least = best[count - 1] if held == count else least
-    for at in range(held):
-        chosen[where[at]] = True
+def _bin(excess: float) -> int:
+    return np.float64(abs(excess)).view(np.int64) >> _BIN_SHIFT  # type: ignore[return-value]
 
 
 @compiled
-def _add_candidates(
-    excess: Floats, changed: Ints, chosen: Mask, newcomers: int, recent: int, near: int, turn: int
-) -> bool:
+def _add_candidates(excess: Floats, chosen: Mask, newcomers: int, near: int, turn: int) -> bool:
     """Returns whether every violator is now chosen."""
     size = len(excess)
-    scores = np.empty(size)
-    for k in range(size):
-        scores[k] = -np.inf
-    for k in changed:
-        scores[k] = excess[k]
-    _take_largest(scores, recent, chosen)
     violators, count = np.empty(size, np.int64), 0
     for k in range(size):
         violators[count] = k
         count += (excess[k] > 0) & (not chosen[k])
-        scores[k] = -abs(excess[k])
     # The worst violators lie close together and are mended by the same step, so spread out.
     stride = count // newcomers + 1
     for at in range(turn % stride, count, stride):
         chosen[violators[at]] = True
-    _take_largest(scores, near, chosen)
+    counts = np.empty(_BINS, np.int64)
+    for place in range(_BINS):
+        counts[place] = 0
+    for k in range(size):
+        counts[_bin(excess[k])] += not chosen[k]
+    last = 0
+    while last < _BINS - 1 and counts[last] < near:
+        near, last = near - counts[last], last + 1
+    for k in range(size):
+        place = _bin(excess[k])
+        if place <= last and not chosen[k]:
+            chosen[k] = place < last or near > 0
+            near -= place == last
     return stride == 1
 
 
-def choose(state: Iterate, changed: Ints, turn: int) -> tuple[Ints, bool]:
-    """The free multipliers, those just changed, violators, and the points nearest the margin.
-
-    Also returns whether no violator was left out.
+def _balanced_size(dual: Dual) -> int:
+    """A larger set makes each step dearer but needs fewer rounds, so the best size grows as the
+    root of what a round costs: the sum over every point, a few passes, and the interpreter.
     """
+    return math.isqrt(dual.kernel_sums.cost(300) + 15 * len(dual) + 50_000)
+
+
+def choose(state: Iterate, turn: int) -> Ints:
+    """The free multipliers, a spread of violators, and the points nearest the margin."""
     dual = state.dual
-    if len(dual) <= _WHOLE:
-        return np.arange(len(dual)), True
+    size, lazy = len(dual), dual.kernel.recipe is not None
+    if size <= (_WHOLE if lazy else _WHOLE_EAGER):
+        return np.arange(size)
+    base = _balanced_size(dual) if lazy else _EAGER_NEWCOMERS
+    if lazy and size <= min(4 * base, _MOST_WHOLE):
+        return np.arange(size)
     excess = dual.excess(state.beta, state.residual)
     chosen = dual.free(state.beta)
     count = int(np.count_nonzero(chosen))
     if count > _MOST_FREE:
         free = chosen.nonzero()[0]
         chosen[free[(-excess[free]).argpartition(_MOST_FREE)[_MOST_FREE:]]] = False
-    newcomers = max(_NEWCOMERS, int(min(count, _MOST_FREE) * _SHARE))
-    complete = _add_candidates(excess, changed, chosen, newcomers, _RECENT, _NEAR, turn)
-    if not complete:
+        count = _MOST_FREE
+    newcomers = min(base + count // 2, _MOST_NEWCOMERS)
+    near = min((base + count) // 4, _MOST_NEAR)
+    if not _add_candidates(excess, chosen, newcomers, near, turn):
         chosen[state.worst()] = True
-    return chosen.nonzero()[0], complete
+    return chosen.nonzero()[0]

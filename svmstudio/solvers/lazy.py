@@ -1,0 +1,59 @@
+"""A block's kernel matrix, whose rows are computed inside the compiled loop when first needed.
+
+Only a multiplier that moves needs its row, and most never do.
+"""
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.compiling import compiled
+from svmstudio.kernels.loops import GAUSSIAN, Recipe, fill_gaussians, fill_powers
+
+Rows = tuple[Floats, Ints, Floats, Floats, Floats, Recipe]
+"""rows, slot, the points, their transpose, a ridge that may be empty, and the kernel.
+
+Row i is rows[slot[i]], or absent if slot[i] is −1. The last slot counts the rows that are there.
+"""
+
+_NO_POINTS, _NO_RIDGE = np.empty((0, 0)), np.empty(0)
+
+
+def given_rows(gram: Floats) -> Rows:
+    return gram, np.arange(len(gram) + 1), _NO_POINTS, _NO_POINTS, _NO_RIDGE, (0.0, 0.0, 0, 0.0)
+
+
+def lazy_rows(recipe: Recipe, points: Floats, ridge: Floats | None, size: int) -> Rows:
+    """Variables beyond the points, up to `size`, have a kernel of 0."""
+    rows, slot = np.empty((size + 1, size)), np.empty(size + 1, np.int64)
+    rows[0] = 0  # the loop may read a row before it has chosen one
+    slot[: len(points)], slot[len(points) :], slot[size] = -1, 0, 1
+    return rows, slot, points, points.T.copy(), _NO_RIDGE if ridge is None else ridge, recipe
+
+
+@compiled
+def load_row(held: Rows, i: int) -> int:
+    """Compute row i, and return its slot."""
+    rows, slot, points, columns, ridge, (gamma, coef0, degree, constant) = held
+    at = slot[i] = slot[-1]
+    slot[-1] += 1
+    if degree == GAUSSIAN:
+        fill_gaussians(rows[at : at + 1], points[i : i + 1], columns, gamma)
+    else:
+        fill_powers(rows[at : at + 1], points[i : i + 1], columns, gamma, coef0, degree)
+    if constant:
+        for k in range(len(points)):
+            rows[at, k] += constant
+    if len(points) < rows.shape[1]:
+        rows[at, -1] = 0.0
+    if len(ridge):
+        rows[at, i] += ridge[i]
+    return int(at)
+
+
+def held_product(held: Rows, beta: Floats) -> tuple[Floats, Floats]:
+    """Kβ over the rows that are there, and β with only the other entries left."""
+    rows, slot = held[0], held[1]
+    places = slot[: len(beta)]
+    weights = np.zeros(slot[-1] + 1)
+    weights[places] = beta  # those with no row land in the spare last place
+    return (weights[:-1] @ rows[: slot[-1]])[: len(beta)], beta * (places < 0)
