@@ -39,6 +39,11 @@ def aside(call: Callable[[], T]) -> Sliced[T]:
                     future.set_exception(error)
 
     threading.Thread(target=run, name="svmstudio-aside", daemon=True).start()
+    return (yield from awaited(future))
+
+
+def awaited(future: Future[T]) -> Sliced[T]:
+    """Yield until another thread has the result."""
     try:
         while not wait([future], timeout=0.004).done:
             yield

@@ -43,12 +43,16 @@ def window_parser() -> argparse.ArgumentParser:
     parser = _parser(
         "svmstudio",
         "Open the window: click points, or name a data file, and watch the boundary being found.",
-        "To train with no window, in any dimension, see svmstudio fit --help.",
+        "svmstudio fit trains with no window, in any dimension; svmstudio lessons lists lessons.",
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file to open")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="data, a scene or a lesson"
+    )
     _add_data_flags(parser, scale=None)
     _add_model_flags(parser)
     window = parser.add_argument_group("window")
+    window.add_argument("--lesson", metavar="NAME", help="one of svmstudio lessons, or a file")
+    window.add_argument("--present", action="store_true", help="start full screen, in large type")
     window.add_argument("--theme", choices=("light", "dark"), help="the colours to use")
     window.add_argument(
         "--screenshot", type=Path, metavar="OUT.png",
@@ -64,7 +68,7 @@ def fit_parser() -> argparse.ArgumentParser:
         "Train a kernel machine on a data file, and report on it.",
         "Without --model: svc for classes, svr for a quantity, and one-class if there is no label.",
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="the data to train on")
+    parser.add_argument("file", type=Path, metavar="FILE", help="the data or scene to train on")
     _add_data_flags(parser, scale="none")
     _add_model_flags(parser)
     results = parser.add_argument_group("results")
@@ -75,7 +79,17 @@ def fit_parser() -> argparse.ArgumentParser:
     results.add_argument(
         "--tune", action="store_true", help="first choose C and the kernel's parameter"
     )
+    results.add_argument("--save-model", type=Path, metavar="OUT", help="as a LIBSVM model file")
+    results.add_argument(
+        "--figure", type=Path, metavar="OUT", help="the picture, as .png, .svg or .pdf"
+    )
     results.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def lessons_parser() -> argparse.ArgumentParser:
+    parser = _parser("svmstudio lessons", "List the lessons.", "Open one with --lesson NAME.")
+    parser.usage = parser.prog
     return parser
 
 

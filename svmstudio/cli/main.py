@@ -3,7 +3,7 @@
 import sys
 
 from svmstudio.cli import console
-from svmstudio.cli.arguments import fit_parser, parse, window_parser
+from svmstudio.cli.arguments import fit_parser, lessons_parser, parse, window_parser
 from svmstudio.errors import DisplayError, InputError
 
 BAD_INPUT = 2
@@ -32,15 +32,21 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    fitting = words[:1] == ["fit"]
+    form = words[0] if words[:1] in (["fit"], ["lessons"]) else ""
+    parser = {"fit": fit_parser, "lessons": lessons_parser, "": window_parser}[form]()
     try:
-        arguments = parse(fit_parser(), words[1:]) if fitting else parse(window_parser(), words)
+        arguments = parse(parser, words[bool(form) :])
     except SystemExit:  # after --help or --version; a mistake raises InputError
         return 0
-    if fitting:
+    if form == "fit":
         from svmstudio.cli.fit import run_fit
 
         return run_fit(arguments)
+    if form == "lessons":
+        from svmstudio.documents.course import course, title_of
+
+        console.show("\n".join(f"{name:<16}{title_of(name)}" for name in course()))
+        return 0
 
     from svmstudio.cli.window import open_window
 

@@ -1,21 +1,14 @@
 """`svmstudio [FILE]`: opens the window, or saves a picture of it."""
 
 import argparse
+from contextlib import ExitStack
 from dataclasses import replace
 
 import platformdirs
 
-from svmstudio.cli.arguments import model_keywords
-from svmstudio.errors import InputError
-from svmstudio.formats.choice import choose, is_obvious
-from svmstudio.formats.reading import read_table
-from svmstudio.formats.source import Source
-from svmstudio.library.samples import first_scene
-from svmstudio.machines.keywords import machine_named
-from svmstudio.scene import edits
-from svmstudio.scene.keywords import with_keywords
-from svmstudio.scene.scene import Scene
-from svmstudio.ui.desk import Desk, Notice
+from svmstudio.cli.starting import Start, starting_point
+from svmstudio.documents.preferences import read_preferences
+from svmstudio.ui.desk import Desk, Notice, with_recent
 from svmstudio.ui.display import explain_aborts, prepare_display
 from svmstudio.ui.failures import log_to
 
@@ -23,50 +16,55 @@ _INTERRUPTED = 130
 
 
 def open_window(arguments: argparse.Namespace) -> int:
-    scene, desk = _starting_point(arguments)
+    start = starting_point(arguments)
     prepare_display(offscreen=arguments.screenshot is not None)
     explain_aborts()
     from svmstudio.ui import app  # only now is it safe to load Qt
-    from svmstudio.ui.studio import Studio
 
     app.application()
-    if arguments.screenshot is None:
-        log_to(platformdirs.user_log_path("svmstudio", False))
-    status = 0
-    with app.running(Studio(scene, desk), arguments.size) as window:
-        if arguments.screenshot is not None:
-            app.save_screenshot(window, arguments.screenshot)
-        elif not app.wait_until_closed(window):
-            status = _INTERRUPTED
+    status = _photograph(arguments, start) if arguments.screenshot else _work(arguments, start)
     app.leave_if_stuck(status)
     return status
 
 
-def _starting_point(arguments: argparse.Namespace) -> tuple[Scene, Desk]:
-    keywords = model_keywords(arguments)
-    tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
-    desk = Desk(theme=arguments.theme)
-    standardise = None if arguments.scale is None else arguments.scale == "standard"
-    if arguments.file is None:
-        if arguments.features or arguments.label or arguments.sheet:
-            raise InputError(
-                "--features, --label and --sheet choose from a file. Name the FILE too."
-            )
-        scene = edits.set_standardised(first_scene(*tasks[:1]), bool(standardise))
-        return with_keywords(scene, keywords), replace(desk, welcome=True, second=_second(scene))
-    table = read_table(arguments.file, arguments.sheet)
-    choice = choose(
-        table,
-        arguments.features,
-        arguments.label,
-        tasks[0] if len(tasks) == 1 else None,
-        plane=True,
-    )
-    source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
-    scene = with_keywords(source.scene(Scene(), standardise), keywords)
-    second = _second(scene) if arguments.features or is_obvious(table) else "columns"
-    return scene, replace(desk, notice=Notice(source.summary(scene)), second=second)
+def _desk(arguments: argparse.Namespace, start: Start, usual: Desk) -> Desk:
+    return replace(usual, **{"theme": arguments.theme or usual.theme, **start.desk})
 
 
-def _second(scene: Scene) -> str | None:
-    return "components" if scene.options.model == "kpca" else None
+def _photograph(arguments: argparse.Namespace, start: Start) -> int:
+    """The user's saved state is neither read nor changed."""
+    from svmstudio.ui import app
+    from svmstudio.ui.studio import Studio
+
+    studio = Studio(start.scene, _desk(arguments, start, Desk()))
+    with app.running(studio, arguments.size or app.DEFAULT_SIZE) as window:
+        app.stage(window, start.lesson, arguments.present)
+        app.save_screenshot(window, arguments.screenshot)
+    return 0
+
+
+def _work(arguments: argparse.Namespace, start: Start) -> int:
+    from svmstudio.ui import app
+    from svmstudio.ui.memory import Memory, remembered_desk
+    from svmstudio.ui.shelf import Shelf
+    from svmstudio.ui.studio import Studio
+
+    log_to(platformdirs.user_log_path("svmstudio", False))
+    preferences = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
+    shelf = Shelf(platformdirs.user_state_path("svmstudio", False) / "work")
+    known = read_preferences(preferences)
+    desk = _desk(arguments, start, remembered_desk(known))
+    resumed = shelf.resume() if start.unasked else None
+    desk = replace(desk, draft=shelf.draft() or desk.draft, welcome=desk.welcome and not resumed)
+    if arguments.file is not None:
+        desk = replace(desk, recent=with_recent(desk.recent, arguments.file))
+    if shelf.damaged:
+        words = f"An automatic save was damaged and could not be opened. It is at {shelf.damaged}."
+        desk = replace(desk, notice=Notice(words))
+    with ExitStack() as stack:
+        studio, geometry = Studio(resumed or start.scene, desk), known.get("geometry", "")
+        window = stack.enter_context(app.running(studio, arguments.size, geometry))
+        memory = Memory(window, shelf, preferences, saved=start.unasked or arguments.file is None)
+        stack.callback(memory.close)
+        app.stage(window, start.lesson, arguments.present)
+        return 0 if app.wait_until_closed(window) else _INTERRUPTED

@@ -87,6 +87,15 @@ class Player:
         self._start(self._waiting[0] if self._waiting else self._scene, self._watching)
         head.place(0, not paused)
 
+    def replay(self) -> None:
+        self.restart()
+        self._head.place(0, True)
+
+    def replay_to(self, step: int) -> None:
+        """From α = 0, and paused there as soon as the solver gets that far."""
+        self.restart()
+        self._head.place(step, False)
+
     def finish(self) -> None:
         """If the solver is still at work, the fast path takes over."""
         if self._run is not None:

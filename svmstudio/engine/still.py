@@ -16,6 +16,10 @@ _recent: deque[Frame] = deque(maxlen=6)
 
 
 def still(scene: Scene, viewport: Viewport, start: Solution | None = None) -> Sliced[Frame]:
+    return (yield from with_field((yield from solved(scene, start)), viewport))
+
+
+def solved(scene: Scene, start: Solution | None = None) -> Sliced[Frame]:
     frame = next((known for known in tuple(_recent) if known.scene is scene), None)
     if frame is None:
         run = Run(scene, Manner.INSTANT, {start.part.sides: start} if start else {})
@@ -24,8 +28,12 @@ def still(scene: Scene, viewport: Viewport, start: Solution | None = None) -> Sl
             yield
         frame = replace((yield from moment(run, scene, len(run))), step=None)
         _recent.append(frame)
-    if frame.report is None:
+    return frame
+
+
+def with_field(frame: Frame, viewport: Viewport) -> Sliced[Frame]:
+    if (report := frame.report) is None:
         return frame
-    report = frame.report
-    field = yield from field_of(scene, report.fitted, report.solution, viewport, frame.clusters)
+    scene, clusters = frame.scene, frame.clusters
+    field = yield from field_of(scene, report.fitted, report.solution, viewport, clusters)
     return replace(frame, field=field)

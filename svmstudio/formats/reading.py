@@ -54,7 +54,7 @@ _OTHER_TEXTS = (
 def read_table(path: Path, sheet: str | None = None) -> Table:
     """`sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
     try:
-        table = _from_bytes(unpacked(_content(path)), sheet)
+        table = _from_bytes(unpacked(content_of(path)), sheet)
     except InputError as error:
         raise InputError(f"Cannot read {path.name or path}. {error}") from error.__cause__
     if table.sheets and sheet is None:
@@ -71,7 +71,7 @@ def read_pasted(text: str) -> Table:
         raise InputError(f"Cannot read the pasted text. {error}") from None
 
 
-def _content(path: Path) -> bytes:
+def content_of(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise InputError("It is a folder. Choose a data file inside it.")

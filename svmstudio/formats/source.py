@@ -9,6 +9,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.choice import Choice, choose, is_obvious
 from svmstudio.formats.dataset import Dataset, select, select_like
 from svmstudio.formats.guessing import task_for
+from svmstudio.formats.projection import Projection
 from svmstudio.formats.reading import read_table
 from svmstudio.formats.table import Table
 from svmstudio.machines.options import Task
@@ -25,10 +26,17 @@ class Source:
     table: Table
     choice: Choice
     dataset: Dataset
+    """As the canvas shows it."""
+    projection: Projection | None = None
 
     @classmethod
     def of(cls, path: Path | None, table: Table, choice: Choice) -> "Source":
-        return cls(path, table, choice, select(table, choice))
+        """More than two features are shown by their principal components."""
+        dataset = select(table, choice)
+        if len(choice.features) <= 2:
+            return cls(path, table, choice, dataset)
+        projection = Projection.of(dataset.data.points)
+        return cls(path, table, choice, projection(dataset), projection)
 
     def scene(self, model: Scene, standardise: bool | None = None) -> Scene:
         """These points under that scene's model."""
@@ -39,7 +47,7 @@ class Source:
             self.choice.task,
             self.table.name,
             (names[0], names[1]),
-            standardise,
+            standardise if self.projection is None else False,
         )
         return suited(replace(scene, source=self))
 
@@ -63,6 +71,7 @@ def tests_from(path: Path, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
     table, source = read_table(path), source_of(scene)
     if source is not None:
         dataset = select_like(table, source.table, source.choice, source.dataset)
+        dataset = source.projection(dataset) if source.projection else dataset
     else:
         names = (
             ",".join(scene.axes[: 1 if scene.task == Task.REGRESS else 2]) if scene.axes else None

@@ -28,6 +28,9 @@ class Scaling:
     def identity(cls, features: int) -> "Scaling":
         return cls((0.0,) * features, (1.0,) * features)
 
+    def first(self, features: int) -> "Scaling":
+        return Scaling(self.means[:features], self.deviations[:features])
+
     def __call__(self, points: Floats) -> Floats:
         scaled: Floats = (points - np.array(self.means)) / np.array(self.deviations)
         return scaled

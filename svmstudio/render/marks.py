@@ -7,9 +7,10 @@ import numpy as np
 from svmstudio.analysis.report import Report
 from svmstudio.arrays import Floats, Ints
 from svmstudio.machines.options import Task
-from svmstudio.render.shapes import Marker, Markers, Shape, Stroke
+from svmstudio.render.shapes import Marker, Markers, Segments, Shape, Stroke, xy
 from svmstudio.render.theme import SYMBOLS, Theme, faded
 from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
 
 
 def point_size(count: int) -> float:
@@ -83,3 +84,10 @@ def side_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
         return theme.colour(5), theme.colour(4)
     negative, positive = report.solution.part.sides
     return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)
+
+
+def crosshair(place: Floats, view: View, theme: Theme) -> list[Shape]:
+    x, y = place.tolist()
+    starts, ends = xy([view.left, x], [y, view.bottom]), xy([view.right, x], [y, view.top])
+    ring = Marker("circle", 22, None, Stroke(theme.ink, 1.5))
+    return [Segments(starts, ends, Stroke(theme.muted, 1, (2, 3))), Markers(place[None], (ring,))]

@@ -22,8 +22,8 @@ USUAL = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
 """Suits the samples, and points that are clicked on a fresh canvas."""
 
 
-def add_points(scene: Scene, points: Floats, label: int) -> Scene:
-    labels = np.append(scene.labels, np.full(len(points), label))
+def add_points(scene: Scene, points: Floats, label: int | Ints) -> Scene:
+    labels = np.append(scene.labels, np.broadcast_to(label, len(points)))
     return replace(scene, points=np.concatenate([scene.points, points]), labels=labels)
 
 
@@ -52,13 +52,16 @@ def relabel(scene: Scene, rows: Ints, label: int) -> Scene:
 
 def clear(scene: Scene) -> Scene:
     """An empty plane with the same model. A file's units and class names go with its points."""
-    return emptied(scene) if len(scene.points) or scene.tests else scene
+    if not len(scene.points) and not scene.tests:
+        return scene
+    return replace(emptied(scene), notes=scene.notes if scene.axes is None else "", guess=None)
 
 
 def emptied(scene: Scene) -> Scene:
     chosen = replace(scene.chosen, class_weight=None)
     blank = Scene(chosen=chosen, other_kernels=scene.other_kernels, snap=scene.snap)
     blank = replace(blank, show=replace(scene.show, fold=None), validation=scene.validation)
+    blank = replace(blank, guess=scene.guess if scene.axes is None else None)
     if scene.axes is None:
         return blank
     # What suited the file's units would be absurd on a plane of a few units across.

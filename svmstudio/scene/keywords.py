@@ -17,13 +17,7 @@ def with_keywords(
         scene.chosen,
         {name: value for name, value in keywords.items() if value is not None},
     )
-    kept = {
-        "model": chosen.model,
-        "kernel": chosen.kernel.keyword,
-        "C": chosen.C,
-        "nu": chosen.nu,
-        "epsilon": chosen.epsilon,
-    }
+    kept = {"model": chosen.model, "kernel": chosen.kernel.keyword}
     same_kernel = given.get("kernel", chosen.kernel.keyword) == chosen.kernel.keyword
     options = options_from(
         kept | given,
@@ -31,5 +25,6 @@ def with_keywords(
         classes or scene.classes,
         asdict(chosen.kernel) if same_kernel else {},
     )
-    unused = {name: getattr(chosen, name) for name in ("C", "nu", "epsilon") if name not in given}
-    return edits.set_options(edits.set_kernel(scene, options.kernel), **(vars(options) | unused))
+    scene = edits.set_model(edits.set_kernel(scene, options.kernel), options.model)
+    changes = {name: value for name, value in vars(options).items() if name in given}
+    return edits.set_options(scene, **changes)

@@ -15,6 +15,7 @@ from svmstudio.parameters import Parameter
 from svmstudio.scene.view import View
 
 MOST_CLASSES = 10
+Line = tuple[tuple[float, float], tuple[float, float]]
 
 
 class Same:
@@ -112,6 +113,7 @@ class Scene:
     classes: tuple[str, ...] = ("A", "B")
     axes: tuple[str, str] | None = None
     title: str = ""
+    notes: str = ""
     draw: Draw | None = None
     source: object = None
     """The table that the points came from, so that other columns can be chosen. Not saved."""
@@ -129,6 +131,8 @@ class Scene:
     tests: Tests | None = None
     validation: Validation = Validation()
     probe: tuple[float, float] | None = None
+    guess: Line | None = None
+    """Two places on a line that was drawn to beat the solver."""
     pinned: "Scene | None" = None
     """An earlier scene, kept for comparison."""
     snap: bool = False
@@ -197,6 +201,13 @@ class Scene:
     @property
     def many_classes(self) -> bool:
         return self.task == Task.CLASSIFY and len(self.present) > 2
+
+    @property
+    def guessing(self) -> bool:
+        """Whether there is a guess, and the machine is one that a line can compete with."""
+        options = self.options
+        plain = (options.model, options.kernel.name, options.offset) == ("svc", "linear", "free")
+        return self.guess is not None and plain and len(self.present) == 2
 
     @property
     def watched(self) -> Sides | None:

@@ -42,6 +42,13 @@ class View:
     def size(self) -> Floats:
         return np.array([self.right - self.left, self.top - self.bottom])
 
+    @property
+    def drawable(self) -> bool:
+        """With room to spare around what zooming allows."""
+        half = self.size / 2
+        least = np.maximum(np.abs(self.centre) * _FINEST, _SMALLEST) / 1000
+        return bool((half >= least).all() and half.max() < 1000 * _LARGEST)
+
     def filling(self, width: float, height: float, units: tuple[float, ...]) -> "View":
         """Widened to an area in pixels, so that the two units are equally long."""
         shape = np.array([max(width, 1), max(height, 1)]) * units

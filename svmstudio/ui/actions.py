@@ -1,19 +1,23 @@
 """Every menu entry and key, declared once."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from svmstudio.engine.player import Player
 from svmstudio.formats.source import source_of
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import MOST_CLASSES
-from svmstudio.ui import commands, files, your_move
+from svmstudio.ui import clipboard, commands, files, guessing, your_move
 from svmstudio.ui.desk import Tool
+from svmstudio.ui.layouts import literal
+from svmstudio.ui.lessons import playing, writing
+from svmstudio.ui.opening import open_path
 from svmstudio.ui.panels.inspector import TABS
 
 if TYPE_CHECKING:
@@ -34,21 +38,59 @@ class Action:
 @dataclass(frozen=True)
 class Menu:
     title: str
-    entries: "list[Action | Menu | None]"
-    """None is a separator."""
+    entries: "Entries | Callable[[], Entries]"
+    """None is a separator. A function is called each time that the menu opens."""
+
+
+Entries = Sequence[Action | Menu | None]
 
 
 def menus(window: "Window") -> list[Menu]:
-    return [_file(window), _edit(window), _data(window), _solver(window), _view(window)]
+    return [menu(window) for menu in (_file, _edit, _data, _solver, _view, _teach, _help)]
 
 
 def _file(window: "Window") -> Menu:
+    studio = window.studio
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
+
+    def opener(text: str, path: Path, own: bool) -> Action:
+        return Action(literal(text), partial(open_path, studio, path, own=own))
+
+    def recent() -> Entries:
+        return [opener(f"{path.name}  ({path.parent})", path, True) for path in studio.desk.recent]
+
+    def earlier() -> Entries:
+        return [opener(text, path, False) for text, path in window.earlier_work()]
+
     return Menu("&File", [
-        Action("&Open…", partial(files.ask_to_open, window.studio, window), (Key.Open,)),
+        Action("&Open…", partial(files.ask_to_open, studio, window), (Key.Open,)),
+        Menu("Open &recent", recent),
+        Menu("Earlier &work", earlier),
+        None,
+        Action("&Save", partial(files.save_scene, studio, window), (Key.Save,)),
+        Action("Save &as…", partial(files.save_scene, studio, window, True), ("Ctrl+Shift+S",)),
+        Action("&Notes", partial(commands.show_second, studio, "notes")),
+        None,
+        Action("&Export a picture or animation…", partial(_export, window, "picture"), ("Ctrl+E",)),
+        Menu("Export &data", [
+            Action("Points with α, f and ξ, as CSV…", partial(_export, window, "csv")),
+            Action("Points in LIBSVM format…", partial(_export, window, "libsvm")),
+            Action("The model, for svm-predict…", partial(_export, window, "model")),
+        ]),
+        Menu("&Copy as", [
+            Action("A picture", partial(_export, window, "clipboard")),
+            Action("A scikit-learn script", partial(_export, window, "script")),
+            Action("An svm-train command", partial(_export, window, "command")),
+        ]),
         None,
         Action("&Quit", window.close, quit_keys),
     ])  # fmt: skip
+
+
+def _export(window: "Window", what: str) -> None:
+    from svmstudio.ui.exports.routes import export  # the first picture does not need the writers
+
+    export(window, window.canvas, what)
 
 
 def _edit(window: "Window") -> Menu:
@@ -56,6 +98,12 @@ def _edit(window: "Window") -> Menu:
 
     def selected() -> int:
         return len(studio.selection)
+
+    def copy() -> None:
+        if selected():
+            clipboard.copy_points(studio)
+        else:
+            _export(window, "clipboard")
 
     tools = [
         Action(
@@ -82,6 +130,8 @@ def _edit(window: "Window") -> Menu:
                 lambda: studio.history.redo_title,
             ),
             None,
+            Action("Copy the selection, or the picture", copy, (Key.Copy,)),
+            Action("Paste points or a table", partial(clipboard.paste, studio), (Key.Paste,)),
             Action("Select all", partial(commands.select_all, studio), (Key.SelectAll,)),
             Action(
                 "Delete the selection",
@@ -95,7 +145,11 @@ def _edit(window: "Window") -> Menu:
                 ("L",),
                 selected,
             ),
-            Action("Deselect, or close the view", partial(commands.back_out, studio), ("Esc",)),
+            Action(
+                "Deselect, close or leave",
+                partial(commands.back_out, studio, window.presenter.stop),
+                ("Esc",),
+            ),
             None,
             *tools,
             Action(
@@ -249,6 +303,71 @@ def _view(window: "Window") -> Menu:
             *tabs,
             None,
             Menu("Theme", themes),
+            Action("Larger text", partial(commands.resize_text, studio, 1), ("Ctrl++", "Ctrl+=")),
+            Action("Smaller text", partial(commands.resize_text, studio, -1), ("Ctrl+-",)),
+            Action("Usual text", partial(commands.resize_text, studio, 0), ("Ctrl+0",)),
+        ],
+    )
+
+
+def _teach(window: "Window") -> Menu:
+    studio, presenter = window.studio, window.presenter
+
+    def displays() -> Entries:
+        return [
+            Action(literal(f"Display {number} {screen.name()}"), partial(presenter.start, screen))
+            for number, screen in enumerate(QGuiApplication.screens(), 1)
+        ]
+
+    def in_lesson() -> object:
+        return studio.desk.lesson
+
+    return Menu(
+        "&Teach",
+        [
+            Action("Lessons", partial(commands.toggle_browser, studio), ("Ctrl+L",)),
+            Action("Next step", partial(playing.turn, studio, 1), ("PgDown",)),
+            Action("Previous step", partial(playing.turn, studio, -1), ("PgUp",)),
+            Action("Reset the step", partial(playing.reset_step, studio), ("Ctrl+R",), in_lesson),
+            Action("Leave the lesson", partial(playing.leave, studio), ("Ctrl+W",), in_lesson),
+            None,
+            Action("Write a lesson", partial(writing.open_editor, studio)),
+            Action(
+                "Add this scene as a step", partial(writing.add_step, studio, window), ("Ctrl+T",)
+            ),
+            None,
+            # A clicker's third button sends B or a full stop.
+            Action(
+                "Hide the answer",
+                partial(guessing.toggle_answer, studio),
+                ("H", "B", "."),
+                checked=lambda: not studio.scene.show.answer,
+            ),
+            Action(
+                "Beat the solver",
+                partial(guessing.toggle_contest, studio),
+                ("T",),
+                checked=lambda: studio.scene.guessing,
+            ),
+            None,
+            Action(
+                "Present",
+                presenter.toggle,
+                ("F5", "Shift+F5"),
+                checked=lambda: studio.desk.presenting,
+            ),
+            Menu("Present on", displays),
+        ],
+    )
+
+
+def _help(window: "Window") -> Menu:
+    show = partial(commands.show_second, window.studio)
+    return Menu(
+        "&Help",
+        [
+            Action("Keys and mouse", partial(show, "keys"), ("F1",)),
+            Action("Glossary", partial(show, "glossary"), ("Shift+F1",)),
         ],
     )
 

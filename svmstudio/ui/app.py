@@ -11,15 +11,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, QEventLoop, QSize, QSocketNotifier, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QEventLoop, QSize, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication, QStyleFactory
 from threadpoolctl import threadpool_limits
 
+from svmstudio.documents.lessons import Lesson
 from svmstudio.engine.jobs import Job
 from svmstudio.engine.player import Player
 from svmstudio.errors import InputError
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.slices import busy_aside
+from svmstudio.ui.lessons import playing
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.window import Window
 
@@ -35,7 +37,7 @@ def application() -> QApplication:
 
 
 @contextmanager
-def running(studio: Studio, size: tuple[int, int] | None) -> Iterator[Window]:
+def running(studio: Studio, size: tuple[int, int] | None, geometry: str = "") -> Iterator[Window]:
     """A window on the screen. Whatever is changed for it is put back, as a notebook may go on."""
     with ExitStack() as stack:
         collector = GarbageCollector(interval=5.0)  # on a worker, collecting Qt objects would crash
@@ -51,9 +53,19 @@ def running(studio: Studio, size: tuple[int, int] | None) -> Iterator[Window]:
         stack.callback(_dispose, window)
         screen = window.screen().availableGeometry().size() - QSize(0, 32)
         window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
+        if size is None and geometry.isascii():
+            window.restoreGeometry(QByteArray.fromBase64(geometry.encode()))
+        window.presenter.may_fill_screen = size is None
         window.show()
         studio.sync()
         yield window
+
+
+def stage(window: Window, lesson: tuple[str | None, Lesson] | None, present: bool) -> None:
+    if present:
+        window.presenter.start()
+    if lesson is not None:
+        playing.begin(window.studio, lesson[1], lesson[0])
 
 
 def _dispose(window: Window) -> None:
@@ -75,6 +87,12 @@ def wait_until_closed(window: Window) -> bool:
 
     with _on_signals(interrupt):
         loop.exec()
+        window.hide()
+        background = window.studio.background
+        background.hold(False)
+        background.answered.connect(loop.quit)
+        while background.saving and not interrupted:
+            loop.exec()
     return not interrupted
 
 
@@ -108,16 +126,17 @@ def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
 def save_screenshot(window: Window, path: Path) -> None:
     """Once the solve and every view that is open have finished."""
     studio, loop = window.studio, QEventLoop()
-    studio.command(Player.skip_playback)
+    if not (studio.desk.lesson and studio.desk.lesson.step.staging.pause_at is not None):
+        studio.command(Player.skip_playback)
 
     def check() -> None:
-        if studio.settled and not studio.background.busy:
+        if studio.resting and not studio.background.busy:
             window.repaint()  # views ask for their work as they paint
             frame = studio.frame
             charted = (
                 not frame or not frame.progress or frame.progress.steps[-1] == frame.timeline.length
             )
-            if charted and not studio.background.busy:
+            if charted and studio.desk.camera.rise == 1 and not studio.background.busy:
                 loop.quit()
 
     timer = QTimer(interval=100)

@@ -73,6 +73,15 @@ class Background(QObject):
         return any(map(self.running, self._asked))
 
     @property
+    def drawing(self) -> bool:
+        """Whether some part of a picture is still being computed."""
+        return any(not job.long and self.running(kind) for kind, job in self._asked.items())
+
+    @property
+    def saving(self) -> bool:
+        return any(job.vital and self.running(kind) for kind, job in self._asked.items())
+
+    @property
     def working_on(self) -> list[tuple[Job, float]]:
         """The long jobs that are running, each with its progress."""
         jobs = [job for kind, job in self._asked.items() if job.title and self.running(kind)]
@@ -132,5 +141,7 @@ class Background(QObject):
         self._outcomes[kind] = outcome
         if outcome.job is asked and kind in self._callbacks:
             callback = self._callbacks.pop(kind) if outcome.done else self._callbacks[kind]
+            if outcome.done:
+                del self._asked[kind], self._outcomes[kind]
             callback(outcome)
         self.answered.emit()

@@ -1,5 +1,6 @@
 """What the user can ask for, wherever the control for it is: a button, a menu or a key."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from svmstudio.analysis.report import support_vectors_suffice
 from svmstudio.engine.player import Player
 from svmstudio.kernels import KERNELS, Formula
+from svmstudio.library.bundled import BUNDLED
 from svmstudio.library.samples import SAMPLES, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MOST_DENSE_POINTS, TooManyPointsError
@@ -14,7 +16,7 @@ from svmstudio.scene import edits, priors
 from svmstudio.scene.importing import suited
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
-from svmstudio.ui.desk import Tool
+from svmstudio.ui.desk import TEXT_SCALES, Tool
 from svmstudio.ui.studio import Studio
 from svmstudio.wording import count
 
@@ -26,8 +28,19 @@ def set_task(studio: Studio, task: Task) -> None:
         return suited(changed) if in_own_units and Task.REGRESS in (task, scene.task) else changed
 
     studio.edit("Change the task", edit)
+    studio.arrange(browsing=False)
     if task == Task.FEATURES:
         studio.arrange(second="components")
+
+
+def toggle_browser(studio: Studio) -> None:
+    studio.arrange(browsing=not studio.desk.browsing)
+
+
+def resize_text(studio: Studio, by: int) -> None:
+    """By 0, back to the usual size."""
+    place = min(max(TEXT_SCALES.index(studio.desk.text_scale) + by, 0), len(TEXT_SCALES) - 1)
+    studio.arrange(text_scale=TEXT_SCALES[place] if by else 1.0)
 
 
 def set_kernel(studio: Studio, name: str) -> None:
@@ -57,7 +70,7 @@ def set_shown(studio: Studio, name: str, value: object) -> None:
 
 
 def toggle_probe(studio: Studio) -> None:
-    x, y = studio.scene.view.centre.tolist()
+    x, y = studio.desk.cursor or studio.scene.view.centre.tolist()
     studio.edit("Probe", lambda scene: replace(scene, probe=None if scene.probe else (x, y)))
 
 
@@ -76,6 +89,10 @@ def set_watch(studio: Studio, watch: bool) -> None:
 
 
 def load_sample(studio: Studio, name: str) -> None:
+    if data := BUNDLED.get(name):
+        studio.edit(f"Load {data.title}", data.scene)
+        studio.tell(f"{data.credit} Data ▸ Columns chooses other features.")
+        return
     sample = SAMPLES[name]
     studio.edit(
         f"Load {sample.title}", lambda scene: with_sample(replace(scene, draw=None), sample.draw)
@@ -176,14 +193,18 @@ def fit_view(studio: Studio) -> None:
 
 def show_second(studio: Studio, name: str | None) -> None:
     """Asking for the view that is open closes it."""
-    studio.arrange(second=None if name == studio.desk.second else name)
+    studio.arrange(second=None if name == studio.desk.second else name, browsing=False)
 
 
-def back_out(studio: Studio) -> None:
+def back_out(studio: Studio, stop_presenting: Callable[[], object]) -> None:
     """Esc undoes one thing at a time, the most fleeting first."""
     desk = studio.desk
-    if desk.notice or desk.choosing is not None:
-        studio.arrange(notice=None, choosing=None)
+    if desk.browsing or desk.cursor or desk.choosing is not None:
+        studio.arrange(browsing=False, cursor=None, notice=None, choosing=None)
+    elif desk.presenting:
+        stop_presenting()
+    elif desk.notice and desk.notice.warning:
+        studio.arrange(notice=None)
     elif studio.scene.show.fold is not None or studio.scene.show.eigenfunction is not None:
         studio.edit(
             "Show f again",
@@ -192,4 +213,4 @@ def back_out(studio: Studio) -> None:
     elif len(desk.selection):
         studio.select([])
     else:
-        studio.arrange(second=None)
+        studio.arrange(second=None, notice=None)

@@ -77,6 +77,30 @@ def shown_when(studio: Studio, widget: W, wanted: Callable[[], object], results:
     return widget
 
 
+def made_when(
+    studio: Studio,
+    make: Callable[[], QWidget],
+    wanted: Callable[[], object],
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> QWidget:
+    """As `shown_when`, for a part that costs nothing until it is first wanted.
+
+    When it goes, the keys go back to the canvas.
+    """
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(*margins)
+
+    def refresh() -> None:
+        if wanted() and not layout.count():
+            layout.addWidget(make())
+        elif not wanted() and holder.isVisible():
+            QTimer.singleShot(0, holder, holder.window().setFocus)
+
+    follow(studio, refresh)
+    return shown_when(studio, holder, wanted)
+
+
 def enabled_when(studio: Studio, widget: W, wanted: Callable[[], object]) -> W:
     follow(studio, lambda: widget.setEnabled(bool(wanted())), results=True)
     return widget

@@ -1,13 +1,22 @@
 """How the user is working. None of it is part of the scene, and undo leaves it alone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from svmstudio.arrays import Ints
+from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.scene.history import History
+from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera
 from svmstudio.tuning.curves import SUPPORT
+
+TAB_NAMES = ("Solver", "Points", "Kernel", "Tune")
+TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
+_MOST_RECENT = 10
 
 
 class Tool(StrEnum):
@@ -25,6 +34,29 @@ class Notice:
 
 def nobody() -> Ints:
     return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where the user is in a lesson, and what comes back on leaving it."""
+
+    lesson: Lesson
+    index: int
+    name: str | None
+    """In the course, if it is one of those lessons."""
+    parked: History
+    layout: dict[str, Any]
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+
+@dataclass(frozen=True)
+class Presenting:
+    scale: float
+    layout: dict[str, Any]
+    """What comes back on leaving."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,3 +89,31 @@ class Desk:
     text_scale: float = 1.0
     welcome: bool = False
     notice: Notice | None = None
+    cursor: tuple[float, float] | None = None
+    """Where the keyboard would put a point."""
+    recent: tuple[Path, ...] = ()
+    saved_as: tuple[Path, object] | None = None
+    """The scene's file, and the lineage of the points that are in it."""
+    browsing: bool = False
+    lesson: Place | None = None
+    draft: Lesson = field(default_factory=Lesson)
+    earlier_drafts: tuple[Lesson, ...] = ()
+    writing: int | None = None
+    """The step of the draft that is being written, while the editor is open."""
+    presenting: Presenting | None = None
+
+    @property
+    def usual(self) -> "Desk":
+        """With the layout that it has outside lessons and presentations."""
+        kept = (self.lesson.layout if self.lesson else {}) | (
+            self.presenting.layout if self.presenting else {}
+        )
+        return replace(self, **kept)
+
+
+def with_recent(recent: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys((path.absolute(), *recent)))[:_MOST_RECENT]
+
+
+def opened_scene(name: str, scene: Scene) -> str:
+    return f"Opened {name}." + " It has notes: see File ▸ Notes." * bool(scene.notes)

@@ -1,5 +1,6 @@
 """Builds the menus from their declarations."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )  # fmt: skip
 
-from svmstudio.ui.actions import Action, Menu
+from svmstudio.ui.actions import Action, Entries, Menu
 
 
 def shortcuts(action: Action) -> list[QKeySequence]:
@@ -35,6 +36,9 @@ def build_menus(window: QMainWindow, declared: list[Menu]) -> None:
 
 def _fill(window: QMainWindow, made: QMenu, menu: Menu) -> None:
     """An entry is greyed only while its menu is open, so that following a drag costs nothing."""
+    if callable(menu.entries):
+        made.aboutToShow.connect(partial(_list, made, menu.entries))
+        return
     pairs = []
     for entry in menu.entries:
         if entry is None:
@@ -44,6 +48,7 @@ def _fill(window: QMainWindow, made: QMenu, menu: Menu) -> None:
         else:
             action = QAction(entry.text if isinstance(entry.text, str) else entry.text(), window)
             action.setShortcuts(shortcuts(entry))
+            action.setData(menu.title.replace("&", ""))
             action.setCheckable(entry.checked is not None)
             action.triggered.connect(partial(_run, entry))
             made.addAction(action)
@@ -51,6 +56,15 @@ def _fill(window: QMainWindow, made: QMenu, menu: Menu) -> None:
             pairs.append((entry, action))
     made.aboutToShow.connect(partial(_show, pairs))
     made.aboutToHide.connect(partial(_enable, pairs))
+
+
+def _list(made: QMenu, entries: Callable[[], Entries]) -> None:
+    made.clear()
+    for entry in entries():
+        assert isinstance(entry, Action) and isinstance(entry.text, str)
+        made.addAction(entry.text).triggered.connect(partial(_run, entry))
+    if made.isEmpty():
+        made.addAction("None yet").setEnabled(False)
 
 
 def _run(entry: Action, _: bool = False) -> None:
@@ -90,7 +104,9 @@ class FocusKeys(QObject):
             elif isinstance(watched, QAbstractSlider):
                 own = event.key() in (key.Key_Left, key.Key_Right, key.Key_Home, key.Key_End)
             else:
-                own = event.key() == key.Key_Space
+                own = event.key() == key.Key_Space or (
+                    event.key() in (key.Key_Left, key.Key_Right) and bool(watched.property("tiled"))
+                )
             if own and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
                 event.accept()
                 return True

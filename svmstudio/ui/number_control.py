@@ -111,7 +111,7 @@ class Entry(QLineEdit):
 class NumberControl(QWidget):
     def __init__(
         self, studio: Studio, parameter: Callable[[], Parameter], read: Callable[[], float],
-        edit: Callable[[Scene, float], Scene], note: Callable[[], str] = str,
+        edit: Callable[[Scene, float], Scene], note: Callable[[], str] = str, compact: bool = False,
     ) -> None:  # fmt: skip
         super().__init__()
         self._studio, self._parameter, self._read, self._edit, self._note = (
@@ -121,6 +121,7 @@ class NumberControl(QWidget):
             edit,
             note,
         )
+        self._compact = compact
         self._gesture: object = None
         self._described: Parameter | None = None
         self._title, self._slider = label(role="name"), Slider()
@@ -136,18 +137,9 @@ class NumberControl(QWidget):
         )
         low, middle, high = self._hints
         self._ends = row(low, STRETCH, middle, STRETCH, high)
-        fill(
-            QVBoxLayout(self),
-            row(
-                self._title,
-                STRETCH,
-                shown_when(studio, infinite, lambda: parameter().may_be_infinite),
-                self._entry,
-            ),
-            self._slider,
-            self._ends,
-            spacing=1,
-        )
+        shown_when(studio, infinite, lambda: parameter().may_be_infinite and not compact)
+        top = row(self._title, (self._slider, 1) if compact else STRETCH, infinite, self._entry)
+        fill(QVBoxLayout(self), top, *([] if compact else [self._slider]), self._ends, spacing=1)
         self._slider.valueChanged.connect(self._slid)
         self._slider.sliderPressed.connect(self._pressed)
         self._slider.sliderReleased.connect(self._released)
@@ -163,16 +155,16 @@ class NumberControl(QWidget):
         parameter, value = self._parameter(), self._read()
         if parameter != self._described:
             self._described = parameter
-            self._title.setText(parameter.title)
+            self._title.setText(parameter.title.split()[-1] if self._compact else parameter.title)
             describe(self._slider, parameter.title, parameter.help)
             describe(self._entry, f"{parameter.title}, typed", parameter.help)
             self._title.setToolTip(self._slider.toolTip())
             self._hints[0].setText(parameter.ends[0])
             self._hints[2].setText(parameter.ends[1])
-            self._ends.setVisible(any(parameter.ends))
+            self._ends.setVisible(any(parameter.ends) and not self._compact)
             self._slider.setSingleStep(max(1, self._notches // 54))
         self._hints[1].setText(self._note())
-        self._entry.setFixedWidth(self._studio.theme.px(76))
+        self._entry.setFixedWidth(self._studio.theme.px(56 if self._compact else 76))
         low, high = parameter.slider
         value = min(max(value, low), high)
         share = (

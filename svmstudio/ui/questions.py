@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from svmstudio.analysis.field import Viewport
+from svmstudio.analysis.guess import Score, score
 from svmstudio.analysis.spectrum import spectrum_of
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
@@ -15,6 +16,7 @@ from svmstudio.library.bayes import bayes, has_bayes
 from svmstudio.machines.options import Options
 from svmstudio.machines.training import prepare
 from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced
 from svmstudio.tuning import estimate as estimates
 from svmstudio.tuning.curves import curves
 from svmstudio.tuning.knobs import penalty_knob
@@ -121,3 +123,15 @@ def pinned(studio: Studio, viewport: Viewport, kind: str) -> Frame | None:
         Job(kind, (scene, viewport), partial(still, scene, viewport))
     ).value
     return frame if frame and frame.scene is scene else None
+
+
+def guess(studio: Studio) -> Answer:
+    scene = studio.scene
+
+    def work() -> Sliced[Score]:
+        yield
+        return score(scene)
+
+    if not scene.guessing:
+        return Answer(done=True)
+    return studio.background.ask(Job("guess", (scene.problem, scene.guess), work))

@@ -26,6 +26,7 @@ from svmstudio.ui.desk import Desk, Notice, nobody
 from svmstudio.ui.failures import report_failure
 
 Edit = Callable[[Scene], Scene]
+Looking = Callable[[Scene], Viewport]
 # A picture may lag behind the controls for this many milliseconds before it is taken down.
 _PATIENCE = 350
 
@@ -47,9 +48,8 @@ class Studio(QObject):
         self.dragging = False
         self.overdue = False
         """Whether the newest scene has waited so long that the last frame would mislead."""
-        self.viewport_for: Callable[[Scene], Viewport] = lambda scene: Viewport(
-            scene.view, 600, 500
-        )
+        self.on_screen: Looking = lambda scene: Viewport(scene.view, 600, 500)
+        self.borrowed: Looking | None = None
         self._frame: Frame | None = None
         self._newest: Frame | None = None
         self._ticket = 0
@@ -72,6 +72,14 @@ class Studio(QObject):
     @property
     def scene(self) -> Scene:
         return self.history.scene
+
+    @property
+    def own_scene(self) -> Scene:
+        """The user's work, also while a lesson is shown in its place."""
+        return self.desk.lesson.parked.scene if self.desk.lesson else self.scene
+
+    def viewport_for(self, scene: Scene) -> Viewport:
+        return (self.borrowed or self.on_screen)(scene)
 
     @property
     def frame(self) -> Frame | None:
@@ -99,8 +107,18 @@ class Studio(QObject):
         )
 
     @property
+    def resting(self) -> bool:
+        """Finished, or paused with the whole run recorded."""
+        timeline = self._frame.timeline if self._frame else None
+        return (
+            self.caught_up and timeline is not None and timeline.recorded and not timeline.playing
+        )
+
+    @property
     def theme(self) -> Theme:
-        return scaled(self.desk.theme or self._system_theme, self.desk.text_scale)
+        desk = self.desk
+        scale = desk.text_scale * (desk.presenting.scale if desk.presenting else 1)
+        return scaled(desk.theme or self._system_theme, scale)
 
     @property
     def selection(self) -> Ints:
@@ -138,6 +156,20 @@ class Studio(QObject):
         before = self.scene
         self.history.redo()
         self._adopt(before)
+
+    def switch(self, history: History, **changes: Any) -> None:
+        """To another scene with an undo list of its own, and a desk to suit it."""
+        before, self.history, self.dragging = self.scene, history, False
+        self.background.hold(False)
+        self.desk = replace(self.desk, lesson=changes.pop("lesson"), selection=nobody(), hovered=())
+        self._adopt(before)
+        self.arrange(**changes)
+
+    def borrow(self, looking: Looking | None) -> None:
+        """Compute the picture for an export's viewport, or with None for the screen's again."""
+        self.borrowed = looking
+        self.sync()
+        self.changed.emit()
 
     def set_view(self, view: View) -> None:
         self.history.scene = replace(self.scene, view=view)

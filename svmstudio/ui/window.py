@@ -1,25 +1,32 @@
 """The main window: it arranges the panels around the canvas."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy
+from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QWidget
 
 from svmstudio.assets import ASSETS
 from svmstudio.render.theme import Theme
 from svmstudio.ui.actions import menus
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.controls import follow, icon_button
+from svmstudio.ui.clipboard import file_in
+from svmstudio.ui.controls import follow, icon_button, made_when, shown_when
 from svmstudio.ui.layouts import column, on_paper, row
+from svmstudio.ui.lessons.browser import Browser
+from svmstudio.ui.lessons.editor import lesson_editor
+from svmstudio.ui.lessons.strip import lesson_strip
 from svmstudio.ui.menu_bar import FocusKeys, build_menus
 from svmstudio.ui.opening import open_path
 from svmstudio.ui.panels.bars import status_line, top_bar, work_in_progress
-from svmstudio.ui.panels.figures import Figures
+from svmstudio.ui.panels.figures import Figures, with_reveal
 from svmstudio.ui.panels.inspector import Inspector
+from svmstudio.ui.panels.present_bar import present_bar
 from svmstudio.ui.panels.settings import Settings
 from svmstudio.ui.panels.transport import Transport
+from svmstudio.ui.presenting import Presenter
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.style import palette, style_sheet
 from svmstudio.ui.views.second_half import SecondHalf, open_pane
@@ -39,16 +46,20 @@ class Window(QMainWindow):
         self.canvas, self.settings = Canvas(studio), Settings(studio)
         self.inspector, self.second = Inspector(studio), SecondHalf(studio)
         self.figures, self.status = Figures(studio), status_line(studio)
-        centre = on_paper(
-            column(
-                self.figures, (self.canvas, 1), Transport(studio), spacing=0, margins=(3, 3, 3, 3)
-            )
-        )
+        self.presenter = Presenter(self, studio)
+        self.earlier_work: Callable[[], list[tuple[str, Path]]] = list
+
+        def usually(widget: QWidget) -> QWidget:
+            return shown_when(studio, widget, lambda: not studio.desk.presenting)
+
+        top, transport = with_reveal(studio, self.figures), usually(Transport(studio))
+        centre = on_paper(column(top, (self.canvas, 1), transport, spacing=0, margins=(3, 3, 3, 3)))
         for half in (centre, self.second):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._halves = row((centre, 11), (self.second, 10))
         bar = top_bar(
             studio,
+            self.presenter.start,
             icon_button(
                 studio,
                 "left-panel",
@@ -66,14 +77,32 @@ class Window(QMainWindow):
                 "flat",
             ),
         )
-        self.setCentralWidget(
-            column(
-                bar,
-                (row(self.settings, (self._halves, 1), self.inspector, spacing=0), 1),
-                row((self.status, 1), work_in_progress(studio)),
-                spacing=0,
-            )
+        body = row(self.settings, (self._halves, 1), self.inspector, spacing=0)
+        beside = (8, 4, 8, 5)
+        working = column(
+            made_when(studio, partial(lesson_strip, studio), lambda: studio.desk.lesson, beside),
+            made_when(
+                studio,
+                partial(lesson_editor, studio, self),
+                lambda: studio.desk.writing is not None,
+                beside,
+            ),
+            (body, 1),
+            made_when(
+                studio,
+                partial(present_bar, studio, self.presenter.stop),
+                lambda: studio.desk.presenting,
+            ),
+            spacing=0,
         )
+        whole = column(
+            usually(bar),
+            (shown_when(studio, working, lambda: not studio.desk.browsing), 1),
+            (made_when(studio, partial(Browser, studio), lambda: studio.desk.browsing), 1),
+            usually(row((self.status, 1), work_in_progress(studio))),
+            spacing=0,
+        )
+        self.setCentralWidget(whole)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.canvas)
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
@@ -112,19 +141,19 @@ class Window(QMainWindow):
         act()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if file_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if files:
+        if path := file_in(event.mimeData()):
             event.acceptProposedAction()
-            open_path(self.studio, Path(files[0]))
+            open_path(self.studio, path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.presenter.fit()
         self._refresh()
 
     def _restyle(self) -> None:
@@ -140,6 +169,7 @@ class Window(QMainWindow):
         self.setWindowTitle(
             f"{title.replace('[*]', '[*][*]')} – SVM Studio" if title else "SVM Studio"
         )
+        self.menuBar().setMaximumHeight(0 if studio.desk.presenting else 1000)
         self.settings.setVisible(studio.desk.settings_open)
         self.inspector.setVisible(self.inspector_open)
         self.second.setVisible(open_pane(studio) is not None)

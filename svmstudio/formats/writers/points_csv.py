@@ -29,7 +29,7 @@ def points_csv(trained: Trained) -> bytes:
             name += " (model)"
         names.append(name)
         columns.append(_numbers(values))
-    rows = [map(_text, names), *zip(*columns, strict=True)]
+    rows = [map(cell_text, names), *zip(*columns, strict=True)]
     # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
     return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", "replace")
 
@@ -40,7 +40,7 @@ def _labels(trained: Trained) -> list[str] | None:
         return _numbers(data.values)
     if data.labels is None:
         return None
-    cells = [_label(str(name)) for name in data.classes]
+    cells = [label_text(str(name)) for name in data.classes]
     return [cells[index] for index in data.labels.tolist()]
 
 
@@ -71,11 +71,11 @@ def _numbers(values: Floats) -> list[str]:
     return [spelt(value) for value in values.tolist()]
 
 
-def _label(name: str) -> str:
-    return _text(name) if plain_number(name) is None else name.replace("−", "-")
+def label_text(name: str) -> str:
+    return cell_text(name) if plain_number(name) is None else name.replace("−", "-")
 
 
-def _text(text: str) -> str:
+def cell_text(text: str) -> str:
     """In quotes, with an apostrophe wherever a spreadsheet would see a formula begin."""
     text = _CONTROL.sub(" ", text)
     if plain_number(text) is None:

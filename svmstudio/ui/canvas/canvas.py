@@ -2,16 +2,18 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.render import marks
 from svmstudio.render.layout import Layout, lay_out
+from svmstudio.render.marks import crosshair
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
 from svmstudio.scene.scene import Scene
 from svmstudio.ui import your_move
 from svmstudio.ui.canvas import gestures, overlays
+from svmstudio.ui.canvas.keyboard import press_key
 from svmstudio.ui.canvas.lenses import canvas_plot
 from svmstudio.ui.desk import Tool
 from svmstudio.ui.layouts import describe
@@ -32,9 +34,11 @@ class Canvas(PlotView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(200, 160)
-        describe(self, "Canvas", "The points, and the machine that is trained on them.")
+        describe(
+            self, "Canvas", "The points and their machine. Shift+arrows aim, and Enter adds one."
+        )
         self.setToolTip("")
-        studio.viewport_for = self._viewport
+        studio.on_screen = self._viewport
 
     def layout_for(self, scene: Scene) -> Layout:
         return lay_out(blank_picture(scene, self.theme), QRectF(self.rect()), self.theme)
@@ -52,6 +56,10 @@ class Canvas(PlotView):
         if self._gesture:
             plot.shapes += self._gesture.shapes()
         plot.shapes += overlays.messages(studio)
+        if cursor := studio.desk.cursor:
+            plot.shapes += crosshair(np.array(cursor), layout.view, theme)
+            row = self._point_at(layout, QPointF(*layout.to_pixels(np.array([cursor]))[0]))
+            plot.shapes += [] if row is None else [overlays.point_card(studio, row)]
         if self._pointer is not None and self._brushing:
             brush = Marker("circle", 2 * gestures.BRUSH, None, Stroke(theme.muted, 1, (3, 3)))
             plot.shapes.append(Markers(layout.to_place(self._pointer)[None], (brush,)))
@@ -74,6 +82,8 @@ class Canvas(PlotView):
         """A quick second click arrives here too, as Qt passes on a double click."""
         layout, pixel = self.layout_for(self.studio.scene), event.position()
         if self._gesture is None and layout.area.contains(pixel):
+            if self.studio.desk.cursor:
+                self.studio.arrange(cursor=None)
             self._gesture = self._begin(layout, event)
             self._gesture.press()
             self._lingering.start()
@@ -108,6 +118,10 @@ class Canvas(PlotView):
                 gesture.release()
                 self._pointer = self._pointer if self._brushing else None  # no card over the result
             self._end()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not press_key(self.studio, self.layout_for(self.studio.scene), event):
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), event.position())
@@ -177,6 +191,10 @@ class Canvas(PlotView):
                 if row is None
                 else gestures.MovePoints(*where, row, shift)
             )
+        if studio.scene.guessing and not (right or shift):
+            handle = layout.nearest(np.array(studio.scene.guess), pixel, self.theme.px(12))
+            if handle is not None or row is None or not studio.scene.show.answer:
+                return gestures.DrawLine(*where, handle)
         if right or shift:
             return gestures.AddOrPan(*where, label)
         if row is not None:

@@ -24,6 +24,14 @@ def grid_steps(layout: Layout) -> Floats:
     return np.array([round_step(_GRID_PIXELS / abs(scale)) for scale in layout.scale])
 
 
+def snapped(studio: Studio, layout: Layout, places: Floats, always: bool = False) -> Floats:
+    if not (always or studio.scene.snap):
+        return places
+    steps = grid_steps(layout)
+    exact = [float(f"{value:z.15g}") for value in (np.rint(places / steps) * steps).ravel()]
+    return np.array(exact, np.float64).reshape(places.shape)
+
+
 class Gesture:
     def __init__(self, studio: Studio, layout: Layout, start: QPointF) -> None:
         self.studio, self.layout, self.start, self.at = studio, layout, start, start
@@ -58,11 +66,7 @@ class Gesture:
         self._points = self.studio.scene.points
 
     def _snapped(self, places: Floats) -> Floats:
-        if not self.studio.scene.snap:
-            return places
-        steps = grid_steps(self.layout)
-        exact = [float(f"{value:z.15g}") for value in (np.rint(places / steps) * steps).ravel()]
-        return np.array(exact, np.float64).reshape(places.shape)
+        return snapped(self.studio, self.layout, places)
 
     @property
     def _shift(self) -> Floats:
@@ -120,6 +124,21 @@ class MoveProbe(Gesture):
     def drag(self) -> None:
         x, y = self._snapped(self.layout.to_place(self.at)).tolist()
         self._edit("Move the probe", lambda scene: replace(scene, probe=(x, y)), False)
+
+
+class DrawLine(Gesture):
+    """The user's own boundary: from a handle it turns the line, and elsewhere it draws anew."""
+
+    def __init__(self, studio: Studio, layout: Layout, start: QPointF, handle: int | None) -> None:
+        super().__init__(studio, layout, start)
+        line = studio.scene.guess
+        self._fixed = layout.to_place(start) if handle is None or not line else line[1 - handle]
+
+    def drag(self) -> None:
+        (a, b), (c, d) = self._snapped(
+            np.array([self._fixed, self.layout.to_place(self.at)])
+        ).tolist()
+        self._edit("Draw your line", lambda scene: replace(scene, guess=((a, b), (c, d))), False)
 
 
 class Spray(Gesture):

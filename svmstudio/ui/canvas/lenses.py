@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from svmstudio.analysis.field import Field, Viewport, function_field
+from svmstudio.analysis.guess import Score, verdict_on
 from svmstudio.analysis.votes import votes_at
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
@@ -14,6 +15,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.expansion import Expansion
 from svmstudio.machines.options import Task
 from svmstudio.render.charts.network import probe_shapes, vote_shapes
+from svmstudio.render.guess import guess_shapes
 from svmstudio.render.picture import (
     Extras,
     bayes_stroke,
@@ -49,6 +51,8 @@ def canvas_plot(studio: Studio, theme: Theme, for_export: bool = False) -> Plot:
     if frame and frame.report:
         _ghost(studio, frame, viewport, extras, theme)
     _probe(studio, frame, extras, theme)
+    if scene.guessing:
+        _guess(studio, viewport, extras, theme)
     lit = np.append(studio.selection, np.array(studio.desk.hovered, np.int64))
     return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
 
@@ -87,6 +91,16 @@ def _pinned(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) ->
                 titled=True,
             )
         )
+
+
+def _guess(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    answer, frame = questions.guess(studio), studio.current
+    found: Score | None = answer.value
+    extras.below += guess_shapes(studio.scene, found, viewport.view, theme)
+    best = frame.report.solution if frame and frame.report and frame.timeline.finished else None
+    if found and best and studio.scene.show.answer:
+        verdict = verdict_on(found, best.objective)
+        extras.above.append(Card(("Your line, in green", verdict), "top right", titled=True))
 
 
 def _picked(studio: Studio) -> int | None:

@@ -19,6 +19,8 @@ def tool_hint(studio: Studio) -> str:
     scene, desk = studio.scene, studio.desk
     active, other = (scene.classes[label][:16] for label in (desk.active_class, desk.other_class))
     classes = scene.task == Task.CLASSIFY
+    if desk.tool == Tool.POINT and scene.guessing:
+        return "Drag across the points to draw your line, or drag its handles."
     if desk.tool == Tool.POINT:
         adds = (
             f"Click adds {active}, right-click adds {other}." if classes else "Click adds a point."
@@ -81,12 +83,15 @@ def messages(studio: Studio) -> list[Shape]:
         return [
             Card((tool_hint(studio), "Or choose a sample, or drop a data file here."), "centre")
         ]
-    if frame and frame.refusal:
+    if frame and frame.refusal and scene.show.answer:
         beginning = scene.task == Task.CLASSIFY and len(scene.present) < 2
         return [Card((str(frame.refusal),), "top", None if beginning else theme.warning)]
     if studio.overdue:
         return [Card((waiting_for(),), "top", theme.accent)]
-    return [Card((tool_hint(studio),), "bottom")] if desk.welcome else []
+    if desk.presenting and desk.notice:  # there is no status line
+        return [Card((desk.notice.text,), "bottom")]
+    hinting = desk.welcome or (scene.guessing and not scene.show.answer and not desk.lesson)
+    return [Card((tool_hint(studio),), "bottom")] if hinting else []
 
 
 def waiting_for() -> str:

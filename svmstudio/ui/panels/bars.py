@@ -1,5 +1,6 @@
 """The strip above the panels, and the status line below them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
@@ -12,6 +13,8 @@ from svmstudio.ui.canvas.overlays import waiting_for
 from svmstudio.ui.controls import (
     Option,
     Segmented,
+    button,
+    checked_when,
     enabled_when,
     icon_button,
     live_label,
@@ -32,12 +35,20 @@ TASKS = [
 ]
 
 
-def top_bar(studio: Studio, *extras: QWidget) -> QWidget:
+def top_bar(studio: Studio, present: Callable[[], object], *extras: QWidget) -> QWidget:
+    lessons = button(
+        "Lessons",
+        "A course in live lessons, and your own. (Ctrl+L)",
+        partial(commands.toggle_browser, studio),
+    )
     return row(
         Segmented(
             studio, TASKS, lambda: studio.scene.task, partial(commands.set_task, studio), "tab"
         ),
         STRETCH,
+        checked_when(studio, lessons, lambda: studio.desk.browsing),
+        button("Present", "Fill the screen, in large type. (F5)", present),
+        10,
         enabled_when(
             studio,
             icon_button(
@@ -69,6 +80,8 @@ def status_line(studio: Studio) -> QLabel:
     def status() -> str:
         if studio.desk.notice:
             return studio.desk.notice.text
+        if not studio.scene.show.answer:
+            return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = studio.frame
         waiting = frame is None or (not frame.timeline.recorded and is_compiling())
         return waiting_for() if waiting or frame is None else status_of(frame)

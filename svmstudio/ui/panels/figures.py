@@ -1,16 +1,29 @@
 """The row of figures above the canvas."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.analysis.report import Figure
 from svmstudio.render.layout import font, metrics
+from svmstudio.ui import questions
 from svmstudio.ui.canvas.lenses import shown_frame
-from svmstudio.ui.controls import follow
+from svmstudio.ui.controls import button, follow, shown_when
+from svmstudio.ui.guessing import toggle_answer
+from svmstudio.ui.layouts import row
 from svmstudio.ui.studio import Studio
 
 _VALUE, _CAPTION = 19, 11
+
+
+def with_reveal(studio: Studio, figures: QWidget) -> QWidget:
+    reveal = button("Reveal", "Show the solver's answer. (H)", partial(toggle_answer, studio))
+    hidden = shown_when(
+        studio, row(reveal, margins=(0, 0, 6, 0)), lambda: not studio.scene.show.answer
+    )
+    return row((figures, 1), hidden, spacing=0)
 
 
 class Figures(QWidget):
@@ -19,12 +32,16 @@ class Figures(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Figures")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         follow(studio, self._refresh, results=True)
 
     @property
     def figures(self) -> tuple[Figure, ...]:
+        if not self._studio.scene.show.answer:
+            found = questions.guess(self._studio).value
+            return found.figures if found else (("?", "Where will the boundary lie?"),)
         frame = shown_frame(self._studio)
         return frame.figures if frame else ()
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from svmstudio.ui.controls import Option, Segmented, follow
-from svmstudio.ui.layouts import fill, row
+from svmstudio.ui.layouts import fill, label, row
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views.kernel_tab import kernel_tab
 from svmstudio.ui.views.points_tab import points_tab
@@ -30,11 +31,16 @@ class Inspector(QWidget):
         tabs = Segmented(
             studio, options, lambda: studio.desk.tab, lambda tab: studio.arrange(tab=tab), "tab"
         )
-        fill(QVBoxLayout(self), row(tabs, margins=(8, 0, 10, 0)), (self._stack, 1), spacing=2)
+        self._hidden = label("The answer is hidden.", "hint")
+        self._hidden.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        top = row(tabs, margins=(8, 0, 10, 0))
+        fill(QVBoxLayout(self), top, (self._stack, 1), (self._hidden, 1), spacing=2)
         follow(studio, self._refresh)
 
     def _refresh(self) -> None:
         name = self._studio.desk.tab
+        self._hidden.setVisible(not self._studio.scene.show.answer)
+        self._stack.setVisible(self._studio.scene.show.answer)
         _, width, build = TABS[name]
         self.setFixedWidth(self._studio.theme.px(width))
         if name not in self._built:

@@ -78,16 +78,21 @@ def kernel_buttons(studio: Studio) -> QWidget:
     )
 
 
-def kernel_parameters(studio: Studio) -> list[QWidget]:
+def kernel_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
+    """A `compact` row has only each kernel's first."""
     return [
-        _width(studio) if kind is Rbf else _kernel_parameter(studio, name, parameter)
+        _width(studio, compact)
+        if kind is Rbf
+        else _kernel_parameter(studio, name, parameter, compact)
         for name, kind in KERNELS.items()
-        for parameter in kind.parameters
+        for parameter in kind.parameters[: 1 if compact else None]
     ]
 
 
-def machine_parameters(studio: Studio) -> list[QWidget]:
-    return [_machine_parameter(studio, parameter) for parameter in (PENALTY, NU, EPSILON_TUBE)]
+def machine_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
+    return [
+        _machine_parameter(studio, parameter, compact) for parameter in (PENALTY, NU, EPSILON_TUBE)
+    ]
 
 
 def _machine(studio: Studio) -> QWidget:
@@ -136,7 +141,7 @@ def _focus(studio: Studio) -> QWidget:
     return shown_when(studio, chooser, lambda: studio.scene.many_classes)
 
 
-def _kernel_parameter(studio: Studio, kernel: str, parameter: Parameter) -> QWidget:
+def _kernel_parameter(studio: Studio, kernel: str, parameter: Parameter, compact: bool) -> QWidget:
     control = NumberControl(
         studio,
         lambda: parameter,
@@ -144,11 +149,12 @@ def _kernel_parameter(studio: Studio, kernel: str, parameter: Parameter) -> QWid
         lambda scene, value: edits.set_kernel(
             scene, replace(edits.kernel_named(scene, kernel), **{parameter.name: value})
         ),
+        compact=compact,
     )
     return shown_when(studio, control, lambda: studio.scene.options.kernel.name == kernel)
 
 
-def _width(studio: Studio) -> QWidget:
+def _width(studio: Studio, compact: bool) -> QWidget:
     def factor() -> float | None:
         return NOTATIONS[studio.scene.show.notation].factor
 
@@ -170,11 +176,12 @@ def _width(studio: Studio) -> QWidget:
         lambda: sigma() if factor() else gamma(),
         edit,
         lambda: f"γ = {number(gamma())}" if factor() else f"σ = {number(sigma())}",
+        compact,
     )
     return shown_when(studio, control, lambda: studio.scene.options.kernel.name == Rbf.name)
 
 
-def _machine_parameter(studio: Studio, declared: Parameter) -> QWidget:
+def _machine_parameter(studio: Studio, declared: Parameter, compact: bool) -> QWidget:
     def parameter() -> Parameter:
         scene = studio.scene
         if declared is EPSILON_TUBE and scene.options.model == "svr" and len(scene.points) > 1:
@@ -186,6 +193,6 @@ def _machine_parameter(studio: Studio, declared: Parameter) -> QWidget:
 
     control = NumberControl(
         studio, parameter, lambda: getattr(studio.scene.options, declared.name),
-        lambda scene, value: edits.set_options(scene, **{declared.name: value}),
+        lambda scene, value: edits.set_options(scene, **{declared.name: value}), compact=compact,
     )  # fmt: skip
     return shown_when(studio, control, lambda: declared in studio.scene.machine.parameters)

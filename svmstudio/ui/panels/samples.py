@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from svmstudio.library.bundled import BUNDLED
 from svmstudio.library.samples import NOISE, SAMPLES, SIZE, points_of, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
@@ -30,16 +31,18 @@ _ACROSS = 3
 
 @lru_cache(64)
 def _thumbnail(name: str, theme: Theme) -> QIcon:
-    sample = SAMPLES[name]
-    points, labels = points_of(sample.draw)
+    if name in BUNDLED:
+        scene = BUNDLED[name].scene(Scene())
+        points, labels, square = scene.points, scene.labels, False
+    else:
+        sample = SAMPLES[name]
+        (points, labels), square = points_of(sample.draw), Task.REGRESS not in sample.tasks
     markers = Markers(
         points,
         class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
         labels,
     )
-    plot = Plot(
-        View.around(points, 0.04), [markers], units=None if Task.REGRESS in sample.tasks else (1, 1)
-    )
+    plot = Plot(View.around(points, 0.04), [markers], units=(1, 1) if square else None)
     pixmap = QPixmap(_THUMBNAIL * 2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -59,7 +62,7 @@ class Gallery(QFrame):
         self._grid = QGridLayout(tiles)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
-        self._tiles = {name: self._tile(name, tiles) for name in SAMPLES}
+        self._tiles = {name: self._tile(name, tiles) for name in (*SAMPLES, *BUNDLED)}
         again = button(
             "Draw again",
             "The same sample with the next seed.",
@@ -74,6 +77,7 @@ class Gallery(QFrame):
     def open(self) -> None:
         theme, task = self._studio.theme, self._studio.scene.task
         offered = [name for name, sample in SAMPLES.items() if task in sample.tasks]
+        offered += list(BUNDLED) * (task != Task.REGRESS)
         for name, tile in self._tiles.items():
             self._grid.removeWidget(tile)
             tile.setVisible(name in offered)
@@ -92,20 +96,18 @@ class Gallery(QFrame):
 
     def _tile(self, name: str, parent: QWidget) -> QToolButton:
         studio, tile = self._studio, QToolButton(parent)
-        tile.setText(SAMPLES[name].title)
+        title = SAMPLES[name].title if name in SAMPLES else BUNDLED[name].title
+        credit = BUNDLED[name].credit if name in BUNDLED else ""
+        tile.setText(title)
         tile.setProperty("role", "tile")
         tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         describe(
-            tile,
-            SAMPLES[name].title,
-            "Replace the points with this sample. Undo brings yours back.",
+            tile, title, f"Replace the points with this sample. Undo brings yours back. {credit}"
         )
         tile.clicked.connect(self.hide)
         tile.clicked.connect(lambda: commands.load_sample(studio, name))
-        return checked_when(
-            studio, tile, lambda: studio.scene.draw and studio.scene.draw.name == name
-        )
+        return checked_when(studio, tile, lambda: studio.scene.title == title)
 
     def _knob(self, parameter: Parameter) -> NumberControl:
         def edit(scene: Scene, value: Any) -> Scene:

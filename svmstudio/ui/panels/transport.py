@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from svmstudio.engine.film import has_steps
 from svmstudio.engine.frame import Timeline
 from svmstudio.engine.player import Player
 from svmstudio.ui import commands
@@ -121,18 +122,19 @@ class Transport(QWidget):
 
     def _refresh(self) -> None:
         scene, timeline, theme = self._studio.scene, timeline_of(self._studio), self._studio.theme
-        steps = scene.machine.formulation is not None and not (
-            scene.many_classes and not scene.watched
-        )
+        steps = has_steps(scene)
         roomy = self.width() >= theme.px(_ROOMY)
         for widget in (self._keys, self._scrubber, self._count):
-            widget.setVisible(steps)
             widget.setEnabled(timeline.steppable)
-        self._mode.setVisible(steps and self.width() >= theme.px(440))
+        self._keys.setVisible(steps)
+        self._scrubber.setVisible(steps)
+        options = steps and not self._studio.desk.presenting
+        self._mode.setVisible(options and self.width() >= theme.px(440))
+        self._count.setVisible(steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
-        self._speed.setVisible(steps and self.width() >= theme.px(490))
+        self._speed.setVisible(options and self.width() >= theme.px(490))
         self._speed.setFixedWidth(theme.px(72 if (self._studio.desk.speed or 0) < 100 else 112))
-        self._instead.setVisible(not steps)
+        self._instead.setVisible(not steps and not self._studio.desk.presenting)
         self._instead.setText(
             "Pick a pair of classes on the left to watch its solver." if scene.machine.formulation
             else "This machine does not run on SMO, so there are no steps to play."

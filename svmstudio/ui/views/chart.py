@@ -6,21 +6,25 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.arrays import Floats
 from svmstudio.render.charts.subject import Subject
+from svmstudio.render.layout import Layout
+from svmstudio.render.marks import crosshair
 from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
 from svmstudio.ui import commands
 from svmstudio.ui.background import Answer
+from svmstudio.ui.canvas.keyboard import ENTER, WAYS
 from svmstudio.ui.controls import button, checked_when, follow, icon_button, live_label, shown_when
 from svmstudio.ui.layouts import column, describe, on_paper, row
 from svmstudio.ui.plot_view import PlotView
 from svmstudio.ui.studio import Studio
 
+_KEY_PIXELS = 8
 PICK_A_PAIR = "Pick a pair of classes on the left to see this for one machine."
 
 
@@ -57,6 +61,11 @@ class Chart:
     """Called on a press, and on every move until the release."""
     hover: Callable[[Studio, Pointer | None], object] | None = None
     controls: Callable[[Studio], QWidget] | None = None
+
+    @property
+    def turns(self) -> bool:
+        """Whether a drag turns it, so that only the travel matters."""
+        return self.name == "lift"
 
 
 def of_solution(draw: Callable[[Subject], Plot]) -> Callable[[Stage], Plot]:
@@ -96,6 +105,10 @@ class ChartView(PlotView):
         describe(self, chart.title, chart.help)
         self.setToolTip("")
         self.setMinimumSize(120, 100)
+        self._aim: QPointF | None = None
+        """The pixel that the keyboard points at."""
+        if chart.press:
+            self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if large:
             studio.aimed.connect(self.update)
 
@@ -108,7 +121,28 @@ class ChartView(PlotView):
     def plot(self) -> Plot:
         if not self.chart.applies(self.studio.scene):  # it is about to be hidden
             return Plot()
-        return self.chart.draw(Stage(self.studio, self.theme, (self.width(), self.height())))
+        plot = self.chart.draw(Stage(self.studio, self.theme, (self.width(), self.height())))
+        if self.hasFocus() and self.painted and not self.chart.turns:
+            layout = self.painted[1]
+            plot.shapes += crosshair(layout.to_place(self._aimed(layout)), layout.view, self.theme)
+        return plot
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way = WAYS.get(event.key())
+        if self.painted is None or self.chart.press is None or not (way or event.key() in ENTER):
+            super().keyPressEvent(event)
+            return
+        travel = QPointF(way[0], -way[1]) * self.theme.px(_KEY_PIXELS) if way else QPointF()
+        self._last = self._aimed(self.painted[1])
+        self._aim = self._last + travel
+        if self.chart.turns or not way:
+            self.chart.press(self.studio, self._pointer_at(self._aim, object(), False))
+            self.studio.release()
+        self.update()
+
+    def _aimed(self, layout: Layout) -> QPointF:
+        inside = self._aim is not None and layout.area.contains(self._aim)
+        return QPointF(self._aim) if self._aim is not None and inside else layout.area.center()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
@@ -149,14 +183,19 @@ class ChartView(PlotView):
     def _pointer(self, event: QMouseEvent) -> Pointer | None:
         if self.painted is None:
             return None
-        (plot, layout), pixel = self.painted, event.position()
+        pixel = event.position()
+        dragged = self._gesture is not None and (pixel - self._start).manhattanLength() > 4
+        return self._pointer_at(pixel, self._gesture, dragged)
+
+    def _pointer_at(self, pixel: QPointF, gesture: object, dragged: bool) -> Pointer:
+        assert self.painted is not None
+        plot, layout = self.painted
         place = layout.to_place(pixel)
         under = (
             what for view, what in plot.targets if (abs(place - view.centre) <= view.size / 2).all()
         )
         travel, self._last = pixel - self._last, pixel
-        dragged = self._gesture is not None and (pixel - self._start).manhattanLength() > 4
-        return Pointer(place, next(under, None), travel, self._gesture, dragged)
+        return Pointer(place, next(under, None), travel, gesture, dragged)
 
 
 def opener(studio: Studio, name: str, text: str, tip: str) -> QWidget:

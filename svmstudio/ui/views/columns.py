@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
 
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import LABELLED, Choice, choose
+from svmstudio.formats.guessing import usable
 from svmstudio.formats.source import Source, source_of
+from svmstudio.formats.table import Role
 from svmstudio.machines.options import Task
 from svmstudio.render.charts.pairs import MOST_COLUMNS, pairs_chart
 from svmstudio.render.shapes import Plot
@@ -58,6 +60,16 @@ def _with_task(source: Source, task: Task) -> Choice:
     if len(kept) == len(guess.features) and guess.label not in kept:
         guess = replace(guess, features=kept)
     return replace(guess, fill_missing=source.choice.fill_missing)
+
+
+def _quantities(source: Source) -> tuple[int, ...]:
+    columns, label = source.table.columns, source.choice.label
+    plain = (k for k in usable(source.table) if columns[k].role != Role.LABEL)
+    return tuple(k for k in plain if columns[k].numeric and k != label)
+
+
+def _with_components(source: Source, on: bool) -> Choice:
+    return replace(source.choice, features=_quantities(source)[: None if on else 2])
 
 
 def _pairs(stage: Stage) -> Plot:
@@ -147,8 +159,8 @@ def _choosers(studio: Studio) -> QWidget:
     grid = QGridLayout(holder)
     grid.setContentsMargins(0, 0, 0, 0)
     for place, (name, chooser, wanted) in enumerate((
-        ("Across", column_chooser(0, "Across"), lambda: True),
-        ("Up", column_chooser(1, "Up"), read(lambda s: len(s.choice.features) > 1)),
+        ("Across", column_chooser(0, "Across"), read(lambda s: not s.projection)),
+        ("Up", column_chooser(1, "Up"), read(lambda s: len(s.choice.features) == 2)),
         ("Label", column_chooser(-1, "Label"), labelled),
         ("Task", task, lambda: True),
         ("Sheet", sheet, sheets),
@@ -164,10 +176,18 @@ def _choosers(studio: Studio) -> QWidget:
         read(lambda s: s.choice.fill_missing),
         lambda on: _rechoose(studio, lambda source: replace(source.choice, fill_missing=on)),
     )
+    principal = switch(
+        studio,
+        "Principal components",
+        "Show all the numeric columns by the two directions in which they vary most.",
+        read(lambda s: s.projection is not None),
+        lambda on: _rechoose(studio, partial(_with_components, on=on)),
+    )
+    wide = read(lambda s: s.choice.task != Task.REGRESS and len(_quantities(s)) > 2)
     done = button(
         "Done", "Close this. Data ▸ Columns opens it again.", lambda: studio.arrange(second=None)
     )
-    return column(holder, row(fill, STRETCH, done))
+    return column(holder, row(fill, shown_when(studio, principal, wide), STRETCH, done))
 
 
 def _preview(studio: Studio) -> QWidget:

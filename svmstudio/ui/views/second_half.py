@@ -11,12 +11,13 @@ from svmstudio.scene.scene import Scene
 from svmstudio.ui.controls import Chooser, Option, follow, icon_button
 from svmstudio.ui.layouts import column, fill, on_paper, row
 from svmstudio.ui.studio import Studio
-from svmstudio.ui.views import race
+from svmstudio.ui.views import pages, race
 from svmstudio.ui.views.chart import Chart, ChartView
 from svmstudio.ui.views.columns import columns_pane
 from svmstudio.ui.views.features import features_pane
 from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
+from svmstudio.ui.views.solver_tab import step_pane
 from svmstudio.ui.views.tuning_charts import CURVES, TUNING_CHARTS, curves_pane
 
 
@@ -42,12 +43,16 @@ PANES = {
     "features": Pane(
         "The features, written out", "φ, w and the polynomial f.", lambda _: True, features_pane
     ),
+    "step": Pane("This step, explained", "Why the solver took it.", race.applies, step_pane),
     "race": Pane(
         "The optimisers' race", "Every optimiser on this problem.", race.applies, race.race_pane
     ),
     "columns": Pane(
         "The file's columns", "Choose the features and the label.", source_of, columns_pane
     ),
+    "notes": Pane("Notes", "Your own words on this scene.", lambda _: True, pages.notes_pane),
+    "keys": Pane("Keys and mouse", "Every shortcut.", lambda _: True, pages.KeysPane),
+    "glossary": Pane("Glossary", "The terms, briefly.", lambda _: True, pages.glossary_pane),
 }
 
 

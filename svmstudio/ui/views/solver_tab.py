@@ -14,13 +14,15 @@ from svmstudio.ui.controls import button, checked_when, enabled_when, follow, li
 from svmstudio.ui.layouts import STRETCH, column, row, scrolling
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views import solver_charts as charts
-from svmstudio.ui.views.chart import opener, small_chart
+from svmstudio.ui.views.chart import Chart, ChartView, opener, small_chart
 from svmstudio.wording import number
 
 
 def step_sentence(frame: Frame | None) -> str:
     if frame is None or frame.report is None:
         return "There is no solution; the status line says why." if frame else "Solving…"
+    if not frame.scene.show.answer:
+        return "The answer is hidden."
     found, timeline, step = frame.report.solution, frame.timeline, frame.step
     if found is None:
         return (
@@ -65,6 +67,22 @@ def step_sentence(frame: Frame | None) -> str:
     )
     title = "Last step" if step.kind == Kind.POLISH else f"Step {timeline.step:,}"
     return f"<b>{title}.</b>{handover} {narrate(step)}"
+
+
+def step_pane(studio: Studio) -> QWidget:
+    """The step's sentence and its picture, large."""
+    sentence = live_label(studio, lambda: step_sentence(studio.frame), rich=True)
+    sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+    sentence.setContentsMargins(6, 2, 6, 0)
+    views = (
+        (shown_when(studio, ChartView(studio, c, large=True), partial(_applies, studio, c)), 3)
+        for c in (charts.PAIR, charts.SINGLE)
+    )
+    return row(*views, (scrolling(sentence, "sheet"), 2), spacing=0)
+
+
+def _applies(studio: Studio, chart: Chart) -> object:
+    return chart.applies(studio.scene)
 
 
 def solver_tab(studio: Studio) -> QWidget:

@@ -1,0 +1,99 @@
+"""What `svmstudio fit` trains on: a table or a saved scene, with the options for it."""
+
+import argparse
+from dataclasses import dataclass, replace
+from typing import Any
+
+from svmstudio.cli.arguments import model_keywords
+from svmstudio.cli.scenes import adjusted
+from svmstudio.documents.container import is_document
+from svmstudio.documents.reading import read_stored
+from svmstudio.errors import InputError
+from svmstudio.formats.choice import Choice, choose
+from svmstudio.formats.dataset import Dataset, select, select_like
+from svmstudio.formats.reading import read_table
+from svmstudio.formats.source import tests_from
+from svmstudio.formats.table import Table
+from svmstudio.machines.keywords import machine_named, options_from
+from svmstudio.machines.options import Options, Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.scene.scene import Scene
+
+_USUAL_MODEL = {Task.CLASSIFY: "svc", Task.REGRESS: "svr", Task.NOVELTY: "one-class"}
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    dataset: Dataset
+    scaling: Scaling
+    options: Options
+    test: Dataset | None
+    scene: Scene | None = None
+
+
+def inputs_of(arguments: argparse.Namespace) -> Inputs:
+    return _from_scene(arguments) if is_document(arguments.file) else _from_table(arguments)
+
+
+def _from_scene(arguments: argparse.Namespace) -> Inputs:
+    stored = read_stored(arguments.file)
+    if not isinstance(stored, Scene):
+        raise InputError(f"{arguments.file.name} is a lesson. Open it with svmstudio --lesson.")
+    scene = adjusted(stored, arguments)
+    data, names = scene.data_of(scene.points, scene.labels), scene.axis_names
+    label = {Task.CLASSIFY: "class", Task.REGRESS: names[1]}.get(scene.task)
+    width = data.points.shape[1]
+    dataset, test = Dataset(data, names[:width], label, 0, ()), None
+    if _wants_test(arguments, scene.task):
+        tests, notes = tests_from(arguments.test, scene)
+        test = replace(dataset, data=scene.data_of(tests.points, tests.labels), notes=notes)
+    return Inputs(dataset, scene.to_kernel.first(width), scene.options, test, scene)
+
+
+def _from_table(arguments: argparse.Namespace) -> Inputs:
+    keywords, table = model_keywords(arguments), read_table(arguments.file, arguments.sheet)
+    choice = _choice(table, arguments, keywords)
+    dataset, test = select(table, choice), None
+    if "model" not in keywords:
+        keywords["model"] = _USUAL_MODEL[choice.task]
+        dataset = replace(dataset, notes=(*dataset.notes, *_why_not_svc(dataset, choice.task)))
+    if _wants_test(arguments, choice.task):
+        other = read_table(arguments.test)
+        if table.sheet in other.sheets and table.sheet != other.sheet:
+            other = read_table(arguments.test, table.sheet)
+        test = select_like(other, table, choice, dataset)
+    points = dataset.data.points
+    width = points.shape[1]
+    scaling = Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(width)
+    defaults = {"gamma": 1 / width, "degree": 3, "coef0": 0.0}
+    options = options_from(keywords, choice.task, dataset.data.classes, defaults)
+    return Inputs(dataset, scaling, options, test)
+
+
+def _wants_test(arguments: argparse.Namespace, task: Task) -> bool:
+    if arguments.test is not None and task == Task.FEATURES:
+        raise InputError("The model kpca predicts nothing that could be tested. Leave out --test.")
+    return arguments.test is not None
+
+
+def _choice(table: Table, arguments: argparse.Namespace, keywords: dict[str, Any]) -> Choice:
+    tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
+    task = tasks[0] if len(tasks) == 1 else None
+    choice = choose(table, arguments.features, arguments.label, task)
+    if len(tasks) > 1:  # as in Python: it classifies text or two values, and otherwise regresses
+        if choice.label is None:
+            choice = choose(table, arguments.features, arguments.label, Task.REGRESS)
+        assert choice.label is not None
+        label = table.columns[choice.label]
+        regresses = label.texts is None and label.distinct != 2
+        choice = replace(choice, task=Task.REGRESS if regresses else choice.task)
+    return replace(choice, fill_missing=arguments.fill_missing)
+
+
+def _why_not_svc(dataset: Dataset, task: Task) -> list[str]:
+    if task == Task.CLASSIFY:
+        return []
+    reason = f"{dataset.label} looks like a quantity" if dataset.label else "No label was found"
+    return [
+        f"{reason}, so the model is {_USUAL_MODEL[task]}. --model and --label choose otherwise."
+    ]

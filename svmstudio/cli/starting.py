@@ -1,0 +1,74 @@
+"""What the window opens on, as the command line asks. No display is needed to refuse it."""
+
+import argparse
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from svmstudio.cli.arguments import model_keywords
+from svmstudio.cli.scenes import adjusted
+from svmstudio.documents.container import is_document
+from svmstudio.documents.course import find_lesson
+from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.reading import read_stored
+from svmstudio.errors import InputError
+from svmstudio.formats.choice import choose, is_obvious
+from svmstudio.formats.reading import read_table
+from svmstudio.formats.source import Source
+from svmstudio.library.samples import first_scene
+from svmstudio.machines.keywords import machine_named
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.scene.keywords import with_keywords
+from svmstudio.scene.scene import Scene
+from svmstudio.ui.desk import Notice, opened_scene
+
+
+@dataclass(frozen=True)
+class Start:
+    scene: Scene
+    desk: dict[str, Any] = field(default_factory=dict)
+    """Changes to the usual desk."""
+    unasked: bool = False
+    """No points or model were asked for, so earlier work may take the scene's place."""
+    lesson: tuple[str | None, Lesson] | None = None
+
+
+def starting_point(arguments: argparse.Namespace) -> Start:
+    start = _scene(arguments)
+    if start.scene.options.model == "kpca":
+        start = replace(start, desk={"second": "components", **start.desk})
+    return (
+        start if arguments.lesson is None else replace(start, lesson=find_lesson(arguments.lesson))
+    )
+
+
+def _scene(arguments: argparse.Namespace) -> Start:
+    keywords, path = model_keywords(arguments), arguments.file
+    tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
+    if path is None:
+        if arguments.features or arguments.label or arguments.sheet:
+            raise InputError(
+                "--features, --label and --sheet choose from a file. Name the FILE too."
+            )
+        scene = edits.set_standardised(first_scene(*tasks[:1]), arguments.scale == "standard")
+        unasked = not keywords and arguments.scale is None
+        return Start(with_keywords(scene, keywords), {"welcome": True}, unasked)
+    if not is_document(path):
+        return _from_table(arguments, keywords, tasks[0] if len(tasks) == 1 else None)
+    stored = read_stored(path)
+    if isinstance(stored, Lesson):
+        return Start(first_scene(), unasked=True, lesson=(None, stored))
+    scene, notice = adjusted(stored, arguments), Notice(opened_scene(path.name, stored))
+    return Start(scene, {"notice": notice, "saved_as": (path, scene.lineage)})
+
+
+def _from_table(
+    arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
+) -> Start:
+    table = read_table(arguments.file, arguments.sheet)
+    choice = choose(table, arguments.features, arguments.label, task, plane=True)
+    source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
+    standardise = None if arguments.scale is None else arguments.scale == "standard"
+    scene = with_keywords(source.scene(Scene(), standardise), keywords)
+    columns = {} if arguments.features or is_obvious(table) else {"second": "columns"}
+    return Start(scene, {"notice": Notice(source.summary(scene)), **columns})

@@ -1,0 +1,1 @@
+"""What the studio itself stores: scenes, lessons and preferences, as versioned JSON."""

@@ -1,0 +1,91 @@
+"""Takes values out of a JSON object, checking each and naming the one at fault."""
+
+import math
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from svmstudio.errors import InputError
+from svmstudio.parameters import Parameter
+
+T = TypeVar("T")
+LONGEST_TEXT = 100_000
+
+
+class Fields:
+    """A key that is absent or null takes its default."""
+
+    def __init__(self, values: Any, where: str = "") -> None:
+        if not isinstance(values, dict):
+            raise InputError(f"{where.rstrip('.') or 'It'} must be an object in {{ }}.")
+        self._values, self._where = values, where
+
+    def __contains__(self, key: str) -> bool:
+        return self._values.get(key) is not None
+
+    def raw(self, key: str, default: Any = None) -> Any:
+        return self._values[key] if key in self else default
+
+    def fault(self, key: str, wanted: str) -> InputError:
+        return InputError(f"{self._where}{key} must be {wanted}.")
+
+    def within(self, key: str) -> "Fields":
+        return Fields(self.raw(key, {}), f"{self._where}{key}.")
+
+    def each(self, key: str, most: int) -> list["Fields"]:
+        entries = enumerate(self.entries(key, most), 1)
+        return [Fields(entry, f"{self._where}{key}[{place}].") for place, entry in entries]
+
+    def entries(self, key: str, most: int) -> list[Any]:
+        values = self.raw(key, [])
+        if not isinstance(values, list) or len(values) > most:
+            raise self.fault(key, f"a list of at most {most:,} entries")
+        return values
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self.raw(key, default)
+        if not isinstance(value, bool):
+            raise self.fault(key, "true or false")
+        return value
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.raw(key, default)
+        if not isinstance(value, str) or len(value) > LONGEST_TEXT:
+            raise self.fault(key, f"text of at most {LONGEST_TEXT:,} characters")
+        return value
+
+    def texts(self, key: str, least: int, most: int) -> tuple[str, ...]:
+        values = self.entries(key, most)
+        if len(values) < least or not all(isinstance(value, str) for value in values):
+            raise self.fault(key, f"a list of {least}{f' to {most}' * (most > least)} names")
+        return tuple(values)
+
+    def choice(self, key: str, allowed: Collection[str], default: T) -> str | T:
+        if key not in self:
+            return default
+        value = self.raw(key)
+        if not isinstance(value, str) or value not in allowed:
+            raise self.fault(key, f"one of {', '.join(allowed)}")
+        return value
+
+    def whole(self, key: str, most: int, default: T) -> int | T:
+        if key not in self:
+            return default
+        value = self.raw(key)
+        if type(value) is not int or not 0 <= value <= most:
+            raise self.fault(key, f"a whole number from 0 to {most:,}")
+        return value
+
+    def parameter(self, declared: Parameter, default: float, key: str = "") -> Any:
+        key = key or declared.name
+        return declared.check(self.raw(key), self._where + key) if key in self else default
+
+    def numbers(self, key: str, size: int, above: float = -math.inf) -> tuple[float, ...]:
+        values = self.raw(key)
+        if not (
+            isinstance(values, list)
+            and len(values) == size
+            and all(type(v) in (int, float) and abs(v) < 1e300 and v > above for v in values)
+        ):
+            bound = f" above {above:g}" if math.isfinite(above) else ""
+            raise self.fault(key, f"a list of {size} finite numbers{bound}")
+        return tuple(map(float, values))

@@ -1,0 +1,94 @@
+"""A lesson, and its JSON. It holds scenes and plain text, so it can run and load nothing."""
+
+from dataclasses import astuple, dataclass, field
+from typing import Any
+
+from svmstudio.documents.container import encoded
+from svmstudio.documents.fields import Fields
+from svmstudio.documents.scenes import scene_from, scene_json
+from svmstudio.formats.limits import MOST_ROWS
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import Camera
+from svmstudio.tuning import curves
+
+MOST_STEPS = 100
+_MEASURES = {"support": curves.SUPPORT, "margin": curves.MARGIN, "steps": curves.STEPS}
+
+
+@dataclass(frozen=True)
+class Staging:
+    """How the window is arranged for a step."""
+
+    view: str | None = None
+    """What the second half shows."""
+    tab: str | None = None
+    """None folds the inspector."""
+    selection: tuple[int, ...] = ()
+    pause_at: int | None = None
+    """The solver's step, counted from α = 0."""
+    replay: bool = False
+    camera: Camera = field(default_factory=Camera)
+    curves_of_kernel: bool = False
+    measure: int = curves.SUPPORT
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    scene: Scene
+    staging: Staging = field(default_factory=Staging)
+    title: str = ""
+    text: str = ""
+    task: str = ""
+    """Something to try."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str = "My lesson"
+    steps: tuple[Step, ...] = ()
+    cover: int = 0
+    """The step that its thumbnail shows."""
+
+
+def lesson_file(lesson: Lesson) -> bytes:
+    steps = [
+        {
+            "title": step.title,
+            "text": step.text,
+            "try": step.task,
+            **_staging_json(step.staging),
+            "scene": scene_json(step.scene),
+        }
+        for step in lesson.steps
+    ]
+    return encoded("lesson", {"title": lesson.title, "cover": lesson.cover, "steps": steps})
+
+
+def _staging_json(staging: Staging) -> dict[str, Any]:
+    measure = next(name for name, value in _MEASURES.items() if value == staging.measure)
+    return vars(staging) | {"camera": astuple(staging.camera)[:2], "measure": measure}
+
+
+def lesson_from(fields: Fields) -> Lesson:
+    steps = tuple(map(_step, fields.each("steps", MOST_STEPS)))
+    if not steps:
+        raise fields.fault("steps", "a list of at least one step")
+    cover = min(fields.whole("cover", MOST_STEPS, 0), len(steps) - 1)
+    return Lesson(fields.text("title", Lesson.title), steps, cover)
+
+
+def _step(fields: Fields) -> Step:
+    scene, selection = scene_from(fields.within("scene")), fields.entries("selection", MOST_ROWS)
+    if not all(type(row) is int and 0 <= row < len(scene.points) for row in selection):
+        raise fields.fault("selection", "a list of the scene's points, counted from 0")
+    staging = Staging(
+        fields.text("view") or None,
+        fields.text("tab") or None,
+        tuple(selection),
+        fields.whole("pause_at", 10**9, None),
+        fields.flag("replay"),
+        Camera(*fields.numbers("camera", 2)) if "camera" in fields else Camera(),
+        fields.flag("curves_of_kernel"),
+        _MEASURES[fields.choice("measure", _MEASURES, "support")],
+    )
+    return Step(scene, staging, fields.text("title"), fields.text("text"), fields.text("try"))

@@ -1,0 +1,214 @@
+"""A scene, to and from JSON."""
+
+from dataclasses import asdict, astuple, replace
+from typing import Any
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Ints
+from svmstudio.documents.container import Rows, encoded
+from svmstudio.documents.fields import Fields
+from svmstudio.documents.options import kernel_from, kernel_json, options_from, options_json
+from svmstudio.formats.limits import MOST_ROWS
+from svmstudio.kernels import KERNELS
+from svmstudio.kernels.rbf import NOTATIONS
+from svmstudio.library.bayes import has_bayes, with_fresh_tests
+from svmstudio.library.bundled import BUNDLED
+from svmstudio.library.samples import NOISE, SAMPLES, SIZE, with_sample
+from svmstudio.machines.data import Sides
+from svmstudio.machines.scaling import Scaling
+from svmstudio.scene.importing import check_coordinates
+from svmstudio.scene.priors import AXIS_WEIGHT
+from svmstudio.scene.scene import (
+    FOLDS,
+    FRESH,
+    MOST_CLASSES,
+    SHARE,
+    Draw,
+    Line,
+    Scene,
+    Show,
+    Tests,
+    Validation,
+)
+from svmstudio.scene.view import View
+
+_LARGEST_SEED = 2**63
+
+
+def scene_file(scene: Scene) -> bytes:
+    return encoded("scene", scene_json(scene))
+
+
+def scene_json(scene: Scene) -> dict[str, Any]:
+    tests = scene.tests
+    return {
+        "title": scene.title,
+        "notes": scene.notes,
+        "axes": scene.axes,
+        "classes": scene.classes,
+        "sample": scene.draw and asdict(scene.draw),
+        "options": options_json(scene.chosen, len(scene.classes)),
+        "other_kernels": [kernel_json(kernel) for kernel in scene.other_kernels],
+        "scaling": scene.scaling and asdict(scene.scaling),
+        "axis_weights": scene.axis_weights,
+        "focus": scene.focus,
+        "component": scene.component,
+        "show": asdict(scene.show),
+        "validation": asdict(scene.validation),
+        "probe": scene.probe,
+        "guess": scene.guess and [*scene.guess[0], *scene.guess[1]],
+        "snap": scene.snap,
+        "view": astuple(scene.view),
+        "points": _rows(scene.points, scene.labels),
+        "tests": tests and {"origin": tests.origin, "points": _rows(tests.points, tests.labels)},
+        "pinned": scene.pinned and scene_json(replace(scene.pinned, pinned=None)),
+    }
+
+
+def _rows(points: Floats, labels: Ints) -> Rows:
+    """repr gives the shortest text that reads back as the same float."""
+    rows = zip(*points.T.tolist(), labels.tolist(), strict=True)
+    return Rows([f"[{x!r}, {y!r}, {label}]" for x, y, label in rows])
+
+
+def scene_from(fields: Fields, nested: bool = False) -> Scene:
+    scene = _with_points(fields)
+    scene = replace(
+        scene,
+        title=fields.text("title", scene.title),
+        notes=fields.text("notes", scene.notes),
+        axes=_pair(fields.texts("axes", 2, 2)) if "axes" in fields else scene.axes,
+        chosen=options_from(fields.within("options"), len(scene.classes)),
+        other_kernels=tuple(map(kernel_from, fields.each("other_kernels", len(KERNELS) + 1))),
+        scaling=_scaling(fields, scene.points),
+        axis_weights=_axis_weights(fields),
+        focus=_focus(fields, len(scene.classes)),
+        component=fields.whole("component", 10_000, 0),
+        show=_show(fields.within("show")),
+        validation=_validation(fields.within("validation")),
+        probe=_pair(fields.numbers("probe", 2)) if "probe" in fields else None,
+        guess=_guess(fields),
+        snap=fields.flag("snap"),
+        view=_view(fields) if "view" in fields else View.around(scene.points),
+    )
+    if "pinned" in fields and not nested:
+        scene = replace(scene, pinned=scene_from(fields.within("pinned"), nested=True))
+    return _with_tests(scene, fields.within("tests")) if "tests" in fields else scene
+
+
+def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:
+    return values[0], values[1]
+
+
+def _with_points(fields: Fields) -> Scene:
+    """A file that is written by hand may name its points in place of listing them."""
+    draw = _draw(fields.within("sample")) if "sample" in fields else None
+    scene = Scene(draw=draw)
+    if "points" not in fields:
+        if name := fields.choice("data", BUNDLED, None):
+            scene = BUNDLED[name].scene(scene)
+        elif draw:
+            scene = with_sample(Scene(), draw)
+    if "classes" in fields:
+        least = max(2, scene.labels.max(initial=0) + 1)
+        scene = replace(scene, classes=fields.texts("classes", least, MOST_CLASSES))
+        if len(set(scene.classes)) < len(scene.classes):
+            raise fields.fault("classes", "names that differ from each other")
+    if "points" in fields:
+        points, labels = _points(fields, len(scene.classes))
+        scene = replace(scene, points=points, labels=labels)
+    return scene
+
+
+def _draw(fields: Fields) -> Draw:
+    sample = SAMPLES[fields.choice("name", SAMPLES, "moons")]
+    return Draw(
+        sample.name,
+        fields.parameter(SIZE, sample.size),
+        fields.parameter(NOISE, sample.noise),
+        fields.whole("seed", _LARGEST_SEED, 1),
+    )
+
+
+def _points(fields: Fields, classes: int) -> tuple[Floats, Ints]:
+    rows = fields.entries("points", 2 * MOST_ROWS)
+    for place, row in enumerate(rows, 1):
+        if not (
+            type(row) is list
+            and len(row) == 3
+            and all(type(value) in (int, float) and abs(value) < 1e300 for value in row)
+            and row[2] in range(classes)
+        ):
+            wanted = f"[x, y, class], with finite x and y and a class from 0 to {classes - 1}"
+            raise fields.fault(f"points[{place}]", wanted)
+    table = np.array(rows, np.float64).reshape(-1, 3)
+    check_coordinates(table[:, :2])
+    return table[:, :2].copy(), table[:, 2].astype(np.int64)
+
+
+def _with_tests(scene: Scene, fields: Fields) -> Scene:
+    origin = fields.text("origin", FRESH)
+    if "points" not in fields and origin == FRESH and has_bayes(scene):
+        return with_fresh_tests(scene)
+    points, labels = _points(fields, len(scene.classes))
+    return replace(scene, tests=Tests(points, labels, origin) if len(points) else None)
+
+
+def _scaling(fields: Fields, points: Floats) -> Scaling | None:
+    if fields.raw("scaling") == "standard":
+        return Scaling.standard(points)
+    if "scaling" not in fields:
+        return None
+    given = fields.within("scaling")
+    return Scaling(given.numbers("means", 2), given.numbers("deviations", 2, above=0))
+
+
+def _axis_weights(fields: Fields) -> tuple[float, float]:
+    given = fields.numbers("axis_weights", 2) if "axis_weights" in fields else (1.0, 1.0)
+    return _pair(tuple(AXIS_WEIGHT.check(weight, "An axis weight") for weight in given))
+
+
+def _focus(fields: Fields, classes: int) -> Sides | None:
+    sides = fields.entries("focus", 2)
+    known = [side is None or (type(side) is int and 0 <= side < classes) for side in sides]
+    if sides and known != [True, True]:
+        raise fields.fault("focus", "two class numbers, of which the first may be null")
+    return _pair(tuple(sides)) if sides else None
+
+
+def _show(fields: Fields) -> Show:
+    flags: dict[str, Any] = {
+        name: fields.flag(name, default)
+        for name, default in asdict(Show()).items()
+        if isinstance(default, bool)
+    }
+    return Show(
+        notation=fields.choice("notation", NOTATIONS, Show.notation),
+        eigenfunction=fields.whole("eigenfunction", MOST_ROWS, None),
+        fold=fields.whole("fold", 2 * MOST_ROWS, None),
+        **flags,
+    )
+
+
+def _validation(fields: Fields) -> Validation:
+    return Validation(
+        fields.choice("method", ("k-fold", "holdout", "loo"), Validation.method),
+        fields.parameter(FOLDS, Validation.folds),
+        fields.parameter(SHARE, Validation.share),
+        fields.whole("seed", _LARGEST_SEED, 0),
+    )
+
+
+def _guess(fields: Fields) -> Line | None:
+    if "guess" not in fields:
+        return None
+    ends = fields.numbers("guess", 4)
+    return _pair(ends[:2]), _pair(ends[2:])
+
+
+def _view(fields: Fields) -> View:
+    view = View(*fields.numbers("view", 4))
+    if not view.drawable:
+        raise fields.fault("view", "[left, right, bottom, top], with room between the edges")
+    return view

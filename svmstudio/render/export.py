@@ -1,0 +1,97 @@
+"""A plot as a picture file, painted by the routine that paints the screen."""
+
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.errors import InputError
+from svmstudio.render.layout import lay_out
+from svmstudio.render.paint import paint
+from svmstudio.render.shapes import Plot
+from svmstudio.render.theme import Theme
+
+KINDS = ("png", "svg", "pdf")
+_DPI = 96
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    width: int
+    height: int
+    """In a PNG's pixels."""
+    zoom: float = 1.0
+    """Of everything on it, compared with the screen."""
+
+    @property
+    def rect(self) -> QRectF:
+        return QRectF(0, 0, self.width / self.zoom, self.height / self.zoom)
+
+    def viewport(self, plot: Plot, theme: Theme) -> Viewport:
+        layout = lay_out(plot, self.rect, theme)
+        size = layout.area.size() * self.zoom
+        return Viewport(layout.view, int(size.width()), int(size.height()))
+
+
+def kind_of(path: Path) -> str:
+    if (kind := path.suffix[1:].lower()) not in KINDS:
+        raise InputError(f"Cannot tell the format of {path.name}. End it in .png, .svg or .pdf.")
+    return kind
+
+
+def raster(plot: Plot, sheet: Sheet, theme: Theme, quick: bool = False) -> QImage:
+    """A `quick` one puts markers on whole pixels, as the screen does."""
+    image = QImage(sheet.width, sheet.height, QImage.Format.Format_RGB32)
+    image.fill(QColor(theme.paper))
+    image.setDevicePixelRatio(sheet.zoom)
+    _draw(image, plot, sheet, theme, not quick)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def pixels_of(image: QImage) -> Image.Image:
+    """For Pillow, which encodes without holding the GIL."""
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    size = image.width(), image.height()
+    return Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGBX")
+
+
+def png(pixels: Image.Image) -> bytes:
+    pixels.save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()
+
+
+def vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
+    buffer, size = QBuffer(), sheet.rect.size()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if kind == "pdf":
+        page = QPdfWriter(buffer)
+        page.setResolution(_DPI)
+        page.setCreator("SVM Studio")
+        inches, exact = QSizeF(size) / _DPI, QPageSize.SizeMatchPolicy.ExactMatch
+        page.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+        page.setPageMargins(QMarginsF())
+        _draw(page, plot, sheet, theme, True)
+        return bytes(buffer.data().data())
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    drawing.setOutputDevice(buffer)
+    drawing.setResolution(_DPI)
+    drawing.setSize(QSize(round(size.width()), round(size.height())))
+    drawing.setViewBox(sheet.rect)
+    drawing.setTitle("SVM Studio")
+    _draw(drawing, plot, sheet, theme, True)
+    return _NOT_XML.sub(b" ", bytes(buffer.data().data()))
+
+
+def _draw(device: QPaintDevice, plot: Plot, sheet: Sheet, theme: Theme, exact: bool) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.fillRect(sheet.rect, QColor(theme.paper))
+        paint(painter, plot, lay_out(plot, sheet.rect, theme), theme, exact)

@@ -1,0 +1,41 @@
+"""The line that someone has drawn against the solver, with its margins and slack."""
+
+import numpy as np
+
+from svmstudio.analysis.guess import Score
+from svmstudio.render.shapes import Area, Marker, Markers, Segments, Shape, Stroke
+from svmstudio.render.theme import Theme, faded
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+
+
+def guess_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.colour(2), 3)
+
+
+def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) -> list[Shape]:
+    handles, colour, undo = np.array(scene.guess), theme.colour(2), scene.to_kernel.undo
+    start, end = scene.to_kernel(handles)
+    shapes: list[Shape] = []
+    if (length := np.hypot(*(end - start))) > 0:
+        along, reach = (end - start) / length, np.hypot(*(view.size / scene.to_kernel.deviations))
+        middle = start + along * ((scene.to_kernel(view.centre) - start) @ along)
+        line = middle + np.outer([-reach, reach], along)
+        if score is not None and score.margin > 0:
+            half = min(score.margin / 2, 4 * reach) * along[::-1] * (1, -1)
+            band = undo(np.vstack([line + half, line[::-1] - half]))
+            shapes.append(Area(band, faded(colour, 0.12)))
+            shapes.append(Segments(band[::2], band[1::2], Stroke(colour, 1.5, (6, 4))))
+            if len(score.slack) == len(scene.points) and not scene.show.answer:
+                shapes += _slack(scene, score, colour)
+        shapes.append(Segments(undo(line[:1]), undo(line[1:]), guess_stroke(theme)))
+    return [*shapes, Markers(handles, (Marker("square", 12, theme.paper, Stroke(colour, 2.5)),))]
+
+
+def _slack(scene: Scene, score: Score, colour: str) -> list[Shape]:
+    if not np.isfinite(score.margin):
+        return []
+    rows = score.slack > 1e-9
+    way = np.outer((score.targets * score.slack)[rows] * score.margin / 2, score.normal)
+    ends = scene.to_kernel.undo(scene.data.points[rows] + way)
+    return [Segments(scene.points[rows], ends, Stroke(colour, 1.5))]

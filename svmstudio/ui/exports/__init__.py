@@ -1,0 +1,1 @@
+"""Takes pictures, animations and models out of the window."""

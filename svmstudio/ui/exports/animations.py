@@ -1,0 +1,66 @@
+"""Films a scene as a GIF. The worker solves and encodes, and this thread paints."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PIL.Image import Image
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.engine.film import Film, Shot
+from svmstudio.engine.jobs import Job, Outcome
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.formats.writers.gif import gif, indexed
+from svmstudio.render.export import Sheet, pixels_of, raster
+from svmstudio.render.picture import picture
+from svmstudio.render.shapes import Card
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import aside, awaited
+from svmstudio.ui.background import STOPPED
+from svmstudio.ui.exports.figures import sheet_viewport
+from svmstudio.ui.studio import Studio
+
+
+@dataclass(frozen=True)
+class _Order:
+    shot: Shot
+    painted: Future[Image]
+
+    @property
+    def progress(self) -> float:
+        return self.shot.progress
+
+
+def save_animation(
+    studio: Studio, film: Callable[[Scene, Viewport], Film], sheet: Sheet, path: Path
+) -> None:
+    scene, theme = studio.scene, studio.theme
+    scene = replace(scene, show=replace(scene.show, answer=True, fold=None))
+    viewport = sheet_viewport(studio, scene, sheet, "One line")
+
+    def work() -> Generator[_Order | None, None, None]:
+        pictures, times = [], []
+        for shot in film(scene, viewport):
+            order = _Order(shot, Future()) if shot else None
+            yield order
+            if order:
+                pictures.append(indexed((yield from awaited(order.painted))))
+                times.append(order.shot.milliseconds)
+        content = yield from aside(partial(gif, pictures, times))
+        write_atomically(path, content)
+
+    def arrived(outcome: Outcome) -> None:
+        if outcome.refusal == STOPPED:
+            studio.tell(f"Stopped, so {path.name} was not written.")
+        elif outcome.done:
+            studio.tell(outcome.refusal or f"Saved {path.name}.", bool(outcome.refusal))
+        elif outcome.value.painted.set_running_or_notify_cancel():
+            shot: Shot = outcome.value.shot
+            plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
+            plot.shapes.append(Card((shot.title,), "top left", titled=True))
+            plot.caption = ", ".join(f"{name} {value}" for value, name in shot.frame.figures[:3])
+            outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
+
+    studio.background.run(Job(f"film {path}", object(), work, True, "Filming"), arrived)

@@ -1,0 +1,1 @@
+"""Browsing, playing and writing lessons."""

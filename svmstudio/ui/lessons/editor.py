@@ -1,0 +1,140 @@
+"""The strip in which a lesson is written, with its text typeset as it is typed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmstudio.ui.controls import (
+    Chooser,
+    Option,
+    button,
+    enabled_when,
+    follow,
+    icon_button,
+    shown_when,
+)
+from svmstudio.ui.layouts import STRETCH, column, label, on_paper, row
+from svmstudio.ui.lessons import writing
+from svmstudio.ui.lessons.prose import StepText
+from svmstudio.ui.lessons.readings import READINGS
+from svmstudio.ui.studio import Studio
+from svmstudio.ui.text_boxes import line_box, text_box
+
+
+def lesson_editor(studio: Studio, window: QWidget) -> QWidget:
+    def started() -> bool:
+        return bool(studio.desk.draft.steps)
+
+    empty = label(
+        "Set up the points, the model and the view that you want, then add them as a step.", "hint"
+    )
+    empty.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return on_paper(
+        column(
+            _lesson_row(studio, window),
+            shown_when(studio, empty, lambda: not started()),
+            shown_when(studio, _step_rows(studio, window), started),
+            spacing=4,
+            margins=(10, 5, 8, 6),
+        )
+    )
+
+
+def _lesson_row(studio: Studio, window: QWidget) -> QWidget:
+    def steps() -> list[Option]:
+        listed = enumerate(studio.desk.draft.steps)
+        return [Option(k, f"{k + 1}. {step.title[:60] or 'Untitled step'}") for k, step in listed]
+
+    def for_steps(widget: QWidget) -> QWidget:
+        return enabled_when(studio, widget, lambda: studio.desk.draft.steps)
+
+    title = line_box(
+        studio, "Lesson title", lambda: studio.desk.draft.title, partial(writing.set_title, studio)
+    )
+    chooser = Chooser(
+        studio,
+        "Lesson step",
+        "The step to write. Choosing one shows its scene.",
+        steps,
+        lambda: studio.desk.writing,
+        partial(writing.show_step, studio),
+    )
+    undo = icon_button(
+        studio,
+        "undo",
+        "Take back",
+        "Undo the last change to the list of steps.",
+        partial(writing.take_back, studio),
+        "flat",
+    )
+    add = partial(writing.add_step, studio, window)
+    close = "Close the editor. The lesson is kept."
+    return row(
+        (title, 1),
+        (for_steps(chooser), 1),
+        button("Add this scene as a step", "After the step that is chosen.", add),
+        enabled_when(studio, undo, lambda: studio.desk.earlier_drafts),
+        for_steps(button("Play", "See it as a student will.", partial(writing.play, studio))),
+        for_steps(
+            button("Save…", "As one file to hand out.", partial(writing.save, studio, window))
+        ),
+        for_steps(button("New", "Start another lesson.", partial(writing.start_again, studio))),
+        icon_button(
+            studio,
+            "close",
+            "Close the editor",
+            close,
+            lambda: studio.arrange(writing=None),
+            "flat",
+            16,
+        ),
+        spacing=4,
+    )
+
+
+def _step_rows(studio: Studio, window: QWidget) -> QWidget:
+    def words(name: str) -> tuple[Callable[[], str], Callable[[str], None]]:
+        def read() -> str:
+            steps, index = studio.desk.draft.steps, studio.desk.writing
+            return getattr(steps[index], name) if steps and index is not None else ""
+
+        return read, partial(writing.set_words, studio, name)
+
+    text = text_box(studio, "Step text", *words("text"))
+    text.setPlaceholderText("Two or three sentences. $\\alpha_i$ is a formula, **this** is bold.")
+    follow(studio, lambda: text.setFixedHeight(studio.theme.px(58)))
+
+    def insert(name: str | None) -> None:
+        text.insertPlainText(f"{{{name}}}" if name else "")
+        text.setFocus()
+
+    readings = [Option(name, f"{{{name}}}: {r.meaning}") for name, r in READINGS.items()]
+    numbers = Chooser(
+        studio,
+        "Insert a number",
+        "Put a number from the running model into the text.",
+        lambda: [Option(None, "Insert a number"), *readings],
+        lambda: None,
+        insert,
+    )
+    numbers.setMinimumContentsLength(10)
+    retake = partial(writing.retake_step, studio, window)
+    tools = row(
+        button("Use this scene", "Put the present scene and view into this step.", retake),
+        button("Earlier", "Move this step up.", partial(writing.move_step, studio, -1)),
+        button("Later", "Move this step down.", partial(writing.move_step, studio, 1)),
+        button("Remove", "Remove this step.", partial(writing.remove_step, studio)),
+        STRETCH,
+        spacing=4,
+    )
+    typed = column(
+        row((line_box(studio, "Step title", *words("title")), 1), numbers, spacing=4),
+        text,
+        line_box(studio, "Something to try", *words("task")),
+        spacing=3,
+    )
+    shown = column(tools, StepText(studio, 0.12), STRETCH, spacing=3)
+    for half in (typed, shown):
+        half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return row((typed, 1), (shown, 1), spacing=10)

@@ -1,0 +1,81 @@
+"""A lesson's text as rich text: $formulas$, **bold** and {numbers}. All else stays as typed."""
+
+import re
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from svmstudio.documents.lessons import Step
+from svmstudio.render.formulas import formula_html
+from svmstudio.ui.controls import follow_visible
+from svmstudio.ui.layouts import fill, label, scrolling
+from svmstudio.ui.lessons.readings import READINGS, reading_of
+from svmstudio.ui.studio import Studio
+
+_SIZE = 14.5
+_MOST_SHOWN = 3000
+_MARKS = re.compile(r"(\\\$|\$[^$\n]+\$|\*\*|\{\w+\}|\n)")
+
+
+def prose(studio: Studio, text: str, ratio: float) -> str:
+    theme, bold, parts = studio.theme, False, []
+    for part in _MARKS.split(text[:_MOST_SHOWN] + "…" * (len(text) > _MOST_SHOWN)):
+        if not _MARKS.fullmatch(part):
+            parts.append(escape(part))
+        elif part == "**":
+            bold = not bold
+            parts.append("<b>" if bold else "</b>")
+        elif part[0] == "$":
+            parts.append(formula_html(part[1:-1], theme.px(_SIZE), theme.ink, ratio))
+        elif part[1:-1] in READINGS:
+            value = escape(reading_of(studio, part[1:-1]))
+            parts.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
+        else:
+            parts.append({"\n": "<br>", "\\$": "$"}.get(part, part))
+    return "".join(parts) + "</b>" * bold
+
+
+class StepText(QWidget):
+    """Within one step it only grows, so that changing numbers never shake the canvas."""
+
+    def __init__(self, studio: Studio, share: float) -> None:
+        """It takes at most that `share` of the window's height, and scrolls beyond."""
+        super().__init__()
+        self._studio, self._share = studio, share
+        self._sized_for: object = None
+        self.words = label(wrap=True, rich=True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.words.setAccessibleName("Lesson text")
+        fill(QVBoxLayout(self), scrolling(self.words, "sheet"))
+        follow_visible(studio, self, self._refresh)
+
+    @property
+    def _step(self) -> Step | None:
+        desk = self._studio.desk
+        if desk.writing is not None and desk.draft.steps:
+            return desk.draft.steps[desk.writing]
+        return desk.lesson.step if desk.lesson else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        studio, step, ratio = self._studio, self._step, self.devicePixelRatioF()
+        if step is None:
+            return
+        theme, size = studio.theme, f"font-size:{studio.theme.px(_SIZE)}px"
+        text = f"<div style='{size}'>{prose(studio, step.text, ratio)}</div>"
+        if step.task:
+            text += (
+                f"<div style='{size}; margin-top:{theme.px(2)}px'><b style='color:{theme.muted}'>"
+                f"Try:</b> {prose(studio, step.task, ratio)}</div>"
+            )
+        key = step, self.width(), theme, self.window().height()
+        if text != self.words.text() or key != self._sized_for:
+            self.words.setText(text)
+            needed = self.words.heightForWidth(self.width())
+            needed = max(needed, self.height() * (key == self._sized_for))
+            self._sized_for = key
+            self.setFixedHeight(min(needed, int(self._share * self.window().height())))

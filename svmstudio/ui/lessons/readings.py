@@ -1,0 +1,158 @@
+"""The numbers that a lesson's text can name, each read from the running model."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.analysis.feature_map import feature_map
+from svmstudio.analysis.report import Report, loss_term
+from svmstudio.analysis.typeset import polynomial
+from svmstudio.analysis.votes import votes_at
+from svmstudio.engine.frame import Frame
+from svmstudio.errors import InputError
+from svmstudio.machines.solution import Solution
+from svmstudio.render.charts.tuning import error_text
+from svmstudio.ui import questions
+from svmstudio.ui.background import Answer
+from svmstudio.ui.studio import Studio
+from svmstudio.wording import number, percent
+
+WAITING, HIDDEN, NOT_HERE = "…", "?", "–"
+_MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    meaning: str
+    read: Callable[[Studio], str]
+
+
+def reading_of(studio: Studio, name: str) -> str:
+    try:
+        return READINGS[name].read(studio)
+    except InputError:
+        return NOT_HERE
+
+
+def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Reading:
+    def guarded(studio: Studio) -> str:
+        frame = studio.frame if studio.dragging else studio.current
+        if not studio.scene.show.answer:
+            return HIDDEN
+        if frame is None or frame.report is None:
+            return NOT_HERE if frame and frame.refusal else WAITING
+        return _written(read(frame, frame.report))
+
+    return Reading(meaning, guarded)
+
+
+def _of_solution(meaning: str, read: Callable[[Frame, Solution], object]) -> Reading:
+    return _of_report(meaning, lambda frame, r: r.solution and read(frame, r.solution))
+
+
+def _of_answer(
+    meaning: str, ask: Callable[[Studio], Answer], read: Callable[..., object]
+) -> Reading:
+    def guarded(studio: Studio) -> str:
+        answer = ask(studio)
+        if answer.value is None or not (answer.done or (answer.stale and studio.dragging)):
+            return NOT_HERE if answer.refusal or answer.done else WAITING
+        return _written(read(answer.value, studio.scene))
+
+    return Reading(meaning, guarded)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    return number(value) if isinstance(value, float) else NOT_HERE if value is None else str(value)
+
+
+def _listed(values: np.ndarray) -> str:  # type: ignore[type-arg,unused-ignore]
+    shown = [number(value) for value in values[:_MOST_LISTED].tolist()]
+    return f"({', '.join(shown + ['…'] * (len(values) > _MOST_LISTED))})"
+
+
+def _clean(value: float, solution: Solution) -> float:
+    """Rounding error is not shown as a value."""
+    return value if abs(value) > 1e-9 * np.abs(solution.values).max() else 0.0
+
+
+def _weights(_: Frame, found: Solution) -> str:
+    return _listed(feature_map(found.expansion.kernel, found.part.points.shape[1]).weights(found))
+
+
+def _polynomial(_: Frame, found: Solution) -> str:
+    return polynomial(feature_map(found.expansion.kernel, found.part.points.shape[1]), found)
+
+
+def _at_probe(frame: Frame, found: Solution) -> float | None:
+    probe = frame.scene.probe
+    return probe and votes_at(found, frame.scene.to_kernel(np.array(probe))).f
+
+
+def _validation(studio: Studio) -> Answer:
+    return questions.estimate(studio) if studio.scene.tunable else Answer(done=True)
+
+
+def _setting(meaning: str, read: Callable[[Studio], object]) -> Reading:
+    return Reading(meaning, lambda studio: _written(read(studio)))
+
+
+READINGS = {
+    "points": _setting("how many points there are", lambda s: len(s.scene.points)),
+    "C": _setting("the penalty C", lambda s: s.scene.options.C),
+    "sigma": _setting("the RBF width σ", lambda s: s.scene.options.kernel.width),
+    "nu": _setting("the fraction ν", lambda s: s.scene.options.nu),
+    "epsilon": _setting("the tube's ε", lambda s: s.scene.options.epsilon),
+    "support_vectors": _of_report("points with α > 0", lambda _, r: r.support.sum()),
+    "bounded": _of_report("support vectors at the limit", lambda _, r: r.bounded.sum()),
+    "free": _of_report("the other support vectors", lambda _, r: (r.support & ~r.bounded).sum()),
+    "errors": _of_report("training errors, or outliers", lambda _, r: r.wrong.sum()),
+    "slack": _of_report("total slack Σξ", lambda _, r: float(np.nansum(r.slack))),
+    "machines": _of_report("two-class machines", lambda _, r: len(r.fitted.solutions)),
+    "rmse": _of_report(
+        "training RMSE of a regression", lambda _, r: float(np.sqrt(np.mean(r.margins**2)))
+    ),
+    "objective": _of_report(
+        "the primal objective",
+        lambda _, r: r.solution and r.solution.norm_squared / 2 + np.nan_to_num(loss_term(r)),
+    ),
+    "margin": _of_solution(
+        "the margin 2/‖w‖",
+        lambda _, s: 2 / math.sqrt(s.norm_squared) if s.norm_squared > 0 else None,
+    ),
+    "b": _of_solution("the offset b", lambda _, s: _clean(s.expansion.b, s)),
+    "w": _of_solution("w, for a linear or polynomial kernel", _weights),
+    "f": _of_solution("f as a polynomial, for those kernels", _polynomial),
+    "alpha": _of_solution("the first eight multipliers", lambda _, s: _listed(s.alpha)),
+    "dual": _of_solution("the dual objective", lambda _, s: s.objective),
+    "gap": _of_solution("the duality gap", lambda frame, s: _clean(frame.gap, s)),
+    "violation": _of_solution("the worst KKT violation", lambda _, s: _clean(s.violation, s)),
+    "share": _of_solution("the component's share of variance", lambda _, s: percent(s.share)),
+    "probe": _of_solution("f at the probe", _at_probe),
+    "step": _of_report("the solver's present step", lambda frame, _: frame.timeline.step),
+    "steps": _of_report("all its steps", lambda frame, _: frame.timeline.length),
+    "clusters": _of_report("clusters found", lambda f, _: f.clusters and f.clusters.count),
+    "test_error": _of_report(
+        "the error on the test points", lambda f, _: f.marks and f.marks.figure(f.scene.task)[0]
+    ),
+    "validation_error": _of_answer(
+        "the error by the Tune tab's validation",
+        _validation,
+        lambda found, scene: error_text(found.error, scene.task),
+    ),
+    "negative_eigenvalues": _of_answer(
+        "how many eigenvalues of K are negative", questions.spectrum, lambda s, _: s.negative
+    ),
+    "least_eigenvalue": _of_answer(
+        "the smallest eigenvalue of K",
+        questions.spectrum,
+        lambda s, _: float(s.values[-1]) * bool(abs(s.values[-1]) > s.noise),
+    ),
+    "rank": _of_answer("the rank of K", questions.spectrum, lambda s, _: s.rank),
+    "your_margin": _of_answer("the drawn line's margin", questions.guess, lambda s, _: s.margin),
+    "your_errors": _of_answer("the drawn line's errors", questions.guess, lambda s, _: s.errors),
+}
