@@ -69,7 +69,7 @@ class Formulation(ABC):
         if previous is None or not dual.kernel.positive:
             return (yield from Iterate.at(dual, dual.first_point()))
         guess = carried_coefficients(previous, self.part)
-        old, new = float(previous.limits.max()), float((dual.upper - dual.lower).max())
+        old, new = float(previous.limits.max()), float(dual.widths.max())
         rescaled = old != new and 0 < old < math.inf and new < math.inf
         if rescaled and (previous.at_limit.any() or any(total for _, total in dual.sums)):
             guess *= new / old
@@ -144,9 +144,9 @@ class Formulation(ABC):
         dual, size = self.dual, len(self.part)
         offset, factor, level = self.readings(state.offsets)
         beta = self._by_row(state.beta)
-        product, limits = np.empty((2, size))
+        product, limits = np.empty(size), np.empty(size)
         product[self.owner] = dual.target - state.residual
-        limits[self.owner] = dual.upper - dual.lower
+        limits[self.owner] = dual.widths
         if dual.ridge is not None:
             product -= dual.ridge * beta
         violation, coefficients = self.violation(state), factor * beta
@@ -157,7 +157,7 @@ class Formulation(ABC):
             factor * (product + offset),
             factor * limits,
             objective=factor**2 * state.objective,
-            norm_squared=factor**2 * float((beta * product).sum()),
+            norm_squared=factor**2 * float(beta.dot(product)),
             iterations=state.steps,
             violation=violation,
             converged=state.fresh and violation < self.options.tol,

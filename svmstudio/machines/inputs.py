@@ -28,7 +28,7 @@ def as_numbers(given: Any, name: str) -> Floats:
         ) from None
     if type(given) is not np.ndarray and np.ma.is_masked(given):
         numbers[given.mask] = np.nan
-    if not np.isfinite(numbers).all():
+    if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
         row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
         raise InputError(
             f"{name}[{row}] holds a NaN, missing or infinite value, and every value must be "

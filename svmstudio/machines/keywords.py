@@ -27,6 +27,7 @@ KEYWORDS = (
     "model", "kernel", "C", "gamma", "degree", "coef0", "nu", "epsilon", "tol", "class_weight",
     "offset", "multiclass", "solver", "working_set", "components",
 )  # fmt: skip
+_PLAIN_NAME = re.compile(r"(?!dot$|dist$)[A-Za-z_]*")
 
 
 def machine_named(name: Any) -> Machine:
@@ -37,7 +38,7 @@ def options_from(
     keywords: Mapping[str, Any], task: Task, classes: tuple[Any, ...], defaults: Mapping[str, float]
 ) -> Options:
     """`defaults` are for the kernel's parameters; one left out takes the kernel's own."""
-    for name in keywords.keys() - set(KEYWORDS):
+    for name in keywords.keys() - KEYWORDS:
         close = difflib.get_close_matches(name, KEYWORDS, 1) or [
             n for n in KEYWORDS if n == name.upper()
         ]
@@ -61,6 +62,8 @@ def options_from(
         **numbers,
     )
     _refuse_nonsense(machine, options)
+    if options.class_weight is None:
+        return options
     return replace(options, class_weight=_class_weight(options.class_weight, classes))
 
 
@@ -71,7 +74,7 @@ def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:
 
 
 def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
-    if isinstance(name, str) and not re.fullmatch(r"(?!dot$|dist$)[A-Za-z_]*", name.strip()):
+    if isinstance(name, str) and not _PLAIN_NAME.fullmatch(name.strip()):
         return Formula(name)
     kind = KERNELS[_choice("kernel", name, KERNELS)]
     return kind(**{p.name: p.check(values[p.name]) for p in kind.parameters if p.name in values})
@@ -98,8 +101,6 @@ def _refuse_nonsense(machine: Machine, options: Options) -> None:
 
 def _class_weight(given: Any, classes: tuple[Any, ...]) -> ClassWeight:
     """Keyed by class index. A label may be given as text, as JSON and command lines do."""
-    if given is None:
-        return None
     if isinstance(given, str) and given == "balanced":
         return "balanced"
     if not isinstance(given, Mapping):

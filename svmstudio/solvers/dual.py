@@ -60,13 +60,20 @@ class Dual:
         return [slice(*ends) for ends in pairwise([0, *(end for end, _ in self.sums)])]
 
     @cached_property
+    def _own_values(self) -> Floats:
+        return self.kernel.diagonal(self.points)
+
+    @property
     def diagonal(self) -> Floats:
-        diagonal = self.kernel.diagonal(self.points)
-        return diagonal if self.ridge is None else diagonal + self.ridge
+        return self._own_values if self.ridge is None else self._own_values + self.ridge
+
+    @cached_property
+    def widths(self) -> Floats:
+        return self.upper - self.lower
 
     @cached_property
     def may_diverge(self) -> bool:
-        return self.ridge is None and not np.isfinite(self.upper - self.lower).all()
+        return self.ridge is None and bool(np.count_nonzero(np.isinf(self.widths)))
 
     def block(self, members: Ints) -> Floats:
         """The rows and columns of K for some of the variables."""
@@ -93,7 +100,7 @@ class Dual:
         return self.target - (yield from self.product(beta))
 
     def objective(self, beta: Floats, residual: Floats) -> float:
-        return 0.5 * float((beta * (self.target + residual)).sum())
+        return 0.5 * float(beta.dot(self.target + residual))
 
     def free(self, beta: Floats) -> Mask:
         return (self.lower < beta) & (beta < self.upper)
@@ -115,15 +122,8 @@ class Dual:
 
     def offsets(self, beta: Floats, residual: Floats) -> list[float]:
         """Each group's b: the mean over its free variables, or else the middle of its interval."""
-        free = self.free(beta)
-        offsets = []
-        for number, group in enumerate(self.groups):
-            known = residual[group][free[group]]
-            if not len(known):
-                known = np.array(self.offset_limits(beta, residual)[number])
-                known = known[np.isfinite(known)]
-            offsets.append(float(known.sum()) / max(len(known), 1))
-        return offsets
+        box = self.lower, self.upper, beta, residual
+        return [_offset(*box, group.start, group.stop) for group in self.groups]
 
     def pulls(self, beta: Floats, residual: Floats) -> Floats:
         """Each residual less its group's b: above 0, that β wants to rise."""
@@ -136,15 +136,9 @@ class Dual:
         """By how much each variable breaks its KKT condition at this b; below 0, it holds."""
         return _excess(self.lower, self.upper, beta, self.pulls(beta, residual))
 
-    @cached_property
-    def _lengths(self) -> tuple[Floats, float, float]:
-        lengths = np.sqrt(np.abs(self.kernel.diagonal(self.points)))
-        return lengths, float(lengths.max()), float(np.abs(self.target).max())
-
     def rounding(self, beta: Floats) -> float:
         """The error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""
-        lengths, longest, largest_target = self._lengths
-        return EPSILON * (largest_target + longest * float(np.abs(beta).dot(lengths)))
+        return EPSILON * _largest_sum(self._own_values, self.target, beta)
 
     def first_point(self) -> Floats:
         """Where a cold solve starts: 0, but for as many variables as each sum needs."""
@@ -154,6 +148,35 @@ class Dual:
                 room = self.upper[group] if total > 0 else -self.lower[group]
                 beta[group] = math.copysign(1, total) * share_out(abs(total), room)
         return beta
+
+
+@compiled
+def _offset(
+    lower: Floats, upper: Floats, beta: Floats, residual: Floats, first: int, last: int
+) -> float:
+    total, count = 0.0, 0
+    for k in range(first, last):
+        if lower[k] < beta[k] < upper[k]:
+            total, count = total + residual[k], count + 1
+    if not count:
+        _, highest, _, lowest = extremes(lower, upper, beta, residual, first, last)
+        for end in (highest, lowest):
+            if abs(end) < np.inf:
+                total, count = total + end, count + 1
+    return total / max(count, 1)
+
+
+@compiled
+def _largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
+    largest_target = longest = total = 0.0
+    for k in range(len(beta)):
+        largest_target, longest = (
+            max(largest_target, abs(target[k])),
+            max(longest, abs(diagonal[k])),
+        )
+        if beta[k]:
+            total += abs(beta[k]) * math.sqrt(abs(diagonal[k]))
+    return largest_target + math.sqrt(longest) * total
 
 
 @compiled

@@ -25,7 +25,10 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
     dual = state.dual
     turn = stalled = 0
     while stalled < _PATIENCE:
-        violation, rounding = state.violation, dual.rounding(state.beta)
+        violation = state.violation
+        if violation < tol and state.fresh:
+            return
+        rounding = dual.rounding(state.beta)
         if violation < max(tol, 4 * rounding):
             if not state.fresh:
                 yield from state.refresh()
@@ -33,8 +36,10 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
             if violation < tol:
                 return
             stalled += 1
-        members = working_set.choose(state, turn)
-        goal = tol if len(members) == len(dual) else max(tol / 2, _LOOSE * violation)
+        members, last = working_set.choose(state, turn)
+        goal = tol if len(members) == len(dual) else tol / 2
+        if not last:
+            goal = max(goal, _LOOSE * violation)
         block = Block(state, members, lazy=True)
         yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
         changed = yield from block.commit()
@@ -46,7 +51,7 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
 
 
 class Block:
-    """A working set with its kernel matrix in memory, and every other multiplier held still."""
+    """A working set with its kernel rows in memory, and every other multiplier held still."""
 
     def __init__(self, state: Iterate, members: Ints, lazy: bool = False) -> None:
         dual = state.dual
@@ -90,7 +95,7 @@ class Block:
     def solve(self, tol: float, finish: bool) -> Sliced[None]:
         reach, spent = self.reach, 0
         for _ in range(_MOST_SLICES):
-            widths, moved = np.empty((2, _LOG_SIZE), np.int32)
+            widths, moved = np.empty(_LOG_SIZE, np.int32), np.empty(_LOG_SIZE, np.int32)
             values = np.empty(_LOG_SIZE)
             steps, used, spent, status = solve_rows(
                 self.rows, self.diagonal, self.edges,
@@ -109,8 +114,8 @@ class Block:
         state, size = self.state, len(self.members)
         beta = self.beta[:size]
         changed = bool(np.count_nonzero(beta != state.beta[self.members]))
-        if size == len(state.beta):
-            product, rest = held_product(self.rows, beta)
+        if size == len(state.beta):  # the rows that are held make a fresh residual cheap
+            product, rest = held_product(self.rows[0], self.rows[1], beta)
             if np.count_nonzero(rest):
                 product += yield from state.dual.product(rest)
             state.beta, state.residual, state.fresh = beta, state.dual.target - product, True

@@ -31,7 +31,9 @@ class Iterate:
 
     @classmethod
     def at(cls, dual: Dual, beta: Floats) -> Sliced["Iterate"]:
-        residual = (yield from dual.residual(beta)) if beta.any() else dual.target.copy()
+        residual = (
+            (yield from dual.residual(beta)) if np.count_nonzero(beta) else dual.target.copy()
+        )
         return cls(dual, beta, residual)
 
     @property

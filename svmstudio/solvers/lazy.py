@@ -50,10 +50,15 @@ def load_row(held: Rows, i: int) -> int:
     return int(at)
 
 
-def held_product(held: Rows, beta: Floats) -> tuple[Floats, Floats]:
+@compiled
+def held_product(rows: Floats, slot: Ints, beta: Floats) -> tuple[Floats, Floats]:
     """Kβ over the rows that are there, and β with only the other entries left."""
-    rows, slot = held[0], held[1]
-    places = slot[: len(beta)]
-    weights = np.zeros(slot[-1] + 1)
-    weights[places] = beta  # those with no row land in the spare last place
-    return (weights[:-1] @ rows[: slot[-1]])[: len(beta)], beta * (places < 0)
+    product, rest = np.empty(len(beta)), np.empty(len(beta))
+    for k in range(len(beta)):
+        product[k], rest[k] = 0.0, beta[k] if slot[k] < 0 else 0.0
+    for i in range(len(beta)):
+        weight, at = beta[i], slot[i]
+        if weight and at >= 0:
+            for k in range(len(beta)):
+                product[k] += weight * rows[at, k]
+    return product, rest

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
-from svmstudio.solvers.smo import CONVERGED, PAUSED, UNBOUNDED, extremes, take_step
+from svmstudio.solvers.smo import CONVERGED, NOBODY, PAUSED, UNBOUNDED, extremes, take_step
 
 # What the sweep remembers between calls.
 _POSITION, _FREE_ONLY, _CHANGED, _THRESHOLD, _RANDOM = range(5)
@@ -37,7 +37,7 @@ def _partner(
 ) -> int:
     """The free point whose error differs most; else any free one; else any, from a random start."""
     size = len(beta)
-    j, widest = -1, 0.0
+    j, widest = NOBODY, 0.0
     for k in range(size):
         if lower[k] < beta[k] < upper[k] and abs(residual[i] - residual[k]) > widest:
             j, widest = k, abs(residual[i] - residual[k])

@@ -25,8 +25,8 @@ def _bin(excess: float) -> int:
 
 
 @compiled
-def _add_candidates(excess: Floats, chosen: Mask, newcomers: int, near: int, turn: int) -> bool:
-    """Returns whether every violator is now chosen."""
+def _add_candidates(excess: Floats, chosen: Mask, newcomers: int, near: int, turn: int) -> int:
+    """Returns how many violators there were to choose from."""
     size = len(excess)
     violators, count = np.empty(size, np.int64), 0
     for k in range(size):
@@ -49,7 +49,7 @@ def _add_candidates(excess: Floats, chosen: Mask, newcomers: int, near: int, tur
         if place <= last and not chosen[k]:
             chosen[k] = place < last or near > 0
             near -= place == last
-    return stride == 1
+    return count
 
 
 def _balanced_size(dual: Dual) -> int:
@@ -59,15 +59,18 @@ def _balanced_size(dual: Dual) -> int:
     return math.isqrt(dual.kernel_sums.cost(300) + 15 * len(dual) + 50_000)
 
 
-def choose(state: Iterate, turn: int) -> Ints:
-    """The free multipliers, a spread of violators, and the points nearest the margin."""
+def choose(state: Iterate, turn: int) -> tuple[Ints, bool]:
+    """The free multipliers, a spread of violators, and the points nearest the margin.
+
+    Also returns whether the violators are so few that this set is likely to be the last.
+    """
     dual = state.dual
     size, lazy = len(dual), dual.kernel.recipe is not None
     if size <= (_WHOLE if lazy else _WHOLE_EAGER):
-        return np.arange(size)
+        return np.arange(size), True
     base = _balanced_size(dual) if lazy else _EAGER_NEWCOMERS
     if lazy and size <= min(4 * base, _MOST_WHOLE):
-        return np.arange(size)
+        return np.arange(size), True
     excess = dual.excess(state.beta, state.residual)
     chosen = dual.free(state.beta)
     count = int(np.count_nonzero(chosen))
@@ -77,6 +80,7 @@ def choose(state: Iterate, turn: int) -> Ints:
         count = _MOST_FREE
     newcomers = min(base + count // 2, _MOST_NEWCOMERS)
     near = min((base + count) // 4, _MOST_NEAR)
-    if not _add_candidates(excess, chosen, newcomers, near, turn):
+    violators = _add_candidates(excess, chosen, newcomers, near, turn)
+    if violators >= newcomers:
         chosen[state.worst()] = True
-    return chosen.nonzero()[0]
+    return chosen.nonzero()[0], 2 * violators < near
