@@ -30,8 +30,9 @@ def _ranked(score: float, tag: int) -> int:
 
 
 @compiled
-def _tag(k: int, room: float) -> int:
-    return k if room > 0 else k | _BARRED
+def _retag(tags: Ints, k: int, lower: float, value: float, upper: float) -> None:
+    tags[_RISE, k] = k if value < upper else k | _BARRED
+    tags[_FALL, k] = k if value > lower else k | _BARRED
 
 
 @compiled
@@ -88,10 +89,10 @@ def _pair_steps(
         if length == np.inf:
             return step, UNBOUNDED, risen
         risen += length * (r_i - residual[j] - length * curvature / 2)
-        for at, k in enumerate((i, j), 2 * step):
-            moved[at], values[at] = k, beta[k]
-            tags[_RISE, k] = _tag(k, upper[k] - beta[k])
-            tags[_FALL, k] = _tag(k, beta[k] - lower[k])
+        at = 2 * step
+        moved[at], moved[at + 1], values[at], values[at + 1] = i, j, beta[i], beta[j]
+        _retag(tags, i, lower[i], beta[i], upper[i])
+        _retag(tags, j, lower[j], beta[j], upper[j])
     return count, PAUSED, risen
 
 
@@ -116,7 +117,7 @@ def solve_rows(
     for g in range(len(edges)):
         windows[g, 0], windows[g, 1] = np.inf, -np.inf
     for k in range(size):
-        tags[_RISE, k], tags[_FALL, k] = _tag(k, upper[k] - beta[k]), _tag(k, beta[k] - lower[k])
+        _retag(tags, k, lower[k], beta[k], upper[k])
     steps, used, status = 0, 0, PAUSED
     risen, patience = 0.0, 1.0
     while work > 0 and used + 2 * size + 256 < len(moved):
@@ -144,10 +145,10 @@ def solve_rows(
             paid = 4 * rise * spent > risen * cost  # it also shrinks the free set, hence the 4
             patience = max(patience / 2, 1 / _PATIENCE) if paid else min(patience * 2, _PATIENCE)
             risen = 0.0
-            for at, k in enumerate(free[:count], used):
-                moved[at], values[at] = k, beta[k]
-                tags[_RISE, k] = _tag(k, upper[k] - beta[k])
-                tags[_FALL, k] = _tag(k, beta[k] - lower[k])
+            for at in range(count):
+                k = free[at]
+                moved[used + at], values[used + at] = k, beta[k]
+                _retag(tags, k, lower[k], beta[k], upper[k])
             widths[steps] = count
             steps, used, spent, status = steps + 1, used + count, 0, PAUSED
             work -= cost

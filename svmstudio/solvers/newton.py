@@ -77,39 +77,42 @@ def _direction(
 
 
 @compiled
-def _descend(
-    block: Floats, anchor: Ints, lower: Floats, upper: Floats, beta: Floats, gradient: Floats,
-    reach: float,
-) -> None:  # fmt: skip
-    """Newton's method on a problem whose multipliers are all free."""
-    size = len(beta)
-    r = _reduced_factor(block, anchor)
-    live, direction, bend = np.empty(size, np.bool_), np.empty(size), np.empty(size)
-    for i in range(size):
-        live[i] = anchor[i] != i
-    for _ in range(min(size - 1, int(_MOST_WORK / size**2))):
-        slope, curvature = _direction(block, r, live, anchor, gradient, direction, bend)
-        if not (0 < slope < np.inf and abs(curvature) < np.inf):
-            return
-        length, blocker = slope / curvature if curvature > 0 else np.inf, NOBODY
-        for i in range(size):
-            if direction[i] != 0:
-                room = (upper[i] if direction[i] > 0 else lower[i]) - beta[i]
-                allowed = min(abs(room), reach) / abs(direction[i])
-                if allowed <= length:
-                    length, blocker = allowed, i if abs(room) <= reach else NOBODY
-        for i in range(size):
-            move = length * direction[i]
-            slack = 4 * EPSILON * (abs(move) + abs(beta[i]))
-            beta[i] += move
-            if move > 0 and beta[i] + slack >= upper[i]:
-                beta[i] = upper[i]
-            if move < 0 and beta[i] - slack <= lower[i]:
-                beta[i] = lower[i]
-            gradient[i] -= length * bend[i]
-        if blocker < 0:
-            return
-        remove(r, live, blocker if live[blocker] else _replace_anchor(r, live, anchor, blocker))
+def _choose_anchors(block: Floats, free: Ints, edges: Ints, anchor: Ints) -> None:
+    """In each group the shortest vector, which swamps no other in rounding."""
+    first = 0
+    for g in range(1, len(edges)):
+        last = shortest = first
+        while last < len(free) and free[last] < edges[g]:
+            if abs(block[last, last]) < abs(block[shortest, shortest]):
+                shortest = last
+            last += 1
+        for i in range(first, last):
+            anchor[i] = shortest
+        first = last
+
+
+@compiled
+def _advance(
+    free: Ints, lower: Floats, upper: Floats, position: Floats, direction: Floats,
+    length: float, reach: float,
+) -> tuple[float, int]:  # fmt: skip
+    """Go `length` along the direction, or to the first bound. Returns how far, and whose bound."""
+    blocker = NOBODY
+    for i in range(len(free)):
+        if direction[i] != 0:
+            room = (upper[free[i]] if direction[i] > 0 else lower[free[i]]) - position[i]
+            allowed = min(abs(room), reach) / abs(direction[i])
+            if allowed <= length:
+                length, blocker = allowed, i if abs(room) <= reach else NOBODY
+    for i in range(len(free)):
+        move = length * direction[i]
+        slack = 4 * EPSILON * (abs(move) + abs(position[i]))
+        position[i] += move
+        if move > 0 and position[i] + slack >= upper[free[i]]:
+            position[i] = upper[free[i]]
+        if move < 0 and position[i] - slack <= lower[free[i]]:
+            position[i] = lower[free[i]]
+    return length, blocker
 
 
 @compiled
@@ -122,31 +125,33 @@ def newton_step(
     Row i of the kernel matrix is rows[slot[i]]. Nothing moves further than `reach`.
     """
     size = len(free)
-    block, packed, anchor = np.empty((size, size)), np.empty((4, size)), np.empty(size, np.int64)
+    block, position, gradient = np.empty((size, size)), np.empty(size), np.empty(size)
     for i in range(size):
-        k, row = free[i], slot[free[i]]
-        packed[0, i], packed[1, i] = lower[k], upper[k]
-        packed[2, i], packed[3, i] = beta[k], residual[k]
+        position[i], gradient[i], row = beta[free[i]], residual[free[i]], slot[free[i]]
         for j in range(size):
             block[i, j] = rows[row, np.uint64(free[j])]
-    first = 0
-    for g in range(1, len(edges)):
-        last = shortest = first  # the shortest vector swamps no other in rounding
-        while last < size and free[last] < edges[g]:
-            if abs(block[last, last]) < abs(block[shortest, shortest]):
-                shortest = last
-            last += 1
-        for i in range(first, last):
-            anchor[i] = shortest
-        first = last
-    _descend(block, anchor, packed[0], packed[1], packed[2], packed[3], reach)
-    rise = 0.0
+    anchor, live = np.empty(size, np.int64), np.empty(size, np.bool_)
+    _choose_anchors(block, free, edges, anchor)
     for i in range(size):
-        rise += (packed[2, i] - beta[free[i]]) * (packed[3, i] + residual[free[i]]) / 2
+        live[i] = anchor[i] != i
+
+    r, direction, bend, rise = _reduced_factor(block, anchor), np.empty(size), np.empty(size), 0.0
+    for _ in range(min(size - 1, int(_MOST_WORK / size**2))):
+        slope, curvature = _direction(block, r, live, anchor, gradient, direction, bend)
+        if not (0 < slope < np.inf and abs(curvature) < np.inf):
+            break
+        top = slope / curvature if curvature > 0 else np.inf
+        length, blocker = _advance(free, lower, upper, position, direction, top, reach)
+        rise += length * (slope - length * curvature / 2)
+        if blocker < 0:
+            break
+        for i in range(size):
+            gradient[i] -= length * bend[i]
+        remove(r, live, blocker if live[blocker] else _replace_anchor(r, live, anchor, blocker))
+
     for i in range(size):
-        k = free[i]
-        change, row = packed[2, i] - beta[k], slot[k]
-        beta[k] = packed[2, i]
+        change, row = position[i] - beta[free[i]], slot[free[i]]
+        beta[free[i]] = position[i]
         for j in range(len(beta)):
             residual[j] -= change * rows[row, j]
     return rise
