@@ -4,6 +4,7 @@ python run.py [arguments for svmstudio]    open the window
 python run.py --test [arguments for pytest]
 python run.py --lint                       ruff, mypy and the import contracts
 python run.py --benchmark [rows]
+python run.py --pictures                   draw the manual's pictures again
 """
 
 from __future__ import annotations
@@ -156,12 +157,16 @@ def main(arguments: list[str]) -> int:
             f"SVM Studio needs Python 3.11 or later, and this is {sys.version.split()[0]}."
         )
     mode = arguments[0] if arguments else ""
+    if mode == "--test" and not shutil.which("svm-predict") and not apt_install(["libsvm-tools"]):
+        say("LIBSVM's svm-predict is not installed, so the tests that run it are skipped.")
     provide_system_libraries(arguments)
     python = provide_environment(EXTRAS.get(mode, ""))
     if mode == "--test":
         return run([python, "-m", "pytest", *arguments[1:]], ROOT)
     if mode == "--benchmark":
         return run([python, "-m", "tests.benchmarks", *arguments[1:]], ROOT)
+    if mode == "--pictures":
+        return run([python, str(ROOT / "docs" / "make_pictures.py")], ROOT)
     if mode == "--lint":
         tools = Path(python).parent
         checks = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")

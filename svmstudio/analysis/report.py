@@ -191,7 +191,12 @@ def figures(report: Report, gap: float) -> list[Figure]:
     slack = (number(float(np.nansum(report.slack))), "total slack Σξ")
     if options.task == Task.CLASSIFY:
         if options.kernel.positive and options.model != "fisher":
-            width = 2 / math.sqrt(found.norm_squared) if found.norm_squared > 0 else math.inf
+            scale = float(found.alpha.sum())  # ‖w‖² = Σα·y·f, so less than this is rounding
+            width = (
+                2 / math.sqrt(found.norm_squared)
+                if found.norm_squared > 1e-15 * scale
+                else math.inf
+            )
             row.append((number(width), "margin 2/‖w‖"))
         row.append(mistakes)
         if options.model in ("svc", "squared-hinge"):

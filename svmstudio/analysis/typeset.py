@@ -69,7 +69,7 @@ def features_page(solution: Solution, pair: Floats, names: list[int], muted: str
 
     def section(words: str, *formulas: str) -> str:
         lines = "".join(
-            f"<div style='font-family:serif; font-size:x-large; margin-left:12px'>{f}</div>"
+            f"<div style='font-family:serif; font-size:large; margin-left:12px'>{f}</div>"
             for f in formulas
         )
         return f"<div style='color:{muted}; margin-top:9px'>{words}</div>{lines}"

@@ -100,10 +100,12 @@ class Player:
         """If the solver is still at work, the fast path takes over."""
         if self._run is not None:
             self._run.hurried = True
-        self.skip_playback()
-
-    def skip_playback(self) -> None:
         self._head.follow()
+
+    def hurry_playback(self) -> None:
+        """To the newest step, unless it is paused."""
+        if self._head.playing:
+            self._head.follow()
 
     def move(self, rows: tuple[int, ...]) -> None:
         """Take the next step on the user's points."""

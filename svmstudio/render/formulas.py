@@ -27,7 +27,7 @@ def formula_html(latex: str, pixels: int, colour: str, ratio: float) -> str:
         return f"<tt>${escape(latex)}$</tt>"
     box = renderer.viewBoxF()
     # Qt can only centre a picture on the line, so it is padded until its baseline is the text's.
-    middle = -metrics(pixels).xHeight() / 4
+    middle = -metrics(pixels).xHeight() / 2
     half = math.ceil(max(middle - box.top(), box.bottom() - middle))
     width = math.ceil(box.width())
     image = QImage(round(width * ratio), round(2 * half * ratio), QImage.Format.Format_ARGB32)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from svmstudio.arrays import Floats
 from svmstudio.render.layout import (
     KEY_GAP,
     KEY_WIDTH,
@@ -15,13 +16,16 @@ from svmstudio.render.layout import (
     metrics,
 )
 from svmstudio.render.markers import draw_marker, pen
-from svmstudio.render.shapes import Card, Marker, Place, Plot, Stroke, Text, xy
+from svmstudio.render.shapes import Card, Marker, Markers, Place, Plot, Stroke, Text, xy
 from svmstudio.render.theme import Theme, faded
 
 _EDGES = {
     "top": (0.5, 0), "top left": (0, 0), "top right": (1, 0),
-    "bottom": (0.5, 1), "bottom left": (0, 1), "centre": (0.5, 0.5),
+    "bottom": (0.5, 1), "bottom left": (0, 1), "bottom right": (1, 1), "centre": (0.5, 0.5),
 }  # fmt: skip
+# A card in a corner moves to whichever corner hides the fewest marks.
+_CORNERS = ("top left", "top right", "bottom left", "bottom right")
+_MOST_AVOIDED = 500
 
 
 def draw_text(
@@ -129,9 +133,25 @@ def draw_footer(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> 
         painter.drawText(layout.caption, WRAPPED, plot.caption)
 
 
+def _at_edge(size: QRectF, edge: str, room: QRectF, taken: list[QRectF]) -> QRectF:
+    box, (across, down) = QRectF(size), _EDGES[edge]
+    box.moveLeft(room.left() + across * (room.width() - box.width()))
+    box.moveTop(room.top() + down * (room.height() - box.height()))
+    for other in taken:
+        if box.intersects(other):
+            box.moveTop(other.top() - box.height() - 4 if down == 1 else other.bottom() + 4)
+    return box
+
+
+def _covered(box: QRectF, marks: Floats, reach: float) -> int:
+    half = np.array([box.width(), box.height()]) / 2 + reach
+    return int((np.abs(marks - (box.center().x(), box.center().y())) < half).all(axis=1).sum())
+
+
 def draw_card(
-    painter: QPainter, card: Card, layout: Layout, theme: Theme, taken: list[QRectF], boxed: bool
+    painter: QPainter, card: Card, plot: Plot, layout: Layout, theme: Theme, taken: list[QRectF]
 ) -> None:
+    boxed = len(plot.shapes) > 1 or bool(plot.axes)
     pad, size = theme.px(8), 12.5 * theme.scale
     room = layout.area.adjusted(pad, pad, -pad, -pad) if boxed else layout.whole
     beside = not isinstance(card.at, str)
@@ -145,12 +165,12 @@ def draw_card(
     width = min(max(found.width() for found in sizes) + 2, column.width())
     box = QRectF(0, 0, width + 2 * pad, sum(found.height() + 2 for found in sizes) + pad)
     if isinstance(card.at, str):
-        across, down = _EDGES[card.at]
-        box.moveLeft(room.left() + across * (room.width() - box.width()))
-        box.moveTop(room.top() + down * (room.height() - box.height()))
-        for other in taken:
-            if box.intersects(other):
-                box.moveTop(other.top() - box.height() - 4 if down == 1 else other.bottom() + 4)
+        edges = (card.at, *_CORNERS) if card.at in _CORNERS else (card.at,)
+        places = [s.places[:_MOST_AVOIDED] for s in plot.shapes if isinstance(s, Markers)]
+        places += [np.array([s.place]) for s in plot.shapes if isinstance(s, Text)]
+        marks = layout.to_pixels(np.vstack([np.empty((0, 2)), *places]))
+        boxes = [_at_edge(box, edge, room, taken) for edge in edges]
+        box = min(boxes, key=lambda tried: _covered(tried, marks, pad))
         taken.append(box)
     else:
         x, y = layout.to_pixels(np.array([card.at]))[0]

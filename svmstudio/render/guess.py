@@ -8,9 +8,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 
-
-def guess_stroke(theme: Theme) -> Stroke:
-    return Stroke(theme.colour(2), 3)
+_MOST_SLACK_LINES = 40
 
 
 def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) -> list[Shape]:
@@ -28,14 +26,14 @@ def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) ->
             shapes.append(Segments(band[::2], band[1::2], Stroke(colour, 1.5, (6, 4))))
             if len(score.slack) == len(scene.points) and not scene.show.answer:
                 shapes += _slack(scene, score, colour)
-        shapes.append(Segments(undo(line[:1]), undo(line[1:]), guess_stroke(theme)))
+        shapes.append(Segments(undo(line[:1]), undo(line[1:]), Stroke(colour, 3)))
     return [*shapes, Markers(handles, (Marker("square", 12, theme.paper, Stroke(colour, 2.5)),))]
 
 
 def _slack(scene: Scene, score: Score, colour: str) -> list[Shape]:
-    if not np.isfinite(score.margin):
-        return []
     rows = score.slack > 1e-9
+    if not np.isfinite(score.margin) or rows.sum() > _MOST_SLACK_LINES:
+        return []
     way = np.outer((score.targets * score.slack)[rows] * score.margin / 2, score.normal)
     ends = scene.to_kernel.undo(scene.data.points[rows] + way)
     return [Segments(scene.points[rows], ends, Stroke(colour, 1.5))]

@@ -81,6 +81,9 @@ def lay_out(plot: Plot, whole: QRectF, theme: Theme) -> Layout:
         caption.setTop(area.bottom() - text.boundingRect(caption, WRAPPED, plot.caption).height())
         area.setBottom(caption.top() - px(2))
     legend = _rows(plot.legend, area.width(), theme)
+    if plot.spare_key:
+        fuller = _rows([*plot.legend, plot.spare_key], area.width(), theme)
+        legend = fuller if len(fuller) == len(legend) else legend
     area.setBottom(area.bottom() - len(legend) * (line + px(3)))
 
     def view_in(area: QRectF) -> View:

@@ -36,9 +36,7 @@ def paint(
     taken: list[QRectF] = []
     for shape in plot.shapes:
         if isinstance(shape, shapes.Card):
-            draw_card(
-                painter, shape, layout, theme, taken, boxed=len(plot.shapes) > 1 or bool(plot.axes)
-            )
+            draw_card(painter, shape, plot, layout, theme, taken)
 
 
 class _Brush:

@@ -8,6 +8,7 @@ from svmstudio.analysis.field import Field
 from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
 from svmstudio.arrays import Floats, Ints
+from svmstudio.engine.film import has_steps
 from svmstudio.engine.frame import Frame
 from svmstudio.library.bayes import has_bayes
 from svmstudio.machines.options import Task
@@ -58,7 +59,9 @@ def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plo
     note = " (the kernel sees the axes weighted)" if scene.axis_weights != (1, 1) else note
     across, up = scene.axis_names
     axes = Axis(across + note), Axis(up, steady="000,000" if scene.axes else "−0.00")
-    return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes))
+    stepping = has_steps(scene) and not name_classes
+    working = (marks.working_ring(theme, 13), "this step") if stepping else None
+    return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes), working)
 
 
 def picture(
@@ -273,6 +276,4 @@ def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
         keys.append((marks.test_markers(theme, 9)[-1], "test point"))
     if show.bayes and has_bayes(scene):
         keys.append((bayes_stroke(theme), "best possible"))
-    if sparse and not whole and not name_classes:
-        keys.append((marks.working_ring(theme, 13), "this step"))
     return keys

@@ -131,6 +131,8 @@ class Plot:
     units: tuple[float, ...] | None = None
     """Lengths on the two axes that must look equal; the view is widened to make them so."""
     legend: list[Key] = field(default_factory=list)
+    spare_key: Key | None = None
+    """Added to the legend only if that needs no further row."""
     caption: str = ""
     """A sentence below the plot."""
     pickable: tuple[Floats, Ints] | None = None

@@ -7,14 +7,20 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
+from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
+from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
+from svmstudio.slices import Sliced
+from svmstudio.solvers.optimisers import SECOND_ORDER
 from svmstudio.tuning.knobs import Knob, kernel_knob, penalty_knob
 from svmstudio.tuning.splits import Study, error_of, folds_of, losses
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
 _VALUES = 29
+# Steps times multipliers, for one value: about a fifth of a second.
+_MOST_WORK = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +53,17 @@ def curves(study: Study, options: Options, of_kernel: bool) -> Generator[Curves 
     options = replace(options, solver="auto")
     prepare(whole, knob.turned(options, min(knob.values)))
     starts: list[Fitted | None] = [None] * len(splits)
-    rows = []
+    rows, steps = [], 0.0
     for value in knob.values:
         setting, found = knob.turned(options, value), []
         try:
-            fitted = yield from train(whole, setting)  # cold, so that its steps can be compared
+            fitted = yield from train(whole, setting)
             for place, (training, test) in enumerate(splits):
                 fold = starts[place] = yield from train(training, setting, starts[place])
                 found.append(losses(fold, fold.decisions(test.points), test))
+            # Along C they only grow, so once they are too many the rest are not counted.
+            if knob.name != "C" or not np.isnan(steps):
+                steps = yield from _plain_steps(whole, setting)
         except InputError:
             rows.append([np.nan] * 6)
         else:
@@ -66,6 +75,21 @@ def curves(study: Study, options: Options, of_kernel: bool) -> Generator[Curves 
                 float(error_of(np.array([fold.mean() for fold in found]), whole).std()),
                 float(np.count_nonzero(fitted.alpha)),
                 2 / norm**0.5 if has_margin else np.nan,
-                float(sum(solution.iterations for solution in fitted.solutions)),
+                steps,
             ])  # fmt: skip
         yield Curves(knob, np.array(rows))
+
+
+def _plain_steps(data: Data, options: Options) -> Sliced[float]:
+    """Of second-order SMO from α = 0. The fast path's would hide what a large C costs."""
+    formulate, steps = MACHINES[options.model].formulation, 0
+    if formulate is None:
+        return np.nan
+    for part in prepare(data, options):
+        formulation = formulate(part, options)
+        state = yield from formulation.start(None)
+        yield from formulation.climb(state, SECOND_ORDER, _MOST_WORK // max(len(data), 100))
+        if formulation.violation(state) >= options.tol:
+            return np.nan
+        steps += state.steps
+    return float(steps)

@@ -126,8 +126,7 @@ def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
 def save_screenshot(window: Window, path: Path) -> None:
     """Once the solve and every view that is open have finished."""
     studio, loop = window.studio, QEventLoop()
-    if not (studio.desk.lesson and studio.desk.lesson.step.staging.pause_at is not None):
-        studio.command(Player.skip_playback)
+    studio.command(Player.hurry_playback)
 
     def check() -> None:
         if studio.resting and not studio.background.busy:

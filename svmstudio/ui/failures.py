@@ -10,6 +10,7 @@ log = logging.getLogger("svmstudio")
 def log_to(folder: Path) -> None:
     """Besides standard error. An unwritable folder only loses the file."""
     if not log.handlers:
+        log.propagate = False  # a library may give the root logger a handler of its own
         log.addHandler(logging.StreamHandler())
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -51,6 +52,19 @@ def column(
     widget = QWidget()
     fill(QVBoxLayout(widget), *items, spacing=spacing, margins=margins)
     return widget
+
+
+class Pair(QWidget):
+    """One above the other, or side by side where that would leave them too flat."""
+
+    def __init__(self, first: QWidget, second: QWidget) -> None:
+        super().__init__()
+        self._box = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
+        fill(self._box, (first, 1), (second, 1), spacing=0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        flat, ways = self.width() > 1.7 * self.height(), QBoxLayout.Direction
+        self._box.setDirection(ways.LeftToRight if flat else ways.TopToBottom)
 
 
 def on_paper(widget: QWidget) -> QWidget:

@@ -80,7 +80,7 @@ def style_sheet(theme: Theme) -> str:
     QMenu::separator {{ height: 1px; background: {t.line}; margin: 4px 6px; }}
     QLabel[role=heading] {{ color: {t.muted}; font-size: {px(11.4)}px; font-weight: bold; }}
     QLabel[role=hint] {{ color: {t.muted}; font-size: {px(11)}px; }}
-    QLabel[role=title] {{ font-size: {px(14.5)}px; font-weight: bold; }}
+    QLabel[role=title] {{ font-size: {px(15.5)}px; font-weight: bold; }}
     QLabel[role=name] {{ font-weight: bold; }}
     QLabel[role=warning] {{ color: {t.warning}; }}
     QLabel[role=card], QLabel[role=formula] {{

@@ -33,6 +33,7 @@ from svmstudio.ui.views.second_half import SecondHalf, open_pane
 
 # Narrower than these, the inspector folds away to leave room for the canvas: whole, and split.
 _ROOM, _ROOM_TO_SPLIT = 1020, 1600
+_ROOM_FOR_LESSON = 850
 
 
 class Window(QMainWindow):
@@ -77,10 +78,21 @@ class Window(QMainWindow):
                 "flat",
             ),
         )
-        body = row(self.settings, (self._halves, 1), self.inspector, spacing=0)
+        upright = made_when(
+            studio,
+            partial(lesson_strip, studio, True),
+            lambda: self._lesson_fits_beside,
+            (0, 0, 8, 0),
+        )
+        body = row(self.settings, (self._halves, 1), upright, self.inspector, spacing=0)
         beside = (8, 4, 8, 5)
         working = column(
-            made_when(studio, partial(lesson_strip, studio), lambda: studio.desk.lesson, beside),
+            made_when(
+                studio,
+                partial(lesson_strip, studio, False),
+                lambda: studio.desk.lesson and not self._lesson_fits_beside,
+                beside,
+            ),
             made_when(
                 studio,
                 partial(lesson_editor, studio, self),
@@ -122,6 +134,13 @@ class Window(QMainWindow):
         needed = _ROOM_TO_SPLIT if open_pane(self.studio) else _ROOM
         return self.width() >= self.studio.theme.px(needed) if chosen is None else chosen
 
+    @property
+    def _lesson_fits_beside(self) -> bool:
+        studio = self.studio
+        lone = not (open_pane(studio) or self.inspector_open)
+        room = self.width() - self.settings.width() * studio.desk.settings_open
+        return bool(studio.desk.lesson) and lone and room >= studio.theme.px(_ROOM_FOR_LESSON)
+
     def toggle_inspector(self) -> None:
         wanted = not self.inspector_open
         self.studio.arrange(inspector_open=None)
@@ -154,7 +173,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()
-        self._refresh()
+        self.studio.changed.emit()  # what is shown depends on the room
 
     def _restyle(self) -> None:
         theme = self.studio.theme

@@ -9,7 +9,7 @@ _REST_MILLISECONDS = 2000
 
 def indexed(picture: Image.Image) -> Image.Image:
     """Undithered, so that flat colour stays flat and still."""
-    return picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
 
 
 def gif(pictures: list[Image.Image], milliseconds: list[int]) -> bytes:

@@ -154,10 +154,7 @@ def race_chart(race: Race, column: int, theme: Theme) -> Plot:
         ]
     every = np.vstack([xy(0 if column == 0 else np.nan, 0), *curves])
     view = View(*span(every[:, 0], 0.05), *span(every[:, 1], 0.08))
-    axes = (
-        Axis(("steps", "kernel evaluations")[column], log=True),
-        Axis("distance to optimum", log=True),
-    )
+    axes = (Axis(("steps", "kernel evaluations")[column], log=True), Axis("to optimum", log=True))
     return Plot(view, shapes, axes)
 
 

@@ -33,8 +33,9 @@ from svmstudio.wording import number, percent
 MEASURES = {
     curves.SUPPORT: "support vectors",
     curves.MARGIN: "margin 2/‖w‖",
-    curves.STEPS: "solver steps",
+    curves.STEPS: "steps of plain SMO",
 }
+_AXES = {curves.SUPPORT: "count", curves.MARGIN: "width", curves.STEPS: "steps"}
 _HEAT = ("#fdf3b0", "#7ccba2", "#2f8fa8", "#2c4b86", "#1d1d45")
 _MOST_PATHS = 150
 
@@ -139,13 +140,13 @@ def measure_curve(found: curves.Curves, column: int, options: Options, theme: Th
         found.table[:, column],
     )
     if np.isnan(values).all():
-        return Plot.saying("There is no single margin to show for this model.")
+        return Plot.saying("This model has no such figure to show.")
     log = column != curves.SUPPORT
     values = (
         np.log10(np.maximum(values, 1e-300 if column == curves.MARGIN else 1)) if log else values
     )
     low, high = span(values if log else np.append(values, 0))
-    up = Axis(MEASURES[column], log, whole=True, steady="000")
+    up = Axis(_AXES[column], log, whole=True, steady="000")
     return _along(
         found, options, low, high, up, [Lines([xy(xs, values)], Stroke(theme.colour(8), 2))], theme
     )

@@ -65,31 +65,30 @@ def shown_frame(studio: Studio) -> Frame | None:
 def _fold(studio: Studio, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
     scene, total = studio.scene, fold_count(studio.scene)
     held = len(frame.scene.tests.points) if frame.scene.tests else 0
-    title = f"Fold {min((scene.show.fold or 0) + 1, total)} of {total}"
+    title = f"Fold {min((scene.show.fold or 0) + 1, total)} of {total}" if total > 1 else "Holdout"
+    way_out = "" if studio.desk.presenting else " Esc shows all again."
     words = str(
         frame.refusal
-        or f"Trained without the {held:,} hollow {'point' if held == 1 else 'points'}. Esc shows "
-        "all again."
+        or f"Trained without the {held:,} hollow {'point' if held == 1 else 'points'}.{way_out}"
     )
     extras.above.append(Card((title, words), "top right", titled=True))
     plot = picture(
         replace(frame.scene, view=scene.view, show=scene.show), frame, theme, extras=extras
     )
     blank = blank_picture(scene, theme, for_export)
-    return replace(plot, units=blank.units, legend=blank.legend)
+    return replace(plot, units=blank.units, legend=blank.legend, spare_key=blank.spare_key)
 
 
 def _pinned(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
     frame = questions.pinned(studio, viewport, "pinned") if studio.desk.second != "pinned" else None
     if frame and frame.field and frame.scene.task == studio.scene.task:
         extras.below.append(Lines(frame.field.boundary, pinned_stroke(theme)))
-        figures = ", ".join(f"{caption} {value}" for value, caption in frame.figures[:4])
+        scores = [
+            f for f in frame.figures if f[1].startswith(("support", "training", "test", "outl"))
+        ]
+        figures = ", ".join(f"{caption} {value}" for value, caption in scores)
         extras.above.append(
-            Card(
-                (f"Pinned, in grey dots: {model_name(frame.scene)}", figures),
-                "top right",
-                titled=True,
-            )
+            Card((f"Grey dots: {model_name(frame.scene)}", figures), "top right", titled=True)
         )
 
 

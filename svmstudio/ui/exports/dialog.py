@@ -38,7 +38,6 @@ class ExportDialog(QDialog):
         self._sides = QSpinBox(suffix=" px"), QSpinBox(suffix=" px")
         self._copy = button("Copy", "Put the picture on the clipboard.", self._to_clipboard)
         save = button("Save…", "Choose a file for it.", self._to_file)
-        save.setDefault(True)
         form = QFormLayout(self)
         for name, control, tip in (
             ("Picture", self._what, "The canvas, or any chart that is open."),
@@ -49,6 +48,7 @@ class ExportDialog(QDialog):
             describe(control, name, tip)
             form.addRow(name, control)
         form.addRow(row(button("Cancel", "Close this.", self.reject), STRETCH, self._copy, save))
+        save.setDefault(True)
         self._what.currentIndexChanged.connect(self._offer_forms)
         self._form.currentIndexChanged.connect(self._offer_size)
         self._offer_forms()

@@ -16,7 +16,7 @@ from svmstudio.engine.still import still
 from svmstudio.render.layout import WRAPPED, font, lay_out
 from svmstudio.render.paint import paint
 from svmstudio.render.picture import picture
-from svmstudio.render.shapes import Text
+from svmstudio.render.shapes import Card, Text
 from svmstudio.ui.canvas.keyboard import ENTER
 from svmstudio.ui.controls import button, follow, icon_button
 from svmstudio.ui.files import ask_to_open
@@ -84,8 +84,10 @@ class _Tile(QAbstractButton):
             painter.drawText(caption, WRAPPED, self.text())
             if frame := self._frame:
                 small = replace(theme, scale=0.5 * theme.scale)
-                plot = replace(picture(frame.scene, frame, small), axes=None, legend=[])
-                plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text)]
+                plot = replace(
+                    picture(frame.scene, frame, small), axes=None, legend=[], spare_key=None
+                )
+                plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text | Card)]
                 area = QRectF(5, 4, self.width() - 8, caption.top() - 6)
                 paint(painter, plot, lay_out(plot, area, small), small)
 

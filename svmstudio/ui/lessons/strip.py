@@ -1,24 +1,28 @@
-"""The strip above the canvas that holds a lesson's step."""
+"""A lesson's step: in a column beside a lone canvas, and otherwise in a strip above the views."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.documents.course import course
-from svmstudio.ui.controls import button, enabled_when, icon_button, live_label, shown_when
-from svmstudio.ui.layouts import column, on_paper, row
+from svmstudio.ui.controls import button, enabled_when, follow, icon_button, live_label, shown_when
+from svmstudio.ui.layouts import STRETCH, column, on_paper, row
 from svmstudio.ui.lessons import playing, writing
 from svmstudio.ui.lessons.prose import StepText
 from svmstudio.ui.studio import Studio
 
+_COLUMN = 330
 
-def lesson_strip(studio: Studio) -> QWidget:
-    def heading() -> str:
+
+def lesson_strip(studio: Studio, upright: bool) -> QWidget:
+    def heading(parts: slice) -> str:
         if (place := studio.desk.lesson) is None:
             return ""
         number = f"{list(course()).index(place.name) + 1}. " if place.name else ""
-        titles = filter(None, (number + place.lesson.title, place.step.title))
-        return " ".join("  ›  ".join(titles)[:300].splitlines())
+        titles = [
+            " ".join(t.split())[:120] for t in (number + place.lesson.title, place.step.title)
+        ]
+        return "  ›  ".join(filter(None, titles[parts]))
 
     def position() -> str:
         place = studio.desk.lesson
@@ -30,20 +34,17 @@ def lesson_strip(studio: Studio) -> QWidget:
             studio, made, lambda: studio.desk.lesson and playing.neighbour(studio.desk.lesson, by)
         )
 
-    title = live_label(studio, heading, "title", wrap=False)
+    title = live_label(studio, partial(heading, slice(upright, None)), "title", wrap=upright)
     title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     reset = button(
-        "Reset the step",
-        "Undo your changes to this step.",
-        partial(playing.reset_step, studio),
-        "flat",
+        "Reset", "Undo your changes to this step.", partial(playing.reset_step, studio), "flat"
     )
     edit = button(
         "Edit", "Change this lesson in the editor.", partial(writing.edit_playing, studio), "flat"
     )
     leave = "Leave the lesson. Your own work comes back."
     controls = row(
-        (title, 1),
+        STRETCH if upright else (title, 1),
         shown_when(studio, reset, lambda: studio.history.undo_title),
         shown_when(studio, edit, lambda: not studio.desk.presenting),
         turner("previous", "Previous step", "The step before. (Page Up)", -1),
@@ -53,4 +54,11 @@ def lesson_strip(studio: Studio) -> QWidget:
             studio, "close", "Leave the lesson", leave, partial(playing.leave, studio), "flat", 16
         ),
     )
-    return on_paper(column(controls, StepText(studio, 0.36), spacing=0, margins=(12, 3, 10, 5)))
+    if not upright:
+        return on_paper(column(controls, StepText(studio, 0.36), spacing=0, margins=(12, 3, 10, 5)))
+    lesson = live_label(studio, partial(heading, slice(1)), "heading")
+    made = on_paper(
+        column(lesson, title, (StepText(studio, None), 1), controls, margins=(14, 10, 10, 6))
+    )
+    follow(studio, lambda: made.setFixedWidth(studio.theme.px(_COLUMN)))
+    return made

@@ -5,11 +5,11 @@ from html import escape
 from typing import Any
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMainWindow, QTextBrowser, QWidget
+from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
 
 from svmstudio.assets import ASSETS
 from svmstudio.ui.canvas.keyboard import KEYS
-from svmstudio.ui.layouts import column, describe
+from svmstudio.ui.layouts import column, describe, fill
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.text_boxes import text_box
 
@@ -55,7 +55,7 @@ class KeysPane(QWidget):
     def __init__(self, _: Studio) -> None:
         super().__init__()
         self._page = _page("Keys")
-        self.setLayout(column(self._page).layout())  # type: ignore[arg-type]
+        fill(QVBoxLayout(self), self._page)
 
     def showEvent(self, event: Any) -> None:
         window = self.window()

@@ -15,7 +15,7 @@ from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.background import Answer
 from svmstudio.ui.controls import live_label
-from svmstudio.ui.layouts import column
+from svmstudio.ui.layouts import Pair, column
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views.chart import PICK_A_PAIR, Chart, ChartView, Stage, of_answer
 from svmstudio.wording import number
@@ -74,7 +74,7 @@ def _table(studio: Studio) -> str:
     )
     note = (
         state
-        or f"Size is that of the largest sub-problem. Each starts cold and gets {MOST_SECONDS:g} s."
+        or f"Size: of the largest sub-problem. Each starts cold, with {MOST_SECONDS:g}&nbsp;s."
     )
     return (
         f"<table width=100% cellspacing=0 style='white-space:nowrap'>{''.join(rows)}</table><div "
@@ -94,6 +94,4 @@ def race_pane(studio: Studio) -> QWidget:
     table = live_label(studio, partial(_table, studio), rich=True, lazy=True)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)
-    return column(
-        *((ChartView(studio, chart, large=True), 1) for chart in charts), table, spacing=0
-    )
+    return column((Pair(*(ChartView(studio, c, large=True) for c in charts)), 1), table, spacing=0)

@@ -120,7 +120,7 @@ def _which_knob(studio: Studio) -> QWidget:
 
 
 def curves_pane(studio: Studio) -> QWidget:
-    options = [Option(key, name.capitalize()) for key, name in charts.MEASURES.items()]
+    options = [Option(key, name[0].upper() + name[1:]) for key, name in charts.MEASURES.items()]
     measure = Chooser(
         studio,
         "Lower chart",
@@ -132,8 +132,8 @@ def curves_pane(studio: Studio) -> QWidget:
     lower = replace(CURVES, title="The solution along one setting", draw=_measure)
     return column(
         row(_which_knob(studio), (measure, 1), margins=(6, 2, 6, 0)),
-        (ChartView(studio, CURVES, large=True), 3),
-        (ChartView(studio, lower, large=True), 2),
+        (ChartView(studio, CURVES, large=True), 5),
+        (ChartView(studio, lower, large=True), 4),
         spacing=0,
     )
 
@@ -257,7 +257,7 @@ def _pinned(stage: Stage) -> Plot:
     wide = Viewport(view.zoomed(0.8, view.centre), *stage.size)
     frame = questions.pinned(studio, wide, "pinned view")
     plot = picture(scene, frame, stage.theme)
-    plot.legend = []
+    plot.legend, plot.spare_key = [], None
     plot.caption = (
         ", ".join(f"{caption} {value}" for value, caption in frame.figures) if frame else ""
     )

@@ -1,0 +1,38 @@
+"""Draws the manual's pictures with the app itself: python run.py --pictures"""
+
+from pathlib import Path
+
+from svmstudio.ui.display import prepare_display
+
+FOLDER = Path(__file__).parent / "pictures"
+_PAUSED_AT = 14
+
+
+def main() -> None:
+    prepare_display(offscreen=True)
+    from PySide6.QtCore import QEventLoop
+
+    from svmstudio.documents.lessons import Staging
+    from svmstudio.engine.film import solver_film
+    from svmstudio.library.samples import first_scene
+    from svmstudio.render.export import Sheet
+    from svmstudio.ui import app
+    from svmstudio.ui.desk import Desk
+    from svmstudio.ui.exports.animations import save_animation
+    from svmstudio.ui.lessons import playing
+    from svmstudio.ui.studio import Studio
+
+    application, studio = app.application(), Studio(first_scene(), Desk(theme="light"))
+    with app.running(studio, (1280, 720)) as window:
+        playing.stage(studio, Staging(tab="Solver", pause_at=_PAUSED_AT))
+        app.save_screenshot(window, FOLDER / "window.png")
+        save_animation(studio, solver_film, Sheet(620, 420), FOLDER / "solving.gif")
+        while studio.background.busy:
+            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        window.presenter.start()
+        playing.begin_course(studio, "lifting", 3)
+        app.save_screenshot(window, FOLDER / "lesson.png")
+
+
+if __name__ == "__main__":
+    main()
