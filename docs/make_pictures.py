@@ -26,7 +26,7 @@ def main() -> None:
     with app.running(studio, (1280, 720)) as window:
         playing.stage(studio, Staging(tab="Solver", pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "window.png")
-        save_animation(studio, solver_film, Sheet(620, 420), FOLDER / "solving.gif")
+        save_animation(studio, solver_film, Sheet(540, 390), FOLDER / "solving.gif")
         while studio.background.busy:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.presenter.start()

@@ -32,7 +32,7 @@ class Parameter:
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not self._allows(number):
-            shown = repr(value) if isinstance(value, str) else value
+            shown = repr(value) if isinstance(value, str) else str(value).removesuffix(".0")
             raise InputError(f"{called or self.name} must be {self._allowed()}, not {shown}.")
         return int(number) if self.whole else number
 

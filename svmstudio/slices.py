@@ -19,6 +19,16 @@ def complete(work: Sliced[T]) -> T:
         return result
 
 
+def at_once(call: Callable[..., T], *arguments: object) -> Callable[[], Sliced[T]]:
+    """A plain call, as work of a single slice."""
+
+    def work() -> Sliced[T]:
+        yield
+        return call(*arguments)
+
+    return work
+
+
 _ONE_AT_A_TIME = threading.Lock()
 
 

@@ -60,7 +60,7 @@ def _scored(normal: Floats, distances: Floats, targets: Floats, prices: Floats) 
     if np.isinf(prices).any():
         nearest = distances[counted].min()
         if nearest <= 0:
-            return Score(normal, 0.0, np.zeros(len(prices)), distances, targets, math.inf)
+            return Score(normal, 0.0, np.full(len(prices), np.nan), distances, targets, math.inf)
         slack = np.zeros(len(prices))
         return Score(normal, 2 * nearest, slack, distances, targets, 0.5 / nearest**2)
     norm = _best_norm(distances, prices)
@@ -80,9 +80,9 @@ def _best_norm(distances: Floats, prices: Floats) -> float:
     return float(max(pulls[piece], kinks[piece]))
 
 
-def verdict_on(found: Score, optimum: float) -> str:
+def verdict_on(found: Score, optimum: float) -> tuple[str, ...]:
     if math.isinf(found.objective):
-        return "It does not separate the classes, as a hard margin must."
+        return ("Your line does not separate them",)
     excess = found.objective / optimum - 1 if optimum > 0 else 0.0
-    how = "you matched it" if excess < 0.001 else f"yours is {number(100 * excess)}% higher"
-    return f"Objective {number(found.objective, 4)}, optimum {number(optimum, 4)}: {how}."
+    how = "You matched the solver" if excess < 0.001 else f"Yours is {number(100 * excess)}% worse"
+    return how, f"objective {number(found.objective, 4)}", f"optimum {number(optimum, 4)}"

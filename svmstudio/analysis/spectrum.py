@@ -62,10 +62,8 @@ class Spectrum:
             )
         holds = f"{note}Mercer's condition holds on these points: no eigenvalue is negative"
         zeros = len(self.values) - self.rank
-        rank = (
-            f", and {zeros:,} are 0 to rounding error, so they span {count(self.rank, 'dimension')}"
-            if zeros
-            else ""
+        rank = f". {self.rank:,} of the {len(self.values):,} stand above rounding error" * bool(
+            zeros
         )
         return f"{holds}{rank}.{'' if self.kernel.positive else ' On other points it can fail.'}"
 

@@ -25,6 +25,12 @@ class Marks:
     """True classes down, and predicted ones across. None unless every class is shown."""
     refusal: str = ""
     """Why there is no score: a typed kernel may have no value at a test point."""
+    ignored: int = 0
+    """Points of neither class of the pair that is shown."""
+
+    @property
+    def counted(self) -> int:
+        return len(self.wrong) - self.ignored
 
     def figure(self, task: Task) -> Figure:
         return (
@@ -61,7 +67,8 @@ def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
         negative, positive = scene.watched
         counted = (tests.labels == positive) | (negative is None or tests.labels == negative)
         wrong = counted & ((decisions[0] >= 0) != (tests.labels == positive))
-        return Marks(tests, wrong.sum() / counted.sum() if counted.any() else np.nan, wrong, None)
+        error = wrong.sum() / counted.sum() if counted.any() else np.nan
+        return Marks(tests, error, wrong, None, ignored=int((~counted).sum()))
     predictions = fitted.predictions(decisions).astype(np.int64)
     wrong = predictions != tests.labels
     return Marks(

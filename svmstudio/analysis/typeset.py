@@ -60,6 +60,11 @@ def polynomial(phi: FeatureMap, solution: Solution) -> str:
     return (" ".join(terms[:_MOST_TERMS]).removeprefix("+\u00a0") or "0") + more
 
 
+def _unbroken(terms: str) -> str:
+    """Qt breaks a line at a narrow space, which would part a coefficient from its monomial."""
+    return " ".join(f"<nobr>{term}</nobr>" for term in terms.split(" "))
+
+
 def features_page(solution: Solution, pair: Floats, names: list[int], muted: str) -> str:
     """`pair` is two points as the kernel sees them, and `names` their numbers."""
     kernel = solution.expansion.kernel
@@ -84,12 +89,13 @@ def features_page(solution: Solution, pair: Floats, names: list[int], muted: str
                 ),
             ),
             section(
-                "The machine is a plane there, with w = Σ cᵢ φ(xᵢ):",
+                "The machine is a plane there, with w = Σ cᵢ φ(xᵢ), where cᵢ = αᵢyᵢ in an SVM:",
                 f"w = {_vector(map(_root, phi.weights(solution).tolist()))},&nbsp; "
                 f"b&nbsp;=&nbsp;{number(b)}",
             ),
             section(
-                "So w·φ(x) + b is a polynomial here:", f"<b>f = {polynomial(phi, solution)}</b>"
+                "So w·φ(x) + b is a polynomial here:",
+                f"<b>f = {_unbroken(polynomial(phi, solution))}</b>",
             ),
             section(
                 f"Both ways agree, for points {names[0]} and {names[1]} (select two to "

@@ -64,7 +64,9 @@ def _work(arguments: argparse.Namespace, start: Start) -> int:
     with ExitStack() as stack:
         studio, geometry = Studio(resumed or start.scene, desk), known.get("geometry", "")
         window = stack.enter_context(app.running(studio, arguments.size, geometry))
-        memory = Memory(window, shelf, preferences, saved=start.unasked or arguments.file is None)
+        memory = Memory(
+            window, shelf, preferences, start.unasked or arguments.file is None, bool(resumed)
+        )
         stack.callback(memory.close)
         app.stage(window, start.lesson, arguments.present)
         return 0 if app.wait_until_closed(window) else _INTERRUPTED

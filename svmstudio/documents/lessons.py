@@ -48,6 +48,8 @@ class Lesson:
     steps: tuple[Step, ...] = ()
     cover: int = 0
     """The step that its thumbnail shows."""
+    lineage: object = field(default_factory=object)
+    """Shared by the drafts of one lesson."""
 
 
 def lesson_file(lesson: Lesson) -> bytes:

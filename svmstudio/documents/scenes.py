@@ -61,9 +61,14 @@ def scene_json(scene: Scene) -> dict[str, Any]:
         "snap": scene.snap,
         "view": astuple(scene.view),
         "points": _rows(scene.points, scene.labels),
-        "tests": tests and {"origin": tests.origin, "points": _rows(tests.points, tests.labels)},
+        "tests": tests and _tests_json(tests),
         "pinned": scene.pinned and scene_json(replace(scene.pinned, pinned=None)),
     }
+
+
+def _tests_json(tests: Tests) -> dict[str, Any]:
+    rows = None if tests.rows is None else Rows(list(map(str, tests.rows.tolist())))
+    return {"origin": tests.origin, "points": _rows(tests.points, tests.labels), "rows": rows}
 
 
 def _rows(points: Floats, labels: Ints) -> Rows:
@@ -152,7 +157,11 @@ def _with_tests(scene: Scene, fields: Fields) -> Scene:
     if "points" not in fields and origin == FRESH and has_bayes(scene):
         return with_fresh_tests(scene)
     points, labels = _points(fields, len(scene.classes))
-    return replace(scene, tests=Tests(points, labels, origin) if len(points) else None)
+    rows = fields.entries("rows", len(points))
+    if rows and (len(rows) < len(points) or any(type(r) is not int or abs(r) > 1e9 for r in rows)):
+        raise fields.fault("rows", "one whole number for each test point")
+    tests = Tests(points, labels, origin, np.array(rows, np.int64) if rows else None)
+    return replace(scene, tests=tests if len(points) else None)
 
 
 def _scaling(fields: Fields, points: Floats) -> Scaling | None:

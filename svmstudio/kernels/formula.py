@@ -37,6 +37,7 @@ class Formula(Kernel):
     @property
     def formula(self) -> str:  # type: ignore[override]
         words = escape(self.text if len(self.text) <= 60 else f"{self.text[:59]}…")
+        words = re.sub(r"(?<=[\w)])(?=[-+/]|\*(?!\*))(?<![0-9][eE])", "\u200b", words)  # to wrap at
         return "<i>K</i> = " + re.sub(r"(?:\^|\*\*)([0-9.]+)(?![eE0-9.^])", r"<sup>\1</sup>", words)
 
     @cached_property

@@ -28,6 +28,16 @@ class Notation:
     exponent: str
     factor: float | None
 
+    @property
+    def symbol(self) -> str:
+        return "σ" if self.factor else "γ"
+
+    def value(self, gamma: float) -> float:
+        return float(f"{(self.factor * gamma) ** -0.5:.12g}") if self.factor else gamma
+
+    def gamma(self, value: float) -> float:
+        return 1 / (self.factor * value**2) if self.factor else value
+
 
 _DISTANCE = "‖<i>x</i>−<i>x</i>′‖<sup>2</sup>"
 NOTATIONS = {

@@ -165,6 +165,8 @@ def draw_card(
     width = min(max(found.width() for found in sizes) + 2, column.width())
     box = QRectF(0, 0, width + 2 * pad, sum(found.height() + 2 for found in sizes) + pad)
     if isinstance(card.at, str):
+        if card.at in _CORNERS and box.width() * box.height() > room.width() * room.height() / 4:
+            return  # the picture matters more than a note on it
         edges = (card.at, *_CORNERS) if card.at in _CORNERS else (card.at,)
         places = [s.places[:_MOST_AVOIDED] for s in plot.shapes if isinstance(s, Markers)]
         places += [np.array([s.place]) for s in plot.shapes if isinstance(s, Text)]

@@ -29,11 +29,16 @@ def class_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Mark
 
 
 @lru_cache(16)
-def test_markers(theme: Theme, size: float) -> tuple[Marker, ...]:
+def test_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Marker, ...]:
     """Hollow, as these points never train."""
     pairs = zip((*SYMBOLS, "circle"), (*theme.classes, theme.muted), strict=True)
     return tuple(
-        Marker(symbol, size * 0.9, theme.paper, Stroke(colour, size / 6.5))
+        Marker(
+            symbol,
+            size * 0.9,
+            faded(theme.paper, opacity),
+            Stroke(faded(colour, opacity), size / 6.5),
+        )
         for symbol, colour in pairs
     )
 

@@ -10,6 +10,7 @@ from svmstudio.analysis.steps import StepDetail
 from svmstudio.arrays import Floats, Ints
 from svmstudio.engine.film import has_steps
 from svmstudio.engine.frame import Frame
+from svmstudio.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.library.bayes import has_bayes
 from svmstudio.machines.options import Task
 from svmstudio.render import marks, palettes
@@ -82,13 +83,15 @@ def picture(
             shapes += field_shapes(scene, frame.field, report, theme, shaded=extras.shading is None)
             if scene.show.slack and report.sparse:
                 shapes += slack_shapes(solved, report, frame.field, theme)
-            shapes += weight_shapes(solved, report, frame.field, theme)
+            if not scene.guessing:
+                shapes += weight_shapes(solved, report, frame.field, theme)
         if scene.show.support and report.sparse:
             shapes.append(marks.rings(places, report, theme, size))
         if frame.clusters and in_step:
             found = frame.clusters.labels
             looks = np.where(found < 0, len(theme.classes), found % len(theme.classes))
-    shapes += _test_points(scene, frame if report else None, theme)
+    above_shading = sum(isinstance(shape, Image | Area) for shape in shapes[:1])
+    shapes[above_shading:above_shading] = _test_points(scene, frame if report else None, theme)
     shapes += extras.below
     shapes += marks.halos(scene.points[selection], theme, size)
     involved = np.ones(len(looks), bool)
@@ -185,8 +188,9 @@ def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]
     size = marks.point_size(len(tests.points) + len(scene.points)) * (
         1.15 if len(tests.points) < 300 else 0.85
     )
+    opacity = 1.0 if len(tests.points) < 300 else 0.45
     looks = tests.labels * (scene.task == Task.CLASSIFY)
-    shapes: list[Shape] = [Markers(tests.points, marks.test_markers(theme, size), looks)]
+    shapes: list[Shape] = [Markers(tests.points, marks.test_markers(theme, size, opacity), looks)]
     if frame and frame.marks and frame.marks.tests is tests:
         shapes.append(
             Markers(tests.points[frame.marks.wrong], (marks.error_cross(theme, size * 0.8),))
@@ -202,14 +206,15 @@ def pinned_stroke(theme: Theme) -> Stroke:
     return Stroke(faded(theme.muted, 0.7), 3.5, (3, 3))
 
 
-def model_name(scene: Scene, brief: bool = False) -> str:
+def model_name(scene: Scene, notation: str, brief: bool = False) -> str:
     """Such as "RBF, σ = 1, C = 5"."""
     options, kernel = scene.options, scene.options.kernel
     settings = [
         f"{p.title.split()[-1]} = {number(getattr(kernel, p.name))}" for p in kernel.parameters
     ]
-    if kernel.width:
-        settings = [f"σ = {number(kernel.width)}"]
+    if isinstance(kernel, Rbf):
+        written = NOTATIONS[notation]
+        settings = [f"{written.symbol} = {number(written.value(kernel.gamma))}"]
     if brief:
         return ", ".join([kernel.title, *settings[:1]])
     own = [
@@ -250,8 +255,12 @@ def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
     task, show, model = scene.task, scene.show, scene.options.model
     sparse, whole = scene.machine.formulation is not None, scene.many_classes and not scene.watched
     keys: list[Key] = []
+    name_classes = name_classes or any(len(name) > 1 for name in scene.classes)
     if name_classes and task in (Task.CLASSIFY, Task.FEATURES):
-        keys += [(marks.class_markers(theme, 10)[k], scene.classes[k][:30]) for k in scene.present]
+        keys += [
+            (marks.class_markers(theme, 10)[k], scene.classes[k][:30])
+            for k in range(len(scene.classes))
+        ]
     line = {Task.REGRESS: "fit f", Task.NOVELTY: "edge", Task.FEATURES: "zero"}.get(
         task, "boundary"
     )

@@ -91,7 +91,9 @@ def remove_class(scene: Scene, label: int) -> Scene:
         labels = (tests.labels - (tests.labels > label))[stay]
         scene = replace(
             scene,
-            tests=replace(tests, points=tests.points[stay], labels=labels) if stay.any() else None,
+            tests=replace(tests, points=tests.points[stay], labels=labels, rows=None)
+            if stay.any()
+            else None,
         )
     weights = scene.chosen.class_weight
     if isinstance(weights, Mapping):

@@ -73,6 +73,8 @@ class Tests:
     labels: Ints
     origin: str
     """HELD_OUT, FRESH, or the name of a file."""
+    rows: Ints | None = None
+    """Where held-out points stood, ascending, so that they can go back there."""
 
 
 FOLDS = Parameter(

@@ -33,6 +33,9 @@ class Curves:
     def progress(self) -> float:
         return len(self.table) / len(self.knob.values)
 
+    def written(self, notation: str) -> "Curves":
+        return replace(self, knob=self.knob.written(notation))
+
     @property
     def plateau(self) -> float | None:
         """The C beyond which the training error stops changing."""

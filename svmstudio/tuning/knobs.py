@@ -8,9 +8,10 @@ import numpy as np
 from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import Floats
 from svmstudio.kernels import Polynomial, Rbf, Sigmoid
-from svmstudio.kernels.rbf import gamma_of
+from svmstudio.kernels.rbf import NOTATIONS, Notation
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
+from svmstudio.scene.scene import Show
 from svmstudio.wording import rounded
 
 _MOST_DECADES = 95
@@ -22,10 +23,21 @@ class Knob:
     symbol: str
     values: tuple[float, ...]
     logarithmic: bool = True
+    notation: Notation = NOTATIONS[Show.notation]
+    """Of the RBF width."""
+
+    def written(self, name: str) -> "Knob":
+        """The same settings, with the RBF width in that notation."""
+        if self.name != "sigma":
+            return self
+        notation = NOTATIONS[name]
+        values = tuple(notation.value(self.notation.gamma(value)) for value in self.values)
+        return replace(self, symbol=notation.symbol, values=values, notation=notation)
 
     def read(self, options: Options) -> float:
         if self.name == "sigma":
-            return options.kernel.width or math.nan
+            kernel = options.kernel
+            return self.notation.value(kernel.gamma) if isinstance(kernel, Rbf) else math.nan
         return float(
             getattr(options if self.name in ("C", "nu") else options.kernel, self.name, math.nan)
         )
@@ -38,7 +50,7 @@ class Knob:
                 else replace(options, nu=min(value, 1))
             )
         if self.name == "sigma":
-            return replace(options, kernel=Rbf(gamma_of(value)))
+            return replace(options, kernel=Rbf(self.notation.gamma(value)))
         change = {self.name: round(value) if self.name == "degree" else value}
         return replace(options, kernel=replace(options.kernel, **change))
 

@@ -39,6 +39,9 @@ class Map:
         row, column = np.argwhere(self.errors <= np.nanmin(self.errors) * (1 + 1e-9))[0].tolist()
         return row, column
 
+    def written(self, notation: str) -> "Map":
+        return replace(self, up=self.up and self.up.written(notation))
+
     def setting(self, options: Options, row: int, column: int) -> Options:
         options = self.across.turned(options, self.across.values[column])
         return self.up.turned(options, self.up.values[row]) if self.up else options

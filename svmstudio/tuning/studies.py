@@ -50,10 +50,10 @@ def search_study(scene: Scene) -> Study:
 
 def _with_held_out(scene: Scene, rows: Ints) -> Scene:
     """Standardising is fitted again, on the points that still train."""
-    kept = edits.delete_points(scene, rows)
+    kept, rows = edits.delete_points(scene, rows), np.sort(rows)
     scaling = Scaling.standard(kept.points) if scene.scaling else None
     return replace(
-        kept, tests=Tests(scene.points[rows], scene.labels[rows], HELD_OUT), scaling=scaling
+        kept, tests=Tests(scene.points[rows], scene.labels[rows], HELD_OUT, rows), scaling=scaling
     )
 
 
@@ -62,8 +62,12 @@ def without_tests(scene: Scene) -> Scene:
     tests = scene.tests
     if tests is None or tests.origin != HELD_OUT:
         return scene if tests is None else replace(scene, tests=None)
-    points, labels = np.vstack([scene.points, tests.points]), np.append(scene.labels, tests.labels)
-    return replace(scene, points=points, labels=labels, tests=None)
+    size = len(scene.points)
+    places = size if tests.rows is None else (tests.rows - np.arange(len(tests.rows))).clip(0, size)
+    points = np.insert(scene.points, places, tests.points, axis=0)
+    labels = np.insert(scene.labels, places, tests.labels)
+    scaling = Scaling.standard(points) if scene.scaling else None
+    return replace(scene, points=points, labels=labels, tests=None, scaling=scaling)
 
 
 def hold_out(scene: Scene) -> Scene:

@@ -13,7 +13,7 @@ from svmstudio.engine.player import Player
 from svmstudio.formats.source import source_of
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import MOST_CLASSES
-from svmstudio.ui import clipboard, commands, files, guessing, your_move
+from svmstudio.ui import clipboard, commands, files, guessing, tuning, your_move
 from svmstudio.ui.desk import Tool
 from svmstudio.ui.layouts import literal
 from svmstudio.ui.lessons import playing, writing
@@ -260,6 +260,12 @@ def _solver(window: "Window") -> Menu:
             ),
             Action("Race the optimisers", partial(commands.show_second, studio, "race"), (), steps),
             Action("Next kernel", partial(commands.next_kernel, studio), ("K",)),
+            Action(
+                "Next fold",
+                partial(tuning.step_fold, studio, 1),
+                ("O",),
+                lambda: studio.scene.tunable,
+            ),
         ],
     )
 
@@ -319,6 +325,10 @@ def _teach(window: "Window") -> Menu:
             for number, screen in enumerate(QGuiApplication.screens(), 1)
         ]
 
+    def turn(by: int) -> None:
+        window.setFocus()  # or the clicker's next key would be typed into a box
+        playing.turn(studio, by)
+
     def in_lesson() -> object:
         return studio.desk.lesson
 
@@ -326,8 +336,8 @@ def _teach(window: "Window") -> Menu:
         "&Teach",
         [
             Action("Lessons", partial(commands.toggle_browser, studio), ("Ctrl+L",)),
-            Action("Next step", partial(playing.turn, studio, 1), ("PgDown",)),
-            Action("Previous step", partial(playing.turn, studio, -1), ("PgUp",)),
+            Action("Next step", partial(turn, 1), ("PgDown",)),
+            Action("Previous step", partial(turn, -1), ("PgUp",)),
             Action("Reset the step", partial(playing.reset_step, studio), ("Ctrl+R",), in_lesson),
             Action("Leave the lesson", partial(playing.leave, studio), ("Ctrl+W",), in_lesson),
             None,

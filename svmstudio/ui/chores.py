@@ -5,7 +5,7 @@ from itertools import count
 from typing import TypeVar
 
 from svmstudio.engine.jobs import Job, Outcome
-from svmstudio.slices import Sliced
+from svmstudio.slices import Sliced, at_once
 from svmstudio.ui.studio import Studio
 
 T = TypeVar("T")
@@ -30,11 +30,7 @@ def run_sliced(
 def run_call(
     studio: Studio, call: Callable[[], T], use: Callable[[T], object], kind: str = ""
 ) -> None:
-    def work() -> Sliced[T]:
-        yield
-        return call()
-
-    run_sliced(studio, work, use, kind)
+    run_sliced(studio, at_once(call), use, kind)
 
 
 def in_background(studio: Studio, call: Callable[[], object], message: str) -> None:

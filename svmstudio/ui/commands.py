@@ -76,9 +76,14 @@ def toggle_probe(studio: Studio) -> None:
 
 def add_artificial(studio: Studio, axis: int, mirror: bool) -> None:
     if (frame := studio.current) and frame.report:
-        rows = np.flatnonzero(frame.report.support)
+        rows, before = np.flatnonzero(frame.report.support), len(studio.scene.points)
         studio.edit(
             "Add artificial examples", lambda scene: priors.with_copies(scene, rows, axis, mirror)
+        )
+        studio.select(np.arange(before, len(studio.scene.points)))
+        studio.tell(
+            f"Added {count(len(studio.selection), 'copy', 'copies')}, which are lit. "
+            "Cross-validation will take them for real points, so judge the result on test points."
         )
 
 

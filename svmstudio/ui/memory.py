@@ -49,7 +49,9 @@ def _recent(preferences: dict[str, Any]) -> tuple[Path, ...]:
 class Memory(QObject):
     _refused = Signal(str)
 
-    def __init__(self, window: Window, shelf: Shelf, preferences: Path, saved: bool) -> None:
+    def __init__(
+        self, window: Window, shelf: Shelf, preferences: Path, saved: bool, resumed: bool = False
+    ) -> None:
         """`saved` says that the scene it starts with need not be written."""
         super().__init__(window)
         self._window, self._studio = window, window.studio
@@ -58,6 +60,8 @@ class Memory(QObject):
         self._writing: Future[None] | None = None
         self._scene = self._studio.own_scene if saved else None
         self._draft, self._layout = self._studio.desk.draft, self._read_layout()
+        self._seen, self._precious = self._studio.own_scene, resumed
+        """Whether those points could not be had again from a sample or a file."""
         self._recent: tuple[Path, ...] = ()
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
@@ -78,6 +82,15 @@ class Memory(QObject):
         self._shelf.release()
 
     def _soon(self) -> None:
+        scene, seen = self._studio.own_scene, self._seen
+        if scene.lineage is not seen.lineage:
+            if self._precious and len(seen.points):
+                self._write(self._shelf.scene_path, partial(scene_file, seen))
+                self._shelf.start_scene()
+            self._precious = False
+        elif (scene.points_key[:2], scene.notes) != (seen.points_key[:2], seen.notes):
+            self._precious = True
+        self._seen = scene
         if not self._timer.isActive():  # so that a long drag is saved as it goes
             self._timer.start()
 
@@ -92,6 +105,8 @@ class Memory(QObject):
         scene, draft, recent = studio.own_scene, studio.desk.draft, studio.desk.recent
         if scene is not self._scene:
             self._write(shelf.scene_path, partial(scene_file, scene))
+        if draft.lineage is not self._draft.lineage:
+            shelf.start_lesson()
         if draft is not self._draft and draft.steps:
             self._write(shelf.lesson_path, partial(lesson_file, draft))
         if changes := {key: value for key, value in layout.items() if value != self._layout[key]}:

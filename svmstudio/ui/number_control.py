@@ -164,7 +164,7 @@ class NumberControl(QWidget):
             self._ends.setVisible(any(parameter.ends) and not self._compact)
             self._slider.setSingleStep(max(1, self._notches // 54))
         self._hints[1].setText(self._note())
-        self._entry.setFixedWidth(self._studio.theme.px(56 if self._compact else 76))
+        self._entry.setFixedWidth(self._studio.theme.px(66 if self._compact else 76))
         low, high = parameter.slider
         value = min(max(value, low), high)
         share = (

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.analysis.guess import Score, score
+from svmstudio.analysis.guess import score
 from svmstudio.analysis.spectrum import spectrum_of
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
@@ -16,8 +16,9 @@ from svmstudio.library.bayes import bayes, has_bayes
 from svmstudio.machines.options import Options
 from svmstudio.machines.training import prepare
 from svmstudio.scene.scene import Scene
-from svmstudio.slices import Sliced
+from svmstudio.slices import at_once
 from svmstudio.tuning import estimate as estimates
+from svmstudio.tuning import knobs
 from svmstudio.tuning.curves import curves
 from svmstudio.tuning.knobs import penalty_knob
 from svmstudio.tuning.path import Path, path
@@ -57,13 +58,19 @@ def _apart_from(options: Options, penalty: bool, kernel: bool) -> Options:
     )
 
 
+def _in_notation(studio: Studio, job: Job) -> Answer:
+    answer = studio.background.ask(job)
+    return replace(answer, value=answer.value and answer.value.written(studio.scene.show.notation))
+
+
 def tuning_map(studio: Studio) -> Answer:
     scene = studio.scene
     key = _validated(scene), _apart_from(scene.options, True, True)
-    return studio.background.ask(
+    return _in_notation(
+        studio,
         Job(
             "map", key, lambda: search(search_study(scene), scene.options, cores()), True, "Mapping"
-        )
+        ),
     )
 
 
@@ -71,14 +78,15 @@ def tuning_curves(studio: Studio) -> Answer:
     scene = studio.scene
     of_kernel = studio.desk.curves_of_kernel and bool(scene.options.kernel.parameters)
     key = _validated(scene), of_kernel, _apart_from(scene.options, not of_kernel, of_kernel)
-    return studio.background.ask(
+    return _in_notation(
+        studio,
         Job(
             "curves",
             key,
             lambda: curves(search_study(scene), scene.options, of_kernel),
             True,
             "Drawing curves",
-        )
+        ),
     )
 
 
@@ -127,11 +135,11 @@ def pinned(studio: Studio, viewport: Viewport, kind: str) -> Frame | None:
 
 def guess(studio: Studio) -> Answer:
     scene = studio.scene
-
-    def work() -> Sliced[Score]:
-        yield
-        return score(scene)
-
     if not scene.guessing:
         return Answer(done=True)
-    return studio.background.ask(Job("guess", (scene.problem, scene.guess), work))
+    return studio.background.ask(Job("guess", (scene.problem, scene.guess), at_once(score, scene)))
+
+
+def mean_distance(studio: Studio) -> Answer:
+    work = at_once(knobs.mean_distance, studio.scene.data.points)
+    return studio.background.ask(Job("distance", studio.scene.points_key, work))

@@ -1,5 +1,7 @@
 """The folder of autosaves. Each window locks a file of its own, so that two never collide."""
 
+import json
+import re
 import secrets
 import time
 from contextlib import suppress
@@ -18,15 +20,24 @@ _KEPT = 20
 
 class Shelf:
     def __init__(self, folder: Path) -> None:
-        self._folder, name = folder, secrets.token_hex(6)
-        self.scene_path = folder / f"scene-{name}.json"
-        self.lesson_path = folder / f"lesson-{name}.json"
+        self._folder = folder
+        self._lock: QLockFile | None = None
         self.damaged: Path | None = None
         """Where a file that could not be read was put aside."""
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
+        self.start_scene()
+        self.start_lesson()
+
+    def start_scene(self) -> None:
+        """In a new file, so that the last one stays as earlier work."""
+        self.release()
+        self.scene_path = self._folder / f"scene-{secrets.token_hex(6)}.json"
         self._lock = _locked(self.scene_path)
         self._prune()
+
+    def start_lesson(self) -> None:
+        self.lesson_path = self._folder / f"lesson-{secrets.token_hex(6)}.json"
 
     def resume(self) -> Scene | None:
         """Take over the newest scene that no open window has."""
@@ -47,7 +58,7 @@ class Shelf:
     def others(self) -> list[tuple[str, Path]]:
         """What other windows, open or closed, have saved; each with a description."""
         return [
-            (f"{kind.title()} of {time.strftime('%d %b, %H:%M:%S', _changed(path))}", path)
+            (f"{_title(path)} ({kind}, {time.strftime('%d %b %H:%M', _changed(path))})", path)
             for kind in ("scene", "lesson")
             for path in self._newest(kind)
             if path not in (self.scene_path, self.lesson_path)
@@ -87,6 +98,14 @@ def _age(path: Path) -> float:
         return -path.stat().st_mtime
     except OSError:  # another window has just removed it
         return 0.0
+
+
+def _title(path: Path) -> str:
+    """From the head of the file, as reading twenty whole ones would hold up the menu."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        if found := re.search(rb'"title": (".+"),\n', file.read(1000).partition(b'"steps"')[0]):
+            return str(json.loads(found[1]))[:40] or "Untitled"
+    return "Untitled"
 
 
 def _changed(path: Path) -> time.struct_time:

@@ -68,7 +68,7 @@ def style_sheet(theme: Theme) -> str:
     return f"""
     QWidget {{ color: {t.ink}; font-size: {px(12.4)}px; }}
     QWidget:disabled {{ color: {dim}; }}
-    QMainWindow, QMenuBar, QScrollArea, #side, #popup {{ background: {t.window}; }}
+    QMainWindow, QDialog, QMenuBar, QScrollArea, #side, #popup {{ background: {t.window}; }}
     #sheet {{ background: {t.paper}; }}
     #popup {{ border: 1px solid {t.line}; }}
     #paper {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 8px; }}
@@ -87,7 +87,7 @@ def style_sheet(theme: Theme) -> str:
         background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
         padding: {px(6)}px; }}
     QLabel[role=formula] {{ font-family: serif; font-size: {px(15)}px; padding: {px(3)}px; }}
-    QPushButton, QToolButton, QComboBox, QLineEdit, QPlainTextEdit {{
+    QPushButton, QToolButton, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox {{
         background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
         padding: {px(4)}px {px(7)}px; }}
     QLineEdit {{ padding: {px(2)}px {px(4)}px; }}

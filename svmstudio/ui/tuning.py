@@ -11,14 +11,14 @@ from svmstudio.library.bayes import with_fresh_tests
 from svmstudio.machines.options import Options
 from svmstudio.render.charts.tuning import error_text
 from svmstudio.scene import edits
-from svmstudio.scene.scene import HELD_OUT, Scene
-from svmstudio.slices import Sliced
+from svmstudio.scene.scene import HELD_OUT, Scene, Tests
 from svmstudio.tuning import studies
 from svmstudio.tuning.knobs import mean_distance
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import Map, search
 from svmstudio.ui import commands
 from svmstudio.ui.background import STOPPED
+from svmstudio.ui.chores import run_call
 from svmstudio.ui.studio import Studio
 from svmstudio.wording import number, rounded
 
@@ -44,6 +44,8 @@ def tune(studio: Studio) -> None:
                 "The points or the model changed during the search, so nothing was applied."
             )
         else:
+            found = found.written(studio.scene.show.notation)
+            assert found.best is not None
             best = found.setting(scene.options, *found.best)
             studio.edit("Tune by cross-validation", lambda now: with_setting(now, best))
             chosen = " and ".join(
@@ -69,8 +71,10 @@ def tune(studio: Studio) -> None:
 
 
 def sampled(scene: Scene) -> str:
-    return f" on a random {studies.MOST_SEARCHED:,} points" * (
-        len(scene.points) > studies.MOST_SEARCHED
+    """Where the search is not of what the canvas shows."""
+    fewer = f" on a random {studies.MOST_SEARCHED:,} points"
+    return fewer * (len(scene.points) > studies.MOST_SEARCHED) + " of all the classes" * bool(
+        scene.watched
     )
 
 
@@ -104,15 +108,9 @@ def set_tests(studio: Studio, origin: str | None) -> None:
 def open_tests(studio: Studio, path: Path) -> None:
     scene = studio.scene
 
-    def work() -> Sliced[Any]:
-        yield
-        return tests_from(path, scene)
-
-    def arrived(outcome: Outcome) -> None:
-        if outcome.refusal:
-            studio.tell(outcome.refusal, warning=True)
-        elif studio.scene.classes == scene.classes:
-            tests, notes = outcome.value
+    def arrived(found: tuple[Tests, tuple[str, ...]]) -> None:
+        if studio.scene.classes == scene.classes:
+            tests, notes = found
             studio.edit(
                 "Open test points", lambda now: replace(studies.without_tests(now), tests=tests)
             )
@@ -120,7 +118,7 @@ def open_tests(studio: Studio, path: Path) -> None:
                 " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
             )
 
-    studio.background.run(Job("file", object(), work, True), arrived)
+    run_call(studio, lambda: tests_from(path, scene), arrived, "file")
 
 
 def step_fold(studio: Studio, by: int) -> None:

@@ -45,7 +45,7 @@ def test_a_tiny_but_true_negative_eigenvalue_is_flagged():
 def test_the_rank_is_the_number_of_features():
     found = spectrum(X, Y, Polynomial())
     assert found.values.min() < 0  # so there is noise to tell apart
-    assert "44 are 0 to rounding error, so they span 6 dimensions" in found.verdict()
+    assert "6 of the 50 stand above rounding error" in found.verdict()
     assert found.eigenfunction(5) is not None
     assert found.eigenfunction(6) is None and found.eigenfunction(50) is None
 

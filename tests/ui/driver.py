@@ -1,10 +1,12 @@
 """Works the real window with mouse and key events, finding controls as a screen reader would."""
 
+import os
+
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
 from svmstudio.render.shapes import Card, Text
 from svmstudio.ui.studio import Studio
@@ -12,7 +14,7 @@ from svmstudio.ui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
-PATIENCE = 120_000  # the first test may have to compile
+PATIENCE = int(os.environ.get("SVMSTUDIO_PATIENCE", "120")) * 1000  # a test may have to compile
 
 
 class Driver:
@@ -27,10 +29,13 @@ class Driver:
         self.studio.sync()
 
     def close(self):
+        if self.window is None:
+            return
         self.window.close()
         assert self.studio.close(patience=60)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.window = self.canvas = self.studio = None
 
     @property
     def scene(self):
@@ -97,6 +102,28 @@ class Driver:
     def key(self, *keys):
         for key in keys:
             QTest.keySequence(QApplication.focusWidget() or self.canvas, QKeySequence(key))
+
+    def menu(self, text):
+        """Trigger the one entry that starts so."""
+        (action,) = (a for a in self.window.actions() if a.iconText().startswith(text))
+        action.trigger()
+
+    def answer(self, path):
+        """Type a name into the file dialog that is open."""
+        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+        assert not dialog.isVisible()
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def drop(self, path):
+        data, action, at = QMimeData(), Qt.DropAction.CopyAction, QPointF(300, 200)
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window, kind(at, action, data, LEFT, PLAIN))
 
     def pixel(self, place, view=None):
         if view is not None:

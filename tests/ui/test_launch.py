@@ -6,14 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QImage
 
 from svmstudio import system_libraries
 from svmstudio.errors import DisplayError
 from svmstudio.ui.display import prepare_display
-from tests.ui.driver import LEFT, PLAIN
 
 TABLE = "id,age,pay,kind,height\n" + "".join(
     f"{k + 1},{20 + k * 7 % 31},{30000 + k * 9173 % 41000},{'ab'[k % 2]},{1.5 + k * 3 % 7 / 10}\n"
@@ -76,15 +73,14 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
 def test_ctrl_c_in_mid_solve_exits_cleanly(environment):
     script = """
 import sys
-from svmstudio.cli import window
+from svmstudio.cli import starting
 from svmstudio.cli.main import main
 from svmstudio.ui.studio import Studio
 from svmstudio.kernels import Rbf
 from tests.scenes import sample
-window.first_scene = lambda: sample("overlapping", 20000, kernel=Rbf(50), C=1e5)
+starting.first_scene = lambda: sample("overlapping", 20000, kernel=Rbf(50), C=1e5)
 deliver = Studio._deliver
-Studio._deliver = lambda self, frame: (print(frame.timeline.recorded, flush=True), deliver(self,
-frame))
+Studio._deliver = lambda self, f: (print(f.timeline.recorded, flush=True), deliver(self, f))
 sys.exit(main([]))
 """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -118,12 +114,7 @@ for labels in (["no", "yes"], [-1, 1]):
 
 
 def drop(app, path):
-    data, action = QMimeData(), Qt.DropAction.CopyAction
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    QApplication.sendEvent(
-        app.window, QDragEnterEvent(QPointF(500, 300), action, data, LEFT, PLAIN)
-    )
-    QApplication.sendEvent(app.window, QDropEvent(QPointF(500, 300), action, data, LEFT, PLAIN))
+    app.drop(path)
     app.settle()
 
 

@@ -7,6 +7,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.svm import SVC, SVR
 
+from svmstudio.scene import edits
 from svmstudio.scene.scene import Validation
 from svmstudio.tuning.splits import folds_of
 from svmstudio.ui.tuning import open_tests
@@ -55,7 +56,7 @@ def test_test_points_are_scored_and_never_train(app):
     assert len(app.scene.points) == 30
     assert app.figures["test error"] == percent(1 - table.trace() / 1000)
     assert words.endswith("A {} {} B {} {}".format(*table.ravel()))
-    assert "The best possible is 11.9%" in words
+    assert "On new points, the best possible is 11.9%" in words
     app.press("None")
     assert "test error" not in card(app, "Test results")
 
@@ -187,7 +188,7 @@ def test_a_pinned_model_stays_while_the_other_is_edited(app):
     app.type("Penalty C, typed", "100")
     assert_canvas_is_a_direct_solve(app)
     ghost = np.vstack(app.studio.background.latest("pinned").field.boundary)
-    assert np.abs(pinned.decision_function(ghost)).max() < 0.01 and "Pinned" in app.words()
+    assert np.abs(pinned.decision_function(ghost)).max() < 0.01 and "Grey dots: RBF" in app.words()
     app.press("Beside")
     assert f"support vectors {len(pinned.support_)}" in app.words(large(app))
 
@@ -199,3 +200,31 @@ def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
     assert len(tiles) == 4
     app.click(tiles[1].centre, view=view)
     assert app.scene.options.kernel.name == "poly"
+
+
+@pytest.mark.parametrize("notation", ["−d²/σ²", "−γd²"])
+def test_every_width_is_written_in_the_chosen_notation(launch, notation):
+    app = launch(sample("moons", 40), tab="Kernel", size=(1600, 1200))
+    app.press(notation)
+    app.press("Tune by cross-validation")
+    app.until(lambda: "Chose" in app.status)
+    gamma = app.scene.options.kernel.gamma
+    written = f"γ = {number(gamma)}" if "γ" in notation else f"σ = {number(gamma**-0.5)}"
+    assert written in app.status
+    app.key("Ctrl+4")
+    app.press("Pin")
+    app.settle()
+    assert written in app.words()
+
+
+def test_giving_held_out_points_back_restores_the_problem(launch):
+    app = launch(before := edits.set_standardised(sample("clusters"), True), tab="Tune")
+    app.press("Hold out")
+    app.choose("Classes shown", "A against B")
+    assert "on 18 points of this pair" in card(app, "Test results")
+    assert "of all the classes" in card(app, "Validation result")
+    app.press("None")
+    assert (
+        app.scene.points.tolist() == before.points.tolist() and app.scene.scaling == before.scaling
+    )
+    assert app.scene.labels.tolist() == before.labels.tolist()

@@ -66,10 +66,10 @@ def vote_shapes(
                 optional=True,
             )
         )
-    total = (
-        f"f = {number(cast[cast > 0].sum())} {signed(cast[cast < 0].sum() or -0.0)} "
-        f"{signed(votes.b)} = {number(votes.f)}"
-    )
+    up, down = cast[cast > 0].sum(), cast[cast < 0].sum()
+    # The votes nearly cancel, so they need more digits than their sum.
+    digits = 3 + int(np.ceil(np.log10(np.clip(up / (abs(votes.f) or up or 1.0), 1, 1e5))))
+    total = f"f = {number(up, digits)} {signed(down, digits)} {signed(votes.b)} = {number(votes.f)}"
     answer = verdict(scene, report, votes.f)
     lines = (
         total + f": {answer}" * bool(answer),
@@ -137,8 +137,8 @@ def network_chart(subject: Subject, votes: Votes, probe: Floats, height: int) ->
     ):
         write(x, ys[0] + pitch, words, theme.muted)
     for y, similarity, weight in zip(ys[:shown], votes.similarities, votes.weights, strict=False):
-        write(0.45, y, number(similarity, 2))
-        write(0.6, y, number(weight))
+        write(0.45, y, number(similarity, 4 if abs(similarity) > 0.01 else 2))
+        write(0.6, y, number(weight, 4))
     for y, term in zip(ys, terms, strict=True):
         write(
             0.75,

@@ -85,7 +85,10 @@ def map_chart(found: Map, options: Options, theme: Theme) -> Plot:
     ]
     plot.legend = [
         (star, f"best {error_text(least, options.task)}"),
-        (Marker("square", 9, _HEAT[-1], Stroke(theme.muted)), error_text(most, options.task)),
+        (
+            Marker("square", 9, _HEAT[-1], Stroke(theme.muted)),
+            f"worst {error_text(most, options.task)}",
+        ),
         (Marker("circle", 11, None, ring.outline), "now"),
         *([(Marker("square", 9, theme.line), "no solution")] if np.isnan(errors).any() else []),
     ]

@@ -59,7 +59,11 @@ def canvas_plot(studio: Studio, theme: Theme, for_export: bool = False) -> Plot:
 
 def shown_frame(studio: Studio) -> Frame | None:
     """The frame whose figures belong over the canvas."""
-    return (questions.fold(studio).value or studio.frame) if studio.scene.show.answer else None
+    fold: Frame | None = questions.fold(studio).value
+    if fold is None:
+        return studio.frame
+    named = tuple((value, name.replace("test", "held-out")) for value, name in fold.figures)
+    return replace(fold, figures=named)
 
 
 def _fold(studio: Studio, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
@@ -88,7 +92,11 @@ def _pinned(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) ->
         ]
         figures = ", ".join(f"{caption} {value}" for value, caption in scores)
         extras.above.append(
-            Card((f"Grey dots: {model_name(frame.scene)}", figures), "top right", titled=True)
+            Card(
+                (f"Grey dots: {model_name(frame.scene, studio.scene.show.notation)}", figures),
+                "top right",
+                titled=True,
+            )
         )
 
 
@@ -99,7 +107,7 @@ def _guess(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> 
     best = frame.report.solution if frame and frame.report and frame.timeline.finished else None
     if found and best and studio.scene.show.answer:
         verdict = verdict_on(found, best.objective)
-        extras.above.append(Card(("Your line, in green", verdict), "top right", titled=True))
+        extras.above.append(Card(verdict, "top right", theme.colour(2), titled=True))
 
 
 def _picked(studio: Studio) -> int | None:

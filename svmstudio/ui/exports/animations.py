@@ -39,6 +39,7 @@ def save_animation(
     scene, theme = studio.scene, studio.theme
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None))
     viewport = sheet_viewport(studio, scene, sheet, "One line")
+    colours = (theme.accent, theme.ink, *theme.classes[: len(scene.classes)])
 
     def work() -> Generator[_Order | None, None, None]:
         pictures, times = [], []
@@ -46,7 +47,7 @@ def save_animation(
             order = _Order(shot, Future()) if shot else None
             yield order
             if order:
-                pictures.append(indexed((yield from awaited(order.painted))))
+                pictures.append(indexed((yield from awaited(order.painted)), colours))
                 times.append(order.shot.milliseconds)
         content = yield from aside(partial(gif, pictures, times))
         write_atomically(path, content)
@@ -60,7 +61,7 @@ def save_animation(
             shot: Shot = outcome.value.shot
             plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
             plot.shapes.append(Card((shot.title,), "top left", titled=True))
-            plot.caption = ", ".join(f"{name} {value}" for value, name in shot.frame.figures[:3])
+            plot.caption = " · ".join(f"{name}: {value}" for value, name in shot.frame.figures[:3])
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
     studio.background.run(Job(f"film {path}", object(), work, True, "Filming"), arrived)

@@ -29,13 +29,14 @@ class ExportDialog(QDialog):
     def __init__(self, window: QWidget, canvas: PlotView) -> None:
         super().__init__(window)
         self.setWindowTitle("Export a picture")
-        self.setObjectName("side")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         charts = [view for view in window.findChildren(ChartView) if view.isVisible()]
         self._views: list[PlotView] = [canvas, *charts]
         self._what, self._form = QComboBox(), QComboBox()
         self._what.addItems([view.accessibleName() for view in self._views])
         self._sides = QSpinBox(suffix=" px"), QSpinBox(suffix=" px")
+        for side in self._sides:
+            side.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._copy = button("Copy", "Put the picture on the clipboard.", self._to_clipboard)
         save = button("Save…", "Choose a file for it.", self._to_file)
         form = QFormLayout(self)

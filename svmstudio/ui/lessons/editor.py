@@ -120,7 +120,13 @@ def _step_rows(studio: Studio, window: QWidget) -> QWidget:
     )
     numbers.setMinimumContentsLength(10)
     retake = partial(writing.retake_step, studio, window)
+    show = button(
+        "Show its scene",
+        "Put this step's scene on the canvas. Undo brings the present one back.",
+        lambda: writing.show_step(studio, studio.desk.writing or 0),
+    )
     tools = row(
+        enabled_when(studio, show, lambda: not writing.shows_its_step(studio)),
         button("Use this scene", "Put the present scene and view into this step.", retake),
         button("Earlier", "Move this step up.", partial(writing.move_step, studio, -1)),
         button("Later", "Move this step down.", partial(writing.move_step, studio, 1)),

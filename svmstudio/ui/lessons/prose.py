@@ -12,6 +12,7 @@ from svmstudio.render.formulas import formula_html
 from svmstudio.ui.controls import follow_visible
 from svmstudio.ui.layouts import fill, label, scrolling
 from svmstudio.ui.lessons.readings import READINGS, reading_of
+from svmstudio.ui.lessons.writing import shows_its_step
 from svmstudio.ui.studio import Studio
 
 _SIZE, _SIZE_IN_COLUMN = 14.5, 17
@@ -31,7 +32,8 @@ def prose(studio: Studio, text: str, pixels: int, ratio: float) -> str:
             parts.append(formula_html(part[1:-1], pixels, theme.ink, ratio))
             parts.append("\u2060")  # no line break before a full stop
         elif part[1:-1] in READINGS:
-            value = escape(reading_of(studio, part[1:-1]))
+            live = studio.desk.lesson or shows_its_step(studio)
+            value = escape(reading_of(studio, part[1:-1]) if live else part)
             parts.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
         else:
             parts.append({"\n": "<br>", "\\$": "$"}.get(part, part))

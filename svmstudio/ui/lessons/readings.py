@@ -10,8 +10,10 @@ from svmstudio.analysis.feature_map import feature_map
 from svmstudio.analysis.report import Report, loss_term
 from svmstudio.analysis.typeset import polynomial
 from svmstudio.analysis.votes import votes_at
+from svmstudio.arrays import Floats
 from svmstudio.engine.frame import Frame
 from svmstudio.errors import InputError
+from svmstudio.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.machines.solution import Solution
 from svmstudio.render.charts.tuning import error_text
 from svmstudio.ui import questions
@@ -70,7 +72,7 @@ def _written(value: object) -> str:
     return number(value) if isinstance(value, float) else NOT_HERE if value is None else str(value)
 
 
-def _listed(values: np.ndarray) -> str:  # type: ignore[type-arg,unused-ignore]
+def _listed(values: Floats) -> str:
     shown = [number(value) for value in values[:_MOST_LISTED].tolist()]
     return f"({', '.join(shown + ['…'] * (len(values) > _MOST_LISTED))})"
 
@@ -97,6 +99,23 @@ def _validation(studio: Studio) -> Answer:
     return questions.estimate(studio) if studio.scene.tunable else Answer(done=True)
 
 
+def _width(studio: Studio) -> float | None:
+    kernel, notation = studio.scene.options.kernel, NOTATIONS[studio.scene.show.notation]
+    return (
+        notation.value(kernel.gamma)
+        if isinstance(kernel, Rbf) and notation.factor
+        else kernel.width
+    )
+
+
+def _lit_slack(studio: Studio) -> str:
+    def read(_: Frame, report: Report) -> float | None:
+        rows = studio.selection[studio.selection < len(report.slack)]
+        return float(report.slack[rows].sum()) if len(rows) else None
+
+    return _of_report("", read).read(studio)
+
+
 def _setting(meaning: str, read: Callable[[Studio], object]) -> Reading:
     return Reading(meaning, lambda studio: _written(read(studio)))
 
@@ -104,7 +123,10 @@ def _setting(meaning: str, read: Callable[[Studio], object]) -> Reading:
 READINGS = {
     "points": _setting("how many points there are", lambda s: len(s.scene.points)),
     "C": _setting("the penalty C", lambda s: s.scene.options.C),
-    "sigma": _setting("the RBF width σ", lambda s: s.scene.options.kernel.width),
+    "sigma": _setting("the RBF width σ", _width),
+    "mean_distance": _of_answer(
+        "the mean distance between points", questions.mean_distance, lambda found, _: found
+    ),
     "nu": _setting("the fraction ν", lambda s: s.scene.options.nu),
     "epsilon": _setting("the tube's ε", lambda s: s.scene.options.epsilon),
     "support_vectors": _of_report("points with α > 0", lambda _, r: r.support.sum()),
@@ -112,6 +134,7 @@ READINGS = {
     "free": _of_report("the other support vectors", lambda _, r: (r.support & ~r.bounded).sum()),
     "errors": _of_report("training errors, or outliers", lambda _, r: r.wrong.sum()),
     "slack": _of_report("total slack Σξ", lambda _, r: float(np.nansum(r.slack))),
+    "lit_slack": Reading("the slack of the selected points", _lit_slack),
     "machines": _of_report("two-class machines", lambda _, r: len(r.fitted.solutions)),
     "rmse": _of_report(
         "training RMSE of a regression", lambda _, r: float(np.sqrt(np.mean(r.margins**2)))
@@ -142,7 +165,7 @@ READINGS = {
     "validation_error": _of_answer(
         "the error by the Tune tab's validation",
         _validation,
-        lambda found, scene: error_text(found.error, scene.task),
+        lambda found, scene: error_text(found.error, scene.task) if scene.show.answer else HIDDEN,
     ),
     "negative_eigenvalues": _of_answer(
         "how many eigenvalues of K are negative", questions.spectrum, lambda s, _: s.negative

@@ -39,6 +39,11 @@ def show_step(studio: Studio, index: int) -> None:
     playing.stage(studio, step.staging)
 
 
+def shows_its_step(studio: Studio) -> bool:
+    steps, index = studio.desk.draft.steps, studio.desk.writing
+    return index is not None and bool(steps) and steps[index].scene.problem == studio.scene.problem
+
+
 def add_step(studio: Studio, window: QWidget) -> None:
     desk, steps = studio.desk, list(studio.desk.draft.steps)
     if len(steps) == MOST_STEPS:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from svmstudio.ui.controls import Option, Segmented, follow
-from svmstudio.ui.layouts import fill, label, row
+from svmstudio.ui.layouts import fill, row
 from svmstudio.ui.studio import Studio
+from svmstudio.ui.views.chart import answer_hidden
 from svmstudio.ui.views.kernel_tab import kernel_tab
 from svmstudio.ui.views.points_tab import points_tab
 from svmstudio.ui.views.solver_tab import solver_tab
@@ -31,8 +31,7 @@ class Inspector(QWidget):
         tabs = Segmented(
             studio, options, lambda: studio.desk.tab, lambda tab: studio.arrange(tab=tab), "tab"
         )
-        self._hidden = label("The answer is hidden.", "hint")
-        self._hidden.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hidden = answer_hidden()
         top = row(tabs, margins=(8, 0, 10, 0))
         fill(QVBoxLayout(self), top, (self._stack, 1), (self._hidden, 1), spacing=2)
         follow(studio, self._refresh)

@@ -21,7 +21,7 @@ from svmstudio.ui.controls import Chooser, Option, Segmented, button, live_label
 from svmstudio.ui.layouts import column
 from svmstudio.ui.number_control import NumberControl
 from svmstudio.ui.studio import Studio
-from svmstudio.wording import number, rounded
+from svmstudio.wording import number
 
 _KERNEL_TIPS = {
     "linear": "A straight boundary. K steps through the kernels.",
@@ -163,19 +163,15 @@ def _width(studio: Studio, compact: bool) -> QWidget:
         assert isinstance(kernel, Rbf)
         return kernel.gamma
 
-    def sigma() -> float:
-        return rounded(1 / math.sqrt((factor() or 2) * gamma()), 12)
-
     def edit(scene: Scene, value: float) -> Scene:
-        scale = factor()
-        return edits.set_kernel(scene, Rbf(1 / scale / value**2 if scale else value))
+        return edits.set_kernel(scene, Rbf(NOTATIONS[scene.show.notation].gamma(value)))
 
     control = NumberControl(
         studio,
         lambda: SIGMA if factor() else Rbf.parameters[0],
-        lambda: sigma() if factor() else gamma(),
+        lambda: NOTATIONS[studio.scene.show.notation].value(gamma()),
         edit,
-        lambda: f"γ = {number(gamma())}" if factor() else f"σ = {number(sigma())}",
+        lambda: f"γ = {number(gamma())}" if factor() else f"σ = {number((2 * gamma()) ** -0.5)}",
         compact,
     )
     return shown_when(studio, control, lambda: studio.scene.options.kernel.name == Rbf.name)

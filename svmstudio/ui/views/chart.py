@@ -20,7 +20,7 @@ from svmstudio.ui import commands
 from svmstudio.ui.background import Answer
 from svmstudio.ui.canvas.keyboard import ENTER, WAYS
 from svmstudio.ui.controls import button, checked_when, follow, icon_button, live_label, shown_when
-from svmstudio.ui.layouts import column, describe, on_paper, row
+from svmstudio.ui.layouts import column, describe, label, on_paper, row
 from svmstudio.ui.plot_view import PlotView
 from svmstudio.ui.studio import Studio
 
@@ -83,8 +83,6 @@ def with_subject(stage: Stage, draw: Callable[[Stage, Subject], Plot]) -> Plot:
         return Plot.saying(
             "There is no solution to show." if frame and frame.refusal else "Solving…"
         )
-    if not stage.studio.scene.show.answer:
-        return Plot.saying("The answer is hidden.")
     if frame.report.solution is None:
         return Plot.saying(PICK_A_PAIR)
     return draw(stage, Subject(frame, frame.report, frame.report.solution, stage.theme, selection))
@@ -196,6 +194,12 @@ class ChartView(PlotView):
         )
         travel, self._last = pixel - self._last, pixel
         return Pointer(place, next(under, None), travel, gesture, dragged)
+
+
+def answer_hidden() -> QWidget:
+    made = label("The answer is hidden.", "hint")
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
 
 
 def opener(studio: Studio, name: str, text: str, tip: str) -> QWidget:

@@ -61,6 +61,8 @@ def kernel_tab(studio: Studio) -> QWidget:
             opener(studio, "network", "Network", charts.NETWORK.help),
             spacing=4,
         ),
+        label("Your own kernel, in dot, dist, x1, x2, z1, z2", "heading", wrap=True),
+        _formula(studio),
         small_chart(studio, charts.GRAM),
         small_chart(studio, charts.SPECTRUM),
         live_label(studio, verdict, "card", lazy=True),
@@ -75,9 +77,6 @@ def kernel_tab(studio: Studio) -> QWidget:
                 "Ghost the boundary that would result without the selected point.",
             ),
         ),
-        label("Your own kernel", "heading"),
-        _formula(studio),
-        label("In dot, dist, x1, x2, z1 and z2. Enter trains it.", "hint", wrap=True),
         shown_when(studio, _notation(studio), lambda: studio.scene.options.kernel.width),
         label("Prior knowledge", "heading"),
         _weight(studio, 0),
@@ -92,10 +91,11 @@ def kernel_tab(studio: Studio) -> QWidget:
 
 def _formula(studio: Studio) -> QWidget:
     def text() -> str:
-        kernel = studio.scene.options.kernel
-        return kernel.text if isinstance(kernel, Formula) else ""
+        known = (studio.scene.chosen.kernel, *studio.scene.other_kernels)
+        return next((kernel.text for kernel in known if isinstance(kernel, Formula)), "")
 
     entry = Entry(studio, text, partial(commands.set_formula, studio), keeps_refused=True)
+    entry.returnPressed.connect(lambda: entry.isModified() or commands.set_formula(studio, text()))
     entry.setPlaceholderText("exp(-dist) + (dot + 1)^2")
     describe(
         entry,

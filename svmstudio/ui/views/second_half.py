@@ -12,7 +12,7 @@ from svmstudio.ui.controls import Chooser, Option, follow, icon_button
 from svmstudio.ui.layouts import column, fill, on_paper, row
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views import pages, race
-from svmstudio.ui.views.chart import Chart, ChartView
+from svmstudio.ui.views.chart import Chart, ChartView, answer_hidden
 from svmstudio.ui.views.columns import columns_pane
 from svmstudio.ui.views.features import features_pane
 from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
@@ -56,6 +56,10 @@ PANES = {
 }
 
 
+# The views that give nothing away while the answer is hidden.
+_NO_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
+
+
 def open_pane(studio: Studio) -> str | None:
     """The view that was asked for, while it means something for this scene."""
     name = studio.desk.second
@@ -67,6 +71,8 @@ class SecondHalf(QWidget):
         super().__init__()
         self._studio, self._stack = studio, QStackedWidget()
         self._built: dict[str, QWidget] = {}
+        self._hidden = answer_hidden()
+        self._stack.addWidget(self._hidden)
 
         def options() -> list[Option]:
             return [
@@ -104,7 +110,9 @@ class SecondHalf(QWidget):
 
     def _refresh(self) -> None:
         name = open_pane(self._studio)
-        if name is not None:
+        if name is not None and not (self._studio.scene.show.answer or name in _NO_ANSWER):
+            self._stack.setCurrentWidget(self._hidden)
+        elif name is not None:
             if name not in self._built:
                 self._built[name] = PANES[name].build(self._studio)
                 self._stack.addWidget(self._built[name])

@@ -21,8 +21,6 @@ from svmstudio.wording import number
 def step_sentence(frame: Frame | None) -> str:
     if frame is None or frame.report is None:
         return "There is no solution; the status line says why." if frame else "Solving…"
-    if not frame.scene.show.answer:
-        return "The answer is hidden."
     found, timeline, step = frame.report.solution, frame.timeline, frame.step
     if found is None:
         return (

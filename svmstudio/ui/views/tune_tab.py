@@ -58,6 +58,7 @@ def _estimate(studio: Studio) -> str:
         return answer.refusal or "Validating…\n"
     error, method = error_text(found.error, scene.task), scene.validation.method
     name = "RMSE" if scene.task == Task.REGRESS else "error"
+    name += " of all the classes:" * bool(scene.watched)
     if method == "holdout":
         return f"Holdout {name} {error}, on {percent(scene.validation.share)} of the points."
     if method == "k-fold":
@@ -97,12 +98,12 @@ def _scores(studio: Studio) -> str:
         return f"{words}. The test points cannot be scored. {escape(marks.refusal)}"
     words += (
         f", test {name} <b>{error_text(marks.error, scene.task)}</b> on "
-        f"{len(marks.wrong):,} points."
+        f"{marks.counted:,} points{' of this pair' * bool(scene.watched)}."
         if marks
         else "."
     )
     if (best := questions.best_possible(studio).value) and not scene.watched:
-        words += f" The best possible is {error_text(best.error, scene.task)}."
+        words += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     if marks is None or marks.confusion is None or len(marks.confusion) != len(scene.classes):
         return words
     names = [

@@ -42,6 +42,8 @@ def _tunable(scene: Scene) -> bool:
 def _greyed(answer: Answer, draw: Callable[[Any], Plot]) -> Plot:
     plot = of_answer(answer, draw)
     plot.stale = answer.stale or (bool(answer.refusal) and answer.value is not None)
+    if answer.refusal and answer.value is not None:
+        plot.shapes.append(Card((answer.refusal,), "top"))
     return plot
 
 
@@ -64,8 +66,10 @@ def _turn(studio: Studio, pointer: Pointer, *knobs: Knob | None) -> None:
 def _map(stage: Stage) -> Plot:
     scene, answer = stage.studio.scene, questions.tuning_map(stage.studio)
     plot = _greyed(answer, lambda found: charts.map_chart(found, scene.options, stage.theme))
-    if answer.value and (stage.size[1] > stage.theme.px(300) or tuning.sampled(scene)):
+    if answer.value and stage.size[1] > stage.theme.px(300):
         plot.caption = f"Validation error by {_method(scene)}; lighter is better. Drag across it."
+    elif answer.value and (tuning.sampled(scene) or scene.validation.method == "loo"):
+        plot.caption = f"By {_method(scene)}."
     return plot
 
 
@@ -213,7 +217,7 @@ def _four_kernels(stage: Stage) -> Plot:
     def draw(frames: list[Frame]) -> Plot:
         tiles = [Tile(f.scene, f.report, f.field, str(f.refusal or "")) for f in frames]
         titles: list[tuple[str, ...]] = [
-            (model_name(f.scene, brief=True), _briefly(f)) for f in frames
+            (model_name(f.scene, scene.show.notation, brief=True), _briefly(f)) for f in frames
         ]
         chosen = list(KERNELS).index(name) if (name := scene.options.kernel.name) in KERNELS else -1
         plot = tiles_chart(tiles, titles, chosen, stage.studio.selection, stage.size, stage.theme)
@@ -261,7 +265,9 @@ def _pinned(stage: Stage) -> Plot:
     plot.caption = (
         ", ".join(f"{caption} {value}" for value, caption in frame.figures) if frame else ""
     )
-    plot.shapes.append(Card((f"Pinned: {model_name(scene)}",), "top right"))
+    plot.shapes.append(
+        Card((f"Pinned: {model_name(scene, studio.scene.show.notation)}",), "top right")
+    )
     return plot
 
 

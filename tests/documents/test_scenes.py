@@ -1,0 +1,197 @@
+import json
+import math
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from svmstudio.documents.container import is_document
+from svmstudio.documents.lessons import Lesson, Staging, Step, lesson_file
+from svmstudio.documents.preferences import read_preferences, update_preferences
+from svmstudio.documents.reading import read_stored
+from svmstudio.documents.scenes import scene_file
+from svmstudio.errors import InputError
+from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
+from svmstudio.machines.options import Options, Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.table import MACHINES
+from svmstudio.scene import scene as scenes
+from svmstudio.scene.scene import Draw, Scene, Show, Validation
+from svmstudio.scene.view import Camera, View
+from svmstudio.tuning.curves import MARGIN
+
+FROZEN = Path(__file__).parent / "frozen"
+PLAIN = Scene(np.array([[0.5, 1], [2, -1]]), np.array([0, 1]))
+FULL = Scene(
+    points=np.array([[0.1, 1 / 3], [1e9, -2.0], [5e-324, 7.0]]),
+    labels=np.array([0, 2, 1]),
+    classes=("Adélie", '=1 "b"', "<i>"),
+    axes=("bill\tlength", "质量"),
+    title="Everything",
+    notes="Two\nlines",
+    draw=Draw("spirals", 77, 0.25, 9),
+    scaling=Scaling((1.5, -2.0), (0.5, 4.0)),
+    axis_weights=(2.0, 0.25),
+    chosen=Options(
+        Task.CLASSIFY, "svc", Polynomial(4, 0.5, -1.0), math.inf, 0.3, 0.7, 1e-5, {0: 2.0, 2: 0.0},
+        "absorbed", "ovr", "chunking", 12, 5,
+    ),
+    other_kernels=(Rbf(0.125), Formula("dot^2 + 1"), Linear(), Sigmoid(0.25, 1.0)),
+    focus=(None, 2),
+    component=3,
+    show=Show(False, False, False, True, True, False, "gamma", True, True, 2, True, True, 1, True),
+    tests=scenes.Tests(np.array([[3.0, 4.0]]), np.array([1]), "held out", np.array([2])),
+    validation=Validation("loo", 7, 0.4, 3),
+    probe=(0.25, -0.5),
+    guess=((0.0, 1.0), (2.0, 3.0)),
+    pinned=PLAIN,
+    snap=True,
+    view=View(-1.0, 2.0, -3.0, 4.5),
+)  # fmt: skip
+STAGING = Staging("lift", "Kernel", (0, 2), 4, True, Camera(0.5, -0.25), True, MARGIN)
+LESSON = Lesson("Mine", (Step(PLAIN), Step(FULL, STAGING, "Two", "$w$ is {w}", "Drag")), 1)
+UNSAVED = ("source", "lineage")
+
+
+def assert_same(found, wanted):
+    if isinstance(wanted, Scene | scenes.Tests | Lesson | Step):
+        for field in fields(wanted):
+            if field.name not in UNSAVED:
+                assert_same(getattr(found, field.name), getattr(wanted, field.name))
+    elif isinstance(wanted, np.ndarray):
+        assert (found.dtype, found.shape, found.tobytes()) == (
+            wanted.dtype,
+            wanted.shape,
+            wanted.tobytes(),
+        )
+    elif isinstance(wanted, tuple):
+        for pair in zip(found, wanted, strict=True):
+            assert_same(*pair)
+    else:
+        assert found == wanted
+
+
+@pytest.fixture(scope="module")
+def reopen(tmp_path_factory):
+    path = tmp_path_factory.mktemp("scenes") / "scene.json"
+
+    def reopen(content):
+        path.write_bytes(content)
+        return read_stored(path)
+
+    return reopen
+
+
+def test_the_full_scene_sets_every_field():
+    for value in (FULL, FULL.show, FULL.validation):
+        usual = type(value)()
+        names = [field.name for field in fields(value) if field.name not in UNSAVED]
+        assert not [n for n in names if repr(getattr(value, n)) == repr(getattr(usual, n))]
+
+
+@pytest.mark.parametrize(("name", "wanted"), [("scene-1.json", FULL), ("lesson-1.json", LESSON)])
+def test_every_released_version_opens_whole(name, wanted):
+    assert_same(read_stored(FROZEN / name), wanted)
+
+
+def test_released_preferences_open():
+    assert read_preferences(FROZEN / "preferences-1.json") == {
+        "theme": "dark", "text_scale": 1.3, "watch": False, "tab": "Tune", "recent": ["a.csv"],
+    }  # fmt: skip
+
+
+def test_scenes_and_lessons_reopen_exactly(reopen):
+    assert_same(reopen(scene_file(FULL)), FULL)
+    assert_same(reopen(scene_file(Scene())), Scene())
+    assert_same(reopen(lesson_file(LESSON)), LESSON)
+
+
+coordinates = st.floats(-1e150, 1e150)
+words = st.text(st.characters(exclude_categories=["Cs"]), max_size=12)
+
+
+@given(
+    st.lists(st.tuples(coordinates, coordinates, st.integers(0, 2)), max_size=120),
+    st.lists(words, min_size=3, max_size=10, unique=True),
+    words,
+    st.sampled_from(list(MACHINES.values())),
+    st.floats(1e-300, 1e300),
+)
+def test_any_scene_reopens_exactly(reopen, rows, classes, notes, machine, penalty):
+    table = np.array(rows, float).reshape(-1, 3)
+    scene = replace(
+        FULL,
+        points=table[:, :2].copy(),
+        labels=table[:, 2].astype(np.int64),
+        classes=tuple(classes),
+        notes=notes,
+        chosen=replace(FULL.chosen, task=machine.tasks[-1], model=machine.name, C=penalty),
+        view=View.around(table[:, :2]),
+    )
+    assert_same(reopen(scene_file(scene)), scene)
+
+
+def test_a_title_from_an_undecodable_file_name_is_kept(reopen):
+    assert reopen(scene_file(replace(PLAIN, title="caf\udce9.csv"))).title == "caf\udce9.csv"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_scene_saved_again_by_an_editor_is_still_one(tmp_path, encoding):
+    text = json.dumps(json.loads(scene_file(FULL)), sort_keys=True, indent=8, ensure_ascii=False)
+    (path := tmp_path / "scene.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert is_document(path)
+    assert_same(read_stored(path), FULL)
+
+
+def test_a_newer_version_is_refused_by_name(reopen):
+    with pytest.raises(InputError, match=r"scene\.json.*version 7.*up to version 1.*Update"):
+        reopen(scene_file(PLAIN).replace(b'"version": 1', b'"version": 7'))
+
+
+def test_newer_preferences_are_left_alone(tmp_path):
+    content = '{"format": "svmstudio-preferences", "version": 2, "theme": "sepia"}'
+    (path := tmp_path / "preferences.json").write_text(content)
+    update_preferences(path, {"theme": "dark"})
+    assert path.read_text() == content and read_preferences(path) == {}
+
+
+def test_a_fault_is_named_by_its_place(reopen):
+    with pytest.raises(InputError, match=r"steps\[2\]\.scene\.points\[2\] must be \[x, y, class\]"):
+        reopen(lesson_file(LESSON).replace(b"-2.0, 2]", b"-2.0, 3]"))
+
+
+junk = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | words | st.just(10**400),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(words, inner, max_size=2),
+    max_leaves=6,
+)
+
+
+def places_in(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places_in(value[key])
+
+
+@given(st.lists(junk, min_size=5, max_size=5), st.randoms(use_true_random=False))
+def test_garbage_in_any_place_only_raises_our_error(reopen, values, random):
+    for value in values * 4:
+        document = json.loads(lesson_file(LESSON))
+        holder, key = random.choice(list(places_in(document)))
+        holder[key] = value
+        try:
+            lesson = reopen(json.dumps(document).encode())
+        except InputError as refusal:
+            assert str(refusal).startswith("Cannot open scene.json. ")
+        else:
+            assert_same(reopen(lesson_file(lesson)), lesson)
+
+
+@given(st.binary(max_size=30), st.integers(0, 1500))
+def test_a_cut_or_damaged_file_only_raises_our_error(reopen, noise, length):
+    with pytest.raises(InputError):
+        reopen(scene_file(FULL)[:-3][:length] + b"\0" + noise)

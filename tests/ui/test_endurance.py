@@ -1,0 +1,35 @@
+"""SVMSTUDIO_ACTIONS and SVMSTUDIO_SEED make a longer or another run; -s shows its memory."""
+
+import gc
+import os
+from pathlib import Path
+
+from tests.ui.random_user import RandomUser
+
+ACTIONS = int(os.environ.get("SVMSTUDIO_ACTIONS", "400"))
+SEED = int(os.environ.get("SVMSTUDIO_SEED", "1"))
+
+
+def megabytes():
+    status = Path("/proc/self/statm")
+    return int(status.read_text().split()[1]) // 256 if status.exists() else "?"
+
+
+def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
+    user = RandomUser(launch, tmp_path, SEED)
+    try:
+        for done in range(1, ACTIONS + 1):
+            with qtbot.capture_exceptions() as raised:
+                user.act()
+            logged = [record.exc_info for record in caplog.records if record.exc_info]
+            for _, error, _ in raised + logged:
+                raise error
+            if done % 1000 == 0:
+                gc.collect()
+                print(f"{done:,} actions, {user.checked} pictures checked, {megabytes()} MB")
+    except BaseException:
+        print("The last actions:", *user.done[-12:], sep="\n  ")
+        raise
+    finally:
+        user.finish()
+    assert user.checked > ACTIONS / 200
