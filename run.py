@@ -140,6 +140,7 @@ def provide_environment(extras: str) -> str:
             [str(python), "-m", "svmstudio.machines.warm_up"],
             "Please report this.",
         )
+        step("Compiling the rest", [str(python), "-m", "compileall", "-q", "svmstudio"])
         stamp.write_text(wanted)
     return str(python)
 

@@ -2,61 +2,79 @@
 
 import zlib
 from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # An unsigned index spares numba its check for negative ones, which stops a loop vectorising.
-uint = numba.uint64
+uint: Any = np.uint64
+_compilations: list[object] = []
 
 
 def compiled(function: F) -> F:
     """Compile on first use, keeping IEEE arithmetic but for fused multiply-adds."""
-    return _compile(function, {"contract"})
+    return cast(F, Loop(function, {"contract"}))
 
 
 def compiled_sum(function: F) -> F:
     """As `compiled`, and additions may be reordered so that a sum vectorises."""
-    return _compile(function, {"contract", "reassoc"})
+    return cast(F, Loop(function, {"contract", "reassoc"}))
 
 
-def _compile(function: F, fastmath: set[str]) -> F:
-    function.__qualname__ += _callee_digest(function)
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no cache folder is writable
-        return cast(F, numba.njit(**options)(function))
+def is_compiling() -> bool:
+    return bool(_compilations)
+
+
+class Loop:
+    """Stands for numba's dispatcher until it is used, so that the window opens without numba."""
+
+    def __init__(self, function: Callable[..., Any], fastmath: set[str]) -> None:
+        function.__qualname__ += _callee_digest(function)
+        self.function, self._fastmath = function, fastmath
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.dispatcher(*arguments)
+
+    @cached_property
+    def dispatcher(self) -> Any:
+        options = {"nogil": True, "error_model": "numpy", "fastmath": self._fastmath}
+        try:
+            return _numba().njit(cache=True, **options)(self.function)
+        except RuntimeError:  # no cache folder is writable
+            return _numba().njit(**options)(self.function)
+
+    @property
+    def ready(self) -> bool:
+        return "dispatcher" in vars(self) and bool(getattr(self.dispatcher, "signatures", True))
 
 
 def _callee_digest(function: Callable[..., Any]) -> str:
     """numba's cache watches only a function's own file, so its name must follow its callees'."""
     digest = 0
     for name in function.__code__.co_names:
-        callee = getattr(function.__globals__.get(name), "py_func", None)
-        if callee is not None:
-            source = Path(callee.__code__.co_filename).read_bytes()
-            digest = zlib.crc32(source + callee.__qualname__.encode(), digest)
+        if isinstance(callee := function.__globals__.get(name), Loop):
+            source = Path(callee.function.__code__.co_filename).read_bytes()
+            digest = zlib.crc32(source + callee.function.__qualname__.encode(), digest)
     return f"_{digest:08x}" if digest else ""
 
 
-class _Watch(event.Listener):  # type: ignore[misc]
-    depth = 0
+@cache
+def _numba() -> Any:
+    import numba
+    from numba.core import event
+    from numba.extending import typeof_impl
 
-    def on_start(self, _: object) -> None:
-        self.depth += 1
+    class Watch(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: object) -> None:
+            _compilations.append(started)
 
-    def on_end(self, _: object) -> None:
-        self.depth -= 1
+        def on_end(self, _: object) -> None:
+            _compilations.pop()
 
-
-_watch = _Watch()
-event.register("numba:compile", _watch)
-
-
-def is_compiling() -> bool:
-    return _watch.depth > 0
+    event.register("numba:compile", Watch())
+    typeof_impl.register(Loop, lambda loop, _: numba.typeof(loop.dispatcher))
+    return numba

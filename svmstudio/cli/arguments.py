@@ -48,7 +48,7 @@ def window_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="data, a scene or a lesson"
     )
-    _add_data_flags(parser, scale=None)
+    _add_data_flags(parser)
     _add_model_flags(parser)
     window = parser.add_argument_group("window")
     window.add_argument("--lesson", metavar="NAME", help="one of svmstudio lessons, or a file")
@@ -69,7 +69,7 @@ def fit_parser() -> argparse.ArgumentParser:
         "Without --model: svc for classes, svr for a quantity, and one-class if there is no label.",
     )
     parser.add_argument("file", type=Path, metavar="FILE", help="the data or scene to train on")
-    _add_data_flags(parser, scale="none")
+    _add_data_flags(parser)
     _add_model_flags(parser)
     results = parser.add_argument_group("results")
     results.add_argument("--test", type=Path, metavar="FILE", help="also score these rows")
@@ -136,7 +136,7 @@ def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser
     return parser
 
 
-def _add_data_flags(parser: argparse.ArgumentParser, scale: str | None) -> None:
+def _add_data_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("data")
     group.add_argument("--features", metavar="A,B", help="columns, by name or by number from 1")
     group.add_argument("--label", metavar="L", help="the column to predict")
@@ -146,7 +146,7 @@ def _add_data_flags(parser: argparse.ArgumentParser, scale: str | None) -> None:
         help="fill a missing feature with its mean, and keep the row",
     )  # fmt: skip
     group.add_argument(
-        "--scale", choices=("none", "standard"), default=scale,
+        "--scale", choices=("none", "standard"),
         help="standard gives each feature mean 0 and deviation 1",
     )  # fmt: skip
 

@@ -1,14 +1,15 @@
 """Where the parts of a plot go in a rectangle, and the map between its units and pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from svmstudio.arrays import Floats
-from svmstudio.render.shapes import Key, Plot
+from svmstudio.render.shapes import Axis, Key, Plot
 from svmstudio.render.theme import Theme
 from svmstudio.render.ticks import Ticks, ticks_for
 from svmstudio.scene.view import View
@@ -43,15 +44,17 @@ class Layout:
     legend: list[list[Key]]
     caption: QRectF
 
-    @property
+    @cached_property
     def scale(self) -> Floats:
         """Pixels a unit; negative upwards."""
         scale: Floats = np.array([self.area.width(), -self.area.height()]) / self.view.size
         return scale
 
     def to_pixels(self, places: Floats) -> Floats:
-        corner = np.array([self.area.left(), self.area.top()])
-        pixels: Floats = (places - (self.view.left, self.view.top)) * self.scale + corner
+        # An axis at a time, as NumPy is slow over rows of two.
+        pixels, (across, up) = np.empty(places.shape), self.scale
+        pixels[..., 0] = (places[..., 0] - self.view.left) * across + self.area.left()
+        pixels[..., 1] = (places[..., 1] - self.view.top) * up + self.area.top()
         return pixels
 
     def to_place(self, pixel: QPointF) -> Floats:
@@ -72,7 +75,28 @@ class Layout:
         return len(distances) - 1 - int(distances.argmin())
 
 
+@dataclass(frozen=True)
+class _Outline:
+    """All of a plot that its layout depends on, which a drag leaves as it is."""
+
+    view: View
+    axes: tuple[Axis, Axis] | None
+    units: tuple[float, ...] | None
+    legend: tuple[Key, ...]
+    spare_key: Key | None
+    caption: str
+
+
 def lay_out(plot: Plot, whole: QRectF, theme: Theme) -> Layout:
+    outline = _Outline(
+        plot.view, plot.axes, plot.units, (*plot.legend,), plot.spare_key, plot.caption
+    )
+    return _layout(outline, (whole.x(), whole.y(), whole.width(), whole.height()), theme)
+
+
+@lru_cache(32)
+def _layout(plot: _Outline, rect: tuple[float, float, float, float], theme: Theme) -> Layout:
+    whole = QRectF(*rect)
     text, px = metrics(LABEL_SIZE * theme.scale), theme.px
     line = text.height()
     area = whole.adjusted(px(4), px(6), -px(8), -px(4))
@@ -118,7 +142,7 @@ def key_width(key: Key, theme: Theme) -> float:
     return theme.px(KEY_WIDTH) + metrics(LABEL_SIZE * theme.scale).horizontalAdvance(key[1])
 
 
-def _rows(keys: list[Key], width: float, theme: Theme) -> list[list[Key]]:
+def _rows(keys: Sequence[Key], width: float, theme: Theme) -> list[list[Key]]:
     rows: list[list[Key]] = []
     used = np.inf
     for key in keys:

@@ -146,16 +146,19 @@ class _Brush:
         if len(seen) > _CROWD:  # of markers that hide each other, only the last is drawn
             cell = max(1.0, shape.styles[0].size * self.theme.scale * 0.6)
             columns = int(near.width() / cell) + 1
-            cells = ((pixels[seen] - (near.left(), near.top())) / cell).astype(np.int64)
+            column = ((x[seen] - near.left()) / cell).astype(np.int64)
+            line = ((y[seen] - near.top()) / cell).astype(np.int64)
             on_top = np.full(columns * (int(near.height() / cell) + 1), -1)
-            on_top[cells[:, 1] * columns + cells[:, 0]] = seen
+            on_top[line * columns + column] = seen
             seen = np.sort(on_top[on_top >= 0])
         which = np.zeros(len(seen), np.int64) if shape.which is None else shape.which[seen]
         if self.vector:
             for (across, down), style in zip(pixels[seen].tolist(), which.tolist(), strict=True):
                 draw_marker(self.painter, shape.styles[style], across, down, self.theme.scale)
         elif len(seen):
-            stamp_markers(self.painter, pixels[seen], shape.styles, which, self.theme.scale)
+            stamp_markers(
+                self.painter, pixels.take(seen, axis=0), shape.styles, which, self.theme.scale
+            )
 
     def _image(self, shape: shapes.Image) -> None:
         cells, extent = np.ascontiguousarray(shape.cells[::-1]), shape.extent

@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.analysis.field import Field
 from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
-from svmstudio.arrays import Floats, Ints
+from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.engine.film import has_steps
 from svmstudio.engine.frame import Frame
 from svmstudio.kernels.rbf import NOTATIONS, Rbf
@@ -94,7 +94,7 @@ def picture(
     shapes[above_shading:above_shading] = _test_points(scene, frame if report else None, theme)
     shapes += extras.below
     shapes += marks.halos(scene.points[selection], theme, size)
-    involved = np.ones(len(looks), bool)
+    involved: slice | Mask = slice(None)
     if scene.watched and scene.watched[0] is not None:
         involved = np.isin(scene.labels, np.array(scene.watched))
         shapes.append(

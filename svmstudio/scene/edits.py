@@ -120,10 +120,6 @@ def set_options(scene: Scene, **changes: Any) -> Scene:
     return scene if chosen == scene.chosen else replace(scene, chosen=chosen)
 
 
-def set_kernel_parameter(scene: Scene, name: str, value: Any) -> Scene:
-    return set_options(scene, kernel=replace(scene.chosen.kernel, **{name: value}))
-
-
 def kernel_named(scene: Scene, name: str) -> Kernel:
     """That kernel, with the settings that it last had in this scene."""
     known = (scene.chosen.kernel, *scene.other_kernels)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.compiling import compiled, uint
+from svmstudio.compiling import Loop, compiled, uint
 from svmstudio.solvers.lazy import Rows, given_rows, load_row
 from svmstudio.solvers.newton import newton_step
 from svmstudio.solvers.smo import CONVERGED, NOBODY, PAUSED, UNBOUNDED, extremes, gain, step_pair
@@ -176,4 +176,4 @@ def solve_block(gram: Floats, *rest: Any) -> tuple[int, int, int, int]:
 
 def fast_path_ready() -> bool:
     """Whether it has been compiled, or loaded from the cache."""
-    return bool(getattr(solve_rows, "signatures", True))
+    return isinstance(solve_rows, Loop) and solve_rows.ready

@@ -1,32 +1,38 @@
 """One sub-problem solved by Clarabel, an interior-point QP library, and then made exact."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
 from svmstudio.slices import Sliced, aside
+from svmstudio.solvers.elsewhere import elsewhere
 from svmstudio.solvers.fast import Block
 from svmstudio.solvers.newton import newton_step
 from svmstudio.solvers.warm import restore_sum
 
 MOST_VARIABLES = 1500
-_QUICK = 60
+_QUICK, _LARGE = 60, 300
+_NEEDED = ("gram", "residual", "beta", "lower", "upper", "edges")
 
 
 def solve_with_library(block: Block, tol: float) -> Sliced[None]:
     """Leave the block at its optimum, with every bounded multiplier exactly on its bound."""
     if len(block.beta) <= _QUICK:
         answer = _interior_point(block)
-    else:
+    elif len(block.beta) <= _LARGE:
         answer = yield from aside(lambda: _interior_point(block))
+    else:
+        arrays = SimpleNamespace(**{name: getattr(block, name) for name in _NEEDED})
+        answer = yield from aside(lambda: elsewhere(_interior_point, arrays))
     if np.isfinite(answer[0]).all():
         _land(block, *answer)
     # A near tie can be put on the wrong side of a bound; pair steps repair that, if it happens.
     yield from block.solve(tol, finish=False)
 
 
-def _interior_point(block: Block) -> tuple[Floats, Mask, Mask]:
+def _interior_point(block: Block | SimpleNamespace) -> tuple[Floats, Mask, Mask]:
     """The library's β, and which variables it holds at the lower and at the upper bound."""
     import clarabel  # the first picture does not need these
     from scipy import sparse

@@ -21,6 +21,7 @@ from svmstudio.engine.player import Player
 from svmstudio.errors import InputError
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.slices import busy_aside
+from svmstudio.solvers.elsewhere import second_process
 from svmstudio.ui.lessons import playing
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.window import Window
@@ -43,6 +44,7 @@ def running(studio: Studio, size: tuple[int, int] | None, geometry: str = "") ->
         collector = GarbageCollector(interval=5.0)  # on a worker, collecting Qt objects would crash
         stack.callback(gc.enable)
         stack.callback(collector.timer.stop)
+        stack.enter_context(second_process())
         stack.enter_context(threadpool_limits(1, "blas"))
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_INTERVAL)

@@ -79,7 +79,7 @@ def drags():
 def stalls():
     """The longest gap in a 2 ms timer on the interface thread, while the workers are busy."""
     app.application()
-    for size, second in ((1000, "race"), (50_000, None)):
+    for size, second in ((1000, "race"), (1000, "map"), (1000, "path"), (50_000, None)):
         studio = Studio(
             scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), Desk(second=second)
         )
@@ -103,8 +103,8 @@ plot, shown = Canvas.plot, []
 def timed(self):
     shown.append(time.time() - float(sys.argv[1]))
     if self.studio.frame and self.studio.frame.field and self.studio.frame.field.boundary:
-        print(f"window after {shown[0]:.1f} s, first boundary after {shown[-1]:.1f} s", end="",
-        flush=True)
+        words = f"window after {shown[0]:.1f} s, first boundary after {shown[-1]:.1f} s"
+        print(words, end="", flush=True)
         os._exit(0)
     return plot(self)
 Canvas.plot = timed
@@ -114,7 +114,9 @@ main([])
 
 def launches():
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_STATE_HOME"), folder)
+        environment = os.environ | dict.fromkeys(
+            ("NUMBA_CACHE_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME"), folder
+        )
         for which in ("first", "later"):
             command = [sys.executable, "-c", _LAUNCH, repr(time.time())]
             yield (

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,7 +8,7 @@ from hypothesis import strategies as st
 import svmstudio
 from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.slices import complete
-from svmstudio.solvers import fast, rows
+from svmstudio.solvers import elsewhere, fast, rows
 from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import OPTIMISERS
@@ -157,3 +159,13 @@ def test_a_step_by_hand():
 def test_the_whole_qp_refuses_too_many_points():
     with pytest.raises(ValueError, match="at most 1,500"):
         svmstudio.fit(*two_classes(0, 1501), solver="qp")
+
+
+def test_a_large_qp_gives_the_same_answer_in_the_second_process():
+    X = np.random.default_rng(0).normal(size=(320, 2))
+    y = X[:, 0] * X[:, 1] > 0
+    with elsewhere.second_process():
+        assert elsewhere.elsewhere(os.getpid) != os.getpid()
+        there = svmstudio.fit(X, y, solver="qp")
+    assert elsewhere.elsewhere(os.getpid) == os.getpid()
+    np.testing.assert_allclose(there.alpha, svmstudio.fit(X, y, solver="qp").alpha, atol=1e-9)

@@ -77,7 +77,7 @@ def test_the_lift_says_what_it_shows(launch, name, kernel, words):
 def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
     app = launch(sample("xor", kernel=Polynomial(), C=np.inf), tab="Kernel")
     app.press("φ and w")
-    app.until(lambda: "<b>f = x₁x₂</b>" in app.find("Explicit features").text())
+    app.until(lambda: "<b>f = <nobr>x₁x₂</nobr></b>" in app.find("Explicit features").text())
     app.click(app.scene.points[2])
     assert "for points 3 and 1" in app.find("Explicit features").text()
     app.type("Penalty C, typed", "1")

@@ -72,16 +72,18 @@ def map_chart(found: Map, options: Options, theme: Theme) -> Plot:
     ]
     palette = (*palettes.ramp(*_HEAT)[:255], palettes.ramp(theme.line, theme.line)[0])
 
-    def place(setting: Options) -> Floats:
-        at = xy(across.place(across.read(setting)), up.place(up.read(setting)) if up else 0)
+    def place(penalty: float, kernel: float) -> Floats:
+        at = xy(across.place(penalty), up.place(kernel) if up else 0)
         return at.clip((view.left, view.bottom), (view.right, view.top))
 
     star = Marker("star", 12, "#ffffff", Stroke("#000000", 1.2))
     ring = Marker("circle", 15, None, Stroke("#e8261c", 2.6))
     plot.shapes += [
         Image(cells, palette, view, smooth=False),
-        Markers(place(found.setting(options, *found.best)), (star,)),
-        Markers(place(options), (ring,)),
+        Markers(
+            place(across.values[found.best[1]], up.values[found.best[0]] if up else 0), (star,)
+        ),
+        Markers(place(across.read(options), up.read(options) if up else 0), (ring,)),
     ]
     plot.legend = [
         (star, f"best {error_text(least, options.task)}"),
