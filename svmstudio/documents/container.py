@@ -51,7 +51,7 @@ def _written(value: Any, indent: str) -> str:
 
 
 def is_document(path: Path) -> bool:
-    """By content: a JSON object that names one of our formats near its start or its end."""
+    """It names one of our formats near its start or its end, or is some other JSON object."""
     try:
         if not path.is_file():  # a pipe can be read only once
             return False
@@ -62,7 +62,8 @@ def is_document(path: Path) -> bool:
     except (OSError, ValueError):
         return False
     opens = re.match(rb"[\s\xef\xbb\xbf\xff\xfe]*\{", ends)
-    return bool(opens) and (b'"' + _PREFIX.encode() in ends or path.suffix == ".json")
+    named = re.search(rb'"format"\s*:\s*"' + _PREFIX.encode(), ends)
+    return bool(named or (opens and path.suffix == ".json"))
 
 
 def read_document(path: Path) -> tuple[str, Fields]:

@@ -1,5 +1,6 @@
 """The chosen columns of a table, as data to train or test on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.inputs import MOST_CLASSES
 from svmstudio.machines.options import Task
 from svmstudio.wording import count
+
+_AMOUNT = re.compile(r"[-+−]?\d[\d.,]*\s?[^\d\s.,]{1,8}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,7 @@ def _dataset(
         complete = rows if choice.fill_missing else _complete(rows, features, table)
         encodings = tuple(Encoding.of(column, complete, choice.one_hot) for column in features)
         notes += [encoding.note for encoding in encodings if encoding.categories]
-        notes += _ids_left_out(table, used)
+        notes += _ids_left_out(table, used) + _amounts_left_out(table, used)
     else:
         encodings = like.encodings
     values = [encoding.values(column) for encoding, column in zip(encodings, features, strict=True)]
@@ -161,6 +164,17 @@ def _ids_left_out(table: Table, used: list[Column]) -> list[str]:
     """Only where there was no header to go by."""
     ids = [c for c in table.columns if c.is_id and c.numeric and c not in used]
     return [f"Took {_names(ids)} for row ids."] if ids and not table.has_header else []
+
+
+def _amounts_left_out(table: Table, used: list[Column]) -> list[str]:
+    """Such as "39 mm", which someone may well have meant as a feature."""
+    return [
+        f"Left out {c.name}: cells such as {quoted(cells[0])} are not plain numbers. Put the unit "
+        "in the header to use it."
+        for c in table.columns
+        if c.texts and not (c.numeric or c in used)
+        if (cells := list(filter(None, c.texts[:20]))) and all(map(_AMOUNT.fullmatch, cells))
+    ][:3]
 
 
 def _classified(points: Floats, label: Column, rows: Mask, like: Dataset | None) -> Data:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from svmstudio.errors import InputError
 from svmstudio.formats.cells import tidy
@@ -30,6 +31,8 @@ class _Trial:
     """How many characters of a row end up in numbers."""
     leftovers: bool
     """Some cell still holds several numbers, or ends in another separator."""
+    between_digits: bool = False
+    """Most of the separators stand there."""
 
     @property
     def spaced(self) -> bool:
@@ -82,7 +85,7 @@ def _best(lines: list[str], separators: Sequence[str]) -> _Trial:
 
 def _is_comma(trials: Sequence[_Trial]) -> bool:
     """A comma alone may yet be a decimal mark between spaces."""
-    return all(trial.separator == "," for trial in trials)
+    return all(trial.separator == "," and trial.between_digits for trial in trials)
 
 
 def _try(lines: list[str], separator: str) -> _Trial | None:
@@ -103,7 +106,9 @@ def _try(lines: list[str], separator: str) -> _Trial | None:
         or (len(parts := word.split()) > 1 and all(map(is_number, parts)))
         for word in words
     )
-    return _Trial(separator, width, len(regular) / len(rows), digits, leftovers)
+    joins = [(a[-1:] + b[:1]).isdigit() for _, row in shown for a, b in pairwise(row)]
+    inside = sum(joins) > 0.7 * len(joins)
+    return _Trial(separator, width, len(regular) / len(rows), digits, leftovers, inside)
 
 
 def _comments(lines: list[str], trial: _Trial) -> list[Row]:

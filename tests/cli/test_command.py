@@ -192,3 +192,10 @@ def test_a_closed_pipe_is_quiet(file):
     done = run(file, stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_column_of_amounts_with_units_is_not_left_out_silently(tmp_path, capsys):
+    rows = [f"{k}.5 mm,{k * k % 7},{k * 3 % 5},{'ab'[k % 2]}" for k in range(12)]
+    (tmp_path / "a.csv").write_text("\n".join(["length,u,v,kind", *rows]))
+    assert main(["fit", str(tmp_path / "a.csv")]) == 0
+    assert "Left out length: cells such as '0.5 mm'" in capsys.readouterr().err
