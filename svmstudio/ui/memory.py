@@ -119,8 +119,8 @@ class Memory(QObject):
         def write() -> None:
             try:
                 write_atomically(path, content())
-            except InputError as refusal:
-                self._refused.emit(str(refusal.__cause__ or refusal))
+            except InputError:
+                self._refused.emit(str(path.parent))
             except Exception as error:
                 self._studio.fail(error)
 
@@ -132,10 +132,10 @@ class Memory(QObject):
             merged = with_recent(merged, path)
         update_preferences(self._preferences, {"recent": list(map(str, merged))})
 
-    def _warn(self, reason: str) -> None:
+    def _warn(self, folder: str) -> None:
         if not self._warned:
             self._warned = True
             self._studio.tell(
-                f"Your work cannot be kept automatically ({reason}). Use File ▸ Save to keep it "
-                "somewhere else."
+                f"Your work cannot be kept automatically: {folder} is full or cannot be written. "
+                "Use File ▸ Save."
             )

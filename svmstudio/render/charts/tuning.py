@@ -37,7 +37,7 @@ MEASURES = {
 }
 _AXES = {curves.SUPPORT: "count", curves.MARGIN: "width", curves.STEPS: "steps"}
 _HEAT = ("#fdf3b0", "#7ccba2", "#2f8fa8", "#2c4b86", "#1d1d45")
-_MOST_PATHS = 150
+_MOST_PATHS = 80
 
 
 def error_text(error: float, task: Task) -> str:
