@@ -47,7 +47,7 @@ def show(
     app.application()
     with app.running(Studio(scene, Desk()), None) as window:
         app.wait_until_closed(window)
-        edited = window.studio.scene
+        edited = window.studio.own_scene
     if task == Task.REGRESS:
         return edited.points[:, :1].copy(), edited.points[:, 1].copy()
     return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None

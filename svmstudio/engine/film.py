@@ -31,10 +31,6 @@ class Shot:
 Film = Generator[Shot | None, None, None]
 
 
-def has_steps(scene: Scene) -> bool:
-    return scene.machine.formulation is not None and not (scene.many_classes and not scene.watched)
-
-
 def has_penalty(scene: Scene) -> bool:
     return any(parameter.name == "C" for parameter in scene.machine.parameters)
 

@@ -8,7 +8,6 @@ from svmstudio.analysis.field import Field
 from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
 from svmstudio.arrays import Floats, Ints, Mask
-from svmstudio.engine.film import has_steps
 from svmstudio.engine.frame import Frame
 from svmstudio.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.library.bayes import has_bayes
@@ -60,7 +59,7 @@ def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plo
     note = " (the kernel sees the axes weighted)" if scene.axis_weights != (1, 1) else note
     across, up = scene.axis_names
     axes = Axis(across + note), Axis(up, steady="000,000" if scene.axes else "−0.00")
-    stepping = has_steps(scene) and not name_classes
+    stepping = scene.has_steps and not name_classes
     working = (marks.working_ring(theme, 13), "this step") if stepping else None
     return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes), working)
 
@@ -253,7 +252,7 @@ def _working_set(places: Floats, step: StepDetail, theme: Theme, size: float) ->
 
 def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
     task, show, model = scene.task, scene.show, scene.options.model
-    sparse, whole = scene.machine.formulation is not None, scene.many_classes and not scene.watched
+    sparse, whole = scene.on_smo, not scene.one_function
     keys: list[Key] = []
     name_classes = name_classes or any(len(name) > 1 for name in scene.classes)
     if name_classes and task in (Task.CLASSIFY, Task.FEATURES):

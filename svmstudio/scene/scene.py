@@ -221,6 +221,19 @@ class Scene:
         return self.focus
 
     @property
+    def one_function(self) -> bool:
+        """Whether a single f is shown, and not the regions of many classes."""
+        return not self.many_classes or self.watched is not None
+
+    @property
+    def on_smo(self) -> bool:
+        return self.machine.formulation is not None
+
+    @property
+    def has_steps(self) -> bool:
+        return self.on_smo and self.one_function
+
+    @property
     def points_key(self) -> tuple[object, ...]:
         """Equal for scenes whose kernel sees the same labelled points."""
         return Same(self.points), Same(self.labels), self.to_kernel, self.task

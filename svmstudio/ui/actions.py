@@ -232,7 +232,7 @@ def _solver(window: "Window") -> Menu:
         return Action(text, partial(studio.command, command), (key,))
 
     def steps() -> bool:
-        return studio.scene.machine.formulation is not None
+        return studio.scene.on_smo
 
     return Menu(
         "&Solver",

@@ -32,8 +32,7 @@ class Presenter:
         studio, window = self._studio, self._window
         if not (desk := studio.desk).presenting:
             self._geometry = window.saveGeometry()
-            layout = {"settings_open": desk.settings_open}
-            layout["inspector_open"] = desk.usual.inspector_open  # type: ignore[assignment]
+            layout = {key: getattr(desk.usual, key) for key in ("settings_open", "inspector_open")}
             studio.arrange(
                 presenting=Presenting(self._scale(), layout),
                 settings_open=False,

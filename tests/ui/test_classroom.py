@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -133,3 +134,12 @@ def test_help_lists_the_menus_keys_and_no_key_is_taken_twice(app):
     assert len(keys) == len(set(keys))
     app.key("Shift+F1")
     assert "Mercer's condition" in app.find("Glossary").toPlainText()
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(app, monkeypatch):
+    hints = QGuiApplication.styleHints()
+    monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert app.window.grab().toImage().pixelColor(2, 300).lightness() < 60
+    app.menu("Light")
+    assert app.window.grab().toImage().pixelColor(2, 300).lightness() > 200

@@ -1,4 +1,4 @@
-"""SVMSTUDIO_ACTIONS and SVMSTUDIO_SEED make a longer or another run; -s shows its memory."""
+"""SVMSTUDIO_ACTIONS and SVMSTUDIO_SEED make a longer or another run; -rP shows its memory."""
 
 import gc
 import os

@@ -1,5 +1,6 @@
 """Asks which picture to export, in what form and how large."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -7,8 +8,10 @@ from typing import cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
-from svmstudio.engine.film import has_penalty, has_steps, solver_film, sweep_film
+from svmstudio.analysis.field import Viewport
+from svmstudio.engine.film import Film, has_penalty, solver_film, sweep_film
 from svmstudio.render.export import Sheet
+from svmstudio.scene.scene import Scene
 from svmstudio.ui.controls import button
 from svmstudio.ui.exports.animations import save_animation
 from svmstudio.ui.exports.figures import copy_figure, natural_size, save_figure, sheet_for
@@ -18,8 +21,8 @@ from svmstudio.ui.plot_view import PlotView
 from svmstudio.ui.views.chart import ChartView
 
 _STILLS = {"PNG picture": "png", "SVG drawing": "svg", "PDF page": "pdf"}
-_FILMS = {
-    "GIF of the solver's run": (solver_film, has_steps),
+_FILMS: dict[str, tuple[Callable[[Scene, Viewport], Film], Callable[[Scene], bool]]] = {
+    "GIF of the solver's run": (solver_film, lambda scene: scene.has_steps),
     "GIF of a sweep of C": (sweep_film, has_penalty),
 }
 _SMALLEST, _LARGEST, _LARGEST_FILM = 200, 8000, 2000

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -21,8 +22,11 @@ from svmstudio.ui.lessons.readings import READINGS
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.text_boxes import line_box, text_box
 
+if TYPE_CHECKING:
+    from svmstudio.ui.window import Window
 
-def lesson_editor(studio: Studio, window: QWidget) -> QWidget:
+
+def lesson_editor(studio: Studio, window: "Window") -> QWidget:
     def started() -> bool:
         return bool(studio.desk.draft.steps)
 
@@ -41,7 +45,7 @@ def lesson_editor(studio: Studio, window: QWidget) -> QWidget:
     )
 
 
-def _lesson_row(studio: Studio, window: QWidget) -> QWidget:
+def _lesson_row(studio: Studio, window: "Window") -> QWidget:
     def steps() -> list[Option]:
         listed = enumerate(studio.desk.draft.steps)
         return [Option(k, f"{k + 1}. {step.title[:60] or 'Untitled step'}") for k, step in listed]
@@ -93,7 +97,7 @@ def _lesson_row(studio: Studio, window: QWidget) -> QWidget:
     )
 
 
-def _step_rows(studio: Studio, window: QWidget) -> QWidget:
+def _step_rows(studio: Studio, window: "Window") -> QWidget:
     def words(name: str) -> tuple[Callable[[], str], Callable[[str], None]]:
         def read() -> str:
             steps, index = studio.desk.draft.steps, studio.desk.writing

@@ -3,9 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from PySide6.QtWidgets import QWidget
+from typing import TYPE_CHECKING, Any
 
 from svmstudio.documents.lessons import MOST_STEPS, Lesson, Staging, Step, lesson_file
 from svmstudio.formats.writers.atomic import write_atomically
@@ -13,6 +11,9 @@ from svmstudio.ui.chores import in_background
 from svmstudio.ui.files import ask_to_save
 from svmstudio.ui.lessons import playing
 from svmstudio.ui.studio import Studio
+
+if TYPE_CHECKING:
+    from svmstudio.ui.window import Window
 
 _MOST_UNDONE = 100
 
@@ -44,7 +45,7 @@ def shows_its_step(studio: Studio) -> bool:
     return index is not None and bool(steps) and steps[index].scene.problem == studio.scene.problem
 
 
-def add_step(studio: Studio, window: QWidget) -> None:
+def add_step(studio: Studio, window: "Window") -> None:
     desk, steps = studio.desk, list(studio.desk.draft.steps)
     if len(steps) == MOST_STEPS:
         studio.tell(f"A lesson holds {MOST_STEPS} steps. Save this one and start another.", True)
@@ -57,7 +58,7 @@ def add_step(studio: Studio, window: QWidget) -> None:
         show_step(studio, index)
 
 
-def retake_step(studio: Studio, window: QWidget) -> None:
+def retake_step(studio: Studio, window: "Window") -> None:
     _change_step(studio, True, scene=studio.scene, staging=_staging(studio, window))
     studio.tell("This step now shows the scene and the view as they are.")
 
@@ -97,7 +98,7 @@ def play(studio: Studio) -> None:
     playing.begin(studio, studio.desk.draft, None, studio.desk.writing or 0)
 
 
-def save(studio: Studio, window: QWidget) -> None:
+def save(studio: Studio, window: "Window") -> None:
     def write(draft: Lesson, path: Path) -> None:
         message = f"Saved {path.name}. Students open it with File ▸ Open, and need nothing else."
         in_background(studio, lambda: write_atomically(path, lesson_file(draft)), message)
@@ -106,7 +107,7 @@ def save(studio: Studio, window: QWidget) -> None:
     ask_to_save(studio, window, "Save the lesson", "json", partial(write, draft), draft.title)
 
 
-def _staging(studio: Studio, window: Any) -> Staging:
+def _staging(studio: Studio, window: "Window") -> Staging:
     desk, frame = studio.desk, studio.current
     midway = frame and frame.timeline.cold and not frame.timeline.finished
     return Staging(

@@ -27,7 +27,7 @@ _OFFSETS = {
 
 def more_options(studio: Studio) -> QWidget:
     def steps() -> bool:
-        return studio.scene.machine.formulation is not None
+        return studio.scene.on_smo
 
     def optimisers() -> list[Option]:
         allowed = studio.scene.machine.solvers(studio.scene.options)

@@ -28,14 +28,6 @@ TOOLS = [
 ]
 
 
-def _sparse(scene: Scene) -> bool:
-    return scene.machine.formulation is not None
-
-
-def _one_function(scene: Scene) -> bool:
-    return not scene.many_classes or scene.watched is not None
-
-
 class Settings(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -127,7 +119,7 @@ class Settings(QWidget):
             return shown_when(studio, made, lambda: applies(studio.scene))
 
         def banded(scene: Scene) -> bool:
-            return scene.task != Task.REGRESS or _sparse(scene)
+            return scene.task != Task.REGRESS or scene.on_smo
 
         left = column(
             layer("shading", "Shading", "Colour by f: the deeper, the surer.", banded),
@@ -135,7 +127,7 @@ class Settings(QWidget):
                 "margins",
                 "Margins",
                 "Where f = ±1, the edges of the tube, or the contours.",
-                lambda s: s.task != Task.NOVELTY and _one_function(s) and banded(s),
+                lambda s: s.task != Task.NOVELTY and s.one_function and banded(s),
             ),
             layer(
                 "clusters",
@@ -147,12 +139,12 @@ class Settings(QWidget):
             spacing=4,
         )
         right = column(
-            layer("support", "Support vectors", "Ring the points with α > 0.", _sparse),
+            layer("support", "Support vectors", "Ring the points with α > 0.", lambda s: s.on_smo),
             layer(
                 "slack",
                 "Slack",
                 "Join each point with ξ > 0 to its own margin.",
-                lambda s: _sparse(s) and _one_function(s),
+                lambda s: s.has_steps,
             ),
             STRETCH,
             spacing=4,

@@ -7,7 +7,6 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
-from svmstudio.engine.film import has_steps
 from svmstudio.engine.frame import Timeline
 from svmstudio.engine.player import Player
 from svmstudio.ui import commands
@@ -122,7 +121,7 @@ class Transport(QWidget):
 
     def _refresh(self) -> None:
         scene, timeline, theme = self._studio.scene, timeline_of(self._studio), self._studio.theme
-        steps = has_steps(scene)
+        steps = scene.has_steps
         roomy = self.width() >= theme.px(_ROOMY)
         for widget in (self._keys, self._scrubber, self._count):
             widget.setEnabled(timeline.steppable)

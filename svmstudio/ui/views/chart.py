@@ -61,11 +61,8 @@ class Chart:
     """Called on a press, and on every move until the release."""
     hover: Callable[[Studio, Pointer | None], object] | None = None
     controls: Callable[[Studio], QWidget] | None = None
-
-    @property
-    def turns(self) -> bool:
-        """Whether a drag turns it, so that only the travel matters."""
-        return self.name == "lift"
+    turns: bool = False
+    """A drag turns it, so that only the travel matters."""
 
 
 def of_solution(draw: Callable[[Subject], Plot]) -> Callable[[Stage], Plot]:

@@ -176,6 +176,7 @@ LIFT = Chart(
     _liftable,
     press=_turn,
     controls=_LiftControls,
+    turns=True,
 )
 GRAM = Chart(
     "gram",

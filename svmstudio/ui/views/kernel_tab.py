@@ -147,7 +147,7 @@ def _artificial_examples(studio: Studio) -> QWidget:
         return enabled_when(studio, made, ready)
 
     def offered() -> bool:
-        return studio.scene.machine.formulation is not None and studio.scene.task != Task.REGRESS
+        return studio.scene.on_smo and studio.scene.task != Task.REGRESS
 
     buttons = row(
         copier("Shift ↔", "left and right shifted", 0, False),

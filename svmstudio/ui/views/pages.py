@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
 
 from svmstudio.assets import ASSETS
@@ -57,7 +57,7 @@ class KeysPane(QWidget):
         self._page = _page("Keys")
         fill(QVBoxLayout(self), self._page)
 
-    def showEvent(self, event: Any) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         window = self.window()
         assert isinstance(window, QMainWindow)
         groups: dict[str, Any] = {"Mouse": _MOUSE, "Canvas and charts": KEYS + _CHARTS}

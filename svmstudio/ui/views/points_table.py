@@ -76,7 +76,7 @@ class PointsModel(QAbstractTableModel):
     ) -> Any:
         if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
-        scene, sparse = self._scene, self._scene.machine.formulation is not None
+        scene, sparse = self._scene, self._scene.on_smo
         names = [name if len(name) <= 6 else f"{name[:5]}…" for name in scene.axis_names]
         weight = "α" if sparse or scene.many_classes else "c"
         return [

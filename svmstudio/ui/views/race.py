@@ -83,7 +83,7 @@ def _table(studio: Studio) -> str:
 
 
 def applies(scene: Scene) -> bool:
-    return scene.machine.formulation is not None
+    return scene.on_smo
 
 
 def race_pane(studio: Studio) -> QWidget:

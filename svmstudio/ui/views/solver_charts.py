@@ -20,7 +20,7 @@ from svmstudio.ui.views.chart import Chart, Pointer, Stage, of_answer, of_soluti
 
 
 def _on_smo(scene: Scene) -> bool:
-    return scene.machine.formulation is not None
+    return scene.on_smo
 
 
 def _pca(scene: Scene) -> bool:

@@ -85,10 +85,10 @@ def _applies(studio: Studio, chart: Chart) -> object:
 
 def solver_tab(studio: Studio) -> QWidget:
     def one() -> bool:
-        return not studio.scene.many_classes or studio.scene.watched is not None
+        return studio.scene.one_function
 
     def steps() -> bool:
-        return one() and studio.scene.machine.formulation is not None
+        return studio.scene.has_steps
 
     sentence = live_label(studio, lambda: step_sentence(studio.frame), "card", rich=True)
     sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
