@@ -24,6 +24,7 @@ class Job:
     """With one, its progress is shown and it can be stopped."""
     vital: bool = False
     """It writes a file, so the window waits for it before it closes."""
+    made: float = field(default_factory=time.perf_counter)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The window's side of the analysis worker. A view asks as it paints, so a hidden one costs
 nothing."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -36,7 +37,7 @@ class Background(QObject):
         self._outcomes: dict[str, Outcome] = {}
         self._callbacks: dict[str, Callable[[Outcome], None]] = {}
         self._wanted: set[str] = set()
-        self._held = False
+        self._held, self._since = False, 0.0
         self._review = QTimer(self, singleShot=True, interval=400)
         self._review.timeout.connect(self._cancel_unwanted)
         self._started.connect(self.answered, Qt.ConnectionType.QueuedConnection)
@@ -52,7 +53,7 @@ class Background(QObject):
         if outcome is None:
             return Answer()
         if outcome.job is not self._asked[job.kind]:
-            return Answer(outcome.value, stale=True)
+            return Answer(outcome.value, stale=True) if outcome.job.made > self._since else Answer()
         return Answer(outcome.value, outcome.done, refusal=outcome.refusal)
 
     def latest(self, kind: str) -> Any:
@@ -104,6 +105,10 @@ class Background(QObject):
         """Cancel it, so that the next request starts afresh."""
         self._worker.post(partial(self._jobs.cancel, kind))
         self._asked.pop(kind, None)
+
+    def disown(self) -> None:
+        """The scene is of another kind now, so no earlier answer may stand in for a new one."""
+        self._since = time.perf_counter()
 
     def hold(self, held: bool) -> None:
         if held != self._held:

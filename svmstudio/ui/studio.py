@@ -264,6 +264,8 @@ class Studio(QObject):
             self.dragging = dragging
             self.background.hold(dragging)
             desk = replace(desk, choosing=None)
+        if (scene.title, scene.task) != (before.title, before.task):
+            self.background.disown()
         if len(scene.points) < len(before.points) or scene.lineage is not before.lineage:
             desk = replace(desk, selection=nobody(), hovered=())
         if max(desk.active_class, desk.other_class) >= len(scene.classes):

@@ -5,6 +5,8 @@ from sklearn.svm import SVC
 
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.render.shapes import Lines, Segments
+from svmstudio.scene import edits
+from svmstudio.ui import questions
 from svmstudio.ui.views.chart import ChartView
 from svmstudio.wording import number
 from tests.oracles import gram
@@ -167,3 +169,11 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
     stretched = scene.points * (1, 3)
     f = SVC(gamma=0.5, tol=1e-9).fit(stretched, scene.labels).decision_function(stretched)
     np.testing.assert_allclose(app.frame.report.values, f, atol=1e-4)
+
+
+def test_an_answer_for_another_task_never_stands_in(launch):
+    app = launch(edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), tab="Kernel")
+    app.press("Classify")
+    assert questions.spectrum(app.studio).value is None
+    app.settle()
+    assert "Eigenfunction 1" in app.words()
