@@ -87,14 +87,17 @@ def field_of(
 
     values, level = grids[0], shown.level or 1.0
     noise = 8 * shown.rounding
+    constant = np.ptp(shown.values) <= noise
+    noise *= 100 if constant else 1  # the view reaches beyond the points, and the noise grows
     if np.ptp(values) <= noise:
-        if np.ptp(shown.values) <= noise:
+        if constant:
             caveat = caveat or (
                 "f is the same everywhere, so there is no boundary." if shown.converged else ""
             )
         elif abs(values[0, 0]) <= noise or abs(abs(values[0, 0]) - level) <= noise:
             caveat = caveat or "At this zoom f changes by less than its rounding error."
-        return Field(viewport, values / level, caveat=caveat)
+        only_noise = np.abs(values).max() <= noise
+        return Field(viewport, None if only_noise else values / level, caveat=caveat)
     if np.ptp(values) <= 100 * noise and np.abs(values).min() <= level + noise:
         caveat = caveat or "At this zoom rounding error shows in the curves."
     if scene.task == Task.FEATURES:

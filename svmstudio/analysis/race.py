@@ -19,6 +19,7 @@ from svmstudio.solvers.trace import Trace
 
 MOST_SECONDS = 5.0
 _FEWEST_SAMPLES = 24
+_BRIEF, _RETIMINGS = 0.05, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,9 @@ def race(part: Part, options: Options) -> Generator[Race | None, None, None]:
         # A first step off the clock compiles or imports whatever this optimiser needs.
         yield from _run(formulation, optimiser, result.optimum, 1)
         lane = yield from _run(formulation, optimiser, result.optimum, optimiser.most_steps)
+        for _ in range(_RETIMINGS if lane.seconds < _BRIEF else 0):  # noise would swamp these
+            again = yield from _run(formulation, optimiser, result.optimum, optimiser.most_steps)
+            lane = replace(lane, seconds=min(lane.seconds, again.seconds))
         result = replace(result, lanes=(*result.lanes, lane))
         yield result
 

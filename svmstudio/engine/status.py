@@ -11,7 +11,7 @@ def status_of(frame: Frame) -> str:
         return str(frame.refusal or "Solving…")
     fitted, found = report.fitted, report.solution
     if frame.remark:
-        return frame.remark + (" R replays the solve from α = 0." if timeline.finished else "")
+        return frame.remark + (" R replays the solve." if timeline.finished else "")
     if found is not None and not timeline.finished:
         state = f"{'Step' if timeline.playing else 'Paused at step'} {timeline.step:,}."
         if timeline.step == timeline.length and not timeline.playing:
@@ -39,7 +39,7 @@ def status_of(frame: Frame) -> str:
             f"{advice}."
         )
     if not report.sparse:
-        return f"Solved by {found.method}; there are no SMO steps to watch."
+        return f"Solved by {found.method}. Drag a point."
     how = f"Solved in {count(timeline.length, 'step')}" if timeline.length else "Solved"
     if timeline.length and not timeline.cold:
         how += " from the previous multipliers"
@@ -48,4 +48,4 @@ def status_of(frame: Frame) -> str:
     advice = "Drag the tube's edge or a point" if options.model == "svr" else "Drag a point"
     if options.task == Task.NOVELTY and options.kernel.name != "rbf":
         advice = "Only RBF gives a closed region"
-    return f"{how}.{local or f' {advice}; R replays from α = 0.'}"
+    return f"{how}.{local or f' {advice}; R replays the solve.'}"

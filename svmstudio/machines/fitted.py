@@ -73,7 +73,8 @@ class Fitted:
         if self.options.task == Task.NOVELTY:
             # Free support vectors lie on the edge, to within the solver's error: they are inside.
             edge = self.solutions[0]
-            return np.where(decisions[0] >= -(edge.violation + 16 * edge.rounding), 1, -1)
+            error = min(edge.violation, self.options.tol) + 16 * edge.rounding
+            return np.where(decisions[0] >= -error, 1, -1)
         values: Floats = decisions[0]
         return values
 

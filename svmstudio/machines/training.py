@@ -65,5 +65,6 @@ def train_part(
 
 
 def name_of(sides: Sides, classes: tuple[object, ...]) -> str:
+    """The class for which f is positive comes first."""
     negative, positive = (None if side is None else classes[side] for side in sides)
-    return f"{positive} against the rest" if negative is None else f"{negative} against {positive}"
+    return f"{positive} against {'the rest' if negative is None else negative}"

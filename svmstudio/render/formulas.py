@@ -19,12 +19,15 @@ _UNSAFE = re.compile(r"\\(\w*def|\w*new[ce]\w*|Declare\w*|let|href|style|class|c
 
 
 @lru_cache(512)
-def formula_html(latex: str, pixels: int, colour: str, ratio: float) -> str:
-    """A formula that cannot be typeset is shown as it was typed."""
-    drawing = _drawing(latex, pixels * _ENLARGED)
+def formula_html(latex: str, stop: str, pixels: int, colour: str, ratio: float) -> str:
+    """A formula that cannot be typeset is shown as it was typed.
+
+    The punctuation after it is drawn too, since a line may break after any picture.
+    """
+    drawing = _drawing(latex + f"\\text{{{stop}}}" * bool(stop), pixels * _ENLARGED)
     renderer = QSvgRenderer(drawing.replace("black", colour).encode()) if drawing else None
     if renderer is None or not 0 < max(renderer.viewBoxF().size().toTuple()) < _LARGEST:  # type: ignore[call-overload,unused-ignore]
-        return f"<tt>${escape(latex)}$</tt>"
+        return f"<tt>${escape(latex)}$</tt>{stop}"
     box = renderer.viewBoxF()
     # Qt can only centre a picture on the line, so it is padded until its baseline is the text's.
     middle = -metrics(pixels).xHeight() / 2

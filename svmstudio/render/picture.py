@@ -82,13 +82,14 @@ def picture(
             shapes += field_shapes(scene, frame.field, report, theme, shaded=extras.shading is None)
             if scene.show.slack and report.sparse:
                 shapes += slack_shapes(solved, report, frame.field, theme)
-            if not scene.guessing:
+            found = report.solution
+            if found and np.ptp(found.values) > 8 * found.rounding and not scene.guessing:
                 shapes += weight_shapes(solved, report, frame.field, theme)
         if scene.show.support and report.sparse:
             shapes.append(marks.rings(places, report, theme, size))
         if frame.clusters and in_step:
-            found = frame.clusters.labels
-            looks = np.where(found < 0, len(theme.classes), found % len(theme.classes))
+            parts = frame.clusters.labels
+            looks = np.where(parts < 0, len(theme.classes), parts % len(theme.classes))
     above_shading = sum(isinstance(shape, Image | Area) for shape in shapes[:1])
     shapes[above_shading:above_shading] = _test_points(scene, frame if report else None, theme)
     shapes += extras.below
@@ -256,10 +257,7 @@ def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
     keys: list[Key] = []
     name_classes = name_classes or any(len(name) > 1 for name in scene.classes)
     if name_classes and task in (Task.CLASSIFY, Task.FEATURES):
-        keys += [
-            (marks.class_markers(theme, 10)[k], scene.classes[k][:30])
-            for k in range(len(scene.classes))
-        ]
+        keys += [(marks.class_markers(theme, 10)[k], scene.classes[k][:30]) for k in scene.present]
     line = {Task.REGRESS: "fit f", Task.NOVELTY: "edge", Task.FEATURES: "zero"}.get(
         task, "boundary"
     )

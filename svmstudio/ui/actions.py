@@ -53,6 +53,10 @@ def _file(window: "Window") -> Menu:
     studio = window.studio
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
 
+    def notes() -> None:
+        commands.show_second(studio, "notes")
+        window.start_typing("Notes")
+
     def opener(text: str, path: Path, own: bool) -> Action:
         return Action(literal(text), partial(open_path, studio, path, own=own))
 
@@ -69,7 +73,7 @@ def _file(window: "Window") -> Menu:
         None,
         Action("&Save", partial(files.save_scene, studio, window), (Key.Save,)),
         Action("Save &as…", partial(files.save_scene, studio, window, True), ("Ctrl+Shift+S",)),
-        Action("&Notes", partial(commands.show_second, studio, "notes")),
+        Action("&Notes", notes),
         None,
         Action("&Export a picture or animation…", partial(_export, window, "picture"), ("Ctrl+E",)),
         Menu("Export &data", [
@@ -247,7 +251,7 @@ def _solver(window: "Window") -> Menu:
             transport("Play or pause", "Space", Player.toggle),
             transport("Step", "Right", lambda player: player.step_by(1)),
             transport("Step back", "Left", lambda player: player.step_by(-1)),
-            transport("Restart from α = 0", "R", Player.restart),
+            transport("Restart", "R", Player.restart),
             transport("Go to the first step", "Home", lambda player: player.seek(0)),
             transport("Finish", "End", Player.finish),
             None,

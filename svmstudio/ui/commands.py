@@ -98,10 +98,12 @@ def load_sample(studio: Studio, name: str) -> None:
         studio.edit(f"Load {data.title}", data.scene)
         studio.tell(f"{data.credit} Data ▸ Columns chooses other features.")
         return
-    sample = SAMPLES[name]
+    sample, notes = SAMPLES[name], studio.scene.notes
     studio.edit(
         f"Load {sample.title}", lambda scene: with_sample(replace(scene, draw=None), sample.draw)
     )
+    if notes and notes not in (data.credit for data in BUNDLED.values()):
+        studio.tell("Your notes stay with the earlier points. Undo brings both back.")
 
 
 def redraw_sample(studio: Studio) -> None:

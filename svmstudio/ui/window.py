@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QWidget
 
 from svmstudio.assets import ASSETS
@@ -116,7 +116,6 @@ class Window(QMainWindow):
         )
         self.setCentralWidget(whole)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFocusProxy(self.canvas)
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(480, 360)
@@ -158,6 +157,15 @@ class Window(QMainWindow):
     def in_settings(self, act: Callable[[], None]) -> None:
         self.studio.arrange(settings_open=True)
         act()
+
+    def start_typing(self, name: str) -> None:
+        """In the box of that name, or its letters would be taken for shortcuts."""
+        for box in self.findChildren(QWidget):
+            if box.accessibleName() == name and box.isVisible():
+                box.setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.canvas.setFocus()  # as a focus proxy, the canvas would end Tab's round early
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if file_in(event.mimeData()):

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QLineEdit,
     QScrollBar,
@@ -143,3 +145,18 @@ def test_the_theme_follows_the_system_until_one_is_chosen(app, monkeypatch):
     assert app.window.grab().toImage().pixelColor(2, 300).lightness() < 60
     app.menu("Light")
     assert app.window.grab().toImage().pixelColor(2, 300).lightness() > 200
+
+
+def test_tab_goes_round_the_whole_window(app):
+    reached = set()
+    for _ in range(90):
+        app.key("Tab")
+        reached.add(QApplication.focusWidget().accessibleName())
+    assert {"Regress", "Lessons", "Clear", "Penalty C", "Canvas", "Timeline", "Tune"} <= reached
+
+
+def test_notes_take_the_keys_as_they_open(app):
+    points = app.scene.points
+    app.menu("Notes")
+    QTest.keyClicks(QApplication.focusWidget(), "no key")
+    assert app.scene.notes == "no key" and app.scene.points is points

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import svm
 
-from svmstudio.kernels import Rbf
+from svmstudio.kernels import Linear, Rbf
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
 from svmstudio.ui.views.second_half import PANES
@@ -51,7 +51,7 @@ def test_borders_lie_exactly_where_the_winner_changes(launch, strategy):
 
 def test_a_pair_shows_its_own_margins_and_solver(launch):
     app = launch(sample("clusters"), watch=True, speed=100_000)
-    app.choose("Classes shown", "A against C")
+    app.choose("Classes shown", "C against A")
     app.settle()
     used = app.scene.labels != 1
     theirs = svm.SVC(gamma=0.5, tol=1e-8).fit(app.scene.points[used], app.scene.labels[used])
@@ -95,7 +95,7 @@ def test_a_click_on_a_component_enlarges_it_on_the_canvas(launch):
     app = launch(sample("clusters"))
     app.press("Features")
     app.settle()
-    view = app.find("The first eight components")
+    view = app.find("The components, side by side")
     targets = view.painted[0].targets
     app.click(targets[4][0].centre, view=view)
     app.settle()
@@ -109,3 +109,18 @@ def test_a_dense_machine_refuses_too_many_points_and_offers_a_sample(launch):
     app.press("Keep a random sample")
     app.settle()
     assert len(app.scene.points) == 6000 and app.frame.report is not None
+
+
+def test_outliers_are_those_outside_the_edge_in_mid_solve_too(launch):
+    app = launch(sample("moons", model="one-class", nu=0.1))
+    app.key("R", "Space")
+    app.until(lambda: app.studio.resting)
+    app.key("Home", "Right")
+    app.catch_up()
+    assert int(app.figures["outliers"]) == (app.frame.report.values < -1e-3).sum() > 5
+
+
+def test_rounding_error_is_not_drawn_as_a_region(launch):
+    app = launch(sample("clusters", model="one-class", nu=0.1, kernel=Linear()))
+    assert app.frame.field.values is None and "e−1" not in app.words()
+    assert "the same everywhere" in app.words()

@@ -31,7 +31,7 @@ def shown(app):
     rest(app)
     document = QTextDocument()
     document.setHtml(app.find("Lesson text").text())
-    return document.toPlainText().replace("\u2060", "")
+    return document.toPlainText()
 
 
 @pytest.mark.parametrize("name", course())
@@ -89,6 +89,7 @@ def test_numbers_follow_edits_and_both_the_step_and_the_work_come_back(app):
 def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
     app = launch(sample("separable"))
     app.key("Ctrl+T")
+    assert app.find("Step title").hasFocus()
     app.type("Lesson title", "<b>Mine")
     QTest.keyClicks(app.find("Step text"), r"$\alpha_i$ for {points} points")
     app.canvas.setFocus()

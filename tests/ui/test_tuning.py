@@ -220,7 +220,7 @@ def test_every_width_is_written_in_the_chosen_notation(launch, notation):
 def test_giving_held_out_points_back_restores_the_problem(launch):
     app = launch(before := edits.set_standardised(sample("clusters"), True), tab="Tune")
     app.press("Hold out")
-    app.choose("Classes shown", "A against B")
+    app.choose("Classes shown", "B against A")
     assert "on 18 points of this pair" in card(app, "Test results")
     assert "of all the classes" in card(app, "Validation result")
     app.press("None")

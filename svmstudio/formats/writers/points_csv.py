@@ -9,9 +9,9 @@ from svmstudio.arrays import Floats
 from svmstudio.formats.table import spelt
 from svmstudio.formats.writers.labels import plain_number
 from svmstudio.formats.writers.trained import Trained
-from svmstudio.machines.data import Sides
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
+from svmstudio.machines.training import name_of
 
 # Where the separator is a semicolon or a tab, a spreadsheet starts a cell after those too.
 _BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠])""")
@@ -52,19 +52,13 @@ def _results(trained: Trained) -> list[tuple[str, Floats]]:
     has_multipliers = MACHINES[fitted.options.model].formulation is not None
     results = []
     for found, f in zip(fitted.solutions, decisions, strict=True):
-        part = f" ({_contest(trained, found.part.sides)})" if len(decisions) > 1 else ""
+        part = f" ({name_of(found.part.sides, fitted.data.classes)})" if len(decisions) > 1 else ""
         weights = np.zeros(len(f))
         weights[found.part.rows] = found.alpha if has_multipliers else found.coefficients
         results += [(("alpha" if has_multipliers else "c") + part, weights), (f"f{part}", f)]
     if has_multipliers and len(decisions) == 1:
         results.append(("xi", report_on(fitted).slack))
     return results
-
-
-def _contest(trained: Trained, sides: Sides) -> str:
-    """The class for which f is positive comes first."""
-    negative, positive = ("the rest" if s is None else trained.class_name(s) for s in sides)
-    return f"{positive} against {negative}"
 
 
 def _numbers(values: Floats) -> list[str]:

@@ -29,7 +29,7 @@ from svmstudio.scene.view import View
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
 _LONG = 400
 _ONE_STEP = "It took a single step, so there is no progress to draw."
-_NO_RUN = "R replays the solve from α = 0, and its progress is drawn here."
+_NO_RUN = "R replays the solve, and its progress is drawn here."
 
 
 def step_at(place: float, length: int) -> int:

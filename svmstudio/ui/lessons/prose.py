@@ -17,7 +17,7 @@ from svmstudio.ui.studio import Studio
 
 _SIZE, _SIZE_IN_COLUMN = 14.5, 17
 _MOST_SHOWN = 3000
-_MARKS = re.compile(r"(\\\$|\$[^$\n]+\$|\*\*|\{\w+\}|\n)")
+_MARKS = re.compile(r"(\\\$|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\}|\n)")
 
 
 def prose(studio: Studio, text: str, pixels: int, ratio: float) -> str:
@@ -29,8 +29,8 @@ def prose(studio: Studio, text: str, pixels: int, ratio: float) -> str:
             bold = not bold
             parts.append("<b>" if bold else "</b>")
         elif part[0] == "$":
-            parts.append(formula_html(part[1:-1], pixels, theme.ink, ratio))
-            parts.append("\u2060")  # no line break before a full stop
+            latex, _, stop = part[1:].rpartition("$")
+            parts.append(formula_html(latex, stop, pixels, theme.ink, ratio))
         elif part[1:-1] in READINGS:
             live = studio.desk.lesson or shows_its_step(studio)
             value = escape(reading_of(studio, part[1:-1]) if live else part)

@@ -56,6 +56,7 @@ def add_step(studio: Studio, window: "Window") -> None:
     if desk.lesson:  # the scene that was added is the one to write about
         open_editor(studio, index)
         show_step(studio, index)
+    window.start_typing("Step title")
 
 
 def retake_step(studio: Studio, window: "Window") -> None:

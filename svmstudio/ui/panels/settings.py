@@ -28,6 +28,10 @@ TOOLS = [
 ]
 
 
+def _banded(scene: Scene) -> bool:
+    return scene.task != Task.REGRESS or scene.on_smo
+
+
 class Settings(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -55,7 +59,7 @@ class Settings(QWidget):
                 label("MODEL", "heading"),
                 model_controls(studio),
                 2,
-                label("SHOW", "heading"),
+                shown_when(studio, label("SHOW", "heading"), lambda: _banded(studio.scene)),
                 self._shown(),
                 self._more,
                 self._options,
@@ -118,16 +122,13 @@ class Settings(QWidget):
             )
             return shown_when(studio, made, lambda: applies(studio.scene))
 
-        def banded(scene: Scene) -> bool:
-            return scene.task != Task.REGRESS or scene.on_smo
-
         left = column(
-            layer("shading", "Shading", "Colour by f: the deeper, the surer.", banded),
+            layer("shading", "Shading", "Colour by f: the deeper, the surer.", _banded),
             layer(
                 "margins",
                 "Margins",
                 "Where f = ±1, the edges of the tube, or the contours.",
-                lambda s: s.task != Task.NOVELTY and s.one_function and banded(s),
+                lambda s: s.task != Task.NOVELTY and s.one_function and _banded(s),
             ),
             layer(
                 "clusters",

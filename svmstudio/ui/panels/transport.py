@@ -70,7 +70,7 @@ class Transport(QWidget):
             return icon_button(studio, picture, name, tip, partial(studio.command, command))
 
         self._keys = row(
-            key("restart", "Restart", "Start again from α = 0. (R)", Player.restart),
+            key("restart", "Restart", "Solve again from the start. (R)", Player.restart),
             key("back", "Step back", "One step back. (←)", lambda player: player.step_by(-1)),
             key(
                 lambda: "pause" if timeline_of(studio).playing else "play",

@@ -18,7 +18,7 @@ from svmstudio.ui.views import points_table as table
 from svmstudio.ui.views.chart import small_chart
 from svmstudio.ui.views.solver_charts import STAIRCASE
 
-_WIDTHS = (40, 54, 54, 40, 52, 56, 48, 60)
+_WIDTHS = (40, 54, 54, 60, 52, 54, 46, 56)
 _MOST_RANGES = 500
 
 

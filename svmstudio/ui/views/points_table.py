@@ -1,5 +1,6 @@
 """Every point as a row. Cells are made only as they are shown, so any number of rows is quick."""
 
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -74,10 +75,12 @@ class PointsModel(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
+        if role == Role.ToolTipRole and section in (ACROSS, UP):
+            return f"<p>{escape(self._scene.axis_names[section - ACROSS])}</p>"
         if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
         scene, sparse = self._scene, self._scene.on_smo
-        names = [name if len(name) <= 6 else f"{name[:5]}…" for name in scene.axis_names]
+        names = scene.axis_names if max(map(len, scene.axis_names)) <= 6 else ("across", "up")
         weight = "α" if sparse or scene.many_classes else "c"
         return [
             "#",
@@ -114,7 +117,7 @@ class PointsModel(QAbstractTableModel):
             )
         if column == STATE:
             return f" {roles.state_names(self._report)[value]}" if self._report else ""
-        return repr(value) if role == Role.EditRole else number(value)
+        return repr(value) if role == Role.EditRole else _brief(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         rows, column, text = self.order[[index.row()]], index.column(), str(value).strip()
@@ -134,6 +137,16 @@ class PointsModel(QAbstractTableModel):
             return edits.move_points(scene, rows, places)
 
         return self._studio.edit("Type in the table", typed)
+
+
+def _brief(value: float) -> str:
+    if not 0 < abs(value) < 0.1:
+        return number(value)
+    return (
+        number(value, 2)
+        if abs(value) >= 0.01
+        else f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
+    )
 
 
 _ROLES = {

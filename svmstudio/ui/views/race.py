@@ -51,7 +51,8 @@ def _table(studio: Studio) -> str:
         return ""
     found: Race = answer.value
     head = "".join(
-        f"<td align=right>&nbsp;&nbsp;{name}</td>" for name in ("steps", "K values", "size", "time")
+        f"<td align=right>&nbsp;&nbsp;{name}</td>"
+        for name in ("steps", "evaluations", "size", "time")
     )
     rows = [f"<tr style='color:{theme.muted}'><td></td>{head}</tr>"]
     for place, lane in enumerate(found.lanes):
@@ -72,10 +73,7 @@ def _table(studio: Studio) -> str:
         if answer.done
         else f"Running {len(found.lanes) + 1} of {found.entered}…"
     )
-    note = (
-        state
-        or f"Size: of the largest sub-problem. Each starts cold, with {MOST_SECONDS:g}&nbsp;s."
-    )
+    note = state or f"Size is the largest sub-problem's. The time limit is {MOST_SECONDS:g}&nbsp;s."
     return (
         f"<table width=100% cellspacing=0 style='white-space:nowrap'>{''.join(rows)}</table><div "
         f"style='color:{theme.muted}'>{note}</div>"

@@ -151,7 +151,7 @@ PROJECTION = Chart(
     of_solution(losses.projection_chart), lambda scene: scene.options.model == "fisher", 190,
 )  # fmt: skip
 COMPONENTS = Chart(
-    "components", "The first eight components", "Each component's contours over the plane.",
+    "components", "The components, side by side", "Each component's contours over the plane.",
     partial(with_subject, draw=_components), _pca, 200, _show_component,
 )  # fmt: skip
 SCORES = Chart(

@@ -33,11 +33,11 @@ def step_sentence(frame: Frame | None) -> str:
             + "Pick one on the left to look inside it."
         )
     if not timeline.steppable:
-        return f"<b>No SMO here.</b> This machine is solved by {escape(found.method)}."
+        return f"<b>Solved</b> by {escape(found.method)}."
     if step is None:
         if timeline.finished:
             how = "The fast path follows a drag." if timeline.length else "No step was needed."
-            return f"<b>Solved.</b> {frame.remark or how} R replays the solve from α = 0."
+            return f"<b>Solved.</b> {frame.remark or how} R replays the solve."
         cold = (
             "Every α is 0."
             if not frame.report.support.any()
