@@ -86,11 +86,9 @@ def field_of(
         return Field(viewport, None, winners(fitted.sides, stack), borders, caveat=caveat)
 
     values, level = grids[0], shown.level or 1.0
-    noise = 8 * shown.rounding
-    constant = np.ptp(shown.values) <= noise
-    noise *= 100 if constant else 1  # the view reaches beyond the points, and the noise grows
+    noise = shown.rounding * (800 if shown.constant else 8)
     if np.ptp(values) <= noise:
-        if constant:
+        if shown.constant:
             caveat = caveat or (
                 "f is the same everywhere, so there is no boundary." if shown.converged else ""
             )

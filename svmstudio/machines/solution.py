@@ -43,3 +43,8 @@ class Solution:
     def at_limit(self) -> Mask:
         reached: Mask = (self.alpha >= self.limits) & (self.coefficients != 0)
         return reached
+
+    @property
+    def constant(self) -> bool:
+        """Whether f varies over the points by little more than its rounding error."""
+        return bool(np.ptp(self.values) <= 800 * self.rounding)

@@ -83,7 +83,7 @@ def picture(
             if scene.show.slack and report.sparse:
                 shapes += slack_shapes(solved, report, frame.field, theme)
             found = report.solution
-            if found and np.ptp(found.values) > 8 * found.rounding and not scene.guessing:
+            if found and not found.constant and not scene.guessing:
                 shapes += weight_shapes(solved, report, frame.field, theme)
         if scene.show.support and report.sparse:
             shapes.append(marks.rings(places, report, theme, size))

@@ -236,7 +236,11 @@ class Studio(QObject):
         self._patience.stop()
         self.blockSignals(True)  # the widgets are about to go
         self.background.blockSignals(True)
-        return all([self._worker.close(patience), self.background.close(patience)])
+        ended = all([self._worker.close(patience), self.background.close(patience)])
+        if ended:  # until they are deleted, their connections keep every scene and widget alive
+            self.background.deleteLater()
+            self.deleteLater()
+        return ended
 
     def _solve(self, watch: bool) -> None:
         scene = self.scene
