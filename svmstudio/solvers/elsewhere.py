@@ -58,7 +58,7 @@ def _ask(*request: Any) -> Any:
         _Helper.process, messages = process, [sys.path, request]
     assert process.stdin and process.stdout
     for message in messages:
-        pickle.dump(message, process.stdin)
+        pickle.dump(message, process.stdin, 5)  # the protocol that copies no array
     process.stdin.flush()
     return pickle.load(process.stdout)
 
