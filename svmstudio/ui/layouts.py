@@ -54,6 +54,16 @@ def column(
     return widget
 
 
+class Panel(QWidget):
+    """Takes the height that it is given.
+
+    Otherwise each new status line would have all the wrapped text in it laid out again.
+    """
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+
 class Pair(QWidget):
     """One above the other, or side by side where that would leave them too flat."""
 

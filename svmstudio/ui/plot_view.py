@@ -17,7 +17,7 @@ _LONGEST_WAIT = 30
 
 class PlotView(QWidget):
     def __init__(self, studio: Studio, pace: int = 0) -> None:
-        """During a drag or a long solve it paints each frame, or only every `pace` milliseconds."""
+        """During a drag or long work it paints each frame, or only every `pace` milliseconds."""
         super().__init__()
         self.studio = studio
         self.painted: tuple[Plot, Layout] | None = None
@@ -43,7 +43,7 @@ class PlotView(QWidget):
     def _paint_soon(self) -> None:
         frame = self.studio.frame
         streaming = frame is not None and not frame.timeline.recorded
-        if (self.studio.dragging or streaming) and self._pace:
+        if self._pace and (self.studio.dragging or streaming or self.studio.background.working_on):
             self._paint_later()
         else:
             self._later.stop()

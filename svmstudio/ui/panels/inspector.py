@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from svmstudio.ui.controls import Option, Segmented, follow
-from svmstudio.ui.layouts import fill, row
+from svmstudio.ui.layouts import Panel, fill, row
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views.chart import answer_hidden
 from svmstudio.ui.views.kernel_tab import kernel_tab
@@ -22,7 +22,7 @@ TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
 }
 
 
-class Inspector(QWidget):
+class Inspector(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio, self._stack = studio, QStackedWidget()

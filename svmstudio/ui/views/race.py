@@ -4,7 +4,7 @@ from collections.abc import Generator
 from functools import partial
 from html import escape
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.analysis.race import MOST_SECONDS, Race, race
 from svmstudio.engine.jobs import Job
@@ -89,7 +89,8 @@ def race_pane(studio: Studio) -> QWidget:
     charts = [
         Chart("race", "The race", help_text, partial(_chart, column=k), applies) for k in (0, 1)
     ]
-    table = live_label(studio, partial(_table, studio), rich=True, lazy=True)
+    table = live_label(studio, partial(_table, studio), wrap=False, rich=True, lazy=True)
+    table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)
     return column((Pair(*(ChartView(studio, c, large=True) for c in charts)), 1), table, spacing=0)

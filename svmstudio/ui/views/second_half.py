@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 from svmstudio.formats.source import source_of
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.controls import Chooser, Option, follow, icon_button
-from svmstudio.ui.layouts import column, fill, on_paper, row
+from svmstudio.ui.layouts import Panel, column, fill, on_paper, row
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views import pages, race
 from svmstudio.ui.views.chart import Chart, ChartView, answer_hidden
@@ -66,7 +66,7 @@ def open_pane(studio: Studio) -> str | None:
     return name if name in PANES and PANES[name].applies(studio.scene) else None
 
 
-class SecondHalf(QWidget):
+class SecondHalf(Panel):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio, self._stack = studio, QStackedWidget()
