@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 Sliced: TypeAlias = Generator[None, None, T]
 
@@ -12,8 +14,11 @@ Sliced: TypeAlias = Generator[None, None, T]
 def complete(work: Sliced[T]) -> T:
     """Run sliced work to its end on this thread."""
     try:
-        while True:
-            next(work)
+        with np.errstate(
+            all="ignore"
+        ):  # as on the workers: results are checked where they are used
+            while True:
+                next(work)
     except StopIteration as stop:
         result: T = stop.value
         return result

@@ -20,6 +20,10 @@ from svmstudio.solvers.gram import gram_of
 
 _MOST_STEPS = 100
 _CLOSE = 1e-7
+_SINGULAR = (
+    "K + I/C is singular to rounding error, so there is no unique solution. "
+    "Lower C or the degree, or standardise (scale) the data."
+)
 
 
 def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list[Solution]]:
@@ -39,10 +43,7 @@ def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list
         try:
             dc, per_b = (yield from aside(partial(gram.solve, weights, right))).T
         except np.linalg.LinAlgError:
-            raise InputError(
-                "K + I/C is singular to rounding error, so there is no unique solution. "
-                "Lower C, or standardise (scale) the data."
-            ) from None
+            raise InputError(_SINGULAR) from None
         db = float((c + dc).sum() / per_b.sum()) if options.offset == "free" else 0.0
         dc = dc - db * per_b
         moved = space.kernel.weighted_sum(space.points, dc, space.points)
@@ -57,15 +58,18 @@ def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list
         c, product, b = c + length * dc, product + length * moved, b + length * db
         steps += 1
 
+    converged, objective = change / size < max(options.tol, _CLOSE), primal(c, product, b)
+    if not converged and not objective <= primal(0 * y, 0 * y, 0.0):  # worse than f = 0
+        raise InputError(_SINGULAR)
     lengths = np.sqrt(np.abs(space.kernel.diagonal(space.points)))
     how = "one linear system" if loss is SQUARE else f"Newton's method in {steps} steps"
     solution = Solution(
         part, space.expansion(c, b), c, product + b, np.full(len(y), np.inf),
-        objective=primal(c, product, b),  # the dual's optimum is the same
+        objective=objective,  # the dual's optimum is the same
         norm_squared=float(c @ product),
         iterations=1 if loss is SQUARE else steps,
         violation=change / size,
-        converged=change / size < max(options.tol, _CLOSE),
+        converged=converged,
         rounding=EPSILON * float(lengths.max() * (np.abs(c) @ lengths)),
         method=f"{how}, using {gram.method}",
     )  # fmt: skip

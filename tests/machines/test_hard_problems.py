@@ -1,6 +1,7 @@
 """Inputs that hang or fool other solvers. The oracles are invariances, closed forms and the gap."""
 
 import math
+import warnings
 
 import numpy as np
 import pytest
@@ -134,3 +135,17 @@ def test_a_zero_class_weight():
         svmstudio.fit(X, y, class_weight={1: 0})
     three = np.where(np.arange(30) < 6, 2, y)
     assert 2 not in svmstudio.fit(X, three, class_weight={2: 0}).predict(X)
+
+
+@pytest.mark.parametrize("model", ["rls", "logistic"])
+@pytest.mark.parametrize(("shift", "degree"), [(1e9, 10), (1e9, 3), (1e4, 10), (300, 8)])
+def test_a_swamped_linear_system_is_refused_or_no_worse_than_no_model(model, shift, degree):
+    X = np.random.default_rng(0).normal(size=(30, 2)) * 20 + shift
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", svmstudio.ConvergenceWarning)
+        try:
+            found = svmstudio.fit(X, np.arange(30) % 2, model=model, kernel="poly", degree=degree)
+        except svmstudio.InputError as refusal:
+            assert "scale" in str(refusal)
+        else:
+            assert found.dual_objective <= 30 * (0.5 if model == "rls" else np.log(2))
