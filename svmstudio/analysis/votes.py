@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import InputError
 from svmstudio.machines.solution import Solution
 
 
@@ -23,7 +24,15 @@ class Votes:
         return self.weights * self.similarities
 
 
-def votes_at(solution: Solution, place: Floats) -> Votes:
+def votes_at(solution: Solution, probe: Floats) -> Votes:
+    with np.errstate(all="ignore"):
+        found = _votes_at(solution, probe)
+        if not np.isfinite(np.abs(found.votes).sum()):
+            raise InputError("f overflows at the probe. Move it nearer to the points.")
+    return found
+
+
+def _votes_at(solution: Solution, place: Floats) -> Votes:
     """`place` is in the kernel's coordinates."""
     used, expansion = np.flatnonzero(solution.coefficients), solution.expansion
     probe = place[None, : solution.part.points.shape[1]].copy()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -177,3 +179,8 @@ def test_an_answer_for_another_task_never_stands_in(launch):
     assert questions.spectrum(app.studio).value is None
     app.settle()
     assert "Eigenfunction 1" in app.words()
+
+
+def test_a_probe_where_f_overflows_says_so(launch):
+    app = launch(replace(sample("circles", kernel=Polynomial(6)), probe=(1e90, 1e90)))
+    assert "overflows at the probe" in app.words()

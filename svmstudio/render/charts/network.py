@@ -27,7 +27,7 @@ def _colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
 
 def _links(starts: Floats, end: Floats, votes: Floats, colours: tuple[str, str]) -> list[Shape]:
     """As thick as each vote is loud."""
-    loudness = np.rint(8 * np.abs(votes) / (np.abs(votes).max(initial=0) or 1.0)).astype(int)
+    loudness = np.rint(np.abs(votes) / (np.abs(votes).max(initial=0) or 1.0) * 8).astype(int)
     shapes: list[Shape] = []
     for level in np.unique(loudness).tolist():
         for side, colour in enumerate(colours):
