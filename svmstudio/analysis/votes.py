@@ -24,19 +24,15 @@ class Votes:
         return self.weights * self.similarities
 
 
-def votes_at(solution: Solution, probe: Floats) -> Votes:
-    with np.errstate(all="ignore"):
-        found = _votes_at(solution, probe)
-        if not np.isfinite(np.abs(found.votes).sum()):
-            raise InputError("f overflows at the probe. Move it nearer to the points.")
-    return found
-
-
-def _votes_at(solution: Solution, place: Floats) -> Votes:
+def votes_at(solution: Solution, place: Floats) -> Votes:
     """`place` is in the kernel's coordinates."""
     used, expansion = np.flatnonzero(solution.coefficients), solution.expansion
     probe = place[None, : solution.part.points.shape[1]].copy()
-    similarities = expansion.kernel.matrix(probe, solution.part.points[used])[0]
-    order = np.argsort(-np.abs(solution.coefficients[used] * similarities), kind="stable")
+    with np.errstate(all="ignore"):
+        similarities = expansion.kernel.matrix(probe, solution.part.points[used])[0]
+        sizes = np.abs(solution.coefficients[used] * similarities)
+        if not np.isfinite(sizes.sum()):
+            raise InputError("f overflows at the probe. Move it nearer to the points.")
+    order = np.argsort(-sizes, kind="stable")
     rows, weights = solution.part.rows[used[order]], solution.coefficients[used[order]]
     return Votes(rows, weights, similarities[order], expansion.b, float(expansion(probe)[0]))
