@@ -161,9 +161,7 @@ def _curve(scene: Scene, solution: Solution, viewport: Viewport) -> Field:
     def curve(shift: float) -> Curves:
         return [np.column_stack([xs, (values + shift).clip(view.bottom - reach, view.top + reach)])]
 
-    below, above = (
-        [curve(-solution.level), curve(solution.level)] if scene.machine.formulation else [[], []]
-    )
+    below, above = [curve(-solution.level), curve(solution.level)] if scene.on_smo else [[], []]
     return Field(viewport, None, None, curve(0), below, above, _too_narrow(scene, seen))
 
 

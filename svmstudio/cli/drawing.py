@@ -44,10 +44,7 @@ def save_figure(path: Path, run: Run, saved: Scene | None) -> None:
     viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)
     frame = complete(still(scene, viewport, run.fitted.solutions[0]))
     plot = picture(scene, frame, LIGHT, name_classes=True)
-    if kind == "png":
-        write_atomically(path, export.png(export.pixels_of(export.raster(plot, sheet, LIGHT))))
-    else:
-        write_atomically(path, export.vector(plot, sheet, LIGHT, kind))
+    write_atomically(path, export.drawn(plot, sheet, LIGHT, kind)())
 
 
 def _scene_of(run: Run) -> Scene:

@@ -2,7 +2,9 @@
 
 import io
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -63,12 +65,19 @@ def pixels_of(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGBX")
 
 
-def png(pixels: Image.Image) -> bytes:
+def drawn(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> Callable[[], bytes]:
+    """Paints now. The result gives the file's bytes, and may be called on any thread."""
+    if kind == "png":
+        return partial(_png, pixels_of(raster(plot, sheet, theme)))
+    return partial(bytes, _vector(plot, sheet, theme, kind))
+
+
+def _png(pixels: Image.Image) -> bytes:
     pixels.save(buffer := io.BytesIO(), "PNG")
     return buffer.getvalue()
 
 
-def vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
+def _vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
     buffer, size = QBuffer(), sheet.rect.size()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if kind == "pdf":

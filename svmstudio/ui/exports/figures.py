@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
@@ -45,11 +44,7 @@ def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
         return
 
     def save(plot: Plot) -> None:
-        content: Callable[[], bytes]
-        if kind == "png":
-            content = partial(export.png, export.pixels_of(export.raster(plot, sheet, view.theme)))
-        else:
-            content = partial(bytes, export.vector(plot, sheet, view.theme, kind))
+        content = export.drawn(plot, sheet, view.theme, kind)
         in_background(studio, lambda: write_atomically(path, content()), f"Saved {path.name}.")
 
     _capture(view, sheet, save)

@@ -135,7 +135,7 @@ class Transport(QWidget):
         self._speed.setFixedWidth(theme.px(72 if (self._studio.desk.speed or 0) < 100 else 112))
         self._instead.setVisible(not steps and not self._studio.desk.presenting)
         self._instead.setText(
-            "Pick a pair of classes on the left to watch its solver." if scene.machine.formulation
+            "Pick a pair of classes on the left to watch its solver." if scene.on_smo
             else "This machine does not run on SMO, so there are no steps to play."
         )  # fmt: skip
         self.setFixedHeight(theme.px(36))

@@ -112,7 +112,7 @@ class PointsView(QTableView):
             for place, width in enumerate(_WIDTHS):
                 self.setColumnWidth(place, studio.theme.px(width))
         self.setColumnHidden(table.CLASS, scene.task in (Task.REGRESS, Task.NOVELTY))
-        self.setColumnHidden(table.SLACK, scene.machine.formulation is None)
+        self.setColumnHidden(table.SLACK, not scene.on_smo)
 
     def _show_selection(self, scroll: bool) -> None:
         self._shown_selection, model = self._studio.selection, self._points
