@@ -39,6 +39,11 @@ def percent(share: float) -> str:
     return "–" if math.isnan(share) else f"{100 * share:.1f}%".replace(".0%", "%")
 
 
+def shortened(text: str, length: int) -> str:
+    """Cut a text that is too long to show. Laying out all of it could take minutes."""
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def raised(whole: int) -> str:
     return str(whole).translate(_RAISED)
 

@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from svmstudio.documents.fields import Fields
+from svmstudio.documents.limits import check_document_size
 from svmstudio.errors import InputError
 from svmstudio.formats.decoding import decode
+from svmstudio.formats.phrases import quoted
 from svmstudio.formats.reading import content_of
 
 VERSIONS = {"scene": 1, "lesson": 1, "preferences": 1}
@@ -26,6 +29,16 @@ class Rows:
     """A list whose entries are JSON already, to be written one a line."""
 
     lines: list[str]
+
+
+@dataclass(frozen=True)
+class Container:
+    """A file's JSON, before it is read as a scene, a lesson or preferences."""
+
+    kind: str
+    fields: Fields
+    encoding: str
+    encoding_note: str
 
 
 def encoded(kind: str, body: dict[str, Any]) -> bytes:
@@ -66,16 +79,31 @@ def is_document(path: Path) -> bool:
     return bool(named or (opens and path.suffix == ".json"))
 
 
-def read_document(path: Path) -> tuple[str, Fields]:
+def read_document(path: Path, encoding: str | None = None) -> Container:
+    return parse_document(content_of(path), encoding)
+
+
+def parse_document(content: bytes, encoding: str | None = None) -> Container:
+    check_document_size(content)
+    decoded = decode(content, encoding)
+    repeated: set[str] = set()
+
+    def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        repeated.update(key for key, uses in Counter(key for key, _ in pairs).items() if uses > 1)
+        return dict(pairs)
+
     try:
-        values = json.loads(decode(content_of(path))[0].lstrip("\ufeff"))
+        # Calling back into Python for each point's class lets the window's thread run meanwhile.
+        values = json.loads(
+            decoded.text.lstrip("\ufeff"),
+            object_pairs_hook=make_object,
+            parse_int=lambda digits: int(digits),
+        )
     except json.JSONDecodeError as error:
         raise InputError(
             f"Its JSON breaks at line {error.lineno:,}, column {error.colno:,}, so it is damaged "
             "or cut short. Mend that place, or use another copy."
         ) from None
-    except InputError:
-        raise
     except (ValueError, RecursionError):
         raise InputError("It is not JSON that can be read. Use another copy.") from None
     fields = Fields(values)
@@ -90,4 +118,6 @@ def read_document(path: Path) -> tuple[str, Fields]:
             f"It is a {kind} of version {version}, from a newer SVM Studio; this one reads up to "
             f"version {VERSIONS[kind]}. Update SVM Studio to open it."
         )
-    return kind, fields
+    for key in sorted(repeated):
+        fields.warn(quoted(key), "is given twice in one place, and only the last is used.")
+    return Container(kind, fields, decoded.encoding, decoded.note)

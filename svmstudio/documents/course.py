@@ -7,7 +7,7 @@ from pathlib import Path
 from svmstudio.assets import ASSETS
 from svmstudio.documents.container import read_document
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import read_stored
+from svmstudio.documents.reading import open_document
 from svmstudio.errors import InputError
 
 
@@ -19,29 +19,24 @@ def course() -> dict[str, Path]:
 
 @cache
 def title_of(name: str) -> str:
-    return read_document(course()[name])[1].text("title")
+    return read_document(course()[name], "utf-8").fields.text("title")
 
 
 @cache
 def course_lesson(name: str) -> Lesson:
-    return _lesson_in(course()[name])
+    lesson = open_document(course()[name], "utf-8").content
+    assert isinstance(lesson, Lesson)
+    return lesson
 
 
-def find_lesson(wanted: str) -> tuple[str | None, Lesson]:
-    """By name, by number or as a file. The name is None for one that is not in the course."""
+def find_lesson(wanted: str) -> str | Path:
+    """Return the name of a lesson of the course, given its name or number, or else a file."""
     names = list(course())
     name = {str(number): name for number, name in enumerate(names, 1)}.get(wanted, wanted)
     if name in names:
-        return name, course_lesson(name)
+        return name
     if Path(wanted).suffix or Path(wanted).is_file():
-        return None, _lesson_in(Path(wanted))
+        return Path(wanted)
     close = difflib.get_close_matches(wanted, names, 1)
     advice = f"Did you mean {close[0]}? " if close else ""
     raise InputError(f"There is no lesson {wanted!r}. {advice}svmstudio lessons lists them.")
-
-
-def _lesson_in(path: Path) -> Lesson:
-    lesson = read_stored(path)
-    if not isinstance(lesson, Lesson):
-        raise InputError(f"{path.name} is a scene, not a lesson. Open it without --lesson.")
-    return lesson

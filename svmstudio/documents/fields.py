@@ -1,26 +1,51 @@
 """Takes values out of a JSON object, checking each and naming the one at fault."""
 
+import difflib
 import math
 from collections.abc import Collection
+from itertools import islice
 from typing import Any, TypeVar
 
 from svmstudio.errors import InputError
+from svmstudio.formats.phrases import quoted
 from svmstudio.parameters import Parameter
 
 T = TypeVar("T")
 LONGEST_TEXT = 100_000
+_MAX_KEYS_CHECKED = 100
 
 
 class Fields:
-    """A key that is absent or null takes its default."""
+    """A JSON object that checks each value as it is read, and remembers which keys were read.
+
+    A key that is absent or null takes its default.
+    """
 
     def __init__(self, values: Any, where: str = "") -> None:
         if not isinstance(values, dict):
             raise InputError(f"{where.rstrip('.') or 'It'} must be an object in {{ }}.")
         self._values, self._where = values, where
+        self._asked: set[str] = set()
+        self._children: list[Fields] = []
+        self._warnings: list[str] = []
 
     def __contains__(self, key: str) -> bool:
+        self._asked.add(key)
         return self._values.get(key) is not None
+
+    def warn(self, key: str, problem: str) -> None:
+        self._warnings.append(f"{self._where}{key} {problem}")
+
+    def warnings(self) -> list[str]:
+        """Return a sentence for everything, here or further in, that was not understood."""
+        ignored = [
+            f"{self._where}{quoted(key)} was not understood, and is ignored."
+            + _suggestion(key, self._asked)
+            for key, value in islice(self._values.items(), _MAX_KEYS_CHECKED)
+            if key not in self._asked and value is not None
+        ]
+        inner = [warning for child in self._children for warning in child.warnings()]
+        return [*self._warnings, *ignored, *inner]
 
     def raw(self, key: str, default: Any = None) -> Any:
         return self._values[key] if key in self else default
@@ -29,11 +54,14 @@ class Fields:
         return InputError(f"{self._where}{key} must be {wanted}.")
 
     def within(self, key: str) -> "Fields":
-        return Fields(self.raw(key, {}), f"{self._where}{key}.")
+        self._children.append(Fields(self.raw(key, {}), f"{self._where}{key}."))
+        return self._children[-1]
 
     def each(self, key: str, most: int) -> list["Fields"]:
         entries = enumerate(self.entries(key, most), 1)
-        return [Fields(entry, f"{self._where}{key}[{place}].") for place, entry in entries]
+        children = [Fields(entry, f"{self._where}{key}[{place}].") for place, entry in entries]
+        self._children += children
+        return children
 
     def entries(self, key: str, most: int) -> list[Any]:
         values = self.raw(key, [])
@@ -67,6 +95,14 @@ class Fields:
             raise self.fault(key, f"one of {', '.join(allowed)}")
         return value
 
+    def known_name(self, key: str, names: Collection[str]) -> str | None:
+        """Return one of the names. Any other text is ignored, with a warning."""
+        value = self.text(key)
+        if value and value not in names:
+            problem = f"is {quoted(value)}, which was not understood, and is ignored."
+            self.warn(key, problem + _suggestion(value, names))
+        return value if value in names else None
+
     def whole(self, key: str, most: int, default: T) -> int | T:
         if key not in self:
             return default
@@ -89,3 +125,9 @@ class Fields:
             bound = f" above {above:g}" if math.isfinite(above) else ""
             raise self.fault(key, f"a list of {size} finite numbers{bound}")
         return tuple(map(float, values))
+
+
+def _suggestion(word: str, known: Collection[str]) -> str:
+    by_lower_case = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word[:40].lower(), by_lower_case, 1)
+    return f" Did you mean {by_lower_case[close[0]]!r}?" if close else ""

@@ -5,13 +5,21 @@ from typing import Any
 
 from svmstudio.documents.container import encoded
 from svmstudio.documents.fields import Fields
+from svmstudio.documents.limits import MOST_STEPS
 from svmstudio.documents.scenes import scene_from, scene_json
-from svmstudio.formats.limits import MOST_ROWS
+from svmstudio.formats.limits import MOST_ROWS, check_bytes
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera
 from svmstudio.tuning import curves
 
-MOST_STEPS = 100
+# The names under which a step stores its side view and its tab.
+VIEW_NAMES = (
+    "lift", "gram", "spectrum", "network", "map", "curves", "path", "kernels", "pinned", "pair",
+    "single", "progress", "violation", "multipliers", "coefficients", "objective", "staircase",
+    "losses", "projection", "components", "scores", "shares", "features", "step", "race",
+    "columns", "notes", "keys", "glossary",
+)  # fmt: skip
+TAB_NAMES = ("Solver", "Points", "Kernel", "Tune")
 _MEASURES = {"support": curves.SUPPORT, "margin": curves.MARGIN, "steps": curves.STEPS}
 
 
@@ -53,16 +61,13 @@ class Lesson:
 
 
 def lesson_file(lesson: Lesson) -> bytes:
-    steps = [
-        {
-            "title": step.title,
-            "text": step.text,
-            "try": step.task,
-            **_staging_json(step.staging),
-            "scene": scene_json(step.scene),
-        }
-        for step in lesson.steps
-    ]
+    steps, size = [], 0
+    for step in lesson.steps:
+        scene = scene_json(step.scene)
+        size += sum(map(len, scene["points"].lines))
+        check_bytes(size)  # There is no need to spend memory on the remaining steps.
+        words = {"title": step.title, "text": step.text, "try": step.task}
+        steps.append({**words, **_staging_json(step.staging), "scene": scene})
     return encoded("lesson", {"title": lesson.title, "cover": lesson.cover, "steps": steps})
 
 
@@ -75,7 +80,10 @@ def lesson_from(fields: Fields) -> Lesson:
     steps = tuple(map(_step, fields.each("steps", MOST_STEPS)))
     if not steps:
         raise fields.fault("steps", "a list of at least one step")
-    cover = min(fields.whole("cover", MOST_STEPS, 0), len(steps) - 1)
+    cover = fields.whole("cover", MOST_STEPS, 0)
+    if cover >= len(steps):
+        fields.warn("cover", "is past the last step, so the last step is used.")
+        cover = len(steps) - 1
     return Lesson(fields.text("title", Lesson.title), steps, cover)
 
 
@@ -84,8 +92,8 @@ def _step(fields: Fields) -> Step:
     if not all(type(row) is int and 0 <= row < len(scene.points) for row in selection):
         raise fields.fault("selection", "a list of the scene's points, counted from 0")
     staging = Staging(
-        fields.text("view") or None,
-        fields.text("tab") or None,
+        fields.known_name("view", VIEW_NAMES),
+        fields.known_name("tab", TAB_NAMES),
         tuple(selection),
         fields.whole("pause_at", 10**9, None),
         fields.flag("replay"),

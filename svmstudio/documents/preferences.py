@@ -24,7 +24,7 @@ _KINDS: dict[str, type] = {
 
 def read_preferences(path: Path) -> dict[str, Any]:
     try:
-        _, fields = read_document(path)
+        fields = read_document(path).fields
     except InputError:
         return {}
     return {key: fields.raw(key) for key, kind in _KINDS.items() if type(fields.raw(key)) is kind}

@@ -1,20 +1,50 @@
 """Opens a scene or a lesson, whichever the file holds."""
 
+import hashlib
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmstudio.documents.container import read_document
+from svmstudio.documents.container import Container, parse_document
 from svmstudio.documents.lessons import Lesson, lesson_from
 from svmstudio.documents.scenes import scene_from
 from svmstudio.errors import InputError
+from svmstudio.formats.reading import content_of
 from svmstudio.scene.scene import Scene
 
+_MAX_WARNINGS = 5
 
-def read_stored(path: Path) -> Scene | Lesson:
+
+@dataclass(frozen=True)
+class Document:
+    """A scene or a lesson, with what the user should know about how it was read."""
+
+    content: Scene | Lesson
+    encoding: str
+    encoding_note: str
+    warnings: tuple[str, ...]
+    digest: bytes = b""
+    """Identifies the bytes that were read, so that a later change on disk can be noticed."""
+
+
+def open_document(path: Path, encoding: str | None = None) -> Document:
     try:
-        kind, fields = read_document(path)
-        if kind == "preferences":
-            raise InputError("It holds preferences. Choose a scene, a lesson or a data file.")
-        return scene_from(fields) if kind == "scene" else lesson_from(fields)
+        content = content_of(path)
+        return replace(document_from(parse_document(content, encoding)), digest=digest_of(content))
     except InputError as error:
         error.args = (f"Cannot open {path.name}. {error}",)
         raise
+
+
+def digest_of(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
+
+
+def document_from(container: Container) -> Document:
+    if container.kind == "preferences":
+        raise InputError("It holds preferences. Choose a scene, a lesson or a data file.")
+    fields = container.fields
+    content = scene_from(fields) if container.kind == "scene" else lesson_from(fields)
+    warnings = fields.warnings()
+    if len(warnings) > _MAX_WARNINGS:
+        warnings[_MAX_WARNINGS:] = [f"There are {len(warnings) - _MAX_WARNINGS:,} more like these."]
+    return Document(content, container.encoding, container.encoding_note, tuple(warnings))

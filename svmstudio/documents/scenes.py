@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.arrays import Floats, Ints
 from svmstudio.documents.container import Rows, encoded
 from svmstudio.documents.fields import Fields
+from svmstudio.documents.limits import MAX_POINTS, check_points
 from svmstudio.documents.options import kernel_from, kernel_json, options_from, options_json
 from svmstudio.formats.limits import MOST_ROWS
 from svmstudio.kernels import KERNELS
@@ -17,7 +18,7 @@ from svmstudio.library.bundled import BUNDLED
 from svmstudio.library.samples import NOISE, SAMPLES, SIZE, with_sample
 from svmstudio.machines.data import Sides
 from svmstudio.machines.scaling import Scaling
-from svmstudio.scene.importing import check_coordinates
+from svmstudio.scene.edits import check_coordinates
 from svmstudio.scene.priors import AXIS_WEIGHT
 from svmstudio.scene.scene import (
     FOLDS,
@@ -73,6 +74,7 @@ def _tests_json(tests: Tests) -> dict[str, Any]:
 
 def _rows(points: Floats, labels: Ints) -> Rows:
     """repr gives the shortest text that reads back as the same float."""
+    check_points(len(points))
     rows = zip(*points.T.tolist(), labels.tolist(), strict=True)
     return Rows([f"[{x!r}, {y!r}, {label}]" for x, y, label in rows])
 
@@ -97,7 +99,7 @@ def scene_from(fields: Fields, nested: bool = False) -> Scene:
         snap=fields.flag("snap"),
         view=_view(fields) if "view" in fields else View.around(scene.points),
     )
-    if "pinned" in fields and not nested:
+    if not nested and "pinned" in fields:
         scene = replace(scene, pinned=scene_from(fields.within("pinned"), nested=True))
     return _with_tests(scene, fields.within("tests")) if "tests" in fields else scene
 
@@ -137,7 +139,7 @@ def _draw(fields: Fields) -> Draw:
 
 
 def _points(fields: Fields, classes: int) -> tuple[Floats, Ints]:
-    rows = fields.entries("points", 2 * MOST_ROWS)
+    rows = fields.entries("points", MAX_POINTS)
     for place, row in enumerate(rows, 1):
         if not (
             type(row) is list

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from svmstudio.errors import InputError
 from svmstudio.formats.cells import pack, read_categories, read_columns
+from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.table import Role, Table
 
@@ -49,7 +50,9 @@ def read_arff(lines: list[str]) -> Table:
             inputs = _values(rest)
         elif keyword.lower() in ("@output", "@outputs"):
             outputs = _values(rest)
-    packed = pack(_rows(remaining, attributes), len(attributes))
+    data_lines = [(number, line) for number, line in remaining if line and line[0] != "%"]
+    check_shape(len(data_lines), len(attributes))
+    packed = pack(_rows(data_lines, attributes), len(attributes))
     if not attributes or not packed[0]:
         raise InputError(
             "It has no rows of data after @attribute lines and a @data line. Use a complete copy."
@@ -101,11 +104,9 @@ def _values(text: str) -> list[str]:
     return [_unquoted(value) for value in values]
 
 
-def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[list[str]]:
+def _rows(lines: list[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[list[str]]:
     width = len(attributes)
     for number, line in lines:
-        if not line or line.startswith("%"):
-            continue
         if line.startswith("{"):
             yield _sparse_row(line, number, attributes)
             continue

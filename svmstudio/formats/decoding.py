@@ -1,125 +1,67 @@
-"""From bytes to lines of text, whatever the encoding and the line ends."""
+"""Turns bytes into text, in an encoding that is either named or detected."""
 
 import codecs
-import re
-import unicodedata
+from dataclasses import dataclass
 
 from svmstudio.errors import InputError
-from svmstudio.formats import limits
+from svmstudio.wording import count
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
-)  # fmt: skip
-_LATIN = ("cp1252", "cp1250", "mac_roman", "cp850")
-_OTHERS = (
-    "gb18030", "cp932", "cp949", "big5", "euc_jp", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256",
-)  # fmt: skip
-_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\x7e\x80-\xff]{0,60}")
+# The encodings that the window offers. `--encoding` takes any that Python knows.
+ENCODINGS = {
+    "utf-8": "Unicode", "utf-16-le": "Unicode", "utf-16-be": "Unicode",
+    "cp1252": "Western European", "mac-roman": "Western European, Mac",
+    "cp850": "Western European, DOS", "cp1250": "Central European",
+    "iso8859-2": "Central European", "cp1257": "Baltic", "cp1251": "Cyrillic",
+    "koi8-r": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp1255": "Hebrew",
+    "cp1256": "Arabic", "cp874": "Thai", "cp1258": "Vietnamese", "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese", "cp932": "Japanese", "euc_jp": "Japanese", "cp949": "Korean",
+}  # fmt: skip
+# These hide other characters in plain ASCII, so they would garble a cell such as "+ABC-".
+_NEVER_DETECTED = ("utf-7", "hz")
 
 
-def decode(content: bytes) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note if its encoding had to be guessed."""
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    head = content[:2000]
-    if encoding is None and head.count(0) > len(head) / 5:
-        encoding = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
+@dataclass(frozen=True)
+class Decoded:
+    """Text, with the encoding that it was read in."""
+
+    text: str
+    encoding: str
+    note: str
+    """What to tell the user. It is empty for a sound UTF-8 file."""
+
+
+def decode(content: bytes, encoding: str | None = None) -> Decoded:
+    """Decode the content, and detect its encoding unless one is given."""
+    name = encoding or detect_encoding(content)
+    text = content.decode(name, "replace")
+    lost = len(text) - len(content.decode(name, "ignore")) if "\ufffd" in text else 0
+    notes = []
+    plain_ascii = content.isascii() and len(text) == len(content)
+    if name not in ("utf-8", "utf-8-sig") and not plain_ascii:
+        reason = "" if encoding else "is not in UTF-8, and "
+        notes.append(f"The file {reason}was read as {describe_encoding(name)}.")
+    if lost:
+        notes.append(f"It has {count(lost, 'character')} that {name} cannot read, shown as \ufffd.")
+    return Decoded(text, name, " ".join(notes))
+
+
+def detect_encoding(content: bytes) -> str:
+    import chardet  # It is slow to import, and the first picture does not need it.
+
+    guess = chardet.detect(content, max_bytes=len(content) or 1, exclude_encodings=_NEVER_DETECTED)
+    return codecs.lookup(guess["encoding"] or "utf-8").name
+
+
+def check_encoding(name: str) -> str:
+    """Return Python's own name for a text encoding, or refuse the name."""
     try:
-        return content.decode(encoding or "utf-8"), ()
-    except UnicodeDecodeError:
-        if encoding or _CONTROL.search(head.rstrip(b"\x1a").decode("latin-1")):
-            raise _not_text() from None
-    content = content.removeprefix(codecs.BOM_UTF8)
-    for encoding in _likely_encodings(content):
-        if (text := _attempt(content, encoding)) is not None:
-            break
-    return text or "", (
-        f"The file is not in UTF-8, and was read as {encoding}. If names look wrong, save it as "
-        "UTF-8.",
-    )
-
-
-def lines_of(text: str) -> list[str]:
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    if len(_CONTROL.findall(text, 0, 2000)) > 3:
-        raise _not_text()
-    if (place := text.find("\0")) >= 0:
-        line = text.count("\n", 0, place) + 1
+        b"\xff text".decode(name, "replace")
+    except (LookupError, ValueError):
         raise InputError(
-            f"Line {line:,} holds a NUL character, as damaged files do. Remove it, or save or "
-            "download the file again."
-        )
-    limits.check_shape(text.count("\n") // 3, 1)  # leaves room for blank and comment lines
-    lines: list[str] = []
-    start = 0
-    while (end := text.find("\n", start + 2**20)) >= 0:  # in pieces, to let other threads run
-        lines += text[start:end].split("\n")
-        start = end + 1
-    lines += text[start:].split("\n")
-    return lines
+            f"There is no text encoding {name!r}. Use a name such as utf-8, cp1252 or gb18030."
+        ) from None
+    return codecs.lookup(name).name
 
 
-def _not_text() -> InputError:
-    return InputError(
-        "It is damaged, or is not a kind of data file that can be read. Use a text table such as "
-        "CSV, or a LIBSVM, .xlsx, ARFF, Orange, .mat, .npy or .npz file."
-    )
-
-
-def _attempt(content: bytes, encoding: str) -> str | None:
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError:
-        return None
-
-
-def _likely_encodings(content: bytes) -> list[str]:
-    """The best first, and last one that cannot fail.
-
-    A table has too few words for a statistical detector alone, so the plain cases come first.
-    """
-    words: dict[bytes, None] = {}
-    for start in range(0, len(content), 2**16):
-        piece = content[start : start + 2**16]
-        if not piece.isascii() and len(words) < 50:
-            words |= dict.fromkeys(_FOREIGN_WORD.findall(piece)[:500])
-    sample = b" ".join(words)
-    latin = sorted(_LATIN, key=lambda name: _oddness(_attempt(sample, name)))
-    high = sum(byte > 127 for byte in sample)
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{2,}", sample)))
-    among_letters = in_runs < 0.6 * high or len(re.findall(rb"[a-z]", sample)) > high
-    if among_letters and _oddness(_attempt(sample, latin[0])) <= high / 4:
-        return [*latin, "latin-1"]
-
-    from charset_normalizer import from_bytes
-
-    detected = [match.encoding for match in from_bytes(sample, cp_isolation=list(_OTHERS))]
-    return [*_everyday_script(sample), *detected, *latin, "latin-1"]
-
-
-def _oddness(text: str | None) -> float:
-    """How many characters would be out of place in words of a Latin alphabet."""
-    if text is None:
-        return float("inf")
-    odd = 0
-    for before, letter, after in zip(" " + text, text, text[1:] + " ", strict=False):
-        if not letter.isascii():
-            kind = unicodedata.category(letter)
-            inside = before.isalpha() and after.isalpha()
-            odd += kind == "Lu" and before.islower()
-            odd += kind not in ("Ll", "Lu") and (inside or letter not in "°²³€£µ±§–—‘’“”\xa0")
-    return odd
-
-
-def _everyday_script(sample: bytes) -> list[str]:
-    """The encodings in which the sample has only the commonest characters of their script."""
-    pairs = set(re.findall(rb"[\x80-\xff].?", sample, re.DOTALL))
-    found = []
-    if len(pairs) > 5 and all(re.fullmatch(rb"[\xb0-\xc8][\xa1-\xfe]", pair) for pair in pairs):
-        found.append("cp949")
-    if all(re.fullmatch(rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]", pair) for pair in pairs):
-        found.append("gb18030")
-    if all(re.fullmatch(rb"[\x81-\x83\x88-\x98][\x40-\xfc]", pair) for pair in pairs):
-        found.append("cp932")
-    return found
+def describe_encoding(name: str) -> str:
+    return f"{name} ({ENCODINGS[name]})" if name in ENCODINGS else name

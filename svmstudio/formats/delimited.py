@@ -1,5 +1,6 @@
 """Text tables: separated by tabs, semicolons, bars, commas or spaces."""
 
+import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.cells import tidy
 from svmstudio.formats.grid import sample_of, table_from
 from svmstudio.formats.layout import usual_width
+from svmstudio.formats.limits import LimitError
 from svmstudio.formats.numerals import is_number
 from svmstudio.formats.splitting import SPACES, WIDE_GAPS, Row, is_comment, split
 from svmstudio.formats.table import Table
@@ -91,9 +93,15 @@ def _is_comma(trials: Sequence[_Trial]) -> bool:
 def _try(lines: list[str], separator: str) -> _Trial | None:
     try:
         rows = sample_of(split(lines, separator))
+    except LimitError:
+        raise
     except InputError:
         # Judge it without quotation marks, so that the fault is reported if it is the separator.
-        rows = sample_of(split([line.replace('"', "") for line in lines[:300]], separator))
+        unquoted = [line.replace('"', "") for line in lines[:300]]
+        longest = max(len(cell) for line in unquoted for cell in line.split(separator))
+        if longest >= csv.field_size_limit():  # This separator leaves a wide line in one piece.
+            return None
+        rows = sample_of(split(unquoted, separator))
     if not rows or (width := usual_width(rows)) == 1:
         return None
     regular = [cells for _, cells in rows if len(cells) == width]

@@ -9,12 +9,14 @@ from typing import Any
 
 from svmstudio.errors import InputError
 from svmstudio.formats.grid import NoRowsError, table_from
-from svmstudio.formats.layout import filled_width
+from svmstudio.formats.layout import filled_width, find_layout
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.packing import damage_refused, zip_members
 from svmstudio.formats.sheets import sheet_named
 from svmstudio.formats.splitting import Row, is_comment
 from svmstudio.formats.table import Table
+
+_HEAD_ROWS = 300
 
 
 def is_excel(content: bytes) -> bool:
@@ -69,10 +71,19 @@ def _numeric_columns(table: Table) -> int:
 
 def _table(page: Any) -> Table:
     rows = _rows(page)
-    top = list(islice(rows, 300))
+    top = list(islice(rows, _HEAD_ROWS))
     width = max((len(cells) for _, cells in top), default=0)
+    if len(top) == _HEAD_ROWS:
+        check_shape(_count_filled_rows(page) - find_layout(top, False).start, width)
     padded = ((line, cells + [""] * (width - len(cells))) for line, cells in chain(top, rows))
     return table_from(padded)
+
+
+def _count_filled_rows(page: Any) -> int:
+    """Count the rows that end in a value. Parsing a million of them would take minutes."""
+    with page._get_source() as source:
+        markup = source.read()
+    return int(markup.count(b"</v></c></row>") + markup.count(b"</is></c></row>"))
 
 
 def _rows(page: Any) -> Iterator[Row]:

@@ -39,6 +39,7 @@ def read_libsvm(lines: list[str]) -> Table:
             )
         row = _features(words, number)
         labels.append((label,))
+        check_shape(len(labels), max(row, default=0))
         counts.append(len(row))
         indices.extend(row)
         values.extend(row.values())

@@ -1,4 +1,4 @@
-"""How much is read. Each check comes before the memory is spent."""
+"""The limits on what is read. Each check comes before the memory is spent."""
 
 from svmstudio.errors import InputError
 
@@ -6,13 +6,36 @@ MOST_BYTES = 200 * 2**20
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 25_000
 MOST_CELLS = 60_000_000
+MAX_LINES = 3_000_000
+MAX_LINE_CHARACTERS = 4_000_000
+
+
+class LimitError(InputError):
+    """The content may be sound, but there is too much of it."""
 
 
 def check_bytes(count: int) -> None:
     if count > MOST_BYTES:
-        raise InputError(
+        raise LimitError(
             f"It is too large: the limit is {MOST_BYTES / 2**20:.0f} MB, after any unpacking. "
-            "Save a sample of its rows in a smaller file."
+            "Save a copy with fewer rows or points."
+        )
+
+
+def check_line_count(count: int) -> None:
+    if count > MAX_LINES:
+        raise LimitError(
+            f"It is too large: the limit is {MAX_LINES:,} lines, counting blank lines and "
+            "comments. Save a copy without them."
+        )
+
+
+def check_line(characters: int) -> None:
+    if characters > MAX_LINE_CHARACTERS:
+        raise LimitError(
+            f"A line is too long: the limit is {MOST_COLUMNS:,} columns and "
+            f"{MAX_LINE_CHARACTERS:,} characters. Save a copy with one row on each line, or with "
+            "fewer columns."
         )
 
 
@@ -23,6 +46,17 @@ def check_shape(rows: int, columns: int) -> None:
         (rows * columns, MOST_CELLS, "cells", "rows or columns"),
     ):
         if count > most:
-            raise InputError(
+            raise LimitError(
                 f"It is too large: the limit is {most:,} {what}. Save a copy with fewer {fewer}."
             )
+
+
+def check_reopens(rows: int, content: bytes) -> None:
+    """Refuse to export a table that would be too large to open again."""
+    try:
+        check_shape(rows, 1)
+        check_bytes(len(content))
+    except LimitError as error:
+        raise LimitError(
+            f"The table was not saved, because it could not be opened again. {error}"
+        ) from None

@@ -51,20 +51,21 @@ def read_matlab(content: bytes, sheet: str | None) -> Table:
 
 def _inflated(content: bytes, order: str) -> bytes:
     """The same file without compression, so that its true size is known."""
-    pieces, position, total = [content[:_HEADER_BYTES]], _HEADER_BYTES, 0
+    pieces: list[bytes | memoryview] = [content[:_HEADER_BYTES]]
+    position, total, compressed = _HEADER_BYTES, 0, False
     while position + 8 <= len(content):
         kind, size = struct.unpack_from(order + "II", content, position)
-        piece = content[position : position + 8 + size]
+        piece: bytes | memoryview = memoryview(content)[position : position + 8 + size]
         position += 8 + size
         if kind == _COMPRESSED:
-            inflater = zlib.decompressobj()
+            inflater, compressed = zlib.decompressobj(), True
             piece = inflater.decompress(piece[8:], limits.MOST_BYTES + 1 - total)
             limits.check_bytes(total + len(piece))
             if not inflater.eof:
                 raise EOFError
         total += len(piece)
         pieces.append(piece)
-    return b"".join(pieces)
+    return b"".join(pieces) if compressed else content
 
 
 def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:

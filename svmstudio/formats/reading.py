@@ -9,10 +9,11 @@ from pathlib import Path
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
 from svmstudio.formats.arff import is_arff, read_arff
-from svmstudio.formats.decoding import decode, lines_of
+from svmstudio.formats.decoding import decode
 from svmstudio.formats.delimited import read_delimited
 from svmstudio.formats.excel import is_excel, read_excel
 from svmstudio.formats.libsvm import is_libsvm, read_libsvm
+from svmstudio.formats.lines import check_text_size, lines_of
 from svmstudio.formats.matlab import is_matlab, read_matlab
 from svmstudio.formats.numpy_files import is_npy, is_npz, read_npy, read_npz
 from svmstudio.formats.orange import is_orange, read_orange
@@ -51,10 +52,14 @@ _OTHER_TEXTS = (
 )
 
 
-def read_table(path: Path, sheet: str | None = None) -> Table:
-    """`sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
+class UnreadableFileError(InputError):
+    """The system would not hand over the file, whose content may well be sound."""
+
+
+def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
+    """Read a file. `sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
     try:
-        table = _from_bytes(unpacked(content_of(path)), sheet)
+        table = _from_bytes(unpacked(content_of(path)), sheet, encoding)
     except InputError as error:
         raise InputError(f"Cannot read {path.name or path}. {error}") from error.__cause__
     if table.sheets and sheet is None:
@@ -66,6 +71,7 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
 def read_pasted(text: str) -> Table:
     try:
         limits.check_bytes(len(text))
+        check_text_size(text.encode(errors="replace"), "utf-8", _from_text)
         return _finished(_from_text(text), "Pasted table")
     except InputError as error:
         raise InputError(f"Cannot read the pasted text. {error}") from None
@@ -76,29 +82,33 @@ def content_of(path: Path) -> bytes:
         if path.is_dir():
             raise InputError("It is a folder. Choose a data file inside it.")
         limits.check_bytes(path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read(limits.MOST_BYTES + 1)  # a pipe has no size to check first
+        with path.open("rb") as file:  # A pipe has no size to check first.
+            return file.read(-1 if path.is_file() else limits.MOST_BYTES + 1)
     except FileNotFoundError:
-        raise InputError(f"There is no such file: {path}. Check its name and folder.") from None
+        raise UnreadableFileError(
+            f"There is no such file: {path}. Check its name and folder."
+        ) from None
     except OSError as error:
-        raise InputError(
+        raise UnreadableFileError(
             f"{error.strerror or error}. Check that you may read it, and that no other program "
             "has it locked."
         ) from None
 
 
-def _from_bytes(content: bytes, sheet: str | None) -> Table:
+def _from_bytes(content: bytes, sheet: str | None, encoding: str | None) -> Table:
     for recognises, read in BINARY_READERS:
         if recognises(content):
             return read(content, sheet)
     for signature, kind, remedy in _OTHER_FILES:
         if re.match(signature, content):
             raise InputError(f"It is {kind}. {remedy}.")
-    text, notes = decode(content)
-    table = _from_text(text)
+    content = content.rstrip(b"\x1a")  # DOS marked the end of a file with this.
+    check_text_size(content, encoding, _from_text)
+    decoded = decode(content, encoding)
+    table = _from_text(decoded.text)
     if sheet is not None:
         raise InputError("It is a text file, which has no sheets. Leave out the sheet.")
-    return replace(table, notes=notes + table.notes)
+    return replace(table, encoding=decoded.encoding, encoding_note=decoded.note)
 
 
 def _from_text(text: str) -> Table:

@@ -10,10 +10,10 @@ from svmstudio.formats.choice import Choice, choose, is_obvious
 from svmstudio.formats.dataset import Dataset, select, select_like
 from svmstudio.formats.guessing import task_for
 from svmstudio.formats.projection import Projection
-from svmstudio.formats.reading import read_table
 from svmstudio.formats.table import Table
 from svmstudio.machines.options import Task
-from svmstudio.scene.importing import check_coordinates, plane_of, suited, with_data
+from svmstudio.scene.edits import check_coordinates
+from svmstudio.scene.importing import plane_of, suited, with_data
 from svmstudio.scene.scene import Scene, Tests
 from svmstudio.wording import count
 
@@ -66,9 +66,9 @@ def guess(table: Table, task: Task) -> Choice:
     return choose(table, task=Task.REGRESS if regress else None, plane=True)
 
 
-def tests_from(path: Path, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
+def tests_from(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
     """A file's rows as test points, by the scene's own columns where it came from a file."""
-    table, source = read_table(path), source_of(scene)
+    source = source_of(scene)
     if source is not None:
         dataset = select_like(table, source.table, source.choice, source.dataset)
         dataset = source.projection(dataset) if source.projection else dataset
@@ -84,17 +84,17 @@ def tests_from(path: Path, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
     data, points = dataset.data, plane_of(dataset.data)
     check_coordinates(points)
     if data.labels is None:
-        return Tests(points, np.zeros(len(points), np.int64), path.name), dataset.notes
+        return Tests(points, np.zeros(len(points), np.int64), table.name), dataset.notes
     strangers = [
         data.classes[k] for k in np.unique(data.labels) if data.classes[k] not in scene.classes
     ]
     if strangers:
         raise InputError(
-            f"{path.name} has the class {strangers[0]}, and the classes here are "
+            f"{table.name} has the class {strangers[0]}, and the classes here are "
             f"{', '.join(scene.classes)}. Rename a class to match, or choose another file."
         )
     places = np.array([scene.classes.index(c) if c in scene.classes else 0 for c in data.classes])
-    return Tests(points, places[data.labels], path.name), dataset.notes
+    return Tests(points, places[data.labels], table.name), dataset.notes
 
 
 def source_of(scene: Scene) -> Source | None:

@@ -71,6 +71,9 @@ class Table:
     sparse: bool = False
     """A feature that the file never mentions is zero."""
     notes: tuple[str, ...] = ()
+    encoding: str | None = None
+    """The encoding that a text file was read in."""
+    encoding_note: str = ""
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)

@@ -30,7 +30,9 @@ class Bundled:
 
 @cache
 def _source(data: Bundled) -> Source:
-    table = replace(read_table(ASSETS / "data" / f"{data.name}.csv"), name=data.title)
+    table = replace(
+        read_table(ASSETS / "data" / f"{data.name}.csv", encoding="utf-8"), name=data.title
+    )
     return Source.of(None, table, choose(table, data.features, plane=True))
 
 

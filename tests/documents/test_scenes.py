@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from svmstudio.documents.container import is_document
 from svmstudio.documents.lessons import Lesson, Staging, Step, lesson_file
 from svmstudio.documents.preferences import read_preferences, update_preferences
-from svmstudio.documents.reading import read_stored
+from svmstudio.documents.reading import open_document
 from svmstudio.documents.scenes import scene_file
 from svmstudio.errors import InputError
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
@@ -80,7 +80,7 @@ def reopen(tmp_path_factory):
 
     def reopen(content):
         path.write_bytes(content)
-        return read_stored(path)
+        return open_document(path).content
 
     return reopen
 
@@ -94,7 +94,7 @@ def test_the_full_scene_sets_every_field():
 
 @pytest.mark.parametrize(("name", "wanted"), [("scene-1.json", FULL), ("lesson-1.json", LESSON)])
 def test_every_released_version_opens_whole(name, wanted):
-    assert_same(read_stored(FROZEN / name), wanted)
+    assert_same(open_document(FROZEN / name).content, wanted)
 
 
 def test_released_preferences_open():
@@ -143,7 +143,7 @@ def test_a_scene_saved_again_by_an_editor_is_still_one(tmp_path, encoding):
     text = json.dumps(json.loads(scene_file(FULL)), sort_keys=True, indent=8, ensure_ascii=False)
     (path := tmp_path / "scene.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert is_document(path)
-    assert_same(read_stored(path), FULL)
+    assert_same(open_document(path).content, FULL)
 
 
 def test_a_newer_version_is_refused_by_name(reopen):

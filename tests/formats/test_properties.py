@@ -66,7 +66,8 @@ def test_text_round_trip(
     text = (top + delimited(rows, separator, quoting)).replace("\n", ending)
     features = ",".join(str(number + 1 + label_first) for number in range(width))
     label = "1" if label_first else str(width + 1)
-    check(read(text.encode(encoding)), points, labels, features, label)
+    named = encoding if encoding.endswith("e") else None  # It has no byte order mark.
+    check(read(text.encode(encoding), encoding=named), points, labels, features, label)
 
 
 def joined(points, labels):

@@ -1,10 +1,13 @@
 """Text tables as people save them."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import choose
 from svmstudio.formats.dataset import select
+from svmstudio.formats.decoding import decode
 from svmstudio.formats.reading import read_pasted
 from tests.formats.saving import cells, names
 
@@ -163,9 +166,23 @@ def test_the_rest_of_the_file_settles_an_ambiguous_number_and_says_so(read, text
     ],
 )
 def test_legacy_encodings(read, encoding, words):
-    table = read("{},{},{}\n1,2,{}\n3,4,{}\n".format(*words).encode(encoding))
+    """Any detector errs on so few words, so the guess is named and can be overruled."""
+    content = "{},{},{}\n1,2,{}\n3,4,{}\n".format(*words).encode(encoding)
+    guessed, table = read(content), read(content, encoding=encoding)
+    assert "not in UTF-8" in guessed.encoding_note and guessed.encoding in guessed.encoding_note
+    assert names(guessed)[0] == content.decode(guessed.encoding).partition(",")[0]
     assert [*names(table), table.cell(0, 2), table.cell(1, 2)] == words
-    assert "not in UTF-8" in table.notes[0]
+
+
+def test_a_chinese_table_is_detected(read):
+    rows = ["编号,密度,含糖率,好瓜", "1,0.697,0.46,是", "2,0.243,0.267,否", "3,0.403,0.237,是"]
+    assert names(read("\n".join(rows).encode("gb18030"))) == ["编号", "密度", "含糖率", "好瓜"]
+
+
+@given(st.text(st.characters(categories=("L", "N", "S")), min_size=1) | st.just("+AGEAYgBj-"))
+def test_utf_8_is_never_taken_for_anything_else(word):
+    decoded = decode(f"u,v,kind\n1,2,{word}\n".encode())
+    assert (decoded.text, decoded.note) == (f"u,v,kind\n1,2,{word}\n", "")
 
 
 @pytest.mark.parametrize(

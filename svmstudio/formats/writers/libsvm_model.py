@@ -78,8 +78,12 @@ def save_libsvm_model(trained: Trained, path: Path) -> str:
     return " ".join(filter(None, sentences))
 
 
+def range_file_for(model: Path) -> Path:
+    return model.parent / f"{model.name}.range"
+
+
 def _save_range(trained: Trained, model: Path) -> str:
-    path = model.with_name(f"{model.name}.range")
+    path = range_file_for(model)
     try:
         write_atomically(path, file_of(range_lines(trained.scaling)))
     except InputError as error:

@@ -1,5 +1,6 @@
 """The training points in LIBSVM's format, in the user's own units."""
 
+from svmstudio.formats.limits import check_reopens
 from svmstudio.formats.table import spelt
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
 from svmstudio.formats.writers.libsvm_text import file_of, sparse_line
@@ -13,7 +14,9 @@ def libsvm_points(trained: Trained) -> tuple[bytes, str]:
     targets, remark = _targets(trained)
     lines = [sparse_line(y, point) for y, point in zip(targets, trained.points, strict=True)]
     units = ", in their own units and not standardised" if trained.scaled else ""
-    return file_of(lines), f"The file holds {count(len(lines), 'point')}{units}. {remark}".strip()
+    content = file_of(lines)
+    check_reopens(len(lines), content)
+    return content, f"The file holds {count(len(lines), 'point')}{units}. {remark}".strip()
 
 
 def _targets(trained: Trained) -> tuple[list[str], str]:

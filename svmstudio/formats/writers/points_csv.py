@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.analysis.report import report_on
 from svmstudio.arrays import Floats
+from svmstudio.formats.limits import check_reopens
 from svmstudio.formats.table import spelt
 from svmstudio.formats.writers.labels import plain_number
 from svmstudio.formats.writers.trained import Trained
@@ -31,7 +32,9 @@ def points_csv(trained: Trained) -> bytes:
         columns.append(_numbers(values))
     rows = [map(cell_text, names), *zip(*columns, strict=True)]
     # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
-    return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", "replace")
+    content = "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig", "replace")
+    check_reopens(len(trained.points), content)
+    return content
 
 
 def _labels(trained: Trained) -> list[str] | None:

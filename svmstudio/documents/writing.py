@@ -1,0 +1,29 @@
+"""Turns a scene or a lesson into a file that is known to open again."""
+
+from pathlib import Path
+
+from svmstudio.documents.container import parse_document
+from svmstudio.documents.lessons import Lesson, lesson_file
+from svmstudio.documents.reading import digest_of, document_from
+from svmstudio.documents.scenes import scene_file
+from svmstudio.errors import InputError
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.scene.scene import Scene
+
+
+class UnsavableError(InputError):
+    """The file would not open again, so trying once more cannot help."""
+
+
+def save_document(path: Path, work: Scene | Lesson) -> bytes:
+    """Write the work, once its bytes have been read back successfully, and return their digest."""
+    kind = "scene" if isinstance(work, Scene) else "lesson"
+    try:
+        content = scene_file(work) if isinstance(work, Scene) else lesson_file(work)
+        document_from(parse_document(content, "utf-8"))
+    except ValueError as error:  # An InputError is one, and so is JSON's refusal of a NaN.
+        raise UnsavableError(
+            f"The {kind} was not saved, because it could not be opened again. {error}"
+        ) from None
+    write_atomically(path, content)
+    return digest_of(content)
