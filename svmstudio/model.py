@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import ConvergenceWarning, InputError
 from svmstudio.machines.fitted import Fitted
-from svmstudio.machines.inputs import as_data, as_numbers, as_points
+from svmstudio.machines.inputs import as_data, as_numbers, as_points, column_names, match_columns
 from svmstudio.machines.keywords import machine_named, options_from
 from svmstudio.machines.options import Task
 from svmstudio.machines.training import train
@@ -23,8 +23,11 @@ class Model:
     array, and `decision_function` and `decision_grid` gain a last axis, with one entry a function.
     """
 
-    def __init__(self, fitted: Fitted, classes: NDArray[Any]) -> None:
+    def __init__(
+        self, fitted: Fitted, classes: NDArray[Any], columns: list[Any] | None = None
+    ) -> None:
         self._fitted = fitted
+        self._columns = columns
         self._classes = classes
 
     def __repr__(self) -> str:
@@ -83,7 +86,7 @@ class Model:
         """The principal components of each row. Those that the data does not have are 0."""
         if self._fitted.options.task != Task.FEATURES:
             raise InputError("Only the model kpca has transform. Use decision_function(P).")
-        return self.decision_function(P)
+        return self._by_function(self._decisions(P))
 
     def decision_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """f on a grid, with shape (len(ys), len(xs)), for a model of two features."""
@@ -100,7 +103,8 @@ class Model:
         return self._by_function(fields[0][None] if len(fields) == 1 else np.array(fields))
 
     def _decisions(self, given: ArrayLike) -> Floats:
-        return self._fitted.decisions(as_points(given, "P", self._fitted.data.points.shape[1]))
+        points = as_points(given, "P", self._fitted.data.points.shape[1])
+        return self._fitted.decisions(match_columns(points, column_names(given), self._columns))
 
     def _by_function(self, stacked: Floats) -> Floats:
         options = self._fitted.options
@@ -131,4 +135,4 @@ def fit(
     fitted = complete(train(data, chosen, start._fitted if start else None))
     if not fitted.converged:
         warnings.warn(fitted.why_unconverged(), ConvergenceWarning, stacklevel=2)
-    return Model(fitted, classes)
+    return Model(fitted, classes, column_names(X))

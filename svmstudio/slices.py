@@ -34,19 +34,25 @@ def at_once(call: Callable[..., T], *arguments: object) -> Callable[[], Sliced[T
     return work
 
 
-_ONE_AT_A_TIME = threading.Lock()
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.turn = threading.Lock()
+
+
+_per_thread = _PerThread()
 
 
 def aside(call: Callable[[], T]) -> Sliced[T]:
-    """Run a library call that cannot be sliced on a thread of its own, and yield meanwhile.
+    """Run a short library call that cannot be sliced on a thread of its own, and yield meanwhile.
 
-    If the work is dropped, a call that is still queuing never starts and a running one's result
-    is ignored.
+    One thread's calls take turns, and never wait for another thread's. If the work is dropped, a
+    call that is still waiting never starts. A long call belongs in `processes.in_process`.
     """
     future: Future[T] = Future()
+    turn = _per_thread.turn
 
     def run() -> None:
-        with _ONE_AT_A_TIME:
+        with turn:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(call())
@@ -65,7 +71,3 @@ def awaited(future: Future[T]) -> Sliced[T]:
     finally:
         future.cancel()
     return future.result()
-
-
-def busy_aside() -> bool:
-    return _ONE_AT_A_TIME.locked()

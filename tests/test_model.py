@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import svmstudio
@@ -98,3 +99,16 @@ def test_rls_classifies_text_and_two_values_and_otherwise_regresses():
 def test_dense_machines_state_their_limit():
     with pytest.raises(svmstudio.InputError, match=r"at most 6,000.*sample"):
         svmstudio.fit(*two_classes(0, 6001), model="fisher")
+
+
+@pytest.mark.parametrize("model", ["svc", "kpca"])
+def test_a_dataframe_s_columns_are_matched_by_name(model):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=["a", "b", "c"])
+    trained = svmstudio.fit(table, table["a"] > 0, model=model)
+    for method in ("decision_function", "transform" if model == "kpca" else "predict"):
+        answer = getattr(trained, method)
+        wanted = answer(table.to_numpy())
+        np.testing.assert_array_equal(answer(table[["c", "a", "b"]]), wanted)
+        with pytest.warns(UserWarning, match="by position") as caught:
+            np.testing.assert_array_equal(answer(table.rename(columns={"a": "z"})), wanted)
+        assert caught[0].filename == __file__

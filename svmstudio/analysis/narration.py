@@ -21,11 +21,13 @@ _WHAT_THIS_SET = {
     Kind.DECOMPOSITION: "Decomposition hands the QP library a working set of {size}: the worst "
     "violators, with some free multipliers from the last set.",
     Kind.WHOLE_QP: "The QP library solves for all {size} multipliers at once.",
+    Kind.INTERIOR_POINT: "SMO was barely advancing, so an interior-point method moves {size} "
+    "multipliers at once.",
     Kind.REST: "The record is full, so this stands for all the remaining steps.",
     Kind.POLISH: "The tolerance was already met. The fast path now removes the last violation, "
     "{violation}, so that the picture is exact at any zoom.",
 }
-_ALL_MOVE = (Kind.NEWTON, Kind.POLISH)
+_ALL_MOVE = (Kind.NEWTON, Kind.POLISH, Kind.INTERIOR_POINT)
 
 
 def multiplier_names(step: StepDetail) -> list[str]:

@@ -59,11 +59,12 @@ def race(part: Part, options: Options) -> Generator[Race | None, None, None]:
     result = Race(best.objective, (), len(names))
     for name in names:
         optimiser = OPTIMISERS[name]
+        steps = optimiser.most_steps(len(formulation.dual))
         # A first step off the clock compiles or imports whatever this optimiser needs.
         yield from _run(formulation, optimiser, result.optimum, 1)
-        lane = yield from _run(formulation, optimiser, result.optimum, optimiser.most_steps)
+        lane = yield from _run(formulation, optimiser, result.optimum, steps)
         for _ in range(_RETIMINGS if lane.seconds < _BRIEF else 0):  # noise would swamp these
-            again = yield from _run(formulation, optimiser, result.optimum, optimiser.most_steps)
+            again = yield from _run(formulation, optimiser, result.optimum, steps)
             lane = replace(lane, seconds=min(lane.seconds, again.seconds))
         result = replace(result, lanes=(*result.lanes, lane))
         yield result

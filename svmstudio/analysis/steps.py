@@ -10,7 +10,15 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.trace import Kind, Step
 
-_SETS = (Kind.NEWTON, Kind.CHUNK, Kind.DECOMPOSITION, Kind.WHOLE_QP, Kind.REST, Kind.POLISH)
+_SETS = (
+    Kind.NEWTON,
+    Kind.CHUNK,
+    Kind.DECOMPOSITION,
+    Kind.WHOLE_QP,
+    Kind.REST,
+    Kind.POLISH,
+    Kind.INTERIOR_POINT,
+)
 
 
 @dataclass(frozen=True, eq=False)

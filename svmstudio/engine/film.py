@@ -38,9 +38,7 @@ def has_penalty(scene: Scene) -> bool:
 def solver_film(scene: Scene, viewport: Viewport) -> Film:
     """Every early step, and then steps ever further apart."""
     run = Run(scene, Manner.BRIEF, {})
-    while not run.done:
-        run.advance()
-        yield None
+    yield from run.to_end()
     if run.refusal or run.trace is None:
         raise run.refusal or InputError("This machine has no steps to film. Sweep C instead.")
     steps = np.unique(np.rint(np.geomspace(1, len(run) + 1, _PICTURES)).astype(int) - 1).tolist()

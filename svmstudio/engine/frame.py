@@ -24,6 +24,12 @@ class Timeline:
     handover: int | None = None
     """The first step that the fast path took."""
     newton: tuple[int, ...] = ()
+    suspended: bool = False
+    """Whether the solver has stopped short of the end, because playback is paused."""
+
+    @property
+    def solving(self) -> bool:
+        return not (self.recorded or self.suspended)
 
     @property
     def finished(self) -> bool:

@@ -22,8 +22,8 @@ class Job:
     """Long jobs stand still during a drag."""
     title: str = ""
     """With one, its progress is shown and it can be stopped."""
-    vital: bool = False
-    """It writes a file, so the window waits for it before it closes."""
+    writes: str = ""
+    """The name of the file that it writes. The window waits for it before it closes."""
     made: float = field(default_factory=time.perf_counter)
 
 

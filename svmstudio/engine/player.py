@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from svmstudio.analysis.field import Viewport, field_of
 from svmstudio.analysis.report import Report
-from svmstudio.engine.frame import Frame
+from svmstudio.engine.frame import Frame, Timeline
 from svmstudio.engine.moment import moment, wants_clusters, why_nothing_moved
 from svmstudio.engine.playhead import Playhead
 from svmstudio.engine.run import Manner, Run
@@ -20,6 +20,10 @@ from svmstudio.solvers.block import fast_path_ready
 # A solve that ends within this time is never shown unfinished.
 _FIRST_FRAME = 0.08
 _FRAME = 1 / 60
+# While playback is paused, the solver records ahead for this long, which finishes a small solve.
+_LOOK_AHEAD_SECONDS = 0.25
+# A longer slice counts only as this long, because it was probably compiling.
+_LONGEST_SLICE = 0.03
 
 
 class Player:
@@ -41,6 +45,8 @@ class Player:
         """The last one published, if it is of this run."""
         self._composing: Sliced[None] | None = None
         self._not_before = 0.0
+        self._seconds_ahead = 0.0
+        """How long the solver has worked since playback was paused."""
 
     # Commands
 
@@ -65,10 +71,12 @@ class Player:
         if self._finished:
             self.restart()
         else:
-            self._head.place(self._step, not self._head.playing)
+            self._head.place(self._step, not self._moving)
 
     def seek(self, step: int) -> None:
-        self._head.place(min(step, len(self._run) if self._run is not None else 0), False)
+        run = self._run
+        # One step past the record makes a suspended solver go on.
+        self._head.place(min(step, len(run) + run.suspended) if run is not None else 0, False)
 
     def step_by(self, count: int) -> None:
         self.seek(self._step + count)
@@ -112,7 +120,7 @@ class Player:
         run, step = self._run, self._step
         if run is None or run.trace is None:
             return
-        self._composing = self._frame = None
+        self._composing, self._frame, self._seconds_ahead = None, None, 0.0
         if run.branch(step, rows):
             self.seek(step + 1)
             self._remark = ""
@@ -122,6 +130,11 @@ class Player:
                 f"No step on point{'s' * (len(rows) > 1)} {points} can raise the dual: the box or "
                 "the constraint blocks the way up. Choose again."
             )
+
+    def close(self) -> None:
+        if self._run is not None:
+            self._run.suspend()
+        self._run = self._waiting = self._composing = None
 
     # Work
 
@@ -136,14 +149,20 @@ class Player:
                 self._head.tick(now, len(run), run.done)
             elif run.needed_no_step and not run.cold:
                 self._head.follow()
-            due = now >= self._not_before or (run.done and not self._head.playing)
+            stopped = run.done or run.suspended
+            due = now >= self._not_before or (stopped and not self._head.playing)
             if due and self._outdated(run):
                 self._composing = self._compose(run)
         if self._composing is not None:
             if next(self._composing, False) is False:
                 self._composing = None
-        elif not run.done and not self._would_freeze(run):
+        elif not run.done and not run.suspended and self._far_enough(run):
+            run.suspend()
+        elif not (run.done or self._would_freeze(run) or self._far_enough(run)):
             run.advance()
+            wanted = self._moving or not self._head.is_behind(len(run))
+            spent = min(self._clock() - now, _LONGEST_SLICE)
+            self._seconds_ahead = 0.0 if wanted else self._seconds_ahead + spent
             if run.done and self._frame is None:
                 self._not_before = 0.0
         elif not self._log_progress(run):
@@ -164,6 +183,20 @@ class Player:
         return Manner.BRIEF if self._head.speed is None else Manner.PATIENT
 
     @property
+    def _moving(self) -> bool:
+        """Whether the picture is advancing: steps are playing, or it follows a running solver."""
+        solving = self._run is not None and not self._run.done
+        return self._head.playing or (self._head.following and solving)
+
+    def _far_enough(self, run: Run) -> bool:
+        """Tell whether playback is paused, and the solver has recorded far enough ahead."""
+        paused = run.trace is not None and not self._moving and self._head.is_behind(len(run))
+        return paused and self._seconds_ahead >= _LOOK_AHEAD_SECONDS
+
+    def _timeline(self, run: Run) -> Timeline:
+        return run.timeline(self._step, self._moving)
+
+    @property
     def _step(self) -> int:
         return self._head.step(len(self._run)) if self._run is not None else 0
 
@@ -176,6 +209,9 @@ class Player:
             self._earlier = {}
         if self._frame is not None:
             self._before = self._frame.report
+        if self._run is not None:
+            self._run.suspend()
+        self._seconds_ahead = 0.0
         self._scene, self._run = scene, Run(scene, manner, self._earlier)
         self._waiting = self._composing = self._frame = None
         self._remark, self._not_before = "", self._clock() + _FIRST_FRAME
@@ -199,7 +235,7 @@ class Player:
             frame is None
             or frame.ticket != self.ticket
             or frame.refusal is not run.refusal
-            or frame.timeline != run.timeline(self._step, self._head.playing)
+            or frame.timeline != self._timeline(run)
         )
 
     def _log_progress(self, run: Run) -> bool:
@@ -222,7 +258,7 @@ class Player:
 
     def _compose(self, run: Run) -> Sliced[None]:
         began, ticket, scene, viewport = self._clock(), self.ticket, self._scene, self._viewport
-        timeline, frame = run.timeline(self._step, self._head.playing), self._frame
+        timeline, frame = self._timeline(run), self._frame
         if frame is not None and frame.timeline.step != timeline.step:
             self._remark = ""
         if (

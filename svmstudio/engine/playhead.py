@@ -21,6 +21,10 @@ class Playhead:
     def step(self, length: int) -> int:
         return length if self.following else min(int(self._position), length)
 
+    def is_behind(self, length: int) -> bool:
+        """Tell whether a record of that length reaches the step that is to be shown."""
+        return self._position <= length
+
     def place(self, step: int, playing: bool) -> None:
         self._position = self._origin = max(step, 0)
         self.playing, self.following, self._time = playing, False, None

@@ -1,6 +1,5 @@
 """The solve of one problem, recorded ahead so that any of its steps can be shown."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum, auto
@@ -52,7 +51,9 @@ class Run:
         self.done = self.hurried = self.only_polish_left = False
         self._head: Iterate | None = None
         self._marks: tuple[int, int | None, tuple[int, ...]] = (0, None, ())
-        self._work = self._solve(dict(earlier))
+        self._watch_from = 0
+        """The step from which the watched optimiser's steps are counted."""
+        self._work: Sliced[None] | None = self._solve(dict(earlier))
 
     def __len__(self) -> int:
         return len(self.trace) if self.trace is not None else 0
@@ -68,6 +69,9 @@ class Run:
         return not len(self) or (len(self) == 1 and self.trace.kinds[0] == Kind.POLISH)
 
     def advance(self) -> None:
+        if self._work is None:
+            assert self.formulation is not None and self._head is not None
+            self._work = self._record(self.formulation, self._head)
         try:
             next(self._work)
         except StopIteration:
@@ -75,7 +79,31 @@ class Run:
         except InputError as refusal:
             self.refuse(refusal)
 
+    def to_end(self) -> Sliced[None]:
+        try:
+            while not self.done:
+                self.advance()
+                yield
+        finally:
+            self.suspend()
+
+    def suspend(self) -> None:
+        """Stop the solver and free its kernel rows. A run with a trace can `advance` again.
+
+        The generator and the run refer to each other, so merely dropping the run would keep
+        that memory until the next full garbage collection.
+        """
+        if self._work is not None:
+            self._work.close()
+            self._work = None
+
+    @property
+    def suspended(self) -> bool:
+        return self._work is None and not self.done
+
     def refuse(self, refusal: InputError) -> None:
+        self.suspend()
+        refusal.__context__ = None  # Its traceback would keep the solver's memory.
         self.refusal, self.done = refusal.with_traceback(None), True
         self.trace = self.progress = None
 
@@ -88,7 +116,11 @@ class Run:
             newton = np.flatnonzero(kinds == Kind.NEWTON) + 1
             shown = tuple(newton[:: len(newton) // _MOST_MARKS + 1].tolist())
             self._marks = (len(self), int(fast.argmax()) + 1 if fast.any() else None, shown)
-        return Timeline(step, len(self), self.done, playing, True, self.cold, *self._marks[1:])
+        _, handover, newton_steps = self._marks
+        return Timeline(
+            step, len(self), recorded=self.done, playing=playing, steppable=True, cold=self.cold,
+            handover=handover, newton=newton_steps, suspended=self.suspended,
+        )  # fmt: skip
 
     def state_at(self, step: int) -> Sliced[Iterate]:
         assert self.trace is not None and self._head is not None
@@ -114,6 +146,7 @@ class Run:
             return False
         self.rivals = {at: rival for at, rival in self.rivals.items() if at <= step}
         self.rivals[step + 1] = self._rival(state)
+        self.suspend()
         trace.truncate(step)
         state.trace = trace
         step_by_hand(state, best)
@@ -121,6 +154,7 @@ class Run:
         self.progress = ProgressLog(formulation, trace)
         self.done = self.hurried = self.only_polish_left = False
         self.manner = self.manner if self.manner == Manner.PATIENT else Manner.BRIEF
+        self._watch_from = state.steps
         self._work = self._record(formulation, state)
         return True
 
@@ -164,28 +198,17 @@ class Run:
             steps = optimiser.brief_steps(len(state.dual))
             # With an indefinite kernel the route decides the result, so it must be fit's own.
             if self.manner == Manner.PATIENT and (options.kernel.positive or not automatic):
-                steps = min(optimiser.most_steps, _MOST_WATCHED_STEPS)
-            for _ in formulation.optimise(state, optimiser, steps):
-                if self.hurried:
-                    break
-                yield
-        yield from formulation.climb(state, AUTO, AUTO.most_steps)
+                steps = min(optimiser.most_steps(len(state.dual)), _MOST_WATCHED_STEPS)
+            steps -= state.steps - self._watch_from
+            if steps > 0 and not self.hurried:
+                for _ in formulation.optimise(state, optimiser, steps):
+                    if self.hurried:
+                        break
+                    yield
+        yield from formulation.climb(state, AUTO)
         yield from state.refresh()
         if self._exact and formulation.violation(state) < options.tol:
             self.only_polish_left = True
             yield
-            polished = state.copy()
-            yield from formulation.polish(polished)
-            moved = np.flatnonzero(polished.beta != state.beta)
-            if (
-                len(moved)
-                and polished.violation < state.violation
-                and math.isfinite(polished.objective)
-            ):
-                state.record(Kind.POLISH, moved[None], polished.beta[moved][None])
-                state.beta, state.residual, state.fresh = (
-                    polished.beta,
-                    polished.residual,
-                    polished.fresh,
-                )
+            yield from formulation.polish(state)
         formulation.verify(state)

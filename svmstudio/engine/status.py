@@ -14,7 +14,7 @@ def status_of(frame: Frame) -> str:
         return frame.remark + (" R replays the solve." if timeline.finished else "")
     if found is not None and not timeline.finished:
         state = f"{'Step' if timeline.playing else 'Paused at step'} {timeline.step:,}."
-        if timeline.step == timeline.length and not timeline.playing:
+        if timeline.step == timeline.length and timeline.playing:
             state = f"Still solving, at step {timeline.step:,}."
         if found.violation < options.tol:
             return (

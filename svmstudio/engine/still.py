@@ -23,9 +23,7 @@ def solved(scene: Scene, start: Solution | None = None) -> Sliced[Frame]:
     frame = next((known for known in tuple(_recent) if known.scene is scene), None)
     if frame is None:
         run = Run(scene, Manner.INSTANT, {start.part.sides: start} if start else {})
-        while not run.done:
-            run.advance()
-            yield
+        yield from run.to_end()
         frame = replace((yield from moment(run, scene, len(run))), step=None)
         _recent.append(frame)
     return frame

@@ -11,6 +11,9 @@ from svmstudio.machines.losses import SQUARED_HINGE
 from svmstudio.solvers.dual import Dual, Unbounded
 from svmstudio.solvers.iterate import Iterate
 
+# ρ is 1/C for the classifier that gives the same f, so this is a C above 10,000.
+_VANISHING_MARGIN = 1e-4
+
 
 class Svc(Formulation):
     """min ½‖w‖² + CΣξ, whose dual is max Σα − ½αᵀQα with 0 ≤ α ≤ C and Σαy = 0."""
@@ -107,7 +110,14 @@ class NuSvc(Formulation):
     def verify(self, state: Iterate) -> None:
         positive, negative = state.offsets
         if (negative - positive) / 2 <= 1e3 * self.dual.rounding(state.beta):
-            raise InputError(
-                f"At ν = {self.options.nu:g} the margin collapses to nothing: the classes overlap "
-                "in more points than ν allows. Raise ν (nu), or use a more flexible kernel."
-            )
+            raise self._too_small("collapses to nothing")
+
+    def refuse_if_hopeless(self, state: Iterate) -> None:
+        if self.unit(state) < _VANISHING_MARGIN * np.abs(self.dual.diagonal).max():
+            raise self._too_small("collapses, or is too thin to compute")
+
+    def _too_small(self, fate: str) -> InputError:
+        return InputError(
+            f"At ν = {self.options.nu:g} the margin {fate}: the classes overlap in more points "
+            "than ν allows. Raise ν (nu), or use a more flexible kernel."
+        )

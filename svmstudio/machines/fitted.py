@@ -26,6 +26,11 @@ class Fitted:
             f"The solver stopped before it converged: the worst KKT violation is "
             f"{worst.violation:.3g}, and the tolerance is {self.options.tol:g}."
         )
+        if worst.stalled:
+            return (
+                f"{missed} The problem is so ill-conditioned that the solver was barely advancing. "
+                "Lower C or the degree, raise ν (nu), or standardise (scale) the data."
+            )
         if self.options.solver != "auto" and worst.violation > 100 * worst.rounding:
             return f"{missed} This optimiser ran out of steps; the solver auto needs far fewer."
         return (

@@ -17,11 +17,14 @@ from svmstudio.machines.space import Space
 from svmstudio.slices import Sliced
 from svmstudio.solvers.dual import Dual, Unbounded
 from svmstudio.solvers.fast import solve_fast
+from svmstudio.solvers.interior_point import restart_near_optimum
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
+from svmstudio.solvers.trace import Kind
 from svmstudio.solvers.warm import warm_start
 
 _EXACT = 1e-9
+_LAST_ALLOWANCE = 5
 
 
 class Formulation(ABC):
@@ -63,6 +66,9 @@ class Formulation(ABC):
     def verify(self, state: Iterate) -> None:  # noqa: B027 - most optima need no check
         """Refuse an optimum that does not define a function."""
 
+    def refuse_if_hopeless(self, state: Iterate) -> None:  # noqa: B027 - most are worth a try
+        """Refuse a stalled solve that more work would not bring to a useful answer."""
+
     def start(self, previous: Solution | None) -> Sliced[Iterate]:
         """With an indefinite kernel a warm start would end elsewhere, so it is ignored."""
         dual = self.dual
@@ -91,24 +97,46 @@ class Formulation(ABC):
         if chosen is not AUTO and self.dual.may_diverge:
             # Pair steps would take for ever to show that there is no solution.
             yield from self.optimise(state.copy(), AUTO)
-        yield from self.climb(
-            state, chosen, chosen.most_steps if most_steps is None else most_steps
+        yield from self.climb(state, chosen, most_steps)
+
+    def climb(
+        self, state: Iterate, optimiser: Optimiser, most_steps: int | None = None
+    ) -> Sliced[None]:
+        """As `optimise`, on a problem that is known to have a solution."""
+        tol, size = self.options.tol, self.options.working_set
+        last = state.steps + (
+            optimiser.most_steps(len(self.dual)) if most_steps is None else most_steps
         )
 
-    def climb(self, state: Iterate, optimiser: Optimiser, most_steps: int) -> Sliced[None]:
-        """As `optimise`, on a problem that is known to have a solution."""
-        size, last = self.options.working_set, state.steps + most_steps
-        yield from self._reach(
-            state,
-            self.options.tol,
-            lambda goal: optimiser.run(state, goal, size, last - state.steps),
-        )
+        def run(goal: float) -> Sliced[None]:
+            return optimiser.run(state, goal, size, last - state.steps)
+
+        yield from self._reach(state, tol, run)
+        if state.stalled and state.allowance == 1 and self.violation(state) >= tol:
+            self.refuse_if_hopeless(state)
+            yield from restart_near_optimum(state)
+            state.allowance = _LAST_ALLOWANCE
+            yield from self._reach(state, tol, run)
 
     def polish(self, state: Iterate) -> Sliced[None]:
-        """Go on from the tolerance to rounding error, so that the picture holds at any zoom."""
+        """Go on from the tolerance to rounding error, so that the picture holds at any zoom.
+
+        It counts as one step, which is taken only if it helps.
+        """
+        if self.violation(state) >= self.options.tol:
+            return
         rounding = self.dual.rounding(state.beta) / max(self.unit(state), 1e-300)
-        tol = min(self.options.tol, max(_EXACT, 16 * rounding))
-        yield from self._reach(state, tol, lambda goal: solve_fast(state, goal))
+        tol, polished = min(self.options.tol, max(_EXACT, 16 * rounding)), state.copy()
+        yield from self._reach(polished, tol, lambda goal: solve_fast(polished, goal))
+        moved = np.flatnonzero(polished.beta != state.beta)
+        if (
+            len(moved)
+            and polished.violation < state.violation
+            and math.isfinite(polished.objective)
+        ):
+            state.record(Kind.POLISH, moved[None], polished.beta[moved][None])
+            state.beta, state.residual = polished.beta, polished.residual
+            state.fresh = polished.fresh
 
     def _reach(
         self, state: Iterate, tol: float, run: Callable[[float], Sliced[None]]
@@ -163,4 +191,5 @@ class Formulation(ABC):
             converged=state.fresh and violation < self.options.tol,
             rounding=factor * dual.rounding(state.beta),
             level=level,
+            stalled=state.stalled,
         )

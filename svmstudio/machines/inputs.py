@@ -1,5 +1,6 @@
 """Checks the arrays that callers pass, and turns them into training data."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,26 @@ def as_points(given: ArrayLike, name: str, features: int | None = None) -> Float
             f"{name} has {points.shape[1]} features but the model was trained on {features}. "
             "Give the same columns."
         )
+    return points
+
+
+def column_names(table: object) -> list[Any] | None:
+    """Return the column names of a DataFrame, or None for a plain array."""
+    names = getattr(table, "columns", None)
+    return None if names is None else list(names)
+
+
+def match_columns(points: Floats, names: list[Any] | None, trained: list[Any] | None) -> Floats:
+    """Put named columns in the training order. Other names go by position, with a warning."""
+    if names is None or trained is None or names == trained:
+        return points
+    if set(names) == set(trained) and len(set(names)) == len(names):
+        return points[:, [names.index(name) for name in trained]]
+    warnings.warn(
+        f"The columns of P are named {names}, but the model was trained on {trained}, so they are "
+        "taken by position. Rename them to match, or pass a plain array.",
+        stacklevel=4,
+    )
     return points
 
 

@@ -41,7 +41,9 @@ def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list
         weights = penalties * loss.bend(y, product + b)
         right = np.column_stack([penalties * loss.pull(y, product + b) - c, weights])
         try:
-            dc, per_b = (yield from aside(partial(gram.solve, weights, right))).T
+            if not steps or loss is not SQUARE:  # The square loss has the same matrix at each step.
+                solve = yield from aside(partial(gram.factorise, weights))
+            dc, per_b = solve(right).T
         except np.linalg.LinAlgError:
             raise InputError(_SINGULAR) from None
         db = float((c + dc).sum() / per_b.sum()) if options.offset == "free" else 0.0

@@ -32,6 +32,8 @@ class Solution:
     """The margins are f = ±level, or the tube is this far to each side."""
     share: float = 0.0
     """Of the variance, for a principal component."""
+    stalled: bool = False
+    """Whether the solver used up its allowance of work."""
     method: str = ""
     """How a machine that does not run on SMO was solved."""
 

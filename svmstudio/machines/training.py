@@ -1,6 +1,7 @@
 """Training from start to finish, in slices."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from svmstudio.errors import InputError
 from svmstudio.machines.classifiers import NuSvc, largest_nu
@@ -9,7 +10,11 @@ from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
+from svmstudio.processes import in_process
 from svmstudio.slices import Sliced
+
+# Linear algebra on more points than this takes too long to leave running once it is superseded.
+MAX_POINTS_IN_THREAD = 1500
 
 Earlier = Callable[[Sides], Solution | None]
 """Finds the solution to start from for those sides."""
@@ -52,6 +57,9 @@ def train_part(
     part: Part, options: Options, start: Solution | None, exact: bool
 ) -> Sliced[list[Solution]]:
     machine = MACHINES[options.model]
+    if machine.direct and len(part) > MAX_POINTS_IN_THREAD:
+        solutions = yield from in_process(machine.direct, part, options)
+        return [replace(solution, part=part) for solution in solutions]
     if machine.direct:
         return (yield from machine.direct(part, options))
     assert machine.formulation is not None

@@ -14,6 +14,8 @@ from svmstudio.solvers.library_qp import MOST_VARIABLES, solve_with_library
 from svmstudio.solvers.trace import Kind
 
 _RECHECKS = 5
+# A QP costs the cube of its size. It gives up after a dozen of the largest.
+_MAX_WORK = 12 * MOST_VARIABLES**3
 
 
 def solve_in_sets(
@@ -21,8 +23,8 @@ def solve_in_sets(
 ) -> Sliced[None]:
     """`size` is the working set for decomposition, and the number of newcomers for chunking."""
     members: Ints = np.empty(0, np.int64)
-    last, rechecks = state.steps + most_steps, 0
-    while state.steps < last and rechecks < _RECHECKS:
+    last, rechecks, work = state.steps + most_steps, 0, 0
+    while state.steps < last and rechecks < _RECHECKS and work < _MAX_WORK:
         rounding = state.dual.rounding(state.beta)
         if state.violation < max(tol, 4 * rounding):
             yield from state.refresh()
@@ -40,6 +42,7 @@ def solve_in_sets(
         values = block.beta[: len(members)]
         rechecks += bool((values == state.beta[members]).all())
         yield from state.move(members, values)
+        work += len(members) ** 3
         state.evaluations += len(members) ** 2
         state.record(kind, members[None], values[None])
         state.refuse_divergence()

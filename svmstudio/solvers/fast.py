@@ -15,16 +15,17 @@ from svmstudio.solvers.trace import Kind
 _LOOSE = 0.05
 _SLICE_WORK = 4_000_000
 _MOST_SLICES = 25
+_ROUND_WORK = 100_000
 _LOG_SIZE = 12_000
 # Rounds spent within rounding error of the optimum before giving up on the tolerance.
 _PATIENCE = 12
 
 
 def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
-    """Run until a recomputed residual meets `tol`, or rounding prevents that."""
+    """Run until a recomputed residual meets `tol`, unless rounding or stalling prevents it."""
     dual = state.dual
-    turn = stalled = 0
-    while stalled < _PATIENCE:
+    fruitless = 0
+    while fruitless < _PATIENCE and not state.stalled:
         violation = state.violation
         if violation < tol and state.fresh:
             return
@@ -35,8 +36,8 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
                 violation = state.violation
             if violation < tol:
                 return
-            stalled += 1
-        members, last = working_set.choose(state, turn)
+            fruitless += 1
+        members, last = working_set.choose(state, state.rounds)
         goal = tol if len(members) == len(dual) else tol / 2
         if not last:
             goal = max(goal, _LOOSE * violation)
@@ -44,8 +45,7 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
         yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
         changed = yield from block.commit()
         state.refuse_divergence()
-        stalled += not changed
-        turn += 1
+        fruitless += not changed
         yield
     yield from state.refresh()
 
@@ -123,8 +123,11 @@ class Block:
             yield from state.move(self.members, beta)
         state.evaluations += size * min(size, int(self.rows[1][-1]))
         state.largest = max(state.largest, size)
+        state.rounds += 1
+        state.work += _ROUND_WORK + size * size // 4
         for widths, moved, values in self.log:
             state.steps += len(widths)
+            state.work += len(widths) * size + int((widths[widths > 2] ** 3.0).sum()) // 20
             if state.trace is not None and len(widths):
                 kinds = np.where(widths > 2, Kind.NEWTON, Kind.FAST_PAIR)
                 real = moved < size

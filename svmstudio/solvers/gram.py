@@ -6,12 +6,14 @@ rounding error, and a solve then costs n·rank² instead of n³.
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
-from svmstudio.kernels import Kernel
+from svmstudio.kernels import Kernel, Rbf
 from svmstudio.slices import Sliced
 
 _SMALL = 150
@@ -24,8 +26,8 @@ class Gram(ABC):
         """In words, for telling the user how the machine was solved."""
 
     @abstractmethod
-    def solve(self, weights: Floats, right: Floats) -> Floats:
-        """(I + diag(weights) K)⁻¹ right, for a matrix of right-hand sides."""
+    def factorise(self, weights: Floats) -> Callable[[Floats], Floats]:
+        """Return a function that multiplies a matrix by (I + diag(weights) K)⁻¹."""
 
     @abstractmethod
     def on_range(self) -> tuple[Floats | None, Floats]:
@@ -44,10 +46,12 @@ class Factored(Gram):
     def method(self) -> str:
         return f"a rank-{self.factor.shape[1]} factor of K"
 
-    def solve(self, weights: Floats, right: Floats) -> Floats:
+    def factorise(self, weights: Floats) -> Callable[[Floats], Floats]:
         scaled = self.factor * weights[:, None]
         inner = self.factor.T @ scaled + np.eye(self.factor.shape[1])
-        return right - scaled @ np.linalg.solve(inner, self.factor.T @ right)  # Woodbury
+        return lambda right: (
+            right - scaled @ np.linalg.solve(inner, self.factor.T @ right)
+        )  # Woodbury
 
     def on_range(self) -> tuple[Floats, Floats]:
         basis, triangle = np.linalg.qr(self.factor)
@@ -69,10 +73,16 @@ class Full(Gram):
     def method(self) -> str:
         return "the whole kernel matrix"
 
-    def solve(self, weights: Floats, right: Floats) -> Floats:
+    def factorise(self, weights: Floats) -> Callable[[Floats], Floats]:
+        from scipy.linalg import lapack, lu_solve  # It is slow to import.
+
         system = self.matrix * weights[:, None]
         system[np.diag_indices(len(system))] += 1
-        return np.linalg.solve(system, right).astype(float, copy=False)
+        # LAPACK reads columns, so the transpose is factorised where it lies, without a copy.
+        factors, pivots, singular = lapack.dgetrf(system.T, overwrite_a=True)
+        if singular:
+            raise np.linalg.LinAlgError
+        return partial(lu_solve, (factors, pivots), trans=1, check_finite=False)
 
     def on_range(self) -> tuple[None, Floats]:
         return None, self.matrix
@@ -102,29 +112,37 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
 
 def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
     if kernel.positive and getattr(kernel, "inner", kernel).proven:
-        factor = yield from thin_factor(kernel, points, max(_SMALL, len(points) // 4))
-        if factor is not None:
+        factor, left = yield from thin_factor(kernel, points, max(_SMALL, len(points) // 4))
+        if not left.any():
             return Factored(factor)
-    return Full(kernel.matrix(points, points))
+    matrix = kernel.matrix(points, points)
+    if isinstance(getattr(kernel, "inner", kernel), Rbf):
+        matrix[matrix < 1e-30] = 0  # Their products would be denormal, which is many times slower.
+    return Full(matrix)
 
 
-def thin_factor(kernel: Kernel, points: Floats, most_rank: int) -> Sliced[Floats | None]:
-    """Cholesky with pivoting, stopped at rounding error. None if it needs a higher rank."""
+def thin_factor(
+    kernel: Kernel, points: Floats, most_rank: int, tolerance: float = 0.0
+) -> Sliced[tuple[Floats, Floats]]:
+    """Return G with K ≈ GGᵀ, and the diagonal of K − GGᵀ, by Cholesky's method with pivoting.
+
+    It stops at that rank, or when all that is left is below the tolerance or is rounding error.
+    """
     diagonal = kernel.diagonal(points)
     left = diagonal.copy()
     columns = np.ascontiguousarray(points.T)
     rows = np.empty((min(most_rank, len(points)), len(points)))
-    for rank in range(len(rows) + 1):
+    rank = 0
+    while True:
         left[left <= 64 * EPSILON * diagonal] = 0
         pivot = int(left.argmax())
-        if left[pivot] <= 0:
-            return rows[:rank].T if rank else np.zeros((len(points), 1))
-        if rank < len(rows):
-            kernel.fill(rows[rank : rank + 1], points[pivot : pivot + 1], columns)
-            rows[rank] -= rows[:rank, pivot] @ rows[:rank]
-            rows[rank] /= math.sqrt(left[pivot])
-            left -= rows[rank] ** 2
-            left[pivot] = 0
-            if rank % 16 == 15:
-                yield
-    return None
+        if left[pivot] <= tolerance or rank == len(rows):
+            return rows[:rank].T if rank else np.zeros((len(points), 1)), left
+        kernel.fill(rows[rank : rank + 1], points[pivot : pivot + 1], columns)
+        rows[rank] -= rows[:rank, pivot] @ rows[:rank]
+        rows[rank] /= math.sqrt(left[pivot])
+        left -= rows[rank] ** 2
+        left[pivot] = 0
+        rank += 1
+        if rank % 16 == 0:
+            yield

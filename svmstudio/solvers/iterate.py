@@ -13,6 +13,10 @@ from svmstudio.solvers.trace import Kind, Trace
 # With no upper bound, multipliers may grow until rounding disturbs f by this much.
 ROUNDING_LIMIT = 1e-4
 _FRESH_WORTH = 1.3
+# The work of a hard solve, for each point. A well-conditioned one needs a fraction of it.
+_HARD_WORK = 160_000
+# Problems with fewer points get the same allowance as this many.
+_SMALL = 2500
 
 
 @dataclass(eq=False)
@@ -28,6 +32,12 @@ class Iterate:
     """Kernel values that the steps called for. Checks of the result are not counted."""
     largest: int = 0
     """The size of the largest sub-problem."""
+    rounds: int = 0
+    """How many working sets the fast path has solved."""
+    work: int = 0
+    """What those working sets cost, in visits to a variable. Counting keeps every run the same."""
+    allowance: int = 1
+    """How many times the work of a hard solve the fast path may spend."""
 
     @classmethod
     def at(cls, dual: Dual, beta: Floats) -> Sliced["Iterate"]:
@@ -35,6 +45,12 @@ class Iterate:
             (yield from dual.residual(beta)) if np.count_nonzero(beta) else dual.target.copy()
         )
         return cls(dual, beta, residual)
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the fast path has used up its allowance of work."""
+        points = len(self.dual) // self.dual.copies
+        return self.work >= self.allowance * _HARD_WORK * max(points, _SMALL)
 
     @property
     def violation(self) -> float:

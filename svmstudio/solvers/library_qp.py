@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
+from svmstudio.processes import in_process
 from svmstudio.slices import Sliced, aside
-from svmstudio.solvers.elsewhere import elsewhere
 from svmstudio.solvers.fast import Block
 from svmstudio.solvers.newton import newton_step
 from svmstudio.solvers.warm import restore_sum
@@ -22,14 +22,18 @@ def solve_with_library(block: Block, tol: float) -> Sliced[None]:
     if len(block.beta) <= _QUICK:
         answer = _interior_point(block)
     elif len(block.beta) <= _LARGE:
-        answer = yield from aside(lambda: _interior_point(block))
+        answer = yield from _on_a_thread(block)
     else:
         arrays = SimpleNamespace(**{name: getattr(block, name) for name in _NEEDED})
-        answer = yield from aside(lambda: elsewhere(_interior_point, arrays))
+        answer = yield from in_process(_on_a_thread, arrays)
     if np.isfinite(answer[0]).all():
         _land(block, *answer)
     # A near tie can be put on the wrong side of a bound; pair steps repair that, if it happens.
     yield from block.solve(tol, finish=False)
+
+
+def _on_a_thread(block: Block | SimpleNamespace) -> Sliced[tuple[Floats, Mask, Mask]]:
+    return aside(lambda: _interior_point(block))
 
 
 def _interior_point(block: Block | SimpleNamespace) -> tuple[Floats, Mask, Mask]:

@@ -24,10 +24,11 @@ class Optimiser:
     def uses_library(self) -> bool:
         return self.kind in _LIBRARY
 
-    @property
-    def most_steps(self) -> int:
-        """After this many it gives up."""
-        return 20_000 if self.uses_library else 10_000_000
+    def most_steps(self, size: int) -> int:
+        """Return the steps after which it gives up, on a dual with that many variables."""
+        if self.uses_library:
+            return 20_000
+        return min(10_000_000, max(50 * size, 2_000_000_000 // size))
 
     def brief_steps(self, size: int) -> int:
         """Steps worth a fraction of a second. Counted, not timed, so that every run is the same."""

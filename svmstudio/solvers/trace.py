@@ -29,6 +29,8 @@ class Kind(IntEnum):
     """One multiplier alone, which a problem with no equality allows."""
     POLISH = 11
     """Everything that the fast path did after the tolerance was met, as one step."""
+    INTERIOR_POINT = 12
+    """The jump to an interior-point solution, after SMO has stalled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class Trace:
         if self._rest is None and used + len(indices) > self._capacity:
             self._rest = self.beta_at(len(self))
         if self._rest is not None:
-            self._rest[indices] = values
+            _assign_in_order(self._rest, indices, values)
             return
         self._kinds.extend(kinds)
         self._ends.extend(used + widths.cumsum())
@@ -101,16 +103,13 @@ class Trace:
         return Step(kind, self._indices.data[span].copy(), self._values.data[span].copy())
 
     def beta_at(self, number: int, known: tuple[int, Floats] | None = None) -> Floats:
-        """β after that step, replayed from the start or from an earlier `known` state.
-
-        Of repeated indices NumPy keeps the last value, so a million steps replay in milliseconds.
-        """
+        """β after that step, replayed from the start or from an earlier `known` state."""
         if self._rest is not None and number == len(self):
             return self._rest.copy()
         first, beta = known or (0, self.start)
         span = slice(self._ends.data[first], self._ends.data[number])
         beta = beta.copy()
-        beta[self._indices.data[span]] = self._values.data[span]
+        _assign_in_order(beta, self._indices.data[span], self._values.data[span])
         return beta
 
     def truncate(self, number: int) -> None:
@@ -121,3 +120,10 @@ class Trace:
         end = self._ends.data[number]
         self._kinds.data, self._ends.data = self._kinds.data[:number], self._ends.data[: number + 1]
         self._indices.data, self._values.data = self._indices.data[:end], self._values.data[:end]
+
+
+def _assign_in_order(beta: Floats, indices: Ints, values: Floats) -> None:
+    """Give each multiplier its last value. `beta[indices] = values` does not promise which."""
+    last = np.full(len(beta), -1)
+    np.maximum.at(last, indices, np.arange(len(indices)))
+    beta[last >= 0] = values[last[last >= 0]]

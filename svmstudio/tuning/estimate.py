@@ -12,7 +12,8 @@ from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
-from svmstudio.machines.training import train
+from svmstudio.machines.training import MAX_POINTS_IN_THREAD, train
+from svmstudio.processes import in_process
 from svmstudio.slices import aside
 from svmstudio.tuning.splits import Study, error_of, folds_of, losses
 
@@ -35,7 +36,9 @@ def estimate(study: Study, options: Options) -> Generator[Estimate | None, None,
     refitted = folds
     if study.validation.method == "loo" and not study.standardise:
         if _one_solve_suffices(fitted):
-            decisions = yield from aside(partial(_left_out_values, fitted.solutions[0], options))
+            work = partial(_left_out_values, fitted.solutions[0], options)
+            large = len(data) > MAX_POINTS_IN_THREAD
+            decisions = yield from (in_process(aside, work) if large else aside(work))
             found, refitted = losses(fitted, decisions[None], whole), []
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])

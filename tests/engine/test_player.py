@@ -1,5 +1,7 @@
 """The live worker's actor, driven on this thread by a clock of the test's own."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +11,10 @@ import svmstudio
 from svmstudio.analysis.field import Viewport
 from svmstudio.analysis.report import loss_term
 from svmstudio.engine.player import Player
-from svmstudio.kernels import Linear, Sigmoid
+from svmstudio.kernels import Linear, Rbf, Sigmoid
 from svmstudio.scene import edits
 from svmstudio.solvers.optimisers import OPTIMISERS
+from svmstudio.solvers.rows import RowCache
 from svmstudio.solvers.trace import Kind
 from tests.scenes import sample
 
@@ -135,3 +138,57 @@ def test_a_loose_tolerance_is_not_polished_away():
     assert Bench(scene).run().step.kind == Kind.POLISH
     loose = Bench(replace(scene, chosen=replace(scene.chosen, tol=0.3))).run()
     assert 0.01 < loose.report.solution.violation < 0.3
+
+
+@pytest.fixture
+def live_caches(monkeypatch):
+    """The row caches that still exist. Garbage collection is off, as it is in the window."""
+    caches, make = weakref.WeakSet(), RowCache.__init__
+    monkeypatch.setattr(
+        RowCache, "__init__", lambda self, dual: (make(self, dual), caches.add(self))[1]
+    )
+    gc.disable()
+    yield caches
+    gc.enable()
+
+
+def ticking(bench, slices):
+    """Work for that many slices of 10 ms each, and return whether the player came to rest."""
+
+    def clock():
+        bench.time += 0.01
+        return bench.time
+
+    bench.player._clock = clock
+    return any(bench.player.advance() is None for _ in range(slices))
+
+
+def test_a_superseded_solve_frees_its_rows_at_once(live_caches):
+    scene = sample("overlapping", 2000)
+    bench = Bench(scene)
+    for penalty in range(1, 20):
+        bench.solve(edits.set_options(scene, C=penalty))
+        for _ in range(5):
+            bench.player.advance()
+        assert len(live_caches) == 1
+    bench.player.close()
+    assert not live_caches
+
+
+@pytest.mark.parametrize("manner", [{}, {"watch": False}, {"speed": 4}])
+def test_a_paused_solve_stops_frees_its_rows_and_can_go_on(live_caches, manner):
+    scene = sample("overlapping", 3000, C=1e3, kernel=Rbf(3))
+    bench = Bench(scene, **manner)
+    ticking(bench, 4)
+    bench.player.toggle()
+    assert ticking(bench, 200) and not live_caches
+    paused = bench.frames[-1].timeline
+    assert paused.suspended and not paused.playing and not paused.recorded
+    bench.player.seek(paused.length + 5)
+    assert ticking(bench, 200) and bench.frames[-1].timeline.step == paused.length + 1
+    bench.player.finish()
+    assert ticking(bench, 100_000) and bench.frames[-1].timeline.finished
+    model = svmstudio.fit(scene.points, scene.labels, gamma=3, C=1e3)
+    assert bench.frames[-1].report.solution.objective == pytest.approx(
+        model.dual_objective, rel=1e-6
+    )

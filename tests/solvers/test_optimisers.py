@@ -1,4 +1,4 @@
-import os
+import sys
 
 import numpy as np
 import pytest
@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 import svmstudio
 from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
+from svmstudio.processes import helper_processes
 from svmstudio.slices import complete
-from svmstudio.solvers import elsewhere, fast, rows
+from svmstudio.solvers import fast, rows
 from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import OPTIMISERS
@@ -161,11 +162,25 @@ def test_the_whole_qp_refuses_too_many_points():
         svmstudio.fit(*two_classes(0, 1501), solver="qp")
 
 
-def test_a_large_qp_gives_the_same_answer_in_the_second_process():
+def test_a_large_qp_gives_the_same_answer_in_a_helper_process(monkeypatch):
     X = np.random.default_rng(0).normal(size=(320, 2))
     y = X[:, 0] * X[:, 1] > 0
-    with elsewhere.second_process():
-        assert elsewhere.elsewhere(os.getpid) != os.getpid()
+    here = svmstudio.fit(X, y, solver="qp")
+    monkeypatch.setitem(sys.modules, "clarabel", None)  # Only the helper can import it now.
+    with pytest.raises(ImportError):
+        svmstudio.fit(X, y, solver="qp")
+    with helper_processes():
         there = svmstudio.fit(X, y, solver="qp")
-    assert elsewhere.elsewhere(os.getpid) == os.getpid()
-    np.testing.assert_allclose(there.alpha, svmstudio.fit(X, y, solver="qp").alpha, atol=1e-9)
+    np.testing.assert_allclose(there.alpha, here.alpha, atol=1e-9)
+
+
+@given(seeds)
+def test_a_replay_gives_each_multiplier_its_last_value(seed):
+    random = np.random.default_rng(seed)
+    indices, values = random.integers(0, 5, 400), random.normal(size=400)
+    whole, overflowed, wanted = Trace(np.zeros(6)), Trace(np.zeros(6), capacity=10), np.zeros(6)
+    for trace in (whole, overflowed):
+        trace.add(np.zeros(200, int), np.full(200, 2), indices, values)
+    for index, value in zip(indices, values, strict=True):
+        wanted[index] = value
+    assert whole.beta_at(200).tolist() == overflowed.beta_at(1).tolist() == wanted.tolist()
