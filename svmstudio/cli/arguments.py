@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from svmstudio.errors import InputError
+from svmstudio.formats.decoding import check_encoding
 from svmstudio.kernels import KERNELS, Rbf
 from svmstudio.kernels.rbf import SIGMA, gamma_of
 from svmstudio.machines.keywords import KEYWORDS
@@ -113,8 +114,8 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespa
     return arguments
 
 
-def model_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The options that were given, as keywords for `options_from`."""
+def model_keywords(arguments: argparse.Namespace, kernel: str = Rbf.name) -> dict[str, Any]:
+    """Return the options that were given. `kernel` is the one in use if no flag names another."""
     given = {name: getattr(arguments, name) for name in KEYWORDS}
     keywords = {name: value for name, value in given.items() if value is not None}
     if "class_weight" in keywords:
@@ -123,7 +124,7 @@ def model_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
         if "gamma" in keywords:
             raise InputError("--sigma and --gamma set the same thing. Give only one of them.")
         gamma = gamma_of(SIGMA.check(arguments.sigma))
-        if keywords.get("kernel", Rbf.name) == Rbf.name:  # no other kernel has a width
+        if keywords.get("kernel", kernel) == Rbf.name:  # No other kernel has a σ.
             keywords["gamma"] = gamma
     return keywords
 
@@ -141,6 +142,10 @@ def _add_data_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--features", metavar="A,B", help="columns, by name or by number from 1")
     group.add_argument("--label", metavar="L", help="the column to predict")
     group.add_argument("--sheet", metavar="NAME", help="a worksheet, or a .mat or .npz matrix")
+    group.add_argument(
+        "--encoding", type=_encoding, metavar="NAME",
+        help="the text encoding, such as utf-8 or cp1252, if it was guessed wrongly",
+    )  # fmt: skip
     group.add_argument(
         "--fill-missing", action="store_true",
         help="fill a missing feature with its mean, and keep the row",
@@ -186,6 +191,13 @@ def _number(text: str) -> float:
         return float(text.replace("∞", "inf").replace("−", "-"))
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number, such as 0.5 or 1e3") from None
+
+
+def _encoding(text: str) -> str:
+    try:
+        return check_encoding(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from None
 
 
 def _size(text: str) -> tuple[int, int]:

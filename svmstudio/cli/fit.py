@@ -1,6 +1,7 @@
 """`svmstudio fit`: trains on a file, reports, and saves what was asked for."""
 
 import argparse
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +10,11 @@ from svmstudio.cli.figures import Run, figures_of
 from svmstudio.cli.inputs import Inputs, inputs_of
 from svmstudio.cli.report import as_json, as_text
 from svmstudio.cli.validating import tuned, validated, validation_for
-from svmstudio.formats.writers.libsvm_model import save_libsvm_model
+from svmstudio.errors import InputError
+from svmstudio.formats.writers.inputs import refuse_to_overwrite
+from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
 from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.training import train
 from svmstudio.slices import complete
 from svmstudio.tuning.splits import Study
@@ -18,6 +22,7 @@ from svmstudio.tuning.splits import Study
 
 def run_fit(arguments: argparse.Namespace) -> int:
     inputs = inputs_of(arguments)
+    _check_outputs(arguments, inputs)
     if arguments.figure is not None:
         from svmstudio.cli import drawing
 
@@ -35,6 +40,18 @@ def run_fit(arguments: argparse.Namespace) -> int:
         console.tell(note)
     console.show(as_json(figures) if arguments.json else as_text(run, figures))
     return 0
+
+
+def _check_outputs(arguments: argparse.Namespace, inputs: Inputs) -> None:
+    """Refuse, before anything is written, an output that is an input or another output."""
+    outputs = [path for path in (arguments.save_model, arguments.figure) if path is not None]
+    if len({os.path.realpath(path) for path in outputs}) < len(outputs):
+        raise InputError("--save-model and --figure name the same file. Give them different names.")
+    scaled = inputs.scaling != Scaling.identity(len(inputs.dataset.features))
+    if arguments.save_model is not None and scaled:
+        outputs.append(range_file_for(arguments.save_model))
+    for output in outputs:
+        refuse_to_overwrite(output, filter(None, (arguments.file, arguments.test)))
 
 
 def trained(arguments: argparse.Namespace, inputs: Inputs) -> Run:

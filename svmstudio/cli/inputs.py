@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from svmstudio.cli.arguments import model_keywords
-from svmstudio.cli.scenes import adjusted
+from svmstudio.cli.scenes import adjusted, unused_settings
 from svmstudio.documents.container import is_document
-from svmstudio.documents.reading import read_stored
+from svmstudio.documents.reading import Document, open_document
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import Choice, choose
 from svmstudio.formats.dataset import Dataset, select, select_like
@@ -36,32 +36,53 @@ def inputs_of(arguments: argparse.Namespace) -> Inputs:
 
 
 def _from_scene(arguments: argparse.Namespace) -> Inputs:
-    stored = read_stored(arguments.file)
-    if not isinstance(stored, Scene):
+    document = open_document(arguments.file, arguments.encoding)
+    if not isinstance(document.content, Scene):
         raise InputError(f"{arguments.file.name} is a lesson. Open it with svmstudio --lesson.")
-    scene = adjusted(stored, arguments)
+    scene = adjusted(document.content, arguments)
     data, names = scene.data_of(scene.points, scene.labels), scene.axis_names
     label = {Task.CLASSIFY: "class", Task.REGRESS: names[1]}.get(scene.task)
     width = data.points.shape[1]
-    dataset, test = Dataset(data, names[:width], label, 0, ()), None
+    notes = (*_encoding_notes(document), *document.warnings, *unused_settings(scene, arguments))
+    dataset, test = Dataset(data, names[:width], label, 0, notes), None
     if _wants_test(arguments, scene.task):
-        tests, notes = tests_from(arguments.test, scene)
-        test = replace(dataset, data=scene.data_of(tests.points, tests.labels), notes=notes)
+        table = _read_test_table(arguments)
+        tests, notes = tests_from(table, scene)
+        test_data = scene.data_of(tests.points, tests.labels)
+        test = replace(dataset, data=test_data, notes=(*_encoding_notes(table), *notes))
     return Inputs(dataset, scene.to_kernel.first(width), scene.options, test, scene)
 
 
+def _encoding_notes(opened: Table | Document) -> list[str]:
+    return [f"{opened.encoding_note} --encoding chooses another."] if opened.encoding_note else []
+
+
+def _read_test_table(arguments: argparse.Namespace, sheet: str | None = None) -> Table:
+    """Read the test file. --encoding applies to it too, unless it is plainly UTF-8."""
+    table = read_table(arguments.test, sheet)
+    if arguments.encoding and table.encoding_note:
+        return read_table(arguments.test, sheet, arguments.encoding)
+    return table
+
+
 def _from_table(arguments: argparse.Namespace) -> Inputs:
-    keywords, table = model_keywords(arguments), read_table(arguments.file, arguments.sheet)
-    choice = _choice(table, arguments, keywords)
-    dataset, test = select(table, choice), None
+    keywords = model_keywords(arguments)
+    table = read_table(arguments.file, arguments.sheet, arguments.encoding)
+    try:
+        choice = _choice(table, arguments, keywords)
+        dataset, test = select(table, choice), None
+    except InputError as error:  # A column may be missing only because its name was misread.
+        raise InputError(" ".join([str(error), *_encoding_notes(table)])) from None
+    dataset = replace(dataset, notes=(*_encoding_notes(table), *dataset.notes))
     if "model" not in keywords:
         keywords["model"] = _USUAL_MODEL[choice.task]
         dataset = replace(dataset, notes=(*dataset.notes, *_why_not_svc(dataset, choice.task)))
     if _wants_test(arguments, choice.task):
-        other = read_table(arguments.test)
+        other = _read_test_table(arguments)
         if table.sheet in other.sheets and table.sheet != other.sheet:
-            other = read_table(arguments.test, table.sheet)
+            other = _read_test_table(arguments, table.sheet)
         test = select_like(other, table, choice, dataset)
+        test = replace(test, notes=(*_encoding_notes(other), *test.notes))
     points = dataset.data.points
     width = points.shape[1]
     scaling = Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(width)

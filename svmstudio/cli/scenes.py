@@ -1,4 +1,4 @@
-"""A saved scene under the command line's options."""
+"""Applies the command line's options to a saved scene."""
 
 import argparse
 
@@ -11,16 +11,29 @@ from svmstudio.scene.scene import Scene
 
 
 def adjusted(scene: Scene, arguments: argparse.Namespace) -> Scene:
-    """What the command line does not give stays as it was saved."""
+    """Change what the flags name, and leave everything else as it was saved."""
     if arguments.features or arguments.label or arguments.sheet:
         raise InputError(
             "A scene has no columns to choose. Leave out --features, --label and --sheet."
         )
-    keywords = model_keywords(arguments)
+    keywords = model_keywords(arguments, scene.chosen.kernel.name)
     if "model" in keywords:
         machine = machine_named(keywords["model"])
         task = scene.task if scene.task in machine.tasks else machine.tasks[0]
-        scene = edits.set_model(edits.set_task(scene, task), machine.name)
+        scene = edits.set_options(scene, task=task, model=machine.name)
     if arguments.scale is not None:
         scene = edits.set_standardised(scene, arguments.scale == "standard")
     return with_keywords(scene, keywords) if keywords else scene
+
+
+def unused_settings(scene: Scene, arguments: argparse.Namespace) -> list[str]:
+    """Return a note for each flag or saved setting that the resulting model cannot use."""
+    saved, used, notes = scene.chosen, scene.options, []
+    if arguments.sigma is not None and used.kernel.name != "rbf":
+        notes.append(f"--sigma is ignored, because the {used.kernel.name} kernel has no σ.")
+    for name in ("C", "offset", "solver", "class_weight"):
+        if getattr(saved, name) != getattr(used, name) and model_keywords(arguments):
+            notes.append(
+                f"The scene's {name} does not suit this model, so {name} is {getattr(used, name)}."
+            )
+    return notes

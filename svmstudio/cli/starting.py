@@ -2,18 +2,21 @@
 
 import argparse
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from svmstudio.cli.arguments import model_keywords
-from svmstudio.cli.scenes import adjusted
+from svmstudio.cli.scenes import adjusted, unused_settings
 from svmstudio.documents.container import is_document
-from svmstudio.documents.course import find_lesson
+from svmstudio.documents.course import course_lesson, find_lesson
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import read_stored
+from svmstudio.documents.reading import Document, open_document
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import choose, is_obvious
 from svmstudio.formats.reading import read_table
 from svmstudio.formats.source import Source
+from svmstudio.formats.table import Table
+from svmstudio.formats.writers.inputs import refuse_to_overwrite
 from svmstudio.library.samples import first_scene
 from svmstudio.machines.keywords import machine_named
 from svmstudio.machines.options import Task
@@ -31,15 +34,28 @@ class Start:
     unasked: bool = False
     """No points or model were asked for, so earlier work may take the scene's place."""
     lesson: tuple[str | None, Lesson] | None = None
+    files: tuple[tuple[Path, Document | Table], ...] = ()
+    """What was read, and from where."""
 
 
 def starting_point(arguments: argparse.Namespace) -> Start:
     start = _scene(arguments)
     if start.scene.options.model == "kpca":
         start = replace(start, desk={"second": "components", **start.desk})
-    return (
-        start if arguments.lesson is None else replace(start, lesson=find_lesson(arguments.lesson))
-    )
+    if arguments.lesson is not None:
+        start = _with_lesson(start, find_lesson(arguments.lesson), arguments.encoding)
+    if arguments.screenshot is not None:
+        refuse_to_overwrite(arguments.screenshot, [path for path, _ in start.files])
+    return start
+
+
+def _with_lesson(start: Start, wanted: str | Path, encoding: str | None) -> Start:
+    if isinstance(wanted, str):
+        return replace(start, lesson=(wanted, course_lesson(wanted)))
+    document = open_document(wanted, None if start.files else encoding)
+    if not isinstance(document.content, Lesson):
+        raise InputError(f"{wanted.name} is a scene, not a lesson. Open it without --lesson.")
+    return replace(start, lesson=(None, document.content), files=(*start.files, (wanted, document)))
 
 
 def _scene(arguments: argparse.Namespace) -> Start:
@@ -55,20 +71,23 @@ def _scene(arguments: argparse.Namespace) -> Start:
         return Start(with_keywords(scene, keywords), {"welcome": True}, unasked)
     if not is_document(path):
         return _from_table(arguments, keywords, tasks[0] if len(tasks) == 1 else None)
-    stored = read_stored(path)
+    document = open_document(path, arguments.encoding)
+    stored, files = document.content, ((path, document),)
     if isinstance(stored, Lesson):
-        return Start(first_scene(), unasked=True, lesson=(None, stored))
-    scene, notice = adjusted(stored, arguments), Notice(opened_scene(path.name, stored))
-    return Start(scene, {"notice": notice, "saved_as": (path, scene.lineage)})
+        return Start(first_scene(), unasked=True, lesson=(None, stored), files=files)
+    scene = adjusted(stored, arguments)
+    notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
+    return Start(scene, {"notice": notice, "saved_as": (path, scene.lineage)}, files=files)
 
 
 def _from_table(
     arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
 ) -> Start:
-    table = read_table(arguments.file, arguments.sheet)
+    table = read_table(arguments.file, arguments.sheet, arguments.encoding)
     choice = choose(table, arguments.features, arguments.label, task, plane=True)
     source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
     standardise = None if arguments.scale is None else arguments.scale == "standard"
     scene = with_keywords(source.scene(Scene(), standardise), keywords)
     columns = {} if arguments.features or is_obvious(table) else {"second": "columns"}
-    return Start(scene, {"notice": Notice(source.summary(scene)), **columns})
+    desk = {"notice": Notice(source.summary(scene)), **columns}
+    return Start(scene, desk, files=((arguments.file, table),))

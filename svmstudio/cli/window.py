@@ -1,16 +1,20 @@
 """`svmstudio [FILE]`: opens the window, or saves a picture of it."""
 
 import argparse
-from contextlib import ExitStack
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import platformdirs
 
+from svmstudio.cli import console
 from svmstudio.cli.starting import Start, starting_point
 from svmstudio.documents.preferences import read_preferences
-from svmstudio.ui.desk import Desk, Notice, with_recent
+from svmstudio.ui.desk import Desk
 from svmstudio.ui.display import explain_aborts, prepare_display
 from svmstudio.ui.failures import log_to
+
+if TYPE_CHECKING:
+    from svmstudio.ui.window import Window
 
 _INTERRUPTED = 130
 
@@ -38,35 +42,51 @@ def _photograph(arguments: argparse.Namespace, start: Start) -> int:
 
     studio = Studio(start.scene, _desk(arguments, start, Desk()))
     with app.running(studio, arguments.size or app.DEFAULT_SIZE) as window:
-        app.stage(window, start.lesson, arguments.present)
+        _begin(window, start, arguments)
+        if studio.desk.file_message:
+            console.tell(studio.desk.file_message)
         app.save_screenshot(window, arguments.screenshot)
     return 0
 
 
+def _begin(window: "Window", start: Start, arguments: argparse.Namespace) -> None:
+    from svmstudio.ui import app
+    from svmstudio.ui.opening import remember_file
+
+    app.stage(window, start.lesson, arguments.present)
+    for path, content in start.files:
+        remember_file(window.studio, path, content)
+
+
 def _work(arguments: argparse.Namespace, start: Start) -> int:
     from svmstudio.ui import app
-    from svmstudio.ui.memory import Memory, remembered_desk
-    from svmstudio.ui.shelf import Shelf
+    from svmstudio.ui.autosave_store import AutosaveStore
+    from svmstudio.ui.autosaver import Autosaver
+    from svmstudio.ui.preferences import PreferenceSaver, remembered_desk
     from svmstudio.ui.studio import Studio
 
     log_to(platformdirs.user_log_path("svmstudio", False))
     preferences = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
-    shelf = Shelf(platformdirs.user_state_path("svmstudio", False) / "work")
+    store = AutosaveStore(platformdirs.user_state_path("svmstudio", False) / "work")
     known = read_preferences(preferences)
     desk = _desk(arguments, start, remembered_desk(known))
-    resumed = shelf.resume() if start.unasked else None
-    desk = replace(desk, draft=shelf.draft() or desk.draft, welcome=desk.welcome and not resumed)
-    if arguments.file is not None:
-        desk = replace(desk, recent=with_recent(desk.recent, arguments.file))
-    if shelf.damaged:
-        words = f"An automatic save was damaged and could not be opened. It is at {shelf.damaged}."
-        desk = replace(desk, notice=Notice(words))
-    with ExitStack() as stack:
-        studio, geometry = Studio(resumed or start.scene, desk), known.get("geometry", "")
-        window = stack.enter_context(app.running(studio, arguments.size, geometry))
-        memory = Memory(
-            window, shelf, preferences, start.unasked or arguments.file is None, bool(resumed)
-        )
-        stack.callback(memory.close)
-        app.stage(window, start.lesson, arguments.present)
-        return 0 if app.wait_until_closed(window) else _INTERRUPTED
+    resumed = store.resume() if start.unasked else None
+    desk = replace(desk, draft=store.draft() or desk.draft, welcome=desk.welcome and not resumed)
+    studio = Studio(resumed[0] if resumed else start.scene, desk)
+    autosaver, preference_saver = Autosaver(studio, store), PreferenceSaver(studio, preferences)
+    if resumed:
+        autosaver.resume(resumed[1])
+    elif arguments.file is not None and not start.unasked:
+        autosaver.save_now()
+    with app.running(studio, arguments.size, known.get("geometry", ""), autosaver) as window:
+        try:
+            _begin(window, start, arguments)
+            studio.arrange(
+                file_message=" ".join([studio.desk.file_message, *store.notes[:2]]).strip()
+            )
+            return 0 if app.wait_until_closed(window) else _INTERRUPTED
+        finally:
+            if autosaver.close() and not window.quit_guard.forced:
+                console.tell(f"Your latest work was lost. {studio.desk.autosave_warning}")
+            geometry = window.presenter.usual_geometry().toBase64()
+            preference_saver.close(bytes(geometry.data()).decode())

@@ -18,6 +18,7 @@ from svmstudio.render.layout import (
 from svmstudio.render.markers import draw_marker, pen
 from svmstudio.render.shapes import Card, Marker, Markers, Place, Plot, Stroke, Text, xy
 from svmstudio.render.theme import Theme, faded
+from svmstudio.wording import shortened
 
 _EDGES = {
     "top": (0.5, 0), "top left": (0, 0), "top right": (1, 0),
@@ -26,6 +27,7 @@ _EDGES = {
 # A card in a corner moves to whichever corner hides the fewest marks.
 _CORNERS = ("top left", "top right", "bottom left", "bottom right")
 _MOST_AVOIDED = 500
+_LONGEST_LINE = 600
 
 
 def draw_text(
@@ -38,7 +40,9 @@ def draw_text(
 ) -> None:
     size = text.size * theme.scale
     measure = metrics(size, text.style)
-    words = measure.elidedText(text.text, Qt.TextElideMode.ElideRight, within.width())
+    words = measure.elidedText(
+        shortened(text.text, _LONGEST_LINE), Qt.TextElideMode.ElideRight, within.width()
+    )
     box = QRectF(0, 0, measure.horizontalAdvance(words), measure.height())
     box.moveTo(
         at.x() + theme.px(text.shift[0]) - text.anchor[0] * box.width(),
@@ -157,10 +161,11 @@ def draw_card(
     beside = not isinstance(card.at, str)
     column = QRectF(0, 0, min(room.width() - 2 * pad, theme.px(300 if beside else 560)), 0)
     flags = WRAPPED | (0 if boxed else int(Qt.AlignmentFlag.AlignHCenter))
+    lines = [shortened(line, _LONGEST_LINE) for line in card.lines]
     styles = ["bold" if card.titled and not place else "" for place in range(len(card.lines))]
     sizes = [
         metrics(size, s).boundingRect(column, flags, line)
-        for s, line in zip(styles, card.lines, strict=True)
+        for s, line in zip(styles, lines, strict=True)
     ]
     width = min(max(found.width() for found in sizes) + 2, column.width())
     box = QRectF(0, 0, width + 2 * pad, sum(found.height() + 2 for found in sizes) + pad)
@@ -188,7 +193,7 @@ def draw_card(
         painter.drawRoundedRect(QRectF(box.toRect()).translated(0.5, 0.5), 6, 6)
     painter.setPen(QColor(card.colour or (theme.ink if boxed else theme.muted)))
     y = box.top() + pad / 2 + 1
-    for style, line, found in zip(styles, card.lines, sizes, strict=True):
+    for style, line, found in zip(styles, lines, sizes, strict=True):
         painter.setFont(font(size, style))
         painter.drawText(QRectF(box.left() + pad, y, width, found.height()), flags, line)
         y += found.height() + 2

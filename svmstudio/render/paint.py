@@ -149,7 +149,7 @@ class _Brush:
             column = ((x[seen] - near.left()) / cell).astype(np.int64)
             line = ((y[seen] - near.top()) / cell).astype(np.int64)
             on_top = np.full(columns * (int(near.height() / cell) + 1), -1)
-            on_top[line * columns + column] = seen
+            np.maximum.at(on_top, line * columns + column, seen)
             seen = np.sort(on_top[on_top >= 0])
         which = np.zeros(len(seen), np.int64) if shape.which is None else shape.which[seen]
         if self.vector:

@@ -229,8 +229,8 @@ def model_name(scene: Scene, notation: str, brief: bool = False) -> str:
 
 def _comparable(drawn: View, wanted: View) -> bool:
     """Whether a field made for one view can stand in while the next is computed."""
-    ratio = drawn.size / wanted.size
-    return bool(ratio.min() < 20 and (np.abs(drawn.centre - wanted.centre) < 20 * drawn.size).all())
+    alike = (drawn.size < 20 * wanted.size).any()
+    return bool(alike and (np.abs(drawn.centre - wanted.centre) < 20 * drawn.size).all())
 
 
 def _working_set(places: Floats, step: StepDetail, theme: Theme, size: float) -> list[Shape]:

@@ -20,9 +20,21 @@ from svmstudio.scene.view import View
 
 USUAL = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
 """Suits the samples, and points that are clicked on a fresh canvas."""
+# Half the points are seldom outliers. The same ν would be too small for many classifiers.
+_NOVELTY_NU = 0.1
+_LARGEST_COORDINATE = 1e150
+
+
+def check_coordinates(points: Floats) -> None:
+    if not np.abs(points).max(initial=0) <= _LARGEST_COORDINATE:
+        raise InputError(
+            f"A coordinate is not a number between ±{_LARGEST_COORDINATE:g}, so distances would "
+            "overflow. Use smaller units."
+        )
 
 
 def add_points(scene: Scene, points: Floats, label: int | Ints) -> Scene:
+    check_coordinates(points)
     labels = np.append(scene.labels, np.broadcast_to(label, len(points)))
     return replace(scene, points=np.concatenate([scene.points, points]), labels=labels)
 
@@ -30,6 +42,7 @@ def add_points(scene: Scene, points: Floats, label: int | Ints) -> Scene:
 def move_points(scene: Scene, rows: Ints, places: Floats) -> Scene:
     if (scene.points[rows] == places).all():
         return scene
+    check_coordinates(places)
     points = scene.points.copy()
     points[rows] = places
     return replace(scene, points=points)
@@ -153,8 +166,10 @@ def set_task(scene: Scene, task: Task) -> Scene:
         return scene
     first = next(machine.name for machine in MACHINES.values() if task in machine.tasks)
     changed = set_options(set_model(scene, first), task=task)
-    if task == Task.NOVELTY and scene.chosen.nu == 0.5:  # half the points are seldom outliers
-        changed = set_options(changed, nu=0.1)
+    if task == Task.NOVELTY and scene.chosen.nu == Options.nu:
+        return set_options(changed, nu=_NOVELTY_NU)
+    if scene.task == Task.NOVELTY and scene.chosen.nu == _NOVELTY_NU:
+        return set_options(changed, nu=Options.nu)
     return changed
 
 

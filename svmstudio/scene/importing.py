@@ -19,7 +19,6 @@ from svmstudio.wording import rounded
 _UNEQUAL = 2.5
 # Spreads outside this range are out of the reach of the kernels' sliders.
 _COMFORTABLE = (0.05, 20.0)
-_LARGEST_COORDINATE = 1e150
 
 
 def plane_of(data: Data) -> Floats:
@@ -29,14 +28,6 @@ def plane_of(data: Data) -> Floats:
     if data.points.shape[1] == 1:
         return np.column_stack([data.points, np.zeros(len(data))])
     return data.points[:, :2].copy()
-
-
-def check_coordinates(points: Floats) -> None:
-    if not np.abs(points).max(initial=0) <= _LARGEST_COORDINATE:
-        raise InputError(
-            f"A coordinate is not a number between ±{_LARGEST_COORDINATE:g}, so distances would "
-            "overflow. Use smaller units."
-        )
 
 
 def needs_standardising(points: Floats) -> bool:
@@ -59,7 +50,7 @@ def with_data(
             "apart. Choose another label, or regression."
         )
     points = plane_of(data)
-    check_coordinates(points)
+    edits.check_coordinates(points)
     if standardise is None:
         standardise = needs_standardising(data.points[:, :2])
     scene = edits.set_options(edits.set_task(scene, task), class_weight=None)

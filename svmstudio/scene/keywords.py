@@ -1,30 +1,29 @@
-"""Applies the public interface's options to a scene. What is not given keeps the window's value."""
+"""Applies the public interface's options to a scene. What is not given keeps the scene's value."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from svmstudio.kernels import KERNELS
 from svmstudio.machines.keywords import options_from
+from svmstudio.machines.options import TOLERANCE, WORKING_SET
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
+
+_CHOICES = ("offset", "multiclass", "solver", "class_weight")
 
 
 def with_keywords(
     scene: Scene, keywords: Mapping[str, Any], classes: tuple[Any, ...] | None = None
 ) -> Scene:
-    """`classes` are the labels as the caller spells them in class_weight."""
-    chosen, given = (
-        scene.chosen,
-        {name: value for name, value in keywords.items() if value is not None},
-    )
-    kept = {"model": chosen.model, "kernel": chosen.kernel.keyword}
-    same_kernel = given.get("kernel", chosen.kernel.keyword) == chosen.kernel.keyword
-    options = options_from(
-        kept | given,
-        scene.task,
-        classes or scene.classes,
-        asdict(chosen.kernel) if same_kernel else {},
-    )
+    """Return the scene with these options. `classes` spells the labels as class_weight does."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    given = {"model": scene.chosen.model, "kernel": scene.chosen.kernel.keyword} | given
+    named = isinstance(given["kernel"], str) and given["kernel"] in KERNELS
+    kernel_settings = asdict(edits.kernel_named(scene, given["kernel"])) if named else {}
+    options = options_from(given, scene.task, classes or scene.classes, kernel_settings)
     scene = edits.set_model(edits.set_kernel(scene, options.kernel), options.model)
-    changes = {name: value for name, value in vars(options).items() if name in given}
+    # A number that this machine does not use was not read, so it must not replace the scene's.
+    numbers = [p.name for p in (*scene.machine.parameters, TOLERANCE, WORKING_SET)]
+    changes = {name: getattr(options, name) for name in (*_CHOICES, *numbers) if name in given}
     return edits.set_options(scene, **changes)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.kernels import Kernel
+from svmstudio.kernels import Formula, Kernel
 from svmstudio.machines.data import Data, Sides, all_sides
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
@@ -237,6 +237,13 @@ class Scene:
     def points_key(self) -> tuple[object, ...]:
         """Equal for scenes whose kernel sees the same labelled points."""
         return Same(self.points), Same(self.labels), self.to_kernel, self.task
+
+    @property
+    def handiwork(self) -> tuple[object, ...]:
+        """Equal for scenes in which the user has drawn and typed the same things."""
+        kernels = (self.chosen.kernel, *self.other_kernels)
+        formulas = {kernel for kernel in kernels if isinstance(kernel, Formula)}
+        return Same(self.points), Same(self.labels), self.classes, self.notes, self.guess, formulas
 
     @property
     def problem(self) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from svmstudio.engine.player import Player
+from svmstudio.formats.decoding import ENCODINGS, describe_encoding
 from svmstudio.formats.source import source_of
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import MOST_CLASSES
@@ -17,7 +18,7 @@ from svmstudio.ui import clipboard, commands, files, guessing, tuning, your_move
 from svmstudio.ui.desk import Tool
 from svmstudio.ui.layouts import literal
 from svmstudio.ui.lessons import playing, writing
-from svmstudio.ui.opening import open_path
+from svmstudio.ui.opening import open_path, reopen
 from svmstudio.ui.panels.inspector import TABS
 
 if TYPE_CHECKING:
@@ -64,12 +65,21 @@ def _file(window: "Window") -> Menu:
         return [opener(f"{path.name}  ({path.parent})", path, True) for path in studio.desk.recent]
 
     def earlier() -> Entries:
-        return [opener(text, path, False) for text, path in window.earlier_work()]
+        saves = window.autosaver.earlier_work() if window.autosaver else []
+        if not saves:
+            return []
+        browse = partial(files.ask_for_earlier_work, studio, window, saves[0][1].parent)
+        return [*(opener(text, path, False) for text, path in saves), Action("Older work…", browse)]
+
+    def encodings() -> Entries:
+        names = ENCODINGS if studio.desk.opened else {}
+        return [Action(describe_encoding(name), partial(reopen, studio, name)) for name in names]
 
     return Menu("&File", [
         Action("&Open…", partial(files.ask_to_open, studio, window), (Key.Open,)),
         Menu("Open &recent", recent),
         Menu("Earlier &work", earlier),
+        Menu("Reopen with encodin&g", encodings),
         None,
         Action("&Save", partial(files.save_scene, studio, window), (Key.Save,)),
         Action("Save &as…", partial(files.save_scene, studio, window, True), ("Ctrl+Shift+S",)),

@@ -20,8 +20,8 @@ from svmstudio.engine.jobs import Job
 from svmstudio.engine.player import Player
 from svmstudio.errors import InputError
 from svmstudio.machines.warm_up import warm_up
-from svmstudio.slices import busy_aside
-from svmstudio.solvers.elsewhere import second_process
+from svmstudio.processes import helper_processes
+from svmstudio.ui.autosaver import Autosaver
 from svmstudio.ui.lessons import playing
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.window import Window
@@ -38,20 +38,25 @@ def application() -> QApplication:
 
 
 @contextmanager
-def running(studio: Studio, size: tuple[int, int] | None, geometry: str = "") -> Iterator[Window]:
+def running(
+    studio: Studio,
+    size: tuple[int, int] | None,
+    geometry: str = "",
+    autosaver: Autosaver | None = None,
+) -> Iterator[Window]:
     """A window on the screen. Whatever is changed for it is put back, as a notebook may go on."""
     with ExitStack() as stack:
         collector = GarbageCollector(interval=5.0)  # on a worker, collecting Qt objects would crash
         stack.callback(gc.enable)
         stack.callback(collector.timer.stop)
-        stack.enter_context(second_process())
+        stack.enter_context(helper_processes())
         stack.enter_context(threadpool_limits(1, "blas"))
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_INTERVAL)
         stack.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = lambda _, error, __: studio.fail(error)
         application().setStyle(QStyleFactory.create("Fusion"))
-        window = Window(studio)
+        window = Window(studio, autosaver)
         stack.callback(_dispose, window)
         screen = window.screen().availableGeometry().size() - QSize(0, 32)
         window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
@@ -90,11 +95,8 @@ def wait_until_closed(window: Window) -> bool:
     with _on_signals(interrupt):
         loop.exec()
         window.hide()
-        background = window.studio.background
-        background.hold(False)
-        background.answered.connect(loop.quit)
-        while background.saving and not interrupted:
-            loop.exec()
+    for job in window.studio.background.unwritten:
+        print(f"svmstudio: {job.writes} was not written, because of quitting.", file=sys.stderr)
     return not interrupted
 
 
@@ -133,11 +135,11 @@ def save_screenshot(window: Window, path: Path) -> None:
     def check() -> None:
         if studio.resting and not studio.background.busy:
             window.repaint()  # views ask for their work as they paint
-            frame = studio.frame
-            charted = (
-                not frame or not frame.progress or frame.progress.steps[-1] == frame.timeline.length
-            )
-            if charted and studio.desk.camera.rise == 1 and not studio.background.busy:
+            if (
+                studio.progress_charted
+                and studio.desk.camera.rise == 1
+                and not studio.background.busy
+            ):
                 loop.quit()
 
     timer = QTimer(interval=100)
@@ -157,9 +159,7 @@ def save_screenshot(window: Window, path: Path) -> None:
 
 def leave_if_stuck(status: int) -> None:
     """Python cannot shut down around a thread that is inside the compiler or a QP library."""
-    if busy_aside() or any(
-        thread.name.startswith("svmstudio-") for thread in threading.enumerate()
-    ):
+    if any(thread.name.startswith("svmstudio-") for thread in threading.enumerate()):
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)

@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,86 +12,100 @@ from PySide6.QtCore import QLockFile
 
 from svmstudio.documents.container import NewerVersionError
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import read_stored
+from svmstudio.documents.reading import open_document
 from svmstudio.errors import InputError
+from svmstudio.formats.limits import LimitError
+from svmstudio.formats.reading import UnreadableFileError
 from svmstudio.scene.scene import Scene
 
-_KEPT = 20
+_MAX_LISTED = 20
 
 
-class Shelf:
+class AutosaveStore:
+    """The folder of automatic saves. Nothing in it is ever deleted.
+
+    A file's name starts with its kind: `scene`, `lesson`, or `step` for an edited lesson step.
+    """
+
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
+        self.notes: list[str] = []
+        """What the user should know about the saves that were read."""
         self._lock: QLockFile | None = None
-        self.damaged: Path | None = None
-        """Where a file that could not be read was put aside."""
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-        self.start_scene()
-        self.start_lesson()
 
-    def start_scene(self) -> None:
-        """In a new file, so that the last one stays as earlier work."""
+    def new_path(self, kind: str) -> Path:
+        return self.folder / f"{kind}-{secrets.token_hex(6)}.json"
+
+    def claim(self, path: Path) -> bool:
+        """Lock this window's scene file, so that no other window resumes it."""
         self.release()
-        self.scene_path = self._folder / f"scene-{secrets.token_hex(6)}.json"
-        self._lock = _locked(self.scene_path)
-        self._prune()
-
-    def start_lesson(self) -> None:
-        self.lesson_path = self._folder / f"lesson-{secrets.token_hex(6)}.json"
-
-    def resume(self) -> Scene | None:
-        """Take over the newest scene that no open window has."""
-        for path in self._newest("scene"):
-            if lock := _locked(path):
-                if isinstance(scene := self._read(path), Scene):
-                    self.release()
-                    self.scene_path, self._lock = path, lock
-                    return scene
-                lock.unlock()
-        return None
-
-    def draft(self) -> Lesson | None:
-        """The lesson that was last being written."""
-        found = map(self._read, self._newest("lesson"))
-        return next((lesson for lesson in found if isinstance(lesson, Lesson)), None)
-
-    def others(self) -> list[tuple[str, Path]]:
-        """What other windows, open or closed, have saved; each with a description."""
-        return [
-            (f"{_title(path)} ({kind}, {time.strftime('%d %b %H:%M', _changed(path))})", path)
-            for kind in ("scene", "lesson")
-            for path in self._newest(kind)
-            if path not in (self.scene_path, self.lesson_path)
-        ]
+        lock = QLockFile(str(path.with_suffix(".lock")))
+        # Any lock file counts as old, so only the system's own lock decides, and that dies with
+        # its process. A process id could have been used again.
+        lock.setStaleLockTime(1)
+        self._lock = lock if lock.tryLock(0) else None
+        return self._lock is not None
 
     def release(self) -> None:
         if self._lock:
             self._lock.unlock()
 
+    def resume(self) -> tuple[Scene, Path | None] | None:
+        """Return the newest scene that no open window has, and its file if that is now ours.
+
+        No lock can be made in a folder that is full or read-only. The scene is still restored,
+        but its file may be another window's, so it must not be written.
+        """
+        can_lock = self.claim(self.new_path("scene"))
+        for path in self._newest("scene"):
+            if not can_lock or self.claim(path):
+                scene = self._read(path)
+                if isinstance(scene, Scene):
+                    return scene, path if can_lock else None
+        self.release()
+        return None
+
+    def draft(self) -> Lesson | None:
+        """Return the lesson that was last being written."""
+        saved = map(self._read, self._newest("lesson"))
+        return next((lesson for lesson in saved if isinstance(lesson, Lesson)), None)
+
+    def latest(self, leave_out: Collection[Path] = ()) -> list[tuple[str, Path]]:
+        """Return the latest saves, each with a description."""
+        kinds = {"scene": "scene", "lesson": "lesson", "step": "lesson step"}
+        saves = [(path, words) for kind, words in kinds.items() for path in self._newest(kind)]
+        saves = sorted(
+            (save for save in saves if save[0] not in leave_out), key=lambda s: _age(s[0])
+        )
+        return [
+            (f"{_title(path)} ({words}, {time.strftime('%d %b %H:%M', _changed(path))})", path)
+            for path, words in saves[:_MAX_LISTED]
+        ]
+
     def _newest(self, kind: str) -> list[Path]:
         try:
-            return sorted(self._folder.glob(f"{kind}-*.json"), key=_age)
+            return sorted(self.folder.glob(f"{kind}-*.json"), key=_age)
         except OSError:
             return []
 
     def _read(self, path: Path) -> Scene | Lesson | None:
         try:
-            return read_stored(path)
-        except NewerVersionError:
+            document = open_document(path, "utf-8")
+        except (NewerVersionError, LimitError, UnreadableFileError) as error:
+            self.notes.append(f"An automatic save was left as it is, in {self.folder}. {error}")
             return None
         except InputError:
-            self.damaged = path
             with suppress(OSError):
-                self.damaged = path.rename(path.with_suffix(".damaged"))
+                path = path.rename(path.with_suffix(".damaged"))
+            self.notes.append(
+                f"An automatic save was damaged and could not be opened. It is at {path}."
+            )
             return None
-
-    def _prune(self) -> None:
-        for path in self._newest("scene")[_KEPT:] + self._newest("lesson")[_KEPT:]:
-            if lock := _locked(path):
-                with suppress(OSError):
-                    path.unlink()
-                lock.unlock()
+        if document.encoding_note:
+            self.notes.append(f"Your work was restored from {path}. {document.encoding_note}")
+        return document.content
 
 
 def _age(path: Path) -> float:
@@ -110,11 +125,3 @@ def _title(path: Path) -> str:
 
 def _changed(path: Path) -> time.struct_time:
     return time.localtime(-_age(path))
-
-
-def _locked(path: Path) -> QLockFile | None:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    # Any lock file counts as old, so only the system's own lock decides, and that dies with its
-    # process. A process id could have been used again.
-    lock.setStaleLockTime(1)
-    return lock if lock.tryLock(0) else None

@@ -36,6 +36,7 @@ class Background(QObject):
         self._asked: dict[str, Job] = {}
         self._outcomes: dict[str, Outcome] = {}
         self._callbacks: dict[str, Callable[[Outcome], None]] = {}
+        self._conditions: dict[str, Callable[[], bool]] = {}
         self._wanted: set[str] = set()
         self._held, self._since = False, 0.0
         self._review = QTimer(self, singleShot=True, interval=400)
@@ -60,8 +61,14 @@ class Background(QObject):
         outcome = self._outcomes.get(kind)
         return outcome.value if outcome else None
 
-    def run(self, job: Job, callback: Callable[[Outcome], None]) -> None:
-        """For work that no view asks for. The callback gets each outcome, on this thread."""
+    def run(
+        self,
+        job: Job,
+        callback: Callable[[Outcome], None],
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """Start work that no view asks for. The callback gets each outcome, on this thread."""
+        self._conditions[job.kind] = wanted
         self._callbacks[job.kind] = callback
         self._submit(job)
 
@@ -79,8 +86,9 @@ class Background(QObject):
         return any(not job.long and self.running(kind) for kind, job in self._asked.items())
 
     @property
-    def saving(self) -> bool:
-        return any(job.vital and self.running(kind) for kind, job in self._asked.items())
+    def unwritten(self) -> list[Job]:
+        """The running jobs that write a file."""
+        return [job for kind, job in self._asked.items() if job.writes and self.running(kind)]
 
     @property
     def working_on(self) -> list[tuple[Job, float]]:
@@ -100,6 +108,11 @@ class Background(QObject):
             self._asked[kind] = stopped = Job(kind, job.key, job.start)
             value = found.value if found and found.job is job else None
             self._receive(Outcome(stopped, value, True, STOPPED))
+
+    def stop_superseded(self) -> None:
+        for kind, wanted in list(self._conditions.items()):
+            if not wanted():
+                self.stop(kind)
 
     def forget(self, kind: str) -> None:
         """Cancel it, so that the next request starts afresh."""
@@ -147,6 +160,6 @@ class Background(QObject):
         if outcome.job is asked and kind in self._callbacks:
             callback = self._callbacks.pop(kind) if outcome.done else self._callbacks[kind]
             if outcome.done:
-                del self._asked[kind], self._outcomes[kind]
+                del self._asked[kind], self._outcomes[kind], self._conditions[kind]
             callback(outcome)
         self.answered.emit()

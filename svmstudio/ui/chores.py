@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
+from pathlib import Path
 from typing import TypeVar
 
 from svmstudio.engine.jobs import Job, Outcome
@@ -13,9 +14,10 @@ _serial = count()
 
 
 def run_sliced(
-    studio: Studio, work: Callable[[], Sliced[T]], use: Callable[[T], object], kind: str = ""
-) -> None:
-    """A refusal is shown. Work of a `kind` replaces earlier work of that kind."""
+    studio: Studio, work: Callable[[], Sliced[T]], use: Callable[[T], object], kind: str = "",
+    writes: Path | None = None,
+) -> None:  # fmt: skip
+    """Run the work, and show any refusal. Work of a `kind` replaces earlier work of that kind."""
 
     def arrived(outcome: Outcome) -> None:
         if outcome.refusal:
@@ -23,15 +25,13 @@ def run_sliced(
         elif outcome.done:
             use(outcome.value)
 
-    job = Job(kind or f"chore {next(_serial)}", object(), work, long=True, vital=not kind)
+    name = writes.name if writes else ""
+    job = Job(kind or f"chore {next(_serial)}", object(), work, long=True, writes=name)
     studio.background.run(job, arrived)
 
 
 def run_call(
-    studio: Studio, call: Callable[[], T], use: Callable[[T], object], kind: str = ""
-) -> None:
-    run_sliced(studio, at_once(call), use, kind)
-
-
-def in_background(studio: Studio, call: Callable[[], object], message: str) -> None:
-    run_call(studio, call, lambda _: studio.tell(message))
+    studio: Studio, call: Callable[[], T], use: Callable[[T], object], kind: str = "",
+    writes: Path | None = None,
+) -> None:  # fmt: skip
+    run_sliced(studio, at_once(call), use, kind, writes)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QGuiApplication
 from svmstudio.formats.writers.points_csv import cell_text, label_text
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
-from svmstudio.scene.importing import check_coordinates
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.opening import open_pasted, open_path
 from svmstudio.ui.studio import Studio
@@ -52,7 +51,6 @@ def _add_copies(studio: Studio, content: bytes) -> None:
     table, before = np.frombuffer(content).reshape(-1, 3), len(studio.scene.points)
 
     def edit(scene: Scene) -> Scene:
-        check_coordinates(table)
         while len(scene.classes) <= table[:, 2].max():
             scene = edits.add_class(scene)
         return edits.add_points(scene, table[:, :2], table[:, 2].astype(np.int64))

@@ -21,9 +21,11 @@ from PySide6.QtWidgets import (
 from svmstudio.ui.layouts import describe, fill, label
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.style import icon
+from svmstudio.wording import shortened
 
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QAbstractButton)
+_LONGEST_LABEL, _LONGEST_OPTION = 1000, 120
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ def live_label(
     """A `lazy` one's text is costly, or asks for work, so it is made only while it can be seen."""
 
     def refresh() -> None:
-        made.setText(text())
+        made.setText(text() if rich else shortened(text(), _LONGEST_LABEL))
 
     made = label("", role, wrap, rich)
     if lazy:
@@ -245,7 +247,7 @@ class Chooser(QComboBox):
             self._listed = options
             self.clear()
             for index, option in enumerate(options):
-                self.addItem(option.text)
+                self.addItem(shortened(option.text, _LONGEST_OPTION))
                 if option.tip:
                     self.setItemData(index, option.tip, Qt.ItemDataRole.ToolTipRole)
         value = self._read()

@@ -1,5 +1,6 @@
 """How the user is working. None of it is part of the scene, and undo leaves it alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Ints
+from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera
 from svmstudio.tuning.curves import SUPPORT
 
-TAB_NAMES = ("Solver", "Points", "Kernel", "Tune")
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 _MOST_RECENT = 10
 
@@ -30,6 +31,23 @@ class Tool(StrEnum):
 class Notice:
     text: str
     warning: bool = False
+
+
+@dataclass(frozen=True)
+class OpenedFile:
+    """The text file that was last opened, which can be read again in another encoding."""
+
+    path: Path
+    role: FileRole
+    encoding: str | None = None
+    encoding_note: str = ""
+    warnings: tuple[str, ...] = ()
+    """What was not understood in it."""
+
+    @property
+    def message(self) -> str:
+        notes = " ".join([self.encoding_note, *self.warnings]).strip()
+        return notes and f"{self.path.name}: {notes}"
 
 
 def nobody() -> Ints:
@@ -94,13 +112,30 @@ class Desk:
     recent: tuple[Path, ...] = ()
     saved_as: tuple[Path, object] | None = None
     """The scene's file, and the lineage of the points that are in it."""
+    saved_work: tuple[Scene | Lesson, ...] = ()
+    """What was lately saved to files of the user's own."""
+    opened: OpenedFile | None = None
+    file_message: str = ""
+    """Shown above the plot until it is dismissed."""
+    autosave_warning: str = ""
     browsing: bool = False
+    step_histories: Mapping[Step, History] = field(default_factory=dict)
+    """The undo list of each lesson step that has been visited."""
     lesson: Place | None = None
     draft: Lesson = field(default_factory=Lesson)
     earlier_drafts: tuple[Lesson, ...] = ()
+    later_drafts: tuple[Lesson, ...] = ()
+    typing_in: object = None
+    """The box that was last typed in. A run of typing in one box is undone together."""
     writing: int | None = None
     """The step of the draft that is being written, while the editor is open."""
     presenting: Presenting | None = None
+
+    def has_saved(self, work: Scene | Lesson) -> bool:
+        """Tell whether the user has saved this work, apart from settings and the view."""
+        if isinstance(work, Lesson):
+            return work in self.saved_work
+        return any(isinstance(s, Scene) and s.handiwork == work.handiwork for s in self.saved_work)
 
     @property
     def usual(self) -> "Desk":

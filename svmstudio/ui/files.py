@@ -1,4 +1,4 @@
-"""The file dialogs, and saving the scene."""
+"""The file dialogs, and saving scenes and lessons."""
 
 import re
 from collections.abc import Callable
@@ -8,13 +8,18 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from svmstudio.documents.scenes import scene_file
-from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.documents.known_files import FileRole
+from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.writing import save_document
+from svmstudio.errors import InputError
+from svmstudio.scene.scene import Scene
 from svmstudio.ui.chores import run_call
 from svmstudio.ui.desk import with_recent
-from svmstudio.ui.opening import open_path
+from svmstudio.ui.opening import open_path, open_tests
+from svmstudio.ui.question import ask_question
 from svmstudio.ui.studio import Studio
-from svmstudio.ui.tuning import open_tests
+
+_MAX_SAVES_REMEMBERED = 20
 
 
 def _dialog(
@@ -32,6 +37,13 @@ def ask_to_open(studio: Studio, parent: QWidget) -> None:
     _dialog(studio, parent, "Open data, a scene or a lesson", partial(open_path, studio)).open()
 
 
+def ask_for_earlier_work(studio: Studio, parent: QWidget, folder: Path) -> None:
+    dialog = _dialog(studio, parent, "Open earlier work", partial(open_path, studio, own=False))
+    dialog.setDirectory(str(folder))
+    dialog.setNameFilter("Automatic saves (*.json)")
+    dialog.open()
+
+
 def ask_for_tests(studio: Studio, parent: QWidget) -> None:
     _dialog(studio, parent, "Open test points", partial(open_tests, studio)).open()
 
@@ -43,8 +55,19 @@ def ask_to_save(
     suffix: str,
     save: Callable[[Path], None],
     name: str = "",
+    role: FileRole = FileRole.EXPORT,
 ) -> None:
-    dialog = _dialog(studio, parent, title, save)
+    """Ask for a file's name, and refuse one that this window is using for something else."""
+
+    def save_unless_input(path: Path) -> None:
+        try:
+            studio.files.check_output(path, role)
+        except InputError as error:
+            studio.tell(str(error), warning=True)
+        else:
+            save(path)
+
+    dialog = _dialog(studio, parent, title, save_unless_input)
     dialog.setFileMode(QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
@@ -54,18 +77,58 @@ def ask_to_save(
 
 
 def save_scene(studio: Studio, parent: QWidget, ask: bool = False) -> None:
-    """Without asking, only over the file that these same points came from."""
+    """Save the scene. It asks for a name unless these same points came from a scene file."""
     scene, saved = studio.scene, studio.desk.saved_as
-
-    def save(path: Path) -> None:
-        def report(_: None) -> None:
-            recent = with_recent(studio.desk.recent, path)
-            studio.arrange(saved_as=(path, scene.lineage), recent=recent)
-            studio.tell(f"Saved {path.name}.")
-
-        run_call(studio, lambda: write_atomically(path, scene_file(scene)), report)
-
     if saved and saved[1] is scene.lineage and not ask:
-        save(saved[0])
+        _save(studio, parent, scene, saved[0])
     else:
-        ask_to_save(studio, parent, "Save the scene", "json", save)
+        save_as(studio, parent, scene)
+
+
+def save_as(studio: Studio, parent: QWidget, work: Scene | Lesson) -> None:
+    title = "Save the scene" if isinstance(work, Scene) else "Save the lesson"
+    save = partial(_save, studio, parent, work)
+    ask_to_save(studio, parent, title, "json", save, work.title, _role_of(work))
+
+
+def _role_of(work: Scene | Lesson) -> FileRole:
+    return FileRole.SCENE if isinstance(work, Scene) else FileRole.LESSON
+
+
+def _save(
+    studio: Studio, parent: QWidget, work: Scene | Lesson, path: Path, overwrite: bool = False
+) -> None:
+    def write() -> bool:
+        if not overwrite and studio.files.changed_on_disk(path):
+            return False
+        studio.files.remember(path, _role_of(work), save_document(path, work))
+        return True
+
+    def report(written: bool) -> None:
+        if written:
+            _report_saved(studio, work, path)
+            return
+        ask_question(
+            parent,
+            f"{path.name} has changed on disk since you opened or saved it.",
+            "If you replace it, those changes are lost.",
+            {
+                "Save a copy…": partial(save_as, studio, parent, work),
+                "Replace the file": partial(_save, studio, parent, work, path, overwrite=True),
+            },
+        )
+
+    run_call(studio, write, report, writes=path)
+
+
+def _report_saved(studio: Studio, work: Scene | Lesson, path: Path) -> None:
+    desk = studio.desk
+    studio.arrange(
+        recent=with_recent(desk.recent, path),
+        saved_work=(work, *desk.saved_work)[:_MAX_SAVES_REMEMBERED],
+    )
+    if isinstance(work, Scene):
+        studio.arrange(saved_as=(path, work.lineage))
+        studio.tell(f"Saved {path.name}.")
+    else:
+        studio.tell(f"Saved {path.name}. Students open it with File ▸ Open, and need nothing else.")

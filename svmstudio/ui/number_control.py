@@ -66,7 +66,7 @@ class Entry(QLineEdit):
         write: Callable[[str], object],
         keeps_refused: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(maxLength=1000)
         self._read, self._write, self._keeps_refused = read, write, keeps_refused
         """A long text that is refused stays, to be mended."""
         self.editingFinished.connect(self._commit)
@@ -103,8 +103,9 @@ class Entry(QLineEdit):
             self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isModified() and self.text() != self._read():
-            self.setText(self._read())
+        text = self._read()[: self.maxLength()]
+        if not self.isModified() and self.text() != text:
+            self.setText(text)
             self.setCursorPosition(0)
 
 

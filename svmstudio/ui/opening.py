@@ -1,68 +1,137 @@
 """Opens a table, a scene or a lesson. The reading is done off the interface thread."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from svmstudio.documents.container import is_document
+from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import read_stored
+from svmstudio.documents.reading import Document, open_document
 from svmstudio.formats.choice import is_obvious
 from svmstudio.formats.reading import read_pasted, read_table
-from svmstudio.formats.source import Source, guess
-from svmstudio.scene.scene import Scene
+from svmstudio.formats.source import Source, guess, tests_from
+from svmstudio.formats.table import Table
+from svmstudio.scene.scene import Tests
+from svmstudio.tuning.studies import without_tests
 from svmstudio.ui.chores import run_call
-from svmstudio.ui.desk import opened_scene, with_recent
+from svmstudio.ui.desk import OpenedFile, opened_scene, with_recent
 from svmstudio.ui.lessons import playing
 from svmstudio.ui.studio import Studio
 
 
-def open_path(studio: Studio, path: Path, sheet: str | None = None, own: bool = True) -> None:
-    """A file that is not the user's `own`, such as an autosave, is never listed or saved over."""
-    task = studio.scene.task
+def open_path(
+    studio: Studio, path: Path, sheet: str | None = None, own: bool = True,
+    encoding: str | None = None,
+) -> None:  # fmt: skip
+    """Open any kind of file. One that is not the user's `own` is never listed or saved over.
 
-    def read() -> Source | Scene | Lesson:
+    The present work stays until the file has been read, and undo brings it back.
+    """
+    task, name = studio.scene.task, path.name if own else "earlier work"
+
+    def read() -> Document | tuple[Source, bool]:
         if is_document(path):
-            return read_stored(path)
-        table = read_table(path, sheet)
-        return Source.of(path, table, guess(table, task))
+            return open_document(path, encoding)
+        table = read_table(path, sheet, encoding)
+        return Source.of(path, table, guess(table, task)), is_obvious(table)
 
-    load(studio, path.name if own else "earlier work", read, path if own else None)
+    def arrived(result: Document | tuple[Source, bool]) -> None:
+        if isinstance(result, Document):
+            _show_document(studio, name, result, path if own else None)
+        else:
+            playing.leave(studio)
+            _show_table(studio, name, *result)
+        if own:
+            remember_file(studio, path, result if isinstance(result, Document) else result[0].table)
+
+    if own:  # If the file is refused, the encoding may be the cause.
+        studio.arrange(opened=OpenedFile(path, FileRole.DATA, encoding), file_message="")
+    studio.tell(f"Reading {name}…")
+    run_call(studio, read, arrived, "file")
 
 
 def open_pasted(studio: Studio, text: str) -> None:
     task = studio.scene.task
 
-    def read() -> Source:
+    def read() -> tuple[Source, bool]:
         table = read_pasted(text)
-        return Source.of(None, table, guess(table, task))
+        return Source.of(None, table, guess(table, task)), is_obvious(table)
 
-    load(studio, "the pasted table", read)
+    def arrived(result: tuple[Source, bool]) -> None:
+        playing.leave(studio)
+        studio.arrange(opened=None, file_message="")
+        _show_table(studio, "the pasted table", *result)
+
+    studio.tell("Reading the pasted table…")
+    run_call(studio, read, arrived, "file")
 
 
-def load(
-    studio: Studio, name: str, read: Callable[[], Source | Scene | Lesson], path: Path | None = None
-) -> None:
-    """The present work stays until the file has been read, and undo brings it back."""
-
-    def work() -> tuple[Source | Scene | Lesson, bool]:
-        found = read()
-        return found, not isinstance(found, Source) or is_obvious(found.table)
-
-    def arrived(result: tuple[Source | Scene | Lesson, bool]) -> None:
-        found, obvious = result
-        if path is not None:
-            studio.arrange(recent=with_recent(studio.desk.recent, path))
-            if not isinstance(found, Lesson):
-                playing.leave(studio)
-        if isinstance(found, Lesson):
-            playing.begin(studio, found)
-        elif isinstance(found, Scene):
-            studio.edit(f"Open {name}", lambda _: found)
-            studio.arrange(saved_as=path and (path, found.lineage), browsing=False)
-            studio.tell(opened_scene(name, found))
-        elif studio.edit(f"Open {name}", found.scene):
-            studio.arrange(second=studio.desk.second if obvious else "columns", browsing=False)
-            studio.tell(found.summary(studio.scene))
-
+def change_columns(studio: Studio, name: str, select: Callable[[], Source]) -> None:
+    """Show other columns of the table that is open."""
     studio.tell(f"Reading {name}…")
-    run_call(studio, work, arrived, "file")
+    run_call(studio, select, lambda source: _show_table(studio, name, source, True), "file")
+
+
+def open_tests(studio: Studio, path: Path, encoding: str | None = None) -> None:
+    scene = studio.scene
+
+    def read() -> tuple[Table, Tests, tuple[str, ...]]:
+        table = read_table(path, encoding=encoding)
+        return table, *tests_from(table, scene)
+
+    def arrived(result: tuple[Table, Tests, tuple[str, ...]]) -> None:
+        table, tests, notes = result
+        if (studio.scene.classes, studio.scene.axes) != (scene.classes, scene.axes):
+            studio.tell(
+                f"The data changed while {path.name} was read. Open it again.", warning=True
+            )
+            return
+        studio.edit("Open test points", lambda now: replace(without_tests(now), tests=tests))
+        _remember(studio, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
+        studio.tell(" ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes]))
+
+    studio.arrange(opened=OpenedFile(path, FileRole.TESTS, encoding), file_message="")
+    run_call(studio, read, arrived, "file")
+
+
+def reopen(studio: Studio, encoding: str) -> None:
+    """Read the last file again in another encoding."""
+    opened = studio.desk.opened
+    if opened is not None and opened.role == FileRole.TESTS:
+        open_tests(studio, opened.path, encoding)
+    elif opened is not None:
+        open_path(studio, opened.path, encoding=encoding)
+
+
+def remember_file(studio: Studio, path: Path, content: Document | Table) -> None:
+    """List the file as recent, protect it from being overwritten, and show any notes on it."""
+    studio.arrange(recent=with_recent(studio.desk.recent, path))
+    opened = OpenedFile(path, FileRole.DATA, content.encoding, content.encoding_note)
+    if isinstance(content, Table):
+        _remember(studio, opened)
+    else:
+        role = FileRole.LESSON if isinstance(content.content, Lesson) else FileRole.SCENE
+        _remember(studio, replace(opened, role=role, warnings=content.warnings), content.digest)
+
+
+def _remember(studio: Studio, opened: OpenedFile, digest: bytes = b"") -> None:
+    studio.files.remember(opened.path, opened.role, digest)
+    studio.arrange(opened=opened if opened.encoding else None, file_message=opened.message)
+
+
+def _show_document(studio: Studio, name: str, document: Document, path: Path | None) -> None:
+    content = document.content
+    if isinstance(content, Lesson):
+        playing.begin(studio, content)
+        return
+    playing.leave(studio)
+    studio.edit(f"Open {name}", lambda _: content)
+    studio.arrange(saved_as=path and (path, content.lineage), browsing=False)
+    studio.tell(opened_scene(name, content))
+
+
+def _show_table(studio: Studio, name: str, source: Source, obvious: bool) -> None:
+    if studio.edit(f"Open {name}", source.scene):
+        studio.arrange(second=studio.desk.second if obvious else "columns", browsing=False)
+        studio.tell(source.summary(studio.scene))

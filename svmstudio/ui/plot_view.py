@@ -42,7 +42,7 @@ class PlotView(QWidget):
 
     def _paint_soon(self) -> None:
         frame = self.studio.frame
-        streaming = frame is not None and not frame.timeline.recorded
+        streaming = frame is not None and frame.timeline.solving
         if self._pace and (self.studio.dragging or streaming or self.studio.background.working_on):
             self._paint_later()
         else:

@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.arrays import Ints
+from svmstudio.documents.known_files import KnownFiles
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.player import Player
 from svmstudio.engine.worker import Worker
@@ -45,6 +46,7 @@ class Studio(QObject):
     def __init__(self, scene: Scene, desk: Desk) -> None:
         super().__init__()
         self.history, self.desk = History(scene), desk
+        self.files = KnownFiles()
         self.dragging = False
         self.overdue = False
         """Whether the newest scene has waited so long that the last frame would mislead."""
@@ -56,6 +58,7 @@ class Studio(QObject):
         self._last_failure = ""
         self._solving: object = None
         self._looking: object = None
+        self._visible: object = None
         self._player = Player(self._deliver)
         self._worker = Worker("live", self._player, self.fail)
         self.background = Background(self.fail)
@@ -108,11 +111,23 @@ class Studio(QObject):
 
     @property
     def resting(self) -> bool:
-        """Finished, or paused with the whole run recorded."""
-        timeline = self._frame.timeline if self._frame else None
-        return (
-            self.caught_up and timeline is not None and timeline.recorded and not timeline.playing
-        )
+        """Whether the solver has stopped, and playback is finished or paused."""
+        if not self.caught_up or self._frame is None:
+            return False
+        timeline = self._frame.timeline
+        return not (timeline.solving or timeline.playing)
+
+    @property
+    def progress_charted(self) -> bool:
+        """Whether every chart of the solver's progress that can be seen is complete."""
+        frame = self.frame
+        if frame is None or not frame.timeline.steppable or not self._wants_progress:
+            return True
+        return frame.progress is not None and frame.progress.steps[-1] == frame.timeline.length
+
+    @property
+    def _wants_progress(self) -> bool:
+        return self.desk.tab == "Solver" or self.desk.second is not None
 
     @property
     def theme(self) -> Theme:
@@ -179,11 +194,10 @@ class Studio(QObject):
     # Changing the desk
 
     def arrange(self, **changes: Any) -> None:
-        before, self.desk = self.desk, replace(self.desk, **changes)
-        if (before.tab, before.second) != (self.desk.tab, self.desk.second):
-            self.background.review()
+        self.desk = replace(self.desk, **changes)
         self.changed.emit()
         self.sync()
+        self._stop_hidden_work()
 
     def aim(self, camera: Camera) -> None:
         self.desk = replace(self.desk, camera=camera)
@@ -210,10 +224,7 @@ class Studio(QObject):
     def sync(self) -> None:
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, desk = self.scene, self.desk
-        viewport, progress = (
-            self.viewport_for(scene),
-            desk.tab == "Solver" or desk.second is not None,
-        )
+        viewport, progress = self.viewport_for(scene), self._wants_progress
         looking = (scene, viewport, progress, desk.speed)
         if looking != self._looking:
             self._looking = looking
@@ -236,6 +247,7 @@ class Studio(QObject):
         self._patience.stop()
         self.blockSignals(True)  # the widgets are about to go
         self.background.blockSignals(True)
+        self._worker.post(self._player.close)
         ended = all([self._worker.close(patience), self.background.close(patience)])
         if ended:  # until they are deleted, their connections keep every scene and widget alive
             self.background.deleteLater()
@@ -279,6 +291,19 @@ class Studio(QObject):
         )
         self.sync()
         (self.moved if only_moved else self.changed).emit()
+        self._stop_hidden_work()
+        self.background.stop_superseded()
+
+    def _stop_hidden_work(self) -> None:
+        """Review the background jobs if any view may have gone. Views must have hidden by now."""
+        desk, scene = self.desk, self.scene
+        visible = (
+            desk.tab, desk.second, desk.inspector_open, desk.browsing, desk.lesson, desk.writing,
+            scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.lineage,
+        )  # fmt: skip
+        if visible != self._visible:
+            self._visible = visible
+            self.background.review()
 
     def _deliver(self, frame: Frame) -> None:
         """On the worker. Only the newest frame is kept, so a slow window never falls behind."""
@@ -288,7 +313,7 @@ class Studio(QObject):
     def _receive(self) -> None:
         if self._newest is not self._frame:
             self._frame, self.overdue = self._newest, False
-            if self.current is None or (self._frame and not self._frame.timeline.recorded):
+            if self.current is None or (self._frame and self._frame.timeline.solving):
                 self._patience.start()
             else:
                 self._patience.stop()

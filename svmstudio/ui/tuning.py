@@ -1,24 +1,21 @@
 """What the user can ask for while choosing a model."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from svmstudio.engine.jobs import Job, Outcome
-from svmstudio.formats.source import tests_from
 from svmstudio.kernels.rbf import SIGMA, Rbf, gamma_of
 from svmstudio.library.bayes import with_fresh_tests
 from svmstudio.machines.options import Options
 from svmstudio.render.charts.tuning import error_text
 from svmstudio.scene import edits
-from svmstudio.scene.scene import HELD_OUT, Scene, Tests
+from svmstudio.scene.scene import HELD_OUT, Scene
 from svmstudio.tuning import studies
 from svmstudio.tuning.knobs import mean_distance
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import Map, search
 from svmstudio.ui import commands
 from svmstudio.ui.background import STOPPED
-from svmstudio.ui.chores import run_call
 from svmstudio.ui.studio import Studio
 from svmstudio.wording import number, rounded
 
@@ -35,14 +32,14 @@ def tune(studio: Studio) -> None:
         found: Map | None = outcome.value
         if not outcome.done:
             return
-        if outcome.refusal == STOPPED:
-            studio.tell("Tuning was stopped, so nothing was changed.")
-        elif outcome.refusal or found is None or found.best is None:
-            studio.tell(outcome.refusal, warning=True)
-        elif studio.scene.problem != scene.problem:
+        if studio.scene.problem != scene.problem:
             studio.tell(
                 "The points or the model changed during the search, so nothing was applied."
             )
+        elif outcome.refusal == STOPPED:
+            studio.tell("Tuning was stopped, so nothing was changed.")
+        elif outcome.refusal or found is None or found.best is None:
+            studio.tell(outcome.refusal, warning=True)
         else:
             found = found.written(studio.scene.show.notation)
             assert found.best is not None
@@ -67,7 +64,7 @@ def tune(studio: Studio) -> None:
         True,
         "Tuning",
     )
-    studio.background.run(job, arrived)
+    studio.background.run(job, arrived, lambda: studio.scene.problem == scene.problem)
 
 
 def sampled(scene: Scene) -> str:
@@ -103,22 +100,6 @@ def set_tests(studio: Studio, origin: str | None) -> None:
         )
 
     studio.edit("Change the test points", edit)
-
-
-def open_tests(studio: Studio, path: Path) -> None:
-    scene = studio.scene
-
-    def arrived(found: tuple[Tests, tuple[str, ...]]) -> None:
-        if studio.scene.classes == scene.classes:
-            tests, notes = found
-            studio.edit(
-                "Open test points", lambda now: replace(studies.without_tests(now), tests=tests)
-            )
-            studio.tell(
-                " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
-            )
-
-    run_call(studio, lambda: tests_from(path, scene), arrived, "file")
 
 
 def step_fold(studio: Studio, by: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QIcon, QResizeEvent
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QWidget
 from svmstudio.assets import ASSETS
 from svmstudio.render.theme import Theme
 from svmstudio.ui.actions import menus
+from svmstudio.ui.autosaver import Autosaver
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.clipboard import file_in
 from svmstudio.ui.controls import follow, icon_button, made_when, shown_when
@@ -20,6 +20,7 @@ from svmstudio.ui.lessons.editor import lesson_editor
 from svmstudio.ui.lessons.strip import lesson_strip
 from svmstudio.ui.menu_bar import FocusKeys, build_menus
 from svmstudio.ui.opening import open_path
+from svmstudio.ui.panels.banners import banners
 from svmstudio.ui.panels.bars import status_line, top_bar, work_in_progress
 from svmstudio.ui.panels.figures import Figures, with_reveal
 from svmstudio.ui.panels.inspector import Inspector
@@ -27,9 +28,11 @@ from svmstudio.ui.panels.present_bar import present_bar
 from svmstudio.ui.panels.settings import Settings
 from svmstudio.ui.panels.transport import Transport
 from svmstudio.ui.presenting import Presenter
+from svmstudio.ui.quit_guard import QuitGuard
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.style import palette, style_sheet
 from svmstudio.ui.views.second_half import SecondHalf, open_pane
+from svmstudio.wording import shortened
 
 # Narrower than these, the inspector folds away to leave room for the canvas: whole, and split.
 _ROOM, _ROOM_TO_SPLIT = 1020, 1600
@@ -39,7 +42,7 @@ _ROOM_FOR_LESSON = 850
 class Window(QMainWindow):
     closed = Signal()
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, autosaver: Autosaver | None = None) -> None:
         super().__init__()
         self.studio = studio
         self._styled: Theme | None = None
@@ -48,7 +51,7 @@ class Window(QMainWindow):
         self.inspector, self.second = Inspector(studio), SecondHalf(studio)
         self.figures, self.status = Figures(studio), status_line(studio)
         self.presenter = Presenter(self, studio)
-        self.earlier_work: Callable[[], list[tuple[str, Path]]] = list
+        self.autosaver, self.quit_guard = autosaver, QuitGuard(self, studio, autosaver)
 
         def usually(widget: QWidget) -> QWidget:
             return shown_when(studio, widget, lambda: not studio.desk.presenting)
@@ -109,6 +112,7 @@ class Window(QMainWindow):
         )
         whole = column(
             usually(bar),
+            banners(studio),
             (shown_when(studio, working, lambda: not studio.desk.browsing), 1),
             (made_when(studio, partial(Browser, studio), lambda: studio.desk.browsing), 1),
             usually(row((self.status, 1), work_in_progress(studio))),
@@ -177,7 +181,9 @@ class Window(QMainWindow):
             open_path(self.studio, path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.closed.emit()
+        event.setAccepted(self.quit_guard.allows_closing())
+        if event.isAccepted():
+            self.closed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()
@@ -191,7 +197,7 @@ class Window(QMainWindow):
             self.setStyleSheet(style_sheet(theme))
 
     def _refresh(self) -> None:
-        studio, title = self.studio, self.studio.scene.title
+        studio, title = self.studio, shortened(self.studio.scene.title, 200)
         self._restyle()
         self.setWindowTitle(
             f"{title.replace('[*]', '[*][*]')} – SVM Studio" if title else "SVM Studio"

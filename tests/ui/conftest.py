@@ -1,6 +1,5 @@
 import pytest
 
-from svmstudio.library.samples import first_scene
 from svmstudio.ui.desk import Desk
 from tests.ui.driver import Driver
 
@@ -10,8 +9,8 @@ def launch(qtbot, caplog):
     """Opens real windows, and fails the test if one of them logs an unexpected error."""
     opened = []
 
-    def launch(scene=None, size=(1280, 720), **desk):
-        opened.append(Driver(qtbot, scene or first_scene(), Desk(**{"watch": False, **desk}), size))
+    def launch(scene=None, size=(1280, 720), store=None, **desk):
+        opened.append(Driver(qtbot, scene, Desk(**{"watch": False, **desk}), size, store))
         opened[-1].settle()
         return opened[-1]
 

@@ -6,9 +6,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from svmstudio.library.samples import first_scene
 from svmstudio.render.shapes import Card, Text
+from svmstudio.ui.autosaver import Autosaver
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.window import Window
 
@@ -18,9 +20,15 @@ PATIENCE = int(os.environ.get("SVMSTUDIO_PATIENCE", "120")) * 1000  # a test may
 
 
 class Driver:
-    def __init__(self, qtbot, scene, desk, size):
+    def __init__(self, qtbot, scene, desk, size, store=None):
+        """With a `store`, it resumes the work that is saved there, and saves its own."""
+        resumed = store.resume() if store and scene is None else None
+        scene = resumed[0] if resumed else scene or first_scene()
         self.qtbot, self.studio = qtbot, Studio(scene, desk)
-        self.window = Window(self.studio)
+        self.autosaver = store and Autosaver(self.studio, store)
+        if resumed:
+            self.autosaver.resume(resumed[1])
+        self.window = Window(self.studio, self.autosaver)
         self.canvas = self.window.canvas
         self.window.resize(*size)
         with qtbot.waitActive(self.window):
@@ -31,6 +39,9 @@ class Driver:
     def close(self):
         if self.window is None:
             return
+        if self.autosaver:
+            self.autosaver.close()
+        self.window.quit_guard.forced = True
         self.window.close()
         assert self.studio.close(patience=60)
         self.window.deleteLater()
@@ -118,6 +129,17 @@ class Driver:
         assert not dialog.isVisible()
         self.window.activateWindow()
         self.until(self.window.isActiveWindow)
+
+    @property
+    def question(self):
+        boxes = [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
+        return boxes[0].text() if boxes else ""
+
+    def reply(self, name):
+        """Wait for a question, and press one of its buttons."""
+        self.until(lambda: self.question)
+        self.press(name)
+        self.window.activateWindow()
 
     def drop(self, path):
         data, action, at = QMimeData(), Qt.DropAction.CopyAction, QPointF(300, 200)

@@ -24,8 +24,7 @@ from svmstudio.documents.scenes import scene_file
 from svmstudio.engine.player import Player
 from svmstudio.engine.still import still
 from svmstudio.slices import complete
-from svmstudio.ui.memory import Memory
-from svmstudio.ui.shelf import Shelf
+from svmstudio.ui.autosave_store import AutosaveStore
 from svmstudio.ui.views.chart import ChartView
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT
 
@@ -54,15 +53,14 @@ class RandomUser:
         self.done, self.checked = [], 0
         for name, content in _FILES.items():
             (folder / name).write_text(content)
-        self._start(None)
+        self._start()
+        self.app.autosaver.save_now()
 
-    def _start(self, shelf, scene=None):
-        self.app = self._launch(scene, watch=True)
-        shelf = shelf or Shelf(self._folder / "work")
-        self._memory = Memory(self.app.window, shelf, self._folder / "work" / "prefs", False)
+    def _start(self):
+        self.app = self._launch(store=AutosaveStore(self._folder / "work"), watch=True)
 
     def finish(self):
-        self._memory.close()
+        self.app.close()
 
     def act(self):
         actions = {
@@ -209,12 +207,9 @@ class RandomUser:
     def quit_and_return(self):
         """The work comes back exactly, even from the middle of a solve."""
         before = self.app.studio.own_scene
-        self._memory.close()
         self.app.close()
-        shelf = Shelf(self._folder / "work")
-        scene = shelf.resume()
-        assert scene_file(scene) == scene_file(before)
-        self._start(shelf, scene)
+        self._start()
+        assert scene_file(self.app.scene) == scene_file(before)
 
     def check(self):
         """Once it has settled, the picture is that of a fresh solve of what the controls show."""
@@ -226,7 +221,7 @@ class RandomUser:
             elif studio.caught_up and not studio.settled:
                 studio.command(Player.finish)
             return studio.settled and not (
-                studio.background.saving or studio.borrowed or studio.background.running("file")
+                studio.background.unwritten or studio.borrowed or studio.background.running("file")
             )
 
         self.app.until(settled)

@@ -7,13 +7,12 @@ from PySide6.QtTest import QTest
 
 from svmstudio.cli.main import main
 from svmstudio.documents.course import course, course_lesson
-from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.documents.lessons import TAB_NAMES, VIEW_NAMES, Lesson, Step
 from svmstudio.engine.player import Player
-from svmstudio.ui.desk import TAB_NAMES
 from svmstudio.ui.lessons import playing
 from svmstudio.ui.lessons.readings import READINGS, reading_of
 from svmstudio.ui.panels.inspector import TABS
-from svmstudio.ui.views.second_half import open_pane
+from svmstudio.ui.views.second_half import PANES, open_pane
 from tests.scenes import sample
 from tests.ui import claims
 
@@ -64,8 +63,8 @@ def test_the_command_lists_the_course_and_refuses_a_stranger(capsys):
     assert "Did you mean margin?" in capsys.readouterr().err
 
 
-def test_a_step_may_name_any_tab():
-    assert tuple(TABS) == TAB_NAMES
+def test_a_step_may_name_any_tab_and_any_view():
+    assert tuple(TABS) == TAB_NAMES and set(PANES) == set(VIEW_NAMES)
 
 
 def test_numbers_follow_edits_and_both_the_step_and_the_work_come_back(app):

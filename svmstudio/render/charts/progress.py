@@ -29,6 +29,8 @@ from svmstudio.scene.view import View
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
 _LONG = 400
 _ONE_STEP = "It took a single step, so there is no progress to draw."
+_NO_STEP = "The starting point was already optimal, so there is no progress to draw."
+_NOT_YET = "The progress is still being worked out…"
 _NO_RUN = "R replays the solve, and its progress is drawn here."
 
 
@@ -78,7 +80,12 @@ def _recorded(subject: Subject) -> Progress | None:
 def objectives_chart(subject: Subject) -> Plot:
     progress, theme = _recorded(subject), subject.theme
     if progress is None:
-        return Plot.saying(_ONE_STEP if subject.frame.timeline.cold else _NO_RUN)
+        timeline = subject.frame.timeline
+        if timeline.length > 1 or not timeline.recorded:
+            return Plot.saying(_NOT_YET)
+        if timeline.cold and timeline.length == 1:
+            return Plot.saying(_ONE_STEP)
+        return Plot.saying(_NO_STEP if timeline.cold else _NO_RUN)
     xs, dual, primal = (
         _along(progress.steps, subject.frame.timeline.length),
         progress.dual,

@@ -64,4 +64,5 @@ def save_animation(
             plot.caption = " · ".join(f"{name}: {value}" for value, name in shot.frame.figures[:3])
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
-    studio.background.run(Job(f"film {path}", object(), work, True, "Filming"), arrived)
+    job = Job(f"film {path}", object(), work, long=True, title="Filming", writes=path.name)
+    studio.background.run(job, arrived)

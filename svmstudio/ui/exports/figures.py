@@ -1,6 +1,7 @@
 """The canvas or a chart as a picture, in a file or on the clipboard."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from svmstudio.render.export import Sheet
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced, awaited
 from svmstudio.ui.canvas.lenses import canvas_plot
-from svmstudio.ui.chores import in_background
+from svmstudio.ui.chores import run_sliced
 from svmstudio.ui.plot_view import PlotView
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views.chart import ChartView, Stage
@@ -43,11 +45,21 @@ def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
         studio.tell(str(refusal), warning=True)
         return
 
-    def save(plot: Plot) -> None:
-        content = export.drawn(plot, sheet, view.theme, kind)
-        in_background(studio, lambda: write_atomically(path, content()), f"Saved {path.name}.")
+    # The job starts now, so that quitting waits for it while the picture is still being computed.
+    painted: Future[Callable[[], bytes]] = Future()
 
-    _capture(view, sheet, save)
+    def write() -> Sliced[None]:
+        content = yield from awaited(painted)
+        write_atomically(path, content())
+
+    def paint(plot: Plot) -> None:
+        try:
+            painted.set_result(export.drawn(plot, sheet, view.theme, kind))
+        except Exception as error:
+            painted.set_exception(error)
+
+    run_sliced(studio, write, lambda _: studio.tell(f"Saved {path.name}."), writes=path)
+    _capture(view, sheet, paint)
 
 
 def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:

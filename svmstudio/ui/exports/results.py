@@ -7,10 +7,12 @@ from typing import TypeVar
 
 from PySide6.QtGui import QGuiApplication
 
+from svmstudio.documents.known_files import FileRole, KnownFiles
 from svmstudio.engine.still import solved
 from svmstudio.errors import InputError
 from svmstudio.formats.source import source_of
 from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
 from svmstudio.formats.writers.libsvm_points import libsvm_points
 from svmstudio.formats.writers.points_csv import points_csv
 from svmstudio.formats.writers.trained import Trained
@@ -33,8 +35,14 @@ def save_libsvm_points(trained: Trained, path: Path) -> str:
     return f"Saved {path.name}. {remark}"
 
 
+def save_model(files: KnownFiles, trained: Trained, path: Path) -> str:
+    if trained.scaled:
+        files.check_output(range_file_for(path), FileRole.EXPORT)
+    return save_libsvm_model(trained, path)
+
+
 def save_result(studio: Studio, write: Callable[[Trained, Path], str], path: Path) -> None:
-    _with_trained(studio, lambda trained: write(trained, path), studio.tell)
+    _with_trained(studio, lambda trained: write(trained, path), studio.tell, path)
 
 
 def copy_result(studio: Studio, write: Callable[[Trained], str], message: str) -> None:
@@ -45,7 +53,12 @@ def copy_result(studio: Studio, write: Callable[[Trained], str], message: str) -
     _with_trained(studio, write, copy)
 
 
-def _with_trained(studio: Studio, make: Callable[[Trained], T], use: Callable[[T], None]) -> None:
+def _with_trained(
+    studio: Studio,
+    make: Callable[[Trained], T],
+    use: Callable[[T], None],
+    writes: Path | None = None,
+) -> None:
     """Of all the classes, and solved to the end, wherever the playback stands."""
     scene, report = studio.scene, studio.current.report if studio.current else None
     start = report.solution if report and scene.watched is None else None
@@ -66,4 +79,4 @@ def _with_trained(studio: Studio, make: Callable[[Trained], T], use: Callable[[T
         )
         return (yield from aside(lambda: make(trained)))
 
-    run_sliced(studio, work, use)
+    run_sliced(studio, work, use, writes=writes)

@@ -15,6 +15,7 @@ from svmstudio.ui.controls import (
     icon_button,
     shown_when,
 )
+from svmstudio.ui.files import save_as
 from svmstudio.ui.layouts import STRETCH, column, label, on_paper, row
 from svmstudio.ui.lessons import writing
 from svmstudio.ui.lessons.prose import StepText
@@ -68,20 +69,29 @@ def _lesson_row(studio: Studio, window: "Window") -> QWidget:
         studio,
         "undo",
         "Take back",
-        "Undo the last change to the list of steps.",
+        "Undo the last change to the lesson.",
         partial(writing.take_back, studio),
         "flat",
     )
+    redo = icon_button(
+        studio, "redo", "Put back", "Redo the change that you took back.",
+        partial(writing.put_back, studio), "flat",
+    )  # fmt: skip
     add = partial(writing.add_step, studio, window)
     close = "Close the editor. The lesson is kept."
     return row(
-        (title, 1),
+        (for_steps(title), 1),
         (for_steps(chooser), 1),
         button("Add this scene as a step", "After the step that is chosen.", add),
         enabled_when(studio, undo, lambda: studio.desk.earlier_drafts),
+        enabled_when(studio, redo, lambda: studio.desk.later_drafts),
         for_steps(button("Play", "See it as a student will.", partial(writing.play, studio))),
         for_steps(
-            button("Save…", "As one file to hand out.", partial(writing.save, studio, window))
+            button(
+                "Save…",
+                "As one file to hand out.",
+                lambda: save_as(studio, window, studio.desk.draft),
+            )
         ),
         for_steps(button("New", "Start another lesson.", partial(writing.start_again, studio))),
         icon_button(

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from svmstudio.documents.course import course, course_lesson
-from svmstudio.documents.lessons import Lesson, Staging
+from svmstudio.documents.lessons import Lesson, Staging, Step
 from svmstudio.engine.player import Player
 from svmstudio.scene.history import History
-from svmstudio.ui.desk import TAB_NAMES, Place, Tool
+from svmstudio.ui.desk import Place, Tool
 from svmstudio.ui.studio import Studio
 
+_RESET = "Reset the step"
 _STAGED = ("second", "tab", "inspector_open", "camera", "curves_of_kernel", "measure", "tool")
 
 
@@ -21,8 +22,31 @@ def begin(studio: Studio, lesson: Lesson, name: str | None = None, index: int = 
     else:
         layout = {key: getattr(studio.desk.usual, key) for key in _STAGED}
         place = Place(lesson, index, name, studio.history, layout)
-    studio.switch(History(place.step.scene), lesson=place, browsing=False, writing=None)
-    stage(studio, place.step.staging)
+    step, histories = place.step, studio.desk.step_histories
+    history = histories.get(step) or History(step.scene)
+    studio.switch(
+        history, lesson=place, step_histories={**histories, step: history},
+        browsing=False, writing=None,
+    )  # fmt: skip
+    had_drawing = _put_back(studio, step)
+    stage(studio, step.staging)
+    if had_drawing:
+        studio.tell("This step is as it first was. Undo brings your changes back.")
+
+
+def is_changed(studio: Studio) -> bool:
+    """Tell whether the present step has been edited since it was last put back."""
+    return studio.history.undo_title not in (None, _RESET)
+
+
+def _put_back(studio: Studio, step: Step) -> bool:
+    """Restore the step's scene, but keep the notes. Return whether anything drawn was replaced."""
+    before = studio.scene
+    fresh = replace(step.scene, notes=before.notes)
+    if is_changed(studio):
+        studio.edit(_RESET, lambda _: replace(fresh, lineage=object()))
+    studio.set_view(step.scene.view)
+    return before.handiwork != fresh.handiwork
 
 
 def begin_course(studio: Studio, name: str, index: int = 0) -> None:
@@ -31,7 +55,7 @@ def begin_course(studio: Studio, name: str, index: int = 0) -> None:
 
 
 def stage(studio: Studio, staging: Staging) -> None:
-    tab = staging.tab if staging.tab in TAB_NAMES else None
+    tab = staging.tab
     studio.arrange(
         second=staging.view,
         tab=tab or studio.desk.tab,

@@ -1,6 +1,7 @@
 """A lesson's text as rich text: $formulas$, **bold** and {numbers}. All else stays as typed."""
 
 import re
+from functools import cache, partial
 from html import escape
 
 from PySide6.QtCore import Qt, QTimer
@@ -8,10 +9,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.documents.lessons import Step
+from svmstudio.engine.jobs import Job
 from svmstudio.render.formulas import formula_html
+from svmstudio.render.typesetting import typeset_all
 from svmstudio.ui.controls import follow_visible
 from svmstudio.ui.layouts import fill, label, scrolling
-from svmstudio.ui.lessons.readings import READINGS, reading_of
+from svmstudio.ui.lessons.readings import READINGS, WAITING, reading_of
 from svmstudio.ui.lessons.writing import shows_its_step
 from svmstudio.ui.studio import Studio
 
@@ -20,24 +23,47 @@ _MOST_SHOWN = 3000
 _MARKS = re.compile(r"(\\\$|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\}|\n)")
 
 
-def prose(studio: Studio, text: str, pixels: int, ratio: float) -> str:
+def _parts(text: str) -> list[str]:
+    return _MARKS.split(text[:_MOST_SHOWN] + ("…" if len(text) > _MOST_SHOWN else ""))
+
+
+def _source(part: str) -> str:
+    """Return a formula with the punctuation after it, since a line may break after any picture."""
+    latex, _, stop = part[1:].rpartition("$")
+    return f"{latex}\\text{{{stop}}}" if stop else latex
+
+
+def _drawings(studio: Studio, step: Step) -> dict[str, str]:
+    """Ask the analysis worker to typeset the step's formulas, and return those that are ready."""
+    parts = _parts(step.text) + _parts(step.task)
+    formulas = tuple(_source(part) for part in parts if part[:1] == "$" and _MARKS.fullmatch(part))
+    studio.background.ask(Job("formulas", formulas, partial(typeset_all, formulas)))
+    return studio.background.latest("formulas") or {}
+
+
+def prose(studio: Studio, text: str, drawings: dict[str, str], pixels: int, ratio: float) -> str:
+    """Return the rich text. A formula that is faulty, huge or too costly is shown as typed."""
     theme, bold, parts = studio.theme, False, []
-    for part in _MARKS.split(text[:_MOST_SHOWN] + "…" * (len(text) > _MOST_SHOWN)):
+    read, length = cache(partial(reading_of, studio)), 0
+    for part in _parts(text):
         if not _MARKS.fullmatch(part):
             parts.append(escape(part).replace(" = ", "&nbsp;=&nbsp;"))
         elif part == "**":
             bold = not bold
             parts.append("<b>" if bold else "</b>")
         elif part[0] == "$":
-            latex, _, stop = part[1:].rpartition("$")
-            parts.append(formula_html(latex, stop, pixels, theme.ink, ratio))
+            if drawing := drawings.get(_source(part)):
+                parts.append(formula_html(drawing, part, pixels, theme.ink, ratio))
+            else:
+                parts.append(WAITING if drawing is None else f"<tt>{escape(part)}</tt>")
         elif part[1:-1] in READINGS:
             live = studio.desk.lesson or shows_its_step(studio)
-            value = escape(reading_of(studio, part[1:-1]) if live else part)
+            value = escape(read(part[1:-1]) if live and length < _MOST_SHOWN else part)
+            length += len(value)
             parts.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
         else:
             parts.append({"\n": "<br>", "\\$": "$"}.get(part, part))
-    return "".join(parts) + "</b>" * bold
+    return "".join(parts) + ("</b>" if bold else "")
 
 
 class StepText(QWidget):
@@ -72,9 +98,10 @@ class StepText(QWidget):
         theme, column = studio.theme, self._share is None
         pixels = theme.px(_SIZE_IN_COLUMN if column else _SIZE)
         size = f"font-size:{pixels}px"
-        text = f"<div style='{size}'>{prose(studio, step.text, pixels, ratio)}</div>"
-        if step.task:
-            task = prose(studio, step.task, pixels, ratio)
+        drawings = _drawings(studio, step)
+        text, task = (prose(studio, t, drawings, pixels, ratio) for t in (step.text, step.task))
+        text = f"<div style='{size}'>{text}</div>"
+        if task:
             text += (
                 f"<div style='{size}; margin-top:{theme.px(12 if column else 2)}px'>"
                 f"<b style='color:{theme.muted}'>Try:</b> {task}</div>"

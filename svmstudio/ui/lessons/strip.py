@@ -45,7 +45,7 @@ def lesson_strip(studio: Studio, upright: bool) -> QWidget:
     leave = "Leave the lesson. Your own work comes back."
     controls = row(
         STRETCH if upright else (title, 1),
-        shown_when(studio, reset, lambda: studio.history.undo_title),
+        shown_when(studio, reset, partial(playing.is_changed, studio)),
         shown_when(studio, edit, lambda: not studio.desk.presenting),
         turner("previous", "Previous step", "The step before. (Page Up)", -1),
         live_label(studio, position, wrap=False),

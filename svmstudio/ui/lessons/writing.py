@@ -1,14 +1,10 @@
 """Changes to the lesson that the user is writing."""
 
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from svmstudio.documents.lessons import MOST_STEPS, Lesson, Staging, Step, lesson_file
-from svmstudio.formats.writers.atomic import write_atomically
-from svmstudio.ui.chores import in_background
-from svmstudio.ui.files import ask_to_save
+from svmstudio.documents.lessons import Lesson, Staging, Step
+from svmstudio.documents.limits import MOST_STEPS
 from svmstudio.ui.lessons import playing
 from svmstudio.ui.studio import Studio
 
@@ -60,16 +56,16 @@ def add_step(studio: Studio, window: "Window") -> None:
 
 
 def retake_step(studio: Studio, window: "Window") -> None:
-    _change_step(studio, True, scene=studio.scene, staging=_staging(studio, window))
+    _change_step(studio, None, scene=studio.scene, staging=_staging(studio, window))
     studio.tell("This step now shows the scene and the view as they are.")
 
 
 def set_words(studio: Studio, name: str, text: str) -> None:
-    _change_step(studio, False, **{name: text})
+    _change_step(studio, (studio.desk.writing, name), **{name: text})
 
 
 def set_title(studio: Studio, title: str) -> None:
-    studio.arrange(draft=replace(studio.desk.draft, title=title))
+    _change(studio, replace(studio.desk.draft, title=title), studio.desk.writing, "lesson title")
 
 
 def move_step(studio: Studio, by: int) -> None:
@@ -90,22 +86,28 @@ def start_again(studio: Studio) -> None:
 
 
 def take_back(studio: Studio) -> None:
-    if earlier := studio.desk.earlier_drafts:
-        index = max(min(studio.desk.writing or 0, len(earlier[-1].steps) - 1), 0)
-        studio.arrange(draft=earlier[-1], earlier_drafts=earlier[:-1], writing=index)
+    desk = studio.desk
+    if earlier := desk.earlier_drafts:
+        _restore(studio, earlier[-1], earlier[:-1], (*desk.later_drafts, desk.draft))
+
+
+def put_back(studio: Studio) -> None:
+    desk = studio.desk
+    if later := desk.later_drafts:
+        _restore(studio, later[-1], (*desk.earlier_drafts, desk.draft), later[:-1])
+
+
+def _restore(
+    studio: Studio, draft: Lesson, earlier: tuple[Lesson, ...], later: tuple[Lesson, ...]
+) -> None:
+    index = max(min(studio.desk.writing or 0, len(draft.steps) - 1), 0)
+    studio.arrange(
+        draft=draft, earlier_drafts=earlier, later_drafts=later, typing_in=None, writing=index
+    )
 
 
 def play(studio: Studio) -> None:
     playing.begin(studio, studio.desk.draft, None, studio.desk.writing or 0)
-
-
-def save(studio: Studio, window: "Window") -> None:
-    def write(draft: Lesson, path: Path) -> None:
-        message = f"Saved {path.name}. Students open it with File ▸ Open, and need nothing else."
-        in_background(studio, lambda: write_atomically(path, lesson_file(draft)), message)
-
-    draft = studio.desk.draft
-    ask_to_save(studio, window, "Save the lesson", "json", partial(write, draft), draft.title)
 
 
 def _staging(studio: Studio, window: "Window") -> Staging:
@@ -123,17 +125,20 @@ def _staging(studio: Studio, window: "Window") -> Staging:
     )
 
 
-def _change_step(studio: Studio, undoable: bool, **changes: Any) -> None:
+def _change_step(studio: Studio, typing_in: object, **changes: Any) -> None:
     draft, index = studio.desk.draft, studio.desk.writing
     if index is not None and draft.steps:
         step = replace(draft.steps[index], **changes)
-        draft = replace(draft, steps=(*draft.steps[:index], step, *draft.steps[index + 1 :]))
-        if undoable:
-            _change(studio, draft, index)
-        else:
-            studio.arrange(draft=draft)
+        steps = (*draft.steps[:index], step, *draft.steps[index + 1 :])
+        _change(studio, replace(draft, steps=steps), index, typing_in)
 
 
-def _change(studio: Studio, draft: Lesson, index: int | None) -> None:
-    earlier = (*studio.desk.earlier_drafts, studio.desk.draft)[-_MOST_UNDONE:]
-    studio.arrange(draft=draft, earlier_drafts=earlier, writing=index, browsing=False)
+def _change(studio: Studio, draft: Lesson, index: int | None, typing_in: object = None) -> None:
+    desk = studio.desk
+    earlier = desk.earlier_drafts
+    if typing_in is None or typing_in != desk.typing_in:
+        earlier = (*earlier, desk.draft)[-_MOST_UNDONE:]
+    studio.arrange(
+        draft=draft, earlier_drafts=earlier, later_drafts=(), typing_in=typing_in,
+        writing=index, browsing=False,
+    )  # fmt: skip

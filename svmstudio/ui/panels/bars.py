@@ -83,7 +83,7 @@ def status_line(studio: Studio) -> QLabel:
         if not studio.scene.show.answer:
             return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = studio.frame
-        waiting = frame is None or (not frame.timeline.recorded and is_compiling())
+        waiting = frame is None or (frame.timeline.solving and is_compiling())
         return waiting_for() if waiting or frame is None else status_of(frame)
 
     line = live_label(studio, status)

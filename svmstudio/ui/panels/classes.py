@@ -14,6 +14,7 @@ from svmstudio.ui.layouts import describe, literal
 from svmstudio.ui.number_control import Entry
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.style import class_icon
+from svmstudio.wording import shortened
 
 
 class _ClassButton(QPushButton):
@@ -38,7 +39,7 @@ class _ClassButton(QPushButton):
         if self._label >= len(scene.classes):
             return
         name, amount, measure = (
-            scene.classes[self._label],
+            shortened(scene.classes[self._label], 200),
             scene.counts[self._label],
             self.fontMetrics(),
         )

@@ -18,6 +18,7 @@ from svmstudio.ui.panels.model import model_controls
 from svmstudio.ui.panels.more_options import more_options
 from svmstudio.ui.panels.samples import Gallery
 from svmstudio.ui.studio import Studio
+from svmstudio.wording import shortened
 
 WIDTH = 260
 TOOLS = [
@@ -164,7 +165,9 @@ class Settings(QWidget):
         studio = self._studio
         self.setFixedWidth(studio.theme.px(WIDTH))
         title = self.fontMetrics().elidedText(
-            studio.scene.title or "Samples", Qt.TextElideMode.ElideMiddle, studio.theme.px(150)
+            shortened(studio.scene.title, 200) or "Samples",
+            Qt.TextElideMode.ElideMiddle,
+            studio.theme.px(150),
         )
         self._samples.setText(f" {literal(title)}")
         self._more.setText(f"{'▾' if studio.desk.more_options else '▸'} More options")

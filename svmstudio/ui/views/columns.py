@@ -24,7 +24,7 @@ from svmstudio.render.charts.pairs import MOST_COLUMNS, pairs_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.ui.controls import Chooser, Option, button, follow, live_label, shown_when, switch
 from svmstudio.ui.layouts import STRETCH, column, label, row
-from svmstudio.ui.opening import load, open_path
+from svmstudio.ui.opening import change_columns, open_path
 from svmstudio.ui.panels.bars import TASKS
 from svmstudio.ui.studio import Studio
 from svmstudio.ui.views.chart import Chart, ChartView, Pointer, Stage
@@ -34,7 +34,7 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
 def _rechoose(studio: Studio, change: Callable[[Source], Choice]) -> None:
     if source := source_of(studio.scene):
-        load(
+        change_columns(
             studio, source.table.name, lambda: Source.of(source.path, source.table, change(source))
         )
 

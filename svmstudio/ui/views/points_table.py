@@ -12,10 +12,9 @@ from svmstudio.analysis.report import Report
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.scene import edits
-from svmstudio.scene.importing import check_coordinates
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.studio import Studio
-from svmstudio.wording import number, typed_number
+from svmstudio.wording import number, shortened, typed_number
 
 NUMBER, ACROSS, UP, CLASS, ALPHA, MARGIN, SLACK, STATE = range(8)
 Index = QModelIndex | QPersistentModelIndex
@@ -76,7 +75,7 @@ class PointsModel(QAbstractTableModel):
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
         if role == Role.ToolTipRole and section in (ACROSS, UP):
-            return f"<p>{escape(self._scene.axis_names[section - ACROSS])}</p>"
+            return f"<p>{escape(shortened(self._scene.axis_names[section - ACROSS], 200))}</p>"
         if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
         scene, sparse = self._scene, self._scene.on_smo
@@ -111,7 +110,7 @@ class PointsModel(QAbstractTableModel):
             return f"{value + 1}"
         if column == CLASS:
             return (
-                f" {self._scene.classes[value]}"
+                f" {shortened(self._scene.classes[value], 200)}"
                 if role == Role.DisplayRole
                 else self._scene.classes[value]
             )
@@ -133,7 +132,6 @@ class PointsModel(QAbstractTableModel):
             if isinstance(coordinate, str):
                 raise InputError(f"“{text}” is not a number. Type one such as 1.5 or -2e3.")
             places[0, column - ACROSS] = coordinate
-            check_coordinates(places)
             return edits.move_points(scene, rows, places)
 
         return self._studio.edit("Type in the table", typed)

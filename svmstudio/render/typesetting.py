@@ -1,0 +1,91 @@
+"""Typesets LaTeX as SVG at a bounded cost. It needs no Qt, so it can run on a worker."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache, partial
+from itertools import count
+from typing import Any
+from xml.etree import ElementTree
+
+FONT_SIZE = 20
+_LONGEST = 400
+# The cost is counted in lines of Python, so the same formulas pass on any machine. The SVM's dual
+# with its kernel written out takes a quarter of this.
+_MAX_LINES_RUN = 3_000_000
+# The largest picture, in multiples of the font's size.
+_MAX_SIDE, _MAX_AREA = 120, 400
+# Macros could expand without end, and the rest would put the text's own markup into the drawing.
+_UNSAFE = re.compile(r"\\(\w*def|\w*new[ce]\w*|Declare\w*|let|href|style|class|color|textcolor)\b")
+
+
+_SECONDS_BETWEEN_RESULTS = 0.3
+
+
+class _TooCostly(BaseException):
+    """Stops the typesetter. The library catches ordinary exceptions."""
+
+
+def typeset_all(formulas: Iterable[str]) -> Generator[dict[str, str] | None, None, dict[str, str]]:
+    """Return each formula's drawing, and yield those so far if it takes long."""
+    drawings, reported = {}, time.perf_counter()
+    for latex in formulas:
+        drawings[latex] = typeset(latex)
+        if time.perf_counter() - reported > _SECONDS_BETWEEN_RESULTS:
+            reported = time.perf_counter()
+            yield dict(drawings)
+        else:
+            yield None
+    return drawings
+
+
+@lru_cache(2048)
+def typeset(latex: str) -> str:
+    """Return the formula as SVG, or nothing if it cannot be typeset within the limits."""
+    if len(latex) > _LONGEST or _UNSAFE.search(latex):
+        return ""
+    library = _library()
+    try:
+        with _cost_limit():
+            drawing = library(latex).svgxml()
+        _, top, width, height = (float(n) / FONT_SIZE for n in drawing.get("viewBox").split())
+    except (Exception, _TooCostly):  # Its parser has no error type of its own.
+        return ""
+    height = 2 * max(abs(top), abs(top + height))  # It is padded to centre it on the line.
+    if not (0 < width < _MAX_SIDE and height < _MAX_SIDE and width * height < _MAX_AREA):
+        return ""
+    return ElementTree.tostring(drawing, encoding="unicode")
+
+
+@cache
+def _library() -> Callable[[str], Any]:
+    import ziamath  # It is slow to import, and only lessons need it.
+
+    ziamath.config.svg2 = False
+    library = partial(ziamath.Latex, size=FONT_SIZE, inline=True, color="black")
+    library("x").svg()  # Loading the font is not part of any formula's cost.
+    return library
+
+
+@contextmanager
+def _cost_limit() -> Iterator[None]:
+    """Raise `_TooCostly` once this thread has run too many lines of Python.
+
+    The typesetter's cost doubles with each level of nesting and grows with the height of a
+    bracket, so no rule about the text of a formula could bound it.
+    """
+    lines_run = count()
+
+    def trace(*_: object) -> Any:
+        if next(lines_run) > _MAX_LINES_RUN:
+            raise _TooCostly
+        return trace
+
+    earlier = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(earlier)

@@ -1,0 +1,68 @@
+"""Messages above the plot that stay until they are dealt with."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.formats.decoding import ENCODINGS, describe_encoding
+from svmstudio.ui import files, opening
+from svmstudio.ui.controls import (
+    Chooser,
+    Option,
+    button,
+    icon_button,
+    live_label,
+    made_when,
+    shown_when,
+)
+from svmstudio.ui.layouts import column, on_paper, row
+from svmstudio.ui.studio import Studio
+
+_OUTSIDE, _INSIDE = (8, 2, 8, 4), (10, 5, 6, 5)
+
+
+def banners(studio: Studio) -> QWidget:
+    return column(
+        made_when(
+            studio,
+            partial(_autosave_banner, studio),
+            lambda: studio.desk.autosave_warning,
+            _OUTSIDE,
+        ),
+        made_when(
+            studio, partial(_file_banner, studio), lambda: studio.desk.file_message, _OUTSIDE
+        ),
+        spacing=0,
+    )
+
+
+def _autosave_banner(studio: Studio) -> QWidget:
+    words = live_label(studio, lambda: studio.desk.autosave_warning, "warning")
+    words.setAccessibleName("Autosave warning")
+    save = button(
+        "Save as…",
+        "Save the scene somewhere else.",
+        lambda: files.save_scene(studio, words, ask=True),
+    )
+    return on_paper(row((words, 1), save, margins=_INSIDE))
+
+
+def _file_banner(studio: Studio) -> QWidget:
+    words = live_label(studio, lambda: studio.desk.file_message, "warning")
+    words.setAccessibleName("Notes on the file")
+    choices = [Option(name, describe_encoding(name)) for name in ENCODINGS]
+    encoding = Chooser(
+        studio,
+        "Encoding",
+        "If names look wrong, read the file again in another text encoding.",
+        lambda: [Option(None, "Choose another encoding"), *choices],
+        lambda: None,
+        lambda name: opening.reopen(studio, name) if name else None,
+    )
+    encoding.setMinimumContentsLength(18)
+    dismiss = icon_button(
+        studio, "close", "Dismiss", "Hide this message.",
+        lambda: studio.arrange(file_message=""), "flat", 14,
+    )  # fmt: skip
+    shown_when(studio, encoding, lambda: studio.desk.opened and studio.desk.opened.encoding_note)
+    return on_paper(row((words, 1), encoding, dismiss, margins=_INSIDE))

@@ -1,0 +1,31 @@
+"""Asks the user before something that could not be undone."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+
+def ask_question(
+    parent: QWidget, text: str, detail: str, answers: Mapping[str, Callable[[], object]]
+) -> None:
+    """Offer the answers and Cancel. The first answer is the default, so it must be a safe one."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "SVM Studio", "", parent=parent.window())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}")
+    for place, name in enumerate(answers):
+        role = box.ButtonRole.DestructiveRole if place else box.ButtonRole.AcceptRole
+        button = box.addButton(name, role)
+        button.setAccessibleName(name)
+        if not place:
+            box.setDefaultButton(button)
+    box.addButton(QMessageBox.StandardButton.Cancel).setAccessibleName("Cancel")
+
+    def act(_: int) -> None:
+        clicked = box.clickedButton()
+        if clicked is not None and clicked.accessibleName() in answers:
+            answers[clicked.accessibleName()]()
+
+    box.finished.connect(act)
+    box.open()

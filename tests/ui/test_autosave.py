@@ -1,0 +1,282 @@
+"""What is saved automatically, and what comes back."""
+
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QLockFile
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.documents.preferences import read_preferences
+from svmstudio.documents.reading import open_document
+from svmstudio.documents.scenes import scene_file
+from svmstudio.formats import limits
+from svmstudio.ui.autosave_store import AutosaveStore
+from svmstudio.ui.lessons import playing
+from svmstudio.ui.opening import open_path
+from svmstudio.ui.preferences import PreferenceSaver, remembered_desk
+from tests.scenes import sample
+
+# Adds a point at every tick, and says so each time that the autosave has been written.
+EDITOR = """
+import sys
+import numpy as np
+from PySide6.QtCore import QTimer
+from svmstudio.cli.main import main
+from svmstudio.scene import edits
+from svmstudio.documents import writing
+from svmstudio.ui import app
+stage, write = app.stage, writing.write_atomically
+def staged(window, *rest):
+    studio, timer, drag = window.studio, QTimer(window, interval=20), object()
+    print(len(studio.scene.points), flush=True)
+    add = lambda scene: edits.add_points(scene, np.random.rand(1, 2), 0)
+    timer.timeout.connect(lambda: studio.edit("Spray", add, drag, True))
+    timer.start()
+    writing.write_atomically = lambda *a: (write(*a), print(a[1].count(b"\\n  ["), flush=True))
+app.stage = staged
+main([])
+"""
+
+
+def test_work_comes_back_after_a_kill_in_the_middle_of_a_drag(tmp_path):
+    homes = ("HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+    environment, runs = os.environ | dict.fromkeys(homes, str(tmp_path)), []
+    for _ in range(2):
+        command = [sys.executable, "-c", EDITOR]
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+            runs.append([int(process.stdout.readline()) for _ in range(3)])
+            process.kill()
+    (start, first, second), (resumed, _, _) = runs
+    assert start == 90 < first < second <= resumed
+    assert second - first < 100  # ticks of 20 ms, so under two seconds of edits
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "work"
+
+
+@pytest.fixture
+def remembering(launch, folder):
+    return lambda scene=None: launch(scene, store=AutosaveStore(folder))
+
+
+@pytest.fixture
+def disk(monkeypatch, folder):
+    """While `disk.full`, no file in the autosave folder can be written. It counts the tries."""
+
+    class Disk:
+        full, refused = False, 0
+
+    def replace(source, target, real=os.replace):
+        if Disk.full and target.parent == folder:
+            Disk.refused += 1
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    return Disk
+
+
+def saved_in(folder):
+    return [open_document(path).content for path in sorted(folder.glob("*.json"))]
+
+
+def test_two_windows_both_come_back(remembering):
+    for app in [remembering(sample("xor")), remembering(sample("circles"))]:
+        app.click((0.2, 0.3))
+        app.close()
+    again = [remembering(), remembering(), remembering()]
+    assert sorted(len(app.scene.points) for app in again) == [5, 90, 101]
+    assert len(again[0].autosaver.earlier_work()) == 1
+
+
+def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, folder, tmp_path):
+    app = remembering(sample("xor"))
+    preferences = PreferenceSaver(app.studio, tmp_path / "preferences.json")
+    app.click((0.2, 0.3))
+    app.key("Ctrl+3", "Ctrl+=", "Ctrl+T")
+    playing.begin_course(app.studio, "smo")
+    app.click((0.2, 0.3))
+    app.key("F5")
+    preferences.close("")
+    app.close()
+    store = AutosaveStore(folder)
+    assert len(store.resume()[0].points) == len(store.draft().steps[0].scene.points) == 5
+    desk = remembered_desk(read_preferences(tmp_path / "preferences.json"))
+    assert (desk.tab, desk.text_scale) == ("Kernel", 1.15)
+    assert desk.second is None and desk.settings_open
+
+
+def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
+    good = scene_file(sample("xor"))
+    newer, large = good.replace(b'"version": 1', b'"version": 2'), scene_file(sample("moons"))
+    for age, content in enumerate((good, good[:200], newer, large)):
+        (path := tmp_path / f"scene-{age}.json").write_bytes(content)
+        os.utime(path, (age, age))
+    monkeypatch.setattr(limits, "MOST_BYTES", len(large) - 1)
+    store = AutosaveStore(tmp_path)
+    assert len(store.resume()[0].points) == 4
+    assert [path.read_bytes() for path in tmp_path.glob("*.damaged")] == [good[:200]]
+    for note, words in zip(store.notes, ("too large", "newer", "damaged"), strict=True):
+        assert words in note
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "[1]",
+        '{"format": "svmstudio-preferences", "version": 1, "tab": "x", "text_scale": 1e9, '
+        '"recent": [1]}',
+    ],
+)
+def test_damaged_preferences_give_the_usual_ones(tmp_path, content):
+    (tmp_path / "preferences.json").write_text(content)
+    desk = remembered_desk(read_preferences(tmp_path / "preferences.json"))
+    assert (desk.tab, desk.text_scale, desk.recent) == ("Solver", 1, ())
+
+
+def test_a_failed_autosave_is_retried_and_its_warning_stays_until_it_works(
+    remembering, disk, folder
+):
+    app, disk.full = remembering(sample("xor")), True
+    app.click((0.2, 0.3))
+    app.until(lambda: app.all("Autosave warning"))
+    app.key("R", "Esc", "F5")
+    app.until(lambda: disk.refused > 1)  # It tried again, with no further edit.
+    (warning,) = app.all("Autosave warning")
+    assert str(folder) in warning.text()
+    disk.full = False
+    app.until(lambda: not app.all("Autosave warning"))
+    assert [len(scene.points) for scene in saved_in(folder)] == [5]
+
+
+def test_a_failed_autosave_is_tried_again_on_quitting(remembering, disk, folder):
+    app, disk.full = remembering(sample("xor")), True
+    app.click((0.2, 0.3))
+    app.press("Clear")  # The points that were replaced are still owed a save too.
+    app.click((0.2, 0.3))
+    app.until(lambda: app.all("Autosave warning"))
+    disk.full = False
+    assert app.window.close()
+    assert sorted(len(scene.points) for scene in saved_in(folder)) == [1, 5]
+
+
+def test_quitting_asks_before_it_loses_work(remembering, disk, tmp_path):
+    app, disk.full = remembering(sample("xor")), True
+    app.click((0.2, 0.3))
+    assert not app.window.close() and "could not be saved" in app.question
+    app.reply("Cancel")
+    assert not app.window.close()
+    app.reply("Save as…")
+    app.answer(tmp_path / "rescued.json")
+    app.until(lambda: "Saved rescued.json" in app.status)
+    assert app.window.close()
+    app.window.show()
+    app.click((0.5, 0.3))
+    app.window.close()
+    app.reply("Quit without saving")
+    assert not app.window.isVisible()
+
+
+def test_work_is_restored_from_a_folder_that_cannot_be_written(remembering, disk, monkeypatch):
+    app = remembering(sample("xor"))
+    app.click((0.2, 0.3))
+    app.close()
+    disk.full = True
+    monkeypatch.setattr(QLockFile, "tryLock", lambda *_: False)
+    app = remembering()
+    assert len(app.scene.points) == 5
+    app.until(lambda: app.all("Autosave warning"))
+
+
+def test_a_lesson_that_would_not_open_again_is_refused(remembering, folder, tmp_path, monkeypatch):
+    app = remembering(sample("moons"))
+    monkeypatch.setattr(limits, "MOST_BYTES", 12_000)
+    app.key("Ctrl+T")
+    app.until(lambda: list(folder.glob("lesson-*.json")))
+    app.press("Add this scene as a step")
+    app.press("Add this scene as a step")
+    app.until(lambda: app.all("Autosave warning"))
+    assert "too large" in app.find("Autosave warning").text()
+    app.press("Save…")
+    app.answer(tmp_path / "big.json")
+    app.until(lambda: "could not be opened again" in app.status)
+    assert not (tmp_path / "big.json").exists() and AutosaveStore(folder).draft()
+    app.press("Remove")
+    app.press("Remove")
+    app.until(lambda: not app.all("Autosave warning"))
+
+
+def test_edited_points_and_a_draft_outlast_whatever_replaces_them(remembering, folder):
+    app = remembering(sample("xor"))
+    app.click((0.2, 0.3))
+    app.key("Ctrl+T")
+    playing.begin_course(app.studio, "smo")
+    app.press("Edit")
+    app.close()
+    kept = {text.partition(" (")[0]: path for text, path in AutosaveStore(folder).latest()}
+    assert kept.keys() == {"XOR, four points", "My lesson", "Overlapping", "SMO, step by step"}
+    assert len(open_document(kept["XOR, four points"]).content.points) == 5
+
+
+def test_no_drawing_is_ever_deleted_to_make_room(remembering, folder):
+    app = remembering(sample("xor"))
+    for _ in range(25):
+        app.click((0.2, 0.3))
+        app.press("Clear")
+    app.close()
+    remembering().close()
+    assert sum(len(scene.points) > 0 for scene in saved_in(folder)) == 25
+
+
+def test_notes_without_points_are_kept(remembering, folder):
+    app = remembering(sample("xor"))
+    app.press("Clear")
+    app.menu("Notes")
+    QTest.keyClicks(QApplication.focusWidget(), "only words")
+    app.press("Samples")
+    app.press("Circles")
+    app.close()
+    assert "only words" in [scene.notes for scene in saved_in(folder)]
+
+
+@pytest.mark.parametrize("how", ["earlier work", "paste"])
+def test_work_that_is_opened_during_a_lesson_leaves_it_and_is_saved(
+    remembering, folder, tmp_path, how
+):
+    app = remembering()
+    playing.begin_course(app.studio, "slack")
+    if how == "paste":
+        QGuiApplication.clipboard().setText("u,v,k\n1,2,a\n3,1,b\n2,5,a\n7,3,b\n")
+        app.key("Ctrl+V")
+    else:
+        (tmp_path / "old.json").write_bytes(scene_file(sample("xor")))
+        open_path(app.studio, tmp_path / "old.json", own=False)
+    app.until(lambda: len(app.scene.points) == 4 and not app.studio.desk.lesson)
+    app.key("PgDown")
+    app.close()
+    assert len(remembering().scene.points) == 4
+
+
+def test_what_is_typed_or_drawn_in_a_lesson_can_be_had_back(remembering, folder):
+    app = remembering()
+    playing.begin(app.studio, Lesson("Two", (Step(sample("xor")), Step(sample("moons")))))
+    app.click((0.2, 0.3))
+    app.menu("Notes")
+    QTest.keyClicks(QApplication.focusWidget(), "ask about C")
+    app.key("PgDown", "PgUp")
+    assert (app.scene.notes, len(app.scene.points)) == ("ask about C", 4)
+    assert "Undo brings" in app.status
+    app.key("Ctrl+Z")
+    assert len(app.scene.points) == 5
+    app.key("Ctrl+R", "Ctrl+W")
+    app.close()
+    assert [(scene.notes, len(scene.points)) for scene in saved_in(folder)] == [("ask about C", 5)]
