@@ -10,8 +10,8 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import ConvergenceWarning, InputError
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.inputs import as_data, as_numbers, as_points, column_names, match_columns
-from svmstudio.machines.keywords import machine_named, options_from
-from svmstudio.machines.options import Task
+from svmstudio.machines.keywords import fit_options, machine_named
+from svmstudio.machines.options import Options, Task
 from svmstudio.machines.training import train
 from svmstudio.slices import complete
 
@@ -129,9 +129,8 @@ def fit(
     """
     if start is not None and not isinstance(start, Model):
         raise InputError(f"start must be a model that fit returned, not {type(start).__name__}.")
-    task, data, classes = as_data(machine_named(options.get("model", "svc")), X, y)
-    defaults = {"gamma": 1 / data.points.shape[1], "degree": 3, "coef0": 0.0}
-    chosen = options_from(options, task, data.classes, defaults)
+    task, data, classes = as_data(machine_named(options.get("model", Options.model)), X, y)
+    chosen = fit_options(options, task, data)
     fitted = complete(train(data, chosen, start._fitted if start else None))
     if not fitted.converged:
         warnings.warn(fitted.why_unconverged(), ConvergenceWarning, stacklevel=2)

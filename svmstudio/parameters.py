@@ -1,4 +1,4 @@
-"""A numeric setting, declared once. Its check, its control and its flag follow from this."""
+"""The declaration of a kernel's or a machine's numeric setting."""
 
 import math
 from dataclasses import dataclass
@@ -11,8 +11,11 @@ from svmstudio.errors import InputError
 
 @dataclass(frozen=True)
 class Parameter:
+    """A numeric setting, from which its keyword, flag, control and stored key all follow."""
+
     name: str
     title: str
+    """Its last word is the symbol, as in "Penalty C"."""
     help: str
     slider: tuple[float, float]
     """The range that a slider covers. Typed values may lie outside it."""
@@ -24,6 +27,18 @@ class Parameter:
     least: float = -math.inf
     most: float = math.inf
     may_be_infinite: bool = False
+    default: float = 1.0
+    """The value for a machine. A kernel's defaults are those of its fields."""
+    search: tuple[float, float] | None = None
+    """The range that tuning searches, from the simplest model onwards. None means the slider's."""
+    search_scaling: float = 0.0
+    """The searched range is multiplied by the spread of the data, raised to this power."""
+    libsvm_flag: str = ""
+    """Its flag for svm-train."""
+
+    @property
+    def symbol(self) -> str:
+        return self.title.split()[-1]
 
     def check(self, value: Any, called: str = "") -> float:
         """The value as a number, or an error that says what is allowed."""

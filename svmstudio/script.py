@@ -9,7 +9,7 @@ from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.machines.inputs import as_data
 from svmstudio.machines.keywords import machine_named
-from svmstudio.machines.options import Task
+from svmstudio.machines.options import Options, Task
 from svmstudio.scene.importing import suited, with_data
 from svmstudio.scene.keywords import with_keywords
 from svmstudio.scene.scene import Scene
@@ -24,7 +24,7 @@ def show(
     those of `fit`, and any left out take the window's defaults. Returns (X, y), where y is None
     for a machine that takes no labels. Raises DisplayError if no window can be opened.
     """
-    machine = machine_named(options.get("model", "svc"))
+    machine = machine_named(options.get("model", Options.model))
     task, data, classes = as_data(
         machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
     )

@@ -39,8 +39,11 @@ def feature_map(kernel: Kernel, features: int) -> FeatureMap:
     if isinstance(kernel, Linear):
         return FeatureMap(np.eye(features, dtype=np.int64), np.ones(features))
     if not isinstance(kernel, Polynomial):
-        endless = "The RBF kernel has infinitely many features, so they cannot be written out."
-        reason = endless if kernel.width else "This kernel's features cannot be written out."
+        endless = (
+            f"The {kernel.title} kernel has infinitely many features, so they cannot be "
+            "written out."
+        )
+        reason = endless if kernel.universal else "This kernel's features cannot be written out."
         raise InputError(f"{reason} Choose Linear or Poly to see φ, w and the polynomial f.")
     p, r = kernel.degree, kernel.coef0
     if r < 0 or p > HIGHEST_DEGREE:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.report import Figure
+from svmstudio.analysis.headlines import Headline
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.machines.data import divide
@@ -31,12 +31,12 @@ class Score:
         return int((self.distances <= 0).sum())
 
     @property
-    def figures(self) -> tuple[Figure, ...]:
+    def headlines(self) -> tuple[Headline, ...]:
         return (
-            (number(self.margin), "your margin"),
-            (f"{self.errors:,}", "your errors"),
-            (number(float(self.slack.sum())), "your slack Σξ"),
-            (number(self.objective, 4), "your objective"),
+            Headline(number(self.margin), "your margin"),
+            Headline(f"{self.errors:,}", "your errors"),
+            Headline(number(float(self.slack.sum())), "your slack Σξ"),
+            Headline(number(self.objective, 4), "your objective"),
         )
 
 

@@ -13,19 +13,15 @@ def explain_offset(report: Report) -> str:
         return "Each machine has its own b. Pick a pair of classes to see it."
     b = found.expansion.b
     stated = f"b = {number(b, 4)}"
-    if options.task == Task.FEATURES:
-        return f"{stated} centres the component on the mean of the points."
+    if report.machine.offset_note:
+        return f"{stated} {report.machine.offset_note}"
     if options.offset == "none":
         return "There is no offset: b = 0."
     if options.offset == "absorbed":
         return f"{stated} is the weight of the constant feature: the sum of the coefficients."
-    if options.model == "fisher":
-        return f"{stated} puts the threshold midway between the two projected means."
     if not report.sparse:
         return f"{stated} is solved for together with the coefficients, which it makes sum to 0."
     free = report.support & ~report.bounded
-    if options.model in ("nu-svc", "nu-svr"):
-        return f"{stated} lies midway between the two edges that the free support vectors mark out."
     if free.any():
         # Each free point asks for the b that would put it exactly on its margin.
         signs = np.sign(found.coefficients)[free[found.part.rows]]

@@ -1,4 +1,4 @@
-"""Each point's part in a solution, and the figures that sum it up."""
+"""Each point's part in a solution."""
 
 import math
 from dataclasses import dataclass
@@ -7,13 +7,10 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Mask
 from svmstudio.machines.fitted import Fitted
-from svmstudio.machines.options import Task
+from svmstudio.machines.machine import Machine
+from svmstudio.machines.options import PENALTY, Task
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
-from svmstudio.wording import number, percent
-
-Figure = tuple[str, str]
-"""A value and its caption."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +34,10 @@ class Report:
     """Misclassified, or an outlier."""
     sparse: bool
     """Whether the machine has support vectors and KKT conditions on a box."""
+
+    @property
+    def machine(self) -> Machine:
+        return MACHINES[self.fitted.options.model]
 
     @property
     def support(self) -> Mask:
@@ -68,7 +69,7 @@ class Report:
     def breach(self) -> Floats:
         """By how much each point breaks its KKT condition, at the present b."""
         beyond, options = self.beyond, self.fitted.options
-        if options.model == "squared-hinge":
+        if not self.machine.boxed:
             assert self.solution is not None
             penalties = np.ones(len(beyond))
             penalties[self.solution.part.rows] = options.C * self.solution.part.weights
@@ -134,7 +135,7 @@ def idle_points_are_irrelevant(fitted: Fitted) -> bool:
         ((found.alpha > 0) & ~found.at_limit).any() for found in fitted.solutions
     )
     return (
-        options.model in ("svc", "squared-hinge", "svr")
+        MACHINES[options.model].ignores_idle_points
         and options.kernel.positive
         and options.class_weight != "balanced"
         and all(found.violation < 1e-6 for found in fitted.solutions)
@@ -160,73 +161,8 @@ def loss_term(report: Report) -> float:
     """CΣV, the second term of the primal; NaN where the machine has no such term."""
     found, options = report.solution, report.fitted.options
     loss = MACHINES[options.model].loss
-    if found is None or math.isinf(options.C) or options.model == "nu-svc":
+    if found is None or math.isinf(options.C) or PENALTY not in report.machine.parameters:
         return math.nan
     if loss is not None:
         return options.C * float(found.part.weights @ loss.value(found.part.target, found.values))
     return options.C * float(report.slack.sum()) if options.task == Task.REGRESS else math.nan
-
-
-def figures(report: Report, gap: float) -> list[Figure]:
-    """What heads the canvas. Figures that an indefinite kernel robs of meaning are left out."""
-    fitted, found = report.fitted, report.solution
-    options, size = fitted.options, int(report.used.sum())
-    supports, errors = int(report.support.sum()), int(report.wrong.sum())
-    noun = "support vectors" if report.sparse else "non-zero coefficients"
-    row = [(f"{supports:,} / {size:,}", noun)]
-    mistakes = (f"{errors:,}", "training error" if errors == 1 else "training errors")
-    if found is None:
-        kind = "pairs" if options.multiclass == "ovo" else "classes"
-        return [*row, (f"{len(fitted.solutions)}", f"machines, for the {kind}"), mistakes,
-                (percent(1 - errors / size), "training accuracy")]  # fmt: skip
-    if options.task == Task.FEATURES:
-        shares = [s.share for s in fitted.solutions]
-        place = fitted.solutions.index(found) + 1
-        row = [(f"{place} of {len(shares)}", "component"), (number(found.objective), "eigenvalue")]
-        if options.kernel.positive:
-            row += [(percent(found.share), "of the variance"),
-                    (percent(sum(shares[:place])), "with the earlier ones")]  # fmt: skip
-        return row
-
-    slack = (number(float(np.nansum(report.slack))), "total slack Σξ")
-    if options.task == Task.CLASSIFY:
-        if options.kernel.positive and options.model != "fisher":
-            scale = float(found.alpha.sum())  # ‖w‖² = Σα·y·f, so less than this is rounding
-            width = (
-                2 / math.sqrt(found.norm_squared)
-                if found.norm_squared > 1e-15 * scale
-                else math.inf
-            )
-            row.append((number(width), "margin 2/‖w‖"))
-        row.append(mistakes)
-        if options.model in ("svc", "squared-hinge"):
-            row.append(slack)
-    elif options.task == Task.REGRESS:
-        row.append((number(float(np.sqrt(np.mean(report.margins**2)))), "training RMSE"))
-        if report.sparse:
-            row += [(number(found.level), "tube ε"), slack][options.model == "svr" :]
-    else:
-        row.append((f"{errors:,}", "outlier" if errors == 1 else "outliers"))
-    if options.model in ("nu-svc", "nu-svr", "one-class"):
-        shares_text = (np.count_nonzero(report.slack > 0) / size, options.nu, supports / size)
-        if found.converged:
-            low, nu, high = (f"{share:.2f}" for share in shares_text)
-            what = {"nu-svc": "margin errors", "nu-svr": "outside", "one-class": "outliers"}
-            return [*row, (f"{low} ≤ {nu} ≤ {high}", f"{what[options.model]} ≤ ν ≤ SVs")]
-        gap = math.nan
-    if options.model == "fisher":
-        sides = [found.values[found.part.target == side] for side in (-1, 1)]
-        scatter = float(sides[0].var() + sides[1].var())
-        return [
-            *row,
-            (number(4 * found.level**2 / scatter if scatter else math.inf), "(m₊−m₋)² / (s₊²+s₋²)"),
-        ]
-    if not report.sparse:
-        return [*row, (number(found.objective), "objective")]
-    if math.isfinite(gap):
-        return [*row, (number(_above(gap, 1e-9 * abs(found.objective))), "duality gap")]
-    return [*row, (number(_above(found.violation, 1e-9)), "KKT violation")]
-
-
-def _above(value: float, noise: float) -> float:
-    return value if value > noise else 0.0

@@ -42,7 +42,7 @@ def roles(report: Report) -> Ints:
         role = role if report.sparse else np.full(len(role), DENSE)
     else:
         role = np.where(report.support, np.where(report.bounded, BOUNDED, FREE), IDLE)
-        if report.fitted.options.model == "squared-hinge":  # any loss at all makes α positive
+        if not report.machine.boxed:  # any loss at all makes α positive
             role[report.support] = BOUNDED
     role[report.wrong] = WRONG
     if found is not None and report.sparse and not found.converged:
@@ -88,7 +88,7 @@ def describe(report: Report, row: int) -> list[str]:
             numbers,
             f"It breaks its KKT condition by {number(report.breach[row])}: α should {way}.",
         ]
-    if options.model == "squared-hinge" and role != IDLE:
+    if not report.machine.boxed and role != IDLE:
         side = "on the wrong side" if role == WRONG else "within the margin"
         return [numbers, f"A support vector {side}, with α = 2Cξ."]
     if role == BOUNDED and not report.slack[row] and options.task != Task.NOVELTY:

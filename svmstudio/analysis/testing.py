@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.report import Figure, Report
+from svmstudio.analysis.report import Report
 from svmstudio.arrays import Ints, Mask
 from svmstudio.errors import InputError
 from svmstudio.machines.options import Task
+from svmstudio.machines.scores import prediction_error
 from svmstudio.scene.scene import Scene, Tests
 from svmstudio.slices import Sliced
-from svmstudio.wording import number, percent
 
 _CHUNK = 2000
 
@@ -32,13 +32,6 @@ class Marks:
     def counted(self) -> int:
         return len(self.wrong) - self.ignored
 
-    def figure(self, task: Task) -> Figure:
-        return (
-            (number(self.error), "test RMSE")
-            if task == Task.REGRESS
-            else (percent(self.error), "test error")
-        )
-
 
 def confusion_of(labels: Ints, predictions: Ints, classes: int) -> Ints:
     return np.bincount(labels * classes + predictions, minlength=classes**2).reshape(classes, -1)
@@ -57,12 +50,7 @@ def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
         yield
     decisions = np.hstack(blocks)
     if data.values is not None:
-        return Marks(
-            tests,
-            float(np.sqrt(np.mean((decisions[0] - data.values) ** 2))),
-            np.zeros(len(data), bool),
-            None,
-        )
+        return Marks(tests, prediction_error(decisions[0], data), np.zeros(len(data), bool), None)
     if scene.watched is not None:
         negative, positive = scene.watched
         counted = (tests.labels == positive) | (negative is None or tests.labels == negative)

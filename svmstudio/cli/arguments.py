@@ -11,10 +11,9 @@ from svmstudio.errors import InputError
 from svmstudio.formats.decoding import check_encoding
 from svmstudio.kernels import KERNELS, Rbf
 from svmstudio.kernels.rbf import SIGMA, gamma_of
-from svmstudio.machines.keywords import KEYWORDS
+from svmstudio.machines.keywords import keyword_names
 from svmstudio.machines.options import MULTICLASS, OFFSETS, TOLERANCE, WORKING_SET
-from svmstudio.machines.table import MACHINES
-from svmstudio.parameters import Parameter
+from svmstudio.machines.table import MACHINES, machine_parameters
 from svmstudio.solvers.optimisers import OPTIMISERS
 
 SMALLEST_SIDE, LARGEST_SIDE = 200, 8000
@@ -116,7 +115,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespa
 
 def model_keywords(arguments: argparse.Namespace, kernel: str = Rbf.name) -> dict[str, Any]:
     """Return the options that were given. `kernel` is the one in use if no flag names another."""
-    given = {name: getattr(arguments, name) for name in KEYWORDS}
+    given = {name: getattr(arguments, name) for name in keyword_names()}
     keywords = {name: value for name, value in given.items() if value is not None}
     if "class_weight" in keywords:
         keywords["class_weight"] = _class_weight(",".join(keywords["class_weight"]))
@@ -176,8 +175,7 @@ def _add_model_flags(parser: argparse.ArgumentParser) -> None:
 
 def _numeric_options() -> dict[str, str]:
     """Each one's help. Kernels share names, so theirs says which kernel gives which meaning."""
-    declared: list[Parameter] = [p for machine in MACHINES.values() for p in machine.parameters]
-    meanings = {parameter.name: parameter.help for parameter in declared}
+    meanings = {parameter.name: parameter.help for parameter in machine_parameters()}
     for kernel in KERNELS.values():
         for parameter in kernel.parameters:
             earlier = meanings.get(parameter.name, "")

@@ -1,18 +1,19 @@
 """What `svmstudio fit` measures, under the names that --json prints."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.analysis.metrics import Metrics, compute_metrics
+from svmstudio.analysis.report import report_on
 from svmstudio.formats.dataset import Dataset
 from svmstudio.formats.features import mean_of
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.scores import prediction_error
 from svmstudio.model import Model
 
 
@@ -34,9 +35,7 @@ class Run:
 def figures_of(run: Run) -> dict[str, Any]:
     dataset, fitted, data = run.dataset, run.fitted, run.dataset.data
     model = Model(fitted, np.array(data.classes))
-    bounded = np.zeros(len(data), np.bool_)
-    for solution in fitted.solutions:
-        bounded[solution.part.rows] |= solution.at_limit
+    metrics = compute_metrics(report_on(fitted))
     figures = {
         "rows": len(data),
         "skipped": dataset.skipped,
@@ -44,9 +43,9 @@ def figures_of(run: Run) -> dict[str, Any]:
         "label": dataset.label,
         "means": [mean_of(feature) for feature in data.points.T],
         "classes": dict(zip(data.classes, data.counts.tolist(), strict=True)),
-        **_score(fitted, fitted.training_decisions(), data),
-        "support_vectors": len(model.support),
-        "bounded_support_vectors": int(bounded.sum()),
+        **_training_score(metrics, data, fitted.options.task),
+        "support_vectors": metrics.n_support,
+        "bounded_support_vectors": metrics.n_bounded,
         "b": np.asarray(model.b).tolist(),
         "dual_objective": float(model.dual_objective),
         "iterations": int(model.iterations),
@@ -54,17 +53,22 @@ def figures_of(run: Run) -> dict[str, Any]:
     }
     if run.test is not None:
         decisions = fitted.decisions(run.scaling(run.test.data.points))
-        tested = _score(fitted, decisions, run.test.data)
+        error = prediction_error(fitted.predictions(decisions), run.test.data)
+        tested = _score(error, run.test.data)
         figures |= {f"test_{name}": value for name, value in tested.items()}
     return figures | run.validation
 
 
-def _score(fitted: Fitted, decisions: Floats, data: Data) -> dict[str, Any]:
-    if fitted.options.task == Task.FEATURES:
-        return {"variance_shares": [float(solution.share) for solution in fitted.solutions]}
-    predictions = fitted.predictions(decisions)
-    if data.labels is not None:
-        return {"accuracy": float(np.mean(predictions == data.labels))}
+def _training_score(metrics: Metrics, data: Data, task: Task) -> dict[str, Any]:
+    if task == Task.FEATURES:
+        return {"variance_shares": list(metrics.variance_shares)}
+    return _score(metrics.training_error, data)
+
+
+def _score(error: float, data: Data) -> dict[str, Any]:
     if data.values is not None:
-        return {"rmse": math.hypot(*(predictions - data.values)) / math.sqrt(len(data))}
-    return {"outliers": int((predictions < 0).sum())}
+        return {"rmse": error}
+    n_wrong = round(error * len(data))
+    if data.labels is None:
+        return {"outliers": n_wrong}
+    return {"accuracy": (len(data) - n_wrong) / len(data)}

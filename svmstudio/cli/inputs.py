@@ -6,20 +6,18 @@ from typing import Any
 
 from svmstudio.cli.arguments import model_keywords
 from svmstudio.cli.scenes import adjusted, unused_settings
-from svmstudio.documents.container import is_document
-from svmstudio.documents.reading import Document, open_document
+from svmstudio.documents.reading import Document, read_file
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import Choice, choose
 from svmstudio.formats.dataset import Dataset, select, select_like
 from svmstudio.formats.reading import read_table
 from svmstudio.formats.source import tests_from
 from svmstudio.formats.table import Table
-from svmstudio.machines.keywords import machine_named, options_from
+from svmstudio.machines.keywords import fit_options, machine_named
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.table import default_machine
 from svmstudio.scene.scene import Scene
-
-_USUAL_MODEL = {Task.CLASSIFY: "svc", Task.REGRESS: "svr", Task.NOVELTY: "one-class"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +30,13 @@ class Inputs:
 
 
 def inputs_of(arguments: argparse.Namespace) -> Inputs:
-    return _from_scene(arguments) if is_document(arguments.file) else _from_table(arguments)
+    content = read_file(arguments.file, arguments.sheet, arguments.encoding)
+    if isinstance(content, Document):
+        return _from_scene(content, arguments)
+    return _from_table(content, arguments)
 
 
-def _from_scene(arguments: argparse.Namespace) -> Inputs:
-    document = open_document(arguments.file, arguments.encoding)
+def _from_scene(document: Document, arguments: argparse.Namespace) -> Inputs:
     if not isinstance(document.content, Scene):
         raise InputError(f"{arguments.file.name} is a lesson. Open it with svmstudio --lesson.")
     scene = adjusted(document.content, arguments)
@@ -65,9 +65,8 @@ def _read_test_table(arguments: argparse.Namespace, sheet: str | None = None) ->
     return table
 
 
-def _from_table(arguments: argparse.Namespace) -> Inputs:
+def _from_table(table: Table, arguments: argparse.Namespace) -> Inputs:
     keywords = model_keywords(arguments)
-    table = read_table(arguments.file, arguments.sheet, arguments.encoding)
     try:
         choice = _choice(table, arguments, keywords)
         dataset, test = select(table, choice), None
@@ -75,7 +74,7 @@ def _from_table(arguments: argparse.Namespace) -> Inputs:
         raise InputError(" ".join([str(error), *_encoding_notes(table)])) from None
     dataset = replace(dataset, notes=(*_encoding_notes(table), *dataset.notes))
     if "model" not in keywords:
-        keywords["model"] = _USUAL_MODEL[choice.task]
+        keywords["model"] = default_machine(choice.task).name
         dataset = replace(dataset, notes=(*dataset.notes, *_why_not_svc(dataset, choice.task)))
     if _wants_test(arguments, choice.task):
         other = _read_test_table(arguments)
@@ -86,8 +85,7 @@ def _from_table(arguments: argparse.Namespace) -> Inputs:
     points = dataset.data.points
     width = points.shape[1]
     scaling = Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(width)
-    defaults = {"gamma": 1 / width, "degree": 3, "coef0": 0.0}
-    options = options_from(keywords, choice.task, dataset.data.classes, defaults)
+    options = fit_options(keywords, choice.task, dataset.data)
     return Inputs(dataset, scaling, options, test)
 
 
@@ -115,6 +113,5 @@ def _why_not_svc(dataset: Dataset, task: Task) -> list[str]:
     if task == Task.CLASSIFY:
         return []
     reason = f"{dataset.label} looks like a quantity" if dataset.label else "No label was found"
-    return [
-        f"{reason}, so the model is {_USUAL_MODEL[task]}. --model and --label choose otherwise."
-    ]
+    model = default_machine(task).name
+    return [f"{reason}, so the model is {model}. --model and --label choose otherwise."]

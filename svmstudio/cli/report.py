@@ -49,14 +49,9 @@ def _data(run: Run, figures: dict[str, Any]) -> list[Line]:
 
 def _model(run: Run) -> str:
     options = run.fitted.options
-    settings = [
-        f"{parameter.name} = {getattr(owner, parameter.name):g}"
-        for owner, parameters in (
-            (options.kernel, options.kernel.parameters),
-            (options, MACHINES[options.model].parameters),
-        )
-        for parameter in parameters
-    ]
+    values = options.kernel.values
+    values |= {p.name: options.value(p) for p in MACHINES[options.model].parameters}
+    settings = [f"{name} = {value:g}" for name, value in values.items()]
     return ", ".join([options.model, f"{options.kernel.name} kernel", *settings])
 
 

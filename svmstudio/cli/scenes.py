@@ -4,6 +4,7 @@ import argparse
 
 from svmstudio.cli.arguments import model_keywords
 from svmstudio.errors import InputError
+from svmstudio.kernels import Rbf
 from svmstudio.machines.keywords import machine_named
 from svmstudio.scene import edits
 from svmstudio.scene.keywords import with_keywords
@@ -29,7 +30,7 @@ def adjusted(scene: Scene, arguments: argparse.Namespace) -> Scene:
 def unused_settings(scene: Scene, arguments: argparse.Namespace) -> list[str]:
     """Return a note for each flag or saved setting that the resulting model cannot use."""
     saved, used, notes = scene.chosen, scene.options, []
-    if arguments.sigma is not None and used.kernel.name != "rbf":
+    if arguments.sigma is not None and not isinstance(used.kernel, Rbf):
         notes.append(f"--sigma is ignored, because the {used.kernel.name} kernel has no σ.")
     for name in ("C", "offset", "solver", "class_weight"):
         if getattr(saved, name) != getattr(used, name) and model_keywords(arguments):

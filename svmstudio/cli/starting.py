@@ -7,13 +7,11 @@ from typing import Any
 
 from svmstudio.cli.arguments import model_keywords
 from svmstudio.cli.scenes import adjusted, unused_settings
-from svmstudio.documents.container import is_document
 from svmstudio.documents.course import course_lesson, find_lesson
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import Document, open_document
+from svmstudio.documents.reading import Document, open_document, read_file
 from svmstudio.errors import InputError
 from svmstudio.formats.choice import choose, is_obvious
-from svmstudio.formats.reading import read_table
 from svmstudio.formats.source import Source
 from svmstudio.formats.table import Table
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
@@ -40,7 +38,7 @@ class Start:
 
 def starting_point(arguments: argparse.Namespace) -> Start:
     start = _scene(arguments)
-    if start.scene.options.model == "kpca":
+    if start.scene.task == Task.FEATURES:
         start = replace(start, desk={"second": "components", **start.desk})
     if arguments.lesson is not None:
         start = _with_lesson(start, find_lesson(arguments.lesson), arguments.encoding)
@@ -69,21 +67,20 @@ def _scene(arguments: argparse.Namespace) -> Start:
         scene = edits.set_standardised(first_scene(*tasks[:1]), arguments.scale == "standard")
         unasked = not keywords and arguments.scale is None
         return Start(with_keywords(scene, keywords), {"welcome": True}, unasked)
-    if not is_document(path):
-        return _from_table(arguments, keywords, tasks[0] if len(tasks) == 1 else None)
-    document = open_document(path, arguments.encoding)
+    document = read_file(path, arguments.sheet, arguments.encoding)
+    if isinstance(document, Table):
+        return _from_table(document, arguments, keywords, tasks[0] if len(tasks) == 1 else None)
     stored, files = document.content, ((path, document),)
     if isinstance(stored, Lesson):
         return Start(first_scene(), unasked=True, lesson=(None, stored), files=files)
     scene = adjusted(stored, arguments)
     notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
-    return Start(scene, {"notice": notice, "saved_as": (path, scene.lineage)}, files=files)
+    return Start(scene, {"notice": notice}, files=files)
 
 
 def _from_table(
-    arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
+    table: Table, arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
 ) -> Start:
-    table = read_table(arguments.file, arguments.sheet, arguments.encoding)
     choice = choose(table, arguments.features, arguments.label, task, plane=True)
     source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
     standardise = None if arguments.scale is None else arguments.scale == "standard"

@@ -41,7 +41,8 @@ def tuned(study: Study, options: Options) -> tuple[Options, dict[str, float], st
         knob.name: float(f"{knob.read(best):.12g}") for knob in (found.across, found.up) if knob
     }
     flags = " ".join(
-        f"{'-' if name == 'C' else '--'}{name} {value:g}" for name, value in chosen.items()
+        f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')} {value:g}"
+        for name, value in chosen.items()
     )
     return best, chosen, (
         f"Tuning chose {flags}, with a {study.validation.folds}-fold validation error of "

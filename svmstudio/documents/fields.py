@@ -92,7 +92,7 @@ class Fields:
             return default
         value = self.raw(key)
         if not isinstance(value, str) or value not in allowed:
-            raise self.fault(key, f"one of {', '.join(allowed)}")
+            raise self.fault(key, f"{'one of ' if len(allowed) > 1 else ''}{', '.join(allowed)}")
         return value
 
     def known_name(self, key: str, names: Collection[str]) -> str | None:
@@ -111,7 +111,7 @@ class Fields:
             raise self.fault(key, f"a whole number from 0 to {most:,}")
         return value
 
-    def parameter(self, declared: Parameter, default: float, key: str = "") -> Any:
+    def parameter(self, declared: Parameter, default: float | None, key: str = "") -> Any:
         key = key or declared.name
         return declared.check(self.raw(key), self._where + key) if key in self else default
 
@@ -123,11 +123,11 @@ class Fields:
             and all(type(v) in (int, float) and abs(v) < 1e300 and v > above for v in values)
         ):
             bound = f" above {above:g}" if math.isfinite(above) else ""
-            raise self.fault(key, f"a list of {size} finite numbers{bound}")
+            raise self.fault(key, f"a list of {size} finite numbers{bound}, smaller than 1e300")
         return tuple(map(float, values))
 
 
 def _suggestion(word: str, known: Collection[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word[:40].lower(), by_lower_case, 1)
+    close = difflib.get_close_matches(word[:40].lower(), by_lower_case, 1, 0.7)
     return f" Did you mean {by_lower_case[close[0]]!r}?" if close else ""

@@ -1,5 +1,6 @@
 """The files that a window has read or saved, so that it never overwrites one by accident."""
 
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
@@ -24,11 +25,12 @@ class KnownFiles:
 
     def __init__(self) -> None:
         self._latest: dict[FileRole, Path] = {}
-        self._digests: dict[Path, bytes] = {}
+        self._digests: dict[Path, bytes | None] = {}
+        """None stands for a file that was perhaps not read as it was meant."""
 
-    def remember(self, path: Path, role: FileRole, digest: bytes = b"") -> None:
+    def remember(self, path: Path, role: FileRole, digest: bytes | None = None) -> None:
         self._latest[role] = path.absolute()
-        if digest:
+        if role in (FileRole.SCENE, FileRole.LESSON):
             others = {
                 known: d for known, d in self._digests.items() if not is_same_file(known, path)
             }
@@ -38,12 +40,15 @@ class KnownFiles:
         """Refuse to write over a file that is in use for something else."""
         refuse_to_overwrite(path, [used for r, used in list(self._latest.items()) if r != role])
 
-    def changed_on_disk(self, path: Path) -> bool:
-        """Tell whether something else has changed the file since it was opened or saved here."""
+    def reason_to_ask(self, path: Path) -> str:
+        """Return what writing over the file could lose, or nothing if it is safe."""
         for known, digest in self._digests.items():
-            if is_same_file(known, path):
-                try:
-                    return digest_of(content_of(path)) != digest
-                except InputError:
-                    return True
-        return False
+            if not is_same_file(known, path):
+                continue
+            if digest is None:
+                return f"Parts of {path.name} were ignored, or its encoding was guessed."
+            with suppress(InputError):
+                if digest_of(content_of(path)) == digest:
+                    return ""
+            return f"{path.name} has changed on disk since you opened or saved it."
+        return ""

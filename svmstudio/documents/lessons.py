@@ -1,6 +1,6 @@
 """A lesson, and its JSON. It holds scenes and plain text, so it can run and load nothing."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from svmstudio.documents.container import encoded
@@ -73,7 +73,16 @@ def lesson_file(lesson: Lesson) -> bytes:
 
 def _staging_json(staging: Staging) -> dict[str, Any]:
     measure = next(name for name, value in _MEASURES.items() if value == staging.measure)
-    return vars(staging) | {"camera": astuple(staging.camera)[:2], "measure": measure}
+    return {
+        "view": staging.view,
+        "tab": staging.tab,
+        "selection": staging.selection,
+        "pause_at": staging.pause_at,
+        "replay": staging.replay,
+        "camera": (staging.camera.azimuth, staging.camera.elevation),
+        "curves_of_kernel": staging.curves_of_kernel,
+        "measure": measure,
+    }
 
 
 def lesson_from(fields: Fields) -> Lesson:

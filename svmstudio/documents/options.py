@@ -2,32 +2,28 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 from svmstudio.documents.fields import Fields
-from svmstudio.kernels import KERNELS, Formula, Kernel
+from svmstudio.kernels import KERNELS, Formula, Kernel, Rbf
 from svmstudio.machines import options as declared
 from svmstudio.machines.options import ClassWeight, Options, Task
-from svmstudio.machines.table import MACHINES
+from svmstudio.machines.table import MACHINES, machine_parameters
+from svmstudio.parameters import Parameter
 from svmstudio.solvers.optimisers import OPTIMISERS
 
-_NUMBERS = (
-    declared.PENALTY,
-    declared.NU,
-    declared.EPSILON_TUBE,
-    declared.TOLERANCE,
-    declared.WORKING_SET,
-    declared.COMPONENTS,
-)
+
+def _numbers() -> list[Parameter]:
+    return [*machine_parameters(), declared.TOLERANCE, declared.WORKING_SET]
 
 
 def kernel_json(kernel: Kernel) -> dict[str, Any]:
-    return {"name": kernel.name, **asdict(kernel)}
+    settings = {"text": kernel.text} if isinstance(kernel, Formula) else kernel.values
+    return {"name": kernel.name, **settings}
 
 
 def kernel_from(fields: Fields) -> Kernel:
-    name = fields.choice("name", [*KERNELS, Formula.name], "rbf")
+    name = fields.choice("name", [*KERNELS, Formula.name], Rbf.name)
     if name == Formula.name:
         return Formula(fields.text("text"))
     kind = KERNELS[name]
@@ -38,15 +34,22 @@ def options_json(options: Options, classes: int) -> dict[str, Any]:
     weights: Any = options.class_weight
     if isinstance(weights, Mapping):
         weights = [weights.get(label) for label in range(classes)]
-    return vars(options) | {
+    numbers = {parameter.name: options.value(parameter) for parameter in _numbers()}
+    return {
+        "task": options.task,
+        "model": options.model,
         "kernel": kernel_json(options.kernel),
-        "C": "inf" if math.isinf(options.C) else options.C,
+        **{name: "inf" if math.isinf(value) else value for name, value in numbers.items()},
         "class_weight": weights,
+        "offset": options.offset,
+        "multiclass": options.multiclass,
+        "solver": options.solver,
     }
 
 
 def options_from(fields: Fields, classes: int) -> Options:
-    machine = MACHINES[fields.choice("model", MACHINES, "svc")]
+    machine = MACHINES[fields.choice("model", MACHINES, Options.model)]
+    numbers = {p.name: fields.parameter(p, None) for p in _numbers()}
     return Options(
         task=Task(fields.choice("task", machine.tasks, machine.tasks[0])),
         model=machine.name,
@@ -55,8 +58,7 @@ def options_from(fields: Fields, classes: int) -> Options:
         offset=fields.choice("offset", declared.OFFSETS, machine.offsets[0]),
         multiclass=fields.choice("multiclass", declared.MULTICLASS, "ovo"),
         solver=fields.choice("solver", OPTIMISERS, "auto"),
-        **{p.name: fields.parameter(p, getattr(Options, p.name)) for p in _NUMBERS},
-    )
+    ).updated(**{name: value for name, value in numbers.items() if value is not None})
 
 
 def _class_weight(fields: Fields, classes: int) -> ClassWeight:

@@ -1,14 +1,15 @@
-"""Opens a scene or a lesson, whichever the file holds."""
+"""Opens a file, whether it holds a scene, a lesson or a table."""
 
 import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmstudio.documents.container import Container, parse_document
+from svmstudio.documents.container import Container, is_document, parse_document
 from svmstudio.documents.lessons import Lesson, lesson_from
 from svmstudio.documents.scenes import scene_from
 from svmstudio.errors import InputError
-from svmstudio.formats.reading import content_of
+from svmstudio.formats.reading import content_of, read_table
+from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Scene
 
 _MAX_WARNINGS = 5
@@ -24,6 +25,13 @@ class Document:
     warnings: tuple[str, ...]
     digest: bytes = b""
     """Identifies the bytes that were read, so that a later change on disk can be noticed."""
+
+
+def read_file(
+    path: Path, sheet: str | None = None, encoding: str | None = None
+) -> Document | Table:
+    """Read a scene, a lesson or a table, whichever the file holds."""
+    return open_document(path, encoding) if is_document(path) else read_table(path, sheet, encoding)
 
 
 def open_document(path: Path, encoding: str | None = None) -> Document:
@@ -46,5 +54,5 @@ def document_from(container: Container) -> Document:
     content = scene_from(fields) if container.kind == "scene" else lesson_from(fields)
     warnings = fields.warnings()
     if len(warnings) > _MAX_WARNINGS:
-        warnings[_MAX_WARNINGS:] = [f"There are {len(warnings) - _MAX_WARNINGS:,} more like these."]
+        warnings[_MAX_WARNINGS:] = ["There are more like these."]
     return Document(content, container.encoding, container.encoding_note, tuple(warnings))

@@ -1,6 +1,6 @@
 """A scene, to and from JSON."""
 
-from dataclasses import asdict, astuple, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,12 @@ from svmstudio.scene.scene import (
 from svmstudio.scene.view import View
 
 _LARGEST_SEED = 2**63
+# Each switch's key in a file, which never changes, and its field.
+_SWITCHES = {
+    "margins": "margins", "support": "support", "shading": "shading", "slack": "slack",
+    "clusters": "clusters", "answer": "answer", "surface": "surface", "signed": "signed",
+    "bump": "bump", "bayes": "bayes", "ghost": "ghost",
+}  # fmt: skip
 
 
 def scene_file(scene: Scene) -> bytes:
@@ -42,28 +48,44 @@ def scene_file(scene: Scene) -> bytes:
 
 
 def scene_json(scene: Scene) -> dict[str, Any]:
-    tests = scene.tests
+    tests, draw, scaling = scene.tests, scene.draw, scene.scaling
+    validation, view = scene.validation, scene.view
     return {
         "title": scene.title,
         "notes": scene.notes,
         "axes": scene.axes,
         "classes": scene.classes,
-        "sample": scene.draw and asdict(scene.draw),
+        "sample": draw
+        and {"name": draw.name, "size": draw.size, "noise": draw.noise, "seed": draw.seed},
         "options": options_json(scene.chosen, len(scene.classes)),
         "other_kernels": [kernel_json(kernel) for kernel in scene.other_kernels],
-        "scaling": scene.scaling and asdict(scene.scaling),
+        "scaling": scaling and {"means": scaling.means, "deviations": scaling.deviations},
         "axis_weights": scene.axis_weights,
         "focus": scene.focus,
         "component": scene.component,
-        "show": asdict(scene.show),
-        "validation": asdict(scene.validation),
+        "show": _show_json(scene.show),
+        "validation": {
+            "method": validation.method,
+            "folds": validation.folds,
+            "share": validation.share,
+            "seed": validation.seed,
+        },
         "probe": scene.probe,
         "guess": scene.guess and [*scene.guess[0], *scene.guess[1]],
         "snap": scene.snap,
-        "view": astuple(scene.view),
+        "view": (view.left, view.right, view.bottom, view.top),
         "points": _rows(scene.points, scene.labels),
         "tests": tests and _tests_json(tests),
         "pinned": scene.pinned and scene_json(replace(scene.pinned, pinned=None)),
+    }
+
+
+def _show_json(show: Show) -> dict[str, Any]:
+    switches = {key: getattr(show, field) for key, field in _SWITCHES.items()}
+    return switches | {
+        "notation": show.notation,
+        "eigenfunction": show.eigenfunction,
+        "fold": show.fold,
     }
 
 
@@ -190,9 +212,7 @@ def _focus(fields: Fields, classes: int) -> Sides | None:
 
 def _show(fields: Fields) -> Show:
     flags: dict[str, Any] = {
-        name: fields.flag(name, default)
-        for name, default in asdict(Show()).items()
-        if isinstance(default, bool)
+        field: fields.flag(key, getattr(Show, field)) for key, field in _SWITCHES.items()
     }
     return Show(
         notation=fields.choice("notation", NOTATIONS, Show.notation),

@@ -11,6 +11,7 @@ from svmstudio.engine.moment import moment
 from svmstudio.engine.run import Manner, Run
 from svmstudio.engine.still import still, with_field
 from svmstudio.errors import InputError
+from svmstudio.machines.options import PENALTY
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
 from svmstudio.tuning.knobs import penalty_knob
@@ -32,7 +33,7 @@ Film = Generator[Shot | None, None, None]
 
 
 def has_penalty(scene: Scene) -> bool:
-    return any(parameter.name == "C" for parameter in scene.machine.parameters)
+    return scene.machine.parameters[:1] == (PENALTY,)
 
 
 def solver_film(scene: Scene, viewport: Viewport) -> Film:

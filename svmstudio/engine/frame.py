@@ -1,14 +1,18 @@
 """What the live worker is asked for, and what it publishes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from svmstudio.analysis.clusters import Clusters
 from svmstudio.analysis.field import Field
+from svmstudio.analysis.headlines import Headline, headlines
+from svmstudio.analysis.metrics import Metrics
 from svmstudio.analysis.progress import Progress
-from svmstudio.analysis.report import Figure, Report
+from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
 from svmstudio.analysis.testing import Marks
 from svmstudio.errors import InputError
+from svmstudio.machines.machine import Metric
 from svmstudio.scene.scene import Scene
 
 
@@ -51,8 +55,7 @@ class Frame:
     """How many commands the worker had taken in."""
     timeline: Timeline = Timeline()
     report: Report | None = None
-    figures: tuple[Figure, ...] = ()
-    gap: float = float("nan")
+    metrics: Metrics | None = None
     step: StepDetail | None = None
     last_pair: StepDetail | None = None
     """At the final polish: the step before it."""
@@ -64,3 +67,8 @@ class Frame:
     refusal: InputError | None = None
     remark: str = ""
     """Why an edit or a move changed nothing."""
+
+    def headlines(
+        self, only: Collection[Metric] = (), test_name: str = "test"
+    ) -> tuple[Headline, ...]:
+        return headlines(self.metrics, self.scene.options, only, test_name) if self.metrics else ()

@@ -1,9 +1,11 @@
 """Turns one step of a run into a frame, all but for its field."""
 
+import math
 from dataclasses import replace
 
 from svmstudio.analysis.clusters import find_clusters
-from svmstudio.analysis.report import Report, figures, report_on
+from svmstudio.analysis.metrics import compute_metrics
+from svmstudio.analysis.report import Report, report_on
 from svmstudio.analysis.steps import examine
 from svmstudio.analysis.testing import mark
 from svmstudio.engine.frame import Frame
@@ -16,12 +18,12 @@ from svmstudio.solvers.trace import Kind
 
 
 def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
-    frame = Frame(scene, 0, refusal=run.refusal)
+    frame, gap = Frame(scene, 0, refusal=run.refusal), math.nan
     formulation, trace, fitted = run.formulation, run.trace, run.result
     if formulation is not None and trace is not None:
         state = yield from run.state_at(step)
         fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
-        frame = replace(frame, gap=formulation.gap(state), rival=run.rivals.get(step))
+        frame, gap = replace(frame, rival=run.rivals.get(step)), formulation.gap(state)
         if step and run.manner != Manner.DRAG:
             detail = yield from examine(
                 formulation, trace.step(step), trace.beta_at(step - 1), state
@@ -35,15 +37,14 @@ def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
     if fitted is None:
         return frame
     report = report_on(fitted, scene.component)
-    row, clusters = figures(report, frame.gap), None
+    metrics, clusters = compute_metrics(report, gap), None
     if wants_clusters(scene) and report.solution is not None:
         clusters = yield from find_clusters(report.solution, ~report.wrong)
-        row.insert(1, (f"{clusters.count}", "cluster" if clusters.count == 1 else "clusters"))
+        metrics = replace(metrics, n_clusters=clusters.count)
     marks = yield from mark(scene, report)
     if marks is not None:
-        after = next(k for k, (_, caption) in enumerate(row, 1) if caption.startswith("training"))
-        row.insert(after, marks.figure(scene.task))
-    return replace(frame, report=report, figures=tuple(row), clusters=clusters, marks=marks)
+        metrics = replace(metrics, test_error=float(marks.error))
+    return replace(frame, report=report, metrics=metrics, clusters=clusters, marks=marks)
 
 
 def wants_clusters(scene: Scene) -> bool:

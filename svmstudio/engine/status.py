@@ -45,7 +45,7 @@ def status_of(frame: Frame) -> str:
         how += " from the previous multipliers"
     if timeline.handover and timeline.handover > 1:
         how += f"; the fast path took over at step {timeline.handover:,}"
-    advice = "Drag the tube's edge or a point" if options.model == "svr" else "Drag a point"
-    if options.task == Task.NOVELTY and options.kernel.name != "rbf":
+    advice = "Drag the tube's edge or a point" if frame.scene.has_tube else "Drag a point"
+    if options.task == Task.NOVELTY and not options.kernel.width:
         advice = "Only RBF gives a closed region"
     return f"{how}.{local or f' {advice}; R replays the solve.'}"

@@ -7,6 +7,7 @@ from svmstudio.kernels.polynomial import Polynomial
 from svmstudio.kernels.rbf import Rbf
 from svmstudio.kernels.sigmoid import Sigmoid
 
+# Keywords, flags, controls, stored keys, tuning and exports all follow from this table.
 KERNELS: dict[str, type[Kernel]] = {
     Linear.name: Linear,
     Polynomial.name: Polynomial,
@@ -14,4 +15,19 @@ KERNELS: dict[str, type[Kernel]] = {
     Sigmoid.name: Sigmoid,
 }
 
-__all__ = ["KERNELS", "Formula", "Kernel", "Linear", "Polynomial", "Rbf", "Sigmoid"]
+
+def featured_kernels() -> list[str]:
+    """Return the names of the kernels that have a button on the first screen."""
+    return [name for name, kernel in KERNELS.items() if kernel.featured]
+
+
+__all__ = [
+    "KERNELS",
+    "Formula",
+    "Kernel",
+    "Linear",
+    "Polynomial",
+    "Rbf",
+    "Sigmoid",
+    "featured_kernels",
+]

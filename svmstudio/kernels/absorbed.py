@@ -22,7 +22,7 @@ class Absorbed(Kernel):
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         self.inner.fill(out, points, columns)
-        out[: len(points)] += 1
+        out += 1
 
     def diagonal(self, points: Floats) -> Floats:
         return self.inner.diagonal(points) + 1

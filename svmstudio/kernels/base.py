@@ -1,8 +1,8 @@
-"""What every kernel offers. A new one needs only `fill` and `diagonal`; the rest is for speed."""
+"""What every kernel offers. A new one needs only `fill`; the other methods are for speed."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -24,11 +24,40 @@ class Kernel(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     formula: ClassVar[str]
-    """As rich text."""
+    """The formula, as rich text."""
+    help: ClassVar[str] = ""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    """Each one names a field of the dataclass. Tuning searches the first."""
+    featured: ClassVar[bool] = False
+    """Whether it has a button on the first screen. The others are under "More kernels"."""
+    universal: ClassVar[bool] = False
+    """Whether it has infinitely many features, and so can separate any distinct points."""
+    libsvm: ClassVar[tuple[int, str] | None] = None
+    """Its number and name in LIBSVM, if LIBSVM and scikit-learn have it built in."""
+    numpy_source: ClassVar[str] = ""
+    """Otherwise K as NumPy code, for exported scripts. It may name parameters in braces, and the
+    points are `x` and `z`, with their coordinates along the last axis."""
 
     proven: ClassVar[bool] = True
     """Whether `positive` is a theorem, and not the result of a test."""
+
+    @classmethod
+    def fit_defaults(cls, n_features: int) -> dict[str, float]:
+        """Return the defaults of `fit`, where they differ from the window's."""
+        return {}
+
+    @property
+    def searched(self) -> Parameter | None:
+        """The parameter that tuning searches."""
+        return self.parameters[0] if self.parameters else None
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Each parameter's value, by its name."""
+        return {parameter.name: getattr(self, parameter.name) for parameter in self.parameters}
+
+    def updated(self, **values: Any) -> Self:
+        return replace(self, **values)
 
     @property
     def keyword(self) -> str:
@@ -55,11 +84,15 @@ class Kernel(ABC):
 
     @abstractmethod
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        """Set out[i, j] = K(points[i], columns[:, j])."""
+        """Set out[i, j] = K(points[i], columns[:, j]).
 
-    @abstractmethod
+        `points` has shape (m, n_features), `columns` (n_features, n), and `out` (m, n).
+        """
+
     def diagonal(self, points: Floats) -> Floats:
-        """K(x, x) for each point."""
+        """Return K(x, x) for each point."""
+        blocks = np.split(points, range(_BLOCK_ROWS, len(points), _BLOCK_ROWS))
+        return np.concatenate([self.matrix(block, block).diagonal() for block in blocks])
 
     def features(self, points: Floats) -> Floats | None:
         """A thin matrix Φ with K = ΦΦᵀ, if the kernel has one that is worth making."""
@@ -79,7 +112,8 @@ class Kernel(ABC):
             block = np.empty((_BLOCK_ROWS, columns.shape[1]))
             part = total[span]
             for top in range(0, len(centres), _BLOCK_ROWS):
-                self.fill(block, centres[top : top + _BLOCK_ROWS], columns)
+                rows = centres[top : top + _BLOCK_ROWS]
+                self.fill(block[: len(rows)], rows, columns)
                 add_weighted_rows(part, block, weights[top : top + _BLOCK_ROWS])
         return total
 

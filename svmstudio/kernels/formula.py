@@ -58,7 +58,7 @@ class Formula(Kernel):
         self._refuse_asymmetry(sample)
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        out[: len(points)] = self._finite(self._pairs(points, columns.T), points, columns.T)
+        out[:] = self._finite(self._pairs(points, columns.T), points, columns.T)
 
     def diagonal(self, points: Floats) -> Floats:
         values = np.array(self._values(points, points))

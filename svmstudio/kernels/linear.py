@@ -14,6 +14,9 @@ class Linear(Kernel):
     name = "linear"
     title = "Linear"
     formula = "<i>K</i> = <i>x</i>·<i>x</i>′"
+    help = "A straight boundary. K steps through the kernels."
+    featured = True
+    libsvm = (0, "linear")
 
     @property
     def recipe(self) -> Recipe:

@@ -23,19 +23,28 @@ class Polynomial(Kernel):
     name = "poly"
     title = "Poly"
     formula = "<i>K</i> = (<i>γ</i> <i>x</i>·<i>x</i>′ + <i>r</i>)<sup><i>p</i></sup>"
+    help = "A boundary that is a polynomial curve of degree p."
+    featured = True
+    libsvm = (1, "polynomial")
     parameters = (
         Parameter(
             "degree", "Degree p", "The highest power of the coordinates that f may use.",
             slider=(1, 10), ends=("simple", "flexible"),
-            logarithmic=False, whole=True, least=0, most=100,
+            logarithmic=False, whole=True, least=0, most=100, search=(1, 8), libsvm_flag="-d",
         ),
-        Parameter("gamma", "Scale γ", "Multiplies the dot product.", slider=(0.01, 100)),
+        Parameter(
+            "gamma", "Scale γ", "Multiplies the dot product.", slider=(0.01, 100), libsvm_flag="-g"
+        ),
         Parameter(
             "coef0", "Constant r",
             "Mixes in the lower powers; 0 keeps only degree p. Below 0 the kernel is indefinite.",
-            slider=(0, 10), logarithmic=False,
+            slider=(0, 10), logarithmic=False, libsvm_flag="-r",
         ),
     )  # fmt: skip
+
+    @classmethod
+    def fit_defaults(cls, n_features: int) -> dict[str, float]:
+        return {"degree": 3, "gamma": 1 / n_features, "coef0": 0.0}
 
     @property
     def positive(self) -> bool:

@@ -13,6 +13,7 @@ from svmstudio.parameters import Parameter
 SIGMA = Parameter(
     "sigma", "Width σ", "How far one point's influence reaches.",
     slider=(0.03, 30), ends=("wiggly", "smooth"), least=1e-100, most=1e100,
+    search=(10, 10**-1.33), search_scaling=1,
 )  # fmt: skip
 
 
@@ -54,6 +55,9 @@ class Rbf(Kernel):
     name = "rbf"
     title = "RBF"
     formula = f"<i>K</i> = exp(−{NOTATIONS['2sigma2'].exponent})"
+    help = "A bump on each support vector: any shape, as fine as σ allows."
+    featured = universal = True
+    libsvm = (2, "rbf")
     parameters = (
         Parameter(
             "gamma",
@@ -61,8 +65,17 @@ class Rbf(Kernel):
             "How fast influence falls with distance: 1/(2σ²).",
             slider=(1e-3, 1e3),
             ends=("smooth", "wiggly"),
+            libsvm_flag="-g",
         ),
     )
+
+    @classmethod
+    def fit_defaults(cls, n_features: int) -> dict[str, float]:
+        return {"gamma": 1 / n_features}
+
+    @property
+    def searched(self) -> Parameter:
+        return SIGMA
 
     @property
     def width(self) -> float:

@@ -21,16 +21,24 @@ class Sigmoid(Kernel):
     name = "sigmoid"
     title = "Sigmoid"
     formula = "<i>K</i> = tanh(<i>β</i><sub>0</sub> <i>x</i>·<i>x</i>′ + <i>β</i><sub>1</sub>)"
+    help = "Like a two-layer neural network. It breaks Mercer's condition."
+    featured = True
+    libsvm = (3, "sigmoid")
     parameters = (
         Parameter(
             "gamma", "Slope β₀", "How steep tanh is. LIBSVM calls it γ.",
             slider=(0.001, 10), ends=("nearly linear", "steep"),
+            search=(10**-2.5, 10), search_scaling=-2, libsvm_flag="-g",
         ),
         Parameter(
             "coef0", "Shift β₁", "Where tanh crosses zero. LIBSVM calls it r, or coef0.",
-            slider=(-5, 5), logarithmic=False,
+            slider=(-5, 5), logarithmic=False, libsvm_flag="-r",
         ),
     )  # fmt: skip
+
+    @classmethod
+    def fit_defaults(cls, n_features: int) -> dict[str, float]:
+        return {"gamma": 1 / n_features, "coef0": 0.0}
 
     @property
     def positive(self) -> bool:
@@ -38,10 +46,9 @@ class Sigmoid(Kernel):
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         fill_dots(out, points, columns)
-        rows = out[: len(points)]
-        rows *= self.gamma
-        rows += self.coef0
-        np.tanh(rows, out=rows)
+        out *= self.gamma
+        out += self.coef0
+        np.tanh(out, out=out)
 
     def diagonal(self, points: Floats) -> Floats:
         return np.tanh(self.gamma * squared_norms(points) + self.coef0)

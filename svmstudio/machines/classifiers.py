@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from svmstudio.errors import InputError
-from svmstudio.kernels import Rbf
+from svmstudio.machines.data import Part
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.losses import SQUARED_HINGE
+from svmstudio.machines.options import Options
+from svmstudio.machines.solution import Solution
 from svmstudio.solvers.dual import Dual, Unbounded
 from svmstudio.solvers.iterate import Iterate
 
@@ -37,10 +39,10 @@ class Svc(Formulation):
                 "With this indefinite kernel and C = ∞ the dual is unbounded, so no separating "
                 f"boundary comes out. {remedy}, or another kernel."
             )
-        if isinstance(kernel, Rbf):
+        if kernel.universal:
             return (
-                "With the RBF kernel these classes are separable in theory, but too narrowly to "
-                f"compute at C = ∞. {remedy}, or a smaller σ (a larger gamma)."
+                f"With the {kernel.title} kernel these classes are separable in theory, but too "
+                f"narrowly to compute at C = ∞. {remedy}, or a smaller σ (a larger gamma)."
             )
         narrow = ""
         if 0 < unbounded.reached < math.inf:
@@ -80,6 +82,15 @@ class NuSvc(Formulation):
     """max −½αᵀQα with 0 ≤ α ≤ 1 and Σα = νn/2 in each class; then divided by the margin ρ."""
 
     equalities = 2
+
+    @classmethod
+    def check_parts(cls, parts: list[Part], options: Options) -> None:
+        """Let the pair that allows the least ν be the one to refuse."""
+        cls(min(parts, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
+
+    @classmethod
+    def libsvm_unit(cls, solution: Solution, options: Options) -> float:
+        return 1 / float(solution.limits.max())
 
     def _pose(self) -> Dual:
         size, positives = len(self.part), int((self.part.target > 0).sum())

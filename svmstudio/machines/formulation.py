@@ -43,6 +43,16 @@ class Formulation(ABC):
     @abstractmethod
     def _pose(self) -> Dual: ...
 
+    @classmethod
+    def check_parts(cls, parts: list[Part], options: Options) -> None:
+        """Refuse options that some part could not be solved with, before any is solved."""
+        return
+
+    @classmethod
+    def libsvm_unit(cls, solution: Solution, options: Options) -> float:
+        """Return the residual in LIBSVM's dual that amounts to 1 in f, for its tolerance."""
+        return 1.0
+
     def _free_sum(self, size: int) -> tuple[tuple[int, float], ...]:
         return ((size, 0.0),) if self.options.offset == "free" else ()
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
+from svmstudio.machines.machine import Machine
 from svmstudio.machines.options import Task
-from svmstudio.machines.table import Machine
 
 MOST_CLASSES = 100
 

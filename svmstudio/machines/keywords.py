@@ -8,7 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from svmstudio.errors import InputError
-from svmstudio.kernels import KERNELS, Formula, Kernel
+from svmstudio.kernels import KERNELS, Formula, Kernel, Rbf
+from svmstudio.machines.data import Data
+from svmstudio.machines.machine import Machine
 from svmstudio.machines.options import (
     MULTICLASS,
     OFFSETS,
@@ -20,32 +22,43 @@ from svmstudio.machines.options import (
     Options,
     Task,
 )  # fmt: skip
-from svmstudio.machines.table import MACHINES, Machine
+from svmstudio.machines.table import MACHINES, machine_parameters
 from svmstudio.solvers.optimisers import OPTIMISERS
 
-KEYWORDS = (
-    "model", "kernel", "C", "gamma", "degree", "coef0", "nu", "epsilon", "tol", "class_weight",
-    "offset", "multiclass", "solver", "working_set", "components",
-)  # fmt: skip
+CHOICES = ("model", "kernel", "offset", "multiclass", "solver", "class_weight")
 _PLAIN_NAME = re.compile(r"(?!dot$|dist$)[A-Za-z_]*")
+
+
+def keyword_names() -> list[str]:
+    """Return every option of `fit`: the choices, and all that the kernels and machines declare."""
+    kernels = [parameter for kernel in KERNELS.values() for parameter in kernel.parameters]
+    numbers = [*machine_parameters(), *kernels, TOLERANCE, WORKING_SET]
+    return list(dict.fromkeys([*CHOICES, *(parameter.name for parameter in numbers)]))
 
 
 def machine_named(name: Any) -> Machine:
     return MACHINES[_choice("model", name, MACHINES)]
 
 
+def fit_options(keywords: Mapping[str, Any], task: Task, data: Data) -> Options:
+    """Return the options of `fit` for this data, with LIBSVM's defaults for those left out."""
+    name = keywords.get("kernel") or Rbf.name
+    kernel = KERNELS.get(name) if isinstance(name, str) else None
+    defaults = kernel.fit_defaults(data.points.shape[1]) if kernel else {}
+    return options_from(keywords, task, data.classes, defaults)
+
+
 def options_from(
     keywords: Mapping[str, Any], task: Task, classes: tuple[Any, ...], defaults: Mapping[str, float]
 ) -> Options:
     """`defaults` are for the kernel's parameters; one left out takes the kernel's own."""
-    for name in keywords.keys() - KEYWORDS:
-        close = difflib.get_close_matches(name, KEYWORDS, 1) or [
-            n for n in KEYWORDS if n == name.upper()
-        ]
-        advice = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(KEYWORDS)}."
+    known = keyword_names()
+    for name in keywords.keys() - known:
+        close = difflib.get_close_matches(name, known, 1) or [n for n in known if n == name.upper()]
+        advice = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(known)}."
         raise InputError(f"There is no option {name!r}. {advice}")
     given = {name: value for name, value in keywords.items() if value is not None}
-    machine = machine_named(given.get("model", "svc"))
+    machine = machine_named(given.get("model", Options.model))
     numbers: dict[str, Any] = {
         parameter.name: parameter.check(given[parameter.name])
         for parameter in (*machine.parameters, TOLERANCE, WORKING_SET)
@@ -54,13 +67,12 @@ def options_from(
     options = Options(
         task=task,
         model=machine.name,
-        kernel=_kernel(given.get("kernel", "rbf"), {**defaults, **given}),
+        kernel=_kernel(given.get("kernel", Rbf.name), {**defaults, **given}),
         offset=_choice("offset", given.get("offset", machine.offsets[0]), OFFSETS),
-        multiclass=_choice("multiclass", given.get("multiclass", "ovo"), MULTICLASS),
-        solver=_choice("solver", given.get("solver", "auto"), OPTIMISERS),
+        multiclass=_choice("multiclass", given.get("multiclass", Options.multiclass), MULTICLASS),
+        solver=_choice("solver", given.get("solver", Options.solver), OPTIMISERS),
         class_weight=given.get("class_weight"),
-        **numbers,
-    )
+    ).updated(**numbers)
     _refuse_nonsense(machine, options)
     if options.class_weight is None:
         return options
@@ -74,7 +86,7 @@ def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:
 
 
 def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
-    if isinstance(name, str) and not _PLAIN_NAME.fullmatch(name.strip()):
+    if isinstance(name, str) and name not in KERNELS and not _PLAIN_NAME.fullmatch(name.strip()):
         return Formula(name)
     kind = KERNELS[_choice("kernel", name, KERNELS)]
     return kind(**{p.name: p.check(values[p.name]) for p in kind.parameters if p.name in values})

@@ -3,6 +3,8 @@
 import numpy as np
 
 from svmstudio.machines.formulation import Formulation
+from svmstudio.machines.options import Options
+from svmstudio.machines.solution import Solution
 from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
 
@@ -11,6 +13,11 @@ class OneClass(Formulation):
     """max −½αᵀKα with 0 ≤ α ≤ 1 and Σα = νn."""
 
     shift_invariant = False
+
+    @classmethod
+    def libsvm_unit(cls, solution: Solution, options: Options) -> float:
+        largest = float(np.abs(options.kernel.diagonal(solution.part.points)).max())
+        return options.nu * len(solution.part) * largest
 
     def _pose(self) -> Dual:
         size = len(self.part)

@@ -1,7 +1,7 @@
 """Everything that can be set about a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -26,27 +26,31 @@ PENALTY = Parameter(
     "C", "Penalty C",
     "The price of a point's loss. Small C buys a simple f; large C fits every point it can.",
     slider=(1e-3, 1e6), ends=("tolerant", "strict"), may_be_infinite=True,
+    search=(1e-2, 1e5), search_scaling=1, libsvm_flag="-c",
 )  # fmt: skip
 NU = Parameter(
     "nu", "Fraction ν",
     "At most this share of the points are margin errors, and at least this share support vectors.",
     slider=(0.005, 1), ends=("few errors", "many"), most=1, least=1e-12,
+    default=0.5, search=(10**-0.05, 10**-1.75), libsvm_flag="-n",
 )  # fmt: skip
 EPSILON_TUBE = Parameter(
     "epsilon", "Tube ε", "Errors smaller than this cost nothing.",
     slider=(0, 2), ends=("tight", "loose"), logarithmic=False, least=0,
+    default=0.1, libsvm_flag="-p",
 )  # fmt: skip
 TOLERANCE = Parameter(
-    "tol", "Tolerance", "SMO stops when the worst KKT violation is below this.", slider=(1e-9, 0.5)
-)
+    "tol", "Tolerance", "SMO stops when the worst KKT violation is below this.",
+    slider=(1e-9, 0.5), default=1e-3, libsvm_flag="-e",
+)  # fmt: skip
 WORKING_SET = Parameter(
     "working_set", "Working set",
     "How many multipliers decomposition solves for at once, and how many chunking adds.",
-    slider=(2, 100), logarithmic=False, whole=True, least=2, most=MOST_VARIABLES,
+    slider=(2, 100), logarithmic=False, whole=True, least=2, most=MOST_VARIABLES, default=10,
 )  # fmt: skip
 COMPONENTS = Parameter(
     "components", "Components", "How many principal components to find.",
-    slider=(1, 8), logarithmic=False, whole=True, least=1, most=6000,
+    slider=(1, 8), logarithmic=False, whole=True, least=1, most=6000, default=8,
 )  # fmt: skip
 WEIGHT = Parameter(
     "A class weight", "Weight", "Multiplies C for this class's points.",
@@ -56,16 +60,35 @@ WEIGHT = Parameter(
 
 @dataclass(frozen=True)
 class Options:
+    """Everything that can be set about a model. Each machine uses only its own parameters."""
+
     task: Task = Task.CLASSIFY
     model: str = "svc"
     kernel: Kernel = field(default_factory=Rbf)
-    C: float = 1.0
-    nu: float = 0.5
-    epsilon: float = 0.1
-    tol: float = 1e-3
+    C: float = PENALTY.default
+    nu: float = NU.default
+    epsilon: float = EPSILON_TUBE.default
+    tol: float = TOLERANCE.default
     class_weight: ClassWeight = None
     offset: str = "free"
     multiclass: str = "ovo"
     solver: str = "auto"
-    working_set: int = 10
-    components: int = 8
+    working_set: int = int(WORKING_SET.default)
+    components: int = int(COMPONENTS.default)
+    extra: Mapping[str, float] = field(default_factory=dict)
+    """The values of parameters that have no field above, so that a new machine needs none."""
+
+    def value(self, parameter: Parameter) -> Any:
+        """Return the value of any machine's parameter."""
+        if parameter.name in _FIELDS:
+            return getattr(self, parameter.name)
+        return self.extra.get(parameter.name, parameter.default)
+
+    def updated(self, **changes: Any) -> "Options":
+        """Return a copy with these fields, or these parameters, changed."""
+        own = {name: value for name, value in changes.items() if name in _FIELDS}
+        extra = {name: value for name, value in changes.items() if name not in _FIELDS}
+        return replace(self, **{"extra": {**self.extra, **extra}, **own})
+
+
+_FIELDS = frozenset(field.name for field in fields(Options))

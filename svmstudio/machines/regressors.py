@@ -4,11 +4,17 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.machines.formulation import Formulation
+from svmstudio.machines.options import Options
+from svmstudio.machines.solution import Solution
 from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
 
 
 class _Tube(Formulation):
+    @classmethod
+    def libsvm_unit(cls, solution: Solution, options: Options) -> float:
+        return float(np.ptp(solution.part.target))
+
     def _doubled(self, target: Floats, sums: tuple[tuple[int, float], ...]) -> Dual:
         size = len(self.part)
         self.owner = np.tile(np.arange(size), 2)

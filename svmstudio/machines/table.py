@@ -1,116 +1,164 @@
-"""The machines, declared once. Controls, flags and refusals all follow from this table."""
+"""The table of machines. Keywords, flags, controls, stored keys and exports all follow from it."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
 
-from svmstudio.errors import InputError
 from svmstudio.machines import losses
 from svmstudio.machines.classifiers import NuSvc, SquaredHinge, Svc
-from svmstudio.machines.data import Part
 from svmstudio.machines.fisher import solve_fisher
-from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.kpca import solve_kpca
+from svmstudio.machines.machine import Estimator, Machine, Metric
 from svmstudio.machines.networks import solve_network
 from svmstudio.machines.one_class import OneClass
-from svmstudio.machines.options import COMPONENTS, EPSILON_TUBE, NU, OFFSETS, PENALTY, Options, Task
+from svmstudio.machines.options import COMPONENTS, EPSILON_TUBE, NU, OFFSETS, PENALTY, Task
 from svmstudio.machines.regressors import NuSvr, Svr
-from svmstudio.machines.solution import Solution
 from svmstudio.parameters import Parameter
-from svmstudio.slices import Sliced
-from svmstudio.solvers.optimisers import OPTIMISERS
-
-MOST_DENSE_POINTS = 6000
-
-
-@dataclass(frozen=True)
-class Machine:
-    name: str
-    title: str
-    tasks: tuple[Task, ...]
-    parameters: tuple[Parameter, ...]
-    formulation: type[Formulation] | None = None
-    """For a machine that runs on SMO."""
-    direct: Callable[[Part, Options], Sliced[list[Solution]]] | None = None
-    """For one that is solved by linear algebra."""
-    loss: losses.Loss | None = None
-    offsets: tuple[str, ...] = ("free",)
-    """The default first."""
-    weighted: bool = False
-    hard_margin: bool = False
-    needs_positive_kernel: bool = False
-
-    def solvers(self, options: Options) -> list[str]:
-        """The optimisers that can solve it with this kernel and offset."""
-        if self.formulation is None:
-            return ["auto"]
-        one_equality = self.formulation.equalities == 1 and options.offset == "free"
-        return [
-            name
-            for name, optimiser in OPTIMISERS.items()
-            if (one_equality or name != "platt")
-            and (options.kernel.positive or not optimiser.uses_library)
-        ]
-
-    def sensible(self, options: Options) -> Options:
-        """The options with whatever makes no sense for this machine put back to its default."""
-        if options.offset not in self.offsets:
-            options = replace(options, offset=self.offsets[0])
-        if options.solver not in self.solvers(options):
-            options = replace(options, solver="auto")
-        if options.class_weight is not None and not (
-            self.weighted and options.task == Task.CLASSIFY
-        ):
-            options = replace(options, class_weight=None)
-        if math.isinf(options.C) and not self.hard_margin:
-            options = replace(options, C=PENALTY.slider[1])
-        return options
-
-    def check(self, options: Options, size: int) -> None:
-        if self.needs_positive_kernel and not options.kernel.positive:
-            raise InputError(
-                f"The model {self.name} has no minimum with an indefinite kernel, as this "
-                f"{options.kernel.name} kernel may be. Choose another kernel, or the model svc."
-            )
-        if self.direct and size > MOST_DENSE_POINTS:
-            raise TooManyPointsError(
-                f"The model {self.name} uses every point, and takes at most {MOST_DENSE_POINTS:,}; "
-                f"there are {size:,}. Use a random sample of them, or a support vector machine."
-            )
-
-
-class TooManyPointsError(InputError):
-    """A sample of the points would do."""
-
 
 _CLASSIFY, _REGRESS = (Task.CLASSIFY,), (Task.REGRESS,)
-MACHINES = {
-    machine.name: machine
-    for machine in (
-        Machine(
-            "svc", "Support vector classifier", _CLASSIFY, (PENALTY,), Svc,
-            loss=losses.HINGE, offsets=OFFSETS, weighted=True, hard_margin=True,
+_FREE, _NOT_FREE = ("free",), ("absorbed", "none")
+_TUBE = ("Tube", "tube")
+_WITH_SLACK = (
+    Metric.SUPPORT_VECTORS, Metric.MARGIN, Metric.TRAINING_ERROR, Metric.SLACK, Metric.OPTIMALITY,
+)  # fmt: skip
+_BETWEEN_EDGES = "lies midway between the two edges that the free support vectors mark out."
+_LIBLINEAR = {"fit_intercept": "False", "max_iter": "10_000_000", "random_state": "0"}
+
+
+def _same(*names: str) -> dict[str, str]:
+    """Return arguments that scikit-learn names as we do."""
+    return {name: f"{{{name}}}" for name in (*names, "tol")}
+
+
+_ROWS = (
+    Machine(
+        "svc", "Support vector classifier", "Separates the classes by the widest margin.",
+        _CLASSIFY, (PENALTY,), Svc,
+        loss=losses.HINGE, offsets=OFFSETS, weighted=True, hard_margin=True,
+        ignores_idle_points=True, has_path=True, metrics=_WITH_SLACK, loss_term="CΣξ",
+        libsvm=(0, "c_svc"),
+        estimators=(
+            Estimator("svm", "SVC", _same("C"), _FREE, votes_in_pairs=True),
+            Estimator(
+                "svm", "LinearSVC", {"loss": "'hinge'", **_same("C"), **_LIBLINEAR, "dual": "True"},
+                _NOT_FREE, takes_kernel=False,
+            ),
         ),
-        Machine("nu-svc", "ν-SVC", _CLASSIFY, (NU,), NuSvc, loss=losses.HINGE),
-        Machine(
-            "squared-hinge", "Squared hinge loss", _CLASSIFY, (PENALTY,), SquaredHinge,
-            loss=losses.SQUARED_HINGE, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,
+    ),
+    Machine(
+        "nu-svc", "ν-SVC", "The same classifier, set by the share of margin errors instead of C.",
+        _CLASSIFY, (NU,), NuSvc,
+        loss=losses.HINGE, offset_note=_BETWEEN_EDGES,
+        metrics=(Metric.SUPPORT_VECTORS, Metric.MARGIN, Metric.TRAINING_ERROR, Metric.NU_BOUNDS),
+        libsvm=(1, "nu_svc"),
+        estimators=(Estimator("svm", "NuSVC", _same("nu"), votes_in_pairs=True),),
+    ),
+    Machine(
+        "squared-hinge", "Squared hinge loss", "Charges for the square of each point's slack.",
+        _CLASSIFY, (PENALTY,), SquaredHinge,
+        loss=losses.SQUARED_HINGE, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,
+        boxed=False, ignores_idle_points=True, metrics=_WITH_SLACK, loss_term="CΣξ²",
+        no_estimator="With the squared hinge loss scikit-learn always penalises the offset.",
+        estimators=(
+            Estimator(
+                "svm", "LinearSVC", {"C": "{C}", "tol": "1e-8", **_LIBLINEAR, "dual": "False"},
+                _NOT_FREE, takes_kernel=False,
+            ),
         ),
-        Machine(
-            "logistic", "Logistic loss", _CLASSIFY, (PENALTY,),
-            direct=partial(solve_network, losses.LOGISTIC),
-            loss=losses.LOGISTIC, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,
+    ),
+    Machine(
+        "logistic", "Logistic loss", "Logistic regression with a kernel. Every point has a say.",
+        _CLASSIFY, (PENALTY,), direct=partial(solve_network, losses.LOGISTIC),
+        loss=losses.LOGISTIC, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,
+        loss_term="CΣV",
+        estimators=(
+            Estimator(
+                "linear_model", "LogisticRegression",
+                {
+                    "C": "{C}", "tol": "1e-8", "fit_intercept": "{intercept}",
+                    "solver": "'newton-cg'", "max_iter": "1000",
+                },
+                takes_kernel=False,
+            ),
         ),
-        Machine("svr", "ε-SVR", _REGRESS, (PENALTY, EPSILON_TUBE), Svr, offsets=OFFSETS),
-        Machine("nu-svr", "ν-SVR", _REGRESS, (PENALTY, NU), NuSvr),
-        Machine(
-            "rls", "Square loss (RLS)", _CLASSIFY + _REGRESS, (PENALTY,),
-            direct=partial(solve_network, losses.SQUARE),
-            loss=losses.SQUARE, offsets=OFFSETS[::-1], weighted=True,
+    ),
+    Machine(
+        "svr", "ε-SVR", "Fits the flattest curve that keeps the points within a tube.",
+        _REGRESS, (PENALTY, EPSILON_TUBE), Svr,
+        offsets=OFFSETS, ignores_idle_points=True, has_path=True,
+        metrics=_WITH_SLACK, margin_lines=_TUBE, loss_term="CΣξ",
+        libsvm=(3, "epsilon_svr"),
+        estimators=(
+            Estimator("svm", "SVR", _same("C", "epsilon"), _FREE),
+            Estimator(
+                "svm", "LinearSVR", {**_same("C", "epsilon"), **_LIBLINEAR, "dual": "True"},
+                _NOT_FREE, takes_kernel=False,
+            ),
         ),
-        Machine("fisher", "Kernel Fisher discriminant", _CLASSIFY, (PENALTY,), direct=solve_fisher),
-        Machine("one-class", "One-class SVM", (Task.NOVELTY,), (NU,), OneClass),
-        Machine("kpca", "Kernel PCA", (Task.FEATURES,), (COMPONENTS,), direct=solve_kpca),
-    )
-}  # fmt: skip
+    ),
+    Machine(
+        "nu-svr", "ν-SVR", "Finds the tube's width from the share of points allowed outside it.",
+        _REGRESS, (PENALTY, NU), NuSvr,
+        metrics=(
+            Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.TUBE, Metric.SLACK,
+            Metric.NU_BOUNDS,
+        ),
+        margin_lines=_TUBE, margin_errors="outside", offset_note=_BETWEEN_EDGES,
+        libsvm=(4, "nu_svr"), estimators=(Estimator("svm", "NuSVR", _same("C", "nu")),),
+    ),
+    Machine(
+        "rls", "Square loss (RLS)", "Regularised least squares, solved as one linear system.",
+        _CLASSIFY + _REGRESS, (PENALTY,), direct=partial(solve_network, losses.SQUARE),
+        loss=losses.SQUARE, offsets=OFFSETS[::-1], weighted=True, exact_leave_one_out=True,
+        loss_term="CΣV",
+        estimators=(
+            Estimator(
+                "kernel_ridge", "KernelRidge", {"alpha": "1 / {C}"}, ("none",),
+                regresses_labels=True,
+            ),
+            Estimator(
+                "linear_model", "Ridge", {"alpha": "1 / {C}", "fit_intercept": "{intercept}"},
+                takes_kernel=False, regresses_labels=True,
+            ),
+        ),
+    ),
+    Machine(
+        "fisher", "Kernel Fisher discriminant",
+        "Finds the direction that best parts the class means, given their scatter.",
+        _CLASSIFY, (PENALTY,), direct=solve_fisher,
+        metrics=(Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.FISHER_RATIO),
+        no_estimator="scikit-learn has no kernel Fisher discriminant.",
+        margin_lines=("Means", "class means"),
+        offset_note="puts the threshold midway between the two projected means.",
+    ),
+    Machine(
+        "one-class", "One-class SVM", "Finds the region where most of the points lie.",
+        (Task.NOVELTY,), (NU,), OneClass,
+        metrics=(Metric.SUPPORT_VECTORS, Metric.CLUSTERS, Metric.TRAINING_ERROR, Metric.NU_BOUNDS),
+        margin_errors="outliers",
+        libsvm=(2, "one_class"), estimators=(Estimator("svm", "OneClassSVM", _same("nu")),),
+    ),
+    Machine(
+        "kpca", "Kernel PCA", "Finds the directions of most variance in feature space.",
+        (Task.FEATURES,), (COMPONENTS,), direct=solve_kpca,
+        metrics=(Metric.COMPONENT, Metric.EIGENVALUE, Metric.VARIANCE, Metric.CUMULATIVE_VARIANCE),
+        margin_lines=("Contours", ""),
+        offset_note="centres the component on the mean of the points.",
+        estimators=(
+            Estimator(
+                "decomposition", "KernelPCA",
+                {"n_components": "{functions}", "eigen_solver": "'dense'"},
+                comment="Each component's sign is arbitrary, and may differ from SVM Studio's.",
+            ),
+        ),
+    ),
+)  # fmt: skip
+MACHINES = {machine.name: machine for machine in _ROWS}
+
+
+def default_machine(task: Task) -> Machine:
+    """Return the first machine in the table for that task."""
+    return next(machine for machine in MACHINES.values() if task in machine.tasks)
+
+
+def machine_parameters() -> list[Parameter]:
+    """Return the parameters of all the machines, each once."""
+    return list({p.name: p for machine in MACHINES.values() for p in machine.parameters}.values())

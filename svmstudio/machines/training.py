@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from svmstudio.errors import InputError
-from svmstudio.machines.classifiers import NuSvc, largest_nu
 from svmstudio.machines.data import Data, Part, Sides, divide
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
@@ -25,8 +24,8 @@ def prepare(data: Data, options: Options, only: Sides | None = None) -> list[Par
     machine = MACHINES[options.model]
     machine.check(options, len(data))
     parts = [part for part in divide(data, options) if only in (None, part.sides)]
-    if machine.formulation is NuSvc:  # let the tightest pair be the one to refuse
-        NuSvc(min(parts, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
+    if machine.formulation is not None:
+        machine.formulation.check_parts(parts, options)
     return parts
 
 

@@ -11,7 +11,9 @@ from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.engine.frame import Frame
 from svmstudio.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.library.bayes import has_bayes
-from svmstudio.machines.options import Task
+from svmstudio.machines.options import COMPONENTS, PENALTY, Task
+from svmstudio.machines.table import default_machine
+from svmstudio.parameters import Parameter
 from svmstudio.render import marks, palettes
 from svmstudio.render.geometry import slack_shapes, weight_shapes
 from svmstudio.render.shapes import (
@@ -209,22 +211,19 @@ def pinned_stroke(theme: Theme) -> Stroke:
 def model_name(scene: Scene, notation: str, brief: bool = False) -> str:
     """Such as "RBF, σ = 1, C = 5"."""
     options, kernel = scene.options, scene.options.kernel
-    settings = [
-        f"{p.title.split()[-1]} = {number(getattr(kernel, p.name))}" for p in kernel.parameters
-    ]
+    settings = [f"{p.symbol} = {number(kernel.values[p.name])}" for p in kernel.parameters]
     if isinstance(kernel, Rbf):
         written = NOTATIONS[notation]
         settings = [f"{written.symbol} = {number(written.value(kernel.gamma))}"]
     if brief:
         return ", ".join([kernel.title, *settings[:1]])
-    own = [
-        f"{p.title.split()[-1]} = {number(getattr(options, p.name))}"
-        for p in scene.machine.parameters
-        if p.name != "components"
-    ]
-    return ", ".join(
-        [*[scene.machine.title] * (options.model != "svc"), kernel.title, *settings, *own]
-    )
+    own = [f"{p.symbol} = {number(options.value(p))}" for p in _shown_parameters(scene)]
+    machine = [] if scene.machine is default_machine(Task.CLASSIFY) else [scene.machine.title]
+    return ", ".join([*machine, kernel.title, *settings, *own])
+
+
+def _shown_parameters(scene: Scene) -> list[Parameter]:
+    return [parameter for parameter in scene.machine.parameters if parameter is not COMPONENTS]
 
 
 def _comparable(drawn: View, wanted: View) -> bool:
@@ -252,7 +251,7 @@ def _working_set(places: Floats, step: StepDetail, theme: Theme, size: float) ->
 
 
 def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
-    task, show, model = scene.task, scene.show, scene.options.model
+    task, show, machine = scene.task, scene.show, scene.machine
     sparse, whole = scene.on_smo, not scene.one_function
     keys: list[Key] = []
     name_classes = name_classes or any(len(name) > 1 for name in scene.classes)
@@ -269,12 +268,12 @@ def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
             (Stroke(theme.colour(5), 2), "negative"),
         ]
     if show.margins and not whole and (task == Task.CLASSIFY or (task == Task.REGRESS and sparse)):
-        name = "class means" if model == "fisher" else "margins" if sparse else "f = ±1"
-        keys.append((Stroke(theme.muted, 1.5, (4, 3)), "tube" if task == Task.REGRESS else name))
+        name = machine.margin_lines[1] or ("margins" if sparse else "f = ±1")
+        keys.append((Stroke(theme.muted, 1.5, (4, 3)), name))
     if show.support and sparse:
         keys.append((marks.free_ring(theme, 13), "support vector"))
-        if model != "squared-hinge" and not (model == "svc" and np.inf == scene.options.C):
-            limit = "at the limit" if model in ("nu-svc", "one-class") else "at α = C"
+        if machine.boxed and np.isfinite(scene.options.C):
+            limit = "at α = C" if PENALTY in machine.parameters else "at the limit"
             keys.append((marks.bounded_ring(theme, 13), limit))
     if task != Task.REGRESS:
         keys.append((marks.error_cross(theme, 9), "outlier" if task == Task.NOVELTY else "error"))

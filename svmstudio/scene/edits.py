@@ -14,7 +14,7 @@ from svmstudio.kernels.rbf import Rbf, gamma_of
 from svmstudio.machines.data import Sides
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
-from svmstudio.machines.table import MACHINES
+from svmstudio.machines.table import MACHINES, default_machine
 from svmstudio.scene.scene import MOST_CLASSES, Scene
 from svmstudio.scene.view import View
 
@@ -129,7 +129,7 @@ def rename_class(scene: Scene, label: int, name: str) -> Scene:
 
 
 def set_options(scene: Scene, **changes: Any) -> Scene:
-    chosen = replace(scene.chosen, **changes)
+    chosen = scene.chosen.updated(**changes)
     return scene if chosen == scene.chosen else replace(scene, chosen=chosen)
 
 
@@ -164,8 +164,7 @@ def set_model(scene: Scene, name: str) -> Scene:
 def set_task(scene: Scene, task: Task) -> Scene:
     if task == scene.task:
         return scene
-    first = next(machine.name for machine in MACHINES.values() if task in machine.tasks)
-    changed = set_options(set_model(scene, first), task=task)
+    changed = set_options(set_model(scene, default_machine(task).name), task=task)
     if task == Task.NOVELTY and scene.chosen.nu == Options.nu:
         return set_options(changed, nu=_NOVELTY_NU)
     if scene.task == Task.NOVELTY and scene.chosen.nu == _NOVELTY_NU:

@@ -80,7 +80,9 @@ def suited(scene: Scene) -> Scene:
     spread = float(np.sqrt(data.points.var(axis=0).mean())) or 1.0
     sigma = rounded(spread * (0.35 if scene.task == Task.REGRESS else 0.8), 1)
     rbf, kernel = Rbf(gamma_of(min(max(sigma, 1e-100), 1e100))), scene.chosen.kernel
-    scene = edits.set_kernel(edits.set_kernel(scene, rbf), rbf if kernel.name == "rbf" else kernel)
+    scene = edits.set_kernel(
+        edits.set_kernel(scene, rbf), rbf if isinstance(kernel, Rbf) else kernel
+    )
     if data.values is not None:
         size = float(data.values.std()) or 1.0
         chosen = replace(scene.chosen, C=rounded(3 * size, 1), epsilon=rounded(0.3 * size, 1))

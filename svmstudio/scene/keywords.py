@@ -1,7 +1,6 @@
 """Applies the public interface's options to a scene. What is not given keeps the scene's value."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 from svmstudio.kernels import KERNELS
@@ -20,10 +19,11 @@ def with_keywords(
     given = {name: value for name, value in keywords.items() if value is not None}
     given = {"model": scene.chosen.model, "kernel": scene.chosen.kernel.keyword} | given
     named = isinstance(given["kernel"], str) and given["kernel"] in KERNELS
-    kernel_settings = asdict(edits.kernel_named(scene, given["kernel"])) if named else {}
+    kernel_settings = edits.kernel_named(scene, given["kernel"]).values if named else {}
     options = options_from(given, scene.task, classes or scene.classes, kernel_settings)
     scene = edits.set_model(edits.set_kernel(scene, options.kernel), options.model)
     # A number that this machine does not use was not read, so it must not replace the scene's.
-    numbers = [p.name for p in (*scene.machine.parameters, TOLERANCE, WORKING_SET)]
-    changes = {name: getattr(options, name) for name in (*_CHOICES, *numbers) if name in given}
+    numbers = (*scene.machine.parameters, TOLERANCE, WORKING_SET)
+    changes = {p.name: options.value(p) for p in numbers if p.name in given}
+    changes |= {name: getattr(options, name) for name in _CHOICES if name in given}
     return edits.set_options(scene, **changes)

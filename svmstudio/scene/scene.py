@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.kernels import Formula, Kernel
+from svmstudio.kernels import Formula, Kernel, Linear
 from svmstudio.machines.data import Data, Sides, all_sides
-from svmstudio.machines.options import Options, Task
+from svmstudio.machines.machine import Machine
+from svmstudio.machines.options import EPSILON_TUBE, Options, Task
 from svmstudio.machines.scaling import Scaling
-from svmstudio.machines.table import MACHINES, Machine
+from svmstudio.machines.table import MACHINES, default_machine
 from svmstudio.parameters import Parameter
 from svmstudio.scene.view import View
 
@@ -208,7 +209,8 @@ class Scene:
     def guessing(self) -> bool:
         """Whether there is a guess, and the machine is one that a line can compete with."""
         options = self.options
-        plain = (options.model, options.kernel.name, options.offset) == ("svc", "linear", "free")
+        linear = isinstance(options.kernel, Linear) and options.offset == "free"
+        plain = linear and self.machine is default_machine(Task.CLASSIFY)
         return self.guess is not None and plain and len(self.present) == 2
 
     @property
@@ -228,6 +230,11 @@ class Scene:
     @property
     def on_smo(self) -> bool:
         return self.machine.formulation is not None
+
+    @property
+    def has_tube(self) -> bool:
+        """Whether the machine has a tube whose width the user sets."""
+        return EPSILON_TUBE in self.machine.parameters
 
     @property
     def has_steps(self) -> bool:

@@ -13,7 +13,7 @@ from functools import partial
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
-from svmstudio.kernels import Kernel, Rbf
+from svmstudio.kernels import Kernel
 from svmstudio.slices import Sliced
 
 _SMALL = 150
@@ -116,7 +116,7 @@ def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
         if not left.any():
             return Factored(factor)
     matrix = kernel.matrix(points, points)
-    if isinstance(getattr(kernel, "inner", kernel), Rbf):
+    if kernel.width:
         matrix[matrix < 1e-30] = 0  # Their products would be denormal, which is many times slower.
     return Full(matrix)
 

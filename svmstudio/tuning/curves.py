@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmstudio.analysis.metrics import compute_metrics
+from svmstudio.analysis.report import report_on
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
+from svmstudio.machines.scores import error_of
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.optimisers import SECOND_ORDER
 from svmstudio.tuning.knobs import Knob, kernel_knob, penalty_knob
-from svmstudio.tuning.splits import Study, error_of, folds_of, losses
+from svmstudio.tuning.splits import Study, folds_of, losses
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
 _VALUES = 29
@@ -70,14 +73,13 @@ def curves(study: Study, options: Options, of_kernel: bool) -> Generator[Curves 
         except InputError:
             rows.append([np.nan] * 6)
         else:
-            norm = fitted.solutions[0].norm_squared
-            has_margin = len(fitted.solutions) == 1 and setting.kernel.positive and norm > 0
+            metrics = compute_metrics(report_on(fitted))
             rows.append([
-                float(error_of(losses(fitted, fitted.training_decisions(), whole).mean(), whole)),
+                metrics.training_error,
                 float(error_of(np.concatenate(found).mean(), whole)),
                 float(error_of(np.array([fold.mean() for fold in found]), whole).std()),
-                float(np.count_nonzero(fitted.alpha)),
-                2 / norm**0.5 if has_margin else np.nan,
+                metrics.n_support,
+                np.nan if metrics.margin in (None, np.inf) else metrics.margin,
                 steps,
             ])  # fmt: skip
         yield Curves(knob, np.array(rows))

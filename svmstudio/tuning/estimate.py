@@ -10,12 +10,14 @@ from svmstudio.analysis.report import idle_points_are_irrelevant
 from svmstudio.arrays import Floats
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
+from svmstudio.machines.scores import error_of
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
+from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import MAX_POINTS_IN_THREAD, train
 from svmstudio.processes import in_process
 from svmstudio.slices import aside
-from svmstudio.tuning.splits import Study, error_of, folds_of, losses
+from svmstudio.tuning.splits import Study, folds_of, losses
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,9 @@ def estimate(study: Study, options: Options) -> Generator[Estimate | None, None,
 def _one_solve_suffices(fitted: Fitted) -> bool:
     options, first = fitted.options, fitted.solutions[0]
     fixed_weights = options.class_weight != "balanced" and first.part.weights.all()
-    return bool(options.model == "rls" and len(fitted.solutions) == 1 and fixed_weights)
+    return bool(
+        MACHINES[options.model].exact_leave_one_out and len(fitted.solutions) == 1 and fixed_weights
+    )
 
 
 def _left_out_values(solution: Solution, options: Options) -> Floats:

@@ -7,10 +7,13 @@ import numpy as np
 
 from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import Floats
-from svmstudio.kernels import Polynomial, Rbf, Sigmoid
-from svmstudio.kernels.rbf import NOTATIONS, Notation
+from svmstudio.errors import InputError
+from svmstudio.kernels import Rbf
+from svmstudio.kernels.rbf import NOTATIONS, SIGMA, Notation
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
+from svmstudio.machines.table import MACHINES
+from svmstudio.parameters import Parameter
 from svmstudio.scene.scene import Show
 from svmstudio.wording import rounded
 
@@ -19,40 +22,53 @@ _MOST_DECADES = 95
 
 @dataclass(frozen=True)
 class Knob:
-    name: str
-    symbol: str
+    """The values of one parameter that a search tries, from the simplest model onwards."""
+
+    parameter: Parameter
+    of_kernel: bool
     values: tuple[float, ...]
-    logarithmic: bool = True
     notation: Notation = NOTATIONS[Show.notation]
-    """Of the RBF width."""
+    """How the RBF width is written, if that is the parameter."""
+
+    @property
+    def name(self) -> str:
+        return self.parameter.name
+
+    @property
+    def logarithmic(self) -> bool:
+        return self.parameter.logarithmic
+
+    @property
+    def symbol(self) -> str:
+        if self.parameter is SIGMA:
+            return self.notation.symbol
+        return self.parameter.title.lower() if self.parameter.whole else self.parameter.symbol
 
     def written(self, name: str) -> "Knob":
-        """The same settings, with the RBF width in that notation."""
-        if self.name != "sigma":
+        """Return the same settings, with the RBF width in that notation."""
+        if self.parameter is not SIGMA:
             return self
         notation = NOTATIONS[name]
         values = tuple(notation.value(self.notation.gamma(value)) for value in self.values)
-        return replace(self, symbol=notation.symbol, values=values, notation=notation)
+        return replace(self, values=values, notation=notation)
 
     def read(self, options: Options) -> float:
-        if self.name == "sigma":
-            kernel = options.kernel
+        kernel = options.kernel
+        if self.parameter is SIGMA:
             return self.notation.value(kernel.gamma) if isinstance(kernel, Rbf) else math.nan
-        return float(
-            getattr(options if self.name in ("C", "nu") else options.kernel, self.name, math.nan)
-        )
+        if self.of_kernel:
+            return float(kernel.values.get(self.name, math.nan))
+        return float(options.value(self.parameter))
 
     def turned(self, options: Options, value: float) -> Options:
-        if self.name in ("C", "nu"):
-            return (
-                replace(options, C=value)
-                if self.name == "C"
-                else replace(options, nu=min(value, 1))
-            )
-        if self.name == "sigma":
+        if self.parameter is SIGMA:
             return replace(options, kernel=Rbf(self.notation.gamma(value)))
-        change = {self.name: round(value) if self.name == "degree" else value}
-        return replace(options, kernel=replace(options.kernel, **change))
+        change = {
+            self.name: round(value) if self.parameter.whole else min(value, self.parameter.most)
+        }
+        if self.of_kernel:
+            return replace(options, kernel=options.kernel.updated(**change))
+        return options.updated(**change)
 
     def place(self, value: Floats | float) -> Floats:
         """Along a chart's axis."""
@@ -61,11 +77,20 @@ class Knob:
     def value_at(self, place: float) -> float:
         ends = self.place(np.array(self.values))
         place = min(max(place, ends.min()), ends.max())
-        return rounded(10**place) if self.logarithmic else round(place)
+        if self.logarithmic:
+            return rounded(10**place)
+        return round(place) if self.parameter.whole else rounded(place, 3)
 
 
-def _powers(first: float, last: float, count: int) -> tuple[float, ...]:
-    return tuple(rounded(value) for value in np.logspace(first, last, count))
+def _values(parameter: Parameter, decades: float, count: int) -> tuple[float, ...]:
+    """Return the values to search, for data whose spread is 10 to the power of `decades`."""
+    first, last = parameter.search or parameter.slider
+    if parameter.whole:
+        return tuple(dict.fromkeys(np.linspace(first, last, count).round().astype(int).tolist()))
+    if not parameter.logarithmic:
+        return tuple(rounded(value, 3) for value in np.linspace(first, last, count))
+    ends = np.log10([first, last]).round(12) + parameter.search_scaling * decades
+    return tuple(rounded(value) for value in np.logspace(ends[0], ends[1], count))
 
 
 def mean_distance(points: Floats) -> float:
@@ -85,19 +110,24 @@ def _decades(table: Floats) -> float:
 
 
 def penalty_knob(data: Data, options: Options, count: int = 15) -> Knob:
-    if options.model == "nu-svc":
-        return Knob("nu", "ν", _powers(-0.05, -1.75, count))
-    shift = 0 if data.values is None else round(_decades(data.values)) - 1
-    return Knob("C", "C", _powers(shift - 2, shift + 5, count))
+    """Return the machine's axis. In regression it follows the spread of the values."""
+    machine = MACHINES[options.model]
+    if not machine.parameters:
+        raise InputError(f"The model {machine.name} has no parameter to tune.")
+    decades = 0 if data.values is None else round(_decades(data.values)) - 1
+    return Knob(machine.parameters[0], False, _values(machine.parameters[0], decades, count))
 
 
 def kernel_knob(data: Data, options: Options, count: int = 15) -> Knob | None:
-    """σ and γ are in half decades about the data's spread, so the map holds still under edits."""
-    spread = round(2 * _decades(data.points)) / 2
-    if isinstance(options.kernel, Rbf):
-        return Knob("sigma", "σ", _powers(spread + 1, spread - 1.33, count))
-    if isinstance(options.kernel, Polynomial):
-        return Knob("degree", "degree p", tuple(range(1, 9)), False)
-    if isinstance(options.kernel, Sigmoid):
-        return Knob("gamma", "β₀", _powers(-2 * spread - 2.5, -2 * spread + 1, count))
-    return None
+    """Return the kernel's axis. It moves in half decades, so the map holds still under edits."""
+    parameter, decades = options.kernel.searched, round(2 * _decades(data.points)) / 2
+    return Knob(parameter, True, _values(parameter, decades, count)) if parameter else None
+
+
+def without_searched(options: Options, machine: bool, kernel: bool) -> Options:
+    """Return options that are equal for all values of the parameters that are searched."""
+    if machine:
+        options = options.updated(**{p.name: 1 for p in MACHINES[options.model].parameters[:1]})
+    if kernel and (first := options.kernel.parameters[:1]):
+        options = replace(options, kernel=options.kernel.updated(**{first[0].name: 1}))
+    return options

@@ -10,11 +10,12 @@ from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
+from svmstudio.machines.scores import error_of
 from svmstudio.machines.training import prepare
 from svmstudio.slices import Sliced
 from svmstudio.tuning.knobs import Knob, kernel_knob, penalty_knob
 from svmstudio.tuning.pool import in_parallel
-from svmstudio.tuning.splits import Study, error_of, folds_of
+from svmstudio.tuning.splits import Study, folds_of
 from svmstudio.tuning.sweep import sweep
 
 

@@ -9,6 +9,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.scores import point_losses
 from svmstudio.scene.scene import Validation
 from svmstudio.wording import count, percent
 
@@ -85,14 +86,4 @@ def folds_of(data: Data, validation: Validation) -> list[Ints]:
 
 
 def losses(fitted: Fitted, decisions: Floats, data: Data) -> Floats:
-    """For each point: 1 for a wrong class, or the squared error."""
-    predictions = fitted.predictions(decisions)
-    return np.asarray(
-        (predictions != data.labels) if data.values is None else (predictions - data.values) ** 2,
-        np.float64,
-    )
-
-
-def error_of(mean_loss: Floats | float, data: Data) -> Floats:
-    """The share of errors, or the root mean squared error."""
-    return np.asarray(mean_loss if data.values is None else np.sqrt(mean_loss), np.float64)
+    return point_losses(fitted.predictions(decisions), data)

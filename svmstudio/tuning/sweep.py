@@ -10,6 +10,7 @@ from svmstudio.machines.classifiers import Svc
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted, winners
 from svmstudio.machines.options import Options
+from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.ladder import MOST_VARIABLES, climb_ladder
@@ -21,7 +22,7 @@ def sweep(training: Data, test: Data, options: Options, knob: Knob) -> Sliced[Fl
     """The summed loss on the test part; NaN where a setting has no solution."""
     totals = np.full(len(knob.values), np.nan)
     if (
-        options.model == "svc"
+        MACHINES[options.model].formulation is Svc
         and knob.name == "C"
         and options.kernel.positive
         and len(training) <= MOST_VARIABLES

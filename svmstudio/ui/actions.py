@@ -72,8 +72,10 @@ def _file(window: "Window") -> Menu:
         return [*(opener(text, path, False) for text, path in saves), Action("Older work…", browse)]
 
     def encodings() -> Entries:
-        names = ENCODINGS if studio.desk.opened else {}
-        return [Action(describe_encoding(name), partial(reopen, studio, name)) for name in names]
+        names = ENCODINGS if (tried := studio.desk.last_tried) else {}
+        return [
+            Action(describe_encoding(name), partial(reopen, studio, tried, name)) for name in names
+        ]
 
     return Menu("&File", [
         Action("&Open…", partial(files.ask_to_open, studio, window), (Key.Open,)),
@@ -81,8 +83,8 @@ def _file(window: "Window") -> Menu:
         Menu("Earlier &work", earlier),
         Menu("Reopen with encodin&g", encodings),
         None,
-        Action("&Save", partial(files.save_scene, studio, window), (Key.Save,)),
-        Action("Save &as…", partial(files.save_scene, studio, window, True), ("Ctrl+Shift+S",)),
+        Action("&Save", partial(files.save_current, studio, window), (Key.Save,)),
+        Action("Save &as…", partial(files.save_current, studio, window, True), ("Ctrl+Shift+S",)),
         Action("&Notes", notes),
         None,
         Action("&Export a picture or animation…", partial(_export, window, "picture"), ("Ctrl+E",)),

@@ -109,7 +109,8 @@ class Autosaver(QObject):
                 self._steps[studio.history] = _Track("step", path, studio.scene)
             self._follow(self._steps[studio.history], studio.scene)
         if draft is not self._draft:
-            if draft.lineage is not self._draft.lineage:
+            shorter = len(draft.steps) < len(self._draft.steps)
+            if shorter or draft.lineage is not self._draft.lineage:  # The last file stays behind.
                 self._draft_path = self.store.new_path("lesson")
             self._draft = draft
             if draft.steps:
@@ -168,13 +169,25 @@ class Autosaver(QObject):
             unsaved.error = errors.get(path)
             if unsaved.error is None and self._unsaved.get(path) is unsaved:
                 del self._unsaved[path]
+        self._unsaved = {
+            path: one for path, one in self._unsaved.items() if not self._outgrown(one)
+        }
         if self._worth_trying() and not self._timer.isActive():
             self._timer.start(_RETRY_MILLISECONDS if errors else _DELAY_MILLISECONDS)
         warning = self._warning(
-            [one.error for one in (*self._batch.values(), *self._unsaved.values())]
+            [
+                one.error
+                for path, one in (*self._batch.items(), *self._unsaved.items())
+                if path in self._unsaved
+            ]
         )
         if warning != self._studio.desk.autosave_warning:
             self._studio.arrange(autosave_warning=warning)
+
+    def _outgrown(self, unsaved: _Unsaved) -> bool:
+        """Tell whether it is a draft that was too large to save, and has since been shortened."""
+        earlier = unsaved.work is not self._draft and unsaved.work.lineage is self._draft.lineage
+        return earlier and isinstance(unsaved.error, UnsavableError)
 
     def _warning(self, errors: list[InputError | None]) -> str:
         error = next(filter(None, errors), None)

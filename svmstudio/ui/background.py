@@ -27,7 +27,7 @@ class Answer:
 class Background(QObject):
     answered = Signal()
     _arrived = Signal(object)
-    _started = Signal()
+    _jobs_changed = Signal()
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class Background(QObject):
         self._held, self._since = False, 0.0
         self._review = QTimer(self, singleShot=True, interval=400)
         self._review.timeout.connect(self._cancel_unwanted)
-        self._started.connect(self.answered, Qt.ConnectionType.QueuedConnection)
+        self._jobs_changed.connect(self.answered, Qt.ConnectionType.QueuedConnection)
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     def ask(self, job: Job) -> Answer:
@@ -118,6 +118,7 @@ class Background(QObject):
         """Cancel it, so that the next request starts afresh."""
         self._worker.post(partial(self._jobs.cancel, kind))
         self._asked.pop(kind, None)
+        self._jobs_changed.emit()  # The progress bar must learn that it has gone.
 
     def disown(self) -> None:
         """The scene is of another kind now, so no earlier answer may stand in for a new one."""
@@ -144,7 +145,7 @@ class Background(QObject):
         self._asked[job.kind] = job
         self._worker.post(partial(self._jobs.submit, job))
         if job.title:
-            self._started.emit()
+            self._jobs_changed.emit()
 
     def _cancel_unwanted(self) -> None:
         for kind in self._asked.keys() - self._wanted - self._callbacks.keys():

@@ -7,11 +7,11 @@ import numpy as np
 
 from svmstudio.analysis.report import support_vectors_suffice
 from svmstudio.engine.player import Player
-from svmstudio.kernels import KERNELS, Formula
+from svmstudio.kernels import Formula, featured_kernels
 from svmstudio.library.bundled import BUNDLED
 from svmstudio.library.samples import SAMPLES, with_sample
+from svmstudio.machines.machine import MOST_DENSE_POINTS, TooManyPointsError
 from svmstudio.machines.options import Task
-from svmstudio.machines.table import MOST_DENSE_POINTS, TooManyPointsError
 from svmstudio.scene import edits, priors
 from svmstudio.scene.importing import suited
 from svmstudio.scene.scene import Scene
@@ -50,7 +50,7 @@ def set_kernel(studio: Studio, name: str) -> None:
 
 
 def next_kernel(studio: Studio) -> None:
-    names, now = list(KERNELS), studio.scene.options.kernel.name
+    names, now = featured_kernels(), studio.scene.options.kernel.name
     set_kernel(studio, names[(names.index(now) + 1) % len(names)] if now in names else names[0])
 
 

@@ -110,11 +110,13 @@ class Desk:
     cursor: tuple[float, float] | None = None
     """Where the keyboard would put a point."""
     recent: tuple[Path, ...] = ()
-    saved_as: tuple[Path, object] | None = None
-    """The scene's file, and the lineage of the points that are in it."""
+    saved_as: Mapping[object, Path] = field(default_factory=dict)
+    """The file of each scene or lesson that has one, by its lineage."""
     saved_work: tuple[Scene | Lesson, ...] = ()
     """What was lately saved to files of the user's own."""
     opened: OpenedFile | None = None
+    last_tried: OpenedFile | None = None
+    """The file that was last asked for, which may have been refused because of its encoding."""
     file_message: str = ""
     """Shown above the plot until it is dismissed."""
     autosave_warning: str = ""
@@ -148,6 +150,14 @@ class Desk:
 
 def with_recent(recent: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
     return tuple(dict.fromkeys((path.absolute(), *recent)))[:_MOST_RECENT]
+
+
+def with_saved_as(
+    saved_as: Mapping[object, Path], work: Scene | Lesson, path: Path
+) -> dict[object, Path]:
+    """Record that the file now belongs to this work, and to no other."""
+    others = {lineage: known for lineage, known in saved_as.items() if known != path}
+    return others | {work.lineage: path}
 
 
 def opened_scene(name: str, scene: Scene) -> str:

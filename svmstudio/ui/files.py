@@ -14,7 +14,7 @@ from svmstudio.documents.writing import save_document
 from svmstudio.errors import InputError
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.chores import run_call
-from svmstudio.ui.desk import with_recent
+from svmstudio.ui.desk import with_recent, with_saved_as
 from svmstudio.ui.opening import open_path, open_tests
 from svmstudio.ui.question import ask_question
 from svmstudio.ui.studio import Studio
@@ -54,7 +54,7 @@ def ask_to_save(
     title: str,
     suffix: str,
     save: Callable[[Path], None],
-    name: str = "",
+    name: str | Path = "",
     role: FileRole = FileRole.EXPORT,
 ) -> None:
     """Ask for a file's name, and refuse one that this window is using for something else."""
@@ -71,24 +71,35 @@ def ask_to_save(
     dialog.setFileMode(QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
-    stem = re.sub(r"\W+", "-", (name or studio.scene.title).lower()).strip("-")[:60]
-    dialog.selectFile(f"{stem or 'points'}.{suffix}")
+    if isinstance(name, Path):
+        dialog.selectFile(str(name))
+    else:
+        stem = re.sub(r"\W+", "-", (name or studio.scene.title).lower()).strip("-")[:60]
+        dialog.selectFile(f"{stem or 'points'}.{suffix}")
     dialog.open()
 
 
-def save_scene(studio: Studio, parent: QWidget, ask: bool = False) -> None:
-    """Save the scene. It asks for a name unless these same points came from a scene file."""
-    scene, saved = studio.scene, studio.desk.saved_as
-    if saved and saved[1] is scene.lineage and not ask:
-        _save(studio, parent, scene, saved[0])
+def save_current(studio: Studio, parent: QWidget, ask: bool = False) -> None:
+    """Save the lesson while it is being written, and otherwise the scene.
+
+    It asks for a name unless the same work came from a file, or was saved to one.
+    """
+    writing = studio.desk.writing is not None and studio.desk.draft.steps
+    work = studio.desk.draft if writing else studio.scene
+    path = studio.desk.saved_as.get(work.lineage)
+    if path and not ask:
+        _save(studio, parent, work, path)
     else:
-        save_as(studio, parent, scene)
+        save_as(studio, parent, work)
 
 
-def save_as(studio: Studio, parent: QWidget, work: Scene | Lesson) -> None:
+def save_as(
+    studio: Studio, parent: QWidget, work: Scene | Lesson, then: Callable[[], object] = lambda: None
+) -> None:
     title = "Save the scene" if isinstance(work, Scene) else "Save the lesson"
-    save = partial(_save, studio, parent, work)
-    ask_to_save(studio, parent, title, "json", save, work.title, _role_of(work))
+    save = partial(_save, studio, parent, work, then=then)
+    name = studio.desk.saved_as.get(work.lineage) or work.title
+    ask_to_save(studio, parent, title, "json", save, name, _role_of(work))
 
 
 def _role_of(work: Scene | Lesson) -> FileRole:
@@ -96,25 +107,33 @@ def _role_of(work: Scene | Lesson) -> FileRole:
 
 
 def _save(
-    studio: Studio, parent: QWidget, work: Scene | Lesson, path: Path, overwrite: bool = False
+    studio: Studio,
+    parent: QWidget,
+    work: Scene | Lesson,
+    path: Path,
+    overwrite: bool = False,
+    then: Callable[[], object] = lambda: None,
 ) -> None:
-    def write() -> bool:
-        if not overwrite and studio.files.changed_on_disk(path):
-            return False
-        studio.files.remember(path, _role_of(work), save_document(path, work))
-        return True
+    def write() -> str:
+        doubt = "" if overwrite else studio.files.reason_to_ask(path)
+        if not doubt:
+            studio.files.remember(path, _role_of(work), save_document(path, work))
+        return doubt
 
-    def report(written: bool) -> None:
-        if written:
+    def report(doubt: str) -> None:
+        if not doubt:
             _report_saved(studio, work, path)
+            then()
             return
         ask_question(
             parent,
-            f"{path.name} has changed on disk since you opened or saved it.",
-            "If you replace it, those changes are lost.",
+            doubt,
+            "If you replace the file, what it holds now is lost.",
             {
-                "Save a copy…": partial(save_as, studio, parent, work),
-                "Replace the file": partial(_save, studio, parent, work, path, overwrite=True),
+                "Save a copy…": partial(save_as, studio, parent, work, then),
+                "Replace the file": partial(
+                    _save, studio, parent, work, path, overwrite=True, then=then
+                ),
             },
         )
 
@@ -125,10 +144,10 @@ def _report_saved(studio: Studio, work: Scene | Lesson, path: Path) -> None:
     desk = studio.desk
     studio.arrange(
         recent=with_recent(desk.recent, path),
+        saved_as=with_saved_as(desk.saved_as, work, path),
         saved_work=(work, *desk.saved_work)[:_MAX_SAVES_REMEMBERED],
     )
     if isinstance(work, Scene):
-        studio.arrange(saved_as=(path, work.lineage))
         studio.tell(f"Saved {path.name}.")
     else:
         studio.tell(f"Saved {path.name}. Students open it with File ▸ Open, and need nothing else.")

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.errors import InputError
+from svmstudio.kernels import Linear
 from svmstudio.machines.options import Task
+from svmstudio.machines.table import default_machine
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.desk import Tool
@@ -34,9 +36,11 @@ def _with_line(scene: Scene) -> Scene:
         raise InputError(
             "A line can compete only between two classes. Choose a sample that has two."
         )
-    scene = edits.set_model(edits.set_task(scene, Task.CLASSIFY), "svc")
+    scene = edits.set_model(
+        edits.set_task(scene, Task.CLASSIFY), default_machine(Task.CLASSIFY).name
+    )
     scene = edits.set_options(
-        edits.set_kernel(scene, edits.kernel_named(scene, "linear")), offset="free"
+        edits.set_kernel(scene, edits.kernel_named(scene, Linear.name)), offset="free"
     )
     (x, y), reach = scene.view.centre.tolist(), float(np.abs(scene.view.size[1])) / 3
     return edits.set_shown(replace(scene, guess=((x, y - reach), (x, y + reach))), "answer", False)

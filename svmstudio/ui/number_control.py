@@ -156,7 +156,7 @@ class NumberControl(QWidget):
         parameter, value = self._parameter(), self._read()
         if parameter != self._described:
             self._described = parameter
-            self._title.setText(parameter.title.split()[-1] if self._compact else parameter.title)
+            self._title.setText(parameter.symbol if self._compact else parameter.title)
             describe(self._slider, parameter.title, parameter.help)
             describe(self._entry, f"{parameter.title}, typed", parameter.help)
             self._title.setToolTip(self._slider.toolTip())

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from svmstudio.documents.container import is_document
 from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import Document, open_document
+from svmstudio.documents.reading import Document, read_file
 from svmstudio.formats.choice import is_obvious
 from svmstudio.formats.reading import read_pasted, read_table
 from svmstudio.formats.source import Source, guess, tests_from
@@ -15,8 +14,9 @@ from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Tests
 from svmstudio.tuning.studies import without_tests
 from svmstudio.ui.chores import run_call
-from svmstudio.ui.desk import OpenedFile, opened_scene, with_recent
+from svmstudio.ui.desk import OpenedFile, opened_scene, with_recent, with_saved_as
 from svmstudio.ui.lessons import playing
+from svmstudio.ui.lessons.readings import misspelt_placeholders
 from svmstudio.ui.studio import Studio
 
 
@@ -31,14 +31,14 @@ def open_path(
     task, name = studio.scene.task, path.name if own else "earlier work"
 
     def read() -> Document | tuple[Source, bool]:
-        if is_document(path):
-            return open_document(path, encoding)
-        table = read_table(path, sheet, encoding)
-        return Source.of(path, table, guess(table, task)), is_obvious(table)
+        content = read_file(path, sheet, encoding)
+        if isinstance(content, Document):
+            return content
+        return Source.of(path, content, guess(content, task)), is_obvious(content)
 
     def arrived(result: Document | tuple[Source, bool]) -> None:
         if isinstance(result, Document):
-            _show_document(studio, name, result, path if own else None)
+            _show_document(studio, name, result)
         else:
             playing.leave(studio)
             _show_table(studio, name, *result)
@@ -46,7 +46,7 @@ def open_path(
             remember_file(studio, path, result if isinstance(result, Document) else result[0].table)
 
     if own:  # If the file is refused, the encoding may be the cause.
-        studio.arrange(opened=OpenedFile(path, FileRole.DATA, encoding), file_message="")
+        studio.arrange(last_tried=OpenedFile(path, FileRole.DATA))
     studio.tell(f"Reading {name}…")
     run_call(studio, read, arrived, "file")
 
@@ -91,13 +91,12 @@ def open_tests(studio: Studio, path: Path, encoding: str | None = None) -> None:
         _remember(studio, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
         studio.tell(" ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes]))
 
-    studio.arrange(opened=OpenedFile(path, FileRole.TESTS, encoding), file_message="")
+    studio.arrange(last_tried=OpenedFile(path, FileRole.TESTS))
     run_call(studio, read, arrived, "file")
 
 
-def reopen(studio: Studio, encoding: str) -> None:
-    """Read the last file again in another encoding."""
-    opened = studio.desk.opened
+def reopen(studio: Studio, opened: OpenedFile | None, encoding: str) -> None:
+    """Read a file again in another encoding."""
     if opened is not None and opened.role == FileRole.TESTS:
         open_tests(studio, opened.path, encoding)
     elif opened is not None:
@@ -110,24 +109,34 @@ def remember_file(studio: Studio, path: Path, content: Document | Table) -> None
     opened = OpenedFile(path, FileRole.DATA, content.encoding, content.encoding_note)
     if isinstance(content, Table):
         _remember(studio, opened)
-    else:
-        role = FileRole.LESSON if isinstance(content.content, Lesson) else FileRole.SCENE
-        _remember(studio, replace(opened, role=role, warnings=content.warnings), content.digest)
+        return
+    work, warnings = content.content, content.warnings
+    if isinstance(work, Lesson):
+        warnings += misspelt_placeholders(work)
+    role = FileRole.LESSON if isinstance(work, Lesson) else FileRole.SCENE
+    understood = not (content.warnings or content.encoding_note)
+    studio.arrange(saved_as=with_saved_as(studio.desk.saved_as, work, path))
+    _remember(
+        studio,
+        replace(opened, role=role, warnings=warnings),
+        content.digest if understood else None,
+    )
 
 
-def _remember(studio: Studio, opened: OpenedFile, digest: bytes = b"") -> None:
+def _remember(studio: Studio, opened: OpenedFile, digest: bytes | None = None) -> None:
     studio.files.remember(opened.path, opened.role, digest)
-    studio.arrange(opened=opened if opened.encoding else None, file_message=opened.message)
+    text_file = opened if opened.encoding else None
+    studio.arrange(opened=text_file, last_tried=text_file, file_message=opened.message)
 
 
-def _show_document(studio: Studio, name: str, document: Document, path: Path | None) -> None:
+def _show_document(studio: Studio, name: str, document: Document) -> None:
     content = document.content
     if isinstance(content, Lesson):
         playing.begin(studio, content)
         return
     playing.leave(studio)
     studio.edit(f"Open {name}", lambda _: content)
-    studio.arrange(saved_as=path and (path, content.lineage), browsing=False)
+    studio.arrange(browsing=False)
     studio.tell(opened_scene(name, content))
 
 

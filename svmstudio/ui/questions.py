@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.analysis.guess import score
@@ -13,7 +12,6 @@ from svmstudio.engine.jobs import Job
 from svmstudio.engine.still import still
 from svmstudio.errors import InputError
 from svmstudio.library.bayes import bayes, has_bayes
-from svmstudio.machines.options import Options
 from svmstudio.machines.training import prepare
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import at_once
@@ -47,17 +45,6 @@ def estimate(studio: Studio) -> Answer:
     )
 
 
-def _apart_from(options: Options, penalty: bool, kernel: bool) -> Options:
-    """The same for all values of the settings that are searched."""
-    if penalty:
-        options = replace(options, nu=1) if options.model == "nu-svc" else replace(options, C=1)
-    name = {"rbf": "gamma", "sigmoid": "gamma", "poly": "degree"}.get(options.kernel.name)
-    changes: dict[str, Any] = {name: 1} if kernel and name else {}
-    return replace(
-        options, kernel=replace(options.kernel, **changes) if changes else options.kernel
-    )
-
-
 def _in_notation(studio: Studio, job: Job) -> Answer:
     answer = studio.background.ask(job)
     return replace(answer, value=answer.value and answer.value.written(studio.scene.show.notation))
@@ -65,7 +52,7 @@ def _in_notation(studio: Studio, job: Job) -> Answer:
 
 def tuning_map(studio: Studio) -> Answer:
     scene = studio.scene
-    key = _validated(scene), _apart_from(scene.options, True, True)
+    key = _validated(scene), knobs.without_searched(scene.options, machine=True, kernel=True)
     return _in_notation(
         studio,
         Job(
@@ -77,7 +64,11 @@ def tuning_map(studio: Studio) -> Answer:
 def tuning_curves(studio: Studio) -> Answer:
     scene = studio.scene
     of_kernel = studio.desk.curves_of_kernel and bool(scene.options.kernel.parameters)
-    key = _validated(scene), of_kernel, _apart_from(scene.options, not of_kernel, of_kernel)
+    key = (
+        _validated(scene),
+        of_kernel,
+        knobs.without_searched(scene.options, machine=not of_kernel, kernel=of_kernel),
+    )
     return _in_notation(
         studio,
         Job(
@@ -100,7 +91,11 @@ def regularisation_path(studio: Studio) -> Answer:
         values = penalty_knob(scene.data, scene.options).values
         yield from path(parts[0], scene.options, values[0], values[-1])
 
-    key = scene.points_key, scene.watched, _apart_from(scene.options, True, False)
+    key = (
+        scene.points_key,
+        scene.watched,
+        knobs.without_searched(scene.options, machine=True, kernel=False),
+    )
     return studio.background.ask(Job("path", key, work, True, "Following the path"))
 
 

@@ -5,10 +5,14 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.documents.lessons import Lesson
+from svmstudio.formats.phrases import listed
+from svmstudio.scene.scene import Scene
 from svmstudio.ui.autosaver import Autosaver
 from svmstudio.ui.files import save_as
 from svmstudio.ui.question import ask_question
 from svmstudio.ui.studio import Studio
+from svmstudio.wording import count, shortened
 
 
 class QuitGuard(QObject):
@@ -30,14 +34,14 @@ class QuitGuard(QObject):
             return False
         unsaved = self._autosaver.flush() if self._autosaver else []
         if unsaved:
+            names = [_describe(work) for work in unsaved]
+            save = partial(save_as, self._studio, self._window, unsaved[0], self._window.close)
             ask_question(
                 self._window,
-                "Your latest work could not be saved automatically.",
-                "If you quit now, it is lost.",
-                {
-                    "Save as…": partial(save_as, self._studio, self._window, unsaved[0]),
-                    "Quit without saving": self._force,
-                },
+                f"Some work could not be saved automatically: {listed(names, 5)}.",
+                "If you quit without saving it, it is lost."
+                + (" You are asked for one file at a time." if len(names) > 1 else ""),
+                {"Save as…": save, "Quit without saving": self._force},
             )
         return not unsaved
 
@@ -63,3 +67,10 @@ class QuitGuard(QObject):
     def _force(self) -> None:
         self.forced = True
         self._window.close()
+
+
+def _describe(work: Scene | Lesson) -> str:
+    title = shortened(work.title or "Untitled", 40)
+    if isinstance(work, Lesson):
+        return f"the lesson “{title}”"
+    return f"the scene “{title}” ({count(len(work.points), 'point')})"

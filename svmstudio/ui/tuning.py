@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from svmstudio.analysis.headlines import error_text
 from svmstudio.engine.jobs import Job, Outcome
 from svmstudio.kernels.rbf import SIGMA, Rbf, gamma_of
 from svmstudio.library.bayes import with_fresh_tests
 from svmstudio.machines.options import Options
-from svmstudio.render.charts.tuning import error_text
 from svmstudio.scene import edits
 from svmstudio.scene.scene import HELD_OUT, Scene
 from svmstudio.tuning import studies
@@ -21,7 +21,8 @@ from svmstudio.wording import number, rounded
 
 
 def with_setting(scene: Scene, setting: Options) -> Scene:
-    return edits.set_options(scene, C=setting.C, nu=setting.nu, kernel=setting.kernel)
+    searched = {p.name: setting.value(p) for p in scene.machine.parameters[:1]}
+    return edits.set_options(scene, kernel=setting.kernel, **searched)
 
 
 def tune(studio: Studio) -> None:

@@ -59,7 +59,7 @@ def test_scrubbing_equals_stepping(solver):
     stepped += [bench.run(lambda player: player.step_by(1)) for _ in range(length)]
     for step in np.random.default_rng(0).permutation(length + 1).tolist():
         jumped = bench.run(lambda player, step=step: player.seek(step))
-        assert jumped.figures == stepped[step].figures
+        assert jumped.headlines() == stepped[step].headlines()
         assert np.array_equal(jumped.report.alpha, stepped[step].report.alpha)
         assert np.array_equal(jumped.field.values, stepped[step].field.values)
 
@@ -81,7 +81,7 @@ def test_each_steps_explanation_and_gap_agree_with_its_states(options):
         )
         assert np.array_equal(np.sign(move), step.slice.direction)
         assert not step.clipped or ((step.after == 0) | (step.after == step.slice.limits)).any()
-        assert frame.gap == pytest.approx(
+        assert frame.metrics.gap == pytest.approx(
             found.norm_squared / 2 + loss_term(frame.report) - found.objective
         )
         before = frame

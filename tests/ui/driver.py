@@ -138,7 +138,8 @@ class Driver:
     def reply(self, name):
         """Wait for a question, and press one of its buttons."""
         self.until(lambda: self.question)
-        self.press(name)
+        (box,) = (box for box in self.window.findChildren(QMessageBox) if box.isVisible())
+        QTest.mouseClick(next(b for b in box.buttons() if b.accessibleName() == name), LEFT)
         self.window.activateWindow()
 
     def drop(self, path):

@@ -172,13 +172,13 @@ def test_a_failed_autosave_is_tried_again_on_quitting(remembering, disk, folder)
 def test_quitting_asks_before_it_loses_work(remembering, disk, tmp_path):
     app, disk.full = remembering(sample("xor")), True
     app.click((0.2, 0.3))
-    assert not app.window.close() and "could not be saved" in app.question
+    assert not app.window.close() and "“XOR, four points” (5 points)" in app.question
     app.reply("Cancel")
     assert not app.window.close()
     app.reply("Save as…")
     app.answer(tmp_path / "rescued.json")
-    app.until(lambda: "Saved rescued.json" in app.status)
-    assert app.window.close()
+    app.until(lambda: not app.window.isVisible())
+    assert len(open_document(tmp_path / "rescued.json").content.points) == 5
     app.window.show()
     app.click((0.5, 0.3))
     app.window.close()
@@ -280,3 +280,13 @@ def test_what_is_typed_or_drawn_in_a_lesson_can_be_had_back(remembering, folder)
     app.key("Ctrl+R", "Ctrl+W")
     app.close()
     assert [(scene.notes, len(scene.points)) for scene in saved_in(folder)] == [("ask about C", 5)]
+
+
+def test_a_removed_step_stays_in_earlier_work(remembering, folder):
+    app = remembering(sample("xor"))
+    app.key("Ctrl+T")
+    app.press("Add this scene as a step")
+    QTest.keyClicks(app.find("Step text"), "second thoughts")
+    app.press("Remove")
+    app.close()
+    assert sorted(work.steps[-1].text for work in saved_in(folder)) == ["", "second thoughts"]

@@ -154,3 +154,26 @@ def test_taking_back_a_change_to_a_lesson_loses_no_words(app):
     app.press("Put back")
     app.press("Put back")
     assert app.find("Step text").toPlainText() == "careful words"
+
+
+def test_saving_asks_before_it_drops_what_was_not_understood(app, tmp_path):
+    content = scene_file(sample("xor")).replace(b'"notes": ""', b'"nots": "long notes"')
+    path = opened(app, tmp_path / "a.json", content)
+    app.drop(tmp_path / "absent.csv")
+    app.until(lambda: "no such file" in app.status)
+    assert "'nots'" in app.find("Notes on the file").text()
+    app.key("Ctrl+S")
+    app.until(lambda: "were ignored" in app.question)
+    app.reply("Cancel")
+    assert path.read_bytes() == content
+
+
+def test_in_the_editor_save_writes_the_lesson_to_its_own_file(app, tmp_path):
+    lesson = {"format": "svmstudio-lesson", "version": 1, "steps": [{"text": "{margn}"}]}
+    path = opened(app, tmp_path / "week 2.json", json.dumps(lesson).encode())
+    assert "Did you mean {margin}?" in app.find("Notes on the file").text()
+    app.press("Edit")
+    QTest.keyClicks(app.find("Step title"), "New title")
+    app.key("Ctrl+S")
+    app.until(lambda: "Saved week 2.json" in app.status)
+    assert open_document(path).content.steps[0].title == "New title"

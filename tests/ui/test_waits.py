@@ -81,6 +81,7 @@ def test_closing_the_race_stops_it(launch):
     app.until(lambda: app.studio.background.running("race"))
     app.press("Close this view")
     app.until(lambda: not app.studio.background.running("race"))
+    app.until(lambda: not app.all("Progress"))
     race = app.studio.background.latest("race")
     assert race is None or race.progress < 1
 

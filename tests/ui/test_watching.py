@@ -61,7 +61,7 @@ def test_scrubbing_and_the_progress_chart_jump_to_a_step(launch):
     assert app.frame.timeline.step == 40
     assert app.frame.progress.dual[40] == pytest.approx(app.frame.report.solution.objective)
     assert app.frame.progress.primal[40] - app.frame.progress.dual[40] == pytest.approx(
-        app.frame.gap
+        app.frame.metrics.gap
     )
 
 

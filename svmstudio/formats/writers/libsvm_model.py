@@ -18,20 +18,22 @@ from svmstudio.formats.table import spelt
 from svmstudio.formats.writers.atomic import is_stream, write_atomically
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
 from svmstudio.formats.writers.libsvm_text import (
-    KERNEL_TYPES,
     file_of,
     kernel_settings,
+    libsvm_kernel,
     range_lines,
     sparse_line,
 )
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
+from svmstudio.machines.table import MACHINES
 
 _HARMLESS_ERROR = 1e-7
 """In f, as a share of its largest value at a training point."""
 
-_OWN_TYPES = {"nu-svc": "nu_svc", "nu-svr": "nu_svr", "one-class": "one_class"}
+# A machine that LIBSVM cannot train is still a sum of kernel terms, which these types evaluate.
+_EVALUATED_AS = {Task.CLASSIFY: "c_svc", Task.REGRESS: "epsilon_svr", Task.NOVELTY: "one_class"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,8 @@ def _model_lines(trained: Trained) -> list[str]:
             "LIBSVM has no kernel PCA, which finds components and predicts nothing. Export the "
             "points with their components as CSV, or copy the scikit-learn script."
         )
-    settings = kernel_settings(options.kernel, "LIBSVM")
+    _, kernel_type = libsvm_kernel(options.kernel)
+    settings, own_type = kernel_settings(options.kernel), MACHINES[options.model].libsvm
     classifies = options.task == Task.CLASSIFY
     if not classifies:
         order, blocks, rhos = _one_function(trained)
@@ -110,8 +113,8 @@ def _model_lines(trained: Trained) -> list[str]:
         order, blocks, rhos = _by_pairs(trained)
     vectors = [block.lines() for block in blocks]
     lines = [
-        f"svm_type {_OWN_TYPES.get(options.model, 'c_svc' if classifies else 'epsilon_svr')}",
-        f"kernel_type {KERNEL_TYPES[options.kernel.name]}",
+        f"svm_type {own_type[1] if own_type else _EVALUATED_AS[options.task]}",
+        f"kernel_type {kernel_type}",
         *(f"{name} {value}" for name, value in settings.items()),
         f"nr_class {max(2, len(blocks))}",
         f"total_sv {sum(map(len, vectors))}",

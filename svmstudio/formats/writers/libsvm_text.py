@@ -1,26 +1,32 @@
 """How LIBSVM spells points, kernels and scaling."""
 
 import sys
-from dataclasses import fields
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.formats.table import spelt
-from svmstudio.kernels import Kernel
+from svmstudio.kernels import Formula, Kernel
 from svmstudio.machines.scaling import Scaling
 
-KERNEL_TYPES = {"linear": "linear", "poly": "polynomial", "rbf": "rbf", "sigmoid": "sigmoid"}
-"""Our names and LIBSVM's, in the order that svm-train's -t counts them."""
+
+def libsvm_kernel(kernel: Kernel) -> tuple[int, str]:
+    """Return the kernel's number and name in LIBSVM, or refuse one that LIBSVM does not have."""
+    if kernel.libsvm is None:
+        raise missing_kernel(kernel, "LIBSVM")
+    return kernel.libsvm
 
 
-def kernel_settings(kernel: Kernel, program: str) -> dict[str, str]:
-    """Degree, gamma and coef0, as far as the kernel has them. A typed kernel is refused."""
-    if kernel.name not in KERNEL_TYPES:
-        raise InputError(
-            f"{program} has no kernel that is typed as a formula. Choose the linear, polynomial, "
-            "RBF or sigmoid kernel, or export the points with their f as CSV."
-        )
-    return {field.name: spelt(float(getattr(kernel, field.name))) for field in fields(kernel)}
+def missing_kernel(kernel: Kernel, program: str) -> InputError:
+    typed = isinstance(kernel, Formula)
+    which = "kernel that is typed as a formula" if typed else f"{kernel.title} kernel"
+    return InputError(
+        f"{program} has no {which}. Choose the linear, polynomial, RBF or sigmoid kernel, or "
+        "export the points with their f as CSV."
+    )
+
+
+def kernel_settings(kernel: Kernel) -> dict[str, str]:
+    return {name: spelt(float(value)) for name, value in kernel.values.items()}
 
 
 def sparse_line(start: str, point: Floats) -> str:

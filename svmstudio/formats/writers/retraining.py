@@ -11,16 +11,13 @@ from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
 
-LIBSVM_MACHINES = ("svc", "nu-svc", "one-class", "svr", "nu-svr")
-"""In the order that svm-train's -s counts them."""
-
 _LOOSEST_TOLERANCE = 1e-5
 
 
 def machine_settings(trained: Trained) -> dict[str, str]:
     """C, nu and epsilon as far as the machine has them, and tol."""
     options = trained.fitted.options
-    values = {p.name: getattr(options, p.name) for p in MACHINES[options.model].parameters}
+    values = {p.name: options.value(p) for p in MACHINES[options.model].parameters}
     if _hard_margin(trained):
         values["C"] = 10.0 ** math.ceil(math.log10(100 * (trained.fitted.alpha.max() or 1)))
     settings = {name: spelt(float(value)) for name, value in values.items()}
@@ -80,11 +77,6 @@ def _hard_margin(trained: Trained) -> bool:
 def _tolerance(trained: Trained) -> float:
     """Ours is measured in f, and LIBSVM's in the dual's own units."""
     fitted, unit = trained.fitted, 1.0
-    if fitted.options.model == "nu-svc":
-        unit = 1 / max(float(found.limits.max()) for found in fitted.solutions)
-    elif fitted.options.model == "one-class":
-        largest = np.abs(fitted.options.kernel.diagonal(fitted.data.points)).max()
-        unit = fitted.options.nu * len(fitted.data) * float(largest)
-    elif fitted.options.task == Task.REGRESS:
-        unit = float(np.ptp(fitted.solutions[0].part.target))
+    if formulation := MACHINES[fitted.options.model].formulation:
+        unit = min(formulation.libsvm_unit(found, fitted.options) for found in fitted.solutions)
     return min(fitted.options.tol, _LOOSEST_TOLERANCE) * min(1.0, unit or 1.0)

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 
 from svmstudio.errors import InputError
-from svmstudio.formats.writers.libsvm_text import kernel_settings
-from svmstudio.formats.writers.retraining import LIBSVM_MACHINES, machine_settings
+from svmstudio.formats.writers.libsvm_text import kernel_settings, missing_kernel
+from svmstudio.formats.writers.retraining import machine_settings
 from svmstudio.formats.writers.trained import Trained
-from svmstudio.machines.table import MOST_DENSE_POINTS
+from svmstudio.kernels import Kernel, Linear
+from svmstudio.machines.machine import MOST_DENSE_POINTS, Estimator
+from svmstudio.machines.table import MACHINES
 
-_LIBSVM_CLASSES = dict(
-    zip(LIBSVM_MACHINES, ("SVC", "NuSVC", "OneClassSVM", "SVR", "NuSVR"), strict=True)
-)
 _OTHERWISE = "or save the LIBSVM model file"
 
 
@@ -27,51 +26,50 @@ class Call:
         return f"{self.name}({', '.join(f'{k}={v}' for k, v in self.arguments.items())})"
 
 
-def estimator_steps(trained: Trained) -> list[Call]:
-    """The steps of a pipeline that takes scaled points. The last solves one part."""
+def estimator_for(trained: Trained) -> Estimator:
+    """Return the estimator that the machine declares for its offset, or refuse the export."""
     options = trained.fitted.options
-    kernel = {"kernel": repr(options.kernel.name)}
-    kernel |= kernel_settings(options.kernel, "scikit-learn")
-    settings = machine_settings(trained)
-    if options.model in LIBSVM_MACHINES and options.offset == "free":
-        return [Call("svm", _LIBSVM_CLASSES[options.model], kernel | settings)]
-    if kernel.get("degree") == "0":
+    machine = MACHINES[options.model]
+    for estimator in machine.estimators:
+        if options.offset in estimator.offsets:
+            return estimator
+    allowed = " or ".join(offset for one in machine.estimators for offset in one.offsets)
+    remedy = f"Make the offset {allowed}" if allowed else "Choose another model"
+    raise InputError(f"{machine.no_estimator} {remedy}, {_OTHERWISE}.")
+
+
+def estimator_steps(trained: Trained) -> list[Call]:
+    """Return the steps of a pipeline that takes scaled points. The last one solves one part."""
+    options, estimator = trained.fitted.options, estimator_for(trained)
+    wraps_libsvm = estimator.module == "svm" and estimator.takes_kernel
+    kernel = _kernel_arguments(options.kernel, wraps_libsvm)
+    if kernel.get("degree") == "0" and not wraps_libsvm:
         raise InputError(
             "For this model scikit-learn needs a polynomial of degree 1 or more. Raise the degree."
         )
-    if options.model == "kpca":
-        size = {"n_components": str(len(trained.fitted.solutions)), "eigen_solver": "'dense'"}
-        comment = "The sign of each component is arbitrary, and may differ from SVM Studio's."
-        return [Call("decomposition", "KernelPCA", size | kernel, comment)]
-    if options.model == "rls" and options.offset == "none":
-        return [Call("kernel_ridge", "KernelRidge", kernel | {"alpha": f"1 / {settings['C']}"})]
-    linear = _linear_machine(trained, settings)
+    values = machine_settings(trained)
+    values |= {
+        "intercept": str(options.offset == "free"),
+        "functions": str(len(trained.fitted.solutions)),
+    }
+    arguments = {name: source.format(**values) for name, source in estimator.arguments.items()}
+    if estimator.takes_kernel:
+        return [Call(estimator.module, estimator.name, kernel | arguments, estimator.comment)]
+    linear = Call(estimator.module, estimator.name, arguments, estimator.comment)
     return [*_feature_map(trained, kernel), linear]
 
 
-def _linear_machine(trained: Trained, settings: dict[str, str]) -> Call:
-    options = trained.fitted.options
-    offset = {"fit_intercept": str(options.offset == "free")}
-    if options.model == "fisher":
-        raise InputError(
-            f"scikit-learn has no kernel Fisher discriminant. Choose another model, {_OTHERWISE}."
-        )
-    if options.model == "rls":
-        return Call("linear_model", "Ridge", {"alpha": f"1 / {settings['C']}"} | offset)
-    if options.model == "logistic":
-        newton = {"solver": "'newton-cg'", "tol": "1e-8", "max_iter": "1000"}
-        return Call("linear_model", "LogisticRegression", settings | offset | newton)
-    if options.offset == "free":
-        raise InputError(
-            "With the squared hinge loss scikit-learn always penalises the offset. "
-            f"Make the offset absorbed or none, {_OTHERWISE}."
-        )
-    settings = settings | offset | {"max_iter": "10_000_000", "random_state": "0"}
-    if options.model == "squared-hinge":
-        return Call("svm", "LinearSVC", settings | {"dual": "False", "tol": "1e-8"})
-    if options.model == "svr":
-        return Call("svm", "LinearSVR", settings | {"dual": "True"})
-    return Call("svm", "LinearSVC", {"loss": "'hinge'"} | settings | {"dual": "True"})
+def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:
+    settings = kernel_settings(kernel)
+    if kernel.libsvm is not None:
+        return {"kernel": repr(kernel.name), **settings}
+    if not kernel.numpy_source:
+        raise missing_kernel(kernel, "scikit-learn")
+    function = "lambda x, z: " + kernel.numpy_source.format(**settings)
+    # The estimators that wrap LIBSVM ask for a whole matrix, and the others for one value.
+    return {
+        "kernel": f"lambda X, Z: ({function})(X[:, None], Z[None])" if wraps_libsvm else function
+    }
 
 
 def _feature_map(trained: Trained, kernel: dict[str, str]) -> list[Call]:
@@ -82,7 +80,7 @@ def _feature_map(trained: Trained, kernel: dict[str, str]) -> list[Call]:
             "scikit-learn needs a feature map for this model and offset, and an indefinite kernel "
             f"has none. Choose another kernel or offset, {_OTHERWISE}."
         )
-    if options.kernel.name != "linear":
+    if not isinstance(options.kernel, Linear):
         if len(trained.points) > MOST_DENSE_POINTS:
             raise InputError(
                 "scikit-learn needs the whole kernel matrix for this offset, which is too large "

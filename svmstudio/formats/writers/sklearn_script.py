@@ -9,7 +9,7 @@ import numpy as np
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.labels import own_numbers, whole_numbers
 from svmstudio.formats.writers.retraining import caveats, class_weights
-from svmstudio.formats.writers.sklearn_estimators import Call, estimator_steps
+from svmstudio.formats.writers.sklearn_estimators import Call, estimator_for, estimator_steps
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
@@ -126,8 +126,9 @@ def _classifier(trained: Trained, machine: Call) -> Call:
     values, weights = _class_values(trained), class_weights(trained, "scikit-learn")
     classes = list(values.values())
     against_rest = trained.fitted.sides[0][0] is None
-    same_votes = len(classes) == 2 or (machine.name in ("SVC", "NuSVC") and not against_rest)
-    if _taken_as_they_are(classes) and same_votes and trained.fitted.options.model != "rls":
+    estimator = estimator_for(trained)
+    same_votes = len(classes) == 2 or (estimator.votes_in_pairs and not against_rest)
+    if _taken_as_they_are(classes) and same_votes and not estimator.regresses_labels:
         by_label = {values[index]: weight for index, weight in weights.items()}
         weighting = {"class_weight": repr(by_label)} if weights else {}
         return replace(machine, arguments=machine.arguments | weighting)

@@ -3,35 +3,23 @@
 from svmstudio.errors import InputError
 from svmstudio.formats.table import spelt
 from svmstudio.formats.writers.labels import libsvm_labels
-from svmstudio.formats.writers.libsvm_text import KERNEL_TYPES, kernel_settings, range_lines
-from svmstudio.formats.writers.retraining import (
-    LIBSVM_MACHINES,
-    caveats,
-    class_weights,
-    machine_settings,
-)
+from svmstudio.formats.writers.libsvm_text import kernel_settings, libsvm_kernel, range_lines
+from svmstudio.formats.writers.retraining import caveats, class_weights, machine_settings
 from svmstudio.formats.writers.trained import Trained
-from svmstudio.machines.options import Task
-
-_FLAGS = {
-    "degree": "-d", "gamma": "-g", "coef0": "-r", "C": "-c", "nu": "-n", "epsilon": "-p",
-    "tol": "-e",
-}  # fmt: skip
+from svmstudio.machines.options import TOLERANCE, Task
+from svmstudio.machines.table import MACHINES
 
 
 def svm_train_command(trained: Trained) -> str:
     """From points.libsvm, as `libsvm_points` writes it, to points.model."""
     options = trained.fitted.options
-    settings = kernel_settings(options.kernel, "LIBSVM")
+    machine, (kernel_number, _) = MACHINES[options.model], libsvm_kernel(options.kernel)
     _refuse_what_libsvm_lacks(trained)
-    words = [
-        f"svm-train -s {LIBSVM_MACHINES.index(options.model)}",
-        f"-t {list(KERNEL_TYPES).index(options.kernel.name)}",
-        *(
-            f"{_FLAGS[name]} {value}"
-            for name, value in (settings | machine_settings(trained)).items()
-        ),
-    ]
+    assert machine.libsvm is not None
+    settings = kernel_settings(options.kernel) | machine_settings(trained)
+    parameters = (*options.kernel.parameters, *machine.parameters, TOLERANCE)
+    words = [f"svm-train -s {machine.libsvm[0]}", f"-t {kernel_number}"]
+    words += [f"{parameter.libsvm_flag} {settings[parameter.name]}" for parameter in parameters]
     labels = libsvm_labels(trained)
     for index, weight in class_weights(trained, "LIBSVM").items():
         words.append(f"-w{labels[index]} {spelt(weight)}")
@@ -54,10 +42,11 @@ def _refuse_what_libsvm_lacks(trained: Trained) -> None:
     otherwise = "save the LIBSVM model file, which svm-predict can use"
     if options.task == Task.FEATURES:
         raise InputError("LIBSVM has no kernel PCA. Copy the scikit-learn script instead.")
-    if options.model not in LIBSVM_MACHINES:
+    if MACHINES[options.model].libsvm is None:
+        trainable = [name for name, machine in MACHINES.items() if machine.libsvm]
         raise InputError(
             f"svm-train cannot train the model {options.model}. Choose one of "
-            f"{', '.join(LIBSVM_MACHINES)}, or {otherwise}."
+            f"{', '.join(trainable)}, or {otherwise}."
         )
     if options.offset != "free":
         raise InputError(

@@ -31,7 +31,10 @@ def loss_chart(subject: Subject) -> Plot:
         left, right = span(np.concatenate([margins, -margins, [-2 * tube, 2 * tube]]))
     else:
         assert scene.machine.loss is not None
-        named = {loss.title: partial(loss.value, np.ones(1)) for loss in losses.LOSSES}
+        named = {
+            loss.title: partial(loss.value, np.ones(1))
+            for loss in (*losses.LOSSES, scene.machine.loss)
+        }
         named["0-1"] = lambda m: (m < 0).astype(np.float64)
         current = scene.machine.loss.title
         left, right = span(np.append(margins, [-1, 2.2]), 0.04)
@@ -49,7 +52,7 @@ def loss_chart(subject: Subject) -> Plot:
         stroke = (
             Stroke(theme.ink, 2.5)
             if name == current
-            else Stroke(theme.colour((2, 3, 4, 5, 9)[place]), 1.3, (3, 2) * (name == "0-1"))
+            else Stroke(theme.colour((2, 3, 4, 5, 9, 6)[place]), 1.3, (3, 2) * (name == "0-1"))
         )
         plot.shapes.append(Lines([xy(xs, np.minimum(loss(xs), 3 * top))], stroke))
         plot.legend.append((stroke, name))

@@ -7,7 +7,8 @@ import numpy as np
 from svmstudio.analysis.report import loss_term
 from svmstudio.analysis.roles import margin_name
 from svmstudio.arrays import Floats
-from svmstudio.machines.options import Task
+from svmstudio.machines.losses import HINGE
+from svmstudio.machines.options import PENALTY, Task
 from svmstudio.render import marks
 from svmstudio.render.charts.subject import Subject
 from svmstudio.render.shapes import (
@@ -39,7 +40,11 @@ def _heights(subject: Subject) -> tuple[Floats, Axis, tuple[float, float]]:
     limit, largest = float(found.limits.max()), float(found.alpha.max())
     title = "c" if not subject.report.sparse else "α − α*" if signed else "α"
     if math.isfinite(limit) and (largest >= _FAR_BELOW * limit or not largest):
-        name = "C" if limit == options.C and options.model != "one-class" else number(limit)
+        name = (
+            "C"
+            if limit == options.C and PENALTY in subject.scene.machine.parameters
+            else number(limit)
+        )
         ticks = ((0.0, "0"), (limit, name), (-limit, f"−{name}"))
         return heights, Axis(title, ticks=ticks), span([-limit * signed, limit], 0.1)
     return heights, Axis(title), span(np.append(heights, 0), 0.1)
@@ -103,7 +108,7 @@ def staircase_chart(subject: Subject) -> Plot:
     for limit in (
         np.unique(found.limits).clip(max=2 * high).tolist() if subject.report.sparse else []
     ):
-        if options.model == "squared-hinge":
+        if not subject.scene.machine.boxed:
             slopes = 2 * options.C * np.unique(found.part.weights)
             stairs += [xy([left, 1, right], [slope * (1 - left), 0, 0]) for slope in slopes]
         elif options.task == Task.REGRESS:
@@ -124,12 +129,12 @@ def objective_chart(subject: Subject) -> Plot:
     report, theme, options = subject.report, subject.theme, subject.scene.options
     norm, loss = subject.solution.norm_squared / 2, loss_term(report)
     caption = ""
-    if options.model == "svc":
+    if report.machine.loss is HINGE:
         errors = count(int(report.wrong.sum()), "error")
         caption = f"Σξ = {number(float(np.nansum(report.slack)))} ≥ {errors}: each has ξ ≥ 1."
     if not options.kernel.positive:
         return Plot.saying(f"‖w‖ means nothing for an indefinite kernel. {caption}")
-    name = {"svc": "CΣξ", "squared-hinge": "CΣξ²", "svr": "CΣξ"}.get(options.model, "CΣV")
+    name = report.machine.loss_term
     split = 1.0 if math.isnan(loss) else norm / ((norm + loss) or 1.0)
     second = "no slack allowed" if math.isnan(loss) else f"{name} = {number(loss)}"
     shapes: list[Shape] = [

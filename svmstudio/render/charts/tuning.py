@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmstudio.analysis.headlines import error_text
 from svmstudio.arrays import Floats, Ints
 from svmstudio.machines.options import Options, Task
 from svmstudio.render import marks, palettes
@@ -28,7 +29,7 @@ from svmstudio.tuning import curves
 from svmstudio.tuning.knobs import Knob
 from svmstudio.tuning.path import Path
 from svmstudio.tuning.search import Map
-from svmstudio.wording import number, percent
+from svmstudio.wording import percent
 
 MEASURES = {
     curves.SUPPORT: "support vectors",
@@ -38,10 +39,6 @@ MEASURES = {
 _AXES = {curves.SUPPORT: "count", curves.MARGIN: "width", curves.STEPS: "steps"}
 _HEAT = ("#fdf3b0", "#7ccba2", "#2f8fa8", "#2c4b86", "#1d1d45")
 _MOST_PATHS = 80
-
-
-def error_text(error: float, task: Task) -> str:
-    return number(error) if task == Task.REGRESS else percent(error)
 
 
 def _axis(knob: Knob) -> Axis:

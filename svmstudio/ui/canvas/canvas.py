@@ -159,7 +159,7 @@ class Canvas(PlotView):
     def _tube_edge(self, layout: Layout, pixel: QPointF) -> int:
         """+1 or −1 on the upper or lower edge of an ε that can be set, and otherwise 0."""
         frame, scene = self.studio.frame, self.studio.scene
-        if scene.options.model == "svr" and scene.show.margins and frame and frame.field:
+        if scene.has_tube and scene.show.margins and frame and frame.field:
             for side, edge in ((1, frame.field.above), (-1, frame.field.below)):
                 if edge and layout.nearest(edge[0], pixel, self.theme.px(6)) is not None:
                     return side

@@ -7,12 +7,14 @@ import numpy as np
 
 from svmstudio.analysis.field import Field, Viewport, function_field
 from svmstudio.analysis.guess import Score, verdict_on
+from svmstudio.analysis.headlines import Headline
 from svmstudio.analysis.votes import votes_at
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
 from svmstudio.engine.still import still
 from svmstudio.errors import InputError
 from svmstudio.machines.expansion import Expansion
+from svmstudio.machines.machine import Metric
 from svmstudio.machines.options import Task
 from svmstudio.render.charts.network import probe_shapes, vote_shapes
 from svmstudio.render.guess import guess_shapes
@@ -57,13 +59,12 @@ def canvas_plot(studio: Studio, theme: Theme, for_export: bool = False) -> Plot:
     return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
 
 
-def shown_frame(studio: Studio) -> Frame | None:
-    """The frame whose figures belong over the canvas."""
+def shown_headlines(studio: Studio) -> tuple[Headline, ...]:
+    """Return the numbers that belong over the canvas."""
     fold: Frame | None = questions.fold(studio).value
-    if fold is None:
-        return studio.frame
-    named = tuple((value, name.replace("test", "held-out")) for value, name in fold.figures)
-    return replace(fold, figures=named)
+    if fold is not None:
+        return fold.headlines(test_name="held-out")
+    return studio.frame.headlines() if studio.frame else ()
 
 
 def _fold(studio: Studio, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
@@ -87,9 +88,7 @@ def _pinned(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) ->
     frame = questions.pinned(studio, viewport, "pinned") if studio.desk.second != "pinned" else None
     if frame and frame.field and frame.scene.task == studio.scene.task:
         extras.below.append(Lines(frame.field.boundary, pinned_stroke(theme)))
-        scores = [
-            f for f in frame.figures if f[1].startswith(("support", "training", "test", "outl"))
-        ]
+        scores = frame.headlines((Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.TEST_ERROR))
         figures = ", ".join(f"{caption} {value}" for value, caption in scores)
         extras.above.append(
             Card(

@@ -61,7 +61,9 @@ def save_animation(
             shot: Shot = outcome.value.shot
             plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
             plot.shapes.append(Card((shot.title,), "top left", titled=True))
-            plot.caption = " · ".join(f"{name}: {value}" for value, name in shot.frame.figures[:3])
+            plot.caption = " · ".join(
+                f"{name}: {value}" for value, name in shot.frame.headlines()[:3]
+            )
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
     job = Job(f"film {path}", object(), work, long=True, title="Filming", writes=path.name)

@@ -1,21 +1,26 @@
 """The numbers that a lesson's text can name, each read from the running model."""
 
+import difflib
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.analysis.feature_map import feature_map
-from svmstudio.analysis.report import Report, loss_term
+from svmstudio.analysis.headlines import error_text
+from svmstudio.analysis.metrics import Metrics
+from svmstudio.analysis.report import Report
 from svmstudio.analysis.typeset import polynomial
 from svmstudio.analysis.votes import votes_at
 from svmstudio.arrays import Floats
+from svmstudio.documents.lessons import Lesson
 from svmstudio.engine.frame import Frame
 from svmstudio.errors import InputError
 from svmstudio.kernels.rbf import NOTATIONS, Rbf
+from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
-from svmstudio.render.charts.tuning import error_text
 from svmstudio.ui import questions
 from svmstudio.ui.background import Answer
 from svmstudio.ui.studio import Studio
@@ -50,6 +55,10 @@ def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Reading
     return Reading(meaning, guarded)
 
 
+def _of_metrics(meaning: str, read: Callable[[Metrics], object]) -> Reading:
+    return _of_report(meaning, lambda frame, _: frame.metrics and read(frame.metrics))
+
+
 def _of_solution(meaning: str, read: Callable[[Frame, Solution], object]) -> Reading:
     return _of_report(meaning, lambda frame, r: r.solution and read(frame, r.solution))
 
@@ -77,9 +86,9 @@ def _listed(values: Floats) -> str:
     return f"({', '.join(shown + ['…'] * (len(values) > _MOST_LISTED))})"
 
 
-def _clean(value: float, solution: Solution) -> float:
+def _clean(value: float | None, solution: Solution) -> float | None:
     """Rounding error is not shown as a value."""
-    return value if abs(value) > 1e-9 * np.abs(solution.values).max() else 0.0
+    return value if value is None or abs(value) > 1e-9 * np.abs(solution.values).max() else 0.0
 
 
 def _weights(_: Frame, found: Solution) -> str:
@@ -129,38 +138,38 @@ READINGS = {
     ),
     "nu": _setting("the fraction ν", lambda s: s.scene.options.nu),
     "epsilon": _setting("the tube's ε", lambda s: s.scene.options.epsilon),
-    "support_vectors": _of_report("points with α > 0", lambda _, r: r.support.sum()),
-    "bounded": _of_report("support vectors at the limit", lambda _, r: r.bounded.sum()),
-    "free": _of_report("the other support vectors", lambda _, r: (r.support & ~r.bounded).sum()),
-    "errors": _of_report("training errors, or outliers", lambda _, r: r.wrong.sum()),
-    "slack": _of_report("total slack Σξ", lambda _, r: float(np.nansum(r.slack))),
+    "support_vectors": _of_metrics("points with α > 0", lambda m: m.n_support),
+    "bounded": _of_metrics("support vectors at the limit", lambda m: m.n_bounded),
+    "free": _of_metrics("the other support vectors", lambda m: m.n_support - m.n_bounded),
+    "errors": _of_metrics("training errors, or outliers", lambda m: m.n_errors),
+    "slack": _of_metrics("total slack Σξ", lambda m: m.total_slack),
     "lit_slack": Reading("the slack of the selected points", _lit_slack),
-    "machines": _of_report("two-class machines", lambda _, r: len(r.fitted.solutions)),
+    "machines": _of_metrics("two-class machines", lambda m: m.n_functions),
     "rmse": _of_report(
-        "training RMSE of a regression", lambda _, r: float(np.sqrt(np.mean(r.margins**2)))
+        "training RMSE of a regression",
+        lambda f, _: (
+            f.metrics.training_error if f.metrics and f.scene.task == Task.REGRESS else None
+        ),
     ),
-    "objective": _of_report(
-        "the primal objective",
-        lambda _, r: r.solution and r.solution.norm_squared / 2 + np.nan_to_num(loss_term(r)),
-    ),
-    "margin": _of_solution(
-        "the margin 2/‖w‖",
-        lambda _, s: 2 / math.sqrt(s.norm_squared) if s.norm_squared > 0 else None,
-    ),
+    "objective": _of_metrics("the primal objective", lambda m: m.primal),
+    "margin": _of_metrics("the margin 2/‖w‖", lambda m: None if m.margin == math.inf else m.margin),
     "b": _of_solution("the offset b", lambda _, s: _clean(s.expansion.b, s)),
     "w": _of_solution("w, for a linear or polynomial kernel", _weights),
     "f": _of_solution("f as a polynomial, for those kernels", _polynomial),
     "alpha": _of_solution("the first eight multipliers", lambda _, s: _listed(s.alpha)),
-    "dual": _of_solution("the dual objective", lambda _, s: s.objective),
-    "gap": _of_solution("the duality gap", lambda frame, s: _clean(frame.gap, s)),
+    "dual": _of_metrics("the dual objective", lambda m: m.dual),
+    "gap": _of_solution(
+        "the duality gap", lambda frame, s: frame.metrics and _clean(frame.metrics.gap, s)
+    ),
     "violation": _of_solution("the worst KKT violation", lambda _, s: _clean(s.violation, s)),
     "share": _of_solution("the component's share of variance", lambda _, s: percent(s.share)),
     "probe": _of_solution("f at the probe", _at_probe),
     "step": _of_report("the solver's present step", lambda frame, _: frame.timeline.step),
     "steps": _of_report("all its steps", lambda frame, _: frame.timeline.length),
-    "clusters": _of_report("clusters found", lambda f, _: f.clusters and f.clusters.count),
+    "clusters": _of_metrics("clusters found", lambda m: m.n_clusters),
     "test_error": _of_report(
-        "the error on the test points", lambda f, _: f.marks and f.marks.figure(f.scene.task)[0]
+        "the error on the test points",
+        lambda f, _: f.marks and error_text(f.marks.error, f.scene.task),
     ),
     "validation_error": _of_answer(
         "the error by the Tune tab's validation",
@@ -179,3 +188,15 @@ READINGS = {
     "your_margin": _of_answer("the drawn line's margin", questions.guess, lambda s, _: s.margin),
     "your_errors": _of_answer("the drawn line's errors", questions.guess, lambda s, _: s.errors),
 }
+
+
+def misspelt_placeholders(lesson: Lesson) -> tuple[str, ...]:
+    """Return a warning for the first few words in braces that are nearly placeholders."""
+    text = "\n".join(words for step in lesson.steps for words in (step.text, step.task))
+    names = dict.fromkeys(re.findall(r"\{(\w{3,30})\}", re.sub(r"\$[^$\n]+\$", "", text)))
+    unknown = [name for name in names if name not in READINGS][:_MOST_LISTED]
+    return tuple(
+        f"{{{name}}} is shown as typed. Did you mean {{{close[0]}}}?"
+        for name in unknown
+        if (close := difflib.get_close_matches(name, READINGS, 1, 0.7))
+    )

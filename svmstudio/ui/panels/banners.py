@@ -41,8 +41,8 @@ def _autosave_banner(studio: Studio) -> QWidget:
     words.setAccessibleName("Autosave warning")
     save = button(
         "Save as…",
-        "Save the scene somewhere else.",
-        lambda: files.save_scene(studio, words, ask=True),
+        "Save your work somewhere else.",
+        lambda: files.save_current(studio, words, ask=True),
     )
     return on_paper(row((words, 1), save, margins=_INSIDE))
 
@@ -57,7 +57,7 @@ def _file_banner(studio: Studio) -> QWidget:
         "If names look wrong, read the file again in another text encoding.",
         lambda: [Option(None, "Choose another encoding"), *choices],
         lambda: None,
-        lambda name: opening.reopen(studio, name) if name else None,
+        lambda name: opening.reopen(studio, studio.desk.opened, name) if name else None,
     )
     encoding.setMinimumContentsLength(18)
     dismiss = icon_button(

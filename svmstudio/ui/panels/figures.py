@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmstudio.analysis.report import Figure
+from svmstudio.analysis.headlines import Headline
 from svmstudio.render.layout import font, metrics
 from svmstudio.ui import questions
-from svmstudio.ui.canvas.lenses import shown_frame
+from svmstudio.ui.canvas.lenses import shown_headlines
 from svmstudio.ui.controls import button, follow, shown_when
 from svmstudio.ui.guessing import toggle_answer
 from svmstudio.ui.layouts import row
@@ -38,12 +38,11 @@ class Figures(QWidget):
         follow(studio, self._refresh, results=True)
 
     @property
-    def figures(self) -> tuple[Figure, ...]:
+    def figures(self) -> tuple[Headline, ...]:
         if not self._studio.scene.show.answer:
             found = questions.guess(self._studio).value
-            return found.figures if found else (("?", "Where will the boundary lie?"),)
-        frame = shown_frame(self._studio)
-        return frame.figures if frame else ()
+            return found.headlines if found else (Headline("?", "Where will the boundary lie?"),)
+        return shown_headlines(self._studio)
 
     def _refresh(self) -> None:
         self.setFixedHeight(self._studio.theme.px(42))

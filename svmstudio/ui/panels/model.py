@@ -7,10 +7,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.kernels import KERNELS, Rbf
+from svmstudio.kernels import KERNELS, Rbf, featured_kernels
 from svmstudio.kernels.rbf import NOTATIONS, SIGMA
+from svmstudio.machines import table
 from svmstudio.machines.data import all_sides
-from svmstudio.machines.options import EPSILON_TUBE, NU, PENALTY
+from svmstudio.machines.options import COMPONENTS, EPSILON_TUBE
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import name_of
 from svmstudio.parameters import Parameter
@@ -22,13 +23,6 @@ from svmstudio.ui.layouts import column
 from svmstudio.ui.number_control import NumberControl
 from svmstudio.ui.studio import Studio
 from svmstudio.wording import number
-
-_KERNEL_TIPS = {
-    "linear": "A straight boundary. K steps through the kernels.",
-    "poly": "A boundary that is a polynomial curve of degree p.",
-    "rbf": "A bump on each support vector: any shape, as fine as σ allows.",
-    "sigmoid": "Like a two-layer neural network. It breaks Mercer's condition.",
-}
 
 
 def model_controls(studio: Studio) -> QWidget:
@@ -50,6 +44,7 @@ def model_controls(studio: Studio) -> QWidget:
         shown_when(studio, thin, partial(commands.too_many_points, studio), results=True),
         _focus(studio),
         kernel_buttons(studio),
+        more_kernels(studio),
         formula,
         *kernel_parameters(studio),
         *machine_parameters(studio),
@@ -66,9 +61,7 @@ def model_controls(studio: Studio) -> QWidget:
 
 
 def kernel_buttons(studio: Studio) -> QWidget:
-    options = [
-        Option(name, kind.title, _KERNEL_TIPS.get(name, "")) for name, kind in KERNELS.items()
-    ]
+    options = [Option(name, KERNELS[name].title, KERNELS[name].help) for name in featured_kernels()]
     return Segmented(
         studio,
         options,
@@ -76,6 +69,24 @@ def kernel_buttons(studio: Studio) -> QWidget:
         partial(commands.set_kernel, studio),
         "tight",
     )
+
+
+def more_kernels(studio: Studio) -> QWidget:
+    """Return the choice of the kernels that have no button."""
+
+    def options() -> list[Option]:
+        others = [Option(k.name, k.title, k.help) for k in KERNELS.values() if not k.featured]
+        return [Option(None, "More kernels"), *others]
+
+    def chosen() -> str | None:
+        kernel = studio.scene.options.kernel
+        return kernel.name if kernel.name in KERNELS and not kernel.featured else None
+
+    chooser = Chooser(
+        studio, "More kernels", "Kernels that are used less often.", options, chosen,
+        lambda name: commands.set_kernel(studio, name) if name else None,
+    )  # fmt: skip
+    return shown_when(studio, chooser, lambda: studio.desk.more_options or chosen())
 
 
 def kernel_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
@@ -90,14 +101,18 @@ def kernel_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
 
 
 def machine_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
-    return [
-        _machine_parameter(studio, parameter, compact) for parameter in (PENALTY, NU, EPSILON_TUBE)
-    ]
+    # The window always finds eight components, and the user chooses one to see.
+    shown = [parameter for parameter in table.machine_parameters() if parameter is not COMPONENTS]
+    return [_machine_parameter(studio, parameter, compact) for parameter in shown]
 
 
 def _machine(studio: Studio) -> QWidget:
     def options() -> list[Option]:
-        return [Option(m.name, m.title) for m in MACHINES.values() if studio.scene.task in m.tasks]
+        return [
+            Option(m.name, m.title, m.help)
+            for m in MACHINES.values()
+            if studio.scene.task in m.tasks
+        ]
 
     return Chooser(
         studio, "Machine", "Which member of the family to train.", options,
@@ -180,7 +195,7 @@ def _width(studio: Studio, compact: bool) -> QWidget:
 def _machine_parameter(studio: Studio, declared: Parameter, compact: bool) -> QWidget:
     def parameter() -> Parameter:
         scene = studio.scene
-        if declared is EPSILON_TUBE and scene.options.model == "svr" and len(scene.points) > 1:
+        if declared is EPSILON_TUBE and scene.has_tube and len(scene.points) > 1:
             spread = float(scene.points[:, 1].std()) or 1.0  # ε is in the units of y
             return replace(declared, slider=(0, 2.0 ** round(math.log2(spread) + 1)))
         return replace(
@@ -188,7 +203,7 @@ def _machine_parameter(studio: Studio, declared: Parameter, compact: bool) -> QW
         )
 
     control = NumberControl(
-        studio, parameter, lambda: getattr(studio.scene.options, declared.name),
+        studio, parameter, lambda: studio.scene.options.value(declared),
         lambda scene, value: edits.set_options(scene, **{declared.name: value}), compact=compact,
     )  # fmt: skip
     return shown_when(studio, control, lambda: declared in studio.scene.machine.parameters)

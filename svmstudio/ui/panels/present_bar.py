@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.kernels import KERNELS
+from svmstudio.kernels import KERNELS, featured_kernels
 from svmstudio.ui import commands
 from svmstudio.ui.controls import Chooser, Option, follow, icon_button
 from svmstudio.ui.layouts import row
@@ -17,7 +17,7 @@ from svmstudio.ui.studio import Studio
 def present_bar(studio: Studio, leave: Callable[[], object]) -> QWidget:
     def kernels() -> list[Option]:
         own = studio.scene.options.kernel
-        titles = {name: kind.title for name, kind in KERNELS.items()} | {own.name: own.title}
+        titles = {name: KERNELS[name].title for name in featured_kernels()} | {own.name: own.title}
         return [Option(name, title) for name, title in titles.items()]
 
     kernel = Chooser(

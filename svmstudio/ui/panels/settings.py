@@ -113,7 +113,7 @@ class Settings(QWidget):
     def _shown(self) -> QWidget:
         studio = self._studio
 
-        def layer(name: str, text: str, tip: str, applies: Callable[[Scene], object]) -> QWidget:
+        def layer(name: str, text: str, tip: str, applies: Callable[[Scene], object]) -> QCheckBox:
             made = switch(
                 studio,
                 text,
@@ -123,14 +123,16 @@ class Settings(QWidget):
             )
             return shown_when(studio, made, lambda: applies(studio.scene))
 
+        margins = layer(
+            "margins",
+            "Margins",
+            "Where f = ±1, the edges of the tube, or the contours.",
+            lambda s: s.task != Task.NOVELTY and s.one_function and _banded(s),
+        )
+        follow(studio, lambda: margins.setText(studio.scene.machine.margin_lines[0]))
         left = column(
             layer("shading", "Shading", "Colour by f: the deeper, the surer.", _banded),
-            layer(
-                "margins",
-                "Margins",
-                "Where f = ±1, the edges of the tube, or the contours.",
-                lambda s: s.task != Task.NOVELTY and s.one_function and _banded(s),
-            ),
+            margins,
             layer(
                 "clusters",
                 "Clusters",
@@ -151,9 +153,6 @@ class Settings(QWidget):
             STRETCH,
             spacing=4,
         )
-        names = {"fisher": "Means", "kpca": "Contours", "svr": "Tube", "nu-svr": "Tube"}
-        margins = next(box for box in left.findChildren(QCheckBox) if box.text() == "Margins")
-        follow(studio, lambda: margins.setText(names.get(studio.scene.options.model, "Margins")))
         return row((left, 2), (right, 3))
 
     def _toggle_more(self) -> None:

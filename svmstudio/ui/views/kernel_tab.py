@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.kernels import Formula
+from svmstudio.kernels import Formula, Rbf
 from svmstudio.kernels.rbf import NOTATIONS
 from svmstudio.machines.options import Task
 from svmstudio.scene import priors
@@ -77,7 +77,7 @@ def kernel_tab(studio: Studio) -> QWidget:
                 "Ghost the boundary that would result without the selected point.",
             ),
         ),
-        shown_when(studio, _notation(studio), lambda: studio.scene.options.kernel.width),
+        shown_when(studio, _notation(studio), lambda: isinstance(studio.scene.options.kernel, Rbf)),
         label("Prior knowledge", "heading"),
         _weight(studio, 0),
         shown_when(studio, _weight(studio, 1), lambda: studio.scene.task != Task.REGRESS),

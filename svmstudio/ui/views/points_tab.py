@@ -155,14 +155,7 @@ def points_tab(studio: Studio) -> QWidget:
                 view.add_row,
             ),
             enabled_when(studio, delete, lambda: len(studio.selection)),
-            (
-                shown_when(
-                    studio,
-                    keep,
-                    lambda: studio.scene.options.model in ("svc", "squared-hinge", "svr"),
-                ),
-                1,
-            ),
+            (shown_when(studio, keep, lambda: studio.scene.machine.ignores_idle_points), 1),
             spacing=4,
         ),
         (staircase, 2),

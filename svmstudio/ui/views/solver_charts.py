@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.gallery import Tile, component_tiles
 from svmstudio.engine.jobs import Job
+from svmstudio.machines.machine import Metric
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import components, losses, multipliers, pair, progress
 from svmstudio.render.charts.subject import Subject
@@ -130,7 +131,7 @@ SPLIT = Chart(
     "The objective's two terms",
     "A wide margin against few errors: C sets the rate of exchange.",
     of_solution(multipliers.objective_chart),
-    lambda scene: scene.options.model in ("svc", "squared-hinge", "svr", "logistic", "rls"),
+    lambda scene: scene.machine.loss_term,
     62,
 )
 STAIRCASE = Chart(
@@ -148,7 +149,8 @@ LOSS = Chart(
 )
 PROJECTION = Chart(
     "projection", "Fisher's projection", "How many points of each class land where.",
-    of_solution(losses.projection_chart), lambda scene: scene.options.model == "fisher", 190,
+    of_solution(losses.projection_chart),
+    lambda scene: Metric.FISHER_RATIO in scene.machine.metrics, 190,
 )  # fmt: skip
 COMPONENTS = Chart(
     "components", "The components, side by side", "Each component's contours over the plane.",

@@ -7,11 +7,12 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.analysis.headlines import error_text
+from svmstudio.kernels import Rbf
 from svmstudio.library.bayes import has_bayes
 from svmstudio.library.samples import SAMPLES
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
-from svmstudio.render.charts.tuning import error_text
 from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE
 from svmstudio.tuning.estimate import Estimate
 from svmstudio.tuning.studies import fold_count
@@ -81,19 +82,10 @@ def _estimate(studio: Studio) -> str:
 
 def _scores(studio: Studio) -> str:
     scene, frame, theme = studio.scene, studio.frame, studio.theme
-    if frame is None or frame.report is None:
+    if frame is None or frame.metrics is None:
         return "There is no solution to test."
-    report, marks, name = (
-        frame.report,
-        frame.marks,
-        "RMSE" if scene.task == Task.REGRESS else "error",
-    )
-    own = (
-        float((report.margins**2).mean() ** 0.5)
-        if scene.task == Task.REGRESS
-        else report.wrong.sum() / report.used.sum()
-    )
-    words = f"Training {name} <b>{error_text(own, scene.task)}</b>"
+    marks, name = frame.marks, "RMSE" if scene.task == Task.REGRESS else "error"
+    words = f"Training {name} <b>{error_text(frame.metrics.training_error, scene.task)}</b>"
     if marks and marks.refusal:
         return f"{words}. The test points cannot be scored. {escape(marks.refusal)}"
     words += (
@@ -249,7 +241,7 @@ def tune_tab(studio: Studio) -> QWidget:
         label("Test points", "heading"),
         _tests(studio),
         small_chart(studio, charts.CURVES),
-        shown_when(studio, width, lambda: studio.scene.options.kernel.width),
+        shown_when(studio, width, lambda: isinstance(studio.scene.options.kernel, Rbf)),
         spacing=4,
     )
     return scrolling(

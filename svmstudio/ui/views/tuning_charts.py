@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.analysis.gallery import Tile, tile_viewport
+from svmstudio.analysis.headlines import error_text
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
 from svmstudio.engine.still import still
-from svmstudio.kernels import KERNELS
+from svmstudio.kernels import featured_kernels
+from svmstudio.machines.options import Task
 from svmstudio.render.charts import tuning as charts
 from svmstudio.render.charts.tiles import tiles_chart
 from svmstudio.render.picture import model_name, picture
@@ -207,7 +209,7 @@ class _PathPlayer(QWidget):
 
 def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
     frames = []
-    for name in KERNELS:
+    for name in featured_kernels():
         other = edits.set_kernel(scene, edits.kernel_named(scene, name))
         frames.append((yield from still(other, tile_viewport(scene, 330))))
     return frames
@@ -219,7 +221,8 @@ def _four_kernels(stage: Stage) -> Plot:
         titles: list[tuple[str, ...]] = [
             (model_name(f.scene, scene.show.notation, brief=True), _briefly(f)) for f in frames
         ]
-        chosen = list(KERNELS).index(name) if (name := scene.options.kernel.name) in KERNELS else -1
+        kernel = scene.options.kernel
+        chosen = featured_kernels().index(kernel.name) if kernel.featured else -1
         plot = tiles_chart(tiles, titles, chosen, stage.studio.selection, stage.size, stage.theme)
         plot.caption = "Each kernel with the settings that it last had. Click one to use it."
         return plot
@@ -232,23 +235,22 @@ def _four_kernels(stage: Stage) -> Plot:
 
 
 def _briefly(frame: Frame) -> str:
-    figures = {caption.removesuffix("s"): value for value, caption in frame.figures}
-    names = {
-        "support vector": "SVs",
-        "training error": "errors",
-        "training RMSE": "RMSE",
-        "test error": "test",
-    }
-    return ", ".join(
-        f"{short} {figures[name].split(' /')[0]}"
-        for name, short in names.items()
-        if name in figures
-    )
+    metrics, task = frame.metrics, frame.scene.task
+    if metrics is None:
+        return ""
+    parts = [f"SVs {metrics.n_support:,}"] if frame.scene.on_smo else []
+    if task == Task.CLASSIFY:
+        parts.append(f"errors {metrics.n_errors:,}")
+    elif task == Task.REGRESS:
+        parts.append(f"RMSE {error_text(metrics.training_error, task)}")
+    if metrics.test_error is not None:
+        parts.append(f"test {error_text(metrics.test_error, task)}")
+    return ", ".join(parts)
 
 
 def _use_kernel(studio: Studio, pointer: Pointer) -> None:
     if pointer.target is not None:
-        commands.set_kernel(studio, list(KERNELS)[pointer.target])
+        commands.set_kernel(studio, featured_kernels()[pointer.target])
 
 
 def _pinned(stage: Stage) -> Plot:
@@ -263,7 +265,7 @@ def _pinned(stage: Stage) -> Plot:
     plot = picture(scene, frame, stage.theme)
     plot.legend, plot.spare_key = [], None
     plot.caption = (
-        ", ".join(f"{caption} {value}" for value, caption in frame.figures) if frame else ""
+        ", ".join(f"{caption} {value}" for value, caption in frame.headlines()) if frame else ""
     )
     plot.shapes.append(
         Card((f"Pinned: {model_name(scene, studio.scene.show.notation)}",), "top right")
@@ -295,7 +297,7 @@ PATH = Chart(
     "The regularisation path",
     "Every multiplier against C.",
     _path,
-    lambda scene: scene.options.model in ("svc", "svr") and scene.options.kernel.positive,
+    lambda scene: scene.machine.has_path and scene.options.kernel.positive,
     press=_drag_path,
     controls=_PathPlayer,
 )
