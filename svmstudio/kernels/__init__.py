@@ -2,6 +2,7 @@
 
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.formula import Formula
+from svmstudio.kernels.laplacian import Laplacian
 from svmstudio.kernels.linear import Linear
 from svmstudio.kernels.polynomial import Polynomial
 from svmstudio.kernels.rbf import Rbf
@@ -13,6 +14,7 @@ KERNELS: dict[str, type[Kernel]] = {
     Polynomial.name: Polynomial,
     Rbf.name: Rbf,
     Sigmoid.name: Sigmoid,
+    Laplacian.name: Laplacian,
 }
 
 

@@ -32,7 +32,8 @@ class Expansion:
         """f on a grid in the plane, with shape (len(ys), len(xs))."""
         xs, ys = xs - self.origin[0], ys - self.origin[1]
         field = np.full((len(ys), len(xs)), self.offset)
-        chunk = _GRID_CHUNK if self.kernel.proven else 8  # a typed formula is far slower
+        has_shortcut = self.kernel.proven and type(self.kernel).grid_sum is not Kernel.grid_sum
+        chunk = _GRID_CHUNK if has_shortcut else 16  # Each slice must stay short.
         for first in range(0, len(self.weights), chunk):
             if first:
                 yield
