@@ -1,1 +1,6 @@
-"""Themes, what a frame looks like, and exports. Qt, but no widgets."""
+"""Plots as plain shapes, and the pyqtgraph items that paint them on screen and into files."""
+
+import os
+
+# pyqtgraph would otherwise bind to whichever Qt binding it finds first.
+os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from PIL import Image
@@ -14,8 +14,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.errors import InputError
-from svmstudio.render.layout import lay_out
-from svmstudio.render.paint import paint
+from svmstudio.render.plot_scene import PlotScene
 from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import Theme
 
@@ -37,7 +36,7 @@ class Sheet:
         return QRectF(0, 0, self.width / self.zoom, self.height / self.zoom)
 
     def viewport(self, plot: Plot, theme: Theme) -> Viewport:
-        layout = lay_out(plot, self.rect, theme)
+        layout = _export_scene().arrange(plot, self.rect, theme)
         size = layout.area.size() * self.zoom
         return Viewport(layout.view, int(size.width()), int(size.height()))
 
@@ -103,4 +102,11 @@ def _draw(device: QPaintDevice, plot: Plot, sheet: Sheet, theme: Theme, exact: b
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(sheet.rect, QColor(theme.paper))
-        paint(painter, plot, lay_out(plot, sheet.rect, theme), theme, exact)
+        scene = _export_scene()
+        scene.show_plot(plot, sheet.rect, theme, exact)
+        scene.render(painter, sheet.rect, sheet.rect)
+
+
+@cache
+def _export_scene() -> PlotScene:
+    return PlotScene()

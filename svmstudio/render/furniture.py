@@ -1,4 +1,4 @@
-"""The words of a plot: axes, legend, caption, labels and cards. All of it is plain text."""
+"""The words of a plot: legend, caption, labels and cards. All of it is plain text."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -16,7 +16,7 @@ from svmstudio.render.layout import (
     metrics,
 )
 from svmstudio.render.markers import draw_marker, pen
-from svmstudio.render.shapes import Card, Marker, Markers, Place, Plot, Stroke, Text, xy
+from svmstudio.render.shapes import Card, Marker, Markers, Plot, Text
 from svmstudio.render.theme import Theme, faded
 from svmstudio.wording import shortened
 
@@ -65,52 +65,12 @@ def _keep_inside(box: QRectF, area: QRectF) -> None:
     box.moveTop(max(area.top(), min(box.top(), area.bottom() - box.height())))
 
 
-def _label(
-    painter: QPainter,
-    words: str,
-    x: float,
-    y: float,
-    anchor: Place,
-    theme: Theme,
-    within: QRectF,
-    colour: str = "",
-) -> None:
-    text = Text((0, 0), words, colour or theme.muted, anchor, size=LABEL_SIZE)
-    draw_text(painter, text, QPointF(x, y), theme, within)
-
-
-def draw_axes(painter: QPainter, layout: Layout, theme: Theme) -> None:
-    if not layout.ticks:
-        return
-    area, whole, tick = layout.area, layout.whole, theme.px(4)
-    (across, across_title), (up, up_title) = layout.ticks
-    left, bottom = area.left() - 0.5, area.bottom() + 0.5
-    xs = np.floor(layout.to_pixels(xy([place for place, _ in across], layout.view.top))[:, 0]) + 0.5
-    ys = np.floor(layout.to_pixels(xy(layout.view.left, [place for place, _ in up]))[:, 1]) + 0.5
-    painter.setPen(pen(Stroke(faded(theme.muted, 0.7)), 1.0))
-    painter.drawLines(
-        [QLineF(left, area.top(), left, bottom), QLineF(left, bottom, area.right(), bottom)]
-        + [QLineF(x, bottom, x, bottom + tick) for x in xs]
-        + [QLineF(left - tick, y, left, y) for y in ys]
-    )
-    for x, (_, words) in zip(xs, across, strict=True):
-        _label(painter, words, x, bottom + tick, (0.5, 0), theme, whole)
-    for y, (_, words) in zip(ys, up, strict=True):
-        _label(painter, words, left - tick - 2, y, (1, 0.5), theme, whole)
-    below = bottom + tick + metrics(LABEL_SIZE * theme.scale).height() * bool(across)
-    _label(painter, across_title, area.center().x(), below, (0.5, 0), theme, whole, theme.ink)
-    painter.save()
-    painter.translate(whole.left() + theme.px(2), area.center().y())
-    painter.rotate(-90)
-    room = QRectF(-area.height() / 2 - 6, 0, area.height() + 12, whole.width())
-    _label(painter, up_title, 0, 0, (0.5, 0), theme, room, theme.ink)
-    painter.restore()
-
-
 def draw_footer(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> None:
+    footer = layout.footer
+    assert footer is not None
     pitch, gap = metrics(LABEL_SIZE * theme.scale).height() + theme.px(3), theme.px(KEY_GAP)
-    y = layout.caption.top() - pitch * (len(layout.legend) - 0.5)
-    for row in layout.legend:
+    y = footer.caption.top() - pitch * (len(footer.legend) - 0.5)
+    for row in footer.legend:
         x = layout.whole.center().x() - (sum(key_width(key, theme) + gap for key in row) - gap) / 2
         for key in row:
             style, middle = key[0], x + theme.px(KEY_WIDTH - 5) / 2
@@ -119,22 +79,14 @@ def draw_footer(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> 
             else:
                 painter.setPen(pen(style, theme.scale))
                 painter.drawLine(QLineF(x, y, 2 * middle - x, y))
-            _label(
-                painter,
-                key[1],
-                x + theme.px(KEY_WIDTH),
-                y,
-                (0, 0.5),
-                theme,
-                layout.whole,
-                theme.ink,
-            )
+            label = Text((0, 0), key[1], theme.ink, (0, 0.5), size=LABEL_SIZE)
+            draw_text(painter, label, QPointF(x + theme.px(KEY_WIDTH), y), theme, layout.whole)
             x += key_width(key, theme) + gap
         y += pitch
     if plot.caption:
         painter.setFont(font(LABEL_SIZE * theme.scale))
         painter.setPen(QColor(theme.muted))
-        painter.drawText(layout.caption, WRAPPED, plot.caption)
+        painter.drawText(footer.caption, WRAPPED, plot.caption)
 
 
 def _at_edge(size: QRectF, edge: str, room: QRectF, taken: list[QRectF]) -> QRectF:
@@ -152,7 +104,14 @@ def _covered(box: QRectF, marks: Floats, reach: float) -> int:
     return int((np.abs(marks - (box.center().x(), box.center().y())) < half).all(axis=1).sum())
 
 
-def draw_card(
+def draw_cards(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> None:
+    taken: list[QRectF] = []
+    for shape in plot.shapes:
+        if isinstance(shape, Card):
+            _draw_card(painter, shape, plot, layout, theme, taken)
+
+
+def _draw_card(
     painter: QPainter, card: Card, plot: Plot, layout: Layout, theme: Theme, taken: list[QRectF]
 ) -> None:
     boxed = len(plot.shapes) > 1 or bool(plot.axes)

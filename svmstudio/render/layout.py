@@ -1,4 +1,4 @@
-"""Where the parts of a plot go in a rectangle, and the map between its units and pixels."""
+"""The map between a plot's units and pixels, and the room that its legend and caption need."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from svmstudio.arrays import Floats
-from svmstudio.render.shapes import Axis, Key, Plot
+from svmstudio.render.shapes import Key, Plot
 from svmstudio.render.theme import Theme
-from svmstudio.render.ticks import Ticks, ticks_for
 from svmstudio.scene.view import View
 
 LABEL_SIZE = 11.5
@@ -34,15 +33,30 @@ def metrics(size: float, style: str = "") -> QFontMetricsF:
 
 
 @dataclass(frozen=True, eq=False)
+class Footer:
+    """The legend and the caption, below the axes."""
+
+    top: float
+    legend: list[list[Key]]
+    caption: QRectF
+
+
+@dataclass(frozen=True, eq=False)
 class Layout:
-    """Pixels are worked out in float64 here, so Qt never meets a coordinate such as 1e9."""
+    """Where a plot lies, and the map between its units and pixels, worked out in float64."""
 
     whole: QRectF
     area: QRectF
     view: View
-    ticks: tuple[tuple[Ticks, str], ...]
-    legend: list[list[Key]]
-    caption: QRectF
+    footer: Footer | None = None
+
+    @classmethod
+    def of_thumbnail(cls, plot: Plot, area: QRectF) -> "Layout":
+        """Return the layout of a small picture that has only shapes."""
+        view = (
+            plot.view.filling(area.width(), area.height(), plot.units) if plot.units else plot.view
+        )
+        return cls(area, area, view)
 
     @cached_property
     def scale(self) -> Floats:
@@ -75,67 +89,18 @@ class Layout:
         return len(distances) - 1 - int(distances.argmin())
 
 
-@dataclass(frozen=True)
-class _Outline:
-    """All of a plot that its layout depends on, which a drag leaves as it is."""
-
-    view: View
-    axes: tuple[Axis, Axis] | None
-    units: tuple[float, ...] | None
-    legend: tuple[Key, ...]
-    spare_key: Key | None
-    caption: str
-
-
-def lay_out(plot: Plot, whole: QRectF, theme: Theme) -> Layout:
-    outline = _Outline(
-        plot.view, plot.axes, plot.units, (*plot.legend,), plot.spare_key, plot.caption
-    )
-    return _layout(outline, (whole.x(), whole.y(), whole.width(), whole.height()), theme)
-
-
-@lru_cache(32)
-def _layout(plot: _Outline, rect: tuple[float, float, float, float], theme: Theme) -> Layout:
-    whole = QRectF(*rect)
+def lay_out_footer(plot: Plot, whole: QRectF, theme: Theme) -> Footer:
     text, px = metrics(LABEL_SIZE * theme.scale), theme.px
-    line = text.height()
-    area = whole.adjusted(px(4), px(6), -px(8), -px(4))
-    caption = QRectF(area.left() + px(4), area.bottom(), area.width() - px(4), 0)
+    width, top = whole.width() - px(12), whole.bottom() - px(4)
+    caption = QRectF(whole.left() + px(8), top, width - px(4), 0)
     if plot.caption:
-        caption.setTop(area.bottom() - text.boundingRect(caption, WRAPPED, plot.caption).height())
-        area.setBottom(caption.top() - px(2))
-    legend = _rows(plot.legend, area.width(), theme)
+        caption.setTop(top - text.boundingRect(caption, WRAPPED, plot.caption).height())
+        top = caption.top() - px(2)
+    legend = _rows(plot.legend, width, theme)
     if plot.spare_key:
-        fuller = _rows([*plot.legend, plot.spare_key], area.width(), theme)
+        fuller = _rows([*plot.legend, plot.spare_key], width, theme)
         legend = fuller if len(fuller) == len(legend) else legend
-    area.setBottom(area.bottom() - len(legend) * (line + px(3)))
-
-    def view_in(area: QRectF) -> View:
-        return (
-            plot.view.filling(area.width(), area.height(), plot.units) if plot.units else plot.view
-        )
-
-    if plot.axes is None:
-        return Layout(whole, _at_least_a_pixel(area), view_in(area), (), legend, caption)
-    across, up = plot.axes
-    area.setBottom(area.bottom() - px(5) - line * (bool(across.title) + (across.ticks != ())))
-    view = view_in(area)
-    labels = (
-        [up.steady]
-        if up.steady
-        else [t for _, t in ticks_for(up, view.bottom, view.top, area.height() / px(30))[0]]
-    )
-    widest = max(map(text.horizontalAdvance, labels), default=0)
-    area.setLeft(area.left() + widest + px(9) + line * bool(up.title))
-    area = _at_least_a_pixel(area)
-    view = view_in(area)
-    tall = area.height() / px(62 if min(area.width(), area.height()) > px(300) else 30)
-    roomy = min(area.width(), area.height()) > px(300)
-    ticks = (
-        ticks_for(across, view.left, view.right, area.width() / px(62 if roomy else 46)),
-        ticks_for(up, view.bottom, view.top, tall),
-    )
-    return Layout(whole, area, view, ticks, legend, caption)
+    return Footer(top - len(legend) * (text.height() + px(3)), legend, caption)
 
 
 def key_width(key: Key, theme: Theme) -> float:
@@ -152,8 +117,3 @@ def _rows(keys: Sequence[Key], width: float, theme: Theme) -> list[list[Key]]:
         rows[-1].append(key)
         used += key_width(key, theme) + theme.px(KEY_GAP)
     return rows
-
-
-def _at_least_a_pixel(area: QRectF) -> QRectF:
-    sizes = (max(round(area.width()), 1), max(round(area.height()), 1))
-    return QRectF(round(area.left()), round(area.top()), *sizes)

@@ -1,4 +1,4 @@
-"""The one routine that paints a plot: on screen, into a picture, or as SVG or PDF."""
+"""The one routine that paints a plot's shapes: on screen, into a picture, or as SVG or PDF."""
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from svmstudio.arrays import Floats
 from svmstudio.render import shapes
-from svmstudio.render.furniture import draw_axes, draw_card, draw_footer, draw_text
+from svmstudio.render.furniture import draw_text
 from svmstudio.render.layout import Layout
 from svmstudio.render.markers import draw_marker, pen, stamp_markers
 from svmstudio.render.polylines import clipped, thinned
@@ -18,7 +18,7 @@ _FAR = 30_000
 _CROWD = 6000
 
 
-def paint(
+def paint_shapes(
     painter: QPainter, plot: shapes.Plot, layout: Layout, theme: Theme, vector: bool = False
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -31,12 +31,6 @@ def paint(
     if plot.stale:
         painter.fillRect(layout.area, QColor(faded(theme.paper, 0.6)))
     painter.restore()
-    draw_axes(painter, layout, theme)
-    draw_footer(painter, plot, layout, theme)
-    taken: list[QRectF] = []
-    for shape in plot.shapes:
-        if isinstance(shape, shapes.Card):
-            draw_card(painter, shape, plot, layout, theme, taken)
 
 
 class _Brush:

@@ -119,8 +119,20 @@ class Axis:
     """The places are then logarithms to base 10."""
     ticks: tuple[tuple[float, str], ...] | None = None
     whole: bool = False
+    percent: bool = False
     steady: str = ""
     """Keep room for this label, so that the plot stays still while its range changes."""
+
+
+@dataclass(frozen=True)
+class ColourBar:
+    """The key to a heat map."""
+
+    colours: tuple[int, ...]
+    """As ARGB, evenly spaced from the low value to the high one."""
+    low: float
+    high: float
+    percent: bool = False
 
 
 @dataclass(eq=False)
@@ -139,6 +151,7 @@ class Plot:
     """Places that stand for points, and their rows."""
     targets: list[tuple[View, object]] = field(default_factory=list)
     """Regions that can be clicked, each with what it stands for."""
+    colour_bar: ColourBar | None = None
     stale: bool = False
 
     @classmethod

@@ -1,5 +1,6 @@
 """Typesets LaTeX as SVG at a bounded cost. It needs no Qt, so it can run on a worker."""
 
+import inspect
 import re
 import sys
 import time
@@ -7,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
 from itertools import count
+from types import FrameType
 from typing import Any
 from xml.etree import ElementTree
 
@@ -19,8 +21,7 @@ _MAX_LINES_RUN = 3_000_000
 _MAX_SIDE, _MAX_AREA = 120, 400
 # Macros could expand without end, and the rest would put the text's own markup into the drawing.
 _UNSAFE = re.compile(r"\\(\w*def|\w*new[ce]\w*|Declare\w*|let|href|style|class|color|textcolor)\b")
-
-
+_LIBRARY_PACKAGES = ("ziamath", "ziafont", "latex2mathml")
 _SECONDS_BETWEEN_RESULTS = 0.3
 
 
@@ -78,8 +79,8 @@ def _cost_limit() -> Iterator[None]:
     """
     lines_run = count()
 
-    def trace(*_: object) -> Any:
-        if next(lines_run) > _MAX_LINES_RUN:
+    def trace(frame: FrameType, *_: object) -> Any:
+        if next(lines_run) > _MAX_LINES_RUN and _can_raise_in(frame):
             raise _TooCostly
         return trace
 
@@ -89,3 +90,12 @@ def _cost_limit() -> Iterator[None]:
         yield
     finally:
         sys.settrace(earlier)
+
+
+def _can_raise_in(frame: FrameType) -> bool:
+    """Tell whether an exception here would stop the typesetter.
+
+    Python ignores an exception in a finaliser or a closing generator, and then stops tracing.
+    """
+    in_library = frame.f_globals.get("__name__", "").startswith(_LIBRARY_PACKAGES)
+    return in_library and not frame.f_code.co_flags & inspect.CO_GENERATOR

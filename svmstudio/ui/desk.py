@@ -13,7 +13,7 @@ from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
-from svmstudio.scene.view import Camera
+from svmstudio.scene.view import Camera, View
 from svmstudio.tuning.curves import SUPPORT
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
@@ -102,6 +102,8 @@ class Desk:
     measure: int = SUPPORT
     """What the lower of the two curves shows."""
     camera: Camera = field(default_factory=Camera)
+    chart_ranges: Mapping[object, View | None] = field(default_factory=dict)
+    """The range of each enlarged chart that has been zoomed."""
     theme: str | None = None
     """None follows the system."""
     text_scale: float = 1.0

@@ -194,6 +194,8 @@ class Studio(QObject):
     # Changing the desk
 
     def arrange(self, **changes: Any) -> None:
+        if changes.keys() & {"second", "curves_of_kernel", "measure", "plotted_components"}:
+            changes["chart_ranges"] = {}
         self.desk = replace(self.desk, **changes)
         self.changed.emit()
         self.sync()
@@ -284,6 +286,12 @@ class Studio(QObject):
             self.background.disown()
         if len(scene.points) < len(before.points) or scene.lineage is not before.lineage:
             desk = replace(desk, selection=nobody(), hovered=())
+        if (scene.lineage, scene.task, scene.options.kernel.name) != (
+            before.lineage,
+            before.task,
+            before.options.kernel.name,
+        ):
+            desk = replace(desk, chart_ranges={})
         if max(desk.active_class, desk.other_class) >= len(scene.classes):
             desk = replace(desk, active_class=0, other_class=1)
         self.desk = replace(

@@ -38,10 +38,10 @@ def drag_in_window(scene, moves=80, **desk):
         wait(lambda: studio.settled)
         grabbed = scene.points[[studio.frame.report.alpha.argmax()]]
         at = QPoint(*np.rint(canvas.layout_for(scene).to_pixels(grabbed)[0]).astype(int).tolist())
-        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=at)
+        QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
         for move in range(moves):
             began, painted[0] = time.perf_counter(), None
-            QTest.mouseMove(canvas, at + QPoint(6 + 2 * move, move))
+            QTest.mouseMove(canvas.viewport(), at + QPoint(6 + 2 * move, move))
             wait(lambda: painted[0] is not None and painted[0].timeline.finished)
             times.append(time.perf_counter() - began)
         return float(np.mean(times[3:])), painted[0]

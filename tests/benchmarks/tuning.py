@@ -81,10 +81,10 @@ def _turn_in_window(scene, moves=80):
         wait(lambda: view.painted and view.painted[0].pickable and studio.desk.camera.rise == 1)
         wait(lambda: studio.settled and not studio.background.busy)
         at, times = QPoint(20, 20), []
-        QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=at)
+        QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
         for move in range(1, moves):
             began, before = time.perf_counter(), view.painted
-            QTest.mouseMove(view, at + QPoint(4 * move, move))
+            QTest.mouseMove(view.viewport(), at + QPoint(4 * move, move))
             wait(lambda before=before: view.painted is not before)
             times.append(time.perf_counter() - began)
         assert len(view.painted[0].pickable[1]) == len(scene.points)

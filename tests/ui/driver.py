@@ -6,7 +6,14 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QGraphicsView,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
 
 from svmstudio.library.samples import first_scene
 from svmstudio.render.shapes import Card, Text
@@ -150,12 +157,14 @@ class Driver:
 
     def pixel(self, place, view=None):
         if view is not None:
-            view.repaint()
+            view.viewport().repaint()
         layout = view.painted[1] if view else self.canvas.layout_for(self.scene)
         return QPoint(*np.rint(layout.to_pixels(np.array([place], float))[0]).astype(int).tolist())
 
     def click(self, place, button=LEFT, modifiers=PLAIN, view=None):
-        QTest.mouseClick(view or self.canvas, button, modifiers, self.pixel(place, view))
+        QTest.mouseClick(
+            (view or self.canvas).viewport(), button, modifiers, self.pixel(place, view)
+        )
 
     def drag(self, start, end, button=LEFT, release=True, view=None):
         self.slide(
@@ -163,6 +172,7 @@ class Driver:
         )
 
     def slide(self, widget, start, end, button=LEFT, release=True):
+        widget = widget.viewport() if isinstance(widget, QGraphicsView) else widget
         QTest.mousePress(widget, button, PLAIN, start)
         for share in (0.25, 0.5, 0.75, 1.0):
             QTest.mouseMove(widget, start + (end - start) * share)
@@ -170,13 +180,14 @@ class Driver:
             QTest.mouseRelease(widget, button, PLAIN, end)
 
     def hover(self, place, view=None):
-        QTest.mouseMove(view or self.canvas, self.pixel(place, view))
+        QTest.mouseMove((view or self.canvas).viewport(), self.pixel(place, view))
 
-    def wheel(self, place, notches):
-        at, turn = QPointF(self.pixel(place)), QPoint(0, 120 * notches)
+    def wheel(self, place, notches, view=None):
+        at, turn = QPointF(self.pixel(place, view)), QPoint(0, 120 * notches)
         idle, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
         QApplication.sendEvent(
-            self.canvas, QWheelEvent(at, at, QPoint(), turn, idle, PLAIN, phase, False)
+            (view or self.canvas).viewport(),
+            QWheelEvent(at, at, QPoint(), turn, idle, PLAIN, phase, False),
         )
 
     def words(self, view=None):

@@ -144,22 +144,22 @@ class RandomUser:
             start = QPoint(*pixel.astype(int).tolist())
         self._note(how := pick(("click", "click", "drag", "drag", "interrupted", "wheel", "hover")))
         if how == "click":
-            QTest.mouseClick(app.canvas, button, pick((PLAIN, PLAIN, SHIFT)), start)
+            QTest.mouseClick(app.canvas.viewport(), button, pick((PLAIN, PLAIN, SHIFT)), start)
         elif how == "wheel":
             app.wheel(app.canvas.layout_for(app.scene).view.centre, pick((-30, -2, 2, 30)))
         elif how == "hover":
-            QTest.mouseMove(app.canvas, start)
+            QTest.mouseMove(app.canvas.viewport(), start)
         else:
             app.slide(app.canvas, start, end := self._spot(app.canvas), button, release=False)
             QApplication.processEvents()
             if how == "interrupted":
                 self.use_menu()
-            QTest.mouseRelease(app.canvas, button, PLAIN, end)
+            QTest.mouseRelease(app.canvas.viewport(), button, PLAIN, end)
 
     def use_chart(self):
         if chart := self._pick(ChartView):
             start = self._spot(chart)
-            QTest.mouseMove(chart, start)
+            QTest.mouseMove(chart.viewport(), start)
             self.app.slide(chart, start, self._random.choice((start, self._spot(chart))))
             QTest.keyClick(chart, self._random.choice((Qt.Key.Key_Up, Qt.Key.Key_Return)))
 

@@ -33,8 +33,8 @@ def test_clicks_add_either_class_where_they_land(launch):
     app.click((1, 0), RIGHT)
     app.click((1, 1), LEFT, SHIFT)
     app.key("2")
-    QTest.mouseDClick(app.canvas, LEFT, PLAIN, app.pixel((2, -1)))
-    QTest.mouseRelease(app.canvas, LEFT, PLAIN, app.pixel((2, -1)))
+    QTest.mouseDClick(app.canvas.viewport(), LEFT, PLAIN, app.pixel((2, -1)))
+    QTest.mouseRelease(app.canvas.viewport(), LEFT, PLAIN, app.pixel((2, -1)))
     assert app.scene.labels.tolist() == [0, 1, 1, 1]
     np.testing.assert_allclose(app.scene.points, [[-1, 0], [1, 0], [1, 1], [2, -1]], atol=0.01)
     assert_solves_what_is_shown(app)
@@ -46,7 +46,7 @@ def test_a_drag_is_followed_by_finished_solutions_and_is_one_undo_step(launch):
     app.drag(before[3], EMPTY, release=False)
     app.until(lambda: app.studio.current and app.frame.timeline.finished)
     assert app.frame.report.fitted.converged and not app.frame.timeline.playing
-    QTest.mouseRelease(app.canvas, LEFT, PLAIN, app.pixel(EMPTY))
+    QTest.mouseRelease(app.canvas.viewport(), LEFT, PLAIN, app.pixel(EMPTY))
     np.testing.assert_allclose(app.scene.points[3], EMPTY, atol=0.02)
     assert_solves_what_is_shown(app)
     app.key("Ctrl+Z")
@@ -59,8 +59,8 @@ def test_undo_in_the_middle_of_a_drag_ends_the_drag(app):
     app.click(EMPTY)
     app.drag(EMPTY, (0, 2), release=False)
     app.key("Ctrl+Z", "Ctrl+Z")
-    QTest.mouseMove(app.canvas, app.pixel((1, 1)))
-    QTest.mouseRelease(app.canvas, LEFT)
+    QTest.mouseMove(app.canvas.viewport(), app.pixel((1, 1)))
+    QTest.mouseRelease(app.canvas.viewport(), LEFT)
     assert len(app.scene.points) == 90
     assert_solves_what_is_shown(app)
 
@@ -69,7 +69,7 @@ def test_spray_and_erase(app):
     app.press("Spray")
     app.drag(EMPTY, (2.1, 2), RIGHT, release=False)
     app.until(lambda: len(app.scene.points) > 96)
-    QTest.mouseRelease(app.canvas, RIGHT)
+    QTest.mouseRelease(app.canvas.viewport(), RIGHT)
     assert set(app.scene.labels[90:]) == {1}
     assert np.abs(app.scene.points[90:] - EMPTY).max() < 0.8
     app.key("Ctrl+Z")

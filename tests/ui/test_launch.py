@@ -102,7 +102,7 @@ from PySide6.QtWidgets import QApplication
 app = QApplication([])
 def click():
     window = next(w for w in app.topLevelWidgets() if "SVM Studio" in w.windowTitle())
-    QTest.mouseClick(window.canvas, Qt.MouseButton.RightButton)
+    QTest.mouseClick(window.canvas.viewport(), Qt.MouseButton.RightButton)
     window.close()
 for labels in (["no", "yes"], [-1, 1]):
     QTimer.singleShot(0, click)

@@ -15,7 +15,7 @@ from svmstudio.ui.views.chart import ChartView
 from svmstudio.wording import number, percent
 from tests.scenes import sample
 from tests.tuning import brute
-from tests.ui.driver import LEFT
+from tests.ui.driver import LEFT, RIGHT
 
 MAP = "The map of validation error"
 
@@ -123,7 +123,7 @@ def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
     app.drag(start, -start, release=False)
     app.catch_up()
     assert view.plot().stale and app.studio.background.latest("map") is old
-    QTest.mouseRelease(app.canvas, LEFT, pos=app.pixel(-start))
+    QTest.mouseRelease(app.canvas.viewport(), LEFT, pos=app.pixel(-start))
     app.settle()
     assert not view.plot().stale
     assert (app.studio.background.latest("map").errors != old.errors).any()
@@ -228,3 +228,28 @@ def test_giving_held_out_points_back_restores_the_problem(launch):
         app.scene.points.tolist() == before.points.tolist() and app.scene.scaling == before.scaling
     )
     assert app.scene.labels.tolist() == before.labels.tolist()
+
+
+def test_an_enlarged_chart_zooms_pans_and_resets(launch):
+    app = launch(second="map", size=(1600, 900))
+    chart = app.find("The map of validation error")
+    whole, options = chart.painted[1].view, app.scene.options
+    place = whole.centre + whole.size / 4
+    pixel = app.pixel(place, chart)
+    app.wheel(place, 4, chart)
+    assert (app.pixel(place, chart) - pixel).manhattanLength() < 12
+    zoomed = chart.painted[1].view
+    assert zoomed.size == pytest.approx(whole.size / 1.2**4)
+    app.drag(zoomed.centre, zoomed.centre + zoomed.size / 10, RIGHT, view=chart)
+    app.settle()
+    assert chart.painted[1].view.centre == pytest.approx(zoomed.centre - zoomed.size / 10, abs=0.02)
+    QTest.mouseDClick(chart.viewport(), LEFT)
+    app.settle()
+    assert chart.painted[1].view == whole and app.scene.options == options
+
+
+def test_the_map_s_colour_bar_spans_its_errors(launch):
+    app = launch(second="map")
+    errors = app.studio.background.latest("map").errors
+    bar = app.find("The map of validation error").plot_scene.colour_bar
+    assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))

@@ -46,6 +46,12 @@ def test_a_lecturer_s_longest_formulas_are_within_the_limit(latex):
     assert typeset(latex).startswith("<svg")
 
 
+def test_the_cost_limit_holds_wherever_it_is_reached(monkeypatch):
+    for limit in range(20_000, 20_400):
+        monkeypatch.setattr("svmstudio.render.typesetting._MAX_LINES_RUN", limit)
+        assert typeset.__wrapped__("x^{" * 8 + "x" + "}" * 8) == ""
+
+
 def test_the_interface_thread_never_typesets(app, monkeypatch):
     threads = set()
     monkeypatch.setattr(

@@ -11,6 +11,7 @@ from svmstudio.render.shapes import (
     Axis,
     Boxes,
     Card,
+    ColourBar,
     Image,
     Plot,
     Segments,
@@ -48,6 +49,10 @@ def gram_chart(
     largest, strip = float(np.abs(matrix).max()) or 1.0, size * 0.035
     palette = palettes.diverging(theme.paper, theme.colour(3), theme.colour(8), 0.95)
     plot = Plot(View(-1.4 * strip, size, -size, 1.4 * strip), units=(1, 1))
+    low, high = min(float(matrix.min()), 0.0), max(float(matrix.max()), 0.0)
+    if high > low:
+        cells = palettes.diverging_cells(np.linspace(low, high, 64) / largest)
+        plot.colour_bar = ColourBar(tuple(palette[cell] for cell in cells), low, high)
     plot.shapes.append(
         Image(
             palettes.diverging_cells(matrix[::-1] / largest),

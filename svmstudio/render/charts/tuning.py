@@ -10,6 +10,7 @@ from svmstudio.render.shapes import (
     Area,
     Axis,
     Boxes,
+    ColourBar,
     Image,
     Lines,
     Marker,
@@ -82,12 +83,11 @@ def map_chart(found: Map, options: Options, theme: Theme) -> Plot:
         ),
         Markers(place(across.read(options), up.read(options) if up else 0), (ring,)),
     ]
+    if most > least:
+        colours = tuple(palette[round(254 * share**0.5)] for share in np.linspace(0, 1, 64))
+        plot.colour_bar = ColourBar(colours, least, most, percent=options.task != Task.REGRESS)
     plot.legend = [
         (star, f"best {error_text(least, options.task)}"),
-        (
-            Marker("square", 9, _HEAT[-1], Stroke(theme.muted)),
-            f"worst {error_text(most, options.task)}",
-        ),
         (Marker("circle", 11, None, ring.outline), "now"),
         *([(Marker("square", 9, theme.line), "no solution")] if np.isnan(errors).any() else []),
     ]

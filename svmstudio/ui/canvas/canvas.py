@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEv
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.render import marks
-from svmstudio.render.layout import Layout, lay_out
+from svmstudio.render.layout import Layout
 from svmstudio.render.marks import crosshair
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
@@ -17,10 +17,8 @@ from svmstudio.ui.canvas.keyboard import press_key
 from svmstudio.ui.canvas.lenses import canvas_plot
 from svmstudio.ui.desk import Tool
 from svmstudio.ui.layouts import describe
-from svmstudio.ui.plot_view import PlotView
+from svmstudio.ui.plot_view import ZOOM_PER_NOTCH, PlotView
 from svmstudio.ui.studio import Studio
-
-_ZOOM_A_NOTCH = 1.2
 
 
 class Canvas(PlotView):
@@ -41,7 +39,9 @@ class Canvas(PlotView):
         studio.on_screen = self._viewport
 
     def layout_for(self, scene: Scene) -> Layout:
-        return lay_out(blank_picture(scene, self.theme), QRectF(self.rect()), self.theme)
+        return self.plot_scene.arrange(
+            blank_picture(scene, self.theme), QRectF(self.rect()), self.theme
+        )
 
     def _viewport(self, scene: Scene) -> Viewport:
         layout = self.layout_for(scene)
@@ -76,6 +76,7 @@ class Canvas(PlotView):
             self.studio.set_view(layout.view.zoomed(factor, about))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self.studio.sync()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -87,14 +88,14 @@ class Canvas(PlotView):
             self._gesture = self._begin(layout, event)
             self._gesture.press()
             self._lingering.start()
-            self.update()
+            self.redraw()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = pixel = event.position()
         if gesture := self._unbroken():
             gesture.move(pixel)
             if self._brushing or gesture.shapes():
-                self.update()
+                self.redraw()
             return
         layout = self.layout_for(self.studio.scene)
         row = self._point_at(layout, pixel)
@@ -110,7 +111,7 @@ class Canvas(PlotView):
         self.setCursor(shape)
         if row != self._hovered or self._brushing:
             self._hovered = row
-            self.update()
+            self.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons() == Qt.MouseButton.NoButton:
@@ -124,9 +125,9 @@ class Canvas(PlotView):
             super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), event.position())
+        self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
 
-    def event(self, event: QEvent) -> bool:
+    def viewportEvent(self, event: QEvent) -> bool:
         if (
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
@@ -135,10 +136,10 @@ class Canvas(PlotView):
             return True
         if event.type() == QEvent.Type.Leave:
             self._pointer = self._hovered = None
-            self.update()
+            self.redraw()
         elif event.type() == QEvent.Type.WindowDeactivate:
             self._end()  # the release would never arrive
-        return super().event(event)
+        return super().viewportEvent(event)
 
     @property
     def _brushing(self) -> bool:
@@ -216,4 +217,4 @@ class Canvas(PlotView):
             self._gesture = None
             self._lingering.stop()
             self.studio.release()
-            self.update()
+            self.redraw()

@@ -1,5 +1,6 @@
 """What a press on the canvas turns into. A gesture lives until the button is released."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,6 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.render.layout import Layout
 from svmstudio.render.shapes import Area, Shape, Stroke, xy
 from svmstudio.render.theme import faded
-from svmstudio.render.ticks import round_step
 from svmstudio.scene import edits
 from svmstudio.ui.studio import Edit, Studio
 from svmstudio.wording import count, rounded
@@ -20,8 +20,13 @@ _GRID_PIXELS = 24
 _DROPS = 2
 
 
+def _round_step(least: float) -> float:
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(size * decade for size in (1, 2, 5, 10) if size * decade >= least * (1 - 1e-9))
+
+
 def grid_steps(layout: Layout) -> Floats:
-    return np.array([round_step(_GRID_PIXELS / abs(scale)) for scale in layout.scale])
+    return np.array([_round_step(_GRID_PIXELS / abs(scale)) for scale in layout.scale])
 
 
 def snapped(studio: Studio, layout: Layout, places: Floats, always: bool = False) -> Floats:

@@ -21,7 +21,7 @@ from svmstudio.ui.canvas.lenses import canvas_plot
 from svmstudio.ui.chores import run_sliced
 from svmstudio.ui.plot_view import PlotView
 from svmstudio.ui.studio import Studio
-from svmstudio.ui.views.chart import ChartView, Stage
+from svmstudio.ui.views.chart import ChartView
 
 # A small chart is laid out at least this large, so that enlarging it does not give giant type.
 _LEAST_WIDTH, _LEAST_HEIGHT = 560, 380
@@ -75,7 +75,7 @@ def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:
 def _capture(view: PlotView, sheet: Sheet, use: Callable[[Plot], None]) -> None:
     if isinstance(view, ChartView):
         size = sheet.rect.size().toSize()
-        use(view.chart.draw(Stage(view.studio, view.theme, (size.width(), size.height()))))
+        use(view.chart_plot((size.width(), size.height())))
     else:
         _CanvasCapture(view, sheet, use)
 

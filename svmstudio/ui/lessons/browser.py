@@ -13,8 +13,8 @@ from svmstudio.documents.course import course, course_lesson, title_of
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
 from svmstudio.engine.still import still
-from svmstudio.render.layout import WRAPPED, font, lay_out
-from svmstudio.render.paint import paint
+from svmstudio.render.layout import WRAPPED, Layout, font
+from svmstudio.render.paint import paint_shapes
 from svmstudio.render.picture import picture
 from svmstudio.render.shapes import Card, Text
 from svmstudio.ui.canvas.keyboard import ENTER
@@ -84,12 +84,10 @@ class _Tile(QAbstractButton):
             painter.drawText(caption, WRAPPED, self.text())
             if frame := self._frame:
                 small = replace(theme, scale=0.5 * theme.scale)
-                plot = replace(
-                    picture(frame.scene, frame, small), axes=None, legend=[], spare_key=None
-                )
+                plot = picture(frame.scene, frame, small)
                 plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text | Card)]
-                area = QRectF(5, 4, self.width() - 8, caption.top() - 6)
-                paint(painter, plot, lay_out(plot, area, small), small)
+                area = QRectF(7, 7, self.width() - 14, caption.top() - 11)
+                paint_shapes(painter, plot, Layout.of_thumbnail(plot, area), small)
 
 
 class Browser(QWidget):

@@ -12,9 +12,9 @@ from svmstudio.library.bundled import BUNDLED
 from svmstudio.library.samples import NOISE, SAMPLES, SIZE, points_of, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
-from svmstudio.render.layout import lay_out
+from svmstudio.render.layout import Layout
 from svmstudio.render.marks import class_markers
-from svmstudio.render.paint import paint
+from svmstudio.render.paint import paint_shapes
 from svmstudio.render.shapes import Markers, Plot
 from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
@@ -46,7 +46,8 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
     pixmap = QPixmap(_THUMBNAIL * 2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        paint(painter, plot, lay_out(plot, QRectF(pixmap.rect()), theme), theme)
+        area = QRectF(pixmap.rect()).adjusted(6, 5, -6, -5)
+        paint_shapes(painter, plot, Layout.of_thumbnail(plot, area), theme)
     return QIcon(pixmap)
 
 

@@ -6,25 +6,27 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.arrays import Floats
 from svmstudio.render.charts.subject import Subject
 from svmstudio.render.layout import Layout
 from svmstudio.render.marks import crosshair
-from svmstudio.render.shapes import Plot
+from svmstudio.render.shapes import Card, Plot
 from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
 from svmstudio.ui import commands
 from svmstudio.ui.background import Answer
 from svmstudio.ui.canvas.keyboard import ENTER, WAYS
 from svmstudio.ui.controls import button, checked_when, follow, icon_button, live_label, shown_when
 from svmstudio.ui.layouts import column, describe, label, on_paper, row
-from svmstudio.ui.plot_view import PlotView
+from svmstudio.ui.plot_view import ZOOM_PER_NOTCH, PlotView
 from svmstudio.ui.studio import Studio
 
 _KEY_PIXELS = 8
+_MAX_ZOOM = 200
 PICK_A_PAIR = "Pick a pair of classes on the left to see this for one machine."
 
 
@@ -105,7 +107,7 @@ class ChartView(PlotView):
         if chart.press:
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if large:
-            studio.aimed.connect(self.update)
+            studio.aimed.connect(self.redraw)
 
     @property
     def theme(self) -> Theme:
@@ -116,11 +118,58 @@ class ChartView(PlotView):
     def plot(self) -> Plot:
         if not self.chart.applies(self.studio.scene):  # it is about to be hidden
             return Plot()
-        plot = self.chart.draw(Stage(self.studio, self.theme, (self.width(), self.height())))
+        plot = self.chart_plot((self.width(), self.height()))
+        if self._zoom is not None:
+            plot.shapes.append(Card(("Double-click to see it all.",), "top right"))
         if self.hasFocus() and self.painted and not self.chart.turns:
             layout = self.painted[1]
             plot.shapes += crosshair(layout.to_place(self._aimed(layout)), layout.view, self.theme)
         return plot
+
+    def chart_plot(self, size: tuple[int, int]) -> Plot:
+        """Return the chart alone, as the user has zoomed it."""
+        plot = self.chart.draw(Stage(self.studio, self.theme, size))
+        return replace(plot, view=self._zoom or plot.view)
+
+    @property
+    def _zoom(self) -> View | None:
+        return self.studio.desk.chart_ranges.get(self.chart) if self._large else None
+
+    def _set_zoom(self, view: View | None) -> None:
+        ranges = {**self.studio.desk.chart_ranges, self.chart: view}
+        self.studio.arrange(chart_ranges=ranges)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._large or self.painted is None:
+            event.ignore()
+            return
+        centre = QPointF(*self.painted[1].to_place(event.position()))
+        view = self.plot_scene.zoomed(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), centre)
+        whole = self.chart.draw(Stage(self.studio, self.theme, (self.width(), self.height()))).view
+        if (view.size >= whole.size).all():
+            self._set_zoom(None)
+        elif (view.size > whole.size / _MAX_ZOOM).all():
+            self._set_zoom(view)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._zoom is None:
+            self.mousePressEvent(event)
+        else:
+            self._set_zoom(None)
+
+    def _pan(self, event: QMouseEvent) -> bool:
+        """Pan a zoomed chart with the right button, or with the left if that has no other use."""
+        left_only = event.buttons() == Qt.MouseButton.LeftButton
+        if (
+            not event.buttons()
+            or (left_only and self.chart.press)
+            or not (self._zoom and self.painted)
+        ):
+            return False
+        x, y = self.painted[1].to_place(self._last) - self.painted[1].to_place(event.position())
+        self._last = event.position()
+        self._set_zoom(self.plot_scene.panned(x, y))
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         way = WAYS.get(event.key())
@@ -133,21 +182,22 @@ class ChartView(PlotView):
         if self.chart.turns or not way:
             self.chart.press(self.studio, self._pointer_at(self._aim, object(), False))
             self.studio.release()
-        self.update()
+        self.redraw()
 
     def _aimed(self, layout: Layout) -> QPointF:
         inside = self._aim is not None and layout.area.contains(self._aim)
         return QPointF(self._aim) if self._aim is not None and inside else layout.area.center()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._start = self._last = event.position()
         if event.button() != Qt.MouseButton.LeftButton:
             return
-        self._gesture, self._start, self._last = object(), event.position(), event.position()
+        self._gesture = object()
         if self.chart.press and (pointer := self._pointer(event)):
             self.chart.press(self.studio, pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        pointer = self._pointer(event)
+        pointer = None if self._pan(event) else self._pointer(event)
         if pointer is None:
             return
         if self._gesture is not None and self.chart.press:

@@ -18,6 +18,7 @@ _MOUSE = (
     ("Right-click, Shift+click", "Add a point of the other class"),
     ("Drag", "Move a point, or pan"),
     ("Wheel, pinch", "Zoom"),
+    ("Wheel on an enlarged chart", "Zoom it; the right button pans, and a double click resets"),
     ("Alt+click", "Put the probe there"),
 )
 _CHARTS = (("Shift+arrows, Enter", "Turn the lift, or aim and click in a chart reached with Tab"),)

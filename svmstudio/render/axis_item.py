@@ -1,0 +1,148 @@
+"""pyqtgraph's axis, with short labels at any size of number and a title that stays plain text."""
+
+import math
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmstudio.render.layout import LABEL_SIZE, font, metrics
+from svmstudio.render.markers import pen
+from svmstudio.render.shapes import Axis, Stroke
+from svmstudio.render.theme import Theme, faded
+from svmstudio.wording import number, raised, shortened
+
+_LONGEST_LABEL = 7
+_TICK_LENGTH, _TICK_DENSITY = 4, 1.45
+# A logarithmic axis that spans fewer decades than this is also labelled at 2 and 5.
+_FEW_DECADES = 1.6
+
+Level = tuple[float | None, list[float]]
+
+
+class PlotAxis(pg.AxisItem):  # type: ignore[misc]
+    """An axis that takes an offset and a power of ten out of its labels, and into its title."""
+
+    def __init__(self, orientation: str) -> None:
+        self._axis, self._title = Axis(), ""
+        self._theme: Theme | None = None
+        self.picture: bool | None = None
+        """pyqtgraph sets this to None whenever the ticks must be worked out again."""
+        self._offset, self._power = 0.0, 0
+        self._specs: Any = None
+        super().__init__(orientation)
+        self.enableAutoSIPrefix(False)
+        self.label.document().setDocumentMargin(0)
+        self.setStyle(maxTickLevel=0, hideOverlappingLabels=60, autoExpandTextSpace=False)
+
+    def configure(self, axis: Axis, theme: Theme) -> None:
+        if theme != self._theme:
+            self.setPen(pen(Stroke(faded(theme.muted, 0.7)), 1.0))
+            self.setTextPen(QColor(theme.muted))
+            self.setStyle(
+                tickFont=font(LABEL_SIZE * theme.scale), tickLength=theme.px(_TICK_LENGTH),
+                tickTextOffset=theme.px(2), tickAlpha=180,
+            )  # fmt: skip
+            self.setTickDensity(_TICK_DENSITY / math.sqrt(theme.scale))
+            self.label.setFont(font(LABEL_SIZE * theme.scale))
+            self.label.setDefaultTextColor(QColor(theme.ink))
+        if axis != self._axis:
+            self.logMode = axis.log
+            self.setTicks(None if axis.ticks is None else [list(axis.ticks)])
+        self._axis, self._theme = axis, theme
+
+    def fit_labels(self, length: float) -> list[str]:
+        """Choose the offset and the power for the present range, and return the labels."""
+        self._offset, self._power, self.picture = 0.0, 0, None
+        low, high = self.range
+        if self._axis.ticks is not None:
+            return [label for place, label in self._axis.ticks if low <= place <= high]
+        if self._too_long(length) and max(abs(low), abs(high)) > 500 * (high - low):
+            coarse = 10.0 ** math.ceil(math.log10(high - low) + 1)
+            self._offset = round((low + high) / 2 / coarse) * coarse
+        if self._too_long(length):
+            largest = max(abs(low - self._offset), abs(high - self._offset))
+            self._power = 3 * math.floor(math.log10(largest) / 3)
+        return self.tick_labels(length)
+
+    def tick_labels(self, length: float) -> list[str]:
+        levels = self.tickValues(self.range[0], self.range[1], length)
+        return [
+            label for spacing, values in levels for label in self.tickStrings(values, 1, spacing)
+        ]
+
+    @property
+    def title(self) -> str:
+        """The title, which says what was taken out of the labels."""
+        title = shortened(self._axis.title, 200)
+        if self._offset:
+            title += f" {'−' if self._offset > 0 else '+'} {abs(self._offset):,.14g}"
+        if self._power:
+            title += f"{', in units of' if title else '×'} 10{raised(self._power)}"
+        return title
+
+    def show_title(self, length: float) -> None:
+        assert self._theme is not None
+        measure = metrics(LABEL_SIZE * self._theme.scale)
+        self.label.setVisible(bool(self.title))
+        self._title = measure.elidedText(self.title, Qt.TextElideMode.ElideMiddle, length + 12)
+        self.label.setHtml(self.labelString())
+        self.resizeEvent()
+
+    def _too_long(self, length: float) -> bool:
+        longest = max(map(len, self.tick_labels(length)), default=0)
+        return longest > _LONGEST_LABEL and not self.logMode
+
+    # The methods below override pyqtgraph's.
+
+    def labelString(self) -> str:
+        return escape(self._title)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        levels = super().tickSpacing(low, high, size)
+        least = 1 if self._axis.whole or self._axis.log else 0
+        return [(max(spacing, least), offset) for spacing, offset in levels]
+
+    def logTickValues(
+        self, low: float, high: float, size: float, decades: list[Level]
+    ) -> list[Level]:
+        if high - low >= _FEW_DECADES:
+            return decades
+        powers = range(math.floor(low), math.ceil(high) + 1)
+        places = [power + math.log10(digit) for power in powers for digit in (1, 2, 5)]
+        return [(None, [place for place in places if low <= place <= high])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float | None) -> list[str]:
+        if spacing is None:
+            return [number(10**value) for value in values]
+        if self.logMode:
+            powers = map(round, values)
+            return [f"{10.0**p:g}" if -3 < p < 4 else f"10{raised(p)}" for p in powers]
+        unit = 0.01 if self._axis.percent else 10.0**self._power
+        decimals = max(0, -math.floor(math.log10(spacing / unit) + 1e-9))
+        suffix = "%" if self._axis.percent else ""
+        shown = ((value - self._offset) / unit for value in values)
+        return [f"{value:z,.{decimals}f}{suffix}".replace("-", "−") for value in shown]
+
+    def mapToDevice(self, point: QPointF) -> QPointF:
+        """The scene is in pixels. An export has no view that could be asked."""
+        return QPointF(self.mapToScene(point))
+
+    def resizeEvent(self, event: object = None) -> None:
+        self.picture = None
+        if getattr(self, "label", None) is not None:
+            text, size = self.label.boundingRect(), self.size()
+            if self.orientation == "left":
+                self.label.setPos(0, (size.height() + text.width()) // 2)
+            else:
+                self.label.setPos((size.width() - text.width()) // 2, size.height() - text.height())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """Draw directly. pyqtgraph replays a QPicture, which is scaled on a PDF of another DPI."""
+        if self.picture is None:
+            self._specs, self.picture = self.generateDrawSpecs(painter), True
+        if self._specs is not None:
+            painter.setClipRect(self.boundingRect())
+            self.drawPicture(painter, *self._specs)

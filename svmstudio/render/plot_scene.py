@@ -1,0 +1,179 @@
+"""Hosts a plot in a pyqtgraph `PlotItem`, for the screen and for exports alike.
+
+The `ViewBox` holds the range, and the axes draw the ticks. Our shapes are painted by one item that
+is a child of the `ViewBox` itself, and so works in pixels: Qt never meets a coordinate like 10⁹.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from svmstudio.render.axis_item import PlotAxis
+from svmstudio.render.furniture import draw_cards, draw_footer
+from svmstudio.render.layout import LABEL_SIZE, Layout, lay_out_footer, metrics
+from svmstudio.render.paint import paint_shapes
+from svmstudio.render.shapes import Axis, ColourBar, Plot
+from svmstudio.render.theme import Theme
+from svmstudio.scene.view import View
+
+_BAR_WIDTH, _BAR_GAP = 10, 8
+
+
+class _PainterItem(pg.GraphicsObject):  # type: ignore[misc]
+    """An item that covers its parent, and calls a function that paints in the scene's pixels."""
+
+    def __init__(self, parent: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
+        self._covered, self._draw = parent, draw
+        super().__init__()
+        self.setParentItem(parent)
+        parent.geometryChanged.connect(self.prepareGeometryChange)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._covered.rect())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setClipRect(self.boundingRect())  # Qt's SVG writer keeps the last item's clip.
+        painter.translate(-self.scenePos())
+        self._draw(painter)
+
+
+class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
+    """A graphics scene that shows one `Plot` at a time, with one unit for each pixel."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setItemIndexMethod(self.ItemIndexMethod.NoIndex)
+        self.x_axis, self.y_axis = PlotAxis("bottom"), PlotAxis("left")
+        self.view_box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        self.view_box.disableAutoRange()
+        self.plot_item = pg.PlotItem(
+            viewBox=self.view_box, axisItems={"bottom": self.x_axis, "left": self.y_axis},
+            enableMenu=False,
+        )  # fmt: skip
+        self.plot_item.hideButtons()
+        self.plot_item.layout.setSpacing(0)
+        self.addItem(self.plot_item)
+        _PainterItem(self.view_box, self._paint_shapes)
+        _PainterItem(self.plot_item, self._paint_words).setZValue(10)
+        self._arranged_for: object = None
+        self._layout: Layout | None = None
+        self._shown: tuple[Plot, Layout, Theme, bool] | None = None
+
+    def arrange(self, plot: Plot, rect: QRectF, theme: Theme) -> Layout:
+        """Place the axes, the legend and the caption. A drag changes none, and so costs nothing."""
+        outline = (
+            plot.view, plot.axes, plot.units, tuple(plot.legend), plot.spare_key, plot.caption,
+            plot.colour_bar, QRectF(rect), theme,
+        )  # fmt: skip
+        if self._layout is None or outline != self._arranged_for:
+            self._arranged_for, self._layout = outline, self._arrange(plot, QRectF(rect), theme)
+        return self._layout
+
+    def show_plot(self, plot: Plot, rect: QRectF, theme: Theme, exact: bool = False) -> Layout:
+        """Make this the plot that is painted. `exact` draws markers as outlines, for exports."""
+        layout = self.arrange(plot, rect, theme)
+        self._shown = plot, layout, theme, exact
+        self.prepareForPaint()
+        return layout
+
+    def zoomed(self, factor: float, centre: QPointF) -> View:
+        """Return the range after zooming in about a place."""
+        self.view_box.scaleBy((1 / factor, 1 / factor), centre)
+        return self._take_range()
+
+    def panned(self, x: float, y: float) -> View:
+        self.view_box.translateBy(x=x, y=y)
+        return self._take_range()
+
+    def _take_range(self) -> View:
+        self._arranged_for = None
+        return self._range
+
+    @property
+    def _range(self) -> View:
+        (left, right), (bottom, top) = self.view_box.viewRange()
+        return View(float(left), float(right), float(bottom), float(top))
+
+    def _arrange(self, plot: Plot, whole: QRectF, theme: Theme) -> Layout:
+        px, text = theme.px, metrics(LABEL_SIZE * theme.scale)
+        line, footer = round(text.height()), lay_out_footer(plot, whole, theme)
+        x, y = plot.axes or (Axis(), Axis())
+        self.setSceneRect(whole)
+        for name, item, axis in (("bottom", self.x_axis, x), ("left", self.y_axis, y)):
+            self.plot_item.showAxis(name, plot.axes is not None)
+            item.configure(axis, theme)
+        bar_room = self._colour_bar_room(plot.colour_bar, theme)
+        bottom = round(whole.bottom() - footer.top)
+        self.plot_item.layout.setContentsMargins(px(4), px(8), px(8) + bar_room, bottom)
+        self.x_axis.setHeight(px(5) + line * (bool(x.title) + (x.ticks != ())))
+        area = self._place(plot, whole)
+        if plot.axes is not None:  # The width of the labels depends on the range.
+            labels = self.y_axis.fit_labels(area.height())
+            widest = max(map(text.horizontalAdvance, [y.steady] if y.steady else labels), default=0)
+            self.y_axis.setWidth(round(widest) + px(9) + (line if self.y_axis.title else 0))
+            area = self._place(plot, whole)
+            for item, length in ((self.x_axis, area.width()), (self.y_axis, area.height())):
+                item.fit_labels(length)
+                item.show_title(length)
+        self._place_colour_bar(plot.colour_bar, area, bar_room, theme)
+        return Layout(whole, area, self._range, footer)
+
+    def _place(self, plot: Plot, whole: QRectF) -> QRectF:
+        """Lay the plot item out, set the range, and return the area inside the axes."""
+        self.plot_item.setGeometry(whole)
+        self.plot_item.layout.invalidate()
+        self.plot_item.layout.activate()
+        view, units = plot.view, plot.units
+        self.view_box.setAspectLocked(units is not None, units[1] / units[0] if units else 1)
+        self.view_box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top))
+        area = self.view_box.mapRectToScene(self.view_box.rect())
+        return QRectF(area.left(), area.top(), max(area.width(), 1), max(area.height(), 1))
+
+    @cached_property
+    def colour_bar(self) -> pg.ColorBarItem:
+        bar = pg.ColorBarItem(interactive=False, colorMapMenu=False)
+        bar.axis = PlotAxis("right")
+        bar.setAxisItems({"right": bar.axis})
+        bar.axis.unlinkFromView()
+        for side in ("left", "top", "bottom"):
+            bar.hideAxis(side)
+        bar.layout.setContentsMargins(0, 0, 0, 0)
+        self.addItem(bar)
+        return bar
+
+    def _colour_bar_room(self, bar: ColourBar | None, theme: Theme) -> int:
+        labels = metrics(LABEL_SIZE * theme.scale).horizontalAdvance("−0.00")
+        return round(labels) + theme.px(_BAR_GAP + _BAR_WIDTH + 4) if bar else 0
+
+    def _place_colour_bar(
+        self, bar: ColourBar | None, area: QRectF, room: int, theme: Theme
+    ) -> None:
+        if bar is None:
+            if "colour_bar" in vars(self):
+                self.colour_bar.hide()
+            return
+        item, gap, width = self.colour_bar, theme.px(_BAR_GAP), theme.px(_BAR_WIDTH)
+        colours = [QColor.fromRgb(colour) for colour in bar.colours]
+        item.setColorMap(pg.ColorMap(np.linspace(0, 1, len(colours)), colours))
+        item.setLevels((bar.low, bar.high))
+        item.axis.configure(Axis(percent=bar.percent), theme)
+        item.axis.setWidth(room - gap - width)
+        item.layout.setColumnFixedWidth(1, width)
+        item.setGeometry(QRectF(area.right() + gap, area.top(), room - gap, area.height()))
+        item.layout.activate()
+        item.show()
+
+    def _paint_shapes(self, painter: QPainter) -> None:
+        if self._shown is not None:
+            paint_shapes(painter, *self._shown)
+
+    def _paint_words(self, painter: QPainter) -> None:
+        if self._shown is not None:
+            plot, layout, theme, _ = self._shown
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_footer(painter, plot, layout, theme)
+            draw_cards(painter, plot, layout, theme)
