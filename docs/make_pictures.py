@@ -12,25 +12,25 @@ def main() -> None:
     prepare_display(offscreen=True)
     from PySide6.QtCore import QEventLoop
 
+    from svmstudio.datasets.samples import first_scene
     from svmstudio.documents.lessons import Staging
-    from svmstudio.engine.film import solver_film
-    from svmstudio.library.samples import first_scene
+    from svmstudio.engine.animation import solver_film
     from svmstudio.render.export import Sheet
+    from svmstudio.session.lessons import playback
+    from svmstudio.session.session import Studio
+    from svmstudio.session.state import Desk
     from svmstudio.ui import app
-    from svmstudio.ui.desk import Desk
     from svmstudio.ui.exports.animations import save_animation
-    from svmstudio.ui.lessons import playing
-    from svmstudio.ui.studio import Studio
 
     application, studio = app.application(), Studio(first_scene(), Desk(theme="light"))
     with app.running(studio, (1280, 720)) as window:
-        playing.stage(studio, Staging(tab="Solver", pause_at=_PAUSED_AT))
+        playback.stage(studio, Staging(tab="Solver", pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "window.png")
         save_animation(studio, solver_film, Sheet(540, 390), FOLDER / "solving.gif")
         while studio.background.busy:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.presenter.start()
-        playing.begin_course(studio, "lifting", 3)
+        playback.begin_course(studio, "lifting", 3)
         app.save_screenshot(window, FOLDER / "lesson.png")
 
 

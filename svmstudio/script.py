@@ -40,9 +40,9 @@ def show(
     from svmstudio.ui.display import prepare_display
 
     prepare_display()
+    from svmstudio.session.session import Studio
+    from svmstudio.session.state import Desk
     from svmstudio.ui import app
-    from svmstudio.ui.desk import Desk
-    from svmstudio.ui.studio import Studio
 
     app.application()
     with app.running(Studio(scene, Desk()), None) as window:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.library.samples import SAMPLES, with_sample
+from svmstudio.datasets.samples import SAMPLES, with_sample
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.scene.scene import Draw, Scene

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from svmstudio.errors import InputError
-from svmstudio.formats.decoding import check_encoding
+from svmstudio.formats.readers.decoding import check_encoding
 from svmstudio.kernels import KERNELS, Rbf
 from svmstudio.kernels.rbf import SIGMA, gamma_of
 from svmstudio.machines.keywords import keyword_names

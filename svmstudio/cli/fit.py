@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from svmstudio.cli import console
-from svmstudio.cli.figures import Run, figures_of
 from svmstudio.cli.inputs import Inputs, inputs_of
 from svmstudio.cli.report import as_json, as_text
-from svmstudio.cli.validating import tuned, validated, validation_for
+from svmstudio.cli.results import Run, figures_of
+from svmstudio.cli.validation import tuned, validated, validation_for
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
 from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
@@ -24,9 +24,9 @@ def run_fit(arguments: argparse.Namespace) -> int:
     inputs = inputs_of(arguments)
     _check_outputs(arguments, inputs)
     if arguments.figure is not None:
-        from svmstudio.cli import drawing
+        from svmstudio.cli import figure
 
-        drawing.check_figure(arguments.figure, inputs)
+        figure.check_figure(arguments.figure, inputs)
     run = trained(arguments, inputs)
     figures, notes, dataset = figures_of(run), list(run.notes), run.dataset
     if arguments.save_model is not None:
@@ -34,7 +34,7 @@ def run_fit(arguments: argparse.Namespace) -> int:
         model = Trained(run.fitted, points, run.scaling, dataset.features, label)
         notes.append(save_libsvm_model(model, arguments.save_model))
     if arguments.figure is not None:
-        drawing.save_figure(arguments.figure, run, inputs.scene)
+        figure.save_figure(arguments.figure, run, inputs.scene)
     # Only now, so that a refusal is the one message on standard error.
     for note in filter(None, notes):
         console.tell(note)

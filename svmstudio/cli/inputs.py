@@ -8,10 +8,10 @@ from svmstudio.cli.arguments import model_keywords
 from svmstudio.cli.scenes import adjusted, unused_settings
 from svmstudio.documents.reading import Document, read_file
 from svmstudio.errors import InputError
-from svmstudio.formats.choice import Choice, choose
-from svmstudio.formats.dataset import Dataset, select, select_like
-from svmstudio.formats.reading import read_table
-from svmstudio.formats.source import tests_from
+from svmstudio.formats.columns.choice import Choice, choose
+from svmstudio.formats.columns.dataset import Dataset, select, select_like
+from svmstudio.formats.columns.source import tests_from
+from svmstudio.formats.readers.reading import read_table
 from svmstudio.formats.table import Table
 from svmstudio.machines.keywords import fit_options, machine_named
 from svmstudio.machines.options import Options, Task

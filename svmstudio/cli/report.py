@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from svmstudio.cli.figures import Run
+from svmstudio.cli.results import Run
 from svmstudio.formats.phrases import listed
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from svmstudio.cli import console
-from svmstudio.cli.starting import Start, starting_point
+from svmstudio.cli.start_up import Start, starting_point
 from svmstudio.documents.preferences import read_preferences
-from svmstudio.ui.desk import Desk
+from svmstudio.session.error_log import log_to
+from svmstudio.session.state import Desk
 from svmstudio.ui.display import explain_aborts, prepare_display
-from svmstudio.ui.failures import log_to
 
 if TYPE_CHECKING:
-    from svmstudio.ui.window import Window
+    from svmstudio.ui.shell.main_window import Window
 
 _INTERRUPTED = 130
 
@@ -37,8 +37,8 @@ def _desk(arguments: argparse.Namespace, start: Start, usual: Desk) -> Desk:
 
 def _photograph(arguments: argparse.Namespace, start: Start) -> int:
     """The user's saved state is neither read nor changed."""
+    from svmstudio.session.session import Studio
     from svmstudio.ui import app
-    from svmstudio.ui.studio import Studio
 
     studio = Studio(start.scene, _desk(arguments, start, Desk()))
     with app.running(studio, arguments.size or app.DEFAULT_SIZE) as window:
@@ -50,8 +50,8 @@ def _photograph(arguments: argparse.Namespace, start: Start) -> int:
 
 
 def _begin(window: "Window", start: Start, arguments: argparse.Namespace) -> None:
+    from svmstudio.session.commands.opening import remember_file
     from svmstudio.ui import app
-    from svmstudio.ui.opening import remember_file
 
     app.stage(window, start.lesson, arguments.present)
     for path, content in start.files:
@@ -59,11 +59,11 @@ def _begin(window: "Window", start: Start, arguments: argparse.Namespace) -> Non
 
 
 def _work(arguments: argparse.Namespace, start: Start) -> int:
+    from svmstudio.session.autosave_store import AutosaveStore
+    from svmstudio.session.autosaver import Autosaver
+    from svmstudio.session.preference_saver import PreferenceSaver, remembered_desk
+    from svmstudio.session.session import Studio
     from svmstudio.ui import app
-    from svmstudio.ui.autosave_store import AutosaveStore
-    from svmstudio.ui.autosaver import Autosaver
-    from svmstudio.ui.preferences import PreferenceSaver, remembered_desk
-    from svmstudio.ui.studio import Studio
 
     log_to(platformdirs.user_log_path("svmstudio", False))
     preferences = platformdirs.user_config_path("svmstudio", False) / "preferences.json"

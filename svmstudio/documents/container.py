@@ -10,9 +10,9 @@ from typing import Any
 from svmstudio.documents.fields import Fields
 from svmstudio.documents.limits import check_document_size
 from svmstudio.errors import InputError
-from svmstudio.formats.decoding import decode
 from svmstudio.formats.phrases import quoted
-from svmstudio.formats.reading import content_of
+from svmstudio.formats.readers.decoding import decode
+from svmstudio.formats.readers.reading import content_of
 
 VERSIONS = {"scene": 1, "lesson": 1, "preferences": 1}
 _PREFIX = "svmstudio-"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from svmstudio.documents.reading import digest_of
 from svmstudio.errors import InputError
-from svmstudio.formats.reading import content_of
+from svmstudio.formats.readers.reading import content_of
 from svmstudio.formats.writers.inputs import is_same_file, refuse_to_overwrite
 
 

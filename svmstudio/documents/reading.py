@@ -8,7 +8,7 @@ from svmstudio.documents.container import Container, is_document, parse_document
 from svmstudio.documents.lessons import Lesson, lesson_from
 from svmstudio.documents.scenes import scene_from
 from svmstudio.errors import InputError
-from svmstudio.formats.reading import content_of, read_table
+from svmstudio.formats.readers.reading import content_of, read_table
 from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Scene
 

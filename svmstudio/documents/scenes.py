@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
+from svmstudio.datasets.bayes import has_bayes, with_fresh_tests
+from svmstudio.datasets.bundled import BUNDLED
+from svmstudio.datasets.samples import NOISE, SAMPLES, SIZE, with_sample
 from svmstudio.documents.container import Rows, encoded
 from svmstudio.documents.fields import Fields
 from svmstudio.documents.limits import MAX_POINTS, check_points
@@ -13,9 +16,6 @@ from svmstudio.documents.options import kernel_from, kernel_json, options_from, 
 from svmstudio.formats.limits import MOST_ROWS
 from svmstudio.kernels import KERNELS
 from svmstudio.kernels.rbf import NOTATIONS
-from svmstudio.library.bayes import has_bayes, with_fresh_tests
-from svmstudio.library.bundled import BUNDLED
-from svmstudio.library.samples import NOISE, SAMPLES, SIZE, with_sample
 from svmstudio.machines.data import Sides
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene.edits import check_coordinates

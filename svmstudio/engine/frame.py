@@ -10,7 +10,7 @@ from svmstudio.analysis.metrics import Metrics
 from svmstudio.analysis.progress import Progress
 from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
-from svmstudio.analysis.testing import Marks
+from svmstudio.analysis.test_scores import Marks
 from svmstudio.errors import InputError
 from svmstudio.machines.machine import Metric
 from svmstudio.scene.scene import Scene

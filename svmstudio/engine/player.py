@@ -7,7 +7,7 @@ from dataclasses import replace
 from svmstudio.analysis.field import Viewport, field_of
 from svmstudio.analysis.report import Report
 from svmstudio.engine.frame import Frame, Timeline
-from svmstudio.engine.moment import moment, wants_clusters, why_nothing_moved
+from svmstudio.engine.frame_at import moment, wants_clusters, why_nothing_moved
 from svmstudio.engine.playhead import Playhead
 from svmstudio.engine.run import Manner, Run
 from svmstudio.errors import InputError
@@ -15,7 +15,7 @@ from svmstudio.machines.data import Sides
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
-from svmstudio.solvers.block import fast_path_ready
+from svmstudio.solvers.fast.block import fast_path_ready
 
 # A solve that ends within this time is never shown unfinished.
 _FIRST_FRAME = 0.08

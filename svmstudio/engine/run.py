@@ -20,7 +20,7 @@ from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced, complete
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, SECOND_ORDER, Optimiser
-from svmstudio.solvers.plain import step_by_hand
+from svmstudio.solvers.smo_driver import step_by_hand
 from svmstudio.solvers.trace import Kind, Trace
 
 _MOST_WATCHED_STEPS = 2_000_000

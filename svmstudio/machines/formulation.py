@@ -16,12 +16,12 @@ from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
 from svmstudio.slices import Sliced
 from svmstudio.solvers.dual import Dual, Unbounded
-from svmstudio.solvers.fast import solve_fast
-from svmstudio.solvers.interior_point import restart_near_optimum
+from svmstudio.solvers.fast.driver import solve_fast
+from svmstudio.solvers.fast.interior_point import restart_near_optimum
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
 from svmstudio.solvers.trace import Kind
-from svmstudio.solvers.warm import warm_start
+from svmstudio.solvers.warm_start import warm_start
 
 _EXACT = 1e-9
 _LAST_ALLOWANCE = 5

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from svmstudio.arrays import Floats
 from svmstudio.render import shapes
-from svmstudio.render.furniture import draw_text
+from svmstudio.render.decorations import draw_text
 from svmstudio.render.layout import Layout
 from svmstudio.render.markers import draw_marker, pen, stamp_markers
 from svmstudio.render.polylines import clipped, thinned

@@ -8,9 +8,9 @@ from svmstudio.analysis.field import Field
 from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
 from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.datasets.bayes import has_bayes
 from svmstudio.engine.frame import Frame
 from svmstudio.kernels.rbf import NOTATIONS, Rbf
-from svmstudio.library.bayes import has_bayes
 from svmstudio.machines.options import COMPONENTS, PENALTY, Task
 from svmstudio.machines.table import default_machine
 from svmstudio.parameters import Parameter

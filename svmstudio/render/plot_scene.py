@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.render.axis_item import PlotAxis
-from svmstudio.render.furniture import draw_cards, draw_footer
+from svmstudio.render.decorations import draw_cards, draw_footer
 from svmstudio.render.layout import LABEL_SIZE, Layout, lay_out_footer, metrics
 from svmstudio.render.paint import paint_shapes
 from svmstudio.render.shapes import Axis, ColourBar, Plot

@@ -21,8 +21,8 @@ from svmstudio.arrays import EPSILON, Floats, Ints, Mask
 from svmstudio.compiling import compiled
 from svmstudio.kernels import Kernel
 from svmstudio.slices import Sliced
+from svmstudio.solvers.matvec import KernelSums
 from svmstudio.solvers.smo import extremes
-from svmstudio.solvers.sums import KernelSums
 
 
 class Unbounded(Exception):  # a finding about the problem, not a fault

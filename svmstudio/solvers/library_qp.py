@@ -8,9 +8,9 @@ import numpy as np
 from svmstudio.arrays import Floats, Mask
 from svmstudio.processes import in_process
 from svmstudio.slices import Sliced, aside
-from svmstudio.solvers.fast import Block
-from svmstudio.solvers.newton import newton_step
-from svmstudio.solvers.warm import restore_sum
+from svmstudio.solvers.fast.driver import Block
+from svmstudio.solvers.fast.newton import newton_step
+from svmstudio.solvers.warm_start import restore_sum
 
 MOST_VARIABLES = 1500
 _QUICK, _LARGE = 60, 300

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from svmstudio.slices import Sliced
 from svmstudio.solvers.decomposition import solve_in_sets
-from svmstudio.solvers.fast import solve_fast
+from svmstudio.solvers.fast.driver import solve_fast
 from svmstudio.solvers.iterate import Iterate
-from svmstudio.solvers.plain import solve_plain
+from svmstudio.solvers.smo_driver import solve_plain
 from svmstudio.solvers.trace import Kind
 
 _LIBRARY = (Kind.CHUNK, Kind.DECOMPOSITION, Kind.WHOLE_QP)

@@ -17,7 +17,7 @@ from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.optimisers import SECOND_ORDER
-from svmstudio.tuning.knobs import Knob, kernel_knob, penalty_knob
+from svmstudio.tuning.search_axes import Knob, kernel_knob, penalty_knob
 from svmstudio.tuning.splits import Study, folds_of, losses
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)

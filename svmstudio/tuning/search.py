@@ -13,8 +13,8 @@ from svmstudio.machines.options import Options
 from svmstudio.machines.scores import error_of
 from svmstudio.machines.training import prepare
 from svmstudio.slices import Sliced
-from svmstudio.tuning.knobs import Knob, kernel_knob, penalty_knob
 from svmstudio.tuning.pool import in_parallel
+from svmstudio.tuning.search_axes import Knob, kernel_knob, penalty_knob
 from svmstudio.tuning.splits import Study, folds_of
 from svmstudio.tuning.sweep import sweep
 

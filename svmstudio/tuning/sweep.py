@@ -13,8 +13,8 @@ from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
-from svmstudio.solvers.ladder import MOST_VARIABLES, climb_ladder
-from svmstudio.tuning.knobs import Knob
+from svmstudio.solvers.fast.c_path import MOST_VARIABLES, climb_ladder
+from svmstudio.tuning.search_axes import Knob
 from svmstudio.tuning.splits import losses
 
 

@@ -21,10 +21,10 @@ from svmstudio.engine.player import Player
 from svmstudio.errors import InputError
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.processes import helper_processes
-from svmstudio.ui.autosaver import Autosaver
-from svmstudio.ui.lessons import playing
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.window import Window
+from svmstudio.session.autosaver import Autosaver
+from svmstudio.session.lessons import playback
+from svmstudio.session.session import Studio
+from svmstudio.ui.shell.main_window import Window
 
 DEFAULT_SIZE = (1440, 860)
 # Seconds that a worker may keep the GIL while the interface waits; Python's default is 0.005.
@@ -72,7 +72,7 @@ def stage(window: Window, lesson: tuple[str | None, Lesson] | None, present: boo
     if present:
         window.presenter.start()
     if lesson is not None:
-        playing.begin(window.studio, lesson[1], lesson[0])
+        playback.begin(window.studio, lesson[1], lesson[0])
 
 
 def _dispose(window: Window) -> None:

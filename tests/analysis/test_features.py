@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 from svmstudio.analysis.feature_map import feature_count, feature_map
-from svmstudio.analysis.typeset import features_page, polynomial, polynomial_terms
+from svmstudio.analysis.feature_text import features_page, polynomial, polynomial_terms
 from svmstudio.errors import InputError
 from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.machines.table import MACHINES

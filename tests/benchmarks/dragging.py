@@ -14,9 +14,9 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from svmstudio.kernels import Rbf
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Desk
 from svmstudio.ui import app
-from svmstudio.ui.desk import Desk
-from svmstudio.ui.studio import Studio
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
 from tests.scenes import scene_of

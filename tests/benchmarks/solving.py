@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.library.samples import points_of
+from svmstudio.datasets.samples import points_of
 from svmstudio.scene.scene import Draw
 from tests.benchmarks.timing import Result, best_of
 from tests.oracles import gram
@@ -112,7 +112,7 @@ def large_fit():
 
 _ALONE = """
 import resource, sys, time, svmstudio
-from svmstudio.library.samples import points_of, Draw
+from svmstudio.datasets.samples import points_of, Draw
 X, y = points_of(Draw("moons", int(sys.argv[1]), 0.45))
 svmstudio.fit(X[:300], y[:300])
 began = time.perf_counter()

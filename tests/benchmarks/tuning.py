@@ -14,14 +14,14 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
 from svmstudio.scene.edits import set_shown
 from svmstudio.scene.scene import Validation
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Desk
 from svmstudio.slices import complete
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import search
 from svmstudio.tuning.splits import Study, folds_of
 from svmstudio.ui import app
-from svmstudio.ui.desk import Desk
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views.chart import ChartView
+from svmstudio.ui.views.chart_view import ChartView
 from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of

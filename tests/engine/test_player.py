@@ -14,7 +14,7 @@ from svmstudio.engine.player import Player
 from svmstudio.kernels import Linear, Rbf, Sigmoid
 from svmstudio.scene import edits
 from svmstudio.solvers.optimisers import OPTIMISERS
-from svmstudio.solvers.rows import RowCache
+from svmstudio.solvers.row_cache import RowCache
 from svmstudio.solvers.trace import Kind
 from tests.scenes import sample
 

@@ -1,6 +1,6 @@
 import pytest
 
-from svmstudio.formats.reading import read_table
+from svmstudio.formats.readers.reading import read_table
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from svmstudio.errors import InputError
-from svmstudio.formats.choice import choose, is_obvious
-from svmstudio.formats.dataset import select, select_like
-from svmstudio.formats.reading import read_pasted
+from svmstudio.formats.columns.choice import choose, is_obvious
+from svmstudio.formats.columns.dataset import select, select_like
+from svmstudio.formats.readers.reading import read_pasted
 from svmstudio.machines.options import Task
 from tests.formats.saving import delimited
 

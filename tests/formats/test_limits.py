@@ -7,7 +7,7 @@ import pytest
 from svmstudio.documents.reading import open_document
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
-from svmstudio.formats.reading import read_table
+from svmstudio.formats.readers.reading import read_table
 
 SCENE = b'{"format": "svmstudio-scene", "version": 1, "points": [%s[0,0,0]]}'
 LESSON = b'{"format": "svmstudio-lesson", "version": 1, "steps": [%s{}]}'

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.errors import InputError
-from svmstudio.formats.choice import choose, is_obvious
-from svmstudio.formats.dataset import select, select_like
+from svmstudio.formats.columns.choice import choose, is_obvious
+from svmstudio.formats.columns.dataset import select, select_like
 from tests.formats.saving import delimited, matlab, npy, npz, workbook
 
 NUMBERS = st.one_of(

@@ -12,8 +12,8 @@ import scipy.sparse
 
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
-from svmstudio.formats.choice import choose
-from svmstudio.formats.reading import read_table
+from svmstudio.formats.columns.choice import choose
+from svmstudio.formats.readers.reading import read_table
 from tests.formats.saving import cells, matlab, names, npy, npz, workbook
 
 X = np.array([[1.5, 2], [3, 4], [5, 6]])

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.errors import InputError
-from svmstudio.formats.choice import choose
-from svmstudio.formats.dataset import select
-from svmstudio.formats.decoding import decode
-from svmstudio.formats.reading import read_pasted
+from svmstudio.formats.columns.choice import choose
+from svmstudio.formats.columns.dataset import select
+from svmstudio.formats.readers.decoding import decode
+from svmstudio.formats.readers.reading import read_pasted
 from tests.formats.saving import cells, names
 
 ROWS = [["1.5", "-2", "a"], ["3", "4.25", "b"], ["5.5", "6", "a"], ["7.5", "8", "b"]]

@@ -11,7 +11,7 @@ from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare
 from svmstudio.slices import complete
 from svmstudio.solvers import iterate
-from svmstudio.solvers.interior_point import restart_near_optimum
+from svmstudio.solvers.fast.interior_point import restart_near_optimum
 from svmstudio.solvers.optimisers import AUTO
 from tests.oracles import duality_gap, seeds, two_classes
 from tests.scenes import scene_of

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.library.samples import SAMPLES, points_of, with_sample
+from svmstudio.datasets.samples import SAMPLES, points_of, with_sample
 from svmstudio.scene import edits
 from svmstudio.scene.history import History
 from svmstudio.scene.view import View

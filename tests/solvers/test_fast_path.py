@@ -4,8 +4,8 @@ import pytest
 import svmstudio
 from svmstudio.kernels import Linear, Polynomial, Rbf
 from svmstudio.kernels.absorbed import Absorbed
-from svmstudio.solvers import working_set
-from svmstudio.solvers.lazy import held_product, lazy_rows, load_row
+from svmstudio.solvers.fast import working_set
+from svmstudio.solvers.fast.lazy_rows import held_product, lazy_rows, load_row
 from tests.oracles import CONVEX, kkt_violation, two_classes, wave
 
 

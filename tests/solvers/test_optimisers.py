@@ -9,11 +9,12 @@ import svmstudio
 from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.processes import helper_processes
 from svmstudio.slices import complete
-from svmstudio.solvers import fast, rows
+from svmstudio.solvers import row_cache
 from svmstudio.solvers.dual import Dual
+from svmstudio.solvers.fast import driver
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import OPTIMISERS
-from svmstudio.solvers.plain import step_by_hand
+from svmstudio.solvers.smo_driver import step_by_hand
 from svmstudio.solvers.trace import Kind, Trace
 from tests.oracles import CONVEX, gram, kkt_violation, seeds, two_classes, wave
 
@@ -117,7 +118,7 @@ def test_the_library_lands_on_the_optimum_with_no_pair_steps(seed, kernel):
     X, y = two_classes(seed, 50)
     best = svmstudio.fit(X, y, C=2, tol=1e-10, **kernel)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fast.Block, "solve", lambda *_, **__: iter(()))
+        patch.setattr(driver.Block, "solve", lambda *_, **__: iter(()))
         model = svmstudio.fit(X, y, C=2, solver="qp", **kernel)
     assert model.iterations == 1
     assert model.support.tolist() == best.support.tolist()
@@ -127,7 +128,7 @@ def test_the_library_lands_on_the_optimum_with_no_pair_steps(seed, kernel):
 def test_a_tiny_row_cache_changes_no_step(monkeypatch):
     X, y = two_classes(6, 90)
     roomy = run(traced(Rbf(0.5), X, y, 3), "second-order")
-    monkeypatch.setattr(rows, "MOST_BYTES", 1)
+    monkeypatch.setattr(row_cache, "MOST_BYTES", 1)
     tight = run(traced(Rbf(0.5), X, y, 3), "second-order")
     assert (tight.beta == roomy.beta).all()
     assert tight.evaluations > roomy.evaluations

@@ -4,8 +4,8 @@ from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.library.bayes import bayes, bayes_error, has_bayes, with_fresh_tests
-from svmstudio.library.samples import SAMPLES, points_of
+from svmstudio.datasets.bayes import bayes, bayes_error, has_bayes, with_fresh_tests
+from svmstudio.datasets.samples import SAMPLES, points_of
 from svmstudio.scene.scene import Draw
 from svmstudio.scene.view import View
 from svmstudio.slices import complete

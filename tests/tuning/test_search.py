@@ -16,11 +16,11 @@ from svmstudio.machines.data import divide
 from svmstudio.machines.options import Options
 from svmstudio.scene.scene import Validation
 from svmstudio.slices import complete
-from svmstudio.solvers.ladder import climb_ladder
+from svmstudio.solvers.fast.c_path import climb_ladder
 from svmstudio.tuning import curves
-from svmstudio.tuning.knobs import kernel_knob, mean_distance, penalty_knob
 from svmstudio.tuning.pool import in_parallel
 from svmstudio.tuning.search import Map, search
+from svmstudio.tuning.search_axes import kernel_knob, mean_distance, penalty_knob
 from svmstudio.tuning.splits import Study, folds_of
 from tests.oracles import gram
 from tests.scenes import options_for

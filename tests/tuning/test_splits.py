@@ -9,7 +9,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Validation
-from svmstudio.tuning import studies
+from svmstudio.tuning import scene_splits
 from svmstudio.tuning.splits import Study, folds_of
 from tests.oracles import seeds
 from tests.scenes import sample, scene_of
@@ -72,23 +72,23 @@ def test_scaling_is_fitted_on_the_training_part_only():
 
 def test_held_out_points_never_train_and_come_back():
     scene = edits.set_standardised(sample("moons", 40), True)
-    held = studies.hold_out(scene)
+    held = scene_splits.hold_out(scene)
     training, tests = as_set(held.points, held.labels), as_set(held.tests.points, held.tests.labels)
     assert len(tests) == 12 and not training & tests
     np.testing.assert_allclose(held.data.points.mean(axis=0), 0, atol=1e-12)
-    back = studies.without_tests(held)
+    back = scene_splits.without_tests(held)
     assert as_set(back.points, back.labels) == as_set(scene.points, scene.labels)
-    np.testing.assert_array_equal(studies.hold_out(held).tests.points, held.tests.points)
+    np.testing.assert_array_equal(scene_splits.hold_out(held).tests.points, held.tests.points)
 
 
 def test_a_sample_of_large_data_keeps_enough_of_a_rare_class_for_the_folds():
     data = classes_of(4000, 6)
-    study = studies.search_study(scene_of(data.points, data.labels))
-    assert len(study.data) == studies.MOST_SEARCHED and study.data.counts[1] >= 5
+    study = scene_splits.search_study(scene_of(data.points, data.labels))
+    assert len(study.data) == scene_splits.MOST_SEARCHED and study.data.counts[1] >= 5
     assert len(np.unique(study.data.points, axis=0)) == len(study.data)
 
 
 @pytest.mark.parametrize(("size", "folds"), [(40, 5), (6, 3)])
 def test_a_search_stands_in_for_leave_one_out_with_folds_that_the_points_allow(size, folds):
-    study = studies.search_study(replace(sample("moons", size), validation=Validation("loo")))
+    study = scene_splits.search_study(replace(sample("moons", size), validation=Validation("loo")))
     assert len(folds_of(study.data, study.validation)) == folds

@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist
 from sklearn.svm import SVC
 
 from svmstudio.analysis.guess import score
+from svmstudio.engine.final_frame import solved
 from svmstudio.engine.frame import Frame
-from svmstudio.engine.still import solved
 from svmstudio.kernels import Linear
 from svmstudio.scene import edits
 from svmstudio.slices import complete

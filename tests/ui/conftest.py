@@ -1,6 +1,6 @@
 import pytest
 
-from svmstudio.ui.desk import Desk
+from svmstudio.session.state import Desk
 from tests.ui.driver import Driver
 
 

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.library.samples import first_scene
+from svmstudio.datasets.samples import first_scene
 from svmstudio.render.shapes import Card, Text
-from svmstudio.ui.autosaver import Autosaver
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.window import Window
+from svmstudio.session.autosaver import Autosaver
+from svmstudio.session.session import Studio
+from svmstudio.ui.shell.main_window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier

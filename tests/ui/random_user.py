@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.documents.scenes import scene_file
+from svmstudio.engine.final_frame import still
 from svmstudio.engine.player import Player
-from svmstudio.engine.still import still
+from svmstudio.session.autosave_store import AutosaveStore
 from svmstudio.slices import complete
-from svmstudio.ui.autosave_store import AutosaveStore
-from svmstudio.ui.views.chart import ChartView
+from svmstudio.ui.views.chart_view import ChartView
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT
 
 _TYPED = (

@@ -16,10 +16,10 @@ from svmstudio.documents.preferences import read_preferences
 from svmstudio.documents.reading import open_document
 from svmstudio.documents.scenes import scene_file
 from svmstudio.formats import limits
-from svmstudio.ui.autosave_store import AutosaveStore
-from svmstudio.ui.lessons import playing
-from svmstudio.ui.opening import open_path
-from svmstudio.ui.preferences import PreferenceSaver, remembered_desk
+from svmstudio.session.autosave_store import AutosaveStore
+from svmstudio.session.commands.opening import open_path
+from svmstudio.session.lessons import playback
+from svmstudio.session.preference_saver import PreferenceSaver, remembered_desk
 from tests.scenes import sample
 
 # Adds a point at every tick, and says so each time that the autosave has been written.
@@ -102,7 +102,7 @@ def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, f
     preferences = PreferenceSaver(app.studio, tmp_path / "preferences.json")
     app.click((0.2, 0.3))
     app.key("Ctrl+3", "Ctrl+=", "Ctrl+T")
-    playing.begin_course(app.studio, "smo")
+    playback.begin_course(app.studio, "smo")
     app.click((0.2, 0.3))
     app.key("F5")
     preferences.close("")
@@ -219,7 +219,7 @@ def test_edited_points_and_a_draft_outlast_whatever_replaces_them(remembering, f
     app = remembering(sample("xor"))
     app.click((0.2, 0.3))
     app.key("Ctrl+T")
-    playing.begin_course(app.studio, "smo")
+    playback.begin_course(app.studio, "smo")
     app.press("Edit")
     app.close()
     kept = {text.partition(" (")[0]: path for text, path in AutosaveStore(folder).latest()}
@@ -253,7 +253,7 @@ def test_work_that_is_opened_during_a_lesson_leaves_it_and_is_saved(
     remembering, folder, tmp_path, how
 ):
     app = remembering()
-    playing.begin_course(app.studio, "slack")
+    playback.begin_course(app.studio, "slack")
     if how == "paste":
         QGuiApplication.clipboard().setText("u,v,k\n1,2,a\n3,1,b\n2,5,a\n7,3,b\n")
         app.key("Ctrl+V")
@@ -268,7 +268,7 @@ def test_work_that_is_opened_during_a_lesson_leaves_it_and_is_saved(
 
 def test_what_is_typed_or_drawn_in_a_lesson_can_be_had_back(remembering, folder):
     app = remembering()
-    playing.begin(app.studio, Lesson("Two", (Step(sample("xor")), Step(sample("moons")))))
+    playback.begin(app.studio, Lesson("Two", (Step(sample("xor")), Step(sample("moons")))))
     app.click((0.2, 0.3))
     app.menu("Notes")
     QTest.keyClicks(QApplication.focusWidget(), "ask about C")

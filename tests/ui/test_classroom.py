@@ -24,8 +24,8 @@ from svmstudio.analysis.guess import score
 from svmstudio.kernels import Linear
 from svmstudio.render.shapes import Image, Lines
 from svmstudio.scene import edits
-from svmstudio.ui.views.chart import ChartView
-from svmstudio.ui.views.second_half import PANES
+from svmstudio.ui.views.chart_view import ChartView
+from svmstudio.ui.views.side_view import PANES
 from tests.scenes import sample, scene_of
 from tests.solved import solution_of
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import svmstudio
+from svmstudio.datasets.samples import SAMPLES
 from svmstudio.kernels import Linear
-from svmstudio.library.samples import SAMPLES
 from svmstudio.scene.scene import Scene
 from tests.scenes import sample
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import runpy
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -14,7 +15,7 @@ from sklearn.preprocessing import scale
 
 from svmstudio.cli.main import main
 from svmstudio.documents.scenes import scene_file
-from svmstudio.formats.projection import Projection
+from svmstudio.formats.columns.projection import Projection
 from svmstudio.render.export import pixels_of
 from svmstudio.scene import edits
 from tests.scenes import sample
@@ -61,6 +62,19 @@ def test_an_svg_has_curves_and_keeps_labels_as_text(launch, tmp_path):
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     assert name.replace("\x01", " ") in [text.text.strip() for text in root.iter(f"{SVG}text")]
     assert len(list(root.iter(f"{SVG}path"))) > 90 and not list(root.iter(f"{SVG}script"))
+
+
+def test_an_svg_does_not_clip_its_legend(launch, tmp_path):
+    export(launch(sample("moons")), tmp_path / "a.svg", "SVG drawing")
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.iter(f"{SVG}clipPath")}
+    (group,) = [
+        group
+        for group in root.iter(f"{SVG}g")
+        if group.get("clip-path") and "boundary" in "".join(group.itertext())
+    ]
+    corners = np.array(re.findall("[0-9.]+", clips[group.get("clip-path")]), float).reshape(-1, 2)
+    assert corners[:, 1].max() > 0.98 * float(root.get("viewBox").split()[3])
 
 
 def test_a_chart_exports_as_a_pdf_with_no_picture_in_it(app, tmp_path):

@@ -73,9 +73,9 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
 def test_ctrl_c_in_mid_solve_exits_cleanly(environment):
     script = """
 import sys
-from svmstudio.cli import starting
+from svmstudio.cli import start_up
 from svmstudio.cli.main import main
-from svmstudio.ui.studio import Studio
+from svmstudio.session.session import Studio
 from svmstudio.kernels import Rbf
 from tests.scenes import sample
 starting.first_scene = lambda: sample("overlapping", 20000, kernel=Rbf(50), C=1e5)

@@ -9,10 +9,10 @@ from svmstudio.cli.main import main
 from svmstudio.documents.course import course, course_lesson
 from svmstudio.documents.lessons import TAB_NAMES, VIEW_NAMES, Lesson, Step
 from svmstudio.engine.player import Player
-from svmstudio.ui.lessons import playing
-from svmstudio.ui.lessons.readings import READINGS, reading_of
+from svmstudio.session.lessons import playback
+from svmstudio.session.lessons.placeholders import READINGS, reading_of
 from svmstudio.ui.panels.inspector import TABS
-from svmstudio.ui.views.second_half import PANES, open_pane
+from svmstudio.ui.views.side_view import PANES, open_pane
 from tests.scenes import sample
 from tests.ui import claims
 
@@ -38,7 +38,7 @@ def test_each_step_fits_a_projector_and_bears_out_its_words(launch, name):
     app, seen = launch(), []
     app.window.presenter.may_fill_screen = False
     app.key("F5")
-    playing.begin_course(app.studio, name)
+    playback.begin_course(app.studio, name)
     for step in course_lesson(name).steps:
         text, words = shown(app), app.find("Lesson text")
         assert open_pane(app.studio) == step.staging.view and step.task
@@ -116,5 +116,5 @@ def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
 
 def test_a_lesson_s_text_stays_text(app):
     text = r'<img src="x.png"> <a href="y">{__class__}</a> $\def\a{\a}\a$ $\frac{$ \$5'
-    playing.begin(app.studio, Lesson("<u>", (Step(sample("xor"), text=text),)))
+    playback.begin(app.studio, Lesson("<u>", (Step(sample("xor"), text=text),)))
     assert shown(app) == text.replace(r"\$", "$")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 
 from svmstudio.engine import player
 from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
-from svmstudio.ui.failures import log
+from svmstudio.session.error_log import log
 from tests.scenes import sample, scene_of
 
 

@@ -9,9 +9,9 @@ from sklearn.svm import SVC, SVR
 
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Validation
+from svmstudio.session.commands.opening import open_tests
 from svmstudio.tuning.splits import folds_of
-from svmstudio.ui.opening import open_tests
-from svmstudio.ui.views.chart import ChartView
+from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.wording import number, percent
 from tests.scenes import sample
 from tests.tuning import brute

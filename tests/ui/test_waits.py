@@ -8,8 +8,8 @@ from PySide6.QtGui import QTextDocument
 
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.render.typesetting import typeset
+from svmstudio.session.lessons import playback
 from svmstudio.ui import app as application
-from svmstudio.ui.lessons import playing
 from tests.scenes import sample
 
 COSTLY = {
@@ -25,7 +25,7 @@ COSTLY = {
 
 @pytest.mark.parametrize("latex", COSTLY.values(), ids=COSTLY)
 def test_a_costly_formula_is_shown_as_typed(app, latex):
-    playing.begin(app.studio, Lesson("t", (Step(sample("xor"), text=f"${latex}$ and $x^2$"),)))
+    playback.begin(app.studio, Lesson("t", (Step(sample("xor"), text=f"${latex}$ and $x^2$"),)))
     text = app.find("Lesson text")
     app.until(lambda: "<img" in text.text())
     document = QTextDocument()

@@ -27,9 +27,9 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.tuning import curves
-from svmstudio.tuning.knobs import Knob
 from svmstudio.tuning.path import Path
 from svmstudio.tuning.search import Map
+from svmstudio.tuning.search_axes import Knob
 from svmstudio.wording import percent
 
 MEASURES = {

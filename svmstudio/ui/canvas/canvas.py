@@ -11,14 +11,14 @@ from svmstudio.render.marks import crosshair
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
 from svmstudio.scene.scene import Scene
-from svmstudio.ui import your_move
+from svmstudio.session.commands import your_move
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Tool
 from svmstudio.ui.canvas import gestures, overlays
 from svmstudio.ui.canvas.keyboard import press_key
-from svmstudio.ui.canvas.lenses import canvas_plot
-from svmstudio.ui.desk import Tool
-from svmstudio.ui.layouts import describe
-from svmstudio.ui.plot_view import ZOOM_PER_NOTCH, PlotView
-from svmstudio.ui.studio import Studio
+from svmstudio.ui.canvas.layers import canvas_plot
+from svmstudio.ui.widgets.layouts import describe
+from svmstudio.ui.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 
 
 class Canvas(PlotView):

@@ -11,7 +11,7 @@ from svmstudio.render.layout import Layout
 from svmstudio.render.shapes import Area, Shape, Stroke, xy
 from svmstudio.render.theme import faded
 from svmstudio.scene import edits
-from svmstudio.ui.studio import Edit, Studio
+from svmstudio.session.session import Edit, Studio
 from svmstudio.wording import count, rounded
 
 BRUSH = 22

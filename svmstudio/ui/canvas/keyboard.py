@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent
 from svmstudio.arrays import Floats
 from svmstudio.render.layout import Layout
 from svmstudio.scene import edits
-from svmstudio.ui import your_move
+from svmstudio.session.commands import your_move
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.gestures import grid_steps, snapped
-from svmstudio.ui.desk import Tool
-from svmstudio.ui.studio import Studio
 from svmstudio.wording import count, number
 
 KEYS = (

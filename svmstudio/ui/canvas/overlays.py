@@ -9,9 +9,9 @@ from svmstudio.render import marks
 from svmstudio.render.layout import Layout
 from svmstudio.render.shapes import Card, Markers, Segments, Shape, Stroke, xy
 from svmstudio.render.theme import faded
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.gestures import grid_steps
-from svmstudio.ui.desk import Tool
-from svmstudio.ui.studio import Studio
 from svmstudio.wording import count, number
 
 

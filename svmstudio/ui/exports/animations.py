@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL.Image import Image
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.engine.film import Film, Shot
+from svmstudio.engine.animation import Film, Shot
 from svmstudio.engine.jobs import Job, Outcome
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.formats.writers.gif import gif, indexed
@@ -17,10 +17,10 @@ from svmstudio.render.export import Sheet, pixels_of, raster
 from svmstudio.render.picture import picture
 from svmstudio.render.shapes import Card
 from svmstudio.scene.scene import Scene
+from svmstudio.session.job_manager import STOPPED
+from svmstudio.session.session import Studio
 from svmstudio.slices import aside, awaited
-from svmstudio.ui.background import STOPPED
-from svmstudio.ui.exports.figures import sheet_viewport
-from svmstudio.ui.studio import Studio
+from svmstudio.ui.exports.pictures import sheet_viewport
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmstudio.ui.controls import (
+from svmstudio.session.lessons import authoring
+from svmstudio.session.lessons.placeholders import READINGS
+from svmstudio.session.session import Studio
+from svmstudio.ui.lessons.step_text import StepText
+from svmstudio.ui.widgets.controls import (
     Chooser,
     Option,
     button,
@@ -15,16 +19,12 @@ from svmstudio.ui.controls import (
     icon_button,
     shown_when,
 )
-from svmstudio.ui.files import save_as
-from svmstudio.ui.layouts import STRETCH, column, label, on_paper, row
-from svmstudio.ui.lessons import writing
-from svmstudio.ui.lessons.prose import StepText
-from svmstudio.ui.lessons.readings import READINGS
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.text_boxes import line_box, text_box
+from svmstudio.ui.widgets.file_dialogs import save_as
+from svmstudio.ui.widgets.layouts import STRETCH, column, label, on_paper, row
+from svmstudio.ui.widgets.text_boxes import line_box, text_box
 
 if TYPE_CHECKING:
-    from svmstudio.ui.window import Window
+    from svmstudio.ui.shell.main_window import Window
 
 
 def lesson_editor(studio: Studio, window: "Window") -> QWidget:
@@ -55,7 +55,10 @@ def _lesson_row(studio: Studio, window: "Window") -> QWidget:
         return enabled_when(studio, widget, lambda: studio.desk.draft.steps)
 
     title = line_box(
-        studio, "Lesson title", lambda: studio.desk.draft.title, partial(writing.set_title, studio)
+        studio,
+        "Lesson title",
+        lambda: studio.desk.draft.title,
+        partial(authoring.set_title, studio),
     )
     chooser = Chooser(
         studio,
@@ -63,21 +66,21 @@ def _lesson_row(studio: Studio, window: "Window") -> QWidget:
         "The step to write. Choosing one shows its scene.",
         steps,
         lambda: studio.desk.writing,
-        partial(writing.show_step, studio),
+        partial(authoring.show_step, studio),
     )
     undo = icon_button(
         studio,
         "undo",
         "Take back",
         "Undo the last change to the lesson.",
-        partial(writing.take_back, studio),
+        partial(authoring.take_back, studio),
         "flat",
     )
     redo = icon_button(
         studio, "redo", "Put back", "Redo the change that you took back.",
-        partial(writing.put_back, studio), "flat",
+        partial(authoring.put_back, studio), "flat",
     )  # fmt: skip
-    add = partial(writing.add_step, studio, window)
+    add = partial(authoring.add_step, studio, window)
     close = "Close the editor. The lesson is kept."
     return row(
         (for_steps(title), 1),
@@ -85,7 +88,7 @@ def _lesson_row(studio: Studio, window: "Window") -> QWidget:
         button("Add this scene as a step", "After the step that is chosen.", add),
         enabled_when(studio, undo, lambda: studio.desk.earlier_drafts),
         enabled_when(studio, redo, lambda: studio.desk.later_drafts),
-        for_steps(button("Play", "See it as a student will.", partial(writing.play, studio))),
+        for_steps(button("Play", "See it as a student will.", partial(authoring.play, studio))),
         for_steps(
             button(
                 "Save…",
@@ -93,7 +96,7 @@ def _lesson_row(studio: Studio, window: "Window") -> QWidget:
                 lambda: save_as(studio, window, studio.desk.draft),
             )
         ),
-        for_steps(button("New", "Start another lesson.", partial(writing.start_again, studio))),
+        for_steps(button("New", "Start another lesson.", partial(authoring.start_again, studio))),
         icon_button(
             studio,
             "close",
@@ -113,7 +116,7 @@ def _step_rows(studio: Studio, window: "Window") -> QWidget:
             steps, index = studio.desk.draft.steps, studio.desk.writing
             return getattr(steps[index], name) if steps and index is not None else ""
 
-        return read, partial(writing.set_words, studio, name)
+        return read, partial(authoring.set_words, studio, name)
 
     text = text_box(studio, "Step text", *words("text"))
     text.setPlaceholderText("Two or three sentences. $\\alpha_i$ is a formula, **this** is bold.")
@@ -133,18 +136,18 @@ def _step_rows(studio: Studio, window: "Window") -> QWidget:
         insert,
     )
     numbers.setMinimumContentsLength(10)
-    retake = partial(writing.retake_step, studio, window)
+    retake = partial(authoring.retake_step, studio, window)
     show = button(
         "Show its scene",
         "Put this step's scene on the canvas. Undo brings the present one back.",
-        lambda: writing.show_step(studio, studio.desk.writing or 0),
+        lambda: authoring.show_step(studio, studio.desk.writing or 0),
     )
     tools = row(
-        enabled_when(studio, show, lambda: not writing.shows_its_step(studio)),
+        enabled_when(studio, show, lambda: not authoring.shows_its_step(studio)),
         button("Use this scene", "Put the present scene and view into this step.", retake),
-        button("Earlier", "Move this step up.", partial(writing.move_step, studio, -1)),
-        button("Later", "Move this step down.", partial(writing.move_step, studio, 1)),
-        button("Remove", "Remove this step.", partial(writing.remove_step, studio)),
+        button("Earlier", "Move this step up.", partial(authoring.move_step, studio, -1)),
+        button("Later", "Move this step down.", partial(authoring.move_step, studio, 1)),
+        button("Remove", "Remove this step.", partial(authoring.remove_step, studio)),
         STRETCH,
         spacing=4,
     )

@@ -4,9 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.formats.decoding import ENCODINGS, describe_encoding
-from svmstudio.ui import files, opening
-from svmstudio.ui.controls import (
+from svmstudio.formats.readers.decoding import ENCODINGS, describe_encoding
+from svmstudio.session.commands import opening
+from svmstudio.session.session import Studio
+from svmstudio.ui.widgets import file_dialogs
+from svmstudio.ui.widgets.controls import (
     Chooser,
     Option,
     button,
@@ -15,8 +17,7 @@ from svmstudio.ui.controls import (
     made_when,
     shown_when,
 )
-from svmstudio.ui.layouts import column, on_paper, row
-from svmstudio.ui.studio import Studio
+from svmstudio.ui.widgets.layouts import column, on_paper, row
 
 _OUTSIDE, _INSIDE = (8, 2, 8, 4), (10, 5, 6, 5)
 
@@ -42,7 +43,7 @@ def _autosave_banner(studio: Studio) -> QWidget:
     save = button(
         "Save as…",
         "Save your work somewhere else.",
-        lambda: files.save_current(studio, words, ask=True),
+        lambda: file_dialogs.save_current(studio, words, ask=True),
     )
     return on_paper(row((words, 1), save, margins=_INSIDE))
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
-from svmstudio.ui.controls import Option, Segmented, follow
-from svmstudio.ui.layouts import Panel, fill, row
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views.chart import answer_hidden
+from svmstudio.session.session import Studio
+from svmstudio.ui.views.chart_view import answer_hidden
 from svmstudio.ui.views.kernel_tab import kernel_tab
 from svmstudio.ui.views.points_tab import points_tab
 from svmstudio.ui.views.solver_tab import solver_tab
 from svmstudio.ui.views.tune_tab import tune_tab
+from svmstudio.ui.widgets.controls import Option, Segmented, follow
+from svmstudio.ui.widgets.layouts import Panel, fill, row
 
 # Each tab's tip, width and maker.
 TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {

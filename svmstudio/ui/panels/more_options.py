@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.machines.options import TOLERANCE, WEIGHT, WORKING_SET, Task
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
 from svmstudio.solvers.optimisers import OPTIMISERS
-from svmstudio.ui import commands
-from svmstudio.ui.controls import Chooser, Option, shown_when, switch
-from svmstudio.ui.layouts import column, label, row
-from svmstudio.ui.number_control import NumberControl
-from svmstudio.ui.studio import Studio
+from svmstudio.ui.widgets.controls import Chooser, Option, shown_when, switch
+from svmstudio.ui.widgets.layouts import column, label, row
+from svmstudio.ui.widgets.number_control import NumberControl
 
 _OFFSETS = {
     "free": Option("free", "Free", "b costs nothing, which gives the constraint Σαy = 0."),
@@ -42,7 +42,7 @@ def more_options(studio: Studio) -> QWidget:
             "Snap to grid",
             "New and moved points land on the grid.",
             lambda: studio.scene.snap,
-            partial(commands.set_snap, studio),
+            partial(editing.set_snap, studio),
         ),
         shown_when(
             studio,

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.kernels import KERNELS, featured_kernels
-from svmstudio.ui import commands
-from svmstudio.ui.controls import Chooser, Option, follow, icon_button
-from svmstudio.ui.layouts import row
-from svmstudio.ui.panels.model import kernel_parameters, machine_parameters
-from svmstudio.ui.panels.transport import Transport
-from svmstudio.ui.studio import Studio
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
+from svmstudio.ui.panels.model_controls import kernel_parameters, machine_parameters
+from svmstudio.ui.panels.playback_bar import Transport
+from svmstudio.ui.widgets.controls import Chooser, Option, follow, icon_button
+from svmstudio.ui.widgets.layouts import row
 
 
 def present_bar(studio: Studio, leave: Callable[[], object]) -> QWidget:
@@ -26,7 +26,7 @@ def present_bar(studio: Studio, leave: Callable[[], object]) -> QWidget:
         "The kernel. (K)",
         kernels,
         lambda: studio.scene.options.kernel.name,
-        partial(commands.set_kernel, studio),
+        partial(editing.set_kernel, studio),
     )
     follow(studio, lambda: kernel.setFixedWidth(studio.theme.px(100)))
     sliders = [*kernel_parameters(studio, compact=True), *machine_parameters(studio, compact=True)]

@@ -19,11 +19,12 @@ from svmstudio.render.charts.subject import Subject
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
-from svmstudio.ui import commands, questions
-from svmstudio.ui.controls import Option, Segmented, button, shown_when
-from svmstudio.ui.layouts import STRETCH, fill, row
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views.chart import Chart, Pointer, Stage, of_answer, with_subject
+from svmstudio.session import queries
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
+from svmstudio.ui.views.chart_view import Chart, Pointer, Stage, of_answer, with_subject
+from svmstudio.ui.widgets.controls import Option, Segmented, button, shown_when
+from svmstudio.ui.widgets.layouts import STRETCH, fill, row
 
 _RISE_MILLISECONDS = 1600
 
@@ -70,7 +71,7 @@ class _LiftControls(QWidget):
                 studio,
                 modes,
                 lambda: studio.scene.show.surface,
-                partial(commands.set_shown, studio, "surface"),
+                partial(editing.set_shown, studio, "surface"),
             ),
             STRETCH,
             button("Rise again", "Play the lift from the plane again.", self._play),
@@ -92,7 +93,7 @@ def _gram(stage: Stage) -> Plot:
         min(stage.size[0], stage.size[1] - stage.theme.px(40)),
     )
     return of_answer(
-        questions.spectrum(studio),
+        queries.spectrum(studio),
         lambda found: gram.gram_chart(
             found, signed, studio.desk.hovered, studio.selection, side, stage.theme
         ),
@@ -100,7 +101,7 @@ def _gram(stage: Stage) -> Plot:
 
 
 def _light_cell(studio: Studio, pointer: Pointer | None) -> None:
-    found = questions.spectrum(studio).value
+    found = queries.spectrum(studio).value
     hovered = gram.cell_at(found, pointer.place) if pointer and found else ()
     if hovered != studio.desk.hovered:
         studio.arrange(hovered=hovered)
@@ -122,7 +123,7 @@ def _k_or_q(studio: Studio) -> QWidget:
         studio,
         options,
         lambda: studio.scene.show.signed,
-        partial(commands.set_shown, studio, "signed"),
+        partial(editing.set_shown, studio, "signed"),
     )
     return shown_when(
         studio, row(buttons, margins=(0, 0, 0, 3)), lambda: studio.scene.task == Task.CLASSIFY
@@ -130,7 +131,7 @@ def _k_or_q(studio: Studio) -> QWidget:
 
 
 def _spectrum(stage: Stage) -> Plot:
-    answer = questions.spectrum(stage.studio)
+    answer = queries.spectrum(stage.studio)
     plot = of_answer(
         answer,
         lambda found: gram.spectrum_chart(
@@ -145,7 +146,7 @@ def _spectrum(stage: Stage) -> Plot:
 def _show_eigenfunction(studio: Studio, pointer: Pointer) -> None:
     if pointer.dragged or pointer.travel.isNull():
         again = pointer.target == studio.scene.show.eigenfunction and not pointer.dragged
-        commands.set_shown(studio, "eigenfunction", None if again else pointer.target)
+        editing.set_shown(studio, "eigenfunction", None if again else pointer.target)
 
 
 def _network(stage: Stage, subject: Subject) -> Plot:

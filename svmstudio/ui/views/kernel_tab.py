@@ -9,8 +9,12 @@ from svmstudio.kernels import Formula, Rbf
 from svmstudio.kernels.rbf import NOTATIONS
 from svmstudio.machines.options import Task
 from svmstudio.scene import priors
-from svmstudio.ui import commands, questions
-from svmstudio.ui.controls import (
+from svmstudio.session import queries
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
+from svmstudio.ui.views import kernel_charts as charts
+from svmstudio.ui.views.chart_view import opener, small_chart
+from svmstudio.ui.widgets.controls import (
     Option,
     Segmented,
     button,
@@ -20,16 +24,13 @@ from svmstudio.ui.controls import (
     shown_when,
     switch,
 )
-from svmstudio.ui.layouts import STRETCH, column, describe, label, row, scrolling
-from svmstudio.ui.number_control import Entry, NumberControl
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views import kernel_charts as charts
-from svmstudio.ui.views.chart import opener, small_chart
+from svmstudio.ui.widgets.layouts import STRETCH, column, describe, label, row, scrolling
+from svmstudio.ui.widgets.number_control import Entry, NumberControl
 
 
 def kernel_tab(studio: Studio) -> QWidget:
     def verdict() -> str:
-        found = questions.spectrum(studio).value
+        found = queries.spectrum(studio).value
         return found.verdict() if found else "Mercer's condition is tested on the eigenvalues of K."
 
     def lens(name: str, text: str, tip: str) -> QWidget:
@@ -38,13 +39,13 @@ def kernel_tab(studio: Studio) -> QWidget:
             text,
             tip,
             lambda: getattr(studio.scene.show, name),
-            partial(commands.set_shown, studio, name),
+            partial(editing.set_shown, studio, name),
         )
 
     probe = button(
         "Probe",
         "Put a probe on the canvas, and see each support vector's vote. (?)",
-        partial(commands.toggle_probe, studio),
+        partial(editing.toggle_probe, studio),
         "tight",
     )
     content = column(
@@ -94,8 +95,8 @@ def _formula(studio: Studio) -> QWidget:
         known = (studio.scene.chosen.kernel, *studio.scene.other_kernels)
         return next((kernel.text for kernel in known if isinstance(kernel, Formula)), "")
 
-    entry = Entry(studio, text, partial(commands.set_formula, studio), keeps_refused=True)
-    entry.returnPressed.connect(lambda: entry.isModified() or commands.set_formula(studio, text()))
+    entry = Entry(studio, text, partial(editing.set_formula, studio), keeps_refused=True)
+    entry.returnPressed.connect(lambda: entry.isModified() or editing.set_formula(studio, text()))
     entry.setPlaceholderText("exp(-dist) + (dot + 1)^2")
     describe(
         entry,
@@ -115,7 +116,7 @@ def _notation(studio: Studio) -> QWidget:
         studio,
         options,
         lambda: studio.scene.show.notation,
-        partial(commands.set_shown, studio, "notation"),
+        partial(editing.set_shown, studio, "notation"),
         "tight",
     )
     return column(label("How the RBF width is written", "heading"), buttons, spacing=4)
@@ -141,7 +142,7 @@ def _artificial_examples(studio: Studio) -> QWidget:
         made = button(
             text,
             f"Add {tip} copies of the support vectors, as artificial examples.",
-            partial(commands.add_artificial, studio, axis, mirror),
+            partial(editing.add_artificial, studio, axis, mirror),
             "tight",
         )
         return enabled_when(studio, made, ready)

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidge
 from svmstudio.analysis.offset import explain_offset
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
-from svmstudio.ui import commands
-from svmstudio.ui.controls import button, enabled_when, follow, live_label, shown_when
-from svmstudio.ui.layouts import column, describe, row
-from svmstudio.ui.studio import Studio
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
 from svmstudio.ui.views import points_table as table
-from svmstudio.ui.views.chart import small_chart
+from svmstudio.ui.views.chart_view import small_chart
 from svmstudio.ui.views.solver_charts import STAIRCASE
+from svmstudio.ui.widgets.controls import button, enabled_when, follow, live_label, shown_when
+from svmstudio.ui.widgets.layouts import column, describe, row
 
 _WIDTHS = (40, 54, 54, 60, 52, 54, 46, 56)
 _MOST_RANGES = 500
@@ -137,13 +137,13 @@ def points_tab(studio: Studio) -> QWidget:
     keep = button(
         "Keep only support vectors",
         "Remove every point with α = 0: the boundary stays put. Offered only where that is exact.",
-        partial(commands.keep_support_vectors, studio),
+        partial(editing.keep_support_vectors, studio),
     )  # fmt: skip
     delete = button(
-        "Delete", "Delete the selected points.", partial(commands.delete_selection, studio)
+        "Delete", "Delete the selected points.", partial(editing.delete_selection, studio)
     )
     enabled_when(
-        studio, keep, lambda: view.isVisible() and commands.can_keep_support_vectors(studio)
+        studio, keep, lambda: view.isVisible() and editing.can_keep_support_vectors(studio)
     )
     staircase, _ = small_chart(studio, STAIRCASE)
     return column(

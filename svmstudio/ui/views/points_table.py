@@ -13,7 +13,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
-from svmstudio.ui.studio import Studio
+from svmstudio.session.session import Studio
 from svmstudio.wording import number, shortened, typed_number
 
 NUMBER, ACROSS, UP, CLASS, ALPHA, MARGIN, SLACK, STATE = range(8)

@@ -14,10 +14,17 @@ from svmstudio.render.charts.subject import Subject
 from svmstudio.render.charts.tiles import tiles_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
-from svmstudio.ui.controls import Chooser, Option
-from svmstudio.ui.layouts import label, row
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views.chart import Chart, Pointer, Stage, of_answer, of_solution, with_subject
+from svmstudio.session.session import Studio
+from svmstudio.ui.views.chart_view import (
+    Chart,
+    Pointer,
+    Stage,
+    of_answer,
+    of_solution,
+    with_subject,
+)
+from svmstudio.ui.widgets.controls import Chooser, Option
+from svmstudio.ui.widgets.layouts import label, row
 
 
 def _on_smo(scene: Scene) -> bool:

@@ -8,13 +8,20 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.narration import narrate
 from svmstudio.engine.frame import Frame
+from svmstudio.session.commands import your_move
+from svmstudio.session.session import Studio
 from svmstudio.solvers.trace import Kind
-from svmstudio.ui import your_move
-from svmstudio.ui.controls import button, checked_when, enabled_when, follow, live_label, shown_when
-from svmstudio.ui.layouts import STRETCH, column, row, scrolling
-from svmstudio.ui.studio import Studio
 from svmstudio.ui.views import solver_charts as charts
-from svmstudio.ui.views.chart import Chart, ChartView, opener, small_chart
+from svmstudio.ui.views.chart_view import Chart, ChartView, opener, small_chart
+from svmstudio.ui.widgets.controls import (
+    button,
+    checked_when,
+    enabled_when,
+    follow,
+    live_label,
+    shown_when,
+)
+from svmstudio.ui.widgets.layouts import STRETCH, column, row, scrolling
 from svmstudio.wording import number
 
 

@@ -8,16 +8,21 @@ from html import escape
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.headlines import error_text
+from svmstudio.datasets.bayes import has_bayes
+from svmstudio.datasets.samples import SAMPLES
 from svmstudio.kernels import Rbf
-from svmstudio.library.bayes import has_bayes
-from svmstudio.library.samples import SAMPLES
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
 from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE
+from svmstudio.session import queries
+from svmstudio.session.commands import editing, tuning
+from svmstudio.session.session import Studio
 from svmstudio.tuning.estimate import Estimate
-from svmstudio.tuning.studies import fold_count
-from svmstudio.ui import commands, files, questions, tuning
-from svmstudio.ui.controls import (
+from svmstudio.tuning.scene_splits import fold_count
+from svmstudio.ui.views import tuning_charts as charts
+from svmstudio.ui.views.chart_view import opener, small_chart
+from svmstudio.ui.widgets import file_dialogs
+from svmstudio.ui.widgets.controls import (
     Option,
     Segmented,
     button,
@@ -28,11 +33,8 @@ from svmstudio.ui.controls import (
     shown_when,
     switch,
 )
-from svmstudio.ui.layouts import STRETCH, column, label, row, scrolling
-from svmstudio.ui.number_control import NumberControl
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views import tuning_charts as charts
-from svmstudio.ui.views.chart import opener, small_chart
+from svmstudio.ui.widgets.layouts import STRETCH, column, label, row, scrolling
+from svmstudio.ui.widgets.number_control import NumberControl
 from svmstudio.wording import count, percent
 
 _METHODS = [
@@ -53,7 +55,7 @@ def _card(studio: Studio, text: Callable[[Studio], str], name: str, rich: bool =
 
 
 def _estimate(studio: Studio) -> str:
-    scene, answer = studio.scene, questions.estimate(studio)
+    scene, answer = studio.scene, queries.estimate(studio)
     found: Estimate | None = answer.value
     if answer.refusal or found is None or not answer.done or found.by_fold is None:
         return answer.refusal or "Validating…\n"
@@ -94,7 +96,7 @@ def _scores(studio: Studio) -> str:
         if marks
         else "."
     )
-    if (best := questions.best_possible(studio).value) and not scene.watched:
+    if (best := queries.best_possible(studio).value) and not scene.watched:
         words += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     if marks is None or marks.confusion is None or len(marks.confusion) != len(scene.classes):
         return words
@@ -144,7 +146,7 @@ def _tests(studio: Studio) -> QWidget:
     opened = button(
         "File…",
         "Test on a file with the same columns.",
-        lambda: files.ask_for_tests(studio, opened),
+        lambda: file_dialogs.ask_for_tests(studio, opened),
         "tight",
     )
     return column(
@@ -168,7 +170,7 @@ def _tests(studio: Studio) -> QWidget:
                 "Show the best possible",
                 "The Bayes boundary, or the true curve, of the sample's generator.",
                 lambda: studio.scene.show.bayes,
-                partial(commands.set_shown, studio, "bayes"),
+                partial(editing.set_shown, studio, "bayes"),
             ),
             lambda: has_bayes(studio.scene),
         ),

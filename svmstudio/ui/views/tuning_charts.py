@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from svmstudio.analysis.field import Viewport
 from svmstudio.analysis.gallery import Tile, tile_viewport
 from svmstudio.analysis.headlines import error_text
+from svmstudio.engine.final_frame import still
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
-from svmstudio.engine.still import still
 from svmstudio.kernels import featured_kernels
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import tuning as charts
@@ -23,16 +23,17 @@ from svmstudio.render.picture import model_name, picture
 from svmstudio.render.shapes import Card, Plot
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
+from svmstudio.session import queries
+from svmstudio.session.commands import editing, tuning
+from svmstudio.session.job_manager import Answer
+from svmstudio.session.session import Studio
 from svmstudio.slices import Sliced
-from svmstudio.tuning.knobs import Knob, penalty_knob
+from svmstudio.tuning.scene_splits import for_search
+from svmstudio.tuning.search_axes import Knob, penalty_knob
 from svmstudio.tuning.splits import Study
-from svmstudio.tuning.studies import for_search
-from svmstudio.ui import commands, questions, tuning
-from svmstudio.ui.background import Answer
-from svmstudio.ui.controls import Chooser, Option, Segmented, button, shown_when
-from svmstudio.ui.layouts import STRETCH, column, fill, row
-from svmstudio.ui.studio import Studio
-from svmstudio.ui.views.chart import Chart, ChartView, Pointer, Stage, of_answer
+from svmstudio.ui.views.chart_view import Chart, ChartView, Pointer, Stage, of_answer
+from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, button, shown_when
+from svmstudio.ui.widgets.layouts import STRETCH, column, fill, row
 
 _PLAY_MILLISECONDS = 9000
 
@@ -66,7 +67,7 @@ def _turn(studio: Studio, pointer: Pointer, *knobs: Knob | None) -> None:
 
 
 def _map(stage: Stage) -> Plot:
-    scene, answer = stage.studio.scene, questions.tuning_map(stage.studio)
+    scene, answer = stage.studio.scene, queries.tuning_map(stage.studio)
     plot = _greyed(answer, lambda found: charts.map_chart(found, scene.options, stage.theme))
     if answer.value and stage.size[1] > stage.theme.px(300):
         plot.caption = f"Validation error by {_method(scene)}; lighter is better. Drag across it."
@@ -76,7 +77,7 @@ def _map(stage: Stage) -> Plot:
 
 
 def _drag_map(studio: Studio, pointer: Pointer) -> None:
-    answer = questions.tuning_map(studio)
+    answer = queries.tuning_map(studio)
     if answer.value and not answer.stale:
         _turn(studio, pointer, answer.value.across, answer.value.up)
 
@@ -84,13 +85,13 @@ def _drag_map(studio: Studio, pointer: Pointer) -> None:
 def _errors(stage: Stage) -> Plot:
     options = stage.studio.scene.options
     return _greyed(
-        questions.tuning_curves(stage.studio),
+        queries.tuning_curves(stage.studio),
         lambda found: charts.error_curves(found, options, stage.theme),
     )
 
 
 def _measure(stage: Stage) -> Plot:
-    studio, answer = stage.studio, questions.tuning_curves(stage.studio)
+    studio, answer = stage.studio, queries.tuning_curves(stage.studio)
     plot = _greyed(
         answer,
         lambda found: charts.measure_curve(
@@ -104,7 +105,7 @@ def _measure(stage: Stage) -> Plot:
 
 
 def _drag_curves(studio: Studio, pointer: Pointer) -> None:
-    answer = questions.tuning_curves(studio)
+    answer = queries.tuning_curves(studio)
     if answer.value and not answer.stale:
         _turn(studio, pointer, answer.value.knob)
 
@@ -147,7 +148,7 @@ def curves_pane(studio: Studio) -> QWidget:
 def _path(stage: Stage) -> Plot:
     studio = stage.studio
     return _greyed(
-        questions.regularisation_path(studio),
+        queries.regularisation_path(studio),
         lambda found: charts.path_chart(found, studio.scene, studio.selection, stage.theme),
     )
 
@@ -250,7 +251,7 @@ def _briefly(frame: Frame) -> str:
 
 def _use_kernel(studio: Studio, pointer: Pointer) -> None:
     if pointer.target is not None:
-        commands.set_kernel(studio, featured_kernels()[pointer.target])
+        editing.set_kernel(studio, featured_kernels()[pointer.target])
 
 
 def _pinned(stage: Stage) -> Plot:
@@ -261,7 +262,7 @@ def _pinned(stage: Stage) -> Plot:
         scene = replace(scene, view=studio.scene.view)
     view = scene.view.filling(*stage.size, scene.units) if scene.units else scene.view
     wide = Viewport(view.zoomed(0.8, view.centre), *stage.size)
-    frame = questions.pinned(studio, wide, "pinned view")
+    frame = queries.pinned(studio, wide, "pinned view")
     plot = picture(scene, frame, stage.theme)
     plot.legend, plot.spare_key = [], None
     plot.caption = (

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from svmstudio.formats.choice import choose
-from svmstudio.formats.dataset import select
-from svmstudio.formats.reading import read_table
+from svmstudio.formats.columns.choice import choose
+from svmstudio.formats.columns.dataset import select
+from svmstudio.formats.readers.reading import read_table
 
 FOLDER = Path(__file__).parents[3] / "assets" / "data"
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from svmstudio.errors import InputError
-from svmstudio.formats.reading import read_table
+from svmstudio.formats.readers.reading import read_table
 from svmstudio.formats.writers.libsvm_model import save_libsvm_model
 from svmstudio.formats.writers.libsvm_points import libsvm_points
 from svmstudio.formats.writers.scripts import svm_train_command

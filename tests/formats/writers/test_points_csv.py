@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.formats.choice import choose
-from svmstudio.formats.dataset import select
-from svmstudio.formats.reading import read_table
+from svmstudio.formats.columns.choice import choose
+from svmstudio.formats.columns.dataset import select
+from svmstudio.formats.readers.reading import read_table
 from svmstudio.formats.writers.points_csv import points_csv
 from tests.formats.writers.cases import NASTY, trained_on
 

@@ -1,0 +1,54 @@
+"""`svmstudio fit --figure`: the canvas as a file, with no display."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from svmstudio.cli.inputs import Inputs
+from svmstudio.cli.results import Run
+from svmstudio.engine.final_frame import still
+from svmstudio.errors import InputError
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.machines.options import Task
+from svmstudio.scene.importing import with_data
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import complete
+from svmstudio.ui.display import prepare_display
+
+_WIDTH, _HEIGHT, _ZOOM = 1600, 1200, 2.0
+
+
+def check_figure(path: Path, inputs: Inputs) -> None:
+    """Before the training, which may be long."""
+    features, most = len(inputs.dataset.features), 2 - (inputs.options.task == Task.REGRESS)
+    if features > most:
+        raise InputError(
+            f"A figure of this model shows {most} of the features, and there are {features}. "
+            "Choose with --features, or leave out --figure."
+        )
+    prepare_display(offscreen=True)
+    from svmstudio.render.export import kind_of
+
+    kind_of(path)
+
+
+def save_figure(path: Path, run: Run, saved: Scene | None) -> None:
+    from svmstudio.render import export
+    from svmstudio.render.picture import blank_picture, picture
+    from svmstudio.render.theme import LIGHT
+    from svmstudio.ui.app import application
+
+    application()
+    scene = replace(saved or _scene_of(run), chosen=run.fitted.options)
+    scene = replace(scene, show=replace(scene.show, answer=True, fold=None, bayes=False))
+    sheet, kind = export.Sheet(_WIDTH, _HEIGHT, _ZOOM), export.kind_of(path)
+    viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)
+    frame = complete(still(scene, viewport, run.fitted.solutions[0]))
+    plot = picture(scene, frame, LIGHT, name_classes=True)
+    write_atomically(path, export.drawn(plot, sheet, LIGHT, kind)())
+
+
+def _scene_of(run: Run) -> Scene:
+    dataset, task = run.dataset, run.fitted.options.task
+    names = (*dataset.features, (dataset.label or "") if task == Task.REGRESS else "")
+    scaled = run.scaling != run.scaling.identity(len(dataset.features))
+    return with_data(Scene(), dataset.data, task, run.name, (names[0], names[1]), scaled)

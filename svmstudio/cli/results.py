@@ -1,0 +1,74 @@
+"""What `svmstudio fit` measures, under the names that --json prints."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmstudio.analysis.metrics import Metrics, compute_metrics
+from svmstudio.analysis.report import report_on
+from svmstudio.formats.columns.dataset import Dataset
+from svmstudio.formats.columns.features import mean_of
+from svmstudio.machines.data import Data
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.options import Task
+from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.scores import prediction_error
+from svmstudio.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A machine that was trained on a file."""
+
+    name: str
+    dataset: Dataset
+    scaling: Scaling
+    fitted: Fitted
+    """In scaled coordinates."""
+    test: Dataset | None
+    notes: tuple[str, ...]
+    validation: dict[str, Any]
+    """What --cv and --tune found."""
+
+
+def figures_of(run: Run) -> dict[str, Any]:
+    dataset, fitted, data = run.dataset, run.fitted, run.dataset.data
+    model = Model(fitted, np.array(data.classes))
+    metrics = compute_metrics(report_on(fitted))
+    figures = {
+        "rows": len(data),
+        "skipped": dataset.skipped,
+        "features": list(dataset.features),
+        "label": dataset.label,
+        "means": [mean_of(feature) for feature in data.points.T],
+        "classes": dict(zip(data.classes, data.counts.tolist(), strict=True)),
+        **_training_score(metrics, data, fitted.options.task),
+        "support_vectors": metrics.n_support,
+        "bounded_support_vectors": metrics.n_bounded,
+        "b": np.asarray(model.b).tolist(),
+        "dual_objective": float(model.dual_objective),
+        "iterations": int(model.iterations),
+        "converged": bool(model.converged),
+    }
+    if run.test is not None:
+        decisions = fitted.decisions(run.scaling(run.test.data.points))
+        error = prediction_error(fitted.predictions(decisions), run.test.data)
+        tested = _score(error, run.test.data)
+        figures |= {f"test_{name}": value for name, value in tested.items()}
+    return figures | run.validation
+
+
+def _training_score(metrics: Metrics, data: Data, task: Task) -> dict[str, Any]:
+    if task == Task.FEATURES:
+        return {"variance_shares": list(metrics.variance_shares)}
+    return _score(metrics.training_error, data)
+
+
+def _score(error: float, data: Data) -> dict[str, Any]:
+    if data.values is not None:
+        return {"rmse": error}
+    n_wrong = round(error * len(data))
+    if data.labels is None:
+        return {"outliers": n_wrong}
+    return {"accuracy": (len(data) - n_wrong) / len(data)}

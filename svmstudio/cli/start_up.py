@@ -1,0 +1,90 @@
+"""What the window opens on, as the command line asks. No display is needed to refuse it."""
+
+import argparse
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from svmstudio.cli.arguments import model_keywords
+from svmstudio.cli.scenes import adjusted, unused_settings
+from svmstudio.datasets.samples import first_scene
+from svmstudio.documents.course import course_lesson, find_lesson
+from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.reading import Document, open_document, read_file
+from svmstudio.errors import InputError
+from svmstudio.formats.columns.choice import choose, is_obvious
+from svmstudio.formats.columns.source import Source
+from svmstudio.formats.table import Table
+from svmstudio.formats.writers.inputs import refuse_to_overwrite
+from svmstudio.machines.keywords import machine_named
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.scene.keywords import with_keywords
+from svmstudio.scene.scene import Scene
+from svmstudio.session.state import Notice, opened_scene
+
+
+@dataclass(frozen=True)
+class Start:
+    scene: Scene
+    desk: dict[str, Any] = field(default_factory=dict)
+    """Changes to the usual desk."""
+    unasked: bool = False
+    """No points or model were asked for, so earlier work may take the scene's place."""
+    lesson: tuple[str | None, Lesson] | None = None
+    files: tuple[tuple[Path, Document | Table], ...] = ()
+    """What was read, and from where."""
+
+
+def starting_point(arguments: argparse.Namespace) -> Start:
+    start = _scene(arguments)
+    if start.scene.task == Task.FEATURES:
+        start = replace(start, desk={"second": "components", **start.desk})
+    if arguments.lesson is not None:
+        start = _with_lesson(start, find_lesson(arguments.lesson), arguments.encoding)
+    if arguments.screenshot is not None:
+        refuse_to_overwrite(arguments.screenshot, [path for path, _ in start.files])
+    return start
+
+
+def _with_lesson(start: Start, wanted: str | Path, encoding: str | None) -> Start:
+    if isinstance(wanted, str):
+        return replace(start, lesson=(wanted, course_lesson(wanted)))
+    document = open_document(wanted, None if start.files else encoding)
+    if not isinstance(document.content, Lesson):
+        raise InputError(f"{wanted.name} is a scene, not a lesson. Open it without --lesson.")
+    return replace(start, lesson=(None, document.content), files=(*start.files, (wanted, document)))
+
+
+def _scene(arguments: argparse.Namespace) -> Start:
+    keywords, path = model_keywords(arguments), arguments.file
+    tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
+    if path is None:
+        if arguments.features or arguments.label or arguments.sheet:
+            raise InputError(
+                "--features, --label and --sheet choose from a file. Name the FILE too."
+            )
+        scene = edits.set_standardised(first_scene(*tasks[:1]), arguments.scale == "standard")
+        unasked = not keywords and arguments.scale is None
+        return Start(with_keywords(scene, keywords), {"welcome": True}, unasked)
+    document = read_file(path, arguments.sheet, arguments.encoding)
+    if isinstance(document, Table):
+        return _from_table(document, arguments, keywords, tasks[0] if len(tasks) == 1 else None)
+    stored, files = document.content, ((path, document),)
+    if isinstance(stored, Lesson):
+        return Start(first_scene(), unasked=True, lesson=(None, stored), files=files)
+    scene = adjusted(stored, arguments)
+    notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
+    return Start(scene, {"notice": notice}, files=files)
+
+
+def _from_table(
+    table: Table, arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
+) -> Start:
+    choice = choose(table, arguments.features, arguments.label, task, plane=True)
+    source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
+    standardise = None if arguments.scale is None else arguments.scale == "standard"
+    scene = with_keywords(source.scene(Scene(), standardise), keywords)
+    columns = {} if arguments.features or is_obvious(table) else {"second": "columns"}
+    desk = {"notice": Notice(source.summary(scene)), **columns}
+    return Start(scene, desk, files=((arguments.file, table),))

@@ -1,0 +1,63 @@
+"""The real data that comes with the studio. assets/data/README.md has the full credits."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from svmstudio.assets import ASSETS
+from svmstudio.formats.columns.choice import choose
+from svmstudio.formats.columns.source import Source
+from svmstudio.formats.readers.reading import read_table
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Bundled:
+    name: str
+    title: str
+    features: str
+    credit: str
+
+    @property
+    def source(self) -> Source:
+        return _source(self)
+
+    def scene(self, model: Scene) -> Scene:
+        task = Task.CLASSIFY if model.task == Task.REGRESS else model.task
+        return replace(edits.set_task(self.source.scene(model), task), notes=self.credit)
+
+
+@cache
+def _source(data: Bundled) -> Source:
+    table = replace(
+        read_table(ASSETS / "data" / f"{data.name}.csv", encoding="utf-8"), name=data.title
+    )
+    return Source.of(None, table, choose(table, data.features, plane=True))
+
+
+BUNDLED = {
+    data.name: data
+    for data in (
+        Bundled(
+            "penguins",
+            "Penguins",
+            "bill length (mm),flipper length (mm)",
+            "Palmer penguins: Gorman and Palmer Station LTER, published by Horst, Hill and Gorman "
+            "(CC0).",
+        ),
+        Bundled(
+            "iris",
+            "Iris",
+            "petal length (cm),petal width (cm)",
+            "Iris: R. A. Fisher, 1936, from the UCI repository (CC BY 4.0).",
+        ),
+        Bundled(
+            "breast-cancer",
+            "Breast cancer",
+            "worst area,worst smoothness",
+            "Breast Cancer Wisconsin: Wolberg, Street and Mangasarian, 1995, from the UCI "
+            "repository (CC BY 4.0).",
+        ),
+    )
+}

@@ -1,0 +1,94 @@
+"""The seeded samples, declared once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.datasets import generators as shapes
+from svmstudio.machines.options import Task
+from svmstudio.parameters import Parameter
+from svmstudio.scene import edits
+from svmstudio.scene.scene import Draw, Scene
+from svmstudio.scene.view import View
+
+SIZE = Parameter(
+    "size", "Points", "How many points to draw.", slider=(10, 5000),
+    whole=True, least=4, most=100_000,
+)  # fmt: skip
+NOISE = Parameter(
+    "noise", "Noise", "The standard deviation of the scatter added to each point.",
+    slider=(0, 1.2), logarithmic=False, least=0, most=100,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    title: str
+    tasks: tuple[Task, ...]
+    generate: Callable[[np.random.Generator, int, float], shapes.Labelled]
+    size: int
+    noise: float
+    fixed: bool = False
+    """It has exactly these points."""
+
+    @property
+    def draw(self) -> Draw:
+        return Draw(self.name, self.size, self.noise)
+
+
+_CLASSIFY, _REGRESS = (Task.CLASSIFY,), (Task.REGRESS,)
+_UNLABELLED = (Task.NOVELTY, Task.FEATURES)
+_ANY = _CLASSIFY + _UNLABELLED
+SAMPLES = {
+    sample.name: sample
+    for sample in (
+        Sample("separable", "Separable", _CLASSIFY, shapes.separable, 40, 0.55),
+        Sample("overlapping", "Overlapping", _CLASSIFY, shapes.overlapping, 100, 0.8),
+        Sample("outlier", "One outlier", _CLASSIFY, shapes.outlier, 40, 0.5),
+        Sample("imbalanced", "Imbalanced", _CLASSIFY, shapes.imbalanced, 150, 0.75),
+        Sample("moons", "Two moons", _ANY, shapes.moons, 90, 0.3),
+        Sample("circles", "Circles", _ANY, shapes.circles, 100, 0.16),
+        Sample("xor", "XOR, four points", _CLASSIFY, shapes.noisy_xor, 4, 0.0, fixed=True),
+        Sample("noisy-xor", "Noisy XOR", _CLASSIFY, shapes.noisy_xor, 120, 0.5),
+        Sample("checkerboard", "Checkerboard", _CLASSIFY, shapes.checkerboard, 400, 0.03),
+        Sample("spirals", "Spirals", _CLASSIFY, shapes.spirals, 200, 0.08),
+        Sample("clusters", "Three clusters", _ANY, shapes.three_clusters, 90, 0.35),
+        Sample("line", "On a line", _CLASSIFY, shapes.on_a_line, 24, 0.0),
+        Sample("sinc", "Sinc", _REGRESS, shapes.sinc, 70, 0.15),
+        Sample("step", "A step", _REGRESS, shapes.step, 70, 0.12),
+        Sample(
+            "line-outliers", "Line with outliers", _REGRESS, shapes.line_with_outliers, 50, 0.15
+        ),
+        Sample("strays", "Clouds with strays", _UNLABELLED, shapes.cloud_with_strays, 120, 0.4),
+    )
+}
+
+
+def points_of(draw: Draw) -> shapes.Labelled:
+    return SAMPLES[draw.name].generate(np.random.default_rng(draw.seed), draw.size, draw.noise)
+
+
+def with_sample(scene: Scene, draw: Draw) -> Scene:
+    """The scene's model on a sample. Changing only the size or noise keeps the view."""
+    points, labels = points_of(draw)
+    if scene.draw and scene.draw.name == draw.name and labels.max() < len(scene.classes):
+        return replace(scene, points=points, labels=labels, draw=draw, tests=None, lineage=object())
+    return replace(
+        edits.emptied(scene),
+        points=points,
+        labels=labels,
+        classes=tuple("ABC"[: max(2, labels.max() + 1)]),
+        title=SAMPLES[draw.name].title,
+        draw=draw,
+        view=View.around(points),
+    )
+
+
+def first_scene(task: Task = Task.CLASSIFY) -> Scene:
+    """What the window opens on when it is given no points."""
+    name = {Task.REGRESS: "sinc", Task.NOVELTY: "strays", Task.FEATURES: "clusters"}.get(
+        task, "moons"
+    )
+    return with_sample(edits.set_task(Scene(chosen=edits.USUAL), task), SAMPLES[name].draw)

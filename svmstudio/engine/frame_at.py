@@ -1,0 +1,68 @@
+"""Turns one step of a run into a frame, all but for its field."""
+
+import math
+from dataclasses import replace
+
+from svmstudio.analysis.clusters import find_clusters
+from svmstudio.analysis.metrics import compute_metrics
+from svmstudio.analysis.report import Report, report_on
+from svmstudio.analysis.steps import examine
+from svmstudio.analysis.test_scores import mark
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.run import Manner, Run
+from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced
+from svmstudio.solvers.trace import Kind
+
+
+def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
+    frame, gap = Frame(scene, 0, refusal=run.refusal), math.nan
+    formulation, trace, fitted = run.formulation, run.trace, run.result
+    if formulation is not None and trace is not None:
+        state = yield from run.state_at(step)
+        fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
+        frame, gap = replace(frame, rival=run.rivals.get(step)), formulation.gap(state)
+        if step and run.manner != Manner.DRAG:
+            detail = yield from examine(
+                formulation, trace.step(step), trace.beta_at(step - 1), state
+            )
+            frame = replace(frame, step=detail)
+            if detail.kind == Kind.POLISH and step > 1:
+                state = yield from run.state_at(step - 1)
+                before = trace.beta_at(step - 2)
+                detail = yield from examine(formulation, trace.step(step - 1), before, state)
+                frame = replace(frame, last_pair=detail if detail.slice else None)
+    if fitted is None:
+        return frame
+    report = report_on(fitted, scene.component)
+    metrics, clusters = compute_metrics(report, gap), None
+    if wants_clusters(scene) and report.solution is not None:
+        clusters = yield from find_clusters(report.solution, ~report.wrong)
+        metrics = replace(metrics, n_clusters=clusters.count)
+    marks = yield from mark(scene, report)
+    if marks is not None:
+        metrics = replace(metrics, test_error=float(marks.error))
+    return replace(frame, report=report, metrics=metrics, clusters=clusters, marks=marks)
+
+
+def wants_clusters(scene: Scene) -> bool:
+    return scene.task == Task.NOVELTY and scene.show.clusters and bool(scene.options.kernel.width)
+
+
+def why_nothing_moved(before: Report | None, after: Report) -> str:
+    """For an edit that needed no step."""
+    if before is not None and before.solution is not None and after.solution is not None:
+        old, new = len(before.alpha), len(after.alpha)
+        same = abs(before.solution.objective - after.solution.objective)
+        if same <= 1e-6 * abs(after.solution.objective):
+            where = {Task.REGRESS: "inside the tube", Task.NOVELTY: "inside the region"}.get(
+                after.fitted.options.task, "outside the margin"
+            )
+            if new > old and not after.support[old:].any() and after.used[old:].all():
+                return f"The new point lies {where}, so its α is 0 and nothing moves."
+            if new < old and before.support.sum() == after.support.sum():
+                return "No support vector was removed, so nothing moves."
+            return "The same multipliers are still optimal, so nothing moves."
+    return "The multipliers that were carried over are already optimal, so no step is needed."

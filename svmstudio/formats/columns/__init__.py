@@ -1,0 +1,1 @@
+"""Chooses a table's features and label, and turns them into training data."""

@@ -1,0 +1,54 @@
+"""Wide data in the plane, by the first two principal components of its standardised features."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
+from svmstudio.formats.columns.dataset import Dataset
+from svmstudio.machines.scaling import Scaling
+from svmstudio.wording import percent
+
+_LARGEST_DENSE = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    scaling: Scaling
+    directions: Floats
+    shares: tuple[float, ...]
+
+    @classmethod
+    def of(cls, points: Floats) -> "Projection":
+        scaling = Scaling.standard(points)
+        centred = scaling(points)
+        if min(centred.shape) < 2 or not centred.any():
+            raise InputError(
+                "Principal components need at least two rows and two numeric columns that vary. "
+                "Choose the columns yourself."
+            )
+        if min(centred.shape) <= _LARGEST_DENSE:
+            _, sizes, rows = np.linalg.svd(centred, full_matrices=False)
+        else:
+            from scipy.sparse.linalg import svds
+
+            _, sizes, rows = svds(centred, 2, v0=np.linspace(1, 2, min(centred.shape)))
+        top = np.argsort(-sizes)[:2]
+        directions = rows[top].T
+        directions *= np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
+        shares = sizes[top] ** 2 / np.einsum("ij,ij->", centred, centred)
+        return cls(scaling, directions, tuple(shares.tolist()))
+
+    def __call__(self, dataset: Dataset) -> Dataset:
+        names = (f"component {k} ({percent(s)} of variance)" for k, s in enumerate(self.shares, 1))
+        note = (
+            f"The canvas shows the first two principal components of {len(dataset.features):,} "
+            "standardised features, and the machine sees only those."
+        )
+        return replace(
+            dataset,
+            data=replace(dataset.data, points=self.scaling(dataset.data.points) @ self.directions),
+            features=tuple(names),
+            notes=(*dataset.notes, note),
+        )

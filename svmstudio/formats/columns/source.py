@@ -1,0 +1,101 @@
+"""A table with its chosen columns, and the scene that they make."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from svmstudio.errors import InputError
+from svmstudio.formats.columns.choice import Choice, choose, is_obvious
+from svmstudio.formats.columns.dataset import Dataset, select, select_like
+from svmstudio.formats.columns.guessing import task_for
+from svmstudio.formats.columns.projection import Projection
+from svmstudio.formats.table import Table
+from svmstudio.machines.options import Task
+from svmstudio.scene.edits import check_coordinates
+from svmstudio.scene.importing import plane_of, suited, with_data
+from svmstudio.scene.scene import Scene, Tests
+from svmstudio.wording import count
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Where a scene's points came from."""
+
+    path: Path | None
+    table: Table
+    choice: Choice
+    dataset: Dataset
+    """As the canvas shows it."""
+    projection: Projection | None = None
+
+    @classmethod
+    def of(cls, path: Path | None, table: Table, choice: Choice) -> "Source":
+        """More than two features are shown by their principal components."""
+        dataset = select(table, choice)
+        if len(choice.features) <= 2:
+            return cls(path, table, choice, dataset)
+        projection = Projection.of(dataset.data.points)
+        return cls(path, table, choice, projection(dataset), projection)
+
+    def scene(self, model: Scene, standardise: bool | None = None) -> Scene:
+        """These points under that scene's model."""
+        names = (*self.dataset.features, self.dataset.label or "")
+        scene = with_data(
+            model,
+            self.dataset.data,
+            self.choice.task,
+            self.table.name,
+            (names[0], names[1]),
+            standardise if self.projection is None else False,
+        )
+        return suited(replace(scene, source=self))
+
+    def summary(self, scene: Scene) -> str:
+        label = f", to predict {self.dataset.label}" if self.choice.task == Task.CLASSIFY else ""
+        scaled = " The axes are standardised for the kernel." if scene.scaling else ""
+        opened = f"Opened {count(len(scene.points), 'row')} of {self.table.name}{label}.{scaled}"
+        return " ".join([opened, *self.dataset.notes])
+
+
+def guess(table: Table, task: Task) -> Choice:
+    """Someone who is regressing means to go on, if the table has two quantities."""
+    quantities = [c for c in table.columns if not c.is_id and task_for(c) == Task.REGRESS]
+    plain = is_obvious(table) and choose(table, plane=True).task == Task.CLASSIFY
+    regress = task == Task.REGRESS and len(quantities) > 1 and not plain
+    return choose(table, task=Task.REGRESS if regress else None, plane=True)
+
+
+def tests_from(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
+    """A file's rows as test points, by the scene's own columns where it came from a file."""
+    source = source_of(scene)
+    if source is not None:
+        dataset = select_like(table, source.table, source.choice, source.dataset)
+        dataset = source.projection(dataset) if source.projection else dataset
+    else:
+        names = (
+            ",".join(scene.axes[: 1 if scene.task == Task.REGRESS else 2]) if scene.axes else None
+        )
+        known = scene.axes and set(scene.axes) <= {column.name for column in table.columns}
+        label = scene.axes[1] if scene.axes and known and scene.task == Task.REGRESS else None
+        dataset = select(
+            table, choose(table, names if known else None, label, scene.task, plane=True)
+        )
+    data, points = dataset.data, plane_of(dataset.data)
+    check_coordinates(points)
+    if data.labels is None:
+        return Tests(points, np.zeros(len(points), np.int64), table.name), dataset.notes
+    strangers = [
+        data.classes[k] for k in np.unique(data.labels) if data.classes[k] not in scene.classes
+    ]
+    if strangers:
+        raise InputError(
+            f"{table.name} has the class {strangers[0]}, and the classes here are "
+            f"{', '.join(scene.classes)}. Rename a class to match, or choose another file."
+        )
+    places = np.array([scene.classes.index(c) if c in scene.classes else 0 for c in data.classes])
+    return Tests(points, places[data.labels], table.name), dataset.notes
+
+
+def source_of(scene: Scene) -> Source | None:
+    return scene.source if isinstance(scene.source, Source) else None

@@ -1,0 +1,137 @@
+"""Weka's ARFF, dense or sparse, and KEEL's dialect of it.
+
+SciPy's reader takes neither KEEL, nor sparse rows, nor text attributes.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from svmstudio.errors import InputError
+from svmstudio.formats.limits import check_shape
+from svmstudio.formats.phrases import quoted
+from svmstudio.formats.readers.cells import pack, read_categories, read_columns
+from svmstudio.formats.table import Role, Table
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_PIECE = re.compile(rf"""{_QUOTED}|%.*|,|[^,%\s][^,%]*""")
+_WORD = re.compile(rf"{_QUOTED}|\S+")
+_SPARSE_PAIR = re.compile(rf"\s*(\d{{1,9}})\s+({_QUOTED}|[^,]+)\s*(?:,|$)")
+_ABSENT = frozenset({"", "?", "<null>"})
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    nominal: bool
+    zero: str
+    """The value that a sparse row leaves out."""
+
+
+def is_arff(lines: list[str]) -> bool:
+    return any(
+        line.lstrip()[:11].lower() in ("@attribute ", "@attribute\t") for line in lines[:5000]
+    )
+
+
+def read_arff(lines: list[str]) -> Table:
+    attributes: list[_Attribute] = []
+    inputs: list[str] = []
+    outputs: list[str] = []
+    remaining = enumerate((line.strip() for line in lines), 1)
+    for number, line in remaining:
+        keyword, rest = [*line.split(None, 1), "", ""][:2]
+        if keyword.lower() == "@data":
+            break
+        if keyword.lower() == "@attribute":
+            attributes.append(_attribute(line, number))
+        elif keyword.lower() in ("@input", "@inputs"):
+            inputs = _values(rest)
+        elif keyword.lower() in ("@output", "@outputs"):
+            outputs = _values(rest)
+    data_lines = [(number, line) for number, line in remaining if line and line[0] != "%"]
+    check_shape(len(data_lines), len(attributes))
+    packed = pack(_rows(data_lines, attributes), len(attributes))
+    if not attributes or not packed[0]:
+        raise InputError(
+            "It has no rows of data after @attribute lines and a @data line. Use a complete copy."
+        )
+    columns = []
+    for attribute, cells in zip(attributes, packed, strict=True):
+        name = attribute.name
+        if attribute.nominal:
+            column = read_categories(name, cells, _ABSENT)
+        else:
+            column = read_columns([name], [cells])[0]
+        if name in outputs[:1]:
+            column = replace(column, role=Role.LABEL)
+        elif name in outputs or (inputs and outputs and name not in inputs):
+            column = replace(column, role=Role.IGNORED)
+        columns.append(column)
+    return Table("", tuple(columns))
+
+
+def _attribute(line: str, number: int) -> _Attribute:
+    found = _ATTRIBUTE.match(line)
+    if not found or found[2].lower().startswith("relational"):
+        raise InputError(
+            f"Line {number:,} does not declare a numeric, nominal, string or date attribute. "
+            "Correct it, or save the table as CSV."
+        )
+    name, kind = _unquoted(found[1]), found[2]
+    if kind.startswith("{"):
+        return _Attribute(name, True, _values(kind[1:].partition("}")[0])[0])
+    return _Attribute(name, False, "0")
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        return re.sub(r"\\(.)", r"\1", value[1:-1])
+    return value
+
+
+def _values(text: str) -> list[str]:
+    if not ("'" in text or '"' in text or "%" in text):
+        return [value.strip() for value in text.split(",")]
+    values = [""]
+    for piece in _PIECE.findall(text):
+        if piece == ",":
+            values.append("")
+        elif not piece.startswith("%"):
+            values[-1] += piece
+    return [_unquoted(value) for value in values]
+
+
+def _rows(lines: list[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[list[str]]:
+    width = len(attributes)
+    for number, line in lines:
+        if line.startswith("{"):
+            yield _sparse_row(line, number, attributes)
+            continue
+        values = _values(line)
+        if len(values) == 1 < width:  # Weka also takes tabs and spaces
+            values = [_unquoted(word) for word in _WORD.findall(line)]
+        if len(values) == width + 1 and not values[-1]:
+            values.pop()
+        if len(values) != width:
+            raise InputError(
+                f"Line {number:,} has {len(values)} values, but {width} attributes are declared. "
+                "Correct that line: write ? for a missing value, and leave out any row weight."
+            )
+        yield values
+
+
+def _sparse_row(line: str, number: int, attributes: list[_Attribute]) -> list[str]:
+    values = [attribute.zero for attribute in attributes]
+    inside, position = line[1:-1].strip(), 0
+    while position < len(inside) or not line.endswith("}"):
+        pair = _SPARSE_PAIR.match(inside, position)
+        if not pair or int(pair[1]) >= len(values):
+            raise InputError(
+                f"Line {number:,}, {quoted(line)}, is not a sparse row of the declared attributes, "
+                "such as {0 1.5, 2 yes}. Correct that line."
+            )
+        values[int(pair[1])], position = _unquoted(pair[2]), pair.end()
+    return values

@@ -1,0 +1,144 @@
+"""Makes a table from rows of cells, whether they come from text or from a worksheet."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from svmstudio.errors import InputError
+from svmstudio.formats.limits import check_shape
+from svmstudio.formats.phrases import quoted
+from svmstudio.formats.readers.cells import pack, read_columns, tidy
+from svmstudio.formats.readers.header_layout import Layout, filled_width, find_layout
+from svmstudio.formats.readers.numerals import is_number, lacks_number
+from svmstudio.formats.readers.splitting import Row
+from svmstudio.formats.table import Table
+from svmstudio.wording import count
+
+_SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS = 300, 20_000, 10
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "合计"}
+
+
+class NoRowsError(InputError):
+    def __init__(self) -> None:
+        super().__init__("It is empty: there are no rows of data. Use a table with a point a row.")
+
+
+def sample_of(rows: Iterator[Row]) -> list[Row]:
+    """Enough of the first rows to tell the layout."""
+    sample, cells = [], 0
+    for row in islice(rows, _SAMPLE_ROWS):
+        check_shape(1, len(row[1]))
+        sample.append(row)
+        cells += len(row[1])
+        if cells > _SAMPLE_CELLS and len(sample) >= 12:
+            break
+    return sample
+
+
+def table_from(
+    rows: Iterator[Row],
+    spaced: bool = False,
+    commas_usual: bool = False,
+    comments: Sequence[Row] = (),
+) -> Table:
+    """One of the `comments` is the header, if the rows have none and it stands just above them."""
+    sample = sample_of(rows)
+    if not sample:
+        raise NoRowsError
+    layout = find_layout(sample, spaced)
+    if layout.start == len(sample) or (len(sample) == 1 and not layout.numeric):
+        raise NoRowsError
+    names = layout.names or _commented_header(comments, sample[layout.start][0], layout.width)
+    titles = [row for index, row in enumerate(sample[: layout.start]) if index != layout.header]
+    notes = [_passed_over(titles, "above")] if titles else []
+    if layout.names and any(map(is_number, layout.names)):
+        notes.append(f"Line {sample[layout.header or 0][0]} was read as the names of the columns.")
+
+    body = _without_footer(chain(sample[layout.start :], rows), sample, layout, notes)
+    header = [] if layout.header is None else sample[layout.header][1]
+    packed = pack(_evened(body, layout.width, header, spaced, notes), layout.width)
+    if not packed[0]:
+        raise NoRowsError
+    given = [" ".join(name.split()) for name in names or ()] + [""] * layout.width
+    used = [i for i in range(layout.width) if given[i] or any(b.strip("\0 ") for b in packed[i])]
+    if not used:
+        raise NoRowsError
+    kept = slice(used[0], used[-1] + 1)
+    shown = [name or f"column {i}" for i, name in enumerate(given[kept], 1)]
+    columns = read_columns(shown, packed[kept], commas_usual)
+    return Table("", tuple(columns), has_header=names is not None, notes=tuple(notes))
+
+
+def _commented_header(comments: Sequence[Row], first_line: int, width: int) -> list[str] | None:
+    above = [[tidy(cell) for cell in cells] for line, cells in comments if line < first_line]
+    if above and len(above[-1]) == width and not any(map(is_number, above[-1])):
+        return above[-1]
+    return None
+
+
+def _passed_over(rows: Sequence[Row], where: str) -> str:
+    line, cells = rows[0]
+    return (
+        f"Passed over {count(len(rows), 'line')} {where} the data, from line {line:,}: "
+        f"{quoted(' '.join(cells).strip())}."
+    )
+
+
+def _without_footer(
+    rows: Iterable[Row], sample: Sequence[Row], layout: Layout, notes: list[str]
+) -> Iterator[Row]:
+    last: deque[Row] = deque()
+    for row in rows:
+        last.append(row)
+        if len(last) > _FOOTER_ROWS:
+            yield last.popleft()
+    footer: list[Row] = []
+    while len(last) > 1 and _is_footer(last[-1], [*sample, *last], layout):
+        footer.insert(0, last.pop())
+    yield from last
+    if footer:
+        notes.append(_passed_over(footer, "below"))
+
+
+def _is_footer(row: Row, others: Sequence[Row], layout: Layout) -> bool:
+    """A remark or a row of totals. It starts with words that are not one of a column's values."""
+    line, cells = row
+    place, first = next(((i, tidy(c)) for i, c in enumerate(cells) if tidy(c)), (0, ""))
+    if lacks_number(first) or is_number(first):
+        return False
+    if any(at != line and other[place : place + 1] == [cells[place]] for at, other in others):
+        return False
+    if first.lower().rstrip(":") in _SUMMARIES:
+        return True
+    if len(cells) != layout.width and place in layout.numeric:
+        return True
+    numbers = any(is_number(tidy(cells[i])) for i in layout.numeric if i < len(cells))
+    return not numbers and (len(cells) != layout.width or filled_width(cells) == 1 < layout.width)
+
+
+def _evened(
+    rows: Iterable[Row], width: int, header: list[str], spaced: bool, notes: list[str]
+) -> Iterator[list[str]]:
+    short: list[int] = []
+    for line, cells in rows:
+        if cells == header and not any(map(is_number, header)):  # files were joined end to end
+            continue
+        if len(cells) > width:
+            if filled_width(cells) > width:
+                raise InputError(
+                    f"Line {line:,} has {filled_width(cells)} cells, but the table has "
+                    f"{count(width, 'column')}. Correct that line, and put quotation marks "
+                    "round any cell that holds the separator."
+                )
+            cells = cells[:width]
+        elif len(cells) < width:
+            short.append(line)
+            # Between spaces, nothing shows which cell is the missing one.
+            cells = [""] * width if spaced else cells + [""] * (width - len(cells))
+        yield cells
+    if short:
+        taken = "all their cells" if spaced else "the last cells"
+        notes.append(
+            f"Found too few cells on {count(len(short), 'line')}, from line {short[0]:,}, and "
+            f"took {taken} as missing."
+        )

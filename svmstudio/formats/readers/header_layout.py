@@ -1,0 +1,182 @@
+"""Finds the header and the first row of data, below any titles."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from svmstudio.errors import InputError
+from svmstudio.formats.readers.cells import tidy
+from svmstudio.formats.readers.numerals import POINT, is_number, lacks_number, readings
+from svmstudio.formats.readers.row_ids import names_an_id
+from svmstudio.formats.readers.splitting import Row
+
+_UNITS = {"mm", "cm", "m", "km", "g", "kg", "s", "ms", "min", "h", "%", "°c", "years", "-", "unit"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    names: list[str] | None
+    header: int | None
+    """Its index among the rows."""
+    start: int
+    """The index of the first row of data."""
+    numeric: list[int]
+    """The columns that mostly hold numbers."""
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """Titles are at the top, so the lower rows decide."""
+    widths = Counter(len(cells) for _, cells in rows[len(rows) // 3 :])
+    return max(widths, key=lambda width: (widths[width] * (1 if width > 1 else 0.4), width))
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def find_layout(sample: Sequence[Row], spaced: bool) -> Layout:
+    """`spaced` rows were split at spaces, so a title among them has several cells."""
+    width = usual_width(sample)
+    rows = [[tidy(cell) for cell in cells] for _, cells in sample]
+    body = [row for row in rows[len(rows) // 3 :] if len(row) == width]
+    numeric = [i for i in range(width) if _mostly_numbers([row[i] for row in body[-40:]])]
+    start = _first_data(rows, width, numeric, spaced)
+    header = _best_header(rows[:start], width, spaced)
+    if header is None and _is_header(rows[start], rows[start + 1 :], numeric):
+        header, start = start, start + 1
+    if header is None:
+        return Layout(width if spaced else _widest(rows, width), None, None, start, numeric)
+
+    names, below = rows[header], rows[start:]
+    used = max((filled_width(row) for row in below if len(row) == width), default=width)
+    if _lacks_first_name(names, [row[0] for row in below if len(row) == width], used, width):
+        return Layout(width, ["", *names][:width], header, start, numeric)
+    if len(names) >= used and not (spaced and len(names) > width):
+        return Layout(max(width, len(names)), names, header, start, numeric)
+    # At spaces it cannot be told from a title, and the columns are sound without it.
+    if spaced or len(names) == 1 or (len(names) < used - 1 and _has_points(below)):
+        return Layout(width, None, None, start, numeric)
+    lines = [sample[index][0] for index in (header, start, min(start + 1, len(sample) - 1))]
+    if lines[1] - lines[0] > 1 == lines[2] - lines[1]:  # a blank line sets a title apart
+        return Layout(width, None, None, start, numeric)
+    raise InputError(
+        f"Line {sample[header][0]:,} has {len(names)} names, but the rows below it have {used} "
+        "cells. Name every column, or start a title with #. If the numbers have decimal commas, "
+        "separate the columns with semicolons."
+    )
+
+
+def _widest(rows: Sequence[list[str]], width: int) -> int:
+    """A separator at the end of only some lines adds no column."""
+    return max(1, *(filled_width(row) for row in rows if len(row) == width))
+
+
+def _has_points(rows: Sequence[list[str]]) -> bool:
+    return any(POINT in cell and is_number(cell) for row in rows for cell in row)
+
+
+def _mostly_numbers(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if not lacks_number(cell)]
+    return 2 * sum(map(is_number, filled)) > len(filled)
+
+
+def _first_data(rows: Sequence[list[str]], width: int, numeric: list[int], spaced: bool) -> int:
+    def could_be_data(row: list[str]) -> bool:
+        if not numeric:
+            return len(row) == width and 2 * sum(map(bool, row)) > width
+        cells = [row[i] for i in numeric if i < len(row) and not lacks_number(row[i])]
+        numbers = sum(map(is_number, cells))
+        if len(row) != width:
+            return numbers == len(cells) > 0 and not (spaced and len(row) < width - 1)
+        return 2 * numbers > len(cells) or (numbers > 0 and 2 * numbers == len(cells))
+
+    found = [index for index, row in enumerate(rows) if could_be_data(row)]
+    start = found[0] if found else 0
+    # A line such as "Rows:,150" is not data if the real header is still to come.
+    for index in range(start + 1, min(start + 8, len(rows) - 1)):
+        row = rows[index]
+        sparse_above = all(sum(map(bool, above)) < width for above in rows[start:index])
+        if sparse_above and len(row) == width and index not in found and _all_words(row):
+            return next((later for later in found if later > index), start)
+    # Rows just above that lack their numbers are data too.
+    while start and numeric and len(rows[start - 1]) == width:
+        cells = [rows[start - 1][i] for i in numeric]
+        if not all(map(lacks_number, cells)) or not (any(cells) or _recurs(rows, start - 1)):
+            break
+        start -= 1
+    return start
+
+
+def _all_words(row: list[str]) -> bool:
+    return not any(lacks_number(cell) or is_number(cell) for cell in row[1:])
+
+
+def _recurs(rows: Sequence[list[str]], index: int) -> bool:
+    """Whether a word in that row is found again lower in its column."""
+    words = [(i, cell) for i, cell in enumerate(rows[index]) if cell and not is_number(cell)]
+    return any(row[i : i + 1] == [cell] for row in rows[index + 1 :] for i, cell in words)
+
+
+def _best_header(above: Sequence[list[str]], width: int, spaced: bool) -> int | None:
+    def merit(index: int) -> tuple[bool, int, int]:
+        row = above[index]
+        names = {cell for cell in row if cell and not _is_unit(cell)}
+        fits = width - 1 <= len(row) <= width or not spaced
+        return fits, min(len(names) + (len(row) == width - 1 or not row[0]), width), index
+
+    def is_title(row: list[str]) -> bool:
+        return filled_width(row) == 1 and (len(row) > 1 or width > 2)
+
+    candidates = [index for index, row in enumerate(above) if not is_title(row)]
+    if not candidates:
+        return None
+    last = candidates[-1]
+    # Only a row of units comes between a header and its data.
+    if len(set(above[last]) - {""}) >= max(2, width - 1) and not any(map(_is_unit, above[last])):
+        return last if merit(last)[0] or len(candidates) == 1 else max(candidates, key=merit)
+    return max(candidates, key=merit)
+
+
+def _is_unit(cell: str) -> bool:
+    return cell.lower() in _UNITS or (cell.startswith(("(", "[")) and cell.endswith((")", "]")))
+
+
+def _is_header(row: list[str], below: Sequence[list[str]], numeric: list[int]) -> bool:
+    """For a top row that is not plainly one: names may be numbers, and data may be words."""
+    below = [other for other in below if len(other) == len(row)]
+    if not below or (_recurs([row, *below], 0) and row not in below):
+        return False
+    if not numeric:
+        return True
+    filled = [i for i in numeric if i < len(row) and not lacks_number(row[i])]
+    values = {i: readings(row[i]).under(POINT) for i in filled if is_number(row[i])}
+    if any(a >= b for a, b in pairwise(values.values())):
+        return False
+    if len(values) < len(filled):
+        return not any(value % 1 for value in values.values())
+    if len(values) < 2 or len(below) < 5:
+        return False
+    columns = {i: [readings(other[i]).under(POINT) for other in below] for i in values}
+    counts = list(values.values()) == list(range(len(values)))  # as pandas names columns
+    if counts or list(values.values()) == list(range(1, len(values) + 1)):
+        fractional = any(sum(v % 1 > 0 for v in c) > 0.7 * len(c) for c in columns.values())
+        return fractional or (counts and (len(values) > 4 or not row[0]))
+    has_word = len(values) < len(row)
+    return has_word and len(below) >= 20 and all(values[i] > 2 * max(columns[i]) for i in values)
+
+
+def _lacks_first_name(names: list[str], first: Sequence[str], used: int, width: int) -> bool:
+    """R writes its row names first, with no name above them."""
+    if filled_width(names) != used - 1 or len(set(first)) < len(first):
+        return False
+    values = [readings(cell).point for cell in first]
+    if len(names) < width:
+        return not any(value % 1 > 0 for value in values)
+    # A spreadsheet has since padded the header, so only plain counting is proof.
+    counts = len(values) > 4 and values == list(range(1, len(values) + 1))
+    return counts and bool(names[0]) and not names_an_id(names[0])

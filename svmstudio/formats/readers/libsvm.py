@@ -1,0 +1,81 @@
+"""LIBSVM and SVMlight: a label, then index:value for each feature that is not zero."""
+
+import re
+from array import array
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from svmstudio.errors import InputError
+from svmstudio.formats.limits import check_shape
+from svmstudio.formats.phrases import quoted
+from svmstudio.formats.readers.cells import pack, read_columns
+from svmstudio.formats.readers.numerals import lacks_number, readings
+from svmstudio.formats.table import Column, Role, Table
+
+_START = re.compile(r"\s*(?:[^\s:]+\s+)?(?:qid:\S+\s+)?\d+:[^\s:]+(?:\s+\d+:[^\s:]+|\s*$)")
+_CLOCK = re.compile(r"\s*\S+\s+\d\d:\d\d(?:[,;]\S*)?\s*")
+
+
+def is_libsvm(lines: list[str]) -> bool:
+    bare = (line[:2000].partition("#")[0] for line in lines)
+    first = list(islice((line for line in bare if len(line.split()) > 1 or ":" in line), 50))
+    matching = sum(bool(_START.match(line)) and not _CLOCK.fullmatch(line) for line in first)
+    return matching > 0 and 2 * matching >= len(first)
+
+
+def read_libsvm(lines: list[str]) -> Table:
+    labels: list[tuple[str]] = []
+    counts, indices, values = array("q"), array("q"), array("d")
+    for number, line in enumerate(lines, 1):
+        words = line.partition("#")[0].split()
+        if not words:
+            continue
+        label = "" if ":" in words[0] else words.pop(0)
+        if "," in label:
+            raise InputError(
+                f"Line {number:,} has several labels, {quoted(label)}. Give each row one label."
+            )
+        row = _features(words, number)
+        labels.append((label,))
+        check_shape(len(labels), max(row, default=0))
+        counts.append(len(row))
+        indices.extend(row)
+        values.extend(row.values())
+
+    places = np.array(indices, np.int64)
+    first = int(places.min(initial=1))  # scikit-learn counts from 0
+    width = int(places.max(initial=0)) + 1 - first
+    check_shape(len(labels), width)
+    dense = np.zeros((width, len(labels)))
+    given = np.array(values)
+    given[np.isinf(given)] = np.nan
+    dense[places - first, np.repeat(np.arange(len(labels)), counts)] = given
+    columns = [Column(f"feature {i}", numbers) for i, numbers in enumerate(dense, first)]
+    if any(label for (label,) in labels):
+        columns.append(replace(read_columns(["label"], pack(labels, 1))[0], role=Role.LABEL))
+    return Table("", tuple(columns), sparse=True)
+
+
+def _features(words: list[str], line: int) -> dict[int, float]:
+    row: dict[int, float] = {}
+    for word in words:
+        index, _, value = word.partition(":")
+        if index in ("qid", "sid", "cost"):
+            continue
+        try:
+            number = float(value)
+        except ValueError:
+            number = readings(value).comma
+            if not value or (np.isnan(number) and not lacks_number(value)):
+                index = ""
+        if not index.isdecimal() or len(index) > 15:
+            raise InputError(
+                f"Line {line:,} has {quoted(word)} where a LIBSVM file needs index:value, such as "
+                "3:0.5. Correct that line."
+            )
+        if (place := int(index)) in row:
+            raise InputError(f"Line {line:,} gives feature {place} twice. Remove one of them.")
+        row[place] = number
+    return row

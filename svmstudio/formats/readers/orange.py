@@ -1,0 +1,71 @@
+"""Orange's tables: a row of names, a row of types and a row of flags, above the data."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from svmstudio.errors import InputError
+from svmstudio.formats.readers.cells import pack, read_categories, read_columns
+from svmstudio.formats.readers.grid import NoRowsError
+from svmstudio.formats.readers.header_layout import filled_width
+from svmstudio.formats.readers.numerals import is_number
+from svmstudio.formats.readers.splitting import is_comment, split
+from svmstudio.formats.table import Role, Table
+
+_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
+_FLAG = re.compile(r"class|c|meta|m|ignore|i|weight|w|\S+=\S*")
+_ABSENT = frozenset({"", "?", "~", "nan", "NA"})
+
+
+def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
+    """The separator, the three rows, and the index of the line after them."""
+    top = next((i for i, line in enumerate(lines) if line.strip() and not is_comment(line)), 0)
+    filled = [i for i, line in enumerate(lines[top : top + 9], top) if line.strip()][:3]
+    # The row of flags may be blank, so blank lines are counted only at the second try.
+    for places, separator in product((filled, range(top, min(top + 3, len(lines)))), "\t,;"):
+        rows = [[cell.strip(' "') for cell in lines[i].split(separator)] for i in places]
+        if len(rows) < 3 or len(rows[0]) < 2 or len(rows[1]) > len(rows[0]):
+            continue
+        _, types, flags = rows
+        # A type may also be a list of the categories, with spaces between them.
+        typed = all(kind in _TYPES or " " in kind or not kind for kind in types)
+        flagged = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
+        if typed and flagged and _TYPES & set(types) and not any(map(is_number, rows[0])):
+            return separator, rows, places[-1] + 1
+    return None
+
+
+def is_orange(lines: list[str]) -> bool:
+    return _header(lines) is not None
+
+
+def read_orange(lines: list[str]) -> Table:
+    header = _header(lines)
+    assert header is not None
+    separator, (names, types, flags), start = header
+    width = max(1, filled_width(names))
+    packed = pack(_rows([""] * start + lines[start:], separator, width), width)
+    if not packed[0]:
+        raise NoRowsError
+    names = [name or f"column {i}" for i, name in enumerate(names[:width], 1)]
+    columns = read_columns(names, packed, separator == ";")
+    for index, kind in enumerate(types[:width]):
+        if kind in ("d", "discrete") or " " in kind:
+            columns[index] = read_categories(names[index], packed[index], _ABSENT)
+    for index, cell in enumerate(flags[:width]):
+        letters = {flag[0] for flag in cell.split() if "=" not in flag}
+        if letters:
+            role = Role.LABEL if "c" in letters else Role.IGNORED
+            columns[index] = replace(columns[index], role=role)
+    return Table("", tuple(columns))
+
+
+def _rows(lines: list[str], separator: str, width: int) -> Iterator[list[str]]:
+    for line, cells in split(lines, separator):
+        if len(cells) > width and filled_width(cells) > width:
+            raise InputError(
+                f"Line {line:,} has {filled_width(cells)} cells, but there are {width} names. "
+                "Correct that line."
+            )
+        yield cells[:width] + [""] * (width - len(cells))

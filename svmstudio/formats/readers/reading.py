@@ -1,0 +1,131 @@
+"""Reads a table from a file or from pasted text. The content tells the format."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from svmstudio.errors import InputError
+from svmstudio.formats import limits
+from svmstudio.formats.phrases import listed
+from svmstudio.formats.readers.archives import unpacked
+from svmstudio.formats.readers.arff import is_arff, read_arff
+from svmstudio.formats.readers.decoding import decode
+from svmstudio.formats.readers.delimited import read_delimited
+from svmstudio.formats.readers.excel import is_excel, read_excel
+from svmstudio.formats.readers.libsvm import is_libsvm, read_libsvm
+from svmstudio.formats.readers.lines import check_text_size, lines_of
+from svmstudio.formats.readers.matlab import is_matlab, read_matlab
+from svmstudio.formats.readers.numpy_files import is_npy, is_npz, read_npy, read_npz
+from svmstudio.formats.readers.orange import is_orange, read_orange
+from svmstudio.formats.readers.row_ids import with_ids
+from svmstudio.formats.table import Table
+
+# Each reader comes after the test that recognises its format. The first match reads the file.
+BINARY_READERS: tuple[tuple[Callable[[bytes], bool], Callable[[bytes, str | None], Table]], ...] = (
+    (is_excel, read_excel),
+    (is_npz, read_npz),
+    (is_npy, read_npy),
+    (is_matlab, read_matlab),
+)
+TEXT_READERS: tuple[tuple[Callable[[list[str]], bool], Callable[[list[str]], Table]], ...] = (
+    (is_arff, read_arff),
+    (is_libsvm, read_libsvm),
+    (is_orange, read_orange),
+    (lambda _: True, read_delimited),
+)
+
+_OTHER_FILES = (
+    (rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "Save it as .xlsx or CSV"),
+    (rb"PK\x03\x04", "an archive or a document", "Unpack it, or save the table as .xlsx or CSV"),
+    (rb"\x80[\x02-\x05]", "a Python pickle, which could run code", "Save the table as CSV or .npz"),
+    (rb"%PDF-", "a PDF document", "Copy its table to a spreadsheet, and save that as CSV"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", "Choose a table of numbers, such as a CSV"),
+)
+_OTHER_TEXTS = (
+    (r"<(?i:!doctype|html|\?xml|svg|table)", "a web page or XML", "Download the raw data file"),
+    (r'\{\s*"[^"]*"\s*:|\[\s*[\[{]', "JSON", "Save the table as CSV"),
+    (r"version https://git-lfs", "a Git LFS pointer", "Download the file that it stands for"),
+    (r"svm_type \w", "a LIBSVM model", "Choose the data that it was trained on"),
+    (r"# Created by Octave", "in Octave's text format", "Save it again with save -v7"),
+)
+
+
+class UnreadableFileError(InputError):
+    """The system would not hand over the file, whose content may well be sound."""
+
+
+def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
+    """Read a file. `sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
+    try:
+        table = _from_bytes(unpacked(content_of(path)), sheet, encoding)
+    except InputError as error:
+        raise InputError(f"Cannot read {path.name or path}. {error}") from error.__cause__
+    if table.sheets and sheet is None:
+        note = f"Read the sheet {table.sheet}; the file has {listed(table.sheets)}."
+        table = replace(table, notes=(note, *table.notes))
+    return _finished(table, path.name)
+
+
+def read_pasted(text: str) -> Table:
+    try:
+        limits.check_bytes(len(text))
+        check_text_size(text.encode(errors="replace"), "utf-8", _from_text)
+        return _finished(_from_text(text), "Pasted table")
+    except InputError as error:
+        raise InputError(f"Cannot read the pasted text. {error}") from None
+
+
+def content_of(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError("It is a folder. Choose a data file inside it.")
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:  # A pipe has no size to check first.
+            return file.read(-1 if path.is_file() else limits.MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise UnreadableFileError(
+            f"There is no such file: {path}. Check its name and folder."
+        ) from None
+    except OSError as error:
+        raise UnreadableFileError(
+            f"{error.strerror or error}. Check that you may read it, and that no other program "
+            "has it locked."
+        ) from None
+
+
+def _from_bytes(content: bytes, sheet: str | None, encoding: str | None) -> Table:
+    for recognises, read in BINARY_READERS:
+        if recognises(content):
+            return read(content, sheet)
+    for signature, kind, remedy in _OTHER_FILES:
+        if re.match(signature, content):
+            raise InputError(f"It is {kind}. {remedy}.")
+    content = content.rstrip(b"\x1a")  # DOS marked the end of a file with this.
+    check_text_size(content, encoding, _from_text)
+    decoded = decode(content, encoding)
+    table = _from_text(decoded.text)
+    if sheet is not None:
+        raise InputError("It is a text file, which has no sheets. Leave out the sheet.")
+    return replace(table, encoding=decoded.encoding, encoding_note=decoded.note)
+
+
+def _from_text(text: str) -> Table:
+    for signature, kind, remedy in _OTHER_TEXTS:
+        if re.match(signature, text[:1000].lstrip("\ufeff \t\r\n")):
+            raise InputError(f"It is {kind}, not a table that can be read. {remedy}.")
+    lines = lines_of(text)
+    return next(read for recognises, read in TEXT_READERS if recognises(lines))(lines)
+
+
+def _finished(table: Table, name: str) -> Table:
+    """Named, with its row ids marked and no two columns called the same."""
+    uses = Counter(column.name for column in table.columns)
+    columns = tuple(
+        replace(column, name=f"{column.name} (column {number})")
+        if uses[column.name] > 1
+        else column
+        for number, column in enumerate(table.columns, 1)
+    )
+    return with_ids(replace(table, name=name, columns=columns))

@@ -1,0 +1,127 @@
+"""The folder of autosaves. Each window locks a file of its own, so that two never collide."""
+
+import json
+import re
+import secrets
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from svmstudio.documents.container import NewerVersionError
+from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.reading import open_document
+from svmstudio.errors import InputError
+from svmstudio.formats.limits import LimitError
+from svmstudio.formats.readers.reading import UnreadableFileError
+from svmstudio.scene.scene import Scene
+
+_MAX_LISTED = 20
+
+
+class AutosaveStore:
+    """The folder of automatic saves. Nothing in it is ever deleted.
+
+    A file's name starts with its kind: `scene`, `lesson`, or `step` for an edited lesson step.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.notes: list[str] = []
+        """What the user should know about the saves that were read."""
+        self._lock: QLockFile | None = None
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def new_path(self, kind: str) -> Path:
+        return self.folder / f"{kind}-{secrets.token_hex(6)}.json"
+
+    def claim(self, path: Path) -> bool:
+        """Lock this window's scene file, so that no other window resumes it."""
+        self.release()
+        lock = QLockFile(str(path.with_suffix(".lock")))
+        # Any lock file counts as old, so only the system's own lock decides, and that dies with
+        # its process. A process id could have been used again.
+        lock.setStaleLockTime(1)
+        self._lock = lock if lock.tryLock(0) else None
+        return self._lock is not None
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.unlock()
+
+    def resume(self) -> tuple[Scene, Path | None] | None:
+        """Return the newest scene that no open window has, and its file if that is now ours.
+
+        No lock can be made in a folder that is full or read-only. The scene is still restored,
+        but its file may be another window's, so it must not be written.
+        """
+        can_lock = self.claim(self.new_path("scene"))
+        for path in self._newest("scene"):
+            if not can_lock or self.claim(path):
+                scene = self._read(path)
+                if isinstance(scene, Scene):
+                    return scene, path if can_lock else None
+        self.release()
+        return None
+
+    def draft(self) -> Lesson | None:
+        """Return the lesson that was last being written."""
+        saved = map(self._read, self._newest("lesson"))
+        return next((lesson for lesson in saved if isinstance(lesson, Lesson)), None)
+
+    def latest(self, leave_out: Collection[Path] = ()) -> list[tuple[str, Path]]:
+        """Return the latest saves, each with a description."""
+        kinds = {"scene": "scene", "lesson": "lesson", "step": "lesson step"}
+        saves = [(path, words) for kind, words in kinds.items() for path in self._newest(kind)]
+        saves = sorted(
+            (save for save in saves if save[0] not in leave_out), key=lambda s: _age(s[0])
+        )
+        return [
+            (f"{_title(path)} ({words}, {time.strftime('%d %b %H:%M', _changed(path))})", path)
+            for path, words in saves[:_MAX_LISTED]
+        ]
+
+    def _newest(self, kind: str) -> list[Path]:
+        try:
+            return sorted(self.folder.glob(f"{kind}-*.json"), key=_age)
+        except OSError:
+            return []
+
+    def _read(self, path: Path) -> Scene | Lesson | None:
+        try:
+            document = open_document(path, "utf-8")
+        except (NewerVersionError, LimitError, UnreadableFileError) as error:
+            self.notes.append(f"An automatic save was left as it is, in {self.folder}. {error}")
+            return None
+        except InputError:
+            with suppress(OSError):
+                path = path.rename(path.with_suffix(".damaged"))
+            self.notes.append(
+                f"An automatic save was damaged and could not be opened. It is at {path}."
+            )
+            return None
+        if document.encoding_note:
+            self.notes.append(f"Your work was restored from {path}. {document.encoding_note}")
+        return document.content
+
+
+def _age(path: Path) -> float:
+    try:
+        return -path.stat().st_mtime
+    except OSError:  # another window has just removed it
+        return 0.0
+
+
+def _title(path: Path) -> str:
+    """From the head of the file, as reading twenty whole ones would hold up the menu."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        if found := re.search(rb'"title": (".+"),\n', file.read(1000).partition(b'"steps"')[0]):
+            return str(json.loads(found[1]))[:40] or "Untitled"
+    return "Untitled"
+
+
+def _changed(path: Path) -> time.struct_time:
+    return time.localtime(-_age(path))

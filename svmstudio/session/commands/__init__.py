@@ -1,0 +1,1 @@
+"""What the user can ask for, whether through a button, a menu or a key."""

@@ -1,0 +1,46 @@
+"""Hiding the answer, and "Beat the solver", where the user draws the boundary."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.errors import InputError
+from svmstudio.kernels import Linear
+from svmstudio.machines.options import Task
+from svmstudio.machines.table import default_machine
+from svmstudio.scene import edits
+from svmstudio.scene.scene import Scene
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Tool
+
+
+def toggle_answer(studio: Studio) -> None:
+    shown = not studio.scene.show.answer
+    title = "Reveal the answer" if shown else "Hide the answer"
+    studio.edit(title, lambda scene: edits.set_shown(scene, "answer", shown))
+
+
+def toggle_contest(studio: Studio) -> None:
+    if studio.scene.guessing:
+        studio.edit("Remove your line", _without_line)
+    elif studio.edit("Beat the solver", _with_line):
+        studio.arrange(tool=Tool.POINT, welcome=False)
+
+
+def _without_line(scene: Scene) -> Scene:
+    return edits.set_shown(replace(scene, guess=None), "answer", True)
+
+
+def _with_line(scene: Scene) -> Scene:
+    if len(scene.present) != 2:
+        raise InputError(
+            "A line can compete only between two classes. Choose a sample that has two."
+        )
+    scene = edits.set_model(
+        edits.set_task(scene, Task.CLASSIFY), default_machine(Task.CLASSIFY).name
+    )
+    scene = edits.set_options(
+        edits.set_kernel(scene, edits.kernel_named(scene, Linear.name)), offset="free"
+    )
+    (x, y), reach = scene.view.centre.tolist(), float(np.abs(scene.view.size[1])) / 3
+    return edits.set_shown(replace(scene, guess=((x, y - reach), (x, y + reach))), "answer", False)

@@ -1,0 +1,1 @@
+"""Playing and writing lessons, and the live numbers in their text."""

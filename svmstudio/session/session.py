@@ -1,0 +1,344 @@
+"""The state that every widget shows, and the only way to change it.
+
+gesture → edit → new Scene → live worker → Frame → views
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.arrays import Ints
+from svmstudio.documents.known_files import KnownFiles
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.player import Player
+from svmstudio.engine.worker import Worker
+from svmstudio.errors import InputError
+from svmstudio.render.theme import Theme, scaled
+from svmstudio.scene.history import History
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import Camera, View
+from svmstudio.session.error_log import report_failure
+from svmstudio.session.job_manager import Background
+from svmstudio.session.state import Desk, Notice, nobody
+
+Edit = Callable[[Scene], Scene]
+Looking = Callable[[Scene], Viewport]
+# A picture may lag behind the controls for this many milliseconds before it is taken down.
+_PATIENCE = 350
+
+
+class Studio(QObject):
+    changed = Signal()
+    """The scene or the desk."""
+    moved = Signal()
+    """In place of `changed` while points are dragged, which no control shows."""
+    aimed = Signal()
+    """In place of `changed` when only the camera has moved."""
+    framed = Signal()
+    _arrived = Signal()
+    _failed = Signal(object)
+
+    def __init__(self, scene: Scene, desk: Desk) -> None:
+        super().__init__()
+        self.history, self.desk = History(scene), desk
+        self.files = KnownFiles()
+        self.dragging = False
+        self.overdue = False
+        """Whether the newest scene has waited so long that the last frame would mislead."""
+        self.on_screen: Looking = lambda scene: Viewport(scene.view, 600, 500)
+        self.borrowed: Looking | None = None
+        self._frame: Frame | None = None
+        self._newest: Frame | None = None
+        self._ticket = 0
+        self._last_failure = ""
+        self._solving: object = None
+        self._looking: object = None
+        self._visible: object = None
+        self._player = Player(self._deliver)
+        self._worker = Worker("live", self._player, self.fail)
+        self.background = Background(self.fail)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._patience.timeout.connect(self._lose_patience)
+        self._system_theme = "light"
+        self._follow_system()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self._failed.connect(self._show_failure, Qt.ConnectionType.QueuedConnection)
+
+    # What widgets read
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @property
+    def own_scene(self) -> Scene:
+        """The user's work, also while a lesson is shown in its place."""
+        return self.desk.lesson.parked.scene if self.desk.lesson else self.scene
+
+    def viewport_for(self, scene: Scene) -> Viewport:
+        return (self.borrowed or self.on_screen)(scene)
+
+    @property
+    def frame(self) -> Frame | None:
+        """The newest frame, unless it is too far behind the scene to be shown with it."""
+        frame, scene = self._frame, self.scene
+        if frame is None or self.overdue:
+            return None
+        return frame if (frame.scene.title, frame.scene.task) == (scene.title, scene.task) else None
+
+    @property
+    def current(self) -> Frame | None:
+        """The newest frame, only if it is of exactly this scene's problem."""
+        frame = self._frame
+        return frame if frame and frame.scene.problem == self.scene.problem else None
+
+    @property
+    def caught_up(self) -> bool:
+        return self._frame is not None and self._frame.ticket == self._ticket
+
+    @property
+    def settled(self) -> bool:
+        frame = self._frame
+        return (
+            self.caught_up and frame is not None and frame.timeline.finished and not self.dragging
+        )
+
+    @property
+    def resting(self) -> bool:
+        """Whether the solver has stopped, and playback is finished or paused."""
+        if not self.caught_up or self._frame is None:
+            return False
+        timeline = self._frame.timeline
+        return not (timeline.solving or timeline.playing)
+
+    @property
+    def progress_charted(self) -> bool:
+        """Whether every chart of the solver's progress that can be seen is complete."""
+        frame = self.frame
+        if frame is None or not frame.timeline.steppable or not self._wants_progress:
+            return True
+        return frame.progress is not None and frame.progress.steps[-1] == frame.timeline.length
+
+    @property
+    def _wants_progress(self) -> bool:
+        return self.desk.tab == "Solver" or self.desk.second is not None
+
+    @property
+    def theme(self) -> Theme:
+        desk = self.desk
+        scale = desk.text_scale * (desk.presenting.scale if desk.presenting else 1)
+        return scaled(desk.theme or self._system_theme, scale)
+
+    @property
+    def selection(self) -> Ints:
+        return self.desk.selection
+
+    # Changing the scene
+
+    def edit(self, title: str, edit: Edit, gesture: object = None, dragging: bool = False) -> bool:
+        """Edits that share a gesture are undone together. False if it was refused."""
+        before = self.scene
+        try:
+            scene = edit(before)
+        except InputError as refusal:
+            self.tell(str(refusal), warning=True)
+            return False
+        if scene is not before:
+            self.history.apply(scene, title, gesture)
+            self._adopt(before, dragging)
+        return True
+
+    def release(self) -> None:
+        """End a drag, and finish its last solve exactly."""
+        if self.dragging:
+            self.dragging = False
+            self.background.hold(False)
+            self._solve(watch=False)
+            self.changed.emit()
+
+    def undo(self) -> None:
+        before = self.scene
+        self.history.undo()
+        self._adopt(before)
+
+    def redo(self) -> None:
+        before = self.scene
+        self.history.redo()
+        self._adopt(before)
+
+    def switch(self, history: History, **changes: Any) -> None:
+        """To another scene with an undo list of its own, and a desk to suit it."""
+        before, self.history, self.dragging = self.scene, history, False
+        self.background.hold(False)
+        self.desk = replace(self.desk, lesson=changes.pop("lesson"), selection=nobody(), hovered=())
+        self._adopt(before)
+        self.arrange(**changes)
+
+    def borrow(self, looking: Looking | None) -> None:
+        """Compute the picture for an export's viewport, or with None for the screen's again."""
+        self.borrowed = looking
+        self.sync()
+        self.changed.emit()
+
+    def set_view(self, view: View) -> None:
+        self.history.scene = replace(self.scene, view=view)
+        self.sync()
+        self.changed.emit()
+
+    # Changing the desk
+
+    def arrange(self, **changes: Any) -> None:
+        if changes.keys() & {"second", "curves_of_kernel", "measure", "plotted_components"}:
+            changes["chart_ranges"] = {}
+        self.desk = replace(self.desk, **changes)
+        self.changed.emit()
+        self.sync()
+        self._stop_hidden_work()
+
+    def aim(self, camera: Camera) -> None:
+        self.desk = replace(self.desk, camera=camera)
+        self.aimed.emit()
+
+    def select(self, rows: Any) -> None:
+        self.arrange(selection=np.asarray(rows, np.int64))
+
+    def tell(self, text: str, warning: bool = False) -> None:
+        self.arrange(notice=Notice(text, warning))
+
+    def fail(self, error: BaseException) -> None:
+        """From any thread, and from inside any handler: it is shown once that has returned."""
+        self._failed.emit(error)
+
+    def command(self, command: Callable[[Player], None]) -> None:
+        """Have the live worker do something with its player."""
+        if self.desk.notice:
+            self.arrange(notice=None)
+        self._post(command)
+
+    # Keeping the live worker up to date
+
+    def sync(self) -> None:
+        """Send whatever the worker does not know yet. A change of view never refits."""
+        scene, desk = self.scene, self.desk
+        viewport, progress = self.viewport_for(scene), self._wants_progress
+        looking = (scene, viewport, progress, desk.speed)
+        if looking != self._looking:
+            self._looking = looking
+            solve, dragging = scene.problem != self._solving, self.dragging
+
+            def update(player: Player) -> None:
+                player.set_speed(desk.speed)
+                if solve:
+                    player.solve(scene, desk.watch, dragging)
+                player.look(scene, viewport, progress)
+
+            self._post(update)
+            if solve:
+                self._solving = scene.problem
+                if not self._patience.isActive():
+                    self._patience.start()
+
+    def close(self, patience: float = 1.0) -> bool:
+        """False if a worker is inside a call that cannot be interrupted."""
+        self._patience.stop()
+        self.blockSignals(True)  # the widgets are about to go
+        self.background.blockSignals(True)
+        self._worker.post(self._player.close)
+        ended = all([self._worker.close(patience), self.background.close(patience)])
+        if ended:  # until they are deleted, their connections keep every scene and widget alive
+            self.background.deleteLater()
+            self.deleteLater()
+        return ended
+
+    def _solve(self, watch: bool) -> None:
+        scene = self.scene
+        self._post(lambda player: player.solve(scene, watch, False))
+
+    def _post(self, command: Callable[[Player], None]) -> None:
+        self._ticket += 1
+        ticket, player = self._ticket, self._player
+
+        def run() -> None:
+            player.ticket = ticket
+            command(player)
+
+        self._worker.post(run)
+
+    def _adopt(self, before: Scene, dragging: bool = False) -> None:
+        scene, desk, self._last_failure = self.scene, self.desk, ""
+        only_moved = (
+            self.dragging
+            and dragging
+            and scene.labels is before.labels
+            and (scene.chosen, scene.axis_weights) == (before.chosen, before.axis_weights)
+        )
+        if scene.problem != before.problem:
+            self.dragging = dragging
+            self.background.hold(dragging)
+            desk = replace(desk, choosing=None)
+        if (scene.title, scene.task) != (before.title, before.task):
+            self.background.disown()
+        if len(scene.points) < len(before.points) or scene.lineage is not before.lineage:
+            desk = replace(desk, selection=nobody(), hovered=())
+        if (scene.lineage, scene.task, scene.options.kernel.name) != (
+            before.lineage,
+            before.task,
+            before.options.kernel.name,
+        ):
+            desk = replace(desk, chart_ranges={})
+        if max(desk.active_class, desk.other_class) >= len(scene.classes):
+            desk = replace(desk, active_class=0, other_class=1)
+        self.desk = replace(
+            desk, notice=None, welcome=desk.welcome and scene.points is before.points
+        )
+        self.sync()
+        (self.moved if only_moved else self.changed).emit()
+        self._stop_hidden_work()
+        self.background.stop_superseded()
+
+    def _stop_hidden_work(self) -> None:
+        """Review the background jobs if any view may have gone. Views must have hidden by now."""
+        desk, scene = self.desk, self.scene
+        visible = (
+            desk.tab, desk.second, desk.inspector_open, desk.browsing, desk.lesson, desk.writing,
+            scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.lineage,
+        )  # fmt: skip
+        if visible != self._visible:
+            self._visible = visible
+            self.background.review()
+
+    def _deliver(self, frame: Frame) -> None:
+        """On the worker. Only the newest frame is kept, so a slow window never falls behind."""
+        self._newest = frame
+        self._arrived.emit()
+
+    def _receive(self) -> None:
+        if self._newest is not self._frame:
+            self._frame, self.overdue = self._newest, False
+            if self.current is None or (self._frame and self._frame.timeline.solving):
+                self._patience.start()
+            else:
+                self._patience.stop()
+            self.framed.emit()
+
+    def _follow_system(self) -> None:
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self._system_theme = "dark" if dark else "light"
+        self.changed.emit()
+
+    def _show_failure(self, error: BaseException) -> None:
+        if repr(error) != self._last_failure:  # showing it repaints, which may raise it again
+            self._last_failure = repr(error)
+            self.tell(report_failure(error), warning=True)
+
+    def _lose_patience(self) -> None:
+        self.overdue = self.current is None
+        if self.overdue:
+            self._patience.start()  # what it is waiting for may change
+        self.framed.emit()

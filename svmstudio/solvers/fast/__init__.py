@@ -1,0 +1,1 @@
+"""The fast path: SMO on working sets, with Newton steps. Start reading at `driver`."""

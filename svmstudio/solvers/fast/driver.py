@@ -1,0 +1,137 @@
+"""The fast path: solve small working sets loosely, then update every residual once."""
+
+import numpy as np
+
+from svmstudio.arrays import EPSILON, Floats, Ints
+from svmstudio.slices import Sliced
+from svmstudio.solvers import smo
+from svmstudio.solvers.dual import Unbounded
+from svmstudio.solvers.fast import working_set
+from svmstudio.solvers.fast.block import solve_rows
+from svmstudio.solvers.fast.lazy_rows import given_rows, held_product, lazy_rows
+from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
+from svmstudio.solvers.trace import Kind
+
+# A working set is solved only to this share of the violation: the others' turn will move it again.
+_LOOSE = 0.05
+_SLICE_WORK = 4_000_000
+_MOST_SLICES = 25
+_ROUND_WORK = 100_000
+_LOG_SIZE = 12_000
+# Rounds spent within rounding error of the optimum before giving up on the tolerance.
+_PATIENCE = 12
+
+
+def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
+    """Run until a recomputed residual meets `tol`, unless rounding or stalling prevents it."""
+    dual = state.dual
+    fruitless = 0
+    while fruitless < _PATIENCE and not state.stalled:
+        violation = state.violation
+        if violation < tol and state.fresh:
+            return
+        rounding = dual.rounding(state.beta)
+        if violation < max(tol, 4 * rounding):
+            if not state.fresh:
+                yield from state.refresh()
+                violation = state.violation
+            if violation < tol:
+                return
+            fruitless += 1
+        members, last = working_set.choose(state, state.rounds)
+        goal = tol if len(members) == len(dual) else tol / 2
+        if not last:
+            goal = max(goal, _LOOSE * violation)
+        block = Block(state, members, lazy=True)
+        yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
+        changed = yield from block.commit()
+        state.refuse_divergence()
+        fruitless += not changed
+        yield
+    yield from state.refresh()
+
+
+class Block:
+    """A working set with its kernel rows in memory, and every other multiplier held still."""
+
+    def __init__(self, state: Iterate, members: Ints, lazy: bool = False) -> None:
+        dual = state.dual
+        self.state, self.members = state, members
+        self.edges: Ints = members.searchsorted(dual.edges)
+        self.lower, self.upper = dual.lower[members], dual.upper[members]
+        self.beta, self.residual = state.beta[members], state.residual[members]
+        self.log: list[tuple[Ints, Ints, Floats]] = []
+        self.diagonal = dual.diagonal[members]
+        if not dual.sums:
+            self._add_slack_variable()
+        if lazy and (recipe := dual.kernel.recipe):
+            points = dual.points.take(members, axis=0)
+            ridge = None if dual.ridge is None else dual.ridge[members]
+            self.rows = lazy_rows(recipe, points, ridge, len(self.beta))
+        else:
+            gram = dual.block(members)
+            self.rows = given_rows(gram if dual.sums else np.pad(gram, (0, 1)))
+
+    @property
+    def gram(self) -> Floats:
+        """The kernel matrix, unless the block is lazy."""
+        return self.rows[0]
+
+    def _add_slack_variable(self) -> None:
+        """With no equality, an unbounded variable that f ignores can be anyone's partner."""
+        self.diagonal = np.append(self.diagonal, 0.0)
+        self.edges = np.array([0, len(self.diagonal)])
+        self.lower, self.upper = np.append(self.lower, -np.inf), np.append(self.upper, np.inf)
+        self.beta, self.residual = np.append(self.beta, 0.0), np.append(self.residual, 0.0)
+
+    @property
+    def reach(self) -> float:
+        """With no box, a multiplier this large is already beyond what rounding allows."""
+        if not self.state.dual.may_diverge:
+            return np.inf
+        diagonal = np.abs(self.diagonal)
+        typical = float(max(diagonal.min(), 1e-6 * diagonal.max()))
+        return 1e3 * ROUNDING_LIMIT / (EPSILON * typical + 1e-250)
+
+    def solve(self, tol: float, finish: bool) -> Sliced[None]:
+        reach, spent = self.reach, 0
+        for _ in range(_MOST_SLICES):
+            widths, moved = np.empty(_LOG_SIZE, np.int32), np.empty(_LOG_SIZE, np.int32)
+            values = np.empty(_LOG_SIZE)
+            steps, used, spent, status = solve_rows(
+                self.rows, self.diagonal, self.edges,
+                self.lower, self.upper, self.beta, self.residual,
+                tol, finish, reach, spent, _SLICE_WORK, widths, moved, values,
+            )  # fmt: skip
+            self.log.append((widths[:steps], moved[:used], values[:used]))
+            if status == smo.UNBOUNDED:
+                raise Unbounded
+            if status == smo.CONVERGED:
+                return
+            yield
+
+    def commit(self) -> Sliced[bool]:
+        """Hand the result to the whole problem. Returns whether anything changed."""
+        state, size = self.state, len(self.members)
+        beta = self.beta[:size]
+        changed = bool(np.count_nonzero(beta != state.beta[self.members]))
+        if size == len(state.beta):  # the rows that are held make a fresh residual cheap
+            product, rest = held_product(self.rows[0], self.rows[1], beta)
+            if np.count_nonzero(rest):
+                product += yield from state.dual.product(rest)
+            state.beta, state.residual, state.fresh = beta, state.dual.target - product, True
+        else:
+            yield from state.move(self.members, beta)
+        state.evaluations += size * min(size, int(self.rows[1][-1]))
+        state.largest = max(state.largest, size)
+        state.rounds += 1
+        state.work += _ROUND_WORK + size * size // 4
+        for widths, moved, values in self.log:
+            state.steps += len(widths)
+            state.work += len(widths) * size + int((widths[widths > 2] ** 3.0).sum()) // 20
+            if state.trace is not None and len(widths):
+                kinds = np.where(widths > 2, Kind.NEWTON, Kind.FAST_PAIR)
+                real = moved < size
+                widths = np.add.reduceat(real, widths.cumsum() - widths, dtype=np.int32)
+                state.trace.add(kinds, widths, self.members[moved[real]], values[real])
+        return changed

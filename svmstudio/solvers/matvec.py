@@ -1,0 +1,65 @@
+"""Kβ for one set of points, by the cheapest of three ways that agree to rounding error."""
+
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.kernels import Kernel, Rbf
+from svmstudio.kernels.absorbed import Absorbed
+from svmstudio.slices import Sliced
+from svmstudio.solvers.fast_gauss import Lattice, lattice_cost
+
+_SLICE_WORK = 6_000_000
+
+
+class KernelSums:
+    """Costs are counted in kernel values."""
+
+    def __init__(self, kernel: Kernel, points: Floats) -> None:
+        self._absorbed = isinstance(kernel, Absorbed)
+        self._kernel = kernel.inner if isinstance(kernel, Absorbed) else kernel
+        self._points = points
+        self._features = self._kernel.features(points)
+
+    @cached_property
+    def _lattice(self) -> Lattice | None:
+        kernel = self._kernel
+        return Lattice.around(self._points, kernel.gamma) if isinstance(kernel, Rbf) else None
+
+    def cost(self, terms: int) -> int:
+        """Of a sum with that many non-zero weights."""
+        size = len(self._points)
+        if self._features is not None:
+            return self._features.size // 4
+        lattice = self._lattice_for(terms)
+        return lattice_cost(terms + size, lattice.size) if lattice else terms * size
+
+    def _lattice_for(self, terms: int) -> Lattice | None:
+        size = len(self._points)
+        if lattice_cost(terms + size, 0) >= terms * size or self._lattice is None:
+            return None
+        pays = lattice_cost(terms + size, self._lattice.size) < terms * size
+        return self._lattice if pays else None
+
+    def of(self, weights: Floats) -> Sliced[Floats]:
+        """Σᵢ weights[i] K(points[i], x) at each of the points."""
+        if self._features is not None:
+            total: Floats = self._features @ (weights @ self._features)
+        else:
+            total = yield from self._term_by_term(weights)
+        return total + float(weights.sum()) if self._absorbed else total
+
+    def _term_by_term(self, weights: Floats) -> Sliced[Floats]:
+        points, used = self._points, (weights != 0).nonzero()[0]
+        centres, weights = points.take(used, axis=0), weights[used]
+        if lattice := self._lattice_for(len(used)):
+            return (yield from lattice.weighted_sum(centres, weights, points))
+        chunk = max(1, _SLICE_WORK // points.size)
+        total = np.zeros(len(points))
+        for first in range(0, len(used), chunk):
+            if first:
+                yield
+            span = slice(first, first + chunk)
+            total += self._kernel.weighted_sum(centres[span], weights[span], points)
+        return total

@@ -1,0 +1,87 @@
+"""Drives the compiled SMO loops in slices: feeds them kernel rows and records their steps."""
+
+from typing import Any
+
+import numpy as np
+
+from svmstudio.slices import Sliced
+from svmstudio.solvers import coordinate, platt, smo
+from svmstudio.solvers.dual import Unbounded
+from svmstudio.solvers.iterate import Iterate
+from svmstudio.solvers.row_cache import RowCache
+from svmstudio.solvers.trace import Kind
+
+_SLICE_WORK = 300_000
+_PLATT_SEED = 0
+# Times that a recomputed residual may contradict the updated one before rounding is blamed.
+_RECHECKS = 5
+
+
+def solve_plain(state: Iterate, rule: Kind, tol: float, most_steps: int) -> Sliced[None]:
+    """Take pair steps by that selection rule until `tol` is met or the steps are used up."""
+    dual = state.dual
+    cache = RowCache(dual)
+    sweep = platt.new_sweep(state.offsets[0], _PLATT_SEED) if rule == Kind.PLATT else None
+    second_order = rule == Kind.SECOND_ORDER
+    width, kind = (2, rule) if dual.sums else (1, Kind.SINGLE)
+    last, rechecks, start = state.steps + most_steps, 0, state.steps
+    while state.steps < last and rechecks < _RECHECKS:
+        # Slices start short, so that whoever follows the run sees its early steps one by one.
+        count = min(
+            last - state.steps, _SLICE_WORK // len(dual) + 1, (state.steps - start) // 8 + 1
+        )
+        moved, values = np.empty((count, width), np.int64), np.empty((count, width))
+        done, status = 0, 0
+        while status >= 0:
+            box = (dual.lower, dual.upper, state.beta, state.residual)
+            shared: tuple[Any, ...] = (*box, tol, moved[done:], values[done:])
+            rows, slot = cache.rows, cache.slot
+            if sweep is not None:
+                taken, status = platt.run(sweep, rows, slot, *shared)
+            elif dual.sums:
+                taken, status = smo.run(
+                    second_order, rows, slot, dual.diagonal, dual.edges, *shared
+                )
+            else:
+                taken, status = coordinate.run(second_order, rows, slot, dual.diagonal, *shared)
+            done += taken
+            if status >= 0:
+                cache.load(status)
+                state.evaluations += len(dual)
+        state.record(kind, moved[:done], values[:done])
+        if status == smo.UNBOUNDED:
+            raise Unbounded
+        state.refuse_divergence()
+        if status == smo.CONVERGED:
+            yield from state.refresh()
+            if state.violation < tol:
+                return
+            rechecks += 1
+        yield
+    yield from state.refresh()
+
+
+def step_by_hand(state: Iterate, chosen: list[int]) -> bool:
+    """The best step on variables that someone else chose. False if they cannot improve the dual."""
+    dual = state.dual
+    chosen = sorted(chosen, key=lambda index: -state.residual[index])
+    cache = RowCache(dual)
+    for index in chosen:
+        cache.load(index)
+    rows = [cache.rows[cache.slot[index]] for index in chosen]
+    box = (dual.lower, dual.upper, state.beta, state.residual)
+    before = state.beta[chosen]
+    if dual.sums:
+        i, j = chosen
+        together = any(g.start <= min(i, j) and max(i, j) < g.stop for g in dual.groups)
+        if not together or state.residual[i] == state.residual[j]:
+            return False
+        limited = smo.take_step(i, j, rows[0], rows[1], *box)
+    else:
+        limited = not state.residual[chosen[0]] or coordinate.step_one(chosen[0], rows[0], *box)
+    if not limited:
+        raise Unbounded
+    if (state.beta[chosen] == before).all():
+        return False
+    state.record(Kind.USER, np.array([chosen]), state.beta[chosen][None])
+    return True

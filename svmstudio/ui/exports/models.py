@@ -1,0 +1,82 @@
+"""The finished model and its points, for other programs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtGui import QGuiApplication
+
+from svmstudio.documents.known_files import FileRole, KnownFiles
+from svmstudio.engine.final_frame import solved
+from svmstudio.errors import InputError
+from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
+from svmstudio.formats.writers.libsvm_points import libsvm_points
+from svmstudio.formats.writers.points_csv import points_csv
+from svmstudio.formats.writers.trained import Trained
+from svmstudio.machines.options import Task
+from svmstudio.session.session import Studio
+from svmstudio.session.tasks import run_sliced
+from svmstudio.slices import Sliced, aside
+
+T = TypeVar("T")
+
+
+def save_csv(trained: Trained, path: Path) -> str:
+    write_atomically(path, points_csv(trained))
+    return f"Saved {path.name}, with each point's part in the finished solution."
+
+
+def save_libsvm_points(trained: Trained, path: Path) -> str:
+    content, remark = libsvm_points(trained)
+    write_atomically(path, content)
+    return f"Saved {path.name}. {remark}"
+
+
+def save_model(files: KnownFiles, trained: Trained, path: Path) -> str:
+    if trained.scaled:
+        files.check_output(range_file_for(path), FileRole.EXPORT)
+    return save_libsvm_model(trained, path)
+
+
+def save_result(studio: Studio, write: Callable[[Trained, Path], str], path: Path) -> None:
+    _with_trained(studio, lambda trained: write(trained, path), studio.tell, path)
+
+
+def copy_result(studio: Studio, write: Callable[[Trained], str], message: str) -> None:
+    def copy(text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        studio.tell(message)
+
+    _with_trained(studio, write, copy)
+
+
+def _with_trained(
+    studio: Studio,
+    make: Callable[[Trained], T],
+    use: Callable[[T], None],
+    writes: Path | None = None,
+) -> None:
+    """Of all the classes, and solved to the end, wherever the playback stands."""
+    scene, report = studio.scene, studio.current.report if studio.current else None
+    start = report.solution if report and scene.watched is None else None
+
+    def work() -> Sliced[T]:
+        frame = yield from solved(replace(scene, focus=None), start)
+        if frame.report is None:
+            raise InputError(f"There is no model to export. {frame.refusal}")
+        points, names = scene.data_of(scene.points, scene.labels).points, scene.axis_names
+        source = source_of(scene)
+        label = (source and source.dataset.label) or "class"
+        trained = Trained(
+            frame.report.fitted,
+            points,
+            scene.to_kernel.first(points.shape[1]),
+            names[: points.shape[1]],
+            names[1] if scene.task == Task.REGRESS else label,
+        )
+        return (yield from aside(lambda: make(trained)))
+
+    run_sliced(studio, work, use, writes=writes)

@@ -1,0 +1,119 @@
+"""The canvas or a chart as a picture, in a file or on the clipboard."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.errors import InputError
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.render import export
+from svmstudio.render.export import Sheet
+from svmstudio.render.picture import blank_picture
+from svmstudio.render.shapes import Plot
+from svmstudio.scene.scene import Scene
+from svmstudio.session.session import Studio
+from svmstudio.session.tasks import run_sliced
+from svmstudio.slices import Sliced, awaited
+from svmstudio.ui.canvas.layers import canvas_plot
+from svmstudio.ui.views.chart_view import ChartView
+from svmstudio.ui.widgets.plot_view import PlotView
+
+# A small chart is laid out at least this large, so that enlarging it does not give giant type.
+_LEAST_WIDTH, _LEAST_HEIGHT = 560, 380
+
+
+def natural_size(view: PlotView) -> tuple[int, int]:
+    return max(view.width(), _LEAST_WIDTH), max(view.height(), _LEAST_HEIGHT)
+
+
+def sheet_for(view: PlotView, size: tuple[int, int] | None = None) -> Sheet:
+    width, height = natural_size(view)
+    across, down = size or (2 * width, 2 * height)
+    return Sheet(across, down, min(across / width, down / height))
+
+
+def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
+    studio = view.studio
+    try:
+        kind = export.kind_of(path)
+    except InputError as refusal:
+        studio.tell(str(refusal), warning=True)
+        return
+
+    # The job starts now, so that quitting waits for it while the picture is still being computed.
+    painted: Future[Callable[[], bytes]] = Future()
+
+    def write() -> Sliced[None]:
+        content = yield from awaited(painted)
+        write_atomically(path, content())
+
+    def paint(plot: Plot) -> None:
+        try:
+            painted.set_result(export.drawn(plot, sheet, view.theme, kind))
+        except Exception as error:
+            painted.set_exception(error)
+
+    run_sliced(studio, write, lambda _: studio.tell(f"Saved {path.name}."), writes=path)
+    _capture(view, sheet, paint)
+
+
+def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:
+    chosen = sheet or sheet_for(view)
+
+    def copy(plot: Plot) -> None:
+        QGuiApplication.clipboard().setImage(export.raster(plot, chosen, view.theme))
+        view.studio.tell(f"Copied the picture, at {chosen.width} × {chosen.height} pixels.")
+
+    _capture(view, chosen, copy)
+
+
+def _capture(view: PlotView, sheet: Sheet, use: Callable[[Plot], None]) -> None:
+    if isinstance(view, ChartView):
+        size = sheet.rect.size().toSize()
+        use(view.chart_plot((size.width(), size.height())))
+    else:
+        _CanvasCapture(view, sheet, use)
+
+
+class _CanvasCapture(QObject):
+    """Has the workers compute their curves for the sheet, whose shape may not be the screen's."""
+
+    def __init__(self, canvas: PlotView, sheet: Sheet, use: Callable[[Plot], None]) -> None:
+        super().__init__(canvas)
+        self._studio, self._sheet, self._use = canvas.studio, sheet, use
+        self._timer = QTimer(self, interval=20)
+        self._timer.timeout.connect(self._check)
+        self._timer.start()
+
+    def _viewport(self, scene: Scene) -> Viewport:
+        return sheet_viewport(self._studio, scene, self._sheet)
+
+    def _check(self) -> None:
+        studio = self._studio
+        if studio.borrowed is None:
+            studio.borrow(self._viewport)
+        if studio.borrowed != self._viewport:  # an earlier export has it
+            return
+        plot = canvas_plot(studio, studio.theme, for_export=True)
+        if studio.caught_up and not studio.background.drawing:
+            self._timer.stop()
+            self.deleteLater()
+            studio.borrow(None)
+            timeline = studio.frame.timeline if studio.frame else None
+            if timeline and not timeline.finished:
+                plot = replace(
+                    plot, caption=f"Unfinished: the solver is at step {timeline.step:,}."
+                )
+            self._use(plot)
+
+
+def sheet_viewport(studio: Studio, scene: Scene, sheet: Sheet, caption: str = "") -> Viewport:
+    """A little wider than the sheet shows, as a caption may still change its shape."""
+    blank = replace(blank_picture(scene, studio.theme, name_classes=True), caption=caption)
+    viewport = sheet.viewport(blank, studio.theme)
+    return replace(viewport, view=viewport.view.zoomed(0.92, viewport.view.centre))

@@ -1,0 +1,140 @@
+"""Every lesson of the course as a tile, whose picture is solved from its own scene."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.documents.course import course, course_lesson, title_of
+from svmstudio.engine.final_frame import still
+from svmstudio.engine.frame import Frame
+from svmstudio.engine.jobs import Job
+from svmstudio.render.layout import WRAPPED, Layout, font
+from svmstudio.render.paint import paint_shapes
+from svmstudio.render.picture import picture
+from svmstudio.render.shapes import Card, Text
+from svmstudio.session.lessons import authoring, playback
+from svmstudio.session.session import Studio
+from svmstudio.ui.canvas.keyboard import ENTER
+from svmstudio.ui.widgets.controls import button, follow, icon_button
+from svmstudio.ui.widgets.file_dialogs import ask_to_open
+from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row, scrolling
+
+_TILE_WIDTH, _CAPTION = 165, 52
+
+
+def _covers() -> Generator[dict[str, Frame] | None, None, None]:
+    frames: dict[str, Frame] = {}
+    for name in course():
+        lesson = course_lesson(name)
+        scene = lesson.steps[lesson.cover].scene
+        scene = replace(scene, tests=None, show=replace(scene.show, answer=True))
+        view = scene.view.filling(1, 1, scene.units) if scene.units else scene.view
+        wide = Viewport(view.zoomed(0.5, view.centre), 420, 420)
+        frames = frames | {name: (yield from still(scene, wide))}
+        yield frames
+
+
+class _Tile(QAbstractButton):
+    def __init__(self, studio: Studio, number: int, name: str) -> None:
+        super().__init__()
+        self._studio, self._name = studio, name
+        self._frame: Frame | None = None
+        self.setText(f"{number}. {title_of(name)}")
+        describe(self, self.text())
+        self.setToolTip("")
+        self.setProperty("tiled", True)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.clicked.connect(partial(playback.begin_course, studio, name, 0))
+        follow(studio, lambda: self.setMinimumHeight(studio.theme.px(150)))
+        studio.background.answered.connect(self._look)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _look(self) -> None:
+        if self._frame is None and self.isVisible():
+            covers = self._studio.background.ask(Job("covers", None, _covers)).value or {}
+            if self._name in covers:
+                self._frame = covers[self._name]
+                self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._look()
+        theme, whole = self._studio.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        lit, pad = self.hasFocus() or self.underMouse(), theme.px(8)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.colour(0) if lit else theme.line))
+            painter.setBrush(QColor(theme.hover if lit else theme.paper))
+            painter.drawRoundedRect(whole, 8, 8)
+            caption = QRectF(pad, self.height() - theme.px(_CAPTION), self.width() - 2 * pad, 0)
+            caption.setBottom(whole.bottom())
+            painter.setPen(QColor(theme.ink))
+            painter.setFont(font(12.4 * theme.scale))
+            painter.drawText(caption, WRAPPED, self.text())
+            if frame := self._frame:
+                small = replace(theme, scale=0.5 * theme.scale)
+                plot = picture(frame.scene, frame, small)
+                plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text | Card)]
+                area = QRectF(7, 7, self.width() - 14, caption.top() - 11)
+                paint_shapes(painter, plot, Layout.of_thumbnail(plot, area), small)
+
+
+class Browser(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, self._across = studio, 0
+        self._tiles = [_Tile(studio, number, name) for number, name in enumerate(course(), 1)]
+        holder = QWidget()
+        self._grid = QGridLayout(holder)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        close = icon_button(
+            studio,
+            "close",
+            "Close the lessons",
+            "Back to the canvas. (Esc)",
+            lambda: studio.arrange(browsing=False),
+            "flat",
+        )
+        heading = row(
+            label("The course", "title"),
+            STRETCH,
+            button(
+                "Open a lesson file…",
+                "One that you were given.",
+                partial(ask_to_open, studio, self),
+            ),
+            button(
+                "Write your own",
+                "Make steps of your scenes.",
+                partial(authoring.open_editor, studio),
+            ),
+            close,
+        )
+        fill(QVBoxLayout(self), heading, (scrolling(holder), 1), margins=(12, 0, 12, 0))
+        follow(studio, self._arrange)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        place = self._studio.desk.lesson
+        self._tiles[list(course()).index(place.name) if place and place.name else 0].setFocus()
+
+    def _arrange(self) -> None:
+        across = min(7, max(1, self.width() // self._studio.theme.px(_TILE_WIDTH)))
+        if across != self._across:
+            self._across = across
+            for place, tile in enumerate(self._tiles):
+                self._grid.removeWidget(tile)
+                self._grid.addWidget(tile, *divmod(place, across))

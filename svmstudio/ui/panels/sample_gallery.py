@@ -1,0 +1,124 @@
+"""The gallery of samples, with their size and noise."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from svmstudio.datasets.bundled import BUNDLED
+from svmstudio.datasets.samples import NOISE, SAMPLES, SIZE, points_of, with_sample
+from svmstudio.machines.options import Task
+from svmstudio.parameters import Parameter
+from svmstudio.render.layout import Layout
+from svmstudio.render.marks import class_markers
+from svmstudio.render.paint import paint_shapes
+from svmstudio.render.shapes import Markers, Plot
+from svmstudio.render.theme import Theme
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import View
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
+from svmstudio.ui.widgets.controls import button, checked_when, shown_when
+from svmstudio.ui.widgets.layouts import column, describe, fill
+from svmstudio.ui.widgets.number_control import NumberControl
+
+_THUMBNAIL = QSize(84, 54)
+_ACROSS = 3
+
+
+@lru_cache(64)
+def _thumbnail(name: str, theme: Theme) -> QIcon:
+    if name in BUNDLED:
+        scene = BUNDLED[name].scene(Scene())
+        points, labels, square = scene.points, scene.labels, False
+    else:
+        sample = SAMPLES[name]
+        (points, labels), square = points_of(sample.draw), Task.REGRESS not in sample.tasks
+    markers = Markers(
+        points,
+        class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
+        labels,
+    )
+    plot = Plot(View.around(points, 0.04), [markers], units=(1, 1) if square else None)
+    pixmap = QPixmap(_THUMBNAIL * 2)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        area = QRectF(pixmap.rect()).adjusted(6, 5, -6, -5)
+        paint_shapes(painter, plot, Layout.of_thumbnail(plot, area), theme)
+    return QIcon(pixmap)
+
+
+class Gallery(QFrame):
+    """Closes on a choice of sample, and stays open while its sliders move."""
+
+    def __init__(self, studio: Studio, opener: QWidget) -> None:
+        super().__init__(opener, Qt.WindowType.Popup)
+        self._studio, self._opener = studio, opener
+        self.setObjectName("popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        tiles = QWidget()
+        self._grid = QGridLayout(tiles)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(4)
+        self._tiles = {name: self._tile(name, tiles) for name in (*SAMPLES, *BUNDLED)}
+        again = button(
+            "Draw again",
+            "The same sample with the next seed.",
+            partial(editing.redraw_sample, studio),
+        )
+        knobs = column(self._knob(SIZE), self._knob(NOISE), again)
+        shown_when(
+            studio, knobs, lambda: studio.scene.draw and not SAMPLES[studio.scene.draw.name].fixed
+        )
+        fill(QVBoxLayout(self), tiles, knobs, spacing=8, margins=(8, 8, 8, 8))
+
+    def open(self) -> None:
+        theme, task = self._studio.theme, self._studio.scene.task
+        offered = [name for name, sample in SAMPLES.items() if task in sample.tasks]
+        offered += list(BUNDLED) * (task != Task.REGRESS)
+        for name, tile in self._tiles.items():
+            self._grid.removeWidget(tile)
+            tile.setVisible(name in offered)
+            if name in offered:
+                tile.setIcon(_thumbnail(name, replace(theme, scale=1)))
+                tile.setIconSize(_THUMBNAIL * theme.scale)
+                self._grid.addWidget(tile, *divmod(offered.index(name), _ACROSS))
+        self._grid.activate()
+        self.adjustSize()
+        corner, screen = (
+            self._opener.mapToGlobal(QPoint(0, self._opener.height() + 2)),
+            self.screen().availableGeometry(),
+        )
+        self.move(corner.x(), max(screen.top(), min(corner.y(), screen.bottom() - self.height())))
+        self.show()
+
+    def _tile(self, name: str, parent: QWidget) -> QToolButton:
+        studio, tile = self._studio, QToolButton(parent)
+        title = SAMPLES[name].title if name in SAMPLES else BUNDLED[name].title
+        credit = BUNDLED[name].credit if name in BUNDLED else ""
+        tile.setText(title)
+        tile.setProperty("role", "tile")
+        tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        describe(
+            tile, title, f"Replace the points with this sample. Undo brings yours back. {credit}"
+        )
+        tile.clicked.connect(self.hide)
+        tile.clicked.connect(lambda: editing.load_sample(studio, name))
+        return checked_when(studio, tile, lambda: studio.scene.title == title)
+
+    def _knob(self, parameter: Parameter) -> NumberControl:
+        def edit(scene: Scene, value: Any) -> Scene:
+            return (
+                with_sample(scene, replace(scene.draw, **{parameter.name: value}))
+                if scene.draw
+                else scene
+            )
+
+        studio = self._studio
+        return NumberControl(
+            studio, lambda: parameter, lambda: getattr(studio.scene.draw, parameter.name, 10), edit
+        )

@@ -1,0 +1,180 @@
+"""The left panel: what you set."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QVBoxLayout, QWidget
+
+from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene
+from svmstudio.session.commands import editing
+from svmstudio.session.session import Studio
+from svmstudio.session.state import Tool
+from svmstudio.ui.canvas.overlays import tool_hint
+from svmstudio.ui.panels.class_bar import ClassBar
+from svmstudio.ui.panels.model_controls import model_controls
+from svmstudio.ui.panels.more_options import more_options
+from svmstudio.ui.panels.sample_gallery import Gallery
+from svmstudio.ui.widgets.controls import (
+    Option,
+    Segmented,
+    button,
+    follow,
+    live_label,
+    shown_when,
+    switch,
+)
+from svmstudio.ui.widgets.layouts import STRETCH, column, fill, label, literal, row, scrolling
+from svmstudio.wording import shortened
+
+WIDTH = 260
+TOOLS = [
+    Option(Tool.POINT, "Point", "Add points one by one, move them, and pan. (P)", "point"),
+    Option(Tool.SPRAY, "Spray", "Add a cloud of points. (S)", "spray"),
+    Option(Tool.ERASE, "Erase", "Remove points. (E)", "erase"),
+    Option(Tool.SELECT, "Select", "Select points, to move, delete or relabel them. (V)", "select"),
+]
+
+
+def _banded(scene: Scene) -> bool:
+    return scene.task != Task.REGRESS or scene.on_smo
+
+
+class Settings(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self._gallery: Gallery | None = None
+        self.classes = ClassBar(studio)
+        self._samples = button(
+            "Samples", "Choose a sample, and its size and noise.", self.open_gallery, "opener"
+        )
+        self._samples.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._samples.setMenu(QMenu(self._samples))  # for its arrow; an empty menu never shows
+        self._samples.pressed.connect(self.open_gallery)
+        self._more = button(
+            "More options",
+            "Class weights, the offset, the optimiser and more.",
+            self._toggle_more,
+            "flat",
+        )
+        self._options = shown_when(studio, more_options(studio), lambda: studio.desk.more_options)
+        self._scroll = scrolling(
+            column(
+                label("DATA", "heading"),
+                self._data(),
+                2,
+                label("MODEL", "heading"),
+                model_controls(studio),
+                2,
+                shown_when(studio, label("SHOW", "heading"), lambda: _banded(studio.scene)),
+                self._shown(),
+                self._more,
+                self._options,
+                STRETCH,
+                spacing=5,
+                margins=(12, 2, 8, 4),
+            )
+        )
+        fill(QVBoxLayout(self), self._scroll)
+        follow(studio, self._refresh)
+
+    def open_gallery(self) -> None:
+        if self._gallery is None:
+            self._gallery = Gallery(self._studio, self._samples)
+        self._gallery.open()
+        self._samples.setDown(False)
+
+    def _data(self) -> QWidget:
+        studio = self._studio
+        standardise = switch(
+            studio, "Standardise the axes",
+            "The kernel sees each feature with mean 0 and deviation 1. The axes keep their units.",
+            lambda: studio.scene.scaling is not None, partial(editing.set_standardised, studio),
+        )  # fmt: skip
+        return column(
+            row(
+                (self._samples, 1),
+                button(
+                    "Clear",
+                    "Remove every point. Undo brings them back.",
+                    partial(editing.clear, studio),
+                ),
+                spacing=4,
+            ),
+            shown_when(
+                studio,
+                standardise,
+                lambda: studio.scene.axes or studio.scene.scaling or studio.desk.more_options,
+            ),
+            shown_when(
+                studio, self.classes, lambda: studio.scene.task in (Task.CLASSIFY, Task.FEATURES)
+            ),
+            Segmented(
+                studio, TOOLS, lambda: studio.desk.tool, lambda tool: studio.arrange(tool=tool)
+            ),
+            live_label(studio, partial(tool_hint, studio), "hint"),
+            spacing=5,
+        )
+
+    def _shown(self) -> QWidget:
+        studio = self._studio
+
+        def layer(name: str, text: str, tip: str, applies: Callable[[Scene], object]) -> QCheckBox:
+            made = switch(
+                studio,
+                text,
+                tip,
+                lambda: getattr(studio.scene.show, name),
+                partial(editing.set_shown, studio, name),
+            )
+            return shown_when(studio, made, lambda: applies(studio.scene))
+
+        margins = layer(
+            "margins",
+            "Margins",
+            "Where f = ±1, the edges of the tube, or the contours.",
+            lambda s: s.task != Task.NOVELTY and s.one_function and _banded(s),
+        )
+        follow(studio, lambda: margins.setText(studio.scene.machine.margin_lines[0]))
+        left = column(
+            layer("shading", "Shading", "Colour by f: the deeper, the surer.", _banded),
+            margins,
+            layer(
+                "clusters",
+                "Clusters",
+                "Support vector clustering: colour the region's connected parts.",
+                lambda s: s.task == Task.NOVELTY and s.options.kernel.width,
+            ),
+            STRETCH,
+            spacing=4,
+        )
+        right = column(
+            layer("support", "Support vectors", "Ring the points with α > 0.", lambda s: s.on_smo),
+            layer(
+                "slack",
+                "Slack",
+                "Join each point with ξ > 0 to its own margin.",
+                lambda s: s.has_steps,
+            ),
+            STRETCH,
+            spacing=4,
+        )
+        return row((left, 2), (right, 3))
+
+    def _toggle_more(self) -> None:
+        self._studio.arrange(more_options=not self._studio.desk.more_options)
+        bar = self._scroll.verticalScrollBar()
+        QTimer.singleShot(30, self, lambda: bar.setValue(bar.maximum()))
+
+    def _refresh(self) -> None:
+        studio = self._studio
+        self.setFixedWidth(studio.theme.px(WIDTH))
+        title = self.fontMetrics().elidedText(
+            shortened(studio.scene.title, 200) or "Samples",
+            Qt.TextElideMode.ElideMiddle,
+            studio.theme.px(150),
+        )
+        self._samples.setText(f" {literal(title)}")
+        self._more.setText(f"{'▾' if studio.desk.more_options else '▸'} More options")

@@ -1,0 +1,60 @@
+"""Copy and paste: selected points, the picture, a spreadsheet's cells or a file."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from svmstudio.formats.writers.points_csv import cell_text, label_text
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.scene.scene import Scene
+from svmstudio.session.commands.opening import open_pasted, open_path
+from svmstudio.session.session import Studio
+from svmstudio.wording import count
+
+_POINTS = "application/x-svmstudio-points"
+
+
+def copy_points(studio: Studio) -> None:
+    """As cells for a spreadsheet, and as points for a canvas."""
+    scene, rows = studio.scene, studio.selection
+    points, labels = scene.points[rows], scene.labels[rows]
+    names = [f"\t{label_text(name)}" * (scene.task == Task.CLASSIFY) for name in scene.classes]
+    header = "\t".join(map(cell_text, scene.axis_names)) + "\tclass" * bool(names[0])
+    pairs = zip(points.tolist(), labels.tolist(), strict=True)
+    content = QMimeData()
+    content.setText("\n".join([header, *(f"{x!r}\t{y!r}{names[k]}" for (x, y), k in pairs)]))
+    content.setData(_POINTS, np.column_stack([points, labels]).tobytes())
+    QGuiApplication.clipboard().setMimeData(content)
+    studio.tell(f"Copied {count(len(rows), 'point')}.")
+
+
+def paste(studio: Studio) -> None:
+    content = QGuiApplication.clipboard().mimeData()
+    if content is not None and content.hasFormat(_POINTS):
+        _add_copies(studio, bytes(content.data(_POINTS).data()))
+    elif content is not None and (path := file_in(content)):
+        open_path(studio, path)
+    elif content is not None and content.text().strip():
+        open_pasted(studio, content.text())
+    else:
+        studio.tell("There is no table to paste. Copy some cells in a spreadsheet first.")
+
+
+def file_in(content: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
+
+
+def _add_copies(studio: Studio, content: bytes) -> None:
+    table, before = np.frombuffer(content).reshape(-1, 3), len(studio.scene.points)
+
+    def edit(scene: Scene) -> Scene:
+        while len(scene.classes) <= table[:, 2].max():
+            scene = edits.add_class(scene)
+        return edits.add_points(scene, table[:, :2], table[:, 2].astype(np.int64))
+
+    if studio.edit(f"Paste {count(len(table), 'point')}", edit):
+        studio.select(np.arange(before, before + len(table)))
+        studio.tell(f"Pasted {count(len(table), 'point')} in place, selected. Drag them away.")

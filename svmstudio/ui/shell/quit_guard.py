@@ -1,0 +1,76 @@
+"""Keeps the window open while closing it would lose a file that is being written, or any work."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.documents.lessons import Lesson
+from svmstudio.formats.phrases import listed
+from svmstudio.scene.scene import Scene
+from svmstudio.session.autosaver import Autosaver
+from svmstudio.session.session import Studio
+from svmstudio.ui.widgets.file_dialogs import save_as
+from svmstudio.ui.widgets.question_dialog import ask_question
+from svmstudio.wording import count, shortened
+
+
+class QuitGuard(QObject):
+    """Decides whether the window may close, and closes it later if it has to wait."""
+
+    def __init__(self, window: QWidget, studio: Studio, autosaver: Autosaver | None) -> None:
+        super().__init__(window)
+        self._window, self._studio, self._autosaver = window, studio, autosaver
+        self._waiting = False
+        self.forced = False
+        """Whether the user chose to quit although work is unsaved."""
+        studio.background.answered.connect(self._close_if_done, Qt.ConnectionType.QueuedConnection)
+
+    def allows_closing(self) -> bool:
+        if self.forced:
+            return True
+        if self._studio.background.unwritten:
+            self._wait_for_files()
+            return False
+        unsaved = self._autosaver.flush() if self._autosaver else []
+        if unsaved:
+            names = [_describe(work) for work in unsaved]
+            save = partial(save_as, self._studio, self._window, unsaved[0], self._window.close)
+            ask_question(
+                self._window,
+                f"Some work could not be saved automatically: {listed(names, 5)}.",
+                "If you quit without saving it, it is lost."
+                + (" You are asked for one file at a time." if len(names) > 1 else ""),
+                {"Save as…": save, "Quit without saving": self._force},
+            )
+        return not unsaved
+
+    def _wait_for_files(self) -> None:
+        if self._waiting:
+            self._waiting = False
+            ask_question(
+                self._window,
+                "A file is still being written.",
+                "If you quit now, it is not saved.",
+                {"Wait, and then quit": self._window.close, "Quit now": self._force},
+            )
+        else:
+            self._waiting = True
+            self._studio.tell("A file is still being written. The window closes when it is done.")
+
+    def _close_if_done(self) -> None:
+        if self._waiting and not self._studio.background.unwritten:
+            self._waiting, notice = False, self._studio.desk.notice
+            if not (notice and notice.warning):  # A failure must stay on the screen.
+                self._window.close()
+
+    def _force(self) -> None:
+        self.forced = True
+        self._window.close()
+
+
+def _describe(work: Scene | Lesson) -> str:
+    title = shortened(work.title or "Untitled", 40)
+    if isinstance(work, Lesson):
+        return f"the lesson “{title}”"
+    return f"the scene “{title}” ({count(len(work.points), 'point')})"

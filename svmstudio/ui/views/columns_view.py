@@ -1,0 +1,248 @@
+"""A file's preview, where its columns, sheet and task are chosen. Each choice applies at once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QGridLayout,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from svmstudio.errors import InputError
+from svmstudio.formats.columns.choice import LABELLED, Choice, choose
+from svmstudio.formats.columns.guessing import usable
+from svmstudio.formats.columns.source import Source, source_of
+from svmstudio.formats.table import Role
+from svmstudio.machines.options import Task
+from svmstudio.render.charts.pairs import MOST_COLUMNS, pairs_chart
+from svmstudio.render.shapes import Plot
+from svmstudio.session.commands.opening import change_columns, open_path
+from svmstudio.session.session import Studio
+from svmstudio.ui.panels.top_and_status_bars import TASKS
+from svmstudio.ui.views.chart_view import Chart, ChartView, Pointer, Stage
+from svmstudio.ui.widgets.controls import (
+    Chooser,
+    Option,
+    button,
+    follow,
+    live_label,
+    shown_when,
+    switch,
+)
+from svmstudio.ui.widgets.layouts import STRETCH, column, label, row
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
+
+
+def _rechoose(studio: Studio, change: Callable[[Source], Choice]) -> None:
+    if source := source_of(studio.scene):
+        change_columns(
+            studio, source.table.name, lambda: Source.of(source.path, source.table, change(source))
+        )
+
+
+def _with_column(source: Source, slot: int, index: int) -> Choice:
+    """Slot −1 is the label. A column that is in use changes places with the one it replaces."""
+    used = [*source.choice.features, source.choice.label]
+    if index in used:
+        if used[slot] is None:
+            raise InputError("That column is a feature. Choose another as the label.")
+        used[used.index(index)] = used[slot]
+    used[slot] = index
+    return replace(
+        source.choice, features=tuple(k for k in used[:-1] if k is not None), label=used[-1]
+    )
+
+
+def _with_task(source: Source, task: Task) -> Choice:
+    guess, shown = choose(source.table, task=task, plane=True), source.choice.features
+    if task == Task.REGRESS and len(shown) == 2 and source.table.columns[shown[1]].numeric:
+        guess = replace(guess, label=shown[1])  # what is up the canvas stays there
+    kept = source.choice.features[: len(guess.features)]
+    if len(kept) == len(guess.features) and guess.label not in kept:
+        guess = replace(guess, features=kept)
+    return replace(guess, fill_missing=source.choice.fill_missing)
+
+
+def _quantities(source: Source) -> tuple[int, ...]:
+    columns, label = source.table.columns, source.choice.label
+    plain = (k for k in usable(source.table) if columns[k].role != Role.LABEL)
+    return tuple(k for k in plain if columns[k].numeric and k != label)
+
+
+def _with_components(source: Source, on: bool) -> Choice:
+    return replace(source.choice, features=_quantities(source)[: None if on else 2])
+
+
+def _pairs(stage: Stage) -> Plot:
+    source = source_of(stage.studio.scene)
+    assert source is not None
+    table, choice = source.table, source.choice
+    used = [
+        *choice.features,
+        *([choice.label] if choice.task == Task.REGRESS and choice.label is not None else []),
+    ]
+    others = [
+        k
+        for k, c in enumerate(table.columns[:_PREVIEW_COLUMNS])
+        if c.numeric and not c.is_id and k != choice.label
+    ]
+    shown = sorted(
+        [k for k in dict.fromkeys(used + others) if table.columns[k].numeric][:MOST_COLUMNS]
+    )
+    if len(shown) < 2:
+        return Plot.saying("There are no two numeric columns to plot.")
+    rows = slice(None, None, len(table) // _PLOTTED_ROWS + 1)
+    looks = np.zeros(len(table), np.int64)[rows]
+    if choice.task == Task.CLASSIFY and choice.label is not None:
+        cells = [table.cell(k, choice.label) for k in range(len(table))[rows]]
+        classes = source.dataset.data.classes
+        looks = np.array(
+            [classes.index(cell) if cell in classes else len(stage.theme.classes) for cell in cells]
+        )
+    columns = {k: (table.columns[k].name, table.columns[k].numbers[rows]) for k in shown}
+    return pairs_chart(
+        columns,
+        looks,
+        set(used),
+        max(5, stage.size[0] // stage.theme.px(8) // len(shown)),
+        stage.theme,
+    )
+
+
+def _pick_pair(studio: Studio, pointer: Pointer) -> None:
+    def change(source: Source) -> Choice:
+        across, up = pointer.target
+        if source.choice.task == Task.REGRESS:
+            return replace(source.choice, features=(across,), label=up)
+        return replace(source.choice, features=(across, up))
+
+    if pointer.target and pointer.travel.isNull():
+        _rechoose(studio, change)
+
+
+def _choosers(studio: Studio) -> QWidget:
+    def read(getter: Callable[[Source], Any], otherwise: Any = None) -> Callable[[], Any]:
+        return lambda: getter(source) if (source := source_of(studio.scene)) else otherwise
+
+    columns = read(
+        lambda source: [Option(k, c.name) for k, c in enumerate(source.table.columns)], []
+    )
+
+    def column_chooser(slot: int, name: str) -> Chooser:
+        chosen = read(lambda s: s.choice.label if slot < 0 else (*s.choice.features, None)[slot])
+        return Chooser(
+            studio,
+            name,
+            f"The column to use: {name.lower()}.",
+            columns,
+            chosen,
+            lambda index: _rechoose(studio, partial(_with_column, slot=slot, index=index)),
+        )
+
+    def open_sheet(sheet: str) -> None:
+        if (source := source_of(studio.scene)) and source.path:
+            open_path(studio, source.path, sheet)
+
+    task = Chooser(
+        studio,
+        "Task",
+        "What to learn from the file.",
+        lambda: TASKS,
+        lambda: studio.scene.task,
+        lambda task: _rechoose(studio, partial(_with_task, task=task)),
+    )
+    sheets = read(lambda source: [Option(name, name) for name in source.table.sheets], [])
+    sheet = Chooser(
+        studio, "Sheet", "The part to read.", sheets, read(lambda s: s.table.sheet), open_sheet
+    )
+    labelled = read(lambda s: s.choice.task in LABELLED and s.choice.task == studio.scene.task)
+    holder = QWidget()
+    grid = QGridLayout(holder)
+    grid.setContentsMargins(0, 0, 0, 0)
+    for place, (name, chooser, wanted) in enumerate((
+        ("Across", column_chooser(0, "Across"), read(lambda s: not s.projection)),
+        ("Up", column_chooser(1, "Up"), read(lambda s: len(s.choice.features) == 2)),
+        ("Label", column_chooser(-1, "Label"), labelled),
+        ("Task", task, lambda: True),
+        ("Sheet", sheet, sheets),
+    )):  # fmt: skip
+        grid.addWidget(
+            shown_when(studio, row((label(name, "name"), 1), (chooser, 3)), wanted),
+            *divmod(place, 2),
+        )
+    fill = switch(
+        studio,
+        "Fill gaps with the mean",
+        "Keep the rows that lack a feature.",
+        read(lambda s: s.choice.fill_missing),
+        lambda on: _rechoose(studio, lambda source: replace(source.choice, fill_missing=on)),
+    )
+    principal = switch(
+        studio,
+        "Principal components",
+        "Show all the numeric columns by the two directions in which they vary most.",
+        read(lambda s: s.projection is not None),
+        lambda on: _rechoose(studio, partial(_with_components, on=on)),
+    )
+    wide = read(lambda s: s.choice.task != Task.REGRESS and len(_quantities(s)) > 2)
+    done = button(
+        "Done", "Close this. Data ▸ Columns opens it again.", lambda: studio.arrange(second=None)
+    )
+    return column(holder, row(fill, shown_when(studio, principal, wide), STRETCH, done))
+
+
+def _preview(studio: Studio) -> QWidget:
+    preview = QTableWidget()
+    preview.setAccessibleName("The first rows of the file")
+    preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    preview.setTabKeyNavigation(False)
+    preview.verticalHeader().hide()
+    shown: list[object] = [None]
+
+    def refresh() -> None:
+        source = source_of(studio.scene)
+        if source is None or source.table is shown[0]:
+            return
+        table = shown[0] = source.table
+        columns, rows = table.columns[:_PREVIEW_COLUMNS], min(len(table), _PREVIEW_ROWS)
+        preview.setRowCount(rows)
+        preview.setColumnCount(len(columns))
+        preview.setHorizontalHeaderLabels([found.name[:40] for found in columns])
+        for place, found in enumerate(columns):
+            for line in range(rows):
+                preview.setItem(line, place, QTableWidgetItem(found.cell(line)[:40]))
+        preview.resizeColumnsToContents()
+        preview.resizeRowsToContents()
+
+    follow(studio, refresh)
+    return preview
+
+
+def columns_pane(studio: Studio) -> QWidget:
+    def notes() -> str:
+        source = source_of(studio.scene)
+        return " ".join(source.dataset.notes) if source else ""
+
+    chart = Chart(
+        "columns",
+        "Pairs of columns",
+        "Click a pair to put it on the canvas.",
+        _pairs,
+        source_of,
+        press=_pick_pair,
+    )
+    return column(
+        _choosers(studio),
+        live_label(studio, notes, "hint"),
+        (ChartView(studio, chart), 5),
+        (_preview(studio), 2),
+        margins=(6, 2, 6, 6),
+    )

@@ -1,0 +1,41 @@
+"""The explicit features of the present kernel, written out."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.analysis.feature_text import features_page
+from svmstudio.errors import InputError
+from svmstudio.session.session import Studio
+from svmstudio.ui.views.chart_view import PICK_A_PAIR
+from svmstudio.ui.widgets.controls import live_label
+from svmstudio.ui.widgets.layouts import STRETCH, column, scrolling
+
+
+def _page(studio: Studio) -> str:
+    frame = studio.frame
+    if frame is None or frame.report is None:
+        return "There is no solution to show."
+    if frame.report.solution is None:
+        return PICK_A_PAIR
+    points = frame.scene.data.points
+    rows = np.resize([*dict.fromkeys([*studio.selection[:2].tolist(), 0, 1])], 2) % len(points)
+    note = "Coordinates are as the kernel sees them, after scaling." if frame.scene.rescaled else ""
+    try:
+        with np.errstate(all="ignore"):
+            return note + features_page(
+                frame.report.solution, points[rows], (rows + 1).tolist(), studio.theme.muted
+            )
+    except InputError as refusal:
+        return escape(str(refusal))
+
+
+def features_pane(studio: Studio) -> QWidget:
+    page = live_label(studio, partial(_page, studio), rich=True, lazy=True)
+    page.setAccessibleName("Explicit features")
+    page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return scrolling(column(page, STRETCH, margins=(10, 0, 10, 6)), "sheet")

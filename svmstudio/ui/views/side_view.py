@@ -1,0 +1,122 @@
+"""The second half of the centre, which holds one large view linked to the canvas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+
+from svmstudio.formats.columns.source import source_of
+from svmstudio.scene.scene import Scene
+from svmstudio.session.session import Studio
+from svmstudio.ui.views import race_view, text_pages
+from svmstudio.ui.views.chart_view import Chart, ChartView, answer_hidden
+from svmstudio.ui.views.columns_view import columns_pane
+from svmstudio.ui.views.features_view import features_pane
+from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
+from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
+from svmstudio.ui.views.solver_tab import step_pane
+from svmstudio.ui.views.tuning_charts import CURVES, TUNING_CHARTS, curves_pane
+from svmstudio.ui.widgets.controls import Chooser, Option, follow, icon_button
+from svmstudio.ui.widgets.layouts import Panel, column, fill, on_paper, row
+
+
+@dataclass(frozen=True)
+class Pane:
+    title: str
+    help: str
+    applies: Callable[[Scene], object]
+    build: Callable[[Studio], QWidget]
+
+
+def _enlarged(chart: Chart, studio: Studio) -> QWidget:
+    controls = [row(chart.controls(studio), margins=(6, 2, 6, 0))] if chart.controls else []
+    return column(*controls, (ChartView(studio, chart, large=True), 1), spacing=2)
+
+
+PANES = {
+    **{
+        chart.name: Pane(chart.title, chart.help, chart.applies, partial(_enlarged, chart))
+        for chart in (*KERNEL_CHARTS, *TUNING_CHARTS, *SOLVER_CHARTS)
+    },
+    CURVES.name: Pane(CURVES.title, CURVES.help, CURVES.applies, curves_pane),
+    "features": Pane(
+        "The features, written out", "φ, w and the polynomial f.", lambda _: True, features_pane
+    ),
+    "step": Pane("This step, explained", "Why the solver took it.", race_view.applies, step_pane),
+    "race": Pane(
+        "The optimisers' race",
+        "Every optimiser on this problem.",
+        race_view.applies,
+        race_view.race_pane,
+    ),
+    "columns": Pane(
+        "The file's columns", "Choose the features and the label.", source_of, columns_pane
+    ),
+    "notes": Pane("Notes", "Your own words on this scene.", lambda _: True, text_pages.notes_pane),
+    "keys": Pane("Keys and mouse", "Every shortcut.", lambda _: True, text_pages.KeysPane),
+    "glossary": Pane("Glossary", "The terms, briefly.", lambda _: True, text_pages.glossary_pane),
+}
+
+
+# The views that give nothing away while the answer is hidden.
+_NO_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
+
+
+def open_pane(studio: Studio) -> str | None:
+    """The view that was asked for, while it means something for this scene."""
+    name = studio.desk.second
+    return name if name in PANES and PANES[name].applies(studio.scene) else None
+
+
+class SecondHalf(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, self._stack = studio, QStackedWidget()
+        self._built: dict[str, QWidget] = {}
+        self._hidden = answer_hidden()
+        self._stack.addWidget(self._hidden)
+
+        def options() -> list[Option]:
+            return [
+                Option(name, pane.title, pane.help)
+                for name, pane in PANES.items()
+                if pane.applies(studio.scene)
+            ]
+
+        chooser = Chooser(
+            studio,
+            "View",
+            "What this half shows.",
+            options,
+            lambda: studio.desk.second,
+            lambda name: studio.arrange(second=name),
+        )
+        close = icon_button(
+            studio,
+            "close",
+            "Close this view",
+            "Close this view. (Esc)",
+            lambda: studio.arrange(second=None),
+            "flat",
+            16,
+        )
+        fill(
+            QVBoxLayout(self),
+            row((chooser, 1), close, margins=(6, 4, 4, 0)),
+            (self._stack, 1),
+            spacing=3,
+            margins=(3, 3, 3, 3),
+        )
+        on_paper(self)
+        follow(studio, self._refresh)
+
+    def _refresh(self) -> None:
+        name = open_pane(self._studio)
+        if name is not None and not (self._studio.scene.show.answer or name in _NO_ANSWER):
+            self._stack.setCurrentWidget(self._hidden)
+        elif name is not None:
+            if name not in self._built:
+                self._built[name] = PANES[name].build(self._studio)
+                self._stack.addWidget(self._built[name])
+            self._stack.setCurrentWidget(self._built[name])

@@ -1,0 +1,75 @@
+"""The second half's pages of words: the scene's notes, the keys and the glossary."""
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
+
+from svmstudio.assets import ASSETS
+from svmstudio.session.session import Studio
+from svmstudio.ui.canvas.keyboard import KEYS
+from svmstudio.ui.widgets.layouts import column, describe, fill
+from svmstudio.ui.widgets.text_boxes import text_box
+
+_MOUSE = (
+    ("Click", "Add a point of the active class"),
+    ("Right-click, Shift+click", "Add a point of the other class"),
+    ("Drag", "Move a point, or pan"),
+    ("Wheel, pinch", "Zoom"),
+    ("Wheel on an enlarged chart", "Zoom it; the right button pans, and a double click resets"),
+    ("Alt+click", "Put the probe there"),
+)
+_CHARTS = (("Shift+arrows, Enter", "Turn the lift, or aim and click in a chart reached with Tab"),)
+
+
+def notes_pane(studio: Studio) -> QWidget:
+    typing = object()
+    box = text_box(
+        studio,
+        "Notes",
+        lambda: studio.scene.notes,
+        lambda text: studio.edit("Write notes", lambda s: replace(s, notes=text), typing),
+    )
+    box.setPlaceholderText("Whatever you write here is saved with the scene.")
+    return column(box, margins=(6, 2, 6, 6))
+
+
+def _page(name: str) -> QTextBrowser:
+    page = QTextBrowser(openLinks=False)
+    describe(page, name)
+    page.setToolTip("")
+    page.setStyleSheet("border: none")
+    return page
+
+
+def glossary_pane(_: Studio) -> QWidget:
+    page = _page("Glossary")
+    page.setMarkdown((ASSETS / "glossary.md").read_text(encoding="utf-8"))
+    return page
+
+
+class KeysPane(QWidget):
+    """Read from the menus, so that it cannot differ from them."""
+
+    def __init__(self, _: Studio) -> None:
+        super().__init__()
+        self._page = _page("Keys")
+        fill(QVBoxLayout(self), self._page)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        window = self.window()
+        assert isinstance(window, QMainWindow)
+        groups: dict[str, Any] = {"Mouse": _MOUSE, "Canvas and charts": KEYS + _CHARTS}
+        for action in window.actions():
+            if action.shortcuts():
+                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                groups.setdefault(action.data(), []).append((keys, action.iconText()))
+        groups["Active class"] = [("1 to 9, 0", "Choose the class that a click adds")]
+        rows = "".join(
+            f"<tr><td colspan=2><h3>{title}</h3></td></tr>"
+            + "".join(f"<tr><td><b>{escape(k)}</b></td><td>{escape(v)}</td></tr>" for k, v in keys)
+            for title, keys in groups.items()
+        )
+        self._page.setHtml(f"<table cellpadding=3>{rows}</table>")

@@ -1,0 +1,1 @@
+"""General controls and layouts, from which the other packages build their views."""

@@ -1,0 +1,106 @@
+"""A widget that paints a plot, made afresh from the studio's state each time."""
+
+from functools import cached_property
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
+
+from svmstudio.render.layout import Layout
+from svmstudio.render.plot_scene import PlotScene
+from svmstudio.render.shapes import Plot
+from svmstudio.render.theme import Theme
+from svmstudio.session.session import Studio
+from svmstudio.ui.widgets.controls import follow
+
+# A dragged point waits this many milliseconds for its solution, so that both are painted once.
+_LONGEST_WAIT = 30
+ZOOM_PER_NOTCH = 1.2
+
+
+class PlotView(QGraphicsView):
+    """Shows a plot on pyqtgraph. Subclasses make the plot, and handle the mouse themselves."""
+
+    # pyqtgraph's items connect to these. The view is always in pixels, so they are never emitted.
+    sigDeviceRangeChanged = Signal(object, object)
+    sigDeviceTransformChanged = Signal(object)
+
+    def __init__(self, studio: Studio, pace: int = 0) -> None:
+        """During a drag or long work it paints each frame, or only every `pace` milliseconds."""
+        super().__init__()
+        self.studio = studio
+        self.painted: tuple[Plot, Layout] | None = None
+        """What is on the screen, which is what a click lands on."""
+        self.setMouseTracking(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setInteractive(False)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._pace = pace
+        self._later = QTimer(self, singleShot=True, interval=pace or _LONGEST_WAIT)
+        self._later.timeout.connect(self.redraw)
+        studio.moved.connect(self._paint_later)
+        studio.framed.connect(self._paint_soon)
+        studio.background.answered.connect(self._paint_soon)
+        follow(studio, lambda: self._paint_later() if studio.dragging else self.redraw())
+
+    @property
+    def theme(self) -> Theme:
+        return self.studio.theme
+
+    @cached_property
+    def plot_scene(self) -> PlotScene:
+        """It is made when it is first needed, so a chart that is never seen costs nothing."""
+        scene = PlotScene()
+        scene.setParent(self)
+        self.setScene(scene)
+        return scene
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the panel.
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(self.theme.paper))
+
+    def plot(self) -> Plot:
+        raise NotImplementedError
+
+    def _paint_soon(self) -> None:
+        frame = self.studio.frame
+        streaming = frame is not None and frame.timeline.solving
+        if self._pace and (self.studio.dragging or streaming or self.studio.background.working_on):
+            self._paint_later()
+        else:
+            self._later.stop()
+            self.redraw()
+
+    def _paint_later(self) -> None:
+        if self.isVisible() and not self._later.isActive():
+            self._later.start()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        plot = self.plot()
+        self.painted = plot, self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
+        super().paintEvent(event)

@@ -1,0 +1,32 @@
+"""Asks the user before something that could not be undone."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QMessageBox, QWidget
+
+
+def ask_question(
+    parent: QWidget, text: str, detail: str, answers: Mapping[str, Callable[[], object]]
+) -> None:
+    """Offer the answers and Cancel. The first answer is the default, so it must be a safe one."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "SVM Studio", "", parent=parent.window())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}")
+    actions: dict[QAbstractButton, Callable[[], object]] = {}
+    for place, (name, action) in enumerate(answers.items()):
+        role = box.ButtonRole.DestructiveRole if place else box.ButtonRole.AcceptRole
+        button = box.addButton(name, role)
+        button.setAccessibleName(name)
+        actions[button] = action
+        if not place:
+            box.setDefaultButton(button)
+    box.addButton(QMessageBox.StandardButton.Cancel).setAccessibleName("Cancel")
+
+    def act(_: int) -> None:
+        if action := actions.get(box.clickedButton()):
+            action()
+
+    box.finished.connect(act)
+    box.open()

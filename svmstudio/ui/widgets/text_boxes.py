@@ -1,0 +1,79 @@
+"""Boxes for free text, which pass on every key as it is typed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QTextOption
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from svmstudio.documents.fields import LONGEST_TEXT
+from svmstudio.session.session import Studio
+from svmstudio.ui.widgets.controls import follow
+from svmstudio.ui.widgets.layouts import describe
+
+_TOO_LONG = f"That does not fit: the limit is {LONGEST_TEXT:,} characters. Use a shorter text."
+
+
+def line_box(
+    studio: Studio, name: str, read: Callable[[], str], write: Callable[[str], object]
+) -> QLineEdit:
+    def refresh() -> None:
+        if box.text() != read():
+            box.setText(read())
+            box.setCursorPosition(0)
+
+    box = QLineEdit(placeholderText=name, maxLength=LONGEST_TEXT)
+    box.inputRejected.connect(lambda: studio.tell(_TOO_LONG, warning=True))
+    describe(box, name)
+    box.textEdited.connect(write)
+    box.returnPressed.connect(lambda: box.window().setFocus())
+    follow(studio, refresh)
+    return box
+
+
+class _Box(QPlainTextEdit):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasText() and not source.hasUrls()  # A dropped file is the window's.
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        kept = len(self.toPlainText()) - len(self.textCursor().selectedText())
+        if kept + len(source.text()) > LONGEST_TEXT:
+            self._studio.tell(_TOO_LONG, warning=True)
+        else:
+            self.wrap_to_suit(self.toPlainText() + source.text())
+            super().insertFromMimeData(source)
+
+    def wrap_to_suit(self, text: str) -> None:
+        """Break lines anywhere if a word is enormous, because Qt takes seconds to lay it out."""
+        modes, enormous = QTextOption.WrapMode, max(map(len, text.split()), default=0) > 1000
+        self.setWordWrapMode(modes.WrapAnywhere if enormous else modes.WrapAtWordBoundaryOrAnywhere)
+
+
+def text_box(
+    studio: Studio, name: str, read: Callable[[], str], write: Callable[[str], object]
+) -> QPlainTextEdit:
+    def refresh() -> None:
+        if box.toPlainText() != read():
+            box.blockSignals(True)
+            box.clear()
+            box.wrap_to_suit(read())
+            box.setPlainText(read())
+            box.blockSignals(False)
+
+    def changed() -> None:
+        if len(box.toPlainText()) > LONGEST_TEXT:
+            studio.tell(_TOO_LONG, warning=True)  # This also puts the last text back.
+        else:
+            write(box.toPlainText())
+
+    box = _Box(studio)
+    box.setTabChangesFocus(True)
+    describe(box, name)
+    box.setToolTip("")
+    box.textChanged.connect(changed)
+    follow(studio, refresh)
+    return box
