@@ -14,23 +14,23 @@ def main() -> None:
 
     from svmstudio.datasets.samples import first_scene
     from svmstudio.documents.lessons import Staging
-    from svmstudio.engine.animation import solver_film
+    from svmstudio.engine.animation import solver_animation
     from svmstudio.render.export import Sheet
     from svmstudio.session.lessons import playback
-    from svmstudio.session.session import Studio
-    from svmstudio.session.state import Desk
+    from svmstudio.session.session import Session
+    from svmstudio.session.state import UiState
     from svmstudio.ui import app
     from svmstudio.ui.exports.animations import save_animation
 
-    application, studio = app.application(), Studio(first_scene(), Desk(theme="light"))
-    with app.running(studio, (1280, 720)) as window:
-        playback.stage(studio, Staging(tab="Solver", pause_at=_PAUSED_AT))
+    application, session = app.application(), Session(first_scene(), UiState(theme="light"))
+    with app.running(session, (1280, 720)) as window:
+        playback.stage(session, Staging(tab="Solver", pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "window.png")
-        save_animation(studio, solver_film, Sheet(540, 390), FOLDER / "solving.gif")
-        while studio.background.busy:
+        save_animation(session, solver_animation, Sheet(540, 390), FOLDER / "solving.gif")
+        while session.jobs.busy:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.presenter.start()
-        playback.begin_course(studio, "lifting", 3)
+        playback.begin_course(session, "lifting", 3)
         app.save_screenshot(window, FOLDER / "lesson.png")
 
 

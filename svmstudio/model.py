@@ -13,7 +13,7 @@ from svmstudio.machines.inputs import as_data, as_numbers, as_points, column_nam
 from svmstudio.machines.keywords import fit_options, machine_named
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.training import train
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 
 
 class Model:
@@ -99,7 +99,7 @@ class Model:
         across, up = as_numbers(xs, "xs"), as_numbers(ys, "ys")
         if across.ndim != 1 or up.ndim != 1:
             raise InputError("xs and ys must each be 1-dimensional: the grid's lines, not a mesh.")
-        fields = [complete(s.expansion.grid(across, up)) for s in self._fitted.solutions]
+        fields = [run_to_end(s.expansion.grid(across, up)) for s in self._fitted.solutions]
         return self._by_function(fields[0][None] if len(fields) == 1 else np.array(fields))
 
     def _decisions(self, given: ArrayLike) -> Floats:
@@ -131,7 +131,7 @@ def fit(
         raise InputError(f"start must be a model that fit returned, not {type(start).__name__}.")
     task, data, classes = as_data(machine_named(options.get("model", Options.model)), X, y)
     chosen = fit_options(options, task, data)
-    fitted = complete(train(data, chosen, start._fitted if start else None))
+    fitted = run_to_end(train(data, chosen, start._fitted if start else None))
     if not fitted.converged:
         warnings.warn(fitted.why_unconverged(), ConvergenceWarning, stacklevel=2)
     return Model(fitted, classes, column_names(X))

@@ -23,9 +23,9 @@ class Parameter:
     """What low and high values do, in a word each."""
     logarithmic: bool = True
     """A logarithmic parameter must be above zero."""
-    whole: bool = False
-    least: float = -math.inf
-    most: float = math.inf
+    integer: bool = False
+    minimum: float = -math.inf
+    maximum: float = math.inf
     may_be_infinite: bool = False
     default: float = 1.0
     """The value for a machine. A kernel's defaults are those of its fields."""
@@ -49,21 +49,21 @@ class Parameter:
         if not self._allows(number):
             shown = repr(value) if isinstance(value, str) else str(value).removesuffix(".0")
             raise InputError(f"{called or self.name} must be {self._allowed()}, not {shown}.")
-        return int(number) if self.whole else number
+        return int(number) if self.integer else number
 
     def _allows(self, number: float) -> bool:
         if not math.isfinite(number):
             return self.may_be_infinite and number > 0
-        if self.whole and not number.is_integer():
+        if self.integer and not number.is_integer():
             return False
-        return self.least <= number <= self.most and (number > 0 or not self.logarithmic)
+        return self.minimum <= number <= self.maximum and (number > 0 or not self.logarithmic)
 
     def _allowed(self) -> str:
-        noun = "a whole number" if self.whole else "a finite number"
+        noun = "a whole number" if self.integer else "a finite number"
         if self.may_be_infinite:
             return "a number above 0, or inf"
-        if math.isfinite(self.most):
-            return f"{noun} from {self.least:,.10g} to {self.most:,.10g}"
-        if math.isfinite(self.least):
-            return f"{noun} of at least {self.least:g}"
+        if math.isfinite(self.maximum):
+            return f"{noun} from {self.minimum:,.10g} to {self.maximum:,.10g}"
+        if math.isfinite(self.minimum):
+            return f"{noun} of at least {self.minimum:g}"
         return f"{noun} above 0" if self.logarithmic else noun

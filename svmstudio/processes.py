@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from svmstudio.errors import InputError
-from svmstudio.slices import Sliced, complete
+from svmstudio.slices import Sliced, run_to_end
 
 T = TypeVar("T")
 
@@ -95,4 +95,4 @@ def in_process(work: Callable[..., Sliced[T]], *arguments: Any) -> Sliced[T]:
 
 
 def _run(work: Callable[..., Sliced[T]], *arguments: Any) -> T:
-    return complete(work(*arguments))
+    return run_to_end(work(*arguments))

@@ -40,14 +40,14 @@ def show(
     from svmstudio.ui.display import prepare_display
 
     prepare_display()
-    from svmstudio.session.session import Studio
-    from svmstudio.session.state import Desk
+    from svmstudio.session.session import Session
+    from svmstudio.session.state import UiState
     from svmstudio.ui import app
 
     app.application()
-    with app.running(Studio(scene, Desk()), None) as window:
+    with app.running(Session(scene, UiState()), None) as window:
         app.wait_until_closed(window)
-        edited = window.studio.own_scene
+        edited = window.session.own_scene
     if task == Task.REGRESS:
         return edited.points[:, :1].copy(), edited.points[:, 1].copy()
     return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None

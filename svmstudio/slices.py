@@ -11,7 +11,7 @@ T = TypeVar("T")
 Sliced: TypeAlias = Generator[None, None, T]
 
 
-def complete(work: Sliced[T]) -> T:
+def run_to_end(work: Sliced[T]) -> T:
     """Run sliced work to its end on this thread."""
     try:
         with np.errstate(
@@ -42,7 +42,7 @@ class _PerThread(threading.local):
 _per_thread = _PerThread()
 
 
-def aside(call: Callable[[], T]) -> Sliced[T]:
+def in_thread(call: Callable[[], T]) -> Sliced[T]:
     """Run a short library call that cannot be sliced on a thread of its own, and yield meanwhile.
 
     One thread's calls take turns, and never wait for another thread's. If the work is dropped, a

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.datasets.samples import SAMPLES, with_sample
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
-from svmstudio.scene.scene import Draw, Scene
+from svmstudio.scene.scene import SampleSpec, Scene
 from svmstudio.scene.view import View
 
 
@@ -17,11 +17,13 @@ def options_for(model="svc", **options):
 
 
 def sample(name, size=None, **options):
-    draw = Draw(name, size or SAMPLES[name].size, SAMPLES[name].noise)
-    return with_sample(Scene(chosen=options_for(**options)), draw)
+    sample_spec = SampleSpec(name, size or SAMPLES[name].size, SAMPLES[name].noise)
+    return with_sample(Scene(requested_options=options_for(**options)), sample_spec)
 
 
 def scene_of(points, labels, **options):
     points, labels = np.array(points, float), np.array(labels, np.int64)
     classes = tuple("ABCDEFGHIJ"[: max(2, labels.max() + 1)])
-    return Scene(points, labels, classes, chosen=options_for(**options), view=View.around(points))
+    return Scene(
+        points, labels, classes, requested_options=options_for(**options), view=View.around(points)
+    )

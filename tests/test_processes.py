@@ -11,32 +11,32 @@ import pytest
 
 import svmstudio
 from svmstudio.processes import helper_processes, in_process
-from svmstudio.slices import aside, complete
+from svmstudio.slices import in_thread, run_to_end
 
 
 def test_dropped_work_is_stopped_and_the_next_gets_a_new_process():
     with helper_processes():
-        helper = psutil.Process(complete(in_process(aside, os.getpid)))
+        helper = psutil.Process(run_to_end(in_process(in_thread, os.getpid)))
         assert helper.pid != os.getpid()
-        endless = in_process(aside, lambda: threading.Event().wait())
+        endless = in_process(in_thread, lambda: threading.Event().wait())
         next(endless)
         endless.close()
-        assert complete(in_process(aside, os.getpid)) not in (helper.pid, os.getpid())
+        assert run_to_end(in_process(in_thread, os.getpid)) not in (helper.pid, os.getpid())
         assert not helper.is_running()
 
 
 def test_a_helper_that_dies_is_reported_and_replaced():
     with helper_processes():
         with pytest.raises(svmstudio.InputError, match="process was stopped"):
-            complete(in_process(aside, lambda: os._exit(1)))
-        assert complete(in_process(aside, lambda: 7)) == 7
+            run_to_end(in_process(in_thread, lambda: os._exit(1)))
+        assert run_to_end(in_process(in_thread, lambda: 7)) == 7
 
 
 def test_one_thread_s_call_never_waits_for_another_s():
     release, results = threading.Event(), []
-    blocked = aside(release.wait)
+    blocked = in_thread(release.wait)
     next(blocked)
-    other = threading.Thread(target=lambda: results.append(complete(aside(lambda: 7))))
+    other = threading.Thread(target=lambda: results.append(run_to_end(in_thread(lambda: 7))))
     other.start()
     other.join(60)
     release.set()

@@ -9,7 +9,7 @@ from svmstudio.machines.solution import Solution
 from svmstudio.slices import Sliced
 
 _CELLS_PER_WIDTH = 12
-_MOST_CELLS = 500
+_MAX_CELLS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ def find_clusters(solution: Solution, inside: Mask) -> Sliced[Clusters]:
     assert width is not None
     low, high = points.min(axis=0) - width, points.max(axis=0) + width
     wanted = (high - low) / width * _CELLS_PER_WIDTH
-    sizes = wanted.clip(80, _MOST_CELLS).astype(int)
+    sizes = wanted.clip(80, _MAX_CELLS).astype(int)
     xs, ys = (np.linspace(low[axis], high[axis], sizes[axis]) for axis in (0, 1))
     region = (yield from solution.expansion.grid(xs, ys)) >= 0
     cells = _cells(ys, points[:, 1]), _cells(xs, points[:, 0])
@@ -56,4 +56,4 @@ def find_clusters(solution: Solution, inside: Mask) -> Sliced[Clusters]:
     grid = numbers[parts]
     labels = np.where(inside, grid[cells], -1)
     nearest = grid[tuple(ndimage.distance_transform_edt(grid < 0, None, False, True))]
-    return Clusters(labels, len(first_seen), wanted.max() > 3 * _MOST_CELLS, xs, ys, nearest)
+    return Clusters(labels, len(first_seen), wanted.max() > 3 * _MAX_CELLS, xs, ys, nearest)

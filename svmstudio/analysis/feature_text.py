@@ -11,7 +11,7 @@ from svmstudio.kernels import Kernel, Polynomial
 from svmstudio.machines.solution import Solution
 from svmstudio.wording import count, lowered, number, raised
 
-_MOST_TERMS = 28
+_MAX_TERMS = 28
 _MANY_INPUTS = 100
 
 
@@ -36,8 +36,8 @@ def _term(factor: str, powers: Ints) -> str:
 
 def _vector(entries: Iterable[str]) -> str:
     items = list(entries)
-    more = [f"… {len(items) - _MOST_TERMS} more"] if len(items) > _MOST_TERMS else []
-    return f"({', '.join(items[:_MOST_TERMS] + more)})"
+    more = [f"… {len(items) - _MAX_TERMS} more"] if len(items) > _MAX_TERMS else []
+    return f"({', '.join(items[:_MAX_TERMS] + more)})"
 
 
 def polynomial_terms(phi: FeatureMap, solution: Solution) -> tuple[Ints, Floats]:
@@ -56,8 +56,8 @@ def polynomial(phi: FeatureMap, solution: Solution) -> str:
         for powers, value in zip(*polynomial_terms(phi, solution), strict=True)
         if value
     ]
-    more = f" … and {len(terms) - _MOST_TERMS} more" if len(terms) > _MOST_TERMS else ""
-    return (" ".join(terms[:_MOST_TERMS]).removeprefix("+\u00a0") or "0") + more
+    more = f" … and {len(terms) - _MAX_TERMS} more" if len(terms) > _MAX_TERMS else ""
+    return (" ".join(terms[:_MAX_TERMS]).removeprefix("+\u00a0") or "0") + more
 
 
 def _unbroken(terms: str) -> str:

@@ -18,7 +18,7 @@ from svmstudio.scene.view import View
 from svmstudio.slices import Sliced
 
 _PIXELS_A_SAMPLE = 3
-_MOST_SAMPLES = 400
+_MAX_SAMPLES = 400
 _NOT_FINITE = "Where nothing is drawn, f overflows or has no value. F fits the view."
 Curves = list[Floats]
 
@@ -30,7 +30,7 @@ class Viewport:
     height: int
 
     def lines(self, spacing: float = _PIXELS_A_SAMPLE) -> tuple[Floats, Floats]:
-        spacing = max(spacing, max(self.width, self.height) / _MOST_SAMPLES)
+        spacing = max(spacing, max(self.width, self.height) / _MAX_SAMPLES)
         view = self.view
         return (
             np.linspace(view.left, view.right, int(self.width / spacing) + 2),
@@ -192,9 +192,9 @@ def _borders(fitted: Fitted, stack: Floats, xs: Floats, ys: Floats) -> Sliced[Cu
     return borders
 
 
-def _interpolated(stack: Floats, places: Floats) -> Floats:
-    corner = np.minimum(places.astype(int), np.array(stack.shape[:0:-1]) - 2)
-    (i, j), (u, v) = corner.T, (places - corner).T
+def _interpolated(stack: Floats, coords: Floats) -> Floats:
+    corner = np.minimum(coords.astype(int), np.array(stack.shape[:0:-1]) - 2)
+    (i, j), (u, v) = corner.T, (coords - corner).T
     low = stack[:, j, i] * (1 - u) + stack[:, j, i + 1] * u
     mixed: Floats = low * (1 - v) + (stack[:, j + 1, i] * (1 - u) + stack[:, j + 1, i + 1] * u) * v
     return mixed

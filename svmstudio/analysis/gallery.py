@@ -15,7 +15,7 @@ class Tile:
     scene: Scene
     report: Report | None
     field: Field | None
-    refusal: str = ""
+    error: str = ""
 
 
 def tile_viewport(scene: Scene, pixels: int) -> Viewport:

@@ -89,9 +89,9 @@ def _headline(
             return f"{m.component + 1} of {m.n_functions}", "component"
         case Metric.EIGENVALUE if m.dual is not None:
             return number(m.dual), "eigenvalue"
-        case Metric.VARIANCE if m.component is not None and options.kernel.positive:
+        case Metric.VARIANCE if m.component is not None and options.kernel.is_psd:
             return percent(m.variance_shares[m.component]), "of the variance"
-        case Metric.CUMULATIVE_VARIANCE if m.component is not None and options.kernel.positive:
+        case Metric.CUMULATIVE_VARIANCE if m.component is not None and options.kernel.is_psd:
             return percent(sum(m.variance_shares[: m.component + 1])), "with the earlier ones"
     return None
 

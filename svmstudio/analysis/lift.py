@@ -12,7 +12,7 @@ from svmstudio.kernels import Polynomial
 from svmstudio.machines.solution import Solution
 from svmstudio.slices import Sliced
 
-MOST_POINTS = 500
+MAX_POINTS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Lift:
     rows: Ints
     flat: Floats
     """Where those points lie in the plane that the kernel sees."""
-    places: Floats
+    coords: Floats
     normal: Floats
     """Of unit length. A place's signed distance from the plane is place·normal + offset."""
     offset: float
@@ -34,14 +34,14 @@ class Lift:
 def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
     """A projection is turned about w to match the previous one, so that it never flips."""
     kernel, part = solution.expansion.kernel, solution.part
-    if not kernel.positive:
+    if not kernel.is_psd:
         raise InputError(
             "This kernel may be indefinite, so there is no feature space to lift the points into. "
             "Choose another kernel, or see f as a surface."
         )
     if solution.norm_squared <= 16 * solution.rounding * solution.alpha.sum():
         raise InputError("w is 0 at this step, so there is no plane yet.")
-    chosen = sample_rows(len(part), MOST_POINTS)
+    chosen = sample_rows(len(part), MAX_POINTS)
     rows, points = part.rows[chosen], part.points[chosen]
     if isinstance(kernel, Polynomial) and (kernel.degree, kernel.coef0) == (2, 0):
         w = solution.coefficients @ _squares(part.points, kernel.gamma)
@@ -64,11 +64,11 @@ def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
     if previous is not None and not previous.exact and _continues(previous.flat, points):
         shared = min(len(points), len(previous.flat))
         guide = np.zeros_like(guide)
-        guide[:shared] = previous.places[:shared, :2]
+        guide[:shared] = previous.coords[:shared, :2]
     left, _, right = np.linalg.svd(across.T @ guide)
-    places = np.column_stack([across @ left @ right, heights])
+    coords = np.column_stack([across @ left @ right, heights])
     return Lift(
-        rows, points, places, np.array([0.0, 0, 1]), 0.0, solution.level / norm, False, len(part)
+        rows, points, coords, np.array([0.0, 0, 1]), 0.0, solution.level / norm, False, len(part)
     )
 
 

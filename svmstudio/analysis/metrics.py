@@ -85,7 +85,7 @@ def compute_metrics(report: Report, gap: float = math.nan) -> Metrics:
 
 def margin_width(solution: Solution) -> float | None:
     """Return 2/‖w‖, or None for an indefinite kernel, where ‖w‖ means nothing."""
-    if not solution.expansion.kernel.positive:
+    if not solution.expansion.kernel.is_psd:
         return None
     noise = 1e-15 * float(solution.alpha.sum())  # ‖w‖² = Σα·y·f, so less than this is rounding.
     return 2 / math.sqrt(solution.norm_squared) if solution.norm_squared > noise else math.inf

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
@@ -17,8 +17,8 @@ from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
 from svmstudio.solvers.trace import Trace
 
-MOST_SECONDS = 5.0
-_FEWEST_SAMPLES = 24
+MAX_SECONDS = 5.0
+_MIN_SAMPLES = 24
 _BRIEF, _RETIMINGS = 0.05, 3
 
 
@@ -48,7 +48,7 @@ class Race:
         return len(self.lanes) / self.entered
 
 
-def race(part: Part, options: Options) -> Generator[Race | None, None, None]:
+def race(part: BinaryProblem, options: Options) -> Generator[Race | None, None, None]:
     machine = MACHINES[options.model]
     assert machine.formulation is not None
     formulation = machine.formulation(part, options)
@@ -76,7 +76,7 @@ def _run(
     state = yield from formulation.start(None)
     state.trace = Trace(state.beta) if optimiser is AUTO else None
     samples, seconds, outcome = [(0, 0, optimum - state.objective)], 0.0, ""
-    work, running = formulation.climb(state, optimiser, steps), True
+    work, running = formulation.run_optimiser(state, optimiser, steps), True
     while running and not outcome:
         began = time.perf_counter()
         try:
@@ -86,14 +86,14 @@ def _run(
         seconds += time.perf_counter() - began
         if state.steps > samples[-1][0]:
             samples.append((state.steps, state.evaluations, optimum - state.objective))
-        if running and seconds > MOST_SECONDS:
+        if running and seconds > MAX_SECONDS:
             outcome = "out of time"
         yield
     if not outcome and formulation.violation(state) >= formulation.options.tol:
         outcome = "gave up"
-    if state.trace is not None and len(samples) < _FEWEST_SAMPLES:  # its slices are few and long
+    if state.trace is not None and len(samples) < _MIN_SAMPLES:  # its slices are few and long
         steps_taken, costs, _ = np.array(samples).T
-        for step in set(np.geomspace(1, max(state.steps, 1), _FEWEST_SAMPLES).astype(int).tolist()):
+        for step in set(np.geomspace(1, max(state.steps, 1), _MIN_SAMPLES).astype(int).tolist()):
             if step < len(state.trace):
                 past = yield from Iterate.at(state.dual, state.trace.beta_at(step))
                 samples.append(

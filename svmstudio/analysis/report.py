@@ -136,7 +136,7 @@ def idle_points_are_irrelevant(fitted: Fitted) -> bool:
     )
     return (
         MACHINES[options.model].ignores_idle_points
-        and options.kernel.positive
+        and options.kernel.is_psd
         and options.class_weight != "balanced"
         and all(found.violation < 1e-6 for found in fitted.solutions)
         and pinned

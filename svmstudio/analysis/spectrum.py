@@ -14,7 +14,7 @@ from svmstudio.machines.space import Space
 from svmstudio.slices import Sliced
 from svmstudio.wording import count, number
 
-MOST_POINTS = 300
+MAX_POINTS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +65,13 @@ class Spectrum:
         rank = f". {self.rank:,} of the {len(self.values):,} stand above rounding error" * bool(
             zeros
         )
-        return f"{holds}{rank}.{'' if self.kernel.positive else ' On other points it can fail.'}"
+        return f"{holds}{rank}.{'' if self.kernel.is_psd else ' On other points it can fail.'}"
 
 
 def spectrum_of(data: Data, kernel: Kernel) -> Sliced[Spectrum]:
     if not len(data):
         raise InputError("There are no points yet.")
-    rows = sample_rows(len(data), MOST_POINTS)
+    rows = sample_rows(len(data), MAX_POINTS)
     labels = np.zeros(len(data), np.int64) if data.labels is None else data.labels
     rows = rows[np.lexsort((data.points[rows, 0], labels[rows]))]
     points = Space.of(kernel, data.points[rows], "none").points

@@ -8,7 +8,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.machines.formulation import Formulation
 from svmstudio.slices import Sliced
 from svmstudio.solvers.iterate import Iterate
-from svmstudio.solvers.trace import Kind, Step
+from svmstudio.solvers.trace import Kind, SolverStep
 
 _SETS = (
     Kind.NEWTON,
@@ -36,8 +36,8 @@ class Slice:
     @property
     def reach(self) -> float:
         """How far along the direction the top lies, or infinity if there is none."""
-        bend = float(self.direction @ self.curvature @ self.direction)
-        return float(self.slope @ self.direction) / bend if bend > 0 else np.inf
+        hessian = float(self.direction @ self.curvature @ self.direction)
+        return float(self.slope @ self.direction) / hessian if hessian > 0 else np.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,9 @@ class StepDetail:
         return bool(np.abs(self.after - self.before).max() < self.slice.reach * (1 - 1e-9))
 
 
-def examine(formulation: Formulation, step: Step, beta: Floats, now: Iterate) -> Sliced[StepDetail]:
+def examine(
+    formulation: Formulation, step: SolverStep, beta: Floats, now: Iterate
+) -> Sliced[StepDetail]:
     """`beta` is from before the step, and `now` is the state that it led to."""
     dual, moved = formulation.dual, step.indices
     residual = now.residual + (yield from dual.product(now.beta - beta))

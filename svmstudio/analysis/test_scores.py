@@ -23,7 +23,7 @@ class Marks:
     wrong: Mask
     confusion: Ints | None
     """True classes down, and predicted ones across. None unless every class is shown."""
-    refusal: str = ""
+    failure: str = ""
     """Why there is no score: a typed kernel may have no value at a test point."""
     ignored: int = 0
     """Points of neither class of the pair that is shown."""
@@ -45,8 +45,8 @@ def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
     for first in range(0, len(data), _CHUNK):
         try:
             blocks.append(fitted.decisions(data.points[first : first + _CHUNK]))
-        except InputError as refusal:
-            return Marks(tests, np.nan, np.zeros(len(data), bool), None, str(refusal))
+        except InputError as failure:
+            return Marks(tests, np.nan, np.zeros(len(data), bool), None, str(failure))
         yield
     decisions = np.hstack(blocks)
     if data.values is not None:

@@ -21,7 +21,7 @@ SMALLEST_SIDE, LARGEST_SIDE = 200, 8000
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
@@ -130,7 +130,7 @@ def model_keywords(arguments: argparse.Namespace, kernel: str = Rbf.name) -> dic
 
 def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
     # No abbreviations, since a new flag would break the scripts that used them.
-    parser = _Parser(name, description=description, epilog=epilog, allow_abbrev=False)
+    parser = _ArgumentParser(name, description=description, epilog=epilog, allow_abbrev=False)
     parser.usage = f"{name} {'FILE' if ' ' in name else '[FILE]'} [options]"
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     return parser

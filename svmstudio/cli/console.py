@@ -20,7 +20,7 @@ def show(text: str) -> None:
     print(printable(text))
 
 
-def tell(message: str) -> None:
+def print_message(message: str) -> None:
     """On standard error, which leaves standard output to the result."""
     if sys.stderr:
         print(f"svmstudio: {printable(message)}", file=sys.stderr)

@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmstudio.cli.inputs import Inputs
-from svmstudio.cli.results import Run
-from svmstudio.engine.final_frame import still
+from svmstudio.cli.results import TrainedRun
+from svmstudio.engine.final_frame import final_frame
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.machines.options import Task
 from svmstudio.scene.importing import with_data
 from svmstudio.scene.scene import Scene
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.ui.display import prepare_display
 
 _WIDTH, _HEIGHT, _ZOOM = 1600, 1200, 2.0
@@ -31,23 +31,23 @@ def check_figure(path: Path, inputs: Inputs) -> None:
     kind_of(path)
 
 
-def save_figure(path: Path, run: Run, saved: Scene | None) -> None:
+def save_figure(path: Path, run: TrainedRun, saved: Scene | None) -> None:
     from svmstudio.render import export
     from svmstudio.render.picture import blank_picture, picture
     from svmstudio.render.theme import LIGHT
     from svmstudio.ui.app import application
 
     application()
-    scene = replace(saved or _scene_of(run), chosen=run.fitted.options)
+    scene = replace(saved or _scene_of(run), requested_options=run.fitted.options)
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None, bayes=False))
     sheet, kind = export.Sheet(_WIDTH, _HEIGHT, _ZOOM), export.kind_of(path)
     viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)
-    frame = complete(still(scene, viewport, run.fitted.solutions[0]))
+    frame = run_to_end(final_frame(scene, viewport, run.fitted.solutions[0]))
     plot = picture(scene, frame, LIGHT, name_classes=True)
     write_atomically(path, export.drawn(plot, sheet, LIGHT, kind)())
 
 
-def _scene_of(run: Run) -> Scene:
+def _scene_of(run: TrainedRun) -> Scene:
     dataset, task = run.dataset, run.fitted.options.task
     names = (*dataset.features, (dataset.label or "") if task == Task.REGRESS else "")
     scaled = run.scaling != run.scaling.identity(len(dataset.features))

@@ -8,7 +8,7 @@ from typing import Any
 from svmstudio.cli import console
 from svmstudio.cli.inputs import Inputs, inputs_of
 from svmstudio.cli.report import as_json, as_text
-from svmstudio.cli.results import Run, figures_of
+from svmstudio.cli.results import TrainedRun, figures_of
 from svmstudio.cli.validation import tuned, validated, validation_for
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
@@ -16,8 +16,8 @@ from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_m
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.training import train
-from svmstudio.slices import complete
-from svmstudio.tuning.splits import Study
+from svmstudio.slices import run_to_end
+from svmstudio.tuning.splits import CvSetup
 
 
 def run_fit(arguments: argparse.Namespace) -> int:
@@ -37,7 +37,7 @@ def run_fit(arguments: argparse.Namespace) -> int:
         figure.save_figure(arguments.figure, run, inputs.scene)
     # Only now, so that a refusal is the one message on standard error.
     for note in filter(None, notes):
-        console.tell(note)
+        console.print_message(note)
     console.show(as_json(figures) if arguments.json else as_text(run, figures))
     return 0
 
@@ -54,23 +54,25 @@ def _check_outputs(arguments: argparse.Namespace, inputs: Inputs) -> None:
         refuse_to_overwrite(output, filter(None, (arguments.file, arguments.test)))
 
 
-def trained(arguments: argparse.Namespace, inputs: Inputs) -> Run:
+def trained(arguments: argparse.Namespace, inputs: Inputs) -> TrainedRun:
     data, options, notes = inputs.dataset.data, inputs.options, list(inputs.dataset.notes)
     if inputs.test is not None:
         notes += [f"{arguments.test.name}: {note}" for note in inputs.test.notes]
     extra: dict[str, Any] = {}
     if arguments.cv is not None or arguments.tune:
-        study = Study(data, validation_for(arguments.cv, options), arguments.scale == "standard")
+        study = CvSetup(data, validation_for(arguments.cv, options), arguments.scale == "standard")
         if scene := inputs.scene:
             weights = scene.axis_weights[: data.points.shape[1]]
-            study = Study(data, study.validation, scene.scaling is not None, weights)
+            study = CvSetup(data, study.validation, scene.scaling is not None, weights)
         if arguments.tune:
             options, extra["tuned"], note = tuned(study, options)
             notes.append(note)
         if arguments.cv is not None:
             extra |= validated(study, options)
-    fitted = complete(train(replace(data, points=inputs.scaling(data.points)), options))
+    fitted = run_to_end(train(replace(data, points=inputs.scaling(data.points)), options))
     if not fitted.converged:
         notes.append(fitted.why_unconverged())
     name = arguments.file.name
-    return Run(name, inputs.dataset, inputs.scaling, fitted, inputs.test, tuple(notes), extra)
+    return TrainedRun(
+        name, inputs.dataset, inputs.scaling, fitted, inputs.test, tuple(notes), extra
+    )

@@ -17,13 +17,13 @@ def main(argv: list[str] | None = None) -> int:
         status = _run(sys.argv[1:] if argv is None else argv)
         console.flush()
     except (InputError, DisplayError) as error:
-        console.tell(str(error))
+        console.print_message(str(error))
         return BAD_INPUT
     except MemoryError:
-        console.tell("There is not enough memory for this. Use fewer rows or features.")
+        console.print_message("There is not enough memory for this. Use fewer rows or features.")
         return BAD_INPUT
     except KeyboardInterrupt:
-        console.tell("Interrupted.")
+        console.print_message("Interrupted.")
         return INTERRUPTED
     except BrokenPipeError:
         console.discard_output()

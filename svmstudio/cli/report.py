@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from svmstudio.cli.results import Run
+from svmstudio.cli.results import TrainedRun
 from svmstudio.formats.phrases import listed
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
@@ -25,7 +25,7 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_text(run: Run, figures: dict[str, Any]) -> str:
+def as_text(run: TrainedRun, figures: dict[str, Any]) -> str:
     lines = [*_data(run, figures), ("Model", _model(run)), *_scores(run, figures)]
     if run.fitted.options.task != Task.FEATURES:
         lines += _solution(run, figures)
@@ -33,7 +33,7 @@ def as_text(run: Run, figures: dict[str, Any]) -> str:
     return "\n".join(f"{title:<{width}}  {text}" for title, text in lines)
 
 
-def _data(run: Run, figures: dict[str, Any]) -> list[Line]:
+def _data(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
     skipped = f", {figures['skipped']:,} skipped" if figures["skipped"] else ""
     scaled = run.scaling != Scaling.identity(len(figures["features"]))
     lines = [
@@ -47,7 +47,7 @@ def _data(run: Run, figures: dict[str, Any]) -> list[Line]:
     return lines
 
 
-def _model(run: Run) -> str:
+def _model(run: TrainedRun) -> str:
     options = run.fitted.options
     values = options.kernel.values
     values |= {p.name: options.value(p) for p in MACHINES[options.model].parameters}
@@ -55,7 +55,7 @@ def _model(run: Run) -> str:
     return ", ".join([options.model, f"{options.kernel.name} kernel", *settings])
 
 
-def _scores(run: Run, figures: dict[str, Any]) -> list[Line]:
+def _scores(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
     if "variance_shares" in figures:
         return [("Variance", listed([percent(share) for share in figures["variance_shares"]]))]
     lines = []
@@ -75,7 +75,7 @@ def _scores(run: Run, figures: dict[str, Any]) -> list[Line]:
     return lines
 
 
-def _solution(run: Run, figures: dict[str, Any]) -> list[Line]:
+def _solution(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
     offsets = figures["b"] if isinstance(figures["b"], list) else [figures["b"]]
     support = f"{figures['support_vectors']:,}, with {figures['bounded_support_vectors']:,} bounded"
     outcome = "converged" if figures["converged"] else "stopped before it converged"

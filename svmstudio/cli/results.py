@@ -18,7 +18,7 @@ from svmstudio.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class TrainedRun:
     """A machine that was trained on a file."""
 
     name: str
@@ -32,7 +32,7 @@ class Run:
     """What --cv and --tune found."""
 
 
-def figures_of(run: Run) -> dict[str, Any]:
+def figures_of(run: TrainedRun) -> dict[str, Any]:
     dataset, fitted, data = run.dataset, run.fitted, run.dataset.data
     model = Model(fitted, np.array(data.classes))
     metrics = compute_metrics(report_on(fitted))

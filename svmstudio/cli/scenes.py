@@ -17,7 +17,7 @@ def adjusted(scene: Scene, arguments: argparse.Namespace) -> Scene:
         raise InputError(
             "A scene has no columns to choose. Leave out --features, --label and --sheet."
         )
-    keywords = model_keywords(arguments, scene.chosen.kernel.name)
+    keywords = model_keywords(arguments, scene.requested_options.kernel.name)
     if "model" in keywords:
         machine = machine_named(keywords["model"])
         task = scene.task if scene.task in machine.tasks else machine.tasks[0]
@@ -29,7 +29,7 @@ def adjusted(scene: Scene, arguments: argparse.Namespace) -> Scene:
 
 def unused_settings(scene: Scene, arguments: argparse.Namespace) -> list[str]:
     """Return a note for each flag or saved setting that the resulting model cannot use."""
-    saved, used, notes = scene.chosen, scene.options, []
+    saved, used, notes = scene.requested_options, scene.options, []
     if arguments.sigma is not None and not isinstance(used.kernel, Rbf):
         notes.append(f"--sigma is ignored, because the {used.kernel.name} kernel has no σ.")
     for name in ("C", "offset", "solver", "class_weight"):

@@ -25,7 +25,7 @@ from svmstudio.session.state import Notice, opened_scene
 
 
 @dataclass(frozen=True)
-class Start:
+class StartUp:
     scene: Scene
     desk: dict[str, Any] = field(default_factory=dict)
     """Changes to the usual desk."""
@@ -36,7 +36,7 @@ class Start:
     """What was read, and from where."""
 
 
-def starting_point(arguments: argparse.Namespace) -> Start:
+def starting_point(arguments: argparse.Namespace) -> StartUp:
     start = _scene(arguments)
     if start.scene.task == Task.FEATURES:
         start = replace(start, desk={"second": "components", **start.desk})
@@ -47,7 +47,7 @@ def starting_point(arguments: argparse.Namespace) -> Start:
     return start
 
 
-def _with_lesson(start: Start, wanted: str | Path, encoding: str | None) -> Start:
+def _with_lesson(start: StartUp, wanted: str | Path, encoding: str | None) -> StartUp:
     if isinstance(wanted, str):
         return replace(start, lesson=(wanted, course_lesson(wanted)))
     document = open_document(wanted, None if start.files else encoding)
@@ -56,7 +56,7 @@ def _with_lesson(start: Start, wanted: str | Path, encoding: str | None) -> Star
     return replace(start, lesson=(None, document.content), files=(*start.files, (wanted, document)))
 
 
-def _scene(arguments: argparse.Namespace) -> Start:
+def _scene(arguments: argparse.Namespace) -> StartUp:
     keywords, path = model_keywords(arguments), arguments.file
     tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
     if path is None:
@@ -66,25 +66,25 @@ def _scene(arguments: argparse.Namespace) -> Start:
             )
         scene = edits.set_standardised(first_scene(*tasks[:1]), arguments.scale == "standard")
         unasked = not keywords and arguments.scale is None
-        return Start(with_keywords(scene, keywords), {"welcome": True}, unasked)
+        return StartUp(with_keywords(scene, keywords), {"welcome": True}, unasked)
     document = read_file(path, arguments.sheet, arguments.encoding)
     if isinstance(document, Table):
         return _from_table(document, arguments, keywords, tasks[0] if len(tasks) == 1 else None)
     stored, files = document.content, ((path, document),)
     if isinstance(stored, Lesson):
-        return Start(first_scene(), unasked=True, lesson=(None, stored), files=files)
+        return StartUp(first_scene(), unasked=True, lesson=(None, stored), files=files)
     scene = adjusted(stored, arguments)
     notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
-    return Start(scene, {"notice": notice}, files=files)
+    return StartUp(scene, {"notice": notice}, files=files)
 
 
 def _from_table(
     table: Table, arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
-) -> Start:
+) -> StartUp:
     choice = choose(table, arguments.features, arguments.label, task, plane=True)
     source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
     standardise = None if arguments.scale is None else arguments.scale == "standard"
     scene = with_keywords(source.scene(Scene(), standardise), keywords)
     columns = {} if arguments.features or is_obvious(table) else {"second": "columns"}
     desk = {"notice": Notice(source.summary(scene)), **columns}
-    return Start(scene, desk, files=((arguments.file, table),))
+    return StartUp(scene, desk, files=((arguments.file, table),))

@@ -11,7 +11,7 @@ from svmstudio.tuning.estimate import estimate
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.scene_splits import for_search
 from svmstudio.tuning.search import search
-from svmstudio.tuning.splits import Study
+from svmstudio.tuning.splits import CvSetup
 from svmstudio.wording import number
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def validation_for(cv: str | None, options: Options) -> Validation:
     return Validation(folds=int(cv))
 
 
-def tuned(study: Study, options: Options) -> tuple[Options, dict[str, float], str]:
+def tuned(study: CvSetup, options: Options) -> tuple[Options, dict[str, float], str]:
     """The best setting, its values under the names of their flags, and a note for the user."""
     study = for_search(study)
     found = _with_bar("Tuning", search(study, options, cores()))
@@ -51,7 +51,7 @@ def tuned(study: Study, options: Options) -> tuple[Options, dict[str, float], st
     )  # fmt: skip
 
 
-def validated(study: Study, options: Options) -> dict[str, float]:
+def validated(study: CvSetup, options: Options) -> dict[str, float]:
     error = _with_bar("Validating", estimate(study, options)).error
     return {"cv_rmse": error} if options.task == Task.REGRESS else {"cv_accuracy": 1 - error}
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from svmstudio.cli import console
-from svmstudio.cli.start_up import Start, starting_point
+from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
 from svmstudio.session.error_log import log_to
-from svmstudio.session.state import Desk
+from svmstudio.session.state import UiState
 from svmstudio.ui.display import explain_aborts, prepare_display
 
 if TYPE_CHECKING:
-    from svmstudio.ui.shell.main_window import Window
+    from svmstudio.ui.shell.main_window import MainWindow
 
 _INTERRUPTED = 130
 
@@ -31,62 +31,62 @@ def open_window(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _desk(arguments: argparse.Namespace, start: Start, usual: Desk) -> Desk:
+def _desk(arguments: argparse.Namespace, start: StartUp, usual: UiState) -> UiState:
     return replace(usual, **{"theme": arguments.theme or usual.theme, **start.desk})
 
 
-def _photograph(arguments: argparse.Namespace, start: Start) -> int:
+def _photograph(arguments: argparse.Namespace, start: StartUp) -> int:
     """The user's saved state is neither read nor changed."""
-    from svmstudio.session.session import Studio
+    from svmstudio.session.session import Session
     from svmstudio.ui import app
 
-    studio = Studio(start.scene, _desk(arguments, start, Desk()))
-    with app.running(studio, arguments.size or app.DEFAULT_SIZE) as window:
+    session = Session(start.scene, _desk(arguments, start, UiState()))
+    with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
         _begin(window, start, arguments)
-        if studio.desk.file_message:
-            console.tell(studio.desk.file_message)
+        if session.desk.file_message:
+            console.print_message(session.desk.file_message)
         app.save_screenshot(window, arguments.screenshot)
     return 0
 
 
-def _begin(window: "Window", start: Start, arguments: argparse.Namespace) -> None:
+def _begin(window: "MainWindow", start: StartUp, arguments: argparse.Namespace) -> None:
     from svmstudio.session.commands.opening import remember_file
     from svmstudio.ui import app
 
     app.stage(window, start.lesson, arguments.present)
     for path, content in start.files:
-        remember_file(window.studio, path, content)
+        remember_file(window.session, path, content)
 
 
-def _work(arguments: argparse.Namespace, start: Start) -> int:
+def _work(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.session.autosave_store import AutosaveStore
     from svmstudio.session.autosaver import Autosaver
-    from svmstudio.session.preference_saver import PreferenceSaver, remembered_desk
-    from svmstudio.session.session import Studio
+    from svmstudio.session.preference_saver import PreferenceSaver, state_from_preferences
+    from svmstudio.session.session import Session
     from svmstudio.ui import app
 
     log_to(platformdirs.user_log_path("svmstudio", False))
     preferences = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
     store = AutosaveStore(platformdirs.user_state_path("svmstudio", False) / "work")
     known = read_preferences(preferences)
-    desk = _desk(arguments, start, remembered_desk(known))
+    desk = _desk(arguments, start, state_from_preferences(known))
     resumed = store.resume() if start.unasked else None
     desk = replace(desk, draft=store.draft() or desk.draft, welcome=desk.welcome and not resumed)
-    studio = Studio(resumed[0] if resumed else start.scene, desk)
-    autosaver, preference_saver = Autosaver(studio, store), PreferenceSaver(studio, preferences)
+    session = Session(resumed[0] if resumed else start.scene, desk)
+    autosaver, preference_saver = Autosaver(session, store), PreferenceSaver(session, preferences)
     if resumed:
         autosaver.resume(resumed[1])
     elif arguments.file is not None and not start.unasked:
         autosaver.save_now()
-    with app.running(studio, arguments.size, known.get("geometry", ""), autosaver) as window:
+    with app.running(session, arguments.size, known.get("geometry", ""), autosaver) as window:
         try:
             _begin(window, start, arguments)
-            studio.arrange(
-                file_message=" ".join([studio.desk.file_message, *store.notes[:2]]).strip()
+            session.arrange(
+                file_message=" ".join([session.desk.file_message, *store.notes[:2]]).strip()
             )
             return 0 if app.wait_until_closed(window) else _INTERRUPTED
         finally:
             if autosaver.close() and not window.quit_guard.forced:
-                console.tell(f"Your latest work was lost. {studio.desk.autosave_warning}")
+                console.print_message(f"Your latest work was lost. {session.desk.autosave_warning}")
             geometry = window.presenter.usual_geometry().toBase64()
             preference_saver.close(bytes(geometry.data()).decode())

@@ -12,7 +12,7 @@ from svmstudio.datasets.generators import Labelled
 from svmstudio.datasets.samples import SAMPLES, points_of
 from svmstudio.kernels.rbf import Rbf, gamma_of
 from svmstudio.machines.options import Task
-from svmstudio.scene.scene import FRESH, Draw, Scene, Tests
+from svmstudio.scene.scene import FRESH, SampleSpec, Scene, Tests
 from svmstudio.slices import Sliced
 
 # Samples that are a curve, or a few centres, plus Gaussian noise.
@@ -28,7 +28,7 @@ _BLURRED = {
     ),
     Task.REGRESS: ("sinc", "step"),
 }
-_LEAST_NOISE = 0.03
+_MIN_NOISE = 0.03
 _FRESH_POINTS, _FRESH_SEED = 1000, 1_000_003
 
 
@@ -51,18 +51,18 @@ class _Evenly:
 
 
 def has_bayes(scene: Scene) -> bool:
-    draw = scene.draw
+    sample_spec = scene.sample_spec
     return (
-        draw is not None
-        and draw.name in _BLURRED.get(scene.task, ())
-        and draw.noise >= _LEAST_NOISE
+        sample_spec is not None
+        and sample_spec.name in _BLURRED.get(scene.task, ())
+        and sample_spec.noise >= _MIN_NOISE
     )
 
 
 def with_fresh_tests(scene: Scene) -> Scene:
-    assert scene.draw is not None
+    assert scene.sample_spec is not None
     points, labels = points_of(
-        replace(scene.draw, size=_FRESH_POINTS, seed=scene.draw.seed + _FRESH_SEED)
+        replace(scene.sample_spec, size=_FRESH_POINTS, seed=scene.sample_spec.seed + _FRESH_SEED)
     )
     kept = labels < len(scene.classes)
     return replace(scene, tests=Tests(points[kept], labels[kept], FRESH))
@@ -73,35 +73,37 @@ def _skeleton(name: str) -> Labelled:
     return SAMPLES[name].generate(cast(np.random.Generator, _Evenly), 1200, 0.0)
 
 
-def _densities(draw: Draw, xs: Floats, ys: Floats) -> Floats:
+def _densities(sample_spec: SampleSpec, xs: Floats, ys: Floats) -> Floats:
     """Each class's density times its share, on a grid."""
-    (centres, labels), kernel = _skeleton(draw.name), Rbf(gamma_of(draw.noise))
+    (centres, labels), kernel = _skeleton(sample_spec.name), Rbf(gamma_of(sample_spec.noise))
     grids = []
     for label in range(labels.max() + 1):
-        places, counts = np.unique(centres[labels == label], axis=0, return_counts=True)
+        coords, counts = np.unique(centres[labels == label], axis=0, return_counts=True)
         grids.append(
-            kernel.grid_sum(places, counts / len(labels) / (2 * np.pi * draw.noise**2), xs, ys)
+            kernel.grid_sum(
+                coords, counts / len(labels) / (2 * np.pi * sample_spec.noise**2), xs, ys
+            )
         )
     return np.array(grids)
 
 
 @lru_cache(4)
-def bayes_error(draw: Draw) -> float:
-    if Task.REGRESS in SAMPLES[draw.name].tasks:
-        return draw.noise
-    reach = float(np.abs(_skeleton(draw.name)[0]).max()) + 6 * draw.noise
+def bayes_error(sample_spec: SampleSpec) -> float:
+    if Task.REGRESS in SAMPLES[sample_spec.name].tasks:
+        return sample_spec.noise
+    reach = float(np.abs(_skeleton(sample_spec.name)[0]).max()) + 6 * sample_spec.noise
     lines = np.linspace(-reach, reach, 501)
-    densities = _densities(draw, lines, lines)
+    densities = _densities(sample_spec, lines, lines)
     return float((densities.sum(axis=0) - densities.max(axis=0)).sum() * (lines[1] - lines[0]) ** 2)
 
 
-def bayes(draw: Draw, viewport: Viewport) -> Sliced[Bayes]:
-    error = bayes_error(draw)
+def bayes(sample_spec: SampleSpec, viewport: Viewport) -> Sliced[Bayes]:
+    error = bayes_error(sample_spec)
     yield
-    if Task.REGRESS in SAMPLES[draw.name].tasks:
-        return Bayes(error, [_skeleton(draw.name)[0]])
+    if Task.REGRESS in SAMPLES[sample_spec.name].tasks:
+        return Bayes(error, [_skeleton(sample_spec.name)[0]])
     xs, ys = viewport.lines()
-    densities = _densities(draw, xs, ys)
+    densities = _densities(sample_spec, xs, ys)
     logs = np.where(densities.max(axis=0) > 1e-100, np.log(np.maximum(densities, 1e-140)), np.nan)
     boundary: Curves = []
     for label in range(len(logs) - 1):

@@ -1,4 +1,4 @@
-"""The real data that comes with the studio. assets/data/README.md has the full credits."""
+"""The real data that comes with the session. assets/data/README.md has the full credits."""
 
 from dataclasses import dataclass, replace
 from functools import cache

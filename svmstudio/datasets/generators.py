@@ -13,8 +13,8 @@ def _alternating(size: int, classes: int = 2) -> Ints:
     return np.arange(size) % classes
 
 
-def _blurred(random: Generator, places: Floats, noise: float) -> Floats:
-    return places + random.normal(0, 1, places.shape) * noise
+def _blurred(random: Generator, coords: Floats, noise: float) -> Floats:
+    return coords + random.normal(0, 1, coords.shape) * noise
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
@@ -68,8 +68,8 @@ def noisy_xor(random: Generator, size: int, noise: float) -> Labelled:
 
 
 def checkerboard(random: Generator, size: int, noise: float) -> Labelled:
-    places = random.uniform(-2, 2, (size, 2))
-    return _blurred(random, places, noise), np.floor(places).sum(axis=1).astype(np.int64) % 2
+    coords = random.uniform(-2, 2, (size, 2))
+    return _blurred(random, coords, noise), np.floor(coords).sum(axis=1).astype(np.int64) % 2
 
 
 def spirals(random: Generator, size: int, noise: float) -> Labelled:

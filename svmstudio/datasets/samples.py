@@ -9,16 +9,16 @@ from svmstudio.datasets import generators as shapes
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
-from svmstudio.scene.scene import Draw, Scene
+from svmstudio.scene.scene import SampleSpec, Scene
 from svmstudio.scene.view import View
 
 SIZE = Parameter(
     "size", "Points", "How many points to draw.", slider=(10, 5000),
-    whole=True, least=4, most=100_000,
+    integer=True, minimum=4, maximum=100_000,
 )  # fmt: skip
 NOISE = Parameter(
     "noise", "Noise", "The standard deviation of the scatter added to each point.",
-    slider=(0, 1.2), logarithmic=False, least=0, most=100,
+    slider=(0, 1.2), logarithmic=False, minimum=0, maximum=100,
 )  # fmt: skip
 
 
@@ -34,8 +34,8 @@ class Sample:
     """It has exactly these points."""
 
     @property
-    def draw(self) -> Draw:
-        return Draw(self.name, self.size, self.noise)
+    def sample_spec(self) -> SampleSpec:
+        return SampleSpec(self.name, self.size, self.noise)
 
 
 _CLASSIFY, _REGRESS = (Task.CLASSIFY,), (Task.REGRESS,)
@@ -66,22 +66,35 @@ SAMPLES = {
 }
 
 
-def points_of(draw: Draw) -> shapes.Labelled:
-    return SAMPLES[draw.name].generate(np.random.default_rng(draw.seed), draw.size, draw.noise)
+def points_of(sample_spec: SampleSpec) -> shapes.Labelled:
+    return SAMPLES[sample_spec.name].generate(
+        np.random.default_rng(sample_spec.seed), sample_spec.size, sample_spec.noise
+    )
 
 
-def with_sample(scene: Scene, draw: Draw) -> Scene:
+def with_sample(scene: Scene, sample_spec: SampleSpec) -> Scene:
     """The scene's model on a sample. Changing only the size or noise keeps the view."""
-    points, labels = points_of(draw)
-    if scene.draw and scene.draw.name == draw.name and labels.max() < len(scene.classes):
-        return replace(scene, points=points, labels=labels, draw=draw, tests=None, lineage=object())
+    points, labels = points_of(sample_spec)
+    if (
+        scene.sample_spec
+        and scene.sample_spec.name == sample_spec.name
+        and labels.max() < len(scene.classes)
+    ):
+        return replace(
+            scene,
+            points=points,
+            labels=labels,
+            sample_spec=sample_spec,
+            tests=None,
+            dataset_id=object(),
+        )
     return replace(
         edits.emptied(scene),
         points=points,
         labels=labels,
         classes=tuple("ABC"[: max(2, labels.max() + 1)]),
-        title=SAMPLES[draw.name].title,
-        draw=draw,
+        title=SAMPLES[sample_spec.name].title,
+        sample_spec=sample_spec,
         view=View.around(points),
     )
 
@@ -91,4 +104,6 @@ def first_scene(task: Task = Task.CLASSIFY) -> Scene:
     name = {Task.REGRESS: "sinc", Task.NOVELTY: "strays", Task.FEATURES: "clusters"}.get(
         task, "moons"
     )
-    return with_sample(edits.set_task(Scene(chosen=edits.USUAL), task), SAMPLES[name].draw)
+    return with_sample(
+        edits.set_task(Scene(requested_options=edits.USUAL), task), SAMPLES[name].sample_spec
+    )

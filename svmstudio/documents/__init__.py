@@ -1,1 +1,1 @@
-"""What the studio itself stores: scenes, lessons and preferences, as versioned JSON."""
+"""What the session itself stores: scenes, lessons and preferences, as versioned JSON."""

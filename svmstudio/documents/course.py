@@ -1,4 +1,4 @@
-"""The lessons that come with the studio. A file's name gives its place and its short name."""
+"""The lessons that come with the session. A file's name gives its place and its short name."""
 
 import difflib
 from functools import cache

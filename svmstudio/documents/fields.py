@@ -57,16 +57,16 @@ class Fields:
         self._children.append(Fields(self.raw(key, {}), f"{self._where}{key}."))
         return self._children[-1]
 
-    def each(self, key: str, most: int) -> list["Fields"]:
-        entries = enumerate(self.entries(key, most), 1)
+    def each(self, key: str, maximum: int) -> list["Fields"]:
+        entries = enumerate(self.entries(key, maximum), 1)
         children = [Fields(entry, f"{self._where}{key}[{place}].") for place, entry in entries]
         self._children += children
         return children
 
-    def entries(self, key: str, most: int) -> list[Any]:
+    def entries(self, key: str, maximum: int) -> list[Any]:
         values = self.raw(key, [])
-        if not isinstance(values, list) or len(values) > most:
-            raise self.fault(key, f"a list of at most {most:,} entries")
+        if not isinstance(values, list) or len(values) > maximum:
+            raise self.fault(key, f"a list of at most {maximum:,} entries")
         return values
 
     def flag(self, key: str, default: bool = False) -> bool:
@@ -81,10 +81,12 @@ class Fields:
             raise self.fault(key, f"text of at most {LONGEST_TEXT:,} characters")
         return value
 
-    def texts(self, key: str, least: int, most: int) -> tuple[str, ...]:
-        values = self.entries(key, most)
-        if len(values) < least or not all(isinstance(value, str) for value in values):
-            raise self.fault(key, f"a list of {least}{f' to {most}' * (most > least)} names")
+    def texts(self, key: str, minimum: int, maximum: int) -> tuple[str, ...]:
+        values = self.entries(key, maximum)
+        if len(values) < minimum or not all(isinstance(value, str) for value in values):
+            raise self.fault(
+                key, f"a list of {minimum}{f' to {maximum}' * (maximum > minimum)} names"
+            )
         return tuple(values)
 
     def choice(self, key: str, allowed: Collection[str], default: T) -> str | T:
@@ -103,12 +105,12 @@ class Fields:
             self.warn(key, problem + _suggestion(value, names))
         return value if value in names else None
 
-    def whole(self, key: str, most: int, default: T) -> int | T:
+    def integer(self, key: str, maximum: int, default: T) -> int | T:
         if key not in self:
             return default
         value = self.raw(key)
-        if type(value) is not int or not 0 <= value <= most:
-            raise self.fault(key, f"a whole number from 0 to {most:,}")
+        if type(value) is not int or not 0 <= value <= maximum:
+            raise self.fault(key, f"a whole number from 0 to {maximum:,}")
         return value
 
     def parameter(self, declared: Parameter, default: float | None, key: str = "") -> Any:

@@ -5,9 +5,9 @@ from typing import Any
 
 from svmstudio.documents.container import encoded
 from svmstudio.documents.fields import Fields
-from svmstudio.documents.limits import MOST_STEPS
+from svmstudio.documents.limits import MAX_STEPS
 from svmstudio.documents.scenes import scene_from, scene_json
-from svmstudio.formats.limits import MOST_ROWS, check_bytes
+from svmstudio.formats.limits import MAX_ROWS, check_bytes
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera
 from svmstudio.tuning import curves
@@ -56,7 +56,7 @@ class Lesson:
     steps: tuple[Step, ...] = ()
     cover: int = 0
     """The step that its thumbnail shows."""
-    lineage: object = field(default_factory=object)
+    dataset_id: object = field(default_factory=object)
     """Shared by the drafts of one lesson."""
 
 
@@ -86,10 +86,10 @@ def _staging_json(staging: Staging) -> dict[str, Any]:
 
 
 def lesson_from(fields: Fields) -> Lesson:
-    steps = tuple(map(_step, fields.each("steps", MOST_STEPS)))
+    steps = tuple(map(_step, fields.each("steps", MAX_STEPS)))
     if not steps:
         raise fields.fault("steps", "a list of at least one step")
-    cover = fields.whole("cover", MOST_STEPS, 0)
+    cover = fields.integer("cover", MAX_STEPS, 0)
     if cover >= len(steps):
         fields.warn("cover", "is past the last step, so the last step is used.")
         cover = len(steps) - 1
@@ -97,14 +97,14 @@ def lesson_from(fields: Fields) -> Lesson:
 
 
 def _step(fields: Fields) -> Step:
-    scene, selection = scene_from(fields.within("scene")), fields.entries("selection", MOST_ROWS)
+    scene, selection = scene_from(fields.within("scene")), fields.entries("selection", MAX_ROWS)
     if not all(type(row) is int and 0 <= row < len(scene.points) for row in selection):
         raise fields.fault("selection", "a list of the scene's points, counted from 0")
     staging = Staging(
         fields.known_name("view", VIEW_NAMES),
         fields.known_name("tab", TAB_NAMES),
         tuple(selection),
-        fields.whole("pause_at", 10**9, None),
+        fields.integer("pause_at", 10**9, None),
         fields.flag("replay"),
         Camera(*fields.numbers("camera", 2)) if "camera" in fields else Camera(),
         fields.flag("curves_of_kernel"),

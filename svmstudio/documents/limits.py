@@ -7,7 +7,7 @@ from svmstudio.documents.fields import LONGEST_TEXT
 from svmstudio.formats.limits import LimitError, check_bytes
 
 MAX_POINTS = 2_000_000
-MOST_STEPS = 100
+MAX_STEPS = 100
 # A lesson with every step and every key has a tenth of this many.
 _MAX_STRINGS = 500_000
 _BLOCK_BYTES = 2**20
@@ -46,5 +46,5 @@ def check_document_size(content: bytes) -> None:
                 f"It is too large: the limit is {_MAX_STRINGS:,} keys and texts. If it is a table, "
                 "save it as CSV."
             )
-    if next(islice(_STEP_SCENE.finditer(content), MOST_STEPS, None), None):
-        raise LimitError(f"It is too large: the limit is {MOST_STEPS} steps. Divide the lesson.")
+    if next(islice(_STEP_SCENE.finditer(content), MAX_STEPS, None), None):
+        raise LimitError(f"It is too large: the limit is {MAX_STEPS} steps. Divide the lesson.")

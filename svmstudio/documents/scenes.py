@@ -13,22 +13,22 @@ from svmstudio.documents.container import Rows, encoded
 from svmstudio.documents.fields import Fields
 from svmstudio.documents.limits import MAX_POINTS, check_points
 from svmstudio.documents.options import kernel_from, kernel_json, options_from, options_json
-from svmstudio.formats.limits import MOST_ROWS
+from svmstudio.formats.limits import MAX_ROWS
 from svmstudio.kernels import KERNELS
 from svmstudio.kernels.rbf import NOTATIONS
-from svmstudio.machines.data import Sides
+from svmstudio.machines.data import ClassPair
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene.edits import check_coordinates
 from svmstudio.scene.priors import AXIS_WEIGHT
 from svmstudio.scene.scene import (
     FOLDS,
     FRESH,
-    MOST_CLASSES,
+    MAX_CLASSES,
     SHARE,
-    Draw,
+    DisplayOptions,
     Line,
+    SampleSpec,
     Scene,
-    Show,
     Tests,
     Validation,
 )
@@ -48,16 +48,21 @@ def scene_file(scene: Scene) -> bytes:
 
 
 def scene_json(scene: Scene) -> dict[str, Any]:
-    tests, draw, scaling = scene.tests, scene.draw, scene.scaling
+    tests, sample_spec, scaling = scene.tests, scene.sample_spec, scene.scaling
     validation, view = scene.validation, scene.view
     return {
         "title": scene.title,
         "notes": scene.notes,
         "axes": scene.axes,
         "classes": scene.classes,
-        "sample": draw
-        and {"name": draw.name, "size": draw.size, "noise": draw.noise, "seed": draw.seed},
-        "options": options_json(scene.chosen, len(scene.classes)),
+        "sample": sample_spec
+        and {
+            "name": sample_spec.name,
+            "size": sample_spec.size,
+            "noise": sample_spec.noise,
+            "seed": sample_spec.seed,
+        },
+        "options": options_json(scene.requested_options, len(scene.classes)),
         "other_kernels": [kernel_json(kernel) for kernel in scene.other_kernels],
         "scaling": scaling and {"means": scaling.means, "deviations": scaling.deviations},
         "axis_weights": scene.axis_weights,
@@ -80,7 +85,7 @@ def scene_json(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _show_json(show: Show) -> dict[str, Any]:
+def _show_json(show: DisplayOptions) -> dict[str, Any]:
     switches = {key: getattr(show, field) for key, field in _SWITCHES.items()}
     return switches | {
         "notation": show.notation,
@@ -108,12 +113,12 @@ def scene_from(fields: Fields, nested: bool = False) -> Scene:
         title=fields.text("title", scene.title),
         notes=fields.text("notes", scene.notes),
         axes=_pair(fields.texts("axes", 2, 2)) if "axes" in fields else scene.axes,
-        chosen=options_from(fields.within("options"), len(scene.classes)),
+        requested_options=options_from(fields.within("options"), len(scene.classes)),
         other_kernels=tuple(map(kernel_from, fields.each("other_kernels", len(KERNELS) + 1))),
         scaling=_scaling(fields, scene.points),
         axis_weights=_axis_weights(fields),
         focus=_focus(fields, len(scene.classes)),
-        component=fields.whole("component", 10_000, 0),
+        component=fields.integer("component", 10_000, 0),
         show=_show(fields.within("show")),
         validation=_validation(fields.within("validation")),
         probe=_pair(fields.numbers("probe", 2)) if "probe" in fields else None,
@@ -132,16 +137,16 @@ def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:
 
 def _with_points(fields: Fields) -> Scene:
     """A file that is written by hand may name its points in place of listing them."""
-    draw = _draw(fields.within("sample")) if "sample" in fields else None
-    scene = Scene(draw=draw)
+    sample_spec = _sample_spec(fields.within("sample")) if "sample" in fields else None
+    scene = Scene(sample_spec=sample_spec)
     if "points" not in fields:
         if name := fields.choice("data", BUNDLED, None):
             scene = BUNDLED[name].scene(scene)
-        elif draw:
-            scene = with_sample(Scene(), draw)
+        elif sample_spec:
+            scene = with_sample(Scene(), sample_spec)
     if "classes" in fields:
         least = max(2, scene.labels.max(initial=0) + 1)
-        scene = replace(scene, classes=fields.texts("classes", least, MOST_CLASSES))
+        scene = replace(scene, classes=fields.texts("classes", least, MAX_CLASSES))
         if len(set(scene.classes)) < len(scene.classes):
             raise fields.fault("classes", "names that differ from each other")
     if "points" in fields:
@@ -150,13 +155,13 @@ def _with_points(fields: Fields) -> Scene:
     return scene
 
 
-def _draw(fields: Fields) -> Draw:
+def _sample_spec(fields: Fields) -> SampleSpec:
     sample = SAMPLES[fields.choice("name", SAMPLES, "moons")]
-    return Draw(
+    return SampleSpec(
         sample.name,
         fields.parameter(SIZE, sample.size),
         fields.parameter(NOISE, sample.noise),
-        fields.whole("seed", _LARGEST_SEED, 1),
+        fields.integer("seed", _LARGEST_SEED, 1),
     )
 
 
@@ -202,7 +207,7 @@ def _axis_weights(fields: Fields) -> tuple[float, float]:
     return _pair(tuple(AXIS_WEIGHT.check(weight, "An axis weight") for weight in given))
 
 
-def _focus(fields: Fields, classes: int) -> Sides | None:
+def _focus(fields: Fields, classes: int) -> ClassPair | None:
     sides = fields.entries("focus", 2)
     known = [side is None or (type(side) is int and 0 <= side < classes) for side in sides]
     if sides and known != [True, True]:
@@ -210,14 +215,14 @@ def _focus(fields: Fields, classes: int) -> Sides | None:
     return _pair(tuple(sides)) if sides else None
 
 
-def _show(fields: Fields) -> Show:
+def _show(fields: Fields) -> DisplayOptions:
     flags: dict[str, Any] = {
-        field: fields.flag(key, getattr(Show, field)) for key, field in _SWITCHES.items()
+        field: fields.flag(key, getattr(DisplayOptions, field)) for key, field in _SWITCHES.items()
     }
-    return Show(
-        notation=fields.choice("notation", NOTATIONS, Show.notation),
-        eigenfunction=fields.whole("eigenfunction", MOST_ROWS, None),
-        fold=fields.whole("fold", 2 * MOST_ROWS, None),
+    return DisplayOptions(
+        notation=fields.choice("notation", NOTATIONS, DisplayOptions.notation),
+        eigenfunction=fields.integer("eigenfunction", MAX_ROWS, None),
+        fold=fields.integer("fold", 2 * MAX_ROWS, None),
         **flags,
     )
 
@@ -227,7 +232,7 @@ def _validation(fields: Fields) -> Validation:
         fields.choice("method", ("k-fold", "holdout", "loo"), Validation.method),
         fields.parameter(FOLDS, Validation.folds),
         fields.parameter(SHARE, Validation.share),
-        fields.whole("seed", _LARGEST_SEED, 0),
+        fields.integer("seed", _LARGEST_SEED, 0),
     )
 
 

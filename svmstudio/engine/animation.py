@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.engine.final_frame import still, with_field
+from svmstudio.engine.final_frame import final_frame, with_field
 from svmstudio.engine.frame import Frame
-from svmstudio.engine.frame_at import moment
-from svmstudio.engine.run import Manner, Run
+from svmstudio.engine.frame_at import frame_at
+from svmstudio.engine.run import SolveMode, SolverRun
 from svmstudio.errors import InputError
 from svmstudio.machines.options import PENALTY
 from svmstudio.scene import edits
@@ -36,28 +36,28 @@ def has_penalty(scene: Scene) -> bool:
     return scene.machine.parameters[:1] == (PENALTY,)
 
 
-def solver_film(scene: Scene, viewport: Viewport) -> Film:
+def solver_animation(scene: Scene, viewport: Viewport) -> Film:
     """Every early step, and then steps ever further apart."""
-    run = Run(scene, Manner.BRIEF, {})
+    run = SolverRun(scene, SolveMode.BRIEF, {})
     yield from run.to_end()
-    if run.refusal or run.trace is None:
-        raise run.refusal or InputError("This machine has no steps to film. Sweep C instead.")
+    if run.error or run.trace is None:
+        raise run.error or InputError("This machine has no steps to film. Sweep C instead.")
     steps = np.unique(np.rint(np.geomspace(1, len(run) + 1, _PICTURES)).astype(int) - 1).tolist()
     for done, step in enumerate(steps, 1):
-        frame = replace((yield from moment(run, scene, step)), timeline=run.timeline(step, False))
+        frame = replace((yield from frame_at(run, scene, step)), timeline=run.timeline(step, False))
         frame = yield from with_field(frame, viewport)
         title = f"Step {step:,} of {len(run):,}"
         yield Shot(frame, title, _SLOW if step < 6 else _QUICK, done / len(steps))
 
 
 def sweep_film(scene: Scene, viewport: Viewport) -> Film:
-    frame = yield from still(scene, viewport)
-    if frame.refusal and np.isfinite(scene.options.C):
-        raise frame.refusal
+    frame = yield from final_frame(scene, viewport)
+    if frame.error and np.isfinite(scene.options.C):
+        raise frame.error
     values, start = penalty_knob(scene.data, scene.options).values, None
     for done, penalty in enumerate(np.geomspace(values[0], values[-1], _PICTURES).tolist(), 1):
-        frame = yield from still(edits.set_options(scene, C=penalty), viewport, start)
+        frame = yield from final_frame(edits.set_options(scene, C=penalty), viewport, start)
         if frame.report is None:
-            raise frame.refusal or InputError("There is no solution to film.")
+            raise frame.error or InputError("There is no solution to film.")
         start = frame.report.solution
         yield Shot(frame, f"C = {number(penalty)}", _QUICK, done / _PICTURES)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from svmstudio.analysis.field import Viewport, field_of
 from svmstudio.engine.frame import Frame
-from svmstudio.engine.frame_at import moment
-from svmstudio.engine.run import Manner, Run
+from svmstudio.engine.frame_at import frame_at
+from svmstudio.engine.run import SolveMode, SolverRun
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
@@ -15,16 +15,16 @@ from svmstudio.slices import Sliced
 _recent: deque[Frame] = deque(maxlen=6)
 
 
-def still(scene: Scene, viewport: Viewport, start: Solution | None = None) -> Sliced[Frame]:
+def final_frame(scene: Scene, viewport: Viewport, start: Solution | None = None) -> Sliced[Frame]:
     return (yield from with_field((yield from solved(scene, start)), viewport))
 
 
 def solved(scene: Scene, start: Solution | None = None) -> Sliced[Frame]:
     frame = next((known for known in tuple(_recent) if known.scene is scene), None)
     if frame is None:
-        run = Run(scene, Manner.INSTANT, {start.part.sides: start} if start else {})
+        run = SolverRun(scene, SolveMode.INSTANT, {start.part.sides: start} if start else {})
         yield from run.to_end()
-        frame = replace((yield from moment(run, scene, len(run))), step=None)
+        frame = replace((yield from frame_at(run, scene, len(run))), step=None)
         _recent.append(frame)
     return frame
 

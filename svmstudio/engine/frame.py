@@ -64,7 +64,7 @@ class Frame:
     clusters: Clusters | None = None
     marks: Marks | None = None
     progress: Progress | None = None
-    refusal: InputError | None = None
+    error: InputError | None = None
     remark: str = ""
     """Why an edit or a move changed nothing."""
 

@@ -9,7 +9,7 @@ from svmstudio.analysis.report import Report, report_on
 from svmstudio.analysis.steps import examine
 from svmstudio.analysis.test_scores import mark
 from svmstudio.engine.frame import Frame
-from svmstudio.engine.run import Manner, Run
+from svmstudio.engine.run import SolveMode, SolverRun
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
@@ -17,14 +17,14 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers.trace import Kind
 
 
-def moment(run: Run, scene: Scene, step: int) -> Sliced[Frame]:
-    frame, gap = Frame(scene, 0, refusal=run.refusal), math.nan
+def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
+    frame, gap = Frame(scene, 0, error=run.error), math.nan
     formulation, trace, fitted = run.formulation, run.trace, run.result
     if formulation is not None and trace is not None:
         state = yield from run.state_at(step)
         fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
         frame, gap = replace(frame, rival=run.rivals.get(step)), formulation.gap(state)
-        if step and run.manner != Manner.DRAG:
+        if step and run.manner != SolveMode.DRAG:
             detail = yield from examine(
                 formulation, trace.step(step), trace.beta_at(step - 1), state
             )

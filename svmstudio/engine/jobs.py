@@ -32,7 +32,7 @@ class Outcome:
     job: Job
     value: Any = None
     done: bool = False
-    refusal: str = ""
+    error: str = ""
 
 
 @dataclass
@@ -92,8 +92,8 @@ class Jobs:
             partial = next(slot.work)
         except StopIteration as stop:
             self._publish(Outcome(slot.job, slot.value if stop.value is None else stop.value, True))
-        except InputError as refusal:
-            self._publish(Outcome(slot.job, None, True, str(refusal)))
+        except InputError as error:
+            self._publish(Outcome(slot.job, None, True, str(error)))
         else:
             if partial is not None:
                 slot.value = partial

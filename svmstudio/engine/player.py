@@ -7,11 +7,11 @@ from dataclasses import replace
 from svmstudio.analysis.field import Viewport, field_of
 from svmstudio.analysis.report import Report
 from svmstudio.engine.frame import Frame, Timeline
-from svmstudio.engine.frame_at import moment, wants_clusters, why_nothing_moved
+from svmstudio.engine.frame_at import frame_at, wants_clusters, why_nothing_moved
 from svmstudio.engine.playhead import Playhead
-from svmstudio.engine.run import Manner, Run
+from svmstudio.engine.run import SolveMode, SolverRun
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Sides
+from svmstudio.machines.data import ClassPair
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
@@ -36,9 +36,9 @@ class Player:
         self._viewport: Viewport | None = None
         self._wants_progress = False
         self._head = Playhead()
-        self._run: Run | None = None
-        self._waiting: tuple[Scene, Manner] | None = None
-        self._earlier: dict[Sides, Solution] = {}
+        self._run: SolverRun | None = None
+        self._waiting: tuple[Scene, SolveMode] | None = None
+        self._earlier: dict[ClassPair, Solution] = {}
         self._before: Report | None = None
         self._remark = ""
         self._frame: Frame | None = None
@@ -51,9 +51,9 @@ class Player:
     # Commands
 
     def solve(self, scene: Scene, watch: bool, dragging: bool) -> None:
-        manner = Manner.DRAG if dragging else self._watching if watch else Manner.INSTANT
+        manner = SolveMode.DRAG if dragging else self._watching if watch else SolveMode.INSTANT
         run = self._run
-        if dragging and run is not None and run.manner == Manner.DRAG and self._frame is None:
+        if dragging and run is not None and run.manner == SolveMode.DRAG and self._frame is None:
             self._waiting = (scene, manner)  # or a long drag would never get a picture
         else:
             self._start(scene, manner)
@@ -108,12 +108,12 @@ class Player:
         """If the solver is still at work, the fast path takes over."""
         if self._run is not None:
             self._run.hurried = True
-        self._head.follow()
+        self._head.follow_solver()
 
     def hurry_playback(self) -> None:
         """To the newest step, unless it is paused."""
         if self._head.playing:
-            self._head.follow()
+            self._head.follow_solver()
 
     def move(self, rows: tuple[int, ...]) -> None:
         """Take the next step on the user's points."""
@@ -148,7 +148,7 @@ class Player:
             if self._frame is not None:
                 self._head.tick(now, len(run), run.done)
             elif run.needed_no_step and not run.cold:
-                self._head.follow()
+                self._head.follow_solver()
             stopped = run.done or run.suspended
             due = now >= self._not_before or (stopped and not self._head.playing)
             if due and self._outdated(run):
@@ -171,7 +171,7 @@ class Player:
 
     def recover(self) -> None:
         self._composing = self._frame = None
-        if self._run is not None and self._run.refusal is None:
+        if self._run is not None and self._run.error is None:
             self._run.refuse(
                 InputError("An unexpected error stopped this solve. Any edit tries again.")
             )
@@ -179,8 +179,8 @@ class Player:
             self._run = None
 
     @property
-    def _watching(self) -> Manner:
-        return Manner.BRIEF if self._head.speed is None else Manner.PATIENT
+    def _watching(self) -> SolveMode:
+        return SolveMode.BRIEF if self._head.speed is None else SolveMode.PATIENT
 
     @property
     def _moving(self) -> bool:
@@ -188,12 +188,12 @@ class Player:
         solving = self._run is not None and not self._run.done
         return self._head.playing or (self._head.following and solving)
 
-    def _far_enough(self, run: Run) -> bool:
+    def _far_enough(self, run: SolverRun) -> bool:
         """Tell whether playback is paused, and the solver has recorded far enough ahead."""
         paused = run.trace is not None and not self._moving and self._head.is_behind(len(run))
         return paused and self._seconds_ahead >= _LOOK_AHEAD_SECONDS
 
-    def _timeline(self, run: Run) -> Timeline:
+    def _timeline(self, run: SolverRun) -> Timeline:
         return run.timeline(self._step, self._moving)
 
     @property
@@ -204,7 +204,7 @@ class Player:
     def _finished(self) -> bool:
         return self._run is not None and self._run.done and self._step == len(self._run)
 
-    def _start(self, scene: Scene, manner: Manner) -> None:
+    def _start(self, scene: Scene, manner: SolveMode) -> None:
         if _family(scene) != _family(self._scene):
             self._earlier = {}
         if self._frame is not None:
@@ -212,15 +212,15 @@ class Player:
         if self._run is not None:
             self._run.suspend()
         self._seconds_ahead = 0.0
-        self._scene, self._run = scene, Run(scene, manner, self._earlier)
+        self._scene, self._run = scene, SolverRun(scene, manner, self._earlier)
         self._waiting = self._composing = self._frame = None
         self._remark, self._not_before = "", self._clock() + _FIRST_FRAME
-        if manner in (Manner.DRAG, Manner.INSTANT):
-            self._head.follow()
+        if manner in (SolveMode.DRAG, SolveMode.INSTANT):
+            self._head.follow_solver()
         else:
             self._head.place(0, True)
 
-    def _would_freeze(self, run: Run) -> bool:
+    def _would_freeze(self, run: SolverRun) -> bool:
         """On a first launch the polish has to be compiled, so the steps are played before it."""
         return (
             run.only_polish_left
@@ -229,25 +229,25 @@ class Player:
             and not fast_path_ready()
         )
 
-    def _outdated(self, run: Run) -> bool:
+    def _outdated(self, run: SolverRun) -> bool:
         frame = self._frame
         return (
             frame is None
             or frame.ticket != self.ticket
-            or frame.refusal is not run.refusal
+            or frame.error is not run.error
             or frame.timeline != self._timeline(run)
         )
 
-    def _log_progress(self, run: Run) -> bool:
+    def _log_progress(self, run: SolverRun) -> bool:
         """Only while nothing else waits. False if there was nothing to do."""
-        if not self._wants_progress or run.progress is None or run.manner == Manner.DRAG:
+        if not self._wants_progress or run.progress is None or run.manner == SolveMode.DRAG:
             return False
         if run.progress.reached >= len(run):
             return False
         self._composing = self._progress(run)
         return True
 
-    def _progress(self, run: Run) -> Sliced[None]:
+    def _progress(self, run: SolverRun) -> Sliced[None]:
         log, until = run.progress, self._clock() + 0.005
         assert log is not None
         while (yield from log.advance(True)) and self._clock() < until:
@@ -256,17 +256,17 @@ class Player:
             self._frame = replace(self._frame, progress=log.snapshot())
             self._publish(self._frame)
 
-    def _compose(self, run: Run) -> Sliced[None]:
+    def _compose(self, run: SolverRun) -> Sliced[None]:
         began, ticket, scene, viewport = self._clock(), self.ticket, self._scene, self._viewport
         timeline, frame = self._timeline(run), self._frame
         if frame is not None and frame.timeline.step != timeline.step:
             self._remark = ""
         if (
             frame is None
-            or (frame.timeline.step, frame.timeline.finished, frame.refusal, _drawn(frame.scene))
-            != (timeline.step, timeline.finished, run.refusal, _drawn(scene))
+            or (frame.timeline.step, frame.timeline.finished, frame.error, _drawn(frame.scene))
+            != (timeline.step, timeline.finished, run.error, _drawn(scene))
         ):  # fmt: skip
-            frame = yield from moment(run, scene, timeline.step)
+            frame = yield from frame_at(run, scene, timeline.step)
         report, field = frame.report, frame.field
         if (
             report is not None
@@ -278,7 +278,11 @@ class Player:
             )
         if report is not None:
             self._earlier.update({found.part.sides: found for found in report.fitted.solutions})
-            if run.needed_no_step and not run.cold and run.manner in (Manner.BRIEF, Manner.PATIENT):
+            if (
+                run.needed_no_step
+                and not run.cold
+                and run.manner in (SolveMode.BRIEF, SolveMode.PATIENT)
+            ):
                 self._remark = why_nothing_moved(self._before, report)
         progress = run.progress.snapshot() if run.progress is not None else None
         self._frame = replace(
@@ -295,7 +299,7 @@ class Player:
 def _family(scene: Scene) -> tuple[object, ...]:
     """A solve starts from the last one's multipliers only while these stay the same."""
     return (
-        scene.lineage,
+        scene.dataset_id,
         scene.watched,
         scene.task,
         scene.options.model,

@@ -29,7 +29,7 @@ class Playhead:
         self._position = self._origin = max(step, 0)
         self.playing, self.following, self._time = playing, False, None
 
-    def follow(self) -> None:
+    def follow_solver(self) -> None:
         self.playing, self.following = False, True
 
     def tick(self, now: float, length: int, recorded: bool) -> None:
@@ -47,7 +47,7 @@ class Playhead:
         if self._position >= length:
             self._position = length
             if recorded:
-                self.follow()
+                self.follow_solver()
 
 
 def _growth(steps: float) -> float:

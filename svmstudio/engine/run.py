@@ -10,24 +10,24 @@ import numpy as np
 from svmstudio.analysis.progress import ProgressLog
 from svmstudio.engine.frame import Rival, Timeline
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Sides
+from svmstudio.machines.data import ClassPair
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.training import prepare, train_parts
 from svmstudio.scene.scene import Scene
-from svmstudio.slices import Sliced, complete
+from svmstudio.slices import Sliced, run_to_end
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, SECOND_ORDER, Optimiser
 from svmstudio.solvers.smo_driver import step_by_hand
 from svmstudio.solvers.trace import Kind, Trace
 
-_MOST_WATCHED_STEPS = 2_000_000
-_MOST_MARKS = 200
+_MAX_WATCHED_STEPS = 2_000_000
+_MAX_MARKS = 200
 
 
-class Manner(Enum):
+class SolveMode(Enum):
     DRAG = auto()
     """The fast path, only as far as the tolerance."""
     INSTANT = auto()
@@ -37,16 +37,18 @@ class Manner(Enum):
     """Plain steps to the end."""
 
 
-class Run:
-    def __init__(self, scene: Scene, manner: Manner, earlier: Mapping[Sides, Solution]) -> None:
+class SolverRun:
+    def __init__(
+        self, scene: Scene, manner: SolveMode, earlier: Mapping[ClassPair, Solution]
+    ) -> None:
         self.scene, self.manner = scene, manner
-        self.cold = not earlier or not scene.options.kernel.positive
+        self.cold = not earlier or not scene.options.kernel.is_psd
         self.formulation: Formulation | None = None
         self.trace: Trace | None = None
         self.progress: ProgressLog | None = None
         self.result: Fitted | None = None
         """Of a solve that has no steps to show."""
-        self.refusal: InputError | None = None
+        self.error: InputError | None = None
         self.rivals: dict[int, Rival] = {}
         self.done = self.hurried = self.only_polish_left = False
         self._head: Iterate | None = None
@@ -76,8 +78,8 @@ class Run:
             next(self._work)
         except StopIteration:
             self.done = True
-        except InputError as refusal:
-            self.refuse(refusal)
+        except InputError as error:
+            self.refuse(error)
 
     def to_end(self) -> Sliced[None]:
         try:
@@ -104,7 +106,7 @@ class Run:
     def refuse(self, refusal: InputError) -> None:
         self.suspend()
         refusal.__context__ = None  # Its traceback would keep the solver's memory.
-        self.refusal, self.done = refusal.with_traceback(None), True
+        self.error, self.done = refusal.with_traceback(None), True
         self.trace = self.progress = None
 
     def timeline(self, step: int, playing: bool) -> Timeline:
@@ -114,7 +116,7 @@ class Run:
             kinds = self.trace.kinds
             fast = (kinds == Kind.FAST_PAIR) | (kinds == Kind.NEWTON)
             newton = np.flatnonzero(kinds == Kind.NEWTON) + 1
-            shown = tuple(newton[:: len(newton) // _MOST_MARKS + 1].tolist())
+            shown = tuple(newton[:: len(newton) // _MAX_MARKS + 1].tolist())
             self._marks = (len(self), int(fast.argmax()) + 1 if fast.any() else None, shown)
         _, handover, newton_steps = self._marks
         return Timeline(
@@ -135,7 +137,7 @@ class Run:
         """Replace what follows that step with one on these points. False if they cannot gain."""
         formulation, trace = self.formulation, self.trace
         assert formulation is not None and trace is not None
-        state = complete(self.state_at(step))
+        state = run_to_end(self.state_at(step))
         owners = formulation.part.rows[formulation.owner]
         best, most = None, 0.0
         for variables in product(*(np.flatnonzero(owners == row).tolist() for row in rows)):
@@ -153,7 +155,7 @@ class Run:
         self._head, self._marks = state, (0, None, ())
         self.progress = ProgressLog(formulation, trace)
         self.done = self.hurried = self.only_polish_left = False
-        self.manner = self.manner if self.manner == Manner.PATIENT else Manner.BRIEF
+        self.manner = self.manner if self.manner == SolveMode.PATIENT else SolveMode.BRIEF
         self._watch_from = state.steps
         self._work = self._record(formulation, state)
         return True
@@ -161,8 +163,10 @@ class Run:
     def _rival(self, state: Iterate) -> Rival:
         assert self.formulation is not None
         own, optimiser = state.copy(), self._watched_optimiser()
-        complete(
-            self.formulation.climb(own, SECOND_ORDER if optimiser.uses_library else optimiser, 1)
+        run_to_end(
+            self.formulation.run_optimiser(
+                own, SECOND_ORDER if optimiser.uses_library else optimiser, 1
+            )
         )
         rows = self.formulation.part.rows[self.formulation.owner[own.beta != state.beta]]
         return Rival(tuple(rows.tolist()), own.objective - state.objective)
@@ -174,9 +178,9 @@ class Run:
     @property
     def _exact(self) -> bool:
         """Someone who loosens the tolerance wants to see what that does."""
-        return self.manner != Manner.DRAG and self.scene.options.tol <= Options.tol
+        return self.manner != SolveMode.DRAG and self.scene.options.tol <= Options.tol
 
-    def _solve(self, earlier: dict[Sides, Solution]) -> Sliced[None]:
+    def _solve(self, earlier: dict[ClassPair, Solution]) -> Sliced[None]:
         scene, options = self.scene, self.scene.options
         parts = prepare(scene.data, options, scene.watched)
         if len(parts) > 1 or scene.machine.formulation is None:
@@ -194,18 +198,18 @@ class Run:
     def _record(self, formulation: Formulation, state: Iterate) -> Sliced[None]:
         options, optimiser = formulation.options, self._watched_optimiser()
         automatic = options.solver == AUTO.name
-        if self.manner != Manner.DRAG and not (automatic and self.manner == Manner.INSTANT):
+        if self.manner != SolveMode.DRAG and not (automatic and self.manner == SolveMode.INSTANT):
             steps = optimiser.brief_steps(len(state.dual))
             # With an indefinite kernel the route decides the result, so it must be fit's own.
-            if self.manner == Manner.PATIENT and (options.kernel.positive or not automatic):
-                steps = min(optimiser.most_steps(len(state.dual)), _MOST_WATCHED_STEPS)
+            if self.manner == SolveMode.PATIENT and (options.kernel.is_psd or not automatic):
+                steps = min(optimiser.most_steps(len(state.dual)), _MAX_WATCHED_STEPS)
             steps -= state.steps - self._watch_from
             if steps > 0 and not self.hurried:
                 for _ in formulation.optimise(state, optimiser, steps):
                     if self.hurried:
                         break
                     yield
-        yield from formulation.climb(state, AUTO)
+        yield from formulation.run_optimiser(state, AUTO)
         yield from state.refresh()
         if self._exact and formulation.violation(state) < options.tol:
             self.only_polish_left = True

@@ -7,8 +7,8 @@ from svmstudio.wording import count, number
 
 def status_of(frame: Frame) -> str:
     report, timeline, options = frame.report, frame.timeline, frame.scene.options
-    if frame.refusal is not None or report is None:
-        return str(frame.refusal or "Solving…")
+    if frame.error is not None or report is None:
+        return str(frame.error or "Solving…")
     fitted, found = report.fitted, report.solution
     if frame.remark:
         return frame.remark + (" R replays the solve." if timeline.finished else "")
@@ -29,7 +29,7 @@ def status_of(frame: Frame) -> str:
         return fitted.why_unconverged()
     local = (
         ""
-        if options.kernel.positive
+        if options.kernel.is_psd
         else " This kernel may be indefinite, so it is a local solution."
     )
     if found is None:

@@ -26,10 +26,10 @@ class Worker:
     def post(self, command: Callable[[], None]) -> None:
         self._commands.put(command)
 
-    def close(self, patience: float) -> bool:
+    def close(self, timeout: float) -> bool:
         """False if it is still inside a call that cannot be interrupted, such as compiling."""
         self._commands.put(None)
-        self._thread.join(patience)
+        self._thread.join(timeout)
         return not self._thread.is_alive()
 
     def _run(self) -> None:

@@ -2,10 +2,10 @@
 
 from svmstudio.errors import InputError
 
-MOST_BYTES = 200 * 2**20
-MOST_ROWS = 1_000_000
-MOST_COLUMNS = 25_000
-MOST_CELLS = 60_000_000
+MAX_BYTES = 200 * 2**20
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 25_000
+MAX_CELLS = 60_000_000
 MAX_LINES = 3_000_000
 MAX_LINE_CHARACTERS = 4_000_000
 
@@ -15,9 +15,9 @@ class LimitError(InputError):
 
 
 def check_bytes(count: int) -> None:
-    if count > MOST_BYTES:
+    if count > MAX_BYTES:
         raise LimitError(
-            f"It is too large: the limit is {MOST_BYTES / 2**20:.0f} MB, after any unpacking. "
+            f"It is too large: the limit is {MAX_BYTES / 2**20:.0f} MB, after any unpacking. "
             "Save a copy with fewer rows or points."
         )
 
@@ -33,7 +33,7 @@ def check_line_count(count: int) -> None:
 def check_line(characters: int) -> None:
     if characters > MAX_LINE_CHARACTERS:
         raise LimitError(
-            f"A line is too long: the limit is {MOST_COLUMNS:,} columns and "
+            f"A line is too long: the limit is {MAX_COLUMNS:,} columns and "
             f"{MAX_LINE_CHARACTERS:,} characters. Save a copy with one row on each line, or with "
             "fewer columns."
         )
@@ -41,9 +41,9 @@ def check_line(characters: int) -> None:
 
 def check_shape(rows: int, columns: int) -> None:
     for count, most, what, fewer in (
-        (rows, MOST_ROWS, "rows", "rows"),
-        (columns, MOST_COLUMNS, "columns", "columns"),
-        (rows * columns, MOST_CELLS, "cells", "rows or columns"),
+        (rows, MAX_ROWS, "rows", "rows"),
+        (columns, MAX_COLUMNS, "columns", "columns"),
+        (rows * columns, MAX_CELLS, "cells", "rows or columns"),
     ):
         if count > most:
             raise LimitError(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.loops import Recipe
+from svmstudio.kernels.loops import JitParams
 
 
 @dataclass(frozen=True)
@@ -12,12 +12,12 @@ class Absorbed(Kernel):
     inner: Kernel
 
     @property
-    def positive(self) -> bool:
-        return self.inner.positive
+    def is_psd(self) -> bool:
+        return self.inner.is_psd
 
     @property
-    def recipe(self) -> Recipe | None:
-        inner = self.inner.recipe
+    def jit_params(self) -> JitParams | None:
+        inner = self.inner.jit_params
         return inner and (*inner[:3], inner[3] + 1)
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.kernels.loops import Recipe, add_weighted_rows
+from svmstudio.kernels.loops import JitParams, add_weighted_rows
 from svmstudio.parameters import Parameter
 
 # A block of this shape stays in the processor's cache.
@@ -68,7 +68,7 @@ class Kernel(ABC):
         """Refuse points on which it is no kernel at all."""
 
     @property
-    def positive(self) -> bool:
+    def is_psd(self) -> bool:
         """Whether every Gram matrix is positive semi-definite, which makes the dual convex."""
         return True
 
@@ -78,7 +78,7 @@ class Kernel(ABC):
         return None
 
     @property
-    def recipe(self) -> Recipe | None:
+    def jit_params(self) -> JitParams | None:
         """How a compiled loop can do what `fill` does, if it can."""
         return None
 

@@ -15,7 +15,7 @@ from svmstudio.wording import number
 
 _PROBE_SIZE = 48
 _PROBE_SCALES = (0.03, 0.3, 1.0, 3.0, 30.0)
-_MOST_CHECKED = 300
+_MAX_CHECKED = 300
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Formula(Kernel):
         return "<i>K</i> = " + re.sub(r"(?:\^|\*\*)([0-9.]+)(?![eE0-9.^])", r"<sup>\1</sup>", words)
 
     @cached_property
-    def positive(self) -> bool:
+    def is_psd(self) -> bool:
         """Judged on fixed clouds of points of several sizes, as no formula can be proved here."""
         grams = [
             gram for points in _probes() if np.isfinite(gram := self._pairs(points, points)).all()
@@ -53,7 +53,7 @@ class Formula(Kernel):
         )
 
     def check(self, points: Floats) -> None:
-        sample = points[:: len(points) // _MOST_CHECKED + 1]
+        sample = points[:: len(points) // _MAX_CHECKED + 1]
         self._finite(self._pairs(sample, sample), sample, sample)
         self._refuse_asymmetry(sample)
 

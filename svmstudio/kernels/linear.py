@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel, squared_norms
-from svmstudio.kernels.loops import Recipe, fill_dots
+from svmstudio.kernels.loops import JitParams, fill_dots
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Linear(Kernel):
     libsvm = (0, "linear")
 
     @property
-    def recipe(self) -> Recipe:
+    def jit_params(self) -> JitParams:
         return 1.0, 0.0, 1, 0.0
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:

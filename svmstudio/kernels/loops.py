@@ -16,7 +16,7 @@ _TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
 _ROUNDER = 1.5 * 2**52 + 1023
 _UNDERFLOW = -700.0
 
-Recipe = tuple[float, float, int, float]
+JitParams = tuple[float, float, int, float]
 """γ, r, p and c of the kernel (γ x·x′ + r)^p + c, or of exp(−γ‖x−x′‖²) + c if p is GAUSSIAN."""
 GAUSSIAN = -1
 

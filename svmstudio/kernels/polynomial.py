@@ -8,10 +8,10 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.kernels.base import Kernel, squared_norms
-from svmstudio.kernels.loops import Recipe, fill_powers
+from svmstudio.kernels.loops import JitParams, fill_powers
 from svmstudio.parameters import Parameter
 
-_MOST_EXPANDED = 10
+_MAX_EXPANDED = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Polynomial(Kernel):
         Parameter(
             "degree", "Degree p", "The highest power of the coordinates that f may use.",
             slider=(1, 10), ends=("simple", "flexible"),
-            logarithmic=False, whole=True, least=0, most=100, search=(1, 8), libsvm_flag="-d",
+            logarithmic=False, integer=True, minimum=0, maximum=100, search=(1, 8),
+            libsvm_flag="-d",
         ),
         Parameter(
             "gamma", "Scale γ", "Multiplies the dot product.", slider=(0.01, 100), libsvm_flag="-g"
@@ -47,11 +48,11 @@ class Polynomial(Kernel):
         return {"degree": 3, "gamma": 1 / n_features, "coef0": 0.0}
 
     @property
-    def positive(self) -> bool:
+    def is_psd(self) -> bool:
         return self.coef0 >= 0
 
     @property
-    def recipe(self) -> Recipe:
+    def jit_params(self) -> JitParams:
         return float(self.gamma), float(self.coef0), int(self.degree), 0.0
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
@@ -63,8 +64,8 @@ class Polynomial(Kernel):
     def features(self, points: Floats) -> Floats | None:
         """The monomials of points in the plane, where there are far fewer of them than points."""
         p = self.degree
-        few = p <= _MOST_EXPANDED and 4 * (p + 1) * (p + 2) < len(points)
-        if not (few and self.positive and points.shape[1] == 2):
+        few = p <= _MAX_EXPANDED and 4 * (p + 1) * (p + 2) < len(points)
+        if not (few and self.is_psd and points.shape[1] == 2):
             return None
         powers = np.ones((p + 1, 2, len(points)))
         scaled = np.multiply(points.T, math.sqrt(self.gamma), order="C")

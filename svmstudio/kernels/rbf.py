@@ -7,12 +7,12 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.loops import GAUSSIAN, Recipe, fill_gaussians
+from svmstudio.kernels.loops import GAUSSIAN, JitParams, fill_gaussians
 from svmstudio.parameters import Parameter
 
 SIGMA = Parameter(
     "sigma", "Width σ", "How far one point's influence reaches.",
-    slider=(0.03, 30), ends=("wiggly", "smooth"), least=1e-100, most=1e100,
+    slider=(0.03, 30), ends=("wiggly", "smooth"), minimum=1e-100, maximum=1e100,
     search=(10, 10**-1.33), search_scaling=1,
 )  # fmt: skip
 
@@ -82,7 +82,7 @@ class Rbf(Kernel):
         return math.sqrt(0.5 / self.gamma)
 
     @property
-    def recipe(self) -> Recipe:
+    def jit_params(self) -> JitParams:
         return float(self.gamma), 0.0, GAUSSIAN, 0.0
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:

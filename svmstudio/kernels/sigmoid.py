@@ -41,7 +41,7 @@ class Sigmoid(Kernel):
         return {"gamma": 1 / n_features, "coef0": 0.0}
 
     @property
-    def positive(self) -> bool:
+    def is_psd(self) -> bool:
         return False
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:

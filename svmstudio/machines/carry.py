@@ -6,15 +6,15 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels import Linear
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.solution import Solution
 from svmstudio.solvers.dual import Dual
 
 # What carrying values over costs besides its kernel values, and the most that one slice can hold.
-_OVERHEAD, _MOST_WORK = 20_000, 2_000_000
+_OVERHEAD, _MAX_WORK = 20_000, 2_000_000
 
 
-def carried_coefficients(previous: Solution, part: Part) -> Floats:
+def carried_coefficients(previous: Solution, part: BinaryProblem) -> Floats:
     """Rows keep their coefficient if they stayed in place, or can be found by their coordinates."""
     old, coefficients = previous.part, previous.coefficients
     if len(old) == len(part):
@@ -36,7 +36,9 @@ def carried_coefficients(previous: Solution, part: Part) -> Floats:
     return guess
 
 
-def carried_product(previous: Solution, part: Part, dual: Dual, weights: Floats) -> Floats | None:
+def carried_product(
+    previous: Solution, part: BinaryProblem, dual: Dual, weights: Floats
+) -> Floats | None:
     """Σᵢ weights[i] K(xᵢ, x) at each row, by correcting the earlier values of f.
 
     None unless so few rows have moved or changed their weight that this is cheaper than the sum.
@@ -45,7 +47,7 @@ def carried_product(previous: Solution, part: Part, dual: Dual, weights: Floats)
     if not (previous.converged and previous.expansion.kernel == kernel and old.shape == new.shape):
         return None
     terms = int(np.count_nonzero(weights != 0))
-    budget = min(dual.kernel_sums.cost(terms) - _OVERHEAD, _MOST_WORK)
+    budget = min(dual.kernel_sums.cost(terms) - _OVERHEAD, _MAX_WORK)
     if budget <= 0 or dual.ridge is not None or isinstance(kernel, Linear):  # which is centred
         return None
     moved = np.zeros(len(new), bool)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.losses import SQUARED_HINGE
 from svmstudio.machines.options import Options
@@ -20,7 +20,7 @@ _VANISHING_MARGIN = 1e-4
 class Svc(Formulation):
     """min ½‖w‖² + CΣξ, whose dual is max Σα − ½αᵀQα with 0 ≤ α ≤ C and Σαy = 0."""
 
-    def _pose(self) -> Dual:
+    def build_dual(self) -> Dual:
         y, limits = self.part.target, self._penalties()
         lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
         return Dual(self.space.kernel, self.space.points, y, lower, upper, self._free_sum(len(y)))
@@ -34,7 +34,7 @@ class Svc(Formulation):
                 "The classes are not separable: two points of different classes lie in the same "
                 f"place, so C = ∞ has no solution. {remedy}, or move one of them."
             )
-        if not kernel.positive:
+        if not kernel.is_psd:
             return (
                 "With this indefinite kernel and C = ∞ the dual is unbounded, so no separating "
                 f"boundary comes out. {remedy}, or another kernel."
@@ -56,7 +56,7 @@ class Svc(Formulation):
 class SquaredHinge(Formulation):
     """min ½‖w‖² + CΣξ², which is the hard margin for the kernel matrix K + I/2C."""
 
-    def _pose(self) -> Dual:
+    def build_dual(self) -> Dual:
         y, penalties = self.part.target, self._penalties()
         limits = np.where(penalties > 0, np.inf, 0.0)
         lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
@@ -84,7 +84,7 @@ class NuSvc(Formulation):
     equalities = 2
 
     @classmethod
-    def check_parts(cls, parts: list[Part], options: Options) -> None:
+    def check_parts(cls, parts: list[BinaryProblem], options: Options) -> None:
         """Let the pair that allows the least ν be the one to refuse."""
         cls(min(parts, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
 
@@ -92,7 +92,7 @@ class NuSvc(Formulation):
     def libsvm_unit(cls, solution: Solution, options: Options) -> float:
         return 1 / float(solution.limits.max())
 
-    def _pose(self) -> Dual:
+    def build_dual(self) -> Dual:
         size, positives = len(self.part), int((self.part.target > 0).sum())
         most = largest_nu(positives, size)
         if self.options.nu > most * (1 + 1e-12):
@@ -112,7 +112,7 @@ class NuSvc(Formulation):
         positive, negative = state.offsets
         return max(abs(negative - positive) / 2, state.violation)
 
-    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+    def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         positive, negative = offsets
         rho = (negative - positive) / 2
         # Early steps have no margin yet; any positive scale then shows the same boundary.

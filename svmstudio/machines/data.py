@@ -11,10 +11,10 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.options import Options, Task
 
-Sides = tuple[int | None, int | None]
+ClassPair = tuple[int | None, int | None]
 """The negative and the positive class. A negative None is "all the rest"."""
 
-WHOLE: Sides = (None, None)
+WHOLE: ClassPair = (None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +42,10 @@ class Data:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class BinaryProblem:
     """The rows of one sub-problem."""
 
-    sides: Sides
+    sides: ClassPair
     rows: Ints
     points: Floats
     target: Floats
@@ -56,13 +56,13 @@ class Part:
         return len(self.rows)
 
 
-def divide(data: Data, options: Options) -> list[Part]:
+def divide(data: Data, options: Options) -> list[BinaryProblem]:
     if not len(data):
         raise InputError("There are no points to learn from. Add some, or choose a sample.")
     everyone = np.arange(len(data))
     if options.task != Task.CLASSIFY or data.labels is None:
         target = np.zeros(len(data)) if data.values is None else data.values
-        return [Part(WHOLE, everyone, data.points, target, np.ones(len(data)))]
+        return [BinaryProblem(WHOLE, everyone, data.points, target, np.ones(len(data)))]
 
     labels, counts = data.labels, data.counts
     present = counts.nonzero()[0].tolist()
@@ -74,16 +74,16 @@ def divide(data: Data, options: Options) -> list[Part]:
     weights = _class_weights(data.classes, counts, options)[labels]
     if len(present) == 2:
         target = np.where(labels == present[1], 1.0, -1.0)
-        return [Part((present[0], present[1]), everyone, data.points, target, weights)]
+        return [BinaryProblem((present[0], present[1]), everyone, data.points, target, weights)]
     parts = []
-    for sides in all_sides(present, options.multiclass):
+    for sides in all_class_pairs(present, options.multiclass):
         rows = everyone if sides[0] is None else np.isin(labels, np.array(sides)).nonzero()[0]
         target = np.where(labels[rows] == sides[1], 1.0, -1.0)
-        parts.append(Part(sides, rows, data.points[rows], target, weights[rows]))
+        parts.append(BinaryProblem(sides, rows, data.points[rows], target, weights[rows]))
     return parts
 
 
-def all_sides(present: list[int], multiclass: str) -> list[Sides]:
+def all_class_pairs(present: list[int], multiclass: str) -> list[ClassPair]:
     if multiclass == "ovr" and len(present) > 2:
         return [(None, label) for label in present]
     return list(combinations(present, 2))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.machines.data import Data, Sides
+from svmstudio.machines.data import ClassPair, Data
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.solution import Solution
 
@@ -39,10 +39,10 @@ class Fitted:
         )
 
     @property
-    def sides(self) -> list[Sides]:
+    def sides(self) -> list[ClassPair]:
         return [solution.part.sides for solution in self.solutions]
 
-    def solution_for(self, sides: Sides) -> Solution | None:
+    def solution_for(self, sides: ClassPair) -> Solution | None:
         """The part to start from when solving for those sides again."""
         if len(self.solutions) == 1:
             return self.solutions[0]
@@ -84,7 +84,7 @@ class Fitted:
         return values
 
 
-def winners(sides: list[Sides], decisions: Floats) -> Ints:
+def winners(sides: list[ClassPair], decisions: Floats) -> Ints:
     """The class that the parts choose. As in LIBSVM, a tie in votes goes to the first class."""
     positives = np.array([positive for _, positive in sides], np.int64)
     if sides[0][0] is None:

@@ -10,7 +10,7 @@ import numpy as np
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.carry import carried_coefficients, carried_product
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
@@ -32,19 +32,19 @@ class Formulation(ABC):
     """How many the dual has when the offset is free."""
     shift_invariant: ClassVar[bool] = True
 
-    def __init__(self, part: Part, options: Options) -> None:
+    def __init__(self, part: BinaryProblem, options: Options) -> None:
         self.part, self.options = part, options
         offset = options.offset if self.shift_invariant else "none"
         self.space = Space.of(options.kernel, part.points, offset)
         self.owner: Ints = np.arange(len(part))
         """The row of the part that each variable belongs to."""
-        self.dual = self._pose()
+        self.dual = self.build_dual()
 
     @abstractmethod
-    def _pose(self) -> Dual: ...
+    def build_dual(self) -> Dual: ...
 
     @classmethod
-    def check_parts(cls, parts: list[Part], options: Options) -> None:
+    def check_parts(cls, parts: list[BinaryProblem], options: Options) -> None:
         """Refuse options that some part could not be solved with, before any is solved."""
         return
 
@@ -66,7 +66,7 @@ class Formulation(ABC):
         """The size of residual that counts as 1, so that the tolerance means the same in f."""
         return 1.0
 
-    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+    def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         """From the groups' offsets: b, the factor that turns β into c, and the margin's level."""
         return (offsets[0] if offsets else 0.0), 1.0, 1.0
 
@@ -82,7 +82,7 @@ class Formulation(ABC):
     def start(self, previous: Solution | None) -> Sliced[Iterate]:
         """With an indefinite kernel a warm start would end elsewhere, so it is ignored."""
         dual = self.dual
-        if previous is None or not dual.kernel.positive:
+        if previous is None or not dual.kernel.is_psd:
             return (yield from Iterate.at(dual, dual.first_point()))
         guess = carried_coefficients(previous, self.part)
         old, new = float(previous.limits.max()), float(dual.widths.max())
@@ -107,9 +107,9 @@ class Formulation(ABC):
         if chosen is not AUTO and self.dual.may_diverge:
             # Pair steps would take for ever to show that there is no solution.
             yield from self.optimise(state.copy(), AUTO)
-        yield from self.climb(state, chosen, most_steps)
+        yield from self.run_optimiser(state, chosen, most_steps)
 
-    def climb(
+    def run_optimiser(
         self, state: Iterate, optimiser: Optimiser, most_steps: int | None = None
     ) -> Sliced[None]:
         """As `optimise`, on a problem that is known to have a solution."""
@@ -170,17 +170,17 @@ class Formulation(ABC):
     def gap(self, state: Iterate) -> float:
         """Primal minus dual. Infinite while a hard margin is broken, NaN if it means nothing."""
         dual = self.dual
-        if not dual.kernel.positive:
+        if not dual.kernel.is_psd:
             return math.nan
         if dual.may_diverge:
             return math.inf
-        pull = dual.pulls(state.beta, state.residual)
-        room = np.where(pull > 0, dual.upper, dual.lower) - state.beta
-        return float((pull * room).sum())
+        negative_gradient = dual.pulls(state.beta, state.residual)
+        room = np.where(negative_gradient > 0, dual.upper, dual.lower) - state.beta
+        return float((negative_gradient * room).sum())
 
     def read(self, state: Iterate) -> Solution:
         dual, size = self.dual, len(self.part)
-        offset, factor, level = self.readings(state.offsets)
+        offset, factor, level = self.offset_terms(state.offsets)
         beta = self._by_row(state.beta)
         product, limits = np.empty(size), np.empty(size)
         product[self.owner] = dual.target - state.residual

@@ -12,7 +12,7 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.machine import Machine
 from svmstudio.machines.options import Task
 
-MOST_CLASSES = 100
+MAX_CLASSES = 100
 
 
 def as_numbers(given: Any, name: str) -> Floats:
@@ -93,7 +93,7 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
     ):
         return Task.REGRESS, Data(points, values=as_numbers(column, "y")), none
     classes, labels = _classes(column)
-    if len(classes) > MOST_CLASSES or (
+    if len(classes) > MAX_CLASSES or (
         len(classes) > 10 and column.dtype.kind == "f" and (classes % 1).any()
     ):
         raise InputError(

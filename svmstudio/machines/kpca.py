@@ -4,20 +4,22 @@ import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
-from svmstudio.slices import Sliced, aside
+from svmstudio.slices import Sliced, in_thread
 from svmstudio.solvers.gram import gram_of
 
 
-def solve_kpca(part: Part, options: Options) -> Sliced[list[Solution]]:
+def solve_kpca(part: BinaryProblem, options: Options) -> Sliced[list[Solution]]:
     """Components with no variance beyond rounding error are left out."""
     space = Space.of(options.kernel, part.points, "free")
     kernel, points = space.kernel, space.points
     gram = yield from gram_of(kernel, points)
-    values, vectors, total = yield from aside(lambda: gram.centred_eigenpairs(options.components))
+    values, vectors, total = yield from in_thread(
+        lambda: gram.centred_eigenpairs(options.components)
+    )
     noise = 100 * EPSILON * float(np.abs(kernel.diagonal(points)).sum())
     real = values > noise
     if not real.any() or not np.ptp(part.points, axis=0).any():
@@ -37,7 +39,7 @@ def solve_kpca(part: Part, options: Options) -> Sliced[list[Solution]]:
             norm_squared=1.0,
             iterations=1,
             level=(value / len(c)) ** 0.5,
-            share=value / total if kernel.positive else np.nan,
+            share=value / total if kernel.is_psd else np.nan,
             method=f"an eigendecomposition, using {gram.method}",
         )  # fmt: skip
         solutions.append(solution)

@@ -16,9 +16,9 @@ class Loss:
 
 @dataclass(frozen=True)
 class SmoothLoss(Loss):
-    pull: Callable[[Floats, Floats], Floats]
+    negative_gradient: Callable[[Floats, Floats], Floats]
     """−∂V/∂f"""
-    bend: Callable[[Floats, Floats], Floats]
+    hessian: Callable[[Floats, Floats], Floats]
     """∂²V/∂f²"""
 
 
@@ -31,13 +31,13 @@ SQUARED_HINGE = Loss("squared hinge", lambda y, f: np.maximum(0, 1 - y * f) ** 2
 LOGISTIC = SmoothLoss(
     "logistic",
     lambda y, f: np.logaddexp(0, -y * f),
-    pull=lambda y, f: y * _logistic(-y * f),
-    bend=lambda y, f: np.maximum(_logistic(f) * _logistic(-f), 1e-100),
+    negative_gradient=lambda y, f: y * _logistic(-y * f),
+    hessian=lambda y, f: np.maximum(_logistic(f) * _logistic(-f), 1e-100),
 )
 SQUARE = SmoothLoss(
     "square",
     lambda y, f: 0.5 * (y - f) ** 2,
-    pull=lambda y, f: y - f,
-    bend=lambda y, f: np.ones(len(f)),
+    negative_gradient=lambda y, f: y - f,
+    hessian=lambda y, f: np.ones(len(f)),
 )
 LOSSES = (HINGE, SQUARED_HINGE, LOGISTIC, SQUARE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.losses import Loss
 from svmstudio.machines.options import OFFSETS, PENALTY, Options, Task
@@ -15,7 +15,7 @@ from svmstudio.parameters import Parameter
 from svmstudio.slices import Sliced
 from svmstudio.solvers.optimisers import OPTIMISERS
 
-MOST_DENSE_POINTS = 6000
+MAX_DENSE_POINTS = 6000
 
 
 class Metric(Enum):
@@ -75,7 +75,7 @@ class Machine:
     # Give one of these two.
     formulation: type[Formulation] | None = None
     """The dual of a machine that runs on SMO."""
-    direct: Callable[[Part, Options], Sliced[list[Solution]]] | None = None
+    direct: Callable[[BinaryProblem, Options], Sliced[list[Solution]]] | None = None
     """The solver of a machine that is solved by linear algebra."""
 
     # What it can do.
@@ -129,7 +129,7 @@ class Machine:
             name
             for name, optimiser in OPTIMISERS.items()
             if (one_equality or name != "platt")
-            and (options.kernel.positive or not optimiser.uses_library)
+            and (options.kernel.is_psd or not optimiser.uses_library)
         ]
 
     def sensible(self, options: Options) -> Options:
@@ -147,14 +147,14 @@ class Machine:
         return options
 
     def check(self, options: Options, size: int) -> None:
-        if self.needs_positive_kernel and not options.kernel.positive:
+        if self.needs_positive_kernel and not options.kernel.is_psd:
             raise InputError(
                 f"The model {self.name} has no minimum with an indefinite kernel, as this "
                 f"{options.kernel.name} kernel may be. Choose another kernel, or the model svc."
             )
-        if self.direct and size > MOST_DENSE_POINTS:
+        if self.direct and size > MAX_DENSE_POINTS:
             raise TooManyPointsError(
-                f"The model {self.name} uses every point, and takes at most {MOST_DENSE_POINTS:,}; "
+                f"The model {self.name} uses every point, and takes at most {MAX_DENSE_POINTS:,}; "
                 f"there are {size:,}. Use a random sample of them, or a support vector machine."
             )
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.losses import SQUARE, SmoothLoss
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
-from svmstudio.slices import Sliced, aside
+from svmstudio.slices import Sliced, in_thread
 from svmstudio.solvers.gram import gram_of
 
-_MOST_STEPS = 100
+_MAX_STEPS = 100
 _CLOSE = 1e-7
 _SINGULAR = (
     "K + I/C is singular to rounding error, so there is no unique solution. "
@@ -26,7 +26,9 @@ _SINGULAR = (
 )
 
 
-def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list[Solution]]:
+def solve_network(
+    loss: SmoothLoss, part: BinaryProblem, options: Options
+) -> Sliced[list[Solution]]:
     space = Space.of(options.kernel, part.points, options.offset)
     gram = yield from gram_of(space.kernel, space.points)
     y, penalties = part.target, options.C * part.weights
@@ -37,12 +39,12 @@ def solve_network(loss: SmoothLoss, part: Part, options: Options) -> Sliced[list
         return float(0.5 * c @ product + penalties @ loss.value(y, product + b))
 
     steps, change = 0, np.inf
-    while change > _CLOSE * size and steps < _MOST_STEPS:
-        weights = penalties * loss.bend(y, product + b)
-        right = np.column_stack([penalties * loss.pull(y, product + b) - c, weights])
+    while change > _CLOSE * size and steps < _MAX_STEPS:
+        weights = penalties * loss.hessian(y, product + b)
+        right = np.column_stack([penalties * loss.negative_gradient(y, product + b) - c, weights])
         try:
             if not steps or loss is not SQUARE:  # The square loss has the same matrix at each step.
-                solve = yield from aside(partial(gram.factorise, weights))
+                solve = yield from in_thread(partial(gram.factorise, weights))
             dc, per_b = solve(right).T
         except np.linalg.LinAlgError:
             raise InputError(_SINGULAR) from None

@@ -19,7 +19,7 @@ class OneClass(Formulation):
         largest = float(np.abs(options.kernel.diagonal(solution.part.points)).max())
         return options.nu * len(solution.part) * largest
 
-    def _pose(self) -> Dual:
+    def build_dual(self) -> Dual:
         size = len(self.part)
         zeros, sums = np.zeros(size), ((size, self.options.nu * size),)
         return Dual(self.space.kernel, self.space.points, zeros, zeros, np.ones(size), sums)
@@ -28,5 +28,5 @@ class OneClass(Formulation):
         size = self.options.nu * len(self.part) * float(np.abs(self.dual.diagonal).max())
         return min(1.0, size) or 1.0
 
-    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+    def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         return offsets[0], 1.0, abs(offsets[0])

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from svmstudio.kernels import Kernel, Rbf
 from svmstudio.parameters import Parameter
-from svmstudio.solvers.library_qp import MOST_VARIABLES
+from svmstudio.solvers.library_qp import MAX_VARIABLES
 
 ClassWeight = Mapping[Any, float] | Literal["balanced"] | None
 
@@ -31,12 +31,12 @@ PENALTY = Parameter(
 NU = Parameter(
     "nu", "Fraction ν",
     "At most this share of the points are margin errors, and at least this share support vectors.",
-    slider=(0.005, 1), ends=("few errors", "many"), most=1, least=1e-12,
+    slider=(0.005, 1), ends=("few errors", "many"), maximum=1, minimum=1e-12,
     default=0.5, search=(10**-0.05, 10**-1.75), libsvm_flag="-n",
 )  # fmt: skip
 EPSILON_TUBE = Parameter(
     "epsilon", "Tube ε", "Errors smaller than this cost nothing.",
-    slider=(0, 2), ends=("tight", "loose"), logarithmic=False, least=0,
+    slider=(0, 2), ends=("tight", "loose"), logarithmic=False, minimum=0,
     default=0.1, libsvm_flag="-p",
 )  # fmt: skip
 TOLERANCE = Parameter(
@@ -46,15 +46,15 @@ TOLERANCE = Parameter(
 WORKING_SET = Parameter(
     "working_set", "Working set",
     "How many multipliers decomposition solves for at once, and how many chunking adds.",
-    slider=(2, 100), logarithmic=False, whole=True, least=2, most=MOST_VARIABLES, default=10,
+    slider=(2, 100), logarithmic=False, integer=True, minimum=2, maximum=MAX_VARIABLES, default=10,
 )  # fmt: skip
 COMPONENTS = Parameter(
     "components", "Components", "How many principal components to find.",
-    slider=(1, 8), logarithmic=False, whole=True, least=1, most=6000, default=8,
+    slider=(1, 8), logarithmic=False, integer=True, minimum=1, maximum=6000, default=8,
 )  # fmt: skip
 WEIGHT = Parameter(
     "A class weight", "Weight", "Multiplies C for this class's points.",
-    slider=(0, 20), logarithmic=False, least=0,
+    slider=(0, 20), logarithmic=False, minimum=0,
 )  # fmt: skip
 
 

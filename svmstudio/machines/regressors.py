@@ -31,11 +31,11 @@ class _Tube(Formulation):
 class Svr(_Tube):
     """min ½‖w‖² + CΣ max(0, |y − f| − ε)."""
 
-    def _pose(self) -> Dual:
+    def build_dual(self) -> Dual:
         y, epsilon = self.part.target, self.options.epsilon
         return self._doubled(np.concatenate([y - epsilon, y + epsilon]), self._free_sum(2 * len(y)))
 
-    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+    def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         return (offsets[0] if offsets else 0.0), 1.0, self.options.epsilon
 
 
@@ -44,11 +44,11 @@ class NuSvr(_Tube):
 
     equalities = 2
 
-    def _pose(self) -> Dual:
+    def build_dual(self) -> Dual:
         size = len(self.part)
         total = self.options.C * self.options.nu * size / 2
         return self._doubled(np.tile(self.part.target, 2), ((size, total), (2 * size, -total)))
 
-    def readings(self, offsets: list[float]) -> tuple[float, float, float]:
+    def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         above, below = offsets
         return (above + below) / 2, 1.0, max((above - below) / 2, 0.0)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.expansion import Expansion
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    part: Part
+    part: BinaryProblem
     expansion: Expansion
     coefficients: Floats
     """cᵢ for each row of the part: αᵢyᵢ for a classifier."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from svmstudio.errors import InputError
-from svmstudio.machines.data import Data, Part, Sides, divide
+from svmstudio.machines.data import BinaryProblem, ClassPair, Data, divide
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
@@ -15,11 +15,11 @@ from svmstudio.slices import Sliced
 # Linear algebra on more points than this takes too long to leave running once it is superseded.
 MAX_POINTS_IN_THREAD = 1500
 
-Earlier = Callable[[Sides], Solution | None]
+Earlier = Callable[[ClassPair], Solution | None]
 """Finds the solution to start from for those sides."""
 
 
-def prepare(data: Data, options: Options, only: Sides | None = None) -> list[Part]:
+def prepare(data: Data, options: Options, only: ClassPair | None = None) -> list[BinaryProblem]:
     """The parts to solve, after every check that needs no solving."""
     machine = MACHINES[options.model]
     machine.check(options, len(data))
@@ -38,7 +38,7 @@ def train(
 
 
 def train_parts(
-    data: Data, parts: list[Part], options: Options, earlier: Earlier, exact: bool
+    data: Data, parts: list[BinaryProblem], options: Options, earlier: Earlier, exact: bool
 ) -> Sliced[Fitted]:
     solutions: list[Solution] = []
     for part in parts:
@@ -53,7 +53,7 @@ def train_parts(
 
 
 def train_part(
-    part: Part, options: Options, start: Solution | None, exact: bool
+    part: BinaryProblem, options: Options, start: Solution | None, exact: bool
 ) -> Sliced[list[Solution]]:
     machine = MACHINES[options.model]
     if machine.direct and len(part) > MAX_POINTS_IN_THREAD:
@@ -71,7 +71,7 @@ def train_part(
     return [formulation.read(state)]
 
 
-def name_of(sides: Sides, classes: tuple[object, ...]) -> str:
+def name_of(sides: ClassPair, classes: tuple[object, ...]) -> str:
     """The class for which f is positive comes first."""
     negative, positive = (None if side is None else classes[side] for side in sides)
     return f"{positive} against {'the rest' if negative is None else negative}"

@@ -8,7 +8,7 @@ from svmstudio.kernels import KERNELS
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
 from svmstudio.machines.training import train
-from svmstudio.slices import Sliced, complete
+from svmstudio.slices import Sliced, run_to_end
 
 
 def warm_up() -> Sliced[None]:
@@ -25,4 +25,4 @@ def warm_up() -> Sliced[None]:
 
 
 if __name__ == "__main__":
-    complete(warm_up())
+    run_to_end(warm_up())

@@ -102,7 +102,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         levels = super().tickSpacing(low, high, size)
-        least = 1 if self._axis.whole or self._axis.log else 0
+        least = 1 if self._axis.integer or self._axis.log else 0
         return [(max(spacing, least), offset) for spacing, offset in levels]
 
     def logTickValues(
@@ -111,8 +111,8 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         if high - low >= _FEW_DECADES:
             return decades
         powers = range(math.floor(low), math.ceil(high) + 1)
-        places = [power + math.log10(digit) for power in powers for digit in (1, 2, 5)]
-        return [(None, [place for place in places if low <= place <= high])]
+        coords = [power + math.log10(digit) for power in powers for digit in (1, 2, 5)]
+        return [(None, [place for place in coords if low <= place <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float | None) -> list[str]:
         if spacing is None:

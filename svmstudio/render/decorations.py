@@ -10,7 +10,7 @@ from svmstudio.render.layout import (
     KEY_WIDTH,
     LABEL_SIZE,
     WRAPPED,
-    Layout,
+    PlotLayout,
     font,
     key_width,
     metrics,
@@ -26,7 +26,7 @@ _EDGES = {
 }  # fmt: skip
 # A card in a corner moves to whichever corner hides the fewest marks.
 _CORNERS = ("top left", "top right", "bottom left", "bottom right")
-_MOST_AVOIDED = 500
+_MAX_AVOIDED = 500
 _LONGEST_LINE = 600
 
 
@@ -65,7 +65,7 @@ def _keep_inside(box: QRectF, area: QRectF) -> None:
     box.moveTop(max(area.top(), min(box.top(), area.bottom() - box.height())))
 
 
-def draw_footer(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> None:
+def draw_footer(painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme) -> None:
     footer = layout.footer
     assert footer is not None
     pitch, gap = metrics(LABEL_SIZE * theme.scale).height() + theme.px(3), theme.px(KEY_GAP)
@@ -104,7 +104,7 @@ def _covered(box: QRectF, marks: Floats, reach: float) -> int:
     return int((np.abs(marks - (box.center().x(), box.center().y())) < half).all(axis=1).sum())
 
 
-def draw_cards(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> None:
+def draw_cards(painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme) -> None:
     taken: list[QRectF] = []
     for shape in plot.shapes:
         if isinstance(shape, Card):
@@ -112,7 +112,7 @@ def draw_cards(painter: QPainter, plot: Plot, layout: Layout, theme: Theme) -> N
 
 
 def _draw_card(
-    painter: QPainter, card: Card, plot: Plot, layout: Layout, theme: Theme, taken: list[QRectF]
+    painter: QPainter, card: Card, plot: Plot, layout: PlotLayout, theme: Theme, taken: list[QRectF]
 ) -> None:
     boxed = len(plot.shapes) > 1 or bool(plot.axes)
     pad, size = theme.px(8), 12.5 * theme.scale
@@ -132,9 +132,9 @@ def _draw_card(
         if card.at in _CORNERS and box.width() * box.height() > room.width() * room.height() / 4:
             return  # the picture matters more than a note on it
         edges = (card.at, *_CORNERS) if card.at in _CORNERS else (card.at,)
-        places = [s.places[:_MOST_AVOIDED] for s in plot.shapes if isinstance(s, Markers)]
-        places += [np.array([s.place]) for s in plot.shapes if isinstance(s, Text)]
-        marks = layout.to_pixels(np.vstack([np.empty((0, 2)), *places]))
+        coords = [s.coords[:_MAX_AVOIDED] for s in plot.shapes if isinstance(s, Markers)]
+        coords += [np.array([s.place]) for s in plot.shapes if isinstance(s, Text)]
+        marks = layout.to_pixels(np.vstack([np.empty((0, 2)), *coords]))
         boxes = [_at_edge(box, edge, room, taken) for edge in edges]
         box = min(boxes, key=lambda tried: _covered(tried, marks, pad))
         taken.append(box)

@@ -13,8 +13,8 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.wording import number, signed
 
-_MOST_LABELS = 12
-_MOST_CURVED = 600
+_MAX_LABELS = 12
+_MAX_CURVED = 600
 
 
 def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> list[Shape]:
@@ -24,9 +24,9 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
         return []
     rows = np.flatnonzero(report.slack > 0)
     shapes: list[Shape] = []
-    if len(rows) > _MOST_CURVED:
-        rows = rows[np.argsort(report.slack[rows])[-_MOST_CURVED:]]
-        shapes.append(Card((f"Only the {_MOST_CURVED} largest slacks are drawn.",), "top right"))
+    if len(rows) > _MAX_CURVED:
+        rows = rows[np.argsort(report.slack[rows])[-_MAX_CURVED:]]
+        shapes.append(Card((f"Only the {_MAX_CURVED} largest slacks are drawn.",), "top right"))
     seen, slack = scene.to_kernel(scene.points[rows]), report.slack[rows]
     if scene.task == Task.REGRESS:
         sides, colours = np.sign(report.margins[rows]), (theme.colour(2), theme.colour(1))
@@ -48,7 +48,7 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
         shapes.append(
             Segments(scene.to_kernel.undo(starts), scene.to_kernel.undo(ends), Stroke(colour, 2))
         )
-    if len(rows) <= _MOST_LABELS:
+    if len(rows) <= _MAX_LABELS:
         for (x, y), amount in zip(scene.points[rows].tolist(), slack.tolist(), strict=True):
             words, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.92)
             shapes.append(

@@ -8,7 +8,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 
-_MOST_SLACK_LINES = 40
+_MAX_SLACK_LINES = 40
 
 
 def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) -> list[Shape]:
@@ -32,7 +32,7 @@ def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) ->
 
 def _slack(scene: Scene, score: Score, colour: str) -> list[Shape]:
     rows = score.slack > 1e-9
-    if not np.isfinite(score.margin) or rows.sum() > _MOST_SLACK_LINES:
+    if not np.isfinite(score.margin) or rows.sum() > _MAX_SLACK_LINES:
         return []
     way = np.outer((score.targets * score.slack)[rows] * score.margin / 2, score.normal)
     ends = scene.to_kernel.undo(scene.data.points[rows] + way)

@@ -42,7 +42,7 @@ class Footer:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class PlotLayout:
     """Where a plot lies, and the map between its units and pixels, worked out in float64."""
 
     whole: QRectF
@@ -51,7 +51,7 @@ class Layout:
     footer: Footer | None = None
 
     @classmethod
-    def of_thumbnail(cls, plot: Plot, area: QRectF) -> "Layout":
+    def of_thumbnail(cls, plot: Plot, area: QRectF) -> "PlotLayout":
         """Return the layout of a small picture that has only shapes."""
         view = (
             plot.view.filling(area.width(), area.height(), plot.units) if plot.units else plot.view
@@ -64,11 +64,11 @@ class Layout:
         scale: Floats = np.array([self.area.width(), -self.area.height()]) / self.view.size
         return scale
 
-    def to_pixels(self, places: Floats) -> Floats:
+    def to_pixels(self, coords: Floats) -> Floats:
         # An axis at a time, as NumPy is slow over rows of two.
-        pixels, (across, up) = np.empty(places.shape), self.scale
-        pixels[..., 0] = (places[..., 0] - self.view.left) * across + self.area.left()
-        pixels[..., 1] = (places[..., 1] - self.view.top) * up + self.area.top()
+        pixels, (across, up) = np.empty(coords.shape), self.scale
+        pixels[..., 0] = (coords[..., 0] - self.view.left) * across + self.area.left()
+        pixels[..., 1] = (coords[..., 1] - self.view.top) * up + self.area.top()
         return pixels
 
     def to_place(self, pixel: QPointF) -> Floats:
@@ -76,14 +76,14 @@ class Layout:
         place: Floats = inside / self.scale + (self.view.left, self.view.top)
         return place
 
-    def distances(self, places: Floats, pixel: QPointF) -> Floats:
-        away = self.to_pixels(places) - (pixel.x(), pixel.y())
+    def distances(self, coords: Floats, pixel: QPointF) -> Floats:
+        away = self.to_pixels(coords) - (pixel.x(), pixel.y())
         distances: Floats = np.hypot(away[:, 0], away[:, 1])
         return distances
 
-    def nearest(self, places: Floats, pixel: QPointF, within: float) -> int | None:
+    def nearest(self, coords: Floats, pixel: QPointF, within: float) -> int | None:
         """Of equally near places the last, which is drawn on top."""
-        distances = np.nan_to_num(self.distances(places, pixel), nan=np.inf)[::-1]
+        distances = np.nan_to_num(self.distances(coords, pixel), nan=np.inf)[::-1]
         if not len(distances) or distances.min() > within:
             return None
         return len(distances) - 1 - int(distances.argmin())

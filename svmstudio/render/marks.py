@@ -68,17 +68,17 @@ def working_ring(theme: Theme, size: float) -> Marker:
     return Marker("circle", size, None, Stroke(theme.accent, min(3.0, size / 9)))
 
 
-def rings(places: Floats, report: Report, theme: Theme, size: float) -> Markers:
+def rings(coords: Floats, report: Report, theme: Theme, size: float) -> Markers:
     styles = (free_ring(theme, 2.1 * size), bounded_ring(theme, 2.1 * size))
-    return Markers(places[report.support], styles, report.bounded[report.support].astype(np.int64))
+    return Markers(coords[report.support], styles, report.bounded[report.support].astype(np.int64))
 
 
-def halos(places: Floats, theme: Theme, size: float) -> list[Shape]:
+def halos(coords: Floats, theme: Theme, size: float) -> list[Shape]:
     """Behind the points that are selected."""
     halo = Marker(
         "circle", 2.1 * size + 8, faded(theme.selection, 0.55), Stroke(theme.selection, 1.5)
     )
-    return [Markers(places, (halo,))]
+    return [Markers(coords, (halo,))]
 
 
 def side_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:

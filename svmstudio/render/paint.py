@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 from svmstudio.arrays import Floats
 from svmstudio.render import shapes
 from svmstudio.render.decorations import draw_text
-from svmstudio.render.layout import Layout
+from svmstudio.render.layout import PlotLayout
 from svmstudio.render.markers import draw_marker, pen, stamp_markers
 from svmstudio.render.polylines import clipped, thinned
 from svmstudio.render.theme import Theme, faded
@@ -19,7 +19,7 @@ _CROWD = 6000
 
 
 def paint_shapes(
-    painter: QPainter, plot: shapes.Plot, layout: Layout, theme: Theme, vector: bool = False
+    painter: QPainter, plot: shapes.Plot, layout: PlotLayout, theme: Theme, vector: bool = False
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
@@ -34,7 +34,7 @@ def paint_shapes(
 
 
 class _Brush:
-    def __init__(self, painter: QPainter, layout: Layout, theme: Theme, vector: bool) -> None:
+    def __init__(self, painter: QPainter, layout: PlotLayout, theme: Theme, vector: bool) -> None:
         self.painter, self.layout, self.theme, self.vector = painter, layout, theme, vector
         self.near = layout.area.adjusted(-40, -40, 40, 40)
         self.taken: list[QRectF] = []
@@ -64,8 +64,8 @@ class _Brush:
                 if self.near.contains(at):
                     draw_text(self.painter, shape, at, self.theme, self.layout.area, self.taken)
 
-    def _pixels(self, places: Floats) -> Floats:
-        return self.layout.to_pixels(places).clip(-_FAR, _FAR)
+    def _pixels(self, coords: Floats) -> Floats:
+        return self.layout.to_pixels(coords).clip(-_FAR, _FAR)
 
     @staticmethod
     def _path(pixels: Floats) -> QPainterPath:
@@ -130,9 +130,9 @@ class _Brush:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _markers(self, shape: shapes.Markers) -> None:
-        if not len(shape.places):
+        if not len(shape.coords):
             return
-        pixels, near = self.layout.to_pixels(shape.places), self.near
+        pixels, near = self.layout.to_pixels(shape.coords), self.near
         x, y = pixels.T
         seen = np.flatnonzero(
             (x > near.left()) & (x < near.right()) & (y > near.top()) & (y < near.bottom())

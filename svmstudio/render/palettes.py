@@ -36,5 +36,5 @@ def by_class(theme: Theme, depth: float) -> tuple[int, ...]:
 
 @lru_cache(8)
 def ramp(*colours: str) -> tuple[int, ...]:
-    places = np.linspace(0, len(colours) - 1.0001, 256).tolist()
-    return tuple(_argb(mixed(colours[int(p)], colours[int(p) + 1], p % 1)) for p in places)
+    coords = np.linspace(0, len(colours) - 1.0001, 256).tolist()
+    return tuple(_argb(mixed(colours[int(p)], colours[int(p) + 1], p % 1)) for p in coords)

@@ -75,11 +75,11 @@ def picture(
     extras = extras or Extras()
     shapes, report = plot.shapes, frame.report if frame and scene.show.answer else None
     shapes += extras.shading or []
-    places, looks = scene.points, marks.looks(scene)
+    coords, looks = scene.points, marks.looks(scene)
     if frame and report:
         solved = frame.scene
-        in_step = len(solved.points) == len(places)
-        places = places if in_step else solved.points
+        in_step = len(solved.points) == len(coords)
+        coords = coords if in_step else solved.points
         if frame.field and _comparable(frame.field.viewport.view, scene.view):
             shapes += field_shapes(scene, frame.field, report, theme, shaded=extras.shading is None)
             if scene.show.slack and report.sparse:
@@ -88,7 +88,7 @@ def picture(
             if found and not found.constant and not scene.guessing:
                 shapes += weight_shapes(solved, report, frame.field, theme)
         if scene.show.support and report.sparse:
-            shapes.append(marks.rings(places, report, theme, size))
+            shapes.append(marks.rings(coords, report, theme, size))
         if frame.clusters and in_step:
             parts = frame.clusters.labels
             looks = np.where(parts < 0, len(theme.classes), parts % len(theme.classes))
@@ -108,9 +108,9 @@ def picture(
         Markers(scene.points[involved], marks.class_markers(theme, size), looks[involved])
     )
     if frame and report:
-        shapes.append(Markers(places[report.wrong], (marks.error_cross(theme, size * 1.05),)))
+        shapes.append(Markers(coords[report.wrong], (marks.error_cross(theme, size * 1.05),)))
         if frame.step and not frame.timeline.finished:
-            shapes += _working_set(places, frame.step, theme, size)
+            shapes += _working_set(coords, frame.step, theme, size)
         if frame.field and frame.field.caveat:
             shapes.append(Card((frame.field.caveat,), "bottom", theme.warning))
     shapes += extras.above
@@ -232,8 +232,8 @@ def _comparable(drawn: View, wanted: View) -> bool:
     return bool(alike and (np.abs(drawn.centre - wanted.centre) < 20 * drawn.size).all())
 
 
-def _working_set(places: Floats, step: StepDetail, theme: Theme, size: float) -> list[Shape]:
-    lit = places[step.rows]
+def _working_set(coords: Floats, step: StepDetail, theme: Theme, size: float) -> list[Shape]:
+    lit = coords[step.rows]
     if step.kind == Kind.POLISH:
         return []
     if step.slice is None:

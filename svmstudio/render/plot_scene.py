@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.render.axis_item import PlotAxis
 from svmstudio.render.decorations import draw_cards, draw_footer
-from svmstudio.render.layout import LABEL_SIZE, Layout, lay_out_footer, metrics
+from svmstudio.render.layout import LABEL_SIZE, PlotLayout, lay_out_footer, metrics
 from svmstudio.render.paint import paint_shapes
 from svmstudio.render.shapes import Axis, ColourBar, Plot
 from svmstudio.render.theme import Theme
@@ -60,10 +60,10 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         _PainterItem(self.view_box, self._paint_shapes)
         _PainterItem(self.plot_item, self._paint_words).setZValue(10)
         self._arranged_for: object = None
-        self._layout: Layout | None = None
-        self._shown: tuple[Plot, Layout, Theme, bool] | None = None
+        self._layout: PlotLayout | None = None
+        self._shown: tuple[Plot, PlotLayout, Theme, bool] | None = None
 
-    def arrange(self, plot: Plot, rect: QRectF, theme: Theme) -> Layout:
+    def arrange(self, plot: Plot, rect: QRectF, theme: Theme) -> PlotLayout:
         """Place the axes, the legend and the caption. A drag changes none, and so costs nothing."""
         outline = (
             plot.view, plot.axes, plot.units, tuple(plot.legend), plot.spare_key, plot.caption,
@@ -73,7 +73,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
             self._arranged_for, self._layout = outline, self._arrange(plot, QRectF(rect), theme)
         return self._layout
 
-    def show_plot(self, plot: Plot, rect: QRectF, theme: Theme, exact: bool = False) -> Layout:
+    def show_plot(self, plot: Plot, rect: QRectF, theme: Theme, exact: bool = False) -> PlotLayout:
         """Make this the plot that is painted. `exact` draws markers as outlines, for exports."""
         layout = self.arrange(plot, rect, theme)
         self._shown = plot, layout, theme, exact
@@ -98,7 +98,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         (left, right), (bottom, top) = self.view_box.viewRange()
         return View(float(left), float(right), float(bottom), float(top))
 
-    def _arrange(self, plot: Plot, whole: QRectF, theme: Theme) -> Layout:
+    def _arrange(self, plot: Plot, whole: QRectF, theme: Theme) -> PlotLayout:
         px, text = theme.px, metrics(LABEL_SIZE * theme.scale)
         line, footer = round(text.height()), lay_out_footer(plot, whole, theme)
         x, y = plot.axes or (Axis(), Axis())
@@ -120,7 +120,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
                 item.fit_labels(length)
                 item.show_title(length)
         self._place_colour_bar(plot.colour_bar, area, bar_room, theme)
-        return Layout(whole, area, self._range, footer)
+        return PlotLayout(whole, area, self._range, footer)
 
     def _place(self, plot: Plot, whole: QRectF) -> QRectF:
         """Lay the plot item out, set the range, and return the area inside the axes."""

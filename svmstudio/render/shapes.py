@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from svmstudio.arrays import Floats, Ints
 from svmstudio.scene.view import View
 
-Place = tuple[float, float]
+LessonPosition = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Quads:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    places: Floats
+    coords: Floats
     styles: tuple[Marker, ...]
     which: Ints | None = None
     """Each place's style, if there are several."""
@@ -85,12 +85,12 @@ class Image:
 
 @dataclass(frozen=True)
 class Text:
-    place: Place
+    place: LessonPosition
     text: str
     colour: str
-    anchor: Place = (0.5, 0.5)
+    anchor: LessonPosition = (0.5, 0.5)
     """The point of the text that lies on the place, from its top left as shares of its size."""
-    shift: Place = (0, 0)
+    shift: LessonPosition = (0, 0)
     size: float = 12
     style: Literal["", "bold", "italic"] = ""
     backing: str | None = None
@@ -103,7 +103,7 @@ class Card:
     """A few lines in a box that stays inside the plot: beside a place, or at an edge."""
 
     lines: tuple[str, ...]
-    at: Place | Literal["top", "top left", "top right", "bottom", "bottom left", "centre"]
+    at: LessonPosition | Literal["top", "top left", "top right", "bottom", "bottom left", "centre"]
     colour: str | None = None
     titled: bool = False
 
@@ -118,7 +118,7 @@ class Axis:
     log: bool = False
     """The places are then logarithms to base 10."""
     ticks: tuple[tuple[float, str], ...] | None = None
-    whole: bool = False
+    integer: bool = False
     percent: bool = False
     steady: str = ""
     """Keep room for this label, so that the plot stays still while its range changes."""

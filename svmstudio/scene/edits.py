@@ -11,11 +11,11 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.kernels import KERNELS, Kernel
 from svmstudio.kernels.rbf import Rbf, gamma_of
-from svmstudio.machines.data import Sides
+from svmstudio.machines.data import ClassPair
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES, default_machine
-from svmstudio.scene.scene import MOST_CLASSES, Scene
+from svmstudio.scene.scene import MAX_CLASSES, Scene
 from svmstudio.scene.view import View
 
 USUAL = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
@@ -39,12 +39,12 @@ def add_points(scene: Scene, points: Floats, label: int | Ints) -> Scene:
     return replace(scene, points=np.concatenate([scene.points, points]), labels=labels)
 
 
-def move_points(scene: Scene, rows: Ints, places: Floats) -> Scene:
-    if (scene.points[rows] == places).all():
+def move_points(scene: Scene, rows: Ints, coords: Floats) -> Scene:
+    if (scene.points[rows] == coords).all():
         return scene
-    check_coordinates(places)
+    check_coordinates(coords)
     points = scene.points.copy()
-    points[rows] = places
+    points[rows] = coords
     return replace(scene, points=points)
 
 
@@ -71,8 +71,8 @@ def clear(scene: Scene) -> Scene:
 
 
 def emptied(scene: Scene) -> Scene:
-    chosen = replace(scene.chosen, class_weight=None)
-    blank = Scene(chosen=chosen, other_kernels=scene.other_kernels, snap=scene.snap)
+    chosen = replace(scene.requested_options, class_weight=None)
+    blank = Scene(requested_options=chosen, other_kernels=scene.other_kernels, snap=scene.snap)
     blank = replace(blank, show=replace(scene.show, fold=None), validation=scene.validation)
     blank = replace(blank, guess=scene.guess if scene.axes is None else None)
     if scene.axes is None:
@@ -88,8 +88,8 @@ def emptied(scene: Scene) -> Scene:
 
 
 def add_class(scene: Scene) -> Scene:
-    if len(scene.classes) >= MOST_CLASSES:
-        raise InputError(f"The canvas can tell {MOST_CLASSES} classes apart, and no more.")
+    if len(scene.classes) >= MAX_CLASSES:
+        raise InputError(f"The canvas can tell {MAX_CLASSES} classes apart, and no more.")
     name = next(letter for letter in string.ascii_uppercase if letter not in scene.classes)
     return replace(scene, classes=(*scene.classes, name))
 
@@ -108,13 +108,13 @@ def remove_class(scene: Scene, label: int) -> Scene:
             if stay.any()
             else None,
         )
-    weights = scene.chosen.class_weight
+    weights = scene.requested_options.class_weight
     if isinstance(weights, Mapping):
         weights = {key - (key > label): value for key, value in weights.items() if key != label}
     return replace(
         scene, points=scene.points[kept], labels=(scene.labels - (scene.labels > label))[kept],
         classes=scene.classes[:label] + scene.classes[label + 1 :], focus=None,
-        chosen=replace(scene.chosen, class_weight=weights),
+        requested_options=replace(scene.requested_options, class_weight=weights),
     )  # fmt: skip
 
 
@@ -129,18 +129,18 @@ def rename_class(scene: Scene, label: int, name: str) -> Scene:
 
 
 def set_options(scene: Scene, **changes: Any) -> Scene:
-    chosen = scene.chosen.updated(**changes)
-    return scene if chosen == scene.chosen else replace(scene, chosen=chosen)
+    chosen = scene.requested_options.updated(**changes)
+    return scene if chosen == scene.requested_options else replace(scene, requested_options=chosen)
 
 
 def kernel_named(scene: Scene, name: str) -> Kernel:
     """That kernel, with the settings that it last had in this scene."""
-    known = (scene.chosen.kernel, *scene.other_kernels)
+    known = (scene.requested_options.kernel, *scene.other_kernels)
     return next((kernel for kernel in known if kernel.name == name), None) or KERNELS[name]()
 
 
 def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
-    known = (scene.chosen.kernel, *scene.other_kernels)
+    known = (scene.requested_options.kernel, *scene.other_kernels)
     if kernel == known[0]:
         return scene
     others = tuple(other for other in known if other.name != kernel.name)
@@ -148,7 +148,7 @@ def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
 
 
 def set_weight(scene: Scene, label: int, weight: float) -> Scene:
-    given = scene.chosen.class_weight
+    given = scene.requested_options.class_weight
     weights = {**(given if isinstance(given, Mapping) else {}), label: weight}
     changed = {key: value for key, value in weights.items() if value != 1}
     return set_options(scene, class_weight=changed or None)
@@ -156,7 +156,7 @@ def set_weight(scene: Scene, label: int, weight: float) -> Scene:
 
 def set_model(scene: Scene, name: str) -> Scene:
     """Each machine starts with its own form of the offset."""
-    if name == scene.chosen.model:
+    if name == scene.requested_options.model:
         return scene
     return set_options(scene, model=name, offset=MACHINES[name].offsets[0])
 
@@ -165,14 +165,14 @@ def set_task(scene: Scene, task: Task) -> Scene:
     if task == scene.task:
         return scene
     changed = set_options(set_model(scene, default_machine(task).name), task=task)
-    if task == Task.NOVELTY and scene.chosen.nu == Options.nu:
+    if task == Task.NOVELTY and scene.requested_options.nu == Options.nu:
         return set_options(changed, nu=_NOVELTY_NU)
-    if scene.task == Task.NOVELTY and scene.chosen.nu == _NOVELTY_NU:
+    if scene.task == Task.NOVELTY and scene.requested_options.nu == _NOVELTY_NU:
         return set_options(changed, nu=Options.nu)
     return changed
 
 
-def set_focus(scene: Scene, sides: Sides | None) -> Scene:
+def set_focus(scene: Scene, sides: ClassPair | None) -> Scene:
     if sides is not None:
         scene = set_options(scene, multiclass="ovr" if sides[0] is None else "ovo")
     return scene if sides == scene.focus else replace(scene, focus=sides)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from svmstudio.scene.scene import Scene
 
-_MOST_STEPS = 500
-_MOST_POINTS_KEPT = 5_000_000
+_MAX_STEPS = 500
+_MAX_POINTS_KEPT = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class History:
         self._done.append(_Step(title, before, scene, moved_view, gesture))
         self._undone.clear()
         self.scene = scene
-        most = max(20, min(_MOST_STEPS, _MOST_POINTS_KEPT // max(len(scene.points), 1)))
+        most = max(20, min(_MAX_STEPS, _MAX_POINTS_KEPT // max(len(scene.points), 1)))
         del self._done[:-most]
 
     def undo(self) -> None:

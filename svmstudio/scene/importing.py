@@ -12,7 +12,7 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene import edits
-from svmstudio.scene.scene import MOST_CLASSES, Scene
+from svmstudio.scene.scene import MAX_CLASSES, Scene
 from svmstudio.scene.view import View
 from svmstudio.wording import rounded
 
@@ -44,9 +44,9 @@ def with_data(
     axes: tuple[str, str] | None, standardise: bool | None = None,
 ) -> Scene:  # fmt: skip
     """The scene's model on other points."""
-    if len(data.classes) > MOST_CLASSES:
+    if len(data.classes) > MAX_CLASSES:
         raise InputError(
-            f"The label has {len(data.classes)} classes, and the canvas can tell {MOST_CLASSES} "
+            f"The label has {len(data.classes)} classes, and the canvas can tell {MAX_CLASSES} "
             "apart. Choose another label, or regression."
         )
     points = plane_of(data)
@@ -61,7 +61,7 @@ def with_data(
         axes,
         title,
         scaling=Scaling.standard(points) if standardise else None,
-        chosen=scene.chosen,
+        requested_options=scene.requested_options,
         other_kernels=scene.other_kernels,
         show=replace(scene.show, fold=None),
         snap=scene.snap,
@@ -79,12 +79,14 @@ def suited(scene: Scene) -> Scene:
         return scene
     spread = float(np.sqrt(data.points.var(axis=0).mean())) or 1.0
     sigma = rounded(spread * (0.35 if scene.task == Task.REGRESS else 0.8), 1)
-    rbf, kernel = Rbf(gamma_of(min(max(sigma, 1e-100), 1e100))), scene.chosen.kernel
+    rbf, kernel = Rbf(gamma_of(min(max(sigma, 1e-100), 1e100))), scene.requested_options.kernel
     scene = edits.set_kernel(
         edits.set_kernel(scene, rbf), rbf if isinstance(kernel, Rbf) else kernel
     )
     if data.values is not None:
         size = float(data.values.std()) or 1.0
-        chosen = replace(scene.chosen, C=rounded(3 * size, 1), epsilon=rounded(0.3 * size, 1))
-        scene = replace(scene, chosen=chosen)
+        chosen = replace(
+            scene.requested_options, C=rounded(3 * size, 1), epsilon=rounded(0.3 * size, 1)
+        )
+        scene = replace(scene, requested_options=chosen)
     return scene

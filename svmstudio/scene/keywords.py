@@ -17,7 +17,10 @@ def with_keywords(
 ) -> Scene:
     """Return the scene with these options. `classes` spells the labels as class_weight does."""
     given = {name: value for name, value in keywords.items() if value is not None}
-    given = {"model": scene.chosen.model, "kernel": scene.chosen.kernel.keyword} | given
+    given = {
+        "model": scene.requested_options.model,
+        "kernel": scene.requested_options.kernel.keyword,
+    } | given
     named = isinstance(given["kernel"], str) and given["kernel"] in KERNELS
     kernel_settings = edits.kernel_named(scene, given["kernel"]).values if named else {}
     options = options_from(given, scene.task, classes or scene.classes, kernel_settings)

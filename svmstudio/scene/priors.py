@@ -14,8 +14,8 @@ AXIS_WEIGHT = Parameter(
     "Weight",
     "Multiplies this feature before the kernel sees it, and stretches the canvas to match.",
     slider=(0.05, 20),
-    least=1e-6,
-    most=1e6,
+    minimum=1e-6,
+    maximum=1e6,
 )
 _SHIFT = 0.2
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.kernels import Formula, Kernel, Linear
-from svmstudio.machines.data import Data, Sides, all_sides
+from svmstudio.machines.data import ClassPair, Data, all_class_pairs
 from svmstudio.machines.machine import Machine
 from svmstudio.machines.options import EPSILON_TUBE, Options, Task
 from svmstudio.machines.scaling import Scaling
@@ -15,7 +15,7 @@ from svmstudio.machines.table import MACHINES, default_machine
 from svmstudio.parameters import Parameter
 from svmstudio.scene.view import View
 
-MOST_CLASSES = 10
+MAX_CLASSES = 10
 Line = tuple[tuple[float, float], tuple[float, float]]
 
 
@@ -30,7 +30,7 @@ class Same:
 
 
 @dataclass(frozen=True)
-class Show:
+class DisplayOptions:
     margins: bool = True
     support: bool = True
     shading: bool = True
@@ -54,7 +54,7 @@ class Show:
 
 
 @dataclass(frozen=True)
-class Draw:
+class SampleSpec:
     """How a sample was drawn."""
 
     name: str
@@ -84,9 +84,9 @@ FOLDS = Parameter(
     "More folds train on more of the points, and take longer.",
     slider=(2, 20),
     logarithmic=False,
-    whole=True,
-    least=2,
-    most=100,
+    integer=True,
+    minimum=2,
+    maximum=100,
 )
 SHARE = Parameter(
     "share",
@@ -94,8 +94,8 @@ SHARE = Parameter(
     "Of each class.",
     slider=(0.1, 0.9),
     logarithmic=False,
-    least=0.01,
-    most=0.99,
+    minimum=0.01,
+    maximum=0.99,
 )
 
 
@@ -117,20 +117,20 @@ class Scene:
     axes: tuple[str, str] | None = None
     title: str = ""
     notes: str = ""
-    draw: Draw | None = None
+    sample_spec: SampleSpec | None = None
     source: object = None
     """The table that the points came from, so that other columns can be chosen. Not saved."""
     scaling: Scaling | None = None
     """Fixed when standardising is switched on, so that no edit moves the other points."""
     axis_weights: tuple[float, float] = (1.0, 1.0)
-    chosen: Options = field(default_factory=Options)
+    requested_options: Options = field(default_factory=Options)
     """As set. What the present machine cannot use is kept here and left out of `options`."""
     other_kernels: tuple[Kernel, ...] = ()
     """The settings that each other kernel had when it was left."""
-    focus: Sides | None = None
+    focus: ClassPair | None = None
     """Of more than two classes, the one problem that is shown."""
     component: int = 0
-    show: Show = Show()
+    show: DisplayOptions = DisplayOptions()
     tests: Tests | None = None
     validation: Validation = Validation()
     probe: tuple[float, float] | None = None
@@ -140,20 +140,20 @@ class Scene:
     """An earlier scene, kept for comparison."""
     snap: bool = False
     view: View = field(default_factory=View)
-    lineage: object = field(default_factory=object)
+    dataset_id: object = field(default_factory=object)
     """Shared by scenes that descend from one set of points, which may start from each other's α."""
 
     @property
     def task(self) -> Task:
-        return self.chosen.task
+        return self.requested_options.task
 
     @property
     def machine(self) -> Machine:
-        return MACHINES[self.chosen.model]
+        return MACHINES[self.requested_options.model]
 
     @cached_property
     def options(self) -> Options:
-        return self.machine.sensible(self.chosen)
+        return self.machine.sensible(self.requested_options)
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -214,9 +214,9 @@ class Scene:
         return self.guess is not None and plain and len(self.present) == 2
 
     @property
-    def watched(self) -> Sides | None:
+    def watched(self) -> ClassPair | None:
         """The focus, while it is one of the problems that these classes divide into."""
-        if not self.many_classes or self.focus not in all_sides(
+        if not self.many_classes or self.focus not in all_class_pairs(
             self.present, self.options.multiclass
         ):
             return None
@@ -248,7 +248,7 @@ class Scene:
     @property
     def handiwork(self) -> tuple[object, ...]:
         """Equal for scenes in which the user has drawn and typed the same things."""
-        kernels = (self.chosen.kernel, *self.other_kernels)
+        kernels = (self.requested_options.kernel, *self.other_kernels)
         formulas = {kernel for kernel in kernels if isinstance(kernel, Formula)}
         return Same(self.points), Same(self.labels), self.classes, self.notes, self.guess, formulas
 

@@ -92,8 +92,8 @@ class Camera:
             [[cos, sin * tilt, -sin * lean], [-sin, cos * tilt, -cos * lean], [0, lean, tilt]]
         )
 
-    def flat(self, places: Floats) -> Floats:
-        return places @ self.axes[:, :2]
+    def flat(self, coords: Floats) -> Floats:
+        return coords @ self.axes[:, :2]
 
-    def nearness(self, places: Floats) -> Floats:
-        return places @ self.axes[:, 2]
+    def nearness(self, coords: Floats) -> Floats:
+        return coords @ self.axes[:, 2]

@@ -13,7 +13,7 @@ from svmstudio.errors import InputError
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.session.autosave_store import AutosaveStore
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 
 _DELAY_MILLISECONDS, _RETRY_MILLISECONDS = 500, 2000
 
@@ -46,12 +46,12 @@ class Autosaver(QObject):
 
     _written = Signal()
 
-    def __init__(self, studio: Studio, store: AutosaveStore) -> None:
-        super().__init__(studio)
-        self._studio, self.store = studio, store
-        self._own = _Track("scene", store.new_path("scene"), studio.own_scene)
+    def __init__(self, session: Session, store: AutosaveStore) -> None:
+        super().__init__(session)
+        self._session, self.store = session, store
+        self._own = _Track("scene", store.new_path("scene"), session.own_scene)
         self._steps: dict[History, _Track] = {}
-        self._draft, self._draft_path = studio.desk.draft, store.new_path("lesson")
+        self._draft, self._draft_path = session.desk.draft, store.new_path("lesson")
         self._unsaved: dict[Path, _Unsaved] = {}
         self._claimed: Path | None = None
         self._writer = ThreadPoolExecutor(1, "autosave")
@@ -60,8 +60,8 @@ class Autosaver(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         self._written.connect(self._collect, Qt.ConnectionType.QueuedConnection)
-        studio.changed.connect(self._notice_changes)
-        studio.moved.connect(self._notice_changes)
+        session.changed.connect(self._notice_changes)
+        session.points_moved.connect(self._notice_changes)
 
     def resume(self, path: Path | None) -> None:
         """Go on with a restored scene in its own file, or with None copy it to a new one."""
@@ -87,30 +87,32 @@ class Autosaver(QObject):
         return [
             unsaved.work
             for unsaved in self._unsaved.values()
-            if unsaved.edited and not self._studio.desk.has_saved(unsaved.work)
+            if unsaved.edited and not self._session.desk.has_saved(unsaved.work)
         ]
 
     def close(self) -> list[Scene | Lesson]:
         """Stop after one more try, and return the work that could not be saved."""
         lost = self.flush()
-        self._studio.changed.disconnect(self._notice_changes)
-        self._studio.moved.disconnect(self._notice_changes)
+        self._session.changed.disconnect(self._notice_changes)
+        self._session.points_moved.disconnect(self._notice_changes)
         self._timer.stop()
         self._writer.shutdown()
         self.store.release()
         return lost
 
     def _notice_changes(self) -> None:
-        studio, draft = self._studio, self._studio.desk.draft
-        self._follow(self._own, studio.own_scene)
-        if studio.desk.lesson:
-            if studio.history not in self._steps:
+        session, draft = self._session, self._session.desk.draft
+        self._follow(self._own, session.own_scene)
+        if session.desk.lesson:
+            if session.history not in self._steps:
                 path = self.store.new_path("step")
-                self._steps[studio.history] = _Track("step", path, studio.scene)
-            self._follow(self._steps[studio.history], studio.scene)
+                self._steps[session.history] = _Track("step", path, session.scene)
+            self._follow(self._steps[session.history], session.scene)
         if draft is not self._draft:
             shorter = len(draft.steps) < len(self._draft.steps)
-            if shorter or draft.lineage is not self._draft.lineage:  # The last file stays behind.
+            if (
+                shorter or draft.dataset_id is not self._draft.dataset_id
+            ):  # The last file stays behind.
                 self._draft_path = self.store.new_path("lesson")
             self._draft = draft
             if draft.steps:
@@ -119,7 +121,7 @@ class Autosaver(QObject):
     def _follow(self, track: _Track, scene: Scene) -> None:
         if scene is track.scene:
             return
-        if scene.lineage is track.scene.lineage:
+        if scene.dataset_id is track.scene.dataset_id:
             track.edited = track.edited or scene.handiwork != track.scene.handiwork
         elif track.edited:  # The last file stays behind as earlier work.
             track.path, track.edited = self.store.new_path(track.kind), False
@@ -157,7 +159,7 @@ class Autosaver(QObject):
             except InputError as error:
                 errors[path] = type(error)(str(error))  # Its traceback would keep the content.
             except Exception as error:
-                self._studio.fail(error)
+                self._session.fail(error)
                 errors[path] = UnsavableError("An unexpected error stopped it.")
         return errors
 
@@ -181,12 +183,14 @@ class Autosaver(QObject):
                 if path in self._unsaved
             ]
         )
-        if warning != self._studio.desk.autosave_warning:
-            self._studio.arrange(autosave_warning=warning)
+        if warning != self._session.desk.autosave_warning:
+            self._session.arrange(autosave_warning=warning)
 
     def _outgrown(self, unsaved: _Unsaved) -> bool:
         """Tell whether it is a draft that was too large to save, and has since been shortened."""
-        earlier = unsaved.work is not self._draft and unsaved.work.lineage is self._draft.lineage
+        earlier = (
+            unsaved.work is not self._draft and unsaved.work.dataset_id is self._draft.dataset_id
+        )
         return earlier and isinstance(unsaved.error, UnsavableError)
 
     def _warning(self, errors: list[InputError | None]) -> str:

@@ -16,15 +16,15 @@ STOPPED = "Stopped. It starts again after the next edit."
 
 
 @dataclass(frozen=True)
-class Answer:
+class JobResult:
     value: Any = None
     done: bool = False
     stale: bool = False
     """The value is from an earlier request."""
-    refusal: str = ""
+    error: str = ""
 
 
-class Background(QObject):
+class JobManager(QObject):
     answered = Signal()
     _arrived = Signal(object)
     _jobs_changed = Signal()
@@ -44,7 +44,7 @@ class Background(QObject):
         self._jobs_changed.connect(self.answered, Qt.ConnectionType.QueuedConnection)
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
-    def ask(self, job: Job) -> Answer:
+    def ask(self, job: Job) -> JobResult:
         """The best that is known now. The job starts unless an equal one has."""
         self._wanted.add(job.kind)
         asked = self._asked.get(job.kind)
@@ -52,10 +52,14 @@ class Background(QObject):
             self._submit(job)
         outcome = self._outcomes.get(job.kind)
         if outcome is None:
-            return Answer()
+            return JobResult()
         if outcome.job is not self._asked[job.kind]:
-            return Answer(outcome.value, stale=True) if outcome.job.made > self._since else Answer()
-        return Answer(outcome.value, outcome.done, refusal=outcome.refusal)
+            return (
+                JobResult(outcome.value, stale=True)
+                if outcome.job.made > self._since
+                else JobResult()
+            )
+        return JobResult(outcome.value, outcome.done, error=outcome.error)
 
     def latest(self, kind: str) -> Any:
         outcome = self._outcomes.get(kind)
@@ -120,7 +124,7 @@ class Background(QObject):
         self._asked.pop(kind, None)
         self._jobs_changed.emit()  # The progress bar must learn that it has gone.
 
-    def disown(self) -> None:
+    def invalidate(self) -> None:
         """The scene is of another kind now, so no earlier answer may stand in for a new one."""
         self._since = time.perf_counter()
 
@@ -135,11 +139,11 @@ class Background(QObject):
         self._review.start()
         self.answered.emit()
 
-    def close(self, patience: float) -> bool:
+    def close(self, timeout: float) -> bool:
         self._review.stop()
         self._callbacks.clear()
         self._worker.post(self._jobs.cancel_all)
-        return self._worker.close(patience)
+        return self._worker.close(timeout)
 
     def _submit(self, job: Job) -> None:
         self._asked[job.kind] = job

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QTimer
 from svmstudio.documents.lessons import TAB_NAMES
 from svmstudio.documents.preferences import read_preferences, update_preferences
 from svmstudio.render.theme import THEMES
-from svmstudio.session.session import Studio
-from svmstudio.session.state import TEXT_SCALES, Desk, with_recent
+from svmstudio.session.session import Session
+from svmstudio.session.state import TEXT_SCALES, UiState, with_recent
 
 _MILLISECONDS = 500
 _LAYOUT = (
@@ -26,14 +26,14 @@ _LAYOUT = (
 )
 
 
-def remembered_desk(preferences: dict[str, Any]) -> Desk:
+def state_from_preferences(preferences: dict[str, Any]) -> UiState:
     allowed: dict[str, Any] = {"theme": THEMES, "tab": TAB_NAMES, "text_scale": TEXT_SCALES}
     layout = {
         key: value
         for key, value in preferences.items()
         if key in _LAYOUT and value in allowed.get(key, [value])
     }
-    return replace(Desk(**layout), recent=_recent(preferences))
+    return replace(UiState(**layout), recent=_recent(preferences))
 
 
 def _recent(preferences: dict[str, Any]) -> tuple[Path, ...]:
@@ -43,28 +43,28 @@ def _recent(preferences: dict[str, Any]) -> tuple[Path, ...]:
 class PreferenceSaver(QObject):
     """Writes the preferences that change, off the interface thread."""
 
-    def __init__(self, studio: Studio, path: Path) -> None:
-        super().__init__(studio)
-        self._studio, self._path = studio, path
+    def __init__(self, session: Session, path: Path) -> None:
+        super().__init__(session)
+        self._session, self._path = session, path
         self._layout = self._read_layout()
         self._recent: tuple[Path, ...] = ()
         self._writer = ThreadPoolExecutor(1, "preferences")
         self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
         self._timer.timeout.connect(self._save)
-        studio.changed.connect(self._timer.start)
+        session.changed.connect(self._timer.start)
 
     def close(self, geometry: str) -> None:
-        self._studio.changed.disconnect(self._timer.start)
+        self._session.changed.disconnect(self._timer.start)
         self._timer.stop()
         self._save()
         self._writer.submit(update_preferences, self._path, {"geometry": geometry})
         self._writer.shutdown()
 
     def _read_layout(self) -> dict[str, Any]:
-        return {key: getattr(self._studio.desk.usual, key) for key in _LAYOUT}
+        return {key: getattr(self._session.desk.usual, key) for key in _LAYOUT}
 
     def _save(self) -> None:
-        layout, recent = self._read_layout(), self._studio.desk.recent
+        layout, recent = self._read_layout(), self._session.desk.recent
         if changes := {key: value for key, value in layout.items() if value != self._layout[key]}:
             self._writer.submit(update_preferences, self._path, changes)
         if recent != self._recent:

@@ -8,14 +8,14 @@ from svmstudio.analysis.field import Viewport
 from svmstudio.analysis.guess import score
 from svmstudio.analysis.spectrum import spectrum_of
 from svmstudio.datasets.bayes import bayes, has_bayes
-from svmstudio.engine.final_frame import still
+from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
 from svmstudio.errors import InputError
 from svmstudio.machines.training import prepare
 from svmstudio.scene.scene import Scene
-from svmstudio.session.job_manager import Answer
-from svmstudio.session.session import Studio
+from svmstudio.session.job_manager import JobResult
+from svmstudio.session.session import Session
 from svmstudio.slices import at_once
 from svmstudio.tuning import estimate as estimates
 from svmstudio.tuning import search_axes
@@ -27,50 +27,50 @@ from svmstudio.tuning.search import search
 from svmstudio.tuning.search_axes import penalty_knob
 
 
-def spectrum(studio: Studio) -> Answer:
-    scene = studio.scene
+def spectrum(session: Session) -> JobResult:
+    scene = session.scene
     work = partial(spectrum_of, scene.data, scene.options.kernel)
-    return studio.background.ask(Job("spectrum", (scene.points_key, scene.options.kernel), work))
+    return session.jobs.ask(Job("spectrum", (scene.points_key, scene.options.kernel), work))
 
 
 def _validated(scene: Scene) -> tuple[object, ...]:
     return scene.points_key, scene.validation, scene.classes
 
 
-def estimate(studio: Studio) -> Answer:
-    scene = studio.scene
+def estimate(session: Session) -> JobResult:
+    scene = session.scene
     work = partial(estimates.estimate, study_of(scene), replace(scene.options, solver="auto"))
-    return studio.background.ask(
+    return session.jobs.ask(
         Job("estimate", (_validated(scene), scene.options), work, True, "Validating")
     )
 
 
-def _in_notation(studio: Studio, job: Job) -> Answer:
-    answer = studio.background.ask(job)
-    return replace(answer, value=answer.value and answer.value.written(studio.scene.show.notation))
+def _in_notation(session: Session, job: Job) -> JobResult:
+    answer = session.jobs.ask(job)
+    return replace(answer, value=answer.value and answer.value.written(session.scene.show.notation))
 
 
-def tuning_map(studio: Studio) -> Answer:
-    scene = studio.scene
+def tuning_map(session: Session) -> JobResult:
+    scene = session.scene
     key = _validated(scene), search_axes.without_searched(scene.options, machine=True, kernel=True)
     return _in_notation(
-        studio,
+        session,
         Job(
             "map", key, lambda: search(search_study(scene), scene.options, cores()), True, "Mapping"
         ),
     )
 
 
-def tuning_curves(studio: Studio) -> Answer:
-    scene = studio.scene
-    of_kernel = studio.desk.curves_of_kernel and bool(scene.options.kernel.parameters)
+def tuning_curves(session: Session) -> JobResult:
+    scene = session.scene
+    of_kernel = session.desk.curves_of_kernel and bool(scene.options.kernel.parameters)
     key = (
         _validated(scene),
         of_kernel,
         search_axes.without_searched(scene.options, machine=not of_kernel, kernel=of_kernel),
     )
     return _in_notation(
-        studio,
+        session,
         Job(
             "curves",
             key,
@@ -81,8 +81,8 @@ def tuning_curves(studio: Studio) -> Answer:
     )
 
 
-def regularisation_path(studio: Studio) -> Answer:
-    scene = studio.scene
+def regularisation_path(session: Session) -> JobResult:
+    scene = session.scene
 
     def work() -> Generator[Path | None, None, None]:
         parts = prepare(scene.data, scene.options, scene.watched)
@@ -96,45 +96,47 @@ def regularisation_path(studio: Studio) -> Answer:
         scene.watched,
         search_axes.without_searched(scene.options, machine=True, kernel=False),
     )
-    return studio.background.ask(Job("path", key, work, True, "Following the path"))
+    return session.jobs.ask(Job("path", key, work, True, "Following the path"))
 
 
-def best_possible(studio: Studio) -> Answer:
-    draw, viewport = studio.scene.draw, studio.viewport_for(studio.scene)
-    if draw is None or not has_bayes(studio.scene):
-        return Answer()
-    return studio.background.ask(Job("bayes", (draw, viewport), partial(bayes, draw, viewport)))
-
-
-def fold(studio: Studio) -> Answer:
-    """The frame of the fold that the canvas is to show in place of its own, if there is one."""
-    scene, viewport = studio.scene, studio.viewport_for(studio.scene)
-    index = scene.show.fold
-    if index is None or not scene.tunable:
-        return Answer()
-    key = scene.problem, scene.validation, index, viewport
-    return studio.background.ask(
-        Job("fold", key, lambda: still(fold_scene(scene, index), viewport))
+def best_possible(session: Session) -> JobResult:
+    sample_spec, viewport = session.scene.sample_spec, session.viewport_for(session.scene)
+    if sample_spec is None or not has_bayes(session.scene):
+        return JobResult()
+    return session.jobs.ask(
+        Job("bayes", (sample_spec, viewport), partial(bayes, sample_spec, viewport))
     )
 
 
-def pinned(studio: Studio, viewport: Viewport, kind: str) -> Frame | None:
-    scene = studio.scene.pinned
+def fold(session: Session) -> JobResult:
+    """The frame of the fold that the canvas is to show in place of its own, if there is one."""
+    scene, viewport = session.scene, session.viewport_for(session.scene)
+    index = scene.show.fold
+    if index is None or not scene.tunable:
+        return JobResult()
+    key = scene.problem, scene.validation, index, viewport
+    return session.jobs.ask(
+        Job("fold", key, lambda: final_frame(fold_scene(scene, index), viewport))
+    )
+
+
+def pinned(session: Session, viewport: Viewport, kind: str) -> Frame | None:
+    scene = session.scene.pinned
     if scene is None:
         return None
-    frame: Frame | None = studio.background.ask(
-        Job(kind, (scene, viewport), partial(still, scene, viewport))
+    frame: Frame | None = session.jobs.ask(
+        Job(kind, (scene, viewport), partial(final_frame, scene, viewport))
     ).value
     return frame if frame and frame.scene is scene else None
 
 
-def guess(studio: Studio) -> Answer:
-    scene = studio.scene
+def guess(session: Session) -> JobResult:
+    scene = session.scene
     if not scene.guessing:
-        return Answer(done=True)
-    return studio.background.ask(Job("guess", (scene.problem, scene.guess), at_once(score, scene)))
+        return JobResult(done=True)
+    return session.jobs.ask(Job("guess", (scene.problem, scene.guess), at_once(score, scene)))
 
 
-def mean_distance(studio: Studio) -> Answer:
-    work = at_once(search_axes.mean_distance, studio.scene.data.points)
-    return studio.background.ask(Job("distance", studio.scene.points_key, work))
+def mean_distance(session: Session) -> JobResult:
+    work = at_once(search_axes.mean_distance, session.scene.data.points)
+    return session.jobs.ask(Job("distance", session.scene.points_key, work))

@@ -23,47 +23,47 @@ from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera, View
 from svmstudio.session.error_log import report_failure
-from svmstudio.session.job_manager import Background
-from svmstudio.session.state import Desk, Notice, nobody
+from svmstudio.session.job_manager import JobManager
+from svmstudio.session.state import Notice, UiState, empty_selection
 
 Edit = Callable[[Scene], Scene]
-Looking = Callable[[Scene], Viewport]
+ViewportFor = Callable[[Scene], Viewport]
 # A picture may lag behind the controls for this many milliseconds before it is taken down.
-_PATIENCE = 350
+_MAX_LAG = 350
 
 
-class Studio(QObject):
+class Session(QObject):
     changed = Signal()
     """The scene or the desk."""
-    moved = Signal()
+    points_moved = Signal()
     """In place of `changed` while points are dragged, which no control shows."""
-    aimed = Signal()
+    camera_changed = Signal()
     """In place of `changed` when only the camera has moved."""
-    framed = Signal()
+    frame_changed = Signal()
     _arrived = Signal()
     _failed = Signal(object)
 
-    def __init__(self, scene: Scene, desk: Desk) -> None:
+    def __init__(self, scene: Scene, desk: UiState) -> None:
         super().__init__()
         self.history, self.desk = History(scene), desk
         self.files = KnownFiles()
         self.dragging = False
         self.overdue = False
         """Whether the newest scene has waited so long that the last frame would mislead."""
-        self.on_screen: Looking = lambda scene: Viewport(scene.view, 600, 500)
-        self.borrowed: Looking | None = None
+        self.screen_viewport: ViewportFor = lambda scene: Viewport(scene.view, 600, 500)
+        self.viewport_override: ViewportFor | None = None
         self._frame: Frame | None = None
         self._newest: Frame | None = None
         self._ticket = 0
         self._last_failure = ""
         self._solving: object = None
-        self._looking: object = None
+        self._last_sent: object = None
         self._visible: object = None
         self._player = Player(self._deliver)
         self._worker = Worker("live", self._player, self.fail)
-        self.background = Background(self.fail)
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
-        self._patience.timeout.connect(self._lose_patience)
+        self.jobs = JobManager(self.fail)
+        self._lag_timer = QTimer(self, singleShot=True, interval=_MAX_LAG)
+        self._lag_timer.timeout.connect(self._on_lag)
         self._system_theme = "light"
         self._follow_system()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -82,7 +82,7 @@ class Studio(QObject):
         return self.desk.lesson.parked.scene if self.desk.lesson else self.scene
 
     def viewport_for(self, scene: Scene) -> Viewport:
-        return (self.borrowed or self.on_screen)(scene)
+        return (self.viewport_override or self.screen_viewport)(scene)
 
     @property
     def frame(self) -> Frame | None:
@@ -146,43 +146,45 @@ class Studio(QObject):
         before = self.scene
         try:
             scene = edit(before)
-        except InputError as refusal:
-            self.tell(str(refusal), warning=True)
+        except InputError as error:
+            self.show_status(str(error), warning=True)
             return False
         if scene is not before:
             self.history.apply(scene, title, gesture)
-            self._adopt(before, dragging)
+            self._on_scene_changed(before, dragging)
         return True
 
     def release(self) -> None:
         """End a drag, and finish its last solve exactly."""
         if self.dragging:
             self.dragging = False
-            self.background.hold(False)
+            self.jobs.hold(False)
             self._solve(watch=False)
             self.changed.emit()
 
     def undo(self) -> None:
         before = self.scene
         self.history.undo()
-        self._adopt(before)
+        self._on_scene_changed(before)
 
     def redo(self) -> None:
         before = self.scene
         self.history.redo()
-        self._adopt(before)
+        self._on_scene_changed(before)
 
     def switch(self, history: History, **changes: Any) -> None:
         """To another scene with an undo list of its own, and a desk to suit it."""
         before, self.history, self.dragging = self.scene, history, False
-        self.background.hold(False)
-        self.desk = replace(self.desk, lesson=changes.pop("lesson"), selection=nobody(), hovered=())
-        self._adopt(before)
+        self.jobs.hold(False)
+        self.desk = replace(
+            self.desk, lesson=changes.pop("lesson"), selection=empty_selection(), hovered=()
+        )
+        self._on_scene_changed(before)
         self.arrange(**changes)
 
-    def borrow(self, looking: Looking | None) -> None:
+    def override_viewport(self, viewport_for: ViewportFor | None) -> None:
         """Compute the picture for an export's viewport, or with None for the screen's again."""
-        self.borrowed = looking
+        self.viewport_override = viewport_for
         self.sync()
         self.changed.emit()
 
@@ -201,14 +203,14 @@ class Studio(QObject):
         self.sync()
         self._stop_hidden_work()
 
-    def aim(self, camera: Camera) -> None:
+    def set_camera(self, camera: Camera) -> None:
         self.desk = replace(self.desk, camera=camera)
-        self.aimed.emit()
+        self.camera_changed.emit()
 
     def select(self, rows: Any) -> None:
         self.arrange(selection=np.asarray(rows, np.int64))
 
-    def tell(self, text: str, warning: bool = False) -> None:
+    def show_status(self, text: str, warning: bool = False) -> None:
         self.arrange(notice=Notice(text, warning))
 
     def fail(self, error: BaseException) -> None:
@@ -227,9 +229,9 @@ class Studio(QObject):
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, desk = self.scene, self.desk
         viewport, progress = self.viewport_for(scene), self._wants_progress
-        looking = (scene, viewport, progress, desk.speed)
-        if looking != self._looking:
-            self._looking = looking
+        viewport_for = (scene, viewport, progress, desk.speed)
+        if viewport_for != self._last_sent:
+            self._last_sent = viewport_for
             solve, dragging = scene.problem != self._solving, self.dragging
 
             def update(player: Player) -> None:
@@ -241,18 +243,18 @@ class Studio(QObject):
             self._post(update)
             if solve:
                 self._solving = scene.problem
-                if not self._patience.isActive():
-                    self._patience.start()
+                if not self._lag_timer.isActive():
+                    self._lag_timer.start()
 
-    def close(self, patience: float = 1.0) -> bool:
+    def close(self, timeout: float = 1.0) -> bool:
         """False if a worker is inside a call that cannot be interrupted."""
-        self._patience.stop()
+        self._lag_timer.stop()
         self.blockSignals(True)  # the widgets are about to go
-        self.background.blockSignals(True)
+        self.jobs.blockSignals(True)
         self._worker.post(self._player.close)
-        ended = all([self._worker.close(patience), self.background.close(patience)])
+        ended = all([self._worker.close(timeout), self.jobs.close(timeout)])
         if ended:  # until they are deleted, their connections keep every scene and widget alive
-            self.background.deleteLater()
+            self.jobs.deleteLater()
             self.deleteLater()
         return ended
 
@@ -270,24 +272,25 @@ class Studio(QObject):
 
         self._worker.post(run)
 
-    def _adopt(self, before: Scene, dragging: bool = False) -> None:
+    def _on_scene_changed(self, before: Scene, dragging: bool = False) -> None:
         scene, desk, self._last_failure = self.scene, self.desk, ""
         only_moved = (
             self.dragging
             and dragging
             and scene.labels is before.labels
-            and (scene.chosen, scene.axis_weights) == (before.chosen, before.axis_weights)
+            and (scene.requested_options, scene.axis_weights)
+            == (before.requested_options, before.axis_weights)
         )
         if scene.problem != before.problem:
             self.dragging = dragging
-            self.background.hold(dragging)
+            self.jobs.hold(dragging)
             desk = replace(desk, choosing=None)
         if (scene.title, scene.task) != (before.title, before.task):
-            self.background.disown()
-        if len(scene.points) < len(before.points) or scene.lineage is not before.lineage:
-            desk = replace(desk, selection=nobody(), hovered=())
-        if (scene.lineage, scene.task, scene.options.kernel.name) != (
-            before.lineage,
+            self.jobs.invalidate()
+        if len(scene.points) < len(before.points) or scene.dataset_id is not before.dataset_id:
+            desk = replace(desk, selection=empty_selection(), hovered=())
+        if (scene.dataset_id, scene.task, scene.options.kernel.name) != (
+            before.dataset_id,
             before.task,
             before.options.kernel.name,
         ):
@@ -298,20 +301,20 @@ class Studio(QObject):
             desk, notice=None, welcome=desk.welcome and scene.points is before.points
         )
         self.sync()
-        (self.moved if only_moved else self.changed).emit()
+        (self.points_moved if only_moved else self.changed).emit()
         self._stop_hidden_work()
-        self.background.stop_superseded()
+        self.jobs.stop_superseded()
 
     def _stop_hidden_work(self) -> None:
         """Review the background jobs if any view may have gone. Views must have hidden by now."""
         desk, scene = self.desk, self.scene
         visible = (
             desk.tab, desk.second, desk.inspector_open, desk.browsing, desk.lesson, desk.writing,
-            scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.lineage,
+            scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.dataset_id,
         )  # fmt: skip
         if visible != self._visible:
             self._visible = visible
-            self.background.review()
+            self.jobs.review()
 
     def _deliver(self, frame: Frame) -> None:
         """On the worker. Only the newest frame is kept, so a slow window never falls behind."""
@@ -322,10 +325,10 @@ class Studio(QObject):
         if self._newest is not self._frame:
             self._frame, self.overdue = self._newest, False
             if self.current is None or (self._frame and self._frame.timeline.solving):
-                self._patience.start()
+                self._lag_timer.start()
             else:
-                self._patience.stop()
-            self.framed.emit()
+                self._lag_timer.stop()
+            self.frame_changed.emit()
 
     def _follow_system(self) -> None:
         dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -335,10 +338,10 @@ class Studio(QObject):
     def _show_failure(self, error: BaseException) -> None:
         if repr(error) != self._last_failure:  # showing it repaints, which may raise it again
             self._last_failure = repr(error)
-            self.tell(report_failure(error), warning=True)
+            self.show_status(report_failure(error), warning=True)
 
-    def _lose_patience(self) -> None:
+    def _on_lag(self) -> None:
         self.overdue = self.current is None
         if self.overdue:
-            self._patience.start()  # what it is waiting for may change
-        self.framed.emit()
+            self._lag_timer.start()  # what it is waiting for may change
+        self.frame_changed.emit()

@@ -17,7 +17,7 @@ from svmstudio.scene.view import Camera, View
 from svmstudio.tuning.curves import SUPPORT
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
-_MOST_RECENT = 10
+_MAX_RECENT = 10
 
 
 class Tool(StrEnum):
@@ -50,12 +50,12 @@ class OpenedFile:
         return notes and f"{self.path.name}: {notes}"
 
 
-def nobody() -> Ints:
+def empty_selection() -> Ints:
     return np.empty(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class LessonPosition:
     """Where the user is in a lesson, and what comes back on leaving it."""
 
     lesson: Lesson
@@ -78,12 +78,12 @@ class Presenting:
 
 
 @dataclass(frozen=True, eq=False)
-class Desk:
+class UiState:
     tool: Tool = Tool.POINT
     active_class: int = 0
     other_class: int = 1
     """What a right-click adds."""
-    selection: Ints = field(default_factory=nobody)
+    selection: Ints = field(default_factory=empty_selection)
     hovered: tuple[int, ...] = ()
     """Points that another view is pointing at."""
     watch: bool = True
@@ -113,7 +113,7 @@ class Desk:
     """Where the keyboard would put a point."""
     recent: tuple[Path, ...] = ()
     saved_as: Mapping[object, Path] = field(default_factory=dict)
-    """The file of each scene or lesson that has one, by its lineage."""
+    """The file of each scene or lesson that has one, by its dataset id."""
     saved_work: tuple[Scene | Lesson, ...] = ()
     """What was lately saved to files of the user's own."""
     opened: OpenedFile | None = None
@@ -125,7 +125,7 @@ class Desk:
     browsing: bool = False
     step_histories: Mapping[Step, History] = field(default_factory=dict)
     """The undo list of each lesson step that has been visited."""
-    lesson: Place | None = None
+    lesson: LessonPosition | None = None
     draft: Lesson = field(default_factory=Lesson)
     earlier_drafts: tuple[Lesson, ...] = ()
     later_drafts: tuple[Lesson, ...] = ()
@@ -142,7 +142,7 @@ class Desk:
         return any(isinstance(s, Scene) and s.handiwork == work.handiwork for s in self.saved_work)
 
     @property
-    def usual(self) -> "Desk":
+    def usual(self) -> "UiState":
         """With the layout that it has outside lessons and presentations."""
         kept = (self.lesson.layout if self.lesson else {}) | (
             self.presenting.layout if self.presenting else {}
@@ -151,15 +151,15 @@ class Desk:
 
 
 def with_recent(recent: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys((path.absolute(), *recent)))[:_MOST_RECENT]
+    return tuple(dict.fromkeys((path.absolute(), *recent)))[:_MAX_RECENT]
 
 
 def with_saved_as(
     saved_as: Mapping[object, Path], work: Scene | Lesson, path: Path
 ) -> dict[object, Path]:
     """Record that the file now belongs to this work, and to no other."""
-    others = {lineage: known for lineage, known in saved_as.items() if known != path}
-    return others | {work.lineage: path}
+    others = {dataset_id: known for dataset_id, known in saved_as.items() if known != path}
+    return others | {work.dataset_id: path}
 
 
 def opened_scene(name: str, scene: Scene) -> str:

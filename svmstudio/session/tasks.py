@@ -6,32 +6,32 @@ from pathlib import Path
 from typing import TypeVar
 
 from svmstudio.engine.jobs import Job, Outcome
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.slices import Sliced, at_once
 
 T = TypeVar("T")
 _serial = count()
 
 
-def run_sliced(
-    studio: Studio, work: Callable[[], Sliced[T]], use: Callable[[T], object], kind: str = "",
+def run_sliced_task(
+    session: Session, work: Callable[[], Sliced[T]], use: Callable[[T], object], kind: str = "",
     writes: Path | None = None,
 ) -> None:  # fmt: skip
     """Run the work, and show any refusal. Work of a `kind` replaces earlier work of that kind."""
 
     def arrived(outcome: Outcome) -> None:
-        if outcome.refusal:
-            studio.tell(outcome.refusal, warning=True)
+        if outcome.error:
+            session.show_status(outcome.error, warning=True)
         elif outcome.done:
             use(outcome.value)
 
     name = writes.name if writes else ""
     job = Job(kind or f"chore {next(_serial)}", object(), work, long=True, writes=name)
-    studio.background.run(job, arrived)
+    session.jobs.run(job, arrived)
 
 
-def run_call(
-    studio: Studio, call: Callable[[], T], use: Callable[[T], object], kind: str = "",
+def run_task(
+    session: Session, call: Callable[[], T], use: Callable[[T], object], kind: str = "",
     writes: Path | None = None,
 ) -> None:  # fmt: skip
-    run_sliced(studio, at_once(call), use, kind, writes)
+    run_sliced_task(session, at_once(call), use, kind, writes)

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
-from svmstudio.solvers.smo import CONVERGED, NOBODY, PAUSED, UNBOUNDED, gain
+from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, gain
 
 
 @compiled
@@ -31,7 +31,7 @@ def run(
 ) -> tuple[int, int]:  # fmt: skip
     """As `smo.run`, choosing the steepest variable, or the one that promises the largest gain."""
     for step in range(len(moved)):
-        i, best, violation = NOBODY, 0.0, 0.0
+        i, best, violation = NO_INDEX, 0.0, 0.0
         for k in range(len(beta)):
             if beta[k] < upper[k] if residual[k] > 0 else beta[k] > lower[k]:
                 slope = abs(residual[k])

@@ -10,12 +10,12 @@ from svmstudio.errors import InputError
 from svmstudio.slices import Sliced
 from svmstudio.solvers.fast.driver import Block
 from svmstudio.solvers.iterate import Iterate
-from svmstudio.solvers.library_qp import MOST_VARIABLES, solve_with_library
+from svmstudio.solvers.library_qp import MAX_VARIABLES, solve_with_library
 from svmstudio.solvers.trace import Kind
 
 _RECHECKS = 5
 # A QP costs the cube of its size. It gives up after a dozen of the largest.
-_MAX_WORK = 12 * MOST_VARIABLES**3
+_MAX_WORK = 12 * MAX_VARIABLES**3
 
 
 def solve_in_sets(
@@ -32,9 +32,9 @@ def solve_in_sets(
                 return
             rechecks += 1
         members = _choose(state, kind, size, members)
-        if len(members) > MOST_VARIABLES:
+        if len(members) > MAX_VARIABLES:
             raise InputError(
-                f"The QP library is given at most {MOST_VARIABLES:,} multipliers at once, and this "
+                f"The QP library is given at most {MAX_VARIABLES:,} multipliers at once, and this "
                 f"step needs {len(members):,}. Use fewer points, or decomposition or SMO."
             )
         block = Block(state, members)

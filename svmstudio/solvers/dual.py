@@ -127,10 +127,10 @@ class Dual:
 
     def pulls(self, beta: Floats, residual: Floats) -> Floats:
         """Each residual less its group's b: above 0, that β wants to rise."""
-        pull = residual.copy()
+        negative_gradient = residual.copy()
         for group, offset in zip(self.groups, self.offsets(beta, residual), strict=True):
-            pull[group] -= offset
-        return pull
+            negative_gradient[group] -= offset
+        return negative_gradient
 
     def excess(self, beta: Floats, residual: Floats) -> Floats:
         """By how much each variable breaks its KKT condition at this b; below 0, it holds."""
@@ -180,11 +180,11 @@ def _largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
 
 
 @compiled
-def _excess(lower: Floats, upper: Floats, beta: Floats, pull: Floats) -> Floats:
-    excess = np.empty(len(pull))
-    for k in range(len(pull)):
-        rising = pull[k] if beta[k] < upper[k] else -np.inf
-        excess[k] = max(rising, -pull[k] if beta[k] > lower[k] else -np.inf)
+def _excess(lower: Floats, upper: Floats, beta: Floats, negative_gradient: Floats) -> Floats:
+    excess = np.empty(len(negative_gradient))
+    for k in range(len(negative_gradient)):
+        rising = negative_gradient[k] if beta[k] < upper[k] else -np.inf
+        excess[k] = max(rising, -negative_gradient[k] if beta[k] > lower[k] else -np.inf)
     return excess
 
 

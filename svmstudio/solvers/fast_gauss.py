@@ -21,7 +21,7 @@ from svmstudio.slices import Sliced
 # and the first term left out are each about one unit in the last place of 1.
 _SPACING, _WINDOW = 0.26, 32
 _HALF = _WINDOW // 2
-_MOST_NODES = 2**19
+_MAX_NODES = 2**19
 _SLICE_POINTS = 16_384
 
 
@@ -51,7 +51,7 @@ class Lattice:
             return None
         left, right, bottom, top = map(math.floor, ends)
         shape = right - left + _WINDOW, top - bottom + _WINDOW
-        if shape[0] * shape[1] > _MOST_NODES:
+        if shape[0] * shape[1] > _MAX_NODES:
             return None
         return cls(gamma, spacing, (left, bottom), shape)
 

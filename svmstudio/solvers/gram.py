@@ -111,7 +111,7 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
 
 
 def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
-    if kernel.positive and getattr(kernel, "inner", kernel).proven:
+    if kernel.is_psd and getattr(kernel, "inner", kernel).proven:
         factor, left = yield from thin_factor(kernel, points, max(_SMALL, len(points) // 4))
         if not left.any():
             return Factored(factor)

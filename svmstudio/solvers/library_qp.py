@@ -7,12 +7,12 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Mask
 from svmstudio.processes import in_process
-from svmstudio.slices import Sliced, aside
+from svmstudio.slices import Sliced, in_thread
 from svmstudio.solvers.fast.driver import Block
 from svmstudio.solvers.fast.newton import newton_step
 from svmstudio.solvers.warm_start import restore_sum
 
-MOST_VARIABLES = 1500
+MAX_VARIABLES = 1500
 _QUICK, _LARGE = 60, 300
 _NEEDED = ("gram", "residual", "beta", "lower", "upper", "edges")
 
@@ -33,7 +33,7 @@ def solve_with_library(block: Block, tol: float) -> Sliced[None]:
 
 
 def _on_a_thread(block: Block | SimpleNamespace) -> Sliced[tuple[Floats, Mask, Mask]]:
-    return aside(lambda: _interior_point(block))
+    return in_thread(lambda: _interior_point(block))
 
 
 def _interior_point(block: Block | SimpleNamespace) -> tuple[Floats, Mask, Mask]:

@@ -41,7 +41,7 @@ class Optimiser:
         elif self.kind != Kind.FAST_PAIR:
             yield from solve_plain(state, self.kind, tol, most_steps)
         else:
-            if not state.dual.kernel.positive:
+            if not state.dual.kernel.is_psd:
                 # The local solution depends on the route, so take the one that Watch shows.
                 brief = SECOND_ORDER.brief_steps(len(state.dual)) - state.steps
                 yield from solve_plain(state, Kind.SECOND_ORDER, tol, brief)

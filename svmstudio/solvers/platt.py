@@ -10,7 +10,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
-from svmstudio.solvers.smo import CONVERGED, NOBODY, PAUSED, UNBOUNDED, extremes, take_step
+from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, extremes, take_step
 
 # What the sweep remembers between calls.
 _POSITION, _FREE_ONLY, _CHANGED, _THRESHOLD, _RANDOM = range(5)
@@ -37,7 +37,7 @@ def _partner(
 ) -> int:
     """The free point whose error differs most; else any free one; else any, from a random start."""
     size = len(beta)
-    j, widest = NOBODY, 0.0
+    j, widest = NO_INDEX, 0.0
     for k in range(size):
         if lower[k] < beta[k] < upper[k] and abs(residual[i] - residual[k]) > widest:
             j, widest = k, abs(residual[i] - residual[k])
@@ -72,9 +72,9 @@ def run(
                 sweep[_FREE_ONLY] = sweep[_CHANGED]
             sweep[_POSITION] = sweep[_CHANGED] = 0
         i = int(sweep[_POSITION])
-        pull = residual[i] - sweep[_THRESHOLD]
-        breaks = (pull >= tol / 2 and beta[i] < upper[i]) or (
-            -pull >= tol / 2 and beta[i] > lower[i]
+        negative_gradient = residual[i] - sweep[_THRESHOLD]
+        breaks = (negative_gradient >= tol / 2 and beta[i] < upper[i]) or (
+            -negative_gradient >= tol / 2 and beta[i] > lower[i]
         )
         if breaks and (not sweep[_FREE_ONLY] or lower[i] < beta[i] < upper[i]):
             j = _partner(i, int(sweep[_RANDOM]) % size, lower, upper, beta, residual, tol / 2)

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.solvers.dual import Dual
 
-MOST_BYTES = 128 * 2**20
+MAX_BYTES = 128 * 2**20
 
 
 class RowCache:
@@ -12,7 +12,7 @@ class RowCache:
 
     def __init__(self, dual: Dual) -> None:
         size = len(dual)
-        capacity = min(size, max(4, MOST_BYTES // (8 * size)))
+        capacity = min(size, max(4, MAX_BYTES // (8 * size)))
         self.rows = np.empty((capacity, size))
         self.slot = np.full(size, -1, np.int64)
         self._owner = np.full(capacity, -1)

@@ -14,7 +14,7 @@ from svmstudio.compiling import compiled
 # Why a loop returned. A value of 0 or more is the row that it needs.
 CONVERGED, PAUSED, UNBOUNDED = -1, -2, -3
 # No index yet. With a plain −1, numba would compile whatever it is passed to a second time.
-NOBODY = cast(int, np.int64(-1))
+NO_INDEX = cast(int, np.int64(-1))
 
 
 @compiled
@@ -80,7 +80,7 @@ def run(
 ) -> tuple[int, int]:  # fmt: skip
     """Take up to len(moved) steps, logging each. Returns how many, and why it stopped."""
     for step in range(len(moved)):
-        i, j, violation, group = NOBODY, NOBODY, 0.0, 0
+        i, j, violation, group = NO_INDEX, NO_INDEX, 0.0, 0
         for g in range(len(edges) - 1):
             up, highest, down, lowest = extremes(
                 lower, upper, beta, residual, edges[g], edges[g + 1]

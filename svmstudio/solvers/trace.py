@@ -34,7 +34,7 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class SolverStep:
     kind: Kind
     indices: Ints
     """For a pair: the β that rises, then the one that falls."""
@@ -94,13 +94,13 @@ class Trace:
         self._indices.extend(indices)
         self._values.extend(values)
 
-    def step(self, number: int) -> Step:
+    def step(self, number: int) -> SolverStep:
         if self._rest is not None and number == len(self):
             changed = np.flatnonzero(self._rest != self.beta_at(number - 1))
-            return Step(Kind.REST, changed, self._rest[changed])
+            return SolverStep(Kind.REST, changed, self._rest[changed])
         span = slice(self._ends.data[number - 1], self._ends.data[number])
         kind = Kind(self._kinds.data[number - 1])
-        return Step(kind, self._indices.data[span].copy(), self._values.data[span].copy())
+        return SolverStep(kind, self._indices.data[span].copy(), self._values.data[span].copy())
 
     def beta_at(self, number: int, known: tuple[int, Floats] | None = None) -> Floats:
         """β after that step, replayed from the start or from an earlier `known` state."""

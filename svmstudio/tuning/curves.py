@@ -17,18 +17,18 @@ from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.optimisers import SECOND_ORDER
-from svmstudio.tuning.search_axes import Knob, kernel_knob, penalty_knob
-from svmstudio.tuning.splits import Study, folds_of, losses
+from svmstudio.tuning.search_axes import SearchAxis, kernel_knob, penalty_knob
+from svmstudio.tuning.splits import CvSetup, folds_of, losses
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
 _VALUES = 29
 # Steps times multipliers, for one value: about a fifth of a second.
-_MOST_WORK = 40_000_000
+_MAX_WORK = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    knob: Knob
+    knob: SearchAxis
     table: Floats
     """A row for each value so far, with the columns named above. NaN where there is no solution."""
 
@@ -50,7 +50,9 @@ class Curves:
         return self.knob.values[first] if first < len(same) - 1 else None
 
 
-def curves(study: Study, options: Options, of_kernel: bool) -> Generator[Curves | None, None, None]:
+def curves(
+    study: CvSetup, options: Options, of_kernel: bool
+) -> Generator[Curves | None, None, None]:
     splits = [study.split(rows) for rows in folds_of(study.data, study.validation)]
     (whole,) = study.scaled(study.data)
     knob = (of_kernel and kernel_knob(whole, options, _VALUES)) or penalty_knob(
@@ -93,7 +95,7 @@ def _plain_steps(data: Data, options: Options) -> Sliced[float]:
     for part in prepare(data, options):
         formulation = formulate(part, options)
         state = yield from formulation.start(None)
-        yield from formulation.climb(state, SECOND_ORDER, _MOST_WORK // max(len(data), 100))
+        yield from formulation.run_optimiser(state, SECOND_ORDER, _MAX_WORK // max(len(data), 100))
         if formulation.violation(state) >= options.tol:
             return np.nan
         steps += state.steps

@@ -16,8 +16,8 @@ from svmstudio.machines.space import Space
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import MAX_POINTS_IN_THREAD, train
 from svmstudio.processes import in_process
-from svmstudio.slices import aside
-from svmstudio.tuning.splits import Study, folds_of, losses
+from svmstudio.slices import in_thread
+from svmstudio.tuning.splits import CvSetup, folds_of, losses
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Estimate:
     """On leave-one-out error: the support vectors' share of the points."""
 
 
-def estimate(study: Study, options: Options) -> Generator[Estimate | None, None, Estimate]:
+def estimate(study: CvSetup, options: Options) -> Generator[Estimate | None, None, Estimate]:
     data, folds = study.data, folds_of(study.data, study.validation)
     (whole,) = study.scaled(data)
     fitted = yield from train(whole, options, exact=True)
@@ -40,7 +40,7 @@ def estimate(study: Study, options: Options) -> Generator[Estimate | None, None,
         if _one_solve_suffices(fitted):
             work = partial(_left_out_values, fitted.solutions[0], options)
             large = len(data) > MAX_POINTS_IN_THREAD
-            decisions = yield from (in_process(aside, work) if large else aside(work))
+            decisions = yield from (in_process(in_thread, work) if large else in_thread(work))
             found, refitted = losses(fitted, decisions[None], whole), []
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])

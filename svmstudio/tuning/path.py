@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.machines.data import Part
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.training import train_part
@@ -39,7 +39,7 @@ class Path:
 
 
 def path(
-    part: Part, options: Options, low: float, high: float
+    part: BinaryProblem, options: Options, low: float, high: float
 ) -> Generator[Path | None, None, None]:
     options, known = replace(options, solver="auto"), dict[float, Solution]()
     wanted = [(float(C), 0.0) for C in np.geomspace(low, high, _FIRST_PASS)]

@@ -10,14 +10,14 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene import edits
 from svmstudio.scene.scene import HELD_OUT, Scene, Tests
-from svmstudio.tuning.splits import Study, folds_of, holdout
+from svmstudio.tuning.splits import CvSetup, folds_of, holdout
 
-MOST_SEARCHED = 1000
+MAX_SEARCHED = 1000
 
 
-def study_of(scene: Scene) -> Study:
+def study_of(scene: Scene) -> CvSetup:
     weights = scene.axis_weights[: 1 if scene.task == Task.REGRESS else 2]
-    return Study(
+    return CvSetup(
         scene.data_of(scene.points, scene.labels),
         scene.validation,
         scene.scaling is not None,
@@ -25,7 +25,7 @@ def study_of(scene: Scene) -> Study:
     )
 
 
-def for_search(study: Study) -> Study:
+def for_search(study: CvSetup) -> CvSetup:
     """Leave-one-out is too slow for hundreds of settings, so as many folds as fit stand in."""
     data, validation = study.data, study.validation
     if validation.method != "loo":
@@ -34,18 +34,18 @@ def for_search(study: Study) -> Study:
     return replace(study, validation=replace(validation, method="k-fold", folds=max(folds, 2)))
 
 
-def search_study(scene: Scene) -> Study:
+def search_study(scene: Scene) -> CvSetup:
     """Large data is sampled, with enough of each class for the folds."""
     study = for_search(study_of(scene))
     data = study.data
-    if len(data) <= MOST_SEARCHED:
+    if len(data) <= MAX_SEARCHED:
         return study
     order = np.random.default_rng(0).random(len(data))
     if data.labels is not None:
         for label in range(len(data.classes)):
             rows = np.flatnonzero(data.labels == label)
             order[rows[order[rows].argsort()[: study.validation.folds]]] = -1
-    return replace(study, data=data.take(np.sort(order.argsort()[:MOST_SEARCHED])))
+    return replace(study, data=data.take(np.sort(order.argsort()[:MAX_SEARCHED])))
 
 
 def _with_held_out(scene: Scene, rows: Ints) -> Scene:
@@ -63,9 +63,9 @@ def without_tests(scene: Scene) -> Scene:
     if tests is None or tests.origin != HELD_OUT:
         return scene if tests is None else replace(scene, tests=None)
     size = len(scene.points)
-    places = size if tests.rows is None else (tests.rows - np.arange(len(tests.rows))).clip(0, size)
-    points = np.insert(scene.points, places, tests.points, axis=0)
-    labels = np.insert(scene.labels, places, tests.labels)
+    coords = size if tests.rows is None else (tests.rows - np.arange(len(tests.rows))).clip(0, size)
+    points = np.insert(scene.points, coords, tests.points, axis=0)
+    labels = np.insert(scene.labels, coords, tests.labels)
     scaling = Scaling.standard(points) if scene.scaling else None
     return replace(scene, points=points, labels=labels, tests=None, scaling=scaling)
 

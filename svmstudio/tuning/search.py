@@ -14,15 +14,15 @@ from svmstudio.machines.scores import error_of
 from svmstudio.machines.training import prepare
 from svmstudio.slices import Sliced
 from svmstudio.tuning.pool import in_parallel
-from svmstudio.tuning.search_axes import Knob, kernel_knob, penalty_knob
-from svmstudio.tuning.splits import Study, folds_of
+from svmstudio.tuning.search_axes import SearchAxis, kernel_knob, penalty_knob
+from svmstudio.tuning.splits import CvSetup, folds_of
 from svmstudio.tuning.sweep import sweep
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    across: Knob
-    up: Knob | None
+    across: SearchAxis
+    up: SearchAxis | None
     errors: Floats
     """A row for each value of `up`. NaN where there is no solution, or no answer yet."""
     filled: tuple[int, ...]
@@ -58,7 +58,7 @@ def coarse_to_fine(count: int) -> list[int]:
     return order
 
 
-def search(study: Study, options: Options, threads: int) -> Generator[Map | None, None, Map]:
+def search(study: CvSetup, options: Options, threads: int) -> Generator[Map | None, None, Map]:
     splits = [study.split(rows) for rows in folds_of(study.data, study.validation)]
     (whole,) = study.scaled(study.data)
     across, up = penalty_knob(whole, options), kernel_knob(whole, options)
@@ -83,7 +83,7 @@ def search(study: Study, options: Options, threads: int) -> Generator[Map | None
     return found
 
 
-def _row(splits: list[tuple[Data, Data]], options: Options, knob: Knob) -> Sliced[Floats]:
+def _row(splits: list[tuple[Data, Data]], options: Options, knob: SearchAxis) -> Sliced[Floats]:
     total = np.zeros(len(knob.values))
     for training, test in splits:
         total += yield from sweep(training, test, options, knob)

@@ -14,20 +14,20 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.parameters import Parameter
-from svmstudio.scene.scene import Show
+from svmstudio.scene.scene import DisplayOptions
 from svmstudio.wording import rounded
 
-_MOST_DECADES = 95
+_MAX_DECADES = 95
 
 
 @dataclass(frozen=True)
-class Knob:
+class SearchAxis:
     """The values of one parameter that a search tries, from the simplest model onwards."""
 
     parameter: Parameter
     of_kernel: bool
     values: tuple[float, ...]
-    notation: Notation = NOTATIONS[Show.notation]
+    notation: Notation = NOTATIONS[DisplayOptions.notation]
     """How the RBF width is written, if that is the parameter."""
 
     @property
@@ -42,9 +42,9 @@ class Knob:
     def symbol(self) -> str:
         if self.parameter is SIGMA:
             return self.notation.symbol
-        return self.parameter.title.lower() if self.parameter.whole else self.parameter.symbol
+        return self.parameter.title.lower() if self.parameter.integer else self.parameter.symbol
 
-    def written(self, name: str) -> "Knob":
+    def written(self, name: str) -> "SearchAxis":
         """Return the same settings, with the RBF width in that notation."""
         if self.parameter is not SIGMA:
             return self
@@ -64,7 +64,9 @@ class Knob:
         if self.parameter is SIGMA:
             return replace(options, kernel=Rbf(self.notation.gamma(value)))
         change = {
-            self.name: round(value) if self.parameter.whole else min(value, self.parameter.most)
+            self.name: round(value)
+            if self.parameter.integer
+            else min(value, self.parameter.maximum)
         }
         if self.of_kernel:
             return replace(options, kernel=options.kernel.updated(**change))
@@ -79,13 +81,13 @@ class Knob:
         place = min(max(place, ends.min()), ends.max())
         if self.logarithmic:
             return rounded(10**place)
-        return round(place) if self.parameter.whole else rounded(place, 3)
+        return round(place) if self.parameter.integer else rounded(place, 3)
 
 
 def _values(parameter: Parameter, decades: float, count: int) -> tuple[float, ...]:
     """Return the values to search, for data whose spread is 10 to the power of `decades`."""
     first, last = parameter.search or parameter.slider
-    if parameter.whole:
+    if parameter.integer:
         return tuple(dict.fromkeys(np.linspace(first, last, count).round().astype(int).tolist()))
     if not parameter.logarithmic:
         return tuple(rounded(value, 3) for value in np.linspace(first, last, count))
@@ -106,22 +108,22 @@ def _decades(table: Floats) -> float:
     """log₁₀ of the rows' spread, held to where every setting that follows from it is finite."""
     size = float(np.abs(table).max(initial=0))
     spread = size and size * float(np.sqrt((table / size).var(axis=0).sum()))
-    return min(max(math.log10(spread or 1.0), -_MOST_DECADES), _MOST_DECADES)
+    return min(max(math.log10(spread or 1.0), -_MAX_DECADES), _MAX_DECADES)
 
 
-def penalty_knob(data: Data, options: Options, count: int = 15) -> Knob:
+def penalty_knob(data: Data, options: Options, count: int = 15) -> SearchAxis:
     """Return the machine's axis. In regression it follows the spread of the values."""
     machine = MACHINES[options.model]
     if not machine.parameters:
         raise InputError(f"The model {machine.name} has no parameter to tune.")
     decades = 0 if data.values is None else round(_decades(data.values)) - 1
-    return Knob(machine.parameters[0], False, _values(machine.parameters[0], decades, count))
+    return SearchAxis(machine.parameters[0], False, _values(machine.parameters[0], decades, count))
 
 
-def kernel_knob(data: Data, options: Options, count: int = 15) -> Knob | None:
+def kernel_knob(data: Data, options: Options, count: int = 15) -> SearchAxis | None:
     """Return the kernel's axis. It moves in half decades, so the map holds still under edits."""
     parameter, decades = options.kernel.searched, round(2 * _decades(data.points)) / 2
-    return Knob(parameter, True, _values(parameter, decades, count)) if parameter else None
+    return SearchAxis(parameter, True, _values(parameter, decades, count)) if parameter else None
 
 
 def without_searched(options: Options, machine: bool, kernel: bool) -> Options:

@@ -15,7 +15,7 @@ from svmstudio.wording import count, percent
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class CvSetup:
     """Data in its own units, how it is scaled for the kernel, and how it is split."""
 
     data: Data

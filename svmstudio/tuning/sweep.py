@@ -13,19 +13,19 @@ from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
-from svmstudio.solvers.fast.c_path import MOST_VARIABLES, climb_ladder
-from svmstudio.tuning.search_axes import Knob
+from svmstudio.solvers.fast.c_path import MAX_VARIABLES, climb_ladder
+from svmstudio.tuning.search_axes import SearchAxis
 from svmstudio.tuning.splits import losses
 
 
-def sweep(training: Data, test: Data, options: Options, knob: Knob) -> Sliced[Floats]:
+def sweep(training: Data, test: Data, options: Options, knob: SearchAxis) -> Sliced[Floats]:
     """The summed loss on the test part; NaN where a setting has no solution."""
     totals = np.full(len(knob.values), np.nan)
     if (
         MACHINES[options.model].formulation is Svc
         and knob.name == "C"
-        and options.kernel.positive
-        and len(training) <= MOST_VARIABLES
+        and options.kernel.is_psd
+        and len(training) <= MAX_VARIABLES
     ):
         try:
             totals = yield from _on_one_matrix(training, test, options, np.array(knob.values))

@@ -1,1 +1,1 @@
-"""The window. Widgets show the state in `Studio` and hold none of their own."""
+"""The window. Widgets show the state in `Session` and hold none of their own."""

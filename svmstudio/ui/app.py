@@ -23,8 +23,8 @@ from svmstudio.machines.warm_up import warm_up
 from svmstudio.processes import helper_processes
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.lessons import playback
-from svmstudio.session.session import Studio
-from svmstudio.ui.shell.main_window import Window
+from svmstudio.session.session import Session
+from svmstudio.ui.shell.main_window import MainWindow
 
 DEFAULT_SIZE = (1440, 860)
 # Seconds that a worker may keep the GIL while the interface waits; Python's default is 0.005.
@@ -39,11 +39,11 @@ def application() -> QApplication:
 
 @contextmanager
 def running(
-    studio: Studio,
+    session: Session,
     size: tuple[int, int] | None,
     geometry: str = "",
     autosaver: Autosaver | None = None,
-) -> Iterator[Window]:
+) -> Iterator[MainWindow]:
     """A window on the screen. Whatever is changed for it is put back, as a notebook may go on."""
     with ExitStack() as stack:
         collector = GarbageCollector(interval=5.0)  # on a worker, collecting Qt objects would crash
@@ -54,9 +54,9 @@ def running(
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_INTERVAL)
         stack.callback(setattr, sys, "excepthook", sys.excepthook)
-        sys.excepthook = lambda _, error, __: studio.fail(error)
+        sys.excepthook = lambda _, error, __: session.fail(error)
         application().setStyle(QStyleFactory.create("Fusion"))
-        window = Window(studio, autosaver)
+        window = MainWindow(session, autosaver)
         stack.callback(_dispose, window)
         screen = window.screen().availableGeometry().size() - QSize(0, 32)
         window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
@@ -64,28 +64,28 @@ def running(
             window.restoreGeometry(QByteArray.fromBase64(geometry.encode()))
         window.presenter.may_fill_screen = size is None
         window.show()
-        studio.sync()
+        session.sync()
         yield window
 
 
-def stage(window: Window, lesson: tuple[str | None, Lesson] | None, present: bool) -> None:
+def stage(window: MainWindow, lesson: tuple[str | None, Lesson] | None, present: bool) -> None:
     if present:
         window.presenter.start()
     if lesson is not None:
-        playback.begin(window.studio, lesson[1], lesson[0])
+        playback.begin(window.session, lesson[1], lesson[0])
 
 
-def _dispose(window: Window) -> None:
+def _dispose(window: MainWindow) -> None:
     window.hide()
-    window.studio.close()
+    window.session.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def wait_until_closed(window: Window) -> bool:
+def wait_until_closed(window: MainWindow) -> bool:
     """False if Ctrl+C ended it."""
     loop, interrupted = QEventLoop(), []
-    _warm_up_when_idle(window.studio)
+    _warm_up_when_idle(window.session)
     window.closed.connect(loop.quit)
 
     def interrupt(*_: object) -> None:
@@ -95,18 +95,18 @@ def wait_until_closed(window: Window) -> bool:
     with _on_signals(interrupt):
         loop.exec()
         window.hide()
-    for job in window.studio.background.unwritten:
+    for job in window.session.jobs.unwritten:
         print(f"svmstudio: {job.writes} was not written, because of quitting.", file=sys.stderr)
     return not interrupted
 
 
-def _warm_up_when_idle(studio: Studio) -> None:
+def _warm_up_when_idle(session: Session) -> None:
     def start() -> None:
-        if studio.settled:
-            studio.framed.disconnect(start)
-            studio.background.run(Job("warm-up", None, warm_up, long=True), lambda _: None)
+        if session.settled:
+            session.frame_changed.disconnect(start)
+            session.jobs.run(Job("warm-up", None, warm_up, long=True), lambda _: None)
 
-    studio.framed.connect(start)
+    session.frame_changed.connect(start)
 
 
 @contextmanager
@@ -127,19 +127,15 @@ def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
         yield
 
 
-def save_screenshot(window: Window, path: Path) -> None:
+def save_screenshot(window: MainWindow, path: Path) -> None:
     """Once the solve and every view that is open have finished."""
-    studio, loop = window.studio, QEventLoop()
-    studio.command(Player.hurry_playback)
+    session, loop = window.session, QEventLoop()
+    session.command(Player.hurry_playback)
 
     def check() -> None:
-        if studio.resting and not studio.background.busy:
+        if session.resting and not session.jobs.busy:
             window.repaint()  # views ask for their work as they paint
-            if (
-                studio.progress_charted
-                and studio.desk.camera.rise == 1
-                and not studio.background.busy
-            ):
+            if session.progress_charted and session.desk.camera.rise == 1 and not session.jobs.busy:
                 loop.quit()
 
     timer = QTimer(interval=100)

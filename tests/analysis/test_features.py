@@ -20,10 +20,10 @@ X, Y = two_classes(2, 40)
 X = X + np.array([1, -0.5])
 
 
-def written_out(solution, places):
-    phi = feature_map(solution.expansion.kernel, places.shape[1])
+def written_out(solution, coords):
+    phi = feature_map(solution.expansion.kernel, coords.shape[1])
     powers, coefficients = polynomial_terms(phi, solution)
-    return (places[:, None] ** powers).prod(axis=2) @ coefficients
+    return (coords[:, None] ** powers).prod(axis=2) @ coefficients
 
 
 def plain(page):
@@ -43,9 +43,9 @@ def test_the_features_dot_product_is_the_kernel(seed, degree, coef0, width):
 def test_the_explicit_polynomial_is_libsvms_f(degree, coef0):
     peer = SVC(kernel="poly", degree=degree, gamma=0.4, coef0=coef0, tol=1e-9).fit(X, Y)
     solution = solution_of(scene_of(X, Y > 0, kernel=Polynomial(degree, 0.4, coef0)))
-    places = X + 0.1
+    coords = X + 0.1
     np.testing.assert_allclose(
-        written_out(solution, places), peer.decision_function(places), atol=1e-3, rtol=1e-3
+        written_out(solution, coords), peer.decision_function(coords), atol=1e-3, rtol=1e-3
     )
 
 
@@ -54,9 +54,9 @@ def test_the_explicit_polynomial_is_libsvms_f(degree, coef0):
 def test_the_explicit_polynomial_equals_the_kernel_form_for_every_machine(machine, kernel):
     for offset in machine.offsets:
         scene = scene_of(X, Y > 0, model=machine.name, kernel=kernel, offset=offset, nu=0.7)
-        solution, places = solution_of(scene), 1.5 * scene.data.points
+        solution, coords = solution_of(scene), 1.5 * scene.data.points
         np.testing.assert_allclose(
-            written_out(solution, places), solution.expansion(places), atol=1e-7
+            written_out(solution, coords), solution.expansion(coords), atol=1e-7
         )
 
 

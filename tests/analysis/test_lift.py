@@ -5,13 +5,13 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.svm import SVC
 
-from svmstudio.analysis.lift import MOST_POINTS, lift
+from svmstudio.analysis.lift import MAX_POINTS, lift
 from svmstudio.errors import InputError
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.render.charts.space import Plane, layered, square_across
 from svmstudio.render.shapes import Area
 from svmstudio.scene.view import Camera
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from tests.oracles import gram, two_classes
 from tests.scenes import sample, scene_of
 from tests.solved import solution_of
@@ -27,7 +27,7 @@ KERNELS = [
 
 
 def lifted(scene, previous=None):
-    return complete(lift(solution_of(scene), previous))
+    return run_to_end(lift(solution_of(scene), previous))
 
 
 @pytest.mark.parametrize(("kernel", "K"), KERNELS)
@@ -36,7 +36,7 @@ def test_the_distance_to_the_plane_is_f_over_the_length_of_w(kernel, K):
     c, support = peer.dual_coef_[0], peer.support_
     length = np.sqrt(c @ K[np.ix_(support, support)] @ c)
     found = lifted(scene_of(X, Y > 0, kernel=kernel, C=3.0))
-    distances = found.places @ found.normal + found.offset
+    distances = found.coords @ found.normal + found.offset
     np.testing.assert_allclose(distances, peer.decision_function(K) / length, atol=1e-3)
     assert np.linalg.norm(found.normal) == pytest.approx(1)
     assert found.margin == pytest.approx(1 / length, rel=1e-3)
@@ -47,7 +47,7 @@ def test_the_distance_to_the_plane_is_f_over_the_length_of_w(kernel, K):
 def test_a_projection_never_lengthens_a_distance(kernel, K, offset):
     found = lifted(scene_of(X, Y > 0, kernel=kernel, offset=offset))
     true = (K.diagonal() + K.diagonal()[:, None] - 2 * K)[np.triu_indices(len(X), 1)]
-    shown = pdist(found.places, "sqeuclidean")
+    shown = pdist(found.coords, "sqeuclidean")
     assert (shown <= true + 1e-8).all()
     if np.linalg.matrix_rank(K) <= 3:  # then three dimensions lose nothing
         np.testing.assert_allclose(shown, true, atol=1e-8)
@@ -60,13 +60,13 @@ def test_the_directions_across_w_are_the_two_leading_ones():
     w = solution_of(scene).coefficients @ phi
     across = (phi - phi.mean(axis=0)) @ (np.eye(len(w)) - np.outer(w, w) / (w @ w))
     leading = across @ np.linalg.svd(across)[2][:2].T
-    np.testing.assert_allclose(pdist(lifted(scene).places[:, :2]), pdist(leading), atol=1e-6)
+    np.testing.assert_allclose(pdist(lifted(scene).coords[:, :2]), pdist(leading), atol=1e-6)
 
 
 def test_the_squared_dot_product_gets_its_exact_map():
     found, (x1, x2) = lifted(scene_of(X, Y > 0, kernel=Polynomial(2, 1.0, 0.0))), X.T
     assert found.exact and not lifted(scene_of(X, Y > 0, kernel=Polynomial(2, 1.0, 1.0))).exact
-    np.testing.assert_allclose(found.places.T, [x1**2, 2**0.5 * x1 * x2, x2**2])
+    np.testing.assert_allclose(found.coords.T, [x1**2, 2**0.5 * x1 * x2, x2**2])
 
 
 @pytest.mark.parametrize("dragged", [1, 60], ids=["one point", "most points"])
@@ -75,14 +75,14 @@ def test_the_view_does_not_flip_during_a_drag(name, dragged):
     scene = sample(name, 70, kernel=Rbf(0.5))
     last = lifted(scene)
     # Half a turn, as earlier edits may have left it.
-    last = replace(last, places=last.places * (-1, -1, 1))
+    last = replace(last, coords=last.coords * (-1, -1, 1))
     for _ in range(15):
         points = scene.points.copy()
         points[:dragged] += (0.04, -0.03)
         scene = replace(scene, points=points)
         now = lifted(scene, last)
-        moved = np.linalg.norm((now.places - last.places)[:, :2]) / np.linalg.norm(
-            now.places[:, :2]
+        moved = np.linalg.norm((now.coords - last.coords)[:, :2]) / np.linalg.norm(
+            now.coords[:, :2]
         )
         assert moved < 0.3
         last = now
@@ -91,16 +91,16 @@ def test_the_view_does_not_flip_during_a_drag(name, dragged):
 def test_large_data_is_sampled_and_the_sample_keeps_its_own_heights():
     scene = sample("moons", 700)
     solution, found = solution_of(scene), lifted(scene)
-    assert (len(set(found.rows)), found.total) == (MOST_POINTS, 700)
+    assert (len(set(found.rows)), found.total) == (MAX_POINTS, 700)
     f = gram(found.flat, scene.points, "rbf", 0.5) @ solution.coefficients + solution.expansion.b
-    np.testing.assert_allclose(found.places[:, 2], f * found.margin, atol=1e-7)
+    np.testing.assert_allclose(found.coords[:, 2], f * found.margin, atol=1e-7)
 
 
 @pytest.mark.parametrize("points", [[[1, 2]], [[1, 2], [1, 2]], [[1, 2], [0, 1]]])
 def test_one_or_two_points_can_be_lifted(points):
     found = lifted(scene_of(points, [0] * len(points), model="one-class"))
-    np.testing.assert_allclose(found.places[:, 2], 0, atol=1e-9)  # all lie on the plane
-    assert found.places.shape == (len(points), 3)
+    np.testing.assert_allclose(found.coords[:, 2], 0, atol=1e-9)  # all lie on the plane
+    assert found.coords.shape == (len(points), 3)
 
 
 def test_there_is_no_lift_without_a_feature_space_or_a_plane():
@@ -112,7 +112,7 @@ def test_there_is_no_lift_without_a_feature_space_or_a_plane():
 
 @pytest.mark.parametrize(("elevation", "order"), [(0.4, [1, "plane", 0]), (-0.4, [0, "plane", 1])])
 def test_the_side_of_the_plane_that_faces_away_is_painted_first(elevation, order):
-    up, places = np.array([0.0, 0, 1]), np.array([[0, 0.9, 0.1], [0, -0.9, -0.1]])
+    up, coords = np.array([0.0, 0, 1]), np.array([[0, 0.9, 0.1], [0, -0.9, -0.1]])
     plane = Plane(0.0, square_across(up, 0, 1), "#000000", True)
-    shapes = layered(Camera(0, elevation), up, [plane], places, lambda rows: rows.tolist())
+    shapes = layered(Camera(0, elevation), up, [plane], coords, lambda rows: rows.tolist())
     assert ["plane" if isinstance(shape, Area) else shape for shape in shapes] == order

@@ -8,14 +8,14 @@ from svmstudio.analysis.spectrum import spectrum_of
 from svmstudio.errors import InputError
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.machines.data import Data
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from tests.oracles import XOR, gram, seeds, two_classes
 
 X, Y = two_classes(3, 50)
 
 
 def spectrum(points, y, kernel):
-    return complete(spectrum_of(Data(points, (y > 0).astype(np.int64), ("A", "B")), kernel))
+    return run_to_end(spectrum_of(Data(points, (y > 0).astype(np.int64), ("A", "B")), kernel))
 
 
 def test_the_sigmoid_kernel_on_xor_is_flagged():
@@ -58,12 +58,12 @@ def test_the_matrix_is_ordered_by_class():
 
 @pytest.mark.parametrize("index", [0, 3, 49])
 def test_an_eigenfunction_satisfies_the_eigenvalue_equation_between_the_points(index):
-    found, places = spectrum(X, Y, Sigmoid(0.6, -0.5)), X[:9] + 0.3
+    found, coords = spectrum(X, Y, Sigmoid(0.6, -0.5)), X[:9] + 0.3
     value = np.linalg.eigvalsh(gram(X, X, "sigmoid", 0.6, coef0=-0.5))[::-1][index]
     function = found.eigenfunction(index)
     assert np.linalg.norm(function(X)) == pytest.approx(1)
-    applied = gram(places, X, "sigmoid", 0.6, coef0=-0.5) @ function(X)
-    np.testing.assert_allclose(applied, value * function(places), atol=1e-9)
+    applied = gram(coords, X, "sigmoid", 0.6, coef0=-0.5) @ function(X)
+    np.testing.assert_allclose(applied, value * function(coords), atol=1e-9)
 
 
 def test_large_data_is_sampled_and_says_so():

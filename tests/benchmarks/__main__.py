@@ -6,7 +6,7 @@ import sys
 from threadpoolctl import threadpool_limits
 
 from svmstudio.machines.warm_up import warm_up
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from tests.benchmarks import dragging, solving, tuning
 from tests.benchmarks.timing import Result, summary
 
@@ -29,7 +29,7 @@ def main(names):
         sys.exit(f"There is no row {unknown.pop()}. Choose from {', '.join(ROWS)}.")
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    complete(warm_up())
+    run_to_end(warm_up())
     with threadpool_limits(1):  # as in the window, and LIBSVM has one thread too
         for name in names or ROWS:
             title, measure = ROWS[name]

@@ -14,8 +14,8 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from svmstudio.kernels import Rbf
-from svmstudio.session.session import Studio
-from svmstudio.session.state import Desk
+from svmstudio.session.session import Session
+from svmstudio.session.state import UiState
 from svmstudio.ui import app
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
@@ -30,13 +30,13 @@ def wait(condition):
 def drag_in_window(scene, moves=80, **desk):
     """The seconds from each move until its own solution has been painted, and the last frame."""
     app.application()
-    studio = Studio(scene, Desk(watch=False, **desk))
-    with app.running(studio, (1280, 720)) as window:
+    session = Session(scene, UiState(watch=False, **desk))
+    with app.running(session, (1280, 720)) as window:
         canvas, painted, times = window.canvas, [None], []
         plot = canvas.plot
-        canvas.plot = lambda: (painted.__setitem__(0, studio.current), plot())[1]
-        wait(lambda: studio.settled)
-        grabbed = scene.points[[studio.frame.report.alpha.argmax()]]
+        canvas.plot = lambda: (painted.__setitem__(0, session.current), plot())[1]
+        wait(lambda: session.settled)
+        grabbed = scene.points[[session.frame.report.alpha.argmax()]]
         at = QPoint(*np.rint(canvas.layout_for(scene).to_pixels(grabbed)[0]).astype(int).tolist())
         QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
         for move in range(moves):
@@ -80,15 +80,15 @@ def stalls():
     """The longest gap in a 2 ms timer on the interface thread, while the workers are busy."""
     app.application()
     for size, second in ((1000, "race"), (1000, "map"), (1000, "path"), (50_000, None)):
-        studio = Studio(
-            scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), Desk(second=second)
+        session = Session(
+            scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), UiState(second=second)
         )
-        with app.running(studio, (1280, 720)):
-            wait(lambda studio=studio: studio.frame is not None)
+        with app.running(session, (1280, 720)):
+            wait(lambda session=session: session.frame is not None)
             ticks, timer = [], QTimer(interval=2)
             timer.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
             timer.start()
-            wait(lambda s=studio, t=ticks: len(t) > 50 and s.settled and not s.background.busy)
+            wait(lambda s=session, t=ticks: len(t) > 50 and s.settled and not s.jobs.busy)
             timer.stop()
             yield (
                 f"  {size:>6,} points, {second or 'solving'}: {1000 * np.diff(ticks).max():.0f} ms"

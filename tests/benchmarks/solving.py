@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 import svmstudio
 from svmstudio.datasets.samples import points_of
-from svmstudio.scene.scene import Draw
+from svmstudio.scene.scene import SampleSpec
 from tests.benchmarks.timing import Result, best_of
 from tests.oracles import gram
 
@@ -29,7 +29,7 @@ SHAPES = [
 
 
 def data(shape, size):
-    X, y = points_of(Draw(shape[0], size, shape[1]))
+    X, y = points_of(SampleSpec(shape[0], size, shape[1]))
     return (X - X.mean(axis=0)) / X.std(axis=0), y
 
 
@@ -73,13 +73,13 @@ def _warm_solve(shape, name):
         path.append(X := X.copy())
         X[row] += (0.02, 0.01)
 
-    def follow():
+    def bind():
         model = start
         for points in path:
             model = svmstudio.fit(points, y, start=model, **options)
         return model
 
-    ours, model = best_of(follow)
+    ours, model = best_of(bind)
     theirs, peer = best_of(lambda: [SVC(**options).fit(points, y) for points in path][-1])
     assert_no_worse(model, peer, KERNELS[name])
     return Result(f"1,000 {shape[0]}, {name}", ours / len(path), theirs / len(path))

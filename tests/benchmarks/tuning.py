@@ -14,12 +14,12 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
 from svmstudio.scene.edits import set_shown
 from svmstudio.scene.scene import Validation
-from svmstudio.session.session import Studio
-from svmstudio.session.state import Desk
-from svmstudio.slices import complete
+from svmstudio.session.session import Session
+from svmstudio.session.state import UiState
+from svmstudio.slices import run_to_end
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import search
-from svmstudio.tuning.splits import Study, folds_of
+from svmstudio.tuning.splits import CvSetup, folds_of
 from svmstudio.ui import app
 from svmstudio.ui.views.chart_view import ChartView
 from tests.benchmarks.dragging import wait
@@ -59,9 +59,9 @@ def _on_a_boundary(X, y, folds, C, sigma):
 def maps():
     for shape in SHAPES[:3]:
         X, y = data(shape, 200)
-        study = Study(Data(X, y, ("A", "B")), Validation())
+        study = CvSetup(Data(X, y, ("A", "B")), Validation())
         folds = folds_of(study.data, study.validation)
-        ours, found = best_of(lambda s=study: complete(search(s, Options(), cores())), 1.0)
+        ours, found = best_of(lambda s=study: run_to_end(search(s, Options(), cores())), 1.0)
         assert found.errors.shape == (15, 15) and len(folds) == 5
         wrong, theirs = _grid_search(X, y, folds, found)
         apart = np.abs(np.rint(found.errors * len(y)) - wrong)
@@ -75,11 +75,11 @@ def maps():
 def _turn_in_window(scene, moves=80):
     """The seconds from each mouse move until the turned lift has been painted."""
     app.application()
-    studio = Studio(scene, Desk(watch=False, second="lift"))
-    with app.running(studio, (1280, 720)) as window:
-        view = window.second.findChild(ChartView)
-        wait(lambda: view.painted and view.painted[0].pickable and studio.desk.camera.rise == 1)
-        wait(lambda: studio.settled and not studio.background.busy)
+    session = Session(scene, UiState(watch=False, second="lift"))
+    with app.running(session, (1280, 720)) as window:
+        view = window.side_view.findChild(ChartView)
+        wait(lambda: view.painted and view.painted[0].pickable and session.desk.camera.rise == 1)
+        wait(lambda: session.settled and not session.jobs.busy)
         at, times = QPoint(20, 20), []
         QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
         for move in range(1, moves):

@@ -66,7 +66,9 @@ SAVED = replace(
 )
 def test_a_flag_changes_only_what_it_names(flags, changes):
     arguments = parse(fit_parser(), ["scene.json", *flags.split()])
-    assert adjusted(SAVED, arguments).chosen == replace(SAVED.chosen, **changes)
+    assert adjusted(SAVED, arguments).requested_options == replace(
+        SAVED.requested_options, **changes
+    )
 
 
 def test_a_flag_that_cannot_apply_is_reported(tmp_path, capsys):

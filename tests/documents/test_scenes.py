@@ -19,7 +19,7 @@ from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES
 from svmstudio.scene import scene as scenes
-from svmstudio.scene.scene import Draw, Scene, Show, Validation
+from svmstudio.scene.scene import DisplayOptions, SampleSpec, Scene, Validation
 from svmstudio.scene.view import Camera, View
 from svmstudio.tuning.curves import MARGIN
 
@@ -32,17 +32,19 @@ FULL = Scene(
     axes=("bill\tlength", "质量"),
     title="Everything",
     notes="Two\nlines",
-    draw=Draw("spirals", 77, 0.25, 9),
+    sample_spec=SampleSpec("spirals", 77, 0.25, 9),
     scaling=Scaling((1.5, -2.0), (0.5, 4.0)),
     axis_weights=(2.0, 0.25),
-    chosen=Options(
+    requested_options=Options(
         Task.CLASSIFY, "svc", Polynomial(4, 0.5, -1.0), math.inf, 0.3, 0.7, 1e-5, {0: 2.0, 2: 0.0},
         "absorbed", "ovr", "chunking", 12, 5,
     ),
     other_kernels=(Rbf(0.125), Formula("dot^2 + 1"), Linear(), Sigmoid(0.25, 1.0)),
     focus=(None, 2),
     component=3,
-    show=Show(False, False, False, True, True, False, "gamma", True, True, 2, True, True, 1, True),
+    show=DisplayOptions(
+        False, False, False, True, True, False, "gamma", True, True, 2, True, True, 1, True
+    ),
     tests=scenes.Tests(np.array([[3.0, 4.0]]), np.array([1]), "held out", np.array([2])),
     validation=Validation("loo", 7, 0.4, 3),
     probe=(0.25, -0.5),
@@ -53,7 +55,7 @@ FULL = Scene(
 )  # fmt: skip
 STAGING = Staging("lift", "Kernel", (0, 2), 4, True, Camera(0.5, -0.25), True, MARGIN)
 LESSON = Lesson("Mine", (Step(PLAIN), Step(FULL, STAGING, "Two", "$w$ is {w}", "Drag")), 1)
-UNSAVED = ("source", "lineage")
+UNSAVED = ("source", "dataset_id")
 
 
 def assert_same(found, wanted):
@@ -128,7 +130,9 @@ def test_any_scene_reopens_exactly(reopen, rows, classes, notes, machine, penalt
         labels=table[:, 2].astype(np.int64),
         classes=tuple(classes),
         notes=notes,
-        chosen=replace(FULL.chosen, task=machine.tasks[-1], model=machine.name, C=penalty),
+        requested_options=replace(
+            FULL.requested_options, task=machine.tasks[-1], model=machine.name, C=penalty
+        ),
         view=View.around(table[:, :2]),
     )
     assert_same(reopen(scene_file(scene)), scene)

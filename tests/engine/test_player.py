@@ -136,7 +136,7 @@ def test_an_indefinite_kernel_always_settles_where_fit_does(manner):
 def test_a_loose_tolerance_is_not_polished_away():
     scene = sample("moons")
     assert Bench(scene).run().step.kind == Kind.POLISH
-    loose = Bench(replace(scene, chosen=replace(scene.chosen, tol=0.3))).run()
+    loose = Bench(replace(scene, requested_options=replace(scene.requested_options, tol=0.3))).run()
     assert 0.01 < loose.report.solution.violation < 0.3
 
 

@@ -44,7 +44,7 @@ def test_a_file_past_a_limit_is_refused_without_being_parsed(tmp_path, reader, c
 
 
 def test_lines_that_hold_no_data_do_not_count_as_rows(read, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_ROWS", 20_000)
+    monkeypatch.setattr(limits, "MAX_ROWS", 20_000)
     text = "A title\n\nu,v,k\n" + "1.5,2,a\n,,\n# remark\n\n3.5,4,b\n" * 10_000
     assert len(read(text)) == 20_000
     with pytest.raises(InputError, match="20,000 rows"):

@@ -177,14 +177,14 @@ def zipped(content):
 )
 def test_the_size_limit_applies_after_unpacking(read, monkeypatch, content):
     assert len(read(content)) >= 1000
-    monkeypatch.setattr(limits, "MOST_BYTES", len(content) + 1)
+    monkeypatch.setattr(limits, "MAX_BYTES", len(content) + 1)
     with pytest.raises(InputError, match="too large"):
         read(content)
 
 
 @pytest.mark.parametrize("line", ["1,2\n", "1 1:2\n"])
 def test_the_row_limit_is_exact(read, monkeypatch, line):
-    monkeypatch.setattr(limits, "MOST_ROWS", 10)
+    monkeypatch.setattr(limits, "MAX_ROWS", 10)
     assert len(read(line * 10)) == 10
     with pytest.raises(InputError, match="10 rows"):
         read(line * 11)

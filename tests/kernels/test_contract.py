@@ -24,7 +24,7 @@ def test_every_shortcut_agrees_with_the_matrix(kernel):
         weights @ kernel.matrix(X, mesh),
         atol=1e-9,
     )
-    assert np.linalg.eigvalsh(gram)[0] > -1e-9 * gram.max() or not kernel.positive
+    assert np.linalg.eigvalsh(gram)[0] > -1e-9 * gram.max() or not kernel.is_psd
     if kernel.numpy_source:
         source = kernel.numpy_source.format(**kernel.values)
         np.testing.assert_allclose(eval(source, {"np": np, "x": X[:, None], "z": X[None]}), gram)

@@ -172,12 +172,12 @@ def test_sums_and_products_of_kernels_train_as_libsvm_does(text, K):
     peer = SVC(kernel="precomputed", tol=1e-9).fit(K, Y)
     model = svmstudio.fit(X, Y, kernel=text, tol=1e-9)
     np.testing.assert_allclose(model.decision_function(X), peer.decision_function(K), atol=1e-3)
-    assert Formula(text).positive
+    assert Formula(text).is_psd
 
 
 @pytest.mark.parametrize("text", ["tanh(dot + 1)", "dist", "exp(-dist^4)", "dot - 1"])
 def test_an_indefinite_formula_is_known_for_one(text):
-    assert not Formula(text).positive
+    assert not Formula(text).is_psd
 
 
 def test_dot_and_dist_use_every_feature():

@@ -9,7 +9,7 @@ import svmstudio
 from svmstudio.kernels import Polynomial, Rbf
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.solvers import iterate
 from svmstudio.solvers.fast.interior_point import restart_near_optimum
 from svmstudio.solvers.optimisers import AUTO
@@ -20,7 +20,7 @@ from tests.scenes import scene_of
 def posed(scene):
     formulation = MACHINES[scene.options.model].formulation
     problem = formulation(prepare(scene.data, scene.options)[0], scene.options)
-    return problem, complete(problem.start(None))
+    return problem, run_to_end(problem.start(None))
 
 
 def test_a_nu_that_is_too_small_is_refused_after_a_bounded_number_of_steps():
@@ -72,6 +72,6 @@ def test_the_interior_point_method_agrees_with_smo(options, seed):
     X, y = two_classes(seed, 80)
     scene = scene_of(X + 2, y > 0, kernel=Polynomial(2), C=30.0, tol=1e-8, **options)
     (problem, by_smo), (_, by_interior_point) = posed(scene), posed(scene)
-    complete(problem.climb(by_smo, AUTO))
-    complete(restart_near_optimum(by_interior_point))
+    run_to_end(problem.run_optimiser(by_smo, AUTO))
+    run_to_end(restart_near_optimum(by_interior_point))
     assert by_interior_point.objective == pytest.approx(by_smo.objective, rel=1e-3)

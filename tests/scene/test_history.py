@@ -17,7 +17,7 @@ def test_undo_keeps_the_view_unless_its_step_moved_it():
     history.scene = replace(history.scene, view=(panned := View(0, 1, 0, 1)))
     history.undo()
     assert (history.scene.options.C, history.scene.view) == (1, panned)
-    history.apply(with_sample(history.scene, SAMPLES["xor"].draw), "XOR")
+    history.apply(with_sample(history.scene, SAMPLES["xor"].sample_spec), "XOR")
     assert history.scene.view != panned and history.redo_title is None
     history.undo()
     assert history.scene.view == panned
@@ -40,10 +40,10 @@ def test_removing_a_class_renumbers_labels_and_weights():
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_samples_are_seeded(name):
-    draw = SAMPLES[name].draw
-    assert np.array_equal(points_of(draw)[0], points_of(draw)[0])
+    sample_spec = SAMPLES[name].sample_spec
+    assert np.array_equal(points_of(sample_spec)[0], points_of(sample_spec)[0])
     assert (
-        np.array_equal(points_of(draw)[0], points_of(replace(draw, seed=2))[0])
+        np.array_equal(points_of(sample_spec)[0], points_of(replace(sample_spec, seed=2))[0])
         == SAMPLES[name].fixed
     )
 

@@ -17,7 +17,7 @@ def test_lazy_rows_are_the_kernels(kernel, slack):
     random = np.random.default_rng(0)
     points, ridge, beta = random.normal(size=(9, 3)), random.random(9), random.normal(size=9)
     expected = kernel.matrix(points, points) + np.diag(ridge)
-    held = lazy_rows(kernel.recipe, points, ridge, 9 + slack)
+    held = lazy_rows(kernel.jit_params, points, ridge, 9 + slack)
     rows, slot = held[:2]
     for i in (7, 0, 4):
         assert load_row(held, i) == slot[i]
@@ -54,6 +54,6 @@ def test_working_sets_reach_the_whole_problems_optimum(options, monkeypatch):
     X, y = wave(0, 450) if "svr" in options["model"] else two_classes(0, 900)
     whole = svmstudio.fit(X, y, tol=1e-8, **options)
     monkeypatch.setattr(working_set, "_WHOLE", 0)
-    monkeypatch.setattr(working_set, "_MOST_WHOLE", 0)
+    monkeypatch.setattr(working_set, "_MAX_WHOLE", 0)
     in_sets = svmstudio.fit(X, y, tol=1e-8, **options)
     np.testing.assert_allclose(in_sets.decision_function(X), whole.decision_function(X), atol=1e-5)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import svmstudio
 from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.processes import helper_processes
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.solvers import row_cache
 from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.fast import driver
@@ -23,13 +23,13 @@ def traced(kernel, X, y, C, **trace):
     dual = Dual(
         kernel, X, y * 1.0, np.minimum(C * y, 0.0), np.maximum(C * y, 0.0), ((len(y), 0.0),)
     )
-    state = complete(Iterate.at(dual, dual.first_point()))
+    state = run_to_end(Iterate.at(dual, dual.first_point()))
     state.trace = Trace(state.beta, **trace)
     return state
 
 
 def run(state, solver, steps=10**7, tol=1e-6):
-    complete(OPTIMISERS[solver].run(state, tol, 8, steps))
+    run_to_end(OPTIMISERS[solver].run(state, tol, 8, steps))
     return state
 
 
@@ -70,7 +70,7 @@ def test_all_solve_every_dual(solver, options):
 @given(seed=seeds, which=st.integers(0, 3), size=st.sampled_from([30, 280]))
 def test_every_step_keeps_the_constraints_and_never_lowers_the_dual(solver, seed, which, size):
     kernel = [Linear(), Polynomial(3), Rbf(2.0), Sigmoid()][which]
-    if OPTIMISERS[solver].uses_library and not kernel.positive:
+    if OPTIMISERS[solver].uses_library and not kernel.is_psd:
         kernel = Rbf(0.2)
     X, y = two_classes(seed, size)
     state = run(traced(kernel, X, y, 5), solver, 25 if OPTIMISERS[solver].uses_library else 400)
@@ -128,7 +128,7 @@ def test_the_library_lands_on_the_optimum_with_no_pair_steps(seed, kernel):
 def test_a_tiny_row_cache_changes_no_step(monkeypatch):
     X, y = two_classes(6, 90)
     roomy = run(traced(Rbf(0.5), X, y, 3), "second-order")
-    monkeypatch.setattr(row_cache, "MOST_BYTES", 1)
+    monkeypatch.setattr(row_cache, "MAX_BYTES", 1)
     tight = run(traced(Rbf(0.5), X, y, 3), "second-order")
     assert (tight.beta == roomy.beta).all()
     assert tight.evaluations > roomy.evaluations

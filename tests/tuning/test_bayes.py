@@ -6,9 +6,9 @@ from scipy.stats import norm
 from svmstudio.analysis.field import Viewport
 from svmstudio.datasets.bayes import bayes, bayes_error, has_bayes, with_fresh_tests
 from svmstudio.datasets.samples import SAMPLES, points_of
-from svmstudio.scene.scene import Draw
+from svmstudio.scene.scene import SampleSpec
 from svmstudio.scene.view import View
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from tests.scenes import sample
 
 VIEWPORT = Viewport(View(), 200, 150)
@@ -20,16 +20,16 @@ VIEWPORT = Viewport(View(), 200, 150)
 def test_the_bayes_error_agrees_with_monte_carlo(name):
     """The posterior comes from noiseless draws, and is then judged on noisy ones."""
     noise = 0.6 if name == "clusters" else 0.35 if name in ("circles", "spirals") else 0.5
-    centres, sides = points_of(Draw(name, 600, 0.0, 1))
-    points, labels = points_of(Draw(name, 12_000, noise, 2))
+    centres, sides = points_of(SampleSpec(name, 600, 0.0, 1))
+    points, labels = points_of(SampleSpec(name, 12_000, noise, 2))
     density = np.exp(cdist(points, centres, "sqeuclidean") / (-2 * noise**2))
     error = np.mean((density @ np.eye(3)[sides]).argmax(axis=1) != labels)
     spread = np.sqrt(error * (1 - error) / len(labels))
-    assert bayes_error(Draw(name, 10, noise)) == pytest.approx(error, abs=3.5 * spread)
+    assert bayes_error(SampleSpec(name, 10, noise)) == pytest.approx(error, abs=3.5 * spread)
 
 
 def test_two_gaussians_have_the_known_error_and_a_straight_boundary():
-    found = complete(bayes(SAMPLES["overlapping"].draw, VIEWPORT))
+    found = run_to_end(bayes(SAMPLES["overlapping"].sample_spec, VIEWPORT))
     assert found.error == pytest.approx(norm.cdf(-np.hypot(0.8, 0.5) / 0.8), abs=1e-4)
     line = np.vstack(found.boundary)
     assert np.ptp(line[:, 1]) > 4
@@ -37,7 +37,7 @@ def test_two_gaussians_have_the_known_error_and_a_straight_boundary():
 
 
 def test_for_regression_the_best_is_the_true_curve_and_the_noise():
-    found = complete(bayes(SAMPLES["sinc"].draw, VIEWPORT))
+    found = run_to_end(bayes(SAMPLES["sinc"].sample_spec, VIEWPORT))
     x, y = with_fresh_tests(sample("sinc", model="svr")).tests.points.T
     left = y - np.interp(x, *found.boundary[0].T)
     assert found.error == pytest.approx(np.sqrt(np.mean(left**2)), rel=0.07)

@@ -11,9 +11,9 @@ from svmstudio.kernels import Linear, Sigmoid
 from svmstudio.machines.options import Task
 from svmstudio.machines.training import train
 from svmstudio.scene.scene import Validation
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.tuning.estimate import estimate
-from svmstudio.tuning.splits import Study, folds_of
+from svmstudio.tuning.splits import CvSetup, folds_of
 from tests.scenes import options_for
 from tests.tuning import brute
 from tests.tuning.brute import THREE, TWO, WAVE, Rls
@@ -35,7 +35,7 @@ CASES = {
 
 
 def estimated(data, validation, standardise=False, **options):
-    return complete(estimate(Study(data, validation, standardise), options_for(**options)))
+    return run_to_end(estimate(CvSetup(data, validation, standardise), options_for(**options)))
 
 
 @pytest.mark.parametrize("method", ["k-fold", "loo"])
@@ -97,7 +97,7 @@ def test_leave_one_out_refits_only_the_support_vectors_and_keeps_below_their_sha
 def test_leave_one_out_equals_cold_refits_where_there_is_no_peer(options):
     data, wrong = THREE.take(np.arange(18)), []
     for kept, rows in brute.splits_of(data, np.arange(18)[:, None]):
-        fitted = complete(train(data.take(kept), options_for(**options), exact=True))
+        fitted = run_to_end(train(data.take(kept), options_for(**options), exact=True))
         wrong += [*(fitted.predictions(fitted.decisions(data.points[rows])) != data.labels[rows])]
     assert estimated(data, Validation("loo"), **options).by_fold.tolist() == wrong
 

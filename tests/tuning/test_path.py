@@ -4,7 +4,7 @@ from sklearn.svm import SVC
 
 from svmstudio.machines.data import divide
 from svmstudio.machines.training import train
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.tuning.path import path
 from tests.scenes import options_for
 from tests.tuning.brute import TWO, WAVE
@@ -52,5 +52,5 @@ def test_every_position_equals_a_cold_solve(data, options):
     found = path_of(data, options_for(**options))
     weights = np.where(data.labels == 0, 2, 1)
     for C, shares in zip(found.penalties, found.shares, strict=True):
-        cold = complete(train(data, options_for(C=C, **options), exact=True))
+        cold = run_to_end(train(data, options_for(C=C, **options), exact=True))
         np.testing.assert_allclose(shares, cold.alpha / (C * weights), atol=1e-5)

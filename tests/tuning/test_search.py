@@ -15,13 +15,13 @@ from svmstudio.machines.classifiers import Svc
 from svmstudio.machines.data import divide
 from svmstudio.machines.options import Options
 from svmstudio.scene.scene import Validation
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.solvers.fast.c_path import climb_ladder
 from svmstudio.tuning import curves
 from svmstudio.tuning.pool import in_parallel
 from svmstudio.tuning.search import Map, search
 from svmstudio.tuning.search_axes import kernel_knob, mean_distance, penalty_knob
-from svmstudio.tuning.splits import Study, folds_of
+from svmstudio.tuning.splits import CvSetup, folds_of
 from tests.oracles import gram
 from tests.scenes import options_for
 from tests.tuning import brute
@@ -31,8 +31,8 @@ THREE_FOLDS = Validation(folds=3)
 
 
 def mapped(data, standardise=False, **options):
-    study = Study(data, THREE_FOLDS, standardise)
-    return complete(search(study, options_for(tol=1e-7, **options), 2))
+    study = CvSetup(data, THREE_FOLDS, standardise)
+    return run_to_end(search(study, options_for(tol=1e-7, **options), 2))
 
 
 def grid_search(peer, data, grid):
@@ -80,7 +80,7 @@ def test_the_polynomial_is_mapped_by_degree_and_the_linear_kernel_by_c_alone():
 
 def test_every_rung_of_the_ladder_meets_the_kkt_conditions():
     (part,), penalties = divide(TWO, Options()), np.logspace(-3, 5, 17)
-    betas, offsets = complete(climb_ladder(Svc(part, Options()).dual, penalties, 1e-6))
+    betas, offsets = run_to_end(climb_ladder(Svc(part, Options()).dual, penalties, 1e-6))
     K, y = gram(part.points, part.points, "rbf", 0.5), part.target
     for beta, b, C in zip(betas, offsets, penalties, strict=True):
         alpha, margins = beta * y, y * (K @ beta + b)
@@ -103,7 +103,7 @@ def test_of_equals_the_smoothest_kernel_and_then_the_least_penalty_wins():
 
 
 def test_the_map_fills_coarse_to_fine():
-    work = search(Study(TWO, THREE_FOLDS), Options(), 1)
+    work = search(CvSetup(TWO, THREE_FOLDS), Options(), 1)
     steps = [found for found in work if found is not None]
     assert [np.isfinite(found.errors[:, 0]).sum() for found in steps] == list(range(1, 16))
     assert np.ptp(steps[4].filled) == 14 and steps[-1].progress == 1
@@ -154,7 +154,7 @@ def test_dropping_parallel_work_stops_its_threads():
 @pytest.mark.parametrize("of_kernel", [False, True])
 def test_the_curves_equal_a_fit_at_each_value(of_kernel):
     options = Options(kernel=Rbf(2.0), C=2.0, tol=1e-7)
-    *_, found = curves.curves(Study(TWO, THREE_FOLDS), options, of_kernel)
+    *_, found = curves.curves(CvSetup(TWO, THREE_FOLDS), options, of_kernel)
     assert found.progress == 1 and found.knob.name == ("sigma" if of_kernel else "C")
     for value, row in list(zip(found.knob.values, found.table, strict=True))[2:20:4]:
         C, gamma = (2, 0.5 / value**2) if of_kernel else (value, 2)

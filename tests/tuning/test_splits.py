@@ -10,7 +10,7 @@ from svmstudio.machines.data import Data
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Validation
 from svmstudio.tuning import scene_splits
-from svmstudio.tuning.splits import Study, folds_of
+from svmstudio.tuning.splits import CvSetup, folds_of
 from tests.oracles import seeds
 from tests.scenes import sample, scene_of
 
@@ -64,7 +64,7 @@ def test_too_few_points_get_a_plain_message(data, validation, words):
 def test_scaling_is_fitted_on_the_training_part_only():
     data = classes_of(10, 10)
     data.points[:4] += 1000
-    training, test = Study(data, Validation(), True, (2.0, 1.0)).split(np.arange(4))
+    training, test = CvSetup(data, Validation(), True, (2.0, 1.0)).split(np.arange(4))
     kept = data.points[4:]
     wanted = (data.points - kept.mean(axis=0)) / kept.std(axis=0) * (2, 1)
     np.testing.assert_allclose(np.vstack([test.points, training.points]), wanted)
@@ -84,7 +84,7 @@ def test_held_out_points_never_train_and_come_back():
 def test_a_sample_of_large_data_keeps_enough_of_a_rare_class_for_the_folds():
     data = classes_of(4000, 6)
     study = scene_splits.search_study(scene_of(data.points, data.labels))
-    assert len(study.data) == scene_splits.MOST_SEARCHED and study.data.counts[1] >= 5
+    assert len(study.data) == scene_splits.MAX_SEARCHED and study.data.counts[1] >= 5
     assert len(np.unique(study.data.points, axis=0)) == len(study.data)
 
 

@@ -12,7 +12,7 @@ from svmstudio.engine.final_frame import solved
 from svmstudio.engine.frame import Frame
 from svmstudio.kernels import Linear
 from svmstudio.scene import edits
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.tuning import curves
 
 
@@ -38,7 +38,7 @@ class Seen:
 
 
 def resolved(scene):
-    return complete(solved(scene))
+    return run_to_end(solved(scene))
 
 
 def rule(groups, line, new, threshold):

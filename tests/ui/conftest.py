@@ -1,6 +1,6 @@
 import pytest
 
-from svmstudio.session.state import Desk
+from svmstudio.session.state import UiState
 from tests.ui.driver import Driver
 
 
@@ -10,7 +10,7 @@ def launch(qtbot, caplog):
     opened = []
 
     def launch(scene=None, size=(1280, 720), store=None, **desk):
-        opened.append(Driver(qtbot, scene, Desk(**{"watch": False, **desk}), size, store))
+        opened.append(Driver(qtbot, scene, UiState(**{"watch": False, **desk}), size, store))
         opened[-1].settle()
         return opened[-1]
 

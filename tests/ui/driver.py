@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from svmstudio.datasets.samples import first_scene
 from svmstudio.render.shapes import Card, Text
 from svmstudio.session.autosaver import Autosaver
-from svmstudio.session.session import Studio
-from svmstudio.ui.shell.main_window import Window
+from svmstudio.session.session import Session
+from svmstudio.ui.shell.main_window import MainWindow
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -31,17 +31,17 @@ class Driver:
         """With a `store`, it resumes the work that is saved there, and saves its own."""
         resumed = store.resume() if store and scene is None else None
         scene = resumed[0] if resumed else scene or first_scene()
-        self.qtbot, self.studio = qtbot, Studio(scene, desk)
-        self.autosaver = store and Autosaver(self.studio, store)
+        self.qtbot, self.session = qtbot, Session(scene, desk)
+        self.autosaver = store and Autosaver(self.session, store)
         if resumed:
             self.autosaver.resume(resumed[1])
-        self.window = Window(self.studio, self.autosaver)
+        self.window = MainWindow(self.session, self.autosaver)
         self.canvas = self.window.canvas
         self.window.resize(*size)
         with qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
-        self.studio.sync()
+        self.session.sync()
 
     def close(self):
         if self.window is None:
@@ -50,18 +50,18 @@ class Driver:
             self.autosaver.close()
         self.window.quit_guard.forced = True
         self.window.close()
-        assert self.studio.close(patience=60)
+        assert self.session.close(patience=60)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self.window = self.canvas = self.studio = None
+        self.window = self.canvas = self.session = None
 
     @property
     def scene(self):
-        return self.studio.scene
+        return self.session.scene
 
     @property
     def frame(self):
-        return self.studio.frame
+        return self.session.frame
 
     @property
     def status(self):
@@ -69,20 +69,20 @@ class Driver:
 
     @property
     def figures(self):
-        return {caption: value for value, caption in self.window.figures.figures}
+        return {caption: value for value, caption in self.window.headline_bar.headlines}
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def catch_up(self):
-        self.until(lambda: self.studio.caught_up)
+        self.until(lambda: self.session.caught_up)
 
     def settle(self):
         """Until the solve has ended and every open view has its answer."""
 
         def quiet():
             self.window.repaint()
-            return self.studio.settled and not self.studio.background.busy
+            return self.session.settled and not self.session.jobs.busy
 
         self.until(quiet)
 

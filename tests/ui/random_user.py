@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.documents.scenes import scene_file
-from svmstudio.engine.final_frame import still
+from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.player import Player
 from svmstudio.session.autosave_store import AutosaveStore
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 from svmstudio.ui.views.chart_view import ChartView
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT
 
@@ -34,7 +34,7 @@ _TYPED = (
 )
 _CANVAS_KEYS = ("Shift+Left", "Shift+Up", "Return", "Shift+Return", "J", "Alt+Right", "Ctrl+Down")
 _SIZES = ((1280, 720), (1920, 1080), (900, 600), (480, 360), (1440, 860))
-_MOST_POINTS = 600
+_MAX_POINTS = 600
 _FILES = {
     "people.csv": "id,age,pay,height,kind\n"
     + "".join(
@@ -84,8 +84,8 @@ class RandomUser:
         for _ in range(self._random.choice((1, 1, 3))):
             QApplication.processEvents()
         self._answer_dialogs()
-        if len(self.app.scene.points) > _MOST_POINTS:  # the run's length must not depend on luck
-            self.app.studio.undo()
+        if len(self.app.scene.points) > _MAX_POINTS:  # the run's length must not depend on luck
+            self.app.session.undo()
 
     def _note(self, detail):
         self.done[-1] += f" {detail}"
@@ -206,32 +206,32 @@ class RandomUser:
 
     def quit_and_return(self):
         """The work comes back exactly, even from the middle of a solve."""
-        before = self.app.studio.own_scene
+        before = self.app.session.own_scene
         self.app.close()
         self._start()
         assert scene_file(self.app.scene) == scene_file(before)
 
     def check(self):
         """Once it has settled, the picture is that of a fresh solve of what the controls show."""
-        studio = self.app.studio
+        session = self.app.session
 
         def settled():
-            if studio.dragging:  # the path is playing
-                studio.arrange(second=None)
-            elif studio.caught_up and not studio.settled:
-                studio.command(Player.finish)
-            return studio.settled and not (
-                studio.background.unwritten or studio.borrowed or studio.background.running("file")
+            if session.dragging:  # the path is playing
+                session.arrange(second=None)
+            elif session.caught_up and not session.settled:
+                session.command(Player.finish)
+            return session.settled and not (
+                session.jobs.unwritten or session.viewport_override or session.jobs.running("file")
             )
 
         self.app.until(settled)
-        scene, frame = studio.scene, studio.frame
+        scene, frame = session.scene, session.frame
         assert frame.scene.problem == scene.problem
-        fresh = complete(still(replace(scene), studio.viewport_for(scene)))
+        fresh = run_to_end(final_frame(replace(scene), session.viewport_for(scene)))
         sound = [f.report is not None and f.report.fitted.converged for f in (frame, fresh)]
         if not all(sound) or scene.options.tol > 1e-3:
             # At the limits of float64, one route may give up where another just arrives.
-            assert not (any(sound) and (frame.refusal or fresh.refusal)) or scene.options.C >= 1e5
+            assert not (any(sound) and (frame.error or fresh.error)) or scene.options.C >= 1e5
             return
         assert frame.field.viewport == fresh.field.viewport
         for shown, wanted in zip(

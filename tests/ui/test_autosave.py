@@ -19,7 +19,7 @@ from svmstudio.formats import limits
 from svmstudio.session.autosave_store import AutosaveStore
 from svmstudio.session.commands.opening import open_path
 from svmstudio.session.lessons import playback
-from svmstudio.session.preference_saver import PreferenceSaver, remembered_desk
+from svmstudio.session.preference_saver import PreferenceSaver, state_from_preferences
 from tests.scenes import sample
 
 # Adds a point at every tick, and says so each time that the autosave has been written.
@@ -33,10 +33,10 @@ from svmstudio.documents import writing
 from svmstudio.ui import app
 stage, write = app.stage, writing.write_atomically
 def staged(window, *rest):
-    studio, timer, drag = window.studio, QTimer(window, interval=20), object()
-    print(len(studio.scene.points), flush=True)
+    session, timer, drag = window.session, QTimer(window, interval=20), object()
+    print(len(session.scene.points), flush=True)
     add = lambda scene: edits.add_points(scene, np.random.rand(1, 2), 0)
-    timer.timeout.connect(lambda: studio.edit("Spray", add, drag, True))
+    timer.timeout.connect(lambda: session.edit("Spray", add, drag, True))
     timer.start()
     writing.write_atomically = lambda *a: (write(*a), print(a[1].count(b"\\n  ["), flush=True))
 app.stage = staged
@@ -99,17 +99,17 @@ def test_two_windows_both_come_back(remembering):
 
 def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, folder, tmp_path):
     app = remembering(sample("xor"))
-    preferences = PreferenceSaver(app.studio, tmp_path / "preferences.json")
+    preferences = PreferenceSaver(app.session, tmp_path / "preferences.json")
     app.click((0.2, 0.3))
     app.key("Ctrl+3", "Ctrl+=", "Ctrl+T")
-    playback.begin_course(app.studio, "smo")
+    playback.begin_course(app.session, "smo")
     app.click((0.2, 0.3))
     app.key("F5")
     preferences.close("")
     app.close()
     store = AutosaveStore(folder)
     assert len(store.resume()[0].points) == len(store.draft().steps[0].scene.points) == 5
-    desk = remembered_desk(read_preferences(tmp_path / "preferences.json"))
+    desk = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
     assert (desk.tab, desk.text_scale) == ("Kernel", 1.15)
     assert desk.second is None and desk.settings_open
 
@@ -120,7 +120,7 @@ def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
     for age, content in enumerate((good, good[:200], newer, large)):
         (path := tmp_path / f"scene-{age}.json").write_bytes(content)
         os.utime(path, (age, age))
-    monkeypatch.setattr(limits, "MOST_BYTES", len(large) - 1)
+    monkeypatch.setattr(limits, "MAX_BYTES", len(large) - 1)
     store = AutosaveStore(tmp_path)
     assert len(store.resume()[0].points) == 4
     assert [path.read_bytes() for path in tmp_path.glob("*.damaged")] == [good[:200]]
@@ -139,7 +139,7 @@ def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
 )
 def test_damaged_preferences_give_the_usual_ones(tmp_path, content):
     (tmp_path / "preferences.json").write_text(content)
-    desk = remembered_desk(read_preferences(tmp_path / "preferences.json"))
+    desk = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
     assert (desk.tab, desk.text_scale, desk.recent) == ("Solver", 1, ())
 
 
@@ -199,7 +199,7 @@ def test_work_is_restored_from_a_folder_that_cannot_be_written(remembering, disk
 
 def test_a_lesson_that_would_not_open_again_is_refused(remembering, folder, tmp_path, monkeypatch):
     app = remembering(sample("moons"))
-    monkeypatch.setattr(limits, "MOST_BYTES", 12_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 12_000)
     app.key("Ctrl+T")
     app.until(lambda: list(folder.glob("lesson-*.json")))
     app.press("Add this scene as a step")
@@ -219,7 +219,7 @@ def test_edited_points_and_a_draft_outlast_whatever_replaces_them(remembering, f
     app = remembering(sample("xor"))
     app.click((0.2, 0.3))
     app.key("Ctrl+T")
-    playback.begin_course(app.studio, "smo")
+    playback.begin_course(app.session, "smo")
     app.press("Edit")
     app.close()
     kept = {text.partition(" (")[0]: path for text, path in AutosaveStore(folder).latest()}
@@ -253,14 +253,14 @@ def test_work_that_is_opened_during_a_lesson_leaves_it_and_is_saved(
     remembering, folder, tmp_path, how
 ):
     app = remembering()
-    playback.begin_course(app.studio, "slack")
+    playback.begin_course(app.session, "slack")
     if how == "paste":
         QGuiApplication.clipboard().setText("u,v,k\n1,2,a\n3,1,b\n2,5,a\n7,3,b\n")
         app.key("Ctrl+V")
     else:
         (tmp_path / "old.json").write_bytes(scene_file(sample("xor")))
-        open_path(app.studio, tmp_path / "old.json", own=False)
-    app.until(lambda: len(app.scene.points) == 4 and not app.studio.desk.lesson)
+        open_path(app.session, tmp_path / "old.json", own=False)
+    app.until(lambda: len(app.scene.points) == 4 and not app.session.desk.lesson)
     app.key("PgDown")
     app.close()
     assert len(remembering().scene.points) == 4
@@ -268,7 +268,7 @@ def test_work_that_is_opened_during_a_lesson_leaves_it_and_is_saved(
 
 def test_what_is_typed_or_drawn_in_a_lesson_can_be_had_back(remembering, folder):
     app = remembering()
-    playback.begin(app.studio, Lesson("Two", (Step(sample("xor")), Step(sample("moons")))))
+    playback.begin(app.session, Lesson("Two", (Step(sample("xor")), Step(sample("moons")))))
     app.click((0.2, 0.3))
     app.menu("Notes")
     QTest.keyClicks(QApplication.focusWidget(), "ask about C")

@@ -71,7 +71,7 @@ def test_a_hidden_answer_shows_nowhere(launch):
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
     for pane in PANES.keys() - {"gram", "spectrum", "notes", "keys", "glossary"}:
-        app.studio.arrange(second=pane)
+        app.session.arrange(second=pane)
         assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
         assert not app.all("Points")[1:] and not app.all("Explicit features")
     app.key("B")
@@ -81,15 +81,15 @@ def test_a_hidden_answer_shows_nowhere(launch):
 def test_present_enlarges_and_puts_everything_back(app):
     app.window.presenter.may_fill_screen = False
     app.key("F5")
-    assert app.studio.theme.scale == 1.35 and not app.window.settings.isVisible()
+    assert app.session.theme.scale == 1.35 and not app.window.settings.isVisible()
     app.type("Penalty C, typed", "42")
     app.choose("Kernel", "Linear")
     assert (app.scene.options.C, app.scene.options.kernel) == (42, Linear())
     app.window.resize(1920, 1080)
-    app.until(lambda: app.studio.theme.scale == 2.0)
+    app.until(lambda: app.session.theme.scale == 2.0)
     app.key("Esc")
     assert (
-        app.studio.theme.scale == 1
+        app.session.theme.scale == 1
         and app.window.settings.isVisible()
         and app.window.inspector_open
     )
@@ -103,22 +103,22 @@ def test_points_are_placed_picked_moved_and_removed_by_keyboard(launch):
     app.key("J", "Alt+Up")
     assert app.scene.points[0, 0] == -1 < app.scene.points[0, 1]
     app.key("Del", "Esc")
-    assert len(app.scene.points) == 5 and app.studio.desk.cursor is None
+    assert len(app.scene.points) == 5 and app.session.desk.cursor is None
 
 
 def test_the_lift_turns_by_keyboard(launch):
     app = launch(second="lift")
-    before = app.studio.desk.camera.azimuth
+    before = app.session.desk.camera.azimuth
     app.find("The lift into feature space").setFocus()
     app.key("Shift+Right")
-    assert app.studio.desk.camera.azimuth > before
+    assert app.session.desk.camera.azimuth > before
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(launch):
     app, faults = launch(more_options=True, inspector_open=True, size=(1920, 1080)), set()
     app.key("Ctrl+T")
     for tab, pane in zip(["Solver", "Points", "Kernel", "Tune"] * 9, PANES, strict=False):
-        app.studio.arrange(tab=tab, second=pane)
+        app.session.arrange(tab=tab, second=pane)
         for widget in app.window.findChildren(QWidget):
             control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
             if control and widget.isVisible() and not isinstance(widget, QScrollBar):

@@ -44,13 +44,13 @@ def test_a_drag_is_followed_by_finished_solutions_and_is_one_undo_step(launch):
     app = launch(watch=True)
     before = app.scene.points
     app.drag(before[3], EMPTY, release=False)
-    app.until(lambda: app.studio.current and app.frame.timeline.finished)
+    app.until(lambda: app.session.current and app.frame.timeline.finished)
     assert app.frame.report.fitted.converged and not app.frame.timeline.playing
     QTest.mouseRelease(app.canvas.viewport(), LEFT, PLAIN, app.pixel(EMPTY))
     np.testing.assert_allclose(app.scene.points[3], EMPTY, atol=0.02)
     assert_solves_what_is_shown(app)
     app.key("Ctrl+Z")
-    assert app.scene.points is before and app.studio.history.undo_title is None
+    assert app.scene.points is before and app.session.history.undo_title is None
     app.key("Ctrl+Shift+Z")
     np.testing.assert_allclose(app.scene.points[3], EMPTY, atol=0.02)
 
@@ -88,7 +88,7 @@ def test_a_rectangle_selects_points_to_move_relabel_and_delete(app):
     app.press("Select")
     app.drag((1.6, 2), (3.3, -2))
     chosen = np.flatnonzero(before[:, 0] > 1.6)
-    assert app.studio.selection.tolist() == chosen.tolist()
+    assert app.session.selection.tolist() == chosen.tolist()
     app.drag(before[chosen[0]], before[chosen[0]] + (0, 1))
     np.testing.assert_allclose(app.scene.points[chosen], before[chosen] + (0, 1), atol=0.02)
     app.key("1")
@@ -110,7 +110,7 @@ def test_panning_and_zooming_never_refit_and_are_not_undo_steps(app):
     app.slide(app.canvas, start, start + QPoint(-40, 30))
     assert (app.pixel(EMPTY) - start - QPoint(-40, 30)).manhattanLength() <= 2
     app.settle()
-    assert app.frame.report.solution is solution and app.studio.history.undo_title is None
+    assert app.frame.report.solution is solution and app.session.history.undo_title is None
     assert app.frame.field.viewport.view == app.canvas.layout_for(app.scene).view
     app.key("F")
     assert app.pixel(EMPTY) == start
@@ -137,7 +137,7 @@ def test_every_sample_loads_from_the_gallery_and_its_size_can_be_set(app):
             app.press("Samples")
             app.press(declared.title)
             app.settle()
-            assert app.scene.draw.name == name and app.frame.report.fitted.converged
+            assert app.scene.sample_spec.name == name and app.frame.report.fitted.converged
     app.press("Samples")
     app.type("Points, typed", "333")
     assert len(app.scene.points) == 333

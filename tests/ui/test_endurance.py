@@ -29,8 +29,8 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
                 print(f"{done:,} actions, {user.checked} pictures checked, {megabytes()} MB")
     except BaseException:
         print("The last actions:", *user.done[-12:], sep="\n  ")
-        studio = user.app.studio
-        print(studio.scene.options, studio.frame and studio.frame.timeline, studio.dragging)
+        session = user.app.session
+        print(session.scene.options, session.frame and session.frame.timeline, session.dragging)
         raise
     finally:
         user.finish()

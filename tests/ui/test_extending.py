@@ -40,7 +40,7 @@ class Cauchy(Kernel):
 
 
 class SoftSvc(Formulation):
-    def _pose(self):
+    def build_dual(self):
         y, limit = self.part.target, 1 / self.options.value(SOFTNESS)
         lower, upper = np.where(y > 0, 0.0, -limit), np.where(y > 0, limit, 0.0)
         return Dual(self.space.kernel, self.space.points, y, lower, upper, ((len(y), 0.0),))
@@ -99,9 +99,9 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     np.testing.assert_allclose(app.frame.report.values, wanted, atol=1e-4)
     assert "support vectors" in app.figures and not app.all("Penalty C")
     for name in PANES:
-        app.studio.arrange(second=name)
+        app.session.arrange(second=name)
         app.window.repaint()
-    app.studio.arrange(second=None)
+    app.session.arrange(second=None)
 
     app.key("Ctrl+S")
     app.answer(tmp_path / "a.json")

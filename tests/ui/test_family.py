@@ -24,11 +24,11 @@ def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, ta
     assert bool(app.all("Step")) == (machine.formulation is not None)
     app.key("Home", "Right", "Right")
     for name in [name for name, pane in PANES.items() if pane.applies(app.scene)]:
-        app.studio.arrange(second=name)
+        app.session.arrange(second=name)
         app.catch_up()
         app.window.repaint()
-        assert app.window.second.isVisible()
-    app.studio.arrange(second=None, tab="Points")
+        assert app.window.side_view.isVisible()
+    app.session.arrange(second=None, tab="Points")
     app.window.repaint()
 
 
@@ -114,7 +114,7 @@ def test_a_dense_machine_refuses_too_many_points_and_offers_a_sample(launch):
 def test_outliers_are_those_outside_the_edge_in_mid_solve_too(launch):
     app = launch(sample("moons", model="one-class", nu=0.1))
     app.key("R", "Space")
-    app.until(lambda: app.studio.resting)
+    app.until(lambda: app.session.resting)
     app.key("Home", "Right")
     app.catch_up()
     assert int(app.figures["outliers"]) == (app.frame.report.values < -1e-3).sum() > 5

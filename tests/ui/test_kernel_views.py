@@ -20,7 +20,7 @@ ALT = Qt.KeyboardModifier.AltModifier
 def large(app):
     """The chart in the second half, once it has its answer."""
     app.settle()
-    return next(view for view in app.window.second.findChildren(ChartView) if view.isVisible())
+    return next(view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
 
 
 def peer_of(scene):
@@ -34,7 +34,7 @@ def app(launch):
 
 def test_hidden_views_cost_nothing(launch):
     app = launch(sample("moons", 30))
-    latest = app.studio.background.latest
+    latest = app.session.jobs.latest
     assert not any(map(latest, ["spectrum", "lift", "map", "curves", "estimate"]))
     app.press("Kernel")
     app.settle()
@@ -43,8 +43,8 @@ def test_hidden_views_cost_nothing(launch):
 
 def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     app.press("3D lift")
-    app.until(lambda: app.studio.desk.camera.rise < 1)
-    app.until(lambda: app.studio.desk.camera.rise == 1)
+    app.until(lambda: app.session.desk.camera.rise < 1)
+    app.until(lambda: app.session.desk.camera.rise == 1)
     view, scene = large(app), app.scene
     assert "A projection" in app.words(view)
     before = view.plot().pickable[0]
@@ -52,14 +52,14 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     flat, rows = view.plot().pickable
     assert np.abs(flat - before).max() > 0.2 and app.scene is scene
     app.click(flat[7], view=view)
-    assert app.studio.selection.tolist() == [rows[7]]
+    assert app.session.selection.tolist() == [rows[7]]
 
-    first = app.studio.background.latest("lift")
+    first = app.session.jobs.latest("lift")
     app.drag(scene.points[3], scene.points[3] + 0.3)
     app.settle()
-    found, f = app.studio.background.latest("lift"), peer_of(app.scene).decision_function
-    np.testing.assert_allclose(found.places[:, 2] / found.margin, f(app.scene.points), atol=1e-4)
-    assert found is not first and np.vdot(found.places[:, :2], first.places[:, :2]) > 0
+    found, f = app.session.jobs.latest("lift"), peer_of(app.scene).decision_function
+    np.testing.assert_allclose(found.coords[:, 2] / found.margin, f(app.scene.points), atol=1e-4)
+    assert found is not first and np.vdot(found.coords[:, :2], first.coords[:, :2]) > 0
     app.press("f as a surface")
     assert "f as a surface" in app.words(large(app))
 
@@ -91,11 +91,11 @@ def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
 
 
 def test_a_gram_cell_lights_both_points_and_a_bar_shows_its_eigenfunction(app):
-    rows, view = app.studio.background.latest("spectrum").rows, app.find("The Gram matrix")
+    rows, view = app.session.jobs.latest("spectrum").rows, app.find("The Gram matrix")
     app.hover((20.5, -2.5), view)
-    assert app.studio.desk.hovered == (rows[2], rows[20])
+    assert app.session.desk.hovered == (rows[2], rows[20])
     app.click((20.5, -2.5), view=view)
-    assert set(app.studio.selection) == {rows[2], rows[20]}
+    assert set(app.session.selection) == {rows[2], rows[20]}
     bars = app.find("The eigenvalues of K")
     app.click((1, bars.plot().view.centre[1]), view=bars)
     app.settle()
@@ -176,7 +176,7 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
 def test_an_answer_for_another_task_never_stands_in(launch):
     app = launch(edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), tab="Kernel")
     app.press("Classify")
-    assert queries.spectrum(app.studio).value is None
+    assert queries.spectrum(app.session).value is None
     app.settle()
     assert "Eigenfunction 1" in app.words()
 

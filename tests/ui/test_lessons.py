@@ -10,7 +10,7 @@ from svmstudio.documents.course import course, course_lesson
 from svmstudio.documents.lessons import TAB_NAMES, VIEW_NAMES, Lesson, Step
 from svmstudio.engine.player import Player
 from svmstudio.session.lessons import playback
-from svmstudio.session.lessons.placeholders import READINGS, reading_of
+from svmstudio.session.lessons.placeholders import PLACEHOLDERS, reading_of
 from svmstudio.ui.panels.inspector import TABS
 from svmstudio.ui.views.side_view import PANES, open_pane
 from tests.scenes import sample
@@ -20,9 +20,9 @@ from tests.ui import claims
 def rest(app):
     def quiet():
         app.window.repaint()
-        return app.studio.resting and not app.studio.background.busy
+        return app.session.resting and not app.session.jobs.busy
 
-    app.studio.command(Player.hurry_playback)
+    app.session.command(Player.hurry_playback)
     app.until(quiet)
 
 
@@ -38,19 +38,19 @@ def test_each_step_fits_a_projector_and_bears_out_its_words(launch, name):
     app, seen = launch(), []
     app.window.presenter.may_fill_screen = False
     app.key("F5")
-    playback.begin_course(app.studio, name)
+    playback.begin_course(app.session, name)
     for step in course_lesson(name).steps:
         text, words = shown(app), app.find("Lesson text")
-        assert open_pane(app.studio) == step.staging.view and step.task
+        assert open_pane(app.session) == step.staging.view and step.task
         assert not re.search("[${}…–]", text), "a formula or a number is missing"
         app.until(lambda w=words: w.heightForWidth(w.width()) <= w.parentWidget().height())
-        assert app.canvas.height() > 380 and not app.frame.refusal
-        named = READINGS.keys() & set(re.findall(r"\{(\w+)\}", step.text + step.task))
-        numbers = {key: reading_of(app.studio, key) for key in named}
+        assert app.canvas.height() > 380 and not app.frame.error
+        named = PLACEHOLDERS.keys() & set(re.findall(r"\{(\w+)\}", step.text + step.task))
+        numbers = {key: reading_of(app.session, key) for key in named}
         assert all(value in text for value in numbers.values())
         kinds = ("curves", "kernels", "race", "fold", "estimate")
-        answers = {kind: app.studio.background.latest(kind) for kind in kinds}
-        seen.append(claims.Seen(app.frame, app.studio.selection, numbers, answers))
+        answers = {kind: app.session.jobs.latest(kind) for kind in kinds}
+        seen.append(claims.Seen(app.frame, app.session.selection, numbers, answers))
         app.key("PgDown")
     getattr(claims, name.replace("-", "_"))(*seen)
 
@@ -78,7 +78,7 @@ def test_numbers_follow_edits_and_both_the_step_and_the_work_come_back(app):
     app.key("PgDown", "PgUp")
     assert "It is 0.6." in shown(app)
     app.key("PgUp")
-    assert app.studio.desk.lesson.name == "support-vectors" and app.studio.own_scene is own
+    assert app.session.desk.lesson.name == "support-vectors" and app.session.own_scene is own
     app.press("Leave the lesson")
     assert app.scene is own and app.window.inspector_open
     app.key("Ctrl+Z")
@@ -95,7 +95,7 @@ def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
     app.key("K")
     app.settle()
     app.key("Home", "Right")
-    app.until(lambda: app.studio.resting and app.frame.timeline.step == 1)
+    app.until(lambda: app.session.resting and app.frame.timeline.step == 1)
     app.press("Add this scene as a step")
     app.type("Something to try", "Press **R**")
     app.press("Remove")
@@ -106,7 +106,7 @@ def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
 
     student = launch()
     student.drop(tmp_path / "mine.json")
-    student.until(lambda: student.studio.desk.lesson)
+    student.until(lambda: student.session.desk.lesson)
     assert shown(student) == "\ufffc for 40 points"
     student.key("PgDown")
     assert shown(student).endswith("Try: Press R") and student.frame.timeline.step == 1
@@ -116,5 +116,5 @@ def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
 
 def test_a_lesson_s_text_stays_text(app):
     text = r'<img src="x.png"> <a href="y">{__class__}</a> $\def\a{\a}\a$ $\frac{$ \$5'
-    playback.begin(app.studio, Lesson("<u>", (Step(sample("xor"), text=text),)))
+    playback.begin(app.session, Lesson("<u>", (Step(sample("xor"), text=text),)))
     assert shown(app) == text.replace(r"\$", "$")

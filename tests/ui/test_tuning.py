@@ -22,7 +22,7 @@ MAP = "The map of validation error"
 
 def large(app):
     app.settle()
-    return next(view for view in app.window.second.findChildren(ChartView) if view.isVisible())
+    return next(view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
 
 
 def peer_of(scene):
@@ -64,7 +64,7 @@ def test_test_points_are_scored_and_never_train(app):
 def test_a_test_file_is_scored(app, tmp_path):
     file = tmp_path / "later.csv"
     file.write_text("u,v,k\n-1.1,1.2,A\n1.3,-1.1,B\n-0.9,0.8,B\n1.2,-0.7,B\n", encoding="utf-8")
-    open_tests(app.studio, file)
+    open_tests(app.session, file)
     assert "test error 25% on 4 points" in card(app, "Test results")
 
 
@@ -96,7 +96,7 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
     app.settle()
     assert "Fold 2 of 5 Trained without the 6 hollow points" in app.words()
     kept, held = brute.splits_of(scene.data, folds_of(scene.data, scene.validation))[1]
-    fold = app.studio.background.latest("fold")
+    fold = app.session.jobs.latest("fold")
     np.testing.assert_array_equal(fold.scene.tests.points, scene.points[held])
     peer = SVC(gamma=0.5).fit(scene.points[kept], scene.labels[kept])
     assert np.abs(peer.decision_function(np.vstack(fold.field.boundary))).max() < 0.01
@@ -106,32 +106,32 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
 
 def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
     app = launch(sample("overlapping", 30), second="map")
-    before, found = app.scene.options, app.studio.background.latest("map")
+    before, found = app.scene.options, app.session.jobs.latest("map")
     app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
     options = app.scene.options
     assert (options.C, options.kernel.width) == pytest.approx((100, 0.5), rel=0.15)
     assert_canvas_is_a_direct_solve(app)
-    assert app.studio.background.latest("map") is found
+    assert app.session.jobs.latest("map") is found
     app.key("Ctrl+Z")
     assert app.scene.options == before
 
 
 def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
     app = launch(sample("overlapping", 30), second="map")
-    view, old = app.find(MAP), app.studio.background.latest("map")
+    view, old = app.find(MAP), app.session.jobs.latest("map")
     start = app.scene.points[0]
     app.drag(start, -start, release=False)
     app.catch_up()
-    assert view.plot().stale and app.studio.background.latest("map") is old
+    assert view.plot().stale and app.session.jobs.latest("map") is old
     QTest.mouseRelease(app.canvas.viewport(), LEFT, pos=app.pixel(-start))
     app.settle()
     assert not view.plot().stale
-    assert (app.studio.background.latest("map").errors != old.errors).any()
+    assert (app.session.jobs.latest("map").errors != old.errors).any()
 
 
 def test_tuning_applies_the_best_setting_as_one_step_and_warns(launch):
     app = launch(sample("overlapping", 30), second="map")
-    before, found = app.scene.options, app.studio.background.latest("map")
+    before, found = app.scene.options, app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
     app.settle()
     assert app.scene.options == found.setting(before, *found.best) != before
@@ -146,7 +146,7 @@ def test_tuning_applies_the_best_setting_as_one_step_and_warns(launch):
 def test_tuning_that_is_interrupted_applies_nothing(launch, interruption):
     app = launch(sample("overlapping", 30))
     before = app.scene.options
-    app.studio.background.hold(True)  # so that the search cannot end first
+    app.session.jobs.hold(True)  # so that the search cannot end first
     app.press("Tune by cross-validation")
     if interruption == "stop":
         app.press("Stop")
@@ -187,7 +187,7 @@ def test_a_pinned_model_stays_while_the_other_is_edited(app):
     app.press("Pin")
     app.type("Penalty C, typed", "100")
     assert_canvas_is_a_direct_solve(app)
-    ghost = np.vstack(app.studio.background.latest("pinned").field.boundary)
+    ghost = np.vstack(app.session.jobs.latest("pinned").field.boundary)
     assert np.abs(pinned.decision_function(ghost)).max() < 0.01 and "Grey dots: RBF" in app.words()
     app.press("Beside")
     assert f"support vectors {len(pinned.support_)}" in app.words(large(app))
@@ -250,6 +250,6 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
 
 def test_the_map_s_colour_bar_spans_its_errors(launch):
     app = launch(second="map")
-    errors = app.studio.background.latest("map").errors
+    errors = app.session.jobs.latest("map").errors
     bar = app.find("The map of validation error").plot_scene.colour_bar
     assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))

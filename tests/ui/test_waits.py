@@ -25,7 +25,7 @@ COSTLY = {
 
 @pytest.mark.parametrize("latex", COSTLY.values(), ids=COSTLY)
 def test_a_costly_formula_is_shown_as_typed(app, latex):
-    playback.begin(app.studio, Lesson("t", (Step(sample("xor"), text=f"${latex}$ and $x^2$"),)))
+    playback.begin(app.session, Lesson("t", (Step(sample("xor"), text=f"${latex}$ and $x^2$"),)))
     text = app.find("Lesson text")
     app.until(lambda: "<img" in text.text())
     document = QTextDocument()
@@ -66,7 +66,7 @@ def test_the_interface_thread_never_typesets(app, monkeypatch):
 
 def test_a_screenshot_waits_for_the_progress_chart(launch, tmp_path):
     app = launch(sample("overlapping", 3000), tab="Points")
-    app.studio.arrange(tab="Solver")
+    app.session.arrange(tab="Solver")
     chart = app.find("Primal and dual, by step")
     assert app.frame.timeline.length > 1 and "single step" not in app.words(chart)
     application.save_screenshot(app.window, tmp_path / "out.png")
@@ -84,11 +84,11 @@ def test_novelty_s_nu_does_not_carry_over_to_a_classifier(app):
 def test_closing_the_race_stops_it(launch):
     app = launch(sample("overlapping", 20_000))
     app.press("Race…")
-    app.until(lambda: app.studio.background.running("race"))
+    app.until(lambda: app.session.jobs.running("race"))
     app.press("Close this view")
-    app.until(lambda: not app.studio.background.running("race"))
+    app.until(lambda: not app.session.jobs.running("race"))
     app.until(lambda: not app.all("Progress"))
-    race = app.studio.background.latest("race")
+    race = app.session.jobs.latest("race")
     assert race is None or race.progress < 1
 
 
@@ -96,7 +96,7 @@ def test_an_edit_stops_a_search_that_it_makes_useless(launch):
     app = launch(sample("overlapping", 1000))
     app.press("Tune by cross-validation")
     app.click((0, 2))
-    assert not app.studio.background.running("tune") and "nothing was applied" in app.status
+    assert not app.session.jobs.running("tune") and "nothing was applied" in app.status
 
 
 def test_an_enormous_name_is_shown_shortened(launch):
@@ -104,6 +104,6 @@ def test_an_enormous_name_is_shown_shortened(launch):
     app = launch(
         replace(sample("clusters"), title=name, classes=(name, "b", "c"), axes=(name, "v"))
     )
-    app.studio.tell(name)
+    app.session.show_status(name)
     shown = [app.status, app.window.windowTitle(), app.find("Classes shown").itemText(2)]
     assert max(map(len, shown)) <= 1000 and app.scene.classes[0] == name

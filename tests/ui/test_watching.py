@@ -123,7 +123,7 @@ def test_the_table_sorts_edits_and_shares_the_selection(launch):
     row = app.frame.report.margins.argmax()
     assert model.index(0, 0).data() == str(row + 1)
     QTest.mouseClick(table.viewport(), LEFT, PLAIN, table.visualRect(model.index(0, 1)).center())
-    assert app.studio.selection.tolist() == [row]
+    assert app.session.selection.tolist() == [row]
     app.key("F2")
     QTest.keyClicks(QApplication.focusWidget(), "-2.25")
     app.key("Return")
@@ -149,6 +149,6 @@ def test_it_is_not_offered_where_b_would_move(launch):
     app = launch(bounded, tab="Points")
     assert app.frame.report.alpha.tolist() == [0, 0.1, 0.1]
     assert not app.find("Keep only support vectors").isEnabled()
-    app.studio.edit("", lambda _: sample("separable", model="nu-svc"))
+    app.session.edit("", lambda _: sample("separable", model="nu-svc"))
     app.settle()
     assert not app.all("Keep only support vectors")

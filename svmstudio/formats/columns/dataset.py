@@ -14,7 +14,7 @@ from svmstudio.formats.columns.matching import matching_columns
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Column, Table
 from svmstudio.machines.data import Data
-from svmstudio.machines.inputs import MOST_CLASSES
+from svmstudio.machines.inputs import MAX_CLASSES
 from svmstudio.machines.options import Task
 from svmstudio.wording import count
 
@@ -180,7 +180,7 @@ def _amounts_left_out(table: Table, used: list[Column]) -> list[str]:
 def _classified(points: Floats, label: Column, rows: Mask, like: Dataset | None) -> Data:
     names, codes = categories_of(label)
     found = [names[code] for code in np.unique(codes[rows]).tolist()]
-    if len(found) > MOST_CLASSES or (len(found) > 10 and label.numeric and not label.whole):
+    if len(found) > MAX_CLASSES or (len(found) > 10 and label.numeric and not label.whole):
         remedy = ", or a regression model such as svr" if label.numeric else ""
         raise InputError(
             f"{label.name} has {len(found):,} different values, too many to be classes. Choose "

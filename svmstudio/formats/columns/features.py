@@ -12,16 +12,16 @@ from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Column, spelt
 
-MOST_CATEGORIES = 100
+MAX_CATEGORIES = 100
 
 
 def categories_of(column: Column) -> tuple[list[str], Ints]:
     """The different values, and each row's index among them; −1 where it is missing."""
     present = np.isfinite(column.numbers)
-    values, places = np.unique(column.numbers[present], return_inverse=True)
+    values, coords = np.unique(column.numbers[present], return_inverse=True)
     known = {spelt(value): index for index, value in enumerate(values.tolist())}
     codes = np.full(len(present), -1)
-    codes[present] = places
+    codes[present] = coords
     if column.texts is not None:
         for row in np.flatnonzero(~present).tolist():
             if text := column.texts[row]:
@@ -40,8 +40,8 @@ def in_order(names: Iterable[str]) -> list[str]:
 
 def recoded(names: list[str], codes: Ints, order: Iterable[str]) -> Ints:
     """Indices into `order`; −1 for what is missing or not in it."""
-    places = {name: index for index, name in enumerate(order)}
-    indices: Ints = np.array([*(places.get(name, -1) for name in names), -1])[codes]
+    coords = {name: index for index, name in enumerate(order)}
+    indices: Ints = np.array([*(coords.get(name, -1) for name in names), -1])[codes]
     return indices
 
 
@@ -66,7 +66,7 @@ class Encoding:
             return cls(column.name, mean_of(column.numbers[rows & np.isfinite(column.numbers)]))
         names, codes = categories_of(column)
         counts = Counter(names[code] for code in codes[rows & (codes >= 0)].tolist())
-        if len(counts) > MOST_CATEGORIES:
+        if len(counts) > MAX_CATEGORIES:
             raise InputError(
                 f"{column.name} is not numeric: it has {len(counts):,} different texts, such as "
                 f"{quoted(next(iter(counts)))}, which is too many for categories. Choose another "

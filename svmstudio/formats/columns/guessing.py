@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.formats.table import Column, Role, Table
-from svmstudio.machines.inputs import MOST_CLASSES
+from svmstudio.machines.inputs import MAX_CLASSES
 from svmstudio.machines.options import Task
 
 _LABEL = re.compile(
@@ -22,13 +22,13 @@ _SAMPLE_ROWS, _SHORTLIST = 400, 6
 def holds_classes(column: Column) -> bool:
     count, rows = column.distinct, len(column.numbers)
     if column.nominal or not column.numeric:
-        return 0 < count <= MOST_CLASSES
+        return 0 < count <= MAX_CLASSES
     if count <= 2:
         return True
     if not column.whole:
         return count <= 5 and rows >= 5 * count
     least, most = np.nanmin(column.numbers), np.nanmax(column.numbers)
-    if least in (0, 1) and most == least + count - 1 and count <= MOST_CLASSES:
+    if least in (0, 1) and most == least + count - 1 and count <= MAX_CLASSES:
         return rows >= (1.5 if count <= 10 else 5) * count
     return count <= 20 and rows >= (2 if count <= 5 else 10) * count
 

@@ -93,8 +93,8 @@ def tests_from(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
             f"{table.name} has the class {strangers[0]}, and the classes here are "
             f"{', '.join(scene.classes)}. Rename a class to match, or choose another file."
         )
-    places = np.array([scene.classes.index(c) if c in scene.classes else 0 for c in data.classes])
-    return Tests(points, places[data.labels], table.name), dataset.notes
+    coords = np.array([scene.classes.index(c) if c in scene.classes else 0 for c in data.classes])
+    return Tests(points, coords[data.labels], table.name), dataset.notes
 
 
 def source_of(scene: Scene) -> Source | None:

@@ -48,11 +48,11 @@ def unpacked(content: bytes) -> bytes:
     with damage_refused("compressed file"):
         if len(files) == 1 and not files[0].endswith(".npy"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(files[0]) as member:
-                return member.read(limits.MOST_BYTES)
+                return member.read(limits.MAX_BYTES)
         for signature, opener in _COMPRESSIONS:
             if re.match(signature, content):
                 with opener(io.BytesIO(content)) as stream:
-                    content = stream.read(limits.MOST_BYTES + 1)
+                    content = stream.read(limits.MAX_BYTES + 1)
                 break
     limits.check_bytes(len(content))
     return content

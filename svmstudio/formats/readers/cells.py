@@ -12,7 +12,7 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
-from svmstudio.formats.readers.numerals import ABSENT, COMMA, POINT, lacks_number, readings
+from svmstudio.formats.readers.numerals import ABSENT, COMMA, POINT, cell_values, lacks_number
 from svmstudio.formats.table import Column
 
 # Work goes in batches, so that no single call keeps the GIL from the window for long.
@@ -71,7 +71,7 @@ def _marks(packed: Packed) -> _Marks:
             if found[1] in seen:
                 continue
             seen.add(found[1])
-            read = readings(tidy(found[1]))
+            read = cell_values(tidy(found[1]))
             if read.mark:
                 proved.add(read.mark)
                 if len(proved) >= len(present):
@@ -105,7 +105,7 @@ def _settle(
         return next(iter(own.proved)), (), ""
     if not own.ambiguous:
         return POINT, (), ""
-    read = readings(own.ambiguous)
+    read = cell_values(own.ambiguous)
     if not own.proved and len(in_file) == 1:
         mark = next(iter(in_file))
     elif not own.proved and not commas_usual and COMMA not in own.ambiguous:
@@ -153,7 +153,7 @@ def _numbers(batch: str, mark: str, words: set[str]) -> Floats:
         try:
             known[cell] = float(pointed if simple else "")
         except ValueError:
-            known[cell] = readings(tidy(cell)).under(mark)
+            known[cell] = cell_values(tidy(cell)).under(mark)
             if math.isnan(known[cell]):
                 words.add(tidy(cell))
     return np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
@@ -173,7 +173,7 @@ def _texts(packed: Packed, absent: frozenset[str]) -> list[str]:
 def read_categories(name: str, packed: Packed, absent: frozenset[str]) -> Column:
     """A column that its file declares to hold categories, where only `absent` is missing."""
     texts = _texts(packed, absent)
-    known = {text: readings(text).point for text in set(texts)}
+    known = {text: cell_values(text).point for text in set(texts)}
     numbers = np.array([known[text] for text in texts], np.float64)
     all_numbers = not any(text and math.isnan(value) for text, value in known.items())
     return Column(name, numbers, None if all_numbers else texts, nominal=True)

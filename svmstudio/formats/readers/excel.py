@@ -53,8 +53,8 @@ def _first_with_data(pages: dict[str, Any]) -> tuple[str, Table]:
             table = tables[name] = _table(page)
         except NoRowsError:
             continue
-        except InputError as refusal:
-            refusals.append(f"The sheet {name} was not read. {refusal}")
+        except InputError as error:
+            refusals.append(f"The sheet {name} was not read. {error}")
             continue
         if len(table) > 3 and _numeric_columns(table) > 1:
             return name, replace(table, notes=(*refusals, *table.notes))

@@ -8,7 +8,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.readers.cells import pack, read_columns, tidy
-from svmstudio.formats.readers.header_layout import Layout, filled_width, find_layout
+from svmstudio.formats.readers.header_layout import HeaderLayout, filled_width, find_layout
 from svmstudio.formats.readers.numerals import is_number, lacks_number
 from svmstudio.formats.readers.splitting import Row
 from svmstudio.formats.table import Table
@@ -85,7 +85,7 @@ def _passed_over(rows: Sequence[Row], where: str) -> str:
 
 
 def _without_footer(
-    rows: Iterable[Row], sample: Sequence[Row], layout: Layout, notes: list[str]
+    rows: Iterable[Row], sample: Sequence[Row], layout: HeaderLayout, notes: list[str]
 ) -> Iterator[Row]:
     last: deque[Row] = deque()
     for row in rows:
@@ -100,7 +100,7 @@ def _without_footer(
         notes.append(_passed_over(footer, "below"))
 
 
-def _is_footer(row: Row, others: Sequence[Row], layout: Layout) -> bool:
+def _is_footer(row: Row, others: Sequence[Row], layout: HeaderLayout) -> bool:
     """A remark or a row of totals. It starts with words that are not one of a column's values."""
     line, cells = row
     place, first = next(((i, tidy(c)) for i, c in enumerate(cells) if tidy(c)), (0, ""))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from svmstudio.errors import InputError
 from svmstudio.formats.readers.cells import tidy
-from svmstudio.formats.readers.numerals import POINT, is_number, lacks_number, readings
+from svmstudio.formats.readers.numerals import POINT, cell_values, is_number, lacks_number
 from svmstudio.formats.readers.row_ids import names_an_id
 from svmstudio.formats.readers.splitting import Row
 
@@ -15,7 +15,7 @@ _UNITS = {"mm", "cm", "m", "km", "g", "kg", "s", "ms", "min", "h", "%", "°c", "
 
 
 @dataclass(frozen=True)
-class Layout:
+class HeaderLayout:
     width: int
     names: list[str] | None
     header: int | None
@@ -39,7 +39,7 @@ def filled_width(cells: Sequence[str]) -> int:
     return width
 
 
-def find_layout(sample: Sequence[Row], spaced: bool) -> Layout:
+def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
     """`spaced` rows were split at spaces, so a title among them has several cells."""
     width = usual_width(sample)
     rows = [[tidy(cell) for cell in cells] for _, cells in sample]
@@ -50,20 +50,20 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> Layout:
     if header is None and _is_header(rows[start], rows[start + 1 :], numeric):
         header, start = start, start + 1
     if header is None:
-        return Layout(width if spaced else _widest(rows, width), None, None, start, numeric)
+        return HeaderLayout(width if spaced else _widest(rows, width), None, None, start, numeric)
 
     names, below = rows[header], rows[start:]
     used = max((filled_width(row) for row in below if len(row) == width), default=width)
     if _lacks_first_name(names, [row[0] for row in below if len(row) == width], used, width):
-        return Layout(width, ["", *names][:width], header, start, numeric)
+        return HeaderLayout(width, ["", *names][:width], header, start, numeric)
     if len(names) >= used and not (spaced and len(names) > width):
-        return Layout(max(width, len(names)), names, header, start, numeric)
+        return HeaderLayout(max(width, len(names)), names, header, start, numeric)
     # At spaces it cannot be told from a title, and the columns are sound without it.
     if spaced or len(names) == 1 or (len(names) < used - 1 and _has_points(below)):
-        return Layout(width, None, None, start, numeric)
+        return HeaderLayout(width, None, None, start, numeric)
     lines = [sample[index][0] for index in (header, start, min(start + 1, len(sample) - 1))]
     if lines[1] - lines[0] > 1 == lines[2] - lines[1]:  # a blank line sets a title apart
-        return Layout(width, None, None, start, numeric)
+        return HeaderLayout(width, None, None, start, numeric)
     raise InputError(
         f"Line {sample[header][0]:,} has {len(names)} names, but the rows below it have {used} "
         "cells. Name every column, or start a title with #. If the numbers have decimal commas, "
@@ -154,14 +154,14 @@ def _is_header(row: list[str], below: Sequence[list[str]], numeric: list[int]) -
     if not numeric:
         return True
     filled = [i for i in numeric if i < len(row) and not lacks_number(row[i])]
-    values = {i: readings(row[i]).under(POINT) for i in filled if is_number(row[i])}
+    values = {i: cell_values(row[i]).under(POINT) for i in filled if is_number(row[i])}
     if any(a >= b for a, b in pairwise(values.values())):
         return False
     if len(values) < len(filled):
         return not any(value % 1 for value in values.values())
     if len(values) < 2 or len(below) < 5:
         return False
-    columns = {i: [readings(other[i]).under(POINT) for other in below] for i in values}
+    columns = {i: [cell_values(other[i]).under(POINT) for other in below] for i in values}
     counts = list(values.values()) == list(range(len(values)))  # as pandas names columns
     if counts or list(values.values()) == list(range(1, len(values) + 1)):
         fractional = any(sum(v % 1 > 0 for v in c) > 0.7 * len(c) for c in columns.values())
@@ -174,7 +174,7 @@ def _lacks_first_name(names: list[str], first: Sequence[str], used: int, width: 
     """R writes its row names first, with no name above them."""
     if filled_width(names) != used - 1 or len(set(first)) < len(first):
         return False
-    values = [readings(cell).point for cell in first]
+    values = [cell_values(cell).point for cell in first]
     if len(names) < width:
         return not any(value % 1 > 0 for value in values)
     # A spreadsheet has since padded the header, so only plain counting is proof.

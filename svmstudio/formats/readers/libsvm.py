@@ -11,7 +11,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.readers.cells import pack, read_columns
-from svmstudio.formats.readers.numerals import lacks_number, readings
+from svmstudio.formats.readers.numerals import cell_values, lacks_number
 from svmstudio.formats.table import Column, Role, Table
 
 _START = re.compile(r"\s*(?:[^\s:]+\s+)?(?:qid:\S+\s+)?\d+:[^\s:]+(?:\s+\d+:[^\s:]+|\s*$)")
@@ -44,14 +44,14 @@ def read_libsvm(lines: list[str]) -> Table:
         indices.extend(row)
         values.extend(row.values())
 
-    places = np.array(indices, np.int64)
-    first = int(places.min(initial=1))  # scikit-learn counts from 0
-    width = int(places.max(initial=0)) + 1 - first
+    coords = np.array(indices, np.int64)
+    first = int(coords.min(initial=1))  # scikit-learn counts from 0
+    width = int(coords.max(initial=0)) + 1 - first
     check_shape(len(labels), width)
     dense = np.zeros((width, len(labels)))
     given = np.array(values)
     given[np.isinf(given)] = np.nan
-    dense[places - first, np.repeat(np.arange(len(labels)), counts)] = given
+    dense[coords - first, np.repeat(np.arange(len(labels)), counts)] = given
     columns = [Column(f"feature {i}", numbers) for i, numbers in enumerate(dense, first)]
     if any(label for (label,) in labels):
         columns.append(replace(read_columns(["label"], pack(labels, 1))[0], role=Role.LABEL))
@@ -67,7 +67,7 @@ def _features(words: list[str], line: int) -> dict[int, float]:
         try:
             number = float(value)
         except ValueError:
-            number = readings(value).comma
+            number = cell_values(value).comma
             if not value or (np.isnan(number) and not lacks_number(value)):
                 index = ""
         if not index.isdecimal() or len(index) > 15:

@@ -59,7 +59,7 @@ def _inflated(content: bytes, order: str) -> bytes:
         position += 8 + size
         if kind == _COMPRESSED:
             inflater, compressed = zlib.decompressobj(), True
-            piece = inflater.decompress(piece[8:], limits.MOST_BYTES + 1 - total)
+            piece = inflater.decompress(piece[8:], limits.MAX_BYTES + 1 - total)
             limits.check_bytes(total + len(piece))
             if not inflater.eof:
                 raise EOFError

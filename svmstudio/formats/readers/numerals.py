@@ -24,7 +24,7 @@ def lacks_number(cell: str) -> bool:
     return cell.lower() in _NO_NUMBER
 
 
-class Readings(NamedTuple):
+class CellValues(NamedTuple):
     """A cell's value under each decimal mark; NaN where that reading is impossible."""
 
     point: float
@@ -45,7 +45,7 @@ class Readings(NamedTuple):
         return self.comma if (self.mark or mark) == COMMA else self.point
 
 
-_NEITHER = Readings(math.nan, math.nan)
+_NEITHER = CellValues(math.nan, math.nan)
 _MONEY = "[$€£¥₹]"
 _NUMBER = re.compile(
     rf"(?:{_MONEY} ?)?([-+]?)(?:{_MONEY} ?)?([\d.,][\d.,' ]*?)([eED][-+]?\d{{1,3}})?"
@@ -63,7 +63,7 @@ _DIGITS = (_digits(POINT, COMMA), _digits(COMMA, POINT))
 _GROUPING = str.maketrans("", "", ".,' ")
 
 
-def readings(cell: str) -> Readings:
+def cell_values(cell: str) -> CellValues:
     if not cell.isascii():
         cell = cell.translate(_LOOKALIKES)
     if cell.startswith("(") and cell.endswith(")") and not (COMMA in cell and POINT not in cell):
@@ -83,8 +83,8 @@ def readings(cell: str) -> Readings:
                 plain = f"{sign}{whole}.{digits[2] or 0}e{exponent[1:] or 0}"
                 value = float(Decimal(plain).scaleb(-2) if per_cent else plain)
         values.append(value if math.isfinite(value) else math.nan)
-    return Readings(*values)
+    return CellValues(*values)
 
 
 def is_number(cell: str) -> bool:
-    return not math.isnan(readings(cell).under(POINT))
+    return not math.isnan(cell_values(cell).under(POINT))

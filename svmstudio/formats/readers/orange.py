@@ -23,8 +23,8 @@ def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
     top = next((i for i, line in enumerate(lines) if line.strip() and not is_comment(line)), 0)
     filled = [i for i, line in enumerate(lines[top : top + 9], top) if line.strip()][:3]
     # The row of flags may be blank, so blank lines are counted only at the second try.
-    for places, separator in product((filled, range(top, min(top + 3, len(lines)))), "\t,;"):
-        rows = [[cell.strip(' "') for cell in lines[i].split(separator)] for i in places]
+    for coords, separator in product((filled, range(top, min(top + 3, len(lines)))), "\t,;"):
+        rows = [[cell.strip(' "') for cell in lines[i].split(separator)] for i in coords]
         if len(rows) < 3 or len(rows[0]) < 2 or len(rows[1]) > len(rows[0]):
             continue
         _, types, flags = rows
@@ -32,7 +32,7 @@ def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
         typed = all(kind in _TYPES or " " in kind or not kind for kind in types)
         flagged = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
         if typed and flagged and _TYPES & set(types) and not any(map(is_number, rows[0])):
-            return separator, rows, places[-1] + 1
+            return separator, rows, coords[-1] + 1
     return None
 
 

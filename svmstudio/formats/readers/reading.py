@@ -83,7 +83,7 @@ def content_of(path: Path) -> bytes:
             raise InputError("It is a folder. Choose a data file inside it.")
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:  # A pipe has no size to check first.
-            return file.read(-1 if path.is_file() else limits.MOST_BYTES + 1)
+            return file.read(-1 if path.is_file() else limits.MAX_BYTES + 1)
     except FileNotFoundError:
         raise UnreadableFileError(
             f"There is no such file: {path}. Check its name and folder."

@@ -90,10 +90,10 @@ def _by_position(line: str, model: str) -> list[str]:
     """The cells of an aligned line with blanks, placed under those of a full line."""
     if "   " not in line:
         return []
-    places = [found.span() for found in re.finditer(r"\S+", model)]
-    cells = [""] * len(places)
+    coords = [found.span() for found in re.finditer(r"\S+", model)]
+    cells = [""] * len(coords)
     for word in re.finditer(r"\S+", line):
-        under = [i for i, (a, b) in enumerate(places) if a < word.end() and word.start() < b]
+        under = [i for i, (a, b) in enumerate(coords) if a < word.end() and word.start() < b]
         if len(under) != 1 or cells[under[0]]:
             return []
         cells[under[0]] = word[0]

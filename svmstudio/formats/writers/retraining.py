@@ -47,7 +47,7 @@ def caveats(trained: Trained) -> list[str]:
     fitted, lines = trained.fitted, []
     if _hard_margin(trained):
         lines.append("# No multiplier reaches this C, so it gives the hard margin.")
-    if not fitted.options.kernel.positive and MACHINES[fitted.options.model].formulation:
+    if not fitted.options.kernel.is_psd and MACHINES[fitted.options.model].formulation:
         lines.append("# This kernel may be indefinite, so another solver may stop elsewhere.")
     if _offset_is_loose(trained):
         lines.append("# Too few support vectors are free to fix b, so another solver may shift f.")

@@ -7,7 +7,7 @@ from svmstudio.formats.writers.libsvm_text import kernel_settings, missing_kerne
 from svmstudio.formats.writers.retraining import machine_settings
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.kernels import Kernel, Linear
-from svmstudio.machines.machine import MOST_DENSE_POINTS, Estimator
+from svmstudio.machines.machine import MAX_DENSE_POINTS, Estimator
 from svmstudio.machines.table import MACHINES
 
 _OTHERWISE = "or save the LIBSVM model file"
@@ -75,16 +75,16 @@ def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:
 def _feature_map(trained: Trained, kernel: dict[str, str]) -> list[Call]:
     """The steps that make a linear machine into the kernel one."""
     options, steps = trained.fitted.options, []
-    if not options.kernel.positive:
+    if not options.kernel.is_psd:
         raise InputError(
             "scikit-learn needs a feature map for this model and offset, and an indefinite kernel "
             f"has none. Choose another kernel or offset, {_OTHERWISE}."
         )
     if not isinstance(options.kernel, Linear):
-        if len(trained.points) > MOST_DENSE_POINTS:
+        if len(trained.points) > MAX_DENSE_POINTS:
             raise InputError(
                 "scikit-learn needs the whole kernel matrix for this offset, which is too large "
-                f"past {MOST_DENSE_POINTS:,} points. Make the offset free, {_OTHERWISE}."
+                f"past {MAX_DENSE_POINTS:,} points. Make the offset free, {_OTHERWISE}."
             )
         size = {"n_components": "len(X)", "random_state": "0"}
         comment = "With every point as a component, this feature map is exact."

@@ -24,7 +24,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import View
 from svmstudio.wording import number
 
-_MOST_POSITIVE, _MOST_NEGATIVE = 24, 8
+_MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
 _NUMBER_WIDTH = 27
 
 
@@ -90,9 +90,9 @@ def gram_chart(
                 else number(value, 1)
             )
             plot.shapes.append(Text((j + 0.5, -i - 0.5), words, colour, size=type_size))
-    name, places = "Q" if signed else "K", [np.flatnonzero(spectrum.rows == row) for row in hovered]
-    if len(places) == 2 and all(map(len, places)):
-        i, j = int(places[0][0]), int(places[1][0])
+    name, coords = "Q" if signed else "K", [np.flatnonzero(spectrum.rows == row) for row in hovered]
+    if len(coords) == 2 and all(map(len, coords)):
+        i, j = int(coords[0][0]), int(coords[1][0])
         plot.shapes.append(
             Area(
                 xy([j, j + 1, j + 1, j], [-i, -i, -i - 1, -i - 1]),
@@ -124,8 +124,8 @@ def gram_chart(
 def spectrum_chart(spectrum: Spectrum, chosen: int | None, theme: Theme) -> Plot:
     """Sizes on a logarithmic axis. Each bar is a target for its eigenvalue's index."""
     values, size = spectrum.values, len(spectrum.values)
-    negative = min(spectrum.negative, _MOST_NEGATIVE)
-    shown = [*range(min(size - negative, _MOST_POSITIVE)), *range(size - negative, size)]
+    negative = min(spectrum.negative, _MAX_NEGATIVE)
+    shown = [*range(min(size - negative, _MAX_POSITIVE)), *range(size - negative, size)]
     sizes = np.abs(values[shown])
     real = sizes > spectrum.noise
     if not real.any():

@@ -8,7 +8,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.kernels import Linear, Polynomial
 from svmstudio.render import marks
 from svmstudio.render.charts.space import STAGE, Plane, layered, square_across, tripod
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.picture import DASH
 from svmstudio.render.shapes import (
     Axis,
@@ -31,7 +31,7 @@ MESH = 30
 _BANDS = 12
 
 
-def _points(subject: Subject, rows: Ints, flat: Floats, total: int) -> list[Shape]:
+def _points(subject: SolutionContext, rows: Ints, flat: Floats, total: int) -> list[Shape]:
     theme, report, size = subject.theme, subject.report, marks.point_size(total) * 0.85
     support = report.support[rows] & report.sparse & subject.scene.show.support
     rings = (marks.free_ring(theme, 1.8 * size), marks.bounded_ring(theme, 1.8 * size))
@@ -43,7 +43,7 @@ def _points(subject: Subject, rows: Ints, flat: Floats, total: int) -> list[Shap
 
 
 def _planes(
-    subject: Subject, normal: Floats, level: float, margin: float, half: float
+    subject: SolutionContext, normal: Floats, level: float, margin: float, half: float
 ) -> list[Plane]:
     colours = marks.side_colours(subject.scene, subject.report, subject.theme)
     planes = [Plane(level, square_across(normal, level, half), subject.theme.ink, True)]
@@ -53,26 +53,26 @@ def _planes(
     return planes
 
 
-def _in_unit_box(places: Floats) -> tuple[Floats, Floats, float]:
+def _in_unit_box(coords: Floats) -> tuple[Floats, Floats, float]:
     """Centred and shrunk alike on every axis; also the centre and the factor."""
-    low, high = places.min(axis=0), places.max(axis=0)
+    low, high = coords.min(axis=0), coords.max(axis=0)
     centre, half = (low + high) / 2, float((high - low).max()) / 2 or 1.0
-    return (places - centre) / half, centre, half
+    return (coords - centre) / half, centre, half
 
 
-def lift_chart(subject: Subject, lift: Lift, camera: Camera) -> Plot:
+def lift_chart(subject: SolutionContext, lift: Lift, camera: Camera) -> Plot:
     kept = lift.rows < len(subject.scene.points)  # it may be an edit behind
-    places, stretch = lift.places.copy(), 1.0
+    coords, stretch = lift.coords.copy(), 1.0
     if not lift.exact:
-        tall = max(float(np.ptp(places[:, 2])), 2 * lift.margin)
-        stretch = max(1.0, _FLATTEST * float(np.ptp(places[:, :2], axis=0).max()) / tall)
-        places[:, 2] *= stretch
-    places, centre, half = _in_unit_box(places)
+        tall = max(float(np.ptp(coords[:, 2])), 2 * lift.margin)
+        stretch = max(1.0, _FLATTEST * float(np.ptp(coords[:, :2], axis=0).max()) / tall)
+        coords[:, 2] *= stretch
+    coords, centre, half = _in_unit_box(coords)
     level, margin = -float(centre @ lift.normal + lift.offset) / half, lift.margin * stretch / half
     floor = np.column_stack(
-        [_in_unit_box(lift.flat)[0], np.full(len(places), -0.8 if lift.exact else level)]
+        [_in_unit_box(lift.flat)[0], np.full(len(coords), -0.8 if lift.exact else level)]
     )
-    now, rows = (floor + camera.rise * (places - floor))[kept], lift.rows[kept]
+    now, rows = (floor + camera.rise * (coords - floor))[kept], lift.rows[kept]
     flat = camera.flat(now)
     planes = _planes(subject, lift.normal, level, margin, 1.05)
     shapes = layered(
@@ -98,7 +98,7 @@ def lift_chart(subject: Subject, lift: Lift, camera: Camera) -> Plot:
     return plot
 
 
-def surface_chart(subject: Subject, field: Floats, view: View, camera: Camera) -> Plot:
+def surface_chart(subject: SolutionContext, field: Floats, view: View, camera: Camera) -> Plot:
     """`field` is f on a grid over the view."""
     found, theme = subject.solution, subject.theme
     chosen = sample_rows(len(found.part), 500)
@@ -122,7 +122,7 @@ def surface_chart(subject: Subject, field: Floats, view: View, camera: Camera) -
         [(subject.scene.points[rows] - view.centre) / view.size * 2 * shape, values * tall]
     )
     # Points lie on the surface, so they are brought forward by a cell or it would cut them.
-    places = np.vstack([quads.mean(axis=1), points + camera.axes[:, 2] * (1, 1, 0) * 4 / MESH])
+    coords = np.vstack([quads.mean(axis=1), points + camera.axes[:, 2] * (1, 1, 0) * 4 / MESH])
     flat_quads, flat = camera.flat(quads), camera.flat(points)
 
     def draw(order: Ints) -> list[Shape]:
@@ -139,7 +139,7 @@ def surface_chart(subject: Subject, field: Floats, view: View, camera: Camera) -
     planes = [_trimmed(plane, shape) for plane in _planes(subject, up, 0, found.level * tall, 1.0)]
     plot = Plot(
         STAGE,
-        layered(camera, up, planes, places, draw) + tripod(camera, ("x₁", "x₂", "f"), theme),
+        layered(camera, up, planes, coords, draw) + tripod(camera, ("x₁", "x₂", "f"), theme),
         units=(1, 1),
     )
     cut = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
@@ -155,14 +155,14 @@ def _trimmed(plane: Plane, shape: Floats) -> Plane:
     return Plane(plane.level, plane.corners * (*shape, 1), plane.colour, plane.main)
 
 
-def on_a_line(subject: Subject) -> bool:
+def on_a_line(subject: SolutionContext) -> bool:
     """Whether the lift to (x, x²) is the whole story."""
     kernel, points = subject.scene.options.kernel, subject.scene.points
     simple = isinstance(kernel, Linear) or (isinstance(kernel, Polynomial) and kernel.degree == 2)
     return simple and not np.ptp(points[:, 1]) and bool(np.ptp(points[:, 0]))
 
 
-def line_chart(subject: Subject, camera: Camera) -> Plot:
+def line_chart(subject: SolutionContext, camera: Camera) -> Plot:
     """f = ax² + bx + c is a straight line in the plane of (x, x²)."""
     found, theme = subject.solution, subject.theme
     x, level = found.part.points.T
@@ -195,8 +195,8 @@ def line_chart(subject: Subject, camera: Camera) -> Plot:
             )
         if camera.rise > 0.95 or not lifted:
             shapes.append(Segments(ends[:1], ends[1:], stroke))
-    places = xy(x, rise * x**2)
-    shapes += _points(subject, found.part.rows, places, len(x))
+    coords = xy(x, rise * x**2)
+    shapes += _points(subject, found.part.rows, coords, len(x))
     errors = count(int(subject.report.wrong.sum()), "error")
     caption = f"Lifted to (x, x²), a straight line does the job, with {errors}."
     if not lifted:
@@ -205,5 +205,5 @@ def line_chart(subject: Subject, camera: Camera) -> Plot:
             "degree 2, to lift the points to (x, x²)."
         )
     return Plot(
-        view, shapes, (Axis("x"), Axis("x²")), caption=caption, pickable=(places, found.part.rows)
+        view, shapes, (Axis("x"), Axis("x²")), caption=caption, pickable=(coords, found.part.rows)
     )

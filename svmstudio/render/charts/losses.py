@@ -8,7 +8,7 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.machines import losses
 from svmstudio.machines.options import Task
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.marks import side_colours
 from svmstudio.render.shapes import Axis, Boxes, Lines, Plot, Segments, Stroke, span, xy
 from svmstudio.render.theme import faded
@@ -17,7 +17,7 @@ from svmstudio.scene.view import View
 _BINS = 28
 
 
-def loss_chart(subject: Subject) -> Plot:
+def loss_chart(subject: SolutionContext) -> Plot:
     """Every loss as a curve, and each point on the one in use."""
     theme, scene, rows = subject.theme, subject.scene, subject.solution.part.rows
     margins = subject.report.margins[rows]
@@ -60,7 +60,7 @@ def loss_chart(subject: Subject) -> Plot:
     return plot
 
 
-def projection_chart(subject: Subject) -> Plot:
+def projection_chart(subject: SolutionContext) -> Plot:
     found, theme = subject.solution, subject.theme
     edges = np.linspace(*span(found.values, 0.02), _BINS + 1)
     counts = [np.histogram(found.values[found.part.target == side], edges)[0] for side in (-1, 1)]

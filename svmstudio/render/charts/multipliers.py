@@ -10,7 +10,7 @@ from svmstudio.arrays import Floats
 from svmstudio.machines.losses import HINGE
 from svmstudio.machines.options import PENALTY, Task
 from svmstudio.render import marks
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.shapes import (
     Axis,
     Boxes,
@@ -29,10 +29,10 @@ from svmstudio.wording import count, number
 
 # Multipliers below this share of C are scaled to themselves, or they could not be seen.
 _FAR_BELOW = 0.05
-_MOST_BARS = 1500
+_MAX_BARS = 1500
 
 
-def _heights(subject: Subject) -> tuple[Floats, Axis, tuple[float, float]]:
+def _heights(subject: SolutionContext) -> tuple[Floats, Axis, tuple[float, float]]:
     """α where it is never negative, and otherwise the signed coefficient."""
     found, options = subject.solution, subject.scene.options
     signed = not subject.report.sparse or options.task == Task.REGRESS
@@ -50,17 +50,17 @@ def _heights(subject: Subject) -> tuple[Floats, Axis, tuple[float, float]]:
     return heights, Axis(title), span(np.append(heights, 0), 0.1)
 
 
-def bars_chart(subject: Subject) -> Plot:
+def bars_chart(subject: SolutionContext) -> Plot:
     theme, rows, total = subject.theme, subject.solution.part.rows, len(subject.scene.points)
     heights, axis, (low, high) = _heights(subject)
     drawn = np.flatnonzero(heights)
-    if len(drawn) > _MOST_BARS:  # several to a pixel, where only the tallest shows
+    if len(drawn) > _MAX_BARS:  # several to a pixel, where only the tallest shows
         order = drawn[np.argsort(np.abs(heights[drawn]))]
-        tallest = np.full(2 * _MOST_BARS, -1)
-        tallest[2 * (rows[order] * _MOST_BARS // total) + (heights[order] > 0)] = order
+        tallest = np.full(2 * _MAX_BARS, -1)
+        tallest[2 * (rows[order] * _MAX_BARS // total) + (heights[order] > 0)] = order
         drawn = tallest[tallest >= 0]
     looks, shapes = marks.looks(subject.scene)[rows], list[Shape]()
-    selected = subject.selection[:_MOST_BARS] + 1.0
+    selected = subject.selection[:_MAX_BARS] + 1.0
     shapes.append(
         Boxes(
             xy(selected - total / 150 - 0.5, low),
@@ -77,9 +77,9 @@ def bars_chart(subject: Subject) -> Plot:
     )
     groups = [(drawn[looks[drawn] == look], theme.colour(look)) for look in np.unique(looks[drawn])]
     for chosen, colour in (*groups, (rows.searchsorted(subject.working), theme.accent)):
-        places = rows[chosen] + 1.0
-        shapes.append(Boxes(xy(places - 0.38, 0), xy(places + 0.38, heights[chosen]), colour))
-    plot = Plot(View(0, total + 1, low, high), shapes, (Axis(whole=True), Axis(ticks=axis.ticks)))
+        coords = rows[chosen] + 1.0
+        shapes.append(Boxes(xy(coords - 0.38, 0), xy(coords + 0.38, heights[chosen]), colour))
+    plot = Plot(View(0, total + 1, low, high), shapes, (Axis(integer=True), Axis(ticks=axis.ticks)))
     plot.pickable = (
         xy(np.tile(rows[drawn] + 1.0, 2), np.concatenate([heights[drawn], heights[drawn] / 2])),
         np.tile(rows[drawn], 2),
@@ -94,7 +94,7 @@ def bars_chart(subject: Subject) -> Plot:
     return plot
 
 
-def staircase_chart(subject: Subject) -> Plot:
+def staircase_chart(subject: SolutionContext) -> Plot:
     """At the optimum every point lies on the grey line: that is the KKT conditions."""
     found, options, rows = subject.solution, subject.scene.options, subject.solution.part.rows
     heights, axis, (low, high) = _heights(subject)
@@ -125,14 +125,14 @@ def staircase_chart(subject: Subject) -> Plot:
     return plot
 
 
-def objective_chart(subject: Subject) -> Plot:
+def objective_chart(subject: SolutionContext) -> Plot:
     report, theme, options = subject.report, subject.theme, subject.scene.options
     norm, loss = subject.solution.norm_squared / 2, loss_term(report)
     caption = ""
     if report.machine.loss is HINGE:
         errors = count(int(report.wrong.sum()), "error")
         caption = f"Σξ = {number(float(np.nansum(report.slack)))} ≥ {errors}: each has ξ ≥ 1."
-    if not options.kernel.positive:
+    if not options.kernel.is_psd:
         return Plot.saying(f"‖w‖ means nothing for an indefinite kernel. {caption}")
     name = report.machine.loss_term
     split = 1.0 if math.isnan(loss) else norm / ((norm + loss) or 1.0)

@@ -7,14 +7,14 @@ from svmstudio.analysis.votes import Votes
 from svmstudio.arrays import Floats
 from svmstudio.machines.options import Task
 from svmstudio.render import marks
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.shapes import Card, Marker, Markers, Plot, Segments, Shape, Stroke, Text, xy
 from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.wording import count, number, signed
 
-_MOST_LINES, _MOST_LABELS = 300, 4
+_MAX_LINES, _MAX_LABELS = 300, 4
 
 
 def _colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
@@ -49,9 +49,9 @@ def verdict(scene: Scene, report: Report, f: float) -> str:
 def vote_shapes(
     scene: Scene, report: Report, votes: Votes, probe: Floats, theme: Theme
 ) -> list[Shape]:
-    places, cast, colours = scene.points[votes.rows], votes.votes, _colours(scene, report, theme)
-    shapes = _links(places[:_MOST_LINES], probe, cast[:_MOST_LINES], colours)
-    for (x, y), vote in zip(places[:_MOST_LABELS].tolist(), cast.tolist(), strict=False):
+    coords, cast, colours = scene.points[votes.rows], votes.votes, _colours(scene, report, theme)
+    shapes = _links(coords[:_MAX_LINES], probe, cast[:_MAX_LINES], colours)
+    for (x, y), vote in zip(coords[:_MAX_LABELS].tolist(), cast.tolist(), strict=False):
         words, backing = signed(vote, 2).replace(" ", ""), faded(theme.paper, 0.85)
         shapes.append(
             Text(
@@ -85,7 +85,7 @@ def probe_shapes(probe: Floats, theme: Theme) -> list[Shape]:
     ]
 
 
-def network_chart(subject: Subject, votes: Votes, probe: Floats, height: int) -> Plot:
+def network_chart(subject: SolutionContext, votes: Votes, probe: Floats, height: int) -> Plot:
     theme, scene, colours = (
         subject.theme,
         subject.scene,

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.analysis.field import contours
 from svmstudio.analysis.steps import Slice, StepDetail
 from svmstudio.arrays import Floats
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.shapes import (
     Area,
     Axis,
@@ -28,7 +28,7 @@ from svmstudio.wording import number
 _VISIBLE = 0.02
 
 
-def pair_chart(subject: Subject) -> Plot:
+def pair_chart(subject: SolutionContext) -> Plot:
     frame = subject.frame
     step = frame.last_pair or frame.step
     if step is None:

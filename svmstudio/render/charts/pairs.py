@@ -10,7 +10,7 @@ from svmstudio.render.shapes import Area, Axis, Markers, Plot, Stroke, Text, spa
 from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import View
 
-MOST_COLUMNS = 5
+MAX_COLUMNS = 5
 
 
 def pairs_chart(
@@ -34,10 +34,10 @@ def pairs_chart(
             [cell.bottom, cell.bottom, cell.top, cell.top],
         )
         edge = Stroke(theme.ink, 2.5) if {across, up} == chosen else Stroke(theme.line, 1)
-        places = (xy(shares[across], shares[up]) - 0.5) * cell.size + cell.centre
+        coords = (xy(shares[across], shares[up]) - 0.5) * cell.size + cell.centre
         plot.shapes += [
             Area(outline, faded(theme.paper, 0), edge),
-            Markers(places, class_markers(theme, 3 if cells > 2 else 4), looks),
+            Markers(coords, class_markers(theme, 3 if cells > 2 else 4), looks),
         ]
         plot.targets.append((cell, (across, up)))
     names = tuple(

@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.analysis.progress import Progress
 from svmstudio.analysis.race import Race
 from svmstudio.arrays import Floats
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.marks import class_markers
 from svmstudio.render.shapes import (
     Axis,
@@ -47,7 +47,9 @@ def _along(steps: Floats | int, length: int) -> Floats:
     )
 
 
-def _chart(subject: Subject, low: float, high: float, up: Axis, shapes: list[Shape]) -> Plot:
+def _chart(
+    subject: SolutionContext, low: float, high: float, up: Axis, shapes: list[Shape]
+) -> Plot:
     timeline, theme = subject.frame.timeline, subject.theme
     length = timeline.length
     first, now, last = _along(np.array([0, timeline.step, length]), length)
@@ -68,16 +70,16 @@ def _chart(subject: Subject, low: float, high: float, up: Axis, shapes: list[Sha
             ),
         ]
     cursor = Segments(xy(now, low), xy(now, high), Stroke(theme.accent, 1.5))
-    axes = Axis(log=length > _LONG, whole=True), up
+    axes = Axis(log=length > _LONG, integer=True), up
     return Plot(View(*span([first, last], 0.02), low, high), [*under, *shapes, cursor], axes)
 
 
-def _recorded(subject: Subject) -> Progress | None:
+def _recorded(subject: SolutionContext) -> Progress | None:
     progress = subject.frame.progress
     return progress if progress is not None and subject.frame.timeline.length > 1 else None
 
 
-def objectives_chart(subject: Subject) -> Plot:
+def objectives_chart(subject: SolutionContext) -> Plot:
     progress, theme = _recorded(subject), subject.theme
     if progress is None:
         timeline = subject.frame.timeline
@@ -92,9 +94,11 @@ def objectives_chart(subject: Subject) -> Plot:
         progress.primal,
     )
     best, has_primal = float(dual[-1]), bool(np.isfinite(primal).all())
-    climb = best - float(dual[0])
+    run_optimiser = best - float(dual[0])
     ceiling = (
-        max(float(primal[-1]), min(float(primal.max()), best + 1.3 * climb)) if has_primal else best
+        max(float(primal[-1]), min(float(primal.max()), best + 1.3 * run_optimiser))
+        if has_primal
+        else best
     )
     low, high = span([float(dual[0]), ceiling], 0.08)
     shapes: list[Shape] = [
@@ -120,7 +124,7 @@ def objectives_chart(subject: Subject) -> Plot:
     return _chart(subject, low, high, Axis(steady="000.00"), shapes)
 
 
-def violation_chart(subject: Subject) -> Plot:
+def violation_chart(subject: SolutionContext) -> Plot:
     progress, theme, tol = _recorded(subject), subject.theme, math.log10(subject.scene.options.tol)
     if progress is None:
         return Plot.saying("The solver stops when the worst violation falls below the tolerance.")

@@ -35,7 +35,7 @@ def layered(
     camera: Camera,
     normal: Floats,
     planes: list[Plane],
-    places: Floats,
+    coords: Floats,
     draw: Callable[[Ints], list[Shape]],
 ) -> list[Shape]:
     """Far to near. Parallel planes cut space into slabs, and nothing in a slab can hide a nearer
@@ -46,9 +46,9 @@ def layered(
     planes = sorted(planes, key=lambda plane: plane.level)
     from_above = camera.nearness(normal) > 0
     # What lies in a plane, to rounding error, is painted over it.
-    heights = places @ normal + (1e-6 if from_above else -1e-6)
+    heights = coords @ normal + (1e-6 if from_above else -1e-6)
     slabs = np.searchsorted([plane.level for plane in planes], heights)
-    order = np.argsort(camera.nearness(places), kind="stable")
+    order = np.argsort(camera.nearness(coords), kind="stable")
     layers: list[list[Shape]] = []
     for slab in range(len(planes) + 1):
         inside: Mask = slabs[order] == slab

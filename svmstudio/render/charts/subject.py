@@ -15,7 +15,7 @@ from svmstudio.scene.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class SolutionContext:
     frame: Frame
     report: Report
     solution: Solution
@@ -36,14 +36,14 @@ class Subject:
             else self.selection[:0]
         )
 
-    def add_points(self, plot: Plot, places: Floats, rows: Ints, largest: float = 8) -> None:
+    def add_points(self, plot: Plot, coords: Floats, rows: Ints, largest: float = 8) -> None:
         """Marked as on the canvas, with the selection and the working pair lit."""
         theme, size = self.theme, min(largest, marks.point_size(len(rows)))
-        plot.shapes += marks.halos(places[np.isin(rows, self.selection)], theme, size * 0.6)
+        plot.shapes += marks.halos(coords[np.isin(rows, self.selection)], theme, size * 0.6)
         plot.shapes.append(
-            Markers(places, marks.class_markers(theme, size), marks.looks(self.scene)[rows])
+            Markers(coords, marks.class_markers(theme, size), marks.looks(self.scene)[rows])
         )
         plot.shapes.append(
-            Markers(places[np.isin(rows, self.working)], (marks.working_ring(theme, 18),))
+            Markers(coords[np.isin(rows, self.working)], (marks.working_ring(theme, 18),))
         )
-        plot.pickable = places, rows
+        plot.pickable = coords, rows

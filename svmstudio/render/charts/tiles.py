@@ -14,7 +14,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import View
 
 _WIDTH, _HEIGHT, _GAP = 4.0, 3.0, 0.16
-_MOST_POINTS = 600
+_MAX_POINTS = 600
 
 
 def tiles_chart(
@@ -80,7 +80,7 @@ def _inside(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) 
             elif isinstance(shape, Lines):
                 stroke = replace(shape.stroke, width=max(0.7, shape.stroke.width * 0.65))
                 shapes.append(Lines([placed(path) for path in shape.paths], stroke))
-    stride = len(scene.points) // _MOST_POINTS + 1
+    stride = len(scene.points) // _MAX_POINTS + 1
     size = max(3.0, round(marks.point_size(len(scene.points)) * 0.7 * zoom))
     shapes += marks.halos(
         placed(scene.points[selection[selection < len(scene.points)]]), theme, size / 2
@@ -92,7 +92,7 @@ def _inside(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) 
             marks.looks(scene)[::stride],
         )
     )
-    if tile.refusal:
+    if tile.error:
         middle = np.array(cell.centre).tolist()
         shapes.append(
             Text(

@@ -29,7 +29,7 @@ from svmstudio.scene.view import View
 from svmstudio.tuning import curves
 from svmstudio.tuning.path import Path
 from svmstudio.tuning.search import Map
-from svmstudio.tuning.search_axes import Knob
+from svmstudio.tuning.search_axes import SearchAxis
 from svmstudio.wording import percent
 
 MEASURES = {
@@ -39,17 +39,17 @@ MEASURES = {
 }
 _AXES = {curves.SUPPORT: "count", curves.MARGIN: "width", curves.STEPS: "steps"}
 _HEAT = ("#fdf3b0", "#7ccba2", "#2f8fa8", "#2c4b86", "#1d1d45")
-_MOST_PATHS = 80
+_MAX_PATHS = 80
 
 
-def _axis(knob: Knob) -> Axis:
-    return Axis(knob.symbol, knob.logarithmic, whole=True)
+def _axis(knob: SearchAxis) -> Axis:
+    return Axis(knob.symbol, knob.logarithmic, integer=True)
 
 
-def _cell_edges(knob: Knob | None) -> tuple[float, float]:
-    places = knob.place(np.array(knob.values)) if knob else np.array([-0.5, 0.5])
-    half = np.ptp(places) / (len(places) - 1) / 2 if knob else 0
-    return places.min() - half, places.max() + half
+def _cell_edges(knob: SearchAxis | None) -> tuple[float, float]:
+    coords = knob.place(np.array(knob.values)) if knob else np.array([-0.5, 0.5])
+    half = np.ptp(coords) / (len(coords) - 1) / 2 if knob else 0
+    return coords.min() - half, coords.max() + half
 
 
 def map_chart(found: Map, options: Options, theme: Theme) -> Plot:
@@ -148,7 +148,7 @@ def measure_curve(found: curves.Curves, column: int, options: Options, theme: Th
         np.log10(np.maximum(values, 1e-300 if column == curves.MARGIN else 1)) if log else values
     )
     low, high = span(values if log else np.append(values, 0))
-    up = Axis(_AXES[column], log, whole=True, steady="000")
+    up = Axis(_AXES[column], log, integer=True, steady="000")
     return _along(
         found, options, low, high, up, [Lines([xy(xs, values)], Stroke(theme.colour(8), 2))], theme
     )
@@ -158,7 +158,7 @@ def path_chart(found: Path, scene: Scene, selection: Ints, theme: Theme) -> Plot
     xs, (penalties, columns, bounds) = np.log10(found.penalties), found.events
     looks = marks.looks(scene).take(found.rows, mode="clip")
     moving = np.unique(columns)
-    drawn = moving[:: len(moving) // _MOST_PATHS + 1]
+    drawn = moving[:: len(moving) // _MAX_PATHS + 1]
     plot = Plot(View(*span(xs, 0.02), -0.08, 1.08), axes=(Axis("C", log=True), Axis("α / C")))
     for look in np.unique(looks[drawn]).tolist():
         paths = [xy(xs, found.shares[:, column]) for column in drawn[looks[drawn] == look]]

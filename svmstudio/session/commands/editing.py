@@ -10,51 +10,51 @@ from svmstudio.datasets.bundled import BUNDLED
 from svmstudio.datasets.samples import SAMPLES, with_sample
 from svmstudio.engine.player import Player
 from svmstudio.kernels import Formula, featured_kernels
-from svmstudio.machines.machine import MOST_DENSE_POINTS, TooManyPointsError
+from svmstudio.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits, priors
 from svmstudio.scene.importing import suited
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import TEXT_SCALES, Tool
 from svmstudio.wording import count
 
 
-def set_task(studio: Studio, task: Task) -> None:
+def set_task(session: Session, task: Task) -> None:
     def edit(scene: Scene) -> Scene:
         changed = edits.set_task(scene, task)
         in_own_units = scene.axes is not None and changed is not scene
         return suited(changed) if in_own_units and Task.REGRESS in (task, scene.task) else changed
 
-    studio.edit("Change the task", edit)
-    studio.arrange(browsing=False)
+    session.edit("Change the task", edit)
+    session.arrange(browsing=False)
     if task == Task.FEATURES:
-        studio.arrange(second="components")
+        session.arrange(second="components")
 
 
-def toggle_browser(studio: Studio) -> None:
-    studio.arrange(browsing=not studio.desk.browsing)
+def toggle_browser(session: Session) -> None:
+    session.arrange(browsing=not session.desk.browsing)
 
 
-def resize_text(studio: Studio, by: int) -> None:
+def resize_text(session: Session, by: int) -> None:
     """By 0, back to the usual size."""
-    place = min(max(TEXT_SCALES.index(studio.desk.text_scale) + by, 0), len(TEXT_SCALES) - 1)
-    studio.arrange(text_scale=TEXT_SCALES[place] if by else 1.0)
+    place = min(max(TEXT_SCALES.index(session.desk.text_scale) + by, 0), len(TEXT_SCALES) - 1)
+    session.arrange(text_scale=TEXT_SCALES[place] if by else 1.0)
 
 
-def set_kernel(studio: Studio, name: str) -> None:
-    studio.edit(
+def set_kernel(session: Session, name: str) -> None:
+    session.edit(
         "Change the kernel", lambda scene: edits.set_kernel(scene, edits.kernel_named(scene, name))
     )
 
 
-def next_kernel(studio: Studio) -> None:
-    names, now = featured_kernels(), studio.scene.options.kernel.name
-    set_kernel(studio, names[(names.index(now) + 1) % len(names)] if now in names else names[0])
+def next_kernel(session: Session) -> None:
+    names, now = featured_kernels(), session.scene.options.kernel.name
+    set_kernel(session, names[(names.index(now) + 1) % len(names)] if now in names else names[0])
 
 
-def set_formula(studio: Studio, text: str) -> bool:
+def set_formula(session: Session, text: str) -> bool:
     """It is tried on the points first, so that the last good model stays if it fails."""
 
     def edit(scene: Scene) -> Scene:
@@ -62,162 +62,165 @@ def set_formula(studio: Studio, text: str) -> bool:
         kernel.check(scene.data.points)
         return edits.set_kernel(scene, kernel)
 
-    return not text.strip() or studio.edit("Use your own kernel", edit)
+    return not text.strip() or session.edit("Use your own kernel", edit)
 
 
-def set_shown(studio: Studio, name: str, value: object) -> None:
-    studio.edit("Change what is shown", lambda scene: edits.set_shown(scene, name, value))
+def set_shown(session: Session, name: str, value: object) -> None:
+    session.edit("Change what is shown", lambda scene: edits.set_shown(scene, name, value))
 
 
-def toggle_probe(studio: Studio) -> None:
-    x, y = studio.desk.cursor or studio.scene.view.centre.tolist()
-    studio.edit("Probe", lambda scene: replace(scene, probe=None if scene.probe else (x, y)))
+def toggle_probe(session: Session) -> None:
+    x, y = session.desk.cursor or session.scene.view.centre.tolist()
+    session.edit("Probe", lambda scene: replace(scene, probe=None if scene.probe else (x, y)))
 
 
-def add_artificial(studio: Studio, axis: int, mirror: bool) -> None:
-    if (frame := studio.current) and frame.report:
-        rows, before = np.flatnonzero(frame.report.support), len(studio.scene.points)
-        studio.edit(
+def add_artificial(session: Session, axis: int, mirror: bool) -> None:
+    if (frame := session.current) and frame.report:
+        rows, before = np.flatnonzero(frame.report.support), len(session.scene.points)
+        session.edit(
             "Add artificial examples", lambda scene: priors.with_copies(scene, rows, axis, mirror)
         )
-        studio.select(np.arange(before, len(studio.scene.points)))
-        studio.tell(
-            f"Added {count(len(studio.selection), 'copy', 'copies')}, which are lit. "
+        session.select(np.arange(before, len(session.scene.points)))
+        session.show_status(
+            f"Added {count(len(session.selection), 'copy', 'copies')}, which are lit. "
             "Cross-validation will take them for real points, so judge the result on test points."
         )
 
 
-def set_watch(studio: Studio, watch: bool) -> None:
-    studio.arrange(watch=watch)
+def set_watch(session: Session, watch: bool) -> None:
+    session.arrange(watch=watch)
     if not watch:
-        studio.command(Player.finish)
+        session.command(Player.finish)
 
 
-def load_sample(studio: Studio, name: str) -> None:
+def load_sample(session: Session, name: str) -> None:
     if data := BUNDLED.get(name):
-        studio.edit(f"Load {data.title}", data.scene)
-        studio.tell(f"{data.credit} Data ▸ Columns chooses other features.")
+        session.edit(f"Load {data.title}", data.scene)
+        session.show_status(f"{data.credit} Data ▸ Columns chooses other features.")
         return
-    sample, notes = SAMPLES[name], studio.scene.notes
-    studio.edit(
-        f"Load {sample.title}", lambda scene: with_sample(replace(scene, draw=None), sample.draw)
+    sample, notes = SAMPLES[name], session.scene.notes
+    session.edit(
+        f"Load {sample.title}",
+        lambda scene: with_sample(replace(scene, sample_spec=None), sample.sample_spec),
     )
     if notes and notes not in (data.credit for data in BUNDLED.values()):
-        studio.tell("Your notes stay with the earlier points. Undo brings both back.")
+        session.show_status("Your notes stay with the earlier points. Undo brings both back.")
 
 
-def redraw_sample(studio: Studio) -> None:
-    if draw := studio.scene.draw:
-        studio.edit(
-            "Draw again", lambda scene: with_sample(scene, replace(draw, seed=draw.seed + 1))
+def redraw_sample(session: Session) -> None:
+    if sample_spec := session.scene.sample_spec:
+        session.edit(
+            "Draw again",
+            lambda scene: with_sample(scene, replace(sample_spec, seed=sample_spec.seed + 1)),
         )
 
 
-def clear(studio: Studio) -> None:
-    studio.edit("Clear", edits.clear)
-    studio.arrange(tool=studio.desk.tool if studio.desk.tool == Tool.SPRAY else Tool.POINT)
+def clear(session: Session) -> None:
+    session.edit("Clear", edits.clear)
+    session.arrange(tool=session.desk.tool if session.desk.tool == Tool.SPRAY else Tool.POINT)
 
 
-def pick_class(studio: Studio, label: int) -> None:
+def pick_class(session: Session, label: int) -> None:
     """With the Select tool, it also relabels the selection."""
-    desk = studio.desk
-    if label >= len(studio.scene.classes):
-        studio.tell(f"There is no class {label + 1} yet. The + beside the classes adds one.")
+    desk = session.desk
+    if label >= len(session.scene.classes):
+        session.show_status(
+            f"There is no class {label + 1} yet. The + beside the classes adds one."
+        )
         return
     if label != desk.active_class:
-        studio.arrange(active_class=label, other_class=desk.active_class)
+        session.arrange(active_class=label, other_class=desk.active_class)
     if desk.tool == Tool.SELECT:
-        relabel_selection(studio)
+        relabel_selection(session)
 
 
-def add_class(studio: Studio) -> None:
-    if studio.edit("Add a class", edits.add_class):
-        pick_class(studio, len(studio.scene.classes) - 1)
+def add_class(session: Session) -> None:
+    if session.edit("Add a class", edits.add_class):
+        pick_class(session, len(session.scene.classes) - 1)
 
 
-def remove_class(studio: Studio) -> None:
-    label = studio.desk.active_class
-    studio.edit("Remove a class", lambda scene: edits.remove_class(scene, label))
+def remove_class(session: Session) -> None:
+    label = session.desk.active_class
+    session.edit("Remove a class", lambda scene: edits.remove_class(scene, label))
 
 
-def relabel_selection(studio: Studio) -> None:
-    rows, label = studio.selection, studio.desk.active_class
-    studio.edit(
+def relabel_selection(session: Session) -> None:
+    rows, label = session.selection, session.desk.active_class
+    session.edit(
         f"Relabel {count(len(rows), 'point')}", lambda scene: edits.relabel(scene, rows, label)
     )
 
 
-def delete_selection(studio: Studio) -> None:
-    rows = studio.selection
-    studio.edit(
+def delete_selection(session: Session) -> None:
+    rows = session.selection
+    session.edit(
         f"Delete {count(len(rows), 'point')}", lambda scene: edits.delete_points(scene, rows)
     )
 
 
-def select_all(studio: Studio) -> None:
-    studio.select(np.arange(len(studio.scene.points)))
+def select_all(session: Session) -> None:
+    session.select(np.arange(len(session.scene.points)))
 
 
-def can_keep_support_vectors(studio: Studio) -> bool:
-    frame = studio.current
+def can_keep_support_vectors(session: Session) -> bool:
+    frame = session.current
     return bool(
         frame and frame.report and frame.timeline.finished and support_vectors_suffice(frame.report)
     )
 
 
-def keep_support_vectors(studio: Studio) -> None:
-    frame = studio.current
-    if frame and frame.report and can_keep_support_vectors(studio):
+def keep_support_vectors(session: Session) -> None:
+    frame = session.current
+    if frame and frame.report and can_keep_support_vectors(session):
         idle = np.flatnonzero(~frame.report.support)
-        studio.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, idle))
+        session.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, idle))
 
 
-def too_many_points(studio: Studio) -> bool:
-    return studio.frame is not None and isinstance(studio.frame.refusal, TooManyPointsError)
+def too_many_points(session: Session) -> bool:
+    return session.frame is not None and isinstance(session.frame.error, TooManyPointsError)
 
 
-def keep_random_sample(studio: Studio) -> None:
-    size = len(studio.scene.points)
-    dropped = np.random.default_rng(0).permutation(size)[MOST_DENSE_POINTS:]
-    if studio.edit("Keep a random sample", lambda scene: edits.delete_points(scene, dropped)):
-        studio.tell(
-            f"Kept a random {MOST_DENSE_POINTS:,} of the {size:,} points. Undo brings the "
-            "rest back."
+def keep_random_sample(session: Session) -> None:
+    size = len(session.scene.points)
+    dropped = np.random.default_rng(0).permutation(size)[MAX_DENSE_POINTS:]
+    if session.edit("Keep a random sample", lambda scene: edits.delete_points(scene, dropped)):
+        session.show_status(
+            f"Kept a random {MAX_DENSE_POINTS:,} of the {size:,} points. Undo brings the rest back."
         )
 
 
-def set_standardised(studio: Studio, on: bool) -> None:
-    studio.edit("Standardise", lambda scene: edits.set_standardised(scene, on))
+def set_standardised(session: Session, on: bool) -> None:
+    session.edit("Standardise", lambda scene: edits.set_standardised(scene, on))
 
 
-def set_snap(studio: Studio, on: bool) -> None:
-    studio.edit("Snap to grid", lambda scene: replace(scene, snap=on))
+def set_snap(session: Session, on: bool) -> None:
+    session.edit("Snap to grid", lambda scene: replace(scene, snap=on))
 
 
-def fit_view(studio: Studio) -> None:
-    studio.set_view(View.around(studio.scene.points))
+def fit_view(session: Session) -> None:
+    session.set_view(View.around(session.scene.points))
 
 
-def show_second(studio: Studio, name: str | None) -> None:
+def show_side_view(session: Session, name: str | None) -> None:
     """Asking for the view that is open closes it."""
-    studio.arrange(second=None if name == studio.desk.second else name, browsing=False)
+    session.arrange(second=None if name == session.desk.second else name, browsing=False)
 
 
-def back_out(studio: Studio, stop_presenting: Callable[[], object]) -> None:
+def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
     """Esc undoes one thing at a time, the most fleeting first."""
-    desk = studio.desk
+    desk = session.desk
     if desk.browsing or desk.cursor or desk.choosing is not None:
-        studio.arrange(browsing=False, cursor=None, notice=None, choosing=None)
+        session.arrange(browsing=False, cursor=None, notice=None, choosing=None)
     elif desk.presenting:
         stop_presenting()
     elif desk.notice and desk.notice.warning:
-        studio.arrange(notice=None)
-    elif studio.scene.show.fold is not None or studio.scene.show.eigenfunction is not None:
-        studio.edit(
+        session.arrange(notice=None)
+    elif session.scene.show.fold is not None or session.scene.show.eigenfunction is not None:
+        session.edit(
             "Show f again",
             lambda s: replace(s, show=replace(s.show, fold=None, eigenfunction=None)),
         )
     elif len(desk.selection):
-        studio.select([])
+        session.select([])
     else:
-        studio.arrange(second=None, notice=None)
+        session.arrange(second=None, notice=None)

@@ -10,21 +10,21 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.table import default_machine
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 
 
-def toggle_answer(studio: Studio) -> None:
-    shown = not studio.scene.show.answer
+def toggle_answer(session: Session) -> None:
+    shown = not session.scene.show.answer
     title = "Reveal the answer" if shown else "Hide the answer"
-    studio.edit(title, lambda scene: edits.set_shown(scene, "answer", shown))
+    session.edit(title, lambda scene: edits.set_shown(scene, "answer", shown))
 
 
-def toggle_contest(studio: Studio) -> None:
-    if studio.scene.guessing:
-        studio.edit("Remove your line", _without_line)
-    elif studio.edit("Beat the solver", _with_line):
-        studio.arrange(tool=Tool.POINT, welcome=False)
+def toggle_contest(session: Session) -> None:
+    if session.scene.guessing:
+        session.edit("Remove your line", _without_line)
+    elif session.edit("Beat the solver", _with_line):
+        session.arrange(tool=Tool.POINT, welcome=False)
 
 
 def _without_line(scene: Scene) -> Scene:

@@ -14,21 +14,21 @@ from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Tests
 from svmstudio.session.lessons import playback
 from svmstudio.session.lessons.placeholders import misspelt_placeholders
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import OpenedFile, opened_scene, with_recent, with_saved_as
-from svmstudio.session.tasks import run_call
+from svmstudio.session.tasks import run_task
 from svmstudio.tuning.scene_splits import without_tests
 
 
 def open_path(
-    studio: Studio, path: Path, sheet: str | None = None, own: bool = True,
+    session: Session, path: Path, sheet: str | None = None, own: bool = True,
     encoding: str | None = None,
 ) -> None:  # fmt: skip
     """Open any kind of file. One that is not the user's `own` is never listed or saved over.
 
     The present work stays until the file has been read, and undo brings it back.
     """
-    task, name = studio.scene.task, path.name if own else "earlier work"
+    task, name = session.scene.task, path.name if own else "earlier work"
 
     def read() -> Document | tuple[Source, bool]:
         content = read_file(path, sheet, encoding)
@@ -38,43 +38,45 @@ def open_path(
 
     def arrived(result: Document | tuple[Source, bool]) -> None:
         if isinstance(result, Document):
-            _show_document(studio, name, result)
+            _show_document(session, name, result)
         else:
-            playback.leave(studio)
-            _show_table(studio, name, *result)
+            playback.leave(session)
+            _show_table(session, name, *result)
         if own:
-            remember_file(studio, path, result if isinstance(result, Document) else result[0].table)
+            remember_file(
+                session, path, result if isinstance(result, Document) else result[0].table
+            )
 
     if own:  # If the file is refused, the encoding may be the cause.
-        studio.arrange(last_tried=OpenedFile(path, FileRole.DATA))
-    studio.tell(f"Reading {name}…")
-    run_call(studio, read, arrived, "file")
+        session.arrange(last_tried=OpenedFile(path, FileRole.DATA))
+    session.show_status(f"Reading {name}…")
+    run_task(session, read, arrived, "file")
 
 
-def open_pasted(studio: Studio, text: str) -> None:
-    task = studio.scene.task
+def open_pasted(session: Session, text: str) -> None:
+    task = session.scene.task
 
     def read() -> tuple[Source, bool]:
         table = read_pasted(text)
         return Source.of(None, table, guess(table, task)), is_obvious(table)
 
     def arrived(result: tuple[Source, bool]) -> None:
-        playback.leave(studio)
-        studio.arrange(opened=None, file_message="")
-        _show_table(studio, "the pasted table", *result)
+        playback.leave(session)
+        session.arrange(opened=None, file_message="")
+        _show_table(session, "the pasted table", *result)
 
-    studio.tell("Reading the pasted table…")
-    run_call(studio, read, arrived, "file")
+    session.show_status("Reading the pasted table…")
+    run_task(session, read, arrived, "file")
 
 
-def change_columns(studio: Studio, name: str, select: Callable[[], Source]) -> None:
+def change_columns(session: Session, name: str, select: Callable[[], Source]) -> None:
     """Show other columns of the table that is open."""
-    studio.tell(f"Reading {name}…")
-    run_call(studio, select, lambda source: _show_table(studio, name, source, True), "file")
+    session.show_status(f"Reading {name}…")
+    run_task(session, select, lambda source: _show_table(session, name, source, True), "file")
 
 
-def open_tests(studio: Studio, path: Path, encoding: str | None = None) -> None:
-    scene = studio.scene
+def open_tests(session: Session, path: Path, encoding: str | None = None) -> None:
+    scene = session.scene
 
     def read() -> tuple[Table, Tests, tuple[str, ...]]:
         table = read_table(path, encoding=encoding)
@@ -82,65 +84,67 @@ def open_tests(studio: Studio, path: Path, encoding: str | None = None) -> None:
 
     def arrived(result: tuple[Table, Tests, tuple[str, ...]]) -> None:
         table, tests, notes = result
-        if (studio.scene.classes, studio.scene.axes) != (scene.classes, scene.axes):
-            studio.tell(
+        if (session.scene.classes, session.scene.axes) != (scene.classes, scene.axes):
+            session.show_status(
                 f"The data changed while {path.name} was read. Open it again.", warning=True
             )
             return
-        studio.edit("Open test points", lambda now: replace(without_tests(now), tests=tests))
-        _remember(studio, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
-        studio.tell(" ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes]))
+        session.edit("Open test points", lambda now: replace(without_tests(now), tests=tests))
+        _remember(session, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
+        session.show_status(
+            " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
+        )
 
-    studio.arrange(last_tried=OpenedFile(path, FileRole.TESTS))
-    run_call(studio, read, arrived, "file")
+    session.arrange(last_tried=OpenedFile(path, FileRole.TESTS))
+    run_task(session, read, arrived, "file")
 
 
-def reopen(studio: Studio, opened: OpenedFile | None, encoding: str) -> None:
+def reopen(session: Session, opened: OpenedFile | None, encoding: str) -> None:
     """Read a file again in another encoding."""
     if opened is not None and opened.role == FileRole.TESTS:
-        open_tests(studio, opened.path, encoding)
+        open_tests(session, opened.path, encoding)
     elif opened is not None:
-        open_path(studio, opened.path, encoding=encoding)
+        open_path(session, opened.path, encoding=encoding)
 
 
-def remember_file(studio: Studio, path: Path, content: Document | Table) -> None:
+def remember_file(session: Session, path: Path, content: Document | Table) -> None:
     """List the file as recent, protect it from being overwritten, and show any notes on it."""
-    studio.arrange(recent=with_recent(studio.desk.recent, path))
+    session.arrange(recent=with_recent(session.desk.recent, path))
     opened = OpenedFile(path, FileRole.DATA, content.encoding, content.encoding_note)
     if isinstance(content, Table):
-        _remember(studio, opened)
+        _remember(session, opened)
         return
     work, warnings = content.content, content.warnings
     if isinstance(work, Lesson):
         warnings += misspelt_placeholders(work)
     role = FileRole.LESSON if isinstance(work, Lesson) else FileRole.SCENE
     understood = not (content.warnings or content.encoding_note)
-    studio.arrange(saved_as=with_saved_as(studio.desk.saved_as, work, path))
+    session.arrange(saved_as=with_saved_as(session.desk.saved_as, work, path))
     _remember(
-        studio,
+        session,
         replace(opened, role=role, warnings=warnings),
         content.digest if understood else None,
     )
 
 
-def _remember(studio: Studio, opened: OpenedFile, digest: bytes | None = None) -> None:
-    studio.files.remember(opened.path, opened.role, digest)
+def _remember(session: Session, opened: OpenedFile, digest: bytes | None = None) -> None:
+    session.files.remember(opened.path, opened.role, digest)
     text_file = opened if opened.encoding else None
-    studio.arrange(opened=text_file, last_tried=text_file, file_message=opened.message)
+    session.arrange(opened=text_file, last_tried=text_file, file_message=opened.message)
 
 
-def _show_document(studio: Studio, name: str, document: Document) -> None:
+def _show_document(session: Session, name: str, document: Document) -> None:
     content = document.content
     if isinstance(content, Lesson):
-        playback.begin(studio, content)
+        playback.begin(session, content)
         return
-    playback.leave(studio)
-    studio.edit(f"Open {name}", lambda _: content)
-    studio.arrange(browsing=False)
-    studio.tell(opened_scene(name, content))
+    playback.leave(session)
+    session.edit(f"Open {name}", lambda _: content)
+    session.arrange(browsing=False)
+    session.show_status(opened_scene(name, content))
 
 
-def _show_table(studio: Studio, name: str, source: Source, obvious: bool) -> None:
-    if studio.edit(f"Open {name}", source.scene):
-        studio.arrange(second=studio.desk.second if obvious else "columns", browsing=False)
-        studio.tell(source.summary(studio.scene))
+def _show_table(session: Session, name: str, source: Source, obvious: bool) -> None:
+    if session.edit(f"Open {name}", source.scene):
+        session.arrange(second=session.desk.second if obvious else "columns", browsing=False)
+        session.show_status(source.summary(session.scene))

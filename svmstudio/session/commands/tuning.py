@@ -12,7 +12,7 @@ from svmstudio.scene import edits
 from svmstudio.scene.scene import HELD_OUT, Scene
 from svmstudio.session.commands import editing
 from svmstudio.session.job_manager import STOPPED
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.tuning import scene_splits
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import Map, search
@@ -25,33 +25,33 @@ def with_setting(scene: Scene, setting: Options) -> Scene:
     return edits.set_options(scene, kernel=setting.kernel, **searched)
 
 
-def tune(studio: Studio) -> None:
+def tune(session: Session) -> None:
     """The best setting is applied only if the problem is still the one that was searched."""
-    scene = studio.scene
+    scene = session.scene
 
     def arrived(outcome: Outcome) -> None:
         found: Map | None = outcome.value
         if not outcome.done:
             return
-        if studio.scene.problem != scene.problem:
-            studio.tell(
+        if session.scene.problem != scene.problem:
+            session.show_status(
                 "The points or the model changed during the search, so nothing was applied."
             )
-        elif outcome.refusal == STOPPED:
-            studio.tell("Tuning was stopped, so nothing was changed.")
-        elif outcome.refusal or found is None or found.best is None:
-            studio.tell(outcome.refusal, warning=True)
+        elif outcome.error == STOPPED:
+            session.show_status("Tuning was stopped, so nothing was changed.")
+        elif outcome.error or found is None or found.best is None:
+            session.show_status(outcome.error, warning=True)
         else:
-            found = found.written(studio.scene.show.notation)
+            found = found.written(session.scene.show.notation)
             assert found.best is not None
             best = found.setting(scene.options, *found.best)
-            studio.edit("Tune by cross-validation", lambda now: with_setting(now, best))
+            session.edit("Tune by cross-validation", lambda now: with_setting(now, best))
             chosen = " and ".join(
                 f"{knob.symbol} = {number(knob.read(best))}"
                 for knob in (found.across, found.up)
                 if knob
             )
-            studio.tell(
+            session.show_status(
                 f"Chose {chosen}, with a validation error of "
                 f"{error_text(found.errors[found.best], scene.task)}{sampled(scene)}. "
                 f"As the best of {found.errors.size} tries that score is optimistic: judge it "
@@ -65,23 +65,23 @@ def tune(studio: Studio) -> None:
         True,
         "Tuning",
     )
-    studio.background.run(job, arrived, lambda: studio.scene.problem == scene.problem)
+    session.jobs.run(job, arrived, lambda: session.scene.problem == scene.problem)
 
 
 def sampled(scene: Scene) -> str:
     """Where the search is not of what the canvas shows."""
-    fewer = f" on a random {scene_splits.MOST_SEARCHED:,} points"
-    return fewer * (len(scene.points) > scene_splits.MOST_SEARCHED) + " of all the classes" * bool(
+    fewer = f" on a random {scene_splits.MAX_SEARCHED:,} points"
+    return fewer * (len(scene.points) > scene_splits.MAX_SEARCHED) + " of all the classes" * bool(
         scene.watched
     )
 
 
-def set_mean_width(studio: Studio) -> None:
+def set_mean_width(session: Session) -> None:
     def edit(scene: Scene) -> Scene:
         sigma = SIGMA.check(rounded(mean_distance(scene.data.points), 3), "The mean distance")
         return edits.set_kernel(scene, Rbf(gamma_of(sigma)))
 
-    studio.edit("Set σ to the mean distance", edit)
+    session.edit("Set σ to the mean distance", edit)
 
 
 def with_validation(scene: Scene, **changes: Any) -> Scene:
@@ -90,7 +90,7 @@ def with_validation(scene: Scene, **changes: Any) -> Scene:
     return scene_splits.hold_out(scene) if resplit else scene
 
 
-def set_tests(studio: Studio, origin: str | None) -> None:
+def set_tests(session: Session, origin: str | None) -> None:
     def edit(scene: Scene) -> Scene:
         if origin is None:
             return scene_splits.without_tests(scene)
@@ -100,18 +100,18 @@ def set_tests(studio: Studio, origin: str | None) -> None:
             else with_fresh_tests(scene_splits.without_tests(scene))
         )
 
-    studio.edit("Change the test points", edit)
+    session.edit("Change the test points", edit)
 
 
-def step_fold(studio: Studio, by: int) -> None:
+def step_fold(session: Session, by: int) -> None:
     """Past either end, the canvas goes back to all the points."""
-    fold, total = studio.scene.show.fold, scene_splits.fold_count(studio.scene)
+    fold, total = session.scene.show.fold, scene_splits.fold_count(session.scene)
     wanted = (0 if by > 0 else total - 1) if fold is None else min(fold, total) + by
-    editing.set_shown(studio, "fold", wanted if 0 <= wanted < total else None)
+    editing.set_shown(session, "fold", wanted if 0 <= wanted < total else None)
 
 
-def toggle_pin(studio: Studio) -> None:
+def toggle_pin(session: Session) -> None:
     def edit(scene: Scene) -> Scene:
         return replace(scene, pinned=None if scene.pinned else replace(scene, probe=None))
 
-    studio.edit("Unpin" if studio.scene.pinned else "Pin the model", edit)
+    session.edit("Unpin" if session.scene.pinned else "Pin the model", edit)

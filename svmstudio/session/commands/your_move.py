@@ -1,26 +1,26 @@
 """ "Your move": the user picks the points for the next SMO step."""
 
 from svmstudio.engine.player import Player
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 
 
-def can_step(studio: Studio) -> bool:
-    return studio.frame is not None and studio.frame.timeline.steppable
+def can_step(session: Session) -> bool:
+    return session.frame is not None and session.frame.timeline.steppable
 
 
-def toggle(studio: Studio) -> None:
+def toggle(session: Session) -> None:
     """A finished solve leaves no move to make, so it goes back to α = 0."""
-    if studio.desk.choosing is None and can_step(studio):
-        studio.command(Player.wait_for_move)
-        studio.arrange(choosing=())
+    if session.desk.choosing is None and can_step(session):
+        session.command(Player.wait_for_move)
+        session.arrange(choosing=())
     else:
-        studio.arrange(choosing=None)
+        session.arrange(choosing=None)
 
 
-def choose(studio: Studio, row: int) -> None:
-    chosen = studio.desk.choosing or ()
+def choose(session: Session, row: int) -> None:
+    chosen = session.desk.choosing or ()
     chosen = () if row in chosen else (*chosen, row)
-    if len(chosen) == (2 if studio.scene.options.offset == "free" else 1):
+    if len(chosen) == (2 if session.scene.options.offset == "free" else 1):
         rows, chosen = chosen, ()
-        studio.command(lambda player: player.move(rows))
-    studio.arrange(choosing=chosen)
+        session.command(lambda player: player.move(rows))
+    session.arrange(choosing=chosen)

@@ -22,57 +22,57 @@ from svmstudio.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
 from svmstudio.session import queries
-from svmstudio.session.job_manager import Answer
-from svmstudio.session.session import Studio
+from svmstudio.session.job_manager import JobResult
+from svmstudio.session.session import Session
 from svmstudio.wording import number, percent
 
 WAITING, HIDDEN, NOT_HERE = "…", "?", "–"
-_MOST_LISTED = 8
+_MAX_LISTED = 8
 
 
 @dataclass(frozen=True)
-class Reading:
+class Placeholder:
     meaning: str
-    read: Callable[[Studio], str]
+    read: Callable[[Session], str]
 
 
-def reading_of(studio: Studio, name: str) -> str:
+def reading_of(session: Session, name: str) -> str:
     try:
-        return READINGS[name].read(studio)
+        return PLACEHOLDERS[name].read(session)
     except InputError:
         return NOT_HERE
 
 
-def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Reading:
-    def guarded(studio: Studio) -> str:
-        frame = studio.frame if studio.dragging else studio.current
-        if not studio.scene.show.answer:
+def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Placeholder:
+    def guarded(session: Session) -> str:
+        frame = session.frame if session.dragging else session.current
+        if not session.scene.show.answer:
             return HIDDEN
         if frame is None or frame.report is None:
-            return NOT_HERE if frame and frame.refusal else WAITING
+            return NOT_HERE if frame and frame.error else WAITING
         return _written(read(frame, frame.report))
 
-    return Reading(meaning, guarded)
+    return Placeholder(meaning, guarded)
 
 
-def _of_metrics(meaning: str, read: Callable[[Metrics], object]) -> Reading:
+def _of_metrics(meaning: str, read: Callable[[Metrics], object]) -> Placeholder:
     return _of_report(meaning, lambda frame, _: frame.metrics and read(frame.metrics))
 
 
-def _of_solution(meaning: str, read: Callable[[Frame, Solution], object]) -> Reading:
+def _of_solution(meaning: str, read: Callable[[Frame, Solution], object]) -> Placeholder:
     return _of_report(meaning, lambda frame, r: r.solution and read(frame, r.solution))
 
 
 def _of_answer(
-    meaning: str, ask: Callable[[Studio], Answer], read: Callable[..., object]
-) -> Reading:
-    def guarded(studio: Studio) -> str:
-        answer = ask(studio)
-        if answer.value is None or not (answer.done or (answer.stale and studio.dragging)):
-            return NOT_HERE if answer.refusal or answer.done else WAITING
-        return _written(read(answer.value, studio.scene))
+    meaning: str, ask: Callable[[Session], JobResult], read: Callable[..., object]
+) -> Placeholder:
+    def guarded(session: Session) -> str:
+        answer = ask(session)
+        if answer.value is None or not (answer.done or (answer.stale and session.dragging)):
+            return NOT_HERE if answer.error or answer.done else WAITING
+        return _written(read(answer.value, session.scene))
 
-    return Reading(meaning, guarded)
+    return Placeholder(meaning, guarded)
 
 
 def _written(value: object) -> str:
@@ -82,8 +82,8 @@ def _written(value: object) -> str:
 
 
 def _listed(values: Floats) -> str:
-    shown = [number(value) for value in values[:_MOST_LISTED].tolist()]
-    return f"({', '.join(shown + ['…'] * (len(values) > _MOST_LISTED))})"
+    shown = [number(value) for value in values[:_MAX_LISTED].tolist()]
+    return f"({', '.join(shown + ['…'] * (len(values) > _MAX_LISTED))})"
 
 
 def _clean(value: float | None, solution: Solution) -> float | None:
@@ -104,12 +104,12 @@ def _at_probe(frame: Frame, found: Solution) -> float | None:
     return probe and votes_at(found, frame.scene.to_kernel(np.array(probe))).f
 
 
-def _validation(studio: Studio) -> Answer:
-    return queries.estimate(studio) if studio.scene.tunable else Answer(done=True)
+def _validation(session: Session) -> JobResult:
+    return queries.estimate(session) if session.scene.tunable else JobResult(done=True)
 
 
-def _width(studio: Studio) -> float | None:
-    kernel, notation = studio.scene.options.kernel, NOTATIONS[studio.scene.show.notation]
+def _width(session: Session) -> float | None:
+    kernel, notation = session.scene.options.kernel, NOTATIONS[session.scene.show.notation]
     return (
         notation.value(kernel.gamma)
         if isinstance(kernel, Rbf) and notation.factor
@@ -117,19 +117,19 @@ def _width(studio: Studio) -> float | None:
     )
 
 
-def _lit_slack(studio: Studio) -> str:
+def _lit_slack(session: Session) -> str:
     def read(_: Frame, report: Report) -> float | None:
-        rows = studio.selection[studio.selection < len(report.slack)]
+        rows = session.selection[session.selection < len(report.slack)]
         return float(report.slack[rows].sum()) if len(rows) else None
 
-    return _of_report("", read).read(studio)
+    return _of_report("", read).read(session)
 
 
-def _setting(meaning: str, read: Callable[[Studio], object]) -> Reading:
-    return Reading(meaning, lambda studio: _written(read(studio)))
+def _setting(meaning: str, read: Callable[[Session], object]) -> Placeholder:
+    return Placeholder(meaning, lambda session: _written(read(session)))
 
 
-READINGS = {
+PLACEHOLDERS = {
     "points": _setting("how many points there are", lambda s: len(s.scene.points)),
     "C": _setting("the penalty C", lambda s: s.scene.options.C),
     "sigma": _setting("the RBF width σ", _width),
@@ -143,7 +143,7 @@ READINGS = {
     "free": _of_metrics("the other support vectors", lambda m: m.n_support - m.n_bounded),
     "errors": _of_metrics("training errors, or outliers", lambda m: m.n_errors),
     "slack": _of_metrics("total slack Σξ", lambda m: m.total_slack),
-    "lit_slack": Reading("the slack of the selected points", _lit_slack),
+    "lit_slack": Placeholder("the slack of the selected points", _lit_slack),
     "machines": _of_metrics("two-class machines", lambda m: m.n_functions),
     "rmse": _of_report(
         "training RMSE of a regression",
@@ -194,9 +194,9 @@ def misspelt_placeholders(lesson: Lesson) -> tuple[str, ...]:
     """Return a warning for the first few words in braces that are nearly placeholders."""
     text = "\n".join(words for step in lesson.steps for words in (step.text, step.task))
     names = dict.fromkeys(re.findall(r"\{(\w{3,30})\}", re.sub(r"\$[^$\n]+\$", "", text)))
-    unknown = [name for name in names if name not in READINGS][:_MOST_LISTED]
+    unknown = [name for name in names if name not in PLACEHOLDERS][:_MAX_LISTED]
     return tuple(
         f"{{{name}}} is shown as typed. Did you mean {{{close[0]}}}?"
         for name in unknown
-        if (close := difflib.get_close_matches(name, READINGS, 1, 0.7))
+        if (close := difflib.get_close_matches(name, PLACEHOLDERS, 1, 0.7))
     )

@@ -9,56 +9,56 @@ from svmstudio.documents.course import course, course_lesson
 from svmstudio.documents.lessons import Lesson, Staging, Step
 from svmstudio.engine.player import Player
 from svmstudio.scene.history import History
-from svmstudio.session.session import Studio
-from svmstudio.session.state import Place, Tool
+from svmstudio.session.session import Session
+from svmstudio.session.state import LessonPosition, Tool
 
 _RESET = "Reset the step"
 _STAGED = ("second", "tab", "inspector_open", "camera", "curves_of_kernel", "measure", "tool")
 
 
-def begin(studio: Studio, lesson: Lesson, name: str | None = None, index: int = 0) -> None:
-    if place := studio.desk.lesson:
+def begin(session: Session, lesson: Lesson, name: str | None = None, index: int = 0) -> None:
+    if place := session.desk.lesson:
         place = replace(place, lesson=lesson, index=index, name=name)
     else:
-        layout = {key: getattr(studio.desk.usual, key) for key in _STAGED}
-        place = Place(lesson, index, name, studio.history, layout)
-    step, histories = place.step, studio.desk.step_histories
+        layout = {key: getattr(session.desk.usual, key) for key in _STAGED}
+        place = LessonPosition(lesson, index, name, session.history, layout)
+    step, histories = place.step, session.desk.step_histories
     history = histories.get(step) or History(step.scene)
-    studio.switch(
+    session.switch(
         history, lesson=place, step_histories={**histories, step: history},
         browsing=False, writing=None,
     )  # fmt: skip
-    had_drawing = _put_back(studio, step)
-    stage(studio, step.staging)
+    had_drawing = _put_back(session, step)
+    stage(session, step.staging)
     if had_drawing:
-        studio.tell("This step is as it first was. Undo brings your changes back.")
+        session.show_status("This step is as it first was. Undo brings your changes back.")
 
 
-def is_changed(studio: Studio) -> bool:
+def is_changed(session: Session) -> bool:
     """Tell whether the present step has been edited since it was last put back."""
-    return studio.history.undo_title not in (None, _RESET)
+    return session.history.undo_title not in (None, _RESET)
 
 
-def _put_back(studio: Studio, step: Step) -> bool:
+def _put_back(session: Session, step: Step) -> bool:
     """Restore the step's scene, but keep the notes. Return whether anything drawn was replaced."""
-    before = studio.scene
+    before = session.scene
     fresh = replace(step.scene, notes=before.notes)
-    if is_changed(studio):
-        studio.edit(_RESET, lambda _: replace(fresh, lineage=object()))
-    studio.set_view(step.scene.view)
+    if is_changed(session):
+        session.edit(_RESET, lambda _: replace(fresh, dataset_id=object()))
+    session.set_view(step.scene.view)
     return before.handiwork != fresh.handiwork
 
 
-def begin_course(studio: Studio, name: str, index: int = 0) -> None:
+def begin_course(session: Session, name: str, index: int = 0) -> None:
     lesson = course_lesson(name)
-    begin(studio, lesson, name, index % len(lesson.steps))
+    begin(session, lesson, name, index % len(lesson.steps))
 
 
-def stage(studio: Studio, staging: Staging) -> None:
+def stage(session: Session, staging: Staging) -> None:
     tab = staging.tab
-    studio.arrange(
+    session.arrange(
         second=staging.view,
-        tab=tab or studio.desk.tab,
+        tab=tab or session.desk.tab,
         inspector_open=tab is not None,
         selection=np.array(staging.selection, np.int64),
         camera=staging.camera,
@@ -69,12 +69,12 @@ def stage(studio: Studio, staging: Staging) -> None:
         welcome=False,
     )
     if (step := staging.pause_at) is not None:
-        studio.command(lambda player: player.replay_to(step))
+        session.command(lambda player: player.replay_to(step))
     else:
-        studio.command(Player.replay if staging.replay else Player.finish)
+        session.command(Player.replay if staging.replay else Player.finish)
 
 
-def neighbour(place: Place, by: int) -> tuple[str | None, int] | None:
+def neighbour(place: LessonPosition, by: int) -> tuple[str | None, int] | None:
     """The lesson's name and the step. The course runs on from one lesson into the next."""
     if 0 <= place.index + by < len(place.lesson.steps):
         return place.name, place.index + by
@@ -84,27 +84,27 @@ def neighbour(place: Place, by: int) -> tuple[str | None, int] | None:
     return None
 
 
-def turn(studio: Studio, by: int) -> None:
+def turn(session: Session, by: int) -> None:
     """A clicker's two keys. Outside a lesson they step the solver."""
-    place = studio.desk.lesson
+    place = session.desk.lesson
     if place is None:
-        studio.command(lambda player: player.step_by(by))
+        session.command(lambda player: player.step_by(by))
     elif (found := neighbour(place, by)) is None:
-        studio.tell(f"This is the {'last' if by > 0 else 'first'} step.")
+        session.show_status(f"This is the {'last' if by > 0 else 'first'} step.")
     elif found[0] is None:
-        begin(studio, place.lesson, None, found[1])
+        begin(session, place.lesson, None, found[1])
     else:
-        begin_course(studio, found[0], found[1])
+        begin_course(session, found[0], found[1])
 
 
-def reset_step(studio: Studio) -> None:
-    if place := studio.desk.lesson:
-        begin(studio, place.lesson, place.name, place.index)
+def reset_step(session: Session) -> None:
+    if place := session.desk.lesson:
+        begin(session, place.lesson, place.name, place.index)
 
 
-def leave(studio: Studio) -> None:
-    if place := studio.desk.lesson:
+def leave(session: Session) -> None:
+    if place := session.desk.lesson:
         layout: dict[str, Any] = place.layout
-        if studio.desk.presenting:
+        if session.desk.presenting:
             layout = layout | {"inspector_open": False}
-        studio.switch(place.parked, lesson=None, **layout)
+        session.switch(place.parked, lesson=None, **layout)

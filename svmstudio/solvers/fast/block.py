@@ -14,7 +14,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import Loop, compiled, uint
 from svmstudio.solvers.fast.lazy_rows import Rows, given_rows, load_row
 from svmstudio.solvers.fast.newton import newton_step
-from svmstudio.solvers.smo import CONVERGED, NOBODY, PAUSED, UNBOUNDED, extremes, gain, step_pair
+from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, extremes, gain, step_pair
 
 _INDEX = 4095  # so a block has at most 4,096 variables
 _BARRED = -(2**63)
@@ -47,7 +47,7 @@ def _pair_steps(
     When the worst pair is outside it, or too fine for it, the plain search finds them.
     """
     rows, slot = held[0], held[1]
-    i = j = NOBODY
+    i = j = NO_INDEX
     row_i = row_j = 0
     length = risen = 0.0
     for step in range(count + 1):

@@ -8,8 +8,8 @@ from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.fast.block import solve_block
 from svmstudio.solvers.smo import PAUSED
 
-MOST_VARIABLES = 400
-_SLICE_WORK, _MOST_SLICES, _LOG_SIZE = 4_000_000, 20, 12_000
+MAX_VARIABLES = 400
+_SLICE_WORK, _MAX_SLICES, _LOG_SIZE = 4_000_000, 20, 12_000
 
 
 def climb_ladder(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floats, Floats]]:
@@ -31,7 +31,7 @@ def climb_ladder(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floa
             )
             residual = target - growth * (target - residual)
         spent = 0
-        for _ in range(_MOST_SLICES):
+        for _ in range(_MAX_SLICES):
             *_, spent, status = solve_block(
                 gram, diagonal, dual.edges, lower, upper, beta, residual,
                 0.9 * tol, False, np.inf, spent, _SLICE_WORK, widths, moved, values,

@@ -15,7 +15,7 @@ from svmstudio.solvers.trace import Kind
 # A working set is solved only to this share of the violation: the others' turn will move it again.
 _LOOSE = 0.05
 _SLICE_WORK = 4_000_000
-_MOST_SLICES = 25
+_MAX_SLICES = 25
 _ROUND_WORK = 100_000
 _LOG_SIZE = 12_000
 # Rounds spent within rounding error of the optimum before giving up on the tolerance.
@@ -64,10 +64,10 @@ class Block:
         self.diagonal = dual.diagonal[members]
         if not dual.sums:
             self._add_slack_variable()
-        if lazy and (recipe := dual.kernel.recipe):
+        if lazy and (jit_params := dual.kernel.jit_params):
             points = dual.points.take(members, axis=0)
             ridge = None if dual.ridge is None else dual.ridge[members]
-            self.rows = lazy_rows(recipe, points, ridge, len(self.beta))
+            self.rows = lazy_rows(jit_params, points, ridge, len(self.beta))
         else:
             gram = dual.block(members)
             self.rows = given_rows(gram if dual.sums else np.pad(gram, (0, 1)))
@@ -95,7 +95,7 @@ class Block:
 
     def solve(self, tol: float, finish: bool) -> Sliced[None]:
         reach, spent = self.reach, 0
-        for _ in range(_MOST_SLICES):
+        for _ in range(_MAX_SLICES):
             widths, moved = np.empty(_LOG_SIZE, np.int32), np.empty(_LOG_SIZE, np.int32)
             values = np.empty(_LOG_SIZE)
             steps, used, spent, status = solve_rows(

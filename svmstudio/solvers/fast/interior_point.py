@@ -57,7 +57,7 @@ class _Point:
 def restart_near_optimum(state: Iterate) -> Sliced[None]:
     """Move to the interior-point solution, if a thin factor is close enough to K."""
     dual = state.dual
-    if dual.may_diverge or not dual.kernel.positive:
+    if dual.may_diverge or not dual.kernel.is_psd:
         return
     points = dual.points[: len(dual) // dual.copies]
     max_rank = min(10 * math.isqrt(len(points)), _MAX_FACTOR_SIZE // len(points))

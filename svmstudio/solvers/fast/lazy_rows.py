@@ -7,9 +7,9 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
-from svmstudio.kernels.loops import GAUSSIAN, Recipe, fill_gaussians, fill_powers
+from svmstudio.kernels.loops import GAUSSIAN, JitParams, fill_gaussians, fill_powers
 
-Rows = tuple[Floats, Ints, Floats, Floats, Floats, Recipe]
+Rows = tuple[Floats, Ints, Floats, Floats, Floats, JitParams]
 """rows, slot, the points, their transpose, a ridge that may be empty, and the kernel.
 
 Row i is rows[slot[i]], or absent if slot[i] is −1. The last slot counts the rows that are there.
@@ -22,12 +22,12 @@ def given_rows(gram: Floats) -> Rows:
     return gram, np.arange(len(gram) + 1), _NO_POINTS, _NO_POINTS, _NO_RIDGE, (0.0, 0.0, 0, 0.0)
 
 
-def lazy_rows(recipe: Recipe, points: Floats, ridge: Floats | None, size: int) -> Rows:
+def lazy_rows(jit_params: JitParams, points: Floats, ridge: Floats | None, size: int) -> Rows:
     """Variables beyond the points, up to `size`, have a kernel of 0."""
     rows, slot = np.empty((size + 1, size)), np.empty(size + 1, np.int64)
     rows[0] = 0  # the loop may read a row before it has chosen one
     slot[: len(points)], slot[len(points) :], slot[size] = -1, 0, 1
-    return rows, slot, points, points.T.copy(), _NO_RIDGE if ridge is None else ridge, recipe
+    return rows, slot, points, points.T.copy(), _NO_RIDGE if ridge is None else ridge, jit_params
 
 
 @compiled

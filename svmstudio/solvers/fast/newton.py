@@ -10,12 +10,12 @@ import numpy as np
 from svmstudio.arrays import EPSILON, Floats, Ints, Mask
 from svmstudio.compiling import compiled, compiled_sum
 from svmstudio.solvers.fast.cholesky import factor, remove, solve
-from svmstudio.solvers.smo import NOBODY
+from svmstudio.solvers.smo import NO_INDEX
 
 # Added to the diagonal in proportion, so that flat directions are followed far but not infinitely.
 _RIDGE = 64 * EPSILON
 # Multiply-adds after which a step ends early, so that it stays one slice of work.
-_MOST_WORK = 1e8
+_MAX_WORK = 1e8
 
 
 @compiled
@@ -54,12 +54,12 @@ def _replace_anchor(r: Floats, live: Mask, anchor: Ints, old: int) -> int:
 @compiled_sum
 def _direction(
     block: Floats, r: Floats, live: Mask, anchor: Ints, gradient: Floats,
-    direction: Floats, bend: Floats,
+    direction: Floats, hessian: Floats,
 ) -> tuple[float, float]:  # fmt: skip
     """Set the Newton direction and bend = K·direction. Returns the slope and curvature along it."""
     size = len(live)
     for i in range(size):
-        direction[i], bend[i] = gradient[i] - gradient[anchor[i]], 0.0
+        direction[i], hessian[i] = gradient[i] - gradient[anchor[i]], 0.0
     solve(r, live, direction)
     slope = curvature = 0.0
     for i in range(size):
@@ -70,9 +70,9 @@ def _direction(
         weight = direction[i]
         if weight != 0:
             for j in range(size):
-                bend[j] += weight * block[i, j]
+                hessian[j] += weight * block[i, j]
     for i in range(size):
-        curvature += direction[i] * bend[i]
+        curvature += direction[i] * hessian[i]
     return slope, curvature
 
 
@@ -97,13 +97,13 @@ def _advance(
     length: float, reach: float,
 ) -> tuple[float, int]:  # fmt: skip
     """Go `length` along the direction, or to the first bound. Returns how far, and whose bound."""
-    blocker = NOBODY
+    blocker = NO_INDEX
     for i in range(len(free)):
         if direction[i] != 0:
             room = (upper[free[i]] if direction[i] > 0 else lower[free[i]]) - position[i]
             allowed = min(abs(room), reach) / abs(direction[i])
             if allowed <= length:
-                length, blocker = allowed, i if abs(room) <= reach else NOBODY
+                length, blocker = allowed, i if abs(room) <= reach else NO_INDEX
     for i in range(len(free)):
         move = length * direction[i]
         slack = 4 * EPSILON * (abs(move) + abs(position[i]))
@@ -135,9 +135,14 @@ def newton_step(
     for i in range(size):
         live[i] = anchor[i] != i
 
-    r, direction, bend, rise = _reduced_factor(block, anchor), np.empty(size), np.empty(size), 0.0
-    for _ in range(min(size - 1, int(_MOST_WORK / size**2))):
-        slope, curvature = _direction(block, r, live, anchor, gradient, direction, bend)
+    r, direction, hessian, rise = (
+        _reduced_factor(block, anchor),
+        np.empty(size),
+        np.empty(size),
+        0.0,
+    )
+    for _ in range(min(size - 1, int(_MAX_WORK / size**2))):
+        slope, curvature = _direction(block, r, live, anchor, gradient, direction, hessian)
         if not (0 < slope < np.inf and abs(curvature) < np.inf):
             break
         top = slope / curvature if curvature > 0 else np.inf
@@ -146,7 +151,7 @@ def newton_step(
         if blocker < 0:
             break
         for i in range(size):
-            gradient[i] -= length * bend[i]
+            gradient[i] -= length * hessian[i]
         remove(r, live, blocker if live[blocker] else _replace_anchor(r, live, anchor, blocker))
 
     for i in range(size):

@@ -11,9 +11,9 @@ from svmstudio.solvers.iterate import Iterate
 
 # Up to these sizes the set is the whole problem: with lazy rows, and with a matrix made beforehand.
 _WHOLE, _WHOLE_EAGER = 1024, 256
-_MOST_WHOLE = 2000
+_MAX_WHOLE = 2000
 # Together these stay within a block's 4,096 variables.
-_MOST_FREE, _MOST_NEWCOMERS, _MOST_NEAR = 1500, 2000, 500
+_MAX_FREE, _MAX_NEWCOMERS, _MAX_NEAR = 1500, 2000, 500
 _EAGER_NEWCOMERS = 160
 # A float's exponent and first two bits sort it into one of these, four to an octave.
 _BIN_SHIFT, _BINS = 50, 2**13
@@ -65,21 +65,21 @@ def choose(state: Iterate, turn: int) -> tuple[Ints, bool]:
     Also returns whether the violators are so few that this set is likely to be the last.
     """
     dual = state.dual
-    size, lazy = len(dual), dual.kernel.recipe is not None
+    size, lazy = len(dual), dual.kernel.jit_params is not None
     if size <= (_WHOLE if lazy else _WHOLE_EAGER):
         return np.arange(size), True
     base = _balanced_size(dual) if lazy else _EAGER_NEWCOMERS
-    if lazy and size <= min(4 * base, _MOST_WHOLE):
+    if lazy and size <= min(4 * base, _MAX_WHOLE):
         return np.arange(size), True
     excess = dual.excess(state.beta, state.residual)
     chosen = dual.free(state.beta)
     count = int(np.count_nonzero(chosen))
-    if count > _MOST_FREE:
+    if count > _MAX_FREE:
         free = chosen.nonzero()[0]
-        chosen[free[(-excess[free]).argpartition(_MOST_FREE)[_MOST_FREE:]]] = False
-        count = _MOST_FREE
-    newcomers = min(base + count // 2, _MOST_NEWCOMERS)
-    near = min((base + count) // 4, _MOST_NEAR)
+        chosen[free[(-excess[free]).argpartition(_MAX_FREE)[_MAX_FREE:]]] = False
+        count = _MAX_FREE
+    newcomers = min(base + count // 2, _MAX_NEWCOMERS)
+    near = min((base + count) // 4, _MAX_NEAR)
     violators = _add_candidates(excess, chosen, newcomers, near, turn)
     if violators >= newcomers:
         chosen[state.worst()] = True

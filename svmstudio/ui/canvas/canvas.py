@@ -6,13 +6,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEv
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.render import marks
-from svmstudio.render.layout import Layout
+from svmstudio.render.layout import PlotLayout
 from svmstudio.render.marks import crosshair
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands import your_move
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas import gestures, overlays
 from svmstudio.ui.canvas.keyboard import press_key
@@ -22,8 +22,8 @@ from svmstudio.ui.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 
 
 class Canvas(PlotView):
-    def __init__(self, studio: Studio) -> None:
-        super().__init__(studio)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._gesture: gestures.Gesture | None = None
         self._pointer: QPointF | None = None
         self._hovered: int | None = None
@@ -36,9 +36,9 @@ class Canvas(PlotView):
             self, "Canvas", "The points and their machine. Shift+arrows aim, and Enter adds one."
         )
         self.setToolTip("")
-        studio.on_screen = self._viewport
+        session.screen_viewport = self._viewport
 
-    def layout_for(self, scene: Scene) -> Layout:
+    def layout_for(self, scene: Scene) -> PlotLayout:
         return self.plot_scene.arrange(
             blank_picture(scene, self.theme), QRectF(self.rect()), self.theme
         )
@@ -48,43 +48,43 @@ class Canvas(PlotView):
         return Viewport(layout.view, int(layout.area.width()), int(layout.area.height()))
 
     def plot(self) -> Plot:
-        studio, scene, theme = self.studio, self.studio.scene, self.theme
-        plot, layout = canvas_plot(studio, theme), self.layout_for(scene)
+        session, scene, theme = self.session, self.session.scene, self.theme
+        plot, layout = canvas_plot(session, theme), self.layout_for(scene)
         if scene.snap:
             above_shading = sum(isinstance(shape, Image) for shape in plot.shapes[:1])
-            plot.shapes[above_shading:above_shading] = overlays.snap_grid(studio, layout)
+            plot.shapes[above_shading:above_shading] = overlays.snap_grid(session, layout)
         if self._gesture:
             plot.shapes += self._gesture.shapes()
-        plot.shapes += overlays.messages(studio)
-        if cursor := studio.desk.cursor:
+        plot.shapes += overlays.messages(session)
+        if cursor := session.desk.cursor:
             plot.shapes += crosshair(np.array(cursor), layout.view, theme)
             row = self._point_at(layout, QPointF(*layout.to_pixels(np.array([cursor]))[0]))
-            plot.shapes += [] if row is None else [overlays.point_card(studio, row)]
+            plot.shapes += [] if row is None else [overlays.point_card(session, row)]
         if self._pointer is not None and self._brushing:
             brush = Marker("circle", 2 * gestures.BRUSH, None, Stroke(theme.muted, 1, (3, 3)))
             plot.shapes.append(Markers(layout.to_place(self._pointer)[None], (brush,)))
         elif self._pointer is not None and self._gesture is None:
             row = self._point_at(layout, self._pointer)
             if row is not None:
-                plot.shapes.append(overlays.point_card(studio, row))
+                plot.shapes.append(overlays.point_card(session, row))
         return plot
 
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
         if self._gesture is None:
-            layout = self.layout_for(self.studio.scene)
+            layout = self.layout_for(self.session.scene)
             about = layout.view.centre if pixel is None else layout.to_place(pixel)
-            self.studio.set_view(layout.view.zoomed(factor, about))
+            self.session.set_view(layout.view.zoomed(factor, about))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.studio.sync()
+        self.session.sync()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A quick second click arrives here too, as Qt passes on a double click."""
-        layout, pixel = self.layout_for(self.studio.scene), event.position()
+        layout, pixel = self.layout_for(self.session.scene), event.position()
         if self._gesture is None and layout.area.contains(pixel):
-            if self.studio.desk.cursor:
-                self.studio.arrange(cursor=None)
+            if self.session.desk.cursor:
+                self.session.arrange(cursor=None)
             self._gesture = self._begin(layout, event)
             self._gesture.press()
             self._lingering.start()
@@ -97,7 +97,7 @@ class Canvas(PlotView):
             if self._brushing or gesture.shapes():
                 self.redraw()
             return
-        layout = self.layout_for(self.studio.scene)
+        layout = self.layout_for(self.session.scene)
         row = self._point_at(layout, pixel)
         shape = (
             Qt.CursorShape.CrossCursor
@@ -106,7 +106,7 @@ class Canvas(PlotView):
         )
         if (row is not None and not self._brushing) or self._on_probe(layout, pixel):
             shape = Qt.CursorShape.OpenHandCursor
-        elif self.studio.desk.tool == Tool.POINT and self._tube_edge(layout, pixel):
+        elif self.session.desk.tool == Tool.POINT and self._tube_edge(layout, pixel):
             shape = Qt.CursorShape.SizeVerCursor
         self.setCursor(shape)
         if row != self._hovered or self._brushing:
@@ -121,7 +121,7 @@ class Canvas(PlotView):
             self._end()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not press_key(self.studio, self.layout_for(self.studio.scene), event):
+        if not press_key(self.session, self.layout_for(self.session.scene), event):
             super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -144,37 +144,38 @@ class Canvas(PlotView):
     @property
     def _brushing(self) -> bool:
         return (
-            self.studio.desk.tool in (Tool.SPRAY, Tool.ERASE) and self.studio.desk.choosing is None
+            self.session.desk.tool in (Tool.SPRAY, Tool.ERASE)
+            and self.session.desk.choosing is None
         )
 
-    def _point_at(self, layout: Layout, pixel: QPointF) -> int | None:
-        points = self.studio.scene.points
+    def _point_at(self, layout: PlotLayout, pixel: QPointF) -> int | None:
+        points = self.session.scene.points
         return layout.nearest(points, pixel, self.theme.px(marks.point_size(len(points)) * 0.6 + 3))
 
-    def _on_probe(self, layout: Layout, pixel: QPointF) -> bool:
-        probe = self.studio.scene.probe
+    def _on_probe(self, layout: PlotLayout, pixel: QPointF) -> bool:
+        probe = self.session.scene.probe
         return (
             bool(probe) and layout.nearest(np.array([probe]), pixel, self.theme.px(14)) is not None
         )
 
-    def _tube_edge(self, layout: Layout, pixel: QPointF) -> int:
+    def _tube_edge(self, layout: PlotLayout, pixel: QPointF) -> int:
         """+1 or −1 on the upper or lower edge of an ε that can be set, and otherwise 0."""
-        frame, scene = self.studio.frame, self.studio.scene
+        frame, scene = self.session.frame, self.session.scene
         if scene.has_tube and scene.show.margins and frame and frame.field:
             for side, edge in ((1, frame.field.above), (-1, frame.field.below)):
                 if edge and layout.nearest(edge[0], pixel, self.theme.px(6)) is not None:
                     return side
         return 0
 
-    def _begin(self, layout: Layout, event: QMouseEvent) -> gestures.Gesture:
-        studio, desk, pixel = self.studio, self.studio.desk, event.position()
-        where, row = (studio, layout, pixel), self._point_at(layout, pixel)
+    def _begin(self, layout: PlotLayout, event: QMouseEvent) -> gestures.Gesture:
+        session, desk, pixel = self.session, self.session.desk, event.position()
+        where, row = (session, layout, pixel), self._point_at(layout, pixel)
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         right = event.button() == Qt.MouseButton.RightButton
         label = desk.other_class if right or shift else desk.active_class
         if desk.choosing is not None:
             if row is not None:
-                your_move.choose(studio, row)
+                your_move.choose(session, row)
             return gestures.Pan(*where)
         if event.button() != Qt.MouseButton.LeftButton and not (
             right and desk.tool in (Tool.POINT, Tool.SPRAY)
@@ -192,9 +193,9 @@ class Canvas(PlotView):
                 if row is None
                 else gestures.MovePoints(*where, row, shift)
             )
-        if studio.scene.guessing and not (right or shift):
-            handle = layout.nearest(np.array(studio.scene.guess), pixel, self.theme.px(12))
-            if handle is not None or row is None or not studio.scene.show.answer:
+        if session.scene.guessing and not (right or shift):
+            handle = layout.nearest(np.array(session.scene.guess), pixel, self.theme.px(12))
+            if handle is not None or row is None or not session.scene.show.answer:
                 return gestures.DrawLine(*where, handle)
         if right or shift:
             return gestures.AddOrPan(*where, label)
@@ -216,5 +217,5 @@ class Canvas(PlotView):
         if self._gesture is not None:
             self._gesture = None
             self._lingering.stop()
-            self.studio.release()
+            self.session.release()
             self.redraw()

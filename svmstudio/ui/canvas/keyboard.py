@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from svmstudio.arrays import Floats
-from svmstudio.render.layout import Layout
+from svmstudio.render.layout import PlotLayout
 from svmstudio.scene import edits
 from svmstudio.session.commands import your_move
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.gestures import grid_steps, snapped
 from svmstudio.wording import count, number
@@ -34,70 +34,70 @@ _Modifier = Qt.KeyboardModifier
 _FINE, _REACH = 0.125, 10
 
 
-def press_key(studio: Studio, layout: Layout, event: QKeyEvent) -> bool:
+def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
     """False if the key means nothing here."""
     held = event.modifiers()
     shift, control = bool(held & _Modifier.ShiftModifier), bool(held & _Modifier.ControlModifier)
-    cursor = np.array(studio.desk.cursor or snapped(studio, layout, layout.view.centre, True))
+    cursor = np.array(session.desk.cursor or snapped(session, layout, layout.view.centre, True))
     if event.key() in WAYS:
         way = np.array(WAYS[event.key()]) * grid_steps(layout) * (_FINE if shift and control else 1)
         if held & _Modifier.AltModifier:
-            _nudge(studio, way if studio.scene.snap else way / 4)
+            _nudge(session, way if session.scene.snap else way / 4)
         elif shift:
-            _aim(studio, layout, cursor + way)
+            _aim(session, layout, cursor + way)
         elif control:
-            studio.set_view(layout.view.moved(2 * way))
+            session.set_view(layout.view.moved(2 * way))
         else:
             return False
     elif event.key() in ENTER:
-        if studio.desk.cursor is None:
-            _aim(studio, layout, cursor)
+        if session.desk.cursor is None:
+            _aim(session, layout, cursor)
         else:
-            _act(studio, layout, cursor, shift)
-    elif event.key() == Qt.Key.Key_J and (size := len(studio.scene.points)):
-        picked = studio.selection
+            _act(session, layout, cursor, shift)
+    elif event.key() == Qt.Key.Key_J and (size := len(session.scene.points)):
+        picked = session.selection
         row = ((int(picked[-1]) if len(picked) else -1 + shift) + (-1 if shift else 1)) % size
-        studio.select([row])
-        _aim(studio, layout, studio.scene.points[row])
+        session.select([row])
+        _aim(session, layout, session.scene.points[row])
     else:
         return False
     return True
 
 
-def _aim(studio: Studio, layout: Layout, place: Floats) -> None:
+def _aim(session: Session, layout: PlotLayout, place: Floats) -> None:
     view = layout.view
     beyond = place - np.clip(place, view.centre - 0.47 * view.size, view.centre + 0.47 * view.size)
     if beyond.any():
-        studio.set_view(view.moved(beyond))
+        session.set_view(view.moved(beyond))
     x, y = (float(f"{value:.14g}") for value in np.where(abs(place) < 1e-9 * view.size, 0, place))
-    studio.arrange(cursor=(x, y), welcome=False)
-    studio.tell(
+    session.arrange(cursor=(x, y), welcome=False)
+    session.show_status(
         f"The crosshair is at ({number(x, 4)}, {number(y, 4)}). Enter acts there; Esc ends."
     )
 
 
-def _act(studio: Studio, layout: Layout, place: Floats, shift: bool) -> None:
-    desk, scene = studio.desk, studio.scene
+def _act(session: Session, layout: PlotLayout, place: Floats, shift: bool) -> None:
+    desk, scene = session.desk, session.scene
     row = layout.nearest(scene.points, QPointF(*layout.to_pixels(place[None])[0]), _REACH)
     if scene.guessing and scene.guess and desk.cursor and desk.tool == Tool.POINT:
         line = scene.guess[1], desk.cursor  # each press moves the older end
-        studio.edit("Draw your line", lambda now: replace(now, guess=line))
+        session.edit("Draw your line", lambda now: replace(now, guess=line))
     elif row is None or shift:
         label = desk.other_class if shift else desk.active_class
-        studio.edit("Add a point", lambda now: edits.add_points(now, place[None], label))
+        session.edit("Add a point", lambda now: edits.add_points(now, place[None], label))
     elif desk.choosing is not None:
-        your_move.choose(studio, row)
+        your_move.choose(session, row)
     elif desk.tool == Tool.ERASE:
-        studio.edit("Erase", lambda now: edits.delete_points(now, np.array([row])))
+        session.edit("Erase", lambda now: edits.delete_points(now, np.array([row])))
     else:
-        studio.select(np.setxor1d(studio.selection, [row]))
+        session.select(np.setxor1d(session.selection, [row]))
 
 
-def _nudge(studio: Studio, way: Floats) -> None:
-    rows, probe = studio.selection, studio.scene.probe
+def _nudge(session: Session, way: Floats) -> None:
+    rows, probe = session.selection, session.scene.probe
     if len(rows):
         title = f"Move {count(len(rows), 'point')}"
-        studio.edit(title, lambda scene: edits.move_points(scene, rows, scene.points[rows] + way))
+        session.edit(title, lambda scene: edits.move_points(scene, rows, scene.points[rows] + way))
     elif probe:
         x, y = (probe + way).tolist()
-        studio.edit("Move the probe", lambda scene: replace(scene, probe=(x, y)))
+        session.edit("Move the probe", lambda scene: replace(scene, probe=(x, y)))

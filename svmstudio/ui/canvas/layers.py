@@ -9,7 +9,7 @@ from svmstudio.analysis.field import Field, Viewport, function_field
 from svmstudio.analysis.guess import Score, verdict_on
 from svmstudio.analysis.headlines import Headline
 from svmstudio.analysis.votes import votes_at
-from svmstudio.engine.final_frame import still
+from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
 from svmstudio.errors import InputError
@@ -31,49 +31,49 @@ from svmstudio.render.shapes import Card, Lines, Plot, Stroke
 from svmstudio.render.theme import Theme
 from svmstudio.scene import edits
 from svmstudio.session import queries
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.tuning.scene_splits import fold_count
 from svmstudio.wording import number
 
 _GHOST_DASH = (2.0, 3.0)
 
 
-def canvas_plot(studio: Studio, theme: Theme, for_export: bool = False) -> Plot:
-    scene, frame, extras = studio.scene, studio.frame, Extras()
-    viewport = studio.viewport_for(scene)
-    if scene.show.bayes and (best := queries.best_possible(studio).value):
+def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plot:
+    scene, frame, extras = session.scene, session.frame, Extras()
+    viewport = session.viewport_for(scene)
+    if scene.show.bayes and (best := queries.best_possible(session).value):
         extras.below.append(Lines(best.boundary, bayes_stroke(theme)))
-    _pinned(studio, viewport, extras, theme)
-    fold = queries.fold(studio)
+    _pinned(session, viewport, extras, theme)
+    fold = queries.fold(session)
     if fold.value is not None:
-        return _fold(studio, fold.value, extras, theme, for_export)
-    if fold.refusal:
-        extras.above.append(Card((fold.refusal,), "top", theme.warning))
-    _function(studio, viewport, extras, theme)
+        return _fold(session, fold.value, extras, theme, for_export)
+    if fold.error:
+        extras.above.append(Card((fold.error,), "top", theme.warning))
+    _function(session, viewport, extras, theme)
     if frame and frame.report:
-        _ghost(studio, frame, viewport, extras, theme)
-    _probe(studio, frame, extras, theme)
+        _ghost(session, frame, viewport, extras, theme)
+    _probe(session, frame, extras, theme)
     if scene.guessing:
-        _guess(studio, viewport, extras, theme)
-    lit = np.append(studio.selection, np.array(studio.desk.hovered, np.int64))
+        _guess(session, viewport, extras, theme)
+    lit = np.append(session.selection, np.array(session.desk.hovered, np.int64))
     return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
 
 
-def shown_headlines(studio: Studio) -> tuple[Headline, ...]:
+def shown_headlines(session: Session) -> tuple[Headline, ...]:
     """Return the numbers that belong over the canvas."""
-    fold: Frame | None = queries.fold(studio).value
+    fold: Frame | None = queries.fold(session).value
     if fold is not None:
         return fold.headlines(test_name="held-out")
-    return studio.frame.headlines() if studio.frame else ()
+    return session.frame.headlines() if session.frame else ()
 
 
-def _fold(studio: Studio, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
-    scene, total = studio.scene, fold_count(studio.scene)
+def _fold(session: Session, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
+    scene, total = session.scene, fold_count(session.scene)
     held = len(frame.scene.tests.points) if frame.scene.tests else 0
     title = f"Fold {min((scene.show.fold or 0) + 1, total)} of {total}" if total > 1 else "Holdout"
-    way_out = "" if studio.desk.presenting else " Esc shows all again."
+    way_out = "" if session.desk.presenting else " Esc shows all again."
     words = str(
-        frame.refusal
+        frame.error
         or f"Trained without the {held:,} hollow {'point' if held == 1 else 'points'}.{way_out}"
     )
     extras.above.append(Card((title, words), "top right", titled=True))
@@ -84,40 +84,40 @@ def _fold(studio: Studio, frame: Frame, extras: Extras, theme: Theme, for_export
     return replace(plot, units=blank.units, legend=blank.legend, spare_key=blank.spare_key)
 
 
-def _pinned(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    frame = queries.pinned(studio, viewport, "pinned") if studio.desk.second != "pinned" else None
-    if frame and frame.field and frame.scene.task == studio.scene.task:
+def _pinned(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    frame = queries.pinned(session, viewport, "pinned") if session.desk.second != "pinned" else None
+    if frame and frame.field and frame.scene.task == session.scene.task:
         extras.below.append(Lines(frame.field.boundary, pinned_stroke(theme)))
         scores = frame.headlines((Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.TEST_ERROR))
         figures = ", ".join(f"{caption} {value}" for value, caption in scores)
         extras.above.append(
             Card(
-                (f"Grey dots: {model_name(frame.scene, studio.scene.show.notation)}", figures),
+                (f"Grey dots: {model_name(frame.scene, session.scene.show.notation)}", figures),
                 "top right",
                 titled=True,
             )
         )
 
 
-def _guess(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    answer, frame = queries.guess(studio), studio.current
+def _guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    answer, frame = queries.guess(session), session.current
     found: Score | None = answer.value
-    extras.below += guess_shapes(studio.scene, found, viewport.view, theme)
+    extras.below += guess_shapes(session.scene, found, viewport.view, theme)
     best = frame.report.solution if frame and frame.report and frame.timeline.finished else None
-    if found and best and studio.scene.show.answer:
+    if found and best and session.scene.show.answer:
         verdict = verdict_on(found, best.objective)
         extras.above.append(Card(verdict, "top right", theme.colour(2), titled=True))
 
 
-def _picked(studio: Studio) -> int | None:
-    return int(studio.selection[0]) if len(studio.selection) == 1 else None
+def _picked(session: Session) -> int | None:
+    return int(session.selection[0]) if len(session.selection) == 1 else None
 
 
-def _function(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+def _function(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
     """An eigenfunction, or the kernel around one point, in place of the shading."""
-    scene, row, index = studio.scene, _picked(studio), studio.scene.show.eigenfunction
+    scene, row, index = session.scene, _picked(session), session.scene.show.eigenfunction
     function, key, words = None, None, ""
-    if index is not None and (spectrum := queries.spectrum(studio).value):
+    if index is not None and (spectrum := queries.spectrum(session).value):
         function, key = spectrum.eigenfunction(index), (spectrum, index)
         words = (
             f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
@@ -130,25 +130,27 @@ def _function(studio: Studio, viewport: Viewport, extras: Extras, theme: Theme) 
         key, words = (scene.problem, row), f"K(point {row + 1}, ·): how like it each place is"
     if function is not None:
         job = Job("function", (key, viewport), partial(function_field, scene, function, viewport))
-        field: Field | None = studio.background.ask(job).value
+        field: Field | None = session.jobs.ask(job).value
         if field is not None:
             extras.shading = function_shapes(field, theme)
             extras.above.append(Card((words,), "top right"))
 
 
-def _ghost(studio: Studio, frame: Frame, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    scene, row, report = frame.scene, _picked(studio), frame.report
-    if not studio.scene.show.ghost or row is None or report is None or row >= len(scene.points):
+def _ghost(
+    session: Session, frame: Frame, viewport: Viewport, extras: Extras, theme: Theme
+) -> None:
+    scene, row, report = frame.scene, _picked(session), frame.report
+    if not session.scene.show.ghost or row is None or report is None or row >= len(scene.points):
         return
     without = replace(edits.delete_points(scene, np.array([row])), pinned=None)
-    answer = studio.background.ask(
+    answer = session.jobs.ask(
         Job(
             "ghost",
             (scene.problem, row, viewport),
-            partial(still, without, viewport, report.solution),
+            partial(final_frame, without, viewport, report.solution),
         )
     )
-    if answer.value is None or (answer.stale and not studio.dragging):
+    if answer.value is None or (answer.stale and not session.dragging):
         return
     words = f"Dotted: the boundary without point {row + 1}" + (
         "" if report.support[row] else ", which is no support vector"
@@ -165,8 +167,8 @@ def _ghost(studio: Studio, frame: Frame, viewport: Viewport, extras: Extras, the
     )
 
 
-def _probe(studio: Studio, frame: Frame | None, extras: Extras, theme: Theme) -> None:
-    scene = studio.scene
+def _probe(session: Session, frame: Frame | None, extras: Extras, theme: Theme) -> None:
+    scene = session.scene
     if scene.probe is None:
         return
     probe = np.array(scene.probe)

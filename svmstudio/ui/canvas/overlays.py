@@ -6,17 +6,17 @@ from svmstudio.analysis.roles import describe
 from svmstudio.compiling import is_compiling
 from svmstudio.machines.options import Task
 from svmstudio.render import marks
-from svmstudio.render.layout import Layout
+from svmstudio.render.layout import PlotLayout
 from svmstudio.render.shapes import Card, Markers, Segments, Shape, Stroke, xy
 from svmstudio.render.theme import faded
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.gestures import grid_steps
 from svmstudio.wording import count, number
 
 
-def tool_hint(studio: Studio) -> str:
-    scene, desk = studio.scene, studio.desk
+def tool_hint(session: Session) -> str:
+    scene, desk = session.scene, session.desk
     active, other = (scene.classes[label][:16] for label in (desk.active_class, desk.other_class))
     classes = scene.task == Task.CLASSIFY
     if desk.tool == Tool.POINT and scene.guessing:
@@ -42,17 +42,17 @@ def tool_hint(studio: Studio) -> str:
     )
 
 
-def snap_grid(studio: Studio, layout: Layout) -> list[Shape]:
+def snap_grid(session: Session, layout: PlotLayout) -> list[Shape]:
     view, (across, up) = layout.view, grid_steps(layout)
     xs = np.arange(np.ceil(view.left / across), view.right / across) * across
     ys = np.arange(np.ceil(view.bottom / up), view.top / up) * up
     starts = np.vstack([xy(xs, view.bottom), xy(view.left, ys)])
     ends = np.vstack([xy(xs, view.top), xy(view.right, ys)])
-    return [Segments(starts, ends, Stroke(faded(studio.theme.muted, 0.16), 1))]
+    return [Segments(starts, ends, Stroke(faded(session.theme.muted, 0.16), 1))]
 
 
-def point_card(studio: Studio, row: int) -> Card:
-    scene, frame = studio.scene, studio.frame
+def point_card(session: Session, row: int) -> Card:
+    scene, frame = session.scene, session.frame
     x, y = scene.points[row].tolist()
     name = f", class {scene.classes[scene.labels[row]]}" if scene.task == Task.CLASSIFY else ""
     lines = [f"Point {row + 1}{name}, at ({number(x, 4)}, {number(y, 4)})"]
@@ -67,8 +67,8 @@ def point_card(studio: Studio, row: int) -> Card:
     return Card(tuple(lines), (x, y), titled=True)
 
 
-def messages(studio: Studio) -> list[Shape]:
-    desk, frame, theme, scene = studio.desk, studio.frame, studio.theme, studio.scene
+def messages(session: Session) -> list[Shape]:
+    desk, frame, theme, scene = session.desk, session.frame, session.theme, session.scene
     if desk.notice and desk.notice.warning:
         return [Card((desk.notice.text,), "top", theme.warning)]
     if desk.choosing is not None:
@@ -81,17 +81,17 @@ def messages(studio: Studio) -> list[Shape]:
         return [Markers(lit, (marks.working_ring(theme, 34),)), Card((words,), "top", theme.accent)]
     if not len(scene.points):
         return [
-            Card((tool_hint(studio), "Or choose a sample, or drop a data file here."), "centre")
+            Card((tool_hint(session), "Or choose a sample, or drop a data file here."), "centre")
         ]
-    if frame and frame.refusal and scene.show.answer:
+    if frame and frame.error and scene.show.answer:
         beginning = scene.task == Task.CLASSIFY and len(scene.present) < 2
-        return [Card((str(frame.refusal),), "top", None if beginning else theme.warning)]
-    if studio.overdue:
+        return [Card((str(frame.error),), "top", None if beginning else theme.warning)]
+    if session.overdue:
         return [Card((waiting_for(),), "top", theme.accent)]
     if desk.presenting and desk.notice:  # there is no status line
         return [Card((desk.notice.text,), "bottom")]
     hinting = desk.welcome or (scene.guessing and not scene.show.answer and not desk.lesson)
-    return [Card((tool_hint(studio),), "bottom")] if hinting else []
+    return [Card((tool_hint(session),), "bottom")] if hinting else []
 
 
 def waiting_for() -> str:

@@ -18,8 +18,8 @@ from svmstudio.render.picture import picture
 from svmstudio.render.shapes import Card
 from svmstudio.scene.scene import Scene
 from svmstudio.session.job_manager import STOPPED
-from svmstudio.session.session import Studio
-from svmstudio.slices import aside, awaited
+from svmstudio.session.session import Session
+from svmstudio.slices import awaited, in_thread
 from svmstudio.ui.exports.pictures import sheet_viewport
 
 
@@ -34,11 +34,11 @@ class _Order:
 
 
 def save_animation(
-    studio: Studio, film: Callable[[Scene, Viewport], Film], sheet: Sheet, path: Path
+    session: Session, film: Callable[[Scene, Viewport], Film], sheet: Sheet, path: Path
 ) -> None:
-    scene, theme = studio.scene, studio.theme
+    scene, theme = session.scene, session.theme
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None))
-    viewport = sheet_viewport(studio, scene, sheet, "One line")
+    viewport = sheet_viewport(session, scene, sheet, "One line")
     colours = (theme.accent, theme.ink, *theme.classes[: len(scene.classes)])
 
     def work() -> Generator[_Order | None, None, None]:
@@ -49,14 +49,14 @@ def save_animation(
             if order:
                 pictures.append(indexed((yield from awaited(order.painted)), colours))
                 times.append(order.shot.milliseconds)
-        content = yield from aside(partial(gif, pictures, times))
+        content = yield from in_thread(partial(gif, pictures, times))
         write_atomically(path, content)
 
     def arrived(outcome: Outcome) -> None:
-        if outcome.refusal == STOPPED:
-            studio.tell(f"Stopped, so {path.name} was not written.")
+        if outcome.error == STOPPED:
+            session.show_status(f"Stopped, so {path.name} was not written.")
         elif outcome.done:
-            studio.tell(outcome.refusal or f"Saved {path.name}.", bool(outcome.refusal))
+            session.show_status(outcome.error or f"Saved {path.name}.", bool(outcome.error))
         elif outcome.value.painted.set_running_or_notify_cancel():
             shot: Shot = outcome.value.shot
             plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
@@ -67,4 +67,4 @@ def save_animation(
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
     job = Job(f"film {path}", object(), work, long=True, title="Filming", writes=path.name)
-    studio.background.run(job, arrived)
+    session.jobs.run(job, arrived)

@@ -25,18 +25,18 @@ _TEXTS = {
 
 
 def export(window: QWidget, canvas: PlotView, what: str) -> None:
-    studio = canvas.studio
+    session = canvas.session
     files: dict[str, tuple[str, Callable[[Trained, Path], str]]] = {
         "csv": ("Save the points as CSV", models.save_csv),
         "libsvm": ("Save the points for LIBSVM", models.save_libsvm_points),
-        "model": ("Save the LIBSVM model", partial(models.save_model, studio.files)),
+        "model": ("Save the LIBSVM model", partial(models.save_model, session.files)),
     }
     if what in files:
         title, write = files[what]
-        save = partial(models.save_result, studio, write)
-        ask_to_save(studio, window, title, what, save, "points" * (what == "libsvm"))
+        save = partial(models.save_result, session, write)
+        ask_to_save(session, window, title, what, save, "points" * (what == "libsvm"))
     elif what in _TEXTS:
-        models.copy_result(studio, *_TEXTS[what])
+        models.copy_result(session, *_TEXTS[what])
     elif what == "clipboard":
         copy_figure(canvas)
     else:

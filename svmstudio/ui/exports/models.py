@@ -17,9 +17,9 @@ from svmstudio.formats.writers.libsvm_points import libsvm_points
 from svmstudio.formats.writers.points_csv import points_csv
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
-from svmstudio.session.session import Studio
-from svmstudio.session.tasks import run_sliced
-from svmstudio.slices import Sliced, aside
+from svmstudio.session.session import Session
+from svmstudio.session.tasks import run_sliced_task
+from svmstudio.slices import Sliced, in_thread
 
 T = TypeVar("T")
 
@@ -41,32 +41,32 @@ def save_model(files: KnownFiles, trained: Trained, path: Path) -> str:
     return save_libsvm_model(trained, path)
 
 
-def save_result(studio: Studio, write: Callable[[Trained, Path], str], path: Path) -> None:
-    _with_trained(studio, lambda trained: write(trained, path), studio.tell, path)
+def save_result(session: Session, write: Callable[[Trained, Path], str], path: Path) -> None:
+    _with_trained(session, lambda trained: write(trained, path), session.show_status, path)
 
 
-def copy_result(studio: Studio, write: Callable[[Trained], str], message: str) -> None:
+def copy_result(session: Session, write: Callable[[Trained], str], message: str) -> None:
     def copy(text: str) -> None:
         QGuiApplication.clipboard().setText(text)
-        studio.tell(message)
+        session.show_status(message)
 
-    _with_trained(studio, write, copy)
+    _with_trained(session, write, copy)
 
 
 def _with_trained(
-    studio: Studio,
+    session: Session,
     make: Callable[[Trained], T],
     use: Callable[[T], None],
     writes: Path | None = None,
 ) -> None:
     """Of all the classes, and solved to the end, wherever the playback stands."""
-    scene, report = studio.scene, studio.current.report if studio.current else None
+    scene, report = session.scene, session.current.report if session.current else None
     start = report.solution if report and scene.watched is None else None
 
     def work() -> Sliced[T]:
         frame = yield from solved(replace(scene, focus=None), start)
         if frame.report is None:
-            raise InputError(f"There is no model to export. {frame.refusal}")
+            raise InputError(f"There is no model to export. {frame.error}")
         points, names = scene.data_of(scene.points, scene.labels).points, scene.axis_names
         source = source_of(scene)
         label = (source and source.dataset.label) or "class"
@@ -77,6 +77,6 @@ def _with_trained(
             names[: points.shape[1]],
             names[1] if scene.task == Task.REGRESS else label,
         )
-        return (yield from aside(lambda: make(trained)))
+        return (yield from in_thread(lambda: make(trained)))
 
-    run_sliced(studio, work, use, writes=writes)
+    run_sliced_task(session, work, use, writes=writes)

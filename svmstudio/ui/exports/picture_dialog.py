@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.engine.animation import Film, has_penalty, solver_film, sweep_film
+from svmstudio.engine.animation import Film, has_penalty, solver_animation, sweep_film
 from svmstudio.render.export import Sheet
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.exports.animations import save_animation
@@ -22,7 +22,7 @@ from svmstudio.ui.widgets.plot_view import PlotView
 
 _STILLS = {"PNG picture": "png", "SVG drawing": "svg", "PDF page": "pdf"}
 _FILMS: dict[str, tuple[Callable[[Scene, Viewport], Film], Callable[[Scene], bool]]] = {
-    "GIF of the solver's run": (solver_film, lambda scene: scene.has_steps),
+    "GIF of the solver's run": (solver_animation, lambda scene: scene.has_steps),
     "GIF of a sweep of C": (sweep_film, has_penalty),
 }
 _SMALLEST, _LARGEST, _LARGEST_FILM = 200, 8000, 2000
@@ -66,7 +66,7 @@ class ExportDialog(QDialog):
         return sheet_for(self._view, (self._sides[0].value(), self._sides[1].value()))
 
     def _offer_forms(self) -> None:
-        scene, is_canvas = self._view.studio.scene, self._what.currentIndex() == 0
+        scene, is_canvas = self._view.session.scene, self._what.currentIndex() == 0
         films = [name for name, (_, applies) in _FILMS.items() if is_canvas and applies(scene)]
         self._form.clear()
         self._form.addItems([*_STILLS, *films])
@@ -87,10 +87,10 @@ class ExportDialog(QDialog):
 
         def save(path: Path) -> None:
             if form in _FILMS:
-                save_animation(view.studio, _FILMS[form][0], sheet, path)
+                save_animation(view.session, _FILMS[form][0], sheet, path)
             else:
                 save_figure(view, sheet, path)
 
-        ask = partial(ask_to_save, view.studio, cast(QWidget, self.parentWidget()))
+        ask = partial(ask_to_save, view.session, cast(QWidget, self.parentWidget()))
         self.accept()
         ask(f"Save the {form}", _STILLS.get(form, "gif"), save)

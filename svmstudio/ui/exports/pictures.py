@@ -16,19 +16,19 @@ from svmstudio.render.export import Sheet
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Studio
-from svmstudio.session.tasks import run_sliced
+from svmstudio.session.session import Session
+from svmstudio.session.tasks import run_sliced_task
 from svmstudio.slices import Sliced, awaited
 from svmstudio.ui.canvas.layers import canvas_plot
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.ui.widgets.plot_view import PlotView
 
 # A small chart is laid out at least this large, so that enlarging it does not give giant type.
-_LEAST_WIDTH, _LEAST_HEIGHT = 560, 380
+_MIN_WIDTH, _MIN_HEIGHT = 560, 380
 
 
 def natural_size(view: PlotView) -> tuple[int, int]:
-    return max(view.width(), _LEAST_WIDTH), max(view.height(), _LEAST_HEIGHT)
+    return max(view.width(), _MIN_WIDTH), max(view.height(), _MIN_HEIGHT)
 
 
 def sheet_for(view: PlotView, size: tuple[int, int] | None = None) -> Sheet:
@@ -38,11 +38,11 @@ def sheet_for(view: PlotView, size: tuple[int, int] | None = None) -> Sheet:
 
 
 def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
-    studio = view.studio
+    session = view.session
     try:
         kind = export.kind_of(path)
-    except InputError as refusal:
-        studio.tell(str(refusal), warning=True)
+    except InputError as error:
+        session.show_status(str(error), warning=True)
         return
 
     # The job starts now, so that quitting waits for it while the picture is still being computed.
@@ -58,7 +58,9 @@ def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
         except Exception as error:
             painted.set_exception(error)
 
-    run_sliced(studio, write, lambda _: studio.tell(f"Saved {path.name}."), writes=path)
+    run_sliced_task(
+        session, write, lambda _: session.show_status(f"Saved {path.name}."), writes=path
+    )
     _capture(view, sheet, paint)
 
 
@@ -67,7 +69,7 @@ def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:
 
     def copy(plot: Plot) -> None:
         QGuiApplication.clipboard().setImage(export.raster(plot, chosen, view.theme))
-        view.studio.tell(f"Copied the picture, at {chosen.width} × {chosen.height} pixels.")
+        view.session.show_status(f"Copied the picture, at {chosen.width} × {chosen.height} pixels.")
 
     _capture(view, chosen, copy)
 
@@ -85,26 +87,26 @@ class _CanvasCapture(QObject):
 
     def __init__(self, canvas: PlotView, sheet: Sheet, use: Callable[[Plot], None]) -> None:
         super().__init__(canvas)
-        self._studio, self._sheet, self._use = canvas.studio, sheet, use
+        self._session, self._sheet, self._use = canvas.session, sheet, use
         self._timer = QTimer(self, interval=20)
         self._timer.timeout.connect(self._check)
         self._timer.start()
 
     def _viewport(self, scene: Scene) -> Viewport:
-        return sheet_viewport(self._studio, scene, self._sheet)
+        return sheet_viewport(self._session, scene, self._sheet)
 
     def _check(self) -> None:
-        studio = self._studio
-        if studio.borrowed is None:
-            studio.borrow(self._viewport)
-        if studio.borrowed != self._viewport:  # an earlier export has it
+        session = self._session
+        if session.viewport_override is None:
+            session.override_viewport(self._viewport)
+        if session.viewport_override != self._viewport:  # an earlier export has it
             return
-        plot = canvas_plot(studio, studio.theme, for_export=True)
-        if studio.caught_up and not studio.background.drawing:
+        plot = canvas_plot(session, session.theme, for_export=True)
+        if session.caught_up and not session.jobs.drawing:
             self._timer.stop()
             self.deleteLater()
-            studio.borrow(None)
-            timeline = studio.frame.timeline if studio.frame else None
+            session.override_viewport(None)
+            timeline = session.frame.timeline if session.frame else None
             if timeline and not timeline.finished:
                 plot = replace(
                     plot, caption=f"Unfinished: the solver is at step {timeline.step:,}."
@@ -112,8 +114,8 @@ class _CanvasCapture(QObject):
             self._use(plot)
 
 
-def sheet_viewport(studio: Studio, scene: Scene, sheet: Sheet, caption: str = "") -> Viewport:
+def sheet_viewport(session: Session, scene: Scene, sheet: Sheet, caption: str = "") -> Viewport:
     """A little wider than the sheet shows, as a caption may still change its shape."""
-    blank = replace(blank_picture(scene, studio.theme, name_classes=True), caption=caption)
-    viewport = sheet.viewport(blank, studio.theme)
+    blank = replace(blank_picture(scene, session.theme, name_classes=True), caption=caption)
+    viewport = sheet.viewport(blank, session.theme)
     return replace(viewport, view=viewport.view.zoomed(0.92, viewport.view.centre))

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QVBoxLa
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.documents.course import course, course_lesson, title_of
-from svmstudio.engine.final_frame import still
+from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
-from svmstudio.render.layout import WRAPPED, Layout, font
+from svmstudio.render.layout import WRAPPED, PlotLayout, font
 from svmstudio.render.paint import paint_shapes
 from svmstudio.render.picture import picture
 from svmstudio.render.shapes import Card, Text
 from svmstudio.session.lessons import authoring, playback
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.canvas.keyboard import ENTER
-from svmstudio.ui.widgets.controls import button, follow, icon_button
+from svmstudio.ui.widgets.controls import bind, button, icon_button
 from svmstudio.ui.widgets.file_dialogs import ask_to_open
 from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row, scrolling
 
@@ -35,14 +35,14 @@ def _covers() -> Generator[dict[str, Frame] | None, None, None]:
         scene = replace(scene, tests=None, show=replace(scene.show, answer=True))
         view = scene.view.filling(1, 1, scene.units) if scene.units else scene.view
         wide = Viewport(view.zoomed(0.5, view.centre), 420, 420)
-        frames = frames | {name: (yield from still(scene, wide))}
+        frames = frames | {name: (yield from final_frame(scene, wide))}
         yield frames
 
 
 class _Tile(QAbstractButton):
-    def __init__(self, studio: Studio, number: int, name: str) -> None:
+    def __init__(self, session: Session, number: int, name: str) -> None:
         super().__init__()
-        self._studio, self._name = studio, name
+        self._session, self._name = session, name
         self._frame: Frame | None = None
         self.setText(f"{number}. {title_of(name)}")
         describe(self, self.text())
@@ -51,9 +51,9 @@ class _Tile(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.clicked.connect(partial(playback.begin_course, studio, name, 0))
-        follow(studio, lambda: self.setMinimumHeight(studio.theme.px(150)))
-        studio.background.answered.connect(self._look)
+        self.clicked.connect(partial(playback.begin_course, session, name, 0))
+        bind(session, lambda: self.setMinimumHeight(session.theme.px(150)))
+        session.jobs.answered.connect(self._look)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
@@ -63,14 +63,14 @@ class _Tile(QAbstractButton):
 
     def _look(self) -> None:
         if self._frame is None and self.isVisible():
-            covers = self._studio.background.ask(Job("covers", None, _covers)).value or {}
+            covers = self._session.jobs.ask(Job("covers", None, _covers)).value or {}
             if self._name in covers:
                 self._frame = covers[self._name]
                 self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._look()
-        theme, whole = self._studio.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        theme, whole = self._session.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
         lit, pad = self.hasFocus() or self.underMouse(), theme.px(8)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -87,23 +87,23 @@ class _Tile(QAbstractButton):
                 plot = picture(frame.scene, frame, small)
                 plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text | Card)]
                 area = QRectF(7, 7, self.width() - 14, caption.top() - 11)
-                paint_shapes(painter, plot, Layout.of_thumbnail(plot, area), small)
+                paint_shapes(painter, plot, PlotLayout.of_thumbnail(plot, area), small)
 
 
-class Browser(QWidget):
-    def __init__(self, studio: Studio) -> None:
+class CourseBrowser(QWidget):
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio, self._across = studio, 0
-        self._tiles = [_Tile(studio, number, name) for number, name in enumerate(course(), 1)]
+        self._session, self._across = session, 0
+        self._tiles = [_Tile(session, number, name) for number, name in enumerate(course(), 1)]
         holder = QWidget()
         self._grid = QGridLayout(holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
         close = icon_button(
-            studio,
+            session,
             "close",
             "Close the lessons",
             "Back to the canvas. (Esc)",
-            lambda: studio.arrange(browsing=False),
+            lambda: session.arrange(browsing=False),
             "flat",
         )
         heading = row(
@@ -112,27 +112,27 @@ class Browser(QWidget):
             button(
                 "Open a lesson file…",
                 "One that you were given.",
-                partial(ask_to_open, studio, self),
+                partial(ask_to_open, session, self),
             ),
             button(
                 "Write your own",
                 "Make steps of your scenes.",
-                partial(authoring.open_editor, studio),
+                partial(authoring.open_editor, session),
             ),
             close,
         )
         fill(QVBoxLayout(self), heading, (scrolling(holder), 1), margins=(12, 0, 12, 0))
-        follow(studio, self._arrange)
+        bind(session, self._arrange)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        place = self._studio.desk.lesson
+        place = self._session.desk.lesson
         self._tiles[list(course()).index(place.name) if place and place.name else 0].setFocus()
 
     def _arrange(self) -> None:
-        across = min(7, max(1, self.width() // self._studio.theme.px(_TILE_WIDTH)))
+        across = min(7, max(1, self.width() // self._session.theme.px(_TILE_WIDTH)))
         if across != self._across:
             self._across = across
             for place, tile in enumerate(self._tiles):

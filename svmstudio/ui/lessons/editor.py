@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.session.lessons import authoring
-from svmstudio.session.lessons.placeholders import READINGS
-from svmstudio.session.session import Studio
+from svmstudio.session.lessons.placeholders import PLACEHOLDERS
+from svmstudio.session.session import Session
 from svmstudio.ui.lessons.step_text import StepText
 from svmstudio.ui.widgets.controls import (
     Chooser,
     Option,
+    bind,
     button,
     enabled_when,
-    follow,
     icon_button,
     shown_when,
 )
@@ -24,12 +24,12 @@ from svmstudio.ui.widgets.layouts import STRETCH, column, label, on_paper, row
 from svmstudio.ui.widgets.text_boxes import line_box, text_box
 
 if TYPE_CHECKING:
-    from svmstudio.ui.shell.main_window import Window
+    from svmstudio.ui.shell.main_window import MainWindow
 
 
-def lesson_editor(studio: Studio, window: "Window") -> QWidget:
+def lesson_editor(session: Session, window: "MainWindow") -> QWidget:
     def started() -> bool:
-        return bool(studio.desk.draft.steps)
+        return bool(session.desk.draft.steps)
 
     empty = label(
         "Set up the points, the model and the view that you want, then add them as a step.", "hint"
@@ -37,72 +37,72 @@ def lesson_editor(studio: Studio, window: "Window") -> QWidget:
     empty.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return on_paper(
         column(
-            _lesson_row(studio, window),
-            shown_when(studio, empty, lambda: not started()),
-            shown_when(studio, _step_rows(studio, window), started),
+            _lesson_row(session, window),
+            shown_when(session, empty, lambda: not started()),
+            shown_when(session, _step_rows(session, window), started),
             spacing=4,
             margins=(10, 5, 8, 6),
         )
     )
 
 
-def _lesson_row(studio: Studio, window: "Window") -> QWidget:
+def _lesson_row(session: Session, window: "MainWindow") -> QWidget:
     def steps() -> list[Option]:
-        listed = enumerate(studio.desk.draft.steps)
+        listed = enumerate(session.desk.draft.steps)
         return [Option(k, f"{k + 1}. {step.title[:60] or 'Untitled step'}") for k, step in listed]
 
     def for_steps(widget: QWidget) -> QWidget:
-        return enabled_when(studio, widget, lambda: studio.desk.draft.steps)
+        return enabled_when(session, widget, lambda: session.desk.draft.steps)
 
     title = line_box(
-        studio,
+        session,
         "Lesson title",
-        lambda: studio.desk.draft.title,
-        partial(authoring.set_title, studio),
+        lambda: session.desk.draft.title,
+        partial(authoring.set_title, session),
     )
     chooser = Chooser(
-        studio,
+        session,
         "Lesson step",
         "The step to write. Choosing one shows its scene.",
         steps,
-        lambda: studio.desk.writing,
-        partial(authoring.show_step, studio),
+        lambda: session.desk.writing,
+        partial(authoring.show_step, session),
     )
     undo = icon_button(
-        studio,
+        session,
         "undo",
         "Take back",
         "Undo the last change to the lesson.",
-        partial(authoring.take_back, studio),
+        partial(authoring.take_back, session),
         "flat",
     )
     redo = icon_button(
-        studio, "redo", "Put back", "Redo the change that you took back.",
-        partial(authoring.put_back, studio), "flat",
+        session, "redo", "Put back", "Redo the change that you took back.",
+        partial(authoring.put_back, session), "flat",
     )  # fmt: skip
-    add = partial(authoring.add_step, studio, window)
+    add = partial(authoring.add_step, session, window)
     close = "Close the editor. The lesson is kept."
     return row(
         (for_steps(title), 1),
         (for_steps(chooser), 1),
         button("Add this scene as a step", "After the step that is chosen.", add),
-        enabled_when(studio, undo, lambda: studio.desk.earlier_drafts),
-        enabled_when(studio, redo, lambda: studio.desk.later_drafts),
-        for_steps(button("Play", "See it as a student will.", partial(authoring.play, studio))),
+        enabled_when(session, undo, lambda: session.desk.earlier_drafts),
+        enabled_when(session, redo, lambda: session.desk.later_drafts),
+        for_steps(button("Play", "See it as a student will.", partial(authoring.play, session))),
         for_steps(
             button(
                 "Save…",
                 "As one file to hand out.",
-                lambda: save_as(studio, window, studio.desk.draft),
+                lambda: save_as(session, window, session.desk.draft),
             )
         ),
-        for_steps(button("New", "Start another lesson.", partial(authoring.start_again, studio))),
+        for_steps(button("New", "Start another lesson.", partial(authoring.start_again, session))),
         icon_button(
-            studio,
+            session,
             "close",
             "Close the editor",
             close,
-            lambda: studio.arrange(writing=None),
+            lambda: session.arrange(writing=None),
             "flat",
             16,
         ),
@@ -110,25 +110,25 @@ def _lesson_row(studio: Studio, window: "Window") -> QWidget:
     )
 
 
-def _step_rows(studio: Studio, window: "Window") -> QWidget:
+def _step_rows(session: Session, window: "MainWindow") -> QWidget:
     def words(name: str) -> tuple[Callable[[], str], Callable[[str], None]]:
         def read() -> str:
-            steps, index = studio.desk.draft.steps, studio.desk.writing
+            steps, index = session.desk.draft.steps, session.desk.writing
             return getattr(steps[index], name) if steps and index is not None else ""
 
-        return read, partial(authoring.set_words, studio, name)
+        return read, partial(authoring.set_words, session, name)
 
-    text = text_box(studio, "Step text", *words("text"))
+    text = text_box(session, "Step text", *words("text"))
     text.setPlaceholderText("Two or three sentences. $\\alpha_i$ is a formula, **this** is bold.")
-    follow(studio, lambda: text.setFixedHeight(studio.theme.px(58)))
+    bind(session, lambda: text.setFixedHeight(session.theme.px(58)))
 
     def insert(name: str | None) -> None:
         text.insertPlainText(f"{{{name}}}" if name else "")
         text.setFocus()
 
-    readings = [Option(name, f"{{{name}}}: {r.meaning}") for name, r in READINGS.items()]
+    readings = [Option(name, f"{{{name}}}: {r.meaning}") for name, r in PLACEHOLDERS.items()]
     numbers = Chooser(
-        studio,
+        session,
         "Insert a number",
         "Put a number from the running model into the text.",
         lambda: [Option(None, "Insert a number"), *readings],
@@ -136,28 +136,28 @@ def _step_rows(studio: Studio, window: "Window") -> QWidget:
         insert,
     )
     numbers.setMinimumContentsLength(10)
-    retake = partial(authoring.retake_step, studio, window)
+    retake = partial(authoring.retake_step, session, window)
     show = button(
         "Show its scene",
         "Put this step's scene on the canvas. Undo brings the present one back.",
-        lambda: authoring.show_step(studio, studio.desk.writing or 0),
+        lambda: authoring.show_step(session, session.desk.writing or 0),
     )
     tools = row(
-        enabled_when(studio, show, lambda: not authoring.shows_its_step(studio)),
+        enabled_when(session, show, lambda: not authoring.shows_its_step(session)),
         button("Use this scene", "Put the present scene and view into this step.", retake),
-        button("Earlier", "Move this step up.", partial(authoring.move_step, studio, -1)),
-        button("Later", "Move this step down.", partial(authoring.move_step, studio, 1)),
-        button("Remove", "Remove this step.", partial(authoring.remove_step, studio)),
+        button("Earlier", "Move this step up.", partial(authoring.move_step, session, -1)),
+        button("Later", "Move this step down.", partial(authoring.move_step, session, 1)),
+        button("Remove", "Remove this step.", partial(authoring.remove_step, session)),
         STRETCH,
         spacing=4,
     )
     typed = column(
-        row((line_box(studio, "Step title", *words("title")), 1), numbers, spacing=4),
+        row((line_box(session, "Step title", *words("title")), 1), numbers, spacing=4),
         text,
-        line_box(studio, "Something to try", *words("task")),
+        line_box(session, "Something to try", *words("task")),
         spacing=3,
     )
-    shown = column(tools, StepText(studio, 0.12), STRETCH, spacing=3)
+    shown = column(tools, StepText(session, 0.12), STRETCH, spacing=3)
     for half in (typed, shown):
         half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return row((typed, 1), (shown, 1), spacing=10)

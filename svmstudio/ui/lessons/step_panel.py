@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.documents.course import course
 from svmstudio.session.lessons import authoring, playback
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.lessons.step_text import StepText
 from svmstudio.ui.widgets.controls import (
+    bind,
     button,
     enabled_when,
-    follow,
     icon_button,
     live_label,
     shown_when,
@@ -21,9 +21,9 @@ from svmstudio.ui.widgets.layouts import STRETCH, column, on_paper, row
 _COLUMN = 330
 
 
-def lesson_strip(studio: Studio, upright: bool) -> QWidget:
+def lesson_strip(session: Session, upright: bool) -> QWidget:
     def heading(parts: slice) -> str:
-        if (place := studio.desk.lesson) is None:
+        if (place := session.desk.lesson) is None:
             return ""
         number = f"{list(course()).index(place.name) + 1}. " if place.name else ""
         titles = [
@@ -32,40 +32,53 @@ def lesson_strip(studio: Studio, upright: bool) -> QWidget:
         return "  ›  ".join(filter(None, titles[parts]))
 
     def position() -> str:
-        place = studio.desk.lesson
+        place = session.desk.lesson
         return f"{place.index + 1} / {len(place.lesson.steps)}" if place else ""
 
     def turner(picture: str, name: str, tip: str, by: int) -> QWidget:
-        made = icon_button(studio, picture, name, tip, partial(playback.turn, studio, by), "flat")
+        made = icon_button(session, picture, name, tip, partial(playback.turn, session, by), "flat")
         return enabled_when(
-            studio, made, lambda: studio.desk.lesson and playback.neighbour(studio.desk.lesson, by)
+            session,
+            made,
+            lambda: session.desk.lesson and playback.neighbour(session.desk.lesson, by),
         )
 
-    title = live_label(studio, partial(heading, slice(upright, None)), "title", wrap=upright)
+    title = live_label(session, partial(heading, slice(upright, None)), "title", wrap=upright)
     title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     reset = button(
-        "Reset", "Undo your changes to this step.", partial(playback.reset_step, studio), "flat"
+        "Reset", "Undo your changes to this step.", partial(playback.reset_step, session), "flat"
     )
     edit = button(
-        "Edit", "Change this lesson in the editor.", partial(authoring.edit_playing, studio), "flat"
+        "Edit",
+        "Change this lesson in the editor.",
+        partial(authoring.edit_playing, session),
+        "flat",
     )
     leave = "Leave the lesson. Your own work comes back."
     controls = row(
         STRETCH if upright else (title, 1),
-        shown_when(studio, reset, partial(playback.is_changed, studio)),
-        shown_when(studio, edit, lambda: not studio.desk.presenting),
+        shown_when(session, reset, partial(playback.is_changed, session)),
+        shown_when(session, edit, lambda: not session.desk.presenting),
         turner("previous", "Previous step", "The step before. (Page Up)", -1),
-        live_label(studio, position, wrap=False),
+        live_label(session, position, wrap=False),
         turner("next", "Next step", "The next step. (Page Down)", 1),
         icon_button(
-            studio, "close", "Leave the lesson", leave, partial(playback.leave, studio), "flat", 16
+            session,
+            "close",
+            "Leave the lesson",
+            leave,
+            partial(playback.leave, session),
+            "flat",
+            16,
         ),
     )
     if not upright:
-        return on_paper(column(controls, StepText(studio, 0.36), spacing=0, margins=(12, 3, 10, 5)))
-    lesson = live_label(studio, partial(heading, slice(1)), "heading")
+        return on_paper(
+            column(controls, StepText(session, 0.36), spacing=0, margins=(12, 3, 10, 5))
+        )
+    lesson = live_label(session, partial(heading, slice(1)), "heading")
     made = on_paper(
-        column(lesson, title, (StepText(studio, None), 1), controls, margins=(14, 10, 10, 6))
+        column(lesson, title, (StepText(session, None), 1), controls, margins=(14, 10, 10, 6))
     )
-    follow(studio, lambda: made.setFixedWidth(studio.theme.px(_COLUMN)))
+    bind(session, lambda: made.setFixedWidth(session.theme.px(_COLUMN)))
     return made

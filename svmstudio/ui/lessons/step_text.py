@@ -13,18 +13,18 @@ from svmstudio.engine.jobs import Job
 from svmstudio.render.formulas import formula_html
 from svmstudio.render.typesetting import typeset_all
 from svmstudio.session.lessons.authoring import shows_its_step
-from svmstudio.session.lessons.placeholders import READINGS, WAITING, reading_of
-from svmstudio.session.session import Studio
+from svmstudio.session.lessons.placeholders import PLACEHOLDERS, WAITING, reading_of
+from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import follow_visible
 from svmstudio.ui.widgets.layouts import fill, label, scrolling
 
 _SIZE, _SIZE_IN_COLUMN = 14.5, 17
-_MOST_SHOWN = 3000
+_MAX_SHOWN = 3000
 _MARKS = re.compile(r"(\\\$|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\}|\n)")
 
 
 def _parts(text: str) -> list[str]:
-    return _MARKS.split(text[:_MOST_SHOWN] + ("…" if len(text) > _MOST_SHOWN else ""))
+    return _MARKS.split(text[:_MAX_SHOWN] + ("…" if len(text) > _MAX_SHOWN else ""))
 
 
 def _source(part: str) -> str:
@@ -33,18 +33,18 @@ def _source(part: str) -> str:
     return f"{latex}\\text{{{stop}}}" if stop else latex
 
 
-def _drawings(studio: Studio, step: Step) -> dict[str, str]:
+def _drawings(session: Session, step: Step) -> dict[str, str]:
     """Ask the analysis worker to typeset the step's formulas, and return those that are ready."""
     parts = _parts(step.text) + _parts(step.task)
     formulas = tuple(_source(part) for part in parts if part[:1] == "$" and _MARKS.fullmatch(part))
-    studio.background.ask(Job("formulas", formulas, partial(typeset_all, formulas)))
-    return studio.background.latest("formulas") or {}
+    session.jobs.ask(Job("formulas", formulas, partial(typeset_all, formulas)))
+    return session.jobs.latest("formulas") or {}
 
 
-def prose(studio: Studio, text: str, drawings: dict[str, str], pixels: int, ratio: float) -> str:
+def prose(session: Session, text: str, drawings: dict[str, str], pixels: int, ratio: float) -> str:
     """Return the rich text. A formula that is faulty, huge or too costly is shown as typed."""
-    theme, bold, parts = studio.theme, False, []
-    read, length = cache(partial(reading_of, studio)), 0
+    theme, bold, parts = session.theme, False, []
+    read, length = cache(partial(reading_of, session)), 0
     for part in _parts(text):
         if not _MARKS.fullmatch(part):
             parts.append(escape(part).replace(" = ", "&nbsp;=&nbsp;"))
@@ -56,9 +56,9 @@ def prose(studio: Studio, text: str, drawings: dict[str, str], pixels: int, rati
                 parts.append(formula_html(drawing, part, pixels, theme.ink, ratio))
             else:
                 parts.append(WAITING if drawing is None else f"<tt>{escape(part)}</tt>")
-        elif part[1:-1] in READINGS:
-            live = studio.desk.lesson or shows_its_step(studio)
-            value = escape(read(part[1:-1]) if live and length < _MOST_SHOWN else part)
+        elif part[1:-1] in PLACEHOLDERS:
+            live = session.desk.lesson or shows_its_step(session)
+            value = escape(read(part[1:-1]) if live and length < _MAX_SHOWN else part)
             length += len(value)
             parts.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
         else:
@@ -69,21 +69,21 @@ def prose(studio: Studio, text: str, drawings: dict[str, str], pixels: int, rati
 class StepText(QWidget):
     """Within one step it only grows, so that changing numbers never shake the canvas."""
 
-    def __init__(self, studio: Studio, share: float | None) -> None:
+    def __init__(self, session: Session, share: float | None) -> None:
         """It takes at most that `share` of the window's height, or with None a whole column."""
         super().__init__()
-        self._studio, self._share = studio, share
+        self._session, self._share = session, share
         self._sized_for: object = None
         self.words = label(wrap=True, rich=True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setAccessibleName("Lesson text")
         self._area = scrolling(self.words, "sheet")
         fill(QVBoxLayout(self), self._area)
-        follow_visible(studio, self, self._refresh)
+        follow_visible(session, self, self._refresh)
 
     @property
     def _step(self) -> Step | None:
-        desk = self._studio.desk
+        desk = self._session.desk
         if desk.writing is not None and desk.draft.steps:
             return desk.draft.steps[desk.writing]
         return desk.lesson.step if desk.lesson else None
@@ -92,14 +92,14 @@ class StepText(QWidget):
         QTimer.singleShot(0, self, self._refresh)  # a resize within this one would not be laid out
 
     def _refresh(self) -> None:
-        studio, step, ratio = self._studio, self._step, self.devicePixelRatioF()
+        session, step, ratio = self._session, self._step, self.devicePixelRatioF()
         if step is None:
             return
-        theme, column = studio.theme, self._share is None
+        theme, column = session.theme, self._share is None
         pixels = theme.px(_SIZE_IN_COLUMN if column else _SIZE)
         size = f"font-size:{pixels}px"
-        drawings = _drawings(studio, step)
-        text, task = (prose(studio, t, drawings, pixels, ratio) for t in (step.text, step.task))
+        drawings = _drawings(session, step)
+        text, task = (prose(session, t, drawings, pixels, ratio) for t in (step.text, step.task))
         text = f"<div style='{size}'>{text}</div>"
         if task:
             text += (

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.formats.readers.decoding import ENCODINGS, describe_encoding
 from svmstudio.session.commands import opening
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.controls import (
     Chooser,
@@ -22,48 +22,48 @@ from svmstudio.ui.widgets.layouts import column, on_paper, row
 _OUTSIDE, _INSIDE = (8, 2, 8, 4), (10, 5, 6, 5)
 
 
-def banners(studio: Studio) -> QWidget:
+def banners(session: Session) -> QWidget:
     return column(
         made_when(
-            studio,
-            partial(_autosave_banner, studio),
-            lambda: studio.desk.autosave_warning,
+            session,
+            partial(_autosave_banner, session),
+            lambda: session.desk.autosave_warning,
             _OUTSIDE,
         ),
         made_when(
-            studio, partial(_file_banner, studio), lambda: studio.desk.file_message, _OUTSIDE
+            session, partial(_file_banner, session), lambda: session.desk.file_message, _OUTSIDE
         ),
         spacing=0,
     )
 
 
-def _autosave_banner(studio: Studio) -> QWidget:
-    words = live_label(studio, lambda: studio.desk.autosave_warning, "warning")
+def _autosave_banner(session: Session) -> QWidget:
+    words = live_label(session, lambda: session.desk.autosave_warning, "warning")
     words.setAccessibleName("Autosave warning")
     save = button(
         "Save as…",
         "Save your work somewhere else.",
-        lambda: file_dialogs.save_current(studio, words, ask=True),
+        lambda: file_dialogs.save_current(session, words, ask=True),
     )
     return on_paper(row((words, 1), save, margins=_INSIDE))
 
 
-def _file_banner(studio: Studio) -> QWidget:
-    words = live_label(studio, lambda: studio.desk.file_message, "warning")
+def _file_banner(session: Session) -> QWidget:
+    words = live_label(session, lambda: session.desk.file_message, "warning")
     words.setAccessibleName("Notes on the file")
     choices = [Option(name, describe_encoding(name)) for name in ENCODINGS]
     encoding = Chooser(
-        studio,
+        session,
         "Encoding",
         "If names look wrong, read the file again in another text encoding.",
         lambda: [Option(None, "Choose another encoding"), *choices],
         lambda: None,
-        lambda name: opening.reopen(studio, studio.desk.opened, name) if name else None,
+        lambda name: opening.reopen(session, session.desk.opened, name) if name else None,
     )
     encoding.setMinimumContentsLength(18)
     dismiss = icon_button(
-        studio, "close", "Dismiss", "Hide this message.",
-        lambda: studio.arrange(file_message=""), "flat", 14,
+        session, "close", "Dismiss", "Hide this message.",
+        lambda: session.arrange(file_message=""), "flat", 14,
     )  # fmt: skip
-    shown_when(studio, encoding, lambda: studio.desk.opened and studio.desk.opened.encoding_note)
+    shown_when(session, encoding, lambda: session.desk.opened and session.desk.opened.encoding_note)
     return on_paper(row((words, 1), encoding, dismiss, margins=_INSIDE))

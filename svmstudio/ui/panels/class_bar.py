@@ -7,10 +7,10 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from svmstudio.scene import edits
-from svmstudio.scene.scene import MOST_CLASSES
+from svmstudio.scene.scene import MAX_CLASSES
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
-from svmstudio.ui.widgets.controls import checked_when, follow, icon_button
+from svmstudio.session.session import Session
+from svmstudio.ui.widgets.controls import bind, checked_when, icon_button
 from svmstudio.ui.widgets.layouts import describe, literal
 from svmstudio.ui.widgets.number_control import Entry
 from svmstudio.ui.widgets.style import class_icon
@@ -18,15 +18,15 @@ from svmstudio.wording import shortened
 
 
 class _ClassButton(QPushButton):
-    def __init__(self, studio: Studio, label: int, bar: "ClassBar") -> None:
+    def __init__(self, session: Session, label: int, bar: "ClassBar") -> None:
         super().__init__(bar)
-        self._studio, self._label, self._bar = studio, label, bar
+        self._session, self._label, self._bar = session, label, bar
         self.setProperty("role", "class")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.clicked.connect(partial(editing.pick_class, studio, label))
-        checked_when(studio, self, lambda: studio.desk.active_class == label)
-        follow(studio, self._refresh)
+        self.clicked.connect(partial(editing.pick_class, session, label))
+        checked_when(session, self, lambda: session.desk.active_class == label)
+        bind(session, self._refresh)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._bar.rename()
@@ -35,7 +35,7 @@ class _ClassButton(QPushButton):
         self._refresh()
 
     def _refresh(self) -> None:
-        scene, theme = self._studio.scene, self._studio.theme
+        scene, theme = self._session.scene, self._session.theme
         if self._label >= len(scene.classes):
             return
         name, amount, measure = (
@@ -66,32 +66,32 @@ class _ClassButton(QPushButton):
 
 
 class ClassBar(QWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio, self._laid_out = studio, (0, 0)
+        self._session, self._laid_out = session, (0, 0)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
-        self._buttons = [_ClassButton(studio, label, self) for label in range(MOST_CLASSES)]
+        self._buttons = [_ClassButton(session, label, self) for label in range(MAX_CLASSES)]
         self._add = icon_button(
-            studio,
+            session,
             "add",
             "Add a class",
             "Add a class, up to ten.",
-            partial(editing.add_class, studio),
+            partial(editing.add_class, session),
             size=16,
         )
         self._name = Entry(
-            studio, lambda: studio.scene.classes[studio.desk.active_class], self._renamed
+            session, lambda: session.scene.classes[session.desk.active_class], self._renamed
         )
         self._name.setParent(self)
         self._name.hide()
         self._name.editingFinished.connect(self._name.hide)
         describe(self._name, "Class name")
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     def rename(self) -> None:
-        over = self._buttons[self._studio.desk.active_class].geometry()
+        over = self._buttons[self._session.desk.active_class].geometry()
         self._name.setGeometry(0, over.top(), self.width(), over.height())
         self._name.show()
         self._name.raise_()
@@ -99,11 +99,11 @@ class ClassBar(QWidget):
         self._name.selectAll()
 
     def _renamed(self, name: str) -> None:
-        label = self._studio.desk.active_class
-        self._studio.edit("Rename a class", lambda scene: edits.rename_class(scene, label, name))
+        label = self._session.desk.active_class
+        self._session.edit("Rename a class", lambda scene: edits.rename_class(scene, label, name))
 
     def _refresh(self) -> None:
-        classes = self._studio.scene.classes
+        classes = self._session.scene.classes
         short = max(map(len, classes)) <= 2
         lengthy = max(map(len, classes)) > 7 and len(classes) <= 4
         count, across = (
@@ -121,4 +121,4 @@ class ClassBar(QWidget):
         for place in range(6):
             self._grid.setColumnStretch(place, place < across)
         self._grid.addWidget(self._add, 0, across)
-        self._add.setVisible(count < MOST_CLASSES)
+        self._add.setVisible(count < MAX_CLASSES)

@@ -10,47 +10,47 @@ from svmstudio.analysis.headlines import Headline
 from svmstudio.render.layout import font, metrics
 from svmstudio.session import queries
 from svmstudio.session.commands.guessing import toggle_answer
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.canvas.layers import shown_headlines
-from svmstudio.ui.widgets.controls import button, follow, shown_when
+from svmstudio.ui.widgets.controls import bind, button, shown_when
 from svmstudio.ui.widgets.layouts import row
 
 _VALUE, _CAPTION = 19, 11
 
 
-def with_reveal(studio: Studio, figures: QWidget) -> QWidget:
-    reveal = button("Reveal", "Show the solver's answer. (H)", partial(toggle_answer, studio))
+def with_reveal(session: Session, headlines: QWidget) -> QWidget:
+    reveal = button("Reveal", "Show the solver's answer. (H)", partial(toggle_answer, session))
     hidden = shown_when(
-        studio, row(reveal, margins=(0, 0, 6, 0)), lambda: not studio.scene.show.answer
+        session, row(reveal, margins=(0, 0, 6, 0)), lambda: not session.scene.show.answer
     )
-    return row((figures, 1), hidden, spacing=0)
+    return row((headlines, 1), hidden, spacing=0)
 
 
-class Figures(QWidget):
+class HeadlineBar(QWidget):
     """Painted rather than laid out, so that changing numbers never move anything."""
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio = studio
+        self._session = session
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAccessibleName("Figures")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        follow(studio, self._refresh, results=True)
+        bind(session, self._refresh, results=True)
 
     @property
-    def figures(self) -> tuple[Headline, ...]:
-        if not self._studio.scene.show.answer:
-            found = queries.guess(self._studio).value
+    def headlines(self) -> tuple[Headline, ...]:
+        if not self._session.scene.show.answer:
+            found = queries.guess(self._session).value
             return found.headlines if found else (Headline("?", "Where will the boundary lie?"),)
-        return shown_headlines(self._studio)
+        return shown_headlines(self._session)
 
     def _refresh(self) -> None:
-        self.setFixedHeight(self._studio.theme.px(42))
-        self.setAccessibleDescription(", ".join(" ".join(figure) for figure in self.figures))
+        self.setFixedHeight(self._session.theme.px(42))
+        self.setAccessibleDescription(", ".join(" ".join(figure) for figure in self.headlines))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, figures = self._studio.theme, list(self.figures)
+        theme, headlines = self._session.theme, list(self.headlines)
         sizes = _VALUE * theme.scale, _CAPTION * theme.scale
 
         def needed() -> list[float]:
@@ -58,20 +58,20 @@ class Figures(QWidget):
             least = value.horizontalAdvance("0.0000")
             return [
                 max(least, value.horizontalAdvance(v), caption.horizontalAdvance(c)) + 10
-                for v, c in figures
+                for v, c in headlines
             ]
 
         if sum(needed()) > self.width():
             sizes = sizes[0] * 0.8, sizes[1] * 0.92
-        while len(figures) > 1 and sum(needed()) > self.width():
-            figures.pop()
+        while len(headlines) > 1 and sum(needed()) > self.width():
+            headlines.pop()
         widths = needed()
         if widths and max(widths) * len(widths) <= self.width():
             widths = [0.0] * len(widths)
         spare, left = (self.width() - sum(widths)) / max(len(widths), 1), 0.0
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.paper))
-            for (value, caption), width in zip(figures, widths, strict=True):
+            for (value, caption), width in zip(headlines, widths, strict=True):
                 cell = QRectF(left, 0, width + spare, self.height() * 0.62)
                 painter.setFont(font(sizes[0], "bold"))
                 painter.setPen(QColor(theme.ink))

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.views.chart_view import answer_hidden
 from svmstudio.ui.views.kernel_tab import kernel_tab
 from svmstudio.ui.views.points_tab import points_tab
 from svmstudio.ui.views.solver_tab import solver_tab
 from svmstudio.ui.views.tune_tab import tune_tab
-from svmstudio.ui.widgets.controls import Option, Segmented, follow
+from svmstudio.ui.widgets.controls import Option, Segmented, bind
 from svmstudio.ui.widgets.layouts import Panel, fill, row
 
 # Each tab's tip, width and maker.
-TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
+TABS: dict[str, tuple[str, int, Callable[[Session], QWidget]]] = {
     "Solver": ("Why each step was taken.", 310, solver_tab),
     "Points": ("Each point's α, ξ and KKT state.", 452, points_tab),
     "Kernel": ("Feature space, the Gram matrix, and a kernel of your own.", 310, kernel_tab),
@@ -23,26 +23,26 @@ TABS: dict[str, tuple[str, int, Callable[[Studio], QWidget]]] = {
 
 
 class Inspector(Panel):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio, self._stack = studio, QStackedWidget()
+        self._session, self._stack = session, QStackedWidget()
         self._built: dict[str, QWidget] = {}
         options = [Option(name, name, tip) for name, (tip, _, _) in TABS.items()]
         tabs = Segmented(
-            studio, options, lambda: studio.desk.tab, lambda tab: studio.arrange(tab=tab), "tab"
+            session, options, lambda: session.desk.tab, lambda tab: session.arrange(tab=tab), "tab"
         )
         self._hidden = answer_hidden()
         top = row(tabs, margins=(8, 0, 10, 0))
         fill(QVBoxLayout(self), top, (self._stack, 1), (self._hidden, 1), spacing=2)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     def _refresh(self) -> None:
-        name = self._studio.desk.tab
-        self._hidden.setVisible(not self._studio.scene.show.answer)
-        self._stack.setVisible(self._studio.scene.show.answer)
+        name = self._session.desk.tab
+        self._hidden.setVisible(not self._session.scene.show.answer)
+        self._stack.setVisible(self._session.scene.show.answer)
         _, width, build = TABS[name]
-        self.setFixedWidth(self._studio.theme.px(width))
+        self.setFixedWidth(self._session.theme.px(width))
         if name not in self._built:
-            self._built[name] = build(self._studio)
+            self._built[name] = build(self._session)
             self._stack.addWidget(self._built[name])
         self._stack.setCurrentWidget(self._built[name])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.kernels import KERNELS, Rbf, featured_kernels
 from svmstudio.kernels.rbf import NOTATIONS, SIGMA
 from svmstudio.machines import table
-from svmstudio.machines.data import all_sides
+from svmstudio.machines.data import all_class_pairs
 from svmstudio.machines.options import COMPONENTS, EPSILON_TUBE
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import name_of
@@ -18,60 +18,60 @@ from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands import editing, tuning
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, button, live_label, shown_when
 from svmstudio.ui.widgets.layouts import column
 from svmstudio.ui.widgets.number_control import NumberControl
 from svmstudio.wording import number
 
 
-def model_controls(studio: Studio) -> QWidget:
+def model_controls(session: Session) -> QWidget:
     def written() -> str:
-        kernel, notation = studio.scene.options.kernel, NOTATIONS[studio.scene.show.notation]
+        kernel, notation = session.scene.options.kernel, NOTATIONS[session.scene.show.notation]
         return (
             f"<i>K</i> = exp(−{notation.exponent})" if isinstance(kernel, Rbf) else kernel.formula
         )
 
-    formula = live_label(studio, written, "formula", rich=True)
+    formula = live_label(session, written, "formula", rich=True)
     thin = button(
         "Keep a random sample",
         "Keep as many points as this machine can take.",
-        partial(editing.keep_random_sample, studio),
+        partial(editing.keep_random_sample, session),
     )
     formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return column(
-        _machine(studio),
-        shown_when(studio, thin, partial(editing.too_many_points, studio), results=True),
-        _focus(studio),
-        kernel_buttons(studio),
-        more_kernels(studio),
+        _machine(session),
+        shown_when(session, thin, partial(editing.too_many_points, session), results=True),
+        _focus(session),
+        kernel_buttons(session),
+        more_kernels(session),
         formula,
-        *kernel_parameters(studio),
-        *machine_parameters(studio),
+        *kernel_parameters(session),
+        *machine_parameters(session),
         shown_when(
-            studio,
+            session,
             button(
                 "Tune by cross-validation",
                 "Search C and the kernel's parameter, and use the best.",
-                partial(tuning.tune, studio),
+                partial(tuning.tune, session),
             ),
-            lambda: studio.scene.tunable,
+            lambda: session.scene.tunable,
         ),
     )
 
 
-def kernel_buttons(studio: Studio) -> QWidget:
+def kernel_buttons(session: Session) -> QWidget:
     options = [Option(name, KERNELS[name].title, KERNELS[name].help) for name in featured_kernels()]
     return Segmented(
-        studio,
+        session,
         options,
-        lambda: studio.scene.options.kernel.name,
-        partial(editing.set_kernel, studio),
+        lambda: session.scene.options.kernel.name,
+        partial(editing.set_kernel, session),
         "tight",
     )
 
 
-def more_kernels(studio: Studio) -> QWidget:
+def more_kernels(session: Session) -> QWidget:
     """Return the choice of the kernels that have no button."""
 
     def options() -> list[Option]:
@@ -79,57 +79,57 @@ def more_kernels(studio: Studio) -> QWidget:
         return [Option(None, "More kernels"), *others]
 
     def chosen() -> str | None:
-        kernel = studio.scene.options.kernel
+        kernel = session.scene.options.kernel
         return kernel.name if kernel.name in KERNELS and not kernel.featured else None
 
     chooser = Chooser(
-        studio, "More kernels", "Kernels that are used less often.", options, chosen,
-        lambda name: editing.set_kernel(studio, name) if name else None,
+        session, "More kernels", "Kernels that are used less often.", options, chosen,
+        lambda name: editing.set_kernel(session, name) if name else None,
     )  # fmt: skip
-    return shown_when(studio, chooser, lambda: studio.desk.more_options or chosen())
+    return shown_when(session, chooser, lambda: session.desk.more_options or chosen())
 
 
-def kernel_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
+def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:
     """A `compact` row has only each kernel's first."""
     return [
-        _width(studio, compact)
+        _width(session, compact)
         if kind is Rbf
-        else _kernel_parameter(studio, name, parameter, compact)
+        else _kernel_parameter(session, name, parameter, compact)
         for name, kind in KERNELS.items()
         for parameter in kind.parameters[: 1 if compact else None]
     ]
 
 
-def machine_parameters(studio: Studio, compact: bool = False) -> list[QWidget]:
+def machine_parameters(session: Session, compact: bool = False) -> list[QWidget]:
     # The window always finds eight components, and the user chooses one to see.
     shown = [parameter for parameter in table.machine_parameters() if parameter is not COMPONENTS]
-    return [_machine_parameter(studio, parameter, compact) for parameter in shown]
+    return [_machine_parameter(session, parameter, compact) for parameter in shown]
 
 
-def _machine(studio: Studio) -> QWidget:
+def _machine(session: Session) -> QWidget:
     def options() -> list[Option]:
         return [
             Option(m.name, m.title, m.help)
             for m in MACHINES.values()
-            if studio.scene.task in m.tasks
+            if session.scene.task in m.tasks
         ]
 
     return Chooser(
-        studio, "Machine", "Which member of the family to train.", options,
-        lambda: studio.scene.options.model,
-        lambda name: studio.edit("Change the machine", lambda scene: edits.set_model(scene, name)),
+        session, "Machine", "Which member of the family to train.", options,
+        lambda: session.scene.options.model,
+        lambda name: session.edit("Change the machine", lambda scene: edits.set_model(scene, name)),
     )  # fmt: skip
 
 
-def _focus(studio: Studio) -> QWidget:
+def _focus(session: Session) -> QWidget:
     def options() -> list[Option]:
-        scene = studio.scene
+        scene = session.scene
         every = [
             Option("ovo", "All classes, one against one"),
             Option("ovr", "All classes, one against rest"),
         ]
         pairs = (
-            all_sides(scene.present, "ovo") + all_sides(scene.present, "ovr")
+            all_class_pairs(scene.present, "ovo") + all_class_pairs(scene.present, "ovr")
             if scene.many_classes
             else []
         )
@@ -137,44 +137,46 @@ def _focus(studio: Studio) -> QWidget:
 
     def choose(value: str | tuple[int | None, int]) -> None:
         if isinstance(value, str):
-            studio.edit(
+            session.edit(
                 "Show all classes",
                 lambda scene: edits.set_options(edits.set_focus(scene, None), multiclass=value),
             )
         else:
-            studio.edit("Pick a pair", lambda scene: edits.set_focus(scene, value))
+            session.edit("Pick a pair", lambda scene: edits.set_focus(scene, value))
 
     chooser = Chooser(
-        studio,
+        session,
         "Classes shown",
         "Many classes are split into two-class problems. Pick one to see its margins and "
         "its solver.",
         options,
-        lambda: studio.scene.watched or studio.scene.options.multiclass,
+        lambda: session.scene.watched or session.scene.options.multiclass,
         choose,
     )
-    return shown_when(studio, chooser, lambda: studio.scene.many_classes)
+    return shown_when(session, chooser, lambda: session.scene.many_classes)
 
 
-def _kernel_parameter(studio: Studio, kernel: str, parameter: Parameter, compact: bool) -> QWidget:
+def _kernel_parameter(
+    session: Session, kernel: str, parameter: Parameter, compact: bool
+) -> QWidget:
     control = NumberControl(
-        studio,
+        session,
         lambda: parameter,
-        lambda: getattr(edits.kernel_named(studio.scene, kernel), parameter.name),
+        lambda: getattr(edits.kernel_named(session.scene, kernel), parameter.name),
         lambda scene, value: edits.set_kernel(
             scene, replace(edits.kernel_named(scene, kernel), **{parameter.name: value})
         ),
         compact=compact,
     )
-    return shown_when(studio, control, lambda: studio.scene.options.kernel.name == kernel)
+    return shown_when(session, control, lambda: session.scene.options.kernel.name == kernel)
 
 
-def _width(studio: Studio, compact: bool) -> QWidget:
+def _width(session: Session, compact: bool) -> QWidget:
     def factor() -> float | None:
-        return NOTATIONS[studio.scene.show.notation].factor
+        return NOTATIONS[session.scene.show.notation].factor
 
     def gamma() -> float:
-        kernel = edits.kernel_named(studio.scene, Rbf.name)
+        kernel = edits.kernel_named(session.scene, Rbf.name)
         assert isinstance(kernel, Rbf)
         return kernel.gamma
 
@@ -182,19 +184,19 @@ def _width(studio: Studio, compact: bool) -> QWidget:
         return edits.set_kernel(scene, Rbf(NOTATIONS[scene.show.notation].gamma(value)))
 
     control = NumberControl(
-        studio,
+        session,
         lambda: SIGMA if factor() else Rbf.parameters[0],
-        lambda: NOTATIONS[studio.scene.show.notation].value(gamma()),
+        lambda: NOTATIONS[session.scene.show.notation].value(gamma()),
         edit,
         lambda: f"γ = {number(gamma())}" if factor() else f"σ = {number((2 * gamma()) ** -0.5)}",
         compact,
     )
-    return shown_when(studio, control, lambda: studio.scene.options.kernel.name == Rbf.name)
+    return shown_when(session, control, lambda: session.scene.options.kernel.name == Rbf.name)
 
 
-def _machine_parameter(studio: Studio, declared: Parameter, compact: bool) -> QWidget:
+def _machine_parameter(session: Session, declared: Parameter, compact: bool) -> QWidget:
     def parameter() -> Parameter:
-        scene = studio.scene
+        scene = session.scene
         if declared is EPSILON_TUBE and scene.has_tube and len(scene.points) > 1:
             spread = float(scene.points[:, 1].std()) or 1.0  # ε is in the units of y
             return replace(declared, slider=(0, 2.0 ** round(math.log2(spread) + 1)))
@@ -203,7 +205,7 @@ def _machine_parameter(studio: Studio, declared: Parameter, compact: bool) -> QW
         )
 
     control = NumberControl(
-        studio, parameter, lambda: studio.scene.options.value(declared),
+        session, parameter, lambda: session.scene.options.value(declared),
         lambda scene, value: edits.set_options(scene, **{declared.name: value}), compact=compact,
     )  # fmt: skip
-    return shown_when(studio, control, lambda: declared in studio.scene.machine.parameters)
+    return shown_when(session, control, lambda: declared in session.scene.machine.parameters)

@@ -10,7 +10,7 @@ from svmstudio.machines.options import TOLERANCE, WEIGHT, WORKING_SET, Task
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.solvers.optimisers import OPTIMISERS
 from svmstudio.ui.widgets.controls import Chooser, Option, shown_when, switch
 from svmstudio.ui.widgets.layouts import column, label, row
@@ -25,39 +25,39 @@ _OFFSETS = {
 }
 
 
-def more_options(studio: Studio) -> QWidget:
+def more_options(session: Session) -> QWidget:
     def steps() -> bool:
-        return studio.scene.on_smo
+        return session.scene.on_smo
 
     def optimisers() -> list[Option]:
-        allowed = studio.scene.machine.solvers(studio.scene.options)
+        allowed = session.scene.machine.solvers(session.scene.options)
         return [Option(name, OPTIMISERS[name].title, OPTIMISERS[name].help) for name in allowed]
 
     def offsets() -> list[Option]:
-        return [_OFFSETS[name] for name in studio.scene.machine.offsets]
+        return [_OFFSETS[name] for name in session.scene.machine.offsets]
 
     return column(
         switch(
-            studio,
+            session,
             "Snap to grid",
             "New and moved points land on the grid.",
-            lambda: studio.scene.snap,
-            partial(editing.set_snap, studio),
+            lambda: session.scene.snap,
+            partial(editing.set_snap, session),
         ),
         shown_when(
-            studio,
-            _weights(studio),
-            lambda: studio.scene.machine.weighted and studio.scene.task == Task.CLASSIFY,
+            session,
+            _weights(session),
+            lambda: session.scene.machine.weighted and session.scene.task == Task.CLASSIFY,
         ),
         shown_when(
-            studio,
-            _choice(studio, "offset", "Offset b", "How the constant term enters f.", offsets),
+            session,
+            _choice(session, "offset", "Offset b", "How the constant term enters f.", offsets),
             lambda: len(offsets()) > 1,
         ),
         shown_when(
-            studio,
+            session,
             _choice(
-                studio,
+                session,
                 "solver",
                 "Optimiser",
                 "What solves the dual. All reach the same optimum.",
@@ -66,47 +66,47 @@ def more_options(studio: Studio) -> QWidget:
             steps,
         ),
         shown_when(
-            studio,
-            _number(studio, WORKING_SET),
-            lambda: studio.scene.options.solver in ("chunking", "decomposition"),
+            session,
+            _number(session, WORKING_SET),
+            lambda: session.scene.options.solver in ("chunking", "decomposition"),
         ),
-        shown_when(studio, _number(studio, TOLERANCE), steps),
+        shown_when(session, _number(session, TOLERANCE), steps),
     )
 
 
 def _choice(
-    studio: Studio, name: str, title: str, tip: str, options: Callable[[], list[Option]]
+    session: Session, name: str, title: str, tip: str, options: Callable[[], list[Option]]
 ) -> QWidget:
     chooser = Chooser(
-        studio,
+        session,
         title,
         tip,
         options,
-        lambda: getattr(studio.scene.options, name),
-        lambda value: studio.edit(
+        lambda: getattr(session.scene.options, name),
+        lambda value: session.edit(
             f"Change {title}", lambda scene: edits.set_options(scene, **{name: value})
         ),
     )
     return row((label(title, "name"), 1), (chooser, 2))
 
 
-def _number(studio: Studio, parameter: Parameter) -> QWidget:
+def _number(session: Session, parameter: Parameter) -> QWidget:
     return NumberControl(
-        studio, lambda: parameter, lambda: getattr(studio.scene.options, parameter.name),
+        session, lambda: parameter, lambda: getattr(session.scene.options, parameter.name),
         lambda scene, value: edits.set_options(scene, **{parameter.name: value}),
     )  # fmt: skip
 
 
-def _weights(studio: Studio) -> QWidget:
+def _weights(session: Session) -> QWidget:
     def balanced() -> bool:
-        return studio.scene.chosen.class_weight == "balanced"
+        return session.scene.requested_options.class_weight == "balanced"
 
     def weight() -> float:
-        given = studio.scene.chosen.class_weight
-        return given.get(studio.desk.active_class, 1.0) if isinstance(given, Mapping) else 1.0
+        given = session.scene.requested_options.class_weight
+        return given.get(session.desk.active_class, 1.0) if isinstance(given, Mapping) else 1.0
 
     def parameter() -> Parameter:
-        name = studio.scene.classes[studio.desk.active_class][:10]
+        name = session.scene.classes[session.desk.active_class][:10]
         return replace(
             WEIGHT,
             title=f"Weight of {name}",
@@ -115,22 +115,22 @@ def _weights(studio: Studio) -> QWidget:
 
     return column(
         switch(
-            studio,
+            session,
             "Balance the classes",
             "Weigh each class inversely to its size.",
             balanced,
-            lambda on: studio.edit(
+            lambda on: session.edit(
                 "Balance the classes",
                 lambda scene: edits.set_options(scene, class_weight="balanced" if on else None),
             ),
         ),
         shown_when(
-            studio,
+            session,
             NumberControl(
-                studio,
+                session,
                 parameter,
                 weight,
-                lambda scene, value: edits.set_weight(scene, studio.desk.active_class, value),
+                lambda scene, value: edits.set_weight(scene, session.desk.active_class, value),
             ),
             lambda: not balanced(),
         ),

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 from svmstudio.engine.frame import Timeline
 from svmstudio.engine.player import Player
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
-from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, follow, icon_button
+from svmstudio.session.session import Session
+from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, bind, icon_button
 from svmstudio.ui.widgets.layouts import describe, fill, label, row
 from svmstudio.ui.widgets.number_control import Slider
 
@@ -25,29 +25,29 @@ _MODES = [
 _ROOMY = 640
 
 
-def timeline_of(studio: Studio) -> Timeline:
-    return studio.frame.timeline if studio.frame else Timeline()
+def timeline_of(session: Session) -> Timeline:
+    return session.frame.timeline if session.frame else Timeline()
 
 
 class _Scrubber(Slider):
     """Under the track, a bar marks the fast path's steps and ticks mark its Newton steps."""
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio = studio
+        self._session = session
         describe(
             self,
             "Timeline",
             "Drag to any step. A purple bar marks the fast path, and its ticks Newton steps.",
         )
-        self.valueChanged.connect(lambda step: studio.command(lambda player: player.seek(step)))
+        self.valueChanged.connect(lambda step: session.command(lambda player: player.seek(step)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        timeline = timeline_of(self._studio)
+        timeline = timeline_of(self._session)
         if timeline.handover:
             with QPainter(self) as painter:
                 accent, left, bottom = (
-                    QColor(self._studio.theme.accent),
+                    QColor(self._session.theme.accent),
                     self.x_of(timeline.handover - 1),
                     self.height(),
                 )
@@ -59,21 +59,21 @@ class _Scrubber(Slider):
         super().paintEvent(event)
 
 
-class Transport(QWidget):
-    def __init__(self, studio: Studio) -> None:
+class PlaybackBar(QWidget):
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio = studio
+        self._session = session
 
         def key(
             picture: str | Callable[[], str], name: str, tip: str, command: Callable[[Player], None]
         ) -> QWidget:
-            return icon_button(studio, picture, name, tip, partial(studio.command, command))
+            return icon_button(session, picture, name, tip, partial(session.command, command))
 
         self._keys = row(
             key("restart", "Restart", "Solve again from the start. (R)", Player.restart),
             key("back", "Step back", "One step back. (←)", lambda player: player.step_by(-1)),
             key(
-                lambda: "pause" if timeline_of(studio).playing else "play",
+                lambda: "pause" if timeline_of(session).playing else "play",
                 "Play or pause",
                 "Play or pause. (Space)",
                 Player.toggle,
@@ -82,25 +82,25 @@ class Transport(QWidget):
             key("finish", "Finish", "Go to the solution. (End)", Player.finish),
             spacing=3,
         )
-        self._scrubber, self._count, self._instead = _Scrubber(studio), label(), label(role="hint")
+        self._scrubber, self._count, self._instead = _Scrubber(session), label(), label(role="hint")
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._instead.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._mode = Segmented(
-            studio,
+            session,
             _MODES,
-            lambda: studio.desk.watch,
+            lambda: session.desk.watch,
             lambda watch: editing.set_watch(
-                studio, watch and not (studio.desk.watch and self._mode.buttons[0].isHidden())
+                session, watch and not (session.desk.watch and self._mode.buttons[0].isHidden())
             ),
         )
         self._speed = Chooser(
-            studio,
+            session,
             "Speed",
             "Steps a second. Auto ends in about a second and a half, with the fast path's "
             "help if need be.",
             lambda: SPEEDS,
-            lambda: studio.desk.speed,
-            lambda speed: studio.arrange(speed=speed),
+            lambda: session.desk.speed,
+            lambda speed: session.arrange(speed=speed),
         )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         fill(
@@ -114,26 +114,30 @@ class Transport(QWidget):
             spacing=8,
             margins=(6, 2, 6, 4),
         )
-        follow(studio, self._refresh, results=True)
+        bind(session, self._refresh, results=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        scene, timeline, theme = self._studio.scene, timeline_of(self._studio), self._studio.theme
+        scene, timeline, theme = (
+            self._session.scene,
+            timeline_of(self._session),
+            self._session.theme,
+        )
         steps = scene.has_steps
         roomy = self.width() >= theme.px(_ROOMY)
         for widget in (self._keys, self._scrubber, self._count):
             widget.setEnabled(timeline.steppable)
         self._keys.setVisible(steps)
         self._scrubber.setVisible(steps)
-        options = steps and not self._studio.desk.presenting
+        options = steps and not self._session.desk.presenting
         self._mode.setVisible(options and self.width() >= theme.px(440))
         self._count.setVisible(steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
         self._speed.setVisible(options and self.width() >= theme.px(490))
-        self._speed.setFixedWidth(theme.px(72 if (self._studio.desk.speed or 0) < 100 else 112))
-        self._instead.setVisible(not steps and not self._studio.desk.presenting)
+        self._speed.setFixedWidth(theme.px(72 if (self._session.desk.speed or 0) < 100 else 112))
+        self._instead.setVisible(not steps and not self._session.desk.presenting)
         self._instead.setText(
             "Pick a pair of classes on the left to watch its solver." if scene.on_smo
             else "This machine does not run on SMO, so there are no steps to play."

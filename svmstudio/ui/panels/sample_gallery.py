@@ -12,7 +12,7 @@ from svmstudio.datasets.bundled import BUNDLED
 from svmstudio.datasets.samples import NOISE, SAMPLES, SIZE, points_of, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
-from svmstudio.render.layout import Layout
+from svmstudio.render.layout import PlotLayout
 from svmstudio.render.marks import class_markers
 from svmstudio.render.paint import paint_shapes
 from svmstudio.render.shapes import Markers, Plot
@@ -20,7 +20,7 @@ from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import button, checked_when, shown_when
 from svmstudio.ui.widgets.layouts import column, describe, fill
 from svmstudio.ui.widgets.number_control import NumberControl
@@ -36,7 +36,7 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
         points, labels, square = scene.points, scene.labels, False
     else:
         sample = SAMPLES[name]
-        (points, labels), square = points_of(sample.draw), Task.REGRESS not in sample.tasks
+        (points, labels), square = points_of(sample.sample_spec), Task.REGRESS not in sample.tasks
     markers = Markers(
         points,
         class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
@@ -47,16 +47,16 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         area = QRectF(pixmap.rect()).adjusted(6, 5, -6, -5)
-        paint_shapes(painter, plot, Layout.of_thumbnail(plot, area), theme)
+        paint_shapes(painter, plot, PlotLayout.of_thumbnail(plot, area), theme)
     return QIcon(pixmap)
 
 
 class Gallery(QFrame):
     """Closes on a choice of sample, and stays open while its sliders move."""
 
-    def __init__(self, studio: Studio, opener: QWidget) -> None:
+    def __init__(self, session: Session, opener: QWidget) -> None:
         super().__init__(opener, Qt.WindowType.Popup)
-        self._studio, self._opener = studio, opener
+        self._session, self._opener = session, opener
         self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         tiles = QWidget()
@@ -67,16 +67,18 @@ class Gallery(QFrame):
         again = button(
             "Draw again",
             "The same sample with the next seed.",
-            partial(editing.redraw_sample, studio),
+            partial(editing.redraw_sample, session),
         )
         knobs = column(self._knob(SIZE), self._knob(NOISE), again)
         shown_when(
-            studio, knobs, lambda: studio.scene.draw and not SAMPLES[studio.scene.draw.name].fixed
+            session,
+            knobs,
+            lambda: session.scene.sample_spec and not SAMPLES[session.scene.sample_spec.name].fixed,
         )
         fill(QVBoxLayout(self), tiles, knobs, spacing=8, margins=(8, 8, 8, 8))
 
     def open(self) -> None:
-        theme, task = self._studio.theme, self._studio.scene.task
+        theme, task = self._session.theme, self._session.scene.task
         offered = [name for name, sample in SAMPLES.items() if task in sample.tasks]
         offered += list(BUNDLED) * (task != Task.REGRESS)
         for name, tile in self._tiles.items():
@@ -96,7 +98,7 @@ class Gallery(QFrame):
         self.show()
 
     def _tile(self, name: str, parent: QWidget) -> QToolButton:
-        studio, tile = self._studio, QToolButton(parent)
+        session, tile = self._session, QToolButton(parent)
         title = SAMPLES[name].title if name in SAMPLES else BUNDLED[name].title
         credit = BUNDLED[name].credit if name in BUNDLED else ""
         tile.setText(title)
@@ -107,18 +109,21 @@ class Gallery(QFrame):
             tile, title, f"Replace the points with this sample. Undo brings yours back. {credit}"
         )
         tile.clicked.connect(self.hide)
-        tile.clicked.connect(lambda: editing.load_sample(studio, name))
-        return checked_when(studio, tile, lambda: studio.scene.title == title)
+        tile.clicked.connect(lambda: editing.load_sample(session, name))
+        return checked_when(session, tile, lambda: session.scene.title == title)
 
     def _knob(self, parameter: Parameter) -> NumberControl:
         def edit(scene: Scene, value: Any) -> Scene:
             return (
-                with_sample(scene, replace(scene.draw, **{parameter.name: value}))
-                if scene.draw
+                with_sample(scene, replace(scene.sample_spec, **{parameter.name: value}))
+                if scene.sample_spec
                 else scene
             )
 
-        studio = self._studio
+        session = self._session
         return NumberControl(
-            studio, lambda: parameter, lambda: getattr(studio.scene.draw, parameter.name, 10), edit
+            session,
+            lambda: parameter,
+            lambda: getattr(session.scene.sample_spec, parameter.name, 10),
+            edit,
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QVBoxLayout, QWidge
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.overlays import tool_hint
 from svmstudio.ui.panels.class_bar import ClassBar
@@ -19,8 +19,8 @@ from svmstudio.ui.panels.sample_gallery import Gallery
 from svmstudio.ui.widgets.controls import (
     Option,
     Segmented,
+    bind,
     button,
-    follow,
     live_label,
     shown_when,
     switch,
@@ -41,12 +41,12 @@ def _banded(scene: Scene) -> bool:
     return scene.task != Task.REGRESS or scene.on_smo
 
 
-class Settings(QWidget):
-    def __init__(self, studio: Studio) -> None:
+class SettingsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio = studio
+        self._session = session
         self._gallery: Gallery | None = None
-        self.classes = ClassBar(studio)
+        self.classes = ClassBar(session)
         self._samples = button(
             "Samples", "Choose a sample, and its size and noise.", self.open_gallery, "opener"
         )
@@ -59,16 +59,18 @@ class Settings(QWidget):
             self._toggle_more,
             "flat",
         )
-        self._options = shown_when(studio, more_options(studio), lambda: studio.desk.more_options)
+        self._options = shown_when(
+            session, more_options(session), lambda: session.desk.more_options
+        )
         self._scroll = scrolling(
             column(
                 label("DATA", "heading"),
                 self._data(),
                 2,
                 label("MODEL", "heading"),
-                model_controls(studio),
+                model_controls(session),
                 2,
-                shown_when(studio, label("SHOW", "heading"), lambda: _banded(studio.scene)),
+                shown_when(session, label("SHOW", "heading"), lambda: _banded(session.scene)),
                 self._shown(),
                 self._more,
                 self._options,
@@ -78,20 +80,20 @@ class Settings(QWidget):
             )
         )
         fill(QVBoxLayout(self), self._scroll)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     def open_gallery(self) -> None:
         if self._gallery is None:
-            self._gallery = Gallery(self._studio, self._samples)
+            self._gallery = Gallery(self._session, self._samples)
         self._gallery.open()
         self._samples.setDown(False)
 
     def _data(self) -> QWidget:
-        studio = self._studio
+        session = self._session
         standardise = switch(
-            studio, "Standardise the axes",
+            session, "Standardise the axes",
             "The kernel sees each feature with mean 0 and deviation 1. The axes keep their units.",
-            lambda: studio.scene.scaling is not None, partial(editing.set_standardised, studio),
+            lambda: session.scene.scaling is not None, partial(editing.set_standardised, session),
         )  # fmt: skip
         return column(
             row(
@@ -99,37 +101,37 @@ class Settings(QWidget):
                 button(
                     "Clear",
                     "Remove every point. Undo brings them back.",
-                    partial(editing.clear, studio),
+                    partial(editing.clear, session),
                 ),
                 spacing=4,
             ),
             shown_when(
-                studio,
+                session,
                 standardise,
-                lambda: studio.scene.axes or studio.scene.scaling or studio.desk.more_options,
+                lambda: session.scene.axes or session.scene.scaling or session.desk.more_options,
             ),
             shown_when(
-                studio, self.classes, lambda: studio.scene.task in (Task.CLASSIFY, Task.FEATURES)
+                session, self.classes, lambda: session.scene.task in (Task.CLASSIFY, Task.FEATURES)
             ),
             Segmented(
-                studio, TOOLS, lambda: studio.desk.tool, lambda tool: studio.arrange(tool=tool)
+                session, TOOLS, lambda: session.desk.tool, lambda tool: session.arrange(tool=tool)
             ),
-            live_label(studio, partial(tool_hint, studio), "hint"),
+            live_label(session, partial(tool_hint, session), "hint"),
             spacing=5,
         )
 
     def _shown(self) -> QWidget:
-        studio = self._studio
+        session = self._session
 
         def layer(name: str, text: str, tip: str, applies: Callable[[Scene], object]) -> QCheckBox:
             made = switch(
-                studio,
+                session,
                 text,
                 tip,
-                lambda: getattr(studio.scene.show, name),
-                partial(editing.set_shown, studio, name),
+                lambda: getattr(session.scene.show, name),
+                partial(editing.set_shown, session, name),
             )
-            return shown_when(studio, made, lambda: applies(studio.scene))
+            return shown_when(session, made, lambda: applies(session.scene))
 
         margins = layer(
             "margins",
@@ -137,7 +139,7 @@ class Settings(QWidget):
             "Where f = ±1, the edges of the tube, or the contours.",
             lambda s: s.task != Task.NOVELTY and s.one_function and _banded(s),
         )
-        follow(studio, lambda: margins.setText(studio.scene.machine.margin_lines[0]))
+        bind(session, lambda: margins.setText(session.scene.machine.margin_lines[0]))
         left = column(
             layer("shading", "Shading", "Colour by f: the deeper, the surer.", _banded),
             margins,
@@ -164,17 +166,17 @@ class Settings(QWidget):
         return row((left, 2), (right, 3))
 
     def _toggle_more(self) -> None:
-        self._studio.arrange(more_options=not self._studio.desk.more_options)
+        self._session.arrange(more_options=not self._session.desk.more_options)
         bar = self._scroll.verticalScrollBar()
         QTimer.singleShot(30, self, lambda: bar.setValue(bar.maximum()))
 
     def _refresh(self) -> None:
-        studio = self._studio
-        self.setFixedWidth(studio.theme.px(WIDTH))
+        session = self._session
+        self.setFixedWidth(session.theme.px(WIDTH))
         title = self.fontMetrics().elidedText(
-            shortened(studio.scene.title, 200) or "Samples",
+            shortened(session.scene.title, 200) or "Samples",
             Qt.TextElideMode.ElideMiddle,
-            studio.theme.px(150),
+            session.theme.px(150),
         )
         self._samples.setText(f" {literal(title)}")
-        self._more.setText(f"{'▾' if studio.desk.more_options else '▸'} More options")
+        self._more.setText(f"{'▾' if session.desk.more_options else '▸'} More options")

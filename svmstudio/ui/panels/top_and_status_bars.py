@@ -9,7 +9,7 @@ from svmstudio.compiling import is_compiling
 from svmstudio.engine.status import status_of
 from svmstudio.machines.options import Task
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.canvas.overlays import waiting_for
 from svmstudio.ui.widgets.controls import (
     Option,
@@ -35,38 +35,38 @@ TASKS = [
 ]
 
 
-def top_bar(studio: Studio, present: Callable[[], object], *extras: QWidget) -> QWidget:
+def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:
     lessons = button(
         "Lessons",
         "A course in live lessons, and your own. (Ctrl+L)",
-        partial(editing.toggle_browser, studio),
+        partial(editing.toggle_browser, session),
     )
     return row(
         Segmented(
-            studio, TASKS, lambda: studio.scene.task, partial(editing.set_task, studio), "tab"
+            session, TASKS, lambda: session.scene.task, partial(editing.set_task, session), "tab"
         ),
         STRETCH,
-        checked_when(studio, lessons, lambda: studio.desk.browsing),
+        checked_when(session, lessons, lambda: session.desk.browsing),
         button("Present", "Fill the screen, in large type. (F5)", present),
         10,
         enabled_when(
-            studio,
+            session,
             icon_button(
-                studio, "undo", "Undo", "Undo the last edit or setting.", studio.undo, "flat"
+                session, "undo", "Undo", "Undo the last edit or setting.", session.undo, "flat"
             ),
-            lambda: studio.history.undo_title,
+            lambda: session.history.undo_title,
         ),
         enabled_when(
-            studio,
-            icon_button(studio, "redo", "Redo", "Redo.", studio.redo, "flat"),
-            lambda: studio.history.redo_title,
+            session,
+            icon_button(session, "redo", "Redo", "Redo.", session.redo, "flat"),
+            lambda: session.history.redo_title,
         ),
         icon_button(
-            studio,
+            session,
             "fit",
             "Fit the view",
             "Fit the view to the points. (F)",
-            partial(editing.fit_view, studio),
+            partial(editing.fit_view, session),
             "flat",
         ),
         10,
@@ -76,26 +76,26 @@ def top_bar(studio: Studio, present: Callable[[], object], *extras: QWidget) -> 
     )
 
 
-def status_line(studio: Studio) -> QLabel:
+def status_line(session: Session) -> QLabel:
     def status() -> str:
-        if studio.desk.notice:
-            return studio.desk.notice.text
-        if not studio.scene.show.answer:
+        if session.desk.notice:
+            return session.desk.notice.text
+        if not session.scene.show.answer:
             return "The answer is hidden. Make a guess, then press H to reveal it."
-        frame = studio.frame
+        frame = session.frame
         waiting = frame is None or (frame.timeline.solving and is_compiling())
         return waiting_for() if waiting or frame is None else status_of(frame)
 
-    line = live_label(studio, status)
+    line = live_label(session, status)
     line.setAccessibleName("Status")
     line.setContentsMargins(12, 4, 12, 5)
     line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return line
 
 
-def work_in_progress(studio: Studio) -> QWidget:
+def work_in_progress(session: Session) -> QWidget:
     """The long jobs that are running, and a way to stop them."""
-    background, title, bar = studio.background, label(role="hint"), QProgressBar(textVisible=False)
+    background, title, bar = session.jobs, label(role="hint"), QProgressBar(textVisible=False)
     bar.setFixedWidth(110)
     bar.setAccessibleName("Progress")
 
@@ -112,7 +112,7 @@ def work_in_progress(studio: Studio) -> QWidget:
     strip = row(
         title,
         bar,
-        icon_button(studio, "close", "Stop", "Stop this work.", stop, "flat", 13),
+        icon_button(session, "close", "Stop", "Stop this work.", stop, "flat", 13),
         margins=(0, 0, 10, 0),
     )
-    return shown_when(studio, strip, lambda: background.working_on, results=True)
+    return shown_when(session, strip, lambda: background.working_on, results=True)

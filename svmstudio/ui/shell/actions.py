@@ -13,7 +13,7 @@ from svmstudio.engine.player import Player
 from svmstudio.formats.columns.source import source_of
 from svmstudio.formats.readers.decoding import ENCODINGS, describe_encoding
 from svmstudio.machines.options import Task
-from svmstudio.scene.scene import MOST_CLASSES
+from svmstudio.scene.scene import MAX_CLASSES
 from svmstudio.session.commands import editing, guessing, tuning, your_move
 from svmstudio.session.commands.opening import open_path, reopen
 from svmstudio.session.lessons import authoring, playback
@@ -24,7 +24,7 @@ from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.layouts import literal
 
 if TYPE_CHECKING:
-    from svmstudio.ui.shell.main_window import Window
+    from svmstudio.ui.shell.main_window import MainWindow
 
 Key = QKeySequence.StandardKey
 
@@ -48,45 +48,46 @@ class Menu:
 Entries = Sequence[Action | Menu | None]
 
 
-def menus(window: "Window") -> list[Menu]:
+def menus(window: "MainWindow") -> list[Menu]:
     return [menu(window) for menu in (_file, _edit, _data, _solver, _view, _teach, _help)]
 
 
-def _file(window: "Window") -> Menu:
-    studio = window.studio
+def _file(window: "MainWindow") -> Menu:
+    session = window.session
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
 
     def notes() -> None:
-        editing.show_second(studio, "notes")
+        editing.show_side_view(session, "notes")
         window.start_typing("Notes")
 
     def opener(text: str, path: Path, own: bool) -> Action:
-        return Action(literal(text), partial(open_path, studio, path, own=own))
+        return Action(literal(text), partial(open_path, session, path, own=own))
 
     def recent() -> Entries:
-        return [opener(f"{path.name}  ({path.parent})", path, True) for path in studio.desk.recent]
+        return [opener(f"{path.name}  ({path.parent})", path, True) for path in session.desk.recent]
 
     def earlier() -> Entries:
         saves = window.autosaver.earlier_work() if window.autosaver else []
         if not saves:
             return []
-        browse = partial(file_dialogs.ask_for_earlier_work, studio, window, saves[0][1].parent)
+        browse = partial(file_dialogs.ask_for_earlier_work, session, window, saves[0][1].parent)
         return [*(opener(text, path, False) for text, path in saves), Action("Older work…", browse)]
 
     def encodings() -> Entries:
-        names = ENCODINGS if (tried := studio.desk.last_tried) else {}
+        names = ENCODINGS if (tried := session.desk.last_tried) else {}
         return [
-            Action(describe_encoding(name), partial(reopen, studio, tried, name)) for name in names
+            Action(describe_encoding(name), partial(reopen, session, tried, name)) for name in names
         ]
 
     return Menu("&File", [
-        Action("&Open…", partial(file_dialogs.ask_to_open, studio, window), (Key.Open,)),
+        Action("&Open…", partial(file_dialogs.ask_to_open, session, window), (Key.Open,)),
         Menu("Open &recent", recent),
         Menu("Earlier &work", earlier),
         Menu("Reopen with encodin&g", encodings),
         None,
-        Action("&Save", partial(file_dialogs.save_current, studio, window), (Key.Save,)),
-        Action("Save &as…", partial(file_dialogs.save_current, studio, window, True), ("Ctrl+Shift+S",)),
+        Action("&Save", partial(file_dialogs.save_current, session, window), (Key.Save,)),
+        Action("Save &as…", partial(file_dialogs.save_current, session, window, ask=True),
+               ("Ctrl+Shift+S",)),
         Action("&Notes", notes),
         None,
         Action("&Export a picture or animation…", partial(_export, window, "picture"), ("Ctrl+E",)),
@@ -105,32 +106,31 @@ def _file(window: "Window") -> Menu:
     ])  # fmt: skip
 
 
-def _export(window: "Window", what: str) -> None:
-    from svmstudio.ui.exports.export_commands import (
-        export,  # the first picture does not need the writers
-    )
+def _export(window: "MainWindow", what: str) -> None:
+    # Imported late, because the first picture does not need the writers.
+    from svmstudio.ui.exports.export_commands import export
 
     export(window, window.canvas, what)
 
 
-def _edit(window: "Window") -> Menu:
-    studio = window.studio
+def _edit(window: "MainWindow") -> Menu:
+    session = window.session
 
     def selected() -> int:
-        return len(studio.selection)
+        return len(session.selection)
 
     def copy() -> None:
         if selected():
-            clipboard.copy_points(studio)
+            clipboard.copy_points(session)
         else:
             _export(window, "clipboard")
 
     tools = [
         Action(
             str(tool),
-            partial(studio.arrange, tool=tool),
+            partial(session.arrange, tool=tool),
             (key,),
-            checked=partial(lambda t: studio.desk.tool == t, tool),
+            checked=partial(lambda t: session.desk.tool == t, tool),
         )
         for tool, key in zip(Tool, "PSEV", strict=True)
     ]
@@ -138,64 +138,64 @@ def _edit(window: "Window") -> Menu:
         "&Edit",
         [
             Action(
-                lambda: f"Undo {_lower(studio.history.undo_title)}",
-                studio.undo,
+                lambda: f"Undo {_lower(session.history.undo_title)}",
+                session.undo,
                 (Key.Undo,),
-                lambda: studio.history.undo_title,
+                lambda: session.history.undo_title,
             ),
             Action(
-                lambda: f"Redo {_lower(studio.history.redo_title)}",
-                studio.redo,
+                lambda: f"Redo {_lower(session.history.redo_title)}",
+                session.redo,
                 (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
-                lambda: studio.history.redo_title,
+                lambda: session.history.redo_title,
             ),
             None,
             Action("Copy the selection, or the picture", copy, (Key.Copy,)),
-            Action("Paste points or a table", partial(clipboard.paste, studio), (Key.Paste,)),
-            Action("Select all", partial(editing.select_all, studio), (Key.SelectAll,)),
+            Action("Paste points or a table", partial(clipboard.paste, session), (Key.Paste,)),
+            Action("Select all", partial(editing.select_all, session), (Key.SelectAll,)),
             Action(
                 "Delete the selection",
-                partial(editing.delete_selection, studio),
+                partial(editing.delete_selection, session),
                 ("Del", "Backspace"),
                 selected,
             ),
             Action(
                 "Give the selection the active class",
-                partial(editing.relabel_selection, studio),
+                partial(editing.relabel_selection, session),
                 ("L",),
                 selected,
             ),
             Action(
                 "Deselect, close or leave",
-                partial(editing.back_out, studio, window.presenter.stop),
+                partial(editing.back_out, session, window.presenter.stop),
                 ("Esc",),
             ),
             None,
             *tools,
             Action(
                 "Snap to grid",
-                lambda: editing.set_snap(studio, not studio.scene.snap),
+                lambda: editing.set_snap(session, not session.scene.snap),
                 ("G",),
-                checked=lambda: studio.scene.snap,
+                checked=lambda: session.scene.snap,
             ),
         ],
     )
 
 
-def _data(window: "Window") -> Menu:
-    studio = window.studio
+def _data(window: "MainWindow") -> Menu:
+    session = window.session
 
     def labelled() -> bool:
-        return studio.scene.task in (Task.CLASSIFY, Task.FEATURES)
+        return session.scene.task in (Task.CLASSIFY, Task.FEATURES)
 
     classes: list[Action | Menu | None] = [
         Action(
             f"Class {label + 1}",
-            partial(editing.pick_class, studio, label),
+            partial(editing.pick_class, session, label),
             (str((label + 1) % 10),),
             labelled,
         )
-        for label in range(MOST_CLASSES)
+        for label in range(MAX_CLASSES)
     ]
     return Menu(
         "&Data",
@@ -203,24 +203,24 @@ def _data(window: "Window") -> Menu:
             Action("Samples…", partial(window.in_settings, window.settings.open_gallery), ("D",)),
             Action(
                 "Draw the sample again",
-                partial(editing.redraw_sample, studio),
+                partial(editing.redraw_sample, session),
                 ("N",),
-                lambda: studio.scene.draw,
+                lambda: session.scene.sample_spec,
             ),
             Action(
                 "Columns…",
-                partial(editing.show_second, studio, "columns"),
+                partial(editing.show_side_view, session, "columns"),
                 (),
-                lambda: source_of(studio.scene),
+                lambda: source_of(session.scene),
             ),
             Action(
                 "Standardise the axes",
-                lambda: editing.set_standardised(studio, not studio.scene.scaling),
-                checked=lambda: studio.scene.scaling,
+                lambda: editing.set_standardised(session, not session.scene.scaling),
+                checked=lambda: session.scene.scaling,
             ),
             None,
             Menu("Active class", classes),
-            Action("Add a class", partial(editing.add_class, studio), (), labelled),
+            Action("Add a class", partial(editing.add_class, session), (), labelled),
             Action(
                 "Rename the active class",
                 partial(window.in_settings, window.settings.classes.rename),
@@ -229,39 +229,39 @@ def _data(window: "Window") -> Menu:
             ),
             Action(
                 "Remove the active class",
-                partial(editing.remove_class, studio),
+                partial(editing.remove_class, session),
                 (),
-                lambda: labelled() and len(studio.scene.classes) > 2,
+                lambda: labelled() and len(session.scene.classes) > 2,
             ),
             None,
             Action(
                 "Keep only support vectors",
-                partial(editing.keep_support_vectors, studio),
+                partial(editing.keep_support_vectors, session),
                 (),
-                partial(editing.can_keep_support_vectors, studio),
+                partial(editing.can_keep_support_vectors, session),
             ),
-            Action("Clear", partial(editing.clear, studio)),
+            Action("Clear", partial(editing.clear, session)),
         ],
     )
 
 
-def _solver(window: "Window") -> Menu:
-    studio = window.studio
+def _solver(window: "MainWindow") -> Menu:
+    session = window.session
 
     def transport(text: str, key: str, command: Callable[[Player], None]) -> Action:
-        return Action(text, partial(studio.command, command), (key,))
+        return Action(text, partial(session.command, command), (key,))
 
     def steps() -> bool:
-        return studio.scene.on_smo
+        return session.scene.on_smo
 
     return Menu(
         "&Solver",
         [
             Action(
                 "Watch the steps",
-                lambda: editing.set_watch(studio, not studio.desk.watch),
+                lambda: editing.set_watch(session, not session.desk.watch),
                 ("W",),
-                checked=lambda: studio.desk.watch,
+                checked=lambda: session.desk.watch,
             ),
             None,
             transport("Play or pause", "Space", Player.toggle),
@@ -273,25 +273,27 @@ def _solver(window: "Window") -> Menu:
             None,
             Action(
                 "Your move",
-                partial(your_move.toggle, studio),
+                partial(your_move.toggle, session),
                 ("M",),
                 steps,
-                lambda: studio.desk.choosing is not None,
+                lambda: session.desk.choosing is not None,
             ),
-            Action("Race the optimisers", partial(editing.show_second, studio, "race"), (), steps),
-            Action("Next kernel", partial(editing.next_kernel, studio), ("K",)),
+            Action(
+                "Race the optimisers", partial(editing.show_side_view, session, "race"), (), steps
+            ),
+            Action("Next kernel", partial(editing.next_kernel, session), ("K",)),
             Action(
                 "Next fold",
-                partial(tuning.step_fold, studio, 1),
+                partial(tuning.step_fold, session, 1),
                 ("O",),
-                lambda: studio.scene.tunable,
+                lambda: session.scene.tunable,
             ),
         ],
     )
 
 
-def _view(window: "Window") -> Menu:
-    studio = window.studio
+def _view(window: "MainWindow") -> Menu:
+    session = window.session
     tabs = [
         Action(f"{name} tab", partial(window.show_tab, name), (f"Ctrl+{number}",))
         for number, name in enumerate(TABS, 1)
@@ -299,29 +301,29 @@ def _view(window: "Window") -> Menu:
     themes: list[Action | Menu | None] = [
         Action(
             text,
-            partial(studio.arrange, theme=name),
-            checked=partial(lambda n: studio.desk.theme == n, name),
+            partial(session.arrange, theme=name),
+            checked=partial(lambda n: session.desk.theme == n, name),
         )
         for name, text in ((None, "Follow the system"), ("light", "Light"), ("dark", "Dark"))
     ]
     return Menu(
         "&View",
         [
-            Action("Fit the view", partial(editing.fit_view, studio), ("F",)),
+            Action("Fit the view", partial(editing.fit_view, session), ("F",)),
             Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "=")),
             Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",)),
             Action(
                 "Probe",
-                partial(editing.toggle_probe, studio),
+                partial(editing.toggle_probe, session),
                 ("?",),
-                checked=lambda: studio.scene.probe,
+                checked=lambda: session.scene.probe,
             ),
             None,
             Action(
                 "Left panel",
                 window.toggle_settings,
                 ("[",),
-                checked=lambda: studio.desk.settings_open,
+                checked=lambda: session.desk.settings_open,
             ),
             Action(
                 "Inspector", window.toggle_inspector, ("]",), checked=lambda: window.inspector_open
@@ -329,15 +331,15 @@ def _view(window: "Window") -> Menu:
             *tabs,
             None,
             Menu("Theme", themes),
-            Action("Larger text", partial(editing.resize_text, studio, 1), ("Ctrl++", "Ctrl+=")),
-            Action("Smaller text", partial(editing.resize_text, studio, -1), ("Ctrl+-",)),
-            Action("Usual text", partial(editing.resize_text, studio, 0), ("Ctrl+0",)),
+            Action("Larger text", partial(editing.resize_text, session, 1), ("Ctrl++", "Ctrl+=")),
+            Action("Smaller text", partial(editing.resize_text, session, -1), ("Ctrl+-",)),
+            Action("Usual text", partial(editing.resize_text, session, 0), ("Ctrl+0",)),
         ],
     )
 
 
-def _teach(window: "Window") -> Menu:
-    studio, presenter = window.studio, window.presenter
+def _teach(window: "MainWindow") -> Menu:
+    session, presenter = window.session, window.presenter
 
     def displays() -> Entries:
         return [
@@ -347,52 +349,54 @@ def _teach(window: "Window") -> Menu:
 
     def turn(by: int) -> None:
         window.setFocus()  # or the clicker's next key would be typed into a box
-        playback.turn(studio, by)
+        playback.turn(session, by)
 
     def in_lesson() -> object:
-        return studio.desk.lesson
+        return session.desk.lesson
 
     return Menu(
         "&Teach",
         [
-            Action("Lessons", partial(editing.toggle_browser, studio), ("Ctrl+L",)),
+            Action("Lessons", partial(editing.toggle_browser, session), ("Ctrl+L",)),
             Action("Next step", partial(turn, 1), ("PgDown",)),
             Action("Previous step", partial(turn, -1), ("PgUp",)),
-            Action("Reset the step", partial(playback.reset_step, studio), ("Ctrl+R",), in_lesson),
-            Action("Leave the lesson", partial(playback.leave, studio), ("Ctrl+W",), in_lesson),
+            Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
+            Action("Leave the lesson", partial(playback.leave, session), ("Ctrl+W",), in_lesson),
             None,
-            Action("Write a lesson", partial(authoring.open_editor, studio)),
+            Action("Write a lesson", partial(authoring.open_editor, session)),
             Action(
-                "Add this scene as a step", partial(authoring.add_step, studio, window), ("Ctrl+T",)
+                "Add this scene as a step",
+                partial(authoring.add_step, session, window),
+                ("Ctrl+T",),
             ),
             None,
             # A clicker's third button sends B or a full stop.
             Action(
                 "Hide the answer",
-                partial(guessing.toggle_answer, studio),
+                partial(guessing.toggle_answer, session),
                 ("H", "B", "."),
-                checked=lambda: not studio.scene.show.answer,
+                checked=lambda: not session.scene.show.answer,
             ),
             Action(
                 "Beat the solver",
-                partial(guessing.toggle_contest, studio),
+                partial(guessing.toggle_contest, session),
                 ("T",),
-                checked=lambda: studio.scene.guessing,
+                checked=lambda: session.scene.guessing,
             ),
             None,
             Action(
                 "Present",
                 presenter.toggle,
                 ("F5", "Shift+F5"),
-                checked=lambda: studio.desk.presenting,
+                checked=lambda: session.desk.presenting,
             ),
             Menu("Present on", displays),
         ],
     )
 
 
-def _help(window: "Window") -> Menu:
-    show = partial(editing.show_second, window.studio)
+def _help(window: "MainWindow") -> Menu:
+    show = partial(editing.show_side_view, window.session)
     return Menu(
         "&Help",
         [

@@ -11,15 +11,15 @@ from svmstudio.machines.options import Task
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands.opening import open_pasted, open_path
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.wording import count
 
 _POINTS = "application/x-svmstudio-points"
 
 
-def copy_points(studio: Studio) -> None:
+def copy_points(session: Session) -> None:
     """As cells for a spreadsheet, and as points for a canvas."""
-    scene, rows = studio.scene, studio.selection
+    scene, rows = session.scene, session.selection
     points, labels = scene.points[rows], scene.labels[rows]
     names = [f"\t{label_text(name)}" * (scene.task == Task.CLASSIFY) for name in scene.classes]
     header = "\t".join(map(cell_text, scene.axis_names)) + "\tclass" * bool(names[0])
@@ -28,33 +28,35 @@ def copy_points(studio: Studio) -> None:
     content.setText("\n".join([header, *(f"{x!r}\t{y!r}{names[k]}" for (x, y), k in pairs)]))
     content.setData(_POINTS, np.column_stack([points, labels]).tobytes())
     QGuiApplication.clipboard().setMimeData(content)
-    studio.tell(f"Copied {count(len(rows), 'point')}.")
+    session.show_status(f"Copied {count(len(rows), 'point')}.")
 
 
-def paste(studio: Studio) -> None:
+def paste(session: Session) -> None:
     content = QGuiApplication.clipboard().mimeData()
     if content is not None and content.hasFormat(_POINTS):
-        _add_copies(studio, bytes(content.data(_POINTS).data()))
+        _add_copies(session, bytes(content.data(_POINTS).data()))
     elif content is not None and (path := file_in(content)):
-        open_path(studio, path)
+        open_path(session, path)
     elif content is not None and content.text().strip():
-        open_pasted(studio, content.text())
+        open_pasted(session, content.text())
     else:
-        studio.tell("There is no table to paste. Copy some cells in a spreadsheet first.")
+        session.show_status("There is no table to paste. Copy some cells in a spreadsheet first.")
 
 
 def file_in(content: QMimeData) -> Path | None:
     return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
 
 
-def _add_copies(studio: Studio, content: bytes) -> None:
-    table, before = np.frombuffer(content).reshape(-1, 3), len(studio.scene.points)
+def _add_copies(session: Session, content: bytes) -> None:
+    table, before = np.frombuffer(content).reshape(-1, 3), len(session.scene.points)
 
     def edit(scene: Scene) -> Scene:
         while len(scene.classes) <= table[:, 2].max():
             scene = edits.add_class(scene)
         return edits.add_points(scene, table[:, :2], table[:, 2].astype(np.int64))
 
-    if studio.edit(f"Paste {count(len(table), 'point')}", edit):
-        studio.select(np.arange(before, before + len(table)))
-        studio.tell(f"Pasted {count(len(table), 'point')} in place, selected. Drag them away.")
+    if session.edit(f"Paste {count(len(table), 'point')}", edit):
+        session.select(np.arange(before, before + len(table)))
+        session.show_status(
+            f"Pasted {count(len(table), 'point')} in place, selected. Drag them away."
+        )

@@ -11,25 +11,25 @@ from svmstudio.assets import ASSETS
 from svmstudio.render.theme import Theme
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.commands.opening import open_path
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.canvas.canvas import Canvas
-from svmstudio.ui.lessons.course_browser import Browser
+from svmstudio.ui.lessons.course_browser import CourseBrowser
 from svmstudio.ui.lessons.editor import lesson_editor
 from svmstudio.ui.lessons.step_panel import lesson_strip
 from svmstudio.ui.panels.banners import banners
-from svmstudio.ui.panels.headline_bar import Figures, with_reveal
+from svmstudio.ui.panels.headline_bar import HeadlineBar, with_reveal
 from svmstudio.ui.panels.inspector import Inspector
-from svmstudio.ui.panels.playback_bar import Transport
+from svmstudio.ui.panels.playback_bar import PlaybackBar
 from svmstudio.ui.panels.present_bar import present_bar
-from svmstudio.ui.panels.settings_panel import Settings
+from svmstudio.ui.panels.settings_panel import SettingsPanel
 from svmstudio.ui.panels.top_and_status_bars import status_line, top_bar, work_in_progress
 from svmstudio.ui.shell.actions import menus
 from svmstudio.ui.shell.clipboard import file_in
 from svmstudio.ui.shell.menu_bar import FocusKeys, build_menus
 from svmstudio.ui.shell.presenter import Presenter
 from svmstudio.ui.shell.quit_guard import QuitGuard
-from svmstudio.ui.views.side_view import SecondHalf, open_pane
-from svmstudio.ui.widgets.controls import follow, icon_button, made_when, shown_when
+from svmstudio.ui.views.side_view import SideView, open_pane
+from svmstudio.ui.widgets.controls import bind, icon_button, made_when, shown_when
 from svmstudio.ui.widgets.layouts import column, on_paper, row
 from svmstudio.ui.widgets.style import palette, style_sheet
 from svmstudio.wording import shortened
@@ -39,33 +39,33 @@ _ROOM, _ROOM_TO_SPLIT = 1020, 1600
 _ROOM_FOR_LESSON = 850
 
 
-class Window(QMainWindow):
+class MainWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, studio: Studio, autosaver: Autosaver | None = None) -> None:
+    def __init__(self, session: Session, autosaver: Autosaver | None = None) -> None:
         super().__init__()
-        self.studio = studio
+        self.session = session
         self._styled: Theme | None = None
         self._restyle()
-        self.canvas, self.settings = Canvas(studio), Settings(studio)
-        self.inspector, self.second = Inspector(studio), SecondHalf(studio)
-        self.figures, self.status = Figures(studio), status_line(studio)
-        self.presenter = Presenter(self, studio)
-        self.autosaver, self.quit_guard = autosaver, QuitGuard(self, studio, autosaver)
+        self.canvas, self.settings = Canvas(session), SettingsPanel(session)
+        self.inspector, self.side_view = Inspector(session), SideView(session)
+        self.headline_bar, self.status = HeadlineBar(session), status_line(session)
+        self.presenter = Presenter(self, session)
+        self.autosaver, self.quit_guard = autosaver, QuitGuard(self, session, autosaver)
 
         def usually(widget: QWidget) -> QWidget:
-            return shown_when(studio, widget, lambda: not studio.desk.presenting)
+            return shown_when(session, widget, lambda: not session.desk.presenting)
 
-        top, transport = with_reveal(studio, self.figures), usually(Transport(studio))
+        top, transport = with_reveal(session, self.headline_bar), usually(PlaybackBar(session))
         centre = on_paper(column(top, (self.canvas, 1), transport, spacing=0, margins=(3, 3, 3, 3)))
-        for half in (centre, self.second):
+        for half in (centre, self.side_view):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._halves = row((centre, 11), (self.second, 10))
+        self._halves = row((centre, 11), (self.side_view, 10))
         bar = top_bar(
-            studio,
+            session,
             self.presenter.start,
             icon_button(
-                studio,
+                session,
                 "left-panel",
                 "Left panel",
                 "Fold or unfold the left panel. ([)",
@@ -73,7 +73,7 @@ class Window(QMainWindow):
                 "flat",
             ),
             icon_button(
-                studio,
+                session,
                 "right-panel",
                 "Inspector",
                 "Fold or unfold the inspector. (])",
@@ -82,8 +82,8 @@ class Window(QMainWindow):
             ),
         )
         upright = made_when(
-            studio,
-            partial(lesson_strip, studio, True),
+            session,
+            partial(lesson_strip, session, True),
             lambda: self._lesson_fits_beside,
             (0, 0, 8, 0),
         )
@@ -91,31 +91,31 @@ class Window(QMainWindow):
         beside = (8, 4, 8, 5)
         working = column(
             made_when(
-                studio,
-                partial(lesson_strip, studio, False),
-                lambda: studio.desk.lesson and not self._lesson_fits_beside,
+                session,
+                partial(lesson_strip, session, False),
+                lambda: session.desk.lesson and not self._lesson_fits_beside,
                 beside,
             ),
             made_when(
-                studio,
-                partial(lesson_editor, studio, self),
-                lambda: studio.desk.writing is not None,
+                session,
+                partial(lesson_editor, session, self),
+                lambda: session.desk.writing is not None,
                 beside,
             ),
             (body, 1),
             made_when(
-                studio,
-                partial(present_bar, studio, self.presenter.stop),
-                lambda: studio.desk.presenting,
+                session,
+                partial(present_bar, session, self.presenter.stop),
+                lambda: session.desk.presenting,
             ),
             spacing=0,
         )
         whole = column(
             usually(bar),
-            banners(studio),
-            (shown_when(studio, working, lambda: not studio.desk.browsing), 1),
-            (made_when(studio, partial(Browser, studio), lambda: studio.desk.browsing), 1),
-            usually(row((self.status, 1), work_in_progress(studio))),
+            banners(session),
+            (shown_when(session, working, lambda: not session.desk.browsing), 1),
+            (made_when(session, partial(CourseBrowser, session), lambda: session.desk.browsing), 1),
+            usually(row((self.status, 1), work_in_progress(session))),
             spacing=0,
         )
         self.setCentralWidget(whole)
@@ -128,38 +128,38 @@ class Window(QMainWindow):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_keys.watch)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
         self.canvas.setFocus()
 
     @property
     def inspector_open(self) -> bool:
-        chosen = self.studio.desk.inspector_open
-        needed = _ROOM_TO_SPLIT if open_pane(self.studio) else _ROOM
-        return self.width() >= self.studio.theme.px(needed) if chosen is None else chosen
+        chosen = self.session.desk.inspector_open
+        needed = _ROOM_TO_SPLIT if open_pane(self.session) else _ROOM
+        return self.width() >= self.session.theme.px(needed) if chosen is None else chosen
 
     @property
     def _lesson_fits_beside(self) -> bool:
-        studio = self.studio
-        lone = not (open_pane(studio) or self.inspector_open)
-        room = self.width() - self.settings.width() * studio.desk.settings_open
-        return bool(studio.desk.lesson) and lone and room >= studio.theme.px(_ROOM_FOR_LESSON)
+        session = self.session
+        lone = not (open_pane(session) or self.inspector_open)
+        room = self.width() - self.settings.width() * session.desk.settings_open
+        return bool(session.desk.lesson) and lone and room >= session.theme.px(_ROOM_FOR_LESSON)
 
     def toggle_inspector(self) -> None:
         wanted = not self.inspector_open
-        self.studio.arrange(inspector_open=None)
+        self.session.arrange(inspector_open=None)
         if self.inspector_open != wanted:
-            self.studio.arrange(inspector_open=wanted)
+            self.session.arrange(inspector_open=wanted)
 
     def show_tab(self, name: str) -> None:
-        self.studio.arrange(tab=name)
+        self.session.arrange(tab=name)
         if not self.inspector_open:
             self.toggle_inspector()
 
     def toggle_settings(self) -> None:
-        self.studio.arrange(settings_open=not self.studio.desk.settings_open)
+        self.session.arrange(settings_open=not self.session.desk.settings_open)
 
     def in_settings(self, act: Callable[[], None]) -> None:
-        self.studio.arrange(settings_open=True)
+        self.session.arrange(settings_open=True)
         act()
 
     def start_typing(self, name: str) -> None:
@@ -178,7 +178,7 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := file_in(event.mimeData()):
             event.acceptProposedAction()
-            open_path(self.studio, path)
+            open_path(self.session, path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.quit_guard.allows_closing())
@@ -187,25 +187,25 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()
-        self.studio.changed.emit()  # what is shown depends on the room
+        self.session.changed.emit()  # what is shown depends on the room
 
     def _restyle(self) -> None:
-        theme = self.studio.theme
+        theme = self.session.theme
         if theme != self._styled:
             self._styled = theme
             self.setPalette(palette(theme))
             self.setStyleSheet(style_sheet(theme))
 
     def _refresh(self) -> None:
-        studio, title = self.studio, shortened(self.studio.scene.title, 200)
+        session, title = self.session, shortened(self.session.scene.title, 200)
         self._restyle()
         self.setWindowTitle(
             f"{title.replace('[*]', '[*][*]')} – SVM Studio" if title else "SVM Studio"
         )
-        self.menuBar().setMaximumHeight(0 if studio.desk.presenting else 1000)
-        self.settings.setVisible(studio.desk.settings_open)
+        self.menuBar().setMaximumHeight(0 if session.desk.presenting else 1000)
+        self.settings.setVisible(session.desk.settings_open)
         self.inspector.setVisible(self.inspector_open)
-        self.second.setVisible(open_pane(studio) is not None)
+        self.side_view.setVisible(open_pane(session) is not None)
         self._halves.setContentsMargins(
-            0 if studio.desk.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
+            0 if session.desk.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
         )

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import Presenting
 
 # At 1280x720. A display with more pixels is no nearer, so the scale grows with it.
@@ -14,8 +14,8 @@ _SCALE = 1.35
 
 
 class Presenter:
-    def __init__(self, window: QWidget, studio: Studio) -> None:
-        self._window, self._studio = window, studio
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
         self._geometry: QByteArray | None = None
         self.may_fill_screen = True
 
@@ -23,17 +23,17 @@ class Presenter:
         return self._geometry or self._window.saveGeometry()
 
     def toggle(self) -> None:
-        if self._studio.desk.presenting:
+        if self._session.desk.presenting:
             self.stop()
         else:
             self.start()
 
     def start(self, screen: QScreen | None = None) -> None:
-        studio, window = self._studio, self._window
-        if not (desk := studio.desk).presenting:
+        session, window = self._session, self._window
+        if not (desk := session.desk).presenting:
             self._geometry = window.saveGeometry()
             layout = {key: getattr(desk.usual, key) for key in ("settings_open", "inspector_open")}
-            studio.arrange(
+            session.arrange(
                 presenting=Presenting(self._scale(), layout),
                 settings_open=False,
                 inspector_open=bool(desk.lesson and desk.inspector_open),
@@ -50,19 +50,19 @@ class Presenter:
             window.showFullScreen()
 
     def stop(self) -> None:
-        desk = self._studio.desk
+        desk = self._session.desk
         if desk.presenting:
             staged = {"inspector_open": desk.inspector_open} if desk.lesson else {}
-            self._studio.arrange(presenting=None, **(desk.presenting.layout | staged))
+            self._session.arrange(presenting=None, **(desk.presenting.layout | staged))
             if self.may_fill_screen and self._geometry:
                 self._window.showNormal()
                 self._window.restoreGeometry(self._geometry)
             self._geometry = None
 
     def fit(self) -> None:
-        presenting = self._studio.desk.presenting
+        presenting = self._session.desk.presenting
         if presenting and presenting.scale != self._scale():
-            self._studio.arrange(presenting=replace(presenting, scale=self._scale()))
+            self._session.arrange(presenting=replace(presenting, scale=self._scale()))
 
     def _scale(self) -> float:
         size = min(self._window.width() / 1280, self._window.height() / 720)

@@ -9,7 +9,7 @@ from svmstudio.documents.lessons import Lesson
 from svmstudio.formats.phrases import listed
 from svmstudio.scene.scene import Scene
 from svmstudio.session.autosaver import Autosaver
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.widgets.file_dialogs import save_as
 from svmstudio.ui.widgets.question_dialog import ask_question
 from svmstudio.wording import count, shortened
@@ -18,24 +18,24 @@ from svmstudio.wording import count, shortened
 class QuitGuard(QObject):
     """Decides whether the window may close, and closes it later if it has to wait."""
 
-    def __init__(self, window: QWidget, studio: Studio, autosaver: Autosaver | None) -> None:
+    def __init__(self, window: QWidget, session: Session, autosaver: Autosaver | None) -> None:
         super().__init__(window)
-        self._window, self._studio, self._autosaver = window, studio, autosaver
+        self._window, self._session, self._autosaver = window, session, autosaver
         self._waiting = False
         self.forced = False
         """Whether the user chose to quit although work is unsaved."""
-        studio.background.answered.connect(self._close_if_done, Qt.ConnectionType.QueuedConnection)
+        session.jobs.answered.connect(self._close_if_done, Qt.ConnectionType.QueuedConnection)
 
     def allows_closing(self) -> bool:
         if self.forced:
             return True
-        if self._studio.background.unwritten:
+        if self._session.jobs.unwritten:
             self._wait_for_files()
             return False
         unsaved = self._autosaver.flush() if self._autosaver else []
         if unsaved:
             names = [_describe(work) for work in unsaved]
-            save = partial(save_as, self._studio, self._window, unsaved[0], self._window.close)
+            save = partial(save_as, self._session, self._window, unsaved[0], self._window.close)
             ask_question(
                 self._window,
                 f"Some work could not be saved automatically: {listed(names, 5)}.",
@@ -56,11 +56,13 @@ class QuitGuard(QObject):
             )
         else:
             self._waiting = True
-            self._studio.tell("A file is still being written. The window closes when it is done.")
+            self._session.show_status(
+                "A file is still being written. The window closes when it is done."
+            )
 
     def _close_if_done(self) -> None:
-        if self._waiting and not self._studio.background.unwritten:
-            self._waiting, notice = False, self._studio.desk.notice
+        if self._waiting and not self._session.jobs.unwritten:
+            self._waiting, notice = False, self._session.desk.notice
             if not (notice and notice.warning):  # A failure must stay on the screen.
                 self._window.close()
 

@@ -10,21 +10,21 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.arrays import Floats
-from svmstudio.render.charts.subject import Subject
-from svmstudio.render.layout import Layout
+from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.layout import PlotLayout
 from svmstudio.render.marks import crosshair
 from svmstudio.render.shapes import Card, Plot
 from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.session.commands import editing
-from svmstudio.session.job_manager import Answer
-from svmstudio.session.session import Studio
+from svmstudio.session.job_manager import JobResult
+from svmstudio.session.session import Session
 from svmstudio.ui.canvas.keyboard import ENTER, WAYS
 from svmstudio.ui.widgets.controls import (
+    bind,
     button,
     checked_when,
-    follow,
     icon_button,
     live_label,
     shown_when,
@@ -38,10 +38,10 @@ PICK_A_PAIR = "Pick a pair of classes on the left to see this for one machine."
 
 
 @dataclass(frozen=True)
-class Stage:
+class ChartContext:
     """Where a chart is drawn."""
 
-    studio: Studio
+    session: Session
     theme: Theme
     size: tuple[int, int]
 
@@ -62,47 +62,49 @@ class Chart:
     name: str
     title: str
     help: str
-    draw: Callable[[Stage], Plot]
+    draw: Callable[[ChartContext], Plot]
     applies: Callable[[Scene], object]
     height: int = 120
     """The least that it needs in the inspector."""
-    press: Callable[[Studio, Pointer], object] | None = None
+    press: Callable[[Session, Pointer], object] | None = None
     """Called on a press, and on every move until the release."""
-    hover: Callable[[Studio, Pointer | None], object] | None = None
-    controls: Callable[[Studio], QWidget] | None = None
+    hover: Callable[[Session, Pointer | None], object] | None = None
+    controls: Callable[[Session], QWidget] | None = None
     turns: bool = False
     """A drag turns it, so that only the travel matters."""
 
 
-def of_solution(draw: Callable[[Subject], Plot]) -> Callable[[Stage], Plot]:
+def of_solution(draw: Callable[[SolutionContext], Plot]) -> Callable[[ChartContext], Plot]:
     return partial(with_subject, draw=lambda _, subject: draw(subject))
 
 
-def with_subject(stage: Stage, draw: Callable[[Stage, Subject], Plot]) -> Plot:
+def with_subject(
+    stage: ChartContext, draw: Callable[[ChartContext, SolutionContext], Plot]
+) -> Plot:
     """For a chart of the one function that the canvas shows."""
-    frame, selection = stage.studio.frame, stage.studio.selection
+    frame, selection = stage.session.frame, stage.session.selection
     if (
         frame is None
         or frame.report is None
-        or frame.scene.options.model != stage.studio.scene.options.model
+        or frame.scene.options.model != stage.session.scene.options.model
     ):
-        return Plot.saying(
-            "There is no solution to show." if frame and frame.refusal else "Solving…"
-        )
+        return Plot.saying("There is no solution to show." if frame and frame.error else "Solving…")
     if frame.report.solution is None:
         return Plot.saying(PICK_A_PAIR)
-    return draw(stage, Subject(frame, frame.report, frame.report.solution, stage.theme, selection))
+    return draw(
+        stage, SolutionContext(frame, frame.report, frame.report.solution, stage.theme, selection)
+    )
 
 
-def of_answer(answer: Answer, draw: Callable[[Any], Plot]) -> Plot:
+def of_answer(answer: JobResult, draw: Callable[[Any], Plot]) -> Plot:
     if answer.value is None:
-        return Plot.saying(answer.refusal or "Working…")
+        return Plot.saying(answer.error or "Working…")
     return draw(answer.value)
 
 
 class ChartView(PlotView):
-    def __init__(self, studio: Studio, chart: Chart, large: bool = False) -> None:
-        super().__init__(studio, pace=50 if large else 150)
+    def __init__(self, session: Session, chart: Chart, large: bool = False) -> None:
+        super().__init__(session, pace=50 if large else 150)
         self.chart, self._large = chart, large
         self._gesture: object = None
         self._start = self._last = QPointF()
@@ -114,16 +116,16 @@ class ChartView(PlotView):
         if chart.press:
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if large:
-            studio.aimed.connect(self.redraw)
+            session.camera_changed.connect(self.redraw)
 
     @property
     def theme(self) -> Theme:
-        theme = self.studio.theme
+        theme = self.session.theme
         roomy = self._large and min(self.width(), self.height()) > theme.px(620)
         return replace(theme, scale=theme.scale * 1.2) if roomy else theme
 
     def plot(self) -> Plot:
-        if not self.chart.applies(self.studio.scene):  # it is about to be hidden
+        if not self.chart.applies(self.session.scene):  # it is about to be hidden
             return Plot()
         plot = self.chart_plot((self.width(), self.height()))
         if self._zoom is not None:
@@ -135,16 +137,16 @@ class ChartView(PlotView):
 
     def chart_plot(self, size: tuple[int, int]) -> Plot:
         """Return the chart alone, as the user has zoomed it."""
-        plot = self.chart.draw(Stage(self.studio, self.theme, size))
+        plot = self.chart.draw(ChartContext(self.session, self.theme, size))
         return replace(plot, view=self._zoom or plot.view)
 
     @property
     def _zoom(self) -> View | None:
-        return self.studio.desk.chart_ranges.get(self.chart) if self._large else None
+        return self.session.desk.chart_ranges.get(self.chart) if self._large else None
 
     def _set_zoom(self, view: View | None) -> None:
-        ranges = {**self.studio.desk.chart_ranges, self.chart: view}
-        self.studio.arrange(chart_ranges=ranges)
+        ranges = {**self.session.desk.chart_ranges, self.chart: view}
+        self.session.arrange(chart_ranges=ranges)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._large or self.painted is None:
@@ -152,7 +154,9 @@ class ChartView(PlotView):
             return
         centre = QPointF(*self.painted[1].to_place(event.position()))
         view = self.plot_scene.zoomed(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), centre)
-        whole = self.chart.draw(Stage(self.studio, self.theme, (self.width(), self.height()))).view
+        whole = self.chart.draw(
+            ChartContext(self.session, self.theme, (self.width(), self.height()))
+        ).view
         if (view.size >= whole.size).all():
             self._set_zoom(None)
         elif (view.size > whole.size / _MAX_ZOOM).all():
@@ -187,11 +191,11 @@ class ChartView(PlotView):
         self._last = self._aimed(self.painted[1])
         self._aim = self._last + travel
         if self.chart.turns or not way:
-            self.chart.press(self.studio, self._pointer_at(self._aim, object(), False))
-            self.studio.release()
+            self.chart.press(self.session, self._pointer_at(self._aim, object(), False))
+            self.session.release()
         self.redraw()
 
-    def _aimed(self, layout: Layout) -> QPointF:
+    def _aimed(self, layout: PlotLayout) -> QPointF:
         inside = self._aim is not None and layout.area.contains(self._aim)
         return QPointF(self._aim) if self._aim is not None and inside else layout.area.center()
 
@@ -201,35 +205,35 @@ class ChartView(PlotView):
             return
         self._gesture = object()
         if self.chart.press and (pointer := self._pointer(event)):
-            self.chart.press(self.studio, pointer)
+            self.chart.press(self.session, pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = None if self._pan(event) else self._pointer(event)
         if pointer is None:
             return
         if self._gesture is not None and self.chart.press:
-            self.chart.press(self.studio, pointer)
+            self.chart.press(self.session, pointer)
         elif self.chart.hover:
-            self.chart.hover(self.studio, pointer)
+            self.chart.hover(self.session, pointer)
         live = self.chart.press or self._row_at(event) is not None
         self.setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pointer, row = self._pointer(event), self._row_at(event)
         if self._gesture is not None and pointer and not pointer.dragged and row is not None:
-            self.studio.select([] if self.studio.selection.tolist() == [row] else [row])
+            self.session.select([] if self.session.selection.tolist() == [row] else [row])
         self._gesture = None
-        self.studio.release()
+        self.session.release()
 
     def leaveEvent(self, event: QEvent) -> None:
         if self.chart.hover:
-            self.chart.hover(self.studio, None)
+            self.chart.hover(self.session, None)
 
     def _row_at(self, event: QMouseEvent) -> int | None:
         if self.painted is None or self.painted[0].pickable is None:
             return None
-        places, rows = self.painted[0].pickable
-        nearest = self.painted[1].nearest(places, event.position(), self.theme.px(10))
+        coords, rows = self.painted[0].pickable
+        nearest = self.painted[1].nearest(coords, event.position(), self.theme.px(10))
         return None if nearest is None else int(rows[nearest])
 
     def _pointer(self, event: QMouseEvent) -> Pointer | None:
@@ -256,30 +260,32 @@ def answer_hidden() -> QWidget:
     return made
 
 
-def opener(studio: Studio, name: str, text: str, tip: str) -> QWidget:
+def opener(session: Session, name: str, text: str, tip: str) -> QWidget:
     """A button that opens a view in the second half, and is down while it is open."""
-    made = button(text, tip, partial(editing.show_second, studio, name), "tight")
-    return checked_when(studio, made, lambda: studio.desk.second == name)
+    made = button(text, tip, partial(editing.show_side_view, session, name), "tight")
+    return checked_when(session, made, lambda: session.desk.second == name)
 
 
 def small_chart(
-    studio: Studio, chart: Chart, shown: Callable[[], object] = lambda: True
+    session: Session, chart: Chart, shown: Callable[[], object] = lambda: True
 ) -> tuple[QWidget, int]:
     """For the inspector: with a heading, a button to enlarge it, and its share of the height."""
-    view = ChartView(studio, chart)
-    follow(studio, lambda: view.setMinimumHeight(studio.theme.px(chart.height)))
-    heading = live_label(studio, lambda: chart.title, "heading", wrap=False)
+    view = ChartView(session, chart)
+    bind(session, lambda: view.setMinimumHeight(session.theme.px(chart.height)))
+    heading = live_label(session, lambda: chart.title, "heading", wrap=False)
     heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     describe(heading, f"{chart.title}, heading", chart.help)
     enlarge = icon_button(
-        studio, "enlarge", f"Enlarge {chart.title}", "Show it large, beside the canvas.",
-        partial(editing.show_second, studio, chart.name), "flat", 12,
+        session, "enlarge", f"Enlarge {chart.title}", "Show it large, beside the canvas.",
+        partial(editing.show_side_view, session, chart.name), "flat", 12,
     )  # fmt: skip
-    controls = [chart.controls(studio)] if chart.controls else []
+    controls = [chart.controls(session)] if chart.controls else []
     panel = column(
         row((heading, 1), enlarge),
         *controls,
         (on_paper(column(view, margins=(3, 3, 3, 3))), 1),
         spacing=1,
     )
-    return shown_when(studio, panel, lambda: chart.applies(studio.scene) and shown()), chart.height
+    return shown_when(
+        session, panel, lambda: chart.applies(session.scene) and shown()
+    ), chart.height

@@ -20,17 +20,17 @@ from svmstudio.formats.columns.guessing import usable
 from svmstudio.formats.columns.source import Source, source_of
 from svmstudio.formats.table import Role
 from svmstudio.machines.options import Task
-from svmstudio.render.charts.pairs import MOST_COLUMNS, pairs_chart
+from svmstudio.render.charts.pairs import MAX_COLUMNS, pairs_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.session.commands.opening import change_columns, open_path
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.panels.top_and_status_bars import TASKS
-from svmstudio.ui.views.chart_view import Chart, ChartView, Pointer, Stage
+from svmstudio.ui.views.chart_view import Chart, ChartContext, ChartView, Pointer
 from svmstudio.ui.widgets.controls import (
     Chooser,
     Option,
+    bind,
     button,
-    follow,
     live_label,
     shown_when,
     switch,
@@ -40,10 +40,10 @@ from svmstudio.ui.widgets.layouts import STRETCH, column, label, row
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
 
-def _rechoose(studio: Studio, change: Callable[[Source], Choice]) -> None:
-    if source := source_of(studio.scene):
+def _rechoose(session: Session, change: Callable[[Source], Choice]) -> None:
+    if source := source_of(session.scene):
         change_columns(
-            studio, source.table.name, lambda: Source.of(source.path, source.table, change(source))
+            session, source.table.name, lambda: Source.of(source.path, source.table, change(source))
         )
 
 
@@ -80,8 +80,8 @@ def _with_components(source: Source, on: bool) -> Choice:
     return replace(source.choice, features=_quantities(source)[: None if on else 2])
 
 
-def _pairs(stage: Stage) -> Plot:
-    source = source_of(stage.studio.scene)
+def _pairs(stage: ChartContext) -> Plot:
+    source = source_of(stage.session.scene)
     assert source is not None
     table, choice = source.table, source.choice
     used = [
@@ -94,7 +94,7 @@ def _pairs(stage: Stage) -> Plot:
         if c.numeric and not c.is_id and k != choice.label
     ]
     shown = sorted(
-        [k for k in dict.fromkeys(used + others) if table.columns[k].numeric][:MOST_COLUMNS]
+        [k for k in dict.fromkeys(used + others) if table.columns[k].numeric][:MAX_COLUMNS]
     )
     if len(shown) < 2:
         return Plot.saying("There are no two numeric columns to plot.")
@@ -116,7 +116,7 @@ def _pairs(stage: Stage) -> Plot:
     )
 
 
-def _pick_pair(studio: Studio, pointer: Pointer) -> None:
+def _pick_pair(session: Session, pointer: Pointer) -> None:
     def change(source: Source) -> Choice:
         across, up = pointer.target
         if source.choice.task == Task.REGRESS:
@@ -124,12 +124,12 @@ def _pick_pair(studio: Studio, pointer: Pointer) -> None:
         return replace(source.choice, features=(across, up))
 
     if pointer.target and pointer.travel.isNull():
-        _rechoose(studio, change)
+        _rechoose(session, change)
 
 
-def _choosers(studio: Studio) -> QWidget:
+def _choosers(session: Session) -> QWidget:
     def read(getter: Callable[[Source], Any], otherwise: Any = None) -> Callable[[], Any]:
-        return lambda: getter(source) if (source := source_of(studio.scene)) else otherwise
+        return lambda: getter(source) if (source := source_of(session.scene)) else otherwise
 
     columns = read(
         lambda source: [Option(k, c.name) for k, c in enumerate(source.table.columns)], []
@@ -138,31 +138,31 @@ def _choosers(studio: Studio) -> QWidget:
     def column_chooser(slot: int, name: str) -> Chooser:
         chosen = read(lambda s: s.choice.label if slot < 0 else (*s.choice.features, None)[slot])
         return Chooser(
-            studio,
+            session,
             name,
             f"The column to use: {name.lower()}.",
             columns,
             chosen,
-            lambda index: _rechoose(studio, partial(_with_column, slot=slot, index=index)),
+            lambda index: _rechoose(session, partial(_with_column, slot=slot, index=index)),
         )
 
     def open_sheet(sheet: str) -> None:
-        if (source := source_of(studio.scene)) and source.path:
-            open_path(studio, source.path, sheet)
+        if (source := source_of(session.scene)) and source.path:
+            open_path(session, source.path, sheet)
 
     task = Chooser(
-        studio,
+        session,
         "Task",
         "What to learn from the file.",
         lambda: TASKS,
-        lambda: studio.scene.task,
-        lambda task: _rechoose(studio, partial(_with_task, task=task)),
+        lambda: session.scene.task,
+        lambda task: _rechoose(session, partial(_with_task, task=task)),
     )
     sheets = read(lambda source: [Option(name, name) for name in source.table.sheets], [])
     sheet = Chooser(
-        studio, "Sheet", "The part to read.", sheets, read(lambda s: s.table.sheet), open_sheet
+        session, "Sheet", "The part to read.", sheets, read(lambda s: s.table.sheet), open_sheet
     )
-    labelled = read(lambda s: s.choice.task in LABELLED and s.choice.task == studio.scene.task)
+    labelled = read(lambda s: s.choice.task in LABELLED and s.choice.task == session.scene.task)
     holder = QWidget()
     grid = QGridLayout(holder)
     grid.setContentsMargins(0, 0, 0, 0)
@@ -174,31 +174,31 @@ def _choosers(studio: Studio) -> QWidget:
         ("Sheet", sheet, sheets),
     )):  # fmt: skip
         grid.addWidget(
-            shown_when(studio, row((label(name, "name"), 1), (chooser, 3)), wanted),
+            shown_when(session, row((label(name, "name"), 1), (chooser, 3)), wanted),
             *divmod(place, 2),
         )
     fill = switch(
-        studio,
+        session,
         "Fill gaps with the mean",
         "Keep the rows that lack a feature.",
         read(lambda s: s.choice.fill_missing),
-        lambda on: _rechoose(studio, lambda source: replace(source.choice, fill_missing=on)),
+        lambda on: _rechoose(session, lambda source: replace(source.choice, fill_missing=on)),
     )
     principal = switch(
-        studio,
+        session,
         "Principal components",
         "Show all the numeric columns by the two directions in which they vary most.",
         read(lambda s: s.projection is not None),
-        lambda on: _rechoose(studio, partial(_with_components, on=on)),
+        lambda on: _rechoose(session, partial(_with_components, on=on)),
     )
     wide = read(lambda s: s.choice.task != Task.REGRESS and len(_quantities(s)) > 2)
     done = button(
-        "Done", "Close this. Data ▸ Columns opens it again.", lambda: studio.arrange(second=None)
+        "Done", "Close this. Data ▸ Columns opens it again.", lambda: session.arrange(second=None)
     )
-    return column(holder, row(fill, shown_when(studio, principal, wide), STRETCH, done))
+    return column(holder, row(fill, shown_when(session, principal, wide), STRETCH, done))
 
 
-def _preview(studio: Studio) -> QWidget:
+def _preview(session: Session) -> QWidget:
     preview = QTableWidget()
     preview.setAccessibleName("The first rows of the file")
     preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -208,7 +208,7 @@ def _preview(studio: Studio) -> QWidget:
     shown: list[object] = [None]
 
     def refresh() -> None:
-        source = source_of(studio.scene)
+        source = source_of(session.scene)
         if source is None or source.table is shown[0]:
             return
         table = shown[0] = source.table
@@ -222,13 +222,13 @@ def _preview(studio: Studio) -> QWidget:
         preview.resizeColumnsToContents()
         preview.resizeRowsToContents()
 
-    follow(studio, refresh)
+    bind(session, refresh)
     return preview
 
 
-def columns_pane(studio: Studio) -> QWidget:
+def columns_pane(session: Session) -> QWidget:
     def notes() -> str:
-        source = source_of(studio.scene)
+        source = source_of(session.scene)
         return " ".join(source.dataset.notes) if source else ""
 
     chart = Chart(
@@ -240,9 +240,9 @@ def columns_pane(studio: Studio) -> QWidget:
         press=_pick_pair,
     )
     return column(
-        _choosers(studio),
-        live_label(studio, notes, "hint"),
-        (ChartView(studio, chart), 5),
-        (_preview(studio), 2),
+        _choosers(session),
+        live_label(session, notes, "hint"),
+        (ChartView(session, chart), 5),
+        (_preview(session), 2),
         margins=(6, 2, 6, 6),
     )

@@ -9,32 +9,32 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.feature_text import features_page
 from svmstudio.errors import InputError
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.views.chart_view import PICK_A_PAIR
 from svmstudio.ui.widgets.controls import live_label
 from svmstudio.ui.widgets.layouts import STRETCH, column, scrolling
 
 
-def _page(studio: Studio) -> str:
-    frame = studio.frame
+def _page(session: Session) -> str:
+    frame = session.frame
     if frame is None or frame.report is None:
         return "There is no solution to show."
     if frame.report.solution is None:
         return PICK_A_PAIR
     points = frame.scene.data.points
-    rows = np.resize([*dict.fromkeys([*studio.selection[:2].tolist(), 0, 1])], 2) % len(points)
+    rows = np.resize([*dict.fromkeys([*session.selection[:2].tolist(), 0, 1])], 2) % len(points)
     note = "Coordinates are as the kernel sees them, after scaling." if frame.scene.rescaled else ""
     try:
         with np.errstate(all="ignore"):
             return note + features_page(
-                frame.report.solution, points[rows], (rows + 1).tolist(), studio.theme.muted
+                frame.report.solution, points[rows], (rows + 1).tolist(), session.theme.muted
             )
-    except InputError as refusal:
-        return escape(str(refusal))
+    except InputError as error:
+        return escape(str(error))
 
 
-def features_pane(studio: Studio) -> QWidget:
-    page = live_label(studio, partial(_page, studio), rich=True, lazy=True)
+def features_pane(session: Session) -> QWidget:
+    page = live_label(session, partial(_page, session), rich=True, lazy=True)
     page.setAccessibleName("Explicit features")
     page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     page.setFocusPolicy(Qt.FocusPolicy.NoFocus)

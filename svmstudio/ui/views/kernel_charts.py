@@ -15,51 +15,49 @@ from svmstudio.errors import InputError
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import gram, network
 from svmstudio.render.charts import lift as lifts
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.session import queries
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
-from svmstudio.ui.views.chart_view import Chart, Pointer, Stage, of_answer, with_subject
+from svmstudio.session.session import Session
+from svmstudio.ui.views.chart_view import Chart, ChartContext, Pointer, of_answer, with_subject
 from svmstudio.ui.widgets.controls import Option, Segmented, button, shown_when
 from svmstudio.ui.widgets.layouts import STRETCH, fill, row
 
 _RISE_MILLISECONDS = 1600
 
 
-def _lift(stage: Stage, subject: Subject) -> Plot:
-    studio, found, camera = stage.studio, subject.solution, stage.studio.desk.camera
-    if studio.scene.show.surface:
+def _lift(stage: ChartContext, subject: SolutionContext) -> Plot:
+    session, found, camera = stage.session, subject.solution, stage.session.desk.camera
+    if session.scene.show.surface:
         scene, view = subject.scene, View.around(subject.scene.points, 0.1)
         corners = scene.to_kernel(np.array([[view.left, view.bottom], [view.right, view.top]]))
         xs, ys = np.linspace(corners[0], corners[1], lifts.MESH + 1).T.copy()
-        answer = studio.background.ask(Job("surface", found, partial(found.expansion.grid, xs, ys)))
+        answer = session.jobs.ask(Job("surface", found, partial(found.expansion.grid, xs, ys)))
         return of_answer(answer, lambda field: lifts.surface_chart(subject, field, view, camera))
     if lifts.on_a_line(subject):
         return lifts.line_chart(subject, camera)
-    answer = studio.background.ask(
-        Job("lift", found, partial(lift, found, studio.background.latest("lift")))
-    )
+    answer = session.jobs.ask(Job("lift", found, partial(lift, found, session.jobs.latest("lift"))))
     return of_answer(answer, lambda lifted: lifts.lift_chart(subject, lifted, camera))
 
 
-def _turn(studio: Studio, pointer: Pointer) -> None:
-    studio.aim(studio.desk.camera.turned(pointer.travel.x(), pointer.travel.y()))
+def _turn(session: Session, pointer: Pointer) -> None:
+    session.set_camera(session.desk.camera.turned(pointer.travel.x(), pointer.travel.y()))
 
 
 class _LiftControls(QWidget):
     """The points rise whenever the view is opened."""
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._rise = QVariantAnimation(
             self, startValue=0.0, endValue=1.0, duration=_RISE_MILLISECONDS
         )
         self._rise.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._rise.valueChanged.connect(
-            lambda rise: studio.aim(replace(studio.desk.camera, rise=rise))
+            lambda rise: session.set_camera(replace(session.desk.camera, rise=rise))
         )
         modes = [
             Option(False, "Feature space", "Where the boundary is a flat plane."),
@@ -68,10 +66,10 @@ class _LiftControls(QWidget):
         fill(
             QHBoxLayout(self),
             Segmented(
-                studio,
+                session,
                 modes,
-                lambda: studio.scene.show.surface,
-                partial(editing.set_shown, studio, "surface"),
+                lambda: session.scene.show.surface,
+                partial(editing.set_shown, session, "surface"),
             ),
             STRETCH,
             button("Rise again", "Play the lift from the plane again.", self._play),
@@ -86,33 +84,33 @@ class _LiftControls(QWidget):
         self._rise.start()
 
 
-def _gram(stage: Stage) -> Plot:
-    studio, scene = stage.studio, stage.studio.scene
+def _gram(stage: ChartContext) -> Plot:
+    session, scene = stage.session, stage.session.scene
     signed, side = (
         scene.show.signed and scene.task == Task.CLASSIFY,
         min(stage.size[0], stage.size[1] - stage.theme.px(40)),
     )
     return of_answer(
-        queries.spectrum(studio),
+        queries.spectrum(session),
         lambda found: gram.gram_chart(
-            found, signed, studio.desk.hovered, studio.selection, side, stage.theme
+            found, signed, session.desk.hovered, session.selection, side, stage.theme
         ),
     )
 
 
-def _light_cell(studio: Studio, pointer: Pointer | None) -> None:
-    found = queries.spectrum(studio).value
+def _light_cell(session: Session, pointer: Pointer | None) -> None:
+    found = queries.spectrum(session).value
     hovered = gram.cell_at(found, pointer.place) if pointer and found else ()
-    if hovered != studio.desk.hovered:
-        studio.arrange(hovered=hovered)
+    if hovered != session.desk.hovered:
+        session.arrange(hovered=hovered)
 
 
-def _pick_cell(studio: Studio, pointer: Pointer) -> None:
-    _light_cell(studio, pointer)
-    studio.select(sorted({row for row in studio.desk.hovered if row < len(studio.scene.points)}))
+def _pick_cell(session: Session, pointer: Pointer) -> None:
+    _light_cell(session, pointer)
+    session.select(sorted({row for row in session.desk.hovered if row < len(session.scene.points)}))
 
 
-def _k_or_q(studio: Studio) -> QWidget:
+def _k_or_q(session: Session) -> QWidget:
     options = [
         Option(False, "K", "The kernel between every two points."),
         Option(
@@ -120,22 +118,22 @@ def _k_or_q(studio: Studio) -> QWidget:
         ),
     ]
     buttons = Segmented(
-        studio,
+        session,
         options,
-        lambda: studio.scene.show.signed,
-        partial(editing.set_shown, studio, "signed"),
+        lambda: session.scene.show.signed,
+        partial(editing.set_shown, session, "signed"),
     )
     return shown_when(
-        studio, row(buttons, margins=(0, 0, 0, 3)), lambda: studio.scene.task == Task.CLASSIFY
+        session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.task == Task.CLASSIFY
     )
 
 
-def _spectrum(stage: Stage) -> Plot:
-    answer = queries.spectrum(stage.studio)
+def _spectrum(stage: ChartContext) -> Plot:
+    answer = queries.spectrum(stage.session)
     plot = of_answer(
         answer,
         lambda found: gram.spectrum_chart(
-            found, stage.studio.scene.show.eigenfunction, stage.theme
+            found, stage.session.scene.show.eigenfunction, stage.theme
         ),
     )
     if answer.value and stage.size[1] > stage.theme.px(250):
@@ -143,19 +141,19 @@ def _spectrum(stage: Stage) -> Plot:
     return plot
 
 
-def _show_eigenfunction(studio: Studio, pointer: Pointer) -> None:
+def _show_eigenfunction(session: Session, pointer: Pointer) -> None:
     if pointer.dragged or pointer.travel.isNull():
-        again = pointer.target == studio.scene.show.eigenfunction and not pointer.dragged
-        editing.set_shown(studio, "eigenfunction", None if again else pointer.target)
+        again = pointer.target == session.scene.show.eigenfunction and not pointer.dragged
+        editing.set_shown(session, "eigenfunction", None if again else pointer.target)
 
 
-def _network(stage: Stage, subject: Subject) -> Plot:
-    scene = stage.studio.scene
+def _network(stage: ChartContext, subject: SolutionContext) -> Plot:
+    scene = stage.session.scene
     probe = np.array(scene.probe or subject.scene.points.mean(axis=0))
     try:
         votes = votes_at(subject.solution, scene.to_kernel(probe))
-    except InputError as refusal:
-        return Plot.saying(str(refusal))
+    except InputError as error:
+        return Plot.saying(str(error))
     plot = network.network_chart(subject, votes, probe, stage.size[1])
     if scene.probe is None:
         plot.caption = (

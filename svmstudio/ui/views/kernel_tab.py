@@ -11,7 +11,7 @@ from svmstudio.machines.options import Task
 from svmstudio.scene import priors
 from svmstudio.session import queries
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.views import kernel_charts as charts
 from svmstudio.ui.views.chart_view import opener, small_chart
 from svmstudio.ui.widgets.controls import (
@@ -28,45 +28,45 @@ from svmstudio.ui.widgets.layouts import STRETCH, column, describe, label, row, 
 from svmstudio.ui.widgets.number_control import Entry, NumberControl
 
 
-def kernel_tab(studio: Studio) -> QWidget:
+def kernel_tab(session: Session) -> QWidget:
     def verdict() -> str:
-        found = queries.spectrum(studio).value
+        found = queries.spectrum(session).value
         return found.verdict() if found else "Mercer's condition is tested on the eigenvalues of K."
 
     def lens(name: str, text: str, tip: str) -> QWidget:
         return switch(
-            studio,
+            session,
             text,
             tip,
-            lambda: getattr(studio.scene.show, name),
-            partial(editing.set_shown, studio, name),
+            lambda: getattr(session.scene.show, name),
+            partial(editing.set_shown, session, name),
         )
 
     probe = button(
         "Probe",
         "Put a probe on the canvas, and see each support vector's vote. (?)",
-        partial(editing.toggle_probe, studio),
+        partial(editing.toggle_probe, session),
         "tight",
     )
     content = column(
         row(
             shown_when(
-                studio,
-                opener(studio, "lift", "3D lift", charts.LIFT.help),
-                lambda: charts.LIFT.applies(studio.scene),
+                session,
+                opener(session, "lift", "3D lift", charts.LIFT.help),
+                lambda: charts.LIFT.applies(session.scene),
             ),
             opener(
-                studio, "features", "φ and w", "The features, w and the polynomial f, written out."
+                session, "features", "φ and w", "The features, w and the polynomial f, written out."
             ),
-            checked_when(studio, probe, lambda: studio.scene.probe),
-            opener(studio, "network", "Network", charts.NETWORK.help),
+            checked_when(session, probe, lambda: session.scene.probe),
+            opener(session, "network", "Network", charts.NETWORK.help),
             spacing=4,
         ),
         label("Your own kernel, in dot, dist, x1, x2, z1, z2", "heading", wrap=True),
-        _formula(studio),
-        small_chart(studio, charts.GRAM),
-        small_chart(studio, charts.SPECTRUM),
-        live_label(studio, verdict, "card", lazy=True),
+        _formula(session),
+        small_chart(session, charts.GRAM),
+        small_chart(session, charts.SPECTRUM),
+        live_label(session, verdict, "card", lazy=True),
         label("When one point is selected", "heading"),
         row(
             lens(
@@ -78,11 +78,13 @@ def kernel_tab(studio: Studio) -> QWidget:
                 "Ghost the boundary that would result without the selected point.",
             ),
         ),
-        shown_when(studio, _notation(studio), lambda: isinstance(studio.scene.options.kernel, Rbf)),
+        shown_when(
+            session, _notation(session), lambda: isinstance(session.scene.options.kernel, Rbf)
+        ),
         label("Prior knowledge", "heading"),
-        _weight(studio, 0),
-        shown_when(studio, _weight(studio, 1), lambda: studio.scene.task != Task.REGRESS),
-        _artificial_examples(studio),
+        _weight(session, 0),
+        shown_when(session, _weight(session, 1), lambda: session.scene.task != Task.REGRESS),
+        _artificial_examples(session),
         STRETCH,
         spacing=4,
         margins=(8, 4, 10, 4),
@@ -90,13 +92,13 @@ def kernel_tab(studio: Studio) -> QWidget:
     return scrolling(content)
 
 
-def _formula(studio: Studio) -> QWidget:
+def _formula(session: Session) -> QWidget:
     def text() -> str:
-        known = (studio.scene.chosen.kernel, *studio.scene.other_kernels)
+        known = (session.scene.requested_options.kernel, *session.scene.other_kernels)
         return next((kernel.text for kernel in known if isinstance(kernel, Formula)), "")
 
-    entry = Entry(studio, text, partial(editing.set_formula, studio), keeps_refused=True)
-    entry.returnPressed.connect(lambda: entry.isModified() or editing.set_formula(studio, text()))
+    entry = Entry(session, text, partial(editing.set_formula, session), keeps_refused=True)
+    entry.returnPressed.connect(lambda: entry.isModified() or editing.set_formula(session, text()))
     entry.setPlaceholderText("exp(-dist) + (dot + 1)^2")
     describe(
         entry,
@@ -107,48 +109,48 @@ def _formula(studio: Studio) -> QWidget:
     return entry
 
 
-def _notation(studio: Studio) -> QWidget:
+def _notation(session: Session) -> QWidget:
     options = [
         Option(name, found.short, "Only the notation changes; the model stays.")
         for name, found in NOTATIONS.items()
     ]
     buttons = Segmented(
-        studio,
+        session,
         options,
-        lambda: studio.scene.show.notation,
-        partial(editing.set_shown, studio, "notation"),
+        lambda: session.scene.show.notation,
+        partial(editing.set_shown, session, "notation"),
         "tight",
     )
     return column(label("How the RBF width is written", "heading"), buttons, spacing=4)
 
 
-def _weight(studio: Studio, axis: int) -> QWidget:
+def _weight(session: Session, axis: int) -> QWidget:
     return NumberControl(
-        studio,
+        session,
         lambda: replace(
-            priors.AXIS_WEIGHT, title=f"Weight of {studio.scene.axis_names[axis][:14]}"
+            priors.AXIS_WEIGHT, title=f"Weight of {session.scene.axis_names[axis][:14]}"
         ),
-        lambda: studio.scene.axis_weights[axis],
+        lambda: session.scene.axis_weights[axis],
         lambda scene, value: priors.set_axis_weight(scene, axis, value),
     )
 
 
-def _artificial_examples(studio: Studio) -> QWidget:
+def _artificial_examples(session: Session) -> QWidget:
     def ready() -> bool:
-        frame = studio.current
+        frame = session.current
         return bool(frame and frame.report and frame.timeline.finished)
 
     def copier(text: str, tip: str, axis: int, mirror: bool) -> QWidget:
         made = button(
             text,
             f"Add {tip} copies of the support vectors, as artificial examples.",
-            partial(editing.add_artificial, studio, axis, mirror),
+            partial(editing.add_artificial, session, axis, mirror),
             "tight",
         )
-        return enabled_when(studio, made, ready)
+        return enabled_when(session, made, ready)
 
     def offered() -> bool:
-        return studio.scene.on_smo and studio.scene.task != Task.REGRESS
+        return session.scene.on_smo and session.scene.task != Task.REGRESS
 
     buttons = row(
         copier("Shift ↔", "left and right shifted", 0, False),
@@ -158,7 +160,7 @@ def _artificial_examples(studio: Studio) -> QWidget:
         spacing=4,
     )
     return shown_when(
-        studio,
+        session,
         column(label("Add copies of the support vectors:", "hint"), buttons, spacing=3),
         offered,
     )

@@ -11,21 +11,21 @@ from svmstudio.analysis.offset import explain_offset
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
 from svmstudio.session.commands import editing
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.views import points_table as table
 from svmstudio.ui.views.chart_view import small_chart
 from svmstudio.ui.views.solver_charts import STAIRCASE
-from svmstudio.ui.widgets.controls import button, enabled_when, follow, live_label, shown_when
+from svmstudio.ui.widgets.controls import bind, button, enabled_when, live_label, shown_when
 from svmstudio.ui.widgets.layouts import column, describe, row
 
 _WIDTHS = (40, 54, 54, 60, 52, 54, 46, 56)
-_MOST_RANGES = 500
+_MAX_RANGES = 500
 
 
 class PointsView(QTableView):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio, self._points = studio, table.PointsModel(studio)
+        self._session, self._points = session, table.PointsModel(session)
         self._shown_selection: object = None
         self._syncing = True
         """While it is not the user who changes the selection."""
@@ -53,16 +53,16 @@ class PointsView(QTableView):
         header.setSortIndicator(table.NUMBER, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         header.sortIndicatorChanged.connect(lambda *_: self._refresh(force=True))
-        follow(studio, self._changed, results=True)
+        bind(session, self._changed, results=True)
 
     def add_row(self) -> None:
         """At the middle of the view, ready to be typed over."""
-        studio = self._studio
-        place = np.array([[float(f"{value:.3g}") for value in studio.scene.view.centre]])
-        studio.edit(
-            "Add a point", lambda scene: edits.add_points(scene, place, studio.desk.active_class)
+        session = self._session
+        place = np.array([[float(f"{value:.3g}") for value in session.scene.view.centre]])
+        session.edit(
+            "Add a point", lambda scene: edits.add_points(scene, place, session.desk.active_class)
         )
-        studio.select([len(studio.scene.points) - 1])
+        session.select([len(session.scene.points) - 1])
         self._refresh()
         index = self._points.index(int(self._points.order.argmax()), table.ACROSS)
         self.setCurrentIndex(index)
@@ -82,70 +82,72 @@ class PointsView(QTableView):
             ]
             rows = np.unique(np.concatenate([order[:0], *spans]))
             self._shown_selection = rows
-            self._studio.select(rows)
+            self._session.select(rows)
 
     def _changed(self) -> None:
-        studio = self._studio
+        session = self._session
         if not self.isVisible():
             return
-        moving = studio.dragging or (studio.frame is not None and studio.frame.timeline.playing)
-        if not moving or len(studio.scene.points) != len(self._points.order):
+        moving = session.dragging or (session.frame is not None and session.frame.timeline.playing)
+        if not moving or len(session.scene.points) != len(self._points.order):
             self._refresh()
         elif not self._soon.isActive():
             self._soon.start()
 
     def _refresh(self, force: bool = False) -> None:
-        studio, scene = self._studio, self._studio.scene
+        session, scene = self._session, self._session.scene
         if self.state() == QAbstractItemView.State.EditingState and len(scene.points) == len(
             self._points.order
         ):
             self._soon.start()  # the rows must not be sorted away from under the editor
             return
         self._syncing = True
-        picked = studio.selection is not self._shown_selection
+        picked = session.selection is not self._shown_selection
         if self._points.refresh() or force or picked:
             self._show_selection(picked)
             self.viewport().update()
         self._syncing = False
-        self.verticalHeader().setDefaultSectionSize(studio.theme.px(19))
-        if self.columnWidth(table.NUMBER) != studio.theme.px(_WIDTHS[0]):
+        self.verticalHeader().setDefaultSectionSize(session.theme.px(19))
+        if self.columnWidth(table.NUMBER) != session.theme.px(_WIDTHS[0]):
             for place, width in enumerate(_WIDTHS):
-                self.setColumnWidth(place, studio.theme.px(width))
+                self.setColumnWidth(place, session.theme.px(width))
         self.setColumnHidden(table.CLASS, scene.task in (Task.REGRESS, Task.NOVELTY))
         self.setColumnHidden(table.SLACK, not scene.on_smo)
 
     def _show_selection(self, scroll: bool) -> None:
-        self._shown_selection, model = self._studio.selection, self._points
-        chosen = np.isin(model.order, self._studio.selection)
+        self._shown_selection, model = self._session.selection, self._points
+        chosen = np.isin(model.order, self._session.selection)
         spans = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
         first_seen = max(self.rowAt(0), 0)
         if scroll and len(spans):
             self.scrollTo(model.index(int(spans[0, 0]), 0))
-        elif len(spans) > _MOST_RANGES:
+        elif len(spans) > _MAX_RANGES:
             spans = spans[spans[:, 1] > first_seen]
         selection = QItemSelection()
-        for start, stop in spans[:_MOST_RANGES].tolist():
+        for start, stop in spans[:_MAX_RANGES].tolist():
             selection.select(model.index(start, 0), model.index(stop - 1, table.STATE))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
 
-def points_tab(studio: Studio) -> QWidget:
+def points_tab(session: Session) -> QWidget:
     def offset() -> str:
-        return explain_offset(studio.frame.report) if studio.frame and studio.frame.report else ""
+        return (
+            explain_offset(session.frame.report) if session.frame and session.frame.report else ""
+        )
 
-    view = PointsView(studio)
+    view = PointsView(session)
     keep = button(
         "Keep only support vectors",
         "Remove every point with α = 0: the boundary stays put. Offered only where that is exact.",
-        partial(editing.keep_support_vectors, studio),
+        partial(editing.keep_support_vectors, session),
     )  # fmt: skip
     delete = button(
-        "Delete", "Delete the selected points.", partial(editing.delete_selection, studio)
+        "Delete", "Delete the selected points.", partial(editing.delete_selection, session)
     )
     enabled_when(
-        studio, keep, lambda: view.isVisible() and editing.can_keep_support_vectors(studio)
+        session, keep, lambda: view.isVisible() and editing.can_keep_support_vectors(session)
     )
-    staircase, _ = small_chart(studio, STAIRCASE)
+    staircase, _ = small_chart(session, STAIRCASE)
     return column(
         (view, 3),
         row(
@@ -154,12 +156,12 @@ def points_tab(studio: Studio) -> QWidget:
                 "Add a point, and type its coordinates. Double-click any to change it.",
                 view.add_row,
             ),
-            enabled_when(studio, delete, lambda: len(studio.selection)),
-            (shown_when(studio, keep, lambda: studio.scene.machine.ignores_idle_points), 1),
+            enabled_when(session, delete, lambda: len(session.selection)),
+            (shown_when(session, keep, lambda: session.scene.machine.ignores_idle_points), 1),
             spacing=4,
         ),
         (staircase, 2),
-        live_label(studio, offset, "card", lazy=True),
+        live_label(session, offset, "card", lazy=True),
         spacing=5,
         margins=(8, 4, 10, 2),
     )

@@ -13,7 +13,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.wording import number, shortened, typed_number
 
 NUMBER, ACROSS, UP, CLASS, ALPHA, MARGIN, SLACK, STATE = range(8)
@@ -23,9 +23,9 @@ _ROOT = QModelIndex()
 
 
 class PointsModel(QAbstractTableModel):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio, self._scene = studio, studio.scene
+        self._session, self._scene = session, session.scene
         self._report: Report | None = None
         self._columns: list[Floats | Ints] = []
         self._sorting = (NUMBER, False)
@@ -34,7 +34,7 @@ class PointsModel(QAbstractTableModel):
 
     def refresh(self, force: bool = False) -> bool:
         """False if nothing had changed."""
-        scene, frame = self._studio.scene, self._studio.frame
+        scene, frame = self._session.scene, self._session.frame
         report = frame.report if frame and len(frame.scene.points) == len(scene.points) else None
         if (
             self._columns
@@ -102,7 +102,7 @@ class PointsModel(QAbstractTableModel):
             return _LEFT if column in (CLASS, STATE) else _RIGHT
         value = self._columns[column][self.order[index.row()]].item()
         if role == Role.ForegroundRole:
-            theme = self._studio.theme
+            theme = self._session.theme
             if column == STATE and value == roles.BREAKS:
                 return QColor(theme.accent)
             return QColor(theme.colour(value)) if column == CLASS else None
@@ -128,13 +128,13 @@ class PointsModel(QAbstractTableModel):
                         f"There is no class {text}. Type one of {', '.join(scene.classes)}."
                     )
                 return edits.relabel(scene, rows, scene.classes.index(text))
-            coordinate, places = typed_number(text), scene.points[rows]
+            coordinate, coords = typed_number(text), scene.points[rows]
             if isinstance(coordinate, str):
                 raise InputError(f"“{text}” is not a number. Type one such as 1.5 or -2e3.")
-            places[0, column - ACROSS] = coordinate
-            return edits.move_points(scene, rows, places)
+            coords[0, column - ACROSS] = coordinate
+            return edits.move_points(scene, rows, coords)
 
-        return self._studio.edit("Type in the table", typed)
+        return self._session.edit("Type in the table", typed)
 
 
 def _brief(value: float) -> str:

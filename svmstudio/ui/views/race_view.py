@@ -6,16 +6,16 @@ from html import escape
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmstudio.analysis.race import MOST_SECONDS, Race, race
+from svmstudio.analysis.race import MAX_SECONDS, Race, race
 from svmstudio.engine.jobs import Job
 from svmstudio.errors import InputError
 from svmstudio.machines.training import prepare
 from svmstudio.render.charts.progress import race_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
-from svmstudio.session.job_manager import Answer
-from svmstudio.session.session import Studio
-from svmstudio.ui.views.chart_view import PICK_A_PAIR, Chart, ChartView, Stage, of_answer
+from svmstudio.session.job_manager import JobResult
+from svmstudio.session.session import Session
+from svmstudio.ui.views.chart_view import PICK_A_PAIR, Chart, ChartContext, ChartView, of_answer
 from svmstudio.ui.widgets.controls import live_label
 from svmstudio.ui.widgets.layouts import Pair, column
 from svmstudio.wording import number
@@ -30,23 +30,23 @@ def _race(scene: Scene) -> Generator[Race | None, None, None]:
     yield from race(parts[0], scene.options)
 
 
-def _answer(studio: Studio) -> Answer:
-    return studio.background.ask(
-        Job("race", studio.scene.problem, partial(_race, studio.scene), True, "Racing")
+def _answer(session: Session) -> JobResult:
+    return session.jobs.ask(
+        Job("race", session.scene.problem, partial(_race, session.scene), True, "Racing")
     )
 
 
-def _chart(stage: Stage, column: int) -> Plot:
-    answer = _answer(stage.studio)
+def _chart(stage: ChartContext, column: int) -> Plot:
+    answer = _answer(stage.session)
     plot = of_answer(answer, lambda found: race_chart(found, column, stage.theme))
     plot.stale = answer.stale
     return plot
 
 
-def _table(studio: Studio) -> str:
-    if not applies(studio.scene):
+def _table(session: Session) -> str:
+    if not applies(session.scene):
         return ""
-    answer, theme = _answer(studio), studio.theme
+    answer, theme = _answer(session), session.theme
     if answer.value is None:
         return ""
     found: Race = answer.value
@@ -73,7 +73,7 @@ def _table(studio: Studio) -> str:
         if answer.done
         else f"Running {len(found.lanes) + 1} of {found.entered}…"
     )
-    note = state or f"Size is the largest sub-problem's. The time limit is {MOST_SECONDS:g}&nbsp;s."
+    note = state or f"Size is the largest sub-problem's. The time limit is {MAX_SECONDS:g}&nbsp;s."
     return (
         f"<table width=100% cellspacing=0 style='white-space:nowrap'>{''.join(rows)}</table><div "
         f"style='color:{theme.muted}'>{note}</div>"
@@ -84,13 +84,13 @@ def applies(scene: Scene) -> bool:
     return scene.on_smo
 
 
-def race_pane(studio: Studio) -> QWidget:
+def race_pane(session: Session) -> QWidget:
     help_text = "The dual's distance from its optimum, as a share of the whole climb."
     charts = [
         Chart("race", "The race", help_text, partial(_chart, column=k), applies) for k in (0, 1)
     ]
-    table = live_label(studio, partial(_table, studio), wrap=False, rich=True, lazy=True)
+    table = live_label(session, partial(_table, session), wrap=False, rich=True, lazy=True)
     table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)
-    return column((Pair(*(ChartView(studio, c, large=True) for c in charts)), 1), table, spacing=0)
+    return column((Pair(*(ChartView(session, c, large=True) for c in charts)), 1), table, spacing=0)

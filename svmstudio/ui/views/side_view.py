@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from svmstudio.formats.columns.source import source_of
 from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.views import race_view, text_pages
 from svmstudio.ui.views.chart_view import Chart, ChartView, answer_hidden
 from svmstudio.ui.views.columns_view import columns_pane
@@ -17,45 +17,51 @@ from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
 from svmstudio.ui.views.solver_tab import step_pane
 from svmstudio.ui.views.tuning_charts import CURVES, TUNING_CHARTS, curves_pane
-from svmstudio.ui.widgets.controls import Chooser, Option, follow, icon_button
+from svmstudio.ui.widgets.controls import Chooser, Option, bind, icon_button
 from svmstudio.ui.widgets.layouts import Panel, column, fill, on_paper, row
 
 
 @dataclass(frozen=True)
-class Pane:
+class SideViewEntry:
     title: str
     help: str
     applies: Callable[[Scene], object]
-    build: Callable[[Studio], QWidget]
+    build: Callable[[Session], QWidget]
 
 
-def _enlarged(chart: Chart, studio: Studio) -> QWidget:
-    controls = [row(chart.controls(studio), margins=(6, 2, 6, 0))] if chart.controls else []
-    return column(*controls, (ChartView(studio, chart, large=True), 1), spacing=2)
+def _enlarged(chart: Chart, session: Session) -> QWidget:
+    controls = [row(chart.controls(session), margins=(6, 2, 6, 0))] if chart.controls else []
+    return column(*controls, (ChartView(session, chart, large=True), 1), spacing=2)
 
 
 PANES = {
     **{
-        chart.name: Pane(chart.title, chart.help, chart.applies, partial(_enlarged, chart))
+        chart.name: SideViewEntry(chart.title, chart.help, chart.applies, partial(_enlarged, chart))
         for chart in (*KERNEL_CHARTS, *TUNING_CHARTS, *SOLVER_CHARTS)
     },
-    CURVES.name: Pane(CURVES.title, CURVES.help, CURVES.applies, curves_pane),
-    "features": Pane(
+    CURVES.name: SideViewEntry(CURVES.title, CURVES.help, CURVES.applies, curves_pane),
+    "features": SideViewEntry(
         "The features, written out", "φ, w and the polynomial f.", lambda _: True, features_pane
     ),
-    "step": Pane("This step, explained", "Why the solver took it.", race_view.applies, step_pane),
-    "race": Pane(
+    "step": SideViewEntry(
+        "This step, explained", "Why the solver took it.", race_view.applies, step_pane
+    ),
+    "race": SideViewEntry(
         "The optimisers' race",
         "Every optimiser on this problem.",
         race_view.applies,
         race_view.race_pane,
     ),
-    "columns": Pane(
+    "columns": SideViewEntry(
         "The file's columns", "Choose the features and the label.", source_of, columns_pane
     ),
-    "notes": Pane("Notes", "Your own words on this scene.", lambda _: True, text_pages.notes_pane),
-    "keys": Pane("Keys and mouse", "Every shortcut.", lambda _: True, text_pages.KeysPane),
-    "glossary": Pane("Glossary", "The terms, briefly.", lambda _: True, text_pages.glossary_pane),
+    "notes": SideViewEntry(
+        "Notes", "Your own words on this scene.", lambda _: True, text_pages.notes_pane
+    ),
+    "keys": SideViewEntry("Keys and mouse", "Every shortcut.", lambda _: True, text_pages.KeysPane),
+    "glossary": SideViewEntry(
+        "Glossary", "The terms, briefly.", lambda _: True, text_pages.glossary_pane
+    ),
 }
 
 
@@ -63,16 +69,16 @@ PANES = {
 _NO_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
 
 
-def open_pane(studio: Studio) -> str | None:
+def open_pane(session: Session) -> str | None:
     """The view that was asked for, while it means something for this scene."""
-    name = studio.desk.second
-    return name if name in PANES and PANES[name].applies(studio.scene) else None
+    name = session.desk.second
+    return name if name in PANES and PANES[name].applies(session.scene) else None
 
 
-class SecondHalf(Panel):
-    def __init__(self, studio: Studio) -> None:
+class SideView(Panel):
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio, self._stack = studio, QStackedWidget()
+        self._session, self._stack = session, QStackedWidget()
         self._built: dict[str, QWidget] = {}
         self._hidden = answer_hidden()
         self._stack.addWidget(self._hidden)
@@ -81,23 +87,23 @@ class SecondHalf(Panel):
             return [
                 Option(name, pane.title, pane.help)
                 for name, pane in PANES.items()
-                if pane.applies(studio.scene)
+                if pane.applies(session.scene)
             ]
 
         chooser = Chooser(
-            studio,
+            session,
             "View",
             "What this half shows.",
             options,
-            lambda: studio.desk.second,
-            lambda name: studio.arrange(second=name),
+            lambda: session.desk.second,
+            lambda name: session.arrange(second=name),
         )
         close = icon_button(
-            studio,
+            session,
             "close",
             "Close this view",
             "Close this view. (Esc)",
-            lambda: studio.arrange(second=None),
+            lambda: session.arrange(second=None),
             "flat",
             16,
         )
@@ -109,14 +115,14 @@ class SecondHalf(Panel):
             margins=(3, 3, 3, 3),
         )
         on_paper(self)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     def _refresh(self) -> None:
-        name = open_pane(self._studio)
-        if name is not None and not (self._studio.scene.show.answer or name in _NO_ANSWER):
+        name = open_pane(self._session)
+        if name is not None and not (self._session.scene.show.answer or name in _NO_ANSWER):
             self._stack.setCurrentWidget(self._hidden)
         elif name is not None:
             if name not in self._built:
-                self._built[name] = PANES[name].build(self._studio)
+                self._built[name] = PANES[name].build(self._session)
                 self._stack.addWidget(self._built[name])
             self._stack.setCurrentWidget(self._built[name])

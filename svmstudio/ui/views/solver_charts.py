@@ -10,15 +10,15 @@ from svmstudio.engine.jobs import Job
 from svmstudio.machines.machine import Metric
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import components, losses, multipliers, pair, progress
-from svmstudio.render.charts.subject import Subject
+from svmstudio.render.charts.subject import SolutionContext
 from svmstudio.render.charts.tiles import tiles_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.views.chart_view import (
     Chart,
+    ChartContext,
     Pointer,
-    Stage,
     of_answer,
     of_solution,
     with_subject,
@@ -35,22 +35,22 @@ def _pca(scene: Scene) -> bool:
     return scene.task == Task.FEATURES
 
 
-def _jump(studio: Studio, pointer: Pointer) -> None:
-    if studio.frame and studio.frame.timeline.length > 1:
-        step = progress.step_at(float(pointer.place[0]), studio.frame.timeline.length)
-        studio.command(lambda player: player.seek(step))
+def _jump(session: Session, pointer: Pointer) -> None:
+    if session.frame and session.frame.timeline.length > 1:
+        step = progress.step_at(float(pointer.place[0]), session.frame.timeline.length)
+        session.command(lambda player: player.seek(step))
 
 
-def _show_component(studio: Studio, pointer: Pointer) -> None:
-    if pointer.target not in (None, studio.scene.component):
-        studio.edit(
+def _show_component(session: Session, pointer: Pointer) -> None:
+    if pointer.target not in (None, session.scene.component):
+        session.edit(
             "Show a component",
             lambda scene: replace(scene, component=pointer.target),
             pointer.gesture,
         )
 
 
-def _components(stage: Stage, subject: Subject) -> Plot:
+def _components(stage: ChartContext, subject: SolutionContext) -> Plot:
     def draw(tiles: list[Tile]) -> Plot:
         found = [tile.report.solution for tile in tiles if tile.report and tile.report.solution]
         titles: list[tuple[str, ...]] = [
@@ -69,22 +69,22 @@ def _components(stage: Stage, subject: Subject) -> Plot:
 
     scene = subject.scene
     job = Job("components", scene.problem, partial(component_tiles, scene, subject.report.fitted))
-    return of_answer(stage.studio.background.ask(job), draw)
+    return of_answer(stage.session.jobs.ask(job), draw)
 
 
-def _two_components(studio: Studio) -> QWidget:
+def _two_components(session: Session) -> QWidget:
     def chooser(axis: int, name: str) -> Chooser:
         def choose(value: int) -> None:
-            across, up = studio.desk.plotted_components
-            studio.arrange(plotted_components=(across, value) if axis else (value, up))
+            across, up = session.desk.plotted_components
+            session.arrange(plotted_components=(across, value) if axis else (value, up))
 
         options = [Option(place, f"{place + 1}") for place in range(8)]
         return Chooser(
-            studio,
+            session,
             f"Component {name}",
             f"The component to plot {name}.",
             lambda: options,
-            lambda: studio.desk.plotted_components[axis],
+            lambda: session.desk.plotted_components[axis],
             choose,
         )
 
@@ -170,7 +170,7 @@ SCORES = Chart(
     partial(
         with_subject,
         draw=lambda stage, subject: components.scores_chart(
-            subject, stage.studio.desk.plotted_components
+            subject, stage.session.desk.plotted_components
         ),
     ),
     _pca,

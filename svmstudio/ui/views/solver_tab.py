@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.analysis.narration import narrate
 from svmstudio.engine.frame import Frame
 from svmstudio.session.commands import your_move
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.solvers.trace import Kind
 from svmstudio.ui.views import solver_charts as charts
 from svmstudio.ui.views.chart_view import Chart, ChartView, opener, small_chart
 from svmstudio.ui.widgets.controls import (
+    bind,
     button,
     checked_when,
     enabled_when,
-    follow,
     live_label,
     shown_when,
 )
@@ -74,52 +74,54 @@ def step_sentence(frame: Frame | None) -> str:
     return f"<b>{title}.</b>{handover} {narrate(step)}"
 
 
-def step_pane(studio: Studio) -> QWidget:
+def step_pane(session: Session) -> QWidget:
     """The step's sentence and its picture, large."""
-    sentence = live_label(studio, lambda: step_sentence(studio.frame), rich=True)
+    sentence = live_label(session, lambda: step_sentence(session.frame), rich=True)
     sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
     sentence.setContentsMargins(6, 2, 6, 0)
     views = (
-        (shown_when(studio, ChartView(studio, c, large=True), partial(_applies, studio, c)), 3)
+        (shown_when(session, ChartView(session, c, large=True), partial(_applies, session, c)), 3)
         for c in (charts.PAIR, charts.SINGLE)
     )
     return row(*views, (scrolling(sentence, "sheet"), 2), spacing=0)
 
 
-def _applies(studio: Studio, chart: Chart) -> object:
-    return chart.applies(studio.scene)
+def _applies(session: Session, chart: Chart) -> object:
+    return chart.applies(session.scene)
 
 
-def solver_tab(studio: Studio) -> QWidget:
+def solver_tab(session: Session) -> QWidget:
     def one() -> bool:
-        return studio.scene.one_function
+        return session.scene.one_function
 
     def steps() -> bool:
-        return studio.scene.has_steps
+        return session.scene.has_steps
 
-    sentence = live_label(studio, lambda: step_sentence(studio.frame), "card", rich=True)
+    sentence = live_label(session, lambda: step_sentence(session.frame), "card", rich=True)
     sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
     sentence.setAccessibleName("This step")
     # As tall as a usual sentence, so that the charts below do not jump at every step.
-    follow(studio, lambda: sentence.setMinimumHeight(studio.theme.px(120 if steps() else 40)))
+    bind(session, lambda: sentence.setMinimumHeight(session.theme.px(120 if steps() else 40)))
     move = button(
         "Your move",
         "Choose the next pair yourself, and see whether you beat the solver. (M)",
-        partial(your_move.toggle, studio),
+        partial(your_move.toggle, session),
     )
-    race = opener(studio, "race", "Race…", "Run every optimiser on this problem, and compare them.")
+    race = opener(
+        session, "race", "Race…", "Run every optimiser on this problem, and compare them."
+    )
     checked_when(
-        studio,
-        enabled_when(studio, move, partial(your_move.can_step, studio)),
-        lambda: studio.desk.choosing is not None,
+        session,
+        enabled_when(session, move, partial(your_move.can_step, session)),
+        lambda: session.desk.choosing is not None,
     )
 
     return scrolling(
         column(
             sentence,
-            shown_when(studio, row(move, race, spacing=4), steps),
+            shown_when(session, row(move, race, spacing=4), steps),
             *(
-                small_chart(studio, chart, one)
+                small_chart(session, chart, one)
                 for chart in (
                     charts.PROJECTION,
                     charts.SCORES,
@@ -133,7 +135,7 @@ def solver_tab(studio: Studio) -> QWidget:
                     charts.SPLIT,
                 )
             ),
-            small_chart(studio, charts.LOSS, one),
+            small_chart(session, charts.LOSS, one),
             STRETCH,
             spacing=4,
             margins=(8, 4, 10, 2),

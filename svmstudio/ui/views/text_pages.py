@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
 
 from svmstudio.assets import ASSETS
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.canvas.keyboard import KEYS
 from svmstudio.ui.widgets.layouts import column, describe, fill
 from svmstudio.ui.widgets.text_boxes import text_box
@@ -24,13 +24,13 @@ _MOUSE = (
 _CHARTS = (("Shift+arrows, Enter", "Turn the lift, or aim and click in a chart reached with Tab"),)
 
 
-def notes_pane(studio: Studio) -> QWidget:
+def notes_pane(session: Session) -> QWidget:
     typing = object()
     box = text_box(
-        studio,
+        session,
         "Notes",
-        lambda: studio.scene.notes,
-        lambda text: studio.edit("Write notes", lambda s: replace(s, notes=text), typing),
+        lambda: session.scene.notes,
+        lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), typing),
     )
     box.setPlaceholderText("Whatever you write here is saved with the scene.")
     return column(box, margins=(6, 2, 6, 6))
@@ -44,7 +44,7 @@ def _page(name: str) -> QTextBrowser:
     return page
 
 
-def glossary_pane(_: Studio) -> QWidget:
+def glossary_pane(_: Session) -> QWidget:
     page = _page("Glossary")
     page.setMarkdown((ASSETS / "glossary.md").read_text(encoding="utf-8"))
     return page
@@ -53,7 +53,7 @@ def glossary_pane(_: Studio) -> QWidget:
 class KeysPane(QWidget):
     """Read from the menus, so that it cannot differ from them."""
 
-    def __init__(self, _: Studio) -> None:
+    def __init__(self, _: Session) -> None:
         super().__init__()
         self._page = _page("Keys")
         fill(QVBoxLayout(self), self._page)

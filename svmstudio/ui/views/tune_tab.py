@@ -16,7 +16,7 @@ from svmstudio.parameters import Parameter
 from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE
 from svmstudio.session import queries
 from svmstudio.session.commands import editing, tuning
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.tuning.estimate import Estimate
 from svmstudio.tuning.scene_splits import fold_count
 from svmstudio.ui.views import tuning_charts as charts
@@ -48,17 +48,19 @@ _METHODS = [
 ]
 
 
-def _card(studio: Studio, text: Callable[[Studio], str], name: str, rich: bool = False) -> QWidget:
-    made = live_label(studio, partial(text, studio), "card", rich=rich, lazy=True)
+def _card(
+    session: Session, text: Callable[[Session], str], name: str, rich: bool = False
+) -> QWidget:
+    made = live_label(session, partial(text, session), "card", rich=rich, lazy=True)
     made.setAccessibleName(name)
     return made
 
 
-def _estimate(studio: Studio) -> str:
-    scene, answer = studio.scene, queries.estimate(studio)
+def _estimate(session: Session) -> str:
+    scene, answer = session.scene, queries.estimate(session)
     found: Estimate | None = answer.value
-    if answer.refusal or found is None or not answer.done or found.by_fold is None:
-        return answer.refusal or "Validating…\n"
+    if answer.error or found is None or not answer.done or found.by_fold is None:
+        return answer.error or "Validating…\n"
     error, method = error_text(found.error, scene.task), scene.validation.method
     name = "RMSE" if scene.task == Task.REGRESS else "error"
     name += " of all the classes:" * bool(scene.watched)
@@ -82,21 +84,21 @@ def _estimate(studio: Studio) -> str:
     return f"Leave-one-out {name} {error}. {how}"
 
 
-def _scores(studio: Studio) -> str:
-    scene, frame, theme = studio.scene, studio.frame, studio.theme
+def _scores(session: Session) -> str:
+    scene, frame, theme = session.scene, session.frame, session.theme
     if frame is None or frame.metrics is None:
         return "There is no solution to test."
     marks, name = frame.marks, "RMSE" if scene.task == Task.REGRESS else "error"
     words = f"Training {name} <b>{error_text(frame.metrics.training_error, scene.task)}</b>"
-    if marks and marks.refusal:
-        return f"{words}. The test points cannot be scored. {escape(marks.refusal)}"
+    if marks and marks.failure:
+        return f"{words}. The test points cannot be scored. {escape(marks.failure)}"
     words += (
         f", test {name} <b>{error_text(marks.error, scene.task)}</b> on "
         f"{marks.counted:,} points{' of this pair' * bool(scene.watched)}."
         if marks
         else "."
     )
-    if (best := queries.best_possible(studio).value) and not scene.watched:
+    if (best := queries.best_possible(session).value) and not scene.watched:
         words += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     if marks is None or marks.confusion is None or len(marks.confusion) != len(scene.classes):
         return words
@@ -122,31 +124,34 @@ def _scores(studio: Studio) -> str:
     return f"{words}<table width=100%>{table}</table>"
 
 
-def _validation_control(studio: Studio, parameter: Parameter) -> QWidget:
+def _validation_control(session: Session, parameter: Parameter) -> QWidget:
     return NumberControl(
-        studio, lambda: parameter, lambda: getattr(studio.scene.validation, parameter.name),
+        session, lambda: parameter, lambda: getattr(session.scene.validation, parameter.name),
         lambda scene, value: tuning.with_validation(scene, **{parameter.name: value}),
     )  # fmt: skip
 
 
-def _tests(studio: Studio) -> QWidget:
+def _tests(session: Session) -> QWidget:
     def origin() -> str | None:
-        return studio.scene.tests.origin if studio.scene.tests else None
+        return session.scene.tests.origin if session.scene.tests else None
 
     def source(value: str | None, text: str, tip: str) -> QWidget:
         return checked_when(
-            studio,
-            button(text, tip, partial(tuning.set_tests, studio, value), "tight"),
+            session,
+            button(text, tip, partial(tuning.set_tests, session, value), "tight"),
             lambda: origin() == value,
         )
 
     def drawable() -> bool:
-        return studio.scene.draw is not None and not SAMPLES[studio.scene.draw.name].fixed
+        return (
+            session.scene.sample_spec is not None
+            and not SAMPLES[session.scene.sample_spec.name].fixed
+        )
 
     opened = button(
         "File…",
         "Test on a file with the same columns.",
-        lambda: file_dialogs.ask_for_tests(studio, opened),
+        lambda: file_dialogs.ask_for_tests(session, opened),
         "tight",
     )
     return column(
@@ -154,33 +159,33 @@ def _tests(studio: Studio) -> QWidget:
             source(None, "None", "No test points. Those that were held out train again."),
             source(HELD_OUT, "Hold out", "Keep a share of the points out of training."),
             enabled_when(
-                studio,
+                session,
                 source(FRESH, "Fresh", "Draw 1,000 new points from the sample's generator."),
                 drawable,
             ),
-            checked_when(studio, opened, lambda: origin() not in (None, HELD_OUT, FRESH)),
+            checked_when(session, opened, lambda: origin() not in (None, HELD_OUT, FRESH)),
             spacing=4,
         ),
-        shown_when(studio, _validation_control(studio, SHARE), lambda: origin() == HELD_OUT),
-        _card(studio, _scores, "Test results", rich=True),
+        shown_when(session, _validation_control(session, SHARE), lambda: origin() == HELD_OUT),
+        _card(session, _scores, "Test results", rich=True),
         shown_when(
-            studio,
+            session,
             switch(
-                studio,
+                session,
                 "Show the best possible",
                 "The Bayes boundary, or the true curve, of the sample's generator.",
-                lambda: studio.scene.show.bayes,
-                partial(editing.set_shown, studio, "bayes"),
+                lambda: session.scene.show.bayes,
+                partial(editing.set_shown, session, "bayes"),
             ),
-            lambda: has_bayes(studio.scene),
+            lambda: has_bayes(session.scene),
         ),
         spacing=4,
     )
 
 
-def _cross_validation(studio: Studio) -> QWidget:
+def _cross_validation(session: Session) -> QWidget:
     def fold() -> str:
-        index, total = studio.scene.show.fold, fold_count(studio.scene)
+        index, total = session.scene.show.fold, fold_count(session.scene)
         return (
             "Step through the folds"
             if index is None
@@ -188,95 +193,95 @@ def _cross_validation(studio: Studio) -> QWidget:
         )
 
     def set_method(method: str) -> None:
-        studio.edit(
+        session.edit(
             "Change the validation", lambda scene: tuning.with_validation(scene, method=method)
         )
 
     return column(
-        Segmented(studio, _METHODS, lambda: studio.scene.validation.method, set_method, "tight"),
+        Segmented(session, _METHODS, lambda: session.scene.validation.method, set_method, "tight"),
         shown_when(
-            studio,
-            _validation_control(studio, FOLDS),
-            lambda: studio.scene.validation.method == "k-fold",
+            session,
+            _validation_control(session, FOLDS),
+            lambda: session.scene.validation.method == "k-fold",
         ),
-        _card(studio, _estimate, "Validation result"),
+        _card(session, _estimate, "Validation result"),
         row(
             icon_button(
-                studio,
+                session,
                 "back",
                 "Previous fold",
                 "Show the previous fold on the canvas.",
-                partial(tuning.step_fold, studio, -1),
+                partial(tuning.step_fold, session, -1),
                 size=14,
             ),
             icon_button(
-                studio,
+                session,
                 "step",
                 "Next fold",
                 "Show the next fold on the canvas.",
-                partial(tuning.step_fold, studio, 1),
+                partial(tuning.step_fold, session, 1),
                 size=14,
             ),
-            (live_label(studio, fold, wrap=False), 1),
+            (live_label(session, fold, wrap=False), 1),
             spacing=4,
         ),
         spacing=4,
     )
 
 
-def tune_tab(studio: Studio) -> QWidget:
+def tune_tab(session: Session) -> QWidget:
     pin = button(
         "Pin",
         "Keep this model as a ghost on the canvas, and go on editing.",
-        partial(tuning.toggle_pin, studio),
+        partial(tuning.toggle_pin, session),
         "tight",
     )
     width = button(
         "Set σ to the mean distance",
         "A good place to start: the mean distance between two points.",
-        partial(tuning.set_mean_width, studio),
+        partial(tuning.set_mean_width, session),
     )
     validating = column(
-        small_chart(studio, charts.MAP),
+        small_chart(session, charts.MAP),
         label("Cross-validation", "heading"),
-        _cross_validation(studio),
+        _cross_validation(session),
         label("Test points", "heading"),
-        _tests(studio),
-        small_chart(studio, charts.CURVES),
-        shown_when(studio, width, lambda: isinstance(studio.scene.options.kernel, Rbf)),
+        _tests(session),
+        small_chart(session, charts.CURVES),
+        shown_when(session, width, lambda: isinstance(session.scene.options.kernel, Rbf)),
         spacing=4,
     )
     return scrolling(
         column(
             row(
-                checked_when(studio, pin, lambda: studio.scene.pinned),
+                checked_when(session, pin, lambda: session.scene.pinned),
                 shown_when(
-                    studio,
-                    opener(studio, "pinned", "Beside", "Show the pinned model beside the canvas."),
-                    lambda: studio.scene.pinned,
+                    session,
+                    opener(session, "pinned", "Beside", "Show the pinned model beside the canvas."),
+                    lambda: session.scene.pinned,
                 ),
                 opener(
-                    studio,
+                    session,
                     "kernels",
                     "Four kernels",
                     "The four kernels side by side, on these points.",
                 ),
                 shown_when(
-                    studio,
-                    opener(studio, "path", "C path", "Every α against C."),
-                    lambda: charts.PATH.applies(studio.scene),
+                    session,
+                    opener(session, "path", "C path", "Every α against C."),
+                    lambda: charts.PATH.applies(session.scene),
                 ),
                 spacing=4,
             ),
-            (shown_when(studio, validating, lambda: studio.scene.tunable), 20),
+            (shown_when(session, validating, lambda: session.scene.tunable), 20),
             shown_when(
-                studio,
+                session,
                 label(
                     "Validation needs labels or values, so it is offered for Classify and Regress.",
                     "card",
                     True,
                 ),
-                lambda: not studio.scene.tunable,
+                lambda: not session.scene.tunable,
             ),
             STRETCH,
             spacing=4,

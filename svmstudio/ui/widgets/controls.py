@@ -1,4 +1,4 @@
-"""Controls that read their value from the studio whenever it changes, and never keep it."""
+"""Controls that read their value from the session whenever it changes, and never keep it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )  # fmt: skip
 
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.ui.widgets.layouts import describe, fill, label
 from svmstudio.ui.widgets.style import icon
 from svmstudio.wording import shortened
@@ -36,12 +36,12 @@ class Option:
     icon: str = ""
 
 
-def follow(studio: Studio, refresh: Callable[[], object], results: bool = False) -> None:
+def bind(session: Session, refresh: Callable[[], object], results: bool = False) -> None:
     """Call it now and after every change; with `results`, also for each frame and answer."""
-    studio.changed.connect(refresh)
+    session.changed.connect(refresh)
     if results:
-        studio.framed.connect(refresh)
-        studio.background.answered.connect(refresh)
+        session.frame_changed.connect(refresh)
+        session.jobs.answered.connect(refresh)
     refresh()
 
 
@@ -57,30 +57,32 @@ class _OnShow(QObject):
         return False
 
 
-def follow_visible(studio: Studio, widget: QWidget, refresh: Callable[[], object]) -> None:
-    """As `follow`, for results too, but only while the widget can be seen."""
+def follow_visible(session: Session, widget: QWidget, refresh: Callable[[], object]) -> None:
+    """As `bind`, for results too, but only while the widget can be seen."""
 
     def if_visible() -> None:
         if widget.isVisible():
             refresh()
 
     _OnShow(widget, if_visible)
-    follow(studio, if_visible, results=True)
+    bind(session, if_visible, results=True)
 
 
-def shown_when(studio: Studio, widget: W, wanted: Callable[[], object], results: bool = False) -> W:
+def shown_when(
+    session: Session, widget: W, wanted: Callable[[], object], results: bool = False
+) -> W:
     def refresh() -> None:
         if not wanted():
             widget.hide()
         elif widget.isHidden() and widget.parentWidget():  # with no parent it would be a window
             widget.show()
 
-    follow(studio, refresh, results)
+    bind(session, refresh, results)
     return widget
 
 
 def made_when(
-    studio: Studio,
+    session: Session,
     make: Callable[[], QWidget],
     wanted: Callable[[], object],
     margins: tuple[int, int, int, int] = (0, 0, 0, 0),
@@ -99,17 +101,17 @@ def made_when(
         elif not wanted() and holder.isVisible():
             QTimer.singleShot(0, holder, holder.window().setFocus)
 
-    follow(studio, refresh)
-    return shown_when(studio, holder, wanted)
+    bind(session, refresh)
+    return shown_when(session, holder, wanted)
 
 
-def enabled_when(studio: Studio, widget: W, wanted: Callable[[], object]) -> W:
-    follow(studio, lambda: widget.setEnabled(bool(wanted())), results=True)
+def enabled_when(session: Session, widget: W, wanted: Callable[[], object]) -> W:
+    bind(session, lambda: widget.setEnabled(bool(wanted())), results=True)
     return widget
 
 
 def live_label(
-    studio: Studio,
+    session: Session,
     text: Callable[[], str],
     role: str = "",
     wrap: bool = True,
@@ -123,9 +125,9 @@ def live_label(
 
     made = label("", role, wrap, rich)
     if lazy:
-        follow_visible(studio, made, refresh)
+        follow_visible(session, made, refresh)
     else:
-        follow(studio, refresh, results=True)
+        bind(session, refresh, results=True)
     return made
 
 
@@ -144,39 +146,39 @@ def button(text: str, tip: str, press: Callable[[], object], role: str = "") -> 
 
 
 def icon_button(
-    studio: Studio, picture: str | Callable[[], str], name: str, tip: str,
+    session: Session, picture: str | Callable[[], str], name: str, tip: str,
     press: Callable[[], object], role: str = "", size: int = 18,
 ) -> QToolButton:  # fmt: skip
     made = _pressable(QToolButton(), name, tip, press, role)
 
     def refresh() -> None:
         wanted = icon(
-            picture if isinstance(picture, str) else picture(), studio.theme, made.isChecked()
+            picture if isinstance(picture, str) else picture(), session.theme, made.isChecked()
         )
         if wanted.cacheKey() != made.icon().cacheKey():
             made.setIcon(wanted)
-            made.setIconSize(QSize(studio.theme.px(size), studio.theme.px(size)))
+            made.setIconSize(QSize(session.theme.px(size), session.theme.px(size)))
 
     made.toggled.connect(lambda _: refresh())
-    follow(studio, refresh, results=not isinstance(picture, str))
+    bind(session, refresh, results=not isinstance(picture, str))
     return made
 
 
-def checked_when(studio: Studio, made: B, wanted: Callable[[], object]) -> B:
+def checked_when(session: Session, made: B, wanted: Callable[[], object]) -> B:
     def refresh() -> None:
         made.setChecked(bool(wanted()))
 
     made.setCheckable(True)
     made.clicked.connect(refresh)  # a click that changed nothing must not leave its mark
-    follow(studio, refresh)
+    bind(session, refresh)
     return made
 
 
 def switch(
-    studio: Studio, text: str, tip: str, read: Callable[[], bool], write: Callable[[bool], object]
+    session: Session, text: str, tip: str, read: Callable[[], bool], write: Callable[[bool], object]
 ) -> QCheckBox:
     return checked_when(
-        studio, _pressable(QCheckBox(text), text, tip, lambda: write(not read()), ""), read
+        session, _pressable(QCheckBox(text), text, tip, lambda: write(not read()), ""), read
     )
 
 
@@ -184,18 +186,18 @@ class Segmented(QWidget):
     """A row of buttons of which one is down."""
 
     def __init__(
-        self, studio: Studio, options: Sequence[Option], read: Callable[[], Any],
+        self, session: Session, options: Sequence[Option], read: Callable[[], Any],
         write: Callable[[Any], object], role: str = "",
     ) -> None:  # fmt: skip
         super().__init__()
         self.buttons = buttons = [
-            self._button(studio, option, read, write, role) for option in options
+            self._button(session, option, read, write, role) for option in options
         ]
         fill(QHBoxLayout(self), *buttons, spacing=0 if role == "tab" else 4)
 
     @staticmethod
     def _button(
-        studio: Studio,
+        session: Session,
         option: Option,
         read: Callable[[], Any],
         write: Callable[[Any], object],
@@ -204,19 +206,19 @@ class Segmented(QWidget):
         made: QAbstractButton
         if option.icon:
             made = icon_button(
-                studio, option.icon, option.text, option.tip, lambda: write(option.value)
+                session, option.icon, option.text, option.tip, lambda: write(option.value)
             )
             made.setText(option.text)
             made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         else:
             made = button(option.text, option.tip, lambda: write(option.value), role)
-        return checked_when(studio, made, lambda: read() == option.value)
+        return checked_when(session, made, lambda: read() == option.value)
 
 
 class Chooser(QComboBox):
     def __init__(
-        self, studio: Studio, name: str, tip: str, options: Callable[[], Sequence[Option]],
+        self, session: Session, name: str, tip: str, options: Callable[[], Sequence[Option]],
         read: Callable[[], Any], write: Callable[[Any], object],
     ) -> None:  # fmt: skip
         super().__init__()
@@ -228,7 +230,7 @@ class Chooser(QComboBox):
         self.setMinimumContentsLength(3)
         describe(self, name, tip)
         self.activated.connect(self._choose)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel

@@ -14,18 +14,18 @@ from svmstudio.documents.writing import save_document
 from svmstudio.errors import InputError
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands.opening import open_path, open_tests
-from svmstudio.session.session import Studio
+from svmstudio.session.session import Session
 from svmstudio.session.state import with_recent, with_saved_as
-from svmstudio.session.tasks import run_call
+from svmstudio.session.tasks import run_task
 from svmstudio.ui.widgets.question_dialog import ask_question
 
 _MAX_SAVES_REMEMBERED = 20
 
 
 def _dialog(
-    studio: Studio, parent: QWidget, title: str, use: Callable[[Path], None]
+    session: Session, parent: QWidget, title: str, use: Callable[[Path], None]
 ) -> QFileDialog:
-    recent = studio.desk.recent
+    recent = session.desk.recent
     dialog = QFileDialog(parent.window(), title, str(recent[0].parent) if recent else "")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -33,23 +33,23 @@ def _dialog(
     return dialog
 
 
-def ask_to_open(studio: Studio, parent: QWidget) -> None:
-    _dialog(studio, parent, "Open data, a scene or a lesson", partial(open_path, studio)).open()
+def ask_to_open(session: Session, parent: QWidget) -> None:
+    _dialog(session, parent, "Open data, a scene or a lesson", partial(open_path, session)).open()
 
 
-def ask_for_earlier_work(studio: Studio, parent: QWidget, folder: Path) -> None:
-    dialog = _dialog(studio, parent, "Open earlier work", partial(open_path, studio, own=False))
+def ask_for_earlier_work(session: Session, parent: QWidget, folder: Path) -> None:
+    dialog = _dialog(session, parent, "Open earlier work", partial(open_path, session, own=False))
     dialog.setDirectory(str(folder))
     dialog.setNameFilter("Automatic saves (*.json)")
     dialog.open()
 
 
-def ask_for_tests(studio: Studio, parent: QWidget) -> None:
-    _dialog(studio, parent, "Open test points", partial(open_tests, studio)).open()
+def ask_for_tests(session: Session, parent: QWidget) -> None:
+    _dialog(session, parent, "Open test points", partial(open_tests, session)).open()
 
 
 def ask_to_save(
-    studio: Studio,
+    session: Session,
     parent: QWidget,
     title: str,
     suffix: str,
@@ -61,45 +61,48 @@ def ask_to_save(
 
     def save_unless_input(path: Path) -> None:
         try:
-            studio.files.check_output(path, role)
+            session.files.check_output(path, role)
         except InputError as error:
-            studio.tell(str(error), warning=True)
+            session.show_status(str(error), warning=True)
         else:
             save(path)
 
-    dialog = _dialog(studio, parent, title, save_unless_input)
+    dialog = _dialog(session, parent, title, save_unless_input)
     dialog.setFileMode(QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     if isinstance(name, Path):
         dialog.selectFile(str(name))
     else:
-        stem = re.sub(r"\W+", "-", (name or studio.scene.title).lower()).strip("-")[:60]
+        stem = re.sub(r"\W+", "-", (name or session.scene.title).lower()).strip("-")[:60]
         dialog.selectFile(f"{stem or 'points'}.{suffix}")
     dialog.open()
 
 
-def save_current(studio: Studio, parent: QWidget, ask: bool = False) -> None:
+def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
     """Save the lesson while it is being written, and otherwise the scene.
 
     It asks for a name unless the same work came from a file, or was saved to one.
     """
-    writing = studio.desk.writing is not None and studio.desk.draft.steps
-    work = studio.desk.draft if writing else studio.scene
-    path = studio.desk.saved_as.get(work.lineage)
+    writing = session.desk.writing is not None and session.desk.draft.steps
+    work = session.desk.draft if writing else session.scene
+    path = session.desk.saved_as.get(work.dataset_id)
     if path and not ask:
-        _save(studio, parent, work, path)
+        _save(session, parent, work, path)
     else:
-        save_as(studio, parent, work)
+        save_as(session, parent, work)
 
 
 def save_as(
-    studio: Studio, parent: QWidget, work: Scene | Lesson, then: Callable[[], object] = lambda: None
+    session: Session,
+    parent: QWidget,
+    work: Scene | Lesson,
+    then: Callable[[], object] = lambda: None,
 ) -> None:
     title = "Save the scene" if isinstance(work, Scene) else "Save the lesson"
-    save = partial(_save, studio, parent, work, then=then)
-    name = studio.desk.saved_as.get(work.lineage) or work.title
-    ask_to_save(studio, parent, title, "json", save, name, _role_of(work))
+    save = partial(_save, session, parent, work, then=then)
+    name = session.desk.saved_as.get(work.dataset_id) or work.title
+    ask_to_save(session, parent, title, "json", save, name, _role_of(work))
 
 
 def _role_of(work: Scene | Lesson) -> FileRole:
@@ -107,7 +110,7 @@ def _role_of(work: Scene | Lesson) -> FileRole:
 
 
 def _save(
-    studio: Studio,
+    session: Session,
     parent: QWidget,
     work: Scene | Lesson,
     path: Path,
@@ -115,14 +118,14 @@ def _save(
     then: Callable[[], object] = lambda: None,
 ) -> None:
     def write() -> str:
-        doubt = "" if overwrite else studio.files.reason_to_ask(path)
+        doubt = "" if overwrite else session.files.reason_to_ask(path)
         if not doubt:
-            studio.files.remember(path, _role_of(work), save_document(path, work))
+            session.files.remember(path, _role_of(work), save_document(path, work))
         return doubt
 
     def report(doubt: str) -> None:
         if not doubt:
-            _report_saved(studio, work, path)
+            _report_saved(session, work, path)
             then()
             return
         ask_question(
@@ -130,24 +133,26 @@ def _save(
             doubt,
             "If you replace the file, what it holds now is lost.",
             {
-                "Save a copy…": partial(save_as, studio, parent, work, then),
+                "Save a copy…": partial(save_as, session, parent, work, then),
                 "Replace the file": partial(
-                    _save, studio, parent, work, path, overwrite=True, then=then
+                    _save, session, parent, work, path, overwrite=True, then=then
                 ),
             },
         )
 
-    run_call(studio, write, report, writes=path)
+    run_task(session, write, report, writes=path)
 
 
-def _report_saved(studio: Studio, work: Scene | Lesson, path: Path) -> None:
-    desk = studio.desk
-    studio.arrange(
+def _report_saved(session: Session, work: Scene | Lesson, path: Path) -> None:
+    desk = session.desk
+    session.arrange(
         recent=with_recent(desk.recent, path),
         saved_as=with_saved_as(desk.saved_as, work, path),
         saved_work=(work, *desk.saved_work)[:_MAX_SAVES_REMEMBERED],
     )
     if isinstance(work, Scene):
-        studio.tell(f"Saved {path.name}.")
+        session.show_status(f"Saved {path.name}.")
     else:
-        studio.tell(f"Saved {path.name}. Students open it with File ▸ Open, and need nothing else.")
+        session.show_status(
+            f"Saved {path.name}. Students open it with File ▸ Open, and need nothing else."
+        )

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout, QWidget
 from svmstudio.errors import InputError
 from svmstudio.parameters import Parameter
 from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Studio
-from svmstudio.ui.widgets.controls import follow, shown_when, switch
+from svmstudio.session.session import Session
+from svmstudio.ui.widgets.controls import bind, shown_when, switch
 from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row
 from svmstudio.wording import rounded, typed_number
 
@@ -61,7 +61,7 @@ class Entry(QLineEdit):
 
     def __init__(
         self,
-        studio: Studio,
+        session: Session,
         read: Callable[[], str],
         write: Callable[[str], object],
         keeps_refused: bool = False,
@@ -70,7 +70,7 @@ class Entry(QLineEdit):
         self._read, self._write, self._keeps_refused = read, write, keeps_refused
         """A long text that is refused stays, to be mended."""
         self.editingFinished.connect(self._commit)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -111,12 +111,12 @@ class Entry(QLineEdit):
 
 class NumberControl(QWidget):
     def __init__(
-        self, studio: Studio, parameter: Callable[[], Parameter], read: Callable[[], float],
+        self, session: Session, parameter: Callable[[], Parameter], read: Callable[[], float],
         edit: Callable[[Scene, float], Scene], note: Callable[[], str] = str, compact: bool = False,
     ) -> None:  # fmt: skip
         super().__init__()
-        self._studio, self._parameter, self._read, self._edit, self._note = (
-            studio,
+        self._session, self._parameter, self._read, self._edit, self._note = (
+            session,
             parameter,
             read,
             edit,
@@ -126,11 +126,11 @@ class NumberControl(QWidget):
         self._gesture: object = None
         self._described: Parameter | None = None
         self._title, self._slider = label(role="name"), Slider()
-        self._entry = Entry(studio, lambda: _shown(read()), self._typed)
+        self._entry = Entry(session, lambda: _shown(read()), self._typed)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._hints = [label(role="hint") for _ in range(3)]
         infinite = switch(
-            studio,
+            session,
             "∞",
             "The hard margin: no point may enter it, at any price.",
             lambda: math.isinf(read()),
@@ -138,19 +138,19 @@ class NumberControl(QWidget):
         )
         low, middle, high = self._hints
         self._ends = row(low, STRETCH, middle, STRETCH, high)
-        shown_when(studio, infinite, lambda: parameter().may_be_infinite and not compact)
+        shown_when(session, infinite, lambda: parameter().may_be_infinite and not compact)
         top = row(self._title, (self._slider, 1) if compact else STRETCH, infinite, self._entry)
         fill(QVBoxLayout(self), top, *([] if compact else [self._slider]), self._ends, spacing=1)
         self._slider.valueChanged.connect(self._slid)
         self._slider.sliderPressed.connect(self._pressed)
         self._slider.sliderReleased.connect(self._released)
-        follow(studio, self._refresh)
+        bind(session, self._refresh)
 
     @property
     def _notches(self) -> int:
         parameter = self._parameter()
         low, high = parameter.slider
-        return round(high - low) if parameter.whole and not parameter.logarithmic else _NOTCHES
+        return round(high - low) if parameter.integer and not parameter.logarithmic else _NOTCHES
 
     def _refresh(self) -> None:
         parameter, value = self._parameter(), self._read()
@@ -165,7 +165,7 @@ class NumberControl(QWidget):
             self._ends.setVisible(any(parameter.ends) and not self._compact)
             self._slider.setSingleStep(max(1, self._notches // 54))
         self._hints[1].setText(self._note())
-        self._entry.setFixedWidth(self._studio.theme.px(66 if self._compact else 76))
+        self._entry.setFixedWidth(self._session.theme.px(66 if self._compact else 76))
         low, high = parameter.slider
         value = min(max(value, low), high)
         share = (
@@ -182,31 +182,31 @@ class NumberControl(QWidget):
             value = rounded(low * (high / low) ** share)
         else:
             value = round(low + share * (high - low), 2 - math.floor(math.log10(high - low) + 0.3))
-        self._set(round(value) if parameter.whole else value)
+        self._set(round(value) if parameter.integer else value)
 
     def _pressed(self) -> None:
         self._gesture = object()
 
     def _released(self) -> None:
         self._gesture = None
-        self._studio.release()
+        self._session.release()
         self._refresh()
 
     def _typed(self, text: str) -> None:
         parameter = self._parameter()
         try:
             self._set(parameter.check(typed_number(text), parameter.title))
-        except InputError as refusal:
-            self._studio.tell(f"{refusal} It stays at {_shown(self._read())}.", warning=True)
+        except InputError as error:
+            self._session.show_status(f"{error} It stays at {_shown(self._read())}.", warning=True)
 
     def _last_finite(self) -> float:
-        earlier = (scene.chosen.C for scene in self._studio.history.earlier())
+        earlier = (scene.requested_options.C for scene in self._session.history.earlier())
         return next((value for value in earlier if math.isfinite(value)), 1.0)
 
     def _set(self, value: float) -> None:
         title, gesture = f"Change {self._parameter().title}", self._gesture
         if value != self._read():
-            self._studio.edit(
+            self._session.edit(
                 title, lambda scene: self._edit(scene, value), gesture, gesture is not None
             )
 

@@ -1,4 +1,4 @@
-"""A widget that paints a plot, made afresh from the studio's state each time."""
+"""A widget that paints a plot, made afresh from the session's state each time."""
 
 from functools import cached_property
 
@@ -6,12 +6,12 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
 
-from svmstudio.render.layout import Layout
+from svmstudio.render.layout import PlotLayout
 from svmstudio.render.plot_scene import PlotScene
 from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import Theme
-from svmstudio.session.session import Studio
-from svmstudio.ui.widgets.controls import follow
+from svmstudio.session.session import Session
+from svmstudio.ui.widgets.controls import bind
 
 # A dragged point waits this many milliseconds for its solution, so that both are painted once.
 _LONGEST_WAIT = 30
@@ -25,11 +25,11 @@ class PlotView(QGraphicsView):
     sigDeviceRangeChanged = Signal(object, object)
     sigDeviceTransformChanged = Signal(object)
 
-    def __init__(self, studio: Studio, pace: int = 0) -> None:
+    def __init__(self, session: Session, pace: int = 0) -> None:
         """During a drag or long work it paints each frame, or only every `pace` milliseconds."""
         super().__init__()
-        self.studio = studio
-        self.painted: tuple[Plot, Layout] | None = None
+        self.session = session
+        self.painted: tuple[Plot, PlotLayout] | None = None
         """What is on the screen, which is what a click lands on."""
         self.setMouseTracking(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -46,14 +46,14 @@ class PlotView(QGraphicsView):
         self._pace = pace
         self._later = QTimer(self, singleShot=True, interval=pace or _LONGEST_WAIT)
         self._later.timeout.connect(self.redraw)
-        studio.moved.connect(self._paint_later)
-        studio.framed.connect(self._paint_soon)
-        studio.background.answered.connect(self._paint_soon)
-        follow(studio, lambda: self._paint_later() if studio.dragging else self.redraw())
+        session.points_moved.connect(self._paint_later)
+        session.frame_changed.connect(self._paint_soon)
+        session.jobs.answered.connect(self._paint_soon)
+        bind(session, lambda: self._paint_later() if session.dragging else self.redraw())
 
     @property
     def theme(self) -> Theme:
-        return self.studio.theme
+        return self.session.theme
 
     @cached_property
     def plot_scene(self) -> PlotScene:
@@ -88,9 +88,9 @@ class PlotView(QGraphicsView):
         raise NotImplementedError
 
     def _paint_soon(self) -> None:
-        frame = self.studio.frame
+        frame = self.session.frame
         streaming = frame is not None and frame.timeline.solving
-        if self._pace and (self.studio.dragging or streaming or self.studio.background.working_on):
+        if self._pace and (self.session.dragging or streaming or self.session.jobs.working_on):
             self._paint_later()
         else:
             self._later.stop()

@@ -7,15 +7,15 @@ from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from svmstudio.documents.fields import LONGEST_TEXT
-from svmstudio.session.session import Studio
-from svmstudio.ui.widgets.controls import follow
+from svmstudio.session.session import Session
+from svmstudio.ui.widgets.controls import bind
 from svmstudio.ui.widgets.layouts import describe
 
 _TOO_LONG = f"That does not fit: the limit is {LONGEST_TEXT:,} characters. Use a shorter text."
 
 
 def line_box(
-    studio: Studio, name: str, read: Callable[[], str], write: Callable[[str], object]
+    session: Session, name: str, read: Callable[[], str], write: Callable[[str], object]
 ) -> QLineEdit:
     def refresh() -> None:
         if box.text() != read():
@@ -23,18 +23,18 @@ def line_box(
             box.setCursorPosition(0)
 
     box = QLineEdit(placeholderText=name, maxLength=LONGEST_TEXT)
-    box.inputRejected.connect(lambda: studio.tell(_TOO_LONG, warning=True))
+    box.inputRejected.connect(lambda: session.show_status(_TOO_LONG, warning=True))
     describe(box, name)
     box.textEdited.connect(write)
     box.returnPressed.connect(lambda: box.window().setFocus())
-    follow(studio, refresh)
+    bind(session, refresh)
     return box
 
 
 class _Box(QPlainTextEdit):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._studio = studio
+        self._session = session
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText() and not source.hasUrls()  # A dropped file is the window's.
@@ -42,7 +42,7 @@ class _Box(QPlainTextEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         kept = len(self.toPlainText()) - len(self.textCursor().selectedText())
         if kept + len(source.text()) > LONGEST_TEXT:
-            self._studio.tell(_TOO_LONG, warning=True)
+            self._session.show_status(_TOO_LONG, warning=True)
         else:
             self.wrap_to_suit(self.toPlainText() + source.text())
             super().insertFromMimeData(source)
@@ -54,7 +54,7 @@ class _Box(QPlainTextEdit):
 
 
 def text_box(
-    studio: Studio, name: str, read: Callable[[], str], write: Callable[[str], object]
+    session: Session, name: str, read: Callable[[], str], write: Callable[[str], object]
 ) -> QPlainTextEdit:
     def refresh() -> None:
         if box.toPlainText() != read():
@@ -66,14 +66,14 @@ def text_box(
 
     def changed() -> None:
         if len(box.toPlainText()) > LONGEST_TEXT:
-            studio.tell(_TOO_LONG, warning=True)  # This also puts the last text back.
+            session.show_status(_TOO_LONG, warning=True)  # This also puts the last text back.
         else:
             write(box.toPlainText())
 
-    box = _Box(studio)
+    box = _Box(session)
     box.setTabChangesFocus(True)
     describe(box, name)
     box.setToolTip("")
     box.textChanged.connect(changed)
-    follow(studio, refresh)
+    bind(session, refresh)
     return box

@@ -14,7 +14,7 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import train
-from svmstudio.slices import complete
+from svmstudio.slices import run_to_end
 
 needs_libsvm = pytest.mark.skipif(
     not all(map(shutil.which, ("svm-predict", "svm-scale", "svm-train"))),
@@ -63,7 +63,7 @@ def trained_on(classes=("no", "yes"), scale=False, shift=0.0, apart=1.2, empty=(
     elif task == Task.REGRESS:
         data = replace(data, values=values)
     options = options_from({"C": 2, "nu": 0.57, **keywords}, task, data.classes, {})
-    fitted = complete(train(data, options, exact=True))
+    fitted = run_to_end(train(data, options, exact=True))
     return Trained(fitted, points, scaling, ("length", "width", "depth"), "class")
 
 
