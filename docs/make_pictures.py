@@ -18,11 +18,14 @@ def main() -> None:
     from svmstudio.render.export import Sheet
     from svmstudio.session.lessons import playback
     from svmstudio.session.session import Session
-    from svmstudio.session.state import UiState
+    from svmstudio.session.state import Preferences, UiState
     from svmstudio.ui import app
     from svmstudio.ui.exports.animations import save_animation
 
-    application, session = app.application(), Session(first_scene(), UiState(theme="light"))
+    application, session = (
+        app.application(),
+        Session(first_scene(), UiState(preferences=Preferences(theme="light"))),
+    )
     with app.running(session, (1280, 720)) as window:
         playback.stage(session, Staging(tab="Solver", pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "window.png")

@@ -1,7 +1,7 @@
 """What the window opens on, as the command line asks. No display is needed to refuse it."""
 
 import argparse
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +26,12 @@ from svmstudio.session.state import Notice, opened_scene
 
 @dataclass(frozen=True)
 class StartUp:
+    """The scene that the window opens on, and what is shown with it."""
+
     scene: Scene
-    desk: dict[str, Any] = field(default_factory=dict)
-    """Changes to the usual desk."""
+    notice: Notice | None = None
+    side_view: str | None = None
+    welcome: bool = False
     unasked: bool = False
     """No points or model were asked for, so earlier work may take the scene's place."""
     lesson: tuple[str | None, Lesson] | None = None
@@ -39,7 +42,7 @@ class StartUp:
 def starting_point(arguments: argparse.Namespace) -> StartUp:
     start = _scene(arguments)
     if start.scene.task == Task.FEATURES:
-        start = replace(start, desk={"second": "components", **start.desk})
+        start = replace(start, side_view=start.side_view or "components")
     if arguments.lesson is not None:
         start = _with_lesson(start, find_lesson(arguments.lesson), arguments.encoding)
     if arguments.screenshot is not None:
@@ -66,7 +69,7 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
             )
         scene = edits.set_standardised(first_scene(*tasks[:1]), arguments.scale == "standard")
         unasked = not keywords and arguments.scale is None
-        return StartUp(with_keywords(scene, keywords), {"welcome": True}, unasked)
+        return StartUp(with_keywords(scene, keywords), welcome=True, unasked=unasked)
     document = read_file(path, arguments.sheet, arguments.encoding)
     if isinstance(document, Table):
         return _from_table(document, arguments, keywords, tasks[0] if len(tasks) == 1 else None)
@@ -75,7 +78,7 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
         return StartUp(first_scene(), unasked=True, lesson=(None, stored), files=files)
     scene = adjusted(stored, arguments)
     notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
-    return StartUp(scene, {"notice": notice}, files=files)
+    return StartUp(scene, notice, files=files)
 
 
 def _from_table(
@@ -85,6 +88,6 @@ def _from_table(
     source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
     standardise = None if arguments.scale is None else arguments.scale == "standard"
     scene = with_keywords(source.scene(Scene(), standardise), keywords)
-    columns = {} if arguments.features or is_obvious(table) else {"second": "columns"}
-    desk = {"notice": Notice(source.summary(scene)), **columns}
-    return StartUp(scene, desk, files=((arguments.file, table),))
+    side_view = None if arguments.features or is_obvious(table) else "columns"
+    notice = Notice(source.summary(scene))
+    return StartUp(scene, notice, side_view, files=((arguments.file, table),))

@@ -10,7 +10,7 @@ from svmstudio.cli import console
 from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
 from svmstudio.session.error_log import log_to
-from svmstudio.session.state import UiState
+from svmstudio.session.state import AuthoringState, Messages, UiState
 from svmstudio.ui.display import explain_aborts, prepare_display
 
 if TYPE_CHECKING:
@@ -26,25 +26,35 @@ def open_window(arguments: argparse.Namespace) -> int:
     from svmstudio.ui import app  # only now is it safe to load Qt
 
     app.application()
-    status = _photograph(arguments, start) if arguments.screenshot else _work(arguments, start)
+    status = (
+        _take_screenshot(arguments, start)
+        if arguments.screenshot
+        else _run_interactively(arguments, start)
+    )
     app.leave_if_stuck(status)
     return status
 
 
-def _desk(arguments: argparse.Namespace, start: StartUp, usual: UiState) -> UiState:
-    return replace(usual, **{"theme": arguments.theme or usual.theme, **start.desk})
+def _first_state(arguments: argparse.Namespace, start: StartUp, usual: UiState) -> UiState:
+    side_view = start.side_view or usual.layout.side_view
+    return replace(
+        usual,
+        preferences=replace(usual.preferences, theme=arguments.theme or usual.preferences.theme),
+        layout=replace(usual.layout, side_view=side_view, welcome=start.welcome),
+        messages=Messages(notice=start.notice),
+    )
 
 
-def _photograph(arguments: argparse.Namespace, start: StartUp) -> int:
+def _take_screenshot(arguments: argparse.Namespace, start: StartUp) -> int:
     """The user's saved state is neither read nor changed."""
     from svmstudio.session.session import Session
     from svmstudio.ui import app
 
-    session = Session(start.scene, _desk(arguments, start, UiState()))
+    session = Session(start.scene, _first_state(arguments, start, UiState()))
     with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
         _begin(window, start, arguments)
-        if session.desk.file_message:
-            console.print_message(session.desk.file_message)
+        if session.state.messages.file_message:
+            console.print_message(session.state.messages.file_message)
         app.save_screenshot(window, arguments.screenshot)
     return 0
 
@@ -58,7 +68,7 @@ def _begin(window: "MainWindow", start: StartUp, arguments: argparse.Namespace) 
         remember_file(window.session, path, content)
 
 
-def _work(arguments: argparse.Namespace, start: StartUp) -> int:
+def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.session.autosave_store import AutosaveStore
     from svmstudio.session.autosaver import Autosaver
     from svmstudio.session.preference_saver import PreferenceSaver, state_from_preferences
@@ -69,10 +79,13 @@ def _work(arguments: argparse.Namespace, start: StartUp) -> int:
     preferences = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
     store = AutosaveStore(platformdirs.user_state_path("svmstudio", False) / "work")
     known = read_preferences(preferences)
-    desk = _desk(arguments, start, state_from_preferences(known))
     resumed = store.resume() if start.unasked else None
-    desk = replace(desk, draft=store.draft() or desk.draft, welcome=desk.welcome and not resumed)
-    session = Session(resumed[0] if resumed else start.scene, desk)
+    if resumed:
+        start = replace(start, welcome=False)
+    state = _first_state(arguments, start, state_from_preferences(known))
+    if draft := store.draft():
+        state = replace(state, authoring=AuthoringState(draft=draft))
+    session = Session(resumed[0] if resumed else start.scene, state)
     autosaver, preference_saver = Autosaver(session, store), PreferenceSaver(session, preferences)
     if resumed:
         autosaver.resume(resumed[1])
@@ -81,12 +94,16 @@ def _work(arguments: argparse.Namespace, start: StartUp) -> int:
     with app.running(session, arguments.size, known.get("geometry", ""), autosaver) as window:
         try:
             _begin(window, start, arguments)
-            session.arrange(
-                file_message=" ".join([session.desk.file_message, *store.notes[:2]]).strip()
+            session.set_messages(
+                file_message=" ".join(
+                    [session.state.messages.file_message, *store.notes[:2]]
+                ).strip()
             )
             return 0 if app.wait_until_closed(window) else _INTERRUPTED
         finally:
             if autosaver.close() and not window.quit_guard.forced:
-                console.print_message(f"Your latest work was lost. {session.desk.autosave_warning}")
+                console.print_message(
+                    f"Your latest work was lost. {session.state.messages.autosave_warning}"
+                )
             geometry = window.presenter.usual_geometry().toBase64()
             preference_saver.close(bytes(geometry.data()).decode())

@@ -51,7 +51,7 @@ class Autosaver(QObject):
         self._session, self.store = session, store
         self._own = _Track("scene", store.new_path("scene"), session.own_scene)
         self._steps: dict[History, _Track] = {}
-        self._draft, self._draft_path = session.desk.draft, store.new_path("lesson")
+        self._draft, self._draft_path = session.state.authoring.draft, store.new_path("lesson")
         self._unsaved: dict[Path, _Unsaved] = {}
         self._claimed: Path | None = None
         self._writer = ThreadPoolExecutor(1, "autosave")
@@ -87,7 +87,7 @@ class Autosaver(QObject):
         return [
             unsaved.work
             for unsaved in self._unsaved.values()
-            if unsaved.edited and not self._session.desk.has_saved(unsaved.work)
+            if unsaved.edited and not self._session.state.files.has_saved(unsaved.work)
         ]
 
     def close(self) -> list[Scene | Lesson]:
@@ -101,9 +101,9 @@ class Autosaver(QObject):
         return lost
 
     def _notice_changes(self) -> None:
-        session, draft = self._session, self._session.desk.draft
+        session, draft = self._session, self._session.state.authoring.draft
         self._follow(self._own, session.own_scene)
-        if session.desk.lesson:
+        if session.state.playback.lesson:
             if session.history not in self._steps:
                 path = self.store.new_path("step")
                 self._steps[session.history] = _Track("step", path, session.scene)
@@ -183,8 +183,8 @@ class Autosaver(QObject):
                 if path in self._unsaved
             ]
         )
-        if warning != self._session.desk.autosave_warning:
-            self._session.arrange(autosave_warning=warning)
+        if warning != self._session.state.messages.autosave_warning:
+            self._session.set_messages(autosave_warning=warning)
 
     def _outgrown(self, unsaved: _Unsaved) -> bool:
         """Tell whether it is a draft that was too large to save, and has since been shortened."""

@@ -1,7 +1,6 @@
 """Keeps the window's layout and its recent files from one launch to the next."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +10,52 @@ from svmstudio.documents.lessons import TAB_NAMES
 from svmstudio.documents.preferences import read_preferences, update_preferences
 from svmstudio.render.theme import THEMES
 from svmstudio.session.session import Session
-from svmstudio.session.state import TEXT_SCALES, UiState, with_recent
-
-_MILLISECONDS = 500
-_LAYOUT = (
-    "theme",
-    "text_scale",
-    "watch",
-    "tab",
-    "second",
-    "settings_open",
-    "inspector_open",
-    "more_options",
+from svmstudio.session.state import (
+    TEXT_SCALES,
+    FileState,
+    LayoutState,
+    Preferences,
+    SolverState,
+    UiState,
+    with_recent,
 )
 
+_MILLISECONDS = 500
 
-def state_from_preferences(preferences: dict[str, Any]) -> UiState:
+
+def state_from_preferences(stored: dict[str, Any]) -> UiState:
+    """Return the state that the stored preferences describe. An unknown value is ignored."""
     allowed: dict[str, Any] = {"theme": THEMES, "tab": TAB_NAMES, "text_scale": TEXT_SCALES}
-    layout = {
-        key: value
-        for key, value in preferences.items()
-        if key in _LAYOUT and value in allowed.get(key, [value])
+    values = _stored_values(UiState()) | {
+        key: value for key, value in stored.items() if value in allowed.get(key, [value])
     }
-    return replace(UiState(**layout), recent=_recent(preferences))
+    return UiState(
+        preferences=Preferences(theme=values["theme"], text_scale=values["text_scale"]),
+        solver=SolverState(watch=values["watch"]),
+        layout=LayoutState(
+            tab=values["tab"],
+            side_view=values["second"],
+            settings_open=values["settings_open"],
+            inspector_open=values["inspector_open"],
+            more_options=values["more_options"],
+        ),
+        files=FileState(recent=_recent(stored)),
+    )
+
+
+def _stored_values(state: UiState) -> dict[str, Any]:
+    """Return the state's values under the keys of the preferences file."""
+    layout = state.usual_layout
+    return {
+        "theme": state.preferences.theme,
+        "text_scale": state.preferences.text_scale,
+        "watch": state.solver.watch,
+        "tab": layout.tab,
+        "second": layout.side_view,
+        "settings_open": layout.settings_open,
+        "inspector_open": layout.inspector_open,
+        "more_options": layout.more_options,
+    }
 
 
 def _recent(preferences: dict[str, Any]) -> tuple[Path, ...]:
@@ -46,7 +68,7 @@ class PreferenceSaver(QObject):
     def __init__(self, session: Session, path: Path) -> None:
         super().__init__(session)
         self._session, self._path = session, path
-        self._layout = self._read_layout()
+        self._layout = _stored_values(self._session.state)
         self._recent: tuple[Path, ...] = ()
         self._writer = ThreadPoolExecutor(1, "preferences")
         self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
@@ -60,11 +82,8 @@ class PreferenceSaver(QObject):
         self._writer.submit(update_preferences, self._path, {"geometry": geometry})
         self._writer.shutdown()
 
-    def _read_layout(self) -> dict[str, Any]:
-        return {key: getattr(self._session.desk.usual, key) for key in _LAYOUT}
-
     def _save(self) -> None:
-        layout, recent = self._read_layout(), self._session.desk.recent
+        layout, recent = _stored_values(self._session.state), self._session.state.files.recent
         if changes := {key: value for key, value in layout.items() if value != self._layout[key]}:
             self._writer.submit(update_preferences, self._path, changes)
         if recent != self._recent:

@@ -63,7 +63,7 @@ def tuning_map(session: Session) -> JobResult:
 
 def tuning_curves(session: Session) -> JobResult:
     scene = session.scene
-    of_kernel = session.desk.curves_of_kernel and bool(scene.options.kernel.parameters)
+    of_kernel = session.state.charts.curves_of_kernel and bool(scene.options.kernel.parameters)
     key = (
         _validated(scene),
         of_kernel,

@@ -3,13 +3,14 @@
 gesture → edit → new Scene → live worker → Frame → views
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Concatenate, ParamSpec
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.arrays import Ints
@@ -24,29 +25,60 @@ from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera, View
 from svmstudio.session.error_log import report_failure
 from svmstudio.session.job_manager import JobManager
-from svmstudio.session.state import Notice, UiState, empty_selection
+from svmstudio.session.state import (
+    AuthoringState,
+    ChartState,
+    FileState,
+    LayoutState,
+    LessonPosition,
+    Messages,
+    Notice,
+    PlaybackState,
+    PointerState,
+    Preferences,
+    SolverState,
+    TextField,
+    UiState,
+    after_edit,
+    empty_selection,
+)
 
 Edit = Callable[[Scene], Scene]
 ViewportFor = Callable[[Scene], Viewport]
+P = ParamSpec("P")
 # A picture may lag behind the controls for this many milliseconds before it is taken down.
 _MAX_LAG = 350
 
 
+def _setter(name: str, record: Callable[P, object]) -> Callable[Concatenate["Session", P], None]:
+    """Make a method that changes one record of the state, and has that record's keywords."""
+
+    def set_fields(session: "Session", /, *_: P.args, **changes: P.kwargs) -> None:
+        changed = replace(getattr(session.state, name), **changes)
+        with session.batch():
+            session.state = replace(session.state, **{name: changed})
+
+    return set_fields
+
+
 class Session(QObject):
+    """Holds the scene and the interface's state, and keeps the workers in step with them."""
+
     changed = Signal()
-    """The scene or the desk."""
+    """The scene or the state has changed."""
     points_moved = Signal()
-    """In place of `changed` while points are dragged, which no control shows."""
+    """Emitted in place of `changed` while points are dragged, because no control shows them."""
     camera_changed = Signal()
-    """In place of `changed` when only the camera has moved."""
+    """Emitted in place of `changed` when only the camera has moved."""
     frame_changed = Signal()
+    focus_requested = Signal(TextField)
     _arrived = Signal()
     _failed = Signal(object)
 
-    def __init__(self, scene: Scene, desk: UiState) -> None:
+    def __init__(self, scene: Scene, state: UiState) -> None:
         super().__init__()
-        self.history, self.desk = History(scene), desk
-        self.files = KnownFiles()
+        self.history, self.state = History(scene), state
+        self.known_files = KnownFiles()
         self.dragging = False
         self.overdue = False
         """Whether the newest scene has waited so long that the last frame would mislead."""
@@ -65,8 +97,7 @@ class Session(QObject):
         self._lag_timer = QTimer(self, singleShot=True, interval=_MAX_LAG)
         self._lag_timer.timeout.connect(self._on_lag)
         self._system_theme = "light"
-        self._follow_system()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._batching = False
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self._failed.connect(self._show_failure, Qt.ConnectionType.QueuedConnection)
 
@@ -79,7 +110,11 @@ class Session(QObject):
     @property
     def own_scene(self) -> Scene:
         """The user's work, also while a lesson is shown in its place."""
-        return self.desk.lesson.parked.scene if self.desk.lesson else self.scene
+        return (
+            self.state.playback.lesson.earlier_history.scene
+            if self.state.playback.lesson
+            else self.scene
+        )
 
     def viewport_for(self, scene: Scene) -> Viewport:
         return (self.viewport_override or self.screen_viewport)(scene)
@@ -127,17 +162,19 @@ class Session(QObject):
 
     @property
     def _wants_progress(self) -> bool:
-        return self.desk.tab == "Solver" or self.desk.second is not None
+        return self.state.layout.tab == "Solver" or self.state.layout.side_view is not None
 
     @property
     def theme(self) -> Theme:
-        desk = self.desk
-        scale = desk.text_scale * (desk.presenting.scale if desk.presenting else 1)
-        return scaled(desk.theme or self._system_theme, scale)
+        state = self.state
+        scale = state.preferences.text_scale * (
+            state.layout.presenting.scale if state.layout.presenting else 1
+        )
+        return scaled(state.preferences.theme or self._system_theme, scale)
 
     @property
     def selection(self) -> Ints:
-        return self.desk.selection
+        return self.state.pointer.selection
 
     # Changing the scene
 
@@ -172,15 +209,16 @@ class Session(QObject):
         self.history.redo()
         self._on_scene_changed(before)
 
-    def switch(self, history: History, **changes: Any) -> None:
-        """To another scene with an undo list of its own, and a desk to suit it."""
+    def switch_history(self, history: History, lesson: LessonPosition | None) -> None:
+        """Change to another scene with its own undo list, on entering or leaving a lesson step."""
         before, self.history, self.dragging = self.scene, history, False
         self.jobs.hold(False)
-        self.desk = replace(
-            self.desk, lesson=changes.pop("lesson"), selection=empty_selection(), hovered=()
+        self.state = replace(
+            self.state,
+            playback=replace(self.state.playback, lesson=lesson),
+            pointer=replace(self.state.pointer, selection=empty_selection(), hovered=()),
         )
         self._on_scene_changed(before)
-        self.arrange(**changes)
 
     def override_viewport(self, viewport_for: ViewportFor | None) -> None:
         """Compute the picture for an export's viewport, or with None for the screen's again."""
@@ -193,25 +231,54 @@ class Session(QObject):
         self.sync()
         self.changed.emit()
 
-    # Changing the desk
+    # Changing the state
 
-    def arrange(self, **changes: Any) -> None:
-        if changes.keys() & {"second", "curves_of_kernel", "measure", "plotted_components"}:
-            changes["chart_ranges"] = {}
-        self.desk = replace(self.desk, **changes)
+    set_pointer = _setter("pointer", PointerState)
+    set_solver = _setter("solver", SolverState)
+    set_layout = _setter("layout", LayoutState)
+    set_charts = _setter("charts", ChartState)
+    set_preferences = _setter("preferences", Preferences)
+    set_messages = _setter("messages", Messages)
+    set_files = _setter("files", FileState)
+    set_playback = _setter("playback", PlaybackState)
+    set_authoring = _setter("authoring", AuthoringState)
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Group calls to the setters, so that widgets see only the state after the last one."""
+        if self._batching:
+            yield
+            return
+        charted, self._batching = self._charted, True
+        try:
+            yield
+        finally:
+            self._batching = False
+        if self._charted != charted:
+            self.state = replace(self.state, charts=replace(self.state.charts, ranges={}))
         self.changed.emit()
         self.sync()
         self._stop_hidden_work()
 
+    @property
+    def _charted(self) -> object:
+        """What the enlarged charts show. Their zoom is forgotten when this changes."""
+        charts, side_view = self.state.charts, self.state.layout.side_view
+        return side_view, charts.curves_of_kernel, charts.measure, charts.plotted_components
+
     def set_camera(self, camera: Camera) -> None:
-        self.desk = replace(self.desk, camera=camera)
+        self.state = replace(self.state, charts=replace(self.state.charts, camera=camera))
         self.camera_changed.emit()
 
-    def select(self, rows: Any) -> None:
-        self.arrange(selection=np.asarray(rows, np.int64))
+    def set_system_theme(self, name: str) -> None:
+        self._system_theme = name
+        self.changed.emit()
+
+    def select(self, rows: ArrayLike) -> None:
+        self.set_pointer(selection=np.asarray(rows, np.int64))
 
     def show_status(self, text: str, warning: bool = False) -> None:
-        self.arrange(notice=Notice(text, warning))
+        self.set_messages(notice=Notice(text, warning))
 
     def fail(self, error: BaseException) -> None:
         """From any thread, and from inside any handler: it is shown once that has returned."""
@@ -219,25 +286,25 @@ class Session(QObject):
 
     def command(self, command: Callable[[Player], None]) -> None:
         """Have the live worker do something with its player."""
-        if self.desk.notice:
-            self.arrange(notice=None)
+        if self.state.messages.notice:
+            self.set_messages(notice=None)
         self._post(command)
 
     # Keeping the live worker up to date
 
     def sync(self) -> None:
         """Send whatever the worker does not know yet. A change of view never refits."""
-        scene, desk = self.scene, self.desk
+        scene, state = self.scene, self.state
         viewport, progress = self.viewport_for(scene), self._wants_progress
-        viewport_for = (scene, viewport, progress, desk.speed)
+        viewport_for = (scene, viewport, progress, state.solver.speed)
         if viewport_for != self._last_sent:
             self._last_sent = viewport_for
             solve, dragging = scene.problem != self._solving, self.dragging
 
             def update(player: Player) -> None:
-                player.set_speed(desk.speed)
+                player.set_speed(state.solver.speed)
                 if solve:
-                    player.solve(scene, desk.watch, dragging)
+                    player.solve(scene, state.solver.watch, dragging)
                 player.look(scene, viewport, progress)
 
             self._post(update)
@@ -273,7 +340,7 @@ class Session(QObject):
         self._worker.post(run)
 
     def _on_scene_changed(self, before: Scene, dragging: bool = False) -> None:
-        scene, desk, self._last_failure = self.scene, self.desk, ""
+        scene, self._last_failure = self.scene, ""
         only_moved = (
             self.dragging
             and dragging
@@ -284,22 +351,9 @@ class Session(QObject):
         if scene.problem != before.problem:
             self.dragging = dragging
             self.jobs.hold(dragging)
-            desk = replace(desk, choosing=None)
         if (scene.title, scene.task) != (before.title, before.task):
             self.jobs.invalidate()
-        if len(scene.points) < len(before.points) or scene.dataset_id is not before.dataset_id:
-            desk = replace(desk, selection=empty_selection(), hovered=())
-        if (scene.dataset_id, scene.task, scene.options.kernel.name) != (
-            before.dataset_id,
-            before.task,
-            before.options.kernel.name,
-        ):
-            desk = replace(desk, chart_ranges={})
-        if max(desk.active_class, desk.other_class) >= len(scene.classes):
-            desk = replace(desk, active_class=0, other_class=1)
-        self.desk = replace(
-            desk, notice=None, welcome=desk.welcome and scene.points is before.points
-        )
+        self.state = after_edit(self.state, before, scene)
         self.sync()
         (self.points_moved if only_moved else self.changed).emit()
         self._stop_hidden_work()
@@ -307,9 +361,10 @@ class Session(QObject):
 
     def _stop_hidden_work(self) -> None:
         """Review the background jobs if any view may have gone. Views must have hidden by now."""
-        desk, scene = self.desk, self.scene
+        state, layout, scene = self.state, self.state.layout, self.scene
         visible = (
-            desk.tab, desk.second, desk.inspector_open, desk.browsing, desk.lesson, desk.writing,
+            layout.tab, layout.side_view, layout.inspector_open, layout.browsing,
+            state.playback.lesson, state.authoring.step_index,
             scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.dataset_id,
         )  # fmt: skip
         if visible != self._visible:
@@ -329,11 +384,6 @@ class Session(QObject):
             else:
                 self._lag_timer.stop()
             self.frame_changed.emit()
-
-    def _follow_system(self) -> None:
-        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self._system_theme = "dark" if dark else "light"
-        self.changed.emit()
 
     def _show_failure(self, error: BaseException) -> None:
         if repr(error) != self._last_failure:  # showing it repaints, which may raise it again

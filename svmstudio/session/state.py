@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -21,14 +20,25 @@ _MAX_RECENT = 10
 
 
 class Tool(StrEnum):
+    """What a click or a drag on the canvas does."""
+
     POINT = "Point"
     SPRAY = "Spray"
     ERASE = "Erase"
     SELECT = "Select"
 
 
+class TextField(Enum):
+    """The text boxes that a command can move the keyboard's focus to."""
+
+    NOTES = auto()
+    STEP_TITLE = auto()
+
+
 @dataclass(frozen=True)
 class Notice:
+    """A message in the status line."""
+
     text: str
     warning: bool = False
 
@@ -54,86 +64,101 @@ def empty_selection() -> Ints:
     return np.empty(0, np.int64)
 
 
-@dataclass(frozen=True, eq=False)
-class LessonPosition:
-    """Where the user is in a lesson, and what comes back on leaving it."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointerState:
+    """What the mouse and the keyboard do on the canvas, and which points they have picked."""
 
-    lesson: Lesson
-    index: int
-    name: str | None
-    """In the course, if it is one of those lessons."""
-    parked: History
-    layout: dict[str, Any]
-
-    @property
-    def step(self) -> Step:
-        return self.lesson.steps[self.index]
-
-
-@dataclass(frozen=True)
-class Presenting:
-    scale: float
-    layout: dict[str, Any]
-    """What comes back on leaving."""
-
-
-@dataclass(frozen=True, eq=False)
-class UiState:
     tool: Tool = Tool.POINT
     active_class: int = 0
     other_class: int = 1
-    """What a right-click adds."""
+    """The class that a right-click adds."""
     selection: Ints = field(default_factory=empty_selection)
     hovered: tuple[int, ...] = ()
-    """Points that another view is pointing at."""
+    """The points that another view is pointing at."""
+    cursor: tuple[float, float] | None = None
+    """Where the keyboard would put a point."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolverState:
+    """How the solver's steps are played."""
+
     watch: bool = True
     speed: float | None = None
     choosing: tuple[int, ...] | None = None
-    """During "Your move", the points clicked so far."""
+    """The points that have been clicked so far in "Your move"."""
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """The text scale in Present, and the panels that come back afterwards."""
+
+    scale: float
+    settings_were_open: bool
+    inspector_was_open: bool | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LayoutState:
+    """Which parts of the window are shown."""
+
     tab: str = "Solver"
-    second: str | None = None
-    """The view in the second half of the centre."""
+    side_view: str | None = None
+    """The name of the view beside the canvas."""
     settings_open: bool = True
     inspector_open: bool | None = None
-    """None folds it only when a narrow window is split."""
+    """With None, the inspector is open whenever there is room for it."""
     more_options: bool = False
+    welcome: bool = False
+    browsing: bool = False
+    """Whether the list of lessons fills the window."""
+    presenting: Presentation | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChartState:
+    """What the charts plot, and how they are zoomed or turned."""
+
     plotted_components: tuple[int, int] = (0, 1)
     curves_of_kernel: bool = False
     measure: int = SUPPORT
-    """What the lower of the two curves shows."""
+    """What the lower of the two tuning curves shows."""
     camera: Camera = field(default_factory=Camera)
-    chart_ranges: Mapping[object, View | None] = field(default_factory=dict)
+    ranges: Mapping[object, View | None] = field(default_factory=dict)
     """The range of each enlarged chart that has been zoomed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preferences:
+    """The colours and the size of the text."""
+
     theme: str | None = None
-    """None follows the system."""
+    """With None, the theme follows the system."""
     text_scale: float = 1.0
-    welcome: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Messages:
+    """What the status line and the banners say."""
+
     notice: Notice | None = None
-    cursor: tuple[float, float] | None = None
-    """Where the keyboard would put a point."""
+    file_message: str = ""
+    """A note on the opened file, which is shown above the plot until it is dismissed."""
+    autosave_warning: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileState:
+    """The files that the user has opened and saved."""
+
     recent: tuple[Path, ...] = ()
     saved_as: Mapping[object, Path] = field(default_factory=dict)
-    """The file of each scene or lesson that has one, by its dataset id."""
+    """The file of each scene or lesson that has one, by its `dataset_id`."""
     saved_work: tuple[Scene | Lesson, ...] = ()
     """What was lately saved to files of the user's own."""
     opened: OpenedFile | None = None
     last_tried: OpenedFile | None = None
     """The file that was last asked for, which may have been refused because of its encoding."""
-    file_message: str = ""
-    """Shown above the plot until it is dismissed."""
-    autosave_warning: str = ""
-    browsing: bool = False
-    step_histories: Mapping[Step, History] = field(default_factory=dict)
-    """The undo list of each lesson step that has been visited."""
-    lesson: LessonPosition | None = None
-    draft: Lesson = field(default_factory=Lesson)
-    earlier_drafts: tuple[Lesson, ...] = ()
-    later_drafts: tuple[Lesson, ...] = ()
-    typing_in: object = None
-    """The box that was last typed in. A run of typing in one box is undone together."""
-    writing: int | None = None
-    """The step of the draft that is being written, while the editor is open."""
-    presenting: Presenting | None = None
 
     def has_saved(self, work: Scene | Lesson) -> bool:
         """Tell whether the user has saved this work, apart from settings and the view."""
@@ -141,13 +166,101 @@ class UiState:
             return work in self.saved_work
         return any(isinstance(s, Scene) and s.handiwork == work.handiwork for s in self.saved_work)
 
+
+@dataclass(frozen=True, eq=False)
+class LessonPosition:
+    """Where the user is in a lesson, and what comes back on leaving it."""
+
+    lesson: Lesson
+    index: int
+    name: str | None
+    """The lesson's name in the course, or None for a lesson from a file."""
+    earlier_history: History
+    earlier_layout: LayoutState
+    earlier_charts: ChartState
+    earlier_tool: Tool
+
     @property
-    def usual(self) -> "UiState":
-        """With the layout that it has outside lessons and presentations."""
-        kept = (self.lesson.layout if self.lesson else {}) | (
-            self.presenting.layout if self.presenting else {}
-        )
-        return replace(self, **kept)
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlaybackState:
+    """The lesson that is being played."""
+
+    lesson: LessonPosition | None = None
+    step_histories: Mapping[Step, History] = field(default_factory=dict)
+    """The undo list of each lesson step that has been visited."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AuthoringState:
+    """The lesson that is being written, with its own undo and redo lists."""
+
+    draft: Lesson = field(default_factory=Lesson)
+    earlier_drafts: tuple[Lesson, ...] = ()
+    later_drafts: tuple[Lesson, ...] = ()
+    typing_in: object = None
+    """The box that was last typed in. A run of typing in one box is undone together."""
+    step_index: int | None = None
+    """The step that is being written, or None while the editor is closed."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class UiState:
+    """All the state outside the scene. `Session` has a setter for each of these records."""
+
+    pointer: PointerState = field(default_factory=PointerState)
+    solver: SolverState = field(default_factory=SolverState)
+    layout: LayoutState = field(default_factory=LayoutState)
+    charts: ChartState = field(default_factory=ChartState)
+    preferences: Preferences = field(default_factory=Preferences)
+    messages: Messages = field(default_factory=Messages)
+    files: FileState = field(default_factory=FileState)
+    playback: PlaybackState = field(default_factory=PlaybackState)
+    authoring: AuthoringState = field(default_factory=AuthoringState)
+
+    @property
+    def usual_layout(self) -> LayoutState:
+        """The layout that the window has outside lessons and presentations."""
+        layout = self.layout
+        if position := self.playback.lesson:
+            earlier = position.earlier_layout
+            layout = replace(
+                layout,
+                side_view=earlier.side_view,
+                tab=earlier.tab,
+                inspector_open=earlier.inspector_open,
+            )
+        if presenting := layout.presenting:
+            layout = replace(
+                layout,
+                settings_open=presenting.settings_were_open,
+                inspector_open=presenting.inspector_was_open,
+            )
+        return layout
+
+
+def after_edit(state: UiState, before: Scene, scene: Scene) -> UiState:
+    """Return the state without whatever an edit of the scene has made out of date."""
+    pointer, solver, charts, layout = state.pointer, state.solver, state.charts, state.layout
+    new_data = scene.dataset_id is not before.dataset_id
+    new_kernel = scene.options.kernel.name != before.options.kernel.name
+    if new_data or len(scene.points) < len(before.points):
+        pointer = replace(pointer, selection=empty_selection(), hovered=())
+    if max(pointer.active_class, pointer.other_class) >= len(scene.classes):
+        pointer = replace(pointer, active_class=0, other_class=1)
+    if scene.problem != before.problem:
+        solver = replace(solver, choosing=None)
+    if new_data or new_kernel or scene.task != before.task:
+        charts = replace(charts, ranges={})
+    if scene.points is not before.points:
+        layout = replace(layout, welcome=False)
+    messages = replace(state.messages, notice=None)
+    return replace(
+        state, pointer=pointer, solver=solver, charts=charts, layout=layout, messages=messages
+    )
 
 
 def with_recent(recent: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
@@ -163,4 +276,5 @@ def with_saved_as(
 
 
 def opened_scene(name: str, scene: Scene) -> str:
-    return f"Opened {name}." + " It has notes: see File ▸ Notes." * bool(scene.notes)
+    notes = " It has notes: see File ▸ Notes." if scene.notes else ""
+    return f"Opened {name}.{notes}"

@@ -73,34 +73,50 @@ def take_step(
 
 
 @compiled
+def select_working_set(
+    second_order: bool, rows: Floats, slot: Ints, diagonal: Floats, edges: Ints,
+    lower: Floats, upper: Floats, beta: Floats, residual: Floats, tol: float,
+) -> tuple[int, int]:  # fmt: skip
+    """Choose the pair (i, j) for the next step. If the solution is optimal, i is `NO_INDEX`.
+
+    Each group of variables between two `edges` keeps its own sum, so i and j share a group.
+    """
+    # Take the pair that violates the optimality conditions most (Keerthi and others, 2001).
+    i, j, violation, group = NO_INDEX, NO_INDEX, 0.0, 0
+    for g in range(len(edges) - 1):
+        up, highest, down, lowest = extremes(lower, upper, beta, residual, edges[g], edges[g + 1])
+        if highest - lowest > violation:
+            i, j, violation, group = up, down, highest - lowest, g
+    if violation < tol or i < 0:
+        return NO_INDEX, NO_INDEX
+
+    # Keep i, and take the j that raises the dual most (Fan, Chen and Lin, 2005).
+    if second_order and slot[i] >= 0:
+        best, row_i = 0.0, rows[slot[i]]
+        for k in range(max(edges[group], 0), edges[group + 1]):
+            increase = gain(residual[i] - residual[k], diagonal[i], diagonal[k], row_i[k])
+            increase = increase if beta[k] > lower[k] else 0.0
+            j, best = k if increase > best else j, max(best, increase)
+    return i, j
+
+
+@compiled
 def run(
     second_order: bool, rows: Floats, slot: Ints, diagonal: Floats, edges: Ints,
     lower: Floats, upper: Floats, beta: Floats, residual: Floats,
     tol: float, moved: Ints, values: Floats,
 ) -> tuple[int, int]:  # fmt: skip
-    """Take up to len(moved) steps, logging each. Returns how many, and why it stopped."""
+    """Take up to len(moved) steps and log each. Return how many were taken, and why it stopped."""
     for step in range(len(moved)):
-        i, j, violation, group = NO_INDEX, NO_INDEX, 0.0, 0
-        for g in range(len(edges) - 1):
-            up, highest, down, lowest = extremes(
-                lower, upper, beta, residual, edges[g], edges[g + 1]
-            )
-            if highest - lowest > violation:
-                i, j, violation, group = up, down, highest - lowest, g
-        if violation < tol or i < 0:
+        i, j = select_working_set(
+            second_order, rows, slot, diagonal, edges, lower, upper, beta, residual, tol
+        )
+        if i == NO_INDEX:
             return step, CONVERGED
         if slot[i] < 0:
             return step, i
-
-        if second_order:  # Fan, Chen and Lin (2005): keep i, and take the j that gains most
-            best, row_i = 0.0, rows[slot[i]]
-            for k in range(max(edges[group], 0), edges[group + 1]):
-                promise = gain(residual[i] - residual[k], diagonal[i], diagonal[k], row_i[k])
-                promise = promise if beta[k] > lower[k] else 0.0
-                j, best = k if promise > best else j, max(best, promise)
         if slot[j] < 0:
             return step, j
-
         if not take_step(i, j, rows[slot[i]], rows[slot[j]], lower, upper, beta, residual):
             return step, UNBOUNDED
         moved[step, 0], moved[step, 1] = i, j

@@ -24,7 +24,9 @@ from svmstudio.processes import helper_processes
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.lessons import playback
 from svmstudio.session.session import Session
+from svmstudio.ui.shell.actions import menus
 from svmstudio.ui.shell.main_window import MainWindow
+from svmstudio.ui.shell.menu_bar import build_menus
 
 DEFAULT_SIZE = (1440, 860)
 # Seconds that a worker may keep the GIL while the interface waits; Python's default is 0.005.
@@ -35,6 +37,13 @@ def application() -> QApplication:
     app = QApplication.instance() or QApplication(["svmstudio"])
     assert isinstance(app, QApplication)
     return app
+
+
+def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
+    """Create the main window with its menus."""
+    window = MainWindow(session, autosaver)
+    build_menus(window, menus(window))
+    return window
 
 
 @contextmanager
@@ -56,7 +65,7 @@ def running(
         stack.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = lambda _, error, __: session.fail(error)
         application().setStyle(QStyleFactory.create("Fusion"))
-        window = MainWindow(session, autosaver)
+        window = create_window(session, autosaver)
         stack.callback(_dispose, window)
         screen = window.screen().availableGeometry().size() - QSize(0, 32)
         window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
@@ -135,7 +144,11 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
     def check() -> None:
         if session.resting and not session.jobs.busy:
             window.repaint()  # views ask for their work as they paint
-            if session.progress_charted and session.desk.camera.rise == 1 and not session.jobs.busy:
+            if (
+                session.progress_charted
+                and session.state.charts.camera.rise == 1
+                and not session.jobs.busy
+            ):
                 loop.quit()
 
     timer = QTimer(interval=100)

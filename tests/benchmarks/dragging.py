@@ -15,11 +15,11 @@ from sklearn.svm import SVC
 
 from svmstudio.kernels import Rbf
 from svmstudio.session.session import Session
-from svmstudio.session.state import UiState
 from svmstudio.ui import app
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
 from tests.scenes import scene_of
+from tests.states import state_with
 
 
 def wait(condition):
@@ -27,10 +27,10 @@ def wait(condition):
         app.application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
-def drag_in_window(scene, moves=80, **desk):
+def drag_in_window(scene, moves=80, **state):
     """The seconds from each move until its own solution has been painted, and the last frame."""
     app.application()
-    session = Session(scene, UiState(watch=False, **desk))
+    session = Session(scene, state_with(watch=False, **state))
     with app.running(session, (1280, 720)) as window:
         canvas, painted, times = window.canvas, [None], []
         plot = canvas.plot
@@ -81,7 +81,7 @@ def stalls():
     app.application()
     for size, second in ((1000, "race"), (1000, "map"), (1000, "path"), (50_000, None)):
         session = Session(
-            scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), UiState(second=second)
+            scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), state_with(side_view=second)
         )
         with app.running(session, (1280, 720)):
             wait(lambda session=session: session.frame is not None)

@@ -15,7 +15,6 @@ from svmstudio.machines.options import Options
 from svmstudio.scene.edits import set_shown
 from svmstudio.scene.scene import Validation
 from svmstudio.session.session import Session
-from svmstudio.session.state import UiState
 from svmstudio.slices import run_to_end
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import search
@@ -26,6 +25,7 @@ from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
 from tests.scenes import scene_of
+from tests.states import state_with
 
 
 def _grid_search(X, y, folds, found):
@@ -75,10 +75,14 @@ def maps():
 def _turn_in_window(scene, moves=80):
     """The seconds from each mouse move until the turned lift has been painted."""
     app.application()
-    session = Session(scene, UiState(watch=False, second="lift"))
+    session = Session(scene, state_with(watch=False, side_view="lift"))
     with app.running(session, (1280, 720)) as window:
         view = window.side_view.findChild(ChartView)
-        wait(lambda: view.painted and view.painted[0].pickable and session.desk.camera.rise == 1)
+        wait(
+            lambda: (
+                view.painted and view.painted[0].pickable and session.state.charts.camera.rise == 1
+            )
+        )
         wait(lambda: session.settled and not session.jobs.busy)
         at, times = QPoint(20, 20), []
         QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=at)

@@ -1,6 +1,6 @@
 import pytest
 
-from svmstudio.session.state import UiState
+from tests.states import state_with
 from tests.ui.driver import Driver
 
 
@@ -9,8 +9,8 @@ def launch(qtbot, caplog):
     """Opens real windows, and fails the test if one of them logs an unexpected error."""
     opened = []
 
-    def launch(scene=None, size=(1280, 720), store=None, **desk):
-        opened.append(Driver(qtbot, scene, UiState(**{"watch": False, **desk}), size, store))
+    def launch(scene=None, size=(1280, 720), store=None, **state):
+        opened.append(Driver(qtbot, scene, state_with(**{"watch": False, **state}), size, store))
         opened[-1].settle()
         return opened[-1]
 

@@ -19,7 +19,7 @@ from svmstudio.datasets.samples import first_scene
 from svmstudio.render.shapes import Card, Text
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.session import Session
-from svmstudio.ui.shell.main_window import MainWindow
+from svmstudio.ui.app import create_window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -27,15 +27,15 @@ PATIENCE = int(os.environ.get("SVMSTUDIO_PATIENCE", "120")) * 1000  # a test may
 
 
 class Driver:
-    def __init__(self, qtbot, scene, desk, size, store=None):
+    def __init__(self, qtbot, scene, state, size, store=None):
         """With a `store`, it resumes the work that is saved there, and saves its own."""
         resumed = store.resume() if store and scene is None else None
         scene = resumed[0] if resumed else scene or first_scene()
-        self.qtbot, self.session = qtbot, Session(scene, desk)
+        self.qtbot, self.session = qtbot, Session(scene, state)
         self.autosaver = store and Autosaver(self.session, store)
         if resumed:
             self.autosaver.resume(resumed[1])
-        self.window = MainWindow(self.session, self.autosaver)
+        self.window = create_window(self.session, self.autosaver)
         self.canvas = self.window.canvas
         self.window.resize(*size)
         with qtbot.waitActive(self.window):

@@ -217,7 +217,7 @@ class RandomUser:
 
         def settled():
             if session.dragging:  # the path is playing
-                session.arrange(second=None)
+                session.set_layout(side_view=None)
             elif session.caught_up and not session.settled:
                 session.command(Player.finish)
             return session.settled and not (

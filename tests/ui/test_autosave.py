@@ -109,9 +109,9 @@ def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, f
     app.close()
     store = AutosaveStore(folder)
     assert len(store.resume()[0].points) == len(store.draft().steps[0].scene.points) == 5
-    desk = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
-    assert (desk.tab, desk.text_scale) == ("Kernel", 1.15)
-    assert desk.second is None and desk.settings_open
+    state = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
+    assert (state.layout.tab, state.preferences.text_scale) == ("Kernel", 1.15)
+    assert state.layout.side_view is None and state.layout.settings_open
 
 
 def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
@@ -139,8 +139,8 @@ def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
 )
 def test_damaged_preferences_give_the_usual_ones(tmp_path, content):
     (tmp_path / "preferences.json").write_text(content)
-    desk = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
-    assert (desk.tab, desk.text_scale, desk.recent) == ("Solver", 1, ())
+    state = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
+    assert (state.layout.tab, state.preferences.text_scale, state.files.recent) == ("Solver", 1, ())
 
 
 def test_a_failed_autosave_is_retried_and_its_warning_stays_until_it_works(
@@ -260,7 +260,7 @@ def test_work_that_is_opened_during_a_lesson_leaves_it_and_is_saved(
     else:
         (tmp_path / "old.json").write_bytes(scene_file(sample("xor")))
         open_path(app.session, tmp_path / "old.json", own=False)
-    app.until(lambda: len(app.scene.points) == 4 and not app.session.desk.lesson)
+    app.until(lambda: len(app.scene.points) == 4 and not app.session.state.playback.lesson)
     app.key("PgDown")
     app.close()
     assert len(remembering().scene.points) == 4

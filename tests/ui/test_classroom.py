@@ -65,13 +65,13 @@ def test_beat_the_solver(launch):
 
 
 def test_a_hidden_answer_shows_nowhere(launch):
-    app = launch(tab="Points", second="multipliers", inspector_open=True)
+    app = launch(tab="Points", side_view="multipliers", inspector_open=True)
     app.key("H")
     app.hover(app.scene.points[0])
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
     for pane in PANES.keys() - {"gram", "spectrum", "notes", "keys", "glossary"}:
-        app.session.arrange(second=pane)
+        app.session.set_layout(side_view=pane)
         assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
         assert not app.all("Points")[1:] and not app.all("Explicit features")
     app.key("B")
@@ -103,22 +103,22 @@ def test_points_are_placed_picked_moved_and_removed_by_keyboard(launch):
     app.key("J", "Alt+Up")
     assert app.scene.points[0, 0] == -1 < app.scene.points[0, 1]
     app.key("Del", "Esc")
-    assert len(app.scene.points) == 5 and app.session.desk.cursor is None
+    assert len(app.scene.points) == 5 and app.session.state.pointer.cursor is None
 
 
 def test_the_lift_turns_by_keyboard(launch):
-    app = launch(second="lift")
-    before = app.session.desk.camera.azimuth
+    app = launch(side_view="lift")
+    before = app.session.state.charts.camera.azimuth
     app.find("The lift into feature space").setFocus()
     app.key("Shift+Right")
-    assert app.session.desk.camera.azimuth > before
+    assert app.session.state.charts.camera.azimuth > before
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(launch):
     app, faults = launch(more_options=True, inspector_open=True, size=(1920, 1080)), set()
     app.key("Ctrl+T")
     for tab, pane in zip(["Solver", "Points", "Kernel", "Tune"] * 9, PANES, strict=False):
-        app.session.arrange(tab=tab, second=pane)
+        app.session.set_layout(tab=tab, side_view=pane)
         for widget in app.window.findChildren(QWidget):
             control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
             if control and widget.isVisible() and not isinstance(widget, QScrollBar):

@@ -98,7 +98,7 @@ def test_a_stopped_animation_writes_nothing(app, tmp_path):
 
 
 def test_a_folder_that_is_gone_is_refused(app, tmp_path):
-    app.session.arrange(saved_as={app.scene.dataset_id: tmp_path / "gone" / "a.json"})
+    app.session.set_files(saved_as={app.scene.dataset_id: tmp_path / "gone" / "a.json"})
     app.key("Ctrl+S")
     app.until(lambda: "folder does not exist" in app.status)
 

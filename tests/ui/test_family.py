@@ -24,11 +24,11 @@ def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, ta
     assert bool(app.all("Step")) == (machine.formulation is not None)
     app.key("Home", "Right", "Right")
     for name in [name for name, pane in PANES.items() if pane.applies(app.scene)]:
-        app.session.arrange(second=name)
+        app.session.set_layout(side_view=name)
         app.catch_up()
         app.window.repaint()
         assert app.window.side_view.isVisible()
-    app.session.arrange(second=None, tab="Points")
+    app.session.set_layout(side_view=None, tab="Points")
     app.window.repaint()
 
 

@@ -20,7 +20,7 @@ TABLE = "Größe,Gewicht,Art\n1,2,süß\n3,1,sauer\n2,5,süß\n7,3,sauer\n"
 def opened(app, path, content):
     path.write_bytes(content)
     app.drop(path)
-    app.until(lambda: app.session.desk.recent[:1] == (path,))
+    app.until(lambda: app.session.state.files.recent[:1] == (path,))
     return path
 
 
@@ -28,7 +28,7 @@ def test_save_overwrites_only_the_file_of_these_points(app, tmp_path):
     path = tmp_path / "é a.json"
     app.key("Ctrl+S")
     app.answer(path)
-    app.until(lambda: app.session.desk.recent == (path,))
+    app.until(lambda: app.session.state.files.recent == (path,))
     app.click((0, 2))
     app.key("Ctrl+S")
     app.until(lambda: "Saved" in app.status)
@@ -123,7 +123,7 @@ def test_a_table_names_its_encoding_and_can_be_read_in_another(app, tmp_path):
 def test_a_scene_with_one_bad_byte_says_so_and_can_be_read_as_utf_8(app, tmp_path):
     content = '{"format": "svmstudio-scene", "version": 1, "title": "Größe", "notes": "a?b"}'
     opened(app, tmp_path / "a.json", content.encode().replace(b"?", b"\x81"))
-    assert app.session.desk.opened.encoding in app.find("Notes on the file").text()
+    assert app.session.state.files.opened.encoding in app.find("Notes on the file").text()
     app.choose("Encoding", "utf-8 (Unicode)")
     app.until(lambda: app.scene.title == "Größe")
     assert app.scene.notes == "a\ufffdb" and "1 character" in app.find("Notes on the file").text()
@@ -134,7 +134,11 @@ def test_a_misspelt_lesson_opens_with_a_warning(app, tmp_path):
     lesson = {"format": "svmstudio-lesson", "version": 1, "steps": steps}
     opened(app, tmp_path / "a.json", json.dumps(lesson).encode())
     warning = app.find("Notes on the file").text()
-    assert app.session.desk.lesson and "mean 'lift'" in warning and "mean 'Solver'" in warning
+    assert (
+        app.session.state.playback.lesson
+        and "mean 'lift'" in warning
+        and "mean 'Solver'" in warning
+    )
 
 
 def test_a_text_that_is_too_long_is_refused_and_not_cut(app):
@@ -150,7 +154,7 @@ def test_taking_back_a_change_to_a_lesson_loses_no_words(app):
     QTest.keyClicks(app.find("Step text"), "careful words")
     app.press("Take back")
     app.press("Take back")
-    assert not app.session.desk.draft.steps
+    assert not app.session.state.authoring.draft.steps
     app.press("Put back")
     app.press("Put back")
     assert app.find("Step text").toPlainText() == "careful words"

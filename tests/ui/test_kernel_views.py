@@ -43,8 +43,8 @@ def test_hidden_views_cost_nothing(launch):
 
 def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     app.press("3D lift")
-    app.until(lambda: app.session.desk.camera.rise < 1)
-    app.until(lambda: app.session.desk.camera.rise == 1)
+    app.until(lambda: app.session.state.charts.camera.rise < 1)
+    app.until(lambda: app.session.state.charts.camera.rise == 1)
     view, scene = large(app), app.scene
     assert "A projection" in app.words(view)
     before = view.plot().pickable[0]
@@ -74,7 +74,7 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     ],
 )
 def test_the_lift_says_what_it_shows(launch, name, kernel, words):
-    app = launch(sample(name, 24, kernel=kernel, C=10.0), second="lift")
+    app = launch(sample(name, 24, kernel=kernel, C=10.0), side_view="lift")
     assert words in app.words(large(app))
 
 
@@ -93,7 +93,7 @@ def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
 def test_a_gram_cell_lights_both_points_and_a_bar_shows_its_eigenfunction(app):
     rows, view = app.session.jobs.latest("spectrum").rows, app.find("The Gram matrix")
     app.hover((20.5, -2.5), view)
-    assert app.session.desk.hovered == (rows[2], rows[20])
+    assert app.session.state.pointer.hovered == (rows[2], rows[20])
     app.click((20.5, -2.5), view=view)
     assert set(app.session.selection) == {rows[2], rows[20]}
     bars = app.find("The eigenvalues of K")

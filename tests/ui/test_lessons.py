@@ -78,7 +78,9 @@ def test_numbers_follow_edits_and_both_the_step_and_the_work_come_back(app):
     app.key("PgDown", "PgUp")
     assert "It is 0.6." in shown(app)
     app.key("PgUp")
-    assert app.session.desk.lesson.name == "support-vectors" and app.session.own_scene is own
+    assert (
+        app.session.state.playback.lesson.name == "support-vectors" and app.session.own_scene is own
+    )
     app.press("Leave the lesson")
     assert app.scene is own and app.window.inspector_open
     app.key("Ctrl+Z")
@@ -106,7 +108,7 @@ def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
 
     student = launch()
     student.drop(tmp_path / "mine.json")
-    student.until(lambda: student.session.desk.lesson)
+    student.until(lambda: student.session.state.playback.lesson)
     assert shown(student) == "\ufffc for 40 points"
     student.key("PgDown")
     assert shown(student).endswith("Try: Press R") and student.frame.timeline.step == 1

@@ -105,7 +105,7 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
 
 
 def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
-    app = launch(sample("overlapping", 30), second="map")
+    app = launch(sample("overlapping", 30), side_view="map")
     before, found = app.scene.options, app.session.jobs.latest("map")
     app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
     options = app.scene.options
@@ -117,7 +117,7 @@ def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
 
 
 def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
-    app = launch(sample("overlapping", 30), second="map")
+    app = launch(sample("overlapping", 30), side_view="map")
     view, old = app.find(MAP), app.session.jobs.latest("map")
     start = app.scene.points[0]
     app.drag(start, -start, release=False)
@@ -130,7 +130,7 @@ def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
 
 
 def test_tuning_applies_the_best_setting_as_one_step_and_warns(launch):
-    app = launch(sample("overlapping", 30), second="map")
+    app = launch(sample("overlapping", 30), side_view="map")
     before, found = app.scene.options, app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
     app.settle()
@@ -169,7 +169,7 @@ def test_the_curves_set_c_and_one_click_sets_sigma(launch):
 
 
 def test_the_path_is_scrubbed_and_played(launch):
-    app = launch(sample("overlapping", 12), second="path")
+    app = launch(sample("overlapping", 12), side_view="path")
     app.drag((-1, 0.5), (1.5, 0.5), view=large(app))
     scrubbed = app.scene.options.C
     assert scrubbed == pytest.approx(10**1.5, rel=0.1)
@@ -194,7 +194,7 @@ def test_a_pinned_model_stays_while_the_other_is_edited(app):
 
 
 def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
-    app = launch(sample("overlapping", 30), second="kernels")
+    app = launch(sample("overlapping", 30), side_view="kernels")
     view = large(app)
     tiles = {index: area for area, index in view.plot().targets}
     assert len(tiles) == 4
@@ -231,7 +231,7 @@ def test_giving_held_out_points_back_restores_the_problem(launch):
 
 
 def test_an_enlarged_chart_zooms_pans_and_resets(launch):
-    app = launch(second="map", size=(1600, 900))
+    app = launch(side_view="map", size=(1600, 900))
     chart = app.find("The map of validation error")
     whole, options = chart.painted[1].view, app.scene.options
     place = whole.centre + whole.size / 4
@@ -249,7 +249,7 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
 
 
 def test_the_map_s_colour_bar_spans_its_errors(launch):
-    app = launch(second="map")
+    app = launch(side_view="map")
     errors = app.session.jobs.latest("map").errors
     bar = app.find("The map of validation error").plot_scene.colour_bar
     assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))

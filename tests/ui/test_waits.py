@@ -66,7 +66,7 @@ def test_the_interface_thread_never_typesets(app, monkeypatch):
 
 def test_a_screenshot_waits_for_the_progress_chart(launch, tmp_path):
     app = launch(sample("overlapping", 3000), tab="Points")
-    app.session.arrange(tab="Solver")
+    app.session.set_layout(tab="Solver")
     chart = app.find("Primal and dual, by step")
     assert app.frame.timeline.length > 1 and "single step" not in app.words(chart)
     application.save_screenshot(app.window, tmp_path / "out.png")

@@ -28,19 +28,21 @@ def set_task(session: Session, task: Task) -> None:
         return suited(changed) if in_own_units and Task.REGRESS in (task, scene.task) else changed
 
     session.edit("Change the task", edit)
-    session.arrange(browsing=False)
+    session.set_layout(browsing=False)
     if task == Task.FEATURES:
-        session.arrange(second="components")
+        session.set_layout(side_view="components")
 
 
 def toggle_browser(session: Session) -> None:
-    session.arrange(browsing=not session.desk.browsing)
+    session.set_layout(browsing=not session.state.layout.browsing)
 
 
 def resize_text(session: Session, by: int) -> None:
     """By 0, back to the usual size."""
-    place = min(max(TEXT_SCALES.index(session.desk.text_scale) + by, 0), len(TEXT_SCALES) - 1)
-    session.arrange(text_scale=TEXT_SCALES[place] if by else 1.0)
+    place = min(
+        max(TEXT_SCALES.index(session.state.preferences.text_scale) + by, 0), len(TEXT_SCALES) - 1
+    )
+    session.set_preferences(text_scale=TEXT_SCALES[place] if by else 1.0)
 
 
 def set_kernel(session: Session, name: str) -> None:
@@ -70,7 +72,7 @@ def set_shown(session: Session, name: str, value: object) -> None:
 
 
 def toggle_probe(session: Session) -> None:
-    x, y = session.desk.cursor or session.scene.view.centre.tolist()
+    x, y = session.state.pointer.cursor or session.scene.view.centre.tolist()
     session.edit("Probe", lambda scene: replace(scene, probe=None if scene.probe else (x, y)))
 
 
@@ -88,7 +90,7 @@ def add_artificial(session: Session, axis: int, mirror: bool) -> None:
 
 
 def set_watch(session: Session, watch: bool) -> None:
-    session.arrange(watch=watch)
+    session.set_solver(watch=watch)
     if not watch:
         session.command(Player.finish)
 
@@ -117,20 +119,22 @@ def redraw_sample(session: Session) -> None:
 
 def clear(session: Session) -> None:
     session.edit("Clear", edits.clear)
-    session.arrange(tool=session.desk.tool if session.desk.tool == Tool.SPRAY else Tool.POINT)
+    session.set_pointer(
+        tool=session.state.pointer.tool if session.state.pointer.tool == Tool.SPRAY else Tool.POINT
+    )
 
 
 def pick_class(session: Session, label: int) -> None:
     """With the Select tool, it also relabels the selection."""
-    desk = session.desk
+    state = session.state
     if label >= len(session.scene.classes):
         session.show_status(
             f"There is no class {label + 1} yet. The + beside the classes adds one."
         )
         return
-    if label != desk.active_class:
-        session.arrange(active_class=label, other_class=desk.active_class)
-    if desk.tool == Tool.SELECT:
+    if label != state.pointer.active_class:
+        session.set_pointer(active_class=label, other_class=state.pointer.active_class)
+    if state.pointer.tool == Tool.SELECT:
         relabel_selection(session)
 
 
@@ -140,12 +144,12 @@ def add_class(session: Session) -> None:
 
 
 def remove_class(session: Session) -> None:
-    label = session.desk.active_class
+    label = session.state.pointer.active_class
     session.edit("Remove a class", lambda scene: edits.remove_class(scene, label))
 
 
 def relabel_selection(session: Session) -> None:
-    rows, label = session.selection, session.desk.active_class
+    rows, label = session.selection, session.state.pointer.active_class
     session.edit(
         f"Relabel {count(len(rows), 'point')}", lambda scene: edits.relabel(scene, rows, label)
     )
@@ -203,24 +207,32 @@ def fit_view(session: Session) -> None:
 
 def show_side_view(session: Session, name: str | None) -> None:
     """Asking for the view that is open closes it."""
-    session.arrange(second=None if name == session.desk.second else name, browsing=False)
+    session.set_layout(
+        side_view=None if name == session.state.layout.side_view else name, browsing=False
+    )
 
 
 def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
     """Esc undoes one thing at a time, the most fleeting first."""
-    desk = session.desk
-    if desk.browsing or desk.cursor or desk.choosing is not None:
-        session.arrange(browsing=False, cursor=None, notice=None, choosing=None)
-    elif desk.presenting:
+    state = session.state
+    if state.layout.browsing or state.pointer.cursor or state.solver.choosing is not None:
+        with session.batch():
+            session.set_layout(browsing=False)
+            session.set_pointer(cursor=None)
+            session.set_messages(notice=None)
+            session.set_solver(choosing=None)
+    elif state.layout.presenting:
         stop_presenting()
-    elif desk.notice and desk.notice.warning:
-        session.arrange(notice=None)
+    elif state.messages.notice and state.messages.notice.warning:
+        session.set_messages(notice=None)
     elif session.scene.show.fold is not None or session.scene.show.eigenfunction is not None:
         session.edit(
             "Show f again",
             lambda s: replace(s, show=replace(s.show, fold=None, eigenfunction=None)),
         )
-    elif len(desk.selection):
+    elif len(state.pointer.selection):
         session.select([])
     else:
-        session.arrange(second=None, notice=None)
+        with session.batch():
+            session.set_layout(side_view=None)
+            session.set_messages(notice=None)

@@ -48,7 +48,7 @@ def open_path(
             )
 
     if own:  # If the file is refused, the encoding may be the cause.
-        session.arrange(last_tried=OpenedFile(path, FileRole.DATA))
+        session.set_files(last_tried=OpenedFile(path, FileRole.DATA))
     session.show_status(f"Reading {name}…")
     run_task(session, read, arrived, "file")
 
@@ -62,7 +62,9 @@ def open_pasted(session: Session, text: str) -> None:
 
     def arrived(result: tuple[Source, bool]) -> None:
         playback.leave(session)
-        session.arrange(opened=None, file_message="")
+        with session.batch():
+            session.set_files(opened=None)
+            session.set_messages(file_message="")
         _show_table(session, "the pasted table", *result)
 
     session.show_status("Reading the pasted table…")
@@ -95,7 +97,7 @@ def open_tests(session: Session, path: Path, encoding: str | None = None) -> Non
             " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
         )
 
-    session.arrange(last_tried=OpenedFile(path, FileRole.TESTS))
+    session.set_files(last_tried=OpenedFile(path, FileRole.TESTS))
     run_task(session, read, arrived, "file")
 
 
@@ -109,7 +111,7 @@ def reopen(session: Session, opened: OpenedFile | None, encoding: str) -> None:
 
 def remember_file(session: Session, path: Path, content: Document | Table) -> None:
     """List the file as recent, protect it from being overwritten, and show any notes on it."""
-    session.arrange(recent=with_recent(session.desk.recent, path))
+    session.set_files(recent=with_recent(session.state.files.recent, path))
     opened = OpenedFile(path, FileRole.DATA, content.encoding, content.encoding_note)
     if isinstance(content, Table):
         _remember(session, opened)
@@ -119,7 +121,7 @@ def remember_file(session: Session, path: Path, content: Document | Table) -> No
         warnings += misspelt_placeholders(work)
     role = FileRole.LESSON if isinstance(work, Lesson) else FileRole.SCENE
     understood = not (content.warnings or content.encoding_note)
-    session.arrange(saved_as=with_saved_as(session.desk.saved_as, work, path))
+    session.set_files(saved_as=with_saved_as(session.state.files.saved_as, work, path))
     _remember(
         session,
         replace(opened, role=role, warnings=warnings),
@@ -128,9 +130,11 @@ def remember_file(session: Session, path: Path, content: Document | Table) -> No
 
 
 def _remember(session: Session, opened: OpenedFile, digest: bytes | None = None) -> None:
-    session.files.remember(opened.path, opened.role, digest)
+    session.known_files.remember(opened.path, opened.role, digest)
     text_file = opened if opened.encoding else None
-    session.arrange(opened=text_file, last_tried=text_file, file_message=opened.message)
+    with session.batch():
+        session.set_files(opened=text_file, last_tried=text_file)
+        session.set_messages(file_message=opened.message)
 
 
 def _show_document(session: Session, name: str, document: Document) -> None:
@@ -140,11 +144,13 @@ def _show_document(session: Session, name: str, document: Document) -> None:
         return
     playback.leave(session)
     session.edit(f"Open {name}", lambda _: content)
-    session.arrange(browsing=False)
+    session.set_layout(browsing=False)
     session.show_status(opened_scene(name, content))
 
 
 def _show_table(session: Session, name: str, source: Source, obvious: bool) -> None:
     if session.edit(f"Open {name}", source.scene):
-        session.arrange(second=session.desk.second if obvious else "columns", browsing=False)
+        session.set_layout(
+            side_view=session.state.layout.side_view if obvious else "columns", browsing=False
+        )
         session.show_status(source.summary(session.scene))

@@ -10,17 +10,17 @@ def can_step(session: Session) -> bool:
 
 def toggle(session: Session) -> None:
     """A finished solve leaves no move to make, so it goes back to α = 0."""
-    if session.desk.choosing is None and can_step(session):
+    if session.state.solver.choosing is None and can_step(session):
         session.command(Player.wait_for_move)
-        session.arrange(choosing=())
+        session.set_solver(choosing=())
     else:
-        session.arrange(choosing=None)
+        session.set_solver(choosing=None)
 
 
 def choose(session: Session, row: int) -> None:
-    chosen = session.desk.choosing or ()
+    chosen = session.state.solver.choosing or ()
     chosen = () if row in chosen else (*chosen, row)
     if len(chosen) == (2 if session.scene.options.offset == "free" else 1):
         rows, chosen = chosen, ()
         session.command(lambda player: player.move(rows))
-    session.arrange(choosing=chosen)
+    session.set_solver(choosing=chosen)

@@ -1,7 +1,6 @@
 """Moves through a lesson. The user's own work waits, with its undo list, until they leave."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,21 +12,25 @@ from svmstudio.session.session import Session
 from svmstudio.session.state import LessonPosition, Tool
 
 _RESET = "Reset the step"
-_STAGED = ("second", "tab", "inspector_open", "camera", "curves_of_kernel", "measure", "tool")
 
 
 def begin(session: Session, lesson: Lesson, name: str | None = None, index: int = 0) -> None:
-    if place := session.desk.lesson:
-        place = replace(place, lesson=lesson, index=index, name=name)
+    """Show a step of a lesson."""
+    state = session.state
+    if position := state.playback.lesson:
+        position = replace(position, lesson=lesson, index=index, name=name)
     else:
-        layout = {key: getattr(session.desk.usual, key) for key in _STAGED}
-        place = LessonPosition(lesson, index, name, session.history, layout)
-    step, histories = place.step, session.desk.step_histories
+        position = LessonPosition(
+            lesson, index, name, session.history, state.usual_layout, state.charts,
+            state.pointer.tool,
+        )  # fmt: skip
+    step, histories = position.step, state.playback.step_histories
     history = histories.get(step) or History(step.scene)
-    session.switch(
-        history, lesson=place, step_histories={**histories, step: history},
-        browsing=False, writing=None,
-    )  # fmt: skip
+    session.switch_history(history, position)
+    with session.batch():
+        session.set_playback(step_histories={**histories, step: history})
+        session.set_layout(browsing=False)
+        session.set_authoring(step_index=None)
     had_drawing = _put_back(session, step)
     stage(session, step.staging)
     if had_drawing:
@@ -56,18 +59,21 @@ def begin_course(session: Session, name: str, index: int = 0) -> None:
 
 def stage(session: Session, staging: Staging) -> None:
     tab = staging.tab
-    session.arrange(
-        second=staging.view,
-        tab=tab or session.desk.tab,
-        inspector_open=tab is not None,
-        selection=np.array(staging.selection, np.int64),
-        camera=staging.camera,
-        curves_of_kernel=staging.curves_of_kernel,
-        measure=staging.measure,
-        tool=Tool.POINT,
-        choosing=None,
-        welcome=False,
-    )
+    with session.batch():
+        session.set_layout(
+            side_view=staging.view,
+            tab=tab or session.state.layout.tab,
+            inspector_open=tab is not None,
+            welcome=False,
+        )
+        session.set_pointer(selection=np.array(staging.selection, np.int64), tool=Tool.POINT)
+        session.set_charts(
+            camera=staging.camera,
+            curves_of_kernel=staging.curves_of_kernel,
+            measure=staging.measure,
+            ranges={},
+        )
+        session.set_solver(choosing=None)
     if (step := staging.pause_at) is not None:
         session.command(lambda player: player.replay_to(step))
     else:
@@ -86,7 +92,7 @@ def neighbour(place: LessonPosition, by: int) -> tuple[str | None, int] | None:
 
 def turn(session: Session, by: int) -> None:
     """A clicker's two keys. Outside a lesson they step the solver."""
-    place = session.desk.lesson
+    place = session.state.playback.lesson
     if place is None:
         session.command(lambda player: player.step_by(by))
     elif (found := neighbour(place, by)) is None:
@@ -98,13 +104,23 @@ def turn(session: Session, by: int) -> None:
 
 
 def reset_step(session: Session) -> None:
-    if place := session.desk.lesson:
+    if place := session.state.playback.lesson:
         begin(session, place.lesson, place.name, place.index)
 
 
 def leave(session: Session) -> None:
-    if place := session.desk.lesson:
-        layout: dict[str, Any] = place.layout
-        if session.desk.presenting:
-            layout = layout | {"inspector_open": False}
-        session.switch(place.parked, lesson=None, **layout)
+    """Go back to the user's own scene and layout."""
+    position = session.state.playback.lesson
+    if position is None:
+        return
+    layout, charts = position.earlier_layout, position.earlier_charts
+    inspector_open = False if session.state.layout.presenting else layout.inspector_open
+    session.switch_history(position.earlier_history, None)
+    with session.batch():
+        session.set_layout(
+            side_view=layout.side_view, tab=layout.tab, inspector_open=inspector_open
+        )
+        session.set_charts(
+            camera=charts.camera, curves_of_kernel=charts.curves_of_kernel, measure=charts.measure
+        )
+        session.set_pointer(tool=position.earlier_tool)

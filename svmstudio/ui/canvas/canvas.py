@@ -56,7 +56,7 @@ class Canvas(PlotView):
         if self._gesture:
             plot.shapes += self._gesture.shapes()
         plot.shapes += overlays.messages(session)
-        if cursor := session.desk.cursor:
+        if cursor := session.state.pointer.cursor:
             plot.shapes += crosshair(np.array(cursor), layout.view, theme)
             row = self._point_at(layout, QPointF(*layout.to_pixels(np.array([cursor]))[0]))
             plot.shapes += [] if row is None else [overlays.point_card(session, row)]
@@ -83,8 +83,8 @@ class Canvas(PlotView):
         """A quick second click arrives here too, as Qt passes on a double click."""
         layout, pixel = self.layout_for(self.session.scene), event.position()
         if self._gesture is None and layout.area.contains(pixel):
-            if self.session.desk.cursor:
-                self.session.arrange(cursor=None)
+            if self.session.state.pointer.cursor:
+                self.session.set_pointer(cursor=None)
             self._gesture = self._begin(layout, event)
             self._gesture.press()
             self._lingering.start()
@@ -106,7 +106,7 @@ class Canvas(PlotView):
         )
         if (row is not None and not self._brushing) or self._on_probe(layout, pixel):
             shape = Qt.CursorShape.OpenHandCursor
-        elif self.session.desk.tool == Tool.POINT and self._tube_edge(layout, pixel):
+        elif self.session.state.pointer.tool == Tool.POINT and self._tube_edge(layout, pixel):
             shape = Qt.CursorShape.SizeVerCursor
         self.setCursor(shape)
         if row != self._hovered or self._brushing:
@@ -144,8 +144,8 @@ class Canvas(PlotView):
     @property
     def _brushing(self) -> bool:
         return (
-            self.session.desk.tool in (Tool.SPRAY, Tool.ERASE)
-            and self.session.desk.choosing is None
+            self.session.state.pointer.tool in (Tool.SPRAY, Tool.ERASE)
+            and self.session.state.solver.choosing is None
         )
 
     def _point_at(self, layout: PlotLayout, pixel: QPointF) -> int | None:
@@ -168,26 +168,26 @@ class Canvas(PlotView):
         return 0
 
     def _begin(self, layout: PlotLayout, event: QMouseEvent) -> gestures.Gesture:
-        session, desk, pixel = self.session, self.session.desk, event.position()
+        session, state, pixel = self.session, self.session.state, event.position()
         where, row = (session, layout, pixel), self._point_at(layout, pixel)
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         right = event.button() == Qt.MouseButton.RightButton
-        label = desk.other_class if right or shift else desk.active_class
-        if desk.choosing is not None:
+        label = state.pointer.other_class if right or shift else state.pointer.active_class
+        if state.solver.choosing is not None:
             if row is not None:
                 your_move.choose(session, row)
             return gestures.Pan(*where)
         if event.button() != Qt.MouseButton.LeftButton and not (
-            right and desk.tool in (Tool.POINT, Tool.SPRAY)
+            right and state.pointer.tool in (Tool.POINT, Tool.SPRAY)
         ):
             return gestures.Pan(*where)
         if event.modifiers() & Qt.KeyboardModifier.AltModifier or self._on_probe(layout, pixel):
             return gestures.MoveProbe(*where)
-        if desk.tool == Tool.SPRAY:
+        if state.pointer.tool == Tool.SPRAY:
             return gestures.Spray(*where, label)
-        if desk.tool == Tool.ERASE:
+        if state.pointer.tool == Tool.ERASE:
             return gestures.Erase(*where, row)
-        if desk.tool == Tool.SELECT:
+        if state.pointer.tool == Tool.SELECT:
             return (
                 gestures.Band(*where, shift)
                 if row is None

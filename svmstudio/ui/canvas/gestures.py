@@ -215,7 +215,7 @@ class WidenTube(AddOrPan):
     """Drags the edge of the ε-tube. A click there still adds a point."""
 
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF, side: int) -> None:
-        super().__init__(session, layout, start, session.desk.active_class)
+        super().__init__(session, layout, start, session.state.pointer.active_class)
         self._side, self._epsilon = side, session.scene.options.epsilon
 
     def drag(self) -> None:

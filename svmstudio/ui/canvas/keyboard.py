@@ -38,7 +38,9 @@ def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
     """False if the key means nothing here."""
     held = event.modifiers()
     shift, control = bool(held & _Modifier.ShiftModifier), bool(held & _Modifier.ControlModifier)
-    cursor = np.array(session.desk.cursor or snapped(session, layout, layout.view.centre, True))
+    cursor = np.array(
+        session.state.pointer.cursor or snapped(session, layout, layout.view.centre, True)
+    )
     if event.key() in WAYS:
         way = np.array(WAYS[event.key()]) * grid_steps(layout) * (_FINE if shift and control else 1)
         if held & _Modifier.AltModifier:
@@ -50,7 +52,7 @@ def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
         else:
             return False
     elif event.key() in ENTER:
-        if session.desk.cursor is None:
+        if session.state.pointer.cursor is None:
             _aim(session, layout, cursor)
         else:
             _act(session, layout, cursor, shift)
@@ -70,24 +72,26 @@ def _aim(session: Session, layout: PlotLayout, place: Floats) -> None:
     if beyond.any():
         session.set_view(view.moved(beyond))
     x, y = (float(f"{value:.14g}") for value in np.where(abs(place) < 1e-9 * view.size, 0, place))
-    session.arrange(cursor=(x, y), welcome=False)
+    with session.batch():
+        session.set_pointer(cursor=(x, y))
+        session.set_layout(welcome=False)
     session.show_status(
         f"The crosshair is at ({number(x, 4)}, {number(y, 4)}). Enter acts there; Esc ends."
     )
 
 
 def _act(session: Session, layout: PlotLayout, place: Floats, shift: bool) -> None:
-    desk, scene = session.desk, session.scene
+    state, scene = session.state, session.scene
     row = layout.nearest(scene.points, QPointF(*layout.to_pixels(place[None])[0]), _REACH)
-    if scene.guessing and scene.guess and desk.cursor and desk.tool == Tool.POINT:
-        line = scene.guess[1], desk.cursor  # each press moves the older end
+    if scene.guessing and scene.guess and state.pointer.cursor and state.pointer.tool == Tool.POINT:
+        line = scene.guess[1], state.pointer.cursor  # each press moves the older end
         session.edit("Draw your line", lambda now: replace(now, guess=line))
     elif row is None or shift:
-        label = desk.other_class if shift else desk.active_class
+        label = state.pointer.other_class if shift else state.pointer.active_class
         session.edit("Add a point", lambda now: edits.add_points(now, place[None], label))
-    elif desk.choosing is not None:
+    elif state.solver.choosing is not None:
         your_move.choose(session, row)
-    elif desk.tool == Tool.ERASE:
+    elif state.pointer.tool == Tool.ERASE:
         session.edit("Erase", lambda now: edits.delete_points(now, np.array([row])))
     else:
         session.select(np.setxor1d(session.selection, [row]))

@@ -55,7 +55,7 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
     _probe(session, frame, extras, theme)
     if scene.guessing:
         _guess(session, viewport, extras, theme)
-    lit = np.append(session.selection, np.array(session.desk.hovered, np.int64))
+    lit = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
     return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
 
 
@@ -71,7 +71,7 @@ def _fold(session: Session, frame: Frame, extras: Extras, theme: Theme, for_expo
     scene, total = session.scene, fold_count(session.scene)
     held = len(frame.scene.tests.points) if frame.scene.tests else 0
     title = f"Fold {min((scene.show.fold or 0) + 1, total)} of {total}" if total > 1 else "Holdout"
-    way_out = "" if session.desk.presenting else " Esc shows all again."
+    way_out = "" if session.state.layout.presenting else " Esc shows all again."
     words = str(
         frame.error
         or f"Trained without the {held:,} hollow {'point' if held == 1 else 'points'}.{way_out}"
@@ -85,7 +85,11 @@ def _fold(session: Session, frame: Frame, extras: Extras, theme: Theme, for_expo
 
 
 def _pinned(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    frame = queries.pinned(session, viewport, "pinned") if session.desk.second != "pinned" else None
+    frame = (
+        queries.pinned(session, viewport, "pinned")
+        if session.state.layout.side_view != "pinned"
+        else None
+    )
     if frame and frame.field and frame.scene.task == session.scene.task:
         extras.below.append(Lines(frame.field.boundary, pinned_stroke(theme)))
         scores = frame.headlines((Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.TEST_ERROR))

@@ -16,28 +16,31 @@ from svmstudio.wording import count, number
 
 
 def tool_hint(session: Session) -> str:
-    scene, desk = session.scene, session.desk
-    active, other = (scene.classes[label][:16] for label in (desk.active_class, desk.other_class))
+    scene, state = session.scene, session.state
+    active, other = (
+        scene.classes[label][:16]
+        for label in (state.pointer.active_class, state.pointer.other_class)
+    )
     classes = scene.task == Task.CLASSIFY
-    if desk.tool == Tool.POINT and scene.guessing:
+    if state.pointer.tool == Tool.POINT and scene.guessing:
         return "Drag across the points to draw your line, or drag its handles."
-    if desk.tool == Tool.POINT:
+    if state.pointer.tool == Tool.POINT:
         adds = (
             f"Click adds {active}, right-click adds {other}." if classes else "Click adds a point."
         )
         return f"{adds} Drag a point to move it."
-    if desk.tool == Tool.SPRAY:
+    if state.pointer.tool == Tool.SPRAY:
         return (
             f"Hold to spray {active}; the right button sprays {other}."
             if classes
             else "Hold the button to spray points."
         )
-    if desk.tool == Tool.ERASE:
+    if state.pointer.tool == Tool.ERASE:
         return "Click a point, or sweep over many. The right button pans."
-    if not len(desk.selection):
+    if not len(state.pointer.selection):
         return "Drag a rectangle; Shift adds to it. The right button pans."
     return (
-        f"{count(len(desk.selection), 'point')}: drag them, press "
+        f"{count(len(state.pointer.selection), 'point')}: drag them, press "
         f"Del{', or pick a class' * classes}."
     )
 
@@ -68,14 +71,14 @@ def point_card(session: Session, row: int) -> Card:
 
 
 def messages(session: Session) -> list[Shape]:
-    desk, frame, theme, scene = session.desk, session.frame, session.theme, session.scene
-    if desk.notice and desk.notice.warning:
-        return [Card((desk.notice.text,), "top", theme.warning)]
-    if desk.choosing is not None:
-        lit = scene.points[list(desk.choosing)]
+    state, frame, theme, scene = session.state, session.frame, session.theme, session.scene
+    if state.messages.notice and state.messages.notice.warning:
+        return [Card((state.messages.notice.text,), "top", theme.warning)]
+    if state.solver.choosing is not None:
+        lit = scene.points[list(state.solver.choosing)]
         words = (
             "Now click its partner."
-            if desk.choosing
+            if state.solver.choosing
             else "Your move: click a point for SMO to work on."
         )
         return [Markers(lit, (marks.working_ring(theme, 34),)), Card((words,), "top", theme.accent)]
@@ -88,9 +91,11 @@ def messages(session: Session) -> list[Shape]:
         return [Card((str(frame.error),), "top", None if beginning else theme.warning)]
     if session.overdue:
         return [Card((waiting_for(),), "top", theme.accent)]
-    if desk.presenting and desk.notice:  # there is no status line
-        return [Card((desk.notice.text,), "bottom")]
-    hinting = desk.welcome or (scene.guessing and not scene.show.answer and not desk.lesson)
+    if state.layout.presenting and state.messages.notice:  # there is no status line
+        return [Card((state.messages.notice.text,), "bottom")]
+    hinting = state.layout.welcome or (
+        scene.guessing and not scene.show.answer and not state.playback.lesson
+    )
     return [Card((tool_hint(session),), "bottom")] if hinting else []
 
 

@@ -29,7 +29,7 @@ def export(window: QWidget, canvas: PlotView, what: str) -> None:
     files: dict[str, tuple[str, Callable[[Trained, Path], str]]] = {
         "csv": ("Save the points as CSV", models.save_csv),
         "libsvm": ("Save the points for LIBSVM", models.save_libsvm_points),
-        "model": ("Save the LIBSVM model", partial(models.save_model, session.files)),
+        "model": ("Save the LIBSVM model", partial(models.save_model, session.known_files)),
     }
     if what in files:
         title, write = files[what]

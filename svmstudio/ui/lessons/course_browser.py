@@ -103,7 +103,7 @@ class CourseBrowser(QWidget):
             "close",
             "Close the lessons",
             "Back to the canvas. (Esc)",
-            lambda: session.arrange(browsing=False),
+            lambda: session.set_layout(browsing=False),
             "flat",
         )
         heading = row(
@@ -128,7 +128,7 @@ class CourseBrowser(QWidget):
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        place = self._session.desk.lesson
+        place = self._session.state.playback.lesson
         self._tiles[list(course()).index(place.name) if place and place.name else 0].setFocus()
 
     def _arrange(self) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.session.lessons import authoring
 from svmstudio.session.lessons.placeholders import PLACEHOLDERS
 from svmstudio.session.session import Session
+from svmstudio.session.state import TextField
 from svmstudio.ui.lessons.step_text import StepText
 from svmstudio.ui.widgets.controls import (
     Chooser,
@@ -21,15 +21,12 @@ from svmstudio.ui.widgets.controls import (
 )
 from svmstudio.ui.widgets.file_dialogs import save_as
 from svmstudio.ui.widgets.layouts import STRETCH, column, label, on_paper, row
-from svmstudio.ui.widgets.text_boxes import line_box, text_box
-
-if TYPE_CHECKING:
-    from svmstudio.ui.shell.main_window import MainWindow
+from svmstudio.ui.widgets.text_boxes import focus_on_request, line_box, text_box
 
 
-def lesson_editor(session: Session, window: "MainWindow") -> QWidget:
+def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[], bool]) -> QWidget:
     def started() -> bool:
-        return bool(session.desk.draft.steps)
+        return bool(session.state.authoring.draft.steps)
 
     empty = label(
         "Set up the points, the model and the view that you want, then add them as a step.", "hint"
@@ -37,27 +34,27 @@ def lesson_editor(session: Session, window: "MainWindow") -> QWidget:
     empty.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return on_paper(
         column(
-            _lesson_row(session, window),
+            _lesson_row(session, parent, inspector_open),
             shown_when(session, empty, lambda: not started()),
-            shown_when(session, _step_rows(session, window), started),
+            shown_when(session, _step_rows(session, inspector_open), started),
             spacing=4,
             margins=(10, 5, 8, 6),
         )
     )
 
 
-def _lesson_row(session: Session, window: "MainWindow") -> QWidget:
+def _lesson_row(session: Session, parent: QWidget, inspector_open: Callable[[], bool]) -> QWidget:
     def steps() -> list[Option]:
-        listed = enumerate(session.desk.draft.steps)
+        listed = enumerate(session.state.authoring.draft.steps)
         return [Option(k, f"{k + 1}. {step.title[:60] or 'Untitled step'}") for k, step in listed]
 
     def for_steps(widget: QWidget) -> QWidget:
-        return enabled_when(session, widget, lambda: session.desk.draft.steps)
+        return enabled_when(session, widget, lambda: session.state.authoring.draft.steps)
 
     title = line_box(
         session,
         "Lesson title",
-        lambda: session.desk.draft.title,
+        lambda: session.state.authoring.draft.title,
         partial(authoring.set_title, session),
     )
     chooser = Chooser(
@@ -65,7 +62,7 @@ def _lesson_row(session: Session, window: "MainWindow") -> QWidget:
         "Lesson step",
         "The step to write. Choosing one shows its scene.",
         steps,
-        lambda: session.desk.writing,
+        lambda: session.state.authoring.step_index,
         partial(authoring.show_step, session),
     )
     undo = icon_button(
@@ -80,20 +77,23 @@ def _lesson_row(session: Session, window: "MainWindow") -> QWidget:
         session, "redo", "Put back", "Redo the change that you took back.",
         partial(authoring.put_back, session), "flat",
     )  # fmt: skip
-    add = partial(authoring.add_step, session, window)
+
+    def add() -> None:
+        authoring.add_step(session, inspector_open())
+
     close = "Close the editor. The lesson is kept."
     return row(
         (for_steps(title), 1),
         (for_steps(chooser), 1),
         button("Add this scene as a step", "After the step that is chosen.", add),
-        enabled_when(session, undo, lambda: session.desk.earlier_drafts),
-        enabled_when(session, redo, lambda: session.desk.later_drafts),
+        enabled_when(session, undo, lambda: session.state.authoring.earlier_drafts),
+        enabled_when(session, redo, lambda: session.state.authoring.later_drafts),
         for_steps(button("Play", "See it as a student will.", partial(authoring.play, session))),
         for_steps(
             button(
                 "Save…",
                 "As one file to hand out.",
-                lambda: save_as(session, window, session.desk.draft),
+                lambda: save_as(session, parent, session.state.authoring.draft),
             )
         ),
         for_steps(button("New", "Start another lesson.", partial(authoring.start_again, session))),
@@ -102,7 +102,7 @@ def _lesson_row(session: Session, window: "MainWindow") -> QWidget:
             "close",
             "Close the editor",
             close,
-            lambda: session.arrange(writing=None),
+            lambda: session.set_authoring(step_index=None),
             "flat",
             16,
         ),
@@ -110,10 +110,10 @@ def _lesson_row(session: Session, window: "MainWindow") -> QWidget:
     )
 
 
-def _step_rows(session: Session, window: "MainWindow") -> QWidget:
+def _step_rows(session: Session, inspector_open: Callable[[], bool]) -> QWidget:
     def words(name: str) -> tuple[Callable[[], str], Callable[[str], None]]:
         def read() -> str:
-            steps, index = session.desk.draft.steps, session.desk.writing
+            steps, index = session.state.authoring.draft.steps, session.state.authoring.step_index
             return getattr(steps[index], name) if steps and index is not None else ""
 
         return read, partial(authoring.set_words, session, name)
@@ -136,11 +136,14 @@ def _step_rows(session: Session, window: "MainWindow") -> QWidget:
         insert,
     )
     numbers.setMinimumContentsLength(10)
-    retake = partial(authoring.retake_step, session, window)
+
+    def retake() -> None:
+        authoring.retake_step(session, inspector_open())
+
     show = button(
         "Show its scene",
         "Put this step's scene on the canvas. Undo brings the present one back.",
-        lambda: authoring.show_step(session, session.desk.writing or 0),
+        lambda: authoring.show_step(session, session.state.authoring.step_index or 0),
     )
     tools = row(
         enabled_when(session, show, lambda: not authoring.shows_its_step(session)),
@@ -151,8 +154,10 @@ def _step_rows(session: Session, window: "MainWindow") -> QWidget:
         STRETCH,
         spacing=4,
     )
+    title = line_box(session, "Step title", *words("title"))
+    focus_on_request(session, title, TextField.STEP_TITLE)
     typed = column(
-        row((line_box(session, "Step title", *words("title")), 1), numbers, spacing=4),
+        row((title, 1), numbers, spacing=4),
         text,
         line_box(session, "Something to try", *words("task")),
         spacing=3,

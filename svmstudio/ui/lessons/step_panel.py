@@ -23,7 +23,7 @@ _COLUMN = 330
 
 def lesson_strip(session: Session, upright: bool) -> QWidget:
     def heading(parts: slice) -> str:
-        if (place := session.desk.lesson) is None:
+        if (place := session.state.playback.lesson) is None:
             return ""
         number = f"{list(course()).index(place.name) + 1}. " if place.name else ""
         titles = [
@@ -32,7 +32,7 @@ def lesson_strip(session: Session, upright: bool) -> QWidget:
         return "  ›  ".join(filter(None, titles[parts]))
 
     def position() -> str:
-        place = session.desk.lesson
+        place = session.state.playback.lesson
         return f"{place.index + 1} / {len(place.lesson.steps)}" if place else ""
 
     def turner(picture: str, name: str, tip: str, by: int) -> QWidget:
@@ -40,7 +40,10 @@ def lesson_strip(session: Session, upright: bool) -> QWidget:
         return enabled_when(
             session,
             made,
-            lambda: session.desk.lesson and playback.neighbour(session.desk.lesson, by),
+            lambda: (
+                session.state.playback.lesson
+                and playback.neighbour(session.state.playback.lesson, by)
+            ),
         )
 
     title = live_label(session, partial(heading, slice(upright, None)), "title", wrap=upright)
@@ -58,7 +61,7 @@ def lesson_strip(session: Session, upright: bool) -> QWidget:
     controls = row(
         STRETCH if upright else (title, 1),
         shown_when(session, reset, partial(playback.is_changed, session)),
-        shown_when(session, edit, lambda: not session.desk.presenting),
+        shown_when(session, edit, lambda: not session.state.layout.presenting),
         turner("previous", "Previous step", "The step before. (Page Up)", -1),
         live_label(session, position, wrap=False),
         turner("next", "Next step", "The next step. (Page Down)", 1),

@@ -15,7 +15,7 @@ from svmstudio.render.typesetting import typeset_all
 from svmstudio.session.lessons.authoring import shows_its_step
 from svmstudio.session.lessons.placeholders import PLACEHOLDERS, WAITING, reading_of
 from svmstudio.session.session import Session
-from svmstudio.ui.widgets.controls import follow_visible
+from svmstudio.ui.widgets.controls import bind_while_visible
 from svmstudio.ui.widgets.layouts import fill, label, scrolling
 
 _SIZE, _SIZE_IN_COLUMN = 14.5, 17
@@ -57,7 +57,7 @@ def prose(session: Session, text: str, drawings: dict[str, str], pixels: int, ra
             else:
                 parts.append(WAITING if drawing is None else f"<tt>{escape(part)}</tt>")
         elif part[1:-1] in PLACEHOLDERS:
-            live = session.desk.lesson or shows_its_step(session)
+            live = session.state.playback.lesson or shows_its_step(session)
             value = escape(read(part[1:-1]) if live and length < _MAX_SHOWN else part)
             length += len(value)
             parts.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
@@ -79,14 +79,14 @@ class StepText(QWidget):
         self.words.setAccessibleName("Lesson text")
         self._area = scrolling(self.words, "sheet")
         fill(QVBoxLayout(self), self._area)
-        follow_visible(session, self, self._refresh)
+        bind_while_visible(session, self, self._refresh)
 
     @property
     def _step(self) -> Step | None:
-        desk = self._session.desk
-        if desk.writing is not None and desk.draft.steps:
-            return desk.draft.steps[desk.writing]
-        return desk.lesson.step if desk.lesson else None
+        state = self._session.state
+        if state.authoring.step_index is not None and state.authoring.draft.steps:
+            return state.authoring.draft.steps[state.authoring.step_index]
+        return state.playback.lesson.step if state.playback.lesson else None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         QTimer.singleShot(0, self, self._refresh)  # a resize within this one would not be laid out

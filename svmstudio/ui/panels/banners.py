@@ -27,18 +27,21 @@ def banners(session: Session) -> QWidget:
         made_when(
             session,
             partial(_autosave_banner, session),
-            lambda: session.desk.autosave_warning,
+            lambda: session.state.messages.autosave_warning,
             _OUTSIDE,
         ),
         made_when(
-            session, partial(_file_banner, session), lambda: session.desk.file_message, _OUTSIDE
+            session,
+            partial(_file_banner, session),
+            lambda: session.state.messages.file_message,
+            _OUTSIDE,
         ),
         spacing=0,
     )
 
 
 def _autosave_banner(session: Session) -> QWidget:
-    words = live_label(session, lambda: session.desk.autosave_warning, "warning")
+    words = live_label(session, lambda: session.state.messages.autosave_warning, "warning")
     words.setAccessibleName("Autosave warning")
     save = button(
         "Save as…",
@@ -49,7 +52,7 @@ def _autosave_banner(session: Session) -> QWidget:
 
 
 def _file_banner(session: Session) -> QWidget:
-    words = live_label(session, lambda: session.desk.file_message, "warning")
+    words = live_label(session, lambda: session.state.messages.file_message, "warning")
     words.setAccessibleName("Notes on the file")
     choices = [Option(name, describe_encoding(name)) for name in ENCODINGS]
     encoding = Chooser(
@@ -58,12 +61,16 @@ def _file_banner(session: Session) -> QWidget:
         "If names look wrong, read the file again in another text encoding.",
         lambda: [Option(None, "Choose another encoding"), *choices],
         lambda: None,
-        lambda name: opening.reopen(session, session.desk.opened, name) if name else None,
+        lambda name: opening.reopen(session, session.state.files.opened, name) if name else None,
     )
     encoding.setMinimumContentsLength(18)
     dismiss = icon_button(
         session, "close", "Dismiss", "Hide this message.",
-        lambda: session.arrange(file_message=""), "flat", 14,
+        lambda: session.set_messages(file_message=""), "flat", 14,
     )  # fmt: skip
-    shown_when(session, encoding, lambda: session.desk.opened and session.desk.opened.encoding_note)
+    shown_when(
+        session,
+        encoding,
+        lambda: session.state.files.opened and session.state.files.opened.encoding_note,
+    )
     return on_paper(row((words, 1), encoding, dismiss, margins=_INSIDE))

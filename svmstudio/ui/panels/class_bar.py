@@ -25,7 +25,7 @@ class _ClassButton(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(partial(editing.pick_class, session, label))
-        checked_when(session, self, lambda: session.desk.active_class == label)
+        checked_when(session, self, lambda: session.state.pointer.active_class == label)
         bind(session, self._refresh)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -82,7 +82,9 @@ class ClassBar(QWidget):
             size=16,
         )
         self._name = Entry(
-            session, lambda: session.scene.classes[session.desk.active_class], self._renamed
+            session,
+            lambda: session.scene.classes[session.state.pointer.active_class],
+            self._renamed,
         )
         self._name.setParent(self)
         self._name.hide()
@@ -91,7 +93,7 @@ class ClassBar(QWidget):
         bind(session, self._refresh)
 
     def rename(self) -> None:
-        over = self._buttons[self._session.desk.active_class].geometry()
+        over = self._buttons[self._session.state.pointer.active_class].geometry()
         self._name.setGeometry(0, over.top(), self.width(), over.height())
         self._name.show()
         self._name.raise_()
@@ -99,7 +101,7 @@ class ClassBar(QWidget):
         self._name.selectAll()
 
     def _renamed(self, name: str) -> None:
-        label = self._session.desk.active_class
+        label = self._session.state.pointer.active_class
         self._session.edit("Rename a class", lambda scene: edits.rename_class(scene, label, name))
 
     def _refresh(self) -> None:

@@ -29,7 +29,11 @@ class Inspector(Panel):
         self._built: dict[str, QWidget] = {}
         options = [Option(name, name, tip) for name, (tip, _, _) in TABS.items()]
         tabs = Segmented(
-            session, options, lambda: session.desk.tab, lambda tab: session.arrange(tab=tab), "tab"
+            session,
+            options,
+            lambda: session.state.layout.tab,
+            lambda tab: session.set_layout(tab=tab),
+            "tab",
         )
         self._hidden = answer_hidden()
         top = row(tabs, margins=(8, 0, 10, 0))
@@ -37,7 +41,7 @@ class Inspector(Panel):
         bind(session, self._refresh)
 
     def _refresh(self) -> None:
-        name = self._session.desk.tab
+        name = self._session.state.layout.tab
         self._hidden.setVisible(not self._session.scene.show.answer)
         self._stack.setVisible(self._session.scene.show.answer)
         _, width, build = TABS[name]

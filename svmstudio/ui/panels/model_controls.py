@@ -86,7 +86,7 @@ def more_kernels(session: Session) -> QWidget:
         session, "More kernels", "Kernels that are used less often.", options, chosen,
         lambda name: editing.set_kernel(session, name) if name else None,
     )  # fmt: skip
-    return shown_when(session, chooser, lambda: session.desk.more_options or chosen())
+    return shown_when(session, chooser, lambda: session.state.layout.more_options or chosen())
 
 
 def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:

@@ -103,10 +103,14 @@ def _weights(session: Session) -> QWidget:
 
     def weight() -> float:
         given = session.scene.requested_options.class_weight
-        return given.get(session.desk.active_class, 1.0) if isinstance(given, Mapping) else 1.0
+        return (
+            given.get(session.state.pointer.active_class, 1.0)
+            if isinstance(given, Mapping)
+            else 1.0
+        )
 
     def parameter() -> Parameter:
-        name = session.scene.classes[session.desk.active_class][:10]
+        name = session.scene.classes[session.state.pointer.active_class][:10]
         return replace(
             WEIGHT,
             title=f"Weight of {name}",
@@ -130,7 +134,9 @@ def _weights(session: Session) -> QWidget:
                 session,
                 parameter,
                 weight,
-                lambda scene, value: edits.set_weight(scene, session.desk.active_class, value),
+                lambda scene, value: edits.set_weight(
+                    scene, session.state.pointer.active_class, value
+                ),
             ),
             lambda: not balanced(),
         ),

@@ -88,9 +88,10 @@ class PlaybackBar(QWidget):
         self._mode = Segmented(
             session,
             _MODES,
-            lambda: session.desk.watch,
+            lambda: session.state.solver.watch,
             lambda watch: editing.set_watch(
-                session, watch and not (session.desk.watch and self._mode.buttons[0].isHidden())
+                session,
+                watch and not (session.state.solver.watch and self._mode.buttons[0].isHidden()),
             ),
         )
         self._speed = Chooser(
@@ -99,8 +100,8 @@ class PlaybackBar(QWidget):
             "Steps a second. Auto ends in about a second and a half, with the fast path's "
             "help if need be.",
             lambda: SPEEDS,
-            lambda: session.desk.speed,
-            lambda speed: session.arrange(speed=speed),
+            lambda: session.state.solver.speed,
+            lambda speed: session.set_solver(speed=speed),
         )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         fill(
@@ -131,13 +132,15 @@ class PlaybackBar(QWidget):
             widget.setEnabled(timeline.steppable)
         self._keys.setVisible(steps)
         self._scrubber.setVisible(steps)
-        options = steps and not self._session.desk.presenting
+        options = steps and not self._session.state.layout.presenting
         self._mode.setVisible(options and self.width() >= theme.px(440))
         self._count.setVisible(steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
         self._speed.setVisible(options and self.width() >= theme.px(490))
-        self._speed.setFixedWidth(theme.px(72 if (self._session.desk.speed or 0) < 100 else 112))
-        self._instead.setVisible(not steps and not self._session.desk.presenting)
+        self._speed.setFixedWidth(
+            theme.px(72 if (self._session.state.solver.speed or 0) < 100 else 112)
+        )
+        self._instead.setVisible(not steps and not self._session.state.layout.presenting)
         self._instead.setText(
             "Pick a pair of classes on the left to watch its solver." if scene.on_smo
             else "This machine does not run on SMO, so there are no steps to play."

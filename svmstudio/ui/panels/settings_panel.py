@@ -60,7 +60,7 @@ class SettingsPanel(QWidget):
             "flat",
         )
         self._options = shown_when(
-            session, more_options(session), lambda: session.desk.more_options
+            session, more_options(session), lambda: session.state.layout.more_options
         )
         self._scroll = scrolling(
             column(
@@ -108,13 +108,18 @@ class SettingsPanel(QWidget):
             shown_when(
                 session,
                 standardise,
-                lambda: session.scene.axes or session.scene.scaling or session.desk.more_options,
+                lambda: (
+                    session.scene.axes or session.scene.scaling or session.state.layout.more_options
+                ),
             ),
             shown_when(
                 session, self.classes, lambda: session.scene.task in (Task.CLASSIFY, Task.FEATURES)
             ),
             Segmented(
-                session, TOOLS, lambda: session.desk.tool, lambda tool: session.arrange(tool=tool)
+                session,
+                TOOLS,
+                lambda: session.state.pointer.tool,
+                lambda tool: session.set_pointer(tool=tool),
             ),
             live_label(session, partial(tool_hint, session), "hint"),
             spacing=5,
@@ -166,7 +171,7 @@ class SettingsPanel(QWidget):
         return row((left, 2), (right, 3))
 
     def _toggle_more(self) -> None:
-        self._session.arrange(more_options=not self._session.desk.more_options)
+        self._session.set_layout(more_options=not self._session.state.layout.more_options)
         bar = self._scroll.verticalScrollBar()
         QTimer.singleShot(30, self, lambda: bar.setValue(bar.maximum()))
 
@@ -179,4 +184,4 @@ class SettingsPanel(QWidget):
             session.theme.px(150),
         )
         self._samples.setText(f" {literal(title)}")
-        self._more.setText(f"{'▾' if session.desk.more_options else '▸'} More options")
+        self._more.setText(f"{'▾' if session.state.layout.more_options else '▸'} More options")

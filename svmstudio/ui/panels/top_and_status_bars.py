@@ -7,12 +7,10 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
 
 from svmstudio.compiling import is_compiling
 from svmstudio.engine.status import status_of
-from svmstudio.machines.options import Task
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.canvas.overlays import waiting_for
 from svmstudio.ui.widgets.controls import (
-    Option,
     Segmented,
     button,
     checked_when,
@@ -22,17 +20,7 @@ from svmstudio.ui.widgets.controls import (
     shown_when,
 )
 from svmstudio.ui.widgets.layouts import STRETCH, label, row
-
-TASKS = [
-    Option(Task.CLASSIFY, "Classify", "Separate classes."),
-    Option(Task.REGRESS, "Regress", "Fit a curve: the height of a point is the value to predict."),
-    Option(Task.NOVELTY, "Novelty", "Find the region where the points lie, and its outliers."),
-    Option(
-        Task.FEATURES,
-        "Features",
-        "Kernel PCA: find the directions of most variance in feature space.",
-    ),
-]
+from svmstudio.ui.widgets.task_options import TASKS
 
 
 def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:
@@ -46,7 +34,7 @@ def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -
             session, TASKS, lambda: session.scene.task, partial(editing.set_task, session), "tab"
         ),
         STRETCH,
-        checked_when(session, lessons, lambda: session.desk.browsing),
+        checked_when(session, lessons, lambda: session.state.layout.browsing),
         button("Present", "Fill the screen, in large type. (F5)", present),
         10,
         enabled_when(
@@ -78,8 +66,8 @@ def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -
 
 def status_line(session: Session) -> QLabel:
     def status() -> str:
-        if session.desk.notice:
-            return session.desk.notice.text
+        if session.state.messages.notice:
+            return session.state.messages.notice.text
         if not session.scene.show.answer:
             return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = session.frame

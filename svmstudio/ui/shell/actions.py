@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
@@ -17,14 +16,12 @@ from svmstudio.scene.scene import MAX_CLASSES
 from svmstudio.session.commands import editing, guessing, tuning, your_move
 from svmstudio.session.commands.opening import open_path, reopen
 from svmstudio.session.lessons import authoring, playback
-from svmstudio.session.state import Tool
+from svmstudio.session.state import TextField, Tool
 from svmstudio.ui.panels.inspector import TABS
 from svmstudio.ui.shell import clipboard
+from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.layouts import literal
-
-if TYPE_CHECKING:
-    from svmstudio.ui.shell.main_window import MainWindow
 
 Key = QKeySequence.StandardKey
 
@@ -48,23 +45,26 @@ class Menu:
 Entries = Sequence[Action | Menu | None]
 
 
-def menus(window: "MainWindow") -> list[Menu]:
+def menus(window: MainWindow) -> list[Menu]:
     return [menu(window) for menu in (_file, _edit, _data, _solver, _view, _teach, _help)]
 
 
-def _file(window: "MainWindow") -> Menu:
+def _file(window: MainWindow) -> Menu:
     session = window.session
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
 
     def notes() -> None:
         editing.show_side_view(session, "notes")
-        window.start_typing("Notes")
+        session.focus_requested.emit(TextField.NOTES)
 
     def opener(text: str, path: Path, own: bool) -> Action:
         return Action(literal(text), partial(open_path, session, path, own=own))
 
     def recent() -> Entries:
-        return [opener(f"{path.name}  ({path.parent})", path, True) for path in session.desk.recent]
+        return [
+            opener(f"{path.name}  ({path.parent})", path, True)
+            for path in session.state.files.recent
+        ]
 
     def earlier() -> Entries:
         saves = window.autosaver.earlier_work() if window.autosaver else []
@@ -74,7 +74,7 @@ def _file(window: "MainWindow") -> Menu:
         return [*(opener(text, path, False) for text, path in saves), Action("Older work…", browse)]
 
     def encodings() -> Entries:
-        names = ENCODINGS if (tried := session.desk.last_tried) else {}
+        names = ENCODINGS if (tried := session.state.files.last_tried) else {}
         return [
             Action(describe_encoding(name), partial(reopen, session, tried, name)) for name in names
         ]
@@ -106,14 +106,14 @@ def _file(window: "MainWindow") -> Menu:
     ])  # fmt: skip
 
 
-def _export(window: "MainWindow", what: str) -> None:
+def _export(window: MainWindow, what: str) -> None:
     # Imported late, because the first picture does not need the writers.
     from svmstudio.ui.exports.export_commands import export
 
     export(window, window.canvas, what)
 
 
-def _edit(window: "MainWindow") -> Menu:
+def _edit(window: MainWindow) -> Menu:
     session = window.session
 
     def selected() -> int:
@@ -128,9 +128,9 @@ def _edit(window: "MainWindow") -> Menu:
     tools = [
         Action(
             str(tool),
-            partial(session.arrange, tool=tool),
+            partial(session.set_pointer, tool=tool),
             (key,),
-            checked=partial(lambda t: session.desk.tool == t, tool),
+            checked=partial(lambda t: session.state.pointer.tool == t, tool),
         )
         for tool, key in zip(Tool, "PSEV", strict=True)
     ]
@@ -182,7 +182,7 @@ def _edit(window: "MainWindow") -> Menu:
     )
 
 
-def _data(window: "MainWindow") -> Menu:
+def _data(window: MainWindow) -> Menu:
     session = window.session
 
     def labelled() -> bool:
@@ -245,7 +245,7 @@ def _data(window: "MainWindow") -> Menu:
     )
 
 
-def _solver(window: "MainWindow") -> Menu:
+def _solver(window: MainWindow) -> Menu:
     session = window.session
 
     def transport(text: str, key: str, command: Callable[[Player], None]) -> Action:
@@ -259,9 +259,9 @@ def _solver(window: "MainWindow") -> Menu:
         [
             Action(
                 "Watch the steps",
-                lambda: editing.set_watch(session, not session.desk.watch),
+                lambda: editing.set_watch(session, not session.state.solver.watch),
                 ("W",),
-                checked=lambda: session.desk.watch,
+                checked=lambda: session.state.solver.watch,
             ),
             None,
             transport("Play or pause", "Space", Player.toggle),
@@ -276,7 +276,7 @@ def _solver(window: "MainWindow") -> Menu:
                 partial(your_move.toggle, session),
                 ("M",),
                 steps,
-                lambda: session.desk.choosing is not None,
+                lambda: session.state.solver.choosing is not None,
             ),
             Action(
                 "Race the optimisers", partial(editing.show_side_view, session, "race"), (), steps
@@ -292,7 +292,7 @@ def _solver(window: "MainWindow") -> Menu:
     )
 
 
-def _view(window: "MainWindow") -> Menu:
+def _view(window: MainWindow) -> Menu:
     session = window.session
     tabs = [
         Action(f"{name} tab", partial(window.show_tab, name), (f"Ctrl+{number}",))
@@ -301,8 +301,8 @@ def _view(window: "MainWindow") -> Menu:
     themes: list[Action | Menu | None] = [
         Action(
             text,
-            partial(session.arrange, theme=name),
-            checked=partial(lambda n: session.desk.theme == n, name),
+            partial(session.set_preferences, theme=name),
+            checked=partial(lambda n: session.state.preferences.theme == n, name),
         )
         for name, text in ((None, "Follow the system"), ("light", "Light"), ("dark", "Dark"))
     ]
@@ -323,7 +323,7 @@ def _view(window: "MainWindow") -> Menu:
                 "Left panel",
                 window.toggle_settings,
                 ("[",),
-                checked=lambda: session.desk.settings_open,
+                checked=lambda: session.state.layout.settings_open,
             ),
             Action(
                 "Inspector", window.toggle_inspector, ("]",), checked=lambda: window.inspector_open
@@ -338,7 +338,7 @@ def _view(window: "MainWindow") -> Menu:
     )
 
 
-def _teach(window: "MainWindow") -> Menu:
+def _teach(window: MainWindow) -> Menu:
     session, presenter = window.session, window.presenter
 
     def displays() -> Entries:
@@ -352,7 +352,7 @@ def _teach(window: "MainWindow") -> Menu:
         playback.turn(session, by)
 
     def in_lesson() -> object:
-        return session.desk.lesson
+        return session.state.playback.lesson
 
     return Menu(
         "&Teach",
@@ -366,7 +366,7 @@ def _teach(window: "MainWindow") -> Menu:
             Action("Write a lesson", partial(authoring.open_editor, session)),
             Action(
                 "Add this scene as a step",
-                partial(authoring.add_step, session, window),
+                lambda: authoring.add_step(session, window.inspector_open),
                 ("Ctrl+T",),
             ),
             None,
@@ -388,14 +388,14 @@ def _teach(window: "MainWindow") -> Menu:
                 "Present",
                 presenter.toggle,
                 ("F5", "Shift+F5"),
-                checked=lambda: session.desk.presenting,
+                checked=lambda: session.state.layout.presenting,
             ),
             Menu("Present on", displays),
         ],
     )
 
 
-def _help(window: "MainWindow") -> Menu:
+def _help(window: MainWindow) -> Menu:
     show = partial(editing.show_side_view, window.session)
     return Menu(
         "&Help",

@@ -23,9 +23,8 @@ from svmstudio.ui.panels.playback_bar import PlaybackBar
 from svmstudio.ui.panels.present_bar import present_bar
 from svmstudio.ui.panels.settings_panel import SettingsPanel
 from svmstudio.ui.panels.top_and_status_bars import status_line, top_bar, work_in_progress
-from svmstudio.ui.shell.actions import menus
 from svmstudio.ui.shell.clipboard import file_in
-from svmstudio.ui.shell.menu_bar import FocusKeys, build_menus
+from svmstudio.ui.shell.focus_keys import FocusKeys
 from svmstudio.ui.shell.presenter import Presenter
 from svmstudio.ui.shell.quit_guard import QuitGuard
 from svmstudio.ui.views.side_view import SideView, open_pane
@@ -46,6 +45,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session = session
         self._styled: Theme | None = None
+        self._read_system_theme()
+        QApplication.styleHints().colorSchemeChanged.connect(self._read_system_theme)
         self._restyle()
         self.canvas, self.settings = Canvas(session), SettingsPanel(session)
         self.inspector, self.side_view = Inspector(session), SideView(session)
@@ -54,7 +55,7 @@ class MainWindow(QMainWindow):
         self.autosaver, self.quit_guard = autosaver, QuitGuard(self, session, autosaver)
 
         def usually(widget: QWidget) -> QWidget:
-            return shown_when(session, widget, lambda: not session.desk.presenting)
+            return shown_when(session, widget, lambda: not session.state.layout.presenting)
 
         top, transport = with_reveal(session, self.headline_bar), usually(PlaybackBar(session))
         centre = on_paper(column(top, (self.canvas, 1), transport, spacing=0, margins=(3, 3, 3, 3)))
@@ -93,28 +94,33 @@ class MainWindow(QMainWindow):
             made_when(
                 session,
                 partial(lesson_strip, session, False),
-                lambda: session.desk.lesson and not self._lesson_fits_beside,
+                lambda: session.state.playback.lesson and not self._lesson_fits_beside,
                 beside,
             ),
             made_when(
                 session,
-                partial(lesson_editor, session, self),
-                lambda: session.desk.writing is not None,
+                partial(lesson_editor, session, self, lambda: self.inspector_open),
+                lambda: session.state.authoring.step_index is not None,
                 beside,
             ),
             (body, 1),
             made_when(
                 session,
                 partial(present_bar, session, self.presenter.stop),
-                lambda: session.desk.presenting,
+                lambda: session.state.layout.presenting,
             ),
             spacing=0,
         )
         whole = column(
             usually(bar),
             banners(session),
-            (shown_when(session, working, lambda: not session.desk.browsing), 1),
-            (made_when(session, partial(CourseBrowser, session), lambda: session.desk.browsing), 1),
+            (shown_when(session, working, lambda: not session.state.layout.browsing), 1),
+            (
+                made_when(
+                    session, partial(CourseBrowser, session), lambda: session.state.layout.browsing
+                ),
+                1,
+            ),
             usually(row((self.status, 1), work_in_progress(session))),
             spacing=0,
         )
@@ -123,7 +129,6 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(480, 360)
-        build_menus(self, menus(self))
         self._focus_keys = FocusKeys(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -133,7 +138,7 @@ class MainWindow(QMainWindow):
 
     @property
     def inspector_open(self) -> bool:
-        chosen = self.session.desk.inspector_open
+        chosen = self.session.state.layout.inspector_open
         needed = _ROOM_TO_SPLIT if open_pane(self.session) else _ROOM
         return self.width() >= self.session.theme.px(needed) if chosen is None else chosen
 
@@ -141,32 +146,30 @@ class MainWindow(QMainWindow):
     def _lesson_fits_beside(self) -> bool:
         session = self.session
         lone = not (open_pane(session) or self.inspector_open)
-        room = self.width() - self.settings.width() * session.desk.settings_open
-        return bool(session.desk.lesson) and lone and room >= session.theme.px(_ROOM_FOR_LESSON)
+        room = self.width() - self.settings.width() * session.state.layout.settings_open
+        return (
+            bool(session.state.playback.lesson)
+            and lone
+            and room >= session.theme.px(_ROOM_FOR_LESSON)
+        )
 
     def toggle_inspector(self) -> None:
         wanted = not self.inspector_open
-        self.session.arrange(inspector_open=None)
+        self.session.set_layout(inspector_open=None)
         if self.inspector_open != wanted:
-            self.session.arrange(inspector_open=wanted)
+            self.session.set_layout(inspector_open=wanted)
 
     def show_tab(self, name: str) -> None:
-        self.session.arrange(tab=name)
+        self.session.set_layout(tab=name)
         if not self.inspector_open:
             self.toggle_inspector()
 
     def toggle_settings(self) -> None:
-        self.session.arrange(settings_open=not self.session.desk.settings_open)
+        self.session.set_layout(settings_open=not self.session.state.layout.settings_open)
 
     def in_settings(self, act: Callable[[], None]) -> None:
-        self.session.arrange(settings_open=True)
+        self.session.set_layout(settings_open=True)
         act()
-
-    def start_typing(self, name: str) -> None:
-        """In the box of that name, or its letters would be taken for shortcuts."""
-        for box in self.findChildren(QWidget):
-            if box.accessibleName() == name and box.isVisible():
-                box.setFocus()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.canvas.setFocus()  # as a focus proxy, the canvas would end Tab's round early
@@ -189,6 +192,10 @@ class MainWindow(QMainWindow):
         self.presenter.fit()
         self.session.changed.emit()  # what is shown depends on the room
 
+    def _read_system_theme(self) -> None:
+        dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.session.set_system_theme("dark" if dark else "light")
+
     def _restyle(self) -> None:
         theme = self.session.theme
         if theme != self._styled:
@@ -202,10 +209,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(
             f"{title.replace('[*]', '[*][*]')} – SVM Studio" if title else "SVM Studio"
         )
-        self.menuBar().setMaximumHeight(0 if session.desk.presenting else 1000)
-        self.settings.setVisible(session.desk.settings_open)
+        self.menuBar().setMaximumHeight(0 if session.state.layout.presenting else 1000)
+        self.settings.setVisible(session.state.layout.settings_open)
         self.inspector.setVisible(self.inspector_open)
         self.side_view.setVisible(open_pane(session) is not None)
         self._halves.setContentsMargins(
-            0 if session.desk.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
+            0 if session.state.layout.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
         )

@@ -7,7 +7,7 @@ from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.session.session import Session
-from svmstudio.session.state import Presenting
+from svmstudio.session.state import Presentation
 
 # At 1280x720. A display with more pixels is no nearer, so the scale grows with it.
 _SCALE = 1.35
@@ -23,24 +23,27 @@ class Presenter:
         return self._geometry or self._window.saveGeometry()
 
     def toggle(self) -> None:
-        if self._session.desk.presenting:
+        if self._session.state.layout.presenting:
             self.stop()
         else:
             self.start()
 
     def start(self, screen: QScreen | None = None) -> None:
         session, window = self._session, self._window
-        if not (desk := session.desk).presenting:
+        if not session.state.layout.presenting:
             self._geometry = window.saveGeometry()
-            layout = {key: getattr(desk.usual, key) for key in ("settings_open", "inspector_open")}
-            session.arrange(
-                presenting=Presenting(self._scale(), layout),
-                settings_open=False,
-                inspector_open=bool(desk.lesson and desk.inspector_open),
-                writing=None,
-                welcome=False,
-                notice=None,
-            )
+            state, usual = session.state, session.state.usual_layout
+            with session.batch():
+                session.set_layout(
+                    presenting=Presentation(
+                        self._scale(), usual.settings_open, usual.inspector_open
+                    ),
+                    settings_open=False,
+                    inspector_open=bool(state.playback.lesson and state.layout.inspector_open),
+                    welcome=False,
+                )
+                session.set_authoring(step_index=None)
+                session.set_messages(notice=None)
         if self.may_fill_screen:
             screen = screen or window.screen()
             if screen is not window.screen():
@@ -50,19 +53,25 @@ class Presenter:
             window.showFullScreen()
 
     def stop(self) -> None:
-        desk = self._session.desk
-        if desk.presenting:
-            staged = {"inspector_open": desk.inspector_open} if desk.lesson else {}
-            self._session.arrange(presenting=None, **(desk.presenting.layout | staged))
+        state = self._session.state
+        if presenting := state.layout.presenting:
+            inspector_open = presenting.inspector_was_open
+            if state.playback.lesson:
+                inspector_open = state.layout.inspector_open
+            self._session.set_layout(
+                presenting=None,
+                settings_open=presenting.settings_were_open,
+                inspector_open=inspector_open,
+            )
             if self.may_fill_screen and self._geometry:
                 self._window.showNormal()
                 self._window.restoreGeometry(self._geometry)
             self._geometry = None
 
     def fit(self) -> None:
-        presenting = self._session.desk.presenting
+        presenting = self._session.state.layout.presenting
         if presenting and presenting.scale != self._scale():
-            self._session.arrange(presenting=replace(presenting, scale=self._scale()))
+            self._session.set_layout(presenting=replace(presenting, scale=self._scale()))
 
     def _scale(self) -> float:
         size = min(self._window.width() / 1280, self._window.height() / 720)

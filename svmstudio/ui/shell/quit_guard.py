@@ -62,7 +62,7 @@ class QuitGuard(QObject):
 
     def _close_if_done(self) -> None:
         if self._waiting and not self._session.jobs.unwritten:
-            self._waiting, notice = False, self._session.desk.notice
+            self._waiting, notice = False, self._session.state.messages.notice
             if not (notice and notice.warning):  # A failure must stay on the screen.
                 self._window.close()
 

@@ -142,11 +142,11 @@ class ChartView(PlotView):
 
     @property
     def _zoom(self) -> View | None:
-        return self.session.desk.chart_ranges.get(self.chart) if self._large else None
+        return self.session.state.charts.ranges.get(self.chart) if self._large else None
 
     def _set_zoom(self, view: View | None) -> None:
-        ranges = {**self.session.desk.chart_ranges, self.chart: view}
-        self.session.arrange(chart_ranges=ranges)
+        ranges = {**self.session.state.charts.ranges, self.chart: view}
+        self.session.set_charts(ranges=ranges)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._large or self.painted is None:
@@ -263,7 +263,7 @@ def answer_hidden() -> QWidget:
 def opener(session: Session, name: str, text: str, tip: str) -> QWidget:
     """A button that opens a view in the second half, and is down while it is open."""
     made = button(text, tip, partial(editing.show_side_view, session, name), "tight")
-    return checked_when(session, made, lambda: session.desk.second == name)
+    return checked_when(session, made, lambda: session.state.layout.side_view == name)
 
 
 def small_chart(

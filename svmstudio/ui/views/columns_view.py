@@ -24,7 +24,6 @@ from svmstudio.render.charts.pairs import MAX_COLUMNS, pairs_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.session.commands.opening import change_columns, open_path
 from svmstudio.session.session import Session
-from svmstudio.ui.panels.top_and_status_bars import TASKS
 from svmstudio.ui.views.chart_view import Chart, ChartContext, ChartView, Pointer
 from svmstudio.ui.widgets.controls import (
     Chooser,
@@ -36,6 +35,7 @@ from svmstudio.ui.widgets.controls import (
     switch,
 )
 from svmstudio.ui.widgets.layouts import STRETCH, column, label, row
+from svmstudio.ui.widgets.task_options import TASKS
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
@@ -193,7 +193,9 @@ def _choosers(session: Session) -> QWidget:
     )
     wide = read(lambda s: s.choice.task != Task.REGRESS and len(_quantities(s)) > 2)
     done = button(
-        "Done", "Close this. Data ▸ Columns opens it again.", lambda: session.arrange(second=None)
+        "Done",
+        "Close this. Data ▸ Columns opens it again.",
+        lambda: session.set_layout(side_view=None),
     )
     return column(holder, row(fill, shown_when(session, principal, wide), STRETCH, done))
 

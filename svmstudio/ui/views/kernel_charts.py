@@ -30,7 +30,7 @@ _RISE_MILLISECONDS = 1600
 
 
 def _lift(stage: ChartContext, subject: SolutionContext) -> Plot:
-    session, found, camera = stage.session, subject.solution, stage.session.desk.camera
+    session, found, camera = stage.session, subject.solution, stage.session.state.charts.camera
     if session.scene.show.surface:
         scene, view = subject.scene, View.around(subject.scene.points, 0.1)
         corners = scene.to_kernel(np.array([[view.left, view.bottom], [view.right, view.top]]))
@@ -44,7 +44,7 @@ def _lift(stage: ChartContext, subject: SolutionContext) -> Plot:
 
 
 def _turn(session: Session, pointer: Pointer) -> None:
-    session.set_camera(session.desk.camera.turned(pointer.travel.x(), pointer.travel.y()))
+    session.set_camera(session.state.charts.camera.turned(pointer.travel.x(), pointer.travel.y()))
 
 
 class _LiftControls(QWidget):
@@ -57,7 +57,7 @@ class _LiftControls(QWidget):
         )
         self._rise.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._rise.valueChanged.connect(
-            lambda rise: session.set_camera(replace(session.desk.camera, rise=rise))
+            lambda rise: session.set_camera(replace(session.state.charts.camera, rise=rise))
         )
         modes = [
             Option(False, "Feature space", "Where the boundary is a flat plane."),
@@ -93,7 +93,7 @@ def _gram(stage: ChartContext) -> Plot:
     return of_answer(
         queries.spectrum(session),
         lambda found: gram.gram_chart(
-            found, signed, session.desk.hovered, session.selection, side, stage.theme
+            found, signed, session.state.pointer.hovered, session.selection, side, stage.theme
         ),
     )
 
@@ -101,13 +101,15 @@ def _gram(stage: ChartContext) -> Plot:
 def _light_cell(session: Session, pointer: Pointer | None) -> None:
     found = queries.spectrum(session).value
     hovered = gram.cell_at(found, pointer.place) if pointer and found else ()
-    if hovered != session.desk.hovered:
-        session.arrange(hovered=hovered)
+    if hovered != session.state.pointer.hovered:
+        session.set_pointer(hovered=hovered)
 
 
 def _pick_cell(session: Session, pointer: Pointer) -> None:
     _light_cell(session, pointer)
-    session.select(sorted({row for row in session.desk.hovered if row < len(session.scene.points)}))
+    session.select(
+        sorted({row for row in session.state.pointer.hovered if row < len(session.scene.points)})
+    )
 
 
 def _k_or_q(session: Session) -> QWidget:

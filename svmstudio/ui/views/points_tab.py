@@ -60,7 +60,8 @@ class PointsView(QTableView):
         session = self._session
         place = np.array([[float(f"{value:.3g}") for value in session.scene.view.centre]])
         session.edit(
-            "Add a point", lambda scene: edits.add_points(scene, place, session.desk.active_class)
+            "Add a point",
+            lambda scene: edits.add_points(scene, place, session.state.pointer.active_class),
         )
         session.select([len(session.scene.points) - 1])
         self._refresh()

@@ -71,7 +71,7 @@ _NO_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
 
 def open_pane(session: Session) -> str | None:
     """The view that was asked for, while it means something for this scene."""
-    name = session.desk.second
+    name = session.state.layout.side_view
     return name if name in PANES and PANES[name].applies(session.scene) else None
 
 
@@ -95,15 +95,15 @@ class SideView(Panel):
             "View",
             "What this half shows.",
             options,
-            lambda: session.desk.second,
-            lambda name: session.arrange(second=name),
+            lambda: session.state.layout.side_view,
+            lambda name: session.set_layout(side_view=name),
         )
         close = icon_button(
             session,
             "close",
             "Close this view",
             "Close this view. (Esc)",
-            lambda: session.arrange(second=None),
+            lambda: session.set_layout(side_view=None),
             "flat",
             16,
         )

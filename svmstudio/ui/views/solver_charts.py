@@ -75,8 +75,8 @@ def _components(stage: ChartContext, subject: SolutionContext) -> Plot:
 def _two_components(session: Session) -> QWidget:
     def chooser(axis: int, name: str) -> Chooser:
         def choose(value: int) -> None:
-            across, up = session.desk.plotted_components
-            session.arrange(plotted_components=(across, value) if axis else (value, up))
+            across, up = session.state.charts.plotted_components
+            session.set_charts(plotted_components=(across, value) if axis else (value, up))
 
         options = [Option(place, f"{place + 1}") for place in range(8)]
         return Chooser(
@@ -84,7 +84,7 @@ def _two_components(session: Session) -> QWidget:
             f"Component {name}",
             f"The component to plot {name}.",
             lambda: options,
-            lambda: session.desk.plotted_components[axis],
+            lambda: session.state.charts.plotted_components[axis],
             choose,
         )
 
@@ -170,7 +170,7 @@ SCORES = Chart(
     partial(
         with_subject,
         draw=lambda stage, subject: components.scores_chart(
-            subject, stage.session.desk.plotted_components
+            subject, stage.session.state.charts.plotted_components
         ),
     ),
     _pca,

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
 
 from svmstudio.assets import ASSETS
 from svmstudio.session.session import Session
+from svmstudio.session.state import TextField
 from svmstudio.ui.canvas.keyboard import KEYS
 from svmstudio.ui.widgets.layouts import column, describe, fill
-from svmstudio.ui.widgets.text_boxes import text_box
+from svmstudio.ui.widgets.text_boxes import focus_on_request, text_box
 
 _MOUSE = (
     ("Click", "Add a point of the active class"),
@@ -32,6 +33,7 @@ def notes_pane(session: Session) -> QWidget:
         lambda: session.scene.notes,
         lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), typing),
     )
+    focus_on_request(session, box, TextField.NOTES)
     box.setPlaceholderText("Whatever you write here is saved with the scene.")
     return column(box, margins=(6, 2, 6, 6))
 

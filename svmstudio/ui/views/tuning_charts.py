@@ -95,7 +95,7 @@ def _measure(stage: ChartContext) -> Plot:
     plot = _greyed(
         answer,
         lambda found: charts.measure_curve(
-            found, session.desk.measure, session.scene.options, stage.theme
+            found, session.state.charts.measure, session.scene.options, stage.theme
         ),
     )
     plot.caption = (
@@ -118,8 +118,8 @@ def _which_knob(session: Session) -> QWidget:
     buttons = Segmented(
         session,
         options,
-        lambda: session.desk.curves_of_kernel,
-        lambda on: session.arrange(curves_of_kernel=on),
+        lambda: session.state.charts.curves_of_kernel,
+        lambda on: session.set_charts(curves_of_kernel=on),
     )
     return shown_when(
         session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.options.kernel.parameters
@@ -133,8 +133,8 @@ def curves_pane(session: Session) -> QWidget:
         "Lower chart",
         "What the lower chart shows.",
         lambda: options,
-        lambda: session.desk.measure,
-        lambda key: session.arrange(measure=key),
+        lambda: session.state.charts.measure,
+        lambda key: session.set_charts(measure=key),
     )
     lower = replace(CURVES, title="The solution along one setting", draw=_measure)
     return column(

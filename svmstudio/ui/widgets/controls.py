@@ -57,7 +57,7 @@ class _OnShow(QObject):
         return False
 
 
-def follow_visible(session: Session, widget: QWidget, refresh: Callable[[], object]) -> None:
+def bind_while_visible(session: Session, widget: QWidget, refresh: Callable[[], object]) -> None:
     """As `bind`, for results too, but only while the widget can be seen."""
 
     def if_visible() -> None:
@@ -125,7 +125,7 @@ def live_label(
 
     made = label("", role, wrap, rich)
     if lazy:
-        follow_visible(session, made, refresh)
+        bind_while_visible(session, made, refresh)
     else:
         bind(session, refresh, results=True)
     return made

@@ -25,7 +25,7 @@ _MAX_SAVES_REMEMBERED = 20
 def _dialog(
     session: Session, parent: QWidget, title: str, use: Callable[[Path], None]
 ) -> QFileDialog:
-    recent = session.desk.recent
+    recent = session.state.files.recent
     dialog = QFileDialog(parent.window(), title, str(recent[0].parent) if recent else "")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -61,7 +61,7 @@ def ask_to_save(
 
     def save_unless_input(path: Path) -> None:
         try:
-            session.files.check_output(path, role)
+            session.known_files.check_output(path, role)
         except InputError as error:
             session.show_status(str(error), warning=True)
         else:
@@ -84,9 +84,9 @@ def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
 
     It asks for a name unless the same work came from a file, or was saved to one.
     """
-    writing = session.desk.writing is not None and session.desk.draft.steps
-    work = session.desk.draft if writing else session.scene
-    path = session.desk.saved_as.get(work.dataset_id)
+    writing = session.state.authoring.step_index is not None and session.state.authoring.draft.steps
+    work = session.state.authoring.draft if writing else session.scene
+    path = session.state.files.saved_as.get(work.dataset_id)
     if path and not ask:
         _save(session, parent, work, path)
     else:
@@ -101,7 +101,7 @@ def save_as(
 ) -> None:
     title = "Save the scene" if isinstance(work, Scene) else "Save the lesson"
     save = partial(_save, session, parent, work, then=then)
-    name = session.desk.saved_as.get(work.dataset_id) or work.title
+    name = session.state.files.saved_as.get(work.dataset_id) or work.title
     ask_to_save(session, parent, title, "json", save, name, _role_of(work))
 
 
@@ -118,9 +118,9 @@ def _save(
     then: Callable[[], object] = lambda: None,
 ) -> None:
     def write() -> str:
-        doubt = "" if overwrite else session.files.reason_to_ask(path)
+        doubt = "" if overwrite else session.known_files.reason_to_ask(path)
         if not doubt:
-            session.files.remember(path, _role_of(work), save_document(path, work))
+            session.known_files.remember(path, _role_of(work), save_document(path, work))
         return doubt
 
     def report(doubt: str) -> None:
@@ -144,11 +144,11 @@ def _save(
 
 
 def _report_saved(session: Session, work: Scene | Lesson, path: Path) -> None:
-    desk = session.desk
-    session.arrange(
-        recent=with_recent(desk.recent, path),
-        saved_as=with_saved_as(desk.saved_as, work, path),
-        saved_work=(work, *desk.saved_work)[:_MAX_SAVES_REMEMBERED],
+    state = session.state
+    session.set_files(
+        recent=with_recent(state.files.recent, path),
+        saved_as=with_saved_as(state.files.saved_as, work, path),
+        saved_work=(work, *state.files.saved_work)[:_MAX_SAVES_REMEMBERED],
     )
     if isinstance(work, Scene):
         session.show_status(f"Saved {path.name}.")

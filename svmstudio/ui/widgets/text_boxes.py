@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QTextOption
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from svmstudio.documents.fields import LONGEST_TEXT
 from svmstudio.session.session import Session
+from svmstudio.session.state import TextField
 from svmstudio.ui.widgets.controls import bind
 from svmstudio.ui.widgets.layouts import describe
 
@@ -77,3 +78,13 @@ def text_box(
     box.textChanged.connect(changed)
     bind(session, refresh)
     return box
+
+
+def focus_on_request(session: Session, box: QWidget, field: TextField) -> None:
+    """Take the focus when a command asks, so that the next letters are not read as shortcuts."""
+
+    def focus(wanted: TextField) -> None:
+        if wanted is field and box.isVisible():
+            box.setFocus()
+
+    session.focus_requested.connect(focus)
