@@ -1,1 +1,1 @@
-"""Takes pictures, animations and models out of the window."""
+"""This package exports pictures, animations and models from the window."""

@@ -1,4 +1,4 @@
-"""Films a scene as a GIF. The worker solves and encodes, and this thread paints."""
+"""Save an animation as a GIF. A worker solves and encodes it, and the GUI thread paints it."""
 
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
@@ -24,7 +24,9 @@ from svmstudio.ui.exports.pictures import sheet_viewport
 
 
 @dataclass(frozen=True)
-class _Order:
+class _PaintRequest:
+    """A worker's request that the GUI thread paint one frame of the animation."""
+
     shot: Shot
     painted: Future[Image]
 
@@ -34,25 +36,25 @@ class _Order:
 
 
 def save_animation(
-    session: Session, film: Callable[[Scene, Viewport], Film], sheet: Sheet, path: Path
+    session: Session, animate: Callable[[Scene, Viewport], Film], sheet: Sheet, path: Path
 ) -> None:
     scene, theme = session.scene, session.theme
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None))
     viewport = sheet_viewport(session, scene, sheet, "One line")
     colours = (theme.accent, theme.ink, *theme.classes[: len(scene.classes)])
 
-    def work() -> Generator[_Order | None, None, None]:
-        pictures, times = [], []
-        for shot in film(scene, viewport):
-            order = _Order(shot, Future()) if shot else None
-            yield order
-            if order:
-                pictures.append(indexed((yield from awaited(order.painted)), colours))
-                times.append(order.shot.milliseconds)
-        content = yield from in_thread(partial(gif, pictures, times))
+    def work() -> Generator[_PaintRequest | None, None, None]:
+        images, durations = [], []
+        for shot in animate(scene, viewport):
+            request = _PaintRequest(shot, Future()) if shot else None
+            yield request
+            if request:
+                images.append(indexed((yield from awaited(request.painted)), colours))
+                durations.append(request.shot.milliseconds)
+        content = yield from in_thread(partial(gif, images, durations))
         write_atomically(path, content)
 
-    def arrived(outcome: Outcome) -> None:
+    def on_outcome(outcome: Outcome) -> None:
         if outcome.error == STOPPED:
             session.show_status(f"Stopped, so {path.name} was not written.")
         elif outcome.done:
@@ -67,4 +69,4 @@ def save_animation(
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
     job = Job(f"film {path}", object(), work, long=True, title="Filming", writes=path.name)
-    session.jobs.run(job, arrived)
+    session.jobs.run(job, on_outcome)

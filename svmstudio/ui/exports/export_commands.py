@@ -1,4 +1,4 @@
-"""Leads each of the File menu's exports to its dialog or its writer."""
+"""Send each of the File menu's export commands to its dialog or its writer."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ from svmstudio.ui.exports.pictures import copy_figure
 from svmstudio.ui.widgets.file_dialogs import ask_to_save
 from svmstudio.ui.widgets.plot_view import PlotView
 
-_TEXTS = {
+_CLIPBOARD_TEXTS = {
     "script": (sklearn_script, "Copied a script that holds the points and trains this model."),
     "command": (
         svm_train_command,
@@ -24,20 +24,21 @@ _TEXTS = {
 }
 
 
-def export(window: QWidget, canvas: PlotView, what: str) -> None:
+def export(window: QWidget, canvas: PlotView, kind: str) -> None:
     session = canvas.session
-    files: dict[str, tuple[str, Callable[[Trained, Path], str]]] = {
+    file_exports: dict[str, tuple[str, Callable[[Trained, Path], str]]] = {
         "csv": ("Save the points as CSV", models.save_csv),
         "libsvm": ("Save the points for LIBSVM", models.save_libsvm_points),
         "model": ("Save the LIBSVM model", partial(models.save_model, session.known_files)),
     }
-    if what in files:
-        title, write = files[what]
+    if kind in file_exports:
+        title, write = file_exports[kind]
         save = partial(models.save_result, session, write)
-        ask_to_save(session, window, title, what, save, "points" * (what == "libsvm"))
-    elif what in _TEXTS:
-        models.copy_result(session, *_TEXTS[what])
-    elif what == "clipboard":
+        default_name = "points" if kind == "libsvm" else ""
+        ask_to_save(session, window, title, kind, save, default_name)
+    elif kind in _CLIPBOARD_TEXTS:
+        models.copy_result(session, *_CLIPBOARD_TEXTS[kind])
+    elif kind == "clipboard":
         copy_figure(canvas)
     else:
         ExportDialog(window, canvas).open()

@@ -1,4 +1,4 @@
-"""The finished model and its points, for other programs."""
+"""Export the finished model and its points for other programs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -30,9 +30,9 @@ def save_csv(trained: Trained, path: Path) -> str:
 
 
 def save_libsvm_points(trained: Trained, path: Path) -> str:
-    content, remark = libsvm_points(trained)
+    content, note = libsvm_points(trained)
     write_atomically(path, content)
-    return f"Saved {path.name}. {remark}"
+    return f"Saved {path.name}. {note}"
 
 
 def save_model(files: KnownFiles, trained: Trained, path: Path) -> str:
@@ -55,16 +55,19 @@ def copy_result(session: Session, write: Callable[[Trained], str], message: str)
 
 def _with_trained(
     session: Session,
-    make: Callable[[Trained], T],
-    use: Callable[[T], None],
+    convert: Callable[[Trained], T],
+    on_done: Callable[[T], None],
     writes: Path | None = None,
 ) -> None:
-    """Of all the classes, and solved to the end, wherever the playback stands."""
+    """Train the model in the background, apply `convert` to it, and pass the result to `on_done`.
+
+    The model covers all the classes and is solved to the end, wherever the playback stands.
+    """
     scene, report = session.scene, session.current.report if session.current else None
-    start = report.solution if report and scene.watched is None else None
+    warm_start = report.solution if report and scene.watched is None else None
 
     def work() -> Sliced[T]:
-        frame = yield from solved(replace(scene, focus=None), start)
+        frame = yield from solved(replace(scene, focus=None), warm_start)
         if frame.report is None:
             raise InputError(f"There is no model to export. {frame.error}")
         points, names = scene.data_of(scene.points, scene.labels).points, scene.axis_names
@@ -77,6 +80,6 @@ def _with_trained(
             names[: points.shape[1]],
             names[1] if scene.task == Task.REGRESS else label,
         )
-        return (yield from in_thread(lambda: make(trained)))
+        return (yield from in_thread(lambda: convert(trained)))
 
-    run_sliced_task(session, work, use, writes=writes)
+    run_sliced_task(session, work, on_done, writes=writes)

@@ -1,4 +1,4 @@
-"""The canvas or a chart as a picture, in a file or on the clipboard."""
+"""Export the canvas or a chart as a picture, to a file or to the clipboard."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,7 +23,7 @@ from svmstudio.ui.canvas.layers import canvas_plot
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.ui.widgets.plot_view import PlotView
 
-# A small chart is laid out at least this large, so that enlarging it does not give giant type.
+# A small chart is laid out at least this large, so that its text is not huge when enlarged.
 _MIN_WIDTH, _MIN_HEIGHT = 560, 380
 
 
@@ -32,9 +32,10 @@ def natural_size(view: PlotView) -> tuple[int, int]:
 
 
 def sheet_for(view: PlotView, size: tuple[int, int] | None = None) -> Sheet:
+    """Return an export sheet of the given size in pixels, or of twice the view's natural size."""
     width, height = natural_size(view)
-    across, down = size or (2 * width, 2 * height)
-    return Sheet(across, down, min(across / width, down / height))
+    sheet_width, sheet_height = size or (2 * width, 2 * height)
+    return Sheet(sheet_width, sheet_height, min(sheet_width / width, sheet_height / height))
 
 
 def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
@@ -65,41 +66,44 @@ def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
 
 
 def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:
-    chosen = sheet or sheet_for(view)
+    output = sheet or sheet_for(view)
 
     def copy(plot: Plot) -> None:
-        QGuiApplication.clipboard().setImage(export.raster(plot, chosen, view.theme))
-        view.session.show_status(f"Copied the picture, at {chosen.width} × {chosen.height} pixels.")
+        QGuiApplication.clipboard().setImage(export.raster(plot, output, view.theme))
+        view.session.show_status(f"Copied the picture, at {output.width} × {output.height} pixels.")
 
-    _capture(view, chosen, copy)
+    _capture(view, output, copy)
 
 
-def _capture(view: PlotView, sheet: Sheet, use: Callable[[Plot], None]) -> None:
+def _capture(view: PlotView, sheet: Sheet, on_ready: Callable[[Plot], None]) -> None:
     if isinstance(view, ChartView):
         size = sheet.rect.size().toSize()
-        use(view.chart_plot((size.width(), size.height())))
+        on_ready(view.chart_plot((size.width(), size.height())))
     else:
-        _CanvasCapture(view, sheet, use)
+        _CanvasCapture(view, sheet, on_ready)
 
 
 class _CanvasCapture(QObject):
-    """Has the workers compute their curves for the sheet, whose shape may not be the screen's."""
+    """An object that waits for the canvas's curves to be computed for an export sheet.
 
-    def __init__(self, canvas: PlotView, sheet: Sheet, use: Callable[[Plot], None]) -> None:
+    The curves on the screen will not do, because the sheet may have a different shape.
+    """
+
+    def __init__(self, canvas: PlotView, sheet: Sheet, on_ready: Callable[[Plot], None]) -> None:
         super().__init__(canvas)
-        self._session, self._sheet, self._use = canvas.session, sheet, use
+        self._session, self._sheet, self._on_ready = canvas.session, sheet, on_ready
         self._timer = QTimer(self, interval=20)
-        self._timer.timeout.connect(self._check)
+        self._timer.timeout.connect(self._poll)
         self._timer.start()
 
     def _viewport(self, scene: Scene) -> Viewport:
         return sheet_viewport(self._session, scene, self._sheet)
 
-    def _check(self) -> None:
+    def _poll(self) -> None:
         session = self._session
         if session.viewport_override is None:
             session.override_viewport(self._viewport)
-        if session.viewport_override != self._viewport:  # an earlier export has it
+        if session.viewport_override != self._viewport:  # An earlier export is still using it.
             return
         plot = canvas_plot(session, session.theme, for_export=True)
         if session.caught_up and not session.jobs.drawing:
@@ -111,11 +115,14 @@ class _CanvasCapture(QObject):
                 plot = replace(
                     plot, caption=f"Unfinished: the solver is at step {timeline.step:,}."
                 )
-            self._use(plot)
+            self._on_ready(plot)
 
 
 def sheet_viewport(session: Session, scene: Scene, sheet: Sheet, caption: str = "") -> Viewport:
-    """A little wider than the sheet shows, as a caption may still change its shape."""
+    """Return the viewport in which to compute the curves for an export sheet.
+
+    It is a little wider than the sheet shows, because a caption may still change the shape.
+    """
     blank = replace(blank_picture(scene, session.theme, name_classes=True), caption=caption)
     viewport = sheet.viewport(blank, session.theme)
     return replace(viewport, view=viewport.view.zoomed(0.92, viewport.view.centre))

@@ -1,1 +1,1 @@
-"""The views in the inspector and in the second half of the centre."""
+"""This package holds the inspector's tabs and the side views beside the canvas."""

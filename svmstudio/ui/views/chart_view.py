@@ -1,4 +1,4 @@
-"""A chart, declared once, and the widget that shows any of them."""
+"""This module defines how a chart is declared, and the widget that shows any chart."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ PICK_A_PAIR = "Pick a pair of classes on the left to see this for one machine."
 
 @dataclass(frozen=True)
 class ChartContext:
-    """Where a chart is drawn."""
+    """The session, the theme and the size in pixels with which a chart is drawn."""
 
     session: Session
     theme: Theme
@@ -48,71 +48,82 @@ class ChartContext:
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
-    place: Floats
+    """A mouse or keyboard event on a chart, as the chart's callbacks receive it."""
+
+    position: Floats
+    """The position in the chart's data coordinates, with shape (2,)."""
     target: Any
-    """What the plot's region under it stands for, if any."""
-    travel: QPointF
-    """Pixels since the last event."""
+    """The value attached to the plot's region under the pointer, or None."""
+    delta: QPointF
+    """The movement since the previous event, in pixels."""
     gesture: object
+    """A token that all the events of one drag share, so that they make one undo step."""
     dragged: bool
 
 
 @dataclass(frozen=True)
 class Chart:
+    """The declaration of a chart: its title, when it applies, and how it is drawn and used."""
+
     name: str
     title: str
     help: str
     draw: Callable[[ChartContext], Plot]
     applies: Callable[[Scene], object]
     height: int = 120
-    """The least that it needs in the inspector."""
+    """The chart's minimum height in the inspector, in unscaled pixels."""
     press: Callable[[Session, Pointer], object] | None = None
-    """Called on a press, and on every move until the release."""
+    """The callback for a press, and for every move until the release."""
     hover: Callable[[Session, Pointer | None], object] | None = None
     controls: Callable[[Session], QWidget] | None = None
-    turns: bool = False
-    """A drag turns it, so that only the travel matters."""
+    rotatable: bool = False
+    """Whether a drag rotates the chart, so that only the pointer's movement matters."""
 
 
-def of_solution(draw: Callable[[SolutionContext], Plot]) -> Callable[[ChartContext], Plot]:
-    return partial(with_subject, draw=lambda _, subject: draw(subject))
+def solution_drawer(draw: Callable[[SolutionContext], Plot]) -> Callable[[ChartContext], Plot]:
+    """Turn a function that draws a solution into a chart's `draw` function."""
+    return partial(draw_solution, draw=lambda _, subject: draw(subject))
 
 
-def with_subject(
-    stage: ChartContext, draw: Callable[[ChartContext, SolutionContext], Plot]
+def draw_solution(
+    context: ChartContext, draw: Callable[[ChartContext, SolutionContext], Plot]
 ) -> Plot:
-    """For a chart of the one function that the canvas shows."""
-    frame, selection = stage.session.frame, stage.session.selection
+    """Draw a chart of the solution on the canvas, or a message if there is no single solution."""
+    frame, selection = context.session.frame, context.session.selection
     if (
         frame is None
         or frame.report is None
-        or frame.scene.options.model != stage.session.scene.options.model
+        or frame.scene.options.model != context.session.scene.options.model
     ):
         return Plot.saying("There is no solution to show." if frame and frame.error else "Solving…")
     if frame.report.solution is None:
         return Plot.saying(PICK_A_PAIR)
     return draw(
-        stage, SolutionContext(frame, frame.report, frame.report.solution, stage.theme, selection)
+        context,
+        SolutionContext(frame, frame.report, frame.report.solution, context.theme, selection),
     )
 
 
-def of_answer(answer: JobResult, draw: Callable[[Any], Plot]) -> Plot:
-    if answer.value is None:
-        return Plot.saying(answer.error or "Working…")
-    return draw(answer.value)
+def draw_result(result: JobResult, draw: Callable[[Any], Plot]) -> Plot:
+    """Draw a background job's value, or a message if the job has no value yet or has failed."""
+    if result.value is None:
+        return Plot.saying(result.error or "Working…")
+    return draw(result.value)
 
 
 class ChartView(PlotView):
+    """A widget that shows one chart and passes mouse and keyboard input to it."""
+
     def __init__(self, session: Session, chart: Chart, large: bool = False) -> None:
         super().__init__(session, pace=50 if large else 150)
         self.chart, self._large = chart, large
         self._gesture: object = None
-        self._start = self._last = QPointF()
+        self._press_pixel = self._last_pixel = QPointF()
         describe(self, chart.title, chart.help)
         self.setToolTip("")
         self.setMinimumSize(120, 100)
-        self._aim: QPointF | None = None
-        """The pixel that the keyboard points at."""
+        self._key_cursor: QPointF | None = None
+        """The position of the keyboard's cursor, in pixels."""
         if chart.press:
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if large:
@@ -121,18 +132,20 @@ class ChartView(PlotView):
     @property
     def theme(self) -> Theme:
         theme = self.session.theme
-        roomy = self._large and min(self.width(), self.height()) > theme.px(620)
-        return replace(theme, scale=theme.scale * 1.2) if roomy else theme
+        has_room = self._large and min(self.width(), self.height()) > theme.px(620)
+        return replace(theme, scale=theme.scale * 1.2) if has_room else theme
 
     def plot(self) -> Plot:
-        if not self.chart.applies(self.session.scene):  # it is about to be hidden
+        if not self.chart.applies(self.session.scene):  # The chart is about to be hidden.
             return Plot()
         plot = self.chart_plot((self.width(), self.height()))
         if self._zoom is not None:
             plot.shapes.append(Card(("Double-click to see it all.",), "top right"))
-        if self.hasFocus() and self.painted and not self.chart.turns:
+        if self.hasFocus() and self.painted and not self.chart.rotatable:
             layout = self.painted[1]
-            plot.shapes += crosshair(layout.to_place(self._aimed(layout)), layout.view, self.theme)
+            plot.shapes += crosshair(
+                layout.to_place(self._key_cursor_in(layout)), layout.view, self.theme
+            )
         return plot
 
     def chart_plot(self, size: tuple[int, int]) -> Plot:
@@ -154,12 +167,12 @@ class ChartView(PlotView):
             return
         centre = QPointF(*self.painted[1].to_place(event.position()))
         view = self.plot_scene.zoomed(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), centre)
-        whole = self.chart.draw(
+        full_view = self.chart.draw(
             ChartContext(self.session, self.theme, (self.width(), self.height()))
         ).view
-        if (view.size >= whole.size).all():
+        if (view.size >= full_view.size).all():
             self._set_zoom(None)
-        elif (view.size > whole.size / _MAX_ZOOM).all():
+        elif (view.size > full_view.size / _MAX_ZOOM).all():
             self._set_zoom(view)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -177,30 +190,40 @@ class ChartView(PlotView):
             or not (self._zoom and self.painted)
         ):
             return False
-        x, y = self.painted[1].to_place(self._last) - self.painted[1].to_place(event.position())
-        self._last = event.position()
+        _, layout = self.painted
+        x, y = layout.to_place(self._last_pixel) - layout.to_place(event.position())
+        self._last_pixel = event.position()
         self._set_zoom(self.plot_scene.panned(x, y))
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        way = WAYS.get(event.key())
-        if self.painted is None or self.chart.press is None or not (way or event.key() in ENTER):
+        direction = WAYS.get(event.key())
+        if (
+            self.painted is None
+            or self.chart.press is None
+            or not (direction or event.key() in ENTER)
+        ):
             super().keyPressEvent(event)
             return
-        travel = QPointF(way[0], -way[1]) * self.theme.px(_KEY_PIXELS) if way else QPointF()
-        self._last = self._aimed(self.painted[1])
-        self._aim = self._last + travel
-        if self.chart.turns or not way:
-            self.chart.press(self.session, self._pointer_at(self._aim, object(), False))
+        delta = (
+            QPointF(direction[0], -direction[1]) * self.theme.px(_KEY_PIXELS)
+            if direction
+            else QPointF()
+        )
+        self._last_pixel = self._key_cursor_in(self.painted[1])
+        self._key_cursor = self._last_pixel + delta
+        if self.chart.rotatable or not direction:
+            self.chart.press(self.session, self._pointer_at(self._key_cursor, object(), False))
             self.session.release()
         self.redraw()
 
-    def _aimed(self, layout: PlotLayout) -> QPointF:
-        inside = self._aim is not None and layout.area.contains(self._aim)
-        return QPointF(self._aim) if self._aim is not None and inside else layout.area.center()
+    def _key_cursor_in(self, layout: PlotLayout) -> QPointF:
+        if self._key_cursor is not None and layout.area.contains(self._key_cursor):
+            return QPointF(self._key_cursor)
+        return layout.area.center()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._start = self._last = event.position()
+        self._press_pixel = self._last_pixel = event.position()
         if event.button() != Qt.MouseButton.LeftButton:
             return
         self._gesture = object()
@@ -215,8 +238,10 @@ class ChartView(PlotView):
             self.chart.press(self.session, pointer)
         elif self.chart.hover:
             self.chart.hover(self.session, pointer)
-        live = self.chart.press or self._row_at(event) is not None
-        self.setCursor(Qt.CursorShape.PointingHandCursor if live else Qt.CursorShape.ArrowCursor)
+        clickable = self.chart.press or self._row_at(event) is not None
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+        )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pointer, row = self._pointer(event), self._row_at(event)
@@ -240,36 +265,42 @@ class ChartView(PlotView):
         if self.painted is None:
             return None
         pixel = event.position()
-        dragged = self._gesture is not None and (pixel - self._start).manhattanLength() > 4
+        dragged = self._gesture is not None and (pixel - self._press_pixel).manhattanLength() > 4
         return self._pointer_at(pixel, self._gesture, dragged)
 
     def _pointer_at(self, pixel: QPointF, gesture: object, dragged: bool) -> Pointer:
         assert self.painted is not None
         plot, layout = self.painted
-        place = layout.to_place(pixel)
-        under = (
-            what for view, what in plot.targets if (abs(place - view.centre) <= view.size / 2).all()
+        position = layout.to_place(pixel)
+        targets = (
+            target
+            for region, target in plot.targets
+            if (abs(position - region.centre) <= region.size / 2).all()
         )
-        travel, self._last = pixel - self._last, pixel
-        return Pointer(place, next(under, None), travel, gesture, dragged)
+        delta, self._last_pixel = pixel - self._last_pixel, pixel
+        return Pointer(position, next(targets, None), delta, gesture, dragged)
 
 
 def answer_hidden() -> QWidget:
-    made = label("The answer is hidden.", "hint")
-    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return made
+    """Return the label that replaces a view while the answer is hidden."""
+    notice = label("The answer is hidden.", "hint")
+    notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return notice
 
 
-def opener(session: Session, name: str, text: str, tip: str) -> QWidget:
-    """A button that opens a view in the second half, and is down while it is open."""
-    made = button(text, tip, partial(editing.show_side_view, session, name), "tight")
-    return checked_when(session, made, lambda: session.state.layout.side_view == name)
+def side_view_button(session: Session, name: str, text: str, tip: str) -> QWidget:
+    """Return a button that opens a side view and stays checked while that view is open."""
+    toggle = button(text, tip, partial(editing.show_side_view, session, name), "tight")
+    return checked_when(session, toggle, lambda: session.state.layout.side_view == name)
 
 
 def small_chart(
     session: Session, chart: Chart, shown: Callable[[], object] = lambda: True
 ) -> tuple[QWidget, int]:
-    """For the inspector: with a heading, a button to enlarge it, and its share of the height."""
+    """Return a chart's panel for the inspector, and its stretch factor.
+
+    The panel has a heading, a button that enlarges the chart, and the chart's own controls.
+    """
     view = ChartView(session, chart)
     bind(session, lambda: view.setMinimumHeight(session.theme.px(chart.height)))
     heading = live_label(session, lambda: chart.title, "heading", wrap=False)

@@ -1,4 +1,7 @@
-"""A file's preview, where its columns, sheet and task are chosen. Each choice applies at once."""
+"""This view previews a file and lets the user choose its columns, sheet and task.
+
+Each choice applies at once.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,7 +43,7 @@ from svmstudio.ui.widgets.task_options import TASKS
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
 
-def _rechoose(session: Session, change: Callable[[Source], Choice]) -> None:
+def _change_choice(session: Session, change: Callable[[Source], Choice]) -> None:
     if source := source_of(session.scene):
         change_columns(
             session, source.table.name, lambda: Source.of(source.path, source.table, change(source))
@@ -48,7 +51,10 @@ def _rechoose(session: Session, change: Callable[[Source], Choice]) -> None:
 
 
 def _with_column(source: Source, slot: int, index: int) -> Choice:
-    """Slot −1 is the label. A column that is in use changes places with the one it replaces."""
+    """Return the choice with the given column in a feature slot, or as the label if `slot` is −1.
+
+    A column that is already in use swaps with the one that it replaces.
+    """
     used = [*source.choice.features, source.choice.label]
     if index in used:
         if used[slot] is None:
@@ -61,27 +67,27 @@ def _with_column(source: Source, slot: int, index: int) -> Choice:
 
 
 def _with_task(source: Source, task: Task) -> Choice:
-    guess, shown = choose(source.table, task=task, plane=True), source.choice.features
+    choice, shown = choose(source.table, task=task, plane=True), source.choice.features
     if task == Task.REGRESS and len(shown) == 2 and source.table.columns[shown[1]].numeric:
-        guess = replace(guess, label=shown[1])  # what is up the canvas stays there
-    kept = source.choice.features[: len(guess.features)]
-    if len(kept) == len(guess.features) and guess.label not in kept:
-        guess = replace(guess, features=kept)
-    return replace(guess, fill_missing=source.choice.fill_missing)
+        choice = replace(choice, label=shown[1])  # Keep the same column on the y axis.
+    kept = source.choice.features[: len(choice.features)]
+    if len(kept) == len(choice.features) and choice.label not in kept:
+        choice = replace(choice, features=kept)
+    return replace(choice, fill_missing=source.choice.fill_missing)
 
 
-def _quantities(source: Source) -> tuple[int, ...]:
+def _numeric_features(source: Source) -> tuple[int, ...]:
     columns, label = source.table.columns, source.choice.label
-    plain = (k for k in usable(source.table) if columns[k].role != Role.LABEL)
-    return tuple(k for k in plain if columns[k].numeric and k != label)
+    candidates = (k for k in usable(source.table) if columns[k].role != Role.LABEL)
+    return tuple(k for k in candidates if columns[k].numeric and k != label)
 
 
 def _with_components(source: Source, on: bool) -> Choice:
-    return replace(source.choice, features=_quantities(source)[: None if on else 2])
+    return replace(source.choice, features=_numeric_features(source)[: None if on else 2])
 
 
-def _pairs(stage: ChartContext) -> Plot:
-    source = source_of(stage.session.scene)
+def _draw_pairs(context: ChartContext) -> Plot:
+    source = source_of(context.session.scene)
     assert source is not None
     table, choice = source.table, source.choice
     used = [
@@ -99,51 +105,54 @@ def _pairs(stage: ChartContext) -> Plot:
     if len(shown) < 2:
         return Plot.saying("There are no two numeric columns to plot.")
     rows = slice(None, None, len(table) // _PLOTTED_ROWS + 1)
-    looks = np.zeros(len(table), np.int64)[rows]
+    class_indices = np.zeros(len(table), np.int64)[rows]
     if choice.task == Task.CLASSIFY and choice.label is not None:
         cells = [table.cell(k, choice.label) for k in range(len(table))[rows]]
         classes = source.dataset.data.classes
-        looks = np.array(
-            [classes.index(cell) if cell in classes else len(stage.theme.classes) for cell in cells]
+        class_indices = np.array(
+            [
+                classes.index(cell) if cell in classes else len(context.theme.classes)
+                for cell in cells
+            ]
         )
     columns = {k: (table.columns[k].name, table.columns[k].numbers[rows]) for k in shown}
     return pairs_chart(
         columns,
-        looks,
+        class_indices,
         set(used),
-        max(5, stage.size[0] // stage.theme.px(8) // len(shown)),
-        stage.theme,
+        max(5, context.size[0] // context.theme.px(8) // len(shown)),
+        context.theme,
     )
 
 
 def _pick_pair(session: Session, pointer: Pointer) -> None:
     def change(source: Source) -> Choice:
-        across, up = pointer.target
+        x_column, y_column = pointer.target
         if source.choice.task == Task.REGRESS:
-            return replace(source.choice, features=(across,), label=up)
-        return replace(source.choice, features=(across, up))
+            return replace(source.choice, features=(x_column,), label=y_column)
+        return replace(source.choice, features=(x_column, y_column))
 
-    if pointer.target and pointer.travel.isNull():
-        _rechoose(session, change)
+    if pointer.target and pointer.delta.isNull():
+        _change_choice(session, change)
 
 
 def _choosers(session: Session) -> QWidget:
-    def read(getter: Callable[[Source], Any], otherwise: Any = None) -> Callable[[], Any]:
-        return lambda: getter(source) if (source := source_of(session.scene)) else otherwise
+    def read(getter: Callable[[Source], Any], default: Any = None) -> Callable[[], Any]:
+        return lambda: getter(source) if (source := source_of(session.scene)) else default
 
     columns = read(
         lambda source: [Option(k, c.name) for k, c in enumerate(source.table.columns)], []
     )
 
     def column_chooser(slot: int, name: str) -> Chooser:
-        chosen = read(lambda s: s.choice.label if slot < 0 else (*s.choice.features, None)[slot])
+        current = read(lambda s: s.choice.label if slot < 0 else (*s.choice.features, None)[slot])
         return Chooser(
             session,
             name,
             f"The column to use: {name.lower()}.",
             columns,
-            chosen,
-            lambda index: _rechoose(session, partial(_with_column, slot=slot, index=index)),
+            current,
+            lambda index: _change_choice(session, partial(_with_column, slot=slot, index=index)),
         )
 
     def open_sheet(sheet: str) -> None:
@@ -156,17 +165,17 @@ def _choosers(session: Session) -> QWidget:
         "What to learn from the file.",
         lambda: TASKS,
         lambda: session.scene.task,
-        lambda task: _rechoose(session, partial(_with_task, task=task)),
+        lambda task: _change_choice(session, partial(_with_task, task=task)),
     )
     sheets = read(lambda source: [Option(name, name) for name in source.table.sheets], [])
     sheet = Chooser(
         session, "Sheet", "The part to read.", sheets, read(lambda s: s.table.sheet), open_sheet
     )
     labelled = read(lambda s: s.choice.task in LABELLED and s.choice.task == session.scene.task)
-    holder = QWidget()
-    grid = QGridLayout(holder)
+    grid_widget = QWidget()
+    grid = QGridLayout(grid_widget)
     grid.setContentsMargins(0, 0, 0, 0)
-    for place, (name, chooser, wanted) in enumerate((
+    for position, (name, chooser, is_visible) in enumerate((
         ("Across", column_chooser(0, "Across"), read(lambda s: not s.projection)),
         ("Up", column_chooser(1, "Up"), read(lambda s: len(s.choice.features) == 2)),
         ("Label", column_chooser(-1, "Label"), labelled),
@@ -174,30 +183,32 @@ def _choosers(session: Session) -> QWidget:
         ("Sheet", sheet, sheets),
     )):  # fmt: skip
         grid.addWidget(
-            shown_when(session, row((label(name, "name"), 1), (chooser, 3)), wanted),
-            *divmod(place, 2),
+            shown_when(session, row((label(name, "name"), 1), (chooser, 3)), is_visible),
+            *divmod(position, 2),
         )
     fill = switch(
         session,
         "Fill gaps with the mean",
         "Keep the rows that lack a feature.",
         read(lambda s: s.choice.fill_missing),
-        lambda on: _rechoose(session, lambda source: replace(source.choice, fill_missing=on)),
+        lambda on: _change_choice(session, lambda source: replace(source.choice, fill_missing=on)),
     )
     principal = switch(
         session,
         "Principal components",
         "Show all the numeric columns by the two directions in which they vary most.",
         read(lambda s: s.projection is not None),
-        lambda on: _rechoose(session, partial(_with_components, on=on)),
+        lambda on: _change_choice(session, partial(_with_components, on=on)),
     )
-    wide = read(lambda s: s.choice.task != Task.REGRESS and len(_quantities(s)) > 2)
+    can_project = read(lambda s: s.choice.task != Task.REGRESS and len(_numeric_features(s)) > 2)
     done = button(
         "Done",
         "Close this. Data ▸ Columns opens it again.",
         lambda: session.set_layout(side_view=None),
     )
-    return column(holder, row(fill, shown_when(session, principal, wide), STRETCH, done))
+    return column(
+        grid_widget, row(fill, shown_when(session, principal, can_project), STRETCH, done)
+    )
 
 
 def _preview(session: Session) -> QWidget:
@@ -207,20 +218,23 @@ def _preview(session: Session) -> QWidget:
     preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     preview.setTabKeyNavigation(False)
     preview.verticalHeader().hide()
-    shown: list[object] = [None]
+    shown_table: object = None
 
     def refresh() -> None:
+        nonlocal shown_table
         source = source_of(session.scene)
-        if source is None or source.table is shown[0]:
+        if source is None or source.table is shown_table:
             return
-        table = shown[0] = source.table
-        columns, rows = table.columns[:_PREVIEW_COLUMNS], min(len(table), _PREVIEW_ROWS)
-        preview.setRowCount(rows)
+        table = shown_table = source.table
+        columns, n_rows = table.columns[:_PREVIEW_COLUMNS], min(len(table), _PREVIEW_ROWS)
+        preview.setRowCount(n_rows)
         preview.setColumnCount(len(columns))
-        preview.setHorizontalHeaderLabels([found.name[:40] for found in columns])
-        for place, found in enumerate(columns):
-            for line in range(rows):
-                preview.setItem(line, place, QTableWidgetItem(found.cell(line)[:40]))
+        preview.setHorizontalHeaderLabels([table_column.name[:40] for table_column in columns])
+        for column_index, table_column in enumerate(columns):
+            for row_index in range(n_rows):
+                preview.setItem(
+                    row_index, column_index, QTableWidgetItem(table_column.cell(row_index)[:40])
+                )
         preview.resizeColumnsToContents()
         preview.resizeRowsToContents()
 
@@ -237,7 +251,7 @@ def columns_pane(session: Session) -> QWidget:
         "columns",
         "Pairs of columns",
         "Click a pair to put it on the canvas.",
-        _pairs,
+        _draw_pairs,
         source_of,
         press=_pick_pair,
     )

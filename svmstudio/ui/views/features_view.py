@@ -1,4 +1,4 @@
-"""The explicit features of the present kernel, written out."""
+"""This view writes out the explicit features of the current kernel."""
 
 from functools import partial
 from html import escape
@@ -15,7 +15,7 @@ from svmstudio.ui.widgets.controls import live_label
 from svmstudio.ui.widgets.layouts import STRETCH, column, scrolling
 
 
-def _page(session: Session) -> str:
+def _page_html(session: Session) -> str:
     frame = session.frame
     if frame is None or frame.report is None:
         return "There is no solution to show."
@@ -34,7 +34,7 @@ def _page(session: Session) -> str:
 
 
 def features_pane(session: Session) -> QWidget:
-    page = live_label(session, partial(_page, session), rich=True, lazy=True)
+    page = live_label(session, partial(_page_html, session), rich=True, lazy=True)
     page.setAccessibleName("Explicit features")
     page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     page.setFocusPolicy(Qt.FocusPolicy.NoFocus)

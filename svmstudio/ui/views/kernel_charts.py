@@ -1,4 +1,4 @@
-"""The charts of the kernel and of feature space."""
+"""This module declares the charts of the kernel and of feature space."""
 
 from dataclasses import replace
 from functools import partial
@@ -22,41 +22,49 @@ from svmstudio.scene.view import View
 from svmstudio.session import queries
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
-from svmstudio.ui.views.chart_view import Chart, ChartContext, Pointer, of_answer, with_subject
+from svmstudio.ui.views.chart_view import Chart, ChartContext, Pointer, draw_result, draw_solution
 from svmstudio.ui.widgets.controls import Option, Segmented, button, shown_when
 from svmstudio.ui.widgets.layouts import STRETCH, fill, row
 
 _RISE_MILLISECONDS = 1600
 
 
-def _lift(stage: ChartContext, subject: SolutionContext) -> Plot:
-    session, found, camera = stage.session, subject.solution, stage.session.state.charts.camera
+def _draw_lift(context: ChartContext, subject: SolutionContext) -> Plot:
+    session, solution, camera = (
+        context.session,
+        subject.solution,
+        context.session.state.charts.camera,
+    )
     if session.scene.show.surface:
         scene, view = subject.scene, View.around(subject.scene.points, 0.1)
         corners = scene.to_kernel(np.array([[view.left, view.bottom], [view.right, view.top]]))
         xs, ys = np.linspace(corners[0], corners[1], lifts.MESH + 1).T.copy()
-        answer = session.jobs.ask(Job("surface", found, partial(found.expansion.grid, xs, ys)))
-        return of_answer(answer, lambda field: lifts.surface_chart(subject, field, view, camera))
+        result = session.jobs.ask(
+            Job("surface", solution, partial(solution.expansion.grid, xs, ys))
+        )
+        return draw_result(result, lambda field: lifts.surface_chart(subject, field, view, camera))
     if lifts.on_a_line(subject):
         return lifts.line_chart(subject, camera)
-    answer = session.jobs.ask(Job("lift", found, partial(lift, found, session.jobs.latest("lift"))))
-    return of_answer(answer, lambda lifted: lifts.lift_chart(subject, lifted, camera))
+    result = session.jobs.ask(
+        Job("lift", solution, partial(lift, solution, session.jobs.latest("lift")))
+    )
+    return draw_result(result, lambda lifted: lifts.lift_chart(subject, lifted, camera))
 
 
-def _turn(session: Session, pointer: Pointer) -> None:
-    session.set_camera(session.state.charts.camera.turned(pointer.travel.x(), pointer.travel.y()))
+def _rotate(session: Session, pointer: Pointer) -> None:
+    session.set_camera(session.state.charts.camera.turned(pointer.delta.x(), pointer.delta.y()))
 
 
 class _LiftControls(QWidget):
-    """The points rise whenever the view is opened."""
+    """The controls of the lift chart, which animate the points' rise whenever they are shown."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._rise = QVariantAnimation(
+        self._animation = QVariantAnimation(
             self, startValue=0.0, endValue=1.0, duration=_RISE_MILLISECONDS
         )
-        self._rise.setEasingCurve(QEasingCurve.Type.InOutCubic)
-        self._rise.valueChanged.connect(
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._animation.valueChanged.connect(
             lambda rise: session.set_camera(replace(session.state.charts.camera, rise=rise))
         )
         modes = [
@@ -80,39 +88,44 @@ class _LiftControls(QWidget):
             self._play()
 
     def _play(self) -> None:
-        self._rise.stop()
-        self._rise.start()
+        self._animation.stop()
+        self._animation.start()
 
 
-def _gram(stage: ChartContext) -> Plot:
-    session, scene = stage.session, stage.session.scene
-    signed, side = (
+def _draw_gram(context: ChartContext) -> Plot:
+    session, scene = context.session, context.session.scene
+    signed, side_pixels = (
         scene.show.signed and scene.task == Task.CLASSIFY,
-        min(stage.size[0], stage.size[1] - stage.theme.px(40)),
+        min(context.size[0], context.size[1] - context.theme.px(40)),
     )
-    return of_answer(
+    return draw_result(
         queries.spectrum(session),
-        lambda found: gram.gram_chart(
-            found, signed, session.state.pointer.hovered, session.selection, side, stage.theme
+        lambda spectrum: gram.gram_chart(
+            spectrum,
+            signed,
+            session.state.pointer.hovered,
+            session.selection,
+            side_pixels,
+            context.theme,
         ),
     )
 
 
-def _light_cell(session: Session, pointer: Pointer | None) -> None:
-    found = queries.spectrum(session).value
-    hovered = gram.cell_at(found, pointer.place) if pointer and found else ()
+def _hover_cell(session: Session, pointer: Pointer | None) -> None:
+    spectrum = queries.spectrum(session).value
+    hovered = gram.cell_at(spectrum, pointer.position) if pointer and spectrum else ()
     if hovered != session.state.pointer.hovered:
         session.set_pointer(hovered=hovered)
 
 
-def _pick_cell(session: Session, pointer: Pointer) -> None:
-    _light_cell(session, pointer)
+def _select_cell(session: Session, pointer: Pointer) -> None:
+    _hover_cell(session, pointer)
     session.select(
         sorted({row for row in session.state.pointer.hovered if row < len(session.scene.points)})
     )
 
 
-def _k_or_q(session: Session) -> QWidget:
+def _matrix_selector(session: Session) -> QWidget:
     options = [
         Option(False, "K", "The kernel between every two points."),
         Option(
@@ -130,33 +143,33 @@ def _k_or_q(session: Session) -> QWidget:
     )
 
 
-def _spectrum(stage: ChartContext) -> Plot:
-    answer = queries.spectrum(stage.session)
-    plot = of_answer(
-        answer,
-        lambda found: gram.spectrum_chart(
-            found, stage.session.scene.show.eigenfunction, stage.theme
+def _draw_spectrum(context: ChartContext) -> Plot:
+    result = queries.spectrum(context.session)
+    plot = draw_result(
+        result,
+        lambda spectrum: gram.spectrum_chart(
+            spectrum, context.session.scene.show.eigenfunction, context.theme
         ),
     )
-    if answer.value and stage.size[1] > stage.theme.px(250):
-        plot.caption = f"{answer.value.verdict()} Click a bar to see its eigenfunction."
+    if result.value and context.size[1] > context.theme.px(250):
+        plot.caption = f"{result.value.verdict()} Click a bar to see its eigenfunction."
     return plot
 
 
 def _show_eigenfunction(session: Session, pointer: Pointer) -> None:
-    if pointer.dragged or pointer.travel.isNull():
-        again = pointer.target == session.scene.show.eigenfunction and not pointer.dragged
-        editing.set_shown(session, "eigenfunction", None if again else pointer.target)
+    if pointer.dragged or pointer.delta.isNull():
+        already_shown = pointer.target == session.scene.show.eigenfunction and not pointer.dragged
+        editing.set_shown(session, "eigenfunction", None if already_shown else pointer.target)
 
 
-def _network(stage: ChartContext, subject: SolutionContext) -> Plot:
-    scene = stage.session.scene
+def _draw_network(context: ChartContext, subject: SolutionContext) -> Plot:
+    scene = context.session.scene
     probe = np.array(scene.probe or subject.scene.points.mean(axis=0))
     try:
         votes = votes_at(subject.solution, scene.to_kernel(probe))
     except InputError as error:
         return Plot.saying(str(error))
-    plot = network.network_chart(subject, votes, probe, stage.size[1])
+    plot = network.network_chart(subject, votes, probe, context.size[1])
     if scene.probe is None:
         plot.caption = (
             "For the middle of the points. Alt-click the canvas, or press ?, to put a probe "
@@ -173,34 +186,34 @@ LIFT = Chart(
     "lift",
     "The lift into feature space",
     "The points where the kernel puts them. Drag to turn the view.",
-    partial(with_subject, draw=_lift),
+    partial(draw_solution, draw=_draw_lift),
     _liftable,
-    press=_turn,
+    press=_rotate,
     controls=_LiftControls,
-    turns=True,
+    rotatable=True,
 )
 GRAM = Chart(
     "gram",
     "The Gram matrix",
     "The kernel between every two points: all that the solver ever sees of them.",
-    _gram,
+    _draw_gram,
     lambda _: True,
-    170,
-    _pick_cell,
-    _light_cell,
-    _k_or_q,
+    height=170,
+    press=_select_cell,
+    hover=_hover_cell,
+    controls=_matrix_selector,
 )
 SPECTRUM = Chart(
     "spectrum",
     "The eigenvalues of K",
     "A true kernel has no negative one. Click a bar to see its eigenfunction on the canvas.",
-    _spectrum,
+    _draw_spectrum,
     lambda _: True,
-    90,
-    _show_eigenfunction,
+    height=90,
+    press=_show_eigenfunction,
 )
 NETWORK = Chart(
     "network", "The prediction as a network", "One hidden unit for each support vector.",
-    partial(with_subject, draw=_network), lambda _: True,
+    partial(draw_solution, draw=_draw_network), lambda _: True,
 )  # fmt: skip
 KERNEL_CHARTS = (LIFT, GRAM, SPECTRUM, NETWORK)

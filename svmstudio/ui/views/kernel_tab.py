@@ -1,4 +1,4 @@
-"""The inspector's Kernel tab: feature space, Mercer's condition, and a kernel of your own."""
+"""The inspector's Kernel tab covers feature space, Mercer's condition and custom kernels."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from svmstudio.session import queries
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.views import kernel_charts as charts
-from svmstudio.ui.views.chart_view import opener, small_chart
+from svmstudio.ui.views.chart_view import side_view_button, small_chart
 from svmstudio.ui.widgets.controls import (
     Option,
     Segmented,
@@ -30,10 +30,14 @@ from svmstudio.ui.widgets.number_control import Entry, NumberControl
 
 def kernel_tab(session: Session) -> QWidget:
     def verdict() -> str:
-        found = queries.spectrum(session).value
-        return found.verdict() if found else "Mercer's condition is tested on the eigenvalues of K."
+        spectrum = queries.spectrum(session).value
+        return (
+            spectrum.verdict()
+            if spectrum
+            else "Mercer's condition is tested on the eigenvalues of K."
+        )
 
-    def lens(name: str, text: str, tip: str) -> QWidget:
+    def layer_switch(name: str, text: str, tip: str) -> QWidget:
         return switch(
             session,
             text,
@@ -52,38 +56,42 @@ def kernel_tab(session: Session) -> QWidget:
         row(
             shown_when(
                 session,
-                opener(session, "lift", "3D lift", charts.LIFT.help),
+                side_view_button(session, "lift", "3D lift", charts.LIFT.help),
                 lambda: charts.LIFT.applies(session.scene),
             ),
-            opener(
+            side_view_button(
                 session, "features", "φ and w", "The features, w and the polynomial f, written out."
             ),
             checked_when(session, probe, lambda: session.scene.probe),
-            opener(session, "network", "Network", charts.NETWORK.help),
+            side_view_button(session, "network", "Network", charts.NETWORK.help),
             spacing=4,
         ),
         label("Your own kernel, in dot, dist, x1, x2, z1, z2", "heading", wrap=True),
-        _formula(session),
+        _formula_entry(session),
         small_chart(session, charts.GRAM),
         small_chart(session, charts.SPECTRUM),
         live_label(session, verdict, "card", lazy=True),
         label("When one point is selected", "heading"),
         row(
-            lens(
+            layer_switch(
                 "bump", "Show K(xᵢ, ·)", "Shade the canvas by the kernel around the selected point."
             ),
-            lens(
+            layer_switch(
                 "ghost",
                 "Leave it out",
                 "Ghost the boundary that would result without the selected point.",
             ),
         ),
         shown_when(
-            session, _notation(session), lambda: isinstance(session.scene.options.kernel, Rbf)
+            session,
+            _notation_selector(session),
+            lambda: isinstance(session.scene.options.kernel, Rbf),
         ),
         label("Prior knowledge", "heading"),
-        _weight(session, 0),
-        shown_when(session, _weight(session, 1), lambda: session.scene.task != Task.REGRESS),
+        _axis_weight_control(session, 0),
+        shown_when(
+            session, _axis_weight_control(session, 1), lambda: session.scene.task != Task.REGRESS
+        ),
         _artificial_examples(session),
         STRETCH,
         spacing=4,
@@ -92,10 +100,10 @@ def kernel_tab(session: Session) -> QWidget:
     return scrolling(content)
 
 
-def _formula(session: Session) -> QWidget:
+def _formula_entry(session: Session) -> QWidget:
     def text() -> str:
-        known = (session.scene.requested_options.kernel, *session.scene.other_kernels)
-        return next((kernel.text for kernel in known if isinstance(kernel, Formula)), "")
+        kernels = (session.scene.requested_options.kernel, *session.scene.other_kernels)
+        return next((kernel.text for kernel in kernels if isinstance(kernel, Formula)), "")
 
     entry = Entry(session, text, partial(editing.set_formula, session), keeps_refused=True)
     entry.returnPressed.connect(lambda: entry.isModified() or editing.set_formula(session, text()))
@@ -109,10 +117,10 @@ def _formula(session: Session) -> QWidget:
     return entry
 
 
-def _notation(session: Session) -> QWidget:
+def _notation_selector(session: Session) -> QWidget:
     options = [
-        Option(name, found.short, "Only the notation changes; the model stays.")
-        for name, found in NOTATIONS.items()
+        Option(name, notation.short, "Only the notation changes; the model stays.")
+        for name, notation in NOTATIONS.items()
     ]
     buttons = Segmented(
         session,
@@ -124,7 +132,7 @@ def _notation(session: Session) -> QWidget:
     return column(label("How the RBF width is written", "heading"), buttons, spacing=4)
 
 
-def _weight(session: Session, axis: int) -> QWidget:
+def _axis_weight_control(session: Session, axis: int) -> QWidget:
     return NumberControl(
         session,
         lambda: replace(
@@ -140,27 +148,27 @@ def _artificial_examples(session: Session) -> QWidget:
         frame = session.current
         return bool(frame and frame.report and frame.timeline.finished)
 
-    def copier(text: str, tip: str, axis: int, mirror: bool) -> QWidget:
-        made = button(
+    def copy_button(text: str, tip: str, axis: int, mirror: bool) -> QWidget:
+        widget = button(
             text,
             f"Add {tip} copies of the support vectors, as artificial examples.",
             partial(editing.add_artificial, session, axis, mirror),
             "tight",
         )
-        return enabled_when(session, made, ready)
+        return enabled_when(session, widget, ready)
 
-    def offered() -> bool:
+    def is_available() -> bool:
         return session.scene.on_smo and session.scene.task != Task.REGRESS
 
     buttons = row(
-        copier("Shift ↔", "left and right shifted", 0, False),
-        copier("Shift ↕", "up and down shifted", 1, False),
-        copier("Mirror ↔", "left-right mirrored", 0, True),
-        copier("Mirror ↕", "upside-down", 1, True),
+        copy_button("Shift ↔", "left and right shifted", axis=0, mirror=False),
+        copy_button("Shift ↕", "up and down shifted", axis=1, mirror=False),
+        copy_button("Mirror ↔", "left-right mirrored", axis=0, mirror=True),
+        copy_button("Mirror ↕", "upside-down", axis=1, mirror=True),
         spacing=4,
     )
     return shown_when(
         session,
         column(label("Add copies of the support vectors:", "hint"), buttons, spacing=3),
-        offered,
+        is_available,
     )

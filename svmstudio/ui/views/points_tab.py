@@ -1,4 +1,4 @@
-"""The inspector's Points tab: each point's numbers, the KKT staircase, and how b was found."""
+"""The Points tab shows each point's values, the KKT staircase and how b was found."""
 
 from functools import partial
 
@@ -18,21 +18,23 @@ from svmstudio.ui.views.solver_charts import STAIRCASE
 from svmstudio.ui.widgets.controls import bind, button, enabled_when, live_label, shown_when
 from svmstudio.ui.widgets.layouts import column, describe, row
 
-_WIDTHS = (40, 54, 54, 60, 52, 54, 46, 56)
+_COLUMN_WIDTHS = (40, 54, 54, 60, 52, 54, 46, 56)
 _MAX_RANGES = 500
 
 
 class PointsView(QTableView):
+    """An editable table of the points, whose selection follows the canvas's selection."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._points = session, table.PointsModel(session)
+        self._session, self._model = session, table.PointsModel(session)
         self._shown_selection: object = None
         self._syncing = True
-        """While it is not the user who changes the selection."""
+        """True while the program, rather than the user, is changing the selection."""
         # Painting cells from Python is slow, so the table follows a drag ten times a second.
-        self._soon = QTimer(self, singleShot=True, interval=100)
-        self._soon.timeout.connect(self._refresh)
-        self.setModel(self._points)
+        self._refresh_timer = QTimer(self, singleShot=True, interval=100)
+        self._refresh_timer.timeout.connect(self._refresh)
+        self.setModel(self._model)
         describe(self, "Points")
         self.setToolTip("")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -53,19 +55,19 @@ class PointsView(QTableView):
         header.setSortIndicator(table.NUMBER, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         header.sortIndicatorChanged.connect(lambda *_: self._refresh(force=True))
-        bind(session, self._changed, results=True)
+        bind(session, self._on_session_changed, results=True)
 
     def add_row(self) -> None:
-        """At the middle of the view, ready to be typed over."""
+        """Add a point at the middle of the view, and start editing its first coordinate."""
         session = self._session
-        place = np.array([[float(f"{value:.3g}") for value in session.scene.view.centre]])
+        coords = np.array([[float(f"{value:.3g}") for value in session.scene.view.centre]])
         session.edit(
             "Add a point",
-            lambda scene: edits.add_points(scene, place, session.state.pointer.active_class),
+            lambda scene: edits.add_points(scene, coords, session.state.pointer.active_class),
         )
         session.select([len(session.scene.points) - 1])
         self._refresh()
-        index = self._points.index(int(self._points.order.argmax()), table.ACROSS)
+        index = self._model.index(int(self._model.order.argmax()), table.X)
         self.setCurrentIndex(index)
         self.edit(index)
 
@@ -76,7 +78,7 @@ class PointsView(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         if not self._syncing:
-            selection, order = self.selectionModel().selection(), self._points.order
+            selection, order = self.selectionModel().selection(), self._model.order
             spans = [
                 order[selection.at(k).top() : selection.at(k).bottom() + 1]
                 for k in range(selection.size())
@@ -85,45 +87,46 @@ class PointsView(QTableView):
             self._shown_selection = rows
             self._session.select(rows)
 
-    def _changed(self) -> None:
+    def _on_session_changed(self) -> None:
         session = self._session
         if not self.isVisible():
             return
         moving = session.dragging or (session.frame is not None and session.frame.timeline.playing)
-        if not moving or len(session.scene.points) != len(self._points.order):
+        if not moving or len(session.scene.points) != len(self._model.order):
             self._refresh()
-        elif not self._soon.isActive():
-            self._soon.start()
+        elif not self._refresh_timer.isActive():
+            self._refresh_timer.start()
 
     def _refresh(self, force: bool = False) -> None:
         session, scene = self._session, self._session.scene
         if self.state() == QAbstractItemView.State.EditingState and len(scene.points) == len(
-            self._points.order
+            self._model.order
         ):
-            self._soon.start()  # the rows must not be sorted away from under the editor
+            # Wait, because sorting now could move the row that is being edited.
+            self._refresh_timer.start()
             return
         self._syncing = True
-        picked = session.selection is not self._shown_selection
-        if self._points.refresh() or force or picked:
-            self._show_selection(picked)
+        selection_changed = session.selection is not self._shown_selection
+        if self._model.refresh() or force or selection_changed:
+            self._show_selection(selection_changed)
             self.viewport().update()
         self._syncing = False
         self.verticalHeader().setDefaultSectionSize(session.theme.px(19))
-        if self.columnWidth(table.NUMBER) != session.theme.px(_WIDTHS[0]):
-            for place, width in enumerate(_WIDTHS):
-                self.setColumnWidth(place, session.theme.px(width))
+        if self.columnWidth(table.NUMBER) != session.theme.px(_COLUMN_WIDTHS[0]):
+            for column_index, width in enumerate(_COLUMN_WIDTHS):
+                self.setColumnWidth(column_index, session.theme.px(width))
         self.setColumnHidden(table.CLASS, scene.task in (Task.REGRESS, Task.NOVELTY))
         self.setColumnHidden(table.SLACK, not scene.on_smo)
 
     def _show_selection(self, scroll: bool) -> None:
-        self._shown_selection, model = self._session.selection, self._points
-        chosen = np.isin(model.order, self._session.selection)
-        spans = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
-        first_seen = max(self.rowAt(0), 0)
+        self._shown_selection, model = self._session.selection, self._model
+        is_selected = np.isin(model.order, self._session.selection)
+        spans = np.flatnonzero(np.diff(is_selected, prepend=False, append=False)).reshape(-1, 2)
+        first_visible = max(self.rowAt(0), 0)
         if scroll and len(spans):
             self.scrollTo(model.index(int(spans[0, 0]), 0))
         elif len(spans) > _MAX_RANGES:
-            spans = spans[spans[:, 1] > first_seen]
+            spans = spans[spans[:, 1] > first_visible]
         selection = QItemSelection()
         for start, stop in spans[:_MAX_RANGES].tolist():
             selection.select(model.index(start, 0), model.index(stop - 1, table.STATE))

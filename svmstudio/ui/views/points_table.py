@@ -1,4 +1,7 @@
-"""Every point as a row. Cells are made only as they are shown, so any number of rows is quick."""
+"""This table model has one row for each point.
+
+Cells are formatted only when they are shown, so it stays fast with any number of rows.
+"""
 
 from html import escape
 from typing import Any
@@ -16,13 +19,15 @@ from svmstudio.scene.scene import Scene
 from svmstudio.session.session import Session
 from svmstudio.wording import number, shortened, typed_number
 
-NUMBER, ACROSS, UP, CLASS, ALPHA, MARGIN, SLACK, STATE = range(8)
+NUMBER, X, Y, CLASS, ALPHA, MARGIN, SLACK, STATE = range(8)
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 
 
 class PointsModel(QAbstractTableModel):
+    """A Qt table model of each point's coordinates, class and role in the solution."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._scene = session, session.scene
@@ -30,10 +35,10 @@ class PointsModel(QAbstractTableModel):
         self._columns: list[Floats | Ints] = []
         self._sorting = (NUMBER, False)
         self.order: Ints = np.empty(0, np.int64)
-        """The point that each row shows."""
+        """The index of the point in each row, with shape (n_points,)."""
 
     def refresh(self, force: bool = False) -> bool:
-        """False if nothing had changed."""
+        """Reload the columns from the session, and return False if nothing had changed."""
         scene, frame = self._session.scene, self._session.frame
         report = frame.report if frame and len(frame.scene.points) == len(scene.points) else None
         if (
@@ -74,8 +79,8 @@ class PointsModel(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
-        if role == Role.ToolTipRole and section in (ACROSS, UP):
-            return f"<p>{escape(shortened(self._scene.axis_names[section - ACROSS], 200))}</p>"
+        if role == Role.ToolTipRole and section in (X, Y):
+            return f"<p>{escape(shortened(self._scene.axis_names[section - X], 200))}</p>"
         if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
         scene, sparse = self._scene, self._scene.on_smo
@@ -92,7 +97,7 @@ class PointsModel(QAbstractTableModel):
         ][section]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if index.column() in (ACROSS, UP, CLASS) else _READABLE
+        return _EDITABLE if index.column() in (X, Y, CLASS) else _READ_ONLY
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _ROLES:
@@ -116,12 +121,12 @@ class PointsModel(QAbstractTableModel):
             )
         if column == STATE:
             return f" {roles.state_names(self._report)[value]}" if self._report else ""
-        return repr(value) if role == Role.EditRole else _brief(value)
+        return repr(value) if role == Role.EditRole else _format_cell(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         rows, column, text = self.order[[index.row()]], index.column(), str(value).strip()
 
-        def typed(scene: Scene) -> Scene:
+        def apply_edit(scene: Scene) -> Scene:
             if column == CLASS:
                 if text not in scene.classes:
                     raise InputError(
@@ -131,13 +136,13 @@ class PointsModel(QAbstractTableModel):
             coordinate, coords = typed_number(text), scene.points[rows]
             if isinstance(coordinate, str):
                 raise InputError(f"“{text}” is not a number. Type one such as 1.5 or -2e3.")
-            coords[0, column - ACROSS] = coordinate
+            coords[0, column - X] = coordinate
             return edits.move_points(scene, rows, coords)
 
-        return self._session.edit("Type in the table", typed)
+        return self._session.edit("Type in the table", apply_edit)
 
 
-def _brief(value: float) -> str:
+def _format_cell(value: float) -> str:
     if not 0 < abs(value) < 0.1:
         return number(value)
     return (
@@ -151,7 +156,7 @@ _ROLES = {
     int(role)
     for role in (Role.DisplayRole, Role.EditRole, Role.ForegroundRole, Role.TextAlignmentRole)
 }
-_READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_EDITABLE = _READABLE | Qt.ItemFlag.ItemIsEditable
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -1,4 +1,4 @@
-"""Every optimiser on the present problem, side by side."""
+"""This view compares every optimiser on the current problem."""
 
 from collections.abc import Generator
 from functools import partial
@@ -15,7 +15,7 @@ from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
 from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
-from svmstudio.ui.views.chart_view import PICK_A_PAIR, Chart, ChartContext, ChartView, of_answer
+from svmstudio.ui.views.chart_view import PICK_A_PAIR, Chart, ChartContext, ChartView, draw_result
 from svmstudio.ui.widgets.controls import live_label
 from svmstudio.ui.widgets.layouts import Pair, column
 from svmstudio.wording import number
@@ -23,39 +23,39 @@ from svmstudio.wording import number
 _GLYPHS = "●▲■◆▼✚⬟"
 
 
-def _race(scene: Scene) -> Generator[Race | None, None, None]:
-    parts = prepare(scene.data, scene.options, scene.watched)
-    if len(parts) > 1:
+def _run_race(scene: Scene) -> Generator[Race | None, None, None]:
+    problems = prepare(scene.data, scene.options, scene.watched)
+    if len(problems) > 1:
         raise InputError(PICK_A_PAIR)
-    yield from race(parts[0], scene.options)
+    yield from race(problems[0], scene.options)
 
 
-def _answer(session: Session) -> JobResult:
+def _race_result(session: Session) -> JobResult:
     return session.jobs.ask(
-        Job("race", session.scene.problem, partial(_race, session.scene), True, "Racing")
+        Job("race", session.scene.problem, partial(_run_race, session.scene), True, "Racing")
     )
 
 
-def _chart(stage: ChartContext, column: int) -> Plot:
-    answer = _answer(stage.session)
-    plot = of_answer(answer, lambda found: race_chart(found, column, stage.theme))
-    plot.stale = answer.stale
+def _draw_race(context: ChartContext, column: int) -> Plot:
+    result = _race_result(context.session)
+    plot = draw_result(result, lambda standings: race_chart(standings, column, context.theme))
+    plot.stale = result.stale
     return plot
 
 
-def _table(session: Session) -> str:
+def _table_html(session: Session) -> str:
     if not applies(session.scene):
         return ""
-    answer, theme = _answer(session), session.theme
-    if answer.value is None:
+    result, theme = _race_result(session), session.theme
+    if result.value is None:
         return ""
-    found: Race = answer.value
-    head = "".join(
+    standings: Race = result.value
+    header = "".join(
         f"<td align=right>&nbsp;&nbsp;{name}</td>"
         for name in ("steps", "evaluations", "size", "time")
     )
-    rows = [f"<tr style='color:{theme.muted}'><td></td>{head}</tr>"]
-    for place, lane in enumerate(found.lanes):
+    rows = [f"<tr style='color:{theme.muted}'><td></td>{header}</tr>"]
+    for index, lane in enumerate(standings.lanes):
         steps, evaluations, _ = lane.samples[-1]
         time = lane.outcome or f"{number(1000 * lane.seconds, 2)} ms"
         cells = "".join(
@@ -63,17 +63,15 @@ def _table(session: Session) -> str:
             for cell in (f"{steps:,.0f}", f"{evaluations:,.0f}", f"{lane.largest:,}", time)
         )
         name = (
-            f"<span style='color:{theme.colour(place)}'>{_GLYPHS[place]}</span> {escape(lane.name)}"
+            f"<span style='color:{theme.colour(index)}'>{_GLYPHS[index]}</span> {escape(lane.name)}"
         )
         rows.append(f"<tr><td>{name}</td>{cells}</tr>")
-    state = (
-        "Starting again…"
-        if answer.stale
-        else ""
-        if answer.done
-        else f"Running {len(found.lanes) + 1} of {found.entered}…"
-    )
-    note = state or f"Size is the largest sub-problem's. The time limit is {MAX_SECONDS:g}&nbsp;s."
+    if result.stale:
+        note = "Starting again…"
+    elif not result.done:
+        note = f"Running {len(standings.lanes) + 1} of {standings.entered}…"
+    else:
+        note = f"Size is the largest sub-problem's. The time limit is {MAX_SECONDS:g}&nbsp;s."
     return (
         f"<table width=100% cellspacing=0 style='white-space:nowrap'>{''.join(rows)}</table><div "
         f"style='color:{theme.muted}'>{note}</div>"
@@ -87,9 +85,9 @@ def applies(scene: Scene) -> bool:
 def race_pane(session: Session) -> QWidget:
     help_text = "The dual's distance from its optimum, as a share of the whole climb."
     charts = [
-        Chart("race", "The race", help_text, partial(_chart, column=k), applies) for k in (0, 1)
+        Chart("race", "The race", help_text, partial(_draw_race, column=k), applies) for k in (0, 1)
     ]
-    table = live_label(session, partial(_table, session), wrap=False, rich=True, lazy=True)
+    table = live_label(session, partial(_table_html, session), wrap=False, rich=True, lazy=True)
     table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)

@@ -1,4 +1,4 @@
-"""The second half of the centre, which holds one large view linked to the canvas."""
+"""The side view sits beside the canvas and holds one large view that is linked to it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,20 +23,24 @@ from svmstudio.ui.widgets.layouts import Panel, column, fill, on_paper, row
 
 @dataclass(frozen=True)
 class SideViewEntry:
+    """The declaration of one side view: its title, when it applies and how to build it."""
+
     title: str
     help: str
     applies: Callable[[Scene], object]
     build: Callable[[Session], QWidget]
 
 
-def _enlarged(chart: Chart, session: Session) -> QWidget:
+def _enlarged_chart(chart: Chart, session: Session) -> QWidget:
     controls = [row(chart.controls(session), margins=(6, 2, 6, 0))] if chart.controls else []
     return column(*controls, (ChartView(session, chart, large=True), 1), spacing=2)
 
 
 PANES = {
     **{
-        chart.name: SideViewEntry(chart.title, chart.help, chart.applies, partial(_enlarged, chart))
+        chart.name: SideViewEntry(
+            chart.title, chart.help, chart.applies, partial(_enlarged_chart, chart)
+        )
         for chart in (*KERNEL_CHARTS, *TUNING_CHARTS, *SOLVER_CHARTS)
     },
     CURVES.name: SideViewEntry(CURVES.title, CURVES.help, CURVES.applies, curves_pane),
@@ -65,23 +69,25 @@ PANES = {
 }
 
 
-# The views that give nothing away while the answer is hidden.
-_NO_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
+# These views do not reveal the solution, so they stay visible while the answer is hidden.
+_SHOWN_WITHOUT_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
 
 
 def open_pane(session: Session) -> str | None:
-    """The view that was asked for, while it means something for this scene."""
+    """Return the name of the requested side view, or None if none applies to this scene."""
     name = session.state.layout.side_view
     return name if name in PANES and PANES[name].applies(session.scene) else None
 
 
 class SideView(Panel):
+    """The panel beside the canvas, which builds each view when it is first shown."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._stack = session, QStackedWidget()
-        self._built: dict[str, QWidget] = {}
-        self._hidden = answer_hidden()
-        self._stack.addWidget(self._hidden)
+        self._panes: dict[str, QWidget] = {}
+        self._hidden_notice = answer_hidden()
+        self._stack.addWidget(self._hidden_notice)
 
         def options() -> list[Option]:
             return [
@@ -119,10 +125,12 @@ class SideView(Panel):
 
     def _refresh(self) -> None:
         name = open_pane(self._session)
-        if name is not None and not (self._session.scene.show.answer or name in _NO_ANSWER):
-            self._stack.setCurrentWidget(self._hidden)
+        if name is not None and not (
+            self._session.scene.show.answer or name in _SHOWN_WITHOUT_ANSWER
+        ):
+            self._stack.setCurrentWidget(self._hidden_notice)
         elif name is not None:
-            if name not in self._built:
-                self._built[name] = PANES[name].build(self._session)
-                self._stack.addWidget(self._built[name])
-            self._stack.setCurrentWidget(self._built[name])
+            if name not in self._panes:
+                self._panes[name] = PANES[name].build(self._session)
+                self._stack.addWidget(self._panes[name])
+            self._stack.setCurrentWidget(self._panes[name])

@@ -1,4 +1,4 @@
-"""The charts of the solver and its solution."""
+"""This module declares the charts of the solver and its solution."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,9 +19,9 @@ from svmstudio.ui.views.chart_view import (
     Chart,
     ChartContext,
     Pointer,
-    of_answer,
-    of_solution,
-    with_subject,
+    draw_result,
+    draw_solution,
+    solution_drawer,
 )
 from svmstudio.ui.widgets.controls import Chooser, Option
 from svmstudio.ui.widgets.layouts import label, row
@@ -31,13 +31,13 @@ def _on_smo(scene: Scene) -> bool:
     return scene.on_smo
 
 
-def _pca(scene: Scene) -> bool:
+def _is_pca(scene: Scene) -> bool:
     return scene.task == Task.FEATURES
 
 
-def _jump(session: Session, pointer: Pointer) -> None:
+def _seek_step(session: Session, pointer: Pointer) -> None:
     if session.frame and session.frame.timeline.length > 1:
-        step = progress.step_at(float(pointer.place[0]), session.frame.timeline.length)
+        step = progress.step_at(float(pointer.position[0]), session.frame.timeline.length)
         session.command(lambda player: player.seek(step))
 
 
@@ -50,35 +50,37 @@ def _show_component(session: Session, pointer: Pointer) -> None:
         )
 
 
-def _components(stage: ChartContext, subject: SolutionContext) -> Plot:
+def _draw_components(context: ChartContext, subject: SolutionContext) -> Plot:
     def draw(tiles: list[Tile]) -> Plot:
-        found = [tile.report.solution for tile in tiles if tile.report and tile.report.solution]
+        solutions = [tile.report.solution for tile in tiles if tile.report and tile.report.solution]
         titles: list[tuple[str, ...]] = [
-            (f"{n}: {components.share_of(s)}",) for n, s in enumerate(found, 1)
+            (f"{n}: {components.share_of(s)}",) for n, s in enumerate(solutions, 1)
         ]
         plot = tiles_chart(
             tiles,
             titles,
             min(scene.component, len(tiles) - 1),
             subject.selection,
-            stage.size,
-            stage.theme,
+            context.size,
+            context.theme,
         )
         plot.caption = "Each with its share of the variance. Click one to see it on the canvas."
         return plot
 
     scene = subject.scene
     job = Job("components", scene.problem, partial(component_tiles, scene, subject.report.fitted))
-    return of_answer(stage.session.jobs.ask(job), draw)
+    return draw_result(context.session.jobs.ask(job), draw)
 
 
-def _two_components(session: Session) -> QWidget:
+def _component_choosers(session: Session) -> QWidget:
     def chooser(axis: int, name: str) -> Chooser:
         def choose(value: int) -> None:
-            across, up = session.state.charts.plotted_components
-            session.set_charts(plotted_components=(across, value) if axis else (value, up))
+            x_component, y_component = session.state.charts.plotted_components
+            session.set_charts(
+                plotted_components=(x_component, value) if axis else (value, y_component)
+            )
 
-        options = [Option(place, f"{place + 1}") for place in range(8)]
+        options = [Option(index, f"{index + 1}") for index in range(8)]
         return Chooser(
             session,
             f"Component {name}",
@@ -102,7 +104,7 @@ PAIR = Chart(
     "This step's two-variable problem",
     "The box that holds the two multipliers, the line that keeps Σαy = 0, and the dual's contours. "
     "The step goes from the hollow dot to the solid one.",
-    of_solution(pair.pair_chart),
+    solution_drawer(pair.pair_chart),
     lambda scene: _on_smo(scene) and scene.options.offset == "free",
     150,
 )
@@ -116,70 +118,70 @@ SINGLE = replace(
 OBJECTIVES = Chart(
     "progress", "Primal and dual, by step",
     "The dual only rises, and meets the primal at the optimum. Click to jump to a step.",
-    of_solution(progress.objectives_chart), _on_smo, 92, _jump,
+    solution_drawer(progress.objectives_chart), _on_smo, 92, _seek_step,
 )  # fmt: skip
 VIOLATION = Chart(
     "violation", "Worst KKT violation, by step", "On a logarithmic axis. Click to jump to a step.",
-    of_solution(progress.violation_chart), _on_smo, 78, _jump,
+    solution_drawer(progress.violation_chart), _on_smo, 78, _seek_step,
 )  # fmt: skip
 BARS = Chart(
     "multipliers", "Multipliers, by point", "One bar a point. Click one to find it on the canvas.",
-    of_solution(multipliers.bars_chart), _on_smo, 84,
+    solution_drawer(multipliers.bars_chart), _on_smo, 84,
 )  # fmt: skip
 COEFFICIENTS = replace(
     BARS,
     name="coefficients",
     title="Coefficients, by point",
     height=120,
-    applies=lambda scene: not _on_smo(scene) and not _pca(scene),
+    applies=lambda scene: not _on_smo(scene) and not _is_pca(scene),
 )
 SPLIT = Chart(
     "objective",
     "The objective's two terms",
     "A wide margin against few errors: C sets the rate of exchange.",
-    of_solution(multipliers.objective_chart),
+    solution_drawer(multipliers.objective_chart),
     lambda scene: scene.machine.loss_term,
     62,
 )
 STAIRCASE = Chart(
     "staircase", "The KKT staircase",
     "The KKT conditions allow only the grey line. Points settle onto it as the solver runs.",
-    of_solution(multipliers.staircase_chart), _on_smo, 140,
+    solution_drawer(multipliers.staircase_chart), _on_smo, 140,
 )  # fmt: skip
 LOSS = Chart(
     "losses",
     "Loss functions",
     "What each point costs. A loss that is flat at 0 gives a sparse solution.",
-    of_solution(losses.loss_chart),
+    solution_drawer(losses.loss_chart),
     lambda scene: scene.machine.loss or scene.task == Task.REGRESS,
     200,
 )
 PROJECTION = Chart(
     "projection", "Fisher's projection", "How many points of each class land where.",
-    of_solution(losses.projection_chart),
+    solution_drawer(losses.projection_chart),
     lambda scene: Metric.FISHER_RATIO in scene.machine.metrics, 190,
 )  # fmt: skip
 COMPONENTS = Chart(
     "components", "The components, side by side", "Each component's contours over the plane.",
-    partial(with_subject, draw=_components), _pca, 200, _show_component,
+    partial(draw_solution, draw=_draw_components), _is_pca, 200, _show_component,
 )  # fmt: skip
 SCORES = Chart(
     "scores",
     "The points in two components",
     "Where each point lies along two of the components.",
     partial(
-        with_subject,
-        draw=lambda stage, subject: components.scores_chart(
-            subject, stage.session.state.charts.plotted_components
+        draw_solution,
+        draw=lambda context, subject: components.scores_chart(
+            subject, context.session.state.charts.plotted_components
         ),
     ),
-    _pca,
+    _is_pca,
     220,
-    controls=_two_components,
+    controls=_component_choosers,
 )
 SHARES = Chart(
     "shares", "Shares of the variance", "Click a bar to see that component on the canvas.",
-    of_solution(components.shares_chart), _pca, 100, _show_component,
+    solution_drawer(components.shares_chart), _is_pca, 100, _show_component,
 )  # fmt: skip
 SOLVER_CHARTS = (
     PAIR,

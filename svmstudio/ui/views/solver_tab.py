@@ -1,4 +1,4 @@
-"""The inspector's Solver tab: why this step was taken, and how the run is going."""
+"""The inspector's Solver tab explains the current step and charts the solver's progress."""
 
 from functools import partial
 from html import escape
@@ -12,7 +12,7 @@ from svmstudio.session.commands import your_move
 from svmstudio.session.session import Session
 from svmstudio.solvers.trace import Kind
 from svmstudio.ui.views import solver_charts as charts
-from svmstudio.ui.views.chart_view import Chart, ChartView, opener, small_chart
+from svmstudio.ui.views.chart_view import Chart, ChartView, side_view_button, small_chart
 from svmstudio.ui.widgets.controls import (
     bind,
     button,
@@ -26,10 +26,11 @@ from svmstudio.wording import number
 
 
 def step_sentence(frame: Frame | None) -> str:
+    """Return the HTML text that explains the solver's current step."""
     if frame is None or frame.report is None:
         return "There is no solution; the status line says why." if frame else "Solving…"
-    found, timeline, step = frame.report.solution, frame.timeline, frame.step
-    if found is None:
+    solution, timeline, step = frame.report.solution, frame.timeline, frame.step
+    if solution is None:
         return (
             f"<b>{len(frame.report.fitted.solutions)} two-class machines</b> share the work. "
             + (
@@ -40,22 +41,24 @@ def step_sentence(frame: Frame | None) -> str:
             + "Pick one on the left to look inside it."
         )
     if not timeline.steppable:
-        return f"<b>Solved</b> by {escape(found.method)}."
+        return f"<b>Solved</b> by {escape(solution.method)}."
     if step is None:
         if timeline.finished:
-            how = "The fast path follows a drag." if timeline.length else "No step was needed."
-            return f"<b>Solved.</b> {frame.remark or how} R replays the solve."
-        cold = (
+            reason = "The fast path follows a drag." if timeline.length else "No step was needed."
+            return f"<b>Solved.</b> {frame.remark or reason} R replays the solve."
+        cold_start = (
             "Every α is 0."
             if not frame.report.support.any()
             else "The multipliers start with the sum that ν asks for."
         )
         start = (
-            cold if timeline.cold else "The multipliers start from where they were before the edit."
+            cold_start
+            if timeline.cold
+            else "The multipliers start from where they were before the edit."
         )
         return (
-            f"<b>Step 0.</b> {start} The worst KKT violation is {number(found.violation)}. Press "
-            "→ for the first step."
+            f"<b>Step 0.</b> {start} The worst KKT violation is {number(solution.violation)}. "
+            "Press → for the first step."
         )
     if frame.rival is not None:
         points = " and ".join(str(row + 1) for row in frame.rival.rows)
@@ -75,7 +78,7 @@ def step_sentence(frame: Frame | None) -> str:
 
 
 def step_pane(session: Session) -> QWidget:
-    """The step's sentence and its picture, large."""
+    """Return the side view that shows the current step's chart and explanation, enlarged."""
     sentence = live_label(session, lambda: step_sentence(session.frame), rich=True)
     sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
     sentence.setContentsMargins(6, 2, 6, 0)
@@ -91,23 +94,23 @@ def _applies(session: Session, chart: Chart) -> object:
 
 
 def solver_tab(session: Session) -> QWidget:
-    def one() -> bool:
+    def has_one_function() -> bool:
         return session.scene.one_function
 
-    def steps() -> bool:
+    def has_steps() -> bool:
         return session.scene.has_steps
 
     sentence = live_label(session, lambda: step_sentence(session.frame), "card", rich=True)
     sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
     sentence.setAccessibleName("This step")
-    # As tall as a usual sentence, so that the charts below do not jump at every step.
-    bind(session, lambda: sentence.setMinimumHeight(session.theme.px(120 if steps() else 40)))
+    # Reserve the height of a typical sentence, so that the charts below do not jump at every step.
+    bind(session, lambda: sentence.setMinimumHeight(session.theme.px(120 if has_steps() else 40)))
     move = button(
         "Your move",
         "Choose the next pair yourself, and see whether you beat the solver. (M)",
         partial(your_move.toggle, session),
     )
-    race = opener(
+    race = side_view_button(
         session, "race", "Race…", "Run every optimiser on this problem, and compare them."
     )
     checked_when(
@@ -119,9 +122,9 @@ def solver_tab(session: Session) -> QWidget:
     return scrolling(
         column(
             sentence,
-            shown_when(session, row(move, race, spacing=4), steps),
+            shown_when(session, row(move, race, spacing=4), has_steps),
             *(
-                small_chart(session, chart, one)
+                small_chart(session, chart, has_one_function)
                 for chart in (
                     charts.PROJECTION,
                     charts.SCORES,
@@ -135,7 +138,7 @@ def solver_tab(session: Session) -> QWidget:
                     charts.SPLIT,
                 )
             ),
-            small_chart(session, charts.LOSS, one),
+            small_chart(session, charts.LOSS, has_one_function),
             STRETCH,
             spacing=4,
             margins=(8, 4, 10, 2),

@@ -1,4 +1,4 @@
-"""The second half's pages of words: the scene's notes, the keys and the glossary."""
+"""These side views show text: the scene's notes, the shortcuts and the glossary."""
 
 from dataclasses import replace
 from html import escape
@@ -14,7 +14,7 @@ from svmstudio.ui.canvas.keyboard import KEYS
 from svmstudio.ui.widgets.layouts import column, describe, fill
 from svmstudio.ui.widgets.text_boxes import focus_on_request, text_box
 
-_MOUSE = (
+_MOUSE_ACTIONS = (
     ("Click", "Add a point of the active class"),
     ("Right-click, Shift+click", "Add a point of the other class"),
     ("Drag", "Move a point, or pan"),
@@ -22,23 +22,25 @@ _MOUSE = (
     ("Wheel on an enlarged chart", "Zoom it; the right button pans, and a double click resets"),
     ("Alt+click", "Put the probe there"),
 )
-_CHARTS = (("Shift+arrows, Enter", "Turn the lift, or aim and click in a chart reached with Tab"),)
+_CHART_KEYS = (
+    ("Shift+arrows, Enter", "Turn the lift, or aim and click in a chart reached with Tab"),
+)
 
 
 def notes_pane(session: Session) -> QWidget:
-    typing = object()
+    gesture = object()
     box = text_box(
         session,
         "Notes",
         lambda: session.scene.notes,
-        lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), typing),
+        lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), gesture),
     )
     focus_on_request(session, box, TextField.NOTES)
     box.setPlaceholderText("Whatever you write here is saved with the scene.")
     return column(box, margins=(6, 2, 6, 6))
 
 
-def _page(name: str) -> QTextBrowser:
+def _text_browser(name: str) -> QTextBrowser:
     page = QTextBrowser(openLinks=False)
     describe(page, name)
     page.setToolTip("")
@@ -47,23 +49,23 @@ def _page(name: str) -> QTextBrowser:
 
 
 def glossary_pane(_: Session) -> QWidget:
-    page = _page("Glossary")
+    page = _text_browser("Glossary")
     page.setMarkdown((ASSETS / "glossary.md").read_text(encoding="utf-8"))
     return page
 
 
 class KeysPane(QWidget):
-    """Read from the menus, so that it cannot differ from them."""
+    """A page that lists the shortcuts. It reads them from the menus, so the two always agree."""
 
     def __init__(self, _: Session) -> None:
         super().__init__()
-        self._page = _page("Keys")
+        self._page = _text_browser("Keys")
         fill(QVBoxLayout(self), self._page)
 
     def showEvent(self, event: QShowEvent) -> None:
         window = self.window()
         assert isinstance(window, QMainWindow)
-        groups: dict[str, Any] = {"Mouse": _MOUSE, "Canvas and charts": KEYS + _CHARTS}
+        groups: dict[str, Any] = {"Mouse": _MOUSE_ACTIONS, "Canvas and charts": KEYS + _CHART_KEYS}
         for action in window.actions():
             if action.shortcuts():
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

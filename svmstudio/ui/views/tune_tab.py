@@ -1,4 +1,4 @@
-"""The inspector's Tune tab: test points, cross-validation, the map and comparisons."""
+"""The Tune tab holds test points, cross-validation, the error map and comparisons."""
 
 import math
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from svmstudio.session.session import Session
 from svmstudio.tuning.estimate import Estimate
 from svmstudio.tuning.scene_splits import fold_count
 from svmstudio.ui.views import tuning_charts as charts
-from svmstudio.ui.views.chart_view import opener, small_chart
+from svmstudio.ui.views.chart_view import side_view_button, small_chart
 from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.controls import (
     Option,
@@ -51,57 +51,59 @@ _METHODS = [
 def _card(
     session: Session, text: Callable[[Session], str], name: str, rich: bool = False
 ) -> QWidget:
-    made = live_label(session, partial(text, session), "card", rich=rich, lazy=True)
-    made.setAccessibleName(name)
-    return made
+    card = live_label(session, partial(text, session), "card", rich=rich, lazy=True)
+    card.setAccessibleName(name)
+    return card
 
 
-def _estimate(session: Session) -> str:
-    scene, answer = session.scene, queries.estimate(session)
-    found: Estimate | None = answer.value
-    if answer.error or found is None or not answer.done or found.by_fold is None:
-        return answer.error or "Validating…\n"
-    error, method = error_text(found.error, scene.task), scene.validation.method
+def _estimate_text(session: Session) -> str:
+    scene, result = session.scene, queries.estimate(session)
+    estimate: Estimate | None = result.value
+    if result.error or estimate is None or not result.done or estimate.by_fold is None:
+        return result.error or "Validating…\n"
+    error, method = error_text(estimate.error, scene.task), scene.validation.method
     name = "RMSE" if scene.task == Task.REGRESS else "error"
-    name += " of all the classes:" * bool(scene.watched)
+    if scene.watched:
+        name += " of all the classes:"
     if method == "holdout":
         return f"Holdout {name} {error}, on {percent(scene.validation.share)} of the points."
     if method == "k-fold":
         low, high = (
-            error_text(value, scene.task) for value in (found.by_fold.min(), found.by_fold.max())
+            error_text(value, scene.task)
+            for value in (estimate.by_fold.min(), estimate.by_fold.max())
         )
-        return f"{len(found.by_fold)}-fold {name} {error}. The folds range from {low} to {high}."
-    how = (
-        f"It took {count(found.fits, 'refit')}."
-        if found.fits
+        return f"{len(estimate.by_fold)}-fold {name} {error}. The folds range from {low} to {high}."
+    detail = (
+        f"It took {count(estimate.fits, 'refit')}."
+        if estimate.fits
         else "It took no refit: one solve gives it."
     )
-    if not math.isnan(found.bound):
-        how = (
-            f"It cannot exceed {percent(found.bound)}, the support vectors' share. Only those "
-            f"{found.fits:,} were refitted."
+    if not math.isnan(estimate.bound):
+        detail = (
+            f"It cannot exceed {percent(estimate.bound)}, the support vectors' share. Only those "
+            f"{estimate.fits:,} were refitted."
         )
-    return f"Leave-one-out {name} {error}. {how}"
+    return f"Leave-one-out {name} {error}. {detail}"
 
 
-def _scores(session: Session) -> str:
+def _scores_html(session: Session) -> str:
     scene, frame, theme = session.scene, session.frame, session.theme
     if frame is None or frame.metrics is None:
         return "There is no solution to test."
-    marks, name = frame.marks, "RMSE" if scene.task == Task.REGRESS else "error"
-    words = f"Training {name} <b>{error_text(frame.metrics.training_error, scene.task)}</b>"
-    if marks and marks.failure:
-        return f"{words}. The test points cannot be scored. {escape(marks.failure)}"
-    words += (
-        f", test {name} <b>{error_text(marks.error, scene.task)}</b> on "
-        f"{marks.counted:,} points{' of this pair' * bool(scene.watched)}."
-        if marks
-        else "."
-    )
+    scores, name = frame.marks, "RMSE" if scene.task == Task.REGRESS else "error"
+    text = f"Training {name} <b>{error_text(frame.metrics.training_error, scene.task)}</b>"
+    if scores and scores.failure:
+        return f"{text}. The test points cannot be scored. {escape(scores.failure)}"
+    if scores:
+        test_error = error_text(scores.error, scene.task)
+        scope = " of this pair" if scene.watched else ""
+        text += f", test {name} <b>{test_error}</b> on {scores.counted:,} points{scope}."
+    else:
+        text += "."
     if (best := queries.best_possible(session).value) and not scene.watched:
-        words += f" On new points, the best possible is {error_text(best.error, scene.task)}."
-    if marks is None or marks.confusion is None or len(marks.confusion) != len(scene.classes):
-        return words
+        text += f" On new points, the best possible is {error_text(best.error, scene.task)}."
+    if scores is None or scores.confusion is None or len(scores.confusion) != len(scene.classes):
+        return text
     names = [
         f"<span style='color:{theme.colour(k)}'>{escape(name[: 24 // len(scene.classes)])}</span>"
         for k, name in enumerate(scene.classes)
@@ -113,7 +115,7 @@ def _scores(session: Session) -> str:
             *names,
         ]
     ]
-    for k, counts in enumerate(marks.confusion.tolist()):
+    for k, counts in enumerate(scores.confusion.tolist()):
         rows.append(
             [names[k], *(f"<b>{n:,}</b>" if j == k else f"{n:,}" for j, n in enumerate(counts))]
         )
@@ -121,7 +123,7 @@ def _scores(session: Session) -> str:
         "<tr>" + "".join(f"<td align=right>{cell}</td>" for cell in cells) + "</tr>"
         for cells in rows
     )
-    return f"{words}<table width=100%>{table}</table>"
+    return f"{text}<table width=100%>{table}</table>"
 
 
 def _validation_control(session: Session, parameter: Parameter) -> QWidget:
@@ -131,43 +133,43 @@ def _validation_control(session: Session, parameter: Parameter) -> QWidget:
     )  # fmt: skip
 
 
-def _tests(session: Session) -> QWidget:
+def _test_controls(session: Session) -> QWidget:
     def origin() -> str | None:
         return session.scene.tests.origin if session.scene.tests else None
 
-    def source(value: str | None, text: str, tip: str) -> QWidget:
+    def source_button(value: str | None, text: str, tip: str) -> QWidget:
         return checked_when(
             session,
             button(text, tip, partial(tuning.set_tests, session, value), "tight"),
             lambda: origin() == value,
         )
 
-    def drawable() -> bool:
+    def can_sample() -> bool:
         return (
             session.scene.sample_spec is not None
             and not SAMPLES[session.scene.sample_spec.name].fixed
         )
 
-    opened = button(
+    file_button = button(
         "File…",
         "Test on a file with the same columns.",
-        lambda: file_dialogs.ask_for_tests(session, opened),
+        lambda: file_dialogs.ask_for_tests(session, file_button),
         "tight",
     )
     return column(
         row(
-            source(None, "None", "No test points. Those that were held out train again."),
-            source(HELD_OUT, "Hold out", "Keep a share of the points out of training."),
+            source_button(None, "None", "No test points. Those that were held out train again."),
+            source_button(HELD_OUT, "Hold out", "Keep a share of the points out of training."),
             enabled_when(
                 session,
-                source(FRESH, "Fresh", "Draw 1,000 new points from the sample's generator."),
-                drawable,
+                source_button(FRESH, "Fresh", "Draw 1,000 new points from the sample's generator."),
+                can_sample,
             ),
-            checked_when(session, opened, lambda: origin() not in (None, HELD_OUT, FRESH)),
+            checked_when(session, file_button, lambda: origin() not in (None, HELD_OUT, FRESH)),
             spacing=4,
         ),
         shown_when(session, _validation_control(session, SHARE), lambda: origin() == HELD_OUT),
-        _card(session, _scores, "Test results", rich=True),
+        _card(session, _scores_html, "Test results", rich=True),
         shown_when(
             session,
             switch(
@@ -183,8 +185,8 @@ def _tests(session: Session) -> QWidget:
     )
 
 
-def _cross_validation(session: Session) -> QWidget:
-    def fold() -> str:
+def _cross_validation_controls(session: Session) -> QWidget:
+    def fold_text() -> str:
         index, total = session.scene.show.fold, fold_count(session.scene)
         return (
             "Step through the folds"
@@ -204,7 +206,7 @@ def _cross_validation(session: Session) -> QWidget:
             _validation_control(session, FOLDS),
             lambda: session.scene.validation.method == "k-fold",
         ),
-        _card(session, _estimate, "Validation result"),
+        _card(session, _estimate_text, "Validation result"),
         row(
             icon_button(
                 session,
@@ -222,7 +224,7 @@ def _cross_validation(session: Session) -> QWidget:
                 partial(tuning.step_fold, session, 1),
                 size=14,
             ),
-            (live_label(session, fold, wrap=False), 1),
+            (live_label(session, fold_text, wrap=False), 1),
             spacing=4,
         ),
         spacing=4,
@@ -236,19 +238,21 @@ def tune_tab(session: Session) -> QWidget:
         partial(tuning.toggle_pin, session),
         "tight",
     )
-    width = button(
+    mean_width_button = button(
         "Set σ to the mean distance",
         "A good place to start: the mean distance between two points.",
         partial(tuning.set_mean_width, session),
     )
-    validating = column(
+    validation_panel = column(
         small_chart(session, charts.MAP),
         label("Cross-validation", "heading"),
-        _cross_validation(session),
+        _cross_validation_controls(session),
         label("Test points", "heading"),
-        _tests(session),
+        _test_controls(session),
         small_chart(session, charts.CURVES),
-        shown_when(session, width, lambda: isinstance(session.scene.options.kernel, Rbf)),
+        shown_when(
+            session, mean_width_button, lambda: isinstance(session.scene.options.kernel, Rbf)
+        ),
         spacing=4,
     )
     return scrolling(
@@ -257,10 +261,12 @@ def tune_tab(session: Session) -> QWidget:
                 checked_when(session, pin, lambda: session.scene.pinned),
                 shown_when(
                     session,
-                    opener(session, "pinned", "Beside", "Show the pinned model beside the canvas."),
+                    side_view_button(
+                        session, "pinned", "Beside", "Show the pinned model beside the canvas."
+                    ),
                     lambda: session.scene.pinned,
                 ),
-                opener(
+                side_view_button(
                     session,
                     "kernels",
                     "Four kernels",
@@ -268,18 +274,18 @@ def tune_tab(session: Session) -> QWidget:
                 ),
                 shown_when(
                     session,
-                    opener(session, "path", "C path", "Every α against C."),
+                    side_view_button(session, "path", "C path", "Every α against C."),
                     lambda: charts.PATH.applies(session.scene),
                 ),
                 spacing=4,
             ),
-            (shown_when(session, validating, lambda: session.scene.tunable), 20),
+            (shown_when(session, validation_panel, lambda: session.scene.tunable), 20),
             shown_when(
                 session,
                 label(
                     "Validation needs labels or values, so it is offered for Classify and Regress.",
                     "card",
-                    True,
+                    wrap=True,
                 ),
                 lambda: not session.scene.tunable,
             ),

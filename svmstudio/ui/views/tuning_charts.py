@@ -1,4 +1,4 @@
-"""The charts of model selection and of comparison."""
+"""This module declares the charts that help to select and compare models."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,7 +31,7 @@ from svmstudio.slices import Sliced
 from svmstudio.tuning.scene_splits import for_search
 from svmstudio.tuning.search_axes import SearchAxis, penalty_knob
 from svmstudio.tuning.splits import CvSetup
-from svmstudio.ui.views.chart_view import Chart, ChartContext, ChartView, Pointer, of_answer
+from svmstudio.ui.views.chart_view import Chart, ChartContext, ChartView, Pointer, draw_result
 from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, button, shown_when
 from svmstudio.ui.widgets.layouts import STRETCH, column, fill, row
 
@@ -42,75 +42,82 @@ def _tunable(scene: Scene) -> bool:
     return scene.tunable
 
 
-def _greyed(answer: JobResult, draw: Callable[[Any], Plot]) -> Plot:
-    plot = of_answer(answer, draw)
-    plot.stale = answer.stale or (bool(answer.error) and answer.value is not None)
-    if answer.error and answer.value is not None:
-        plot.shapes.append(Card((answer.error,), "top"))
+def _draw_or_grey(result: JobResult, draw: Callable[[Any], Plot]) -> Plot:
+    """Draw a job's value, and grey it out if it is stale or the job has since failed."""
+    plot = draw_result(result, draw)
+    plot.stale = result.stale or (bool(result.error) and result.value is not None)
+    if result.error and result.value is not None:
+        plot.shapes.append(Card((result.error,), "top"))
     return plot
 
 
-def _method(scene: Scene) -> str:
-    used = for_search(CvSetup(scene.data, scene.validation)).validation
-    method = "one holdout" if used.method == "holdout" else f"{used.folds} folds"
+def _validation_text(scene: Scene) -> str:
+    validation = for_search(CvSetup(scene.data, scene.validation)).validation
+    method = "one holdout" if validation.method == "holdout" else f"{validation.folds} folds"
     return method + tuning.sampled(scene)
 
 
-def _turn(session: Session, pointer: Pointer, *knobs: SearchAxis | None) -> None:
+def _set_from_pointer(session: Session, pointer: Pointer, *axes: SearchAxis | None) -> None:
+    """Set each axis's parameter to the value under the pointer."""
+
     def edit(scene: Scene) -> Scene:
-        setting = scene.options
-        for knob, place in zip(knobs, pointer.place.tolist(), strict=False):
-            setting = knob.turned(setting, knob.value_at(place)) if knob else setting
-        return tuning.with_setting(scene, setting)
+        options = scene.options
+        for axis, coordinate in zip(axes, pointer.position.tolist(), strict=False):
+            options = axis.turned(options, axis.value_at(coordinate)) if axis else options
+        return tuning.with_setting(scene, options)
 
     session.edit("Choose a setting", edit, pointer.gesture, dragging=True)
 
 
-def _map(stage: ChartContext) -> Plot:
-    scene, answer = stage.session.scene, queries.tuning_map(stage.session)
-    plot = _greyed(answer, lambda found: charts.map_chart(found, scene.options, stage.theme))
-    if answer.value and stage.size[1] > stage.theme.px(300):
-        plot.caption = f"Validation error by {_method(scene)}; lighter is better. Drag across it."
-    elif answer.value and (tuning.sampled(scene) or scene.validation.method == "loo"):
-        plot.caption = f"By {_method(scene)}."
+def _draw_map(context: ChartContext) -> Plot:
+    scene, result = context.session.scene, queries.tuning_map(context.session)
+    plot = _draw_or_grey(result, lambda grid: charts.map_chart(grid, scene.options, context.theme))
+    if result.value and context.size[1] > context.theme.px(300):
+        plot.caption = (
+            f"Validation error by {_validation_text(scene)}; lighter is better. Drag across it."
+        )
+    elif result.value and (tuning.sampled(scene) or scene.validation.method == "loo"):
+        plot.caption = f"By {_validation_text(scene)}."
     return plot
 
 
 def _drag_map(session: Session, pointer: Pointer) -> None:
-    answer = queries.tuning_map(session)
-    if answer.value and not answer.stale:
-        _turn(session, pointer, answer.value.across, answer.value.up)
+    result = queries.tuning_map(session)
+    if result.value and not result.stale:
+        _set_from_pointer(session, pointer, result.value.across, result.value.up)
 
 
-def _errors(stage: ChartContext) -> Plot:
-    options = stage.session.scene.options
-    return _greyed(
-        queries.tuning_curves(stage.session),
-        lambda found: charts.error_curves(found, options, stage.theme),
+def _draw_errors(context: ChartContext) -> Plot:
+    options = context.session.scene.options
+    return _draw_or_grey(
+        queries.tuning_curves(context.session),
+        lambda curves: charts.error_curves(curves, options, context.theme),
     )
 
 
-def _measure(stage: ChartContext) -> Plot:
-    session, answer = stage.session, queries.tuning_curves(stage.session)
-    plot = _greyed(
-        answer,
-        lambda found: charts.measure_curve(
-            found, session.state.charts.measure, session.scene.options, stage.theme
+def _draw_measure(context: ChartContext) -> Plot:
+    session, result = context.session, queries.tuning_curves(context.session)
+    plot = _draw_or_grey(
+        result,
+        lambda curves: charts.measure_curve(
+            curves, session.state.charts.measure, session.scene.options, context.theme
         ),
     )
     plot.caption = (
-        f"Validation by {_method(session.scene)}. Drag to set the value." if answer.value else ""
+        f"Validation by {_validation_text(session.scene)}. Drag to set the value."
+        if result.value
+        else ""
     )
     return plot
 
 
 def _drag_curves(session: Session, pointer: Pointer) -> None:
-    answer = queries.tuning_curves(session)
-    if answer.value and not answer.stale:
-        _turn(session, pointer, answer.value.knob)
+    result = queries.tuning_curves(session)
+    if result.value and not result.stale:
+        _set_from_pointer(session, pointer, result.value.knob)
 
 
-def _which_knob(session: Session) -> QWidget:
+def _parameter_selector(session: Session) -> QWidget:
     options = [
         Option(False, "Penalty", "Along C, or ν."),
         Option(True, "Kernel", "Along σ, the degree, or the slope."),
@@ -136,39 +143,39 @@ def curves_pane(session: Session) -> QWidget:
         lambda: session.state.charts.measure,
         lambda key: session.set_charts(measure=key),
     )
-    lower = replace(CURVES, title="The solution along one setting", draw=_measure)
+    lower = replace(CURVES, title="The solution along one setting", draw=_draw_measure)
     return column(
-        row(_which_knob(session), (measure, 1), margins=(6, 2, 6, 0)),
+        row(_parameter_selector(session), (measure, 1), margins=(6, 2, 6, 0)),
         (ChartView(session, CURVES, large=True), 5),
         (ChartView(session, lower, large=True), 4),
         spacing=0,
     )
 
 
-def _path(stage: ChartContext) -> Plot:
-    session = stage.session
-    return _greyed(
+def _draw_path(context: ChartContext) -> Plot:
+    session = context.session
+    return _draw_or_grey(
         queries.regularisation_path(session),
-        lambda found: charts.path_chart(found, session.scene, session.selection, stage.theme),
+        lambda path: charts.path_chart(path, session.scene, session.selection, context.theme),
     )
 
 
 def _drag_path(session: Session, pointer: Pointer) -> None:
     if len(session.scene.points):
-        _turn(session, pointer, penalty_knob(session.scene.data, session.scene.options))
+        _set_from_pointer(session, pointer, penalty_knob(session.scene.data, session.scene.options))
 
 
 class _PathPlayer(QWidget):
-    """Sweeps C as a drag would, so the whole sweep is one undo step."""
+    """A button that sweeps C as a drag would, so that the whole sweep is one undo step."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._gesture, self._left = session, object(), session.scene
+        self._session, self._gesture, self._last_scene = session, object(), session.scene
         self._sweep = QVariantAnimation(
             self, startValue=0.0, endValue=1.0, duration=_PLAY_MILLISECONDS
         )
         self._sweep.valueChanged.connect(self._step)
-        self._sweep.stateChanged.connect(self._show_state)
+        self._sweep.stateChanged.connect(self._on_state_changed)
         self._button = button(
             "Play the path",
             "Raise C from its least to its most, and watch the canvas.",
@@ -183,29 +190,32 @@ class _PathPlayer(QWidget):
         if self._sweep.state() == QAbstractAnimation.State.Running:
             self._sweep.stop()
         elif len(self._session.scene.points):
-            self._gesture, self._left = object(), self._session.scene
+            self._gesture, self._last_scene = object(), self._session.scene
             self._sweep.start()
 
-    def _show_state(self) -> None:
+    def _on_state_changed(self) -> None:
         running = self._sweep.state() == QAbstractAnimation.State.Running
         self._button.setText("Stop" if running else "Play the path")
         if not running:
             self._session.release()
 
-    def _step(self, share: float) -> None:
+    def _step(self, fraction: float) -> None:
         session, scene = self._session, self._session.scene
         if self._sweep.state() != QAbstractAnimation.State.Running:
             return
-        if scene.problem != self._left.problem:  # the user has taken over
+        if scene.problem != self._last_scene.problem:  # The user has changed the problem.
             self._sweep.stop()
             return
-        knob = penalty_knob(scene.data, scene.options)
-        low, high = knob.place(knob.values[0]), knob.place(knob.values[-1])
-        penalty = knob.value_at(float(low + share * (high - low)))
+        axis = penalty_knob(scene.data, scene.options)
+        low, high = axis.place(axis.values[0]), axis.place(axis.values[-1])
+        penalty = axis.value_at(float(low + fraction * (high - low)))
         session.edit(
-            "Play the path", lambda now: edits.set_options(now, C=penalty), self._gesture, True
+            "Play the path",
+            lambda current: edits.set_options(current, C=penalty),
+            self._gesture,
+            dragging=True,
         )
-        self._left = session.scene
+        self._last_scene = session.scene
 
 
 def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
@@ -216,26 +226,28 @@ def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
     return frames
 
 
-def _four_kernels(stage: ChartContext) -> Plot:
+def _draw_four_kernels(context: ChartContext) -> Plot:
     def draw(frames: list[Frame]) -> Plot:
         tiles = [Tile(f.scene, f.report, f.field, str(f.error or "")) for f in frames]
         titles: list[tuple[str, ...]] = [
-            (model_name(f.scene, scene.show.notation, brief=True), _briefly(f)) for f in frames
+            (model_name(f.scene, scene.show.notation, brief=True), _summary_text(f)) for f in frames
         ]
         kernel = scene.options.kernel
-        chosen = featured_kernels().index(kernel.name) if kernel.featured else -1
-        plot = tiles_chart(tiles, titles, chosen, stage.session.selection, stage.size, stage.theme)
+        current_index = featured_kernels().index(kernel.name) if kernel.featured else -1
+        plot = tiles_chart(
+            tiles, titles, current_index, context.session.selection, context.size, context.theme
+        )
         plot.caption = "Each kernel with the settings that it last had. Click one to use it."
         return plot
 
-    scene = stage.session.scene
+    scene = context.session.scene
     key = scene.problem, scene.other_kernels, scene.tests
-    return of_answer(
-        stage.session.jobs.ask(Job("kernels", key, partial(_four_frames, scene))), draw
+    return draw_result(
+        context.session.jobs.ask(Job("kernels", key, partial(_four_frames, scene))), draw
     )
 
 
-def _briefly(frame: Frame) -> str:
+def _summary_text(frame: Frame) -> str:
     metrics, task = frame.metrics, frame.scene.task
     if metrics is None:
         return ""
@@ -254,16 +266,16 @@ def _use_kernel(session: Session, pointer: Pointer) -> None:
         editing.set_kernel(session, featured_kernels()[pointer.target])
 
 
-def _pinned(stage: ChartContext) -> Plot:
-    session, scene = stage.session, stage.session.scene.pinned
+def _draw_pinned(context: ChartContext) -> Plot:
+    session, scene = context.session, context.session.scene.pinned
     if scene is None:
         return Plot.saying("Nothing is pinned. “Pin” in the Tune tab keeps the present model here.")
     if (scene.title, scene.task) == (session.scene.title, session.scene.task):
         scene = replace(scene, view=session.scene.view)
-    view = scene.view.filling(*stage.size, scene.units) if scene.units else scene.view
-    wide = Viewport(view.zoomed(0.8, view.centre), *stage.size)
-    frame = queries.pinned(session, wide, "pinned view")
-    plot = picture(scene, frame, stage.theme)
+    view = scene.view.filling(*context.size, scene.units) if scene.units else scene.view
+    viewport = Viewport(view.zoomed(0.8, view.centre), *context.size)
+    frame = queries.pinned(session, viewport, "pinned view")
+    plot = picture(scene, frame, context.theme)
     plot.legend, plot.spare_key = [], None
     plot.caption = (
         ", ".join(f"{caption} {value}" for value, caption in frame.headlines()) if frame else ""
@@ -278,26 +290,26 @@ MAP = Chart(
     "map",
     "The map of validation error",
     "Every setting's error on points that it did not train on. Drag across it.",
-    _map,
+    _draw_map,
     _tunable,
-    190,
-    _drag_map,
+    height=190,
+    press=_drag_map,
 )
 CURVES = Chart(
     "curves",
     "Error along one setting",
     "Too simple a model does badly on both; too flexible a one only in validation.",
-    _errors,
+    _draw_errors,
     _tunable,
-    150,
-    _drag_curves,
-    controls=_which_knob,
+    height=150,
+    press=_drag_curves,
+    controls=_parameter_selector,
 )
 PATH = Chart(
     "path",
     "The regularisation path",
     "Every multiplier against C.",
-    _path,
+    _draw_path,
     lambda scene: scene.machine.has_path and scene.options.kernel.is_psd,
     press=_drag_path,
     controls=_PathPlayer,
@@ -306,7 +318,7 @@ FOUR_KERNELS = Chart(
     "kernels",
     "The four kernels, side by side",
     "On the same points.",
-    _four_kernels,
+    _draw_four_kernels,
     lambda _: True,
     press=_use_kernel,
 )
@@ -314,7 +326,7 @@ PINNED = Chart(
     "pinned",
     "The pinned model",
     "An earlier model, beside the present one.",
-    _pinned,
+    _draw_pinned,
     lambda _: True,
 )
 TUNING_CHARTS = (MAP, CURVES, PATH, FOUR_KERNELS, PINNED)
