@@ -1,1 +1,1 @@
-"""The canvas, and the gestures on it."""
+"""The canvas and its mouse and keyboard gestures."""

@@ -1,4 +1,4 @@
-"""The canvas: it paints the picture and turns the mouse into gestures."""
+"""The canvas, which paints the scene and turns mouse events into gestures."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
@@ -22,13 +22,15 @@ from svmstudio.ui.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 
 
 class Canvas(PlotView):
+    """The main plot, on which the user adds, moves and selects points."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._gesture: gestures.Gesture | None = None
         self._pointer: QPointF | None = None
-        self._hovered: int | None = None
-        self._lingering = QTimer(self, interval=45)
-        self._lingering.timeout.connect(self._linger)
+        self._hovered_row: int | None = None
+        self._hold_timer = QTimer(self, interval=45)
+        self._hold_timer.timeout.connect(self._on_hold_timer)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(200, 160)
@@ -51,7 +53,7 @@ class Canvas(PlotView):
         session, scene, theme = self.session, self.session.scene, self.theme
         plot, layout = canvas_plot(session, theme), self.layout_for(scene)
         if scene.snap:
-            above_shading = sum(isinstance(shape, Image) for shape in plot.shapes[:1])
+            above_shading = 1 if plot.shapes and isinstance(plot.shapes[0], Image) else 0
             plot.shapes[above_shading:above_shading] = overlays.snap_grid(session, layout)
         if self._gesture:
             plot.shapes += self._gesture.shapes()
@@ -61,7 +63,9 @@ class Canvas(PlotView):
             row = self._point_at(layout, QPointF(*layout.to_pixels(np.array([cursor]))[0]))
             plot.shapes += [] if row is None else [overlays.point_card(session, row)]
         if self._pointer is not None and self._brushing:
-            brush = Marker("circle", 2 * gestures.BRUSH, None, Stroke(theme.muted, 1, (3, 3)))
+            brush = Marker(
+                "circle", 2 * gestures.BRUSH_RADIUS, None, Stroke(theme.muted, 1, (3, 3))
+            )
             plot.shapes.append(Markers(layout.to_place(self._pointer)[None], (brush,)))
         elif self._pointer is not None and self._gesture is None:
             row = self._point_at(layout, self._pointer)
@@ -72,27 +76,27 @@ class Canvas(PlotView):
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
         if self._gesture is None:
             layout = self.layout_for(self.session.scene)
-            about = layout.view.centre if pixel is None else layout.to_place(pixel)
-            self.session.set_view(layout.view.zoomed(factor, about))
+            anchor = layout.view.centre if pixel is None else layout.to_place(pixel)
+            self.session.set_view(layout.view.zoomed(factor, anchor))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.session.sync()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A quick second click arrives here too, as Qt passes on a double click."""
+        """Start a gesture. The second press of a double click also arrives here."""
         layout, pixel = self.layout_for(self.session.scene), event.position()
         if self._gesture is None and layout.area.contains(pixel):
             if self.session.state.pointer.cursor:
                 self.session.set_pointer(cursor=None)
-            self._gesture = self._begin(layout, event)
+            self._gesture = self._gesture_for(layout, event)
             self._gesture.press()
-            self._lingering.start()
+            self._hold_timer.start()
             self.redraw()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = pixel = event.position()
-        if gesture := self._unbroken():
+        if gesture := self._active_gesture():
             gesture.move(pixel)
             if self._brushing or gesture.shapes():
                 self.redraw()
@@ -109,16 +113,17 @@ class Canvas(PlotView):
         elif self.session.state.pointer.tool == Tool.POINT and self._tube_edge(layout, pixel):
             shape = Qt.CursorShape.SizeVerCursor
         self.setCursor(shape)
-        if row != self._hovered or self._brushing:
-            self._hovered = row
+        if row != self._hovered_row or self._brushing:
+            self._hovered_row = row
             self.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons() == Qt.MouseButton.NoButton:
-            if gesture := self._unbroken():
+            if gesture := self._active_gesture():
                 gesture.release()
-                self._pointer = self._pointer if self._brushing else None  # no card over the result
-            self._end()
+                if not self._brushing:
+                    self._pointer = None  # The hover card would cover the result.
+            self._end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not press_key(self.session, self.layout_for(self.session.scene), event):
@@ -135,10 +140,10 @@ class Canvas(PlotView):
             self.zoom(max(0.2, 1 + event.value()), event.position())
             return True
         if event.type() == QEvent.Type.Leave:
-            self._pointer = self._hovered = None
+            self._pointer = self._hovered_row = None
             self.redraw()
         elif event.type() == QEvent.Type.WindowDeactivate:
-            self._end()  # the release would never arrive
+            self._end_gesture()  # The mouse release would never arrive.
         return super().viewportEvent(event)
 
     @property
@@ -159,7 +164,7 @@ class Canvas(PlotView):
         )
 
     def _tube_edge(self, layout: PlotLayout, pixel: QPointF) -> int:
-        """+1 or −1 on the upper or lower edge of an ε that can be set, and otherwise 0."""
+        """Return +1 or −1 on the upper or lower edge of an adjustable ε-tube, and otherwise 0."""
         frame, scene = self.session.frame, self.session.scene
         if scene.has_tube and scene.show.margins and frame and frame.field:
             for side, edge in ((1, frame.field.above), (-1, frame.field.below)):
@@ -167,55 +172,56 @@ class Canvas(PlotView):
                     return side
         return 0
 
-    def _begin(self, layout: PlotLayout, event: QMouseEvent) -> gestures.Gesture:
+    def _gesture_for(self, layout: PlotLayout, event: QMouseEvent) -> gestures.Gesture:
         session, state, pixel = self.session, self.session.state, event.position()
-        where, row = (session, layout, pixel), self._point_at(layout, pixel)
+        args, row = (session, layout, pixel), self._point_at(layout, pixel)
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        right = event.button() == Qt.MouseButton.RightButton
-        label = state.pointer.other_class if right or shift else state.pointer.active_class
+        right_button = event.button() == Qt.MouseButton.RightButton
+        label = state.pointer.other_class if right_button or shift else state.pointer.active_class
         if state.solver.choosing is not None:
             if row is not None:
                 your_move.choose(session, row)
-            return gestures.Pan(*where)
+            return gestures.Pan(*args)
         if event.button() != Qt.MouseButton.LeftButton and not (
-            right and state.pointer.tool in (Tool.POINT, Tool.SPRAY)
+            right_button and state.pointer.tool in (Tool.POINT, Tool.SPRAY)
         ):
-            return gestures.Pan(*where)
+            return gestures.Pan(*args)
         if event.modifiers() & Qt.KeyboardModifier.AltModifier or self._on_probe(layout, pixel):
-            return gestures.MoveProbe(*where)
+            return gestures.MoveProbe(*args)
         if state.pointer.tool == Tool.SPRAY:
-            return gestures.Spray(*where, label)
+            return gestures.Spray(*args, label)
         if state.pointer.tool == Tool.ERASE:
-            return gestures.Erase(*where, row)
+            return gestures.Erase(*args, row)
         if state.pointer.tool == Tool.SELECT:
             return (
-                gestures.Band(*where, shift)
+                gestures.RubberBandSelect(*args, shift)
                 if row is None
-                else gestures.MovePoints(*where, row, shift)
+                else gestures.MovePoints(*args, row, shift)
             )
-        if session.scene.guessing and not (right or shift):
+        if session.scene.guessing and not (right_button or shift):
             handle = layout.nearest(np.array(session.scene.guess), pixel, self.theme.px(12))
             if handle is not None or row is None or not session.scene.show.answer:
-                return gestures.DrawLine(*where, handle)
-        if right or shift:
-            return gestures.AddOrPan(*where, label)
+                return gestures.DrawLine(*args, handle)
+        if right_button or shift:
+            return gestures.AddOrPan(*args, label)
         if row is not None:
-            return gestures.MovePoints(*where, row, False)
+            return gestures.MovePoints(*args, row, False)
         side = self._tube_edge(layout, pixel)
-        return gestures.WidenTube(*where, side) if side else gestures.AddOrPan(*where, label)
+        return gestures.WidenTube(*args, side) if side else gestures.AddOrPan(*args, label)
 
-    def _unbroken(self) -> gestures.Gesture | None:
-        if self._gesture and self._gesture.overtaken:
-            self._end()
+    def _active_gesture(self) -> gestures.Gesture | None:
+        """Return the gesture in progress, or end it and return None if it was interrupted."""
+        if self._gesture and self._gesture.interrupted:
+            self._end_gesture()
         return self._gesture
 
-    def _linger(self) -> None:
-        if gesture := self._unbroken():
-            gesture.linger()
+    def _on_hold_timer(self) -> None:
+        if gesture := self._active_gesture():
+            gesture.hold()
 
-    def _end(self) -> None:
+    def _end_gesture(self) -> None:
         if self._gesture is not None:
             self._gesture = None
-            self._lingering.stop()
+            self._hold_timer.stop()
             self.session.release()
             self.redraw()

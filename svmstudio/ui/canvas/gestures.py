@@ -1,4 +1,4 @@
-"""What a press on the canvas turns into. A gesture lives until the button is released."""
+"""The mouse gestures on the canvas, each of which lasts from a press until its release."""
 
 import math
 from dataclasses import replace
@@ -14,15 +14,16 @@ from svmstudio.scene import edits
 from svmstudio.session.session import Edit, Session
 from svmstudio.wording import count, rounded
 
-BRUSH = 22
-_SLOP = 4
+BRUSH_RADIUS = 22
+_DRAG_THRESHOLD = 4
 _GRID_PIXELS = 24
-_DROPS = 2
+_POINTS_PER_SPRAY = 2
 
 
-def _round_step(least: float) -> float:
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(size * decade for size in (1, 2, 5, 10) if size * decade >= least * (1 - 1e-9))
+def _round_step(minimum: float) -> float:
+    """Return the smallest step, at least `minimum`, that is 1, 2 or 5 times a power of ten."""
+    decade = 10.0 ** math.floor(math.log10(minimum))
+    return next(size * decade for size in (1, 2, 5, 10) if size * decade >= minimum * (1 - 1e-9))
 
 
 def grid_steps(layout: PlotLayout) -> Floats:
@@ -30,6 +31,7 @@ def grid_steps(layout: PlotLayout) -> Floats:
 
 
 def snapped(session: Session, layout: PlotLayout, coords: Floats, always: bool = False) -> Floats:
+    """Return the coordinates rounded to the grid, if snapping is on or `always` is set."""
     if not (always or session.scene.snap):
         return coords
     steps = grid_steps(layout)
@@ -38,28 +40,30 @@ def snapped(session: Session, layout: PlotLayout, coords: Floats, always: bool =
 
 
 class Gesture:
+    """The base class for what happens between a mouse press and its release."""
+
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF) -> None:
-        self.session, self.layout, self.start, self.at = session, layout, start, start
-        self.points_moved = False
+        self.session, self.layout, self.start, self.current = session, layout, start, start
+        self.dragged = False
         self._points = session.scene.points
 
     @property
-    def overtaken(self) -> bool:
-        """Whether something else, such as undo, has changed the points under it."""
+    def interrupted(self) -> bool:
+        """Whether something else, such as undo, has changed the points during the gesture."""
         return self.session.scene.points is not self._points
 
     def move(self, pixel: QPointF) -> None:
-        self.at = pixel
-        self.points_moved = self.points_moved or (pixel - self.start).manhattanLength() > _SLOP
-        if self.points_moved:
+        self.current = pixel
+        self.dragged = self.dragged or (pixel - self.start).manhattanLength() > _DRAG_THRESHOLD
+        if self.dragged:
             self.drag()
 
     def press(self) -> None: ...
 
     def drag(self) -> None: ...
 
-    def linger(self) -> None:
-        """Called many times a second while the button is down."""
+    def hold(self) -> None:
+        """Act on a timer tick, which comes many times a second while the button is down."""
 
     def release(self) -> None: ...
 
@@ -74,32 +78,39 @@ class Gesture:
         return snapped(self.session, self.layout, coords)
 
     @property
-    def _shift(self) -> Floats:
-        shift: Floats = self.layout.to_place(self.at) - self.layout.to_place(self.start)
-        return shift
+    def _offset(self) -> Floats:
+        offset: Floats = self.layout.to_place(self.current) - self.layout.to_place(self.start)
+        return offset
 
 
 class Pan(Gesture):
+    """A gesture that moves the view."""
+
     def drag(self) -> None:
-        self.session.set_view(self.layout.view.moved(-self._shift))
+        self.session.set_view(self.layout.view.moved(-self._offset))
 
 
 class AddOrPan(Pan):
+    """A gesture that adds a point on a click, and moves the view on a drag."""
+
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF, label: int) -> None:
         super().__init__(session, layout, start)
         self._label = label
 
     def release(self) -> None:
-        if not self.points_moved:
-            place = self._snapped(self.layout.to_place(self.start)[None])
+        if not self.dragged:
+            coords = self._snapped(self.layout.to_place(self.start)[None])
             self.session.select([])
             self._edit(
-                "Add a point", lambda scene: edits.add_points(scene, place, self._label), False
+                "Add a point", lambda scene: edits.add_points(scene, coords, self._label), False
             )
 
 
 class MovePoints(Gesture):
-    """A click selects the point. A drag moves it, with the selection if it is part of that."""
+    """A gesture that selects a point on a click, and moves it on a drag.
+
+    If the point is already selected, a drag moves the whole selection.
+    """
 
     def __init__(
         self, session: Session, layout: PlotLayout, start: QPointF, row: int, extend: bool
@@ -107,103 +118,129 @@ class MovePoints(Gesture):
         super().__init__(session, layout, start)
         self._row, self._extend = row, extend
         self._rows: Ints = session.selection if row in session.selection else np.array([row])
-        self._grabbed, self._places = session.scene.points[row], session.scene.points[self._rows]
+        self._grabbed, self._start_coords = (
+            session.scene.points[row],
+            session.scene.points[self._rows],
+        )
 
     def drag(self) -> None:
-        target = self._snapped(self._grabbed + self._shift)
-        coords = self._places - self._grabbed + target
+        target = self._snapped(self._grabbed + self._offset)
+        coords = self._start_coords - self._grabbed + target
         title = f"Move {count(len(coords), 'point')}"
         self._edit(title, lambda scene: edits.move_points(scene, self._rows, coords), True)
 
     def release(self) -> None:
-        if not self.points_moved:
+        if not self.dragged:
             selection = self.session.selection
             toggles = self._extend or selection.tolist() == [self._row]
             self.session.select(np.setxor1d(selection, [self._row]) if toggles else [self._row])
 
 
 class MoveProbe(Gesture):
+    """A gesture that puts the probe under the pointer."""
+
     def press(self) -> None:
         self.drag()
 
     def drag(self) -> None:
-        x, y = self._snapped(self.layout.to_place(self.at)).tolist()
+        x, y = self._snapped(self.layout.to_place(self.current)).tolist()
         self._edit("Move the probe", lambda scene: replace(scene, probe=(x, y)), False)
 
 
 class DrawLine(Gesture):
-    """The user's own boundary: from a handle it turns the line, and elsewhere it draws anew."""
+    """A gesture that draws the user's guess at the boundary.
+
+    Dragging a handle turns the existing line, and dragging elsewhere draws a new one.
+    """
 
     def __init__(
         self, session: Session, layout: PlotLayout, start: QPointF, handle: int | None
     ) -> None:
         super().__init__(session, layout, start)
         line = session.scene.guess
-        self._fixed = layout.to_place(start) if handle is None or not line else line[1 - handle]
+        self._fixed_end = layout.to_place(start) if handle is None or not line else line[1 - handle]
 
     def drag(self) -> None:
-        (a, b), (c, d) = self._snapped(
-            np.array([self._fixed, self.layout.to_place(self.at)])
+        (x1, y1), (x2, y2) = self._snapped(
+            np.array([self._fixed_end, self.layout.to_place(self.current)])
         ).tolist()
-        self._edit("Draw your line", lambda scene: replace(scene, guess=((a, b), (c, d))), False)
+        self._edit(
+            "Draw your line", lambda scene: replace(scene, guess=((x1, y1), (x2, y2))), False
+        )
 
 
 class Spray(Gesture):
+    """A gesture that scatters new points around the pointer while the button is down."""
+
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF, label: int) -> None:
         super().__init__(session, layout, start)
         self._label = label
-        self._random = np.random.default_rng(len(session.scene.points))
+        self._rng = np.random.default_rng(len(session.scene.points))
 
     def press(self) -> None:
-        self.linger()
+        self.hold()
 
-    def linger(self) -> None:
-        scatter = self._random.normal(0, self.session.theme.px(BRUSH) * 0.6, (_DROPS, 2))
-        coords = self._snapped(self.layout.to_place(self.at) + scatter / self.layout.scale)
+    def hold(self) -> None:
+        scatter = self._rng.normal(
+            0, self.session.theme.px(BRUSH_RADIUS) * 0.6, (_POINTS_PER_SPRAY, 2)
+        )
+        coords = self._snapped(self.layout.to_place(self.current) + scatter / self.layout.scale)
         self._edit("Spray", lambda scene: edits.add_points(scene, coords, self._label), True)
 
 
 class Erase(Gesture):
+    """A gesture that removes the points under the brush."""
+
     def __init__(
         self, session: Session, layout: PlotLayout, start: QPointF, row: int | None
     ) -> None:
         super().__init__(session, layout, start)
-        self._row, self._last = row, start
+        self._row, self._last_pixel = row, start
 
     def press(self) -> None:
-        """A click on a point takes that one alone."""
-        self._remove(self._under(self.start) if self._row is None else np.array([self._row]))
+        """Remove only the clicked point, or all points under the brush if none was clicked."""
+        self._remove(
+            self._rows_under_brush(self.start) if self._row is None else np.array([self._row])
+        )
 
     def drag(self) -> None:
-        way, self._last = self._last - self.at, self.at
-        stops = int(way.manhattanLength() / (BRUSH / 2)) + 1  # a quick stroke leaves no gaps
-        found = [self._under(self.at + way * (stop / stops)) for stop in range(stops)]
-        self._remove(np.unique(np.concatenate(found)))
+        stroke, self._last_pixel = self._last_pixel - self.current, self.current
+        # Erase at several steps along the stroke, so that a quick one leaves no gaps.
+        n_steps = int(stroke.manhattanLength() / (BRUSH_RADIUS / 2)) + 1
+        rows = [
+            self._rows_under_brush(self.current + stroke * (step / n_steps))
+            for step in range(n_steps)
+        ]
+        self._remove(np.unique(np.concatenate(rows)))
 
-    def _under(self, pixel: QPointF) -> Ints:
+    def _rows_under_brush(self, pixel: QPointF) -> Ints:
         distances = self.layout.distances(self.session.scene.points, pixel)
-        return np.flatnonzero(distances <= self.session.theme.px(BRUSH))
+        return np.flatnonzero(distances <= self.session.theme.px(BRUSH_RADIUS))
 
     def _remove(self, rows: Ints) -> None:
-        self._edit("Erase", lambda scene: edits.delete_points(scene, rows), self.points_moved)
+        self._edit("Erase", lambda scene: edits.delete_points(scene, rows), self.dragged)
 
 
-class Band(Gesture):
+class RubberBandSelect(Gesture):
+    """A gesture that selects the points inside a dragged rectangle."""
+
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF, extend: bool) -> None:
         super().__init__(session, layout, start)
-        self._kept = session.selection if extend else session.selection[:0]
+        self._kept_rows = session.selection if extend else session.selection[:0]
 
     @property
     def _corners(self) -> Floats:
-        return np.sort([self.layout.to_place(self.start), self.layout.to_place(self.at)], axis=0)
+        return np.sort(
+            [self.layout.to_place(self.start), self.layout.to_place(self.current)], axis=0
+        )
 
     def press(self) -> None:
-        self.session.select(self._kept)
+        self.session.select(self._kept_rows)
 
     def drag(self) -> None:
         (low, high), points = self._corners, self.session.scene.points
         inside = np.flatnonzero(((low <= points) & (points <= high)).all(axis=1))
-        self.session.select(np.union1d(self._kept, inside))
+        self.session.select(np.union1d(self._kept_rows, inside))
 
     def shapes(self) -> list[Shape]:
         theme, ((left, bottom), (right, top)) = self.session.theme, self._corners
@@ -212,12 +249,12 @@ class Band(Gesture):
 
 
 class WidenTube(AddOrPan):
-    """Drags the edge of the ε-tube. A click there still adds a point."""
+    """A gesture that drags the edge of the ε-tube. A click there still adds a point."""
 
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF, side: int) -> None:
         super().__init__(session, layout, start, session.state.pointer.active_class)
         self._side, self._epsilon = side, session.scene.options.epsilon
 
     def drag(self) -> None:
-        epsilon = rounded(max(0.0, self._epsilon + self._side * float(self._shift[1])), 3)
+        epsilon = rounded(max(0.0, self._epsilon + self._side * float(self._offset[1])), 3)
         self._edit("Change the tube", lambda scene: edits.set_options(scene, epsilon=epsilon), True)

@@ -1,4 +1,4 @@
-"""The canvas with no mouse: a crosshair that places, picks and moves points."""
+"""Keyboard control of the canvas, through a crosshair that adds, selects and moves points."""
 
 from dataclasses import replace
 
@@ -31,47 +31,58 @@ WAYS: dict[int, tuple[int, int]] = {
 }
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _Modifier = Qt.KeyboardModifier
-_FINE, _REACH = 0.125, 10
+_FINE_STEP, _PICK_RADIUS = 0.125, 10
 
 
 def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
-    """False if the key means nothing here."""
-    held = event.modifiers()
-    shift, control = bool(held & _Modifier.ShiftModifier), bool(held & _Modifier.ControlModifier)
+    """Handle a key press on the canvas, and return False if the key has no meaning there."""
+    modifiers = event.modifiers()
+    shift, control = (
+        bool(modifiers & _Modifier.ShiftModifier),
+        bool(modifiers & _Modifier.ControlModifier),
+    )
     cursor = np.array(
         session.state.pointer.cursor or snapped(session, layout, layout.view.centre, True)
     )
     if event.key() in WAYS:
-        way = np.array(WAYS[event.key()]) * grid_steps(layout) * (_FINE if shift and control else 1)
-        if held & _Modifier.AltModifier:
-            _nudge(session, way if session.scene.snap else way / 4)
+        offset = (
+            np.array(WAYS[event.key()])
+            * grid_steps(layout)
+            * (_FINE_STEP if shift and control else 1)
+        )
+        if modifiers & _Modifier.AltModifier:
+            _nudge(session, offset if session.scene.snap else offset / 4)
         elif shift:
-            _aim(session, layout, cursor + way)
+            _move_crosshair(session, layout, cursor + offset)
         elif control:
-            session.set_view(layout.view.moved(2 * way))
+            session.set_view(layout.view.moved(2 * offset))
         else:
             return False
     elif event.key() in ENTER:
         if session.state.pointer.cursor is None:
-            _aim(session, layout, cursor)
+            _move_crosshair(session, layout, cursor)
         else:
-            _act(session, layout, cursor, shift)
-    elif event.key() == Qt.Key.Key_J and (size := len(session.scene.points)):
-        picked = session.selection
-        row = ((int(picked[-1]) if len(picked) else -1 + shift) + (-1 if shift else 1)) % size
+            _act_at_crosshair(session, layout, cursor, shift)
+    elif event.key() == Qt.Key.Key_J and (n_points := len(session.scene.points)):
+        if len(session.selection):
+            row = (int(session.selection[-1]) + (-1 if shift else 1)) % n_points
+        else:
+            row = n_points - 1 if shift else 0
         session.select([row])
-        _aim(session, layout, session.scene.points[row])
+        _move_crosshair(session, layout, session.scene.points[row])
     else:
         return False
     return True
 
 
-def _aim(session: Session, layout: PlotLayout, place: Floats) -> None:
+def _move_crosshair(session: Session, layout: PlotLayout, point: Floats) -> None:
     view = layout.view
-    beyond = place - np.clip(place, view.centre - 0.47 * view.size, view.centre + 0.47 * view.size)
-    if beyond.any():
-        session.set_view(view.moved(beyond))
-    x, y = (float(f"{value:.14g}") for value in np.where(abs(place) < 1e-9 * view.size, 0, place))
+    overshoot = point - np.clip(
+        point, view.centre - 0.47 * view.size, view.centre + 0.47 * view.size
+    )
+    if overshoot.any():
+        session.set_view(view.moved(overshoot))
+    x, y = (float(f"{value:.14g}") for value in np.where(abs(point) < 1e-9 * view.size, 0, point))
     with session.batch():
         session.set_pointer(cursor=(x, y))
         session.set_layout(welcome=False)
@@ -80,28 +91,30 @@ def _aim(session: Session, layout: PlotLayout, place: Floats) -> None:
     )
 
 
-def _act(session: Session, layout: PlotLayout, place: Floats, shift: bool) -> None:
+def _act_at_crosshair(session: Session, layout: PlotLayout, point: Floats, shift: bool) -> None:
     state, scene = session.state, session.scene
-    row = layout.nearest(scene.points, QPointF(*layout.to_pixels(place[None])[0]), _REACH)
+    row = layout.nearest(scene.points, QPointF(*layout.to_pixels(point[None])[0]), _PICK_RADIUS)
     if scene.guessing and scene.guess and state.pointer.cursor and state.pointer.tool == Tool.POINT:
-        line = scene.guess[1], state.pointer.cursor  # each press moves the older end
-        session.edit("Draw your line", lambda now: replace(now, guess=line))
+        line = scene.guess[1], state.pointer.cursor  # Each press moves the older end.
+        session.edit("Draw your line", lambda current: replace(current, guess=line))
     elif row is None or shift:
         label = state.pointer.other_class if shift else state.pointer.active_class
-        session.edit("Add a point", lambda now: edits.add_points(now, place[None], label))
+        session.edit("Add a point", lambda current: edits.add_points(current, point[None], label))
     elif state.solver.choosing is not None:
         your_move.choose(session, row)
     elif state.pointer.tool == Tool.ERASE:
-        session.edit("Erase", lambda now: edits.delete_points(now, np.array([row])))
+        session.edit("Erase", lambda current: edits.delete_points(current, np.array([row])))
     else:
         session.select(np.setxor1d(session.selection, [row]))
 
 
-def _nudge(session: Session, way: Floats) -> None:
+def _nudge(session: Session, offset: Floats) -> None:
     rows, probe = session.selection, session.scene.probe
     if len(rows):
         title = f"Move {count(len(rows), 'point')}"
-        session.edit(title, lambda scene: edits.move_points(scene, rows, scene.points[rows] + way))
+        session.edit(
+            title, lambda scene: edits.move_points(scene, rows, scene.points[rows] + offset)
+        )
     elif probe:
-        x, y = (probe + way).tolist()
+        x, y = (probe + offset).tolist()
         session.edit("Move the probe", lambda scene: replace(scene, probe=(x, y)))

@@ -1,4 +1,4 @@
-"""The canvas's picture with whatever else the scene asks to see on it. Exports show this too."""
+"""The canvas's plot, with the optional layers that the scene turns on. Exports use it too."""
 
 from dataclasses import replace
 from functools import partial
@@ -43,20 +43,22 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
     viewport = session.viewport_for(scene)
     if scene.show.bayes and (best := queries.best_possible(session).value):
         extras.below.append(Lines(best.boundary, bayes_stroke(theme)))
-    _pinned(session, viewport, extras, theme)
+    _add_pinned_boundary(session, viewport, extras, theme)
     fold = queries.fold(session)
     if fold.value is not None:
-        return _fold(session, fold.value, extras, theme, for_export)
+        return _fold_plot(session, fold.value, extras, theme, for_export)
     if fold.error:
         extras.above.append(Card((fold.error,), "top", theme.warning))
-    _function(session, viewport, extras, theme)
+    _add_function_shading(session, viewport, extras, theme)
     if frame and frame.report:
-        _ghost(session, frame, viewport, extras, theme)
-    _probe(session, frame, extras, theme)
+        _add_leave_one_out_boundary(session, frame, viewport, extras, theme)
+    _add_probe(session, frame, extras, theme)
     if scene.guessing:
-        _guess(session, viewport, extras, theme)
-    lit = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
-    return picture(scene, frame, theme, lit[lit < len(scene.points)], for_export, extras)
+        _add_guess(session, viewport, extras, theme)
+    highlighted = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
+    return picture(
+        scene, frame, theme, highlighted[highlighted < len(scene.points)], for_export, extras
+    )
 
 
 def shown_headlines(session: Session) -> tuple[Headline, ...]:
@@ -67,16 +69,20 @@ def shown_headlines(session: Session) -> tuple[Headline, ...]:
     return session.frame.headlines() if session.frame else ()
 
 
-def _fold(session: Session, frame: Frame, extras: Extras, theme: Theme, for_export: bool) -> Plot:
-    scene, total = session.scene, fold_count(session.scene)
-    held = len(frame.scene.tests.points) if frame.scene.tests else 0
-    title = f"Fold {min((scene.show.fold or 0) + 1, total)} of {total}" if total > 1 else "Holdout"
-    way_out = "" if session.state.layout.presenting else " Esc shows all again."
-    words = str(
-        frame.error
-        or f"Trained without the {held:,} hollow {'point' if held == 1 else 'points'}.{way_out}"
+def _fold_plot(
+    session: Session, frame: Frame, extras: Extras, theme: Theme, for_export: bool
+) -> Plot:
+    scene, n_folds = session.scene, fold_count(session.scene)
+    n_held_out = len(frame.scene.tests.points) if frame.scene.tests else 0
+    title = (
+        f"Fold {min((scene.show.fold or 0) + 1, n_folds)} of {n_folds}"
+        if n_folds > 1
+        else "Holdout"
     )
-    extras.above.append(Card((title, words), "top right", titled=True))
+    exit_hint = "" if session.state.layout.presenting else " Esc shows all again."
+    noun = "point" if n_held_out == 1 else "points"
+    text = str(frame.error or f"Trained without the {n_held_out:,} hollow {noun}.{exit_hint}")
+    extras.above.append(Card((title, text), "top right", titled=True))
     plot = picture(
         replace(frame.scene, view=scene.view, show=scene.show), frame, theme, extras=extras
     )
@@ -84,7 +90,9 @@ def _fold(session: Session, frame: Frame, extras: Extras, theme: Theme, for_expo
     return replace(plot, units=blank.units, legend=blank.legend, spare_key=blank.spare_key)
 
 
-def _pinned(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+def _add_pinned_boundary(
+    session: Session, viewport: Viewport, extras: Extras, theme: Theme
+) -> None:
     frame = (
         queries.pinned(session, viewport, "pinned")
         if session.state.layout.side_view != "pinned"
@@ -93,37 +101,40 @@ def _pinned(session: Session, viewport: Viewport, extras: Extras, theme: Theme) 
     if frame and frame.field and frame.scene.task == session.scene.task:
         extras.below.append(Lines(frame.field.boundary, pinned_stroke(theme)))
         scores = frame.headlines((Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.TEST_ERROR))
-        figures = ", ".join(f"{caption} {value}" for value, caption in scores)
+        summary = ", ".join(f"{caption} {value}" for value, caption in scores)
         extras.above.append(
             Card(
-                (f"Grey dots: {model_name(frame.scene, session.scene.show.notation)}", figures),
+                (f"Grey dots: {model_name(frame.scene, session.scene.show.notation)}", summary),
                 "top right",
                 titled=True,
             )
         )
 
 
-def _guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    answer, frame = queries.guess(session), session.current
-    found: Score | None = answer.value
-    extras.below += guess_shapes(session.scene, found, viewport.view, theme)
-    best = frame.report.solution if frame and frame.report and frame.timeline.finished else None
-    if found and best and session.scene.show.answer:
-        verdict = verdict_on(found, best.objective)
+def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    result, frame = queries.guess(session), session.current
+    score: Score | None = result.value
+    extras.below += guess_shapes(session.scene, score, viewport.view, theme)
+    optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
+    if score and optimum and session.scene.show.answer:
+        verdict = verdict_on(score, optimum.objective)
         extras.above.append(Card(verdict, "top right", theme.colour(2), titled=True))
 
 
-def _picked(session: Session) -> int | None:
+def _selected_row(session: Session) -> int | None:
+    """Return the row of the selected point, or None unless exactly one is selected."""
     return int(session.selection[0]) if len(session.selection) == 1 else None
 
 
-def _function(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    """An eigenfunction, or the kernel around one point, in place of the shading."""
-    scene, row, index = session.scene, _picked(session), session.scene.show.eigenfunction
-    function, key, words = None, None, ""
+def _add_function_shading(
+    session: Session, viewport: Viewport, extras: Extras, theme: Theme
+) -> None:
+    """Replace the shading with an eigenfunction, or with the kernel around the selected point."""
+    scene, row, index = session.scene, _selected_row(session), session.scene.show.eigenfunction
+    function, key, caption = None, None, ""
     if index is not None and (spectrum := queries.spectrum(session).value):
         function, key = spectrum.eigenfunction(index), (spectrum, index)
-        words = (
+        caption = (
             f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
             if function
             else ""
@@ -131,47 +142,47 @@ def _function(session: Session, viewport: Viewport, extras: Extras, theme: Theme
     elif scene.show.bump and row is not None:
         centre = scene.data.points[[row]]
         function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
-        key, words = (scene.problem, row), f"K(point {row + 1}, ·): how like it each place is"
+        key, caption = (scene.problem, row), f"K(point {row + 1}, ·): how like it each place is"
     if function is not None:
         job = Job("function", (key, viewport), partial(function_field, scene, function, viewport))
         field: Field | None = session.jobs.ask(job).value
         if field is not None:
             extras.shading = function_shapes(field, theme)
-            extras.above.append(Card((words,), "top right"))
+            extras.above.append(Card((caption,), "top right"))
 
 
-def _ghost(
+def _add_leave_one_out_boundary(
     session: Session, frame: Frame, viewport: Viewport, extras: Extras, theme: Theme
 ) -> None:
-    scene, row, report = frame.scene, _picked(session), frame.report
+    scene, row, report = frame.scene, _selected_row(session), frame.report
     if not session.scene.show.ghost or row is None or report is None or row >= len(scene.points):
         return
-    without = replace(edits.delete_points(scene, np.array([row])), pinned=None)
-    answer = session.jobs.ask(
+    reduced_scene = replace(edits.delete_points(scene, np.array([row])), pinned=None)
+    result = session.jobs.ask(
         Job(
             "ghost",
             (scene.problem, row, viewport),
-            partial(final_frame, without, viewport, report.solution),
+            partial(final_frame, reduced_scene, viewport, report.solution),
         )
     )
-    if answer.value is None or (answer.stale and not session.dragging):
+    if result.value is None or (result.stale and not session.dragging):
         return
-    words = f"Dotted: the boundary without point {row + 1}" + (
+    caption = f"Dotted: the boundary without point {row + 1}" + (
         "" if report.support[row] else ", which is no support vector"
     )
-    if answer.value.field is not None:
+    if result.value.field is not None:
         extras.below.append(
-            Lines(answer.value.field.boundary, Stroke(theme.colour(3), 3, _GHOST_DASH))
+            Lines(result.value.field.boundary, Stroke(theme.colour(3), 3, _GHOST_DASH))
         )
     extras.above.append(
         Card(
-            (words if answer.value.field else f"Without point {row + 1} there is no solution.",),
+            (caption if result.value.field else f"Without point {row + 1} there is no solution.",),
             "top right",
         )
     )
 
 
-def _probe(session: Session, frame: Frame | None, extras: Extras, theme: Theme) -> None:
+def _add_probe(session: Session, frame: Frame | None, extras: Extras, theme: Theme) -> None:
     scene = session.scene
     if scene.probe is None:
         return
@@ -179,8 +190,8 @@ def _probe(session: Session, frame: Frame | None, extras: Extras, theme: Theme) 
     if frame and frame.report and frame.report.solution and scene.show.answer:
         try:
             votes = votes_at(frame.report.solution, scene.to_kernel(probe))
-        except InputError as refusal:  # a typed formula may have no value there
-            extras.above.append(Card((str(refusal),), "bottom left", theme.warning))
+        except InputError as error:  # The user's kernel formula may be undefined at the probe.
+            extras.above.append(Card((str(error),), "bottom left", theme.warning))
         else:
             if scene.task == Task.REGRESS:
                 extras.below.append(

@@ -1,4 +1,4 @@
-"""What the canvas shows for the person at the mouse, and an exported picture leaves out."""
+"""The hints, messages and grid that the canvas shows but an exported picture leaves out."""
 
 import numpy as np
 
@@ -21,34 +21,34 @@ def tool_hint(session: Session) -> str:
         scene.classes[label][:16]
         for label in (state.pointer.active_class, state.pointer.other_class)
     )
-    classes = scene.task == Task.CLASSIFY
+    classifying = scene.task == Task.CLASSIFY
     if state.pointer.tool == Tool.POINT and scene.guessing:
         return "Drag across the points to draw your line, or drag its handles."
     if state.pointer.tool == Tool.POINT:
         adds = (
-            f"Click adds {active}, right-click adds {other}." if classes else "Click adds a point."
+            f"Click adds {active}, right-click adds {other}."
+            if classifying
+            else "Click adds a point."
         )
         return f"{adds} Drag a point to move it."
     if state.pointer.tool == Tool.SPRAY:
         return (
             f"Hold to spray {active}; the right button sprays {other}."
-            if classes
+            if classifying
             else "Hold the button to spray points."
         )
     if state.pointer.tool == Tool.ERASE:
         return "Click a point, or sweep over many. The right button pans."
     if not len(state.pointer.selection):
         return "Drag a rectangle; Shift adds to it. The right button pans."
-    return (
-        f"{count(len(state.pointer.selection), 'point')}: drag them, press "
-        f"Del{', or pick a class' * classes}."
-    )
+    relabel = ", or pick a class" if classifying else ""
+    return f"{count(len(state.pointer.selection), 'point')}: drag them, press Del{relabel}."
 
 
 def snap_grid(session: Session, layout: PlotLayout) -> list[Shape]:
-    view, (across, up) = layout.view, grid_steps(layout)
-    xs = np.arange(np.ceil(view.left / across), view.right / across) * across
-    ys = np.arange(np.ceil(view.bottom / up), view.top / up) * up
+    view, (x_step, y_step) = layout.view, grid_steps(layout)
+    xs = np.arange(np.ceil(view.left / x_step), view.right / x_step) * x_step
+    ys = np.arange(np.ceil(view.bottom / y_step), view.top / y_step) * y_step
     starts = np.vstack([xy(xs, view.bottom), xy(view.left, ys)])
     ends = np.vstack([xy(xs, view.top), xy(view.right, ys)])
     return [Segments(starts, ends, Stroke(faded(session.theme.muted, 0.16), 1))]
@@ -75,31 +75,34 @@ def messages(session: Session) -> list[Shape]:
     if state.messages.notice and state.messages.notice.warning:
         return [Card((state.messages.notice.text,), "top", theme.warning)]
     if state.solver.choosing is not None:
-        lit = scene.points[list(state.solver.choosing)]
-        words = (
+        chosen_points = scene.points[list(state.solver.choosing)]
+        prompt = (
             "Now click its partner."
             if state.solver.choosing
             else "Your move: click a point for SMO to work on."
         )
-        return [Markers(lit, (marks.working_ring(theme, 34),)), Card((words,), "top", theme.accent)]
+        return [
+            Markers(chosen_points, (marks.working_ring(theme, 34),)),
+            Card((prompt,), "top", theme.accent),
+        ]
     if not len(scene.points):
         return [
             Card((tool_hint(session), "Or choose a sample, or drop a data file here."), "centre")
         ]
     if frame and frame.error and scene.show.answer:
-        beginning = scene.task == Task.CLASSIFY and len(scene.present) < 2
-        return [Card((str(frame.error),), "top", None if beginning else theme.warning)]
+        too_few_classes = scene.task == Task.CLASSIFY and len(scene.present) < 2
+        return [Card((str(frame.error),), "top", None if too_few_classes else theme.warning)]
     if session.overdue:
-        return [Card((waiting_for(),), "top", theme.accent)]
-    if state.layout.presenting and state.messages.notice:  # there is no status line
+        return [Card((waiting_message(),), "top", theme.accent)]
+    if state.layout.presenting and state.messages.notice:  # The status line is hidden.
         return [Card((state.messages.notice.text,), "bottom")]
-    hinting = state.layout.welcome or (
+    show_hint = state.layout.welcome or (
         scene.guessing and not scene.show.answer and not state.playback.lesson
     )
-    return [Card((tool_hint(session),), "bottom")] if hinting else []
+    return [Card((tool_hint(session),), "bottom")] if show_hint else []
 
 
-def waiting_for() -> str:
+def waiting_message() -> str:
     if is_compiling():
         return (
             "Compiling the solver for this machine. It is needed only once, and you can edit "

@@ -19,7 +19,7 @@ from svmstudio.ui.widgets.controls import (
 )
 from svmstudio.ui.widgets.layouts import column, on_paper, row
 
-_OUTSIDE, _INSIDE = (8, 2, 8, 4), (10, 5, 6, 5)
+_OUTER_MARGINS, _INNER_MARGINS = (8, 2, 8, 4), (10, 5, 6, 5)
 
 
 def banners(session: Session) -> QWidget:
@@ -28,32 +28,32 @@ def banners(session: Session) -> QWidget:
             session,
             partial(_autosave_banner, session),
             lambda: session.state.messages.autosave_warning,
-            _OUTSIDE,
+            _OUTER_MARGINS,
         ),
         made_when(
             session,
             partial(_file_banner, session),
             lambda: session.state.messages.file_message,
-            _OUTSIDE,
+            _OUTER_MARGINS,
         ),
         spacing=0,
     )
 
 
 def _autosave_banner(session: Session) -> QWidget:
-    words = live_label(session, lambda: session.state.messages.autosave_warning, "warning")
-    words.setAccessibleName("Autosave warning")
+    message = live_label(session, lambda: session.state.messages.autosave_warning, "warning")
+    message.setAccessibleName("Autosave warning")
     save = button(
         "Save as…",
         "Save your work somewhere else.",
-        lambda: file_dialogs.save_current(session, words, ask=True),
+        lambda: file_dialogs.save_current(session, message, ask=True),
     )
-    return on_paper(row((words, 1), save, margins=_INSIDE))
+    return on_paper(row((message, 1), save, margins=_INNER_MARGINS))
 
 
 def _file_banner(session: Session) -> QWidget:
-    words = live_label(session, lambda: session.state.messages.file_message, "warning")
-    words.setAccessibleName("Notes on the file")
+    message = live_label(session, lambda: session.state.messages.file_message, "warning")
+    message.setAccessibleName("Notes on the file")
     choices = [Option(name, describe_encoding(name)) for name in ENCODINGS]
     encoding = Chooser(
         session,
@@ -73,4 +73,4 @@ def _file_banner(session: Session) -> QWidget:
         encoding,
         lambda: session.state.files.opened and session.state.files.opened.encoding_note,
     )
-    return on_paper(row((words, 1), encoding, dismiss, margins=_INSIDE))
+    return on_paper(row((message, 1), encoding, dismiss, margins=_INNER_MARGINS))

@@ -1,4 +1,4 @@
-"""The classes as buttons: pick the active one, rename it in place, or add another."""
+"""The buttons that choose the active class, rename it in place, or add another class."""
 
 from functools import partial
 
@@ -38,21 +38,23 @@ class _ClassButton(QPushButton):
         scene, theme = self._session.scene, self._session.theme
         if self._label >= len(scene.classes):
             return
-        name, amount, measure = (
+        name, n_points, metrics = (
             shortened(scene.classes[self._label], 200),
             scene.counts[self._label],
             self.fontMetrics(),
         )
-        tail, room = f" ({amount:,})", self.width() - theme.px(28)
-        if measure.horizontalAdvance(name[:12] + tail) > room:
-            tail = ""
+        suffix, available_width = f" ({n_points:,})", self.width() - theme.px(28)
+        if metrics.horizontalAdvance(name[:12] + suffix) > available_width:
+            suffix = ""
         text = (
             literal(
-                measure.elidedText(
-                    name, Qt.TextElideMode.ElideMiddle, room - measure.horizontalAdvance(tail)
+                metrics.elidedText(
+                    name,
+                    Qt.TextElideMode.ElideMiddle,
+                    available_width - metrics.horizontalAdvance(suffix),
                 )
             )
-            + tail
+            + suffix
         )
         if self.icon().cacheKey() != class_icon(self._label, theme).cacheKey():
             self.setIcon(class_icon(self._label, theme))
@@ -60,20 +62,22 @@ class _ClassButton(QPushButton):
         describe(
             self,
             f"Class {self._label + 1}",
-            f"{name}: {amount:,} points. Key {(self._label + 1) % 10} picks it, and a double "
+            f"{name}: {n_points:,} points. Key {(self._label + 1) % 10} picks it, and a double "
             "click renames it.",
         )
 
 
 class ClassBar(QWidget):
+    """A grid with one button for each class, and a button that adds a class."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._laid_out = session, (0, 0)
+        self._session, self._grid_shape = session, (0, 0)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
         self._buttons = [_ClassButton(session, label, self) for label in range(MAX_CLASSES)]
-        self._add = icon_button(
+        self._add_button = icon_button(
             session,
             "add",
             "Add a class",
@@ -81,46 +85,49 @@ class ClassBar(QWidget):
             partial(editing.add_class, session),
             size=16,
         )
-        self._name = Entry(
+        self._name_editor = Entry(
             session,
             lambda: session.scene.classes[session.state.pointer.active_class],
-            self._renamed,
+            self._on_name_entered,
         )
-        self._name.setParent(self)
-        self._name.hide()
-        self._name.editingFinished.connect(self._name.hide)
-        describe(self._name, "Class name")
+        self._name_editor.setParent(self)
+        self._name_editor.hide()
+        self._name_editor.editingFinished.connect(self._name_editor.hide)
+        describe(self._name_editor, "Class name")
         bind(session, self._refresh)
 
     def rename(self) -> None:
-        over = self._buttons[self._session.state.pointer.active_class].geometry()
-        self._name.setGeometry(0, over.top(), self.width(), over.height())
-        self._name.show()
-        self._name.raise_()
-        self._name.setFocus()
-        self._name.selectAll()
+        button_rect = self._buttons[self._session.state.pointer.active_class].geometry()
+        self._name_editor.setGeometry(0, button_rect.top(), self.width(), button_rect.height())
+        self._name_editor.show()
+        self._name_editor.raise_()
+        self._name_editor.setFocus()
+        self._name_editor.selectAll()
 
-    def _renamed(self, name: str) -> None:
+    def _on_name_entered(self, name: str) -> None:
         label = self._session.state.pointer.active_class
         self._session.edit("Rename a class", lambda scene: edits.rename_class(scene, label, name))
 
     def _refresh(self) -> None:
         classes = self._session.scene.classes
-        short = max(map(len, classes)) <= 2
-        lengthy = max(map(len, classes)) > 7 and len(classes) <= 4
-        count, across = (
-            len(classes),
-            1 if lengthy else 2 if len(classes) == 2 or not short else 3 if len(classes) < 7 else 5,
-        )
-        if (count, across) == self._laid_out:
+        short_names = max(map(len, classes)) <= 2
+        few_long_names = max(map(len, classes)) > 7 and len(classes) <= 4
+        n_classes = len(classes)
+        if few_long_names:
+            n_columns = 1
+        elif n_classes == 2 or not short_names:
+            n_columns = 2
+        else:
+            n_columns = 3 if n_classes < 7 else 5
+        if (n_classes, n_columns) == self._grid_shape:
             return
-        self._laid_out = count, across
-        for place, made in enumerate(self._buttons):
-            self._grid.removeWidget(made)
-            made.setVisible(place < count)
-            if place < count:
-                self._grid.addWidget(made, *divmod(place, across))
-        for place in range(6):
-            self._grid.setColumnStretch(place, place < across)
-        self._grid.addWidget(self._add, 0, across)
-        self._add.setVisible(count < MAX_CLASSES)
+        self._grid_shape = n_classes, n_columns
+        for index, button in enumerate(self._buttons):
+            self._grid.removeWidget(button)
+            button.setVisible(index < n_classes)
+            if index < n_classes:
+                self._grid.addWidget(button, *divmod(index, n_columns))
+        for column in range(6):
+            self._grid.setColumnStretch(column, 1 if column < n_columns else 0)
+        self._grid.addWidget(self._add_button, 0, n_columns)
+        self._add_button.setVisible(n_classes < MAX_CLASSES)

@@ -1,4 +1,4 @@
-"""The row of figures above the canvas."""
+"""The row of headline numbers above the canvas."""
 
 from functools import partial
 
@@ -15,19 +15,23 @@ from svmstudio.ui.canvas.layers import shown_headlines
 from svmstudio.ui.widgets.controls import bind, button, shown_when
 from svmstudio.ui.widgets.layouts import row
 
-_VALUE, _CAPTION = 19, 11
+_VALUE_FONT_SIZE, _CAPTION_FONT_SIZE = 19, 11
 
 
 def with_reveal(session: Session, headlines: QWidget) -> QWidget:
+    """Return the headlines in a row with a Reveal button, shown while the answer is hidden."""
     reveal = button("Reveal", "Show the solver's answer. (H)", partial(toggle_answer, session))
-    hidden = shown_when(
+    reveal_row = shown_when(
         session, row(reveal, margins=(0, 0, 6, 0)), lambda: not session.scene.show.answer
     )
-    return row((headlines, 1), hidden, spacing=0)
+    return row((headlines, 1), reveal_row, spacing=0)
 
 
 class HeadlineBar(QWidget):
-    """Painted rather than laid out, so that changing numbers never move anything."""
+    """A row of numbers with their captions.
+
+    It is painted rather than laid out, so that a changing number never moves other widgets.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -40,32 +44,32 @@ class HeadlineBar(QWidget):
     @property
     def headlines(self) -> tuple[Headline, ...]:
         if not self._session.scene.show.answer:
-            found = queries.guess(self._session).value
-            return found.headlines if found else (Headline("?", "Where will the boundary lie?"),)
+            score = queries.guess(self._session).value
+            return score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
         return shown_headlines(self._session)
 
     def _refresh(self) -> None:
         self.setFixedHeight(self._session.theme.px(42))
-        self.setAccessibleDescription(", ".join(" ".join(figure) for figure in self.headlines))
+        self.setAccessibleDescription(", ".join(" ".join(headline) for headline in self.headlines))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, headlines = self._session.theme, list(self.headlines)
-        sizes = _VALUE * theme.scale, _CAPTION * theme.scale
+        sizes = _VALUE_FONT_SIZE * theme.scale, _CAPTION_FONT_SIZE * theme.scale
 
-        def needed() -> list[float]:
+        def needed_widths() -> list[float]:
             value, caption = metrics(sizes[0], "bold"), metrics(sizes[1])
-            least = value.horizontalAdvance("0.0000")
+            min_width = value.horizontalAdvance("0.0000")
             return [
-                max(least, value.horizontalAdvance(v), caption.horizontalAdvance(c)) + 10
+                max(min_width, value.horizontalAdvance(v), caption.horizontalAdvance(c)) + 10
                 for v, c in headlines
             ]
 
-        if sum(needed()) > self.width():
+        if sum(needed_widths()) > self.width():
             sizes = sizes[0] * 0.8, sizes[1] * 0.92
-        while len(headlines) > 1 and sum(needed()) > self.width():
+        while len(headlines) > 1 and sum(needed_widths()) > self.width():
             headlines.pop()
-        widths = needed()
+        widths = needed_widths()
         if widths and max(widths) * len(widths) <= self.width():
             widths = [0.0] * len(widths)
         spare, left = (self.width() - sum(widths)) / max(len(widths), 1), 0.0

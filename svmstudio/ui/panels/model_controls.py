@@ -1,4 +1,4 @@
-"""The machine, the kernel and their parameters. Only those in use are shown."""
+"""The controls for the machine, the kernel and their parameters. Only those in use are shown."""
 
 import math
 from dataclasses import replace
@@ -26,23 +26,23 @@ from svmstudio.wording import number
 
 
 def model_controls(session: Session) -> QWidget:
-    def written() -> str:
+    def formula_text() -> str:
         kernel, notation = session.scene.options.kernel, NOTATIONS[session.scene.show.notation]
         return (
             f"<i>K</i> = exp(−{notation.exponent})" if isinstance(kernel, Rbf) else kernel.formula
         )
 
-    formula = live_label(session, written, "formula", rich=True)
-    thin = button(
+    formula = live_label(session, formula_text, "formula", rich=True)
+    subsample = button(
         "Keep a random sample",
         "Keep as many points as this machine can take.",
         partial(editing.keep_random_sample, session),
     )
     formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return column(
-        _machine(session),
-        shown_when(session, thin, partial(editing.too_many_points, session), results=True),
-        _focus(session),
+        _machine_chooser(session),
+        shown_when(session, subsample, partial(editing.too_many_points, session), results=True),
+        _class_pair_chooser(session),
         kernel_buttons(session),
         more_kernels(session),
         formula,
@@ -72,7 +72,7 @@ def kernel_buttons(session: Session) -> QWidget:
 
 
 def more_kernels(session: Session) -> QWidget:
-    """Return the choice of the kernels that have no button."""
+    """Return a combo box of the kernels that have no button of their own."""
 
     def options() -> list[Option]:
         others = [Option(k.name, k.title, k.help) for k in KERNELS.values() if not k.featured]
@@ -90,23 +90,23 @@ def more_kernels(session: Session) -> QWidget:
 
 
 def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:
-    """A `compact` row has only each kernel's first."""
+    """Return a control for each kernel parameter, or only for each kernel's first if `compact`."""
     return [
-        _width(session, compact)
-        if kind is Rbf
-        else _kernel_parameter(session, name, parameter, compact)
-        for name, kind in KERNELS.items()
-        for parameter in kind.parameters[: 1 if compact else None]
+        _rbf_width_control(session, compact)
+        if kernel_class is Rbf
+        else _kernel_parameter_control(session, name, parameter, compact)
+        for name, kernel_class in KERNELS.items()
+        for parameter in kernel_class.parameters[: 1 if compact else None]
     ]
 
 
 def machine_parameters(session: Session, compact: bool = False) -> list[QWidget]:
     # The window always finds eight components, and the user chooses one to see.
     shown = [parameter for parameter in table.machine_parameters() if parameter is not COMPONENTS]
-    return [_machine_parameter(session, parameter, compact) for parameter in shown]
+    return [_machine_parameter_control(session, parameter, compact) for parameter in shown]
 
 
-def _machine(session: Session) -> QWidget:
+def _machine_chooser(session: Session) -> QWidget:
     def options() -> list[Option]:
         return [
             Option(m.name, m.title, m.help)
@@ -121,10 +121,10 @@ def _machine(session: Session) -> QWidget:
     )  # fmt: skip
 
 
-def _focus(session: Session) -> QWidget:
+def _class_pair_chooser(session: Session) -> QWidget:
     def options() -> list[Option]:
         scene = session.scene
-        every = [
+        strategies = [
             Option("ovo", "All classes, one against one"),
             Option("ovr", "All classes, one against rest"),
         ]
@@ -133,7 +133,7 @@ def _focus(session: Session) -> QWidget:
             if scene.many_classes
             else []
         )
-        return every + [Option(sides, name_of(sides, scene.classes)) for sides in pairs]
+        return strategies + [Option(pair, name_of(pair, scene.classes)) for pair in pairs]
 
     def choose(value: str | tuple[int | None, int]) -> None:
         if isinstance(value, str):
@@ -156,7 +156,7 @@ def _focus(session: Session) -> QWidget:
     return shown_when(session, chooser, lambda: session.scene.many_classes)
 
 
-def _kernel_parameter(
+def _kernel_parameter_control(
     session: Session, kernel: str, parameter: Parameter, compact: bool
 ) -> QWidget:
     control = NumberControl(
@@ -171,7 +171,7 @@ def _kernel_parameter(
     return shown_when(session, control, lambda: session.scene.options.kernel.name == kernel)
 
 
-def _width(session: Session, compact: bool) -> QWidget:
+def _rbf_width_control(session: Session, compact: bool) -> QWidget:
     def factor() -> float | None:
         return NOTATIONS[session.scene.show.notation].factor
 
@@ -194,7 +194,7 @@ def _width(session: Session, compact: bool) -> QWidget:
     return shown_when(session, control, lambda: session.scene.options.kernel.name == Rbf.name)
 
 
-def _machine_parameter(session: Session, declared: Parameter, compact: bool) -> QWidget:
+def _machine_parameter_control(session: Session, declared: Parameter, compact: bool) -> QWidget:
     def parameter() -> Parameter:
         scene = session.scene
         if declared is EPSILON_TUBE and scene.has_tube and len(scene.points) > 1:

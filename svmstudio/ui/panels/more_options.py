@@ -1,4 +1,4 @@
-"""The settings that a newcomer does not need."""
+"""The controls for the advanced settings, which a newcomer does not need."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -26,7 +26,7 @@ _OFFSETS = {
 
 
 def more_options(session: Session) -> QWidget:
-    def steps() -> bool:
+    def runs_on_smo() -> bool:
         return session.scene.on_smo
 
     def optimisers() -> list[Option]:
@@ -46,35 +46,37 @@ def more_options(session: Session) -> QWidget:
         ),
         shown_when(
             session,
-            _weights(session),
+            _class_weight_controls(session),
             lambda: session.scene.machine.weighted and session.scene.task == Task.CLASSIFY,
         ),
         shown_when(
             session,
-            _choice(session, "offset", "Offset b", "How the constant term enters f.", offsets),
+            _option_chooser(
+                session, "offset", "Offset b", "How the constant term enters f.", offsets
+            ),
             lambda: len(offsets()) > 1,
         ),
         shown_when(
             session,
-            _choice(
+            _option_chooser(
                 session,
                 "solver",
                 "Optimiser",
                 "What solves the dual. All reach the same optimum.",
                 optimisers,
             ),
-            steps,
+            runs_on_smo,
         ),
         shown_when(
             session,
-            _number(session, WORKING_SET),
+            _option_number_control(session, WORKING_SET),
             lambda: session.scene.options.solver in ("chunking", "decomposition"),
         ),
-        shown_when(session, _number(session, TOLERANCE), steps),
+        shown_when(session, _option_number_control(session, TOLERANCE), runs_on_smo),
     )
 
 
-def _choice(
+def _option_chooser(
     session: Session, name: str, title: str, tip: str, options: Callable[[], list[Option]]
 ) -> QWidget:
     chooser = Chooser(
@@ -90,22 +92,22 @@ def _choice(
     return row((label(title, "name"), 1), (chooser, 2))
 
 
-def _number(session: Session, parameter: Parameter) -> QWidget:
+def _option_number_control(session: Session, parameter: Parameter) -> QWidget:
     return NumberControl(
         session, lambda: parameter, lambda: getattr(session.scene.options, parameter.name),
         lambda scene, value: edits.set_options(scene, **{parameter.name: value}),
     )  # fmt: skip
 
 
-def _weights(session: Session) -> QWidget:
+def _class_weight_controls(session: Session) -> QWidget:
     def balanced() -> bool:
         return session.scene.requested_options.class_weight == "balanced"
 
     def weight() -> float:
-        given = session.scene.requested_options.class_weight
+        weights = session.scene.requested_options.class_weight
         return (
-            given.get(session.state.pointer.active_class, 1.0)
-            if isinstance(given, Mapping)
+            weights.get(session.state.pointer.active_class, 1.0)
+            if isinstance(weights, Mapping)
             else 1.0
         )
 

@@ -1,4 +1,4 @@
-"""Play, step and scrub through the solver's run."""
+"""The bar that plays, steps and scrubs through the solver's run."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,7 +22,7 @@ _MODES = [
     Option(False, "Instant", "Show finished solutions."),
     Option(True, "Watch", "Play the solver's real steps after each edit. (W)"),
 ]
-_ROOMY = 640
+_WIDE_BAR_WIDTH = 640
 
 
 def timeline_of(session: Session) -> Timeline:
@@ -30,7 +30,7 @@ def timeline_of(session: Session) -> Timeline:
 
 
 class _Scrubber(Slider):
-    """Under the track, a bar marks the fast path's steps and ticks mark its Newton steps."""
+    """The timeline slider, with a bar under the fast path and a tick at each Newton step."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -60,31 +60,42 @@ class _Scrubber(Slider):
 
 
 class PlaybackBar(QWidget):
+    """The playback buttons, the timeline and the speed control, shown as the width allows."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
 
-        def key(
-            picture: str | Callable[[], str], name: str, tip: str, command: Callable[[Player], None]
+        def player_button(
+            icon_name: str | Callable[[], str],
+            name: str,
+            tip: str,
+            command: Callable[[Player], None],
         ) -> QWidget:
-            return icon_button(session, picture, name, tip, partial(session.command, command))
+            return icon_button(session, icon_name, name, tip, partial(session.command, command))
 
-        self._keys = row(
-            key("restart", "Restart", "Solve again from the start. (R)", Player.restart),
-            key("back", "Step back", "One step back. (←)", lambda player: player.step_by(-1)),
-            key(
+        self._playback_buttons = row(
+            player_button("restart", "Restart", "Solve again from the start. (R)", Player.restart),
+            player_button(
+                "back", "Step back", "One step back. (←)", lambda player: player.step_by(-1)
+            ),
+            player_button(
                 lambda: "pause" if timeline_of(session).playing else "play",
                 "Play or pause",
                 "Play or pause. (Space)",
                 Player.toggle,
             ),
-            key("step", "Step", "One step on. (→)", lambda player: player.step_by(1)),
-            key("finish", "Finish", "Go to the solution. (End)", Player.finish),
+            player_button("step", "Step", "One step on. (→)", lambda player: player.step_by(1)),
+            player_button("finish", "Finish", "Go to the solution. (End)", Player.finish),
             spacing=3,
         )
-        self._scrubber, self._count, self._instead = _Scrubber(session), label(), label(role="hint")
-        self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._instead.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._scrubber, self._step_label, self._no_steps_hint = (
+            _Scrubber(session),
+            label(),
+            label(role="hint"),
+        )
+        self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._no_steps_hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._mode = Segmented(
             session,
             _MODES,
@@ -107,10 +118,10 @@ class PlaybackBar(QWidget):
         fill(
             QHBoxLayout(self),
             self._mode,
-            self._keys,
+            self._playback_buttons,
             (self._scrubber, 1),
-            self._count,
-            (self._instead, 1),
+            self._step_label,
+            (self._no_steps_hint, 1),
             self._speed,
             spacing=8,
             margins=(6, 2, 6, 4),
@@ -126,29 +137,30 @@ class PlaybackBar(QWidget):
             timeline_of(self._session),
             self._session.theme,
         )
-        steps = scene.has_steps
-        roomy = self.width() >= theme.px(_ROOMY)
-        for widget in (self._keys, self._scrubber, self._count):
+        has_steps = scene.has_steps
+        is_wide = self.width() >= theme.px(_WIDE_BAR_WIDTH)
+        for widget in (self._playback_buttons, self._scrubber, self._step_label):
             widget.setEnabled(timeline.steppable)
-        self._keys.setVisible(steps)
-        self._scrubber.setVisible(steps)
-        options = steps and not self._session.state.layout.presenting
-        self._mode.setVisible(options and self.width() >= theme.px(440))
-        self._count.setVisible(steps and self.width() >= theme.px(290))
+        self._playback_buttons.setVisible(has_steps)
+        self._scrubber.setVisible(has_steps)
+        show_options = has_steps and not self._session.state.layout.presenting
+        self._mode.setVisible(show_options and self.width() >= theme.px(440))
+        self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
-        self._speed.setVisible(options and self.width() >= theme.px(490))
+        self._speed.setVisible(show_options and self.width() >= theme.px(490))
         self._speed.setFixedWidth(
             theme.px(72 if (self._session.state.solver.speed or 0) < 100 else 112)
         )
-        self._instead.setVisible(not steps and not self._session.state.layout.presenting)
-        self._instead.setText(
+        self._no_steps_hint.setVisible(not has_steps and not self._session.state.layout.presenting)
+        self._no_steps_hint.setText(
             "Pick a pair of classes on the left to watch its solver." if scene.on_smo
             else "This machine does not run on SMO, so there are no steps to play."
         )  # fmt: skip
         self.setFixedHeight(theme.px(36))
         self._scrubber.show_value(timeline.step, timeline.length)
         self._scrubber.update()
-        text = f"step {timeline.step:,} / {timeline.length:,}{'' if timeline.recorded else '+'}"
-        self._count.setText(text if roomy else text[5:])
-        longest = f"{'step ' * roomy}{max(timeline.length, 99):,} / {max(timeline.length, 99):,}+"
-        self._count.setFixedWidth(self._count.fontMetrics().horizontalAdvance(longest))
+        prefix = "step " if is_wide else ""
+        text = f"{prefix}{timeline.step:,} / {timeline.length:,}{'' if timeline.recorded else '+'}"
+        self._step_label.setText(text)
+        longest = f"{prefix}{max(timeline.length, 99):,} / {max(timeline.length, 99):,}+"
+        self._step_label.setFixedWidth(self._step_label.fontMetrics().horizontalAdvance(longest))

@@ -16,8 +16,10 @@ from svmstudio.ui.widgets.layouts import row
 
 def present_bar(session: Session, leave: Callable[[], object]) -> QWidget:
     def kernels() -> list[Option]:
-        own = session.scene.options.kernel
-        titles = {name: KERNELS[name].title for name in featured_kernels()} | {own.name: own.title}
+        current = session.scene.options.kernel
+        titles = {name: KERNELS[name].title for name in featured_kernels()} | {
+            current.name: current.title
+        }
         return [Option(name, title) for name, title in titles.items()]
 
     kernel = Chooser(

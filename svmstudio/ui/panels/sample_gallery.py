@@ -25,8 +25,8 @@ from svmstudio.ui.widgets.controls import button, checked_when, shown_when
 from svmstudio.ui.widgets.layouts import column, describe, fill
 from svmstudio.ui.widgets.number_control import NumberControl
 
-_THUMBNAIL = QSize(84, 54)
-_ACROSS = 3
+_THUMBNAIL_SIZE = QSize(84, 54)
+_COLUMNS = 3
 
 
 @lru_cache(64)
@@ -43,7 +43,7 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
         labels,
     )
     plot = Plot(View.around(points, 0.04), [markers], units=(1, 1) if square else None)
-    pixmap = QPixmap(_THUMBNAIL * 2)
+    pixmap = QPixmap(_THUMBNAIL_SIZE * 2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         area = QRectF(pixmap.rect()).adjusted(6, 5, -6, -5)
@@ -52,7 +52,10 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
 
 
 class Gallery(QFrame):
-    """Closes on a choice of sample, and stays open while its sliders move."""
+    """A popup that offers the samples as thumbnails.
+
+    It closes when a sample is chosen, and stays open while its sliders move.
+    """
 
     def __init__(self, session: Session, opener: QWidget) -> None:
         super().__init__(opener, Qt.WindowType.Popup)
@@ -64,30 +67,31 @@ class Gallery(QFrame):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
         self._tiles = {name: self._tile(name, tiles) for name in (*SAMPLES, *BUNDLED)}
-        again = button(
+        redraw = button(
             "Draw again",
             "The same sample with the next seed.",
             partial(editing.redraw_sample, session),
         )
-        knobs = column(self._knob(SIZE), self._knob(NOISE), again)
+        controls = column(self._parameter_control(SIZE), self._parameter_control(NOISE), redraw)
         shown_when(
             session,
-            knobs,
+            controls,
             lambda: session.scene.sample_spec and not SAMPLES[session.scene.sample_spec.name].fixed,
         )
-        fill(QVBoxLayout(self), tiles, knobs, spacing=8, margins=(8, 8, 8, 8))
+        fill(QVBoxLayout(self), tiles, controls, spacing=8, margins=(8, 8, 8, 8))
 
     def open(self) -> None:
         theme, task = self._session.theme, self._session.scene.task
         offered = [name for name, sample in SAMPLES.items() if task in sample.tasks]
-        offered += list(BUNDLED) * (task != Task.REGRESS)
+        if task != Task.REGRESS:
+            offered += list(BUNDLED)
         for name, tile in self._tiles.items():
             self._grid.removeWidget(tile)
             tile.setVisible(name in offered)
             if name in offered:
                 tile.setIcon(_thumbnail(name, replace(theme, scale=1)))
-                tile.setIconSize(_THUMBNAIL * theme.scale)
-                self._grid.addWidget(tile, *divmod(offered.index(name), _ACROSS))
+                tile.setIconSize(_THUMBNAIL_SIZE * theme.scale)
+                self._grid.addWidget(tile, *divmod(offered.index(name), _COLUMNS))
         self._grid.activate()
         self.adjustSize()
         corner, screen = (
@@ -112,7 +116,7 @@ class Gallery(QFrame):
         tile.clicked.connect(lambda: editing.load_sample(session, name))
         return checked_when(session, tile, lambda: session.scene.title == title)
 
-    def _knob(self, parameter: Parameter) -> NumberControl:
+    def _parameter_control(self, parameter: Parameter) -> NumberControl:
         def edit(scene: Scene, value: Any) -> Scene:
             return (
                 with_sample(scene, replace(scene.sample_spec, **{parameter.name: value}))

@@ -1,4 +1,4 @@
-"""The left panel: what you set."""
+"""The left panel, which holds the settings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -37,23 +37,26 @@ TOOLS = [
 ]
 
 
-def _banded(scene: Scene) -> bool:
+def _has_bands(scene: Scene) -> bool:
     return scene.task != Task.REGRESS or scene.on_smo
 
 
 class SettingsPanel(QWidget):
+    """The panel to the left of the canvas, with the data, model and display settings."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._gallery: Gallery | None = None
         self.classes = ClassBar(session)
-        self._samples = button(
+        self._samples_button = button(
             "Samples", "Choose a sample, and its size and noise.", self.open_gallery, "opener"
         )
-        self._samples.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._samples.setMenu(QMenu(self._samples))  # for its arrow; an empty menu never shows
-        self._samples.pressed.connect(self.open_gallery)
-        self._more = button(
+        self._samples_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        # The menu only gives the button its arrow, because an empty menu never opens.
+        self._samples_button.setMenu(QMenu(self._samples_button))
+        self._samples_button.pressed.connect(self.open_gallery)
+        self._more_button = button(
             "More options",
             "Class weights, the offset, the optimiser and more.",
             self._toggle_more,
@@ -65,14 +68,14 @@ class SettingsPanel(QWidget):
         self._scroll = scrolling(
             column(
                 label("DATA", "heading"),
-                self._data(),
+                self._data_section(),
                 2,
                 label("MODEL", "heading"),
                 model_controls(session),
                 2,
-                shown_when(session, label("SHOW", "heading"), lambda: _banded(session.scene)),
-                self._shown(),
-                self._more,
+                shown_when(session, label("SHOW", "heading"), lambda: _has_bands(session.scene)),
+                self._layer_switches(),
+                self._more_button,
                 self._options,
                 STRETCH,
                 spacing=5,
@@ -84,11 +87,11 @@ class SettingsPanel(QWidget):
 
     def open_gallery(self) -> None:
         if self._gallery is None:
-            self._gallery = Gallery(self._session, self._samples)
+            self._gallery = Gallery(self._session, self._samples_button)
         self._gallery.open()
-        self._samples.setDown(False)
+        self._samples_button.setDown(False)
 
-    def _data(self) -> QWidget:
+    def _data_section(self) -> QWidget:
         session = self._session
         standardise = switch(
             session, "Standardise the axes",
@@ -97,7 +100,7 @@ class SettingsPanel(QWidget):
         )  # fmt: skip
         return column(
             row(
-                (self._samples, 1),
+                (self._samples_button, 1),
                 button(
                     "Clear",
                     "Remove every point. Undo brings them back.",
@@ -125,28 +128,28 @@ class SettingsPanel(QWidget):
             spacing=5,
         )
 
-    def _shown(self) -> QWidget:
+    def _layer_switches(self) -> QWidget:
         session = self._session
 
         def layer(name: str, text: str, tip: str, applies: Callable[[Scene], object]) -> QCheckBox:
-            made = switch(
+            check_box = switch(
                 session,
                 text,
                 tip,
                 lambda: getattr(session.scene.show, name),
                 partial(editing.set_shown, session, name),
             )
-            return shown_when(session, made, lambda: applies(session.scene))
+            return shown_when(session, check_box, lambda: applies(session.scene))
 
         margins = layer(
             "margins",
             "Margins",
             "Where f = ±1, the edges of the tube, or the contours.",
-            lambda s: s.task != Task.NOVELTY and s.one_function and _banded(s),
+            lambda s: s.task != Task.NOVELTY and s.one_function and _has_bands(s),
         )
         bind(session, lambda: margins.setText(session.scene.machine.margin_lines[0]))
         left = column(
-            layer("shading", "Shading", "Colour by f: the deeper, the surer.", _banded),
+            layer("shading", "Shading", "Colour by f: the deeper, the surer.", _has_bands),
             margins,
             layer(
                 "clusters",
@@ -183,5 +186,7 @@ class SettingsPanel(QWidget):
             Qt.TextElideMode.ElideMiddle,
             session.theme.px(150),
         )
-        self._samples.setText(f" {literal(title)}")
-        self._more.setText(f"{'▾' if session.state.layout.more_options else '▸'} More options")
+        self._samples_button.setText(f" {literal(title)}")
+        self._more_button.setText(
+            f"{'▾' if session.state.layout.more_options else '▸'} More options"
+        )

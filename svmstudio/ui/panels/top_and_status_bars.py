@@ -9,7 +9,7 @@ from svmstudio.compiling import is_compiling
 from svmstudio.engine.status import status_of
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
-from svmstudio.ui.canvas.overlays import waiting_for
+from svmstudio.ui.canvas.overlays import waiting_message
 from svmstudio.ui.widgets.controls import (
     Segmented,
     button,
@@ -72,7 +72,7 @@ def status_line(session: Session) -> QLabel:
             return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = session.frame
         waiting = frame is None or (frame.timeline.solving and is_compiling())
-        return waiting_for() if waiting or frame is None else status_of(frame)
+        return waiting_message() if waiting or frame is None else status_of(frame)
 
     line = live_label(session, status)
     line.setAccessibleName("Status")
@@ -82,25 +82,25 @@ def status_line(session: Session) -> QLabel:
 
 
 def work_in_progress(session: Session) -> QWidget:
-    """The long jobs that are running, and a way to stop them."""
-    background, title, bar = session.jobs, label(role="hint"), QProgressBar(textVisible=False)
+    """Return a progress bar for the long jobs that are running, with a button to stop them."""
+    job_manager, title, bar = session.jobs, label(role="hint"), QProgressBar(textVisible=False)
     bar.setFixedWidth(110)
     bar.setAccessibleName("Progress")
 
     def refresh() -> None:
-        if jobs := background.working_on:
+        if jobs := job_manager.working_on:
             title.setText(f"{jobs[-1][0].title}…")
-            bar.setValue(round(100 * sum(done for _, done in jobs) / len(jobs)))
+            bar.setValue(round(100 * sum(progress for _, progress in jobs) / len(jobs)))
 
     def stop() -> None:
-        for job, _ in background.working_on:
-            background.stop(job.kind)
+        for job, _ in job_manager.working_on:
+            job_manager.stop(job.kind)
 
-    background.answered.connect(refresh)
+    job_manager.answered.connect(refresh)
     strip = row(
         title,
         bar,
         icon_button(session, "close", "Stop", "Stop this work.", stop, "flat", 13),
         margins=(0, 0, 10, 0),
     )
-    return shown_when(session, strip, lambda: background.working_on, results=True)
+    return shown_when(session, strip, lambda: job_manager.working_on, results=True)

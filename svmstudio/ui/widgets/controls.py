@@ -25,11 +25,13 @@ from svmstudio.wording import shortened
 
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QAbstractButton)
-_LONGEST_LABEL, _LONGEST_OPTION = 1000, 120
+_MAX_LABEL_LENGTH, _MAX_OPTION_LENGTH = 1000, 120
 
 
 @dataclass(frozen=True)
 class Option:
+    """One choice in a `Chooser` or a `Segmented` control."""
+
     value: Any
     text: str
     tip: str = ""
@@ -37,7 +39,10 @@ class Option:
 
 
 def bind(session: Session, refresh: Callable[[], object], results: bool = False) -> None:
-    """Call it now and after every change; with `results`, also for each frame and answer."""
+    """Call `refresh` now and after every change to the session.
+
+    With `results`, also call it for each new frame and each job result.
+    """
     session.changed.connect(refresh)
     if results:
         session.frame_changed.connect(refresh)
@@ -45,36 +50,39 @@ def bind(session: Session, refresh: Callable[[], object], results: bool = False)
     refresh()
 
 
-class _OnShow(QObject):
-    def __init__(self, widget: QWidget, call: Callable[[], object]) -> None:
+class _ShowEventFilter(QObject):
+    def __init__(self, widget: QWidget, callback: Callable[[], object]) -> None:
         super().__init__(widget)
-        self._call = call
+        self._callback = callback
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
-            QTimer.singleShot(0, self, self._call)
+            QTimer.singleShot(0, self, self._callback)
         return False
 
 
 def bind_while_visible(session: Session, widget: QWidget, refresh: Callable[[], object]) -> None:
-    """As `bind`, for results too, but only while the widget can be seen."""
+    """Call `refresh` after every change and result, but only while the widget is visible."""
 
-    def if_visible() -> None:
+    def refresh_if_visible() -> None:
         if widget.isVisible():
             refresh()
 
-    _OnShow(widget, if_visible)
-    bind(session, if_visible, results=True)
+    _ShowEventFilter(widget, refresh_if_visible)
+    bind(session, refresh_if_visible, results=True)
 
 
 def shown_when(
-    session: Session, widget: W, wanted: Callable[[], object], results: bool = False
+    session: Session, widget: W, condition: Callable[[], object], results: bool = False
 ) -> W:
+    """Show the widget only while the condition is true, and return it."""
+
     def refresh() -> None:
-        if not wanted():
+        if not condition():
             widget.hide()
-        elif widget.isHidden() and widget.parentWidget():  # with no parent it would be a window
+        elif widget.isHidden() and widget.parentWidget():
+            # A widget with no parent would open as a separate window.
             widget.show()
 
     bind(session, refresh, results)
@@ -83,30 +91,31 @@ def shown_when(
 
 def made_when(
     session: Session,
-    make: Callable[[], QWidget],
-    wanted: Callable[[], object],
+    factory: Callable[[], QWidget],
+    condition: Callable[[], object],
     margins: tuple[int, int, int, int] = (0, 0, 0, 0),
 ) -> QWidget:
-    """As `shown_when`, for a part that costs nothing until it is first wanted.
+    """Return a container that shows a widget only while the condition is true.
 
-    When it goes, the keys go back to the canvas.
+    The widget is not built until it is first needed. When it is hidden, the keyboard focus returns
+    to the canvas.
     """
-    holder = QWidget()
-    layout = QHBoxLayout(holder)
+    container = QWidget()
+    layout = QHBoxLayout(container)
     layout.setContentsMargins(*margins)
 
     def refresh() -> None:
-        if wanted() and not layout.count():
-            layout.addWidget(make())
-        elif not wanted() and holder.isVisible():
-            QTimer.singleShot(0, holder, holder.window().setFocus)
+        if condition() and not layout.count():
+            layout.addWidget(factory())
+        elif not condition() and container.isVisible():
+            QTimer.singleShot(0, container, container.window().setFocus)
 
     bind(session, refresh)
-    return shown_when(session, holder, wanted)
+    return shown_when(session, container, condition)
 
 
-def enabled_when(session: Session, widget: W, wanted: Callable[[], object]) -> W:
-    bind(session, lambda: widget.setEnabled(bool(wanted())), results=True)
+def enabled_when(session: Session, widget: W, condition: Callable[[], object]) -> W:
+    bind(session, lambda: widget.setEnabled(bool(condition())), results=True)
     return widget
 
 
@@ -118,72 +127,78 @@ def live_label(
     rich: bool = False,
     lazy: bool = False,
 ) -> QLabel:
-    """A `lazy` one's text is costly, or asks for work, so it is made only while it can be seen."""
+    """Return a label whose text follows the session.
+
+    A `lazy` label computes its text only while it is visible. Use it when the text is expensive or
+    starts a job.
+    """
 
     def refresh() -> None:
-        made.setText(text() if rich else shortened(text(), _LONGEST_LABEL))
+        widget.setText(text() if rich else shortened(text(), _MAX_LABEL_LENGTH))
 
-    made = label("", role, wrap, rich)
+    widget = label("", role, wrap, rich)
     if lazy:
-        bind_while_visible(session, made, refresh)
+        bind_while_visible(session, widget, refresh)
     else:
         bind(session, refresh, results=True)
-    return made
+    return widget
 
 
-def _pressable(made: B, name: str, tip: str, press: Callable[[], object], role: str) -> B:
-    made.setFocusPolicy(
-        Qt.FocusPolicy.TabFocus
-    )  # a click leaves Space and the arrows with the canvas
-    made.setProperty("role", role)
-    made.clicked.connect(lambda: press())
-    describe(made, name, tip)
-    return made
+def _set_up_button(widget: B, name: str, tip: str, on_click: Callable[[], object], role: str) -> B:
+    # A click must not take the focus, so that Space and the arrow keys still reach the canvas.
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: on_click())
+    describe(widget, name, tip)
+    return widget
 
 
-def button(text: str, tip: str, press: Callable[[], object], role: str = "") -> QPushButton:
-    return _pressable(QPushButton(text), text, tip, press, role)
+def button(text: str, tip: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+    return _set_up_button(QPushButton(text), text, tip, on_click, role)
 
 
 def icon_button(
-    session: Session, picture: str | Callable[[], str], name: str, tip: str,
-    press: Callable[[], object], role: str = "", size: int = 18,
+    session: Session, icon_name: str | Callable[[], str], name: str, tip: str,
+    on_click: Callable[[], object], role: str = "", size: int = 18,
 ) -> QToolButton:  # fmt: skip
-    made = _pressable(QToolButton(), name, tip, press, role)
+    widget = _set_up_button(QToolButton(), name, tip, on_click, role)
 
     def refresh() -> None:
-        wanted = icon(
-            picture if isinstance(picture, str) else picture(), session.theme, made.isChecked()
+        new_icon = icon(
+            icon_name if isinstance(icon_name, str) else icon_name(),
+            session.theme,
+            widget.isChecked(),
         )
-        if wanted.cacheKey() != made.icon().cacheKey():
-            made.setIcon(wanted)
-            made.setIconSize(QSize(session.theme.px(size), session.theme.px(size)))
+        if new_icon.cacheKey() != widget.icon().cacheKey():
+            widget.setIcon(new_icon)
+            widget.setIconSize(QSize(session.theme.px(size), session.theme.px(size)))
 
-    made.toggled.connect(lambda _: refresh())
-    bind(session, refresh, results=not isinstance(picture, str))
-    return made
+    widget.toggled.connect(lambda _: refresh())
+    bind(session, refresh, results=not isinstance(icon_name, str))
+    return widget
 
 
-def checked_when(session: Session, made: B, wanted: Callable[[], object]) -> B:
+def checked_when(session: Session, widget: B, condition: Callable[[], object]) -> B:
     def refresh() -> None:
-        made.setChecked(bool(wanted()))
+        widget.setChecked(bool(condition()))
 
-    made.setCheckable(True)
-    made.clicked.connect(refresh)  # a click that changed nothing must not leave its mark
+    widget.setCheckable(True)
+    widget.clicked.connect(refresh)  # Undo Qt's own toggle if the click changed nothing.
     bind(session, refresh)
-    return made
+    return widget
 
 
 def switch(
     session: Session, text: str, tip: str, read: Callable[[], bool], write: Callable[[bool], object]
 ) -> QCheckBox:
+    """Return a check box that shows `read()` and passes each change to `write`."""
     return checked_when(
-        session, _pressable(QCheckBox(text), text, tip, lambda: write(not read()), ""), read
+        session, _set_up_button(QCheckBox(text), text, tip, lambda: write(not read()), ""), read
     )
 
 
 class Segmented(QWidget):
-    """A row of buttons of which one is down."""
+    """A row of buttons, of which one is checked."""
 
     def __init__(
         self, session: Session, options: Sequence[Option], read: Callable[[], Any],
@@ -203,27 +218,29 @@ class Segmented(QWidget):
         write: Callable[[Any], object],
         role: str,
     ) -> QAbstractButton:
-        made: QAbstractButton
+        widget: QAbstractButton
         if option.icon:
-            made = icon_button(
+            widget = icon_button(
                 session, option.icon, option.text, option.tip, lambda: write(option.value)
             )
-            made.setText(option.text)
-            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            widget.setText(option.text)
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         else:
-            made = button(option.text, option.tip, lambda: write(option.value), role)
-        return checked_when(session, made, lambda: read() == option.value)
+            widget = button(option.text, option.tip, lambda: write(option.value), role)
+        return checked_when(session, widget, lambda: read() == option.value)
 
 
 class Chooser(QComboBox):
+    """A combo box whose options and current value follow the session."""
+
     def __init__(
         self, session: Session, name: str, tip: str, options: Callable[[], Sequence[Option]],
         read: Callable[[], Any], write: Callable[[Any], object],
     ) -> None:  # fmt: skip
         super().__init__()
         self._options, self._read, self._write = options, read, write
-        self._listed: list[Option] = []
+        self._listed_options: list[Option] = []
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(24)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -233,23 +250,23 @@ class Chooser(QComboBox):
         bind(session, self._refresh)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the wheel scrolls the panel
+        event.ignore()  # The wheel scrolls the panel.
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
 
     def _choose(self, index: int) -> None:
-        self._write(self._listed[index].value)
+        self._write(self._listed_options[index].value)
         self._refresh()
 
     def _refresh(self) -> None:
         options = list(self._options())
-        if options != self._listed:
-            self._listed = options
+        if options != self._listed_options:
+            self._listed_options = options
             self.clear()
             for index, option in enumerate(options):
-                self.addItem(shortened(option.text, _LONGEST_OPTION))
+                self.addItem(shortened(option.text, _MAX_OPTION_LENGTH))
                 if option.tip:
                     self.setItemData(index, option.tip, Qt.ItemDataRole.ToolTipRole)
         value = self._read()

@@ -1,4 +1,4 @@
-"""The file dialogs, and saving scenes and lessons."""
+"""The file dialogs, and the functions that save scenes and lessons."""
 
 import re
 from collections.abc import Callable
@@ -22,30 +22,34 @@ from svmstudio.ui.widgets.question_dialog import ask_question
 _MAX_SAVES_REMEMBERED = 20
 
 
-def _dialog(
-    session: Session, parent: QWidget, title: str, use: Callable[[Path], None]
+def _file_dialog(
+    session: Session, parent: QWidget, title: str, on_selected: Callable[[Path], None]
 ) -> QFileDialog:
     recent = session.state.files.recent
     dialog = QFileDialog(parent.window(), title, str(recent[0].parent) if recent else "")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: use(Path(name)))
+    dialog.fileSelected.connect(lambda name: on_selected(Path(name)))
     return dialog
 
 
 def ask_to_open(session: Session, parent: QWidget) -> None:
-    _dialog(session, parent, "Open data, a scene or a lesson", partial(open_path, session)).open()
+    _file_dialog(
+        session, parent, "Open data, a scene or a lesson", partial(open_path, session)
+    ).open()
 
 
 def ask_for_earlier_work(session: Session, parent: QWidget, folder: Path) -> None:
-    dialog = _dialog(session, parent, "Open earlier work", partial(open_path, session, own=False))
+    dialog = _file_dialog(
+        session, parent, "Open earlier work", partial(open_path, session, own=False)
+    )
     dialog.setDirectory(str(folder))
     dialog.setNameFilter("Automatic saves (*.json)")
     dialog.open()
 
 
 def ask_for_tests(session: Session, parent: QWidget) -> None:
-    _dialog(session, parent, "Open test points", partial(open_tests, session)).open()
+    _file_dialog(session, parent, "Open test points", partial(open_tests, session)).open()
 
 
 def ask_to_save(
@@ -57,7 +61,7 @@ def ask_to_save(
     name: str | Path = "",
     role: FileRole = FileRole.EXPORT,
 ) -> None:
-    """Ask for a file's name, and refuse one that this window is using for something else."""
+    """Ask for a file name, and reject one that this window is using for something else."""
 
     def save_unless_input(path: Path) -> None:
         try:
@@ -67,7 +71,7 @@ def ask_to_save(
         else:
             save(path)
 
-    dialog = _dialog(session, parent, title, save_unless_input)
+    dialog = _file_dialog(session, parent, title, save_unless_input)
     dialog.setFileMode(QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
@@ -80,62 +84,64 @@ def ask_to_save(
 
 
 def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
-    """Save the lesson while it is being written, and otherwise the scene.
+    """Save the lesson if one is being edited, and otherwise save the scene.
 
-    It asks for a name unless the same work came from a file, or was saved to one.
+    Ask for a file name if `ask` is set, or if the document has no file yet.
     """
-    writing = session.state.authoring.step_index is not None and session.state.authoring.draft.steps
-    work = session.state.authoring.draft if writing else session.scene
-    path = session.state.files.saved_as.get(work.dataset_id)
+    editing_lesson = (
+        session.state.authoring.step_index is not None and session.state.authoring.draft.steps
+    )
+    document = session.state.authoring.draft if editing_lesson else session.scene
+    path = session.state.files.saved_as.get(document.dataset_id)
     if path and not ask:
-        _save(session, parent, work, path)
+        _save(session, parent, document, path)
     else:
-        save_as(session, parent, work)
+        save_as(session, parent, document)
 
 
 def save_as(
     session: Session,
     parent: QWidget,
-    work: Scene | Lesson,
+    document: Scene | Lesson,
     then: Callable[[], object] = lambda: None,
 ) -> None:
-    title = "Save the scene" if isinstance(work, Scene) else "Save the lesson"
-    save = partial(_save, session, parent, work, then=then)
-    name = session.state.files.saved_as.get(work.dataset_id) or work.title
-    ask_to_save(session, parent, title, "json", save, name, _role_of(work))
+    title = "Save the scene" if isinstance(document, Scene) else "Save the lesson"
+    save = partial(_save, session, parent, document, then=then)
+    name = session.state.files.saved_as.get(document.dataset_id) or document.title
+    ask_to_save(session, parent, title, "json", save, name, _role_of(document))
 
 
-def _role_of(work: Scene | Lesson) -> FileRole:
-    return FileRole.SCENE if isinstance(work, Scene) else FileRole.LESSON
+def _role_of(document: Scene | Lesson) -> FileRole:
+    return FileRole.SCENE if isinstance(document, Scene) else FileRole.LESSON
 
 
 def _save(
     session: Session,
     parent: QWidget,
-    work: Scene | Lesson,
+    document: Scene | Lesson,
     path: Path,
     overwrite: bool = False,
     then: Callable[[], object] = lambda: None,
 ) -> None:
     def write() -> str:
-        doubt = "" if overwrite else session.known_files.reason_to_ask(path)
-        if not doubt:
-            session.known_files.remember(path, _role_of(work), save_document(path, work))
-        return doubt
+        warning = "" if overwrite else session.known_files.reason_to_ask(path)
+        if not warning:
+            session.known_files.remember(path, _role_of(document), save_document(path, document))
+        return warning
 
-    def report(doubt: str) -> None:
-        if not doubt:
-            _report_saved(session, work, path)
+    def report(warning: str) -> None:
+        if not warning:
+            _report_saved(session, document, path)
             then()
             return
         ask_question(
             parent,
-            doubt,
+            warning,
             "If you replace the file, what it holds now is lost.",
             {
-                "Save a copy…": partial(save_as, session, parent, work, then),
+                "Save a copy…": partial(save_as, session, parent, document, then),
                 "Replace the file": partial(
-                    _save, session, parent, work, path, overwrite=True, then=then
+                    _save, session, parent, document, path, overwrite=True, then=then
                 ),
             },
         )
@@ -143,14 +149,14 @@ def _save(
     run_task(session, write, report, writes=path)
 
 
-def _report_saved(session: Session, work: Scene | Lesson, path: Path) -> None:
+def _report_saved(session: Session, document: Scene | Lesson, path: Path) -> None:
     state = session.state
     session.set_files(
         recent=with_recent(state.files.recent, path),
-        saved_as=with_saved_as(state.files.saved_as, work, path),
-        saved_work=(work, *state.files.saved_work)[:_MAX_SAVES_REMEMBERED],
+        saved_as=with_saved_as(state.files.saved_as, document, path),
+        saved_work=(document, *state.files.saved_work)[:_MAX_SAVES_REMEMBERED],
     )
-    if isinstance(work, Scene):
+    if isinstance(document, Scene):
         session.show_status(f"Saved {path.name}.")
     else:
         session.show_status(

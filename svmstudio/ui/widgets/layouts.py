@@ -1,4 +1,4 @@
-"""Short ways to put widgets together."""
+"""Helper functions and containers for laying out widgets."""
 
 from html import escape
 
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 STRETCH = None
 Item = QWidget | tuple[QWidget, int] | int | None
-"""A widget, a widget with its share of the room, a gap in pixels, or STRETCH."""
+"""A widget, a widget with its stretch factor, a gap in pixels, or STRETCH."""
 
 
 def fill(
@@ -55,9 +55,9 @@ def column(
 
 
 class Panel(QWidget):
-    """Takes the height that it is given.
+    """A widget whose height does not depend on its width.
 
-    Otherwise each new status line would have all the wrapped text in it laid out again.
+    Otherwise each new status line would make Qt lay out all of the panel's wrapped text again.
     """
 
     def hasHeightForWidth(self) -> bool:
@@ -65,7 +65,7 @@ class Panel(QWidget):
 
 
 class Pair(QWidget):
-    """One above the other, or side by side where that would leave them too flat."""
+    """Two widgets, one above the other, or side by side when the space is wide and short."""
 
     def __init__(self, first: QWidget, second: QWidget) -> None:
         super().__init__()
@@ -73,44 +73,49 @@ class Pair(QWidget):
         fill(self._box, (first, 1), (second, 1), spacing=0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        flat, ways = self.width() > 1.7 * self.height(), QBoxLayout.Direction
-        self._box.setDirection(ways.LeftToRight if flat else ways.TopToBottom)
+        is_wide = self.width() > 1.7 * self.height()
+        directions = QBoxLayout.Direction
+        self._box.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
 
 
 def on_paper(widget: QWidget) -> QWidget:
+    """Give the widget a rounded border and the theme's paper colour, and return it."""
     widget.setObjectName("paper")
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     return widget
 
 
-def scrolling(content: QWidget, look: str = "side") -> QScrollArea:
-    """Vertically only: the content is always as wide as the panel."""
+def scrolling(content: QWidget, object_name: str = "side") -> QScrollArea:
+    """Return a scroll area that scrolls only vertically, with content as wide as the area."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    content.setObjectName(look)
+    content.setObjectName(object_name)
     content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     area.setWidget(content)
     return area
 
 
 def label(text: str = "", role: str = "", wrap: bool = False, rich: bool = False) -> QLabel:
-    """Plain text unless asked, so that nothing a user typed is taken for markup."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
-    made.setText(text)
-    made.setWordWrap(wrap)
-    made.setProperty("role", role)
-    return made
+    """Return a label, in plain text by default so that user input is never read as markup."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    return widget
 
 
 def describe(widget: QWidget, name: str, tip: str = "") -> None:
-    """For screen readers and for the tooltip, which wraps because it is rich text."""
+    """Set the widget's tooltip, and its name and description for screen readers.
+
+    The tooltip is rich text so that it wraps.
+    """
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(f"<p>{escape(tip or name)}</p>")
 
 
 def literal(text: str) -> str:
-    """For a button or a menu, where & would mark a shortcut."""
+    """Escape text for a button or a menu, where & would otherwise mark a shortcut."""
     return text.replace("&", "&&")

@@ -1,4 +1,4 @@
-"""A declared parameter as a slider with a typed value."""
+"""A control that edits a numeric parameter with a slider and a text field."""
 
 import math
 from collections.abc import Callable
@@ -15,11 +15,11 @@ from svmstudio.ui.widgets.controls import bind, shown_when, switch
 from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row
 from svmstudio.wording import rounded, typed_number
 
-_NOTCHES = 1000
+_SLIDER_STEPS = 1000
 
 
 class Slider(QSlider):
-    """The handle goes to wherever the track is pressed."""
+    """A slider whose handle jumps to wherever the track is pressed."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -33,20 +33,21 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            along, track = event.position().x() - self.height() / 2, self.width() - self.height()
+            offset, span = event.position().x() - self.height() / 2, self.width() - self.height()
             self.setSliderPosition(
-                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), round(along), track)
+                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), round(offset), span)
             )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the wheel scrolls the panel
+        event.ignore()  # The wheel scrolls the panel.
 
     def x_of(self, value: float) -> float:
-        share = (value - self.minimum()) / max(self.maximum() - self.minimum(), 1)
-        return self.height() / 2 + share * (self.width() - self.height())
+        """Return the x coordinate of the handle's centre at the given value, in pixels."""
+        fraction = (value - self.minimum()) / max(self.maximum() - self.minimum(), 1)
+        return self.height() / 2 + fraction * (self.width() - self.height())
 
     def show_value(self, value: int, maximum: int) -> None:
         self.blockSignals(True)
@@ -57,7 +58,11 @@ class Slider(QSlider):
 
 
 class Entry(QLineEdit):
-    """Shows a value until it is typed over. Enter commits, and Esc gives up."""
+    """A text field that shows a value until the user types over it.
+
+    Enter commits the text, and Esc cancels the edit. With `keeps_refused`, text that `write`
+    rejects by returning False stays in the field, so that a long text can be corrected.
+    """
 
     def __init__(
         self,
@@ -68,7 +73,6 @@ class Entry(QLineEdit):
     ) -> None:
         super().__init__(maxLength=1000)
         self._read, self._write, self._keeps_refused = read, write, keeps_refused
-        """A long text that is refused stays, to be mended."""
         self.editingFinished.connect(self._commit)
         bind(session, self._refresh)
 
@@ -88,9 +92,9 @@ class Entry(QLineEdit):
         self.setCursorPosition(0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        fresh = not self.isModified() and not self.hasSelectedText() and len(self.text()) < 12
+        select_all = not self.isModified() and not self.hasSelectedText() and len(self.text()) < 12
         super().mousePressEvent(event)
-        if fresh:
+        if select_all:
             self.selectAll()
 
     def _commit(self) -> None:
@@ -110,6 +114,8 @@ class Entry(QLineEdit):
 
 
 class NumberControl(QWidget):
+    """A slider and a text field that edit one numeric parameter of the scene."""
+
     def __init__(
         self, session: Session, parameter: Callable[[], Parameter], read: Callable[[], float],
         edit: Callable[[Scene, float], Scene], note: Callable[[], str] = str, compact: bool = False,
@@ -124,9 +130,9 @@ class NumberControl(QWidget):
         )
         self._compact = compact
         self._gesture: object = None
-        self._described: Parameter | None = None
+        self._shown_parameter: Parameter | None = None
         self._title, self._slider = label(role="name"), Slider()
-        self._entry = Entry(session, lambda: _shown(read()), self._typed)
+        self._entry = Entry(session, lambda: _format_value(read()), self._on_text_entered)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._hints = [label(role="hint") for _ in range(3)]
         infinite = switch(
@@ -134,76 +140,84 @@ class NumberControl(QWidget):
             "∞",
             "The hard margin: no point may enter it, at any price.",
             lambda: math.isinf(read()),
-            lambda on: self._set(math.inf if on else self._last_finite()),
+            lambda on: self._set_value(math.inf if on else self._last_finite()),
         )
         low, middle, high = self._hints
-        self._ends = row(low, STRETCH, middle, STRETCH, high)
+        self._hint_row = row(low, STRETCH, middle, STRETCH, high)
         shown_when(session, infinite, lambda: parameter().may_be_infinite and not compact)
         top = row(self._title, (self._slider, 1) if compact else STRETCH, infinite, self._entry)
-        fill(QVBoxLayout(self), top, *([] if compact else [self._slider]), self._ends, spacing=1)
-        self._slider.valueChanged.connect(self._slid)
-        self._slider.sliderPressed.connect(self._pressed)
-        self._slider.sliderReleased.connect(self._released)
+        fill(
+            QVBoxLayout(self), top, *([] if compact else [self._slider]), self._hint_row, spacing=1
+        )
+        self._slider.valueChanged.connect(self._on_slider_moved)
+        self._slider.sliderPressed.connect(self._on_slider_pressed)
+        self._slider.sliderReleased.connect(self._on_slider_released)
         bind(session, self._refresh)
 
     @property
-    def _notches(self) -> int:
+    def _slider_steps(self) -> int:
         parameter = self._parameter()
         low, high = parameter.slider
-        return round(high - low) if parameter.integer and not parameter.logarithmic else _NOTCHES
+        return (
+            round(high - low) if parameter.integer and not parameter.logarithmic else _SLIDER_STEPS
+        )
 
     def _refresh(self) -> None:
         parameter, value = self._parameter(), self._read()
-        if parameter != self._described:
-            self._described = parameter
+        if parameter != self._shown_parameter:
+            self._shown_parameter = parameter
             self._title.setText(parameter.symbol if self._compact else parameter.title)
             describe(self._slider, parameter.title, parameter.help)
             describe(self._entry, f"{parameter.title}, typed", parameter.help)
             self._title.setToolTip(self._slider.toolTip())
             self._hints[0].setText(parameter.ends[0])
             self._hints[2].setText(parameter.ends[1])
-            self._ends.setVisible(any(parameter.ends) and not self._compact)
-            self._slider.setSingleStep(max(1, self._notches // 54))
+            self._hint_row.setVisible(any(parameter.ends) and not self._compact)
+            self._slider.setSingleStep(max(1, self._slider_steps // 54))
         self._hints[1].setText(self._note())
         self._entry.setFixedWidth(self._session.theme.px(66 if self._compact else 76))
         low, high = parameter.slider
         value = min(max(value, low), high)
-        share = (
+        fraction = (
             math.log(value / low, high / low)
             if parameter.logarithmic
             else (value - low) / (high - low)
         )
-        self._slider.show_value(round(share * self._notches), self._notches)
+        self._slider.show_value(round(fraction * self._slider_steps), self._slider_steps)
 
-    def _slid(self, notch: int) -> None:
-        parameter, share = self._parameter(), notch / self._notches
+    def _on_slider_moved(self, position: int) -> None:
+        parameter, fraction = self._parameter(), position / self._slider_steps
         low, high = parameter.slider
         if parameter.logarithmic:
-            value = rounded(low * (high / low) ** share)
+            value = rounded(low * (high / low) ** fraction)
         else:
-            value = round(low + share * (high - low), 2 - math.floor(math.log10(high - low) + 0.3))
-        self._set(round(value) if parameter.integer else value)
+            value = round(
+                low + fraction * (high - low), 2 - math.floor(math.log10(high - low) + 0.3)
+            )
+        self._set_value(round(value) if parameter.integer else value)
 
-    def _pressed(self) -> None:
+    def _on_slider_pressed(self) -> None:
         self._gesture = object()
 
-    def _released(self) -> None:
+    def _on_slider_released(self) -> None:
         self._gesture = None
         self._session.release()
         self._refresh()
 
-    def _typed(self, text: str) -> None:
+    def _on_text_entered(self, text: str) -> None:
         parameter = self._parameter()
         try:
-            self._set(parameter.check(typed_number(text), parameter.title))
+            self._set_value(parameter.check(typed_number(text), parameter.title))
         except InputError as error:
-            self._session.show_status(f"{error} It stays at {_shown(self._read())}.", warning=True)
+            self._session.show_status(
+                f"{error} It stays at {_format_value(self._read())}.", warning=True
+            )
 
     def _last_finite(self) -> float:
         earlier = (scene.requested_options.C for scene in self._session.history.earlier())
         return next((value for value in earlier if math.isfinite(value)), 1.0)
 
-    def _set(self, value: float) -> None:
+    def _set_value(self, value: float) -> None:
         title, gesture = f"Change {self._parameter().title}", self._gesture
         if value != self._read():
             self._session.edit(
@@ -211,7 +225,7 @@ class NumberControl(QWidget):
             )
 
 
-def _shown(value: float) -> str:
+def _format_value(value: float) -> str:
     if math.isinf(value):
         return "∞"
     return f"{value:.0f}" if 1e4 <= abs(value) < 1e8 else f"{value:.4g}"

@@ -1,4 +1,4 @@
-"""A widget that paints a plot, made afresh from the session's state each time."""
+"""A widget that builds a plot from the session each time it is painted."""
 
 from functools import cached_property
 
@@ -14,23 +14,30 @@ from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import bind
 
 # A dragged point waits this many milliseconds for its solution, so that both are painted once.
-_LONGEST_WAIT = 30
+_MAX_WAIT_MS = 30
 ZOOM_PER_NOTCH = 1.2
 
 
 class PlotView(QGraphicsView):
-    """Shows a plot on pyqtgraph. Subclasses make the plot, and handle the mouse themselves."""
+    """A view that shows a plot with pyqtgraph.
+
+    Subclasses build the plot and handle the mouse themselves.
+    """
 
     # pyqtgraph's items connect to these. The view is always in pixels, so they are never emitted.
     sigDeviceRangeChanged = Signal(object, object)
     sigDeviceTransformChanged = Signal(object)
 
     def __init__(self, session: Session, pace: int = 0) -> None:
-        """During a drag or long work it paints each frame, or only every `pace` milliseconds."""
+        """Create the view and connect it to the session.
+
+        During a drag or a long job, it repaints only every `pace` milliseconds. If `pace` is 0, it
+        paints every frame.
+        """
         super().__init__()
         self.session = session
         self.painted: tuple[Plot, PlotLayout] | None = None
-        """What is on the screen, which is what a click lands on."""
+        """The plot and layout last painted, which are used to find what a click hits."""
         self.setMouseTracking(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -44,8 +51,8 @@ class PlotView(QGraphicsView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._pace = pace
-        self._later = QTimer(self, singleShot=True, interval=pace or _LONGEST_WAIT)
-        self._later.timeout.connect(self.redraw)
+        self._redraw_timer = QTimer(self, singleShot=True, interval=pace or _MAX_WAIT_MS)
+        self._redraw_timer.timeout.connect(self.redraw)
         session.points_moved.connect(self._paint_later)
         session.frame_changed.connect(self._paint_soon)
         session.jobs.answered.connect(self._paint_soon)
@@ -57,7 +64,7 @@ class PlotView(QGraphicsView):
 
     @cached_property
     def plot_scene(self) -> PlotScene:
-        """It is made when it is first needed, so a chart that is never seen costs nothing."""
+        """The graphics scene, built on first use so that a hidden chart costs nothing."""
         scene = PlotScene()
         scene.setParent(self)
         self.setScene(scene)
@@ -93,12 +100,12 @@ class PlotView(QGraphicsView):
         if self._pace and (self.session.dragging or streaming or self.session.jobs.working_on):
             self._paint_later()
         else:
-            self._later.stop()
+            self._redraw_timer.stop()
             self.redraw()
 
     def _paint_later(self) -> None:
-        if self.isVisible() and not self._later.isActive():
-            self._later.start()
+        if self.isVisible() and not self._redraw_timer.isActive():
+            self._redraw_timer.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot = self.plot()

@@ -1,4 +1,4 @@
-"""Asks the user before something that could not be undone."""
+"""A dialog that asks the user before an action that cannot be undone."""
 
 from collections.abc import Callable, Mapping
 
@@ -15,12 +15,12 @@ def ask_question(
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{detail}")
     actions: dict[QAbstractButton, Callable[[], object]] = {}
-    for place, (name, action) in enumerate(answers.items()):
-        role = box.ButtonRole.DestructiveRole if place else box.ButtonRole.AcceptRole
+    for index, (name, action) in enumerate(answers.items()):
+        role = box.ButtonRole.DestructiveRole if index else box.ButtonRole.AcceptRole
         button = box.addButton(name, role)
         button.setAccessibleName(name)
         actions[button] = action
-        if not place:
+        if index == 0:
             box.setDefaultButton(button)
     box.addButton(QMessageBox.StandardButton.Cancel).setAccessibleName("Cancel")
 

@@ -1,4 +1,4 @@
-"""The look of the widgets, made from a theme."""
+"""The icons, palette and style sheet of the widgets, built from a theme."""
 
 from functools import lru_cache
 
@@ -14,15 +14,15 @@ from svmstudio.render.theme import Theme, mixed
 _ICON_PIXELS = 72
 
 
-def _blank() -> QPixmap:
+def _blank_pixmap() -> QPixmap:
     pixmap = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)
     return pixmap
 
 
-def _drawn(name: str, colour: str) -> QPixmap:
+def _render_icon(name: str, colour: str) -> QPixmap:
     source = (ASSETS / "icons" / f"{name}.svg").read_bytes()
-    pixmap = _blank()
+    pixmap = _blank_pixmap()
     with QPainter(pixmap) as painter:
         QSvgRenderer(source.replace(b"currentColor", colour.encode())).render(painter)
     return pixmap
@@ -30,14 +30,16 @@ def _drawn(name: str, colour: str) -> QPixmap:
 
 @lru_cache(128)
 def icon(name: str, theme: Theme, inverted: bool = False) -> QIcon:
-    made = QIcon(_drawn(name, theme.paper if inverted else theme.ink))
-    made.addPixmap(_drawn(name, mixed(theme.window, theme.muted, 0.45)), QIcon.Mode.Disabled)
-    return made
+    result = QIcon(_render_icon(name, theme.paper if inverted else theme.ink))
+    result.addPixmap(
+        _render_icon(name, mixed(theme.window, theme.muted, 0.45)), QIcon.Mode.Disabled
+    )
+    return result
 
 
 @lru_cache(64)
 def class_icon(label: int, theme: Theme) -> QIcon:
-    pixmap = _blank()
+    pixmap = _blank_pixmap()
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         centre = _ICON_PIXELS / 2
@@ -46,7 +48,7 @@ def class_icon(label: int, theme: Theme) -> QIcon:
 
 
 def palette(theme: Theme) -> QPalette:
-    made, role = QPalette(QColor(theme.window)), QPalette.ColorRole
+    result, role = QPalette(QColor(theme.window)), QPalette.ColorRole
     for roles, colour in (
         (
             (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
@@ -57,9 +59,9 @@ def palette(theme: Theme) -> QPalette:
         ((role.PlaceholderText,), theme.muted),
         ((role.Link,), theme.colour(0)),
     ):
-        for each in roles:
-            made.setColor(each, QColor(colour))
-    return made
+        for colour_role in roles:
+            result.setColor(colour_role, QColor(colour))
+    return result
 
 
 def style_sheet(theme: Theme) -> str:

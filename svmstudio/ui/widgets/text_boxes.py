@@ -1,4 +1,4 @@
-"""Boxes for free text, which pass on every key as it is typed."""
+"""Text boxes that report their text after every keystroke."""
 
 from collections.abc import Callable
 
@@ -32,23 +32,23 @@ def line_box(
     return box
 
 
-class _Box(QPlainTextEdit):
+class _TextBox(QPlainTextEdit):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText() and not source.hasUrls()  # A dropped file is the window's.
+        return source.hasText() and not source.hasUrls()  # The window handles dropped files.
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        kept = len(self.toPlainText()) - len(self.textCursor().selectedText())
-        if kept + len(source.text()) > LONGEST_TEXT:
+        kept_length = len(self.toPlainText()) - len(self.textCursor().selectedText())
+        if kept_length + len(source.text()) > LONGEST_TEXT:
             self._session.show_status(_TOO_LONG, warning=True)
         else:
-            self.wrap_to_suit(self.toPlainText() + source.text())
+            self.set_wrap_mode_for(self.toPlainText() + source.text())
             super().insertFromMimeData(source)
 
-    def wrap_to_suit(self, text: str) -> None:
+    def set_wrap_mode_for(self, text: str) -> None:
         """Break lines anywhere if a word is enormous, because Qt takes seconds to lay it out."""
         modes, enormous = QTextOption.WrapMode, max(map(len, text.split()), default=0) > 1000
         self.setWordWrapMode(modes.WrapAnywhere if enormous else modes.WrapAtWordBoundaryOrAnywhere)
@@ -61,7 +61,7 @@ def text_box(
         if box.toPlainText() != read():
             box.blockSignals(True)
             box.clear()
-            box.wrap_to_suit(read())
+            box.set_wrap_mode_for(read())
             box.setPlainText(read())
             box.blockSignals(False)
 
@@ -71,7 +71,7 @@ def text_box(
         else:
             write(box.toPlainText())
 
-    box = _Box(session)
+    box = _TextBox(session)
     box.setTabChangesFocus(True)
     describe(box, name)
     box.setToolTip("")
@@ -83,8 +83,8 @@ def text_box(
 def focus_on_request(session: Session, box: QWidget, field: TextField) -> None:
     """Take the focus when a command asks, so that the next letters are not read as shortcuts."""
 
-    def focus(wanted: TextField) -> None:
-        if wanted is field and box.isVisible():
+    def focus(requested: TextField) -> None:
+        if requested is field and box.isVisible():
             box.setFocus()
 
     session.focus_requested.connect(focus)
