@@ -35,19 +35,19 @@ def test_the_distance_to_the_plane_is_f_over_the_length_of_w(kernel, K):
     peer = SVC(kernel="precomputed", C=3, tol=1e-9).fit(K, Y)
     c, support = peer.dual_coef_[0], peer.support_
     length = np.sqrt(c @ K[np.ix_(support, support)] @ c)
-    found = lifted(scene_of(X, Y > 0, kernel=kernel, C=3.0))
-    distances = found.coords @ found.normal + found.offset
+    embedding = lifted(scene_of(X, Y > 0, kernel=kernel, C=3.0))
+    distances = embedding.coords @ embedding.normal + embedding.offset
     np.testing.assert_allclose(distances, peer.decision_function(K) / length, atol=1e-3)
-    assert np.linalg.norm(found.normal) == pytest.approx(1)
-    assert found.margin == pytest.approx(1 / length, rel=1e-3)
+    assert np.linalg.norm(embedding.normal) == pytest.approx(1)
+    assert embedding.margin == pytest.approx(1 / length, rel=1e-3)
 
 
 @pytest.mark.parametrize("offset", ["free", "absorbed", "none"])
 @pytest.mark.parametrize(("kernel", "K"), KERNELS)
 def test_a_projection_never_lengthens_a_distance(kernel, K, offset):
-    found = lifted(scene_of(X, Y > 0, kernel=kernel, offset=offset))
+    embedding = lifted(scene_of(X, Y > 0, kernel=kernel, offset=offset))
     true = (K.diagonal() + K.diagonal()[:, None] - 2 * K)[np.triu_indices(len(X), 1)]
-    shown = pdist(found.coords, "sqeuclidean")
+    shown = pdist(embedding.coords, "sqeuclidean")
     assert (shown <= true + 1e-8).all()
     if np.linalg.matrix_rank(K) <= 3:  # then three dimensions lose nothing
         np.testing.assert_allclose(shown, true, atol=1e-8)
@@ -64,9 +64,9 @@ def test_the_directions_across_w_are_the_two_leading_ones():
 
 
 def test_the_squared_dot_product_gets_its_exact_map():
-    found, (x1, x2) = lifted(scene_of(X, Y > 0, kernel=Polynomial(2, 1.0, 0.0))), X.T
-    assert found.exact and not lifted(scene_of(X, Y > 0, kernel=Polynomial(2, 1.0, 1.0))).exact
-    np.testing.assert_allclose(found.coords.T, [x1**2, 2**0.5 * x1 * x2, x2**2])
+    embedding, (x1, x2) = lifted(scene_of(X, Y > 0, kernel=Polynomial(2, 1.0, 0.0))), X.T
+    assert embedding.exact and not lifted(scene_of(X, Y > 0, kernel=Polynomial(2, 1.0, 1.0))).exact
+    np.testing.assert_allclose(embedding.coords.T, [x1**2, 2**0.5 * x1 * x2, x2**2])
 
 
 @pytest.mark.parametrize("dragged", [1, 60], ids=["one point", "most points"])
@@ -90,17 +90,20 @@ def test_the_view_does_not_flip_during_a_drag(name, dragged):
 
 def test_large_data_is_sampled_and_the_sample_keeps_its_own_heights():
     scene = sample("moons", 700)
-    solution, found = solution_of(scene), lifted(scene)
-    assert (len(set(found.rows)), found.total) == (MAX_POINTS, 700)
-    f = gram(found.flat, scene.points, "rbf", 0.5) @ solution.coefficients + solution.expansion.b
-    np.testing.assert_allclose(found.coords[:, 2], f * found.margin, atol=1e-7)
+    solution, embedding = solution_of(scene), lifted(scene)
+    assert (len(set(embedding.rows)), embedding.total) == (MAX_POINTS, 700)
+    f = (
+        gram(embedding.flat, scene.points, "rbf", 0.5) @ solution.coefficients
+        + solution.expansion.b
+    )
+    np.testing.assert_allclose(embedding.coords[:, 2], f * embedding.margin, atol=1e-7)
 
 
 @pytest.mark.parametrize("points", [[[1, 2]], [[1, 2], [1, 2]], [[1, 2], [0, 1]]])
 def test_one_or_two_points_can_be_lifted(points):
-    found = lifted(scene_of(points, [0] * len(points), model="one-class"))
-    np.testing.assert_allclose(found.coords[:, 2], 0, atol=1e-9)  # all lie on the plane
-    assert found.coords.shape == (len(points), 3)
+    embedding = lifted(scene_of(points, [0] * len(points), model="one-class"))
+    np.testing.assert_allclose(embedding.coords[:, 2], 0, atol=1e-9)  # all lie on the plane
+    assert embedding.coords.shape == (len(points), 3)
 
 
 def test_there_is_no_lift_without_a_feature_space_or_a_plane():

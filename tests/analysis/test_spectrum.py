@@ -19,10 +19,10 @@ def spectrum(points, y, kernel):
 
 
 def test_the_sigmoid_kernel_on_xor_is_flagged():
-    found = spectrum(*XOR, Sigmoid(1.0, 1.0))
-    assert found.values[-1] == pytest.approx(-1.29, abs=0.005)
-    assert found.negative == 1
-    assert "fails: K has 1 negative eigenvalue, down to −1.29" in found.verdict()
+    result = spectrum(*XOR, Sigmoid(1.0, 1.0))
+    assert result.values[-1] == pytest.approx(-1.29, abs=0.005)
+    assert result.negative == 1
+    assert "fails: K has 1 negative eigenvalue, down to −1.29" in result.verdict()
 
 
 @given(
@@ -34,8 +34,8 @@ def test_the_sigmoid_kernel_on_xor_is_flagged():
 def test_rounding_noise_is_not_flagged(seed, kernel, scale, shift):
     points, y = two_classes(seed, 80)
     points[:10] = points[10:20]
-    found = spectrum(points * scale + shift, y, kernel)
-    assert found.negative == 0 and "holds" in found.verdict()
+    result = spectrum(points * scale + shift, y, kernel)
+    assert result.negative == 0 and "holds" in result.verdict()
 
 
 def test_a_tiny_but_true_negative_eigenvalue_is_flagged():
@@ -43,34 +43,34 @@ def test_a_tiny_but_true_negative_eigenvalue_is_flagged():
 
 
 def test_the_rank_is_the_number_of_features():
-    found = spectrum(X, Y, Polynomial())
-    assert found.values.min() < 0  # so there is noise to tell apart
-    assert "6 of the 50 stand above rounding error" in found.verdict()
-    assert found.eigenfunction(5) is not None
-    assert found.eigenfunction(6) is None and found.eigenfunction(50) is None
+    result = spectrum(X, Y, Polynomial())
+    assert result.values.min() < 0  # so there is noise to tell apart
+    assert "6 of the 50 stand above rounding error" in result.verdict()
+    assert result.eigenfunction(5) is not None
+    assert result.eigenfunction(6) is None and result.eigenfunction(50) is None
 
 
 def test_the_matrix_is_ordered_by_class():
-    found = spectrum(X, Y, Rbf(0.5))
-    assert sorted(found.rows) == list(range(50)) and Y[found.rows].tolist() == sorted(Y)
-    np.testing.assert_allclose(found.gram, gram(X[found.rows], X[found.rows], "rbf", 0.5))
+    result = spectrum(X, Y, Rbf(0.5))
+    assert sorted(result.rows) == list(range(50)) and Y[result.rows].tolist() == sorted(Y)
+    np.testing.assert_allclose(result.gram, gram(X[result.rows], X[result.rows], "rbf", 0.5))
 
 
 @pytest.mark.parametrize("index", [0, 3, 49])
 def test_an_eigenfunction_satisfies_the_eigenvalue_equation_between_the_points(index):
-    found, coords = spectrum(X, Y, Sigmoid(0.6, -0.5)), X[:9] + 0.3
+    result, coords = spectrum(X, Y, Sigmoid(0.6, -0.5)), X[:9] + 0.3
     value = np.linalg.eigvalsh(gram(X, X, "sigmoid", 0.6, coef0=-0.5))[::-1][index]
-    function = found.eigenfunction(index)
+    function = result.eigenfunction(index)
     assert np.linalg.norm(function(X)) == pytest.approx(1)
     applied = gram(coords, X, "sigmoid", 0.6, coef0=-0.5) @ function(X)
     np.testing.assert_allclose(applied, value * function(coords), atol=1e-9)
 
 
 def test_large_data_is_sampled_and_says_so():
-    found = spectrum(*two_classes(0, 1000), Rbf())
-    assert found.gram.shape == (300, 300)
-    assert found.verdict().startswith("A random 300 of the 1,000 points.")
-    assert len(np.setdiff1d(sample_rows(1001, 300), found.rows)) <= 1
+    result = spectrum(*two_classes(0, 1000), Rbf())
+    assert result.gram.shape == (300, 300)
+    assert result.verdict().startswith("A random 300 of the 1,000 points.")
+    assert len(np.setdiff1d(sample_rows(1001, 300), result.rows)) <= 1
 
 
 def test_no_points_is_a_plain_message():

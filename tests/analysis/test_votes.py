@@ -23,11 +23,11 @@ EVERY = [
 def test_each_vote_is_libsvms_and_the_loudest_is_first():
     peer = SVC(C=2, gamma=0.5, tol=1e-9).fit(X, Y)
     wanted = peer.dual_coef_[0] * gram([PROBE], peer.support_vectors_, "rbf", 0.5)[0]
-    found = votes_at(solution_of(scene_of(X, Y > 0, kernel=Rbf(0.5), C=2.0)), PROBE)
+    result = votes_at(solution_of(scene_of(X, Y > 0, kernel=Rbf(0.5), C=2.0)), PROBE)
     order = np.argsort(-np.abs(wanted))
-    assert found.rows.tolist() == peer.support_[order].tolist()
-    np.testing.assert_allclose(found.votes, wanted[order], atol=1e-4)
-    assert found.f == pytest.approx(peer.decision_function([PROBE])[0], abs=1e-4)
+    assert result.rows.tolist() == peer.support_[order].tolist()
+    np.testing.assert_allclose(result.votes, wanted[order], atol=1e-4)
+    assert result.f == pytest.approx(peer.decision_function([PROBE])[0], abs=1e-4)
 
 
 @pytest.mark.parametrize("options", EVERY, ids=lambda options: "-".join(options.values()))
@@ -36,7 +36,7 @@ def test_the_votes_and_b_sum_to_f(options):
     for kernel in kernels:
         scene = scene_of(X, Y > 0, kernel=kernel, nu=0.7, **options)
         solution = solution_of(scene)
-        found = votes_at(solution, PROBE)
-        assert found.votes.sum() + found.b == pytest.approx(found.f, abs=1e-8)
+        result = votes_at(solution, PROBE)
+        assert result.votes.sum() + result.b == pytest.approx(result.f, abs=1e-8)
         at_a_point = votes_at(solution, X[3])
         assert at_a_point.votes.sum() + at_a_point.b == pytest.approx(solution.values[3], abs=1e-7)

@@ -28,11 +28,11 @@ from tests.scenes import scene_of
 from tests.states import state_with
 
 
-def _grid_search(X, y, folds, found):
+def _grid_search(X, y, folds, error_map):
     """The wrong points in each cell, and the seconds. Its processes are started beforehand."""
     splits = [(np.delete(np.arange(len(y)), rows), rows) for rows in folds]
-    gammas = [0.5 / sigma**2 for sigma in found.up.values]
-    grid = [{"gamma": [gamma], "C": found.across.values} for gamma in gammas]
+    gammas = [0.5 / sigma**2 for sigma in error_map.up.values]
+    grid = [{"gamma": [gamma], "C": error_map.across.values} for gamma in gammas]
     with parallel_config(n_jobs=cores(), inner_max_num_threads=1, backend="loky"):
         GridSearchCV(SVC(), {"C": [1, 2]}, cv=splits, refit=False).fit(X, y)
         began = time.perf_counter()
@@ -40,7 +40,7 @@ def _grid_search(X, y, folds, found):
         seconds = time.perf_counter() - began
     scores = np.array([peer.cv_results_[f"split{k}_test_score"] for k in range(len(folds))])
     wrong = np.array([len(rows) for rows in folds]) @ (1 - scores)
-    return np.rint(wrong).reshape(found.errors.shape), seconds
+    return np.rint(wrong).reshape(error_map.errors.shape), seconds
 
 
 def _on_a_boundary(X, y, folds, C, sigma):
@@ -59,14 +59,14 @@ def _on_a_boundary(X, y, folds, C, sigma):
 def maps():
     for shape in SHAPES[:3]:
         X, y = data(shape, 200)
-        study = CvSetup(Data(X, y, ("A", "B")), Validation())
-        folds = folds_of(study.data, study.validation)
-        ours, found = best_of(lambda s=study: run_to_end(search(s, Options(), cores())), 1.0)
-        assert found.errors.shape == (15, 15) and len(folds) == 5
-        wrong, theirs = _grid_search(X, y, folds, found)
-        apart = np.abs(np.rint(found.errors * len(y)) - wrong)
+        setup = CvSetup(Data(X, y, ("A", "B")), Validation())
+        folds = folds_of(setup.data, setup.validation)
+        ours, error_map = best_of(lambda s=setup: run_to_end(search(s, Options(), cores())), 1.0)
+        assert error_map.errors.shape == (15, 15) and len(folds) == 5
+        wrong, theirs = _grid_search(X, y, folds, error_map)
+        apart = np.abs(np.rint(error_map.errors * len(y)) - wrong)
         for row, column in np.argwhere(apart != 0):
-            C, sigma = found.across.values[column], found.up.values[row]
+            C, sigma = error_map.across.values[column], error_map.up.values[row]
             assert apart[row, column] <= _on_a_boundary(X, y, folds, C, sigma), (C, sigma)
         same = f"{(apart == 0).sum()} of {apart.size} cells equal"
         yield Result(f"200 {shape[0]}, {cores()} cores: {same}", ours, theirs)

@@ -58,22 +58,22 @@ LESSON = Lesson("Mine", (Step(PLAIN), Step(FULL, STAGING, "Two", "$w$ is {w}", "
 UNSAVED = ("source", "dataset_id")
 
 
-def assert_same(found, wanted):
+def assert_same(actual, wanted):
     if isinstance(wanted, Scene | scenes.Tests | Lesson | Step):
         for field in fields(wanted):
             if field.name not in UNSAVED:
-                assert_same(getattr(found, field.name), getattr(wanted, field.name))
+                assert_same(getattr(actual, field.name), getattr(wanted, field.name))
     elif isinstance(wanted, np.ndarray):
-        assert (found.dtype, found.shape, found.tobytes()) == (
+        assert (actual.dtype, actual.shape, actual.tobytes()) == (
             wanted.dtype,
             wanted.shape,
             wanted.tobytes(),
         )
     elif isinstance(wanted, tuple):
-        for pair in zip(found, wanted, strict=True):
+        for pair in zip(actual, wanted, strict=True):
             assert_same(*pair)
     else:
-        assert found == wanted
+        assert actual == wanted
 
 
 @pytest.fixture(scope="module")

@@ -73,8 +73,8 @@ def test_each_steps_explanation_and_gap_agree_with_its_states(options):
     before = bench.run(lambda player: player.seek(0))
     for _ in range(12):
         frame = bench.run(lambda player: player.step_by(1))
-        step, found = frame.step, frame.report.solution
-        assert step.gain == pytest.approx(found.objective - before.report.solution.objective)
+        step, solution = frame.step, frame.report.solution
+        assert step.gain == pytest.approx(solution.objective - before.report.solution.objective)
         move = step.after - step.before
         assert step.gain == pytest.approx(
             step.slice.slope @ move - move @ step.slice.curvature @ move / 2
@@ -82,7 +82,7 @@ def test_each_steps_explanation_and_gap_agree_with_its_states(options):
         assert np.array_equal(np.sign(move), step.slice.direction)
         assert not step.clipped or ((step.after == 0) | (step.after == step.slice.limits)).any()
         assert frame.metrics.gap == pytest.approx(
-            found.norm_squared / 2 + loss_term(frame.report) - found.objective
+            solution.norm_squared / 2 + loss_term(frame.report) - solution.objective
         )
         before = frame
 

@@ -144,8 +144,8 @@ def test_a_swamped_linear_system_is_refused_or_no_worse_than_no_model(model, shi
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", svmstudio.ConvergenceWarning)
         try:
-            found = svmstudio.fit(X, np.arange(30) % 2, model=model, kernel="poly", degree=degree)
+            trained = svmstudio.fit(X, np.arange(30) % 2, model=model, kernel="poly", degree=degree)
         except svmstudio.InputError as refusal:
             assert "scale" in str(refusal)
         else:
-            assert found.dual_objective <= 30 * (0.5 if model == "rls" else np.log(2))
+            assert trained.dual_objective <= 30 * (0.5 if model == "rls" else np.log(2))

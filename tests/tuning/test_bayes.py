@@ -29,18 +29,18 @@ def test_the_bayes_error_agrees_with_monte_carlo(name):
 
 
 def test_two_gaussians_have_the_known_error_and_a_straight_boundary():
-    found = run_to_end(bayes(SAMPLES["overlapping"].sample_spec, VIEWPORT))
-    assert found.error == pytest.approx(norm.cdf(-np.hypot(0.8, 0.5) / 0.8), abs=1e-4)
-    line = np.vstack(found.boundary)
+    optimum = run_to_end(bayes(SAMPLES["overlapping"].sample_spec, VIEWPORT))
+    assert optimum.error == pytest.approx(norm.cdf(-np.hypot(0.8, 0.5) / 0.8), abs=1e-4)
+    line = np.vstack(optimum.boundary)
     assert np.ptp(line[:, 1]) > 4
     np.testing.assert_allclose(line @ (0.8, -0.5), 0, atol=1e-6)
 
 
 def test_for_regression_the_best_is_the_true_curve_and_the_noise():
-    found = run_to_end(bayes(SAMPLES["sinc"].sample_spec, VIEWPORT))
+    optimum = run_to_end(bayes(SAMPLES["sinc"].sample_spec, VIEWPORT))
     x, y = with_fresh_tests(sample("sinc", model="svr")).tests.points.T
-    left = y - np.interp(x, *found.boundary[0].T)
-    assert found.error == pytest.approx(np.sqrt(np.mean(left**2)), rel=0.07)
+    left = y - np.interp(x, *optimum.boundary[0].T)
+    assert optimum.error == pytest.approx(np.sqrt(np.mean(left**2)), rel=0.07)
 
 
 def test_it_is_offered_only_where_the_density_is_known():

@@ -42,10 +42,10 @@ def estimated(data, validation, standardise=False, **options):
 @pytest.mark.parametrize("case", CASES)
 def test_cross_validation_equals_brute_force(case, method):
     (data, options, peer), validation = CASES[case], Validation(method, folds=4)
-    found = estimated(data, validation, **options)
+    result = estimated(data, validation, **options)
     error, by_fold = brute.validated(peer, data, folds_of(data, validation))
-    assert found.error == pytest.approx(error, abs=1e-4)
-    np.testing.assert_allclose(found.by_fold, by_fold, atol=1e-4)
+    assert result.error == pytest.approx(error, abs=1e-4)
+    np.testing.assert_allclose(result.by_fold, by_fold, atol=1e-4)
 
 
 @pytest.mark.parametrize("case", ["svc", "ovo", "svr"])
@@ -53,8 +53,8 @@ def test_a_holdout_equals_one_fit_and_one_test(case):
     (data, options, peer), validation = CASES[case], Validation("holdout", share=0.4)
     ((kept, rows),) = brute.splits_of(data, folds_of(data, validation))
     said = peer.fit(data.points[kept], brute.target_of(data)[kept]).predict(data.points[rows])
-    found = estimated(data, validation, **options)
-    assert found.error == pytest.approx(brute.error(data, said, rows), abs=1e-4)
+    result = estimated(data, validation, **options)
+    assert result.error == pytest.approx(brute.error(data, said, rows), abs=1e-4)
 
 
 @pytest.mark.parametrize("method", ["k-fold", "loo"])
@@ -64,19 +64,19 @@ def test_scaling_is_fitted_afresh_in_each_fold(case, method):
     points = data.points * 50
     points[0] = 900  # so that its fold's scaling is far from the others'
     data = replace(data, points=points)
-    found = estimated(data, validation, True, **options)
+    result = estimated(data, validation, True, **options)
     peer = make_pipeline(StandardScaler(), peer)
     by_fold = brute.validated(peer, data, folds_of(data, validation))[1]
-    np.testing.assert_allclose(found.by_fold, by_fold, atol=1e-4)
-    assert found.fits == len(by_fold)
+    np.testing.assert_allclose(result.by_fold, by_fold, atol=1e-4)
+    assert result.fits == len(by_fold)
 
 
 @pytest.mark.parametrize("case", ["svc", "ovo"])
 def test_leave_one_out_refits_only_the_support_vectors_and_keeps_below_their_share(case):
     data, options, peer = CASES[case]
-    found = estimated(data, Validation("loo"), **options)
-    assert found.fits == len(peer.fit(data.points, data.labels).support_) < len(data)
-    assert 0 < found.error <= found.bound == found.fits / len(data)
+    result = estimated(data, Validation("loo"), **options)
+    assert result.fits == len(peer.fit(data.points, data.labels).support_) < len(data)
+    assert 0 < result.error <= result.bound == result.fits / len(data)
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ def test_no_bound_is_claimed_when_a_class_has_no_weight():
     """Its points are errors without being support vectors."""
     data = replace(THREE, points=THREE.points * 0.1 + 3 * np.eye(2)[THREE.labels % 2])
     options = {"kernel": Linear(), "class_weight": {2: 0.0}, "offset": "absorbed"}
-    found = estimated(data, Validation("loo"), **options)
-    assert found.fits / len(data) < found.error and np.isnan(found.bound)
+    result = estimated(data, Validation("loo"), **options)
+    assert result.fits / len(data) < result.error and np.isnan(result.bound)
 
 
 @pytest.mark.parametrize("offset", ["none", "absorbed", "free"])
@@ -118,7 +118,7 @@ def test_no_bound_is_claimed_when_a_class_has_no_weight():
 def test_rls_gets_leave_one_out_from_a_single_solve(data, task, weights, offset):
     options = {"model": "rls", "task": task, "offset": offset, "C": 20.0}
     class_weight = dict(enumerate(weights)) if weights else None
-    found = estimated(data, Validation("loo"), class_weight=class_weight, **options)
+    result = estimated(data, Validation("loo"), class_weight=class_weight, **options)
     by_fold = brute.validated(Rls(20, offset, weights), data, np.arange(len(data))[:, None])[1]
-    assert found.fits == 0
-    np.testing.assert_allclose(found.by_fold, by_fold, atol=1e-8)
+    assert result.fits == 0
+    np.testing.assert_allclose(result.by_fold, by_fold, atol=1e-8)

@@ -13,8 +13,8 @@ FEW = TWO.take(np.arange(16))
 
 
 def path_of(data, options):
-    *_, found = path(divide(data, options)[0], options, 0.05, 100)
-    return found
+    *_, c_path = path(divide(data, options)[0], options, 0.05, 100)
+    return c_path
 
 
 def libsvm_shares(C):
@@ -24,20 +24,20 @@ def libsvm_shares(C):
 
 
 @pytest.fixture(scope="module")
-def found():
+def c_path():
     return path_of(FEW, options_for())
 
 
-def test_every_position_equals_libsvm(found):
-    assert found.progress == 1 and (np.diff(found.penalties) > 0).all()
-    np.testing.assert_allclose(found.shares, [*map(libsvm_shares, found.penalties)], atol=1e-4)
+def test_every_position_equals_libsvm(c_path):
+    assert c_path.progress == 1 and (np.diff(c_path.penalties) > 0).all()
+    np.testing.assert_allclose(c_path.shares, [*map(libsvm_shares, c_path.penalties)], atol=1e-4)
 
 
-def test_each_event_is_placed_to_the_stated_resolution(found):
-    penalties, columns, bounds = found.events
-    assert len(penalties) > 10 and found.resolution < 0.003
+def test_each_event_is_placed_to_the_stated_resolution(c_path):
+    penalties, columns, bounds = c_path.events
+    assert len(penalties) > 10 and c_path.resolution < 0.003
     for C, column, bound in zip(penalties, columns, bounds, strict=True):
-        sides = [libsvm_shares(C * (1 + found.resolution) ** k)[column] for k in (-1.01, 1.01)]
+        sides = [libsvm_shares(C * (1 + c_path.resolution) ** k)[column] for k in (-1.01, 1.01)]
         assert (sides[0] == bound) != (sides[1] == bound)
 
 
@@ -49,8 +49,8 @@ def test_each_event_is_placed_to_the_stated_resolution(found):
     ],
 )
 def test_every_position_equals_a_cold_solve(data, options):
-    found = path_of(data, options_for(**options))
+    c_path = path_of(data, options_for(**options))
     weights = np.where(data.labels == 0, 2, 1)
-    for C, shares in zip(found.penalties, found.shares, strict=True):
+    for C, shares in zip(c_path.penalties, c_path.shares, strict=True):
         cold = run_to_end(train(data, options_for(C=C, **options), exact=True))
         np.testing.assert_allclose(shares, cold.alpha / (C * weights), atol=1e-5)

@@ -31,8 +31,8 @@ THREE_FOLDS = Validation(folds=3)
 
 
 def mapped(data, standardise=False, **options):
-    study = CvSetup(data, THREE_FOLDS, standardise)
-    return run_to_end(search(study, options_for(tol=1e-7, **options), 2))
+    setup = CvSetup(data, THREE_FOLDS, standardise)
+    return run_to_end(search(setup, options_for(tol=1e-7, **options), 2))
 
 
 def grid_search(peer, data, grid):
@@ -56,26 +56,26 @@ def grid_search(peer, data, grid):
 )
 def test_the_map_equals_grid_search(data, options, peer):
     data = replace(data, points=data.points * 30)
-    found = mapped(data, True, **options)
-    assert found.errors.shape == (15, 15) and np.isfinite(found.errors).all()
+    result = mapped(data, True, **options)
+    assert result.errors.shape == (15, 15) and np.isfinite(result.errors).all()
     # A spread of cells, short of the largest C, where LIBSVM's float32 kernel is too coarse.
-    penalties, sigmas = found.across.values[1:11:3], found.up.values[1:12:3]
+    penalties, sigmas = result.across.values[1:11:3], result.up.values[1:12:3]
     peer = make_pipeline(StandardScaler(), peer.set_params(tol=1e-7))
     name = peer.steps[1][0]
     grid = {f"{name}__C": penalties, f"{name}__gamma": [0.5 / sigma**2 for sigma in sigmas]}
     wanted = grid_search(peer, data, grid).reshape(4, 4).T
-    np.testing.assert_allclose(found.errors[1:12:3, 1:11:3], wanted, atol=1e-3)
+    np.testing.assert_allclose(result.errors[1:12:3, 1:11:3], wanted, atol=1e-3)
 
 
 def test_the_polynomial_is_mapped_by_degree_and_the_linear_kernel_by_c_alone():
-    found = mapped(TWO, kernel=Polynomial())
-    grid = {"C": found.across.values[:5:2], "degree": [1, 2, 3]}
+    result = mapped(TWO, kernel=Polynomial())
+    grid = {"C": result.across.values[:5:2], "degree": [1, 2, 3]}
     wanted = grid_search(SVC(kernel="poly", gamma=1, coef0=1, tol=1e-7), TWO, grid)
-    np.testing.assert_allclose(found.errors[:3, :5:2].T.ravel(), wanted)
-    found = mapped(TWO, kernel=Linear())
-    wanted = grid_search(SVC(kernel="linear", tol=1e-7), TWO, {"C": found.across.values[:7]})
-    assert found.up is None
-    np.testing.assert_allclose(found.errors[:, :7], [wanted])
+    np.testing.assert_allclose(result.errors[:3, :5:2].T.ravel(), wanted)
+    result = mapped(TWO, kernel=Linear())
+    wanted = grid_search(SVC(kernel="linear", tol=1e-7), TWO, {"C": result.across.values[:7]})
+    assert result.up is None
+    np.testing.assert_allclose(result.errors[:, :7], [wanted])
 
 
 def test_every_rung_of_the_ladder_meets_the_kkt_conditions():
@@ -93,26 +93,26 @@ def test_of_equals_the_smoothest_kernel_and_then_the_least_penalty_wins():
     errors = np.full((15, 15), 0.3)
     errors[0], cells = np.nan, [(4, 9), (4, 6), (8, 2)]
     errors[tuple(np.transpose(cells))] = 0.1, 0.1 + 1e-15, 0.1
-    found = Map(across, up, errors, ())
+    result = Map(across, up, errors, ())
     best, (same_width, narrower) = (
-        found.setting(Options(), *found.best),
-        [found.setting(Options(), *cell) for cell in cells[::2]],
+        result.setting(Options(), *result.best),
+        [result.setting(Options(), *cell) for cell in cells[::2]],
     )
-    assert found.best == (4, 6)
+    assert result.best == (4, 6)
     assert best.C < same_width.C and best.kernel.gamma < narrower.kernel.gamma
 
 
 def test_the_map_fills_coarse_to_fine():
     work = search(CvSetup(TWO, THREE_FOLDS), Options(), 1)
-    steps = [found for found in work if found is not None]
-    assert [np.isfinite(found.errors[:, 0]).sum() for found in steps] == list(range(1, 16))
+    steps = [result for result in work if result is not None]
+    assert [np.isfinite(result.errors[:, 0]).sum() for result in steps] == list(range(1, 16))
     assert np.ptp(steps[4].filled) == 14 and steps[-1].progress == 1
 
 
 def test_a_setting_with_no_solution_is_left_blank():
-    found = mapped(TWO.take(np.argsort(TWO.labels)[:27]), model="nu-svc", kernel=Linear())
-    assert np.isnan(found.errors[0, 0])  # ν = 0.89 is not feasible for classes this uneven
-    assert np.isfinite(found.errors[found.best])
+    result = mapped(TWO.take(np.argsort(TWO.labels)[:27]), model="nu-svc", kernel=Linear())
+    assert np.isnan(result.errors[0, 0])  # ν = 0.89 is not feasible for classes this uneven
+    assert np.isfinite(result.errors[result.best])
 
 
 def test_a_map_with_no_solution_anywhere_is_refused():
@@ -154,9 +154,9 @@ def test_dropping_parallel_work_stops_its_threads():
 @pytest.mark.parametrize("of_kernel", [False, True])
 def test_the_curves_equal_a_fit_at_each_value(of_kernel):
     options = Options(kernel=Rbf(2.0), C=2.0, tol=1e-7)
-    *_, found = curves.curves(CvSetup(TWO, THREE_FOLDS), options, of_kernel)
-    assert found.progress == 1 and found.knob.name == ("sigma" if of_kernel else "C")
-    for value, row in list(zip(found.knob.values, found.table, strict=True))[2:20:4]:
+    *_, result = curves.curves(CvSetup(TWO, THREE_FOLDS), options, of_kernel)
+    assert result.progress == 1 and result.knob.name == ("sigma" if of_kernel else "C")
+    for value, row in list(zip(result.knob.values, result.table, strict=True))[2:20:4]:
         C, gamma = (2, 0.5 / value**2) if of_kernel else (value, 2)
         peer = SVC(C=C, gamma=gamma, tol=1e-7).fit(TWO.points, TWO.labels)
         error, by_fold = brute.validated(peer, TWO, folds_of(TWO, THREE_FOLDS))

@@ -209,7 +209,7 @@ def pca_fisher(linear, kernel, coordinates, fisher):
     spread = np.linalg.eigvalsh(np.cov(linear.scene.points.T))
     assert linear["share"] == approx(100 * spread[1] / spread.sum(), abs=0.1)
     for seen in (kernel, coordinates):
-        scores = np.column_stack([found.values for found in seen.fitted.solutions[:2]])
+        scores = np.column_stack([solution.values for solution in seen.fitted.solutions[:2]])
         assert (
             SVC(kernel="linear", C=100)
             .fit(scores, seen.scene.labels)

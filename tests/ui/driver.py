@@ -23,7 +23,7 @@ from svmstudio.ui.app import create_window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
-PATIENCE = int(os.environ.get("SVMSTUDIO_PATIENCE", "120")) * 1000  # a test may have to compile
+TIMEOUT = int(os.environ.get("SVMSTUDIO_TIMEOUT", "120")) * 1000  # a test may have to compile
 
 
 class Driver:
@@ -50,7 +50,7 @@ class Driver:
             self.autosaver.close()
         self.window.quit_guard.forced = True
         self.window.close()
-        assert self.session.close(patience=60)
+        assert self.session.close(timeout=60)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.window = self.canvas = self.session = None
@@ -72,7 +72,7 @@ class Driver:
         return {caption: value for value, caption in self.window.headline_bar.headlines}
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=TIMEOUT)
 
     def catch_up(self):
         self.until(lambda: self.session.caught_up)
@@ -87,14 +87,14 @@ class Driver:
         self.until(quiet)
 
     def all(self, name):
-        found = [*self.window.findChildren(QWidget)]
-        return [w for w in found if w.accessibleName() == name and w.isVisible()]
+        widgets = [*self.window.findChildren(QWidget)]
+        return [w for w in widgets if w.accessibleName() == name and w.isVisible()]
 
     def find(self, name):
         QApplication.processEvents()
-        found = self.all(name)
-        assert found, f"no visible control is called {name}"
-        return found[0]
+        widgets = self.all(name)
+        assert widgets, f"no visible control is called {name}"
+        return widgets[0]
 
     def press(self, name):
         widget = self.find(name)

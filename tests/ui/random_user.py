@@ -92,8 +92,8 @@ class RandomUser:
 
     def _pick(self, kind):
         within = QApplication.activePopupWidget() or self.app.window
-        found = [w for w in within.findChildren(kind) if w.isVisible() and w.isEnabled()]
-        widget = self._random.choice(found) if found else None
+        widgets = [w for w in within.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        widget = self._random.choice(widgets) if widgets else None
         self._note(widget and widget.accessibleName())
         return widget
 

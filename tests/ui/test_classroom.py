@@ -40,9 +40,9 @@ def test_a_drawn_line_gets_its_best_objective_and_never_beats_the_solver(ends, p
         return norm**2 / 2 + 10**power * (2 - scene.labels) @ np.maximum(0, 1 - norm * distances)
 
     best = minimize_scalar(objective, bounds=(-500, 500), options={"xatol": 1e-11}).fun
-    found = score(replace(scene, guess=((a, b), (c, d))))
-    assert found.objective == pytest.approx(best, rel=1e-6)
-    assert found.objective >= solution_of(scene).objective * (1 - 1e-9)
+    result = score(replace(scene, guess=((a, b), (c, d))))
+    assert result.objective == pytest.approx(best, rel=1e-6)
+    assert result.objective >= solution_of(scene).objective * (1 - 1e-9)
 
 
 def test_beat_the_solver(launch):

@@ -86,9 +86,9 @@ def test_clusters_split_as_sigma_shrinks(launch):
     assert app.figures["cluster"] == "1"
     app.type("Width σ, typed", "0.7")
     app.settle()
-    found = app.frame.clusters.labels
+    labels = app.frame.clusters.labels
     assert app.figures["clusters"] == "3"
-    assert len({*zip(found[found >= 0], app.scene.labels[found >= 0], strict=True)}) == 3
+    assert len({*zip(labels[labels >= 0], app.scene.labels[labels >= 0], strict=True)}) == 3
 
 
 def test_a_click_on_a_component_enlarges_it_on_the_canvas(launch):

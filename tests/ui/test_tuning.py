@@ -106,12 +106,12 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
 
 def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
     app = launch(sample("overlapping", 30), side_view="map")
-    before, found = app.scene.options, app.session.jobs.latest("map")
+    before, error_map = app.scene.options, app.session.jobs.latest("map")
     app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
     options = app.scene.options
     assert (options.C, options.kernel.width) == pytest.approx((100, 0.5), rel=0.15)
     assert_canvas_is_a_direct_solve(app)
-    assert app.session.jobs.latest("map") is found
+    assert app.session.jobs.latest("map") is error_map
     app.key("Ctrl+Z")
     assert app.scene.options == before
 
@@ -131,10 +131,10 @@ def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
 
 def test_tuning_applies_the_best_setting_as_one_step_and_warns(launch):
     app = launch(sample("overlapping", 30), side_view="map")
-    before, found = app.scene.options, app.session.jobs.latest("map")
+    before, error_map = app.scene.options, app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
     app.settle()
-    assert app.scene.options == found.setting(before, *found.best) != before
+    assert app.scene.options == error_map.setting(before, *error_map.best) != before
     data = app.scene.data
     error = brute.validated(peer_of(app.scene), data, folds_of(data, Validation()))[0]
     assert f"error of {percent(error)}" in app.status and "optimistic" in app.status

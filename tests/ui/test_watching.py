@@ -71,7 +71,7 @@ def test_the_sentence_has_the_steps_own_numbers(launch):
     before = app.frame.report
     at_step(app, 9)
     text = app.find("This step").text()
-    rows = [int(found) - 1 for found in re.findall(r"oint (\d+)", text)]
+    rows = [int(match) - 1 for match in re.findall(r"oint (\d+)", text)]
     assert sorted(rows) == np.flatnonzero(app.frame.report.alpha != before.alpha).tolist()
     gain = app.frame.report.solution.objective - before.solution.objective
     assert f"rises by {gain:.3g}." in text
