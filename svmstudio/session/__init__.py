@@ -1,1 +1,1 @@
-"""The state of the application, its jobs and its commands. It uses QtCore, and no widgets."""
+"""The application's state, jobs and commands live here. They use QtCore, but no widgets."""

@@ -1,4 +1,4 @@
-"""The folder of autosaves. Each window locks a file of its own, so that two never collide."""
+"""Autosaves are kept in one folder. Each window locks its own file, so that two never collide."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _MAX_LISTED = 20
 
 
 class AutosaveStore:
-    """The folder of automatic saves. Nothing in it is ever deleted.
+    """The store manages the folder of automatic saves, and never deletes anything in it.
 
     A file's name starts with its kind: `scene`, `lesson`, or `step` for an edited lesson step.
     """
@@ -30,7 +30,7 @@ class AutosaveStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.notes: list[str] = []
-        """What the user should know about the saves that were read."""
+        """The messages for the user about the saves that were read."""
         self._lock: QLockFile | None = None
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
@@ -42,8 +42,8 @@ class AutosaveStore:
         """Lock this window's scene file, so that no other window resumes it."""
         self.release()
         lock = QLockFile(str(path.with_suffix(".lock")))
-        # Any lock file counts as old, so only the system's own lock decides, and that dies with
-        # its process. A process id could have been used again.
+        # Any lock file counts as old, so only the operating system's lock decides. That lock ends
+        # with its process, whereas a process id could have been reused.
         lock.setStaleLockTime(1)
         self._lock = lock if lock.tryLock(0) else None
         return self._lock is not None
@@ -59,7 +59,7 @@ class AutosaveStore:
         but its file may be another window's, so it must not be written.
         """
         can_lock = self.claim(self.new_path("scene"))
-        for path in self._newest("scene"):
+        for path in self._newest_paths("scene"):
             if not can_lock or self.claim(path):
                 scene = self._read(path)
                 if isinstance(scene, Scene):
@@ -69,24 +69,29 @@ class AutosaveStore:
 
     def draft(self) -> Lesson | None:
         """Return the lesson that was last being written."""
-        saved = map(self._read, self._newest("lesson"))
+        saved = map(self._read, self._newest_paths("lesson"))
         return next((lesson for lesson in saved if isinstance(lesson, Lesson)), None)
 
-    def latest(self, leave_out: Collection[Path] = ()) -> list[tuple[str, Path]]:
+    def latest(self, exclude: Collection[Path] = ()) -> list[tuple[str, Path]]:
         """Return the latest saves, each with a description."""
         kinds = {"scene": "scene", "lesson": "lesson", "step": "lesson step"}
-        saves = [(path, words) for kind, words in kinds.items() for path in self._newest(kind)]
+        saves = [
+            (path, kind_name)
+            for kind, kind_name in kinds.items()
+            for path in self._newest_paths(kind)
+        ]
         saves = sorted(
-            (save for save in saves if save[0] not in leave_out), key=lambda s: _age(s[0])
+            (save for save in saves if save[0] not in exclude),
+            key=lambda s: _newest_first_key(s[0]),
         )
         return [
-            (f"{_title(path)} ({words}, {time.strftime('%d %b %H:%M', _changed(path))})", path)
-            for path, words in saves[:_MAX_LISTED]
+            (f"{_read_title(path)} ({kind_name}, {_modified_text(path)})", path)
+            for path, kind_name in saves[:_MAX_LISTED]
         ]
 
-    def _newest(self, kind: str) -> list[Path]:
+    def _newest_paths(self, kind: str) -> list[Path]:
         try:
-            return sorted(self.folder.glob(f"{kind}-*.json"), key=_age)
+            return sorted(self.folder.glob(f"{kind}-*.json"), key=_newest_first_key)
         except OSError:
             return []
 
@@ -108,20 +113,20 @@ class AutosaveStore:
         return document.content
 
 
-def _age(path: Path) -> float:
+def _newest_first_key(path: Path) -> float:
     try:
         return -path.stat().st_mtime
-    except OSError:  # another window has just removed it
+    except OSError:  # Another window has just removed the file.
         return 0.0
 
 
-def _title(path: Path) -> str:
-    """From the head of the file, as reading twenty whole ones would hold up the menu."""
+def _read_title(path: Path) -> str:
+    """Read the title from the start of the file, as reading 20 whole files would delay the menu."""
     with suppress(OSError, ValueError), path.open("rb") as file:
-        if found := re.search(rb'"title": (".+"),\n', file.read(1000).partition(b'"steps"')[0]):
-            return str(json.loads(found[1]))[:40] or "Untitled"
+        if match := re.search(rb'"title": (".+"),\n', file.read(1000).partition(b'"steps"')[0]):
+            return str(json.loads(match[1]))[:40] or "Untitled"
     return "Untitled"
 
 
-def _changed(path: Path) -> time.struct_time:
-    return time.localtime(-_age(path))
+def _modified_text(path: Path) -> str:
+    return time.strftime("%d %b %H:%M", time.localtime(-_newest_first_key(path)))

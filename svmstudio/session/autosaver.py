@@ -1,4 +1,4 @@
-"""Keeps the user's work on disk as it changes. Work counts as saved only once it is written."""
+"""The autosaver keeps the user's work on disk. Work counts as saved only once it is written."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -15,22 +15,22 @@ from svmstudio.scene.scene import Scene
 from svmstudio.session.autosave_store import AutosaveStore
 from svmstudio.session.session import Session
 
-_DELAY_MILLISECONDS, _RETRY_MILLISECONDS = 500, 2000
+_DELAY_MS, _RETRY_MS = 500, 2000
 
 
 @dataclass(eq=False)
 class _Unsaved:
-    """Work that is waiting to be written."""
+    """This is a scene or a lesson that is waiting to be written."""
 
     work: Scene | Lesson
     edited: bool
-    """Whether it holds something that could not be had again from a sample or a file."""
+    """Whether it holds something that could not be recovered from a sample or a file."""
     error: InputError | None = None
 
 
 @dataclass
-class _Track:
-    """The file that one scene is kept in, and how that scene last was."""
+class _TrackedScene:
+    """This pairs the last known state of a scene with the file that it is saved in."""
 
     kind: str
     path: Path
@@ -39,7 +39,7 @@ class _Track:
 
 
 class Autosaver(QObject):
-    """Saves the scene, the draft lesson and edited lesson steps, off the interface thread.
+    """The autosaver writes the scene, the draft lesson and edited steps on a background thread.
 
     A write that fails is tried again until it works, and meanwhile the window shows a warning.
     """
@@ -49,41 +49,41 @@ class Autosaver(QObject):
     def __init__(self, session: Session, store: AutosaveStore) -> None:
         super().__init__(session)
         self._session, self.store = session, store
-        self._own = _Track("scene", store.new_path("scene"), session.own_scene)
-        self._steps: dict[History, _Track] = {}
+        self._own_scene = _TrackedScene("scene", store.new_path("scene"), session.own_scene)
+        self._steps: dict[History, _TrackedScene] = {}
         self._draft, self._draft_path = session.state.authoring.draft, store.new_path("lesson")
         self._unsaved: dict[Path, _Unsaved] = {}
-        self._claimed: Path | None = None
+        self._claimed_path: Path | None = None
         self._writer = ThreadPoolExecutor(1, "autosave")
         self._batch: dict[Path, _Unsaved] = {}
         self._writing: Future[dict[Path, InputError]] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
-        self._written.connect(self._collect, Qt.ConnectionType.QueuedConnection)
-        session.changed.connect(self._notice_changes)
-        session.points_moved.connect(self._notice_changes)
+        self._written.connect(self._collect_results, Qt.ConnectionType.QueuedConnection)
+        session.changed.connect(self._queue_changes)
+        session.points_moved.connect(self._queue_changes)
 
     def resume(self, path: Path | None) -> None:
-        """Go on with a restored scene in its own file, or with None copy it to a new one."""
-        self._own.edited = True
+        """Keep saving a restored scene to its file, or to a new file if the path is None."""
+        self._own_scene.edited = True
         if path is None:
             self.save_now()
         else:
-            self._own.path = self._claimed = path
+            self._own_scene.path = self._claimed_path = path
 
     def save_now(self) -> None:
         """Save the scene although it has not changed."""
-        self._queue(self._own.path, self._own.scene, self._own.edited)
+        self._queue(self._own_scene.path, self._own_scene.scene, self._own_scene.edited)
 
     def earlier_work(self) -> list[tuple[str, Path]]:
-        return self.store.latest(leave_out=(self._own.path, self._draft_path))
+        return self.store.latest(exclude=(self._own_scene.path, self._draft_path))
 
     def flush(self) -> list[Scene | Lesson]:
         """Write everything now, and return the user's work that is still nowhere on disk."""
-        self._notice_changes()
-        self._collect(wait=True)
+        self._queue_changes()
+        self._collect_results(wait=True)
         self._write()
-        self._collect(wait=True)
+        self._collect_results(wait=True)
         return [
             unsaved.work
             for unsaved in self._unsaved.values()
@@ -93,77 +93,79 @@ class Autosaver(QObject):
     def close(self) -> list[Scene | Lesson]:
         """Stop after one more try, and return the work that could not be saved."""
         lost = self.flush()
-        self._session.changed.disconnect(self._notice_changes)
-        self._session.points_moved.disconnect(self._notice_changes)
+        self._session.changed.disconnect(self._queue_changes)
+        self._session.points_moved.disconnect(self._queue_changes)
         self._timer.stop()
         self._writer.shutdown()
         self.store.release()
         return lost
 
-    def _notice_changes(self) -> None:
+    def _queue_changes(self) -> None:
         session, draft = self._session, self._session.state.authoring.draft
-        self._follow(self._own, session.own_scene)
+        self._queue_if_changed(self._own_scene, session.own_scene)
         if session.state.playback.lesson:
             if session.history not in self._steps:
                 path = self.store.new_path("step")
-                self._steps[session.history] = _Track("step", path, session.scene)
-            self._follow(self._steps[session.history], session.scene)
+                self._steps[session.history] = _TrackedScene("step", path, session.scene)
+            self._queue_if_changed(self._steps[session.history], session.scene)
         if draft is not self._draft:
             shorter = len(draft.steps) < len(self._draft.steps)
-            if (
-                shorter or draft.dataset_id is not self._draft.dataset_id
-            ):  # The last file stays behind.
+            if shorter or draft.dataset_id is not self._draft.dataset_id:
+                # The previous file is kept as earlier work.
                 self._draft_path = self.store.new_path("lesson")
             self._draft = draft
             if draft.steps:
                 self._queue(self._draft_path, draft, edited=True)
 
-    def _follow(self, track: _Track, scene: Scene) -> None:
-        if scene is track.scene:
+    def _queue_if_changed(self, tracked: _TrackedScene, scene: Scene) -> None:
+        if scene is tracked.scene:
             return
-        if scene.dataset_id is track.scene.dataset_id:
-            track.edited = track.edited or scene.handiwork != track.scene.handiwork
-        elif track.edited:  # The last file stays behind as earlier work.
-            track.path, track.edited = self.store.new_path(track.kind), False
-        track.scene = scene
-        if track.edited or track is self._own:
-            self._queue(track.path, scene, track.edited)
+        if scene.dataset_id is tracked.scene.dataset_id:
+            tracked.edited = tracked.edited or scene.handiwork != tracked.scene.handiwork
+        elif tracked.edited:  # The previous file is kept as earlier work.
+            tracked.path, tracked.edited = self.store.new_path(tracked.kind), False
+        tracked.scene = scene
+        if tracked.edited or tracked is self._own_scene:
+            self._queue(tracked.path, scene, tracked.edited)
 
     def _queue(self, path: Path, work: Scene | Lesson, edited: bool) -> None:
         self._unsaved[path] = _Unsaved(work, edited)
         if not self._timer.isActive():  # A long drag is saved as it goes.
-            self._timer.start(_DELAY_MILLISECONDS)
+            self._timer.start(_DELAY_MS)
 
     def _write(self) -> None:
         if self._writing is not None:
             return
-        self._batch = self._worth_trying()
+        self._batch = self._pending_writes()
         if self._batch:
-            self._writing = self._writer.submit(self._write_batch, self._batch, self._own.path)
+            self._writing = self._writer.submit(
+                self._write_batch, self._batch, self._own_scene.path
+            )
             self._writing.add_done_callback(lambda _: self._written.emit())
 
-    def _worth_trying(self) -> dict[Path, _Unsaved]:
+    def _pending_writes(self) -> dict[Path, _Unsaved]:
+        """Return the unsaved work, apart from any that another try could not save."""
         waiting = self._unsaved.items()
-        return {path: one for path, one in waiting if not isinstance(one.error, UnsavableError)}
+        return {path: item for path, item in waiting if not isinstance(item.error, UnsavableError)}
 
-    def _write_batch(self, batch: dict[Path, _Unsaved], own: Path) -> dict[Path, InputError]:
+    def _write_batch(self, batch: dict[Path, _Unsaved], own_path: Path) -> dict[Path, InputError]:
         """Run on the writer's thread, and return the error for each file that was not written."""
         errors: dict[Path, InputError] = {}
         with suppress(OSError):
             self.store.folder.mkdir(parents=True, exist_ok=True)
-        if own != self._claimed and self.store.claim(own):
-            self._claimed = own
+        if own_path != self._claimed_path and self.store.claim(own_path):
+            self._claimed_path = own_path
         for path, unsaved in batch.items():
             try:
                 save_document(path, unsaved.work)
             except InputError as error:
-                errors[path] = type(error)(str(error))  # Its traceback would keep the content.
+                errors[path] = type(error)(str(error))  # A traceback would keep the work alive.
             except Exception as error:
                 self._session.fail(error)
                 errors[path] = UnsavableError("An unexpected error stopped it.")
         return errors
 
-    def _collect(self, wait: bool = False) -> None:
+    def _collect_results(self, wait: bool = False) -> None:
         if self._writing is None or not (wait or self._writing.done()):
             return
         errors, self._writing = self._writing.result(), None
@@ -172,21 +174,21 @@ class Autosaver(QObject):
             if unsaved.error is None and self._unsaved.get(path) is unsaved:
                 del self._unsaved[path]
         self._unsaved = {
-            path: one for path, one in self._unsaved.items() if not self._outgrown(one)
+            path: item for path, item in self._unsaved.items() if not self._is_obsolete(item)
         }
-        if self._worth_trying() and not self._timer.isActive():
-            self._timer.start(_RETRY_MILLISECONDS if errors else _DELAY_MILLISECONDS)
+        if self._pending_writes() and not self._timer.isActive():
+            self._timer.start(_RETRY_MS if errors else _DELAY_MS)
         warning = self._warning(
             [
-                one.error
-                for path, one in (*self._batch.items(), *self._unsaved.items())
+                item.error
+                for path, item in (*self._batch.items(), *self._unsaved.items())
                 if path in self._unsaved
             ]
         )
         if warning != self._session.state.messages.autosave_warning:
             self._session.set_messages(autosave_warning=warning)
 
-    def _outgrown(self, unsaved: _Unsaved) -> bool:
+    def _is_obsolete(self, unsaved: _Unsaved) -> bool:
         """Tell whether it is a draft that was too large to save, and has since been shortened."""
         earlier = (
             unsaved.work is not self._draft and unsaved.work.dataset_id is self._draft.dataset_id

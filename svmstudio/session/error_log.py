@@ -1,4 +1,4 @@
-"""An unexpected error is logged and put into a sentence; the window goes on."""
+"""Unexpected errors are logged and described in a message, so that the window can stay open."""
 
 import logging
 from logging.handlers import RotatingFileHandler
@@ -8,9 +8,9 @@ log = logging.getLogger("svmstudio")
 
 
 def log_to(folder: Path) -> None:
-    """Besides standard error. An unwritable folder only loses the file."""
+    """Log to standard error and, if the folder can be written, also to a file in it."""
     if not log.handlers:
-        log.propagate = False  # a library may give the root logger a handler of its own
+        log.propagate = False  # A library may give the root logger a handler of its own.
         log.addHandler(logging.StreamHandler())
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -24,8 +24,11 @@ def log_to(folder: Path) -> None:
 
 
 def report_failure(error: BaseException) -> str:
+    """Log an unexpected error, and return the message to show to the user."""
     log.error("Unexpected error", exc_info=error)
-    files = [found.baseFilename for found in log.handlers if isinstance(found, RotatingFileHandler)]
+    files = [
+        handler.baseFilename for handler in log.handlers if isinstance(handler, RotatingFileHandler)
+    ]
     return (
         f"Something unexpected went wrong ({type(error).__name__}: {str(error)[:120]}). "
         "Your points "

@@ -1,4 +1,4 @@
-"""Keeps the window's layout and its recent files from one launch to the next."""
+"""This module keeps the window's layout and recent files from one launch to the next."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,7 +20,7 @@ from svmstudio.session.state import (
     with_recent,
 )
 
-_MILLISECONDS = 500
+_DELAY_MS = 500
 
 
 def state_from_preferences(stored: dict[str, Any]) -> UiState:
@@ -63,15 +63,15 @@ def _recent(preferences: dict[str, Any]) -> tuple[Path, ...]:
 
 
 class PreferenceSaver(QObject):
-    """Writes the preferences that change, off the interface thread."""
+    """The saver writes each preference that changes, on a background thread."""
 
     def __init__(self, session: Session, path: Path) -> None:
         super().__init__(session)
         self._session, self._path = session, path
-        self._layout = _stored_values(self._session.state)
+        self._saved_values = _stored_values(self._session.state)
         self._recent: tuple[Path, ...] = ()
         self._writer = ThreadPoolExecutor(1, "preferences")
-        self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._save)
         session.changed.connect(self._timer.start)
 
@@ -83,12 +83,14 @@ class PreferenceSaver(QObject):
         self._writer.shutdown()
 
     def _save(self) -> None:
-        layout, recent = _stored_values(self._session.state), self._session.state.files.recent
-        if changes := {key: value for key, value in layout.items() if value != self._layout[key]}:
+        values, recent = _stored_values(self._session.state), self._session.state.files.recent
+        if changes := {
+            key: value for key, value in values.items() if value != self._saved_values[key]
+        }:
             self._writer.submit(update_preferences, self._path, changes)
         if recent != self._recent:
             self._writer.submit(self._merge_recent, recent)
-        self._layout, self._recent = layout, recent
+        self._saved_values, self._recent = values, recent
 
     def _merge_recent(self, recent: tuple[Path, ...]) -> None:
         merged = _recent(read_preferences(self._path))

@@ -1,4 +1,4 @@
-"""What views ask the analysis worker. Those that ask the same thing share one answer."""
+"""Views ask the analysis worker through these functions, and equal requests share one result."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -33,26 +33,31 @@ def spectrum(session: Session) -> JobResult:
     return session.jobs.ask(Job("spectrum", (scene.points_key, scene.options.kernel), work))
 
 
-def _validated(scene: Scene) -> tuple[object, ...]:
+def _validation_key(scene: Scene) -> tuple[object, ...]:
     return scene.points_key, scene.validation, scene.classes
 
 
 def estimate(session: Session) -> JobResult:
+    """Request the validation error of the scene's model."""
     scene = session.scene
     work = partial(estimates.estimate, study_of(scene), replace(scene.options, solver="auto"))
     return session.jobs.ask(
-        Job("estimate", (_validated(scene), scene.options), work, True, "Validating")
+        Job("estimate", (_validation_key(scene), scene.options), work, True, "Validating")
     )
 
 
 def _in_notation(session: Session, job: Job) -> JobResult:
-    answer = session.jobs.ask(job)
-    return replace(answer, value=answer.value and answer.value.written(session.scene.show.notation))
+    """Request a job, and return its result with the RBF width in the scene's notation."""
+    result = session.jobs.ask(job)
+    return replace(result, value=result.value and result.value.written(session.scene.show.notation))
 
 
 def tuning_map(session: Session) -> JobResult:
     scene = session.scene
-    key = _validated(scene), search_axes.without_searched(scene.options, machine=True, kernel=True)
+    key = (
+        _validation_key(scene),
+        search_axes.without_searched(scene.options, machine=True, kernel=True),
+    )
     return _in_notation(
         session,
         Job(
@@ -65,7 +70,7 @@ def tuning_curves(session: Session) -> JobResult:
     scene = session.scene
     of_kernel = session.state.charts.curves_of_kernel and bool(scene.options.kernel.parameters)
     key = (
-        _validated(scene),
+        _validation_key(scene),
         of_kernel,
         search_axes.without_searched(scene.options, machine=not of_kernel, kernel=of_kernel),
     )
@@ -85,11 +90,11 @@ def regularisation_path(session: Session) -> JobResult:
     scene = session.scene
 
     def work() -> Generator[Path | None, None, None]:
-        parts = prepare(scene.data, scene.options, scene.watched)
-        if len(parts) > 1:
+        problems = prepare(scene.data, scene.options, scene.watched)
+        if len(problems) > 1:
             raise InputError("Pick a pair of classes on the left to see its path.")
         values = penalty_knob(scene.data, scene.options).values
-        yield from path(parts[0], scene.options, values[0], values[-1])
+        yield from path(problems[0], scene.options, values[0], values[-1])
 
     key = (
         scene.points_key,
@@ -100,6 +105,7 @@ def regularisation_path(session: Session) -> JobResult:
 
 
 def best_possible(session: Session) -> JobResult:
+    """Request the Bayes-optimal result for the sample, if it is known."""
     sample_spec, viewport = session.scene.sample_spec, session.viewport_for(session.scene)
     if sample_spec is None or not has_bayes(session.scene):
         return JobResult()
@@ -109,7 +115,7 @@ def best_possible(session: Session) -> JobResult:
 
 
 def fold(session: Session) -> JobResult:
-    """The frame of the fold that the canvas is to show in place of its own, if there is one."""
+    """Request the frame of the fold that the canvas should show, if a fold is chosen."""
     scene, viewport = session.scene, session.viewport_for(session.scene)
     index = scene.show.fold
     if index is None or not scene.tunable:
@@ -121,6 +127,7 @@ def fold(session: Session) -> JobResult:
 
 
 def pinned(session: Session, viewport: Viewport, kind: str) -> Frame | None:
+    """Return the frame of the pinned model, or None if there is none or it is not ready."""
     scene = session.scene.pinned
     if scene is None:
         return None
@@ -131,6 +138,7 @@ def pinned(session: Session, viewport: Viewport, kind: str) -> Frame | None:
 
 
 def guess(session: Session) -> JobResult:
+    """Request the score of the user's guessed line."""
     scene = session.scene
     if not scene.guessing:
         return JobResult(done=True)

@@ -1,6 +1,6 @@
-"""The state that every widget shows, and the only way to change it.
+"""The session holds the state that every widget shows, and is the only way to change it.
 
-gesture → edit → new Scene → live worker → Frame → views
+A change flows one way: gesture → edit → new Scene → live worker → Frame → views.
 """
 
 from collections.abc import Callable, Iterator
@@ -46,8 +46,8 @@ from svmstudio.session.state import (
 Edit = Callable[[Scene], Scene]
 ViewportFor = Callable[[Scene], Viewport]
 P = ParamSpec("P")
-# A picture may lag behind the controls for this many milliseconds before it is taken down.
-_MAX_LAG = 350
+# A picture may lag behind the controls for this many milliseconds before it is hidden.
+_MAX_LAG_MS = 350
 
 
 def _setter(name: str, record: Callable[P, object]) -> Callable[Concatenate["Session", P], None]:
@@ -62,17 +62,17 @@ def _setter(name: str, record: Callable[P, object]) -> Callable[Concatenate["Ses
 
 
 class Session(QObject):
-    """Holds the scene and the interface's state, and keeps the workers in step with them."""
+    """A session holds the scene and the interface's state, and keeps the workers up to date."""
 
     changed = Signal()
-    """The scene or the state has changed."""
+    """Emitted when the scene or the state has changed."""
     points_moved = Signal()
     """Emitted in place of `changed` while points are dragged, because no control shows them."""
     camera_changed = Signal()
     """Emitted in place of `changed` when only the camera has moved."""
     frame_changed = Signal()
     focus_requested = Signal(TextField)
-    _arrived = Signal()
+    _frame_arrived = Signal()
     _failed = Signal(object)
 
     def __init__(self, scene: Scene, state: UiState) -> None:
@@ -85,20 +85,20 @@ class Session(QObject):
         self.screen_viewport: ViewportFor = lambda scene: Viewport(scene.view, 600, 500)
         self.viewport_override: ViewportFor | None = None
         self._frame: Frame | None = None
-        self._newest: Frame | None = None
+        self._newest_frame: Frame | None = None
         self._ticket = 0
         self._last_failure = ""
-        self._solving: object = None
+        self._sent_problem: object = None
         self._last_sent: object = None
-        self._visible: object = None
+        self._visibility_key: object = None
         self._player = Player(self._deliver)
         self._worker = Worker("live", self._player, self.fail)
         self.jobs = JobManager(self.fail)
-        self._lag_timer = QTimer(self, singleShot=True, interval=_MAX_LAG)
+        self._lag_timer = QTimer(self, singleShot=True, interval=_MAX_LAG_MS)
         self._lag_timer.timeout.connect(self._on_lag)
         self._system_theme = "light"
         self._batching = False
-        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self._frame_arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self._failed.connect(self._show_failure, Qt.ConnectionType.QueuedConnection)
 
     # What widgets read
@@ -109,7 +109,7 @@ class Session(QObject):
 
     @property
     def own_scene(self) -> Scene:
-        """The user's work, also while a lesson is shown in its place."""
+        """The user's own scene, even while a lesson is shown in its place."""
         return (
             self.state.playback.lesson.earlier_history.scene
             if self.state.playback.lesson
@@ -129,16 +129,18 @@ class Session(QObject):
 
     @property
     def current(self) -> Frame | None:
-        """The newest frame, only if it is of exactly this scene's problem."""
+        """The newest frame if it solves exactly this scene's problem, and otherwise None."""
         frame = self._frame
         return frame if frame and frame.scene.problem == self.scene.problem else None
 
     @property
     def caught_up(self) -> bool:
+        """Whether the newest frame reflects every command that the live worker was sent."""
         return self._frame is not None and self._frame.ticket == self._ticket
 
     @property
     def settled(self) -> bool:
+        """Whether the frame is up to date, its playback has finished, and no drag is under way."""
         frame = self._frame
         return (
             self.caught_up and frame is not None and frame.timeline.finished and not self.dragging
@@ -179,7 +181,10 @@ class Session(QObject):
     # Changing the scene
 
     def edit(self, title: str, edit: Edit, gesture: object = None, dragging: bool = False) -> bool:
-        """Edits that share a gesture are undone together. False if it was refused."""
+        """Apply an edit to the scene, and return False if it was refused.
+
+        Edits that share a gesture are undone together.
+        """
         before = self.scene
         try:
             scene = edit(before)
@@ -221,7 +226,7 @@ class Session(QObject):
         self._on_scene_changed(before)
 
     def override_viewport(self, viewport_for: ViewportFor | None) -> None:
-        """Compute the picture for an export's viewport, or with None for the screen's again."""
+        """Compute the picture for an export's viewport; None restores the screen's viewport."""
         self.viewport_override = viewport_for
         self.sync()
         self.changed.emit()
@@ -249,20 +254,20 @@ class Session(QObject):
         if self._batching:
             yield
             return
-        charted, self._batching = self._charted, True
+        chart_key, self._batching = self._chart_key, True
         try:
             yield
         finally:
             self._batching = False
-        if self._charted != charted:
+        if self._chart_key != chart_key:
             self.state = replace(self.state, charts=replace(self.state.charts, ranges={}))
         self.changed.emit()
         self.sync()
         self._stop_hidden_work()
 
     @property
-    def _charted(self) -> object:
-        """What the enlarged charts show. Their zoom is forgotten when this changes."""
+    def _chart_key(self) -> object:
+        """A key for what the enlarged charts show. Their zoom is reset when it changes."""
         charts, side_view = self.state.charts, self.state.layout.side_view
         return side_view, charts.curves_of_kernel, charts.measure, charts.plotted_components
 
@@ -281,11 +286,15 @@ class Session(QObject):
         self.set_messages(notice=Notice(text, warning))
 
     def fail(self, error: BaseException) -> None:
-        """From any thread, and from inside any handler: it is shown once that has returned."""
+        """Report an unexpected error in the status line.
+
+        This may be called from any thread and from inside any handler, because the error is shown
+        only after the handler has returned.
+        """
         self._failed.emit(error)
 
     def command(self, command: Callable[[Player], None]) -> None:
-        """Have the live worker do something with its player."""
+        """Run a command on the player, on the live worker's thread."""
         if self.state.messages.notice:
             self.set_messages(notice=None)
         self._post(command)
@@ -296,10 +305,10 @@ class Session(QObject):
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, state = self.scene, self.state
         viewport, progress = self.viewport_for(scene), self._wants_progress
-        viewport_for = (scene, viewport, progress, state.solver.speed)
-        if viewport_for != self._last_sent:
-            self._last_sent = viewport_for
-            solve, dragging = scene.problem != self._solving, self.dragging
+        request = (scene, viewport, progress, state.solver.speed)
+        if request != self._last_sent:
+            self._last_sent = request
+            solve, dragging = scene.problem != self._sent_problem, self.dragging
 
             def update(player: Player) -> None:
                 player.set_speed(state.solver.speed)
@@ -309,21 +318,21 @@ class Session(QObject):
 
             self._post(update)
             if solve:
-                self._solving = scene.problem
+                self._sent_problem = scene.problem
                 if not self._lag_timer.isActive():
                     self._lag_timer.start()
 
     def close(self, timeout: float = 1.0) -> bool:
-        """False if a worker is inside a call that cannot be interrupted."""
+        """Stop the workers, and return False if one is in a call that cannot be interrupted."""
         self._lag_timer.stop()
-        self.blockSignals(True)  # the widgets are about to go
+        self.blockSignals(True)  # The widgets are about to be deleted.
         self.jobs.blockSignals(True)
         self._worker.post(self._player.close)
-        ended = all([self._worker.close(timeout), self.jobs.close(timeout)])
-        if ended:  # until they are deleted, their connections keep every scene and widget alive
+        stopped = all([self._worker.close(timeout), self.jobs.close(timeout)])
+        if stopped:  # Until they are deleted, their connections keep every scene and widget alive.
             self.jobs.deleteLater()
             self.deleteLater()
-        return ended
+        return stopped
 
     def _solve(self, watch: bool) -> None:
         scene = self.scene
@@ -362,23 +371,26 @@ class Session(QObject):
     def _stop_hidden_work(self) -> None:
         """Review the background jobs if any view may have gone. Views must have hidden by now."""
         state, layout, scene = self.state, self.state.layout, self.scene
-        visible = (
+        key = (
             layout.tab, layout.side_view, layout.inspector_open, layout.browsing,
             state.playback.lesson, state.authoring.step_index,
             scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.dataset_id,
         )  # fmt: skip
-        if visible != self._visible:
-            self._visible = visible
+        if key != self._visibility_key:
+            self._visibility_key = key
             self.jobs.review()
 
     def _deliver(self, frame: Frame) -> None:
-        """On the worker. Only the newest frame is kept, so a slow window never falls behind."""
-        self._newest = frame
-        self._arrived.emit()
+        """Pass a frame from the worker's thread to the interface thread.
+
+        Only the newest frame is kept, so a slow window never falls behind.
+        """
+        self._newest_frame = frame
+        self._frame_arrived.emit()
 
     def _receive(self) -> None:
-        if self._newest is not self._frame:
-            self._frame, self.overdue = self._newest, False
+        if self._newest_frame is not self._frame:
+            self._frame, self.overdue = self._newest_frame, False
             if self.current is None or (self._frame and self._frame.timeline.solving):
                 self._lag_timer.start()
             else:
@@ -386,12 +398,13 @@ class Session(QObject):
             self.frame_changed.emit()
 
     def _show_failure(self, error: BaseException) -> None:
-        if repr(error) != self._last_failure:  # showing it repaints, which may raise it again
+        # Showing an error repaints the window, which may raise the same error again.
+        if repr(error) != self._last_failure:
             self._last_failure = repr(error)
             self.show_status(report_failure(error), warning=True)
 
     def _on_lag(self) -> None:
         self.overdue = self.current is None
         if self.overdue:
-            self._lag_timer.start()  # what it is waiting for may change
+            self._lag_timer.start()  # The reason for the wait may change.
         self.frame_changed.emit()

@@ -1,4 +1,4 @@
-"""How the user is working. None of it is part of the scene, and undo leaves it alone."""
+"""These records hold the state of the interface, which is outside the scene and outside undo."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ _MAX_RECENT = 10
 
 
 class Tool(StrEnum):
-    """What a click or a drag on the canvas does."""
+    """A tool decides what a click or a drag on the canvas does."""
 
     POINT = "Point"
     SPRAY = "Spray"
@@ -29,7 +29,7 @@ class Tool(StrEnum):
 
 
 class TextField(Enum):
-    """The text boxes that a command can move the keyboard's focus to."""
+    """This names a text box that a command can move the keyboard focus to."""
 
     NOTES = auto()
     STEP_TITLE = auto()
@@ -37,7 +37,7 @@ class TextField(Enum):
 
 @dataclass(frozen=True)
 class Notice:
-    """A message in the status line."""
+    """A notice is a message in the status line."""
 
     text: str
     warning: bool = False
@@ -45,14 +45,14 @@ class Notice:
 
 @dataclass(frozen=True)
 class OpenedFile:
-    """The text file that was last opened, which can be read again in another encoding."""
+    """This describes an opened text file, so that it can be read again in another encoding."""
 
     path: Path
     role: FileRole
     encoding: str | None = None
     encoding_note: str = ""
     warnings: tuple[str, ...] = ()
-    """What was not understood in it."""
+    """The warnings about whatever was not understood in the file."""
 
     @property
     def message(self) -> str:
@@ -66,7 +66,7 @@ def empty_selection() -> Ints:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PointerState:
-    """What the mouse and the keyboard do on the canvas, and which points they have picked."""
+    """This record holds the active tool and classes, and the selected and hovered points."""
 
     tool: Tool = Tool.POINT
     active_class: int = 0
@@ -76,12 +76,12 @@ class PointerState:
     hovered: tuple[int, ...] = ()
     """The points that another view is pointing at."""
     cursor: tuple[float, float] | None = None
-    """Where the keyboard would put a point."""
+    """The position at which the keyboard would add a point."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class SolverState:
-    """How the solver's steps are played."""
+    """This record says how the solver's steps are played."""
 
     watch: bool = True
     speed: float | None = None
@@ -91,7 +91,7 @@ class SolverState:
 
 @dataclass(frozen=True)
 class Presentation:
-    """The text scale in Present, and the panels that come back afterwards."""
+    """This record holds the text scale of a presentation, and the panels to restore after it."""
 
     scale: float
     settings_were_open: bool
@@ -100,14 +100,14 @@ class Presentation:
 
 @dataclass(frozen=True, kw_only=True)
 class LayoutState:
-    """Which parts of the window are shown."""
+    """This record says which panels and views of the window are shown."""
 
     tab: str = "Solver"
     side_view: str | None = None
     """The name of the view beside the canvas."""
     settings_open: bool = True
     inspector_open: bool | None = None
-    """With None, the inspector is open whenever there is room for it."""
+    """Whether the inspector is open. With None, it is open whenever there is room for it."""
     more_options: bool = False
     welcome: bool = False
     browsing: bool = False
@@ -117,12 +117,12 @@ class LayoutState:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ChartState:
-    """What the charts plot, and how they are zoomed or turned."""
+    """This record says what the charts plot, and how they are zoomed or rotated."""
 
     plotted_components: tuple[int, int] = (0, 1)
     curves_of_kernel: bool = False
     measure: int = SUPPORT
-    """What the lower of the two tuning curves shows."""
+    """The measure that the lower of the two tuning curves shows."""
     camera: Camera = field(default_factory=Camera)
     ranges: Mapping[object, View | None] = field(default_factory=dict)
     """The range of each enlarged chart that has been zoomed."""
@@ -130,16 +130,16 @@ class ChartState:
 
 @dataclass(frozen=True, kw_only=True)
 class Preferences:
-    """The colours and the size of the text."""
+    """This record holds the colour theme and the size of the text."""
 
     theme: str | None = None
-    """With None, the theme follows the system."""
+    """The name of the theme, or None to follow the system."""
     text_scale: float = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Messages:
-    """What the status line and the banners say."""
+    """This record holds the text of the status line and the banners."""
 
     notice: Notice | None = None
     file_message: str = ""
@@ -149,13 +149,13 @@ class Messages:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FileState:
-    """The files that the user has opened and saved."""
+    """This record holds the files that the user has opened and saved."""
 
     recent: tuple[Path, ...] = ()
     saved_as: Mapping[object, Path] = field(default_factory=dict)
     """The file of each scene or lesson that has one, by its `dataset_id`."""
     saved_work: tuple[Scene | Lesson, ...] = ()
-    """What was lately saved to files of the user's own."""
+    """The scenes and lessons that the user has recently saved to their own files."""
     opened: OpenedFile | None = None
     last_tried: OpenedFile | None = None
     """The file that was last asked for, which may have been refused because of its encoding."""
@@ -169,7 +169,7 @@ class FileState:
 
 @dataclass(frozen=True, eq=False)
 class LessonPosition:
-    """Where the user is in a lesson, and what comes back on leaving it."""
+    """This record says where the user is in a lesson, and what to restore on leaving it."""
 
     lesson: Lesson
     index: int
@@ -187,7 +187,7 @@ class LessonPosition:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PlaybackState:
-    """The lesson that is being played."""
+    """This record holds the lesson that is being played."""
 
     lesson: LessonPosition | None = None
     step_histories: Mapping[Step, History] = field(default_factory=dict)
@@ -196,7 +196,7 @@ class PlaybackState:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AuthoringState:
-    """The lesson that is being written, with its own undo and redo lists."""
+    """This record holds the lesson that is being written, with its own undo and redo lists."""
 
     draft: Lesson = field(default_factory=Lesson)
     earlier_drafts: tuple[Lesson, ...] = ()
@@ -209,7 +209,7 @@ class AuthoringState:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class UiState:
-    """All the state outside the scene. `Session` has a setter for each of these records."""
+    """This holds all the state outside the scene. `Session` has a setter for each record."""
 
     pointer: PointerState = field(default_factory=PointerState)
     solver: SolverState = field(default_factory=SolverState)
@@ -276,5 +276,6 @@ def with_saved_as(
 
 
 def opened_scene(name: str, scene: Scene) -> str:
+    """Return the status message for a scene that has just been opened."""
     notes = " It has notes: see File ▸ Notes." if scene.notes else ""
     return f"Opened {name}.{notes}"

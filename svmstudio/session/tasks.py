@@ -1,4 +1,4 @@
-"""One-off work, such as saving a file, that runs on the analysis worker and then reports."""
+"""These functions run one-off work, such as saving a file, on the analysis worker."""
 
 from collections.abc import Callable
 from itertools import count
@@ -14,24 +14,35 @@ _serial = count()
 
 
 def run_sliced_task(
-    session: Session, work: Callable[[], Sliced[T]], use: Callable[[T], object], kind: str = "",
+    session: Session,
+    work: Callable[[], Sliced[T]],
+    on_result: Callable[[T], object],
+    kind: str = "",
     writes: Path | None = None,
-) -> None:  # fmt: skip
-    """Run the work, and show any refusal. Work of a `kind` replaces earlier work of that kind."""
+) -> None:
+    """Run the work, then pass its result to `on_result` or show its error in the status line.
 
-    def arrived(outcome: Outcome) -> None:
+    A task with a `kind` replaces any earlier task of that kind. `writes` is the file that the task
+    writes, if there is one.
+    """
+
+    def on_outcome(outcome: Outcome) -> None:
         if outcome.error:
             session.show_status(outcome.error, warning=True)
         elif outcome.done:
-            use(outcome.value)
+            on_result(outcome.value)
 
     name = writes.name if writes else ""
     job = Job(kind or f"chore {next(_serial)}", object(), work, long=True, writes=name)
-    session.jobs.run(job, arrived)
+    session.jobs.run(job, on_outcome)
 
 
 def run_task(
-    session: Session, call: Callable[[], T], use: Callable[[T], object], kind: str = "",
+    session: Session,
+    call: Callable[[], T],
+    on_result: Callable[[T], object],
+    kind: str = "",
     writes: Path | None = None,
-) -> None:  # fmt: skip
-    run_sliced_task(session, at_once(call), use, kind, writes)
+) -> None:
+    """Run a plain function as a task; see `run_sliced_task`."""
+    run_sliced_task(session, at_once(call), on_result, kind, writes)

@@ -1,4 +1,4 @@
-"""Runs the window: the application object, the process-wide settings, and a clean exit."""
+"""This module runs the window: it sets up the application and the process, and exits cleanly."""
 
 import gc
 import os
@@ -53,9 +53,13 @@ def running(
     geometry: str = "",
     autosaver: Autosaver | None = None,
 ) -> Iterator[MainWindow]:
-    """A window on the screen. Whatever is changed for it is put back, as a notebook may go on."""
+    """Show the main window for the length of a `with` block.
+
+    Every process-wide setting is restored afterwards, because a notebook may keep running.
+    """
     with ExitStack() as stack:
-        collector = GarbageCollector(interval=5.0)  # on a worker, collecting Qt objects would crash
+        # Collect garbage on this thread only, as collecting Qt objects on a worker would crash.
+        collector = GarbageCollector(interval=5.0)
         stack.callback(gc.enable)
         stack.callback(collector.timer.stop)
         stack.enter_context(helper_processes())
@@ -78,10 +82,12 @@ def running(
 
 
 def stage(window: MainWindow, lesson: tuple[str | None, Lesson] | None, present: bool) -> None:
+    """Start the presentation and the lesson that were asked for at launch, if any."""
     if present:
         window.presenter.start()
     if lesson is not None:
-        playback.begin(window.session, lesson[1], lesson[0])
+        name, content = lesson
+        playback.begin(window.session, content, name)
 
 
 def _dispose(window: MainWindow) -> None:
@@ -92,7 +98,7 @@ def _dispose(window: MainWindow) -> None:
 
 
 def wait_until_closed(window: MainWindow) -> bool:
-    """False if Ctrl+C ended it."""
+    """Run the event loop until the window closes. Return False if Ctrl+C or SIGTERM ended it."""
     loop, interrupted = QEventLoop(), []
     _warm_up_when_idle(window.session)
     window.closed.connect(loop.quit)
@@ -120,7 +126,11 @@ def _warm_up_when_idle(session: Session) -> None:
 
 @contextmanager
 def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
-    """Python sees a signal only when it next runs, so a socket wakes it; an idle window sleeps."""
+    """Call the handler on SIGINT or SIGTERM for the length of a `with` block.
+
+    Python sees a signal only when it next runs, and an idle window sleeps in Qt, so a socket wakes
+    it.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -137,13 +147,13 @@ def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
 
 
 def save_screenshot(window: MainWindow, path: Path) -> None:
-    """Once the solve and every view that is open have finished."""
+    """Save a picture of the window once the solver and every open view have finished."""
     session, loop = window.session, QEventLoop()
     session.command(Player.hurry_playback)
 
     def check() -> None:
         if session.resting and not session.jobs.busy:
-            window.repaint()  # views ask for their work as they paint
+            window.repaint()  # Views ask for their jobs while they paint.
             if (
                 session.progress_charted
                 and session.state.charts.camera.rise == 1
@@ -167,7 +177,10 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
 
 
 def leave_if_stuck(status: int) -> None:
-    """Python cannot shut down around a thread that is inside the compiler or a QP library."""
+    """Exit the process at once if a worker thread is still running.
+
+    Python cannot shut down while a thread is inside the compiler or a QP library.
+    """
     if any(thread.name.startswith("svmstudio-") for thread in threading.enumerate()):
         sys.stdout.flush()
         sys.stderr.flush()

@@ -1,4 +1,4 @@
-"""Finds out whether a window can open before Qt tries, since Qt aborts when it cannot."""
+"""This module checks that a window can open before Qt tries, since Qt aborts when it cannot."""
 
 import ctypes
 import os
@@ -8,20 +8,20 @@ from pathlib import Path
 from svmstudio import system_libraries
 from svmstudio.errors import DisplayError
 
-_INSTEAD = "To get a picture with no display, run svmstudio --screenshot OUT.png"
+_SCREENSHOT_HINT = "To get a picture with no display, run svmstudio --screenshot OUT.png"
 
 
 def prepare_display(offscreen: bool = False) -> None:
-    """Raises DisplayError with the cause and the remedy."""
+    """Choose Qt's platform, or raise DisplayError with the cause and the remedy."""
     if offscreen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        if sys.platform == "win32":  # where Qt's offscreen platform finds no fonts by itself
+        if sys.platform == "win32":  # There, Qt's offscreen platform finds no fonts by itself.
             os.environ.setdefault(
                 "QT_QPA_FONTDIR", str(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"))
             )
-    if absent := system_libraries.missing(x11=False):
+    if missing := system_libraries.missing(x11=False):
         raise DisplayError(
-            f"{system_libraries.advice(absent)}\nThe window and --screenshot both need them; "
+            f"{system_libraries.advice(missing)}\nThe window and --screenshot both need them; "
             "svmstudio fit does not."
         )
     platform = os.environ.get("QT_QPA_PLATFORM", "")
@@ -36,29 +36,31 @@ def prepare_display(offscreen: bool = False) -> None:
     if not display or platform == "wayland":
         raise DisplayError(
             "There is no display to open the window on. Run it from a desktop, or over ssh "
-            f"-X. {_INSTEAD}"
+            f"-X. {_SCREENSHOT_HINT}"
         )
-    if absent := system_libraries.missing(x11=True):
-        raise DisplayError(f"{system_libraries.advice(absent)}\n{_INSTEAD}")
+    if missing := system_libraries.missing(x11=True):
+        raise DisplayError(f"{system_libraries.advice(missing)}\n{_SCREENSHOT_HINT}")
     if not _x_server_answers():
         raise DisplayError(
-            f"The display {display} does not answer. Check the variable DISPLAY. {_INSTEAD}"
+            f"The display {display} does not answer. Check the variable DISPLAY. {_SCREENSHOT_HINT}"
         )
 
 
 def explain_aborts() -> None:
-    """The last resort, for a failure that nothing above foresaw."""
+    """Turn a fatal Qt error that `prepare_display` did not foresee into a message and an exit."""
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
     def handle(kind: QtMsgType, _: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
+            cause = message.strip().splitlines()[0]
             print(
-                f"Qt could not open the window: {message.strip().splitlines()[0]}\n{_INSTEAD}",
+                f"Qt could not open the window: {cause}\n{_SCREENSHOT_HINT}",
                 file=sys.stderr,
                 flush=True,
             )
             os._exit(2)
-        if "propagateSizeHints" not in message:  # harmless, and only with no display
+        # This warning is harmless, and appears only when there is no display.
+        if "propagateSizeHints" not in message:
             print(message, file=sys.stderr)
 
     qInstallMessageHandler(handle)

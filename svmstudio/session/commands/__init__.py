@@ -1,1 +1,1 @@
-"""What the user can ask for, whether through a button, a menu or a key."""
+"""These are the commands that the user gives through a button, a menu or a key."""

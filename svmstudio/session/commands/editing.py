@@ -1,4 +1,4 @@
-"""What the user can ask for, wherever the control for it is: a button, a menu or a key."""
+"""These commands edit the scene and change what the window shows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,12 +37,13 @@ def toggle_browser(session: Session) -> None:
     session.set_layout(browsing=not session.state.layout.browsing)
 
 
-def resize_text(session: Session, by: int) -> None:
-    """By 0, back to the usual size."""
-    place = min(
-        max(TEXT_SCALES.index(session.state.preferences.text_scale) + by, 0), len(TEXT_SCALES) - 1
+def resize_text(session: Session, steps: int) -> None:
+    """Change the text size by the given number of steps; 0 resets it."""
+    index = min(
+        max(TEXT_SCALES.index(session.state.preferences.text_scale) + steps, 0),
+        len(TEXT_SCALES) - 1,
     )
-    session.set_preferences(text_scale=TEXT_SCALES[place] if by else 1.0)
+    session.set_preferences(text_scale=TEXT_SCALES[index] if steps else 1.0)
 
 
 def set_kernel(session: Session, name: str) -> None:
@@ -52,12 +53,17 @@ def set_kernel(session: Session, name: str) -> None:
 
 
 def next_kernel(session: Session) -> None:
-    names, now = featured_kernels(), session.scene.options.kernel.name
-    set_kernel(session, names[(names.index(now) + 1) % len(names)] if now in names else names[0])
+    names, current = featured_kernels(), session.scene.options.kernel.name
+    set_kernel(
+        session, names[(names.index(current) + 1) % len(names)] if current in names else names[0]
+    )
 
 
 def set_formula(session: Session, text: str) -> bool:
-    """It is tried on the points first, so that the last good model stays if it fails."""
+    """Use a formula as the kernel, and return False if it was refused.
+
+    The formula is first tried on the points, so that the last good model stays if it fails.
+    """
 
     def edit(scene: Scene) -> Scene:
         kernel = Formula(text.strip())
@@ -77,12 +83,13 @@ def toggle_probe(session: Session) -> None:
 
 
 def add_artificial(session: Session, axis: int, mirror: bool) -> None:
+    """Add transformed copies of the support vectors as artificial examples, and select them."""
     if (frame := session.current) and frame.report:
-        rows, before = np.flatnonzero(frame.report.support), len(session.scene.points)
+        rows, n_before = np.flatnonzero(frame.report.support), len(session.scene.points)
         session.edit(
             "Add artificial examples", lambda scene: priors.with_copies(scene, rows, axis, mirror)
         )
-        session.select(np.arange(before, len(session.scene.points)))
+        session.select(np.arange(n_before, len(session.scene.points)))
         session.show_status(
             f"Added {count(len(session.selection), 'copy', 'copies')}, which are lit. "
             "Cross-validation will take them for real points, so judge the result on test points."
@@ -125,7 +132,7 @@ def clear(session: Session) -> None:
 
 
 def pick_class(session: Session, label: int) -> None:
-    """With the Select tool, it also relabels the selection."""
+    """Make a class the active one. With the Select tool, also relabel the selection."""
     state = session.state
     if label >= len(session.scene.classes):
         session.show_status(
@@ -176,8 +183,8 @@ def can_keep_support_vectors(session: Session) -> bool:
 def keep_support_vectors(session: Session) -> None:
     frame = session.current
     if frame and frame.report and can_keep_support_vectors(session):
-        idle = np.flatnonzero(~frame.report.support)
-        session.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, idle))
+        others = np.flatnonzero(~frame.report.support)
+        session.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, others))
 
 
 def too_many_points(session: Session) -> bool:
@@ -206,14 +213,14 @@ def fit_view(session: Session) -> None:
 
 
 def show_side_view(session: Session, name: str | None) -> None:
-    """Asking for the view that is open closes it."""
+    """Open a view beside the canvas, or close it if it is already open."""
     session.set_layout(
         side_view=None if name == session.state.layout.side_view else name, browsing=False
     )
 
 
 def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
-    """Esc undoes one thing at a time, the most fleeting first."""
+    """Cancel or close one thing for each press of Esc, starting with the most temporary."""
     state = session.state
     if state.layout.browsing or state.pointer.cursor or state.solver.choosing is not None:
         with session.batch():

@@ -1,4 +1,4 @@
-"""Hiding the answer, and "Beat the solver", where the user draws the boundary."""
+"""These commands hide the answer and run "Beat the solver", where the user draws the boundary."""
 
 from dataclasses import replace
 
@@ -21,6 +21,7 @@ def toggle_answer(session: Session) -> None:
 
 
 def toggle_contest(session: Session) -> None:
+    """Start or end "Beat the solver"."""
     if session.scene.guessing:
         session.edit("Remove your line", _without_line)
     elif session.edit("Beat the solver", _with_line):
@@ -44,5 +45,7 @@ def _with_line(scene: Scene) -> Scene:
     scene = edits.set_options(
         edits.set_kernel(scene, edits.kernel_named(scene, Linear.name)), offset="free"
     )
-    (x, y), reach = scene.view.centre.tolist(), float(np.abs(scene.view.size[1])) / 3
-    return edits.set_shown(replace(scene, guess=((x, y - reach), (x, y + reach))), "answer", False)
+    (x, y), half_length = scene.view.centre.tolist(), float(np.abs(scene.view.size[1])) / 3
+    return edits.set_shown(
+        replace(scene, guess=((x, y - half_length), (x, y + half_length))), "answer", False
+    )

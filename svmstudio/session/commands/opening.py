@@ -1,4 +1,4 @@
-"""Opens a table, a scene or a lesson. The reading is done off the interface thread."""
+"""These commands open a table, a scene or a lesson, which is read on a background thread."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,9 +24,9 @@ def open_path(
     session: Session, path: Path, sheet: str | None = None, own: bool = True,
     encoding: str | None = None,
 ) -> None:  # fmt: skip
-    """Open any kind of file. One that is not the user's `own` is never listed or saved over.
+    """Open any kind of file. Unless `own` is true, it is never listed as recent or saved over.
 
-    The present work stays until the file has been read, and undo brings it back.
+    The current work stays until the file has been read, and undo brings it back.
     """
     task, name = session.scene.task, path.name if own else "earlier work"
 
@@ -36,7 +36,7 @@ def open_path(
             return content
         return Source.of(path, content, guess(content, task)), is_obvious(content)
 
-    def arrived(result: Document | tuple[Source, bool]) -> None:
+    def on_read(result: Document | tuple[Source, bool]) -> None:
         if isinstance(result, Document):
             _show_document(session, name, result)
         else:
@@ -50,7 +50,7 @@ def open_path(
     if own:  # If the file is refused, the encoding may be the cause.
         session.set_files(last_tried=OpenedFile(path, FileRole.DATA))
     session.show_status(f"Reading {name}…")
-    run_task(session, read, arrived, "file")
+    run_task(session, read, on_read, "file")
 
 
 def open_pasted(session: Session, text: str) -> None:
@@ -60,7 +60,7 @@ def open_pasted(session: Session, text: str) -> None:
         table = read_pasted(text)
         return Source.of(None, table, guess(table, task)), is_obvious(table)
 
-    def arrived(result: tuple[Source, bool]) -> None:
+    def on_read(result: tuple[Source, bool]) -> None:
         playback.leave(session)
         with session.batch():
             session.set_files(opened=None)
@@ -68,7 +68,7 @@ def open_pasted(session: Session, text: str) -> None:
         _show_table(session, "the pasted table", *result)
 
     session.show_status("Reading the pasted table…")
-    run_task(session, read, arrived, "file")
+    run_task(session, read, on_read, "file")
 
 
 def change_columns(session: Session, name: str, select: Callable[[], Source]) -> None:
@@ -84,21 +84,23 @@ def open_tests(session: Session, path: Path, encoding: str | None = None) -> Non
         table = read_table(path, encoding=encoding)
         return table, *tests_from(table, scene)
 
-    def arrived(result: tuple[Table, Tests, tuple[str, ...]]) -> None:
+    def on_read(result: tuple[Table, Tests, tuple[str, ...]]) -> None:
         table, tests, notes = result
         if (session.scene.classes, session.scene.axes) != (scene.classes, scene.axes):
             session.show_status(
                 f"The data changed while {path.name} was read. Open it again.", warning=True
             )
             return
-        session.edit("Open test points", lambda now: replace(without_tests(now), tests=tests))
+        session.edit(
+            "Open test points", lambda current: replace(without_tests(current), tests=tests)
+        )
         _remember(session, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
         session.show_status(
             " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
         )
 
     session.set_files(last_tried=OpenedFile(path, FileRole.TESTS))
-    run_task(session, read, arrived, "file")
+    run_task(session, read, on_read, "file")
 
 
 def reopen(session: Session, opened: OpenedFile | None, encoding: str) -> None:

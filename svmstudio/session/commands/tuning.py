@@ -1,4 +1,4 @@
-"""What the user can ask for while choosing a model."""
+"""These commands help the user to choose and validate a model."""
 
 from dataclasses import replace
 from typing import Any
@@ -21,16 +21,17 @@ from svmstudio.wording import number, rounded
 
 
 def with_setting(scene: Scene, setting: Options) -> Scene:
+    """Return the scene with the kernel and the first model parameter taken from `setting`."""
     searched = {p.name: setting.value(p) for p in scene.machine.parameters[:1]}
     return edits.set_options(scene, kernel=setting.kernel, **searched)
 
 
 def tune(session: Session) -> None:
-    """The best setting is applied only if the problem is still the one that was searched."""
+    """Search for the best setting, and apply it unless the problem has changed meanwhile."""
     scene = session.scene
 
-    def arrived(outcome: Outcome) -> None:
-        found: Map | None = outcome.value
+    def on_outcome(outcome: Outcome) -> None:
+        error_map: Map | None = outcome.value
         if not outcome.done:
             return
         if session.scene.problem != scene.problem:
@@ -39,22 +40,22 @@ def tune(session: Session) -> None:
             )
         elif outcome.error == STOPPED:
             session.show_status("Tuning was stopped, so nothing was changed.")
-        elif outcome.error or found is None or found.best is None:
+        elif outcome.error or error_map is None or error_map.best is None:
             session.show_status(outcome.error, warning=True)
         else:
-            found = found.written(session.scene.show.notation)
-            assert found.best is not None
-            best = found.setting(scene.options, *found.best)
-            session.edit("Tune by cross-validation", lambda now: with_setting(now, best))
+            error_map = error_map.written(session.scene.show.notation)
+            assert error_map.best is not None
+            best = error_map.setting(scene.options, *error_map.best)
+            session.edit("Tune by cross-validation", lambda current: with_setting(current, best))
             chosen = " and ".join(
-                f"{knob.symbol} = {number(knob.read(best))}"
-                for knob in (found.across, found.up)
-                if knob
+                f"{axis.symbol} = {number(axis.read(best))}"
+                for axis in (error_map.across, error_map.up)
+                if axis
             )
             session.show_status(
                 f"Chose {chosen}, with a validation error of "
-                f"{error_text(found.errors[found.best], scene.task)}{sampled(scene)}. "
-                f"As the best of {found.errors.size} tries that score is optimistic: judge it "
+                f"{error_text(error_map.errors[error_map.best], scene.task)}{sampled(scene)}. "
+                f"As the best of {error_map.errors.size} tries that score is optimistic: judge it "
                 "on test points."
             )
 
@@ -65,15 +66,17 @@ def tune(session: Session) -> None:
         True,
         "Tuning",
     )
-    session.jobs.run(job, arrived, lambda: session.scene.problem == scene.problem)
+    session.jobs.run(job, on_outcome, lambda: session.scene.problem == scene.problem)
 
 
 def sampled(scene: Scene) -> str:
-    """Where the search is not of what the canvas shows."""
-    fewer = f" on a random {scene_splits.MAX_SEARCHED:,} points"
-    return fewer * (len(scene.points) > scene_splits.MAX_SEARCHED) + " of all the classes" * bool(
-        scene.watched
-    )
+    """Return a phrase that says how the searched points differ from those shown, if they do."""
+    phrase = ""
+    if len(scene.points) > scene_splits.MAX_SEARCHED:
+        phrase += f" on a random {scene_splits.MAX_SEARCHED:,} points"
+    if scene.watched:
+        phrase += " of all the classes"
+    return phrase
 
 
 def set_mean_width(session: Session) -> None:
@@ -103,11 +106,11 @@ def set_tests(session: Session, origin: str | None) -> None:
     session.edit("Change the test points", edit)
 
 
-def step_fold(session: Session, by: int) -> None:
-    """Past either end, the canvas goes back to all the points."""
-    fold, total = session.scene.show.fold, scene_splits.fold_count(session.scene)
-    wanted = (0 if by > 0 else total - 1) if fold is None else min(fold, total) + by
-    editing.set_shown(session, "fold", wanted if 0 <= wanted < total else None)
+def step_fold(session: Session, offset: int) -> None:
+    """Show the next or previous fold. Past either end, show all the points again."""
+    fold, n_folds = session.scene.show.fold, scene_splits.fold_count(session.scene)
+    index = (0 if offset > 0 else n_folds - 1) if fold is None else min(fold, n_folds) + offset
+    editing.set_shown(session, "fold", index if 0 <= index < n_folds else None)
 
 
 def toggle_pin(session: Session) -> None:

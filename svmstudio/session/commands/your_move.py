@@ -1,4 +1,4 @@
-""" "Your move": the user picks the points for the next SMO step."""
+"""These commands run "Your move", in which the user picks the points for the next SMO step."""
 
 from svmstudio.engine.player import Player
 from svmstudio.session.session import Session
@@ -9,7 +9,7 @@ def can_step(session: Session) -> bool:
 
 
 def toggle(session: Session) -> None:
-    """A finished solve leaves no move to make, so it goes back to α = 0."""
+    """Start or end "Your move". A finished solve has no move left, so it restarts from α = 0."""
     if session.state.solver.choosing is None and can_step(session):
         session.command(Player.wait_for_move)
         session.set_solver(choosing=())
@@ -18,6 +18,7 @@ def toggle(session: Session) -> None:
 
 
 def choose(session: Session, row: int) -> None:
+    """Choose a point or cancel the choice, and take the step once enough points are chosen."""
     chosen = session.state.solver.choosing or ()
     chosen = () if row in chosen else (*chosen, row)
     if len(chosen) == (2 if session.scene.options.offset == "free" else 1):

@@ -1,1 +1,1 @@
-"""Playing and writing lessons, and the live numbers in their text."""
+"""This package plays and edits lessons, and fills in the live numbers in their text."""

@@ -1,4 +1,4 @@
-"""Changes to the lesson that the user is writing."""
+"""These commands change the lesson that the user is writing."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from svmstudio.session.lessons import playback
 from svmstudio.session.session import Session
 from svmstudio.session.state import TextField
 
-_MAX_UNDONE = 100
+_MAX_UNDO_STEPS = 100
 
 
 def open_editor(session: Session, index: int | None = None) -> None:
@@ -21,15 +21,16 @@ def open_editor(session: Session, index: int | None = None) -> None:
 
 
 def edit_playing(session: Session) -> None:
-    if place := session.state.playback.lesson:
-        if place.lesson is not session.state.authoring.draft:
-            _change(session, place.lesson, None)
-        open_editor(session, place.index)
-        show_step(session, place.index)
+    """Open the lesson that is being played in the editor."""
+    if position := session.state.playback.lesson:
+        if position.lesson is not session.state.authoring.draft:
+            _change_draft(session, position.lesson, None)
+        open_editor(session, position.index)
+        show_step(session, position.index)
 
 
 def show_step(session: Session, index: int) -> None:
-    """As an edit, so that undo brings the earlier scene back."""
+    """Show a step's scene as an edit, so that undo brings the earlier scene back."""
     step = session.state.authoring.draft.steps[index]
     session.edit("Show the step", lambda _: step.scene)
     session.set_authoring(step_index=index)
@@ -37,6 +38,7 @@ def show_step(session: Session, index: int) -> None:
 
 
 def shows_its_step(session: Session) -> bool:
+    """Tell whether the canvas shows the problem of the step that is being written."""
     steps, index = session.state.authoring.draft.steps, session.state.authoring.step_index
     return index is not None and bool(steps) and steps[index].scene.problem == session.scene.problem
 
@@ -54,24 +56,25 @@ def add_step(session: Session, inspector_open: bool) -> None:
         else min(state.authoring.step_index + 1, len(steps))
     )
     steps.insert(index, Step(session.scene, _staging(session, inspector_open)))
-    _change(session, replace(state.authoring.draft, steps=tuple(steps)), index)
-    if state.playback.lesson:  # the scene that was added is the one to write about
+    _change_draft(session, replace(state.authoring.draft, steps=tuple(steps)), index)
+    if state.playback.lesson:  # Leave the lesson, so that the user can write the new step.
         open_editor(session, index)
         show_step(session, index)
     session.focus_requested.emit(TextField.STEP_TITLE)
 
 
 def retake_step(session: Session, inspector_open: bool) -> None:
+    """Replace the scene and the view of the step that is being written with the current ones."""
     _change_step(session, None, scene=session.scene, staging=_staging(session, inspector_open))
     session.show_status("This step now shows the scene and the view as they are.")
 
 
-def set_words(session: Session, name: str, text: str) -> None:
+def set_step_text(session: Session, name: str, text: str) -> None:
     _change_step(session, (session.state.authoring.step_index, name), **{name: text})
 
 
 def set_title(session: Session, title: str) -> None:
-    _change(
+    _change_draft(
         session,
         replace(session.state.authoring.draft, title=title),
         session.state.authoring.step_index,
@@ -79,27 +82,29 @@ def set_title(session: Session, title: str) -> None:
     )
 
 
-def move_step(session: Session, by: int) -> None:
+def move_step(session: Session, offset: int) -> None:
     steps, index = (
         list(session.state.authoring.draft.steps),
         session.state.authoring.step_index or 0,
     )
-    if 0 <= index + by < len(steps):
-        steps.insert(index + by, steps.pop(index))
-        _change(session, replace(session.state.authoring.draft, steps=tuple(steps)), index + by)
+    if 0 <= index + offset < len(steps):
+        steps.insert(index + offset, steps.pop(index))
+        _change_draft(
+            session, replace(session.state.authoring.draft, steps=tuple(steps)), index + offset
+        )
 
 
 def remove_step(session: Session) -> None:
     draft, index = session.state.authoring.draft, session.state.authoring.step_index or 0
     steps = draft.steps[:index] + draft.steps[index + 1 :]
-    _change(session, replace(draft, steps=steps, cover=0), max(index - 1, 0))
+    _change_draft(session, replace(draft, steps=steps, cover=0), max(index - 1, 0))
 
 
 def start_again(session: Session) -> None:
-    _change(session, Lesson(), 0)
+    _change_draft(session, Lesson(), 0)
 
 
-def take_back(session: Session) -> None:
+def undo(session: Session) -> None:
     state = session.state
     if earlier := state.authoring.earlier_drafts:
         _restore(
@@ -110,7 +115,7 @@ def take_back(session: Session) -> None:
         )
 
 
-def put_back(session: Session) -> None:
+def redo(session: Session) -> None:
     state = session.state
     if later := state.authoring.later_drafts:
         _restore(
@@ -134,6 +139,7 @@ def play(session: Session) -> None:
 
 
 def _staging(session: Session, inspector_open: bool) -> Staging:
+    """Record how the window is arranged now, for a step."""
     state, frame = session.state, session.current
     midway = frame and frame.timeline.cold and not frame.timeline.finished
     return Staging(
@@ -153,14 +159,16 @@ def _change_step(session: Session, typing_in: object, **changes: Any) -> None:
     if index is not None and draft.steps:
         step = replace(draft.steps[index], **changes)
         steps = (*draft.steps[:index], step, *draft.steps[index + 1 :])
-        _change(session, replace(draft, steps=steps), index, typing_in)
+        _change_draft(session, replace(draft, steps=steps), index, typing_in)
 
 
-def _change(session: Session, draft: Lesson, index: int | None, typing_in: object = None) -> None:
+def _change_draft(
+    session: Session, draft: Lesson, index: int | None, typing_in: object = None
+) -> None:
     state = session.state
     earlier = state.authoring.earlier_drafts
     if typing_in is None or typing_in != state.authoring.typing_in:
-        earlier = (*earlier, state.authoring.draft)[-_MAX_UNDONE:]
+        earlier = (*earlier, state.authoring.draft)[-_MAX_UNDO_STEPS:]
     with session.batch():
         session.set_authoring(
             draft=draft,

@@ -1,4 +1,4 @@
-"""The numbers that a lesson's text can name, each read from the running model."""
+"""Placeholders are the numbers that a lesson's text can name, read from the running model."""
 
 import difflib
 import math
@@ -26,21 +26,24 @@ from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
 from svmstudio.wording import number, percent
 
-WAITING, HIDDEN, NOT_HERE = "…", "?", "–"
+WAITING, HIDDEN, UNAVAILABLE = "…", "?", "–"
 _MAX_LISTED = 8
 
 
 @dataclass(frozen=True)
 class Placeholder:
+    """A placeholder has a description for authors, and a function that returns its text."""
+
     meaning: str
     read: Callable[[Session], str]
 
 
 def reading_of(session: Session, name: str) -> str:
+    """Return the current text of the placeholder with this name."""
     try:
         return PLACEHOLDERS[name].read(session)
     except InputError:
-        return NOT_HERE
+        return UNAVAILABLE
 
 
 def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Placeholder:
@@ -49,8 +52,8 @@ def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Placeho
         if not session.scene.show.answer:
             return HIDDEN
         if frame is None or frame.report is None:
-            return NOT_HERE if frame and frame.error else WAITING
-        return _written(read(frame, frame.report))
+            return UNAVAILABLE if frame and frame.error else WAITING
+        return _format_value(read(frame, frame.report))
 
     return Placeholder(meaning, guarded)
 
@@ -63,45 +66,53 @@ def _of_solution(meaning: str, read: Callable[[Frame, Solution], object]) -> Pla
     return _of_report(meaning, lambda frame, r: r.solution and read(frame, r.solution))
 
 
-def _of_answer(
-    meaning: str, ask: Callable[[Session], JobResult], read: Callable[..., object]
+def _of_query(
+    meaning: str, query: Callable[[Session], JobResult], read: Callable[..., object]
 ) -> Placeholder:
     def guarded(session: Session) -> str:
-        answer = ask(session)
-        if answer.value is None or not (answer.done or (answer.stale and session.dragging)):
-            return NOT_HERE if answer.error or answer.done else WAITING
-        return _written(read(answer.value, session.scene))
+        result = query(session)
+        if result.value is None or not (result.done or (result.stale and session.dragging)):
+            return UNAVAILABLE if result.error or result.done else WAITING
+        return _format_value(read(result.value, session.scene))
 
     return Placeholder(meaning, guarded)
 
 
-def _written(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, int | np.integer):
         return f"{value:,}"
-    return number(value) if isinstance(value, float) else NOT_HERE if value is None else str(value)
+    if isinstance(value, float):
+        return number(value)
+    return UNAVAILABLE if value is None else str(value)
 
 
-def _listed(values: Floats) -> str:
+def _format_list(values: Floats) -> str:
     shown = [number(value) for value in values[:_MAX_LISTED].tolist()]
-    return f"({', '.join(shown + ['…'] * (len(values) > _MAX_LISTED))})"
+    if len(values) > _MAX_LISTED:
+        shown.append("…")
+    return f"({', '.join(shown)})"
 
 
-def _clean(value: float | None, solution: Solution) -> float | None:
-    """Rounding error is not shown as a value."""
+def _zero_if_tiny(value: float | None, solution: Solution) -> float | None:
+    """Return 0 in place of a value that is only rounding error."""
     return value if value is None or abs(value) > 1e-9 * np.abs(solution.values).max() else 0.0
 
 
-def _weights(_: Frame, found: Solution) -> str:
-    return _listed(feature_map(found.expansion.kernel, found.part.points.shape[1]).weights(found))
+def _weights(_: Frame, solution: Solution) -> str:
+    return _format_list(
+        feature_map(solution.expansion.kernel, solution.part.points.shape[1]).weights(solution)
+    )
 
 
-def _polynomial(_: Frame, found: Solution) -> str:
-    return polynomial(feature_map(found.expansion.kernel, found.part.points.shape[1]), found)
+def _polynomial(_: Frame, solution: Solution) -> str:
+    return polynomial(
+        feature_map(solution.expansion.kernel, solution.part.points.shape[1]), solution
+    )
 
 
-def _at_probe(frame: Frame, found: Solution) -> float | None:
+def _at_probe(frame: Frame, solution: Solution) -> float | None:
     probe = frame.scene.probe
-    return probe and votes_at(found, frame.scene.to_kernel(np.array(probe))).f
+    return probe and votes_at(solution, frame.scene.to_kernel(np.array(probe))).f
 
 
 def _validation(session: Session) -> JobResult:
@@ -117,7 +128,7 @@ def _width(session: Session) -> float | None:
     )
 
 
-def _lit_slack(session: Session) -> str:
+def _selected_slack(session: Session) -> str:
     def read(_: Frame, report: Report) -> float | None:
         rows = session.selection[session.selection < len(report.slack)]
         return float(report.slack[rows].sum()) if len(rows) else None
@@ -126,15 +137,15 @@ def _lit_slack(session: Session) -> str:
 
 
 def _setting(meaning: str, read: Callable[[Session], object]) -> Placeholder:
-    return Placeholder(meaning, lambda session: _written(read(session)))
+    return Placeholder(meaning, lambda session: _format_value(read(session)))
 
 
 PLACEHOLDERS = {
     "points": _setting("how many points there are", lambda s: len(s.scene.points)),
     "C": _setting("the penalty C", lambda s: s.scene.options.C),
     "sigma": _setting("the RBF width σ", _width),
-    "mean_distance": _of_answer(
-        "the mean distance between points", queries.mean_distance, lambda found, _: found
+    "mean_distance": _of_query(
+        "the mean distance between points", queries.mean_distance, lambda distance, _: distance
     ),
     "nu": _setting("the fraction ν", lambda s: s.scene.options.nu),
     "epsilon": _setting("the tube's ε", lambda s: s.scene.options.epsilon),
@@ -143,7 +154,7 @@ PLACEHOLDERS = {
     "free": _of_metrics("the other support vectors", lambda m: m.n_support - m.n_bounded),
     "errors": _of_metrics("training errors, or outliers", lambda m: m.n_errors),
     "slack": _of_metrics("total slack Σξ", lambda m: m.total_slack),
-    "lit_slack": Placeholder("the slack of the selected points", _lit_slack),
+    "lit_slack": Placeholder("the slack of the selected points", _selected_slack),
     "machines": _of_metrics("two-class machines", lambda m: m.n_functions),
     "rmse": _of_report(
         "training RMSE of a regression",
@@ -153,15 +164,17 @@ PLACEHOLDERS = {
     ),
     "objective": _of_metrics("the primal objective", lambda m: m.primal),
     "margin": _of_metrics("the margin 2/‖w‖", lambda m: None if m.margin == math.inf else m.margin),
-    "b": _of_solution("the offset b", lambda _, s: _clean(s.expansion.b, s)),
+    "b": _of_solution("the offset b", lambda _, s: _zero_if_tiny(s.expansion.b, s)),
     "w": _of_solution("w, for a linear or polynomial kernel", _weights),
     "f": _of_solution("f as a polynomial, for those kernels", _polynomial),
-    "alpha": _of_solution("the first eight multipliers", lambda _, s: _listed(s.alpha)),
+    "alpha": _of_solution("the first eight multipliers", lambda _, s: _format_list(s.alpha)),
     "dual": _of_metrics("the dual objective", lambda m: m.dual),
     "gap": _of_solution(
-        "the duality gap", lambda frame, s: frame.metrics and _clean(frame.metrics.gap, s)
+        "the duality gap", lambda frame, s: frame.metrics and _zero_if_tiny(frame.metrics.gap, s)
     ),
-    "violation": _of_solution("the worst KKT violation", lambda _, s: _clean(s.violation, s)),
+    "violation": _of_solution(
+        "the worst KKT violation", lambda _, s: _zero_if_tiny(s.violation, s)
+    ),
     "share": _of_solution("the component's share of variance", lambda _, s: percent(s.share)),
     "probe": _of_solution("f at the probe", _at_probe),
     "step": _of_report("the solver's present step", lambda frame, _: frame.timeline.step),
@@ -171,22 +184,22 @@ PLACEHOLDERS = {
         "the error on the test points",
         lambda f, _: f.marks and error_text(f.marks.error, f.scene.task),
     ),
-    "validation_error": _of_answer(
+    "validation_error": _of_query(
         "the error by the Tune tab's validation",
         _validation,
-        lambda found, scene: error_text(found.error, scene.task) if scene.show.answer else HIDDEN,
+        lambda result, scene: error_text(result.error, scene.task) if scene.show.answer else HIDDEN,
     ),
-    "negative_eigenvalues": _of_answer(
+    "negative_eigenvalues": _of_query(
         "how many eigenvalues of K are negative", queries.spectrum, lambda s, _: s.negative
     ),
-    "least_eigenvalue": _of_answer(
+    "least_eigenvalue": _of_query(
         "the smallest eigenvalue of K",
         queries.spectrum,
         lambda s, _: float(s.values[-1]) * bool(abs(s.values[-1]) > s.noise),
     ),
-    "rank": _of_answer("the rank of K", queries.spectrum, lambda s, _: s.rank),
-    "your_margin": _of_answer("the drawn line's margin", queries.guess, lambda s, _: s.margin),
-    "your_errors": _of_answer("the drawn line's errors", queries.guess, lambda s, _: s.errors),
+    "rank": _of_query("the rank of K", queries.spectrum, lambda s, _: s.rank),
+    "your_margin": _of_query("the drawn line's margin", queries.guess, lambda s, _: s.margin),
+    "your_errors": _of_query("the drawn line's errors", queries.guess, lambda s, _: s.errors),
 }
 
 

@@ -1,4 +1,4 @@
-"""Moves through a lesson. The user's own work waits, with its undo list, until they leave."""
+"""These commands move through a lesson, and keep the user's own work until they leave it."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from svmstudio.scene.history import History
 from svmstudio.session.session import Session
 from svmstudio.session.state import LessonPosition, Tool
 
-_RESET = "Reset the step"
+_RESET_TITLE = "Reset the step"
 
 
 def begin(session: Session, lesson: Lesson, name: str | None = None, index: int = 0) -> None:
@@ -31,23 +31,23 @@ def begin(session: Session, lesson: Lesson, name: str | None = None, index: int 
         session.set_playback(step_histories={**histories, step: history})
         session.set_layout(browsing=False)
         session.set_authoring(step_index=None)
-    had_drawing = _put_back(session, step)
+    had_drawing = _restore_scene(session, step)
     stage(session, step.staging)
     if had_drawing:
         session.show_status("This step is as it first was. Undo brings your changes back.")
 
 
 def is_changed(session: Session) -> bool:
-    """Tell whether the present step has been edited since it was last put back."""
-    return session.history.undo_title not in (None, _RESET)
+    """Tell whether the current step has been edited since it was last reset."""
+    return session.history.undo_title not in (None, _RESET_TITLE)
 
 
-def _put_back(session: Session, step: Step) -> bool:
+def _restore_scene(session: Session, step: Step) -> bool:
     """Restore the step's scene, but keep the notes. Return whether anything drawn was replaced."""
     before = session.scene
     fresh = replace(step.scene, notes=before.notes)
     if is_changed(session):
-        session.edit(_RESET, lambda _: replace(fresh, dataset_id=object()))
+        session.edit(_RESET_TITLE, lambda _: replace(fresh, dataset_id=object()))
     session.set_view(step.scene.view)
     return before.handiwork != fresh.handiwork
 
@@ -58,6 +58,7 @@ def begin_course(session: Session, name: str, index: int = 0) -> None:
 
 
 def stage(session: Session, staging: Staging) -> None:
+    """Arrange the window and the solver as a step requires."""
     tab = staging.tab
     with session.batch():
         session.set_layout(
@@ -80,32 +81,39 @@ def stage(session: Session, staging: Staging) -> None:
         session.command(Player.replay if staging.replay else Player.finish)
 
 
-def neighbour(place: LessonPosition, by: int) -> tuple[str | None, int] | None:
-    """The lesson's name and the step. The course runs on from one lesson into the next."""
-    if 0 <= place.index + by < len(place.lesson.steps):
-        return place.name, place.index + by
+def neighbour(position: LessonPosition, offset: int) -> tuple[str | None, int] | None:
+    """Return the lesson's name and the index of the next or previous step, or None at the end.
+
+    The course continues from one lesson into the next.
+    """
+    if 0 <= position.index + offset < len(position.lesson.steps):
+        return position.name, position.index + offset
     names = list(course())
-    if place.name is not None and 0 <= (other := names.index(place.name) + by) < len(names):
-        return names[other], 0 if by > 0 else -1
+    if position.name is not None:
+        other = names.index(position.name) + offset
+        if 0 <= other < len(names):
+            return names[other], 0 if offset > 0 else -1
     return None
 
 
-def turn(session: Session, by: int) -> None:
-    """A clicker's two keys. Outside a lesson they step the solver."""
-    place = session.state.playback.lesson
-    if place is None:
-        session.command(lambda player: player.step_by(by))
-    elif (found := neighbour(place, by)) is None:
-        session.show_status(f"This is the {'last' if by > 0 else 'first'} step.")
-    elif found[0] is None:
-        begin(session, place.lesson, None, found[1])
+def turn(session: Session, offset: int) -> None:
+    """Go to the next or previous step, as a clicker does. Outside a lesson, step the solver."""
+    position = session.state.playback.lesson
+    if position is None:
+        session.command(lambda player: player.step_by(offset))
+    elif (target := neighbour(position, offset)) is None:
+        session.show_status(f"This is the {'last' if offset > 0 else 'first'} step.")
     else:
-        begin_course(session, found[0], found[1])
+        name, index = target
+        if name is None:
+            begin(session, position.lesson, None, index)
+        else:
+            begin_course(session, name, index)
 
 
 def reset_step(session: Session) -> None:
-    if place := session.state.playback.lesson:
-        begin(session, place.lesson, place.name, place.index)
+    if position := session.state.playback.lesson:
+        begin(session, position.lesson, position.name, position.index)
 
 
 def leave(session: Session) -> None:

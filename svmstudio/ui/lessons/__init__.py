@@ -1,1 +1,1 @@
-"""Browsing, playing and writing lessons."""
+"""These widgets let the user browse, play and write lessons."""

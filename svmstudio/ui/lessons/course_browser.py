@@ -1,4 +1,4 @@
-"""Every lesson of the course as a tile, whose picture is solved from its own scene."""
+"""The course browser shows each lesson as a tile, with a picture solved from its own scene."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -24,18 +24,19 @@ from svmstudio.ui.widgets.controls import bind, button, icon_button
 from svmstudio.ui.widgets.file_dialogs import ask_to_open
 from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row, scrolling
 
-_TILE_WIDTH, _CAPTION = 165, 52
+_TILE_WIDTH, _CAPTION_HEIGHT = 165, 52
 
 
 def _covers() -> Generator[dict[str, Frame] | None, None, None]:
+    """Solve the cover scene of each lesson in turn, and yield the frames that are ready."""
     frames: dict[str, Frame] = {}
     for name in course():
         lesson = course_lesson(name)
         scene = lesson.steps[lesson.cover].scene
         scene = replace(scene, tests=None, show=replace(scene.show, answer=True))
         view = scene.view.filling(1, 1, scene.units) if scene.units else scene.view
-        wide = Viewport(view.zoomed(0.5, view.centre), 420, 420)
-        frames = frames | {name: (yield from final_frame(scene, wide))}
+        viewport = Viewport(view.zoomed(0.5, view.centre), 420, 420)
+        frames = frames | {name: (yield from final_frame(scene, viewport))}
         yield frames
 
 
@@ -53,7 +54,7 @@ class _Tile(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.clicked.connect(partial(playback.begin_course, session, name, 0))
         bind(session, lambda: self.setMinimumHeight(session.theme.px(150)))
-        session.jobs.answered.connect(self._look)
+        session.jobs.answered.connect(self._request_cover)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
@@ -61,7 +62,7 @@ class _Tile(QAbstractButton):
         else:
             super().keyPressEvent(event)
 
-    def _look(self) -> None:
+    def _request_cover(self) -> None:
         if self._frame is None and self.isVisible():
             covers = self._session.jobs.ask(Job("covers", None, _covers)).value or {}
             if self._name in covers:
@@ -69,31 +70,35 @@ class _Tile(QAbstractButton):
                 self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._look()
-        theme, whole = self._session.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        lit, pad = self.hasFocus() or self.underMouse(), theme.px(8)
+        self._request_cover()
+        theme, bounds = self._session.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        highlighted, pad = self.hasFocus() or self.underMouse(), theme.px(8)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.colour(0) if lit else theme.line))
-            painter.setBrush(QColor(theme.hover if lit else theme.paper))
-            painter.drawRoundedRect(whole, 8, 8)
-            caption = QRectF(pad, self.height() - theme.px(_CAPTION), self.width() - 2 * pad, 0)
-            caption.setBottom(whole.bottom())
+            painter.setPen(QColor(theme.colour(0) if highlighted else theme.line))
+            painter.setBrush(QColor(theme.hover if highlighted else theme.paper))
+            painter.drawRoundedRect(bounds, 8, 8)
+            caption = QRectF(
+                pad, self.height() - theme.px(_CAPTION_HEIGHT), self.width() - 2 * pad, 0
+            )
+            caption.setBottom(bounds.bottom())
             painter.setPen(QColor(theme.ink))
             painter.setFont(font(12.4 * theme.scale))
             painter.drawText(caption, WRAPPED, self.text())
             if frame := self._frame:
-                small = replace(theme, scale=0.5 * theme.scale)
-                plot = picture(frame.scene, frame, small)
+                small_theme = replace(theme, scale=0.5 * theme.scale)
+                plot = picture(frame.scene, frame, small_theme)
                 plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text | Card)]
                 area = QRectF(7, 7, self.width() - 14, caption.top() - 11)
-                paint_shapes(painter, plot, PlotLayout.of_thumbnail(plot, area), small)
+                paint_shapes(painter, plot, PlotLayout.of_thumbnail(plot, area), small_theme)
 
 
 class CourseBrowser(QWidget):
+    """The browser shows the lessons of the course in a grid of tiles."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._across = session, 0
+        self._session, self._n_columns = session, 0
         self._tiles = [_Tile(session, number, name) for number, name in enumerate(course(), 1)]
         holder = QWidget()
         self._grid = QGridLayout(holder)
@@ -122,19 +127,21 @@ class CourseBrowser(QWidget):
             close,
         )
         fill(QVBoxLayout(self), heading, (scrolling(holder), 1), margins=(12, 0, 12, 0))
-        bind(session, self._arrange)
+        bind(session, self._lay_out_tiles)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        self._lay_out_tiles()
 
     def showEvent(self, event: QShowEvent) -> None:
-        place = self._session.state.playback.lesson
-        self._tiles[list(course()).index(place.name) if place and place.name else 0].setFocus()
+        position = self._session.state.playback.lesson
+        self._tiles[
+            list(course()).index(position.name) if position and position.name else 0
+        ].setFocus()
 
-    def _arrange(self) -> None:
-        across = min(7, max(1, self.width() // self._session.theme.px(_TILE_WIDTH)))
-        if across != self._across:
-            self._across = across
-            for place, tile in enumerate(self._tiles):
+    def _lay_out_tiles(self) -> None:
+        n_columns = min(7, max(1, self.width() // self._session.theme.px(_TILE_WIDTH)))
+        if n_columns != self._n_columns:
+            self._n_columns = n_columns
+            for index, tile in enumerate(self._tiles):
                 self._grid.removeWidget(tile)
-                self._grid.addWidget(tile, *divmod(place, across))
+                self._grid.addWidget(tile, *divmod(index, n_columns))

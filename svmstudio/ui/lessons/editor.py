@@ -1,4 +1,4 @@
-"""The strip in which a lesson is written, with its text typeset as it is typed."""
+"""The lesson editor is a strip above the canvas, which typesets the text as it is typed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,7 +25,7 @@ from svmstudio.ui.widgets.text_boxes import focus_on_request, line_box, text_box
 
 
 def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[], bool]) -> QWidget:
-    def started() -> bool:
+    def has_steps() -> bool:
         return bool(session.state.authoring.draft.steps)
 
     empty = label(
@@ -35,8 +35,8 @@ def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[]
     return on_paper(
         column(
             _lesson_row(session, parent, inspector_open),
-            shown_when(session, empty, lambda: not started()),
-            shown_when(session, _step_rows(session, inspector_open), started),
+            shown_when(session, empty, lambda: not has_steps()),
+            shown_when(session, _step_rows(session, inspector_open), has_steps),
             spacing=4,
             margins=(10, 5, 8, 6),
         )
@@ -48,7 +48,7 @@ def _lesson_row(session: Session, parent: QWidget, inspector_open: Callable[[], 
         listed = enumerate(session.state.authoring.draft.steps)
         return [Option(k, f"{k + 1}. {step.title[:60] or 'Untitled step'}") for k, step in listed]
 
-    def for_steps(widget: QWidget) -> QWidget:
+    def needs_steps(widget: QWidget) -> QWidget:
         return enabled_when(session, widget, lambda: session.state.authoring.draft.steps)
 
     title = line_box(
@@ -70,38 +70,40 @@ def _lesson_row(session: Session, parent: QWidget, inspector_open: Callable[[], 
         "undo",
         "Take back",
         "Undo the last change to the lesson.",
-        partial(authoring.take_back, session),
+        partial(authoring.undo, session),
         "flat",
     )
     redo = icon_button(
         session, "redo", "Put back", "Redo the change that you took back.",
-        partial(authoring.put_back, session), "flat",
+        partial(authoring.redo, session), "flat",
     )  # fmt: skip
 
     def add() -> None:
         authoring.add_step(session, inspector_open())
 
-    close = "Close the editor. The lesson is kept."
+    close_tip = "Close the editor. The lesson is kept."
     return row(
-        (for_steps(title), 1),
-        (for_steps(chooser), 1),
+        (needs_steps(title), 1),
+        (needs_steps(chooser), 1),
         button("Add this scene as a step", "After the step that is chosen.", add),
         enabled_when(session, undo, lambda: session.state.authoring.earlier_drafts),
         enabled_when(session, redo, lambda: session.state.authoring.later_drafts),
-        for_steps(button("Play", "See it as a student will.", partial(authoring.play, session))),
-        for_steps(
+        needs_steps(button("Play", "See it as a student will.", partial(authoring.play, session))),
+        needs_steps(
             button(
                 "Save…",
                 "As one file to hand out.",
                 lambda: save_as(session, parent, session.state.authoring.draft),
             )
         ),
-        for_steps(button("New", "Start another lesson.", partial(authoring.start_again, session))),
+        needs_steps(
+            button("New", "Start another lesson.", partial(authoring.start_again, session))
+        ),
         icon_button(
             session,
             "close",
             "Close the editor",
-            close,
+            close_tip,
             lambda: session.set_authoring(step_index=None),
             "flat",
             16,
@@ -111,14 +113,14 @@ def _lesson_row(session: Session, parent: QWidget, inspector_open: Callable[[], 
 
 
 def _step_rows(session: Session, inspector_open: Callable[[], bool]) -> QWidget:
-    def words(name: str) -> tuple[Callable[[], str], Callable[[str], None]]:
+    def accessors(name: str) -> tuple[Callable[[], str], Callable[[str], None]]:
         def read() -> str:
             steps, index = session.state.authoring.draft.steps, session.state.authoring.step_index
             return getattr(steps[index], name) if steps and index is not None else ""
 
-        return read, partial(authoring.set_words, session, name)
+        return read, partial(authoring.set_step_text, session, name)
 
-    text = text_box(session, "Step text", *words("text"))
+    text = text_box(session, "Step text", *accessors("text"))
     text.setPlaceholderText("Two or three sentences. $\\alpha_i$ is a formula, **this** is bold.")
     bind(session, lambda: text.setFixedHeight(session.theme.px(58)))
 
@@ -126,12 +128,15 @@ def _step_rows(session: Session, inspector_open: Callable[[], bool]) -> QWidget:
         text.insertPlainText(f"{{{name}}}" if name else "")
         text.setFocus()
 
-    readings = [Option(name, f"{{{name}}}: {r.meaning}") for name, r in PLACEHOLDERS.items()]
+    options = [
+        Option(name, f"{{{name}}}: {placeholder.meaning}")
+        for name, placeholder in PLACEHOLDERS.items()
+    ]
     numbers = Chooser(
         session,
         "Insert a number",
         "Put a number from the running model into the text.",
-        lambda: [Option(None, "Insert a number"), *readings],
+        lambda: [Option(None, "Insert a number"), *options],
         lambda: None,
         insert,
     )
@@ -154,15 +159,15 @@ def _step_rows(session: Session, inspector_open: Callable[[], bool]) -> QWidget:
         STRETCH,
         spacing=4,
     )
-    title = line_box(session, "Step title", *words("title"))
+    title = line_box(session, "Step title", *accessors("title"))
     focus_on_request(session, title, TextField.STEP_TITLE)
-    typed = column(
+    inputs = column(
         row((title, 1), numbers, spacing=4),
         text,
-        line_box(session, "Something to try", *words("task")),
+        line_box(session, "Something to try", *accessors("task")),
         spacing=3,
     )
-    shown = column(tools, StepText(session, 0.12), STRETCH, spacing=3)
-    for half in (typed, shown):
+    preview = column(tools, StepText(session, 0.12), STRETCH, spacing=3)
+    for half in (inputs, preview):
         half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return row((typed, 1), (shown, 1), spacing=10)
+    return row((inputs, 1), (preview, 1), spacing=10)

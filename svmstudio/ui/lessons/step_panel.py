@@ -1,4 +1,4 @@
-"""A lesson's step: in a column beside a lone canvas, and otherwise in a strip above the views."""
+"""The step panel shows a lesson's current step, with the buttons that move through the lesson."""
 
 from functools import partial
 
@@ -18,35 +18,41 @@ from svmstudio.ui.widgets.controls import (
 )
 from svmstudio.ui.widgets.layouts import STRETCH, column, on_paper, row
 
-_COLUMN = 330
+_COLUMN_WIDTH = 330
 
 
-def lesson_strip(session: Session, upright: bool) -> QWidget:
-    def heading(parts: slice) -> str:
-        if (place := session.state.playback.lesson) is None:
+def step_panel(session: Session, vertical: bool) -> QWidget:
+    """Create the panel, as a column beside the canvas if `vertical`, or else as a strip above."""
+
+    def heading(levels: slice) -> str:
+        if (position := session.state.playback.lesson) is None:
             return ""
-        number = f"{list(course()).index(place.name) + 1}. " if place.name else ""
+        number = f"{list(course()).index(position.name) + 1}. " if position.name else ""
         titles = [
-            " ".join(t.split())[:120] for t in (number + place.lesson.title, place.step.title)
+            " ".join(t.split())[:120] for t in (number + position.lesson.title, position.step.title)
         ]
-        return "  ›  ".join(filter(None, titles[parts]))
+        return "  ›  ".join(filter(None, titles[levels]))
 
-    def position() -> str:
-        place = session.state.playback.lesson
-        return f"{place.index + 1} / {len(place.lesson.steps)}" if place else ""
+    def progress() -> str:
+        position = session.state.playback.lesson
+        return f"{position.index + 1} / {len(position.lesson.steps)}" if position else ""
 
-    def turner(picture: str, name: str, tip: str, by: int) -> QWidget:
-        made = icon_button(session, picture, name, tip, partial(playback.turn, session, by), "flat")
+    def page_button(icon: str, name: str, tip: str, offset: int) -> QWidget:
+        step_button = icon_button(
+            session, icon, name, tip, partial(playback.turn, session, offset), "flat"
+        )
         return enabled_when(
             session,
-            made,
+            step_button,
             lambda: (
                 session.state.playback.lesson
-                and playback.neighbour(session.state.playback.lesson, by)
+                and playback.neighbour(session.state.playback.lesson, offset)
             ),
         )
 
-    title = live_label(session, partial(heading, slice(upright, None)), "title", wrap=upright)
+    title = live_label(
+        session, partial(heading, slice(1 if vertical else 0, None)), "title", wrap=vertical
+    )
     title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     reset = button(
         "Reset", "Undo your changes to this step.", partial(playback.reset_step, session), "flat"
@@ -57,31 +63,31 @@ def lesson_strip(session: Session, upright: bool) -> QWidget:
         partial(authoring.edit_playing, session),
         "flat",
     )
-    leave = "Leave the lesson. Your own work comes back."
+    leave_tip = "Leave the lesson. Your own work comes back."
     controls = row(
-        STRETCH if upright else (title, 1),
+        STRETCH if vertical else (title, 1),
         shown_when(session, reset, partial(playback.is_changed, session)),
         shown_when(session, edit, lambda: not session.state.layout.presenting),
-        turner("previous", "Previous step", "The step before. (Page Up)", -1),
-        live_label(session, position, wrap=False),
-        turner("next", "Next step", "The next step. (Page Down)", 1),
+        page_button("previous", "Previous step", "The step before. (Page Up)", -1),
+        live_label(session, progress, wrap=False),
+        page_button("next", "Next step", "The next step. (Page Down)", 1),
         icon_button(
             session,
             "close",
             "Leave the lesson",
-            leave,
+            leave_tip,
             partial(playback.leave, session),
             "flat",
             16,
         ),
     )
-    if not upright:
+    if not vertical:
         return on_paper(
             column(controls, StepText(session, 0.36), spacing=0, margins=(12, 3, 10, 5))
         )
     lesson = live_label(session, partial(heading, slice(1)), "heading")
-    made = on_paper(
+    panel = on_paper(
         column(lesson, title, (StepText(session, None), 1), controls, margins=(14, 10, 10, 6))
     )
-    bind(session, lambda: made.setFixedWidth(session.theme.px(_COLUMN)))
-    return made
+    bind(session, lambda: panel.setFixedWidth(session.theme.px(_COLUMN_WIDTH)))
+    return panel

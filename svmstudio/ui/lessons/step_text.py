@@ -1,4 +1,7 @@
-"""A lesson's text as rich text: $formulas$, **bold** and {numbers}. All else stays as typed."""
+"""This module turns a lesson's text into rich text.
+
+It understands $formulas$, **bold** and {numbers}. Everything else stays as it was typed.
+"""
 
 import re
 from functools import cache, partial
@@ -18,61 +21,68 @@ from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import bind_while_visible
 from svmstudio.ui.widgets.layouts import fill, label, scrolling
 
-_SIZE, _SIZE_IN_COLUMN = 14.5, 17
-_MAX_SHOWN = 3000
-_MARKS = re.compile(r"(\\\$|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\}|\n)")
+_FONT_SIZE, _COLUMN_FONT_SIZE = 14.5, 17
+_MAX_CHARACTERS = 3000
+_MARKUP = re.compile(r"(\\\$|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\}|\n)")
 
 
-def _parts(text: str) -> list[str]:
-    return _MARKS.split(text[:_MAX_SHOWN] + ("…" if len(text) > _MAX_SHOWN else ""))
+def _tokenise(text: str) -> list[str]:
+    return _MARKUP.split(text[:_MAX_CHARACTERS] + ("…" if len(text) > _MAX_CHARACTERS else ""))
 
 
-def _source(part: str) -> str:
+def _latex_source(token: str) -> str:
     """Return a formula with the punctuation after it, since a line may break after any picture."""
-    latex, _, stop = part[1:].rpartition("$")
-    return f"{latex}\\text{{{stop}}}" if stop else latex
+    latex, _, punctuation = token[1:].rpartition("$")
+    return f"{latex}\\text{{{punctuation}}}" if punctuation else latex
 
 
 def _drawings(session: Session, step: Step) -> dict[str, str]:
     """Ask the analysis worker to typeset the step's formulas, and return those that are ready."""
-    parts = _parts(step.text) + _parts(step.task)
-    formulas = tuple(_source(part) for part in parts if part[:1] == "$" and _MARKS.fullmatch(part))
+    tokens = _tokenise(step.text) + _tokenise(step.task)
+    formulas = tuple(
+        _latex_source(token) for token in tokens if token[:1] == "$" and _MARKUP.fullmatch(token)
+    )
     session.jobs.ask(Job("formulas", formulas, partial(typeset_all, formulas)))
     return session.jobs.latest("formulas") or {}
 
 
-def prose(session: Session, text: str, drawings: dict[str, str], pixels: int, ratio: float) -> str:
+def rich_text(
+    session: Session, text: str, drawings: dict[str, str], pixels: int, ratio: float
+) -> str:
     """Return the rich text. A formula that is faulty, huge or too costly is shown as typed."""
-    theme, bold, parts = session.theme, False, []
+    theme, bold, html = session.theme, False, []
     read, length = cache(partial(reading_of, session)), 0
-    for part in _parts(text):
-        if not _MARKS.fullmatch(part):
-            parts.append(escape(part).replace(" = ", "&nbsp;=&nbsp;"))
-        elif part == "**":
+    for token in _tokenise(text):
+        if not _MARKUP.fullmatch(token):
+            html.append(escape(token).replace(" = ", "&nbsp;=&nbsp;"))
+        elif token == "**":
             bold = not bold
-            parts.append("<b>" if bold else "</b>")
-        elif part[0] == "$":
-            if drawing := drawings.get(_source(part)):
-                parts.append(formula_html(drawing, part, pixels, theme.ink, ratio))
+            html.append("<b>" if bold else "</b>")
+        elif token[0] == "$":
+            if drawing := drawings.get(_latex_source(token)):
+                html.append(formula_html(drawing, token, pixels, theme.ink, ratio))
             else:
-                parts.append(WAITING if drawing is None else f"<tt>{escape(part)}</tt>")
-        elif part[1:-1] in PLACEHOLDERS:
+                html.append(WAITING if drawing is None else f"<tt>{escape(token)}</tt>")
+        elif token[1:-1] in PLACEHOLDERS:
             live = session.state.playback.lesson or shows_its_step(session)
-            value = escape(read(part[1:-1]) if live and length < _MAX_SHOWN else part)
+            value = escape(read(token[1:-1]) if live and length < _MAX_CHARACTERS else token)
             length += len(value)
-            parts.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
+            html.append(f"<b style='color:{theme.colour(0)}'>{value}</b>")
         else:
-            parts.append({"\n": "<br>", "\\$": "$"}.get(part, part))
-    return "".join(parts) + ("</b>" if bold else "")
+            html.append({"\n": "<br>", "\\$": "$"}.get(token, token))
+    return "".join(html) + ("</b>" if bold else "")
 
 
 class StepText(QWidget):
-    """Within one step it only grows, so that changing numbers never shake the canvas."""
+    """This widget shows the text of the step that is being played or written.
 
-    def __init__(self, session: Session, share: float | None) -> None:
-        """It takes at most that `share` of the window's height, or with None a whole column."""
+    Within one step it only grows, so that changing numbers never shake the canvas.
+    """
+
+    def __init__(self, session: Session, height_fraction: float | None) -> None:
+        """Take at most `height_fraction` of the window's height, or a whole column for None."""
         super().__init__()
-        self._session, self._share = session, share
+        self._session, self._height_fraction = session, height_fraction
         self._sized_for: object = None
         self.words = label(wrap=True, rich=True)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -89,34 +99,40 @@ class StepText(QWidget):
         return state.playback.lesson.step if state.playback.lesson else None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        QTimer.singleShot(0, self, self._refresh)  # a resize within this one would not be laid out
+        # Refresh later, because Qt would not lay out a resize that happens inside this one.
+        QTimer.singleShot(0, self, self._refresh)
 
     def _refresh(self) -> None:
         session, step, ratio = self._session, self._step, self.devicePixelRatioF()
         if step is None:
             return
-        theme, column = session.theme, self._share is None
-        pixels = theme.px(_SIZE_IN_COLUMN if column else _SIZE)
+        theme, in_column = session.theme, self._height_fraction is None
+        pixels = theme.px(_COLUMN_FONT_SIZE if in_column else _FONT_SIZE)
         size = f"font-size:{pixels}px"
         drawings = _drawings(session, step)
-        text, task = (prose(session, t, drawings, pixels, ratio) for t in (step.text, step.task))
+        text, task = (
+            rich_text(session, t, drawings, pixels, ratio) for t in (step.text, step.task)
+        )
         text = f"<div style='{size}'>{text}</div>"
         if task:
             text += (
-                f"<div style='{size}; margin-top:{theme.px(12 if column else 2)}px'>"
+                f"<div style='{size}; margin-top:{theme.px(12 if in_column else 2)}px'>"
                 f"<b style='color:{theme.muted}'>Try:</b> {task}</div>"
             )
         key = step, self.width(), theme, self.window().height()
         if text != self.words.text() or key != self._sized_for:
             self.words.setText(text)
-            if self._share is not None:
-                self._fit(int(self._share * self.window().height()), key == self._sized_for)
+            if self._height_fraction is not None:
+                self._fit_height(
+                    int(self._height_fraction * self.window().height()), key == self._sized_for
+                )
             self._sized_for = key
 
-    def _fit(self, most: int, same_step: bool) -> None:
+    def _fit_height(self, max_height: int, same_step: bool) -> None:
         needed, policy = self.words.heightForWidth(self.width()), Qt.ScrollBarPolicy
-        self.setFixedHeight(min(max(needed, self.height() * same_step), most))
-        # A bar that came for a moment would narrow the text, and so be needed for good.
+        min_height = self.height() if same_step else 0
+        self.setFixedHeight(min(max(needed, min_height), max_height))
+        # A scroll bar that appeared briefly would narrow the text, and then always be needed.
         self._area.setVerticalScrollBarPolicy(
-            policy.ScrollBarAsNeeded if needed > most else policy.ScrollBarAlwaysOff
+            policy.ScrollBarAsNeeded if needed > max_height else policy.ScrollBarAlwaysOff
         )

@@ -1,1 +1,1 @@
-"""The main window with its menus. Only this package and `app` know that window."""
+"""This package holds the main window and its menus. Only it and `app` know that window."""

@@ -1,4 +1,4 @@
-"""Every menu entry and key, declared once."""
+"""This module declares every menu entry and shortcut once."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -28,6 +28,8 @@ Key = QKeySequence.StandardKey
 
 @dataclass(frozen=True)
 class Action:
+    """An action is a menu entry, with its command, its shortcuts and its state."""
+
     text: str | Callable[[], str]
     run: Callable[[], object]
     keys: tuple[str | Key, ...] = ()
@@ -37,32 +39,45 @@ class Action:
 
 @dataclass(frozen=True)
 class Menu:
+    """A menu has a title, and holds actions and submenus."""
+
     title: str
     entries: "Entries | Callable[[], Entries]"
-    """None is a separator. A function is called each time that the menu opens."""
+    """The entries, where None is a separator. A function is called each time the menu opens."""
 
 
 Entries = Sequence[Action | Menu | None]
 
 
 def menus(window: MainWindow) -> list[Menu]:
-    return [menu(window) for menu in (_file, _edit, _data, _solver, _view, _teach, _help)]
+    return [
+        menu(window)
+        for menu in (
+            _file_menu,
+            _edit_menu,
+            _data_menu,
+            _solver_menu,
+            _view_menu,
+            _teach_menu,
+            _help_menu,
+        )
+    ]
 
 
-def _file(window: MainWindow) -> Menu:
+def _file_menu(window: MainWindow) -> Menu:
     session = window.session
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
 
-    def notes() -> None:
+    def show_notes() -> None:
         editing.show_side_view(session, "notes")
         session.focus_requested.emit(TextField.NOTES)
 
-    def opener(text: str, path: Path, own: bool) -> Action:
+    def open_action(text: str, path: Path, own: bool) -> Action:
         return Action(literal(text), partial(open_path, session, path, own=own))
 
     def recent() -> Entries:
         return [
-            opener(f"{path.name}  ({path.parent})", path, True)
+            open_action(f"{path.name}  ({path.parent})", path, True)
             for path in session.state.files.recent
         ]
 
@@ -71,7 +86,10 @@ def _file(window: MainWindow) -> Menu:
         if not saves:
             return []
         browse = partial(file_dialogs.ask_for_earlier_work, session, window, saves[0][1].parent)
-        return [*(opener(text, path, False) for text, path in saves), Action("Older work…", browse)]
+        return [
+            *(open_action(text, path, False) for text, path in saves),
+            Action("Older work…", browse),
+        ]
 
     def encodings() -> Entries:
         names = ENCODINGS if (tried := session.state.files.last_tried) else {}
@@ -88,7 +106,7 @@ def _file(window: MainWindow) -> Menu:
         Action("&Save", partial(file_dialogs.save_current, session, window), (Key.Save,)),
         Action("Save &as…", partial(file_dialogs.save_current, session, window, ask=True),
                ("Ctrl+Shift+S",)),
-        Action("&Notes", notes),
+        Action("&Notes", show_notes),
         None,
         Action("&Export a picture or animation…", partial(_export, window, "picture"), ("Ctrl+E",)),
         Menu("Export &data", [
@@ -113,7 +131,7 @@ def _export(window: MainWindow, what: str) -> None:
     export(window, window.canvas, what)
 
 
-def _edit(window: MainWindow) -> Menu:
+def _edit_menu(window: MainWindow) -> Menu:
     session = window.session
 
     def selected() -> int:
@@ -138,13 +156,13 @@ def _edit(window: MainWindow) -> Menu:
         "&Edit",
         [
             Action(
-                lambda: f"Undo {_lower(session.history.undo_title)}",
+                lambda: f"Undo {_undo_label(session.history.undo_title)}",
                 session.undo,
                 (Key.Undo,),
                 lambda: session.history.undo_title,
             ),
             Action(
-                lambda: f"Redo {_lower(session.history.redo_title)}",
+                lambda: f"Redo {_undo_label(session.history.redo_title)}",
                 session.redo,
                 (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
                 lambda: session.history.redo_title,
@@ -182,7 +200,7 @@ def _edit(window: MainWindow) -> Menu:
     )
 
 
-def _data(window: MainWindow) -> Menu:
+def _data_menu(window: MainWindow) -> Menu:
     session = window.session
 
     def labelled() -> bool:
@@ -200,7 +218,9 @@ def _data(window: MainWindow) -> Menu:
     return Menu(
         "&Data",
         [
-            Action("Samples…", partial(window.in_settings, window.settings.open_gallery), ("D",)),
+            Action(
+                "Samples…", partial(window.run_in_settings, window.settings.open_gallery), ("D",)
+            ),
             Action(
                 "Draw the sample again",
                 partial(editing.redraw_sample, session),
@@ -223,7 +243,7 @@ def _data(window: MainWindow) -> Menu:
             Action("Add a class", partial(editing.add_class, session), (), labelled),
             Action(
                 "Rename the active class",
-                partial(window.in_settings, window.settings.classes.rename),
+                partial(window.run_in_settings, window.settings.classes.rename),
                 ("F2",),
                 labelled,
             ),
@@ -245,13 +265,13 @@ def _data(window: MainWindow) -> Menu:
     )
 
 
-def _solver(window: MainWindow) -> Menu:
+def _solver_menu(window: MainWindow) -> Menu:
     session = window.session
 
-    def transport(text: str, key: str, command: Callable[[Player], None]) -> Action:
+    def player_action(text: str, key: str, command: Callable[[Player], None]) -> Action:
         return Action(text, partial(session.command, command), (key,))
 
-    def steps() -> bool:
+    def uses_smo() -> bool:
         return session.scene.on_smo
 
     return Menu(
@@ -264,22 +284,25 @@ def _solver(window: MainWindow) -> Menu:
                 checked=lambda: session.state.solver.watch,
             ),
             None,
-            transport("Play or pause", "Space", Player.toggle),
-            transport("Step", "Right", lambda player: player.step_by(1)),
-            transport("Step back", "Left", lambda player: player.step_by(-1)),
-            transport("Restart", "R", Player.restart),
-            transport("Go to the first step", "Home", lambda player: player.seek(0)),
-            transport("Finish", "End", Player.finish),
+            player_action("Play or pause", "Space", Player.toggle),
+            player_action("Step", "Right", lambda player: player.step_by(1)),
+            player_action("Step back", "Left", lambda player: player.step_by(-1)),
+            player_action("Restart", "R", Player.restart),
+            player_action("Go to the first step", "Home", lambda player: player.seek(0)),
+            player_action("Finish", "End", Player.finish),
             None,
             Action(
                 "Your move",
                 partial(your_move.toggle, session),
                 ("M",),
-                steps,
+                uses_smo,
                 lambda: session.state.solver.choosing is not None,
             ),
             Action(
-                "Race the optimisers", partial(editing.show_side_view, session, "race"), (), steps
+                "Race the optimisers",
+                partial(editing.show_side_view, session, "race"),
+                (),
+                uses_smo,
             ),
             Action("Next kernel", partial(editing.next_kernel, session), ("K",)),
             Action(
@@ -292,7 +315,7 @@ def _solver(window: MainWindow) -> Menu:
     )
 
 
-def _view(window: MainWindow) -> Menu:
+def _view_menu(window: MainWindow) -> Menu:
     session = window.session
     tabs = [
         Action(f"{name} tab", partial(window.show_tab, name), (f"Ctrl+{number}",))
@@ -338,7 +361,7 @@ def _view(window: MainWindow) -> Menu:
     )
 
 
-def _teach(window: MainWindow) -> Menu:
+def _teach_menu(window: MainWindow) -> Menu:
     session, presenter = window.session, window.presenter
 
     def displays() -> Entries:
@@ -347,9 +370,9 @@ def _teach(window: MainWindow) -> Menu:
             for number, screen in enumerate(QGuiApplication.screens(), 1)
         ]
 
-    def turn(by: int) -> None:
-        window.setFocus()  # or the clicker's next key would be typed into a box
-        playback.turn(session, by)
+    def turn(offset: int) -> None:
+        window.setFocus()  # Otherwise the clicker's next key would be typed into a text box.
+        playback.turn(session, offset)
 
     def in_lesson() -> object:
         return session.state.playback.lesson
@@ -395,7 +418,7 @@ def _teach(window: MainWindow) -> Menu:
     )
 
 
-def _help(window: MainWindow) -> Menu:
+def _help_menu(window: MainWindow) -> Menu:
     show = partial(editing.show_side_view, window.session)
     return Menu(
         "&Help",
@@ -406,5 +429,5 @@ def _help(window: MainWindow) -> Menu:
     )
 
 
-def _lower(title: str | None) -> str:
+def _undo_label(title: str | None) -> str:
     return f"{title[0].lower()}{title[1:]}".replace("&", "&&") if title else ""

@@ -1,4 +1,4 @@
-"""Copy and paste: selected points, the picture, a spreadsheet's cells or a file."""
+"""These commands copy points, and paste points, a spreadsheet's cells or a file."""
 
 from pathlib import Path
 
@@ -14,27 +14,30 @@ from svmstudio.session.commands.opening import open_pasted, open_path
 from svmstudio.session.session import Session
 from svmstudio.wording import count
 
-_POINTS = "application/x-svmstudio-points"
+_POINTS_MIME_TYPE = "application/x-svmstudio-points"
 
 
 def copy_points(session: Session) -> None:
-    """As cells for a spreadsheet, and as points for a canvas."""
+    """Copy the selection, both as cells for a spreadsheet and as points for a canvas."""
     scene, rows = session.scene, session.selection
     points, labels = scene.points[rows], scene.labels[rows]
-    names = [f"\t{label_text(name)}" * (scene.task == Task.CLASSIFY) for name in scene.classes]
-    header = "\t".join(map(cell_text, scene.axis_names)) + "\tclass" * bool(names[0])
+    has_classes = scene.task == Task.CLASSIFY
+    names = [f"\t{label_text(name)}" if has_classes else "" for name in scene.classes]
+    header = "\t".join(map(cell_text, scene.axis_names))
+    if has_classes:
+        header += "\tclass"
     pairs = zip(points.tolist(), labels.tolist(), strict=True)
     content = QMimeData()
     content.setText("\n".join([header, *(f"{x!r}\t{y!r}{names[k]}" for (x, y), k in pairs)]))
-    content.setData(_POINTS, np.column_stack([points, labels]).tobytes())
+    content.setData(_POINTS_MIME_TYPE, np.column_stack([points, labels]).tobytes())
     QGuiApplication.clipboard().setMimeData(content)
     session.show_status(f"Copied {count(len(rows), 'point')}.")
 
 
 def paste(session: Session) -> None:
     content = QGuiApplication.clipboard().mimeData()
-    if content is not None and content.hasFormat(_POINTS):
-        _add_copies(session, bytes(content.data(_POINTS).data()))
+    if content is not None and content.hasFormat(_POINTS_MIME_TYPE):
+        _add_copies(session, bytes(content.data(_POINTS_MIME_TYPE).data()))
     elif content is not None and (path := file_in(content)):
         open_path(session, path)
     elif content is not None and content.text().strip():
@@ -48,7 +51,7 @@ def file_in(content: QMimeData) -> Path | None:
 
 
 def _add_copies(session: Session, content: bytes) -> None:
-    table, before = np.frombuffer(content).reshape(-1, 3), len(session.scene.points)
+    table, n_before = np.frombuffer(content).reshape(-1, 3), len(session.scene.points)
 
     def edit(scene: Scene) -> Scene:
         while len(scene.classes) <= table[:, 2].max():
@@ -56,7 +59,7 @@ def _add_copies(session: Session, content: bytes) -> None:
         return edits.add_points(scene, table[:, :2], table[:, 2].astype(np.int64))
 
     if session.edit(f"Paste {count(len(table), 'point')}", edit):
-        session.select(np.arange(before, before + len(table)))
+        session.select(np.arange(n_before, n_before + len(table)))
         session.show_status(
             f"Pasted {count(len(table), 'point')} in place, selected. Drag them away."
         )

@@ -1,4 +1,4 @@
-"""Lets a focused control keep the keys that would otherwise be shortcuts."""
+"""This module lets a focused control keep the keys that would otherwise be shortcuts."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 
 class FocusKeys(QObject):
-    """A control that was reached with Tab keeps the keys that work it, such as Space."""
+    """This event filter lets a control that was reached with Tab keep its keys, such as Space."""
 
     def watch(self, old: QWidget | None, new: QWidget | None) -> None:
         if old is not None:
@@ -24,17 +24,17 @@ class FocusKeys(QObject):
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             key = Qt.Key
             if isinstance(watched, QAbstractItemView):
-                own = (
+                needs_key = (
                     event.key() in (key.Key_Left, key.Key_Right, key.Key_F2, key.Key_Minus)
                     or event.text().isdigit()
                 )
             elif isinstance(watched, QAbstractSlider):
-                own = event.key() in (key.Key_Left, key.Key_Right, key.Key_Home, key.Key_End)
+                needs_key = event.key() in (key.Key_Left, key.Key_Right, key.Key_Home, key.Key_End)
             else:
-                own = event.key() == key.Key_Space or (
+                needs_key = event.key() == key.Key_Space or (
                     event.key() in (key.Key_Left, key.Key_Right) and bool(watched.property("tiled"))
                 )
-            if own and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            if needs_key and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
                 event.accept()
                 return True
         return False

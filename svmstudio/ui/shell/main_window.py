@@ -1,4 +1,4 @@
-"""The main window: it arranges the panels around the canvas."""
+"""The main window arranges the panels around the canvas."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ from svmstudio.session.session import Session
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.lessons.course_browser import CourseBrowser
 from svmstudio.ui.lessons.editor import lesson_editor
-from svmstudio.ui.lessons.step_panel import lesson_strip
+from svmstudio.ui.lessons.step_panel import step_panel
 from svmstudio.ui.panels.banners import banners
 from svmstudio.ui.panels.headline_bar import HeadlineBar, with_reveal
 from svmstudio.ui.panels.inspector import Inspector
@@ -33,18 +33,21 @@ from svmstudio.ui.widgets.layouts import column, on_paper, row
 from svmstudio.ui.widgets.style import palette, style_sheet
 from svmstudio.wording import shortened
 
-# Narrower than these, the inspector folds away to leave room for the canvas: whole, and split.
-_ROOM, _ROOM_TO_SPLIT = 1020, 1600
-_ROOM_FOR_LESSON = 850
+# The inspector folds away in a window narrower than these widths, to leave room for the canvas.
+# The second width applies while a side view is open.
+_INSPECTOR_MIN_WIDTH, _INSPECTOR_MIN_WIDTH_SPLIT = 1020, 1600
+_LESSON_COLUMN_MIN_WIDTH = 850
 
 
 class MainWindow(QMainWindow):
+    """The main window holds the canvas, the panels, the bars and the lesson widgets."""
+
     closed = Signal()
 
     def __init__(self, session: Session, autosaver: Autosaver | None = None) -> None:
         super().__init__()
         self.session = session
-        self._styled: Theme | None = None
+        self._applied_theme: Theme | None = None
         self._read_system_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._read_system_theme)
         self._restyle()
@@ -54,14 +57,19 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(self, session)
         self.autosaver, self.quit_guard = autosaver, QuitGuard(self, session, autosaver)
 
-        def usually(widget: QWidget) -> QWidget:
+        def unless_presenting(widget: QWidget) -> QWidget:
             return shown_when(session, widget, lambda: not session.state.layout.presenting)
 
-        top, transport = with_reveal(session, self.headline_bar), usually(PlaybackBar(session))
-        centre = on_paper(column(top, (self.canvas, 1), transport, spacing=0, margins=(3, 3, 3, 3)))
-        for half in (centre, self.side_view):
-            half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._halves = row((centre, 11), (self.side_view, 10))
+        top, playback_bar = (
+            with_reveal(session, self.headline_bar),
+            unless_presenting(PlaybackBar(session)),
+        )
+        centre = on_paper(
+            column(top, (self.canvas, 1), playback_bar, spacing=0, margins=(3, 3, 3, 3))
+        )
+        for view in (centre, self.side_view):
+            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._views = row((centre, 11), (self.side_view, 10))
         bar = top_bar(
             session,
             self.presenter.start,
@@ -82,26 +90,26 @@ class MainWindow(QMainWindow):
                 "flat",
             ),
         )
-        upright = made_when(
+        lesson_column = made_when(
             session,
-            partial(lesson_strip, session, True),
+            partial(step_panel, session, True),
             lambda: self._lesson_fits_beside,
             (0, 0, 8, 0),
         )
-        body = row(self.settings, (self._halves, 1), upright, self.inspector, spacing=0)
-        beside = (8, 4, 8, 5)
-        working = column(
+        body = row(self.settings, (self._views, 1), lesson_column, self.inspector, spacing=0)
+        strip_margins = (8, 4, 8, 5)
+        workspace = column(
             made_when(
                 session,
-                partial(lesson_strip, session, False),
+                partial(step_panel, session, False),
                 lambda: session.state.playback.lesson and not self._lesson_fits_beside,
-                beside,
+                strip_margins,
             ),
             made_when(
                 session,
                 partial(lesson_editor, session, self, lambda: self.inspector_open),
                 lambda: session.state.authoring.step_index is not None,
-                beside,
+                strip_margins,
             ),
             (body, 1),
             made_when(
@@ -111,20 +119,20 @@ class MainWindow(QMainWindow):
             ),
             spacing=0,
         )
-        whole = column(
-            usually(bar),
+        central_widget = column(
+            unless_presenting(bar),
             banners(session),
-            (shown_when(session, working, lambda: not session.state.layout.browsing), 1),
+            (shown_when(session, workspace, lambda: not session.state.layout.browsing), 1),
             (
                 made_when(
                     session, partial(CourseBrowser, session), lambda: session.state.layout.browsing
                 ),
                 1,
             ),
-            usually(row((self.status, 1), work_in_progress(session))),
+            unless_presenting(row((self.status, 1), work_in_progress(session))),
             spacing=0,
         )
-        self.setCentralWidget(whole)
+        self.setCentralWidget(central_widget)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
         self.setAcceptDrops(True)
@@ -139,18 +147,18 @@ class MainWindow(QMainWindow):
     @property
     def inspector_open(self) -> bool:
         chosen = self.session.state.layout.inspector_open
-        needed = _ROOM_TO_SPLIT if open_pane(self.session) else _ROOM
+        needed = _INSPECTOR_MIN_WIDTH_SPLIT if open_pane(self.session) else _INSPECTOR_MIN_WIDTH
         return self.width() >= self.session.theme.px(needed) if chosen is None else chosen
 
     @property
     def _lesson_fits_beside(self) -> bool:
         session = self.session
-        lone = not (open_pane(session) or self.inspector_open)
-        room = self.width() - self.settings.width() * session.state.layout.settings_open
+        canvas_alone = not (open_pane(session) or self.inspector_open)
+        free_width = self.width() - self.settings.width() * session.state.layout.settings_open
         return (
             bool(session.state.playback.lesson)
-            and lone
-            and room >= session.theme.px(_ROOM_FOR_LESSON)
+            and canvas_alone
+            and free_width >= session.theme.px(_LESSON_COLUMN_MIN_WIDTH)
         )
 
     def toggle_inspector(self) -> None:
@@ -167,12 +175,14 @@ class MainWindow(QMainWindow):
     def toggle_settings(self) -> None:
         self.session.set_layout(settings_open=not self.session.state.layout.settings_open)
 
-    def in_settings(self, act: Callable[[], None]) -> None:
+    def run_in_settings(self, action: Callable[[], None]) -> None:
+        """Open the left panel, and then run an action that needs it."""
         self.session.set_layout(settings_open=True)
-        act()
+        action()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.canvas.setFocus()  # as a focus proxy, the canvas would end Tab's round early
+        # The canvas is not made a focus proxy, because that would cut the Tab order short.
+        self.canvas.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if file_in(event.mimeData()):
@@ -190,7 +200,7 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()
-        self.session.changed.emit()  # what is shown depends on the room
+        self.session.changed.emit()  # What is shown depends on the window's size.
 
     def _read_system_theme(self) -> None:
         dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -198,8 +208,8 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         theme = self.session.theme
-        if theme != self._styled:
-            self._styled = theme
+        if theme != self._applied_theme:
+            self._applied_theme = theme
             self.setPalette(palette(theme))
             self.setStyleSheet(style_sheet(theme))
 
@@ -213,6 +223,6 @@ class MainWindow(QMainWindow):
         self.settings.setVisible(session.state.layout.settings_open)
         self.inspector.setVisible(self.inspector_open)
         self.side_view.setVisible(open_pane(session) is not None)
-        self._halves.setContentsMargins(
+        self._views.setContentsMargins(
             0 if session.state.layout.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
         )

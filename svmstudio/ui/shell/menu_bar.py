@@ -1,4 +1,4 @@
-"""Builds the menus from their declarations."""
+"""This module builds the menus from their declarations."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,52 +10,55 @@ from svmstudio.ui.shell.actions import Action, Entries, Menu
 
 
 def shortcuts(action: Action) -> list[QKeySequence]:
-    found: list[QKeySequence] = []
+    sequences: list[QKeySequence] = []
     for key in action.keys:
         for sequence in (
             [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
         ):
-            if sequence not in found:  # a key that is listed twice would be ambiguous, and dead
-                found.append(sequence)
-    return found
+            if sequence not in sequences:  # Qt ignores a shortcut that is listed twice.
+                sequences.append(sequence)
+    return sequences
 
 
 def build_menus(window: QMainWindow, declared: list[Menu]) -> None:
     for menu in declared:
-        _fill(window, window.menuBar().addMenu(menu.title), menu)
+        _fill_menu(window, window.menuBar().addMenu(menu.title), menu)
 
 
-def _fill(window: QMainWindow, made: QMenu, menu: Menu) -> None:
-    """An entry is greyed only while its menu is open, so that following a drag costs nothing."""
+def _fill_menu(window: QMainWindow, qt_menu: QMenu, menu: Menu) -> None:
+    """Add the declared entries to a Qt menu.
+
+    An entry is disabled only while its menu is open, so that no entry needs updating during a drag.
+    """
     if callable(menu.entries):
-        made.aboutToShow.connect(partial(_list, made, menu.entries))
+        qt_menu.aboutToShow.connect(partial(_rebuild_menu, qt_menu, menu.entries))
         return
     pairs = []
     for entry in menu.entries:
         if entry is None:
-            made.addSeparator()
+            qt_menu.addSeparator()
         elif isinstance(entry, Menu):
-            _fill(window, made.addMenu(entry.title), entry)
+            _fill_menu(window, qt_menu.addMenu(entry.title), entry)
         else:
             action = QAction(entry.text if isinstance(entry.text, str) else entry.text(), window)
             action.setShortcuts(shortcuts(entry))
             action.setData(menu.title.replace("&", ""))
             action.setCheckable(entry.checked is not None)
             action.triggered.connect(partial(_run, entry))
-            made.addAction(action)
-            window.addAction(action)  # so that its key works while the menu bar is hidden
+            qt_menu.addAction(action)
+            window.addAction(action)  # Its shortcut must work while the menu bar is hidden.
             pairs.append((entry, action))
-    made.aboutToShow.connect(partial(_show, pairs))
-    made.aboutToHide.connect(partial(_enable, pairs))
+    qt_menu.aboutToShow.connect(partial(_update_actions, pairs))
+    qt_menu.aboutToHide.connect(partial(_enable_all, pairs))
 
 
-def _list(made: QMenu, entries: Callable[[], Entries]) -> None:
-    made.clear()
+def _rebuild_menu(qt_menu: QMenu, entries: Callable[[], Entries]) -> None:
+    qt_menu.clear()
     for entry in entries():
         assert isinstance(entry, Action) and isinstance(entry.text, str)
-        made.addAction(entry.text).triggered.connect(partial(_run, entry))
-    if made.isEmpty():
-        made.addAction("None yet").setEnabled(False)
+        qt_menu.addAction(entry.text).triggered.connect(partial(_run, entry))
+    if qt_menu.isEmpty():
+        qt_menu.addAction("None yet").setEnabled(False)
 
 
 def _run(entry: Action, _: bool = False) -> None:
@@ -63,12 +66,12 @@ def _run(entry: Action, _: bool = False) -> None:
         entry.run()
 
 
-def _enable(pairs: list[tuple[Action, QAction]]) -> None:
+def _enable_all(pairs: list[tuple[Action, QAction]]) -> None:
     for _, action in pairs:
         action.setEnabled(True)
 
 
-def _show(pairs: list[tuple[Action, QAction]]) -> None:
+def _update_actions(pairs: list[tuple[Action, QAction]]) -> None:
     for entry, action in pairs:
         action.setText(entry.text if isinstance(entry.text, str) else entry.text())
         action.setEnabled(entry.enabled is None or bool(entry.enabled()))

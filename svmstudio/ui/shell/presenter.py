@@ -1,4 +1,4 @@
-"""Present: the window fills a display, with everything large enough for the back row."""
+"""In a presentation the window fills a display, with everything large enough for the back row."""
 
 from dataclasses import replace
 
@@ -9,17 +9,21 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.session.session import Session
 from svmstudio.session.state import Presentation
 
-# At 1280x720. A display with more pixels is no nearer, so the scale grows with it.
-_SCALE = 1.35
+# This is the scale at 1280x720. It grows with the display, since more pixels do not bring the
+# audience any nearer.
+_BASE_SCALE = 1.35
 
 
 class Presenter:
+    """The presenter starts and stops a presentation, and restores the window afterwards."""
+
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
         self._geometry: QByteArray | None = None
         self.may_fill_screen = True
 
     def usual_geometry(self) -> QByteArray:
+        """Return the geometry that the window has outside a presentation."""
         return self._geometry or self._window.saveGeometry()
 
     def toggle(self) -> None:
@@ -69,10 +73,11 @@ class Presenter:
             self._geometry = None
 
     def fit(self) -> None:
+        """Adapt the presentation's text scale to the size of the window."""
         presenting = self._session.state.layout.presenting
         if presenting and presenting.scale != self._scale():
             self._session.set_layout(presenting=replace(presenting, scale=self._scale()))
 
     def _scale(self) -> float:
         size = min(self._window.width() / 1280, self._window.height() / 720)
-        return max(1.0, round(20 * _SCALE * size) / 20)
+        return max(1.0, round(20 * _BASE_SCALE * size) / 20)

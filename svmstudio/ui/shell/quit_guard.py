@@ -1,4 +1,4 @@
-"""Keeps the window open while closing it would lose a file that is being written, or any work."""
+"""The window stays open while closing it would lose any work, or a file that is being written."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from svmstudio.wording import count, shortened
 
 
 class QuitGuard(QObject):
-    """Decides whether the window may close, and closes it later if it has to wait."""
+    """The guard decides whether the window may close, and closes it later if it has to wait."""
 
     def __init__(self, window: QWidget, session: Session, autosaver: Autosaver | None) -> None:
         super().__init__(window)
