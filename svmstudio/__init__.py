@@ -1,4 +1,4 @@
-"""SVM Studio: see how kernel machines work. Importing it loads no Qt."""
+"""SVM Studio shows how kernel machines work. Importing it does not load Qt."""
 
 from svmstudio.errors import ConvergenceWarning, DisplayError, InputError
 from svmstudio.model import Model, fit

@@ -1,4 +1,4 @@
-"""`python -m svmstudio`."""
+"""Runs the command line for `python -m svmstudio`."""
 
 import sys
 

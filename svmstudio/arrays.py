@@ -1,4 +1,4 @@
-"""Short names for the array types."""
+"""Defines short names for the array types."""
 
 from typing import Any
 

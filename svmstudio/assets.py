@@ -1,4 +1,4 @@
-"""Where the icons, lessons and sample data are: inside a wheel, or beside a checkout's package."""
+"""Locates the icons, lessons and sample data: inside a wheel, or beside a checkout's package."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The one way in which inner loops are compiled: cached, and free of the GIL."""
+"""Compiles inner loops with numba, so that they are cached on disk and release the GIL."""
 
 import zlib
 from collections.abc import Callable
@@ -16,12 +16,12 @@ _compilations: list[object] = []
 
 
 def compiled(function: F) -> F:
-    """Compile on first use, keeping IEEE arithmetic but for fused multiply-adds."""
+    """Compile a function on first use, keeping IEEE arithmetic except for fused multiply-adds."""
     return cast(F, Loop(function, {"contract"}))
 
 
 def compiled_sum(function: F) -> F:
-    """As `compiled`, and additions may be reordered so that a sum vectorises."""
+    """Compile like `compiled`, but let additions be reordered so that a sum vectorises."""
     return cast(F, Loop(function, {"contract", "reassoc"}))
 
 
@@ -30,7 +30,7 @@ def is_compiling() -> bool:
 
 
 class Loop:
-    """Stands for numba's dispatcher until it is used, so that the window opens without numba."""
+    """A lazy wrapper around numba's dispatcher, which lets the window open without numba."""
 
     def __init__(self, function: Callable[..., Any], fastmath: set[str]) -> None:
         function.__qualname__ += _callee_digest(function)
@@ -53,7 +53,10 @@ class Loop:
 
 
 def _callee_digest(function: Callable[..., Any]) -> str:
-    """numba's cache watches only a function's own file, so its name must follow its callees'."""
+    """Return a name suffix that changes with the source of the compiled functions that it calls.
+
+    numba's cache watches only a function's own file, so it would miss a change in a callee.
+    """
     digest = 0
     for name in function.__code__.co_names:
         if isinstance(callee := function.__globals__.get(name), Loop):
@@ -68,13 +71,13 @@ def _numba() -> Any:
     from numba.core import event
     from numba.extending import typeof_impl
 
-    class Watch(event.Listener):  # type: ignore[misc]
+    class CompileListener(event.Listener):  # type: ignore[misc]
         def on_start(self, started: object) -> None:
             _compilations.append(started)
 
         def on_end(self, _: object) -> None:
             _compilations.pop()
 
-    event.register("numba:compile", Watch())
+    event.register("numba:compile", CompileListener())
     typeof_impl.register(Loop, lambda loop, _: numba.typeof(loop.dispatcher))
     return numba

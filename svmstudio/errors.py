@@ -1,4 +1,4 @@
-"""What the project raises and warns with. Every message names a cause and a remedy."""
+"""Defines the project's errors and warnings. Every message names a cause and a remedy."""
 
 
 class InputError(ValueError):
@@ -10,4 +10,4 @@ class ConvergenceWarning(UserWarning):
 
 
 class DisplayError(RuntimeError):
-    """This machine cannot open a window."""
+    """This computer cannot open a window."""

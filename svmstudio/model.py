@@ -1,4 +1,4 @@
-"""`fit`, and the trained model that it returns."""
+"""Provides `fit`, and the trained model that it returns."""
 
 import warnings
 from typing import Any
@@ -17,10 +17,11 @@ from svmstudio.slices import run_to_end
 
 
 class Model:
-    """A trained machine, made by `fit`.
+    """A trained kernel machine, as returned by `fit`.
 
     With more than two classes, or for kernel PCA, it holds several functions f. `b` is then an
-    array, and `decision_function` and `decision_grid` gain a last axis, with one entry a function.
+    array, and `decision_function` and `decision_grid` gain a last axis, with one entry for each
+    function.
     """
 
     def __init__(
@@ -39,27 +40,28 @@ class Model:
 
     @property
     def classes(self) -> NDArray[Any]:
-        """The sorted labels; empty unless the model classifies."""
+        """The sorted class labels, which are empty unless the model is a classifier."""
         return self._classes.copy()
 
     @property
     def alpha(self) -> Floats:
-        """One non-negative multiplier a point; its largest, if there are several functions."""
+        """The non-negative multiplier of each point, or its largest over several functions."""
         return self._fitted.alpha
 
     @property
     def support(self) -> Ints:
-        """The rows with a non-zero multiplier, ascending."""
+        """The indices of the rows that have a non-zero multiplier, in ascending order."""
         return self.alpha.nonzero()[0]
 
     @property
     def b(self) -> Any:
+        """The offset of f, or an array of offsets if there are several functions."""
         offsets = self._by_function(np.array([s.expansion.b for s in self._fitted.solutions]))
         return offsets if offsets.ndim else float(offsets)
 
     @property
     def dual_objective(self) -> float:
-        """The dual as it is maximised, which LIBSVM prints negated; summed over the functions."""
+        """The maximised dual objective, summed over the functions. LIBSVM prints it negated."""
         return sum(solution.objective for solution in self._fitted.solutions)
 
     @property
@@ -71,11 +73,17 @@ class Model:
         return self._fitted.converged
 
     def decision_function(self, P: ArrayLike) -> Floats:
-        """f at each row of P. With two classes it is positive for the label that sorts last."""
+        """Return f at each row of P.
+
+        With two classes, f is positive for the label that sorts last.
+        """
         return self._by_function(self._decisions(P))
 
     def predict(self, P: ArrayLike) -> NDArray[Any]:
-        """Labels, fitted values, or for one-class +1 inside the region and −1 outside."""
+        """Return the predicted label or value for each row of P.
+
+        A one-class model returns +1 inside the region and −1 outside it.
+        """
         task = self._fitted.options.task
         if task == Task.FEATURES:
             raise InputError("The model kpca does not predict. Use transform(P).")
@@ -83,34 +91,35 @@ class Model:
         return self._classes[predictions] if task == Task.CLASSIFY else predictions
 
     def transform(self, P: ArrayLike) -> Floats:
-        """The principal components of each row. Those that the data does not have are 0."""
+        """Return the principal components of each row. Any that the data does not have are 0."""
         if self._fitted.options.task != Task.FEATURES:
             raise InputError("Only the model kpca has transform. Use decision_function(P).")
         return self._by_function(self._decisions(P))
 
     def decision_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
-        """f on a grid, with shape (len(ys), len(xs)), for a model of two features."""
-        features = self._fitted.data.points.shape[1]
-        if features != 2:
+        """Return f on a grid, with shape (len(ys), len(xs)), for a model of two features."""
+        n_features = self._fitted.data.points.shape[1]
+        if n_features != 2:
             raise InputError(
-                f"decision_grid needs 2 features, and this model has {features}. "
+                f"decision_grid needs 2 features, and this model has {n_features}. "
                 "Use decision_function(P)."
             )
-        across, up = as_numbers(xs, "xs"), as_numbers(ys, "ys")
-        if across.ndim != 1 or up.ndim != 1:
+        grid_x, grid_y = as_numbers(xs, "xs"), as_numbers(ys, "ys")
+        if grid_x.ndim != 1 or grid_y.ndim != 1:
             raise InputError("xs and ys must each be 1-dimensional: the grid's lines, not a mesh.")
-        fields = [run_to_end(s.expansion.grid(across, up)) for s in self._fitted.solutions]
-        return self._by_function(fields[0][None] if len(fields) == 1 else np.array(fields))
+        grids = [run_to_end(s.expansion.grid(grid_x, grid_y)) for s in self._fitted.solutions]
+        return self._by_function(grids[0][None] if len(grids) == 1 else np.array(grids))
 
-    def _decisions(self, given: ArrayLike) -> Floats:
-        points = as_points(given, "P", self._fitted.data.points.shape[1])
-        return self._fitted.decisions(match_columns(points, column_names(given), self._columns))
+    def _decisions(self, X: ArrayLike) -> Floats:
+        points = as_points(X, "P", self._fitted.data.points.shape[1])
+        return self._fitted.decisions(match_columns(points, column_names(X), self._columns))
 
     def _by_function(self, stacked: Floats) -> Floats:
+        """Move the axis of the functions last, or drop it for a single decision function."""
         options = self._fitted.options
         if options.task == Task.FEATURES:
-            absent = np.zeros((options.components - len(stacked), *stacked.shape[1:]))
-            stacked = np.concatenate([stacked, absent])
+            padding = np.zeros((options.components - len(stacked), *stacked.shape[1:]))
+            stacked = np.concatenate([stacked, padding])
         elif len(stacked) == 1:
             return np.asarray(stacked[0])
         return np.moveaxis(stacked, 0, -1)
@@ -130,8 +139,8 @@ def fit(
     if start is not None and not isinstance(start, Model):
         raise InputError(f"start must be a model that fit returned, not {type(start).__name__}.")
     task, data, classes = as_data(machine_named(options.get("model", Options.model)), X, y)
-    chosen = fit_options(options, task, data)
-    fitted = run_to_end(train(data, chosen, start._fitted if start else None))
+    checked_options = fit_options(options, task, data)
+    fitted = run_to_end(train(data, checked_options, start._fitted if start else None))
     if not fitted.converged:
         warnings.warn(fitted.why_unconverged(), ConvergenceWarning, stacklevel=2)
     return Model(fitted, classes, column_names(X))

@@ -1,4 +1,4 @@
-"""The declaration of a kernel's or a machine's numeric setting."""
+"""Declares the numeric settings of kernels and machines."""
 
 import math
 from dataclasses import dataclass
@@ -15,40 +15,42 @@ class Parameter:
 
     name: str
     title: str
-    """Its last word is the symbol, as in "Penalty C"."""
+    """The name that users see. Its last word is the symbol, as in "Penalty C"."""
     help: str
     slider: tuple[float, float]
     """The range that a slider covers. Typed values may lie outside it."""
     ends: tuple[str, str] = ("", "")
-    """What low and high values do, in a word each."""
+    """The labels of the slider's ends: one word each for what low and high values do."""
     logarithmic: bool = True
-    """A logarithmic parameter must be above zero."""
+    """Whether its scale is logarithmic, in which case the value must be above zero."""
     integer: bool = False
     minimum: float = -math.inf
     maximum: float = math.inf
     may_be_infinite: bool = False
     default: float = 1.0
-    """The value for a machine. A kernel's defaults are those of its fields."""
+    """The default for a machine's parameter. A kernel's defaults are those of its fields."""
     search: tuple[float, float] | None = None
     """The range that tuning searches, from the simplest model onwards. None means the slider's."""
     search_scaling: float = 0.0
     """The searched range is multiplied by the spread of the data, raised to this power."""
     libsvm_flag: str = ""
-    """Its flag for svm-train."""
+    """The matching flag of LIBSVM's svm-train."""
 
     @property
     def symbol(self) -> str:
         return self.title.split()[-1]
 
-    def check(self, value: Any, called: str = "") -> float:
-        """The value as a number, or an error that says what is allowed."""
+    def check(self, value: Any, display_name: str = "") -> float:
+        """Return the value as a number, or raise an InputError that says what is allowed."""
         try:
             number = math.nan if isinstance(value, bool | np.bool_) else float(value)
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not self._allows(number):
             shown = repr(value) if isinstance(value, str) else str(value).removesuffix(".0")
-            raise InputError(f"{called or self.name} must be {self._allowed()}, not {shown}.")
+            raise InputError(
+                f"{display_name or self.name} must be {self._describe_allowed()}, not {shown}."
+            )
         return int(number) if self.integer else number
 
     def _allows(self, number: float) -> bool:
@@ -58,7 +60,7 @@ class Parameter:
             return False
         return self.minimum <= number <= self.maximum and (number > 0 or not self.logarithmic)
 
-    def _allowed(self) -> str:
+    def _describe_allowed(self) -> str:
         noun = "a whole number" if self.integer else "a finite number"
         if self.may_be_infinite:
             return "a number above 0, or inf"

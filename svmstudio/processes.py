@@ -1,6 +1,6 @@
 """Runs long library calls in helper processes, which can be stopped, unlike threads.
 
-Each thread that asks has a helper of its own, so the live solve never waits for background work.
+Each calling thread has a helper of its own, so the live solve never waits for background work.
 loky starts them without importing the main script, which may have no `__main__` guard.
 """
 
@@ -18,18 +18,18 @@ T = TypeVar("T")
 # A call that is dropped gets this long to end by itself, which saves starting another process.
 _GRACE_SECONDS = 0.2
 _IDLE_SECONDS = 60
-_ONE_CORE = dict.fromkeys(
+_SINGLE_THREAD_ENV = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
 
 class _Helper:
-    """One process, and the call that it is working on."""
+    """A helper process, together with the call that it is working on."""
 
     def __init__(self) -> None:
-        from loky import ProcessPoolExecutor  # The first picture does not need it.
+        from loky import ProcessPoolExecutor  # Imported late, to speed up the launch.
 
-        self.executor = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_ONE_CORE)
+        self.executor = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_SINGLE_THREAD_ENV)
         self.call: Future[Any] | None = None
         self.stopped = False
 
@@ -47,7 +47,7 @@ class _Helper:
             self.stop()
 
 
-# By thread. It is None outside `helper_processes`.
+# The helpers, keyed by thread identifier. This is None outside `helper_processes`.
 _helpers: dict[int, _Helper] | None = None
 
 

@@ -1,4 +1,4 @@
-"""`show`: the window, opened from a script or a notebook."""
+"""Provides `show`, which opens the window from a script or a notebook."""
 
 from typing import Any
 
@@ -28,11 +28,12 @@ def show(
     task, data, classes = as_data(
         machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
     )
-    features, most = data.points.shape[1], 1 if task == Task.REGRESS else 2
-    if features > most and len(data):
+    n_features = data.points.shape[1]
+    max_features = 1 if task == Task.REGRESS else 2
+    if n_features > max_features and len(data):
         raise InputError(
-            f"The window shows {most} of the features for this model, and X has {features}. "
-            f"Choose the columns, as in X[:, :{most}]; fit takes any number."
+            f"The window shows {max_features} of the features for this model, and X has "
+            f"{n_features}. Choose the columns, as in X[:, :{max_features}]; fit takes any number."
         )
     scene = suited(with_data(Scene(), data, task, "", None, standardise=False))
     scene = with_keywords(scene, options, data.classes)
@@ -53,20 +54,23 @@ def show(
     return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None
 
 
-def _labels(scene: Scene, given: NDArray[Any]) -> NDArray[Any]:
-    """In y's own type. A class added in the window gets its name, or the next whole number."""
-    known = {str(label): label for label in given.tolist()}
-    values = [known.get(name, name) for name in scene.classes]
-    if len(given) and given.dtype.kind in "biuf":
-        spare = int(given.max())
-        for place, name in enumerate(scene.classes):
-            if name not in known:
-                values[place] = spare = (
-                    int(name) if name.isdecimal() and int(name) > spare else spare + 1
+def _labels(scene: Scene, original_classes: NDArray[Any]) -> NDArray[Any]:
+    """Return the scene's labels in the type of the caller's y.
+
+    A class that was added in the window is labelled with its name, or with the next integer.
+    """
+    label_by_name = {str(label): label for label in original_classes.tolist()}
+    values = [label_by_name.get(name, name) for name in scene.classes]
+    if len(original_classes) and original_classes.dtype.kind in "biuf":
+        largest = int(original_classes.max())
+        for index, name in enumerate(scene.classes):
+            if name not in label_by_name:
+                values[index] = largest = (
+                    int(name) if name.isdecimal() and int(name) > largest else largest + 1
                 )
     labels: NDArray[Any] = np.array(values)[scene.labels]
     return (
-        labels.astype(given.dtype)
-        if len(given) and all(name in known for name in scene.classes)
+        labels.astype(original_classes.dtype)
+        if len(original_classes) and all(name in label_by_name for name in scene.classes)
         else labels
     )

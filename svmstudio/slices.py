@@ -1,4 +1,4 @@
-"""Long work is a generator that yields every few milliseconds, so it can be paused or dropped."""
+"""Runs long work as a generator that yields every few milliseconds, to be paused or dropped."""
 
 import threading
 from collections.abc import Callable, Generator
@@ -14,9 +14,8 @@ Sliced: TypeAlias = Generator[None, None, T]
 def run_to_end(work: Sliced[T]) -> T:
     """Run sliced work to its end on this thread."""
     try:
-        with np.errstate(
-            all="ignore"
-        ):  # as on the workers: results are checked where they are used
+        # As on the worker threads, results are checked for overflow where they are used.
+        with np.errstate(all="ignore"):
             while True:
                 next(work)
     except StopIteration as stop:
@@ -25,7 +24,7 @@ def run_to_end(work: Sliced[T]) -> T:
 
 
 def at_once(call: Callable[..., T], *arguments: object) -> Callable[[], Sliced[T]]:
-    """A plain call, as work of a single slice."""
+    """Wrap a plain call as sliced work that has a single slice."""
 
     def work() -> Sliced[T]:
         yield
@@ -36,7 +35,7 @@ def at_once(call: Callable[..., T], *arguments: object) -> Callable[[], Sliced[T
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.turn = threading.Lock()
+        self.lock = threading.Lock()
 
 
 _per_thread = _PerThread()
@@ -49,10 +48,10 @@ def in_thread(call: Callable[[], T]) -> Sliced[T]:
     call that is still waiting never starts. A long call belongs in `processes.in_process`.
     """
     future: Future[T] = Future()
-    turn = _per_thread.turn
+    lock = _per_thread.lock
 
     def run() -> None:
-        with turn:
+        with lock:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(call())

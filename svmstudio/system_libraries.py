@@ -1,4 +1,4 @@
-"""The libraries that Qt needs on Linux, and their Debian packages.
+"""Lists the libraries that Qt needs on Linux, and their Debian packages.
 
 `run.py` loads this file before anything is installed, so it may use only the standard library.
 """
@@ -33,11 +33,11 @@ FONTS = "fonts-dejavu-core"
 
 
 def missing(x11: bool) -> dict[str, str]:
-    """Each library that cannot be loaded, with its package."""
+    """Return the libraries that cannot be loaded, each mapped to its package."""
     if not sys.platform.startswith("linux"):
         return {}
-    wanted = ALWAYS | FOR_X11 if x11 else ALWAYS
-    return {library: package for library, package in wanted.items() if not _loads(library)}
+    required = ALWAYS | FOR_X11 if x11 else ALWAYS
+    return {library: package for library, package in required.items() if not _loads(library)}
 
 
 def has_fonts() -> bool:
@@ -48,6 +48,7 @@ def has_fonts() -> bool:
 
 
 def advice(absent: dict[str, str]) -> str:
+    """Return a message that says how to install the missing libraries."""
     return (
         f"Qt needs system libraries that are not installed: {', '.join(absent)}. On Debian or "
         f"Ubuntu, run: sudo apt-get install {' '.join(absent.values())}"

@@ -1,14 +1,17 @@
-"""How numbers are written for people."""
+"""Formats numbers for people, and parses the numbers that they type."""
 
 import math
 import re
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def number(value: float, digits: int = 3) -> str:
-    """To that many significant digits, with a true minus sign. Whole digits are never dropped."""
+    """Format a number to that many significant digits, with a true minus sign.
+
+    Below ten million, the digits before the decimal point are never dropped.
+    """
     if math.isnan(value):
         return "–"
     if math.isinf(value):
@@ -21,12 +24,12 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def signed(value: float, digits: int = 3) -> str:
-    """As a later term of a sum: "+ 2" or "− 2"."""
+    """Format a number as a later term of a sum: "+ 2" or "− 2"."""
     return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"
 
 
 def apart(before: float, after: float) -> tuple[str, str]:
-    """Both, with enough digits to tell them from each other."""
+    """Format two numbers with enough digits to tell them apart."""
     digits = next((n for n in range(3, 12) if number(before, n) != number(after, n)), 3)
     return number(before, digits), number(after, digits)
 
@@ -44,12 +47,14 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def raised(whole: int) -> str:
-    return str(whole).translate(_RAISED)
+def raised(integer: int) -> str:
+    """Return the integer as a superscript."""
+    return str(integer).translate(_SUPERSCRIPTS)
 
 
-def lowered(whole: int) -> str:
-    return str(whole).translate(_LOWERED)
+def lowered(integer: int) -> str:
+    """Return the integer as a subscript."""
+    return str(integer).translate(_SUBSCRIPTS)
 
 
 def rounded(value: float, digits: int = 2) -> float:
@@ -57,7 +62,7 @@ def rounded(value: float, digits: int = 2) -> float:
 
 
 def typed_number(text: str) -> float | str:
-    """What someone typed as a number, or the text itself if it is none.
+    """Parse a number that the user typed, or return the text itself if it is not a number.
 
     A comma is a decimal mark, except in 10,000 and the like.
     """

@@ -1,1 +1,1 @@
-"""The `svmstudio` command."""
+"""Implements the `svmstudio` command."""

@@ -1,4 +1,4 @@
-"""The parsers for both forms of the command. Model flags follow from the declared tables."""
+"""Builds the parser for each form of the command. Model flags follow from the declared tables."""
 
 import argparse
 import difflib
@@ -16,7 +16,7 @@ from svmstudio.machines.options import MULTICLASS, OFFSETS, TOLERANCE, WORKING_S
 from svmstudio.machines.table import MACHINES, machine_parameters
 from svmstudio.solvers.optimisers import OPTIMISERS
 
-SMALLEST_SIDE, LARGEST_SIDE = 200, 8000
+MIN_SIDE, MAX_SIDE = 200, 8000
 
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
@@ -26,8 +26,8 @@ class _ArgumentParser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
-class _Version(argparse.Action):
-    """Looks the version up only when asked, as that slows every launch."""
+class _VersionAction(argparse.Action):
+    """Prints the version, which it looks up only when asked, as that would slow every launch."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib import metadata
@@ -93,9 +93,10 @@ def lessons_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
+    """Parse the arguments, and suggest the nearest flag if one is unknown."""
     joined: list[str] = []
-    for word in words:
+    for word in argv:
         # argparse would take -1e-3 or -1=2 for a flag.
         if joined and _NEGATIVE.match(word) and re.fullmatch(r"--?[A-Za-z][\w-]*", joined[-1]):
             joined[-1] += f"={word}"
@@ -107,9 +108,11 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespa
         stray = next((word for word in unknown if word.startswith("-")), None)
         if stray is None:
             parser.error(f"{unknown[0]!r} is one word too many. Quote a name that has spaces")
-        close = [flag for flag in flags if flag.lower() == stray.lower()]
-        close += difflib.get_close_matches(stray.partition("=")[0], flags, 1, 0.75)
-        parser.error(f"there is no option {stray}" + (f"; try {close[0]}" if close else ""))
+        suggestions = [flag for flag in flags if flag.lower() == stray.lower()]
+        suggestions += difflib.get_close_matches(stray.partition("=")[0], flags, 1, 0.75)
+        parser.error(
+            f"there is no option {stray}" + (f"; try {suggestions[0]}" if suggestions else "")
+        )
     return arguments
 
 
@@ -132,7 +135,9 @@ def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser
     # No abbreviations, since a new flag would break the scripts that used them.
     parser = _ArgumentParser(name, description=description, epilog=epilog, allow_abbrev=False)
     parser.usage = f"{name} {'FILE' if ' ' in name else '[FILE]'} [options]"
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument(
+        "--version", action=_VersionAction, nargs=0, help="show the version and exit"
+    )
     return parser
 
 
@@ -156,7 +161,10 @@ def _add_data_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_model_flags(parser: argparse.ArgumentParser) -> None:
-    """Names and ranges are checked by `options_from`, so refusals read as they do in Python."""
+    """Add the flags for the model's options.
+
+    Names and ranges are checked later, by the code that `fit` uses, so the errors are the same.
+    """
     group = parser.add_argument_group("model")
     for name, allowed in (
         ("model", MACHINES), ("kernel", [*KERNELS, "or a formula"]), ("offset", OFFSETS),
@@ -174,7 +182,10 @@ def _add_model_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _numeric_options() -> dict[str, str]:
-    """Each one's help. Kernels share names, so theirs says which kernel gives which meaning."""
+    """Return the help text of each numeric option.
+
+    Kernels share parameter names, so their help says which kernel gives which meaning.
+    """
     meanings = {parameter.name: parameter.help for parameter in machine_parameters()}
     for kernel in KERNELS.values():
         for parameter in kernel.parameters:
@@ -199,13 +210,12 @@ def _encoding(text: str) -> str:
 
 
 def _size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,6})[xX×](\d{1,6})", text.strip())
-    if not found or not all(SMALLEST_SIDE <= int(side) <= LARGEST_SIDE for side in found.groups()):
+    match = re.fullmatch(r"(\d{1,6})[xX×](\d{1,6})", text.strip())
+    if not match or not all(MIN_SIDE <= int(side) <= MAX_SIDE for side in match.groups()):
         raise argparse.ArgumentTypeError(
-            f"{text!r} is not a size such as 1280x800, with each side from {SMALLEST_SIDE} to "
-            f"{LARGEST_SIDE}"
+            f"{text!r} is not a size such as 1280x800, with each side from {MIN_SIDE} to {MAX_SIDE}"
         )
-    return int(found[1]), int(found[2])
+    return int(match[1]), int(match[2])
 
 
 def _class_weight(text: str) -> str | dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Writing to a console that may be absent, closed, or unable to show a character."""
+"""Writes to a console that may be absent, closed, or unable to show a character."""
 
 import io
 import os
@@ -12,7 +12,7 @@ def escape_what_cannot_be_shown() -> None:
 
 
 def printable(text: str) -> str:
-    """Names come from files, and must not be able to steer the terminal."""
+    """Escape unprintable characters, so that a name from a file cannot control the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
@@ -21,7 +21,7 @@ def show(text: str) -> None:
 
 
 def print_message(message: str) -> None:
-    """On standard error, which leaves standard output to the result."""
+    """Print a message on standard error, which leaves standard output for the result."""
     if sys.stderr:
         print(f"svmstudio: {printable(message)}", file=sys.stderr)
 
@@ -32,5 +32,8 @@ def flush() -> None:
 
 
 def discard_output() -> None:
-    """Python flushes once more as it exits, and would complain of the closed pipe."""
+    """Redirect standard output to the null device.
+
+    Python flushes once more as it exits, and would otherwise complain about the closed pipe.
+    """
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""`svmstudio fit --figure`: the canvas as a file, with no display."""
+"""Saves the canvas as a file for `svmstudio fit --figure`, without a display."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -18,12 +18,13 @@ _WIDTH, _HEIGHT, _ZOOM = 1600, 1200, 2.0
 
 
 def check_figure(path: Path, inputs: Inputs) -> None:
-    """Before the training, which may be long."""
-    features, most = len(inputs.dataset.features), 2 - (inputs.options.task == Task.REGRESS)
-    if features > most:
+    """Check that the figure can be drawn, before the training, which may take a long time."""
+    n_features = len(inputs.dataset.features)
+    max_features = 1 if inputs.options.task == Task.REGRESS else 2
+    if n_features > max_features:
         raise InputError(
-            f"A figure of this model shows {most} of the features, and there are {features}. "
-            "Choose with --features, or leave out --figure."
+            f"A figure of this model shows {max_features} of the features, and there are "
+            f"{n_features}. Choose with --features, or leave out --figure."
         )
     prepare_display(offscreen=True)
     from svmstudio.render.export import kind_of
@@ -31,14 +32,14 @@ def check_figure(path: Path, inputs: Inputs) -> None:
     kind_of(path)
 
 
-def save_figure(path: Path, run: TrainedRun, saved: Scene | None) -> None:
+def save_figure(path: Path, run: TrainedRun, saved_scene: Scene | None) -> None:
     from svmstudio.render import export
     from svmstudio.render.picture import blank_picture, picture
     from svmstudio.render.theme import LIGHT
     from svmstudio.ui.app import application
 
     application()
-    scene = replace(saved or _scene_of(run), requested_options=run.fitted.options)
+    scene = replace(saved_scene or _scene_of(run), requested_options=run.fitted.options)
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None, bayes=False))
     sheet, kind = export.Sheet(_WIDTH, _HEIGHT, _ZOOM), export.kind_of(path)
     viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)

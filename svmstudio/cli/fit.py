@@ -1,4 +1,4 @@
-"""`svmstudio fit`: trains on a file, reports, and saves what was asked for."""
+"""Runs `svmstudio fit`, which trains on a file, reports, and saves the requested outputs."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ from typing import Any
 from svmstudio.cli import console
 from svmstudio.cli.inputs import Inputs, inputs_of
 from svmstudio.cli.report import as_json, as_text
-from svmstudio.cli.results import TrainedRun, figures_of
+from svmstudio.cli.results import TrainedRun, results_of
 from svmstudio.cli.validation import tuned, validated, validation_for
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
@@ -27,23 +27,23 @@ def run_fit(arguments: argparse.Namespace) -> int:
         from svmstudio.cli import figure
 
         figure.check_figure(arguments.figure, inputs)
-    run = trained(arguments, inputs)
-    figures, notes, dataset = figures_of(run), list(run.notes), run.dataset
+    run = _train_from_inputs(arguments, inputs)
+    results, notes, dataset = results_of(run), list(run.notes), run.dataset
     if arguments.save_model is not None:
         points, label = dataset.data.points, dataset.label or ""
         model = Trained(run.fitted, points, run.scaling, dataset.features, label)
         notes.append(save_libsvm_model(model, arguments.save_model))
     if arguments.figure is not None:
         figure.save_figure(arguments.figure, run, inputs.scene)
-    # Only now, so that a refusal is the one message on standard error.
+    # Notes are printed last, so that an error above is the only message on standard error.
     for note in filter(None, notes):
         console.print_message(note)
-    console.show(as_json(figures) if arguments.json else as_text(run, figures))
+    console.show(as_json(results) if arguments.json else as_text(run, results))
     return 0
 
 
 def _check_outputs(arguments: argparse.Namespace, inputs: Inputs) -> None:
-    """Refuse, before anything is written, an output that is an input or another output."""
+    """Reject an output that is also an input or another output, before anything is written."""
     outputs = [path for path in (arguments.save_model, arguments.figure) if path is not None]
     if len({os.path.realpath(path) for path in outputs}) < len(outputs):
         raise InputError("--save-model and --figure name the same file. Give them different names.")
@@ -54,25 +54,27 @@ def _check_outputs(arguments: argparse.Namespace, inputs: Inputs) -> None:
         refuse_to_overwrite(output, filter(None, (arguments.file, arguments.test)))
 
 
-def trained(arguments: argparse.Namespace, inputs: Inputs) -> TrainedRun:
+def _train_from_inputs(arguments: argparse.Namespace, inputs: Inputs) -> TrainedRun:
     data, options, notes = inputs.dataset.data, inputs.options, list(inputs.dataset.notes)
     if inputs.test is not None:
         notes += [f"{arguments.test.name}: {note}" for note in inputs.test.notes]
-    extra: dict[str, Any] = {}
+    cv_results: dict[str, Any] = {}
     if arguments.cv is not None or arguments.tune:
-        study = CvSetup(data, validation_for(arguments.cv, options), arguments.scale == "standard")
+        cv_setup = CvSetup(
+            data, validation_for(arguments.cv, options), arguments.scale == "standard"
+        )
         if scene := inputs.scene:
             weights = scene.axis_weights[: data.points.shape[1]]
-            study = CvSetup(data, study.validation, scene.scaling is not None, weights)
+            cv_setup = CvSetup(data, cv_setup.validation, scene.scaling is not None, weights)
         if arguments.tune:
-            options, extra["tuned"], note = tuned(study, options)
+            options, cv_results["tuned"], note = tuned(cv_setup, options)
             notes.append(note)
         if arguments.cv is not None:
-            extra |= validated(study, options)
+            cv_results |= validated(cv_setup, options)
     fitted = run_to_end(train(replace(data, points=inputs.scaling(data.points)), options))
     if not fitted.converged:
         notes.append(fitted.why_unconverged())
     name = arguments.file.name
     return TrainedRun(
-        name, inputs.dataset, inputs.scaling, fitted, inputs.test, tuple(notes), extra
+        name, inputs.dataset, inputs.scaling, fitted, inputs.test, tuple(notes), cv_results
     )

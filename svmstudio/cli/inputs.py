@@ -1,4 +1,4 @@
-"""What `svmstudio fit` trains on: a table or a saved scene, with the options for it."""
+"""Loads what `svmstudio fit` trains on: a table or a saved scene, and the options for it."""
 
 import argparse
 from dataclasses import dataclass, replace
@@ -22,6 +22,8 @@ from svmstudio.scene.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    """The training data, scaling, options and test data for `svmstudio fit`."""
+
     dataset: Dataset
     scaling: Scaling
     options: Options
@@ -42,15 +44,15 @@ def _from_scene(document: Document, arguments: argparse.Namespace) -> Inputs:
     scene = adjusted(document.content, arguments)
     data, names = scene.data_of(scene.points, scene.labels), scene.axis_names
     label = {Task.CLASSIFY: "class", Task.REGRESS: names[1]}.get(scene.task)
-    width = data.points.shape[1]
+    n_features = data.points.shape[1]
     notes = (*_encoding_notes(document), *document.warnings, *unused_settings(scene, arguments))
-    dataset, test = Dataset(data, names[:width], label, 0, notes), None
+    dataset, test = Dataset(data, names[:n_features], label, 0, notes), None
     if _wants_test(arguments, scene.task):
         table = _read_test_table(arguments)
         tests, notes = tests_from(table, scene)
         test_data = scene.data_of(tests.points, tests.labels)
         test = replace(dataset, data=test_data, notes=(*_encoding_notes(table), *notes))
-    return Inputs(dataset, scene.to_kernel.first(width), scene.options, test, scene)
+    return Inputs(dataset, scene.to_kernel.first(n_features), scene.options, test, scene)
 
 
 def _encoding_notes(opened: Table | Document) -> list[str]:
@@ -77,14 +79,16 @@ def _from_table(table: Table, arguments: argparse.Namespace) -> Inputs:
         keywords["model"] = default_machine(choice.task).name
         dataset = replace(dataset, notes=(*dataset.notes, *_why_not_svc(dataset, choice.task)))
     if _wants_test(arguments, choice.task):
-        other = _read_test_table(arguments)
-        if table.sheet in other.sheets and table.sheet != other.sheet:
-            other = _read_test_table(arguments, table.sheet)
-        test = select_like(other, table, choice, dataset)
-        test = replace(test, notes=(*_encoding_notes(other), *test.notes))
+        test_table = _read_test_table(arguments)
+        if table.sheet in test_table.sheets and table.sheet != test_table.sheet:
+            test_table = _read_test_table(arguments, table.sheet)
+        test = select_like(test_table, table, choice, dataset)
+        test = replace(test, notes=(*_encoding_notes(test_table), *test.notes))
     points = dataset.data.points
-    width = points.shape[1]
-    scaling = Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(width)
+    n_features = points.shape[1]
+    scaling = (
+        Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(n_features)
+    )
     options = fit_options(keywords, choice.task, dataset.data)
     return Inputs(dataset, scaling, options, test)
 
@@ -99,7 +103,8 @@ def _choice(table: Table, arguments: argparse.Namespace, keywords: dict[str, Any
     tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
     task = tasks[0] if len(tasks) == 1 else None
     choice = choose(table, arguments.features, arguments.label, task)
-    if len(tasks) > 1:  # as in Python: it classifies text or two values, and otherwise regresses
+    if len(tasks) > 1:
+        # As in `fit`, such a machine classifies text or two values, and otherwise regresses.
         if choice.label is None:
             choice = choose(table, arguments.features, arguments.label, Task.REGRESS)
         assert choice.label is not None

@@ -1,4 +1,4 @@
-"""The entry point: picks the form of the command, and turns refusals into an exit status."""
+"""Picks the form of the command, runs it, and turns errors into an exit status."""
 
 import sys
 
@@ -7,7 +7,7 @@ from svmstudio.cli.arguments import fit_parser, lessons_parser, parse, window_pa
 from svmstudio.errors import DisplayError, InputError
 
 BAD_INPUT = 2
-# As a shell reports SIGINT and SIGPIPE.
+# These are the statuses that a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
@@ -31,18 +31,18 @@ def main(argv: list[str] | None = None) -> int:
     return status
 
 
-def _run(words: list[str]) -> int:
-    form = words[0] if words[:1] in (["fit"], ["lessons"]) else ""
-    parser = {"fit": fit_parser, "lessons": lessons_parser, "": window_parser}[form]()
+def _run(argv: list[str]) -> int:
+    subcommand = argv[0] if argv[:1] in (["fit"], ["lessons"]) else ""
+    parser = {"fit": fit_parser, "lessons": lessons_parser, "": window_parser}[subcommand]()
     try:
-        arguments = parse(parser, words[bool(form) :])
-    except SystemExit:  # after --help or --version; a mistake raises InputError
+        arguments = parse(parser, argv[1:] if subcommand else argv)
+    except SystemExit:  # Only --help and --version exit. A mistake raises InputError.
         return 0
-    if form == "fit":
+    if subcommand == "fit":
         from svmstudio.cli.fit import run_fit
 
         return run_fit(arguments)
-    if form == "lessons":
+    if subcommand == "lessons":
         from svmstudio.documents.course import course, title_of
 
         console.show("\n".join(f"{name:<16}{title_of(name)}" for name in course()))

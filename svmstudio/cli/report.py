@@ -1,4 +1,4 @@
-"""Lays out the figures of a fit, for a person or for a program."""
+"""Formats the results of a fit, as text for a person or as JSON for a program."""
 
 import json
 import math
@@ -14,9 +14,9 @@ from svmstudio.wording import count, percent
 Line = tuple[str, str]
 
 
-def as_json(figures: dict[str, Any]) -> str:
-    """In ASCII, so that no console's encoding can spoil it."""
-    return json.dumps({name: _finite(value) for name, value in figures.items()}, allow_nan=False)
+def as_json(results: dict[str, Any]) -> str:
+    """Return the results as JSON, in ASCII so that no console's encoding can corrupt it."""
+    return json.dumps({name: _finite(value) for name, value in results.items()}, allow_nan=False)
 
 
 def _finite(value: Any) -> Any:
@@ -25,29 +25,29 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_text(run: TrainedRun, figures: dict[str, Any]) -> str:
-    lines = [*_data(run, figures), ("Model", _model(run)), *_scores(run, figures)]
+def as_text(run: TrainedRun, results: dict[str, Any]) -> str:
+    lines = [*_data_lines(run, results), ("Model", _model_text(run)), *_score_lines(run, results)]
     if run.fitted.options.task != Task.FEATURES:
-        lines += _solution(run, figures)
+        lines += _solution_lines(run, results)
     width = max(len(title) for title, _ in lines)
     return "\n".join(f"{title:<{width}}  {text}" for title, text in lines)
 
 
-def _data(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
-    skipped = f", {figures['skipped']:,} skipped" if figures["skipped"] else ""
-    scaled = run.scaling != Scaling.identity(len(figures["features"]))
+def _data_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
+    skipped = f", {results['skipped']:,} skipped" if results["skipped"] else ""
+    scaled = run.scaling != Scaling.identity(len(results["features"]))
     lines = [
-        ("Data", f"{run.name}: {count(figures['rows'], 'row')}{skipped}"),
-        ("Features", listed(figures["features"], 8) + (" (standardised)" if scaled else "")),
+        ("Data", f"{run.name}: {count(results['rows'], 'row')}{skipped}"),
+        ("Features", listed(results["features"], 8) + (" (standardised)" if scaled else "")),
     ]
-    if figures["label"] is not None:
-        lines.append(("Label", figures["label"]))
-    if classes := figures["classes"]:
+    if results["label"] is not None:
+        lines.append(("Label", results["label"]))
+    if classes := results["classes"]:
         lines.append(("Classes", listed([f"{name} ({size:,})" for name, size in classes.items()])))
     return lines
 
 
-def _model(run: TrainedRun) -> str:
+def _model_text(run: TrainedRun) -> str:
     options = run.fitted.options
     values = options.kernel.values
     values |= {p.name: options.value(p) for p in MACHINES[options.model].parameters}
@@ -55,9 +55,9 @@ def _model(run: TrainedRun) -> str:
     return ", ".join([options.model, f"{options.kernel.name} kernel", *settings])
 
 
-def _scores(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
-    if "variance_shares" in figures:
-        return [("Variance", listed([percent(share) for share in figures["variance_shares"]]))]
+def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
+    if "variance_shares" in results:
+        return [("Variance", listed([percent(share) for share in results["variance_shares"]]))]
     lines = []
     for title, prefix, dataset in (
         ("Training", "", run.dataset),
@@ -65,24 +65,24 @@ def _scores(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
         ("Test", "test_", run.test),
     ):
         rows = len(dataset.data) if dataset else 0
-        if (accuracy := figures.get(f"{prefix}accuracy")) is not None:
+        if (accuracy := results.get(f"{prefix}accuracy")) is not None:
             correct = f"{percent(accuracy)} ({round(accuracy * rows):,} of {rows:,})"
             lines.append((f"{title} accuracy", correct))
-        if (rmse := figures.get(f"{prefix}rmse")) is not None:
+        if (rmse := results.get(f"{prefix}rmse")) is not None:
             lines.append((f"{title} RMSE", f"{rmse:.6g}"))
-        if (outliers := figures.get(f"{prefix}outliers")) is not None:
+        if (outliers := results.get(f"{prefix}outliers")) is not None:
             lines.append((f"{title} outliers", f"{outliers:,} of {rows:,}"))
     return lines
 
 
-def _solution(run: TrainedRun, figures: dict[str, Any]) -> list[Line]:
-    offsets = figures["b"] if isinstance(figures["b"], list) else [figures["b"]]
-    support = f"{figures['support_vectors']:,}, with {figures['bounded_support_vectors']:,} bounded"
-    outcome = "converged" if figures["converged"] else "stopped before it converged"
-    method = run.fitted.solutions[0].method or count(figures["iterations"], "iteration")
+def _solution_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
+    offsets = results["b"] if isinstance(results["b"], list) else [results["b"]]
+    support = f"{results['support_vectors']:,}, with {results['bounded_support_vectors']:,} bounded"
+    outcome = "converged" if results["converged"] else "stopped before it converged"
+    method = run.fitted.solutions[0].method or count(results["iterations"], "iteration")
     return [
         ("Support vectors", support),
         ("Offset b", listed([f"{offset + 0.0:.6g}" for offset in offsets], 6)),
-        ("Dual objective", f"{figures['dual_objective']:.8g}"),
+        ("Dual objective", f"{results['dual_objective']:.8g}"),
         ("Solver", f"{outcome}; {method}"),
     ]

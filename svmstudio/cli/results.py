@@ -1,4 +1,4 @@
-"""What `svmstudio fit` measures, under the names that --json prints."""
+"""Collects what `svmstudio fit` measures, under the names that --json prints."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -25,18 +25,18 @@ class TrainedRun:
     dataset: Dataset
     scaling: Scaling
     fitted: Fitted
-    """In scaled coordinates."""
+    """The fitted model, which works in scaled coordinates."""
     test: Dataset | None
     notes: tuple[str, ...]
     validation: dict[str, Any]
-    """What --cv and --tune found."""
+    """The results of --cv and --tune."""
 
 
-def figures_of(run: TrainedRun) -> dict[str, Any]:
+def results_of(run: TrainedRun) -> dict[str, Any]:
     dataset, fitted, data = run.dataset, run.fitted, run.dataset.data
     model = Model(fitted, np.array(data.classes))
     metrics = compute_metrics(report_on(fitted))
-    figures = {
+    results = {
         "rows": len(data),
         "skipped": dataset.skipped,
         "features": list(dataset.features),
@@ -54,9 +54,9 @@ def figures_of(run: TrainedRun) -> dict[str, Any]:
     if run.test is not None:
         decisions = fitted.decisions(run.scaling(run.test.data.points))
         error = prediction_error(fitted.predictions(decisions), run.test.data)
-        tested = _score(error, run.test.data)
-        figures |= {f"test_{name}": value for name, value in tested.items()}
-    return figures | run.validation
+        test_score = _score(error, run.test.data)
+        results |= {f"test_{name}": value for name, value in test_score.items()}
+    return results | run.validation
 
 
 def _training_score(metrics: Metrics, data: Data, task: Task) -> dict[str, Any]:

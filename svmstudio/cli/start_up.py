@@ -1,4 +1,4 @@
-"""What the window opens on, as the command line asks. No display is needed to refuse it."""
+"""Works out what the window opens on. Bad arguments are rejected without needing a display."""
 
 import argparse
 from dataclasses import dataclass, replace
@@ -32,11 +32,11 @@ class StartUp:
     notice: Notice | None = None
     side_view: str | None = None
     welcome: bool = False
-    unasked: bool = False
-    """No points or model were asked for, so earlier work may take the scene's place."""
+    may_resume: bool = False
+    """Whether autosaved work may replace the scene, because no points or model were asked for."""
     lesson: tuple[str | None, Lesson] | None = None
     files: tuple[tuple[Path, Document | Table], ...] = ()
-    """What was read, and from where."""
+    """The path and the content of each file that was read."""
 
 
 def starting_point(arguments: argparse.Namespace) -> StartUp:
@@ -50,13 +50,15 @@ def starting_point(arguments: argparse.Namespace) -> StartUp:
     return start
 
 
-def _with_lesson(start: StartUp, wanted: str | Path, encoding: str | None) -> StartUp:
-    if isinstance(wanted, str):
-        return replace(start, lesson=(wanted, course_lesson(wanted)))
-    document = open_document(wanted, None if start.files else encoding)
+def _with_lesson(start: StartUp, name_or_path: str | Path, encoding: str | None) -> StartUp:
+    if isinstance(name_or_path, str):
+        return replace(start, lesson=(name_or_path, course_lesson(name_or_path)))
+    document = open_document(name_or_path, None if start.files else encoding)
     if not isinstance(document.content, Lesson):
-        raise InputError(f"{wanted.name} is a scene, not a lesson. Open it without --lesson.")
-    return replace(start, lesson=(None, document.content), files=(*start.files, (wanted, document)))
+        raise InputError(f"{name_or_path.name} is a scene, not a lesson. Open it without --lesson.")
+    return replace(
+        start, lesson=(None, document.content), files=(*start.files, (name_or_path, document))
+    )
 
 
 def _scene(arguments: argparse.Namespace) -> StartUp:
@@ -68,14 +70,14 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
                 "--features, --label and --sheet choose from a file. Name the FILE too."
             )
         scene = edits.set_standardised(first_scene(*tasks[:1]), arguments.scale == "standard")
-        unasked = not keywords and arguments.scale is None
-        return StartUp(with_keywords(scene, keywords), welcome=True, unasked=unasked)
+        may_resume = not keywords and arguments.scale is None
+        return StartUp(with_keywords(scene, keywords), welcome=True, may_resume=may_resume)
     document = read_file(path, arguments.sheet, arguments.encoding)
     if isinstance(document, Table):
         return _from_table(document, arguments, keywords, tasks[0] if len(tasks) == 1 else None)
     stored, files = document.content, ((path, document),)
     if isinstance(stored, Lesson):
-        return StartUp(first_scene(), unasked=True, lesson=(None, stored), files=files)
+        return StartUp(first_scene(), may_resume=True, lesson=(None, stored), files=files)
     scene = adjusted(stored, arguments)
     notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
     return StartUp(scene, notice, files=files)

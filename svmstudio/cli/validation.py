@@ -1,4 +1,4 @@
-"""`--cv` and `--tune`, with a progress bar on a terminal."""
+"""Runs `--cv` and `--tune`, with a progress bar on a terminal."""
 
 import sys
 from collections.abc import Generator
@@ -15,7 +15,7 @@ from svmstudio.tuning.splits import CvSetup
 from svmstudio.wording import number
 
 T = TypeVar("T")
-_BAR = 30
+_BAR_WIDTH = 30
 
 
 def validation_for(cv: str | None, options: Options) -> Validation:
@@ -31,42 +31,43 @@ def validation_for(cv: str | None, options: Options) -> Validation:
     return Validation(folds=int(cv))
 
 
-def tuned(study: CvSetup, options: Options) -> tuple[Options, dict[str, float], str]:
-    """The best setting, its values under the names of their flags, and a note for the user."""
-    study = for_search(study)
-    found = _with_bar("Tuning", search(study, options, cores()))
-    assert found.best is not None
-    best = found.setting(options, *found.best)
-    chosen = {
-        knob.name: float(f"{knob.read(best):.12g}") for knob in (found.across, found.up) if knob
+def tuned(cv_setup: CvSetup, options: Options) -> tuple[Options, dict[str, float], str]:
+    """Return the best options, their values by flag name, and a note for the user."""
+    cv_setup = for_search(cv_setup)
+    result = _with_progress_bar("Tuning", search(cv_setup, options, cores()))
+    assert result.best is not None
+    best = result.setting(options, *result.best)
+    best_values = {
+        axis.name: float(f"{axis.read(best):.12g}") for axis in (result.across, result.up) if axis
     }
     flags = " ".join(
         f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')} {value:g}"
-        for name, value in chosen.items()
+        for name, value in best_values.items()
     )
-    return best, chosen, (
-        f"Tuning chose {flags}, with a {study.validation.folds}-fold validation error of "
-        f"{number(found.errors[found.best])}. As the best of {found.errors.size} tries that score "
-        "is optimistic: judge it with --test."
+    return best, best_values, (
+        f"Tuning chose {flags}, with a {cv_setup.validation.folds}-fold validation error of "
+        f"{number(result.errors[result.best])}. As the best of {result.errors.size} tries "
+        "that score is optimistic: judge it with --test."
     )  # fmt: skip
 
 
-def validated(study: CvSetup, options: Options) -> dict[str, float]:
-    error = _with_bar("Validating", estimate(study, options)).error
+def validated(cv_setup: CvSetup, options: Options) -> dict[str, float]:
+    """Return the cross-validated score, under the name that --json prints."""
+    error = _with_progress_bar("Validating", estimate(cv_setup, options)).error
     return {"cv_rmse": error} if options.task == Task.REGRESS else {"cv_accuracy": 1 - error}
 
 
-def _with_bar(title: str, work: Generator[Any, None, T]) -> T:
-    live = sys.stderr is not None and sys.stderr.isatty()
+def _with_progress_bar(title: str, work: Generator[Any, None, T]) -> T:
+    is_terminal = sys.stderr is not None and sys.stderr.isatty()
     try:
         while True:
-            if (so_far := next(work)) is not None and live:
-                bar = "#" * round(_BAR * so_far.progress)
-                print(f"\r{title} [{bar:<{_BAR}}]", end="", file=sys.stderr, flush=True)
+            if (partial := next(work)) is not None and is_terminal:
+                bar = "#" * round(_BAR_WIDTH * partial.progress)
+                print(f"\r{title} [{bar:<{_BAR_WIDTH}}]", end="", file=sys.stderr, flush=True)
     except StopIteration as stop:
         result: T = stop.value
         return result
     finally:
         work.close()
-        if live:
-            print("\r" + " " * (len(title) + _BAR + 3), end="\r", file=sys.stderr)
+        if is_terminal:
+            print("\r" + " " * (len(title) + _BAR_WIDTH + 3), end="\r", file=sys.stderr)

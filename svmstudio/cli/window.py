@@ -1,4 +1,4 @@
-"""`svmstudio [FILE]`: opens the window, or saves a picture of it."""
+"""Runs `svmstudio [FILE]`, which opens the window or saves a picture of it."""
 
 import argparse
 from dataclasses import replace
@@ -23,7 +23,7 @@ def open_window(arguments: argparse.Namespace) -> int:
     start = starting_point(arguments)
     prepare_display(offscreen=arguments.screenshot is not None)
     explain_aborts()
-    from svmstudio.ui import app  # only now is it safe to load Qt
+    from svmstudio.ui import app  # It is safe to load Qt only once the display is prepared.
 
     app.application()
     status = (
@@ -35,31 +35,31 @@ def open_window(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _first_state(arguments: argparse.Namespace, start: StartUp, usual: UiState) -> UiState:
-    side_view = start.side_view or usual.layout.side_view
+def _initial_state(arguments: argparse.Namespace, start: StartUp, base: UiState) -> UiState:
+    side_view = start.side_view or base.layout.side_view
     return replace(
-        usual,
-        preferences=replace(usual.preferences, theme=arguments.theme or usual.preferences.theme),
-        layout=replace(usual.layout, side_view=side_view, welcome=start.welcome),
+        base,
+        preferences=replace(base.preferences, theme=arguments.theme or base.preferences.theme),
+        layout=replace(base.layout, side_view=side_view, welcome=start.welcome),
         messages=Messages(notice=start.notice),
     )
 
 
 def _take_screenshot(arguments: argparse.Namespace, start: StartUp) -> int:
-    """The user's saved state is neither read nor changed."""
+    """Save a picture of the window, without reading or changing the user's saved state."""
     from svmstudio.session.session import Session
     from svmstudio.ui import app
 
-    session = Session(start.scene, _first_state(arguments, start, UiState()))
+    session = Session(start.scene, _initial_state(arguments, start, UiState()))
     with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
-        _begin(window, start, arguments)
+        _apply_start_up(window, start, arguments)
         if session.state.messages.file_message:
             console.print_message(session.state.messages.file_message)
         app.save_screenshot(window, arguments.screenshot)
     return 0
 
 
-def _begin(window: "MainWindow", start: StartUp, arguments: argparse.Namespace) -> None:
+def _apply_start_up(window: "MainWindow", start: StartUp, arguments: argparse.Namespace) -> None:
     from svmstudio.session.commands.opening import remember_file
     from svmstudio.ui import app
 
@@ -76,24 +76,25 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.ui import app
 
     log_to(platformdirs.user_log_path("svmstudio", False))
-    preferences = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
+    preferences_path = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
     store = AutosaveStore(platformdirs.user_state_path("svmstudio", False) / "work")
-    known = read_preferences(preferences)
-    resumed = store.resume() if start.unasked else None
+    preferences = read_preferences(preferences_path)
+    resumed = store.resume() if start.may_resume else None
     if resumed:
         start = replace(start, welcome=False)
-    state = _first_state(arguments, start, state_from_preferences(known))
+    state = _initial_state(arguments, start, state_from_preferences(preferences))
     if draft := store.draft():
         state = replace(state, authoring=AuthoringState(draft=draft))
     session = Session(resumed[0] if resumed else start.scene, state)
-    autosaver, preference_saver = Autosaver(session, store), PreferenceSaver(session, preferences)
+    autosaver = Autosaver(session, store)
+    preference_saver = PreferenceSaver(session, preferences_path)
     if resumed:
         autosaver.resume(resumed[1])
-    elif arguments.file is not None and not start.unasked:
+    elif arguments.file is not None and not start.may_resume:
         autosaver.save_now()
-    with app.running(session, arguments.size, known.get("geometry", ""), autosaver) as window:
+    with app.running(session, arguments.size, preferences.get("geometry", ""), autosaver) as window:
         try:
-            _begin(window, start, arguments)
+            _apply_start_up(window, start, arguments)
             session.set_messages(
                 file_message=" ".join(
                     [session.state.messages.file_message, *store.notes[:2]]

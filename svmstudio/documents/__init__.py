@@ -1,1 +1,1 @@
-"""What the session itself stores: scenes, lessons and preferences, as versioned JSON."""
+"""Stores the application's own files as versioned JSON: scenes, lessons and preferences."""

@@ -1,4 +1,4 @@
-"""The JSON around a scene or a lesson: its kind, its version, and a layout that people can read."""
+"""Reads and writes the JSON around a document: its kind, its version and a readable layout."""
 
 import json
 import re
@@ -16,17 +16,17 @@ from svmstudio.formats.readers.reading import content_of
 
 VERSIONS = {"scene": 1, "lesson": 1, "preferences": 1}
 _PREFIX = "svmstudio-"
-_LINE = 100
-_HEAD = 4096
+_LINE_LENGTH = 100
+_SNIFF_BYTES = 4096
 
 
 class NewerVersionError(InputError):
-    """The file is sound, and must be left as it is."""
+    """The file is valid but comes from a newer version, so it must be left as it is."""
 
 
 @dataclass(frozen=True)
 class Rows:
-    """A list whose entries are JSON already, to be written one a line."""
+    """A list whose entries are already JSON text, to be written one on each line."""
 
     lines: list[str]
 
@@ -42,41 +42,49 @@ class Container:
 
 
 def encoded(kind: str, body: dict[str, Any]) -> bytes:
-    text = _written({"format": _PREFIX + kind, "version": VERSIONS[kind], **body}, "")
+    """Return the bytes of a file of this kind, with its format and version before the body."""
+    text = _format_json({"format": _PREFIX + kind, "version": VERSIONS[kind], **body}, "")
     # A file name that is not valid Unicode reaches a title as lone surrogates.
     return f"{text}\n".encode("utf-8", "backslashreplace")
 
 
-def _written(value: Any, indent: str) -> str:
+def _format_json(value: Any, indent: str) -> str:
     inner = indent + " "
     if isinstance(value, Rows):
-        lines, ends = value.lines, "[]"
+        lines, brackets = value.lines, "[]"
     elif isinstance(value, dict):
-        lines = [f"{json.dumps(key)}: {_written(entry, inner)}" for key, entry in value.items()]
-        ends = "{}"
+        lines = [f"{json.dumps(key)}: {_format_json(entry, inner)}" for key, entry in value.items()]
+        brackets = "{}"
     elif isinstance(value, list | tuple):
-        lines, ends = [_written(entry, inner) for entry in value], "[]"
+        lines, brackets = [_format_json(entry, inner) for entry in value], "[]"
     else:
         return json.dumps(value, ensure_ascii=False, allow_nan=False)
-    if len(lines) < _LINE and len(short := ", ".join(lines)) + len(indent) < _LINE - 20:
-        return ends[0] + short + ends[1]
-    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{ends[1]}"
+    if (
+        len(lines) < _LINE_LENGTH
+        and len(one_line := ", ".join(lines)) + len(indent) < _LINE_LENGTH - 20
+    ):
+        return brackets[0] + one_line + brackets[1]
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
 
 
 def is_document(path: Path) -> bool:
-    """It names one of our formats near its start or its end, or is some other JSON object."""
+    """Return whether a file is a JSON document rather than a table.
+
+    It is one if it names one of our formats near its start or its end, or if it is a .json file
+    that starts with an object.
+    """
     try:
-        if not path.is_file():  # a pipe can be read only once
+        if not path.is_file():  # A pipe can be read only once.
             return False
         with path.open("rb") as file:
-            head = file.read(_HEAD)
-            file.seek(max(0, path.stat().st_size - _HEAD))
-            ends = (head + file.read()).replace(b"\0", b"")  # UTF-16 too
+            head = file.read(_SNIFF_BYTES)
+            file.seek(max(0, path.stat().st_size - _SNIFF_BYTES))
+            sample = (head + file.read()).replace(b"\0", b"")  # This handles UTF-16 too.
     except (OSError, ValueError):
         return False
-    opens = re.match(rb"[\s\xef\xbb\xbf\xff\xfe]*\{", ends)
-    named = re.search(rb'"format"\s*:\s*"' + _PREFIX.encode(), ends)
-    return bool(named or (opens and path.suffix == ".json"))
+    starts_object = re.match(rb"[\s\xef\xbb\xbf\xff\xfe]*\{", sample)
+    names_format = re.search(rb'"format"\s*:\s*"' + _PREFIX.encode(), sample)
+    return bool(names_format or (starts_object and path.suffix == ".json"))
 
 
 def read_document(path: Path, encoding: str | None = None) -> Container:

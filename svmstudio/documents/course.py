@@ -1,4 +1,4 @@
-"""The lessons that come with the session. A file's name gives its place and its short name."""
+"""Finds the built-in lessons. A file's name gives the lesson's position and its short name."""
 
 import difflib
 from functools import cache
@@ -13,6 +13,7 @@ from svmstudio.errors import InputError
 
 @cache
 def course() -> dict[str, Path]:
+    """Return the path of each built-in lesson, keyed by its short name, in course order."""
     paths = sorted((ASSETS / "lessons").glob("*.json"))
     return {path.stem.partition("-")[2]: path for path in paths}
 
@@ -29,14 +30,14 @@ def course_lesson(name: str) -> Lesson:
     return lesson
 
 
-def find_lesson(wanted: str) -> str | Path:
-    """Return the name of a lesson of the course, given its name or number, or else a file."""
+def find_lesson(query: str) -> str | Path:
+    """Return a built-in lesson's name, given its name or number, or else the path of a file."""
     names = list(course())
-    name = {str(number): name for number, name in enumerate(names, 1)}.get(wanted, wanted)
+    name = {str(number): name for number, name in enumerate(names, 1)}.get(query, query)
     if name in names:
         return name
-    if Path(wanted).suffix or Path(wanted).is_file():
-        return Path(wanted)
-    close = difflib.get_close_matches(wanted, names, 1)
-    advice = f"Did you mean {close[0]}? " if close else ""
-    raise InputError(f"There is no lesson {wanted!r}. {advice}svmstudio lessons lists them.")
+    if Path(query).suffix or Path(query).is_file():
+        return Path(query)
+    matches = difflib.get_close_matches(query, names, 1)
+    advice = f"Did you mean {matches[0]}? " if matches else ""
+    raise InputError(f"There is no lesson {query!r}. {advice}svmstudio lessons lists them.")

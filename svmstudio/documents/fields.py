@@ -21,28 +21,28 @@ class Fields:
     A key that is absent or null takes its default.
     """
 
-    def __init__(self, values: Any, where: str = "") -> None:
+    def __init__(self, values: Any, prefix: str = "") -> None:
         if not isinstance(values, dict):
-            raise InputError(f"{where.rstrip('.') or 'It'} must be an object in {{ }}.")
-        self._values, self._where = values, where
-        self._asked: set[str] = set()
+            raise InputError(f"{prefix.rstrip('.') or 'It'} must be an object in {{ }}.")
+        self._values, self._prefix = values, prefix
+        self._keys_read: set[str] = set()
         self._children: list[Fields] = []
         self._warnings: list[str] = []
 
     def __contains__(self, key: str) -> bool:
-        self._asked.add(key)
+        self._keys_read.add(key)
         return self._values.get(key) is not None
 
     def warn(self, key: str, problem: str) -> None:
-        self._warnings.append(f"{self._where}{key} {problem}")
+        self._warnings.append(f"{self._prefix}{key} {problem}")
 
     def warnings(self) -> list[str]:
-        """Return a sentence for everything, here or further in, that was not understood."""
+        """Return a sentence for everything that was not understood, here or in nested objects."""
         ignored = [
-            f"{self._where}{quoted(key)} was not understood, and is ignored."
-            + _suggestion(key, self._asked)
+            f"{self._prefix}{quoted(key)} was not understood, and is ignored."
+            + _suggestion(key, self._keys_read)
             for key, value in islice(self._values.items(), _MAX_KEYS_CHECKED)
-            if key not in self._asked and value is not None
+            if key not in self._keys_read and value is not None
         ]
         inner = [warning for child in self._children for warning in child.warnings()]
         return [*self._warnings, *ignored, *inner]
@@ -50,16 +50,21 @@ class Fields:
     def raw(self, key: str, default: Any = None) -> Any:
         return self._values[key] if key in self else default
 
-    def fault(self, key: str, wanted: str) -> InputError:
-        return InputError(f"{self._where}{key} must be {wanted}.")
+    def fault(self, key: str, expected: str) -> InputError:
+        """Return an error that says what the value of the key must be."""
+        return InputError(f"{self._prefix}{key} must be {expected}.")
 
     def within(self, key: str) -> "Fields":
-        self._children.append(Fields(self.raw(key, {}), f"{self._where}{key}."))
+        """Return the fields of the object that is stored under the key."""
+        self._children.append(Fields(self.raw(key, {}), f"{self._prefix}{key}."))
         return self._children[-1]
 
     def each(self, key: str, maximum: int) -> list["Fields"]:
+        """Return the fields of each object in the list that is stored under the key."""
         entries = enumerate(self.entries(key, maximum), 1)
-        children = [Fields(entry, f"{self._where}{key}[{place}].") for place, entry in entries]
+        children = [
+            Fields(entry, f"{self._prefix}{key}[{position}].") for position, entry in entries
+        ]
         self._children += children
         return children
 
@@ -84,9 +89,8 @@ class Fields:
     def texts(self, key: str, minimum: int, maximum: int) -> tuple[str, ...]:
         values = self.entries(key, maximum)
         if len(values) < minimum or not all(isinstance(value, str) for value in values):
-            raise self.fault(
-                key, f"a list of {minimum}{f' to {maximum}' * (maximum > minimum)} names"
-            )
+            size = f"{minimum} to {maximum}" if maximum > minimum else f"{minimum}"
+            raise self.fault(key, f"a list of {size} names")
         return tuple(values)
 
     def choice(self, key: str, allowed: Collection[str], default: T) -> str | T:
@@ -113,9 +117,9 @@ class Fields:
             raise self.fault(key, f"a whole number from 0 to {maximum:,}")
         return value
 
-    def parameter(self, declared: Parameter, default: float | None, key: str = "") -> Any:
-        key = key or declared.name
-        return declared.check(self.raw(key), self._where + key) if key in self else default
+    def parameter(self, parameter: Parameter, default: float | None, key: str = "") -> Any:
+        key = key or parameter.name
+        return parameter.check(self.raw(key), self._prefix + key) if key in self else default
 
     def numbers(self, key: str, size: int, above: float = -math.inf) -> tuple[float, ...]:
         values = self.raw(key)
@@ -131,5 +135,5 @@ class Fields:
 
 def _suggestion(word: str, known: Collection[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word[:40].lower(), by_lower_case, 1, 0.7)
-    return f" Did you mean {by_lower_case[close[0]]!r}?" if close else ""
+    matches = difflib.get_close_matches(word[:40].lower(), by_lower_case, 1, 0.7)
+    return f" Did you mean {by_lower_case[matches[0]]!r}?" if matches else ""

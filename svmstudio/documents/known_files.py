@@ -1,4 +1,4 @@
-"""The files that a window has read or saved, so that it never overwrites one by accident."""
+"""Tracks the files that a window has read or saved, so that none is overwritten by accident."""
 
 from contextlib import suppress
 from enum import Enum, auto
@@ -11,7 +11,7 @@ from svmstudio.formats.writers.inputs import is_same_file, refuse_to_overwrite
 
 
 class FileRole(Enum):
-    """What a file is used for."""
+    """The purpose for which a file is used."""
 
     DATA = auto()
     TESTS = auto()
@@ -26,7 +26,7 @@ class KnownFiles:
     def __init__(self) -> None:
         self._latest: dict[FileRole, Path] = {}
         self._digests: dict[Path, bytes | None] = {}
-        """None stands for a file that was perhaps not read as it was meant."""
+        """The digest of each file's content, or None if the file may have been misread."""
 
     def remember(self, path: Path, role: FileRole, digest: bytes | None = None) -> None:
         self._latest[role] = path.absolute()
@@ -41,7 +41,7 @@ class KnownFiles:
         refuse_to_overwrite(path, [used for r, used in list(self._latest.items()) if r != role])
 
     def reason_to_ask(self, path: Path) -> str:
-        """Return what writing over the file could lose, or nothing if it is safe."""
+        """Return what overwriting the file could lose, or an empty string if it is safe."""
         for known, digest in self._digests.items():
             if not is_same_file(known, path):
                 continue

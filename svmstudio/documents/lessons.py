@@ -1,4 +1,7 @@
-"""A lesson, and its JSON. It holds scenes and plain text, so it can run and load nothing."""
+"""Converts a lesson to and from JSON.
+
+A lesson holds only scenes and plain text, so it cannot run code or load other files.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,15 +28,15 @@ _MEASURES = {"support": curves.SUPPORT, "margin": curves.MARGIN, "steps": curves
 
 @dataclass(frozen=True)
 class Staging:
-    """How the window is arranged for a step."""
+    """The arrangement of the window for one step of a lesson."""
 
     view: str | None = None
-    """What the second half shows."""
+    """The name of the side view that is shown."""
     tab: str | None = None
-    """None folds the inspector."""
+    """The inspector's tab, or None to collapse the inspector."""
     selection: tuple[int, ...] = ()
     pause_at: int | None = None
-    """The solver's step, counted from α = 0."""
+    """The solver's step at which to pause, counted from α = 0."""
     replay: bool = False
     camera: Camera = field(default_factory=Camera)
     curves_of_kernel: bool = False
@@ -42,32 +45,37 @@ class Staging:
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """One step of a lesson: a scene, the arrangement of the window, and the text to read."""
+
     scene: Scene
     staging: Staging = field(default_factory=Staging)
     title: str = ""
     text: str = ""
     task: str = ""
-    """Something to try."""
+    """An exercise for the student to try."""
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
+    """A titled sequence of steps."""
+
     title: str = "My lesson"
     steps: tuple[Step, ...] = ()
     cover: int = 0
-    """The step that its thumbnail shows."""
+    """The index of the step that its thumbnail shows."""
     dataset_id: object = field(default_factory=object)
-    """Shared by the drafts of one lesson."""
+    """An identity that all the drafts of one lesson share."""
 
 
 def lesson_file(lesson: Lesson) -> bytes:
+    """Return the bytes of the lesson's JSON file."""
     steps, size = [], 0
     for step in lesson.steps:
         scene = scene_json(step.scene)
         size += sum(map(len, scene["points"].lines))
         check_bytes(size)  # There is no need to spend memory on the remaining steps.
-        words = {"title": step.title, "text": step.text, "try": step.task}
-        steps.append({**words, **_staging_json(step.staging), "scene": scene})
+        texts = {"title": step.title, "text": step.text, "try": step.task}
+        steps.append({**texts, **_staging_json(step.staging), "scene": scene})
     return encoded("lesson", {"title": lesson.title, "cover": lesson.cover, "steps": steps})
 
 

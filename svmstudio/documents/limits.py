@@ -1,4 +1,4 @@
-"""The limits on a scene or a lesson, checked on its bytes before the JSON is parsed."""
+"""Checks the size limits of a scene or a lesson on its bytes, before the JSON is parsed."""
 
 import re
 from itertools import islice
@@ -20,7 +20,7 @@ def check_points(count: int) -> None:
 
 
 def check_document_size(content: bytes) -> None:
-    """Refuse a document that is past a limit, in a small part of the time that parsing takes.
+    """Reject a document that exceeds a limit, in a fraction of the time that parsing takes.
 
     A list of points has no quotation marks, so its length shows in the brackets and commas that
     lie between one quotation mark and the next.

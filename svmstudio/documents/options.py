@@ -1,4 +1,4 @@
-"""A model's options, to and from JSON. The numeric ones follow from their declarations."""
+"""Converts a model's options to and from JSON. Numeric ones follow from their declarations."""
 
 import math
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from svmstudio.parameters import Parameter
 from svmstudio.solvers.optimisers import OPTIMISERS
 
 
-def _numbers() -> list[Parameter]:
+def _numeric_parameters() -> list[Parameter]:
     return [*machine_parameters(), declared.TOLERANCE, declared.WORKING_SET]
 
 
@@ -26,15 +26,20 @@ def kernel_from(fields: Fields) -> Kernel:
     name = fields.choice("name", [*KERNELS, Formula.name], Rbf.name)
     if name == Formula.name:
         return Formula(fields.text("text"))
-    kind = KERNELS[name]
-    return kind(**{p.name: fields.parameter(p, getattr(kind, p.name)) for p in kind.parameters})
+    kernel_class = KERNELS[name]
+    return kernel_class(
+        **{
+            p.name: fields.parameter(p, getattr(kernel_class, p.name))
+            for p in kernel_class.parameters
+        }
+    )
 
 
-def options_json(options: Options, classes: int) -> dict[str, Any]:
+def options_json(options: Options, n_classes: int) -> dict[str, Any]:
     weights: Any = options.class_weight
     if isinstance(weights, Mapping):
-        weights = [weights.get(label) for label in range(classes)]
-    numbers = {parameter.name: options.value(parameter) for parameter in _numbers()}
+        weights = [weights.get(label) for label in range(n_classes)]
+    numbers = {parameter.name: options.value(parameter) for parameter in _numeric_parameters()}
     return {
         "task": options.task,
         "model": options.model,
@@ -47,22 +52,22 @@ def options_json(options: Options, classes: int) -> dict[str, Any]:
     }
 
 
-def options_from(fields: Fields, classes: int) -> Options:
+def options_from(fields: Fields, n_classes: int) -> Options:
     machine = MACHINES[fields.choice("model", MACHINES, Options.model)]
-    numbers = {p.name: fields.parameter(p, None) for p in _numbers()}
+    numbers = {p.name: fields.parameter(p, None) for p in _numeric_parameters()}
     return Options(
         task=Task(fields.choice("task", machine.tasks, machine.tasks[0])),
         model=machine.name,
         kernel=kernel_from(fields.within("kernel")),
-        class_weight=_class_weight(fields, classes),
+        class_weight=_class_weight(fields, n_classes),
         offset=fields.choice("offset", declared.OFFSETS, machine.offsets[0]),
         multiclass=fields.choice("multiclass", declared.MULTICLASS, "ovo"),
         solver=fields.choice("solver", OPTIMISERS, "auto"),
     ).updated(**{name: value for name, value in numbers.items() if value is not None})
 
 
-def _class_weight(fields: Fields, classes: int) -> ClassWeight:
+def _class_weight(fields: Fields, n_classes: int) -> ClassWeight:
     if fields.raw("class_weight") == "balanced":
         return "balanced"
-    given = enumerate(fields.entries("class_weight", classes))
-    return {k: declared.WEIGHT.check(weight) for k, weight in given if weight is not None} or None
+    weights = enumerate(fields.entries("class_weight", n_classes))
+    return {k: declared.WEIGHT.check(weight) for k, weight in weights if weight is not None} or None

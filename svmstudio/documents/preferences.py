@@ -1,4 +1,4 @@
-"""How the window was left. None of it is work, so a value that cannot be read is dropped."""
+"""Stores the window's preferences. They hold no work, so an unreadable value is dropped."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +8,7 @@ from svmstudio.documents.container import NewerVersionError, encoded, read_docum
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.atomic import write_atomically
 
-_KINDS: dict[str, type] = {
+_TYPES: dict[str, type] = {
     "theme": str,
     "text_scale": float,
     "watch": bool,
@@ -27,11 +27,11 @@ def read_preferences(path: Path) -> dict[str, Any]:
         fields = read_document(path).fields
     except InputError:
         return {}
-    return {key: fields.raw(key) for key, kind in _KINDS.items() if type(fields.raw(key)) is kind}
+    return {key: fields.raw(key) for key, kind in _TYPES.items() if type(fields.raw(key)) is kind}
 
 
 def update_preferences(path: Path, changes: dict[str, Any]) -> None:
-    """Only these keys change, as another window may have written the rest."""
+    """Write only the changed keys, because another window may have written the others."""
     try:
         read_document(path)
     except NewerVersionError:

@@ -44,6 +44,7 @@ def open_document(path: Path, encoding: str | None = None) -> Document:
 
 
 def digest_of(content: bytes) -> bytes:
+    """Return the SHA-256 digest of the content."""
     return hashlib.sha256(content).digest()
 
 

@@ -1,4 +1,4 @@
-"""A scene, to and from JSON."""
+"""Converts a scene to and from JSON."""
 
 from dataclasses import replace
 from typing import Any
@@ -34,8 +34,8 @@ from svmstudio.scene.scene import (
 )
 from svmstudio.scene.view import View
 
-_LARGEST_SEED = 2**63
-# Each switch's key in a file, which never changes, and its field.
+_MAX_SEED = 2**63
+# This maps each switch's key in a file, which never changes, to its field of DisplayOptions.
 _SWITCHES = {
     "margins": "margins", "support": "support", "shading": "shading", "slack": "slack",
     "clusters": "clusters", "answer": "answer", "surface": "surface", "signed": "signed",
@@ -44,6 +44,7 @@ _SWITCHES = {
 
 
 def scene_file(scene: Scene) -> bytes:
+    """Return the bytes of the scene's JSON file."""
     return encoded("scene", scene_json(scene))
 
 
@@ -100,7 +101,7 @@ def _tests_json(tests: Tests) -> dict[str, Any]:
 
 
 def _rows(points: Floats, labels: Ints) -> Rows:
-    """repr gives the shortest text that reads back as the same float."""
+    """Format each point as [x, y, class], in the shortest text that reads back exactly."""
     check_points(len(points))
     rows = zip(*points.T.tolist(), labels.tolist(), strict=True)
     return Rows([f"[{x!r}, {y!r}, {label}]" for x, y, label in rows])
@@ -136,7 +137,10 @@ def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:
 
 
 def _with_points(fields: Fields) -> Scene:
-    """A file that is written by hand may name its points in place of listing them."""
+    """Return a scene with the file's points and classes.
+
+    A file that is written by hand may name a data set or a sample instead of listing points.
+    """
     sample_spec = _sample_spec(fields.within("sample")) if "sample" in fields else None
     scene = Scene(sample_spec=sample_spec)
     if "points" not in fields:
@@ -145,8 +149,8 @@ def _with_points(fields: Fields) -> Scene:
         elif sample_spec:
             scene = with_sample(Scene(), sample_spec)
     if "classes" in fields:
-        least = max(2, scene.labels.max(initial=0) + 1)
-        scene = replace(scene, classes=fields.texts("classes", least, MAX_CLASSES))
+        min_classes = max(2, scene.labels.max(initial=0) + 1)
+        scene = replace(scene, classes=fields.texts("classes", min_classes, MAX_CLASSES))
         if len(set(scene.classes)) < len(scene.classes):
             raise fields.fault("classes", "names that differ from each other")
     if "points" in fields:
@@ -161,21 +165,21 @@ def _sample_spec(fields: Fields) -> SampleSpec:
         sample.name,
         fields.parameter(SIZE, sample.size),
         fields.parameter(NOISE, sample.noise),
-        fields.integer("seed", _LARGEST_SEED, 1),
+        fields.integer("seed", _MAX_SEED, 1),
     )
 
 
-def _points(fields: Fields, classes: int) -> tuple[Floats, Ints]:
+def _points(fields: Fields, n_classes: int) -> tuple[Floats, Ints]:
     rows = fields.entries("points", MAX_POINTS)
-    for place, row in enumerate(rows, 1):
+    for position, row in enumerate(rows, 1):
         if not (
             type(row) is list
             and len(row) == 3
             and all(type(value) in (int, float) and abs(value) < 1e300 for value in row)
-            and row[2] in range(classes)
+            and row[2] in range(n_classes)
         ):
-            wanted = f"[x, y, class], with finite x and y and a class from 0 to {classes - 1}"
-            raise fields.fault(f"points[{place}]", wanted)
+            expected = f"[x, y, class], with finite x and y and a class from 0 to {n_classes - 1}"
+            raise fields.fault(f"points[{position}]", expected)
     table = np.array(rows, np.float64).reshape(-1, 3)
     check_coordinates(table[:, :2])
     return table[:, :2].copy(), table[:, 2].astype(np.int64)
@@ -198,21 +202,23 @@ def _scaling(fields: Fields, points: Floats) -> Scaling | None:
         return Scaling.standard(points)
     if "scaling" not in fields:
         return None
-    given = fields.within("scaling")
-    return Scaling(given.numbers("means", 2), given.numbers("deviations", 2, above=0))
+    scaling = fields.within("scaling")
+    return Scaling(scaling.numbers("means", 2), scaling.numbers("deviations", 2, above=0))
 
 
 def _axis_weights(fields: Fields) -> tuple[float, float]:
-    given = fields.numbers("axis_weights", 2) if "axis_weights" in fields else (1.0, 1.0)
-    return _pair(tuple(AXIS_WEIGHT.check(weight, "An axis weight") for weight in given))
+    weights = fields.numbers("axis_weights", 2) if "axis_weights" in fields else (1.0, 1.0)
+    return _pair(tuple(AXIS_WEIGHT.check(weight, "An axis weight") for weight in weights))
 
 
-def _focus(fields: Fields, classes: int) -> ClassPair | None:
-    sides = fields.entries("focus", 2)
-    known = [side is None or (type(side) is int and 0 <= side < classes) for side in sides]
-    if sides and known != [True, True]:
+def _focus(fields: Fields, n_classes: int) -> ClassPair | None:
+    class_pair = fields.entries("focus", 2)
+    valid = [
+        label is None or (type(label) is int and 0 <= label < n_classes) for label in class_pair
+    ]
+    if class_pair and valid != [True, True]:
         raise fields.fault("focus", "two class numbers, of which the first may be null")
-    return _pair(tuple(sides)) if sides else None
+    return _pair(tuple(class_pair)) if class_pair else None
 
 
 def _show(fields: Fields) -> DisplayOptions:
@@ -232,7 +238,7 @@ def _validation(fields: Fields) -> Validation:
         fields.choice("method", ("k-fold", "holdout", "loo"), Validation.method),
         fields.parameter(FOLDS, Validation.folds),
         fields.parameter(SHARE, Validation.share),
-        fields.integer("seed", _LARGEST_SEED, 0),
+        fields.integer("seed", _MAX_SEED, 0),
     )
 
 

@@ -15,13 +15,13 @@ class UnsavableError(InputError):
     """The file would not open again, so trying once more cannot help."""
 
 
-def save_document(path: Path, work: Scene | Lesson) -> bytes:
-    """Write the work, once its bytes have been read back successfully, and return their digest."""
-    kind = "scene" if isinstance(work, Scene) else "lesson"
+def save_document(path: Path, document: Scene | Lesson) -> bytes:
+    """Check that the document can be read back, write it, and return the digest of its bytes."""
+    kind = "scene" if isinstance(document, Scene) else "lesson"
     try:
-        content = scene_file(work) if isinstance(work, Scene) else lesson_file(work)
+        content = scene_file(document) if isinstance(document, Scene) else lesson_file(document)
         document_from(parse_document(content, "utf-8"))
-    except ValueError as error:  # An InputError is one, and so is JSON's refusal of a NaN.
+    except ValueError as error:  # This covers InputError, and the error that JSON raises for NaN.
         raise UnsavableError(
             f"The {kind} was not saved, because it could not be opened again. {error}"
         ) from None

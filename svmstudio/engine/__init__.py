@@ -1,1 +1,1 @@
-"""Worker threads, their jobs, playback, and the frames that they publish. No Qt."""
+"""Runs the worker threads, their jobs and playback, and publishes frames. It uses no Qt."""

@@ -1,4 +1,4 @@
-"""The frames of an animation: the solver's run from α = 0, or a sweep of C."""
+"""Generates the frames of an animation: the solver's run from α = 0, or a sweep of C."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
@@ -17,12 +17,14 @@ from svmstudio.scene.scene import Scene
 from svmstudio.tuning.search_axes import penalty_knob
 from svmstudio.wording import number
 
-_PICTURES = 60
-_SLOW, _QUICK = 400, 120
+_MAX_FRAMES = 60
+_SLOW_FRAME_MS, _FAST_FRAME_MS = 400, 120
 
 
 @dataclass(frozen=True)
 class Shot:
+    """One frame of an animation, with its title, its duration and the fraction completed."""
+
     frame: Frame
     title: str
     milliseconds: int
@@ -37,27 +39,28 @@ def has_penalty(scene: Scene) -> bool:
 
 
 def solver_animation(scene: Scene, viewport: Viewport) -> Film:
-    """Every early step, and then steps ever further apart."""
+    """Yield a frame for every early step, and then for steps that are ever further apart."""
     run = SolverRun(scene, SolveMode.BRIEF, {})
     yield from run.to_end()
     if run.error or run.trace is None:
         raise run.error or InputError("This machine has no steps to film. Sweep C instead.")
-    steps = np.unique(np.rint(np.geomspace(1, len(run) + 1, _PICTURES)).astype(int) - 1).tolist()
+    steps = np.unique(np.rint(np.geomspace(1, len(run) + 1, _MAX_FRAMES)).astype(int) - 1).tolist()
     for done, step in enumerate(steps, 1):
         frame = replace((yield from frame_at(run, scene, step)), timeline=run.timeline(step, False))
         frame = yield from with_field(frame, viewport)
         title = f"Step {step:,} of {len(run):,}"
-        yield Shot(frame, title, _SLOW if step < 6 else _QUICK, done / len(steps))
+        yield Shot(frame, title, _SLOW_FRAME_MS if step < 6 else _FAST_FRAME_MS, done / len(steps))
 
 
 def sweep_film(scene: Scene, viewport: Viewport) -> Film:
+    """Yield the solution for each value of C, on a logarithmic scale over its search range."""
     frame = yield from final_frame(scene, viewport)
     if frame.error and np.isfinite(scene.options.C):
         raise frame.error
     values, start = penalty_knob(scene.data, scene.options).values, None
-    for done, penalty in enumerate(np.geomspace(values[0], values[-1], _PICTURES).tolist(), 1):
+    for done, penalty in enumerate(np.geomspace(values[0], values[-1], _MAX_FRAMES).tolist(), 1):
         frame = yield from final_frame(edits.set_options(scene, C=penalty), viewport, start)
         if frame.report is None:
             raise frame.error or InputError("There is no solution to film.")
         start = frame.report.solution
-        yield Shot(frame, f"C = {number(penalty)}", _QUICK, done / _PICTURES)
+        yield Shot(frame, f"C = {number(penalty)}", _FAST_FRAME_MS, done / _MAX_FRAMES)

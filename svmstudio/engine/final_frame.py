@@ -1,4 +1,4 @@
-"""The finished frame of any scene, with no playback: for comparisons, thumbnails and figures."""
+"""Computes a scene's final frame without playback, for comparisons, thumbnails and figures."""
 
 from collections import deque
 from dataclasses import replace
@@ -11,8 +11,8 @@ from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
 
-# So that panning past a pinned model does not solve it again.
-_recent: deque[Frame] = deque(maxlen=6)
+# Recent frames are kept, so that panning does not solve a pinned model again.
+_recent_frames: deque[Frame] = deque(maxlen=6)
 
 
 def final_frame(scene: Scene, viewport: Viewport, start: Solution | None = None) -> Sliced[Frame]:
@@ -20,16 +20,18 @@ def final_frame(scene: Scene, viewport: Viewport, start: Solution | None = None)
 
 
 def solved(scene: Scene, start: Solution | None = None) -> Sliced[Frame]:
-    frame = next((known for known in tuple(_recent) if known.scene is scene), None)
+    """Return the scene's final frame without its field, reusing a recent frame if possible."""
+    frame = next((cached for cached in tuple(_recent_frames) if cached.scene is scene), None)
     if frame is None:
         run = SolverRun(scene, SolveMode.INSTANT, {start.part.sides: start} if start else {})
         yield from run.to_end()
         frame = replace((yield from frame_at(run, scene, len(run))), step=None)
-        _recent.append(frame)
+        _recent_frames.append(frame)
     return frame
 
 
 def with_field(frame: Frame, viewport: Viewport) -> Sliced[Frame]:
+    """Return the frame with the decision function evaluated over the viewport."""
     if (report := frame.report) is None:
         return frame
     scene, clusters = frame.scene, frame.clusters

@@ -1,4 +1,4 @@
-"""What the live worker is asked for, and what it publishes."""
+"""Defines the frames that the live worker publishes."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from svmstudio.scene.scene import Scene
 
 @dataclass(frozen=True)
 class Timeline:
+    """The position of playback within the solver's recorded steps."""
+
     step: int = 0
     length: int = 0
     recorded: bool = True
@@ -42,7 +44,7 @@ class Timeline:
 
 @dataclass(frozen=True)
 class Rival:
-    """What the solver would have done in place of the user's move."""
+    """The step that the solver would have taken instead of the user's move."""
 
     rows: tuple[int, ...]
     gain: float
@@ -50,15 +52,17 @@ class Rival:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """A snapshot of one step of a solve, with everything that is needed to display it."""
+
     scene: Scene
     ticket: int
-    """How many commands the worker had taken in."""
+    """The number of commands that the worker had received when it made this frame."""
     timeline: Timeline = Timeline()
     report: Report | None = None
     metrics: Metrics | None = None
     step: StepDetail | None = None
     last_pair: StepDetail | None = None
-    """At the final polish: the step before it."""
+    """The step before the final polish, if this frame shows the polish."""
     rival: Rival | None = None
     field: Field | None = None
     clusters: Clusters | None = None
@@ -66,7 +70,7 @@ class Frame:
     progress: Progress | None = None
     error: InputError | None = None
     remark: str = ""
-    """Why an edit or a move changed nothing."""
+    """An explanation of why an edit or a move changed nothing."""
 
     def headlines(
         self, only: Collection[Metric] = (), test_name: str = "test"

@@ -1,4 +1,4 @@
-"""Turns one step of a run into a frame, all but for its field."""
+"""Turns one step of a run into a frame that is complete except for its field."""
 
 import math
 from dataclasses import replace
@@ -24,7 +24,7 @@ def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
         state = yield from run.state_at(step)
         fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
         frame, gap = replace(frame, rival=run.rivals.get(step)), formulation.gap(state)
-        if step and run.manner != SolveMode.DRAG:
+        if step and run.mode != SolveMode.DRAG:
             detail = yield from examine(
                 formulation, trace.step(step), trace.beta_at(step - 1), state
             )
@@ -52,17 +52,21 @@ def wants_clusters(scene: Scene) -> bool:
 
 
 def why_nothing_moved(before: Report | None, after: Report) -> str:
-    """For an edit that needed no step."""
+    """Return a sentence that explains why an edit needed no solver step."""
     if before is not None and before.solution is not None and after.solution is not None:
-        old, new = len(before.alpha), len(after.alpha)
-        same = abs(before.solution.objective - after.solution.objective)
-        if same <= 1e-6 * abs(after.solution.objective):
+        n_before, n_after = len(before.alpha), len(after.alpha)
+        change = abs(before.solution.objective - after.solution.objective)
+        if change <= 1e-6 * abs(after.solution.objective):
             where = {Task.REGRESS: "inside the tube", Task.NOVELTY: "inside the region"}.get(
                 after.fitted.options.task, "outside the margin"
             )
-            if new > old and not after.support[old:].any() and after.used[old:].all():
+            if (
+                n_after > n_before
+                and not after.support[n_before:].any()
+                and after.used[n_before:].all()
+            ):
                 return f"The new point lies {where}, so its α is 0 and nothing moves."
-            if new < old and before.support.sum() == after.support.sum():
+            if n_after < n_before and before.support.sum() == after.support.sum():
                 return "No support vector was removed, so nothing moves."
             return "The same multipliers are still optimal, so nothing moves."
     return "The multipliers that were carried over are already optimal, so no step is needed."

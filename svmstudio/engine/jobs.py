@@ -1,4 +1,4 @@
-"""The analysis worker's actor. Each kind of job has one slot, and the slots take slices in turn."""
+"""Schedules the analysis worker's jobs. Each kind has one slot, and the slots take turns."""
 
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -8,20 +8,22 @@ from typing import Any
 from svmstudio.errors import InputError
 
 # A job may run this long after a newer one has come, so that a long drag still gets pictures.
-_GRACE = 0.15
+_GRACE_SECONDS = 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """A piece of background work, which a newer job of the same kind replaces."""
+
     kind: str
     key: object
-    """Equal for jobs that give the same result."""
+    """A value that is equal for jobs that give the same result."""
     start: Callable[[], Generator[Any, None, Any]]
-    """A generator of None, or of results so far. What it returns, if anything, is the last."""
+    """A generator function that yields None or partial results, and may return a final one."""
     long: bool = False
-    """Long jobs stand still during a drag."""
+    """Whether the job is long. Long jobs are paused during a drag."""
     title: str = ""
-    """With one, its progress is shown and it can be stopped."""
+    """The title that users see. A job that has one shows its progress and can be stopped."""
     writes: str = ""
     """The name of the file that it writes. The window waits for it before it closes."""
     made: float = field(default_factory=time.perf_counter)
@@ -29,6 +31,8 @@ class Job:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """A partial result, the final result or the error of a job."""
+
     job: Job
     value: Any = None
     done: bool = False
@@ -39,12 +43,14 @@ class Outcome:
 class _Slot:
     job: Job
     work: Iterator[Any]
-    began: float = field(default_factory=time.perf_counter)
+    started_at: float = field(default_factory=time.perf_counter)
     value: Any = None
     waiting: Job | None = None
 
 
 class Jobs:
+    """The analysis worker's actor, which runs one slice of each job in turn."""
+
     def __init__(self, publish: Callable[[Outcome], None]) -> None:
         self._publish = publish
         self._slots: dict[str, _Slot] = {}
@@ -55,7 +61,7 @@ class Jobs:
         if job.kind in self._slots and not job.long:
             self._slots[job.kind].waiting = job
         else:
-            self._slots[job.kind] = _Slot(job, _started(job))
+            self._slots[job.kind] = _Slot(job, _start_lazily(job))
 
     def cancel(self, kind: str) -> None:
         self._slots.pop(kind, None)
@@ -64,6 +70,7 @@ class Jobs:
         self._slots.clear()
 
     def hold(self, held: bool) -> None:
+        """Pause or resume the long jobs."""
         self._held = held
 
     def advance(self) -> float | None:
@@ -72,11 +79,11 @@ class Jobs:
             return None
         self._current = slot
         del self._slots[slot.job.kind]
-        over = self._slice(slot)
-        if slot.waiting and (over or time.perf_counter() - slot.began > _GRACE):
+        finished = self._run_slice(slot)
+        if slot.waiting and (finished or time.perf_counter() - slot.started_at > _GRACE_SECONDS):
             self.submit(slot.waiting)
-        elif not over:
-            self._slots[slot.job.kind] = slot  # to the back of the queue
+        elif not finished:
+            self._slots[slot.job.kind] = slot  # This moves it to the back of the queue.
         self._current = None
         return 0
 
@@ -87,7 +94,8 @@ class Jobs:
             if slot.waiting:
                 self.submit(slot.waiting)
 
-    def _slice(self, slot: _Slot) -> bool:
+    def _run_slice(self, slot: _Slot) -> bool:
+        """Run one slice of a job, publish any result, and return whether the job has ended."""
         try:
             partial = next(slot.work)
         except StopIteration as stop:
@@ -102,5 +110,5 @@ class Jobs:
         return True
 
 
-def _started(job: Job) -> Generator[Any, None, Any]:
+def _start_lazily(job: Job) -> Generator[Any, None, Any]:
     return (yield from job.start())

@@ -1,4 +1,4 @@
-"""The live worker's actor: it solves the newest scene, plays the steps and publishes frames."""
+"""Solves the newest scene on the live worker, plays its steps and publishes frames."""
 
 import time
 from collections.abc import Callable
@@ -18,15 +18,17 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers.fast.block import fast_path_ready
 
 # A solve that ends within this time is never shown unfinished.
-_FIRST_FRAME = 0.08
-_FRAME = 1 / 60
+_FIRST_FRAME_SECONDS = 0.08
+_FRAME_SECONDS = 1 / 60
 # While playback is paused, the solver records ahead for this long, which finishes a small solve.
 _LOOK_AHEAD_SECONDS = 0.25
 # A longer slice counts only as this long, because it was probably compiling.
-_LONGEST_SLICE = 0.03
+_MAX_SLICE_SECONDS = 0.03
 
 
 class Player:
+    """The live worker's actor, which owns the current solve and its playback."""
+
     def __init__(
         self, publish: Callable[[Frame], None], clock: Callable[[], float] = time.perf_counter
     ) -> None:
@@ -35,48 +37,51 @@ class Player:
         self._scene = Scene()
         self._viewport: Viewport | None = None
         self._wants_progress = False
-        self._head = Playhead()
+        self._playhead = Playhead()
         self._run: SolverRun | None = None
-        self._waiting: tuple[Scene, SolveMode] | None = None
-        self._earlier: dict[ClassPair, Solution] = {}
-        self._before: Report | None = None
+        self._pending_solve: tuple[Scene, SolveMode] | None = None
+        self._warm_starts: dict[ClassPair, Solution] = {}
+        self._previous_report: Report | None = None
         self._remark = ""
         self._frame: Frame | None = None
-        """The last one published, if it is of this run."""
+        """The last frame that was published, if it belongs to this run."""
         self._composing: Sliced[None] | None = None
-        self._not_before = 0.0
+        self._next_frame_time = 0.0
         self._seconds_ahead = 0.0
-        """How long the solver has worked since playback was paused."""
+        """The time for which the solver has worked since playback was paused."""
 
     # Commands
 
     def solve(self, scene: Scene, watch: bool, dragging: bool) -> None:
-        manner = SolveMode.DRAG if dragging else self._watching if watch else SolveMode.INSTANT
+        mode = self._watch_mode if watch else SolveMode.INSTANT
+        if dragging:
+            mode = SolveMode.DRAG
         run = self._run
-        if dragging and run is not None and run.manner == SolveMode.DRAG and self._frame is None:
-            self._waiting = (scene, manner)  # or a long drag would never get a picture
+        if dragging and run is not None and run.mode == SolveMode.DRAG and self._frame is None:
+            # Let the current solve publish a frame first, or a long drag would never get one.
+            self._pending_solve = (scene, mode)
         else:
-            self._start(scene, manner)
+            self._start(scene, mode)
 
     def look(self, scene: Scene, viewport: Viewport, wants_progress: bool) -> None:
-        """A change that needs no solve."""
+        """Apply a change to the scene or the viewport that needs no new solve."""
         self._viewport, self._wants_progress = viewport, wants_progress
         if self._run is not None and scene.problem == self._run.scene.problem:
             self._scene = scene
 
     def set_speed(self, speed: float | None) -> None:
-        self._head.speed = speed
+        self._playhead.speed = speed
 
     def toggle(self) -> None:
         if self._finished:
             self.restart()
         else:
-            self._head.place(self._step, not self._moving)
+            self._playhead.seek(self._step, not self._moving)
 
     def seek(self, step: int) -> None:
         run = self._run
         # One step past the record makes a suspended solver go on.
-        self._head.place(min(step, len(run) + run.suspended) if run is not None else 0, False)
+        self._playhead.seek(min(step, len(run) + run.suspended) if run is not None else 0, False)
 
     def step_by(self, count: int) -> None:
         self.seek(self._step + count)
@@ -88,35 +93,37 @@ class Player:
             self.step_by(0)
 
     def restart(self, paused: bool = False) -> None:
-        """From α = 0. Someone who was stepping stays paused."""
-        head = self._head
-        paused = paused or not (head.playing or head.following or self._finished)
-        self._earlier = {}
-        self._start(self._waiting[0] if self._waiting else self._scene, self._watching)
-        head.place(0, not paused)
+        """Solve again from α = 0. Playback stays paused if the user was stepping."""
+        playhead = self._playhead
+        paused = paused or not (playhead.playing or playhead.following or self._finished)
+        self._warm_starts = {}
+        self._start(
+            self._pending_solve[0] if self._pending_solve else self._scene, self._watch_mode
+        )
+        playhead.seek(0, not paused)
 
     def replay(self) -> None:
         self.restart()
-        self._head.place(0, True)
+        self._playhead.seek(0, True)
 
     def replay_to(self, step: int) -> None:
-        """From α = 0, and paused there as soon as the solver gets that far."""
+        """Solve again from α = 0, and pause at the step as soon as the solver reaches it."""
         self.restart()
-        self._head.place(step, False)
+        self._playhead.seek(step, False)
 
     def finish(self) -> None:
-        """If the solver is still at work, the fast path takes over."""
+        """Jump to the end. If the solver is still working, the fast path takes over."""
         if self._run is not None:
             self._run.hurried = True
-        self._head.follow_solver()
+        self._playhead.follow_solver()
 
     def hurry_playback(self) -> None:
-        """To the newest step, unless it is paused."""
-        if self._head.playing:
-            self._head.follow_solver()
+        """Jump to the newest step, unless playback is paused."""
+        if self._playhead.playing:
+            self._playhead.follow_solver()
 
     def move(self, rows: tuple[int, ...]) -> None:
-        """Take the next step on the user's points."""
+        """Take the next step on the points that the user chose."""
         run, step = self._run, self._step
         if run is None or run.trace is None:
             return
@@ -126,31 +133,32 @@ class Player:
             self._remark = ""
         else:
             points = " and ".join(str(row + 1) for row in rows)
+            noun = "points" if len(rows) > 1 else "point"
             self._remark = (
-                f"No step on point{'s' * (len(rows) > 1)} {points} can raise the dual: the box or "
+                f"No step on {noun} {points} can raise the dual: the box or "
                 "the constraint blocks the way up. Choose again."
             )
 
     def close(self) -> None:
         if self._run is not None:
             self._run.suspend()
-        self._run = self._waiting = self._composing = None
+        self._run = self._pending_solve = self._composing = None
 
     # Work
 
     def advance(self) -> float | None:
-        if self._waiting and self._frame is not None:
-            self._start(*self._waiting)
+        if self._pending_solve and self._frame is not None:
+            self._start(*self._pending_solve)
         run, now = self._run, self._clock()
         if run is None:
             return None
         if self._composing is None and run.has_something_to_show:
             if self._frame is not None:
-                self._head.tick(now, len(run), run.done)
+                self._playhead.tick(now, len(run), run.done)
             elif run.needed_no_step and not run.cold:
-                self._head.follow_solver()
+                self._playhead.follow_solver()
             stopped = run.done or run.suspended
-            due = now >= self._not_before or (stopped and not self._head.playing)
+            due = now >= self._next_frame_time or (stopped and not self._playhead.playing)
             if due and self._outdated(run):
                 self._composing = self._compose(run)
         if self._composing is not None:
@@ -160,37 +168,37 @@ class Player:
             run.suspend()
         elif not (run.done or self._would_freeze(run) or self._far_enough(run)):
             run.advance()
-            wanted = self._moving or not self._head.is_behind(len(run))
-            spent = min(self._clock() - now, _LONGEST_SLICE)
-            self._seconds_ahead = 0.0 if wanted else self._seconds_ahead + spent
+            needed = self._moving or not self._playhead.is_behind(len(run))
+            spent = min(self._clock() - now, _MAX_SLICE_SECONDS)
+            self._seconds_ahead = 0.0 if needed else self._seconds_ahead + spent
             if run.done and self._frame is None:
-                self._not_before = 0.0
+                self._next_frame_time = 0.0
         elif not self._log_progress(run):
-            return _FRAME / 2 if self._head.playing else None
+            return _FRAME_SECONDS / 2 if self._playhead.playing else None
         return 0
 
     def recover(self) -> None:
         self._composing = self._frame = None
         if self._run is not None and self._run.error is None:
-            self._run.refuse(
+            self._run.fail(
                 InputError("An unexpected error stopped this solve. Any edit tries again.")
             )
         else:
             self._run = None
 
     @property
-    def _watching(self) -> SolveMode:
-        return SolveMode.BRIEF if self._head.speed is None else SolveMode.PATIENT
+    def _watch_mode(self) -> SolveMode:
+        return SolveMode.BRIEF if self._playhead.speed is None else SolveMode.PATIENT
 
     @property
     def _moving(self) -> bool:
         """Whether the picture is advancing: steps are playing, or it follows a running solver."""
         solving = self._run is not None and not self._run.done
-        return self._head.playing or (self._head.following and solving)
+        return self._playhead.playing or (self._playhead.following and solving)
 
     def _far_enough(self, run: SolverRun) -> bool:
-        """Tell whether playback is paused, and the solver has recorded far enough ahead."""
-        paused = run.trace is not None and not self._moving and self._head.is_behind(len(run))
+        """Return whether playback is paused, and the solver has recorded far enough ahead."""
+        paused = run.trace is not None and not self._moving and self._playhead.is_behind(len(run))
         return paused and self._seconds_ahead >= _LOOK_AHEAD_SECONDS
 
     def _timeline(self, run: SolverRun) -> Timeline:
@@ -198,33 +206,36 @@ class Player:
 
     @property
     def _step(self) -> int:
-        return self._head.step(len(self._run)) if self._run is not None else 0
+        return self._playhead.step(len(self._run)) if self._run is not None else 0
 
     @property
     def _finished(self) -> bool:
         return self._run is not None and self._run.done and self._step == len(self._run)
 
-    def _start(self, scene: Scene, manner: SolveMode) -> None:
-        if _family(scene) != _family(self._scene):
-            self._earlier = {}
+    def _start(self, scene: Scene, mode: SolveMode) -> None:
+        if _warm_start_key(scene) != _warm_start_key(self._scene):
+            self._warm_starts = {}
         if self._frame is not None:
-            self._before = self._frame.report
+            self._previous_report = self._frame.report
         if self._run is not None:
             self._run.suspend()
         self._seconds_ahead = 0.0
-        self._scene, self._run = scene, SolverRun(scene, manner, self._earlier)
-        self._waiting = self._composing = self._frame = None
-        self._remark, self._not_before = "", self._clock() + _FIRST_FRAME
-        if manner in (SolveMode.DRAG, SolveMode.INSTANT):
-            self._head.follow_solver()
+        self._scene, self._run = scene, SolverRun(scene, mode, self._warm_starts)
+        self._pending_solve = self._composing = self._frame = None
+        self._remark, self._next_frame_time = "", self._clock() + _FIRST_FRAME_SECONDS
+        if mode in (SolveMode.DRAG, SolveMode.INSTANT):
+            self._playhead.follow_solver()
         else:
-            self._head.place(0, True)
+            self._playhead.seek(0, True)
 
     def _would_freeze(self, run: SolverRun) -> bool:
-        """On a first launch the polish has to be compiled, so the steps are played before it."""
+        """Return whether compiling the polish now would freeze playback.
+
+        On a first launch the polish has to be compiled, so the steps are played before it.
+        """
         return (
             run.only_polish_left
-            and self._head.playing
+            and self._playhead.playing
             and self._step < len(run)
             and not fast_path_ready()
         )
@@ -239,8 +250,11 @@ class Player:
         )
 
     def _log_progress(self, run: SolverRun) -> bool:
-        """Only while nothing else waits. False if there was nothing to do."""
-        if not self._wants_progress or run.progress is None or run.manner == SolveMode.DRAG:
+        """Start to update the progress log, and return False if there is nothing to do.
+
+        This is called only while no other work is waiting.
+        """
+        if not self._wants_progress or run.progress is None or run.mode == SolveMode.DRAG:
             return False
         if run.progress.reached >= len(run):
             return False
@@ -257,15 +271,17 @@ class Player:
             self._publish(self._frame)
 
     def _compose(self, run: SolverRun) -> Sliced[None]:
-        began, ticket, scene, viewport = self._clock(), self.ticket, self._scene, self._viewport
+        """Build and publish the frame for the current step, reusing whatever is unchanged."""
+        started_at = self._clock()
+        ticket, scene, viewport = self.ticket, self._scene, self._viewport
         timeline, frame = self._timeline(run), self._frame
         if frame is not None and frame.timeline.step != timeline.step:
             self._remark = ""
         if (
             frame is None
-            or (frame.timeline.step, frame.timeline.finished, frame.error, _drawn(frame.scene))
-            != (timeline.step, timeline.finished, run.error, _drawn(scene))
-        ):  # fmt: skip
+            or (frame.timeline.step, frame.timeline.finished) != (timeline.step, timeline.finished)
+            or (frame.error, _display_key(frame.scene)) != (run.error, _display_key(scene))
+        ):
             frame = yield from frame_at(run, scene, timeline.step)
         report, field = frame.report, frame.field
         if (
@@ -277,13 +293,15 @@ class Player:
                 scene, report.fitted, report.solution, viewport, frame.clusters
             )
         if report is not None:
-            self._earlier.update({found.part.sides: found for found in report.fitted.solutions})
+            self._warm_starts.update(
+                {solution.part.sides: solution for solution in report.fitted.solutions}
+            )
             if (
                 run.needed_no_step
                 and not run.cold
-                and run.manner in (SolveMode.BRIEF, SolveMode.PATIENT)
+                and run.mode in (SolveMode.BRIEF, SolveMode.PATIENT)
             ):
-                self._remark = why_nothing_moved(self._before, report)
+                self._remark = why_nothing_moved(self._previous_report, report)
         progress = run.progress.snapshot() if run.progress is not None else None
         self._frame = replace(
             frame, scene=scene, ticket=ticket, timeline=timeline, field=field,
@@ -292,12 +310,12 @@ class Player:
         self._publish(self._frame)
         # While the solver is still at work, it gets at least half of the time.
         now = self._clock()
-        pause = 0.0 if run.done else max(now - began, 0.05 * self._head.following)
-        self._not_before = max(began + _FRAME, now + pause)
+        pause = 0.0 if run.done else max(now - started_at, 0.05 * self._playhead.following)
+        self._next_frame_time = max(started_at + _FRAME_SECONDS, now + pause)
 
 
-def _family(scene: Scene) -> tuple[object, ...]:
-    """A solve starts from the last one's multipliers only while these stay the same."""
+def _warm_start_key(scene: Scene) -> tuple[object, ...]:
+    """Return what must stay the same for a solve to start from the previous multipliers."""
     return (
         scene.dataset_id,
         scene.watched,
@@ -308,5 +326,6 @@ def _family(scene: Scene) -> tuple[object, ...]:
     )
 
 
-def _drawn(scene: Scene) -> tuple[object, ...]:
+def _display_key(scene: Scene) -> tuple[object, ...]:
+    """Return the settings that change a frame without needing a new solve."""
     return scene.component, wants_clusters(scene), scene.tests

@@ -1,4 +1,4 @@
-"""The solve of one problem, recorded ahead so that any of its steps can be shown."""
+"""Records the solve of one problem ahead of playback, so that any step can be shown."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,34 +28,38 @@ _MAX_MARKS = 200
 
 
 class SolveMode(Enum):
+    """The extent to which a solve takes plain steps, which can be watched, before the fast path."""
+
     DRAG = auto()
-    """The fast path, only as far as the tolerance."""
+    """Use the fast path, and only as far as the tolerance."""
     INSTANT = auto()
     BRIEF = auto()
-    """Plain steps for a moment, then the fast path."""
+    """Take plain steps for a moment, and then use the fast path."""
     PATIENT = auto()
-    """Plain steps to the end."""
+    """Take plain steps to the end."""
 
 
 class SolverRun:
+    """The solve of one scene, which advances in slices and records its steps."""
+
     def __init__(
-        self, scene: Scene, manner: SolveMode, earlier: Mapping[ClassPair, Solution]
+        self, scene: Scene, mode: SolveMode, warm_starts: Mapping[ClassPair, Solution]
     ) -> None:
-        self.scene, self.manner = scene, manner
-        self.cold = not earlier or not scene.options.kernel.is_psd
+        self.scene, self.mode = scene, mode
+        self.cold = not warm_starts or not scene.options.kernel.is_psd
         self.formulation: Formulation | None = None
         self.trace: Trace | None = None
         self.progress: ProgressLog | None = None
         self.result: Fitted | None = None
-        """Of a solve that has no steps to show."""
+        """The fitted model, if the solve has no steps to show."""
         self.error: InputError | None = None
         self.rivals: dict[int, Rival] = {}
         self.done = self.hurried = self.only_polish_left = False
-        self._head: Iterate | None = None
-        self._marks: tuple[int, int | None, tuple[int, ...]] = (0, None, ())
+        self._latest_state: Iterate | None = None
+        self._timeline_marks: tuple[int, int | None, tuple[int, ...]] = (0, None, ())
         self._watch_from = 0
         """The step from which the watched optimiser's steps are counted."""
-        self._work: Sliced[None] | None = self._solve(dict(earlier))
+        self._work: Sliced[None] | None = self._solve(dict(warm_starts))
 
     def __len__(self) -> int:
         return len(self.trace) if self.trace is not None else 0
@@ -72,14 +76,14 @@ class SolverRun:
 
     def advance(self) -> None:
         if self._work is None:
-            assert self.formulation is not None and self._head is not None
-            self._work = self._record(self.formulation, self._head)
+            assert self.formulation is not None and self._latest_state is not None
+            self._work = self._record(self.formulation, self._latest_state)
         try:
             next(self._work)
         except StopIteration:
             self.done = True
         except InputError as error:
-            self.refuse(error)
+            self.fail(error)
 
     def to_end(self) -> Sliced[None]:
         try:
@@ -103,105 +107,118 @@ class SolverRun:
     def suspended(self) -> bool:
         return self._work is None and not self.done
 
-    def refuse(self, refusal: InputError) -> None:
+    def fail(self, error: InputError) -> None:
+        """End the run with an error, and free the solver's memory."""
         self.suspend()
-        refusal.__context__ = None  # Its traceback would keep the solver's memory.
-        self.error, self.done = refusal.with_traceback(None), True
+        error.__context__ = None  # Its traceback would keep the solver's memory.
+        self.error, self.done = error.with_traceback(None), True
         self.trace = self.progress = None
 
     def timeline(self, step: int, playing: bool) -> Timeline:
         if self.trace is None:
             return Timeline(recorded=self.done)
-        if self._marks[0] != len(self):
+        if self._timeline_marks[0] != len(self):
             kinds = self.trace.kinds
             fast = (kinds == Kind.FAST_PAIR) | (kinds == Kind.NEWTON)
             newton = np.flatnonzero(kinds == Kind.NEWTON) + 1
             shown = tuple(newton[:: len(newton) // _MAX_MARKS + 1].tolist())
-            self._marks = (len(self), int(fast.argmax()) + 1 if fast.any() else None, shown)
-        _, handover, newton_steps = self._marks
+            first_fast_step = int(fast.argmax()) + 1 if fast.any() else None
+            self._timeline_marks = (len(self), first_fast_step, shown)
+        _, handover, newton_steps = self._timeline_marks
         return Timeline(
             step, len(self), recorded=self.done, playing=playing, steppable=True, cold=self.cold,
             handover=handover, newton=newton_steps, suspended=self.suspended,
         )  # fmt: skip
 
     def state_at(self, step: int) -> Sliced[Iterate]:
-        assert self.trace is not None and self._head is not None
+        assert self.trace is not None and self._latest_state is not None
         if step == len(self):
-            state = self._head.copy()
+            state = self._latest_state.copy()
         else:
-            state = yield from Iterate.at(self._head.dual, self.trace.beta_at(step))
+            state = yield from Iterate.at(self._latest_state.dual, self.trace.beta_at(step))
         state.steps = step
         return state
 
     def branch(self, step: int, rows: tuple[int, ...]) -> bool:
-        """Replace what follows that step with one on these points. False if they cannot gain."""
+        """Replace everything after that step with a step on these points.
+
+        Return False, and change nothing, if no step on them can raise the dual.
+        """
         formulation, trace = self.formulation, self.trace
         assert formulation is not None and trace is not None
         state = run_to_end(self.state_at(step))
         owners = formulation.part.rows[formulation.owner]
-        best, most = None, 0.0
+        best, best_gain = None, 0.0
         for variables in product(*(np.flatnonzero(owners == row).tolist() for row in rows)):
             trial = state.copy()
-            if step_by_hand(trial, list(variables)) and trial.objective - state.objective > most:
-                best, most = list(variables), trial.objective - state.objective
+            if (
+                step_by_hand(trial, list(variables))
+                and trial.objective - state.objective > best_gain
+            ):
+                best, best_gain = list(variables), trial.objective - state.objective
         if best is None:
             return False
-        self.rivals = {at: rival for at, rival in self.rivals.items() if at <= step}
+        self.rivals = {index: rival for index, rival in self.rivals.items() if index <= step}
         self.rivals[step + 1] = self._rival(state)
         self.suspend()
         trace.truncate(step)
         state.trace = trace
         step_by_hand(state, best)
-        self._head, self._marks = state, (0, None, ())
+        self._latest_state, self._timeline_marks = state, (0, None, ())
         self.progress = ProgressLog(formulation, trace)
         self.done = self.hurried = self.only_polish_left = False
-        self.manner = self.manner if self.manner == SolveMode.PATIENT else SolveMode.BRIEF
+        self.mode = self.mode if self.mode == SolveMode.PATIENT else SolveMode.BRIEF
         self._watch_from = state.steps
         self._work = self._record(formulation, state)
         return True
 
     def _rival(self, state: Iterate) -> Rival:
         assert self.formulation is not None
-        own, optimiser = state.copy(), self._watched_optimiser()
+        trial, optimiser = state.copy(), self._watched_optimiser()
         run_to_end(
             self.formulation.run_optimiser(
-                own, SECOND_ORDER if optimiser.uses_library else optimiser, 1
+                trial, SECOND_ORDER if optimiser.uses_library else optimiser, 1
             )
         )
-        rows = self.formulation.part.rows[self.formulation.owner[own.beta != state.beta]]
-        return Rival(tuple(rows.tolist()), own.objective - state.objective)
+        rows = self.formulation.part.rows[self.formulation.owner[trial.beta != state.beta]]
+        return Rival(tuple(rows.tolist()), trial.objective - state.objective)
 
     def _watched_optimiser(self) -> Optimiser:
-        chosen = OPTIMISERS[self.scene.options.solver]
-        return SECOND_ORDER if chosen is AUTO else chosen
+        optimiser = OPTIMISERS[self.scene.options.solver]
+        return SECOND_ORDER if optimiser is AUTO else optimiser
 
     @property
     def _exact(self) -> bool:
-        """Someone who loosens the tolerance wants to see what that does."""
-        return self.manner != SolveMode.DRAG and self.scene.options.tol <= Options.tol
+        """Whether to polish the solution to the exact optimum.
 
-    def _solve(self, earlier: dict[ClassPair, Solution]) -> Sliced[None]:
+        A drag skips the polish. So does a loosened tolerance, so that the user can see its effect.
+        """
+        return self.mode != SolveMode.DRAG and self.scene.options.tol <= Options.tol
+
+    def _solve(self, warm_starts: dict[ClassPair, Solution]) -> Sliced[None]:
         scene, options = self.scene, self.scene.options
-        parts = prepare(scene.data, options, scene.watched)
-        if len(parts) > 1 or scene.machine.formulation is None:
-            quick = replace(options, solver=AUTO.name)
-            self.result = yield from train_parts(scene.data, parts, quick, earlier.get, self._exact)
+        problems = prepare(scene.data, options, scene.watched)
+        if len(problems) > 1 or scene.machine.formulation is None:
+            auto_options = replace(options, solver=AUTO.name)
+            self.result = yield from train_parts(
+                scene.data, problems, auto_options, warm_starts.get, self._exact
+            )
             return
-        formulation = scene.machine.formulation(parts[0], options)
-        self.cold = self.cold or parts[0].sides not in earlier
-        state = yield from formulation.start(earlier.get(parts[0].sides))
+        formulation = scene.machine.formulation(problems[0], options)
+        self.cold = self.cold or problems[0].sides not in warm_starts
+        state = yield from formulation.start(warm_starts.get(problems[0].sides))
         state.trace = Trace(state.beta)
-        self.formulation, self._head, self.trace = formulation, state, state.trace
+        self.formulation, self._latest_state, self.trace = formulation, state, state.trace
         self.progress = ProgressLog(formulation, state.trace)
         yield from self._record(formulation, state)
 
     def _record(self, formulation: Formulation, state: Iterate) -> Sliced[None]:
         options, optimiser = formulation.options, self._watched_optimiser()
         automatic = options.solver == AUTO.name
-        if self.manner != SolveMode.DRAG and not (automatic and self.manner == SolveMode.INSTANT):
+        if self.mode != SolveMode.DRAG and not (automatic and self.mode == SolveMode.INSTANT):
             steps = optimiser.brief_steps(len(state.dual))
             # With an indefinite kernel the route decides the result, so it must be fit's own.
-            if self.manner == SolveMode.PATIENT and (options.kernel.is_psd or not automatic):
+            if self.mode == SolveMode.PATIENT and (options.kernel.is_psd or not automatic):
                 steps = min(optimiser.most_steps(len(state.dual)), _MAX_WATCHED_STEPS)
             steps -= state.steps - self._watch_from
             if steps > 0 and not self.hurried:

@@ -1,4 +1,4 @@
-"""A thread that owns one actor. Others reach the actor only by posting commands."""
+"""Runs an actor on its own thread. Other threads reach it only by posting commands."""
 
 import queue
 import threading
@@ -9,14 +9,18 @@ import numpy as np
 
 
 class Actor(Protocol):
+    """An object that does its work in short slices on a worker thread."""
+
     def advance(self) -> float | None:
-        """Do one slice of work. Returns the seconds until there is more, or None if idle."""
+        """Do one slice of work, and return the seconds until there is more, or None if idle."""
 
     def recover(self) -> None:
-        """Drop whatever work has just raised."""
+        """Drop the work that has just raised an exception."""
 
 
 class Worker:
+    """A thread that runs posted commands, and advances its actor between them."""
+
     def __init__(self, name: str, actor: Actor, on_error: Callable[[Exception], None]) -> None:
         self._actor, self._on_error = actor, on_error
         self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
@@ -27,13 +31,16 @@ class Worker:
         self._commands.put(command)
 
     def close(self, timeout: float) -> bool:
-        """False if it is still inside a call that cannot be interrupted, such as compiling."""
+        """Stop the thread, and return whether it ended within the timeout.
+
+        It cannot end while it is inside a call that cannot be interrupted, such as compiling.
+        """
         self._commands.put(None)
         self._thread.join(timeout)
         return not self._thread.is_alive()
 
     def _run(self) -> None:
-        np.seterr(all="ignore")  # results are checked for overflow where they are used
+        np.seterr(all="ignore")  # Results are checked for overflow where they are used.
         wait: float | None = None
         while True:
             try:
