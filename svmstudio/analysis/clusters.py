@@ -14,8 +14,10 @@ _MAX_CELLS = 500
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
+    """The clusters of a one-class solution, for the points and for a grid over them."""
+
     labels: Ints
-    """For each point: its cluster, numbered in the order of their first points, or −1."""
+    """Each point's cluster, or −1. Clusters are numbered in the order of their first points."""
     count: int
     coarse: bool
     """Whether the grid was too coarse for the kernel, so that thin links may be misjudged."""
@@ -28,32 +30,34 @@ class Clusters:
         return self.nearest.take(_cells(self.ys, ys), axis=0).take(_cells(self.xs, xs), axis=1)
 
 
-def _cells(lines: Floats, values: Floats) -> Ints:
-    cells: Ints = np.rint(np.interp(values, lines, np.arange(len(lines)))).astype(np.int64)
+def _cells(ticks: Floats, values: Floats) -> Ints:
+    cells: Ints = np.rint(np.interp(values, ticks, np.arange(len(ticks)))).astype(np.int64)
     return cells
 
 
 def find_clusters(solution: Solution, inside: Mask) -> Sliced[Clusters]:
-    """On a grid over the points, so that the answer does not depend on the view."""
-    from scipy import ndimage  # the first picture does not need it
+    """Find the connected components of the region where f ≥ 0.
+
+    The grid covers the points, so that the answer does not depend on the view.
+    """
+    from scipy import ndimage  # Imported late because the first picture does not need it.
 
     points, width = solution.part.points, solution.expansion.kernel.width
     assert width is not None
     low, high = points.min(axis=0) - width, points.max(axis=0) + width
-    wanted = (high - low) / width * _CELLS_PER_WIDTH
-    sizes = wanted.clip(80, _MAX_CELLS).astype(int)
+    ideal_sizes = (high - low) / width * _CELLS_PER_WIDTH
+    sizes = ideal_sizes.clip(80, _MAX_CELLS).astype(int)
     xs, ys = (np.linspace(low[axis], high[axis], sizes[axis]) for axis in (0, 1))
     region = (yield from solution.expansion.grid(xs, ys)) >= 0
     cells = _cells(ys, points[:, 1]), _cells(xs, points[:, 0])
-    region[cells[0][inside], cells[1][inside]] = (
-        True  # a lone point's part may be under a cell wide
-    )
-    parts, found = ndimage.label(region, np.ones((3, 3)))
+    # The region around a lone point may be narrower than a cell.
+    region[cells[0][inside], cells[1][inside]] = True
+    components, n_components = ndimage.label(region, np.ones((3, 3)))
     yield
-    first_seen = list(dict.fromkeys(parts[cells][inside].tolist()))
-    numbers = np.full(found + 1, -1)
-    numbers[first_seen] = np.arange(len(first_seen))
-    grid = numbers[parts]
+    first_seen = list(dict.fromkeys(components[cells][inside].tolist()))
+    cluster_ids = np.full(n_components + 1, -1)
+    cluster_ids[first_seen] = np.arange(len(first_seen))
+    grid = cluster_ids[components]
     labels = np.where(inside, grid[cells], -1)
     nearest = grid[tuple(ndimage.distance_transform_edt(grid < 0, None, False, True))]
-    return Clusters(labels, len(first_seen), wanted.max() > 3 * _MAX_CELLS, xs, ys, nearest)
+    return Clusters(labels, len(first_seen), ideal_sizes.max() > 3 * _MAX_CELLS, xs, ys, nearest)

@@ -16,7 +16,10 @@ HIGHEST_DEGREE = 20
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
-    """Feature k is scales[k] times the product of the coordinates raised to powers[k]."""
+    """An explicit feature map φ whose features are scaled monomials.
+
+    Feature k is scales[k] times the product of the coordinates raised to powers[k].
+    """
 
     powers: Ints
     scales: Floats
@@ -26,7 +29,7 @@ class FeatureMap:
         return features
 
     def weights(self, solution: Solution) -> Floats:
-        """w, with what is only rounding error put to 0."""
+        """Return the weight vector w, with entries that are only rounding error set to 0."""
         if isinstance(solution.expansion.kernel, Linear):
             return solution.expansion.w
         used = solution.coefficients != 0
@@ -39,11 +42,13 @@ def feature_map(kernel: Kernel, features: int) -> FeatureMap:
     if isinstance(kernel, Linear):
         return FeatureMap(np.eye(features, dtype=np.int64), np.ones(features))
     if not isinstance(kernel, Polynomial):
-        endless = (
+        infinite_reason = (
             f"The {kernel.title} kernel has infinitely many features, so they cannot be "
             "written out."
         )
-        reason = endless if kernel.universal else "This kernel's features cannot be written out."
+        reason = (
+            infinite_reason if kernel.universal else "This kernel's features cannot be written out."
+        )
         raise InputError(f"{reason} Choose Linear or Poly to see φ, w and the polynomial f.")
     p, r = kernel.degree, kernel.coef0
     if r < 0 or p > HIGHEST_DEGREE:
@@ -53,13 +58,15 @@ def feature_map(kernel: Kernel, features: int) -> FeatureMap:
     powers = [
         k for k in product(range(p + 1), repeat=features) if sum(k) == p or (r and sum(k) < p)
     ]
-    # By degree; with a constant, mixed terms come before pure ones, as the XOR example has them.
+    # Sort by degree. With a constant, mixed terms come before pure ones, as in the XOR example.
     powers.sort(key=lambda k: (sum(k), bool(r) and min(k) == 0, -k[0]))
-    ways = [math.factorial(p) // math.prod(map(math.factorial, (*k, p - sum(k)))) for k in powers]
+    multinomials = [
+        math.factorial(p) // math.prod(map(math.factorial, (*k, p - sum(k)))) for k in powers
+    ]
     degrees = np.sum(powers, axis=1)
     return FeatureMap(
         np.array(powers),
-        np.sqrt(np.array(ways, float) * r ** (p - degrees) * kernel.gamma**degrees),
+        np.sqrt(np.array(multinomials, float) * r ** (p - degrees) * kernel.gamma**degrees),
     )
 
 

@@ -1,4 +1,4 @@
-"""f over a view: the values to shade by and the curves to draw, in the units of the data."""
+"""Evaluates f over a view, for shading and for curves, in the units of the data."""
 
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -17,7 +17,7 @@ from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.slices import Sliced
 
-_PIXELS_A_SAMPLE = 3
+_PIXELS_PER_SAMPLE = 3
 _MAX_SAMPLES = 400
 _NOT_FINITE = "Where nothing is drawn, f overflows or has no value. F fits the view."
 Curves = list[Floats]
@@ -25,11 +25,13 @@ Curves = list[Floats]
 
 @dataclass(frozen=True)
 class Viewport:
+    """A view together with its size in pixels."""
+
     view: View
     width: int
     height: int
 
-    def lines(self, spacing: float = _PIXELS_A_SAMPLE) -> tuple[Floats, Floats]:
+    def lines(self, spacing: float = _PIXELS_PER_SAMPLE) -> tuple[Floats, Floats]:
         spacing = max(spacing, max(self.width, self.height) / _MAX_SAMPLES)
         view = self.view
         return (
@@ -40,17 +42,19 @@ class Viewport:
 
 @dataclass(frozen=True, eq=False)
 class Field:
+    """The shading and the curves that picture a function over one viewport."""
+
     viewport: Viewport
     values: Floats | None = None
-    """f, in units of the margin, from the bottom row up."""
+    """The values of f, in units of the margin, from the bottom row up."""
     regions: Ints | None = None
-    """The winning class of many, or the cluster."""
+    """Each sample's predicted class when there are many classes, or its cluster."""
     boundary: Curves = field(default_factory=list)
     below: Curves = field(default_factory=list)
     """The margin or contours on the negative side."""
     above: Curves = field(default_factory=list)
     caveat: str = ""
-    """Why the picture is not the whole truth."""
+    """A note that says why the picture is incomplete or inexact."""
 
 
 def contours(xs: Floats, ys: Floats, values: Floats, levels: list[float]) -> list[Curves]:
@@ -65,21 +69,21 @@ def field_of(
     viewport: Viewport,
     clusters: Clusters | None = None,
 ) -> Sliced[Field]:
-    """`shown` is the one function to draw; with none, the regions of all the classes."""
+    """Compute the field of the solution `shown`, or the regions of all classes if it is None."""
     (mean_x, mean_y), (unit_x, unit_y) = scene.to_kernel.means, scene.to_kernel.deviations
     if scene.task == Task.REGRESS:
         assert shown is not None
-        return _curve(scene, shown, viewport)
-    xs, ys = viewport.lines(_PIXELS_A_SAMPLE * (1 if len(fitted.solutions) < 12 else 1.6))
-    seen = (xs - mean_x) / unit_x, (ys - mean_y) / unit_y
+        return _regression_field(scene, shown, viewport)
+    xs, ys = viewport.lines(_PIXELS_PER_SAMPLE * (1 if len(fitted.solutions) < 12 else 1.6))
+    scaled_axes = (xs - mean_x) / unit_x, (ys - mean_y) / unit_y
     grids = []
     for solution in fitted.solutions if shown is None else [shown]:
-        grids.append((yield from solution.expansion.grid(*seen)))
+        grids.append((yield from solution.expansion.grid(*scaled_axes)))
         yield
     finite = all(np.isfinite(grid).all() for grid in grids)
     if not finite and (shown is None or not np.isfinite(grids[0]).any()):
         return Field(viewport, caveat=_NOT_FINITE)
-    caveat = _too_narrow(scene, seen[0]) if finite else _NOT_FINITE
+    caveat = _narrow_kernel_caveat(scene, scaled_axes[0]) if finite else _NOT_FINITE
     if shown is None:
         stack = np.array(grids)
         borders = yield from _borders(fitted, stack, xs, ys)
@@ -101,7 +105,7 @@ def field_of(
     if scene.task == Task.FEATURES:
         steps = [0.5 * level * k for k in range(1, 7)]
         zero, *rest = contours(xs, ys, values, [0, *steps, *(-step for step in steps)])
-        above, below = ([c for found in half for c in found] for half in (rest[:6], rest[6:]))
+        above, below = ([c for curves in half for c in curves] for half in (rest[:6], rest[6:]))
     elif scene.task == Task.NOVELTY:
         (zero,), above, below = contours(xs, ys, values, [0]), [], []
     else:
@@ -110,7 +114,7 @@ def field_of(
         caveat = (
             caveat or "Far from every point f underflows to 0, so the boundary is unsure there."
         )
-    regions = clusters.on_grid(*seen) if clusters and clusters.count else None
+    regions = clusters.on_grid(*scaled_axes) if clusters and clusters.count else None
     if clusters and clusters.coarse:
         caveat = caveat or "The kernel is very narrow, so the clusters are approximate."
     shades = values / level if finite else np.where(np.isfinite(values), values / level, 0)
@@ -118,7 +122,10 @@ def field_of(
 
 
 def function_field(scene: Scene, function: Expansion, viewport: Viewport) -> Sliced[Field]:
-    """Scaled to lie within ±1. In regression it is a curve about the middle of the view."""
+    """Compute the field of any kernel expansion, scaled to lie within ±1.
+
+    In regression it is a curve about the middle of the view.
+    """
     xs, ys = viewport.lines()
     (mean_x, mean_y), (unit_x, unit_y) = scene.to_kernel.means, scene.to_kernel.deviations
     if scene.task == Task.REGRESS:
@@ -133,61 +140,69 @@ def function_field(scene: Scene, function: Expansion, viewport: Viewport) -> Sli
             viewport, above=[np.column_stack([xs, view.centre[1] + 0.4 * view.size[1] * values])]
         )
     below, above = (
-        [c for found in contours(xs, ys, side * values, [0.2, 0.4, 0.6, 0.8]) for c in found]
-        for side in (-1, 1)
+        [c for curves in contours(xs, ys, sign * values, [0.2, 0.4, 0.6, 0.8]) for c in curves]
+        for sign in (-1, 1)
     )
     return Field(viewport, values, below=below, above=above)
 
 
-def _too_narrow(scene: Scene, seen: Floats) -> str:
+def _narrow_kernel_caveat(scene: Scene, scaled_xs: Floats) -> str:
     width = scene.options.kernel.width
-    if width is not None and width < (seen[1] - seen[0]):
+    if width is not None and width < (scaled_xs[1] - scaled_xs[0]):
         return "The kernel is narrower than the picture can show. Zoom in on a point to see f."
     return ""
 
 
-def _curve(scene: Scene, solution: Solution, viewport: Viewport) -> Field:
+def _regression_field(scene: Scene, solution: Solution, viewport: Viewport) -> Field:
     view = viewport.view
     xs = np.linspace(view.left, view.right, viewport.width // 2 + 2)
-    seen = (xs - scene.to_kernel.means[0]) / scene.to_kernel.deviations[0]
+    scaled_xs = (xs - scene.to_kernel.means[0]) / scene.to_kernel.deviations[0]
     try:
-        values = solution.expansion(seen[:, None])
+        values = solution.expansion(scaled_xs[:, None])
     except InputError:
         values = np.array([np.nan])
     if not np.isfinite(values).all():
         return Field(viewport, caveat=_NOT_FINITE)
-    reach = 50 * (view.top - view.bottom)  # far enough off the picture to keep the slope
+    overshoot = 50 * (view.top - view.bottom)  # Clipping this far out keeps the visible slope.
 
     def curve(shift: float) -> Curves:
-        return [np.column_stack([xs, (values + shift).clip(view.bottom - reach, view.top + reach)])]
+        return [
+            np.column_stack(
+                [xs, (values + shift).clip(view.bottom - overshoot, view.top + overshoot)]
+            )
+        ]
 
     below, above = [curve(-solution.level), curve(solution.level)] if scene.on_smo else [[], []]
-    return Field(viewport, None, None, curve(0), below, above, _too_narrow(scene, seen))
+    return Field(
+        viewport, None, None, curve(0), below, above, _narrow_kernel_caveat(scene, scaled_xs)
+    )
 
 
 def _borders(fitted: Fitted, stack: Floats, xs: Floats, ys: Floats) -> Sliced[Curves]:
-    """The stretches of each pair's zero contour across which the winner really changes."""
-    sides, borders = fitted.sides, []
-    by_votes = sides[0][0] is not None
+    """Return the segments of each pair's zero contour across which the predicted class changes."""
+    class_pairs, borders = fitted.sides, []
+    by_votes = class_pairs[0][0] is not None
     columns, rows = np.arange(len(xs), dtype=float), np.arange(len(ys), dtype=float)
     contests = (
-        [(k, k) for k in range(len(sides))] if by_votes else combinations(range(len(sides)), 2)
+        [(k, k) for k in range(len(class_pairs))]
+        if by_votes
+        else combinations(range(len(class_pairs)), 2)
     )
     for first, second in contests:
         difference = stack[first] if by_votes else stack[first] - stack[second]
         for line in contours(columns, rows, difference, [0])[0]:
-            there = _interpolated(stack, (line[1:] + line[:-1]) / 2)
+            decisions = _interpolated(stack, (line[1:] + line[:-1]) / 2)
             if by_votes:
-                there[first] = 1
-                one_way = winners(sides, there)
-                there[first] = -1
-                matters = one_way != winners(sides, there)
+                decisions[first] = 1
+                winners_if_positive = winners(class_pairs, decisions)
+                decisions[first] = -1
+                is_border = winners_if_positive != winners(class_pairs, decisions)
             else:
-                matters = np.isin(there.argmax(axis=0), (first, second))
-            placed = np.column_stack(
+                is_border = np.isin(decisions.argmax(axis=0), (first, second))
+            coords = np.column_stack(
                 [np.interp(line[:, 0], columns, xs), np.interp(line[:, 1], rows, ys)]
             )
-            borders += _stretches(placed, matters)
+            borders += _kept_segments(coords, is_border)
         yield
     return borders
 
@@ -200,6 +215,6 @@ def _interpolated(stack: Floats, coords: Floats) -> Floats:
     return mixed
 
 
-def _stretches(line: Floats, kept: Mask) -> Curves:
+def _kept_segments(line: Floats, kept: Mask) -> Curves:
     edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
     return [line[start : stop + 1] for start, stop in edges.reshape(-1, 2)]

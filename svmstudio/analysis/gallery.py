@@ -12,6 +12,8 @@ from svmstudio.slices import Sliced
 
 @dataclass(frozen=True, eq=False)
 class Tile:
+    """One small picture of a solution, or the error that prevented it."""
+
     scene: Scene
     report: Report | None
     field: Field | None
@@ -27,7 +29,7 @@ def tile_viewport(scene: Scene, pixels: int) -> Viewport:
 
 def component_tiles(scene: Scene, fitted: Fitted) -> Sliced[list[Tile]]:
     tiles, viewport = [], tile_viewport(scene, 240)
-    for place, solution in enumerate(fitted.solutions):
+    for index, solution in enumerate(fitted.solutions):
         field = yield from field_of(scene, fitted, solution, viewport)
-        tiles.append(Tile(scene, report_on(fitted, place), field))
+        tiles.append(Tile(scene, report_on(fitted, index), field))
     return tiles

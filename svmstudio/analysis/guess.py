@@ -1,4 +1,4 @@
-"""How good a line that someone has drawn is, as a support vector machine."""
+"""Scores a line that the user has drawn as if it were a support vector machine."""
 
 import math
 from dataclasses import dataclass
@@ -15,14 +15,17 @@ from svmstudio.wording import number
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """The line fixes w's direction and the offset; ‖w‖ is the best that there is for it."""
+    """The margin, slack and objective of a guessed line.
+
+    The line fixes the direction of w and the offset. ‖w‖ takes the best value for that line.
+    """
 
     normal: Floats
     """A unit vector towards the positive class, as the kernel sees the plane."""
     margin: float
     slack: Floats
     distances: Floats
-    """Negative on the wrong side."""
+    """Each point's distance from the line, which is negative on the wrong side."""
     targets: Floats
     objective: float
 
@@ -42,47 +45,54 @@ class Score:
 
 def score(scene: Scene) -> Score:
     assert scene.guess is not None
-    (part,) = divide(scene.data, scene.options)
+    (problem,) = divide(scene.data, scene.options)
     start, end = scene.to_kernel(np.array(scene.guess))
     length = math.hypot(*(end - start))
     if not 0 < length < math.inf:
         raise InputError("Drag across the points to draw a line.")
     normal = (end - start)[::-1] * (1, -1) / length
-    distances = part.target * ((part.points - start) @ normal)
-    prices = np.zeros(len(part))
-    prices[part.weights > 0] = scene.options.C * part.weights[part.weights > 0]
-    both = (_scored(side * normal, side * distances, part.target, prices) for side in (1, -1))
-    return min(both, key=lambda found: (found.objective, found.errors))
+    distances = problem.target * ((problem.points - start) @ normal)
+    penalties = np.zeros(len(problem))
+    penalties[problem.weights > 0] = scene.options.C * problem.weights[problem.weights > 0]
+    candidates = (
+        _scored(sign * normal, sign * distances, problem.target, penalties) for sign in (1, -1)
+    )
+    return min(candidates, key=lambda candidate: (candidate.objective, candidate.errors))
 
 
-def _scored(normal: Floats, distances: Floats, targets: Floats, prices: Floats) -> Score:
-    counted = prices > 0
-    if np.isinf(prices).any():
+def _scored(normal: Floats, distances: Floats, targets: Floats, penalties: Floats) -> Score:
+    counted = penalties > 0
+    if np.isinf(penalties).any():
         nearest = distances[counted].min()
         if nearest <= 0:
-            return Score(normal, 0.0, np.full(len(prices), np.nan), distances, targets, math.inf)
-        slack = np.zeros(len(prices))
+            return Score(normal, 0.0, np.full(len(penalties), np.nan), distances, targets, math.inf)
+        slack = np.zeros(len(penalties))
         return Score(normal, 2 * nearest, slack, distances, targets, 0.5 / nearest**2)
-    norm = _best_norm(distances, prices)
+    norm = _best_norm(distances, penalties)
     slack = np.maximum(0, 1 - norm * distances)
-    objective = norm**2 / 2 + float(prices @ slack)
+    objective = norm**2 / 2 + float(penalties @ slack)
     return Score(normal, 2 / norm if norm else math.inf, slack, distances, targets, objective)
 
 
-def _best_norm(distances: Floats, prices: Floats) -> float:
-    """Minimises s²/2 + Σ price·max(0, 1 − s·d), which is a parabola between the kinks s = 1/d."""
+def _best_norm(distances: Floats, penalties: Floats) -> float:
+    """Return the s ≥ 0 that minimises s²/2 + Σ penalty·max(0, 1 − s·d).
+
+    This function is a parabola between the kinks at s = 1/d.
+    """
     order = np.argsort(-distances)
     order = order[distances[order] > 0]
-    pulls = prices @ distances - np.append(0, np.cumsum((prices * distances)[order]))
+    vertices = penalties @ distances - np.append(0, np.cumsum((penalties * distances)[order]))
     with np.errstate(over="ignore"):
         kinks = np.concatenate([[0], 1 / distances[order], [np.inf]])
-    piece = int(np.argmax(pulls <= kinks[1:]))
-    return float(max(pulls[piece], kinks[piece]))
+    piece = int(np.argmax(vertices <= kinks[1:]))
+    return float(max(vertices[piece], kinks[piece]))
 
 
-def verdict_on(found: Score, optimum: float) -> tuple[str, ...]:
-    if math.isinf(found.objective):
+def verdict_on(guess_score: Score, optimum: float) -> tuple[str, ...]:
+    if math.isinf(guess_score.objective):
         return ("Your line does not separate them",)
-    excess = found.objective / optimum - 1 if optimum > 0 else 0.0
-    how = "You matched the solver" if excess < 0.001 else f"Yours is {number(100 * excess)}% worse"
-    return how, f"objective {number(found.objective, 4)}", f"optimum {number(optimum, 4)}"
+    excess = guess_score.objective / optimum - 1 if optimum > 0 else 0.0
+    verdict = (
+        "You matched the solver" if excess < 0.001 else f"Yours is {number(100 * excess)}% worse"
+    )
+    return verdict, f"objective {number(guess_score.objective, 4)}", f"optimum {number(optimum, 4)}"

@@ -39,8 +39,8 @@ def headlines(
     if Metric.TRAINING_ERROR in wanted:
         wanted.insert(wanted.index(Metric.TRAINING_ERROR) + 1, Metric.TEST_ERROR)
     wanted = [metric for metric in wanted if metric in only or not only]
-    written = (_headline(metric, metrics, options, test_name) for metric in wanted)
-    return tuple(Headline(*pair) for pair in written if pair)
+    formatted = (_headline(metric, metrics, options, test_name) for metric in wanted)
+    return tuple(Headline(*pair) for pair in formatted if pair)
 
 
 def _headline(
@@ -82,9 +82,9 @@ def _headline(
         case Metric.OPTIMALITY if m.dual is not None and not machine.formulation:
             return number(m.dual), "objective"
         case Metric.OPTIMALITY if m.dual is not None and m.gap is not None and math.isfinite(m.gap):
-            return number(_above(m.gap, 1e-9 * abs(m.dual))), "duality gap"
+            return number(_zero_if_noise(m.gap, 1e-9 * abs(m.dual))), "duality gap"
         case Metric.OPTIMALITY | Metric.NU_BOUNDS if m.violation is not None:
-            return number(_above(m.violation, 1e-9)), "KKT violation"
+            return number(_zero_if_noise(m.violation, 1e-9)), "KKT violation"
         case Metric.COMPONENT if m.component is not None:
             return f"{m.component + 1} of {m.n_functions}", "component"
         case Metric.EIGENVALUE if m.dual is not None:
@@ -100,5 +100,5 @@ def _counted(amount: int, noun: str) -> tuple[str, str]:
     return f"{amount:,}", noun if amount == 1 else f"{noun}s"
 
 
-def _above(value: float, noise: float) -> float:
+def _zero_if_noise(value: float, noise: float) -> float:
     return value if value > noise else 0.0

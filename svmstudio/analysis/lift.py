@@ -17,12 +17,14 @@ MAX_POINTS = 500
 
 @dataclass(frozen=True, eq=False)
 class Lift:
+    """A sample of the points in three dimensions of feature space, with the separating plane."""
+
     rows: Ints
     flat: Floats
     """Where those points lie in the plane that the kernel sees."""
     coords: Floats
     normal: Floats
-    """Of unit length. A place's signed distance from the plane is place·normal + offset."""
+    """The plane's unit normal. The signed distance of a point p from it is p·normal + offset."""
     offset: float
     margin: float
     """The distance to each margin plane."""
@@ -32,8 +34,11 @@ class Lift:
 
 
 def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
-    """A projection is turned about w to match the previous one, so that it never flips."""
-    kernel, part = solution.expansion.kernel, solution.part
+    """Map a sample of the points into three dimensions of feature space.
+
+    A projection is rotated about w to match the previous one, so that it never flips.
+    """
+    kernel, problem = solution.expansion.kernel, solution.part
     if not kernel.is_psd:
         raise InputError(
             "This kernel may be indefinite, so there is no feature space to lift the points into. "
@@ -41,44 +46,51 @@ def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
         )
     if solution.norm_squared <= 16 * solution.rounding * solution.alpha.sum():
         raise InputError("w is 0 at this step, so there is no plane yet.")
-    chosen = sample_rows(len(part), MAX_POINTS)
-    rows, points = part.rows[chosen], part.points[chosen]
+    sample = sample_rows(len(problem), MAX_POINTS)
+    rows, points = problem.rows[sample], problem.points[sample]
     if isinstance(kernel, Polynomial) and (kernel.degree, kernel.coef0) == (2, 0):
-        w = solution.coefficients @ _squares(part.points, kernel.gamma)
+        w = solution.coefficients @ _quadratic_features(problem.points, kernel.gamma)
         norm = float(np.linalg.norm(w)) or 1.0
         plane = w / norm, solution.expansion.b / norm, solution.level / norm
-        return Lift(rows, points, _squares(points, kernel.gamma), *plane, True, len(part))
+        return Lift(
+            rows, points, _quadratic_features(points, kernel.gamma), *plane, True, len(problem)
+        )
 
     norm = math.sqrt(solution.norm_squared)
-    heights = solution.values[chosen] / norm
-    seen = points - solution.expansion.origin
-    gram = kernel.matrix(seen, seen)
+    heights = solution.values[sample] / norm
+    shifted = points - solution.expansion.origin
+    gram = kernel.matrix(shifted, shifted)
     yield
     noise = 64 * EPSILON * float(gram.trace())
-    along, means = heights - heights.mean(), gram.mean(axis=0)
-    gram += means.mean() - means - means[:, None] - np.outer(along, along)
+    centred_heights, means = heights - heights.mean(), gram.mean(axis=0)
+    gram += means.mean() - means - means[:, None] - np.outer(centred_heights, centred_heights)
     values, vectors = np.linalg.eigh(gram)
-    across = vectors[:, -2:] * np.sqrt(np.where(values[-2:] > noise, values[-2:], 0))
-    across = np.pad(across, ((0, 0), (2 - across.shape[1], 0)))  # one point has one eigenvector
-    guide = points - points.mean(axis=0)
-    if previous is not None and not previous.exact and _continues(previous.flat, points):
-        shared = min(len(points), len(previous.flat))
-        guide = np.zeros_like(guide)
-        guide[:shared] = previous.coords[:shared, :2]
-    left, _, right = np.linalg.svd(across.T @ guide)
-    coords = np.column_stack([across @ left @ right, heights])
+    lateral = vectors[:, -2:] * np.sqrt(np.where(values[-2:] > noise, values[-2:], 0))
+    # A single point has only one eigenvector, so pad to two columns.
+    lateral = np.pad(lateral, ((0, 0), (2 - lateral.shape[1], 0)))
+    reference = points - points.mean(axis=0)
+    if previous is not None and not previous.exact and _is_small_edit(previous.flat, points):
+        n_shared = min(len(points), len(previous.flat))
+        reference = np.zeros_like(reference)
+        reference[:n_shared] = previous.coords[:n_shared, :2]
+    left, _, right = np.linalg.svd(lateral.T @ reference)
+    coords = np.column_stack([lateral @ left @ right, heights])
     return Lift(
-        rows, points, coords, np.array([0.0, 0, 1]), 0.0, solution.level / norm, False, len(part)
+        rows, points, coords, np.array([0.0, 0, 1]), 0.0, solution.level / norm, False, len(problem)
     )
 
 
-def _squares(points: Floats, gamma: float) -> Floats:
+def _quadratic_features(points: Floats, gamma: float) -> Floats:
     x1, x2 = points.T
     return np.column_stack([gamma * x1 * x1, gamma * math.sqrt(2) * x1 * x2, gamma * x2 * x2])
 
 
-def _continues(old: Floats, new: Floats) -> bool:
-    """Most points have not moved, or all have kept their arrangement, as when many are dragged."""
+def _is_small_edit(old: Floats, new: Floats) -> bool:
+    """Return whether the new points are a small edit of the old ones.
+
+    They are if most have not moved, or if all have kept their arrangement, as when many are dragged
+    together.
+    """
     shared = min(len(old), len(new))
     old, new = old[:shared], new[:shared]
     if (old == new).all(axis=1).mean() >= 0.5:

@@ -1,4 +1,4 @@
-"""A step in words, as rich text made from its own numbers. Points are numbered from 1."""
+"""Describes a solver step in rich text, using its own numbers. Points are numbered from 1."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from svmstudio.analysis.steps import StepDetail
 from svmstudio.solvers.trace import Kind
 from svmstudio.wording import apart, count, number
 
-_WHY_THIS_PAIR = {
+_PAIR_TEMPLATES = {
     Kind.SECOND_ORDER: "Point {i} breaks the KKT conditions most, and point {j} promises the "
     "largest gain with it.",
     Kind.FIRST_ORDER: "Points {i} and {j} disagree most about b, by {violation}.",
@@ -14,7 +14,7 @@ _WHY_THIS_PAIR = {
     Kind.USER: "You chose points {i} and {j}.",
     Kind.FAST_PAIR: "Fast path: points {i} and {j} are the best pair in its working set.",
 }
-_WHAT_THIS_SET = {
+_SET_TEMPLATES = {
     Kind.NEWTON: "A Newton step of the fast path moves all {size} free multipliers at once.",
     Kind.CHUNK: "Chunking hands the QP library {size} multipliers: all the non-zero ones, and the "
     "worst violators.",
@@ -32,30 +32,38 @@ _ALL_MOVE = (Kind.NEWTON, Kind.POLISH, Kind.INTERIOR_POINT)
 
 def multiplier_names(step: StepDetail) -> list[str]:
     letters = zip("ij"[: len(step.rows)], step.starred, strict=False)
-    return [f"α{'*' * starred}<sub>{letter}</sub>" for letter, starred in letters]
+    return [f"α{'*' if starred else ''}<sub>{letter}</sub>" for letter, starred in letters]
 
 
 def narrate(step: StepDetail) -> str:
     gain = f"The dual rises by {number(max(step.gain, 0.0))}."
     violation = number(step.violation)
     if step.slice is None:
-        what = _WHAT_THIS_SET[step.kind].format(size=f"{len(step.rows):,}", violation=violation)
+        description = _SET_TEMPLATES[step.kind].format(
+            size=f"{len(step.rows):,}", violation=violation
+        )
         changed = count(int(np.count_nonzero(step.before != step.after)), "multiplier")
-        return f"{what} {gain}" if step.kind in _ALL_MOVE else f"{what} {changed} changed. {gain}"
+        return (
+            f"{description} {gain}"
+            if step.kind in _ALL_MOVE
+            else f"{description} {changed} changed. {gain}"
+        )
     points = (step.rows + 1).tolist()
     if len(points) == 1:
         chooser = "You chose" if step.kind == Kind.USER else "The solver chooses"
-        why = f"{chooser} point {points[0]}. With no equality to keep, its multiplier moves alone."
+        reason = (
+            f"{chooser} point {points[0]}. With no equality to keep, its multiplier moves alone."
+        )
     else:
-        why = _WHY_THIS_PAIR[step.kind].format(i=points[0], j=points[1], violation=violation)
+        reason = _PAIR_TEMPLATES[step.kind].format(i=points[0], j=points[1], violation=violation)
     changes = ", ".join(
         "{}&nbsp;{}&nbsp;→&nbsp;{}".format(name, *apart(before, after))
         for name, before, after in zip(multiplier_names(step), step.before, step.after, strict=True)
     )
     if np.isinf(step.slice.reach):
-        how = "The dual has no top along this line, so the step runs to the edge of the box."
+        outcome = "The dual has no top along this line, so the step runs to the edge of the box."
     elif step.clipped:
-        how = "The best spot on the line (×) lies outside the box, so the step is clipped."
+        outcome = "The best spot on the line (×) lies outside the box, so the step is clipped."
     else:
-        how = "The step reaches the best spot on the line."
-    return f"{why} {changes}. {how} {gain}"
+        outcome = "The step reaches the best spot on the line."
+    return f"{reason} {changes}. {outcome} {gain}"

@@ -10,12 +10,14 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.trace import Trace
 
-_EVERY_STEP = 400
+_DENSE_STEPS = 400
 _GROWTH = 1.03
 
 
 @dataclass(frozen=True, eq=False)
 class Progress:
+    """The dual and primal objectives and the KKT violation at sampled steps of a run."""
+
     steps: Floats
     dual: Floats
     primal: Floats
@@ -23,7 +25,7 @@ class Progress:
 
 
 class ProgressLog:
-    """Follows a trace as it grows: every step at first, then ever more sparsely."""
+    """A log that samples a growing trace: every step at first, then ever more sparsely."""
 
     def __init__(self, formulation: Formulation, trace: Trace) -> None:
         self._formulation, self._trace = formulation, trace
@@ -38,21 +40,24 @@ class ProgressLog:
         return Progress(*np.array(self._rows).T) if self._rows else None
 
     def advance(self, finished: bool) -> Sliced[bool]:
-        """Add the next sample. False if the trace does not reach that far yet."""
-        at, trace, formulation = self.reached, self._trace, self._formulation
-        wanted = at + 1 if at < _EVERY_STEP else int(at * _GROWTH)
-        if wanted > len(trace):
-            if not finished or at == len(trace):
+        """Add the next sample, or return False if the trace does not reach that far yet."""
+        last_step, trace, formulation = self.reached, self._trace, self._formulation
+        next_step = last_step + 1 if last_step < _DENSE_STEPS else int(last_step * _GROWTH)
+        if next_step > len(trace):
+            if not finished or last_step == len(trace):
                 return False
-            wanted = len(trace)
+            next_step = len(trace)
         if self._state is None:
-            state = yield from Iterate.at(formulation.dual, trace.beta_at(wanted))
+            state = yield from Iterate.at(formulation.dual, trace.beta_at(next_step))
         else:
-            state, beta = self._state.copy(), trace.beta_at(wanted, (at, self._state.beta))
+            state, beta = (
+                self._state.copy(),
+                trace.beta_at(next_step, (last_step, self._state.beta)),
+            )
             yield from state.move(np.arange(len(beta)), beta)
         dual = state.objective
         self._rows.append(
-            (wanted, dual, dual + formulation.gap(state), formulation.violation(state))
+            (next_step, dual, dual + formulation.gap(state), formulation.violation(state))
         )
         self._state = state
         return True

@@ -1,4 +1,4 @@
-"""Every optimiser on one problem, each from the same cold start."""
+"""Compares every optimiser on one problem, each from the same cold start."""
 
 import time
 from collections.abc import Generator
@@ -19,18 +19,20 @@ from svmstudio.solvers.trace import Trace
 
 MAX_SECONDS = 5.0
 _MIN_SAMPLES = 24
-_BRIEF, _RETIMINGS = 0.05, 3
+_SHORT_RUN_SECONDS, _RETIMINGS = 0.05, 3
 
 
 @dataclass(frozen=True, eq=False)
 class Lane:
+    """The result of one optimiser in a race."""
+
     optimiser: Optimiser
     samples: Floats
     """Rows of steps, kernel evaluations and the dual's distance from its optimum."""
     largest: int = 0
     seconds: float = 0.0
     outcome: str = ""
-    """Empty if it converged."""
+    """The reason that the optimiser stopped early, or an empty string if it converged."""
 
     @property
     def name(self) -> str:
@@ -39,6 +41,8 @@ class Lane:
 
 @dataclass(frozen=True, eq=False)
 class Race:
+    """The optimum of a problem, and the results of the optimisers that have run so far."""
+
     optimum: float
     lanes: tuple[Lane, ...]
     entered: int
@@ -48,10 +52,10 @@ class Race:
         return len(self.lanes) / self.entered
 
 
-def race(part: BinaryProblem, options: Options) -> Generator[Race | None, None, None]:
+def race(problem: BinaryProblem, options: Options) -> Generator[Race | None, None, None]:
     machine = MACHINES[options.model]
     assert machine.formulation is not None
-    formulation = machine.formulation(part, options)
+    formulation = machine.formulation(problem, options)
     best = yield from formulation.start(None)
     yield from formulation.optimise(best, AUTO)
     yield from formulation.polish(best)
@@ -60,12 +64,13 @@ def race(part: BinaryProblem, options: Options) -> Generator[Race | None, None, 
     for name in names:
         optimiser = OPTIMISERS[name]
         steps = optimiser.most_steps(len(formulation.dual))
-        # A first step off the clock compiles or imports whatever this optimiser needs.
+        # An untimed first step compiles or imports whatever this optimiser needs.
         yield from _run(formulation, optimiser, result.optimum, 1)
         lane = yield from _run(formulation, optimiser, result.optimum, steps)
-        for _ in range(_RETIMINGS if lane.seconds < _BRIEF else 0):  # noise would swamp these
-            again = yield from _run(formulation, optimiser, result.optimum, steps)
-            lane = replace(lane, seconds=min(lane.seconds, again.seconds))
+        # Noise dominates the time of a short run, so repeat it and keep the best.
+        for _ in range(_RETIMINGS if lane.seconds < _SHORT_RUN_SECONDS else 0):
+            repeat = yield from _run(formulation, optimiser, result.optimum, steps)
+            lane = replace(lane, seconds=min(lane.seconds, repeat.seconds))
         result = replace(result, lanes=(*result.lanes, lane))
         yield result
 
@@ -78,12 +83,12 @@ def _run(
     samples, seconds, outcome = [(0, 0, optimum - state.objective)], 0.0, ""
     work, running = formulation.run_optimiser(state, optimiser, steps), True
     while running and not outcome:
-        began = time.perf_counter()
+        start_time = time.perf_counter()
         try:
             running = next(work, False) is None
         except InputError:
             outcome = "too large"
-        seconds += time.perf_counter() - began
+        seconds += time.perf_counter() - start_time
         if state.steps > samples[-1][0]:
             samples.append((state.steps, state.evaluations, optimum - state.objective))
         if running and seconds > MAX_SECONDS:
@@ -91,7 +96,8 @@ def _run(
         yield
     if not outcome and formulation.violation(state) >= formulation.options.tol:
         outcome = "gave up"
-    if state.trace is not None and len(samples) < _MIN_SAMPLES:  # its slices are few and long
+    # The fast path yields rarely, so take more samples from its trace.
+    if state.trace is not None and len(samples) < _MIN_SAMPLES:
         steps_taken, costs, _ = np.array(samples).T
         for step in set(np.geomspace(1, max(state.steps, 1), _MIN_SAMPLES).astype(int).tolist()):
             if step < len(state.trace):

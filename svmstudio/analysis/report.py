@@ -1,4 +1,4 @@
-"""Each point's part in a solution."""
+"""Works out each point's multiplier, slack and error in a solution."""
 
 import math
 from dataclasses import dataclass
@@ -15,23 +15,26 @@ from svmstudio.machines.table import MACHINES
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """Every array has one entry a point. NaN marks what does not apply to it."""
+    """The values that describe each training point in a solution.
+
+    Every array has one entry for each point. NaN marks a value that does not apply.
+    """
 
     fitted: Fitted
     solution: Solution | None
-    """The one function that is shown; none when many classes are shown together."""
+    """The one function that is shown, or None when many classes are shown together."""
     used: Mask
     alpha: Floats
     limits: Floats
     bounded: Mask
     values: Floats
-    """f"""
+    """The value of f at each point."""
     margins: Floats
     """y·f for a classifier, y − f for regression, and otherwise f."""
     beyond: Floats
     """How far the point is past its margin, or outside the tube. ξ is the positive part."""
     wrong: Mask
-    """Misclassified, or an outlier."""
+    """Whether each point is misclassified, or is an outlier."""
     sparse: bool
     """Whether the machine has support vectors and KKT conditions on a box."""
 
@@ -54,16 +57,16 @@ class Report:
 
     @property
     def slack(self) -> Floats:
-        """Free support vectors of a finished solve are on the margin, whatever rounding says."""
+        """Each point's slack ξ. Solver noise counts as 0, so free support vectors have none."""
         return np.where(self.beyond <= self.noise, 0.0, self.beyond)
 
     @property
     def noise(self) -> float:
-        found = self.solution
-        if found is None:
+        solution = self.solution
+        if solution is None:
             return 0.0
-        error = found.violation if found.converged and found.violation < 1e-6 else 0.0
-        return error * max(1.0, found.level) + 16 * found.rounding
+        error = solution.violation if solution.converged and solution.violation < 1e-6 else 0.0
+        return error * max(1.0, solution.level) + 16 * solution.rounding
 
     @property
     def breach(self) -> Floats:
@@ -84,14 +87,14 @@ def report_on(fitted: Fitted, component: int = 0) -> Report:
     alpha, bounded, wrong = np.zeros(size), np.zeros(size, bool), np.zeros(size, bool)
     limits, values, margins, beyond = np.full((4, size), np.nan)
     if task == Task.CLASSIFY and len(fitted.solutions) > 1:
-        for found in fitted.solutions:
-            bounded[found.part.rows[found.at_limit]] = True
+        for solution in fitted.solutions:
+            bounded[solution.part.rows[solution.at_limit]] = True
         wrong = fitted.predictions(fitted.training_decisions()) != data.labels
-        everyone = np.ones(size, bool)
+        all_used = np.ones(size, bool)
         return Report(
             fitted,
             None,
-            everyone,
+            all_used,
             fitted.alpha,
             limits,
             bounded,
@@ -102,49 +105,55 @@ def report_on(fitted: Fitted, component: int = 0) -> Report:
             sparse,
         )
 
-    found = fitted.solutions[min(component, len(fitted.solutions) - 1)]
-    rows, y, f = found.part.rows, found.part.target, found.values
+    solution = fitted.solutions[min(component, len(fitted.solutions) - 1)]
+    rows, y, f = solution.part.rows, solution.part.target, solution.values
     used = np.zeros(size, bool)
-    used[rows], alpha[rows], bounded[rows] = True, found.alpha, found.at_limit
-    limits[rows], values[rows], margins[rows] = found.limits, f, f
+    used[rows], alpha[rows], bounded[rows] = True, solution.alpha, solution.at_limit
+    limits[rows], values[rows], margins[rows] = solution.limits, f, f
     if task == Task.CLASSIFY:
         margins[rows], wrong[rows] = y * f, (f >= 0) != (y > 0)
-        beyond[rows] = found.level - y * f
+        beyond[rows] = solution.level - y * f
     elif task == Task.REGRESS:
         margins = y - f
         # A support vector belongs to the edge of the tube that it pulls on.
-        side = np.where(found.coefficients != 0, np.sign(found.coefficients), np.sign(margins))
+        side = np.where(
+            solution.coefficients != 0, np.sign(solution.coefficients), np.sign(margins)
+        )
         beyond = (
-            side * margins if found.converged and sparse else np.abs(margins)
-        ) - sparse * found.level
+            side * margins if solution.converged and sparse else np.abs(margins)
+        ) - sparse * solution.level
     elif task == Task.NOVELTY:
         beyond, wrong = -f, fitted.predictions(f[None]) < 0
     return Report(
-        fitted, found, used, alpha, limits, bounded, values, margins, beyond, wrong, sparse
+        fitted, solution, used, alpha, limits, bounded, values, margins, beyond, wrong, sparse
     )
 
 
 def idle_points_are_irrelevant(fitted: Fitted) -> bool:
-    """Whether removing points with α = 0 would leave exactly the same f.
+    """Return whether removing the points with α = 0 would leave exactly the same f.
 
-    Not where the count of points enters the problem (ν, balanced weights), nor where b is only
-    the middle of an interval that the other points help to bound.
+    It would not where the number of points enters the problem (ν, balanced weights), nor where b is
+    only the middle of an interval that the other points help to bound.
     """
     options = fitted.options
-    pinned = options.offset != "free" or all(
-        ((found.alpha > 0) & ~found.at_limit).any() for found in fitted.solutions
+    offset_is_determined = options.offset != "free" or all(
+        ((solution.alpha > 0) & ~solution.at_limit).any() for solution in fitted.solutions
     )
     return (
         MACHINES[options.model].ignores_idle_points
         and options.kernel.is_psd
         and options.class_weight != "balanced"
-        and all(found.violation < 1e-6 for found in fitted.solutions)
-        and pinned
+        and all(solution.violation < 1e-6 for solution in fitted.solutions)
+        and offset_is_determined
     )
 
 
 def support_vectors_suffice(report: Report) -> bool:
-    """And there is something to remove, and no machine but those shown needs it."""
+    """Return whether the other points can be removed without changing the solution.
+
+    There must be something to remove, every class must keep a point, and no binary problem that is
+    not shown may need the points.
+    """
     labels, support = report.fitted.data.labels, report.support
     one_of_many = labels is not None and report.solution is not None and len(set(labels)) > 2
     every_class_stays = labels is None or set(labels[support]) == set(labels)
@@ -158,11 +167,13 @@ def support_vectors_suffice(report: Report) -> bool:
 
 
 def loss_term(report: Report) -> float:
-    """CΣV, the second term of the primal; NaN where the machine has no such term."""
-    found, options = report.solution, report.fitted.options
+    """Return CΣV, the second term of the primal, or NaN if the machine has no such term."""
+    solution, options = report.solution, report.fitted.options
     loss = MACHINES[options.model].loss
-    if found is None or math.isinf(options.C) or PENALTY not in report.machine.parameters:
+    if solution is None or math.isinf(options.C) or PENALTY not in report.machine.parameters:
         return math.nan
     if loss is not None:
-        return options.C * float(found.part.weights @ loss.value(found.part.target, found.values))
+        return options.C * float(
+            solution.part.weights @ loss.value(solution.part.target, solution.values)
+        )
     return options.C * float(report.slack.sum()) if options.task == Task.REGRESS else math.nan

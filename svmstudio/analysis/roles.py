@@ -1,4 +1,4 @@
-"""A point's role in the solution, in words."""
+"""Describes each point's role in the solution in words."""
 
 import numpy as np
 
@@ -36,23 +36,23 @@ _SENTENCES = {
 
 
 def roles(report: Report) -> Ints:
-    found = report.solution
-    if found is None or not report.sparse:
+    solution = report.solution
+    if solution is None or not report.sparse:
         role = np.where(report.support & report.sparse, FREE + report.bounded, IDLE)
         role = role if report.sparse else np.full(len(role), DENSE)
     else:
         role = np.where(report.support, np.where(report.bounded, BOUNDED, FREE), IDLE)
-        if not report.machine.boxed:  # any loss at all makes α positive
+        if not report.machine.boxed:  # Here α = 2Cξ, so every support vector has slack.
             role[report.support] = BOUNDED
     role[report.wrong] = WRONG
-    if found is not None and report.sparse and not found.converged:
+    if solution is not None and report.sparse and not solution.converged:
         role[report.breach > report.fitted.options.tol / 2] = BREAKS
     role[~report.used | (report.limits == 0)] = UNUSED
     return role
 
 
 def state_names(report: Report) -> tuple[str, ...]:
-    """A word or two for each role."""
+    """Return a short name for each role."""
     names = _STATES.get(report.fitted.options.task, ("",) * 4)
     if report.solution is None:
         names = ("idle", "support", "at limit", "error")
@@ -64,7 +64,7 @@ def margin_name(task: Task) -> str:
 
 
 def describe(report: Report, row: int) -> list[str]:
-    """A line of numbers and a sentence."""
+    """Describe one point with a line of numbers, if it has any, and a sentence."""
     options, role = report.fitted.options, int(roles(report)[row])
     if role == UNUSED:
         reason = "Its class has no weight" if report.used[row] else "Its class is not in this pair"
@@ -83,10 +83,10 @@ def describe(report: Report, row: int) -> list[str]:
     limit = " = C" if report.bounded[row] and report.limits[row] == options.C else ""
     numbers = f"{alpha}{limit}    ξ = {number(report.slack[row])}    {margin}"
     if role == BREAKS:
-        way = "rise" if report.beyond[row] > 0 else "fall"
+        direction = "rise" if report.beyond[row] > 0 else "fall"
         return [
             numbers,
-            f"It breaks its KKT condition by {number(report.breach[row])}: α should {way}.",
+            f"It breaks its KKT condition by {number(report.breach[row])}: α should {direction}.",
         ]
     if not report.machine.boxed and role != IDLE:
         side = "on the wrong side" if role == WRONG else "within the margin"

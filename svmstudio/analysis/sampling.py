@@ -5,11 +5,14 @@ import numpy as np
 from svmstudio.arrays import Ints
 
 
-def sample_rows(size: int, most: int) -> Ints:
-    """Ascending, and nearly the same after a point is added."""
-    if size <= most:
+def sample_rows(size: int, max_rows: int) -> Ints:
+    """Return at most `max_rows` random row indices, in ascending order.
+
+    The sample stays nearly the same after a point is added.
+    """
+    if size <= max_rows:
         return np.arange(size)
-    return np.sort(np.random.default_rng(0).random(size).argpartition(most)[:most])
+    return np.sort(np.random.default_rng(0).random(size).argpartition(max_rows)[:max_rows])
 
 
 def sample_note(shown: int, total: int) -> str:

@@ -19,20 +19,22 @@ MAX_POINTS = 300
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
+    """The Gram matrix of a sample of the points, with its eigenvalues and eigenvectors."""
+
     kernel: Kernel
     rows: Ints
-    """Ordered by class, and within a class along the first axis."""
+    """The sampled rows, ordered by class, and within a class along the first axis."""
     points: Floats
     labels: Ints
     total: int
     gram: Floats
     values: Floats
-    """Descending."""
+    """The eigenvalues, in descending order."""
     vectors: Floats
 
     @property
     def noise(self) -> float:
-        """An eigenvalue no larger than this is 0 but for rounding."""
+        """The size up to which an eigenvalue is only rounding error."""
         return 16 * len(self.values) * EPSILON * float(np.abs(self.values).max())
 
     @property
@@ -44,7 +46,10 @@ class Spectrum:
         return int((np.abs(self.values) > self.noise).sum())
 
     def eigenfunction(self, index: int) -> Expansion | None:
-        """Nyström's extension: at the points it equals the eigenvector."""
+        """Return the Nyström extension of an eigenvector, which equals it at the points.
+
+        Return None if there is no such eigenvalue, or if it is only rounding error.
+        """
         if index >= len(self.values) or abs(self.values[index]) <= self.noise:
             return None
         vector = self.vectors[:, index]
@@ -62,9 +67,9 @@ class Spectrum:
             )
         holds = f"{note}Mercer's condition holds on these points: no eigenvalue is negative"
         zeros = len(self.values) - self.rank
-        rank = f". {self.rank:,} of the {len(self.values):,} stand above rounding error" * bool(
-            zeros
-        )
+        rank = ""
+        if zeros:
+            rank = f". {self.rank:,} of the {len(self.values):,} stand above rounding error"
         return f"{holds}{rank}.{'' if self.kernel.is_psd else ' On other points it can fail.'}"
 
 

@@ -1,4 +1,4 @@
-"""One step of an optimiser, worked out again in the terms of α so that it can be explained."""
+"""Recomputes one step of an optimiser in terms of α, so that it can be explained."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.trace import Kind, SolverStep
 
-_SETS = (
+_MANY_VARIABLE_KINDS = (
     Kind.NEWTON,
     Kind.CHUNK,
     Kind.DECOMPOSITION,
@@ -27,21 +27,23 @@ class Slice:
 
     limits: Floats
     slope: Floats
-    """∂D/∂α before the step."""
+    """The gradient ∂D/∂α before the step."""
     curvature: Floats
-    """That block of Q."""
+    """The block of Q for these multipliers."""
     direction: Floats
-    """In which the step went: the only one that keeps the equality."""
+    """The direction of the step, which is the only one that keeps the equality constraint."""
 
     @property
     def reach(self) -> float:
-        """How far along the direction the top lies, or infinity if there is none."""
+        """The distance along the direction to the maximum, or infinity if there is none."""
         hessian = float(self.direction @ self.curvature @ self.direction)
         return float(self.slope @ self.direction) / hessian if hessian > 0 else np.inf
 
 
 @dataclass(frozen=True, eq=False)
 class StepDetail:
+    """The multipliers that one solver step changed, and what the step gained."""
+
     kind: Kind
     rows: Ints
     """The points that it worked on."""
@@ -51,7 +53,7 @@ class StepDetail:
     after: Floats
     gain: float
     violation: float
-    """Before the step."""
+    """The worst KKT violation before the step."""
     slice: Slice | None
 
     @property
@@ -62,16 +64,19 @@ class StepDetail:
 
 
 def examine(
-    formulation: Formulation, step: SolverStep, beta: Floats, now: Iterate
+    formulation: Formulation, step: SolverStep, beta: Floats, state: Iterate
 ) -> Sliced[StepDetail]:
-    """`beta` is from before the step, and `now` is the state that it led to."""
+    """Work out the details of a step.
+
+    `beta` holds the variables before the step, and `state` is the state that it led to.
+    """
     dual, moved = formulation.dual, step.indices
-    residual = now.residual + (yield from dual.product(now.beta - beta))
-    change = now.beta[moved] - beta[moved]
+    residual = state.residual + (yield from dual.product(state.beta - beta))
+    change = state.beta[moved] - beta[moved]
     signs = np.where(dual.lower[moved] < 0, -1.0, 1.0)
-    piece = None
-    if step.kind not in _SETS and len(moved) <= 2:
-        piece = Slice(
+    dual_slice = None
+    if step.kind not in _MANY_VARIABLE_KINDS and len(moved) <= 2:
+        dual_slice = Slice(
             (dual.upper - dual.lower)[moved],
             signs * residual[moved],
             dual.block(moved) * np.outer(signs, signs),
@@ -82,8 +87,8 @@ def examine(
         formulation.part.rows[formulation.owner[moved]],
         tuple((signs[:2] < 0).tolist()) if dual.copies > 1 else (False, False),
         np.abs(beta[moved]),
-        np.abs(now.beta[moved]),
-        gain=0.5 * float((change * (residual + now.residual)[moved]).sum()),
+        np.abs(state.beta[moved]),
+        gain=0.5 * float((change * (residual + state.residual)[moved]).sum()),
         violation=formulation.violation(Iterate(dual, beta, residual)),
-        slice=piece,
+        slice=dual_slice,
     )

@@ -1,4 +1,4 @@
-"""How a trained machine does on points that it has never seen."""
+"""Scores a trained machine on points that it has never seen."""
 
 from dataclasses import dataclass
 
@@ -17,16 +17,18 @@ _CHUNK = 2000
 
 @dataclass(frozen=True, eq=False)
 class Marks:
+    """The results of a machine on the test points."""
+
     tests: Tests
     error: float
     """The share of errors, or the root mean squared error."""
     wrong: Mask
     confusion: Ints | None
-    """True classes down, and predicted ones across. None unless every class is shown."""
+    """Counts by true class (rows) and predicted class (columns), if every class is shown."""
     failure: str = ""
     """Why there is no score: a typed kernel may have no value at a test point."""
     ignored: int = 0
-    """Points of neither class of the pair that is shown."""
+    """The number of points that are in neither class of the pair that is shown."""
 
     @property
     def counted(self) -> int:
@@ -42,9 +44,9 @@ def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
     if tests is None or scene.task not in (Task.CLASSIFY, Task.REGRESS):
         return None
     data, blocks = scene.data_of(scene.to_kernel(tests.points), tests.labels), []
-    for first in range(0, len(data), _CHUNK):
+    for start in range(0, len(data), _CHUNK):
         try:
-            blocks.append(fitted.decisions(data.points[first : first + _CHUNK]))
+            blocks.append(fitted.decisions(data.points[start : start + _CHUNK]))
         except InputError as failure:
             return Marks(tests, np.nan, np.zeros(len(data), bool), None, str(failure))
         yield

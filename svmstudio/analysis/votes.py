@@ -1,4 +1,4 @@
-"""f at one place, as the sum of every support vector's vote."""
+"""Splits f at one point into the votes of the support vectors."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from svmstudio.machines.solution import Solution
 
 @dataclass(frozen=True, eq=False)
 class Votes:
-    """The loudest first."""
+    """Each support vector's contribution to f at one point, with the largest in size first."""
 
     rows: Ints
     weights: Floats
@@ -24,15 +24,15 @@ class Votes:
         return self.weights * self.similarities
 
 
-def votes_at(solution: Solution, place: Floats) -> Votes:
-    """`place` is in the kernel's coordinates."""
+def votes_at(solution: Solution, point: Floats) -> Votes:
+    """Return the votes at a point, which is given in the kernel's coordinates."""
     used, expansion = np.flatnonzero(solution.coefficients), solution.expansion
-    probe = place[None, : solution.part.points.shape[1]].copy()
+    probe = point[None, : solution.part.points.shape[1]].copy()
     with np.errstate(all="ignore"):
         similarities = expansion.kernel.matrix(probe, solution.part.points[used])[0]
-        sizes = np.abs(solution.coefficients[used] * similarities)
-        if not np.isfinite(sizes.sum()):
+        magnitudes = np.abs(solution.coefficients[used] * similarities)
+        if not np.isfinite(magnitudes.sum()):
             raise InputError("f overflows at the probe. Move it nearer to the points.")
-    order = np.argsort(-sizes, kind="stable")
+    order = np.argsort(-magnitudes, kind="stable")
     rows, weights = solution.part.rows[used[order]], solution.coefficients[used[order]]
     return Votes(rows, weights, similarities[order], expansion.b, float(expansion(probe)[0]))

@@ -1,1 +1,1 @@
-"""Each model as a small adapter, declared once in `table`, and the one fitted type they give."""
+"""The kernel machines, each declared once in `table`, and the `Fitted` type that they share."""

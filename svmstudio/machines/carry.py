@@ -1,4 +1,4 @@
-"""Carries an earlier solution over to the rows of an edited problem."""
+"""Carries an earlier solution over to the rows of an edited problem, for a warm start."""
 
 from collections import defaultdict
 
@@ -10,45 +10,51 @@ from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.solution import Solution
 from svmstudio.solvers.dual import Dual
 
-# What carrying values over costs besides its kernel values, and the most that one slice can hold.
+# The fixed cost of updating f, and the most work that fits in one time slice, in kernel values.
 _OVERHEAD, _MAX_WORK = 20_000, 2_000_000
 
 
-def carried_coefficients(previous: Solution, part: BinaryProblem) -> Floats:
-    """Rows keep their coefficient if they stayed in place, or can be found by their coordinates."""
+def carried_coefficients(previous: Solution, problem: BinaryProblem) -> Floats:
+    """Return the previous solution's coefficient for each row of an edited problem.
+
+    A row keeps its coefficient if it kept its index, or can be found by its coordinates. Any other
+    row gets 0.
+    """
     old, coefficients = previous.part, previous.coefficients
-    if len(old) == len(part):
-        if old.points.shape != part.points.shape or (old.target == part.target).all():
+    if len(old) == len(problem):
+        if old.points.shape != problem.points.shape or (old.target == problem.target).all():
             return coefficients.copy()
-        if (old.points == part.points).all(axis=1).mean() > 0.5:
+        if (old.points == problem.points).all(axis=1).mean() > 0.5:
             return coefficients.copy()
-    guess = np.zeros(len(part))
-    if old.points.shape[1] != part.points.shape[1]:
-        return guess
+    carried = np.zeros(len(problem))
+    if old.points.shape[1] != problem.points.shape[1]:
+        return carried
     used = coefficients.nonzero()[0]
-    known: dict[tuple[bytes, float], list[float]] = defaultdict(list)
+    by_point: dict[tuple[bytes, float], list[float]] = defaultdict(list)
     for row in used[::-1]:
-        known[old.points[row].tobytes(), old.target[row]].append(coefficients[row])
-    for row in np.isin(part.points[:, 0], old.points[used, 0]).nonzero()[0]:
-        waiting = known.get((part.points[row].tobytes(), part.target[row]))
-        if waiting:
-            guess[row] = waiting.pop()
-    return guess
+        by_point[old.points[row].tobytes(), old.target[row]].append(coefficients[row])
+    for row in np.isin(problem.points[:, 0], old.points[used, 0]).nonzero()[0]:
+        matches = by_point.get((problem.points[row].tobytes(), problem.target[row]))
+        if matches:
+            carried[row] = matches.pop()
+    return carried
 
 
 def carried_product(
-    previous: Solution, part: BinaryProblem, dual: Dual, weights: Floats
+    previous: Solution, problem: BinaryProblem, dual: Dual, weights: Floats
 ) -> Floats | None:
-    """Σᵢ weights[i] K(xᵢ, x) at each row, by correcting the earlier values of f.
+    """Return Σᵢ weights[i] K(xᵢ, x) at each row, by correcting the earlier values of f.
 
-    None unless so few rows have moved or changed their weight that this is cheaper than the sum.
+    Return None unless so few rows have moved or changed their weight that the correction is cheaper
+    than the full sum.
     """
-    old, new, kernel = previous.part.points, part.points, dual.kernel
+    old, new, kernel = previous.part.points, problem.points, dual.kernel
     if not (previous.converged and previous.expansion.kernel == kernel and old.shape == new.shape):
         return None
     terms = int(np.count_nonzero(weights != 0))
     budget = min(dual.kernel_sums.cost(terms) - _OVERHEAD, _MAX_WORK)
-    if budget <= 0 or dual.ridge is not None or isinstance(kernel, Linear):  # which is centred
+    # The linear kernel may work on centred points, whose centre moves with every edit.
+    if budget <= 0 or dual.ridge is not None or isinstance(kernel, Linear):
         return None
     moved = np.zeros(len(new), bool)
     moved[(old != new).ravel().nonzero()[0] // new.shape[1]] = True

@@ -1,4 +1,4 @@
-"""The classifiers that run on SMO. Each only builds its dual; β is αy."""
+"""The classifiers that run on SMO. Each one builds its dual in the variables β = αy."""
 
 import math
 
@@ -18,16 +18,19 @@ _VANISHING_MARGIN = 1e-4
 
 
 class Svc(Formulation):
-    """min ½‖w‖² + CΣξ, whose dual is max Σα − ½αᵀQα with 0 ≤ α ≤ C and Σαy = 0."""
+    """The support vector classifier, which minimises ½‖w‖² + CΣξ.
+
+    Its dual is max Σα − ½αᵀQα with 0 ≤ α ≤ C and Σαy = 0.
+    """
 
     def build_dual(self) -> Dual:
         y, limits = self.part.target, self._penalties()
         lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
         return Dual(self.space.kernel, self.space.points, y, lower, upper, self._free_sum(len(y)))
 
-    def _refusal(self, unbounded: Unbounded) -> str:
+    def _unbounded_message(self, unbounded: Unbounded) -> str:
         kernel, remedy = self.options.kernel, "Choose a finite C, which allows errors"
-        points = self.part.points + 0.0  # −0 and 0 are one place
+        points = self.part.points + 0.0  # Adding 0 turns −0 into 0, so that they match.
         labelled = np.column_stack([points, self.part.target])
         if len(np.unique(points, axis=0)) < len(np.unique(labelled, axis=0)):
             return (
@@ -54,7 +57,10 @@ class Svc(Formulation):
 
 
 class SquaredHinge(Formulation):
-    """min ½‖w‖² + CΣξ², which is the hard margin for the kernel matrix K + I/2C."""
+    """The classifier that minimises ½‖w‖² + CΣξ².
+
+    This is the hard-margin problem for the kernel matrix K + I/2C.
+    """
 
     def build_dual(self) -> Dual:
         y, penalties = self.part.target, self._penalties()
@@ -65,9 +71,9 @@ class SquaredHinge(Formulation):
         return Dual(space.kernel, space.points, y, lower, upper, self._free_sum(len(y)), ridge)
 
     def gap(self, state: Iterate) -> float:
-        found = self.read(state)
-        losses = SQUARED_HINGE.value(self.part.target, found.values)
-        return found.norm_squared / 2 + float(self._penalties() @ losses) - found.objective
+        solution = self.read(state)
+        losses = SQUARED_HINGE.value(self.part.target, solution.values)
+        return solution.norm_squared / 2 + float(self._penalties() @ losses) - solution.objective
 
 
 def largest_nu(positives: int, total: int) -> float:
@@ -79,14 +85,18 @@ def rounded_down(nu: float) -> float:
 
 
 class NuSvc(Formulation):
-    """max −½αᵀQα with 0 ≤ α ≤ 1 and Σα = νn/2 in each class; then divided by the margin ρ."""
+    """The ν support vector classifier.
+
+    Its dual is max −½αᵀQα with 0 ≤ α ≤ 1 and Σα = νn/2 in each class. The solution is then divided
+    by the margin ρ.
+    """
 
     equalities = 2
 
     @classmethod
-    def check_parts(cls, parts: list[BinaryProblem], options: Options) -> None:
-        """Let the pair that allows the least ν be the one to refuse."""
-        cls(min(parts, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
+    def check_parts(cls, problems: list[BinaryProblem], options: Options) -> None:
+        """Check ν against the pair of classes with the lowest limit, so that the error names it."""
+        cls(min(problems, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
 
     @classmethod
     def libsvm_unit(cls, solution: Solution, options: Options) -> float:
@@ -94,16 +104,16 @@ class NuSvc(Formulation):
 
     def build_dual(self) -> Dual:
         size, positives = len(self.part), int((self.part.target > 0).sum())
-        most = largest_nu(positives, size)
-        if self.options.nu > most * (1 + 1e-12):
+        max_nu = largest_nu(positives, size)
+        if self.options.nu > max_nu * (1 + 1e-12):
             raise InputError(
                 f"ν = {self.options.nu:g} is not feasible for classes of {positives} and "
-                f"{size - positives} points: ν (nu) can be at most {rounded_down(most):g}. "
+                f"{size - positives} points: ν (nu) can be at most {rounded_down(max_nu):g}. "
                 "Lower ν, or add points to the smaller class."
             )
         self.owner = np.argsort(-self.part.target, kind="stable")
         upper = (self.part.target[self.owner] > 0).astype(float)
-        total = min(self.options.nu, most) * size / 2
+        total = min(self.options.nu, max_nu) * size / 2
         sums = ((positives, total), (size, -total))
         points = self.space.points[self.owner]
         return Dual(self.space.kernel, points, np.zeros(size), upper - 1, upper, sums)
@@ -121,14 +131,14 @@ class NuSvc(Formulation):
     def verify(self, state: Iterate) -> None:
         positive, negative = state.offsets
         if (negative - positive) / 2 <= 1e3 * self.dual.rounding(state.beta):
-            raise self._too_small("collapses to nothing")
+            raise self._nu_too_small_error("collapses to nothing")
 
     def refuse_if_hopeless(self, state: Iterate) -> None:
         if self.unit(state) < _VANISHING_MARGIN * np.abs(self.dual.diagonal).max():
-            raise self._too_small("collapses, or is too thin to compute")
+            raise self._nu_too_small_error("collapses, or is too thin to compute")
 
-    def _too_small(self, fate: str) -> InputError:
+    def _nu_too_small_error(self, symptom: str) -> InputError:
         return InputError(
-            f"At ν = {self.options.nu:g} the margin {fate}: the classes overlap in more points "
+            f"At ν = {self.options.nu:g} the margin {symptom}: the classes overlap in more points "
             "than ν allows. Raise ν (nu), or use a more flexible kernel."
         )

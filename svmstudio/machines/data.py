@@ -1,4 +1,4 @@
-"""Training data, and its division into the two-sided problems that machines solve."""
+"""Training data, and its division into the binary problems that machines solve."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,19 +12,21 @@ from svmstudio.errors import InputError
 from svmstudio.machines.options import Options, Task
 
 ClassPair = tuple[int | None, int | None]
-"""The negative and the positive class. A negative None is "all the rest"."""
+"""The negative and the positive class. None as the negative class means all the other classes."""
 
 WHOLE: ClassPair = (None, None)
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
+    """A set of points, with their class labels or target values if they have any."""
+
     points: Floats
     labels: Ints | None = None
-    """For classification: indices into `classes`, some of which may have no points."""
+    """Each point's index into `classes`, for classification. A class may have no points."""
     classes: tuple[Any, ...] = ()
     values: Floats | None = None
-    """For regression."""
+    """The target value of each point, for regression."""
 
     def __len__(self) -> int:
         return len(self.points)
@@ -43,13 +45,16 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class BinaryProblem:
-    """The rows of one sub-problem."""
+    """The rows and targets of one sub-problem, such as one class against another.
+
+    Tasks other than classification have a single problem that holds every row.
+    """
 
     sides: ClassPair
     rows: Ints
     points: Floats
     target: Floats
-    """±1, the value to regress on, or 0."""
+    """Each row's target: ±1 in classification, the value in regression, and otherwise 0."""
     weights: Floats
 
     def __len__(self) -> int:
@@ -59,10 +64,10 @@ class BinaryProblem:
 def divide(data: Data, options: Options) -> list[BinaryProblem]:
     if not len(data):
         raise InputError("There are no points to learn from. Add some, or choose a sample.")
-    everyone = np.arange(len(data))
+    all_rows = np.arange(len(data))
     if options.task != Task.CLASSIFY or data.labels is None:
         target = np.zeros(len(data)) if data.values is None else data.values
-        return [BinaryProblem(WHOLE, everyone, data.points, target, np.ones(len(data)))]
+        return [BinaryProblem(WHOLE, all_rows, data.points, target, np.ones(len(data)))]
 
     labels, counts = data.labels, data.counts
     present = counts.nonzero()[0].tolist()
@@ -74,13 +79,17 @@ def divide(data: Data, options: Options) -> list[BinaryProblem]:
     weights = _class_weights(data.classes, counts, options)[labels]
     if len(present) == 2:
         target = np.where(labels == present[1], 1.0, -1.0)
-        return [BinaryProblem((present[0], present[1]), everyone, data.points, target, weights)]
-    parts = []
-    for sides in all_class_pairs(present, options.multiclass):
-        rows = everyone if sides[0] is None else np.isin(labels, np.array(sides)).nonzero()[0]
-        target = np.where(labels[rows] == sides[1], 1.0, -1.0)
-        parts.append(BinaryProblem(sides, rows, data.points[rows], target, weights[rows]))
-    return parts
+        return [BinaryProblem((present[0], present[1]), all_rows, data.points, target, weights)]
+    problems = []
+    for class_pair in all_class_pairs(present, options.multiclass):
+        rows = (
+            all_rows
+            if class_pair[0] is None
+            else np.isin(labels, np.array(class_pair)).nonzero()[0]
+        )
+        target = np.where(labels[rows] == class_pair[1], 1.0, -1.0)
+        problems.append(BinaryProblem(class_pair, rows, data.points[rows], target, weights[rows]))
+    return problems
 
 
 def all_class_pairs(present: list[int], multiclass: str) -> list[ClassPair]:
@@ -90,13 +99,13 @@ def all_class_pairs(present: list[int], multiclass: str) -> list[ClassPair]:
 
 
 def _class_weights(classes: tuple[Any, ...], counts: Ints, options: Options) -> Floats:
-    given = options.class_weight
-    if given is None:
+    class_weight = options.class_weight
+    if class_weight is None:
         return np.ones(len(classes))
-    if not isinstance(given, Mapping):
+    if not isinstance(class_weight, Mapping):
         balanced: Floats = counts.sum() / (np.count_nonzero(counts) * np.maximum(counts, 1))
         return balanced
-    weights = np.array([given.get(index, 1.0) for index in range(len(classes))])
+    weights = np.array([class_weight.get(index, 1.0) for index in range(len(classes))])
     if np.count_nonzero(weights * counts) < 2:
         ignored = classes[int(np.flatnonzero((weights == 0) & (counts > 0))[0])]
         raise InputError(

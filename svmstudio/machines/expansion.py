@@ -1,4 +1,4 @@
-"""The one kind of function that every machine fits."""
+"""The kernel expansion, which is the kind of function that every machine fits."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,9 @@ _GRID_CHUNK = 256
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """f(x) = Σᵢ weights[i] K(centres[i], x − origin) + offset.
+    """The function f(x) = Σᵢ weights[i] K(centres[i], x − origin) + offset.
 
-    The origin is zero unless the kernel is linear and the data was centred to keep its digits.
+    The origin is zero unless the kernel is linear and the data was centred to preserve precision.
     """
 
     kernel: Kernel
@@ -29,16 +29,16 @@ class Expansion:
         return self.kernel.weighted_sum(self.centres, self.weights, shifted) + self.offset
 
     def grid(self, xs: Floats, ys: Floats) -> Sliced[Floats]:
-        """f on a grid in the plane, with shape (len(ys), len(xs))."""
+        """Evaluate f on a grid in the plane, with shape (len(ys), len(xs))."""
         xs, ys = xs - self.origin[0], ys - self.origin[1]
         field = np.full((len(ys), len(xs)), self.offset)
         has_shortcut = self.kernel.proven and type(self.kernel).grid_sum is not Kernel.grid_sum
         chunk = _GRID_CHUNK if has_shortcut else 16  # Each slice must stay short.
-        for first in range(0, len(self.weights), chunk):
-            if first:
+        for start in range(0, len(self.weights), chunk):
+            if start:
                 yield
-            part = slice(first, first + chunk)
-            field += self.kernel.grid_sum(self.centres[part], self.weights[part], xs, ys)
+            batch = slice(start, start + chunk)
+            field += self.kernel.grid_sum(self.centres[batch], self.weights[batch], xs, ys)
         return field
 
     @property

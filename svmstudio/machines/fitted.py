@@ -1,4 +1,4 @@
-"""A trained machine: its solved parts, and how they combine into a prediction."""
+"""A trained machine, and how the solutions of its binary problems combine into a prediction."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,8 @@ from svmstudio.machines.solution import Solution
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """A trained machine, with one solution for each binary problem or principal component."""
+
     options: Options
     data: Data
     solutions: tuple[Solution, ...]
@@ -22,19 +24,19 @@ class Fitted:
 
     def why_unconverged(self) -> str:
         worst = max(self.solutions, key=lambda solution: solution.violation)
-        missed = (
+        summary = (
             f"The solver stopped before it converged: the worst KKT violation is "
             f"{worst.violation:.3g}, and the tolerance is {self.options.tol:g}."
         )
         if worst.stalled:
             return (
-                f"{missed} The problem is so ill-conditioned that the solver was barely advancing. "
-                "Lower C or the degree, raise ν (nu), or standardise (scale) the data."
+                f"{summary} The problem is so ill-conditioned that the solver was barely "
+                "advancing. Lower C or the degree, raise ν (nu), or standardise (scale) the data."
             )
         if self.options.solver != "auto" and worst.violation > 100 * worst.rounding:
-            return f"{missed} This optimiser ran out of steps; the solver auto needs far fewer."
+            return f"{summary} This optimiser ran out of steps; the solver auto needs far fewer."
         return (
-            f"{missed} Rounding error allows no better: standardise (scale) the data, "
+            f"{summary} Rounding error allows no better: standardise (scale) the data, "
             "lower C or the degree, or raise the tolerance."
         )
 
@@ -42,15 +44,17 @@ class Fitted:
     def sides(self) -> list[ClassPair]:
         return [solution.part.sides for solution in self.solutions]
 
-    def solution_for(self, sides: ClassPair) -> Solution | None:
-        """The part to start from when solving for those sides again."""
+    def solution_for(self, class_pair: ClassPair) -> Solution | None:
+        """Return the solution to start from when solving for that pair of classes again."""
         if len(self.solutions) == 1:
             return self.solutions[0]
-        return next((found for found in self.solutions if found.part.sides == sides), None)
+        return next(
+            (solution for solution in self.solutions if solution.part.sides == class_pair), None
+        )
 
     @property
     def alpha(self) -> Floats:
-        """Each point's largest multiplier in any part."""
+        """Each point's largest multiplier in any of the solutions."""
         alpha = np.zeros(len(self.data))
         for solution in self.solutions:
             rows = solution.part.rows
@@ -58,42 +62,45 @@ class Fitted:
         return alpha
 
     def decisions(self, points: Floats) -> Floats:
-        """f for each part, with shape (parts, points)."""
+        """Return each solution's f at the points, with shape (n_solutions, n_points)."""
         return np.array([solution.expansion(points) for solution in self.solutions])
 
     def training_decisions(self) -> Floats:
         return np.array(
             [
-                found.values
-                if len(found.part) == len(self.data)
-                else found.expansion(self.data.points)
-                for found in self.solutions
+                solution.values
+                if len(solution.part) == len(self.data)
+                else solution.expansion(self.data.points)
+                for solution in self.solutions
             ]
         )
 
     def predictions(self, decisions: Floats) -> Ints | Floats:
-        """Class indices, fitted values, or +1 inside a one-class region and −1 outside."""
+        """Return class indices, fitted values, or +1 inside a one-class region and −1 outside."""
         if self.options.task == Task.CLASSIFY:
             return winners(self.sides, decisions)
         if self.options.task == Task.NOVELTY:
             # Free support vectors lie on the edge, to within the solver's error: they are inside.
-            edge = self.solutions[0]
-            error = min(edge.violation, self.options.tol) + 16 * edge.rounding
+            solution = self.solutions[0]
+            error = min(solution.violation, self.options.tol) + 16 * solution.rounding
             return np.where(decisions[0] >= -error, 1, -1)
         values: Floats = decisions[0]
         return values
 
 
-def winners(sides: list[ClassPair], decisions: Floats) -> Ints:
-    """The class that the parts choose. As in LIBSVM, a tie in votes goes to the first class."""
-    positives = np.array([positive for _, positive in sides], np.int64)
-    if sides[0][0] is None:
+def winners(class_pairs: list[ClassPair], decisions: Floats) -> Ints:
+    """Return the class that the binary classifiers choose at each point.
+
+    As in LIBSVM, a tie in votes goes to the first class.
+    """
+    positives = np.array([positive for _, positive in class_pairs], np.int64)
+    if class_pairs[0][0] is None:
         best: Ints = positives[decisions.argmax(axis=0)]
         return best
     votes = np.zeros((positives.max() + 1, *decisions.shape[1:]), np.int16)
-    for (negative, positive), decision in zip(sides, decisions, strict=True):
+    for (negative, positive), decision in zip(class_pairs, decisions, strict=True):
         won = decision >= 0
         votes[positive] += won
         votes[negative] += ~won
-    most: Ints = votes.argmax(axis=0)
-    return most
+    most_voted: Ints = votes.argmax(axis=0)
+    return most_voted

@@ -1,4 +1,4 @@
-"""What a machine that runs on SMO must supply: its dual, and how to read f from the multipliers."""
+"""The base class of machines that run on SMO."""
 
 import math
 from abc import ABC, abstractmethod
@@ -23,29 +23,31 @@ from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
 from svmstudio.solvers.trace import Kind
 from svmstudio.solvers.warm_start import warm_start
 
-_EXACT = 1e-9
+_POLISH_TOLERANCE = 1e-9
 _LAST_ALLOWANCE = 5
 
 
 class Formulation(ABC):
+    """A machine's dual problem, with the rules that turn its multipliers into a function f."""
+
     equalities: ClassVar[int] = 1
-    """How many the dual has when the offset is free."""
+    """The number of equality constraints that the dual has when the offset is free."""
     shift_invariant: ClassVar[bool] = True
 
-    def __init__(self, part: BinaryProblem, options: Options) -> None:
-        self.part, self.options = part, options
+    def __init__(self, problem: BinaryProblem, options: Options) -> None:
+        self.part, self.options = problem, options
         offset = options.offset if self.shift_invariant else "none"
-        self.space = Space.of(options.kernel, part.points, offset)
-        self.owner: Ints = np.arange(len(part))
-        """The row of the part that each variable belongs to."""
+        self.space = Space.of(options.kernel, problem.points, offset)
+        self.owner: Ints = np.arange(len(problem))
+        """The row of the problem that each variable belongs to."""
         self.dual = self.build_dual()
 
     @abstractmethod
     def build_dual(self) -> Dual: ...
 
     @classmethod
-    def check_parts(cls, parts: list[BinaryProblem], options: Options) -> None:
-        """Refuse options that some part could not be solved with, before any is solved."""
+    def check_parts(cls, problems: list[BinaryProblem], options: Options) -> None:
+        """Raise InputError, before any solving, if the options do not suit one of the problems."""
         return
 
     @classmethod
@@ -63,46 +65,52 @@ class Formulation(ABC):
         return np.where(weights > 0, math.inf, 0.0)
 
     def unit(self, state: Iterate) -> float:
-        """The size of residual that counts as 1, so that the tolerance means the same in f."""
+        """Return the size of residual that counts as 1, so that the tolerance is in units of f."""
         return 1.0
 
     def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
-        """From the groups' offsets: b, the factor that turns β into c, and the margin's level."""
+        """Return b, the factor that turns β into c, and the margin's level."""
         return (offsets[0] if offsets else 0.0), 1.0, 1.0
 
-    def _refusal(self, unbounded: Unbounded) -> str:
+    def _unbounded_message(self, unbounded: Unbounded) -> str:
         return "The dual has no maximum, so there is no solution. Choose a smaller C."
 
     def verify(self, state: Iterate) -> None:  # noqa: B027 - most optima need no check
-        """Refuse an optimum that does not define a function."""
+        """Raise InputError if the optimum does not define a function."""
 
     def refuse_if_hopeless(self, state: Iterate) -> None:  # noqa: B027 - most are worth a try
-        """Refuse a stalled solve that more work would not bring to a useful answer."""
+        """Raise InputError if more work would not bring a stalled solve to a useful answer."""
 
     def start(self, previous: Solution | None) -> Sliced[Iterate]:
-        """With an indefinite kernel a warm start would end elsewhere, so it is ignored."""
+        """Return the first iterate, warm-started from the previous solution if there is one.
+
+        With an indefinite kernel a warm start could reach a different optimum, so it is not used.
+        """
         dual = self.dual
         if previous is None or not dual.kernel.is_psd:
             return (yield from Iterate.at(dual, dual.first_point()))
-        guess = carried_coefficients(previous, self.part)
-        old, new = float(previous.limits.max()), float(dual.widths.max())
-        rescaled = old != new and 0 < old < math.inf and new < math.inf
+        initial = carried_coefficients(previous, self.part)
+        old_limit, new_limit = float(previous.limits.max()), float(dual.widths.max())
+        rescaled = old_limit != new_limit and 0 < old_limit < math.inf and new_limit < math.inf
         if rescaled and (previous.at_limit.any() or any(total for _, total in dual.sums)):
-            guess *= new / old
+            initial *= new_limit / old_limit
 
         def shortcut(beta: Floats) -> Floats | None:
-            product = carried_product(previous, self.part, dual, self._by_row(beta))
+            product = carried_product(previous, self.part, dual, self._sum_by_row(beta))
             return None if product is None else product[self.owner]
 
-        return (yield from warm_start(dual, guess[self.owner], shortcut))
+        return (yield from warm_start(dual, initial[self.owner], shortcut))
 
-    def _by_row(self, beta: Floats) -> Floats:
+    def _sum_by_row(self, beta: Floats) -> Floats:
         return np.bincount(self.owner, beta, len(self.part)).astype(np.float64, copy=False)
 
     def optimise(
         self, state: Iterate, optimiser: Optimiser | None = None, most_steps: int | None = None
     ) -> Sliced[None]:
-        """Run an optimiser to the tolerance; by default the options' own, to its own limit."""
+        """Run an optimiser until it meets the tolerance or runs out of steps.
+
+        By default it is the optimiser that the options name, with its own limit on steps.
+        """
         chosen = optimiser or OPTIMISERS[self.options.solver]
         if chosen is not AUTO and self.dual.may_diverge:
             # Pair steps would take for ever to show that there is no solution.
@@ -112,32 +120,32 @@ class Formulation(ABC):
     def run_optimiser(
         self, state: Iterate, optimiser: Optimiser, most_steps: int | None = None
     ) -> Sliced[None]:
-        """As `optimise`, on a problem that is known to have a solution."""
-        tol, size = self.options.tol, self.options.working_set
-        last = state.steps + (
+        """Run an optimiser as `optimise` does, on a problem that is known to have a solution."""
+        tol, working_set_size = self.options.tol, self.options.working_set
+        last_step = state.steps + (
             optimiser.most_steps(len(self.dual)) if most_steps is None else most_steps
         )
 
         def run(goal: float) -> Sliced[None]:
-            return optimiser.run(state, goal, size, last - state.steps)
+            return optimiser.run(state, goal, working_set_size, last_step - state.steps)
 
-        yield from self._reach(state, tol, run)
+        yield from self._run_to_tolerance(state, tol, run)
         if state.stalled and state.allowance == 1 and self.violation(state) >= tol:
             self.refuse_if_hopeless(state)
             yield from restart_near_optimum(state)
             state.allowance = _LAST_ALLOWANCE
-            yield from self._reach(state, tol, run)
+            yield from self._run_to_tolerance(state, tol, run)
 
     def polish(self, state: Iterate) -> Sliced[None]:
-        """Go on from the tolerance to rounding error, so that the picture holds at any zoom.
+        """Refine a converged state to rounding error, so that the picture holds at any zoom.
 
-        It counts as one step, which is taken only if it helps.
+        This counts as one step, which is taken only if it helps.
         """
         if self.violation(state) >= self.options.tol:
             return
         rounding = self.dual.rounding(state.beta) / max(self.unit(state), 1e-300)
-        tol, polished = min(self.options.tol, max(_EXACT, 16 * rounding)), state.copy()
-        yield from self._reach(polished, tol, lambda goal: solve_fast(polished, goal))
+        tol, polished = min(self.options.tol, max(_POLISH_TOLERANCE, 16 * rounding)), state.copy()
+        yield from self._run_to_tolerance(polished, tol, lambda goal: solve_fast(polished, goal))
         moved = np.flatnonzero(polished.beta != state.beta)
         if (
             len(moved)
@@ -148,7 +156,7 @@ class Formulation(ABC):
             state.beta, state.residual = polished.beta, polished.residual
             state.fresh = polished.fresh
 
-    def _reach(
+    def _run_to_tolerance(
         self, state: Iterate, tol: float, run: Callable[[float], Sliced[None]]
     ) -> Sliced[None]:
         goal = math.inf
@@ -156,19 +164,27 @@ class Formulation(ABC):
             yield from state.refresh()
         try:
             # The unit may shrink as the solution takes shape, and the goal with it.
-            while (tighter := max(tol * self.unit(state), 1e-300)) < goal > state.violation:
+            while state.violation < goal and (tighter := self._goal(state, tol)) < goal:
                 goal = tighter
                 yield from run(goal)
                 if state.violation < tol * self.unit(state):
                     break
         except Unbounded as unbounded:
-            raise InputError(self._refusal(unbounded)) from None
+            raise InputError(self._unbounded_message(unbounded)) from None
+
+    def _goal(self, state: Iterate, tol: float) -> float:
+        """Return the tolerance in the units of the residual."""
+        return max(tol * self.unit(state), 1e-300)
 
     def violation(self, state: Iterate) -> float:
         return state.violation / max(self.unit(state), 1e-300)
 
     def gap(self, state: Iterate) -> float:
-        """Primal minus dual. Infinite while a hard margin is broken, NaN if it means nothing."""
+        """Return the duality gap, which is the primal objective minus the dual objective.
+
+        It is infinite where the dual may be unbounded, as with a hard margin, and NaN for an
+        indefinite kernel, where it means nothing.
+        """
         dual = self.dual
         if not dual.kernel.is_psd:
             return math.nan
@@ -181,7 +197,7 @@ class Formulation(ABC):
     def read(self, state: Iterate) -> Solution:
         dual, size = self.dual, len(self.part)
         offset, factor, level = self.offset_terms(state.offsets)
-        beta = self._by_row(state.beta)
+        beta = self._sum_by_row(state.beta)
         product, limits = np.empty(size), np.empty(size)
         product[self.owner] = dual.target - state.residual
         limits[self.owner] = dual.widths

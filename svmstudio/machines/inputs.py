@@ -15,20 +15,20 @@ from svmstudio.machines.options import Task
 MAX_CLASSES = 100
 
 
-def as_numbers(given: Any, name: str) -> Floats:
-    """A finite float64 copy."""
-    if hasattr(given, "toarray"):
-        given = given.toarray()
+def as_numbers(array_like: Any, name: str) -> Floats:
+    """Return a float64 copy, or raise InputError unless every value is a finite real number."""
+    if hasattr(array_like, "toarray"):
+        array_like = array_like.toarray()
     try:
-        if np.iscomplexobj(given):
+        if np.iscomplexobj(array_like):
             raise TypeError
-        numbers = np.array(given, dtype=np.float64, order="C")
+        numbers = np.array(array_like, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
         raise InputError(
             f"{name} must hold only real numbers, with the same count in every row."
         ) from None
-    if type(given) is not np.ndarray and np.ma.is_masked(given):
-        numbers[given.mask] = np.nan
+    if type(array_like) is not np.ndarray and np.ma.is_masked(array_like):
+        numbers[array_like.mask] = np.nan
     if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
         row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
         raise InputError(
@@ -38,8 +38,8 @@ def as_numbers(given: Any, name: str) -> Floats:
     return numbers
 
 
-def as_points(given: ArrayLike, name: str, features: int | None = None) -> Floats:
-    points = as_numbers(given, name)
+def as_points(array_like: ArrayLike, name: str, features: int | None = None) -> Floats:
+    points = as_numbers(array_like, name)
     if points.shape == (0,):
         return np.empty((0, features or 2))
     if points.ndim != 2 or not points.shape[1]:
@@ -77,10 +77,10 @@ def match_columns(points: Floats, names: list[Any] | None, trained: list[Any] | 
 
 
 def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, Data, NDArray[Any]]:
-    """Also returns the sorted labels, in y's own type."""
-    points, task, none = as_points(X, "X"), machine.tasks[0], np.empty(0)
+    """Check X and y, and return the task, the data, and the sorted labels in y's own type."""
+    points, task, no_classes = as_points(X, "X"), machine.tasks[0], np.empty(0)
     if task in (Task.NOVELTY, Task.FEATURES):
-        return task, Data(points), none
+        return task, Data(points), no_classes
     if y is None:
         raise InputError(
             f"The model {machine.name} needs y, one label or value a point. "
@@ -91,7 +91,7 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
     if task == Task.REGRESS or (
         Task.REGRESS in machine.tasks and numeric and len(np.unique(column)) != 2
     ):
-        return Task.REGRESS, Data(points, values=as_numbers(column, "y")), none
+        return Task.REGRESS, Data(points, values=as_numbers(column, "y")), no_classes
     classes, labels = _classes(column)
     if len(classes) > MAX_CLASSES or (
         len(classes) > 10 and column.dtype.kind == "f" and (classes % 1).any()
@@ -104,12 +104,15 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
 
 
 def _classes(column: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The sorted labels, and each row's place among them. Two numbers need no sorting."""
+    """Return the sorted labels, and each row's index among them.
+
+    A column that holds only two different numbers is handled without sorting.
+    """
     if column.dtype.kind in "biuf" and len(column):
-        ends = column[[column.argmin(), column.argmax()]]
-        highest = column == ends[1]
-        if np.count_nonzero(highest) + np.count_nonzero(column == ends[0]) == len(column):
-            return ends, highest.astype(np.intp)
+        extremes = column[[column.argmin(), column.argmax()]]
+        is_highest = column == extremes[1]
+        if np.count_nonzero(is_highest) + np.count_nonzero(column == extremes[0]) == len(column):
+            return extremes, is_highest.astype(np.intp)
     return np.unique(column, return_inverse=True)
 
 
@@ -125,7 +128,7 @@ def _column(y: Any, size: int) -> NDArray[Any]:
             f"y must have one label for each of the {size} rows of X, but its shape is "
             f"{column.shape}. Give them the same length."
         )
-    if column.dtype.kind in "OU":  # NumPy would turn a NaN among text into the class "nan"
+    if column.dtype.kind in "OU":  # NumPy would turn a NaN among text into the class "nan".
         items = np.asarray(y, dtype=object).ravel().tolist()
         missing = [not isinstance(item, str) and not _is_number(item) for item in items]
         if any(missing):

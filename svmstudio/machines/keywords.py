@@ -51,7 +51,11 @@ def fit_options(keywords: Mapping[str, Any], task: Task, data: Data) -> Options:
 def options_from(
     keywords: Mapping[str, Any], task: Task, classes: tuple[Any, ...], defaults: Mapping[str, float]
 ) -> Options:
-    """`defaults` are for the kernel's parameters; one left out takes the kernel's own."""
+    """Check the keywords and return them as `Options`.
+
+    `defaults` holds values for the kernel's parameters. A parameter that is in neither mapping
+    takes the kernel's own default.
+    """
     known = keyword_names()
     for name in keywords.keys() - known:
         close = difflib.get_close_matches(name, known, 1) or [n for n in known if n == name.upper()]
@@ -73,7 +77,7 @@ def options_from(
         solver=_choice("solver", given.get("solver", Options.solver), OPTIMISERS),
         class_weight=given.get("class_weight"),
     ).updated(**numbers)
-    _refuse_nonsense(machine, options)
+    _check_compatibility(machine, options)
     if options.class_weight is None:
         return options
     return replace(options, class_weight=_class_weight(options.class_weight, classes))
@@ -88,11 +92,13 @@ def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:
 def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
     if isinstance(name, str) and name not in KERNELS and not _PLAIN_NAME.fullmatch(name.strip()):
         return Formula(name)
-    kind = KERNELS[_choice("kernel", name, KERNELS)]
-    return kind(**{p.name: p.check(values[p.name]) for p in kind.parameters if p.name in values})
+    kernel_class = KERNELS[_choice("kernel", name, KERNELS)]
+    return kernel_class(
+        **{p.name: p.check(values[p.name]) for p in kernel_class.parameters if p.name in values}
+    )
 
 
-def _refuse_nonsense(machine: Machine, options: Options) -> None:
+def _check_compatibility(machine: Machine, options: Options) -> None:
     sensible, model = machine.sensible(options), f"The model {machine.name}"
     if sensible.offset != options.offset:
         raise InputError(f"{model} cannot have offset={options.offset}. Leave the offset free.")
@@ -111,29 +117,34 @@ def _refuse_nonsense(machine: Machine, options: Options) -> None:
         )
 
 
-def _class_weight(given: Any, classes: tuple[Any, ...]) -> ClassWeight:
-    """Keyed by class index. A label may be given as text, as JSON and command lines do."""
-    if isinstance(given, str) and given == "balanced":
+def _class_weight(class_weight: Any, classes: tuple[Any, ...]) -> ClassWeight:
+    """Check the class weights, and return them keyed by class index, or "balanced".
+
+    A numeric label may be given as text, as it is in JSON and on the command line.
+    """
+    if isinstance(class_weight, str) and class_weight == "balanced":
         return "balanced"
-    if not isinstance(given, Mapping):
+    if not isinstance(class_weight, Mapping):
         raise InputError(
-            f'class_weight must be "balanced" or a dict of label: weight, not {given!r}.'
+            f'class_weight must be "balanced" or a dict of label: weight, not {class_weight!r}.'
         )
     weights = {}
-    for label, weight in given.items():
-        found = [index for index, known in enumerate(classes) if known == label] or [
-            index for index, known in enumerate(classes) if _spelling(known) == _spelling(label)
+    for label, weight in class_weight.items():
+        matches = [index for index, known in enumerate(classes) if known == label] or [
+            index
+            for index, known in enumerate(classes)
+            if _normalise_label(known) == _normalise_label(label)
         ]
-        if not found:
+        if not matches:
             raise InputError(
                 f"class_weight names {label!r}, which is not a class. "
                 f"The classes are {', '.join(map(str, classes))}."
             )
-        weights[found[0]] = WEIGHT.check(weight)
+        weights[matches[0]] = WEIGHT.check(weight)
     return weights
 
 
-def _spelling(label: Any) -> float | str:
+def _normalise_label(label: Any) -> float | str:
     try:
         return float(label)
     except (TypeError, ValueError):

@@ -12,29 +12,31 @@ from svmstudio.slices import Sliced, in_thread
 from svmstudio.solvers.gram import gram_of
 
 
-def solve_kpca(part: BinaryProblem, options: Options) -> Sliced[list[Solution]]:
-    """Components with no variance beyond rounding error are left out."""
-    space = Space.of(options.kernel, part.points, "free")
+def solve_kpca(problem: BinaryProblem, options: Options) -> Sliced[list[Solution]]:
+    """Return one solution for each principal component whose variance exceeds rounding error."""
+    space = Space.of(options.kernel, problem.points, "free")
     kernel, points = space.kernel, space.points
     gram = yield from gram_of(kernel, points)
     values, vectors, total = yield from in_thread(
         lambda: gram.centred_eigenpairs(options.components)
     )
     noise = 100 * EPSILON * float(np.abs(kernel.diagonal(points)).sum())
-    real = values > noise
-    if not real.any() or not np.ptp(part.points, axis=0).any():
+    significant = values > noise
+    if not significant.any() or not np.ptp(problem.points, axis=0).any():
         raise InputError(
             "The points do not vary in feature space, so there are no components. "
             "Use at least two different points, or a narrower kernel."
         )
-    ones = np.full(len(points), 1 / len(points))
-    means, tilt = kernel.weighted_sum(points, ones, points), _tilt(points)
+    uniform = np.full(len(points), 1 / len(points))
+    means, reference = kernel.weighted_sum(points, uniform, points), _sign_reference(points)
     solutions = []
-    for value, found in zip(values[real].tolist(), vectors.T[real], strict=True):
-        vector = (found - found.mean()) * (1 if found @ tilt >= 0 else -1)
+    for value, eigenvector in zip(
+        values[significant].tolist(), vectors.T[significant], strict=True
+    ):
+        vector = (eigenvector - eigenvector.mean()) * (1 if eigenvector @ reference >= 0 else -1)
         c = vector / value**0.5
         solution = Solution(
-            part, space.expansion(c, -float(c @ means)), c, value * c, np.full(len(c), np.inf),
+            problem, space.expansion(c, -float(c @ means)), c, value * c, np.full(len(c), np.inf),
             objective=value,
             norm_squared=1.0,
             iterations=1,
@@ -46,9 +48,12 @@ def solve_kpca(part: BinaryProblem, options: Options) -> Sliced[list[Solution]]:
     return solutions
 
 
-def _tilt(points: Floats) -> Floats:
-    """A lopsided smooth function that fixes each sign, so that no picture flips during a drag."""
+def _sign_reference(points: Floats) -> Floats:
+    """Return a smooth, asymmetric function of the points that fixes each component's sign.
+
+    Without it, a picture could flip while a point is dragged.
+    """
     centred = points - points.mean(axis=0)
-    slant = centred @ (0.61 ** np.arange(points.shape[1]))
-    tilt: Floats = np.exp(np.clip(slant / (slant.std() or 1.0), -3, 3))
-    return tilt
+    projection = centred @ (0.61 ** np.arange(points.shape[1]))
+    reference: Floats = np.exp(np.clip(projection / (projection.std() or 1.0), -3, 3))
+    return reference

@@ -10,16 +10,20 @@ from svmstudio.arrays import Floats
 
 @dataclass(frozen=True)
 class Loss:
+    """A named loss V(y, f), which gives one value for each point."""
+
     title: str
     value: Callable[[Floats, Floats], Floats]
 
 
 @dataclass(frozen=True)
 class SmoothLoss(Loss):
+    """A loss with the two derivatives that Newton's method needs."""
+
     negative_gradient: Callable[[Floats, Floats], Floats]
-    """−∂V/∂f"""
+    """The negative first derivative, −∂V/∂f."""
     hessian: Callable[[Floats, Floats], Floats]
-    """∂²V/∂f²"""
+    """The second derivative, ∂²V/∂f²."""
 
 
 def _logistic(z: Floats) -> Floats:

@@ -48,14 +48,14 @@ class Estimator:
     module: str
     name: str
     arguments: Mapping[str, str] = field(default_factory=dict)
-    """Source text. It may name the machine's parameters in braces, and {tol}, {intercept} and
-    {functions}, the number of functions that were fitted."""
+    """The source text of each argument. It may name the machine's parameters in braces, and {tol},
+    {intercept} and {functions}, the number of functions that were fitted."""
     offsets: tuple[str, ...] = OFFSETS
     """The forms of the offset for which it is the same problem."""
     takes_kernel: bool = True
-    """If not, an exact feature map is put before it."""
+    """Whether it accepts a kernel. If not, an exact feature map is put before it."""
     votes_in_pairs: bool = False
-    """Whether it treats many classes as we do."""
+    """Whether it handles many classes by one-against-one voting, as we do."""
     regresses_labels: bool = False
     """Whether it is a regressor, which must be given classes as −1 and +1."""
     comment: str = ""
@@ -70,7 +70,7 @@ class Machine:
     help: str
     tasks: tuple[Task, ...]
     parameters: tuple[Parameter, ...]
-    """Tuning searches the first. A machine reads each one with `options.value(parameter)`."""
+    """Its parameters, each read with `options.value(parameter)`. Tuning searches the first."""
 
     # Give one of these two.
     formulation: type[Formulation] | None = None
@@ -116,12 +116,12 @@ class Machine:
     libsvm: tuple[int, str] | None = None
     """Its number and name in LIBSVM, if svm-train can train it."""
     estimators: tuple[Estimator, ...] = ()
-    """The first one that allows the offset is used. With none, the export is refused."""
+    """The equivalent estimators. The export uses the first that allows the offset, or fails."""
     no_estimator: str = "scikit-learn has no estimator for this model."
-    """The reason that is given then."""
+    """The message that is shown when no estimator is suitable."""
 
     def solvers(self, options: Options) -> list[str]:
-        """The optimisers that can solve it with this kernel and offset."""
+        """Return the names of the optimisers that can solve it with this kernel and offset."""
         if self.formulation is None:
             return ["auto"]
         one_equality = self.formulation.equalities == 1 and options.offset == "free"
@@ -133,7 +133,7 @@ class Machine:
         ]
 
     def sensible(self, options: Options) -> Options:
-        """The options with whatever makes no sense for this machine put back to its default."""
+        """Return the options with any setting that this machine cannot use made valid."""
         if options.offset not in self.offsets:
             options = replace(options, offset=self.offsets[0])
         if options.solver not in self.solvers(options):
@@ -160,4 +160,4 @@ class Machine:
 
 
 class TooManyPointsError(InputError):
-    """A sample of the points would do."""
+    """The machine cannot take this many points, although a sample of them would work."""

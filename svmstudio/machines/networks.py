@@ -19,62 +19,69 @@ from svmstudio.slices import Sliced, in_thread
 from svmstudio.solvers.gram import gram_of
 
 _MAX_STEPS = 100
-_CLOSE = 1e-7
-_SINGULAR = (
+_STEP_TOLERANCE = 1e-7
+_SINGULAR_MESSAGE = (
     "K + I/C is singular to rounding error, so there is no unique solution. "
     "Lower C or the degree, or standardise (scale) the data."
 )
 
 
 def solve_network(
-    loss: SmoothLoss, part: BinaryProblem, options: Options
+    loss: SmoothLoss, problem: BinaryProblem, options: Options
 ) -> Sliced[list[Solution]]:
-    space = Space.of(options.kernel, part.points, options.offset)
+    space = Space.of(options.kernel, problem.points, options.offset)
     gram = yield from gram_of(space.kernel, space.points)
-    y, penalties = part.target, options.C * part.weights
-    size = float(np.abs(y).max()) or 1.0
+    y, penalties = problem.target, options.C * problem.weights
+    target_scale = float(np.abs(y).max()) or 1.0
     c, product, b = np.zeros(len(y)), np.zeros(len(y)), 0.0
 
     def primal(c: Floats, product: Floats, b: float) -> float:
         return float(0.5 * c @ product + penalties @ loss.value(y, product + b))
 
     steps, change = 0, np.inf
-    while change > _CLOSE * size and steps < _MAX_STEPS:
+    while change > _STEP_TOLERANCE * target_scale and steps < _MAX_STEPS:
         weights = penalties * loss.hessian(y, product + b)
-        right = np.column_stack([penalties * loss.negative_gradient(y, product + b) - c, weights])
+        right_sides = np.column_stack(
+            [penalties * loss.negative_gradient(y, product + b) - c, weights]
+        )
         try:
             if not steps or loss is not SQUARE:  # The square loss has the same matrix at each step.
                 solve = yield from in_thread(partial(gram.factorise, weights))
-            dc, per_b = solve(right).T
+            dc, per_b = solve(right_sides).T
         except np.linalg.LinAlgError:
-            raise InputError(_SINGULAR) from None
+            raise InputError(_SINGULAR_MESSAGE) from None
         db = float((c + dc).sum() / per_b.sum()) if options.offset == "free" else 0.0
         dc = dc - db * per_b
-        moved = space.kernel.weighted_sum(space.points, dc, space.points)
-        previous, change = change, float(np.abs(moved + db).max())
-        if steps > 1 and (loss is SQUARE or change < 1e-3) and not change < previous:
-            break  # what is left is rounding
-        length, before = 1.0, primal(c, product, b)
-        while loss is not SQUARE and length * change > 1e-2:
-            if primal(c + length * dc, product + length * moved, b + length * db) <= before:
+        d_product = space.kernel.weighted_sum(space.points, dc, space.points)
+        previous_change, change = change, float(np.abs(d_product + db).max())
+        if steps > 1 and (loss is SQUARE or change < 1e-3) and not change < previous_change:
+            break  # Only rounding error is left.
+        step_size, objective_before = 1.0, primal(c, product, b)
+        while loss is not SQUARE and step_size * change > 1e-2:
+            if (
+                primal(c + step_size * dc, product + step_size * d_product, b + step_size * db)
+                <= objective_before
+            ):
                 break
-            length /= 2
-        c, product, b = c + length * dc, product + length * moved, b + length * db
+            step_size /= 2
+        c, product, b = c + step_size * dc, product + step_size * d_product, b + step_size * db
         steps += 1
 
-    converged, objective = change / size < max(options.tol, _CLOSE), primal(c, product, b)
-    if not converged and not objective <= primal(0 * y, 0 * y, 0.0):  # worse than f = 0
-        raise InputError(_SINGULAR)
-    lengths = np.sqrt(np.abs(space.kernel.diagonal(space.points)))
-    how = "one linear system" if loss is SQUARE else f"Newton's method in {steps} steps"
+    converged = change / target_scale < max(options.tol, _STEP_TOLERANCE)
+    objective = primal(c, product, b)
+    # A result that is worse than f = 0 means that the linear systems could not be solved.
+    if not converged and not objective <= primal(0 * y, 0 * y, 0.0):
+        raise InputError(_SINGULAR_MESSAGE)
+    norms = np.sqrt(np.abs(space.kernel.diagonal(space.points)))
+    method = "one linear system" if loss is SQUARE else f"Newton's method in {steps} steps"
     solution = Solution(
-        part, space.expansion(c, b), c, product + b, np.full(len(y), np.inf),
-        objective=objective,  # the dual's optimum is the same
+        problem, space.expansion(c, b), c, product + b, np.full(len(y), np.inf),
+        objective=objective,  # The dual has the same value at the optimum.
         norm_squared=float(c @ product),
         iterations=1 if loss is SQUARE else steps,
-        violation=change / size,
+        violation=change / target_scale,
         converged=converged,
-        rounding=EPSILON * float(lengths.max() * (np.abs(c) @ lengths)),
-        method=f"{how}, using {gram.method}",
+        rounding=EPSILON * float(norms.max() * (np.abs(c) @ norms)),
+        method=f"{method}, using {gram.method}",
     )  # fmt: skip
     return [solution]

@@ -10,7 +10,7 @@ from svmstudio.solvers.iterate import Iterate
 
 
 class OneClass(Formulation):
-    """max −½αᵀKα with 0 ≤ α ≤ 1 and Σα = νn."""
+    """The one-class SVM, whose dual is max −½αᵀKα with 0 ≤ α ≤ 1 and Σα = νn."""
 
     shift_invariant = False
 
@@ -25,8 +25,8 @@ class OneClass(Formulation):
         return Dual(self.space.kernel, self.space.points, zeros, zeros, np.ones(size), sums)
 
     def unit(self, state: Iterate) -> float:
-        size = self.options.nu * len(self.part) * float(np.abs(self.dual.diagonal).max())
-        return min(1.0, size) or 1.0
+        scale = self.options.nu * len(self.part) * float(np.abs(self.dual.diagonal).max())
+        return min(1.0, scale) or 1.0
 
     def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         return offsets[0], 1.0, abs(offsets[0])

@@ -13,6 +13,8 @@ ClassWeight = Mapping[Any, float] | Literal["balanced"] | None
 
 
 class Task(StrEnum):
+    """The kind of learning problem that a machine solves."""
+
     CLASSIFY = "classify"
     REGRESS = "regress"
     NOVELTY = "novelty"

@@ -15,7 +15,7 @@ class _Tube(Formulation):
     def libsvm_unit(cls, solution: Solution, options: Options) -> float:
         return float(np.ptp(solution.part.target))
 
-    def _doubled(self, target: Floats, sums: tuple[tuple[int, float], ...]) -> Dual:
+    def _doubled_dual(self, target: Floats, sums: tuple[tuple[int, float], ...]) -> Dual:
         size = len(self.part)
         self.owner = np.tile(np.arange(size), 2)
         upper = np.repeat([self.options.C, 0.0], size)
@@ -29,25 +29,30 @@ class _Tube(Formulation):
 
 
 class Svr(_Tube):
-    """min ½‖w‖² + CΣ max(0, |y − f| − ε)."""
+    """ε support vector regression, which minimises ½‖w‖² + CΣ max(0, |y − f| − ε)."""
 
     def build_dual(self) -> Dual:
         y, epsilon = self.part.target, self.options.epsilon
-        return self._doubled(np.concatenate([y - epsilon, y + epsilon]), self._free_sum(2 * len(y)))
+        return self._doubled_dual(
+            np.concatenate([y - epsilon, y + epsilon]), self._free_sum(2 * len(y))
+        )
 
     def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         return (offsets[0] if offsets else 0.0), 1.0, self.options.epsilon
 
 
 class NuSvr(_Tube):
-    """The same with ε as a variable that costs Cνn, which fixes Σα = Σα* = Cνn/2."""
+    """ν support vector regression, in which the tube's half-width ε is a variable.
+
+    The objective is that of `Svr` plus Cνnε, which fixes Σα = Σα* = Cνn/2.
+    """
 
     equalities = 2
 
     def build_dual(self) -> Dual:
         size = len(self.part)
         total = self.options.C * self.options.nu * size / 2
-        return self._doubled(np.tile(self.part.target, 2), ((size, total), (2 * size, -total)))
+        return self._doubled_dual(np.tile(self.part.target, 2), ((size, total), (2 * size, -total)))
 
     def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         above, below = offsets

@@ -9,20 +9,27 @@ from svmstudio.arrays import EPSILON, Floats
 
 @dataclass(frozen=True)
 class Scaling:
+    """A map that subtracts a mean from each feature and divides it by a deviation."""
+
     means: tuple[float, ...]
     deviations: tuple[float, ...]
 
     @classmethod
     def standard(cls, points: Floats) -> "Scaling":
-        """To mean 0 and population deviation 1. A constant feature is only centred."""
+        """Return the scaling that gives each feature mean 0 and population deviation 1.
+
+        A constant feature is only centred.
+        """
         if not len(points):
             return cls.identity(points.shape[1])
-        size = np.abs(points).max(axis=0)
-        size[size == 0] = 1
-        shrunk = points / size  # so that no square overflows
-        spread = shrunk.std(axis=0)
-        deviations = np.where(spread > 4 * EPSILON, spread * size, 1.0)
-        return cls(tuple((shrunk.mean(axis=0) * size).tolist()), tuple(deviations.tolist()))
+        magnitude = np.abs(points).max(axis=0)
+        magnitude[magnitude == 0] = 1
+        normalised = points / magnitude  # This keeps the squares from overflowing.
+        spread = normalised.std(axis=0)
+        deviations = np.where(spread > 4 * EPSILON, spread * magnitude, 1.0)
+        return cls(
+            tuple((normalised.mean(axis=0) * magnitude).tolist()), tuple(deviations.tolist())
+        )
 
     @classmethod
     def identity(cls, features: int) -> "Scaling":

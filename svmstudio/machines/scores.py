@@ -1,4 +1,4 @@
-"""How far predictions are from the truth."""
+"""Measures how far predictions are from the true labels or values."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What solving one part gives, finished or not."""
+"""The result of solving one binary problem."""
 
 from dataclasses import dataclass
 
@@ -11,18 +11,20 @@ from svmstudio.machines.expansion import Expansion
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    """The function f and its coefficients for one problem, whether or not the solver finished."""
+
     part: BinaryProblem
     expansion: Expansion
     coefficients: Floats
-    """cᵢ for each row of the part: αᵢyᵢ for a classifier."""
+    """The coefficient cᵢ of each row of the problem, which is αᵢyᵢ for a classifier."""
     values: Floats
-    """f at each row."""
+    """The value of f at each row."""
     limits: Floats
     """The bound on each |cᵢ|, which may be infinite."""
     objective: float
-    """The dual's value."""
+    """The value of the dual objective."""
     norm_squared: float
-    """‖w‖², which is cᵀKc."""
+    """The squared norm ‖w‖², which is cᵀKc."""
     iterations: int
     violation: float = 0.0
     converged: bool = True
@@ -31,7 +33,7 @@ class Solution:
     level: float = 1.0
     """The margins are f = ±level, or the tube is this far to each side."""
     share: float = 0.0
-    """Of the variance, for a principal component."""
+    """The share of the variance that a principal component explains."""
     stalled: bool = False
     """Whether the solver used up its allowance of work."""
     method: str = ""

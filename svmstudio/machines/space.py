@@ -1,4 +1,4 @@
-"""The kernel and coordinates in which a part is solved, which the form of the offset decides."""
+"""The kernel and coordinates in which a problem is solved."""
 
 from dataclasses import dataclass
 
@@ -15,6 +15,8 @@ _LARGEST_KERNEL_VALUE = 1e150
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """The kernel and points that the solver sees, which depend on the form of the offset."""
+
     kernel: Kernel
     points: Floats
     origin: Floats
@@ -25,7 +27,8 @@ class Space:
         origin = np.zeros(points.shape[1])
         with np.errstate(over="ignore", invalid="ignore"):
             if offset == "free" and isinstance(kernel, Linear):
-                # A free b makes up for any shift, and dot products far from 0 lose their digits.
+                # Centre the points, as dot products far from 0 lose precision. A free b makes up
+                # for the shift.
                 origin = np.einsum("ij->j", points) / len(points)
                 points = points - origin
             if not np.abs(kernel.diagonal(points)).max() < _LARGEST_KERNEL_VALUE:

@@ -28,7 +28,7 @@ def _same(*names: str) -> dict[str, str]:
     return {name: f"{{{name}}}" for name in (*names, "tol")}
 
 
-_ROWS = (
+_ALL_MACHINES = (
     Machine(
         "svc", "Support vector classifier", "Separates the classes by the widest margin.",
         _CLASSIFY, (PENALTY,), Svc,
@@ -151,7 +151,7 @@ _ROWS = (
         ),
     ),
 )  # fmt: skip
-MACHINES = {machine.name: machine for machine in _ROWS}
+MACHINES = {machine.name: machine for machine in _ALL_MACHINES}
 
 
 def default_machine(task: Task) -> Machine:

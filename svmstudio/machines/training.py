@@ -1,4 +1,4 @@
-"""Training from start to finish, in slices."""
+"""Trains a machine from start to finish, in short time slices."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,53 +16,53 @@ from svmstudio.slices import Sliced
 MAX_POINTS_IN_THREAD = 1500
 
 Earlier = Callable[[ClassPair], Solution | None]
-"""Finds the solution to start from for those sides."""
+"""A function that returns the solution to start from for a pair of classes."""
 
 
 def prepare(data: Data, options: Options, only: ClassPair | None = None) -> list[BinaryProblem]:
-    """The parts to solve, after every check that needs no solving."""
+    """Run every check that needs no solving, and return the binary problems to solve."""
     machine = MACHINES[options.model]
     machine.check(options, len(data))
-    parts = [part for part in divide(data, options) if only in (None, part.sides)]
+    problems = [problem for problem in divide(data, options) if only in (None, problem.sides)]
     if machine.formulation is not None:
-        machine.formulation.check_parts(parts, options)
-    return parts
+        machine.formulation.check_parts(problems, options)
+    return problems
 
 
 def train(
     data: Data, options: Options, start: Fitted | None = None, exact: bool = False
 ) -> Sliced[Fitted]:
-    """With `exact`, go on past the tolerance to rounding error."""
+    """Train a machine. With `exact`, continue past the tolerance to rounding error."""
     earlier: Earlier = start.solution_for if start else lambda _: None
     return (yield from train_parts(data, prepare(data, options), options, earlier, exact))
 
 
 def train_parts(
-    data: Data, parts: list[BinaryProblem], options: Options, earlier: Earlier, exact: bool
+    data: Data, problems: list[BinaryProblem], options: Options, earlier: Earlier, exact: bool
 ) -> Sliced[Fitted]:
     solutions: list[Solution] = []
-    for part in parts:
+    for problem in problems:
         try:
-            solutions += yield from train_part(part, options, earlier(part.sides), exact)
+            solutions += yield from train_part(problem, options, earlier(problem.sides), exact)
         except InputError as error:
-            if len(parts) == 1:
+            if len(problems) == 1:
                 raise
-            raise InputError(f"{name_of(part.sides, data.classes)}: {error}") from None
+            raise InputError(f"{name_of(problem.sides, data.classes)}: {error}") from None
         yield
     return Fitted(options, data, tuple(solutions))
 
 
 def train_part(
-    part: BinaryProblem, options: Options, start: Solution | None, exact: bool
+    problem: BinaryProblem, options: Options, start: Solution | None, exact: bool
 ) -> Sliced[list[Solution]]:
     machine = MACHINES[options.model]
-    if machine.direct and len(part) > MAX_POINTS_IN_THREAD:
-        solutions = yield from in_process(machine.direct, part, options)
-        return [replace(solution, part=part) for solution in solutions]
+    if machine.direct and len(problem) > MAX_POINTS_IN_THREAD:
+        solutions = yield from in_process(machine.direct, problem, options)
+        return [replace(solution, part=problem) for solution in solutions]
     if machine.direct:
-        return (yield from machine.direct(part, options))
+        return (yield from machine.direct(problem, options))
     assert machine.formulation is not None
-    formulation = machine.formulation(part, options)
+    formulation = machine.formulation(problem, options)
     state = yield from formulation.start(start)
     yield from formulation.optimise(state)
     if exact:
@@ -71,7 +71,7 @@ def train_part(
     return [formulation.read(state)]
 
 
-def name_of(sides: ClassPair, classes: tuple[object, ...]) -> str:
-    """The class for which f is positive comes first."""
-    negative, positive = (None if side is None else classes[side] for side in sides)
+def name_of(class_pair: ClassPair, classes: tuple[object, ...]) -> str:
+    """Return a name such as "B against A", with the class for which f is positive first."""
+    negative, positive = (None if label is None else classes[label] for label in class_pair)
     return f"{positive} against {'the rest' if negative is None else negative}"

@@ -13,15 +13,15 @@ from svmstudio.slices import Sliced, run_to_end
 
 def warm_up() -> Sliced[None]:
     points = np.random.default_rng(0).normal(size=(40, 2))
-    data, lines = Data(points, np.arange(40) % 2, ("A", "B")), np.linspace(-1, 1, 3)
+    data, ticks = Data(points, np.arange(40) % 2, ("A", "B")), np.linspace(-1, 1, 3)
     for options in (
-        *(Options(kernel=kind()) for kind in reversed(KERNELS.values())),
+        *(Options(kernel=kernel_class()) for kernel_class in reversed(KERNELS.values())),
         replace(Options(), solver="platt"),
         replace(Options(), solver="second-order", offset="none"),
         replace(Options(), model="logistic"),
     ):
         fitted = yield from train(data, options, exact=True)
-        yield from fitted.solutions[0].expansion.grid(lines, lines)
+        yield from fitted.solutions[0].expansion.grid(ticks, ticks)
 
 
 if __name__ == "__main__":

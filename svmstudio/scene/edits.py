@@ -19,8 +19,8 @@ from svmstudio.scene.scene import MAX_CLASSES, Scene
 from svmstudio.scene.view import View
 
 USUAL = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
-"""Suits the samples, and points that are clicked on a fresh canvas."""
-# Half the points are seldom outliers. The same ν would be too small for many classifiers.
+"""The default options, which suit the samples and points that are clicked on a fresh canvas."""
+# The usual ν = 0.5 would make half the points outliers. This ν is too small for many classifiers.
 _NOVELTY_NU = 0.1
 _LARGEST_COORDINATE = 1e150
 
@@ -64,26 +64,26 @@ def relabel(scene: Scene, rows: Ints, label: int) -> Scene:
 
 
 def clear(scene: Scene) -> Scene:
-    """An empty plane with the same model. A file's units and class names go with its points."""
+    """Remove all the points, with any units and class names from a file, and keep the model."""
     if not len(scene.points) and not scene.tests:
         return scene
     return replace(emptied(scene), notes=scene.notes if scene.axes is None else "", guess=None)
 
 
 def emptied(scene: Scene) -> Scene:
-    chosen = replace(scene.requested_options, class_weight=None)
-    blank = Scene(requested_options=chosen, other_kernels=scene.other_kernels, snap=scene.snap)
+    options = replace(scene.requested_options, class_weight=None)
+    blank = Scene(requested_options=options, other_kernels=scene.other_kernels, snap=scene.snap)
     blank = replace(blank, show=replace(scene.show, fold=None), validation=scene.validation)
     blank = replace(blank, guess=scene.guess if scene.axes is None else None)
     if scene.axes is None:
         return blank
-    # What suited the file's units would be absurd on a plane of a few units across.
+    # Settings that suited the file's units would not suit the default view, a few units wide.
     rbf = USUAL.kernel
     blank = set_kernel(
-        set_kernel(blank, rbf), rbf if chosen.kernel.name == rbf.name else chosen.kernel
+        set_kernel(blank, rbf), rbf if options.kernel.name == rbf.name else options.kernel
     )
     return set_options(
-        blank, epsilon=USUAL.epsilon, C=USUAL.C if scene.task == Task.REGRESS else chosen.C
+        blank, epsilon=USUAL.epsilon, C=USUAL.C if scene.task == Task.REGRESS else options.C
     )
 
 
@@ -95,17 +95,17 @@ def add_class(scene: Scene) -> Scene:
 
 
 def remove_class(scene: Scene, label: int) -> Scene:
-    """With its points."""
+    """Remove a class and all of its points."""
     if len(scene.classes) <= 2:
         raise InputError("Two classes must remain. Erase this one's points instead.")
     kept, tests = scene.labels != label, scene.tests
     if tests is not None:
-        stay = tests.labels != label
-        labels = (tests.labels - (tests.labels > label))[stay]
+        kept_tests = tests.labels != label
+        labels = (tests.labels - (tests.labels > label))[kept_tests]
         scene = replace(
             scene,
-            tests=replace(tests, points=tests.points[stay], labels=labels, rows=None)
-            if stay.any()
+            tests=replace(tests, points=tests.points[kept_tests], labels=labels, rows=None)
+            if kept_tests.any()
             else None,
         )
     weights = scene.requested_options.class_weight
@@ -123,18 +123,20 @@ def rename_class(scene: Scene, label: int, name: str) -> Scene:
     if name == scene.classes[label]:
         return scene
     if not name or name in scene.classes:
-        problem = f"There is already a class {name}" if name else "A class needs a name"
-        raise InputError(f"{problem}. Type a name that no other class has.")
+        reason = f"There is already a class {name}" if name else "A class needs a name"
+        raise InputError(f"{reason}. Type a name that no other class has.")
     return replace(scene, classes=(*scene.classes[:label], name, *scene.classes[label + 1 :]))
 
 
 def set_options(scene: Scene, **changes: Any) -> Scene:
-    chosen = scene.requested_options.updated(**changes)
-    return scene if chosen == scene.requested_options else replace(scene, requested_options=chosen)
+    options = scene.requested_options.updated(**changes)
+    return (
+        scene if options == scene.requested_options else replace(scene, requested_options=options)
+    )
 
 
 def kernel_named(scene: Scene, name: str) -> Kernel:
-    """That kernel, with the settings that it last had in this scene."""
+    """Return the named kernel, with the settings that it last had in this scene."""
     known = (scene.requested_options.kernel, *scene.other_kernels)
     return next((kernel for kernel in known if kernel.name == name), None) or KERNELS[name]()
 
@@ -148,14 +150,14 @@ def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
 
 
 def set_weight(scene: Scene, label: int, weight: float) -> Scene:
-    given = scene.requested_options.class_weight
-    weights = {**(given if isinstance(given, Mapping) else {}), label: weight}
+    current = scene.requested_options.class_weight
+    weights = {**(current if isinstance(current, Mapping) else {}), label: weight}
     changed = {key: value for key, value in weights.items() if value != 1}
     return set_options(scene, class_weight=changed or None)
 
 
 def set_model(scene: Scene, name: str) -> Scene:
-    """Each machine starts with its own form of the offset."""
+    """Choose a machine, and reset the form of the offset to that machine's default."""
     if name == scene.requested_options.model:
         return scene
     return set_options(scene, model=name, offset=MACHINES[name].offsets[0])
@@ -172,10 +174,10 @@ def set_task(scene: Scene, task: Task) -> Scene:
     return changed
 
 
-def set_focus(scene: Scene, sides: ClassPair | None) -> Scene:
-    if sides is not None:
-        scene = set_options(scene, multiclass="ovr" if sides[0] is None else "ovo")
-    return scene if sides == scene.focus else replace(scene, focus=sides)
+def set_focus(scene: Scene, class_pair: ClassPair | None) -> Scene:
+    if class_pair is not None:
+        scene = set_options(scene, multiclass="ovr" if class_pair[0] is None else "ovo")
+    return scene if class_pair == scene.focus else replace(scene, focus=class_pair)
 
 
 def set_standardised(scene: Scene, on: bool) -> Scene:

@@ -1,4 +1,4 @@
-"""Undo and redo."""
+"""The undo and redo history of a scene."""
 
 from dataclasses import dataclass, replace
 
@@ -18,8 +18,10 @@ class _Step:
 
 
 class History:
-    """Panning and zooming are not steps, and undo leaves the view alone unless its step moved
-    it."""
+    """The current scene, with its undo and redo stacks.
+
+    Panning and zooming are not steps, and undo leaves the view alone unless its step moved it.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -35,11 +37,14 @@ class History:
         return self._undone[-1].title if self._undone else None
 
     def earlier(self) -> list[Scene]:
-        """The newest first."""
+        """Return the scenes that undo can restore, with the newest first."""
         return [step.before for step in reversed(self._done)]
 
     def apply(self, scene: Scene, title: str, gesture: object = None) -> None:
-        """Successive edits of one gesture, such as a drag, make one step."""
+        """Make a scene current, and record the change as an undo step.
+
+        Successive edits with the same `gesture`, such as those of one drag, merge into one step.
+        """
         before, moved_view = self.scene, scene.view != self.scene.view
         if gesture is not None and self._done and self._done[-1].gesture is gesture:
             first = self._done.pop()
@@ -47,8 +52,8 @@ class History:
         self._done.append(_Step(title, before, scene, moved_view, gesture))
         self._undone.clear()
         self.scene = scene
-        most = max(20, min(_MAX_STEPS, _MAX_POINTS_KEPT // max(len(scene.points), 1)))
-        del self._done[:-most]
+        max_steps = max(20, min(_MAX_STEPS, _MAX_POINTS_KEPT // max(len(scene.points), 1)))
+        del self._done[:-max_steps]
 
     def undo(self) -> None:
         if self._done:

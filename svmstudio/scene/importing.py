@@ -16,13 +16,13 @@ from svmstudio.scene.scene import MAX_CLASSES, Scene
 from svmstudio.scene.view import View
 from svmstudio.wording import rounded
 
-_UNEQUAL = 2.5
+_MAX_SPREAD_RATIO = 2.5
 # Spreads outside this range are out of the reach of the kernels' sliders.
-_COMFORTABLE = (0.05, 20.0)
+_SPREAD_RANGE = (0.05, 20.0)
 
 
 def plane_of(data: Data) -> Floats:
-    """The two columns that the canvas shows."""
+    """Return the two columns that the canvas shows."""
     if data.values is not None:
         return np.column_stack([data.points[:, 0], data.values])
     if data.points.shape[1] == 1:
@@ -36,14 +36,16 @@ def needs_standardising(points: Floats) -> bool:
     if not len(spreads):
         return False
     low, high = spreads.min(), spreads.max()
-    return bool(high > _UNEQUAL * low or high < _COMFORTABLE[0] or high > _COMFORTABLE[1])
+    return bool(
+        high > _MAX_SPREAD_RATIO * low or high < _SPREAD_RANGE[0] or high > _SPREAD_RANGE[1]
+    )
 
 
 def with_data(
     scene: Scene, data: Data, task: Task, title: str,
     axes: tuple[str, str] | None, standardise: bool | None = None,
 ) -> Scene:  # fmt: skip
-    """The scene's model on other points."""
+    """Return a new scene that holds this data and keeps the given scene's model."""
     if len(data.classes) > MAX_CLASSES:
         raise InputError(
             f"The label has {len(data.classes)} classes, and the canvas can tell {MAX_CLASSES} "
@@ -73,7 +75,7 @@ def with_data(
 
 
 def suited(scene: Scene) -> Scene:
-    """With σ, and for regression C and ε, of the size of the data."""
+    """Return the scene with σ, and for regression C and ε, matched to the scale of the data."""
     data = scene.data
     if not len(data):
         return scene
@@ -84,9 +86,11 @@ def suited(scene: Scene) -> Scene:
         edits.set_kernel(scene, rbf), rbf if isinstance(kernel, Rbf) else kernel
     )
     if data.values is not None:
-        size = float(data.values.std()) or 1.0
-        chosen = replace(
-            scene.requested_options, C=rounded(3 * size, 1), epsilon=rounded(0.3 * size, 1)
+        target_spread = float(data.values.std()) or 1.0
+        options = replace(
+            scene.requested_options,
+            C=rounded(3 * target_spread, 1),
+            epsilon=rounded(0.3 * target_spread, 1),
         )
-        scene = replace(scene, requested_options=chosen)
+        scene = replace(scene, requested_options=options)
     return scene

@@ -21,8 +21,8 @@ def with_keywords(
         "model": scene.requested_options.model,
         "kernel": scene.requested_options.kernel.keyword,
     } | given
-    named = isinstance(given["kernel"], str) and given["kernel"] in KERNELS
-    kernel_settings = edits.kernel_named(scene, given["kernel"]).values if named else {}
+    is_built_in = isinstance(given["kernel"], str) and given["kernel"] in KERNELS
+    kernel_settings = edits.kernel_named(scene, given["kernel"]).values if is_built_in else {}
     options = options_from(given, scene.task, classes or scene.classes, kernel_settings)
     scene = edits.set_model(edits.set_kernel(scene, options.kernel), options.model)
     # A number that this machine does not use was not read, so it must not replace the scene's.

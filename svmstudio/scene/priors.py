@@ -21,24 +21,27 @@ _SHIFT = 0.2
 
 
 def set_axis_weight(scene: Scene, axis: int, weight: float) -> Scene:
-    across, up = scene.axis_weights
+    x_weight, y_weight = scene.axis_weights
     return replace(
         scene,
-        axis_weights=(across, weight) if axis else (weight, up),
+        axis_weights=(x_weight, weight) if axis else (weight, y_weight),
         view=View.around(scene.points),
     )
 
 
 def with_copies(scene: Scene, rows: Ints, axis: int, mirror: bool) -> Scene:
-    """Shifted both ways by a fifth of the spread, or mirrored in 0 (or the mean, if 0 is
-    outside)."""
-    values, step = scene.points[:, axis], np.eye(2)[axis]
-    chosen = scene.points[rows]
+    """Add copies of these rows, shifted or mirrored along one axis.
+
+    Shifted copies go both ways by a fifth of the standard deviation. Mirrored copies are reflected
+    in 0, or in the mean if 0 is outside the range of the data.
+    """
+    values, direction = scene.points[:, axis], np.eye(2)[axis]
+    originals = scene.points[rows]
     if mirror:
         centre = 0.0 if values.min() <= 0 <= values.max() else values.mean()
-        copies = [chosen + 2 * (centre - chosen[:, [axis]]) * step]
+        copies = [originals + 2 * (centre - originals[:, [axis]]) * direction]
     else:
         distance = _SHIFT * (values.std() or scene.points.std(axis=0).max() or 1.0)
-        copies = [chosen + side * distance * step for side in (-1, 1)]
+        copies = [originals + sign * distance * direction for sign in (-1, 1)]
     labels = np.concatenate([scene.labels, *[scene.labels[rows]] * len(copies)])
     return replace(scene, points=np.vstack([scene.points, *copies]), labels=labels)

@@ -1,4 +1,4 @@
-"""Everything that undo restores. Its arrays are never written to."""
+"""The scene, which holds everything that undo restores."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +20,7 @@ Line = tuple[tuple[float, float], tuple[float, float]]
 
 
 class Same:
-    """Compares by identity, which for an array that is never written to is quick and safe."""
+    """A wrapper that compares by identity, which is quick and safe for an unchanging array."""
 
     def __init__(self, thing: object) -> None:
         self.thing = thing
@@ -31,13 +31,15 @@ class Same:
 
 @dataclass(frozen=True)
 class DisplayOptions:
+    """The choices of what is drawn, none of which affects the solution."""
+
     margins: bool = True
     support: bool = True
     shading: bool = True
     slack: bool = False
     clusters: bool = False
     answer: bool = True
-    """Off, the boundary is hidden so that a class can guess it."""
+    """Whether the boundary is shown. A teacher can hide it so that students can guess it."""
     notation: str = "2sigma2"
     surface: bool = False
     """Whether the lift shows f as a surface."""
@@ -45,17 +47,17 @@ class DisplayOptions:
     """Whether the Gram matrix is shown as Q."""
     eigenfunction: int | None = None
     bump: bool = False
-    """Shade by the kernel around the selected point."""
+    """Whether to shade by the kernel around the selected point."""
     bayes: bool = False
     fold: int | None = None
     """The fold of the validation that the canvas shows."""
     ghost: bool = False
-    """Draw the boundary without the selected point."""
+    """Whether to draw the boundary that training without the selected point would give."""
 
 
 @dataclass(frozen=True)
 class SampleSpec:
-    """How a sample was drawn."""
+    """The settings with which a sample data set was generated."""
 
     name: str
     size: int
@@ -68,14 +70,14 @@ HELD_OUT, FRESH = "held out", "fresh"
 
 @dataclass(frozen=True, eq=False)
 class Tests:
-    """Points that never train."""
+    """The test points, which are never used for training."""
 
     points: Floats
     labels: Ints
     origin: str
-    """HELD_OUT, FRESH, or the name of a file."""
+    """Where the points came from: HELD_OUT, FRESH, or the name of a file."""
     rows: Ints | None = None
-    """Where held-out points stood, ascending, so that they can go back there."""
+    """The original rows of held-out points, in ascending order, so that they can be put back."""
 
 
 FOLDS = Parameter(
@@ -101,8 +103,10 @@ SHARE = Parameter(
 
 @dataclass(frozen=True)
 class Validation:
+    """The settings that say how the points are split for validation."""
+
     method: str = "k-fold"
-    """Or "holdout", or "loo"."""
+    """One of "k-fold", "holdout" and "loo" (leave-one-out)."""
     folds: int = 5
     share: float = 0.3
     seed: int = 0
@@ -110,8 +114,13 @@ class Validation:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """The immutable document: the points, the model's options and the view.
+
+    Its arrays are never written to, so scenes can share them.
+    """
+
     points: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    """In the data's own units. For regression the second column is the value to predict."""
+    """The points, in the data's own units. In regression the second column is the target."""
     labels: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     classes: tuple[str, ...] = ("A", "B")
     axes: tuple[str, str] | None = None
@@ -121,27 +130,27 @@ class Scene:
     source: object = None
     """The table that the points came from, so that other columns can be chosen. Not saved."""
     scaling: Scaling | None = None
-    """Fixed when standardising is switched on, so that no edit moves the other points."""
+    """The standardisation. It is fixed when switched on, so that no edit moves other points."""
     axis_weights: tuple[float, float] = (1.0, 1.0)
     requested_options: Options = field(default_factory=Options)
-    """As set. What the present machine cannot use is kept here and left out of `options`."""
+    """The options as the user set them. `options` leaves out what the machine cannot use."""
     other_kernels: tuple[Kernel, ...] = ()
-    """The settings that each other kernel had when it was left."""
+    """The other kernels, each with the settings that it had when it was last used."""
     focus: ClassPair | None = None
-    """Of more than two classes, the one problem that is shown."""
+    """The one binary problem that is shown when there are more than two classes."""
     component: int = 0
     show: DisplayOptions = DisplayOptions()
     tests: Tests | None = None
     validation: Validation = Validation()
     probe: tuple[float, float] | None = None
     guess: Line | None = None
-    """Two places on a line that was drawn to beat the solver."""
+    """Two points on the line that the user drew as a guess at the boundary."""
     pinned: "Scene | None" = None
     """An earlier scene, kept for comparison."""
     snap: bool = False
     view: View = field(default_factory=View)
     dataset_id: object = field(default_factory=object)
-    """Shared by scenes that descend from one set of points, which may start from each other's α."""
+    """A token shared by edits of one data set, which may warm-start from each other's α."""
 
     @property
     def task(self) -> Task:
@@ -161,12 +170,12 @@ class Scene:
 
     @cached_property
     def to_kernel(self) -> Scaling:
-        """From the plane to what the kernel sees. A value to predict keeps its units."""
+        """The map from the plane to the kernel's coordinates. A target value keeps its units."""
         scaling = self.scaling or Scaling.identity(2)
-        across, up = np.divide(scaling.deviations, self.axis_weights).tolist()
+        x_unit, y_unit = np.divide(scaling.deviations, self.axis_weights).tolist()
         if self.task == Task.REGRESS:
-            return Scaling((scaling.means[0], 0.0), (across, 1.0))
-        return Scaling(scaling.means, (across, up))
+            return Scaling((scaling.means[0], 0.0), (x_unit, 1.0))
+        return Scaling(scaling.means, (x_unit, y_unit))
 
     @property
     def tunable(self) -> bool:
@@ -178,18 +187,22 @@ class Scene:
 
     @property
     def units(self) -> tuple[float, ...] | None:
-        """Lengths on the two axes that must look equal; none in regression."""
+        """The lengths on the two axes that must look equal, or None in regression."""
         return None if self.task == Task.REGRESS else self.to_kernel.deviations
 
     @cached_property
     def data(self) -> Data:
         return self.data_of(self.to_kernel(self.points), self.labels)
 
-    def data_of(self, seen: Floats, labels: Ints) -> Data:
-        """Points in the plane, as the present task reads them."""
+    def data_of(self, scaled_points: Floats, labels: Ints) -> Data:
+        """Convert points in the kernel's coordinates to the `Data` that the current task needs."""
         if self.task == Task.REGRESS:
-            return Data(seen[:, :1].copy(), values=seen[:, 1].copy())
-        return Data(seen, labels, self.classes) if self.task == Task.CLASSIFY else Data(seen)
+            return Data(scaled_points[:, :1].copy(), values=scaled_points[:, 1].copy())
+        return (
+            Data(scaled_points, labels, self.classes)
+            if self.task == Task.CLASSIFY
+            else Data(scaled_points)
+        )
 
     @cached_property
     def counts(self) -> list[int]:
@@ -242,17 +255,17 @@ class Scene:
 
     @property
     def points_key(self) -> tuple[object, ...]:
-        """Equal for scenes whose kernel sees the same labelled points."""
+        """A key that is equal for scenes whose kernel sees the same labelled points."""
         return Same(self.points), Same(self.labels), self.to_kernel, self.task
 
     @property
     def handiwork(self) -> tuple[object, ...]:
-        """Equal for scenes in which the user has drawn and typed the same things."""
+        """A key that is equal for scenes in which the user has drawn and typed the same things."""
         kernels = (self.requested_options.kernel, *self.other_kernels)
         formulas = {kernel for kernel in kernels if isinstance(kernel, Formula)}
         return Same(self.points), Same(self.labels), self.classes, self.notes, self.guess, formulas
 
     @property
     def problem(self) -> tuple[object, ...]:
-        """Equal for scenes that one solve serves."""
+        """A key that is equal for scenes that have the same solution."""
         return self.points_key, self.options, self.classes, self.watched

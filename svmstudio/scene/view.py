@@ -1,4 +1,4 @@
-"""The part of the plane that is looked at, in the units of the data."""
+"""The visible rectangle of the plane, and the camera for three-dimensional pictures."""
 
 from dataclasses import dataclass, replace
 
@@ -7,12 +7,14 @@ import numpy as np
 from svmstudio.arrays import Floats
 
 # Below this share of its distance from the origin, a view has fewer floats than pixels.
-_FINEST = 1e-12
-_SMALLEST, _LARGEST = 1e-280, 1e280
+_MIN_RELATIVE_SIZE = 1e-12
+_MIN_HALF_SIZE, _MAX_HALF_SIZE = 1e-280, 1e280
 
 
 @dataclass(frozen=True)
 class View:
+    """The visible rectangle of the plane, in the units of the data."""
+
     left: float = -3.0
     right: float = 3.0
     bottom: float = -2.2
@@ -24,10 +26,10 @@ class View:
             return cls()
         low, high = points.min(axis=0), points.max(axis=0)
         centre, half = low / 2 + high / 2, (high / 2 - low / 2) * (1 + 2 * border)
-        if len(points) < 10:  # leave room for the margins of a small example
+        if len(points) < 10:  # Leave room for the margins of a small example.
             half *= 1.5
         half = np.where(half > 0, half, half.max() or 1.0)
-        return cls.centred(centre, np.maximum(half, np.abs(centre) * _FINEST))
+        return cls.centred(centre, np.maximum(half, np.abs(centre) * _MIN_RELATIVE_SIZE))
 
     @classmethod
     def centred(cls, centre: Floats, half: Floats) -> "View":
@@ -44,13 +46,13 @@ class View:
 
     @property
     def drawable(self) -> bool:
-        """With room to spare around what zooming allows."""
+        """Whether float64 can draw the view. The limits are 1000 times looser than for zooming."""
         half = self.size / 2
-        least = np.maximum(np.abs(self.centre) * _FINEST, _SMALLEST) / 1000
-        return bool((half >= least).all() and half.max() < 1000 * _LARGEST)
+        minimum = np.maximum(np.abs(self.centre) * _MIN_RELATIVE_SIZE, _MIN_HALF_SIZE) / 1000
+        return bool((half >= minimum).all() and half.max() < 1000 * _MAX_HALF_SIZE)
 
     def filling(self, width: float, height: float, units: tuple[float, ...]) -> "View":
-        """Widened to an area in pixels, so that the two units are equally long."""
+        """Return the view widened to fill an area in pixels, with both units equally long."""
         shape = np.array([max(width, 1), max(height, 1)]) * units
         return View.centred(self.centre, shape * (self.size / shape).max() / 2)
 
@@ -58,38 +60,42 @@ class View:
         return View.centred(self.centre + by, self.size / 2)
 
     def zoomed(self, factor: float, about: Floats) -> "View":
-        """Unchanged if float64 could not draw the result."""
+        """Return the view zoomed about a point, or unchanged if float64 could not draw that."""
         centre, half = about + (self.centre - about) / factor, self.size / 2 / factor
-        too_fine = (half < np.maximum(np.abs(centre) * _FINEST, _SMALLEST)).any()
+        too_fine = (half < np.maximum(np.abs(centre) * _MIN_RELATIVE_SIZE, _MIN_HALF_SIZE)).any()
         return (
             self
-            if (too_fine if factor > 1 else half.max() > _LARGEST)
+            if (too_fine if factor > 1 else half.max() > _MAX_HALF_SIZE)
             else View.centred(centre, half)
         )
 
 
 @dataclass(frozen=True)
 class Camera:
-    """From where three dimensions are looked at."""
+    """The direction from which a three-dimensional picture is seen."""
 
     azimuth: float = -0.25
     elevation: float = 0.2
     rise: float = 1.0
-    """From 0, with the points in their plane, to 1."""
+    """How far the points are lifted, from 0 (in their plane) to 1 (fully lifted)."""
 
-    def turned(self, across: float, down: float) -> "Camera":
-        elevation = min(max(self.elevation + down / 150, -np.pi / 2), np.pi / 2)
-        return replace(self, azimuth=self.azimuth + across / 150, elevation=elevation)
+    def turned(self, dx: float, dy: float) -> "Camera":
+        elevation = min(max(self.elevation + dy / 150, -np.pi / 2), np.pi / 2)
+        return replace(self, azimuth=self.azimuth + dx / 150, elevation=elevation)
 
     @property
     def axes(self) -> Floats:
-        """Columns: right, up, and towards the viewer."""
-        (cos, lean), (sin, tilt) = (
+        """A matrix whose columns point right, up, and towards the viewer."""
+        (cos_az, cos_el), (sin_az, sin_el) = (
             np.cos([self.azimuth, self.elevation]),
             np.sin([self.azimuth, self.elevation]),
         )
         return np.array(
-            [[cos, sin * tilt, -sin * lean], [-sin, cos * tilt, -cos * lean], [0, lean, tilt]]
+            [
+                [cos_az, sin_az * sin_el, -sin_az * cos_el],
+                [-sin_az, cos_az * sin_el, -cos_az * cos_el],
+                [0, cos_el, sin_el],
+            ]
         )
 
     def flat(self, coords: Floats) -> Floats:
