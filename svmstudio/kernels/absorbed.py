@@ -1,4 +1,4 @@
-"""K + 1: the kernel with a constant feature, whose weight is an offset that is penalised like w."""
+"""The kernel K + 1, whose constant feature gives an offset that is penalised like w."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from svmstudio.kernels.loops import JitParams
 
 @dataclass(frozen=True)
 class Absorbed(Kernel):
+    """A kernel with 1 added to every value, which absorbs the offset b into the weights."""
+
     inner: Kernel
 
     @property

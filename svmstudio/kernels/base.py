@@ -1,4 +1,4 @@
-"""What every kernel offers. A new one needs only `fill`; the other methods are for speed."""
+"""The base class of all kernels. A new one needs only `fill`; the other methods are for speed."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class Kernel(ABC):
     """The formula, as rich text."""
     help: ClassVar[str] = ""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
-    """Each one names a field of the dataclass. Tuning searches the first."""
+    """The parameters, each of which names a field of the dataclass. Tuning searches the first."""
     featured: ClassVar[bool] = False
     """Whether it has a button on the first screen. The others are under "More kernels"."""
     universal: ClassVar[bool] = False
@@ -35,11 +35,11 @@ class Kernel(ABC):
     libsvm: ClassVar[tuple[int, str] | None] = None
     """Its number and name in LIBSVM, if LIBSVM and scikit-learn have it built in."""
     numpy_source: ClassVar[str] = ""
-    """Otherwise K as NumPy code, for exported scripts. It may name parameters in braces, and the
-    points are `x` and `z`, with their coordinates along the last axis."""
+    """K as NumPy code, for exported scripts when it is not built in. It may name parameters in
+    braces, and the points are `x` and `z`, with their coordinates along the last axis."""
 
     proven: ClassVar[bool] = True
-    """Whether `positive` is a theorem, and not the result of a test."""
+    """Whether `is_psd` is a theorem, and not the result of a test."""
 
     @classmethod
     def fit_defaults(cls, n_features: int) -> dict[str, float]:
@@ -61,11 +61,11 @@ class Kernel(ABC):
 
     @property
     def keyword(self) -> str:
-        """What `kernel=` must be given to get it."""
+        """The value of the `kernel=` argument that selects this kernel."""
         return self.name
 
     def check(self, points: Floats) -> None:  # noqa: B027 - most kernels suit any points
-        """Refuse points on which it is no kernel at all."""
+        """Raise `InputError` if this is not a valid kernel on these points."""
 
     @property
     def is_psd(self) -> bool:
@@ -79,7 +79,7 @@ class Kernel(ABC):
 
     @property
     def jit_params(self) -> JitParams | None:
-        """How a compiled loop can do what `fill` does, if it can."""
+        """The parameters with which a compiled loop can replace `fill`, or None if it cannot."""
         return None
 
     @abstractmethod
@@ -95,7 +95,7 @@ class Kernel(ABC):
         return np.concatenate([self.matrix(block, block).diagonal() for block in blocks])
 
     def features(self, points: Floats) -> Floats | None:
-        """A thin matrix Φ with K = ΦΦᵀ, if the kernel has one that is worth making."""
+        """Return a thin matrix Φ with K = ΦΦᵀ, or None if there is none worth computing."""
         return None
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
@@ -104,21 +104,21 @@ class Kernel(ABC):
         return out
 
     def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
-        """Σᵢ weights[i] K(centres[i], x) at each point, in bounded memory."""
+        """Return Σᵢ weights[i] K(centres[i], x) at each point x, using bounded memory."""
         total = np.zeros(len(points))
-        for first in range(0, len(points), _BLOCK_COLUMNS):
-            span = slice(first, first + _BLOCK_COLUMNS)
+        for first_column in range(0, len(points), _BLOCK_COLUMNS):
+            span = slice(first_column, first_column + _BLOCK_COLUMNS)
             columns = np.ascontiguousarray(points[span].T)
             block = np.empty((_BLOCK_ROWS, columns.shape[1]))
-            part = total[span]
-            for top in range(0, len(centres), _BLOCK_ROWS):
-                rows = centres[top : top + _BLOCK_ROWS]
+            block_total = total[span]
+            for first_row in range(0, len(centres), _BLOCK_ROWS):
+                rows = centres[first_row : first_row + _BLOCK_ROWS]
                 self.fill(block[: len(rows)], rows, columns)
-                add_weighted_rows(part, block, weights[top : top + _BLOCK_ROWS])
+                add_weighted_rows(block_total, block, weights[first_row : first_row + _BLOCK_ROWS])
         return total
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        """`weighted_sum` on a grid in the plane, with shape (len(ys), len(xs))."""
+        """Return `weighted_sum` on a grid in the plane, with shape (len(ys), len(xs))."""
         mesh = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
         return self.weighted_sum(centres, weights, mesh).reshape(len(ys), len(xs))
 

@@ -1,4 +1,4 @@
-"""Parses a typed formula into a tree of NumPy operations. Nothing in it is ever run as Python."""
+"""Parse a typed formula into a tree of NumPy operations. Nothing in it is ever run as Python."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.errors import InputError
 
-LONGEST = 200
+MAX_LENGTH = 200
 VARIABLES = ("dot", "dist", "x1", "x2", "z1", "z2")
 FUNCTIONS: dict[str, np.ufunc] = {
     "exp": np.exp, "log": np.log, "sqrt": np.sqrt, "abs": np.abs, "tanh": np.tanh, "sin": np.sin,
@@ -18,16 +18,16 @@ _CONSTANTS = {"pi": np.pi, "e": np.e}
 _OPERATORS: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[A-Za-z_]\w*|\*\*|\S")
 _SPELLINGS = {"**": "^", "−": "-", "·": "*", "×": "*"}
-_DEEPEST = 40
+_MAX_DEPTH = 40
 
 Expression = Callable[[Mapping[str, Any]], Any]
 
 
 def parse(text: str) -> tuple[Expression, frozenset[str]]:
-    """A function of the variables' values, and the variables that it uses."""
-    if len(text) > LONGEST:
+    """Return the formula as a function of its variables' values, and the variables it uses."""
+    if len(text) > MAX_LENGTH:
         raise InputError(
-            f"The kernel formula is too long: {len(text):,} characters, of at most {LONGEST}. "
+            f"The kernel formula is too long: {len(text):,} characters, of at most {MAX_LENGTH}. "
             "Shorten it."
         )
     parser = _Parser(text)
@@ -44,21 +44,25 @@ def _apply(function: np.ufunc, *arguments: Expression) -> Expression:
 
 
 class _Parser:
+    """A recursive-descent parser for kernel formulas."""
+
     def __init__(self, text: str) -> None:
         self._text, self._tokens = text, list(_TOKEN.finditer(text))
-        self._at = self._depth = 0
+        self._index = self._depth = 0
         self.used: set[str] = set()
 
     @property
     def next(self) -> str:
-        token = self._tokens[self._at][0] if self._at < len(self._tokens) else ""
+        token = self._tokens[self._index][0] if self._index < len(self._tokens) else ""
         return _SPELLINGS.get(token, token)
 
     def fail(self, problem: str) -> NoReturn:
-        place = self._tokens[self._at].start() if self.next else len(self._text)
-        marked = f"{self._text[max(place - 20, 0) : place]}▶{self._text[place : place + 20]}"
+        position = self._tokens[self._index].start() if self.next else len(self._text)
+        before = self._text[max(position - 20, 0) : position]
+        after = self._text[position : position + 20]
+        marked = f"{before}▶{after}"
         raise InputError(
-            f"The kernel formula has a fault at character {place + 1}, “{marked}”: {problem}."
+            f"The kernel formula has a fault at character {position + 1}, “{marked}”: {problem}."
         )
 
     def sum(self) -> Expression:
@@ -66,7 +70,7 @@ class _Parser:
 
     def _take(self) -> str:
         token = self.next
-        self._at += 1
+        self._index += 1
         return token
 
     def _expect(self, token: str) -> None:
@@ -81,9 +85,9 @@ class _Parser:
         return tree
 
     def _signed(self) -> Expression:
-        """A power binds tighter than a sign, and groups to the right."""
+        """Parse a signed power. A power binds tighter than a sign, and groups to the right."""
         self._depth += 1
-        if self._depth > _DEEPEST:
+        if self._depth > _MAX_DEPTH:
             self.fail("it is nested too deeply; use fewer brackets")
         if self.next in ("+", "-"):
             tree = _apply(np.negative if self._take() == "-" else np.positive, self._signed())

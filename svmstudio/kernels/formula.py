@@ -1,4 +1,4 @@
-"""A kernel that the user typed."""
+"""A kernel defined by a formula that the user typed."""
 
 import re
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ _MAX_CHECKED = 300
 
 @dataclass(frozen=True)
 class Formula(Kernel):
+    """A kernel that evaluates a typed formula, which must be symmetric in x and z."""
+
     text: str = "exp(-dist)"
 
     name = "formula"
@@ -27,8 +29,8 @@ class Formula(Kernel):
     proven = False
 
     def __post_init__(self) -> None:
-        for points in _probes():
-            self._refuse_asymmetry(points)
+        for points in _probe_points():
+            self._check_symmetric(points)
 
     @property
     def keyword(self) -> str:
@@ -36,15 +38,21 @@ class Formula(Kernel):
 
     @property
     def formula(self) -> str:  # type: ignore[override]
-        words = escape(self.text if len(self.text) <= 60 else f"{self.text[:59]}…")
-        words = re.sub(r"(?<=[\w)])(?=[-+/]|\*(?!\*))(?<![0-9][eE])", "\u200b", words)  # to wrap at
-        return "<i>K</i> = " + re.sub(r"(?:\^|\*\*)([0-9.]+)(?![eE0-9.^])", r"<sup>\1</sup>", words)
+        html = escape(self.text if len(self.text) <= 60 else f"{self.text[:59]}…")
+        # A zero-width space before each operator lets a long formula wrap.
+        html = re.sub(r"(?<=[\w)])(?=[-+/]|\*(?!\*))(?<![0-9][eE])", "\u200b", html)
+        return "<i>K</i> = " + re.sub(r"(?:\^|\*\*)([0-9.]+)(?![eE0-9.^])", r"<sup>\1</sup>", html)
 
     @cached_property
     def is_psd(self) -> bool:
-        """Judged on fixed clouds of points of several sizes, as no formula can be proved here."""
+        """Whether the Gram matrix is positive semi-definite on fixed sets of random points.
+
+        A typed formula cannot be proved to be so, and is tested at several scales instead.
+        """
         grams = [
-            gram for points in _probes() if np.isfinite(gram := self._pairs(points, points)).all()
+            gram
+            for points in _probe_points()
+            if np.isfinite(gram := self._pairwise_values(points, points)).all()
         ]
         spectra = [np.linalg.eigvalsh(gram) for gram in grams]
         noise = 16 * _PROBE_SIZE * EPSILON
@@ -54,16 +62,16 @@ class Formula(Kernel):
 
     def check(self, points: Floats) -> None:
         sample = points[:: len(points) // _MAX_CHECKED + 1]
-        self._finite(self._pairs(sample, sample), sample, sample)
-        self._refuse_asymmetry(sample)
+        self._check_finite(self._pairwise_values(sample, sample), sample, sample)
+        self._check_symmetric(sample)
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        out[:] = self._finite(self._pairs(points, columns.T), points, columns.T)
+        out[:] = self._check_finite(self._pairwise_values(points, columns.T), points, columns.T)
 
     def diagonal(self, points: Floats) -> Floats:
         values = np.array(self._values(points, points))
         bad = points[~np.isfinite(values)][:1]
-        self._finite(self._pairs(bad, bad), bad, bad)
+        self._check_finite(self._pairwise_values(bad, bad), bad, bad)
         return values
 
     def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
@@ -71,13 +79,14 @@ class Formula(Kernel):
         bad = points[~np.isfinite(total)]
         if len(bad) and np.isfinite(weights).all():
             raise InputError(
-                f"The kernel formula's values are too large at {_place(bad[0])} for their sum to "
-                "be finite. Standardise (scale) the data, or use a formula that grows more slowly."
+                f"The kernel formula's values are too large at {_format_point(bad[0])} for their "
+                "sum to be finite. Standardise (scale) the data, or use a formula that grows more "
+                "slowly."
             )
         return total
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        """NaN wherever the formula has no value, so that the rest can still be drawn."""
+        """Return the sum on a grid, with NaN where it is undefined so that the rest is drawn."""
         mesh = np.stack(np.meshgrid(xs, ys), axis=-1)
         field = np.zeros((len(ys), len(xs)))
         for centre, weight in zip(centres, weights, strict=True):
@@ -88,11 +97,11 @@ class Formula(Kernel):
     def _parsed(self) -> tuple[Expression, frozenset[str]]:
         return parse(self.text)
 
-    def _pairs(self, left: Floats, right: Floats) -> Floats:
+    def _pairwise_values(self, left: Floats, right: Floats) -> Floats:
         return self._values(left[:, None], right[None])
 
     def _values(self, x: Floats, z: Floats) -> Floats:
-        """The last axis holds the coordinates, and the others broadcast."""
+        """Evaluate the formula. The last axis holds the coordinates, and the others broadcast."""
         (evaluate, used), axes = self._parsed, range(x.shape[-1])
         if len(axes) < 2 and used & {"x2", "z2"}:
             raise InputError(
@@ -110,34 +119,37 @@ class Formula(Kernel):
             return np.broadcast_to(evaluate(values), np.broadcast_shapes(x.shape, z.shape)[:-1])
 
     @staticmethod
-    def _finite(gram: Floats, left: Floats, right: Floats) -> Floats:
+    def _check_finite(gram: Floats, left: Floats, right: Floats) -> Floats:
         if not np.isfinite(gram).all():
             i, j = np.argwhere(~np.isfinite(gram))[0]
             raise InputError(
-                f"The kernel formula is not finite at x = {_place(left[i])}, z = "
-                f"{_place(right[j])}. "
+                f"The kernel formula is not finite at x = {_format_point(left[i])}, z = "
+                f"{_format_point(right[j])}. "
                 "Look for a division by zero, an overflow, or a root or log of a negative number."
             )
         return gram
 
-    def _refuse_asymmetry(self, points: Floats) -> None:
-        gram = self._pairs(points, points)
+    def _check_symmetric(self, points: Floats) -> None:
+        gram = self._pairwise_values(points, points)
         gram = np.where(np.isfinite(gram), gram, np.nan)
-        lopsided = np.abs(gram / 2 - gram.T / 2) > 1e-9 * np.nanmax(np.abs(gram), initial=0)
-        if lopsided.any():
-            i, j = np.argwhere(lopsided)[0]
+        asymmetric = np.abs(gram / 2 - gram.T / 2) > 1e-9 * np.nanmax(np.abs(gram), initial=0)
+        if asymmetric.any():
+            i, j = np.argwhere(asymmetric)[0]
             raise InputError(
-                f"The kernel formula is not symmetric: for x = {_place(points[i])} and "
-                f"z = {_place(points[j])} it gives {number(gram[i, j])}, and swapped "
+                f"The kernel formula is not symmetric: for x = {_format_point(points[i])} and "
+                f"z = {_format_point(points[j])} it gives {number(gram[i, j])}, and swapped "
                 f"{number(gram[j, i])}. Use x1 and x2 just as you use z1 and z2."
             )
 
 
-def _place(point: Floats) -> str:
-    return f"({', '.join(number(value) for value in point[:4])}{', …' * (len(point) > 4)})"
+def _format_point(point: Floats) -> str:
+    coordinates = [number(value) for value in point[:4]]
+    if len(point) > 4:
+        coordinates.append("…")
+    return f"({', '.join(coordinates)})"
 
 
 @lru_cache(1)
-def _probes() -> list[Floats]:
-    random = np.random.default_rng(0)
-    return [scale * random.normal(size=(_PROBE_SIZE, 2)) for scale in _PROBE_SCALES]
+def _probe_points() -> list[Floats]:
+    rng = np.random.default_rng(0)
+    return [scale * rng.normal(size=(_PROBE_SIZE, 2)) for scale in _PROBE_SCALES]

@@ -1,4 +1,4 @@
-"""K = x·x′"""
+"""The linear kernel, K = x·x′."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from svmstudio.kernels.loops import JitParams, fill_dots
 
 @dataclass(frozen=True)
 class Linear(Kernel):
+    """The dot product of two points, which gives a straight boundary."""
+
     name = "linear"
     title = "Linear"
     formula = "<i>K</i> = <i>x</i>·<i>x</i>′"

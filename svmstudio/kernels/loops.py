@@ -1,4 +1,4 @@
-"""Compiled pieces that kernels share. Each inner loop runs over many points, so it vectorises."""
+"""Compiled loops that kernels share. Each inner loop runs over many points, so it vectorises."""
 
 import math
 
@@ -8,7 +8,7 @@ from svmstudio.arrays import Floats
 from svmstudio.compiling import compiled
 
 _LOG2_E = 1 / math.log(2)
-# ln 2 in two parts, the first short enough that its product with any exponent is exact.
+# Split ln 2 in two, so that the first term's product with any exponent is exact.
 _LN2_HEAD = math.floor(math.log(2) * 2**32) / 2**32
 _LN2_TAIL = 1.9082149292705877e-10
 _TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
@@ -23,11 +23,14 @@ GAUSSIAN = -1
 
 @compiled
 def exp_of_negative(x: float) -> float:
-    """exp(x) for x ≤ 0, to two units in the last place. The library's exp does not vectorise."""
+    """Return exp(x) for x ≤ 0, accurate to two units in the last place.
+
+    The library's exp is not used because it does not vectorise.
+    """
     rounded = x * _LOG2_E + _ROUNDER
     exponent = rounded - _ROUNDER
     r = x - exponent * _LN2_HEAD - exponent * _LN2_TAIL
-    # Estrin's scheme, since in Horner's each term must wait for the one before.
+    # Use Estrin's scheme, since in Horner's each term must wait for the one before.
     c, r2 = _TAYLOR, r * r
     low = c[2] + c[3] * r + r2 * (c[4] + c[5] * r)
     middle = c[6] + c[7] * r + r2 * (c[8] + c[9] * r)
@@ -66,7 +69,10 @@ def fill_powers(
 
 @compiled
 def fill_gaussians(out: Floats, points: Floats, columns: Floats, gamma: float) -> None:
-    """From differences, since ‖x‖² + ‖x′‖² − 2x·x′ loses every digit far from the origin."""
+    """Set out[i, j] to the RBF kernel of points[i] and columns[:, j].
+
+    It works from differences, since ‖x‖² + ‖x′‖² − 2x·x′ loses every digit far from the origin.
+    """
     count = columns.shape[1]
     for i in range(len(points)):
         first = points[i, 0]

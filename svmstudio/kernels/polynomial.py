@@ -1,4 +1,4 @@
-"""K = (γ x·x′ + r)^p"""
+"""The polynomial kernel, K = (γ x·x′ + r)^p."""
 
 import math
 from dataclasses import dataclass
@@ -11,11 +11,13 @@ from svmstudio.kernels.base import Kernel, squared_norms
 from svmstudio.kernels.loops import JitParams, fill_powers
 from svmstudio.parameters import Parameter
 
-_MAX_EXPANDED = 10
+_MAX_EXPANDED_DEGREE = 10
 
 
 @dataclass(frozen=True)
 class Polynomial(Kernel):
+    """The kernel (γ x·x′ + r)^p, where p is `degree` and r is `coef0`."""
+
     degree: int = 2
     gamma: float = 1.0
     coef0: float = 1.0
@@ -62,24 +64,24 @@ class Polynomial(Kernel):
         return (self.gamma * squared_norms(points) + self.coef0) ** self.degree
 
     def features(self, points: Floats) -> Floats | None:
-        """The monomials of points in the plane, where there are far fewer of them than points."""
+        """Return the monomials of points in the plane, if they are far fewer than the points."""
         p = self.degree
-        few = p <= _MAX_EXPANDED and 4 * (p + 1) * (p + 2) < len(points)
-        if not (few and self.is_psd and points.shape[1] == 2):
+        worthwhile = p <= _MAX_EXPANDED_DEGREE and 4 * (p + 1) * (p + 2) < len(points)
+        if not (worthwhile and self.is_psd and points.shape[1] == 2):
             return None
         powers = np.ones((p + 1, 2, len(points)))
         scaled = np.multiply(points.T, math.sqrt(self.gamma), order="C")
         for k in range(p):
             np.multiply(powers[k], scaled, out=powers[k + 1])
-        i, j, ways = _monomials(p)
-        factors = np.sqrt(ways * float(self.coef0) ** (p - i - j))
+        i, j, counts = _monomials(p)
+        factors = np.sqrt(counts * float(self.coef0) ** (p - i - j))
         rows: Floats = powers[i, 0]
         rows *= powers[j, 1]
         rows *= factors[:, None]
         return rows.T
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        """f is a polynomial: find its coefficients once, and the grid is two matrix products."""
+        """Return the sum on a grid, as two matrix products with the polynomial's coefficients."""
         p = self.degree
 
         def powers(values: Floats) -> Floats:
@@ -87,15 +89,15 @@ class Polynomial(Kernel):
 
         moments = (powers(centres[:, 1]).T * weights) @ powers(centres[:, 0])
         coefficients = np.zeros((p + 1, p + 1))
-        i, j, ways = _monomials(p)
-        coefficients[i, j] = ways * float(self.coef0) ** (p - i - j) * moments[i, j]
+        i, j, counts = _monomials(p)
+        coefficients[i, j] = counts * float(self.coef0) ** (p - i - j) * moments[i, j]
         return powers(ys) @ coefficients @ powers(xs).T
 
 
 @cache
 def _monomials(degree: int) -> tuple[Ints, Ints, Floats]:
-    """The powers i and j of each term uⁱvʲ of (u + v + r)^degree, and its multinomial count."""
+    """Return the powers i and j and the multinomial count of each uⁱvʲ in (u + v + r)^degree."""
     pairs = [(i, j) for i in range(degree + 1) for j in range(degree + 1 - i)]
-    ways = [float(math.comb(degree, i) * math.comb(degree - i, j)) for i, j in pairs]
+    counts = [float(math.comb(degree, i) * math.comb(degree - i, j)) for i, j in pairs]
     first, second = np.array(pairs).T
-    return first, second, np.array(ways)
+    return first, second, np.array(counts)

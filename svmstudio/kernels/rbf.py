@@ -1,4 +1,4 @@
-"""K = exp(−γ‖x−x′‖²), shown with the width σ, where γ = 1/(2σ²)"""
+"""The RBF kernel, K = exp(−γ‖x−x′‖²), which is shown with the width σ, where γ = 1/(2σ²)."""
 
 import math
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ def gamma_of(sigma: float) -> float:
 
 @dataclass(frozen=True)
 class Notation:
-    """One way to write the width. γ = 1/(factor·σ²), or with no factor γ is set itself."""
+    """One way to write the RBF width: γ = 1/(factor·σ²), or γ itself if there is no factor."""
 
     short: str
     exponent: str
@@ -50,6 +50,8 @@ NOTATIONS = {
 
 @dataclass(frozen=True)
 class Rbf(Kernel):
+    """The Gaussian radial basis function kernel, exp(−γ‖x−x′‖²)."""
+
     gamma: float = 0.5
 
     name = "rbf"
@@ -92,9 +94,9 @@ class Rbf(Kernel):
         return np.ones(len(points))
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        """The kernel is a product of one factor an axis, so the grid is one matrix product."""
-        across = self.matrix(centres[:, :1].copy(), xs[:, None])
-        up = self.matrix(centres[:, 1:].copy(), ys[:, None])
-        for factor in (across, up):
-            factor[factor < 1e-150] = 0  # their products would be denormal, which is slow
-        return (up.T * weights) @ across
+        """Return the sum on a grid as one matrix product, since K has a factor for each axis."""
+        x_factors = self.matrix(centres[:, :1].copy(), xs[:, None])
+        y_factors = self.matrix(centres[:, 1:].copy(), ys[:, None])
+        for factor in (x_factors, y_factors):
+            factor[factor < 1e-150] = 0  # Their products would be denormal, which is slow.
+        return (y_factors.T * weights) @ x_factors

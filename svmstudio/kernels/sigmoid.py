@@ -1,4 +1,4 @@
-"""K = tanh(γ x·x′ + r)"""
+"""The sigmoid kernel, K = tanh(γ x·x′ + r)."""
 
 from dataclasses import dataclass
 
@@ -10,11 +10,13 @@ from svmstudio.kernels.base import Kernel, squared_norms
 from svmstudio.kernels.loops import fill_dots
 from svmstudio.parameters import Parameter
 
-_LARGEST_EXPONENT = 700
+_MAX_EXPONENT = 700
 
 
 @dataclass(frozen=True)
 class Sigmoid(Kernel):
+    """The kernel tanh(γ x·x′ + r), which is not positive semi-definite in general."""
+
     gamma: float = 0.5
     coef0: float = -1.0
 
@@ -54,20 +56,24 @@ class Sigmoid(Kernel):
         return np.tanh(self.gamma * squared_norms(points) + self.coef0)
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        """tanh(u + v) = 1 − 2/(1 + e²ᵘe²ᵛ), which needs exp only along the two axes."""
-        across = 2 * (self.gamma * np.outer(centres[:, 0], xs) + self.coef0)
-        up = 2 * self.gamma * np.outer(centres[:, 1], ys)
-        if max(np.abs(across).max(initial=0), np.abs(up).max(initial=0)) > _LARGEST_EXPONENT:
+        """Return the sum on a grid, computing exp only along the two axes.
+
+        This is possible because tanh(u + v) = 1 − 2/(1 + e²ᵘe²ᵛ).
+        """
+        x_exponents = 2 * (self.gamma * np.outer(centres[:, 0], xs) + self.coef0)
+        y_exponents = 2 * self.gamma * np.outer(centres[:, 1], ys)
+        largest = max(np.abs(x_exponents).max(initial=0), np.abs(y_exponents).max(initial=0))
+        if largest > _MAX_EXPONENT:
             return super().grid_sum(centres, weights, xs, ys)
         field = np.zeros((len(ys), len(xs)))
-        _add_tanh(field, np.exp(across), np.exp(up), weights)
+        _add_tanh(field, np.exp(x_exponents), np.exp(y_exponents), weights)
         return field
 
 
 @compiled
-def _add_tanh(field: Floats, across: Floats, up: Floats, weights: Floats) -> None:
+def _add_tanh(field: Floats, x_factors: Floats, y_factors: Floats, weights: Floats) -> None:
     for row in range(field.shape[0]):
         for i in range(len(weights)):
-            factor, weight = up[i, row], weights[i]
+            factor, weight = y_factors[i, row], weights[i]
             for column in range(field.shape[1]):
-                field[row, column] += weight * (1 - 2 / (1 + factor * across[i, column]))
+                field[row, column] += weight * (1 - 2 / (1 + factor * x_factors[i, column]))

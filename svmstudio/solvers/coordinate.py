@@ -11,10 +11,10 @@ from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, gain
 def step_one(
     i: int, row: Floats, lower: Floats, upper: Floats, beta: Floats, residual: Floats
 ) -> bool:
-    """Move βᵢ to the top of its parabola, within its bounds. False if nothing limits it."""
+    """Move βᵢ to the top of its parabola, within its bounds. Return False if nothing limits it."""
     slope = residual[i]
-    top = beta[i] + slope / row[i] if row[i] > 0 else np.inf * slope
-    value = min(max(top, lower[i]), upper[i])
+    unclipped = beta[i] + slope / row[i] if row[i] > 0 else np.inf * slope
+    value = min(max(unclipped, lower[i]), upper[i])
     if not abs(value) < np.inf:
         return False
     change, beta[i] = value - beta[i], value
@@ -29,16 +29,16 @@ def run(
     lower: Floats, upper: Floats, beta: Floats, residual: Floats,
     tol: float, moved: Ints, values: Floats,
 ) -> tuple[int, int]:  # fmt: skip
-    """As `smo.run`, choosing the steepest variable, or the one that promises the largest gain."""
+    """Take steps as `smo.run` does, moving the steepest variable or the one that gains most."""
     for step in range(len(moved)):
         i, best, violation = NO_INDEX, 0.0, 0.0
         for k in range(len(beta)):
             if beta[k] < upper[k] if residual[k] > 0 else beta[k] > lower[k]:
                 slope = abs(residual[k])
                 violation = max(violation, slope)
-                promise = gain(slope, diagonal[k], 0.0, 0.0) if second_order else slope
-                if promise > best:
-                    i, best = k, promise
+                score = gain(slope, diagonal[k], 0.0, 0.0) if second_order else slope
+                if score > best:
+                    i, best = k, score
         if violation < tol or i < 0:
             return step, CONVERGED
         if slot[i] < 0:

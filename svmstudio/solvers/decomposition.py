@@ -13,25 +13,29 @@ from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.library_qp import MAX_VARIABLES, solve_with_library
 from svmstudio.solvers.trace import Kind
 
-_RECHECKS = 5
-# A QP costs the cube of its size. It gives up after a dozen of the largest.
+_MAX_RECHECKS = 5
+# A QP costs the cube of its size. The optimiser gives up after a dozen of the largest.
 _MAX_WORK = 12 * MAX_VARIABLES**3
 
 
 def solve_in_sets(
-    state: Iterate, kind: Kind, size: int, tol: float, most_steps: int
+    state: Iterate, kind: Kind, size: int, tol: float, max_steps: int
 ) -> Sliced[None]:
-    """`size` is the working set for decomposition, and the number of newcomers for chunking."""
+    """Solve one working set after another until `tol` is met or the steps are used up.
+
+    `size` is the size of the working set for decomposition, and the number of variables added at
+    each step for chunking.
+    """
     members: Ints = np.empty(0, np.int64)
-    last, rechecks, work = state.steps + most_steps, 0, 0
-    while state.steps < last and rechecks < _RECHECKS and work < _MAX_WORK:
+    last_step, rechecks, work = state.steps + max_steps, 0, 0
+    while state.steps < last_step and rechecks < _MAX_RECHECKS and work < _MAX_WORK:
         rounding = state.dual.rounding(state.beta)
         if state.violation < max(tol, 4 * rounding):
             yield from state.refresh()
             if state.violation < tol:
                 return
             rechecks += 1
-        members = _choose(state, kind, size, members)
+        members = _select_working_set(state, kind, size, members)
         if len(members) > MAX_VARIABLES:
             raise InputError(
                 f"The QP library is given at most {MAX_VARIABLES:,} multipliers at once, and this "
@@ -45,27 +49,29 @@ def solve_in_sets(
         work += len(members) ** 3
         state.evaluations += len(members) ** 2
         state.record(kind, members[None], values[None])
-        state.refuse_divergence()
+        state.check_divergence()
         yield
     yield from state.refresh()
 
 
-def _choose(state: Iterate, kind: Kind, size: int, previous: Ints) -> Ints:
+def _select_working_set(state: Iterate, kind: Kind, size: int, previous: Ints) -> Ints:
     if kind == Kind.WHOLE_QP:
         return np.arange(len(state.beta))
-    ranked = _by_violation(state)
+    ranked = _rank_by_violation(state)
     if kind == Kind.CHUNK:
         return np.union1d(state.beta.nonzero()[0], ranked[state.beta[ranked] == 0][:size])
     # Without some of the last set's free multipliers, successive sets undo each other's work.
     kept = previous[state.dual.free(state.beta)[previous]]
     kept = kept[np.argsort(state.dual.excess(state.beta, state.residual)[kept], kind="stable")]
-    wanted = np.concatenate([ranked[: max(2, size // 2)], kept, ranked, np.arange(len(state.beta))])
-    _, first_seen = np.unique(wanted, return_index=True)
-    return np.sort(wanted[np.sort(first_seen)[:size]])
+    candidates = np.concatenate(
+        [ranked[: max(2, size // 2)], kept, ranked, np.arange(len(state.beta))]
+    )
+    _, first_seen = np.unique(candidates, return_index=True)
+    return np.sort(candidates[np.sort(first_seen)[:size]])
 
 
-def _by_violation(state: Iterate) -> Ints:
-    """The worst violating pair, then the next worst and so on, each variable once."""
+def _rank_by_violation(state: Iterate) -> Ints:
+    """Return each variable once: the worst violating pair, then the next worst, and so on."""
     dual, beta, residual = state.dual, state.beta, state.residual
     if not dual.sums:
         return np.argsort(-dual.excess(beta, residual), kind="stable")
@@ -78,5 +84,5 @@ def _by_violation(state: Iterate) -> Ints:
         pairs.append(np.column_stack([rising[:count], falling[:count]]))
     table = np.concatenate(pairs)
     ranked = table[np.argsort(residual[table[:, 1]] - residual[table[:, 0]], kind="stable")].ravel()
-    once: Ints = ranked[np.sort(np.unique(ranked, return_index=True)[1])]
-    return once
+    unique_ranked: Ints = ranked[np.sort(np.unique(ranked, return_index=True)[1])]
+    return unique_ranked

@@ -25,7 +25,7 @@ from svmstudio.solvers.matvec import KernelSums
 from svmstudio.solvers.smo import extremes
 
 
-class Unbounded(Exception):  # a finding about the problem, not a fault
+class Unbounded(Exception):  # This describes the problem, and is not a fault in the program.
     """The dual rises for ever, or further than float64 can follow."""
 
     def __init__(self, reached: float = math.inf) -> None:
@@ -34,16 +34,18 @@ class Unbounded(Exception):  # a finding about the problem, not a fault
 
 @dataclass(frozen=True, eq=False)
 class Dual:
+    """A dual quadratic programme, in the form that the module's docstring states."""
+
     kernel: Kernel
     points: Floats
-    """One a variable."""
+    """The point of each variable, with shape (n_variables, n_features)."""
     target: Floats
     lower: Floats
     upper: Floats
     sums: tuple[tuple[int, float], ...]
-    """For each group, a run of variables: where it ends, and its sum. There may be none."""
+    """The end index and the sum of each group of consecutive variables. There may be no groups."""
     ridge: Floats | None = None
-    """Added to the diagonal of K."""
+    """The values added to the diagonal of K, with shape (n_variables,)."""
     copies: int = 1
     """How many times the points repeat, when each has several variables."""
 
@@ -52,7 +54,7 @@ class Dual:
 
     @cached_property
     def edges(self) -> Ints:
-        """Group g is the variables from edges[g] up to edges[g + 1]."""
+        """The group boundaries: group g is the variables from edges[g] up to edges[g + 1]."""
         return np.array([0, *(end for end, _ in self.sums)], np.int64)
 
     @cached_property
@@ -60,12 +62,12 @@ class Dual:
         return [slice(*ends) for ends in pairwise([0, *(end for end, _ in self.sums)])]
 
     @cached_property
-    def _own_values(self) -> Floats:
+    def _kernel_diagonal(self) -> Floats:
         return self.kernel.diagonal(self.points)
 
     @property
     def diagonal(self) -> Floats:
-        return self._own_values if self.ridge is None else self._own_values + self.ridge
+        return self._kernel_diagonal if self.ridge is None else self._kernel_diagonal + self.ridge
 
     @cached_property
     def widths(self) -> Floats:
@@ -76,7 +78,7 @@ class Dual:
         return self.ridge is None and bool(np.count_nonzero(np.isinf(self.widths)))
 
     def block(self, members: Ints) -> Floats:
-        """The rows and columns of K for some of the variables."""
+        """Return the rows and columns of K for some of the variables."""
         points = self.points.take(members, axis=0)
         gram = self.kernel.matrix(points, points)
         if self.ridge is not None:
@@ -88,7 +90,7 @@ class Dual:
         return KernelSums(self.kernel, self.points[: len(self) // self.copies])
 
     def product(self, beta: Floats) -> Sliced[Floats]:
-        """Kβ, from the kernel and the non-zero entries alone."""
+        """Return Kβ, computed from the kernel and the non-zero entries of β alone."""
         if self.copies == 1:
             total = yield from self.kernel_sums.of(beta)
         else:
@@ -106,42 +108,47 @@ class Dual:
         return (self.lower < beta) & (beta < self.upper)
 
     def offset_limits(self, beta: Floats, residual: Floats) -> list[tuple[float, float]]:
-        """In each group KKT asks for b ≥ the first and b ≤ the second. They cross until optimal."""
+        """Return the lower and upper limits that the KKT conditions put on each group's b.
+
+        The lower limit is above the upper one until β is optimal.
+        """
         limits = []
         for group in self.groups or [slice(0, len(self))]:
-            found = extremes(self.lower, self.upper, beta, residual, group.start, group.stop)
-            limits.append((found[1], found[3]))
+            _, highest, _, lowest = extremes(
+                self.lower, self.upper, beta, residual, group.start, group.stop
+            )
+            limits.append((highest, lowest))
         return limits
 
     def violation(self, beta: Floats, residual: Floats) -> float:
-        """m(α) − M(α) in the worst group; with no equality, b = 0 stands in for the partner."""
+        """Return m(α) − M(α) in the worst group. With no equality, b = 0 replaces the partner."""
         limits = self.offset_limits(beta, residual)
         if not self.sums:
             return max(limits[0][0], -limits[0][1], 0.0)
         return max(0.0, *(highest - lowest for highest, lowest in limits))
 
     def offsets(self, beta: Floats, residual: Floats) -> list[float]:
-        """Each group's b: the mean over its free variables, or else the middle of its interval."""
+        """Return each group's b: its free variables' mean residual, or its interval's middle."""
         box = self.lower, self.upper, beta, residual
         return [_offset(*box, group.start, group.stop) for group in self.groups]
 
     def pulls(self, beta: Floats, residual: Floats) -> Floats:
-        """Each residual less its group's b: above 0, that β wants to rise."""
+        """Return each residual minus its group's b. Above 0, raising that β improves the dual."""
         negative_gradient = residual.copy()
         for group, offset in zip(self.groups, self.offsets(beta, residual), strict=True):
             negative_gradient[group] -= offset
         return negative_gradient
 
     def excess(self, beta: Floats, residual: Floats) -> Floats:
-        """By how much each variable breaks its KKT condition at this b; below 0, it holds."""
+        """Return how far each variable breaks its KKT condition at this b. Below 0, it holds."""
         return _excess(self.lower, self.upper, beta, self.pulls(beta, residual))
 
     def rounding(self, beta: Floats) -> float:
-        """The error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""
-        return EPSILON * _largest_sum(self._own_values, self.target, beta)
+        """Return the error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""
+        return EPSILON * _largest_sum(self._kernel_diagonal, self.target, beta)
 
     def first_point(self) -> Floats:
-        """Where a cold solve starts: 0, but for as many variables as each sum needs."""
+        """Return the β of a cold start: 0, except for as many variables as each sum needs."""
         beta = np.zeros(len(self))
         for group, (_, total) in zip(self.groups, self.sums, strict=True):
             if total:
@@ -168,15 +175,15 @@ def _offset(
 
 @compiled
 def _largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
-    largest_target = longest = total = 0.0
+    largest_target = largest_diagonal = total = 0.0
     for k in range(len(beta)):
-        largest_target, longest = (
+        largest_target, largest_diagonal = (
             max(largest_target, abs(target[k])),
-            max(longest, abs(diagonal[k])),
+            max(largest_diagonal, abs(diagonal[k])),
         )
         if beta[k]:
             total += abs(beta[k]) * math.sqrt(abs(diagonal[k]))
-    return largest_target + math.sqrt(longest) * total
+    return largest_target + math.sqrt(largest_diagonal) * total
 
 
 @compiled
@@ -189,8 +196,13 @@ def _excess(lower: Floats, upper: Floats, beta: Floats, negative_gradient: Float
 
 
 def share_out(amount: float, room: Floats) -> Floats:
-    """Fill each room in turn until the amount is used up. What rounding leaves over is dropped."""
+    """Share an amount among variables in order, giving each at most its `room`.
+
+    What rounding leaves over is dropped.
+    """
     room = np.minimum(room, amount)
-    left = amount - (np.cumsum(room) - room)
-    crumb = 4 * EPSILON * amount * math.sqrt(len(room))
-    return np.where(left >= room - crumb, room, np.where(left > crumb, left, 0.0))
+    remaining = amount - (np.cumsum(room) - room)
+    tolerance = 4 * EPSILON * amount * math.sqrt(len(room))
+    return np.where(
+        remaining >= room - tolerance, room, np.where(remaining > tolerance, remaining, 0.0)
+    )

@@ -1,4 +1,4 @@
-"""Sums of many RBF terms in the plane, at a fixed cost a point, and exact to rounding error.
+"""Sum many RBF terms in the plane, at a fixed cost for each point and exact to rounding error.
 
 A Gaussian is the convolution of two narrower ones, and for Gaussians the trapezium rule converges
 faster than any power. So along each axis, with nodes g that are h apart,
@@ -17,21 +17,23 @@ from svmstudio.arrays import Floats
 from svmstudio.compiling import compiled, compiled_sum, uint
 from svmstudio.slices import Sliced
 
-# h√γ and the nodes that a point touches along an axis. With these the rule's error, 2exp(−π²/4γh²),
-# and the first term left out are each about one unit in the last place of 1.
+# These are h√γ and the number of nodes that a point touches along an axis. With them the rule's
+# error, 2exp(−π²/4γh²), and the first term left out are each about one unit in the last place of 1.
 _SPACING, _WINDOW = 0.26, 32
 _HALF = _WINDOW // 2
 _MAX_NODES = 2**19
 _SLICE_POINTS = 16_384
 
 
-def lattice_cost(points: int, nodes: int) -> int:
-    """In direct kernel values. Centres count as points."""
+def grid_cost(points: int, nodes: int) -> int:
+    """Return the cost of a sum on a grid, in kernel evaluations. Centres count as points."""
     return 100 * points + nodes // 2 + 10_000
 
 
 @dataclass(frozen=True)
-class Lattice:
+class GaussGrid:
+    """A regular grid of nodes on which sums of RBF terms are computed."""
+
     gamma: float
     spacing: float
     corner: tuple[int, int]
@@ -39,8 +41,11 @@ class Lattice:
     shape: tuple[int, int]
 
     @classmethod
-    def around(cls, points: Floats, gamma: float) -> "Lattice | None":
-        """None unless the points are in the plane and within a few hundred widths of each other."""
+    def around(cls, points: Floats, gamma: float) -> "GaussGrid | None":
+        """Return a grid that covers the points, or None if that is not possible.
+
+        The points must be in the plane and within a few hundred widths of each other.
+        """
         if points.shape[1] != 2 or not 1e-200 < gamma < 1e200:
             return None
         # A spacing of 12 bits, times an index of 40, puts every node exactly where it belongs.
@@ -60,10 +65,10 @@ class Lattice:
         return self.shape[0] * self.shape[1]
 
     def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Sliced[Floats]:
-        """As `Rbf.weighted_sum`, for centres and points among those that it was built around."""
+        """Return `Rbf.weighted_sum` for centres and points that the grid was built around."""
         nodes, total = np.zeros(self.shape), np.empty(len(points))
-        bell = np.exp(-2 * self.gamma * (self.spacing * np.arange(_HALF + 1)) ** 2)
-        layout = self.gamma, self.spacing, bell, *self.corner
+        gaussian = np.exp(-2 * self.gamma * (self.spacing * np.arange(_HALF + 1)) ** 2)
+        layout = self.gamma, self.spacing, gaussian, *self.corner
         for first in range(0, len(centres), _SLICE_POINTS):
             span = slice(first, first + _SLICE_POINTS)
             _spread(nodes, centres[span], weights[span], *layout)
@@ -79,63 +84,64 @@ class Lattice:
 
 
 @compiled
-def _window(out: Floats, x: float, gamma: float, spacing: float, bell: Floats) -> int:
+def _window(out: Floats, x: float, gamma: float, spacing: float, gaussian: Floats) -> int:
     """Fill in the factors of the nodes around x, and return the cell that x is in.
 
-    With x at d from the cell's node, the kth node on has exp(−2γd²) exp(4γhd)ᵏ bell[k].
+    With x at d from the cell's node, the factor k nodes further on is
+    exp(−2γd²) exp(4γhd)ᵏ gaussian[k].
     """
     cell = np.floor(x / spacing)
-    within = x - cell * spacing
-    ahead = behind = math.exp(-2 * gamma * within * within)
-    ratio = math.exp(4 * gamma * spacing * within)
+    offset = x - cell * spacing
+    ahead = behind = math.exp(-2 * gamma * offset * offset)
+    ratio = math.exp(4 * gamma * spacing * offset)
     inverse = 1 / ratio
     for k in range(_HALF):
         ahead *= ratio
-        out[_HALF - 1 - k], out[_HALF + k] = behind * bell[k], ahead * bell[k + 1]
+        out[_HALF - 1 - k], out[_HALF + k] = behind * gaussian[k], ahead * gaussian[k + 1]
         behind *= inverse
     return int(cell)
 
 
 @compiled
 def _add_outer(
-    nodes: Floats, row: int, column: int, weight: float, across: Floats, up: Floats
+    nodes: Floats, row: int, column: int, weight: float, x_factors: Floats, y_factors: Floats
 ) -> None:
-    for i in range(uint(len(across))):
-        share = weight * across[i]
-        for j in range(uint(len(up))):
-            nodes[row + i, column + j] += share * up[j]
+    for i in range(uint(len(x_factors))):
+        share = weight * x_factors[i]
+        for j in range(uint(len(y_factors))):
+            nodes[row + i, column + j] += share * y_factors[j]
 
 
 @compiled
 def _spread(
     nodes: Floats, centres: Floats, weights: Floats,
-    gamma: float, spacing: float, bell: Floats, left: int, bottom: int,
+    gamma: float, spacing: float, gaussian: Floats, left: int, bottom: int,
 ) -> None:  # fmt: skip
-    across, up = np.empty(_WINDOW), np.empty(_WINDOW)
+    x_factors, y_factors = np.empty(_WINDOW), np.empty(_WINDOW)
     for k in range(len(weights)):
-        row = uint(_window(across, centres[k, 0], gamma, spacing, bell) - left)
-        column = uint(_window(up, centres[k, 1], gamma, spacing, bell) - bottom)
-        _add_outer(nodes, row, column, weights[k], across, up)
+        row = uint(_window(x_factors, centres[k, 0], gamma, spacing, gaussian) - left)
+        column = uint(_window(y_factors, centres[k, 1], gamma, spacing, gaussian) - bottom)
+        _add_outer(nodes, row, column, weights[k], x_factors, y_factors)
 
 
 @compiled_sum
-def _dot(nodes: Floats, row: int, column: int, across: Floats, up: Floats) -> float:
+def _dot(nodes: Floats, row: int, column: int, x_factors: Floats, y_factors: Floats) -> float:
     total = 0.0
-    for j in range(uint(len(up))):
+    for j in range(uint(len(y_factors))):
         line = 0.0
         for i in range(uint(_WINDOW)):
-            line += across[i] * nodes[row + i, column + j]
-        total += line * up[j]
+            line += x_factors[i] * nodes[row + i, column + j]
+        total += line * y_factors[j]
     return total
 
 
 @compiled
 def _gather(
     nodes: Floats, points: Floats, total: Floats,
-    gamma: float, spacing: float, bell: Floats, left: int, bottom: int,
+    gamma: float, spacing: float, gaussian: Floats, left: int, bottom: int,
 ) -> None:  # fmt: skip
-    across, up = np.empty(_WINDOW), np.empty(_WINDOW)
+    x_factors, y_factors = np.empty(_WINDOW), np.empty(_WINDOW)
     for k in range(len(total)):
-        row = uint(_window(across, points[k, 0], gamma, spacing, bell) - left)
-        column = uint(_window(up, points[k, 1], gamma, spacing, bell) - bottom)
-        total[k] = _dot(nodes, row, column, across, up)
+        row = uint(_window(x_factors, points[k, 0], gamma, spacing, gaussian) - left)
+        column = uint(_window(y_factors, points[k, 1], gamma, spacing, gaussian) - bottom)
+        total[k] = _dot(nodes, row, column, x_factors, y_factors)

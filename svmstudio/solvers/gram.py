@@ -16,14 +16,16 @@ from svmstudio.arrays import EPSILON, Floats
 from svmstudio.kernels import Kernel
 from svmstudio.slices import Sliced
 
-_SMALL = 150
+_SMALL_RANK = 150
 
 
 class Gram(ABC):
+    """A kernel matrix K, with the linear algebra that machines need from it."""
+
     @property
     @abstractmethod
     def method(self) -> str:
-        """In words, for telling the user how the machine was solved."""
+        """A phrase that tells the user how the machine was solved."""
 
     @abstractmethod
     def factorise(self, weights: Floats) -> Callable[[Floats], Floats]:
@@ -31,15 +33,20 @@ class Gram(ABC):
 
     @abstractmethod
     def on_range(self) -> tuple[Floats | None, Floats]:
-        """An orthonormal basis Q of K's range (None for the identity), and KQ."""
+        """Return an orthonormal basis Q of K's range (None for the identity), and KQ."""
 
     @abstractmethod
     def centred_eigenpairs(self, count: int) -> tuple[Floats, Floats, float]:
-        """Of HKH: up to `count` leading eigenvalues, their vectors as columns, and the trace."""
+        """Return up to `count` leading eigenvalues of HKH, their vectors, and its trace.
+
+        H is the centring matrix. The vectors are columns.
+        """
 
 
 @dataclass(frozen=True)
 class Factored(Gram):
+    """A kernel matrix stored as a thin factor G, with K = GGᵀ."""
+
     factor: Floats
 
     @property
@@ -49,9 +56,8 @@ class Factored(Gram):
     def factorise(self, weights: Floats) -> Callable[[Floats], Floats]:
         scaled = self.factor * weights[:, None]
         inner = self.factor.T @ scaled + np.eye(self.factor.shape[1])
-        return lambda right: (
-            right - scaled @ np.linalg.solve(inner, self.factor.T @ right)
-        )  # Woodbury
+        # By Woodbury's identity, only the small inner system needs solving.
+        return lambda right: right - scaled @ np.linalg.solve(inner, self.factor.T @ right)
 
     def on_range(self) -> tuple[Floats, Floats]:
         basis, triangle = np.linalg.qr(self.factor)
@@ -67,6 +73,8 @@ class Factored(Gram):
 
 @dataclass(frozen=True)
 class Full(Gram):
+    """A kernel matrix stored in full."""
+
     matrix: Floats
 
     @property
@@ -96,13 +104,13 @@ class Full(Gram):
 
 
 def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
-    if len(matrix) > max(2 * _SMALL, 10 * count):
-        from scipy.sparse.linalg import ArpackError, eigsh  # slow to import
+    if len(matrix) > max(2 * _SMALL_RANK, 10 * count):
+        from scipy.sparse.linalg import ArpackError, eigsh  # It is slow to import.
 
         start = np.random.default_rng(0).normal(size=len(matrix))
         try:
             values, vectors = eigsh(matrix, count, which="LA", v0=start, maxiter=100)
-        except ArpackError:  # clustered eigenvalues; the full decomposition always works
+        except ArpackError:  # The eigenvalues are clustered, so use the full decomposition.
             pass
         else:
             return values, vectors
@@ -112,8 +120,10 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
 
 def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
     if kernel.is_psd and getattr(kernel, "inner", kernel).proven:
-        factor, left = yield from thin_factor(kernel, points, max(_SMALL, len(points) // 4))
-        if not left.any():
+        factor, remainder = yield from thin_factor(
+            kernel, points, max(_SMALL_RANK, len(points) // 4)
+        )
+        if not remainder.any():
             return Factored(factor)
     matrix = kernel.matrix(points, points)
     if kernel.width:
@@ -122,27 +132,27 @@ def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:
 
 
 def thin_factor(
-    kernel: Kernel, points: Floats, most_rank: int, tolerance: float = 0.0
+    kernel: Kernel, points: Floats, max_rank: int, tolerance: float = 0.0
 ) -> Sliced[tuple[Floats, Floats]]:
     """Return G with K ≈ GGᵀ, and the diagonal of K − GGᵀ, by Cholesky's method with pivoting.
 
-    It stops at that rank, or when all that is left is below the tolerance or is rounding error.
+    It stops at that rank, or when the remainder is below the tolerance or is rounding error.
     """
     diagonal = kernel.diagonal(points)
-    left = diagonal.copy()
+    remainder = diagonal.copy()
     columns = np.ascontiguousarray(points.T)
-    rows = np.empty((min(most_rank, len(points)), len(points)))
+    rows = np.empty((min(max_rank, len(points)), len(points)))
     rank = 0
     while True:
-        left[left <= 64 * EPSILON * diagonal] = 0
-        pivot = int(left.argmax())
-        if left[pivot] <= tolerance or rank == len(rows):
-            return rows[:rank].T if rank else np.zeros((len(points), 1)), left
+        remainder[remainder <= 64 * EPSILON * diagonal] = 0
+        pivot = int(remainder.argmax())
+        if remainder[pivot] <= tolerance or rank == len(rows):
+            return rows[:rank].T if rank else np.zeros((len(points), 1)), remainder
         kernel.fill(rows[rank : rank + 1], points[pivot : pivot + 1], columns)
         rows[rank] -= rows[:rank, pivot] @ rows[:rank]
-        rows[rank] /= math.sqrt(left[pivot])
-        left -= rows[rank] ** 2
-        left[pivot] = 0
+        rows[rank] /= math.sqrt(remainder[pivot])
+        remainder -= rows[rank] ** 2
+        remainder[pivot] = 0
         rank += 1
         if rank % 16 == 0:
             yield

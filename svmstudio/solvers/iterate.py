@@ -1,4 +1,4 @@
-"""Where an optimiser has got to. Between slices its β, residual and trace always agree."""
+"""The state of an optimiser. Between slices of work its β, residual and trace always agree."""
 
 from dataclasses import dataclass
 
@@ -12,15 +12,18 @@ from svmstudio.solvers.trace import Kind, Trace
 
 # With no upper bound, multipliers may grow until rounding disturbs f by this much.
 ROUNDING_LIMIT = 1e-4
-_FRESH_WORTH = 1.3
-# The work of a hard solve, for each point. A well-conditioned one needs a fraction of it.
+# The residual is recomputed if that costs at most this many times as much as updating it.
+_RECOMPUTE_COST_RATIO = 1.3
+# A hard solve takes this much work for each point. A well-conditioned one needs a fraction of it.
 _HARD_WORK = 160_000
 # Problems with fewer points get the same allowance as this many.
-_SMALL = 2500
+_MIN_POINTS = 2500
 
 
 @dataclass(eq=False)
 class Iterate:
+    """An optimiser's current multipliers and residual, with counts of the work done so far."""
+
     dual: Dual
     beta: Floats
     residual: Floats
@@ -29,7 +32,7 @@ class Iterate:
     trace: Trace | None = None
     steps: int = 0
     evaluations: int = 0
-    """Kernel values that the steps called for. Checks of the result are not counted."""
+    """The number of kernel values that the steps needed. Checks of the result are not counted."""
     largest: int = 0
     """The size of the largest sub-problem."""
     rounds: int = 0
@@ -50,7 +53,7 @@ class Iterate:
     def stalled(self) -> bool:
         """Whether the fast path has used up its allowance of work."""
         points = len(self.dual) // self.dual.copies
-        return self.work >= self.allowance * _HARD_WORK * max(points, _SMALL)
+        return self.work >= self.allowance * _HARD_WORK * max(points, _MIN_POINTS)
 
     @property
     def violation(self) -> float:
@@ -65,23 +68,23 @@ class Iterate:
         return self.dual.offsets(self.beta, self.residual)
 
     def worst(self) -> list[int]:
-        """The variables of each group's maximal violating pair."""
-        dual, found = self.dual, []
+        """Return the variables of each group's maximal violating pair."""
+        dual, violators = self.dual, []
         for group in dual.groups or [slice(0, len(dual))]:
             ends = extremes(
                 dual.lower, dual.upper, self.beta, self.residual, group.start, group.stop
             )
-            found += [index for index in ends[::2] if index >= 0]
-        return found
+            violators += [index for index in ends[::2] if index >= 0]
+        return violators
 
     def copy(self) -> "Iterate":
-        """The same position, with no trace."""
+        """Return a copy of the current position, with no trace."""
         return Iterate(
             self.dual, self.beta.copy(), self.residual.copy(), self.fresh, steps=self.steps
         )
 
     def record(self, kind: Kind, moved: Ints, values: Floats) -> None:
-        """Count, and keep if there is a trace, one step for each row of `moved`."""
+        """Count one step for each row of `moved`, and add them to the trace if there is one."""
         count, width = moved.shape
         if count:
             self.fresh = False
@@ -91,7 +94,7 @@ class Iterate:
                 kinds, widths = np.full(count, kind), np.full(count, width)
                 self.trace.add(kinds, widths, moved.ravel(), values.ravel())
 
-    def place(self, beta: Floats, residual: Floats) -> None:
+    def set_position(self, beta: Floats, residual: Floats) -> None:
         self.beta, self.residual, self.fresh = beta, residual, False
 
     def move(self, indices: Ints, values: Floats) -> Sliced[None]:
@@ -101,11 +104,11 @@ class Iterate:
         change, dual = beta - self.beta, self.dual
         changed, cost = int(np.count_nonzero(change != 0)), dual.kernel_sums.cost
         # Starting afresh spares a later check, so it is worth a little more than an update.
-        if cost(int(np.count_nonzero(beta != 0))) <= _FRESH_WORTH * cost(changed):
+        if cost(int(np.count_nonzero(beta != 0))) <= _RECOMPUTE_COST_RATIO * cost(changed):
             residual = yield from dual.residual(beta)
             self.beta, self.residual, self.fresh = beta, residual, True
         else:
-            self.place(beta, self.residual - (yield from dual.product(change)))
+            self.set_position(beta, self.residual - (yield from dual.product(change)))
         self.evaluations += changed * len(change) // dual.copies
 
     def refresh(self) -> Sliced[None]:
@@ -114,6 +117,7 @@ class Iterate:
             self.residual = yield from self.dual.residual(self.beta)
             self.fresh = True
 
-    def refuse_divergence(self) -> None:
+    def check_divergence(self) -> None:
+        """Raise `Unbounded` if multipliers with no bound have grown too large to be accurate."""
         if self.dual.may_diverge and self.dual.rounding(self.beta) > ROUNDING_LIMIT:
             raise Unbounded(self.objective)

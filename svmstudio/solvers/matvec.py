@@ -1,4 +1,4 @@
-"""Kβ for one set of points, by the cheapest of three ways that agree to rounding error."""
+"""Compute Kβ for one set of points, by the cheapest of three ways that agree to rounding error."""
 
 from functools import cached_property
 
@@ -8,13 +8,13 @@ from svmstudio.arrays import Floats
 from svmstudio.kernels import Kernel, Rbf
 from svmstudio.kernels.absorbed import Absorbed
 from svmstudio.slices import Sliced
-from svmstudio.solvers.fast_gauss import Lattice, lattice_cost
+from svmstudio.solvers.fast_gauss import GaussGrid, grid_cost
 
 _SLICE_WORK = 6_000_000
 
 
 class KernelSums:
-    """Costs are counted in kernel values."""
+    """The product of a kernel matrix with any vector, computed without storing the matrix."""
 
     def __init__(self, kernel: Kernel, points: Floats) -> None:
         self._absorbed = isinstance(kernel, Absorbed)
@@ -23,27 +23,27 @@ class KernelSums:
         self._features = self._kernel.features(points)
 
     @cached_property
-    def _lattice(self) -> Lattice | None:
+    def _grid(self) -> GaussGrid | None:
         kernel = self._kernel
-        return Lattice.around(self._points, kernel.gamma) if isinstance(kernel, Rbf) else None
+        return GaussGrid.around(self._points, kernel.gamma) if isinstance(kernel, Rbf) else None
 
     def cost(self, terms: int) -> int:
-        """Of a sum with that many non-zero weights."""
+        """Return the cost, in kernel evaluations, of a sum with that many non-zero weights."""
         size = len(self._points)
         if self._features is not None:
             return self._features.size // 4
-        lattice = self._lattice_for(terms)
-        return lattice_cost(terms + size, lattice.size) if lattice else terms * size
+        grid = self._grid_for(terms)
+        return grid_cost(terms + size, grid.size) if grid else terms * size
 
-    def _lattice_for(self, terms: int) -> Lattice | None:
+    def _grid_for(self, terms: int) -> GaussGrid | None:
         size = len(self._points)
-        if lattice_cost(terms + size, 0) >= terms * size or self._lattice is None:
+        if grid_cost(terms + size, 0) >= terms * size or self._grid is None:
             return None
-        pays = lattice_cost(terms + size, self._lattice.size) < terms * size
-        return self._lattice if pays else None
+        is_cheaper = grid_cost(terms + size, self._grid.size) < terms * size
+        return self._grid if is_cheaper else None
 
     def of(self, weights: Floats) -> Sliced[Floats]:
-        """Σᵢ weights[i] K(points[i], x) at each of the points."""
+        """Return Σᵢ weights[i] K(points[i], x) at each of the points."""
         if self._features is not None:
             total: Floats = self._features @ (weights @ self._features)
         else:
@@ -53,8 +53,8 @@ class KernelSums:
     def _term_by_term(self, weights: Floats) -> Sliced[Floats]:
         points, used = self._points, (weights != 0).nonzero()[0]
         centres, weights = points.take(used, axis=0), weights[used]
-        if lattice := self._lattice_for(len(used)):
-            return (yield from lattice.weighted_sum(centres, weights, points))
+        if grid := self._grid_for(len(used)):
+            return (yield from grid.weighted_sum(centres, weights, points))
         chunk = max(1, _SLICE_WORK // points.size)
         total = np.zeros(len(points))
         for first in range(0, len(used), chunk):

@@ -9,20 +9,22 @@ from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.smo_driver import solve_plain
 from svmstudio.solvers.trace import Kind
 
-_LIBRARY = (Kind.CHUNK, Kind.DECOMPOSITION, Kind.WHOLE_QP)
+_LIBRARY_KINDS = (Kind.CHUNK, Kind.DECOMPOSITION, Kind.WHOLE_QP)
 
 
 @dataclass(frozen=True)
 class Optimiser:
+    """One way to solve the dual, with its name and description for the user."""
+
     name: str
     title: str
     help: str
     kind: Kind
-    """The steps that it takes."""
+    """The kind of step that it takes."""
 
     @property
     def uses_library(self) -> bool:
-        return self.kind in _LIBRARY
+        return self.kind in _LIBRARY_KINDS
 
     def most_steps(self, size: int) -> int:
         """Return the steps after which it gives up, on a dual with that many variables."""
@@ -31,15 +33,18 @@ class Optimiser:
         return min(10_000_000, max(50 * size, 2_000_000_000 // size))
 
     def brief_steps(self, size: int) -> int:
-        """Steps worth a fraction of a second. Counted, not timed, so that every run is the same."""
+        """Return the number of steps that take a fraction of a second.
+
+        Steps are counted, not timed, so that every run is the same.
+        """
         return 150 if self.uses_library else max(200, min(20_000, 20_000_000 // size))
 
-    def run(self, state: Iterate, tol: float, working_set: int, most_steps: int) -> Sliced[None]:
-        """Stop at `tol`, which is checked on a recomputed residual, or after `most_steps`."""
+    def run(self, state: Iterate, tol: float, working_set: int, max_steps: int) -> Sliced[None]:
+        """Stop at `tol`, which is checked on a recomputed residual, or after `max_steps`."""
         if self.uses_library:
-            yield from solve_in_sets(state, self.kind, working_set, tol, most_steps)
+            yield from solve_in_sets(state, self.kind, working_set, tol, max_steps)
         elif self.kind != Kind.FAST_PAIR:
-            yield from solve_plain(state, self.kind, tol, most_steps)
+            yield from solve_plain(state, self.kind, tol, max_steps)
         else:
             if not state.dual.kernel.is_psd:
                 # The local solution depends on the route, so take the one that Watch shows.

@@ -12,9 +12,9 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
 from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, extremes, take_step
 
-# What the sweep remembers between calls.
+# These index the array in which the sweep keeps its state between calls.
 _POSITION, _FREE_ONLY, _CHANGED, _THRESHOLD, _RANDOM = range(5)
-_MODULUS, _MULTIPLIER = 2**31 - 1, 48271  # Park and Miller's generator
+_MODULUS, _MULTIPLIER = 2**31 - 1, 48271  # These define Park and Miller's random generator.
 
 
 def new_sweep(threshold: float, seed: int) -> Floats:
@@ -24,29 +24,34 @@ def new_sweep(threshold: float, seed: int) -> Floats:
 
 @compiled
 def _can_step(
-    i: int, k: int, lower: Floats, upper: Floats, beta: Floats, residual: Floats, least: float
+    i: int, k: int, lower: Floats, upper: Floats, beta: Floats, residual: Floats, min_slope: float
 ) -> bool:
-    up, down = (i, k) if residual[i] > residual[k] else (k, i)
-    steep = residual[up] - residual[down] >= least
-    return bool(steep and beta[up] < upper[up] and beta[down] > lower[down])
+    rising, falling = (i, k) if residual[i] > residual[k] else (k, i)
+    steep = residual[rising] - residual[falling] >= min_slope
+    return bool(steep and beta[rising] < upper[rising] and beta[falling] > lower[falling])
 
 
 @compiled
-def _partner(
-    i: int, start: int, lower: Floats, upper: Floats, beta: Floats, residual: Floats, least: float
-) -> int:
-    """The free point whose error differs most; else any free one; else any, from a random start."""
+def _select_partner(
+    i: int, start: int,
+    lower: Floats, upper: Floats, beta: Floats, residual: Floats, min_slope: float,
+) -> int:  # fmt: skip
+    """Return the variable to pair with i, or −1 if none allows a step.
+
+    It tries the free point whose error differs most, then any free point, then any point. The last
+    two searches begin at the random index `start`.
+    """
     size = len(beta)
-    j, widest = NO_INDEX, 0.0
+    j, max_difference = NO_INDEX, 0.0
     for k in range(size):
-        if lower[k] < beta[k] < upper[k] and abs(residual[i] - residual[k]) > widest:
-            j, widest = k, abs(residual[i] - residual[k])
-    if j >= 0 and _can_step(i, j, lower, upper, beta, residual, least):
+        if lower[k] < beta[k] < upper[k] and abs(residual[i] - residual[k]) > max_difference:
+            j, max_difference = k, abs(residual[i] - residual[k])
+    if j >= 0 and _can_step(i, j, lower, upper, beta, residual, min_slope):
         return j
-    for turn in range(2 * size):
-        k = (start + turn) % size
-        eligible = turn >= size or lower[k] < beta[k] < upper[k]
-        if eligible and _can_step(i, k, lower, upper, beta, residual, least):
+    for attempt in range(2 * size):
+        k = (start + attempt) % size
+        eligible = attempt >= size or lower[k] < beta[k] < upper[k]
+        if eligible and _can_step(i, k, lower, upper, beta, residual, min_slope):
             return k
     return -1
 
@@ -57,7 +62,7 @@ def run(
     lower: Floats, upper: Floats, beta: Floats, residual: Floats,
     tol: float, moved: Ints, values: Floats,
 ) -> tuple[int, int]:  # fmt: skip
-    """As `smo.run`. Each step is logged with the examined point first."""
+    """Take steps as `smo.run` does, logging each with the examined point first."""
     size, step = len(beta), 0
     _, highest, _, lowest = extremes(lower, upper, beta, residual, 0, size)
     while highest - lowest >= tol:
@@ -66,25 +71,28 @@ def run(
         if sweep[_POSITION] == size:
             if not sweep[_FREE_ONLY] and not sweep[_CHANGED]:
                 if sweep[_THRESHOLD] == (highest + lowest) / 2:
-                    break  # the violation is all rounding
+                    break  # The remaining violation is only rounding error.
                 sweep[_THRESHOLD] = (highest + lowest) / 2
             else:
                 sweep[_FREE_ONLY] = sweep[_CHANGED]
             sweep[_POSITION] = sweep[_CHANGED] = 0
         i = int(sweep[_POSITION])
         negative_gradient = residual[i] - sweep[_THRESHOLD]
-        breaks = (negative_gradient >= tol / 2 and beta[i] < upper[i]) or (
+        violates = (negative_gradient >= tol / 2 and beta[i] < upper[i]) or (
             -negative_gradient >= tol / 2 and beta[i] > lower[i]
         )
-        if breaks and (not sweep[_FREE_ONLY] or lower[i] < beta[i] < upper[i]):
-            j = _partner(i, int(sweep[_RANDOM]) % size, lower, upper, beta, residual, tol / 2)
+        if violates and (not sweep[_FREE_ONLY] or lower[i] < beta[i] < upper[i]):
+            j = _select_partner(
+                i, int(sweep[_RANDOM]) % size, lower, upper, beta, residual, tol / 2
+            )
             if j >= 0:
                 if slot[i] < 0 or slot[j] < 0:
                     return step, i if slot[i] < 0 else j
-                up, down = (i, j) if residual[i] > residual[j] else (j, i)
+                rising, falling = (i, j) if residual[i] > residual[j] else (j, i)
                 if not take_step(
-                    up, down, rows[slot[up]], rows[slot[down]], lower, upper, beta, residual
-                ):
+                    rising, falling, rows[slot[rising]], rows[slot[falling]],
+                    lower, upper, beta, residual,
+                ):  # fmt: skip
                     return step, UNBOUNDED
                 if lower[i] < beta[i] < upper[i]:
                     sweep[_THRESHOLD] = residual[i]

@@ -8,7 +8,10 @@ MAX_BYTES = 128 * 2**20
 
 
 class RowCache:
-    """Row i is rows[slot[i]], or absent if slot[i] is −1. The oldest makes way for a new one."""
+    """A cache of kernel rows, in which the oldest row makes way for a new one.
+
+    Row i is rows[slot[i]], or absent if slot[i] is −1.
+    """
 
     def __init__(self, dual: Dual) -> None:
         size = len(dual)
@@ -21,13 +24,11 @@ class RowCache:
         self._columns = np.ascontiguousarray(dual.points.T)
 
     def load(self, index: int) -> None:
-        place, dual = self._next, self._dual
-        if self._owner[place] >= 0:
-            self.slot[self._owner[place]] = -1
-        dual.kernel.fill(
-            self.rows[place : place + 1], dual.points[index : index + 1], self._columns
-        )
+        slot, dual = self._next, self._dual
+        if self._owner[slot] >= 0:
+            self.slot[self._owner[slot]] = -1
+        dual.kernel.fill(self.rows[slot : slot + 1], dual.points[index : index + 1], self._columns)
         if dual.ridge is not None:
-            self.rows[place, index] += dual.ridge[index]
-        self._owner[place], self.slot[index] = index, place
-        self._next = (place + 1) % len(self.rows)
+            self.rows[slot, index] += dual.ridge[index]
+        self._owner[slot], self.slot[index] = index, slot
+        self._next = (slot + 1) % len(self.rows)

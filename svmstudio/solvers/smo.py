@@ -11,9 +11,9 @@ import numpy as np
 from svmstudio.arrays import EPSILON, Floats, Ints
 from svmstudio.compiling import compiled
 
-# Why a loop returned. A value of 0 or more is the row that it needs.
+# These say why a loop returned. A value of 0 or more is the row that it needs.
 CONVERGED, PAUSED, UNBOUNDED = -1, -2, -3
-# No index yet. With a plain −1, numba would compile whatever it is passed to a second time.
+# This means "no index yet". With a plain −1, numba would compile each function that takes it twice.
 NO_INDEX = cast(int, np.int64(-1))
 
 
@@ -21,7 +21,11 @@ NO_INDEX = cast(int, np.int64(-1))
 def extremes(
     lower: Floats, upper: Floats, beta: Floats, residual: Floats, first: int, last: int
 ) -> tuple[int, float, int, float]:
-    """The maximal violating pair: the largest residual that can rise, the least that can fall."""
+    """Return the maximal violating pair as (i, its residual, j, its residual).
+
+    i has the largest residual of the variables that can rise, and j has the smallest of those that
+    can fall.
+    """
     i, highest, j, lowest = -1, -np.inf, -1, np.inf
     for k in range(max(first, 0), last):
         rising = residual[k] if beta[k] < upper[k] else -np.inf
@@ -33,7 +37,7 @@ def extremes(
 
 @compiled
 def gain(slope: float, k_ii: float, k_jj: float, k_ij: float) -> float:
-    """Twice what an unclipped step would add to the dual; negative if it leads downhill."""
+    """Return twice what an unclipped step would add to the dual, negative if it leads downhill."""
     curvature = max(k_ii + k_jj - 2 * k_ij, EPSILON * abs(k_ii + k_jj) + 1e-290)
     return slope * abs(slope) / curvature
 
@@ -48,8 +52,8 @@ def step_pair(
     positive curvature there is no top, so go to the end.
     """
     room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
-    top = (residual[i] - residual[j]) / curvature if curvature > 0 else np.inf
-    length = min(top, room_i, room_j)
+    unclipped = (residual[i] - residual[j]) / curvature if curvature > 0 else np.inf
+    length = min(unclipped, room_i, room_j)
     if length < np.inf:
         # Land exactly on a bound that is within rounding, or the point would count as free.
         reach = length + 4 * EPSILON * (length + max(abs(beta[i]), abs(beta[j])))
@@ -63,7 +67,7 @@ def take_step(
     i: int, j: int, row_i: Floats, row_j: Floats,
     lower: Floats, upper: Floats, beta: Floats, residual: Floats,
 ) -> bool:  # fmt: skip
-    """Step, and bring every residual up to date. False if nothing limits the step."""
+    """Take a pair step and update every residual. Return False if nothing limits the step."""
     length = step_pair(i, j, row_i[i] + row_j[j] - 2 * row_i[j], lower, upper, beta, residual)
     if length == np.inf:
         return False
@@ -84,9 +88,11 @@ def select_working_set(
     # Take the pair that violates the optimality conditions most (Keerthi and others, 2001).
     i, j, violation, group = NO_INDEX, NO_INDEX, 0.0, 0
     for g in range(len(edges) - 1):
-        up, highest, down, lowest = extremes(lower, upper, beta, residual, edges[g], edges[g + 1])
+        rising, highest, falling, lowest = extremes(
+            lower, upper, beta, residual, edges[g], edges[g + 1]
+        )
         if highest - lowest > violation:
-            i, j, violation, group = up, down, highest - lowest, g
+            i, j, violation, group = rising, falling, highest - lowest, g
     if violation < tol or i < 0:
         return NO_INDEX, NO_INDEX
 

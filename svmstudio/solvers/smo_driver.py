@@ -1,4 +1,4 @@
-"""Drives the compiled SMO loops in slices: feeds them kernel rows and records their steps."""
+"""Run the compiled SMO loops in slices, supplying their kernel rows and recording their steps."""
 
 from typing import Any
 
@@ -13,22 +13,22 @@ from svmstudio.solvers.trace import Kind
 
 _SLICE_WORK = 300_000
 _PLATT_SEED = 0
-# Times that a recomputed residual may contradict the updated one before rounding is blamed.
-_RECHECKS = 5
+# A recomputed residual may contradict the updated one this many times before rounding is blamed.
+_MAX_RECHECKS = 5
 
 
-def solve_plain(state: Iterate, rule: Kind, tol: float, most_steps: int) -> Sliced[None]:
+def solve_plain(state: Iterate, rule: Kind, tol: float, max_steps: int) -> Sliced[None]:
     """Take pair steps by that selection rule until `tol` is met or the steps are used up."""
     dual = state.dual
     cache = RowCache(dual)
     sweep = platt.new_sweep(state.offsets[0], _PLATT_SEED) if rule == Kind.PLATT else None
     second_order = rule == Kind.SECOND_ORDER
     width, kind = (2, rule) if dual.sums else (1, Kind.SINGLE)
-    last, rechecks, start = state.steps + most_steps, 0, state.steps
-    while state.steps < last and rechecks < _RECHECKS:
+    last_step, rechecks, start = state.steps + max_steps, 0, state.steps
+    while state.steps < last_step and rechecks < _MAX_RECHECKS:
         # Slices start short, so that whoever follows the run sees its early steps one by one.
         count = min(
-            last - state.steps, _SLICE_WORK // len(dual) + 1, (state.steps - start) // 8 + 1
+            last_step - state.steps, _SLICE_WORK // len(dual) + 1, (state.steps - start) // 8 + 1
         )
         moved, values = np.empty((count, width), np.int64), np.empty((count, width))
         done, status = 0, 0
@@ -51,7 +51,7 @@ def solve_plain(state: Iterate, rule: Kind, tol: float, most_steps: int) -> Slic
         state.record(kind, moved[:done], values[:done])
         if status == smo.UNBOUNDED:
             raise Unbounded
-        state.refuse_divergence()
+        state.check_divergence()
         if status == smo.CONVERGED:
             yield from state.refresh()
             if state.violation < tol:
@@ -62,7 +62,7 @@ def solve_plain(state: Iterate, rule: Kind, tol: float, most_steps: int) -> Slic
 
 
 def step_by_hand(state: Iterate, chosen: list[int]) -> bool:
-    """The best step on variables that someone else chose. False if they cannot improve the dual."""
+    """Take the best step on the chosen variables. Return False if it cannot improve the dual."""
     dual = state.dual
     chosen = sorted(chosen, key=lambda index: -state.residual[index])
     cache = RowCache(dual)
@@ -73,13 +73,13 @@ def step_by_hand(state: Iterate, chosen: list[int]) -> bool:
     before = state.beta[chosen]
     if dual.sums:
         i, j = chosen
-        together = any(g.start <= min(i, j) and max(i, j) < g.stop for g in dual.groups)
-        if not together or state.residual[i] == state.residual[j]:
+        same_group = any(g.start <= min(i, j) and max(i, j) < g.stop for g in dual.groups)
+        if not same_group or state.residual[i] == state.residual[j]:
             return False
-        limited = smo.take_step(i, j, rows[0], rows[1], *box)
+        bounded = smo.take_step(i, j, rows[0], rows[1], *box)
     else:
-        limited = not state.residual[chosen[0]] or coordinate.step_one(chosen[0], rows[0], *box)
-    if not limited:
+        bounded = not state.residual[chosen[0]] or coordinate.step_one(chosen[0], rows[0], *box)
+    if not bounded:
         raise Unbounded
     if (state.beta[chosen] == before).all():
         return False

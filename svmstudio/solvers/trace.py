@@ -9,11 +9,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from svmstudio.arrays import Floats, Ints
 
-# Values kept, two for a pair step: 2.5 million steps in about 100 MB at most.
+# A trace keeps this many values. At two for a pair step, that is 2.5 million steps in about 100 MB.
 CAPACITY = 5_000_000
 
 
 class Kind(IntEnum):
+    """The method by which a solver step was chosen."""
+
     SECOND_ORDER = 0
     FIRST_ORDER = 1
     PLATT = 2
@@ -35,13 +37,16 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class SolverStep:
+    """One recorded step: the multipliers that it changed, and their new values."""
+
     kind: Kind
     indices: Ints
-    """For a pair: the β that rises, then the one that falls."""
+    """The variables that changed. For a pair, the β that rises comes before the one that falls,
+    except in Platt's method, where the examined point comes first."""
     values: Floats
 
 
-class _Column:
+class _GrowingArray:
     """An array that grows at its end."""
 
     def __init__(self, dtype: DTypeLike) -> None:
@@ -58,13 +63,16 @@ class _Column:
 
 
 class Trace:
-    """Step k leads from state k − 1 to state k, and state 0 is the start."""
+    """A record of solver steps, from which β can be replayed at any step.
+
+    Step k leads from state k − 1 to state k, and state 0 is the start.
+    """
 
     def __init__(self, start: Floats, capacity: int = CAPACITY) -> None:
         self.start = start.copy()
         self._capacity = capacity
-        self._kinds, self._ends = _Column(np.uint8), _Column(np.int32)
-        self._indices, self._values = _Column(np.int32), _Column(np.float64)
+        self._kinds, self._ends = _GrowingArray(np.uint8), _GrowingArray(np.int32)
+        self._indices, self._values = _GrowingArray(np.int32), _GrowingArray(np.float64)
         self._ends.extend(np.zeros(1))
         self._rest: Floats | None = None
 
@@ -73,7 +81,7 @@ class Trace:
 
     @property
     def kinds(self) -> Ints:
-        """kinds[k − 1] is the kind of step k. A REST step is not listed."""
+        """The kind of each step, with step k at index k − 1. A REST step is not listed."""
         return self._kinds.data
 
     @property
@@ -82,7 +90,7 @@ class Trace:
         return sum(column.store.nbytes for column in columns)
 
     def add(self, kinds: Ints, widths: Ints, indices: Ints, values: Floats) -> None:
-        """Record steps, each of which takes its width of the indices and values."""
+        """Record steps, where step k takes the next widths[k] of the indices and values."""
         used = len(self._values.data)
         if self._rest is None and used + len(indices) > self._capacity:
             self._rest = self.beta_at(len(self))
@@ -103,7 +111,7 @@ class Trace:
         return SolverStep(kind, self._indices.data[span].copy(), self._values.data[span].copy())
 
     def beta_at(self, number: int, known: tuple[int, Floats] | None = None) -> Floats:
-        """β after that step, replayed from the start or from an earlier `known` state."""
+        """Return β after that step, replayed from the start or from an earlier `known` state."""
         if self._rest is not None and number == len(self):
             return self._rest.copy()
         first, beta = known or (0, self.start)

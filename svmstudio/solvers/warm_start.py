@@ -1,4 +1,4 @@
-"""Turns multipliers from another problem into a feasible start for this one."""
+"""Turn multipliers from another problem into a feasible start for this one."""
 
 from collections.abc import Callable
 
@@ -18,22 +18,22 @@ def restore_sum(beta: Floats, lower: Floats, upper: Floats, total: float) -> Non
         return
     bound = upper if missing > 0 else lower
     room = np.abs(bound - beta)
-    # Free multipliers first, then those that would shrink, and only then new support vectors.
+    # Change free multipliers first, then those that would shrink, and zero ones last.
     free = (lower < beta) & (beta < upper)
     order = np.lexsort((-room, beta == 0, ~free))
-    given = np.empty(len(beta))
-    given[order] = share_out(abs(missing), room[order])
-    beta[:] = np.where(given == room, bound, beta + np.sign(missing) * given)
+    shares = np.empty(len(beta))
+    shares[order] = share_out(abs(missing), room[order])
+    beta[:] = np.where(shares == room, bound, beta + np.sign(missing) * shares)
 
 
 def warm_start(
-    dual: Dual, guess: Floats, shortcut: Callable[[Floats], Floats | None] = lambda _: None
+    dual: Dual, initial: Floats, shortcut: Callable[[Floats], Floats | None] = lambda _: None
 ) -> Sliced[Iterate]:
-    """Start from the guess, unless it is worse than knowing nothing.
+    """Return a feasible start close to `initial`, or a cold start if that would be better.
 
     `shortcut` gives Kβ if it has a cheaper way than the sum of every term.
     """
-    beta = _into_box(guess, dual.lower, dual.upper)
+    beta = _clip_to_box(initial, dual.lower, dual.upper)
     for group, (_, total) in zip(dual.groups, dual.sums, strict=True):
         restore_sum(beta[group], dual.lower[group], dual.upper[group], total)
     rounding = dual.rounding(beta)
@@ -50,10 +50,10 @@ def warm_start(
 
 
 @compiled
-def _into_box(guess: Floats, lower: Floats, upper: Floats) -> Floats:
-    beta = np.empty(len(guess))
-    for k in range(len(guess)):
-        slack = 4 * EPSILON * abs(guess[k])  # a rescaled bound may be one rounding away
-        inside = lower[k] if guess[k] - lower[k] <= slack else guess[k]
-        beta[k] = upper[k] if upper[k] - guess[k] <= slack else inside
+def _clip_to_box(initial: Floats, lower: Floats, upper: Floats) -> Floats:
+    beta = np.empty(len(initial))
+    for k in range(len(initial)):
+        slack = 4 * EPSILON * abs(initial[k])  # A rescaled bound may be one rounding error away.
+        inside = lower[k] if initial[k] - lower[k] <= slack else initial[k]
+        beta[k] = upper[k] if upper[k] - initial[k] <= slack else inside
     return beta

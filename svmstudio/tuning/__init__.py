@@ -1,1 +1,1 @@
-"""How well a machine generalises, and which settings are best. No Qt."""
+"""Estimate how well a machine generalises, and search for its best settings, without Qt."""

@@ -1,4 +1,4 @@
-"""Errors, support vectors, margin and solver steps along one setting."""
+"""Compute the errors, support vectors, margin and solver steps as one parameter varies."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
@@ -21,16 +21,18 @@ from svmstudio.tuning.search_axes import SearchAxis, kernel_knob, penalty_knob
 from svmstudio.tuning.splits import CvSetup, folds_of, losses
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
-_VALUES = 29
-# Steps times multipliers, for one value: about a fifth of a second.
+_N_VALUES = 29
+# This limits steps times multipliers for one value, to about a fifth of a second.
 _MAX_WORK = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
+    """The measurements of a model at each value of one parameter."""
+
     knob: SearchAxis
     table: Floats
-    """A row for each value so far, with the columns named above. NaN where there is no solution."""
+    """A row for each value so far, with the columns named above. NaN means no solution."""
 
     @property
     def progress(self) -> float:
@@ -51,49 +53,53 @@ class Curves:
 
 
 def curves(
-    study: CvSetup, options: Options, of_kernel: bool
+    setup: CvSetup, options: Options, of_kernel: bool
 ) -> Generator[Curves | None, None, None]:
-    splits = [study.split(rows) for rows in folds_of(study.data, study.validation)]
-    (whole,) = study.scaled(study.data)
-    knob = (of_kernel and kernel_knob(whole, options, _VALUES)) or penalty_knob(
-        whole, options, _VALUES
+    """Yield the curves after each value of the parameter, and None while working."""
+    splits = [setup.split(rows) for rows in folds_of(setup.data, setup.validation)]
+    (scaled_data,) = setup.scaled(setup.data)
+    axis = (of_kernel and kernel_knob(scaled_data, options, _N_VALUES)) or penalty_knob(
+        scaled_data, options, _N_VALUES
     )
     options = replace(options, solver="auto")
-    prepare(whole, knob.turned(options, min(knob.values)))
+    prepare(scaled_data, axis.turned(options, min(axis.values)))
     starts: list[Fitted | None] = [None] * len(splits)
     rows, steps = [], 0.0
-    for value in knob.values:
-        setting, found = knob.turned(options, value), []
+    for value in axis.values:
+        setting, fold_losses = axis.turned(options, value), []
         try:
-            fitted = yield from train(whole, setting)
-            for place, (training, test) in enumerate(splits):
-                fold = starts[place] = yield from train(training, setting, starts[place])
-                found.append(losses(fold, fold.decisions(test.points), test))
-            # Along C they only grow, so once they are too many the rest are not counted.
-            if knob.name != "C" or not np.isnan(steps):
-                steps = yield from _plain_steps(whole, setting)
+            fitted = yield from train(scaled_data, setting)
+            for index, (training, test) in enumerate(splits):
+                fold = starts[index] = yield from train(training, setting, starts[index])
+                fold_losses.append(losses(fold, fold.decisions(test.points), test))
+            # The steps only grow with C, so stop counting once there are too many.
+            if axis.name != "C" or not np.isnan(steps):
+                steps = yield from _count_smo_steps(scaled_data, setting)
         except InputError:
             rows.append([np.nan] * 6)
         else:
             metrics = compute_metrics(report_on(fitted))
             rows.append([
                 metrics.training_error,
-                float(error_of(np.concatenate(found).mean(), whole)),
-                float(error_of(np.array([fold.mean() for fold in found]), whole).std()),
+                float(error_of(np.concatenate(fold_losses).mean(), scaled_data)),
+                float(error_of(np.array([fold.mean() for fold in fold_losses]), scaled_data).std()),
                 metrics.n_support,
                 np.nan if metrics.margin in (None, np.inf) else metrics.margin,
                 steps,
             ])  # fmt: skip
-        yield Curves(knob, np.array(rows))
+        yield Curves(axis, np.array(rows))
 
 
-def _plain_steps(data: Data, options: Options) -> Sliced[float]:
-    """Of second-order SMO from α = 0. The fast path's would hide what a large C costs."""
+def _count_smo_steps(data: Data, options: Options) -> Sliced[float]:
+    """Return the steps that second-order SMO takes from α = 0, or NaN if they are not counted.
+
+    The fast path's steps would hide what a large C costs.
+    """
     formulate, steps = MACHINES[options.model].formulation, 0
     if formulate is None:
         return np.nan
-    for part in prepare(data, options):
-        formulation = formulate(part, options)
+    for problem in prepare(data, options):
+        formulation = formulate(problem, options)
         state = yield from formulation.start(None)
         yield from formulation.run_optimiser(state, SECOND_ORDER, _MAX_WORK // max(len(data), 100))
         if formulation.violation(state) >= options.tol:

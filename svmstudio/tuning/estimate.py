@@ -1,4 +1,4 @@
-"""The validation error of one setting, by the cheapest method that is exact."""
+"""Compute the validation error of one setting, by the cheapest method that is exact."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -22,38 +22,40 @@ from svmstudio.tuning.splits import CvSetup, folds_of, losses
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """The validation error of one setting, or the progress made towards it."""
+
     progress: float
     error: float = np.nan
     by_fold: Floats | None = None
     fits: int = 0
     bound: float = np.nan
-    """On leave-one-out error: the support vectors' share of the points."""
+    """An upper bound on the leave-one-out error: the support vectors' share of the points."""
 
 
-def estimate(study: CvSetup, options: Options) -> Generator[Estimate | None, None, Estimate]:
-    data, folds = study.data, folds_of(study.data, study.validation)
-    (whole,) = study.scaled(data)
-    fitted = yield from train(whole, options, exact=True)
-    found, bound = losses(fitted, fitted.training_decisions(), whole), np.nan
+def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, None, Estimate]:
+    data, folds = setup.data, folds_of(setup.data, setup.validation)
+    (scaled_data,) = setup.scaled(data)
+    fitted = yield from train(scaled_data, options, exact=True)
+    point_losses, bound = losses(fitted, fitted.training_decisions(), scaled_data), np.nan
     refitted = folds
-    if study.validation.method == "loo" and not study.standardise:
+    if setup.validation.method == "loo" and not setup.standardise:
         if _one_solve_suffices(fitted):
             work = partial(_left_out_values, fitted.solutions[0], options)
             large = len(data) > MAX_POINTS_IN_THREAD
             decisions = yield from (in_process(in_thread, work) if large else in_thread(work))
-            found, refitted = losses(fitted, decisions[None], whole), []
+            point_losses, refitted = losses(fitted, decisions[None], scaled_data), []
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])
             # A point of weight 0 can be an error without being a support vector.
             if data.labels is not None and all(s.part.weights.all() for s in fitted.solutions):
                 bound = len(refitted) / len(data)
     for done, rows in enumerate(refitted):
-        training, test = study.split(rows)
+        training, test = setup.split(rows)
         fold = yield from train(training, options, fitted, exact=True)
-        found[rows] = losses(fold, fold.decisions(test.points), test)
+        point_losses[rows] = losses(fold, fold.decisions(test.points), test)
         yield Estimate(done / len(refitted)) if done % (len(refitted) // 50 + 1) == 0 else None
-    error = float(error_of(found[np.concatenate(folds)].mean(), data))
-    by_fold = error_of(np.array([found[rows].mean() for rows in folds]), data)
+    error = float(error_of(point_losses[np.concatenate(folds)].mean(), data))
+    by_fold = error_of(np.array([point_losses[rows].mean() for rows in folds]), data)
     return Estimate(1.0, error, by_fold, len(refitted), bound)
 
 
@@ -66,16 +68,19 @@ def _one_solve_suffices(fitted: Fitted) -> bool:
 
 
 def _left_out_values(solution: Solution, options: Options) -> Floats:
-    """RLS's residual at a point that is left out is cᵢ / [(K + I/C)⁻¹]ᵢᵢ."""
-    part = solution.part
-    space = Space.of(options.kernel, part.points, options.offset)
+    """Return each point's decision value under the RLS model that is trained without it.
+
+    The residual at a point that is left out is cᵢ / [(K + I/C)⁻¹]ᵢᵢ.
+    """
+    problem = solution.part
+    space = Space.of(options.kernel, problem.points, options.offset)
     system = space.kernel.matrix(space.points, space.points) + np.diag(
-        1 / (options.C * part.weights)
+        1 / (options.C * problem.weights)
     )
-    if options.offset == "free":  # b is one more unknown, with the equation Σc = 0
+    if options.offset == "free":  # The offset b is one more unknown, with the equation Σc = 0.
         system = np.pad(system, (0, 1), constant_values=1)
         system[-1, -1] = 0
     values: Floats = (
-        part.target - solution.coefficients / np.linalg.inv(system).diagonal()[: len(part)]
+        problem.target - solution.coefficients / np.linalg.inv(system).diagonal()[: len(problem)]
     )
     return values

@@ -13,25 +13,27 @@ from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.training import train_part
 
-_FIRST_PASS = 29
+_FIRST_PASS_SIZE = 29
 _PASSES = 6
-# Solves times points.
-_BUDGET = 250_000
+# This limits the number of solves multiplied by the number of points.
+_MAX_WORK = 250_000
 
 
 @dataclass(frozen=True, eq=False)
 class Path:
+    """The multipliers of one binary problem at increasing values of C."""
+
     rows: Ints
     penalties: Floats
     shares: Floats
-    """α over its limit, with a row for each C."""
+    """Each α divided by its upper limit, with a row for each C."""
     resolution: float
-    """Each event is placed to within this share of its C."""
+    """The accuracy with which each event is located, as a share of its C."""
     progress: float
 
     @property
     def events(self) -> tuple[Floats, Ints, Floats]:
-        """Where a point joins or leaves the margin: its C, its column, and the bound, 0 or 1."""
+        """The C, column and bound (0 or 1) wherever a point joins or leaves the margin."""
         states = (self.shares > 0).astype(int) + (self.shares >= 1)
         before, columns = np.nonzero(np.diff(states, axis=0))
         bounds = np.maximum(states[before, columns], states[before + 1, columns]) - 1.0
@@ -39,32 +41,35 @@ class Path:
 
 
 def path(
-    part: BinaryProblem, options: Options, low: float, high: float
+    problem: BinaryProblem, options: Options, low: float, high: float
 ) -> Generator[Path | None, None, None]:
-    options, known = replace(options, solver="auto"), dict[float, Solution]()
-    wanted = [(float(C), 0.0) for C in np.geomspace(low, high, _FIRST_PASS)]
-    step, last = (high / low) ** (1 / (_FIRST_PASS - 1)), None
+    """Yield ever finer paths from C = `low` to C = `high`, and None while working."""
+    options, solutions = replace(options, solver="auto"), dict[float, Solution]()
+    pending = [(float(C), 0.0) for C in np.geomspace(low, high, _FIRST_PASS_SIZE)]
+    step, previous = (high / low) ** (1 / (_FIRST_PASS_SIZE - 1)), None
 
     def shares(C: float) -> Floats:
-        found = known[C]
-        return found.alpha / np.where(found.limits > 0, found.limits, 1)
+        solution = solutions[C]
+        return solution.alpha / np.where(solution.limits > 0, solution.limits, 1)
 
     def pattern(C: float) -> bytes:
-        return (known[C].alpha > 0).tobytes() + known[C].at_limit.tobytes()
+        return (solutions[C].alpha > 0).tobytes() + solutions[C].at_limit.tobytes()
 
     for finished in range(1, _PASSES + 2):
-        for C, neighbour in wanted:
-            (last,) = yield from train_part(
-                part, replace(options, C=C), known.get(neighbour, last), True
+        for C, neighbour in pending:
+            (previous,) = yield from train_part(
+                problem, replace(options, C=C), solutions.get(neighbour, previous), True
             )
-            known[C] = last
+            solutions[C] = previous
             yield None
-        penalties = sorted(known)
-        wanted = [(math.sqrt(a * b), a) for a, b in pairwise(penalties) if pattern(a) != pattern(b)]
-        done = finished > _PASSES or (len(known) + len(wanted)) * len(part) > _BUDGET
+        penalties = sorted(solutions)
+        pending = [
+            (math.sqrt(a * b), a) for a, b in pairwise(penalties) if pattern(a) != pattern(b)
+        ]
+        done = finished > _PASSES or (len(solutions) + len(pending)) * len(problem) > _MAX_WORK
         table = np.array([shares(C) for C in penalties])
         yield Path(
-            part.rows,
+            problem.rows,
             np.array(penalties),
             table,
             math.sqrt(step) - 1,

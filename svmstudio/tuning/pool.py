@@ -1,4 +1,4 @@
-"""Runs pieces of sliced work on the spare cores, as sliced work itself."""
+"""Run sliced tasks on the spare cores, as a task that is itself sliced."""
 
 import os
 import threading
@@ -18,19 +18,19 @@ def cores() -> int:
 
 
 def in_parallel(
-    pieces: Iterable[Callable[[], Sliced[T]]], threads: int
+    tasks: Iterable[Callable[[], Sliced[T]]], threads: int
 ) -> Generator[tuple[int, T] | None, None, None]:
-    """Yields each piece's index and result, and None while it waits.
+    """Run tasks on threads, yielding each one's index and result, and None while waiting.
 
-    The threads work only while this is being advanced: they stand still when it does, as during
-    a drag, and stop when it is dropped.
+    The threads work only while this generator is being advanced. They pause when it does, as
+    during a drag, and stop when it is closed.
     """
-    going, dropped = threading.Event(), threading.Event()
+    running, cancelled = threading.Event(), threading.Event()
 
-    def run(piece: Callable[[], Sliced[T]]) -> T | None:
-        work = piece()
+    def run(task: Callable[[], Sliced[T]]) -> T | None:
+        work = task()
         with np.errstate(all="ignore"):
-            while going.wait() and not dropped.is_set():
+            while running.wait() and not cancelled.is_set():
                 try:
                     next(work)
                 except StopIteration as stop:
@@ -41,12 +41,12 @@ def in_parallel(
     pool = ThreadPoolExecutor(threads, "svmstudio-pool")
     try:
         pending: dict[Future[T | None], int] = {
-            pool.submit(run, piece): k for k, piece in enumerate(pieces)
+            pool.submit(run, task): k for k, task in enumerate(tasks)
         }
         while pending:
-            going.set()
+            running.set()
             done = wait(list(pending)[: 2 * threads], 0.01, FIRST_COMPLETED).done
-            going.clear()
+            running.clear()
             for future in done:
                 result = future.result()
                 assert result is not None
@@ -54,6 +54,6 @@ def in_parallel(
             if not done:
                 yield None
     finally:
-        dropped.set()
-        going.set()
+        cancelled.set()
+        running.set()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -1,4 +1,4 @@
-"""A scene as something to validate, and the scenes of its test points and folds."""
+"""Build validation setups from a scene, and the scenes that show its test points and folds."""
 
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ MAX_SEARCHED = 1000
 
 
 def study_of(scene: Scene) -> CvSetup:
+    """Return the cross-validation setup for a scene's training points."""
     weights = scene.axis_weights[: 1 if scene.task == Task.REGRESS else 2]
     return CvSetup(
         scene.data_of(scene.points, scene.labels),
@@ -25,31 +26,37 @@ def study_of(scene: Scene) -> CvSetup:
     )
 
 
-def for_search(study: CvSetup) -> CvSetup:
-    """Leave-one-out is too slow for hundreds of settings, so as many folds as fit stand in."""
-    data, validation = study.data, study.validation
+def for_search(setup: CvSetup) -> CvSetup:
+    """Replace leave-one-out with k-fold, using no more folds than the classes allow.
+
+    Leave-one-out is too slow for hundreds of settings. Other methods are left as they are.
+    """
+    data, validation = setup.data, setup.validation
     if validation.method != "loo":
-        return study
+        return setup
     folds = int(data.counts[data.counts > 0].min(initial=min(validation.folds, len(data))))
-    return replace(study, validation=replace(validation, method="k-fold", folds=max(folds, 2)))
+    return replace(setup, validation=replace(validation, method="k-fold", folds=max(folds, 2)))
 
 
 def search_study(scene: Scene) -> CvSetup:
-    """Large data is sampled, with enough of each class for the folds."""
-    study = for_search(study_of(scene))
-    data = study.data
+    """Return the setup for a search, which samples large data.
+
+    The sample keeps enough points of each class for the folds.
+    """
+    setup = for_search(study_of(scene))
+    data = setup.data
     if len(data) <= MAX_SEARCHED:
-        return study
+        return setup
     order = np.random.default_rng(0).random(len(data))
     if data.labels is not None:
         for label in range(len(data.classes)):
             rows = np.flatnonzero(data.labels == label)
-            order[rows[order[rows].argsort()[: study.validation.folds]]] = -1
-    return replace(study, data=data.take(np.sort(order.argsort()[:MAX_SEARCHED])))
+            order[rows[order[rows].argsort()[: setup.validation.folds]]] = -1
+    return replace(setup, data=data.take(np.sort(order.argsort()[:MAX_SEARCHED])))
 
 
 def _with_held_out(scene: Scene, rows: Ints) -> Scene:
-    """Standardising is fitted again, on the points that still train."""
+    """Return the scene with these rows held out, and any scaling refitted on the others."""
     kept, rows = edits.delete_points(scene, rows), np.sort(rows)
     scaling = Scaling.standard(kept.points) if scene.scaling else None
     return replace(
@@ -58,14 +65,16 @@ def _with_held_out(scene: Scene, rows: Ints) -> Scene:
 
 
 def without_tests(scene: Scene) -> Scene:
-    """Points that were held out come back."""
+    """Return the scene without test points. Those that were held out rejoin the training set."""
     tests = scene.tests
     if tests is None or tests.origin != HELD_OUT:
         return scene if tests is None else replace(scene, tests=None)
     size = len(scene.points)
-    coords = size if tests.rows is None else (tests.rows - np.arange(len(tests.rows))).clip(0, size)
-    points = np.insert(scene.points, coords, tests.points, axis=0)
-    labels = np.insert(scene.labels, coords, tests.labels)
+    indices = (
+        size if tests.rows is None else (tests.rows - np.arange(len(tests.rows))).clip(0, size)
+    )
+    points = np.insert(scene.points, indices, tests.points, axis=0)
+    labels = np.insert(scene.labels, indices, tests.labels)
     scaling = Scaling.standard(points) if scene.scaling else None
     return replace(scene, points=points, labels=labels, tests=None, scaling=scaling)
 
@@ -74,7 +83,7 @@ def hold_out(scene: Scene) -> Scene:
     scene = without_tests(scene)
     if len(scene.points) < 4:
         raise InputError("There are too few points to hold some out. Add more.")
-    # In an order of their own, so that the split does not depend on an earlier one.
+    # Sort the points, so that the split does not depend on an earlier one.
     order = np.lexsort(scene.points.T)
     data = scene.data_of(scene.points[order], scene.labels[order])
     rows = order[holdout(data, scene.validation.share, scene.validation.seed)]

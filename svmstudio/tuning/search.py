@@ -1,4 +1,4 @@
-"""Validation error over a grid of settings: the map, and the best place on it."""
+"""Compute the validation error over a grid of settings, and find the best one."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
@@ -21,10 +21,12 @@ from svmstudio.tuning.sweep import sweep
 
 @dataclass(frozen=True, eq=False)
 class Map:
+    """The validation errors on a grid, with the penalty on x and the kernel's parameter on y."""
+
     across: SearchAxis
     up: SearchAxis | None
     errors: Floats
-    """A row for each value of `up`. NaN where there is no solution, or no answer yet."""
+    """The errors, with a row for each value of `up`. NaN means no solution, or no answer yet."""
     filled: tuple[int, ...]
     """The rows that are finished."""
 
@@ -34,7 +36,10 @@ class Map:
 
     @property
     def best(self) -> tuple[int, int] | None:
-        """Of equals the simplest: the smoothest kernel, and then the least penalty."""
+        """The row and column of the lowest error, or None if there is no solution.
+
+        Ties go to the simplest model: the smoothest kernel, and then the smallest penalty.
+        """
         if np.isnan(self.errors).all():
             return None
         row, column = np.argwhere(self.errors <= np.nanmin(self.errors) * (1 + 1e-9))[0].tolist()
@@ -49,43 +54,47 @@ class Map:
 
 
 def coarse_to_fine(count: int) -> list[int]:
-    """The middle first, and then always the place farthest from those taken."""
+    """Return indices with the middle first, and then always the farthest from those taken."""
     order = [count // 2]
     while len(order) < count:
         order.append(
-            max(range(count), key=lambda place: min(abs(place - taken) for taken in order))
+            max(range(count), key=lambda index: min(abs(index - taken) for taken in order))
         )
     return order
 
 
-def search(study: CvSetup, options: Options, threads: int) -> Generator[Map | None, None, Map]:
-    splits = [study.split(rows) for rows in folds_of(study.data, study.validation)]
-    (whole,) = study.scaled(study.data)
-    across, up = penalty_knob(whole, options), kernel_knob(whole, options)
+def search(setup: CvSetup, options: Options, threads: int) -> Generator[Map | None, None, Map]:
+    """Yield the map as each row is finished, and None while waiting. Return the full map."""
+    splits = [setup.split(rows) for rows in folds_of(setup.data, setup.validation)]
+    (scaled_data,) = setup.scaled(setup.data)
+    x_axis, y_axis = penalty_knob(scaled_data, options), kernel_knob(scaled_data, options)
     options = replace(options, solver="auto")
-    prepare(whole, across.turned(options, min(across.values)))
-    kernels = [up.turned(options, value) for value in up.values] if up else [options]
-    order, tested = coarse_to_fine(len(kernels)), sum(len(test) for _, test in splits)
-    found = Map(across, up, np.full((len(kernels), len(across.values)), np.nan), ())
+    prepare(scaled_data, x_axis.turned(options, min(x_axis.values)))
+    kernels = [y_axis.turned(options, value) for value in y_axis.values] if y_axis else [options]
+    order, n_tested = coarse_to_fine(len(kernels)), sum(len(test) for _, test in splits)
+    error_map = Map(x_axis, y_axis, np.full((len(kernels), len(x_axis.values)), np.nan), ())
     for done in in_parallel(
-        [partial(_row, splits, kernels[row], across) for row in order], threads
+        [partial(_row_losses, splits, kernels[row], x_axis) for row in order], threads
     ):
         if done is not None:
-            errors, row = found.errors.copy(), order[done[0]]
-            errors[row] = error_of(done[1] / tested, whole)
-            found = replace(found, errors=errors, filled=(*found.filled, row))
-        yield None if done is None else found
-    if found.best is None:
+            index, total_losses = done
+            errors, row = error_map.errors.copy(), order[index]
+            errors[row] = error_of(total_losses / n_tested, scaled_data)
+            error_map = replace(error_map, errors=errors, filled=(*error_map.filled, row))
+        yield None if done is None else error_map
+    if error_map.best is None:
         raise InputError(
             "No setting on the map has a solution. Standardise (scale) the data, or try "
             "another kernel."
         )
-    return found
+    return error_map
 
 
-def _row(splits: list[tuple[Data, Data]], options: Options, knob: SearchAxis) -> Sliced[Floats]:
-    total = np.zeros(len(knob.values))
+def _row_losses(
+    splits: list[tuple[Data, Data]], options: Options, axis: SearchAxis
+) -> Sliced[Floats]:
+    total = np.zeros(len(axis.values))
     for training, test in splits:
-        total += yield from sweep(training, test, options, knob)
+        total += yield from sweep(training, test, options, axis)
         yield
     return total

@@ -1,4 +1,4 @@
-"""The settings that are searched, each as a run of values from the simplest model upwards."""
+"""The parameters that are searched, each with its values from the simplest model upwards."""
 
 import math
 from dataclasses import dataclass, replace
@@ -53,6 +53,7 @@ class SearchAxis:
         return replace(self, values=values, notation=notation)
 
     def read(self, options: Options) -> float:
+        """Return this parameter's value in the options, or NaN if their kernel lacks it."""
         kernel = options.kernel
         if self.parameter is SIGMA:
             return self.notation.value(kernel.gamma) if isinstance(kernel, Rbf) else math.nan
@@ -61,6 +62,7 @@ class SearchAxis:
         return float(options.value(self.parameter))
 
     def turned(self, options: Options, value: float) -> Options:
+        """Return the options with this parameter set to the value."""
         if self.parameter is SIGMA:
             return replace(options, kernel=Rbf(self.notation.gamma(value)))
         change = {
@@ -73,15 +75,16 @@ class SearchAxis:
         return options.updated(**change)
 
     def place(self, value: Floats | float) -> Floats:
-        """Along a chart's axis."""
+        """Return the coordinate of a value along a chart's axis."""
         return np.asarray(np.log10(value) if self.logarithmic else value, np.float64)
 
-    def value_at(self, place: float) -> float:
+    def value_at(self, coordinate: float) -> float:
+        """Return the rounded value at a chart coordinate, clipped to the searched range."""
         ends = self.place(np.array(self.values))
-        place = min(max(place, ends.min()), ends.max())
+        coordinate = min(max(coordinate, ends.min()), ends.max())
         if self.logarithmic:
-            return rounded(10**place)
-        return round(place) if self.parameter.integer else rounded(place, 3)
+            return rounded(10**coordinate)
+        return round(coordinate) if self.parameter.integer else rounded(coordinate, 3)
 
 
 def _values(parameter: Parameter, decades: float, count: int) -> tuple[float, ...]:
@@ -96,16 +99,17 @@ def _values(parameter: Parameter, decades: float, count: int) -> tuple[float, ..
 
 
 def mean_distance(points: Floats) -> float:
-    """Between two different points; of a sample of 1,000 if there are more."""
-    some = points[sample_rows(len(points), 1000)]
+    """Return the mean distance between two different points, sampling at most 1,000 points."""
+    sample = points[sample_rows(len(points), 1000)]
     total = sum(
-        float(np.linalg.norm(some[:row] - some[row], axis=1).sum()) for row in range(len(some))
+        float(np.linalg.norm(sample[:row] - sample[row], axis=1).sum())
+        for row in range(len(sample))
     )
-    return total / max(math.comb(len(some), 2), 1)
+    return total / max(math.comb(len(sample), 2), 1)
 
 
 def _decades(table: Floats) -> float:
-    """log₁₀ of the rows' spread, held to where every setting that follows from it is finite."""
+    """Return log₁₀ of the rows' spread, clipped so that every setting based on it is finite."""
     size = float(np.abs(table).max(initial=0))
     spread = size and size * float(np.sqrt((table / size).var(axis=0).sum()))
     return min(max(math.log10(spread or 1.0), -_MAX_DECADES), _MAX_DECADES)

@@ -1,4 +1,4 @@
-"""Divides data into the training and held-out parts of a validation."""
+"""Divide data into the training and held-out sets of a validation."""
 
 from dataclasses import dataclass, replace
 
@@ -24,14 +24,17 @@ class CvSetup:
     weights: tuple[float, ...] = (1.0,)
 
     def scaled(self, training: Data, *others: Data) -> list[Data]:
-        """The scaling is fitted on the training part alone, so nothing leaks from the others."""
+        """Return each data set scaled for the kernel.
+
+        The scaling is fitted on the training set alone, so nothing leaks from the others.
+        """
         points = training.points
         scaling = (
             Scaling.standard(points) if self.standardise else Scaling.identity(points.shape[1])
         )
         return [
-            replace(part, points=scaling(part.points) * self.weights)
-            for part in (training, *others)
+            replace(subset, points=scaling(subset.points) * self.weights)
+            for subset in (training, *others)
         ]
 
     def split(self, held_out: Ints) -> tuple[Data, Data]:
@@ -41,13 +44,13 @@ class CvSetup:
 
 
 def shuffled_by_class(data: Data, seed: int) -> Ints:
-    """In random order within each class, so that any even stride through it is stratified."""
+    """Return the rows shuffled within each class, so that any even stride is stratified."""
     order = np.random.default_rng(seed).permutation(len(data))
     return order if data.labels is None else order[np.argsort(data.labels[order], kind="stable")]
 
 
 def holdout(data: Data, share: float, seed: int) -> Ints:
-    """That share of each class, but never its last point."""
+    """Return the rows to hold out: that share of each class, but never its last point."""
     order = shuffled_by_class(data, seed)
     groups = [order] if data.labels is None else np.split(order, data.counts.cumsum()[:-1])
     held = np.concatenate([rows[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups])
@@ -59,7 +62,7 @@ def holdout(data: Data, share: float, seed: int) -> Ints:
 
 
 def folds_of(data: Data, validation: Validation) -> list[Ints]:
-    """The rows that each fold holds out."""
+    """Return the rows that each fold holds out."""
     folds = validation.folds
     needed = folds if validation.method == "k-fold" else 2
     name = {"k-fold": f"{folds}-fold cross-validation", "loo": "Leave-one-out"}.get(

@@ -1,4 +1,4 @@
-"""One fold's validation loss at each penalty in turn, every solve starting from the last."""
+"""Compute one fold's validation loss at each penalty, starting every solve from the last."""
 
 from dataclasses import replace
 
@@ -18,44 +18,48 @@ from svmstudio.tuning.search_axes import SearchAxis
 from svmstudio.tuning.splits import losses
 
 
-def sweep(training: Data, test: Data, options: Options, knob: SearchAxis) -> Sliced[Floats]:
-    """The summed loss on the test part; NaN where a setting has no solution."""
-    totals = np.full(len(knob.values), np.nan)
+def sweep(training: Data, test: Data, options: Options, search_axis: SearchAxis) -> Sliced[Floats]:
+    """Return the summed test loss at each value of the axis, or NaN where there is no solution."""
+    totals = np.full(len(search_axis.values), np.nan)
     if (
         MACHINES[options.model].formulation is Svc
-        and knob.name == "C"
+        and search_axis.name == "C"
         and options.kernel.is_psd
         and len(training) <= MAX_VARIABLES
     ):
         try:
-            totals = yield from _on_one_matrix(training, test, options, np.array(knob.values))
+            totals = yield from _sweep_with_shared_matrix(
+                training, test, options, np.array(search_axis.values)
+            )
         except InputError:
             return totals
     fitted: Fitted | None = None
-    for place in np.flatnonzero(np.isnan(totals)).tolist():
+    for index in np.flatnonzero(np.isnan(totals)).tolist():
         try:
-            fitted = yield from train(training, knob.turned(options, knob.values[place]), fitted)
+            fitted = yield from train(
+                training, search_axis.turned(options, search_axis.values[index]), fitted
+            )
         except InputError:
             continue
         if fitted.converged:
-            totals[place] = losses(fitted, fitted.decisions(test.points), test).sum()
+            totals[index] = losses(fitted, fitted.decisions(test.points), test).sum()
     return totals
 
 
-def _on_one_matrix(
+def _sweep_with_shared_matrix(
     training: Data, test: Data, options: Options, penalties: Floats
 ) -> Sliced[Floats]:
-    """A small classifier's kernel matrix is computed once, and serves every C."""
-    parts, decisions = prepare(training, options), []
+    """Return a small classifier's test errors at every C, computing its kernel matrix once."""
+    problems, decisions = prepare(training, options), []
     if options.offset != "free":
         return np.full(len(penalties), np.nan)
-    for part in parts:
-        machine = Svc(part, replace(options, C=1.0))
+    for problem in problems:
+        machine = Svc(problem, replace(options, C=1.0))
         betas, offsets = yield from climb_ladder(machine.dual, penalties, options.tol)
         space = machine.space
         decisions.append(
             betas @ space.kernel.matrix(space.points, test.points - space.origin) + offsets[:, None]
         )
     stack = np.array(decisions)
-    errors = (winners([part.sides for part in parts], stack) != test.labels).sum(axis=1)
+    errors = (winners([problem.sides for problem in problems], stack) != test.labels).sum(axis=1)
     return np.where(np.isnan(stack).any(axis=(0, 2)), np.nan, errors)

@@ -1,4 +1,4 @@
-"""One small dual solved for a rising ladder of C, on a kernel matrix that is computed once."""
+"""Solve one small dual for increasing values of C, on a kernel matrix that is computed once."""
 
 import numpy as np
 
@@ -13,21 +13,30 @@ _SLICE_WORK, _MAX_SLICES, _LOG_SIZE = 4_000_000, 20, 12_000
 
 
 def climb_ladder(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floats, Floats]]:
-    """β and b for each C, given the dual at C = 1, with one sum of 0. b is NaN if it failed."""
+    """Return β and b for each C in `penalties`, with b = NaN where the solve failed.
+
+    `dual` is the problem at C = 1, and must have one group, whose sum is 0.
+    """
     target, size = dual.target, len(dual)
     gram = dual.block(np.arange(size))
     diagonal, betas = gram.diagonal().copy(), np.zeros((len(penalties), size))
     lowers, uppers = np.outer(penalties, dual.lower), np.outer(penalties, dual.upper)
     (widths, moved), values = np.empty((2, _LOG_SIZE), np.int32), np.empty(_LOG_SIZE)
     residual = target.copy()
-    for rung, (beta, lower, upper) in enumerate(zip(betas, lowers, uppers, strict=True)):
-        if rung:
-            last = betas[rung - 1]
-            low, high = last == lowers[rung - 1], last == uppers[rung - 1]
+    for index, (beta, lower, upper) in enumerate(zip(betas, lowers, uppers, strict=True)):
+        if index:
+            previous = betas[index - 1]
+            at_lower, at_upper = previous == lowers[index - 1], previous == uppers[index - 1]
             # Multipliers at the limit go up with it, and the others with them to keep the sum.
-            growth = penalties[rung] / penalties[rung - 1] if last[low | high].any() else 1.0
+            growth = (
+                penalties[index] / penalties[index - 1]
+                if previous[at_lower | at_upper].any()
+                else 1.0
+            )
             beta[:] = (
-                last if growth == 1 else np.where(low, lower, np.where(high, upper, growth * last))
+                previous
+                if growth == 1
+                else np.where(at_lower, lower, np.where(at_upper, upper, growth * previous))
             )
             residual = target - growth * (target - residual)
         spent = 0
@@ -43,7 +52,7 @@ def climb_ladder(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floa
     rising, falling = betas < uppers, betas > lowers
     highest = np.where(rising, residuals, -np.inf).max(axis=1)
     lowest = np.where(falling, residuals, np.inf).min(axis=1)
-    free = (rising & falling).sum(axis=1)
-    means = (residuals * (rising & falling)).sum(axis=1) / np.maximum(free, 1)
-    offsets = np.where(free > 0, means, (highest + lowest) / 2)
+    n_free = (rising & falling).sum(axis=1)
+    means = (residuals * (rising & falling)).sum(axis=1) / np.maximum(n_free, 1)
+    offsets = np.where(n_free > 0, means, (highest + lowest) / 2)
     return betas, np.where(highest - lowest < tol, offsets, np.nan)

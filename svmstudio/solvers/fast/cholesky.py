@@ -18,7 +18,7 @@ def factor(r: Floats, floor: Floats) -> None:
     """
     size = len(floor)
     for k in range(size):
-        for i in range(0, k - 3, 4):  # four rows a pass, to spare memory traffic
+        for i in range(0, k - 3, 4):  # Four rows in each pass reduce memory traffic.
             a, b, c, d = r[i, k], r[i + 1, k], r[i + 2, k], r[i + 3, k]
             for j in range(uint(k), uint(size)):
                 r[k, j] -= a * r[i, j] + b * r[i + 1, j] + c * r[i + 2, j] + d * r[i + 3, j]
@@ -51,14 +51,17 @@ def solve(r: Floats, live: Mask, x: Floats) -> None:
 
 
 @compiled
-def remove(r: Floats, live: Mask, gone: int) -> None:
-    """Fold row `gone` into the rows below it by Givens rotations: a rank-one update."""
-    live[gone] = False
-    for k in range(gone + 1, len(r)):
+def remove(r: Floats, live: Mask, index: int) -> None:
+    """Remove a variable by folding its row into those below, with Givens rotations.
+
+    This is a rank-one update.
+    """
+    live[index] = False
+    for k in range(index + 1, len(r)):
         if live[k]:
-            length = math.sqrt(r[k, k] ** 2 + r[gone, k] ** 2)
-            cosine, sine = r[k, k] / length, r[gone, k] / length
+            length = math.sqrt(r[k, k] ** 2 + r[index, k] ** 2)
+            cosine, sine = r[k, k] / length, r[index, k] / length
             for j in range(uint(k), uint(len(r))):
-                kept, spare = r[k, j], r[gone, j]
-                r[k, j] = cosine * kept + sine * spare
-                r[gone, j] = cosine * spare - sine * kept
+                kept, removed = r[k, j], r[index, j]
+                r[k, j] = cosine * kept + sine * removed
+                r[index, j] = cosine * removed - sine * kept

@@ -12,21 +12,21 @@ from svmstudio.solvers.fast.lazy_rows import given_rows, held_product, lazy_rows
 from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
 from svmstudio.solvers.trace import Kind
 
-# A working set is solved only to this share of the violation: the others' turn will move it again.
-_LOOSE = 0.05
+# A working set is solved only to this share of the violation, since later sets will move it again.
+_VIOLATION_SHARE = 0.05
 _SLICE_WORK = 4_000_000
 _MAX_SLICES = 25
 _ROUND_WORK = 100_000
 _LOG_SIZE = 12_000
-# Rounds spent within rounding error of the optimum before giving up on the tolerance.
-_PATIENCE = 12
+# Give up on the tolerance after this many rounds within rounding error of the optimum.
+_MAX_IDLE_ROUNDS = 12
 
 
 def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
     """Run until a recomputed residual meets `tol`, unless rounding or stalling prevents it."""
     dual = state.dual
-    fruitless = 0
-    while fruitless < _PATIENCE and not state.stalled:
+    idle_rounds = 0
+    while idle_rounds < _MAX_IDLE_ROUNDS and not state.stalled:
         violation = state.violation
         if violation < tol and state.fresh:
             return
@@ -37,16 +37,16 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
                 violation = state.violation
             if violation < tol:
                 return
-            fruitless += 1
-        members, last = working_set.choose(state, state.rounds)
-        goal = tol if len(members) == len(dual) else tol / 2
-        if not last:
-            goal = max(goal, _LOOSE * violation)
+            idle_rounds += 1
+        members, is_last = working_set.choose(state, state.rounds)
+        block_tol = tol if len(members) == len(dual) else tol / 2
+        if not is_last:
+            block_tol = max(block_tol, _VIOLATION_SHARE * violation)
         block = Block(state, members, lazy=True)
-        yield from block.solve(max(goal, rounding / 16), finish=goal <= tol)
+        yield from block.solve(max(block_tol, rounding / 16), finish=block_tol <= tol)
         changed = yield from block.commit()
-        state.refuse_divergence()
-        fruitless += not changed
+        state.check_divergence()
+        idle_rounds += not changed
         yield
     yield from state.refresh()
 
@@ -78,7 +78,7 @@ class Block:
         return self.rows[0]
 
     def _add_slack_variable(self) -> None:
-        """With no equality, an unbounded variable that f ignores can be anyone's partner."""
+        """Add an unbounded variable that f ignores, to pair with when there is no equality."""
         self.diagonal = np.append(self.diagonal, 0.0)
         self.edges = np.array([0, len(self.diagonal)])
         self.lower, self.upper = np.append(self.lower, -np.inf), np.append(self.upper, np.inf)
@@ -86,7 +86,7 @@ class Block:
 
     @property
     def reach(self) -> float:
-        """With no box, a multiplier this large is already beyond what rounding allows."""
+        """The size at which an unbounded multiplier is beyond what rounding allows."""
         if not self.state.dual.may_diverge:
             return np.inf
         diagonal = np.abs(self.diagonal)
@@ -111,11 +111,11 @@ class Block:
             yield
 
     def commit(self) -> Sliced[bool]:
-        """Hand the result to the whole problem. Returns whether anything changed."""
+        """Copy the result into the full problem, and return whether anything changed."""
         state, size = self.state, len(self.members)
         beta = self.beta[:size]
         changed = bool(np.count_nonzero(beta != state.beta[self.members]))
-        if size == len(state.beta):  # the rows that are held make a fresh residual cheap
+        if size == len(state.beta):  # The rows in memory make a fresh residual cheap.
             product, rest = held_product(self.rows[0], self.rows[1], beta)
             if np.count_nonzero(rest):
                 product += yield from state.dual.product(rest)

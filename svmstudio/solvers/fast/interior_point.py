@@ -20,9 +20,9 @@ from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.trace import Kind
 from svmstudio.solvers.warm_start import restore_sum
 
-_FACTOR_ERROR, _LARGEST_FACTOR_ERROR = 1e-3, 1e-2
+_FACTOR_ERROR, _MAX_FACTOR_ERROR = 1e-3, 1e-2
 _MAX_STEPS = 60
-_CLOSE = 1e-10  # It stops at this duality gap, as a share of the objective.
+_GAP_TOLERANCE = 1e-10  # It stops at this duality gap, as a share of the objective.
 _MAX_FACTOR_SIZE = 20_000_000
 _STEP_SHARE = 0.995  # A step goes this share of the way to the nearest bound.
 _SLICE_WORK = 3e8
@@ -38,20 +38,20 @@ class _Point:
     offsets: Floats
     slacks: Floats
     """The distance to each bound."""
-    prices: Floats
-    """The Lagrange multiplier of each bound. It is 0 where the bound is infinite."""
+    bound_duals: Floats
+    """The Lagrange multiplier, or dual, of each bound. It is 0 where the bound is infinite."""
 
     def moved(self, change: "_Point", length: float) -> "_Point":
         return _Point(
             self.beta + length * change.beta,
             self.offsets + length * change.offsets,
             self.slacks + length * change.slacks,
-            self.prices + length * change.prices,
+            self.bound_duals + length * change.bound_duals,
         )
 
     @property
     def gap(self) -> float:
-        return float((self.slacks * self.prices).sum())
+        return float((self.slacks * self.bound_duals).sum())
 
 
 def restart_near_optimum(state: Iterate) -> Sliced[None]:
@@ -61,10 +61,12 @@ def restart_near_optimum(state: Iterate) -> Sliced[None]:
         return
     points = dual.points[: len(dual) // dual.copies]
     max_rank = min(10 * math.isqrt(len(points)), _MAX_FACTOR_SIZE // len(points))
-    # An error in K moves f by about that error times a multiplier. The fast path mends the rest.
+    # An error in K moves f by about that error times a multiplier. The fast path corrects that.
     largest = float(np.abs(state.beta).max()) or 1.0
-    factor, left = yield from thin_factor(dual.kernel, points, max_rank, _FACTOR_ERROR / largest)
-    if left.mean() * largest > _LARGEST_FACTOR_ERROR:
+    factor, remainder = yield from thin_factor(
+        dual.kernel, points, max_rank, _FACTOR_ERROR / largest
+    )
+    if remainder.mean() * largest > _MAX_FACTOR_ERROR:
         return
     beta = yield from interior_point(dual, factor)
     for group, (_, total) in zip(dual.groups, dual.sums, strict=True):
@@ -83,22 +85,26 @@ def interior_point(dual: Dual, factor: Floats) -> Sliced[Floats]:
     for _ in range(_MAX_STEPS):
         try:
             solve = yield from problem.factorise(point)
-            predictor = problem.direction(point, solve, -point.slacks * point.prices)
+            predictor = problem.direction(point, solve, -point.slacks * point.bound_duals)
         except np.linalg.LinAlgError:
             break
         predicted = point.moved(predictor, _longest_step(point, predictor))
         centre = (predicted.gap / point.gap) ** 3 * point.gap / problem.bounded.sum()
-        wanted = centre - point.slacks * point.prices - predictor.slacks * predictor.prices
-        corrector = problem.direction(point, solve, wanted)
-        following = point.moved(corrector, _STEP_SHARE * _longest_step(point, corrector))
-        if not np.isfinite(following.gap):
+        target_change = (
+            centre - point.slacks * point.bound_duals - predictor.slacks * predictor.bound_duals
+        )
+        corrector = problem.direction(point, solve, target_change)
+        next_point = point.moved(corrector, _STEP_SHARE * _longest_step(point, corrector))
+        if not np.isfinite(next_point.gap):
             break
-        previous, point = point, following
-        if point.gap < _CLOSE * abs(dual.target @ point.beta):
+        previous, point = point, next_point
+        if point.gap < _GAP_TOLERANCE * abs(dual.target @ point.beta):
             break
         yield
-    # At the optimum either a bound's slack or its price is 0. Take it to be the one falling faster.
-    on_bound = problem.bounded & (point.slacks * previous.prices < point.prices * previous.slacks)
+    # At the optimum either a bound's slack or its dual is 0. Take it to be the one falling faster.
+    on_bound = problem.bounded & (
+        point.slacks * previous.bound_duals < point.bound_duals * previous.slacks
+    )
     beta = point.beta.clip(dual.lower, dual.upper)
     return np.where(on_bound[0], dual.lower, np.where(on_bound[1], dual.upper, beta))
 
@@ -122,7 +128,7 @@ class _Problem:
         half = np.where(np.isfinite(dual.widths), dual.widths, 1 / (self.ridge + 1e-300)) / 2
         beta = np.where(np.isfinite(dual.lower), dual.lower + half, dual.upper - half)
         point = _Point(beta, np.zeros(len(self.sums)), np.where(self.bounded, half, 1.0), 0 * half)
-        point.prices = self.bounded * (np.abs(self._gradient(point)).max() + 1e-200)
+        point.bound_duals = self.bounded * (np.abs(self._gradient(point)).max() + 1e-200)
         return point
 
     def factorise(self, point: _Point) -> Sliced[Callable[[Floats], Floats]]:
@@ -130,7 +136,9 @@ class _Problem:
         from scipy.linalg import cho_factor, cho_solve  # It is slow to import.
 
         floor = 100 * EPSILON * np.abs(self.dual.diagonal) + 1e-300
-        inverse = self.movable / (self.ridge + floor + (point.prices / point.slacks).sum(axis=0))
+        inverse = self.movable / (
+            self.ridge + floor + (point.bound_duals / point.slacks).sum(axis=0)
+        )
         roots, rank = np.sqrt(self._by_point(inverse)), self.factor.shape[1]
         inner, rows = np.eye(rank), int(_SLICE_WORK / rank**2) + 1
         for first in range(0, len(roots), rows):
@@ -146,17 +154,19 @@ class _Problem:
 
         return solve
 
-    def direction(self, point: _Point, solve: Callable[[Floats], Floats], wanted: Floats) -> _Point:
-        """Return the Newton step that changes each slack times its price by `wanted`."""
-        wanted = wanted * self.bounded
-        barrier = (_INWARDS * (point.prices + wanted / point.slacks)).sum(axis=0)
+    def direction(
+        self, point: _Point, solve: Callable[[Floats], Floats], target_change: Floats
+    ) -> _Point:
+        """Return the Newton step that changes each slack times its dual by `target_change`."""
+        target_change = target_change * self.bounded
+        barrier = (_INWARDS * (point.bound_duals + target_change / point.slacks)).sum(axis=0)
         solved = solve(np.vstack([self._gradient(point) + barrier, self.groups]))
         missing = self.sums - self.groups @ point.beta
         offsets = np.linalg.solve(self.groups @ solved[1:].T, self.groups @ solved[0] - missing)
         beta = solved[0] - offsets @ solved[1:]
         slacks = _INWARDS * beta * self.bounded
-        prices = (wanted - point.prices * slacks) / point.slacks
-        return _Point(beta, offsets.astype(float), slacks, prices)
+        bound_duals = (target_change - point.bound_duals * slacks) / point.slacks
+        return _Point(beta, offsets.astype(float), slacks, bound_duals)
 
     def _gradient(self, point: _Point) -> Floats:
         product = self._expand(self._project(point.beta)) + self.ridge * point.beta
@@ -174,5 +184,6 @@ class _Problem:
 
 
 def _longest_step(point: _Point, change: _Point) -> float:
-    now, rate = np.append(point.slacks, point.prices), np.append(change.slacks, change.prices)
+    now = np.append(point.slacks, point.bound_duals)
+    rate = np.append(change.slacks, change.bound_duals)
     return float(np.min(now[rate < 0] / -rate[rate < 0], initial=1.0))

@@ -10,7 +10,7 @@ from svmstudio.compiling import compiled
 from svmstudio.kernels.loops import GAUSSIAN, JitParams, fill_gaussians, fill_powers
 
 Rows = tuple[Floats, Ints, Floats, Floats, Floats, JitParams]
-"""rows, slot, the points, their transpose, a ridge that may be empty, and the kernel.
+"""The tuple (rows, slot, points, transposed points, ridge or an empty array, kernel parameters).
 
 Row i is rows[slot[i]], or absent if slot[i] is −1. The last slot counts the rows that are there.
 """
@@ -23,42 +23,45 @@ def given_rows(gram: Floats) -> Rows:
 
 
 def lazy_rows(jit_params: JitParams, points: Floats, ridge: Floats | None, size: int) -> Rows:
-    """Variables beyond the points, up to `size`, have a kernel of 0."""
+    """Return storage for rows that are computed on demand.
+
+    Variables beyond the points, up to `size`, have a kernel of 0.
+    """
     rows, slot = np.empty((size + 1, size)), np.empty(size + 1, np.int64)
-    rows[0] = 0  # the loop may read a row before it has chosen one
+    rows[0] = 0  # The loop may read a row before it has chosen one.
     slot[: len(points)], slot[len(points) :], slot[size] = -1, 0, 1
     return rows, slot, points, points.T.copy(), _NO_RIDGE if ridge is None else ridge, jit_params
 
 
 @compiled
-def load_row(held: Rows, i: int) -> int:
+def load_row(cache: Rows, i: int) -> int:
     """Compute row i, and return its slot."""
-    rows, slot, points, columns, ridge, (gamma, coef0, degree, constant) = held
-    at = slot[i] = slot[-1]
+    rows, slot, points, columns, ridge, (gamma, coef0, degree, constant) = cache
+    row = slot[i] = slot[-1]
     slot[-1] += 1
     if degree == GAUSSIAN:
-        fill_gaussians(rows[at : at + 1], points[i : i + 1], columns, gamma)
+        fill_gaussians(rows[row : row + 1], points[i : i + 1], columns, gamma)
     else:
-        fill_powers(rows[at : at + 1], points[i : i + 1], columns, gamma, coef0, degree)
+        fill_powers(rows[row : row + 1], points[i : i + 1], columns, gamma, coef0, degree)
     if constant:
         for k in range(len(points)):
-            rows[at, k] += constant
+            rows[row, k] += constant
     if len(points) < rows.shape[1]:
-        rows[at, -1] = 0.0
+        rows[row, -1] = 0.0
     if len(ridge):
-        rows[at, i] += ridge[i]
-    return int(at)
+        rows[row, i] += ridge[i]
+    return int(row)
 
 
 @compiled
 def held_product(rows: Floats, slot: Ints, beta: Floats) -> tuple[Floats, Floats]:
-    """Kβ over the rows that are there, and β with only the other entries left."""
+    """Return Kβ over the rows in memory, and a copy of β with those rows' entries set to 0."""
     product, rest = np.empty(len(beta)), np.empty(len(beta))
     for k in range(len(beta)):
         product[k], rest[k] = 0.0, beta[k] if slot[k] < 0 else 0.0
     for i in range(len(beta)):
-        weight, at = beta[i], slot[i]
-        if weight and at >= 0:
+        weight, row = beta[i], slot[i]
+        if weight and row >= 0:
             for k in range(len(beta)):
-                product[k] += weight * rows[at, k]
+                product[k] += weight * rows[row, k]
     return product, rest

@@ -12,9 +12,9 @@ from svmstudio.compiling import compiled, compiled_sum
 from svmstudio.solvers.fast.cholesky import factor, remove, solve
 from svmstudio.solvers.smo import NO_INDEX
 
-# Added to the diagonal in proportion, so that flat directions are followed far but not infinitely.
+# The diagonal grows by this share, so that flat directions are followed far but not infinitely.
 _RIDGE = 64 * EPSILON
-# Multiply-adds after which a step ends early, so that it stays one slice of work.
+# A step ends early after this many multiply-adds, so that it stays one slice of work.
 _MAX_WORK = 1e8
 
 
@@ -54,12 +54,12 @@ def _replace_anchor(r: Floats, live: Mask, anchor: Ints, old: int) -> int:
 @compiled_sum
 def _direction(
     block: Floats, r: Floats, live: Mask, anchor: Ints, gradient: Floats,
-    direction: Floats, hessian: Floats,
+    direction: Floats, hessian_product: Floats,
 ) -> tuple[float, float]:  # fmt: skip
-    """Set the Newton direction and bend = K·direction. Returns the slope and curvature along it."""
+    """Set the Newton direction and its product with K. Return the slope and curvature along it."""
     size = len(live)
     for i in range(size):
-        direction[i], hessian[i] = gradient[i] - gradient[anchor[i]], 0.0
+        direction[i], hessian_product[i] = gradient[i] - gradient[anchor[i]], 0.0
     solve(r, live, direction)
     slope = curvature = 0.0
     for i in range(size):
@@ -70,15 +70,15 @@ def _direction(
         weight = direction[i]
         if weight != 0:
             for j in range(size):
-                hessian[j] += weight * block[i, j]
+                hessian_product[j] += weight * block[i, j]
     for i in range(size):
-        curvature += direction[i] * hessian[i]
+        curvature += direction[i] * hessian_product[i]
     return slope, curvature
 
 
 @compiled
 def _choose_anchors(block: Floats, free: Ints, edges: Ints, anchor: Ints) -> None:
-    """In each group the shortest vector, which swamps no other in rounding."""
+    """Choose each group's shortest vector as its anchor, as it swamps no other in rounding."""
     first = 0
     for g in range(1, len(edges)):
         last = shortest = first
@@ -96,7 +96,10 @@ def _advance(
     free: Ints, lower: Floats, upper: Floats, position: Floats, direction: Floats,
     length: float, reach: float,
 ) -> tuple[float, int]:  # fmt: skip
-    """Go `length` along the direction, or to the first bound. Returns how far, and whose bound."""
+    """Move `length` along the direction, or to the first bound.
+
+    Return the length moved, and the variable that met its bound or `NO_INDEX`.
+    """
     blocker = NO_INDEX
     for i in range(len(free)):
         if direction[i] != 0:
@@ -120,7 +123,7 @@ def newton_step(
     rows: Floats, slot: Ints, free: Ints, edges: Ints,
     lower: Floats, upper: Floats, beta: Floats, residual: Floats, reach: float,
 ) -> float:  # fmt: skip
-    """Improve β[free] in place and update the residual. Returns how much the dual rose.
+    """Improve β[free] in place and update the residual. Return how much the dual rose.
 
     Row i of the kernel matrix is rows[slot[i]]. Nothing moves further than `reach`.
     """
@@ -135,23 +138,19 @@ def newton_step(
     for i in range(size):
         live[i] = anchor[i] != i
 
-    r, direction, hessian, rise = (
-        _reduced_factor(block, anchor),
-        np.empty(size),
-        np.empty(size),
-        0.0,
-    )
+    r = _reduced_factor(block, anchor)
+    direction, hessian_product, rise = np.empty(size), np.empty(size), 0.0
     for _ in range(min(size - 1, int(_MAX_WORK / size**2))):
-        slope, curvature = _direction(block, r, live, anchor, gradient, direction, hessian)
+        slope, curvature = _direction(block, r, live, anchor, gradient, direction, hessian_product)
         if not (0 < slope < np.inf and abs(curvature) < np.inf):
             break
-        top = slope / curvature if curvature > 0 else np.inf
-        length, blocker = _advance(free, lower, upper, position, direction, top, reach)
+        unclipped = slope / curvature if curvature > 0 else np.inf
+        length, blocker = _advance(free, lower, upper, position, direction, unclipped, reach)
         rise += length * (slope - length * curvature / 2)
         if blocker < 0:
             break
         for i in range(size):
-            gradient[i] -= length * hessian[i]
+            gradient[i] -= length * hessian_product[i]
         remove(r, live, blocker if live[blocker] else _replace_anchor(r, live, anchor, blocker))
 
     for i in range(size):

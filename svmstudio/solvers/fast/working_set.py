@@ -1,4 +1,4 @@
-"""Which multipliers the fast path works on next."""
+"""Choose the multipliers that the fast path works on next."""
 
 import math
 
@@ -13,8 +13,8 @@ from svmstudio.solvers.iterate import Iterate
 _WHOLE, _WHOLE_EAGER = 1024, 256
 _MAX_WHOLE = 2000
 # Together these stay within a block's 4,096 variables.
-_MAX_FREE, _MAX_NEWCOMERS, _MAX_NEAR = 1500, 2000, 500
-_EAGER_NEWCOMERS = 160
+_MAX_FREE, _MAX_NEW, _MAX_NEAR = 1500, 2000, 500
+_EAGER_NEW = 160
 # A float's exponent and first two bits sort it into one of these, four to an octave.
 _BIN_SHIFT, _BINS = 50, 2**13
 
@@ -25,50 +25,52 @@ def _bin(excess: float) -> int:
 
 
 @compiled
-def _add_candidates(excess: Floats, chosen: Mask, newcomers: int, near: int, turn: int) -> int:
-    """Returns how many violators there were to choose from."""
+def _add_candidates(excess: Floats, chosen: Mask, n_new: int, n_near: int, round_index: int) -> int:
+    """Mark violators and points near the margin in `chosen`, and return the violator count."""
     size = len(excess)
     violators, count = np.empty(size, np.int64), 0
     for k in range(size):
         violators[count] = k
         count += (excess[k] > 0) & (not chosen[k])
-    # The worst violators lie close together and are mended by the same step, so spread out.
-    stride = count // newcomers + 1
-    for at in range(turn % stride, count, stride):
-        chosen[violators[at]] = True
+    # The worst violators lie close together and are fixed by the same step, so spread the choice.
+    stride = count // n_new + 1
+    for position in range(round_index % stride, count, stride):
+        chosen[violators[position]] = True
     counts = np.empty(_BINS, np.int64)
-    for place in range(_BINS):
-        counts[place] = 0
+    for bin_index in range(_BINS):
+        counts[bin_index] = 0
     for k in range(size):
         counts[_bin(excess[k])] += not chosen[k]
-    last = 0
-    while last < _BINS - 1 and counts[last] < near:
-        near, last = near - counts[last], last + 1
+    last_bin = 0
+    while last_bin < _BINS - 1 and counts[last_bin] < n_near:
+        n_near, last_bin = n_near - counts[last_bin], last_bin + 1
     for k in range(size):
-        place = _bin(excess[k])
-        if place <= last and not chosen[k]:
-            chosen[k] = place < last or near > 0
-            near -= place == last
+        bin_index = _bin(excess[k])
+        if bin_index <= last_bin and not chosen[k]:
+            chosen[k] = bin_index < last_bin or n_near > 0
+            n_near -= bin_index == last_bin
     return count
 
 
 def _balanced_size(dual: Dual) -> int:
-    """A larger set makes each step dearer but needs fewer rounds, so the best size grows as the
-    root of what a round costs: the sum over every point, a few passes, and the interpreter.
+    """Return the working set size that balances the cost of steps against that of rounds.
+
+    A larger set makes each step cost more but needs fewer rounds, so the best size grows as the
+    square root of a round's cost: the sum over every point, a few passes, and the interpreter.
     """
     return math.isqrt(dual.kernel_sums.cost(300) + 15 * len(dual) + 50_000)
 
 
-def choose(state: Iterate, turn: int) -> tuple[Ints, bool]:
-    """The free multipliers, a spread of violators, and the points nearest the margin.
+def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
+    """Return a working set: the free multipliers, some violators, and points near the margin.
 
-    Also returns whether the violators are so few that this set is likely to be the last.
+    Also return whether the violators are so few that this set is likely to be the last.
     """
     dual = state.dual
     size, lazy = len(dual), dual.kernel.jit_params is not None
     if size <= (_WHOLE if lazy else _WHOLE_EAGER):
         return np.arange(size), True
-    base = _balanced_size(dual) if lazy else _EAGER_NEWCOMERS
+    base = _balanced_size(dual) if lazy else _EAGER_NEW
     if lazy and size <= min(4 * base, _MAX_WHOLE):
         return np.arange(size), True
     excess = dual.excess(state.beta, state.residual)
@@ -78,9 +80,9 @@ def choose(state: Iterate, turn: int) -> tuple[Ints, bool]:
         free = chosen.nonzero()[0]
         chosen[free[(-excess[free]).argpartition(_MAX_FREE)[_MAX_FREE:]]] = False
         count = _MAX_FREE
-    newcomers = min(base + count // 2, _MAX_NEWCOMERS)
-    near = min((base + count) // 4, _MAX_NEAR)
-    violators = _add_candidates(excess, chosen, newcomers, near, turn)
-    if violators >= newcomers:
+    n_new = min(base + count // 2, _MAX_NEW)
+    n_near = min((base + count) // 4, _MAX_NEAR)
+    violators = _add_candidates(excess, chosen, n_new, n_near, round_index)
+    if violators >= n_new:
         chosen[state.worst()] = True
-    return chosen.nonzero()[0], 2 * violators < near
+    return chosen.nonzero()[0], 2 * violators < n_near
