@@ -1,4 +1,4 @@
-"""Plots as plain shapes, and the pyqtgraph items that paint them on screen and into files."""
+"""This package describes plots as plain shapes, and paints them on screen and into files."""
 
 import os
 

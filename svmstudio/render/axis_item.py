@@ -1,4 +1,4 @@
-"""pyqtgraph's axis, with short labels at any size of number and a title that stays plain text."""
+"""Extends pyqtgraph's axis with labels that stay short and a title that stays plain text."""
 
 import math
 from html import escape
@@ -14,12 +14,12 @@ from svmstudio.render.shapes import Axis, Stroke
 from svmstudio.render.theme import Theme, faded
 from svmstudio.wording import number, raised, shortened
 
-_LONGEST_LABEL = 7
+_MAX_LABEL_LENGTH = 7
 _TICK_LENGTH, _TICK_DENSITY = 4, 1.45
 # A logarithmic axis that spans fewer decades than this is also labelled at 2 and 5.
 _FEW_DECADES = 1.6
 
-Level = tuple[float | None, list[float]]
+TickLevel = tuple[float | None, list[float]]
 
 
 class PlotAxis(pg.AxisItem):  # type: ignore[misc]
@@ -31,7 +31,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self.picture: bool | None = None
         """pyqtgraph sets this to None whenever the ticks must be worked out again."""
         self._offset, self._power = 0.0, 0
-        self._specs: Any = None
+        self._draw_specs: Any = None
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.label.document().setDocumentMargin(0)
@@ -58,11 +58,11 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self._offset, self._power, self.picture = 0.0, 0, None
         low, high = self.range
         if self._axis.ticks is not None:
-            return [label for place, label in self._axis.ticks if low <= place <= high]
-        if self._too_long(length) and max(abs(low), abs(high)) > 500 * (high - low):
-            coarse = 10.0 ** math.ceil(math.log10(high - low) + 1)
-            self._offset = round((low + high) / 2 / coarse) * coarse
-        if self._too_long(length):
+            return [label for position, label in self._axis.ticks if low <= position <= high]
+        if self._labels_too_long(length) and max(abs(low), abs(high)) > 500 * (high - low):
+            rounding_unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
+            self._offset = round((low + high) / 2 / rounding_unit) * rounding_unit
+        if self._labels_too_long(length):
             largest = max(abs(low - self._offset), abs(high - self._offset))
             self._power = 3 * math.floor(math.log10(largest) / 3)
         return self.tick_labels(length)
@@ -75,7 +75,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
     @property
     def title(self) -> str:
-        """The title, which says what was taken out of the labels."""
+        """The title, with the offset and the power of ten that were taken out of the labels."""
         title = shortened(self._axis.title, 200)
         if self._offset:
             title += f" {'−' if self._offset > 0 else '+'} {abs(self._offset):,.14g}"
@@ -85,15 +85,15 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
     def show_title(self, length: float) -> None:
         assert self._theme is not None
-        measure = metrics(LABEL_SIZE * self._theme.scale)
+        font_metrics = metrics(LABEL_SIZE * self._theme.scale)
         self.label.setVisible(bool(self.title))
-        self._title = measure.elidedText(self.title, Qt.TextElideMode.ElideMiddle, length + 12)
+        self._title = font_metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, length + 12)
         self.label.setHtml(self.labelString())
         self.resizeEvent()
 
-    def _too_long(self, length: float) -> bool:
+    def _labels_too_long(self, length: float) -> bool:
         longest = max(map(len, self.tick_labels(length)), default=0)
-        return longest > _LONGEST_LABEL and not self.logMode
+        return longest > _MAX_LABEL_LENGTH and not self.logMode
 
     # The methods below override pyqtgraph's.
 
@@ -102,17 +102,17 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         levels = super().tickSpacing(low, high, size)
-        least = 1 if self._axis.integer or self._axis.log else 0
-        return [(max(spacing, least), offset) for spacing, offset in levels]
+        min_spacing = 1 if self._axis.integer or self._axis.log else 0
+        return [(max(spacing, min_spacing), offset) for spacing, offset in levels]
 
     def logTickValues(
-        self, low: float, high: float, size: float, decades: list[Level]
-    ) -> list[Level]:
+        self, low: float, high: float, size: float, decades: list[TickLevel]
+    ) -> list[TickLevel]:
         if high - low >= _FEW_DECADES:
             return decades
         powers = range(math.floor(low), math.ceil(high) + 1)
-        coords = [power + math.log10(digit) for power in powers for digit in (1, 2, 5)]
-        return [(None, [place for place in coords if low <= place <= high])]
+        positions = [power + math.log10(digit) for power in powers for digit in (1, 2, 5)]
+        return [(None, [position for position in positions if low <= position <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float | None) -> list[str]:
         if spacing is None:
@@ -123,11 +123,11 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         unit = 0.01 if self._axis.percent else 10.0**self._power
         decimals = max(0, -math.floor(math.log10(spacing / unit) + 1e-9))
         suffix = "%" if self._axis.percent else ""
-        shown = ((value - self._offset) / unit for value in values)
-        return [f"{value:z,.{decimals}f}{suffix}".replace("-", "−") for value in shown]
+        scaled_values = ((value - self._offset) / unit for value in values)
+        return [f"{value:z,.{decimals}f}{suffix}".replace("-", "−") for value in scaled_values]
 
     def mapToDevice(self, point: QPointF) -> QPointF:
-        """The scene is in pixels. An export has no view that could be asked."""
+        """Map a point to the scene, which is in pixels, because an export has no view to ask."""
         return QPointF(self.mapToScene(point))
 
     def resizeEvent(self, event: object = None) -> None:
@@ -142,7 +142,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: object) -> None:
         """Draw directly. pyqtgraph replays a QPicture, which is scaled on a PDF of another DPI."""
         if self.picture is None:
-            self._specs, self.picture = self.generateDrawSpecs(painter), True
-        if self._specs is not None:
+            self._draw_specs, self.picture = self.generateDrawSpecs(painter), True
+        if self._draw_specs is not None:
             painter.setClipRect(self.boundingRect())
-            self.drawPicture(painter, *self._specs)
+            self.drawPicture(painter, *self._draw_specs)

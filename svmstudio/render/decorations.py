@@ -1,4 +1,4 @@
-"""The words of a plot: legend, caption, labels and cards. All of it is plain text."""
+"""Draws a plot's legend, caption, labels and cards, all as plain text."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -20,44 +20,44 @@ from svmstudio.render.shapes import Card, Marker, Markers, Plot, Text
 from svmstudio.render.theme import Theme, faded
 from svmstudio.wording import shortened
 
-_EDGES = {
+_EDGE_ANCHORS = {
     "top": (0.5, 0), "top left": (0, 0), "top right": (1, 0),
     "bottom": (0.5, 1), "bottom left": (0, 1), "bottom right": (1, 1), "centre": (0.5, 0.5),
 }  # fmt: skip
 # A card in a corner moves to whichever corner hides the fewest marks.
 _CORNERS = ("top left", "top right", "bottom left", "bottom right")
-_MAX_AVOIDED = 500
-_LONGEST_LINE = 600
+_MAX_AVOIDED_MARKERS = 500
+_MAX_LINE_LENGTH = 600
 
 
 def draw_text(
     painter: QPainter,
     text: Text,
-    at: QPointF,
+    position: QPointF,
     theme: Theme,
-    within: QRectF,
-    taken: list[QRectF] | None = None,
+    bounds: QRectF,
+    occupied: list[QRectF] | None = None,
 ) -> None:
     size = text.size * theme.scale
-    measure = metrics(size, text.style)
-    words = measure.elidedText(
-        shortened(text.text, _LONGEST_LINE), Qt.TextElideMode.ElideRight, within.width()
+    font_metrics = metrics(size, text.style)
+    elided = font_metrics.elidedText(
+        shortened(text.text, _MAX_LINE_LENGTH), Qt.TextElideMode.ElideRight, bounds.width()
     )
-    box = QRectF(0, 0, measure.horizontalAdvance(words), measure.height())
+    box = QRectF(0, 0, font_metrics.horizontalAdvance(elided), font_metrics.height())
     box.moveTo(
-        at.x() + theme.px(text.shift[0]) - text.anchor[0] * box.width(),
-        at.y() + theme.px(text.shift[1]) - text.anchor[1] * box.height(),
+        position.x() + theme.px(text.shift[0]) - text.anchor[0] * box.width(),
+        position.y() + theme.px(text.shift[1]) - text.anchor[1] * box.height(),
     )
-    _keep_inside(box, within)
-    if taken is not None:
-        if text.optional and any(box.intersects(other) for other in taken):
+    _keep_inside(box, bounds)
+    if occupied is not None:
+        if text.optional and any(box.intersects(other) for other in occupied):
             return
-        taken.append(box)
+        occupied.append(box)
     if text.backing:
         painter.fillRect(box.adjusted(-2, 0, 2, 0), QColor(text.backing))
     painter.setFont(font(size, text.style))
     painter.setPen(QColor(text.colour))
-    painter.drawText(QPointF(box.left(), box.top() + measure.ascent()), words)
+    painter.drawText(QPointF(box.left(), box.top() + font_metrics.ascent()), elided)
 
 
 def _keep_inside(box: QRectF, area: QRectF) -> None:
@@ -68,10 +68,10 @@ def _keep_inside(box: QRectF, area: QRectF) -> None:
 def draw_footer(painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme) -> None:
     footer = layout.footer
     assert footer is not None
-    pitch, gap = metrics(LABEL_SIZE * theme.scale).height() + theme.px(3), theme.px(KEY_GAP)
-    y = footer.caption.top() - pitch * (len(footer.legend) - 0.5)
+    row_height, gap = metrics(LABEL_SIZE * theme.scale).height() + theme.px(3), theme.px(KEY_GAP)
+    y = footer.caption.top() - row_height * (len(footer.legend) - 0.5)
     for row in footer.legend:
-        x = layout.whole.center().x() - (sum(key_width(key, theme) + gap for key in row) - gap) / 2
+        x = layout.rect.center().x() - (sum(key_width(key, theme) + gap for key in row) - gap) / 2
         for key in row:
             style, middle = key[0], x + theme.px(KEY_WIDTH - 5) / 2
             if isinstance(style, Marker):
@@ -80,79 +80,87 @@ def draw_footer(painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme)
                 painter.setPen(pen(style, theme.scale))
                 painter.drawLine(QLineF(x, y, 2 * middle - x, y))
             label = Text((0, 0), key[1], theme.ink, (0, 0.5), size=LABEL_SIZE)
-            draw_text(painter, label, QPointF(x + theme.px(KEY_WIDTH), y), theme, layout.whole)
+            draw_text(painter, label, QPointF(x + theme.px(KEY_WIDTH), y), theme, layout.rect)
             x += key_width(key, theme) + gap
-        y += pitch
+        y += row_height
     if plot.caption:
         painter.setFont(font(LABEL_SIZE * theme.scale))
         painter.setPen(QColor(theme.muted))
         painter.drawText(footer.caption, WRAPPED, plot.caption)
 
 
-def _at_edge(size: QRectF, edge: str, room: QRectF, taken: list[QRectF]) -> QRectF:
-    box, (across, down) = QRectF(size), _EDGES[edge]
-    box.moveLeft(room.left() + across * (room.width() - box.width()))
-    box.moveTop(room.top() + down * (room.height() - box.height()))
-    for other in taken:
+def _move_to_edge(size: QRectF, edge: str, bounds: QRectF, occupied: list[QRectF]) -> QRectF:
+    box, (anchor_x, anchor_y) = QRectF(size), _EDGE_ANCHORS[edge]
+    box.moveLeft(bounds.left() + anchor_x * (bounds.width() - box.width()))
+    box.moveTop(bounds.top() + anchor_y * (bounds.height() - box.height()))
+    for other in occupied:
         if box.intersects(other):
-            box.moveTop(other.top() - box.height() - 4 if down == 1 else other.bottom() + 4)
+            box.moveTop(other.top() - box.height() - 4 if anchor_y == 1 else other.bottom() + 4)
     return box
 
 
-def _covered(box: QRectF, marks: Floats, reach: float) -> int:
-    half = np.array([box.width(), box.height()]) / 2 + reach
-    return int((np.abs(marks - (box.center().x(), box.center().y())) < half).all(axis=1).sum())
+def _count_covered(box: QRectF, marks: Floats, padding: float) -> int:
+    half_size = np.array([box.width(), box.height()]) / 2 + padding
+    return int((np.abs(marks - (box.center().x(), box.center().y())) < half_size).all(axis=1).sum())
 
 
 def draw_cards(painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme) -> None:
-    taken: list[QRectF] = []
+    occupied: list[QRectF] = []
     for shape in plot.shapes:
         if isinstance(shape, Card):
-            _draw_card(painter, shape, plot, layout, theme, taken)
+            _draw_card(painter, shape, plot, layout, theme, occupied)
 
 
 def _draw_card(
-    painter: QPainter, card: Card, plot: Plot, layout: PlotLayout, theme: Theme, taken: list[QRectF]
+    painter: QPainter,
+    card: Card,
+    plot: Plot,
+    layout: PlotLayout,
+    theme: Theme,
+    occupied: list[QRectF],
 ) -> None:
     boxed = len(plot.shapes) > 1 or bool(plot.axes)
     pad, size = theme.px(8), 12.5 * theme.scale
-    room = layout.area.adjusted(pad, pad, -pad, -pad) if boxed else layout.whole
-    beside = not isinstance(card.at, str)
-    column = QRectF(0, 0, min(room.width() - 2 * pad, theme.px(300 if beside else 560)), 0)
+    bounds = layout.area.adjusted(pad, pad, -pad, -pad) if boxed else layout.rect
+    beside_point = not isinstance(card.at, str)
+    column = QRectF(0, 0, min(bounds.width() - 2 * pad, theme.px(300 if beside_point else 560)), 0)
     flags = WRAPPED | (0 if boxed else int(Qt.AlignmentFlag.AlignHCenter))
-    lines = [shortened(line, _LONGEST_LINE) for line in card.lines]
-    styles = ["bold" if card.titled and not place else "" for place in range(len(card.lines))]
-    sizes = [
+    lines = [shortened(line, _MAX_LINE_LENGTH) for line in card.lines]
+    styles = ["bold" if card.titled and index == 0 else "" for index in range(len(card.lines))]
+    line_rects = [
         metrics(size, s).boundingRect(column, flags, line)
         for s, line in zip(styles, lines, strict=True)
     ]
-    width = min(max(found.width() for found in sizes) + 2, column.width())
-    box = QRectF(0, 0, width + 2 * pad, sum(found.height() + 2 for found in sizes) + pad)
+    width = min(max(line_rect.width() for line_rect in line_rects) + 2, column.width())
+    box = QRectF(
+        0, 0, width + 2 * pad, sum(line_rect.height() + 2 for line_rect in line_rects) + pad
+    )
     if isinstance(card.at, str):
-        if card.at in _CORNERS and box.width() * box.height() > room.width() * room.height() / 4:
-            return  # the picture matters more than a note on it
+        if (
+            card.at in _CORNERS
+            and box.width() * box.height() > bounds.width() * bounds.height() / 4
+        ):
+            return  # The card would hide too much of the plot.
         edges = (card.at, *_CORNERS) if card.at in _CORNERS else (card.at,)
-        coords = [s.coords[:_MAX_AVOIDED] for s in plot.shapes if isinstance(s, Markers)]
-        coords += [np.array([s.place]) for s in plot.shapes if isinstance(s, Text)]
+        coords = [s.coords[:_MAX_AVOIDED_MARKERS] for s in plot.shapes if isinstance(s, Markers)]
+        coords += [np.array([s.position]) for s in plot.shapes if isinstance(s, Text)]
         marks = layout.to_pixels(np.vstack([np.empty((0, 2)), *coords]))
-        boxes = [_at_edge(box, edge, room, taken) for edge in edges]
-        box = min(boxes, key=lambda tried: _covered(tried, marks, pad))
-        taken.append(box)
+        boxes = [_move_to_edge(box, edge, bounds, occupied) for edge in edges]
+        box = min(boxes, key=lambda candidate: _count_covered(candidate, marks, pad))
+        occupied.append(box)
     else:
         x, y = layout.to_pixels(np.array([card.at]))[0]
-        away = theme.px(18)
-        box.moveLeft(x + away if x + away + box.width() < room.right() else x - away - box.width())
-        box.moveTop(
-            y + away if y + away + box.height() < room.bottom() else y - away - box.height()
-        )
-        _keep_inside(box, layout.whole)
+        gap = theme.px(18)
+        box.moveLeft(x + gap if x + gap + box.width() < bounds.right() else x - gap - box.width())
+        box.moveTop(y + gap if y + gap + box.height() < bounds.bottom() else y - gap - box.height())
+        _keep_inside(box, layout.rect)
     if boxed:
         painter.setPen(QColor(card.colour or theme.line))
         painter.setBrush(QColor(faded(theme.paper, 0.94)))
         painter.drawRoundedRect(QRectF(box.toRect()).translated(0.5, 0.5), 6, 6)
     painter.setPen(QColor(card.colour or (theme.ink if boxed else theme.muted)))
     y = box.top() + pad / 2 + 1
-    for style, line, found in zip(styles, lines, sizes, strict=True):
+    for style, line, line_rect in zip(styles, lines, line_rects, strict=True):
         painter.setFont(font(size, style))
-        painter.drawText(QRectF(box.left() + pad, y, width, found.height()), flags, line)
-        y += found.height() + 2
+        painter.drawText(QRectF(box.left() + pad, y, width, line_rect.height()), flags, line)
+        y += line_rect.height() + 2

@@ -1,4 +1,4 @@
-"""A plot as a picture file, painted by the routine that paints the screen."""
+"""Exports a plot as PNG, SVG or PDF, with the same code that paints the screen."""
 
 import io
 import re
@@ -25,11 +25,13 @@ _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 @dataclass(frozen=True)
 class Sheet:
+    """The size and magnification of an exported picture."""
+
     width: int
     height: int
-    """In a PNG's pixels."""
+    """The height, measured like the width in the pixels of a PNG."""
     zoom: float = 1.0
-    """Of everything on it, compared with the screen."""
+    """The magnification of everything in the picture, compared with the screen."""
 
     @property
     def rect(self) -> QRectF:
@@ -42,41 +44,42 @@ class Sheet:
 
 
 def kind_of(path: Path) -> str:
+    """Return the picture format that the path's suffix names, or raise `InputError`."""
     if (kind := path.suffix[1:].lower()) not in KINDS:
         raise InputError(f"Cannot tell the format of {path.name}. End it in .png, .svg or .pdf.")
     return kind
 
 
 def raster(plot: Plot, sheet: Sheet, theme: Theme, quick: bool = False) -> QImage:
-    """A `quick` one puts markers on whole pixels, as the screen does."""
+    """Paint a plot into an image. `quick` puts markers on whole pixels, as on the screen."""
     image = QImage(sheet.width, sheet.height, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.paper))
     image.setDevicePixelRatio(sheet.zoom)
-    _draw(image, plot, sheet, theme, not quick)
+    _draw(image, plot, sheet, theme, exact=not quick)
     image.setDevicePixelRatio(1)
     return image
 
 
 def pixels_of(image: QImage) -> Image.Image:
-    """For Pillow, which encodes without holding the GIL."""
+    """Convert a `QImage` to an image for Pillow, which encodes without holding the GIL."""
     image = image.convertToFormat(QImage.Format.Format_RGBX8888)
     size = image.width(), image.height()
     return Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGBX")
 
 
 def drawn(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> Callable[[], bytes]:
-    """Paints now. The result gives the file's bytes, and may be called on any thread."""
+    """Paint the plot now, and return a function that gives the file's bytes on any thread."""
     if kind == "png":
-        return partial(_png, pixels_of(raster(plot, sheet, theme)))
-    return partial(bytes, _vector(plot, sheet, theme, kind))
+        return partial(_encode_png, pixels_of(raster(plot, sheet, theme)))
+    return partial(bytes, _encode_vector(plot, sheet, theme, kind))
 
 
-def _png(pixels: Image.Image) -> bytes:
+def _encode_png(pixels: Image.Image) -> bytes:
     pixels.save(buffer := io.BytesIO(), "PNG")
     return buffer.getvalue()
 
 
-def _vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
+def _encode_vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
     buffer, size = QBuffer(), sheet.rect.size()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if kind == "pdf":
@@ -86,7 +89,7 @@ def _vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
         inches, exact = QSizeF(size) / _DPI, QPageSize.SizeMatchPolicy.ExactMatch
         page.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
         page.setPageMargins(QMarginsF())
-        _draw(page, plot, sheet, theme, True)
+        _draw(page, plot, sheet, theme, exact=True)
         return bytes(buffer.data().data())
     drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     drawing.setOutputDevice(buffer)
@@ -94,7 +97,7 @@ def _vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
     drawing.setSize(QSize(round(size.width()), round(size.height())))
     drawing.setViewBox(sheet.rect)
     drawing.setTitle("SVM Studio")
-    _draw(drawing, plot, sheet, theme, True)
+    _draw(drawing, plot, sheet, theme, exact=True)
     return _NOT_XML.sub(b" ", bytes(buffer.data().data()))
 
 

@@ -1,4 +1,4 @@
-"""What the canvas adds to explain a solution: slack, and w with its equation."""
+"""Builds the shapes that explain a solution: the slacks, and w with the equation of f."""
 
 import numpy as np
 
@@ -14,47 +14,49 @@ from svmstudio.scene.scene import Scene
 from svmstudio.wording import number, signed
 
 _MAX_LABELS = 12
-_MAX_CURVED = 600
+_MAX_SLACK_LINES = 600
 
 
 def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> list[Shape]:
-    """A line from each point with slack to its own margin, and ξ itself while there are few."""
-    found = report.solution
-    if found is None:
+    """Return a line from each point with slack to its margin, labelled with ξ if there are few."""
+    solution = report.solution
+    if solution is None:
         return []
     rows = np.flatnonzero(report.slack > 0)
     shapes: list[Shape] = []
-    if len(rows) > _MAX_CURVED:
-        rows = rows[np.argsort(report.slack[rows])[-_MAX_CURVED:]]
-        shapes.append(Card((f"Only the {_MAX_CURVED} largest slacks are drawn.",), "top right"))
-    seen, slack = scene.to_kernel(scene.points[rows]), report.slack[rows]
+    if len(rows) > _MAX_SLACK_LINES:
+        rows = rows[np.argsort(report.slack[rows])[-_MAX_SLACK_LINES:]]
+        shapes.append(
+            Card((f"Only the {_MAX_SLACK_LINES} largest slacks are drawn.",), "top right")
+        )
+    kernel_points, slack = scene.to_kernel(scene.points[rows]), report.slack[rows]
     if scene.task == Task.REGRESS:
-        sides, colours = np.sign(report.margins[rows]), (theme.colour(2), theme.colour(1))
+        signs, colours = np.sign(report.margins[rows]), (theme.colour(2), theme.colour(1))
     elif scene.task == Task.NOVELTY:
-        sides, colours = np.ones(len(rows)), (theme.muted, theme.muted)
+        signs, colours = np.ones(len(rows)), (theme.muted, theme.muted)
     else:
-        sides = found.part.target[found.part.rows.searchsorted(rows)]
+        signs = solution.part.target[solution.part.rows.searchsorted(rows)]
         colours = side_colours(scene, report, theme)
     margins = (field.below, field.above if scene.task == Task.CLASSIFY else field.boundary)
-    for side, colour, margin in zip((-1, 1), colours, margins, strict=True):
-        starts, amounts = seen[sides == side], slack[sides == side, None]
+    for sign, colour, margin in zip((-1, 1), colours, margins, strict=True):
+        starts, amounts = kernel_points[signs == sign], slack[signs == sign, None]
         if scene.task == Task.REGRESS:
-            ends = starts - side * amounts * (0, 1)
-        elif isinstance(found.expansion.kernel, Linear) and found.expansion.w.any():
-            w = found.expansion.w
-            ends = starts + side * amounts * w / (w @ w)
+            ends = starts - sign * amounts * (0, 1)
+        elif isinstance(solution.expansion.kernel, Linear) and solution.expansion.w.any():
+            w = solution.expansion.w
+            ends = starts + sign * amounts * w / (w @ w)
         else:
-            ends = _nearest_on([scene.to_kernel(line) for line in margin], starts)
+            ends = _nearest_vertices([scene.to_kernel(line) for line in margin], starts)
         shapes.append(
             Segments(scene.to_kernel.undo(starts), scene.to_kernel.undo(ends), Stroke(colour, 2))
         )
     if len(rows) <= _MAX_LABELS:
         for (x, y), amount in zip(scene.points[rows].tolist(), slack.tolist(), strict=True):
-            words, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.92)
+            label, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.92)
             shapes.append(
                 Text(
                     (x, y),
-                    words,
+                    label,
                     theme.ink,
                     (0, 0.5),
                     (15, 0),
@@ -66,23 +68,24 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
     return shapes
 
 
-def _nearest_on(curves: Curves, points: Floats) -> Floats:
+def _nearest_vertices(curves: Curves, points: Floats) -> Floats:
     if not curves or not len(points):
         return points
     vertices = np.vstack(curves)
     vertices = vertices[:: len(vertices) * len(points) // 300_000 + 1]
-    across, up = (np.subtract.outer(points[:, k], vertices[:, k]) for k in (0, 1))
-    nearest: Floats = vertices[(across**2 + up**2).argmin(axis=1)]
+    dx, dy = (np.subtract.outer(points[:, k], vertices[:, k]) for k in (0, 1))
+    nearest: Floats = vertices[(dx**2 + dy**2).argmin(axis=1)]
     return nearest
 
 
 def weight_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> list[Shape]:
-    found = report.solution
-    if found is None or not isinstance(found.expansion.kernel, Linear):
+    """Return the equation of f and an arrow for w, if the kernel is linear."""
+    solution = report.solution
+    if solution is None or not isinstance(solution.expansion.kernel, Linear):
         return []
-    w, b = found.expansion.w, found.expansion.b
+    w, b = solution.expansion.w, solution.expansion.b
     w = np.where(np.abs(w) > 1e-9 * np.abs(w).max(), w, 0.0)
-    b = b if abs(b) > 1e-9 * np.abs(found.values).max() else 0.0
+    b = b if abs(b) > 1e-9 * np.abs(solution.values).max() else 0.0
     note = ", in the kernel's units" if scene.rescaled else ""
     if scene.task == Task.REGRESS:
         return [Card((f"f = {number(w[0])} x {signed(b)}{note}",), "top left")]
@@ -95,16 +98,18 @@ def weight_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> l
         first, last = sorted(
             (line[0], line[-1]), key=lambda end: float((end - line[0]) @ (w[1], -w[0]))
         )
-        foot = first + 0.8 * (last - first)  # away from the middle, where the points crowd
+        tail = first + 0.8 * (last - first)  # Avoid the middle, where the points crowd.
         tip = (
-            foot
+            tail
             + w
             / np.hypot(*w)
             * scene.to_kernel.deviations
             * (view.size / scene.to_kernel.deviations).min()
             / 8
         )
-        beyond = foot + 1.2 * (tip - foot)
-        shapes.append(Segments(foot[None], tip[None], Stroke(theme.ink, 2), arrows=True))
-        shapes.append(Text((beyond[0], beyond[1]), "w", theme.ink, size=15, style="bold"))
+        label_position = tail + 1.2 * (tip - tail)
+        shapes.append(Segments(tail[None], tip[None], Stroke(theme.ink, 2), arrows=True))
+        shapes.append(
+            Text((label_position[0], label_position[1]), "w", theme.ink, size=15, style="bold")
+        )
     return shapes

@@ -1,4 +1,4 @@
-"""The line that someone has drawn against the solver, with its margins and slack."""
+"""Builds the shapes of the user's guessed line, with its margins and slack."""
 
 import numpy as np
 
@@ -16,24 +16,27 @@ def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) ->
     start, end = scene.to_kernel(handles)
     shapes: list[Shape] = []
     if (length := np.hypot(*(end - start))) > 0:
-        along, reach = (end - start) / length, np.hypot(*(view.size / scene.to_kernel.deviations))
-        middle = start + along * ((scene.to_kernel(view.centre) - start) @ along)
-        line = middle + np.outer([-reach, reach], along)
+        direction, half_length = (
+            (end - start) / length,
+            np.hypot(*(view.size / scene.to_kernel.deviations)),
+        )
+        middle = start + direction * ((scene.to_kernel(view.centre) - start) @ direction)
+        line = middle + np.outer([-half_length, half_length], direction)
         if score is not None and score.margin > 0:
-            half = min(score.margin / 2, 4 * reach) * along[::-1] * (1, -1)
-            band = undo(np.vstack([line + half, line[::-1] - half]))
+            margin_offset = min(score.margin / 2, 4 * half_length) * direction[::-1] * (1, -1)
+            band = undo(np.vstack([line + margin_offset, line[::-1] - margin_offset]))
             shapes.append(Area(band, faded(colour, 0.12)))
             shapes.append(Segments(band[::2], band[1::2], Stroke(colour, 1.5, (6, 4))))
             if len(score.slack) == len(scene.points) and not scene.show.answer:
-                shapes += _slack(scene, score, colour)
+                shapes += _slack_lines(scene, score, colour)
         shapes.append(Segments(undo(line[:1]), undo(line[1:]), Stroke(colour, 3)))
     return [*shapes, Markers(handles, (Marker("square", 12, theme.paper, Stroke(colour, 2.5)),))]
 
 
-def _slack(scene: Scene, score: Score, colour: str) -> list[Shape]:
+def _slack_lines(scene: Scene, score: Score, colour: str) -> list[Shape]:
     rows = score.slack > 1e-9
     if not np.isfinite(score.margin) or rows.sum() > _MAX_SLACK_LINES:
         return []
-    way = np.outer((score.targets * score.slack)[rows] * score.margin / 2, score.normal)
-    ends = scene.to_kernel.undo(scene.data.points[rows] + way)
+    offsets = np.outer((score.targets * score.slack)[rows] * score.margin / 2, score.normal)
+    ends = scene.to_kernel.undo(scene.data.points[rows] + offsets)
     return [Segments(scene.points[rows], ends, Stroke(colour, 1.5))]

@@ -1,4 +1,4 @@
-"""The map between a plot's units and pixels, and the room that its legend and caption need."""
+"""Maps between a plot's units and pixels, and lays out its legend and caption."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,11 +20,11 @@ WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 @lru_cache(256)
 def font(size: float, style: str = "") -> QFont:
-    made = QFont()
-    made.setPixelSize(max(1, round(size)))
-    made.setBold(style == "bold")
-    made.setItalic(style == "italic")
-    return made
+    qt_font = QFont()
+    qt_font.setPixelSize(max(1, round(size)))
+    qt_font.setBold(style == "bold")
+    qt_font.setItalic(style == "italic")
+    return qt_font
 
 
 @lru_cache(256)
@@ -45,8 +45,10 @@ class Footer:
 class PlotLayout:
     """Where a plot lies, and the map between its units and pixels, worked out in float64."""
 
-    whole: QRectF
+    rect: QRectF
+    """The entire plot, with its axes, legend and caption."""
     area: QRectF
+    """The region inside the axes."""
     view: View
     footer: Footer | None = None
 
@@ -60,60 +62,64 @@ class PlotLayout:
 
     @cached_property
     def scale(self) -> Floats:
-        """Pixels a unit; negative upwards."""
+        """The pixels per unit on each axis. It is negative for y, as pixels count downwards."""
         scale: Floats = np.array([self.area.width(), -self.area.height()]) / self.view.size
         return scale
 
     def to_pixels(self, coords: Floats) -> Floats:
-        # An axis at a time, as NumPy is slow over rows of two.
-        pixels, (across, up) = np.empty(coords.shape), self.scale
-        pixels[..., 0] = (coords[..., 0] - self.view.left) * across + self.area.left()
-        pixels[..., 1] = (coords[..., 1] - self.view.top) * up + self.area.top()
+        # Convert one axis at a time, because NumPy is slow on rows of length two.
+        pixels, (x_scale, y_scale) = np.empty(coords.shape), self.scale
+        pixels[..., 0] = (coords[..., 0] - self.view.left) * x_scale + self.area.left()
+        pixels[..., 1] = (coords[..., 1] - self.view.top) * y_scale + self.area.top()
         return pixels
 
     def to_place(self, pixel: QPointF) -> Floats:
-        inside = np.array([pixel.x() - self.area.left(), pixel.y() - self.area.top()])
-        place: Floats = inside / self.scale + (self.view.left, self.view.top)
-        return place
+        """Convert a position in pixels to the plot's units."""
+        offset = np.array([pixel.x() - self.area.left(), pixel.y() - self.area.top()])
+        point: Floats = offset / self.scale + (self.view.left, self.view.top)
+        return point
 
     def distances(self, coords: Floats, pixel: QPointF) -> Floats:
-        away = self.to_pixels(coords) - (pixel.x(), pixel.y())
-        distances: Floats = np.hypot(away[:, 0], away[:, 1])
+        offsets = self.to_pixels(coords) - (pixel.x(), pixel.y())
+        distances: Floats = np.hypot(offsets[:, 0], offsets[:, 1])
         return distances
 
     def nearest(self, coords: Floats, pixel: QPointF, within: float) -> int | None:
-        """Of equally near places the last, which is drawn on top."""
+        """Return the index of the nearest point, or None if none is `within` that many pixels.
+
+        A tie goes to the last point, which is drawn on top.
+        """
         distances = np.nan_to_num(self.distances(coords, pixel), nan=np.inf)[::-1]
         if not len(distances) or distances.min() > within:
             return None
         return len(distances) - 1 - int(distances.argmin())
 
 
-def lay_out_footer(plot: Plot, whole: QRectF, theme: Theme) -> Footer:
-    text, px = metrics(LABEL_SIZE * theme.scale), theme.px
-    width, top = whole.width() - px(12), whole.bottom() - px(4)
-    caption = QRectF(whole.left() + px(8), top, width - px(4), 0)
+def lay_out_footer(plot: Plot, rect: QRectF, theme: Theme) -> Footer:
+    font_metrics, px = metrics(LABEL_SIZE * theme.scale), theme.px
+    width, top = rect.width() - px(12), rect.bottom() - px(4)
+    caption = QRectF(rect.left() + px(8), top, width - px(4), 0)
     if plot.caption:
-        caption.setTop(top - text.boundingRect(caption, WRAPPED, plot.caption).height())
+        caption.setTop(top - font_metrics.boundingRect(caption, WRAPPED, plot.caption).height())
         top = caption.top() - px(2)
-    legend = _rows(plot.legend, width, theme)
+    legend = _wrap_legend(plot.legend, width, theme)
     if plot.spare_key:
-        fuller = _rows([*plot.legend, plot.spare_key], width, theme)
-        legend = fuller if len(fuller) == len(legend) else legend
-    return Footer(top - len(legend) * (text.height() + px(3)), legend, caption)
+        with_spare_key = _wrap_legend([*plot.legend, plot.spare_key], width, theme)
+        legend = with_spare_key if len(with_spare_key) == len(legend) else legend
+    return Footer(top - len(legend) * (font_metrics.height() + px(3)), legend, caption)
 
 
 def key_width(key: Key, theme: Theme) -> float:
     return theme.px(KEY_WIDTH) + metrics(LABEL_SIZE * theme.scale).horizontalAdvance(key[1])
 
 
-def _rows(keys: Sequence[Key], width: float, theme: Theme) -> list[list[Key]]:
+def _wrap_legend(keys: Sequence[Key], width: float, theme: Theme) -> list[list[Key]]:
     rows: list[list[Key]] = []
-    used = np.inf
+    row_width = np.inf
     for key in keys:
-        if used + key_width(key, theme) > width:
+        if row_width + key_width(key, theme) > width:
             rows.append([])
-            used = 0.0
+            row_width = 0.0
         rows[-1].append(key)
-        used += key_width(key, theme) + theme.px(KEY_GAP)
+        row_width += key_width(key, theme) + theme.px(KEY_GAP)
     return rows

@@ -1,4 +1,4 @@
-"""Point symbols: as outlines for vector output, and stamped from one small picture on screen."""
+"""Draws point symbols: as outlines for exports, and from a cached pixmap on screen."""
 
 import math
 from functools import lru_cache
@@ -11,25 +11,26 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 from svmstudio.arrays import Floats, Ints
 from svmstudio.render.shapes import Marker, Stroke
 
-# Corners, the turn of the first from the top, and radii that give each the circle's visual weight.
+# Each entry holds the number of corners, the angle of the first from the top in degrees, and the
+# radii that make the symbol look as large as the circle.
 _POLYGONS = {
     "triangle": (3, 0, (1.32,)), "down": (3, 180, (1.32,)), "left": (3, 270, (1.32,)),
     "square": (4, 45, (1.24,)), "diamond": (4, 0, (1.28,)), "pentagon": (5, 0, (1.14,)),
     "hexagon": (6, 30, (1.1,)), "star": (10, 0, (1.45, 0.66)),
 }  # fmt: skip
-_ARM = ((-0.42, -1.15), (0.42, -1.15), (0.42, -0.42))
+_PLUS_ARM = ((-0.42, -1.15), (0.42, -1.15), (0.42, -0.42))
 
 
 @lru_cache(512)
 def pen(stroke: Stroke | None, scale: float) -> QPen:
     if stroke is None:
         return QPen(Qt.PenStyle.NoPen)
-    made = QPen(QColor(stroke.colour), stroke.width * scale)
-    made.setCapStyle(Qt.PenCapStyle.FlatCap)
-    made.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    qt_pen = QPen(QColor(stroke.colour), stroke.width * scale)
+    qt_pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    qt_pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
     if stroke.dash:
-        made.setDashPattern([length / stroke.width for length in stroke.dash])
-    return made
+        qt_pen.setDashPattern([length / stroke.width for length in stroke.dash])
+    return qt_pen
 
 
 @lru_cache(256)
@@ -43,11 +44,13 @@ def _outline(symbol: str, radius: float) -> QPainterPath:
             path.lineTo(radius, -side)
     else:
         if symbol == "plus":
-            corners = [complex(*corner) * 1j**turn for turn in range(4) for corner in _ARM]
+            corners = [
+                complex(*corner) * 1j**rotation for rotation in range(4) for corner in _PLUS_ARM
+            ]
         else:
-            sides, turn, radii = _POLYGONS[symbol]
-            angles = np.radians(turn + 360 * np.arange(sides) / sides)
-            corners = list(-1j * np.exp(1j * angles) * np.resize(radii, sides))
+            n_corners, rotation, radii = _POLYGONS[symbol]
+            angles = np.radians(rotation + 360 * np.arange(n_corners) / n_corners)
+            corners = list(-1j * np.exp(1j * angles) * np.resize(radii, n_corners))
         path.addPolygon(QPolygonF([QPointF(radius * c.real, radius * c.imag) for c in corners]))
         path.closeSubpath()
     return path
@@ -61,31 +64,33 @@ def draw_marker(painter: QPainter, marker: Marker, x: float, y: float, scale: fl
 
 @lru_cache(128)
 def _atlas(styles: tuple[Marker, ...], scale: float) -> tuple[QPixmap, int]:
-    reach = max(
+    """Return a pixmap with the styles drawn side by side, and the size of one cell in pixels."""
+    diameter = max(
         style.size * (1 if style.symbol == "circle" else 1.45)
         + (style.outline.width if style.outline else 0)
         for style in styles
     )
-    cell = 2 * math.ceil(reach * scale / 2 + 1)  # even, so that every style shares one centre
-    atlas = QPixmap(cell * len(styles), cell)
+    # The size is even, so that every style has the same centre.
+    cell_size = 2 * math.ceil(diameter * scale / 2 + 1)
+    atlas = QPixmap(cell_size * len(styles), cell_size)
     atlas.fill(Qt.GlobalColor.transparent)
     with QPainter(atlas) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for place, style in enumerate(styles):
-            draw_marker(painter, style, (place + 0.5) * cell, cell / 2, scale)
-    return atlas, cell
+        for index, style in enumerate(styles):
+            draw_marker(painter, style, (index + 0.5) * cell_size, cell_size / 2, scale)
+    return atlas, cell_size
 
 
 def stamp_markers(
-    painter: QPainter, pixels: Floats, styles: tuple[Marker, ...], which: Ints, scale: float
+    painter: QPainter, pixels: Floats, styles: tuple[Marker, ...], style_indices: Ints, scale: float
 ) -> None:
     ratio = painter.device().devicePixelRatioF()
-    atlas, cell = _atlas(styles, scale * ratio)
+    atlas, cell_size = _atlas(styles, scale * ratio)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(pixels))
     table = fragments.ndarray()
-    table[:] = (0, 0, 0, 0, cell, cell, 1 / ratio, 1 / ratio, 0, 1)
-    table[:, :2], table[:, 2] = np.rint(pixels * ratio) / ratio, which * cell
+    table[:] = (0, 0, 0, 0, cell_size, cell_size, 1 / ratio, 1 / ratio, 0, 1)
+    table[:, :2], table[:, 2] = np.rint(pixels * ratio) / ratio, style_indices * cell_size
     painter.save()
     painter.setRenderHints(
         QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False

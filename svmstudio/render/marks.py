@@ -1,4 +1,4 @@
-"""How points are marked, alike in every view."""
+"""Defines the markers for points, so that they look the same in every view."""
 
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from svmstudio.scene.view import View
 
 
 def point_size(count: int) -> float:
-    return next((size for most, size in _SIZES if count <= most), 3)
+    return next((size for max_count, size in _SIZES if count <= max_count), 3)
 
 
 _SIZES = ((30, 12), (150, 10), (400, 8.5), (1200, 7), (4000, 5), (12_000, 4))
@@ -22,7 +22,7 @@ _SIZES = ((30, 12), (150, 10), (400, 8.5), (1200, 7), (4000, 5), (12_000, 4))
 
 @lru_cache(64)
 def class_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Marker, ...]:
-    """One for each class, and a last for a point that has none."""
+    """Return one marker for each class, followed by one for points that have no class."""
     edge = Stroke(faded(theme.paper, opacity), 1.0 if size > 7 else 0.6) if size > 4 else None
     pairs = zip((*SYMBOLS, "circle"), (*theme.classes, theme.muted), strict=True)
     return tuple(Marker(symbol, size, faded(colour, opacity), edge) for symbol, colour in pairs)
@@ -30,7 +30,7 @@ def class_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Mark
 
 @lru_cache(16)
 def test_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Marker, ...]:
-    """Hollow, as these points never train."""
+    """Return the markers for test points, which are hollow because they are not trained on."""
     pairs = zip((*SYMBOLS, "circle"), (*theme.classes, theme.muted), strict=True)
     return tuple(
         Marker(
@@ -44,7 +44,10 @@ def test_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Marke
 
 
 def looks(scene: Scene) -> Ints:
-    """Each point's place among the class markers. Only classification and features use labels."""
+    """Return each point's index into the class markers.
+
+    Only classification and feature extraction use the labels; other tasks use the first marker.
+    """
     if scene.task in (Task.CLASSIFY, Task.FEATURES):
         return scene.labels
     return np.zeros(len(scene.labels), np.int64)
@@ -69,12 +72,13 @@ def working_ring(theme: Theme, size: float) -> Marker:
 
 
 def rings(coords: Floats, report: Report, theme: Theme, size: float) -> Markers:
+    """Return the rings around the support vectors, shaded for those at their upper bound."""
     styles = (free_ring(theme, 2.1 * size), bounded_ring(theme, 2.1 * size))
     return Markers(coords[report.support], styles, report.bounded[report.support].astype(np.int64))
 
 
 def halos(coords: Floats, theme: Theme, size: float) -> list[Shape]:
-    """Behind the points that are selected."""
+    """Return the highlights that are drawn behind selected points."""
     halo = Marker(
         "circle", 2.1 * size + 8, faded(theme.selection, 0.55), Stroke(theme.selection, 1.5)
     )
@@ -82,7 +86,7 @@ def halos(coords: Floats, theme: Theme, size: float) -> list[Shape]:
 
 
 def side_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
-    """For where f is negative, and positive."""
+    """Return the colours for the regions where f is negative and where it is positive."""
     if scene.task == Task.NOVELTY:
         return theme.paper, theme.colour(0)
     if scene.task != Task.CLASSIFY or report.solution is None:
@@ -91,8 +95,8 @@ def side_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
     return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)
 
 
-def crosshair(place: Floats, view: View, theme: Theme) -> list[Shape]:
-    x, y = place.tolist()
+def crosshair(point: Floats, view: View, theme: Theme) -> list[Shape]:
+    x, y = point.tolist()
     starts, ends = xy([view.left, x], [y, view.bottom]), xy([view.right, x], [y, view.top])
     ring = Marker("circle", 22, None, Stroke(theme.ink, 1.5))
-    return [Segments(starts, ends, Stroke(theme.muted, 1, (2, 3))), Markers(place[None], (ring,))]
+    return [Segments(starts, ends, Stroke(theme.muted, 1, (2, 3))), Markers(point[None], (ring,))]

@@ -1,4 +1,4 @@
-"""The one routine that paints a plot's shapes: on screen, into a picture, or as SVG or PDF."""
+"""Paints a plot's shapes, in the same way for the screen, an image, SVG and PDF."""
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
@@ -14,8 +14,8 @@ from svmstudio.render.markers import draw_marker, pen, stamp_markers
 from svmstudio.render.polylines import clipped, thinned
 from svmstudio.render.theme import Theme, faded
 
-_FAR = 30_000
-_CROWD = 6000
+_MAX_PIXEL_COORD = 30_000
+_MAX_UNTHINNED_MARKERS = 6000
 
 
 def paint_shapes(
@@ -24,20 +24,22 @@ def paint_shapes(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
     painter.setClipRect(layout.area)
-    brush = _Brush(painter, layout, theme, vector)
+    shape_painter = _ShapePainter(painter, layout, theme, vector)
     with np.errstate(all="ignore"):
         for shape in sorted(plot.shapes, key=lambda s: isinstance(s, shapes.Text) and s.optional):
-            brush.draw(shape)
+            shape_painter.draw(shape)
     if plot.stale:
         painter.fillRect(layout.area, QColor(faded(theme.paper, 0.6)))
     painter.restore()
 
 
-class _Brush:
+class _ShapePainter:
+    """Draws each kind of shape with a `QPainter`."""
+
     def __init__(self, painter: QPainter, layout: PlotLayout, theme: Theme, vector: bool) -> None:
         self.painter, self.layout, self.theme, self.vector = painter, layout, theme, vector
-        self.near = layout.area.adjusted(-40, -40, 40, 40)
-        self.taken: list[QRectF] = []
+        self.padded_area = layout.area.adjusted(-40, -40, 40, 40)
+        self.text_boxes: list[QRectF] = []
 
     def draw(self, shape: shapes.Shape) -> None:
         match shape:
@@ -60,12 +62,14 @@ class _Brush:
             case shapes.Image():
                 self._image(shape)
             case shapes.Text():
-                at = QPointF(*self._pixels(np.array([shape.place]))[0])
-                if self.near.contains(at):
-                    draw_text(self.painter, shape, at, self.theme, self.layout.area, self.taken)
+                position = QPointF(*self._pixels(np.array([shape.position]))[0])
+                if self.padded_area.contains(position):
+                    draw_text(
+                        self.painter, shape, position, self.theme, self.layout.area, self.text_boxes
+                    )
 
     def _pixels(self, coords: Floats) -> Floats:
-        return self.layout.to_pixels(coords).clip(-_FAR, _FAR)
+        return self.layout.to_pixels(coords).clip(-_MAX_PIXEL_COORD, _MAX_PIXEL_COORD)
 
     @staticmethod
     def _path(pixels: Floats) -> QPainterPath:
@@ -81,19 +85,21 @@ class _Brush:
 
     def _segments(self, shape: shapes.Segments) -> None:
         to_pixels = self.layout.to_pixels
-        starts, ends = clipped(to_pixels(shape.starts), to_pixels(shape.ends), self.near)
+        starts, ends = clipped(to_pixels(shape.starts), to_pixels(shape.ends), self.padded_area)
         if shape.arrows:
-            way = ends - starts
-            length = np.hypot(*way.T)[:, None]
-            back = (
-                way
+            delta = ends - starts
+            length = np.hypot(*delta.T)[:, None]
+            head_along = (
+                delta
                 / np.maximum(length, 1e-9)
                 * np.minimum(length, self.theme.px(6 + 2 * shape.stroke.width))
             )
-            side = back[:, ::-1] * (0.45, -0.45)
-            for head in np.stack([ends, ends - back + side, ends - back - side], axis=1):
+            head_sideways = head_along[:, ::-1] * (0.45, -0.45)
+            for head in np.stack(
+                [ends, ends - head_along + head_sideways, ends - head_along - head_sideways], axis=1
+            ):
                 self.painter.fillPath(self._path(head), QColor(shape.stroke.colour))
-            ends = ends - 0.8 * back
+            ends = ends - 0.8 * head_along
         if len(starts):
             lines = PrimitiveArray(QLineF, 4)
             lines.resize(len(starts))
@@ -123,7 +129,7 @@ class _Brush:
         polygon = create_qpolygonf(4)
         corners = ndarray_from_qpolygonf(polygon)
         for corners[:], colour in zip(
-            self._pixels(shape.corners), shape.which.tolist(), strict=True
+            self._pixels(shape.corners), shape.colour_indices.tolist(), strict=True
         ):
             self.painter.setBrush(brushes[colour])
             self.painter.drawConvexPolygon(polygon)
@@ -132,26 +138,40 @@ class _Brush:
     def _markers(self, shape: shapes.Markers) -> None:
         if not len(shape.coords):
             return
-        pixels, near = self.layout.to_pixels(shape.coords), self.near
+        pixels, padded_area = self.layout.to_pixels(shape.coords), self.padded_area
         x, y = pixels.T
-        seen = np.flatnonzero(
-            (x > near.left()) & (x < near.right()) & (y > near.top()) & (y < near.bottom())
+        visible = np.flatnonzero(
+            (x > padded_area.left())
+            & (x < padded_area.right())
+            & (y > padded_area.top())
+            & (y < padded_area.bottom())
         )
-        if len(seen) > _CROWD:  # of markers that hide each other, only the last is drawn
-            cell = max(1.0, shape.styles[0].size * self.theme.scale * 0.6)
-            columns = int(near.width() / cell) + 1
-            column = ((x[seen] - near.left()) / cell).astype(np.int64)
-            line = ((y[seen] - near.top()) / cell).astype(np.int64)
-            on_top = np.full(columns * (int(near.height() / cell) + 1), -1)
-            np.maximum.at(on_top, line * columns + column, seen)
-            seen = np.sort(on_top[on_top >= 0])
-        which = np.zeros(len(seen), np.int64) if shape.which is None else shape.which[seen]
+        if len(visible) > _MAX_UNTHINNED_MARKERS:
+            # Markers in one grid cell hide each other, so only the last one is drawn.
+            cell_size = max(1.0, shape.styles[0].size * self.theme.scale * 0.6)
+            n_columns = int(padded_area.width() / cell_size) + 1
+            column = ((x[visible] - padded_area.left()) / cell_size).astype(np.int64)
+            row = ((y[visible] - padded_area.top()) / cell_size).astype(np.int64)
+            on_top = np.full(n_columns * (int(padded_area.height() / cell_size) + 1), -1)
+            np.maximum.at(on_top, row * n_columns + column, visible)
+            visible = np.sort(on_top[on_top >= 0])
+        style_indices = (
+            np.zeros(len(visible), np.int64)
+            if shape.style_indices is None
+            else shape.style_indices[visible]
+        )
         if self.vector:
-            for (across, down), style in zip(pixels[seen].tolist(), which.tolist(), strict=True):
-                draw_marker(self.painter, shape.styles[style], across, down, self.theme.scale)
-        elif len(seen):
+            for (pixel_x, pixel_y), style in zip(
+                pixels[visible].tolist(), style_indices.tolist(), strict=True
+            ):
+                draw_marker(self.painter, shape.styles[style], pixel_x, pixel_y, self.theme.scale)
+        elif len(visible):
             stamp_markers(
-                self.painter, pixels.take(seen, axis=0), shape.styles, which, self.theme.scale
+                self.painter,
+                pixels.take(visible, axis=0),
+                shape.styles,
+                style_indices,
+                self.theme.scale,
             )
 
     def _image(self, shape: shapes.Image) -> None:
@@ -162,7 +182,7 @@ class _Brush:
         image = image.convertToFormat(QImage.Format.Format_RGB32)
         corners = self._pixels(np.array([[extent.left, extent.top], [extent.right, extent.bottom]]))
         target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-        if self.vector and not shape.smooth:  # viewers blur an image as they enlarge it
+        if self.vector and not shape.smooth:  # Viewers blur an image as they enlarge it.
             factor = max(1, 1200 // max(width, height))
             image = image.scaled(width * factor, height * factor)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shape.smooth)

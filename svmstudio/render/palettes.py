@@ -1,4 +1,4 @@
-"""Colour tables for shading, and the cells that index them."""
+"""Builds colour tables for shading, and the image cells that index them."""
 
 from functools import lru_cache
 
@@ -18,23 +18,30 @@ def _argb(colour: str) -> int:
 
 @lru_cache(64)
 def diverging(paper: str, negative: str, positive: str, depth: float) -> tuple[int, ...]:
-    shares = np.linspace(-depth, depth, 255).tolist()
-    return tuple(_argb(mixed(paper, negative if s < 0 else positive, abs(s))) for s in shares)
+    """Return 255 ARGB colours that run from `negative` through `paper` to `positive`."""
+    fractions = np.linspace(-depth, depth, 255).tolist()
+    return tuple(_argb(mixed(paper, negative if s < 0 else positive, abs(s))) for s in fractions)
 
 
 def diverging_cells(values: Floats) -> Cells:
-    """For values from −1 to 1."""
+    """Convert values from −1 to 1 into indices of a diverging palette."""
     return np.asarray(127.5 + 127 * values.clip(-1, 1), np.uint8)
 
 
 @lru_cache(8)
 def by_class(theme: Theme, depth: float) -> tuple[int, ...]:
-    """Cell LEVELS × class + level is that class's colour, from none of it to the full depth."""
-    shares = np.linspace(0, depth, LEVELS).tolist()
-    return tuple(_argb(mixed(theme.paper, colour, s)) for colour in theme.classes for s in shares)
+    """Return a palette with `LEVELS` shades of each class's colour.
+
+    Entry LEVELS × class + level runs from the paper's colour at level 0 to the full `depth`.
+    """
+    fractions = np.linspace(0, depth, LEVELS).tolist()
+    return tuple(
+        _argb(mixed(theme.paper, colour, s)) for colour in theme.classes for s in fractions
+    )
 
 
 @lru_cache(8)
 def ramp(*colours: str) -> tuple[int, ...]:
-    coords = np.linspace(0, len(colours) - 1.0001, 256).tolist()
-    return tuple(_argb(mixed(colours[int(p)], colours[int(p) + 1], p % 1)) for p in coords)
+    """Return 256 ARGB colours that blend evenly through the given ones."""
+    positions = np.linspace(0, len(colours) - 1.0001, 256).tolist()
+    return tuple(_argb(mixed(colours[int(p)], colours[int(p) + 1], p % 1)) for p in positions)

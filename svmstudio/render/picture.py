@@ -1,4 +1,4 @@
-"""The canvas as a plot: a scene's points under the newest frame."""
+"""Builds the canvas's plot from a scene's points and the newest frame."""
 
 from dataclasses import dataclass, field
 
@@ -37,12 +37,12 @@ from svmstudio.solvers.trace import Kind
 from svmstudio.wording import number
 
 DASH = (6.0, 4.0)
-_NOBODY: Ints = np.empty(0, np.int64)
+_EMPTY_SELECTION: Ints = np.empty(0, np.int64)
 
 
 @dataclass
 class Extras:
-    """What is added to the picture: in place of its shading, under its points, and over them."""
+    """Shapes added to the picture: in place of its shading, under its points, and over them."""
 
     shading: list[Shape] | None = None
     below: list[Shape] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Extras:
 
 
 def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plot:
-    """The axes and the legend, which fix the layout and depend on no solve."""
+    """Return a plot with only the axes and the legend, which fix the layout before any solve."""
     note = (
         " (the kernel sees both axes standardised)"
         if scene.scaling and scene.units
@@ -59,39 +59,46 @@ def blank_picture(scene: Scene, theme: Theme, name_classes: bool = False) -> Plo
         else ""
     )
     note = " (the kernel sees the axes weighted)" if scene.axis_weights != (1, 1) else note
-    across, up = scene.axis_names
-    axes = Axis(across + note), Axis(up, steady="000,000" if scene.axes else "−0.00")
+    x_name, y_name = scene.axis_names
+    axes = Axis(x_name + note), Axis(y_name, widest_label="000,000" if scene.axes else "−0.00")
     stepping = scene.has_steps and not name_classes
-    working = (marks.working_ring(theme, 13), "this step") if stepping else None
-    return Plot(scene.view, [], axes, scene.units, _legend(scene, theme, name_classes), working)
+    working_set_key = (marks.working_ring(theme, 13), "this step") if stepping else None
+    return Plot(
+        scene.view, [], axes, scene.units, _legend(scene, theme, name_classes), working_set_key
+    )
 
 
 def picture(
     scene: Scene, frame: Frame | None, theme: Theme,
-    selection: Ints = _NOBODY, name_classes: bool = False, extras: Extras | None = None,
+    selection: Ints = _EMPTY_SELECTION, name_classes: bool = False, extras: Extras | None = None,
 ) -> Plot:  # fmt: skip
-    """The frame may lag behind the scene by a moment; the points never do."""
+    """Return the canvas's plot for a scene and a frame.
+
+    The frame may lag briefly behind the scene, but the points are always drawn from the scene.
+    """
     plot, size = blank_picture(scene, theme, name_classes), marks.point_size(len(scene.points))
     extras = extras or Extras()
     shapes, report = plot.shapes, frame.report if frame and scene.show.answer else None
     shapes += extras.shading or []
-    coords, looks = scene.points, marks.looks(scene)
+    coords, style_indices = scene.points, marks.looks(scene)
     if frame and report:
-        solved = frame.scene
-        in_step = len(solved.points) == len(coords)
-        coords = coords if in_step else solved.points
-        if frame.field and _comparable(frame.field.viewport.view, scene.view):
+        solved_scene = frame.scene
+        same_point_count = len(solved_scene.points) == len(coords)
+        coords = coords if same_point_count else solved_scene.points
+        if frame.field and _can_reuse_field(frame.field.viewport.view, scene.view):
             shapes += field_shapes(scene, frame.field, report, theme, shaded=extras.shading is None)
             if scene.show.slack and report.sparse:
-                shapes += slack_shapes(solved, report, frame.field, theme)
-            found = report.solution
-            if found and not found.constant and not scene.guessing:
-                shapes += weight_shapes(solved, report, frame.field, theme)
+                shapes += slack_shapes(solved_scene, report, frame.field, theme)
+            solution = report.solution
+            if solution and not solution.constant and not scene.guessing:
+                shapes += weight_shapes(solved_scene, report, frame.field, theme)
         if scene.show.support and report.sparse:
             shapes.append(marks.rings(coords, report, theme, size))
-        if frame.clusters and in_step:
-            parts = frame.clusters.labels
-            looks = np.where(parts < 0, len(theme.classes), parts % len(theme.classes))
+        if frame.clusters and same_point_count:
+            clusters = frame.clusters.labels
+            style_indices = np.where(
+                clusters < 0, len(theme.classes), clusters % len(theme.classes)
+            )
     above_shading = sum(isinstance(shape, Image | Area) for shape in shapes[:1])
     shapes[above_shading:above_shading] = _test_points(scene, frame if report else None, theme)
     shapes += extras.below
@@ -101,11 +108,13 @@ def picture(
         involved = np.isin(scene.labels, np.array(scene.watched))
         shapes.append(
             Markers(
-                scene.points[~involved], marks.class_markers(theme, size, 0.25), looks[~involved]
+                scene.points[~involved],
+                marks.class_markers(theme, size, 0.25),
+                style_indices[~involved],
             )
         )
     shapes.append(
-        Markers(scene.points[involved], marks.class_markers(theme, size), looks[involved])
+        Markers(scene.points[involved], marks.class_markers(theme, size), style_indices[involved])
     )
     if frame and report:
         shapes.append(Markers(coords[report.wrong], (marks.error_cross(theme, size * 1.05),)))
@@ -120,6 +129,7 @@ def picture(
 def field_shapes(
     scene: Scene, field: Field, report: Report, theme: Theme, shaded: bool = True
 ) -> list[Shape]:
+    """Return the shading, the margins and the boundary of the decision function."""
     shapes: list[Shape] = []
     negative, positive = marks.side_colours(scene, report, theme)
     if scene.task == Task.REGRESS:
@@ -140,7 +150,7 @@ def field_shapes(
 
 
 def function_shapes(field: Field, theme: Theme) -> list[Shape]:
-    """Some other function than f, in colours that no class has."""
+    """Return the shapes of a function other than f, in colours that set it apart from f."""
     shapes: list[Shape] = []
     if field.values is not None:
         palette = palettes.diverging(theme.paper, theme.colour(3), theme.colour(2), 0.6)
@@ -157,24 +167,25 @@ def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Th
     grid = field.values if field.values is not None else field.regions
     if grid is None:
         return []
-    view = field.viewport.view  # samples lie on its edges, so each cell reaches half beyond
+    # The outer samples lie on the view's edges, so the image extends half a cell beyond them.
+    view = field.viewport.view
     extent = View.centred(view.centre, view.size / 2 * (1 + 1 / (np.array(grid.shape[::-1]) - 1)))
-    top = palettes.LEVELS - 1
+    max_level = palettes.LEVELS - 1
     if field.values is None:
         return [
             Image(
-                (grid * palettes.LEVELS + top).astype(np.uint8),
+                (grid * palettes.LEVELS + max_level).astype(np.uint8),
                 palettes.by_class(theme, 0.17),
                 extent,
             )
         ]
     values = field.values
     if scene.task == Task.NOVELTY:
-        depth = np.where(values >= 0, 0.55 + 0.45 * np.tanh(4 * values), 0) * top
-        parts = 0 if field.regions is None else field.regions % len(theme.classes)
+        levels = np.where(values >= 0, 0.55 + 0.45 * np.tanh(4 * values), 0) * max_level
+        clusters = 0 if field.regions is None else field.regions % len(theme.classes)
         return [
             Image(
-                (parts * palettes.LEVELS + depth).astype(np.uint8),
+                (clusters * palettes.LEVELS + levels).astype(np.uint8),
                 palettes.by_class(theme, 0.3),
                 extent,
             )
@@ -191,8 +202,10 @@ def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]
         1.15 if len(tests.points) < 300 else 0.85
     )
     opacity = 1.0 if len(tests.points) < 300 else 0.45
-    looks = tests.labels * (scene.task == Task.CLASSIFY)
-    shapes: list[Shape] = [Markers(tests.points, marks.test_markers(theme, size, opacity), looks)]
+    style_indices = tests.labels * (scene.task == Task.CLASSIFY)
+    shapes: list[Shape] = [
+        Markers(tests.points, marks.test_markers(theme, size, opacity), style_indices)
+    ]
     if frame and frame.marks and frame.marks.tests is tests:
         shapes.append(
             Markers(tests.points[frame.marks.wrong], (marks.error_cross(theme, size * 0.8),))
@@ -209,65 +222,76 @@ def pinned_stroke(theme: Theme) -> Stroke:
 
 
 def model_name(scene: Scene, notation: str, brief: bool = False) -> str:
-    """Such as "RBF, σ = 1, C = 5"."""
+    """Return a short description of the model, such as "RBF, σ = 1, C = 5"."""
     options, kernel = scene.options, scene.options.kernel
-    settings = [f"{p.symbol} = {number(kernel.values[p.name])}" for p in kernel.parameters]
+    kernel_settings = [f"{p.symbol} = {number(kernel.values[p.name])}" for p in kernel.parameters]
     if isinstance(kernel, Rbf):
-        written = NOTATIONS[notation]
-        settings = [f"{written.symbol} = {number(written.value(kernel.gamma))}"]
+        width_notation = NOTATIONS[notation]
+        kernel_settings = [
+            f"{width_notation.symbol} = {number(width_notation.value(kernel.gamma))}"
+        ]
     if brief:
-        return ", ".join([kernel.title, *settings[:1]])
-    own = [f"{p.symbol} = {number(options.value(p))}" for p in _shown_parameters(scene)]
+        return ", ".join([kernel.title, *kernel_settings[:1]])
+    machine_settings = [
+        f"{p.symbol} = {number(options.value(p))}" for p in _shown_parameters(scene)
+    ]
     machine = [] if scene.machine is default_machine(Task.CLASSIFY) else [scene.machine.title]
-    return ", ".join([*machine, kernel.title, *settings, *own])
+    return ", ".join([*machine, kernel.title, *kernel_settings, *machine_settings])
 
 
 def _shown_parameters(scene: Scene) -> list[Parameter]:
     return [parameter for parameter in scene.machine.parameters if parameter is not COMPONENTS]
 
 
-def _comparable(drawn: View, wanted: View) -> bool:
-    """Whether a field made for one view can stand in while the next is computed."""
-    alike = (drawn.size < 20 * wanted.size).any()
-    return bool(alike and (np.abs(drawn.centre - wanted.centre) < 20 * drawn.size).all())
+def _can_reuse_field(field_view: View, current_view: View) -> bool:
+    """Return whether a field made for one view can stand in while the next is computed."""
+    similar_size = (field_view.size < 20 * current_view.size).any()
+    return bool(
+        similar_size
+        and (np.abs(field_view.centre - current_view.centre) < 20 * field_view.size).all()
+    )
 
 
 def _working_set(coords: Floats, step: StepDetail, theme: Theme, size: float) -> list[Shape]:
-    lit = coords[step.rows]
+    working_points = coords[step.rows]
     if step.kind == Kind.POLISH:
         return []
     if step.slice is None:
-        return [Markers(lit, (marks.working_ring(theme, 2.1 * size + 4),))]
-    reach = max(size, 8) * 2.1 + 12
+        return [Markers(working_points, (marks.working_ring(theme, 2.1 * size + 4),))]
+    ring_size = max(size, 8) * 2.1 + 12
     shapes: list[Shape] = [
-        Segments(lit[:1], lit[-1:], Stroke(theme.accent, 1.5, (3, 3))),
-        Markers(lit, (marks.working_ring(theme, reach),)),
+        Segments(working_points[:1], working_points[-1:], Stroke(theme.accent, 1.5, (3, 3))),
+        Markers(working_points, (marks.working_ring(theme, ring_size),)),
     ]
-    for (x, y), letter in zip(lit.tolist(), "ij", strict=False):
-        side = 1 if x >= lit[:, 0].mean() else -1
-        shift = (side * reach * 0.62, -reach * 0.55)
+    for (x, y), letter in zip(working_points.tolist(), "ij", strict=False):
+        side = 1 if x >= working_points[:, 0].mean() else -1
+        shift = (side * ring_size * 0.62, -ring_size * 0.55)
         shapes.append(Text((x, y), letter, theme.accent, shift=shift, size=17, style="bold"))
     return shapes
 
 
 def _legend(scene: Scene, theme: Theme, name_classes: bool) -> list[Key]:
     task, show, machine = scene.task, scene.show, scene.machine
-    sparse, whole = scene.on_smo, not scene.one_function
+    sparse, shows_regions = scene.on_smo, not scene.one_function
     keys: list[Key] = []
     name_classes = name_classes or any(len(name) > 1 for name in scene.classes)
     if name_classes and task in (Task.CLASSIFY, Task.FEATURES):
         keys += [(marks.class_markers(theme, 10)[k], scene.classes[k][:30]) for k in scene.present]
-    line = {Task.REGRESS: "fit f", Task.NOVELTY: "edge", Task.FEATURES: "zero"}.get(
+    boundary_name = {Task.REGRESS: "fit f", Task.NOVELTY: "edge", Task.FEATURES: "zero"}.get(
         task, "boundary"
     )
-    keys.append((Stroke(theme.ink, 2.5), line))
+    keys.append((Stroke(theme.ink, 2.5), boundary_name))
     if task == Task.FEATURES:
         return [
             *keys,
             (Stroke(theme.colour(4), 2), "positive"),
             (Stroke(theme.colour(5), 2), "negative"),
         ]
-    if show.margins and not whole and (task == Task.CLASSIFY or (task == Task.REGRESS and sparse)):
+    if (
+        show.margins
+        and not shows_regions
+        and (task == Task.CLASSIFY or (task == Task.REGRESS and sparse))
+    ):
         name = machine.margin_lines[1] or ("margins" if sparse else "f = ±1")
         keys.append((Stroke(theme.muted, 1.5, (4, 3)), name))
     if show.support and sparse:

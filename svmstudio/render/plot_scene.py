@@ -27,13 +27,13 @@ class _PainterItem(pg.GraphicsObject):  # type: ignore[misc]
     """An item that covers its parent, and calls a function that paints in the scene's pixels."""
 
     def __init__(self, parent: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
-        self._covered, self._draw = parent, draw
+        self._parent_widget, self._draw = parent, draw
         super().__init__()
         self.setParentItem(parent)
         parent.geometryChanged.connect(self.prepareGeometryChange)
 
     def boundingRect(self) -> QRectF:
-        return QRectF(self._covered.rect())
+        return QRectF(self._parent_widget.rect())
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setClipRect(self.boundingRect())  # Qt's SVG writer keeps the last item's clip.
@@ -58,19 +58,22 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         self.plot_item.layout.setSpacing(0)
         self.addItem(self.plot_item)
         _PainterItem(self.view_box, self._paint_shapes)
-        _PainterItem(self.plot_item, self._paint_words).setZValue(10)
-        self._arranged_for: object = None
+        _PainterItem(self.plot_item, self._paint_decorations).setZValue(10)
+        self._layout_key: object = None
         self._layout: PlotLayout | None = None
         self._shown: tuple[Plot, PlotLayout, Theme, bool] | None = None
 
     def arrange(self, plot: Plot, rect: QRectF, theme: Theme) -> PlotLayout:
-        """Place the axes, the legend and the caption. A drag changes none, and so costs nothing."""
-        outline = (
+        """Place the axes, the legend and the caption, and return the layout.
+
+        The layout is cached. Dragging a point changes none of these, so it needs no new layout.
+        """
+        key = (
             plot.view, plot.axes, plot.units, tuple(plot.legend), plot.spare_key, plot.caption,
             plot.colour_bar, QRectF(rect), theme,
         )  # fmt: skip
-        if self._layout is None or outline != self._arranged_for:
-            self._arranged_for, self._layout = outline, self._arrange(plot, QRectF(rect), theme)
+        if self._layout is None or key != self._layout_key:
+            self._layout_key, self._layout = key, self._compute_layout(plot, QRectF(rect), theme)
         return self._layout
 
     def show_plot(self, plot: Plot, rect: QRectF, theme: Theme, exact: bool = False) -> PlotLayout:
@@ -81,7 +84,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         return layout
 
     def zoomed(self, factor: float, centre: QPointF) -> View:
-        """Return the range after zooming in about a place."""
+        """Return the range after zooming in about a point."""
         self.view_box.scaleBy((1 / factor, 1 / factor), centre)
         return self._take_range()
 
@@ -90,7 +93,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         return self._take_range()
 
     def _take_range(self) -> View:
-        self._arranged_for = None
+        self._layout_key = None
         return self._range
 
     @property
@@ -98,33 +101,36 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         (left, right), (bottom, top) = self.view_box.viewRange()
         return View(float(left), float(right), float(bottom), float(top))
 
-    def _arrange(self, plot: Plot, whole: QRectF, theme: Theme) -> PlotLayout:
-        px, text = theme.px, metrics(LABEL_SIZE * theme.scale)
-        line, footer = round(text.height()), lay_out_footer(plot, whole, theme)
+    def _compute_layout(self, plot: Plot, rect: QRectF, theme: Theme) -> PlotLayout:
+        px, font_metrics = theme.px, metrics(LABEL_SIZE * theme.scale)
+        line_height, footer = round(font_metrics.height()), lay_out_footer(plot, rect, theme)
         x, y = plot.axes or (Axis(), Axis())
-        self.setSceneRect(whole)
+        self.setSceneRect(rect)
         for name, item, axis in (("bottom", self.x_axis, x), ("left", self.y_axis, y)):
             self.plot_item.showAxis(name, plot.axes is not None)
             item.configure(axis, theme)
-        bar_room = self._colour_bar_room(plot.colour_bar, theme)
-        bottom = round(whole.bottom() - footer.top)
-        self.plot_item.layout.setContentsMargins(px(4), px(8), px(8) + bar_room, bottom)
-        self.x_axis.setHeight(px(5) + line * (bool(x.title) + (x.ticks != ())))
-        area = self._place(plot, whole)
+        bar_width = self._colour_bar_width(plot.colour_bar, theme)
+        bottom = round(rect.bottom() - footer.top)
+        self.plot_item.layout.setContentsMargins(px(4), px(8), px(8) + bar_width, bottom)
+        self.x_axis.setHeight(px(5) + line_height * (bool(x.title) + (x.ticks != ())))
+        area = self._fit_plot_item(plot, rect)
         if plot.axes is not None:  # The width of the labels depends on the range.
             labels = self.y_axis.fit_labels(area.height())
-            widest = max(map(text.horizontalAdvance, [y.steady] if y.steady else labels), default=0)
-            self.y_axis.setWidth(round(widest) + px(9) + (line if self.y_axis.title else 0))
-            area = self._place(plot, whole)
+            widest = max(
+                map(font_metrics.horizontalAdvance, [y.widest_label] if y.widest_label else labels),
+                default=0,
+            )
+            self.y_axis.setWidth(round(widest) + px(9) + (line_height if self.y_axis.title else 0))
+            area = self._fit_plot_item(plot, rect)
             for item, length in ((self.x_axis, area.width()), (self.y_axis, area.height())):
                 item.fit_labels(length)
                 item.show_title(length)
-        self._place_colour_bar(plot.colour_bar, area, bar_room, theme)
-        return PlotLayout(whole, area, self._range, footer)
+        self._place_colour_bar(plot.colour_bar, area, bar_width, theme)
+        return PlotLayout(rect, area, self._range, footer)
 
-    def _place(self, plot: Plot, whole: QRectF) -> QRectF:
+    def _fit_plot_item(self, plot: Plot, rect: QRectF) -> QRectF:
         """Lay the plot item out, set the range, and return the area inside the axes."""
-        self.plot_item.setGeometry(whole)
+        self.plot_item.setGeometry(rect)
         self.plot_item.layout.invalidate()
         self.plot_item.layout.activate()
         view, units = plot.view, plot.units
@@ -145,12 +151,12 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         self.addItem(bar)
         return bar
 
-    def _colour_bar_room(self, bar: ColourBar | None, theme: Theme) -> int:
-        labels = metrics(LABEL_SIZE * theme.scale).horizontalAdvance("−0.00")
-        return round(labels) + theme.px(_BAR_GAP + _BAR_WIDTH + 4) if bar else 0
+    def _colour_bar_width(self, bar: ColourBar | None, theme: Theme) -> int:
+        label_width = metrics(LABEL_SIZE * theme.scale).horizontalAdvance("−0.00")
+        return round(label_width) + theme.px(_BAR_GAP + _BAR_WIDTH + 4) if bar else 0
 
     def _place_colour_bar(
-        self, bar: ColourBar | None, area: QRectF, room: int, theme: Theme
+        self, bar: ColourBar | None, area: QRectF, total_width: int, theme: Theme
     ) -> None:
         if bar is None:
             if "colour_bar" in vars(self):
@@ -161,9 +167,9 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         item.setColorMap(pg.ColorMap(np.linspace(0, 1, len(colours)), colours))
         item.setLevels((bar.low, bar.high))
         item.axis.configure(Axis(percent=bar.percent), theme)
-        item.axis.setWidth(room - gap - width)
+        item.axis.setWidth(total_width - gap - width)
         item.layout.setColumnFixedWidth(1, width)
-        item.setGeometry(QRectF(area.right() + gap, area.top(), room - gap, area.height()))
+        item.setGeometry(QRectF(area.right() + gap, area.top(), total_width - gap, area.height()))
         item.layout.activate()
         item.show()
 
@@ -171,7 +177,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         if self._shown is not None:
             paint_shapes(painter, *self._shown)
 
-    def _paint_words(self, painter: QPainter) -> None:
+    def _paint_decorations(self, painter: QPainter) -> None:
         if self._shown is not None:
             plot, layout, theme, _ = self._shown
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

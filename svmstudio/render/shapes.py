@@ -1,4 +1,7 @@
-"""What is drawn, as plain shapes. Places are in a plot's units, and sizes in unscaled pixels."""
+"""Describes what is drawn as plain shapes.
+
+Positions are in the plot's units, and sizes are in unscaled pixels.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,19 +13,23 @@ from numpy.typing import NDArray
 from svmstudio.arrays import Floats, Ints
 from svmstudio.scene.view import View
 
-LessonPosition = tuple[float, float]
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Stroke:
+    """The colour, width and dash pattern of a line."""
+
     colour: str
     width: float = 1.0
     dash: tuple[float, ...] = ()
-    """Lengths of dash and gap."""
+    """The alternating lengths of dashes and gaps."""
 
 
 @dataclass(frozen=True)
 class Marker:
+    """The symbol, size and colours with which a point is drawn."""
+
     symbol: str
     size: float
     fill: str | None = None
@@ -31,12 +38,16 @@ class Marker:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
+    """Polylines that share one stroke."""
+
     paths: Sequence[Floats]
     stroke: Stroke
 
 
 @dataclass(frozen=True, eq=False)
 class Segments:
+    """Straight line segments that share one stroke, with optional arrowheads."""
+
     starts: Floats
     ends: Floats
     stroke: Stroke
@@ -45,6 +56,8 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """A filled polygon."""
+
     outline: Floats
     fill: str
     stroke: Stroke | None = None
@@ -52,6 +65,8 @@ class Area:
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
+    """Filled rectangles, each given by two opposite corners."""
+
     corners: Floats
     opposite: Floats
     fill: str
@@ -59,23 +74,29 @@ class Boxes:
 
 @dataclass(frozen=True, eq=False)
 class Quads:
+    """Filled quadrilaterals, each with a colour from a palette."""
+
     corners: Floats
-    """With shape (quads, 4, 2)."""
+    """The corners, with shape (n_quads, 4, 2)."""
     palette: tuple[str, ...]
-    which: Ints
+    colour_indices: Ints
     stroke: Stroke
 
 
 @dataclass(frozen=True, eq=False)
 class Markers:
+    """Points that are drawn as markers."""
+
     coords: Floats
     styles: tuple[Marker, ...]
-    which: Ints | None = None
-    """Each place's style, if there are several."""
+    style_indices: Ints | None = None
+    """Each point's index into `styles`, if there are several styles."""
 
 
 @dataclass(frozen=True, eq=False)
 class Image:
+    """A grid of coloured cells that is stretched over a region of the plot."""
+
     cells: NDArray[np.uint8]
     """Indices into the palette, from the bottom row up."""
     palette: tuple[int, ...]
@@ -85,25 +106,27 @@ class Image:
 
 @dataclass(frozen=True)
 class Text:
-    place: LessonPosition
+    """One line of text at a position in the plot."""
+
+    position: Point
     text: str
     colour: str
-    anchor: LessonPosition = (0.5, 0.5)
-    """The point of the text that lies on the place, from its top left as shares of its size."""
-    shift: LessonPosition = (0, 0)
+    anchor: Point = (0.5, 0.5)
+    """The point of the text that lies at `position`, in fractions of its size from its top left."""
+    shift: Point = (0, 0)
     size: float = 12
     style: Literal["", "bold", "italic"] = ""
     backing: str | None = None
     optional: bool = False
-    """Drawn on top of everything, and left out if it would overlap an earlier text."""
+    """Whether the text is drawn last, and left out if it would overlap an earlier text."""
 
 
 @dataclass(frozen=True)
 class Card:
-    """A few lines in a box that stays inside the plot: beside a place, or at an edge."""
+    """A few lines of text in a box that stays inside the plot, beside a point or at an edge."""
 
     lines: tuple[str, ...]
-    at: LessonPosition | Literal["top", "top left", "top right", "bottom", "bottom left", "centre"]
+    at: Point | Literal["top", "top left", "top right", "bottom", "bottom left", "centre"]
     colour: str | None = None
     titled: bool = False
 
@@ -114,14 +137,16 @@ Key = tuple[Marker | Stroke, str]
 
 @dataclass(frozen=True)
 class Axis:
+    """The title, scale and ticks of one axis."""
+
     title: str = ""
     log: bool = False
-    """The places are then logarithms to base 10."""
+    """Whether the coordinates on this axis are logarithms to base 10."""
     ticks: tuple[tuple[float, str], ...] | None = None
     integer: bool = False
     percent: bool = False
-    steady: str = ""
-    """Keep room for this label, so that the plot stays still while its range changes."""
+    widest_label: str = ""
+    """A label to keep room for, so that the plot stays still while its range changes."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +154,7 @@ class ColourBar:
     """The key to a heat map."""
 
     colours: tuple[int, ...]
-    """As ARGB, evenly spaced from the low value to the high one."""
+    """The colours as ARGB, evenly spaced from the low value to the high one."""
     low: float
     high: float
     percent: bool = False
@@ -137,6 +162,8 @@ class ColourBar:
 
 @dataclass(eq=False)
 class Plot:
+    """Everything that one chart shows: its range, shapes, axes, legend and caption."""
+
     view: View = field(default_factory=View)
     shapes: list[Shape] = field(default_factory=list)
     axes: tuple[Axis, Axis] | None = None
@@ -144,11 +171,11 @@ class Plot:
     """Lengths on the two axes that must look equal; the view is widened to make them so."""
     legend: list[Key] = field(default_factory=list)
     spare_key: Key | None = None
-    """Added to the legend only if that needs no further row."""
+    """A key that is added to the legend only if it needs no further row."""
     caption: str = ""
     """A sentence below the plot."""
     pickable: tuple[Floats, Ints] | None = None
-    """Places that stand for points, and their rows."""
+    """The coordinates that stand for data points, and those points' rows."""
     targets: list[tuple[View, object]] = field(default_factory=list)
     """Regions that can be clicked, each with what it stands for."""
     colour_bar: ColourBar | None = None
@@ -156,17 +183,18 @@ class Plot:
 
     @classmethod
     def saying(cls, message: str) -> "Plot":
+        """Return a plot that shows only a message."""
         return cls(shapes=[Card((message,), "centre")])
 
 
 def xy(xs: Floats | Sequence[float] | float, ys: Floats | Sequence[float] | float) -> Floats:
-    """Places from their coordinates, either of which may be one number for all."""
+    """Stack x and y values into an array of shape (n, 2). Either may be a single number."""
     return np.column_stack(np.broadcast_arrays(np.atleast_1d(xs), np.atleast_1d(ys))).astype(float)
 
 
 def span(values: Floats | Sequence[float], border: float = 0.06) -> tuple[float, float]:
-    """A range that holds the finite values with some room."""
+    """Return a range that holds the finite values, padded by the fraction `border`."""
     finite = np.asarray(values, float)[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
-    room = (high - low) * border if high - low > 1e-12 * abs(high) else abs(high) / 2 or 1.0
-    return low - room, high + room
+    padding = (high - low) * border if high - low > 1e-12 * abs(high) else abs(high) / 2 or 1.0
+    return low - padding, high + padding

@@ -1,4 +1,7 @@
-"""Colours and sizes. Classes differ in shape too, and the accent means "the solver is here"."""
+"""Defines the colours and sizes of the light and dark themes.
+
+Classes differ in symbol as well as in colour. The accent colour marks where the solver is working.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +22,8 @@ SYMBOLS = (
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of the window and its plots, and the scale at which they are drawn."""
+
     name: str
     window: str
     paper: str
@@ -31,7 +36,7 @@ class Theme:
     selection: str
     classes: tuple[str, ...]
     scale: float = 1.0
-    """Of type, marks and lines."""
+    """The factor that enlarges text, markers and lines."""
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
@@ -66,6 +71,7 @@ def scaled(name: str, scale: float) -> Theme:
 
 
 def faded(colour: str, opacity: float) -> str:
+    """Return the colour as "#aarrggbb", with an opacity from 0 to 1."""
     return f"#{round(255 * opacity):02x}{colour[-6:]}"
 
 
@@ -73,6 +79,7 @@ def channels(colour: str) -> tuple[int, int, int]:
     return int(colour[-6:-4], 16), int(colour[-4:-2], 16), int(colour[-2:], 16)
 
 
-def mixed(base: str, colour: str, share: float) -> str:
+def mixed(base: str, colour: str, fraction: float) -> str:
+    """Blend two colours: a fraction of 0 gives `base`, and 1 gives `colour`."""
     pairs = zip(channels(base), channels(colour), strict=True)
-    return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)
+    return "#" + "".join(f"{round(a + (b - a) * fraction):02x}" for a, b in pairs)

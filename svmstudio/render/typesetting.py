@@ -13,7 +13,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 FONT_SIZE = 20
-_LONGEST = 400
+_MAX_FORMULA_LENGTH = 400
 # The cost is counted in lines of Python, so the same formulas pass on any machine. The SVM's dual
 # with its kernel written out takes a quarter of this.
 _MAX_LINES_RUN = 3_000_000
@@ -25,17 +25,17 @@ _LIBRARY_PACKAGES = ("ziamath", "ziafont", "latex2mathml")
 _SECONDS_BETWEEN_RESULTS = 0.3
 
 
-class _TooCostly(BaseException):
-    """Stops the typesetter. The library catches ordinary exceptions."""
+class _CostLimitExceeded(BaseException):
+    """Stops the typesetter. It is a `BaseException`, as the library catches ordinary ones."""
 
 
 def typeset_all(formulas: Iterable[str]) -> Generator[dict[str, str] | None, None, dict[str, str]]:
-    """Return each formula's drawing, and yield those so far if it takes long."""
-    drawings, reported = {}, time.perf_counter()
+    """Return each formula's SVG, and yield the partial results if the work takes long."""
+    drawings, last_report_time = {}, time.perf_counter()
     for latex in formulas:
         drawings[latex] = typeset(latex)
-        if time.perf_counter() - reported > _SECONDS_BETWEEN_RESULTS:
-            reported = time.perf_counter()
+        if time.perf_counter() - last_report_time > _SECONDS_BETWEEN_RESULTS:
+            last_report_time = time.perf_counter()
             yield dict(drawings)
         else:
             yield None
@@ -44,15 +44,15 @@ def typeset_all(formulas: Iterable[str]) -> Generator[dict[str, str] | None, Non
 
 @lru_cache(2048)
 def typeset(latex: str) -> str:
-    """Return the formula as SVG, or nothing if it cannot be typeset within the limits."""
-    if len(latex) > _LONGEST or _UNSAFE.search(latex):
+    """Return the formula as SVG, or an empty string if it cannot be typeset within the limits."""
+    if len(latex) > _MAX_FORMULA_LENGTH or _UNSAFE.search(latex):
         return ""
-    library = _library()
+    typesetter = _load_typesetter()
     try:
         with _cost_limit():
-            drawing = library(latex).svgxml()
+            drawing = typesetter(latex).svgxml()
         _, top, width, height = (float(n) / FONT_SIZE for n in drawing.get("viewBox").split())
-    except (Exception, _TooCostly):  # Its parser has no error type of its own.
+    except (Exception, _CostLimitExceeded):  # Its parser has no error type of its own.
         return ""
     height = 2 * max(abs(top), abs(top + height))  # It is padded to centre it on the line.
     if not (0 < width < _MAX_SIDE and height < _MAX_SIDE and width * height < _MAX_AREA):
@@ -61,18 +61,18 @@ def typeset(latex: str) -> str:
 
 
 @cache
-def _library() -> Callable[[str], Any]:
+def _load_typesetter() -> Callable[[str], Any]:
     import ziamath  # It is slow to import, and only lessons need it.
 
     ziamath.config.svg2 = False
-    library = partial(ziamath.Latex, size=FONT_SIZE, inline=True, color="black")
-    library("x").svg()  # Loading the font is not part of any formula's cost.
-    return library
+    typesetter = partial(ziamath.Latex, size=FONT_SIZE, inline=True, color="black")
+    typesetter("x").svg()  # Loading the font is not part of any formula's cost.
+    return typesetter
 
 
 @contextmanager
 def _cost_limit() -> Iterator[None]:
-    """Raise `_TooCostly` once this thread has run too many lines of Python.
+    """Raise `_CostLimitExceeded` once this thread has run too many lines of Python.
 
     The typesetter's cost doubles with each level of nesting and grows with the height of a
     bracket, so no rule about the text of a formula could bound it.
@@ -81,19 +81,19 @@ def _cost_limit() -> Iterator[None]:
 
     def trace(frame: FrameType, *_: object) -> Any:
         if next(lines_run) > _MAX_LINES_RUN and _can_raise_in(frame):
-            raise _TooCostly
+            raise _CostLimitExceeded
         return trace
 
-    earlier = sys.gettrace()
+    previous_trace = sys.gettrace()
     sys.settrace(trace)
     try:
         yield
     finally:
-        sys.settrace(earlier)
+        sys.settrace(previous_trace)
 
 
 def _can_raise_in(frame: FrameType) -> bool:
-    """Tell whether an exception here would stop the typesetter.
+    """Return whether an exception here would stop the typesetter.
 
     Python ignores an exception in a finaliser or a closing generator, and then stops tracing.
     """

@@ -1,1 +1,1 @@
-"""Each chart as a function from results to a plot."""
+"""This package builds each chart with a function that turns results into a plot."""

@@ -1,4 +1,4 @@
-"""Kernel PCA: the components' shares, and the points in two of them."""
+"""Draws kernel PCA: each component's share of the variance, and the points in two components."""
 
 import math
 
@@ -12,7 +12,10 @@ from svmstudio.wording import number, percent
 
 
 def share_of(solution: Solution) -> str:
-    """An indefinite kernel has no total variance to take a share of."""
+    """Format a component's share of the variance.
+
+    An indefinite kernel has no total variance, so the eigenvalue is given instead.
+    """
     return (
         f"λ = {number(solution.objective)}"
         if math.isnan(solution.share)
@@ -20,31 +23,30 @@ def share_of(solution: Solution) -> str:
     )
 
 
-def scores_chart(subject: SolutionContext, chosen: tuple[int, int]) -> Plot:
-    solutions = subject.report.fitted.solutions
-    if max(chosen) >= len(solutions):
+def scores_chart(context: SolutionContext, components: tuple[int, int]) -> Plot:
+    solutions = context.report.fitted.solutions
+    if max(components) >= len(solutions):
         return Plot.saying(
             f"With this kernel the points have only {len(solutions)} of the components."
         )
-    coords = xy(*(solutions[place].values for place in chosen))
-    across, up = (Axis(f"component {place + 1}") for place in chosen)
-    plot = Plot(View(*span(coords[:, 0]), *span(coords[:, 1])), axes=(across, up), units=(1, 1))
-    subject.add_points(plot, coords, np.arange(len(coords)))
+    coords = xy(*(solutions[index].values for index in components))
+    x_axis, y_axis = (Axis(f"component {index + 1}") for index in components)
+    plot = Plot(View(*span(coords[:, 0]), *span(coords[:, 1])), axes=(x_axis, y_axis), units=(1, 1))
+    context.add_points(plot, coords, np.arange(len(coords)))
     return plot
 
 
-def shares_chart(subject: SolutionContext) -> Plot:
-    solutions, theme = subject.report.fitted.solutions, subject.theme
-    positive = subject.scene.options.kernel.is_psd
-    heights = np.array([100 * found.share if positive else found.objective for found in solutions])
-    coords, top = np.arange(1.0, len(heights) + 1), 1.08 * heights.max()
-    axes = (
-        Axis(ticks=tuple((place, f"{place:.0f}") for place in coords)),
-        Axis("%" if positive else "λ"),
+def shares_chart(context: SolutionContext) -> Plot:
+    solutions, theme = context.report.fitted.solutions, context.theme
+    is_psd = context.scene.options.kernel.is_psd
+    heights = np.array(
+        [100 * solution.share if is_psd else solution.objective for solution in solutions]
     )
+    xs, top = np.arange(1.0, len(heights) + 1), 1.08 * heights.max()
+    axes = (Axis(ticks=tuple((x, f"{x:.0f}") for x in xs)), Axis("%" if is_psd else "λ"))
     plot = Plot(View(0.4, max(len(heights), 8) + 0.6, 0, top), axes=axes)
-    for index, (place, height) in enumerate(zip(coords, heights, strict=True)):
-        colour = theme.ink if solutions[index] is subject.solution else theme.colour(9)
-        plot.shapes.append(Boxes(xy(place - 0.38, 0), xy(place + 0.38, height), colour))
-        plot.targets.append((View(place - 0.5, place + 0.5, 0, top), index))
+    for index, (x, height) in enumerate(zip(xs, heights, strict=True)):
+        colour = theme.ink if solutions[index] is context.solution else theme.colour(9)
+        plot.shapes.append(Boxes(xy(x - 0.38, 0), xy(x + 0.38, height), colour))
+        plot.targets.append((View(x - 0.5, x + 0.5, 0, top), index))
     return plot

@@ -1,4 +1,4 @@
-"""The Gram matrix as a heat map, and its eigenvalues."""
+"""Draws the Gram matrix as a heat map, and its eigenvalues as bars."""
 
 import numpy as np
 
@@ -28,9 +28,9 @@ _MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
 _NUMBER_WIDTH = 27
 
 
-def cell_at(spectrum: Spectrum, place: Floats) -> tuple[int, ...]:
-    """The two points of the cell at that place, or none."""
-    i, j = int(np.floor(-place[1])), int(np.floor(place[0]))
+def cell_at(spectrum: Spectrum, position: Floats) -> tuple[int, ...]:
+    """Return the rows of the two points whose cell is at a position, or () outside the matrix."""
+    i, j = int(np.floor(-position[1])), int(np.floor(position[0]))
     inside = min(i, j) >= 0 and max(i, j) < len(spectrum.rows)
     return (int(spectrum.rows[i]), int(spectrum.rows[j])) if inside else ()
 
@@ -40,10 +40,13 @@ def gram_chart(
     signed: bool,
     hovered: tuple[int, ...],
     selection: Ints,
-    side: int,
+    side_pixels: int,
     theme: Theme,
 ) -> Plot:
-    """With `signed`, Q: each entry times yᵢyⱼ, which is −1 between different classes."""
+    """Return a heat map of K, or of Q if `signed` is true.
+
+    Q multiplies each entry by yᵢyⱼ, which is −1 between different classes.
+    """
     size, labels = len(spectrum.rows), spectrum.labels
     matrix = spectrum.gram * np.where(signed & (labels[:, None] != labels), -1, 1)
     largest, strip = float(np.abs(matrix).max()) or 1.0, size * 0.035
@@ -58,7 +61,7 @@ def gram_chart(
             palettes.diverging_cells(matrix[::-1] / largest),
             palette,
             View(0, size, -size, 0),
-            size > side,
+            size > side_pixels,
         )
     )
     for label in np.unique(labels).tolist():
@@ -70,29 +73,30 @@ def gram_chart(
                 theme.colour(label),
             )
         )
-    for place in np.flatnonzero(np.isin(spectrum.rows, selection))[:40].tolist():
+    for index in np.flatnonzero(np.isin(spectrum.rows, selection))[:40].tolist():
         plot.shapes.append(
             Boxes(
-                xy([place, 0], [0, -place]),
-                xy([place + 1, size], [-size, -place - 1]),
+                xy([index, 0], [0, -index]),
+                xy([index + 1, size], [-size, -index - 1]),
                 faded(theme.selection, 0.45),
             )
         )
-    if side / size >= theme.px(_NUMBER_WIDTH):
-        type_size = min(22, side / size / 3.3 / theme.scale)
+    if side_pixels / size >= theme.px(_NUMBER_WIDTH):
+        font_size = min(22, side_pixels / size / 3.3 / theme.scale)
         for (i, j), value in np.ndenumerate(matrix):
             colour = theme.paper if abs(value) > 0.6 * largest else theme.ink
-            words = (
+            text = (
                 number(value, 2)
                 if abs(value) >= 0.01 or not value
                 else "≈0"
                 if largest > 0.1
                 else number(value, 1)
             )
-            plot.shapes.append(Text((j + 0.5, -i - 0.5), words, colour, size=type_size))
-    name, coords = "Q" if signed else "K", [np.flatnonzero(spectrum.rows == row) for row in hovered]
-    if len(coords) == 2 and all(map(len, coords)):
-        i, j = int(coords[0][0]), int(coords[1][0])
+            plot.shapes.append(Text((j + 0.5, -i - 0.5), text, colour, size=font_size))
+    name = "Q" if signed else "K"
+    hovered_indices = [np.flatnonzero(spectrum.rows == row) for row in hovered]
+    if len(hovered_indices) == 2 and all(map(len, hovered_indices)):
+        i, j = int(hovered_indices[0][0]), int(hovered_indices[1][0])
         plot.shapes.append(
             Area(
                 xy([j, j + 1, j + 1, j], [-i, -i, -i - 1, -i - 1]),
@@ -109,64 +113,62 @@ def gram_chart(
                 (j + 0.5, -i - 0.5),
             )
         )
-    reading = (
+    summary = (
         f"{sample_note(size, spectrum.total)}{name} runs from {number(matrix.min())} to "
         f"{number(matrix.max())}"
     )
-    longer = (
-        f"{'; pink is negative' * bool(matrix.min() < 0)}. Rows and columns are the points, by "
-        "class. Point at a cell to light its two."
+    sign_note = "; pink is negative" if matrix.min() < 0 else ""
+    details = (
+        f"{sign_note}. Rows and columns are the points, by class. Point at a cell to light its two."
     )
-    plot.caption = reading + (longer if side > theme.px(300) else ".")
+    plot.caption = summary + (details if side_pixels > theme.px(300) else ".")
     return plot
 
 
-def spectrum_chart(spectrum: Spectrum, chosen: int | None, theme: Theme) -> Plot:
-    """Sizes on a logarithmic axis. Each bar is a target for its eigenvalue's index."""
+def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme) -> Plot:
+    """Return the eigenvalues' magnitudes as bars on a logarithmic axis.
+
+    Each bar is a click target that stands for its eigenvalue's index.
+    """
     values, size = spectrum.values, len(spectrum.values)
-    negative = min(spectrum.negative, _MAX_NEGATIVE)
-    shown = [*range(min(size - negative, _MAX_POSITIVE)), *range(size - negative, size)]
-    sizes = np.abs(values[shown])
-    real = sizes > spectrum.noise
-    if not real.any():
+    n_negative = min(spectrum.negative, _MAX_NEGATIVE)
+    shown = [*range(min(size - n_negative, _MAX_POSITIVE)), *range(size - n_negative, size)]
+    magnitudes = np.abs(values[shown])
+    above_noise = magnitudes > spectrum.noise
+    if not above_noise.any():
         return Plot.saying("Every entry of K is 0.")
-    logs = np.log10(np.where(real, sizes, sizes[real].min()))
+    logs = np.log10(np.where(above_noise, magnitudes, magnitudes[above_noise].min()))
     low, high = span(np.append(logs, logs.min() - 0.7), 0.12)
-    high += 0.25 * (high - low) * (size <= 8)  # room for the numbers
+    high += 0.25 * (high - low) * (size <= 8)  # Leave room for the numbers.
     plot = Plot(
         View(-0.7, len(shown) - 0.3, low, high), axes=(Axis(ticks=()), Axis("|λ|", log=True))
     )
-    for place, index in enumerate(shown):
-        if not real[place]:
+    for x, index in enumerate(shown):
+        if not above_noise[x]:
             plot.shapes.append(
                 Segments(
-                    xy(place - 0.3, low + (high - low) / 40),
-                    xy(place + 0.3, low + (high - low) / 40),
+                    xy(x - 0.3, low + (high - low) / 40),
+                    xy(x + 0.3, low + (high - low) / 40),
                     Stroke(theme.muted, 2),
                 )
             )
             continue
         colour = (
             theme.selection
-            if index == chosen
+            if index == selected_index
             else theme.warning
             if values[index] < 0
             else theme.colour(8)
         )
-        plot.shapes.append(Boxes(xy(place - 0.38, low), xy(place + 0.38, logs[place]), colour))
-        plot.targets.append((View(place - 0.5, place + 0.5, low, high), index))
+        plot.shapes.append(Boxes(xy(x - 0.38, low), xy(x + 0.38, logs[x]), colour))
+        plot.targets.append((View(x - 0.5, x + 0.5, low, high), index))
         if size <= 8:
             plot.shapes.append(
                 Text(
-                    (place, logs[place]),
-                    number(values[index]),
-                    theme.ink,
-                    (0.5, 1),
-                    size=11,
-                    optional=True,
+                    (x, logs[x]), number(values[index]), theme.ink, (0.5, 1), size=11, optional=True
                 )
             )
-    if negative:
+    if n_negative:
         plot.shapes.append(
             Text(
                 (len(shown), high),

@@ -1,4 +1,4 @@
-"""The lift: the points rise into feature space, where the boundary is flat."""
+"""Draws the points as they rise into feature space, where the boundary is flat."""
 
 import numpy as np
 
@@ -26,164 +26,182 @@ from svmstudio.render.theme import faded, mixed
 from svmstudio.scene.view import Camera, View
 from svmstudio.wording import count, number
 
-_FLATTEST = 0.6
+_MIN_HEIGHT_RATIO = 0.6
 MESH = 30
 _BANDS = 12
 
 
-def _points(subject: SolutionContext, rows: Ints, flat: Floats, total: int) -> list[Shape]:
-    theme, report, size = subject.theme, subject.report, marks.point_size(total) * 0.85
-    support = report.support[rows] & report.sparse & subject.scene.show.support
+def _points(context: SolutionContext, rows: Ints, projected: Floats, total: int) -> list[Shape]:
+    theme, report, size = context.theme, context.report, marks.point_size(total) * 0.85
+    support = report.support[rows] & report.sparse & context.scene.show.support
     rings = (marks.free_ring(theme, 1.8 * size), marks.bounded_ring(theme, 1.8 * size))
     return [
-        *marks.halos(flat[np.isin(rows, subject.selection)], theme, size),
-        Markers(flat[support], rings, report.bounded[rows][support].astype(np.int64)),
-        Markers(flat, marks.class_markers(theme, size), marks.looks(subject.scene)[rows]),
+        *marks.halos(projected[np.isin(rows, context.selection)], theme, size),
+        Markers(projected[support], rings, report.bounded[rows][support].astype(np.int64)),
+        Markers(projected, marks.class_markers(theme, size), marks.looks(context.scene)[rows]),
     ]
 
 
 def _planes(
-    subject: SolutionContext, normal: Floats, level: float, margin: float, half: float
+    context: SolutionContext, normal: Floats, level: float, margin: float, half_size: float
 ) -> list[Plane]:
-    colours = marks.side_colours(subject.scene, subject.report, subject.theme)
-    planes = [Plane(level, square_across(normal, level, half), subject.theme.ink, True)]
-    if subject.scene.show.margins and subject.scene.data.labels is not None:
-        for at, colour in zip((level - margin, level + margin), colours, strict=True):
-            planes.append(Plane(at, square_across(normal, at, half), colour, False))
+    colours = marks.side_colours(context.scene, context.report, context.theme)
+    planes = [Plane(level, square_across(normal, level, half_size), context.theme.ink, True)]
+    if context.scene.show.margins and context.scene.data.labels is not None:
+        for margin_level, colour in zip((level - margin, level + margin), colours, strict=True):
+            planes.append(
+                Plane(margin_level, square_across(normal, margin_level, half_size), colour, False)
+            )
     return planes
 
 
 def _in_unit_box(coords: Floats) -> tuple[Floats, Floats, float]:
-    """Centred and shrunk alike on every axis; also the centre and the factor."""
+    """Centre the points, and scale all axes equally to fit between −1 and 1.
+
+    Return the new coordinates, the centre and the divisor.
+    """
     low, high = coords.min(axis=0), coords.max(axis=0)
-    centre, half = (low + high) / 2, float((high - low).max()) / 2 or 1.0
-    return (coords - centre) / half, centre, half
+    centre, half_size = (low + high) / 2, float((high - low).max()) / 2 or 1.0
+    return (coords - centre) / half_size, centre, half_size
 
 
-def lift_chart(subject: SolutionContext, lift: Lift, camera: Camera) -> Plot:
-    kept = lift.rows < len(subject.scene.points)  # it may be an edit behind
+def lift_chart(context: SolutionContext, lift: Lift, camera: Camera) -> Plot:
+    kept = lift.rows < len(context.scene.points)  # The lift may be one edit behind.
     coords, stretch = lift.coords.copy(), 1.0
     if not lift.exact:
-        tall = max(float(np.ptp(coords[:, 2])), 2 * lift.margin)
-        stretch = max(1.0, _FLATTEST * float(np.ptp(coords[:, :2], axis=0).max()) / tall)
+        height = max(float(np.ptp(coords[:, 2])), 2 * lift.margin)
+        stretch = max(1.0, _MIN_HEIGHT_RATIO * float(np.ptp(coords[:, :2], axis=0).max()) / height)
         coords[:, 2] *= stretch
-    coords, centre, half = _in_unit_box(coords)
-    level, margin = -float(centre @ lift.normal + lift.offset) / half, lift.margin * stretch / half
+    coords, centre, half_size = _in_unit_box(coords)
+    level = -float(centre @ lift.normal + lift.offset) / half_size
+    margin = lift.margin * stretch / half_size
     floor = np.column_stack(
         [_in_unit_box(lift.flat)[0], np.full(len(coords), -0.8 if lift.exact else level)]
     )
-    now, rows = (floor + camera.rise * (coords - floor))[kept], lift.rows[kept]
-    flat = camera.flat(now)
-    planes = _planes(subject, lift.normal, level, margin, 1.05)
+    current, rows = (floor + camera.rise * (coords - floor))[kept], lift.rows[kept]
+    projected = camera.flat(current)
+    planes = _planes(context, lift.normal, level, margin, 1.05)
     shapes = layered(
         camera,
         lift.normal,
         planes,
-        now,
-        lambda some: _points(subject, rows[some], flat[some], len(rows)),
+        current,
+        lambda indices: _points(context, rows[indices], projected[indices], len(rows)),
     )
     names = ("x₁²", "√2 x₁x₂", "x₂²") if lift.exact else ("u", "v", "w")
     plot = Plot(
-        STAGE, shapes + tripod(camera, names, subject.theme), units=(1, 1), pickable=(flat, rows)
+        STAGE,
+        shapes + tripod(camera, names, context.theme),
+        units=(1, 1),
+        pickable=(projected, rows),
     )
     if lift.exact:
-        what = "The exact map φ = (x₁², √2 x₁x₂, x₂²). The curved boundary is this flat plane."
+        description = (
+            "The exact map φ = (x₁², √2 x₁x₂, x₂²). The curved boundary is this flat plane."
+        )
     else:
         stretched = f", drawn {number(stretch, 2)} times taller" if stretch > 1.05 else ""
-        what = (
+        description = (
             "A projection of feature space onto w and the two leading directions across it. "
             f"Height is the distance f/‖w‖ from the plane{stretched}."
         )
-    plot.caption = f"{sample_note(len(lift.rows), lift.total)}{what} Drag to turn it."
+    plot.caption = f"{sample_note(len(lift.rows), lift.total)}{description} Drag to turn it."
     return plot
 
 
-def surface_chart(subject: SolutionContext, field: Floats, view: View, camera: Camera) -> Plot:
-    """`field` is f on a grid over the view."""
-    found, theme = subject.solution, subject.theme
-    chosen = sample_rows(len(found.part), 500)
-    rows, values = found.part.rows[chosen], found.values[chosen]
-    top = max(1.3 * float(np.abs(values).max()), 1.3 * found.level, 1e-300)
-    shape = view.size / subject.scene.to_kernel.deviations
-    shape, tall = shape / shape.max(), 0.85 * camera.rise / top
+def surface_chart(context: SolutionContext, field: Floats, view: View, camera: Camera) -> Plot:
+    """Return f as a surface in three dimensions. `field` holds f on a grid over the view."""
+    solution, theme = context.solution, context.theme
+    sampled = sample_rows(len(solution.part), 500)
+    rows, values = solution.part.rows[sampled], solution.values[sampled]
+    top = max(1.3 * float(np.abs(values).max()), 1.3 * solution.level, 1e-300)
+    shape = view.size / context.scene.to_kernel.deviations
+    shape, z_scale = shape / shape.max(), 0.85 * camera.rise / top
     heights = np.nan_to_num(field).clip(-top, top)
-    grid = np.dstack([*np.meshgrid(*(np.linspace(-s, s, MESH + 1) for s in shape)), heights * tall])
+    grid = np.dstack(
+        [*np.meshgrid(*(np.linspace(-s, s, MESH + 1) for s in shape)), heights * z_scale]
+    )
     quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2).reshape(
         -1, 4, 3
     )
     middles = (heights[:-1, :-1] + heights[1:, 1:]).ravel() / 2
-    negative, positive = marks.side_colours(subject.scene, subject.report, theme)
-    shares = np.linspace(-1, 1, 2 * _BANDS + 1).tolist()
+    negative, positive = marks.side_colours(context.scene, context.report, theme)
+    fractions = np.linspace(-1, 1, 2 * _BANDS + 1).tolist()
     palette = tuple(
-        mixed(theme.paper, negative if s < 0 else positive, 0.08 + 0.5 * abs(s)) for s in shares
+        mixed(theme.paper, negative if s < 0 else positive, 0.08 + 0.5 * abs(s)) for s in fractions
     )
     bands = np.rint((middles / top + 1) * _BANDS).astype(np.int64)
     points = np.column_stack(
-        [(subject.scene.points[rows] - view.centre) / view.size * 2 * shape, values * tall]
+        [(context.scene.points[rows] - view.centre) / view.size * 2 * shape, values * z_scale]
     )
     # Points lie on the surface, so they are brought forward by a cell or it would cut them.
     coords = np.vstack([quads.mean(axis=1), points + camera.axes[:, 2] * (1, 1, 0) * 4 / MESH])
-    flat_quads, flat = camera.flat(quads), camera.flat(points)
+    projected_quads, projected = camera.flat(quads), camera.flat(points)
 
     def draw(order: Ints) -> list[Shape]:
         shapes: list[Shape] = []
-        for some in np.array_split(order, len(order) // 120 + 1):
-            cells, dots = some[some < len(quads)], some[some >= len(quads)] - len(quads)
+        for batch in np.array_split(order, len(order) // 120 + 1):
+            cells, dots = batch[batch < len(quads)], batch[batch >= len(quads)] - len(quads)
             shapes.append(
-                Quads(flat_quads[cells], palette, bands[cells], Stroke(faded(theme.ink, 0.1), 1))
+                Quads(
+                    projected_quads[cells], palette, bands[cells], Stroke(faded(theme.ink, 0.1), 1)
+                )
             )
-            shapes += _points(subject, rows[dots], flat[dots], len(rows))
+            shapes += _points(context, rows[dots], projected[dots], len(rows))
         return shapes
 
-    up = np.array([0.0, 0, 1])
-    planes = [_trimmed(plane, shape) for plane in _planes(subject, up, 0, found.level * tall, 1.0)]
+    normal = np.array([0.0, 0, 1])
+    planes = [
+        _scale_plane(plane, shape)
+        for plane in _planes(context, normal, 0, solution.level * z_scale, 1.0)
+    ]
     plot = Plot(
         STAGE,
-        layered(camera, up, planes, coords, draw) + tripod(camera, ("x₁", "x₂", "f"), theme),
+        layered(camera, normal, planes, coords, draw) + tripod(camera, ("x₁", "x₂", "f"), theme),
         units=(1, 1),
     )
-    cut = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
+    clipping_note = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
     plot.caption = (
-        f"{sample_note(len(rows), len(found.part))}f as a surface. The boundary is where it "
-        f"crosses f = 0.{cut} Drag to turn it."
+        f"{sample_note(len(rows), len(solution.part))}f as a surface. The boundary is where it "
+        f"crosses f = 0.{clipping_note} Drag to turn it."
     )
-    plot.pickable = flat, rows
+    plot.pickable = projected, rows
     return plot
 
 
-def _trimmed(plane: Plane, shape: Floats) -> Plane:
+def _scale_plane(plane: Plane, shape: Floats) -> Plane:
     return Plane(plane.level, plane.corners * (*shape, 1), plane.colour, plane.main)
 
 
-def on_a_line(subject: SolutionContext) -> bool:
-    """Whether the lift to (x, x²) is the whole story."""
-    kernel, points = subject.scene.options.kernel, subject.scene.points
+def on_a_line(context: SolutionContext) -> bool:
+    """Return whether the lift to (x, x²) shows the model exactly."""
+    kernel, points = context.scene.options.kernel, context.scene.points
     simple = isinstance(kernel, Linear) or (isinstance(kernel, Polynomial) and kernel.degree == 2)
     return simple and not np.ptp(points[:, 1]) and bool(np.ptp(points[:, 0]))
 
 
-def line_chart(subject: SolutionContext, camera: Camera) -> Plot:
-    """f = ax² + bx + c is a straight line in the plane of (x, x²)."""
-    found, theme = subject.solution, subject.theme
-    x, level = found.part.points.T
-    lifted = not isinstance(found.expansion.kernel, Linear)
+def line_chart(context: SolutionContext, camera: Camera) -> Plot:
+    """Return the points lifted to (x, x²), where f = ax² + bx + c has a straight boundary."""
+    solution, theme = context.solution, context.theme
+    x, y = solution.part.points.T
+    lifted = not isinstance(solution.expansion.kernel, Linear)
     (left, right), top = span(x, 0.12), float((x**2).max())
     probes = np.array([left, (left + right) / 2, right])
-    fitted = np.polynomial.Polynomial.fit(
-        probes, found.expansion(xy(probes, level[0])), 2
+    quadratic = np.polynomial.Polynomial.fit(
+        probes, solution.expansion(xy(probes, y[0])), 2
     ).convert()
-    c, b, a = np.array([*fitted.coef, 0, 0], float)[:3] * (1, 1, lifted)
+    c, b, a = np.array([*quadratic.coef, 0, 0], float)[:3] * (1, 1, lifted)
     rise = camera.rise * lifted
     view = View(left, right, -0.12 * top, 1.15 * top)
     curve = np.linspace(left, right, 80)
     shapes: list[Shape] = [Lines([xy(curve, rise * curve**2)], Stroke(theme.line, 2))]
     strokes = [
         Stroke(colour, 1.5, DASH)
-        for colour in marks.side_colours(subject.scene, subject.report, theme)
+        for colour in marks.side_colours(context.scene, context.report, theme)
     ]
     for value, stroke in (
-        (-found.level, strokes[0]),
-        (found.level, strokes[1]),
+        (-solution.level, strokes[0]),
+        (solution.level, strokes[1]),
         (0, Stroke(theme.ink, 2.5)),
     ):
         if abs(a) * view.size[1] > abs(b) * view.size[0]:
@@ -196,8 +214,8 @@ def line_chart(subject: SolutionContext, camera: Camera) -> Plot:
         if camera.rise > 0.95 or not lifted:
             shapes.append(Segments(ends[:1], ends[1:], stroke))
     coords = xy(x, rise * x**2)
-    shapes += _points(subject, found.part.rows, coords, len(x))
-    errors = count(int(subject.report.wrong.sum()), "error")
+    shapes += _points(context, solution.part.rows, coords, len(x))
+    errors = count(int(context.report.wrong.sum()), "error")
     caption = f"Lifted to (x, x²), a straight line does the job, with {errors}."
     if not lifted:
         caption = (
@@ -205,5 +223,9 @@ def line_chart(subject: SolutionContext, camera: Camera) -> Plot:
             "degree 2, to lift the points to (x, x²)."
         )
     return Plot(
-        view, shapes, (Axis("x"), Axis("x²")), caption=caption, pickable=(coords, found.part.rows)
+        view,
+        shapes,
+        (Axis("x"), Axis("x²")),
+        caption=caption,
+        pickable=(coords, solution.part.rows),
     )

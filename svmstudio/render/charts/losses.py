@@ -1,4 +1,4 @@
-"""The loss functions, and the Fisher discriminant's projection."""
+"""Draws the loss functions, and the Fisher discriminant's projection."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,53 +17,57 @@ from svmstudio.scene.view import View
 _BINS = 28
 
 
-def loss_chart(subject: SolutionContext) -> Plot:
-    """Every loss as a curve, and each point on the one in use."""
-    theme, scene, rows = subject.theme, subject.scene, subject.solution.part.rows
-    margins = subject.report.margins[rows]
+def loss_chart(context: SolutionContext) -> Plot:
+    """Return every loss as a curve, with the points placed on the one that is in use."""
+    theme, scene, rows = context.theme, context.scene, context.solution.part.rows
+    margins = context.report.margins[rows]
     if scene.task == Task.REGRESS:
-        tube = subject.solution.level if subject.report.sparse else scene.options.epsilon
-        named: dict[str, Callable[[Floats], Floats]] = {
+        tube = context.solution.level if context.report.sparse else scene.options.epsilon
+        loss_functions: dict[str, Callable[[Floats], Floats]] = {
             "ε-insensitive": lambda r: np.maximum(0, np.abs(r) - tube),
             "square": lambda r: r**2 / 2,
         }
-        current = "ε-insensitive" if subject.report.sparse else "square"
+        current = "ε-insensitive" if context.report.sparse else "square"
         left, right = span(np.concatenate([margins, -margins, [-2 * tube, 2 * tube]]))
     else:
         assert scene.machine.loss is not None
-        named = {
+        loss_functions = {
             loss.title: partial(loss.value, np.ones(1))
             for loss in (*losses.LOSSES, scene.machine.loss)
         }
-        named["0-1"] = lambda m: (m < 0).astype(np.float64)
+        loss_functions["0-1"] = lambda m: (m < 0).astype(np.float64)
         current = scene.machine.loss.title
         left, right = span(np.append(margins, [-1, 2.2]), 0.04)
     xs, heights = (
         np.sort(np.append(np.linspace(left, right, 160), [-1e-12, 0])),
-        named[current](margins),
+        loss_functions[current](margins),
     )
     top = max(
         float(heights.max()) * 1.1,
-        2.2 if scene.task == Task.CLASSIFY else float(named[current](xs).max()),
+        2.2 if scene.task == Task.CLASSIFY else float(loss_functions[current](xs).max()),
     )
     axes = Axis("y − f" if scene.task == Task.REGRESS else "y·f"), Axis("loss V")
     plot = Plot(View(left, right, -0.06 * top, top or 1), axes=axes)
-    for place, (name, loss) in enumerate(named.items()):
+    for index, (name, loss) in enumerate(loss_functions.items()):
         stroke = (
             Stroke(theme.ink, 2.5)
             if name == current
-            else Stroke(theme.colour((2, 3, 4, 5, 9, 6)[place]), 1.3, (3, 2) * (name == "0-1"))
+            else Stroke(
+                theme.colour((2, 3, 4, 5, 9, 6)[index]), 1.3, (3, 2) if name == "0-1" else ()
+            )
         )
         plot.shapes.append(Lines([xy(xs, np.minimum(loss(xs), 3 * top))], stroke))
         plot.legend.append((stroke, name))
-    subject.add_points(plot, xy(margins, heights), rows)
+    context.add_points(plot, xy(margins, heights), rows)
     return plot
 
 
-def projection_chart(subject: SolutionContext) -> Plot:
-    found, theme = subject.solution, subject.theme
-    edges = np.linspace(*span(found.values, 0.02), _BINS + 1)
-    counts = [np.histogram(found.values[found.part.target == side], edges)[0] for side in (-1, 1)]
+def projection_chart(context: SolutionContext) -> Plot:
+    solution, theme = context.solution, context.theme
+    edges = np.linspace(*span(solution.values, 0.02), _BINS + 1)
+    counts = [
+        np.histogram(solution.values[solution.part.target == sign], edges)[0] for sign in (-1, 1)
+    ]
     top = 1.1 * float(np.max(counts))
     plot = Plot(
         View(edges[0], edges[-1], -0.14 * top, top),
@@ -72,14 +76,16 @@ def projection_chart(subject: SolutionContext) -> Plot:
             Axis("points", ticks=((0, "0"), (top / 1.1, f"{top / 1.1:.0f}"))),
         ),
     )
-    for tally, colour in zip(
-        counts, side_colours(subject.scene, subject.report, theme), strict=True
+    for class_counts, colour in zip(
+        counts, side_colours(context.scene, context.report, theme), strict=True
     ):
-        used = tally > 0
+        used = class_counts > 0
         plot.shapes.append(
-            Boxes(xy(edges[:-1][used], 0), xy(edges[1:][used], tally[used]), faded(colour, 0.6))
+            Boxes(
+                xy(edges[:-1][used], 0), xy(edges[1:][used], class_counts[used]), faded(colour, 0.6)
+            )
         )
     plot.shapes.append(Segments(xy(0, 0), xy(0, top), Stroke(theme.ink, 2)))
-    subject.add_points(plot, xy(found.values, -0.07 * top), found.part.rows, 7)
+    context.add_points(plot, xy(solution.values, -0.07 * top), solution.part.rows, 7)
     plot.caption = "Fisher's direction pushes the two means apart and keeps each class narrow."
     return plot

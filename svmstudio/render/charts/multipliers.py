@@ -1,4 +1,4 @@
-"""The multipliers: as bars, on the KKT staircase, and summed into the objective."""
+"""Draws the multipliers: as bars, on the KKT staircase, and summed into the objective."""
 
 import math
 
@@ -27,22 +27,25 @@ from svmstudio.render.theme import faded, mixed
 from svmstudio.scene.view import View
 from svmstudio.wording import count, number
 
-# Multipliers below this share of C are scaled to themselves, or they could not be seen.
-_FAR_BELOW = 0.05
+# If all multipliers are below this fraction of C, the axis fits them so that they stay visible.
+_MIN_FRACTION_OF_C = 0.05
 _MAX_BARS = 1500
 
 
-def _heights(subject: SolutionContext) -> tuple[Floats, Axis, tuple[float, float]]:
-    """α where it is never negative, and otherwise the signed coefficient."""
-    found, options = subject.solution, subject.scene.options
-    signed = not subject.report.sparse or options.task == Task.REGRESS
-    heights = found.coefficients if signed else found.alpha
-    limit, largest = float(found.limits.max()), float(found.alpha.max())
-    title = "c" if not subject.report.sparse else "α − α*" if signed else "α"
-    if math.isfinite(limit) and (largest >= _FAR_BELOW * limit or not largest):
+def _heights(context: SolutionContext) -> tuple[Floats, Axis, tuple[float, float]]:
+    """Return the value to plot for each point, with the axis and its range.
+
+    The value is α where that is never negative, and otherwise the signed coefficient.
+    """
+    solution, options = context.solution, context.scene.options
+    signed = not context.report.sparse or options.task == Task.REGRESS
+    heights = solution.coefficients if signed else solution.alpha
+    limit, largest = float(solution.limits.max()), float(solution.alpha.max())
+    title = "c" if not context.report.sparse else "α − α*" if signed else "α"
+    if math.isfinite(limit) and (largest >= _MIN_FRACTION_OF_C * limit or not largest):
         name = (
             "C"
-            if limit == options.C and PENALTY in subject.scene.machine.parameters
+            if limit == options.C and PENALTY in context.scene.machine.parameters
             else number(limit)
         )
         ticks = ((0.0, "0"), (limit, name), (-limit, f"−{name}"))
@@ -50,17 +53,17 @@ def _heights(subject: SolutionContext) -> tuple[Floats, Axis, tuple[float, float
     return heights, Axis(title), span(np.append(heights, 0), 0.1)
 
 
-def bars_chart(subject: SolutionContext) -> Plot:
-    theme, rows, total = subject.theme, subject.solution.part.rows, len(subject.scene.points)
-    heights, axis, (low, high) = _heights(subject)
+def bars_chart(context: SolutionContext) -> Plot:
+    theme, rows, total = context.theme, context.solution.part.rows, len(context.scene.points)
+    heights, axis, (low, high) = _heights(context)
     drawn = np.flatnonzero(heights)
-    if len(drawn) > _MAX_BARS:  # several to a pixel, where only the tallest shows
+    if len(drawn) > _MAX_BARS:  # Several bars share a pixel, where only the tallest shows.
         order = drawn[np.argsort(np.abs(heights[drawn]))]
         tallest = np.full(2 * _MAX_BARS, -1)
         tallest[2 * (rows[order] * _MAX_BARS // total) + (heights[order] > 0)] = order
         drawn = tallest[tallest >= 0]
-    looks, shapes = marks.looks(subject.scene)[rows], list[Shape]()
-    selected = subject.selection[:_MAX_BARS] + 1.0
+    style_indices, shapes = marks.looks(context.scene)[rows], list[Shape]()
+    selected = context.selection[:_MAX_BARS] + 1.0
     shapes.append(
         Boxes(
             xy(selected - total / 150 - 0.5, low),
@@ -70,46 +73,52 @@ def bars_chart(subject: SolutionContext) -> Plot:
     )
     shapes.append(
         Segments(
-            xy(0, [0, subject.solution.limits.max()]).clip(max=1e300),
-            xy(total + 1, [0, subject.solution.limits.max()]).clip(max=1e300),
+            xy(0, [0, context.solution.limits.max()]).clip(max=1e300),
+            xy(total + 1, [0, context.solution.limits.max()]).clip(max=1e300),
             Stroke(theme.line, 1),
         )
     )
-    groups = [(drawn[looks[drawn] == look], theme.colour(look)) for look in np.unique(looks[drawn])]
-    for chosen, colour in (*groups, (rows.searchsorted(subject.working), theme.accent)):
-        coords = rows[chosen] + 1.0
-        shapes.append(Boxes(xy(coords - 0.38, 0), xy(coords + 0.38, heights[chosen]), colour))
+    groups = [
+        (drawn[style_indices[drawn] == style_index], theme.colour(style_index))
+        for style_index in np.unique(style_indices[drawn])
+    ]
+    for indices, colour in (*groups, (rows.searchsorted(context.working), theme.accent)):
+        xs = rows[indices] + 1.0
+        shapes.append(Boxes(xy(xs - 0.38, 0), xy(xs + 0.38, heights[indices]), colour))
     plot = Plot(View(0, total + 1, low, high), shapes, (Axis(integer=True), Axis(ticks=axis.ticks)))
     plot.pickable = (
         xy(np.tile(rows[drawn] + 1.0, 2), np.concatenate([heights[drawn], heights[drawn] / 2])),
         np.tile(rows[drawn], 2),
     )
-    if not subject.report.sparse:
+    if not context.report.sparse:
         plot.caption = (
             f"{np.count_nonzero(heights):,} of {len(heights):,} are non-zero: this solution is "
             "not sparse."
         )
-    elif axis.ticks is None and math.isfinite(subject.solution.limits.max()):
-        plot.caption = f"All are far below the limit, {number(subject.solution.limits.max())}."
+    elif axis.ticks is None and math.isfinite(context.solution.limits.max()):
+        plot.caption = f"All are far below the limit, {number(context.solution.limits.max())}."
     return plot
 
 
-def staircase_chart(subject: SolutionContext) -> Plot:
-    """At the optimum every point lies on the grey line: that is the KKT conditions."""
-    found, options, rows = subject.solution, subject.scene.options, subject.solution.part.rows
-    heights, axis, (low, high) = _heights(subject)
+def staircase_chart(context: SolutionContext) -> Plot:
+    """Return each point's multiplier plotted against its margin.
+
+    The KKT conditions say that, at the optimum, every point lies on the grey line.
+    """
+    solution, options, rows = context.solution, context.scene.options, context.solution.part.rows
+    heights, axis, (low, high) = _heights(context)
     margins, edge = (
-        subject.report.margins[rows],
-        0.0 if options.task == Task.NOVELTY else found.level,
+        context.report.margins[rows],
+        0.0 if options.task == Task.NOVELTY else solution.level,
     )
     marked = [-edge, edge] if options.task == Task.REGRESS else [0, edge]
     left, right = span(np.append(margins, marked))
     stairs = []
     for limit in (
-        np.unique(found.limits).clip(max=2 * high).tolist() if subject.report.sparse else []
+        np.unique(solution.limits).clip(max=2 * high).tolist() if context.report.sparse else []
     ):
-        if not subject.scene.machine.boxed:
-            slopes = 2 * options.C * np.unique(found.part.weights)
+        if not context.scene.machine.boxed:
+            slopes = 2 * options.C * np.unique(solution.part.weights)
             stairs += [xy([left, 1, right], [slope * (1 - left), 0, 0]) for slope in slopes]
         elif options.task == Task.REGRESS:
             stairs.append(
@@ -118,16 +127,16 @@ def staircase_chart(subject: SolutionContext) -> Plot:
         else:
             stairs.append(xy([left, edge, edge, right], [limit, limit, 0, 0]))
     shapes: list[Shape] = [
-        Lines(stairs, Stroke(mixed(subject.theme.paper, subject.theme.muted, 0.45), 4))
+        Lines(stairs, Stroke(mixed(context.theme.paper, context.theme.muted, 0.45), 4))
     ]
     plot = Plot(View(left, right, low, high), shapes, (Axis(margin_name(options.task)), axis))
-    subject.add_points(plot, xy(margins, heights), rows)
+    context.add_points(plot, xy(margins, heights), rows)
     return plot
 
 
-def objective_chart(subject: SolutionContext) -> Plot:
-    report, theme, options = subject.report, subject.theme, subject.scene.options
-    norm, loss = subject.solution.norm_squared / 2, loss_term(report)
+def objective_chart(context: SolutionContext) -> Plot:
+    report, theme, options = context.report, context.theme, context.scene.options
+    norm, loss = context.solution.norm_squared / 2, loss_term(report)
     caption = ""
     if report.machine.loss is HINGE:
         errors = count(int(report.wrong.sum()), "error")
@@ -136,11 +145,11 @@ def objective_chart(subject: SolutionContext) -> Plot:
         return Plot.saying(f"‖w‖ means nothing for an indefinite kernel. {caption}")
     name = report.machine.loss_term
     split = 1.0 if math.isnan(loss) else norm / ((norm + loss) or 1.0)
-    second = "no slack allowed" if math.isnan(loss) else f"{name} = {number(loss)}"
+    loss_label = "no slack allowed" if math.isnan(loss) else f"{name} = {number(loss)}"
     shapes: list[Shape] = [
         Boxes(xy(0, 0), xy(1, 0.36), theme.colour(4) if norm or loss > 0 else theme.line),
         Boxes(xy(0, 0), xy(split, 0.36), theme.colour(8)),
         Text((0, 0.42), f"½‖w‖² = {number(norm)}", theme.colour(8), (0, 1), style="bold"),
-        Text((1, 0.42), second, mixed(theme.colour(4), theme.ink, 0.25), (1, 1), style="bold"),
+        Text((1, 0.42), loss_label, mixed(theme.colour(4), theme.ink, 0.25), (1, 1), style="bold"),
     ]
     return Plot(View(-0.015, 1, 0, 1), shapes, caption=caption)

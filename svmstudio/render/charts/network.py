@@ -1,4 +1,4 @@
-"""A prediction as votes: drawn on the canvas, and as a network with a hidden unit for each."""
+"""Draws a prediction as votes: on the canvas, and as a network with a hidden unit per vote."""
 
 import numpy as np
 
@@ -26,18 +26,19 @@ def _colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
 
 
 def _links(starts: Floats, end: Floats, votes: Floats, colours: tuple[str, str]) -> list[Shape]:
-    """As thick as each vote is loud."""
-    loudness = np.rint(np.abs(votes) / (np.abs(votes).max(initial=0) or 1.0) * 8).astype(int)
+    """Return a line from each start to the end, with a width that shows the size of its vote."""
+    levels = np.rint(np.abs(votes) / (np.abs(votes).max(initial=0) or 1.0) * 8).astype(int)
     shapes: list[Shape] = []
-    for level in np.unique(loudness).tolist():
-        for side, colour in enumerate(colours):
-            these = starts[(loudness == level) & ((votes >= 0) == side)]
+    for level in np.unique(levels).tolist():
+        for is_positive, colour in enumerate(colours):
+            group = starts[(levels == level) & ((votes >= 0) == is_positive)]
             stroke = Stroke(faded(colour, 0.8 if level else 0.25), max(0.8, 0.75 * level))
-            shapes.append(Segments(these, np.tile(end, (len(these), 1)), stroke))
+            shapes.append(Segments(group, np.tile(end, (len(group), 1)), stroke))
     return shapes
 
 
 def verdict(scene: Scene, report: Report, f: float) -> str:
+    """Return the prediction for a value of f in words, or "" if it is only a number."""
     if scene.task == Task.NOVELTY:
         return "inside" if f >= 0 else "an outlier"
     if scene.task != Task.CLASSIFY or report.solution is None:
@@ -49,14 +50,14 @@ def verdict(scene: Scene, report: Report, f: float) -> str:
 def vote_shapes(
     scene: Scene, report: Report, votes: Votes, probe: Floats, theme: Theme
 ) -> list[Shape]:
-    coords, cast, colours = scene.points[votes.rows], votes.votes, _colours(scene, report, theme)
-    shapes = _links(coords[:_MAX_LINES], probe, cast[:_MAX_LINES], colours)
-    for (x, y), vote in zip(coords[:_MAX_LABELS].tolist(), cast.tolist(), strict=False):
-        words, backing = signed(vote, 2).replace(" ", ""), faded(theme.paper, 0.85)
+    coords, values, colours = scene.points[votes.rows], votes.votes, _colours(scene, report, theme)
+    shapes = _links(coords[:_MAX_LINES], probe, values[:_MAX_LINES], colours)
+    for (x, y), vote in zip(coords[:_MAX_LABELS].tolist(), values.tolist(), strict=False):
+        label, backing = signed(vote, 2).replace(" ", ""), faded(theme.paper, 0.85)
         shapes.append(
             Text(
                 (x, y),
-                words,
+                label,
                 colours[vote >= 0],
                 (0.5, 1),
                 (0, -12),
@@ -66,14 +67,17 @@ def vote_shapes(
                 optional=True,
             )
         )
-    up, down = cast[cast > 0].sum(), cast[cast < 0].sum()
+    positive_sum, negative_sum = values[values > 0].sum(), values[values < 0].sum()
     # The votes nearly cancel, so they need more digits than their sum.
-    digits = 3 + int(np.ceil(np.log10(np.clip(up / (abs(votes.f) or up or 1.0), 1, 1e5))))
-    total = f"f = {number(up, digits)} {signed(down, digits)} {signed(votes.b)} = {number(votes.f)}"
+    digits = 3 + int(
+        np.ceil(np.log10(np.clip(positive_sum / (abs(votes.f) or positive_sum or 1.0), 1, 1e5)))
+    )
+    terms = f"{number(positive_sum, digits)} {signed(negative_sum, digits)} {signed(votes.b)}"
+    total = f"f = {terms} = {number(votes.f)}"
     answer = verdict(scene, report, votes.f)
     lines = (
-        total + f": {answer}" * bool(answer),
-        f"{count(int((cast > 0).sum()), 'vote')} up, {int((cast < 0).sum()):,} down, and b",
+        f"{total}: {answer}" if answer else total,
+        f"{count(int((values > 0).sum()), 'vote')} up, {int((values < 0).sum()):,} down, and b",
     )
     return [*shapes, Card(lines, "bottom left", titled=True)]
 
@@ -85,34 +89,38 @@ def probe_shapes(probe: Floats, theme: Theme) -> list[Shape]:
     ]
 
 
-def network_chart(subject: SolutionContext, votes: Votes, probe: Floats, height: int) -> Plot:
+def network_chart(context: SolutionContext, votes: Votes, probe: Floats, height: int) -> Plot:
     theme, scene, colours = (
-        subject.theme,
-        subject.scene,
-        _colours(subject.scene, subject.report, subject.theme),
+        context.theme,
+        context.scene,
+        _colours(context.scene, context.report, context.theme),
     )
-    room = max(3, (height - theme.px(130)) // theme.px(19))
-    shown = len(votes.rows) if len(votes.rows) <= room else room - 1
-    cast, rest = votes.votes[:shown], votes.votes[shown:]
-    terms = np.concatenate([cast, [rest.sum()] * bool(len(rest)), [votes.b]])
-    pitch = 1 / max(len(terms), 8)
-    ys = 0.5 + pitch * ((len(terms) - 1) / 2 - np.arange(len(terms)))
+    max_rows = max(3, (height - theme.px(130)) // theme.px(19))
+    n_shown = len(votes.rows) if len(votes.rows) <= max_rows else max_rows - 1
+    shown_votes, other_votes = votes.votes[:n_shown], votes.votes[n_shown:]
+    terms = np.concatenate(
+        [shown_votes, [other_votes.sum()] if len(other_votes) else [], [votes.b]]
+    )
+    row_height = 1 / max(len(terms), 8)
+    ys = 0.5 + row_height * ((len(terms) - 1) / 2 - np.arange(len(terms)))
     hidden, output = xy(0.27, ys), np.array([0.93, 0.5])
     inputs = xy(0.06, [0.5] if scene.task == Task.REGRESS else [0.58, 0.42])
     node = Marker("circle", 30, theme.paper, Stroke(theme.ink, 1.5))
-    plot = Plot(View(0, 1, 0, 1.1), pickable=(hidden[:shown], votes.rows[:shown]))
-    for place in inputs:
+    plot = Plot(View(0, 1, 0, 1.1), pickable=(hidden[:n_shown], votes.rows[:n_shown]))
+    for point in inputs:
         plot.shapes.append(
-            Segments(hidden[:-1], np.tile(place, (len(hidden) - 1, 1)), Stroke(theme.line, 1))
+            Segments(hidden[:-1], np.tile(point, (len(hidden) - 1, 1)), Stroke(theme.line, 1))
         )
     plot.shapes += _links(xy(0.76, ys), output, terms, colours)
     plot.shapes += marks.halos(
-        hidden[:shown][np.isin(votes.rows[:shown], subject.selection)], theme, 6
+        hidden[:n_shown][np.isin(votes.rows[:n_shown], context.selection)], theme, 6
     )
     plot.shapes += [
         Markers(hidden[:-1], (Marker("circle", 17, theme.paper, Stroke(theme.muted, 1)),)),
         Markers(
-            hidden[:shown], marks.class_markers(theme, 9), marks.looks(scene)[votes.rows[:shown]]
+            hidden[:n_shown],
+            marks.class_markers(theme, 9),
+            marks.looks(scene)[votes.rows[:n_shown]],
         ),
         Markers(np.vstack([inputs, output]), (node,)),
     ]
@@ -120,23 +128,23 @@ def network_chart(subject: SolutionContext, votes: Votes, probe: Floats, height:
     def write(
         x: float,
         y: float,
-        words: str,
+        text: str,
         colour: str = theme.ink,
         anchor: float = 1,
         bold: bool = False,
-        down: int = 0,
+        y_shift: int = 0,
     ) -> None:
         plot.shapes.append(
-            Text((x, y), words, colour, (anchor, 0.5), (0, down), 11.5, "bold" if bold else "")
+            Text((x, y), text, colour, (anchor, 0.5), (0, y_shift), 11.5, "bold" if bold else "")
         )
 
-    for x, words in (
+    for x, text in (
         (0.45, "K(xᵢ, x)"),
-        (0.6, "× αᵢyᵢ" if subject.report.sparse else "× cᵢ"),
+        (0.6, "× αᵢyᵢ" if context.report.sparse else "× cᵢ"),
         (0.75, "= vote"),
     ):
-        write(x, ys[0] + pitch, words, theme.muted)
-    for y, similarity, weight in zip(ys[:shown], votes.similarities, votes.weights, strict=False):
+        write(x, ys[0] + row_height, text, theme.muted)
+    for y, similarity, weight in zip(ys[:n_shown], votes.similarities, votes.weights, strict=False):
         write(0.45, y, number(similarity, 4 if abs(similarity) > 0.01 else 2))
         write(0.6, y, number(weight, 4))
     for y, term in zip(ys, terms, strict=True):
@@ -147,20 +155,21 @@ def network_chart(subject: SolutionContext, votes: Votes, probe: Floats, height:
             colours[bool(term >= 0)],
             bold=True,
         )
-    if len(rest):
-        write(0.6, ys[-2], f"{len(rest):,} quieter ones", theme.muted)
+    if len(other_votes):
+        write(0.6, ys[-2], f"{len(other_votes):,} quieter ones", theme.muted)
     write(0.6, ys[-1], "offset b", theme.muted)
-    for (x, y), name, value, down in zip(
+    for (x, y), name, value, y_shift in zip(
         inputs.tolist(), ("x₁", "x₂"), probe, (-26, 26), strict=False
     ):
         write(x, y, "x" if len(inputs) == 1 else name, anchor=0.5)
-        write(x, y, number(value), anchor=0.5, down=down)
+        write(x, y, number(value), anchor=0.5, y_shift=y_shift)
     write(0.93, 0.5, "Σ", anchor=0.5, bold=True)
-    answer = verdict(scene, subject.report, votes.f)
+    answer = verdict(scene, context.report, votes.f)
+    result = f"f = {number(votes.f)}"
     plot.shapes.append(
         Text(
             (0, 1.1),
-            f"f = {number(votes.f)}" + f": {answer}" * bool(answer),
+            f"{result}: {answer}" if answer else result,
             theme.ink,
             (0, 0),
             size=13,

@@ -1,4 +1,4 @@
-"""Every pair of a table's columns as a small scatter plot."""
+"""Draws every pair of a table's columns as a small scatter plot."""
 
 from itertools import combinations
 
@@ -15,39 +15,46 @@ MAX_COLUMNS = 5
 
 def pairs_chart(
     columns: dict[int, tuple[str, Floats]],
-    looks: Ints,
-    chosen: set[int],
-    letters: int,
+    style_indices: Ints,
+    selected_keys: set[int],
+    max_name_length: int,
     theme: Theme,
 ) -> Plot:
-    """Each cell is a target for its two columns' keys. Names are cut to that many letters."""
-    keys, cells = list(columns), len(columns) - 1
-    plot = Plot(View(0, cells, -cells, 0))
-    shares = {}
+    """Return a grid of scatter plots, with one for each pair of columns.
+
+    Each cell is a click target that stands for its two columns' keys. Names are cut to
+    `max_name_length` characters.
+    """
+    keys, grid_size = list(columns), len(columns) - 1
+    plot = Plot(View(0, grid_size, -grid_size, 0))
+    normalised = {}
     for key, (_, values) in columns.items():
         low, high = span(values, 0.08)
-        shares[key] = (values - low) / (high - low)
-    for (i, across), (j, up) in combinations(enumerate(keys), 2):
+        normalised[key] = (values - low) / (high - low)
+    for (i, x_key), (j, y_key) in combinations(enumerate(keys), 2):
         cell = View(i + 0.02, i + 0.98, -j + 0.02, -j + 0.98)
         outline = xy(
             [cell.left, cell.right, cell.right, cell.left],
             [cell.bottom, cell.bottom, cell.top, cell.top],
         )
-        edge = Stroke(theme.ink, 2.5) if {across, up} == chosen else Stroke(theme.line, 1)
-        coords = (xy(shares[across], shares[up]) - 0.5) * cell.size + cell.centre
+        edge = Stroke(theme.ink, 2.5) if {x_key, y_key} == selected_keys else Stroke(theme.line, 1)
+        coords = (xy(normalised[x_key], normalised[y_key]) - 0.5) * cell.size + cell.centre
         plot.shapes += [
             Area(outline, faded(theme.paper, 0), edge),
-            Markers(coords, class_markers(theme, 3 if cells > 2 else 4), looks),
+            Markers(coords, class_markers(theme, 3 if grid_size > 2 else 4), style_indices),
         ]
-        plot.targets.append((cell, (across, up)))
+        plot.targets.append((cell, (x_key, y_key)))
     names = tuple(
-        name if len(name) <= letters else f"{name[: letters - 1]}…" for name, _ in columns.values()
+        name if len(name) <= max_name_length else f"{name[: max_name_length - 1]}…"
+        for name, _ in columns.values()
     )
     ticks = [
-        tuple(zip(np.arange(cells) + 0.5, names, strict=False)),
-        tuple(zip(-np.arange(cells) - 0.5, names[1:], strict=False)),
+        tuple(zip(np.arange(grid_size) + 0.5, names, strict=False)),
+        tuple(zip(-np.arange(grid_size) - 0.5, names[1:], strict=False)),
     ]
     plot.axes = Axis(ticks=ticks[0]), Axis(ticks=ticks[1])
-    if cells > 1:
-        plot.shapes.append(Text((cells, 0), "Click a pair to use it", theme.muted, (1, 0), size=11))
+    if grid_size > 1:
+        plot.shapes.append(
+            Text((grid_size, 0), "Click a pair to use it", theme.muted, (1, 0), size=11)
+        )
     return plot

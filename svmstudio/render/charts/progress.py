@@ -1,4 +1,4 @@
-"""How a run closes in on the optimum."""
+"""Draws how a run of the solver approaches the optimum."""
 
 import math
 
@@ -27,36 +27,36 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import View
 
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
-_LONG = 400
+_MAX_LINEAR_STEPS = 400
 _ONE_STEP = "It took a single step, so there is no progress to draw."
 _NO_STEP = "The starting point was already optimal, so there is no progress to draw."
 _NOT_YET = "The progress is still being worked out…"
 _NO_RUN = "R replays the solve, and its progress is drawn here."
 
 
-def step_at(place: float, length: int) -> int:
-    """The step that a place on a progress chart stands for."""
-    if length <= _LONG:
-        return round(place)
-    return round(10 ** min(place, 12)) if place > -0.15 else 0
+def step_at(x: float, length: int) -> int:
+    """Return the step at an x coordinate of a progress chart."""
+    if length <= _MAX_LINEAR_STEPS:
+        return round(x)
+    return round(10 ** min(x, 12)) if x > -0.15 else 0
 
 
-def _along(steps: Floats | int, length: int) -> Floats:
-    return np.atleast_1d(np.log10(np.maximum(steps, 0.5)) if length > _LONG else steps).astype(
-        float
-    )
+def _step_positions(steps: Floats | int, length: int) -> Floats:
+    return np.atleast_1d(
+        np.log10(np.maximum(steps, 0.5)) if length > _MAX_LINEAR_STEPS else steps
+    ).astype(float)
 
 
 def _chart(
-    subject: SolutionContext, low: float, high: float, up: Axis, shapes: list[Shape]
+    context: SolutionContext, low: float, high: float, y_axis: Axis, shapes: list[Shape]
 ) -> Plot:
-    timeline, theme = subject.frame.timeline, subject.theme
+    timeline, theme = context.frame.timeline, context.theme
     length = timeline.length
-    first, now, last = _along(np.array([0, timeline.step, length]), length)
-    under: list[Shape] = []
+    first, now, last = _step_positions(np.array([0, timeline.step, length]), length)
+    background: list[Shape] = []
     if timeline.handover:
-        start = _along(timeline.handover - 1, length)[0]
-        under = [
+        start = _step_positions(timeline.handover - 1, length)[0]
+        background = [
             Boxes(xy(start, low), xy(last, high), faded(theme.accent, 0.1)),
             Text(
                 (last, high),
@@ -70,33 +70,33 @@ def _chart(
             ),
         ]
     cursor = Segments(xy(now, low), xy(now, high), Stroke(theme.accent, 1.5))
-    axes = Axis(log=length > _LONG, integer=True), up
-    return Plot(View(*span([first, last], 0.02), low, high), [*under, *shapes, cursor], axes)
+    axes = Axis(log=length > _MAX_LINEAR_STEPS, integer=True), y_axis
+    return Plot(View(*span([first, last], 0.02), low, high), [*background, *shapes, cursor], axes)
 
 
-def _recorded(subject: SolutionContext) -> Progress | None:
-    progress = subject.frame.progress
-    return progress if progress is not None and subject.frame.timeline.length > 1 else None
+def _recorded_progress(context: SolutionContext) -> Progress | None:
+    progress = context.frame.progress
+    return progress if progress is not None and context.frame.timeline.length > 1 else None
 
 
-def objectives_chart(subject: SolutionContext) -> Plot:
-    progress, theme = _recorded(subject), subject.theme
+def objectives_chart(context: SolutionContext) -> Plot:
+    progress, theme = _recorded_progress(context), context.theme
     if progress is None:
-        timeline = subject.frame.timeline
+        timeline = context.frame.timeline
         if timeline.length > 1 or not timeline.recorded:
             return Plot.saying(_NOT_YET)
         if timeline.cold and timeline.length == 1:
             return Plot.saying(_ONE_STEP)
         return Plot.saying(_NO_STEP if timeline.cold else _NO_RUN)
     xs, dual, primal = (
-        _along(progress.steps, subject.frame.timeline.length),
+        _step_positions(progress.steps, context.frame.timeline.length),
         progress.dual,
         progress.primal,
     )
     best, has_primal = float(dual[-1]), bool(np.isfinite(primal).all())
-    run_optimiser = best - float(dual[0])
+    total_gain = best - float(dual[0])
     ceiling = (
-        max(float(primal[-1]), min(float(primal.max()), best + 1.3 * run_optimiser))
+        max(float(primal[-1]), min(float(primal.max()), best + 1.3 * total_gain))
         if has_primal
         else best
     )
@@ -121,14 +121,18 @@ def objectives_chart(subject: SolutionContext) -> Plot:
                 backing=faded(theme.paper, 0.8),
             )
         )
-    return _chart(subject, low, high, Axis(steady="000.00"), shapes)
+    return _chart(context, low, high, Axis(widest_label="000.00"), shapes)
 
 
-def violation_chart(subject: SolutionContext) -> Plot:
-    progress, theme, tol = _recorded(subject), subject.theme, math.log10(subject.scene.options.tol)
+def violation_chart(context: SolutionContext) -> Plot:
+    progress, theme, tol = (
+        _recorded_progress(context),
+        context.theme,
+        math.log10(context.scene.options.tol),
+    )
     if progress is None:
         return Plot.saying("The solver stops when the worst violation falls below the tolerance.")
-    xs = _along(progress.steps, subject.frame.timeline.length)
+    xs = _step_positions(progress.steps, context.frame.timeline.length)
     logs = np.log10(np.maximum(progress.violation, 1e-16))
     low, high = tol - 1, max(float(logs.max()), tol + 1) + 0.3
     shapes: list[Shape] = [
@@ -144,15 +148,18 @@ def violation_chart(subject: SolutionContext) -> Plot:
         ),
         Lines([xy(xs, logs)], Stroke(theme.ink, 1.4)),
     ]
-    return _chart(subject, low, high, Axis(log=True, steady="000.00"), shapes)
+    return _chart(context, low, high, Axis(log=True, widest_label="000.00"), shapes)
 
 
 def race_chart(race: Race, column: int, theme: Theme) -> Plot:
-    """Column 0 of the samples is steps, and column 1 kernel evaluations."""
+    """Return a chart of each optimiser's distance from the optimum.
+
+    `column` chooses the x axis: 0 for steps, and 1 for kernel evaluations.
+    """
     scale = max(abs(race.optimum), max(float(lane.samples[0, 2]) for lane in race.lanes), 1e-300)
     shapes: list[Shape] = []
     curves = []
-    for place, lane in enumerate(race.lanes):
+    for index, lane in enumerate(race.lanes):
         samples = lane.samples[1:]
         curve = xy(
             np.log10(np.maximum(samples[:, column], 1)),
@@ -160,14 +167,14 @@ def race_chart(race: Race, column: int, theme: Theme) -> Plot:
         )
         curves.append(curve)
         shapes += [
-            Lines([curve], Stroke(theme.colour(place), 2)),
-            Markers(curve[-1:], (lane_marker(place, theme),)),
+            Lines([curve], Stroke(theme.colour(index), 2)),
+            Markers(curve[-1:], (lane_marker(index, theme),)),
         ]
-    every = np.vstack([xy(0 if column == 0 else np.nan, 0), *curves])
-    view = View(*span(every[:, 0], 0.05), *span(every[:, 1], 0.08))
+    all_points = np.vstack([xy(0 if column == 0 else np.nan, 0), *curves])
+    view = View(*span(all_points[:, 0], 0.05), *span(all_points[:, 1], 0.08))
     axes = (Axis(("steps", "kernel evaluations")[column], log=True), Axis("to optimum", log=True))
     return Plot(view, shapes, axes)
 
 
-def lane_marker(place: int, theme: Theme) -> Marker:
-    return class_markers(theme, 10)[place]
+def lane_marker(index: int, theme: Theme) -> Marker:
+    return class_markers(theme, 10)[index]

@@ -1,4 +1,4 @@
-"""Three dimensions on a flat plot: parallel planes painted in the right order."""
+"""Draws three dimensions on a flat plot, by painting parallel planes in depth order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,11 +11,13 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.view import Camera, View
 
 STAGE = View(-1.42, 1.42, -1.4, 1.35)
-"""Holds the cube from −1 to 1, but for the tips of its corners."""
+"""The view that holds the cube from −1 to 1, except for the tips of its corners."""
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
+    """A piece of the decision plane (`main`), or of a margin plane parallel to it."""
+
     level: float
     """Its distance along the normal that the planes share."""
     corners: Floats
@@ -23,11 +25,14 @@ class Plane:
     main: bool
 
 
-def square_across(normal: Floats, level: float, half: float) -> Floats:
+def square_across(normal: Floats, level: float, half_size: float) -> Floats:
+    """Return the corners of a square perpendicular to `normal`, at distance `level` along it."""
     first = np.cross(normal, np.eye(3)[0 if abs(normal[2]) > 0.999 else 2])
     first /= np.linalg.norm(first)
     signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    corners: Floats = level * normal + half * signs @ np.array([first, np.cross(normal, first)])
+    corners: Floats = level * normal + half_size * signs @ np.array(
+        [first, np.cross(normal, first)]
+    )
     return corners
 
 
@@ -38,14 +43,14 @@ def layered(
     coords: Floats,
     draw: Callable[[Ints], list[Shape]],
 ) -> list[Shape]:
-    """Far to near. Parallel planes cut space into slabs, and nothing in a slab can hide a nearer
-    one.
+    """Return the shapes of the planes and the points, ordered from far to near.
 
-    `draw` gets the indices of the places in one slab, the farthest first.
+    Parallel planes cut space into slabs, and nothing in a slab can hide a nearer one. `draw` gets
+    the indices of the points in one slab, the farthest first.
     """
     planes = sorted(planes, key=lambda plane: plane.level)
     from_above = camera.nearness(normal) > 0
-    # What lies in a plane, to rounding error, is painted over it.
+    # A point that lies in a plane, up to rounding error, is painted over it.
     heights = coords @ normal + (1e-6 if from_above else -1e-6)
     slabs = np.searchsorted([plane.level for plane in planes], heights)
     order = np.argsort(camera.nearness(coords), kind="stable")
@@ -73,7 +78,7 @@ def layered(
 
 
 def tripod(camera: Camera, names: tuple[str, str, str], theme: Theme) -> list[Shape]:
-    """The three directions, in a corner."""
+    """Return labelled arrows, in a corner, that show the directions of the three axes."""
     origin = np.array([STAGE.left + 0.4, STAGE.bottom + 0.2])
     tips = camera.flat(np.eye(3))
     shapes: list[Shape] = [

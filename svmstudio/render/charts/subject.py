@@ -1,4 +1,4 @@
-"""What a chart of the present solution is drawn from."""
+"""Defines the inputs that the charts of the current solution share."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,8 @@ from svmstudio.scene.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class SolutionContext:
+    """The frame, report, solution, theme and selection from which a chart is drawn."""
+
     frame: Frame
     report: Report
     solution: Solution
@@ -28,7 +30,7 @@ class SolutionContext:
 
     @property
     def working(self) -> Ints:
-        """The points of the step that is shown."""
+        """The rows of the one or two points that the current step moves, if there are any."""
         step = self.frame.step
         return (
             step.rows
@@ -36,9 +38,9 @@ class SolutionContext:
             else self.selection[:0]
         )
 
-    def add_points(self, plot: Plot, coords: Floats, rows: Ints, largest: float = 8) -> None:
-        """Marked as on the canvas, with the selection and the working pair lit."""
-        theme, size = self.theme, min(largest, marks.point_size(len(rows)))
+    def add_points(self, plot: Plot, coords: Floats, rows: Ints, max_size: float = 8) -> None:
+        """Add points marked as on the canvas, and highlight the selection and the working pair."""
+        theme, size = self.theme, min(max_size, marks.point_size(len(rows)))
         plot.shapes += marks.halos(coords[np.isin(rows, self.selection)], theme, size * 0.6)
         plot.shapes.append(
             Markers(coords, marks.class_markers(theme, size), marks.looks(self.scene)[rows])

@@ -1,4 +1,4 @@
-"""Several small pictures of the plane, side by side in one plot."""
+"""Draws several small pictures of the plane side by side in one plot."""
 
 import math
 from dataclasses import replace
@@ -20,58 +20,65 @@ _MAX_POINTS = 600
 def tiles_chart(
     tiles: list[Tile],
     titles: list[tuple[str, ...]],
-    chosen: int,
+    selected_index: int,
     selection: Ints,
     size: tuple[int, int],
     theme: Theme,
 ) -> Plot:
-    """Each tile has its lines of title above it, and is a target for its own index."""
-    heading = theme.px(17) * max(map(len, titles)) + theme.px(4)
+    """Return a grid of tiles, each with its title lines above it.
 
-    def pixels_a_unit(across: int) -> float:
-        down = math.ceil(len(tiles) / across)
+    Each tile is a click target that stands for its own index.
+    """
+    title_height = theme.px(17) * max(map(len, titles)) + theme.px(4)
+
+    def pixels_per_unit(n_columns: int) -> float:
+        n_rows = math.ceil(len(tiles) / n_columns)
         return min(
-            size[0] / (across * (_WIDTH + _GAP)),
-            max(size[1] / down - heading, 8) / (_HEIGHT + _GAP),
+            size[0] / (n_columns * (_WIDTH + _GAP)),
+            max(size[1] / n_rows - title_height, 8) / (_HEIGHT + _GAP),
         )
 
-    across = max(range(1, len(tiles) + 1), key=pixels_a_unit)
-    pitch = _HEIGHT + _GAP + heading / pixels_a_unit(across)
-    down = math.ceil(len(tiles) / across)
+    n_columns = max(range(1, len(tiles) + 1), key=pixels_per_unit)
+    row_height = _HEIGHT + _GAP + title_height / pixels_per_unit(n_columns)
+    n_rows = math.ceil(len(tiles) / n_columns)
     plot = Plot(
-        View(-_GAP / 2, across * (_WIDTH + _GAP) - _GAP / 2, -down * pitch - _GAP / 2, 0),
+        View(-_GAP / 2, n_columns * (_WIDTH + _GAP) - _GAP / 2, -n_rows * row_height - _GAP / 2, 0),
         units=(1, 1),
     )
-    for place, (tile, lines) in enumerate(zip(tiles, titles, strict=True)):
-        left, bottom = place % across * (_WIDTH + _GAP), -(place // across + 1) * pitch
+    for index, (tile, lines) in enumerate(zip(tiles, titles, strict=True)):
+        left, bottom = index % n_columns * (_WIDTH + _GAP), -(index // n_columns + 1) * row_height
         cell = View(left, left + _WIDTH, bottom, bottom + _HEIGHT)
-        plot.shapes += _inside(tile, cell, selection, min(1.0, pixels_a_unit(across) / 80), theme)
-        frame = xy([left, cell.right, cell.right, left], [bottom, bottom, cell.top, cell.top])
+        plot.shapes += _tile_shapes(
+            tile, cell, selection, min(1.0, pixels_per_unit(n_columns) / 80), theme
+        )
+        outline = xy([left, cell.right, cell.right, left], [bottom, bottom, cell.top, cell.top])
         plot.shapes.append(
             Area(
-                frame,
+                outline,
                 faded(theme.paper, 0),
-                Stroke(theme.ink, 2.5) if place == chosen else Stroke(theme.line, 1),
+                Stroke(theme.ink, 2.5) if index == selected_index else Stroke(theme.line, 1),
             )
         )
-        for number, line in enumerate(lines):
-            shift = (0, -2 - 15 * (len(lines) - 1 - number))
-            colour = theme.muted if number else theme.ink
+        for line_index, line in enumerate(lines):
+            shift = (0, -2 - 15 * (len(lines) - 1 - line_index))
+            colour = theme.muted if line_index else theme.ink
             plot.shapes.append(
-                Text((left, cell.top), line, colour, (0, 1), shift, 11, "" if number else "bold")
+                Text(
+                    (left, cell.top), line, colour, (0, 1), shift, 11, "" if line_index else "bold"
+                )
             )
-        plot.targets.append((cell, place))
+        plot.targets.append((cell, index))
     return plot
 
 
-def _inside(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
+def _tile_shapes(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
     scene, shapes = tile.scene, list[Shape]()
     view = tile_viewport(scene, 240).view
 
-    def placed(points: Floats) -> Floats:
-        shares = ((points - view.centre) / view.size).clip(-0.5, 0.5)
-        inside: Floats = shares * cell.size + cell.centre
-        return inside
+    def to_cell(points: Floats) -> Floats:
+        fractions = ((points - view.centre) / view.size).clip(-0.5, 0.5)
+        coords: Floats = fractions * cell.size + cell.centre
+        return coords
 
     if tile.field and tile.report:
         for shape in field_shapes(scene, tile.field, tile.report, theme):
@@ -79,15 +86,15 @@ def _inside(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) 
                 shapes.append(replace(shape, extent=cell))
             elif isinstance(shape, Lines):
                 stroke = replace(shape.stroke, width=max(0.7, shape.stroke.width * 0.65))
-                shapes.append(Lines([placed(path) for path in shape.paths], stroke))
+                shapes.append(Lines([to_cell(path) for path in shape.paths], stroke))
     stride = len(scene.points) // _MAX_POINTS + 1
     size = max(3.0, round(marks.point_size(len(scene.points)) * 0.7 * zoom))
     shapes += marks.halos(
-        placed(scene.points[selection[selection < len(scene.points)]]), theme, size / 2
+        to_cell(scene.points[selection[selection < len(scene.points)]]), theme, size / 2
     )
     shapes.append(
         Markers(
-            placed(scene.points[::stride]),
+            to_cell(scene.points[::stride]),
             marks.class_markers(theme, size),
             marks.looks(scene)[::stride],
         )

@@ -1,4 +1,4 @@
-"""The charts of model selection: the map, the curves and the path."""
+"""Draws the charts of model selection: the error map, the curves and the path over C."""
 
 import numpy as np
 
@@ -37,89 +37,96 @@ MEASURES = {
     curves.MARGIN: "margin 2/‖w‖",
     curves.STEPS: "steps of plain SMO",
 }
-_AXES = {curves.SUPPORT: "count", curves.MARGIN: "width", curves.STEPS: "steps"}
-_HEAT = ("#fdf3b0", "#7ccba2", "#2f8fa8", "#2c4b86", "#1d1d45")
+_AXIS_TITLES = {curves.SUPPORT: "count", curves.MARGIN: "width", curves.STEPS: "steps"}
+_HEAT_COLOURS = ("#fdf3b0", "#7ccba2", "#2f8fa8", "#2c4b86", "#1d1d45")
 _MAX_PATHS = 80
 
 
-def _axis(knob: SearchAxis) -> Axis:
-    return Axis(knob.symbol, knob.logarithmic, integer=True)
+def _axis(search_axis: SearchAxis) -> Axis:
+    return Axis(search_axis.symbol, search_axis.logarithmic, integer=True)
 
 
-def _cell_edges(knob: SearchAxis | None) -> tuple[float, float]:
-    coords = knob.place(np.array(knob.values)) if knob else np.array([-0.5, 0.5])
-    half = np.ptp(coords) / (len(coords) - 1) / 2 if knob else 0
-    return coords.min() - half, coords.max() + half
+def _cell_edges(search_axis: SearchAxis | None) -> tuple[float, float]:
+    coords = (
+        search_axis.place(np.array(search_axis.values)) if search_axis else np.array([-0.5, 0.5])
+    )
+    half_cell = np.ptp(coords) / (len(coords) - 1) / 2 if search_axis else 0
+    return coords.min() - half_cell, coords.max() + half_cell
 
 
-def map_chart(found: Map, options: Options, theme: Theme) -> Plot:
-    across, up = found.across, found.up
-    filled = np.array(found.filled)
-    nearest = filled[np.abs(np.arange(len(found.errors))[:, None] - filled).argmin(axis=1)]
-    errors, view = found.errors[nearest], View(*_cell_edges(across), *_cell_edges(up))
-    plot = Plot(view, axes=(_axis(across), _axis(up) if up else Axis(ticks=())))
-    if found.best is None:
+def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
+    x_axis, y_axis = error_map.across, error_map.up
+    filled = np.array(error_map.filled)
+    nearest = filled[np.abs(np.arange(len(error_map.errors))[:, None] - filled).argmin(axis=1)]
+    errors, view = error_map.errors[nearest], View(*_cell_edges(x_axis), *_cell_edges(y_axis))
+    plot = Plot(view, axes=(_axis(x_axis), _axis(y_axis) if y_axis else Axis(ticks=())))
+    if error_map.best is None:
         return plot
-    least, most = float(np.nanmin(errors)), float(np.nanmax(errors))
-    # The root spreads the colours over the good settings, where the choice is made.
-    heat = np.sqrt((errors - least) / ((most - least) or 1)) * 254
+    min_error, max_error = float(np.nanmin(errors)), float(np.nanmax(errors))
+    # The square root spreads the colours over the good settings, where the choice is made.
+    heat = np.sqrt((errors - min_error) / ((max_error - min_error) or 1)) * 254
     cells = np.where(np.isnan(heat), 255, heat).astype(np.uint8)
     cells = cells[
-        :: 1 if not up or up.values[0] < up.values[-1] else -1,
-        :: 1 if across.values[0] < across.values[-1] else -1,
+        :: 1 if not y_axis or y_axis.values[0] < y_axis.values[-1] else -1,
+        :: 1 if x_axis.values[0] < x_axis.values[-1] else -1,
     ]
-    palette = (*palettes.ramp(*_HEAT)[:255], palettes.ramp(theme.line, theme.line)[0])
+    palette = (*palettes.ramp(*_HEAT_COLOURS)[:255], palettes.ramp(theme.line, theme.line)[0])
 
-    def place(penalty: float, kernel: float) -> Floats:
-        at = xy(across.place(penalty), up.place(kernel) if up else 0)
-        return at.clip((view.left, view.bottom), (view.right, view.top))
+    def position(penalty: float, kernel: float) -> Floats:
+        point = xy(x_axis.place(penalty), y_axis.place(kernel) if y_axis else 0)
+        return point.clip((view.left, view.bottom), (view.right, view.top))
 
     star = Marker("star", 12, "#ffffff", Stroke("#000000", 1.2))
     ring = Marker("circle", 15, None, Stroke("#e8261c", 2.6))
     plot.shapes += [
         Image(cells, palette, view, smooth=False),
         Markers(
-            place(across.values[found.best[1]], up.values[found.best[0]] if up else 0), (star,)
+            position(
+                x_axis.values[error_map.best[1]], y_axis.values[error_map.best[0]] if y_axis else 0
+            ),
+            (star,),
         ),
-        Markers(place(across.read(options), up.read(options) if up else 0), (ring,)),
+        Markers(position(x_axis.read(options), y_axis.read(options) if y_axis else 0), (ring,)),
     ]
-    if most > least:
-        colours = tuple(palette[round(254 * share**0.5)] for share in np.linspace(0, 1, 64))
-        plot.colour_bar = ColourBar(colours, least, most, percent=options.task != Task.REGRESS)
+    if max_error > min_error:
+        colours = tuple(palette[round(254 * fraction**0.5)] for fraction in np.linspace(0, 1, 64))
+        plot.colour_bar = ColourBar(
+            colours, min_error, max_error, percent=options.task != Task.REGRESS
+        )
     plot.legend = [
-        (star, f"best {error_text(least, options.task)}"),
+        (star, f"best {error_text(min_error, options.task)}"),
         (Marker("circle", 11, None, ring.outline), "now"),
         *([(Marker("square", 9, theme.line), "no solution")] if np.isnan(errors).any() else []),
     ]
     return plot
 
 
-def _along(
-    found: curves.Curves,
+def _curve_plot(
+    result: curves.Curves,
     options: Options,
     low: float,
     high: float,
-    up: Axis,
+    y_axis: Axis,
     shapes: list[Shape],
     theme: Theme,
 ) -> Plot:
-    left, right = span(found.knob.place(np.array(found.knob.values)), 0.02)
-    now = found.knob.place(found.knob.read(options)).clip(left, right)
+    left, right = span(result.knob.place(np.array(result.knob.values)), 0.02)
+    now = result.knob.place(result.knob.read(options)).clip(left, right)
     cursor = Segments(xy(now, low), xy(now, high), Stroke(theme.ink, 1.2, (4, 3)))
-    return Plot(View(left, right, low, high), [*shapes, cursor], (_axis(found.knob), up))
+    return Plot(View(left, right, low, high), [*shapes, cursor], (_axis(result.knob), y_axis))
 
 
-def error_curves(found: curves.Curves, options: Options, theme: Theme) -> Plot:
-    xs = found.knob.place(np.array(found.knob.values[: len(found.table)]))
-    training, validation, spread = found.table[:, : curves.SUPPORT].T * (
+def error_curves(result: curves.Curves, options: Options, theme: Theme) -> Plot:
+    xs = result.knob.place(np.array(result.knob.values[: len(result.table)]))
+    training, validation, spread = result.table[:, : curves.SUPPORT].T * (
         1 if options.task == Task.REGRESS else 100
     )
     known = np.isfinite(validation)
     high = span(np.concatenate([[0], training, validation + spread]), 0.05)[1]
     strokes = Stroke(theme.colour(2), 2), Stroke(theme.colour(3), 2.5)
     shapes: list[Shape] = []
-    if (plateau := found.plateau) is not None:
-        start = float(found.knob.place(plateau))
+    if (plateau := result.plateau) is not None:
+        start = float(result.knob.place(plateau))
         shapes += [
             Boxes(xy(start, -high), xy(xs[-1] + 1, high), faded(theme.muted, 0.13)),
             Text((xs[-1], high), "training error is flat", theme.muted, (1, 0), size=10.5),
@@ -130,16 +137,16 @@ def error_curves(found: curves.Curves, options: Options, theme: Theme) -> Plot:
         )
         shapes.append(Area(band, faded(strokes[1].colour, 0.2)))
     shapes += [Lines([xy(xs, training)], strokes[0]), Lines([xy(xs, validation)], strokes[1])]
-    up = Axis("RMSE" if options.task == Task.REGRESS else "error, %", steady="000")
-    plot = _along(found, options, -0.03 * high, high, up, shapes, theme)
+    y_axis = Axis("RMSE" if options.task == Task.REGRESS else "error, %", widest_label="000")
+    plot = _curve_plot(result, options, -0.03 * high, high, y_axis, shapes, theme)
     plot.legend = [(strokes[0], "training"), (strokes[1], "validation ± spread")]
     return plot
 
 
-def measure_curve(found: curves.Curves, column: int, options: Options, theme: Theme) -> Plot:
+def measure_curve(result: curves.Curves, column: int, options: Options, theme: Theme) -> Plot:
     xs, values = (
-        found.knob.place(np.array(found.knob.values[: len(found.table)])),
-        found.table[:, column],
+        result.knob.place(np.array(result.knob.values[: len(result.table)])),
+        result.table[:, column],
     )
     if np.isnan(values).all():
         return Plot.saying("This model has no such figure to show.")
@@ -148,40 +155,48 @@ def measure_curve(found: curves.Curves, column: int, options: Options, theme: Th
         np.log10(np.maximum(values, 1e-300 if column == curves.MARGIN else 1)) if log else values
     )
     low, high = span(values if log else np.append(values, 0))
-    up = Axis(_AXES[column], log, integer=True, steady="000")
-    return _along(
-        found, options, low, high, up, [Lines([xy(xs, values)], Stroke(theme.colour(8), 2))], theme
+    y_axis = Axis(_AXIS_TITLES[column], log, integer=True, widest_label="000")
+    return _curve_plot(
+        result,
+        options,
+        low,
+        high,
+        y_axis,
+        [Lines([xy(xs, values)], Stroke(theme.colour(8), 2))],
+        theme,
     )
 
 
-def path_chart(found: Path, scene: Scene, selection: Ints, theme: Theme) -> Plot:
-    xs, (penalties, columns, bounds) = np.log10(found.penalties), found.events
-    looks = marks.looks(scene).take(found.rows, mode="clip")
+def path_chart(path: Path, scene: Scene, selection: Ints, theme: Theme) -> Plot:
+    xs, (penalties, columns, bounds) = np.log10(path.penalties), path.events
+    style_indices = marks.looks(scene).take(path.rows, mode="clip")
     moving = np.unique(columns)
     drawn = moving[:: len(moving) // _MAX_PATHS + 1]
     plot = Plot(View(*span(xs, 0.02), -0.08, 1.08), axes=(Axis("C", log=True), Axis("α / C")))
-    for look in np.unique(looks[drawn]).tolist():
-        paths = [xy(xs, found.shares[:, column]) for column in drawn[looks[drawn] == look]]
-        plot.shapes.append(Lines(paths, Stroke(faded(theme.colour(look), 0.65), 1)))
-    lit = [
-        xy(xs, found.shares[:, column])
-        for column in np.flatnonzero(np.isin(found.rows, selection))[:20]
+    for style_index in np.unique(style_indices[drawn]).tolist():
+        paths = [
+            xy(xs, path.shares[:, column]) for column in drawn[style_indices[drawn] == style_index]
+        ]
+        plot.shapes.append(Lines(paths, Stroke(faded(theme.colour(style_index), 0.65), 1)))
+    highlighted = [
+        xy(xs, path.shares[:, column])
+        for column in np.flatnonzero(np.isin(path.rows, selection))[:20]
     ]
     events, dot = xy(np.log10(penalties), bounds), Marker("circle", 5, theme.ink)
     now = np.clip(np.log10(scene.options.C), plot.view.left, plot.view.right)
     plot.shapes += [
-        Lines(lit, Stroke(theme.selection, 6)),
-        Lines(lit, Stroke(theme.ink, 1.5)),
+        Lines(highlighted, Stroke(theme.selection, 6)),
+        Lines(highlighted, Stroke(theme.ink, 1.5)),
         Markers(events, (dot,)),
         Segments(xy(now, -1), xy(now, 2), Stroke(theme.ink, 1.5, (4, 3))),
     ]
-    plot.pickable = events, found.rows[columns]
+    plot.pickable = events, path.rows[columns]
     plot.legend = [(dot, f"a point joins or leaves the margin ({len(events):,} times)")]
-    some = (
+    sampling_note = (
         f" {len(drawn)} of the {len(moving):,} lines are drawn." if len(drawn) < len(moving) else ""
     )
     plot.caption = (
         "One line a point: at 1 it is past its margin, between it is on it, and at 0 it is idle. "
-        f"Events are placed to {percent(found.resolution)} of C.{some} Drag to set C."
+        f"Events are placed to {percent(path.resolution)} of C.{sampling_note} Drag to set C."
     )
     return plot
