@@ -1,1 +1,1 @@
-"""The generated samples and the real data that come with the application."""
+"""This package holds the generated samples and the real data that come with the application."""

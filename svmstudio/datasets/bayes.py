@@ -1,4 +1,4 @@
-"""The best that any machine could do on a sample, from its generator's own density."""
+"""This module computes the best that any machine could do on a sample, from its true density."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -15,8 +15,8 @@ from svmstudio.machines.options import Task
 from svmstudio.scene.scene import FRESH, SampleSpec, Scene, Tests
 from svmstudio.slices import Sliced
 
-# Samples that are a curve, or a few centres, plus Gaussian noise.
-_BLURRED = {
+# These samples are a curve, or a few centres, plus Gaussian noise.
+_GAUSSIAN_SAMPLES = {
     Task.CLASSIFY: (
         "overlapping",
         "imbalanced",
@@ -34,12 +34,17 @@ _FRESH_POINTS, _FRESH_SEED = 1000, 1_000_003
 
 @dataclass(frozen=True, eq=False)
 class Bayes:
+    """This class holds the lowest possible error on a sample and the boundary that achieves it.
+
+    For regression, they are the noise's standard deviation and the true curve.
+    """
+
     error: float
     boundary: Curves
 
 
-class _Evenly:
-    """Stands in for a random generator, to trace a sample's curve with no noise."""
+class _NoiselessGenerator:
+    """This class replaces a random generator, to trace a sample's curve evenly without noise."""
 
     @staticmethod
     def uniform(low: float, high: float, size: int) -> Floats:
@@ -54,7 +59,7 @@ def has_bayes(scene: Scene) -> bool:
     sample_spec = scene.sample_spec
     return (
         sample_spec is not None
-        and sample_spec.name in _BLURRED.get(scene.task, ())
+        and sample_spec.name in _GAUSSIAN_SAMPLES.get(scene.task, ())
         and sample_spec.noise >= _MIN_NOISE
     )
 
@@ -69,19 +74,22 @@ def with_fresh_tests(scene: Scene) -> Scene:
 
 
 @lru_cache(4)
-def _skeleton(name: str) -> Labelled:
-    return SAMPLES[name].generate(cast(np.random.Generator, _Evenly), 1200, 0.0)
+def _noiseless_sample(name: str) -> Labelled:
+    return SAMPLES[name].generate(cast(np.random.Generator, _NoiselessGenerator), 1200, 0.0)
 
 
 def _densities(sample_spec: SampleSpec, xs: Floats, ys: Floats) -> Floats:
-    """Each class's density times its share, on a grid."""
-    (centres, labels), kernel = _skeleton(sample_spec.name), Rbf(gamma_of(sample_spec.noise))
+    """Return each class's density times its share of the points, on a grid."""
+    (centres, labels), kernel = (
+        _noiseless_sample(sample_spec.name),
+        Rbf(gamma_of(sample_spec.noise)),
+    )
     grids = []
     for label in range(labels.max() + 1):
-        coords, counts = np.unique(centres[labels == label], axis=0, return_counts=True)
+        unique_centres, counts = np.unique(centres[labels == label], axis=0, return_counts=True)
         grids.append(
             kernel.grid_sum(
-                coords, counts / len(labels) / (2 * np.pi * sample_spec.noise**2), xs, ys
+                unique_centres, counts / len(labels) / (2 * np.pi * sample_spec.noise**2), xs, ys
             )
         )
     return np.array(grids)
@@ -91,8 +99,8 @@ def _densities(sample_spec: SampleSpec, xs: Floats, ys: Floats) -> Floats:
 def bayes_error(sample_spec: SampleSpec) -> float:
     if Task.REGRESS in SAMPLES[sample_spec.name].tasks:
         return sample_spec.noise
-    reach = float(np.abs(_skeleton(sample_spec.name)[0]).max()) + 6 * sample_spec.noise
-    lines = np.linspace(-reach, reach, 501)
+    extent = float(np.abs(_noiseless_sample(sample_spec.name)[0]).max()) + 6 * sample_spec.noise
+    lines = np.linspace(-extent, extent, 501)
     densities = _densities(sample_spec, lines, lines)
     return float((densities.sum(axis=0) - densities.max(axis=0)).sum() * (lines[1] - lines[0]) ** 2)
 
@@ -101,7 +109,7 @@ def bayes(sample_spec: SampleSpec, viewport: Viewport) -> Sliced[Bayes]:
     error = bayes_error(sample_spec)
     yield
     if Task.REGRESS in SAMPLES[sample_spec.name].tasks:
-        return Bayes(error, [_skeleton(sample_spec.name)[0]])
+        return Bayes(error, [_noiseless_sample(sample_spec.name)[0]])
     xs, ys = viewport.lines()
     densities = _densities(sample_spec, xs, ys)
     logs = np.where(densities.max(axis=0) > 1e-100, np.log(np.maximum(densities, 1e-140)), np.nan)

@@ -1,4 +1,4 @@
-"""The real data that comes with the session. assets/data/README.md has the full credits."""
+"""This module loads the bundled real data. assets/data/README.md has the full credits."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,6 +14,8 @@ from svmstudio.scene.scene import Scene
 
 @dataclass(frozen=True)
 class Bundled:
+    """This class describes a real data set that comes with the application."""
+
     name: str
     title: str
     features: str

@@ -1,4 +1,4 @@
-"""The seeded samples, declared once."""
+"""This module declares the seeded samples and loads them into scenes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,6 +24,8 @@ NOISE = Parameter(
 
 @dataclass(frozen=True)
 class Sample:
+    """A sample is a generated data set, with its default size and noise and the tasks it suits."""
+
     name: str
     title: str
     tasks: tuple[Task, ...]
@@ -31,7 +33,7 @@ class Sample:
     size: int
     noise: float
     fixed: bool = False
-    """It has exactly these points."""
+    """Whether the sample always has exactly these points."""
 
     @property
     def sample_spec(self) -> SampleSpec:
@@ -73,7 +75,7 @@ def points_of(sample_spec: SampleSpec) -> shapes.Labelled:
 
 
 def with_sample(scene: Scene, sample_spec: SampleSpec) -> Scene:
-    """The scene's model on a sample. Changing only the size or noise keeps the view."""
+    """Return the scene's model on a sample. Changing only the size or noise keeps the view."""
     points, labels = points_of(sample_spec)
     if (
         scene.sample_spec
@@ -100,7 +102,7 @@ def with_sample(scene: Scene, sample_spec: SampleSpec) -> Scene:
 
 
 def first_scene(task: Task = Task.CLASSIFY) -> Scene:
-    """What the window opens on when it is given no points."""
+    """Return the scene that the window opens with when it is given no points."""
     name = {Task.REGRESS: "sinc", Task.NOVELTY: "strays", Task.FEATURES: "clusters"}.get(
         task, "moons"
     )

@@ -1,1 +1,1 @@
-"""The files that the app reads and writes."""
+"""This package reads and writes data files and model files."""

@@ -1,4 +1,4 @@
-"""The limits on what is read. Each check comes before the memory is spent."""
+"""This module limits the size of what is read, and checks it before the memory is spent."""
 
 from svmstudio.errors import InputError
 
@@ -11,7 +11,7 @@ MAX_LINE_CHARACTERS = 4_000_000
 
 
 class LimitError(InputError):
-    """The content may be sound, but there is too much of it."""
+    """This error means that the content is too large, although it may be valid."""
 
 
 def check_bytes(count: int) -> None:
@@ -40,14 +40,14 @@ def check_line(characters: int) -> None:
 
 
 def check_shape(rows: int, columns: int) -> None:
-    for count, most, what, fewer in (
+    for count, limit, unit, fewer in (
         (rows, MAX_ROWS, "rows", "rows"),
         (columns, MAX_COLUMNS, "columns", "columns"),
         (rows * columns, MAX_CELLS, "cells", "rows or columns"),
     ):
-        if count > most:
+        if count > limit:
             raise LimitError(
-                f"It is too large: the limit is {most:,} {what}. Save a copy with fewer {fewer}."
+                f"It is too large: the limit is {limit:,} {unit}. Save a copy with fewer {fewer}."
             )
 
 

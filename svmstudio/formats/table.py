@@ -1,4 +1,4 @@
-"""A table as it was read, before any column is chosen."""
+"""These classes hold a table as it was read, before any column is chosen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from svmstudio.arrays import Floats
 
 
 class Role(Enum):
-    """What a column is for, as far as the file shows."""
+    """A role says what a column is for, as far as the file shows."""
 
     PLAIN = auto()
     LABEL = auto()
@@ -21,22 +21,24 @@ class Role(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A column holds its cells as numbers, and also as text if some are not numbers."""
+
     name: str
     numbers: Floats
-    """NaN where a cell is missing or is not a number."""
+    """The value of each cell, or NaN where a cell is missing or is not a number."""
     texts: Sequence[str] | None = None
-    """Kept only if some cell is not a number. A missing cell is empty."""
+    """The text of each cell, kept only if some cell is not a number. A missing cell is empty."""
     role: Role = Role.PLAIN
     nominal: bool = False
-    """The file declares it to hold categories, even if they are written as numbers."""
+    """Whether the file declares it to hold categories, even if they are written as numbers."""
     notes: tuple[str, ...] = ()
-    """Told to the user if the column is used."""
-    doubt: str = ""
-    """Why it cannot be read with certainty. Using the column is then refused."""
+    """The messages to show if the column is used."""
+    ambiguity: str = ""
+    """The reason why the column cannot be read with certainty. If set, using it is an error."""
 
     @cached_property
     def numeric(self) -> bool:
-        """Most of the cells that are filled hold numbers."""
+        """Whether most of the cells that are filled hold numbers."""
         count = int(np.isfinite(self.numbers).sum())
         return count > 0 and (self.texts is None or 2 * count > sum(map(bool, self.texts)))
 
@@ -51,25 +53,27 @@ class Column:
         return len(set(self.texts) - {""})
 
     @cached_property
-    def whole(self) -> bool:
+    def is_integer(self) -> bool:
         return self.numeric and not (self.numbers[np.isfinite(self.numbers)] % 1).any()
 
     def cell(self, row: int) -> str:
         if np.isfinite(self.numbers[row]):
-            return spelt(float(self.numbers[row]))
+            return format_number(float(self.numbers[row]))
         return "" if self.texts is None else self.texts[row]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A table holds the columns of one file or sheet, with notes on how they were read."""
+
     name: str
     columns: tuple[Column, ...]
     sheets: tuple[str, ...] = ()
-    """Empty unless there is a choice."""
+    """The names of the file's sheets, or none unless there are several to choose from."""
     sheet: str | None = None
     has_header: bool = True
     sparse: bool = False
-    """A feature that the file never mentions is zero."""
+    """Whether a feature that the file never mentions is zero."""
     notes: tuple[str, ...] = ()
     encoding: str | None = None
     """The encoding that a text file was read in."""
@@ -82,6 +86,6 @@ class Table:
         return self.columns[column].cell(row)
 
 
-def spelt(number: float) -> str:
-    """The one spelling that 1, +1 and 1.0 share."""
+def format_number(number: float) -> str:
+    """Return the number as text, in the one spelling that 1, +1 and 1.0 share."""
     return repr(number + 0.0).removesuffix(".0")

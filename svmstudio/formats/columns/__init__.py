@@ -1,1 +1,1 @@
-"""Chooses a table's features and label, and turns them into training data."""
+"""This package chooses a table's features and label, and turns them into training data."""

@@ -1,11 +1,11 @@
-"""Which columns of a table to use, as typed or as guessed."""
+"""This module decides which columns of a table to use, from typed names or by guessing."""
 
 import difflib
 import unicodedata
 from dataclasses import dataclass
 
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.guessing import evident_label, most_telling, task_for, usable
+from svmstudio.formats.columns.guessing import evident_label, most_informative, task_for, usable
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Role, Table
 from svmstudio.machines.options import Task
@@ -16,13 +16,15 @@ LABELLED = (Task.CLASSIFY, Task.REGRESS)
 
 @dataclass(frozen=True)
 class Choice:
+    """A choice says which columns are the features and the label, and how to prepare them."""
+
     features: tuple[int, ...]
-    """Indices into the table's columns."""
+    """The indices of the feature columns in the table."""
     label: int | None
     task: Task
     fill_missing: bool = False
     one_hot: bool = False
-    """A feature of three or more categories becomes one 0/1 column each, not one of codes."""
+    """Whether a feature of three or more categories becomes a 0/1 column for each, not codes."""
 
 
 def choose(
@@ -32,17 +34,20 @@ def choose(
     task: Task | None = None,
     plane: bool = False,
 ) -> Choice:
-    """`features` and `label` are as typed on the command line, and whatever is None is guessed.
+    """Choose the features, the label and the task, guessing whichever of them is None.
 
-    A `plane` has exactly two features, or one for regression.
+    `features` and `label` are as typed on the command line. With `plane`, there must be exactly two
+    features, or one for regression.
     """
-    names = [] if features is None else _split(table, features)
-    found = _indices(table, names if label is None else [*names, label])
-    chosen = found[: len(names)]
-    if len(set(found)) < len(found):
-        twice = table.columns[next(index for index in found if found.count(index) > 1)].name
-        raise InputError(f"{twice} is chosen twice. Use a column once, as a feature or the label.")
-    target = _guess_label(table, chosen, task, plane) if label is None else found[-1]
+    names = [] if features is None else _split_names(table, features)
+    indices = _indices(table, names if label is None else [*names, label])
+    chosen = indices[: len(names)]
+    if len(set(indices)) < len(indices):
+        duplicate = table.columns[next(index for index in indices if indices.count(index) > 1)].name
+        raise InputError(
+            f"{duplicate} is chosen twice. Use a column once, as a feature or the label."
+        )
+    target = _guess_label(table, chosen, task, plane) if label is None else indices[-1]
     if task is None:
         task = task_for(None if target is None else table.columns[target])
         if plane and len(chosen) == 1 and target is not None and table.columns[target].numeric:
@@ -59,42 +64,44 @@ def choose(
 
 
 def is_obvious(table: Table) -> bool:
-    """Whether the guess for the plane is the only sensible reading."""
+    """Return whether the columns guessed for the plane are the only sensible choice."""
     try:
         choice = choose(table, plane=True)
     except InputError:
         return False
-    if table.sheets or choice.label is None:  # two bare columns may be a cloud or a curve
+    if table.sheets or choice.label is None:  # Two bare columns may be a cloud or a curve.
         return False
     used = [table.columns[index] for index in (*choice.features, choice.label)]
-    if len(used) != len(usable(table)) or any(column.doubt for column in used):
+    if len(used) != len(usable(table)) or any(column.ambiguity for column in used):
         return False
     *features, label = used
-    placed = label.role == Role.LABEL or choice.label == usable(table)[-1]
-    alone = all(task_for(column) == Task.REGRESS for column in features)
-    return all(column.numeric for column in features) and (placed or alone)
+    label_in_usual_place = label.role == Role.LABEL or choice.label == usable(table)[-1]
+    only_label_has_classes = all(task_for(column) == Task.REGRESS for column in features)
+    return all(column.numeric for column in features) and (
+        label_in_usual_place or only_label_has_classes
+    )
 
 
 def _guess_label(table: Table, features: list[int], task: Task | None, plane: bool) -> int | None:
     label = evident_label(table, features, task)
     if task is not None and task not in LABELLED:
-        # Only to keep it out of the features, so it must not be one of the coordinates.
-        spare = label is not None and (
+        # The label is only found to keep it out of the features, so it must not be a coordinate.
+        is_label = label is not None and (
             table.columns[label].role == Role.LABEL
             or task_for(table.columns[label]) == Task.CLASSIFY
         )
-        return label if spare else None
+        return label if is_label else None
     if label is not None:
         return label
     numeric = [i for i in usable(table) if table.columns[i].numeric and not table.sparse]
     free = [index for index in numeric if index not in features]
     if task is None:
-        predicts = len(features) == 1 or (len(numeric) > 2 and not (plane and features))
-        return free[-1] if free and predicts else None
+        expects_label = len(features) == 1 or (len(numeric) > 2 and not (plane and features))
+        return free[-1] if free and expects_label else None
     if not free or (len(usable(table)) < 2):
         raise InputError(
             f"{table.name} has no column left to be the label. Choose one, or use a model that "
-            f"needs none, such as one-class. {_columns(table)}"
+            f"needs none, such as one-class. {_describe_columns(table)}"
         )
     quantities = [index for index in free if task_for(table.columns[index]) == Task.REGRESS]
     return (quantities if plane and task == Task.REGRESS and quantities else free)[-1]
@@ -104,23 +111,23 @@ def _guess_features(table: Table, label: int | None, task: Task, plane: bool) ->
     others = [i for i in usable(table) if i != label and table.columns[i].role != Role.LABEL]
     numeric = [index for index in others if table.columns[index].numeric]
     if plane:
-        chosen = most_telling(table, numeric, label if task in LABELLED else None, task)
+        chosen = most_informative(table, numeric, label if task in LABELLED else None, task)
         chosen += [index for index in others if index not in numeric]
         numeric = chosen[: 1 if task == Task.REGRESS else 2]
     if not numeric:
         raise InputError(
             f"{table.name} has no column of numbers to use as a feature. Check that it is a table "
-            f"of data, or name the features yourself. {_columns(table)}"
+            f"of data, or name the features yourself. {_describe_columns(table)}"
         )
     return numeric
 
 
 def plain_name(name: str) -> str:
-    """Without the differences that nobody means: case, spacing and the form of accents."""
+    """Normalise a name, so that case, spacing and the form of accents do not matter."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _named(table: Table, typed: str) -> int | None:
+def _find_column(table: Table, typed: str) -> int | None:
     names = [column.name for column in table.columns]
     if typed in names:
         return names.index(typed)
@@ -128,23 +135,25 @@ def _named(table: Table, typed: str) -> int | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _split(table: Table, typed: str) -> list[str]:
-    """At commas, except those inside a column's name."""
+def _split_names(table: Table, typed: str) -> list[str]:
+    """Split the typed names at commas, except those inside a column's name."""
     pieces, names = typed.split(","), []
-    most = 1 + max(column.name.count(",") for column in table.columns)
+    max_pieces = 1 + max(column.name.count(",") for column in table.columns)
     while pieces:
-        lengths = range(min(most, len(pieces)), 1, -1)
-        length = next((n for n in lengths if _named(table, ",".join(pieces[:n])) is not None), 1)
+        lengths = range(min(max_pieces, len(pieces)), 1, -1)
+        length = next(
+            (n for n in lengths if _find_column(table, ",".join(pieces[:n])) is not None), 1
+        )
         names.append(",".join(pieces[:length]))
         del pieces[:length]
     return names
 
 
 def _indices(table: Table, typed: list[str]) -> list[int]:
-    named = [_named(table, name) for name in typed]
-    # Where names are numbers too, all that is typed is read the same way.
+    named = [_find_column(table, name) for name in typed]
+    # Column names may be numbers too, so numbers are read as names only if every name matches.
     by_name = all(index is not None for index in named)
-    counted_columns = sum(not _stands_apart(table, i) for i in range(len(table.columns)))
+    counted_columns = sum(not _is_unnumbered(table, i) for i in range(len(table.columns)))
     indices = []
     for name, index in zip(typed, named, strict=True):
         number = int(name) if name.strip().isdecimal() and len(name) < 10 else 0
@@ -155,17 +164,20 @@ def _indices(table: Table, typed: list[str]) -> list[int]:
             advice = f"Did you mean {close[0]}? " if close and not number else ""
             raise InputError(
                 f"{table.name} has no column {quoted(name)}. {advice}Give a name, or a number from "
-                f"1 to {counted_columns}. {_columns(table)}"
+                f"1 to {counted_columns}. {_describe_columns(table)}"
             )
         indices.append(index)
     return indices
 
 
-def _stands_apart(table: Table, index: int) -> bool:
-    """The labels of a LIBSVM or MATLAB file follow the features, and have no column number."""
-    apart = table.sparse or not table.has_header
-    return apart and table.columns[index].role in (Role.LABEL, Role.IGNORED)
+def _is_unnumbered(table: Table, index: int) -> bool:
+    """Return whether the column has no column number, like the labels of a LIBSVM file.
+
+    In LIBSVM and MATLAB files, the labels are stored apart and listed after the features.
+    """
+    labels_apart = table.sparse or not table.has_header
+    return labels_apart and table.columns[index].role in (Role.LABEL, Role.IGNORED)
 
 
-def _columns(table: Table) -> str:
+def _describe_columns(table: Table) -> str:
     return f"Its columns are {listed([column.name for column in table.columns])}."

@@ -1,4 +1,4 @@
-"""The chosen columns of a table, as data to train or test on."""
+"""This module turns the chosen columns of a table into data to train or test on."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from svmstudio.arrays import Floats, Mask
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import LABELLED, Choice
-from svmstudio.formats.columns.features import Encoding, categories_of, in_order, recoded
+from svmstudio.formats.columns.features import Encoding, categories_of, recode, sort_categories
 from svmstudio.formats.columns.matching import matching_columns
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Column, Table
@@ -23,8 +23,10 @@ _AMOUNT = re.compile(r"[-+−]?\d[\d.,]*\s?[^\d\s.,]{1,8}")
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A dataset holds the data made from a table's columns, with their names and encodings."""
+
     data: Data
-    """Unscaled, with the classes as text."""
+    """The unscaled data, with the classes as text."""
     features: tuple[str, ...]
     """One name for each column of the points."""
     label: str | None
@@ -43,64 +45,70 @@ def select(table: Table, choice: Choice) -> Dataset:
         raise InputError("The label cannot also be a feature. Choose different columns.")
     features = [table.columns[index] for index in choice.features]
     label = table.columns[choice.label] if choice.label is not None else None
-    return _dataset(table, features, label if choice.task in LABELLED else None, choice, None)
+    return _build_dataset(table, features, label if choice.task in LABELLED else None, choice, None)
 
 
 def select_like(table: Table, training_table: Table, choice: Choice, training: Dataset) -> Dataset:
-    """A test file's rows, with the training file's columns, encodings and class indices."""
+    """Return a test file's rows, with the training file's columns, encodings and class indices."""
     if choice.label is None or choice.task not in LABELLED:
         features = matching_columns(table, training_table, choice.features)
-        return _dataset(table, features, None, choice, training)
+        return _build_dataset(table, features, None, choice, training)
     *features, label = matching_columns(table, training_table, (*choice.features, choice.label))
-    return _dataset(table, features, label, choice, training)
+    return _build_dataset(table, features, label, choice, training)
 
 
-def _dataset(
-    table: Table, features: list[Column], label: Column | None, choice: Choice, like: Dataset | None
+def _build_dataset(
+    table: Table,
+    features: list[Column],
+    label: Column | None,
+    choice: Choice,
+    training: Dataset | None,
 ) -> Dataset:
     used = features if label is None else [*features, label]
     for column in used:
-        if column.doubt:
-            raise InputError(column.doubt)
+        if column.ambiguity:
+            raise InputError(column.ambiguity)
     notes = [*table.notes, *(note for column in used for note in column.notes)]
     rows = _labelled_rows(table, label, choice.task)
-    for column in features if like is None else ():
+    for column in features if training is None else ():
         _require_rows(rows & _present(column), table, [column])
 
-    if like is None:
-        complete = rows if choice.fill_missing else _complete(rows, features, table)
+    if training is None:
+        complete = rows if choice.fill_missing else _complete_rows(rows, features, table)
         encodings = tuple(Encoding.of(column, complete, choice.one_hot) for column in features)
         notes += [encoding.note for encoding in encodings if encoding.categories]
         notes += _ids_left_out(table, used) + _amounts_left_out(table, used)
     else:
-        encodings = like.encodings
+        encodings = training.encodings
     values = [encoding.values(column) for encoding, column in zip(encodings, features, strict=True)]
     gaps = [rows & np.isnan(numbers) for numbers in values]
-    gappy = [column for column, gap in zip(features, gaps, strict=True) if gap.any()]
+    incomplete = [column for column, gap in zip(features, gaps, strict=True) if gap.any()]
     for encoding, column in zip(encodings, features, strict=True):
-        notes += _unreadable(column, encoding.values(column), bool(encoding.categories))
+        notes += _unreadable_notes(column, encoding.values(column), bool(encoding.categories))
     if label is not None and choice.task == Task.REGRESS:
-        notes += _unreadable(label, label.numbers, False)
+        notes += _unreadable_notes(label, label.numbers, False)
 
     lacking = [label] if label is not None and not rows.all() else []
-    if choice.fill_missing and gappy:
-        values = [np.nan_to_num(v, nan=e.filler) for v, e in zip(values, encodings, strict=True)]
-        notes.append(_filled(sum(int(gap.sum()) for gap in gaps), gappy))
-    elif gappy:
-        rows, lacking = rows & ~np.any(gaps, axis=0), gappy + lacking
-        _require_rows(rows, table, gappy)
+    if choice.fill_missing and incomplete:
+        values = [
+            np.nan_to_num(v, nan=e.fill_value) for v, e in zip(values, encodings, strict=True)
+        ]
+        notes.append(_filled_note(sum(int(gap.sum()) for gap in gaps), incomplete))
+    elif incomplete:
+        rows, lacking = rows & ~np.any(gaps, axis=0), incomplete + lacking
+        _require_rows(rows, table, incomplete)
     skipped = len(table) - int(rows.sum())
     if skipped:
         notes.append(f"Skipped {count(skipped, 'row')} with no value for {_names(lacking)}.")
 
-    points = np.hstack([e.spread(v[rows]) for e, v in zip(encodings, values, strict=True)])
+    points = np.hstack([e.to_features(v[rows]) for e, v in zip(encodings, values, strict=True)])
     if label is None:
         data = Data(points)
     elif choice.task == Task.REGRESS:
         data = Data(points, values=label.numbers[rows])
     else:
-        data = _classified(points, label, rows, like)
-        notes += _class_notes(data, like)
+        data = _classification_data(points, label, rows, training)
+        notes += _class_notes(data, training)
     names = tuple(name for encoding in encodings for name in encoding.names)
     return Dataset(data, names, label.name if label else None, skipped, tuple(notes), encodings)
 
@@ -126,24 +134,24 @@ def _labelled_rows(table: Table, label: Column | None, task: Task) -> Mask:
     return rows
 
 
-def _complete(rows: Mask, features: list[Column], table: Table) -> Mask:
+def _complete_rows(rows: Mask, features: list[Column], table: Table) -> Mask:
     present = [_present(column) for column in features]
     complete: Mask = rows & np.all(present, axis=0)
-    gappy = [column for column, mask in zip(features, present, strict=True) if not mask.all()]
-    _require_rows(complete, table, gappy)
+    incomplete = [column for column, mask in zip(features, present, strict=True) if not mask.all()]
+    _require_rows(complete, table, incomplete)
     return complete
 
 
-def _require_rows(rows: Mask, table: Table, culprits: list[Column]) -> None:
+def _require_rows(rows: Mask, table: Table, incomplete: list[Column]) -> None:
     if not rows.any():
-        fill = ", or fill missing values (--fill-missing)" if len(culprits) > 1 else ""
+        fill = ", or fill missing values (--fill-missing)" if len(incomplete) > 1 else ""
         raise InputError(
-            f"No row of {table.name} is complete: values are missing in {_names(culprits)}. "
+            f"No row of {table.name} is complete: values are missing in {_names(incomplete)}. "
             f"Choose other columns{fill}."
         )
 
 
-def _unreadable(column: Column, values: Floats, categorical: bool) -> list[str]:
+def _unreadable_notes(column: Column, values: Floats, categorical: bool) -> list[str]:
     texts = column.texts
     rows = [row for row in np.flatnonzero(np.isnan(values)).tolist() if texts and texts[row]]
     if not rows:
@@ -155,19 +163,19 @@ def _unreadable(column: Column, values: Floats, categorical: bool) -> list[str]:
     ]
 
 
-def _filled(cells: int, columns: list[Column]) -> str:
+def _filled_note(cells: int, columns: list[Column]) -> str:
     how = "mean" if all(column.numeric for column in columns) else "mean or commonest category"
     return f"Filled {count(cells, 'missing value')} in {_names(columns)} with the {how}."
 
 
 def _ids_left_out(table: Table, used: list[Column]) -> list[str]:
-    """Only where there was no header to go by."""
+    """Return a note on the numeric columns taken for row ids, if there was no header to go by."""
     ids = [c for c in table.columns if c.is_id and c.numeric and c not in used]
     return [f"Took {_names(ids)} for row ids."] if ids and not table.has_header else []
 
 
 def _amounts_left_out(table: Table, used: list[Column]) -> list[str]:
-    """Such as "39 mm", which someone may well have meant as a feature."""
+    """Return notes on unused columns of values such as "39 mm", which may be meant as features."""
     return [
         f"Left out {c.name}: cells such as {quoted(cells[0])} are not plain numbers. Put the unit "
         "in the header to use it."
@@ -177,28 +185,34 @@ def _amounts_left_out(table: Table, used: list[Column]) -> list[str]:
     ][:3]
 
 
-def _classified(points: Floats, label: Column, rows: Mask, like: Dataset | None) -> Data:
+def _classification_data(
+    points: Floats, label: Column, rows: Mask, training: Dataset | None
+) -> Data:
     names, codes = categories_of(label)
-    found = [names[code] for code in np.unique(codes[rows]).tolist()]
-    if len(found) > MAX_CLASSES or (len(found) > 10 and label.numeric and not label.whole):
+    present = [names[code] for code in np.unique(codes[rows]).tolist()]
+    if len(present) > MAX_CLASSES or (len(present) > 10 and label.numeric and not label.is_integer):
         remedy = ", or a regression model such as svr" if label.numeric else ""
         raise InputError(
-            f"{label.name} has {len(found):,} different values, too many to be classes. Choose "
+            f"{label.name} has {len(present):,} different values, too many to be classes. Choose "
             f"another label{remedy}."
         )
-    known = like.data.classes if like else ()
-    classes = (*known, *in_order(set(found) - set(known)))
-    return Data(points, recoded(names, codes[rows], classes), classes)
+    known = training.data.classes if training else ()
+    classes = (*known, *sort_categories(set(present) - set(known)))
+    return Data(points, recode(names, codes[rows], classes), classes)
 
 
-def _class_notes(data: Data, like: Dataset | None) -> list[str]:
-    if like is not None:
-        unseen = data.classes[len(like.data.classes) :]
+def _class_notes(data: Data, training: Dataset | None) -> list[str]:
+    if training is not None:
+        unseen = data.classes[len(training.data.classes) :]
         return [f"No training row has the class {listed(unseen, 5)}."] if unseen else []
     notes = []
-    lone = [name for name, size in zip(data.classes, data.counts, strict=True) if size == 1]
-    if lone:
-        subject = f"Class {lone[0]} has" if len(lone) == 1 else f"Classes {listed(lone, 5)} have"
+    singletons = [name for name, size in zip(data.classes, data.counts, strict=True) if size == 1]
+    if singletons:
+        subject = (
+            f"Class {singletons[0]} has"
+            if len(singletons) == 1
+            else f"Classes {listed(singletons, 5)} have"
+        )
         notes.append(f"{subject} only one row. Check for a mistyped label.")
     folded = [name.casefold() for name in data.classes]
     if alike := [name for name in data.classes if folded.count(name.casefold()) > 1]:

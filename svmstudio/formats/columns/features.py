@@ -1,4 +1,4 @@
-"""How a column becomes features or classes, in a way that can be repeated on a test file."""
+"""This module turns a column into features or classes in a way that a test file can repeat."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,27 +10,27 @@ from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import listed, quoted
-from svmstudio.formats.table import Column, spelt
+from svmstudio.formats.table import Column, format_number
 
 MAX_CATEGORIES = 100
 
 
 def categories_of(column: Column) -> tuple[list[str], Ints]:
-    """The different values, and each row's index among them; −1 where it is missing."""
+    """Return the distinct values, and each row's index among them, or −1 where it is missing."""
     present = np.isfinite(column.numbers)
-    values, coords = np.unique(column.numbers[present], return_inverse=True)
-    known = {spelt(value): index for index, value in enumerate(values.tolist())}
+    values, inverse = np.unique(column.numbers[present], return_inverse=True)
+    code_by_name = {format_number(value): index for index, value in enumerate(values.tolist())}
     codes = np.full(len(present), -1)
-    codes[present] = coords
+    codes[present] = inverse
     if column.texts is not None:
         for row in np.flatnonzero(~present).tolist():
             if text := column.texts[row]:
-                codes[row] = known.setdefault(text, len(known))
-    return list(known), codes
+                codes[row] = code_by_name.setdefault(text, len(code_by_name))
+    return list(code_by_name), codes
 
 
-def in_order(names: Iterable[str]) -> list[str]:
-    """As `fit` would sort them: by value if they are all numbers."""
+def sort_categories(names: Iterable[str]) -> list[str]:
+    """Sort the names as `fit` would: by value if they are all numbers, and otherwise as text."""
     ordered = sorted(names)
     try:
         return sorted(ordered, key=float)
@@ -38,25 +38,25 @@ def in_order(names: Iterable[str]) -> list[str]:
         return ordered
 
 
-def recoded(names: list[str], codes: Ints, order: Iterable[str]) -> Ints:
-    """Indices into `order`; −1 for what is missing or not in it."""
-    coords = {name: index for index, name in enumerate(order)}
-    indices: Ints = np.array([*(coords.get(name, -1) for name in names), -1])[codes]
+def recode(names: list[str], codes: Ints, order: Iterable[str]) -> Ints:
+    """Convert indices into `names` to indices into `order`, with −1 for missing or unknown ones."""
+    index_by_name = {name: index for index, name in enumerate(order)}
+    indices: Ints = np.array([*(index_by_name.get(name, -1) for name in names), -1])[codes]
     return indices
 
 
 def mean_of(numbers: Floats) -> float:
-    """Divides first, so that the sum cannot overflow."""
+    """Return the mean, dividing first so that the sum cannot overflow."""
     return float((numbers / len(numbers)).sum())
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """One feature, as the training rows define it."""
+    """An encoding turns one column into features, as the training rows define it."""
 
     name: str
-    filler: float
-    """What stands in for a missing value: the mean, or the code of the commonest category."""
+    fill_value: float
+    """The replacement for a missing value: the mean, or the code of the commonest category."""
     categories: tuple[str, ...] = ()
     one_hot: bool = False
 
@@ -72,7 +72,7 @@ class Encoding:
                 f"{quoted(next(iter(counts)))}, which is too many for categories. Choose another "
                 "feature, or write it as plain numbers."
             )
-        categories = in_order(counts)
+        categories = sort_categories(counts)
         commonest = categories.index(max(categories, key=counts.__getitem__))
         return cls(column.name, commonest, tuple(categories), one_hot and len(categories) > 2)
 
@@ -92,14 +92,14 @@ class Encoding:
         return f"{self.name} is categorical, and was encoded as {codes}.{caution}"
 
     def values(self, column: Column) -> Floats:
-        """Numbers or codes; NaN for what is missing, or is a category that training lacked."""
+        """Return the column's numbers or codes, with NaN for missing or unseen values."""
         if not self.categories:
             return column.numbers
-        codes = recoded(*categories_of(column), self.categories)
+        codes = recode(*categories_of(column), self.categories)
         return np.where(codes < 0, np.nan, codes)
 
-    def spread(self, values: Floats) -> Floats:
-        """With shape (rows, names)."""
+    def to_features(self, values: Floats) -> Floats:
+        """Expand the values into features, with shape (n_rows, len(names))."""
         if not self.one_hot:
             return values[:, None]
         check_shape(len(values), len(self.categories))

@@ -1,4 +1,4 @@
-"""Guesses which column is the label, what the task is, and which features tell most."""
+"""This module guesses the label column, the task and the most informative features."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -25,10 +25,10 @@ def holds_classes(column: Column) -> bool:
         return 0 < count <= MAX_CLASSES
     if count <= 2:
         return True
-    if not column.whole:
+    if not column.is_integer:
         return count <= 5 and rows >= 5 * count
-    least, most = np.nanmin(column.numbers), np.nanmax(column.numbers)
-    if least in (0, 1) and most == least + count - 1 and count <= MAX_CLASSES:
+    minimum, maximum = np.nanmin(column.numbers), np.nanmax(column.numbers)
+    if minimum in (0, 1) and maximum == minimum + count - 1 and count <= MAX_CLASSES:
         return rows >= (1.5 if count <= 10 else 5) * count
     return count <= 20 and rows >= (2 if count <= 5 else 10) * count
 
@@ -40,7 +40,7 @@ def task_for(label: Column | None) -> Task:
 
 
 def usable(table: Table) -> list[int]:
-    """The columns that a guess may use."""
+    """Return the indices of the columns that may be chosen automatically."""
     return [
         index
         for index, column in enumerate(table.columns)
@@ -49,7 +49,7 @@ def usable(table: Table) -> list[int]:
 
 
 def evident_label(table: Table, taken: Collection[int], task: Task | None) -> int | None:
-    """The column that the file declares or names as its label, or else one that holds classes."""
+    """Return the column that the file declares or names as its label, or else one of classes."""
     columns = table.columns
     free = [index for index in usable(table) if index not in taken]
     declared = [index for index in free if columns[index].role == Role.LABEL]
@@ -64,45 +64,49 @@ def evident_label(table: Table, taken: Collection[int], task: Task | None) -> in
     classes = [index for index in free if holds_classes(columns[index])]
     varied = [index for index in classes if columns[index].distinct > 1]
     likely = [index for index in varied if not _seldom_the_label(columns[index])]
-    everything = usable(table)
-    last, first = ([i for i in likely if i in end] for end in (everything[-1:], everything[:1]))
-    if not any(column.name.lower() == "x" for column in columns):  # else y is a coordinate
+    all_usable = usable(table)
+    last, first = ([i for i in likely if i in end] for end in (all_usable[-1:], all_usable[:1]))
+    if not any(column.name.lower() == "x" for column in columns):  # Beside x, y is a coordinate.
         named += called_y
-    worded = [index for index in reversed(likely) if not columns[index].numeric]
-    order = named + last + first + worded + likely[::-1] + called_y
+    textual = [index for index in reversed(likely) if not columns[index].numeric]
+    order = named + last + first + textual + likely[::-1] + called_y
     order += [index for index in reversed(varied) if not columns[index].numeric]
-    order += [index for index in classes if index in everything[-1:] and len(everything) > 2]
+    order += [index for index in classes if index in all_usable[-1:] and len(all_usable) > 2]
     if task == Task.CLASSIFY:
         order.sort(key=lambda index: index not in classes)
     return next(iter(order), None)
 
 
 def _seldom_the_label(column: Column) -> bool:
-    """Sex and years have few values, but mostly describe a row."""
+    """Return whether the column, like sex or year, has few values but rarely is the label."""
     return column.name.lower() in ("sex", "gender") or bool((np.abs(column.numbers) > 100).any())
 
 
-def most_telling(table: Table, features: Sequence[int], label: int | None, task: Task) -> list[int]:
-    """The one feature that best predicts a value, or the two that best show the classes."""
+def most_informative(
+    table: Table, features: Sequence[int], label: int | None, task: Task
+) -> list[int]:
+    """Return the one feature that best predicts a value, or the two that best show the classes."""
     wanted = 1 if task == Task.REGRESS else 2
     varied = [index for index in features if table.columns[index].distinct > 1]
-    graded = [index for index in varied if table.columns[index].distinct > 4]
-    pool = next((list(p) for p in (graded, varied) if len(p) >= wanted), list(features))
+    many_valued = [index for index in varied if table.columns[index].distinct > 4]
+    pool = next((list(p) for p in (many_valued, varied) if len(p) >= wanted), list(features))
     if label is None or len(pool) <= wanted:
         return pool[:wanted]
     rows = np.random.default_rng(0).permutation(len(table))[:_SAMPLE_ROWS]
-    scores = {index: _standard(table.columns[index].numbers[rows]) for index in pool}
+    scores = {index: _standardise(table.columns[index].numbers[rows]) for index in pool}
     if task == Task.REGRESS:
-        values = _standard(table.columns[label].numbers[rows])
+        values = _standardise(table.columns[label].numbers[rows])
         return [min(pool, key=lambda index: _roughness(scores[index], values))]
     labels = np.unique([table.columns[label].cell(row) for row in rows], return_inverse=True)[1]
-    pool.sort(key=lambda index: -_spread_between(scores[index], labels))
+    pool.sort(key=lambda index: -_between_class_spread(scores[index], labels))
     pairs = combinations(pool[:_SHORTLIST], 2)
-    return sorted(max(pairs, key=lambda p: _agreement(scores[p[0]], scores[p[1]], labels)))
+    return sorted(
+        max(pairs, key=lambda p: _neighbour_agreement(scores[p[0]], scores[p[1]], labels))
+    )
 
 
-def _standard(numbers: Floats) -> Floats:
-    """Mean 0 and deviation 1, with 0 for what is missing."""
+def _standardise(numbers: Floats) -> Floats:
+    """Standardise the numbers to mean 0 and deviation 1, with 0 for missing values."""
     present = np.isfinite(numbers)
     scores = np.zeros(len(numbers))
     if present.any():
@@ -115,13 +119,13 @@ def _roughness(feature: Floats, values: Floats) -> float:
     return float((np.diff(values[feature.argsort(kind="stable")]) ** 2).sum())
 
 
-def _spread_between(feature: Floats, labels: Ints) -> float:
+def _between_class_spread(feature: Floats, labels: Ints) -> float:
     return float((np.bincount(labels, feature) ** 2 / np.bincount(labels)).sum())
 
 
-def _agreement(across: Floats, up: Floats, labels: Ints) -> float:
-    """How often a point's nearest neighbours in that plane share its class."""
-    distances = (across[:, None] - across) ** 2 + (up[:, None] - up) ** 2
+def _neighbour_agreement(x: Floats, y: Floats, labels: Ints) -> float:
+    """Return how often a point's nearest neighbours in the (x, y) plane share its class."""
+    distances = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2
     np.fill_diagonal(distances, np.inf)
     nearest = distances.argsort(axis=1, kind="stable")[:, :5]
     return float((labels[nearest] == labels[:, None]).mean())

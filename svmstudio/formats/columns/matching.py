@@ -1,4 +1,4 @@
-"""Finds a training file's columns in a test file."""
+"""This module finds a training file's columns in a test file."""
 
 from collections.abc import Sequence
 
@@ -11,29 +11,33 @@ from svmstudio.formats.table import Column, Role, Table
 
 
 def matching_columns(test: Table, training: Table, indices: Sequence[int]) -> list[Column]:
-    """By name when both have headers, and otherwise by position."""
+    """Match the columns by name when both tables have headers, and otherwise by position."""
     if test.has_header and training.has_header and test.sparse == training.sparse:
         named = {plain_name(column.name): column for column in test.columns}
         named |= {column.name: column for column in test.columns}
         return [_by_name(test, named, training.columns[index]) for index in indices]
-    ours, theirs = list(training.columns), list(test.columns)
-    if test.sparse and theirs[-1].role == Role.LABEL:
+    training_columns, test_columns = list(training.columns), list(test.columns)
+    if test.sparse and test_columns[-1].role == Role.LABEL:
         zeros = Column("", np.zeros(len(test)))
-        theirs[-1:-1] = [zeros] * (sum(not column.is_id for column in ours) - len(theirs))
-    if len(ours) != len(theirs):  # only one of them may have row ids
-        ours = [c for i, c in enumerate(ours) if not c.is_id or i in indices]
-        theirs = [column for column in theirs if not column.is_id]
-    if len(ours) != len(theirs):
+        test_columns[-1:-1] = [zeros] * (
+            sum(not column.is_id for column in training_columns) - len(test_columns)
+        )
+    if len(training_columns) != len(test_columns):  # Perhaps only one of them has row ids.
+        training_columns = [
+            c for i, c in enumerate(training_columns) if not c.is_id or i in indices
+        ]
+        test_columns = [column for column in test_columns if not column.is_id]
+    if len(training_columns) != len(test_columns):
         raise InputError(
             f"{test.name} has {len(test.columns)} columns, but {training.name} has "
             f"{len(training.columns)}. Give the test file the same columns."
         )
-    return [theirs[ours.index(training.columns[index])] for index in indices]
+    return [test_columns[training_columns.index(training.columns[index])] for index in indices]
 
 
 def _by_name(test: Table, named: dict[str, Column], wanted: Column) -> Column:
-    if found := named.get(wanted.name) or named.get(plain_name(wanted.name)):
-        return found
+    if match := named.get(wanted.name) or named.get(plain_name(wanted.name)):
+        return match
     if test.sparse and wanted.role != Role.LABEL:
         return Column(wanted.name, np.zeros(len(test)))
     raise InputError(

@@ -1,4 +1,4 @@
-"""Wide data in the plane, by the first two principal components of its standardised features."""
+"""This module projects wide data onto two principal components of its standardised features."""
 
 from dataclasses import dataclass, replace
 
@@ -10,11 +10,13 @@ from svmstudio.formats.columns.dataset import Dataset
 from svmstudio.machines.scaling import Scaling
 from svmstudio.wording import percent
 
-_LARGEST_DENSE = 300
+_MAX_DENSE_SVD_SIZE = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
+    """A projection standardises points and maps them to their first two principal components."""
+
     scaling: Scaling
     directions: Floats
     shares: tuple[float, ...]
@@ -28,16 +30,18 @@ class Projection:
                 "Principal components need at least two rows and two numeric columns that vary. "
                 "Choose the columns yourself."
             )
-        if min(centred.shape) <= _LARGEST_DENSE:
-            _, sizes, rows = np.linalg.svd(centred, full_matrices=False)
+        if min(centred.shape) <= _MAX_DENSE_SVD_SIZE:
+            _, singular_values, components = np.linalg.svd(centred, full_matrices=False)
         else:
             from scipy.sparse.linalg import svds
 
-            _, sizes, rows = svds(centred, 2, v0=np.linspace(1, 2, min(centred.shape)))
-        top = np.argsort(-sizes)[:2]
-        directions = rows[top].T
+            _, singular_values, components = svds(
+                centred, 2, v0=np.linspace(1, 2, min(centred.shape))
+            )
+        top = np.argsort(-singular_values)[:2]
+        directions = components[top].T
         directions *= np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
-        shares = sizes[top] ** 2 / np.einsum("ij,ij->", centred, centred)
+        shares = singular_values[top] ** 2 / np.einsum("ij,ij->", centred, centred)
         return cls(scaling, directions, tuple(shares.tolist()))
 
     def __call__(self, dataset: Dataset) -> Dataset:

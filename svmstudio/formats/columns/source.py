@@ -1,4 +1,4 @@
-"""A table with its chosen columns, and the scene that they make."""
+"""This module makes a scene from a table and its chosen columns."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,18 +20,18 @@ from svmstudio.wording import count
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Where a scene's points came from."""
+    """A source records the table and the columns that a scene's points came from."""
 
     path: Path | None
     table: Table
     choice: Choice
     dataset: Dataset
-    """As the canvas shows it."""
+    """The data as the canvas shows it, after any projection."""
     projection: Projection | None = None
 
     @classmethod
     def of(cls, path: Path | None, table: Table, choice: Choice) -> "Source":
-        """More than two features are shown by their principal components."""
+        """Select the columns, reducing more than two features to principal components."""
         dataset = select(table, choice)
         if len(choice.features) <= 2:
             return cls(path, table, choice, dataset)
@@ -39,7 +39,7 @@ class Source:
         return cls(path, table, choice, projection(dataset), projection)
 
     def scene(self, model: Scene, standardise: bool | None = None) -> Scene:
-        """These points under that scene's model."""
+        """Return a scene with these points and the model of the given scene."""
         names = (*self.dataset.features, self.dataset.label or "")
         scene = with_data(
             model,
@@ -59,15 +59,21 @@ class Source:
 
 
 def guess(table: Table, task: Task) -> Choice:
-    """Someone who is regressing means to go on, if the table has two quantities."""
+    """Choose the columns for the plane, given the current task.
+
+    A user who is doing regression probably wants to continue, if the table has two quantities.
+    """
     quantities = [c for c in table.columns if not c.is_id and task_for(c) == Task.REGRESS]
-    plain = is_obvious(table) and choose(table, plane=True).task == Task.CLASSIFY
-    regress = task == Task.REGRESS and len(quantities) > 1 and not plain
+    clearly_classification = is_obvious(table) and choose(table, plane=True).task == Task.CLASSIFY
+    regress = task == Task.REGRESS and len(quantities) > 1 and not clearly_classification
     return choose(table, task=Task.REGRESS if regress else None, plane=True)
 
 
 def tests_from(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
-    """A file's rows as test points, by the scene's own columns where it came from a file."""
+    """Return a table's rows as test points, with notes for the user.
+
+    If the scene came from a file, the same columns are used.
+    """
     source = source_of(scene)
     if source is not None:
         dataset = select_like(table, source.table, source.choice, source.dataset)
@@ -85,16 +91,18 @@ def tests_from(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
     check_coordinates(points)
     if data.labels is None:
         return Tests(points, np.zeros(len(points), np.int64), table.name), dataset.notes
-    strangers = [
+    unknown_classes = [
         data.classes[k] for k in np.unique(data.labels) if data.classes[k] not in scene.classes
     ]
-    if strangers:
+    if unknown_classes:
         raise InputError(
-            f"{table.name} has the class {strangers[0]}, and the classes here are "
+            f"{table.name} has the class {unknown_classes[0]}, and the classes here are "
             f"{', '.join(scene.classes)}. Rename a class to match, or choose another file."
         )
-    coords = np.array([scene.classes.index(c) if c in scene.classes else 0 for c in data.classes])
-    return Tests(points, coords[data.labels], table.name), dataset.notes
+    class_indices = np.array(
+        [scene.classes.index(c) if c in scene.classes else 0 for c in data.classes]
+    )
+    return Tests(points, class_indices[data.labels], table.name), dataset.notes
 
 
 def source_of(scene: Scene) -> Source | None:

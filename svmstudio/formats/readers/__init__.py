@@ -1,1 +1,1 @@
-"""One reader for each file format, and what they share. Start reading at `reading`."""
+"""This package has one reader for each file format. The `reading` module is its entry point."""

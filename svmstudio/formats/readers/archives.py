@@ -1,4 +1,4 @@
-"""Compressed and archived content, unpacked only as far as the size limit."""
+"""This module unpacks compressed and archived content, but only up to the size limit."""
 
 import bz2
 import gzip
@@ -21,8 +21,11 @@ _COMPRESSIONS: tuple[tuple[bytes, Callable[[io.BytesIO], Any]], ...] = (
 
 
 @contextmanager
-def damage_refused(kind: str) -> Iterator[None]:
-    """Round a library's parser, which may raise anything at all on a damaged file."""
+def refuse_if_damaged(kind: str) -> Iterator[None]:
+    """Turn any exception in the block into an InputError that says the file is damaged.
+
+    A library's parser may raise anything at all on a damaged file.
+    """
     try:
         yield
     except InputError:
@@ -34,18 +37,21 @@ def damage_refused(kind: str) -> Iterator[None]:
 
 
 def zip_members(content: bytes) -> list[str]:
-    """Empty unless it is a zip archive. No member unpacks to more than it declares."""
+    """Return the names in a zip archive, or an empty list for any other content.
+
+    The declared sizes are checked against the limit. No member unpacks to more than it declares.
+    """
     if not content.startswith(b"PK\x03\x04"):
         return []
-    with damage_refused("workbook or archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with refuse_if_damaged("workbook or archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.check_bytes(sum(member.file_size for member in archive.infolist()))
         return archive.namelist()
 
 
-def unpacked(content: bytes) -> bytes:
-    """What a gzip, bzip2 or xz file, or a zip of one file, holds. Anything else is unchanged."""
+def decompress(content: bytes) -> bytes:
+    """Unpack a gzip, bzip2 or xz file, or a zip of one file. Return anything else unchanged."""
     files = [name for name in zip_members(content) if not re.search("^__MACOSX/|/$", name)]
-    with damage_refused("compressed file"):
+    with refuse_if_damaged("compressed file"):
         if len(files) == 1 and not files[0].endswith(".npy"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(files[0]) as member:
                 return member.read(limits.MAX_BYTES)

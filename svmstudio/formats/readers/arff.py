@@ -1,4 +1,4 @@
-"""Weka's ARFF, dense or sparse, and KEEL's dialect of it.
+"""This module reads Weka's ARFF, dense or sparse, and KEEL's dialect of it.
 
 SciPy's reader takes neither KEEL, nor sparse rows, nor text attributes.
 """
@@ -73,13 +73,13 @@ def read_arff(lines: list[str]) -> Table:
 
 
 def _attribute(line: str, number: int) -> _Attribute:
-    found = _ATTRIBUTE.match(line)
-    if not found or found[2].lower().startswith("relational"):
+    match = _ATTRIBUTE.match(line)
+    if not match or match[2].lower().startswith("relational"):
         raise InputError(
             f"Line {number:,} does not declare a numeric, nominal, string or date attribute. "
             "Correct it, or save the table as CSV."
         )
-    name, kind = _unquoted(found[1]), found[2]
+    name, kind = _unquoted(match[1]), match[2]
     if kind.startswith("{"):
         return _Attribute(name, True, _values(kind[1:].partition("}")[0])[0])
     return _Attribute(name, False, "0")
@@ -111,7 +111,7 @@ def _rows(lines: list[tuple[int, str]], attributes: list[_Attribute]) -> Iterato
             yield _sparse_row(line, number, attributes)
             continue
         values = _values(line)
-        if len(values) == 1 < width:  # Weka also takes tabs and spaces
+        if len(values) == 1 and width > 1:  # Weka also accepts tabs and spaces as separators.
             values = [_unquoted(word) for word in _WORD.findall(line)]
         if len(values) == width + 1 and not values[-1]:
             values.pop()

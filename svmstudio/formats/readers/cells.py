@@ -1,4 +1,4 @@
-"""Turns rows of text into columns of numbers or categories."""
+"""This module turns rows of text into columns of numbers or categories."""
 
 import math
 import re
@@ -17,30 +17,30 @@ from svmstudio.formats.table import Column
 
 # Work goes in batches, so that no single call keeps the GIL from the window for long.
 _BATCH_CELLS = 40_000
-_JOINT = "\0"
+_CELL_SEPARATOR = "\0"
 
 Packed = list[str]
-"""A column's cells, joined in batches: a tenth of the memory of one string a cell."""
+"""A column's cells, joined in batches. This takes a tenth of the memory of separate strings."""
 
 
 def pack(rows: Iterable[Sequence[str]], width: int) -> list[Packed]:
-    """The columns of rows that all have that width."""
+    """Turn rows, which must all have the given width, into packed columns."""
     check_shape(1, width)
     columns: list[Packed] = [[] for _ in range(width)]
     remaining, count = iter(rows), 0
     size = max(20, _BATCH_CELLS // max(width, 4))
-    # One flat list, since thousands of live rows would set off the garbage collector.
+    # A batch is one flat list, since thousands of live rows would trigger the garbage collector.
     while batch := list(chain.from_iterable(islice(remaining, size))):
         count += len(batch) // width
         check_shape(count, width)
         for index, column in enumerate(columns):
-            column.append(_JOINT.join(batch[index::width]))
+            column.append(_CELL_SEPARATOR.join(batch[index::width]))
     return columns
 
 
 def _cells(packed: Packed) -> Iterator[str]:
     for batch in packed:
-        yield from batch.split(_JOINT)
+        yield from batch.split(_CELL_SEPARATOR)
 
 
 def tidy(cell: str) -> str:
@@ -51,112 +51,116 @@ def tidy(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Marks:
-    """What a column's cells show about its decimal mark."""
+class _MarkEvidence:
+    """This class records what a column's cells show about its decimal mark."""
 
     proved: frozenset[str]
     ambiguous: str
     """A cell, such as 1,234, that the two marks read differently. It ends in 000 if all do."""
 
 
-_MARKED = re.compile(r"(?:^|\0)([^\0A-Za-z.,]*[.,][^\0]*)")
+_CELL_WITH_MARK = re.compile(r"(?:^|\0)([^\0A-Za-z.,]*[.,][^\0]*)")
 
 
-def _marks(packed: Packed) -> _Marks:
+def _mark_evidence(packed: Packed) -> _MarkEvidence:
     present = {mark for mark in (POINT, COMMA) if any(mark in batch for batch in packed)}
     proved: set[str] = set()
     ambiguous, seen = "", set()
     for batch in packed if present else ():
-        for found in _MARKED.finditer(batch):
-            if found[1] in seen:
+        for match in _CELL_WITH_MARK.finditer(batch):
+            if match[1] in seen:
                 continue
-            seen.add(found[1])
-            read = cell_values(tidy(found[1]))
-            if read.mark:
-                proved.add(read.mark)
+            seen.add(match[1])
+            values = cell_values(tidy(match[1]))
+            if values.mark:
+                proved.add(values.mark)
                 if len(proved) >= len(present):
-                    return _Marks(frozenset(proved), ambiguous)
-            elif read.ambiguous:
-                ambiguous = ambiguous if ambiguous[-3:].strip("0") else tidy(found[1])
-    return _Marks(frozenset(proved), ambiguous)
+                    return _MarkEvidence(frozenset(proved), ambiguous)
+            elif values.ambiguous:
+                ambiguous = ambiguous if ambiguous[-3:].strip("0") else tidy(match[1])
+    return _MarkEvidence(frozenset(proved), ambiguous)
 
 
 def read_columns(
     names: Sequence[str], packed: Sequence[Packed], commas_usual: bool = False
 ) -> list[Column]:
-    """`commas_usual` is for a kind of file in which a comma is nearly always a decimal mark."""
-    marks = [_marks(column) for column in packed]
-    in_file = frozenset().union(*(found.proved for found in marks))
+    """Parse packed columns, inferring the decimal mark of each.
+
+    `commas_usual` is for a kind of file in which a comma is nearly always a decimal mark.
+    """
+    marks = [_mark_evidence(column) for column in packed]
+    file_marks = frozenset().union(*(evidence.proved for evidence in marks))
     columns = []
-    for name, column, own in zip(names, packed, marks, strict=True):
-        mark, notes, doubt = _settle(name, own, in_file, commas_usual)
+    for name, column, column_marks in zip(names, packed, marks, strict=True):
+        mark, notes, ambiguity = _choose_decimal_mark(name, column_marks, file_marks, commas_usual)
         numbers, texts = _parse(column, mark)
         if any("%" in batch for batch in column) and texts is None:
             notes += (f"The percentages in {name} were read as fractions, so 50% is 0.5.",)
-        columns.append(Column(name, numbers, texts, notes=notes, doubt=doubt))
+        columns.append(Column(name, numbers, texts, notes=notes, ambiguity=ambiguity))
     return columns
 
 
-def _settle(
-    name: str, own: _Marks, in_file: frozenset[str], commas_usual: bool
+def _choose_decimal_mark(
+    name: str, column_marks: _MarkEvidence, file_marks: frozenset[str], commas_usual: bool
 ) -> tuple[str, tuple[str, ...], str]:
-    """The column's decimal mark, with a note if it was inferred or a doubt if it cannot be."""
-    if len(own.proved) == 1:
-        return next(iter(own.proved)), (), ""
-    if not own.ambiguous:
+    """Return the column's decimal mark, any notes on its inference, and any ambiguity left."""
+    if len(column_marks.proved) == 1:
+        return next(iter(column_marks.proved)), (), ""
+    if not column_marks.ambiguous:
         return POINT, (), ""
-    read = cell_values(own.ambiguous)
-    if not own.proved and len(in_file) == 1:
-        mark = next(iter(in_file))
-    elif not own.proved and not commas_usual and COMMA not in own.ambiguous:
+    values = cell_values(column_marks.ambiguous)
+    if not column_marks.proved and len(file_marks) == 1:
+        mark = next(iter(file_marks))
+    elif not column_marks.proved and not commas_usual and COMMA not in column_marks.ambiguous:
         mark = POINT
-    elif not own.proved and commas_usual and not own.ambiguous.endswith("000"):
-        mark = COMMA if COMMA in own.ambiguous else POINT
+    elif not column_marks.proved and commas_usual and not column_marks.ambiguous.endswith("000"):
+        mark = COMMA if COMMA in column_marks.ambiguous else POINT
     else:
-        doubt = (
-            f"In {name}, {quoted(own.ambiguous)} is ambiguous: with a decimal point it is "
-            f"{read.point:.10g}, and with a decimal comma {read.comma:.10g}. Save the file with "
-            "decimal points and no thousands separators."
+        ambiguity = (
+            f"In {name}, {quoted(column_marks.ambiguous)} is ambiguous: with a decimal point it is "
+            f"{values.point:.10g}, and with a decimal comma {values.comma:.10g}. Save the file "
+            "with decimal points and no thousands separators."
         )
-        return POINT, (), doubt
-    if mark == POINT and COMMA not in own.ambiguous and not commas_usual:
+        return POINT, (), ambiguity
+    if mark == POINT and COMMA not in column_marks.ambiguous and not commas_usual:
         return mark, (), ""
-    return mark, (f"In {name}, {quoted(own.ambiguous)} was read as {read.under(mark):.10g}.",), ""
+    note = f"In {name}, {quoted(column_marks.ambiguous)} was read as {values.under(mark):.10g}."
+    return mark, (note,), ""
 
 
 def _parse(packed: Packed, mark: str) -> tuple[Floats, list[str] | None]:
     words: set[str] = set()
     numbers = np.concatenate([np.empty(0), *(_numbers(batch, mark, words) for batch in packed)])
     numbers[np.isinf(numbers)] = np.nan
-    worded = {word for word in words if not lacks_number(word)}
-    if not worded and (np.isfinite(numbers).any() or words <= ABSENT):
+    real_words = {word for word in words if not lacks_number(word)}
+    if not real_words and (np.isfinite(numbers).any() or words <= ABSENT):
         return numbers, None
     # Beside words, "-" and "none" are words too, unless the column is plainly one of numbers.
-    plainly_numbers = np.isfinite(numbers).mean() > 0.5
-    absent = ABSENT | (words - worded) if plainly_numbers else ABSENT
+    mostly_numbers = np.isfinite(numbers).mean() > 0.5
+    absent = ABSENT | (words - real_words) if mostly_numbers else ABSENT
     return numbers, _texts(packed, absent)
 
 
 def _numbers(batch: str, mark: str, words: set[str]) -> Floats:
-    """Adds whatever is not a number to `words`."""
-    cells = batch.split(_JOINT)
+    """Parse a batch of cells, and add each cell that is not a number to `words`."""
+    cells = batch.split(_CELL_SEPARATOR)
     # float() would take 1_000, and 1.000 where the point groups thousands.
     simple = "_" not in batch and (mark == POINT or POINT not in batch)
-    plain = batch.replace(COMMA, POINT).split(_JOINT) if mark == COMMA else cells
+    plain = batch.replace(COMMA, POINT).split(_CELL_SEPARATOR) if mark == COMMA else cells
     if simple:
         try:
             return np.fromiter(map(float, plain), np.float64, len(plain))
         except ValueError:
             pass
-    known: dict[str, float] = {}
-    for cell, pointed in dict(zip(cells, plain, strict=True)).items():
+    parsed: dict[str, float] = {}
+    for cell, with_point in dict(zip(cells, plain, strict=True)).items():
         try:
-            known[cell] = float(pointed if simple else "")
+            parsed[cell] = float(with_point if simple else "")
         except ValueError:
-            known[cell] = cell_values(tidy(cell)).under(mark)
-            if math.isnan(known[cell]):
+            parsed[cell] = cell_values(tidy(cell)).under(mark)
+            if math.isnan(parsed[cell]):
                 words.add(tidy(cell))
-    return np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
+    return np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
 
 
 def _texts(packed: Packed, absent: frozenset[str]) -> list[str]:
@@ -171,7 +175,7 @@ def _texts(packed: Packed, absent: frozenset[str]) -> list[str]:
 
 
 def read_categories(name: str, packed: Packed, absent: frozenset[str]) -> Column:
-    """A column that its file declares to hold categories, where only `absent` is missing."""
+    """Read a column that its file declares to be categorical. Only `absent` cells are missing."""
     texts = _texts(packed, absent)
     known = {text: cell_values(text).point for text in set(texts)}
     numbers = np.array([known[text] for text in texts], np.float64)

@@ -1,4 +1,4 @@
-"""Turns bytes into text, in an encoding that is either named or detected."""
+"""This module turns bytes into text, in an encoding that is either named or detected."""
 
 import codecs
 from dataclasses import dataclass
@@ -22,12 +22,12 @@ _NEVER_DETECTED = ("utf-7", "hz")
 
 @dataclass(frozen=True)
 class Decoded:
-    """Text, with the encoding that it was read in."""
+    """This class holds text and the encoding that it was read in."""
 
     text: str
     encoding: str
     note: str
-    """What to tell the user. It is empty for a sound UTF-8 file."""
+    """The message for the user. It is empty for a valid UTF-8 file."""
 
 
 def decode(content: bytes, encoding: str | None = None) -> Decoded:
@@ -48,8 +48,10 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
 def detect_encoding(content: bytes) -> str:
     import chardet  # It is slow to import, and the first picture does not need it.
 
-    guess = chardet.detect(content, max_bytes=len(content) or 1, exclude_encodings=_NEVER_DETECTED)
-    return codecs.lookup(guess["encoding"] or "utf-8").name
+    detection = chardet.detect(
+        content, max_bytes=len(content) or 1, exclude_encodings=_NEVER_DETECTED
+    )
+    return codecs.lookup(detection["encoding"] or "utf-8").name
 
 
 def check_encoding(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Text tables: separated by tabs, semicolons, bars, commas or spaces."""
+"""This module reads text tables that are separated by tabs, semicolons, bars, commas or spaces."""
 
 import csv
 import re
@@ -9,7 +9,7 @@ from itertools import pairwise
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import LimitError
 from svmstudio.formats.readers.cells import tidy
-from svmstudio.formats.readers.grid import sample_of, table_from
+from svmstudio.formats.readers.grid import sample_rows, table_from_rows
 from svmstudio.formats.readers.header_layout import usual_width
 from svmstudio.formats.readers.numerals import is_number
 from svmstudio.formats.readers.splitting import SPACES, WIDE_GAPS, Row, is_comment, split
@@ -17,24 +17,24 @@ from svmstudio.formats.table import Table
 from svmstudio.wording import count
 
 _SEPARATORS = ("\t", ";", "|", ",", "，", SPACES, WIDE_GAPS)
-"""A tie goes to the earlier."""
-_RULE = re.compile(r"[-=+|:\s]*[-=]{3}[-=+|:\s]*")
+"""The separators to try. If two do equally well, the earlier one wins."""
+_HORIZONTAL_RULE = re.compile(r"[-=+|:\s]*[-=]{3}[-=+|:\s]*")
 
 
 @dataclass(frozen=True)
 class _Trial:
-    """How well one separator splits the first lines."""
+    """A trial records how well one separator splits the first lines."""
 
     separator: str
     width: int
     regular: float
     """The share of rows that have that width."""
     digits: float
-    """How many characters of a row end up in numbers."""
+    """The mean number of characters in a row that end up in numbers."""
     leftovers: bool
-    """Some cell still holds several numbers, or ends in another separator."""
+    """Whether some cell still holds several numbers, or ends in another separator."""
     between_digits: bool = False
-    """Most of the separators stand there."""
+    """Whether most of the separators stand between two digits."""
 
     @property
     def spaced(self) -> bool:
@@ -43,19 +43,20 @@ class _Trial:
 
 def read_delimited(lines: list[str]) -> Table:
     lines = [
-        "" if len(line) < 2000 and _RULE.fullmatch(line) else line for line in lines[:50]
+        "" if len(line) < 2000 and _HORIZONTAL_RULE.fullmatch(line) else line for line in lines[:50]
     ] + lines[50:]
     separators: Sequence[str] = _SEPARATORS
-    if declared := re.fullmatch(r'"?sep=([^"\w])"?[,;\s]*', lines[0]):  # Excel's hint
+    if declared := re.fullmatch(r'"?sep=([^"\w])"?[,;\s]*', lines[0]):  # Excel reads this hint.
         separators, lines[0] = (declared[1],), ""
-    best = _best(lines, separators)
+    best = _best_trial(lines, separators)
     if best.width == 1 and any(line.startswith('"') for line in lines[:50]):
         # A spreadsheet that failed to split the lines has saved each as one quoted cell.
         inner = [re.sub(r'^"(.*)"$', r"\1", line).replace('""', '"') for line in lines]
-        if (unwrapped := _best(inner, separators)).width > 1 and unwrapped.digits > best.digits:
+        unwrapped = _best_trial(inner, separators)
+        if unwrapped.width > 1 and unwrapped.digits > best.digits:
             lines, best = inner, unwrapped
     comments = _comments(lines, best)
-    table = table_from(
+    table = table_from_rows(
         split(lines, best.separator, best.width), best.spaced, best.separator == ";", comments
     )
     hidden = [
@@ -69,30 +70,31 @@ def read_delimited(lines: list[str]) -> Table:
     return table
 
 
-def _best(lines: list[str], separators: Sequence[str]) -> _Trial:
-    trials = [trial for separator in separators if (trial := _try(lines, separator))]
+def _best_trial(lines: list[str], separators: Sequence[str]) -> _Trial:
+    trials = [trial for separator in separators if (trial := _try_separator(lines, separator))]
     if not trials:
         return _Trial(separators[0] if len(separators) == 1 else "\t", 1, 1, 0, False)
-    marked = [t for t in trials if not t.spaced and t.digits and not t.leftovers]
-    if marked:  # spaces may then be part of a cell, as in "class 1"
-        most = max(trial.regular for trial in marked)
+    punctuated = [t for t in trials if not t.spaced and t.digits and not t.leftovers]
+    if punctuated:  # Spaces may then be part of a cell, as in "class 1".
+        max_regular = max(trial.regular for trial in punctuated)
         trials = [
             t
             for t in trials
-            if not t.spaced or (not t.leftovers and (t.regular > most or _is_comma(marked)))
+            if not t.spaced
+            or (not t.leftovers and (t.regular > max_regular or _may_be_decimal_commas(punctuated)))
         ]
-    most = max(trial.digits for trial in trials)
-    return max((t for t in trials if t.digits >= 0.9 * most), key=lambda trial: trial.regular)
+    max_digits = max(trial.digits for trial in trials)
+    return max((t for t in trials if t.digits >= 0.9 * max_digits), key=lambda trial: trial.regular)
 
 
-def _is_comma(trials: Sequence[_Trial]) -> bool:
-    """A comma alone may yet be a decimal mark between spaces."""
+def _may_be_decimal_commas(trials: Sequence[_Trial]) -> bool:
+    """Return whether every trial splits at commas between digits, which may be decimal marks."""
     return all(trial.separator == "," and trial.between_digits for trial in trials)
 
 
-def _try(lines: list[str], separator: str) -> _Trial | None:
+def _try_separator(lines: list[str], separator: str) -> _Trial | None:
     try:
-        rows = sample_of(split(lines, separator))
+        rows = sample_rows(split(lines, separator))
     except LimitError:
         raise
     except InputError:
@@ -101,26 +103,26 @@ def _try(lines: list[str], separator: str) -> _Trial | None:
         longest = max(len(cell) for line in unquoted for cell in line.split(separator))
         if longest >= csv.field_size_limit():  # This separator leaves a wide line in one piece.
             return None
-        rows = sample_of(split(unquoted, separator))
+        rows = sample_rows(split(unquoted, separator))
     if not rows or (width := usual_width(rows)) == 1:
         return None
     regular = [cells for _, cells in rows if len(cells) == width]
-    shown = rows[-max(2, min(30, 2000 // width)) :]
-    cells = [tidy(cell) for _, row in shown if len(row) == width for cell in row]
+    last_rows = rows[-max(2, min(30, 2000 // width)) :]
+    cells = [tidy(cell) for _, row in last_rows if len(row) == width for cell in row]
     words = [cell for cell in cells if not is_number(cell)]
-    digits = (sum(map(len, cells)) - sum(map(len, words))) / len(shown)
+    digits = (sum(map(len, cells)) - sum(map(len, words))) / len(last_rows)
     leftovers = any(
         word.endswith((";", "|", ","))
         or (len(parts := word.split()) > 1 and all(map(is_number, parts)))
         for word in words
     )
-    joins = [(a[-1:] + b[:1]).isdigit() for _, row in shown for a, b in pairwise(row)]
-    inside = sum(joins) > 0.7 * len(joins)
-    return _Trial(separator, width, len(regular) / len(rows), digits, leftovers, inside)
+    joins = [(a[-1:] + b[:1]).isdigit() for _, row in last_rows for a, b in pairwise(row)]
+    between_digits = sum(joins) > 0.7 * len(joins)
+    return _Trial(separator, width, len(regular) / len(rows), digits, leftovers, between_digits)
 
 
 def _comments(lines: list[str], trial: _Trial) -> list[Row]:
-    """Split like the data, since NumPy and others write the header as a comment."""
+    """Split the comment lines like the data, since NumPy and others put the header in one."""
     rows: list[Row] = []
     for number, line in enumerate(lines, 1):
         if len(rows) < 1000 and is_comment(line):

@@ -1,4 +1,4 @@
-"""Excel workbooks (.xlsx). A formula gives the value that was saved with it."""
+"""This module reads Excel workbooks (.xlsx). A formula gives the value that was saved with it."""
 
 import io
 import warnings
@@ -9,10 +9,10 @@ from typing import Any
 
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
-from svmstudio.formats.readers.archives import damage_refused, zip_members
-from svmstudio.formats.readers.grid import NoRowsError, table_from
+from svmstudio.formats.readers.archives import refuse_if_damaged, zip_members
+from svmstudio.formats.readers.grid import NoRowsError, table_from_rows
 from svmstudio.formats.readers.header_layout import filled_width, find_layout
-from svmstudio.formats.readers.sheets import sheet_named
+from svmstudio.formats.readers.sheets import find_sheet
 from svmstudio.formats.readers.splitting import Row, is_comment
 from svmstudio.formats.table import Table
 
@@ -26,40 +26,43 @@ def is_excel(content: bytes) -> bool:
 def read_excel(content: bytes, sheet: str | None) -> Table:
     import openpyxl
 
-    # It warns of styles and extensions that it drops, none of which matter here.
+    # openpyxl warns of styles and extensions that it drops, none of which matter here.
     warnings.filterwarnings("ignore", module="openpyxl")
-    with damage_refused("Excel workbook"):
-        book = openpyxl.load_workbook(
+    with refuse_if_damaged("Excel workbook"):
+        workbook = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False
         )
-        pages = {page.title: page for page in book.worksheets}
-        filled = [name for name, page in pages.items() if next(_rows(page), None)]
-        offered = [name for name in filled if pages[name].sheet_state == "visible"] or filled
+        worksheets = {worksheet.title: worksheet for worksheet in workbook.worksheets}
+        filled = [name for name, worksheet in worksheets.items() if next(_rows(worksheet), None)]
+        offered = [name for name in filled if worksheets[name].sheet_state == "visible"] or filled
         if sheet is None:
-            sheet, table = _first_with_data({name: pages[name] for name in offered})
+            sheet, table = _first_with_data({name: worksheets[name] for name in offered})
         else:
-            sheet = sheet_named(sheet, list(pages))
-            table = _table(pages[sheet])
-    sheets = tuple(name for name in pages if name in offered or name == sheet)
+            sheet = find_sheet(sheet, list(worksheets))
+            table = _table(worksheets[sheet])
+    sheets = tuple(name for name in worksheets if name in offered or name == sheet)
     return replace(table, sheets=sheets if len(sheets) > 1 else (), sheet=sheet)
 
 
-def _first_with_data(pages: dict[str, Any]) -> tuple[str, Table]:
-    """Passes over a cover page or a page of notes."""
+def _first_with_data(worksheets: dict[str, Any]) -> tuple[str, Table]:
+    """Return the name and table of the first sheet of data, skipping covers and notes.
+
+    If no sheet is clearly one of data, the one whose numeric columns have the most cells is used.
+    """
     tables: dict[str, Table] = {}
-    refusals: list[str] = []
-    for name, page in pages.items():
+    errors: list[str] = []
+    for name, worksheet in worksheets.items():
         try:
-            table = tables[name] = _table(page)
+            table = tables[name] = _table(worksheet)
         except NoRowsError:
             continue
         except InputError as error:
-            refusals.append(f"The sheet {name} was not read. {error}")
+            errors.append(f"The sheet {name} was not read. {error}")
             continue
         if len(table) > 3 and _numeric_columns(table) > 1:
-            return name, replace(table, notes=(*refusals, *table.notes))
-    if refusals:
-        raise InputError(refusals[0])
+            return name, replace(table, notes=(*errors, *table.notes))
+    if errors:
+        raise InputError(errors[0])
     if not tables:
         raise NoRowsError
     return max(tables.items(), key=lambda item: len(item[1]) * _numeric_columns(item[1]))
@@ -69,27 +72,27 @@ def _numeric_columns(table: Table) -> int:
     return sum(column.numeric for column in table.columns)
 
 
-def _table(page: Any) -> Table:
-    rows = _rows(page)
+def _table(worksheet: Any) -> Table:
+    rows = _rows(worksheet)
     top = list(islice(rows, _HEAD_ROWS))
     width = max((len(cells) for _, cells in top), default=0)
     if len(top) == _HEAD_ROWS:
-        check_shape(_count_filled_rows(page) - find_layout(top, False).start, width)
+        check_shape(_count_filled_rows(worksheet) - find_layout(top, False).start, width)
     padded = ((line, cells + [""] * (width - len(cells))) for line, cells in chain(top, rows))
-    return table_from(padded)
+    return table_from_rows(padded)
 
 
-def _count_filled_rows(page: Any) -> int:
+def _count_filled_rows(worksheet: Any) -> int:
     """Count the rows that end in a value. Parsing a million of them would take minutes."""
-    with page._get_source() as source:
+    with worksheet._get_source() as source:
         markup = source.read()
     return int(markup.count(b"</v></c></row>") + markup.count(b"</is></c></row>"))
 
 
-def _rows(page: Any) -> Iterator[Row]:
-    page.reset_dimensions()  # some programs record the wrong size
-    for line, values in enumerate(page.iter_rows(values_only=True), 1):
-        check_shape(line // 2, 1)  # formatting alone can reach Excel's last row
+def _rows(worksheet: Any) -> Iterator[Row]:
+    worksheet.reset_dimensions()  # Some programs record the wrong size.
+    for line, values in enumerate(worksheet.iter_rows(values_only=True), 1):
+        check_shape(line // 2, 1)  # Formatting alone can reach Excel's last row.
         cells = [_text(value) for value in values]
         width = filled_width(cells)
         if width and not (width == 1 and is_comment(cells[0])):

@@ -1,4 +1,4 @@
-"""Makes a table from rows of cells, whether they come from text or from a worksheet."""
+"""This module makes a table from rows of cells, which come from text or from a worksheet."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,12 +19,14 @@ _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe
 
 
 class NoRowsError(InputError):
+    """This error means that a file or sheet has no rows of data."""
+
     def __init__(self) -> None:
         super().__init__("It is empty: there are no rows of data. Use a table with a point a row.")
 
 
-def sample_of(rows: Iterator[Row]) -> list[Row]:
-    """Enough of the first rows to tell the layout."""
+def sample_rows(rows: Iterator[Row]) -> list[Row]:
+    """Take enough of the first rows from the iterator to detect the layout."""
     sample, cells = [], 0
     for row in islice(rows, _SAMPLE_ROWS):
         check_shape(1, len(row[1]))
@@ -35,14 +37,17 @@ def sample_of(rows: Iterator[Row]) -> list[Row]:
     return sample
 
 
-def table_from(
+def table_from_rows(
     rows: Iterator[Row],
     spaced: bool = False,
     commas_usual: bool = False,
     comments: Sequence[Row] = (),
 ) -> Table:
-    """One of the `comments` is the header, if the rows have none and it stands just above them."""
-    sample = sample_of(rows)
+    """Build a table from rows of cells, finding its header and skipping titles and footers.
+
+    If the rows have no header, the last of the `comments` above them may serve as one.
+    """
+    sample = sample_rows(rows)
     if not sample:
         raise NoRowsError
     layout = find_layout(sample, spaced)
@@ -50,22 +55,24 @@ def table_from(
         raise NoRowsError
     names = layout.names or _commented_header(comments, sample[layout.start][0], layout.width)
     titles = [row for index, row in enumerate(sample[: layout.start]) if index != layout.header]
-    notes = [_passed_over(titles, "above")] if titles else []
+    notes = [_skipped_lines_note(titles, "above")] if titles else []
     if layout.names and any(map(is_number, layout.names)):
         notes.append(f"Line {sample[layout.header or 0][0]} was read as the names of the columns.")
 
     body = _without_footer(chain(sample[layout.start :], rows), sample, layout, notes)
     header = [] if layout.header is None else sample[layout.header][1]
-    packed = pack(_evened(body, layout.width, header, spaced, notes), layout.width)
+    packed = pack(_fit_to_width(body, layout.width, header, spaced, notes), layout.width)
     if not packed[0]:
         raise NoRowsError
-    given = [" ".join(name.split()) for name in names or ()] + [""] * layout.width
-    used = [i for i in range(layout.width) if given[i] or any(b.strip("\0 ") for b in packed[i])]
+    header_names = [" ".join(name.split()) for name in names or ()] + [""] * layout.width
+    used = [
+        i for i in range(layout.width) if header_names[i] or any(b.strip("\0 ") for b in packed[i])
+    ]
     if not used:
         raise NoRowsError
     kept = slice(used[0], used[-1] + 1)
-    shown = [name or f"column {i}" for i, name in enumerate(given[kept], 1)]
-    columns = read_columns(shown, packed[kept], commas_usual)
+    column_names = [name or f"column {i}" for i, name in enumerate(header_names[kept], 1)]
+    columns = read_columns(column_names, packed[kept], commas_usual)
     return Table("", tuple(columns), has_header=names is not None, notes=tuple(notes))
 
 
@@ -76,7 +83,7 @@ def _commented_header(comments: Sequence[Row], first_line: int, width: int) -> l
     return None
 
 
-def _passed_over(rows: Sequence[Row], where: str) -> str:
+def _skipped_lines_note(rows: Sequence[Row], where: str) -> str:
     line, cells = rows[0]
     return (
         f"Passed over {count(len(rows), 'line')} {where} the data, from line {line:,}: "
@@ -97,31 +104,38 @@ def _without_footer(
         footer.insert(0, last.pop())
     yield from last
     if footer:
-        notes.append(_passed_over(footer, "below"))
+        notes.append(_skipped_lines_note(footer, "below"))
 
 
 def _is_footer(row: Row, others: Sequence[Row], layout: HeaderLayout) -> bool:
-    """A remark or a row of totals. It starts with words that are not one of a column's values."""
+    """Return whether the row is a remark or a row of totals.
+
+    Such a row starts with words that are not one of the column's values.
+    """
     line, cells = row
-    place, first = next(((i, tidy(c)) for i, c in enumerate(cells) if tidy(c)), (0, ""))
+    column, first = next(((i, tidy(c)) for i, c in enumerate(cells) if tidy(c)), (0, ""))
     if lacks_number(first) or is_number(first):
         return False
-    if any(at != line and other[place : place + 1] == [cells[place]] for at, other in others):
+    if any(
+        other_line != line and other[column : column + 1] == [cells[column]]
+        for other_line, other in others
+    ):
         return False
     if first.lower().rstrip(":") in _SUMMARIES:
         return True
-    if len(cells) != layout.width and place in layout.numeric:
+    if len(cells) != layout.width and column in layout.numeric:
         return True
-    numbers = any(is_number(tidy(cells[i])) for i in layout.numeric if i < len(cells))
-    return not numbers and (len(cells) != layout.width or filled_width(cells) == 1 < layout.width)
+    has_numbers = any(is_number(tidy(cells[i])) for i in layout.numeric if i < len(cells))
+    lone_cell = filled_width(cells) == 1 and layout.width > 1
+    return not has_numbers and (len(cells) != layout.width or lone_cell)
 
 
-def _evened(
+def _fit_to_width(
     rows: Iterable[Row], width: int, header: list[str], spaced: bool, notes: list[str]
 ) -> Iterator[list[str]]:
-    short: list[int] = []
+    short_lines: list[int] = []
     for line, cells in rows:
-        if cells == header and not any(map(is_number, header)):  # files were joined end to end
+        if cells == header and not any(map(is_number, header)):  # Joined files repeat the header.
             continue
         if len(cells) > width:
             if filled_width(cells) > width:
@@ -132,13 +146,13 @@ def _evened(
                 )
             cells = cells[:width]
         elif len(cells) < width:
-            short.append(line)
+            short_lines.append(line)
             # Between spaces, nothing shows which cell is the missing one.
             cells = [""] * width if spaced else cells + [""] * (width - len(cells))
         yield cells
-    if short:
+    if short_lines:
         taken = "all their cells" if spaced else "the last cells"
         notes.append(
-            f"Found too few cells on {count(len(short), 'line')}, from line {short[0]:,}, and "
-            f"took {taken} as missing."
+            f"Found too few cells on {count(len(short_lines), 'line')}, "
+            f"from line {short_lines[0]:,}, and took {taken} as missing."
         )

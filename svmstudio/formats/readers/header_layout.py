@@ -1,4 +1,4 @@
-"""Finds the header and the first row of data, below any titles."""
+"""This module finds the header and the first row of data, below any titles."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,10 +16,12 @@ _UNITS = {"mm", "cm", "m", "km", "g", "kg", "s", "ms", "min", "h", "%", "°c", "
 
 @dataclass(frozen=True)
 class HeaderLayout:
+    """This class says where a table's header and data start, and what its columns are."""
+
     width: int
     names: list[str] | None
     header: int | None
-    """Its index among the rows."""
+    """The index of the header row, if there is one."""
     start: int
     """The index of the first row of data."""
     numeric: list[int]
@@ -27,7 +29,7 @@ class HeaderLayout:
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    """Titles are at the top, so the lower rows decide."""
+    """Return the usual number of cells in a row, judged by the lower rows to avoid titles."""
     widths = Counter(len(cells) for _, cells in rows[len(rows) // 3 :])
     return max(widths, key=lambda width: (widths[width] * (1 if width > 1 else 0.4), width))
 
@@ -40,12 +42,15 @@ def filled_width(cells: Sequence[str]) -> int:
 
 
 def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
-    """`spaced` rows were split at spaces, so a title among them has several cells."""
+    """Find the header and the start of the data in a sample of the first rows.
+
+    `spaced` rows were split at spaces, so a title among them has several cells.
+    """
     width = usual_width(sample)
     rows = [[tidy(cell) for cell in cells] for _, cells in sample]
     body = [row for row in rows[len(rows) // 3 :] if len(row) == width]
     numeric = [i for i in range(width) if _mostly_numbers([row[i] for row in body[-40:]])]
-    start = _first_data(rows, width, numeric, spaced)
+    start = _first_data_row(rows, width, numeric, spaced)
     header = _best_header(rows[:start], width, spaced)
     if header is None and _is_header(rows[start], rows[start + 1 :], numeric):
         header, start = start, start + 1
@@ -58,11 +63,13 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
         return HeaderLayout(width, ["", *names][:width], header, start, numeric)
     if len(names) >= used and not (spaced and len(names) > width):
         return HeaderLayout(max(width, len(names)), names, header, start, numeric)
-    # At spaces it cannot be told from a title, and the columns are sound without it.
-    if spaced or len(names) == 1 or (len(names) < used - 1 and _has_points(below)):
+    # When split at spaces, a bad header looks like a title, and the columns are valid without it.
+    if spaced or len(names) == 1 or (len(names) < used - 1 and _has_decimal_points(below)):
         return HeaderLayout(width, None, None, start, numeric)
-    lines = [sample[index][0] for index in (header, start, min(start + 1, len(sample) - 1))]
-    if lines[1] - lines[0] > 1 == lines[2] - lines[1]:  # a blank line sets a title apart
+    header_line, start_line = sample[header][0], sample[start][0]
+    next_line = sample[min(start + 1, len(sample) - 1)][0]
+    if start_line - header_line > 1 and next_line - start_line == 1:
+        # A blank line sets a title apart from the data.
         return HeaderLayout(width, None, None, start, numeric)
     raise InputError(
         f"Line {sample[header][0]:,} has {len(names)} names, but the rows below it have {used} "
@@ -72,11 +79,11 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
 
 
 def _widest(rows: Sequence[list[str]], width: int) -> int:
-    """A separator at the end of only some lines adds no column."""
+    """Return the greatest filled width, so that a trailing separator adds no column."""
     return max(1, *(filled_width(row) for row in rows if len(row) == width))
 
 
-def _has_points(rows: Sequence[list[str]]) -> bool:
+def _has_decimal_points(rows: Sequence[list[str]]) -> bool:
     return any(POINT in cell and is_number(cell) for row in rows for cell in row)
 
 
@@ -85,24 +92,24 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(map(is_number, filled)) > len(filled)
 
 
-def _first_data(rows: Sequence[list[str]], width: int, numeric: list[int], spaced: bool) -> int:
+def _first_data_row(rows: Sequence[list[str]], width: int, numeric: list[int], spaced: bool) -> int:
     def could_be_data(row: list[str]) -> bool:
         if not numeric:
             return len(row) == width and 2 * sum(map(bool, row)) > width
         cells = [row[i] for i in numeric if i < len(row) and not lacks_number(row[i])]
         numbers = sum(map(is_number, cells))
         if len(row) != width:
-            return numbers == len(cells) > 0 and not (spaced and len(row) < width - 1)
+            return numbers > 0 and numbers == len(cells) and not (spaced and len(row) < width - 1)
         return 2 * numbers > len(cells) or (numbers > 0 and 2 * numbers == len(cells))
 
-    found = [index for index, row in enumerate(rows) if could_be_data(row)]
-    start = found[0] if found else 0
+    candidates = [index for index, row in enumerate(rows) if could_be_data(row)]
+    start = candidates[0] if candidates else 0
     # A line such as "Rows:,150" is not data if the real header is still to come.
     for index in range(start + 1, min(start + 8, len(rows) - 1)):
         row = rows[index]
         sparse_above = all(sum(map(bool, above)) < width for above in rows[start:index])
-        if sparse_above and len(row) == width and index not in found and _all_words(row):
-            return next((later for later in found if later > index), start)
+        if sparse_above and len(row) == width and index not in candidates and _all_words(row):
+            return next((later for later in candidates if later > index), start)
     # Rows just above that lack their numbers are data too.
     while start and numeric and len(rows[start - 1]) == width:
         cells = [rows[start - 1][i] for i in numeric]
@@ -117,13 +124,13 @@ def _all_words(row: list[str]) -> bool:
 
 
 def _recurs(rows: Sequence[list[str]], index: int) -> bool:
-    """Whether a word in that row is found again lower in its column."""
+    """Return whether a word in the row at `index` appears again lower in its column."""
     words = [(i, cell) for i, cell in enumerate(rows[index]) if cell and not is_number(cell)]
     return any(row[i : i + 1] == [cell] for row in rows[index + 1 :] for i, cell in words)
 
 
 def _best_header(above: Sequence[list[str]], width: int, spaced: bool) -> int | None:
-    def merit(index: int) -> tuple[bool, int, int]:
+    def score(index: int) -> tuple[bool, int, int]:
         row = above[index]
         names = {cell for cell in row if cell and not _is_unit(cell)}
         fits = width - 1 <= len(row) <= width or not spaced
@@ -138,8 +145,8 @@ def _best_header(above: Sequence[list[str]], width: int, spaced: bool) -> int | 
     last = candidates[-1]
     # Only a row of units comes between a header and its data.
     if len(set(above[last]) - {""}) >= max(2, width - 1) and not any(map(_is_unit, above[last])):
-        return last if merit(last)[0] or len(candidates) == 1 else max(candidates, key=merit)
-    return max(candidates, key=merit)
+        return last if score(last)[0] or len(candidates) == 1 else max(candidates, key=score)
+    return max(candidates, key=score)
 
 
 def _is_unit(cell: str) -> bool:
@@ -147,7 +154,10 @@ def _is_unit(cell: str) -> bool:
 
 
 def _is_header(row: list[str], below: Sequence[list[str]], numeric: list[int]) -> bool:
-    """For a top row that is not plainly one: names may be numbers, and data may be words."""
+    """Return whether a top row that looks like data is a header.
+
+    This is not obvious, because names may be numbers and data may be words.
+    """
     below = [other for other in below if len(other) == len(row)]
     if not below or (_recurs([row, *below], 0) and row not in below):
         return False
@@ -162,21 +172,21 @@ def _is_header(row: list[str], below: Sequence[list[str]], numeric: list[int]) -
     if len(values) < 2 or len(below) < 5:
         return False
     columns = {i: [cell_values(other[i]).under(POINT) for other in below] for i in values}
-    counts = list(values.values()) == list(range(len(values)))  # as pandas names columns
-    if counts or list(values.values()) == list(range(1, len(values) + 1)):
+    is_sequence = list(values.values()) == list(range(len(values)))  # as pandas names columns
+    if is_sequence or list(values.values()) == list(range(1, len(values) + 1)):
         fractional = any(sum(v % 1 > 0 for v in c) > 0.7 * len(c) for c in columns.values())
-        return fractional or (counts and (len(values) > 4 or not row[0]))
+        return fractional or (is_sequence and (len(values) > 4 or not row[0]))
     has_word = len(values) < len(row)
     return has_word and len(below) >= 20 and all(values[i] > 2 * max(columns[i]) for i in values)
 
 
 def _lacks_first_name(names: list[str], first: Sequence[str], used: int, width: int) -> bool:
-    """R writes its row names first, with no name above them."""
+    """Return whether the first column holds row names with no name above them, as R writes."""
     if filled_width(names) != used - 1 or len(set(first)) < len(first):
         return False
     values = [cell_values(cell).point for cell in first]
     if len(names) < width:
         return not any(value % 1 > 0 for value in values)
     # A spreadsheet has since padded the header, so only plain counting is proof.
-    counts = len(values) > 4 and values == list(range(1, len(values) + 1))
-    return counts and bool(names[0]) and not names_an_id(names[0])
+    is_sequence = len(values) > 4 and values == list(range(1, len(values) + 1))
+    return is_sequence and bool(names[0]) and not names_an_id(names[0])

@@ -1,4 +1,7 @@
-"""LIBSVM and SVMlight: a label, then index:value for each feature that is not zero."""
+"""This module reads LIBSVM and SVMlight files.
+
+Each line has a label, and then index:value for each feature that is not zero.
+"""
 
 import re
 from array import array
@@ -15,13 +18,13 @@ from svmstudio.formats.readers.numerals import cell_values, lacks_number
 from svmstudio.formats.table import Column, Role, Table
 
 _START = re.compile(r"\s*(?:[^\s:]+\s+)?(?:qid:\S+\s+)?\d+:[^\s:]+(?:\s+\d+:[^\s:]+|\s*$)")
-_CLOCK = re.compile(r"\s*\S+\s+\d\d:\d\d(?:[,;]\S*)?\s*")
+_TIME_OF_DAY = re.compile(r"\s*\S+\s+\d\d:\d\d(?:[,;]\S*)?\s*")
 
 
 def is_libsvm(lines: list[str]) -> bool:
     bare = (line[:2000].partition("#")[0] for line in lines)
     first = list(islice((line for line in bare if len(line.split()) > 1 or ":" in line), 50))
-    matching = sum(bool(_START.match(line)) and not _CLOCK.fullmatch(line) for line in first)
+    matching = sum(bool(_START.match(line)) and not _TIME_OF_DAY.fullmatch(line) for line in first)
     return matching > 0 and 2 * matching >= len(first)
 
 
@@ -44,14 +47,14 @@ def read_libsvm(lines: list[str]) -> Table:
         indices.extend(row)
         values.extend(row.values())
 
-    coords = np.array(indices, np.int64)
-    first = int(coords.min(initial=1))  # scikit-learn counts from 0
-    width = int(coords.max(initial=0)) + 1 - first
+    feature_indices = np.array(indices, np.int64)
+    first = int(feature_indices.min(initial=1))  # scikit-learn counts from 0.
+    width = int(feature_indices.max(initial=0)) + 1 - first
     check_shape(len(labels), width)
     dense = np.zeros((width, len(labels)))
-    given = np.array(values)
-    given[np.isinf(given)] = np.nan
-    dense[coords - first, np.repeat(np.arange(len(labels)), counts)] = given
+    entries = np.array(values)
+    entries[np.isinf(entries)] = np.nan
+    dense[feature_indices - first, np.repeat(np.arange(len(labels)), counts)] = entries
     columns = [Column(f"feature {i}", numbers) for i, numbers in enumerate(dense, first)]
     if any(label for (label,) in labels):
         columns.append(replace(read_columns(["label"], pack(labels, 1))[0], role=Role.LABEL))
@@ -75,7 +78,7 @@ def _features(words: list[str], line: int) -> dict[int, float]:
                 f"Line {line:,} has {quoted(word)} where a LIBSVM file needs index:value, such as "
                 "3:0.5. Correct that line."
             )
-        if (place := int(index)) in row:
-            raise InputError(f"Line {line:,} gives feature {place} twice. Remove one of them.")
-        row[place] = number
+        if (feature := int(index)) in row:
+            raise InputError(f"Line {line:,} gives feature {feature} twice. Remove one of them.")
+        row[feature] = number
     return row

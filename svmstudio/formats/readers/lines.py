@@ -1,4 +1,4 @@
-"""Splits text into lines, and measures a large text before any memory is spent on it."""
+"""This module splits text into lines, and measures a large text before memory is spent on it."""
 
 import io
 import re
@@ -18,7 +18,7 @@ _BLOCK_CHARACTERS = 2**20
 _MAX_HEADER_LINES = 300
 
 
-def lines_of(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     """Split the text at any kind of line break, or refuse it if it is not really text."""
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if len(_CONTROL.findall(text, 0, 2000)) > 3:
@@ -27,8 +27,8 @@ def lines_of(text: str) -> list[str]:
             "as CSV, or a LIBSVM, .xlsx, ARFF, Orange, .mat, .npy or .npz file. If it is "
             "text, choose its encoding."
         )
-    if (place := text.find("\0")) >= 0:
-        line = text.count("\n", 0, place) + 1
+    if (position := text.find("\0")) >= 0:
+        line = text.count("\n", 0, position) + 1
         raise InputError(
             f"Line {line:,} holds a NUL character, as damaged files do. Remove it, or save or "
             "download the file again."
@@ -59,7 +59,7 @@ def check_text_size(content: bytes, encoding: str | None, parse: Callable[[str],
         rows, columns = len(table), len(table.columns)
     except limits.LimitError:
         raise
-    except InputError:  # The whole text may be sound, or else its reader will name the fault.
+    except InputError:  # The whole text may be valid, or else its reader will name the fault.
         rows, columns = _count_data_lines(head) - _MAX_HEADER_LINES, 1
     lines = head.count("\n")
     while block:

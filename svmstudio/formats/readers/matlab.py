@@ -1,4 +1,4 @@
-"""MATLAB's .mat files, up to version 7."""
+"""This module reads MATLAB's .mat files, up to version 7."""
 
 import io
 import math
@@ -12,8 +12,8 @@ import numpy as np
 
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
-from svmstudio.formats.readers.archives import damage_refused
-from svmstudio.formats.readers.named_arrays import Array, table_of
+from svmstudio.formats.readers.archives import refuse_if_damaged
+from svmstudio.formats.readers.named_arrays import Array, table_from_arrays
 from svmstudio.formats.table import Table
 
 _HEADER_BYTES = 128
@@ -41,20 +41,22 @@ def read_matlab(content: bytes, sheet: str | None) -> Table:
         )
     from scipy.io import loadmat
 
-    with damage_refused("MATLAB file"), warnings.catch_warnings(action="ignore"):
+    with refuse_if_damaged("MATLAB file"), warnings.catch_warnings(action="ignore"):
         if 0 not in content[:4]:
-            order = "<" if content[126:128] == b"IM" else ">"
-            content = _inflated(content, order)
-            _check_elements(memoryview(content)[_HEADER_BYTES:], order)
-        return table_of(dict(_arrays(loadmat(io.BytesIO(content), simplify_cells=True))), sheet)
+            byte_order = "<" if content[126:128] == b"IM" else ">"
+            content = _decompressed(content, byte_order)
+            _check_elements(memoryview(content)[_HEADER_BYTES:], byte_order)
+        return table_from_arrays(
+            dict(_arrays(loadmat(io.BytesIO(content), simplify_cells=True))), sheet
+        )
 
 
-def _inflated(content: bytes, order: str) -> bytes:
-    """The same file without compression, so that its true size is known."""
+def _decompressed(content: bytes, byte_order: str) -> bytes:
+    """Return the same file without compression, so that its true size is known."""
     pieces: list[bytes | memoryview] = [content[:_HEADER_BYTES]]
     position, total, compressed = _HEADER_BYTES, 0, False
     while position + 8 <= len(content):
-        kind, size = struct.unpack_from(order + "II", content, position)
+        kind, size = struct.unpack_from(byte_order + "II", content, position)
         piece: bytes | memoryview = memoryview(content)[position : position + 8 + size]
         position += 8 + size
         if kind == _COMPRESSED:
@@ -68,12 +70,12 @@ def _inflated(content: bytes, order: str) -> bytes:
     return b"".join(pieces) if compressed else content
 
 
-def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
+def _elements(content: memoryview, byte_order: str) -> Iterator[tuple[int, memoryview]]:
     position = 0
     while position + 8 <= len(content):
-        kind, size = struct.unpack_from(order + "II", content, position)
+        kind, size = struct.unpack_from(byte_order + "II", content, position)
         start, step = position + 8, 8 + size + -size % 8
-        if kind >> 16:  # up to four bytes share the tag
+        if kind >> 16:  # An element of up to four bytes is stored inside its tag.
             kind, size, start, step = kind & 0xFFFF, kind >> 16, position + 4, 8
         if start + size > min(len(content), position + step):
             raise EOFError
@@ -81,24 +83,27 @@ def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview
         position += step
 
 
-def _check_elements(content: memoryview, order: str) -> None:
-    """SciPy trusts types and sizes, so a damaged one could crash it or exhaust the memory."""
-    for kind, body in _elements(content, order):
+def _check_elements(content: memoryview, byte_order: str) -> None:
+    """Check the type and size of every element.
+
+    SciPy trusts them, so a damaged one could crash it or exhaust the memory.
+    """
+    for kind, body in _elements(content, byte_order):
         if kind != _MATRIX and kind not in _PLAIN_TYPES:
             raise ValueError(kind)
         if kind == _MATRIX and len(body):
-            parts = list(_elements(body, order))
-            (flags,) = struct.unpack_from(order + "I", parts[0][1])
-            form, imaginary = flags & 0xFF, bool(flags & 0x800)
-            if form <= _LAST_NUMERIC and form != _SPARSE:
-                count = math.prod(np.frombuffer(parts[1][1], order + "u4").tolist())
+            elements = list(_elements(body, byte_order))
+            (flags,) = struct.unpack_from(byte_order + "I", elements[0][1])
+            array_class, imaginary = flags & 0xFF, bool(flags & 0x800)
+            if array_class <= _LAST_NUMERIC and array_class != _SPARSE:
+                count = math.prod(np.frombuffer(elements[1][1], byte_order + "u4").tolist())
                 if count > len(body):
                     raise ValueError(count)
-            if _OBJECT < form <= _LAST_NUMERIC:
-                expected = 4 + imaginary + 2 * (form == _SPARSE)
-                if len(parts) != expected or any(inner == _MATRIX for inner, _ in parts):
-                    raise ValueError(form)
-            _check_elements(body, order)
+            if _OBJECT < array_class <= _LAST_NUMERIC:
+                expected = 4 + imaginary + 2 * (array_class == _SPARSE)
+                if len(elements) != expected or any(inner == _MATRIX for inner, _ in elements):
+                    raise ValueError(array_class)
+            _check_elements(body, byte_order)
 
 
 def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Array]]:
@@ -113,8 +118,8 @@ def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
             value.check_format()
             yield prefix + name, value.toarray()
         elif isinstance(value, np.ndarray):
-            words = value.dtype == object and any(isinstance(item, str) for item in value.flat)
-            if words:  # a cell array, in which an empty text is an empty array
+            has_text = value.dtype == object and any(isinstance(item, str) for item in value.flat)
+            if has_text:  # This is a cell array, in which an empty text is an empty array.
                 texts = [str(item) if np.size(item) == 1 else "" for item in value.flat]
                 value = np.array(texts).reshape(value.shape)
             if not value.dtype.hasobject:

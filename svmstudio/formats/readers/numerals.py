@@ -1,4 +1,4 @@
-"""Numbers as people write them: either decimal mark, grouped digits, money and per cent."""
+"""This module parses numbers with either decimal mark, grouped digits, currency or per cent."""
 
 import math
 import re
@@ -11,7 +11,7 @@ ABSENT = frozenset({
     "", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "NULL", "null", "<null>", "<NA>", "\\N",
     "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
 })  # fmt: skip
-"""Missing in any column."""
+"""The texts that mean a missing value in any column."""
 
 _NO_NUMBER = {word.lower() for word in ABSENT} | {
     "-", "--", "–", "—", ".", "..", "none", "missing", "n.a.", "inf", "-inf", "+inf", "infinity",
@@ -20,12 +20,15 @@ _NO_NUMBER = {word.lower() for word in ABSENT} | {
 
 
 def lacks_number(cell: str) -> bool:
-    """Missing among numbers. Among text, "-" and "none" are ordinary categories."""
+    """Return whether the cell means a missing value in a column of numbers.
+
+    In a column of text, "-" and "none" are ordinary categories.
+    """
     return cell.lower() in _NO_NUMBER
 
 
 class CellValues(NamedTuple):
-    """A cell's value under each decimal mark; NaN where that reading is impossible."""
+    """This tuple holds a cell's value under each decimal mark, or NaN where it has none."""
 
     point: float
     comma: float
@@ -67,20 +70,20 @@ def cell_values(cell: str) -> CellValues:
     if not cell.isascii():
         cell = cell.translate(_LOOKALIKES)
     if cell.startswith("(") and cell.endswith(")") and not (COMMA in cell and POINT not in cell):
-        cell = "-" + cell[1:-1]  # as accountants write it; (1,2) is more likely a pair
+        cell = "-" + cell[1:-1]  # Accountants write -5 as (5), but (1,2) is more likely a pair.
     elif cell.endswith("-"):
         cell = "-" + cell[:-1]
-    found = _NUMBER.fullmatch(cell) if len(cell) < 400 else None
-    if not found or found[2].endswith(COMMA):
+    match = _NUMBER.fullmatch(cell) if len(cell) < 400 else None
+    if not match or match[2].endswith(COMMA):
         return _NEITHER
-    sign, body, exponent, per_cent = found.groups("")
+    sign, body, exponent, per_cent = match.groups("")
     values = []
     for pattern in _DIGITS:
         value, digits = math.nan, pattern.fullmatch(body)
         if digits and (digits[1] or digits[2]):
-            whole = digits[1].translate(_GROUPING)
-            if not exponent or whole == digits[1]:
-                plain = f"{sign}{whole}.{digits[2] or 0}e{exponent[1:] or 0}"
+            integer_part = digits[1].translate(_GROUPING)
+            if not exponent or integer_part == digits[1]:
+                plain = f"{sign}{integer_part}.{digits[2] or 0}e{exponent[1:] or 0}"
                 value = float(Decimal(plain).scaleb(-2) if per_cent else plain)
         values.append(value if math.isfinite(value) else math.nan)
     return CellValues(*values)

@@ -1,4 +1,4 @@
-"""NumPy's .npy and .npz. Arrays of objects are pickles, and are never loaded."""
+"""This module reads NumPy's .npy and .npz files, but never their pickled arrays of objects."""
 
 import io
 import math
@@ -9,8 +9,8 @@ from numpy.lib import format as npy
 
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_bytes
-from svmstudio.formats.readers.archives import damage_refused, zip_members
-from svmstudio.formats.readers.named_arrays import Array, table_of
+from svmstudio.formats.readers.archives import refuse_if_damaged, zip_members
+from svmstudio.formats.readers.named_arrays import Array, table_from_arrays
 from svmstudio.formats.table import Table
 
 
@@ -23,12 +23,12 @@ def is_npz(content: bytes) -> bool:
 
 
 def read_npy(content: bytes, sheet: str | None) -> Table:
-    with damage_refused("NumPy file"):
-        return table_of({"X": _array(content)}, sheet)
+    with refuse_if_damaged("NumPy file"):
+        return table_from_arrays({"X": _array(content)}, sheet)
 
 
 def read_npz(content: bytes, sheet: str | None) -> Table:
-    with damage_refused("NumPy file"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with refuse_if_damaged("NumPy file"), zipfile.ZipFile(io.BytesIO(content)) as archive:
         names = [name for name in archive.namelist() if name.endswith(".npy")]
         arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in names}
         if "indptr" in arrays or {"format", "shape", "data"} <= arrays.keys():
@@ -36,19 +36,19 @@ def read_npz(content: bytes, sheet: str | None) -> Table:
                 "It holds a SciPy sparse matrix, with no labels. Save it in LIBSVM's format, or "
                 "save the dense X and y with numpy.savez."
             )
-        return table_of(arrays, sheet)
+        return table_from_arrays(arrays, sheet)
 
 
 def _array(content: bytes) -> Array:
     stream = io.BytesIO(content)
     first_version = npy.read_magic(stream) == (1, 0)
     read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-    shape, _, kind = read_header(stream)
-    if kind.hasobject:
+    shape, _, dtype = read_header(stream)
+    if dtype.hasobject:
         raise InputError(
             "It holds pickled Python objects, which could run code and are never loaded. Save "
             "plain arrays instead, such as X.astype(float) and y.astype(str)."
         )
-    check_bytes(math.prod(shape) * max(1, kind.itemsize))
+    check_bytes(math.prod(shape) * max(1, dtype.itemsize))
     array: Array = np.load(io.BytesIO(content), allow_pickle=False)
     return array

@@ -1,4 +1,4 @@
-"""Orange's tables: a row of names, a row of types and a row of flags, above the data."""
+"""This module reads Orange's tables, which have rows of names, types and flags above the data."""
 
 import re
 from collections.abc import Iterator
@@ -19,20 +19,20 @@ _ABSENT = frozenset({"", "?", "~", "nan", "NA"})
 
 
 def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
-    """The separator, the three rows, and the index of the line after them."""
+    """Return the separator, the three header rows and the next line's index, or None."""
     top = next((i for i, line in enumerate(lines) if line.strip() and not is_comment(line)), 0)
     filled = [i for i, line in enumerate(lines[top : top + 9], top) if line.strip()][:3]
     # The row of flags may be blank, so blank lines are counted only at the second try.
-    for coords, separator in product((filled, range(top, min(top + 3, len(lines)))), "\t,;"):
-        rows = [[cell.strip(' "') for cell in lines[i].split(separator)] for i in coords]
+    for line_indices, separator in product((filled, range(top, min(top + 3, len(lines)))), "\t,;"):
+        rows = [[cell.strip(' "') for cell in lines[i].split(separator)] for i in line_indices]
         if len(rows) < 3 or len(rows[0]) < 2 or len(rows[1]) > len(rows[0]):
             continue
         _, types, flags = rows
         # A type may also be a list of the categories, with spaces between them.
-        typed = all(kind in _TYPES or " " in kind or not kind for kind in types)
-        flagged = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
-        if typed and flagged and _TYPES & set(types) and not any(map(is_number, rows[0])):
-            return separator, rows, coords[-1] + 1
+        types_valid = all(kind in _TYPES or " " in kind or not kind for kind in types)
+        flags_valid = all(_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
+        if types_valid and flags_valid and _TYPES & set(types) and not any(map(is_number, rows[0])):
+            return separator, rows, line_indices[-1] + 1
     return None
 
 

@@ -1,4 +1,4 @@
-"""Reads a table from a file or from pasted text. The content tells the format."""
+"""This module reads a table from a file or pasted text, and detects the format by content."""
 
 import re
 from collections import Counter
@@ -9,17 +9,17 @@ from pathlib import Path
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
 from svmstudio.formats.phrases import listed
-from svmstudio.formats.readers.archives import unpacked
+from svmstudio.formats.readers.archives import decompress
 from svmstudio.formats.readers.arff import is_arff, read_arff
 from svmstudio.formats.readers.decoding import decode
 from svmstudio.formats.readers.delimited import read_delimited
 from svmstudio.formats.readers.excel import is_excel, read_excel
 from svmstudio.formats.readers.libsvm import is_libsvm, read_libsvm
-from svmstudio.formats.readers.lines import check_text_size, lines_of
+from svmstudio.formats.readers.lines import check_text_size, split_lines
 from svmstudio.formats.readers.matlab import is_matlab, read_matlab
 from svmstudio.formats.readers.numpy_files import is_npy, is_npz, read_npy, read_npz
 from svmstudio.formats.readers.orange import is_orange, read_orange
-from svmstudio.formats.readers.row_ids import with_ids
+from svmstudio.formats.readers.row_ids import mark_id_columns
 from svmstudio.formats.table import Table
 
 # Each reader comes after the test that recognises its format. The first match reads the file.
@@ -36,14 +36,14 @@ TEXT_READERS: tuple[tuple[Callable[[list[str]], bool], Callable[[list[str]], Tab
     (lambda _: True, read_delimited),
 )
 
-_OTHER_FILES = (
+_UNSUPPORTED_FILES = (
     (rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "Save it as .xlsx or CSV"),
     (rb"PK\x03\x04", "an archive or a document", "Unpack it, or save the table as .xlsx or CSV"),
     (rb"\x80[\x02-\x05]", "a Python pickle, which could run code", "Save the table as CSV or .npz"),
     (rb"%PDF-", "a PDF document", "Copy its table to a spreadsheet, and save that as CSV"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", "Choose a table of numbers, such as a CSV"),
 )
-_OTHER_TEXTS = (
+_UNSUPPORTED_TEXTS = (
     (r"<(?i:!doctype|html|\?xml|svg|table)", "a web page or XML", "Download the raw data file"),
     (r'\{\s*"[^"]*"\s*:|\[\s*[\[{]', "JSON", "Save the table as CSV"),
     (r"version https://git-lfs", "a Git LFS pointer", "Download the file that it stands for"),
@@ -53,26 +53,26 @@ _OTHER_TEXTS = (
 
 
 class UnreadableFileError(InputError):
-    """The system would not hand over the file, whose content may well be sound."""
+    """This error means that the system could not read a file, whose content may be valid."""
 
 
 def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
     """Read a file. `sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
     try:
-        table = _from_bytes(unpacked(content_of(path)), sheet, encoding)
+        table = _from_bytes(decompress(content_of(path)), sheet, encoding)
     except InputError as error:
         raise InputError(f"Cannot read {path.name or path}. {error}") from error.__cause__
     if table.sheets and sheet is None:
         note = f"Read the sheet {table.sheet}; the file has {listed(table.sheets)}."
         table = replace(table, notes=(note, *table.notes))
-    return _finished(table, path.name)
+    return _finalise(table, path.name)
 
 
 def read_pasted(text: str) -> Table:
     try:
         limits.check_bytes(len(text))
         check_text_size(text.encode(errors="replace"), "utf-8", _from_text)
-        return _finished(_from_text(text), "Pasted table")
+        return _finalise(_from_text(text), "Pasted table")
     except InputError as error:
         raise InputError(f"Cannot read the pasted text. {error}") from None
 
@@ -99,7 +99,7 @@ def _from_bytes(content: bytes, sheet: str | None, encoding: str | None) -> Tabl
     for recognises, read in BINARY_READERS:
         if recognises(content):
             return read(content, sheet)
-    for signature, kind, remedy in _OTHER_FILES:
+    for signature, kind, remedy in _UNSUPPORTED_FILES:
         if re.match(signature, content):
             raise InputError(f"It is {kind}. {remedy}.")
     content = content.rstrip(b"\x1a")  # DOS marked the end of a file with this.
@@ -112,20 +112,20 @@ def _from_bytes(content: bytes, sheet: str | None, encoding: str | None) -> Tabl
 
 
 def _from_text(text: str) -> Table:
-    for signature, kind, remedy in _OTHER_TEXTS:
+    for signature, kind, remedy in _UNSUPPORTED_TEXTS:
         if re.match(signature, text[:1000].lstrip("\ufeff \t\r\n")):
             raise InputError(f"It is {kind}, not a table that can be read. {remedy}.")
-    lines = lines_of(text)
+    lines = split_lines(text)
     return next(read for recognises, read in TEXT_READERS if recognises(lines))(lines)
 
 
-def _finished(table: Table, name: str) -> Table:
-    """Named, with its row ids marked and no two columns called the same."""
-    uses = Counter(column.name for column in table.columns)
+def _finalise(table: Table, name: str) -> Table:
+    """Return the table with its name set, its row ids marked and its column names made unique."""
+    name_counts = Counter(column.name for column in table.columns)
     columns = tuple(
         replace(column, name=f"{column.name} (column {number})")
-        if uses[column.name] > 1
+        if name_counts[column.name] > 1
         else column
         for number, column in enumerate(table.columns, 1)
     )
-    return with_ids(replace(table, name=name, columns=columns))
+    return mark_id_columns(replace(table, name=name, columns=columns))

@@ -1,4 +1,7 @@
-"""Recognises columns that only name or number the rows. Sorted by class, they would cheat."""
+"""This module recognises columns that only name or number the rows.
+
+If the rows are sorted by class, such a column would leak the label to the model.
+"""
 
 import re
 from dataclasses import replace
@@ -20,7 +23,7 @@ def names_an_id(name: str) -> bool:
     return bool(_ID.search(name) or _ROW_NUMBER.fullmatch(name))
 
 
-def with_ids(table: Table) -> Table:
+def mark_id_columns(table: Table) -> Table:
     if table.sparse or any(column.name == "feature 1" for column in table.columns[:1]):
         return table
     columns = tuple(
@@ -33,7 +36,7 @@ def with_ids(table: Table) -> Table:
 
 
 def _is_id(table: Table, index: int, column: Column) -> bool:
-    if (column.numeric and not column.whole) or len(table.columns) == 1:
+    if (column.numeric and not column.is_integer) or len(table.columns) == 1:
         return False
     rows = len(table)
     if _ID.search(column.name):
@@ -50,7 +53,7 @@ def _is_id(table: Table, index: int, column: Column) -> bool:
     numbers = column.numbers[np.isfinite(column.numbers)]
     if numbers.min() in (0, 1) and np.array_equal(np.sort(numbers) - numbers.min(), range(rows)):
         return True
-    # With no name to go by: long numbers that are not rounded, as prices would be.
+    # Without a header, long numbers are taken for ids unless they are rounded, as prices are.
     return bool(
         not table.has_header and np.median(numbers) > 1e5 and np.mean(numbers % 10 > 0) > 0.7
     )

@@ -1,4 +1,4 @@
-"""Choosing among the several tables that one file may hold."""
+"""This module chooses among the several tables that one file may hold."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,11 @@ from svmstudio.errors import InputError
 from svmstudio.formats.phrases import listed, quoted
 
 
-def sheet_named(typed: str, sheets: Sequence[str]) -> str:
-    """By name, in any case, or by number from 1."""
-    found = [name for name in sheets if name == typed]
-    found += [name for name in sheets if name.strip().casefold() == typed.strip().casefold()]
-    found += [name for number, name in enumerate(sheets, 1) if str(number) == typed]
-    if not found:
+def find_sheet(typed: str, sheets: Sequence[str]) -> str:
+    """Return the sheet that the user typed, by name in any letter case or by number from 1."""
+    matches = [name for name in sheets if name == typed]
+    matches += [name for name in sheets if name.strip().casefold() == typed.strip().casefold()]
+    matches += [name for number, name in enumerate(sheets, 1) if str(number) == typed]
+    if not matches:
         raise InputError(f"It has no sheet {quoted(typed)}. Choose one of {listed(sheets)}.")
-    return found[0]
+    return matches[0]

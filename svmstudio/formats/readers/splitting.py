@@ -1,4 +1,4 @@
-"""Splits lines of text into cells, by one separator."""
+"""This module splits lines of text into cells at one separator."""
 
 import csv
 import re
@@ -11,7 +11,7 @@ Row = tuple[int, list[str]]
 
 SPACES = " "
 WIDE_GAPS = "  "
-"""Two spaces or more, so that a cell may hold single ones."""
+"""The separator that stands for two spaces or more, so that a cell may hold single ones."""
 
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0|VALUE!|NUM!|REF!|NAME\?|NULL!)|%|//)")
 _WORD = re.compile(r""""((?:[^"\\]|\\.|"")*)"(?!\S)|'([^']*)'(?!\S)|(#\s.*)|(\S+)""")
@@ -23,14 +23,17 @@ def is_comment(line: str) -> bool:
 
 
 def split(lines: Sequence[str], separator: str, width: int = 0) -> Iterator[Row]:
-    """Leaves out blank and comment lines. Knowing the `width` helps to split at spaces."""
+    """Split lines into rows, leaving out blank lines and comments.
+
+    Knowing the `width` helps to split at spaces.
+    """
     if separator in (SPACES, WIDE_GAPS):
         return _split_at_spaces(lines, separator, width)
     return _split_at(lines, separator)
 
 
 def _split_at(lines: Sequence[str], separator: str) -> Iterator[Row]:
-    record: list[int] = []  # the lines of the row being read: a quoted cell may span several
+    record: list[int] = []  # The lines of the current row; a quoted cell may span several.
 
     def feed() -> Iterator[str]:
         for index, line in enumerate(lines):
@@ -38,12 +41,13 @@ def _split_at(lines: Sequence[str], separator: str) -> Iterator[Row]:
                 record.append(index)
                 yield line + "\n"
         if record:
-            raise _open_quote(record[0] + 1)
+            raise _unclosed_quote_error(record[0] + 1)
 
     try:
         for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
             if len(record) > 1 and len({lines[index].count(separator) for index in record}) == 1:
-                raise _open_quote(record[0] + 1)  # it has swallowed whole rows
+                # The quoted cell has swallowed whole rows.
+                raise _unclosed_quote_error(record[0] + 1)
             if "".join(cells).strip():
                 yield record[0] + 1, cells
             record.clear()
@@ -54,25 +58,26 @@ def _split_at(lines: Sequence[str], separator: str) -> Iterator[Row]:
         ) from None
 
 
-def _open_quote(line: int) -> InputError:
+def _unclosed_quote_error(line: int) -> InputError:
     return InputError(
         f"Line {line:,} opens a quotation mark and does not close it. Close it or remove it."
     )
 
 
 def _split_at_spaces(lines: Sequence[str], separator: str, width: int) -> Iterator[Row]:
-    model = ""
+    full_line = ""
     for number, line in enumerate(lines, 1):
         if not line or line.isspace() or _COMMENT.match(line):
             continue
         cells = _words(line) if separator == SPACES else _GAP.split(line.strip())
         if width and len(cells) != width:
-            others = (_GAP.split(line.strip()), _words(line), _by_position(line, model))
-            if not model and len(others[0]) == width - 1 > 1:  # a header above R's row names
-                cells = others[0]
-            cells = next((other for other in others if len(other) == width), cells)
+            alternatives = (_GAP.split(line.strip()), _words(line), _by_position(line, full_line))
+            # A header above R's row names is one cell short.
+            if not full_line and width > 2 and len(alternatives[0]) == width - 1:
+                cells = alternatives[0]
+            cells = next((other for other in alternatives if len(other) == width), cells)
         else:
-            model = line
+            full_line = line
         yield number, cells
 
 
@@ -86,15 +91,15 @@ def _words(line: str) -> list[str]:
     return line.split() if line.isascii() else re.split(r"[ \t\u3000]+", line.strip())
 
 
-def _by_position(line: str, model: str) -> list[str]:
-    """The cells of an aligned line with blanks, placed under those of a full line."""
+def _by_position(line: str, full_line: str) -> list[str]:
+    """Split an aligned line that has blank cells, by matching its words to a full line's."""
     if "   " not in line:
         return []
-    coords = [found.span() for found in re.finditer(r"\S+", model)]
-    cells = [""] * len(coords)
+    spans = [match.span() for match in re.finditer(r"\S+", full_line)]
+    cells = [""] * len(spans)
     for word in re.finditer(r"\S+", line):
-        under = [i for i, (a, b) in enumerate(coords) if a < word.end() and word.start() < b]
-        if len(under) != 1 or cells[under[0]]:
+        overlapping = [i for i, (a, b) in enumerate(spans) if a < word.end() and word.start() < b]
+        if len(overlapping) != 1 or cells[overlapping[0]]:
             return []
-        cells[under[0]] = word[0]
+        cells[overlapping[0]] = word[0]
     return cells

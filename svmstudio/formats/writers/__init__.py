@@ -1,1 +1,1 @@
-"""What takes points and models to other programs. One writer a file, and none needs Qt."""
+"""This package exports points and models, with one module for each format and no use of Qt."""

@@ -1,4 +1,4 @@
-"""Writes a file so that it is either wholly new or wholly as it was."""
+"""This module writes a file so that it is either completely replaced or left unchanged."""
 
 import errno
 import os
@@ -9,15 +9,15 @@ from pathlib import Path
 
 from svmstudio.errors import InputError
 
-_FULL = "The disk is full. Free some space, or choose another disk."
+_DISK_FULL = "The disk is full. Free some space, or choose another disk."
 _FORBIDDEN = (
     "The file or its folder is read-only, or another program has the file open. "
     "Close it there, or choose another name or folder."
 )
 _NO_FOLDER = "Its folder does not exist. Create the folder, or choose another."
 _REASONS = {
-    errno.ENOSPC: _FULL,
-    errno.EDQUOT: _FULL,
+    errno.ENOSPC: _DISK_FULL,
+    errno.EDQUOT: _DISK_FULL,
     errno.EACCES: _FORBIDDEN,
     errno.EPERM: _FORBIDDEN,
     errno.ENOENT: _NO_FOLDER,
@@ -26,19 +26,19 @@ _REASONS = {
     errno.EISDIR: "It is a folder. Give the name of a file.",
     errno.ENAMETOOLONG: "The name is too long. Choose a shorter one.",
 }
-_ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _STREAM_NAMES = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     try:
         if is_stream(path):
-            _pour(path, content)
+            _write_stream(path, content)
         else:
             _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
-        unusual = f"{error.strerror or error}. Choose another name or folder."
-        reason = _REASONS.get(error.errno or 0, unusual)
+        fallback = f"{error.strerror or error}. Choose another name or folder."
+        reason = _REASONS.get(error.errno or 0, fallback)
         raise InputError(f"Cannot write {path.name or path}. {reason}") from error
     except ValueError as error:
         raise InputError(
@@ -47,7 +47,10 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a device or a pipe, which is written into and has nothing beside it."""
+    """Return whether the path is a device or a pipe.
+
+    These are written directly, and no other file can be saved beside them.
+    """
     try:
         mode = path.stat().st_mode
     except (OSError, ValueError):
@@ -55,7 +58,7 @@ def is_stream(path: Path) -> bool:
     return str(path) in _STREAM_NAMES or not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
 
 
-def _pour(path: Path, content: bytes) -> None:
+def _write_stream(path: Path, content: bytes) -> None:
     # Opening standard output afresh would empty a file that it is redirected to.
     descriptor = _STREAM_NAMES.get(str(path))
     with open(descriptor or path, "wb", closefd=descriptor is None) as stream:
@@ -63,7 +66,7 @@ def _pour(path: Path, content: bytes) -> None:
 
 
 def _replace(target: Path, content: bytes) -> None:
-    old = _replaceable(target)
+    old = _check_replaceable(target)
     temporary = target.with_name(f".{target.name[:32]}.{secrets.token_hex(6)}.tmp")
     mode = stat.S_IMODE(old.st_mode) if old else 0o666
     try:
@@ -72,7 +75,7 @@ def _replace(target: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         if old:
-            _inherit(temporary, old)
+            _copy_permissions(temporary, old)
         os.replace(temporary, target)
     except BaseException:
         with suppress(OSError):
@@ -81,21 +84,24 @@ def _replace(target: Path, content: bytes) -> None:
     _flush_folder(target.parent)
 
 
-def _replaceable(target: Path) -> os.stat_result | None:
-    """The old file's status, if there is one. A rename alone would ignore its protection."""
+def _check_replaceable(target: Path) -> os.stat_result | None:
+    """Return the old file's status, or None if there is no old file.
+
+    Raise OSError for a folder or a read-only file, whose protection a rename would ignore.
+    """
     try:
         old = target.stat()
     except FileNotFoundError:
         return None
     if stat.S_ISDIR(old.st_mode):
         raise OSError(errno.EISDIR, "Is a folder")
-    if not (old.st_mode & _ANYONE_WRITES and os.access(target, os.W_OK)):
+    if not (old.st_mode & _WRITE_BITS and os.access(target, os.W_OK)):
         raise OSError(errno.EACCES, "Read-only")
     return old
 
 
-def _inherit(temporary: Path, old: os.stat_result) -> None:
-    """As far as the user may, and the file system has owners and permissions."""
+def _copy_permissions(temporary: Path, old: os.stat_result) -> None:
+    """Copy the old file's owner and mode, as far as the user and the file system allow."""
     if hasattr(os, "chown"):
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
@@ -105,7 +111,7 @@ def _inherit(temporary: Path, old: os.stat_result) -> None:
 
 
 def _flush_folder(folder: Path) -> None:
-    """Makes the rename outlast a power cut, on systems that can open a folder."""
+    """Make the rename survive a power cut, on systems that can open a folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

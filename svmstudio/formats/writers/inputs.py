@@ -1,4 +1,4 @@
-"""Keeps a command from writing over one of the files that it reads."""
+"""This module keeps a command from overwriting one of the files that it reads."""
 
 import os
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Which labels are numbers, and the numbers that stand for the rest in LIBSVM's files."""
+"""This module reads class names as numbers, and numbers the classes for LIBSVM's files."""
 
 import math
 import re
@@ -17,29 +17,35 @@ def plain_number(text: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def own_numbers(trained: Trained) -> dict[int, float] | None:
-    """Each class that has points as the number that it is called, if they are all different."""
-    read = {index: plain_number(trained.class_name(index)) for index in trained.present}
-    numbers = {index: value for index, value in read.items() if value is not None}
-    return numbers if len(set(numbers.values())) == len(read) else None
+def numeric_labels(trained: Trained) -> dict[int, float] | None:
+    """Map the index of each class that has points to its name, read as a number.
+
+    Return None unless all of the names are numbers and no two are equal.
+    """
+    parsed = {index: plain_number(trained.class_name(index)) for index in trained.present}
+    numbers = {index: value for index, value in parsed.items() if value is not None}
+    return numbers if len(set(numbers.values())) == len(parsed) else None
 
 
-def whole_numbers(trained: Trained) -> dict[int, int] | None:
-    """The same, if LIBSVM can hold them: it cuts every class label down to an int."""
-    numbers = own_numbers(trained)
+def integer_labels(trained: Trained) -> dict[int, int] | None:
+    """Return `numeric_labels` as integers, or None if LIBSVM cannot hold them.
+
+    LIBSVM truncates every class label to a C int.
+    """
+    numbers = numeric_labels(trained)
     if numbers is None or any(n % 1 or abs(n) > _LARGEST_C_INT for n in numbers.values()):
         return None
     return {index: int(value) for index, value in numbers.items()}
 
 
 def libsvm_labels(trained: Trained) -> dict[int, int]:
-    """From class index to label, in the order of the classes."""
-    return whole_numbers(trained) or {index: n for n, index in enumerate(trained.present, 1)}
+    """Map each class index to its LIBSVM label, in the order of the classes."""
+    return integer_labels(trained) or {index: n for n, index in enumerate(trained.present, 1)}
 
 
 def libsvm_key(trained: Trained) -> str:
-    """A sentence on which number stands for which class; empty if they stand for themselves."""
-    if whole_numbers(trained) is not None:
+    """Return a sentence on which number stands for which class, or "" if none was renumbered."""
+    if integer_labels(trained) is not None:
         return ""
     pairs = (f"{n} is {quoted(trained.class_name(i))}" for i, n in libsvm_labels(trained).items())
     return f"LIBSVM's classes are whole numbers, so {', '.join(pairs)}."

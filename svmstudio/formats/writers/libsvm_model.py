@@ -1,4 +1,4 @@
-"""A model file that svm-predict loads.
+"""This module writes a model file that svm-predict can load.
 
 svm-predict only evaluates Σ cᵢK(xᵢ, x) − rho, so it does not matter how the cᵢ were found. With
 k classes the vectors come in k blocks, each with k − 1 coefficients. The pair of blocks (i, j),
@@ -14,11 +14,11 @@ import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
 from svmstudio.errors import InputError
-from svmstudio.formats.table import spelt
+from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.atomic import is_stream, write_atomically
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
 from svmstudio.formats.writers.libsvm_text import (
-    file_of,
+    encode_lines,
     kernel_settings,
     libsvm_kernel,
     range_lines,
@@ -29,8 +29,8 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
 
-_HARMLESS_ERROR = 1e-7
-"""In f, as a share of its largest value at a training point."""
+_MAX_RELATIVE_ERROR = 1e-7
+"""The acceptable error in f, as a share of its largest value at a training point."""
 
 # A machine that LIBSVM cannot train is still a sum of kernel terms, which these types evaluate.
 _EVALUATED_AS = {Task.CLASSIFY: "c_svc", Task.REGRESS: "epsilon_svr", Task.NOVELTY: "one_class"}
@@ -38,7 +38,7 @@ _EVALUATED_AS = {Task.CLASSIFY: "c_svc", Task.REGRESS: "epsilon_svr", Task.NOVEL
 
 @dataclass(frozen=True, eq=False)
 class _Term:
-    """One cᵢK(xᵢ, x)."""
+    """A term is one cᵢK(xᵢ, x) of the decision function."""
 
     row: int
     vector: Floats
@@ -46,7 +46,7 @@ class _Term:
 
 
 class _Block:
-    """One class's vectors. A point that several pairs use is written once."""
+    """A block holds one class's vectors. A point that several pairs use is written once."""
 
     def __init__(self, columns: int) -> None:
         self._columns = columns
@@ -58,12 +58,12 @@ class _Block:
 
     def lines(self) -> list[str]:
         entries = (self._vectors[key] for key in sorted(self._vectors))
-        return [sparse_line(" ".join(map(spelt, row)), vector) for vector, row in entries]
+        return [sparse_line(" ".join(map(format_number, row)), vector) for vector, row in entries]
 
 
 def save_libsvm_model(trained: Trained, path: Path) -> str:
-    """Also writes the range file, if the model has scaling. Returns what to tell the user."""
-    content = file_of(_model_lines(trained))
+    """Save the model, with a range file if it has scaling, and return a message for the user."""
+    content = encode_lines(_model_lines(trained))
     if trained.scaled and is_stream(path):
         raise InputError(
             f"This model needs a range file beside it, and {path} is a device or a pipe. "
@@ -87,7 +87,7 @@ def range_file_for(model: Path) -> Path:
 def _save_range(trained: Trained, model: Path) -> str:
     path = range_file_for(model)
     try:
-        write_atomically(path, file_of(range_lines(trained.scaling)))
+        write_atomically(path, encode_lines(range_lines(trained.scaling)))
     except InputError as error:
         raise InputError(
             f"{model.name} was saved, but is of no use without its range file. {error}"
@@ -103,22 +103,22 @@ def _model_lines(trained: Trained) -> list[str]:
             "points with their components as CSV, or copy the scikit-learn script."
         )
     _, kernel_type = libsvm_kernel(options.kernel)
-    settings, own_type = kernel_settings(options.kernel), MACHINES[options.model].libsvm
+    settings, libsvm_type = kernel_settings(options.kernel), MACHINES[options.model].libsvm
     classifies = options.task == Task.CLASSIFY
     if not classifies:
-        order, blocks, rhos = _one_function(trained)
+        order, blocks, rhos = _single_function_layout(trained)
     elif trained.fitted.sides[0][0] is None:
-        order, blocks, rhos = _against_the_rest(trained)
+        order, blocks, rhos = _one_vs_rest_layout(trained)
     else:
-        order, blocks, rhos = _by_pairs(trained)
+        order, blocks, rhos = _one_vs_one_layout(trained)
     vectors = [block.lines() for block in blocks]
     lines = [
-        f"svm_type {own_type[1] if own_type else _EVALUATED_AS[options.task]}",
+        f"svm_type {libsvm_type[1] if libsvm_type else _EVALUATED_AS[options.task]}",
         f"kernel_type {kernel_type}",
         *(f"{name} {value}" for name, value in settings.items()),
         f"nr_class {max(2, len(blocks))}",
         f"total_sv {sum(map(len, vectors))}",
-        f"rho {' '.join(spelt(float(rho)) for rho in rhos)}",
+        f"rho {' '.join(format_number(float(rho)) for rho in rhos)}",
     ]
     if classifies:
         labels = libsvm_labels(trained)
@@ -127,66 +127,72 @@ def _model_lines(trained: Trained) -> list[str]:
     return [*lines, "SV", *(line for block in vectors for line in block)]
 
 
-_Layout = tuple[list[int], list[_Block], list[float]]
+_ModelLayout = tuple[list[int], list[_Block], list[float]]
 """The classes in the file's order, their blocks, and rho for each pair."""
 
 
-def _one_function(trained: Trained) -> _Layout:
-    found, block = trained.fitted.solutions[0], _Block(1)
-    for term in _terms(found):
+def _single_function_layout(trained: Trained) -> _ModelLayout:
+    solution, block = trained.fitted.solutions[0], _Block(1)
+    for term in _terms(solution):
         block.add(term, 0)
-    b = found.expansion.b
+    b = solution.expansion.b
     if trained.fitted.options.task == Task.NOVELTY:
-        b += found.violation + 16 * found.rounding  # as in Fitted: the edge counts as inside
+        b += solution.violation + 16 * solution.rounding  # As in Fitted, the edge counts as inside.
     return [], [block], [-b]
 
 
-def _by_pairs(trained: Trained) -> _Layout:
-    """LIBSVM's sum is −f, which keeps our order of classes and so the winner of every tie."""
+def _one_vs_one_layout(trained: Trained) -> _ModelLayout:
+    """Lay out a one-against-one model.
+
+    LIBSVM's sum is −f, which keeps our order of classes and so the winner of every tie.
+    """
     order, labels = trained.present, trained.fitted.data.labels
     assert labels is not None
     blocks, rhos = [_Block(len(order) - 1) for _ in order], []
-    parts = {found.part.sides: found for found in trained.fitted.solutions}
+    solutions = {solution.part.sides: solution for solution in trained.fitted.solutions}
     for i, j in combinations(range(len(order)), 2):
-        found = parts[order[i], order[j]]
-        for term in _terms(found):
-            place, column = (i, j - 1) if labels[term.row] == order[i] else (j, i)
-            blocks[place].add(term, column, -1)
-        rhos.append(found.expansion.b)
+        solution = solutions[order[i], order[j]]
+        for term in _terms(solution):
+            block_index, column = (i, j - 1) if labels[term.row] == order[i] else (j, i)
+            blocks[block_index].add(term, column, -1)
+        rhos.append(solution.expansion.b)
     return order, blocks, rhos
 
 
-def _against_the_rest(trained: Trained) -> _Layout:
-    """Block i holds fᵢ and each pair votes by fᵢ − fⱼ, so the largest f wins all of its votes.
+def _one_vs_rest_layout(trained: Trained) -> _ModelLayout:
+    """Lay out a one-against-the-rest model as the pairs that LIBSVM expects.
 
-    A sum of zero votes for the later block, so the classes are written in reverse.
+    Block i holds fᵢ and each pair votes by fᵢ − fⱼ, so the largest f wins all of its votes. A sum
+    of zero votes for the later block, so the classes are written in reverse.
     """
     order = trained.present[::-1]
-    parts = {found.part.sides[1]: found for found in trained.fitted.solutions}
+    solutions = {solution.part.sides[1]: solution for solution in trained.fitted.solutions}
     blocks = [_Block(len(order) - 1) for _ in order]
-    for place, index in enumerate(order):
-        for term in _terms(parts[index]):
+    for block_index, index in enumerate(order):
+        for term in _terms(solutions[index]):
             for column in range(len(order) - 1):
-                blocks[place].add(term, column, 1 if column >= place else -1)
-    offsets = [parts[index].expansion.b for index in order]
+                blocks[block_index].add(term, column, 1 if column >= block_index else -1)
+    offsets = [solutions[index].expansion.b for index in order]
     return order, blocks, [later - earlier for earlier, later in combinations(offsets, 2)]
 
 
-def _terms(found: Solution) -> list[_Term]:
-    used = found.coefficients != 0
-    vectors = found.expansion.centres if _needs_centring(found) else found.part.points[used]
-    rows, weights = found.part.rows[used].tolist(), found.expansion.weights.tolist()
+def _terms(solution: Solution) -> list[_Term]:
+    used = solution.coefficients != 0
+    vectors = (
+        solution.expansion.centres if _needs_centring(solution) else solution.part.points[used]
+    )
+    rows, weights = solution.part.rows[used].tolist(), solution.expansion.weights.tolist()
     return [_Term(*term) for term in zip(rows, vectors, weights, strict=True)]
 
 
-def _needs_centring(found: Solution) -> bool:
-    """Whether a linear model lies so far from 0 that its own points would lose f's digits.
+def _needs_centring(solution: Solution) -> bool:
+    """Return whether a linear model lies so far from 0 that f would lose precision.
 
     The centred points give the same w, because Σcᵢ = 0, and far smaller dot products.
     """
-    if not found.expansion.origin.any():
+    if not solution.expansion.origin.any():
         return False
-    weights = found.expansion.weights
+    weights = solution.expansion.weights
     drift = abs(weights.sum()) + EPSILON * np.abs(weights).sum()
-    error = drift * np.square(found.part.points).sum(axis=1).max()
-    return bool(error > _HARMLESS_ERROR * np.abs(found.values).max())
+    error = drift * np.square(solution.part.points).sum(axis=1).max()
+    return bool(error > _MAX_RELATIVE_ERROR * np.abs(solution.values).max())

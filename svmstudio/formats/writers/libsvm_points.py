@@ -1,20 +1,20 @@
-"""The training points in LIBSVM's format, in the user's own units."""
+"""This module writes the training points in LIBSVM's format, in the user's own units."""
 
 from svmstudio.formats.limits import check_reopens
-from svmstudio.formats.table import spelt
+from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
-from svmstudio.formats.writers.libsvm_text import file_of, sparse_line
+from svmstudio.formats.writers.libsvm_text import encode_lines, sparse_line
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
 from svmstudio.wording import count
 
 
 def libsvm_points(trained: Trained) -> tuple[bytes, str]:
-    """The file, and what to tell the user about it."""
+    """Return the file's content and a message about it for the user."""
     targets, remark = _targets(trained)
     lines = [sparse_line(y, point) for y, point in zip(targets, trained.points, strict=True)]
     units = ", in their own units and not standardised" if trained.scaled else ""
-    content = file_of(lines)
+    content = encode_lines(lines)
     check_reopens(len(lines), content)
     return content, f"The file holds {count(len(lines), 'point')}{units}. {remark}".strip()
 
@@ -25,5 +25,5 @@ def _targets(trained: Trained) -> tuple[list[str], str]:
         numbers = libsvm_labels(trained)
         return [str(numbers[index]) for index in data.labels.tolist()], libsvm_key(trained)
     if task == Task.REGRESS and data.values is not None:
-        return [spelt(value) for value in data.values.tolist()], ""
+        return [format_number(value) for value in data.values.tolist()], ""
     return ["1"] * len(data), "This model uses no labels, so every point has the label 1."

@@ -1,4 +1,4 @@
-"""The points with their part in the solution, as CSV that a spreadsheet opens safely."""
+"""This module writes the points and their results as CSV that a spreadsheet opens safely."""
 
 import re
 
@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.analysis.report import report_on
 from svmstudio.arrays import Floats
 from svmstudio.formats.limits import check_reopens
-from svmstudio.formats.table import spelt
+from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import plain_number
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
@@ -51,21 +51,23 @@ def _results(trained: Trained) -> list[tuple[str, Floats]]:
     fitted = trained.fitted
     decisions = fitted.training_decisions()
     if fitted.options.task == Task.FEATURES:
-        return [(f"component {place}", f) for place, f in enumerate(decisions, 1)]
+        return [(f"component {number}", f) for number, f in enumerate(decisions, 1)]
     has_multipliers = MACHINES[fitted.options.model].formulation is not None
     results = []
-    for found, f in zip(fitted.solutions, decisions, strict=True):
-        part = f" ({name_of(found.part.sides, fitted.data.classes)})" if len(decisions) > 1 else ""
+    for solution, f in zip(fitted.solutions, decisions, strict=True):
+        suffix = (
+            f" ({name_of(solution.part.sides, fitted.data.classes)})" if len(decisions) > 1 else ""
+        )
         weights = np.zeros(len(f))
-        weights[found.part.rows] = found.alpha if has_multipliers else found.coefficients
-        results += [(("alpha" if has_multipliers else "c") + part, weights), (f"f{part}", f)]
+        weights[solution.part.rows] = solution.alpha if has_multipliers else solution.coefficients
+        results += [(("alpha" if has_multipliers else "c") + suffix, weights), (f"f{suffix}", f)]
     if has_multipliers and len(decisions) == 1:
         results.append(("xi", report_on(fitted).slack))
     return results
 
 
 def _numbers(values: Floats) -> list[str]:
-    return [spelt(value) for value in values.tolist()]
+    return [format_number(value) for value in values.tolist()]
 
 
 def label_text(name: str) -> str:
@@ -73,7 +75,7 @@ def label_text(name: str) -> str:
 
 
 def cell_text(text: str) -> str:
-    """In quotes, with an apostrophe wherever a spreadsheet would see a formula begin."""
+    """Quote a cell, adding an apostrophe wherever a spreadsheet would see a formula begin."""
     text = _CONTROL.sub(" ", text)
     if plain_number(text) is None:
         text = _BEFORE_FORMULA.sub("'", text)

@@ -1,4 +1,4 @@
-"""Which of scikit-learn's estimators solves the same problem as each machine."""
+"""This module finds the scikit-learn estimator that solves the same problem as each machine."""
 
 from dataclasses import dataclass, field
 
@@ -10,12 +10,12 @@ from svmstudio.kernels import Kernel, Linear
 from svmstudio.machines.machine import MAX_DENSE_POINTS, Estimator
 from svmstudio.machines.table import MACHINES
 
-_OTHERWISE = "or save the LIBSVM model file"
+_ALTERNATIVE = "or save the LIBSVM model file"
 
 
 @dataclass(frozen=True)
 class Call:
-    """A constructor call, with its arguments as source text."""
+    """This class describes a constructor call, with its arguments as source text."""
 
     module: str
     name: str
@@ -33,13 +33,16 @@ def estimator_for(trained: Trained) -> Estimator:
     for estimator in machine.estimators:
         if options.offset in estimator.offsets:
             return estimator
-    allowed = " or ".join(offset for one in machine.estimators for offset in one.offsets)
+    allowed = " or ".join(offset for other in machine.estimators for offset in other.offsets)
     remedy = f"Make the offset {allowed}" if allowed else "Choose another model"
-    raise InputError(f"{machine.no_estimator} {remedy}, {_OTHERWISE}.")
+    raise InputError(f"{machine.no_estimator} {remedy}, {_ALTERNATIVE}.")
 
 
 def estimator_steps(trained: Trained) -> list[Call]:
-    """Return the steps of a pipeline that takes scaled points. The last one solves one part."""
+    """Return the steps of a pipeline that takes scaled points.
+
+    For a classifier, the last step solves one binary problem.
+    """
     options, estimator = trained.fitted.options, estimator_for(trained)
     wraps_libsvm = estimator.module == "svm" and estimator.takes_kernel
     kernel = _kernel_arguments(options.kernel, wraps_libsvm)
@@ -73,18 +76,18 @@ def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:
 
 
 def _feature_map(trained: Trained, kernel: dict[str, str]) -> list[Call]:
-    """The steps that make a linear machine into the kernel one."""
+    """Return the pipeline steps that turn a linear machine into the kernel one."""
     options, steps = trained.fitted.options, []
     if not options.kernel.is_psd:
         raise InputError(
             "scikit-learn needs a feature map for this model and offset, and an indefinite kernel "
-            f"has none. Choose another kernel or offset, {_OTHERWISE}."
+            f"has none. Choose another kernel or offset, {_ALTERNATIVE}."
         )
     if not isinstance(options.kernel, Linear):
         if len(trained.points) > MAX_DENSE_POINTS:
             raise InputError(
                 "scikit-learn needs the whole kernel matrix for this offset, which is too large "
-                f"past {MAX_DENSE_POINTS:,} points. Make the offset free, {_OTHERWISE}."
+                f"past {MAX_DENSE_POINTS:,} points. Make the offset free, {_ALTERNATIVE}."
             )
         size = {"n_components": "len(X)", "random_state": "0"}
         comment = "With every point as a component, this feature map is exact."

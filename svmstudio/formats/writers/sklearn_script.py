@@ -1,4 +1,7 @@
-"""A script that trains the same model with scikit-learn. The user's text enters only by `repr`."""
+"""This module writes a script that trains the same model with scikit-learn.
+
+The user's text enters the script only through `repr`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,18 +10,18 @@ from typing import Any
 import numpy as np
 
 from svmstudio.errors import InputError
-from svmstudio.formats.writers.labels import own_numbers, whole_numbers
+from svmstudio.formats.writers.labels import integer_labels, numeric_labels
 from svmstudio.formats.writers.retraining import caveats, class_weights
 from svmstudio.formats.writers.sklearn_estimators import Call, estimator_for, estimator_steps
 from svmstudio.formats.writers.trained import Trained
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
 
-_WIDTH = 88
-_FAR = 100
+_LINE_WIDTH = 88
+_MAX_UNCENTRED_DEVIATIONS = 100
 """Points this many deviations from 0 lose digits in LIBSVM's single-precision kernel cache."""
 
-_BY_PARTS = '''
+_MULTICLASS_WRAPPER_SOURCE = '''
 class ByParts(ClassifierMixin, BaseEstimator):
     """A machine for each (negative, positive) pair of classes; a negative None is the rest.
 
@@ -62,7 +65,7 @@ class ByParts(ClassifierMixin, BaseEstimator):
 
 
 def sklearn_script(trained: Trained) -> str:
-    """Its variable `model` predicts from points in the user's own units."""
+    """Return a script whose variable `model` predicts from points in the user's own units."""
     task = trained.fitted.options.task
     steps = [*_scaling_steps(trained), *estimator_steps(trained)]
     imports = {(step.module, step.name) for step in steps} | {("pipeline", "make_pipeline")}
@@ -71,7 +74,7 @@ def sklearn_script(trained: Trained) -> str:
         steps[-1] = _classifier(trained, steps[-1])
         if not steps[-1].module:
             imports.add(("base", "BaseEstimator, ClassifierMixin, clone"))
-            definitions = [_BY_PARTS, ""]
+            definitions = [_MULTICLASS_WRAPPER_SOURCE, ""]
     labelled = task in (Task.CLASSIFY, Task.REGRESS)
     lines = [
         '"""Trains the model from SVM Studio again, with scikit-learn."""',
@@ -106,7 +109,7 @@ def _scaling_steps(trained: Trained) -> list[Call]:
         function = f"lambda P: (np.asarray(P) - {means}) / {deviations}"
         return [Call("preprocessing", "FunctionTransformer", {"func": function})]
     origin = trained.fitted.solutions[0].expansion.origin
-    if np.abs(origin).max() > _FAR * points.std(axis=0).max():
+    if np.abs(origin).max() > _MAX_UNCENTRED_DEVIATIONS * points.std(axis=0).max():
         comment = "Centring leaves a linear model as it is, and keeps its digits."
         return [Call("preprocessing", "StandardScaler", {"with_std": "False"}, comment)]
     return []
@@ -118,17 +121,17 @@ def _class_values(trained: Trained) -> dict[int, float] | dict[int, int] | dict[
         raise InputError(
             "Two classes have the same name, so a script would merge them. Rename one."
         )
-    return whole_numbers(trained) or own_numbers(trained) or names
+    return integer_labels(trained) or numeric_labels(trained) or names
 
 
 def _classifier(trained: Trained, machine: Call) -> Call:
-    """The estimator itself where it treats the classes as we do, and otherwise `ByParts`."""
+    """Return the estimator if it treats the classes as we do, or else wrap it in `ByParts`."""
     values, weights = _class_values(trained), class_weights(trained, "scikit-learn")
     classes = list(values.values())
     against_rest = trained.fitted.sides[0][0] is None
     estimator = estimator_for(trained)
     same_votes = len(classes) == 2 or (estimator.votes_in_pairs and not against_rest)
-    if _taken_as_they_are(classes) and same_votes and not estimator.regresses_labels:
+    if _sklearn_keeps_classes(classes) and same_votes and not estimator.regresses_labels:
         by_label = {values[index]: weight for index, weight in weights.items()}
         weighting = {"class_weight": repr(by_label)} if weights else {}
         return replace(machine, arguments=machine.arguments | weighting)
@@ -140,8 +143,11 @@ def _classifier(trained: Trained, machine: Call) -> Call:
     return Call("", "ByParts", arguments)
 
 
-def _taken_as_they_are(classes: list[Any]) -> bool:
-    """scikit-learn sorts classes, takes 0.5 for a quantity, and looks up the weight of "1" as 1."""
+def _sklearn_keeps_classes(classes: list[Any]) -> bool:
+    """Return whether scikit-learn would use these classes unchanged.
+
+    It sorts classes, takes 0.5 for a regression target, and looks up the weight of "1" as 1.
+    """
     if isinstance(classes[0], str) and any(map(_reads_as_int, classes)):
         return False
     return not isinstance(classes[0], float) and sorted(classes) == classes
@@ -158,20 +164,20 @@ def _reads_as_int(name: str) -> bool:
 def _data_lines(trained: Trained) -> list[str]:
     data, task = trained.fitted.data, trained.fitted.options.task
     lines = [f"features = {list(map(str, trained.features))!r}"]
-    lines += _array("X", trained.points.tolist())
+    lines += _array_lines("X", trained.points.tolist())
     if task == Task.CLASSIFY and data.labels is not None:
         values = _class_values(trained)
-        lines += _array("y", [values[index] for index in data.labels.tolist()])
+        lines += _array_lines("y", [values[index] for index in data.labels.tolist()])
     elif task == Task.REGRESS and data.values is not None:
-        lines += _array("y", data.values.tolist())
+        lines += _array_lines("y", data.values.tolist())
     return lines
 
 
-def _array(name: str, items: Sequence[object]) -> list[str]:
+def _array_lines(name: str, items: Sequence[object]) -> list[str]:
     lines: list[str] = []
     for item in items:
         text = f" {item!r},"
-        if not lines or len(lines[-1]) + len(text) > _WIDTH:
+        if not lines or len(lines[-1]) + len(text) > _LINE_WIDTH:
             lines.append("   ")
         lines[-1] += text
     return [f"{name} = np.array([", *lines, "])"]

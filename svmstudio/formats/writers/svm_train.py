@@ -1,7 +1,10 @@
-"""The shell commands that train the same model with LIBSVM. They hold no text of the user's."""
+"""This module writes the shell commands that train the same model with LIBSVM.
+
+The commands contain none of the user's text.
+"""
 
 from svmstudio.errors import InputError
-from svmstudio.formats.table import spelt
+from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import libsvm_labels
 from svmstudio.formats.writers.libsvm_text import kernel_settings, libsvm_kernel, range_lines
 from svmstudio.formats.writers.retraining import caveats, class_weights, machine_settings
@@ -11,10 +14,10 @@ from svmstudio.machines.table import MACHINES
 
 
 def svm_train_command(trained: Trained) -> str:
-    """From points.libsvm, as `libsvm_points` writes it, to points.model."""
+    """Return commands that train points.model from points.libsvm, as `libsvm_points` writes it."""
     options = trained.fitted.options
     machine, (kernel_number, _) = MACHINES[options.model], libsvm_kernel(options.kernel)
-    _refuse_what_libsvm_lacks(trained)
+    _check_libsvm_can_train(trained)
     assert machine.libsvm is not None
     settings = kernel_settings(options.kernel) | machine_settings(trained)
     parameters = (*options.kernel.parameters, *machine.parameters, TOLERANCE)
@@ -22,7 +25,7 @@ def svm_train_command(trained: Trained) -> str:
     words += [f"{parameter.libsvm_flag} {settings[parameter.name]}" for parameter in parameters]
     labels = libsvm_labels(trained)
     for index, weight in class_weights(trained, "LIBSVM").items():
-        words.append(f"-w{labels[index]} {spelt(weight)}")
+        words.append(f"-w{labels[index]} {format_number(weight)}")
 
     lines, source = caveats(trained), "points.libsvm"
     if _ties_would_differ(trained):
@@ -37,31 +40,34 @@ def svm_train_command(trained: Trained) -> str:
     return "\n".join([*lines, " ".join([*words, source, "points.model"])])
 
 
-def _refuse_what_libsvm_lacks(trained: Trained) -> None:
+def _check_libsvm_can_train(trained: Trained) -> None:
     options = trained.fitted.options
-    otherwise = "save the LIBSVM model file, which svm-predict can use"
+    alternative = "save the LIBSVM model file, which svm-predict can use"
     if options.task == Task.FEATURES:
         raise InputError("LIBSVM has no kernel PCA. Copy the scikit-learn script instead.")
     if MACHINES[options.model].libsvm is None:
         trainable = [name for name, machine in MACHINES.items() if machine.libsvm]
         raise InputError(
             f"svm-train cannot train the model {options.model}. Choose one of "
-            f"{', '.join(trainable)}, or {otherwise}."
+            f"{', '.join(trainable)}, or {alternative}."
         )
     if options.offset != "free":
         raise InputError(
             f"svm-train always fits a free offset, and this model's is {options.offset}. "
-            f"Make the offset free, or {otherwise}."
+            f"Make the offset free, or {alternative}."
         )
     if options.task == Task.CLASSIFY and trained.fitted.sides[0][0] is None:
         raise InputError(
             "svm-train sets classes against each other in pairs, never one against the rest. "
-            f"Choose one against one (ovo), or {otherwise}."
+            f"Choose one against one (ovo), or {alternative}."
         )
 
 
 def _ties_would_differ(trained: Trained) -> bool:
-    """svm-train gives a tied vote to the class that it met first in the file."""
+    """Return whether svm-train would break tied votes differently from us.
+
+    It gives a tied vote to the class that comes first in the file.
+    """
     labels = trained.fitted.data.labels
     if labels is None or trained.fitted.options.task != Task.CLASSIFY or len(trained.present) < 3:
         return False

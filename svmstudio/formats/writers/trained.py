@@ -1,4 +1,4 @@
-"""What every writer is given."""
+"""This module defines the input that the writers share."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from svmstudio.machines.scaling import Scaling
 
 @dataclass(frozen=True, eq=False)
 class Trained:
+    """This class holds a fitted model with the points, scaling and names needed to export it."""
+
     fitted: Fitted
     points: Floats
     """The training features in the user's own units; the machine saw `scaling(points)`."""
