@@ -15,7 +15,7 @@ def main() -> None:
     from svmstudio.datasets.samples import first_scene
     from svmstudio.documents.lessons import Staging
     from svmstudio.engine.animation import solver_animation
-    from svmstudio.render.export import Sheet
+    from svmstudio.render.export import ExportSize
     from svmstudio.session.lessons import playback
     from svmstudio.session.session import Session
     from svmstudio.session.state import Preferences, UiState
@@ -27,9 +27,9 @@ def main() -> None:
         Session(first_scene(), UiState(preferences=Preferences(theme="light"))),
     )
     with app.running(session, (1280, 720)) as window:
-        playback.stage(session, Staging(tab="Solver", pause_at=_PAUSED_AT))
+        playback.apply_staging(session, Staging(tab="Solver", pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "window.png")
-        save_animation(session, solver_animation, Sheet(540, 390), FOLDER / "solving.gif")
+        save_animation(session, solver_animation, ExportSize(540, 390), FOLDER / "solving.gif")
         while session.jobs.busy:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.presenter.start()

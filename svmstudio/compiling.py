@@ -72,6 +72,8 @@ def _numba() -> Any:
     from numba.extending import typeof_impl
 
     class CompileListener(event.Listener):  # type: ignore[misc]
+        """Records which compilations are in progress."""
+
         def on_start(self, started: object) -> None:
             _compilations.append(started)
 

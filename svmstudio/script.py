@@ -10,7 +10,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.inputs import as_data
 from svmstudio.machines.keywords import machine_named
 from svmstudio.machines.options import Options, Task
-from svmstudio.scene.importing import suited, with_data
+from svmstudio.scene.importing import with_data, with_data_defaults
 from svmstudio.scene.keywords import with_keywords
 from svmstudio.scene.scene import Scene
 
@@ -35,7 +35,7 @@ def show(
             f"The window shows {max_features} of the features for this model, and X has "
             f"{n_features}. Choose the columns, as in X[:, :{max_features}]; fit takes any number."
         )
-    scene = suited(with_data(Scene(), data, task, "", None, standardise=False))
+    scene = with_data_defaults(with_data(Scene(), data, task, "", None, standardise=False))
     scene = with_keywords(scene, options, data.classes)
 
     from svmstudio.ui.display import prepare_display

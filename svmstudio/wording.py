@@ -28,7 +28,7 @@ def signed(value: float, digits: int = 3) -> str:
     return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"
 
 
-def apart(before: float, after: float) -> tuple[str, str]:
+def distinct_numbers(before: float, after: float) -> tuple[str, str]:
     """Format two numbers with enough digits to tell them apart."""
     digits = next((n for n in range(3, 12) if number(before, n) != number(after, n)), 3)
     return number(before, digits), number(after, digits)
@@ -47,12 +47,12 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def raised(integer: int) -> str:
+def superscript(integer: int) -> str:
     """Return the integer as a superscript."""
     return str(integer).translate(_SUPERSCRIPTS)
 
 
-def lowered(integer: int) -> str:
+def subscript(integer: int) -> str:
     """Return the integer as a subscript."""
     return str(integer).translate(_SUBSCRIPTS)
 

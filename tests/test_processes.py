@@ -58,7 +58,8 @@ def test_a_script_without_a_main_guard_is_not_run_again(tmp_path):
         "from svmstudio import processes, slices\n"
         "print('started', flush=True)\n"
         "with processes.helper_processes():\n"
-        "    print(slices.run_to_end(processes.in_process(slices.aside, os.getpid)) != os.getpid())\n"
+        "    work = processes.in_process(slices.in_thread, os.getpid)\n"
+        "    print(slices.run_to_end(work) != os.getpid())\n"
     )
     result = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (result.stdout.split(), result.stderr) == (["started", "True"], "")

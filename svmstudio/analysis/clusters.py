@@ -42,7 +42,7 @@ def find_clusters(solution: Solution, inside: Mask) -> Sliced[Clusters]:
     """
     from scipy import ndimage  # Imported late because the first picture does not need it.
 
-    points, width = solution.part.points, solution.expansion.kernel.width
+    points, width = solution.problem.points, solution.expansion.kernel.width
     assert width is not None
     low, high = points.min(axis=0) - width, points.max(axis=0) + width
     ideal_sizes = (high - low) / width * _CELLS_PER_WIDTH

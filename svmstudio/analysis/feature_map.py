@@ -33,7 +33,7 @@ class FeatureMap:
         if isinstance(solution.expansion.kernel, Linear):
             return solution.expansion.w
         used = solution.coefficients != 0
-        terms = solution.coefficients[used, None] * self(solution.part.points[used])
+        terms = solution.coefficients[used, None] * self(solution.problem.points[used])
         w = terms.sum(axis=0)
         return np.where(np.abs(w) > 1e-10 * np.abs(terms).sum(axis=0), w, 0.0)
 

@@ -9,7 +9,7 @@ from svmstudio.analysis.feature_map import FeatureMap, feature_count, feature_ma
 from svmstudio.arrays import Floats, Ints
 from svmstudio.kernels import Kernel, Polynomial
 from svmstudio.machines.solution import Solution
-from svmstudio.wording import count, lowered, number, raised
+from svmstudio.wording import count, number, subscript, superscript
 
 _MAX_TERMS = 28
 _MANY_INPUTS = 100
@@ -30,9 +30,11 @@ def _format_with_roots(value: float) -> str:
 
 
 def _format_term(factor: str, powers: Ints) -> str:
-    names = ["x"] if len(powers) == 1 else [f"x{lowered(axis + 1)}" for axis in range(len(powers))]
+    names = (
+        ["x"] if len(powers) == 1 else [f"x{subscript(axis + 1)}" for axis in range(len(powers))]
+    )
     monomial = "".join(
-        name + raised(p) if p > 1 else name
+        name + superscript(p) if p > 1 else name
         for name, p in zip(names, powers.tolist(), strict=True)
         if p
     )

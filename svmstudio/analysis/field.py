@@ -87,7 +87,7 @@ def field_of(
     if shown is None:
         stack = np.array(grids)
         borders = yield from _borders(fitted, stack, xs, ys)
-        return Field(viewport, None, winners(fitted.sides, stack), borders, caveat=caveat)
+        return Field(viewport, None, winners(fitted.class_pairs, stack), borders, caveat=caveat)
 
     values, level = grids[0], shown.level or 1.0
     noise = shown.rounding * (800 if shown.constant else 8)
@@ -180,7 +180,7 @@ def _regression_field(scene: Scene, solution: Solution, viewport: Viewport) -> F
 
 def _borders(fitted: Fitted, stack: Floats, xs: Floats, ys: Floats) -> Sliced[Curves]:
     """Return the segments of each pair's zero contour across which the predicted class changes."""
-    class_pairs, borders = fitted.sides, []
+    class_pairs, borders = fitted.class_pairs, []
     by_votes = class_pairs[0][0] is not None
     columns, rows = np.arange(len(xs), dtype=float), np.arange(len(ys), dtype=float)
     contests = (

@@ -38,7 +38,7 @@ def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
 
     A projection is rotated about w to match the previous one, so that it never flips.
     """
-    kernel, problem = solution.expansion.kernel, solution.part
+    kernel, problem = solution.expansion.kernel, solution.problem
     if not kernel.is_psd:
         raise InputError(
             "This kernel may be indefinite, so there is no feature space to lift the points into. "

@@ -92,5 +92,5 @@ def margin_width(solution: Solution) -> float | None:
 
 
 def _fisher_ratio(solution: Solution) -> float:
-    scatter = sum(float(solution.values[solution.part.target == y].var()) for y in (-1, 1))
+    scatter = sum(float(solution.values[solution.problem.target == y].var()) for y in (-1, 1))
     return 4 * solution.level**2 / scatter if scatter else math.inf

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.analysis.steps import StepDetail
 from svmstudio.solvers.trace import Kind
-from svmstudio.wording import apart, count, number
+from svmstudio.wording import count, distinct_numbers, number
 
 _PAIR_TEMPLATES = {
     Kind.SECOND_ORDER: "Point {i} breaks the KKT conditions most, and point {j} promises the "
@@ -57,7 +57,7 @@ def narrate(step: StepDetail) -> str:
     else:
         reason = _PAIR_TEMPLATES[step.kind].format(i=points[0], j=points[1], violation=violation)
     changes = ", ".join(
-        "{}&nbsp;{}&nbsp;→&nbsp;{}".format(name, *apart(before, after))
+        "{}&nbsp;{}&nbsp;→&nbsp;{}".format(name, *distinct_numbers(before, after))
         for name, before, after in zip(multiplier_names(step), step.before, step.after, strict=True)
     )
     if np.isinf(step.slice.reach):

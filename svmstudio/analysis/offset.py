@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.analysis.report import Report
 from svmstudio.machines.options import Task
-from svmstudio.wording import apart, count, number
+from svmstudio.wording import count, distinct_numbers, number
 
 
 def explain_offset(report: Report) -> str:
@@ -24,9 +24,11 @@ def explain_offset(report: Report) -> str:
     free = report.support & ~report.bounded
     if free.any():
         # For each free point, find the b that would put it exactly on its margin.
-        signs = np.sign(solution.coefficients)[free[solution.part.rows]]
-        implied_offsets = b + signs * np.copysign(report.breach[free], report.beyond[free])
-        low, high = apart(float(implied_offsets.min()), float(implied_offsets.max()))
+        signs = np.sign(solution.coefficients)[free[solution.problem.rows]]
+        implied_offsets = b + signs * np.copysign(
+            report.kkt_violation[free], report.signed_slack[free]
+        )
+        low, high = distinct_numbers(float(implied_offsets.min()), float(implied_offsets.max()))
         agreement = (
             "They agree." if np.ptp(implied_offsets) < 1e-6 else f"They range from {low} to {high}."
         )
@@ -34,10 +36,10 @@ def explain_offset(report: Report) -> str:
             f"{b_text} is the mean, over {count(int(free.sum()), 'free support vector')}, of the "
             f"b that puts each exactly on its margin. {agreement}"
         )
-    room = np.abs(report.beyond[report.used & (report.limits > 0)]).min()
+    room = np.abs(report.signed_slack[report.used & (report.limits > 0)]).min()
     if not solution.converged or options.task == Task.NOVELTY:
         return f"No support vector is free, so {b_text} is the middle of the limits that KKT sets."
-    low, high = apart(b - room, b + room)
+    low, high = distinct_numbers(b - room, b + room)
     return (
         f"No support vector is free, so KKT allows any b from {low} to {high}; {b_text} is "
         "the middle."

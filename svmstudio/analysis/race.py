@@ -63,7 +63,7 @@ def race(problem: BinaryProblem, options: Options) -> Generator[Race | None, Non
     result = Race(best.objective, (), len(names))
     for name in names:
         optimiser = OPTIMISERS[name]
-        steps = optimiser.most_steps(len(formulation.dual))
+        steps = optimiser.max_steps(len(formulation.dual))
         # An untimed first step compiles or imports whatever this optimiser needs.
         yield from _run(formulation, optimiser, result.optimum, 1)
         lane = yield from _run(formulation, optimiser, result.optimum, steps)

@@ -31,7 +31,7 @@ class Report:
     """The value of f at each point."""
     margins: Floats
     """y·f for a classifier, y − f for regression, and otherwise f."""
-    beyond: Floats
+    signed_slack: Floats
     """How far the point is past its margin, or outside the tube. ξ is the positive part."""
     wrong: Mask
     """Whether each point is misclassified, or is an outlier."""
@@ -52,13 +52,13 @@ class Report:
         if self.sparse or self.solution is None:
             return self.alpha
         weights = np.zeros(len(self.alpha))
-        weights[self.solution.part.rows] = self.solution.coefficients
+        weights[self.solution.problem.rows] = self.solution.coefficients
         return weights
 
     @property
     def slack(self) -> Floats:
         """Each point's slack ξ. Solver noise counts as 0, so free support vectors have none."""
-        return np.where(self.beyond <= self.noise, 0.0, self.beyond)
+        return np.where(self.signed_slack <= self.noise, 0.0, self.signed_slack)
 
     @property
     def noise(self) -> float:
@@ -69,26 +69,26 @@ class Report:
         return error * max(1.0, solution.level) + 16 * solution.rounding
 
     @property
-    def breach(self) -> Floats:
+    def kkt_violation(self) -> Floats:
         """By how much each point breaks its KKT condition, at the present b."""
-        beyond, options = self.beyond, self.fitted.options
+        signed_slack, options = self.signed_slack, self.fitted.options
         if not self.machine.boxed:
             assert self.solution is not None
-            penalties = np.ones(len(beyond))
-            penalties[self.solution.part.rows] = options.C * self.solution.part.weights
-            beyond = beyond - self.alpha / (2 * np.where(penalties > 0, penalties, 1.0))
-        too_small = np.where(self.alpha < self.limits, beyond, 0.0)
-        return np.maximum(0, np.maximum(too_small, np.where(self.support, -beyond, 0.0)))
+            penalties = np.ones(len(signed_slack))
+            penalties[self.solution.problem.rows] = options.C * self.solution.problem.weights
+            signed_slack = signed_slack - self.alpha / (2 * np.where(penalties > 0, penalties, 1.0))
+        too_small = np.where(self.alpha < self.limits, signed_slack, 0.0)
+        return np.maximum(0, np.maximum(too_small, np.where(self.support, -signed_slack, 0.0)))
 
 
 def report_on(fitted: Fitted, component: int = 0) -> Report:
     data, task, size = fitted.data, fitted.options.task, len(fitted.data)
     sparse = MACHINES[fitted.options.model].formulation is not None
     alpha, bounded, wrong = np.zeros(size), np.zeros(size, bool), np.zeros(size, bool)
-    limits, values, margins, beyond = np.full((4, size), np.nan)
+    limits, values, margins, signed_slack = np.full((4, size), np.nan)
     if task == Task.CLASSIFY and len(fitted.solutions) > 1:
         for solution in fitted.solutions:
-            bounded[solution.part.rows[solution.at_limit]] = True
+            bounded[solution.problem.rows[solution.at_limit]] = True
         wrong = fitted.predictions(fitted.training_decisions()) != data.labels
         all_used = np.ones(size, bool)
         return Report(
@@ -100,32 +100,32 @@ def report_on(fitted: Fitted, component: int = 0) -> Report:
             bounded,
             values,
             margins,
-            beyond,
+            signed_slack,
             wrong,
             sparse,
         )
 
     solution = fitted.solutions[min(component, len(fitted.solutions) - 1)]
-    rows, y, f = solution.part.rows, solution.part.target, solution.values
+    rows, y, f = solution.problem.rows, solution.problem.target, solution.values
     used = np.zeros(size, bool)
     used[rows], alpha[rows], bounded[rows] = True, solution.alpha, solution.at_limit
     limits[rows], values[rows], margins[rows] = solution.limits, f, f
     if task == Task.CLASSIFY:
         margins[rows], wrong[rows] = y * f, (f >= 0) != (y > 0)
-        beyond[rows] = solution.level - y * f
+        signed_slack[rows] = solution.level - y * f
     elif task == Task.REGRESS:
         margins = y - f
         # A support vector belongs to the edge of the tube that it pulls on.
         side = np.where(
             solution.coefficients != 0, np.sign(solution.coefficients), np.sign(margins)
         )
-        beyond = (
+        signed_slack = (
             side * margins if solution.converged and sparse else np.abs(margins)
         ) - sparse * solution.level
     elif task == Task.NOVELTY:
-        beyond, wrong = -f, fitted.predictions(f[None]) < 0
+        signed_slack, wrong = -f, fitted.predictions(f[None]) < 0
     return Report(
-        fitted, solution, used, alpha, limits, bounded, values, margins, beyond, wrong, sparse
+        fitted, solution, used, alpha, limits, bounded, values, margins, signed_slack, wrong, sparse
     )
 
 
@@ -174,6 +174,6 @@ def loss_term(report: Report) -> float:
         return math.nan
     if loss is not None:
         return options.C * float(
-            solution.part.weights @ loss.value(solution.part.target, solution.values)
+            solution.problem.weights @ loss.value(solution.problem.target, solution.values)
         )
     return options.C * float(report.slack.sum()) if options.task == Task.REGRESS else math.nan

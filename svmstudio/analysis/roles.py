@@ -46,7 +46,7 @@ def roles(report: Report) -> Ints:
             role[report.support] = BOUNDED
     role[report.wrong] = WRONG
     if solution is not None and report.sparse and not solution.converged:
-        role[report.breach > report.fitted.options.tol / 2] = BREAKS
+        role[report.kkt_violation > report.fitted.options.tol / 2] = BREAKS
     role[~report.used | (report.limits == 0)] = UNUSED
     return role
 
@@ -83,16 +83,17 @@ def describe(report: Report, row: int) -> list[str]:
     limit = " = C" if report.bounded[row] and report.limits[row] == options.C else ""
     numbers = f"{alpha}{limit}    ξ = {number(report.slack[row])}    {margin}"
     if role == BREAKS:
-        direction = "rise" if report.beyond[row] > 0 else "fall"
+        direction = "rise" if report.signed_slack[row] > 0 else "fall"
         return [
             numbers,
-            f"It breaks its KKT condition by {number(report.breach[row])}: α should {direction}.",
+            f"It breaks its KKT condition by {number(report.kkt_violation[row])}: "
+            f"α should {direction}.",
         ]
     if not report.machine.boxed and role != IDLE:
         side = "on the wrong side" if role == WRONG else "within the margin"
         return [numbers, f"A support vector {side}, with α = 2Cξ."]
     if role == BOUNDED and not report.slack[row] and options.task != Task.NOVELTY:
         return [numbers, "A support vector at the limit, exactly on its margin."]
-    if role == IDLE and abs(report.beyond[row]) <= report.noise:
+    if role == IDLE and abs(report.signed_slack[row]) <= report.noise:
         return [numbers, "On its margin, but not needed: others hold it in place."]
     return [numbers, _SENTENCES[options.task][role]]

@@ -36,8 +36,8 @@ class Slice:
     @property
     def reach(self) -> float:
         """The distance along the direction to the maximum, or infinity if there is none."""
-        hessian = float(self.direction @ self.curvature @ self.direction)
-        return float(self.slope @ self.direction) / hessian if hessian > 0 else np.inf
+        curvature = float(self.direction @ self.curvature @ self.direction)
+        return float(self.slope @ self.direction) / curvature if curvature > 0 else np.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ def examine(
         )
     return StepDetail(
         step.kind,
-        formulation.part.rows[formulation.owner[moved]],
+        formulation.problem.rows[formulation.owner[moved]],
         tuple((signs[:2] < 0).tolist()) if dual.copies > 1 else (False, False),
         np.abs(beta[moved]),
         np.abs(state.beta[moved]),

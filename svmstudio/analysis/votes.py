@@ -27,12 +27,12 @@ class Votes:
 def votes_at(solution: Solution, point: Floats) -> Votes:
     """Return the votes at a point, which is given in the kernel's coordinates."""
     used, expansion = np.flatnonzero(solution.coefficients), solution.expansion
-    probe = point[None, : solution.part.points.shape[1]].copy()
+    probe = point[None, : solution.problem.points.shape[1]].copy()
     with np.errstate(all="ignore"):
-        similarities = expansion.kernel.matrix(probe, solution.part.points[used])[0]
+        similarities = expansion.kernel.matrix(probe, solution.problem.points[used])[0]
         magnitudes = np.abs(solution.coefficients[used] * similarities)
         if not np.isfinite(magnitudes.sum()):
             raise InputError("f overflows at the probe. Move it nearer to the points.")
     order = np.argsort(-magnitudes, kind="stable")
-    rows, weights = solution.part.rows[used[order]], solution.coefficients[used[order]]
+    rows, weights = solution.problem.rows[used[order]], solution.coefficients[used[order]]
     return Votes(rows, weights, similarities[order], expansion.b, float(expansion(probe)[0]))

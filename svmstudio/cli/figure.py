@@ -41,11 +41,11 @@ def save_figure(path: Path, run: TrainedRun, saved_scene: Scene | None) -> None:
     application()
     scene = replace(saved_scene or _scene_of(run), requested_options=run.fitted.options)
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None, bayes=False))
-    sheet, kind = export.Sheet(_WIDTH, _HEIGHT, _ZOOM), export.kind_of(path)
+    sheet, kind = export.ExportSize(_WIDTH, _HEIGHT, _ZOOM), export.kind_of(path)
     viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)
     frame = run_to_end(final_frame(scene, viewport, run.fitted.solutions[0]))
     plot = picture(scene, frame, LIGHT, name_classes=True)
-    write_atomically(path, export.drawn(plot, sheet, LIGHT, kind)())
+    write_atomically(path, export.render_to_encoder(plot, sheet, LIGHT, kind)())
 
 
 def _scene_of(run: TrainedRun) -> Scene:

@@ -13,7 +13,7 @@ from svmstudio.cli.validation import tuned, validated, validation_for
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
 from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.training import train
 from svmstudio.slices import run_to_end
@@ -31,7 +31,7 @@ def run_fit(arguments: argparse.Namespace) -> int:
     results, notes, dataset = results_of(run), list(run.notes), run.dataset
     if arguments.save_model is not None:
         points, label = dataset.data.points, dataset.label or ""
-        model = Trained(run.fitted, points, run.scaling, dataset.features, label)
+        model = TrainedModel(run.fitted, points, run.scaling, dataset.features, label)
         notes.append(save_libsvm_model(model, arguments.save_model))
     if arguments.figure is not None:
         figure.save_figure(arguments.figure, run, inputs.scene)

@@ -10,7 +10,7 @@ from svmstudio.documents.reading import Document, read_file
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import Choice, choose
 from svmstudio.formats.columns.dataset import Dataset, select, select_like
-from svmstudio.formats.columns.source import tests_from
+from svmstudio.formats.columns.source import load_test_points
 from svmstudio.formats.readers.reading import read_table
 from svmstudio.formats.table import Table
 from svmstudio.machines.keywords import fit_options, machine_named
@@ -49,7 +49,7 @@ def _from_scene(document: Document, arguments: argparse.Namespace) -> Inputs:
     dataset, test = Dataset(data, names[:n_features], label, 0, notes), None
     if _wants_test(arguments, scene.task):
         table = _read_test_table(arguments)
-        tests, notes = tests_from(table, scene)
+        tests, notes = load_test_points(table, scene)
         test_data = scene.data_of(tests.points, tests.labels)
         test = replace(dataset, data=test_data, notes=(*_encoding_notes(table), *notes))
     return Inputs(dataset, scene.to_kernel.first(n_features), scene.options, test, scene)

@@ -21,7 +21,7 @@ from svmstudio.machines.options import Task
 from svmstudio.scene import edits
 from svmstudio.scene.keywords import with_keywords
 from svmstudio.scene.scene import Scene
-from svmstudio.session.state import Notice, opened_scene
+from svmstudio.session.state import Notice, opened_scene_message
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,9 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
     if isinstance(stored, Lesson):
         return StartUp(first_scene(), may_resume=True, lesson=(None, stored), files=files)
     scene = adjusted(stored, arguments)
-    notice = Notice(" ".join([opened_scene(path.name, stored), *unused_settings(scene, arguments)]))
+    notice = Notice(
+        " ".join([opened_scene_message(path.name, stored), *unused_settings(scene, arguments)])
+    )
     return StartUp(scene, notice, files=files)
 
 

@@ -38,7 +38,9 @@ def tuned(cv_setup: CvSetup, options: Options) -> tuple[Options, dict[str, float
     assert result.best is not None
     best = result.setting(options, *result.best)
     best_values = {
-        axis.name: float(f"{axis.read(best):.12g}") for axis in (result.across, result.up) if axis
+        axis.name: float(f"{axis.read(best):.12g}")
+        for axis in (result.x_axis, result.y_axis)
+        if axis
     }
     flags = " ".join(
         f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')} {value:g}"

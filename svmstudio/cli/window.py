@@ -31,7 +31,7 @@ def open_window(arguments: argparse.Namespace) -> int:
         if arguments.screenshot
         else _run_interactively(arguments, start)
     )
-    app.leave_if_stuck(status)
+    app.exit_if_stuck(status)
     return status
 
 
@@ -63,7 +63,7 @@ def _apply_start_up(window: "MainWindow", start: StartUp, arguments: argparse.Na
     from svmstudio.session.commands.opening import remember_file
     from svmstudio.ui import app
 
-    app.stage(window, start.lesson, arguments.present)
+    app.apply_launch_options(window, start.lesson, arguments.present)
     for path, content in start.files:
         remember_file(window.session, path, content)
 

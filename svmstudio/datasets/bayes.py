@@ -9,7 +9,7 @@ import numpy as np
 from svmstudio.analysis.field import Curves, Viewport, contours
 from svmstudio.arrays import Floats
 from svmstudio.datasets.generators import Labelled
-from svmstudio.datasets.samples import SAMPLES, points_of
+from svmstudio.datasets.samples import SAMPLES, generate_points
 from svmstudio.kernels.rbf import Rbf, gamma_of
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import FRESH, SampleSpec, Scene, Tests
@@ -66,7 +66,7 @@ def has_bayes(scene: Scene) -> bool:
 
 def with_fresh_tests(scene: Scene) -> Scene:
     assert scene.sample_spec is not None
-    points, labels = points_of(
+    points, labels = generate_points(
         replace(scene.sample_spec, size=_FRESH_POINTS, seed=scene.sample_spec.seed + _FRESH_SEED)
     )
     kept = labels < len(scene.classes)

@@ -68,7 +68,7 @@ SAMPLES = {
 }
 
 
-def points_of(sample_spec: SampleSpec) -> shapes.Labelled:
+def generate_points(sample_spec: SampleSpec) -> shapes.Labelled:
     return SAMPLES[sample_spec.name].generate(
         np.random.default_rng(sample_spec.seed), sample_spec.size, sample_spec.noise
     )
@@ -76,7 +76,7 @@ def points_of(sample_spec: SampleSpec) -> shapes.Labelled:
 
 def with_sample(scene: Scene, sample_spec: SampleSpec) -> Scene:
     """Return the scene's model on a sample. Changing only the size or noise keeps the view."""
-    points, labels = points_of(sample_spec)
+    points, labels = generate_points(sample_spec)
     if (
         scene.sample_spec
         and scene.sample_spec.name == sample_spec.name
@@ -107,5 +107,6 @@ def first_scene(task: Task = Task.CLASSIFY) -> Scene:
         task, "moons"
     )
     return with_sample(
-        edits.set_task(Scene(requested_options=edits.USUAL), task), SAMPLES[name].sample_spec
+        edits.set_task(Scene(requested_options=edits.DEFAULT_OPTIONS), task),
+        SAMPLES[name].sample_spec,
     )

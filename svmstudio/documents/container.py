@@ -12,7 +12,7 @@ from svmstudio.documents.limits import check_document_size
 from svmstudio.errors import InputError
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.readers.decoding import decode
-from svmstudio.formats.readers.reading import content_of
+from svmstudio.formats.readers.reading import read_file_bytes
 
 VERSIONS = {"scene": 1, "lesson": 1, "preferences": 1}
 _PREFIX = "svmstudio-"
@@ -88,7 +88,7 @@ def is_document(path: Path) -> bool:
 
 
 def read_document(path: Path, encoding: str | None = None) -> Container:
-    return parse_document(content_of(path), encoding)
+    return parse_document(read_file_bytes(path), encoding)
 
 
 def parse_document(content: bytes, encoding: str | None = None) -> Container:

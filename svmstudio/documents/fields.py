@@ -11,7 +11,7 @@ from svmstudio.formats.phrases import quoted
 from svmstudio.parameters import Parameter
 
 T = TypeVar("T")
-LONGEST_TEXT = 100_000
+MAX_TEXT_LENGTH = 100_000
 _MAX_KEYS_CHECKED = 100
 
 
@@ -82,8 +82,8 @@ class Fields:
 
     def text(self, key: str, default: str = "") -> str:
         value = self.raw(key, default)
-        if not isinstance(value, str) or len(value) > LONGEST_TEXT:
-            raise self.fault(key, f"text of at most {LONGEST_TEXT:,} characters")
+        if not isinstance(value, str) or len(value) > MAX_TEXT_LENGTH:
+            raise self.fault(key, f"text of at most {MAX_TEXT_LENGTH:,} characters")
         return value
 
     def texts(self, key: str, minimum: int, maximum: int) -> tuple[str, ...]:

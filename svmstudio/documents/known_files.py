@@ -6,7 +6,7 @@ from pathlib import Path
 
 from svmstudio.documents.reading import digest_of
 from svmstudio.errors import InputError
-from svmstudio.formats.readers.reading import content_of
+from svmstudio.formats.readers.reading import read_file_bytes
 from svmstudio.formats.writers.inputs import is_same_file, refuse_to_overwrite
 
 
@@ -48,7 +48,7 @@ class KnownFiles:
             if digest is None:
                 return f"Parts of {path.name} were ignored, or its encoding was guessed."
             with suppress(InputError):
-                if digest_of(content_of(path)) == digest:
+                if digest_of(read_file_bytes(path)) == digest:
                     return ""
             return f"{path.name} has changed on disk since you opened or saved it."
         return ""

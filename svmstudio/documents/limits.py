@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from svmstudio.documents.fields import LONGEST_TEXT
+from svmstudio.documents.fields import MAX_TEXT_LENGTH
 from svmstudio.formats.limits import LimitError, check_bytes
 
 MAX_POINTS = 2_000_000
@@ -39,7 +39,7 @@ def check_document_size(content: bytes) -> None:
             brackets, commas = last.count(b"["), last.count(b",")
         elif len(block) == _BLOCK_BYTES and any(letter in block for letter in b"aioxyz"):
             raise LimitError(  # No list of numbers holds those letters.
-                f"A text is too long: the limit is {LONGEST_TEXT:,} characters. Shorten it."
+                f"A text is too long: the limit is {MAX_TEXT_LENGTH:,} characters. Shorten it."
             )
         if quotes > 2 * _MAX_STRINGS:
             raise LimitError(

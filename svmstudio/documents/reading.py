@@ -8,7 +8,7 @@ from svmstudio.documents.container import Container, is_document, parse_document
 from svmstudio.documents.lessons import Lesson, lesson_from
 from svmstudio.documents.scenes import scene_from
 from svmstudio.errors import InputError
-from svmstudio.formats.readers.reading import content_of, read_table
+from svmstudio.formats.readers.reading import read_file_bytes, read_table
 from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Scene
 
@@ -36,7 +36,7 @@ def read_file(
 
 def open_document(path: Path, encoding: str | None = None) -> Document:
     try:
-        content = content_of(path)
+        content = read_file_bytes(path)
         return replace(document_from(parse_document(content, encoding)), digest=digest_of(content))
     except InputError as error:
         error.args = (f"Cannot open {path.name}. {error}",)

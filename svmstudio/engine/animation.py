@@ -14,7 +14,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.options import PENALTY
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
-from svmstudio.tuning.search_axes import penalty_knob
+from svmstudio.tuning.search_axes import penalty_axis
 from svmstudio.wording import number
 
 _MAX_FRAMES = 60
@@ -22,7 +22,7 @@ _SLOW_FRAME_MS, _FAST_FRAME_MS = 400, 120
 
 
 @dataclass(frozen=True)
-class Shot:
+class AnimationFrame:
     """One frame of an animation, with its title, its duration and the fraction completed."""
 
     frame: Frame
@@ -31,36 +31,38 @@ class Shot:
     progress: float
 
 
-Film = Generator[Shot | None, None, None]
+Animation = Generator[AnimationFrame | None, None, None]
 
 
 def has_penalty(scene: Scene) -> bool:
     return scene.machine.parameters[:1] == (PENALTY,)
 
 
-def solver_animation(scene: Scene, viewport: Viewport) -> Film:
+def solver_animation(scene: Scene, viewport: Viewport) -> Animation:
     """Yield a frame for every early step, and then for steps that are ever further apart."""
     run = SolverRun(scene, SolveMode.BRIEF, {})
     yield from run.to_end()
     if run.error or run.trace is None:
-        raise run.error or InputError("This machine has no steps to film. Sweep C instead.")
+        raise run.error or InputError("This machine has no steps to animate. Sweep C instead.")
     steps = np.unique(np.rint(np.geomspace(1, len(run) + 1, _MAX_FRAMES)).astype(int) - 1).tolist()
     for done, step in enumerate(steps, 1):
         frame = replace((yield from frame_at(run, scene, step)), timeline=run.timeline(step, False))
         frame = yield from with_field(frame, viewport)
         title = f"Step {step:,} of {len(run):,}"
-        yield Shot(frame, title, _SLOW_FRAME_MS if step < 6 else _FAST_FRAME_MS, done / len(steps))
+        yield AnimationFrame(
+            frame, title, _SLOW_FRAME_MS if step < 6 else _FAST_FRAME_MS, done / len(steps)
+        )
 
 
-def sweep_film(scene: Scene, viewport: Viewport) -> Film:
+def sweep_animation(scene: Scene, viewport: Viewport) -> Animation:
     """Yield the solution for each value of C, on a logarithmic scale over its search range."""
     frame = yield from final_frame(scene, viewport)
     if frame.error and np.isfinite(scene.options.C):
         raise frame.error
-    values, start = penalty_knob(scene.data, scene.options).values, None
+    values, start = penalty_axis(scene.data, scene.options).values, None
     for done, penalty in enumerate(np.geomspace(values[0], values[-1], _MAX_FRAMES).tolist(), 1):
         frame = yield from final_frame(edits.set_options(scene, C=penalty), viewport, start)
         if frame.report is None:
-            raise frame.error or InputError("There is no solution to film.")
+            raise frame.error or InputError("There is no solution to animate.")
         start = frame.report.solution
-        yield Shot(frame, f"C = {number(penalty)}", _FAST_FRAME_MS, done / _MAX_FRAMES)
+        yield AnimationFrame(frame, f"C = {number(penalty)}", _FAST_FRAME_MS, done / _MAX_FRAMES)

@@ -23,7 +23,9 @@ def solved(scene: Scene, start: Solution | None = None) -> Sliced[Frame]:
     """Return the scene's final frame without its field, reusing a recent frame if possible."""
     frame = next((cached for cached in tuple(_recent_frames) if cached.scene is scene), None)
     if frame is None:
-        run = SolverRun(scene, SolveMode.INSTANT, {start.part.sides: start} if start else {})
+        run = SolverRun(
+            scene, SolveMode.INSTANT, {start.problem.class_pair: start} if start else {}
+        )
         yield from run.to_end()
         frame = replace((yield from frame_at(run, scene, len(run))), step=None)
         _recent_frames.append(frame)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from svmstudio.analysis.clusters import Clusters
 from svmstudio.analysis.field import Field
 from svmstudio.analysis.headlines import Headline, headlines
+from svmstudio.analysis.holdout import HoldoutScores
 from svmstudio.analysis.metrics import Metrics
 from svmstudio.analysis.progress import Progress
 from svmstudio.analysis.report import Report
 from svmstudio.analysis.steps import StepDetail
-from svmstudio.analysis.test_scores import Marks
 from svmstudio.errors import InputError
 from svmstudio.machines.machine import Metric
 from svmstudio.scene.scene import Scene
@@ -66,7 +66,7 @@ class Frame:
     rival: Rival | None = None
     field: Field | None = None
     clusters: Clusters | None = None
-    marks: Marks | None = None
+    test_scores: HoldoutScores | None = None
     progress: Progress | None = None
     error: InputError | None = None
     remark: str = ""

@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 
 from svmstudio.analysis.clusters import find_clusters
+from svmstudio.analysis.holdout import score_tests
 from svmstudio.analysis.metrics import compute_metrics
 from svmstudio.analysis.report import Report, report_on
 from svmstudio.analysis.steps import examine
-from svmstudio.analysis.test_scores import mark
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.run import SolveMode, SolverRun
 from svmstudio.machines.fitted import Fitted
@@ -41,10 +41,10 @@ def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
     if wants_clusters(scene) and report.solution is not None:
         clusters = yield from find_clusters(report.solution, ~report.wrong)
         metrics = replace(metrics, n_clusters=clusters.count)
-    marks = yield from mark(scene, report)
+    marks = yield from score_tests(scene, report)
     if marks is not None:
         metrics = replace(metrics, test_error=float(marks.error))
-    return replace(frame, report=report, metrics=metrics, clusters=clusters, marks=marks)
+    return replace(frame, report=report, metrics=metrics, clusters=clusters, test_scores=marks)
 
 
 def wants_clusters(scene: Scene) -> bool:

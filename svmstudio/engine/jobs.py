@@ -26,7 +26,7 @@ class Job:
     """The title that users see. A job that has one shows its progress and can be stopped."""
     writes: str = ""
     """The name of the file that it writes. The window waits for it before it closes."""
-    made: float = field(default_factory=time.perf_counter)
+    created_at: float = field(default_factory=time.perf_counter)
 
 
 @dataclass(frozen=True, eq=False)

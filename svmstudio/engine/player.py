@@ -63,10 +63,10 @@ class Player:
         else:
             self._start(scene, mode)
 
-    def look(self, scene: Scene, viewport: Viewport, wants_progress: bool) -> None:
+    def set_view(self, scene: Scene, viewport: Viewport, wants_progress: bool) -> None:
         """Apply a change to the scene or the viewport that needs no new solve."""
         self._viewport, self._wants_progress = viewport, wants_progress
-        if self._run is not None and scene.problem == self._run.scene.problem:
+        if self._run is not None and scene.problem_key == self._run.scene.problem_key:
             self._scene = scene
 
     def set_speed(self, speed: float | None) -> None:
@@ -294,7 +294,7 @@ class Player:
             )
         if report is not None:
             self._warm_starts.update(
-                {solution.part.sides: solution for solution in report.fitted.solutions}
+                {solution.problem.class_pair: solution for solution in report.fitted.solutions}
             )
             if (
                 run.needed_no_step
@@ -318,7 +318,7 @@ def _warm_start_key(scene: Scene) -> tuple[object, ...]:
     """Return what must stay the same for a solve to start from the previous multipliers."""
     return (
         scene.dataset_id,
-        scene.watched,
+        scene.active_pair,
         scene.task,
         scene.options.model,
         scene.options.kernel.name,

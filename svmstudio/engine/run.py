@@ -15,7 +15,7 @@ from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
-from svmstudio.machines.training import prepare, train_parts
+from svmstudio.machines.training import prepare, train_problems
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced, run_to_end
 from svmstudio.solvers.iterate import Iterate
@@ -147,7 +147,7 @@ class SolverRun:
         formulation, trace = self.formulation, self.trace
         assert formulation is not None and trace is not None
         state = run_to_end(self.state_at(step))
-        owners = formulation.part.rows[formulation.owner]
+        owners = formulation.problem.rows[formulation.owner]
         best, best_gain = None, 0.0
         for variables in product(*(np.flatnonzero(owners == row).tolist() for row in rows)):
             trial = state.copy()
@@ -180,7 +180,7 @@ class SolverRun:
                 trial, SECOND_ORDER if optimiser.uses_library else optimiser, 1
             )
         )
-        rows = self.formulation.part.rows[self.formulation.owner[trial.beta != state.beta]]
+        rows = self.formulation.problem.rows[self.formulation.owner[trial.beta != state.beta]]
         return Rival(tuple(rows.tolist()), trial.objective - state.objective)
 
     def _watched_optimiser(self) -> Optimiser:
@@ -197,16 +197,16 @@ class SolverRun:
 
     def _solve(self, warm_starts: dict[ClassPair, Solution]) -> Sliced[None]:
         scene, options = self.scene, self.scene.options
-        problems = prepare(scene.data, options, scene.watched)
+        problems = prepare(scene.data, options, scene.active_pair)
         if len(problems) > 1 or scene.machine.formulation is None:
             auto_options = replace(options, solver=AUTO.name)
-            self.result = yield from train_parts(
+            self.result = yield from train_problems(
                 scene.data, problems, auto_options, warm_starts.get, self._exact
             )
             return
         formulation = scene.machine.formulation(problems[0], options)
-        self.cold = self.cold or problems[0].sides not in warm_starts
-        state = yield from formulation.start(warm_starts.get(problems[0].sides))
+        self.cold = self.cold or problems[0].class_pair not in warm_starts
+        state = yield from formulation.start(warm_starts.get(problems[0].class_pair))
         state.trace = Trace(state.beta)
         self.formulation, self._latest_state, self.trace = formulation, state, state.trace
         self.progress = ProgressLog(formulation, state.trace)
@@ -219,7 +219,7 @@ class SolverRun:
             steps = optimiser.brief_steps(len(state.dual))
             # With an indefinite kernel the route decides the result, so it must be fit's own.
             if self.mode == SolveMode.PATIENT and (options.kernel.is_psd or not automatic):
-                steps = min(optimiser.most_steps(len(state.dual)), _MAX_WATCHED_STEPS)
+                steps = min(optimiser.max_steps(len(state.dual)), _MAX_WATCHED_STEPS)
             steps -= state.steps - self._watch_from
             if steps > 0 and not self.hurried:
                 for _ in formulation.optimise(state, optimiser, steps):

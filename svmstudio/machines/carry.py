@@ -20,7 +20,7 @@ def carried_coefficients(previous: Solution, problem: BinaryProblem) -> Floats:
     A row keeps its coefficient if it kept its index, or can be found by its coordinates. Any other
     row gets 0.
     """
-    old, coefficients = previous.part, previous.coefficients
+    old, coefficients = previous.problem, previous.coefficients
     if len(old) == len(problem):
         if old.points.shape != problem.points.shape or (old.target == problem.target).all():
             return coefficients.copy()
@@ -48,7 +48,7 @@ def carried_product(
     Return None unless so few rows have moved or changed their weight that the correction is cheaper
     than the full sum.
     """
-    old, new, kernel = previous.part.points, problem.points, dual.kernel
+    old, new, kernel = previous.problem.points, problem.points, dual.kernel
     if not (previous.converged and previous.expansion.kernel == kernel and old.shape == new.shape):
         return None
     terms = int(np.count_nonzero(weights != 0))

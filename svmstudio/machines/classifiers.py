@@ -24,14 +24,14 @@ class Svc(Formulation):
     """
 
     def build_dual(self) -> Dual:
-        y, limits = self.part.target, self._penalties()
+        y, limits = self.problem.target, self._penalties()
         lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
         return Dual(self.space.kernel, self.space.points, y, lower, upper, self._free_sum(len(y)))
 
     def _unbounded_message(self, unbounded: Unbounded) -> str:
         kernel, remedy = self.options.kernel, "Choose a finite C, which allows errors"
-        points = self.part.points + 0.0  # Adding 0 turns −0 into 0, so that they match.
-        labelled = np.column_stack([points, self.part.target])
+        points = self.problem.points + 0.0  # Adding 0 turns −0 into 0, so that they match.
+        labelled = np.column_stack([points, self.problem.target])
         if len(np.unique(points, axis=0)) < len(np.unique(labelled, axis=0)):
             return (
                 "The classes are not separable: two points of different classes lie in the same "
@@ -63,7 +63,7 @@ class SquaredHinge(Formulation):
     """
 
     def build_dual(self) -> Dual:
-        y, penalties = self.part.target, self._penalties()
+        y, penalties = self.problem.target, self._penalties()
         limits = np.where(penalties > 0, np.inf, 0.0)
         lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
         ridge = 0.5 / np.where(penalties > 0, penalties, 1.0)
@@ -72,7 +72,7 @@ class SquaredHinge(Formulation):
 
     def gap(self, state: Iterate) -> float:
         solution = self.read(state)
-        losses = SQUARED_HINGE.value(self.part.target, solution.values)
+        losses = SQUARED_HINGE.value(self.problem.target, solution.values)
         return solution.norm_squared / 2 + float(self._penalties() @ losses) - solution.objective
 
 
@@ -94,7 +94,7 @@ class NuSvc(Formulation):
     equalities = 2
 
     @classmethod
-    def check_parts(cls, problems: list[BinaryProblem], options: Options) -> None:
+    def check_problems(cls, problems: list[BinaryProblem], options: Options) -> None:
         """Check ν against the pair of classes with the lowest limit, so that the error names it."""
         cls(min(problems, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
 
@@ -103,7 +103,7 @@ class NuSvc(Formulation):
         return 1 / float(solution.limits.max())
 
     def build_dual(self) -> Dual:
-        size, positives = len(self.part), int((self.part.target > 0).sum())
+        size, positives = len(self.problem), int((self.problem.target > 0).sum())
         max_nu = largest_nu(positives, size)
         if self.options.nu > max_nu * (1 + 1e-12):
             raise InputError(
@@ -111,8 +111,8 @@ class NuSvc(Formulation):
                 f"{size - positives} points: ν (nu) can be at most {rounded_down(max_nu):g}. "
                 "Lower ν, or add points to the smaller class."
             )
-        self.owner = np.argsort(-self.part.target, kind="stable")
-        upper = (self.part.target[self.owner] > 0).astype(float)
+        self.owner = np.argsort(-self.problem.target, kind="stable")
+        upper = (self.problem.target[self.owner] > 0).astype(float)
         total = min(self.options.nu, max_nu) * size / 2
         sums = ((positives, total), (size, -total))
         points = self.space.points[self.owner]

@@ -14,7 +14,7 @@ from svmstudio.machines.options import Options, Task
 ClassPair = tuple[int | None, int | None]
 """The negative and the positive class. None as the negative class means all the other classes."""
 
-WHOLE: ClassPair = (None, None)
+NO_PAIR: ClassPair = (None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class BinaryProblem:
     Tasks other than classification have a single problem that holds every row.
     """
 
-    sides: ClassPair
+    class_pair: ClassPair
     rows: Ints
     points: Floats
     target: Floats
@@ -67,7 +67,7 @@ def divide(data: Data, options: Options) -> list[BinaryProblem]:
     all_rows = np.arange(len(data))
     if options.task != Task.CLASSIFY or data.labels is None:
         target = np.zeros(len(data)) if data.values is None else data.values
-        return [BinaryProblem(WHOLE, all_rows, data.points, target, np.ones(len(data)))]
+        return [BinaryProblem(NO_PAIR, all_rows, data.points, target, np.ones(len(data)))]
 
     labels, counts = data.labels, data.counts
     present = counts.nonzero()[0].tolist()

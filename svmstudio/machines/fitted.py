@@ -41,15 +41,16 @@ class Fitted:
         )
 
     @property
-    def sides(self) -> list[ClassPair]:
-        return [solution.part.sides for solution in self.solutions]
+    def class_pairs(self) -> list[ClassPair]:
+        return [solution.problem.class_pair for solution in self.solutions]
 
     def solution_for(self, class_pair: ClassPair) -> Solution | None:
         """Return the solution to start from when solving for that pair of classes again."""
         if len(self.solutions) == 1:
             return self.solutions[0]
         return next(
-            (solution for solution in self.solutions if solution.part.sides == class_pair), None
+            (solution for solution in self.solutions if solution.problem.class_pair == class_pair),
+            None,
         )
 
     @property
@@ -57,7 +58,7 @@ class Fitted:
         """Each point's largest multiplier in any of the solutions."""
         alpha = np.zeros(len(self.data))
         for solution in self.solutions:
-            rows = solution.part.rows
+            rows = solution.problem.rows
             alpha[rows] = np.maximum(alpha[rows], solution.alpha)
         return alpha
 
@@ -69,7 +70,7 @@ class Fitted:
         return np.array(
             [
                 solution.values
-                if len(solution.part) == len(self.data)
+                if len(solution.problem) == len(self.data)
                 else solution.expansion(self.data.points)
                 for solution in self.solutions
             ]
@@ -78,7 +79,7 @@ class Fitted:
     def predictions(self, decisions: Floats) -> Ints | Floats:
         """Return class indices, fitted values, or +1 inside a one-class region and −1 outside."""
         if self.options.task == Task.CLASSIFY:
-            return winners(self.sides, decisions)
+            return winners(self.class_pairs, decisions)
         if self.options.task == Task.NOVELTY:
             # Free support vectors lie on the edge, to within the solver's error: they are inside.
             solution = self.solutions[0]

@@ -35,7 +35,7 @@ class Formulation(ABC):
     shift_invariant: ClassVar[bool] = True
 
     def __init__(self, problem: BinaryProblem, options: Options) -> None:
-        self.part, self.options = problem, options
+        self.problem, self.options = problem, options
         offset = options.offset if self.shift_invariant else "none"
         self.space = Space.of(options.kernel, problem.points, offset)
         self.owner: Ints = np.arange(len(problem))
@@ -46,7 +46,7 @@ class Formulation(ABC):
     def build_dual(self) -> Dual: ...
 
     @classmethod
-    def check_parts(cls, problems: list[BinaryProblem], options: Options) -> None:
+    def check_problems(cls, problems: list[BinaryProblem], options: Options) -> None:
         """Raise InputError, before any solving, if the options do not suit one of the problems."""
         return
 
@@ -59,7 +59,7 @@ class Formulation(ABC):
         return ((size, 0.0),) if self.options.offset == "free" else ()
 
     def _penalties(self) -> Floats:
-        weights = self.part.weights
+        weights = self.problem.weights
         if math.isfinite(self.options.C):
             return weights * self.options.C
         return np.where(weights > 0, math.inf, 0.0)
@@ -89,23 +89,23 @@ class Formulation(ABC):
         dual = self.dual
         if previous is None or not dual.kernel.is_psd:
             return (yield from Iterate.at(dual, dual.first_point()))
-        initial = carried_coefficients(previous, self.part)
+        initial = carried_coefficients(previous, self.problem)
         old_limit, new_limit = float(previous.limits.max()), float(dual.widths.max())
         rescaled = old_limit != new_limit and 0 < old_limit < math.inf and new_limit < math.inf
         if rescaled and (previous.at_limit.any() or any(total for _, total in dual.sums)):
             initial *= new_limit / old_limit
 
         def shortcut(beta: Floats) -> Floats | None:
-            product = carried_product(previous, self.part, dual, self._sum_by_row(beta))
+            product = carried_product(previous, self.problem, dual, self._sum_by_row(beta))
             return None if product is None else product[self.owner]
 
         return (yield from warm_start(dual, initial[self.owner], shortcut))
 
     def _sum_by_row(self, beta: Floats) -> Floats:
-        return np.bincount(self.owner, beta, len(self.part)).astype(np.float64, copy=False)
+        return np.bincount(self.owner, beta, len(self.problem)).astype(np.float64, copy=False)
 
     def optimise(
-        self, state: Iterate, optimiser: Optimiser | None = None, most_steps: int | None = None
+        self, state: Iterate, optimiser: Optimiser | None = None, max_steps: int | None = None
     ) -> Sliced[None]:
         """Run an optimiser until it meets the tolerance or runs out of steps.
 
@@ -115,15 +115,15 @@ class Formulation(ABC):
         if chosen is not AUTO and self.dual.may_diverge:
             # Pair steps would take for ever to show that there is no solution.
             yield from self.optimise(state.copy(), AUTO)
-        yield from self.run_optimiser(state, chosen, most_steps)
+        yield from self.run_optimiser(state, chosen, max_steps)
 
     def run_optimiser(
-        self, state: Iterate, optimiser: Optimiser, most_steps: int | None = None
+        self, state: Iterate, optimiser: Optimiser, max_steps: int | None = None
     ) -> Sliced[None]:
         """Run an optimiser as `optimise` does, on a problem that is known to have a solution."""
         tol, working_set_size = self.options.tol, self.options.working_set
         last_step = state.steps + (
-            optimiser.most_steps(len(self.dual)) if most_steps is None else most_steps
+            optimiser.max_steps(len(self.dual)) if max_steps is None else max_steps
         )
 
         def run(goal: float) -> Sliced[None]:
@@ -190,12 +190,12 @@ class Formulation(ABC):
             return math.nan
         if dual.may_diverge:
             return math.inf
-        negative_gradient = dual.pulls(state.beta, state.residual)
+        negative_gradient = dual.kkt_gradient(state.beta, state.residual)
         room = np.where(negative_gradient > 0, dual.upper, dual.lower) - state.beta
         return float((negative_gradient * room).sum())
 
     def read(self, state: Iterate) -> Solution:
-        dual, size = self.dual, len(self.part)
+        dual, size = self.dual, len(self.problem)
         offset, factor, level = self.offset_terms(state.offsets)
         beta = self._sum_by_row(state.beta)
         product, limits = np.empty(size), np.empty(size)
@@ -205,7 +205,7 @@ class Formulation(ABC):
             product -= dual.ridge * beta
         violation, coefficients = self.violation(state), factor * beta
         return Solution(
-            self.part,
+            self.problem,
             self.space.expansion(coefficients, factor * offset),
             coefficients,
             factor * (product + offset),

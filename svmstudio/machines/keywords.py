@@ -99,7 +99,7 @@ def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
 
 
 def _check_compatibility(machine: Machine, options: Options) -> None:
-    sensible, model = machine.sensible(options), f"The model {machine.name}"
+    sensible, model = machine.valid_options(options), f"The model {machine.name}"
     if sensible.offset != options.offset:
         raise InputError(f"{model} cannot have offset={options.offset}. Leave the offset free.")
     if sensible.solver != options.solver:

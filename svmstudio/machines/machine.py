@@ -132,7 +132,7 @@ class Machine:
             and (options.kernel.is_psd or not optimiser.uses_library)
         ]
 
-    def sensible(self, options: Options) -> Options:
+    def valid_options(self, options: Options) -> Options:
         """Return the options with any setting that this machine cannot use made valid."""
         if options.offset not in self.offsets:
             options = replace(options, offset=self.offsets[0])

@@ -16,16 +16,16 @@ class OneClass(Formulation):
 
     @classmethod
     def libsvm_unit(cls, solution: Solution, options: Options) -> float:
-        largest = float(np.abs(options.kernel.diagonal(solution.part.points)).max())
-        return options.nu * len(solution.part) * largest
+        largest = float(np.abs(options.kernel.diagonal(solution.problem.points)).max())
+        return options.nu * len(solution.problem) * largest
 
     def build_dual(self) -> Dual:
-        size = len(self.part)
+        size = len(self.problem)
         zeros, sums = np.zeros(size), ((size, self.options.nu * size),)
         return Dual(self.space.kernel, self.space.points, zeros, zeros, np.ones(size), sums)
 
     def unit(self, state: Iterate) -> float:
-        scale = self.options.nu * len(self.part) * float(np.abs(self.dual.diagonal).max())
+        scale = self.options.nu * len(self.problem) * float(np.abs(self.dual.diagonal).max())
         return min(1.0, scale) or 1.0
 
     def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:

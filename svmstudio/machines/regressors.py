@@ -13,10 +13,10 @@ from svmstudio.solvers.iterate import Iterate
 class _Tube(Formulation):
     @classmethod
     def libsvm_unit(cls, solution: Solution, options: Options) -> float:
-        return float(np.ptp(solution.part.target))
+        return float(np.ptp(solution.problem.target))
 
     def _doubled_dual(self, target: Floats, sums: tuple[tuple[int, float], ...]) -> Dual:
-        size = len(self.part)
+        size = len(self.problem)
         self.owner = np.tile(np.arange(size), 2)
         upper = np.repeat([self.options.C, 0.0], size)
         points = self.space.points[self.owner]
@@ -25,14 +25,14 @@ class _Tube(Formulation):
         )
 
     def unit(self, state: Iterate) -> float:
-        return min(1.0, float(np.ptp(self.part.target))) or 1.0
+        return min(1.0, float(np.ptp(self.problem.target))) or 1.0
 
 
 class Svr(_Tube):
     """ε support vector regression, which minimises ½‖w‖² + CΣ max(0, |y − f| − ε)."""
 
     def build_dual(self) -> Dual:
-        y, epsilon = self.part.target, self.options.epsilon
+        y, epsilon = self.problem.target, self.options.epsilon
         return self._doubled_dual(
             np.concatenate([y - epsilon, y + epsilon]), self._free_sum(2 * len(y))
         )
@@ -50,9 +50,11 @@ class NuSvr(_Tube):
     equalities = 2
 
     def build_dual(self) -> Dual:
-        size = len(self.part)
+        size = len(self.problem)
         total = self.options.C * self.options.nu * size / 2
-        return self._doubled_dual(np.tile(self.part.target, 2), ((size, total), (2 * size, -total)))
+        return self._doubled_dual(
+            np.tile(self.problem.target, 2), ((size, total), (2 * size, -total))
+        )
 
     def offset_terms(self, offsets: list[float]) -> tuple[float, float, float]:
         above, below = offsets

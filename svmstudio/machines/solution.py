@@ -13,7 +13,7 @@ from svmstudio.machines.expansion import Expansion
 class Solution:
     """The function f and its coefficients for one problem, whether or not the solver finished."""
 
-    part: BinaryProblem
+    problem: BinaryProblem
     expansion: Expansion
     coefficients: Floats
     """The coefficient cᵢ of each row of the problem, which is αᵢyᵢ for a classifier."""

@@ -23,9 +23,9 @@ def prepare(data: Data, options: Options, only: ClassPair | None = None) -> list
     """Run every check that needs no solving, and return the binary problems to solve."""
     machine = MACHINES[options.model]
     machine.check(options, len(data))
-    problems = [problem for problem in divide(data, options) if only in (None, problem.sides)]
+    problems = [problem for problem in divide(data, options) if only in (None, problem.class_pair)]
     if machine.formulation is not None:
-        machine.formulation.check_parts(problems, options)
+        machine.formulation.check_problems(problems, options)
     return problems
 
 
@@ -34,31 +34,33 @@ def train(
 ) -> Sliced[Fitted]:
     """Train a machine. With `exact`, continue past the tolerance to rounding error."""
     earlier: Earlier = start.solution_for if start else lambda _: None
-    return (yield from train_parts(data, prepare(data, options), options, earlier, exact))
+    return (yield from train_problems(data, prepare(data, options), options, earlier, exact))
 
 
-def train_parts(
+def train_problems(
     data: Data, problems: list[BinaryProblem], options: Options, earlier: Earlier, exact: bool
 ) -> Sliced[Fitted]:
     solutions: list[Solution] = []
     for problem in problems:
         try:
-            solutions += yield from train_part(problem, options, earlier(problem.sides), exact)
+            solutions += yield from train_problem(
+                problem, options, earlier(problem.class_pair), exact
+            )
         except InputError as error:
             if len(problems) == 1:
                 raise
-            raise InputError(f"{name_of(problem.sides, data.classes)}: {error}") from None
+            raise InputError(f"{name_of(problem.class_pair, data.classes)}: {error}") from None
         yield
     return Fitted(options, data, tuple(solutions))
 
 
-def train_part(
+def train_problem(
     problem: BinaryProblem, options: Options, start: Solution | None, exact: bool
 ) -> Sliced[list[Solution]]:
     machine = MACHINES[options.model]
     if machine.direct and len(problem) > MAX_POINTS_IN_THREAD:
         solutions = yield from in_process(machine.direct, problem, options)
-        return [replace(solution, part=problem) for solution in solutions]
+        return [replace(solution, problem=problem) for solution in solutions]
     if machine.direct:
         return (yield from machine.direct(problem, options))
     assert machine.formulation is not None

@@ -12,7 +12,7 @@ from svmstudio.render.layout import LABEL_SIZE, font, metrics
 from svmstudio.render.markers import pen
 from svmstudio.render.shapes import Axis, Stroke
 from svmstudio.render.theme import Theme, faded
-from svmstudio.wording import number, raised, shortened
+from svmstudio.wording import number, shortened, superscript
 
 _MAX_LABEL_LENGTH = 7
 _TICK_LENGTH, _TICK_DENSITY = 4, 1.45
@@ -80,7 +80,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         if self._offset:
             title += f" {'−' if self._offset > 0 else '+'} {abs(self._offset):,.14g}"
         if self._power:
-            title += f"{', in units of' if title else '×'} 10{raised(self._power)}"
+            title += f"{', in units of' if title else '×'} 10{superscript(self._power)}"
         return title
 
     def show_title(self, length: float) -> None:
@@ -119,7 +119,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
             return [number(10**value) for value in values]
         if self.logMode:
             powers = map(round, values)
-            return [f"{10.0**p:g}" if -3 < p < 4 else f"10{raised(p)}" for p in powers]
+            return [f"{10.0**p:g}" if -3 < p < 4 else f"10{superscript(p)}" for p in powers]
         unit = 0.01 if self._axis.percent else 10.0**self._power
         decimals = max(0, -math.floor(math.log10(spacing / unit) + 1e-9))
         suffix = "%" if self._axis.percent else ""

@@ -24,7 +24,7 @@ _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ExportSize:
     """The size and magnification of an exported picture."""
 
     width: int
@@ -50,7 +50,7 @@ def kind_of(path: Path) -> str:
     return kind
 
 
-def raster(plot: Plot, sheet: Sheet, theme: Theme, quick: bool = False) -> QImage:
+def raster(plot: Plot, sheet: ExportSize, theme: Theme, quick: bool = False) -> QImage:
     """Paint a plot into an image. `quick` puts markers on whole pixels, as on the screen."""
     image = QImage(sheet.width, sheet.height, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.paper))
@@ -67,7 +67,9 @@ def pixels_of(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGBX")
 
 
-def drawn(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> Callable[[], bytes]:
+def render_to_encoder(
+    plot: Plot, sheet: ExportSize, theme: Theme, kind: str
+) -> Callable[[], bytes]:
     """Paint the plot now, and return a function that gives the file's bytes on any thread."""
     if kind == "png":
         return partial(_encode_png, pixels_of(raster(plot, sheet, theme)))
@@ -79,7 +81,7 @@ def _encode_png(pixels: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def _encode_vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
+def _encode_vector(plot: Plot, sheet: ExportSize, theme: Theme, kind: str) -> bytes:
     buffer, size = QBuffer(), sheet.rect.size()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if kind == "pdf":
@@ -101,7 +103,7 @@ def _encode_vector(plot: Plot, sheet: Sheet, theme: Theme, kind: str) -> bytes:
     return _NOT_XML.sub(b" ", bytes(buffer.data().data()))
 
 
-def _draw(device: QPaintDevice, plot: Plot, sheet: Sheet, theme: Theme, exact: bool) -> None:
+def _draw(device: QPaintDevice, plot: Plot, sheet: ExportSize, theme: Theme, exact: bool) -> None:
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(sheet.rect, QColor(theme.paper))

@@ -35,7 +35,7 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
     elif scene.task == Task.NOVELTY:
         signs, colours = np.ones(len(rows)), (theme.muted, theme.muted)
     else:
-        signs = solution.part.target[solution.part.rows.searchsorted(rows)]
+        signs = solution.problem.target[solution.problem.rows.searchsorted(rows)]
         colours = side_colours(scene, report, theme)
     margins = (field.below, field.above if scene.task == Task.CLASSIFY else field.boundary)
     for sign, colour, margin in zip((-1, 1), colours, margins, strict=True):

@@ -73,7 +73,7 @@ class PlotLayout:
         pixels[..., 1] = (coords[..., 1] - self.view.top) * y_scale + self.area.top()
         return pixels
 
-    def to_place(self, pixel: QPointF) -> Floats:
+    def to_coords(self, pixel: QPointF) -> Floats:
         """Convert a position in pixels to the plot's units."""
         offset = np.array([pixel.x() - self.area.left(), pixel.y() - self.area.top()])
         point: Floats = offset / self.scale + (self.view.left, self.view.top)

@@ -43,7 +43,7 @@ def test_markers(theme: Theme, size: float, opacity: float = 1.0) -> tuple[Marke
     )
 
 
-def looks(scene: Scene) -> Ints:
+def marker_indices(scene: Scene) -> Ints:
     """Return each point's index into the class markers.
 
     Only classification and feature extraction use the labels; other tasks use the first marker.
@@ -91,7 +91,7 @@ def side_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
         return theme.paper, theme.colour(0)
     if scene.task != Task.CLASSIFY or report.solution is None:
         return theme.colour(5), theme.colour(4)
-    negative, positive = report.solution.part.sides
+    negative, positive = report.solution.problem.class_pair
     return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)
 
 

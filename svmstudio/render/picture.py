@@ -80,7 +80,7 @@ def picture(
     extras = extras or Extras()
     shapes, report = plot.shapes, frame.report if frame and scene.show.answer else None
     shapes += extras.shading or []
-    coords, style_indices = scene.points, marks.looks(scene)
+    coords, style_indices = scene.points, marks.marker_indices(scene)
     if frame and report:
         solved_scene = frame.scene
         same_point_count = len(solved_scene.points) == len(coords)
@@ -104,8 +104,8 @@ def picture(
     shapes += extras.below
     shapes += marks.halos(scene.points[selection], theme, size)
     involved: slice | Mask = slice(None)
-    if scene.watched and scene.watched[0] is not None:
-        involved = np.isin(scene.labels, np.array(scene.watched))
+    if scene.active_pair and scene.active_pair[0] is not None:
+        involved = np.isin(scene.labels, np.array(scene.active_pair))
         shapes.append(
             Markers(
                 scene.points[~involved],
@@ -206,9 +206,9 @@ def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]
     shapes: list[Shape] = [
         Markers(tests.points, marks.test_markers(theme, size, opacity), style_indices)
     ]
-    if frame and frame.marks and frame.marks.tests is tests:
+    if frame and frame.test_scores and frame.test_scores.tests is tests:
         shapes.append(
-            Markers(tests.points[frame.marks.wrong], (marks.error_cross(theme, size * 0.8),))
+            Markers(tests.points[frame.test_scores.wrong], (marks.error_cross(theme, size * 0.8),))
         )
     return shapes
 

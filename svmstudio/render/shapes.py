@@ -182,7 +182,7 @@ class Plot:
     stale: bool = False
 
     @classmethod
-    def saying(cls, message: str) -> "Plot":
+    def from_message(cls, message: str) -> "Plot":
         """Return a plot that shows only a message."""
         return cls(shapes=[Card((message,), "centre")])
 

@@ -18,7 +18,7 @@ from svmstudio.machines.table import MACHINES, default_machine
 from svmstudio.scene.scene import MAX_CLASSES, Scene
 from svmstudio.scene.view import View
 
-USUAL = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
+DEFAULT_OPTIONS = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
 """The default options, which suit the samples and points that are clicked on a fresh canvas."""
 # The usual ν = 0.5 would make half the points outliers. This ν is too small for many classifiers.
 _NOVELTY_NU = 0.1
@@ -78,12 +78,14 @@ def emptied(scene: Scene) -> Scene:
     if scene.axes is None:
         return blank
     # Settings that suited the file's units would not suit the default view, a few units wide.
-    rbf = USUAL.kernel
+    rbf = DEFAULT_OPTIONS.kernel
     blank = set_kernel(
         set_kernel(blank, rbf), rbf if options.kernel.name == rbf.name else options.kernel
     )
     return set_options(
-        blank, epsilon=USUAL.epsilon, C=USUAL.C if scene.task == Task.REGRESS else options.C
+        blank,
+        epsilon=DEFAULT_OPTIONS.epsilon,
+        C=DEFAULT_OPTIONS.C if scene.task == Task.REGRESS else options.C,
     )
 
 

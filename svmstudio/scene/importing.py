@@ -74,7 +74,7 @@ def with_data(
     return loaded
 
 
-def suited(scene: Scene) -> Scene:
+def with_data_defaults(scene: Scene) -> Scene:
     """Return the scene with σ, and for regression C and ε, matched to the scale of the data."""
     data = scene.data
     if not len(data):

@@ -162,7 +162,7 @@ class Scene:
 
     @cached_property
     def options(self) -> Options:
-        return self.machine.sensible(self.requested_options)
+        return self.machine.valid_options(self.requested_options)
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -227,7 +227,7 @@ class Scene:
         return self.guess is not None and plain and len(self.present) == 2
 
     @property
-    def watched(self) -> ClassPair | None:
+    def active_pair(self) -> ClassPair | None:
         """The focus, while it is one of the problems that these classes divide into."""
         if not self.many_classes or self.focus not in all_class_pairs(
             self.present, self.options.multiclass
@@ -238,7 +238,7 @@ class Scene:
     @property
     def one_function(self) -> bool:
         """Whether a single f is shown, and not the regions of many classes."""
-        return not self.many_classes or self.watched is not None
+        return not self.many_classes or self.active_pair is not None
 
     @property
     def on_smo(self) -> bool:
@@ -259,13 +259,13 @@ class Scene:
         return Same(self.points), Same(self.labels), self.to_kernel, self.task
 
     @property
-    def handiwork(self) -> tuple[object, ...]:
+    def user_content_key(self) -> tuple[object, ...]:
         """A key that is equal for scenes in which the user has drawn and typed the same things."""
         kernels = (self.requested_options.kernel, *self.other_kernels)
         formulas = {kernel for kernel in kernels if isinstance(kernel, Formula)}
         return Same(self.points), Same(self.labels), self.classes, self.notes, self.guess, formulas
 
     @property
-    def problem(self) -> tuple[object, ...]:
+    def problem_key(self) -> tuple[object, ...]:
         """A key that is equal for scenes that have the same solution."""
-        return self.points_key, self.options, self.classes, self.watched
+        return self.points_key, self.options, self.classes, self.active_pair

@@ -121,7 +121,9 @@ class Autosaver(QObject):
         if scene is tracked.scene:
             return
         if scene.dataset_id is tracked.scene.dataset_id:
-            tracked.edited = tracked.edited or scene.handiwork != tracked.scene.handiwork
+            tracked.edited = (
+                tracked.edited or scene.user_content_key != tracked.scene.user_content_key
+            )
         elif tracked.edited:  # The previous file is kept as earlier work.
             tracked.path, tracked.edited = self.store.new_path(tracked.kind), False
         tracked.scene = scene

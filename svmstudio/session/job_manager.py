@@ -31,7 +31,7 @@ class JobResult:
 class JobManager(QObject):
     """The manager submits jobs to the analysis worker and keeps the latest result of each kind."""
 
-    answered = Signal()
+    results_changed = Signal()
     _outcome_arrived = Signal(object)
     _jobs_changed = Signal()
 
@@ -47,7 +47,7 @@ class JobManager(QObject):
         self._held, self._invalidated_at = False, 0.0
         self._review_timer = QTimer(self, singleShot=True, interval=400)
         self._review_timer.timeout.connect(self._cancel_unwanted)
-        self._jobs_changed.connect(self.answered, Qt.ConnectionType.QueuedConnection)
+        self._jobs_changed.connect(self.results_changed, Qt.ConnectionType.QueuedConnection)
         self._outcome_arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     def ask(self, job: Job) -> JobResult:
@@ -62,7 +62,7 @@ class JobManager(QObject):
         if outcome.job is not self._requested[job.kind]:
             return (
                 JobResult(outcome.value, stale=True)
-                if outcome.job.made > self._invalidated_at
+                if outcome.job.created_at > self._invalidated_at
                 else JobResult()
             )
         return JobResult(outcome.value, outcome.done, error=outcome.error)
@@ -91,7 +91,7 @@ class JobManager(QObject):
         return any(map(self.running, self._requested))
 
     @property
-    def drawing(self) -> bool:
+    def computing_picture(self) -> bool:
         """Whether some part of a picture is still being computed."""
         return any(not job.long and self.running(kind) for kind, job in self._requested.items())
 
@@ -101,7 +101,7 @@ class JobManager(QObject):
         return [job for kind, job in self._requested.items() if job.writes and self.running(kind)]
 
     @property
-    def working_on(self) -> list[tuple[Job, float]]:
+    def jobs_with_progress(self) -> list[tuple[Job, float]]:
         """The long jobs that are running, each with its progress."""
         jobs = [job for kind, job in self._requested.items() if job.title and self.running(kind)]
         outcomes = [self._outcomes.get(job.kind) for job in jobs]
@@ -148,7 +148,7 @@ class JobManager(QObject):
         """After a change of layout, cancel the jobs that no view asks for again."""
         self._wanted.clear()
         self._review_timer.start()
-        self.answered.emit()
+        self.results_changed.emit()
 
     def close(self, timeout: float) -> bool:
         self._review_timer.stop()
@@ -178,4 +178,4 @@ class JobManager(QObject):
             if outcome.done:
                 del self._requested[kind], self._outcomes[kind], self._conditions[kind]
             callback(outcome)
-        self.answered.emit()
+        self.results_changed.emit()

@@ -22,9 +22,9 @@ from svmstudio.tuning import search_axes
 from svmstudio.tuning.curves import curves
 from svmstudio.tuning.path import Path, path
 from svmstudio.tuning.pool import cores
-from svmstudio.tuning.scene_splits import fold_scene, search_study, study_of
+from svmstudio.tuning.scene_splits import cv_setup_of, fold_scene, search_setup
 from svmstudio.tuning.search import search
-from svmstudio.tuning.search_axes import penalty_knob
+from svmstudio.tuning.search_axes import penalty_axis
 
 
 def spectrum(session: Session) -> JobResult:
@@ -40,7 +40,7 @@ def _validation_key(scene: Scene) -> tuple[object, ...]:
 def estimate(session: Session) -> JobResult:
     """Request the validation error of the scene's model."""
     scene = session.scene
-    work = partial(estimates.estimate, study_of(scene), replace(scene.options, solver="auto"))
+    work = partial(estimates.estimate, cv_setup_of(scene), replace(scene.options, solver="auto"))
     return session.jobs.ask(
         Job("estimate", (_validation_key(scene), scene.options), work, True, "Validating")
     )
@@ -49,7 +49,9 @@ def estimate(session: Session) -> JobResult:
 def _in_notation(session: Session, job: Job) -> JobResult:
     """Request a job, and return its result with the RBF width in the scene's notation."""
     result = session.jobs.ask(job)
-    return replace(result, value=result.value and result.value.written(session.scene.show.notation))
+    return replace(
+        result, value=result.value and result.value.in_notation(session.scene.show.notation)
+    )
 
 
 def tuning_map(session: Session) -> JobResult:
@@ -61,7 +63,7 @@ def tuning_map(session: Session) -> JobResult:
     return _in_notation(
         session,
         Job(
-            "map", key, lambda: search(search_study(scene), scene.options, cores()), True, "Mapping"
+            "map", key, lambda: search(search_setup(scene), scene.options, cores()), True, "Mapping"
         ),
     )
 
@@ -79,7 +81,7 @@ def tuning_curves(session: Session) -> JobResult:
         Job(
             "curves",
             key,
-            lambda: curves(search_study(scene), scene.options, of_kernel),
+            lambda: curves(search_setup(scene), scene.options, of_kernel),
             True,
             "Drawing curves",
         ),
@@ -90,21 +92,21 @@ def regularisation_path(session: Session) -> JobResult:
     scene = session.scene
 
     def work() -> Generator[Path | None, None, None]:
-        problems = prepare(scene.data, scene.options, scene.watched)
+        problems = prepare(scene.data, scene.options, scene.active_pair)
         if len(problems) > 1:
             raise InputError("Pick a pair of classes on the left to see its path.")
-        values = penalty_knob(scene.data, scene.options).values
+        values = penalty_axis(scene.data, scene.options).values
         yield from path(problems[0], scene.options, values[0], values[-1])
 
     key = (
         scene.points_key,
-        scene.watched,
+        scene.active_pair,
         search_axes.without_searched(scene.options, machine=True, kernel=False),
     )
     return session.jobs.ask(Job("path", key, work, True, "Following the path"))
 
 
-def best_possible(session: Session) -> JobResult:
+def bayes_optimal(session: Session) -> JobResult:
     """Request the Bayes-optimal result for the sample, if it is known."""
     sample_spec, viewport = session.scene.sample_spec, session.viewport_for(session.scene)
     if sample_spec is None or not has_bayes(session.scene):
@@ -120,7 +122,7 @@ def fold(session: Session) -> JobResult:
     index = scene.show.fold
     if index is None or not scene.tunable:
         return JobResult()
-    key = scene.problem, scene.validation, index, viewport
+    key = scene.problem_key, scene.validation, index, viewport
     return session.jobs.ask(
         Job("fold", key, lambda: final_frame(fold_scene(scene, index), viewport))
     )
@@ -142,7 +144,7 @@ def guess(session: Session) -> JobResult:
     scene = session.scene
     if not scene.guessing:
         return JobResult(done=True)
-    return session.jobs.ask(Job("guess", (scene.problem, scene.guess), at_once(score, scene)))
+    return session.jobs.ask(Job("guess", (scene.problem_key, scene.guess), at_once(score, scene)))
 
 
 def mean_distance(session: Session) -> JobResult:

@@ -128,10 +128,10 @@ class Session(QObject):
         return frame if (frame.scene.title, frame.scene.task) == (scene.title, scene.task) else None
 
     @property
-    def current(self) -> Frame | None:
+    def current_frame(self) -> Frame | None:
         """The newest frame if it solves exactly this scene's problem, and otherwise None."""
         frame = self._frame
-        return frame if frame and frame.scene.problem == self.scene.problem else None
+        return frame if frame and frame.scene.problem_key == self.scene.problem_key else None
 
     @property
     def caught_up(self) -> bool:
@@ -308,17 +308,17 @@ class Session(QObject):
         request = (scene, viewport, progress, state.solver.speed)
         if request != self._last_sent:
             self._last_sent = request
-            solve, dragging = scene.problem != self._sent_problem, self.dragging
+            solve, dragging = scene.problem_key != self._sent_problem, self.dragging
 
             def update(player: Player) -> None:
                 player.set_speed(state.solver.speed)
                 if solve:
                     player.solve(scene, state.solver.watch, dragging)
-                player.look(scene, viewport, progress)
+                player.set_view(scene, viewport, progress)
 
             self._post(update)
             if solve:
-                self._sent_problem = scene.problem
+                self._sent_problem = scene.problem_key
                 if not self._lag_timer.isActive():
                     self._lag_timer.start()
 
@@ -357,7 +357,7 @@ class Session(QObject):
             and (scene.requested_options, scene.axis_weights)
             == (before.requested_options, before.axis_weights)
         )
-        if scene.problem != before.problem:
+        if scene.problem_key != before.problem_key:
             self.dragging = dragging
             self.jobs.hold(dragging)
         if (scene.title, scene.task) != (before.title, before.task):
@@ -391,7 +391,7 @@ class Session(QObject):
     def _receive(self) -> None:
         if self._newest_frame is not self._frame:
             self._frame, self.overdue = self._newest_frame, False
-            if self.current is None or (self._frame and self._frame.timeline.solving):
+            if self.current_frame is None or (self._frame and self._frame.timeline.solving):
                 self._lag_timer.start()
             else:
                 self._lag_timer.stop()
@@ -404,7 +404,7 @@ class Session(QObject):
             self.show_status(report_failure(error), warning=True)
 
     def _on_lag(self) -> None:
-        self.overdue = self.current is None
+        self.overdue = self.current_frame is None
         if self.overdue:
             self._lag_timer.start()  # The reason for the wait may change.
         self.frame_changed.emit()

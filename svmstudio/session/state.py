@@ -85,7 +85,7 @@ class SolverState:
 
     watch: bool = True
     speed: float | None = None
-    choosing: tuple[int, ...] | None = None
+    chosen_rows: tuple[int, ...] | None = None
     """The points that have been clicked so far in "Your move"."""
 
 
@@ -164,7 +164,10 @@ class FileState:
         """Tell whether the user has saved this work, apart from settings and the view."""
         if isinstance(work, Lesson):
             return work in self.saved_work
-        return any(isinstance(s, Scene) and s.handiwork == work.handiwork for s in self.saved_work)
+        return any(
+            isinstance(s, Scene) and s.user_content_key == work.user_content_key
+            for s in self.saved_work
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -251,8 +254,8 @@ def after_edit(state: UiState, before: Scene, scene: Scene) -> UiState:
         pointer = replace(pointer, selection=empty_selection(), hovered=())
     if max(pointer.active_class, pointer.other_class) >= len(scene.classes):
         pointer = replace(pointer, active_class=0, other_class=1)
-    if scene.problem != before.problem:
-        solver = replace(solver, choosing=None)
+    if scene.problem_key != before.problem_key:
+        solver = replace(solver, chosen_rows=None)
     if new_data or new_kernel or scene.task != before.task:
         charts = replace(charts, ranges={})
     if scene.points is not before.points:
@@ -275,7 +278,7 @@ def with_saved_as(
     return others | {work.dataset_id: path}
 
 
-def opened_scene(name: str, scene: Scene) -> str:
+def opened_scene_message(name: str, scene: Scene) -> str:
     """Return the status message for a scene that has just been opened."""
     notes = " It has notes: see File ▸ Notes." if scene.notes else ""
     return f"Opened {name}.{notes}"

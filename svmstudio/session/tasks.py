@@ -33,7 +33,7 @@ def run_sliced_task(
             on_result(outcome.value)
 
     name = writes.name if writes else ""
-    job = Job(kind or f"chore {next(_serial)}", object(), work, long=True, writes=name)
+    job = Job(kind or f"task {next(_serial)}", object(), work, long=True, writes=name)
     session.jobs.run(job, on_outcome)
 
 

@@ -132,7 +132,7 @@ class Dual:
         box = self.lower, self.upper, beta, residual
         return [_offset(*box, group.start, group.stop) for group in self.groups]
 
-    def pulls(self, beta: Floats, residual: Floats) -> Floats:
+    def kkt_gradient(self, beta: Floats, residual: Floats) -> Floats:
         """Return each residual minus its group's b. Above 0, raising that β improves the dual."""
         negative_gradient = residual.copy()
         for group, offset in zip(self.groups, self.offsets(beta, residual), strict=True):
@@ -141,7 +141,7 @@ class Dual:
 
     def excess(self, beta: Floats, residual: Floats) -> Floats:
         """Return how far each variable breaks its KKT condition at this b. Below 0, it holds."""
-        return _excess(self.lower, self.upper, beta, self.pulls(beta, residual))
+        return _excess(self.lower, self.upper, beta, self.kkt_gradient(beta, residual))
 
     def rounding(self, beta: Floats) -> float:
         """Return the error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""

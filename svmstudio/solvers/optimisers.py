@@ -26,7 +26,7 @@ class Optimiser:
     def uses_library(self) -> bool:
         return self.kind in _LIBRARY_KINDS
 
-    def most_steps(self, size: int) -> int:
+    def max_steps(self, size: int) -> int:
         """Return the steps after which it gives up, on a dual with that many variables."""
         if self.uses_library:
             return 20_000

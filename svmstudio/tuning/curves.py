@@ -17,7 +17,7 @@ from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.optimisers import SECOND_ORDER
-from svmstudio.tuning.search_axes import SearchAxis, kernel_knob, penalty_knob
+from svmstudio.tuning.search_axes import SearchAxis, kernel_axis, penalty_axis
 from svmstudio.tuning.splits import CvSetup, folds_of, losses
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
@@ -30,26 +30,26 @@ _MAX_WORK = 40_000_000
 class Curves:
     """The measurements of a model at each value of one parameter."""
 
-    knob: SearchAxis
+    axis: SearchAxis
     table: Floats
     """A row for each value so far, with the columns named above. NaN means no solution."""
 
     @property
     def progress(self) -> float:
-        return len(self.table) / len(self.knob.values)
+        return len(self.table) / len(self.axis.values)
 
-    def written(self, notation: str) -> "Curves":
-        return replace(self, knob=self.knob.written(notation))
+    def in_notation(self, notation: str) -> "Curves":
+        return replace(self, axis=self.axis.in_notation(notation))
 
     @property
     def plateau(self) -> float | None:
         """The C beyond which the training error stops changing."""
         errors = self.table[:, TRAINING]
-        if self.knob.name != "C" or self.progress < 1:
+        if self.axis.name != "C" or self.progress < 1:
             return None
         same = np.isclose(errors, errors[-1], rtol=1e-3, atol=0)
         first = len(same) - int(np.append(same[::-1], False).argmin())
-        return self.knob.values[first] if first < len(same) - 1 else None
+        return self.axis.values[first] if first < len(same) - 1 else None
 
 
 def curves(
@@ -58,15 +58,15 @@ def curves(
     """Yield the curves after each value of the parameter, and None while working."""
     splits = [setup.split(rows) for rows in folds_of(setup.data, setup.validation)]
     (scaled_data,) = setup.scaled(setup.data)
-    axis = (of_kernel and kernel_knob(scaled_data, options, _N_VALUES)) or penalty_knob(
+    axis = (of_kernel and kernel_axis(scaled_data, options, _N_VALUES)) or penalty_axis(
         scaled_data, options, _N_VALUES
     )
     options = replace(options, solver="auto")
-    prepare(scaled_data, axis.turned(options, min(axis.values)))
+    prepare(scaled_data, axis.with_value(options, min(axis.values)))
     starts: list[Fitted | None] = [None] * len(splits)
     rows, steps = [], 0.0
     for value in axis.values:
-        setting, fold_losses = axis.turned(options, value), []
+        setting, fold_losses = axis.with_value(options, value), []
         try:
             fitted = yield from train(scaled_data, setting)
             for index, (training, test) in enumerate(splits):

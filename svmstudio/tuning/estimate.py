@@ -47,7 +47,7 @@ def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, Non
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])
             # A point of weight 0 can be an error without being a support vector.
-            if data.labels is not None and all(s.part.weights.all() for s in fitted.solutions):
+            if data.labels is not None and all(s.problem.weights.all() for s in fitted.solutions):
                 bound = len(refitted) / len(data)
     for done, rows in enumerate(refitted):
         training, test = setup.split(rows)
@@ -61,7 +61,7 @@ def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, Non
 
 def _one_solve_suffices(fitted: Fitted) -> bool:
     options, first = fitted.options, fitted.solutions[0]
-    fixed_weights = options.class_weight != "balanced" and first.part.weights.all()
+    fixed_weights = options.class_weight != "balanced" and first.problem.weights.all()
     return bool(
         MACHINES[options.model].exact_leave_one_out and len(fitted.solutions) == 1 and fixed_weights
     )
@@ -72,7 +72,7 @@ def _left_out_values(solution: Solution, options: Options) -> Floats:
 
     The residual at a point that is left out is cᵢ / [(K + I/C)⁻¹]ᵢᵢ.
     """
-    problem = solution.part
+    problem = solution.problem
     space = Space.of(options.kernel, problem.points, options.offset)
     system = space.kernel.matrix(space.points, space.points) + np.diag(
         1 / (options.C * problem.weights)

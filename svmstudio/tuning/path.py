@@ -11,7 +11,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
-from svmstudio.machines.training import train_part
+from svmstudio.machines.training import train_problem
 
 _FIRST_PASS_SIZE = 29
 _PASSES = 6
@@ -57,7 +57,7 @@ def path(
 
     for finished in range(1, _PASSES + 2):
         for C, neighbour in pending:
-            (previous,) = yield from train_part(
+            (previous,) = yield from train_problem(
                 problem, replace(options, C=C), solutions.get(neighbour, previous), True
             )
             solutions[C] = previous

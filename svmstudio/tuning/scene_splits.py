@@ -15,7 +15,7 @@ from svmstudio.tuning.splits import CvSetup, folds_of, holdout
 MAX_SEARCHED = 1000
 
 
-def study_of(scene: Scene) -> CvSetup:
+def cv_setup_of(scene: Scene) -> CvSetup:
     """Return the cross-validation setup for a scene's training points."""
     weights = scene.axis_weights[: 1 if scene.task == Task.REGRESS else 2]
     return CvSetup(
@@ -38,12 +38,12 @@ def for_search(setup: CvSetup) -> CvSetup:
     return replace(setup, validation=replace(validation, method="k-fold", folds=max(folds, 2)))
 
 
-def search_study(scene: Scene) -> CvSetup:
+def search_setup(scene: Scene) -> CvSetup:
     """Return the setup for a search, which samples large data.
 
     The sample keeps enough points of each class for the folds.
     """
-    setup = for_search(study_of(scene))
+    setup = for_search(cv_setup_of(scene))
     data = setup.data
     if len(data) <= MAX_SEARCHED:
         return setup
@@ -97,5 +97,5 @@ def fold_count(scene: Scene) -> int:
 
 
 def fold_scene(scene: Scene, fold: int) -> Scene:
-    folds = folds_of(study_of(scene).data, scene.validation)
+    folds = folds_of(cv_setup_of(scene).data, scene.validation)
     return _with_held_out(scene, folds[min(fold, len(folds) - 1)])

@@ -14,7 +14,7 @@ from svmstudio.machines.scores import error_of
 from svmstudio.machines.training import prepare
 from svmstudio.slices import Sliced
 from svmstudio.tuning.pool import in_parallel
-from svmstudio.tuning.search_axes import SearchAxis, kernel_knob, penalty_knob
+from svmstudio.tuning.search_axes import SearchAxis, kernel_axis, penalty_axis
 from svmstudio.tuning.splits import CvSetup, folds_of
 from svmstudio.tuning.sweep import sweep
 
@@ -23,10 +23,10 @@ from svmstudio.tuning.sweep import sweep
 class Map:
     """The validation errors on a grid, with the penalty on x and the kernel's parameter on y."""
 
-    across: SearchAxis
-    up: SearchAxis | None
+    x_axis: SearchAxis
+    y_axis: SearchAxis | None
     errors: Floats
-    """The errors, with a row for each value of `up`. NaN means no solution, or no answer yet."""
+    """The errors, with a row for each value of `y_axis`. NaN means no solution, or none yet."""
     filled: tuple[int, ...]
     """The rows that are finished."""
 
@@ -45,12 +45,12 @@ class Map:
         row, column = np.argwhere(self.errors <= np.nanmin(self.errors) * (1 + 1e-9))[0].tolist()
         return row, column
 
-    def written(self, notation: str) -> "Map":
-        return replace(self, up=self.up and self.up.written(notation))
+    def in_notation(self, notation: str) -> "Map":
+        return replace(self, y_axis=self.y_axis and self.y_axis.in_notation(notation))
 
     def setting(self, options: Options, row: int, column: int) -> Options:
-        options = self.across.turned(options, self.across.values[column])
-        return self.up.turned(options, self.up.values[row]) if self.up else options
+        options = self.x_axis.with_value(options, self.x_axis.values[column])
+        return self.y_axis.with_value(options, self.y_axis.values[row]) if self.y_axis else options
 
 
 def coarse_to_fine(count: int) -> list[int]:
@@ -67,10 +67,12 @@ def search(setup: CvSetup, options: Options, threads: int) -> Generator[Map | No
     """Yield the map as each row is finished, and None while waiting. Return the full map."""
     splits = [setup.split(rows) for rows in folds_of(setup.data, setup.validation)]
     (scaled_data,) = setup.scaled(setup.data)
-    x_axis, y_axis = penalty_knob(scaled_data, options), kernel_knob(scaled_data, options)
+    x_axis, y_axis = penalty_axis(scaled_data, options), kernel_axis(scaled_data, options)
     options = replace(options, solver="auto")
-    prepare(scaled_data, x_axis.turned(options, min(x_axis.values)))
-    kernels = [y_axis.turned(options, value) for value in y_axis.values] if y_axis else [options]
+    prepare(scaled_data, x_axis.with_value(options, min(x_axis.values)))
+    kernels = (
+        [y_axis.with_value(options, value) for value in y_axis.values] if y_axis else [options]
+    )
     order, n_tested = coarse_to_fine(len(kernels)), sum(len(test) for _, test in splits)
     error_map = Map(x_axis, y_axis, np.full((len(kernels), len(x_axis.values)), np.nan), ())
     for done in in_parallel(

@@ -44,7 +44,7 @@ class SearchAxis:
             return self.notation.symbol
         return self.parameter.title.lower() if self.parameter.integer else self.parameter.symbol
 
-    def written(self, name: str) -> "SearchAxis":
+    def in_notation(self, name: str) -> "SearchAxis":
         """Return the same settings, with the RBF width in that notation."""
         if self.parameter is not SIGMA:
             return self
@@ -61,7 +61,7 @@ class SearchAxis:
             return float(kernel.values.get(self.name, math.nan))
         return float(options.value(self.parameter))
 
-    def turned(self, options: Options, value: float) -> Options:
+    def with_value(self, options: Options, value: float) -> Options:
         """Return the options with this parameter set to the value."""
         if self.parameter is SIGMA:
             return replace(options, kernel=Rbf(self.notation.gamma(value)))
@@ -74,13 +74,13 @@ class SearchAxis:
             return replace(options, kernel=options.kernel.updated(**change))
         return options.updated(**change)
 
-    def place(self, value: Floats | float) -> Floats:
+    def coordinate_of(self, value: Floats | float) -> Floats:
         """Return the coordinate of a value along a chart's axis."""
         return np.asarray(np.log10(value) if self.logarithmic else value, np.float64)
 
     def value_at(self, coordinate: float) -> float:
         """Return the rounded value at a chart coordinate, clipped to the searched range."""
-        ends = self.place(np.array(self.values))
+        ends = self.coordinate_of(np.array(self.values))
         coordinate = min(max(coordinate, ends.min()), ends.max())
         if self.logarithmic:
             return rounded(10**coordinate)
@@ -115,7 +115,7 @@ def _decades(table: Floats) -> float:
     return min(max(math.log10(spread or 1.0), -_MAX_DECADES), _MAX_DECADES)
 
 
-def penalty_knob(data: Data, options: Options, count: int = 15) -> SearchAxis:
+def penalty_axis(data: Data, options: Options, count: int = 15) -> SearchAxis:
     """Return the machine's axis. In regression it follows the spread of the values."""
     machine = MACHINES[options.model]
     if not machine.parameters:
@@ -124,7 +124,7 @@ def penalty_knob(data: Data, options: Options, count: int = 15) -> SearchAxis:
     return SearchAxis(machine.parameters[0], False, _values(machine.parameters[0], decades, count))
 
 
-def kernel_knob(data: Data, options: Options, count: int = 15) -> SearchAxis | None:
+def kernel_axis(data: Data, options: Options, count: int = 15) -> SearchAxis | None:
     """Return the kernel's axis. It moves in half decades, so the map holds still under edits."""
     parameter, decades = options.kernel.searched, round(2 * _decades(data.points)) / 2
     return SearchAxis(parameter, True, _values(parameter, decades, count)) if parameter else None

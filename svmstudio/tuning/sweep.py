@@ -13,7 +13,7 @@ from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
-from svmstudio.solvers.fast.c_path import MAX_VARIABLES, climb_ladder
+from svmstudio.solvers.fast.c_path import MAX_VARIABLES, solve_c_path
 from svmstudio.tuning.search_axes import SearchAxis
 from svmstudio.tuning.splits import losses
 
@@ -37,7 +37,7 @@ def sweep(training: Data, test: Data, options: Options, search_axis: SearchAxis)
     for index in np.flatnonzero(np.isnan(totals)).tolist():
         try:
             fitted = yield from train(
-                training, search_axis.turned(options, search_axis.values[index]), fitted
+                training, search_axis.with_value(options, search_axis.values[index]), fitted
             )
         except InputError:
             continue
@@ -55,11 +55,13 @@ def _sweep_with_shared_matrix(
         return np.full(len(penalties), np.nan)
     for problem in problems:
         machine = Svc(problem, replace(options, C=1.0))
-        betas, offsets = yield from climb_ladder(machine.dual, penalties, options.tol)
+        betas, offsets = yield from solve_c_path(machine.dual, penalties, options.tol)
         space = machine.space
         decisions.append(
             betas @ space.kernel.matrix(space.points, test.points - space.origin) + offsets[:, None]
         )
     stack = np.array(decisions)
-    errors = (winners([problem.sides for problem in problems], stack) != test.labels).sum(axis=1)
+    errors = (winners([problem.class_pair for problem in problems], stack) != test.labels).sum(
+        axis=1
+    )
     return np.where(np.isnan(stack).any(axis=(0, 2)), np.nan, errors)

@@ -81,7 +81,9 @@ def running(
         yield window
 
 
-def stage(window: MainWindow, lesson: tuple[str | None, Lesson] | None, present: bool) -> None:
+def apply_launch_options(
+    window: MainWindow, lesson: tuple[str | None, Lesson] | None, present: bool
+) -> None:
     """Start the presentation and the lesson that were asked for at launch, if any."""
     if present:
         window.presenter.start()
@@ -176,7 +178,7 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
         )
 
 
-def leave_if_stuck(status: int) -> None:
+def exit_if_stuck(status: int) -> None:
     """Exit the process at once if a worker thread is still running.
 
     Python cannot shut down while a thread is inside the compiler or a QP library.

@@ -34,17 +34,17 @@ def drag_in_window(scene, moves=80, **state):
     with app.running(session, (1280, 720)) as window:
         canvas, painted, times = window.canvas, [None], []
         plot = canvas.plot
-        canvas.plot = lambda: (painted.__setitem__(0, session.current), plot())[1]
+        canvas.plot = lambda: (painted.__setitem__(0, session.current_frame), plot())[1]
         wait(lambda: session.settled)
         grabbed = scene.points[[session.frame.report.alpha.argmax()]]
         at = QPoint(*np.rint(canvas.layout_for(scene).to_pixels(grabbed)[0]).astype(int).tolist())
         QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
         for move in range(moves):
-            began, painted[0] = time.perf_counter(), None
+            began, painted.plot = time.perf_counter(), None
             QTest.mouseMove(canvas.viewport(), at + QPoint(6 + 2 * move, move))
-            wait(lambda: painted[0] is not None and painted[0].timeline.finished)
+            wait(lambda: painted.plot is not None and painted.plot.timeline.finished)
             times.append(time.perf_counter() - began)
-        return float(np.mean(times[3:])), painted[0]
+        return float(np.mean(times[3:])), painted.plot
 
 
 def _refit_and_redraw(X, y, figure):

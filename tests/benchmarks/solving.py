@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.datasets.samples import points_of
+from svmstudio.datasets.samples import generate_points
 from svmstudio.scene.scene import SampleSpec
 from tests.benchmarks.timing import Result, best_of
 from tests.oracles import gram
@@ -29,7 +29,7 @@ SHAPES = [
 
 
 def data(shape, size):
-    X, y = points_of(SampleSpec(shape[0], size, shape[1]))
+    X, y = generate_points(SampleSpec(shape[0], size, shape[1]))
     return (X - X.mean(axis=0)) / X.std(axis=0), y
 
 

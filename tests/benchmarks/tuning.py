@@ -31,8 +31,8 @@ from tests.states import state_with
 def _grid_search(X, y, folds, error_map):
     """The wrong points in each cell, and the seconds. Its processes are started beforehand."""
     splits = [(np.delete(np.arange(len(y)), rows), rows) for rows in folds]
-    gammas = [0.5 / sigma**2 for sigma in error_map.up.values]
-    grid = [{"gamma": [gamma], "C": error_map.across.values} for gamma in gammas]
+    gammas = [0.5 / sigma**2 for sigma in error_map.y_axis.values]
+    grid = [{"gamma": [gamma], "C": error_map.x_axis.values} for gamma in gammas]
     with parallel_config(n_jobs=cores(), inner_max_num_threads=1, backend="loky"):
         GridSearchCV(SVC(), {"C": [1, 2]}, cv=splits, refit=False).fit(X, y)
         began = time.perf_counter()
@@ -66,7 +66,7 @@ def maps():
         wrong, theirs = _grid_search(X, y, folds, error_map)
         apart = np.abs(np.rint(error_map.errors * len(y)) - wrong)
         for row, column in np.argwhere(apart != 0):
-            C, sigma = error_map.across.values[column], error_map.up.values[row]
+            C, sigma = error_map.x_axis.values[column], error_map.y_axis.values[row]
             assert apart[row, column] <= _on_a_boundary(X, y, folds, C, sigma), (C, sigma)
         same = f"{(apart == 0).sum()} of {apart.size} cells equal"
         yield Result(f"200 {shape[0]}, {cores()} cores: {same}", ours, theirs)
@@ -80,7 +80,9 @@ def _turn_in_window(scene, moves=80):
         view = window.side_view.findChild(ChartView)
         wait(
             lambda: (
-                view.painted and view.painted[0].pickable and session.state.charts.camera.rise == 1
+                view.painted
+                and view.painted.plot.pickable
+                and session.state.charts.camera.rise == 1
             )
         )
         wait(lambda: session.settled and not session.jobs.busy)
@@ -91,7 +93,7 @@ def _turn_in_window(scene, moves=80):
             QTest.mouseMove(view.viewport(), at + QPoint(4 * move, move))
             wait(lambda before=before: view.painted is not before)
             times.append(time.perf_counter() - began)
-        assert len(view.painted[0].pickable[1]) == len(scene.points)
+        assert len(view.painted.plot.pickable[1]) == len(scene.points)
     return float(np.mean(times[3:]))
 
 

@@ -32,7 +32,7 @@ class Bench:
 
     def solve(self, scene, watch=True, dragging=False):
         self.player.solve(scene, watch, dragging)
-        self.player.look(scene, Viewport(scene.view, 90, 60), False)
+        self.player.set_view(scene, Viewport(scene.view, 90, 60), False)
 
     def run(self, command=lambda player: None):
         self.player.ticket += 1

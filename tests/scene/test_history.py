@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.datasets.samples import SAMPLES, points_of, with_sample
+from svmstudio.datasets.samples import SAMPLES, generate_points, with_sample
 from svmstudio.scene import edits
 from svmstudio.scene.history import History
 from svmstudio.scene.view import View
@@ -41,9 +41,11 @@ def test_removing_a_class_renumbers_labels_and_weights():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_samples_are_seeded(name):
     sample_spec = SAMPLES[name].sample_spec
-    assert np.array_equal(points_of(sample_spec)[0], points_of(sample_spec)[0])
+    assert np.array_equal(generate_points(sample_spec)[0], generate_points(sample_spec)[0])
     assert (
-        np.array_equal(points_of(sample_spec)[0], points_of(replace(sample_spec, seed=2))[0])
+        np.array_equal(
+            generate_points(sample_spec)[0], generate_points(replace(sample_spec, seed=2))[0]
+        )
         == SAMPLES[name].fixed
     )
 

@@ -5,7 +5,7 @@ from scipy.stats import norm
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.datasets.bayes import bayes, bayes_error, has_bayes, with_fresh_tests
-from svmstudio.datasets.samples import SAMPLES, points_of
+from svmstudio.datasets.samples import SAMPLES, generate_points
 from svmstudio.scene.scene import SampleSpec
 from svmstudio.scene.view import View
 from svmstudio.slices import run_to_end
@@ -20,8 +20,8 @@ VIEWPORT = Viewport(View(), 200, 150)
 def test_the_bayes_error_agrees_with_monte_carlo(name):
     """The posterior comes from noiseless draws, and is then judged on noisy ones."""
     noise = 0.6 if name == "clusters" else 0.35 if name in ("circles", "spirals") else 0.5
-    centres, sides = points_of(SampleSpec(name, 600, 0.0, 1))
-    points, labels = points_of(SampleSpec(name, 12_000, noise, 2))
+    centres, sides = generate_points(SampleSpec(name, 600, 0.0, 1))
+    points, labels = generate_points(SampleSpec(name, 12_000, noise, 2))
     density = np.exp(cdist(points, centres, "sqeuclidean") / (-2 * noise**2))
     error = np.mean((density @ np.eye(3)[sides]).argmax(axis=1) != labels)
     spread = np.sqrt(error * (1 - error) / len(labels))

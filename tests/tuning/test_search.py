@@ -16,11 +16,11 @@ from svmstudio.machines.data import divide
 from svmstudio.machines.options import Options
 from svmstudio.scene.scene import Validation
 from svmstudio.slices import run_to_end
-from svmstudio.solvers.fast.c_path import climb_ladder
+from svmstudio.solvers.fast.c_path import solve_c_path
 from svmstudio.tuning import curves
 from svmstudio.tuning.pool import in_parallel
 from svmstudio.tuning.search import Map, search
-from svmstudio.tuning.search_axes import kernel_knob, mean_distance, penalty_knob
+from svmstudio.tuning.search_axes import kernel_axis, mean_distance, penalty_axis
 from svmstudio.tuning.splits import CvSetup, folds_of
 from tests.oracles import gram
 from tests.scenes import options_for
@@ -59,7 +59,7 @@ def test_the_map_equals_grid_search(data, options, peer):
     result = mapped(data, True, **options)
     assert result.errors.shape == (15, 15) and np.isfinite(result.errors).all()
     # A spread of cells, short of the largest C, where LIBSVM's float32 kernel is too coarse.
-    penalties, sigmas = result.across.values[1:11:3], result.up.values[1:12:3]
+    penalties, sigmas = result.x_axis.values[1:11:3], result.y_axis.values[1:12:3]
     peer = make_pipeline(StandardScaler(), peer.set_params(tol=1e-7))
     name = peer.steps[1][0]
     grid = {f"{name}__C": penalties, f"{name}__gamma": [0.5 / sigma**2 for sigma in sigmas]}
@@ -69,18 +69,18 @@ def test_the_map_equals_grid_search(data, options, peer):
 
 def test_the_polynomial_is_mapped_by_degree_and_the_linear_kernel_by_c_alone():
     result = mapped(TWO, kernel=Polynomial())
-    grid = {"C": result.across.values[:5:2], "degree": [1, 2, 3]}
+    grid = {"C": result.x_axis.values[:5:2], "degree": [1, 2, 3]}
     wanted = grid_search(SVC(kernel="poly", gamma=1, coef0=1, tol=1e-7), TWO, grid)
     np.testing.assert_allclose(result.errors[:3, :5:2].T.ravel(), wanted)
     result = mapped(TWO, kernel=Linear())
-    wanted = grid_search(SVC(kernel="linear", tol=1e-7), TWO, {"C": result.across.values[:7]})
-    assert result.up is None
+    wanted = grid_search(SVC(kernel="linear", tol=1e-7), TWO, {"C": result.x_axis.values[:7]})
+    assert result.y_axis is None
     np.testing.assert_allclose(result.errors[:, :7], [wanted])
 
 
 def test_every_rung_of_the_ladder_meets_the_kkt_conditions():
     (part,), penalties = divide(TWO, Options()), np.logspace(-3, 5, 17)
-    betas, offsets = run_to_end(climb_ladder(Svc(part, Options()).dual, penalties, 1e-6))
+    betas, offsets = run_to_end(solve_c_path(Svc(part, Options()).dual, penalties, 1e-6))
     K, y = gram(part.points, part.points, "rbf", 0.5), part.target
     for beta, b, C in zip(betas, offsets, penalties, strict=True):
         alpha, margins = beta * y, y * (K @ beta + b)
@@ -89,7 +89,7 @@ def test_every_rung_of_the_ladder_meets_the_kkt_conditions():
 
 
 def test_of_equals_the_smoothest_kernel_and_then_the_least_penalty_wins():
-    across, up = penalty_knob(TWO, Options()), kernel_knob(TWO, Options())
+    across, up = penalty_axis(TWO, Options()), kernel_axis(TWO, Options())
     errors = np.full((15, 15), 0.3)
     errors[0], cells = np.nan, [(4, 9), (4, 6), (8, 2)]
     errors[tuple(np.transpose(cells))] = 0.1, 0.1 + 1e-15, 0.1
@@ -124,9 +124,9 @@ def test_a_map_with_no_solution_anywhere_is_refused():
 def test_the_settings_stay_finite_whatever_the_units(scale):
     data = replace(WAVE, points=WAVE.points * scale, values=WAVE.values * scale)
     options = options_for("svr")
-    for knob in (penalty_knob(data, options), kernel_knob(data, options)):
+    for knob in (penalty_axis(data, options), kernel_axis(data, options)):
         for value in knob.values:
-            setting = knob.turned(options, value)
+            setting = knob.with_value(options, value)
             assert 0 < setting.C < np.inf and 0 < setting.kernel.gamma < np.inf
 
 
@@ -155,8 +155,8 @@ def test_dropping_parallel_work_stops_its_threads():
 def test_the_curves_equal_a_fit_at_each_value(of_kernel):
     options = Options(kernel=Rbf(2.0), C=2.0, tol=1e-7)
     *_, result = curves.curves(CvSetup(TWO, THREE_FOLDS), options, of_kernel)
-    assert result.progress == 1 and result.knob.name == ("sigma" if of_kernel else "C")
-    for value, row in list(zip(result.knob.values, result.table, strict=True))[2:20:4]:
+    assert result.progress == 1 and result.axis.name == ("sigma" if of_kernel else "C")
+    for value, row in list(zip(result.axis.values, result.table, strict=True))[2:20:4]:
         C, gamma = (2, 0.5 / value**2) if of_kernel else (value, 2)
         peer = SVC(C=C, gamma=gamma, tol=1e-7).fit(TWO.points, TWO.labels)
         error, by_fold = brute.validated(peer, TWO, folds_of(TWO, THREE_FOLDS))
@@ -168,7 +168,7 @@ def test_the_curves_equal_a_fit_at_each_value(of_kernel):
 
 
 def test_the_plateau_begins_where_the_training_error_last_changes():
-    knob, table = penalty_knob(TWO, Options(), 6), np.zeros((6, 6))
+    knob, table = penalty_axis(TWO, Options(), 6), np.zeros((6, 6))
     table[:, curves.TRAINING] = 0.4, 0.1, 0.2, 0.1, 0.1, 0.1
     assert curves.Curves(knob, table).plateau == knob.values[3]
     assert curves.Curves(knob, table[:5]).plateau is None

@@ -169,7 +169,9 @@ def optimisers(whole, chunking, decomposition, race):
 
 
 def validation(holdout, folds, one_out, start):
-    assert holdout["validation_error"] == approx(100 * holdout.answers["fold"].marks.error, 0.01)
+    assert holdout["validation_error"] == approx(
+        100 * holdout.answers["fold"].test_scores.error, 0.01
+    )
     assert folds.scene.show.fold == 1 and len(folds.answers["estimate"].by_fold) == 5
     assert 0 < one_out["validation_error"] / 100 < one_out["support_vectors"] / one_out["points"]
     assert (
@@ -230,7 +232,7 @@ def real_data(units, standard, weights, many, imbalance, artificial):
     assert units.scene.points[:, 0].max() > 2000 and units.scene.points[:, 1].max() < 1
     assert standard["errors"] < units["errors"] / 1.5 and many["machines"] == 3
     for seen in (weights, artificial):
-        assert seen["test_error"] < 50 * resolved(seen.scene.pinned).marks.error
+        assert seen["test_error"] < 50 * resolved(seen.scene.pinned).test_scores.error
     rare, unweighted = imbalance.scene.labels == 1, resolved(imbalance.scene.pinned).report.wrong
     assert rare.mean() == 0.1 and unweighted[rare].mean() > 0.5 > 2 * imbalance.wrong[rare].mean()
     assert imbalance.wrong[~rare].sum() > unweighted[~rare].sum()

@@ -158,7 +158,7 @@ class Driver:
     def pixel(self, place, view=None):
         if view is not None:
             view.viewport().repaint()
-        layout = view.painted[1] if view else self.canvas.layout_for(self.scene)
+        layout = view.painted.layout if view else self.canvas.layout_for(self.scene)
         return QPoint(*np.rint(layout.to_pixels(np.array([place], float))[0]).astype(int).tolist())
 
     def click(self, place, button=LEFT, modifiers=PLAIN, view=None):

@@ -226,7 +226,7 @@ class RandomUser:
 
         self.app.until(settled)
         scene, frame = session.scene, session.frame
-        assert frame.scene.problem == scene.problem
+        assert frame.scene.problem_key == scene.problem_key
         fresh = run_to_end(final_frame(replace(scene), session.viewport_for(scene)))
         sound = [f.report is not None and f.report.fitted.converged for f in (frame, fresh)]
         if not all(sound) or scene.options.tol > 1e-3:

@@ -31,7 +31,7 @@ from svmstudio.cli.main import main
 from svmstudio.scene import edits
 from svmstudio.documents import writing
 from svmstudio.ui import app
-stage, write = app.stage, writing.write_atomically
+stage, write = app.apply_launch_options, writing.write_atomically
 def staged(window, *rest):
     session, timer, drag = window.session, QTimer(window, interval=20), object()
     print(len(session.scene.points), flush=True)
@@ -39,7 +39,7 @@ def staged(window, *rest):
     timer.timeout.connect(lambda: session.edit("Spray", add, drag, True))
     timer.start()
     writing.write_atomically = lambda *a: (write(*a), print(a[1].count(b"\\n  ["), flush=True))
-app.stage = staged
+app.apply_launch_options = staged
 main([])
 """
 

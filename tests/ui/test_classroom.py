@@ -25,7 +25,7 @@ from svmstudio.kernels import Linear
 from svmstudio.render.shapes import Image, Lines
 from svmstudio.scene import edits
 from svmstudio.ui.views.chart_view import ChartView
-from svmstudio.ui.views.side_view import PANES
+from svmstudio.ui.views.side_view import SIDE_VIEWS
 from tests.scenes import sample, scene_of
 from tests.solved import solution_of
 
@@ -70,7 +70,7 @@ def test_a_hidden_answer_shows_nowhere(launch):
     app.hover(app.scene.points[0])
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
-    for pane in PANES.keys() - {"gram", "spectrum", "notes", "keys", "glossary"}:
+    for pane in SIDE_VIEWS.keys() - {"gram", "spectrum", "notes", "keys", "glossary"}:
         app.session.set_layout(side_view=pane)
         assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
         assert not app.all("Points")[1:] and not app.all("Explicit features")
@@ -117,7 +117,7 @@ def test_the_lift_turns_by_keyboard(launch):
 def test_every_control_has_a_name_and_is_reached_by_tab(launch):
     app, faults = launch(more_options=True, inspector_open=True, size=(1920, 1080)), set()
     app.key("Ctrl+T")
-    for tab, pane in zip(["Solver", "Points", "Kernel", "Tune"] * 9, PANES, strict=False):
+    for tab, pane in zip(["Solver", "Points", "Kernel", "Tune"] * 9, SIDE_VIEWS, strict=False):
         app.session.set_layout(tab=tab, side_view=pane)
         for widget in app.window.findChildren(QWidget):
             control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)

@@ -44,7 +44,7 @@ def test_a_drag_is_followed_by_finished_solutions_and_is_one_undo_step(launch):
     app = launch(watch=True)
     before = app.scene.points
     app.drag(before[3], EMPTY, release=False)
-    app.until(lambda: app.session.current and app.frame.timeline.finished)
+    app.until(lambda: app.session.current_frame and app.frame.timeline.finished)
     assert app.frame.report.fitted.converged and not app.frame.timeline.playing
     QTest.mouseRelease(app.canvas.viewport(), LEFT, PLAIN, app.pixel(EMPTY))
     np.testing.assert_allclose(app.scene.points[3], EMPTY, atol=0.02)

@@ -39,7 +39,7 @@ def export(app, path, form, picture="Canvas", size=None, wait=True):
 def test_a_png_matches_the_screen(app, tmp_path):
     export(app, tmp_path / "a.png", "PNG picture", size=app.canvas.size().toTuple())
     app.settle()
-    area = app.canvas.painted[1].area.adjusted(0, 0, 0, -40).toRect().getCoords()
+    area = app.canvas.painted.layout.area.adjusted(0, 0, 0, -40).toRect().getCoords()
     saved, screen = Image.open(tmp_path / "a.png"), pixels_of(app.canvas.grab().toImage())
     assert saved.size == screen.size
     assert np.abs(np.array(saved.crop(area), float) - np.array(screen.crop(area))).mean() < 8

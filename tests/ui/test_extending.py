@@ -19,7 +19,7 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
 from svmstudio.parameters import Parameter
 from svmstudio.solvers.dual import Dual
-from svmstudio.ui.views.side_view import PANES
+from svmstudio.ui.views.side_view import SIDE_VIEWS
 from tests.oracles import two_classes
 
 REACH = Parameter("reach", "Reach s", "How far a point reaches.", slider=(0.1, 10))
@@ -41,7 +41,7 @@ class Cauchy(Kernel):
 
 class SoftSvc(Formulation):
     def build_dual(self):
-        y, limit = self.part.target, 1 / self.options.value(SOFTNESS)
+        y, limit = self.problem.target, 1 / self.options.value(SOFTNESS)
         lower, upper = np.where(y > 0, 0.0, -limit), np.where(y > 0, limit, 0.0)
         return Dual(self.space.kernel, self.space.points, y, lower, upper, ((len(y), 0.0),))
 
@@ -98,7 +98,7 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     wanted = oracle(points, labels, 3, 0.1).decision_function(points)
     np.testing.assert_allclose(app.frame.report.values, wanted, atol=1e-4)
     assert "support vectors" in app.figures and not app.all("Penalty C")
-    for name in PANES:
+    for name in SIDE_VIEWS:
         app.session.set_layout(side_view=name)
         app.window.repaint()
     app.session.set_layout(side_view=None)

@@ -5,7 +5,7 @@ from sklearn import svm
 from svmstudio.kernels import Linear, Rbf
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
-from svmstudio.ui.views.side_view import PANES
+from svmstudio.ui.views.side_view import SIDE_VIEWS
 from tests.scenes import sample
 
 EVERY = [(machine, task) for machine in MACHINES.values() for task in machine.tasks]
@@ -23,7 +23,7 @@ def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, ta
     assert app.scene.points is points and app.frame.field.boundary
     assert bool(app.all("Step")) == (machine.formulation is not None)
     app.key("Home", "Right", "Right")
-    for name in [name for name, pane in PANES.items() if pane.applies(app.scene)]:
+    for name in [name for name, pane in SIDE_VIEWS.items() if pane.applies(app.scene)]:
         app.session.set_layout(side_view=name)
         app.catch_up()
         app.window.repaint()
@@ -96,7 +96,7 @@ def test_a_click_on_a_component_enlarges_it_on_the_canvas(launch):
     app.press("Features")
     app.settle()
     view = app.find("The components, side by side")
-    targets = view.painted[0].targets
+    targets = view.painted.plot.targets
     app.click(targets[4][0].centre, view=view)
     app.settle()
     assert app.scene.task == Task.FEATURES and len(targets) == 8

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.documents.fields import LONGEST_TEXT
+from svmstudio.documents.fields import MAX_TEXT_LENGTH
 from svmstudio.documents.reading import open_document
 from svmstudio.documents.scenes import scene_file
 from tests.scenes import sample
@@ -144,7 +144,7 @@ def test_a_misspelt_lesson_opens_with_a_warning(app, tmp_path):
 def test_a_text_that_is_too_long_is_refused_and_not_cut(app):
     app.menu("Notes")
     QTest.keyClicks(QApplication.focusWidget(), "mine")
-    QGuiApplication.clipboard().setText("x" * LONGEST_TEXT)
+    QGuiApplication.clipboard().setText("x" * MAX_TEXT_LENGTH)
     app.key("Ctrl+V")
     assert app.scene.notes == "mine" and "100,000 characters" in app.status
 

@@ -10,9 +10,9 @@ from svmstudio.documents.course import course, course_lesson
 from svmstudio.documents.lessons import TAB_NAMES, VIEW_NAMES, Lesson, Step
 from svmstudio.engine.player import Player
 from svmstudio.session.lessons import playback
-from svmstudio.session.lessons.placeholders import PLACEHOLDERS, reading_of
+from svmstudio.session.lessons.placeholders import PLACEHOLDERS, placeholder_text
 from svmstudio.ui.panels.inspector import TABS
-from svmstudio.ui.views.side_view import PANES, open_pane
+from svmstudio.ui.views.side_view import SIDE_VIEWS, active_side_view
 from tests.scenes import sample
 from tests.ui import claims
 
@@ -41,12 +41,12 @@ def test_each_step_fits_a_projector_and_bears_out_its_words(launch, name):
     playback.begin_course(app.session, name)
     for step in course_lesson(name).steps:
         text, words = shown(app), app.find("Lesson text")
-        assert open_pane(app.session) == step.staging.view and step.task
+        assert active_side_view(app.session) == step.staging.view and step.task
         assert not re.search("[${}…–]", text), "a formula or a number is missing"
         app.until(lambda w=words: w.heightForWidth(w.width()) <= w.parentWidget().height())
         assert app.canvas.height() > 380 and not app.frame.error
         named = PLACEHOLDERS.keys() & set(re.findall(r"\{(\w+)\}", step.text + step.task))
-        numbers = {key: reading_of(app.session, key) for key in named}
+        numbers = {key: placeholder_text(app.session, key) for key in named}
         assert all(value in text for value in numbers.values())
         kinds = ("curves", "kernels", "race", "fold", "estimate")
         answers = {kind: app.session.jobs.latest(kind) for kind in kinds}
@@ -64,7 +64,7 @@ def test_the_command_lists_the_course_and_refuses_a_stranger(capsys):
 
 
 def test_a_step_may_name_any_tab_and_any_view():
-    assert tuple(TABS) == TAB_NAMES and set(PANES) == set(VIEW_NAMES)
+    assert tuple(TABS) == TAB_NAMES and set(SIDE_VIEWS) == set(VIEW_NAMES)
 
 
 def test_numbers_follow_edits_and_both_the_step_and_the_work_come_back(app):

@@ -95,7 +95,7 @@ def test_extreme_coordinates_give_the_same_picture(launch, scale, shift):
     app = launch(scene_of(base.points * scale + shift, base.labels, kernel=Rbf(0.5 / scale**2)))
     plain = launch(scene_of(base.points, base.labels, kernel=Rbf(0.5)))
     np.testing.assert_allclose(app.frame.field.values, plain.frame.field.values, atol=1e-4)
-    scene, area = app.canvas.plot_scene, app.canvas.painted[1].area
+    scene, area = app.canvas.plot_scene, app.canvas.painted.layout.area
     for labels in (scene.x_axis.tick_labels(area.width()), scene.y_axis.tick_labels(area.height())):
         assert len(set(labels)) == len(labels) > 2 and max(map(len, labels)) <= 7
 

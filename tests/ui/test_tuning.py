@@ -233,19 +233,21 @@ def test_giving_held_out_points_back_restores_the_problem(launch):
 def test_an_enlarged_chart_zooms_pans_and_resets(launch):
     app = launch(side_view="map", size=(1600, 900))
     chart = app.find("The map of validation error")
-    whole, options = chart.painted[1].view, app.scene.options
+    whole, options = chart.painted.layout.view, app.scene.options
     place = whole.centre + whole.size / 4
     pixel = app.pixel(place, chart)
     app.wheel(place, 4, chart)
     assert (app.pixel(place, chart) - pixel).manhattanLength() < 12
-    zoomed = chart.painted[1].view
+    zoomed = chart.painted.layout.view
     assert zoomed.size == pytest.approx(whole.size / 1.2**4)
     app.drag(zoomed.centre, zoomed.centre + zoomed.size / 10, RIGHT, view=chart)
     app.settle()
-    assert chart.painted[1].view.centre == pytest.approx(zoomed.centre - zoomed.size / 10, abs=0.02)
+    assert chart.painted.layout.view.centre == pytest.approx(
+        zoomed.centre - zoomed.size / 10, abs=0.02
+    )
     QTest.mouseDClick(chart.viewport(), LEFT)
     app.settle()
-    assert chart.painted[1].view == whole and app.scene.options == options
+    assert chart.painted.layout.view == whole and app.scene.options == options
 
 
 def test_the_map_s_colour_bar_spans_its_errors(launch):

@@ -39,7 +39,7 @@ def task_for(label: Column | None) -> Task:
     return Task.REGRESS if label.numeric and not holds_classes(label) else Task.CLASSIFY
 
 
-def usable(table: Table) -> list[int]:
+def usable_columns(table: Table) -> list[int]:
     """Return the indices of the columns that may be chosen automatically."""
     return [
         index
@@ -51,7 +51,7 @@ def usable(table: Table) -> list[int]:
 def evident_label(table: Table, taken: Collection[int], task: Task | None) -> int | None:
     """Return the column that the file declares or names as its label, or else one of classes."""
     columns = table.columns
-    free = [index for index in usable(table) if index not in taken]
+    free = [index for index in usable_columns(table) if index not in taken]
     declared = [index for index in free if columns[index].role == Role.LABEL]
     if declared or table.sparse:
         return next(iter(declared), None)
@@ -64,7 +64,7 @@ def evident_label(table: Table, taken: Collection[int], task: Task | None) -> in
     classes = [index for index in free if holds_classes(columns[index])]
     varied = [index for index in classes if columns[index].distinct > 1]
     likely = [index for index in varied if not _seldom_the_label(columns[index])]
-    all_usable = usable(table)
+    all_usable = usable_columns(table)
     last, first = ([i for i in likely if i in end] for end in (all_usable[-1:], all_usable[:1]))
     if not any(column.name.lower() == "x" for column in columns):  # Beside x, y is a coordinate.
         named += called_y

@@ -13,7 +13,7 @@ from svmstudio.formats.columns.projection import Projection
 from svmstudio.formats.table import Table
 from svmstudio.machines.options import Task
 from svmstudio.scene.edits import check_coordinates
-from svmstudio.scene.importing import plane_of, suited, with_data
+from svmstudio.scene.importing import plane_of, with_data, with_data_defaults
 from svmstudio.scene.scene import Scene, Tests
 from svmstudio.wording import count
 
@@ -49,7 +49,7 @@ class Source:
             (names[0], names[1]),
             standardise if self.projection is None else False,
         )
-        return suited(replace(scene, source=self))
+        return with_data_defaults(replace(scene, source=self))
 
     def summary(self, scene: Scene) -> str:
         label = f", to predict {self.dataset.label}" if self.choice.task == Task.CLASSIFY else ""
@@ -58,7 +58,7 @@ class Source:
         return " ".join([opened, *self.dataset.notes])
 
 
-def guess(table: Table, task: Task) -> Choice:
+def guess_columns(table: Table, task: Task) -> Choice:
     """Choose the columns for the plane, given the current task.
 
     A user who is doing regression probably wants to continue, if the table has two quantities.
@@ -69,7 +69,7 @@ def guess(table: Table, task: Task) -> Choice:
     return choose(table, task=Task.REGRESS if regress else None, plane=True)
 
 
-def tests_from(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
+def load_test_points(table: Table, scene: Scene) -> tuple[Tests, tuple[str, ...]]:
     """Return a table's rows as test points, with notes for the user.
 
     If the scene came from a file, the same columns are used.

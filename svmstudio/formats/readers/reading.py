@@ -59,7 +59,7 @@ class UnreadableFileError(InputError):
 def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
     """Read a file. `sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
     try:
-        table = _from_bytes(decompress(content_of(path)), sheet, encoding)
+        table = _from_bytes(decompress(read_file_bytes(path)), sheet, encoding)
     except InputError as error:
         raise InputError(f"Cannot read {path.name or path}. {error}") from error.__cause__
     if table.sheets and sheet is None:
@@ -77,7 +77,7 @@ def read_pasted(text: str) -> Table:
         raise InputError(f"Cannot read the pasted text. {error}") from None
 
 
-def content_of(path: Path) -> bytes:
+def read_file_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise InputError("It is a folder. Choose a data file inside it.")

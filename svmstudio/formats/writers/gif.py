@@ -8,7 +8,7 @@ from PIL import Image
 _LAST_FRAME_MILLISECONDS = 2000
 
 
-def indexed(picture: Image.Image, kept: Sequence[str]) -> Image.Image:
+def to_palette_image(picture: Image.Image, kept: Sequence[str]) -> Image.Image:
     """Reduce a picture to 256 colours without dithering, so that flat areas do not flicker.
 
     The palette favours common colours, so a stripe of each colour that must be `kept` is added

@@ -4,7 +4,7 @@ import math
 import re
 
 from svmstudio.formats.phrases import quoted
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 
 _PLAIN_NUMBER = re.compile(r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _LARGEST_C_INT = 2**31 - 1
@@ -17,7 +17,7 @@ def plain_number(text: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def numeric_labels(trained: Trained) -> dict[int, float] | None:
+def numeric_labels(trained: TrainedModel) -> dict[int, float] | None:
     """Map the index of each class that has points to its name, read as a number.
 
     Return None unless all of the names are numbers and no two are equal.
@@ -27,7 +27,7 @@ def numeric_labels(trained: Trained) -> dict[int, float] | None:
     return numbers if len(set(numbers.values())) == len(parsed) else None
 
 
-def integer_labels(trained: Trained) -> dict[int, int] | None:
+def integer_labels(trained: TrainedModel) -> dict[int, int] | None:
     """Return `numeric_labels` as integers, or None if LIBSVM cannot hold them.
 
     LIBSVM truncates every class label to a C int.
@@ -38,12 +38,12 @@ def integer_labels(trained: Trained) -> dict[int, int] | None:
     return {index: int(value) for index, value in numbers.items()}
 
 
-def libsvm_labels(trained: Trained) -> dict[int, int]:
+def libsvm_labels(trained: TrainedModel) -> dict[int, int]:
     """Map each class index to its LIBSVM label, in the order of the classes."""
     return integer_labels(trained) or {index: n for n, index in enumerate(trained.present, 1)}
 
 
-def libsvm_key(trained: Trained) -> str:
+def libsvm_key(trained: TrainedModel) -> str:
     """Return a sentence on which number stands for which class, or "" if none was renumbered."""
     if integer_labels(trained) is not None:
         return ""

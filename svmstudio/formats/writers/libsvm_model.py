@@ -24,7 +24,7 @@ from svmstudio.formats.writers.libsvm_text import (
     range_lines,
     sparse_line,
 )
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
@@ -61,7 +61,7 @@ class _Block:
         return [sparse_line(" ".join(map(format_number, row)), vector) for vector, row in entries]
 
 
-def save_libsvm_model(trained: Trained, path: Path) -> str:
+def save_libsvm_model(trained: TrainedModel, path: Path) -> str:
     """Save the model, with a range file if it has scaling, and return a message for the user."""
     content = encode_lines(_model_lines(trained))
     if trained.scaled and is_stream(path):
@@ -84,7 +84,7 @@ def range_file_for(model: Path) -> Path:
     return model.parent / f"{model.name}.range"
 
 
-def _save_range(trained: Trained, model: Path) -> str:
+def _save_range(trained: TrainedModel, model: Path) -> str:
     path = range_file_for(model)
     try:
         write_atomically(path, encode_lines(range_lines(trained.scaling)))
@@ -95,7 +95,7 @@ def _save_range(trained: Trained, model: Path) -> str:
     return f"It expects standardised points: pass them through svm-scale -r {path.name} first."
 
 
-def _model_lines(trained: Trained) -> list[str]:
+def _model_lines(trained: TrainedModel) -> list[str]:
     options = trained.fitted.options
     if options.task == Task.FEATURES:
         raise InputError(
@@ -107,7 +107,7 @@ def _model_lines(trained: Trained) -> list[str]:
     classifies = options.task == Task.CLASSIFY
     if not classifies:
         order, blocks, rhos = _single_function_layout(trained)
-    elif trained.fitted.sides[0][0] is None:
+    elif trained.fitted.class_pairs[0][0] is None:
         order, blocks, rhos = _one_vs_rest_layout(trained)
     else:
         order, blocks, rhos = _one_vs_one_layout(trained)
@@ -131,7 +131,7 @@ _ModelLayout = tuple[list[int], list[_Block], list[float]]
 """The classes in the file's order, their blocks, and rho for each pair."""
 
 
-def _single_function_layout(trained: Trained) -> _ModelLayout:
+def _single_function_layout(trained: TrainedModel) -> _ModelLayout:
     solution, block = trained.fitted.solutions[0], _Block(1)
     for term in _terms(solution):
         block.add(term, 0)
@@ -141,7 +141,7 @@ def _single_function_layout(trained: Trained) -> _ModelLayout:
     return [], [block], [-b]
 
 
-def _one_vs_one_layout(trained: Trained) -> _ModelLayout:
+def _one_vs_one_layout(trained: TrainedModel) -> _ModelLayout:
     """Lay out a one-against-one model.
 
     LIBSVM's sum is −f, which keeps our order of classes and so the winner of every tie.
@@ -149,7 +149,7 @@ def _one_vs_one_layout(trained: Trained) -> _ModelLayout:
     order, labels = trained.present, trained.fitted.data.labels
     assert labels is not None
     blocks, rhos = [_Block(len(order) - 1) for _ in order], []
-    solutions = {solution.part.sides: solution for solution in trained.fitted.solutions}
+    solutions = {solution.problem.class_pair: solution for solution in trained.fitted.solutions}
     for i, j in combinations(range(len(order)), 2):
         solution = solutions[order[i], order[j]]
         for term in _terms(solution):
@@ -159,14 +159,14 @@ def _one_vs_one_layout(trained: Trained) -> _ModelLayout:
     return order, blocks, rhos
 
 
-def _one_vs_rest_layout(trained: Trained) -> _ModelLayout:
+def _one_vs_rest_layout(trained: TrainedModel) -> _ModelLayout:
     """Lay out a one-against-the-rest model as the pairs that LIBSVM expects.
 
     Block i holds fᵢ and each pair votes by fᵢ − fⱼ, so the largest f wins all of its votes. A sum
     of zero votes for the later block, so the classes are written in reverse.
     """
     order = trained.present[::-1]
-    solutions = {solution.part.sides[1]: solution for solution in trained.fitted.solutions}
+    solutions = {solution.problem.class_pair[1]: solution for solution in trained.fitted.solutions}
     blocks = [_Block(len(order) - 1) for _ in order]
     for block_index, index in enumerate(order):
         for term in _terms(solutions[index]):
@@ -179,9 +179,9 @@ def _one_vs_rest_layout(trained: Trained) -> _ModelLayout:
 def _terms(solution: Solution) -> list[_Term]:
     used = solution.coefficients != 0
     vectors = (
-        solution.expansion.centres if _needs_centring(solution) else solution.part.points[used]
+        solution.expansion.centres if _needs_centring(solution) else solution.problem.points[used]
     )
-    rows, weights = solution.part.rows[used].tolist(), solution.expansion.weights.tolist()
+    rows, weights = solution.problem.rows[used].tolist(), solution.expansion.weights.tolist()
     return [_Term(*term) for term in zip(rows, vectors, weights, strict=True)]
 
 
@@ -194,5 +194,5 @@ def _needs_centring(solution: Solution) -> bool:
         return False
     weights = solution.expansion.weights
     drift = abs(weights.sum()) + EPSILON * np.abs(weights).sum()
-    error = drift * np.square(solution.part.points).sum(axis=1).max()
+    error = drift * np.square(solution.problem.points).sum(axis=1).max()
     return bool(error > _MAX_RELATIVE_ERROR * np.abs(solution.values).max())

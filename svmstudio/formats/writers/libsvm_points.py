@@ -4,12 +4,12 @@ from svmstudio.formats.limits import check_reopens
 from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
 from svmstudio.formats.writers.libsvm_text import encode_lines, sparse_line
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.wording import count
 
 
-def libsvm_points(trained: Trained) -> tuple[bytes, str]:
+def libsvm_points(trained: TrainedModel) -> tuple[bytes, str]:
     """Return the file's content and a message about it for the user."""
     targets, remark = _targets(trained)
     lines = [sparse_line(y, point) for y, point in zip(targets, trained.points, strict=True)]
@@ -19,7 +19,7 @@ def libsvm_points(trained: Trained) -> tuple[bytes, str]:
     return content, f"The file holds {count(len(lines), 'point')}{units}. {remark}".strip()
 
 
-def _targets(trained: Trained) -> tuple[list[str], str]:
+def _targets(trained: TrainedModel) -> tuple[list[str], str]:
     data, task = trained.fitted.data, trained.fitted.options.task
     if task == Task.CLASSIFY and data.labels is not None:
         numbers = libsvm_labels(trained)

@@ -9,7 +9,7 @@ from svmstudio.arrays import Floats
 from svmstudio.formats.limits import check_reopens
 from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import plain_number
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import name_of
@@ -19,7 +19,7 @@ _BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@－＝＋＠]
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
-def points_csv(trained: Trained) -> bytes:
+def points_csv(trained: TrainedModel) -> bytes:
     names = list(trained.features)
     columns = [_numbers(feature) for feature in trained.points.T]
     if (labels := _labels(trained)) is not None:
@@ -37,7 +37,7 @@ def points_csv(trained: Trained) -> bytes:
     return content
 
 
-def _labels(trained: Trained) -> list[str] | None:
+def _labels(trained: TrainedModel) -> list[str] | None:
     data = trained.fitted.data
     if data.values is not None and trained.fitted.options.task != Task.CLASSIFY:
         return _numbers(data.values)
@@ -47,7 +47,7 @@ def _labels(trained: Trained) -> list[str] | None:
     return [cells[index] for index in data.labels.tolist()]
 
 
-def _results(trained: Trained) -> list[tuple[str, Floats]]:
+def _results(trained: TrainedModel) -> list[tuple[str, Floats]]:
     fitted = trained.fitted
     decisions = fitted.training_decisions()
     if fitted.options.task == Task.FEATURES:
@@ -56,10 +56,14 @@ def _results(trained: Trained) -> list[tuple[str, Floats]]:
     results = []
     for solution, f in zip(fitted.solutions, decisions, strict=True):
         suffix = (
-            f" ({name_of(solution.part.sides, fitted.data.classes)})" if len(decisions) > 1 else ""
+            f" ({name_of(solution.problem.class_pair, fitted.data.classes)})"
+            if len(decisions) > 1
+            else ""
         )
         weights = np.zeros(len(f))
-        weights[solution.part.rows] = solution.alpha if has_multipliers else solution.coefficients
+        weights[solution.problem.rows] = (
+            solution.alpha if has_multipliers else solution.coefficients
+        )
         results += [(("alpha" if has_multipliers else "c") + suffix, weights), (f"f{suffix}", f)]
     if has_multipliers and len(decisions) == 1:
         results.append(("xi", report_on(fitted).slack))

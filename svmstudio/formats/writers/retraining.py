@@ -7,14 +7,14 @@ import numpy as np
 from svmstudio.errors import InputError
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.table import format_number
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
 
 _MAX_TOLERANCE = 1e-5
 
 
-def machine_settings(trained: Trained) -> dict[str, str]:
+def machine_settings(trained: TrainedModel) -> dict[str, str]:
     """Return tol, and whichever of C, nu and epsilon the machine has, as text."""
     options = trained.fitted.options
     values = {p.name: options.value(p) for p in MACHINES[options.model].parameters}
@@ -24,7 +24,7 @@ def machine_settings(trained: Trained) -> dict[str, str]:
     return {**settings, "tol": f"{_tolerance(trained):.2g}"}
 
 
-def class_weights(trained: Trained, program: str) -> dict[int, float]:
+def class_weights(trained: TrainedModel, program: str) -> dict[int, float]:
     """Return the weight of each class by index, with "balanced" worked out.
 
     The result is empty if the weights change nothing.
@@ -34,7 +34,7 @@ def class_weights(trained: Trained, program: str) -> dict[int, float]:
         return {}
     by_class = np.ones(len(trained.fitted.data.classes))
     for solution in trained.fitted.solutions:
-        by_class[labels[solution.part.rows]] = solution.part.weights
+        by_class[labels[solution.problem.rows]] = solution.problem.weights
     if not by_class.all():
         raise InputError(
             f"The class {quoted(trained.class_name(int(by_class.argmin())))} has a weight of zero, "
@@ -45,7 +45,7 @@ def class_weights(trained: Trained, program: str) -> dict[int, float]:
     return {index: float(by_class[index]) for index in trained.present}
 
 
-def caveats(trained: Trained) -> list[str]:
+def caveats(trained: TrainedModel) -> list[str]:
     """Return comment lines that say how the retrained model may differ from ours.
 
     Their words mean nothing to a shell that does not recognise comments.
@@ -62,7 +62,7 @@ def caveats(trained: Trained) -> list[str]:
     return lines
 
 
-def _offset_is_undetermined(trained: Trained) -> bool:
+def _offset_is_undetermined(trained: TrainedModel) -> bool:
     """Return whether a whole range of offsets is optimal.
 
     To fix the offset, each equality constraint of the dual needs a free support vector.
@@ -78,12 +78,12 @@ def _offset_is_undetermined(trained: Trained) -> bool:
     return any(len(signs) < formulation.equalities for signs in free_signs)
 
 
-def _is_hard_margin(trained: Trained) -> bool:
+def _is_hard_margin(trained: TrainedModel) -> bool:
     options = trained.fitted.options
     return math.isinf(options.C) and MACHINES[options.model].hard_margin
 
 
-def _tolerance(trained: Trained) -> float:
+def _tolerance(trained: TrainedModel) -> float:
     """Convert our tolerance, which is measured in f, to LIBSVM's, in the dual's own units."""
     fitted, unit = trained.fitted, 1.0
     if formulation := MACHINES[fitted.options.model].formulation:

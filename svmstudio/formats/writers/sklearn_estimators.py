@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.libsvm_text import kernel_settings, missing_kernel
 from svmstudio.formats.writers.retraining import machine_settings
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.kernels import Kernel, Linear
 from svmstudio.machines.machine import MAX_DENSE_POINTS, Estimator
 from svmstudio.machines.table import MACHINES
@@ -26,7 +26,7 @@ class Call:
         return f"{self.name}({', '.join(f'{k}={v}' for k, v in self.arguments.items())})"
 
 
-def estimator_for(trained: Trained) -> Estimator:
+def estimator_for(trained: TrainedModel) -> Estimator:
     """Return the estimator that the machine declares for its offset, or refuse the export."""
     options = trained.fitted.options
     machine = MACHINES[options.model]
@@ -38,7 +38,7 @@ def estimator_for(trained: Trained) -> Estimator:
     raise InputError(f"{machine.no_estimator} {remedy}, {_ALTERNATIVE}.")
 
 
-def estimator_steps(trained: Trained) -> list[Call]:
+def estimator_steps(trained: TrainedModel) -> list[Call]:
     """Return the steps of a pipeline that takes scaled points.
 
     For a classifier, the last step solves one binary problem.
@@ -75,7 +75,7 @@ def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:
     }
 
 
-def _feature_map(trained: Trained, kernel: dict[str, str]) -> list[Call]:
+def _feature_map(trained: TrainedModel, kernel: dict[str, str]) -> list[Call]:
     """Return the pipeline steps that turn a linear machine into the kernel one."""
     options, steps = trained.fitted.options, []
     if not options.kernel.is_psd:

@@ -13,7 +13,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.writers.labels import integer_labels, numeric_labels
 from svmstudio.formats.writers.retraining import caveats, class_weights
 from svmstudio.formats.writers.sklearn_estimators import Call, estimator_for, estimator_steps
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
 
@@ -64,7 +64,7 @@ class ByParts(ClassifierMixin, BaseEstimator):
 '''
 
 
-def sklearn_script(trained: Trained) -> str:
+def sklearn_script(trained: TrainedModel) -> str:
     """Return a script whose variable `model` predicts from points in the user's own units."""
     task = trained.fitted.options.task
     steps = [*_scaling_steps(trained), *estimator_steps(trained)]
@@ -100,7 +100,7 @@ def _step_lines(step: Call) -> list[str]:
     return [f"# {step.comment}", f"{step},"] if step.comment else [f"{step},"]
 
 
-def _scaling_steps(trained: Trained) -> list[Call]:
+def _scaling_steps(trained: TrainedModel) -> list[Call]:
     scaling, points = trained.scaling, trained.points
     if trained.scaled:
         if scaling == Scaling.standard(points):
@@ -115,7 +115,7 @@ def _scaling_steps(trained: Trained) -> list[Call]:
     return []
 
 
-def _class_values(trained: Trained) -> dict[int, float] | dict[int, int] | dict[int, str]:
+def _class_values(trained: TrainedModel) -> dict[int, float] | dict[int, int] | dict[int, str]:
     names = {index: trained.class_name(index) for index in trained.present}
     if len(set(names.values())) < len(names):
         raise InputError(
@@ -124,11 +124,11 @@ def _class_values(trained: Trained) -> dict[int, float] | dict[int, int] | dict[
     return integer_labels(trained) or numeric_labels(trained) or names
 
 
-def _classifier(trained: Trained, machine: Call) -> Call:
+def _classifier(trained: TrainedModel, machine: Call) -> Call:
     """Return the estimator if it treats the classes as we do, or else wrap it in `ByParts`."""
     values, weights = _class_values(trained), class_weights(trained, "scikit-learn")
     classes = list(values.values())
-    against_rest = trained.fitted.sides[0][0] is None
+    against_rest = trained.fitted.class_pairs[0][0] is None
     estimator = estimator_for(trained)
     same_votes = len(classes) == 2 or (estimator.votes_in_pairs and not against_rest)
     if _sklearn_keeps_classes(classes) and same_votes and not estimator.regresses_labels:
@@ -161,7 +161,7 @@ def _reads_as_int(name: str) -> bool:
     return True
 
 
-def _data_lines(trained: Trained) -> list[str]:
+def _data_lines(trained: TrainedModel) -> list[str]:
     data, task = trained.fitted.data, trained.fitted.options.task
     lines = [f"features = {list(map(str, trained.features))!r}"]
     lines += _array_lines("X", trained.points.tolist())

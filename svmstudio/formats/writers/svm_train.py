@@ -8,12 +8,12 @@ from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import libsvm_labels
 from svmstudio.formats.writers.libsvm_text import kernel_settings, libsvm_kernel, range_lines
 from svmstudio.formats.writers.retraining import caveats, class_weights, machine_settings
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import TOLERANCE, Task
 from svmstudio.machines.table import MACHINES
 
 
-def svm_train_command(trained: Trained) -> str:
+def svm_train_command(trained: TrainedModel) -> str:
     """Return commands that train points.model from points.libsvm, as `libsvm_points` writes it."""
     options = trained.fitted.options
     machine, (kernel_number, _) = MACHINES[options.model], libsvm_kernel(options.kernel)
@@ -40,7 +40,7 @@ def svm_train_command(trained: Trained) -> str:
     return "\n".join([*lines, " ".join([*words, source, "points.model"])])
 
 
-def _check_libsvm_can_train(trained: Trained) -> None:
+def _check_libsvm_can_train(trained: TrainedModel) -> None:
     options = trained.fitted.options
     alternative = "save the LIBSVM model file, which svm-predict can use"
     if options.task == Task.FEATURES:
@@ -56,14 +56,14 @@ def _check_libsvm_can_train(trained: Trained) -> None:
             f"svm-train always fits a free offset, and this model's is {options.offset}. "
             f"Make the offset free, or {alternative}."
         )
-    if options.task == Task.CLASSIFY and trained.fitted.sides[0][0] is None:
+    if options.task == Task.CLASSIFY and trained.fitted.class_pairs[0][0] is None:
         raise InputError(
             "svm-train sets classes against each other in pairs, never one against the rest. "
             f"Choose one against one (ovo), or {alternative}."
         )
 
 
-def _ties_would_differ(trained: Trained) -> bool:
+def _ties_would_differ(trained: TrainedModel) -> bool:
     """Return whether svm-train would break tied votes differently from us.
 
     It gives a tied vote to the class that comes first in the file.

@@ -8,7 +8,7 @@ from svmstudio.machines.scaling import Scaling
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class TrainedModel:
     """This class holds a fitted model with the points, scaling and names needed to export it."""
 
     fitted: Fitted

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.machines.solution import Solution
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.shapes import Axis, Boxes, Plot, span, xy
 from svmstudio.scene.view import View
 from svmstudio.wording import number, percent
@@ -26,7 +26,7 @@ def share_of(solution: Solution) -> str:
 def scores_chart(context: SolutionContext, components: tuple[int, int]) -> Plot:
     solutions = context.report.fitted.solutions
     if max(components) >= len(solutions):
-        return Plot.saying(
+        return Plot.from_message(
             f"With this kernel the points have only {len(solutions)} of the components."
         )
     coords = xy(*(solutions[index].values for index in components))

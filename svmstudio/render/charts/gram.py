@@ -136,7 +136,7 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
     magnitudes = np.abs(values[shown])
     above_noise = magnitudes > spectrum.noise
     if not above_noise.any():
-        return Plot.saying("Every entry of K is 0.")
+        return Plot.from_message("Every entry of K is 0.")
     logs = np.log10(np.where(above_noise, magnitudes, magnitudes[above_noise].min()))
     low, high = span(np.append(logs, logs.min() - 0.7), 0.12)
     high += 0.25 * (high - low) * (size <= 8)  # Leave room for the numbers.

@@ -7,8 +7,8 @@ from svmstudio.analysis.sampling import sample_note, sample_rows
 from svmstudio.arrays import Floats, Ints
 from svmstudio.kernels import Linear, Polynomial
 from svmstudio.render import marks
-from svmstudio.render.charts.space import STAGE, Plane, layered, square_across, tripod
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
+from svmstudio.render.charts.space import STAGE, Plane, layered, perpendicular_square, tripod
 from svmstudio.render.picture import DASH
 from svmstudio.render.shapes import (
     Axis,
@@ -38,7 +38,9 @@ def _points(context: SolutionContext, rows: Ints, projected: Floats, total: int)
     return [
         *marks.halos(projected[np.isin(rows, context.selection)], theme, size),
         Markers(projected[support], rings, report.bounded[rows][support].astype(np.int64)),
-        Markers(projected, marks.class_markers(theme, size), marks.looks(context.scene)[rows]),
+        Markers(
+            projected, marks.class_markers(theme, size), marks.marker_indices(context.scene)[rows]
+        ),
     ]
 
 
@@ -46,11 +48,16 @@ def _planes(
     context: SolutionContext, normal: Floats, level: float, margin: float, half_size: float
 ) -> list[Plane]:
     colours = marks.side_colours(context.scene, context.report, context.theme)
-    planes = [Plane(level, square_across(normal, level, half_size), context.theme.ink, True)]
+    planes = [Plane(level, perpendicular_square(normal, level, half_size), context.theme.ink, True)]
     if context.scene.show.margins and context.scene.data.labels is not None:
         for margin_level, colour in zip((level - margin, level + margin), colours, strict=True):
             planes.append(
-                Plane(margin_level, square_across(normal, margin_level, half_size), colour, False)
+                Plane(
+                    margin_level,
+                    perpendicular_square(normal, margin_level, half_size),
+                    colour,
+                    False,
+                )
             )
     return planes
 
@@ -112,8 +119,8 @@ def lift_chart(context: SolutionContext, lift: Lift, camera: Camera) -> Plot:
 def surface_chart(context: SolutionContext, field: Floats, view: View, camera: Camera) -> Plot:
     """Return f as a surface in three dimensions. `field` holds f on a grid over the view."""
     solution, theme = context.solution, context.theme
-    sampled = sample_rows(len(solution.part), 500)
-    rows, values = solution.part.rows[sampled], solution.values[sampled]
+    sampled = sample_rows(len(solution.problem), 500)
+    rows, values = solution.problem.rows[sampled], solution.values[sampled]
     top = max(1.3 * float(np.abs(values).max()), 1.3 * solution.level, 1e-300)
     shape = view.size / context.scene.to_kernel.deviations
     shape, z_scale = shape / shape.max(), 0.85 * camera.rise / top
@@ -162,7 +169,7 @@ def surface_chart(context: SolutionContext, field: Floats, view: View, camera: C
     )
     clipping_note = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
     plot.caption = (
-        f"{sample_note(len(rows), len(solution.part))}f as a surface. The boundary is where it "
+        f"{sample_note(len(rows), len(solution.problem))}f as a surface. The boundary is where it "
         f"crosses f = 0.{clipping_note} Drag to turn it."
     )
     plot.pickable = projected, rows
@@ -183,7 +190,7 @@ def on_a_line(context: SolutionContext) -> bool:
 def line_chart(context: SolutionContext, camera: Camera) -> Plot:
     """Return the points lifted to (x, x²), where f = ax² + bx + c has a straight boundary."""
     solution, theme = context.solution, context.theme
-    x, y = solution.part.points.T
+    x, y = solution.problem.points.T
     lifted = not isinstance(solution.expansion.kernel, Linear)
     (left, right), top = span(x, 0.12), float((x**2).max())
     probes = np.array([left, (left + right) / 2, right])
@@ -214,7 +221,7 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
         if camera.rise > 0.95 or not lifted:
             shapes.append(Segments(ends[:1], ends[1:], stroke))
     coords = xy(x, rise * x**2)
-    shapes += _points(context, solution.part.rows, coords, len(x))
+    shapes += _points(context, solution.problem.rows, coords, len(x))
     errors = count(int(context.report.wrong.sum()), "error")
     caption = f"Lifted to (x, x²), a straight line does the job, with {errors}."
     if not lifted:
@@ -227,5 +234,5 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
         shapes,
         (Axis("x"), Axis("x²")),
         caption=caption,
-        pickable=(coords, solution.part.rows),
+        pickable=(coords, solution.problem.rows),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.machines import losses
 from svmstudio.machines.options import Task
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.marks import side_colours
 from svmstudio.render.shapes import Axis, Boxes, Lines, Plot, Segments, Stroke, span, xy
 from svmstudio.render.theme import faded
@@ -19,7 +19,7 @@ _BINS = 28
 
 def loss_chart(context: SolutionContext) -> Plot:
     """Return every loss as a curve, with the points placed on the one that is in use."""
-    theme, scene, rows = context.theme, context.scene, context.solution.part.rows
+    theme, scene, rows = context.theme, context.scene, context.solution.problem.rows
     margins = context.report.margins[rows]
     if scene.task == Task.REGRESS:
         tube = context.solution.level if context.report.sparse else scene.options.epsilon
@@ -66,7 +66,7 @@ def projection_chart(context: SolutionContext) -> Plot:
     solution, theme = context.solution, context.theme
     edges = np.linspace(*span(solution.values, 0.02), _BINS + 1)
     counts = [
-        np.histogram(solution.values[solution.part.target == sign], edges)[0] for sign in (-1, 1)
+        np.histogram(solution.values[solution.problem.target == sign], edges)[0] for sign in (-1, 1)
     ]
     top = 1.1 * float(np.max(counts))
     plot = Plot(
@@ -86,6 +86,6 @@ def projection_chart(context: SolutionContext) -> Plot:
             )
         )
     plot.shapes.append(Segments(xy(0, 0), xy(0, top), Stroke(theme.ink, 2)))
-    context.add_points(plot, xy(solution.values, -0.07 * top), solution.part.rows, 7)
+    context.add_points(plot, xy(solution.values, -0.07 * top), solution.problem.rows, 7)
     plot.caption = "Fisher's direction pushes the two means apart and keeps each class narrow."
     return plot

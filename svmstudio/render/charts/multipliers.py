@@ -10,7 +10,7 @@ from svmstudio.arrays import Floats
 from svmstudio.machines.losses import HINGE
 from svmstudio.machines.options import PENALTY, Task
 from svmstudio.render import marks
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.shapes import (
     Axis,
     Boxes,
@@ -54,7 +54,7 @@ def _heights(context: SolutionContext) -> tuple[Floats, Axis, tuple[float, float
 
 
 def bars_chart(context: SolutionContext) -> Plot:
-    theme, rows, total = context.theme, context.solution.part.rows, len(context.scene.points)
+    theme, rows, total = context.theme, context.solution.problem.rows, len(context.scene.points)
     heights, axis, (low, high) = _heights(context)
     drawn = np.flatnonzero(heights)
     if len(drawn) > _MAX_BARS:  # Several bars share a pixel, where only the tallest shows.
@@ -62,7 +62,7 @@ def bars_chart(context: SolutionContext) -> Plot:
         tallest = np.full(2 * _MAX_BARS, -1)
         tallest[2 * (rows[order] * _MAX_BARS // total) + (heights[order] > 0)] = order
         drawn = tallest[tallest >= 0]
-    style_indices, shapes = marks.looks(context.scene)[rows], list[Shape]()
+    style_indices, shapes = marks.marker_indices(context.scene)[rows], list[Shape]()
     selected = context.selection[:_MAX_BARS] + 1.0
     shapes.append(
         Boxes(
@@ -105,7 +105,7 @@ def staircase_chart(context: SolutionContext) -> Plot:
 
     The KKT conditions say that, at the optimum, every point lies on the grey line.
     """
-    solution, options, rows = context.solution, context.scene.options, context.solution.part.rows
+    solution, options, rows = context.solution, context.scene.options, context.solution.problem.rows
     heights, axis, (low, high) = _heights(context)
     margins, edge = (
         context.report.margins[rows],
@@ -118,7 +118,7 @@ def staircase_chart(context: SolutionContext) -> Plot:
         np.unique(solution.limits).clip(max=2 * high).tolist() if context.report.sparse else []
     ):
         if not context.scene.machine.boxed:
-            slopes = 2 * options.C * np.unique(solution.part.weights)
+            slopes = 2 * options.C * np.unique(solution.problem.weights)
             stairs += [xy([left, 1, right], [slope * (1 - left), 0, 0]) for slope in slopes]
         elif options.task == Task.REGRESS:
             stairs.append(
@@ -142,7 +142,7 @@ def objective_chart(context: SolutionContext) -> Plot:
         errors = count(int(report.wrong.sum()), "error")
         caption = f"Σξ = {number(float(np.nansum(report.slack)))} ≥ {errors}: each has ξ ≥ 1."
     if not options.kernel.is_psd:
-        return Plot.saying(f"‖w‖ means nothing for an indefinite kernel. {caption}")
+        return Plot.from_message(f"‖w‖ means nothing for an indefinite kernel. {caption}")
     name = report.machine.loss_term
     split = 1.0 if math.isnan(loss) else norm / ((norm + loss) or 1.0)
     loss_label = "no slack allowed" if math.isnan(loss) else f"{name} = {number(loss)}"

@@ -7,7 +7,7 @@ from svmstudio.analysis.votes import Votes
 from svmstudio.arrays import Floats
 from svmstudio.machines.options import Task
 from svmstudio.render import marks
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.shapes import Card, Marker, Markers, Plot, Segments, Shape, Stroke, Text, xy
 from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
@@ -43,7 +43,7 @@ def verdict(scene: Scene, report: Report, f: float) -> str:
         return "inside" if f >= 0 else "an outlier"
     if scene.task != Task.CLASSIFY or report.solution is None:
         return ""
-    label = report.solution.part.sides[f >= 0]
+    label = report.solution.problem.class_pair[f >= 0]
     return "the rest" if label is None else f"class {scene.classes[label]}"
 
 
@@ -120,7 +120,7 @@ def network_chart(context: SolutionContext, votes: Votes, probe: Floats, height:
         Markers(
             hidden[:n_shown],
             marks.class_markers(theme, 9),
-            marks.looks(scene)[votes.rows[:n_shown]],
+            marks.marker_indices(scene)[votes.rows[:n_shown]],
         ),
         Markers(np.vstack([inputs, output]), (node,)),
     ]

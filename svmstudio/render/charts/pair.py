@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.analysis.field import contours
 from svmstudio.analysis.steps import Slice, StepDetail
 from svmstudio.arrays import Floats
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.shapes import (
     Area,
     Axis,
@@ -32,9 +32,9 @@ def pair_chart(context: SolutionContext) -> Plot:
     frame = context.frame
     step = frame.last_pair or frame.step
     if step is None:
-        return Plot.saying("Each step solves a problem in two multipliers. It is drawn here.")
+        return Plot.from_message("Each step solves a problem in two multipliers. It is drawn here.")
     if step.slice is None:
-        return Plot.saying(f"This step worked on {len(step.rows):,} multipliers at once.")
+        return Plot.from_message(f"This step worked on {len(step.rows):,} multipliers at once.")
     if len(step.rows) == 1:
         plot = _parabola_chart(step, step.slice, context.theme)
     else:

@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.analysis.progress import Progress
 from svmstudio.analysis.race import Race
 from svmstudio.arrays import Floats
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.marks import class_markers
 from svmstudio.render.shapes import (
     Axis,
@@ -84,10 +84,10 @@ def objectives_chart(context: SolutionContext) -> Plot:
     if progress is None:
         timeline = context.frame.timeline
         if timeline.length > 1 or not timeline.recorded:
-            return Plot.saying(_NOT_YET)
+            return Plot.from_message(_NOT_YET)
         if timeline.cold and timeline.length == 1:
-            return Plot.saying(_ONE_STEP)
-        return Plot.saying(_NO_STEP if timeline.cold else _NO_RUN)
+            return Plot.from_message(_ONE_STEP)
+        return Plot.from_message(_NO_STEP if timeline.cold else _NO_RUN)
     xs, dual, primal = (
         _step_positions(progress.steps, context.frame.timeline.length),
         progress.dual,
@@ -131,7 +131,9 @@ def violation_chart(context: SolutionContext) -> Plot:
         math.log10(context.scene.options.tol),
     )
     if progress is None:
-        return Plot.saying("The solver stops when the worst violation falls below the tolerance.")
+        return Plot.from_message(
+            "The solver stops when the worst violation falls below the tolerance."
+        )
     xs = _step_positions(progress.steps, context.frame.timeline.length)
     logs = np.log10(np.maximum(progress.violation, 1e-16))
     low, high = tol - 1, max(float(logs.max()), tol + 1) + 0.3

@@ -25,7 +25,7 @@ class Plane:
     main: bool
 
 
-def square_across(normal: Floats, level: float, half_size: float) -> Floats:
+def perpendicular_square(normal: Floats, level: float, half_size: float) -> Floats:
     """Return the corners of a square perpendicular to `normal`, at distance `level` along it."""
     first = np.cross(normal, np.eye(3)[0 if abs(normal[2]) > 0.999 else 2])
     first /= np.linalg.norm(first)

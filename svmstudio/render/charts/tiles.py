@@ -96,7 +96,7 @@ def _tile_shapes(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Th
         Markers(
             to_cell(scene.points[::stride]),
             marks.class_markers(theme, size),
-            marks.looks(scene)[::stride],
+            marks.marker_indices(scene)[::stride],
         )
     )
     if tile.error:

@@ -48,14 +48,16 @@ def _axis(search_axis: SearchAxis) -> Axis:
 
 def _cell_edges(search_axis: SearchAxis | None) -> tuple[float, float]:
     coords = (
-        search_axis.place(np.array(search_axis.values)) if search_axis else np.array([-0.5, 0.5])
+        search_axis.coordinate_of(np.array(search_axis.values))
+        if search_axis
+        else np.array([-0.5, 0.5])
     )
     half_cell = np.ptp(coords) / (len(coords) - 1) / 2 if search_axis else 0
     return coords.min() - half_cell, coords.max() + half_cell
 
 
 def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
-    x_axis, y_axis = error_map.across, error_map.up
+    x_axis, y_axis = error_map.x_axis, error_map.y_axis
     filled = np.array(error_map.filled)
     nearest = filled[np.abs(np.arange(len(error_map.errors))[:, None] - filled).argmin(axis=1)]
     errors, view = error_map.errors[nearest], View(*_cell_edges(x_axis), *_cell_edges(y_axis))
@@ -73,7 +75,7 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
     palette = (*palettes.ramp(*_HEAT_COLOURS)[:255], palettes.ramp(theme.line, theme.line)[0])
 
     def position(penalty: float, kernel: float) -> Floats:
-        point = xy(x_axis.place(penalty), y_axis.place(kernel) if y_axis else 0)
+        point = xy(x_axis.coordinate_of(penalty), y_axis.coordinate_of(kernel) if y_axis else 0)
         return point.clip((view.left, view.bottom), (view.right, view.top))
 
     star = Marker("star", 12, "#ffffff", Stroke("#000000", 1.2))
@@ -110,14 +112,14 @@ def _curve_plot(
     shapes: list[Shape],
     theme: Theme,
 ) -> Plot:
-    left, right = span(result.knob.place(np.array(result.knob.values)), 0.02)
-    now = result.knob.place(result.knob.read(options)).clip(left, right)
+    left, right = span(result.axis.coordinate_of(np.array(result.axis.values)), 0.02)
+    now = result.axis.coordinate_of(result.axis.read(options)).clip(left, right)
     cursor = Segments(xy(now, low), xy(now, high), Stroke(theme.ink, 1.2, (4, 3)))
-    return Plot(View(left, right, low, high), [*shapes, cursor], (_axis(result.knob), y_axis))
+    return Plot(View(left, right, low, high), [*shapes, cursor], (_axis(result.axis), y_axis))
 
 
 def error_curves(result: curves.Curves, options: Options, theme: Theme) -> Plot:
-    xs = result.knob.place(np.array(result.knob.values[: len(result.table)]))
+    xs = result.axis.coordinate_of(np.array(result.axis.values[: len(result.table)]))
     training, validation, spread = result.table[:, : curves.SUPPORT].T * (
         1 if options.task == Task.REGRESS else 100
     )
@@ -126,7 +128,7 @@ def error_curves(result: curves.Curves, options: Options, theme: Theme) -> Plot:
     strokes = Stroke(theme.colour(2), 2), Stroke(theme.colour(3), 2.5)
     shapes: list[Shape] = []
     if (plateau := result.plateau) is not None:
-        start = float(result.knob.place(plateau))
+        start = float(result.axis.coordinate_of(plateau))
         shapes += [
             Boxes(xy(start, -high), xy(xs[-1] + 1, high), faded(theme.muted, 0.13)),
             Text((xs[-1], high), "training error is flat", theme.muted, (1, 0), size=10.5),
@@ -145,11 +147,11 @@ def error_curves(result: curves.Curves, options: Options, theme: Theme) -> Plot:
 
 def measure_curve(result: curves.Curves, column: int, options: Options, theme: Theme) -> Plot:
     xs, values = (
-        result.knob.place(np.array(result.knob.values[: len(result.table)])),
+        result.axis.coordinate_of(np.array(result.axis.values[: len(result.table)])),
         result.table[:, column],
     )
     if np.isnan(values).all():
-        return Plot.saying("This model has no such figure to show.")
+        return Plot.from_message("This model has no such figure to show.")
     log = column != curves.SUPPORT
     values = (
         np.log10(np.maximum(values, 1e-300 if column == curves.MARGIN else 1)) if log else values
@@ -169,7 +171,7 @@ def measure_curve(result: curves.Curves, column: int, options: Options, theme: T
 
 def path_chart(path: Path, scene: Scene, selection: Ints, theme: Theme) -> Plot:
     xs, (penalties, columns, bounds) = np.log10(path.penalties), path.events
-    style_indices = marks.looks(scene).take(path.rows, mode="clip")
+    style_indices = marks.marker_indices(scene).take(path.rows, mode="clip")
     moving = np.unique(columns)
     drawn = moving[:: len(moving) // _MAX_PATHS + 1]
     plot = Plot(View(*span(xs, 0.02), -0.08, 1.08), axes=(Axis("C", log=True), Axis("α / C")))

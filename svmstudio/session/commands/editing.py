@@ -13,7 +13,7 @@ from svmstudio.kernels import Formula, featured_kernels
 from svmstudio.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits, priors
-from svmstudio.scene.importing import suited
+from svmstudio.scene.importing import with_data_defaults
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.session.session import Session
@@ -25,7 +25,11 @@ def set_task(session: Session, task: Task) -> None:
     def edit(scene: Scene) -> Scene:
         changed = edits.set_task(scene, task)
         in_own_units = scene.axes is not None and changed is not scene
-        return suited(changed) if in_own_units and Task.REGRESS in (task, scene.task) else changed
+        return (
+            with_data_defaults(changed)
+            if in_own_units and Task.REGRESS in (task, scene.task)
+            else changed
+        )
 
     session.edit("Change the task", edit)
     session.set_layout(browsing=False)
@@ -84,7 +88,7 @@ def toggle_probe(session: Session) -> None:
 
 def add_artificial(session: Session, axis: int, mirror: bool) -> None:
     """Add transformed copies of the support vectors as artificial examples, and select them."""
-    if (frame := session.current) and frame.report:
+    if (frame := session.current_frame) and frame.report:
         rows, n_before = np.flatnonzero(frame.report.support), len(session.scene.points)
         session.edit(
             "Add artificial examples", lambda scene: priors.with_copies(scene, rows, axis, mirror)
@@ -174,14 +178,14 @@ def select_all(session: Session) -> None:
 
 
 def can_keep_support_vectors(session: Session) -> bool:
-    frame = session.current
+    frame = session.current_frame
     return bool(
         frame and frame.report and frame.timeline.finished and support_vectors_suffice(frame.report)
     )
 
 
 def keep_support_vectors(session: Session) -> None:
-    frame = session.current
+    frame = session.current_frame
     if frame and frame.report and can_keep_support_vectors(session):
         others = np.flatnonzero(~frame.report.support)
         session.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, others))
@@ -222,12 +226,12 @@ def show_side_view(session: Session, name: str | None) -> None:
 def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
     """Cancel or close one thing for each press of Esc, starting with the most temporary."""
     state = session.state
-    if state.layout.browsing or state.pointer.cursor or state.solver.choosing is not None:
+    if state.layout.browsing or state.pointer.cursor or state.solver.chosen_rows is not None:
         with session.batch():
             session.set_layout(browsing=False)
             session.set_pointer(cursor=None)
             session.set_messages(notice=None)
-            session.set_solver(choosing=None)
+            session.set_solver(chosen_rows=None)
     elif state.layout.presenting:
         stop_presenting()
     elif state.messages.notice and state.messages.notice.warning:

@@ -8,14 +8,14 @@ from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Document, read_file
 from svmstudio.formats.columns.choice import is_obvious
-from svmstudio.formats.columns.source import Source, guess, tests_from
+from svmstudio.formats.columns.source import Source, guess_columns, load_test_points
 from svmstudio.formats.readers.reading import read_pasted, read_table
 from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Tests
 from svmstudio.session.lessons import playback
 from svmstudio.session.lessons.placeholders import misspelt_placeholders
 from svmstudio.session.session import Session
-from svmstudio.session.state import OpenedFile, opened_scene, with_recent, with_saved_as
+from svmstudio.session.state import OpenedFile, opened_scene_message, with_recent, with_saved_as
 from svmstudio.session.tasks import run_task
 from svmstudio.tuning.scene_splits import without_tests
 
@@ -34,7 +34,7 @@ def open_path(
         content = read_file(path, sheet, encoding)
         if isinstance(content, Document):
             return content
-        return Source.of(path, content, guess(content, task)), is_obvious(content)
+        return Source.of(path, content, guess_columns(content, task)), is_obvious(content)
 
     def on_read(result: Document | tuple[Source, bool]) -> None:
         if isinstance(result, Document):
@@ -58,7 +58,7 @@ def open_pasted(session: Session, text: str) -> None:
 
     def read() -> tuple[Source, bool]:
         table = read_pasted(text)
-        return Source.of(None, table, guess(table, task)), is_obvious(table)
+        return Source.of(None, table, guess_columns(table, task)), is_obvious(table)
 
     def on_read(result: tuple[Source, bool]) -> None:
         playback.leave(session)
@@ -82,7 +82,7 @@ def open_tests(session: Session, path: Path, encoding: str | None = None) -> Non
 
     def read() -> tuple[Table, Tests, tuple[str, ...]]:
         table = read_table(path, encoding=encoding)
-        return table, *tests_from(table, scene)
+        return table, *load_test_points(table, scene)
 
     def on_read(result: tuple[Table, Tests, tuple[str, ...]]) -> None:
         table, tests, notes = result
@@ -147,7 +147,7 @@ def _show_document(session: Session, name: str, document: Document) -> None:
     playback.leave(session)
     session.edit(f"Open {name}", lambda _: content)
     session.set_layout(browsing=False)
-    session.show_status(opened_scene(name, content))
+    session.show_status(opened_scene_message(name, content))
 
 
 def _show_table(session: Session, name: str, source: Source, obvious: bool) -> None:

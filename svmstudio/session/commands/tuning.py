@@ -34,7 +34,7 @@ def tune(session: Session) -> None:
         error_map: Map | None = outcome.value
         if not outcome.done:
             return
-        if session.scene.problem != scene.problem:
+        if session.scene.problem_key != scene.problem_key:
             session.show_status(
                 "The points or the model changed during the search, so nothing was applied."
             )
@@ -43,18 +43,19 @@ def tune(session: Session) -> None:
         elif outcome.error or error_map is None or error_map.best is None:
             session.show_status(outcome.error, warning=True)
         else:
-            error_map = error_map.written(session.scene.show.notation)
+            error_map = error_map.in_notation(session.scene.show.notation)
             assert error_map.best is not None
             best = error_map.setting(scene.options, *error_map.best)
             session.edit("Tune by cross-validation", lambda current: with_setting(current, best))
             chosen = " and ".join(
                 f"{axis.symbol} = {number(axis.read(best))}"
-                for axis in (error_map.across, error_map.up)
+                for axis in (error_map.x_axis, error_map.y_axis)
                 if axis
             )
             session.show_status(
                 f"Chose {chosen}, with a validation error of "
-                f"{error_text(error_map.errors[error_map.best], scene.task)}{sampled(scene)}. "
+                f"{error_text(error_map.errors[error_map.best], scene.task)}"
+                f"{search_scope_text(scene)}. "
                 f"As the best of {error_map.errors.size} tries that score is optimistic: judge it "
                 "on test points."
             )
@@ -62,19 +63,19 @@ def tune(session: Session) -> None:
     job = Job(
         "tune",
         object(),
-        lambda: search(scene_splits.search_study(scene), scene.options, cores()),
+        lambda: search(scene_splits.search_setup(scene), scene.options, cores()),
         True,
         "Tuning",
     )
-    session.jobs.run(job, on_outcome, lambda: session.scene.problem == scene.problem)
+    session.jobs.run(job, on_outcome, lambda: session.scene.problem_key == scene.problem_key)
 
 
-def sampled(scene: Scene) -> str:
+def search_scope_text(scene: Scene) -> str:
     """Return a phrase that says how the searched points differ from those shown, if they do."""
     phrase = ""
     if len(scene.points) > scene_splits.MAX_SEARCHED:
         phrase += f" on a random {scene_splits.MAX_SEARCHED:,} points"
-    if scene.watched:
+    if scene.active_pair:
         phrase += " of all the classes"
     return phrase
 

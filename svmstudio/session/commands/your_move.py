@@ -10,18 +10,18 @@ def can_step(session: Session) -> bool:
 
 def toggle(session: Session) -> None:
     """Start or end "Your move". A finished solve has no move left, so it restarts from α = 0."""
-    if session.state.solver.choosing is None and can_step(session):
+    if session.state.solver.chosen_rows is None and can_step(session):
         session.command(Player.wait_for_move)
-        session.set_solver(choosing=())
+        session.set_solver(chosen_rows=())
     else:
-        session.set_solver(choosing=None)
+        session.set_solver(chosen_rows=None)
 
 
 def choose(session: Session, row: int) -> None:
     """Choose a point or cancel the choice, and take the step once enough points are chosen."""
-    chosen = session.state.solver.choosing or ()
+    chosen = session.state.solver.chosen_rows or ()
     chosen = () if row in chosen else (*chosen, row)
     if len(chosen) == (2 if session.scene.options.offset == "free" else 1):
         rows, chosen = chosen, ()
         session.command(lambda player: player.move(rows))
-    session.set_solver(choosing=chosen)
+    session.set_solver(chosen_rows=chosen)

@@ -34,13 +34,17 @@ def show_step(session: Session, index: int) -> None:
     step = session.state.authoring.draft.steps[index]
     session.edit("Show the step", lambda _: step.scene)
     session.set_authoring(step_index=index)
-    playback.stage(session, step.staging)
+    playback.apply_staging(session, step.staging)
 
 
 def shows_its_step(session: Session) -> bool:
     """Tell whether the canvas shows the problem of the step that is being written."""
     steps, index = session.state.authoring.draft.steps, session.state.authoring.step_index
-    return index is not None and bool(steps) and steps[index].scene.problem == session.scene.problem
+    return (
+        index is not None
+        and bool(steps)
+        and steps[index].scene.problem_key == session.scene.problem_key
+    )
 
 
 def add_step(session: Session, inspector_open: bool) -> None:
@@ -140,7 +144,7 @@ def play(session: Session) -> None:
 
 def _staging(session: Session, inspector_open: bool) -> Staging:
     """Record how the window is arranged now, for a step."""
-    state, frame = session.state, session.current
+    state, frame = session.state, session.current_frame
     midway = frame and frame.timeline.cold and not frame.timeline.finished
     return Staging(
         state.layout.side_view,

@@ -38,7 +38,7 @@ class Placeholder:
     read: Callable[[Session], str]
 
 
-def reading_of(session: Session, name: str) -> str:
+def placeholder_text(session: Session, name: str) -> str:
     """Return the current text of the placeholder with this name."""
     try:
         return PLACEHOLDERS[name].read(session)
@@ -48,7 +48,7 @@ def reading_of(session: Session, name: str) -> str:
 
 def _of_report(meaning: str, read: Callable[[Frame, Report], object]) -> Placeholder:
     def guarded(session: Session) -> str:
-        frame = session.frame if session.dragging else session.current
+        frame = session.frame if session.dragging else session.current_frame
         if not session.scene.show.answer:
             return HIDDEN
         if frame is None or frame.report is None:
@@ -100,13 +100,13 @@ def _zero_if_tiny(value: float | None, solution: Solution) -> float | None:
 
 def _weights(_: Frame, solution: Solution) -> str:
     return _format_list(
-        feature_map(solution.expansion.kernel, solution.part.points.shape[1]).weights(solution)
+        feature_map(solution.expansion.kernel, solution.problem.points.shape[1]).weights(solution)
     )
 
 
 def _polynomial(_: Frame, solution: Solution) -> str:
     return polynomial(
-        feature_map(solution.expansion.kernel, solution.part.points.shape[1]), solution
+        feature_map(solution.expansion.kernel, solution.problem.points.shape[1]), solution
     )
 
 
@@ -182,7 +182,7 @@ PLACEHOLDERS = {
     "clusters": _of_metrics("clusters found", lambda m: m.n_clusters),
     "test_error": _of_report(
         "the error on the test points",
-        lambda f, _: f.marks and error_text(f.marks.error, f.scene.task),
+        lambda f, _: f.test_scores and error_text(f.test_scores.error, f.scene.task),
     ),
     "validation_error": _of_query(
         "the error by the Tune tab's validation",

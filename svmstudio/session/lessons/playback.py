@@ -32,7 +32,7 @@ def begin(session: Session, lesson: Lesson, name: str | None = None, index: int 
         session.set_layout(browsing=False)
         session.set_authoring(step_index=None)
     had_drawing = _restore_scene(session, step)
-    stage(session, step.staging)
+    apply_staging(session, step.staging)
     if had_drawing:
         session.show_status("This step is as it first was. Undo brings your changes back.")
 
@@ -49,7 +49,7 @@ def _restore_scene(session: Session, step: Step) -> bool:
     if is_changed(session):
         session.edit(_RESET_TITLE, lambda _: replace(fresh, dataset_id=object()))
     session.set_view(step.scene.view)
-    return before.handiwork != fresh.handiwork
+    return before.user_content_key != fresh.user_content_key
 
 
 def begin_course(session: Session, name: str, index: int = 0) -> None:
@@ -57,7 +57,7 @@ def begin_course(session: Session, name: str, index: int = 0) -> None:
     begin(session, lesson, name, index % len(lesson.steps))
 
 
-def stage(session: Session, staging: Staging) -> None:
+def apply_staging(session: Session, staging: Staging) -> None:
     """Arrange the window and the solver as a step requires."""
     tab = staging.tab
     with session.batch():
@@ -74,7 +74,7 @@ def stage(session: Session, staging: Staging) -> None:
             measure=staging.measure,
             ranges={},
         )
-        session.set_solver(choosing=None)
+        session.set_solver(chosen_rows=None)
     if (step := staging.pause_at) is not None:
         session.command(lambda player: player.replay_to(step))
     else:

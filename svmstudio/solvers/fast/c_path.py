@@ -12,7 +12,7 @@ MAX_VARIABLES = 400
 _SLICE_WORK, _MAX_SLICES, _LOG_SIZE = 4_000_000, 20, 12_000
 
 
-def climb_ladder(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floats, Floats]]:
+def solve_c_path(dual: Dual, penalties: Floats, tol: float) -> Sliced[tuple[Floats, Floats]]:
     """Return β and b for each C in `penalties`, with b = NaN where the solve failed.
 
     `dual` is the problem at C = 1, and must have one group, whose sum is 0.

@@ -10,8 +10,8 @@ from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
 
 # Up to these sizes the set is the whole problem: with lazy rows, and with a matrix made beforehand.
-_WHOLE, _WHOLE_EAGER = 1024, 256
-_MAX_WHOLE = 2000
+_FULL_SIZE, _FULL_SIZE_EAGER = 1024, 256
+_MAX_FULL_SIZE = 2000
 # Together these stay within a block's 4,096 variables.
 _MAX_FREE, _MAX_NEW, _MAX_NEAR = 1500, 2000, 500
 _EAGER_NEW = 160
@@ -68,10 +68,10 @@ def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
     """
     dual = state.dual
     size, lazy = len(dual), dual.kernel.jit_params is not None
-    if size <= (_WHOLE if lazy else _WHOLE_EAGER):
+    if size <= (_FULL_SIZE if lazy else _FULL_SIZE_EAGER):
         return np.arange(size), True
     base = _balanced_size(dual) if lazy else _EAGER_NEW
-    if lazy and size <= min(4 * base, _MAX_WHOLE):
+    if lazy and size <= min(4 * base, _MAX_FULL_SIZE):
         return np.arange(size), True
     excess = dual.excess(state.beta, state.residual)
     chosen = dual.free(state.beta)

@@ -17,7 +17,7 @@ from svmstudio.session.state import Tool
 from svmstudio.ui.canvas import gestures, overlays
 from svmstudio.ui.canvas.keyboard import press_key
 from svmstudio.ui.canvas.layers import canvas_plot
-from svmstudio.ui.widgets.layouts import describe
+from svmstudio.ui.widgets.layouts import set_accessible_text
 from svmstudio.ui.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 
 
@@ -34,7 +34,7 @@ class Canvas(PlotView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(200, 160)
-        describe(
+        set_accessible_text(
             self, "Canvas", "The points and their machine. Shift+arrows aim, and Enter adds one."
         )
         self.setToolTip("")
@@ -66,7 +66,7 @@ class Canvas(PlotView):
             brush = Marker(
                 "circle", 2 * gestures.BRUSH_RADIUS, None, Stroke(theme.muted, 1, (3, 3))
             )
-            plot.shapes.append(Markers(layout.to_place(self._pointer)[None], (brush,)))
+            plot.shapes.append(Markers(layout.to_coords(self._pointer)[None], (brush,)))
         elif self._pointer is not None and self._gesture is None:
             row = self._point_at(layout, self._pointer)
             if row is not None:
@@ -76,7 +76,7 @@ class Canvas(PlotView):
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
         if self._gesture is None:
             layout = self.layout_for(self.session.scene)
-            anchor = layout.view.centre if pixel is None else layout.to_place(pixel)
+            anchor = layout.view.centre if pixel is None else layout.to_coords(pixel)
             self.session.set_view(layout.view.zoomed(factor, anchor))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -150,7 +150,7 @@ class Canvas(PlotView):
     def _brushing(self) -> bool:
         return (
             self.session.state.pointer.tool in (Tool.SPRAY, Tool.ERASE)
-            and self.session.state.solver.choosing is None
+            and self.session.state.solver.chosen_rows is None
         )
 
     def _point_at(self, layout: PlotLayout, pixel: QPointF) -> int | None:
@@ -178,7 +178,7 @@ class Canvas(PlotView):
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         right_button = event.button() == Qt.MouseButton.RightButton
         label = state.pointer.other_class if right_button or shift else state.pointer.active_class
-        if state.solver.choosing is not None:
+        if state.solver.chosen_rows is not None:
             if row is not None:
                 your_move.choose(session, row)
             return gestures.Pan(*args)

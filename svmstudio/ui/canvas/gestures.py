@@ -79,7 +79,7 @@ class Gesture:
 
     @property
     def _offset(self) -> Floats:
-        offset: Floats = self.layout.to_place(self.current) - self.layout.to_place(self.start)
+        offset: Floats = self.layout.to_coords(self.current) - self.layout.to_coords(self.start)
         return offset
 
 
@@ -99,7 +99,7 @@ class AddOrPan(Pan):
 
     def release(self) -> None:
         if not self.dragged:
-            coords = self._snapped(self.layout.to_place(self.start)[None])
+            coords = self._snapped(self.layout.to_coords(self.start)[None])
             self.session.select([])
             self._edit(
                 "Add a point", lambda scene: edits.add_points(scene, coords, self._label), False
@@ -143,7 +143,7 @@ class MoveProbe(Gesture):
         self.drag()
 
     def drag(self) -> None:
-        x, y = self._snapped(self.layout.to_place(self.current)).tolist()
+        x, y = self._snapped(self.layout.to_coords(self.current)).tolist()
         self._edit("Move the probe", lambda scene: replace(scene, probe=(x, y)), False)
 
 
@@ -158,11 +158,13 @@ class DrawLine(Gesture):
     ) -> None:
         super().__init__(session, layout, start)
         line = session.scene.guess
-        self._fixed_end = layout.to_place(start) if handle is None or not line else line[1 - handle]
+        self._fixed_end = (
+            layout.to_coords(start) if handle is None or not line else line[1 - handle]
+        )
 
     def drag(self) -> None:
         (x1, y1), (x2, y2) = self._snapped(
-            np.array([self._fixed_end, self.layout.to_place(self.current)])
+            np.array([self._fixed_end, self.layout.to_coords(self.current)])
         ).tolist()
         self._edit(
             "Draw your line", lambda scene: replace(scene, guess=((x1, y1), (x2, y2))), False
@@ -184,7 +186,7 @@ class Spray(Gesture):
         scatter = self._rng.normal(
             0, self.session.theme.px(BRUSH_RADIUS) * 0.6, (_POINTS_PER_SPRAY, 2)
         )
-        coords = self._snapped(self.layout.to_place(self.current) + scatter / self.layout.scale)
+        coords = self._snapped(self.layout.to_coords(self.current) + scatter / self.layout.scale)
         self._edit("Spray", lambda scene: edits.add_points(scene, coords, self._label), True)
 
 
@@ -231,7 +233,7 @@ class RubberBandSelect(Gesture):
     @property
     def _corners(self) -> Floats:
         return np.sort(
-            [self.layout.to_place(self.start), self.layout.to_place(self.current)], axis=0
+            [self.layout.to_coords(self.start), self.layout.to_coords(self.current)], axis=0
         )
 
     def press(self) -> None:

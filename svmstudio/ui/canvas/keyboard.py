@@ -23,7 +23,7 @@ KEYS = (
     ("Alt+arrows", "Move the selection, or else the probe"),
     ("Ctrl+arrows", "Pan"),
 )
-WAYS: dict[int, tuple[int, int]] = {
+ARROW_DIRECTIONS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, 1),
@@ -44,9 +44,9 @@ def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
     cursor = np.array(
         session.state.pointer.cursor or snapped(session, layout, layout.view.centre, True)
     )
-    if event.key() in WAYS:
+    if event.key() in ARROW_DIRECTIONS:
         offset = (
-            np.array(WAYS[event.key()])
+            np.array(ARROW_DIRECTIONS[event.key()])
             * grid_steps(layout)
             * (_FINE_STEP if shift and control else 1)
         )
@@ -100,7 +100,7 @@ def _act_at_crosshair(session: Session, layout: PlotLayout, point: Floats, shift
     elif row is None or shift:
         label = state.pointer.other_class if shift else state.pointer.active_class
         session.edit("Add a point", lambda current: edits.add_points(current, point[None], label))
-    elif state.solver.choosing is not None:
+    elif state.solver.chosen_rows is not None:
         your_move.choose(session, row)
     elif state.pointer.tool == Tool.ERASE:
         session.edit("Erase", lambda current: edits.delete_points(current, np.array([row])))

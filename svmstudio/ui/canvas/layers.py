@@ -41,7 +41,7 @@ _GHOST_DASH = (2.0, 3.0)
 def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plot:
     scene, frame, extras = session.scene, session.frame, Extras()
     viewport = session.viewport_for(scene)
-    if scene.show.bayes and (best := queries.best_possible(session).value):
+    if scene.show.bayes and (best := queries.bayes_optimal(session).value):
         extras.below.append(Lines(best.boundary, bayes_stroke(theme)))
     _add_pinned_boundary(session, viewport, extras, theme)
     fold = queries.fold(session)
@@ -112,7 +112,7 @@ def _add_pinned_boundary(
 
 
 def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    result, frame = queries.guess(session), session.current
+    result, frame = queries.guess(session), session.current_frame
     score: Score | None = result.value
     extras.below += guess_shapes(session.scene, score, viewport.view, theme)
     optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
@@ -142,7 +142,7 @@ def _add_function_shading(
     elif scene.show.bump and row is not None:
         centre = scene.data.points[[row]]
         function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
-        key, caption = (scene.problem, row), f"K(point {row + 1}, ·): how like it each place is"
+        key, caption = (scene.problem_key, row), f"K(point {row + 1}, ·): how like it each place is"
     if function is not None:
         job = Job("function", (key, viewport), partial(function_field, scene, function, viewport))
         field: Field | None = session.jobs.ask(job).value
@@ -161,7 +161,7 @@ def _add_leave_one_out_boundary(
     result = session.jobs.ask(
         Job(
             "ghost",
-            (scene.problem, row, viewport),
+            (scene.problem_key, row, viewport),
             partial(final_frame, reduced_scene, viewport, report.solution),
         )
     )

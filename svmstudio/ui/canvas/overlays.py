@@ -74,11 +74,11 @@ def messages(session: Session) -> list[Shape]:
     state, frame, theme, scene = session.state, session.frame, session.theme, session.scene
     if state.messages.notice and state.messages.notice.warning:
         return [Card((state.messages.notice.text,), "top", theme.warning)]
-    if state.solver.choosing is not None:
-        chosen_points = scene.points[list(state.solver.choosing)]
+    if state.solver.chosen_rows is not None:
+        chosen_points = scene.points[list(state.solver.chosen_rows)]
         prompt = (
             "Now click its partner."
-            if state.solver.choosing
+            if state.solver.chosen_rows
             else "Your move: click a point for SMO to work on."
         )
         return [

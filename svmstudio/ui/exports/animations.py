@@ -9,11 +9,11 @@ from pathlib import Path
 from PIL.Image import Image
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.engine.animation import Film, Shot
+from svmstudio.engine.animation import Animation, AnimationFrame
 from svmstudio.engine.jobs import Job, Outcome
 from svmstudio.formats.writers.atomic import write_atomically
-from svmstudio.formats.writers.gif import gif, indexed
-from svmstudio.render.export import Sheet, pixels_of, raster
+from svmstudio.formats.writers.gif import gif, to_palette_image
+from svmstudio.render.export import ExportSize, pixels_of, raster
 from svmstudio.render.picture import picture
 from svmstudio.render.shapes import Card
 from svmstudio.scene.scene import Scene
@@ -27,7 +27,7 @@ from svmstudio.ui.exports.pictures import sheet_viewport
 class _PaintRequest:
     """A worker's request that the GUI thread paint one frame of the animation."""
 
-    shot: Shot
+    shot: AnimationFrame
     painted: Future[Image]
 
     @property
@@ -36,7 +36,7 @@ class _PaintRequest:
 
 
 def save_animation(
-    session: Session, animate: Callable[[Scene, Viewport], Film], sheet: Sheet, path: Path
+    session: Session, animate: Callable[[Scene, Viewport], Animation], sheet: ExportSize, path: Path
 ) -> None:
     scene, theme = session.scene, session.theme
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None))
@@ -49,7 +49,7 @@ def save_animation(
             request = _PaintRequest(shot, Future()) if shot else None
             yield request
             if request:
-                images.append(indexed((yield from awaited(request.painted)), colours))
+                images.append(to_palette_image((yield from awaited(request.painted)), colours))
                 durations.append(request.shot.milliseconds)
         content = yield from in_thread(partial(gif, images, durations))
         write_atomically(path, content)
@@ -60,7 +60,7 @@ def save_animation(
         elif outcome.done:
             session.show_status(outcome.error or f"Saved {path.name}.", bool(outcome.error))
         elif outcome.value.painted.set_running_or_notify_cancel():
-            shot: Shot = outcome.value.shot
+            shot: AnimationFrame = outcome.value.shot
             plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
             plot.shapes.append(Card((shot.title,), "top left", titled=True))
             plot.caption = " · ".join(
@@ -68,5 +68,5 @@ def save_animation(
             )
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
-    job = Job(f"film {path}", object(), work, long=True, title="Filming", writes=path.name)
+    job = Job(f"animation {path}", object(), work, long=True, title="Recording", writes=path.name)
     session.jobs.run(job, on_outcome)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.formats.writers.sklearn_script import sklearn_script
 from svmstudio.formats.writers.svm_train import svm_train_command
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.ui.exports import models
 from svmstudio.ui.exports.picture_dialog import ExportDialog
 from svmstudio.ui.exports.pictures import copy_figure
@@ -26,7 +26,7 @@ _CLIPBOARD_TEXTS = {
 
 def export(window: QWidget, canvas: PlotView, kind: str) -> None:
     session = canvas.session
-    file_exports: dict[str, tuple[str, Callable[[Trained, Path], str]]] = {
+    file_exports: dict[str, tuple[str, Callable[[TrainedModel, Path], str]]] = {
         "csv": ("Save the points as CSV", models.save_csv),
         "libsvm": ("Save the points for LIBSVM", models.save_libsvm_points),
         "model": ("Save the LIBSVM model", partial(models.save_model, session.known_files)),

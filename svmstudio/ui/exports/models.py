@@ -15,7 +15,7 @@ from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
 from svmstudio.formats.writers.libsvm_points import libsvm_points
 from svmstudio.formats.writers.points_csv import points_csv
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.session.session import Session
 from svmstudio.session.tasks import run_sliced_task
@@ -24,28 +24,28 @@ from svmstudio.slices import Sliced, in_thread
 T = TypeVar("T")
 
 
-def save_csv(trained: Trained, path: Path) -> str:
+def save_csv(trained: TrainedModel, path: Path) -> str:
     write_atomically(path, points_csv(trained))
     return f"Saved {path.name}, with each point's part in the finished solution."
 
 
-def save_libsvm_points(trained: Trained, path: Path) -> str:
+def save_libsvm_points(trained: TrainedModel, path: Path) -> str:
     content, note = libsvm_points(trained)
     write_atomically(path, content)
     return f"Saved {path.name}. {note}"
 
 
-def save_model(files: KnownFiles, trained: Trained, path: Path) -> str:
+def save_model(files: KnownFiles, trained: TrainedModel, path: Path) -> str:
     if trained.scaled:
         files.check_output(range_file_for(path), FileRole.EXPORT)
     return save_libsvm_model(trained, path)
 
 
-def save_result(session: Session, write: Callable[[Trained, Path], str], path: Path) -> None:
+def save_result(session: Session, write: Callable[[TrainedModel, Path], str], path: Path) -> None:
     _with_trained(session, lambda trained: write(trained, path), session.show_status, path)
 
 
-def copy_result(session: Session, write: Callable[[Trained], str], message: str) -> None:
+def copy_result(session: Session, write: Callable[[TrainedModel], str], message: str) -> None:
     def copy(text: str) -> None:
         QGuiApplication.clipboard().setText(text)
         session.show_status(message)
@@ -55,7 +55,7 @@ def copy_result(session: Session, write: Callable[[Trained], str], message: str)
 
 def _with_trained(
     session: Session,
-    convert: Callable[[Trained], T],
+    convert: Callable[[TrainedModel], T],
     on_done: Callable[[T], None],
     writes: Path | None = None,
 ) -> None:
@@ -63,8 +63,8 @@ def _with_trained(
 
     The model covers all the classes and is solved to the end, wherever the playback stands.
     """
-    scene, report = session.scene, session.current.report if session.current else None
-    warm_start = report.solution if report and scene.watched is None else None
+    scene, report = session.scene, session.current_frame.report if session.current_frame else None
+    warm_start = report.solution if report and scene.active_pair is None else None
 
     def work() -> Sliced[T]:
         frame = yield from solved(replace(scene, focus=None), warm_start)
@@ -73,7 +73,7 @@ def _with_trained(
         points, names = scene.data_of(scene.points, scene.labels).points, scene.axis_names
         source = source_of(scene)
         label = (source and source.dataset.label) or "class"
-        trained = Trained(
+        trained = TrainedModel(
             frame.report.fitted,
             points,
             scene.to_kernel.first(points.shape[1]),

@@ -9,21 +9,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.engine.animation import Film, has_penalty, solver_animation, sweep_film
-from svmstudio.render.export import Sheet
+from svmstudio.engine.animation import Animation, has_penalty, solver_animation, sweep_animation
+from svmstudio.render.export import ExportSize
 from svmstudio.scene.scene import Scene
 from svmstudio.ui.exports.animations import save_animation
 from svmstudio.ui.exports.pictures import copy_figure, natural_size, save_figure, sheet_for
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.ui.widgets.controls import button
 from svmstudio.ui.widgets.file_dialogs import ask_to_save
-from svmstudio.ui.widgets.layouts import STRETCH, describe, row
+from svmstudio.ui.widgets.layouts import STRETCH, row, set_accessible_text
 from svmstudio.ui.widgets.plot_view import PlotView
 
 _IMAGE_FORMATS = {"PNG picture": "png", "SVG drawing": "svg", "PDF page": "pdf"}
-_ANIMATIONS: dict[str, tuple[Callable[[Scene, Viewport], Film], Callable[[Scene], bool]]] = {
+_ANIMATIONS: dict[str, tuple[Callable[[Scene, Viewport], Animation], Callable[[Scene], bool]]] = {
     "GIF of the solver's run": (solver_animation, lambda scene: scene.has_steps),
-    "GIF of a sweep of C": (sweep_film, has_penalty),
+    "GIF of a sweep of C": (sweep_animation, has_penalty),
 }
 _MIN_PIXELS, _MAX_PIXELS, _MAX_ANIMATION_PIXELS = 200, 8000, 2000
 
@@ -55,7 +55,7 @@ class ExportDialog(QDialog):
                 "Another shape than the screen's shows more of the plane.",
             ),
         ):
-            describe(control, name, tip)
+            set_accessible_text(control, name, tip)
             form.addRow(name, control)
         form.addRow(
             row(button("Cancel", "Close this.", self.reject), STRETCH, self._copy_button, save)
@@ -70,7 +70,7 @@ class ExportDialog(QDialog):
         return self._views[self._view_box.currentIndex()]
 
     @property
-    def _sheet(self) -> Sheet:
+    def _sheet(self) -> ExportSize:
         return sheet_for(self._view, (self._width_box.value(), self._height_box.value()))
 
     def _update_formats(self) -> None:

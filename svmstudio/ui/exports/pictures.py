@@ -12,7 +12,7 @@ from svmstudio.analysis.field import Viewport
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.render import export
-from svmstudio.render.export import Sheet
+from svmstudio.render.export import ExportSize
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
@@ -31,14 +31,14 @@ def natural_size(view: PlotView) -> tuple[int, int]:
     return max(view.width(), _MIN_WIDTH), max(view.height(), _MIN_HEIGHT)
 
 
-def sheet_for(view: PlotView, size: tuple[int, int] | None = None) -> Sheet:
+def sheet_for(view: PlotView, size: tuple[int, int] | None = None) -> ExportSize:
     """Return an export sheet of the given size in pixels, or of twice the view's natural size."""
     width, height = natural_size(view)
     sheet_width, sheet_height = size or (2 * width, 2 * height)
-    return Sheet(sheet_width, sheet_height, min(sheet_width / width, sheet_height / height))
+    return ExportSize(sheet_width, sheet_height, min(sheet_width / width, sheet_height / height))
 
 
-def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
+def save_figure(view: PlotView, sheet: ExportSize, path: Path) -> None:
     session = view.session
     try:
         kind = export.kind_of(path)
@@ -55,7 +55,7 @@ def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
 
     def paint(plot: Plot) -> None:
         try:
-            painted.set_result(export.drawn(plot, sheet, view.theme, kind))
+            painted.set_result(export.render_to_encoder(plot, sheet, view.theme, kind))
         except Exception as error:
             painted.set_exception(error)
 
@@ -65,7 +65,7 @@ def save_figure(view: PlotView, sheet: Sheet, path: Path) -> None:
     _capture(view, sheet, paint)
 
 
-def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:
+def copy_figure(view: PlotView, sheet: ExportSize | None = None) -> None:
     output = sheet or sheet_for(view)
 
     def copy(plot: Plot) -> None:
@@ -75,7 +75,7 @@ def copy_figure(view: PlotView, sheet: Sheet | None = None) -> None:
     _capture(view, output, copy)
 
 
-def _capture(view: PlotView, sheet: Sheet, on_ready: Callable[[Plot], None]) -> None:
+def _capture(view: PlotView, sheet: ExportSize, on_ready: Callable[[Plot], None]) -> None:
     if isinstance(view, ChartView):
         size = sheet.rect.size().toSize()
         on_ready(view.chart_plot((size.width(), size.height())))
@@ -89,7 +89,9 @@ class _CanvasCapture(QObject):
     The curves on the screen will not do, because the sheet may have a different shape.
     """
 
-    def __init__(self, canvas: PlotView, sheet: Sheet, on_ready: Callable[[Plot], None]) -> None:
+    def __init__(
+        self, canvas: PlotView, sheet: ExportSize, on_ready: Callable[[Plot], None]
+    ) -> None:
         super().__init__(canvas)
         self._session, self._sheet, self._on_ready = canvas.session, sheet, on_ready
         self._timer = QTimer(self, interval=20)
@@ -106,7 +108,7 @@ class _CanvasCapture(QObject):
         if session.viewport_override != self._viewport:  # An earlier export is still using it.
             return
         plot = canvas_plot(session, session.theme, for_export=True)
-        if session.caught_up and not session.jobs.drawing:
+        if session.caught_up and not session.jobs.computing_picture:
             self._timer.stop()
             self.deleteLater()
             session.override_viewport(None)
@@ -118,7 +120,9 @@ class _CanvasCapture(QObject):
             self._on_ready(plot)
 
 
-def sheet_viewport(session: Session, scene: Scene, sheet: Sheet, caption: str = "") -> Viewport:
+def sheet_viewport(
+    session: Session, scene: Scene, sheet: ExportSize, caption: str = ""
+) -> Viewport:
     """Return the viewport in which to compute the curves for an export sheet.
 
     It is a little wider than the sheet shows, because a caption may still change the shape.

@@ -22,7 +22,7 @@ from svmstudio.session.session import Session
 from svmstudio.ui.canvas.keyboard import ENTER
 from svmstudio.ui.widgets.controls import bind, button, icon_button
 from svmstudio.ui.widgets.file_dialogs import ask_to_open
-from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row, scrolling
+from svmstudio.ui.widgets.layouts import STRETCH, fill, label, row, scrolling, set_accessible_text
 
 _TILE_WIDTH, _CAPTION_HEIGHT = 165, 52
 
@@ -46,7 +46,7 @@ class _Tile(QAbstractButton):
         self._session, self._name = session, name
         self._frame: Frame | None = None
         self.setText(f"{number}. {title_of(name)}")
-        describe(self, self.text())
+        set_accessible_text(self, self.text())
         self.setToolTip("")
         self.setProperty("tiled", True)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -54,7 +54,7 @@ class _Tile(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.clicked.connect(partial(playback.begin_course, session, name, 0))
         bind(session, lambda: self.setMinimumHeight(session.theme.px(150)))
-        session.jobs.answered.connect(self._request_cover)
+        session.jobs.results_changed.connect(self._request_cover)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:

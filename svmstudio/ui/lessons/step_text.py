@@ -16,7 +16,7 @@ from svmstudio.engine.jobs import Job
 from svmstudio.render.formulas import formula_html
 from svmstudio.render.typesetting import typeset_all
 from svmstudio.session.lessons.authoring import shows_its_step
-from svmstudio.session.lessons.placeholders import PLACEHOLDERS, WAITING, reading_of
+from svmstudio.session.lessons.placeholders import PLACEHOLDERS, WAITING, placeholder_text
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import bind_while_visible
 from svmstudio.ui.widgets.layouts import fill, label, scrolling
@@ -51,7 +51,7 @@ def rich_text(
 ) -> str:
     """Return the rich text. A formula that is faulty, huge or too costly is shown as typed."""
     theme, bold, html = session.theme, False, []
-    read, length = cache(partial(reading_of, session)), 0
+    read, length = cache(partial(placeholder_text, session)), 0
     for token in _tokenise(text):
         if not _MARKUP.fullmatch(token):
             html.append(escape(token).replace(" = ", "&nbsp;=&nbsp;"))

@@ -13,8 +13,8 @@ from svmstudio.ui.widgets.controls import (
     Option,
     button,
     icon_button,
+    lazily_shown_when,
     live_label,
-    made_when,
     shown_when,
 )
 from svmstudio.ui.widgets.layouts import column, on_paper, row
@@ -24,13 +24,13 @@ _OUTER_MARGINS, _INNER_MARGINS = (8, 2, 8, 4), (10, 5, 6, 5)
 
 def banners(session: Session) -> QWidget:
     return column(
-        made_when(
+        lazily_shown_when(
             session,
             partial(_autosave_banner, session),
             lambda: session.state.messages.autosave_warning,
             _OUTER_MARGINS,
         ),
-        made_when(
+        lazily_shown_when(
             session,
             partial(_file_banner, session),
             lambda: session.state.messages.file_message,

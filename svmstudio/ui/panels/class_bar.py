@@ -11,7 +11,7 @@ from svmstudio.scene.scene import MAX_CLASSES
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import bind, checked_when, icon_button
-from svmstudio.ui.widgets.layouts import describe, literal
+from svmstudio.ui.widgets.layouts import escape_mnemonics, set_accessible_text
 from svmstudio.ui.widgets.number_control import Entry
 from svmstudio.ui.widgets.style import class_icon
 from svmstudio.wording import shortened
@@ -47,7 +47,7 @@ class _ClassButton(QPushButton):
         if metrics.horizontalAdvance(name[:12] + suffix) > available_width:
             suffix = ""
         text = (
-            literal(
+            escape_mnemonics(
                 metrics.elidedText(
                     name,
                     Qt.TextElideMode.ElideMiddle,
@@ -59,7 +59,7 @@ class _ClassButton(QPushButton):
         if self.icon().cacheKey() != class_icon(self._label, theme).cacheKey():
             self.setIcon(class_icon(self._label, theme))
         self.setText(text)
-        describe(
+        set_accessible_text(
             self,
             f"Class {self._label + 1}",
             f"{name}: {n_points:,} points. Key {(self._label + 1) % 10} picks it, and a double "
@@ -93,7 +93,7 @@ class ClassBar(QWidget):
         self._name_editor.setParent(self)
         self._name_editor.hide()
         self._name_editor.editingFinished.connect(self._name_editor.hide)
-        describe(self._name_editor, "Class name")
+        set_accessible_text(self._name_editor, "Class name")
         bind(session, self._refresh)
 
     def rename(self) -> None:

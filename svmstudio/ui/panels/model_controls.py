@@ -150,7 +150,7 @@ def _class_pair_chooser(session: Session) -> QWidget:
         "Many classes are split into two-class problems. Pick one to see its margins and "
         "its solver.",
         options,
-        lambda: session.scene.watched or session.scene.options.multiclass,
+        lambda: session.scene.active_pair or session.scene.options.multiclass,
         choose,
     )
     return shown_when(session, chooser, lambda: session.scene.many_classes)

@@ -12,7 +12,7 @@ from svmstudio.engine.player import Player
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, bind, icon_button
-from svmstudio.ui.widgets.layouts import describe, fill, label, row
+from svmstudio.ui.widgets.layouts import fill, label, row, set_accessible_text
 from svmstudio.ui.widgets.number_control import Slider
 
 SPEEDS = [Option(None, "Auto")] + [
@@ -35,7 +35,7 @@ class _Scrubber(Slider):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        describe(
+        set_accessible_text(
             self,
             "Timeline",
             "Drag to any step. A purple bar marks the fast path, and its ticks Newton steps.",

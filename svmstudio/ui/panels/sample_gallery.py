@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.datasets.bundled import BUNDLED
-from svmstudio.datasets.samples import NOISE, SAMPLES, SIZE, points_of, with_sample
+from svmstudio.datasets.samples import NOISE, SAMPLES, SIZE, generate_points, with_sample
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
 from svmstudio.render.layout import PlotLayout
@@ -22,7 +22,7 @@ from svmstudio.scene.view import View
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import button, checked_when, shown_when
-from svmstudio.ui.widgets.layouts import column, describe, fill
+from svmstudio.ui.widgets.layouts import column, fill, set_accessible_text
 from svmstudio.ui.widgets.number_control import NumberControl
 
 _THUMBNAIL_SIZE = QSize(84, 54)
@@ -36,7 +36,10 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
         points, labels, square = scene.points, scene.labels, False
     else:
         sample = SAMPLES[name]
-        (points, labels), square = points_of(sample.sample_spec), Task.REGRESS not in sample.tasks
+        (points, labels), square = (
+            generate_points(sample.sample_spec),
+            Task.REGRESS not in sample.tasks,
+        )
     markers = Markers(
         points,
         class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
@@ -109,7 +112,7 @@ class Gallery(QFrame):
         tile.setProperty("role", "tile")
         tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        describe(
+        set_accessible_text(
             tile, title, f"Replace the points with this sample. Undo brings yours back. {credit}"
         )
         tile.clicked.connect(self.hide)

@@ -25,7 +25,15 @@ from svmstudio.ui.widgets.controls import (
     shown_when,
     switch,
 )
-from svmstudio.ui.widgets.layouts import STRETCH, column, fill, label, literal, row, scrolling
+from svmstudio.ui.widgets.layouts import (
+    STRETCH,
+    column,
+    escape_mnemonics,
+    fill,
+    label,
+    row,
+    scrolling,
+)
 from svmstudio.wording import shortened
 
 WIDTH = 260
@@ -186,7 +194,7 @@ class SettingsPanel(QWidget):
             Qt.TextElideMode.ElideMiddle,
             session.theme.px(150),
         )
-        self._samples_button.setText(f" {literal(title)}")
+        self._samples_button.setText(f" {escape_mnemonics(title)}")
         self._more_button.setText(
             f"{'▾' if session.state.layout.more_options else '▸'} More options"
         )

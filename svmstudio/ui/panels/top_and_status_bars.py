@@ -81,26 +81,26 @@ def status_line(session: Session) -> QLabel:
     return line
 
 
-def work_in_progress(session: Session) -> QWidget:
+def job_progress_bar(session: Session) -> QWidget:
     """Return a progress bar for the long jobs that are running, with a button to stop them."""
     job_manager, title, bar = session.jobs, label(role="hint"), QProgressBar(textVisible=False)
     bar.setFixedWidth(110)
     bar.setAccessibleName("Progress")
 
     def refresh() -> None:
-        if jobs := job_manager.working_on:
+        if jobs := job_manager.jobs_with_progress:
             title.setText(f"{jobs[-1][0].title}…")
             bar.setValue(round(100 * sum(progress for _, progress in jobs) / len(jobs)))
 
     def stop() -> None:
-        for job, _ in job_manager.working_on:
+        for job, _ in job_manager.jobs_with_progress:
             job_manager.stop(job.kind)
 
-    job_manager.answered.connect(refresh)
+    job_manager.results_changed.connect(refresh)
     strip = row(
         title,
         bar,
         icon_button(session, "close", "Stop", "Stop this work.", stop, "flat", 13),
         margins=(0, 0, 10, 0),
     )
-    return shown_when(session, strip, lambda: job_manager.working_on, results=True)
+    return shown_when(session, strip, lambda: job_manager.jobs_with_progress, results=True)

@@ -21,7 +21,7 @@ from svmstudio.ui.panels.inspector import TABS
 from svmstudio.ui.shell import clipboard
 from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.widgets import file_dialogs
-from svmstudio.ui.widgets.layouts import literal
+from svmstudio.ui.widgets.layouts import escape_mnemonics
 
 Key = QKeySequence.StandardKey
 
@@ -73,7 +73,7 @@ def _file_menu(window: MainWindow) -> Menu:
         session.focus_requested.emit(TextField.NOTES)
 
     def open_action(text: str, path: Path, own: bool) -> Action:
-        return Action(literal(text), partial(open_path, session, path, own=own))
+        return Action(escape_mnemonics(text), partial(open_path, session, path, own=own))
 
     def recent() -> Entries:
         return [
@@ -296,7 +296,7 @@ def _solver_menu(window: MainWindow) -> Menu:
                 partial(your_move.toggle, session),
                 ("M",),
                 uses_smo,
-                lambda: session.state.solver.choosing is not None,
+                lambda: session.state.solver.chosen_rows is not None,
             ),
             Action(
                 "Race the optimisers",
@@ -366,7 +366,10 @@ def _teach_menu(window: MainWindow) -> Menu:
 
     def displays() -> Entries:
         return [
-            Action(literal(f"Display {number} {screen.name()}"), partial(presenter.start, screen))
+            Action(
+                escape_mnemonics(f"Display {number} {screen.name()}"),
+                partial(presenter.start, screen),
+            )
             for number, screen in enumerate(QGuiApplication.screens(), 1)
         ]
 

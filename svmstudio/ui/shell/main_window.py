@@ -22,13 +22,13 @@ from svmstudio.ui.panels.inspector import Inspector
 from svmstudio.ui.panels.playback_bar import PlaybackBar
 from svmstudio.ui.panels.present_bar import present_bar
 from svmstudio.ui.panels.settings_panel import SettingsPanel
-from svmstudio.ui.panels.top_and_status_bars import status_line, top_bar, work_in_progress
+from svmstudio.ui.panels.top_and_status_bars import job_progress_bar, status_line, top_bar
 from svmstudio.ui.shell.clipboard import file_in
 from svmstudio.ui.shell.focus_keys import FocusKeys
 from svmstudio.ui.shell.presenter import Presenter
 from svmstudio.ui.shell.quit_guard import QuitGuard
-from svmstudio.ui.views.side_view import SideView, open_pane
-from svmstudio.ui.widgets.controls import bind, icon_button, made_when, shown_when
+from svmstudio.ui.views.side_view import SideView, active_side_view
+from svmstudio.ui.widgets.controls import bind, icon_button, lazily_shown_when, shown_when
 from svmstudio.ui.widgets.layouts import column, on_paper, row
 from svmstudio.ui.widgets.style import palette, style_sheet
 from svmstudio.wording import shortened
@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
                 "flat",
             ),
         )
-        lesson_column = made_when(
+        lesson_column = lazily_shown_when(
             session,
             partial(step_panel, session, True),
             lambda: self._lesson_fits_beside,
@@ -99,20 +99,20 @@ class MainWindow(QMainWindow):
         body = row(self.settings, (self._views, 1), lesson_column, self.inspector, spacing=0)
         strip_margins = (8, 4, 8, 5)
         workspace = column(
-            made_when(
+            lazily_shown_when(
                 session,
                 partial(step_panel, session, False),
                 lambda: session.state.playback.lesson and not self._lesson_fits_beside,
                 strip_margins,
             ),
-            made_when(
+            lazily_shown_when(
                 session,
                 partial(lesson_editor, session, self, lambda: self.inspector_open),
                 lambda: session.state.authoring.step_index is not None,
                 strip_margins,
             ),
             (body, 1),
-            made_when(
+            lazily_shown_when(
                 session,
                 partial(present_bar, session, self.presenter.stop),
                 lambda: session.state.layout.presenting,
@@ -124,12 +124,12 @@ class MainWindow(QMainWindow):
             banners(session),
             (shown_when(session, workspace, lambda: not session.state.layout.browsing), 1),
             (
-                made_when(
+                lazily_shown_when(
                     session, partial(CourseBrowser, session), lambda: session.state.layout.browsing
                 ),
                 1,
             ),
-            unless_presenting(row((self.status, 1), work_in_progress(session))),
+            unless_presenting(row((self.status, 1), job_progress_bar(session))),
             spacing=0,
         )
         self.setCentralWidget(central_widget)
@@ -147,13 +147,15 @@ class MainWindow(QMainWindow):
     @property
     def inspector_open(self) -> bool:
         chosen = self.session.state.layout.inspector_open
-        needed = _INSPECTOR_MIN_WIDTH_SPLIT if open_pane(self.session) else _INSPECTOR_MIN_WIDTH
+        needed = (
+            _INSPECTOR_MIN_WIDTH_SPLIT if active_side_view(self.session) else _INSPECTOR_MIN_WIDTH
+        )
         return self.width() >= self.session.theme.px(needed) if chosen is None else chosen
 
     @property
     def _lesson_fits_beside(self) -> bool:
         session = self.session
-        canvas_alone = not (open_pane(session) or self.inspector_open)
+        canvas_alone = not (active_side_view(session) or self.inspector_open)
         free_width = self.width() - self.settings.width() * session.state.layout.settings_open
         return (
             bool(session.state.playback.lesson)
@@ -222,7 +224,7 @@ class MainWindow(QMainWindow):
         self.menuBar().setMaximumHeight(0 if session.state.layout.presenting else 1000)
         self.settings.setVisible(session.state.layout.settings_open)
         self.inspector.setVisible(self.inspector_open)
-        self.side_view.setVisible(open_pane(session) is not None)
+        self.side_view.setVisible(active_side_view(session) is not None)
         self._views.setContentsMargins(
             0 if session.state.layout.settings_open else 8, 0, 0 if self.inspector_open else 8, 0
         )

@@ -24,7 +24,9 @@ class QuitGuard(QObject):
         self._waiting = False
         self.forced = False
         """Whether the user chose to quit although work is unsaved."""
-        session.jobs.answered.connect(self._close_if_done, Qt.ConnectionType.QueuedConnection)
+        session.jobs.results_changed.connect(
+            self._close_if_done, Qt.ConnectionType.QueuedConnection
+        )
 
     def allows_closing(self) -> bool:
         if self.forced:

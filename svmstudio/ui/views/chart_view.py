@@ -1,7 +1,7 @@
 """This module defines how a chart is declared, and the widget that shows any chart."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.arrays import Floats
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.layout import PlotLayout
 from svmstudio.render.marks import crosshair
 from svmstudio.render.shapes import Card, Plot
@@ -20,7 +20,7 @@ from svmstudio.scene.view import View
 from svmstudio.session.commands import editing
 from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
-from svmstudio.ui.canvas.keyboard import ENTER, WAYS
+from svmstudio.ui.canvas.keyboard import ARROW_DIRECTIONS, ENTER
 from svmstudio.ui.widgets.controls import (
     bind,
     button,
@@ -29,7 +29,7 @@ from svmstudio.ui.widgets.controls import (
     live_label,
     shown_when,
 )
-from svmstudio.ui.widgets.layouts import column, describe, label, on_paper, row
+from svmstudio.ui.widgets.layouts import column, label, on_paper, row, set_accessible_text
 from svmstudio.ui.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 
 _KEY_PIXELS = 8
@@ -70,6 +70,7 @@ class Chart:
     help: str
     draw: Callable[[ChartContext], Plot]
     applies: Callable[[Scene], object]
+    _: KW_ONLY
     height: int = 120
     """The chart's minimum height in the inspector, in unscaled pixels."""
     press: Callable[[Session, Pointer], object] | None = None
@@ -82,7 +83,7 @@ class Chart:
 
 def solution_drawer(draw: Callable[[SolutionContext], Plot]) -> Callable[[ChartContext], Plot]:
     """Turn a function that draws a solution into a chart's `draw` function."""
-    return partial(draw_solution, draw=lambda _, subject: draw(subject))
+    return partial(draw_solution, draw=lambda _, solved: draw(solved))
 
 
 def draw_solution(
@@ -95,9 +96,11 @@ def draw_solution(
         or frame.report is None
         or frame.scene.options.model != context.session.scene.options.model
     ):
-        return Plot.saying("There is no solution to show." if frame and frame.error else "Solving…")
+        return Plot.from_message(
+            "There is no solution to show." if frame and frame.error else "Solving…"
+        )
     if frame.report.solution is None:
-        return Plot.saying(PICK_A_PAIR)
+        return Plot.from_message(PICK_A_PAIR)
     return draw(
         context,
         SolutionContext(frame, frame.report, frame.report.solution, context.theme, selection),
@@ -107,7 +110,7 @@ def draw_solution(
 def draw_result(result: JobResult, draw: Callable[[Any], Plot]) -> Plot:
     """Draw a background job's value, or a message if the job has no value yet or has failed."""
     if result.value is None:
-        return Plot.saying(result.error or "Working…")
+        return Plot.from_message(result.error or "Working…")
     return draw(result.value)
 
 
@@ -115,11 +118,11 @@ class ChartView(PlotView):
     """A widget that shows one chart and passes mouse and keyboard input to it."""
 
     def __init__(self, session: Session, chart: Chart, large: bool = False) -> None:
-        super().__init__(session, pace=50 if large else 150)
+        super().__init__(session, repaint_interval_ms=50 if large else 150)
         self.chart, self._large = chart, large
         self._gesture: object = None
         self._press_pixel = self._last_pixel = QPointF()
-        describe(self, chart.title, chart.help)
+        set_accessible_text(self, chart.title, chart.help)
         self.setToolTip("")
         self.setMinimumSize(120, 100)
         self._key_cursor: QPointF | None = None
@@ -142,9 +145,9 @@ class ChartView(PlotView):
         if self._zoom is not None:
             plot.shapes.append(Card(("Double-click to see it all.",), "top right"))
         if self.hasFocus() and self.painted and not self.chart.rotatable:
-            layout = self.painted[1]
+            layout = self.painted.layout
             plot.shapes += crosshair(
-                layout.to_place(self._key_cursor_in(layout)), layout.view, self.theme
+                layout.to_coords(self._key_cursor_in(layout)), layout.view, self.theme
             )
         return plot
 
@@ -165,7 +168,7 @@ class ChartView(PlotView):
         if not self._large or self.painted is None:
             event.ignore()
             return
-        centre = QPointF(*self.painted[1].to_place(event.position()))
+        centre = QPointF(*self.painted.layout.to_coords(event.position()))
         view = self.plot_scene.zoomed(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), centre)
         full_view = self.chart.draw(
             ChartContext(self.session, self.theme, (self.width(), self.height()))
@@ -191,13 +194,13 @@ class ChartView(PlotView):
         ):
             return False
         _, layout = self.painted
-        x, y = layout.to_place(self._last_pixel) - layout.to_place(event.position())
+        x, y = layout.to_coords(self._last_pixel) - layout.to_coords(event.position())
         self._last_pixel = event.position()
         self._set_zoom(self.plot_scene.panned(x, y))
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        direction = WAYS.get(event.key())
+        direction = ARROW_DIRECTIONS.get(event.key())
         if (
             self.painted is None
             or self.chart.press is None
@@ -210,7 +213,7 @@ class ChartView(PlotView):
             if direction
             else QPointF()
         )
-        self._last_pixel = self._key_cursor_in(self.painted[1])
+        self._last_pixel = self._key_cursor_in(self.painted.layout)
         self._key_cursor = self._last_pixel + delta
         if self.chart.rotatable or not direction:
             self.chart.press(self.session, self._pointer_at(self._key_cursor, object(), False))
@@ -255,10 +258,10 @@ class ChartView(PlotView):
             self.chart.hover(self.session, None)
 
     def _row_at(self, event: QMouseEvent) -> int | None:
-        if self.painted is None or self.painted[0].pickable is None:
+        if self.painted is None or self.painted.plot.pickable is None:
             return None
-        coords, rows = self.painted[0].pickable
-        nearest = self.painted[1].nearest(coords, event.position(), self.theme.px(10))
+        coords, rows = self.painted.plot.pickable
+        nearest = self.painted.layout.nearest(coords, event.position(), self.theme.px(10))
         return None if nearest is None else int(rows[nearest])
 
     def _pointer(self, event: QMouseEvent) -> Pointer | None:
@@ -271,7 +274,7 @@ class ChartView(PlotView):
     def _pointer_at(self, pixel: QPointF, gesture: object, dragged: bool) -> Pointer:
         assert self.painted is not None
         plot, layout = self.painted
-        position = layout.to_place(pixel)
+        position = layout.to_coords(pixel)
         targets = (
             target
             for region, target in plot.targets
@@ -305,7 +308,7 @@ def small_chart(
     bind(session, lambda: view.setMinimumHeight(session.theme.px(chart.height)))
     heading = live_label(session, lambda: chart.title, "heading", wrap=False)
     heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    describe(heading, f"{chart.title}, heading", chart.help)
+    set_accessible_text(heading, f"{chart.title}, heading", chart.help)
     enlarge = icon_button(
         session, "enlarge", f"Enlarge {chart.title}", "Show it large, beside the canvas.",
         partial(editing.show_side_view, session, chart.name), "flat", 12,

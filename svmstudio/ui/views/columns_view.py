@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import LABELLED, Choice, choose
-from svmstudio.formats.columns.guessing import usable
+from svmstudio.formats.columns.guessing import usable_columns
 from svmstudio.formats.columns.source import Source, source_of
 from svmstudio.formats.table import Role
 from svmstudio.machines.options import Task
@@ -78,7 +78,7 @@ def _with_task(source: Source, task: Task) -> Choice:
 
 def _numeric_features(source: Source) -> tuple[int, ...]:
     columns, label = source.table.columns, source.choice.label
-    candidates = (k for k in usable(source.table) if columns[k].role != Role.LABEL)
+    candidates = (k for k in usable_columns(source.table) if columns[k].role != Role.LABEL)
     return tuple(k for k in candidates if columns[k].numeric and k != label)
 
 
@@ -103,7 +103,7 @@ def _draw_pairs(context: ChartContext) -> Plot:
         [k for k in dict.fromkeys(used + others) if table.columns[k].numeric][:MAX_COLUMNS]
     )
     if len(shown) < 2:
-        return Plot.saying("There are no two numeric columns to plot.")
+        return Plot.from_message("There are no two numeric columns to plot.")
     rows = slice(None, None, len(table) // _PLOTTED_ROWS + 1)
     class_indices = np.zeros(len(table), np.int64)[rows]
     if choice.task == Task.CLASSIFY and choice.label is not None:

@@ -15,7 +15,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import gram, network
 from svmstudio.render.charts import lift as lifts
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
@@ -29,26 +29,26 @@ from svmstudio.ui.widgets.layouts import STRETCH, fill, row
 _RISE_MILLISECONDS = 1600
 
 
-def _draw_lift(context: ChartContext, subject: SolutionContext) -> Plot:
+def _draw_lift(context: ChartContext, solved: SolutionContext) -> Plot:
     session, solution, camera = (
         context.session,
-        subject.solution,
+        solved.solution,
         context.session.state.charts.camera,
     )
     if session.scene.show.surface:
-        scene, view = subject.scene, View.around(subject.scene.points, 0.1)
+        scene, view = solved.scene, View.around(solved.scene.points, 0.1)
         corners = scene.to_kernel(np.array([[view.left, view.bottom], [view.right, view.top]]))
         xs, ys = np.linspace(corners[0], corners[1], lifts.MESH + 1).T.copy()
         result = session.jobs.ask(
             Job("surface", solution, partial(solution.expansion.grid, xs, ys))
         )
-        return draw_result(result, lambda field: lifts.surface_chart(subject, field, view, camera))
-    if lifts.on_a_line(subject):
-        return lifts.line_chart(subject, camera)
+        return draw_result(result, lambda field: lifts.surface_chart(solved, field, view, camera))
+    if lifts.on_a_line(solved):
+        return lifts.line_chart(solved, camera)
     result = session.jobs.ask(
         Job("lift", solution, partial(lift, solution, session.jobs.latest("lift")))
     )
-    return draw_result(result, lambda lifted: lifts.lift_chart(subject, lifted, camera))
+    return draw_result(result, lambda lifted: lifts.lift_chart(solved, lifted, camera))
 
 
 def _rotate(session: Session, pointer: Pointer) -> None:
@@ -162,14 +162,14 @@ def _show_eigenfunction(session: Session, pointer: Pointer) -> None:
         editing.set_shown(session, "eigenfunction", None if already_shown else pointer.target)
 
 
-def _draw_network(context: ChartContext, subject: SolutionContext) -> Plot:
+def _draw_network(context: ChartContext, solved: SolutionContext) -> Plot:
     scene = context.session.scene
-    probe = np.array(scene.probe or subject.scene.points.mean(axis=0))
+    probe = np.array(scene.probe or solved.scene.points.mean(axis=0))
     try:
-        votes = votes_at(subject.solution, scene.to_kernel(probe))
+        votes = votes_at(solved.solution, scene.to_kernel(probe))
     except InputError as error:
-        return Plot.saying(str(error))
-    plot = network.network_chart(subject, votes, probe, context.size[1])
+        return Plot.from_message(str(error))
+    plot = network.network_chart(solved, votes, probe, context.size[1])
     if scene.probe is None:
         plot.caption = (
             "For the middle of the points. Alt-click the canvas, or press ?, to put a probe "

@@ -24,7 +24,7 @@ from svmstudio.ui.widgets.controls import (
     shown_when,
     switch,
 )
-from svmstudio.ui.widgets.layouts import STRETCH, column, describe, label, row, scrolling
+from svmstudio.ui.widgets.layouts import STRETCH, column, label, row, scrolling, set_accessible_text
 from svmstudio.ui.widgets.number_control import Entry, NumberControl
 
 
@@ -105,10 +105,10 @@ def _formula_entry(session: Session) -> QWidget:
         kernels = (session.scene.requested_options.kernel, *session.scene.other_kernels)
         return next((kernel.text for kernel in kernels if isinstance(kernel, Formula)), "")
 
-    entry = Entry(session, text, partial(editing.set_formula, session), keeps_refused=True)
+    entry = Entry(session, text, partial(editing.set_formula, session), keep_rejected_text=True)
     entry.returnPressed.connect(lambda: entry.isModified() or editing.set_formula(session, text()))
     entry.setPlaceholderText("exp(-dist) + (dot + 1)^2")
-    describe(
+    set_accessible_text(
         entry,
         "Your own kernel",
         "dot is x·z and dist is ‖x−z‖. Use + − * / ^ and exp, log, sqrt, abs, tanh, sin, "
@@ -145,7 +145,7 @@ def _axis_weight_control(session: Session, axis: int) -> QWidget:
 
 def _artificial_examples(session: Session) -> QWidget:
     def ready() -> bool:
-        frame = session.current
+        frame = session.current_frame
         return bool(frame and frame.report and frame.timeline.finished)
 
     def copy_button(text: str, tip: str, axis: int, mirror: bool) -> QWidget:

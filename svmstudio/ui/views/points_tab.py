@@ -16,7 +16,7 @@ from svmstudio.ui.views import points_table as table
 from svmstudio.ui.views.chart_view import small_chart
 from svmstudio.ui.views.solver_charts import STAIRCASE
 from svmstudio.ui.widgets.controls import bind, button, enabled_when, live_label, shown_when
-from svmstudio.ui.widgets.layouts import column, describe, row
+from svmstudio.ui.widgets.layouts import column, row, set_accessible_text
 
 _COLUMN_WIDTHS = (40, 54, 54, 60, 52, 54, 46, 56)
 _MAX_RANGES = 500
@@ -35,7 +35,7 @@ class PointsView(QTableView):
         self._refresh_timer = QTimer(self, singleShot=True, interval=100)
         self._refresh_timer.timeout.connect(self._refresh)
         self.setModel(self._model)
-        describe(self, "Points")
+        set_accessible_text(self, "Points")
         self.setToolTip("")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setEditTriggers(

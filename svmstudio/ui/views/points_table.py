@@ -45,7 +45,7 @@ class PointsModel(QAbstractTableModel):
             self._columns
             and not force
             and report is self._report
-            and scene.problem == self._scene.problem
+            and scene.problem_key == self._scene.problem_key
         ):
             return False
         size, resized = len(scene.points), len(scene.points) != len(self.order)

@@ -17,14 +17,14 @@ from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
 from svmstudio.ui.views.chart_view import PICK_A_PAIR, Chart, ChartContext, ChartView, draw_result
 from svmstudio.ui.widgets.controls import live_label
-from svmstudio.ui.widgets.layouts import Pair, column
+from svmstudio.ui.widgets.layouts import ResponsivePair, column
 from svmstudio.wording import number
 
 _GLYPHS = "●▲■◆▼✚⬟"
 
 
 def _run_race(scene: Scene) -> Generator[Race | None, None, None]:
-    problems = prepare(scene.data, scene.options, scene.watched)
+    problems = prepare(scene.data, scene.options, scene.active_pair)
     if len(problems) > 1:
         raise InputError(PICK_A_PAIR)
     yield from race(problems[0], scene.options)
@@ -32,7 +32,7 @@ def _run_race(scene: Scene) -> Generator[Race | None, None, None]:
 
 def _race_result(session: Session) -> JobResult:
     return session.jobs.ask(
-        Job("race", session.scene.problem, partial(_run_race, session.scene), True, "Racing")
+        Job("race", session.scene.problem_key, partial(_run_race, session.scene), True, "Racing")
     )
 
 
@@ -91,4 +91,6 @@ def race_pane(session: Session) -> QWidget:
     table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)
-    return column((Pair(*(ChartView(session, c, large=True) for c in charts)), 1), table, spacing=0)
+    return column(
+        (ResponsivePair(*(ChartView(session, c, large=True) for c in charts)), 1), table, spacing=0
+    )

@@ -36,7 +36,7 @@ def _enlarged_chart(chart: Chart, session: Session) -> QWidget:
     return column(*controls, (ChartView(session, chart, large=True), 1), spacing=2)
 
 
-PANES = {
+SIDE_VIEWS = {
     **{
         chart.name: SideViewEntry(
             chart.title, chart.help, chart.applies, partial(_enlarged_chart, chart)
@@ -73,10 +73,10 @@ PANES = {
 _SHOWN_WITHOUT_ANSWER = ("gram", "spectrum", "columns", "notes", "keys", "glossary")
 
 
-def open_pane(session: Session) -> str | None:
+def active_side_view(session: Session) -> str | None:
     """Return the name of the requested side view, or None if none applies to this scene."""
     name = session.state.layout.side_view
-    return name if name in PANES and PANES[name].applies(session.scene) else None
+    return name if name in SIDE_VIEWS and SIDE_VIEWS[name].applies(session.scene) else None
 
 
 class SideView(Panel):
@@ -92,7 +92,7 @@ class SideView(Panel):
         def options() -> list[Option]:
             return [
                 Option(name, pane.title, pane.help)
-                for name, pane in PANES.items()
+                for name, pane in SIDE_VIEWS.items()
                 if pane.applies(session.scene)
             ]
 
@@ -124,13 +124,13 @@ class SideView(Panel):
         bind(session, self._refresh)
 
     def _refresh(self) -> None:
-        name = open_pane(self._session)
+        name = active_side_view(self._session)
         if name is not None and not (
             self._session.scene.show.answer or name in _SHOWN_WITHOUT_ANSWER
         ):
             self._stack.setCurrentWidget(self._hidden_notice)
         elif name is not None:
             if name not in self._panes:
-                self._panes[name] = PANES[name].build(self._session)
+                self._panes[name] = SIDE_VIEWS[name].build(self._session)
                 self._stack.addWidget(self._panes[name])
             self._stack.setCurrentWidget(self._panes[name])

@@ -10,7 +10,7 @@ from svmstudio.engine.jobs import Job
 from svmstudio.machines.machine import Metric
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import components, losses, multipliers, pair, progress
-from svmstudio.render.charts.subject import SolutionContext
+from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.charts.tiles import tiles_chart
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
@@ -50,7 +50,7 @@ def _show_component(session: Session, pointer: Pointer) -> None:
         )
 
 
-def _draw_components(context: ChartContext, subject: SolutionContext) -> Plot:
+def _draw_components(context: ChartContext, solved: SolutionContext) -> Plot:
     def draw(tiles: list[Tile]) -> Plot:
         solutions = [tile.report.solution for tile in tiles if tile.report and tile.report.solution]
         titles: list[tuple[str, ...]] = [
@@ -60,15 +60,17 @@ def _draw_components(context: ChartContext, subject: SolutionContext) -> Plot:
             tiles,
             titles,
             min(scene.component, len(tiles) - 1),
-            subject.selection,
+            solved.selection,
             context.size,
             context.theme,
         )
         plot.caption = "Each with its share of the variance. Click one to see it on the canvas."
         return plot
 
-    scene = subject.scene
-    job = Job("components", scene.problem, partial(component_tiles, scene, subject.report.fitted))
+    scene = solved.scene
+    job = Job(
+        "components", scene.problem_key, partial(component_tiles, scene, solved.report.fitted)
+    )
     return draw_result(context.session.jobs.ask(job), draw)
 
 
@@ -106,7 +108,7 @@ PAIR = Chart(
     "The step goes from the hollow dot to the solid one.",
     solution_drawer(pair.pair_chart),
     lambda scene: _on_smo(scene) and scene.options.offset == "free",
-    150,
+    height=150,
 )
 SINGLE = replace(
     PAIR,
@@ -116,18 +118,31 @@ SINGLE = replace(
     applies=lambda scene: _on_smo(scene) and scene.options.offset != "free",
 )
 OBJECTIVES = Chart(
-    "progress", "Primal and dual, by step",
+    "progress",
+    "Primal and dual, by step",
     "The dual only rises, and meets the primal at the optimum. Click to jump to a step.",
-    solution_drawer(progress.objectives_chart), _on_smo, 92, _seek_step,
-)  # fmt: skip
+    solution_drawer(progress.objectives_chart),
+    _on_smo,
+    height=92,
+    press=_seek_step,
+)
 VIOLATION = Chart(
-    "violation", "Worst KKT violation, by step", "On a logarithmic axis. Click to jump to a step.",
-    solution_drawer(progress.violation_chart), _on_smo, 78, _seek_step,
-)  # fmt: skip
+    "violation",
+    "Worst KKT violation, by step",
+    "On a logarithmic axis. Click to jump to a step.",
+    solution_drawer(progress.violation_chart),
+    _on_smo,
+    height=78,
+    press=_seek_step,
+)
 BARS = Chart(
-    "multipliers", "Multipliers, by point", "One bar a point. Click one to find it on the canvas.",
-    solution_drawer(multipliers.bars_chart), _on_smo, 84,
-)  # fmt: skip
+    "multipliers",
+    "Multipliers, by point",
+    "One bar for each point. Click one to find it on the canvas.",
+    solution_drawer(multipliers.bars_chart),
+    _on_smo,
+    height=84,
+)
 COEFFICIENTS = replace(
     BARS,
     name="coefficients",
@@ -141,48 +156,64 @@ SPLIT = Chart(
     "A wide margin against few errors: C sets the rate of exchange.",
     solution_drawer(multipliers.objective_chart),
     lambda scene: scene.machine.loss_term,
-    62,
+    height=62,
 )
 STAIRCASE = Chart(
-    "staircase", "The KKT staircase",
+    "staircase",
+    "The KKT staircase",
     "The KKT conditions allow only the grey line. Points settle onto it as the solver runs.",
-    solution_drawer(multipliers.staircase_chart), _on_smo, 140,
-)  # fmt: skip
+    solution_drawer(multipliers.staircase_chart),
+    _on_smo,
+    height=140,
+)
 LOSS = Chart(
     "losses",
     "Loss functions",
     "What each point costs. A loss that is flat at 0 gives a sparse solution.",
     solution_drawer(losses.loss_chart),
     lambda scene: scene.machine.loss or scene.task == Task.REGRESS,
-    200,
+    height=200,
 )
 PROJECTION = Chart(
-    "projection", "Fisher's projection", "How many points of each class land where.",
+    "projection",
+    "Fisher's projection",
+    "How many points of each class land where.",
     solution_drawer(losses.projection_chart),
-    lambda scene: Metric.FISHER_RATIO in scene.machine.metrics, 190,
-)  # fmt: skip
+    lambda scene: Metric.FISHER_RATIO in scene.machine.metrics,
+    height=190,
+)
 COMPONENTS = Chart(
-    "components", "The components, side by side", "Each component's contours over the plane.",
-    partial(draw_solution, draw=_draw_components), _is_pca, 200, _show_component,
-)  # fmt: skip
+    "components",
+    "The components, side by side",
+    "Each component's contours over the plane.",
+    partial(draw_solution, draw=_draw_components),
+    _is_pca,
+    height=200,
+    press=_show_component,
+)
 SCORES = Chart(
     "scores",
     "The points in two components",
     "Where each point lies along two of the components.",
     partial(
         draw_solution,
-        draw=lambda context, subject: components.scores_chart(
-            subject, context.session.state.charts.plotted_components
+        draw=lambda context, solved: components.scores_chart(
+            solved, context.session.state.charts.plotted_components
         ),
     ),
     _is_pca,
-    220,
+    height=220,
     controls=_component_choosers,
 )
 SHARES = Chart(
-    "shares", "Shares of the variance", "Click a bar to see that component on the canvas.",
-    solution_drawer(components.shares_chart), _is_pca, 100, _show_component,
-)  # fmt: skip
+    "shares",
+    "Shares of the variance",
+    "Click a bar to see that component on the canvas.",
+    solution_drawer(components.shares_chart),
+    _is_pca,
+    height=100,
+    press=_show_component,
+)
 SOLVER_CHARTS = (
     PAIR,
     SINGLE,

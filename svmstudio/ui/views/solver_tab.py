@@ -116,7 +116,7 @@ def solver_tab(session: Session) -> QWidget:
     checked_when(
         session,
         enabled_when(session, move, partial(your_move.can_step, session)),
-        lambda: session.state.solver.choosing is not None,
+        lambda: session.state.solver.chosen_rows is not None,
     )
 
     return scrolling(

@@ -11,7 +11,7 @@ from svmstudio.assets import ASSETS
 from svmstudio.session.session import Session
 from svmstudio.session.state import TextField
 from svmstudio.ui.canvas.keyboard import KEYS
-from svmstudio.ui.widgets.layouts import column, describe, fill
+from svmstudio.ui.widgets.layouts import column, fill, set_accessible_text
 from svmstudio.ui.widgets.text_boxes import focus_on_request, text_box
 
 _MOUSE_ACTIONS = (
@@ -42,7 +42,7 @@ def notes_pane(session: Session) -> QWidget:
 
 def _text_browser(name: str) -> QTextBrowser:
     page = QTextBrowser(openLinks=False)
-    describe(page, name)
+    set_accessible_text(page, name)
     page.setToolTip("")
     page.setStyleSheet("border: none")
     return page

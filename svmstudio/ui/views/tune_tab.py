@@ -63,7 +63,7 @@ def _estimate_text(session: Session) -> str:
         return result.error or "Validating…\n"
     error, method = error_text(estimate.error, scene.task), scene.validation.method
     name = "RMSE" if scene.task == Task.REGRESS else "error"
-    if scene.watched:
+    if scene.active_pair:
         name += " of all the classes:"
     if method == "holdout":
         return f"Holdout {name} {error}, on {percent(scene.validation.share)} of the points."
@@ -90,17 +90,17 @@ def _scores_html(session: Session) -> str:
     scene, frame, theme = session.scene, session.frame, session.theme
     if frame is None or frame.metrics is None:
         return "There is no solution to test."
-    scores, name = frame.marks, "RMSE" if scene.task == Task.REGRESS else "error"
+    scores, name = frame.test_scores, "RMSE" if scene.task == Task.REGRESS else "error"
     text = f"Training {name} <b>{error_text(frame.metrics.training_error, scene.task)}</b>"
     if scores and scores.failure:
         return f"{text}. The test points cannot be scored. {escape(scores.failure)}"
     if scores:
         test_error = error_text(scores.error, scene.task)
-        scope = " of this pair" if scene.watched else ""
+        scope = " of this pair" if scene.active_pair else ""
         text += f", test {name} <b>{test_error}</b> on {scores.counted:,} points{scope}."
     else:
         text += "."
-    if (best := queries.best_possible(session).value) and not scene.watched:
+    if (best := queries.bayes_optimal(session).value) and not scene.active_pair:
         text += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     if scores is None or scores.confusion is None or len(scores.confusion) != len(scene.classes):
         return text

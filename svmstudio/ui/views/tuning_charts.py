@@ -29,7 +29,7 @@ from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
 from svmstudio.slices import Sliced
 from svmstudio.tuning.scene_splits import for_search
-from svmstudio.tuning.search_axes import SearchAxis, penalty_knob
+from svmstudio.tuning.search_axes import SearchAxis, penalty_axis
 from svmstudio.tuning.splits import CvSetup
 from svmstudio.ui.views.chart_view import Chart, ChartContext, ChartView, Pointer, draw_result
 from svmstudio.ui.widgets.controls import Chooser, Option, Segmented, button, shown_when
@@ -54,7 +54,7 @@ def _draw_or_grey(result: JobResult, draw: Callable[[Any], Plot]) -> Plot:
 def _validation_text(scene: Scene) -> str:
     validation = for_search(CvSetup(scene.data, scene.validation)).validation
     method = "one holdout" if validation.method == "holdout" else f"{validation.folds} folds"
-    return method + tuning.sampled(scene)
+    return method + tuning.search_scope_text(scene)
 
 
 def _set_from_pointer(session: Session, pointer: Pointer, *axes: SearchAxis | None) -> None:
@@ -63,7 +63,7 @@ def _set_from_pointer(session: Session, pointer: Pointer, *axes: SearchAxis | No
     def edit(scene: Scene) -> Scene:
         options = scene.options
         for axis, coordinate in zip(axes, pointer.position.tolist(), strict=False):
-            options = axis.turned(options, axis.value_at(coordinate)) if axis else options
+            options = axis.with_value(options, axis.value_at(coordinate)) if axis else options
         return tuning.with_setting(scene, options)
 
     session.edit("Choose a setting", edit, pointer.gesture, dragging=True)
@@ -76,7 +76,7 @@ def _draw_map(context: ChartContext) -> Plot:
         plot.caption = (
             f"Validation error by {_validation_text(scene)}; lighter is better. Drag across it."
         )
-    elif result.value and (tuning.sampled(scene) or scene.validation.method == "loo"):
+    elif result.value and (tuning.search_scope_text(scene) or scene.validation.method == "loo"):
         plot.caption = f"By {_validation_text(scene)}."
     return plot
 
@@ -84,7 +84,7 @@ def _draw_map(context: ChartContext) -> Plot:
 def _drag_map(session: Session, pointer: Pointer) -> None:
     result = queries.tuning_map(session)
     if result.value and not result.stale:
-        _set_from_pointer(session, pointer, result.value.across, result.value.up)
+        _set_from_pointer(session, pointer, result.value.x_axis, result.value.y_axis)
 
 
 def _draw_errors(context: ChartContext) -> Plot:
@@ -114,7 +114,7 @@ def _draw_measure(context: ChartContext) -> Plot:
 def _drag_curves(session: Session, pointer: Pointer) -> None:
     result = queries.tuning_curves(session)
     if result.value and not result.stale:
-        _set_from_pointer(session, pointer, result.value.knob)
+        _set_from_pointer(session, pointer, result.value.axis)
 
 
 def _parameter_selector(session: Session) -> QWidget:
@@ -162,7 +162,7 @@ def _draw_path(context: ChartContext) -> Plot:
 
 def _drag_path(session: Session, pointer: Pointer) -> None:
     if len(session.scene.points):
-        _set_from_pointer(session, pointer, penalty_knob(session.scene.data, session.scene.options))
+        _set_from_pointer(session, pointer, penalty_axis(session.scene.data, session.scene.options))
 
 
 class _PathPlayer(QWidget):
@@ -203,11 +203,11 @@ class _PathPlayer(QWidget):
         session, scene = self._session, self._session.scene
         if self._sweep.state() != QAbstractAnimation.State.Running:
             return
-        if scene.problem != self._last_scene.problem:  # The user has changed the problem.
+        if scene.problem_key != self._last_scene.problem_key:  # The user has changed the problem.
             self._sweep.stop()
             return
-        axis = penalty_knob(scene.data, scene.options)
-        low, high = axis.place(axis.values[0]), axis.place(axis.values[-1])
+        axis = penalty_axis(scene.data, scene.options)
+        low, high = axis.coordinate_of(axis.values[0]), axis.coordinate_of(axis.values[-1])
         penalty = axis.value_at(float(low + fraction * (high - low)))
         session.edit(
             "Play the path",
@@ -241,7 +241,7 @@ def _draw_four_kernels(context: ChartContext) -> Plot:
         return plot
 
     scene = context.session.scene
-    key = scene.problem, scene.other_kernels, scene.tests
+    key = scene.problem_key, scene.other_kernels, scene.tests
     return draw_result(
         context.session.jobs.ask(Job("kernels", key, partial(_four_frames, scene))), draw
     )
@@ -269,7 +269,9 @@ def _use_kernel(session: Session, pointer: Pointer) -> None:
 def _draw_pinned(context: ChartContext) -> Plot:
     session, scene = context.session, context.session.scene.pinned
     if scene is None:
-        return Plot.saying("Nothing is pinned. “Pin” in the Tune tab keeps the present model here.")
+        return Plot.from_message(
+            "Nothing is pinned. “Pin” in the Tune tab keeps the present model here."
+        )
     if (scene.title, scene.task) == (session.scene.title, session.scene.task):
         scene = replace(scene, view=session.scene.view)
     view = scene.view.filling(*context.size, scene.units) if scene.units else scene.view

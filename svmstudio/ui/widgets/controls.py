@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )  # fmt: skip
 
 from svmstudio.session.session import Session
-from svmstudio.ui.widgets.layouts import describe, fill, label
+from svmstudio.ui.widgets.layouts import fill, label, set_accessible_text
 from svmstudio.ui.widgets.style import icon
 from svmstudio.wording import shortened
 
@@ -46,7 +46,7 @@ def bind(session: Session, refresh: Callable[[], object], results: bool = False)
     session.changed.connect(refresh)
     if results:
         session.frame_changed.connect(refresh)
-        session.jobs.answered.connect(refresh)
+        session.jobs.results_changed.connect(refresh)
     refresh()
 
 
@@ -89,7 +89,7 @@ def shown_when(
     return widget
 
 
-def made_when(
+def lazily_shown_when(
     session: Session,
     factory: Callable[[], QWidget],
     condition: Callable[[], object],
@@ -149,7 +149,7 @@ def _set_up_button(widget: B, name: str, tip: str, on_click: Callable[[], object
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setProperty("role", role)
     widget.clicked.connect(lambda: on_click())
-    describe(widget, name, tip)
+    set_accessible_text(widget, name, tip)
     return widget
 
 
@@ -245,7 +245,7 @@ class Chooser(QComboBox):
         self.setMaxVisibleItems(24)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(3)
-        describe(self, name, tip)
+        set_accessible_text(self, name, tip)
         self.activated.connect(self._choose)
         bind(session, self._refresh)
 

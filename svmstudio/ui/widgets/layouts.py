@@ -64,7 +64,7 @@ class Panel(QWidget):
         return False
 
 
-class Pair(QWidget):
+class ResponsivePair(QWidget):
     """Two widgets, one above the other, or side by side when the space is wide and short."""
 
     def __init__(self, first: QWidget, second: QWidget) -> None:
@@ -106,7 +106,7 @@ def label(text: str = "", role: str = "", wrap: bool = False, rich: bool = False
     return widget
 
 
-def describe(widget: QWidget, name: str, tip: str = "") -> None:
+def set_accessible_text(widget: QWidget, name: str, tip: str = "") -> None:
     """Set the widget's tooltip, and its name and description for screen readers.
 
     The tooltip is rich text so that it wraps.
@@ -116,6 +116,6 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setToolTip(f"<p>{escape(tip or name)}</p>")
 
 
-def literal(text: str) -> str:
+def escape_mnemonics(text: str) -> str:
     """Escape text for a button or a menu, where & would otherwise mark a shortcut."""
     return text.replace("&", "&&")

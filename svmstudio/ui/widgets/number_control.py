@@ -12,7 +12,7 @@ from svmstudio.parameters import Parameter
 from svmstudio.scene.scene import Scene
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.controls import bind, shown_when, switch
-from svmstudio.ui.widgets.layouts import STRETCH, describe, fill, label, row
+from svmstudio.ui.widgets.layouts import STRETCH, fill, label, row, set_accessible_text
 from svmstudio.wording import rounded, typed_number
 
 _SLIDER_STEPS = 1000
@@ -60,7 +60,7 @@ class Slider(QSlider):
 class Entry(QLineEdit):
     """A text field that shows a value until the user types over it.
 
-    Enter commits the text, and Esc cancels the edit. With `keeps_refused`, text that `write`
+    Enter commits the text, and Esc cancels the edit. With `keep_rejected_text`, text that `write`
     rejects by returning False stays in the field, so that a long text can be corrected.
     """
 
@@ -69,10 +69,10 @@ class Entry(QLineEdit):
         session: Session,
         read: Callable[[], str],
         write: Callable[[str], object],
-        keeps_refused: bool = False,
+        keep_rejected_text: bool = False,
     ) -> None:
         super().__init__(maxLength=1000)
-        self._read, self._write, self._keeps_refused = read, write, keeps_refused
+        self._read, self._write, self._keep_rejected_text = read, write, keep_rejected_text
         self.editingFinished.connect(self._commit)
         bind(session, self._refresh)
 
@@ -101,7 +101,7 @@ class Entry(QLineEdit):
         if self.isModified():
             self.setModified(False)
             text = self.text()
-            if self._write(text) is False and self._keeps_refused:
+            if self._write(text) is False and self._keep_rejected_text:
                 self.setText(text)
                 self.setModified(True)
             self._refresh()
@@ -167,8 +167,8 @@ class NumberControl(QWidget):
         if parameter != self._shown_parameter:
             self._shown_parameter = parameter
             self._title.setText(parameter.symbol if self._compact else parameter.title)
-            describe(self._slider, parameter.title, parameter.help)
-            describe(self._entry, f"{parameter.title}, typed", parameter.help)
+            set_accessible_text(self._slider, parameter.title, parameter.help)
+            set_accessible_text(self._entry, f"{parameter.title}, typed", parameter.help)
             self._title.setToolTip(self._slider.toolTip())
             self._hints[0].setText(parameter.ends[0])
             self._hints[2].setText(parameter.ends[1])

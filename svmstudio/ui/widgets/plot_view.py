@@ -1,6 +1,7 @@
 """A widget that builds a plot from the session each time it is painted."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -18,6 +19,13 @@ _MAX_WAIT_MS = 30
 ZOOM_PER_NOTCH = 1.2
 
 
+class PaintedPlot(NamedTuple):
+    """A plot, and where it lies on the screen."""
+
+    plot: Plot
+    layout: PlotLayout
+
+
 class PlotView(QGraphicsView):
     """A view that shows a plot with pyqtgraph.
 
@@ -28,15 +36,15 @@ class PlotView(QGraphicsView):
     sigDeviceRangeChanged = Signal(object, object)
     sigDeviceTransformChanged = Signal(object)
 
-    def __init__(self, session: Session, pace: int = 0) -> None:
+    def __init__(self, session: Session, repaint_interval_ms: int = 0) -> None:
         """Create the view and connect it to the session.
 
-        During a drag or a long job, it repaints only every `pace` milliseconds. If `pace` is 0, it
-        paints every frame.
+        During a drag or a long job, it repaints only at the given interval. With 0, it paints
+        every frame.
         """
         super().__init__()
         self.session = session
-        self.painted: tuple[Plot, PlotLayout] | None = None
+        self.painted: PaintedPlot | None = None
         """The plot and layout last painted, which are used to find what a click hits."""
         self.setMouseTracking(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -50,12 +58,14 @@ class PlotView(QGraphicsView):
         self.viewport().setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._pace = pace
-        self._redraw_timer = QTimer(self, singleShot=True, interval=pace or _MAX_WAIT_MS)
+        self._repaint_interval_ms = repaint_interval_ms
+        self._redraw_timer = QTimer(
+            self, singleShot=True, interval=repaint_interval_ms or _MAX_WAIT_MS
+        )
         self._redraw_timer.timeout.connect(self.redraw)
         session.points_moved.connect(self._paint_later)
         session.frame_changed.connect(self._paint_soon)
-        session.jobs.answered.connect(self._paint_soon)
+        session.jobs.results_changed.connect(self._paint_soon)
         bind(session, lambda: self._paint_later() if session.dragging else self.redraw())
 
     @property
@@ -97,7 +107,9 @@ class PlotView(QGraphicsView):
     def _paint_soon(self) -> None:
         frame = self.session.frame
         streaming = frame is not None and frame.timeline.solving
-        if self._pace and (self.session.dragging or streaming or self.session.jobs.working_on):
+        if self._repaint_interval_ms and (
+            self.session.dragging or streaming or self.session.jobs.jobs_with_progress
+        ):
             self._paint_later()
         else:
             self._redraw_timer.stop()
@@ -109,5 +121,6 @@ class PlotView(QGraphicsView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot = self.plot()
-        self.painted = plot, self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
+        layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
+        self.painted = PaintedPlot(plot, layout)
         super().paintEvent(event)

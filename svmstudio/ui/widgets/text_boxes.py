@@ -6,13 +6,13 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from svmstudio.documents.fields import LONGEST_TEXT
+from svmstudio.documents.fields import MAX_TEXT_LENGTH
 from svmstudio.session.session import Session
 from svmstudio.session.state import TextField
 from svmstudio.ui.widgets.controls import bind
-from svmstudio.ui.widgets.layouts import describe
+from svmstudio.ui.widgets.layouts import set_accessible_text
 
-_TOO_LONG = f"That does not fit: the limit is {LONGEST_TEXT:,} characters. Use a shorter text."
+_TOO_LONG = f"That does not fit: the limit is {MAX_TEXT_LENGTH:,} characters. Use a shorter text."
 
 
 def line_box(
@@ -23,9 +23,9 @@ def line_box(
             box.setText(read())
             box.setCursorPosition(0)
 
-    box = QLineEdit(placeholderText=name, maxLength=LONGEST_TEXT)
+    box = QLineEdit(placeholderText=name, maxLength=MAX_TEXT_LENGTH)
     box.inputRejected.connect(lambda: session.show_status(_TOO_LONG, warning=True))
-    describe(box, name)
+    set_accessible_text(box, name)
     box.textEdited.connect(write)
     box.returnPressed.connect(lambda: box.window().setFocus())
     bind(session, refresh)
@@ -42,7 +42,7 @@ class _TextBox(QPlainTextEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         kept_length = len(self.toPlainText()) - len(self.textCursor().selectedText())
-        if kept_length + len(source.text()) > LONGEST_TEXT:
+        if kept_length + len(source.text()) > MAX_TEXT_LENGTH:
             self._session.show_status(_TOO_LONG, warning=True)
         else:
             self.set_wrap_mode_for(self.toPlainText() + source.text())
@@ -66,14 +66,14 @@ def text_box(
             box.blockSignals(False)
 
     def changed() -> None:
-        if len(box.toPlainText()) > LONGEST_TEXT:
+        if len(box.toPlainText()) > MAX_TEXT_LENGTH:
             session.show_status(_TOO_LONG, warning=True)  # This also puts the last text back.
         else:
             write(box.toPlainText())
 
     box = _TextBox(session)
     box.setTabChangesFocus(True)
-    describe(box, name)
+    set_accessible_text(box, name)
     box.setToolTip("")
     box.textChanged.connect(changed)
     bind(session, refresh)

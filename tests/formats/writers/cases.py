@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.formats.writers.trained import Trained
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.data import Data
 from svmstudio.machines.keywords import options_from
 from svmstudio.machines.options import Task
@@ -64,7 +64,7 @@ def trained_on(classes=("no", "yes"), scale=False, shift=0.0, apart=1.2, empty=(
         data = replace(data, values=values)
     options = options_from({"C": 2, "nu": 0.57, **keywords}, task, data.classes, {})
     fitted = run_to_end(train(data, options, exact=True))
-    return Trained(fitted, points, scaling, ("length", "width", "depth"), "class")
+    return TrainedModel(fitted, points, scaling, ("length", "width", "depth"), "class")
 
 
 def probes(trained, size=400):
@@ -81,7 +81,7 @@ def tied(trained, points):
     fitted = trained.fitted
     decisions = fitted.decisions(trained.scaling(points))
     votes = np.zeros((len(fitted.data.classes), len(points)))
-    for (negative, positive), f in zip(fitted.sides, decisions, strict=True):
+    for (negative, positive), f in zip(fitted.class_pairs, decisions, strict=True):
         votes[positive] += f >= 0
         votes[negative] += f < 0
     clear = np.abs(decisions).min(axis=0) > 1e-3

@@ -68,7 +68,7 @@ def test_each_part_has_its_own_columns(tmp_path):
     trained = trained_on(("a", "b", "c"))
     read, last = numbers(trained, tmp_path), trained.fitted.solutions[2]
     assert len(read) == 4 + 2 * 3
-    assert np.array_equal(read["alpha (c against b)"][last.part.rows], last.alpha)
+    assert np.array_equal(read["alpha (c against b)"][last.problem.rows], last.alpha)
     assert not read["alpha (c against b)"][trained.fitted.data.labels == 0].any()
     np.testing.assert_allclose(read["f (c against b)"], last.expansion(trained.points))
 

@@ -16,7 +16,7 @@ _CHUNK = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class HoldoutScores:
     """The results of a machine on the test points."""
 
     tests: Tests
@@ -39,7 +39,7 @@ def confusion_of(labels: Ints, predictions: Ints, classes: int) -> Ints:
     return np.bincount(labels * classes + predictions, minlength=classes**2).reshape(classes, -1)
 
 
-def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
+def score_tests(scene: Scene, report: Report) -> Sliced[HoldoutScores | None]:
     tests, fitted = scene.tests, report.fitted
     if tests is None or scene.task not in (Task.CLASSIFY, Task.REGRESS):
         return None
@@ -48,20 +48,22 @@ def mark(scene: Scene, report: Report) -> Sliced[Marks | None]:
         try:
             blocks.append(fitted.decisions(data.points[start : start + _CHUNK]))
         except InputError as failure:
-            return Marks(tests, np.nan, np.zeros(len(data), bool), None, str(failure))
+            return HoldoutScores(tests, np.nan, np.zeros(len(data), bool), None, str(failure))
         yield
     decisions = np.hstack(blocks)
     if data.values is not None:
-        return Marks(tests, prediction_error(decisions[0], data), np.zeros(len(data), bool), None)
-    if scene.watched is not None:
-        negative, positive = scene.watched
+        return HoldoutScores(
+            tests, prediction_error(decisions[0], data), np.zeros(len(data), bool), None
+        )
+    if scene.active_pair is not None:
+        negative, positive = scene.active_pair
         counted = (tests.labels == positive) | (negative is None or tests.labels == negative)
         wrong = counted & ((decisions[0] >= 0) != (tests.labels == positive))
         error = wrong.sum() / counted.sum() if counted.any() else np.nan
-        return Marks(tests, error, wrong, None, ignored=int((~counted).sum()))
+        return HoldoutScores(tests, error, wrong, None, ignored=int((~counted).sum()))
     predictions = fitted.predictions(decisions).astype(np.int64)
     wrong = predictions != tests.labels
-    return Marks(
+    return HoldoutScores(
         tests,
         float(wrong.mean()),
         wrong,

@@ -43,7 +43,9 @@ class SolutionContext:
         theme, size = self.theme, min(max_size, marks.point_size(len(rows)))
         plot.shapes += marks.halos(coords[np.isin(rows, self.selection)], theme, size * 0.6)
         plot.shapes.append(
-            Markers(coords, marks.class_markers(theme, size), marks.looks(self.scene)[rows])
+            Markers(
+                coords, marks.class_markers(theme, size), marks.marker_indices(self.scene)[rows]
+            )
         )
         plot.shapes.append(
             Markers(coords[np.isin(rows, self.working)], (marks.working_ring(theme, 18),))
