@@ -5,7 +5,12 @@ import unicodedata
 from dataclasses import dataclass
 
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.guessing import evident_label, most_informative, task_for, usable
+from svmstudio.formats.columns.guessing import (
+    evident_label,
+    most_informative,
+    task_for,
+    usable_columns,
+)
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Role, Table
 from svmstudio.machines.options import Task
@@ -72,10 +77,10 @@ def is_obvious(table: Table) -> bool:
     if table.sheets or choice.label is None:  # Two bare columns may be a cloud or a curve.
         return False
     used = [table.columns[index] for index in (*choice.features, choice.label)]
-    if len(used) != len(usable(table)) or any(column.ambiguity for column in used):
+    if len(used) != len(usable_columns(table)) or any(column.ambiguity for column in used):
         return False
     *features, label = used
-    label_in_usual_place = label.role == Role.LABEL or choice.label == usable(table)[-1]
+    label_in_usual_place = label.role == Role.LABEL or choice.label == usable_columns(table)[-1]
     only_label_has_classes = all(task_for(column) == Task.REGRESS for column in features)
     return all(column.numeric for column in features) and (
         label_in_usual_place or only_label_has_classes
@@ -93,12 +98,12 @@ def _guess_label(table: Table, features: list[int], task: Task | None, plane: bo
         return label if is_label else None
     if label is not None:
         return label
-    numeric = [i for i in usable(table) if table.columns[i].numeric and not table.sparse]
+    numeric = [i for i in usable_columns(table) if table.columns[i].numeric and not table.sparse]
     free = [index for index in numeric if index not in features]
     if task is None:
         expects_label = len(features) == 1 or (len(numeric) > 2 and not (plane and features))
         return free[-1] if free and expects_label else None
-    if not free or (len(usable(table)) < 2):
+    if not free or (len(usable_columns(table)) < 2):
         raise InputError(
             f"{table.name} has no column left to be the label. Choose one, or use a model that "
             f"needs none, such as one-class. {_describe_columns(table)}"
@@ -108,7 +113,9 @@ def _guess_label(table: Table, features: list[int], task: Task | None, plane: bo
 
 
 def _guess_features(table: Table, label: int | None, task: Task, plane: bool) -> list[int]:
-    others = [i for i in usable(table) if i != label and table.columns[i].role != Role.LABEL]
+    others = [
+        i for i in usable_columns(table) if i != label and table.columns[i].role != Role.LABEL
+    ]
     numeric = [index for index in others if table.columns[index].numeric]
     if plane:
         chosen = most_informative(table, numeric, label if task in LABELLED else None, task)
