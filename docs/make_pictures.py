@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmstudio.ui.display import prepare_display
+from svmstudio.ui.display_check import prepare_display
 
 FOLDER = Path(__file__).parent / "pictures"
 _PAUSED_AT = 14
@@ -32,7 +32,7 @@ def main() -> None:
         save_animation(session, solver_animation, ExportSize(540, 390), FOLDER / "solving.gif")
         while session.jobs.busy:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        window.presenter.start()
+        window.presentation.start()
         playback.begin_course(session, "lifting", 3)
         app.save_screenshot(window, FOLDER / "lesson.png")
 

@@ -2,6 +2,6 @@
 
 from svmstudio.errors import ConvergenceWarning, DisplayError, InputError
 from svmstudio.model import Model, fit
-from svmstudio.script import show
+from svmstudio.show_window import show
 
 __all__ = ["ConvergenceWarning", "DisplayError", "InputError", "Model", "fit", "show"]

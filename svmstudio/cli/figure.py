@@ -12,7 +12,7 @@ from svmstudio.machines.options import Task
 from svmstudio.scene.importing import with_data
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import run_to_end
-from svmstudio.ui.display import prepare_display
+from svmstudio.ui.display_check import prepare_display
 
 _WIDTH, _HEIGHT, _ZOOM = 1600, 1200, 2.0
 

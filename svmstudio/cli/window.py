@@ -11,7 +11,7 @@ from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
 from svmstudio.session.error_log import log_to
 from svmstudio.session.state import AuthoringState, Messages, UiState
-from svmstudio.ui.display import explain_aborts, prepare_display
+from svmstudio.ui.display_check import explain_aborts, prepare_display
 
 if TYPE_CHECKING:
     from svmstudio.ui.shell.main_window import MainWindow
@@ -106,5 +106,5 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
                 console.print_message(
                     f"Your latest work was lost. {session.state.messages.autosave_warning}"
                 )
-            geometry = window.presenter.usual_geometry().toBase64()
+            geometry = window.presentation.usual_geometry().toBase64()
             preference_saver.close(bytes(geometry.data()).decode())

@@ -1,4 +1,4 @@
-"""The base class of all kernels. A new one needs only `fill`; the other methods are for speed."""
+"""The base class of all kernels. `fill` defines K, and the methods after it are for speed."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace

@@ -26,7 +26,8 @@ from svmstudio.machines.table import MACHINES, machine_parameters
 from svmstudio.solvers.optimisers import OPTIMISERS
 
 CHOICES = ("model", "kernel", "offset", "multiclass", "solver", "class_weight")
-_PLAIN_NAME = re.compile(r"(?!dot$|dist$)[A-Za-z_]*")
+# Text that is a mistyped name, such as "rbf2", and cannot be the start of a formula.
+_PLAIN_NAME = re.compile(r"(?!(dot|dist|[xz][12])\b|(pi|e) *-)([A-Za-z_][\w -]*)?")
 
 
 def keyword_names() -> list[str]:

@@ -48,17 +48,19 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
             self.setTickDensity(_TICK_DENSITY / math.sqrt(theme.scale))
             self.label.setFont(font(LABEL_SIZE * theme.scale))
             self.label.setDefaultTextColor(QColor(theme.ink))
-        if axis != self._axis:
-            self.logMode = axis.log
-            self.setTicks(None if axis.ticks is None else [list(axis.ticks)])
+        self.logMode = axis.log
         self._axis, self._theme = axis, theme
 
     def fit_labels(self, length: float) -> list[str]:
         """Choose the offset and the power for the present range, and return the labels."""
         self._offset, self._power, self.picture = 0.0, 0, None
         low, high = self.range
-        if self._axis.ticks is not None:
-            return [label for position, label in self._axis.ticks if low <= position <= high]
+        given = self._axis.ticks
+        visible = [(value, label) for value, label in given or () if low <= value <= high]
+        if visible or given == ():
+            self.setTicks([visible])
+            return [label for _, label in visible]
+        self.setTicks(None)  # Also between the given ticks, where a zoom would leave no scale.
         if self._labels_too_long(length) and max(abs(low), abs(high)) > 500 * (high - low):
             rounding_unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
             self._offset = round((low + high) / 2 / rounding_unit) * rounding_unit

@@ -56,6 +56,17 @@ class View:
         shape = np.array([max(width, 1), max(height, 1)]) * units
         return View.centred(self.centre, shape * (self.size / shape).max() / 2)
 
+    def fractions_of(self, whole: "View") -> "View":
+        """Return this view in fractions of another one, moved inside that if it sticks out."""
+        half = self.size / whole.size / 2
+        centre, reach = (self.centre - whole.centre) / whole.size, np.maximum(0.5 - half, 0)
+        return View.centred(0.5 + centre.clip(-reach, reach), half)
+
+    def window(self, fractions: "View") -> "View":
+        """Return the part of this view that the fractions describe."""
+        centre = self.centre + (fractions.centre - 0.5) * self.size
+        return View.centred(centre, fractions.size * self.size / 2)
+
     def moved(self, by: Floats) -> "View":
         return View.centred(self.centre + by, self.size / 2)
 

@@ -125,7 +125,7 @@ class ChartState:
     """The measure that the lower of the two tuning curves shows."""
     camera: Camera = field(default_factory=Camera)
     ranges: Mapping[object, View | None] = field(default_factory=dict)
-    """The range of each enlarged chart that has been zoomed."""
+    """The part that each zoomed chart shows, as fractions of its whole range."""
 
 
 @dataclass(frozen=True, kw_only=True)

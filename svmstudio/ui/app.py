@@ -75,7 +75,7 @@ def running(
         window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
         if size is None and geometry.isascii():
             window.restoreGeometry(QByteArray.fromBase64(geometry.encode()))
-        window.presenter.may_fill_screen = size is None
+        window.presentation.may_fill_screen = size is None
         window.show()
         session.sync()
         yield window
@@ -86,7 +86,7 @@ def apply_launch_options(
 ) -> None:
     """Start the presentation and the lesson that were asked for at launch, if any."""
     if present:
-        window.presenter.start()
+        window.presentation.start()
     if lesson is not None:
         name, content = lesson
         playback.begin(window.session, content, name)

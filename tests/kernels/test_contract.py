@@ -37,3 +37,9 @@ def test_the_laplacian_kernel_uses_the_euclidean_norm():
     np.testing.assert_allclose(
         model.decision_function(X + 1), peer.decision_function(X + 1), atol=1e-5
     )
+
+
+@pytest.mark.parametrize("name", ["", "gaussian", "rbf2", "rational-quadratic", "radial basis"])
+def test_a_mistyped_name_is_answered_with_the_list_of_kernels(name):
+    with pytest.raises(svmstudio.InputError, match=r"Choose one of linear, .*laplacian"):
+        svmstudio.fit(X, Y, kernel=name)

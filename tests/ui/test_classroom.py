@@ -79,7 +79,7 @@ def test_a_hidden_answer_shows_nowhere(launch):
 
 
 def test_present_enlarges_and_puts_everything_back(app):
-    app.window.presenter.may_fill_screen = False
+    app.window.presentation.may_fill_screen = False
     app.key("F5")
     assert app.session.theme.scale == 1.35 and not app.window.settings.isVisible()
     app.type("Penalty C, typed", "42")

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.render.shapes import Lines, Segments
 from svmstudio.scene import edits
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.wording import number
 from tests.oracles import gram
@@ -176,7 +176,7 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
 def test_an_answer_for_another_task_never_stands_in(launch):
     app = launch(edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), tab="Kernel")
     app.press("Classify")
-    assert queries.spectrum(app.session).value is None
+    assert job_requests.spectrum(app.session).value is None
     app.settle()
     assert "Eigenfunction 1" in app.words()
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from svmstudio import system_libraries
 from svmstudio.errors import DisplayError
-from svmstudio.ui.display import prepare_display
+from svmstudio.ui.display_check import prepare_display
 
 TABLE = "id,age,pay,kind,height\n" + "".join(
     f"{k + 1},{20 + k * 7 % 31},{30000 + k * 9173 % 41000},{'ab'[k % 2]},{1.5 + k * 3 % 7 / 10}\n"

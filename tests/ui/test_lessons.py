@@ -11,7 +11,7 @@ from svmstudio.documents.lessons import TAB_NAMES, VIEW_NAMES, Lesson, Step
 from svmstudio.engine.player import Player
 from svmstudio.session.lessons import playback
 from svmstudio.session.lessons.placeholders import PLACEHOLDERS, placeholder_text
-from svmstudio.ui.panels.inspector import TABS
+from svmstudio.ui.panels.inspector_tabs import TABS
 from svmstudio.ui.views.side_view import SIDE_VIEWS, active_side_view
 from tests.scenes import sample
 from tests.ui import claims
@@ -36,7 +36,7 @@ def shown(app):
 @pytest.mark.parametrize("name", course())
 def test_each_step_fits_a_projector_and_bears_out_its_words(launch, name):
     app, seen = launch(), []
-    app.window.presenter.may_fill_screen = False
+    app.window.presentation.may_fill_screen = False
     app.key("F5")
     playback.begin_course(app.session, name)
     for step in course_lesson(name).steps:

@@ -245,9 +245,26 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
     assert chart.painted.layout.view.centre == pytest.approx(
         zoomed.centre - zoomed.size / 10, abs=0.02
     )
-    QTest.mouseDClick(chart.viewport(), LEFT)
+    for _ in range(6):
+        view = chart.painted.layout.view
+        app.drag(view.centre, view.centre + view.size * 0.4, RIGHT, view=chart)
+        app.settle()
+    view = chart.painted.layout.view
+    assert (view.left, view.bottom) == pytest.approx((whole.left, whole.bottom))
+    app.press("Show all")
     app.settle()
     assert chart.painted.layout.view == whole and app.scene.options == options
+
+
+def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
+    app = launch(side_view="staircase", inspector_open=False)
+    chart = app.find("The KKT staircase")
+    app.wheel(chart.painted.layout.view.centre, 8, chart)
+    app.session.edit("Set C", lambda scene: edits.set_options(scene, C=0.01))
+    app.settle()
+    view = chart.painted.layout.view
+    assert 0 < view.bottom < view.top < 0.01
+    assert len(chart.plot_scene.y_axis.fit_labels(400)) > 2
 
 
 def test_the_map_s_colour_bar_spans_its_errors(launch):

@@ -14,9 +14,9 @@ from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Tests
 from svmstudio.session.lessons import playback
 from svmstudio.session.lessons.placeholders import misspelt_placeholders
+from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import OpenedFile, opened_scene_message, with_recent, with_saved_as
-from svmstudio.session.tasks import run_task
 from svmstudio.tuning.scene_splits import without_tests
 
 
@@ -50,7 +50,7 @@ def open_path(
     if own:  # If the file is refused, the encoding may be the cause.
         session.set_files(last_tried=OpenedFile(path, FileRole.DATA))
     session.show_status(f"Reading {name}…")
-    run_task(session, read, on_read, "file")
+    run_job(session, read, on_read, "file")
 
 
 def open_pasted(session: Session, text: str) -> None:
@@ -68,13 +68,13 @@ def open_pasted(session: Session, text: str) -> None:
         _show_table(session, "the pasted table", *result)
 
     session.show_status("Reading the pasted table…")
-    run_task(session, read, on_read, "file")
+    run_job(session, read, on_read, "file")
 
 
 def change_columns(session: Session, name: str, select: Callable[[], Source]) -> None:
     """Show other columns of the table that is open."""
     session.show_status(f"Reading {name}…")
-    run_task(session, select, lambda source: _show_table(session, name, source, True), "file")
+    run_job(session, select, lambda source: _show_table(session, name, source, True), "file")
 
 
 def open_tests(session: Session, path: Path, encoding: str | None = None) -> None:
@@ -100,7 +100,7 @@ def open_tests(session: Session, path: Path, encoding: str | None = None) -> Non
         )
 
     session.set_files(last_tried=OpenedFile(path, FileRole.TESTS))
-    run_task(session, read, on_read, "file")
+    run_job(session, read, on_read, "file")
 
 
 def reopen(session: Session, opened: OpenedFile | None, encoding: str) -> None:

@@ -21,7 +21,7 @@ from svmstudio.errors import InputError
 from svmstudio.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.machines.options import Task
 from svmstudio.machines.solution import Solution
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
 from svmstudio.wording import number, percent
@@ -116,7 +116,7 @@ def _at_probe(frame: Frame, solution: Solution) -> float | None:
 
 
 def _validation(session: Session) -> JobResult:
-    return queries.estimate(session) if session.scene.tunable else JobResult(done=True)
+    return job_requests.estimate(session) if session.scene.tunable else JobResult(done=True)
 
 
 def _width(session: Session) -> float | None:
@@ -145,7 +145,7 @@ PLACEHOLDERS = {
     "C": _setting("the penalty C", lambda s: s.scene.options.C),
     "sigma": _setting("the RBF width σ", _width),
     "mean_distance": _of_query(
-        "the mean distance between points", queries.mean_distance, lambda distance, _: distance
+        "the mean distance between points", job_requests.mean_distance, lambda distance, _: distance
     ),
     "nu": _setting("the fraction ν", lambda s: s.scene.options.nu),
     "epsilon": _setting("the tube's ε", lambda s: s.scene.options.epsilon),
@@ -190,16 +190,16 @@ PLACEHOLDERS = {
         lambda result, scene: error_text(result.error, scene.task) if scene.show.answer else HIDDEN,
     ),
     "negative_eigenvalues": _of_query(
-        "how many eigenvalues of K are negative", queries.spectrum, lambda s, _: s.negative
+        "how many eigenvalues of K are negative", job_requests.spectrum, lambda s, _: s.negative
     ),
     "least_eigenvalue": _of_query(
         "the smallest eigenvalue of K",
-        queries.spectrum,
+        job_requests.spectrum,
         lambda s, _: float(s.values[-1]) * bool(abs(s.values[-1]) > s.noise),
     ),
-    "rank": _of_query("the rank of K", queries.spectrum, lambda s, _: s.rank),
-    "your_margin": _of_query("the drawn line's margin", queries.guess, lambda s, _: s.margin),
-    "your_errors": _of_query("the drawn line's errors", queries.guess, lambda s, _: s.errors),
+    "rank": _of_query("the rank of K", job_requests.spectrum, lambda s, _: s.rank),
+    "your_margin": _of_query("the drawn line's margin", job_requests.guess, lambda s, _: s.margin),
+    "your_errors": _of_query("the drawn line's errors", job_requests.guess, lambda s, _: s.errors),
 }
 
 

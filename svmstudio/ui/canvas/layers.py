@@ -30,7 +30,7 @@ from svmstudio.render.picture import (
 from svmstudio.render.shapes import Card, Lines, Plot, Stroke
 from svmstudio.render.theme import Theme
 from svmstudio.scene import edits
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.session import Session
 from svmstudio.tuning.scene_splits import fold_count
 from svmstudio.wording import number
@@ -41,10 +41,10 @@ _GHOST_DASH = (2.0, 3.0)
 def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plot:
     scene, frame, extras = session.scene, session.frame, Extras()
     viewport = session.viewport_for(scene)
-    if scene.show.bayes and (best := queries.bayes_optimal(session).value):
+    if scene.show.bayes and (best := job_requests.bayes_optimal(session).value):
         extras.below.append(Lines(best.boundary, bayes_stroke(theme)))
     _add_pinned_boundary(session, viewport, extras, theme)
-    fold = queries.fold(session)
+    fold = job_requests.fold(session)
     if fold.value is not None:
         return _fold_plot(session, fold.value, extras, theme, for_export)
     if fold.error:
@@ -63,7 +63,7 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
 
 def shown_headlines(session: Session) -> tuple[Headline, ...]:
     """Return the numbers that belong over the canvas."""
-    fold: Frame | None = queries.fold(session).value
+    fold: Frame | None = job_requests.fold(session).value
     if fold is not None:
         return fold.headlines(test_name="held-out")
     return session.frame.headlines() if session.frame else ()
@@ -94,7 +94,7 @@ def _add_pinned_boundary(
     session: Session, viewport: Viewport, extras: Extras, theme: Theme
 ) -> None:
     frame = (
-        queries.pinned(session, viewport, "pinned")
+        job_requests.pinned(session, viewport, "pinned")
         if session.state.layout.side_view != "pinned"
         else None
     )
@@ -112,7 +112,7 @@ def _add_pinned_boundary(
 
 
 def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    result, frame = queries.guess(session), session.current_frame
+    result, frame = job_requests.guess(session), session.current_frame
     score: Score | None = result.value
     extras.below += guess_shapes(session.scene, score, viewport.view, theme)
     optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
@@ -132,7 +132,7 @@ def _add_function_shading(
     """Replace the shading with an eigenfunction, or with the kernel around the selected point."""
     scene, row, index = session.scene, _selected_row(session), session.scene.show.eigenfunction
     function, key, caption = None, None, ""
-    if index is not None and (spectrum := queries.spectrum(session).value):
+    if index is not None and (spectrum := job_requests.spectrum(session).value):
         function, key = spectrum.eigenfunction(index), (spectrum, index)
         caption = (
             f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"

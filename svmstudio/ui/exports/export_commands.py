@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.formats.writers.sklearn_script import sklearn_script
 from svmstudio.formats.writers.svm_train import svm_train_command
 from svmstudio.formats.writers.trained import TrainedModel
-from svmstudio.ui.exports import models
+from svmstudio.ui.exports import model_export
 from svmstudio.ui.exports.picture_dialog import ExportDialog
 from svmstudio.ui.exports.pictures import copy_figure
 from svmstudio.ui.widgets.file_dialogs import ask_to_save
@@ -27,17 +27,17 @@ _CLIPBOARD_TEXTS = {
 def export(window: QWidget, canvas: PlotView, kind: str) -> None:
     session = canvas.session
     file_exports: dict[str, tuple[str, Callable[[TrainedModel, Path], str]]] = {
-        "csv": ("Save the points as CSV", models.save_csv),
-        "libsvm": ("Save the points for LIBSVM", models.save_libsvm_points),
-        "model": ("Save the LIBSVM model", partial(models.save_model, session.known_files)),
+        "csv": ("Save the points as CSV", model_export.save_csv),
+        "libsvm": ("Save the points for LIBSVM", model_export.save_libsvm_points),
+        "model": ("Save the LIBSVM model", partial(model_export.save_model, session.known_files)),
     }
     if kind in file_exports:
         title, write = file_exports[kind]
-        save = partial(models.save_result, session, write)
+        save = partial(model_export.save_result, session, write)
         default_name = "points" if kind == "libsvm" else ""
         ask_to_save(session, window, title, kind, save, default_name)
     elif kind in _CLIPBOARD_TEXTS:
-        models.copy_result(session, *_CLIPBOARD_TEXTS[kind])
+        model_export.copy_result(session, *_CLIPBOARD_TEXTS[kind])
     elif kind == "clipboard":
         copy_figure(canvas)
     else:

@@ -16,8 +16,8 @@ from svmstudio.render.export import ExportSize
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
+from svmstudio.session.one_off_jobs import run_sliced_job
 from svmstudio.session.session import Session
-from svmstudio.session.tasks import run_sliced_task
 from svmstudio.slices import Sliced, awaited
 from svmstudio.ui.canvas.layers import canvas_plot
 from svmstudio.ui.views.chart_view import ChartView
@@ -59,7 +59,7 @@ def save_figure(view: PlotView, sheet: ExportSize, path: Path) -> None:
         except Exception as error:
             painted.set_exception(error)
 
-    run_sliced_task(
+    run_sliced_job(
         session, write, lambda _: session.show_status(f"Saved {path.name}."), writes=path
     )
     _capture(view, sheet, paint)

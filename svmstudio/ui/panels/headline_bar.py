@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.analysis.headlines import Headline
 from svmstudio.render.layout import font, metrics
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.commands.guessing import toggle_answer
 from svmstudio.session.session import Session
 from svmstudio.ui.canvas.layers import shown_headlines
@@ -44,7 +44,7 @@ class HeadlineBar(QWidget):
     @property
     def headlines(self) -> tuple[Headline, ...]:
         if not self._session.scene.show.answer:
-            score = queries.guess(self._session).value
+            score = job_requests.guess(self._session).value
             return score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
         return shown_headlines(self._session)
 

@@ -20,7 +20,7 @@ from svmstudio.ui.widgets.controls import (
     shown_when,
 )
 from svmstudio.ui.widgets.layouts import STRETCH, label, row
-from svmstudio.ui.widgets.task_options import TASKS
+from svmstudio.ui.widgets.task_choices import TASKS
 
 
 def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:

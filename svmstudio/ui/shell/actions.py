@@ -17,7 +17,7 @@ from svmstudio.session.commands import editing, guessing, tuning, your_move
 from svmstudio.session.commands.opening import open_path, reopen
 from svmstudio.session.lessons import authoring, playback
 from svmstudio.session.state import TextField, Tool
-from svmstudio.ui.panels.inspector import TABS
+from svmstudio.ui.panels.inspector_tabs import TABS
 from svmstudio.ui.shell import clipboard
 from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.widgets import file_dialogs
@@ -185,7 +185,7 @@ def _edit_menu(window: MainWindow) -> Menu:
             ),
             Action(
                 "Deselect, close or leave",
-                partial(editing.back_out, session, window.presenter.stop),
+                partial(editing.back_out, session, window.presentation.stop),
                 ("Esc",),
             ),
             None,
@@ -362,13 +362,13 @@ def _view_menu(window: MainWindow) -> Menu:
 
 
 def _teach_menu(window: MainWindow) -> Menu:
-    session, presenter = window.session, window.presenter
+    session, presentation = window.session, window.presentation
 
     def displays() -> Entries:
         return [
             Action(
                 escape_mnemonics(f"Display {number} {screen.name()}"),
-                partial(presenter.start, screen),
+                partial(presentation.start, screen),
             )
             for number, screen in enumerate(QGuiApplication.screens(), 1)
         ]
@@ -412,7 +412,7 @@ def _teach_menu(window: MainWindow) -> Menu:
             None,
             Action(
                 "Present",
-                presenter.toggle,
+                presentation.toggle,
                 ("F5", "Shift+F5"),
                 checked=lambda: session.state.layout.presenting,
             ),

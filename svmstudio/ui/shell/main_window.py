@@ -17,16 +17,16 @@ from svmstudio.ui.lessons.course_browser import CourseBrowser
 from svmstudio.ui.lessons.editor import lesson_editor
 from svmstudio.ui.lessons.step_panel import step_panel
 from svmstudio.ui.panels.banners import banners
+from svmstudio.ui.panels.data_and_model_panel import DataAndModelPanel
 from svmstudio.ui.panels.headline_bar import HeadlineBar, with_reveal
-from svmstudio.ui.panels.inspector import Inspector
+from svmstudio.ui.panels.inspector_tabs import Inspector
 from svmstudio.ui.panels.playback_bar import PlaybackBar
 from svmstudio.ui.panels.present_bar import present_bar
-from svmstudio.ui.panels.settings_panel import SettingsPanel
 from svmstudio.ui.panels.top_and_status_bars import job_progress_bar, status_line, top_bar
 from svmstudio.ui.shell.clipboard import file_in
-from svmstudio.ui.shell.focus_keys import FocusKeys
-from svmstudio.ui.shell.presenter import Presenter
+from svmstudio.ui.shell.presentation_mode import PresentationMode
 from svmstudio.ui.shell.quit_guard import QuitGuard
+from svmstudio.ui.shell.shortcut_override import ShortcutOverride
 from svmstudio.ui.views.side_view import SideView, active_side_view
 from svmstudio.ui.widgets.controls import bind, icon_button, lazily_shown_when, shown_when
 from svmstudio.ui.widgets.layouts import column, on_paper, row
@@ -51,10 +51,10 @@ class MainWindow(QMainWindow):
         self._read_system_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._read_system_theme)
         self._restyle()
-        self.canvas, self.settings = Canvas(session), SettingsPanel(session)
+        self.canvas, self.settings = Canvas(session), DataAndModelPanel(session)
         self.inspector, self.side_view = Inspector(session), SideView(session)
         self.headline_bar, self.status = HeadlineBar(session), status_line(session)
-        self.presenter = Presenter(self, session)
+        self.presentation = PresentationMode(self, session)
         self.autosaver, self.quit_guard = autosaver, QuitGuard(self, session, autosaver)
 
         def unless_presenting(widget: QWidget) -> QWidget:
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         self._views = row((centre, 11), (self.side_view, 10))
         bar = top_bar(
             session,
-            self.presenter.start,
+            self.presentation.start,
             icon_button(
                 session,
                 "left-panel",
@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
             (body, 1),
             lazily_shown_when(
                 session,
-                partial(present_bar, session, self.presenter.stop),
+                partial(present_bar, session, self.presentation.stop),
                 lambda: session.state.layout.presenting,
             ),
             spacing=0,
@@ -137,10 +137,10 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(480, 360)
-        self._focus_keys = FocusKeys(self)
+        self._shortcut_override = ShortcutOverride(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._focus_keys.watch)
+        app.focusChanged.connect(self._shortcut_override.watch)
         bind(session, self._refresh)
         self.canvas.setFocus()
 
@@ -201,7 +201,7 @@ class MainWindow(QMainWindow):
             self.closed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.presenter.fit()
+        self.presentation.fit()
         self.session.changed.emit()  # What is shown depends on the window's size.
 
     def _read_system_theme(self) -> None:

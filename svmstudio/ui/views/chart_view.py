@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.arrays import Floats
 from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.layout import PlotLayout
 from svmstudio.render.marks import crosshair
-from svmstudio.render.shapes import Card, Plot
+from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import Theme
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
@@ -131,6 +131,10 @@ class ChartView(PlotView):
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if large:
             session.camera_changed.connect(self.redraw)
+            show_all = button("Show all", "Zoom out to the whole chart.", self._show_all)
+            corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+            QVBoxLayout(self).addWidget(show_all, alignment=corner)
+            shown_when(session, show_all, lambda: self._zoom)
 
     @property
     def theme(self) -> Theme:
@@ -142,8 +146,6 @@ class ChartView(PlotView):
         if not self.chart.applies(self.session.scene):  # The chart is about to be hidden.
             return Plot()
         plot = self.chart_plot((self.width(), self.height()))
-        if self._zoom is not None:
-            plot.shapes.append(Card(("Double-click to see it all.",), "top right"))
         if self.hasFocus() and self.painted and not self.chart.rotatable:
             layout = self.painted.layout
             plot.shapes += crosshair(
@@ -154,35 +156,37 @@ class ChartView(PlotView):
     def chart_plot(self, size: tuple[int, int]) -> Plot:
         """Return the chart alone, as the user has zoomed it."""
         plot = self.chart.draw(ChartContext(self.session, self.theme, size))
-        return replace(plot, view=self._zoom or plot.view)
+        return replace(plot, view=plot.view.window(self._zoom)) if self._zoom else plot
 
     @property
     def _zoom(self) -> View | None:
+        """The part that is shown, as fractions of the whole, so it follows a changing chart."""
         return self.session.state.charts.ranges.get(self.chart) if self._large else None
 
-    def _set_zoom(self, view: View | None) -> None:
-        ranges = {**self.session.state.charts.ranges, self.chart: view}
-        self.session.set_charts(ranges=ranges)
+    def _set_zoom(self, fractions: View | None) -> None:
+        self.session.set_charts(ranges={**self.session.state.charts.ranges, self.chart: fractions})
+
+    def _show_all(self) -> None:
+        self._set_zoom(None)
+
+    def _zoom_to(self, view: View) -> None:
+        context = ChartContext(self.session, self.theme, (self.width(), self.height()))
+        fractions = view.fractions_of(self.chart.draw(context).view)
+        if (fractions.size >= 1).all():
+            self._show_all()
+        elif (fractions.size > 1 / _MAX_ZOOM).all():
+            self._set_zoom(fractions)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._large or self.painted is None:
             event.ignore()
             return
         centre = QPointF(*self.painted.layout.to_coords(event.position()))
-        view = self.plot_scene.zoomed(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), centre)
-        full_view = self.chart.draw(
-            ChartContext(self.session, self.theme, (self.width(), self.height()))
-        ).view
-        if (view.size >= full_view.size).all():
-            self._set_zoom(None)
-        elif (view.size > full_view.size / _MAX_ZOOM).all():
-            self._set_zoom(view)
+        factor = ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
+        self._zoom_to(self.plot_scene.zoomed(factor, centre))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._zoom is None:
-            self.mousePressEvent(event)
-        else:
-            self._set_zoom(None)
+        self.mousePressEvent(event)
 
     def _pan(self, event: QMouseEvent) -> bool:
         """Pan a zoomed chart with the right button, or with the left if that has no other use."""
@@ -196,7 +200,7 @@ class ChartView(PlotView):
         _, layout = self.painted
         x, y = layout.to_coords(self._last_pixel) - layout.to_coords(event.position())
         self._last_pixel = event.position()
-        self._set_zoom(self.plot_scene.panned(x, y))
+        self._zoom_to(self.plot_scene.panned(x, y))
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -38,7 +38,7 @@ from svmstudio.ui.widgets.controls import (
     switch,
 )
 from svmstudio.ui.widgets.layouts import STRETCH, column, label, row
-from svmstudio.ui.widgets.task_options import TASKS
+from svmstudio.ui.widgets.task_choices import TASKS
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 

@@ -19,7 +19,7 @@ from svmstudio.render.charts.context import SolutionContext
 from svmstudio.render.shapes import Plot
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.views.chart_view import Chart, ChartContext, Pointer, draw_result, draw_solution
@@ -99,7 +99,7 @@ def _draw_gram(context: ChartContext) -> Plot:
         min(context.size[0], context.size[1] - context.theme.px(40)),
     )
     return draw_result(
-        queries.spectrum(session),
+        job_requests.spectrum(session),
         lambda spectrum: gram.gram_chart(
             spectrum,
             signed,
@@ -112,7 +112,7 @@ def _draw_gram(context: ChartContext) -> Plot:
 
 
 def _hover_cell(session: Session, pointer: Pointer | None) -> None:
-    spectrum = queries.spectrum(session).value
+    spectrum = job_requests.spectrum(session).value
     hovered = gram.cell_at(spectrum, pointer.position) if pointer and spectrum else ()
     if hovered != session.state.pointer.hovered:
         session.set_pointer(hovered=hovered)
@@ -144,7 +144,7 @@ def _matrix_selector(session: Session) -> QWidget:
 
 
 def _draw_spectrum(context: ChartContext) -> Plot:
-    result = queries.spectrum(context.session)
+    result = job_requests.spectrum(context.session)
     plot = draw_result(
         result,
         lambda spectrum: gram.spectrum_chart(

@@ -9,7 +9,7 @@ from svmstudio.kernels import Formula, Rbf
 from svmstudio.kernels.rbf import NOTATIONS
 from svmstudio.machines.options import Task
 from svmstudio.scene import priors
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.ui.views import kernel_charts as charts
@@ -30,7 +30,7 @@ from svmstudio.ui.widgets.number_control import Entry, NumberControl
 
 def kernel_tab(session: Session) -> QWidget:
     def verdict() -> str:
-        spectrum = queries.spectrum(session).value
+        spectrum = job_requests.spectrum(session).value
         return (
             spectrum.verdict()
             if spectrum

@@ -12,7 +12,7 @@ from svmstudio.session.session import Session
 from svmstudio.ui.views import race_view, text_pages
 from svmstudio.ui.views.chart_view import Chart, ChartView, answer_hidden
 from svmstudio.ui.views.columns_view import columns_pane
-from svmstudio.ui.views.features_view import features_pane
+from svmstudio.ui.views.feature_map_view import features_pane
 from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
 from svmstudio.ui.views.solver_tab import step_pane

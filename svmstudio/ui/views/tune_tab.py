@@ -14,7 +14,7 @@ from svmstudio.kernels import Rbf
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
 from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.commands import editing, tuning
 from svmstudio.session.session import Session
 from svmstudio.tuning.estimate import Estimate
@@ -57,7 +57,7 @@ def _card(
 
 
 def _estimate_text(session: Session) -> str:
-    scene, result = session.scene, queries.estimate(session)
+    scene, result = session.scene, job_requests.estimate(session)
     estimate: Estimate | None = result.value
     if result.error or estimate is None or not result.done or estimate.by_fold is None:
         return result.error or "Validating…\n"
@@ -100,7 +100,7 @@ def _scores_html(session: Session) -> str:
         text += f", test {name} <b>{test_error}</b> on {scores.counted:,} points{scope}."
     else:
         text += "."
-    if (best := queries.bayes_optimal(session).value) and not scene.active_pair:
+    if (best := job_requests.bayes_optimal(session).value) and not scene.active_pair:
         text += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     if scores is None or scores.confusion is None or len(scores.confusion) != len(scene.classes):
         return text

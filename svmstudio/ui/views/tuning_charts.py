@@ -23,7 +23,7 @@ from svmstudio.render.picture import model_name, picture
 from svmstudio.render.shapes import Card, Plot
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
-from svmstudio.session import queries
+from svmstudio.session import job_requests
 from svmstudio.session.commands import editing, tuning
 from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
@@ -70,7 +70,7 @@ def _set_from_pointer(session: Session, pointer: Pointer, *axes: SearchAxis | No
 
 
 def _draw_map(context: ChartContext) -> Plot:
-    scene, result = context.session.scene, queries.tuning_map(context.session)
+    scene, result = context.session.scene, job_requests.tuning_map(context.session)
     plot = _draw_or_grey(result, lambda grid: charts.map_chart(grid, scene.options, context.theme))
     if result.value and context.size[1] > context.theme.px(300):
         plot.caption = (
@@ -82,7 +82,7 @@ def _draw_map(context: ChartContext) -> Plot:
 
 
 def _drag_map(session: Session, pointer: Pointer) -> None:
-    result = queries.tuning_map(session)
+    result = job_requests.tuning_map(session)
     if result.value and not result.stale:
         _set_from_pointer(session, pointer, result.value.x_axis, result.value.y_axis)
 
@@ -90,13 +90,13 @@ def _drag_map(session: Session, pointer: Pointer) -> None:
 def _draw_errors(context: ChartContext) -> Plot:
     options = context.session.scene.options
     return _draw_or_grey(
-        queries.tuning_curves(context.session),
+        job_requests.tuning_curves(context.session),
         lambda curves: charts.error_curves(curves, options, context.theme),
     )
 
 
 def _draw_measure(context: ChartContext) -> Plot:
-    session, result = context.session, queries.tuning_curves(context.session)
+    session, result = context.session, job_requests.tuning_curves(context.session)
     plot = _draw_or_grey(
         result,
         lambda curves: charts.measure_curve(
@@ -112,7 +112,7 @@ def _draw_measure(context: ChartContext) -> Plot:
 
 
 def _drag_curves(session: Session, pointer: Pointer) -> None:
-    result = queries.tuning_curves(session)
+    result = job_requests.tuning_curves(session)
     if result.value and not result.stale:
         _set_from_pointer(session, pointer, result.value.axis)
 
@@ -155,7 +155,7 @@ def curves_pane(session: Session) -> QWidget:
 def _draw_path(context: ChartContext) -> Plot:
     session = context.session
     return _draw_or_grey(
-        queries.regularisation_path(session),
+        job_requests.regularisation_path(session),
         lambda path: charts.path_chart(path, session.scene, session.selection, context.theme),
     )
 
@@ -276,7 +276,7 @@ def _draw_pinned(context: ChartContext) -> Plot:
         scene = replace(scene, view=session.scene.view)
     view = scene.view.filling(*context.size, scene.units) if scene.units else scene.view
     viewport = Viewport(view.zoomed(0.8, view.centre), *context.size)
-    frame = queries.pinned(session, viewport, "pinned view")
+    frame = job_requests.pinned(session, viewport, "pinned view")
     plot = picture(scene, frame, context.theme)
     plot.legend, plot.spare_key = [], None
     plot.caption = (

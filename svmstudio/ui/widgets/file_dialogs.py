@@ -14,9 +14,9 @@ from svmstudio.documents.writing import save_document
 from svmstudio.errors import InputError
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands.opening import open_path, open_tests
+from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import with_recent, with_saved_as
-from svmstudio.session.tasks import run_task
 from svmstudio.ui.widgets.question_dialog import ask_question
 
 _MAX_SAVES_REMEMBERED = 20
@@ -146,7 +146,7 @@ def _save(
             },
         )
 
-    run_task(session, write, report, writes=path)
+    run_job(session, write, report, writes=path)
 
 
 def _report_saved(session: Session, document: Scene | Lesson, path: Path) -> None:

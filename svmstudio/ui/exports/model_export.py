@@ -17,8 +17,8 @@ from svmstudio.formats.writers.libsvm_points import libsvm_points
 from svmstudio.formats.writers.points_csv import points_csv
 from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
+from svmstudio.session.one_off_jobs import run_sliced_job
 from svmstudio.session.session import Session
-from svmstudio.session.tasks import run_sliced_task
 from svmstudio.slices import Sliced, in_thread
 
 T = TypeVar("T")
@@ -82,4 +82,4 @@ def _with_trained(
         )
         return (yield from in_thread(lambda: convert(trained)))
 
-    run_sliced_task(session, work, on_done, writes=writes)
+    run_sliced_job(session, work, on_done, writes=writes)

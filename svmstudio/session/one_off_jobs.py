@@ -13,7 +13,7 @@ T = TypeVar("T")
 _serial = count()
 
 
-def run_sliced_task(
+def run_sliced_job(
     session: Session,
     work: Callable[[], Sliced[T]],
     on_result: Callable[[T], object],
@@ -33,16 +33,16 @@ def run_sliced_task(
             on_result(outcome.value)
 
     name = writes.name if writes else ""
-    job = Job(kind or f"task {next(_serial)}", object(), work, long=True, writes=name)
+    job = Job(kind or f"one-off {next(_serial)}", object(), work, long=True, writes=name)
     session.jobs.run(job, on_outcome)
 
 
-def run_task(
+def run_job(
     session: Session,
     call: Callable[[], T],
     on_result: Callable[[T], object],
     kind: str = "",
     writes: Path | None = None,
 ) -> None:
-    """Run a plain function as a task; see `run_sliced_task`."""
-    run_sliced_task(session, at_once(call), on_result, kind, writes)
+    """Run a plain function as a task; see `run_sliced_job`."""
+    run_sliced_job(session, at_once(call), on_result, kind, writes)

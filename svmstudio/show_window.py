@@ -38,7 +38,7 @@ def show(
     scene = with_data_defaults(with_data(Scene(), data, task, "", None, standardise=False))
     scene = with_keywords(scene, options, data.classes)
 
-    from svmstudio.ui.display import prepare_display
+    from svmstudio.ui.display_check import prepare_display
 
     prepare_display()
     from svmstudio.session.session import Session

@@ -14,7 +14,7 @@ from svmstudio.session.state import Presentation
 _BASE_SCALE = 1.35
 
 
-class Presenter:
+class PresentationMode:
     """The presenter starts and stops a presentation, and restores the window afterwards."""
 
     def __init__(self, window: QWidget, session: Session) -> None:

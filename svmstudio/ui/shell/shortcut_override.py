@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 
-class FocusKeys(QObject):
+class ShortcutOverride(QObject):
     """This event filter lets a control that was reached with Tab keep its keys, such as Space."""
 
     def watch(self, old: QWidget | None, new: QWidget | None) -> None:

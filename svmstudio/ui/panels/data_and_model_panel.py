@@ -12,9 +12,9 @@ from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.overlays import tool_hint
+from svmstudio.ui.panels.advanced_settings import more_options
 from svmstudio.ui.panels.class_bar import ClassBar
 from svmstudio.ui.panels.model_controls import model_controls
-from svmstudio.ui.panels.more_options import more_options
 from svmstudio.ui.panels.sample_gallery import Gallery
 from svmstudio.ui.widgets.controls import (
     Option,
@@ -49,7 +49,7 @@ def _has_bands(scene: Scene) -> bool:
     return scene.task != Task.REGRESS or scene.on_smo
 
 
-class SettingsPanel(QWidget):
+class DataAndModelPanel(QWidget):
     """The panel to the left of the canvas, with the data, model and display settings."""
 
     def __init__(self, session: Session) -> None:
