@@ -40,11 +40,11 @@ def drag_in_window(scene, moves=80, **state):
         at = QPoint(*np.rint(canvas.layout_for(scene).to_pixels(grabbed)[0]).astype(int).tolist())
         QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
         for move in range(moves):
-            began, painted.plot = time.perf_counter(), None
+            began, painted[0] = time.perf_counter(), None
             QTest.mouseMove(canvas.viewport(), at + QPoint(6 + 2 * move, move))
-            wait(lambda: painted.plot is not None and painted.plot.timeline.finished)
+            wait(lambda: painted[0] is not None and painted[0].timeline.finished)
             times.append(time.perf_counter() - began)
-        return float(np.mean(times[3:])), painted.plot
+        return float(np.mean(times[3:])), painted[0]
 
 
 def _refit_and_redraw(X, y, figure):
@@ -102,7 +102,7 @@ from svmstudio.ui.canvas.canvas import Canvas
 plot, shown = Canvas.plot, []
 def timed(self):
     shown.append(time.time() - float(sys.argv[1]))
-    if self.studio.frame and self.studio.frame.field and self.studio.frame.field.boundary:
+    if self.session.frame and self.session.frame.field and self.session.frame.field.boundary:
         words = f"window after {shown[0]:.1f} s, first boundary after {shown[-1]:.1f} s"
         print(words, end="", flush=True)
         os._exit(0)

@@ -112,8 +112,8 @@ def large_fit():
 
 _ALONE = """
 import resource, sys, time, svmstudio
-from svmstudio.datasets.samples import points_of, Draw
-X, y = points_of(Draw("moons", int(sys.argv[1]), 0.45))
+from svmstudio.datasets.samples import SampleSpec, generate_points
+X, y = generate_points(SampleSpec("moons", int(sys.argv[1]), 0.45))
 svmstudio.fit(X[:300], y[:300])
 began = time.perf_counter()
 svmstudio.fit(X, y, gamma=0.5)

@@ -121,3 +121,14 @@ def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(app, monkeypa
     app.click((2, 1.5))
     app.settle()
     assert app.status.startswith("Solved")
+
+
+def test_an_error_in_drawing_is_reported_once(app, monkeypatch):
+    records, attempts = [], []
+    handler = logging.Handler()
+    handler.emit = records.append
+    monkeypatch.setattr(log, "handlers", [handler])
+    monkeypatch.setattr(log, "propagate", False)
+    monkeypatch.setattr(app.canvas, "plot", lambda: attempts.append(1) or 1 / 0)
+    app.until(lambda: app.canvas.redraw() or len(attempts) > 3)
+    assert "ZeroDivisionError" in app.status and len(records) == 1

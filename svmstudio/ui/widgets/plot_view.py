@@ -120,7 +120,11 @@ class PlotView(QGraphicsView):
             self._redraw_timer.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        plot = self.plot()
-        layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
-        self.painted = PaintedPlot(plot, layout)
+        try:
+            plot = self.plot()
+            layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
+            self.painted = PaintedPlot(plot, layout)
+        except Exception as error:
+            # Passing through Qt would reword it each time, and each new message would repaint.
+            self.session.fail(error)
         super().paintEvent(event)
