@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import choose, is_obvious
 from svmstudio.formats.columns.dataset import select, select_like
+from svmstudio.formats.readers.numerals import POINT, cell_values, is_number
 from tests.formats.saving import delimited, matlab, npy, npz, workbook
 
 NUMBERS = st.one_of(
@@ -155,3 +156,8 @@ def test_damage_only_raises_input_error(read, kind, data):
         new = data.draw(st.binary(min_size=1, max_size=4) | st.sampled_from(PIECES).map(str.encode))
         content[start : start + data.draw(st.sampled_from([len(new), len(new), 0, 999]))] = new
     use(read, bytes(content))
+
+
+@given(st.from_regex(r"[-+]?[0-9]{0,22}[.,]?[0-9]{0,22}([eE][-+]?[0-9]{0,4})?", fullmatch=True))
+def test_a_cell_is_a_number_exactly_if_it_has_a_value(cell):
+    assert is_number(cell) == np.isfinite(cell_values(cell).under(POINT))

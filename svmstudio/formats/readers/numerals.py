@@ -54,6 +54,8 @@ _NUMBER = re.compile(
     rf"(?:{_MONEY} ?)?([-+]?)(?:{_MONEY} ?)?([\d.,][\d.,' ]*?)([eED][-+]?\d{{1,3}})?"
     rf"(?: ?(?:(%)|{_MONEY}))?"
 )
+# Most cells are this simple. Recognising them at once makes wide tables much quicker to examine.
+_PLAIN = re.compile(r"[-+]?[0-9]{1,20}(?:\.[0-9]{1,20})?(?:[eE][-+]?[0-9]{1,2})?")
 _LOOKALIKES = str.maketrans("−–－＋．\xa0\u202f\u2009’", "---+.   '")
 
 
@@ -90,4 +92,4 @@ def cell_values(cell: str) -> CellValues:
 
 
 def is_number(cell: str) -> bool:
-    return not math.isnan(cell_values(cell).under(POINT))
+    return bool(_PLAIN.fullmatch(cell)) or not math.isnan(cell_values(cell).under(POINT))
