@@ -6,6 +6,7 @@ is a child of the `ViewBox` itself, and so works in pixels: Qt never meets a coo
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -21,6 +22,15 @@ from svmstudio.render.theme import Theme
 from svmstudio.scene.view import View
 
 _BAR_WIDTH, _BAR_GAP = 10, 8
+
+
+class _ShownPlot(NamedTuple):
+    """A plot, with everything that is needed to paint it."""
+
+    plot: Plot
+    layout: PlotLayout
+    theme: Theme
+    exact: bool
 
 
 class _PainterItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -61,7 +71,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         _PainterItem(self.plot_item, self._paint_decorations).setZValue(10)
         self._layout_key: object = None
         self._layout: PlotLayout | None = None
-        self._shown: tuple[Plot, PlotLayout, Theme, bool] | None = None
+        self._shown: _ShownPlot | None = None
 
     def arrange(self, plot: Plot, rect: QRectF, theme: Theme) -> PlotLayout:
         """Place the axes, the legend and the caption, and return the layout.
@@ -79,7 +89,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
     def show_plot(self, plot: Plot, rect: QRectF, theme: Theme, exact: bool = False) -> PlotLayout:
         """Make this the plot that is painted. `exact` draws markers as outlines, for exports."""
         layout = self.arrange(plot, rect, theme)
-        self._shown = plot, layout, theme, exact
+        self._shown = _ShownPlot(plot, layout, theme, exact)
         self.prepareForPaint()
         return layout
 

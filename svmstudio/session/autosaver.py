@@ -20,7 +20,7 @@ _DELAY_MS, _RETRY_MS = 500, 2000
 
 @dataclass(eq=False)
 class _Unsaved:
-    """This is a scene or a lesson that is waiting to be written."""
+    """A scene or a lesson that is waiting to be written."""
 
     work: Scene | Lesson
     edited: bool
@@ -30,7 +30,7 @@ class _Unsaved:
 
 @dataclass
 class _TrackedScene:
-    """This pairs the last known state of a scene with the file that it is saved in."""
+    """The last known state of a scene, and the file that it is saved in."""
 
     kind: str
     path: Path

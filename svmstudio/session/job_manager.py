@@ -19,7 +19,7 @@ STOPPED = "Stopped. It starts again after the next edit."
 
 @dataclass(frozen=True)
 class JobResult:
-    """This holds the best result that is known so far for a requested job."""
+    """The best result that is known so far for a requested job."""
 
     value: Any = None
     done: bool = False

@@ -212,7 +212,7 @@ class AuthoringState:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class UiState:
-    """This holds all the state outside the scene. `Session` has a setter for each record."""
+    """This record holds all the state outside the scene. `Session` has a setter for each record."""
 
     pointer: PointerState = field(default_factory=PointerState)
     solver: SolverState = field(default_factory=SolverState)

@@ -25,7 +25,7 @@ from svmstudio.kernels import Linear
 from svmstudio.render.shapes import Image, Lines
 from svmstudio.scene import edits
 from svmstudio.ui.views.chart_view import ChartView
-from svmstudio.ui.views.side_view import SIDE_VIEWS
+from svmstudio.ui.views.side_view_host import SIDE_VIEWS
 from tests.scenes import sample, scene_of
 from tests.solved import solution_of
 

@@ -19,7 +19,7 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
 from svmstudio.parameters import Parameter
 from svmstudio.solvers.dual import Dual
-from svmstudio.ui.views.side_view import SIDE_VIEWS
+from svmstudio.ui.views.side_view_host import SIDE_VIEWS
 from tests.oracles import two_classes
 
 REACH = Parameter("reach", "Reach s", "How far a point reaches.", slider=(0.1, 10))

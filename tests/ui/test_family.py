@@ -5,7 +5,7 @@ from sklearn import svm
 from svmstudio.kernels import Linear, Rbf
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
-from svmstudio.ui.views.side_view import SIDE_VIEWS
+from svmstudio.ui.views.side_view_host import SIDE_VIEWS
 from tests.scenes import sample
 
 EVERY = [(machine, task) for machine in MACHINES.values() for task in machine.tasks]

@@ -12,7 +12,7 @@ from svmstudio.engine.player import Player
 from svmstudio.session.lessons import playback
 from svmstudio.session.lessons.placeholders import PLACEHOLDERS, placeholder_text
 from svmstudio.ui.panels.inspector_tabs import TABS
-from svmstudio.ui.views.side_view import SIDE_VIEWS, active_side_view
+from svmstudio.ui.views.side_view_host import SIDE_VIEWS, active_side_view
 from tests.scenes import sample
 from tests.ui import claims
 

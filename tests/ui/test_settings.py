@@ -107,12 +107,18 @@ def test_where_it_cannot_draw_the_truth_it_says_so(launch):
     assert "overflow" in launch(huge).words()
 
 
-def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(app, monkeypatch):
+def capture_error_log(monkeypatch):
+    """Return a list that collects what is written to the error log."""
     records = []
     handler = logging.Handler()
     handler.emit = records.append
     monkeypatch.setattr(log, "handlers", [handler])
     monkeypatch.setattr(log, "propagate", False)
+    return records
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(app, monkeypatch):
+    records = capture_error_log(monkeypatch)
     with monkeypatch.context() as broken:
         broken.setattr(player, "field_of", lambda *_: 1 / 0)
         app.click((2, 2))
@@ -124,11 +130,8 @@ def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(app, monkeypa
 
 
 def test_an_error_in_drawing_is_reported_once(app, monkeypatch):
-    records, attempts = [], []
-    handler = logging.Handler()
-    handler.emit = records.append
-    monkeypatch.setattr(log, "handlers", [handler])
-    monkeypatch.setattr(log, "propagate", False)
+    records = capture_error_log(monkeypatch)
+    attempts = []
     monkeypatch.setattr(app.canvas, "plot", lambda: attempts.append(1) or 1 / 0)
     app.until(lambda: app.canvas.redraw() or len(attempts) > 3)
     assert "ZeroDivisionError" in app.status and len(records) == 1

@@ -11,7 +11,7 @@ from svmstudio.render.marks import crosshair
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.shapes import Image, Marker, Markers, Plot, Stroke
 from svmstudio.scene.scene import Scene
-from svmstudio.session.commands import your_move
+from svmstudio.session.commands import manual_smo_step
 from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas import gestures, overlays
@@ -180,7 +180,7 @@ class Canvas(PlotView):
         label = state.pointer.other_class if right_button or shift else state.pointer.active_class
         if state.solver.chosen_rows is not None:
             if row is not None:
-                your_move.choose(session, row)
+                manual_smo_step.choose(session, row)
             return gestures.Pan(*args)
         if event.button() != Qt.MouseButton.LeftButton and not (
             right_button and state.pointer.tool in (Tool.POINT, Tool.SPRAY)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from svmstudio.arrays import Floats
 from svmstudio.render.layout import PlotLayout
 from svmstudio.scene import edits
-from svmstudio.session.commands import your_move
+from svmstudio.session.commands import manual_smo_step
 from svmstudio.session.session import Session
 from svmstudio.session.state import Tool
 from svmstudio.ui.canvas.gestures import grid_steps, snapped
@@ -101,7 +101,7 @@ def _act_at_crosshair(session: Session, layout: PlotLayout, point: Floats, shift
         label = state.pointer.other_class if shift else state.pointer.active_class
         session.edit("Add a point", lambda current: edits.add_points(current, point[None], label))
     elif state.solver.chosen_rows is not None:
-        your_move.choose(session, row)
+        manual_smo_step.choose(session, row)
     elif state.pointer.tool == Tool.ERASE:
         session.edit("Erase", lambda current: edits.delete_points(current, np.array([row])))
     else:

@@ -1,52 +1,27 @@
 """This module declares every menu entry and shortcut once."""
 
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QGuiApplication
 
 from svmstudio.engine.player import Player
 from svmstudio.formats.columns.source import source_of
 from svmstudio.formats.readers.decoding import ENCODINGS, describe_encoding
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import MAX_CLASSES
-from svmstudio.session.commands import editing, guessing, tuning, your_move
+from svmstudio.session.commands import editing, guessing, manual_smo_step, tuning
 from svmstudio.session.commands.opening import open_path, reopen
 from svmstudio.session.lessons import authoring, playback
 from svmstudio.session.state import TextField, Tool
 from svmstudio.ui.panels.inspector_tabs import TABS
 from svmstudio.ui.shell import clipboard
 from svmstudio.ui.shell.main_window import MainWindow
+from svmstudio.ui.shell.menu_bar import Action, Entries, Key, Menu
 from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.layouts import escape_mnemonics
-
-Key = QKeySequence.StandardKey
-
-
-@dataclass(frozen=True)
-class Action:
-    """An action is a menu entry, with its command, its shortcuts and its state."""
-
-    text: str | Callable[[], str]
-    run: Callable[[], object]
-    keys: tuple[str | Key, ...] = ()
-    enabled: Callable[[], object] | None = None
-    checked: Callable[[], object] | None = None
-
-
-@dataclass(frozen=True)
-class Menu:
-    """A menu has a title, and holds actions and submenus."""
-
-    title: str
-    entries: "Entries | Callable[[], Entries]"
-    """The entries, where None is a separator. A function is called each time the menu opens."""
-
-
-Entries = Sequence[Action | Menu | None]
 
 
 def menus(window: MainWindow) -> list[Menu]:
@@ -293,7 +268,7 @@ def _solver_menu(window: MainWindow) -> Menu:
             None,
             Action(
                 "Your move",
-                partial(your_move.toggle, session),
+                partial(manual_smo_step.toggle, session),
                 ("M",),
                 uses_smo,
                 lambda: session.state.solver.chosen_rows is not None,

@@ -27,7 +27,7 @@ from svmstudio.ui.shell.clipboard import file_in
 from svmstudio.ui.shell.presentation_mode import PresentationMode
 from svmstudio.ui.shell.quit_guard import QuitGuard
 from svmstudio.ui.shell.shortcut_override import ShortcutOverride
-from svmstudio.ui.views.side_view import SideView, active_side_view
+from svmstudio.ui.views.side_view_host import SideView, active_side_view
 from svmstudio.ui.widgets.controls import bind, icon_button, lazily_shown_when, shown_when
 from svmstudio.ui.widgets.layouts import column, on_paper, row
 from svmstudio.ui.widgets.style import palette, style_sheet

@@ -1,12 +1,36 @@
 """This module builds the menus from their declarations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu  # fmt: skip
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from svmstudio.ui.shell.actions import Action, Entries, Menu
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Action:
+    """A menu entry, with its command, its shortcuts and its state."""
+
+    text: str | Callable[[], str]
+    run: Callable[[], object]
+    keys: tuple[str | Key, ...] = ()
+    enabled: Callable[[], object] | None = None
+    checked: Callable[[], object] | None = None
+
+
+@dataclass(frozen=True)
+class Menu:
+    """A titled list of actions and submenus."""
+
+    title: str
+    entries: "Entries | Callable[[], Entries]"
+    """The entries, where None is a separator. A function is called each time the menu opens."""
+
+
+Entries = Sequence[Action | Menu | None]
 
 
 def shortcuts(action: Action) -> list[QKeySequence]:

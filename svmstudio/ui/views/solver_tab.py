@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.narration import narrate
 from svmstudio.engine.frame import Frame
-from svmstudio.session.commands import your_move
+from svmstudio.session.commands import manual_smo_step
 from svmstudio.session.session import Session
 from svmstudio.solvers.trace import Kind
 from svmstudio.ui.views import solver_charts as charts
@@ -108,14 +108,14 @@ def solver_tab(session: Session) -> QWidget:
     move = button(
         "Your move",
         "Choose the next pair yourself, and see whether you beat the solver. (M)",
-        partial(your_move.toggle, session),
+        partial(manual_smo_step.toggle, session),
     )
     race = side_view_button(
         session, "race", "Race…", "Run every optimiser on this problem, and compare them."
     )
     checked_when(
         session,
-        enabled_when(session, move, partial(your_move.can_step, session)),
+        enabled_when(session, move, partial(manual_smo_step.can_step, session)),
         lambda: session.state.solver.chosen_rows is not None,
     )
 

@@ -11,11 +11,11 @@ from svmstudio.scene.scene import Scene
 from svmstudio.session.session import Session
 from svmstudio.ui.views import race_view, text_pages
 from svmstudio.ui.views.chart_view import Chart, ChartView, answer_hidden
-from svmstudio.ui.views.columns_view import columns_pane
 from svmstudio.ui.views.feature_map_view import features_pane
 from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
 from svmstudio.ui.views.solver_tab import step_pane
+from svmstudio.ui.views.table_import_view import columns_pane
 from svmstudio.ui.views.tuning_charts import CURVES, TUNING_CHARTS, curves_pane
 from svmstudio.ui.widgets.controls import Chooser, Option, bind, icon_button
 from svmstudio.ui.widgets.layouts import Panel, column, fill, on_paper, row
