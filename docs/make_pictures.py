@@ -14,14 +14,14 @@ def main() -> None:
 
     from svmstudio.datasets.samples import default_scene
     from svmstudio.datasets.starting import opening_scene
-    from svmstudio.documents.lessons import Staging
+    from svmstudio.documents.staging import Staging
     from svmstudio.engine.animation import solver_animation
     from svmstudio.formats.columns.choice_edits import with_all_features
     from svmstudio.kernels import Linear
     from svmstudio.render.export import ExportSize
     from svmstudio.scene import edits
     from svmstudio.session.commands import columns, editing, tuning
-    from svmstudio.session.lessons import playback
+    from svmstudio.session.lessons import playback, staging
     from svmstudio.session.session import Session
     from svmstudio.session.state import Preferences, UiState
     from svmstudio.ui import app
@@ -41,7 +41,8 @@ def main() -> None:
         session.edit("Load two moons", lambda _: default_scene())
         session.set_layout(tab="Kernel")
         app.save_screenshot(window, FOLDER / "kernel.png")
-        playback.apply_staging(session, Staging(tab="Solver", pause_at=_PAUSED_AT))
+        session.set_layout(tab="Solver")
+        staging.command_solver(session, Staging(pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "step.png")
         save_animation(session, solver_animation, ExportSize(540, 390), FOLDER / "solving.gif")
         while session.jobs.busy:
@@ -52,10 +53,10 @@ def main() -> None:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         tuning.hold_out(session, 0.3)
         session.edit("Linear", lambda scene: edits.set_options(scene, kernel=Linear(), C=0.1))
-        playback.apply_staging(session, Staging(tab="Evaluate"))
+        session.set_layout(tab="Evaluate")
         app.save_screenshot(window, FOLDER / "real-data.png")
         window.presentation.start()
-        playback.begin_course(session, "lifting", 3)
+        playback.begin_course(session, "dual", 1, 1)
         app.save_screenshot(window, FOLDER / "lesson.png")
 
 

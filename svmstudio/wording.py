@@ -81,3 +81,16 @@ def typed_fraction(text: str) -> Fraction | None:
         r"([-+]?\d{1,15})/([1-9]\d{0,14})", "".join(text.split()).replace("−", "-")
     )
     return Fraction(int(match[1]), int(match[2])) if match else None
+
+
+def typed_value(text: str) -> float | None:
+    """Parse a finite number, a fraction such as 1/8 or a percentage, or return None."""
+    plain = text.strip().rstrip(".")
+    if re.search(r"\d\s+\d", plain):  # A mixed number such as 1 1/2 must not be read as 11/2.
+        return None
+    parts = [typed_number(part) for part in plain.removesuffix("%").split("/")]
+    numbers = [part for part in parts if isinstance(part, float) and math.isfinite(part)]
+    if len(numbers) != len(parts) or len(parts) > 2 or 0 in numbers[1:]:
+        return None
+    value = numbers[0] / math.prod(numbers[1:]) / (100 if plain.endswith("%") else 1)
+    return value if math.isfinite(value) else None

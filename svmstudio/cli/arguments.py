@@ -20,6 +20,7 @@ from svmstudio.wording import typed_fraction
 
 MIN_SIDE, MAX_SIDE = 200, 8000
 
+_LESSON_HELP = "a lesson's name or number, a lesson file, or course for all the lessons"
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
 
@@ -47,7 +48,8 @@ def window_parser() -> argparse.ArgumentParser:
         "Open the window. Click to add points, or give a data file, and watch the solver find the "
         "boundary.",
         "Run svmstudio fit to train without a window, svmstudio worked to write out an exact "
-        "solution, or svmstudio lessons to list the lessons.",
+        "solution, svmstudio lessons to list the lessons, svmstudio handout to print one, or "
+        "svmstudio grade to mark homework.",
     )
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="the data file, scene or lesson to open"
@@ -149,6 +151,32 @@ def worked_parser() -> argparse.ArgumentParser:
     form = parser.add_argument_group("results").add_mutually_exclusive_group()
     form.add_argument("--latex", action="store_true", help="write a whole LaTeX document")
     form.add_argument("--json", action="store_true", help="print only the answer, as JSON")
+    return parser
+
+
+def handout_parser() -> argparse.ArgumentParser:
+    parser = _parser("svmstudio handout", "Write a lesson, or the whole course, as a PDF.", "")
+    parser.usage = f"{parser.prog} LESSON OUT.pdf [--answers]"
+    parser.add_argument("lesson", metavar="LESSON", help=_LESSON_HELP)
+    parser.add_argument("output", type=Path, metavar="OUT.pdf", help="the file to write")
+    parser.add_argument("--answers", action="store_true", help="include the exercises' answers")
+    return parser
+
+
+def grade_parser() -> argparse.ArgumentParser:
+    parser = _parser(
+        "svmstudio grade",
+        "Mark students' hand-ins, and write a table with a row for each.",
+        "Every answer is marked again. A damaged file is reported, and the rest are still graded.",
+    )
+    parser.usage = f"{parser.prog} LESSON HANDIN... [--output OUT.csv]"
+    parser.add_argument("lesson", metavar="LESSON", help=_LESSON_HELP)
+    parser.add_argument(
+        "hand_ins", nargs="+", type=Path, metavar="HANDIN", help="a hand-in, or a folder of them"
+    )
+    parser.add_argument(
+        "--output", type=Path, metavar="OUT.csv", help="save the table instead of printing it"
+    )
     return parser
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from svmstudio.cli.arguments import model_keywords
 from svmstudio.cli.scenes import adjusted, unused_settings
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.reading import Document, read_file
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.cases import Cases, cases_for_scene, cases_like
@@ -72,6 +73,8 @@ def _check_flags(arguments: argparse.Namespace) -> None:
 
 
 def _from_scene(document: Document, arguments: argparse.Namespace) -> Inputs:
+    if isinstance(document.content, HandIn):
+        raise InputError(f"{arguments.file.name} is a hand-in. Mark it with svmstudio grade.")
     if not isinstance(document.content, Scene):
         raise InputError(f"{arguments.file.name} is a lesson. Open it with svmstudio --lesson.")
     scene = adjusted(document.content, arguments)

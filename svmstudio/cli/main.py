@@ -3,13 +3,27 @@
 import sys
 
 from svmstudio.cli import console
-from svmstudio.cli.arguments import fit_parser, lessons_parser, parse, window_parser, worked_parser
+from svmstudio.cli.arguments import (
+    fit_parser,
+    grade_parser,
+    handout_parser,
+    lessons_parser,
+    parse,
+    window_parser,
+    worked_parser,
+)
 from svmstudio.errors import DisplayError, InputError
 
 BAD_INPUT = 2
 # These are the statuses that a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
-_SUBCOMMANDS = {"fit": fit_parser, "worked": worked_parser, "lessons": lessons_parser}
+_SUBCOMMANDS = {
+    "fit": fit_parser,
+    "worked": worked_parser,
+    "lessons": lessons_parser,
+    "handout": handout_parser,
+    "grade": grade_parser,
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -47,10 +61,18 @@ def _run(argv: list[str]) -> int:
         from svmstudio.cli.worked import run_worked
 
         return run_worked(arguments)
-    if subcommand == "lessons":
-        from svmstudio.documents.course import course, title_of
+    if subcommand == "handout":
+        from svmstudio.cli.handout import run_handout
 
-        console.show("\n".join(f"{name:<16}{title_of(name)}" for name in course()))
+        return run_handout(arguments)
+    if subcommand == "grade":
+        from svmstudio.cli.grade import run_grade
+
+        return run_grade(arguments)
+    if subcommand == "lessons":
+        from svmstudio.documents.course import course, outline_of
+
+        console.show("\n".join(f"{name:<16}{outline_of(name).title}" for name in course()))
         return 0
 
     from svmstudio.cli.window import open_window

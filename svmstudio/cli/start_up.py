@@ -10,8 +10,10 @@ from svmstudio.cli.scenes import adjusted, unused_settings
 from svmstudio.datasets.samples import default_scene
 from svmstudio.datasets.starting import opening_scene
 from svmstudio.documents.course import course_lesson, find_lesson
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Document, open_document, read_file
+from svmstudio.documents.writing import kind_of
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import choose, is_obvious
 from svmstudio.formats.columns.source import Source, guess_columns
@@ -55,7 +57,10 @@ def _with_lesson(start: StartUp, name_or_path: str | Path, encoding: str | None)
         return replace(start, lesson=(name_or_path, course_lesson(name_or_path)))
     document = open_document(name_or_path, None if start.files else encoding)
     if not isinstance(document.content, Lesson):
-        raise InputError(f"{name_or_path.name} is a scene, not a lesson. Open it without --lesson.")
+        kind = kind_of(document.content)
+        raise InputError(
+            f"{name_or_path.name} is a {kind}, not a lesson. Open it without --lesson."
+        )
     return replace(
         start, lesson=(None, document.content), files=(*start.files, (name_or_path, document))
     )
@@ -80,6 +85,11 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
     stored, files = document.content, ((path, document),)
     if isinstance(stored, Lesson):
         return StartUp(opening_scene(), may_resume=True, lesson=(None, stored), files=files)
+    if isinstance(stored, HandIn):
+        raise InputError(
+            f"{path.name} is a hand-in. Mark it with svmstudio grade, or use File ▸ Open to go on "
+            "with its work."
+        )
     scene = adjusted(stored, arguments)
     notice = Notice(
         " ".join([opened_scene_message(path.name, stored), *unused_settings(scene, arguments)])

@@ -10,7 +10,7 @@ from svmstudio.cli import console
 from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
 from svmstudio.session.error_log import log_to
-from svmstudio.session.state import AuthoringState, Messages, UiState
+from svmstudio.session.state import AuthoringState, HomeworkState, Messages, UiState
 from svmstudio.ui.display_check import explain_aborts, prepare_display
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
     state = _initial_state(arguments, start, state_from_preferences(preferences))
     if draft := store.draft():
         state = replace(state, authoring=AuthoringState(draft=draft))
+    state = replace(state, homework=HomeworkState(work=store.answers()))
     session = Session(resumed[0] if resumed else start.scene, state)
     autosaver = Autosaver(session, store)
     preference_saver = PreferenceSaver(session, preferences_path)

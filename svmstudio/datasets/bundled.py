@@ -25,9 +25,12 @@ class Bundled:
     def source(self) -> Source:
         return _source(self)
 
-    def scene(self, model: Scene) -> Scene:
+    def scene(self, model: Scene, features: str = "") -> Scene:
+        source = self.source
+        if features:
+            source = source.with_choice(choose(source.table, features, plane=True))
         task = Task.CLASSIFY if model.task == Task.REGRESS else model.task
-        scene = self.source.scene(edits.with_default_penalty(model))
+        scene = source.scene(edits.with_default_penalty(model))
         return replace(edits.set_task(scene, task), notes=self.credit)
 
 

@@ -1,12 +1,15 @@
 """Finds the built-in lessons. A file's name gives the lesson's position and its short name."""
 
 import difflib
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from svmstudio.assets import ASSETS
 from svmstudio.documents.container import read_document
+from svmstudio.documents.hand_ins import StepAddress
 from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.limits import MAX_STEPS
 from svmstudio.documents.reading import open_document
 from svmstudio.errors import InputError
 
@@ -18,9 +21,33 @@ def course() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in paths}
 
 
+@dataclass(frozen=True)
+class Outline:
+    """What the gallery says about a lesson, which is read without building its scenes."""
+
+    title: str
+    summary: str
+    part: str
+    minutes: int
+    exercises: tuple[StepAddress, ...]
+
+
 @cache
-def title_of(name: str) -> str:
-    return read_document(course()[name], "utf-8").fields.text("title")
+def outline_of(name: str) -> Outline:
+    fields = read_document(course()[name], "utf-8").fields
+    steps = [step for step in fields.each("steps", MAX_STEPS) if "exercise" in step]
+    return Outline(
+        fields.text("title"),
+        fields.text("summary"),
+        fields.text("part"),
+        fields.integer("minutes", 10_000, 0),
+        tuple(StepAddress(fields.text("id"), step.text("id")) for step in steps),
+    )
+
+
+def numbered_title(lesson: Lesson, name: str | None) -> str:
+    """Return the lesson's title, after its number if it is the course's lesson of that name."""
+    return f"{list(course()).index(name) + 1}. {lesson.title}" if name else lesson.title
 
 
 @cache
@@ -43,3 +70,16 @@ def find_lesson(query: str) -> str | Path:
     raise InputError(
         f"There is no lesson {query!r}. {advice}Run svmstudio lessons to list the lessons."
     )
+
+
+def find_lessons(query: str) -> list[tuple[str | None, Lesson]]:
+    """Return one lesson, or all for "course". Each comes with its name, or None for a file."""
+    if query == "course":
+        return [(name, course_lesson(name)) for name in course()]
+    name_or_path = find_lesson(query)
+    if isinstance(name_or_path, str):
+        return [(name_or_path, course_lesson(name_or_path))]
+    lesson = open_document(name_or_path).content
+    if not isinstance(lesson, Lesson):
+        raise InputError(f"{name_or_path.name} is not a lesson. Name the lesson first.")
+    return [(None, lesson)]

@@ -36,6 +36,10 @@ class Fields:
         self._keys_read.add(key)
         return self._values.get(key) is not None
 
+    def has_key(self, key: str) -> bool:
+        """Return whether the key is written, even if its value is null."""
+        return key in self._values
+
     def warn(self, key: str, problem: str) -> None:
         self._warnings.append(f"{self._prefix}{key} {problem}")
 
@@ -59,7 +63,11 @@ class Fields:
 
     def within(self, key: str) -> "Fields":
         """Return the fields of the object that is stored under the key."""
-        self._children.append(Fields(self.raw(key, {}), f"{self._prefix}{key}."))
+        return self.adopt(self.raw(key, {}), key)
+
+    def adopt(self, values: Any, key: str = "") -> "Fields":
+        """Return the fields of other values, whose faults are reported as if they were here."""
+        self._children.append(Fields(values, f"{self._prefix}{key}." if key else self._prefix))
         return self._children[-1]
 
     def each(self, key: str, maximum: int) -> list["Fields"]:
@@ -104,6 +112,18 @@ class Fields:
             raise self.fault(key, f"{'one of ' if len(allowed) > 1 else ''}{', '.join(allowed)}")
         return value
 
+    def choices(self, key: str, allowed: Collection[str]) -> tuple[str, ...]:
+        values = self.entries(key, len(allowed))
+        if not all(isinstance(value, str) and value in allowed for value in values):
+            raise self.fault(key, f"a list of some of {', '.join(allowed)}")
+        return tuple(values)
+
+    def indices(self, key: str, maximum: int) -> tuple[int, ...]:
+        values = self.entries(key, maximum)
+        if not all(type(value) is int and 0 <= value < 10**9 for value in values):
+            raise self.fault(key, "a list of the scene's points, counted from 0")
+        return tuple(values)
+
     def known_name(self, key: str, names: Collection[str]) -> str | None:
         """Return one of the names. Any other text is ignored, with a warning."""
         value = self.text(key)
@@ -123,6 +143,12 @@ class Fields:
     def parameter(self, parameter: Parameter, default: float | None, key: str = "") -> Any:
         key = key or parameter.name
         return parameter.check(self.raw(key), self._prefix + key) if key in self else default
+
+    def number(self, key: str, default: float) -> float:
+        value = self.raw(key, default)
+        if type(value) not in (int, float) or not abs(value) < 1e300:
+            raise self.fault(key, "a finite number")
+        return float(value)
 
     def numbers(self, key: str, size: int, above: float = -math.inf) -> tuple[float, ...]:
         values = self.raw(key)

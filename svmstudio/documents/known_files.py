@@ -19,6 +19,7 @@ class FileRole(Enum):
     LABELS = auto()
     SCENE = auto()
     LESSON = auto()
+    HAND_IN = auto()
     EXPORT = auto()
 
 

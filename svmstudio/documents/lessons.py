@@ -1,72 +1,80 @@
-"""Converts a lesson to and from JSON.
+"""Defines a lesson, and converts it to and from JSON.
 
-A lesson holds only scenes and plain text, so it cannot run code or load other files.
+A lesson holds only scenes, plain text and goals from a fixed list, so it cannot run code or load
+other files.
 """
 
-from dataclasses import dataclass, field
+import secrets
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from svmstudio.documents.container import encoded
+from svmstudio.documents.exercises import LOCKS, Exercise, exercise_from, exercise_json
 from svmstudio.documents.fields import Fields
-from svmstudio.documents.limits import MAX_STEPS
+from svmstudio.documents.limits import MAX_STAGES, MAX_STEPS
+from svmstudio.documents.patches import NumberedScene
 from svmstudio.documents.scenes import scene_from, scene_json
-from svmstudio.formats.limits import MAX_ROWS, check_bytes
+from svmstudio.documents.stages import Moment, Stage, stage_from, stage_json
+from svmstudio.documents.staging import Staging, staging_from, staging_json
+from svmstudio.formats.limits import check_bytes
 from svmstudio.scene.scene import Scene
-from svmstudio.scene.view import Camera
-from svmstudio.tuning import curves
-
-# The names under which a step stores its side view and its tab.
-VIEW_NAMES = (
-    "lift", "gram", "spectrum", "network", "map", "curves", "path", "kernels", "pinned", "pair",
-    "single", "progress", "violation", "multipliers", "coefficients", "objective", "staircase",
-    "losses", "projection", "components", "scores", "shares", "features", "step", "race",
-    "columns", "notes", "keys", "glossary", "points", "similarity", "machines", "roc", "precision",
-    "importance", "support", "mistakes", "forces", "hulls", "primal", "worked", "lines", "samples",
-    "learning", "noise", "labellings", "cover", "rivals",
-)  # fmt: skip
-TAB_NAMES = ("Explain", "Solver", "Kernel", "Evaluate", "Points", "Tune")
-_DEFAULT_CAMERA = Camera(-0.25, 0.2)
-_MEASURES = {"support": curves.SUPPORT, "margin": curves.MARGIN, "steps": curves.STEPS}
 
 
-def current_names(tab: str | None, view: str | None) -> tuple[str | None, str | None]:
-    """Return the tab and the side view that show what a file means by these names.
-
-    "Tune" is now called "Evaluate", and "Points" is now a side view. The table of points stays a
-    tab only where the file asks for another side view too.
-    """
-    if tab == "Points" and view in (None, "points"):
-        return None, "points"
-    return "Evaluate" if tab == "Tune" else tab, view
-
-
-@dataclass(frozen=True)
-class Staging:
-    """The arrangement of the window for one step of a lesson."""
-
-    view: str | None = None
-    """The name of the side view that is shown."""
-    tab: str | None = None
-    """The inspector's tab, or None to collapse the inspector."""
-    selection: tuple[int, ...] = ()
-    pause_at: int | None = None
-    """The solver's step at which to pause, counted from α = 0."""
-    replay: bool = False
-    camera: Camera = field(default_factory=Camera)
-    curves_of_kernel: bool = False
-    measure: int = curves.SUPPORT
+def new_key() -> str:
+    return secrets.token_hex(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One step of a lesson: a scene, the arrangement of the window, and the text to read."""
+    """One step of a lesson: an opening scene with its text, its stages and perhaps an exercise."""
 
     scene: Scene
     staging: Staging = field(default_factory=Staging)
     title: str = ""
     text: str = ""
     task: str = ""
-    """An exercise for the student to try."""
+    """Something for the student to try, which is not marked. It follows the last stage."""
+    predict: str = ""
+    stages: tuple[Stage, ...] = ()
+    exercise: Exercise | None = None
+    locks: tuple[str, ...] = ()
+    key: str = field(default_factory=new_key)
+    """The name under which students' answers are stored, which survives a change of order."""
+
+    @cached_property
+    def moments(self) -> tuple[Moment, ...]:
+        """The opening, and then the state after each stage. Nothing else decides what is shown."""
+        opening = Moment(Stage(self.text, self.predict), NumberedScene.of(self.scene), self.staging)
+        return tuple(accumulate(self.stages, Moment.after, initial=opening))
+
+    @property
+    def first_free_number(self) -> int:
+        """A number above that of any point in any stage or solution."""
+        patches = [*(stage.patch for stage in self.stages), self.exercise and self.exercise.example]
+        used = (number + 1 for patch in patches if patch for number in patch.points)
+        return max([len(self.scene.points), *used])
+
+    @property
+    def marked_exercise(self) -> Exercise | None:
+        """The exercise, unless its author has not finished it."""
+        return None if self.exercise is None or self.exercise.missing_part else self.exercise
+
+    def page(self, stage: int) -> range:
+        """Return the stages whose text can be read after this one."""
+        starts = (index for index in range(stage, 0, -1) if self.moments[index].stage.new_page)
+        return range(next(starts, 0), stage + 1)
+
+    @property
+    def texts(self) -> list[str]:
+        """Every text that may hold formulas and numbers, in the order in which it is read."""
+        stages = [moment.stage for moment in self.moments]
+        texts = [*(text for stage in stages for text in (stage.text, stage.predict)), self.task]
+        if exercise := self.exercise:
+            texts += [exercise.question, exercise.hint, exercise.explanation]
+            texts += [text for reply in exercise.replies for text in (reply.text, reply.why)]
+        return texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +85,12 @@ class Lesson:
     steps: tuple[Step, ...] = ()
     cover: int = 0
     """The index of the step that its thumbnail shows."""
+    summary: str = ""
+    minutes: int | None = None
+    part: str = ""
+    """The heading under which the gallery lists it."""
+    key: str = field(default_factory=new_key)
+    """The name under which students' answers are stored, which survives a change of title."""
     dataset_id: object = field(default_factory=object)
     """An identity that all the drafts of one lesson share."""
 
@@ -88,48 +102,66 @@ def lesson_file(lesson: Lesson) -> bytes:
         scene = scene_json(step.scene)
         size += sum(map(len, scene["points"].lines))
         check_bytes(size)  # There is no need to spend memory on the remaining steps.
-        texts = {"title": step.title, "text": step.text, "try": step.task}
-        steps.append({**texts, **_staging_json(step.staging), "scene": scene})
-    return encoded("lesson", {"title": lesson.title, "cover": lesson.cover, "steps": steps})
+        steps.append({**_step_json(step), "scene": scene})
+    about = {"summary": lesson.summary, "minutes": lesson.minutes, "part": lesson.part}
+    body = {"title": lesson.title, "id": lesson.key, **about, "cover": lesson.cover, "steps": steps}
+    return encoded("lesson", body)
 
 
-def _staging_json(staging: Staging) -> dict[str, Any]:
-    measure = next(name for name, value in _MEASURES.items() if value == staging.measure)
+def _step_json(step: Step) -> dict[str, Any]:
     return {
-        "view": staging.view,
-        "tab": staging.tab,
-        "selection": staging.selection,
-        "pause_at": staging.pause_at,
-        "replay": staging.replay,
-        "camera": (staging.camera.azimuth, staging.camera.elevation),
-        "curves_of_kernel": staging.curves_of_kernel,
-        "measure": measure,
+        "id": step.key,
+        "title": step.title,
+        "text": step.text,
+        "predict": step.predict,
+        **staging_json(step.staging),
+        "stages": list(map(stage_json, step.stages)),
+        "try": step.task,
+        "exercise": step.exercise and exercise_json(step.exercise),
+        "locks": step.locks,
     }
 
 
 def lesson_from(fields: Fields) -> Lesson:
-    steps = tuple(map(_step, fields.each("steps", MAX_STEPS)))
+    steps = tuple(_step(each, k) for k, each in enumerate(fields.each("steps", MAX_STEPS), 1))
     if not steps:
         raise fields.fault("steps", "a list of at least one step")
+    if len({step.key for step in steps}) < len(steps):
+        raise fields.fault("steps", "a list in which no two steps have the same id")
     cover = fields.integer("cover", MAX_STEPS, 0)
     if cover >= len(steps):
         fields.warn("cover", "is past the last step, so the last step is used.")
         cover = len(steps) - 1
-    return Lesson(fields.text("title", Lesson.title), steps, cover)
-
-
-def _step(fields: Fields) -> Step:
-    scene, selection = scene_from(fields.within("scene")), fields.entries("selection", MAX_ROWS)
-    if not all(type(row) is int and 0 <= row < len(scene.points) for row in selection):
-        raise fields.fault("selection", "a list of the scene's points, counted from 0")
-    staging = Staging(
-        fields.known_name("view", VIEW_NAMES),
-        fields.known_name("tab", TAB_NAMES),
-        tuple(selection),
-        fields.integer("pause_at", 10**9, None),
-        fields.flag("replay"),
-        Camera(*fields.numbers("camera", 2)) if "camera" in fields else _DEFAULT_CAMERA,
-        fields.flag("curves_of_kernel"),
-        _MEASURES[fields.choice("measure", _MEASURES, "support")],
+    title = fields.text("title", Lesson.title)
+    return Lesson(
+        title,
+        steps,
+        cover,
+        fields.text("summary"),
+        fields.integer("minutes", 10_000, None),
+        fields.text("part"),
+        fields.text("id", title),
     )
-    return Step(scene, staging, fields.text("title"), fields.text("text"), fields.text("try"))
+
+
+def _step(fields: Fields, position: int) -> Step:
+    scene, staging = scene_from(fields.within("scene")), staging_from(fields)
+    if max(staging.selection, default=-1) >= len(scene.points):
+        raise fields.fault("selection", "a list of the scene's points, counted from 0")
+    step = Step(
+        scene,
+        staging,
+        fields.text("title"),
+        fields.text("text"),
+        fields.text("try"),
+        fields.text("predict"),
+        locks=fields.choices("locks", LOCKS),
+        key=fields.text("id", str(position)),
+    )
+    moment, stages = step.moments[0], []
+    for each in fields.each("stages", MAX_STAGES):
+        stages.append(stage_from(each, moment))
+        moment = moment.after(stages[-1])
+    has_exercise = "exercise" in fields
+    exercise = exercise_from(fields.within("exercise"), moment.numbered) if has_exercise else None
+    return replace(step, stages=tuple(stages), exercise=exercise)

@@ -7,7 +7,7 @@ from svmstudio.documents.fields import MAX_TEXT_LENGTH
 from svmstudio.formats.limits import LimitError, check_bytes
 
 MAX_POINTS = 2_000_000
-MAX_STEPS = 100
+MAX_STEPS, MAX_STAGES = 100, 40
 # A lesson with every step and every key has a tenth of this many.
 _MAX_STRINGS = 500_000
 _BLOCK_BYTES = 2**20

@@ -1,10 +1,13 @@
 """Opens a file, whether it holds a scene, a lesson or a table."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmstudio.documents.container import Container, is_document, parse_document
+from svmstudio.documents.fields import Fields
+from svmstudio.documents.hand_ins import HandIn, hand_in_from
 from svmstudio.documents.lessons import Lesson, lesson_from
 from svmstudio.documents.scenes import scene_from
 from svmstudio.errors import InputError
@@ -13,13 +16,14 @@ from svmstudio.formats.table import Table
 from svmstudio.scene.scene import Scene
 
 _MAX_WARNINGS = 5
+Work = Scene | Lesson | HandIn
 
 
 @dataclass(frozen=True)
 class Document:
-    """A scene or a lesson, with what the user should know about how it was read."""
+    """A scene, a lesson or a hand-in, with what the user should know about how it was read."""
 
-    content: Scene | Lesson
+    content: Work
     encoding: str
     encoding_note: str
     warnings: tuple[str, ...]
@@ -52,7 +56,12 @@ def document_from(container: Container) -> Document:
     if container.kind == "preferences":
         raise InputError("It holds preferences. Choose a scene, a lesson or a data file.")
     fields = container.fields
-    content = scene_from(fields) if container.kind == "scene" else lesson_from(fields)
+    readers: dict[str, Callable[[Fields], Work]] = {
+        "scene": scene_from,
+        "lesson": lesson_from,
+        "hand-in": hand_in_from,
+    }
+    content = readers[container.kind](fields)
     warnings = fields.warnings()
     if len(warnings) > _MAX_WARNINGS:
         warnings[_MAX_WARNINGS:] = ["There are more warnings, which are not shown."]

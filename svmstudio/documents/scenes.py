@@ -1,5 +1,6 @@
 """Converts a scene to and from JSON."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.datasets.bayes import has_bayes, with_fresh_tests
-from svmstudio.datasets.bundled import BUNDLED
+from svmstudio.datasets.bundled import BUNDLED, Bundled
 from svmstudio.datasets.samples import NOISE, SAMPLES, SIZE, with_sample
 from svmstudio.documents.container import Rows, encoded
 from svmstudio.documents.fields import Fields
@@ -15,6 +16,7 @@ from svmstudio.documents.limits import MAX_POINTS, check_points
 from svmstudio.documents.options import kernel_from, kernel_json, options_from, options_json
 from svmstudio.documents.sources import source_from, source_json
 from svmstudio.documents.studies import studies_from, studies_json
+from svmstudio.formats.columns.reloading import hold_out
 from svmstudio.formats.columns.source import source_of
 from svmstudio.formats.limits import MAX_ROWS
 from svmstudio.kernels import KERNELS
@@ -54,9 +56,7 @@ def scene_file(scene: Scene) -> bytes:
 
 
 def scene_json(scene: Scene, with_table: bool = False) -> dict[str, Any]:
-    source, plane = source_of(scene), scene.plane
-    tests, sample_spec, scaling = scene.tests, scene.sample_spec, scene.scaling
-    validation = scene.validation
+    source, tests, sample_spec = source_of(scene), scene.tests, scene.sample_spec
     return {
         "title": scene.title,
         "notes": scene.notes,
@@ -71,6 +71,19 @@ def scene_json(scene: Scene, with_table: bool = False) -> dict[str, Any]:
             "noise": sample_spec.noise,
             "seed": sample_spec.seed,
         },
+        **settings_json(scene),
+        "points": _rows(scene.points, scene.labels),
+        "originals": None if scene.originals is None else _integers(scene.originals),
+        "tests": tests and _tests_json(tests),
+        "source": source and source_json(source, with_table),
+        "pinned": scene.pinned and scene_json(replace(scene.pinned, pinned=None)),
+    }
+
+
+def settings_json(scene: Scene) -> dict[str, Any]:
+    """Return everything that is set about a scene, without its data, as JSON would read it."""
+    plane, scaling, validation = scene.plane, scene.scaling, scene.validation
+    settings = {
         "options": options_json(scene.requested_options, len(scene.classes)),
         "other_kernels": [kernel_json(kernel) for kernel in scene.other_kernels],
         "scaling": scaling and {"means": scaling.means, "deviations": scaling.deviations},
@@ -97,12 +110,8 @@ def scene_json(scene: Scene, with_table: bool = False) -> dict[str, Any]:
             "zoom": plane.zoom and _view_json(plane.zoom),
         },
         "studies": studies_json(scene.studies),
-        "points": _rows(scene.points, scene.labels),
-        "originals": None if scene.originals is None else _integers(scene.originals),
-        "tests": tests and _tests_json(tests),
-        "source": source and source_json(source, with_table),
-        "pinned": scene.pinned and scene_json(replace(scene.pinned, pinned=None)),
     }
+    return dict(json.loads(json.dumps(settings)))
 
 
 def _view_json(view: View) -> tuple[float, ...]:
@@ -143,6 +152,20 @@ def scene_from(fields: Fields, nested: bool = False) -> Scene:
         notes=fields.text("notes", scene.notes),
         axes=fields.texts("axes", n_columns, n_columns) if "axes" in fields else scene.axes,
         label_name=fields.text("label", scene.label_name),
+        originals=_originals(fields, len(scene.points)),
+        source=source_from(fields.within("source")) if "source" in fields else scene.source,
+    )
+    scene = with_settings(scene, fields)
+    if not nested and "pinned" in fields:
+        scene = replace(scene, pinned=scene_from(fields.within("pinned"), nested=True))
+    return _with_tests(scene, fields.within("tests")) if "tests" in fields else scene
+
+
+def with_settings(scene: Scene, fields: Fields) -> Scene:
+    """Return the scene's data with the settings that `settings_json` writes."""
+    n_columns = scene.n_columns
+    scene = replace(
+        scene,
         requested_options=options_from(fields.within("options"), len(scene.classes)),
         other_kernels=tuple(map(kernel_from, fields.each("other_kernels", len(KERNELS) + 1))),
         scaling=_scaling(fields, scene.points),
@@ -158,14 +181,9 @@ def scene_from(fields: Fields, nested: bool = False) -> Scene:
         snap=fields.flag("snap"),
         plane=_plane(fields.within("plane"), scene),
         studies=studies_from(fields.within("studies")),
-        originals=_originals(fields, len(scene.points)),
-        source=source_from(fields.within("source")) if "source" in fields else scene.source,
     )
     view = _view(fields, "view") if "view" in fields else View.around(scene.coords)
-    scene = replace(scene, view=view)
-    if not nested and "pinned" in fields:
-        scene = replace(scene, pinned=scene_from(fields.within("pinned"), nested=True))
-    return _with_tests(scene, fields.within("tests")) if "tests" in fields else scene
+    return replace(scene, view=view)
 
 
 def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:
@@ -181,7 +199,7 @@ def _with_points(fields: Fields) -> Scene:
     scene = Scene(sample_spec=sample_spec)
     if "points" not in fields:
         if name := fields.choice("data", BUNDLED, None):
-            scene = BUNDLED[name].scene(scene)
+            scene = _bundled(BUNDLED[name], fields, scene)
         elif sample_spec:
             scene = with_sample(Scene(), sample_spec)
     if "classes" in fields:
@@ -193,6 +211,15 @@ def _with_points(fields: Fields) -> Scene:
         points, labels = _points(fields, len(scene.classes), _column_count(fields))
         scene = replace(scene, points=points, labels=labels)
     return scene
+
+
+def _bundled(data: Bundled, fields: Fields, model: Scene) -> Scene:
+    """Return bundled data, perhaps with other features and with a share set aside for testing."""
+    scene = data.scene(model, fields.text("features"))
+    if "set_aside" not in fields:
+        return scene
+    share = fields.parameter(SHARE, None, "set_aside")
+    return hold_out(replace(scene, validation=Validation(share=share)))
 
 
 def _column_count(fields: Fields) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.engine.final_frame import final_frame, with_field
+from svmstudio.engine.final_frame import final_frame, solved, with_field
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.frame_at import frame_at
 from svmstudio.engine.run import SolveMode, SolverRun
@@ -14,10 +14,12 @@ from svmstudio.errors import InputError
 from svmstudio.machines.options import PENALTY
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
+from svmstudio.slices import Sliced
 from svmstudio.tuning.search_axes import penalty_axis
 from svmstudio.wording import number
 
 _MAX_FRAMES = 60
+_VISIBLE_CHANGE = 1e-3
 _SLOW_FRAME_MS, _FAST_FRAME_MS = 400, 120
 
 
@@ -56,13 +58,29 @@ def solver_animation(scene: Scene, viewport: Viewport) -> Animation:
         )
 
 
+def _range_that_matters(scene: Scene) -> Sliced[tuple[float, float]]:
+    """Return the range that is searched for C, up to the value at which f stops changing."""
+    values = penalty_axis(scene.data, scene.options).values
+    low, start, previous = float(values[0]), None, None
+    high = float(values[-1])
+    for penalty in np.geomspace(low, high, _MAX_FRAMES).tolist():
+        frame = yield from solved(edits.set_options(scene, C=penalty), start)
+        if frame.report is None:
+            break
+        start, f = frame.report.solution, frame.report.fitted.training_decisions()
+        if previous is not None and np.abs(f - previous).max() > _VISIBLE_CHANGE * np.abs(f).max():
+            high = penalty
+        previous = f
+    return low, high
+
+
 def sweep_animation(scene: Scene, viewport: Viewport) -> Animation:
-    """Yield the solution for each value of C, on a logarithmic scale over its search range."""
+    """Yield the solution for each value of C, on a logarithmic scale."""
     frame = yield from final_frame(scene, viewport)
     if frame.error and np.isfinite(scene.options.C):
         raise frame.error
-    values, start = penalty_axis(scene.data, scene.options).values, None
-    for done, penalty in enumerate(np.geomspace(values[0], values[-1], _MAX_FRAMES).tolist(), 1):
+    (low, high), start = (yield from _range_that_matters(scene)), None
+    for done, penalty in enumerate(np.geomspace(low, high, _MAX_FRAMES).tolist(), 1):
         frame = yield from final_frame(edits.set_options(scene, C=penalty), viewport, start)
         if frame.report is None:
             raise frame.error or InputError("There is no solution to animate.")

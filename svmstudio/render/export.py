@@ -107,9 +107,13 @@ def _draw(device: QPaintDevice, plot: Plot, sheet: ExportSize, theme: Theme, exa
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(sheet.rect, QColor(theme.paper))
-        scene = _export_scene()
-        scene.show_plot(plot, sheet.rect, theme, exact)
-        scene.render(painter, sheet.rect, sheet.rect)
+        draw_plot(painter, plot, sheet.rect, theme, exact)
+
+
+def draw_plot(painter: QPainter, plot: Plot, rect: QRectF, theme: Theme, exact: bool) -> None:
+    scene = _export_scene()
+    scene.show_plot(plot, rect, theme, exact)
+    scene.render(painter, rect, rect)
 
 
 @cache

@@ -65,7 +65,10 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
     elif task == Task.NOVELTY:
         keys.append(Key(marks.error_cross(theme, 10), _OUTLIER, "outlier"))
     if scene.tunable and (scene.tests or show.fold is not None):
-        keys.append(Key(marks.test_markers(theme, 9)[-1], "test point", "test-error"))
+        name, term = "test point", "test-error"
+        if show.fold is not None:
+            name, term = "validation point", "cross-validation"
+        keys.append(Key(marks.test_markers(theme, 9)[-1], name, term))
     if scene.probe and (scene.axes or scene.wide):
         keys.append(Key(Marker("diamond", 12, theme.paper, Stroke(theme.ink, 1.5)), "new case"))
     if show.bayes and has_bayes(scene):

@@ -54,6 +54,8 @@ class Extras:
     """Whether the boundary, the margin and one support vector are named on the plot."""
     working_set: bool = True
     """Whether the points of the solver's step are ringed and named."""
+    fading: tuple[Ints, float] | None = None
+    """The rows of the points that are fading away, and their opacity."""
 
 
 def blank_picture(
@@ -112,7 +114,7 @@ def picture(
     shapes += marks.halos(points[selection], theme, size)
     if report:  # A cross behind its point leaves the point's own shape intact.
         shapes.append(Markers(solved_points[report.wrong], (marks.error_cross(theme, size * 1.5),)))
-    shapes += _training_points(scene, points, style_indices, theme)
+    shapes += _training_points(scene, points, style_indices, extras, theme)
     if frame and report:
         if extras.labels and frame.timeline.finished and not scene.wide:
             shapes += part_labels(scene, frame, theme, shapes)
@@ -153,12 +155,18 @@ def _solution_shapes(
     return shapes
 
 
-def _training_points(scene: Scene, points: Floats, styles: Ints, theme: Theme) -> list[Shape]:
+def _training_points(
+    scene: Scene, points: Floats, styles: Ints, extras: Extras, theme: Theme
+) -> list[Shape]:
     """Return the markers. They fade outside the pair that is shown, and away from a slice."""
-    size, opacities = marks.point_size(len(points)), (*wide.SLICE_OPACITIES, 0.25)
+    size, opacities = marks.point_size(len(points)), [*wide.SLICE_OPACITIES, 0.25]
     levels = wide.fading_levels(scene, scene.points)
     if scene.active_pair and scene.active_pair[0] is not None:
         levels[~np.isin(scene.labels, np.array(scene.active_pair))] = len(opacities) - 1
+    if extras.fading:
+        leaving, opacity = extras.fading
+        levels[leaving] = len(opacities)
+        opacities.append(opacity)
     if not levels.any():
         return [Markers(points, marks.class_markers(theme, size), styles)]
     return [
@@ -175,7 +183,8 @@ def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]
     # They are smaller and fainter than the training points, so that they never swamp those.
     size = 0.8 * marks.point_size(len(tests.points) + len(scene.points))
     is_sliced = scene.wide and not scene.along_f
-    opacity = 0.75 if len(tests.points) <= len(scene.points) and not is_sliced else 0.4
+    are_few = len(tests.points) <= max(len(scene.points), 100)
+    opacity = 0.75 if are_few and not is_sliced else 0.4
     style_indices = tests.labels * (scene.task == Task.CLASSIFY)
     shapes: list[Shape] = [Markers(coords, marks.test_markers(theme, size, opacity), style_indices)]
     if frame and frame.test_scores and frame.test_scores.tests is tests:

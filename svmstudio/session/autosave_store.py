@@ -11,8 +11,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from svmstudio.documents.container import NewerVersionError
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import open_document
+from svmstudio.documents.reading import Work, open_document
+from svmstudio.documents.writing import UnsavableError, save_document
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import LimitError
 from svmstudio.formats.readers.reading import UnreadableFileError
@@ -25,10 +27,11 @@ class AutosaveStore:
     """The store manages the folder of automatic saves, and never deletes anything in it.
 
     A file's name starts with its kind: `scene`, `lesson`, or `step` for an edited lesson step.
+    All the windows share one file for the student's answers.
     """
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.answers_path = folder, folder / "answers.json"
         self.notes: list[str] = []
         """The messages for the user about the saves that were read."""
         self._lock: QLockFile | None = None
@@ -72,6 +75,18 @@ class AutosaveStore:
         saved = map(self._read, self._newest_paths("lesson"))
         return next((lesson for lesson in saved if isinstance(lesson, Lesson)), None)
 
+    def answers(self) -> HandIn:
+        saved = self._read(self.answers_path) if self.answers_path.exists() else None
+        return saved if isinstance(saved, HandIn) else HandIn()
+
+    def save(self, path: Path, work: Work) -> None:
+        if isinstance(work, HandIn):  # Another window may have saved answers too.
+            saved = self._read(path) if path.exists() else None
+            if saved is None and path.exists():
+                raise UnsavableError(f"{path} cannot be read, so it was left unchanged.")
+            work = saved.updated_by(work) if isinstance(saved, HandIn) else work
+        save_document(path, work)
+
     def latest(self, exclude: Collection[Path] = ()) -> list[tuple[str, Path]]:
         """Return the latest saves, each with a description."""
         kinds = {"scene": "scene", "lesson": "lesson", "step": "lesson step"}
@@ -95,7 +110,7 @@ class AutosaveStore:
         except OSError:
             return []
 
-    def _read(self, path: Path) -> Scene | Lesson | None:
+    def _read(self, path: Path) -> Work | None:
         try:
             document = open_document(path, "utf-8")
         except (NewerVersionError, LimitError, UnreadableFileError) as error:

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.writing import UnsavableError, save_document
+from svmstudio.documents.reading import Work
+from svmstudio.documents.writing import UnsavableError
 from svmstudio.errors import InputError
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
@@ -20,9 +21,9 @@ _DELAY_MS, _RETRY_MS = 500, 2000
 
 @dataclass(eq=False)
 class _Unsaved:
-    """A scene or a lesson that is waiting to be written."""
+    """Work that is waiting to be written."""
 
-    work: Scene | Lesson
+    work: Work
     edited: bool
     """Whether it holds something that could not be recovered from a sample or a file."""
     error: InputError | None = None
@@ -39,7 +40,7 @@ class _TrackedScene:
 
 
 class Autosaver(QObject):
-    """The autosaver writes the scene, the draft lesson and edited steps on a background thread.
+    """The autosaver writes the scene, the draft, edited steps and answers on a background thread.
 
     A write that fails is tried again until it works, and meanwhile the window shows a warning.
     """
@@ -52,6 +53,7 @@ class Autosaver(QObject):
         self._own_scene = _TrackedScene("scene", store.new_path("scene"), session.own_scene)
         self._steps: dict[History, _TrackedScene] = {}
         self._draft, self._draft_path = session.state.authoring.draft, store.new_path("lesson")
+        self._answers = session.state.homework.work
         self._unsaved: dict[Path, _Unsaved] = {}
         self._claimed_path: Path | None = None
         self._writer = ThreadPoolExecutor(1, "autosave")
@@ -78,7 +80,7 @@ class Autosaver(QObject):
     def earlier_work(self) -> list[tuple[str, Path]]:
         return self.store.latest(exclude=(self._own_scene.path, self._draft_path))
 
-    def flush(self) -> list[Scene | Lesson]:
+    def flush(self) -> list[Work]:
         """Write everything now, and return the user's work that is still nowhere on disk."""
         self._queue_changes()
         self._collect_results(wait=True)
@@ -90,7 +92,7 @@ class Autosaver(QObject):
             if unsaved.edited and not self._session.state.files.has_saved(unsaved.work)
         ]
 
-    def close(self) -> list[Scene | Lesson]:
+    def close(self) -> list[Work]:
         """Stop after one more try, and return the work that could not be saved."""
         lost = self.flush()
         self._session.changed.disconnect(self._queue_changes)
@@ -103,11 +105,11 @@ class Autosaver(QObject):
     def _queue_changes(self) -> None:
         session, draft = self._session, self._session.state.authoring.draft
         self._queue_if_changed(self._own_scene, session.own_scene)
-        if session.state.playback.lesson:
-            if session.history not in self._steps:
-                path = self.store.new_path("step")
-                self._steps[session.history] = _TrackedScene("step", path, session.scene)
-            self._queue_if_changed(self._steps[session.history], session.scene)
+        if position := session.state.playback.lesson:
+            self._queue_step(session.state.playback.played_scenes[position.step])
+        if session.state.homework.work is not self._answers:
+            self._answers = session.state.homework.work
+            self._queue(self.store.answers_path, self._answers, edited=True)
         if draft is not self._draft:
             shorter = len(draft.steps) < len(self._draft.steps)
             if shorter or draft.dataset_id is not self._draft.dataset_id:
@@ -116,6 +118,18 @@ class Autosaver(QObject):
             self._draft = draft
             if draft.steps:
                 self._queue(self._draft_path, draft, edited=True)
+
+    def _queue_step(self, played: Scene) -> None:
+        """Save what the user has drawn or typed in a step, but not what the lesson has played."""
+        history, scene = self._session.history, self._session.scene
+        if history not in self._steps:
+            self._steps[history] = _TrackedScene("step", self.store.new_path("step"), scene)
+        if scene is not played:
+            self._queue_if_changed(self._steps[history], scene)
+        elif self._steps[history].edited:  # The previous file is kept as earlier work.
+            self._steps[history] = _TrackedScene("step", self.store.new_path("step"), scene)
+        else:
+            self._steps[history].scene = scene
 
     def _queue_if_changed(self, tracked: _TrackedScene, scene: Scene) -> None:
         if scene is tracked.scene:
@@ -130,7 +144,7 @@ class Autosaver(QObject):
         if tracked.edited or tracked is self._own_scene:
             self._queue(tracked.path, scene, tracked.edited)
 
-    def _queue(self, path: Path, work: Scene | Lesson, edited: bool) -> None:
+    def _queue(self, path: Path, work: Work, edited: bool) -> None:
         self._unsaved[path] = _Unsaved(work, edited)
         if not self._timer.isActive():  # A long drag is saved as it goes.
             self._timer.start(_DELAY_MS)
@@ -159,7 +173,7 @@ class Autosaver(QObject):
             self._claimed_path = own_path
         for path, unsaved in batch.items():
             try:
-                save_document(path, unsaved.work)
+                self.store.save(path, unsaved.work)
             except InputError as error:
                 errors[path] = type(error)(str(error))  # A traceback would keep the work alive.
             except Exception as error:
@@ -192,10 +206,9 @@ class Autosaver(QObject):
 
     def _is_obsolete(self, unsaved: _Unsaved) -> bool:
         """Tell whether it is a draft that was too large to save, and has since been shortened."""
-        earlier = (
-            unsaved.work is not self._draft and unsaved.work.dataset_id is self._draft.dataset_id
-        )
-        return earlier and isinstance(unsaved.error, UnsavableError)
+        work, draft = unsaved.work, self._draft
+        is_version = isinstance(work, Lesson) and work.dataset_id is draft.dataset_id
+        return is_version and work is not draft and isinstance(unsaved.error, UnsavableError)
 
     def _warning(self, errors: list[InputError | None]) -> str:
         error = next(filter(None, errors), None)

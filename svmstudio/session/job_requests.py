@@ -208,11 +208,6 @@ def guess(session: Session) -> JobResult:
     return session.jobs.ask(Job("guess", (scene.problem_key, scene.guess), at_once(score, scene)))
 
 
-def mean_distance(session: Session) -> JobResult:
-    work = at_once(search_axes.mean_distance, session.scene.data.points)
-    return session.jobs.ask(Job("distance", session.scene.points_key, work))
-
-
 def similarity(session: Session, kind: str, aspect: float) -> JobResult:
     """Request the kernel around the selected point, or around a typical one."""
     scene, row = session.scene, selected_row(session)

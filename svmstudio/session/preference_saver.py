@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from svmstudio.documents.lessons import TAB_NAMES, current_names
 from svmstudio.documents.preferences import read_preferences, update_preferences
+from svmstudio.documents.staging import TAB_NAMES, current_names
 from svmstudio.render.theme import THEMES
 from svmstudio.session.session import Session
 from svmstudio.session.state import (

@@ -24,6 +24,7 @@ from svmstudio.scene import edits
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera, View
+from svmstudio.session.animator import Animator
 from svmstudio.session.error_log import report_failure
 from svmstudio.session.job_manager import JobManager
 from svmstudio.session.live_solver import LiveSolver
@@ -33,6 +34,7 @@ from svmstudio.session.state import (
     EvaluationState,
     FileState,
     GuideState,
+    HomeworkState,
     LayoutState,
     LessonPosition,
     Messages,
@@ -46,6 +48,8 @@ from svmstudio.session.state import (
     after_edit,
     empty_selection,
 )
+from svmstudio.teaching.locks import check_allowed, check_answer_stays_hidden
+from svmstudio.teaching.transition import Fading
 
 Edit = Callable[[Scene], Scene]
 ViewportFor = Callable[[Scene], Viewport]
@@ -92,6 +96,7 @@ class Session(QObject):
         self._live = LiveSolver(lambda: self.scene, self.fail)
         self._live.frame_changed.connect(self.frame_changed)
         self.jobs = JobManager(self.fail)
+        self.animator = Animator(self)
         self._controls_timer = QTimer(self, singleShot=True, interval=_CONTROLS_LAG_MS)
         self._controls_timer.timeout.connect(self.changed)
         self._system_theme = "light"
@@ -185,9 +190,11 @@ class Session(QObject):
 
         Edits that share a gesture are undone together.
         """
+        self.take_over()
         before = self.scene
         try:
             scene = edit(before)
+            self._check_allowed(before, scene)
         except InputError as error:
             self.show_status(str(error), warning=True)
             return False
@@ -196,6 +203,29 @@ class Session(QObject):
             self._on_scene_changed(before, dragging)
         return True
 
+    def _check_allowed(self, before: Scene, after: Scene) -> None:
+        if position := self.state.playback.lesson:
+            check_allowed(position.step, before, after)
+            is_ticked = self.state.homework.work.work_on(position.address).is_ticked
+            check_answer_stays_hidden(position.step, before, after, is_ticked)
+
+    def play_scene(self, scene: Scene, moving: bool = False, fading: Fading | None = None) -> None:
+        """Show a scene for the lesson. It is not the user's edit, so it is not a step of undo."""
+        before, playback = self.scene, self.state.playback
+        assert playback.lesson is not None
+        played = {**playback.played_scenes, playback.lesson.step: scene}
+        playback = replace(playback, played_scenes=played, fading=fading)
+        self.history.scene, self.state = scene, replace(self.state, playback=playback)
+        self.dragging = self.dragging or moving
+        self._on_scene_changed(before, moving)
+
+    def take_over(self) -> None:
+        """Stop a lesson's stage where it is, because the user has begun to do something."""
+        if self.animator.running:
+            self.animator.stop()
+            self.set_playback(fading=None)
+            self.release()
+
     def release(self) -> None:
         """End a drag, and finish its last solve exactly."""
         if self.dragging:
@@ -203,14 +233,17 @@ class Session(QObject):
             self._controls_timer.stop()
             self.jobs.hold(False)
             self._solve(watch=False)
-            self.changed.emit()
+            if not self._batching:
+                self.changed.emit()
 
     def undo(self) -> None:
+        self.take_over()
         before = self.scene
         self.history.undo()
         self._on_scene_changed(before)
 
     def redo(self) -> None:
+        self.take_over()
         before = self.scene
         self.history.redo()
         self._on_scene_changed(before)
@@ -240,6 +273,7 @@ class Session(QObject):
 
     def reframe(self, edit: Edit) -> None:
         """Change what part of the data the plot shows, which is not a step of undo."""
+        self.take_over()
         self.history.scene = edit(self.scene)
         self.sync()
         self.changed.emit()
@@ -256,6 +290,7 @@ class Session(QObject):
     set_messages = _setter("messages", Messages)
     set_files = _setter("files", FileState)
     set_playback = _setter("playback", PlaybackState)
+    set_homework = _setter("homework", HomeworkState)
     set_authoring = _setter("authoring", AuthoringState)
 
     @contextmanager
@@ -324,11 +359,12 @@ class Session(QObject):
         if request != self._last_sent:
             self._last_sent = request
             solve, dragging = scene.problem_key != self._sent_problem, self.dragging
+            watch = state.solver.watch and state.staging.offers("solver")
 
             def update(player: Player) -> None:
                 player.set_speed(state.solver.speed)
                 if solve:
-                    player.solve(scene, state.solver.watch, dragging)
+                    player.solve(scene, watch, dragging)
                 player.set_view(scene, viewport, progress)
 
             self._live.post(update)
@@ -338,6 +374,7 @@ class Session(QObject):
 
     def close(self, timeout: float = 1.0) -> bool:
         """Stop the workers, and return False if one is in a call that cannot be interrupted."""
+        self.animator.stop()
         self.blockSignals(True)  # The widgets are about to be deleted.
         self.jobs.blockSignals(True)
         stopped = all([self._live.close(timeout), self.jobs.close(timeout)])
@@ -363,8 +400,9 @@ class Session(QObject):
             self.jobs.invalidate()
         self.state = after_edit(self.state, before, scene)
         self.sync()
-        (self.drag_moved if continues_drag else self.changed).emit()
-        self._stop_hidden_work()
+        if not self._batching:
+            (self.drag_moved if continues_drag else self.changed).emit()
+            self._stop_hidden_work()
         self.jobs.stop_superseded()
 
     def _stop_hidden_work(self) -> None:

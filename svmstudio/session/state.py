@@ -7,14 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from svmstudio.arrays import Ints
+from svmstudio.arrays import Floats, Ints
+from svmstudio.documents.exercises import Exercise
+from svmstudio.documents.hand_ins import HandIn, StepAddress
 from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.documents.reading import Work
+from svmstudio.documents.stages import Moment
+from svmstudio.documents.staging import Staging
 from svmstudio.engine.frame import Frame
 from svmstudio.explain.changes import Change
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera, View
+from svmstudio.teaching.marking import Verdict
+from svmstudio.teaching.transition import Fading
 from svmstudio.tuning.curves import SUPPORT
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
@@ -30,11 +37,32 @@ class Tool(StrEnum):
     SELECT = "Select"
 
 
+class Mode(StrEnum):
+    """The mode decides whether the mouse edits the scene, or only draws attention to it."""
+
+    POINTER = "Pointer"
+    PEN = "Pen"
+    SPOTLIGHT = "Spotlight"
+    EDIT = "Edit"
+    LABEL = "Label"
+    """An author is placing a label or an arrow."""
+
+
+class EditorPage(StrEnum):
+    """This names a page of the lesson editor."""
+
+    STAGES = "Stages"
+    EXERCISE = "Exercise"
+    OPTIONS = "Options"
+
+
 class TextField(Enum):
     """This names a text box that a command can move the keyboard focus to."""
 
     NOTES = auto()
     STEP_TITLE = auto()
+    STAGE_TEXT = auto()
+    ANSWER = auto()
 
 
 @dataclass(frozen=True)
@@ -71,6 +99,9 @@ class PointerState:
     """This record holds the active tool and classes, and the selected and hovered points."""
 
     tool: Tool = Tool.POINT
+    mode: Mode = Mode.EDIT
+    ink: tuple[Floats, ...] = ()
+    """The pen's strokes, in the plot's units."""
     active_class: int = 0
     other_class: int = 1
     """The class that a right-click adds."""
@@ -205,15 +236,15 @@ class FileState:
     recent: tuple[Path, ...] = ()
     saved_as: Mapping[object, Path] = field(default_factory=dict)
     """The file of each scene or lesson that has one, by its `dataset_id`."""
-    saved_work: tuple[Scene | Lesson, ...] = ()
+    saved_work: tuple[Work, ...] = ()
     """The scenes and lessons that the user has recently saved to their own files."""
     opened: OpenedFile | None = None
     last_tried: OpenedFile | None = None
     """The file that was last asked for, which may have been refused because of its encoding."""
 
-    def has_saved(self, work: Scene | Lesson) -> bool:
+    def has_saved(self, work: Work) -> bool:
         """Tell whether the user has saved this work, apart from settings and the view."""
-        if isinstance(work, Lesson):
+        if not isinstance(work, Scene):
             return work in self.saved_work
         return any(
             isinstance(s, Scene) and s.user_content_key == work.user_content_key
@@ -227,6 +258,8 @@ class LessonPosition:
 
     lesson: Lesson
     index: int
+    stage: int
+    """The number of the step's stages that have been played."""
     name: str | None
     """The lesson's name in the course, or None for a lesson from a file."""
     earlier_history: History
@@ -238,6 +271,23 @@ class LessonPosition:
     def step(self) -> Step:
         return self.lesson.steps[self.index]
 
+    @property
+    def moment(self) -> Moment:
+        return self.step.moments[self.stage]
+
+    @property
+    def is_last_stage(self) -> bool:
+        return self.stage == len(self.step.stages)
+
+    @property
+    def exercise(self) -> Exercise | None:
+        """The exercise that is being asked. It comes with the step's last stage."""
+        return self.step.marked_exercise if self.is_last_stage else None
+
+    @property
+    def address(self) -> StepAddress:
+        return StepAddress(self.lesson.key, self.step.key)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PlaybackState:
@@ -246,6 +296,19 @@ class PlaybackState:
     lesson: LessonPosition | None = None
     step_histories: Mapping[Step, History] = field(default_factory=dict)
     """The undo list of each lesson step that has been visited."""
+    played_scenes: Mapping[Step, Scene] = field(default_factory=dict)
+    """The last scene that each of those steps showed by itself, without the user's edits."""
+    fading: Fading | None = None
+    text_hidden: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HomeworkState:
+    """This record holds the student's work in every lesson."""
+
+    work: HandIn = field(default_factory=HandIn)
+    verdict: Verdict | None = None
+    """The result of the last check of the exercise that is shown."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -259,6 +322,20 @@ class AuthoringState:
     """The box that was last typed in. A run of typing in one box is undone together."""
     step_index: int | None = None
     """The step that is being written, or None while the editor is closed."""
+    stage_index: int = 0
+    """The stage that is being written, where 0 is the step's opening."""
+    page: EditorPage = EditorPage.STAGES
+    label: str = ""
+    """The text of the label that will be placed next."""
+
+    @property
+    def step(self) -> Step | None:
+        steps = self.draft.steps
+        return steps[self.step_index] if steps and self.step_index is not None else None
+
+    @property
+    def moment(self) -> Moment | None:
+        return self.step.moments[self.stage_index] if self.step else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -275,7 +352,18 @@ class UiState:
     messages: Messages = field(default_factory=Messages)
     files: FileState = field(default_factory=FileState)
     playback: PlaybackState = field(default_factory=PlaybackState)
+    homework: HomeworkState = field(default_factory=HomeworkState)
     authoring: AuthoringState = field(default_factory=AuthoringState)
+
+    @property
+    def staging(self) -> Staging:
+        """The staging of the lesson that is being played. Outside one, it holds nothing back."""
+        return self.playback.lesson.moment.staging if self.playback.lesson else Staging()
+
+    @property
+    def has_control_bar(self) -> bool:
+        """Whether the main controls lie under the plot, in place of the left panel."""
+        return bool(self.layout.presenting) or self.staging.controls is not None
 
     @property
     def is_simplified(self) -> bool:
@@ -297,6 +385,7 @@ class UiState:
                 side_view=earlier.side_view,
                 tab=earlier.tab,
                 inspector_open=earlier.inspector_open,
+                settings_open=earlier.settings_open,
             )
         if presenting := layout.presenting:
             layout = replace(

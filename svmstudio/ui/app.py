@@ -11,7 +11,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QByteArray, QEvent, QEventLoop, QSize, QSocketNotifier, QTimer
+from PySide6.QtCore import (
+    QByteArray,
+    QEvent,
+    QEventLoop,
+    QSize,
+    QSocketNotifier,
+    QTimer,
+    SignalInstance,
+)
 from PySide6.QtWidgets import QApplication, QStyleFactory
 from threadpoolctl import threadpool_limits
 
@@ -49,15 +57,10 @@ def create_window(session: Session, autosaver: Autosaver | None = None) -> MainW
 
 
 @contextmanager
-def running(
-    session: Session,
-    size: tuple[int, int] | None,
-    geometry: str = "",
-    autosaver: Autosaver | None = None,
-) -> Iterator[MainWindow]:
-    """Show the main window for the length of a `with` block.
+def process_settings() -> Iterator[None]:
+    """Set the process up for a session's workers, for the length of a `with` block.
 
-    Every process-wide setting is restored afterwards, because a notebook may keep running.
+    Every setting is restored afterwards, because a notebook may keep running.
     """
     with ExitStack() as stack:
         # Collect garbage on this thread only, as collecting Qt objects on a worker would crash.
@@ -68,6 +71,18 @@ def running(
         stack.enter_context(threadpool_limits(1, "blas"))
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_INTERVAL)
+        yield
+
+
+@contextmanager
+def running(
+    session: Session,
+    size: tuple[int, int] | None,
+    geometry: str = "",
+    autosaver: Autosaver | None = None,
+) -> Iterator[MainWindow]:
+    """Show the main window for the length of a `with` block."""
+    with process_settings(), ExitStack() as stack:
         stack.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = lambda _, error, __: session.fail(error)
         application().setStyle(QStyleFactory.create("Fusion"))
@@ -148,6 +163,15 @@ def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, handler) or signal.SIG_DFL)
         yield
+
+
+def wait_for(finished: SignalInstance) -> None:
+    """Run the event loop until a signal is emitted. Ctrl+C raises `KeyboardInterrupt`."""
+    loop = QEventLoop()
+    finished.connect(loop.quit)
+    with _on_signals(lambda *_: loop.exit(1)):
+        if loop.exec():
+            raise KeyboardInterrupt
 
 
 def save_screenshot(window: MainWindow, path: Path) -> None:

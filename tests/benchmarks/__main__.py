@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.slices import run_to_end
-from tests.benchmarks import dragging, solving, tuning
+from tests.benchmarks import dragging, solving, stages, tuning
 from tests.benchmarks.timing import Result, summary
 
 ROWS = {
@@ -17,6 +17,7 @@ ROWS = {
     "drags": ("Mouse move to painted picture, against a refit and matplotlib", dragging.drags),
     "wide": ("Moving C with 30 features, against a refit and a scatter plot", dragging.wide_slides),
     "samples": ("Thirty boundaries following a slider, against 30 refits", dragging.sample_slides),
+    "stages": ("Every gliding stage of the course, against a refit and matplotlib", stages.stages),
     "maps": ("A 15 by 15 map with 5 folds, against GridSearchCV on the same cores", tuning.maps),
     "lifts": ("Turning the lift in the window", tuning.lifts),
     "large": ("A large cold fit, against SVC", solving.large_fit),

@@ -54,7 +54,7 @@ def drag_in_window(scene, moves=80, **state):
         return float(np.mean(times[3:])), painted[0]
 
 
-def _refit_and_redraw(X, y, figure):
+def refit_and_redraw_field(X, y, figure):
     lines = np.linspace(-3, 3, 256)
     mesh = np.stack(np.meshgrid(lines, lines), axis=-1).reshape(-1, 2)
     peer = SVC(C=10, gamma=0.5).fit(X, y)
@@ -76,7 +76,7 @@ def drags():
         X, y = data(shape, 1000)
         ours, frame = drag_in_window(scene_of(X, y, kernel=Rbf(0.5), C=10.0), tab="Solver")
         X = frame.scene.points
-        theirs, peer = best_of(lambda X=X, y=y: _refit_and_redraw(X, y, figure), 1.5)
+        theirs, peer = best_of(lambda X=X, y=y: refit_and_redraw_field(X, y, figure), 1.5)
         np.testing.assert_allclose(frame.report.values, peer.decision_function(X), atol=0.03)
         yield Result(f"1,000 {shape[0]}: {1 / ours:.0f} frames a second", ours, theirs)
     ours, _ = drag_in_window(scene_of(*data(SHAPES[0], 10_000), kernel=Rbf(0.5), C=10.0), 40)

@@ -1,5 +1,6 @@
 import json
 import math
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -9,10 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.documents.container import is_document
-from svmstudio.documents.lessons import Lesson, Staging, Step, lesson_file
+from svmstudio.documents.exercises import Bound, Exercise, Kind, Reply, Role
+from svmstudio.documents.hand_ins import HandIn, Response, StepAddress, StepWork, hand_in_file
+from svmstudio.documents.lessons import Lesson, Step, lesson_file
+from svmstudio.documents.patches import Patch, patched
 from svmstudio.documents.preferences import read_preferences, update_preferences
 from svmstudio.documents.reading import open_document
 from svmstudio.documents.scenes import scene_file
+from svmstudio.documents.stages import Stage
+from svmstudio.documents.staging import Mark, Staging
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice_edits import with_all_features
 from svmstudio.formats.columns.source import source_of
@@ -76,17 +82,38 @@ STAGING = Staging("lift", "Kernel", (0, 2), 4, True, Camera(0.5, -0.25), True, M
 LESSON_1 = Lesson(
     "Mine",
     (
-        Step(PLAIN, Staging(camera=Camera(-0.25, 0.2))),
-        Step(FULL_1, STAGING, "Two", "$w$ is {w}", "Drag"),
+        Step(PLAIN, Staging(camera=Camera(-0.25, 0.2)), key="1"),
+        Step(FULL_1, STAGING, "Two", "$w$ is {w}", "Drag", key="2"),
     ),
     1,
+    key="Mine",
 )
-LESSON = replace(LESSON_1, steps=(*LESSON_1.steps, Step(FULL, Staging("importance"))))
+LESSON_2 = replace(LESSON_1, steps=(*LESSON_1.steps, Step(FULL, Staging("importance"), key="3")))
+PATCH = Patch({"options": {"C": 0.25}, "snap": False}, {0: None, 7: (1.0, 2.5, 1)}, True)
+STAGED = Step(
+    FULL_1,
+    replace(STAGING, marks=(Mark("here", (1.0, 2.0), (0.0, 0.5), False),), numbers=("margin",),
+            controls=(), show_tests=False, show_plot=False),
+    predict="Will it?",
+    stages=(Stage("It does.", "Again?", True, PATCH, {"view": None, "show_tests": True}), Stage()),
+    exercise=Exercise(
+        Kind.NUMBER, "How many?", (Reply("1/8", True), Reply("8", False, "Invert it.")), 0.05,
+        (1, 7), (Bound("margin", "above", 0.5), Role(7, "free")), Patch({"threshold": 2.0}),
+        "Count.", "So.",
+    ),
+    locks=("points", "tests"),
+    key="staged",
+)  # fmt: skip
+LESSON = Lesson("Mine", (*LESSON_2.steps, STAGED), 1, "In short.", 12, "First", "week-2")
+RESPONSE = Response(2, "1/8", (1, 7), PATCH)
+HAND_IN = HandIn(
+    "Zoë", {StepAddress("week-2", "staged"): StepWork("Why?", Response(), RESPONSE, 3, True, 1.5e9)}
+)
 UNSAVED = ("source", "dataset_id")
 
 
 def assert_same(actual, wanted):
-    if isinstance(wanted, Scene | scenes.Tests | Lesson | Step):
+    if isinstance(wanted, Scene | scenes.Tests | Lesson | Step | HandIn):
         for field in fields(wanted):
             if field.name not in UNSAVED:
                 assert_same(getattr(actual, field.name), getattr(wanted, field.name))
@@ -127,7 +154,9 @@ def test_the_full_scene_sets_every_field():
         ("scene-1.json", FULL_1),
         ("lesson-1.json", LESSON_1),
         ("scene-2.json", FULL),
-        ("lesson-2.json", LESSON),
+        ("lesson-2.json", LESSON_2),
+        ("lesson-3.json", LESSON),
+        ("hand-in-1.json", HAND_IN),
     ],
 )
 def test_every_released_version_opens_whole(name, wanted):
@@ -166,6 +195,7 @@ def test_scenes_and_lessons_reopen_exactly(reopen):
     assert_same(reopen(scene_file(FULL)), FULL)
     assert_same(reopen(scene_file(Scene())), Scene())
     assert_same(reopen(lesson_file(LESSON)), LESSON)
+    assert_same(reopen(hand_in_file(HAND_IN)), HAND_IN)
 
 
 coordinates = st.floats(-1e150, 1e150)
@@ -250,6 +280,22 @@ def test_garbage_in_any_place_only_raises_our_error(reopen, values, random):
             assert str(refusal).startswith("Cannot open scene.json. ")
         else:
             assert_same(reopen(lesson_file(lesson)), lesson)
+
+
+@given(st.lists(junk, min_size=8, max_size=8), st.randoms(use_true_random=False))
+def test_garbage_in_a_stage_an_exercise_or_a_hand_in_only_raises_our_error(reopen, values, random):
+    for value in values:
+        lesson = json.loads(lesson_file(replace(LESSON, steps=(STAGED,), cover=0)))
+        hand_in, step = json.loads(hand_in_file(HAND_IN)), lesson["steps"][0]
+        for part in (step[random.choice(["stages", "exercise", "marks"])], hand_in):
+            holder, key = random.choice(list(places_in(part)))
+            holder[key] = value
+        with suppress(InputError):
+            opened = reopen(json.dumps(lesson).encode())
+            assert_same(reopen(lesson_file(opened)), opened)
+        with suppress(InputError):
+            for work in reopen(json.dumps(hand_in).encode()).steps.values():
+                patched(STAGED.moments[0].numbered, (work.submitted or work.draft).patch)
 
 
 @given(junk, st.randoms(use_true_random=False))

@@ -82,13 +82,13 @@ class Driver:
         """Until the solve has ended and every open view has its answer and its place."""
 
         def quiet():
-            self._finish_layout()
+            self.finish_layout()
             self.window.repaint()
             return self.session.settled and not self.session.jobs.busy
 
         self.until(quiet)
 
-    def _finish_layout(self):
+    def finish_layout(self):
         """A new text reaches the layouts around it one parent at a time, through posted events."""
         before = None
         while before != (now := [w.geometry() for w in self.window.findChildren(QWidget)]):

@@ -85,7 +85,7 @@ def disk(monkeypatch, folder):
 
 
 def saved_in(folder):
-    return [open_document(path).content for path in sorted(folder.glob("*.json"))]
+    return [open_document(path).content for path in sorted(folder.glob("*-*.json"))]
 
 
 def test_two_windows_both_come_back(remembering):
@@ -103,6 +103,7 @@ def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, f
     app.click((0.2, 0.3))
     app.key("Ctrl+3", "Ctrl+=", "Ctrl+T")
     playback.begin_course(app.session, "smo")
+    app.key("P")
     app.click((0.2, 0.3))
     app.key("F5")
     preferences.close("")
@@ -224,7 +225,7 @@ def test_edited_points_and_a_draft_outlast_whatever_replaces_them(remembering, f
     app.click((0.2, 0.3))
     app.key("Ctrl+T")
     playback.begin_course(app.session, "smo")
-    app.press("Edit")
+    app.menu("Edit this lesson")
     app.close()
     kept = {text.partition(" (")[0]: path for text, path in AutosaveStore(folder).latest()}
     assert kept.keys() == {"XOR, four points", "My lesson", "Overlapping", "SMO, step by step"}
@@ -283,7 +284,7 @@ def test_what_is_typed_or_drawn_in_a_lesson_can_be_had_back(remembering, folder)
     assert len(app.scene.points) == 5
     app.key("Ctrl+R", "Ctrl+W")
     app.close()
-    assert [(scene.notes, len(scene.points)) for scene in saved_in(folder)] == [("ask about C", 5)]
+    assert {(scene.notes, len(scene.points)) for scene in saved_in(folder)} == {("ask about C", 5)}
 
 
 def test_a_removed_step_stays_in_earlier_work(remembering, folder):

@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QDialog
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
+from svmstudio.analysis.field import Viewport
 from svmstudio.cli.main import main
 from svmstudio.documents.scenes import scene_file
+from svmstudio.engine.animation import sweep_animation
 from svmstudio.formats.columns.projection import Projection
 from svmstudio.render.export import pixels_of
 from svmstudio.scene import edits
@@ -88,6 +90,13 @@ def test_an_animation_moves(launch, tmp_path, form):
     export(launch(sample("moons", 30)), tmp_path / "a.gif", form, size=(280, 200))
     with Image.open(tmp_path / "a.gif") as film:
         assert film.size == (280, 200) and film.n_frames > 12
+
+
+def test_a_sweep_of_c_keeps_changing_until_its_last_frame():
+    scene = sample("moons", 30)
+    shots = filter(None, sweep_animation(scene, Viewport(scene.view, 40, 40)))
+    values = np.array([shot.frame.report.values for shot in shots])
+    assert len(values) == 60 and (np.abs(np.diff(values, axis=0)).max(axis=1) > 1e-4).sum() > 56
 
 
 def test_a_stopped_animation_writes_nothing(app, tmp_path):

@@ -176,7 +176,7 @@ def test_in_the_editor_save_writes_the_lesson_to_its_own_file(app, tmp_path):
     lesson = {"format": "svmstudio-lesson", "version": 1, "steps": [{"text": "{margn}"}]}
     path = opened(app, tmp_path / "week 2.json", json.dumps(lesson).encode())
     assert "Did you mean {margin}?" in app.find("Notes on the file").text()
-    app.press("Edit")
+    app.menu("Edit this lesson")
     QTest.keyClicks(app.find("Step title"), "New title")
     app.key("Ctrl+S")
     app.until(lambda: "Saved week 2.json" in app.status)

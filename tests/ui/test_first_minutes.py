@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
 from svmstudio.datasets.starting import opening_scene
-from svmstudio.documents.lessons import Lesson, Staging, Step
+from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.documents.staging import Staging
 from svmstudio.explain.experiments import EXPERIMENTS
 from svmstudio.explain.glossary import glossary, mentions
 from svmstudio.machines.options import Task

@@ -1,122 +1,222 @@
+"""Playing stages, and pointing at the plot."""
+
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 
-from svmstudio.cli.main import main
-from svmstudio.documents.course import course, course_lesson
-from svmstudio.documents.lessons import TAB_NAMES, VIEW_NAMES, Lesson, Step
-from svmstudio.engine.player import Player
-from svmstudio.session.lessons import playback
-from svmstudio.session.lessons.placeholders import PLACEHOLDERS, placeholder_text
+from svmstudio import fit
+from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.documents.reading import open_document
+from svmstudio.documents.staging import TAB_NAMES, VIEW_NAMES
+from svmstudio.render.shapes import Area, Lines
+from svmstudio.session.lessons import playback, staging
 from svmstudio.ui.panels.inspector_tabs import TABS
-from svmstudio.ui.views.side_view_host import SIDE_VIEWS, active_side_view
+from svmstudio.ui.views.side_view_host import SIDE_VIEWS
 from tests.scenes import sample
-from tests.ui import claims
+from tests.ui.inspection import clipped_text
+from tests.ui.lesson_driver import click_on, rest, shown
+
+FROZEN = Path(__file__).parents[1] / "documents" / "frozen"
 
 
-def rest(app):
-    def quiet():
-        app.window.repaint()
-        return app.session.resting and not app.session.jobs.busy
-
-    app.session.command(Player.hurry_playback)
-    app.until(quiet)
+@pytest.fixture
+def slow_stages(monkeypatch):
+    """A stage then runs until the test ends it, however slow the machine is."""
+    monkeypatch.setattr(staging, "STAGE_MILLISECONDS", 10_000_000)
 
 
-def shown(app):
+def begin(app, name, index=0, stage=0):
+    playback.begin_course(app.session, name, index, stage)
     rest(app)
-    document = QTextDocument()
-    document.setHtml(app.find("Lesson text").text())
-    return document.toPlainText()
 
 
-@pytest.mark.parametrize("name", course())
-def test_each_step_fits_a_projector_and_bears_out_its_words(launch, name):
-    app, seen = launch(), []
-    app.window.presentation.may_fill_screen = False
-    app.key("F5")
-    playback.begin_course(app.session, name)
-    for step in course_lesson(name).steps:
-        text, words = shown(app), app.find("Lesson text")
-        assert active_side_view(app.session) == step.staging.view and step.task
-        assert not re.search("[${}…–]", text), "a formula or a number is missing"
-        app.until(lambda w=words: w.heightForWidth(w.width()) <= w.parentWidget().height())
-        assert app.canvas.height() > 380 and not app.frame.error
-        named = PLACEHOLDERS.keys() & set(re.findall(r"\{(\w+)\}", step.text + step.task))
-        numbers = {key: placeholder_text(app.session, key) for key in named}
-        assert all(value in text for value in numbers.values())
-        kinds = ("curves", "kernels", "race", "fold", "estimate")
-        answers = {kind: app.session.jobs.latest(kind) for kind in kinds}
-        seen.append(claims.Seen(app.frame, app.session.selection, numbers, answers))
-        app.key("PgDown")
-    getattr(claims, name.replace("-", "_"))(*seen)
-
-
-def test_the_command_lists_the_course_and_refuses_a_stranger(capsys):
-    assert main(["lessons"]) == 0
-    names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert names == list(course()) and len(names) == 21
-    assert main(["--lesson", "margins"]) == 2
-    assert "Did you mean margin?" in capsys.readouterr().err
+def advance(app, fraction):
+    app.session.animator.setCurrentTime(round(fraction * app.session.animator.duration()))
 
 
 def test_a_step_may_name_any_tab_and_any_view():
     assert {*TABS, "Tune"} == set(TAB_NAMES) and set(SIDE_VIEWS) == set(VIEW_NAMES)
 
 
-def test_numbers_follow_edits_and_both_the_step_and_the_work_come_back(app):
+def test_a_stage_ends_by_itself(app):
+    begin(app, "penalty", 0, 1)
+    app.key("PgDown")
+    assert app.session.animator.running
+    assert "widens to 1.97" in shown(app) and app.scene.options.C == 0.5
+
+
+def test_every_frame_of_a_glide_is_a_real_solution(app, slow_stages):
+    begin(app, "penalty", 1, 1)
+    app.key("PgDown")
+    for fraction in (0.3, 0.6):
+        advance(app, fraction)
+        app.until(lambda: app.frame.timeline.finished and app.frame.scene.options.C < 9)
+        app.catch_up()
+        scene = app.frame.scene
+        model = fit(scene.points, scene.labels, kernel="linear", C=scene.options.C)
+        assert 0.02 < scene.options.C < 9
+        assert app.frame.report.values == pytest.approx(
+            model.decision_function(scene.points), abs=0.05
+        )
+
+
+def test_a_second_click_finishes_a_stage_and_page_up_undoes_it(app, slow_stages):
+    begin(app, "penalty", 0, 1)
+    app.key("PgDown")
+    advance(app, 0.5)
+    app.key("PgDown")
+    position = app.session.state.playback.lesson
+    assert (position.index, position.stage, app.scene.options.C) == (0, 2, 0.5)
+    app.key("PgUp", "PgDown", "PgUp")
+    assert app.scene.options.C == 1000 and "widens" not in shown(app)
+    assert app.session.history.undo_title is None
+
+
+def test_the_lecturer_can_take_over_and_then_go_on(app, slow_stages):
+    begin(app, "penalty", 1, 1)
+    app.key("P", "PgDown")
+    app.press("Edit")
+    advance(app, 0.5)
+    stopped_at = app.scene.options.C
+    app.click((-3, -2))
+    rest(app)
+    assert 0.02 < app.scene.options.C == stopped_at < 10 and len(app.scene.points) == 61
+    click_on(app, "PgDown")
+    assert (app.scene.options.C, len(app.scene.points)) == (0.02, 60)
+    app.key("Ctrl+Z")
+    assert (app.scene.options.C, len(app.scene.points)) == (stopped_at, 61)
+
+
+def test_points_fade_before_they_go(app, slow_stages):
+    begin(app, "support-vectors", 1, 1)
+    app.key("PgDown")
+    advance(app, 0.5)
+    markers = [s for s in app.canvas.plot().shapes if len(getattr(s, "coords", ())) == 14]
+    assert len(app.scene.points) == 17 and markers[0].styles[0].fill.startswith("#80")
+    app.key("PgDown")
+    assert len(app.scene.points) == 3
+
+
+def test_a_stage_steps_the_solver_and_turns_the_lift(app, slow_stages):
+    begin(app, "smo", 2, 2)
+    app.key("PgDown")
+    advance(app, 0.5)
+    app.until(lambda: app.frame.timeline.step == 8)
+    begin(app, "lifting", 2, 1)
+    app.key("PgDown")
+    advance(app, 0.5)
+    assert app.session.state.charts.camera.azimuth == pytest.approx(-0.5, abs=0.01)
+
+
+def test_an_earlier_number_keeps_its_value_and_the_newest_follows_edits(app):
+    begin(app, "slack", 1, 4)
+    assert re.search(r"slack of 0\..*It is 0\.6\..*It is 1\.6\.", shown(app), re.DOTALL)
+    app.drag((0.6, 0.4), (0.8, 0.4))
+    assert re.search(r"It is 0\.6\..*It is 1\.(79|8|81)\.", shown(app), re.DOTALL)
+    app.press("Reset")
+    assert "It is 1.6." in shown(app)
+
+
+def test_the_line_that_a_student_drew_stays_when_the_answer_appears(app):
+    begin(app, "margin", 1)
+    app.drag((-2, -1.9), (2, 1.9))
+    line = app.scene.guess
+    click_on(app, "PgDown")
+    assert app.scene.guess == line and re.search(r"purple line has 1\.[23]", shown(app))
+
+
+def test_a_step_shows_only_what_it_has_introduced(app):
+    begin(app, "rule", 2, 0)
+    assert list(app.figures) == ["training errors"] and not app.window.settings_open
+    assert not app.all("Penalty C") and not app.all("Timeline") and "KKT" not in app.status
+    app.click((0, 0))
+    app.drag((0, 0), (1, 1))
+    assert app.scene is app.session.state.playback.lesson.moment.scene
+
+
+def test_the_user_s_own_work_comes_back(app):
     app.click((0, 2))
     own = app.scene
     app.press("Course")
     app.press("4. Slack and the soft margin")
-    assert "It is 0.6." in shown(app)
-    app.drag((-0.4, 0.4), (-0.2, 0.4))
-    assert re.search(r"It is 0\.(79|8)", shown(app))
-    app.key("PgDown", "PgUp")
-    assert "It is 0.6." in shown(app)
     app.key("PgUp")
-    assert (
-        app.session.state.playback.lesson.name == "support-vectors" and app.session.own_scene is own
-    )
+    assert app.session.state.playback.lesson.name == "support-vectors"
     app.press("Leave the lesson")
-    assert app.scene is own and app.window.inspector_open
-    app.key("Ctrl+Z")
+    assert app.scene is own and app.window.inspector_open and app.window.settings_open
+    app.click((0, 1))
+    app.key("Ctrl+Z", "Ctrl+Z")
     assert len(app.scene.points) == len(own.points) - 1
 
 
-def test_a_lesson_is_written_saved_and_played_elsewhere(launch, tmp_path):
-    app = launch(sample("separable"))
-    app.key("Ctrl+T")
-    assert app.find("Step title").hasFocus()
-    app.type("Lesson title", "<b>Mine")
-    QTest.keyClicks(app.find("Step text"), r"$\alpha_i$ for {points} points")
-    app.canvas.setFocus()
-    app.key("K")
+@pytest.mark.parametrize("mode", ["Pointer", "Pen", "Spotlight"])
+def test_pointing_never_changes_the_data(app, mode):
+    app.window.presentation.may_fill_screen = False
+    app.key("F5")
     app.settle()
-    app.key("Home", "Right")
-    app.until(lambda: app.session.resting and app.frame.timeline.step == 1)
-    app.press("Add this scene as a step")
-    app.type("Something to try", "Press **R**")
-    app.press("Remove")
-    app.press("Take back")
-    app.press("Save…")
-    app.answer(tmp_path / "mine.json")
-    app.until(lambda: "Saved mine.json" in app.status)
+    scene, plain = app.scene, len(app.canvas.plot().shapes)
+    assert app.find("Pointer").isChecked()
+    app.press(mode)
+    app.click((0, 2))
+    app.drag(scene.points[0], (1, 1))
+    app.hover((0.5, 0.5))
+    added = app.canvas.plot().shapes[plain:]
+    assert app.scene is scene and added
+    assert any(isinstance(shape, Lines) for shape in added) == (mode == "Pen")
+    assert any(isinstance(shape, Area) for shape in added) == (mode == "Spotlight")
+    assert "edit" not in app.find("Cue").accessibleDescription()
+    app.key("C")
+    app.press("Edit")
+    app.click((0, 2))
+    assert len(app.scene.points) == len(scene.points) + 1 and not app.session.state.pointer.ink
+    assert "edit" in app.find("Cue").accessibleDescription()
 
-    student = launch()
-    student.drop(tmp_path / "mine.json")
-    student.until(lambda: student.session.state.playback.lesson)
-    assert shown(student) == "\ufffc for 40 points"
-    student.key("PgDown")
-    assert shown(student).endswith("Try: Press R") and student.frame.timeline.step == 1
-    assert student.scene.options == app.scene.options
-    np.testing.assert_array_equal(student.scene.points, app.scene.points)
+
+def test_hiding_the_text_leaves_next_where_it_is(app):
+    begin(app, "dual", 1)
+    place, width = app.find("Next").geometry(), app.canvas.width()
+    app.press("Hide text")
+    rest(app)
+    assert not app.all("Lesson text") and app.canvas.width() > width + 300
+    assert app.find("Next").geometry() == place
+
+
+@pytest.mark.parametrize(("size", "scale"), [((1280, 720), 2.0), ((1024, 640), 1.0)])
+def test_no_title_is_cut(launch, size, scale):
+    app = launch(size=size, text_scale=scale)
+    begin(app, "optimisers", 5)
+    assert [text for text in clipped_text(app.window) if "Kernel PCA" not in text] == []
+
+
+@pytest.mark.parametrize("name", ["lesson-1.json", "lesson-2.json"])
+def test_an_earlier_version_plays_whole(app, name):
+    app.drop(FROZEN / name)
+    app.until(lambda: app.session.state.playback.lesson)
+    for step in open_document(FROZEN / name).content.steps:
+        rest(app)
+        np.testing.assert_array_equal(app.scene.points, step.scene.points)
+        assert app.session.state.layout.side_view == step.staging.view
+        assert app.session.selection.tolist() == list(step.staging.selection)
+        assert bool(app.all("Try")) == bool(step.task) and app.find("Edit").isChecked()
+        click_on(app, "PgDown")
 
 
 def test_a_lesson_s_text_stays_text(app):
     text = r'<img src="x.png"> <a href="y">{__class__}</a> $\def\a{\a}\a$ $\frac{$ \$5'
     playback.begin(app.session, Lesson("<u>", (Step(sample("xor"), text=text),)))
     assert shown(app) == text.replace(r"\$", "$")
+
+
+def test_a_displayed_equation_has_a_line_to_itself(app):
+    playback.begin(app.session, Lesson(steps=(Step(sample("xor"), text="So $$x^2$$. Then"),)))
+    assert shown(app) == "So\n\ufffc\nThen"
+
+
+def test_the_clicker_works_while_an_answer_is_being_typed(app):
+    begin(app, "rule", 5)
+    app.find("Your answer").setFocus()
+    QTest.keyClicks(app.find("Your answer"), "1/2")
+    app.key("PgDown", "PgUp")
+    assert app.find("Your answer").text() == "1/2"

@@ -60,7 +60,7 @@ def test_the_interface_thread_never_typesets(app, monkeypatch):
     )
     app.key("Ctrl+T")
     app.find("Step text").insertPlainText("$x^2$")
-    app.until(lambda: "$x^2$" in app.find("Lesson text").text())
+    app.until(lambda: "$x^2$" in app.find("Preview").text())
     assert threads and threading.main_thread() not in threads
 
 

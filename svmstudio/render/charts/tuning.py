@@ -41,7 +41,7 @@ from svmstudio.wording import count, number, percent
 MEASURES = {
     curves.SUPPORT: "support vectors",
     curves.MARGIN: "margin width",
-    curves.STEPS: "steps of plain SMO",
+    curves.STEPS: "SMO steps",
 }
 _TERMS = {curves.SUPPORT: "support-vector", curves.MARGIN: "margin-width", curves.STEPS: "smo"}
 _HEAT_COLOURS = ("#ffffff", "#d9c9f5", "#9d76dd", "#5b34a3", "#1f1538")

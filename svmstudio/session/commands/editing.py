@@ -21,7 +21,7 @@ from svmstudio.scene.importing import with_data_defaults
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands import columns
 from svmstudio.session.session import Session
-from svmstudio.session.state import TEXT_SCALES, Tool
+from svmstudio.session.state import TEXT_SCALES, Mode, Tool
 from svmstudio.wording import count
 
 
@@ -49,6 +49,15 @@ def set_task(session: Session, task: Task) -> None:
 
 def toggle_browser(session: Session) -> None:
     session.set_layout(browsing=not session.state.layout.browsing)
+
+
+def set_tool(session: Session, tool: Tool) -> None:
+    session.set_pointer(tool=tool, mode=Mode.EDIT)
+
+
+def set_mode(session: Session, mode: Mode) -> None:
+    """Choose what the mouse does. Choosing a mode again returns to editing."""
+    session.set_pointer(mode=Mode.EDIT if mode == session.state.pointer.mode else mode)
 
 
 def resize_text(session: Session, steps: int) -> None:
@@ -253,6 +262,8 @@ def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
             session.set_pointer(cursor=None)
             session.set_messages(notice=None)
             session.set_solver(chosen_rows=None)
+    elif state.pointer.mode == Mode.LABEL:
+        session.set_pointer(mode=Mode.EDIT)
     elif state.layout.presenting:
         stop_presenting()
     elif state.messages.notice and state.messages.notice.warning:

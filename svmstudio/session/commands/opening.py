@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Document, read_file
@@ -13,11 +14,11 @@ from svmstudio.formats.readers.reading import read_pasted, read_table
 from svmstudio.formats.table import Table
 from svmstudio.scene.edits import with_default_penalty
 from svmstudio.scene.scene import Tests
-from svmstudio.session.lessons import playback
-from svmstudio.session.lessons.placeholders import misspelt_placeholders
+from svmstudio.session.lessons import homework, playback
 from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import OpenedFile, opened_scene_message, with_recent, with_saved_as
+from svmstudio.teaching.markup import misspelt_numbers
 
 
 def open_path(
@@ -111,8 +112,11 @@ def remember_file(session: Session, path: Path, content: Document | Table) -> No
         _remember(session, opened)
         return
     work, warnings = content.content, content.warnings
+    if isinstance(work, HandIn):
+        _remember(session, replace(opened, role=FileRole.HAND_IN, warnings=warnings))
+        return
     if isinstance(work, Lesson):
-        warnings += misspelt_placeholders(work)
+        warnings += misspelt_numbers(work)
     role = FileRole.LESSON if isinstance(work, Lesson) else FileRole.SCENE
     understood = not (content.warnings or content.encoding_note)
     session.set_files(saved_as=with_saved_as(session.state.files.saved_as, work, path))
@@ -137,6 +141,9 @@ def _show_document(session: Session, name: str, document: Document) -> None:
         playback.begin(session, content)
         return
     playback.leave(session)
+    if isinstance(content, HandIn):
+        homework.take_over_work(session, name, content)
+        return
     session.edit(f"Open {name}", lambda _: content)
     session.set_layout(browsing=False)
     session.show_status(opened_scene_message(name, content))

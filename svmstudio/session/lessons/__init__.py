@@ -1,1 +1,1 @@
-"""This package plays and edits lessons, and fills in the live numbers in their text."""
+"""This package plays, answers and edits lessons, and fills in the numbers in their text."""

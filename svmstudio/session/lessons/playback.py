@@ -1,116 +1,137 @@
 """These commands move through a lesson, and keep the user's own work until they leave it."""
 
 from dataclasses import replace
-
-import numpy as np
+from typing import NamedTuple
 
 from svmstudio.documents.course import course, course_lesson
-from svmstudio.documents.lessons import Lesson, Staging, Step, current_names
+from svmstudio.documents.lessons import Lesson
 from svmstudio.engine.player import Player
 from svmstudio.scene.history import History
+from svmstudio.session.lessons import homework, staging
 from svmstudio.session.session import Session
-from svmstudio.session.state import LessonPosition, Tool
+from svmstudio.session.state import LessonPosition, Mode
+from svmstudio.teaching.cues import describe_stage
 
-_RESET_TITLE = "Reset the step"
+
+class Destination(NamedTuple):
+    """A step of a lesson in the course, or of the lesson being played if the name is None."""
+
+    name: str | None
+    step_index: int
 
 
-def begin(session: Session, lesson: Lesson, name: str | None = None, index: int = 0) -> None:
-    """Show a step of a lesson."""
-    state = session.state
+def begin(
+    session: Session, lesson: Lesson, name: str | None = None, index: int = 0, stage: int = 0
+) -> None:
+    """Show a step of a lesson, as it is after a stage. A negative stage counts from the end."""
+    state, step = session.state, lesson.steps[index]
+    stage %= len(step.moments)
+    session.take_over()
     if position := state.playback.lesson:
-        position = replace(position, lesson=lesson, index=index, name=name)
+        position = replace(position, lesson=lesson, index=index, stage=stage, name=name)
     else:
         position = LessonPosition(
-            lesson, index, name, session.history, state.usual_layout, state.charts,
+            lesson, index, stage, name, session.history, state.usual_layout, state.charts,
             state.pointer.tool,
         )  # fmt: skip
-    step, histories = position.step, state.playback.step_histories
+    histories = state.playback.step_histories
     history = histories.get(step) or History(step.scene)
-    session.switch_history(history, position)
     with session.batch():
+        session.switch_history(history, position)
         session.set_playback(step_histories={**histories, step: history})
-        session.set_layout(browsing=False)
+        session.set_layout(browsing=False, settings_open=_wants_settings(session, position))
         session.set_authoring(step_index=None)
-    had_drawing = _restore_scene(session, step)
-    apply_staging(session, step.staging)
+        session.set_pointer(ink=())
+        had_drawing = staging.jump(session, position)
+    staging.command_solver(session, position.moment.staging)
+    staging.offer_answer_box(session)
     if had_drawing:
         session.show_status("This step is as it first was. Undo brings your changes back.")
 
 
-def is_changed(session: Session) -> bool:
-    """Tell whether the current step has been edited since it was last reset."""
-    return session.history.undo_title not in (None, _RESET_TITLE)
+def _wants_settings(session: Session, position: LessonPosition) -> bool:
+    """Fold the left panel if the step names its controls, which then lie under the plot."""
+    if position.step.staging.controls is not None:
+        return False
+    layout = session.state.layout
+    return layout.settings_open or (position.earlier_layout.settings_open and not layout.presenting)
 
 
-def _restore_scene(session: Session, step: Step) -> bool:
-    """Restore the step's scene, but keep the notes. Return whether anything drawn was replaced."""
-    before = session.scene
-    fresh = replace(step.scene, notes=before.notes)
-    if is_changed(session):
-        session.edit(_RESET_TITLE, lambda _: replace(fresh, dataset_id=object()))
-    session.reframe(lambda scene: replace(scene, view=step.scene.view, plane=step.scene.plane))
-    return before.user_content_key != fresh.user_content_key
-
-
-def begin_course(session: Session, name: str, index: int = 0) -> None:
+def begin_course(session: Session, name: str, index: int = 0, stage: int = 0) -> None:
     lesson = course_lesson(name)
-    begin(session, lesson, name, index % len(lesson.steps))
+    begin(session, lesson, name, index % len(lesson.steps), stage)
 
 
-def apply_staging(session: Session, staging: Staging) -> None:
-    """Arrange the window and the solver as a step requires."""
-    tab, view = current_names(staging.tab, staging.view)
-    with session.batch():
-        session.set_layout(
-            side_view=view, tab=tab or session.state.layout.tab, inspector_open=tab is not None
-        )
-        session.set_pointer(selection=np.array(staging.selection, np.int64), tool=Tool.POINT)
-        session.set_charts(
-            camera=staging.camera,
-            curves_of_kernel=staging.curves_of_kernel,
-            measure=staging.measure,
-            ranges={},
-        )
-        session.set_solver(chosen_rows=None)
-    if (step := staging.pause_at) is not None:
-        session.command(lambda player: player.replay_to(step))
-    else:
-        session.command(Player.replay if staging.replay else Player.finish)
-
-
-def neighbour(position: LessonPosition, offset: int) -> tuple[str | None, int] | None:
-    """Return the lesson's name and the index of the next or previous step, or None at the end.
-
-    The course continues from one lesson into the next.
-    """
+def neighbour(position: LessonPosition, offset: int) -> Destination | None:
+    """Return the next or previous step, or None at the end. The course runs on between lessons."""
     if 0 <= position.index + offset < len(position.lesson.steps):
-        return position.name, position.index + offset
+        return Destination(position.name, position.index + offset)
     names = list(course())
     if position.name is not None:
         other = names.index(position.name) + offset
         if 0 <= other < len(names):
-            return names[other], 0 if offset > 0 else -1
+            return Destination(names[other], 0 if offset > 0 else -1)
     return None
 
 
+def can_turn(position: LessonPosition, offset: int) -> bool:
+    is_within_step = 0 <= position.stage + offset < len(position.step.moments)
+    return is_within_step or neighbour(position, offset) is not None
+
+
+def is_playing(session: Session) -> bool:
+    """Tell whether a stage is still under way."""
+    position, frame = session.state.playback.lesson, session.current_frame
+    is_replaying = position and position.moment.staging.replay and frame and frame.timeline.playing
+    return session.animator.running or bool(is_replaying)
+
+
 def turn(session: Session, offset: int) -> None:
-    """Go to the next or previous step, as a clicker does. Outside a lesson, step the solver."""
+    """Play the next stage or undo one, as a clicker does. Outside a lesson, step the solver."""
     position = session.state.playback.lesson
     if position is None:
         session.command(lambda player: player.step_by(offset))
-    elif (target := neighbour(position, offset)) is None:
-        session.show_status(f"This is the {'last' if offset > 0 else 'first'} step.")
+    elif offset > 0 and is_playing(session):
+        session.animator.hurry()
+        session.command(Player.hurry_playback)
+    elif 0 <= position.stage + offset < len(position.step.moments):
+        staging.play(session, replace(position, stage=position.stage + offset))
     else:
-        name, index = target
-        if name is None:
-            begin(session, position.lesson, None, index)
-        else:
-            begin_course(session, name, index)
+        _go(session, position, offset, 0 if offset > 0 else -1)
+
+
+def skip(session: Session, offset: int) -> None:
+    """Go to the opening of the next or previous step."""
+    if position := session.state.playback.lesson:
+        _go(session, position, offset, 0)
+
+
+def _go(session: Session, position: LessonPosition, offset: int, stage: int) -> None:
+    target = neighbour(position, offset)
+    if target is None:
+        session.show_status(f"This is the {'last' if offset > 0 else 'first'} step.")
+    elif target.name is None:
+        begin(session, position.lesson, None, target.step_index, stage)
+    else:
+        begin_course(session, target.name, target.step_index, stage)
+
+
+def next_click(position: LessonPosition) -> str:
+    """Say what Page Down will do."""
+    moments, target = position.step.moments, neighbour(position, 1)
+    if not position.is_last_stage:
+        return describe_stage(moments[position.stage], moments[position.stage + 1])
+    if target is None:
+        return ""
+    return "the next step" if target.name == position.name else "the next lesson"
 
 
 def reset_step(session: Session) -> None:
+    """Undo the user's changes to the scene. An answer that was submitted stays."""
     if position := session.state.playback.lesson:
-        begin(session, position.lesson, position.name, position.index)
+        with session.batch():
+            homework.clear_scene(session, position)
+            begin(session, position.lesson, position.name, position.index, position.stage)
 
 
 def leave(session: Session) -> None:
@@ -118,14 +139,20 @@ def leave(session: Session) -> None:
     position = session.state.playback.lesson
     if position is None:
         return
+    session.take_over()
     layout, charts = position.earlier_layout, position.earlier_charts
-    inspector_open = False if session.state.layout.presenting else layout.inspector_open
-    session.switch_history(position.earlier_history, None)
+    presenting = session.state.layout.presenting
     with session.batch():
+        session.switch_history(position.earlier_history, None)
         session.set_layout(
-            side_view=layout.side_view, tab=layout.tab, inspector_open=inspector_open
+            side_view=layout.side_view,
+            tab=layout.tab,
+            inspector_open=False if presenting else layout.inspector_open,
+            settings_open=layout.settings_open and not presenting,
         )
         session.set_charts(
             camera=charts.camera, curves_of_kernel=charts.curves_of_kernel, measure=charts.measure
         )
-        session.set_pointer(tool=position.earlier_tool)
+        mode = Mode.POINTER if presenting else Mode.EDIT
+        session.set_pointer(tool=position.earlier_tool, mode=mode, ink=())
+        session.set_playback(text_hidden=False)

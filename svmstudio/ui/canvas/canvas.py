@@ -8,18 +8,18 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEv
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.arrays import Floats
-from svmstudio.render import marks
+from svmstudio.render import annotations, marks
 from svmstudio.render.layout import PlotLayout
 from svmstudio.render.marks import crosshair
 from svmstudio.render.picture import blank_picture
 from svmstudio.render.positions import position_of_probe, positions_of
-from svmstudio.render.shapes import Card, Image, Marker, Markers, Plot, Stroke
+from svmstudio.render.shapes import Card, Image, Marker, Markers, Plot, Shape, Stroke
 from svmstudio.scene.scene import Scene
 from svmstudio.session import job_requests
 from svmstudio.session.commands import manual_smo_step
 from svmstudio.session.session import Session
-from svmstudio.session.state import Tool
-from svmstudio.ui.canvas import gestures, overlays, study_layers
+from svmstudio.session.state import Mode, Tool
+from svmstudio.ui.canvas import gestures, overlays, pointing, study_layers
 from svmstudio.ui.canvas.keyboard import press_key
 from svmstudio.ui.canvas.layers import canvas_plot
 from svmstudio.ui.widgets.layouts import set_accessible_text
@@ -66,6 +66,7 @@ class Canvas(PlotView):
         if scene.snap and not scene.along_f:
             above_shading = 1 if plot.shapes and isinstance(plot.shapes[0], Image) else 0
             plot.shapes[above_shading:above_shading] = overlays.snap_grid(session, layout)
+        plot.shapes += annotations.ink_shapes(session.state.pointer.ink, theme)
         if self._gesture:
             plot.shapes += self._gesture.shapes()
         plot.shapes += overlays.messages(session)
@@ -75,7 +76,9 @@ class Canvas(PlotView):
             plot.shapes += crosshair(np.array(cursor), layout.view, theme)
             row = self._point_at(layout, QPointF(*layout.to_pixels(np.array([cursor]))[0]))
             plot.shapes.append(self._card(row, np.array(cursor)))
-        if self._pointer is not None and self._brushing:
+        if self._pointer is not None and not self._edits:
+            plot.shapes += self._pointer_shapes(layout.to_coords(self._pointer), layout)
+        elif self._pointer is not None and self._brushing:
             brush = Marker(
                 "circle", 2 * gestures.BRUSH_RADIUS, None, Stroke(theme.muted, 1, (3, 3))
             )
@@ -84,6 +87,19 @@ class Canvas(PlotView):
             row = self._point_at(layout, self._pointer)
             plot.shapes.append(self._card(row, layout.to_coords(self._pointer)))
         return plot
+
+    @property
+    def _edits(self) -> bool:
+        is_editing = self.session.state.pointer.mode == Mode.EDIT
+        return is_editing and not overlays.asks_for_points(self.session)
+
+    def _pointer_shapes(self, position: Floats, layout: PlotLayout) -> list[Shape]:
+        mode = self.session.state.pointer.mode
+        if mode == Mode.SPOTLIGHT:
+            return annotations.spotlight_shapes(position, layout, self.theme)
+        if mode == Mode.POINTER and not overlays.asks_for_points(self.session):
+            return annotations.pointer_shapes(position, self._gesture is not None, self.theme)
+        return []
 
     def _pointed_rows(self, layout: PlotLayout) -> list[int]:
         pointer = self.session.state.pointer
@@ -112,6 +128,8 @@ class Canvas(PlotView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Start a gesture. The second press of a double click also arrives here."""
+        if self._edits:
+            self.session.take_over()
         layout, pixel = self.layout_for(self.session.scene), event.position()
         if self._gesture is None and layout.area.contains(pixel):
             if self.session.state.pointer.cursor:
@@ -125,11 +143,14 @@ class Canvas(PlotView):
         self._pointer = pixel = event.position()
         if gesture := self._active_gesture():
             gesture.move(pixel)
-            if self._brushing or gesture.shapes():
+            if self._brushing or gesture.shapes() or not self._edits:
                 self.redraw()
             return
         layout = self.layout_for(self.session.scene)
         row = self._point_at(layout, pixel)
+        if not self._edits:
+            self._point_without_editing(pixel if layout.area.contains(pixel) else None, row)
+            return
         shape = (
             Qt.CursorShape.CrossCursor
             if layout.area.contains(pixel)
@@ -147,11 +168,20 @@ class Canvas(PlotView):
         self._pointer = pixel if has_card else None
         self.redraw()
 
+    def _point_without_editing(self, pixel: QPointF | None, row: int | None) -> None:
+        shapes, mode = Qt.CursorShape, self.session.state.pointer.mode
+        shape = shapes.CrossCursor if mode in (Mode.PEN, Mode.LABEL) else shapes.BlankCursor
+        if overlays.asks_for_points(self.session):
+            shape = shapes.ArrowCursor if row is None else shapes.PointingHandCursor
+        self.setCursor(shapes.ArrowCursor if pixel is None else shape)
+        self._pointer = pixel
+        self.redraw()
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons() == Qt.MouseButton.NoButton:
             if gesture := self._active_gesture():
                 gesture.release()
-                if not self._brushing:
+                if self._edits and not self._brushing:
                     self._pointer = None  # The hover card would cover the result.
             self._end_gesture()
 
@@ -208,6 +238,11 @@ class Canvas(PlotView):
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         right_button = event.button() == Qt.MouseButton.RightButton
         label = state.pointer.other_class if right_button or shift else state.pointer.active_class
+        if overlays.asks_for_points(session):
+            return gestures.PickPoints(*args, row)
+        if not self._edits and state.solver.chosen_rows is None:
+            kinds = {Mode.PEN: pointing.Ink, Mode.LABEL: pointing.PlaceMark}
+            return kinds.get(state.pointer.mode, pointing.Point)(*args)
         if state.solver.chosen_rows is not None:
             if row is not None:
                 manual_smo_step.choose(session, row)
@@ -259,5 +294,6 @@ class Canvas(PlotView):
         if self._gesture is not None:
             self._gesture = None
             self._hold_timer.stop()
-            self.session.release()
+            if not self.session.animator.running:
+                self.session.release()
             self.redraw()

@@ -45,6 +45,8 @@ def snapped(session: Session, layout: PlotLayout, coords: Floats, always: bool =
 class Gesture:
     """The base class for what happens between a mouse press and its release."""
 
+    is_broken_by_edits = True
+
     def __init__(self, session: Session, layout: PlotLayout, start: QPointF) -> None:
         self.session, self.layout, self.start, self.current = session, layout, start, start
         self.dragged = False
@@ -53,7 +55,7 @@ class Gesture:
     @property
     def interrupted(self) -> bool:
         """Whether something else, such as undo, has changed the points during the gesture."""
-        return self.session.scene.points is not self._points
+        return self.is_broken_by_edits and self.session.scene.points is not self._points
 
     def move(self, pixel: QPointF) -> None:
         self.current = pixel
@@ -132,6 +134,20 @@ class SelectOrPan(Pan):
             self.session.show_status(ONLY_SELECTING)
         else:
             _click_point(self.session, self._row, self._extend)
+
+
+class PickPoints(Gesture):
+    """A gesture that picks a point for an exercise, or drops one that was picked."""
+
+    def __init__(
+        self, session: Session, layout: PlotLayout, start: QPointF, row: int | None
+    ) -> None:
+        super().__init__(session, layout, start)
+        self._row = row
+
+    def press(self) -> None:
+        if self._row is not None:
+            _click_point(self.session, self._row, extend=True)
 
 
 class MovePoints(Gesture):

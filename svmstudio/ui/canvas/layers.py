@@ -29,7 +29,7 @@ from svmstudio.session.commands.guiding import solved_frame
 from svmstudio.session.session import Session
 from svmstudio.session.state import empty_selection
 from svmstudio.tuning.scene_splits import fold_count
-from svmstudio.ui.canvas import prediction_layers, study_layers
+from svmstudio.ui.canvas import lesson_layers, prediction_layers, study_layers
 from svmstudio.wording import count, number
 
 _GHOST_DASH = (2.0, 3.0)
@@ -38,8 +38,11 @@ _GHOST_DASH = (2.0, 3.0)
 def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plot:
     scene, frame, state = session.scene, session.frame, session.state
     # A lesson names things in its own time, and the probe's lines would run through the labels.
-    labels = state.layout.labels and not (state.playback.lesson or scene.probe)
-    extras = Extras(formulas=not state.is_simplified, labels=labels)
+    labels = state.layout.labels and not (
+        state.playback.lesson or state.authoring.step or scene.probe
+    )
+    formulas = not state.is_simplified and state.staging.shows_number("equation")
+    extras = Extras(formulas=formulas, labels=labels)
     extras.working_set = not state.solver.chosen_rows  # The user's own choice has the same rings.
     viewport = session.viewport_for(scene)
     if scene.show.bayes and (best := job_requests.bayes_optimal(session).value):
@@ -47,6 +50,7 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
     _add_pinned_boundary(session, viewport, extras, theme)
     if not for_export:
         _add_highlight(session, extras, theme)
+    lesson_layers.add_lesson(session, extras, theme)
     fold = job_requests.fold(session)
     if fold.value is not None:
         return _fold_plot(session, fold.value, extras, theme, for_export)
@@ -78,7 +82,8 @@ def shown_headlines(session: Session) -> tuple[Headline, ...]:
     frame, details = job_requests.shown_frame(session), session.state.shows_solver_numbers
     if frame is None:
         return ()
-    return frame.headlines(details, "test" if frame is session.frame else "validation")
+    headlines = frame.headlines(details, "test" if frame is session.frame else "validation")
+    return lesson_layers.introduced(headlines, session.state.staging)
 
 
 def _last_edited(session: Session) -> Ints:
@@ -107,7 +112,7 @@ def _fold_plot(
         if n_folds > 1
         else "Single split"
     )
-    exit_hint = "" if session.state.layout.presenting else " Press Esc to show them all again."
+    exit_hint = "" if session.state.has_control_bar else " Press Esc to show them all again."
     noun = "point" if n_held_out == 1 else "points"
     text = str(
         frame.error
@@ -138,8 +143,10 @@ def _add_pinned_boundary(
         title = f"Pinned: {name}, on {count(pinned.n_features, 'feature')}"
         if not (scene.wide or pinned.wide) and pinned.axes == scene.axes:
             extras.below.append(Lines(frame.field.boundary, marks.pinned_stroke(theme)))
-            title = f"Grey dots: {name}"
-        extras.above.append(Card((title, in_one_line(frame.headlines())), "top right", titled=True))
+            is_staged = session.state.staging.numbers is not None
+            title = f"Grey dots: {'the model before' if is_staged else name}"
+        numbers = in_one_line(lesson_layers.introduced(frame.headlines(), session.state.staging))
+        extras.above.append(Card(tuple(filter(None, (title, numbers))), "top right", titled=True))
 
 
 def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
@@ -147,7 +154,8 @@ def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Them
     score: Score | None = result.value
     extras.below += guess_shapes(session.scene, score, viewport.view, theme)
     optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
-    if score and optimum and session.scene.show.answer:
+    has_objective = session.state.staging.shows_number("optimality")
+    if score and optimum and session.scene.show.answer and has_objective:
         verdict = verdict_on(score, optimum.objective)
         extras.above.append(Card(verdict, "top right", theme.accent, titled=True))
 

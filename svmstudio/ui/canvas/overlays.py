@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.analysis.roles import describe, numbers_of
 from svmstudio.arrays import Floats
 from svmstudio.compiling import is_compiling
+from svmstudio.documents.exercises import Kind
 from svmstudio.explain.phrases import agreeing
 from svmstudio.explain.prediction import predict_score
 from svmstudio.machines.options import Task
@@ -23,11 +24,18 @@ from svmstudio.scene.view import View
 from svmstudio.session import job_requests
 from svmstudio.session.commands import predicting
 from svmstudio.session.session import Session
-from svmstudio.session.state import Tool
+from svmstudio.session.state import Mode, Tool
 from svmstudio.ui.canvas.gestures import ONLY_SELECTING, grid_steps
 from svmstudio.wording import number
 
 _MAX_PICTURES, _PICTURE_PIXELS = 30, 44
+
+
+def asks_for_points(session: Session) -> bool:
+    """Tell whether a click picks a point for an exercise."""
+    position, mode = session.state.playback.lesson, session.state.pointer.mode
+    is_asked = position and position.exercise and position.exercise.kind == Kind.POINTS
+    return bool(is_asked) and mode in (Mode.EDIT, Mode.POINTER)
 
 
 def tool_hint(session: Session) -> str:
@@ -71,7 +79,9 @@ def point_card(session: Session, row: int) -> Card:
     name = point_name(scene, row)
     lines = [name if scene.along_f else f"{name}, at {_coordinates(scene, x, y)}"]
     is_current = frame is not None and len(frame.scene.points) == len(scene.points)
-    if frame and frame.report and is_current and scene.show.answer and scene.show.fold is None:
+    # The details name multipliers and slack, which a lesson may not have introduced.
+    has_details = scene.show.fold is None and session.state.staging.shows_number("optimality")
+    if frame and frame.report and is_current and scene.show.answer and has_details:
         placement = placement_of(scene, frame)
         report = placement.report if placement else frame.report
         lines += [describe(report, row), numbers_of(report, row)]
@@ -135,6 +145,8 @@ def messages(session: Session) -> list[Shape]:
     state, frame, theme, scene = session.state, session.frame, session.theme, session.scene
     if state.messages.notice and state.messages.notice.warning:
         return [Card((state.messages.notice.text,), "top", theme.warning)]
+    if state.pointer.mode == Mode.LABEL:
+        return [Card(("Click to place the label, or drag from it to draw an arrow.",), "top")]
     if state.solver.chosen_rows is not None:
         points = positions_of(scene, frame)
         chosen_points = points[list(state.solver.chosen_rows)]

@@ -74,12 +74,16 @@ def add_probe(session: Session, extras: Extras, theme: Theme) -> None:
     position = position_of_probe(scene, frame)
     if position is None:
         return
-    is_lab = bool(scene.axes or scene.wide) and not state.playback.lesson
-    wants_votes = not is_lab or state.layout.tab == "Kernel" or state.layout.side_view == "network"
+    wants_votes = state.layout.tab == "Kernel" or not (scene.axes or scene.wide)
+    if state.playback.lesson:
+        wants_votes = state.staging.shows_number("equation")
+    wants_votes = wants_votes or state.layout.side_view == "network"
     if wants_votes and frame and scene.show.answer:
         _add_votes(session, frame, position, extras, theme)
     elif prediction := predicting.prediction(session, np.array(scene.probe)):
-        details = () if state.layout.settings_open else prediction.details  # The form has them.
+        # The form has the details, and a lesson's text gives those that it has introduced.
+        is_brief = state.layout.settings_open or state.staging.numbers is not None
+        details = () if is_brief else prediction.details
         lines = (f"New case: {prediction.answer}", *details)
         extras.above.append(Card(lines, "bottom left", titled=True))
     extras.above += probe_shapes(position, theme)

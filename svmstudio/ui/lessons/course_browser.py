@@ -1,5 +1,7 @@
-"""The course browser shows each lesson as a tile, with a picture solved from its own scene."""
+"""The course browser lists the lessons by part, each with a picture solved from its own scene."""
 
+import math
+from collections import defaultdict
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
@@ -9,22 +11,24 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.analysis.field import Viewport
-from svmstudio.documents.course import course, course_lesson, title_of
+from svmstudio.documents.course import course, course_lesson, outline_of
 from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
 from svmstudio.render.layout import WRAPPED, PlotLayout, font
 from svmstudio.render.paint import paint_shapes
-from svmstudio.render.picture import picture
+from svmstudio.render.picture import Extras, picture
 from svmstudio.render.shapes import Card, Text
 from svmstudio.session.lessons import authoring, playback
 from svmstudio.session.session import Session
 from svmstudio.ui.canvas.keyboard import ENTER
+from svmstudio.ui.lessons.hand_in_dialog import ask_to_hand_in
 from svmstudio.ui.widgets.controls import bind, button, icon_button
 from svmstudio.ui.widgets.file_dialogs import ask_to_open
 from svmstudio.ui.widgets.layouts import STRETCH, fill, label, row, scrolling, set_accessible_text
+from svmstudio.wording import count
 
-_TILE_WIDTH, _CAPTION_HEIGHT = 165, 52
+_TILE_WIDTH, _TILE_HEIGHT, _PICTURE_WIDTH = 385, 116, 112
 
 
 def _covers() -> Generator[dict[str, Frame] | None, None, None]:
@@ -32,10 +36,10 @@ def _covers() -> Generator[dict[str, Frame] | None, None, None]:
     frames: dict[str, Frame] = {}
     for name in course():
         lesson = course_lesson(name)
-        scene = lesson.steps[lesson.cover].scene
-        scene = replace(scene, tests=None, show=replace(scene.show, answer=True))
+        scene = lesson.steps[lesson.cover].moments[-1].scene
+        scene = replace(scene, tests=None, show=replace(scene.show, answer=True, fold=None))
         view = scene.view.filling(1, 1, scene.units) if scene.units else scene.view
-        viewport = Viewport(view.zoomed(0.5, view.centre), 420, 420)
+        viewport = Viewport(view.zoomed(0.5, view.centre), 300, 300)
         frames = frames | {name: (yield from final_frame(scene, viewport))}
         yield frames
 
@@ -45,15 +49,15 @@ class _Tile(QAbstractButton):
         super().__init__()
         self._session, self._name = session, name
         self._frame: Frame | None = None
-        self.setText(f"{number}. {title_of(name)}")
-        set_accessible_text(self, self.text())
+        self.setText(f"{number}. {outline_of(name).title}")
+        set_accessible_text(self, self.text(), outline_of(name).summary)
         self.setToolTip("")
         self.setProperty("tiled", True)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.clicked.connect(partial(playback.begin_course, session, name, 0))
-        bind(session, lambda: self.setMinimumHeight(session.theme.px(150)))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: playback.begin_course(session, name))
+        bind(session, lambda: self.setFixedHeight(session.theme.px(_TILE_HEIGHT)))
         session.jobs.results_changed.connect(self._request_cover)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -69,28 +73,46 @@ class _Tile(QAbstractButton):
                 self._frame = covers[self._name]
                 self.update()
 
+    @property
+    def _n_solved(self) -> int:
+        work = self._session.state.homework.work
+        return sum(work.work_on(address).is_ticked for address in outline_of(self._name).exercises)
+
+    @property
+    def progress_text(self) -> str:
+        outline = outline_of(self._name)
+        n_solved, total = self._n_solved, len(outline.exercises)
+        exercises = f"{n_solved} of {total} solved" if n_solved else count(total, "exercise")
+        return f"About {outline.minutes} min  ·  {exercises}{' ✓' if n_solved == total else ''}"
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self._request_cover()
         theme, bounds = self._session.theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        highlighted, pad = self.hasFocus() or self.underMouse(), theme.px(8)
+        highlighted, pad = self.hasFocus() or self.underMouse(), theme.px(7)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.colour(0) if highlighted else theme.line))
+            painter.setPen(QColor(theme.accent if highlighted else theme.line))
             painter.setBrush(QColor(theme.hover if highlighted else theme.paper))
             painter.drawRoundedRect(bounds, 8, 8)
-            caption = QRectF(
-                pad, self.height() - theme.px(_CAPTION_HEIGHT), self.width() - 2 * pad, 0
-            )
-            caption.setBottom(bounds.bottom())
-            painter.setPen(QColor(theme.ink))
-            painter.setFont(font(12.4 * theme.scale))
-            painter.drawText(caption, WRAPPED, self.text())
+            area = bounds.adjusted(pad, pad, -pad, -pad)
+            self._paint_words(painter, area.adjusted(theme.px(_PICTURE_WIDTH) + pad, 0, 0, 0))
             if frame := self._frame:
-                small_theme = replace(theme, scale=0.5 * theme.scale)
-                plot = picture(frame.scene, frame, small_theme)
+                small_theme = replace(theme, scale=0.45 * theme.scale)
+                plot = picture(frame.scene, frame, small_theme, extras=Extras(formulas=False))
                 plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Text | Card)]
-                area = QRectF(7, 7, self.width() - 14, caption.top() - 11)
+                area.setWidth(theme.px(_PICTURE_WIDTH))
                 paint_shapes(painter, plot, PlotLayout.of_thumbnail(plot, area), small_theme)
+
+    def _paint_words(self, painter: QPainter, area: QRectF) -> None:
+        theme, progress = self._session.theme, self.progress_text
+        painter.setPen(QColor(theme.ink))
+        painter.setFont(font(12.4 * theme.scale, "bold"))
+        title = painter.drawText(area, WRAPPED, self.text())
+        painter.setFont(font(11.2 * theme.scale))
+        summary = area.adjusted(0, title.height() + theme.px(3), 0, 0)
+        painter.drawText(summary, WRAPPED, outline_of(self._name).summary)
+        painter.setPen(QColor(theme.accent if self._n_solved else theme.muted))
+        painter.drawText(area, Qt.AlignmentFlag.AlignBottom, progress)
 
 
 class CourseBrowser(QWidget):
@@ -100,6 +122,12 @@ class CourseBrowser(QWidget):
         super().__init__()
         self._session, self._n_columns = session, 0
         self._tiles = [_Tile(session, number, name) for number, name in enumerate(course(), 1)]
+        self._parts: dict[str, list[_Tile]] = defaultdict(list)
+        for name, tile in zip(course(), self._tiles, strict=True):
+            self._parts[outline_of(name).part].append(tile)
+        self._headings = [
+            label(f"Part {number}. {part}", "title") for number, part in enumerate(self._parts, 1)
+        ]
         holder = QWidget()
         self._grid = QGridLayout(holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -114,6 +142,11 @@ class CourseBrowser(QWidget):
         heading = row(
             label("The course", "title"),
             STRETCH,
+            button(
+                "Hand in your work…",
+                "Save all your answers in one file for your teacher.",
+                partial(ask_to_hand_in, session, self),
+            ),
             button(
                 "Open a lesson file…",
                 "Open a lesson file, such as one from your teacher.",
@@ -139,9 +172,15 @@ class CourseBrowser(QWidget):
         ].setFocus()
 
     def _lay_out_tiles(self) -> None:
-        n_columns = min(7, max(1, self.width() // self._session.theme.px(_TILE_WIDTH)))
+        n_columns = min(4, max(1, self.width() // self._session.theme.px(_TILE_WIDTH)))
         if n_columns != self._n_columns:
             self._n_columns = n_columns
-            for index, tile in enumerate(self._tiles):
-                self._grid.removeWidget(tile)
-                self._grid.addWidget(tile, *divmod(index, n_columns))
+            line = 0
+            for heading, tiles in zip(self._headings, self._parts.values(), strict=True):
+                heading.setContentsMargins(2, 8, 0, 0)
+                self._grid.addWidget(heading, line, 0, 1, n_columns)
+                for index, tile in enumerate(tiles):
+                    self._grid.addWidget(tile, line + 1 + index // n_columns, index % n_columns)
+                line += 1 + math.ceil(len(tiles) / n_columns)
+            for column in range(self._grid.columnCount()):
+                self._grid.setColumnStretch(column, int(column < n_columns))

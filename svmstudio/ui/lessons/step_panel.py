@@ -1,93 +1,121 @@
-"""The step panel shows a lesson's current step, with the buttons that move through the lesson."""
+"""The step panel is the column beside the plot, which holds the words of the lesson's step."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
-from svmstudio.documents.course import course
-from svmstudio.session.lessons import authoring, playback
+from svmstudio.documents.course import numbered_title
+from svmstudio.session.lessons import authoring, playback, staging
+from svmstudio.session.lessons.live_numbers import earlier_numbers, is_live
 from svmstudio.session.session import Session
-from svmstudio.ui.lessons.step_text import StepText
-from svmstudio.ui.widgets.controls import (
-    bind,
-    button,
-    enabled_when,
-    icon_button,
-    live_label,
-    shown_when,
-)
-from svmstudio.ui.widgets.layouts import STRETCH, column, on_paper, row
-
-_COLUMN_WIDTH = 330
+from svmstudio.session.state import LessonPosition
+from svmstudio.ui.lessons.exercise_box import ExerciseBox
+from svmstudio.ui.lessons.step_text import Passage, StepText
+from svmstudio.ui.widgets.controls import bind, button, icon_button, live_label, shown_when
+from svmstudio.ui.widgets.layouts import STRETCH, column, label, on_paper, row, scrolling, tinted
+from svmstudio.wording import shortened
 
 
-def step_panel(session: Session, vertical: bool) -> QWidget:
-    """Create the panel, as a column beside the canvas if `vertical`, or else as a strip above."""
+def _page(session: Session) -> list[Passage]:
+    """Return the text so far. A number stays as it was once a later stage changes the model."""
+    if (position := session.state.playback.lesson) is None:
+        return []
+    step, earlier = position.step, earlier_numbers(session, position.step)
+    passages = []
+    for index in step.page(position.stage):
+        stage = step.moments[index].stage
+        numbers = None if is_live(position, index, session.scene) else earlier.get(index, {})
+        passages.append(Passage(stage.text, numbers))
+        if index < position.stage:  # The question stays, so that its answer makes sense.
+            passages.append(Passage(stage.predict, numbers, is_aside=True))
+    return passages
 
-    def heading(levels: slice) -> str:
-        if (position := session.state.playback.lesson) is None:
-            return ""
-        number = f"{list(course()).index(position.name) + 1}. " if position.name else ""
-        titles = [
-            " ".join(t.split())[:120] for t in (number + position.lesson.title, position.step.title)
-        ]
-        return "  ›  ".join(filter(None, titles[levels]))
 
-    def progress() -> str:
-        position = session.state.playback.lesson
-        return f"{position.index + 1} / {len(position.lesson.steps)}" if position else ""
+def _text_of(session: Session, read: Callable[[LessonPosition], str]) -> Callable[[], str]:
+    return lambda: read(position) if (position := session.state.playback.lesson) else ""
 
-    def page_button(icon: str, name: str, tip: str, offset: int) -> QWidget:
-        step_button = icon_button(
-            session, icon, name, tip, partial(playback.turn, session, offset), "flat"
-        )
-        return enabled_when(
-            session,
-            step_button,
-            lambda: (
-                session.state.playback.lesson
-                and playback.neighbour(session.state.playback.lesson, offset)
-            ),
-        )
 
-    title = live_label(
-        session, partial(heading, slice(1 if vertical else 0, None)), "title", wrap=vertical
+def _card(session: Session, heading: str, read: Callable[[LessonPosition], str]) -> QWidget:
+    text = _text_of(session, read)
+    words = StepText(session, heading, lambda: [Passage(text())])
+    card = column(label(heading, "cue"), words, spacing=2, margins=(10, 7, 10, 8))
+    return shown_when(session, tinted(card), text)
+
+
+def _title(text: str) -> str:
+    return shortened(" ".join(text.split()), 120)
+
+
+def _header(session: Session) -> QWidget:
+    def is_own_draft() -> bool:
+        state = session.state
+        is_draft = state.playback.lesson and state.playback.lesson.lesson is state.authoring.draft
+        return bool(is_draft and not state.layout.presenting)
+
+    lesson = _text_of(
+        session, lambda position: _title(numbered_title(position.lesson, position.name))
     )
-    title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    heading = label(role="heading", wrap=True)
+    bind(session, lambda: heading.setText(lesson()))
     reset = button(
-        "Reset", "Undo your changes to this step.", partial(playback.reset_step, session), "flat"
+        "Reset", "Undo your changes to this step.", partial(playback.reset_step, session), "link"
     )
     edit = button(
-        "Edit",
-        "Change this lesson in the editor.",
-        partial(authoring.edit_playing, session),
-        "flat",
+        "Back to the editor", "Go on writing this lesson.",
+        partial(authoring.edit_playing, session), "link",
+    )  # fmt: skip
+    leave = icon_button(
+        session, "close", "Leave the lesson", "Leave the lesson and return to your own work.",
+        partial(playback.leave, session), "flat", 16,
+    )  # fmt: skip
+    return row(
+        (heading, 1),
+        shown_when(session, reset, partial(staging.is_changed, session), results=True),
+        shown_when(session, edit, is_own_draft),
+        leave,
     )
-    leave_tip = "Leave the lesson and return to your own work."
-    controls = row(
-        STRETCH if vertical else (title, 1),
-        shown_when(session, reset, partial(playback.is_changed, session)),
-        shown_when(session, edit, lambda: not session.state.layout.presenting),
-        page_button("previous", "Previous step", "Go to the previous step. (Page Up)", -1),
-        live_label(session, progress, wrap=False),
-        page_button("next", "Next step", "Go to the next step. (Page Down)", 1),
-        icon_button(
-            session,
-            "close",
-            "Leave the lesson",
-            leave_tip,
-            partial(playback.leave, session),
-            "flat",
-            16,
+
+
+def _follow_newest(session: Session, area: QScrollArea, exercise: QWidget) -> None:
+    """Keep the newest words in view if a page is too long. A new exercise shows its question."""
+    bar, shown = area.verticalScrollBar(), [object()]
+
+    def scroll() -> None:
+        position = session.state.playback.lesson
+        if position is None or session.state.homework.verdict:
+            bar.setValue(bar.maximum())
+        elif len(position.step.page(position.stage)) == 1:
+            bar.setValue(0)
+        else:
+            bar.setValue(exercise.y() if position.exercise else bar.maximum())
+
+    def on_change() -> None:
+        if shown[0] != (key := (session.state.playback.lesson, session.state.homework.verdict)):
+            shown[0] = key
+            scroll()
+
+    bar.rangeChanged.connect(scroll)
+    bind(session, on_change)
+
+
+def step_panel(session: Session) -> QWidget:
+    title = _text_of(session, lambda position: _title(position.step.title))
+    exercise = ExerciseBox(session)
+    words = StepText(session, "Lesson text", partial(_page, session))
+    area = scrolling(
+        column(
+            live_label(session, title, "step"),
+            shown_when(session, words, lambda: any(passage.text for passage in _page(session))),
+            _card(session, "Predict", lambda position: position.moment.stage.predict),
+            _card(session, "Try", lambda at: at.step.task if at.is_last_stage else ""),
+            exercise,
+            STRETCH,
+            spacing=10,
+            margins=(0, 0, 4, 0),
         ),
+        "sheet",
     )
-    if not vertical:
-        return on_paper(
-            column(controls, StepText(session, 0.36), spacing=0, margins=(12, 3, 10, 5))
-        )
-    lesson = live_label(session, partial(heading, slice(1)), "heading")
-    panel = on_paper(
-        column(lesson, title, (StepText(session, None), 1), controls, margins=(14, 10, 10, 6))
-    )
-    bind(session, lambda: panel.setFixedWidth(session.theme.px(_COLUMN_WIDTH)))
-    return panel
+    area.setObjectName("lesson")
+    _follow_newest(session, area, exercise)
+    return on_paper(column(_header(session), (area, 1), spacing=0, margins=(14, 6, 8, 8)))

@@ -1,139 +1,107 @@
-"""This module turns a lesson's text into rich text.
+"""This label shows some of a lesson's text, with its formulas typeset and its numbers filled in."""
 
-It understands $formulas$, **bold** and {numbers}. Everything else stays as it was typed.
-"""
-
-import re
-from functools import cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from html import escape
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.documents.lessons import Step
 from svmstudio.engine.jobs import Job
 from svmstudio.render.formulas import formula_html
+from svmstudio.render.lesson_text import lesson_html
 from svmstudio.render.typesetting import typeset_all
 from svmstudio.session.lessons.authoring import shows_its_step
-from svmstudio.session.lessons.placeholders import PLACEHOLDERS, WAITING, placeholder_text
+from svmstudio.session.lessons.live_numbers import live_number
 from svmstudio.session.session import Session
+from svmstudio.teaching.markup import Token, formulas_in
+from svmstudio.teaching.measures import WAITING
 from svmstudio.ui.widgets.controls import bind_while_visible
-from svmstudio.ui.widgets.layouts import fill, scrolling
 from svmstudio.ui.widgets.terms import TermLabel
 
-_FONT_SIZE, _COLUMN_FONT_SIZE = 14.5, 17
-_MAX_CHARACTERS = 3000
-_MARKUP = re.compile(r"(\\\$|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\}|\n)")
+# While the model moves, the text follows at this interval, which leaves the time to the plot.
+_MOVING_INTERVAL_MS = 150
 
 
-def _tokenise(text: str) -> list[str]:
-    return _MARKUP.split(text[:_MAX_CHARACTERS] + ("…" if len(text) > _MAX_CHARACTERS else ""))
+class Passage(NamedTuple):
+    """A text to show."""
+
+    text: str
+    numbers: Mapping[str, str] | None = None
+    """The values that its numbers had at an earlier stage, or None to follow the model."""
+    is_aside: bool = False
 
 
-def _latex_source(token: str) -> str:
-    """Return a formula with the punctuation after it, since a line may break after any picture."""
-    latex, _, punctuation = token[1:].rpartition("$")
-    return f"{latex}\\text{{{punctuation}}}" if punctuation else latex
+def font_pixels(session: Session, window_width: int) -> int:
+    """Return the size of a lesson's text, which is larger in a wide window."""
+    theme = session.theme
+    return theme.px(17 if window_width >= theme.px(1600) else 15.3)
 
 
-def _drawings(session: Session, step: Step) -> dict[str, str]:
+@lru_cache(4)
+def _formulas(step: Step) -> tuple[str, ...]:
+    return formulas_in(step.texts)
+
+
+def _drawings(session: Session) -> dict[str, str]:
     """Ask the analysis worker to typeset the step's formulas, and return those that are ready."""
-    tokens = _tokenise(step.text) + _tokenise(step.task)
-    formulas = tuple(
-        _latex_source(token) for token in tokens if token[:1] == "$" and _MARKUP.fullmatch(token)
-    )
+    position = session.state.playback.lesson
+    step = position.step if position else session.state.authoring.step
+    formulas = _formulas(step) if step else ()
     session.jobs.ask(Job("formulas", formulas, partial(typeset_all, formulas)))
     return session.jobs.latest("formulas") or {}
 
 
-def rich_text(
-    session: Session, text: str, drawings: dict[str, str], pixels: int, ratio: float
-) -> str:
-    """Return the rich text. A formula that is faulty, huge or too costly is shown as typed."""
-    theme, bold, html = session.theme, False, []
-    read, length = cache(partial(placeholder_text, session)), 0
-    for token in _tokenise(text):
-        if not _MARKUP.fullmatch(token):
-            html.append(escape(token).replace(" = ", "&nbsp;=&nbsp;"))
-        elif token == "**":
-            bold = not bold
-            html.append("<b>" if bold else "</b>")
-        elif token[0] == "$":
-            if drawing := drawings.get(_latex_source(token)):
-                html.append(formula_html(drawing, token, pixels, theme.ink, ratio))
-            else:
-                html.append(WAITING if drawing is None else f"<tt>{escape(token)}</tt>")
-        elif token[1:-1] in PLACEHOLDERS:
-            live = session.state.playback.lesson or shows_its_step(session)
-            value = escape(read(token[1:-1]) if live and length < _MAX_CHARACTERS else token)
-            length += len(value)
-            html.append(f"<b style='color:{theme.accent}'>{value}</b>")
-        else:
-            html.append({"\n": "<br>", "\\$": "$"}.get(token, token))
-    return "".join(html) + ("</b>" if bold else "")
+class StepText(TermLabel):
+    """A label for passages of the step that is being played or written."""
 
-
-class StepText(QWidget):
-    """This widget shows the text of the step that is being played or written.
-
-    Within one step it only grows, so that changing numbers never shake the canvas.
-    """
-
-    def __init__(self, session: Session, height_fraction: float | None) -> None:
-        """Take at most `height_fraction` of the window's height, or a whole column for None."""
-        super().__init__()
-        self._session, self._height_fraction = session, height_fraction
-        self._sized_for: object = None
-        self.words = TermLabel(session, rich=True)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setAccessibleName("Lesson text")
-        self._area = scrolling(self.words, "sheet")
-        fill(QVBoxLayout(self), self._area)
-        bind_while_visible(session, self, self._refresh)
-
-    @property
-    def _step(self) -> Step | None:
-        state = self._session.state
-        if state.authoring.step_index is not None and state.authoring.draft.steps:
-            return state.authoring.draft.steps[state.authoring.step_index]
-        return state.playback.lesson.step if state.playback.lesson else None
+    def __init__(
+        self, session: Session, name: str, read: Callable[[], Sequence[Passage]], size: float = 1.0
+    ) -> None:
+        super().__init__(session, rich=True)
+        self._read, self._size = read, size
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setAccessibleName(name)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._refresh)
+        bind_while_visible(session, self, self._refresh_soon)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Refresh later, because Qt would not lay out a resize that happens inside this one.
-        QTimer.singleShot(0, self, self._refresh)
+        self._timer.start(0)
+
+    def _refresh_soon(self) -> None:
+        if not self._session.dragging:
+            self._refresh()
+        elif not self._timer.isActive():
+            self._timer.start(_MOVING_INTERVAL_MS)
 
     def _refresh(self) -> None:
-        session, step, ratio = self._session, self._step, self.devicePixelRatioF()
-        if step is None:
-            return
-        theme, in_column = session.theme, self._height_fraction is None
-        pixels = theme.px(_COLUMN_FONT_SIZE if in_column else _FONT_SIZE)
-        size = f"font-size:{pixels}px"
-        drawings = _drawings(session, step)
-        text, task = (
-            rich_text(session, t, drawings, pixels, ratio) for t in (step.text, step.task)
-        )
-        text = f"<div style='{size}'>{text}</div>"
-        if task:
-            text += (
-                f"<div style='{size}; margin-top:{theme.px(12 if in_column else 2)}px'>"
-                f"<b style='color:{theme.muted}'>Try:</b> {task}</div>"
-            )
-        key = step, self.width(), theme, self.window().height()
-        if text != self.words.text() or key != self._sized_for:
-            self.words.setText(text)
-            if self._height_fraction is not None:
-                self._fit_height(
-                    int(self._height_fraction * self.window().height()), key == self._sized_for
-                )
-            self._sized_for = key
+        session, theme = self._session, self._session.theme
+        pixels = round(self._size * font_pixels(session, self.window().width()))
+        drawings, read = _drawings(session), cache(partial(live_number, session))
+        is_live = session.state.playback.lesson or shows_its_step(session)
 
-    def _fit_height(self, max_height: int, same_step: bool) -> None:
-        needed, policy = self.words.heightForWidth(self.width()), Qt.ScrollBarPolicy
-        min_height = self.height() if same_step else 0
-        self.setFixedHeight(min(max(needed, min_height), max_height))
-        # A scroll bar that appeared briefly would narrow the text, and then always be needed.
-        self._area.setVerticalScrollBarPolicy(
-            policy.ScrollBarAsNeeded if needed > max_height else policy.ScrollBarAlwaysOff
-        )
+        def formula(token: Token) -> str:
+            drawing, width = drawings.get(token.content), max(self.width() - 4, 50)
+            if not drawing:  # A formula that is faulty, huge or too costly is shown as typed.
+                return WAITING if drawing is None else ""
+            ratio = self.devicePixelRatioF()
+            return formula_html(drawing, token.typed, pixels, theme.ink, width, ratio)
+
+        def number(earlier: Mapping[str, str] | None, name: str) -> str:
+            if earlier is not None:
+                return f"<b>{escape(earlier.get(name, WAITING))}</b>"
+            value = read(name) if is_live else f"{{{name}}}"
+            return f"<b style='color:{theme.accent}'>{escape(value)}</b>"
+
+        gap = round(0.6 * pixels)
+        html = ""
+        for passage in self._read():
+            numbers = partial(number, passage.numbers)
+            part = lesson_html(passage.text, formula, numbers, gap, gap if html else 0)
+            aside = f"<div style='color:{theme.muted}; font-style:italic'>{part}</div>"
+            html += aside if passage.is_aside and part else part
+        self.setText(f"<div style='font-size:{pixels}px'>{html}</div>")

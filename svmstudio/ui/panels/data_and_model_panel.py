@@ -151,7 +151,7 @@ class DataAndModelPanel(QWidget):
                 session,
                 TOOLS,
                 lambda: session.state.pointer.tool,
-                lambda tool: session.set_pointer(tool=tool),
+                partial(editing.set_tool, session),
             ),
             live_label(session, partial(tool_hint, session), "hint"),
             spacing=5,

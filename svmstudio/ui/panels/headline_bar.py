@@ -14,6 +14,7 @@ from svmstudio.session import job_requests
 from svmstudio.session.commands.guessing import toggle_answer
 from svmstudio.session.session import Session
 from svmstudio.ui.canvas.layers import shown_headlines
+from svmstudio.ui.canvas.lesson_layers import introduced
 from svmstudio.ui.widgets.controls import bind, button, shown_when
 from svmstudio.ui.widgets.layouts import row
 from svmstudio.ui.widgets.terms import point_at
@@ -24,10 +25,20 @@ _VALUE_FONT_SIZE, _CAPTION_FONT_SIZE = 19, 11.6
 def with_reveal(session: Session, headlines: QWidget) -> QWidget:
     """Return the headlines in a row with a Reveal button, shown while the answer is hidden."""
     reveal = button("Reveal", "Show the solver's answer. (H)", partial(toggle_answer, session))
-    reveal_row = shown_when(
-        session, row(reveal, margins=(0, 0, 6, 0)), lambda: not session.scene.show.answer
-    )
-    return row((headlines, 1), reveal_row, spacing=0)
+
+    def may_reveal() -> bool:
+        position = session.state.playback.lesson
+        # A step that chooses its numbers also chooses when to show the answer.
+        is_staged = session.state.staging.numbers is not None
+        is_held_back = is_staged or (position and "answer" in position.step.locks)
+        return not (session.scene.show.answer or is_held_back)
+
+    def has_numbers() -> bool:
+        position = session.state.playback.lesson
+        return not position or any(m.staging.numbers != () for m in position.step.moments)
+
+    reveal_row = shown_when(session, row(reveal, margins=(0, 0, 6, 0)), may_reveal)
+    return shown_when(session, row((headlines, 1), reveal_row, spacing=0), has_numbers)
 
 
 class HeadlineBar(QWidget):
@@ -49,7 +60,8 @@ class HeadlineBar(QWidget):
     def headlines(self) -> tuple[Headline, ...]:
         if not self._session.scene.show.answer:
             score = job_requests.guess(self._session).value
-            return score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
+            shown = score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
+            return introduced(shown, self._session.state.staging)
         return shown_headlines(self._session)
 
     def _refresh(self) -> None:

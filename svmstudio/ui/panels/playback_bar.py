@@ -143,7 +143,7 @@ class PlaybackBar(QWidget):
         self._scrubber.setVisible(has_steps)
         state = self._session.state
         is_plain = state.is_simplified and state.solver.watch and state.solver.speed is None
-        show_options = has_steps and not state.layout.presenting and not is_plain
+        show_options = has_steps and not state.has_control_bar and not is_plain
         self._mode.setVisible(show_options and self.width() >= theme.px(440))
         self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
@@ -151,7 +151,7 @@ class PlaybackBar(QWidget):
         self._speed.setFixedWidth(
             theme.px(72 if (self._session.state.solver.speed or 0) < 100 else 112)
         )
-        self._no_steps_hint.setVisible(not has_steps and not self._session.state.layout.presenting)
+        self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
         self._no_steps_hint.setText(
             "Choose a pair of classes to watch its search." if scene.on_smo
             else "This machine has no steps to watch."

@@ -78,6 +78,10 @@ def status_line(session: Session) -> QLabel:
     def status() -> str:
         if session.state.messages.notice:
             return session.state.messages.notice.text
+        position = session.state.playback.lesson
+        is_locked = position and "answer" in position.step.locks and not session.scene.show.answer
+        if is_locked or not session.state.staging.shows_number("optimality"):
+            return _INVITATION
         if not session.scene.show.answer:
             return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = session.frame

@@ -1,31 +1,22 @@
-"""This module declares every menu entry and shortcut once."""
+"""This module declares the menus and their shortcuts. The Teach menu has a module of its own."""
 
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
-
 from svmstudio.engine.player import Player
 from svmstudio.formats.columns.source import source_of
 from svmstudio.formats.readers.decoding import ENCODINGS, describe_encoding
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import MAX_CLASSES
-from svmstudio.session.commands import (
-    columns,
-    editing,
-    guessing,
-    manual_smo_step,
-    predicting,
-    tuning,
-)
+from svmstudio.session.commands import columns, editing, manual_smo_step, predicting, tuning
 from svmstudio.session.commands.opening import open_path, reopen
-from svmstudio.session.lessons import authoring, playback
 from svmstudio.session.state import TextField, Tool
 from svmstudio.ui.shell import clipboard
 from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.shell.menu_bar import Action, Entries, Key, Menu
+from svmstudio.ui.shell.teach_menu import teach_menu
 from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.layouts import escape_mnemonics
 from svmstudio.ui.widgets.terms import define_next_term
@@ -40,7 +31,7 @@ def menus(window: MainWindow) -> list[Menu]:
             _data_menu,
             _solver_menu,
             _view_menu,
-            _teach_menu,
+            teach_menu,
             _help_menu,
         )
     ]
@@ -130,7 +121,7 @@ def _edit_menu(window: MainWindow) -> Menu:
     tools = [
         Action(
             str(tool),
-            partial(session.set_pointer, tool=tool),
+            partial(editing.set_tool, session, tool),
             (key,),
             checked=partial(lambda t: session.state.pointer.tool == t, tool),
         )
@@ -363,66 +354,6 @@ def _view_menu(window: MainWindow) -> Menu:
             Action("Larger text", partial(editing.resize_text, session, 1), ("Ctrl++", "Ctrl+=")),
             Action("Smaller text", partial(editing.resize_text, session, -1), ("Ctrl+-",)),
             Action("Normal text size", partial(editing.resize_text, session, 0), ("Ctrl+0",)),
-        ],
-    )
-
-
-def _teach_menu(window: MainWindow) -> Menu:
-    session, presentation = window.session, window.presentation
-
-    def displays() -> Entries:
-        return [
-            Action(
-                escape_mnemonics(f"Display {number} {screen.name()}"),
-                partial(presentation.start, screen),
-            )
-            for number, screen in enumerate(QGuiApplication.screens(), 1)
-        ]
-
-    def turn(offset: int) -> None:
-        window.setFocus()  # Otherwise the clicker's next key would be typed into a text box.
-        playback.turn(session, offset)
-
-    def in_lesson() -> object:
-        return session.state.playback.lesson
-
-    return Menu(
-        "&Teach",
-        [
-            Action("Course", partial(editing.toggle_browser, session), ("Ctrl+L",)),
-            Action("Next step", partial(turn, 1), ("PgDown",)),
-            Action("Previous step", partial(turn, -1), ("PgUp",)),
-            Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
-            Action("Leave the lesson", partial(playback.leave, session), ("Ctrl+W",), in_lesson),
-            None,
-            Action("Write a lesson", partial(authoring.open_editor, session)),
-            Action(
-                "Add this scene as a step",
-                lambda: authoring.add_step(session, window.inspector_open),
-                ("Ctrl+T",),
-            ),
-            None,
-            # A clicker's third button sends B or a full stop.
-            Action(
-                "Hide the answer",
-                partial(guessing.toggle_answer, session),
-                ("H", "B", "."),
-                checked=lambda: not session.scene.show.answer,
-            ),
-            Action(
-                "Beat the solver",
-                partial(guessing.toggle_contest, session),
-                ("T",),
-                checked=lambda: session.scene.guessing,
-            ),
-            None,
-            Action(
-                "Present",
-                presentation.toggle,
-                ("F5", "Shift+F5"),
-                checked=lambda: session.state.layout.presenting,
-            ),
-            Menu("Present on", displays),
         ],
     )
 

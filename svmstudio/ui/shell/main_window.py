@@ -12,25 +12,28 @@ from svmstudio.render.theme import Theme
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.commands import guiding
 from svmstudio.session.commands.opening import open_path
+from svmstudio.session.lessons import homework
 from svmstudio.session.session import Session
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.lessons.course_browser import CourseBrowser
 from svmstudio.ui.lessons.editor import lesson_editor
+from svmstudio.ui.lessons.lecture_bar import lecture_bar
 from svmstudio.ui.lessons.step_panel import step_panel
 from svmstudio.ui.panels.banners import banners
+from svmstudio.ui.panels.control_bar import control_bar, needs_control_bar
 from svmstudio.ui.panels.data_and_model_panel import DataAndModelPanel
 from svmstudio.ui.panels.definition_card import DefinitionCard
 from svmstudio.ui.panels.headline_bar import HeadlineBar, with_reveal
 from svmstudio.ui.panels.inspector_tabs import Inspector
 from svmstudio.ui.panels.plane_bar import plane_bar
 from svmstudio.ui.panels.playback_bar import PlaybackBar
-from svmstudio.ui.panels.present_bar import present_bar
 from svmstudio.ui.panels.top_and_status_bars import job_progress_bar, status_line, top_bar
 from svmstudio.ui.shell.clipboard import file_in
 from svmstudio.ui.shell.panel_sizes import (
     MAX_SIDE_VIEW_SHARE,
     MIN_SIDE_VIEW_SHARE,
     PanelWidths,
+    lesson_width,
     panel_widths,
     window_scale,
 )
@@ -44,7 +47,6 @@ from svmstudio.ui.widgets.style import palette, style_sheet
 from svmstudio.wording import shortened
 
 _HANDLE_WIDTH = 6
-_LESSON_COLUMN_MIN_WIDTH = 850
 
 
 class MainWindow(QMainWindow):
@@ -68,9 +70,9 @@ class MainWindow(QMainWindow):
         def unless_presenting(widget: QWidget) -> QWidget:
             return shown_when(session, widget, lambda: not session.state.layout.presenting)
 
-        top, playback_bar = (
-            with_reveal(session, self.headline_bar),
-            unless_presenting(PlaybackBar(session)),
+        top = with_reveal(session, self.headline_bar)
+        playback_bar = shown_when(
+            session, PlaybackBar(session), lambda: not session.state.has_control_bar
         )
         views_bar = lazily_shown_when(
             session, partial(plane_bar, session), lambda: session.scene.wide, (8, 2, 8, 0)
@@ -78,7 +80,7 @@ class MainWindow(QMainWindow):
         centre = on_paper(
             column(top, views_bar, (self.canvas, 1), playback_bar, spacing=0, margins=(3, 3, 3, 3))
         )
-        self._views = _splitter(centre, self.side_view)
+        self._plot_panel, self._views = centre, _splitter(centre, self.side_view)
         self._views.splitterMoved.connect(self._on_side_view_resized)
         bar = top_bar(
             session,
@@ -100,35 +102,32 @@ class MainWindow(QMainWindow):
                 "flat",
             ),
         )
-        lesson_column = lazily_shown_when(
-            session, partial(step_panel, session, True), lambda: self._lesson_fits_beside
+        controls = lazily_shown_when(
+            session, partial(control_bar, session), partial(needs_control_bar, session)
         )
-        self._centre = row((self._views, 1), lesson_column)
+        self._centre = column((self._views, 1), controls, spacing=0)
         self._panels = _splitter(self.settings, self._centre, self.inspector)
         self._panels.setStretchFactor(1, 1)
         self._panels.splitterMoved.connect(self._on_panel_resized)
-        strip_margins = (8, 4, 8, 5)
-        workspace = column(
-            lazily_shown_when(
-                session,
-                partial(step_panel, session, False),
-                lambda: session.state.playback.lesson and not self._lesson_fits_beside,
-                strip_margins,
-            ),
+        self._lesson_column = row(
+            lazily_shown_when(session, partial(step_panel, session), lambda: self._shows_step),
             lazily_shown_when(
                 session,
                 partial(lesson_editor, session, self, lambda: self.inspector_open),
                 lambda: session.state.authoring.step_index is not None,
-                strip_margins,
             ),
-            (self._panels, 1),
+            margins=(0, 0, 8, 0),
+        )
+        workspace = column(
+            (row((self._panels, 1), self._lesson_column, spacing=0), 1),
             lazily_shown_when(
                 session,
-                partial(present_bar, session, self.presentation.stop),
-                lambda: session.state.layout.presenting,
+                partial(lecture_bar, session, self, self.presentation.stop),
+                lambda: session.state.layout.presenting or session.state.playback.lesson,
             ),
             spacing=0,
         )
+        self._workspace = workspace
         central_widget = column(
             unless_presenting(bar),
             banners(session),
@@ -154,13 +153,14 @@ class MainWindow(QMainWindow):
         app.focusChanged.connect(self._on_focus_changed)
         self.definition_card = DefinitionCard(session, self)
         session.frame_changed.connect(partial(guiding.notice_changes, session))
+        session.changed.connect(partial(homework.keep_work, session))
         bind(session, self._refresh)
         self.canvas.setFocus()
 
     @property
     def _panel_widths(self) -> PanelWidths:
         session = self.session
-        width = round(self.width() / session.theme.scale)
+        width = round((self.width() - self._lesson_width) / session.theme.scale)
         return panel_widths(width, session.state.layout, active_side_view(session) is not None)
 
     @property
@@ -172,15 +172,17 @@ class MainWindow(QMainWindow):
         return self._panel_widths.settings > 0
 
     @property
-    def _lesson_fits_beside(self) -> bool:
-        session = self.session
-        canvas_alone = not (active_side_view(session) or self.inspector_open)
-        free_width = self.width() - session.theme.px(self._panel_widths.settings)
-        return (
-            bool(session.state.playback.lesson)
-            and canvas_alone
-            and free_width >= session.theme.px(_LESSON_COLUMN_MIN_WIDTH)
-        )
+    def _shows_step(self) -> bool:
+        playback = self.session.state.playback
+        return playback.lesson is not None and not playback.text_hidden
+
+    @property
+    def _lesson_width(self) -> int:
+        """The width of the column for the lesson's text or its editor, in pixels."""
+        scale, is_editing = self.session.theme.scale, self.session.state.authoring.step_index
+        if not (self._shows_step or is_editing is not None):
+            return 0
+        return round(scale * lesson_width(round(self.width() / scale)))
 
     def toggle_inspector(self) -> None:
         wanted = not self.inspector_open
@@ -270,16 +272,22 @@ class MainWindow(QMainWindow):
         settings, inspector = map(session.theme.px, widths)
         self.settings.setVisible(settings > 0)
         self.inspector.setVisible(inspector > 0)
-        self.side_view.setVisible(active_side_view(session) is not None)
+        has_side_view = active_side_view(session) is not None
+        self.side_view.setVisible(has_side_view)
+        self._plot_panel.setVisible(session.state.staging.show_plot or not has_side_view)
         self._centre.setContentsMargins(0 if settings else 8, 0, 0 if inspector else 8, 0)
         handles = _HANDLE_WIDTH * (bool(settings) + bool(inspector))
-        sizes = [settings, self.width() - settings - inspector - handles, inspector]
+        self._lesson_column.setFixedWidth(self._lesson_width)
+        self._workspace.setContentsMargins(0, 8 if session.state.layout.presenting else 0, 0, 0)
+        room = self.width() - self._lesson_width
+        sizes = [settings, room - settings - inspector - handles, inspector]
         if self._panels.sizes() != sizes:
             self._panels.setSizes(sizes)
         share = session.state.layout.side_view_share
         share = min(max(share, MIN_SIDE_VIEW_SHARE), MAX_SIDE_VIEW_SHARE)
         canvas, side_view = self._views.sizes()
-        if self.side_view.isVisible() and abs(side_view - share * (canvas + side_view)) > 1:
+        is_split = self.side_view.isVisible() and self._plot_panel.isVisible()
+        if is_split and abs(side_view - share * (canvas + side_view)) > 1:
             self._views.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
 
 

@@ -43,6 +43,11 @@ def panel_widths(window_width: int, layout: LayoutState, has_side_view: bool) ->
     return PanelWidths(settings, inspector)
 
 
+def lesson_width(window_width: int) -> int:
+    """Return the width of a lesson's column. It depends on nothing else, so the text stays put."""
+    return min(max(round(0.33 * window_width), min(300, window_width // 2)), 540)
+
+
 def window_scale(width: int, height: int) -> float:
     """Return the factor that keeps text readable on a 4K display that the system does not scale."""
     halves = int(2 * min(width / 1900, height / 1000))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.session.session import Session
-from svmstudio.session.state import Presentation
+from svmstudio.session.state import Mode, Presentation
 
 # This is the scale at 1280x720. It grows with the display, since more pixels do not bring the
 # audience any nearer.
@@ -46,6 +46,7 @@ class PresentationMode:
                     inspector_open=bool(state.playback.lesson and state.layout.inspector_open),
                 )
                 session.set_authoring(step_index=None)
+                session.set_pointer(mode=Mode.POINTER)
                 session.set_messages(notice=None)
         if self.may_fill_screen:
             screen = screen or window.screen()
@@ -61,11 +62,14 @@ class PresentationMode:
             inspector_open = presenting.inspector_was_open
             if state.playback.lesson:
                 inspector_open = state.layout.inspector_open
-            self._session.set_layout(
-                presenting=None,
-                settings_open=presenting.settings_were_open,
-                inspector_open=inspector_open,
-            )
+            with self._session.batch():
+                self._session.set_layout(
+                    presenting=None,
+                    settings_open=presenting.settings_were_open and state.staging.controls is None,
+                    inspector_open=inspector_open,
+                )
+                mode = Mode.EDIT if state.staging.offers("points") else Mode.POINTER
+                self._session.set_pointer(mode=mode, ink=())
             if self.may_fill_screen and self._geometry:
                 self._window.showNormal()
                 self._window.restoreGeometry(self._geometry)

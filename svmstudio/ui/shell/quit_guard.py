@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.reading import Work
 from svmstudio.formats.phrases import listed
-from svmstudio.scene.scene import Scene
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.file_dialogs import save_as
@@ -73,7 +74,9 @@ class QuitGuard(QObject):
         self._window.close()
 
 
-def _describe(work: Scene | Lesson) -> str:
+def _describe(work: Work) -> str:
+    if isinstance(work, HandIn):
+        return "your answers"
     title = shortened(work.title or "Untitled", 40)
     if isinstance(work, Lesson):
         return f"the lesson “{title}”"

@@ -86,9 +86,13 @@ class _LiftControls(QWidget):
             lambda: session.scene.show.surface,
             partial(editing.set_shown, session, "surface"),
         )
+
+        def is_staged() -> bool:
+            return session.state.staging.controls is not None
+
         fill(
             QHBoxLayout(self),
-            shown_when(session, mode_buttons, lambda: not session.scene.wide),
+            shown_when(session, mode_buttons, lambda: not (session.scene.wide or is_staged())),
             STRETCH,
             button("Rise again", "Play the lift again.", self._play),
         )

@@ -1,6 +1,7 @@
 """This view compares every optimiser on the current problem."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -79,19 +80,31 @@ def applies(scene: Scene) -> bool:
     return scene.on_smo
 
 
+_CAPTIONS = (
+    "Each curve falls as one optimiser nears the best solution.",
+    "The same race, counted in uses of the kernel.",
+)
+CHARTS = [
+    Chart("race", "The race", caption, partial(_draw_race, column=k), applies)
+    for k, caption in enumerate(_CAPTIONS)
+]
+
+
+def _draw_with_names(context: ChartContext) -> Plot:
+    plot, standings = _draw_race(context, 0), _race_result(context.session).value
+    lanes = enumerate(standings.lanes if standings else (), 1)
+    plot.caption = "  ".join(f"{place}: {lane.name}." for place, lane in lanes)
+    return plot
+
+
+PRINTED = replace(CHARTS[0], draw=_draw_with_names)
+
+
 def race_pane(session: Session) -> QWidget:
-    captions = (
-        "Each curve falls as one optimiser nears the best solution.",
-        "The same race, counted in uses of the kernel.",
-    )
-    charts = [
-        Chart("race", "The race", caption, partial(_draw_race, column=k), applies)
-        for k, caption in enumerate(captions)
-    ]
     table = live_label(session, partial(_table_html, session), rich=True, lazy=True)
     table.setAccessibleName("Race results")
     table.setContentsMargins(6, 0, 6, 4)
-    by_steps, by_evaluations = (ChartView(session, chart, large=True) for chart in charts)
+    by_steps, by_evaluations = (ChartView(session, chart, large=True) for chart in CHARTS)
     views = ResponsivePair(by_steps, by_evaluations)
     bind(session, lambda: views.setMinimumHeight(session.theme.px(300)))
     return scrolling(column((views, 1), table, spacing=0), "sheet")

@@ -16,7 +16,7 @@ from svmstudio.session.session import Session
 from svmstudio.theory.rivals import RIVALS, Result
 from svmstudio.ui.views.chart import Chart, ChartContext, Pointer, Question
 from svmstudio.ui.widgets.chooser import Chooser
-from svmstudio.ui.widgets.controls import Option
+from svmstudio.ui.widgets.controls import Option, shown_when
 from svmstudio.ui.widgets.layouts import column
 from svmstudio.ui.widgets.study_controls import study_slider
 from svmstudio.wording import number, percent
@@ -65,7 +65,8 @@ def _setting_controls(session: Session) -> QWidget:
         lambda: session.state.charts.rival, lambda index: session.set_charts(rival=index),
     )  # fmt: skip
     slider = study_slider(session, lambda: RIVALS[session.state.charts.rival].parameter)
-    return column(chooser, slider, spacing=3)
+    controls = column(chooser, slider, spacing=3)
+    return shown_when(session, controls, lambda: session.state.staging.offers("settings"))
 
 
 RIVALS_CHART = Chart(

@@ -1,7 +1,7 @@
 """The side view sits beside the canvas and holds one large view that is linked to it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
@@ -20,11 +20,11 @@ from svmstudio.ui.views.geometry_charts import GEOMETRY_CHARTS
 from svmstudio.ui.views.kernel_charts import KERNEL_CHARTS
 from svmstudio.ui.views.points_view import points_pane
 from svmstudio.ui.views.rivals_chart import RIVALS_CHART
-from svmstudio.ui.views.solver_charts import SOLVER_CHARTS
+from svmstudio.ui.views.solver_charts import PAIR, SOLVER_CHARTS
 from svmstudio.ui.views.solver_tab import step_pane
 from svmstudio.ui.views.table_import_view import columns_pane
 from svmstudio.ui.views.threshold_charts import THRESHOLD_CHARTS
-from svmstudio.ui.views.tuning_charts import CURVES, TUNING_CHARTS, curves_pane
+from svmstudio.ui.views.tuning_charts import CURVES, LOWER_CURVE, TUNING_CHARTS, curves_pane
 from svmstudio.ui.views.worked_view import worked_pane
 from svmstudio.ui.widgets.chooser import Chooser
 from svmstudio.ui.widgets.controls import Option, bind, icon_button
@@ -41,6 +41,8 @@ class SideViewEntry:
     question: Question
     applies: Callable[[Scene], object]
     build: Callable[[Session], QWidget]
+    charts: Sequence[Chart] = ()
+    """The charts that stand for it in a handout. Only the first fits beside the main plot."""
 
 
 def _enlarged_chart(chart: Chart, session: Session) -> QWidget:
@@ -53,7 +55,7 @@ def _enlarged_chart(chart: Chart, session: Session) -> QWidget:
 
 def _entry(chart: Chart, build: Callable[[Session], QWidget] | None = None) -> SideViewEntry:
     build = build or partial(_enlarged_chart, chart)
-    return SideViewEntry(chart.title, chart.caption, chart.question, chart.applies, build)
+    return SideViewEntry(chart.title, chart.caption, chart.question, chart.applies, build, [chart])
 
 
 def _always(_: Scene) -> bool:
@@ -82,6 +84,7 @@ SIDE_VIEWS = {
         Question.SOLVER,
         race_view.applies,
         step_pane,
+        [PAIR],
     ),
     **{
         chart.name: _entry(chart)
@@ -95,7 +98,7 @@ SIDE_VIEWS = {
             RIVALS_CHART,
         )
     },
-    CURVES.name: _entry(CURVES, curves_pane),
+    CURVES.name: replace(_entry(CURVES, curves_pane), charts=[CURVES, LOWER_CURVE]),
     "features": SideViewEntry(
         "The features, written out",
         "See the features φ, w and f as formulas.",
@@ -109,6 +112,7 @@ SIDE_VIEWS = {
         Question.SOLVER,
         race_view.applies,
         race_view.race_pane,
+        [race_view.PRINTED],
     ),
     "columns": SideViewEntry(
         "The file's columns",
@@ -136,6 +140,10 @@ _SHOWN_WITHOUT_ANSWER = (
     "points", "similarity", "gram", "spectrum", "columns", "notes", "keys", "glossary", "worked",
     "cover",
 )  # fmt: skip
+
+
+def may_be_shown(name: str, scene: Scene) -> bool:
+    return scene.show.answer or name in _SHOWN_WITHOUT_ANSWER
 
 
 def side_view_chooser(session: Session, name: str, read: Callable[[], str | None]) -> Chooser:
@@ -193,9 +201,7 @@ class SideView(Panel):
 
     def _refresh(self) -> None:
         name = active_side_view(self._session)
-        if name is not None and not (
-            self._session.scene.show.answer or name in _SHOWN_WITHOUT_ANSWER
-        ):
+        if name is not None and not may_be_shown(name, self._session.scene):
             self._stack.setCurrentWidget(self._hidden_notice)
         elif name is not None:
             if name not in self._panes:

@@ -13,9 +13,11 @@ from svmstudio.analysis.headlines import error_text, in_one_line
 from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.jobs import Job
+from svmstudio.errors import InputError
 from svmstudio.kernels import featured_kernels
 from svmstudio.machines.options import Task
 from svmstudio.render.charts import tuning as charts
+from svmstudio.render.charts.folds import folds_chart
 from svmstudio.render.charts.tiles import tiles_chart
 from svmstudio.render.picture import model_name, picture
 from svmstudio.render.positions import positions_of
@@ -27,7 +29,7 @@ from svmstudio.session.commands import editing, tuning
 from svmstudio.session.glide import Glide
 from svmstudio.session.session import Session
 from svmstudio.slices import Sliced
-from svmstudio.tuning.scene_splits import for_search
+from svmstudio.tuning.scene_splits import cv_setup_of, for_search
 from svmstudio.tuning.search_axes import SearchAxis, penalty_axis
 from svmstudio.tuning.splits import CvSetup
 from svmstudio.ui.views.chart import (
@@ -138,14 +140,10 @@ def curves_pane(session: Session) -> QWidget:
         lambda: session.state.charts.measure,
         lambda key: session.set_charts(measure=key),
     )
-    lower = replace(
-        CURVES, title="The solution along one setting", draw=_draw_measure,
-        caption="This shows how the solution itself changes.", hint="",
-    )  # fmt: skip
     return column(
         row(_parameter_selector(session), (measure, 1), margins=(6, 2, 6, 0)),
         (ChartView(session, CURVES, large=True), 5),
-        (ChartView(session, lower, large=True), 4),
+        (ChartView(session, LOWER_CURVE, large=True), 4),
         spacing=0,
     )
 
@@ -264,7 +262,26 @@ def _draw_pinned(context: ChartContext) -> Plot:
     return plot
 
 
+def _draw_folds(context: ChartContext) -> Plot:
+    scene, result = context.session.scene, job_requests.estimate(context.session)
+    try:
+        sizes = [len(rows) for rows in cv_setup_of(scene).folds()]
+    except InputError as error:
+        return Plot.from_message(str(error))
+    return folds_chart(scene, sizes, result.value if result.done else None, context.theme)
+
+
+def _show_fold(session: Session, pointer: Pointer) -> None:
+    editing.set_shown(session, "fold", pointer.target)
+
+
 # fmt: off
+FOLDS = Chart(
+    "folds", "The folds of the validation",
+    "Each row is one model, with its error on the points that it sets aside.",
+    _draw_folds, _tunable,
+    question=Question.GENERALISATION, hint="Click a row to see that model.", press=_show_fold,
+)
 MAP = Chart(
     "map", "The map of validation error",
     "A lighter cell is a setting that does better on points hidden from training.",
@@ -278,6 +295,10 @@ CURVES = Chart(
     _draw_errors, _tunable,
     question=Question.GENERALISATION, hint="Drag to set the value.",
     height=120, press=_drag_curves, controls=_parameter_selector,
+)
+LOWER_CURVE = replace(
+    CURVES, title="The solution along one setting", draw=_draw_measure,
+    caption="This shows how the solution itself changes.", hint="",
 )
 PATH = Chart(
     "path", "The regularisation path",
@@ -300,4 +321,4 @@ PINNED = Chart(
 )
 # fmt: on
 
-TUNING_CHARTS = (MAP, CURVES, PATH, FOUR_KERNELS, PINNED)
+TUNING_CHARTS = (FOLDS, MAP, CURVES, PATH, FOUR_KERNELS, PINNED)

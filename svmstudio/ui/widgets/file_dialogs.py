@@ -1,4 +1,4 @@
-"""The file dialogs, and the functions that save scenes and lessons."""
+"""The file dialogs, and the functions that save scenes, lessons and hand-ins."""
 
 import re
 from collections.abc import Callable
@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.known_files import FileRole
-from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.writing import save_document
+from svmstudio.documents.reading import Work
+from svmstudio.documents.writing import kind_of, save_document
 from svmstudio.errors import InputError
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands.opening import open_path, open_tests
@@ -104,25 +105,29 @@ def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
 
 
 def save_as(
-    session: Session,
-    parent: QWidget,
-    document: Scene | Lesson,
-    then: Callable[[], object] = lambda: None,
+    session: Session, parent: QWidget, document: Work, then: Callable[[], object] = lambda: None
 ) -> None:
-    title = "Save the scene" if isinstance(document, Scene) else "Save the lesson"
     save = partial(_save, session, parent, document, then=then)
-    name = session.state.files.saved_as.get(document.dataset_id) or document.title
-    ask_to_save(session, parent, title, "json", save, name, _role_of(document))
+    name: str | Path
+    if isinstance(document, HandIn):
+        name = f"hand-in {document.student}"
+    else:
+        name = session.state.files.saved_as.get(document.dataset_id) or document.title
+    ask_to_save(
+        session, parent, f"Save the {kind_of(document)}", "json", save, name, _role_of(document)
+    )
 
 
-def _role_of(document: Scene | Lesson) -> FileRole:
+def _role_of(document: Work) -> FileRole:
+    if isinstance(document, HandIn):
+        return FileRole.HAND_IN
     return FileRole.SCENE if isinstance(document, Scene) else FileRole.LESSON
 
 
 def _save(
     session: Session,
     parent: QWidget,
-    document: Scene | Lesson,
+    document: Work,
     path: Path,
     overwrite: bool = False,
     then: Callable[[], object] = lambda: None,
@@ -153,12 +158,15 @@ def _save(
     run_job(session, write, report, writes=path)
 
 
-def _report_saved(session: Session, document: Scene | Lesson, path: Path) -> None:
-    state = session.state
+def _report_saved(session: Session, document: Work, path: Path) -> None:
+    files = session.state.files
+    session.set_files(saved_work=(document, *files.saved_work)[:_MAX_SAVES_REMEMBERED])
+    if isinstance(document, HandIn):
+        session.show_status(f"Saved {path.name}. Send this one file to your teacher.")
+        return
     session.set_files(
-        recent=with_recent(state.files.recent, path),
-        saved_as=with_saved_as(state.files.saved_as, document, path),
-        saved_work=(document, *state.files.saved_work)[:_MAX_SAVES_REMEMBERED],
+        recent=with_recent(files.recent, path),
+        saved_as=with_saved_as(files.saved_as, document, path),
     )
     if isinstance(document, Scene):
         session.show_status(f"Saved {path.name}.")

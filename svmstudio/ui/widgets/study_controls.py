@@ -9,7 +9,7 @@ from svmstudio.parameters import Parameter
 from svmstudio.scene import edits
 from svmstudio.session.commands import studying
 from svmstudio.session.session import Session
-from svmstudio.ui.widgets.controls import button
+from svmstudio.ui.widgets.controls import button, shown_when
 from svmstudio.ui.widgets.layouts import STRETCH, row
 from svmstudio.ui.widgets.number_control import NumberControl
 
@@ -24,4 +24,5 @@ def study_slider(session: Session, parameter: Callable[[], Parameter]) -> QWidge
 def separable_sample_button(session: Session) -> QWidget:
     tip = "Replace the points by twelve from overlapping classes that a line happens to separate."
     draw = partial(studying.draw_separable_sample, session)
-    return row(button("Draw a small separable sample", tip, draw), STRETCH)
+    widget = row(button("Draw a small separable sample", tip, draw), STRETCH)
+    return shown_when(session, widget, lambda: session.state.staging.controls is None)

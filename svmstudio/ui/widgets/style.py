@@ -87,6 +87,8 @@ def style_sheet(theme: Theme) -> str:
     QLabel[role=heading] {{ color: {t.muted}; font-size: {px(11.4)}px; font-weight: bold; }}
     QLabel[role=hint] {{ color: {t.muted}; font-size: {px(11)}px; }}
     QLabel[role=title] {{ font-size: {px(15.5)}px; font-weight: bold; }}
+    QLabel[role=step] {{ font-size: {px(17)}px; font-weight: bold; }}
+    QLabel[role=cue] {{ color: {t.accent}; font-weight: bold; }}
     QLabel[role=prose] {{ font-size: {px(13)}px; }}
     QLabel[role=name] {{ font-weight: bold; }}
     QLabel[role=warning] {{ color: {t.warning}; }}
@@ -119,6 +121,7 @@ def style_sheet(theme: Theme) -> str:
     QPushButton[role=link]:hover {{ background: {t.hover}; }}
     QPushButton[role=primary] {{ background: {t.ink}; color: {t.paper}; padding: {px(6)}px; }}
     QPushButton[role=primary]:hover {{ background: {t.muted}; }}
+    QPushButton[role=primary]:disabled {{ background: {dim}; }}
     QPushButton[role=tab] {{
         background: transparent; color: {t.muted}; border: none; border-radius: 0;
         border-bottom: 2px solid transparent; padding: {px(6)}px {px(10)}px; font-weight: bold; }}

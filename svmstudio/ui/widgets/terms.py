@@ -199,5 +199,6 @@ class TermLabel(QLabel):
         self.setTextFormat(Qt.TextFormat.RichText if is_rich else Qt.TextFormat.PlainText)
         # Qt gives a link a colour of its own unless the text names another.
         colour = {"hint": theme.muted, "heading": theme.muted, "warning": theme.warning}
+        colour["cue"] = theme.accent
         style = f"<style>a {{ color: {colour.get(role, theme.ink)} }}</style>"
         super().setText(style + html if is_rich else self._source)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -86,5 +86,7 @@ def focus_on_request(session: Session, box: QWidget, field: TextField) -> None:
     def focus(requested: TextField) -> None:
         if requested is field and box.isVisible():
             box.setFocus()
+            # A widget that has just been hidden hands the focus to the canvas a moment later.
+            QTimer.singleShot(0, box, lambda: box.setFocus() if box.isVisible() else None)
 
     session.focus_requested.connect(focus)

@@ -1,0 +1,35 @@
+"""Runs `svmstudio handout`, which writes lessons as a PDF without a display."""
+
+import argparse
+from pathlib import Path
+
+from svmstudio.cli import console
+from svmstudio.documents.course import find_lessons
+from svmstudio.errors import InputError
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.formats.writers.inputs import refuse_to_overwrite
+from svmstudio.ui.display_check import prepare_display
+
+
+def run_handout(arguments: argparse.Namespace) -> int:
+    output: Path = arguments.output
+    lessons = find_lessons(arguments.lesson)
+    refuse_to_overwrite(output, [Path(arguments.lesson)])
+    if output.suffix.lower() != ".pdf":
+        raise InputError(f"A handout is a PDF. End {output.name} in .pdf.")
+    if not output.parent.is_dir():  # The whole course takes minutes, so this is checked first.
+        raise InputError(f"Cannot write {output.name}. Its folder does not exist.")
+    prepare_display(offscreen=True)
+    from svmstudio.ui import app  # It is safe to load Qt only once the display is prepared.
+    from svmstudio.ui.exports.handout import HandoutWriter
+
+    app.application()
+    with app.process_settings():
+        writer = HandoutWriter(lessons, arguments.answers, None)
+        try:
+            app.wait_for(writer.finished)
+        finally:
+            writer.close()
+    write_atomically(output, writer.content.result())
+    console.print_message(f"Saved {output.name}.")
+    return 0

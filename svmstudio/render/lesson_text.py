@@ -1,0 +1,67 @@
+"""Turns a lesson's text into rich text. Whatever is not a formula, bold or a number stays text."""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+from svmstudio.teaching.markup import MAX_CHARACTERS, Kind, Token, tokenise
+from svmstudio.wording import shortened
+
+# A line never breaks around a sign such as =, or inside short brackets such as (2, −1).
+_UNBROKEN = re.compile(r" [=≥≤>+] |\([^()]{1,10}\)")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+def paragraphs_of(text: str) -> list[str]:
+    return [part for part in _BLANK_LINE.split(shortened(text, MAX_CHARACTERS)) if part.strip()]
+
+
+def lesson_html(
+    text: str,
+    formula: Callable[[Token], str],
+    number: Callable[[str], str],
+    gap: int,
+    first_gap: int = 0,
+) -> str:
+    """Return the text as blocks that are `gap` pixels apart.
+
+    `formula` and `number` return the rich text of a formula and of a named number.
+    """
+    blocks = []
+    for paragraph in paragraphs_of(text):
+        run: list[Token] = []
+        for token in tokenise(paragraph.strip("\n")):
+            if token.kind == Kind.DISPLAYED:
+                blocks += [run, [token]]
+                run = []
+            else:
+                run.append(token)
+        blocks.append(run)
+    return "".join(
+        f"<div align={_alignment(tokens)} style='margin-top:{gap if index else first_gap}px'>"
+        f"{_inline_html(tokens, formula, number)}</div>"
+        for index, tokens in enumerate(filter(None, blocks))
+    )
+
+
+def _alignment(tokens: list[Token]) -> str:
+    stands_alone = len(tokens) == 1 and tokens[0].kind in (Kind.DISPLAYED, Kind.NUMBER)
+    return "center" if stands_alone else "left"
+
+
+def _inline_html(
+    tokens: list[Token], formula: Callable[[Token], str], number: Callable[[str], str]
+) -> str:
+    html, is_bold = [], False
+    for token in tokens:
+        if token.kind == Kind.WORDS:
+            words = _UNBROKEN.sub(lambda match: match[0].replace(" ", "\u00a0"), token.typed)
+            html.append(escape(words).replace("\n", "<br>"))
+        elif token.kind == Kind.BOLD:
+            is_bold = not is_bold
+            html.append("<b>" if is_bold else "</b>")
+        elif token.kind == Kind.NUMBER:
+            html.append(number(token.content))
+        else:
+            html.append(formula(token) or f"<tt>{escape(token.typed)}</tt>")
+    return "".join(html) + ("</b>" if is_bold else "")

@@ -1,0 +1,85 @@
+"""These commands change the exercise of the step that is being written."""
+
+from dataclasses import replace
+from typing import Any
+
+from svmstudio.documents.exercises import Bound, Exercise, Kind, Reply, Role
+from svmstudio.documents.patches import Patch
+from svmstudio.session.lessons import authoring, drafts
+from svmstudio.session.lessons.stage_authoring import patch_from_moment
+from svmstudio.session.session import Session
+from svmstudio.wording import count
+
+
+def exercise_of(session: Session) -> Exercise | None:
+    step = session.state.authoring.step
+    return step.exercise if step else None
+
+
+def change(session: Session, typing_in: object = None, **changes: Any) -> None:
+    if exercise := exercise_of(session):
+        drafts.change_step(session, typing_in, exercise=replace(exercise, **changes))
+
+
+def set_kind(session: Session, kind: Kind | None) -> None:
+    """Start, convert or remove the exercise. Its question, hint and explanation are kept."""
+    old = exercise_of(session) or Exercise()
+    if kind is None:
+        drafts.change_step(session, exercise=None)
+    elif kind != old.kind or not exercise_of(session):
+        right = Reply("", is_right=True)
+        replies = {Kind.CHOICE: (right, Reply("")), Kind.NUMBER: (right,)}.get(kind, ())
+        new = Exercise(kind, old.question, replies, hint=old.hint, explanation=old.explanation)
+        drafts.change_step(session, exercise=new)
+
+
+def show_last_stage(session: Session) -> None:
+    """Show the scene in which the exercise starts, unless it is the selected one."""
+    state = session.state.authoring
+    if state.step and state.stage_index < len(state.step.stages):
+        authoring.show_stage(session, len(state.step.stages))
+
+
+def _selected_numbers(session: Session) -> tuple[int, ...]:
+    step = session.state.authoring.step
+    if step is None or len(step.moments[-1].scene.points) != len(session.scene.points):
+        session.show_status("These are not the step's points. Press Show first.", warning=True)
+        return ()
+    if not len(session.selection):
+        session.show_status("Select some points on the plot first.", warning=True)
+    return tuple(step.moments[-1].numbered.numbers[session.selection].tolist())
+
+
+def take_selected_points(session: Session) -> None:
+    if numbers := _selected_numbers(session):
+        change(session, points=numbers)
+        session.show_status(f"Students must click these {count(len(numbers), 'point')}.")
+
+
+def show_answer_points(session: Session) -> None:
+    if (step := session.state.authoring.step) and step.exercise:
+        authoring.show_stage(session, len(step.stages))
+        session.select(step.moments[-1].numbered.rows_of(step.exercise.points))
+
+
+def add_bound(session: Session) -> None:
+    if exercise := exercise_of(session):
+        change(session, goals=(*exercise.goals, Bound("errors", "at_most", 0.0)))
+
+
+def add_role(session: Session) -> None:
+    if (exercise := exercise_of(session)) and (numbers := _selected_numbers(session)):
+        change(session, goals=(*exercise.goals, Role(numbers[0], "support")))
+
+
+def take_example(session: Session) -> None:
+    step = session.state.authoring.step
+    if step and (patch := patch_from_moment(session, step.moments[-1], Patch())):
+        change(session, example=patch)
+        session.show_status("A handout with answers will show this scene as one solution.")
+
+
+def set_lock(session: Session, lock: str, is_on: bool) -> None:
+    if step := session.state.authoring.step:
+        others = tuple(each for each in step.locks if each != lock)
+        drafts.change_step(session, locks=(*others, lock) if is_on else others)

@@ -1,0 +1,182 @@
+"""These functions bring the scene, the window and the solver to one moment of a step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.documents.exercises import Kind
+from svmstudio.documents.patches import NumberedScene, has_same_data
+from svmstudio.documents.stages import Moment
+from svmstudio.documents.staging import Staging, current_names
+from svmstudio.engine.player import Player
+from svmstudio.scene.scene import Scene
+from svmstudio.scene.view import Camera
+from svmstudio.session.lessons import homework
+from svmstudio.session.session import Session
+from svmstudio.session.state import LessonPosition, Mode, TextField, Tool
+from svmstudio.teaching.transition import Transition
+
+STAGE_MILLISECONDS = 1400
+
+
+def arrange(session: Session, staging: Staging) -> None:
+    """Open the side view and the tab that a moment asks for."""
+    tab, view = current_names(staging.tab, staging.view)
+    with session.batch():
+        session.set_layout(
+            side_view=view, tab=tab or session.state.layout.tab, inspector_open=tab is not None
+        )
+        session.set_charts(
+            curves_of_kernel=staging.curves_of_kernel, measure=staging.measure, ranges={}
+        )
+        session.set_pointer(tool=Tool.POINT)
+        session.set_solver(chosen_rows=None)
+
+
+def select_and_aim(session: Session, moment: Moment) -> None:
+    camera = replace(moment.staging.camera, rise=session.state.charts.camera.rise)
+    with session.batch():
+        session.set_pointer(selection=np.array(moment.selected_rows, np.int64))
+        session.set_charts(camera=camera)
+
+
+def command_solver(session: Session, staging: Staging) -> None:
+    if (step := staging.pause_at) is not None:
+        session.command(lambda player: player.replay_to(step))
+    else:
+        session.command(Player.replay if staging.replay else Player.finish)
+
+
+def is_changed(session: Session) -> bool:
+    """Tell whether the scene differs from the one that the lesson shows at this moment."""
+    position = session.state.playback.lesson
+    if position is None or session.animator.running:
+        return False
+    return _edit_key(session.scene) != _edit_key(position.moment.scene)
+
+
+def _edit_key(scene: Scene) -> tuple[object, ...]:
+    show = replace(scene.show, answer=True)
+    return scene.problem_key, scene.guess, scene.probe, scene.threshold, show
+
+
+def jump(session: Session, position: LessonPosition) -> bool:
+    """Show a moment at once. Return whether that replaced anything that the user had drawn."""
+    scene = homework.scene_at(session.state, position)
+    with session.batch():
+        had_drawing = _keep_for_undo(session, position, scene)
+        _enter(session, position)
+        _arrive(session, position, scene)
+    return had_drawing
+
+
+def play(session: Session, position: LessonPosition) -> None:
+    """Go to another stage of the same step. The next stage is played gradually."""
+    earlier = session.state.playback.lesson
+    assert earlier is not None
+    session.take_over()
+    before, after, start = earlier.moment, position.moment, session.scene
+    scene = homework.scene_at(session.state, position)
+    if before.scene.guess == after.scene.guess and scene.guess and start.guess:
+        scene = replace(scene, guess=start.guess)  # The line that the class drew is their answer.
+    is_comparable = len(start.points) == len(before.scene.points) and start.task == scene.task
+    if not (is_comparable and has_same_data(start, before.scene)):
+        start = before.scene
+    transition = Transition(
+        NumberedScene(start, before.numbered.numbers), NumberedScene(scene, after.numbered.numbers)
+    )
+    old, new = before.staging, after.staging
+    turns = old.view == new.view and old.camera != new.camera
+    is_gradual = transition.is_gradual or turns or len(_solver_steps(before, after)) > 2
+    is_animated = is_gradual and position.stage > earlier.stage and not position.exercise
+
+    def finish() -> None:
+        with session.batch():
+            _arrive(session, position, scene)
+        is_replayed = old.replay and before.numbers_key == after.numbers_key
+        command_solver(session, replace(new, replay=new.replay and not is_replayed))
+
+    with session.batch():
+        _keep_for_undo(session, position, scene)
+        _enter(session, position)
+        if is_animated:
+            _animate(session, transition, before, after, finish)
+        else:
+            _arrive(session, position, scene)
+    if not is_animated:
+        finish()
+        offer_answer_box(session)
+
+
+def _solver_steps(before: Moment, after: Moment) -> range:
+    """Return the steps that the solver takes between two pauses on the same problem."""
+    first, last = before.staging.pause_at, after.staging.pause_at
+    if first is None or last is None or before.scene.problem_key != after.scene.problem_key:
+        return range(0)
+    return range(first, last + 1)
+
+
+def _animate(
+    session: Session,
+    transition: Transition,
+    before: Moment,
+    after: Moment,
+    finish: Callable[[], None],
+) -> None:
+    steps, is_gradual = _solver_steps(before, after), transition.is_gradual
+    first, last = session.state.charts.camera, after.staging.camera
+    rows = transition.start.rows_of(after.staging.selection)
+    session.set_pointer(selection=rows)
+    session.play_scene(transition.scene_at(0) if is_gradual else transition.end.scene)
+
+    def show(fraction: float) -> None:
+        if is_gradual:
+            session.play_scene(transition.scene_at(fraction), True, transition.fading_at(fraction))
+        elif steps:
+            step = steps[round(fraction * (len(steps) - 1))]
+            session.command(lambda player: player.seek(step))
+        if (first.azimuth, first.elevation) != (last.azimuth, last.elevation):
+            azimuth = first.azimuth + fraction * (last.azimuth - first.azimuth)
+            elevation = first.elevation + fraction * (last.elevation - first.elevation)
+            session.set_camera(Camera(azimuth, elevation, session.state.charts.camera.rise))
+
+    session.animator.play(STAGE_MILLISECONDS, show, finish)
+
+
+def _keep_for_undo(session: Session, position: LessonPosition, scene: Scene) -> bool:
+    """Let undo bring back a scene that the user has edited. Return whether they had drawn in it."""
+    current, played = session.scene, session.state.playback.played_scenes.get(position.step)
+    if played is None or _edit_key(current) in (_edit_key(played), _edit_key(scene)):
+        return False
+    session.history.apply(scene, "Reset the step")
+    session.history.scene = current
+    has_drawing = replace(current, notes=played.notes).user_content_key != played.user_content_key
+    return has_drawing and not position.step.marked_exercise
+
+
+def offer_answer_box(session: Session) -> None:
+    """Let a student type at once. In a presentation the keys must stay with the clicker."""
+    if not session.state.layout.presenting:
+        session.focus_requested.emit(TextField.ANSWER)
+
+
+def _enter(session: Session, position: LessonPosition) -> None:
+    session.set_playback(lesson=position)
+    session.set_homework(verdict=None)
+    arrange(session, position.moment.staging)
+    session.set_pointer(active_class=0, other_class=1, cursor=None)
+    state = session.state
+    # A lecturer chooses the mode. For a student, it follows what the lesson asks for.
+    if not state.layout.presenting and state.pointer.mode in (Mode.EDIT, Mode.POINTER):
+        edits = position.moment.staging.offers("points")
+        session.set_pointer(mode=Mode.EDIT if edits else Mode.POINTER)
+
+
+def _arrive(session: Session, position: LessonPosition, scene: Scene) -> None:
+    session.play_scene(scene)
+    session.release()
+    select_and_aim(session, position.moment)
+    if position.exercise and position.exercise.kind == Kind.POINTS:
+        clicked = session.state.homework.work.work_on(position.address).draft.points
+        session.set_pointer(selection=position.moment.numbered.rows_of(clicked))

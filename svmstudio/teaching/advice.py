@@ -1,0 +1,24 @@
+"""Warns an author about an exercise that would not work as they expect."""
+
+from svmstudio.documents.exercises import Bound, Role
+from svmstudio.documents.lessons import Step
+
+
+def exercise_warning(step: Step) -> str:
+    if (exercise := step.exercise) is None:
+        return ""
+    if exercise.missing_part:
+        return f"Students will not see this exercise yet. {exercise.missing_part}"
+    start = step.moments[-1].numbered
+    measures = {goal.measure for goal in exercise.goals if isinstance(goal, Bound)}
+    named = (*exercise.points, *(goal.point for goal in exercise.goals if isinstance(goal, Role)))
+    if len(start.rows_of(named)) < len(set(named)):
+        return "A point that this exercise names is no longer in the scene. Choose it again."
+    if start.scene.tests is None and ("test_error" in measures or "tests" in step.locks):
+        return (
+            "This step has no test points. Choose The opening, add some in the Evaluate tab of "
+            "the right panel, and press Retake."
+        )
+    if measures & {"errors", "validation_error", "test_error"} and "points" not in step.locks:
+        return "Students could reach this goal by deleting points. Lock the points under Options."
+    return ""

@@ -1,0 +1,44 @@
+"""What a lesson adds to the canvas, and which of the headline numbers it has introduced."""
+
+import numpy as np
+
+from svmstudio.analysis.headlines import Headline
+from svmstudio.documents.exercises import Role
+from svmstudio.documents.staging import Staging
+from svmstudio.render import marks
+from svmstudio.render.annotations import arriving_points, mark_shapes
+from svmstudio.render.picture import Extras
+from svmstudio.render.point_names import point_names
+from svmstudio.render.positions import positions_of
+from svmstudio.render.shapes import Markers
+from svmstudio.render.theme import Theme
+from svmstudio.session.session import Session
+
+# This maps a headline's term to the name by which a step shows it.
+_NUMBER_NAMES = {
+    "support-vector": "support", "coefficient": "support", "margin-width": "margin",
+    "margin": "margin", "training-error": "errors", "outlier": "errors", "rmse": "errors",
+    "test-error": "test", "slack": "slack", "gap": "optimality", "violation": "optimality",
+    "objective": "optimality", "accuracy": "accuracy",
+}  # fmt: skip
+
+
+def introduced(headlines: tuple[Headline, ...], staging: Staging) -> tuple[Headline, ...]:
+    return tuple(h for h in headlines if staging.shows_number(_NUMBER_NAMES.get(h.term, "others")))
+
+
+def add_lesson(session: Session, extras: Extras, theme: Theme) -> None:
+    state, scene = session.state, session.scene
+    position, fading = state.playback.lesson, state.playback.fading
+    if moment := position.moment if position else state.authoring.moment:
+        extras.above += mark_shapes(moment.staging.marks, theme)
+    if fading and not scene.along_f:
+        extras.fading = fading.leaving_rows, round(1 - fading.fraction, 1)
+        extras.below.append(arriving_points(fading, marks.point_size(len(scene.points)), theme))
+    if position and position.exercise and len(position.moment.scene.points) <= len(scene.points):
+        named = tuple(goal.point for goal in position.exercise.goals if isinstance(goal, Role))
+        rows, coords = position.moment.numbered.rows_of(named), positions_of(scene, session.frame)
+        viewport = session.viewport_for(scene)
+        extras.below.append(Markers(coords[rows], (marks.working_ring(theme, 34),)))
+        unnamed = np.setdiff1d(rows, session.selection)
+        extras.above += point_names(coords, unnamed, viewport, theme.accent, 19, theme)

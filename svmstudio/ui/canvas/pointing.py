@@ -1,0 +1,48 @@
+"""The gestures that never change the data: the pointer, the pen and an author's labels."""
+
+import numpy as np
+
+from svmstudio.documents.staging import Mark
+from svmstudio.render.annotations import ink_shapes, mark_shapes
+from svmstudio.render.shapes import Shape
+from svmstudio.session.lessons.stage_authoring import add_mark
+from svmstudio.ui.canvas.gestures import Gesture
+
+
+class Point(Gesture):
+    """A gesture that only makes the pointer glow while the button is down."""
+
+    is_broken_by_edits = False
+
+
+class Ink(Point):
+    """A gesture that draws a stroke with the pen."""
+
+    def press(self) -> None:
+        self._stroke = [self.layout.to_coords(self.start)]
+
+    def drag(self) -> None:
+        self._stroke.append(self.layout.to_coords(self.current))
+
+    def release(self) -> None:
+        self.session.set_pointer(ink=(*self.session.state.pointer.ink, np.array(self._stroke)))
+
+    def shapes(self) -> list[Shape]:
+        return ink_shapes([np.array(self._stroke)], self.session.theme)
+
+
+class PlaceMark(Point):
+    """A gesture that places an author's label on a click, and adds an arrow on a drag."""
+
+    @property
+    def _mark(self) -> Mark:
+        start, end = (
+            tuple(self.layout.to_coords(at).tolist()) for at in (self.start, self.current)
+        )
+        return Mark(self.session.state.authoring.label, start, end if self.dragged else None)
+
+    def release(self) -> None:
+        add_mark(self.session, self._mark.position, self._mark.target)
+
+    def shapes(self) -> list[Shape]:
+        return mark_shapes([self._mark], self.session.theme)

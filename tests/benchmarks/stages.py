@@ -1,0 +1,63 @@
+"""The rate at which new solutions are painted while the course's stages play, in a presentation."""
+
+import time
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from svmstudio.datasets.starting import opening_scene
+from svmstudio.documents.course import course, course_lesson
+from svmstudio.session.lessons import playback
+from svmstudio.session.session import Session
+from svmstudio.session.state import UiState
+from svmstudio.teaching.transition import Transition
+from svmstudio.ui import app
+from tests.benchmarks.dragging import refit_and_redraw_field, wait
+from tests.benchmarks.timing import Result, best_of
+
+
+def gliding_stages():
+    for name in course():
+        for index, step in enumerate(course_lesson(name).steps):
+            for stage, (before, after) in enumerate(pairwise(step.moments)):
+                is_gradual = Transition(before.numbered, after.numbered).is_gradual
+                if is_gradual and after.staging.show_plot:
+                    yield name, index, stage
+
+
+def frame_rate(window, name, index, stage):
+    """A painting counts only if it shows a new solution, or a new picture of the same problem."""
+    session, canvas, painted = window.session, window.canvas, set()
+    playback.begin_course(session, name, index, stage)
+    wait(lambda: window.repaint() or (session.resting and not session.jobs.busy))
+    problem, plot = session.scene.problem_key, canvas.plot
+
+    def counted():
+        is_same_problem = session.scene.problem_key == problem
+        painted.add(session.scene if is_same_problem else session.frame and session.frame.scene)
+        return plot()
+
+    canvas.plot, began = counted, time.perf_counter()
+    playback.turn(session, 1)
+    wait(lambda: not session.animator.running)
+    del canvas.plot
+    return len(painted) / (time.perf_counter() - began)
+
+
+def stages():
+    app.application()
+    session, rates = Session(opening_scene(), UiState()), {}
+    with app.running(session, (1280, 720)) as window:
+        window.presentation.start()
+        for name, index, stage in gliding_stages():
+            rates[f"{name} {index + 1}.{stage + 1}"] = frame_rate(window, name, index, stage)
+    median, n_fast = np.median(list(rates.values())), sum(rate >= 30 for rate in rates.values())
+    yield f"  {n_fast} of {len(rates)} stages play at 30 frames a second or more. The slowest:"
+    yield from (f"    {name}: {rates[name]:.0f}" for name in sorted(rates, key=rates.get)[:8])
+    scene = course_lesson("kernels").steps[1].scene
+    figure = FigureCanvasAgg(Figure((7, 6))).figure
+    figure.add_subplot()
+    theirs, _ = best_of(lambda: refit_and_redraw_field(scene.points, scene.labels, figure), 1.5)
+    yield Result(f"the median stage: {median:.0f} frames a second", 1 / median, theirs)

@@ -1,0 +1,85 @@
+"""Plays the whole course with a clicker's two buttons, on a projector of 1280 by 720 pixels."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QScrollArea
+
+from svmstudio.documents.course import course, course_lesson
+from svmstudio.session.lessons import playback
+from svmstudio.session.lessons.live_numbers import live_number
+from svmstudio.teaching.markup import numbers_in
+from svmstudio.theory.rivals import RIVALS
+from svmstudio.ui.views.side_view_host import active_side_view
+from tests.ui.course import claims, tries
+from tests.ui.course.seen import Seen
+from tests.ui.inspection import clipped_text
+from tests.ui.lesson_driver import click_on, plain_text, rest
+
+JOBS = (
+    "curves", "race", "fold", "ghost", "hulls", "lift", "lines", "samples", "learning", "noise",
+    "labellings", "cover", "thresholds",
+)  # fmt: skip
+PANEL_TEXTS = ("Lesson text", "Predict", "Try", "Question")
+
+
+def look(app):
+    """Check what every stage must show, and return it."""
+    session, position = app.session, app.session.state.playback.lesson
+    moment, where = position.moment, f"{position.step.key}, stage {position.stage}"
+    text = " ".join(plain_text(label) for name in PANEL_TEXTS for label in app.all(name))
+    assert not re.search("[${}…–]", text), f"a formula or a number is missing in {where}"
+    assert active_side_view(session) == moment.staging.view and not app.frame.error, where
+    assert app.scene.options == moment.scene.options, where
+    assert np.array_equal(app.scene.points, moment.scene.points), where
+    assert session.selection.tolist() == moment.selected_rows, where
+    assert moment.staging.pause_at in (None, app.frame.timeline.step), where
+    names = numbers_in([moment.stage.text, moment.stage.predict])
+    numbers = {name: live_number(session, name) for name in names}
+    assert all(value in text for value in numbers.values()), where
+    answers = {kind: session.jobs.latest(kind) for kind in JOBS}
+    contestants = ["our machine", *(rival.title for rival in RIVALS)]
+    answers["rivals"] = {name: session.jobs.latest(name) for name in contestants}
+    answers |= {"marks": moment.staging.marks, "app": app, "text": text}
+    return Seen(app.frame, session.selection, numbers, answers)
+
+
+def check_layout(app, places):
+    (area,) = (a for a in app.window.findChildren(QScrollArea) if a.objectName() == "lesson")
+    app.until(lambda: app.finish_layout() or not area.verticalScrollBar().maximum())
+    assert not list(clipped_text(app.window))
+    corners = [w.mapTo(app.window, w.rect().bottomRight()) for w in (area, app.find("Next"))]
+    places.add((area.width(), *(corner.toTuple() for corner in corners)))
+
+
+@pytest.mark.parametrize("name", course())
+def test_a_lesson_plays_both_ways_and_bears_out_its_words(launch, name):
+    app, lesson, names = launch(), course_lesson(name), list(course())
+    app.window.presentation.may_fill_screen = False
+    app.key("F5")
+    playback.begin_course(app.session, name)
+    rest(app)
+    played, places = {}, set()
+    for step in lesson.steps:
+        stages = played[step.key.replace("-", "_")] = []
+        for stage in range(len(step.moments)):
+            position = app.session.state.playback.lesson
+            assert (position.step, position.stage) == (step, stage)
+            stages.append(look(app))
+            check_layout(app, places)
+            if position.is_last_stage and step.task:
+                getattr(tries, f"{name}_{step.key}".replace("-", "_"))(stages[-1])
+            click_on(app, "PgDown")
+    assert len(places) == 1, "the text or Next has moved"
+    getattr(claims, name.replace("-", "_"))(**played)
+
+    if name != names[-1]:
+        assert app.session.state.playback.lesson.name == names[names.index(name) + 1]
+        click_on(app, "PgUp")
+    for forwards in reversed([seen for stages in played.values() for seen in stages]):
+        backwards = look(app)
+        assert backwards.answers["text"] == forwards.answers["text"]
+        np.testing.assert_allclose(backwards.values, forwards.values, atol=1e-5)
+        click_on(app, "PgUp")
+    assert app.session.state.playback.lesson.name == names[max(names.index(name) - 1, 0)]

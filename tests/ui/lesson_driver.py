@@ -1,0 +1,40 @@
+"""Helpers that play and read a lesson in the real window."""
+
+from PySide6.QtGui import QTextDocument
+
+from svmstudio.session.lessons import playback
+
+
+def rest(app):
+    """Wait until the stage has ended, and every picture and number is ready."""
+
+    def is_quiet():
+        session = app.session
+        if not session.resting or playback.is_playing(session) or session.dragging:
+            return False
+        app.finish_layout()
+        app.window.repaint()
+        return session.resting and not session.jobs.busy
+
+    app.until(is_quiet)
+
+
+def click_on(app, key):
+    """Press a clicker's button. If a stage then runs, finish it with a second click."""
+    app.key(key)
+    if not app.session.animator.running:
+        app.catch_up()
+    if playback.is_playing(app.session):
+        app.key("PgDown")
+    rest(app)
+
+
+def plain_text(label):
+    document = QTextDocument()
+    document.setHtml(label.text())
+    return document.toPlainText()
+
+
+def shown(app, name="Lesson text"):
+    rest(app)
+    return plain_text(app.find(name))
