@@ -62,8 +62,8 @@ def _spellings(in_formula: bool) -> tuple[re.Pattern[str], dict[str, str]]:
             if len(name) > 2:
                 for form in (name, name[0].upper() + name[1:]):
                     keys[form] = keys[f"{form}s"] = term.key
-    patterns = [
-        f"{_WORD_START}{re.escape(name)}{_WORD_END}" if name.isascii() else re.escape(name)
-        for name in sorted(keys, key=len, reverse=True)
-    ]
-    return re.compile("|".join(patterns)), keys
+    longest_first = sorted(keys, key=len, reverse=True)
+    symbols = "|".join(re.escape(name) for name in longest_first if not name.isascii())
+    words = "|".join(re.escape(name) for name in longest_first if name.isascii())
+    # Testing for the start of a word once, and not for each spelling, is many times quicker.
+    return re.compile(f"{symbols}|{_WORD_START}(?:{words}){_WORD_END}"), keys

@@ -56,6 +56,8 @@ ViewportFor = Callable[[Scene], Viewport]
 P = ParamSpec("P")
 # While a slider is dragged, the other controls catch up at this interval in milliseconds.
 _CONTROLS_LAG_MS = 120
+# While a lesson's stage plays, f is sampled this much more sparsely, which the eye does not see.
+_MOVING_DETAIL = 0.55
 
 
 def _setter(name: str, record: Callable[P, object]) -> Callable[Concatenate["Session", P], None]:
@@ -355,6 +357,9 @@ class Session(QObject):
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, state = self.scene, self.state
         viewport, progress = self.viewport_for(scene), self._wants_progress
+        if self.animator.running:
+            width, height = (round(_MOVING_DETAIL * n) for n in (viewport.width, viewport.height))
+            viewport = Viewport(viewport.view, width, height)
         request = (scene, viewport, progress, state.solver.speed)
         if request != self._last_sent:
             self._last_sent = request

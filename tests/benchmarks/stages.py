@@ -29,21 +29,22 @@ def gliding_stages():
 
 def frame_rate(window, name, index, stage):
     """A painting counts only if it shows a new solution, or a new picture of the same problem."""
-    session, canvas, painted = window.session, window.canvas, set()
+    session, canvas, painted = window.session, window.canvas, {}
     playback.begin_course(session, name, index, stage)
     wait(lambda: window.repaint() or (session.resting and not session.jobs.busy))
     problem, plot = session.scene.problem_key, canvas.plot
 
     def counted():
         is_same_problem = session.scene.problem_key == problem
-        painted.add(session.scene if is_same_problem else session.frame and session.frame.scene)
+        shown = session.scene if is_same_problem else session.frame and session.frame.scene
+        painted.setdefault(shown, time.perf_counter())
         return plot()
 
-    canvas.plot, began = counted, time.perf_counter()
+    canvas.plot = counted
     playback.turn(session, 1)
     wait(lambda: not session.animator.running)
     del canvas.plot
-    return len(painted) / (time.perf_counter() - began)
+    return (len(painted) - 1) / np.ptp(list(painted.values()))
 
 
 def stages():
