@@ -181,7 +181,14 @@ class ExerciseBox(QWidget):
                 return verdict.comment
             return _exercise(session).explanation if _work(session).is_ticked else ""
 
+        def colour_heading() -> None:
+            theme = session.theme
+            style = f"color: {theme.success if self._heading().startswith('✓') else theme.warning}"
+            if heading.styleSheet() != style:  # Restyling is too slow to do on every change.
+                heading.setStyleSheet(style)
+
         heading, details = live_label(session, self._heading, "cue"), live_label(session, findings)
+        bind(session, colour_heading)
         heading.setAccessibleName("Verdict")
         details.setAccessibleName("Findings")
         words = StepText(session, "Feedback", lambda: [Passage(comment())], _SMALLER)

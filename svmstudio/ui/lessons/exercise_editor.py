@@ -256,8 +256,8 @@ def exercise_page(session: Session) -> QWidget:
         section(_replies_section(session), Kind.CHOICE, Kind.NUMBER),
         section(_points_section(session), Kind.POINTS),
         section(_goals_section(session), Kind.GOAL),
-        hint,
-        explanation,
+        row(label("If wrong"), (hint, 1)),
+        row(label("If right"), (explanation, 1)),
         live_label(session, problem, "warning"),
         spacing=4,
     )
