@@ -136,6 +136,7 @@ def test_a_handout_has_every_stage_and_its_answers_only_on_request(tmp_path, qap
 def test_a_handout_asks_before_it_answers_and_waits_for_every_chart(tmp_path, qapp):
     text = handout(tmp_path, "rivals", "--answers")
     assert "errorisnow40.8%" in text and "onesolution(Poly" in text
+    assert "Rivalclassifiers" in text and not set(text) & set("\ufb00\ufb01\ufb02")  # No ligatures.
     assert "stillbeingworkedout" not in handout(tmp_path, "smo")
 
 
