@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import astuple, dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -72,21 +73,27 @@ class Transition:
         return edits.set_study(scene, trial_w=trial_w)
 
     def fading_at(self, fraction: float) -> Fading | None:
+        return self._fading and self._fading._replace(fraction=fraction)
+
+    @cached_property
+    def _fading(self) -> Fading | None:
         leaving = np.flatnonzero(~np.isin(self.start.numbers, self.end.numbers))
         arriving, end = ~np.isin(self.end.numbers, self.start.numbers), self.end.scene
         if not (len(leaving) or arriving.any()):
             return None
-        return Fading(fraction, leaving, end.coords[arriving], end.labels[arriving])
+        return Fading(0, leaving, end.coords[arriving], end.labels[arriving])
+
+    @cached_property
+    def _shifts(self) -> Floats:
+        """How far each of the starting points moves."""
+        start, end = self.start, self.end
+        rows, shifts = start.rows_of(end.numbers), np.zeros_like(start.scene.points)
+        shifts[rows] = end.scene.points[end.rows_of(start.numbers)] - start.scene.points[rows]
+        return shifts
 
     def _points_at(self, fraction: float) -> Floats:
-        start, end = self.start, self.end
-        rows = start.rows_of(end.numbers)
-        origins, targets = start.scene.points[rows], end.scene.points[end.rows_of(start.numbers)]
-        if np.array_equal(origins, targets):
-            return start.scene.points
-        points = start.scene.points.copy()
-        points[rows] = origins + fraction * (targets - origins)
-        return points
+        points = self.start.scene.points
+        return points + fraction * self._shifts if self._shifts.any() else points
 
 
 def _linear(start: float, end: float, fraction: float) -> float:
