@@ -39,6 +39,11 @@ class StepWork:
     changed_at: float = 0.0
     """The time of the last change, in seconds since 1970."""
 
+    @property
+    def is_attempted(self) -> bool:
+        """Whether the student has worked on the exercise, even if they never checked the work."""
+        return self.submitted is not None or self.draft != Response()
+
 
 class StepAddress(NamedTuple):
     """The keys of a lesson and of one of its steps."""

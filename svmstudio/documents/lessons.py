@@ -16,7 +16,7 @@ from svmstudio.documents.fields import Fields
 from svmstudio.documents.limits import MAX_STAGES, MAX_STEPS
 from svmstudio.documents.patches import NumberedScene
 from svmstudio.documents.scenes import scene_from, scene_json
-from svmstudio.documents.stages import Moment, Stage, stage_from, stage_json
+from svmstudio.documents.stages import Snapshot, Stage, stage_from, stage_json
 from svmstudio.documents.staging import Staging, staging_from, staging_json
 from svmstudio.formats.limits import check_bytes
 from svmstudio.scene.scene import Scene
@@ -44,10 +44,12 @@ class Step:
     """The name under which students' answers are stored, which survives a change of order."""
 
     @cached_property
-    def moments(self) -> tuple[Moment, ...]:
+    def snapshots(self) -> tuple[Snapshot, ...]:
         """The opening, and then the state after each stage. Nothing else decides what is shown."""
-        opening = Moment(Stage(self.text, self.predict), NumberedScene.of(self.scene), self.staging)
-        return tuple(accumulate(self.stages, Moment.after, initial=opening))
+        opening = Snapshot(
+            Stage(self.text, self.predict), NumberedScene.of(self.scene), self.staging
+        )
+        return tuple(accumulate(self.stages, Snapshot.after, initial=opening))
 
     @property
     def first_free_number(self) -> int:
@@ -63,13 +65,13 @@ class Step:
 
     def page(self, stage: int) -> range:
         """Return the stages whose text can be read after this one."""
-        starts = (index for index in range(stage, 0, -1) if self.moments[index].stage.new_page)
+        starts = (index for index in range(stage, 0, -1) if self.snapshots[index].stage.new_page)
         return range(next(starts, 0), stage + 1)
 
     @property
     def texts(self) -> list[str]:
         """Every text that may hold formulas and numbers, in the order in which it is read."""
-        stages = [moment.stage for moment in self.moments]
+        stages = [snapshot.stage for snapshot in self.snapshots]
         texts = [*(text for stage in stages for text in (stage.text, stage.predict)), self.task]
         if exercise := self.exercise:
             texts += [exercise.question, exercise.hint, exercise.explanation]
@@ -158,10 +160,10 @@ def _step(fields: Fields, position: int) -> Step:
         locks=fields.choices("locks", LOCKS),
         key=fields.text("id", str(position)),
     )
-    moment, stages = step.moments[0], []
+    snapshot, stages = step.snapshots[0], []
     for each in fields.each("stages", MAX_STAGES):
-        stages.append(stage_from(each, moment))
-        moment = moment.after(stages[-1])
+        stages.append(stage_from(each, snapshot))
+        snapshot = snapshot.after(stages[-1])
     has_exercise = "exercise" in fields
-    exercise = exercise_from(fields.within("exercise"), moment.numbered) if has_exercise else None
+    exercise = exercise_from(fields.within("exercise"), snapshot.numbered) if has_exercise else None
     return replace(step, stages=tuple(stages), exercise=exercise)

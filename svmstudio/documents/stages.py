@@ -33,7 +33,7 @@ class Stage:
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Snapshot:
     """The state of a step after one of its stages."""
 
     stage: Stage
@@ -56,14 +56,14 @@ class Moment:
 
     @property
     def numbers_key(self) -> tuple[object, ...]:
-        """A key that is equal for moments in which a text's numbers have the same values."""
+        """A key that is equal for snapshots in which a text's numbers have the same values."""
         scene, staging = self.numbered.scene, self.staging
         judged = scene.probe, scene.guess, scene.threshold, scene.validation, scene.component
         return scene.problem_key, judged, staging.pause_at, staging.selection
 
-    def after(self, stage: Stage) -> "Moment":
+    def after(self, stage: Stage) -> "Snapshot":
         staging = staging_from(Fields({**staging_json(self.staging), **stage.restaging}))
-        return Moment(stage, patched(self.numbered, stage.patch), staging)
+        return Snapshot(stage, patched(self.numbered, stage.patch), staging)
 
 
 def restaging_between(before: Staging, after: Staging) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def stage_json(stage: Stage) -> dict[str, Any]:
     return {**used, **stage.restaging, **patch_json(stage.patch)}
 
 
-def stage_from(fields: Fields, before: Moment) -> Stage:
+def stage_from(fields: Fields, before: Snapshot) -> Stage:
     keys = staging_json(before.staging)
     # A stage closes a side view or ends a pause with null, so null differs from no key here.
     given = {key: fields.raw(key) for key in keys if fields.has_key(key)}

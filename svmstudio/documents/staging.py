@@ -1,4 +1,4 @@
-"""Describes how the window is arranged at one moment of a lesson, and converts that to JSON."""
+"""Describes how the window is arranged at one stage of a lesson, and converts that to JSON."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -65,7 +65,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Staging:
-    """The arrangement of the window for one moment of a lesson."""
+    """The arrangement of the window for one stage of a lesson."""
 
     view: str | None = None
     """The name of the side view that is shown."""
@@ -86,6 +86,14 @@ class Staging:
     show_tests: bool = True
     show_plot: bool = True
     """Whether the main plot stays beside a side view, which otherwise takes its room."""
+
+    @property
+    def limits_numbers(self) -> bool:
+        return self.numbers is not None
+
+    @property
+    def limits_controls(self) -> bool:
+        return self.controls is not None
 
     def shows_number(self, name: str) -> bool:
         return self.numbers is None or name in self.numbers

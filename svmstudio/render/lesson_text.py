@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from svmstudio.teaching.markup import MAX_CHARACTERS, Kind, Token, tokenise
+from svmstudio.teaching.markup import MAX_CHARACTERS, Token, TokenKind, tokenise
 from svmstudio.wording import shortened
 
 # A line never breaks around a sign such as =, or inside short brackets such as (2, −1).
@@ -31,7 +31,7 @@ def lesson_html(
     for paragraph in paragraphs_of(text):
         run: list[Token] = []
         for token in tokenise(paragraph.strip("\n")):
-            if token.kind == Kind.DISPLAYED:
+            if token.kind == TokenKind.DISPLAYED:
                 blocks += [run, [token]]
                 run = []
             else:
@@ -45,7 +45,7 @@ def lesson_html(
 
 
 def _alignment(tokens: list[Token]) -> str:
-    stands_alone = len(tokens) == 1 and tokens[0].kind in (Kind.DISPLAYED, Kind.NUMBER)
+    stands_alone = len(tokens) == 1 and tokens[0].kind in (TokenKind.DISPLAYED, TokenKind.NUMBER)
     return "center" if stands_alone else "left"
 
 
@@ -54,13 +54,13 @@ def _inline_html(
 ) -> str:
     html, is_bold = [], False
     for token in tokens:
-        if token.kind == Kind.WORDS:
+        if token.kind == TokenKind.WORDS:
             words = _UNBROKEN.sub(lambda match: match[0].replace(" ", "\u00a0"), token.typed)
             html.append(escape(words).replace("\n", "<br>"))
-        elif token.kind == Kind.BOLD:
+        elif token.kind == TokenKind.BOLD:
             is_bold = not is_bold
             html.append("<b>" if is_bold else "</b>")
-        elif token.kind == Kind.NUMBER:
+        elif token.kind == TokenKind.NUMBER:
             html.append(number(token.content))
         else:
             html.append(formula(token) or f"<tt>{escape(token.typed)}</tt>")

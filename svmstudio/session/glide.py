@@ -1,12 +1,13 @@
 """A glide applies an edit gradually, as if the user were dragging it."""
 
-from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation
+from PySide6.QtCore import QObject
 
 from svmstudio.explain.experiments import PartialEdit
+from svmstudio.session.animator import FractionAnimation
 from svmstudio.session.session import Session
 
 
-class Glide(QVariantAnimation):
+class Glide(FractionAnimation):
     """An animated edit that makes one undo step, and stops if anything else changes the problem."""
 
     def __init__(self, session: Session, parent: QObject, milliseconds: int) -> None:
@@ -14,15 +15,9 @@ class Glide(QVariantAnimation):
         self._session, self._gesture, self._last_scene = session, object(), session.scene
         self._title = ""
         self._edit: PartialEdit = lambda scene, _: scene
-        self.setStartValue(0.0)
-        self.setEndValue(1.0)
         self.setDuration(milliseconds)
         self.valueChanged.connect(self._advance)
         self.stateChanged.connect(self._release_if_stopped)
-
-    @property
-    def running(self) -> bool:
-        return self.state() == QAbstractAnimation.State.Running
 
     def play(self, title: str, edit: PartialEdit) -> None:
         self.stop()

@@ -13,7 +13,7 @@ from svmstudio.documents.hand_ins import HandIn, StepAddress
 from svmstudio.documents.known_files import FileRole
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.documents.reading import Work
-from svmstudio.documents.stages import Moment
+from svmstudio.documents.stages import Snapshot
 from svmstudio.documents.staging import Staging
 from svmstudio.engine.frame import Frame
 from svmstudio.explain.changes import Change
@@ -26,6 +26,7 @@ from svmstudio.tuning.curves import SUPPORT
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 _MAX_RECENT = 10
+_FULL_STAGING = Staging()
 
 
 class Tool(StrEnum):
@@ -272,8 +273,8 @@ class LessonPosition:
         return self.lesson.steps[self.index]
 
     @property
-    def moment(self) -> Moment:
-        return self.step.moments[self.stage]
+    def snapshot(self) -> Snapshot:
+        return self.step.snapshots[self.stage]
 
     @property
     def is_last_stage(self) -> bool:
@@ -334,8 +335,8 @@ class AuthoringState:
         return steps[self.step_index] if steps and self.step_index is not None else None
 
     @property
-    def moment(self) -> Moment | None:
-        return self.step.moments[self.stage_index] if self.step else None
+    def snapshot(self) -> Snapshot | None:
+        return self.step.snapshots[self.stage_index] if self.step else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -358,12 +359,17 @@ class UiState:
     @property
     def staging(self) -> Staging:
         """The staging of the lesson that is being played. Outside one, it holds nothing back."""
-        return self.playback.lesson.moment.staging if self.playback.lesson else Staging()
+        return self.playback.lesson.snapshot.staging if self.playback.lesson else _FULL_STAGING
+
+    @property
+    def usual_mode(self) -> Mode:
+        """The mouse's mode outside a presentation, which edits unless a lesson holds that back."""
+        return Mode.EDIT if self.staging.offers("points") else Mode.POINTER
 
     @property
     def has_control_bar(self) -> bool:
         """Whether the main controls lie under the plot, in place of the left panel."""
-        return bool(self.layout.presenting) or self.staging.controls is not None
+        return bool(self.layout.presenting) or self.staging.limits_controls
 
     @property
     def is_simplified(self) -> bool:

@@ -9,7 +9,7 @@ def exercise_warning(step: Step) -> str:
         return ""
     if exercise.missing_part:
         return f"Students will not see this exercise yet. {exercise.missing_part}"
-    start = step.moments[-1].numbered
+    start = step.snapshots[-1].numbered
     measures = {goal.measure for goal in exercise.goals if isinstance(goal, Bound)}
     named = (*exercise.points, *(goal.point for goal in exercise.goals if isinstance(goal, Role)))
     if len(start.rows_of(named)) < len(set(named)):

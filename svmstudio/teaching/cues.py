@@ -1,12 +1,12 @@
 """Says in a few words what a stage does, for the lecturer's cue and the editor's list."""
 
-from svmstudio.documents.stages import Moment
+from svmstudio.documents.stages import Snapshot
 from svmstudio.kernels import Rbf
 from svmstudio.scene.scene import Scene
 from svmstudio.wording import count
 
 
-def describe_stage(before: Moment, after: Moment) -> str:
+def describe_stage(before: Snapshot, after: Snapshot) -> str:
     """Return a clause such as "C rises", about the most important change."""
     changes = (
         _points_change(before, after)
@@ -16,7 +16,7 @@ def describe_stage(before: Moment, after: Moment) -> str:
     return changes or ("a question for the class" if after.stage.predict else "more text")
 
 
-def _points_change(before: Moment, after: Moment) -> str:
+def _points_change(before: Snapshot, after: Snapshot) -> str:
     old, changed = set(before.numbered.numbers.tolist()), after.stage.patch.points
     n_removed = sum(row is None and number in old for number, row in changed.items())
     n_added = sum(row is not None and number not in old for number, row in changed.items())
@@ -43,7 +43,7 @@ def _model_change(before: Scene, after: Scene) -> str:
     return "" if before.problem_key == after.problem_key else "the model changes"
 
 
-def _picture_change(before: Moment, after: Moment) -> str:
+def _picture_change(before: Snapshot, after: Snapshot) -> str:
     old, new, first, last = before.staging, after.staging, before.scene, after.scene
     changes = {
         "the answer appears": last.show.answer and not first.show.answer,
@@ -61,7 +61,10 @@ def _picture_change(before: Moment, after: Moment) -> str:
     return next((text for text, applies in changes.items() if applies), "")
 
 
-def changes_picture(moment: Moment) -> bool:
-    """Return whether the stage that leads to a moment changes anything that is drawn."""
-    patch, restaged = moment.stage.patch, moment.stage.restaging.keys() - {"numbers", "controls"}
+def changes_picture(snapshot: Snapshot) -> bool:
+    """Return whether the stage that leads to a snapshot changes anything that is drawn."""
+    patch, restaged = (
+        snapshot.stage.patch,
+        snapshot.stage.restaging.keys() - {"numbers", "controls"},
+    )
     return bool(patch.settings or patch.points or patch.pin is not None or restaged)

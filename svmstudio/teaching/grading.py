@@ -66,9 +66,7 @@ def grade(path: Path, questions: Sequence[Question]) -> Sliced[Grade]:
         # Work that was done but never checked still counts.
         response, exercise = work.submitted or work.draft, question.step.exercise
         assert exercise is not None
-        if (work.submitted is None and response == Response()) or unusable_reason(
-            exercise, response
-        ):
+        if not work.is_attempted or unusable_reason(exercise, response):
             marks.append(None)
             continue
         verdict = yield from _mark_in_time(question.step, response)

@@ -111,7 +111,7 @@ def _mark_points(exercise: Exercise, response: Response) -> Verdict:
 
 
 def _mark_goals(step: Step, exercise: Exercise, response: Response) -> Sliced[Verdict]:
-    start = step.moments[-1].numbered
+    start = step.snapshots[-1].numbered
     try:
         work = patched(start, response.patch)
         check_allowed(step, start.scene, work.scene)

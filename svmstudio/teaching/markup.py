@@ -15,7 +15,7 @@ _MAX_WARNINGS = 8
 _MARKUP = re.compile(r"(\\\$|\s*\$\$[^$]+\$\$[.,:;]?\s*|\$[^$\n]+\$[.,:;]?|\*\*|\{\w+\})")
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     """The part that a token plays in a text."""
 
     WORDS = auto()
@@ -28,7 +28,7 @@ class Kind(Enum):
 class Token(NamedTuple):
     """One piece of a text."""
 
-    kind: Kind
+    kind: TokenKind
     typed: str
     content: str = ""
     """The name of a number, or the LaTeX of a formula."""
@@ -38,7 +38,7 @@ def tokenise(text: str) -> list[Token]:
     pieces = _MARKUP.split(shortened(text, MAX_CHARACTERS))
     # Splitting puts the markup at the odd positions.
     return [
-        _markup_token(piece) if index % 2 else Token(Kind.WORDS, piece)
+        _markup_token(piece) if index % 2 else Token(TokenKind.WORDS, piece)
         for index, piece in enumerate(pieces)
         if piece
     ]
@@ -47,35 +47,37 @@ def tokenise(text: str) -> list[Token]:
 def _markup_token(piece: str) -> Token:
     typed = piece.strip()
     if typed == "**":
-        return Token(Kind.BOLD, typed)
+        return Token(TokenKind.BOLD, typed)
     if typed[0] == "{":
-        return Token(Kind.NUMBER if typed[1:-1] in MEASURES else Kind.WORDS, typed, typed[1:-1])
+        return Token(
+            TokenKind.NUMBER if typed[1:-1] in MEASURES else TokenKind.WORDS, typed, typed[1:-1]
+        )
     if typed == "\\$":
-        return Token(Kind.WORDS, "$")
+        return Token(TokenKind.WORDS, "$")
     # The punctuation after a formula goes into it, since a line may break after any picture.
     latex, _, punctuation = typed.rpartition("$")
     latex = " ".join(latex.strip("$").split()) + (f"\\text{{{punctuation}}}" if punctuation else "")
     if typed.startswith("$$"):
-        return Token(Kind.DISPLAYED, typed, f"\\displaystyle {latex}")
-    return Token(Kind.FORMULA, typed, latex)
+        return Token(TokenKind.DISPLAYED, typed, f"\\displaystyle {latex}")
+    return Token(TokenKind.FORMULA, typed, latex)
 
 
-def _contents(texts: Iterable[str], *kinds: Kind) -> tuple[str, ...]:
+def _contents(texts: Iterable[str], *kinds: TokenKind) -> tuple[str, ...]:
     tokens = (token for text in texts for token in tokenise(text))
     return tuple(dict.fromkeys(t.content for t in tokens if t.kind in kinds and t.content))
 
 
 def formulas_in(texts: Iterable[str]) -> tuple[str, ...]:
-    return _contents(texts, Kind.FORMULA, Kind.DISPLAYED)
+    return _contents(texts, TokenKind.FORMULA, TokenKind.DISPLAYED)
 
 
 def numbers_in(texts: Iterable[str]) -> tuple[str, ...]:
-    return _contents(texts, Kind.NUMBER)
+    return _contents(texts, TokenKind.NUMBER)
 
 
 def misspelt_numbers(lesson: Lesson) -> tuple[str, ...]:
     """Return a warning for the first few words in braces that are nearly the names of numbers."""
-    unknown = _contents((text for step in lesson.steps for text in step.texts), Kind.WORDS)
+    unknown = _contents((text for step in lesson.steps for text in step.texts), TokenKind.WORDS)
     return tuple(
         f"{{{name}}} is shown as typed. Did you mean {{{close[0]}}}?"
         for name in unknown[:_MAX_WARNINGS]

@@ -15,7 +15,7 @@ from svmstudio.analysis.report import Report
 from svmstudio.analysis.spectrum import Spectrum, spectrum_of
 from svmstudio.analysis.votes import votes_at
 from svmstudio.arrays import Floats, Ints
-from svmstudio.documents.stages import Moment
+from svmstudio.documents.stages import Snapshot
 from svmstudio.engine.final_frame import solved
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.frame_at import frame_at
@@ -78,17 +78,17 @@ def value_text(name: str, value: Value, scene: Scene) -> str:
     return f"{value:,}" if isinstance(value, int) else number(value)
 
 
-def texts_at(moment: Moment, names: Iterable[str]) -> Sliced[dict[str, str]]:
-    """Solve a moment of a lesson as it is played, and return the text of each named measure."""
-    scene, pause_at = moment.numbered.scene, moment.staging.pause_at
-    if pause_at is None and not moment.staging.replay:
+def texts_at(snapshot: Snapshot, names: Iterable[str]) -> Sliced[dict[str, str]]:
+    """Solve a snapshot of a lesson as it is played, and return the text of each named measure."""
+    scene, pause_at = snapshot.numbered.scene, snapshot.staging.pause_at
+    if pause_at is None and not snapshot.staging.replay:
         frame = yield from solved(scene)
     else:
         run = SolverRun(scene, SolveMode.BRIEF, {})
         yield from run.to_end()
         step = len(run) if pause_at is None else min(pause_at, len(run))
         frame = replace((yield from frame_at(run, scene, step)), timeline=run.timeline(step, False))
-    subject, texts = Subject(scene, frame, np.array(moment.selected_rows, np.int64)), {}
+    subject, texts = Subject(scene, frame, np.array(snapshot.selected_rows, np.int64)), {}
     for name in names:
         texts[name] = value_text(name, (yield from measured(name, subject)), scene)
     return texts

@@ -13,7 +13,7 @@ from svmstudio.scene.scene import Scene
 
 def with_opening(step: Step, scene: Scene) -> Step:
     """Return the step with this scene. Whatever named a point that has gone is dropped."""
-    old = step.moments[0].numbered
+    old = step.snapshots[0].numbered
     if not (step.stages or step.exercise):
         return replace(step, scene=scene)
     numbers: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""Computes the scenes between two moments of a lesson, each of which the real solver solves."""
+"""Computes the scenes between two snapshots of a lesson, each of which the real solver solves."""
 
 import math
 from dataclasses import astuple, dataclass, replace
@@ -39,7 +39,7 @@ class Transition:
     start: NumberedScene
     end: NumberedScene
 
-    @property
+    @cached_property
     def is_gradual(self) -> bool:
         """Whether anything glides or fades."""
         first, last = self.scene_at(0), self.scene_at(1)

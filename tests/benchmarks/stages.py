@@ -21,7 +21,7 @@ from tests.benchmarks.timing import Result, best_of
 def gliding_stages():
     for name in course():
         for index, step in enumerate(course_lesson(name).steps):
-            for stage, (before, after) in enumerate(pairwise(step.moments)):
+            for stage, (before, after) in enumerate(pairwise(step.snapshots)):
                 is_gradual = Transition(before.numbered, after.numbered).is_gradual
                 if is_gradual and after.staging.show_plot:
                     yield name, index, stage

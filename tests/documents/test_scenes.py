@@ -295,7 +295,7 @@ def test_garbage_in_a_stage_an_exercise_or_a_hand_in_only_raises_our_error(reope
             assert_same(reopen(lesson_file(opened)), opened)
         with suppress(InputError):
             for work in reopen(json.dumps(hand_in).encode()).steps.values():
-                patched(STAGED.moments[0].numbered, (work.submitted or work.draft).patch)
+                patched(STAGED.snapshots[0].numbered, (work.submitted or work.draft).patch)
 
 
 @given(junk, st.randoms(use_true_random=False))

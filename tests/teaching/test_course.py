@@ -48,10 +48,10 @@ def test_a_lesson_predicts_demonstrates_recaps_and_ends_with_exercises(name):
     assert recap.title == "Recap" and first.marked_exercise and second.marked_exercise
     assert lesson.key == name and len(outline.exercises) == 2
     assert outline.summary and outline.part and outline.minutes
-    assert sum(any(m.stage.predict for m in step.moments) for step in taught) >= 2
+    assert sum(any(m.stage.predict for m in step.snapshots) for step in taught) >= 2
     for step in taught:
-        assert not step.moments[-1].stage.predict, "a prediction is never answered"
-    assert any(changes_picture(moment) for step in taught for moment in step.moments[1:])
+        assert not step.snapshots[-1].stage.predict, "a prediction is never answered"
+    assert any(changes_picture(snapshot) for step in taught for snapshot in step.snapshots[1:])
 
 
 def texts_in_order():

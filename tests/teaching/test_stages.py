@@ -58,13 +58,13 @@ def test_a_recorded_patch_repeats_any_edits(actions, seed):
 
 def test_a_stage_does_the_same_after_another_has_gone_or_moved():
     remove, lower = Stage(patch=Patch(points={0: None})), Stage(patch=Patch({"options": {"C": 1}}))
-    after_removal = Step(SCENE, stages=(remove,)).moments[-1].numbered
+    after_removal = Step(SCENE, stages=(remove,)).snapshots[-1].numbered
     moved = edits.move_points(after_removal.scene, np.array([4]), np.array([[9.0, 9.0]]))
     move = Stage(patch=patch_between(after_removal, moved, count(12)))
-    alone = Step(SCENE, stages=(move,)).moments[-1].scene
+    alone = Step(SCENE, stages=(move,)).snapshots[-1].scene
     assert alone.points[5].tolist() == [9, 9] and alone.options.C == 10
     orders = [(remove, lower, move), (move, lower, remove), (lower, move, remove)]
-    ends = [Step(SCENE, stages=order).moments[-1].scene for order in orders]
+    ends = [Step(SCENE, stages=order).snapshots[-1].scene for order in orders]
     assert all(rows_in(end) == rows_in(moved) and end.options.C == 1 for end in ends)
 
 
@@ -103,7 +103,7 @@ def test_stages_and_answers_keep_to_their_points_when_the_opening_is_retaken(act
         head = edited(head, action, rng)
     scene = edits.add_points(head, SCENE.points[8:], SCENE.labels[8:])
     retaken = with_opening(step, scene)
-    end = retaken.moments[-1].numbered
+    end = retaken.snapshots[-1].numbered
     assert rows_in(retaken.scene) == rows_in(scene) and len(end.scene.points) == len(scene.points)
     assert SCENE.points[11].tolist() not in end.scene.points.tolist()
     answer = end.scene.points[end.rows_of(retaken.exercise.points)]
@@ -114,7 +114,7 @@ def test_other_data_drops_what_named_the_old_points():
     exercise = Exercise(Kind.GOAL, goals=(Role(3, "support"),))
     step = Step(SCENE, stages=(Stage(patch=Patch(points={2: None})),), exercise=exercise)
     retaken = with_opening(step, sample("circles", 12))
-    assert len(retaken.moments[-1].scene.points) == 12 and "needs a goal" in exercise_warning(
+    assert len(retaken.snapshots[-1].scene.points) == 12 and "needs a goal" in exercise_warning(
         retaken
     )
 

@@ -134,7 +134,7 @@ def test_a_step_shows_only_what_it_has_introduced(app):
     assert not app.all("Penalty C") and not app.all("Timeline") and "KKT" not in app.status
     app.click((0, 0))
     app.drag((0, 0), (1, 1))
-    assert app.scene is app.session.state.playback.lesson.moment.scene
+    assert app.scene is app.session.state.playback.lesson.snapshot.scene
 
 
 def test_the_user_s_own_work_comes_back(app):

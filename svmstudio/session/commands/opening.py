@@ -142,7 +142,7 @@ def _show_document(session: Session, name: str, document: Document) -> None:
         return
     playback.leave(session)
     if isinstance(content, HandIn):
-        homework.take_over_work(session, name, content)
+        homework.import_hand_in(session, name, content)
         return
     session.edit(f"Open {name}", lambda _: content)
     session.set_layout(browsing=False)

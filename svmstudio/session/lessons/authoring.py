@@ -40,14 +40,14 @@ def edit_playing(session: Session) -> None:
 
 
 def show_step(session: Session, index: int, stage: int = 0) -> None:
-    """Show a moment's scene as an edit, so that undo brings the earlier scene back."""
-    moment = session.state.authoring.draft.steps[index].moments[stage]
+    """Show a snapshot's scene as an edit, so that undo brings the earlier scene back."""
+    snapshot = session.state.authoring.draft.steps[index].snapshots[stage]
     with session.batch():
-        session.edit("Show the step", lambda _: moment.scene)
+        session.edit("Show the step", lambda _: snapshot.scene)
         session.set_authoring(step_index=index, stage_index=stage)
-        staging.arrange(session, moment.staging)
-        staging.select_and_aim(session, moment)
-    staging.command_solver(session, moment.staging)
+        staging.apply_layout(session, snapshot.staging)
+        staging.set_selection_and_camera(session, snapshot)
+    staging.command_solver(session, snapshot.staging)
 
 
 def show_stage(session: Session, stage: int) -> None:
@@ -55,18 +55,18 @@ def show_stage(session: Session, stage: int) -> None:
 
 
 def shows_its_step(session: Session) -> bool:
-    """Tell whether the canvas shows the problem of the moment that is being written."""
-    moment, scene = session.state.authoring.moment, session.scene
-    if moment is None or moment.scene.options != scene.options:
+    """Tell whether the canvas shows the problem of the snapshot that is being written."""
+    snapshot, scene = session.state.authoring.snapshot, session.scene
+    if snapshot is None or snapshot.scene.options != scene.options:
         return False
-    return np.array_equal(moment.scene.points, scene.points)
+    return np.array_equal(snapshot.scene.points, scene.points)
 
 
 def has_unrecorded_changes(session: Session) -> bool:
-    moment, scene = session.state.authoring.moment, session.scene
-    if moment is None:
+    snapshot, scene = session.state.authoring.snapshot, session.scene
+    if snapshot is None:
         return False
-    has_same_extras = (moment.scene.show, moment.scene.tests) == (scene.show, scene.tests)
+    has_same_extras = (snapshot.scene.show, snapshot.scene.tests) == (scene.show, scene.tests)
     return not (shows_its_step(session) and has_same_extras)
 
 

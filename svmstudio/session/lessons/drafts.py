@@ -46,7 +46,7 @@ def change_step(
         return False
     step = replace(authoring.step, **changes)
     try:
-        stage = min(authoring.stage_index if stage is None else stage, len(step.moments) - 1)
+        stage = min(authoring.stage_index if stage is None else stage, len(step.snapshots) - 1)
     except InputError as error:
         session.show_status(f"A stage would no longer suit its scene. {error}", warning=True)
         return False

@@ -6,7 +6,7 @@ from typing import Any
 from svmstudio.documents.exercises import Bound, Exercise, Kind, Reply, Role
 from svmstudio.documents.patches import Patch
 from svmstudio.session.lessons import authoring, drafts
-from svmstudio.session.lessons.stage_authoring import patch_from_moment
+from svmstudio.session.lessons.stage_authoring import patch_from_snapshot
 from svmstudio.session.session import Session
 from svmstudio.wording import count
 
@@ -42,12 +42,12 @@ def show_last_stage(session: Session) -> None:
 
 def _selected_numbers(session: Session) -> tuple[int, ...]:
     step = session.state.authoring.step
-    if step is None or len(step.moments[-1].scene.points) != len(session.scene.points):
+    if step is None or len(step.snapshots[-1].scene.points) != len(session.scene.points):
         session.show_status("These are not the step's points. Press Show first.", warning=True)
         return ()
     if not len(session.selection):
         session.show_status("Select some points on the plot first.", warning=True)
-    return tuple(step.moments[-1].numbered.numbers[session.selection].tolist())
+    return tuple(step.snapshots[-1].numbered.numbers[session.selection].tolist())
 
 
 def take_selected_points(session: Session) -> None:
@@ -59,7 +59,7 @@ def take_selected_points(session: Session) -> None:
 def show_answer_points(session: Session) -> None:
     if (step := session.state.authoring.step) and step.exercise:
         authoring.show_stage(session, len(step.stages))
-        session.select(step.moments[-1].numbered.rows_of(step.exercise.points))
+        session.select(step.snapshots[-1].numbered.rows_of(step.exercise.points))
 
 
 def add_bound(session: Session) -> None:
@@ -74,7 +74,7 @@ def add_role(session: Session) -> None:
 
 def take_example(session: Session) -> None:
     step = session.state.authoring.step
-    if step and (patch := patch_from_moment(session, step.moments[-1], Patch())):
+    if step and (patch := patch_from_snapshot(session, step.snapshots[-1], Patch())):
         change(session, example=patch)
         session.show_status("A handout with answers will show this scene as one solution.")
 

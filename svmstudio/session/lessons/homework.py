@@ -33,17 +33,17 @@ def is_closed(state: UiState, position: LessonPosition) -> bool:
 
 
 def scene_at(state: UiState, position: LessonPosition) -> Scene:
-    """Return the lesson's scene at a moment, with whatever of the student's work belongs in it."""
-    moment, work = position.moment, state.homework.work.work_on(position.address)
-    scene = moment.scene
+    """Return the scene at this position, with any of the student's work that belongs in it."""
+    snapshot, work = position.snapshot, state.homework.work.work_on(position.address)
+    scene = snapshot.scene
     if position.exercise:
         with suppress(InputError):  # The lesson may have changed since the work was done.
-            scene = replace(patched(moment.numbered, work.draft.patch).scene, tests=scene.tests)
+            scene = replace(patched(snapshot.numbered, work.draft.patch).scene, tests=scene.tests)
         if "answer" in position.step.locks:
             scene = edits.set_shown(scene, "answer", work.is_ticked)
     if has_one_try(position.step):
         is_open = position.exercise and is_closed(state, position)
-        scene = replace(scene, tests=moment.numbered.scene.tests if is_open else None)
+        scene = replace(scene, tests=snapshot.numbered.scene.tests if is_open else None)
     return replace(scene, notes=work.notes) if work.notes else scene
 
 
@@ -66,7 +66,9 @@ def _draft(session: Session, position: LessonPosition) -> Response:
 
 @lru_cache(1)
 def _patch_to(step: Step, scene: Scene) -> Patch:
-    return patch_between(step.moments[-1].numbered, scene, itertools.count(step.first_free_number))
+    return patch_between(
+        step.snapshots[-1].numbered, scene, itertools.count(step.first_free_number)
+    )
 
 
 def keep_work(session: Session) -> None:
@@ -79,7 +81,7 @@ def keep_work(session: Session) -> None:
         with suppress(InputError):  # The scene is too large, which the check will say.
             draft = replace(draft, patch=_patch_to(position.step, scene))
         if position.exercise.kind == Kind.POINTS:
-            numbers = position.moment.numbered.numbers[session.selection]
+            numbers = position.snapshot.numbered.numbers[session.selection]
             draft = replace(draft, points=tuple(numbers.tolist()))
     notes = "" if scene.notes == position.step.scene.notes else scene.notes
     _change_work(session, position, notes=notes, draft=draft)
@@ -146,7 +148,7 @@ def set_student(session: Session, name: str) -> None:
     session.set_homework(work=replace(session.state.homework.work, student=name))
 
 
-def take_over_work(session: Session, name: str, hand_in: HandIn) -> None:
+def import_hand_in(session: Session, name: str, hand_in: HandIn) -> None:
     """Add the work in a hand-in to the user's own, without replacing any of that."""
     own = session.state.homework.work
     added = hand_in.steps.keys() - own.steps.keys()

@@ -57,7 +57,7 @@ def is_live(position: LessonPosition, written_at: int, scene: Scene) -> bool:
 
     The newest text always does. An earlier one does not once a stage or the user has changed it.
     """
-    then, now = position.step.moments[written_at], position.moment
+    then, now = position.step.snapshots[written_at], position.snapshot
     is_unchanged = (
         then.numbers_key == now.numbers_key and scene.problem_key == now.scene.problem_key
     )
@@ -72,7 +72,7 @@ def earlier_numbers(session: Session, step: Step) -> dict[int, dict[str, str]]:
 
 def _earlier_numbers(step: Step) -> Sliced[dict[int, dict[str, str]]]:
     texts = {}
-    for index, moment in enumerate(step.moments[:-1]):
-        if names := numbers_in([moment.stage.text, moment.stage.predict]):
-            texts[index] = yield from texts_at(moment, names)
+    for index, snapshot in enumerate(step.snapshots[:-1]):
+        if names := numbers_in([snapshot.stage.text, snapshot.stage.predict]):
+            texts[index] = yield from texts_at(snapshot, names)
     return texts

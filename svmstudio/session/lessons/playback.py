@@ -25,7 +25,7 @@ def begin(
 ) -> None:
     """Show a step of a lesson, as it is after a stage. A negative stage counts from the end."""
     state, step = session.state, lesson.steps[index]
-    stage %= len(step.moments)
+    stage %= len(step.snapshots)
     session.take_over()
     if position := state.playback.lesson:
         position = replace(position, lesson=lesson, index=index, stage=stage, name=name)
@@ -43,7 +43,7 @@ def begin(
         session.set_authoring(step_index=None)
         session.set_pointer(ink=())
         had_drawing = staging.jump(session, position)
-    staging.command_solver(session, position.moment.staging)
+    staging.command_solver(session, position.snapshot.staging)
     staging.offer_answer_box(session)
     if had_drawing:
         session.show_status("This step is as it first was. Undo brings your changes back.")
@@ -51,7 +51,7 @@ def begin(
 
 def _wants_settings(session: Session, position: LessonPosition) -> bool:
     """Fold the left panel if the step names its controls, which then lie under the plot."""
-    if position.step.staging.controls is not None:
+    if position.step.staging.limits_controls:
         return False
     layout = session.state.layout
     return layout.settings_open or (position.earlier_layout.settings_open and not layout.presenting)
@@ -75,14 +75,16 @@ def neighbour(position: LessonPosition, offset: int) -> Destination | None:
 
 
 def can_turn(position: LessonPosition, offset: int) -> bool:
-    is_within_step = 0 <= position.stage + offset < len(position.step.moments)
+    is_within_step = 0 <= position.stage + offset < len(position.step.snapshots)
     return is_within_step or neighbour(position, offset) is not None
 
 
 def is_playing(session: Session) -> bool:
     """Tell whether a stage is still under way."""
     position, frame = session.state.playback.lesson, session.current_frame
-    is_replaying = position and position.moment.staging.replay and frame and frame.timeline.playing
+    is_replaying = (
+        position and position.snapshot.staging.replay and frame and frame.timeline.playing
+    )
     return session.animator.running or bool(is_replaying)
 
 
@@ -94,7 +96,7 @@ def turn(session: Session, offset: int) -> None:
     elif offset > 0 and is_playing(session):
         session.animator.hurry()
         session.command(Player.hurry_playback)
-    elif 0 <= position.stage + offset < len(position.step.moments):
+    elif 0 <= position.stage + offset < len(position.step.snapshots):
         staging.play(session, replace(position, stage=position.stage + offset))
     else:
         _go(session, position, offset, 0 if offset > 0 else -1)
@@ -118,12 +120,16 @@ def _go(session: Session, position: LessonPosition, offset: int, stage: int) -> 
 
 def next_click(position: LessonPosition) -> str:
     """Say what Page Down will do."""
-    moments, target = position.step.moments, neighbour(position, 1)
+    snapshots, target = position.step.snapshots, neighbour(position, 1)
     if not position.is_last_stage:
-        return describe_stage(moments[position.stage], moments[position.stage + 1])
+        return describe_stage(snapshots[position.stage], snapshots[position.stage + 1])
     if target is None:
         return ""
     return "the next step" if target.name == position.name else "the next lesson"
+
+
+def toggle_text(session: Session) -> None:
+    session.set_playback(text_hidden=not session.state.playback.text_hidden)
 
 
 def reset_step(session: Session) -> None:

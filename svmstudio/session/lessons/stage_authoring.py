@@ -6,7 +6,7 @@ from typing import Any
 
 from svmstudio.documents.limits import MAX_STAGES
 from svmstudio.documents.patches import Patch, has_same_data, patch_between, patched
-from svmstudio.documents.stages import Moment, Stage, restaging_between
+from svmstudio.documents.stages import Snapshot, Stage, restaging_between
 from svmstudio.documents.staging import MAX_MARKS, Mark
 from svmstudio.errors import InputError
 from svmstudio.session.lessons import authoring, drafts
@@ -15,20 +15,20 @@ from svmstudio.session.state import Mode, TextField
 from svmstudio.teaching.renumbering import with_opening
 
 
-def patch_from_moment(session: Session, moment: Moment, old: Patch) -> Patch | None:
-    """Return what the author has changed since a moment, or say why that cannot be recorded.
+def patch_from_snapshot(session: Session, snapshot: Snapshot, old: Patch) -> Patch | None:
+    """Return what the author has changed since a snapshot, or say why that cannot be recorded.
 
     Added points reuse the numbers of the patch that this replaces, which later stages may name.
     """
     step = session.state.authoring.step
     assert step is not None
     try:
-        if not has_same_data(moment.scene, session.scene):
+        if not has_same_data(snapshot.scene, session.scene):
             raise InputError(
                 "Within one step, the columns, the classes and the test points stay the same. Add "
                 "this scene as a new step, or press Show to go back to the step's own scene."
             )
-        start = replace(moment.numbered, scene=moment.scene)
+        start = replace(snapshot.numbered, scene=snapshot.scene)
         reused = [n for n, row in old.points.items() if row and n not in start.numbers]
         return patch_between(start, session.scene, chain(reused, count(step.first_free_number)))
     except InputError as error:
@@ -36,9 +36,9 @@ def patch_from_moment(session: Session, moment: Moment, old: Patch) -> Patch | N
         return None
 
 
-def _recorded(session: Session, inspector_open: bool, before: Moment, old: Stage) -> Stage | None:
+def _recorded(session: Session, inspector_open: bool, before: Snapshot, old: Stage) -> Stage | None:
     """Return a stage, with the words and labels of `old`, that leads to the present window."""
-    if (patch := patch_from_moment(session, before, old.patch)) is None:
+    if (patch := patch_from_snapshot(session, before, old.patch)) is None:
         return None
     base = before.after(replace(old, patch=Patch())).staging
     staging = authoring.present_staging(session, inspector_open, base)
@@ -54,7 +54,7 @@ def add_stage(session: Session, inspector_open: bool) -> None:
         return
     if len(step.stages) == MAX_STAGES:
         session.show_status(f"A step holds {MAX_STAGES} stages. Add another step.", warning=True)
-    elif stage := _recorded(session, inspector_open, step.moments[index], Stage()):
+    elif stage := _recorded(session, inspector_open, step.snapshots[index], Stage()):
         stages = (*step.stages[:index], stage, *step.stages[index:])
         if drafts.change_step(session, stage=index + 1, stages=stages):
             session.focus_requested.emit(TextField.STAGE_TEXT)
@@ -68,7 +68,7 @@ def retake(session: Session, inspector_open: bool) -> None:
     changes: dict[str, Any] = {}
     if index == 0:
         scene = session.scene
-        if not step.staging.show_tests and has_same_data(scene, step.moments[0].scene):
+        if not step.staging.show_tests and has_same_data(scene, step.snapshots[0].scene):
             scene = replace(scene, tests=step.scene.tests)
         staging = authoring.present_staging(session, inspector_open, step.staging)
         try:
@@ -78,7 +78,9 @@ def retake(session: Session, inspector_open: bool) -> None:
             return
         changes = {"scene": retaken.scene, "staging": staging}
         changes |= {"stages": retaken.stages, "exercise": retaken.exercise}
-    elif new := _recorded(session, inspector_open, step.moments[index - 1], step.stages[index - 1]):
+    elif new := _recorded(
+        session, inspector_open, step.snapshots[index - 1], step.stages[index - 1]
+    ):
         changes = {"stages": (*step.stages[: index - 1], new, *step.stages[index:])}
     if changes and drafts.change_step(session, **changes):
         name = "stage" if index else "step"
@@ -123,9 +125,9 @@ def restage(session: Session, **changes: Any) -> None:
     step, index = session.state.authoring.step, session.state.authoring.stage_index
     if step is None:
         return
-    staging = replace(step.moments[index].staging, **changes)
+    staging = replace(step.snapshots[index].staging, **changes)
     if index:
-        restaging = restaging_between(step.moments[index - 1].staging, staging)
+        restaging = restaging_between(step.snapshots[index - 1].staging, staging)
         stages = drafts.with_changed(step.stages, index - 1, restaging=restaging)
         drafts.change_step(session, stages=stages)
     else:
@@ -136,7 +138,10 @@ def add_mark(
     session: Session, position: tuple[float, ...], target: tuple[float, ...] | None
 ) -> None:
     state = session.state.authoring
-    text, marks = " ".join(state.label.split()), state.moment.staging.marks if state.moment else ()
+    text, marks = (
+        " ".join(state.label.split()),
+        state.snapshot.staging.marks if state.snapshot else (),
+    )
     if not (text or target):
         session.show_status("Type the label first, or drag to draw an arrow.", warning=True)
     elif len(marks) == MAX_MARKS:

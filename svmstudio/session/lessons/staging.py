@@ -1,4 +1,4 @@
-"""These functions bring the scene, the window and the solver to one moment of a step."""
+"""These functions bring the scene, the window and the solver to one snapshot of a step."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.documents.exercises import Kind
 from svmstudio.documents.patches import NumberedScene, has_same_data
-from svmstudio.documents.stages import Moment
+from svmstudio.documents.stages import Snapshot
 from svmstudio.documents.staging import Staging, current_names
 from svmstudio.engine.player import Player
 from svmstudio.scene.scene import Scene
@@ -20,8 +20,8 @@ from svmstudio.teaching.transition import Transition
 STAGE_MILLISECONDS = 1400
 
 
-def arrange(session: Session, staging: Staging) -> None:
-    """Open the side view and the tab that a moment asks for."""
+def apply_layout(session: Session, staging: Staging) -> None:
+    """Open the side view and the tab that a snapshot asks for."""
     tab, view = current_names(staging.tab, staging.view)
     with session.batch():
         session.set_layout(
@@ -34,10 +34,10 @@ def arrange(session: Session, staging: Staging) -> None:
         session.set_solver(chosen_rows=None)
 
 
-def select_and_aim(session: Session, moment: Moment) -> None:
-    camera = replace(moment.staging.camera, rise=session.state.charts.camera.rise)
+def set_selection_and_camera(session: Session, snapshot: Snapshot) -> None:
+    camera = replace(snapshot.staging.camera, rise=session.state.charts.camera.rise)
     with session.batch():
-        session.set_pointer(selection=np.array(moment.selected_rows, np.int64))
+        session.set_pointer(selection=np.array(snapshot.selected_rows, np.int64))
         session.set_charts(camera=camera)
 
 
@@ -53,7 +53,7 @@ def is_changed(session: Session) -> bool:
     position = session.state.playback.lesson
     if position is None or session.animator.running:
         return False
-    return _edit_key(session.scene) != _edit_key(position.moment.scene)
+    return _edit_key(session.scene) != _edit_key(position.snapshot.scene)
 
 
 def _edit_key(scene: Scene) -> tuple[object, ...]:
@@ -62,7 +62,7 @@ def _edit_key(scene: Scene) -> tuple[object, ...]:
 
 
 def jump(session: Session, position: LessonPosition) -> bool:
-    """Show a moment at once. Return whether that replaced anything that the user had drawn."""
+    """Show a snapshot at once. Return whether that replaced anything that the user had drawn."""
     scene = homework.scene_at(session.state, position)
     with session.batch():
         had_drawing = _keep_for_undo(session, position, scene)
@@ -76,7 +76,7 @@ def play(session: Session, position: LessonPosition) -> None:
     earlier = session.state.playback.lesson
     assert earlier is not None
     session.take_over()
-    before, after, start = earlier.moment, position.moment, session.scene
+    before, after, start = earlier.snapshot, position.snapshot, session.scene
     scene = homework.scene_at(session.state, position)
     if before.scene.guess == after.scene.guess and scene.guess and start.guess:
         scene = replace(scene, guess=start.guess)  # The line that the class drew is their answer.
@@ -91,11 +91,13 @@ def play(session: Session, position: LessonPosition) -> None:
     is_gradual = transition.is_gradual or turns or len(_solver_steps(before, after)) > 2
     is_animated = is_gradual and position.stage > earlier.stage and not position.exercise
 
+    is_replayed = old.replay and before.numbers_key == after.numbers_key
+    for_solver = replace(new, replay=new.replay and not is_replayed)
+
     def finish() -> None:
         with session.batch():
             _arrive(session, position, scene)
-        is_replayed = old.replay and before.numbers_key == after.numbers_key
-        command_solver(session, replace(new, replay=new.replay and not is_replayed))
+        command_solver(session, for_solver)
 
     with session.batch():
         _keep_for_undo(session, position, scene)
@@ -105,11 +107,11 @@ def play(session: Session, position: LessonPosition) -> None:
         else:
             _arrive(session, position, scene)
     if not is_animated:
-        finish()
+        command_solver(session, for_solver)
         offer_answer_box(session)
 
 
-def _solver_steps(before: Moment, after: Moment) -> range:
+def _solver_steps(before: Snapshot, after: Snapshot) -> range:
     """Return the steps that the solver takes between two pauses on the same problem."""
     first, last = before.staging.pause_at, after.staging.pause_at
     if first is None or last is None or before.scene.problem_key != after.scene.problem_key:
@@ -120,8 +122,8 @@ def _solver_steps(before: Moment, after: Moment) -> range:
 def _animate(
     session: Session,
     transition: Transition,
-    before: Moment,
-    after: Moment,
+    before: Snapshot,
+    after: Snapshot,
     finish: Callable[[], None],
 ) -> None:
     steps, is_gradual = _solver_steps(before, after), transition.is_gradual
@@ -164,19 +166,18 @@ def offer_answer_box(session: Session) -> None:
 def _enter(session: Session, position: LessonPosition) -> None:
     session.set_playback(lesson=position)
     session.set_homework(verdict=None)
-    arrange(session, position.moment.staging)
+    apply_layout(session, position.snapshot.staging)
     session.set_pointer(active_class=0, other_class=1, cursor=None)
     state = session.state
     # A lecturer chooses the mode. For a student, it follows what the lesson asks for.
     if not state.layout.presenting and state.pointer.mode in (Mode.EDIT, Mode.POINTER):
-        edits = position.moment.staging.offers("points")
-        session.set_pointer(mode=Mode.EDIT if edits else Mode.POINTER)
+        session.set_pointer(mode=state.usual_mode)
 
 
 def _arrive(session: Session, position: LessonPosition, scene: Scene) -> None:
     session.play_scene(scene)
     session.release()
-    select_and_aim(session, position.moment)
+    set_selection_and_camera(session, position.snapshot)
     if position.exercise and position.exercise.kind == Kind.POINTS:
         clicked = session.state.homework.work.work_on(position.address).draft.points
-        session.set_pointer(selection=position.moment.numbered.rows_of(clicked))
+        session.set_pointer(selection=position.snapshot.numbered.rows_of(clicked))

@@ -242,7 +242,7 @@ class Canvas(PlotView):
             return gestures.PickPoints(*args, row)
         if not self._edits and state.solver.chosen_rows is None:
             kinds = {Mode.PEN: pointing.Ink, Mode.LABEL: pointing.PlaceMark}
-            return kinds.get(state.pointer.mode, pointing.Point)(*args)
+            return kinds.get(state.pointer.mode, pointing.PointAt)(*args)
         if state.solver.chosen_rows is not None:
             if row is not None:
                 manual_smo_step.choose(session, row)

@@ -143,7 +143,7 @@ def _add_pinned_boundary(
         title = f"Pinned: {name}, on {count(pinned.n_features, 'feature')}"
         if not (scene.wide or pinned.wide) and pinned.axes == scene.axes:
             extras.below.append(Lines(frame.field.boundary, marks.pinned_stroke(theme)))
-            is_staged = session.state.staging.numbers is not None
+            is_staged = session.state.staging.limits_numbers
             title = f"Grey dots: {'the model before' if is_staged else name}"
         numbers = in_one_line(lesson_layers.introduced(frame.headlines(), session.state.staging))
         extras.above.append(Card(tuple(filter(None, (title, numbers))), "top right", titled=True))

@@ -30,14 +30,14 @@ def introduced(headlines: tuple[Headline, ...], staging: Staging) -> tuple[Headl
 def add_lesson(session: Session, extras: Extras, theme: Theme) -> None:
     state, scene = session.state, session.scene
     position, fading = state.playback.lesson, state.playback.fading
-    if moment := position.moment if position else state.authoring.moment:
-        extras.above += mark_shapes(moment.staging.marks, theme)
+    if snapshot := position.snapshot if position else state.authoring.snapshot:
+        extras.above += mark_shapes(snapshot.staging.marks, theme)
     if fading and not scene.along_f:
         extras.fading = fading.leaving_rows, round(1 - fading.fraction, 1)
         extras.below.append(arriving_points(fading, marks.point_size(len(scene.points)), theme))
-    if position and position.exercise and len(position.moment.scene.points) <= len(scene.points):
+    if position and position.exercise and len(position.snapshot.scene.points) <= len(scene.points):
         named = tuple(goal.point for goal in position.exercise.goals if isinstance(goal, Role))
-        rows, coords = position.moment.numbered.rows_of(named), positions_of(scene, session.frame)
+        rows, coords = position.snapshot.numbered.rows_of(named), positions_of(scene, session.frame)
         viewport = session.viewport_for(scene)
         extras.below.append(Markers(coords[rows], (marks.working_ring(theme, 34),)))
         unnamed = np.setdiff1d(rows, session.selection)

@@ -9,13 +9,13 @@ from svmstudio.session.lessons.stage_authoring import add_mark
 from svmstudio.ui.canvas.gestures import Gesture
 
 
-class Point(Gesture):
+class PointAt(Gesture):
     """A gesture that only makes the pointer glow while the button is down."""
 
     is_broken_by_edits = False
 
 
-class Ink(Point):
+class Ink(PointAt):
     """A gesture that draws a stroke with the pen."""
 
     def press(self) -> None:
@@ -31,7 +31,7 @@ class Ink(Point):
         return ink_shapes([np.array(self._stroke)], self.session.theme)
 
 
-class PlaceMark(Point):
+class PlaceMark(PointAt):
     """A gesture that places an author's label on a click, and adds an arrow on a drag."""
 
     @property

@@ -82,7 +82,7 @@ def add_probe(session: Session, extras: Extras, theme: Theme) -> None:
         _add_votes(session, frame, position, extras, theme)
     elif prediction := predicting.prediction(session, np.array(scene.probe)):
         # The form has the details, and a lesson's text gives those that it has introduced.
-        is_brief = state.layout.settings_open or state.staging.numbers is not None
+        is_brief = state.layout.settings_open or state.staging.limits_numbers
         details = () if is_brief else prediction.details
         lines = (f"New case: {prediction.answer}", *details)
         extras.above.append(Card(lines, "bottom left", titled=True))

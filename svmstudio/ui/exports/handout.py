@@ -97,21 +97,23 @@ class HandoutWriter(QObject):
 
     def _write_step(self, lesson: Lesson, index: int) -> Iterator[None]:
         session, step = self._session, lesson.steps[index]
-        for stage, moment in enumerate(step.moments):
-            passages = [("", moment.stage.text), ("Predict.", moment.stage.predict)]
+        for stage, snapshot in enumerate(step.snapshots):
+            passages = [("", snapshot.stage.text), ("Predict.", snapshot.stage.predict)]
             if stage == len(step.stages):
                 passages += [("Try.", step.task), *_question(step)]
             playback.begin(session, lesson, None, index, stage)
-            yield from self._write_moment(step, passages, stage == 0 or changes_picture(moment))
+            yield from self._write_snapshot(step, passages, stage == 0 or changes_picture(snapshot))
         if self._with_answers and (exercise := step.marked_exercise):
             response = model_response(exercise)
             work = StepWork(draft=response, submitted=response, is_ticked=True)
             session.set_homework(work=HandIn(steps={StepAddress(lesson.key, step.key): work}))
             playback.begin(session, lesson, None, index, -1)
             has_picture = exercise.kind == Kind.POINTS or exercise.example is not None
-            yield from self._write_moment(step, [("Answer.", _answer(step, exercise))], has_picture)
+            yield from self._write_snapshot(
+                step, [("Answer.", _answer(step, exercise))], has_picture
+            )
 
-    def _write_moment(self, step: Step, passages: Passages, has_picture: bool) -> Iterator[None]:
+    def _write_snapshot(self, step: Step, passages: Passages, has_picture: bool) -> Iterator[None]:
         session, formulas = self._session, formulas_in(step.texts)
         typesetting = Job("formulas", formulas, partial(typeset_all, formulas))
         names, is_ready = numbers_in(text for _, text in passages), False
@@ -165,7 +167,7 @@ class HandoutWriter(QObject):
 def _question(step: Step) -> Passages:
     if (exercise := step.marked_exercise) is None:
         return []
-    options = [("•", goal_text(goal, step.moments[-1].numbered)) for goal in exercise.goals]
+    options = [("•", goal_text(goal, step.snapshots[-1].numbered)) for goal in exercise.goals]
     if exercise.kind == Kind.CHOICE:
         options = [(f"{chr(ord('A') + k)}.", r.text) for k, r in enumerate(exercise.replies)]
     return [("Question.", exercise.question), *options]
@@ -175,10 +177,10 @@ def _answer(step: Step, exercise: Exercise) -> str:
     right = [reply for reply in exercise.replies if reply.is_right]
     answer = " or ".join(reply.text for reply in right)
     if exercise.kind == Kind.POINTS:
-        names = (point_label(point, step.moments[-1].numbered) for point in exercise.points)
+        names = (point_label(point, step.snapshots[-1].numbered) for point in exercise.points)
         answer = f"The highlighted points: {', '.join(names)}."
     elif exercise.example is not None:
-        solution = patched(step.moments[-1].numbered, exercise.example).scene
+        solution = patched(step.snapshots[-1].numbered, exercise.example).scene
         answer = f"The picture shows one solution ({model_name(solution, solution.show.notation)})."
     why = (right[0].why if right else "") or exercise.explanation
     return "\n".join(filter(None, (answer, why))) or "Any model that meets the goals is right."

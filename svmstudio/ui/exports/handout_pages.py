@@ -22,7 +22,7 @@ from svmstudio.render.lesson_text import lesson_html, paragraphs_of
 from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import LIGHT
 from svmstudio.render.vector import without_images
-from svmstudio.teaching.markup import Kind, Token
+from svmstudio.teaching.markup import Token, TokenKind
 from svmstudio.wording import shortened
 
 # The sizes are in pixels, at 96 to the inch.
@@ -108,7 +108,7 @@ class HandoutPages:
         def formula(width: int, token: Token) -> str:
             if not (drawing := drawings.get(token.content)):
                 return ""
-            is_displayed = token.kind == Kind.DISPLAYED
+            is_displayed = token.kind == TokenKind.DISPLAYED
             formulas = self._formulas.formulas
             formulas.append(place_formula(drawing, _FONT_PIXELS, LIGHT.ink, width, is_displayed))
             return f"<img src='{len(formulas) - 1}' style='vertical-align:middle'>"

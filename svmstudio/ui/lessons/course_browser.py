@@ -36,7 +36,7 @@ def _covers() -> Generator[dict[str, Frame] | None, None, None]:
     frames: dict[str, Frame] = {}
     for name in course():
         lesson = course_lesson(name)
-        scene = lesson.steps[lesson.cover].moments[-1].scene
+        scene = lesson.steps[lesson.cover].snapshots[-1].scene
         scene = replace(scene, tests=None, show=replace(scene.show, answer=True, fold=None))
         view = scene.view.filling(1, 1, scene.units) if scene.units else scene.view
         viewport = Viewport(view.zoomed(0.5, view.centre), 300, 300)

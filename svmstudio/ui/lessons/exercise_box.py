@@ -120,7 +120,7 @@ class ExerciseBox(QWidget):
                 f"You have picked {count(n_clicked, 'point')}. To take one back, click it again."
             )
         if position:
-            lines += [f"• {goal_text(goal, position.moment.numbered)}" for goal in exercise.goals]
+            lines += [f"• {goal_text(goal, position.snapshot.numbered)}" for goal in exercise.goals]
         if self._has_one_try() and _is_open(session):
             lines.append("The test points are sealed until you submit. You have one try.")
         return "\n".join(lines)
@@ -182,8 +182,9 @@ class ExerciseBox(QWidget):
             return _exercise(session).explanation if _work(session).is_ticked else ""
 
         def colour_heading() -> None:
-            theme = session.theme
-            style = f"color: {theme.success if self._heading().startswith('✓') else theme.warning}"
+            theme, verdict = session.theme, session.state.homework.verdict
+            is_right = verdict.is_right if verdict else _work(session).is_ticked
+            style = f"color: {theme.success if is_right else theme.warning}"
             if heading.styleSheet() != style:  # Restyling is too slow to do on every change.
                 heading.setStyleSheet(style)
 

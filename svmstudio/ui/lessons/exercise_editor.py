@@ -133,7 +133,7 @@ def _goal_row(session: Session, index: int) -> QWidget:
         role, step = goal(), session.state.authoring.step
         if not (isinstance(role, Role) and step):
             return ""
-        return f"Point {point_label(role.point, step.moments[-1].numbered)} is"
+        return f"Point {point_label(role.point, step.snapshots[-1].numbered)} is"
 
     def remove() -> None:
         exercise_authoring.change(session, goals=drafts.without(_exercise(session).goals, index))

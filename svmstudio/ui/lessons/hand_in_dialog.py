@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from svmstudio.documents.hand_ins import Response
 from svmstudio.session.lessons import homework
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets.file_dialogs import save_as
@@ -12,9 +11,7 @@ from svmstudio.wording import count
 
 def ask_to_hand_in(session: Session, parent: QWidget) -> None:
     hand_in = session.state.homework.work
-    answered = [
-        a for a, work in hand_in.steps.items() if work.submitted or work.draft != Response()
-    ]
+    answered = [address for address, work in hand_in.steps.items() if work.is_attempted]
     if not hand_in.steps:
         session.show_status("You have no work to hand in yet. Answer an exercise first.", True)
         return

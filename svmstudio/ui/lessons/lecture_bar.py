@@ -57,7 +57,7 @@ class _StageDots(QWidget):
         theme, position = self._session.theme, self._session.state.playback.lesson
         if position is None or not position.step.stages:
             return
-        n_dots = len(position.step.moments)
+        n_dots = len(position.step.snapshots)
         pitch = min(theme.px(12), self.width() / n_dots)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -122,7 +122,7 @@ def _navigation(session: Session, has_room: Callable[[], bool]) -> QWidget:
     text_switch = button(
         "Hide text",
         "Hide or show the lesson's text. (Shift+H)",
-        partial(toggle_text, session),
+        partial(playback.toggle_text, session),
         "flat",
     )
     back = icon_button(
@@ -140,10 +140,6 @@ def _navigation(session: Session, has_room: Callable[[], bool]) -> QWidget:
         enabled_when(session, back, partial(can_turn, -1)),
         enabled_when(session, forward, partial(can_turn, 1)),
     )
-
-
-def toggle_text(session: Session) -> None:
-    session.set_playback(text_hidden=not session.state.playback.text_hidden)
 
 
 def lecture_bar(

@@ -24,8 +24,8 @@ _LOCKS = {
 
 
 def _staging(session: Session) -> Staging:
-    moment = session.state.authoring.moment
-    return moment.staging if moment else Staging()
+    snapshot = session.state.authoring.snapshot
+    return snapshot.staging if snapshot else Staging()
 
 
 def _grid(widgets: list[QWidget]) -> QWidget:
@@ -61,7 +61,7 @@ def _some_of(
     ])  # fmt: skip
 
 
-def lock_switches(session: Session) -> QWidget:
+def _lock_switches(session: Session) -> QWidget:
     def is_on(lock: str) -> bool:
         step = session.state.authoring.step
         return step is not None and lock in step.locks
@@ -96,7 +96,7 @@ def options_page(session: Session) -> QWidget:
         shown_when(session, tests, lambda: (s := session.state.authoring.step) and s.scene.tests),
         shown_when(session, plot, lambda: _staging(session).view),
         label("LOCKS FOR THIS STEP", "heading"),
-        lock_switches(session),
+        _lock_switches(session),
         label("THE WHOLE LESSON", "heading"),
         summary,
         spacing=4,

@@ -22,14 +22,14 @@ from svmstudio.ui.widgets.text_boxes import focus_on_request, line_box, text_box
 
 
 def _stage(session: Session) -> Stage:
-    moment = session.state.authoring.moment
-    return moment.stage if moment else Stage()
+    snapshot = session.state.authoring.snapshot
+    return snapshot.stage if snapshot else Stage()
 
 
 def _stage_list(session: Session) -> QWidget:
     def refresh() -> None:
         step = session.state.authoring.step
-        pairs = enumerate(pairwise(step.moments if step else ()), 1)
+        pairs = enumerate(pairwise(step.snapshots if step else ()), 1)
         names = ["The opening", *(f"Click {k}: {describe_stage(*pair)}" for k, pair in pairs)]
         stages.blockSignals(True)
         if names != [stages.item(index).text() for index in range(stages.count())]:
@@ -112,7 +112,9 @@ def _label_row(session: Session) -> QWidget:
         partial(stage_authoring.restage, session, marks=()), "tight",
     )  # fmt: skip
     checked_when(session, place, lambda: session.state.pointer.mode == Mode.LABEL)
-    enabled_when(session, wipe, lambda: (at := session.state.authoring.moment) and at.staging.marks)
+    enabled_when(
+        session, wipe, lambda: (at := session.state.authoring.snapshot) and at.staging.marks
+    )
     return row((words, 1), place, wipe, spacing=4)
 
 

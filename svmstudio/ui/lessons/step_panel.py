@@ -24,11 +24,11 @@ def _page(session: Session) -> list[Passage]:
     step, earlier = position.step, earlier_numbers(session, position.step)
     passages = []
     for index in step.page(position.stage):
-        stage = step.moments[index].stage
+        stage = step.snapshots[index].stage
         numbers = None if is_live(position, index, session.scene) else earlier.get(index, {})
         passages.append(Passage(stage.text, numbers))
         if index < position.stage:  # The question stays, so that its answer makes sense.
-            passages.append(Passage(stage.predict, numbers, is_aside=True))
+            passages.append(Passage(stage.predict, numbers, is_muted=True))
     return passages
 
 
@@ -79,7 +79,8 @@ def _header(session: Session) -> QWidget:
 
 def _follow_newest(session: Session, area: QScrollArea, exercise: QWidget) -> None:
     """Keep the newest words in view if a page is too long. A new exercise shows its question."""
-    bar, shown = area.verticalScrollBar(), [object()]
+    bar = area.verticalScrollBar()
+    shown: object = None
 
     def scroll() -> None:
         position = session.state.playback.lesson
@@ -91,8 +92,9 @@ def _follow_newest(session: Session, area: QScrollArea, exercise: QWidget) -> No
             bar.setValue(exercise.y() if position.exercise else bar.maximum())
 
     def on_change() -> None:
-        if shown[0] != (key := (session.state.playback.lesson, session.state.homework.verdict)):
-            shown[0] = key
+        nonlocal shown
+        if shown != (key := (session.state.playback.lesson, session.state.homework.verdict)):
+            shown = key
             scroll()
 
     bar.rangeChanged.connect(scroll)
@@ -107,7 +109,7 @@ def step_panel(session: Session) -> QWidget:
         column(
             live_label(session, title, "step"),
             shown_when(session, words, lambda: any(passage.text for passage in _page(session))),
-            _card(session, "Predict", lambda position: position.moment.stage.predict),
+            _card(session, "Predict", lambda position: position.snapshot.stage.predict),
             _card(session, "Try", lambda at: at.step.task if at.is_last_stage else ""),
             exercise,
             STRETCH,

@@ -31,10 +31,10 @@ class Passage(NamedTuple):
     text: str
     numbers: Mapping[str, str] | None = None
     """The values that its numbers had at an earlier stage, or None to follow the model."""
-    is_aside: bool = False
+    is_muted: bool = False
 
 
-def font_pixels(session: Session, window_width: int) -> int:
+def _font_pixels(session: Session, window_width: int) -> int:
     """Return the size of a lesson's text, which is larger in a wide window."""
     theme = session.theme
     return theme.px(17 if window_width >= theme.px(1600) else 15.3)
@@ -80,7 +80,7 @@ class StepText(TermLabel):
 
     def _refresh(self) -> None:
         session, theme = self._session, self._session.theme
-        pixels = round(self._size * font_pixels(session, self.window().width()))
+        pixels = round(self._size * _font_pixels(session, self.window().width()))
         drawings, read = _drawings(session), cache(partial(live_number, session))
         is_live = session.state.playback.lesson or shows_its_step(session)
 
@@ -102,6 +102,6 @@ class StepText(TermLabel):
         for passage in self._read():
             numbers = partial(number, passage.numbers)
             part = lesson_html(passage.text, formula, numbers, gap, gap if html else 0)
-            aside = f"<div style='color:{theme.muted}; font-style:italic'>{part}</div>"
-            html += aside if passage.is_aside and part else part
+            muted = f"<div style='color:{theme.muted}; font-style:italic'>{part}</div>"
+            html += muted if passage.is_muted and part else part
         self.setText(f"<div style='font-size:{pixels}px'>{html}</div>")

@@ -60,5 +60,5 @@ def needs_control_bar(session: Session) -> bool:
     position = session.state.playback.lesson
     if position is None or not session.state.has_control_bar:
         return session.state.has_control_bar
-    stagings = [moment.staging for moment in position.step.moments]
+    stagings = [snapshot.staging for snapshot in position.step.snapshots]
     return any(each.offers(name) for each in stagings for name in CONTROLS if name != "points")

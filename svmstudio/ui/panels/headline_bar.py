@@ -29,13 +29,13 @@ def with_reveal(session: Session, headlines: QWidget) -> QWidget:
     def may_reveal() -> bool:
         position = session.state.playback.lesson
         # A step that chooses its numbers also chooses when to show the answer.
-        is_staged = session.state.staging.numbers is not None
+        is_staged = session.state.staging.limits_numbers
         is_held_back = is_staged or (position and "answer" in position.step.locks)
         return not (session.scene.show.answer or is_held_back)
 
     def has_numbers() -> bool:
         position = session.state.playback.lesson
-        return not position or any(m.staging.numbers != () for m in position.step.moments)
+        return not position or any(m.staging.numbers != () for m in position.step.snapshots)
 
     reveal_row = shown_when(session, row(reveal, margins=(0, 0, 6, 0)), may_reveal)
     return shown_when(session, row((headlines, 1), reveal_row, spacing=0), has_numbers)

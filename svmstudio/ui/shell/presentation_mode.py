@@ -65,11 +65,11 @@ class PresentationMode:
             with self._session.batch():
                 self._session.set_layout(
                     presenting=None,
-                    settings_open=presenting.settings_were_open and state.staging.controls is None,
+                    settings_open=presenting.settings_were_open
+                    and not state.staging.limits_controls,
                     inspector_open=inspector_open,
                 )
-                mode = Mode.EDIT if state.staging.offers("points") else Mode.POINTER
-                self._session.set_pointer(mode=mode, ink=())
+                self._session.set_pointer(mode=state.usual_mode, ink=())
             if self.may_fill_screen and self._geometry:
                 self._window.showNormal()
                 self._window.restoreGeometry(self._geometry)

@@ -11,7 +11,6 @@ from svmstudio.session.commands import editing, guessing
 from svmstudio.session.lessons import authoring, playback, stage_authoring
 from svmstudio.session.state import Mode
 from svmstudio.ui.lessons.hand_in_dialog import ask_to_hand_in
-from svmstudio.ui.lessons.lecture_bar import toggle_text
 from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.shell.menu_bar import Action, Entries, Menu
 from svmstudio.ui.widgets.file_dialogs import ask_to_save
@@ -81,8 +80,8 @@ def teach_menu(window: MainWindow) -> Menu:
             mode_action(Mode.SPOTLIGHT, "X"),
             Action("Wipe the ink", lambda: session.set_pointer(ink=()), ("C",), has_lecture_bar),
         ]),
-        Action("Hide the lesson's text", partial(toggle_text, session), ("Shift+H",), in_lesson,
-               lambda: session.state.playback.text_hidden),
+        Action("Hide the lesson's text", partial(playback.toggle_text, session), ("Shift+H",),
+               in_lesson, lambda: session.state.playback.text_hidden),
     ])  # fmt: skip
 
 

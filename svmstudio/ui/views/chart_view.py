@@ -65,7 +65,7 @@ class ChartView(PlotView):
         plot, theme = self.chart_plot((self.width(), self.height())), self.theme
         is_flat_lift = self.chart.rotatable and plot.axes is not None  # There is nothing to turn.
         # A hint may name a control that a lesson has not introduced.
-        wants_hint = self._large and self.session.state.staging.controls is None
+        wants_hint = self._large and not self.session.state.staging.limits_controls
         if wants_hint and not (plot.is_message or is_flat_lift):
             plot.caption = f"{plot.caption} {self.chart.hint}".strip()
         if self.hasFocus() and self.painted and not self.chart.rotatable:

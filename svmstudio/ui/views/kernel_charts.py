@@ -88,7 +88,7 @@ class _LiftControls(QWidget):
         )
 
         def is_staged() -> bool:
-            return session.state.staging.controls is not None
+            return session.state.staging.limits_controls
 
         fill(
             QHBoxLayout(self),

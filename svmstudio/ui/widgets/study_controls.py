@@ -25,4 +25,4 @@ def separable_sample_button(session: Session) -> QWidget:
     tip = "Replace the points by twelve from overlapping classes that a line happens to separate."
     draw = partial(studying.draw_separable_sample, session)
     widget = row(button("Draw a small separable sample", tip, draw), STRETCH)
-    return shown_when(session, widget, lambda: session.state.staging.controls is None)
+    return shown_when(session, widget, lambda: not session.state.staging.limits_controls)

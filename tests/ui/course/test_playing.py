@@ -27,21 +27,21 @@ PANEL_TEXTS = ("Lesson text", "Predict", "Try", "Question")
 def look(app):
     """Check what every stage must show, and return it."""
     session, position = app.session, app.session.state.playback.lesson
-    moment, where = position.moment, f"{position.step.key}, stage {position.stage}"
+    snapshot, where = position.snapshot, f"{position.step.key}, stage {position.stage}"
     text = " ".join(plain_text(label) for name in PANEL_TEXTS for label in app.all(name))
     assert not re.search("[${}…–]", text), f"a formula or a number is missing in {where}"
-    assert active_side_view(session) == moment.staging.view and not app.frame.error, where
-    assert app.scene.options == moment.scene.options, where
-    assert np.array_equal(app.scene.points, moment.scene.points), where
-    assert session.selection.tolist() == moment.selected_rows, where
-    assert moment.staging.pause_at in (None, app.frame.timeline.step), where
-    names = numbers_in([moment.stage.text, moment.stage.predict])
+    assert active_side_view(session) == snapshot.staging.view and not app.frame.error, where
+    assert app.scene.options == snapshot.scene.options, where
+    assert np.array_equal(app.scene.points, snapshot.scene.points), where
+    assert session.selection.tolist() == snapshot.selected_rows, where
+    assert snapshot.staging.pause_at in (None, app.frame.timeline.step), where
+    names = numbers_in([snapshot.stage.text, snapshot.stage.predict])
     numbers = {name: live_number(session, name) for name in names}
     assert all(value in text for value in numbers.values()), where
     answers = {kind: session.jobs.latest(kind) for kind in JOBS}
     contestants = ["our machine", *(rival.title for rival in RIVALS)]
     answers["rivals"] = {name: session.jobs.latest(name) for name in contestants}
-    answers |= {"marks": moment.staging.marks, "app": app, "text": text}
+    answers |= {"marks": snapshot.staging.marks, "app": app, "text": text}
     return Seen(app.frame, session.selection, numbers, answers)
 
 
@@ -63,7 +63,7 @@ def test_a_lesson_plays_both_ways_and_bears_out_its_words(launch, name):
     played, places = {}, set()
     for step in lesson.steps:
         stages = played[step.key.replace("-", "_")] = []
-        for stage in range(len(step.moments)):
+        for stage in range(len(step.snapshots)):
             position = app.session.state.playback.lesson
             assert (position.step, position.stage) == (step, stage)
             stages.append(look(app))
