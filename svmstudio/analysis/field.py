@@ -35,9 +35,11 @@ class Viewport:
     view: View
     width: int
     height: int
+    coarseness: float = 1.0
+    """How many times further apart than usual a function is sampled over it."""
 
     def lines(self, spacing: float = _PIXELS_PER_SAMPLE) -> tuple[Floats, Floats]:
-        spacing = max(spacing, max(self.width, self.height) / _MAX_SAMPLES)
+        spacing = self.coarseness * max(spacing, max(self.width, self.height) / _MAX_SAMPLES)
         view = self.view
         return (
             np.linspace(view.left, view.right, int(self.width / spacing) + 2),
@@ -169,7 +171,7 @@ def _field_along_f(scene: Scene, placement: Placement, viewport: Viewport) -> Fi
     """Return the field for a plot whose horizontal axis is f itself, so its curves are straight."""
     level = placement.solution.level or 1.0
     view = scene.plane.zoom or _view_along_f(scene, placement)
-    viewport = Viewport(view, viewport.width, viewport.height)
+    viewport = replace(viewport, view=view)
     xs, ys = viewport.lines()
     if scene.task == Task.REGRESS:
         shifts = (-placement.solution.level, 0.0, placement.solution.level)
@@ -231,7 +233,7 @@ def _narrow_kernel_caveat(scene: Scene, scaled_xs: Floats) -> str:
 
 def _regression_field(scene: Scene, solution: Solution, viewport: Viewport) -> Field:
     view = viewport.view
-    xs = np.linspace(view.left, view.right, viewport.width // 2 + 2)
+    xs = np.linspace(view.left, view.right, int(viewport.width / (2 * viewport.coarseness)) + 2)
     scaled_xs, _ = kernel_axes(scene, xs, xs)
     try:
         values = values_on_curve(scene, solution.expansion, xs)
@@ -266,19 +268,22 @@ def _borders(fitted: Fitted, stack: Floats, xs: Floats, ys: Floats) -> Sliced[Cu
     )
     for first, second in contests:
         difference = stack[first] if by_votes else stack[first] - stack[second]
-        for line in contours(columns, rows, difference, [0])[0]:
-            decisions = _interpolated(stack, (line[1:] + line[:-1]) / 2)
-            if by_votes:
-                decisions[first] = 1
-                winners_if_positive = winners(class_pairs, decisions)
-                decisions[first] = -1
-                is_border = winners_if_positive != winners(class_pairs, decisions)
-            else:
-                is_border = np.isin(decisions.argmax(axis=0), (first, second))
-            coords = np.column_stack(
-                [np.interp(line[:, 0], columns, xs), np.interp(line[:, 1], rows, ys)]
-            )
-            borders += _kept_segments(coords, is_border)
+        (lines,) = contours(columns, rows, difference, [0])
+        if not lines:
+            continue
+        # The lines are joined so that they are judged together. The joins are then left out.
+        joined = np.concatenate(lines)
+        decisions = _interpolated(stack, (joined[1:] + joined[:-1]) / 2)
+        if by_votes:
+            decisions[first] = 1
+            winners_if_positive = winners(class_pairs, decisions)
+            decisions[first] = -1
+            is_border = winners_if_positive != winners(class_pairs, decisions)
+        else:
+            is_border = np.isin(decisions.argmax(axis=0), (first, second))
+        is_border[np.cumsum(list(map(len, lines)))[:-1] - 1] = False
+        coords = [np.interp(joined[:, 0], columns, xs), np.interp(joined[:, 1], rows, ys)]
+        borders += _kept_segments(np.column_stack(coords), is_border)
         yield
     return borders
 

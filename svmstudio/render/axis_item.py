@@ -61,10 +61,13 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
             self.setTicks([visible])
             return [label for _, label in visible]
         self.setTicks(None)  # Also between the given ticks, where a zoom would leave no scale.
-        if self._labels_too_long(length) and max(abs(low), abs(high)) > 500 * (high - low):
+        labels = self.tick_labels(length)
+        if not self._are_too_long(labels):
+            return labels
+        if max(abs(low), abs(high)) > 500 * (high - low):
             rounding_unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
             self._offset = round((low + high) / 2 / rounding_unit) * rounding_unit
-        if self._labels_too_long(length):
+        if self._are_too_long(self.tick_labels(length)):
             largest = max(abs(low - self._offset), abs(high - self._offset))
             self._power = 3 * math.floor(math.log10(largest) / 3)
         return self.tick_labels(length)
@@ -89,13 +92,14 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         assert self._theme is not None
         font_metrics = metrics(LABEL_SIZE * self._theme.scale)
         self.label.setVisible(bool(self.title))
-        self._title = font_metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, length + 12)
-        self.label.setHtml(self.labelString())
+        title = font_metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, length + 12)
+        if title != self._title:
+            self._title = title
+            self.label.setHtml(self.labelString())
         self.resizeEvent()
 
-    def _labels_too_long(self, length: float) -> bool:
-        longest = max(map(len, self.tick_labels(length)), default=0)
-        return longest > _MAX_LABEL_LENGTH and not self.logMode
+    def _are_too_long(self, labels: list[str]) -> bool:
+        return max(map(len, labels), default=0) > _MAX_LABEL_LENGTH and not self.logMode
 
     # The methods below override pyqtgraph's.
 

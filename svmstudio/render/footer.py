@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from svmstudio.explain.glossary import mentions
 from svmstudio.render.decorations import draw_text, underline_term
@@ -31,6 +32,8 @@ class Footer:
     """The legend and the caption, below the axes."""
 
     rect: QRectF
+    theme: Theme
+    legend: tuple[Key, ...]
     legend_rows: int
     caption_lines: list[tuple[QPointF, str]]
     """The top left corner and the text of each line."""
@@ -38,11 +41,19 @@ class Footer:
 
 
 def lay_out_footer(plot: Plot, rect: QRectF, theme: Theme) -> Footer:
+    strip = rect.left(), rect.width(), rect.bottom()
+    return _footer(tuple(plot.legend), plot.caption, *strip, theme)
+
+
+@lru_cache(32)
+def _footer(
+    legend: tuple[Key, ...], caption: str, left: float, width: float, bottom: float, theme: Theme
+) -> Footer:
     font_metrics, px = metrics(LABEL_SIZE * theme.scale), theme.px
-    left, width, line_height = rect.left() + px(8), rect.width() - px(16), font_metrics.height()
-    caption = " ".join(shortened(plot.caption, _MAX_CAPTION_LENGTH).split())
+    left, width, line_height = left + px(8), width - px(16), font_metrics.height()
+    caption = " ".join(shortened(caption, _MAX_CAPTION_LENGTH).split())
     lines, start = _wrap_caption(caption, width, theme), 0
-    caption_top = rect.bottom() - px(4) - len(lines) * line_height
+    caption_top = bottom - px(4) - len(lines) * line_height
     terms, placed_lines, term_boxes = list(mentions(caption)), [], []
     for index, line in enumerate(lines):
         top = caption_top + index * line_height
@@ -53,9 +64,10 @@ def lay_out_footer(plot: Plot, rect: QRectF, theme: Theme) -> Footer:
                 x, right = (left + font_metrics.horizontalAdvance(line[:k]) for k in (first, last))
                 term_boxes.append(TermBox(QRectF(x, top, right - x, line_height), term.key))
         start += len(line) + 1
-    n_rows = len(_wrap_legend(plot.legend, width, theme))
+    n_rows = len(_wrap_legend(legend, width, theme))
     top = caption_top - n_rows * _row_height(theme) - px(3) * bool(lines) - px(3) * bool(n_rows)
-    return Footer(QRectF(left, top, width, rect.bottom() - top), n_rows, placed_lines, term_boxes)
+    rect = QRectF(left, top, width, bottom - top)
+    return Footer(rect, theme, legend, n_rows, placed_lines, term_boxes)
 
 
 def _wrap_caption(caption: str, width: float, theme: Theme) -> list[str]:
@@ -88,9 +100,9 @@ def _wrap_legend(keys: Sequence[Key], width: float, theme: Theme) -> list[list[K
     return rows
 
 
-def _placed_keys(plot: Plot, footer: Footer, theme: Theme) -> Iterator[tuple[Key, QRectF]]:
+def _placed_keys(footer: Footer, hidden_keys: frozenset[str]) -> Iterator[tuple[Key, QRectF]]:
     """Yield each visible key with its box, in centred rows."""
-    visible = [key for key in plot.legend if key.label not in plot.hidden_keys]
+    visible, theme = [key for key in footer.legend if key.label not in hidden_keys], footer.theme
     rows, gap, height = (
         _wrap_legend(visible, footer.rect.width(), theme),
         theme.px(_KEY_GAP),
@@ -105,14 +117,39 @@ def _placed_keys(plot: Plot, footer: Footer, theme: Theme) -> Iterator[tuple[Key
         top += height
 
 
-def footer_terms(plot: Plot, footer: Footer, theme: Theme) -> list[TermBox]:
-    keys = _placed_keys(plot, footer, theme)
+def footer_terms(footer: Footer, hidden_keys: frozenset[str]) -> list[TermBox]:
+    keys = _placed_keys(footer, hidden_keys)
     return [TermBox(box, key.term) for key, box in keys if key.term] + footer.caption_terms
 
 
-def draw_footer(painter: QPainter, plot: Plot, footer: Footer, theme: Theme) -> None:
+def stamp_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[str]) -> None:
+    """Draw the footer on the screen from a cached pixmap, with its terms underlined."""
+    pixmap = _footer_pixmap(footer, hidden_keys, painter.device().devicePixelRatioF())
+    painter.drawPixmap(footer.rect.toRect().topLeft(), pixmap)
+
+
+@lru_cache(8)
+def _footer_pixmap(footer: Footer, hidden_keys: frozenset[str], ratio: float) -> QPixmap:
+    rect, theme = footer.rect.toRect(), footer.theme
+    pixmap = QPixmap(rect.size() * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(QColor(theme.paper))
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-rect.topLeft())
+        draw_footer(painter, footer, hidden_keys)
+        for key, box in _placed_keys(footer, hidden_keys):
+            if key.term:
+                underline_term(painter, box.adjusted(theme.px(_SYMBOL_WIDTH), 0, 0, -1), theme)
+        for term in footer.caption_terms:
+            underline_term(painter, term.box, theme)
+    return pixmap
+
+
+def draw_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[str]) -> None:
+    theme = footer.theme
     symbol_width = theme.px(_SYMBOL_WIDTH)
-    for key, box in _placed_keys(plot, footer, theme):
+    for key, box in _placed_keys(footer, hidden_keys):
         left, right, y = box.left(), box.left() + symbol_width - theme.px(5), box.center().y()
         if isinstance(key.style, Marker):
             draw_marker(painter, key.style, (left + right) / 2, y, theme.scale)
@@ -121,13 +158,8 @@ def draw_footer(painter: QPainter, plot: Plot, footer: Footer, theme: Theme) -> 
             painter.drawLine(QLineF(left, y, right, y))
         label = Text((0, 0), key.label, theme.ink, (0, 0.5), size=LABEL_SIZE)
         draw_text(painter, label, QPointF(left + symbol_width, y), theme, footer.rect)
-        if key.term and plot.interactive:
-            underline_term(painter, box.adjusted(symbol_width, 0, 0, -1), theme)
     painter.setFont(font(LABEL_SIZE * theme.scale))
     painter.setPen(QColor(theme.muted))
     baseline = QPointF(0, metrics(LABEL_SIZE * theme.scale).ascent())
     for corner, line in footer.caption_lines:
         painter.drawText(corner + baseline, line)
-    if plot.interactive:
-        for term in footer.caption_terms:
-            underline_term(painter, term.box, theme)

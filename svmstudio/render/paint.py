@@ -1,5 +1,7 @@
 """Paints a plot's shapes, in the same way for the screen, an image, SVG and PDF."""
 
+from dataclasses import replace
+
 import numpy as np
 from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -11,7 +13,7 @@ from svmstudio.render import shapes
 from svmstudio.render.decorations import draw_text
 from svmstudio.render.layout import PlotLayout
 from svmstudio.render.markers import draw_marker, pen, stamp_markers
-from svmstudio.render.polylines import clipped, thinned
+from svmstudio.render.polylines import clipped, dashes, needed_vertices
 from svmstudio.render.theme import Theme, faded
 
 _MAX_PIXEL_COORD = 30_000
@@ -24,7 +26,7 @@ def paint_shapes(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
     painter.setClipRect(layout.area)
-    shape_painter = _ShapePainter(painter, layout, theme, vector)
+    shape_painter = _ShapePainter(painter, layout, theme, vector=vector, draft=plot.draft)
     with np.errstate(all="ignore"):
         for shape in sorted(plot.shapes, key=lambda s: isinstance(s, shapes.Text) and s.optional):
             shape_painter.draw(shape)
@@ -36,8 +38,11 @@ def paint_shapes(
 class _ShapePainter:
     """Draws each kind of shape with a `QPainter`."""
 
-    def __init__(self, painter: QPainter, layout: PlotLayout, theme: Theme, vector: bool) -> None:
-        self.painter, self.layout, self.theme, self.vector = painter, layout, theme, vector
+    def __init__(
+        self, painter: QPainter, layout: PlotLayout, theme: Theme, *, vector: bool, draft: bool
+    ) -> None:
+        self.painter, self.layout, self.theme = painter, layout, theme
+        self.vector, self.draft = vector, draft
         self.padded_area = layout.area.adjusted(-40, -40, 40, 40)
         self.text_boxes: list[QRectF] = []
 
@@ -79,9 +84,24 @@ class _ShapePainter:
     def _lines(self, shape: shapes.Lines) -> None:
         self.painter.setPen(pen(shape.stroke, self.theme.scale))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
-        for line in shape.paths:
-            if len(line) > 1:
-                self.painter.drawPath(self._path(thinned(self._pixels(line))))
+        lines = [line for line in shape.paths if len(line) > 1]
+        if not lines:
+            return
+        # NumPy treats all the lines at once, but Qt strokes many short ones faster than one long.
+        starts = np.cumsum([0, *map(len, lines)])
+        pixels = self._pixels(np.concatenate(lines))
+        kept = needed_vertices(pixels, starts)
+        for line in np.split(pixels[kept], np.searchsorted(kept, starts[1:-1])):
+            if self.draft:
+                self._loose_line(line, shape.stroke)
+            else:
+                self.painter.drawPath(self._path(line))
+
+    def _loose_line(self, line: Floats, stroke: shapes.Stroke) -> None:
+        """Draw a line as separate segments, which is four times as fast but leaves faint seams."""
+        pattern = [length * self.theme.scale for length in stroke.dash]
+        starts, ends = dashes(line, pattern) if pattern else (line[:-1], line[1:])
+        self._draw_segments(starts, ends, replace(stroke, dash=()))
 
     def _segments(self, shape: shapes.Segments) -> None:
         to_pixels = self.layout.to_pixels
@@ -100,11 +120,14 @@ class _ShapePainter:
             ):
                 self.painter.fillPath(self._path(head), QColor(shape.stroke.colour))
             ends = ends - 0.8 * head_along
+        self._draw_segments(starts, ends, shape.stroke)
+
+    def _draw_segments(self, starts: Floats, ends: Floats, stroke: shapes.Stroke) -> None:
         if len(starts):
             lines = PrimitiveArray(QLineF, 4)
             lines.resize(len(starts))
             lines.ndarray()[:] = np.hstack([starts, ends])
-            self.painter.setPen(pen(shape.stroke, self.theme.scale))
+            self.painter.setPen(pen(stroke, self.theme.scale))
             self.painter.drawLines(*lines.drawargs())
 
     def _boxes(self, shape: shapes.Boxes) -> None:
@@ -185,7 +208,8 @@ class _ShapePainter:
         if self.vector and not shape.smooth:  # Viewers blur an image as they enlarge it.
             factor = max(1, 1200 // max(width, height))
             image = image.scaled(width * factor, height * factor)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shape.smooth)
+        is_smooth = shape.smooth and not self.draft
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_smooth)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.drawImage(target, image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

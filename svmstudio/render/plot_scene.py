@@ -15,7 +15,14 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.render.axis_item import PlotAxis
 from svmstudio.render.decorations import draw_cards, label_box, underline_term
-from svmstudio.render.footer import Footer, TermBox, draw_footer, footer_terms, lay_out_footer
+from svmstudio.render.footer import (
+    Footer,
+    TermBox,
+    draw_footer,
+    footer_terms,
+    lay_out_footer,
+    stamp_footer,
+)
 from svmstudio.render.layout import LABEL_SIZE, PlotLayout, metrics
 from svmstudio.render.paint import paint_shapes
 from svmstudio.render.shapes import Axis, ColourBar, Plot, Text
@@ -105,7 +112,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
             for shape in plot.shapes
             if isinstance(shape, Text) and shape.term
         ]
-        return footer_terms(plot, self._footer, theme) + self._axis_terms(plot) + labels
+        return footer_terms(self._footer, plot.hidden_keys) + self._axis_terms(plot) + labels
 
     def _axis_terms(self, plot: Plot) -> list[TermBox]:
         return [
@@ -215,7 +222,8 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         if self._shown is not None and self._footer is not None:
             plot, layout, theme, _ = self._shown
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_footer(painter, plot, self._footer, theme)
+            draw = stamp_footer if plot.interactive else draw_footer
+            draw(painter, self._footer, plot.hidden_keys)
             for title in self._axis_terms(plot) if plot.interactive else []:
                 if title.box.width() > title.box.height():
                     underline_term(painter, title.box, theme)

@@ -3,23 +3,43 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Ints
 
 _TOLERANCE_PIXELS = 0.08
 
 
-def thinned(line: Floats) -> Floats:
-    """Drop vertices that lie within a tenth of a pixel of the line between their neighbours."""
-    for _ in range(4):
-        if len(line) < 8:
-            break
+def needed_vertices(pixels: Floats, starts: Ints) -> Ints:
+    """Return the indices of the vertices that stray visibly from the line between their neighbours.
+
+    `pixels` holds several lines, one after another, and `starts` holds where each begins, followed
+    by the total length. The ends of every line are kept.
+    """
+    is_end = np.zeros(len(pixels), bool)
+    is_end[starts[:-1]] = is_end[starts[1:] - 1] = True
+    kept, positions = np.arange(len(pixels)), pixels[:, 0] + 1j * pixels[:, 1]
+    for _ in range(5):
+        line = positions[kept]
         before, middle, after = line[:-2:2], line[1:-1:2], line[2::2]
-        chord, to_middle = after - before, middle - before
-        area = np.abs(chord[:, 0] * to_middle[:, 1] - chord[:, 1] * to_middle[:, 0])
-        keep = np.ones(len(line), bool)
-        keep[1:-1:2] = area >= _TOLERANCE_PIXELS * np.hypot(chord[:, 0], chord[:, 1])
-        line = line[keep]
-    return line
+        chord = after - before
+        area = np.abs((chord.conj() * (middle - before)).imag)
+        is_needed = np.ones(len(kept), bool)
+        is_needed[1:-1:2] = ~(area < _TOLERANCE_PIXELS * np.abs(chord))
+        kept = kept[is_needed | is_end[kept]]
+    return kept
+
+
+def dashes(line: Floats, pattern: list[float]) -> tuple[Floats, Floats]:
+    """Return the starts and ends of straight dashes along a line.
+
+    The pattern holds the alternating lengths of dashes and gaps.
+    """
+    positions = line[:, 0] + 1j * line[:, 1]
+    distances = np.append(0, np.abs(np.diff(positions)).cumsum())
+    repeats = np.arange(0, distances[-1], sum(pattern))
+    tip_distances = np.add.outer(repeats, np.cumsum([0, *pattern[:-1]])).ravel()
+    tips = np.interp(tip_distances, distances, positions)
+    pixels = np.column_stack([tips.real, tips.imag])
+    return pixels[::2], pixels[1::2]
 
 
 def clipped(starts: Floats, ends: Floats, area: QRectF) -> tuple[Floats, Floats]:

@@ -207,6 +207,8 @@ class Plot:
     """Regions that can be clicked, each with what it stands for."""
     colour_bar: ColourBar | None = None
     stale: bool = False
+    draft: bool = False
+    """Whether it is one frame of a movement, which is painted quickly instead of finely."""
     interactive: bool = False
     """Whether the plot is on the screen, where its terms are underlined to be pointed at."""
 

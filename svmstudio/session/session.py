@@ -54,10 +54,10 @@ from svmstudio.teaching.transition import Fading
 Edit = Callable[[Scene], Scene]
 ViewportFor = Callable[[Scene], Viewport]
 P = ParamSpec("P")
-# While a slider is dragged, the other controls catch up at this interval in milliseconds.
-_CONTROLS_LAG_MS = 120
+# While a slider is dragged or a stage plays, the controls catch up at this interval.
+_CONTROLS_LAG_MS = 150
 # While a lesson's stage plays, f is sampled this much more sparsely, which the eye does not see.
-_MOVING_DETAIL = 0.55
+_MOVING_COARSENESS = 2.0
 
 
 def _setter(name: str, record: Callable[P, object]) -> Callable[Concatenate["Session", P], None]:
@@ -81,6 +81,8 @@ class Session(QObject):
     camera_changed = Signal()
     """Emitted in place of `changed` when only the camera has moved."""
     frame_changed = Signal()
+    results_changed = Signal()
+    """Emitted after a new frame or a job's result, but less often while a stage plays."""
     focus_requested = Signal(TextField)
     _failed = Signal(object)
 
@@ -101,6 +103,8 @@ class Session(QObject):
         self.animator = Animator(self)
         self._controls_timer = QTimer(self, singleShot=True, interval=_CONTROLS_LAG_MS)
         self._controls_timer.timeout.connect(self.changed)
+        self.frame_changed.connect(self._on_result)
+        self.jobs.results_changed.connect(self._on_result)
         self._system_theme = "light"
         self._batching = False
         self._failed.connect(self._show_failure, Qt.ConnectionType.QueuedConnection)
@@ -121,7 +125,9 @@ class Session(QObject):
         )
 
     def viewport_for(self, scene: Scene) -> Viewport:
-        return (self.viewport_override or self.screen_viewport)(scene)
+        viewport = (self.viewport_override or self.screen_viewport)(scene)
+        is_moving = self.animator.running
+        return replace(viewport, coarseness=_MOVING_COARSENESS) if is_moving else viewport
 
     @property
     def overdue(self) -> bool:
@@ -357,9 +363,6 @@ class Session(QObject):
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, state = self.scene, self.state
         viewport, progress = self.viewport_for(scene), self._wants_progress
-        if self.animator.running:
-            width, height = (round(_MOVING_DETAIL * n) for n in (viewport.width, viewport.height))
-            viewport = Viewport(viewport.view, width, height)
         request = (scene, viewport, progress, state.solver.speed)
         if request != self._last_sent:
             self._last_sent = request
@@ -409,6 +412,12 @@ class Session(QObject):
             (self.drag_moved if continues_drag else self.changed).emit()
             self._stop_hidden_work()
         self.jobs.stop_superseded()
+
+    def _on_result(self) -> None:
+        if not (self.animator.running and self.dragging):
+            self.results_changed.emit()
+        elif not self._controls_timer.isActive():
+            self._controls_timer.start()
 
     def _stop_hidden_work(self) -> None:
         """Review the background jobs if any view may have gone. Views must have hidden by now."""

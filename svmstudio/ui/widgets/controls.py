@@ -47,8 +47,7 @@ def bind(session: Session, refresh: Callable[[], object], results: bool = False)
     """
     session.changed.connect(refresh)
     if results:
-        session.frame_changed.connect(refresh)
-        session.jobs.results_changed.connect(refresh)
+        session.results_changed.connect(refresh)
     refresh()
 
 

@@ -142,7 +142,7 @@ class PlotView(QGraphicsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         try:
             plot = self.plot()
-            plot.interactive = True
+            plot.interactive, plot.draft = True, self.session.animator.running
             layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
             self.painted = PaintedPlot(plot, layout)
         except Exception as error:
