@@ -4,11 +4,14 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
+from svmstudio.documents.hand_ins import HandIn
+from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import digest_of
 from svmstudio.errors import InputError
 from svmstudio.formats.readers.reading import read_file_bytes
 from svmstudio.formats.writers.atomic import refuse_workbook_name
 from svmstudio.formats.writers.inputs import is_same_file, refuse_to_overwrite
+from svmstudio.scene.scene import Scene
 
 
 class FileRole(Enum):
@@ -21,6 +24,12 @@ class FileRole(Enum):
     LESSON = auto()
     HAND_IN = auto()
     EXPORT = auto()
+
+
+def role_of(work: Scene | Lesson | HandIn) -> FileRole:
+    if isinstance(work, HandIn):
+        return FileRole.HAND_IN
+    return FileRole.SCENE if isinstance(work, Scene) else FileRole.LESSON
 
 
 class KnownFiles:

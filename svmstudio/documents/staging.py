@@ -36,7 +36,7 @@ CONTROLS = {
     "settings": "C, ν and ε",
     "solver": "The solver's steps",
 }
-MAX_MARKS = 20
+MAX_ANNOTATIONS = 20
 _DEFAULT_CAMERA = Camera(-0.25, 0.2)
 _MEASURES = {"support": curves.SUPPORT, "margin": curves.MARGIN, "steps": curves.STEPS}
 
@@ -53,7 +53,7 @@ def current_names(tab: str | None, view: str | None) -> tuple[str | None, str | 
 
 
 @dataclass(frozen=True)
-class Mark:
+class Annotation:
     """A label on the plot, an arrow, or a label with an arrow that starts at it."""
 
     text: str
@@ -78,7 +78,7 @@ class Staging:
     camera: Camera = field(default_factory=Camera)
     curves_of_kernel: bool = False
     measure: int = curves.SUPPORT
-    marks: tuple[Mark, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
     numbers: tuple[str, ...] | None = None
     """The keys of the `NUMBERS` that are shown, or None for all of them."""
     controls: tuple[str, ...] | None = None
@@ -113,7 +113,7 @@ def staging_json(staging: Staging) -> dict[str, Any]:
         "camera": [staging.camera.azimuth, staging.camera.elevation],
         "curves_of_kernel": staging.curves_of_kernel,
         "measure": measure,
-        "marks": list(map(_mark_json, staging.marks)),
+        "annotations": list(map(_annotation_json, staging.annotations)),
         "numbers": None if staging.numbers is None else list(staging.numbers),
         "controls": None if staging.controls is None else list(staging.controls),
         "show_tests": staging.show_tests,
@@ -131,7 +131,7 @@ def staging_from(fields: Fields) -> Staging:
         Camera(*fields.numbers("camera", 2)) if "camera" in fields else _DEFAULT_CAMERA,
         fields.flag("curves_of_kernel"),
         _MEASURES[fields.choice("measure", _MEASURES, "support")],
-        tuple(map(_mark, fields.each("marks", MAX_MARKS))),
+        tuple(map(_annotation, fields.each("annotations", MAX_ANNOTATIONS))),
         fields.choices("numbers", NUMBERS) if "numbers" in fields else None,
         fields.choices("controls", CONTROLS) if "controls" in fields else None,
         fields.flag("show_tests", True),
@@ -139,11 +139,15 @@ def staging_from(fields: Fields) -> Staging:
     )
 
 
-def _mark_json(mark: Mark) -> dict[str, Any]:
-    line = {"to": list(mark.target), "arrow": mark.has_head} if mark.target else {}
-    return {"text": mark.text, "at": list(mark.position), **line}
+def _annotation_json(annotation: Annotation) -> dict[str, Any]:
+    line = (
+        {"to": list(annotation.target), "arrow": annotation.has_head} if annotation.target else {}
+    )
+    return {"text": annotation.text, "at": list(annotation.position), **line}
 
 
-def _mark(fields: Fields) -> Mark:
+def _annotation(fields: Fields) -> Annotation:
     target = fields.numbers("to", 2) if "to" in fields else None
-    return Mark(fields.text("text"), fields.numbers("at", 2), target, fields.flag("arrow", True))
+    return Annotation(
+        fields.text("text"), fields.numbers("at", 2), target, fields.flag("arrow", True)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.documents.staging import Mark
+from svmstudio.documents.staging import Annotation
 from svmstudio.render import marks
 from svmstudio.render.layout import PlotLayout
 from svmstudio.render.shapes import Area, Lines, Marker, Markers, Segments, Shape, Stroke, Text, xy
@@ -15,18 +15,21 @@ from svmstudio.teaching.transition import Fading
 _SPOTLIGHT_RADIUS = 85
 
 
-def mark_shapes(lesson_marks: Sequence[Mark], theme: Theme) -> list[Shape]:
+def annotation_shapes(annotations: Sequence[Annotation], theme: Theme) -> list[Shape]:
     shapes: list[Shape] = []
-    for mark in lesson_marks:
-        (x, y), anchor = mark.position, (0.5, 0.5)
-        if mark.target:
-            start, end = np.array([mark.position]), np.array([mark.target])
-            shapes.append(Segments(start, end, Stroke(theme.accent, 2.5), mark.has_head))
-            anchor = (0.5, 1.0 if mark.target[1] < y else 0.0)  # The words lie behind the arrow.
-        if mark.text:
+    for annotation in annotations:
+        (x, y), anchor = annotation.position, (0.5, 0.5)
+        if annotation.target:
+            start, end = np.array([annotation.position]), np.array([annotation.target])
+            shapes.append(Segments(start, end, Stroke(theme.accent, 2.5), annotation.has_head))
+            anchor = (
+                0.5,
+                1.0 if annotation.target[1] < y else 0.0,
+            )  # The words lie behind the arrow.
+        if annotation.text:
             backing = faded(theme.paper, 0.88)
             shapes.append(
-                Text((x, y), mark.text, theme.accent, anchor, (0, 0), 14, "bold", backing)
+                Text((x, y), annotation.text, theme.accent, anchor, (0, 0), 14, "bold", backing)
             )
     return shapes
 

@@ -23,6 +23,13 @@ _LINES = {
     Task.FEATURES: ("score 0", "component"),
 }
 
+_TERMS_OF_THE_ANSWER = {term for _, term in _LINES.values()} | {
+    "margin",
+    "tube",
+    "f",
+    "support-vector",
+}
+
 
 def class_keys(scene: Scene, theme: Theme, labels: Sequence[int] = ()) -> list[Key]:
     """Return a key for each of these classes, or for all, or one key if the task has none."""
@@ -79,8 +86,15 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
     return keys
 
 
-def unused_keys(frame: Frame | None) -> frozenset[str]:
+def unused_keys(scene: Scene, frame: Frame | None, keys: list[Key]) -> frozenset[str]:
     """Return the labels of the keys whose marks are not in the picture."""
+    unused = _absent_marks(frame)
+    if not scene.show.answer:
+        unused |= {key.label for key in keys if key.term in _TERMS_OF_THE_ANSWER}
+    return unused - set(scene.classes)  # A class may well be called "outlier".
+
+
+def _absent_marks(frame: Frame | None) -> frozenset[str]:
     if frame is None or frame.report is None:
         return frozenset((_BOUNDED, _ERROR, _OUTLIER, _WORKING, _BEFORE))
     report = frame.report

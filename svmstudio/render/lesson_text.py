@@ -11,6 +11,9 @@ from svmstudio.wording import shortened
 _UNBROKEN = re.compile(r" [=≥≤>+] |\([^()]{1,10}\)")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
+# One number may be a long polynomial. Past this much rich text, further names are shown as typed.
+_MAX_LENGTH_OF_NUMBERS = 2 * MAX_CHARACTERS
+
 
 def paragraphs_of(text: str) -> list[str]:
     return [part for part in _BLANK_LINE.split(shortened(text, MAX_CHARACTERS)) if part.strip()]
@@ -27,7 +30,14 @@ def lesson_html(
 
     `formula` and `number` return the rich text of a formula and of a named number.
     """
-    blocks = []
+    blocks, room = [], _MAX_LENGTH_OF_NUMBERS
+
+    def number_if_room(name: str) -> str:
+        nonlocal room
+        html = number(name) if room > 0 else f"{{{name}}}"
+        room -= len(html)
+        return html
+
     for paragraph in paragraphs_of(text):
         run: list[Token] = []
         for token in tokenise(paragraph.strip("\n")):
@@ -39,7 +49,7 @@ def lesson_html(
         blocks.append(run)
     return "".join(
         f"<div align={_alignment(tokens)} style='margin-top:{gap if index else first_gap}px'>"
-        f"{_inline_html(tokens, formula, number)}</div>"
+        f"{_inline_html(tokens, formula, number_if_room)}</div>"
         for index, tokens in enumerate(filter(None, blocks))
     )
 

@@ -123,7 +123,7 @@ def picture(
         if frame.field and frame.field.caveat:
             shapes.append(Card((frame.field.caveat,), "bottom", theme.warning))
     shapes += extras.above
-    plot.hidden_keys = unused_keys(frame if report else None)
+    plot.hidden_keys = unused_keys(scene, frame if report else None, plot.legend)
     return plot
 
 

@@ -65,6 +65,10 @@ class _Placer:
         point = self._pixels[row]
         best: Floats = middles[0]
         if (np.abs(point) <= self._size / 2).all():
+            # A label above or below its point may slide sideways to stay on the plot.
+            reach, slid = self._size[0] / 2 - half_size[0] - 1, middles[middles[:, 0] == 0]
+            slid[:, 0] = np.clip(point[0], -reach, reach) - point[0]
+            middles = np.vstack([slid, middles])
             best = min(middles, key=lambda middle: self._drawbacks(point + middle, half_size))
             self._taken.append((point + best, half_size))
         return best

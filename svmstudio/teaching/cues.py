@@ -55,7 +55,7 @@ def _picture_change(before: Snapshot, after: Snapshot) -> str:
         "the probe moves": first.probe != last.probe,
         "the threshold moves": first.threshold != last.threshold,
         "the line moves": first.guess != last.guess,
-        "a label appears": not set(new.marks) <= set(old.marks),
+        "a label appears": not set(new.annotations) <= set(old.annotations),
         "the picture changes": changes_picture(after),
     }
     return next((text for text, applies in changes.items() if applies), "")

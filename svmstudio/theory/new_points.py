@@ -23,7 +23,7 @@ class Origin(StrEnum):
     """Where the points on which an experiment is tested came from, as a caption says it."""
 
     TESTS = "the test points"
-    FRESH = "new points from the sample's generator"
+    FRESH = "new points drawn in the same way"
     LEFT_OUT = "the points that each model left out"
 
 

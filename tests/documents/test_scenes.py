@@ -18,7 +18,7 @@ from svmstudio.documents.preferences import read_preferences, update_preferences
 from svmstudio.documents.reading import open_document
 from svmstudio.documents.scenes import scene_file
 from svmstudio.documents.stages import Stage
-from svmstudio.documents.staging import Mark, Staging
+from svmstudio.documents.staging import Annotation, Staging
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice_edits import with_all_features
 from svmstudio.formats.columns.source import source_of
@@ -92,8 +92,8 @@ LESSON_2 = replace(LESSON_1, steps=(*LESSON_1.steps, Step(FULL, Staging("importa
 PATCH = Patch({"options": {"C": 0.25}, "snap": False}, {0: None, 7: (1.0, 2.5, 1)}, True)
 STAGED = Step(
     FULL_1,
-    replace(STAGING, marks=(Mark("here", (1.0, 2.0), (0.0, 0.5), False),), numbers=("margin",),
-            controls=(), show_tests=False, show_plot=False),
+    replace(STAGING, annotations=(Annotation("here", (1.0, 2.0), (0.0, 0.5), False),),
+            numbers=("margin",), controls=(), show_tests=False, show_plot=False),
     predict="Will it?",
     stages=(Stage("It does.", "Again?", True, PATCH, {"view": None, "show_tests": True}), Stage()),
     exercise=Exercise(
@@ -287,7 +287,7 @@ def test_garbage_in_a_stage_an_exercise_or_a_hand_in_only_raises_our_error(reope
     for value in values:
         lesson = json.loads(lesson_file(replace(LESSON, steps=(STAGED,), cover=0)))
         hand_in, step = json.loads(hand_in_file(HAND_IN)), lesson["steps"][0]
-        for part in (step[random.choice(["stages", "exercise", "marks"])], hand_in):
+        for part in (step[random.choice(["stages", "exercise", "annotations"])], hand_in):
             holder, key = random.choice(list(places_in(part)))
             holder[key] = value
         with suppress(InputError):

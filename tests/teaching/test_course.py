@@ -7,22 +7,12 @@ import pytest
 from svmstudio.cli.main import main
 from svmstudio.documents.course import course, course_lesson, outline_of
 from svmstudio.teaching.cues import changes_picture
+from tests.teaching.terms import TERMS, pattern_of
 
 RELEASED = (
     "rule margin support-vectors slack penalty dual lifting kernel-trick xor kernels mercer "
     "network smo optimisers validation path losses regression pca-fisher novelty real-data"
 )
-# Each term is used only from the stage that first writes it in bold.
-TERMS = [
-    "feature", "boundary", "score", "weight", "offset", "test point", "test error", "threshold",
-    "margin", "constraint", "support vector", "sparse", "hard margin", "soft margin", "slack",
-    "penalty", "objective", "regularisation", "primal", "multiplier", "lagrangian", "dual",
-    "convex hull", "kkt", "lift", "feature space", "kernel", "gram matrix", "rbf", "overfit",
-    "underfit", "eigenvalue", "solver", "violation", "tolerance", "duality gap", "working set",
-    "validation error", "fold", "leave-one-out", "loss", "coefficient", "regression", "tube",
-    "outlier", "component", "variance", "cluster", "standardised", "false negative",
-    "false positive", "roc curve", "bias", "capacity", "vc dimension", "perceptron",
-]  # fmt: skip
 SYMBOLS = {
     "α": "dual",
     "ξ": "slack",
@@ -62,7 +52,7 @@ def texts_in_order():
 
 @pytest.mark.parametrize("term", TERMS)
 def test_no_term_is_used_before_it_is_introduced(term):
-    word = re.compile(rf"(?<![a-z-]){term}", re.IGNORECASE)
+    word = pattern_of(term)
     first = next(text for _, text in texts_in_order() if word.search(text))
     assert any(word.search(bold) for bold in first.split("**")[1::2]), first
 

@@ -187,7 +187,7 @@ def test_hiding_the_text_leaves_next_where_it_is(app):
 def test_no_title_is_cut(launch, size, scale):
     app = launch(size=size, text_scale=scale)
     begin(app, "optimisers", 5)
-    assert [text for text in clipped_text(app.window) if "Kernel PCA" not in text] == []
+    assert not list(clipped_text(app.window))
 
 
 @pytest.mark.parametrize("name", ["lesson-1.json", "lesson-2.json"])

@@ -195,7 +195,7 @@ def noise_chart(noise: NoiseCurves, scene: Scene, theme: Theme) -> Plot:
     xs = np.arange(len(noise.linear), dtype=float)
     curves = {
         "linear": (xy(xs, noise.linear), Stroke(theme.ink, 2.5)),
-        "RBF, γ = 1/features": (xy(xs, noise.rbf), Stroke(theme.accent, 2.5)),
+        "RBF": (xy(xs, noise.rbf), Stroke(theme.accent, 2.5)),
         f"{scene.studies.neighbours} nearest neighbours": (
             xy(xs, noise.neighbours),
             Stroke(theme.muted, 2.5, (6, 3)),
@@ -211,7 +211,8 @@ def noise_chart(noise: NoiseCurves, scene: Scene, theme: Theme) -> Plot:
     plot = _curves_plot(axes, View(-0.4, len(NOISE_COUNTS) - 0.4, -0.015, top), curves)
     plot.caption = (
         f"The thick curves are errors on {noise.origin}, after training on {noise.n_training:,} "
-        "points. Both machines always have C = 1, whatever your own settings."
+        "points. Whatever your own settings, both machines have C = 1, and the RBF kernel widens "
+        "as features are added."
     )
 
     def readout(position: Floats) -> Readout:

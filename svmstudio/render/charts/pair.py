@@ -71,7 +71,11 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
         Segments((before - reach)[None], (before + reach)[None], line),
         *_step_shapes(before, after, theme),
     ]
-    legend = [*_step_keys(theme), Key(line, "Σαy stays fixed"), Key(contour, "equal dual", "dual")]
+    legend = [
+        *_step_keys(theme),
+        Key(line, "Σαy stays fixed"),
+        Key(contour, "dual's contours", "dual"),
+    ]
     notes = [] if is_whole else ["Only the corner of the box is shown."]
     if step.clipped and np.isfinite(dual_slice.reach):
         best = before + dual_slice.direction * dual_slice.reach

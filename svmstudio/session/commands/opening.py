@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmstudio.documents.hand_ins import HandIn
-from svmstudio.documents.known_files import FileRole
+from svmstudio.documents.known_files import FileRole, role_of
 from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Document, read_file
 from svmstudio.formats.columns.choice import is_obvious
@@ -112,17 +112,14 @@ def remember_file(session: Session, path: Path, content: Document | Table) -> No
         _remember(session, opened)
         return
     work, warnings = content.content, content.warnings
-    if isinstance(work, HandIn):
-        _remember(session, replace(opened, role=FileRole.HAND_IN, warnings=warnings))
-        return
     if isinstance(work, Lesson):
         warnings += misspelt_numbers(work)
-    role = FileRole.LESSON if isinstance(work, Lesson) else FileRole.SCENE
     understood = not (content.warnings or content.encoding_note)
-    session.set_files(saved_as=with_saved_as(session.state.files.saved_as, work, path))
+    if not isinstance(work, HandIn):
+        session.set_files(saved_as=with_saved_as(session.state.files.saved_as, work, path))
     _remember(
         session,
-        replace(opened, role=role, warnings=warnings),
+        replace(opened, role=role_of(work), warnings=warnings),
         content.digest if understood else None,
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 from svmstudio.documents.limits import MAX_STAGES
 from svmstudio.documents.patches import Patch, has_same_data, patch_between, patched
 from svmstudio.documents.stages import Snapshot, Stage, restaging_between
-from svmstudio.documents.staging import MAX_MARKS, Mark
+from svmstudio.documents.staging import MAX_ANNOTATIONS, Annotation
 from svmstudio.errors import InputError
 from svmstudio.session.lessons import authoring, drafts
 from svmstudio.session.session import Session
@@ -134,20 +134,20 @@ def restage(session: Session, **changes: Any) -> None:
         drafts.change_step(session, staging=staging)
 
 
-def add_mark(
+def add_annotation(
     session: Session, position: tuple[float, ...], target: tuple[float, ...] | None
 ) -> None:
     state = session.state.authoring
-    text, marks = (
+    text, annotations = (
         " ".join(state.label.split()),
-        state.snapshot.staging.marks if state.snapshot else (),
+        state.snapshot.staging.annotations if state.snapshot else (),
     )
     if not (text or target):
         session.show_status("Type the label first, or drag to draw an arrow.", warning=True)
-    elif len(marks) == MAX_MARKS:
-        session.show_status(f"The plot holds {MAX_MARKS} labels. Remove some.", warning=True)
+    elif len(annotations) == MAX_ANNOTATIONS:
+        session.show_status(f"The plot holds {MAX_ANNOTATIONS} labels. Remove some.", warning=True)
     else:
         with session.batch():
-            restage(session, marks=(*marks, Mark(text, position, target)))
+            restage(session, annotations=(*annotations, Annotation(text, position, target)))
             session.set_authoring(label="")
             session.set_pointer(mode=Mode.EDIT)

@@ -241,7 +241,7 @@ class Canvas(PlotView):
         if overlays.asks_for_points(session):
             return gestures.PickPoints(*args, row)
         if not self._edits and state.solver.chosen_rows is None:
-            kinds = {Mode.PEN: pointing.Ink, Mode.LABEL: pointing.PlaceMark}
+            kinds = {Mode.PEN: pointing.Ink, Mode.LABEL: pointing.PlaceAnnotation}
             return kinds.get(state.pointer.mode, pointing.PointAt)(*args)
         if state.solver.chosen_rows is not None:
             if row is not None:

@@ -6,7 +6,7 @@ from svmstudio.analysis.headlines import Headline
 from svmstudio.documents.exercises import Role
 from svmstudio.documents.staging import Staging
 from svmstudio.render import marks
-from svmstudio.render.annotations import arriving_points, mark_shapes
+from svmstudio.render.annotations import annotation_shapes, arriving_points
 from svmstudio.render.picture import Extras
 from svmstudio.render.point_names import point_names
 from svmstudio.render.positions import positions_of
@@ -31,7 +31,7 @@ def add_lesson(session: Session, extras: Extras, theme: Theme) -> None:
     state, scene = session.state, session.scene
     position, fading = state.playback.lesson, state.playback.fading
     if snapshot := position.snapshot if position else state.authoring.snapshot:
-        extras.above += mark_shapes(snapshot.staging.marks, theme)
+        extras.above += annotation_shapes(snapshot.staging.annotations, theme)
     if fading and not scene.along_f:
         extras.fading = fading.leaving_rows, round(1 - fading.fraction, 1)
         extras.below.append(arriving_points(fading, marks.point_size(len(scene.points)), theme))

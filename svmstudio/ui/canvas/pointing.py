@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from svmstudio.documents.staging import Mark
-from svmstudio.render.annotations import ink_shapes, mark_shapes
+from svmstudio.documents.staging import Annotation
+from svmstudio.render.annotations import annotation_shapes, ink_shapes
 from svmstudio.render.shapes import Shape
-from svmstudio.session.lessons.stage_authoring import add_mark
+from svmstudio.session.lessons.stage_authoring import add_annotation
 from svmstudio.ui.canvas.gestures import Gesture
 
 
@@ -31,18 +31,18 @@ class Ink(PointAt):
         return ink_shapes([np.array(self._stroke)], self.session.theme)
 
 
-class PlaceMark(PointAt):
+class PlaceAnnotation(PointAt):
     """A gesture that places an author's label on a click, and adds an arrow on a drag."""
 
     @property
-    def _mark(self) -> Mark:
+    def _annotation(self) -> Annotation:
         start, end = (
             tuple(self.layout.to_coords(at).tolist()) for at in (self.start, self.current)
         )
-        return Mark(self.session.state.authoring.label, start, end if self.dragged else None)
+        return Annotation(self.session.state.authoring.label, start, end if self.dragged else None)
 
     def release(self) -> None:
-        add_mark(self.session, self._mark.position, self._mark.target)
+        add_annotation(self.session, self._annotation.position, self._annotation.target)
 
     def shapes(self) -> list[Shape]:
-        return mark_shapes([self._mark], self.session.theme)
+        return annotation_shapes([self._annotation], self.session.theme)

@@ -109,11 +109,11 @@ def _label_row(session: Session) -> QWidget:
     )  # fmt: skip
     wipe = button(
         "Wipe", "Remove the labels and arrows, from this stage onwards.",
-        partial(stage_authoring.restage, session, marks=()), "tight",
+        partial(stage_authoring.restage, session, annotations=()), "tight",
     )  # fmt: skip
     checked_when(session, place, lambda: session.state.pointer.mode == Mode.LABEL)
     enabled_when(
-        session, wipe, lambda: (at := session.state.authoring.snapshot) and at.staging.marks
+        session, wipe, lambda: (at := session.state.authoring.snapshot) and at.staging.annotations
     )
     return row((words, 1), place, wipe, spacing=4)
 

@@ -174,6 +174,8 @@ class PlaybackBar(QWidget):
             text, widest = f"{timeline.step:,} / {length}", f"{longest} / {longest}"
         else:
             text, widest = f"Step {timeline.step:,} of {length}", f"Solved in {longest} steps"
+            if self._session.state.playback.lesson:  # The lesson counts steps of its own.
+                text, widest = f"Solver {text.lower()}", f"Solver step {longest} of {longest}"
             is_solved = frame and frame.report and frame.report.fitted.converged
             if timeline.finished and is_solved:
                 # The count means little after the fast path, or from a warm start.

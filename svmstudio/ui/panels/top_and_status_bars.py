@@ -25,6 +25,8 @@ from svmstudio.ui.widgets.layouts import STRETCH, label, row
 from svmstudio.ui.widgets.task_choices import TASKS
 
 _INVITATION = "Point at any underlined word, or press I, to see what it means."
+# In a narrower window the icons give way to the words. The menus have the same commands.
+_MIN_WIDTH_FOR_ICONS = 780
 
 
 def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:
@@ -36,14 +38,7 @@ def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -
     views = side_view_chooser(session, "More views", lambda: None)
     views.setPlaceholderText("More views")
     bind(session, lambda: views.setFixedWidth(session.theme.px(116)))
-    return row(
-        Segmented(
-            session, TASKS, lambda: session.scene.task, partial(editing.set_task, session), "tab"
-        ),
-        STRETCH,
-        views,
-        checked_when(session, lessons, lambda: session.state.layout.browsing),
-        button("Present", "Fill the screen, with large text for a lecture. (F5)", present),
+    icons = row(
         10,
         enabled_when(
             session,
@@ -69,6 +64,21 @@ def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -
         ),
         10,
         *extras,
+        spacing=4,
+    )
+
+    def has_room_for_icons() -> bool:
+        return icons.window().width() >= session.theme.px(_MIN_WIDTH_FOR_ICONS)
+
+    return row(
+        Segmented(
+            session, TASKS, lambda: session.scene.task, partial(editing.set_task, session), "tab"
+        ),
+        STRETCH,
+        views,
+        checked_when(session, lessons, lambda: session.state.layout.browsing),
+        button("Present", "Fill the screen, with large text for a lecture. (F5)", present),
+        shown_when(session, icons, has_room_for_icons),
         spacing=4,
         margins=(12, 0, 10, 4),
     )

@@ -124,7 +124,7 @@ def _test_controls(session: Session) -> QWidget:
             enabled_when(
                 session,
                 source_button(
-                    FRESH, "Draw new", "Draw 1,000 new points from the sample's generator."
+                    FRESH, "Draw new", "Draw 1,000 new points in the same way as the sample."
                 ),
                 can_sample,
             ),

@@ -111,9 +111,9 @@ GENERALISATION_CHARTS = (
     ),
     _chart(
         "samples", "Thirty other samples",
-        "Each purple line is your model, trained on another sample. Their scatter is its variance, "
-        "and a high training error shows bias. Move a slider to trade one for the other.",
+        "Each purple line is your model, trained on another sample. Their scatter is its variance.",
         _draw_samples, lambda scene: scene.tunable, interval_ms=150,
+        hint="A high training error shows bias. Move a slider to trade one for the other.",
     ),
     _chart(
         "learning", "The learning curve",

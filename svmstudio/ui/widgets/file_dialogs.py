@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from svmstudio.documents.hand_ins import HandIn
-from svmstudio.documents.known_files import FileRole
+from svmstudio.documents.known_files import FileRole, role_of
 from svmstudio.documents.reading import Work
 from svmstudio.documents.writing import kind_of, save_document
 from svmstudio.errors import InputError
@@ -114,14 +114,8 @@ def save_as(
     else:
         name = session.state.files.saved_as.get(document.dataset_id) or document.title
     ask_to_save(
-        session, parent, f"Save the {kind_of(document)}", "json", save, name, _role_of(document)
+        session, parent, f"Save the {kind_of(document)}", "json", save, name, role_of(document)
     )
-
-
-def _role_of(document: Work) -> FileRole:
-    if isinstance(document, HandIn):
-        return FileRole.HAND_IN
-    return FileRole.SCENE if isinstance(document, Scene) else FileRole.LESSON
 
 
 def _save(
@@ -135,7 +129,7 @@ def _save(
     def write() -> str:
         warning = "" if overwrite else session.known_files.reason_to_ask(path)
         if not warning:
-            session.known_files.remember(path, _role_of(document), save_document(path, document))
+            session.known_files.remember(path, role_of(document), save_document(path, document))
         return warning
 
     def report(warning: str) -> None:

@@ -19,9 +19,12 @@ from svmstudio.theory.capacity import cover_share
 from svmstudio.tuning import curves
 
 
-def sides(seen, mark):
-    """Whether each point lies to the left of the line that a mark draws."""
-    (dx, dy), offsets = np.subtract(mark.target, mark.position), seen.scene.points - mark.position
+def sides(seen, annotation):
+    """Whether each point lies to the left of the line that an annotation draws."""
+    (dx, dy), offsets = (
+        np.subtract(annotation.target, annotation.position),
+        seen.scene.points - annotation.position,
+    )
     return dx * offsets[:, 1] - dy * offsets[:, 0] > 0
 
 
@@ -40,11 +43,15 @@ def rule(patients, score, test, threshold, **_):
 
 
 def margin(lines, widest, constraints, offset, **_):
-    marks = lines[1].answers["marks"]
-    assert len(marks) == 3 and all((sides(lines[1], m) == (lines[1].y < 0)).all() for m in marks)
+    annotations = lines[1].answers["annotations"]
+    assert len(annotations) == 3 and all(
+        (sides(lines[1], m) == (lines[1].y < 0)).all() for m in annotations
+    )
     assert 0 < lines[3]["your_margin"] == widest[1]["your_margin"] < widest[1]["margin"] / 2
     seen = constraints[1]
-    assert seen.f(*(mark.position for mark in seen.answers["marks"])) == approx([-1, 0, 1])
+    assert seen.f(*(annotation.position for annotation in seen.answers["annotations"])) == approx(
+        [-1, 0, 1]
+    )
     assert seen.margins.min() == approx(1)
     assert widest[1]["margin"] == approx(2 / math.hypot(*seen.line[:2]), rel=0.01)
     assert offset[1].line[2] == 0 and offset[1]["errors"] > 3
@@ -345,9 +352,11 @@ def digits(pictures, pixels, ten, **_):
 
 
 def generalise(room, lines, variance, learning, artificial, **_):
-    for mark in room[2].answers["marks"]:
-        assert room[2].f(mark.target) == approx(0, abs=1e-9)
-        assert math.dist(mark.position, mark.target) == approx(room[1]["margin"] / 2, rel=0.01)
+    for annotation in room[2].answers["annotations"]:
+        assert room[2].f(annotation.target) == approx(0, abs=1e-9)
+        assert math.dist(annotation.position, annotation.target) == approx(
+            room[1]["margin"] / 2, rel=0.01
+        )
     fan = lines[2].answers["lines"]
     assert len(fan.widths) == 61 and np.corrcoef(fan.widths, fan.errors)[0, 1] < -0.5
     assert fan.errors[1:].min() < fan.errors[0]

@@ -7,11 +7,14 @@ import pytest
 from PySide6.QtWidgets import QScrollArea
 
 from svmstudio.documents.course import course, course_lesson
+from svmstudio.render.shapes import Card
 from svmstudio.session.lessons import playback
 from svmstudio.session.lessons.live_numbers import live_number
 from svmstudio.teaching.markup import numbers_in
 from svmstudio.theory.rivals import RIVALS
 from svmstudio.ui.views.side_view_host import active_side_view
+from svmstudio.ui.widgets.plot_view import PlotView
+from tests.teaching.terms import pattern_of, terms_to_come
 from tests.ui.course import claims, tries
 from tests.ui.course.seen import Seen
 from tests.ui.inspection import clipped_text
@@ -41,8 +44,27 @@ def look(app):
     answers = {kind: session.jobs.latest(kind) for kind in JOBS}
     contestants = ["our machine", *(rival.title for rival in RIVALS)]
     answers["rivals"] = {name: session.jobs.latest(name) for name in contestants}
-    answers |= {"marks": snapshot.staging.marks, "app": app, "text": text}
+    answers |= {"annotations": snapshot.staging.annotations, "app": app, "text": text}
     return Seen(app.frame, session.selection, numbers, answers)
+
+
+def words_on_plots(app):
+    for view in app.window.findChildren(PlotView):
+        if view.isVisible():
+            plot = view.plot()
+            yield plot.caption
+            yield from (key.label for key in plot.legend if key.label not in plot.hidden_keys)
+            yield from (axis.title for axis in plot.axes or ())
+            for shape in plot.shapes:
+                yield from shape.lines if isinstance(shape, Card) else [getattr(shape, "text", "")]
+    yield from (headline.caption for headline in app.window.headline_bar.headlines)
+
+
+def check_terms(app, name):
+    position, words = app.session.state.playback.lesson, " | ".join(words_on_plots(app))
+    to_come = terms_to_come()[name, position.step.key, position.stage]
+    too_early = [term for term in to_come if pattern_of(term).search(words)]
+    assert not too_early, f"{position.step.key}, stage {position.stage}: {words}"
 
 
 def check_layout(app, places):
@@ -68,6 +90,7 @@ def test_a_lesson_plays_both_ways_and_bears_out_its_words(launch, name):
             assert (position.step, position.stage) == (step, stage)
             stages.append(look(app))
             check_layout(app, places)
+            check_terms(app, name)
             if position.is_last_stage and step.task:
                 getattr(tries, f"{name}_{step.key}".replace("-", "_"))(stages[-1])
             click_on(app, "PgDown")

@@ -1,0 +1,39 @@
+"""The words on a plot and in a lesson stay where they belong, and stay short."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.analysis.field import Viewport
+from svmstudio.datasets.starting import opening_scene
+from svmstudio.render.lesson_text import lesson_html
+from svmstudio.render.picture import picture
+from svmstudio.render.point_names import point_names
+from svmstudio.render.theme import scaled
+from svmstudio.scene.view import View
+
+THEME = scaled("light", 1.0)
+
+
+def test_a_text_made_of_long_numbers_stops_growing():
+    html = lesson_html("{f}" * 1000, str, lambda name: "x" * 2000, 0)
+    assert html.count("x" * 2000) == 3 and html.count("{f}") == 997
+
+
+def test_a_name_near_the_edge_slides_and_stays_above_its_point():
+    coords, viewport = np.array([(0.95, 0.5), (0.6, 0.45)]), Viewport(View(0, 1, 0, 1), 300, 300)
+    notes = {0: "push 0 → 1.84"}
+    name, *_ = point_names(coords, np.arange(2), viewport, "black", 15, THEME, notes)
+    assert -50 < name.shift[0] < 0 and name.shift[1] < -40
+
+
+def shown_keys(scene):
+    plot = picture(scene, None, THEME)
+    return {key.label for key in plot.legend} - plot.hidden_keys
+
+
+def test_the_legend_leaves_out_a_hidden_answer_but_never_a_class():
+    scene = replace(opening_scene(), classes=("error", "margin"))
+    assert shown_keys(scene) == {"error", "margin", "boundary", "support vector"}
+    hidden = replace(scene, show=replace(scene.show, answer=False))
+    assert shown_keys(hidden) == {"error", "margin"}
