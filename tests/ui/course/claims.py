@@ -381,6 +381,7 @@ def capacity(shatter, cover, noise, **_):
     errors = noise[2].answers["noise"]
     assert errors.linear_training[0] > 0 == errors.linear_training[-1]
     assert errors.linear[-1] > 3 * errors.linear[0]
+    assert errors.neighbours[-1] >= errors.linear[-1]
 
 
 def rivals(meet, neighbours, simple, **_):
