@@ -196,8 +196,9 @@ class Formulation(ABC):
 
     def read(self, state: Iterate) -> Solution:
         dual, size = self.dual, len(self.problem)
-        offset, factor, level = self.offset_terms(state.offsets)
-        beta = self._sum_by_row(state.beta)
+        variables = dual.without_drift(state.beta)
+        offset, factor, level = self.offset_terms(dual.offsets(variables, state.residual))
+        beta = self._sum_by_row(variables)
         product, limits = np.empty(size), np.empty(size)
         product[self.owner] = dual.target - state.residual
         limits[self.owner] = dual.widths

@@ -132,6 +132,13 @@ class Dual:
         box = self.lower, self.upper, beta, residual
         return [_offset(*box, group.start, group.stop) for group in self.groups]
 
+    def without_drift(self, beta: Floats) -> Floats:
+        """Return β with any variable that only the rounding of Σβ keeps off a bound put on it.
+
+        Such a variable would count as free, and would then decide b on its own.
+        """
+        return _snap_to_bounds(self.lower, self.upper, beta)
+
     def kkt_gradient(self, beta: Floats, residual: Floats) -> Floats:
         """Return each residual minus its group's b. Above 0, raising that β improves the dual."""
         negative_gradient = residual.copy()
@@ -171,6 +178,21 @@ def _offset(
             if abs(end) < np.inf:
                 total, count = total + end, count + 1
     return total / max(count, 1)
+
+
+@compiled
+def _snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
+    total = 0.0
+    for k in range(len(beta)):
+        total += abs(beta[k])
+    snapped = np.empty(len(beta))
+    for k in range(len(beta)):
+        # Where the box is narrow or unbounded, a multiplier this small can be real.
+        width = upper[k] - lower[k]
+        drift = min(16 * EPSILON * total, 1e-10 * width) if width < np.inf else 0.0
+        inside = lower[k] if beta[k] - lower[k] <= drift else beta[k]
+        snapped[k] = upper[k] if upper[k] - beta[k] <= drift else inside
+    return snapped
 
 
 @compiled

@@ -118,3 +118,13 @@ def test_balanced_weights_are_scikit_learns():
     theirs = SVC(gamma=0.5, class_weight="balanced", tol=1e-7).fit(X, y)
     np.testing.assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-5)
     assert ours.support.tolist() == sorted(theirs.support_)
+
+
+def test_a_multiplier_that_rounding_keeps_off_its_bound_does_not_decide_the_offset():
+    # With equal classes and a tiny C, every multiplier is at its bound.
+    X, y = np.random.default_rng(0).normal(size=(80, 2)), np.arange(80) % 2
+    cold = svmstudio.fit(X, y, C=1e-3)
+    drifted = svmstudio.fit(X, y, C=1e-3)
+    worst = np.argmax((2 * y - 1) * cold.decision_function(X))
+    drifted._fitted.solutions[0].coefficients[worst] *= 1 - 1e-14
+    assert svmstudio.fit(X, y, C=1e-3, start=drifted).b == pytest.approx(cold.b, abs=1e-9)
