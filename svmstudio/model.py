@@ -7,14 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.errors import ConvergenceWarning, InputError
+from svmstudio.errors import ConvergenceWarning, DisplayError, InputError
 from svmstudio.kernels import Linear
 from svmstudio.machines.fitted import Fitted
-from svmstudio.machines.inputs import as_data, as_numbers, as_points, column_names, match_columns
+from svmstudio.machines.inputs import (
+    as_data,
+    as_numbers,
+    as_points,
+    column_names,
+    feature_names,
+    match_columns,
+)
 from svmstudio.machines.keywords import fit_options, machine_named
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.probability import Calibration, calibrate, has_own_probabilities
 from svmstudio.machines.training import train
+from svmstudio.qt_process import call_in_qt_process
 from svmstudio.slices import run_to_end
 from svmstudio.wording import count
 
@@ -46,6 +54,19 @@ class Model:
             f"{count(len(self.support), 'support vector')} of "
             f"{count(len(self._fitted.data), 'point')}>"
         )
+
+    def _repr_png_(self) -> bytes | None:
+        """Return the picture that a notebook shows, or None with a warning if there is none."""
+        names = feature_names(self._columns)
+        try:
+            # It is named in a string, because importing it would load the window's code here.
+            png: bytes = call_in_qt_process(
+                "svmstudio.model_picture:notebook_png", self._fitted, names
+            )
+        except (DisplayError, InputError) as error:
+            warnings.warn(f"The model cannot be drawn. {error}", stacklevel=2)
+            return None
+        return png
 
     @property
     def classes(self) -> NDArray[Any]:

@@ -4,6 +4,8 @@ Each calling thread has a helper of its own, so the live solve never waits for b
 loky starts them without importing the main script, which may have no `__main__` guard.
 """
 
+import multiprocessing
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -29,7 +31,11 @@ class _Helper:
     def __init__(self) -> None:
         from loky import ProcessPoolExecutor  # Imported late, to speed up the launch.
 
-        self.executor = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_SINGLE_THREAD_ENV)
+        # loky's own way to start a process needs a Python interpreter, which a bundle lacks.
+        context = multiprocessing.get_context("spawn") if hasattr(sys, "frozen") else None
+        self.executor = ProcessPoolExecutor(
+            1, context=context, timeout=_IDLE_SECONDS, env=_SINGLE_THREAD_ENV
+        )
         self.call: Future[Any] | None = None
         self.stopped = False
 

@@ -1,17 +1,23 @@
 """Provides `show`, which opens the window from a script or a notebook."""
 
+import os
+import sys
+import threading
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.arrays import Floats
-from svmstudio.machines.inputs import as_data
+from svmstudio.machines.inputs import as_data, column_names, feature_names
 from svmstudio.machines.keywords import machine_named
 from svmstudio.machines.options import Options, Task
-from svmstudio.scene.importing import with_data, with_data_defaults
+from svmstudio.qt_process import call_in_qt_process
+from svmstudio.scene.importing import axis_names, with_data, with_data_defaults
 from svmstudio.scene.keywords import with_keywords
 from svmstudio.scene.scene import Scene
+
+_OTHER_BINDINGS = ("PyQt5", "PyQt6", "PySide2")
 
 
 def show(
@@ -19,20 +25,49 @@ def show(
 ) -> tuple[Floats, NDArray[Any] | None]:
     """Open the window on these points, wait until it is closed, and return them as edited.
 
-    X may have any number of columns; with no X the canvas starts empty. The options are
-    those of `fit`, and any left out take the window's defaults. Returns (X, y), where y is None
-    for a machine that takes no labels. Raises DisplayError if no window can be opened.
+    X may have any number of columns; with no X the canvas starts empty. The columns of a DataFrame
+    name the axes. The options are those of `fit`, and any left out take the window's defaults.
+    Returns (X, y), where y is None for a machine that takes no labels. Raises DisplayError if no
+    window can be opened.
     """
     machine = machine_named(options.get("model", Options.model))
     task, data, classes = as_data(
         machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
     )
-    scene = with_data_defaults(with_data(Scene(), data, task, "", None, standardise=False))
+    axes = axis_names(feature_names(column_names(X)), str(getattr(y, "name", None) or "y"), task)
+    scene = with_data_defaults(with_data(Scene(), data, task, "", axes, standardise=False))
     scene = with_keywords(scene, options, data.classes)
+    if _host_runs_our_qt():
+        edited = edit_in_window(scene)
+    else:
+        edited = call_in_qt_process(f"{__name__}:edit_in_own_process", scene)
+    if task == Task.REGRESS:
+        return edited.points[:, :-1].copy(), edited.points[:, -1].copy()
+    return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None
 
-    from svmstudio.ui.display_check import prepare_display
+
+def _host_runs_our_qt() -> bool:
+    """Return whether the window can join a PySide6 application that the caller has started."""
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    return (
+        widgets is not None
+        and isinstance(widgets.QApplication.instance(), widgets.QApplication)
+        and threading.current_thread() is threading.main_thread()
+        and not any(binding in sys.modules for binding in _OTHER_BINDINGS)
+        and os.environ.get("PYQTGRAPH_QT_LIB") not in _OTHER_BINDINGS
+    )
+
+
+def edit_in_own_process(scene: Scene) -> Scene:
+    from svmstudio.ui.display_check import explain_aborts, prepare_display
 
     prepare_display()
+    explain_aborts()
+    return edit_in_window(scene)
+
+
+def edit_in_window(scene: Scene) -> Scene:
+    """Show the scene until the window is closed, and return its points as they were edited."""
     from svmstudio.session.session import Session
     from svmstudio.session.state import UiState
     from svmstudio.ui import app
@@ -41,9 +76,7 @@ def show(
     with app.running(Session(scene, UiState()), None) as window:
         app.wait_until_closed(window)
         edited = window.session.own_scene
-    if task == Task.REGRESS:
-        return edited.points[:, :-1].copy(), edited.points[:, -1].copy()
-    return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None
+    return Scene(edited.points, edited.labels, edited.classes)
 
 
 def _labels(scene: Scene, original_classes: NDArray[Any]) -> NDArray[Any]:

@@ -1,8 +1,13 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+from svmstudio.machines.warm_up import warm_up
+from svmstudio.ui.display_check import prepare_display
+
+prepare_display(offscreen=True)
+warm_up()  # Otherwise the cache would decide which tests run the compiled loops.
 
 settings.register_profile(
     "seeded",
@@ -13,3 +18,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """The variables for a process that has no display, and a home folder of its own."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if "DISPLAY" not in name and not name.startswith(("XDG", "QT_"))
+    }
+    (home := tmp_path / "home").mkdir()
+    # platformdirs asks Windows itself for its folders, unless these override them.
+    on_windows = ("WIN_PD_OVERRIDE_APPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "USERPROFILE")
+    return kept | dict.fromkeys(("HOME", *on_windows), str(home)) | {"PYTHONUTF8": "1"}

@@ -12,6 +12,7 @@ from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.formulation import Formulation
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
+from svmstudio.optional_libraries import MissingLibraryError
 from svmstudio.slices import Sliced
 from svmstudio.solvers.iterate import Iterate
 from svmstudio.solvers.optimisers import AUTO, OPTIMISERS, Optimiser
@@ -86,6 +87,8 @@ def _run(
         start_time = time.perf_counter()
         try:
             running = next(work, False) is None
+        except MissingLibraryError:
+            outcome = "no QP library"
         except InputError:
             outcome = "too large"
         seconds += time.perf_counter() - start_time

@@ -1,14 +1,18 @@
 """Writes to a console that may be absent, closed, or unable to show a character."""
 
+import errno
 import io
 import os
 import sys
 
 
-def escape_what_cannot_be_shown() -> None:
+def set_encoding() -> None:
+    """Escape what a stream cannot hold. On Windows, write files and pipes as UTF-8 too."""
+    # Python gives them a legacy code page there, which has no σ and only one alphabet.
+    needs_utf8 = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8" if needs_utf8 else None, errors="backslashreplace")
 
 
 def printable(text: str) -> str:
@@ -17,18 +21,23 @@ def printable(text: str) -> str:
 
 
 def show(text: str) -> None:
-    print(printable(text))
+    write(printable(text) + "\n")
+
+
+def write(text: str) -> None:
+    """Write to standard output at once. Raise BrokenPipeError if its reader has gone."""
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # This is how Windows reports a closed pipe.
+            raise BrokenPipeError from error
+        raise
 
 
 def print_message(message: str) -> None:
     """Print a message on standard error, which leaves standard output for the result."""
     if sys.stderr:
         print(f"svmstudio: {printable(message)}", file=sys.stderr)
-
-
-def flush() -> None:
-    if sys.stdout:
-        sys.stdout.flush()
 
 
 def discard_output() -> None:

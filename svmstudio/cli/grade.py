@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from svmstudio.cli import console
+from svmstudio.cli.lessons import named_lessons
 from svmstudio.documents.container import is_document
-from svmstudio.documents.course import find_lessons
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.atomic import refuse_workbook_name, write_atomically
 from svmstudio.formats.writers.inputs import is_same_file, refuse_to_overwrite
@@ -27,7 +27,7 @@ def _files(name: Path, output: Path | None) -> list[Path]:
 
 
 def run_grade(arguments: argparse.Namespace) -> int:
-    questions = questions_of([lesson for _, lesson in find_lessons(arguments.lesson)])
+    questions = questions_of([lesson for _, lesson in named_lessons(arguments.lesson)])
     lesson_path, output = Path(arguments.lesson), arguments.output
     paths = list(
         dict.fromkeys(path for name in arguments.hand_ins for path in _files(name, output))

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from svmstudio.cli import console
-from svmstudio.documents.course import find_lessons
+from svmstudio.cli.lessons import named_lessons
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
@@ -13,7 +13,7 @@ from svmstudio.ui.display_check import prepare_display
 
 def run_handout(arguments: argparse.Namespace) -> int:
     output: Path = arguments.output
-    lessons = find_lessons(arguments.lesson)
+    lessons = named_lessons(arguments.lesson)
     refuse_to_overwrite(output, [Path(arguments.lesson)])
     if output.suffix.lower() != ".pdf":
         raise InputError(f"A handout is a PDF. End {output.name} in .pdf.")

@@ -27,10 +27,10 @@ _SUBCOMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
-    console.escape_what_cannot_be_shown()
+    console.set_encoding()
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
-        console.flush()
+        console.write("")  # This flushes what argparse has printed.
     except (InputError, DisplayError) as error:
         console.print_message(str(error))
         return BAD_INPUT

@@ -120,8 +120,10 @@ class Exercise:
         if self.kind == Kind.CHOICE and not (has_right and len(self.replies) > 1):
             return "It needs at least two options, with one that is ticked as right."
         if self.kind == Kind.NUMBER:
-            are_numbers = all(typed_value(reply.text) is not None for reply in self.replies)
-            return "" if has_right and are_numbers else "It needs numbers, with one that is right."
+            for position, reply in enumerate(self.replies, 1):
+                if typed_value(reply.text) is None:
+                    return f"Answer {position} is not a number. Correct it, or remove it."
+            return "" if has_right else "It needs a number that is ticked as right."
         if self.kind == Kind.POINTS and not self.points:
             return "It needs the points that are right."
         return "It needs a goal." if self.kind == Kind.GOAL and not self.goals else ""

@@ -16,14 +16,13 @@ from svmstudio.machines.data import ClassPair
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
-from svmstudio.solvers.fast.block import fast_path_ready
 
 # A solve that ends within this time is never shown unfinished.
 _FIRST_FRAME_SECONDS = 0.08
 _FRAME_SECONDS = 1 / 60
 # While playback is paused, the solver records ahead for this long, which finishes a small solve.
 _LOOK_AHEAD_SECONDS = 0.25
-# A longer slice counts only as this long, because it was probably compiling.
+# A longer slice counts only as this long, because it was probably waiting for the compiler.
 _MAX_SLICE_SECONDS = 0.03
 
 
@@ -170,7 +169,7 @@ class Player:
                 self._composing = None
         elif not run.done and not run.suspended and self._far_enough(run):
             run.suspend()
-        elif not (run.done or self._would_freeze(run) or self._far_enough(run)):
+        elif not (run.done or self._far_enough(run)):
             run.advance()
             needed = self._moving or not self._playhead.is_behind(len(run))
             spent = min(self._clock() - now, _MAX_SLICE_SECONDS)
@@ -231,18 +230,6 @@ class Player:
             self._playhead.follow_solver()
         else:
             self._playhead.seek(0, True)
-
-    def _would_freeze(self, run: SolverRun) -> bool:
-        """Return whether compiling the polish now would freeze playback.
-
-        On a first launch the polish has to be compiled, so the steps are played before it.
-        """
-        return (
-            run.only_polish_left
-            and self._playhead.playing
-            and self._step < len(run)
-            and not fast_path_ready()
-        )
 
     def _outdated(self, run: SolverRun) -> bool:
         frame = self._frame

@@ -54,7 +54,7 @@ class SolverRun:
         """The fitted model, if the solve has no steps to show."""
         self.error: InputError | None = None
         self.rivals: dict[int, Rival] = {}
-        self.done = self.hurried = self.only_polish_left = False
+        self.done = self.hurried = False
         self._latest_state: Iterate | None = None
         self._timeline_marks: tuple[int, int | None, tuple[int, ...]] = (0, None, ())
         self._watch_from = 0
@@ -166,7 +166,7 @@ class SolverRun:
         step_by_hand(state, best)
         self._latest_state, self._timeline_marks = state, (0, None, ())
         self.progress = ProgressLog(formulation, trace)
-        self.done = self.hurried = self.only_polish_left = False
+        self.done = self.hurried = False
         self.mode = self.mode if self.mode == SolveMode.PATIENT else SolveMode.BRIEF
         self._watch_from = state.steps
         self._work = self._record(formulation, state)
@@ -229,7 +229,6 @@ class SolverRun:
         yield from formulation.run_optimiser(state, AUTO)
         yield from state.refresh()
         if self._exact and formulation.violation(state) < options.tol:
-            self.only_polish_left = True
             yield
             yield from formulation.polish(state)
         formulation.verify(state)

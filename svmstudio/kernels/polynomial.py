@@ -61,7 +61,8 @@ class Polynomial(Kernel):
         return float(self.gamma), float(self.coef0), int(self.degree), 0.0
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        fill_powers(out, points, columns, self.gamma, self.coef0, self.degree)
+        gamma, coef0, degree, _ = self.jit_params
+        fill_powers(out, points, columns, gamma, coef0, degree)
 
     def diagonal(self, points: Floats) -> Floats:
         return (self.gamma * squared_norms(points) + self.coef0) ** self.degree

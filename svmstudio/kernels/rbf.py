@@ -92,7 +92,7 @@ class Rbf(Kernel):
         return float(self.gamma), 0.0, GAUSSIAN, 0.0
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
-        fill_gaussians(out, points, columns, self.gamma)
+        fill_gaussians(out, points, columns, float(self.gamma))
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))

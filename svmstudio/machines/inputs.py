@@ -21,15 +21,11 @@ def as_numbers(array_like: Any, name: str) -> Floats:
     if hasattr(array_like, "toarray"):
         array_like = array_like.toarray()
     try:
-        if np.iscomplexobj(array_like):
-            raise TypeError
-        numbers = np.array(array_like, dtype=np.float64, order="C")
+        numbers = _as_floats(array_like)
     except (TypeError, ValueError, OverflowError):
         raise InputError(
             f"{name} must hold only real numbers, and every row must have the same length."
         ) from None
-    if type(array_like) is not np.ndarray and np.ma.is_masked(array_like):
-        numbers[array_like.mask] = np.nan
     if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
         row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
         raise InputError(
@@ -37,6 +33,31 @@ def as_numbers(array_like: Any, name: str) -> Floats:
             "finite. Remove that row or fill it in."
         )
     return numbers
+
+
+def _as_floats(array_like: Any) -> Floats:
+    """Return a float64 copy, in which every kind of missing value is NaN."""
+    values = np.asarray(array_like)
+    if values.dtype.kind == "c":
+        raise TypeError
+    if values.dtype.kind == "O":
+        values = np.where(np.vectorize(_is_missing, [bool])(values), np.nan, values)
+    numbers = np.array(values, dtype=np.float64, order="C")
+    if values.dtype.kind in "mM":
+        numbers[np.isnat(values)] = np.nan
+    if type(array_like) is not np.ndarray and np.ma.is_masked(array_like):
+        numbers[array_like.mask] = np.nan
+    return numbers
+
+
+def _is_missing(item: Any) -> bool:
+    """Return whether an item is None, masked, NaN, NaT or pandas's NA."""
+    if item is None or item is np.ma.masked:
+        return True
+    try:
+        return bool(item != item)
+    except TypeError:  # NA is neither equal nor unequal to anything.
+        return True
 
 
 def as_points(array_like: ArrayLike, name: str, features: int | None = None) -> Floats:
@@ -61,6 +82,13 @@ def column_names(table: object) -> list[Any] | None:
     """Return the column names of a DataFrame, or None for a plain array."""
     names = getattr(table, "columns", None)
     return None if names is None else list(names)
+
+
+def feature_names(columns: list[Any] | None) -> tuple[str, ...] | None:
+    """Return column names as text, or None if they are only a DataFrame's default numbers."""
+    if columns is None or columns == list(range(len(columns))):
+        return None
+    return tuple(map(str, columns))
 
 
 def match_columns(points: Floats, names: list[Any] | None, trained: list[Any] | None) -> Floats:
@@ -114,7 +142,12 @@ def _classes(column: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
         is_highest = column == extremes[1]
         if np.count_nonzero(is_highest) + np.count_nonzero(column == extremes[0]) == len(column):
             return extremes, is_highest.astype(np.intp)
-    return np.unique(column, return_inverse=True)
+    try:
+        return np.unique(column, return_inverse=True)
+    except TypeError:
+        raise InputError(
+            "The labels in y are of kinds that cannot be sorted together. Convert them to text."
+        ) from None
 
 
 def _column(y: Any, size: int) -> NDArray[Any]:
@@ -129,21 +162,17 @@ def _column(y: Any, size: int) -> NDArray[Any]:
             f"y must have one label for each row of X, but X has {count(size, 'row')} and y has "
             f"the shape {column.shape}. Give them the same length."
         )
-    if column.dtype.kind in "OU":  # NumPy would turn a NaN among text into the class "nan".
-        items = np.asarray(y, dtype=object).ravel().tolist()
-        missing = [not isinstance(item, str) and not _is_number(item) for item in items]
-        if any(missing):
-            raise InputError(
-                f"y[{missing.index(True)}] is NaN or missing. Remove that row, or give it a label."
-            )
-        column = np.array(items)
+    if column.dtype.kind not in "biuf" or np.ma.is_masked(y):
+        # Look at y itself, because NumPy turns a NaN among text into the class "nan".
+        items = np.asarray(y, dtype=object).ravel()
+        is_masked = np.ma.getmaskarray(y).ravel() if np.ma.is_masked(y) else np.zeros(size, bool)
+        for row, item in enumerate(items):
+            if is_masked[row] or _is_missing(item) or item in (np.inf, -np.inf):
+                raise InputError(
+                    f"y[{row}] is NaN or missing. Remove that row, or give it a label."
+                )
+        if column.dtype.kind in "OU" and all(map(np.isscalar, items)):
+            column = np.array(items.tolist())
     if column.dtype.kind in "fc":
         as_numbers(column, "y")
     return column
-
-
-def _is_number(item: Any) -> bool:
-    try:
-        return bool(np.isfinite(float(item)))
-    except (TypeError, ValueError):
-        return isinstance(item, bytes)

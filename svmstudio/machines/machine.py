@@ -61,6 +61,8 @@ class Estimator:
     regresses_labels: bool = False
     """Whether it is a regressor, which must be given classes as −1 and +1."""
     comment: str = ""
+    definition: str = ""
+    """The source text of a function that the arguments call. The argument "**" is unpacked."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,11 @@ from svmstudio.machines.regressors import NuSvr, Svr
 from svmstudio.parameters import Parameter
 
 _CLASSIFY, _REGRESS = (Task.CLASSIFY,), (Task.REGRESS,)
+_LOGISTIC_PENALTY_SOURCE = '''
+def penalty(C):
+    """Return C as this scikit-learn takes it. Version 1.10 replaced it by alpha = 1/C."""
+    return {"alpha": 1 / C} if hasattr(LogisticRegression(), "alpha") else {"C": C}
+'''
 _FREE, _NOT_FREE = ("free",), ("absorbed", "none")
 _TUBE = ("Tube", "tube")
 _FOR_CLASSIFIERS = (
@@ -81,10 +86,10 @@ _ALL_MACHINES = (
             Estimator(
                 "linear_model", "LogisticRegression",
                 {
-                    "C": "{C}", "tol": "1e-8", "fit_intercept": "{intercept}",
-                    "solver": "'newton-cg'", "max_iter": "1000",
+                    "tol": "1e-8", "fit_intercept": "{intercept}", "solver": "'newton-cg'",
+                    "max_iter": "1000", "**": "penalty(C={C})",
                 },
-                takes_kernel=False,
+                takes_kernel=False, definition=_LOGISTIC_PENALTY_SOURCE,
             ),
         ),
     ),

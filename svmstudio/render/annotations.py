@@ -41,8 +41,8 @@ def arriving_points(fading: Fading, size: float, theme: Theme) -> Shape:
 
 def ink_shapes(strokes: Sequence[Floats], theme: Theme) -> list[Shape]:
     dots = [stroke for stroke in strokes if len(stroke) == 1]
-    shapes: list[Shape] = [Markers(dot, (Marker("circle", 6, theme.accent),)) for dot in dots]
-    return [*shapes, Lines(strokes, Stroke(theme.accent, 3))] if strokes else []
+    shapes: list[Shape] = [Markers(dot, (Marker("circle", 6, theme.warning),)) for dot in dots]
+    return [*shapes, Lines(strokes, Stroke(theme.warning, 3))] if strokes else []
 
 
 def pointer_shapes(position: Floats, is_pressed: bool, theme: Theme) -> list[Shape]:

@@ -80,7 +80,7 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
         keys.append(Key(Marker("diamond", 12, theme.paper, Stroke(theme.ink, 1.5)), "new case"))
     if show.bayes and has_bayes(scene):
         keys.append(Key(marks.bayes_stroke(theme), "best possible", "bayes"))
-    if scene.has_steps and not for_export:
+    if scene.has_steps:
         keys.append(Key(marks.working_ring(theme, 13), _WORKING, "step"))
         keys.append(Key(marks.before_stroke(theme), _BEFORE, "before"))
     return keys

@@ -29,6 +29,15 @@ def columns_of(data: Data) -> Floats:
     return data.points.copy()
 
 
+def axis_names(features: tuple[str, ...] | None, target: str, task: Task) -> tuple[str, ...] | None:
+    """Return a name for each of `columns_of`, or None if the features have no names."""
+    if features is None:
+        return None
+    if task == Task.REGRESS:
+        return (*features, target)
+    return (*features, "") if len(features) == 1 else features
+
+
 def needs_standardising(scene: Scene) -> bool:
     if scene.image_side or not len(scene.points):  # Pixels already share their units.
         return False

@@ -64,6 +64,7 @@ class TextField(Enum):
     STEP_TITLE = auto()
     STAGE_TEXT = auto()
     ANSWER = auto()
+    LAST_REPLY = auto()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
+from svmstudio.optional_libraries import require
 from svmstudio.processes import in_process
 from svmstudio.slices import Sliced, in_thread
 from svmstudio.solvers.fast.driver import Block
@@ -39,9 +40,11 @@ def _solve_in_thread(block: Block | SimpleNamespace) -> Sliced[tuple[Floats, Mas
 
 def _interior_point(block: Block | SimpleNamespace) -> tuple[Floats, Mask, Mask]:
     """Return the library's β, and masks of the variables at their lower and upper bounds."""
-    import clarabel  # These are imported late so that the window opens sooner.
-    from scipy import sparse
+    from scipy import sparse  # It is imported late so that the window opens sooner.
 
+    clarabel = require(
+        "clarabel", "This optimiser", "Choose Automatic or one of the SMO optimisers."
+    )
     size = len(block.beta)
     # The library's tolerances are absolute, so hand it a change of β in units of about one.
     curvature = np.maximum(block.gram.diagonal(), 1e-12 * block.gram.max() + 1e-200)

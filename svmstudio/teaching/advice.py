@@ -1,7 +1,7 @@
 """Warns an author about an exercise that would not work as they expect."""
 
 from svmstudio.documents.exercises import Bound, Role
-from svmstudio.documents.lessons import Step
+from svmstudio.documents.lessons import Lesson, Step
 
 
 def exercise_warning(step: Step) -> str:
@@ -22,3 +22,12 @@ def exercise_warning(step: Step) -> str:
     if measures & {"errors", "validation_error", "test_error"} and "points" not in step.locks:
         return "Students could reach this goal by deleting points. Lock the points under Options."
     return ""
+
+
+def unfinished_exercises(lesson: Lesson) -> list[str]:
+    """Return a warning for each exercise that is left out, because it cannot be marked yet."""
+    return [
+        f"The exercise of step {number} is left out. {step.exercise.missing_part}"
+        for number, step in enumerate(lesson.steps, 1)
+        if step.exercise and step.exercise.missing_part
+    ]

@@ -57,6 +57,13 @@ class Rival:
         return lambda points: in_thread(partial(_quietly, partial(model.predict, points)))
 
 
+def logistic_penalty(C: float) -> dict[str, float]:
+    """Return C as the installed scikit-learn takes it. Version 1.10 replaced it by alpha = 1/C."""
+    from sklearn.linear_model import LogisticRegression
+
+    return {"alpha": 1 / C} if hasattr(LogisticRegression(), "alpha") else {"C": C}
+
+
 def _quietly(call: Callable[[], T]) -> T:
     """Call scikit-learn, which warns whenever a deliberately short training stops early."""
     with warnings.catch_warnings(action="ignore"):
@@ -81,7 +88,7 @@ RIVALS = (
     ),
     Rival(
         "Logistic regression", studies.LOGISTIC_PENALTY, "C = {}",
-        "linear_model.LogisticRegression", lambda C, _: {"C": C, "max_iter": 500},
+        "linear_model.LogisticRegression", lambda C, _: logistic_penalty(C) | {"max_iter": 500},
     ),
     Rival(
         "Decision tree", studies.DEPTH, "depth = {}", "tree.DecisionTreeClassifier",

@@ -20,14 +20,15 @@ from PySide6.QtCore import (
     QTimer,
     SignalInstance,
 )
-from PySide6.QtWidgets import QApplication, QStyleFactory
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from svmstudio.compiling import NO_COMPILER, is_compiler_installed, wait_for_background
 from svmstudio.documents.lessons import Lesson
-from svmstudio.engine.jobs import Job
 from svmstudio.engine.player import Player
 from svmstudio.errors import InputError
-from svmstudio.machines.warm_up import warm_up
+from svmstudio.machines.warm_up import warm_up_in_background
 from svmstudio.processes import helper_processes
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.lessons import playback
@@ -38,15 +39,26 @@ from svmstudio.ui.shell.menu_bar import build_menus
 
 DEFAULT_SIZE = (1440, 860)
 # Seconds that a worker may keep the GIL while the interface waits; Python's default is 0.005.
-_SWITCH_INTERVAL = 0.0005
+# Windows waits in whole milliseconds, and would round less down to none.
+_SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
 # Qt lays out a new text, and starts an animation, some turns of the event loop after the change.
 _QUIET_CHECKS = 3
 
 
 def application() -> QApplication:
-    app = QApplication.instance() or QApplication(["svmstudio"])
-    assert isinstance(app, QApplication)
+    """Return the application. One that a notebook or a script has started is left as it is."""
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(["svmstudio"])
+        app.setStyle("Fusion")
+        choose_offscreen_font()
     return app
+
+
+def choose_offscreen_font() -> None:
+    """Without a display on Windows, Qt would use whichever font comes first in the alphabet."""
+    if sys.platform == "win32" and QApplication.platformName() == "offscreen":
+        QApplication.setFont(QFont(["Segoe UI", "Arial", "DejaVu Sans"], 9))
 
 
 def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
@@ -64,13 +76,17 @@ def process_settings() -> Iterator[None]:
     """
     with ExitStack() as stack:
         # Collect garbage on this thread only, as collecting Qt objects on a worker would crash.
+        if gc.isenabled():
+            stack.callback(gc.enable)
         collector = GarbageCollector(interval=5.0)
-        stack.callback(gc.enable)
         stack.callback(collector.timer.stop)
+        # Python can crash if it shuts down while a thread is loading compiled code.
+        stack.callback(wait_for_background, timeout=3)
         stack.enter_context(helper_processes())
         stack.enter_context(threadpool_limits(1, "blas"))
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_INTERVAL)
+        warm_up_in_background()
         yield
 
 
@@ -85,7 +101,6 @@ def running(
     with process_settings(), ExitStack() as stack:
         stack.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = lambda _, error, __: session.fail(error)
-        application().setStyle(QStyleFactory.create("Fusion"))
         window = create_window(session, autosaver)
         stack.callback(_dispose, window)
         screen = window.screen().availableGeometry().size() - QSize(0, 32)
@@ -95,6 +110,8 @@ def running(
         window.presentation.may_fill_screen = size is None
         window.show()
         session.sync()
+        if not is_compiler_installed():
+            session.show_status(NO_COMPILER, warning=True)
         yield window
 
 
@@ -106,7 +123,10 @@ def apply_launch_options(
         window.presentation.start()
     if lesson is not None:
         name, content = lesson
-        playback.begin(window.session, content, name)
+        if name is None:
+            playback.begin_file(window.session, content)
+        else:
+            playback.begin(window.session, content, name)
 
 
 def _dispose(window: MainWindow) -> None:
@@ -119,7 +139,6 @@ def _dispose(window: MainWindow) -> None:
 def wait_until_closed(window: MainWindow) -> bool:
     """Run the event loop until the window closes. Return False if Ctrl+C or SIGTERM ended it."""
     loop, interrupted = QEventLoop(), []
-    _warm_up_when_idle(window.session)
     window.closed.connect(loop.quit)
 
     def interrupt(*_: object) -> None:
@@ -132,15 +151,6 @@ def wait_until_closed(window: MainWindow) -> bool:
     for job in window.session.jobs.unwritten:
         print(f"svmstudio: {job.writes} was not written, because of quitting.", file=sys.stderr)
     return not interrupted
-
-
-def _warm_up_when_idle(session: Session) -> None:
-    def start() -> None:
-        if session.settled:
-            session.frame_changed.disconnect(start)
-            session.jobs.run(Job("warm-up", None, warm_up, long=True), lambda _: None)
-
-    session.frame_changed.connect(start)
 
 
 @contextmanager
@@ -213,6 +223,6 @@ def exit_if_stuck(status: int) -> None:
     Python cannot shut down while a thread is inside the compiler or a QP library.
     """
     if any(thread.name.startswith("svmstudio-") for thread in threading.enumerate()):
-        sys.stdout.flush()
-        sys.stderr.flush()
+        for stream in filter(None, (sys.stdout, sys.stderr)):  # A windowed program has neither.
+            stream.flush()
         os._exit(status)

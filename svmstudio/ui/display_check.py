@@ -3,6 +3,8 @@
 import ctypes
 import os
 import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from svmstudio import system_libraries
@@ -12,13 +14,42 @@ _SCREENSHOT_HINT = "To save a picture without a display, run svmstudio --screens
 
 
 def prepare_display(offscreen: bool = False) -> None:
-    """Choose Qt's platform, or raise DisplayError with the cause and the remedy."""
+    """Choose Qt's platform and load Qt, or raise DisplayError with the cause and the remedy."""
+    _choose_platform(offscreen)
+    _load_qt()
+
+
+def _load_qt() -> None:
+    # pyqtgraph binds to the Qt that is already loaded, unless this names another.
+    os.environ.pop("PYQTGRAPH_QT_LIB", None)
+    if sys.platform == "win32":
+        # Qt needs Windows's own ICU, but Anaconda puts another of the same name first on the path.
+        with suppress(OSError):
+            ctypes.CDLL(str(_windows_folder() / "System32" / "icuuc.dll"))
+    try:
+        import_module("PySide6.QtWidgets")
+    except ModuleNotFoundError:
+        raise DisplayError(
+            "The window needs Qt, which is not installed. Run: pip install PySide6-Essentials"
+        ) from None
+    except ImportError as error:
+        raise DisplayError(
+            f"Qt is installed, but it did not load: {error}\nThe usual causes are another copy of "
+            "Qt, such as Anaconda's, and a system that is too old for this version. Start SVM "
+            "Studio with python run.py, which keeps its libraries apart, or try an older Qt: "
+            f'"{sys.executable}" -m pip install "PySide6-Essentials<6.10"'
+        ) from None
+
+
+def _windows_folder() -> Path:
+    return Path(os.environ.get("WINDIR", "C:/Windows"))
+
+
+def _choose_platform(offscreen: bool) -> None:
     if offscreen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         if sys.platform == "win32":  # There, Qt's offscreen platform finds no fonts by itself.
-            os.environ.setdefault(
-                "QT_QPA_FONTDIR", str(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"))
-            )
+            os.environ.setdefault("QT_QPA_FONTDIR", str(_windows_folder() / "Fonts"))
     if missing := system_libraries.missing(x11=False):
         raise DisplayError(
             f"{system_libraries.advice(missing)}\nThe window and --screenshot both need these "

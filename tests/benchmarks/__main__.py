@@ -6,7 +6,7 @@ import sys
 from threadpoolctl import threadpool_limits
 
 from svmstudio.machines.warm_up import warm_up
-from svmstudio.slices import run_to_end
+from svmstudio.ui.display_check import prepare_display
 from tests.benchmarks import dragging, solving, stages, tuning
 from tests.benchmarks.timing import Result, summary
 
@@ -31,8 +31,8 @@ def main(names):
     if unknown := set(names) - set(ROWS):
         sys.exit(f"There is no row {unknown.pop()}. Choose from {', '.join(ROWS)}.")
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    run_to_end(warm_up())
+        prepare_display(offscreen=True)
+    warm_up()
     with threadpool_limits(1):  # as in the window, and LIBSVM has one thread too
         for name in names or ROWS:
             title, measure = ROWS[name]

@@ -168,7 +168,7 @@ def test_a_large_qp_gives_the_same_answer_in_a_helper_process(monkeypatch):
     y = X[:, 0] * X[:, 1] > 0
     here = svmstudio.fit(X, y, solver="qp")
     monkeypatch.setitem(sys.modules, "clarabel", None)  # Only the helper can import it now.
-    with pytest.raises(ImportError):
+    with pytest.raises(svmstudio.InputError, match=r"needs the library clarabel.*Choose Automatic"):
         svmstudio.fit(X, y, solver="qp")
     with helper_processes():
         there = svmstudio.fit(X, y, solver="qp")

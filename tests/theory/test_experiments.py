@@ -153,7 +153,7 @@ def test_noise_features_lower_the_training_error_and_raise_every_test_error():
         ),
         (partial(rivals.RIVALS[0].train, 3), KNeighborsClassifier(3)),
         (partial(rivals.RIVALS[1].train, 7), Perceptron(max_iter=7, tol=None, random_state=0)),
-        (partial(rivals.RIVALS[2].train, 0.1), LogisticRegression(C=0.1)),
+        (partial(rivals.RIVALS[2].train, 0.1), LogisticRegression(**rivals.logistic_penalty(0.1))),
         (partial(rivals.RIVALS[3].train, 2), DecisionTreeClassifier(max_depth=2, random_state=0)),
     ],
 )

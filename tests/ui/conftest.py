@@ -1,6 +1,8 @@
 import pytest
 
 from svmstudio.theory import capacity, dimension
+from svmstudio.ui.app import choose_offscreen_font
+from tests.loops import signatures
 from tests.states import state_with
 from tests.ui.driver import Driver
 
@@ -14,8 +16,9 @@ def short_experiments(monkeypatch):
 
 @pytest.fixture
 def launch(qtbot, caplog):
-    """Opens real windows, and fails the test if one of them logs an unexpected error."""
-    opened = []
+    """Opens real windows. The test fails if one logs an error, or has to compile a loop."""
+    opened, compiled = [], signatures()
+    choose_offscreen_font()
 
     def launch(scene=None, size=(1280, 720), store=None, **state):
         state = state_with(
@@ -35,6 +38,7 @@ def launch(qtbot, caplog):
     for driver in opened:
         driver.close()
     assert not [record.exc_info for record in caplog.get_records("call") if record.exc_info]
+    assert signatures() == compiled
 
 
 @pytest.fixture

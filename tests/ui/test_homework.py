@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
+from svmstudio.assets import ASSETS
 from svmstudio.cli.main import main
 from svmstudio.documents.hand_ins import HandIn, StepAddress, StepWork, hand_in_file
 from svmstudio.documents.reading import open_document
@@ -298,3 +299,53 @@ def test_a_stopped_handout_writes_nothing(app, tmp_path):
     app.until(lambda: app.all("Stop"))
     app.press("Stop")
     assert "not written" in app.status and not list(tmp_path.iterdir())
+
+
+def start_a_number_exercise(app):
+    app.key("Ctrl+T")
+    app.press("Exercise")
+    app.choose("Kind of exercise", "Type a number")
+    write(app, "Answer 1", "1/4")
+    app.press("Add an answer")
+    app.until(lambda: app.all("Answer 2") and app.find("Answer 2").hasFocus())
+
+
+def test_typing_goes_from_a_new_answer_to_its_reply_and_never_to_the_shortcuts(app):
+    start_a_number_exercise(app)
+    scene = app.scene
+    for text in ("0.125", "You forgot", "both"):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        app.key("Tab")
+    reply = app.session.state.authoring.step.exercise.replies[1]
+    assert (reply.text, reply.why) == ("0.125", "You forgot") and app.scene is scene
+
+
+def test_an_unfinished_exercise_is_named_on_saving_grading_and_printing(app, tmp_path, capsys):
+    start_a_number_exercise(app)
+    app.press("Save…")
+    app.answer(path := tmp_path / "mine.json")
+    app.until(lambda: "Saved mine.json" in app.status)
+    warning = "The exercise of step 1 is left out. Answer 2 is not a number."
+    assert warning in app.status
+    for command in (["grade", path, path], ["handout", path, tmp_path / "out.txt"]):
+        main(list(map(str, command)))
+        assert warning in capsys.readouterr().err
+
+
+def test_the_first_step_records_the_panels_as_the_editor_shows_them(launch):
+    app = launch(tab="Explain")
+    assert app.window.inspector_open
+    app.key("Ctrl+T")
+    assert not app.window.inspector_open and app.session.state.authoring.step.staging.tab is None
+
+
+def test_a_lesson_file_opens_again_at_the_last_answer(app, tmp_path):
+    (path := tmp_path / "set.json").write_bytes((ASSETS / "lessons/05-penalty.json").read_bytes())
+    begin(app, "penalty", 4)
+    app.type("Penalty C, typed", "0.5")
+    app.press("Check")
+    assert verdict(app) == "✓ Right"
+    app.key("Ctrl+W")
+    app.drop(path)
+    app.until(lambda: "solved 1 of 2 exercises" in app.status)
+    assert app.session.state.playback.lesson.index == 4

@@ -1,6 +1,5 @@
 """The command and `show`, in processes of their own."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -11,28 +10,12 @@ from PySide6.QtGui import QImage
 from svmstudio import system_libraries
 from svmstudio.errors import DisplayError
 from svmstudio.ui.display_check import prepare_display
+from tests.processes import python
 
 TABLE = "id,age,pay,kind,height\n" + "".join(
     f"{k + 1},{20 + k * 7 % 31},{30000 + k * 9173 % 41000},{'ab'[k % 2]},{1.5 + k * 3 % 7 / 10}\n"
     for k in range(30)
 )
-
-
-@pytest.fixture
-def environment(tmp_path):
-    kept = {
-        k: v
-        for k, v in os.environ.items()
-        if "DISPLAY" not in k and not k.startswith(("XDG", "QT_"))
-    }
-    (tmp_path / "home").mkdir()
-    return kept | {"HOME": str(tmp_path / "home"), "PYTHONUTF8": "1"}
-
-
-def python(environment, *arguments):
-    return subprocess.run(
-        [sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=200
-    )
 
 
 def test_a_screenshot_needs_no_display_and_leaves_no_state(tmp_path, environment):
@@ -78,7 +61,7 @@ from svmstudio.cli.main import main
 from svmstudio.session.live_solver import LiveSolver
 from svmstudio.kernels import Rbf
 from tests.scenes import sample
-start_up.default_scene = lambda: sample("overlapping", 20000, kernel=Rbf(50), C=1e5)
+start_up.opening_scene = lambda: sample("overlapping", 20000, kernel=Rbf(50), C=1e5)
 deliver = LiveSolver._deliver
 LiveSolver._deliver = lambda self, f: (print(f.timeline.recorded, flush=True), deliver(self, f))
 sys.exit(main([]))
@@ -86,10 +69,10 @@ sys.exit(main([]))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     environment["QT_QPA_PLATFORM"] = "offscreen"
     with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as process:
-        assert process.stdout.readline() == process.stdout.readline() == "False\n"
+        recorded = process.stdout.readline(), process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[1] == ""
-    assert process.returncode == 130
+        errors = process.communicate(timeout=60)[1]
+    assert (recorded, errors, process.returncode) == (("False\n", "False\n"), "", 130)
 
 
 def test_show_returns_the_edited_points_and_can_be_called_again(environment):

@@ -220,3 +220,19 @@ def test_the_clicker_works_while_an_answer_is_being_typed(app):
     QTest.keyClicks(app.find("Your answer"), "1/2")
     app.key("PgDown", "PgUp")
     assert app.find("Your answer").text() == "1/2"
+
+
+def test_a_drag_with_the_pointer_says_how_to_do_what_the_lesson_asks(app):
+    app.key("F5")
+    playback.begin_course(app.session, "margin", 1)
+    rest(app)
+    app.drag(app.scene.guess[0], (0, 0))
+    assert "Choose Edit" in app.words()
+
+
+def test_a_lesson_s_stages_tick_nothing_off_for_the_student(app):
+    playback.begin_course(app.session, "penalty")
+    rest(app)
+    for _ in range(6):
+        click_on(app, "PgDown")
+    assert app.scene.options.C < 1000 and not app.session.state.guide.tried

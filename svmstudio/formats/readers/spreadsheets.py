@@ -12,6 +12,7 @@ from svmstudio.formats.limits import check_shape
 from svmstudio.formats.readers.archives import refuse_if_damaged, zip_members
 from svmstudio.formats.readers.workbooks import Worksheet, table_from_workbook
 from svmstudio.formats.table import Table
+from svmstudio.optional_libraries import require
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -42,12 +43,11 @@ def read_ods(content: bytes, sheet: str | None) -> Table:
 
 
 def read_spreadsheet(content: bytes, sheet: str | None) -> Table:
-    from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
-
+    calamine = require("python_calamine", "This kind of workbook", "Save it as .xlsx or .csv.")
     with refuse_if_damaged("workbook"):
         try:
-            workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        except PasswordError:
+            workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        except calamine.PasswordError:
             raise InputError("It is protected by a password. Save a copy without one.") from None
         worksheets = {}
         for metadata in workbook.sheets_metadata:
@@ -55,7 +55,7 @@ def read_spreadsheet(content: bytes, sheet: str | None) -> Table:
             worksheets[metadata.name] = Worksheet(
                 values=partial(_values, page),
                 count_rows=partial(_height, page),
-                visible=metadata.visible == SheetVisibleEnum.Visible,
+                visible=metadata.visible == calamine.SheetVisibleEnum.Visible,
             )
         return table_from_workbook(worksheets, sheet)
 

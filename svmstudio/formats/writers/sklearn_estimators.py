@@ -23,7 +23,8 @@ class Call:
     comment: str = ""
 
     def __str__(self) -> str:
-        return f"{self.name}({', '.join(f'{k}={v}' for k, v in self.arguments.items())})"
+        arguments = (f"**{v}" if k == "**" else f"{k}={v}" for k, v in self.arguments.items())
+        return f"{self.name}({', '.join(arguments)})"
 
 
 def estimator_for(trained: TrainedModel) -> Estimator:

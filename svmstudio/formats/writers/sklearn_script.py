@@ -70,12 +70,13 @@ def sklearn_script(trained: TrainedModel) -> str:
     task = trained.fitted.options.task
     steps = [*_scaling_steps(trained), *estimator_steps(trained)]
     imports = {(step.module, step.name) for step in steps} | {("pipeline", "make_pipeline")}
-    definitions = []
+    definition = estimator_for(trained).definition
+    definitions = [definition, ""] if definition else []
     if task == Task.CLASSIFY:
         steps[-1] = _classifier(trained, steps[-1])
         if not steps[-1].module:
             imports.add(("base", "BaseEstimator, ClassifierMixin, clone"))
-            definitions = [_MULTICLASS_WRAPPER_SOURCE, ""]
+            definitions += [_MULTICLASS_WRAPPER_SOURCE, ""]
     labelled = task in (Task.CLASSIFY, Task.REGRESS)
     lines = [
         '"""Trains the model from SVM Studio again, with scikit-learn."""',

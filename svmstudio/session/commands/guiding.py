@@ -9,6 +9,7 @@ from svmstudio.errors import InputError
 from svmstudio.explain.changes import find_change
 from svmstudio.explain.experiments import EXPERIMENTS, TAKE_A_STEP, Experiment
 from svmstudio.session.glide import Glide
+from svmstudio.session.lessons import staging
 from svmstudio.session.session import Session
 
 _MAX_POINTS_RESOLVED = 1000
@@ -32,7 +33,8 @@ def notice_changes(session: Session) -> None:
 def _record(session: Session, frame: Frame, earlier: Frame | None) -> None:
     change = find_change(earlier, frame) if earlier else None
     tried = set(session.state.guide.tried)
-    for experiment in EXPERIMENTS:
+    is_lessons_doing = session.state.playback.lesson and not staging.is_changed(session)
+    for experiment in () if is_lessons_doing else EXPERIMENTS:
         if change and experiment.applies(frame.scene) and experiment.is_done_by(change):
             tried.add(experiment.key_in(frame.scene))
     session.set_guide(solved=frame, change=change, tried=frozenset(tried))

@@ -135,7 +135,7 @@ def _remember(session: Session, opened: OpenedFile, digest: bytes | None = None)
 def _show_document(session: Session, name: str, document: Document) -> None:
     content = document.content
     if isinstance(content, Lesson):
-        playback.begin(session, content)
+        playback.begin_file(session, content)
         return
     playback.leave(session)
     if isinstance(content, HandIn):

@@ -1,12 +1,16 @@
 """These commands open the lesson editor, and add, retake, move and remove steps."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.documents.lessons import Lesson, Step, new_key
 from svmstudio.documents.limits import MAX_STEPS
+from svmstudio.documents.patches import patched
 from svmstudio.documents.staging import Staging
+from svmstudio.errors import InputError
+from svmstudio.scene.scene import Scene
 from svmstudio.session.lessons import drafts, playback, staging
 from svmstudio.session.session import Session
 from svmstudio.session.state import EditorPage, Mode, TextField
@@ -56,10 +60,12 @@ def show_stage(session: Session, stage: int) -> None:
 
 def shows_its_step(session: Session) -> bool:
     """Tell whether the canvas shows the problem of the snapshot that is being written."""
-    snapshot, scene = session.state.authoring.snapshot, session.scene
-    if snapshot is None or snapshot.scene.options != scene.options:
-        return False
-    return np.array_equal(snapshot.scene.points, scene.points)
+    snapshot = session.state.authoring.snapshot
+    return snapshot is not None and _has_same_problem(snapshot.scene, session.scene)
+
+
+def _has_same_problem(first: Scene, second: Scene) -> bool:
+    return first.options == second.options and np.array_equal(first.points, second.points)
 
 
 def has_unrecorded_changes(session: Session) -> bool:
@@ -67,10 +73,21 @@ def has_unrecorded_changes(session: Session) -> bool:
     if snapshot is None:
         return False
     has_same_extras = (snapshot.scene.show, snapshot.scene.tests) == (scene.show, scene.tests)
-    return not (shows_its_step(session) and has_same_extras)
+    return not ((shows_its_step(session) or _shows_its_example(session)) and has_same_extras)
 
 
-def add_step(session: Session, inspector_open: bool) -> None:
+def _shows_its_example(session: Session) -> bool:
+    step = session.state.authoring.step
+    if not (step and step.exercise and step.exercise.example):
+        return False
+    try:
+        example = patched(step.snapshots[-1].numbered, step.exercise.example).scene
+    except InputError:
+        return False
+    return _has_same_problem(example, session.scene)
+
+
+def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
     state, steps = session.state, list(session.state.authoring.draft.steps)
     if len(steps) == MAX_STEPS:
         session.show_status(
@@ -81,7 +98,9 @@ def add_step(session: Session, inspector_open: bool) -> None:
     index = len(steps) if selected is None else min(selected + 1, len(steps))
     # Students see the numbers that the author sees, and no others.
     base = Staging(numbers=_PLAIN_NUMBERS if state.is_simplified else None)
-    steps.insert(index, Step(session.scene, present_staging(session, inspector_open, base)))
+    if selected is None and not state.playback.lesson:
+        open_editor(session)  # It may fold the right panel, which the step must not then record.
+    steps.insert(index, Step(session.scene, present_staging(session, inspector_open(), base)))
     with session.batch():
         drafts.change_draft(session, replace(state.authoring.draft, steps=tuple(steps)), index)
         session.set_authoring(page=EditorPage.STAGES)

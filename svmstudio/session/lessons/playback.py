@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmstudio.documents.course import course, course_lesson
+from svmstudio.documents.hand_ins import StepAddress
 from svmstudio.documents.lessons import Lesson
 from svmstudio.engine.player import Player
 from svmstudio.scene.history import History
@@ -11,6 +12,7 @@ from svmstudio.session.lessons import homework, staging
 from svmstudio.session.session import Session
 from svmstudio.session.state import LessonPosition, Mode
 from svmstudio.teaching.cues import describe_stage
+from svmstudio.wording import count
 
 
 class Destination(NamedTuple):
@@ -55,6 +57,26 @@ def _wants_settings(session: Session, position: LessonPosition) -> bool:
         return False
     layout = session.state.layout
     return layout.settings_open or (position.earlier_layout.settings_open and not layout.presenting)
+
+
+def begin_file(session: Session, lesson: Lesson) -> None:
+    """Start a lesson from a file, at the exercise that the student last answered, if any."""
+    work = session.state.homework.work
+    answers = {
+        index: work.work_on(StepAddress(lesson.key, step.key))
+        for index, step in enumerate(lesson.steps)
+        if step.marked_exercise
+    }
+    answered = [index for index, answer in answers.items() if answer.submitted]
+    if not answered or session.state.layout.presenting:
+        begin(session, lesson)
+        return
+    begin(session, lesson, None, max(answered, key=lambda index: answers[index].changed_at), -1)
+    n_solved = sum(answer.is_ticked for answer in answers.values())
+    session.show_status(
+        f"This is where you left off. You have solved {n_solved} of "
+        f"{count(len(answers), 'exercise')}."
+    )
 
 
 def begin_course(session: Session, name: str, index: int = 0, stage: int = 0) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.compiling import Loop, compiled, uint
+from svmstudio.compiling import compiled, uint
 from svmstudio.solvers.fast.lazy_rows import Rows, given_rows, load_row
 from svmstudio.solvers.fast.newton import newton_step
 from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, extremes, gain, step_pair
@@ -179,8 +179,3 @@ def solve_rows(
 def solve_block(gram: Floats, *rest: Any) -> tuple[int, int, int, int]:
     """Run `solve_rows` on a kernel matrix that is already computed."""
     return solve_rows(given_rows(gram), *rest)
-
-
-def fast_path_ready() -> bool:
-    """Return whether the fast path has been compiled, or loaded from the cache."""
-    return isinstance(solve_rows, Loop) and solve_rows.ready

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.arrays import Floats
@@ -193,12 +193,6 @@ class Canvas(PlotView):
         self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self.zoom(max(0.2, 1 + event.value()), event.position())
-            return True
         if event.type() == QEvent.Type.Leave:
             self._pointer = None
             self.define_term_at(None)

@@ -18,7 +18,8 @@ from svmstudio.ui.canvas.gestures import ONLY_SELECTING, grid_steps, snapped
 from svmstudio.wording import count, number
 
 KEYS = (
-    ("Shift+arrows", "Move the crosshair (hold Ctrl too for small steps)"),
+    ("Shift+arrows", "Move the crosshair"),
+    ("Ctrl+Shift+arrows", "Move the crosshair in small steps"),
     ("Enter", "Add a point at the crosshair, or select the one there"),
     ("Shift+Enter", "Add a point of the other class"),
     ("J, Shift+J", "Select the next or the previous point"),

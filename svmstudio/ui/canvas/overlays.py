@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.analysis.roles import describe, numbers_of
 from svmstudio.arrays import Floats
-from svmstudio.compiling import is_compiling
+from svmstudio.compiling import is_waiting_for_compiler
 from svmstudio.documents.exercises import Kind
 from svmstudio.explain.phrases import agreeing
 from svmstudio.explain.prediction import predict_score
@@ -178,7 +178,7 @@ def messages(session: Session) -> list[Shape]:
 
 
 def waiting_message() -> str:
-    if is_compiling():
+    if is_waiting_for_compiler():
         return (
             "Preparing the program for this computer. This happens only once, and you can edit "
             "in the meantime."

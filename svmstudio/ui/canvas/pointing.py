@@ -9,13 +9,24 @@ from svmstudio.session.lessons.stage_authoring import add_annotation
 from svmstudio.ui.canvas.gestures import Gesture
 
 
-class PointAt(Gesture):
-    """A gesture that only makes the pointer glow while the button is down."""
+class NonEditingGesture(Gesture):
+    """The base class of the gestures that leave the data as it is."""
 
     is_broken_by_edits = False
 
 
-class Ink(PointAt):
+class PointAt(NonEditingGesture):
+    """The pointer's gesture. If the lesson asks for an edit, a drag says how to make one."""
+
+    def release(self) -> None:
+        position = self.session.state.playback.lesson
+        has_task = position and position.is_last_stage and (position.step.task or position.exercise)
+        wants_edit = self.session.scene.guessing or has_task
+        if self.dragged and wants_edit and self.session.state.layout.presenting:
+            self.session.show_status("The pointer moves nothing. Choose Edit, or press P, first.")
+
+
+class Ink(NonEditingGesture):
     """A gesture that draws a stroke with the pen."""
 
     def press(self) -> None:
@@ -31,7 +42,7 @@ class Ink(PointAt):
         return ink_shapes([np.array(self._stroke)], self.session.theme)
 
 
-class PlaceAnnotation(PointAt):
+class PlaceAnnotation(NonEditingGesture):
     """A gesture that places an author's label on a click, and adds an arrow on a drag."""
 
     @property

@@ -46,7 +46,7 @@ def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[]
 
     add = button(
         "Add this scene as a step", "Add the current scene as a new step, after the selected step.",
-        lambda: authoring.add_step(session, inspector_open()),
+        lambda: authoring.add_step(session, inspector_open),
     )  # fmt: skip
     empty = label(
         "Set up the points, the model and the view that you want, then add them as a step.",
@@ -73,7 +73,7 @@ def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[]
         shown_when(session, unrecorded, partial(authoring.has_unrecorded_changes, session)),
         spacing=4,
     )
-    return on_paper(
+    editor = on_paper(
         column(
             *_lesson_rows(session, parent),
             add,
@@ -83,6 +83,8 @@ def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[]
             margins=(10, 6, 8, 8),
         )
     )
+    editor.setProperty("form", True)  # Letters that miss a text box must not act as shortcuts.
+    return editor
 
 
 def _lesson_rows(session: Session, parent: QWidget) -> list[QWidget]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.documents.exercises import (
@@ -21,6 +22,7 @@ from svmstudio.documents.exercises import (
 from svmstudio.machines.options import Task
 from svmstudio.session.lessons import drafts, exercise_authoring
 from svmstudio.session.session import Session
+from svmstudio.session.state import TextField
 from svmstudio.teaching.advice import exercise_warning
 from svmstudio.teaching.marking import limit_text, point_label
 from svmstudio.teaching.measures import MEASURES
@@ -38,7 +40,7 @@ from svmstudio.ui.widgets.controls import (
 )
 from svmstudio.ui.widgets.layouts import column, label, row, set_accessible_text
 from svmstudio.ui.widgets.number_control import Entry
-from svmstudio.ui.widgets.text_boxes import line_box, text_box
+from svmstudio.ui.widgets.text_boxes import focus_on_request, line_box, text_box
 from svmstudio.wording import count, percent, typed_value
 
 _KINDS = [
@@ -98,8 +100,11 @@ def _reply_rows(session: Session, index: int) -> QWidget:
         session, f"Reply to answer {index + 1}", lambda: reply().why, partial(write, "why")
     )
     why.setPlaceholderText("What to tell a student who gives it")
-    top = row(is_right, (text, 1), _remove_button(session, f"Remove answer {index + 1}", remove))
-    return column(top, row(why, margins=(20, 0, 0, 3)), spacing=2)
+    focus_on_request(session, text, TextField.LAST_REPLY)  # The last row asks last, and keeps it.
+    remover = _remove_button(session, f"Remove answer {index + 1}", remove)
+    rows = column(row(is_right, (text, 1), remover), row(why, margins=(20, 0, 0, 3)), spacing=2)
+    QWidget.setTabOrder(text, why)
+    return rows
 
 
 def _goal_row(session: Session, index: int) -> QWidget:
@@ -169,6 +174,8 @@ def _replies_section(session: Session) -> QWidget:
 
     def add_reply() -> None:
         exercise_authoring.change(session, replies=(*_exercise(session).replies, Reply("")))
+        # The new row is shown on the next turn of the event loop.
+        QTimer.singleShot(0, add, partial(session.focus_requested.emit, TextField.LAST_REPLY))
 
     add = button(
         "Add an answer", "Add an option, or a wrong number that you expect.",

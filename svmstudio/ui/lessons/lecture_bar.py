@@ -126,11 +126,14 @@ def _navigation(session: Session, has_room: Callable[[], bool]) -> QWidget:
         "flat",
     )
     back = icon_button(
-        session, "previous", "Back", "Undo the last stage. (Page Up)",
+        session, "previous", "Back", "Undo the last stage. (Page Up or ↑)",
         partial(playback.turn, session, -1),
     )  # fmt: skip
     forward = button(
-        "Next", "Play the next stage. (Page Down)", partial(playback.turn, session, 1), "primary"
+        "Next",
+        "Play the next stage. (Page Down or ↓)",
+        partial(playback.turn, session, 1),
+        "primary",
     )
     bind(session, refresh)
     return row(

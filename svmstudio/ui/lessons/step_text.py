@@ -19,6 +19,7 @@ from svmstudio.session.session import Session
 from svmstudio.teaching.markup import Token, formulas_in
 from svmstudio.teaching.measures import WAITING
 from svmstudio.ui.widgets.controls import bind_while_visible
+from svmstudio.ui.widgets.key_names import native_keys
 from svmstudio.ui.widgets.terms import TermLabel
 
 # While the model moves, the text follows at this interval, which leaves the time to the plot.
@@ -101,7 +102,7 @@ class StepText(TermLabel):
         html = ""
         for passage in self._read():
             numbers = partial(number, passage.numbers)
-            part = lesson_html(passage.text, formula, numbers, gap, gap if html else 0)
+            part = lesson_html(native_keys(passage.text), formula, numbers, gap, gap if html else 0)
             muted = f"<div style='color:{theme.muted}; font-style:italic'>{part}</div>"
             html += muted if passage.is_muted and part else part
         self.setText(f"<div style='font-size:{pixels}px'>{html}</div>")

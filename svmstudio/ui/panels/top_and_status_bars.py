@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
 
-from svmstudio.compiling import is_compiling
+from svmstudio.compiling import is_waiting_for_compiler
 from svmstudio.explain.status import status_of
 from svmstudio.session.commands import editing
 from svmstudio.session.session import Session
@@ -77,7 +77,11 @@ def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -
         STRETCH,
         views,
         checked_when(session, lessons, lambda: session.state.layout.browsing),
-        button("Present", "Fill the screen, with large text for a lecture. (F5)", present),
+        button(
+            "Present",
+            "Fill the screen, with large text for a lecture. (F5 or Ctrl+Return)",
+            present,
+        ),
         shown_when(session, icons, has_room_for_icons),
         spacing=4,
         margins=(12, 0, 10, 4),
@@ -95,7 +99,7 @@ def status_line(session: Session) -> QLabel:
         if not session.scene.show.answer:
             return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = session.frame
-        waiting = frame is None or (frame.timeline.solving and is_compiling())
+        waiting = frame is None or (frame.timeline.solving and is_waiting_for_compiler())
         if waiting or frame is None:
             return waiting_message()
         is_sound = frame.report and (frame.report.fitted.converged or not frame.timeline.finished)

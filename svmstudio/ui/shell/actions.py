@@ -118,6 +118,10 @@ def _edit_menu(window: MainWindow) -> Menu:
         else:
             _export(window, "clipboard")
 
+    def cut() -> None:
+        clipboard.copy_points(session)
+        editing.delete_selection(session)
+
     tools = [
         Action(
             str(tool),
@@ -143,8 +147,10 @@ def _edit_menu(window: MainWindow) -> Menu:
                 lambda: session.history.redo_title,
             ),
             None,
-            Action("Copy the selection, or the picture", copy, (Key.Copy,)),
-            Action("Paste points or a table", partial(clipboard.paste, session), (Key.Paste,)),
+            # On macOS, these keys work in a file dialog only if the entries have these titles.
+            Action("Cut", cut, (Key.Cut,), selected),
+            Action("Copy", copy, (Key.Copy,)),
+            Action("Paste", partial(clipboard.paste, session), (Key.Paste,)),
             Action("Select all", partial(editing.select_all, session), (Key.SelectAll,)),
             Action(
                 "Delete the selection",
@@ -238,7 +244,7 @@ def _data_menu(window: MainWindow) -> Menu:
             Action(
                 "Rename the active class",
                 partial(window.run_in_settings, window.settings.classes.rename),
-                ("F2",),
+                ("F2", "Shift+N"),
                 labelled,
             ),
             Action(
@@ -262,8 +268,8 @@ def _data_menu(window: MainWindow) -> Menu:
 def _solver_menu(window: MainWindow) -> Menu:
     session = window.session
 
-    def player_action(text: str, key: str, command: Callable[[Player], None]) -> Action:
-        return Action(text, partial(session.command, command), (key,))
+    def player_action(text: str, command: Callable[[Player], None], *keys: str) -> Action:
+        return Action(text, partial(session.command, command), keys)
 
     def uses_smo() -> bool:
         return session.scene.on_smo
@@ -278,12 +284,12 @@ def _solver_menu(window: MainWindow) -> Menu:
                 checked=lambda: session.state.solver.watch,
             ),
             None,
-            player_action("Play or pause", "Space", Player.toggle),
-            player_action("Step", "Right", lambda player: player.step_by(1)),
-            player_action("Step back", "Left", lambda player: player.step_by(-1)),
-            player_action("Restart", "R", Player.restart),
-            player_action("Go to the first step", "Home", lambda player: player.seek(0)),
-            player_action("Finish", "End", Player.finish),
+            player_action("Play or pause", Player.toggle, "Space"),
+            player_action("Step", lambda player: player.step_by(1), "Right"),
+            player_action("Step back", lambda player: player.step_by(-1), "Left"),
+            player_action("Restart", Player.restart, "R"),
+            player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R"),
+            player_action("Finish", Player.finish, "End", "Z"),
             None,
             Action(
                 "Your move",
@@ -337,12 +343,15 @@ def _view_menu(window: MainWindow) -> Menu:
             ),
             None,
             Action(
-                "Left panel", window.toggle_settings, ("[",), checked=lambda: window.settings_open
+                "Left panel",
+                window.toggle_settings,
+                ("[", "Ctrl+B"),
+                checked=lambda: window.settings_open,
             ),
             Action(
                 "Right panel",
                 window.toggle_inspector,
-                ("]",),
+                ("]", "Ctrl+I"),
                 checked=lambda: window.inspector_open,
             ),
             *tabs,
@@ -367,8 +376,8 @@ def _help_menu(window: MainWindow) -> Menu:
             Action("Define the next term on the screen", partial(define, 1), ("I",)),
             Action("Define the previous term", partial(define, -1), ("Shift+I",)),
             None,
-            Action("Keys and mouse", partial(show, "keys"), ("F1",)),
-            Action("Glossary", partial(show, "glossary"), ("Shift+F1",)),
+            Action("Keys and mouse", partial(show, "keys"), ("F1", "Ctrl+K")),
+            Action("Glossary", partial(show, "glossary"), ("Shift+F1", "Ctrl+G")),
         ],
     )
 

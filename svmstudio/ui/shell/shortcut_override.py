@@ -1,5 +1,7 @@
 """This module lets a focused control keep the keys that would otherwise be shortcuts."""
 
+import sys
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
@@ -7,8 +9,13 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QComboBox,
+    QMainWindow,
     QWidget,
 )
+
+from svmstudio.ui.widgets.plot_view import PlotView
+
+_Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 
 
 class ShortcutOverride(QObject):
@@ -17,24 +24,51 @@ class ShortcutOverride(QObject):
     def watch(self, old: QWidget | None, new: QWidget | None) -> None:
         if old is not None:
             old.removeEventFilter(self)
-        if isinstance(new, QAbstractButton | QAbstractSlider | QComboBox | QAbstractItemView):
+        if new is not None and not isinstance(new, PlotView | QMainWindow):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            key = Qt.Key
-            if isinstance(watched, QAbstractItemView):
-                needs_key = (
-                    event.key() in (key.Key_Left, key.Key_Right, key.Key_F2, key.Key_Minus)
-                    or event.text().isdigit()
-                )
-            elif isinstance(watched, QAbstractSlider):
-                needs_key = event.key() in (key.Key_Left, key.Key_Right, key.Key_Home, key.Key_End)
-            else:
-                needs_key = event.key() == key.Key_Space or (
-                    event.key() in (key.Key_Left, key.Key_Right) and bool(watched.property("tiled"))
-                )
-            if needs_key and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-                event.accept()
-                return True
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+            return False
+        if _types_into(watched, event) or _operates(watched, event):
+            event.accept()
+            return True
         return False
+
+
+def _operates(control: QObject, event: QKeyEvent) -> bool:
+    key, is_sideways = event.key(), event.key() in (_Key.Key_Left, _Key.Key_Right)
+    is_vertical = key in (_Key.Key_Up, _Key.Key_Down)
+    if event.modifiers() & _Modifier.ControlModifier:
+        return False
+    if isinstance(control, QAbstractItemView):
+        edits = key in (_Key.Key_F2, _Key.Key_Minus) or event.text().isdigit()
+        return is_sideways or is_vertical or edits
+    if isinstance(control, QAbstractSlider):
+        return is_sideways or is_vertical or key in (_Key.Key_Home, _Key.Key_End)
+    if isinstance(control, QAbstractButton | QComboBox):
+        return key == _Key.Key_Space or is_vertical or (is_sideways and control.property("tiled"))
+    return is_vertical
+
+
+def _types_into(control: QObject, event: QKeyEvent) -> bool:
+    """Return whether a character is being typed into a text box or a form.
+
+    Qt's text boxes do not claim a character that needs AltGr, or Option on a Mac.
+    """
+    if not (isinstance(control, QWidget) and event.text() and event.text().isprintable()):
+        return False
+    held = event.modifiers() & ~_Modifier.ShiftModifier
+    if not control.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
+        return not held and _is_in_form(control)
+    if sys.platform == "darwin":
+        return held == _Modifier.AltModifier
+    # Windows reports AltGr as Ctrl and Alt together.
+    return held in (
+        _Modifier.GroupSwitchModifier,
+        _Modifier.ControlModifier | _Modifier.AltModifier,
+    )
+
+
+def _is_in_form(control: QObject | None) -> bool:
+    return control is not None and (control.property("form") or _is_in_form(control.parent()))

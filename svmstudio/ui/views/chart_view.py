@@ -20,6 +20,7 @@ from svmstudio.session.session import Session
 from svmstudio.ui.canvas.keyboard import ARROW_DIRECTIONS, ENTER
 from svmstudio.ui.views.chart import Chart, ChartContext, Pointer
 from svmstudio.ui.widgets.controls import button, checked_when, icon_button, shown_when
+from svmstudio.ui.widgets.key_names import native_keys
 from svmstudio.ui.widgets.layouts import column, label, on_paper, row, set_accessible_text
 from svmstudio.ui.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 from svmstudio.ui.widgets.terms import TermLabel
@@ -67,7 +68,7 @@ class ChartView(PlotView):
         # A hint may name a control that a lesson has not introduced.
         wants_hint = self._large and not self.session.state.staging.limits_controls
         if wants_hint and not (plot.is_message or is_flat_lift):
-            plot.caption = f"{plot.caption} {self.chart.hint}".strip()
+            plot.caption = f"{plot.caption} {native_keys(self.chart.hint)}".strip()
         if self.hasFocus() and self.painted and not self.chart.rotatable:
             layout = self.painted.layout
             plot.shapes += crosshair(
@@ -150,21 +151,20 @@ class ChartView(PlotView):
         if not self._large or self.painted is None:
             event.ignore()
             return
-        centre = QPointF(*self.painted.layout.to_coords(event.position()))
-        factor = ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
-        self._zoom_to(self.plot_scene.zoomed(factor, centre))
+        self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
+
+    def zoom(self, factor: float, pixel: QPointF) -> None:
+        if self._large and self.painted is not None:
+            centre = QPointF(*self.painted.layout.to_coords(pixel))
+            self._zoom_to(self.plot_scene.zoomed(factor, centre))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def _pan(self, event: QMouseEvent) -> bool:
-        """Pan a zoomed chart with the right button, or with the left if that has no other use."""
-        left_only = event.buttons() == Qt.MouseButton.LeftButton
-        if (
-            not event.buttons()
-            or (left_only and self.chart.press)
-            or not (self._zoom and self.painted)
-        ):
+        """Pan a zoomed chart with any drag that has no other use."""
+        presses = self._gesture is not None and self.chart.press
+        if not event.buttons() or presses or not (self._zoom and self.painted):
             return False
         _, layout = self.painted
         x, y = layout.to_coords(self._last_pixel) - layout.to_coords(event.position())
@@ -202,7 +202,9 @@ class ChartView(PlotView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._press_pixel = self._last_pixel = event.position()
-        if event.button() != Qt.MouseButton.LeftButton:
+        # A trackpad cannot easily drag with the right button, so Shift does the same.
+        pans = self._zoom and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.button() != Qt.MouseButton.LeftButton or pans:
             return
         self._gesture = object()
         if self.chart.press and (pointer := self._pointer(event)):

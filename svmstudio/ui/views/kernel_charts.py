@@ -212,7 +212,7 @@ NETWORK = Chart(
     "Each row multiplies one point's similarity to the input by its weight, and the votes add up "
     "to f.",
     partial(draw_solution, draw=_draw_network), lambda _: True,
-    hint="Alt-click the main plot to move the input.",
+    hint="Alt+click the main plot to move the input.",
 )  # fmt: skip
 
 KERNEL_CHARTS = (SIMILARITY, LIFT, GRAM, SPECTRUM, NETWORK)

@@ -4,13 +4,14 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
 
 from svmstudio.explain.glossary import glossary
 from svmstudio.session.session import Session
 from svmstudio.session.state import TextField
 from svmstudio.ui.canvas.keyboard import KEYS
+from svmstudio.ui.widgets.key_names import native_keys, shortcuts_text
 from svmstudio.ui.widgets.layouts import column, fill, set_accessible_text
 from svmstudio.ui.widgets.text_boxes import focus_on_request, text_box
 
@@ -18,8 +19,8 @@ _MOUSE_ACTIONS = (
     ("Click", "Add a point of the active class"),
     ("Right-click, Shift+click", "Add a point of the other class"),
     ("Drag", "Move a point, or pan"),
-    ("Wheel, pinch", "Zoom"),
-    ("Wheel on an enlarged chart", "Zoom it, and then drag with the right button to pan"),
+    ("Scroll, pinch", "Zoom the plot or an enlarged chart"),
+    ("Right-drag, Shift+drag", "Pan a chart that is zoomed in"),
     ("Alt+click", "Put the probe there"),
 )
 _CHART_KEYS = (
@@ -69,12 +70,15 @@ class KeysPane(QWidget):
         groups: dict[str, Any] = {"Mouse": _MOUSE_ACTIONS, "Canvas and charts": KEYS + _CHART_KEYS}
         for action in window.actions():
             if action.shortcuts():
-                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                keys = shortcuts_text(action.shortcuts())
                 groups.setdefault(action.data(), []).append((keys, action.iconText()))
         groups["Active class"] = [("1 to 9, 0", "Choose the class that a click adds")]
         rows = "".join(
             f"<tr><td colspan=2><h3>{title}</h3></td></tr>"
-            + "".join(f"<tr><td><b>{escape(k)}</b></td><td>{escape(v)}</td></tr>" for k, v in keys)
+            + "".join(
+                f"<tr><td><b>{escape(native_keys(k))}</b></td><td>{escape(v)}</td></tr>"
+                for k, v in keys
+            )
             for title, keys in groups.items()
         )
         self._page.setHtml(f"<table cellpadding=3>{rows}</table>")

@@ -18,6 +18,8 @@ from svmstudio.session.commands.opening import open_path, open_tests
 from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import with_recent, with_saved_as
+from svmstudio.teaching.advice import unfinished_exercises
+from svmstudio.teaching.markup import misspelt_numbers
 from svmstudio.ui.widgets.question_dialog import ask_question
 
 _MAX_SAVES_REMEMBERED = 20
@@ -164,6 +166,8 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
     )
     if isinstance(document, Scene):
         session.show_status(f"Saved {path.name}.")
+    elif warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:
+        session.show_status(f"Saved {path.name}. {warnings[0]}", warning=True)
     else:
         session.show_status(
             f"Saved {path.name}. Students can open it with File ▸ Open, and need no other files."

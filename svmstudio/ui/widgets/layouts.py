@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )  # fmt: skip
 
+from svmstudio.ui.widgets.key_names import native_keys
+
 STRETCH = None
 Item = QWidget | tuple[QWidget, int] | int | None
 """A widget, a widget with its stretch factor, a gap in pixels, or STRETCH."""
@@ -118,6 +120,7 @@ def set_accessible_text(widget: QWidget, name: str, tip: str = "") -> None:
 
     The tooltip is rich text so that it wraps.
     """
+    tip = native_keys(tip)
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(f"<p>{escape(tip or name)}</p>")

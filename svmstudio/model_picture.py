@@ -1,0 +1,37 @@
+"""Draws a trained model without a display, for `fit --figure` and for notebooks."""
+
+from dataclasses import replace
+
+from svmstudio.engine.final_frame import final_frame
+from svmstudio.machines.fitted import Fitted
+from svmstudio.scene.importing import axis_names, with_data
+from svmstudio.scene.scene import Scene
+from svmstudio.slices import run_to_end
+from svmstudio.ui.display_check import prepare_display
+
+_WIDTH, _HEIGHT = 800, 600
+
+
+def notebook_png(fitted: Fitted, features: tuple[str, ...] | None) -> bytes:
+    task = fitted.options.task
+    axes = axis_names(features, "y", task)
+    scene = with_data(Scene(), fitted.data, task, "", axes, standardise=False)
+    return draw_model(scene, fitted, "png", zoom=1)
+
+
+def draw_model(scene: Scene, fitted: Fitted, kind: str, zoom: int) -> bytes:
+    """Return a picture of the model on the scene's points, as the content of a file."""
+    prepare_display(offscreen=True)
+    from svmstudio.render import export  # It is safe to load Qt only once the display is prepared.
+    from svmstudio.render.picture import blank_picture, picture
+    from svmstudio.render.theme import LIGHT
+    from svmstudio.ui.app import application
+
+    application()
+    scene = replace(scene, requested_options=fitted.options)
+    scene = replace(scene, show=replace(scene.show, answer=True, fold=None, bayes=False))
+    sheet = export.ExportSize(zoom * _WIDTH, zoom * _HEIGHT, zoom)
+    viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)
+    frame = run_to_end(final_frame(scene, viewport, fitted.solutions[0]))
+    plot = picture(scene, frame, LIGHT, name_classes=True)
+    return export.render_to_encoder(plot, sheet, LIGHT, kind)()
