@@ -4,6 +4,7 @@ python run.py [arguments for svmstudio]    open the window
 python run.py --test [arguments for pytest]
 python run.py --lint                       ruff, mypy and the import contracts
 python run.py --benchmark [rows]
+python run.py --bundle                     build a folder that runs without Python, in dist/
 python run.py --pictures                   draw the manual's pictures again
 """
 
@@ -11,18 +12,41 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
+import re
 import runpy
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PINS = ROOT / "tests" / "constraints.txt"
-EXTRAS = {"--test": "test", "--benchmark": "test", "--lint": "test,lint"}
+EXTRAS = {"--test": "test", "--benchmark": "test", "--lint": "test,lint", "--bundle": "bundle"}
+# What pip prints, with its cause and remedy. An unreachable index also reports missing packages,
+# so that comes last.
+PIP_FAILURES = {
+    r"No space left|not enough space": "The disk is full. Free about 2 GB, and run this again.",
+    r"Long Path|WinError 206": "A path is too long for Windows. Move this folder nearer to C:\\.",
+    r"Permission denied|WinError (5|32)\b": (
+        "A file cannot be replaced. Close any open SVM Studio window, and run this again."
+    ),
+    r"CERTIFICATE_VERIFY_FAILED": (
+        "The package server's certificate was refused, which a proxy often causes. Try another "
+        "network."
+    ),
+    r"ConnectionError|ProxyError|Timeout|timed out|Retrying \(": (
+        "The package server cannot be reached. Check the network connection, and run this again."
+    ),
+    r"No matching distribution found for ([\w.-]+)": (
+        "The library {0} has no ready-made package for {system}. Run this again with a 64-bit "
+        "Python 3.13, or update the operating system."
+    ),
+}
 
 
 class SetupError(Exception):
@@ -35,7 +59,7 @@ def say(message: str, end: str = "\n") -> None:
 
 
 def step(title: str, command: list[str]) -> str | None:
-    """Run it with a clock beside the title. Returns its last output if it fails."""
+    """Run it with a clock beside the title. Returns its output if it fails."""
     began, live = time.monotonic(), sys.stderr.isatty()
     say(f"{title}...", end="" if live else "\n")
     with tempfile.TemporaryFile() as log:
@@ -46,13 +70,16 @@ def step(title: str, command: list[str]) -> str | None:
                 say(f"\r{title}... {time.monotonic() - began:.0f} s", end="")
         say("", end="\n" if live else "")
         log.seek(0)
-        return log.read().decode(errors="replace")[-2000:] if process.returncode else None
+        return log.read().decode(errors="replace") if process.returncode else None
 
 
-def must(title: str, command: list[str], remedy: str) -> None:
-    output = step(title, command)
-    if output is not None:
-        raise SetupError(f"{output}\n{title} failed. {remedy}")
+def diagnose(output: str) -> str:
+    """Return the cause of a failed installation, and its remedy."""
+    system = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
+    for pattern, advice in PIP_FAILURES.items():
+        if match := re.search(pattern, output):
+            return advice.format(*match.groups(), system=system)
+    return "The lines above give the cause."
 
 
 def apt_install(packages: list[str]) -> bool:
@@ -76,7 +103,7 @@ def apt_install(packages: list[str]) -> bool:
         "Installing system packages", [*apt, "install", "-y", "--no-install-recommends", *packages]
     )
     if failure:
-        say(failure)
+        say(failure[-2000:])
     return failure is None
 
 
@@ -93,10 +120,16 @@ def provide_system_libraries(arguments: list[str]) -> None:
 
 
 def environment_folder() -> Path:
-    if os.access(ROOT, os.W_OK):
-        return ROOT / ".venv"
-    name = f"svmstudio-{hashlib.sha256(bytes(ROOT)).hexdigest()[:12]}"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / name
+    """Return `.venv`, or a folder in the user's cache if that cannot be written."""
+    folder = ROOT / ".venv"
+    try:  # Only trying tells, because on Windows os.access calls every folder writable.
+        folder.mkdir(exist_ok=True)
+        (folder / "writable").write_bytes(b"")
+    except OSError:
+        cache = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
+        name = f"svmstudio-{hashlib.sha256(bytes(ROOT)).hexdigest()[:12]}"
+        return Path(cache or Path.home() / ".cache") / name
+    return folder
 
 
 def create_environment(folder: Path) -> None:
@@ -106,9 +139,22 @@ def create_environment(folder: Path) -> None:
     if failure is not None and "ensurepip" in failure and apt_install([package]):
         failure = step("Creating a virtual environment", command)
     if failure is not None:
-        raise SetupError(
-            f"{failure}\nCannot create {folder}. On Debian or Ubuntu, install {package}."
-        )
+        remedy = diagnose(failure)
+        if "ensurepip" in failure and sys.platform == "linux":
+            remedy = f"On Debian or Ubuntu, install {package}."
+        raise SetupError(f"{failure[-2000:]}\nCannot create {folder}. {remedy}")
+
+
+def install(python: str, extras: str) -> None:
+    title = "Installing SVM Studio and its libraries"
+    # A library that has to be built from its source would fail slowly, and blame a compiler.
+    pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--only-binary=:all:"]
+    pip += ["-e", f".[{extras}]" if extras else "."]
+    # The pinned versions have no wheels for some systems; the ranges in pyproject.toml do.
+    if extras and step(title, [*pip, "-c", str(PINS.relative_to(ROOT))]) is None:
+        return
+    if (failure := step(title, pip)) is not None:
+        raise SetupError(f"{failure[-2000:]}\n{title} failed. {diagnose(failure)}")
 
 
 def provide_environment(extras: str) -> str:
@@ -122,28 +168,10 @@ def provide_environment(extras: str) -> str:
         home.write_text(identity)
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + PINS.read_bytes()).hexdigest()
     if not (stamp.exists() and stamp.read_text() == wanted):
-        title = "Installing SVM Studio and its libraries"
-        pip = [
-            str(python),
-            "-m",
-            "pip",
-            "install",
-            "--disable-pip-version-check",
-            "--prefer-binary",
-        ]
-        pip += ["-e", f".[{extras}]" if extras else "."]
-        # The pinned versions have no wheels for some systems; the ranges in pyproject.toml do.
-        if not extras or step(title, [*pip, "-c", str(PINS.relative_to(ROOT))]) is not None:
-            must(title, pip, "Check the network connection, and run this again.")
-        must(
-            "Compiling the solver",
-            [str(python), "-m", "svmstudio.machines.warm_up"],
-            "Please report this as a bug.",
-        )
-        step(
-            "Compiling the rest of the program",
-            [str(python), "-m", "compileall", "-q", "svmstudio"],
-        )
+        install(str(python), extras)
+        # The program does both for itself if these fail, at some cost to its first launch.
+        step("Compiling the solver", [str(python), "-m", "svmstudio.machines.warm_up"])
+        step("Compiling the rest", [str(python), "-m", "compileall", "-q", "svmstudio"])
         stamp.write_text(wanted)
     return str(python)
 
@@ -163,12 +191,17 @@ def main(arguments: list[str]) -> int:
     mode = arguments[0] if arguments else ""
     if mode == "--test" and not shutil.which("svm-predict") and not apt_install(["libsvm-tools"]):
         say("LIBSVM's svm-predict is not installed, so the tests that run it are skipped.")
+    needs_binutils = mode == "--bundle" and sys.platform == "linux" and not shutil.which("objdump")
+    if needs_binutils and not apt_install(["binutils"]):
+        raise SetupError("Building a bundle needs objdump and strip. Install the package binutils.")
     provide_system_libraries(arguments)
     python = provide_environment(EXTRAS.get(mode, ""))
     if mode == "--test":
         return run([python, "-m", "pytest", *arguments[1:]], ROOT)
     if mode == "--benchmark":
         return run([python, "-m", "tests.benchmarks", *arguments[1:]], ROOT)
+    if mode == "--bundle":
+        return run([python, "-m", "bundle.build"], ROOT)
     if mode == "--pictures":
         return run([python, str(ROOT / "docs" / "make_pictures.py")], ROOT)
     if mode == "--lint":

@@ -1,5 +1,6 @@
 """Provides `show`, which opens the window from a script or a notebook."""
 
+import gc
 import os
 import sys
 import threading
@@ -39,6 +40,7 @@ def show(
     scene = with_keywords(scene, options, data.classes)
     if _host_runs_our_qt():
         edited = edit_in_window(scene)
+        gc.collect()  # Qt's objects must be freed on this thread, and not by one of the host's.
     else:
         edited = call_in_qt_process(f"{__name__}:edit_in_own_process", scene)
     if task == Task.REGRESS:

@@ -112,3 +112,42 @@ def test_a_dataframe_s_columns_are_matched_by_name(model):
         with pytest.warns(UserWarning, match="by position") as caught:
             np.testing.assert_array_equal(answer(table.rename(columns={"a": "z"})), wanted)
         assert caught[0].filename == __file__
+
+
+def test_labels_from_pd_cut_are_classes():
+    labels = pd.cut(pd.Series(X[:, 0]), 2)
+    model = svmstudio.fit(X, labels, kernel="linear", C=1e4)
+    assert model.predict(X).tolist() == labels.tolist()
+    assert model.classes.tolist() == labels.cat.categories.tolist()
+
+
+GAPS = {
+    "NA among integers": pd.Series([0, 1, None, 1], dtype="Int64"),
+    "NA among booleans": pd.Series([True, False, None, True], dtype="boolean"),
+    "NA among objects": pd.Series([0, 1, pd.NA, 1], dtype=object),
+    "None": [0, 1, None, 1],
+    "masked": np.ma.array([0, 1, 0, 1], mask=[0, 0, 1, 0]),
+    "NaT": pd.Series(pd.to_datetime(["2020-01-01", "2021-01-01", None, "2021-01-01"])),
+    "NaT with a zone": pd.Series(pd.to_datetime(["2020", "2021", None, "2021"], utc=True)),
+    "NaT among durations": np.array([1, 2, "NaT", 2], "timedelta64[D]"),
+}
+LABEL_GAPS = {
+    "NA among text": pd.Series(["a", "b", None, "b"], dtype="string"),
+    "outside the bins": pd.cut(pd.Series([1, 2, 9, 2]), [0, 1, 2]),
+    "masked text": np.ma.array(list("abab"), mask=[0, 0, 1, 0]),
+}
+
+
+@pytest.mark.parametrize("model", ["svc", "svr"])
+@pytest.mark.parametrize("column", (GAPS | LABEL_GAPS).values(), ids=GAPS | LABEL_GAPS)
+def test_a_missing_label_is_refused_with_its_row(column, model):
+    with pytest.raises(svmstudio.InputError, match=r"y\[2\].*missing"):
+        svmstudio.fit(X[:4], column, model=model)
+
+
+@pytest.mark.parametrize("name", [name for name in GAPS if name != "NaT with a zone"])
+def test_a_missing_feature_is_refused_with_its_row(name):
+    column = GAPS[name]
+    table = column[:, None] if name == "masked" else pd.DataFrame({"a": column})
+    with pytest.raises(svmstudio.InputError, match=r"X\[2\].*missing"):
+        svmstudio.fit(table, [0, 1, 0, 1])

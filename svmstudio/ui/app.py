@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -17,11 +18,13 @@ from PySide6.QtCore import (
     QEventLoop,
     QSize,
     QSocketNotifier,
+    Qt,
     QTimer,
+    Signal,
     SignalInstance,
 )
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QFileOpenEvent, QFont
+from PySide6.QtWidgets import QApplication, QMessageBox
 from threadpoolctl import threadpool_limits
 
 from svmstudio.compiling import NO_COMPILER, is_compiler_installed, wait_for_background
@@ -31,6 +34,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.warm_up import warm_up_in_background
 from svmstudio.processes import helper_processes
 from svmstudio.session.autosaver import Autosaver
+from svmstudio.session.commands.opening import open_path
 from svmstudio.session.lessons import playback
 from svmstudio.session.session import Session
 from svmstudio.ui.shell.actions import menus
@@ -45,11 +49,23 @@ _SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
 _QUIET_CHECKS = 3
 
 
+class Application(QApplication):
+    """An application that passes on the files that macOS asks it to open."""
+
+    file_requested = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        # macOS also sends the command's own arguments, which have been dealt with.
+        if isinstance(event, QFileOpenEvent) and event.file() not in (*sys.orig_argv, *sys.argv):
+            self.file_requested.emit(Path(event.file()))
+        return super().event(event)
+
+
 def application() -> QApplication:
     """Return the application. One that a notebook or a script has started is left as it is."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        app = QApplication(["svmstudio"])
+        app = Application(["svmstudio"])
         app.setStyle("Fusion")
         choose_offscreen_font()
     return app
@@ -108,6 +124,9 @@ def running(
         if size is None and geometry.isascii():
             window.restoreGeometry(QByteArray.fromBase64(geometry.encode()))
         window.presentation.may_fill_screen = size is None
+        if isinstance(app := application(), Application):
+            app.file_requested.connect(partial(open_path, session))
+            stack.callback(app.file_requested.disconnect)
         window.show()
         session.sync()
         if not is_compiler_installed():
@@ -215,6 +234,14 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
             f"Cannot write {path}. Name a .png file in a folder that exists and that you may "
             "write to."
         )
+
+
+def show_refusal(message: str) -> None:
+    """Say in a dialog why the window did not open."""
+    application()
+    box = QMessageBox(QMessageBox.Icon.Warning, "SVM Studio", message.strip())
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
 
 
 def exit_if_stuck(status: int) -> None:

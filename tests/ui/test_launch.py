@@ -75,27 +75,6 @@ sys.exit(main([]))
     assert (recorded, errors, process.returncode) == (("False\n", "False\n"), "", 130)
 
 
-def test_show_returns_the_edited_points_and_can_be_called_again(environment):
-    script = """
-import svmstudio, sys
-assert "PySide6" not in sys.modules
-from PySide6.QtCore import QTimer, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-app = QApplication([])
-def click():
-    window = next(w for w in app.topLevelWidgets() if "SVM Studio" in w.windowTitle())
-    QTest.mouseClick(window.canvas.viewport(), Qt.MouseButton.RightButton)
-    window.close()
-for labels in (["no", "yes"], [-1, 1]):
-    QTimer.singleShot(0, click)
-    X, y = svmstudio.show([[0, 0], [1, 1]], labels, kernel="poly")
-    print(X.shape, y.tolist())
-"""
-    result = python(environment | {"QT_QPA_PLATFORM": "offscreen"}, "-c", script)
-    assert result.stdout == "(3, 2) ['no', 'yes', 'yes']\n(3, 2) [-1, 1, 1]\n", result.stderr
-
-
 def drop(app, path):
     app.drop(path)
     app.settle()

@@ -1,0 +1,1 @@
+"""Builds a folder that runs SVM Studio on a computer that has no Python."""

@@ -1,0 +1,60 @@
+"""Builds the bundle and its archive in `dist/`, for `python run.py --bundle`."""
+
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from bundle.contents import NAME, ROOT
+
+DIST = ROOT / "dist"
+# Only these lose their debugging symbols, because strip can break NumPy's patched libraries.
+_WITH_SYMBOLS = ("libpython3*", "libllvmlite.so", "lib-dynload/*.so")
+_SYSTEMS = {"win32": "windows", "darwin": "macos"}
+
+
+def build() -> Path:
+    """Build the folder, and return it."""
+    work, folder = ROOT / "build", DIST / NAME
+    print("Building the bundle. This takes a few minutes.", file=sys.stderr)
+    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN"]
+    command += ["--distpath", str(DIST), "--workpath", str(work), "bundle/svmstudio.spec"]
+    subprocess.run(command, cwd=ROOT, check=True)
+    if sys.platform == "darwin":  # The application holds a copy of the whole folder.
+        shutil.rmtree(folder)
+        folder.mkdir()
+        (DIST / f"{NAME}.app").rename(folder / f"{NAME}.app")
+        (folder / "svmstudio").symlink_to(f"{NAME}.app/Contents/MacOS/svmstudio")
+    if sys.platform == "linux":
+        shutil.copy(work / "svmstudio" / "icon.png", folder)
+        files = [file for pattern in _WITH_SYMBOLS for file in folder.rglob(pattern)]
+        subprocess.run(["strip", *files], check=True)
+    shutil.copytree(work / "svmstudio" / "Licences", folder / "Licences")
+    return folder
+
+
+def check(folder: Path) -> None:
+    """Draw a lesson's first step with the bundle, from another folder."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as elsewhere:
+        command = [str(folder / "svmstudio"), "--lesson", "dual", "--screenshot", "lesson.png"]
+        subprocess.run(command, cwd=elsewhere, check=True)
+
+
+def archive(folder: Path) -> Path:
+    system = _SYSTEMS.get(sys.platform, sys.platform)
+    name = DIST / f"svmstudio-{system}-{platform.machine().lower()}"
+    # Python's zip files lose the symbolic links that Linux and macOS need.
+    kind = "zip" if sys.platform == "win32" else "gztar"
+    return Path(shutil.make_archive(str(name), kind, DIST, folder.name))
+
+
+if __name__ == "__main__":
+    try:
+        built = build()
+        check(built)
+    except subprocess.CalledProcessError:
+        sys.exit("The bundle failed. The lines above give the cause.")
+    packed = archive(built)
+    print(f"Built {built}\nand {packed} ({packed.stat().st_size / 1e6:.0f} MB).")

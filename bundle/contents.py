@@ -1,0 +1,109 @@
+"""Chooses what goes into the bundle, beyond what PyInstaller finds by following imports."""
+
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+from svmstudio.theory.rivals import RIVALS
+
+Entry = tuple[str, str, str]
+"""PyInstaller's record of a file: its place in the bundle, its source and its kind."""
+
+NAME = "SVM Studio"
+ROOT = Path(__file__).resolve().parent.parent
+# These are imported by name, which PyInstaller cannot follow.
+HIDDEN_IMPORTS = [
+    "clarabel",
+    "python_calamine",
+    *(f"sklearn.{rival.estimator.split('.')[0]}" for rival in RIVALS),
+]
+# The libraries import these only if they are there, or only for features that we never use.
+UNUSED_MODULES = [
+    "IPython", "PyQt5", "PyQt6", "_pytest", "hypothesis", "jedi", "matplotlib", "mypy", "pandas",
+    "pydoc_data", "pygments", "pytest", "readline", "rich", "setuptools", "tkinter", "zmq",
+    "_hashlib", "_ssl", "numba.tests", "pyqtgraph.examples",
+    "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._webp",
+    "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtUiTools", "numba.np.ufunc.tbbpool",
+]  # fmt: skip
+MAC_PROPERTIES = {
+    # PyInstaller would take these from the last program, which is the one with a console.
+    "CFBundleExecutable": NAME,
+    "LSBackgroundOnly": False,
+    "NSHighResolutionCapable": True,
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": "Scene, lesson or data",
+            "CFBundleTypeRole": "Editor",
+            "LSHandlerRank": "None",  # It takes a dropped file, but never claims a kind of file.
+            "LSItemContentTypes": ["public.data"],
+        }
+    ],
+}
+_UNUSED_QT_PARTS = re.compile(
+    r"translations/|opengl32sw|plugins/(egldevice|generic|network|tls|wayland-graphics|xcbgl)"
+    r"|q(direct2d|eglfs|gtk3|linuxfb|minimal|pdf|tga|tiff|tvirtualkeyboard|vkkhr|vnc|wbmp|webp)"
+)
+_RARE_LIBRARIES = tuple(
+    f"libxcb-{name}." for name in ("cursor", "icccm", "image", "keysyms", "render-util", "util")
+)
+
+
+def data_files() -> list[tuple[str, str]]:
+    typesetter = ("ziamath", "ziafont", "latex2mathml")
+    return [
+        (str(ROOT / "assets"), "svmstudio/_assets"),
+        *(file for package in typesetter for file in collect_data_files(package)),
+        *copy_metadata("svmstudio"),
+        *copy_metadata("latex2mathml"),
+    ]
+
+
+def modules_with_loops() -> list[str]:
+    """Return the modules that must stay as source files, because numba's cache reads them."""
+    paths = (ROOT / "svmstudio").rglob("*.py")
+    with_loops = (path for path in paths if "\n@compiled" in path.read_text("utf-8"))
+    return [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in with_loops]
+
+
+def needed_binaries(binaries: list[Entry]) -> list[Entry]:
+    """Leave out Qt's unused plugins, and on Linux the libraries that are then not needed."""
+    kept = [entry for entry in binaries if not _is_unused_part_of_qt(entry)]
+    if sys.platform != "linux":
+        return kept
+    loaded = [e for e in kept if e[2] == "EXTENSION" or re.search("plugins/|llvm|libpython", e[0])]
+    for_qt = _linked_to(entry for entry in loaded if "PySide6" in entry[0])
+    for_others = _linked_to(entry for entry in loaded if "PySide6" not in entry[0])
+
+    def is_needed(entry: Entry) -> bool:
+        name = Path(entry[0]).name
+        if entry in loaded or name in for_others:
+            return not name.startswith(("libstdc++.", "libgcc_s."))
+        # A desktop's own libraries suit its graphics driver and its fonts, but it may lack these.
+        return name in for_qt and ("PySide6" in entry[1] or name.startswith(_RARE_LIBRARIES))
+
+    return list(filter(is_needed, kept))
+
+
+def needed_data(data: list[Entry], binaries: list[Entry]) -> list[Entry]:
+    """Leave out Qt's translations, and the links to libraries that were left out."""
+    places = {Path(entry[0]) for entry in binaries}
+    return [
+        entry
+        for entry in data
+        if not _is_unused_part_of_qt(entry)
+        and (entry[2] != "SYMLINK" or sys.platform != "linux" or Path(entry[1]) in places)
+    ]
+
+
+def _is_unused_part_of_qt(entry: Entry) -> bool:
+    place = Path(entry[0]).as_posix()
+    return place.startswith("PySide6/") and _UNUSED_QT_PARTS.search(place) is not None
+
+
+def _linked_to(entries: Iterable[Entry]) -> set[str]:
+    """Return the names of the libraries that these need, directly or through others."""
+    return {name for entry in entries for name, _ in get_imports(entry[1])}

@@ -1,0 +1,48 @@
+"""Starts the bundle's two programs: one for a double click, and one for the command line."""
+
+import io
+import multiprocessing
+import os
+import sys
+from contextlib import redirect_stderr
+from pathlib import Path
+
+import platformdirs
+
+
+def run_without_console() -> int:
+    """Run the command, and show any refusal in a dialog, since nobody would see it printed."""
+    from svmstudio.cli.main import BAD_INPUT, main
+
+    with redirect_stderr(io.StringIO()) as messages:
+        status = main()
+    if status == BAD_INPUT:
+        report(messages.getvalue().rpartition("svmstudio: ")[2])
+    return status
+
+
+def report(message: str) -> None:
+    from svmstudio.errors import DisplayError
+    from svmstudio.ui.display_check import prepare_display
+
+    try:
+        prepare_display()
+    except DisplayError:
+        # On Windows and macOS, PyInstaller shows an uncaught error in a dialog of its own.
+        raise DisplayError(message) from None
+    from svmstudio.ui.app import show_refusal
+
+    show_refusal(message)
+
+
+if __name__ == "__main__":
+    program = Path(sys.executable).stem
+    # The bundle may be read-only. numba dates its cache by the program, so each has its own.
+    cache = platformdirs.user_cache_path("svmstudio", False) / "compiled" / program
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache))
+    multiprocessing.freeze_support()  # A helper process does its work here, and exits.
+    if program == "SVM Studio":
+        sys.exit(run_without_console())
+    from svmstudio.cli.main import main
+
+    sys.exit(main())

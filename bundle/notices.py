@@ -1,0 +1,78 @@
+"""Gathers the licence notices of everything in the bundle."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+
+from svmstudio.assets import ASSETS
+
+_NOTICE_NAME = re.compile(
+    r"(^|/)(licen[cs]e|copying|notice)[^/]*(?<!\.py)(?<!\.pyc)$|licenses/", re.I
+)
+_PREFACE = """\
+This bundle contains the software below. Each notice is in the folder of that name.
+
+Qt and PySide6 are used, unchanged, under the GNU Lesser General Public License, version 3
+(https://www.gnu.org/licenses/lgpl-3.0.html). They are separate files, which you may replace, and
+their source is at https://download.qt.io/official_releases/.
+
+The fonts STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera licence) come
+with ziamath and ziafont. The sample data is credited in "Sample data.md".
+
+"""
+
+
+def write_notices(folder: Path, entries: Iterable[tuple[str, str | None, str]]) -> None:
+    """Fill a folder with the notices for these files, as PyInstaller lists them."""
+    shutil.rmtree(folder, ignore_errors=True)
+    sources = {Path(source) for _, source, _ in entries if source and Path(source).is_absolute()}
+    lines = [f"Python {sys.version.split()[0]}: PSF-2.0"]
+    homes = (sysconfig.get_path("stdlib"), sys.base_prefix)
+    _copy([path for home in homes for path in Path(home).glob("LICENSE*.txt")], folder / "Python")
+    for library in sorted(metadata.distributions(), key=lambda each: each.name.casefold()):
+        files = {Path(str(file.locate())): file for file in library.files or ()}
+        is_bundled = library.name == "pyinstaller" or not sources.isdisjoint(files)
+        if is_bundled and library.name != "svmstudio":
+            notices = [path for path, file in files.items() if _NOTICE_NAME.search(str(file))]
+            # A library with no notice of its own names its licence and its authors in METADATA.
+            notices = notices or [path for path in files if path.name == "METADATA"]
+            _copy(notices, folder / library.name)
+            lines.append(f"{library.name} {library.version}: {_licence_name(library)}")
+    for package in _debian_packages(sources):
+        _copy([Path("/usr/share/doc", package, "copyright")], folder / package)
+        lines.append(f"{package}: see its notice")
+    _copy(Path("/usr/share/common-licenses").glob("*GPL-3"), folder / "PySide6_Essentials")
+    shutil.copy(ASSETS / "data" / "README.md", folder / "Sample data.md")
+    (folder / "README.txt").write_text(_PREFACE + "\n".join(lines) + "\n", "utf-8")
+
+
+def _licence_name(library: metadata.Distribution) -> str:
+    fields = library.metadata.json
+    name = str(fields.get("license_expression") or fields.get("license", ""))
+    return name if 0 < len(name) < 80 else "see its notice"
+
+
+def _debian_packages(sources: set[Path]) -> list[str]:
+    """Return the packages that the bundled system libraries come from, on Debian and Ubuntu."""
+    patterns = [
+        f"*/{path.parent.name}/{path.name}"
+        for path in sources
+        if path.parent.name.endswith("linux-gnu")
+    ]
+    if not (patterns and shutil.which("dpkg")):
+        return []
+    found = subprocess.run(["dpkg", "--search", *patterns], capture_output=True, text=True).stdout
+    return sorted({line.partition(":")[0] for line in found.splitlines()})
+
+
+def _copy(paths: Iterable[Path], folder: Path) -> None:
+    """Copy the files that exist, with a number before any name that is taken."""
+    for number, path in enumerate(filter(Path.is_file, paths), 1):
+        folder.mkdir(parents=True, exist_ok=True)
+        is_taken = (folder / path.name).exists()
+        shutil.copyfile(path, folder / (f"{number}-{path.name}" if is_taken else path.name))
