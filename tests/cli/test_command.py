@@ -191,7 +191,6 @@ def test_names_reach_a_plain_console_escaped(tmp_path):
     assert rb"\u5bc6\u5ea6, \x1b[31m\u03b3" in done.stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe differently")
 def test_a_closed_pipe_is_quiet(file):
     reader, writer = os.pipe()
     os.close(reader)

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -148,11 +149,9 @@ def test_a_range_file_that_cannot_be_written_is_reported(tmp_path):
         save_libsvm_model(trained_on(scale=True), tmp_path / "m")
 
 
-@pytest.mark.skipif(not Path("/dev/null").exists(), reason="needs a POSIX device")
-def test_a_scaled_model_is_not_sent_to_a_device(tmp_path):
-    (tmp_path / "m").symlink_to("/dev/null")
+def test_a_scaled_model_is_not_sent_to_a_device():
     with pytest.raises(InputError, match="device or a pipe"):
-        save_libsvm_model(trained_on(scale=True), tmp_path / "m")
+        save_libsvm_model(trained_on(scale=True), Path(os.devnull))
 
 
 def test_points_read_back_exactly_even_if_the_last_feature_is_zero(tmp_path):
