@@ -34,11 +34,15 @@ def test_every_shortcut_has_a_form_for_any_keyboard_and_none_is_used_twice(app):
 
 
 def test_the_arrows_turn_a_lesson_unless_a_control_has_the_focus(app):
-    playback.begin_course(app.session, "penalty")
+    playback.begin_course(app.session, "optimisers")  # It hides the plot, and asks for a number.
     rest(app)
-    for key, stage in (("Down", 1), ("Down", 2), ("Up", 1)):
-        click_on(app, key)
-        assert app.session.state.playback.lesson.stage == stage
+    visited = []
+    while (position := app.session.state.playback.lesson).name == "optimisers":
+        assert (position.index, position.stage) not in visited
+        visited.append((position.index, position.stage))
+        click_on(app, "Down")
+    click_on(app, "Up")
+    assert app.session.state.playback.lesson.name == "optimisers"
     app.key("Ctrl+W")
     penalty = app.scene.options.C
     app.find("Penalty C").setFocus()

@@ -274,7 +274,10 @@ class MainWindow(QMainWindow):
         self.inspector.setVisible(inspector > 0)
         has_side_view = active_side_view(session) is not None
         self.side_view.setVisible(has_side_view)
+        had_focus = self.canvas.hasFocus()
         self._plot_panel.setVisible(session.state.staging.show_plot or not has_side_view)
+        if had_focus:  # Qt would pass the focus to a control, which would then take the arrow keys.
+            self.canvas.setFocus()
         self._centre.setContentsMargins(0 if settings else 8, 0, 0 if inspector else 8, 0)
         handles = _HANDLE_WIDTH * (bool(settings) + bool(inspector))
         self._lesson_column.setFixedWidth(self._lesson_width)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QComboBox,
+    QLineEdit,
     QMainWindow,
     QWidget,
 )
@@ -48,7 +49,7 @@ def _operates(control: QObject, event: QKeyEvent) -> bool:
         return is_sideways or is_vertical or key in (_Key.Key_Home, _Key.Key_End)
     if isinstance(control, QAbstractButton | QComboBox):
         return key == _Key.Key_Space or is_vertical or (is_sideways and control.property("tiled"))
-    return is_vertical
+    return is_vertical and not isinstance(control, QLineEdit)
 
 
 def _types_into(control: QObject, event: QKeyEvent) -> bool:
