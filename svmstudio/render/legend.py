@@ -80,10 +80,17 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
         keys.append(Key(Marker("diamond", 12, theme.paper, Stroke(theme.ink, 1.5)), "new case"))
     if show.bayes and has_bayes(scene):
         keys.append(Key(marks.bayes_stroke(theme), "best possible", "bayes"))
-    if scene.has_steps:
-        keys.append(Key(marks.working_ring(theme, 13), _WORKING, "step"))
-        keys.append(Key(marks.before_stroke(theme), _BEFORE, "before"))
+    if scene.has_steps and not for_export:
+        keys += step_keys(theme)
     return keys
+
+
+def step_keys(theme: Theme) -> list[Key]:
+    """Return the keys for the marks that appear only while the solver is on its way."""
+    return [
+        Key(marks.working_ring(theme, 13), _WORKING, "step"),
+        Key(marks.before_stroke(theme), _BEFORE, "before"),
+    ]
 
 
 def unused_keys(scene: Scene, frame: Frame | None, keys: list[Key]) -> frozenset[str]:

@@ -11,7 +11,6 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import (
     QByteArray,
     QEvent,
@@ -90,6 +89,9 @@ def process_settings() -> Iterator[None]:
 
     Every setting is restored afterwards, because a notebook may keep running.
     """
+    # It is imported after `svmstudio.render`, which chooses pyqtgraph's binding.
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
     with ExitStack() as stack:
         # Collect garbage on this thread only, as collecting Qt objects on a worker would crash.
         if gc.isenabled():

@@ -23,7 +23,7 @@ def test_the_curves_equal_scikit_learns_even_with_ties(seed):
 def test_the_class_scores_equal_scikit_learns():
     truth, predicted = np.random.default_rng(0).integers(0, 3, (2, 70))
     scores = ClassScores.of(metrics.confusion_matrix(truth, predicted))
-    expected = metrics.precision_recall_fscore_support(truth, predicted)[:2]
+    expected = metrics.precision_recall_fscore_support(truth, predicted, average=None)[:2]
     np.testing.assert_allclose([scores.precision, scores.recall], expected)
     assert 1 - scores.balanced_error == pytest.approx(
         metrics.balanced_accuracy_score(truth, predicted)

@@ -1,6 +1,7 @@
 """Works the real window with mouse and key events, finding controls as a screen reader would."""
 
 import os
+import warnings
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
@@ -162,10 +163,13 @@ class Driver:
         self.window.activateWindow()
 
     def drop(self, path):
-        data, action, at = QMimeData(), Qt.DropAction.CopyAction, QPointF(300, 200)
+        data, action, at = QMimeData(), Qt.DropAction.CopyAction, QPoint(300, 200)
         data.setUrls([QUrl.fromLocalFile(str(path))])
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(at, action, data, LEFT, PLAIN))
+            # An old Qt takes only whole pixels here, and a new one deprecates them.
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                event = kind(at, action, data, LEFT, PLAIN)
+            QApplication.sendEvent(self.window, event)
 
     def pixel(self, place, view=None):
         for _ in range(2 if view else 0):  # A small chart grows after its first painting.

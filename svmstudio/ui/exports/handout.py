@@ -19,6 +19,7 @@ from svmstudio.engine.jobs import Job, Outcome
 from svmstudio.engine.player import Player
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.render.export import ExportSize
+from svmstudio.render.legend import step_keys
 from svmstudio.render.picture import model_name
 from svmstudio.render.shapes import Image, Plot
 from svmstudio.render.theme import LIGHT
@@ -152,6 +153,10 @@ class HandoutWriter(QObject):
     def _canvas(self) -> Plot:
         session, show = self._session, self._session.scene.show
         plot = canvas_plot(session, LIGHT, for_export=True)
+        plot.legend = [
+            *plot.legend,
+            *(k for k in step_keys(LIGHT) if k.label not in plot.hidden_keys),
+        ]
         plot.caption = in_one_line(shown_headlines(session)) if show.answer else ""
         if not (show.probability or show.bump or show.eigenfunction is not None):
             # The shading by f only repeats the lines, and would take much ink.

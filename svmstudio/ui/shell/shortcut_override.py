@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from svmstudio.ui.widgets.plot_view import PlotView
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
+_ALT_GR = _Modifier.ControlModifier | _Modifier.AltModifier  # This is how Windows reports it.
 
 
 class ShortcutOverride(QObject):
@@ -59,16 +60,12 @@ def _types_into(control: QObject, event: QKeyEvent) -> bool:
     """
     if not (isinstance(control, QWidget) and event.text() and event.text().isprintable()):
         return False
-    held = event.modifiers() & ~_Modifier.ShiftModifier
+    held = event.modifiers() & (_ALT_GR | _Modifier.GroupSwitchModifier | _Modifier.MetaModifier)
     if not control.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
         return not held and _is_in_form(control)
     if sys.platform == "darwin":
         return held == _Modifier.AltModifier
-    # Windows reports AltGr as Ctrl and Alt together.
-    return held in (
-        _Modifier.GroupSwitchModifier,
-        _Modifier.ControlModifier | _Modifier.AltModifier,
-    )
+    return held in (_ALT_GR, _Modifier.GroupSwitchModifier)
 
 
 def _is_in_form(control: QObject | None) -> bool:
