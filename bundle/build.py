@@ -36,10 +36,12 @@ def build() -> Path:
 
 
 def check(folder: Path) -> None:
-    """Draw a lesson's first step with the bundle, from another folder."""
+    """Use the bundle from another folder, on two things that need its hidden imports."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as elsewhere:
-        command = [str(folder / "svmstudio"), "--lesson", "dual", "--screenshot", "lesson.png"]
-        subprocess.run(command, cwd=elsewhere, check=True)
+        Path(elsewhere, "old.csv").write_text("größe,höhe,art\n0,0,a\n1,1,b\n", "cp1252")
+        for arguments in (["fit", "old.csv"], ["--lesson", "dual", "--screenshot", "lesson.png"]):
+            command = [str(folder / "svmstudio"), *arguments]
+            subprocess.run(command, cwd=elsewhere, check=True, stdout=subprocess.DEVNULL)
 
 
 def archive(folder: Path) -> Path:

@@ -68,6 +68,8 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         self.x_axis, self.y_axis = PlotAxis("bottom"), PlotAxis("left")
         self.view_box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.view_box.disableAutoRange()
+        # At exit, pyqtgraph tidies up every registered view, which makes an older PySide6 warn.
+        self.view_box.unregister()
         self.plot_item = pg.PlotItem(
             viewBox=self.view_box, axisItems={"bottom": self.x_axis, "left": self.y_axis},
             enableMenu=False,
@@ -180,6 +182,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
     @cached_property
     def colour_bar(self) -> pg.ColorBarItem:
         bar = pg.ColorBarItem(interactive=False, colorMapMenu=False)
+        bar.getViewBox().unregister()
         bar.axis = PlotAxis("right")
         bar.setAxisItems({"right": bar.axis})
         bar.axis.unlinkFromView()
