@@ -25,6 +25,7 @@ HIDDEN_IMPORTS = [
 UNUSED_MODULES = [
     "IPython", "PyQt5", "PyQt6", "_pytest", "hypothesis", "jedi", "matplotlib", "mypy", "pandas",
     "pydoc_data", "pygments", "pytest", "readline", "rich", "setuptools", "tkinter", "zmq",
+    "curses", "tornado",
     "_hashlib", "_ssl", "numba.tests", "pyqtgraph.examples",
     "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._webp",
     "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtUiTools", "numba.np.ufunc.tbbpool",

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
+from bundle.contents import Entry
 from svmstudio.assets import ASSETS
 
 _NOTICE_NAME = re.compile(
@@ -27,28 +28,33 @@ with ziamath and ziafont. The sample data is credited in "Sample data.md".
 """
 
 
-def write_notices(folder: Path, entries: Iterable[tuple[str, str | None, str]]) -> None:
+def write_notices(folder: Path, entries: list[Entry]) -> None:
     """Fill a folder with the notices for these files, as PyInstaller lists them."""
     shutil.rmtree(folder, ignore_errors=True)
-    sources = {Path(source) for _, source, _ in entries if source and Path(source).is_absolute()}
+    packages = {_top_level_name(place) for place, _, _ in entries}
     lines = [f"Python {sys.version.split()[0]}: PSF-2.0"]
     homes = (sysconfig.get_path("stdlib"), sys.base_prefix)
     _copy([path for home in homes for path in Path(home).glob("LICENSE*.txt")], folder / "Python")
     for library in sorted(metadata.distributions(), key=lambda each: each.name.casefold()):
         files = {Path(str(file.locate())): file for file in library.files or ()}
-        is_bundled = library.name == "pyinstaller" or not sources.isdisjoint(files)
-        if is_bundled and library.name != "svmstudio":
+        is_bundled = not packages.isdisjoint(_top_level_name(str(f)) for f in files.values())
+        # The programs' start-up code is PyInstaller's.
+        if (is_bundled or library.name == "pyinstaller") and library.name != "svmstudio":
             notices = [path for path, file in files.items() if _NOTICE_NAME.search(str(file))]
             # A library with no notice of its own names its licence and its authors in METADATA.
             notices = notices or [path for path in files if path.name == "METADATA"]
             _copy(notices, folder / library.name)
             lines.append(f"{library.name} {library.version}: {_licence_name(library)}")
-    for package in _debian_packages(sources):
+    for package in _debian_packages({Path(source) for _, source, _ in entries}):
         _copy([Path("/usr/share/doc", package, "copyright")], folder / package)
         lines.append(f"{package}: see its notice")
     _copy(Path("/usr/share/common-licenses").glob("*GPL-3"), folder / "PySide6_Essentials")
     shutil.copy(ASSETS / "data" / "README.md", folder / "Sample data.md")
     (folder / "README.txt").write_text(_PREFACE + "\n".join(lines) + "\n", "utf-8")
+
+
+def _top_level_name(path: str) -> str:
+    return re.split(r"[./\\]", path)[0]
 
 
 def _licence_name(library: metadata.Distribution) -> str:

@@ -30,4 +30,4 @@ if sys.platform == "darwin":
         folder, name=f"{contents.NAME}.app", icon=icon, bundle_identifier="org.svmstudio.app",
         info_plist=contents.MAC_PROPERTIES,
     )
-notices.write_notices(work / "Licences", [*analysis.pure, *binaries, *datas])
+notices.write_notices(work / "Licences", [*binaries, *datas])
