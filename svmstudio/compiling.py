@@ -89,10 +89,12 @@ def in_background(prepare: Callable[[], None]) -> None:
         threading.Thread(target=run, name="svmstudio-compiler", daemon=True).start()
 
 
-def wait_for_background(timeout: float | None = None) -> None:
+def wait_for_background(timeout: float | None = None) -> bool:
+    """Wait until the loops are prepared, and return False if the time ran out first."""
     _waiting_threads.add(threading.get_ident())
-    _background_idle.wait(timeout)
+    is_done = _background_idle.wait(timeout)
     _waiting_threads.discard(threading.get_ident())
+    return is_done
 
 
 def is_compiler_installed() -> bool:

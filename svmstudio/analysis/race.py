@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.arrays import Floats
+from svmstudio.compiling import wait_for_background
 from svmstudio.errors import InputError
 from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.formulation import Formulation
@@ -54,6 +55,8 @@ class Race:
 
 
 def race(problem: BinaryProblem, options: Options) -> Generator[Race | None, None, None]:
+    while not wait_for_background(timeout=0.004):  # Interpreted loops would give unfair times.
+        yield None
     machine = MACHINES[options.model]
     assert machine.formulation is not None
     formulation = machine.formulation(problem, options)
@@ -65,7 +68,7 @@ def race(problem: BinaryProblem, options: Options) -> Generator[Race | None, Non
     for name in names:
         optimiser = OPTIMISERS[name]
         steps = optimiser.max_steps(len(formulation.dual))
-        # An untimed first step compiles or imports whatever this optimiser needs.
+        # An untimed first step imports whatever this optimiser needs.
         yield from _run(formulation, optimiser, result.optimum, 1)
         lane = yield from _run(formulation, optimiser, result.optimum, steps)
         # Noise dominates the time of a short run, so repeat it and keep the best.
