@@ -18,6 +18,7 @@ def run_without_console() -> int:
         status = main()
     if status == BAD_INPUT:
         report(messages.getvalue().rpartition("svmstudio: ")[2])
+        return main([])  # Most remedies are in the window.
     return status
 
 

@@ -17,6 +17,7 @@ from svmstudio.machines.inputs import (
     column_names,
     feature_names,
     match_columns,
+    target_name,
 )
 from svmstudio.machines.keywords import fit_options, machine_named
 from svmstudio.machines.options import Options, Task
@@ -41,7 +42,9 @@ class Model:
         classes: NDArray[Any],
         columns: list[Any] | None = None,
         calibration: Calibration | None = None,
+        target: str = "y",
     ) -> None:
+        self._target = target
         self._calibration = calibration
         self._fitted = fitted
         self._columns = columns
@@ -61,7 +64,7 @@ class Model:
         try:
             # It is named in a string, because importing it would load the window's code here.
             png: bytes = call_in_qt_process(
-                "svmstudio.model_picture:notebook_png", self._fitted, names
+                "svmstudio.model_picture:notebook_png", self._fitted, names, self._target
             )
         except (DisplayError, InputError) as error:
             warnings.warn(f"The model cannot be drawn. {error}", stacklevel=2)
@@ -214,4 +217,4 @@ def fit(
         warnings.warn(fitted.why_unconverged(), ConvergenceWarning, stacklevel=2)
     is_calibrated = probability or has_own_probabilities(checked_options)
     calibration = run_to_end(calibrate(fitted)) if is_calibrated else None
-    return Model(fitted, classes, column_names(X), calibration)
+    return Model(fitted, classes, column_names(X), calibration, target_name(y))

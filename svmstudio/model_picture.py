@@ -12,9 +12,9 @@ from svmstudio.ui.display_check import prepare_display
 _WIDTH, _HEIGHT = 800, 600
 
 
-def notebook_png(fitted: Fitted, features: tuple[str, ...] | None) -> bytes:
+def notebook_png(fitted: Fitted, features: tuple[str, ...] | None, target: str) -> bytes:
     task = fitted.options.task
-    axes = axis_names(features, "y", task)
+    axes = axis_names(features, target, task)
     scene = with_data(Scene(), fitted.data, task, "", axes, standardise=False)
     return draw_model(scene, fitted, "png", zoom=1)
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.arrays import Floats
-from svmstudio.machines.inputs import as_data, column_names, feature_names
+from svmstudio.machines.inputs import as_data, column_names, feature_names, target_name
 from svmstudio.machines.keywords import machine_named
 from svmstudio.machines.options import Options, Task
 from svmstudio.qt_process import call_in_qt_process
@@ -35,7 +35,7 @@ def show(
     task, data, classes = as_data(
         machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
     )
-    axes = axis_names(feature_names(column_names(X)), str(getattr(y, "name", None) or "y"), task)
+    axes = axis_names(feature_names(column_names(X)), target_name(y), task)
     scene = with_data_defaults(with_data(Scene(), data, task, "", axes, standardise=False))
     scene = with_keywords(scene, options, data.classes)
     if _host_runs_our_qt():

@@ -151,3 +151,9 @@ def test_a_missing_feature_is_refused_with_its_row(name):
     table = column[:, None] if name == "masked" else pd.DataFrame({"a": column})
     with pytest.raises(svmstudio.InputError, match=r"X\[2\].*missing"):
         svmstudio.fit(table, [0, 1, 0, 1])
+
+
+@pytest.mark.parametrize("cells", [["a", "b"], [1.0, None]])
+def test_a_dataframe_s_bad_column_is_named(cells):
+    with pytest.raises(svmstudio.InputError, match="column 'town'"):
+        svmstudio.fit(pd.DataFrame({"age": [1, 2], "town": cells}), [0, 1])

@@ -1,4 +1,7 @@
-"""A fixed random sample of the rows, for views that cost n² or more."""
+"""A fixed random sample of the rows, for views that cannot use them all.
+
+Taking every kth row instead would lose a whole class from a file whose classes alternate.
+"""
 
 import numpy as np
 

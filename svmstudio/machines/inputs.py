@@ -23,16 +23,34 @@ def as_numbers(array_like: Any, name: str) -> Floats:
     try:
         numbers = _as_floats(array_like)
     except (TypeError, ValueError, OverflowError):
+        if (column := _first_text_column(array_like)) is not None:
+            raise InputError(
+                f"{name} must hold only real numbers, but its column {column!r} does not. Leave "
+                "that column out, or encode it with pandas.get_dummies."
+            ) from None
         raise InputError(
             f"{name} must hold only real numbers, and every row must have the same length."
         ) from None
     if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
-        row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
+        row, *columns = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0]
+        place = f"{name}[{row}]"
+        if names := column_names(array_like):
+            place += f", that is {name}.iloc[{row}] in the column {names[columns[0]]!r},"
         raise InputError(
-            f"{name}[{row}] holds a NaN, missing or infinite value, and every value must be "
-            "finite. Remove that row or fill it in."
+            f"{place} holds a NaN, missing or infinite value, and every value must be finite. "
+            "Remove that row or fill it in."
         )
     return numbers
+
+
+def _first_text_column(table: Any) -> Any:
+    """Return the name of a DataFrame's first column that does not hold numbers, or None."""
+    for index, name in enumerate(column_names(table) or ()):
+        try:
+            _as_floats(np.asarray(table)[:, index])
+        except (TypeError, ValueError, OverflowError):
+            return name
+    return None
 
 
 def _as_floats(array_like: Any) -> Floats:
@@ -89,6 +107,11 @@ def feature_names(columns: list[Any] | None) -> tuple[str, ...] | None:
     if columns is None or columns == list(range(len(columns))):
         return None
     return tuple(map(str, columns))
+
+
+def target_name(y: object) -> str:
+    """Return the name of a pandas Series, or "y"."""
+    return str(getattr(y, "name", None) or "y")
 
 
 def match_columns(points: Floats, names: list[Any] | None, trained: list[Any] | None) -> Floats:

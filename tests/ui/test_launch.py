@@ -9,7 +9,9 @@ from PySide6.QtGui import QImage
 
 from svmstudio import system_libraries
 from svmstudio.errors import DisplayError
+from svmstudio.render.shapes import Markers
 from svmstudio.ui.display_check import prepare_display
+from svmstudio.ui.views.chart_view import ChartView
 from tests.processes import python
 
 TABLE = "id,age,pay,kind,height\n" + "".join(
@@ -99,3 +101,13 @@ def test_a_wrong_file_is_refused_and_the_work_stays(app, tmp_path):
     before = app.scene
     drop(app, tmp_path / "picture.png")
     assert "is a picture" in app.status and app.scene is before
+
+
+def test_the_small_plots_show_both_classes_when_the_rows_alternate(app, tmp_path):
+    rows = (f"{k % 7},{k % 11},{k % 13},{'ab'[k % 2]}\n" for k in range(3000))
+    (tmp_path / "long.csv").write_text("u,v,w,kind\n" + "".join(rows))
+    drop(app, tmp_path / "long.csv")
+    (chart,) = (view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
+    plot = chart.plot()
+    dots = next(shape for shape in plot.shapes if isinstance(shape, Markers))
+    assert set(dots.style_indices.tolist()) == {0, 1} and "of the 3,000 points" in plot.caption

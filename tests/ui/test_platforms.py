@@ -41,6 +41,7 @@ def test_the_arrows_turn_a_lesson_unless_a_control_has_the_focus(app):
         assert (position.index, position.stage) not in visited
         visited.append((position.index, position.stage))
         click_on(app, "Down")
+    app.find("Pen").setFocus()
     click_on(app, "Up")
     assert app.session.state.playback.lesson.name == "optimisers"
     app.key("Ctrl+W")
@@ -67,6 +68,13 @@ def test_a_text_box_claims_a_bracket_typed_with_altgr(app, box, held):
         held = Modifier.AltModifier
     assert is_claimed(Qt.Key.Key_BracketLeft, held, "[")
     assert not is_claimed(Qt.Key.Key_L, Modifier.ControlModifier, "l")
+
+
+def test_closing_a_side_view_gives_the_keys_back_to_the_plot(app):
+    app.menu("Notes")
+    app.until(app.find("Notes").hasFocus)
+    app.key("Esc")
+    assert not app.session.state.layout.side_view and app.canvas.hasFocus()
 
 
 def test_a_mac_is_never_told_to_press_ctrl(launch, monkeypatch):

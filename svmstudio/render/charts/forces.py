@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import Floats, Mask
 from svmstudio.render import marks
 from svmstudio.render.charts.context import SolutionContext
@@ -52,7 +53,7 @@ def force_shapes(solved: SolutionContext, forces: Forces, view: View) -> list[Sh
     length = (view.size / scene.to_kernel.deviations).min() / 6 / np.abs(forces.pushes).max()
     feet, points = scene.to_kernel.undo(forces.feet), scene.points[forces.rows]
     tails = scene.to_kernel.undo(forces.feet + np.outer(length * forces.pushes, forces.normal))
-    is_shown = np.arange(len(feet)) % (len(feet) // _MAX_ARROWS + 1) == 0
+    is_shown = np.isin(np.arange(len(feet)), sample_rows(len(feet), _MAX_ARROWS))
     shapes.append(Segments(points[is_shown], feet[is_shown], Stroke(theme.muted, 1, (1, 3))))
     for sign, colour in zip((-1, 1), marks.side_colours(scene, solved.report, theme), strict=True):
         own = is_shown & (np.sign(forces.pushes) == sign)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import Floats
 from svmstudio.render import marks
 from svmstudio.render.charts.context import SolutionContext
@@ -66,7 +67,8 @@ def overlap_chart(scene: Scene, outlines: dict[int, Floats], theme: Theme) -> Pl
         plot.shapes.append(
             Area(scene.to_kernel.undo(corners), faded(colour, 0.22), Stroke(colour, 1.8))
         )
-    rows = rows[np.isin(scene.labels, list(outlines))][:: len(rows) // _MAX_POINTS + 1]
+    rows = rows[np.isin(scene.labels, list(outlines))]
+    rows = rows[sample_rows(len(rows), _MAX_POINTS)]
     plot.shapes.append(
         Markers(scene.points[rows], marks.class_markers(theme, 8), scene.labels[rows])
     )
@@ -83,7 +85,7 @@ def overlap_chart(scene: Scene, outlines: dict[int, Floats], theme: Theme) -> Pl
 
 def hulls_chart(solved: SolutionContext, hulls: Hulls) -> Plot:
     scene, theme, solution = solved.scene, solved.theme, hulls.solution
-    rows = solution.problem.rows[:: len(solution.problem) // _MAX_POINTS + 1]
+    rows = solution.problem.rows[sample_rows(len(solution.problem), _MAX_POINTS)]
     plot = _empty_plot(scene, [side.whole for side in hulls.sides])
     plot.shapes, view = hull_shapes(solved, hulls, 0.22), plot.view
     boundary = Stroke(theme.ink, 1.5)

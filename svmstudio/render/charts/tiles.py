@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.analysis.gallery import Tile, tile_viewport
+from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import Floats, Ints
 from svmstudio.machines.options import Task
 from svmstudio.render import marks
@@ -120,7 +121,7 @@ def _title_shapes(lines: tuple[str, ...], cell: View, width: float, theme: Theme
 def _tile_shapes(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
     scene, shapes = tile.scene, list[Shape]()
     view, coords = tile_viewport(scene, 240).view, scene.coords
-    rows = np.arange(0, len(coords), len(coords) // _MAX_POINTS + 1)
+    rows = sample_rows(len(coords), _MAX_POINTS)
     if tile.field and (placement := tile.field.placement):
         view, coords = tile.field.viewport.view, placement.points
         rows = rows[placement.in_pair(scene.labels[rows])]

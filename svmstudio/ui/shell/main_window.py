@@ -273,10 +273,13 @@ class MainWindow(QMainWindow):
         self.settings.setVisible(settings > 0)
         self.inspector.setVisible(inspector > 0)
         has_side_view = active_side_view(session) is not None
+        focused = QApplication.focusWidget()
+        had_focus = focused is self.canvas or (
+            focused is not None and self.side_view.isAncestorOf(focused) and not has_side_view
+        )
         self.side_view.setVisible(has_side_view)
-        had_focus = self.canvas.hasFocus()
         self._plot_panel.setVisible(session.state.staging.show_plot or not has_side_view)
-        if had_focus:  # Qt would pass the focus to a control, which would then take the arrow keys.
+        if had_focus:  # Qt would pass the focus from a hidden part to the next control.
             self.canvas.setFocus()
         self._centre.setContentsMargins(0 if settings else 8, 0, 0 if inspector else 8, 0)
         handles = _HANDLE_WIDTH * (bool(settings) + bool(inspector))

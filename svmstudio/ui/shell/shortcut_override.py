@@ -48,8 +48,10 @@ def _operates(control: QObject, event: QKeyEvent) -> bool:
         return is_sideways or is_vertical or edits
     if isinstance(control, QAbstractSlider):
         return is_sideways or is_vertical or key in (_Key.Key_Home, _Key.Key_End)
-    if isinstance(control, QAbstractButton | QComboBox):
-        return key == _Key.Key_Space or is_vertical or (is_sideways and control.property("tiled"))
+    if isinstance(control, QComboBox):
+        return key == _Key.Key_Space or is_vertical
+    if isinstance(control, QAbstractButton):
+        return key == _Key.Key_Space or ((is_sideways or is_vertical) and control.property("tiled"))
     return is_vertical and not isinstance(control, QLineEdit)
 
 

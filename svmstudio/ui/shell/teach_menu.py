@@ -33,6 +33,10 @@ def teach_menu(window: MainWindow) -> Menu:
         window.setFocus()  # Otherwise the clicker's next key would be typed into a text box.
         playback.turn(session, offset)
 
+    def skip(offset: int) -> None:
+        window.setFocus()
+        playback.skip(session, offset)
+
     def in_lesson() -> object:
         return session.state.playback.lesson
 
@@ -49,9 +53,9 @@ def teach_menu(window: MainWindow) -> Menu:
         Action("Course", partial(editing.toggle_browser, session), ("Ctrl+L",)),
         Action("Next stage", partial(turn, 1), ("PgDown", "Down")),
         Action("Previous stage", partial(turn, -1), ("PgUp", "Up")),
-        Action("Next step", partial(playback.skip, session, 1), ("Shift+PgDown", "Ctrl+D"),
+        Action("Next step", partial(skip, 1), ("Shift+PgDown", "Ctrl+D"),
                in_lesson),
-        Action("Previous step", partial(playback.skip, session, -1), ("Shift+PgUp", "Ctrl+U"),
+        Action("Previous step", partial(skip, -1), ("Shift+PgUp", "Ctrl+U"),
                in_lesson),
         Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
         Action("Leave the lesson", partial(playback.leave, session), ("Ctrl+W",), in_lesson),

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.analysis.sampling import sample_note, sample_rows
 from svmstudio.formats.columns import choice_edits
 from svmstudio.formats.columns.choice import Choice
 from svmstudio.formats.columns.source import source_of
@@ -55,10 +56,10 @@ def _draw_pairs(context: ChartContext) -> Plot:
     )
     if len(shown) < 2:
         return Plot.from_message("The file has fewer than two numeric columns to plot.")
-    rows = slice(None, None, len(table) // _PLOTTED_ROWS + 1)
+    rows = sample_rows(len(table), _PLOTTED_ROWS)
     class_indices = np.zeros(len(table), np.int64)[rows]
     if choice.task == Task.CLASSIFY and choice.label is not None:
-        cells = [table.cell(k, choice.label) for k in range(len(table))[rows]]
+        cells = [table.cell(k, choice.label) for k in rows.tolist()]
         classes = source.dataset.data.classes
         class_indices = np.array(
             [
@@ -67,13 +68,14 @@ def _draw_pairs(context: ChartContext) -> Plot:
             ]
         )
     plotted = {k: (table.columns[k].name, table.columns[k].numbers[rows]) for k in shown}
-    return pairs_chart(
+    plot = pairs_chart(
         plotted,
         class_indices,
         set(used),
         max(5, context.size[0] // context.theme.px(8) // len(shown)),
         context.theme,
     )
+    return replace(plot, caption=sample_note(len(rows), len(table)).strip())
 
 
 def _pick_pair(session: Session, pointer: Pointer) -> None:

@@ -72,7 +72,9 @@ class KeysPane(QWidget):
             if action.shortcuts():
                 keys = shortcuts_text(action.shortcuts())
                 groups.setdefault(action.data(), []).append((keys, action.iconText()))
-        groups["Active class"] = [("1 to 9, 0", "Choose the class that a click adds")]
+        groups["Active class"] = [
+            ("1 to 9, 0", "Choose the class that a click adds (with Shift on a French keyboard)")
+        ]
         rows = "".join(
             f"<tr><td colspan=2><h3>{title}</h3></td></tr>"
             + "".join(
