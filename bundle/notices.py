@@ -20,7 +20,8 @@ This bundle contains the software below. Each notice is in the folder of that na
 
 Qt and PySide6 are used, unchanged, under the GNU Lesser General Public License, version 3
 (https://www.gnu.org/licenses/lgpl-3.0.html). They are separate files, which you may replace, and
-their source is at https://download.qt.io/official_releases/.
+their source is at https://download.qt.io/official_releases/. The libraries that come inside Qt,
+such as ICU (Unicode licence), are listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
 The fonts STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera licence) come
 with ziamath and ziafont. The sample data is credited in "Sample data.md".
