@@ -60,4 +60,6 @@ def find_clusters(solution: Solution, inside: Mask) -> Sliced[Clusters]:
     grid = cluster_ids[components]
     labels = np.where(inside, grid[cells], -1)
     nearest = grid[tuple(ndimage.distance_transform_edt(grid < 0, None, False, True))]
-    return Clusters(labels, len(first_seen), ideal_sizes.max() > 3 * _MAX_CELLS, xs, ys, nearest)
+    return Clusters(
+        labels, len(first_seen), bool(ideal_sizes.max() > 3 * _MAX_CELLS), xs, ys, nearest
+    )

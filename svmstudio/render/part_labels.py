@@ -85,7 +85,7 @@ class _Labeller:
             if (
                 length < _MIN_ARROW_LENGTH
                 or not is_straight
-                or not self._is_clear(np.linspace(start, end, 9), 12)
+                or not self._is_clear(np.linspace(start, end, 9, dtype=complex), 12)
             ):
                 continue
             along = (end - start) / length
@@ -97,7 +97,7 @@ class _Labeller:
             if placed:
                 middle, tips = self._to_coords(np.full(2, spot)), self._to_coords([start, end])
                 self.shapes.append(Segments(middle, tips, Stroke(self._theme.ink, 1.2), True))
-                self._avoid(np.linspace(start, end, 9))
+                self._avoid(np.linspace(start, end, 9, dtype=complex))
                 return
         self.name_line(name, self._field.above)  # The band is too narrow for an arrow.
 
@@ -119,7 +119,7 @@ class _Labeller:
                         point + (self._ring_radius + 1) * direction,
                         point + distance * direction,
                     )
-                    path = np.linspace(point + 24 * direction, end, 4)
+                    path = np.linspace(point + 24 * direction, end, 4, dtype=complex)
                     if self._is_clear(path, 9) and self._write_beyond(
                         "support vector", end, direction
                     ):

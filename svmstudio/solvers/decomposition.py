@@ -68,7 +68,8 @@ def _select_working_set(state: Iterate, kind: Kind, size: int, previous: Ints) -
         [ranked[: max(2, size // 2)], kept, ranked, np.arange(len(state.beta))]
     )
     _, first_seen = np.unique(candidates, return_index=True)
-    return np.sort(candidates[np.sort(first_seen)[:size]])
+    members: Ints = np.sort(candidates[np.sort(first_seen)[:size]])
+    return members
 
 
 def _rank_by_violation(state: Iterate) -> Ints:

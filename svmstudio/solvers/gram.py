@@ -115,7 +115,7 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
         else:
             return values, vectors
     values, vectors = np.linalg.eigh(matrix)
-    return values, vectors
+    return np.asarray(values, np.float64), vectors
 
 
 def gram_of(kernel: Kernel, points: Floats) -> Sliced[Gram]:

@@ -94,7 +94,9 @@ def projection_chart(context: SolutionContext) -> Plot:
         used = class_counts > 0
         plot.shapes.append(
             Boxes(
-                xy(edges[:-1][used], 0), xy(edges[1:][used], class_counts[used]), faded(colour, 0.6)
+                xy(edges[:-1][used], 0),
+                xy(edges[1:][used], class_counts[used].astype(float)),
+                faded(colour, 0.6),
             )
         )
     plot.shapes.append(Segments(xy(0, 0), xy(0, top), Stroke(theme.ink, 2)))
