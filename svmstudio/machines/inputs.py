@@ -45,9 +45,12 @@ def as_numbers(array_like: Any, name: str) -> Floats:
 
 def _first_text_column(table: Any) -> Any:
     """Return the name of a DataFrame's first column that does not hold numbers, or None."""
-    for index, name in enumerate(column_names(table) or ()):
+    names = column_names(table)
+    if not names:
+        return None
+    for name, column in zip(names, np.asarray(table).T, strict=True):
         try:
-            _as_floats(np.asarray(table)[:, index])
+            _as_floats(column)
         except (TypeError, ValueError, OverflowError):
             return name
     return None

@@ -22,10 +22,8 @@ def annotation_shapes(annotations: Sequence[Annotation], theme: Theme) -> list[S
         if annotation.target:
             start, end = np.array([annotation.position]), np.array([annotation.target])
             shapes.append(Segments(start, end, Stroke(theme.accent, 2.5), annotation.has_head))
-            anchor = (
-                0.5,
-                1.0 if annotation.target[1] < y else 0.0,
-            )  # The words lie behind the arrow.
+            # The words lie behind the arrow.
+            anchor = (0.5, 1.0 if annotation.target[1] < y else 0.0)
         if annotation.text:
             backing = faded(theme.paper, 0.88)
             shapes.append(

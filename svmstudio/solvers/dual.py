@@ -137,7 +137,7 @@ class Dual:
 
         Such a variable would count as free, and would then decide b on its own.
         """
-        return _snap_to_bounds(self.lower, self.upper, beta)
+        return _without_drift(self.lower, self.upper, beta)
 
     def kkt_gradient(self, beta: Floats, residual: Floats) -> Floats:
         """Return each residual minus its group's b. Above 0, raising that β improves the dual."""
@@ -181,7 +181,7 @@ def _offset(
 
 
 @compiled
-def _snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
+def _without_drift(lower: Floats, upper: Floats, beta: Floats) -> Floats:
     total = 0.0
     for k in range(len(beta)):
         total += abs(beta[k])

@@ -33,10 +33,11 @@ def notice_changes(session: Session) -> None:
 def _record(session: Session, frame: Frame, earlier: Frame | None) -> None:
     change = find_change(earlier, frame) if earlier else None
     tried = set(session.state.guide.tried)
-    is_lessons_doing = session.state.playback.lesson and not staging.is_changed(session)
-    for experiment in () if is_lessons_doing else EXPERIMENTS:
-        if change and experiment.applies(frame.scene) and experiment.is_done_by(change):
-            tried.add(experiment.key_in(frame.scene))
+    is_by_user = not session.state.playback.lesson or staging.is_changed(session)
+    if change and is_by_user:
+        for experiment in EXPERIMENTS:
+            if experiment.applies(frame.scene) and experiment.is_done_by(change):
+                tried.add(experiment.key_in(frame.scene))
     session.set_guide(solved=frame, change=change, tried=frozenset(tried))
 
 

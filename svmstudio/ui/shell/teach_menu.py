@@ -1,6 +1,6 @@
 """This module declares the Teach menu and its shortcuts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
@@ -9,6 +9,7 @@ from svmstudio.documents.course import find_lessons
 from svmstudio.documents.lessons import Lesson
 from svmstudio.session.commands import editing, guessing
 from svmstudio.session.lessons import authoring, playback, stage_authoring
+from svmstudio.session.session import Session
 from svmstudio.session.state import Mode
 from svmstudio.ui.lessons.hand_in_dialog import ask_to_hand_in
 from svmstudio.ui.shell.main_window import MainWindow
@@ -29,13 +30,11 @@ def teach_menu(window: MainWindow) -> Menu:
             for number, screen in enumerate(QGuiApplication.screens(), 1)
         ]
 
-    def turn(offset: int) -> None:
+    def move(command: Callable[[Session, int], None], offset: int) -> None:
         window.setFocus()  # Otherwise the clicker's next key would be typed into a text box.
-        playback.turn(session, offset)
+        command(session, offset)
 
-    def skip(offset: int) -> None:
-        window.setFocus()
-        playback.skip(session, offset)
+    turn, skip = partial(move, playback.turn), partial(move, playback.skip)
 
     def in_lesson() -> object:
         return session.state.playback.lesson
