@@ -1,48 +1,64 @@
-"""Writes names such as "point 16" beside points, on the side that covers fewest others."""
+"""Writes names such as "point 16" near points, where they hide the least."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.analysis.field import Viewport
+from svmstudio.analysis.field import Curves, Viewport
 from svmstudio.arrays import Floats, Ints
-from svmstudio.render.shapes import Shape, Text
+from svmstudio.render.shapes import Segments, Shape, Stroke, Text
 from svmstudio.render.theme import Theme, faded
 
 # These sizes are in pixels. The width of a letter is a generous estimate.
 _LINE_HEIGHT = 17
 _LETTER_WIDTH = 7.4
-_POINT_RADIUS = 6
+_POINT_RADIUS = 8
+# A name that has no room beside its point moves this much further away, and a line joins them.
+_DETOURS = np.array([0.0, 20, 40, 65, 90])
 # The places around a point, in order of preference.
 _DIRECTIONS = np.array(
-    [(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 0.9), (-0.8, 0.9), (0.8, -0.9), (-0.8, -0.9)]
-)
+    [
+        (0, 1), (0, -1), (1, 0), (-1, 0), (0.4, 1), (-0.4, 1), (0.4, -1), (-0.4, -1),
+        (0.8, 0.9), (-0.8, 0.9), (0.8, -0.9), (-0.8, -0.9),
+    ]
+)  # fmt: skip
+# Each drawback of a place counts as much as moving this many pixels further away.
+_LEAVES_PLOT, _MEETS_NAME, _HIDES_POINT, _HIDES_CURVE, _CROSSES_POINT = 1e9, 1e7, 300, 100, 60
+_MAX_OBSTACLES = 400
+
+
+class _Place(NamedTuple):
+    """The middle of a name, in pixels from its point, and whether a line must join the two."""
+
+    middle: Floats
+    is_far: bool
 
 
 def point_names(
-    coords: Floats,
-    rows: Ints,
-    viewport: Viewport | None,
-    colour: str,
-    gap: float,
-    theme: Theme,
-    notes: Mapping[int, str] | None = None,
-) -> list[Shape]:
+    coords: Floats, rows: Ints, viewport: Viewport | None, colour: str, gap: float, theme: Theme,
+    notes: Mapping[int, str] | None = None, curves: Curves | None = None,
+) -> list[Shape]:  # fmt: skip
     """Return the names. Where there is room, they go above the higher point and below the lower.
 
-    A row that has one of the `notes` gets it as a second line.
+    A row that has one of the `notes` gets it as a second line. Names keep clear of the `curves`
+    if they can.
     """
     shapes: list[Shape] = []
     rows, backing = rows[np.isfinite(coords[rows, 0])], faded(theme.paper, 0.85)
-    placer = _Placer(coords, viewport, theme) if viewport and len(rows) else None
+    placer = _Placer(coords, curves or [], viewport, theme) if viewport and len(rows) else None
     for row in rows.tolist():
         x, y = coords[row].tolist()
         lines = [f"point {row + 1}", *([notes[row]] if notes and row in notes else [])]
         half_size = np.array([max(map(len, lines)) * _LETTER_WIDTH, len(lines) * _LINE_HEIGHT]) / 2
         side = 1 if y >= coords[rows, 1].mean() else -1
-        middles = _DIRECTIONS * (1, side) * (half_size + gap)
-        middle = placer.place(row, middles, half_size) if placer else middles[0]
+        middle = np.array([0, side * (half_size[1] + gap)])
+        if placer:
+            middle, is_far = placer.place(row, side, half_size, gap)
+            if is_far:
+                start, end = coords[row] + placer.leader(middle, half_size, gap)
+                shapes.append(Segments(start[None], end[None], Stroke(colour, 1)))
         shift_x, top = float(middle[0]), float(-middle[1] - half_size[1])
         name = Text((x, y), lines[0], colour, (0.5, 0), (shift_x, top), 12.5, "bold", backing)
         shapes.append(name)
@@ -52,32 +68,57 @@ def point_names(
 
 
 class _Placer:
-    """Chooses places for labels, in pixels across and up, and remembers those that are taken."""
+    """Chooses places for names, in pixels across and up, and remembers those that are taken."""
 
-    def __init__(self, coords: Floats, viewport: Viewport, theme: Theme) -> None:
+    def __init__(self, coords: Floats, curves: Curves, viewport: Viewport, theme: Theme) -> None:
         self._size = np.array([viewport.width, viewport.height]) / theme.scale
+        self._pixel_size = viewport.view.size / self._size
         with np.errstate(over="ignore"):
-            self._pixels = (coords - viewport.view.centre) / viewport.view.size * self._size
+            self._points, self._vertices = (
+                (positions - viewport.view.centre) / self._pixel_size
+                for positions in (coords, np.vstack([np.empty((0, 2)), *curves]))
+            )
         self._taken: list[tuple[Floats, Floats]] = []
 
-    def place(self, row: int, middles: Floats, half_size: Floats) -> Floats:
-        """Return the best of the middles, which are measured from the row's point."""
-        point = self._pixels[row]
-        best: Floats = middles[0]
-        if (np.abs(point) <= self._size / 2).all():
-            # A label above or below its point may slide sideways to stay on the plot.
-            reach, slid = self._size[0] / 2 - half_size[0] - 1, middles[middles[:, 0] == 0]
-            slid[:, 0] = np.clip(point[0], -reach, reach) - point[0]
-            middles = np.vstack([slid, middles])
-            best = min(middles, key=lambda middle: self._drawbacks(point + middle, half_size))
-            self._taken.append((point + best, half_size))
-        return best
+    def place(self, row: int, side: int, half_size: Floats, gap: float) -> _Place:
+        """Return the best place for a name. With `side` −1, below is preferred to above."""
+        point, detours = self._points[row], _DETOURS.repeat(len(_DIRECTIONS))
+        directions = np.tile(_DIRECTIONS * (1, side), (len(_DETOURS), 1))
+        middles = point + directions * (half_size + gap + detours[:, None])
+        if not (np.abs(point) <= self._size / 2).all():
+            return _Place(middles[0] - point, is_far=False)
+        # A name above or below its point may slide sideways to stay on the plot.
+        reach, may_slide = self._size[0] / 2 - half_size[0] - 1, np.abs(directions[:, 1]) == 1
+        middles[may_slide, 0] = middles[may_slide, 0].clip(-reach, reach)
+        costs = detours + _LEAVES_PLOT * (np.abs(middles) + half_size > self._size / 2).any(axis=1)
+        for middle, half in self._taken:
+            costs += _MEETS_NAME * (np.abs(middles - middle) < half_size + half).all(axis=1)
+        costs += _HIDES_POINT * _count_hidden(self._points, middles, half_size + _POINT_RADIUS)
+        costs += _HIDES_CURVE * (_count_hidden(self._vertices, middles, half_size + 2) > 0)
+        if costs[: len(_DIRECTIONS)].min() > _DETOURS[1]:  # The joining line should miss points.
+            towards = (middles - point) / np.hypot(*(middles - point).T)[:, None]
+            for distance in np.arange(10, _DETOURS[-1], 12):
+                spots, box = point + (gap + distance) * towards, np.full(2, _POINT_RADIUS)
+                is_crossed = (_count_hidden(self._points, spots, box) > 0) & (distance < detours)
+                costs += _CROSSES_POINT * is_crossed
+        best = int(costs.argmin())
+        self._taken.append((middles[best], half_size))
+        return _Place(middles[best] - point, is_far=bool(detours[best]))
 
-    def _drawbacks(self, middle: Floats, half_size: Floats) -> tuple[bool, bool, int]:
-        """Return whether a label leaves the plot or meets another, and how many points it hides."""
-        leaves = (np.abs(middle) + half_size > self._size / 2).any()
-        meets = any((np.abs(middle - at) < half_size + half).all() for at, half in self._taken)
-        # One axis at a time, because NumPy is slow on rows of length two.
-        dx, dy = (np.abs(self._pixels[:, k] - middle[k]) - _POINT_RADIUS for k in (0, 1))
-        covered = (dx < half_size[0]) & (dy < half_size[1])
-        return bool(leaves), meets, int(covered.sum())
+    def leader(self, middle: Floats, half_size: Floats, gap: float) -> Floats:
+        """Return the ends of the line to a far name, from its point and in the data's units."""
+        end = middle * (1 - 1 / (np.abs(middle) / half_size).max())  # It ends at the name's edge.
+        ends: Floats = np.array([0.85 * gap * end / np.hypot(*end), end]) * self._pixel_size
+        return ends
+
+
+def _count_hidden(positions: Floats, middles: Floats, half_size: Floats) -> Ints:
+    """Count the positions in a box about each middle. In a crowd, a sample of them is counted."""
+    # One axis at a time, because NumPy is slow on rows of length two.
+    (x, y), low, high = positions.T, middles.min(axis=0), middles.max(axis=0)
+    (left, bottom), (right, top) = low - half_size, high + half_size
+    near = np.flatnonzero((left < x) & (x < right) & (bottom < y) & (y < top))
+    near = near[:: len(near) // _MAX_OBSTACLES + 1]
+    dx, dy = (np.abs(positions[near, k] - middles[:, k, None]) for k in (0, 1))
+    counts: Ints = ((dx < half_size[0]) & (dy < half_size[1])).sum(axis=1)
+    return counts

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.datasets.starting import opening_scene
 from svmstudio.render.lesson_text import lesson_html
 from svmstudio.render.picture import picture
 from svmstudio.render.point_names import point_names
+from svmstudio.render.shapes import Segments, Text
 from svmstudio.render.theme import scaled
 from svmstudio.scene.view import View
 
@@ -37,3 +39,20 @@ def test_the_legend_leaves_out_a_hidden_answer_but_never_a_class():
     assert shown_keys(scene) == {"error", "margin", "boundary", "support vector"}
     hidden = replace(scene, show=replace(scene.show, answer=False))
     assert shown_keys(hidden) == {"error", "margin"}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_names_hide_no_point_and_no_curve_where_there_is_room(seed):
+    coords = np.random.default_rng(seed).normal(200, 35, (16, 2))
+    angles, viewport = np.linspace(0, 6.3, 200), Viewport(View(0, 400, 0, 400), 400, 400)
+    circle = 200 + 45 * np.column_stack([np.cos(angles), np.sin(angles)])
+    rows, notes = np.arange(2), dict.fromkeys(range(2), "push 0 → 1.84")
+    shapes = point_names(coords, rows, viewport, "black", 15, THEME, notes, [circle])
+    texts = [shape for shape in shapes if isinstance(shape, Text)]
+    for text in texts:
+        middle = np.add(text.position, (text.shift[0], -text.shift[1] - 8))
+        is_hidden = np.abs(np.vstack([coords, circle]) - middle) < (3.6 * len(text.text), 8)
+        assert not is_hidden.all(axis=1).any()
+    leaders = [shape for shape in shapes if isinstance(shape, Segments)]
+    assert len(texts) == 4
+    assert all(np.hypot(*(line.starts - coords[:2]).T).min() < 15 for line in leaders)
