@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from itertools import chain, combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -57,13 +58,19 @@ class BinaryProblem:
 
     class_pair: ClassPair
     rows: Ints
-    points: Floats
+    all_points: Floats
+    """The points of the whole data set, from which `rows` chooses."""
     target: Floats
     """Each row's target: ±1 in classification, the value in regression, and otherwise 0."""
     weights: Floats
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def points(self) -> Floats:
+        is_whole = len(self.rows) == len(self.all_points)
+        return self.all_points if is_whole else self.all_points.take(self.rows, axis=0)
 
 
 def divide(data: Data, options: Options) -> list[BinaryProblem]:
@@ -85,16 +92,33 @@ def divide(data: Data, options: Options) -> list[BinaryProblem]:
     if len(present) == 2:
         target = np.where(labels == present[1], 1.0, -1.0)
         return [BinaryProblem((present[0], present[1]), all_rows, data.points, target, weights)]
-    problems = []
-    for class_pair in all_class_pairs(present, options.multiclass):
-        rows = (
-            all_rows
-            if class_pair[0] is None
-            else np.isin(labels, np.array(class_pair)).nonzero()[0]
-        )
-        target = np.where(labels[rows] == class_pair[1], 1.0, -1.0)
-        problems.append(BinaryProblem(class_pair, rows, data.points[rows], target, weights[rows]))
-    return problems
+    class_pairs = all_class_pairs(present, options.multiclass)
+    if class_pairs[0][0] is not None:
+        return _one_against_one(data.points, labels, weights, class_pairs)
+    return [
+        BinaryProblem(pair, all_rows, data.points, np.where(labels == pair[1], 1.0, -1.0), weights)
+        for pair in class_pairs
+    ]
+
+
+def _one_against_one(
+    points: Floats, labels: Ints, weights: Floats, class_pairs: list[ClassPair]
+) -> list[BinaryProblem]:
+    """Return the problem of each pair. Their rows are found together, as there are many pairs."""
+    sides = np.fromiter(chain.from_iterable(class_pairs), np.int64)
+    n_present = int(np.count_nonzero(sides == sides[0])) + 1
+    # Side 2p is the negative class of pair p, and side 2p + 1 is its positive class.
+    sides_of_class = np.empty((sides[-1] + 1, n_present - 1), np.int16)
+    by_class = sides.argsort(kind="stable").reshape(n_present, -1)
+    sides_of_class[sides[by_class[:, 0]]] = by_class
+    row_sides = sides_of_class[labels].ravel()
+    order = (row_sides >> 1).argsort(kind="stable")
+    rows, target = order // (n_present - 1), 2.0 * (row_sides[order] & 1) - 1
+    edges, weights = [0, *np.bincount(row_sides >> 1).cumsum().tolist()], weights[rows]
+    return [
+        BinaryProblem(pair, rows[start:stop], points, target[start:stop], weights[start:stop])
+        for pair, (start, stop) in zip(class_pairs, pairwise(edges), strict=True)
+    ]
 
 
 def all_class_pairs(present: list[int], multiclass: str) -> list[ClassPair]:

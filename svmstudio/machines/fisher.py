@@ -26,7 +26,7 @@ def solve_fisher(problem: BinaryProblem, options: Options) -> Sliced[list[Soluti
     )
     b = -(positive_mean + negative_mean) / 2
     solution = Solution(
-        problem, space.expansion(a, b), a, projected + b, np.full(len(a), np.inf),
+        problem, space, a, b, projected + b, np.full(len(a), np.inf),
         objective=positive_mean - negative_mean,  # This is the Fisher ratio at the optimum.
         norm_squared=float(a @ projected),
         iterations=1,

@@ -207,8 +207,9 @@ class Formulation(ABC):
         violation, coefficients = self.violation(state), factor * beta
         return Solution(
             self.problem,
-            self.space.expansion(coefficients, factor * offset),
+            self.space,
             coefficients,
+            factor * offset,
             factor * (product + offset),
             factor * limits,
             objective=factor**2 * state.objective,

@@ -36,7 +36,7 @@ def solve_kpca(problem: BinaryProblem, options: Options) -> Sliced[list[Solution
         vector = (eigenvector - eigenvector.mean()) * (1 if eigenvector @ reference >= 0 else -1)
         c = vector / value**0.5
         solution = Solution(
-            problem, space.expansion(c, -float(c @ means)), c, value * c, np.full(len(c), np.inf),
+            problem, space, c, -float(c @ means), value * c, np.full(len(c), np.inf),
             objective=value,
             norm_squared=1.0,
             iterations=1,

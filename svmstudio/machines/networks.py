@@ -76,7 +76,7 @@ def solve_network(
     norms = np.sqrt(np.abs(space.kernel.diagonal(space.points)))
     method = "one linear system" if loss is SQUARE else f"Newton's method in {count(steps, 'step')}"
     solution = Solution(
-        problem, space.expansion(c, b), c, product + b, np.full(len(y), np.inf),
+        problem, space, c, b, product + b, np.full(len(y), np.inf),
         objective=objective,  # The dual has the same value at the optimum.
         norm_squared=float(c @ product),
         iterations=1 if loss is SQUARE else steps,

@@ -161,7 +161,5 @@ def _validated_decisions(solution: Solution, options: Options) -> Sliced[Floats]
 
 def _without(problem: BinaryProblem, held: Ints) -> BinaryProblem:
     kept = np.delete(np.arange(len(problem)), held)
-    return replace(
-        problem, rows=problem.rows[kept], points=problem.points[kept],
-        target=problem.target[kept], weights=problem.weights[kept],
-    )  # fmt: skip
+    rows, target, weights = problem.rows[kept], problem.target[kept], problem.weights[kept]
+    return replace(problem, rows=rows, target=target, weights=weights)

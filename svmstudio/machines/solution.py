@@ -1,12 +1,14 @@
 """The result of solving one binary problem."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
 from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.expansion import Expansion
+from svmstudio.machines.space import Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,9 +16,11 @@ class Solution:
     """The function f and its coefficients for one problem, whether or not the solver finished."""
 
     problem: BinaryProblem
-    expansion: Expansion
+    space: Space
     coefficients: Floats
     """The coefficient cᵢ of each row of the problem, which is αᵢyᵢ for a classifier."""
+    offset: float
+    """The constant that is added to the sum in that space. It is b only if the origin is 0."""
     values: Floats
     """The value of f at each row."""
     limits: Floats
@@ -38,6 +42,10 @@ class Solution:
     """Whether the solver used up its allowance of work."""
     method: str = ""
     """How a machine that does not run on SMO was solved."""
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        return self.space.expansion(self.problem, self.coefficients, self.offset)
 
     @property
     def alpha(self) -> Floats:

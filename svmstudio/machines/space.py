@@ -8,6 +8,7 @@ from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.kernels import Kernel, Linear
 from svmstudio.kernels.absorbed import Absorbed
+from svmstudio.machines.data import BinaryProblem
 from svmstudio.machines.expansion import Expansion
 
 _LARGEST_KERNEL_VALUE = 1e150
@@ -20,6 +21,8 @@ class Space:
     kernel: Kernel
     points: Floats
     origin: Floats
+    diagonal: Floats
+    """K(x, x) at each point, without the 1 that an absorbed offset adds."""
 
     @classmethod
     def of(cls, kernel: Kernel, points: Floats, offset: str) -> "Space":
@@ -31,17 +34,18 @@ class Space:
                 # for the shift.
                 origin = np.einsum("ij->j", points) / len(points)
                 points = points - origin
-            if not np.abs(kernel.diagonal(points)).max() < _LARGEST_KERNEL_VALUE:
+            diagonal = kernel.diagonal(points)
+            if not np.abs(diagonal).max() < _LARGEST_KERNEL_VALUE:
                 raise InputError(
                     "The kernel's values overflow: they are too large for a finite result. "
                     "Standardise (scale) the data, or lower the degree or gamma."
                 )
-        return cls(Absorbed(kernel) if offset == "absorbed" else kernel, points, origin)
+        return cls(Absorbed(kernel) if offset == "absorbed" else kernel, points, origin, diagonal)
 
-    def expansion(self, coefficients: Floats, offset: float) -> Expansion:
+    def expansion(self, problem: BinaryProblem, coefficients: Floats, offset: float) -> Expansion:
         kernel = self.kernel
         if isinstance(kernel, Absorbed):
             kernel, offset = kernel.inner, float(coefficients.sum())
         used = (coefficients != 0).nonzero()[0]
-        centres = self.points.take(used, axis=0)
+        centres = problem.all_points.take(problem.rows[used], axis=0) - self.origin
         return Expansion(kernel, centres, coefficients[used], offset, self.origin)

@@ -1,13 +1,16 @@
 """Trains a machine from start to finish, in short time slices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain, islice
 
 from svmstudio.errors import InputError
 from svmstudio.machines.data import BinaryProblem, ClassPair, Data, divide
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
 from svmstudio.machines.solution import Solution
+from svmstudio.machines.stacked import can_stack, solve_together
 from svmstudio.machines.table import MACHINES
 from svmstudio.processes import in_process
 from svmstudio.slices import Sliced
@@ -33,8 +36,41 @@ def train(
     data: Data, options: Options, start: Fitted | None = None, exact: bool = False
 ) -> Sliced[Fitted]:
     """Train a machine. With `exact`, continue past the tolerance to rounding error."""
+    problems = prepare(data, options)
+    if start is None and not exact and can_stack(problems, options):
+        return (yield from _finish(data, options, (yield from solve_together(problems, options))))
     earlier: Earlier = start.solution_for if start else lambda _: None
-    return (yield from train_problems(data, prepare(data, options), options, earlier, exact))
+    return (yield from train_problems(data, problems, options, earlier, exact))
+
+
+def train_each(samples: list[Data], options: Options) -> Sliced[list[Fitted | InputError]]:
+    """Train on each data set, and return its machine or the reason why it has none."""
+    starts = None
+    with suppress(InputError):  # The error is met again below, with the sample that caused it.
+        divided = [prepare(sample, options) for sample in samples]
+        problems = list(chain.from_iterable(divided))
+        if can_stack(problems, options):
+            solutions = iter((yield from solve_together(problems, options)))
+            starts = [list(islice(solutions, len(own))) for own in divided]
+    results: list[Fitted | InputError] = []
+    for index, sample in enumerate(samples):
+        work = _finish(sample, options, starts[index]) if starts else train(sample, options)
+        try:
+            results.append((yield from work))
+        except InputError as error:
+            results.append(error)
+    return results
+
+
+def _finish(data: Data, options: Options, solutions: list[Solution]) -> Sliced[Fitted]:
+    """Solve, one at a time, the problems that `solve_together` has left unfinished."""
+    for index, start in enumerate(solutions):
+        if not start.converged:
+            with _naming_pair(start.problem, data, is_only=len(solutions) == 1):
+                (solution,) = yield from train_problem(start.problem, options, start, exact=False)
+            solutions[index] = replace(solution, iterations=start.iterations + solution.iterations)
+            yield
+    return Fitted(options, data, tuple(solutions))
 
 
 def train_problems(
@@ -42,16 +78,22 @@ def train_problems(
 ) -> Sliced[Fitted]:
     solutions: list[Solution] = []
     for problem in problems:
-        try:
-            solutions += yield from train_problem(
-                problem, options, earlier(problem.class_pair), exact
-            )
-        except InputError as error:
-            if len(problems) == 1:
-                raise
-            raise InputError(f"{name_of(problem.class_pair, data.classes)}: {error}") from None
+        with _naming_pair(problem, data, is_only=len(problems) == 1):
+            start = earlier(problem.class_pair)
+            solutions += yield from train_problem(problem, options, start, exact)
         yield
     return Fitted(options, data, tuple(solutions))
+
+
+@contextmanager
+def _naming_pair(problem: BinaryProblem, data: Data, is_only: bool) -> Iterator[None]:
+    """Begin the message of an error with the pair of classes, if there are several pairs."""
+    try:
+        yield
+    except InputError as error:
+        if is_only:
+            raise
+        raise InputError(f"{name_of(problem.class_pair, data.classes)}: {error}") from None
 
 
 def train_problem(

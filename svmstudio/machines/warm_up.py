@@ -62,6 +62,7 @@ def _run_every_loop(policy: IfNotCached) -> Sliced[None]:
         yield from train(large, Options(kernel=Rbf(1.0)))
         yield from KernelSums(Rbf(1.0), points).of(np.ones(_LARGE))
         _take_single_steps()
+        yield from train(small, Options())
 
 
 def _take_single_steps() -> None:

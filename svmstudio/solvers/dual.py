@@ -130,14 +130,14 @@ class Dual:
     def offsets(self, beta: Floats, residual: Floats) -> list[float]:
         """Return each group's b: its free variables' mean residual, or its interval's middle."""
         box = self.lower, self.upper, beta, residual
-        return [_offset(*box, group.start, group.stop) for group in self.groups]
+        return [group_offset(*box, group.start, group.stop) for group in self.groups]
 
     def without_drift(self, beta: Floats) -> Floats:
         """Return β with any variable that only the rounding of Σβ keeps off a bound put on it.
 
         Such a variable would count as free, and would then decide b on its own.
         """
-        return _without_drift(self.lower, self.upper, beta)
+        return snap_to_bounds(self.lower, self.upper, beta)
 
     def kkt_gradient(self, beta: Floats, residual: Floats) -> Floats:
         """Return each residual minus its group's b. Above 0, raising that β improves the dual."""
@@ -152,7 +152,7 @@ class Dual:
 
     def rounding(self, beta: Floats) -> float:
         """Return the error that float64 may leave in a residual, using |Kᵢⱼ| ≤ √(KᵢᵢKⱼⱼ)."""
-        return EPSILON * _largest_sum(self._kernel_diagonal, self.target, beta)
+        return EPSILON * largest_sum(self._kernel_diagonal, self.target, beta)
 
     def first_point(self) -> Floats:
         """Return the β of a cold start: 0, except for as many variables as each sum needs."""
@@ -165,7 +165,7 @@ class Dual:
 
 
 @compiled
-def _offset(
+def group_offset(
     lower: Floats, upper: Floats, beta: Floats, residual: Floats, first: int, last: int
 ) -> float:
     total, count = 0.0, 0
@@ -181,7 +181,7 @@ def _offset(
 
 
 @compiled
-def _without_drift(lower: Floats, upper: Floats, beta: Floats) -> Floats:
+def snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
     total = 0.0
     for k in range(len(beta)):
         total += abs(beta[k])
@@ -196,7 +196,7 @@ def _without_drift(lower: Floats, upper: Floats, beta: Floats) -> Floats:
 
 
 @compiled
-def _largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
+def largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
     largest_target = largest_diagonal = total = 0.0
     for k in range(len(beta)):
         largest_target, largest_diagonal = (

@@ -9,7 +9,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.scores import error_of, point_losses, prediction_error
-from svmstudio.machines.training import prepare, train
+from svmstudio.machines.training import prepare, train_each
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
 from svmstudio.theory.new_points import (
@@ -79,26 +79,25 @@ def other_samples(
     scene: Scene, viewport: Viewport, previous: OtherSamples | None = None
 ) -> Sliced[OtherSamples]:
     """Train on each sample. Those of `previous` are used again if the points are the same."""
-    options, models, failure = replace(scene.options, solver="auto"), [], None
+    options = replace(scene.options, solver="auto")
     prepare(scene.data, options)
     draws = (
         previous.draws if previous and previous.draws.key == draws_key(scene) else draws_of(scene)
     )
-    predictions, training_errors, test_errors = [], [], []
-    for sample, rows in zip(draws.samples, draws.test_rows, strict=True):
-        try:
-            fitted = yield from train(sample, options)
-        except InputError as error:
-            failure = error
+    results = yield from train_each(draws.samples, options)
+    models, predictions, training_errors, test_errors = [], [], [], []
+    for fitted, rows in zip(results, draws.test_rows, strict=True):
+        if isinstance(fitted, InputError):
             continue
         models.append(fitted)
         predictions.append(fitted.predictions(fitted.decisions(draws.test.points)))
         own_predictions = fitted.predictions(fitted.training_decisions())
-        training_errors.append(prediction_error(own_predictions, sample))
+        training_errors.append(prediction_error(own_predictions, fitted.data))
         losses = point_losses(predictions[-1], draws.test)[rows]
-        test_errors.append(error_of(losses.mean(), sample) if len(rows) else np.nan)
+        test_errors.append(error_of(losses.sum() / len(rows), fitted.data) if len(rows) else np.nan)
+        yield
     if not models:
-        raise InputError(f"None of the samples has a solution. {failure}")
+        raise InputError(f"None of the samples has a solution. {results[-1]}")
     # Along f, each model would need a plot of its own.
     drawn = [] if scene.along_f else models
     boundaries = yield from boundaries_of(scene, drawn, viewport)

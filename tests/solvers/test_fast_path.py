@@ -17,7 +17,7 @@ def test_lazy_rows_are_the_kernels(kernel, slack):
     random = np.random.default_rng(0)
     points, ridge, beta = random.normal(size=(9, 3)), random.random(9), random.normal(size=9)
     expected = kernel.matrix(points, points) + np.diag(ridge)
-    held = lazy_rows(kernel.jit_params, points, ridge, 9 + slack)
+    held = lazy_rows(kernel.jit_params, points, np.arange(9), ridge, np.empty(110), 9 + slack)
     rows, slot = held[:2]
     for i in (7, 0, 4):
         assert load_row(held, i) == slot[i]

@@ -17,6 +17,8 @@ from svmstudio.solvers.fast.lazy_rows import Rows, given_rows, load_row
 from svmstudio.solvers.fast.newton import newton_step
 from svmstudio.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, extremes, gain, step_pair
 
+# One call of `solve_rows` does this much work at most, and logs this many values.
+SLICE_WORK, LOG_SIZE = 4_000_000, 12_000
 _INDEX_MASK = 4095  # This limits a block to 4,096 variables.
 _BLOCKED_BIT = -(2**63)
 _RISE, _FALL = 0, 1

@@ -7,17 +7,15 @@ from svmstudio.slices import Sliced
 from svmstudio.solvers import smo
 from svmstudio.solvers.dual import Unbounded
 from svmstudio.solvers.fast import working_set
-from svmstudio.solvers.fast.block import solve_rows
-from svmstudio.solvers.fast.lazy_rows import given_rows, held_product, lazy_rows
+from svmstudio.solvers.fast.block import LOG_SIZE, SLICE_WORK, solve_rows
+from svmstudio.solvers.fast.lazy_rows import NO_RIDGE, given_rows, held_product, lazy_rows
 from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
 from svmstudio.solvers.trace import Kind
 
 # A working set is solved only to this share of the violation, since later sets will move it again.
 _VIOLATION_SHARE = 0.05
-_SLICE_WORK = 4_000_000
 _MAX_SLICES = 25
 _ROUND_WORK = 100_000
-_LOG_SIZE = 12_000
 # Give up on the tolerance after this many rounds within rounding error of the optimum.
 _MAX_IDLE_ROUNDS = 12
 
@@ -65,9 +63,9 @@ class Block:
         if not dual.sums:
             self._add_slack_variable()
         if lazy and (jit_params := dual.kernel.jit_params):
-            points = dual.points.take(members, axis=0)
-            ridge = None if dual.ridge is None else dual.ridge[members]
-            self.rows = lazy_rows(jit_params, points, ridge, len(self.beta))
+            ridge, size = NO_RIDGE if dual.ridge is None else dual.ridge[members], len(self.beta)
+            storage = np.empty((size + 1) * size)
+            self.rows = lazy_rows(jit_params, dual.points, members, ridge, storage, size)
         else:
             gram = dual.block(members)
             self.rows = given_rows(gram if dual.sums else np.pad(gram, (0, 1)))
@@ -96,12 +94,12 @@ class Block:
     def solve(self, tol: float, finish: bool) -> Sliced[None]:
         reach, spent = self.reach, 0
         for _ in range(_MAX_SLICES):
-            widths, moved = np.empty(_LOG_SIZE, np.int32), np.empty(_LOG_SIZE, np.int32)
-            values = np.empty(_LOG_SIZE)
+            widths, moved = np.empty(LOG_SIZE, np.int32), np.empty(LOG_SIZE, np.int32)
+            values = np.empty(LOG_SIZE)
             steps, used, spent, status = solve_rows(
                 self.rows, self.diagonal, self.edges,
                 self.lower, self.upper, self.beta, self.residual,
-                tol, finish, reach, spent, _SLICE_WORK, widths, moved, values,
+                tol, finish, reach, spent, SLICE_WORK, widths, moved, values,
             )  # fmt: skip
             self.log.append((widths[:steps], moved[:used], values[:used]))
             if status == smo.UNBOUNDED:

@@ -15,22 +15,32 @@ Rows = tuple[Floats, Ints, Floats, Floats, Floats, JitParams]
 Row i is rows[slot[i]], or absent if slot[i] is −1. The last slot counts the rows that are there.
 """
 
-_NO_POINTS, _NO_RIDGE = np.empty((0, 0)), np.empty(0)
+_NO_POINTS, NO_RIDGE = np.empty((0, 0)), np.empty(0)
 
 
 def given_rows(gram: Floats) -> Rows:
-    return gram, np.arange(len(gram) + 1), _NO_POINTS, _NO_POINTS, _NO_RIDGE, (0.0, 0.0, 0, 0.0)
+    return gram, np.arange(len(gram) + 1), _NO_POINTS, _NO_POINTS, NO_RIDGE, (0.0, 0.0, 0, 0.0)
 
 
-def lazy_rows(jit_params: JitParams, points: Floats, ridge: Floats | None, size: int) -> Rows:
-    """Return storage for rows that are computed on demand.
+@compiled
+def lazy_rows(
+    jit_params: JitParams, source: Floats, members: Ints, ridge: Floats, storage: Floats, size: int
+) -> Rows:
+    """Return rows for the points source[members], which are computed on demand into `storage`.
 
     Variables beyond the points, up to `size`, have a kernel of 0.
     """
-    rows, slot = np.empty((size + 1, size)), np.empty(size + 1, np.int64)
-    rows[0] = 0  # The loop may read a row before it has chosen one.
-    slot[: len(points)], slot[len(points) :], slot[size] = -1, 0, 1
-    return rows, slot, points, points.T.copy(), _NO_RIDGE if ridge is None else ridge, jit_params
+    rows, slot = storage[: (size + 1) * size].reshape(size + 1, size), np.empty(size + 1, np.int64)
+    for k in range(size):
+        rows[0, k] = 0  # The loop may read a row before it has chosen one.
+        slot[k] = -1 if k < len(members) else 0
+    slot[size] = 1
+    points = np.empty((len(members), source.shape[1]))
+    columns = np.empty((source.shape[1], len(members)))
+    for k in range(len(members)):
+        for axis in range(source.shape[1]):
+            points[k, axis] = columns[axis, k] = source[members[k], axis]
+    return rows, slot, points, columns, ridge, jit_params
 
 
 @compiled
