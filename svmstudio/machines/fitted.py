@@ -1,10 +1,12 @@
 """A trained machine, and how the solutions of its binary problems combine into a prediction."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
+from svmstudio.compiling import compiled
 from svmstudio.machines.data import ClassPair, Data
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.solution import Solution
@@ -97,16 +99,34 @@ def winners(class_pairs: list[ClassPair], decisions: Floats) -> Ints:
 
     As in LIBSVM, a tie in votes goes to the first class.
     """
-    positives = np.array([positive for _, positive in class_pairs], np.int64)
     if class_pairs[0][0] is None:
+        positives = np.array([positive for _, positive in class_pairs], np.int64)
         best: Ints = positives[decisions.argmax(axis=0)]
         return best
+    sides = np.fromiter(chain.from_iterable(class_pairs), np.int64)
     if len(class_pairs) == 1:
-        return np.where(decisions[0] >= 0, positives[0], class_pairs[0][0])
-    votes = np.zeros((positives.max() + 1, *decisions.shape[1:]), np.int16)
-    for (negative, positive), decision in zip(class_pairs, decisions, strict=True):
-        won = decision >= 0
-        votes[positive] += won
-        votes[negative] += ~won
-    most_voted: Ints = votes.argmax(axis=0)
-    return most_voted
+        chosen: Ints = sides.take(decisions[0] >= 0)
+        return chosen
+    by_pair = np.ascontiguousarray(decisions).reshape(len(class_pairs), -1)
+    return _most_voted(sides, by_pair).reshape(decisions.shape[1:])
+
+
+@compiled
+def _most_voted(sides: Ints, decisions: Floats) -> Ints:
+    """Count the votes. Pair p has the classes sides[2p] and sides[2p + 1], in ascending order."""
+    n_points = decisions.shape[1]
+    votes, best = np.empty((sides[-1] + 1, n_points), np.int16), np.empty(n_points, np.int64)
+    for label in range(len(votes)):
+        for k in range(n_points):
+            votes[label, k] = best[k] = 0
+    for pair in range(len(decisions)):
+        negative, positive = sides[2 * pair], sides[2 * pair + 1]
+        for k in range(n_points):
+            votes[positive, k] += decisions[pair, k] >= 0
+        for k in range(n_points):
+            votes[negative, k] += not decisions[pair, k] >= 0
+    for label in range(1, len(votes)):
+        for k in range(n_points):
+            if votes[label, k] > votes[0, k]:  # Row 0 holds the most votes so far.
+                votes[0, k], best[k] = votes[label, k], label
+    return best

@@ -127,7 +127,9 @@ class _ShapePainter:
             lines = PrimitiveArray(QLineF, 4)
             lines.resize(len(starts))
             lines.ndarray()[:] = np.hstack([starts, ends])
-            self.painter.setPen(pen(stroke, self.theme.scale))
+            # Qt draws a line of one pixel several times as fast as any wider one.
+            is_hairline = self.draft and stroke.width <= 1
+            self.painter.setPen(pen(stroke, 1.0 if is_hairline else self.theme.scale))
             self.painter.drawLines(*lines.drawargs())
 
     def _boxes(self, shape: shapes.Boxes) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractAnimation, QEasingCurve, QObject, QVariantAnimation
+from PySide6.QtCore import QAbstractAnimation, QEasingCurve, QObject, QTimer, QVariantAnimation
 
 
 class FractionAnimation(QVariantAnimation):
@@ -21,6 +21,8 @@ class Animator(FractionAnimation):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self._must_wait: Callable[[], bool] = lambda: False
+        self._is_held = False
         self.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._on_frame: Callable[[float], object] = lambda _: None
         self._on_end: Callable[[], object] = lambda: None
@@ -28,10 +30,12 @@ class Animator(FractionAnimation):
         self.finished.connect(lambda: self._on_end())
 
     def play(
-        self, milliseconds: int, on_frame: Callable[[float], object], on_end: Callable[[], object]
-    ) -> None:
+        self, milliseconds: int, on_frame: Callable[[float], object], on_end: Callable[[], object],
+        must_wait: Callable[[], bool] = lambda: False,
+    ) -> None:  # fmt: skip
+        """Start an animation. Its frames are held back for as long as `must_wait` is true."""
         self.stop()
-        self._on_frame, self._on_end = on_frame, on_end
+        self._on_frame, self._on_end, self._must_wait = on_frame, on_end, must_wait
         self.setDuration(milliseconds)
         self.start()
 
@@ -39,6 +43,15 @@ class Animator(FractionAnimation):
         if self.running:
             self.setCurrentTime(self.duration())
 
+    def catch_up(self) -> None:
+        """Show a frame that was held back, once the window has painted."""
+        QTimer.singleShot(0, self, self._show_held_frame)
+
+    def _show_held_frame(self) -> None:
+        if self._is_held:
+            self._advance(self.currentValue())
+
     def _advance(self, fraction: float) -> None:
-        if self.running and fraction < 1:
+        self._is_held = self.running and self._must_wait()
+        if self.running and fraction < 1 and not self._is_held:
             self._on_frame(fraction)

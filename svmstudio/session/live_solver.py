@@ -84,6 +84,6 @@ class LiveSolver(QObject):
 
     def _on_lag(self) -> None:
         self.overdue = self.current_frame is None
-        if self.overdue:
+        if self.overdue or (self.frame and self.frame.timeline.solving):
             self._lag_timer.start()  # The reason for the wait may change.
         self.frame_changed.emit()

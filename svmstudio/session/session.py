@@ -414,6 +414,8 @@ class Session(QObject):
         self.jobs.stop_superseded()
 
     def _on_result(self) -> None:
+        if self.animator.running:
+            self.animator.catch_up()
         if not (self.animator.running and self.dragging):
             self.results_changed.emit()
         elif not self._controls_timer.isActive():

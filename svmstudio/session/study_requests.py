@@ -26,6 +26,8 @@ from svmstudio.worked.solution_page import problem_page, solution_page
 from svmstudio.worked.solving import solve
 from svmstudio.worked.steps_page import steps_page
 
+MAX_POINTS_TO_FOLLOW = 300
+
 
 def hulls(session: Session, frame: Frame) -> JobResult:
     """Request the hulls of a frame's solution. The result is that frame with its hulls."""
@@ -61,6 +63,11 @@ def lines(session: Session) -> JobResult:
     scene = session.scene
     key = draws_key(scene), scene.active_pair
     return session.jobs.ask(Job("lines", key, partial(separating_lines, scene)))
+
+
+def samples_follow_drag(session: Session) -> bool:
+    """Return whether thirty models can be trained quickly enough to keep up with this drag."""
+    return session.dragging and len(session.scene.points) <= MAX_POINTS_TO_FOLLOW
 
 
 def samples(session: Session) -> JobResult:

@@ -15,6 +15,7 @@ from svmstudio.scene.view import Camera
 from svmstudio.session.lessons import homework
 from svmstudio.session.session import Session
 from svmstudio.session.state import LessonPosition, Mode, TextField, Tool
+from svmstudio.session.study_requests import samples_follow_drag
 from svmstudio.teaching.transition import Transition
 
 STAGE_MILLISECONDS = 1400
@@ -143,7 +144,11 @@ def _animate(
             elevation = first.elevation + fraction * (last.elevation - first.elevation)
             session.set_camera(Camera(azimuth, elevation, session.state.charts.camera.rise))
 
-    session.animator.play(STAGE_MILLISECONDS, show, finish)
+    def awaits_samples() -> bool:
+        """A scene that is never painted would only slow the thirty models down."""
+        return samples_follow_drag(session) and session.jobs.running("samples")
+
+    session.animator.play(STAGE_MILLISECONDS, show, finish, awaits_samples)
 
 
 def _keep_for_undo(session: Session, position: LessonPosition, scene: Scene) -> bool:

@@ -25,8 +25,6 @@ from svmstudio.theory.forces import forces_of
 from svmstudio.theory.hulls import Hulls
 from svmstudio.worked.problem import MAX_POINTS
 
-_MAX_POINTS_TO_FOLLOW = 300
-
 
 def classifies_in_plane(scene: Scene) -> bool:
     return scene.task == Task.CLASSIFY and not scene.wide
@@ -82,16 +80,12 @@ def _add_fan(session: Session, extras: Extras, theme: Theme) -> None:
         extras.below[:0] = fan_shapes(lines, session.viewport_for(scene).view, theme)
 
 
-def samples_follow_drag(session: Session) -> bool:
-    """Return whether thirty models can be trained quickly enough to keep up with this drag."""
-    return session.dragging and len(session.scene.points) <= _MAX_POINTS_TO_FOLLOW
-
-
 def starts_quick_job(session: Session) -> bool:
     """Start on the thirty models before the next painting, and say if they are on their way."""
     scene = session.scene
     is_shown = session.state.layout.side_view == "samples" and scene.tunable and scene.show.answer
-    return is_shown and samples_follow_drag(session) and not study_requests.samples(session).done
+    follows = is_shown and study_requests.samples_follow_drag(session)
+    return follows and not study_requests.samples(session).done
 
 
 def _add_samples(session: Session, extras: Extras, theme: Theme) -> None:
@@ -100,7 +94,7 @@ def _add_samples(session: Session, extras: Extras, theme: Theme) -> None:
         return
     result = study_requests.samples(session)
     if result.value and result.value.boundaries and result.value.scene.plotted == scene.plotted:
-        is_late = result.stale and len(scene.points) > _MAX_POINTS_TO_FOLLOW
+        is_late = result.stale and len(scene.points) > study_requests.MAX_POINTS_TO_FOLLOW
         stroke = Stroke(faded(theme.muted, 0.2)) if is_late else sample_stroke(theme)
         # Loose segments are much quicker to paint than hundreds of small loops.
         starts = np.concatenate([line[:-1] for line in result.value.boundaries])

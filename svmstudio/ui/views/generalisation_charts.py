@@ -17,7 +17,7 @@ from svmstudio.session.session import Session
 from svmstudio.theory.new_points import Origin
 from svmstudio.theory.other_samples import OtherSamples
 from svmstudio.theory.separating_lines import SeparatingLines
-from svmstudio.ui.canvas.study_layers import classifies_in_plane, samples_follow_drag
+from svmstudio.ui.canvas.study_layers import classifies_in_plane
 from svmstudio.ui.views.chart import Chart, ChartContext, Question, draw_or_grey, draw_result
 from svmstudio.ui.widgets.controls import Option, Segmented, button, enabled_when
 from svmstudio.ui.widgets.layouts import label, row
@@ -52,7 +52,8 @@ def _draw_samples(context: ChartContext) -> Plot:
         return generalisation.samples_chart(samples, best, context.theme)
 
     result = study_requests.samples(context.session)
-    return (draw_result if samples_follow_drag(context.session) else draw_or_grey)(result, draw)
+    follows = study_requests.samples_follow_drag(context.session)
+    return (draw_result if follows else draw_or_grey)(result, draw)
 
 
 def _draw_learning(context: ChartContext) -> Plot:
