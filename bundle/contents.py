@@ -4,14 +4,12 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 from svmstudio.theory.rivals import RIVALS
-
-Entry = tuple[str, str, str]
-"""PyInstaller's record of a file: its place in the bundle, its source and its kind."""
 
 NAME = "SVM Studio"
 ROOT = Path(__file__).resolve().parent.parent
@@ -53,6 +51,14 @@ _RARE_LIBRARIES = tuple(
 )
 
 
+class Entry(NamedTuple):
+    """PyInstaller's record of a file, which it gives as a plain tuple."""
+
+    place: str
+    source: str
+    kind: str
+
+
 def data_files() -> list[tuple[str, str]]:
     typesetter = ("ziamath", "ziafont", "latex2mathml")
     return [
@@ -70,41 +76,43 @@ def modules_with_loops() -> list[str]:
     return [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in with_loops]
 
 
-def needed_binaries(binaries: list[Entry]) -> list[Entry]:
+def needed_binaries(binaries: list[tuple[str, str, str]]) -> list[Entry]:
     """Leave out Qt's unused plugins, and on Linux the libraries that are then not needed."""
-    kept = [entry for entry in binaries if not _is_unused_part_of_qt(entry)]
+    kept = [entry for entry in map(Entry._make, binaries) if not _is_unused_part_of_qt(entry)]
     if sys.platform != "linux":
         return kept
-    loaded = [e for e in kept if e[2] == "EXTENSION" or re.search("plugins/|llvm|libpython", e[0])]
-    for_qt = _linked_to(entry for entry in loaded if "PySide6" in entry[0])
-    for_others = _linked_to(entry for entry in loaded if "PySide6" not in entry[0])
+    loaded = [
+        e for e in kept if e.kind == "EXTENSION" or re.search("plugins/|llvm|libpython", e.place)
+    ]
+    for_qt = _linked_to(entry for entry in loaded if "PySide6" in entry.place)
+    for_others = _linked_to(entry for entry in loaded if "PySide6" not in entry.place)
 
     def is_needed(entry: Entry) -> bool:
-        name = Path(entry[0]).name
+        name = Path(entry.place).name
         if entry in loaded or name in for_others:
             return not name.startswith(("libstdc++.", "libgcc_s."))
         # A desktop's own libraries suit its graphics driver and its fonts, but it may lack these.
-        return name in for_qt and ("PySide6" in entry[1] or name.startswith(_RARE_LIBRARIES))
+        return name in for_qt and ("PySide6" in entry.source or name.startswith(_RARE_LIBRARIES))
 
     return list(filter(is_needed, kept))
 
 
-def needed_data(data: list[Entry], binaries: list[Entry]) -> list[Entry]:
+def needed_data(data: list[tuple[str, str, str]], binaries: list[Entry]) -> list[Entry]:
     """Leave out Qt's translations, and the links to libraries that were left out."""
-    places = {Path(entry[0]) for entry in binaries}
+    places = {Path(entry.place) for entry in binaries}
     return [
         entry
-        for entry in data
+        for entry in map(Entry._make, data)
         if not _is_unused_part_of_qt(entry)
-        and (entry[2] != "SYMLINK" or sys.platform != "linux" or Path(entry[1]) in places)
+        and (entry.kind != "SYMLINK" or sys.platform != "linux" or Path(entry.source) in places)
     ]
 
 
 def _is_unused_part_of_qt(entry: Entry) -> bool:
-    place = Path(entry[0]).as_posix()
+    place = Path(entry.place).as_posix()
     return place.startswith("PySide6/") and _UNUSED_QT_PARTS.search(place) is not None
 
 
 def _linked_to(entries: Iterable[Entry]) -> set[str]:
     """Return the names of the libraries that these need, directly or through others."""
-    return {name for entry in entries for name, _ in get_imports(entry[1])}
+    return {name for entry in entries for name, _ in get_imports(entry.source)}

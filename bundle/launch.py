@@ -31,7 +31,7 @@ def report(message: str) -> None:
     except DisplayError:
         # On Windows and macOS, PyInstaller shows an uncaught error in a dialog of its own.
         raise DisplayError(message) from None
-    from svmstudio.ui.app import show_refusal
+    from svmstudio.ui.application import show_refusal
 
     show_refusal(message)
 

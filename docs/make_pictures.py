@@ -25,9 +25,10 @@ def main() -> None:
     from svmstudio.session.session import Session
     from svmstudio.session.state import Preferences, UiState
     from svmstudio.ui import app
+    from svmstudio.ui.application import application
     from svmstudio.ui.exports.animations import save_animation
 
-    application = app.application()
+    qt_application = application()
     session = Session(opening_scene(), UiState(preferences=Preferences(theme="light")))
     with app.running(session, (1280, 720)) as window:
         app.save_screenshot(window, FOLDER / "window.png")
@@ -46,11 +47,11 @@ def main() -> None:
         app.save_screenshot(window, FOLDER / "step.png")
         save_animation(session, solver_animation, ExportSize(540, 390), FOLDER / "solving.gif")
         while session.jobs.busy:
-            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            qt_application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         editing.load_sample(session, "breast-cancer")
         columns.change_features(session, with_all_features)
         while session.jobs.busy:
-            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            qt_application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         tuning.hold_out(session, 0.3)
         session.edit("Linear", lambda scene: edits.set_options(scene, kernel=Linear(), C=0.1))
         session.set_layout(tab="Evaluate")

@@ -8,16 +8,18 @@ import threading
 import time
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
+
+from svmstudio.slices import in_thread, run_to_end
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,6 +45,11 @@ def compiled_sum(function: F) -> F:
     return cast(F, Loop(function, {"contract", "reassoc"}))
 
 
+def compiled_brief(function: F) -> F:
+    """Compile like `compiled`, but keep the GIL, as handing it over would take longer."""
+    return cast(F, Loop(function, {"contract"}, releases_gil=False))
+
+
 class NotCached(Exception):
     """A loop is not in the cache on disk, and `IfNotCached.RAISE` forbids compiling it."""
 
@@ -59,10 +66,36 @@ class _PerThread(threading.local):
     policy = IfNotCached.INTERPRET_IF_SMALL
 
 
+class Progress(NamedTuple):
+    """The step that the background thread is working on, counted from 1."""
+
+    step: int = 1
+    n_steps: int = 1
+
+
+class _Background:
+    """The state of the thread that prepares the loops."""
+
+    def __init__(self) -> None:
+        self.is_running, self.progress = False, Progress()
+        self.waiting_threads: set[int] = set()
+        self._changed = threading.Condition()
+
+    def report(self, is_running: bool, progress: Progress) -> None:
+        with self._changed:
+            self.is_running, self.progress = is_running, progress
+            self._changed.notify_all()
+
+    def wait(self, is_ready: Callable[[], bool], timeout: float | None = None) -> bool:
+        with self._changed:
+            self.waiting_threads.add(threading.get_ident())
+            is_done = self._changed.wait_for(lambda: not self.is_running or is_ready(), timeout)
+            self.waiting_threads.discard(threading.get_ident())
+            return is_done
+
+
 _this_thread = _PerThread()
-_background_idle = threading.Event()
-_background_idle.set()
-_waiting_threads: set[int] = set()
+_background = _Background()
 
 
 @contextmanager
@@ -75,34 +108,40 @@ def using(policy: IfNotCached) -> Iterator[None]:
         _this_thread.policy = previous
 
 
-def in_background(prepare: Callable[[], None]) -> None:
-    """Prepare the loops on a new thread. Meanwhile small calls are interpreted, and others wait."""
+def in_background(prepare: Iterable[Progress]) -> None:
+    """Prepare the loops on a new thread, with a generator that yields before each step.
+
+    Meanwhile small calls are interpreted, and a large one waits for the step that loads its loop.
+    """
 
     def run() -> None:
         try:
-            prepare()
+            for progress in prepare:
+                _background.report(is_running=True, progress=progress)
         finally:
-            _background_idle.set()
+            _background.report(is_running=False, progress=Progress())
 
-    if _background_idle.is_set():
-        _background_idle.clear()
+    if not _background.is_running:
+        _background.report(is_running=True, progress=Progress())
         threading.Thread(target=run, name="svmstudio-compiler", daemon=True).start()
 
 
 def wait_for_background(timeout: float | None = None) -> bool:
     """Wait until the loops are prepared, and return False if the time ran out first."""
-    _waiting_threads.add(threading.get_ident())
-    is_done = _background_idle.wait(timeout)
-    _waiting_threads.discard(threading.get_ident())
-    return is_done
+    return _background.wait(lambda: False, timeout)
 
 
+@cache
 def is_compiler_installed() -> bool:
     return find_spec("numba") is not None
 
 
 def is_waiting_for_compiler() -> bool:
-    return bool(_waiting_threads)
+    return bool(_background.waiting_threads)
+
+
+def compiler_progress() -> Progress:
+    return _background.progress
 
 
 class Loop:
@@ -111,8 +150,10 @@ class Loop:
     interpreted_seconds = 0.0
     """The time that this process has spent interpreting any loop."""
 
-    def __init__(self, function: Callable[..., Any], fastmath: set[str]) -> None:
-        self.function, self._fastmath = function, fastmath
+    def __init__(
+        self, function: Callable[..., Any], fastmath: set[str], releases_gil: bool = True
+    ) -> None:
+        self.function, self._fastmath, self._releases_gil = function, fastmath, releases_gil
         function.__qualname__ += self._callee_digest()
         self._is_loaded = self._is_missing_from_cache = False
 
@@ -122,10 +163,10 @@ class Loop:
         if _this_thread.policy != IfNotCached.INTERPRET_IF_SMALL:
             return self._load_and_call(arguments)
         is_small = _largest_size(arguments) <= _MAX_INTERPRETED_SIZE
-        if not _background_idle.is_set():
+        if _background.is_running:
             if is_small:
                 return self._interpret(arguments)
-            wait_for_background()
+            _background.wait(lambda: self._is_loaded)
         elif is_small and Loop.interpreted_seconds < _MAX_INTERPRETED_SECONDS:
             return self._load_or_interpret(arguments)
         return self._load_and_call(arguments)
@@ -133,7 +174,12 @@ class Loop:
     @cached_property
     def dispatcher(self) -> Any:
         """The function as numba wraps it. It is made late, so that the window opens sooner."""
-        options = {"nogil": True, "error_model": "numpy", "fastmath": self._fastmath}
+        options = {
+            "no_cfunc_wrapper": True,
+            "nogil": self._releases_gil,
+            "error_model": "numpy",
+            "fastmath": self._fastmath,
+        }
         try:
             return _numba().njit(cache=True, **options)(self.function)
         except RuntimeError:  # No cache folder is writable.
@@ -160,11 +206,19 @@ class Loop:
         return self._interpret(arguments)
 
     def _load_and_call(self, arguments: tuple[Any, ...]) -> Any:
-        if _numba() is None:
-            return self._interpret(arguments)
-        result = self.dispatcher(*arguments)
-        self._is_loaded = True
-        return result
+        policy = _this_thread.policy
+
+        def call() -> Any:
+            if _numba() is None:
+                return self._interpret(arguments)
+            with using(policy):
+                result = self.dispatcher(*arguments)
+            self._is_loaded = True
+            return result
+
+        # Ctrl+C reaches only the main thread. Inside numba, it would break every later call.
+        is_exposed = threading.current_thread() is threading.main_thread()
+        return run_to_end(in_thread(call)) if is_exposed and is_compiler_installed() else call()
 
     def _interpret(self, arguments: tuple[Any, ...]) -> Any:
         started_at = time.perf_counter()

@@ -25,7 +25,7 @@ def draw_model(scene: Scene, fitted: Fitted, kind: str, zoom: int) -> bytes:
     from svmstudio.render import export  # It is safe to load Qt only once the display is prepared.
     from svmstudio.render.picture import blank_picture, picture
     from svmstudio.render.theme import LIGHT
-    from svmstudio.ui.app import application
+    from svmstudio.ui.application import application
 
     application()
     scene = replace(scene, requested_options=fitted.options)

@@ -70,6 +70,10 @@ def helper_processes() -> Iterator[None]:
             helper.stop()
 
 
+def may_use_helpers() -> bool:
+    return _helpers is not None
+
+
 def in_process(work: Callable[..., Sliced[T]], *arguments: Any) -> Sliced[T]:
     """Run the work in a helper process, which is stopped if this generator is dropped.
 

@@ -73,8 +73,9 @@ def edit_in_window(scene: Scene) -> Scene:
     from svmstudio.session.session import Session
     from svmstudio.session.state import UiState
     from svmstudio.ui import app
+    from svmstudio.ui.application import application
 
-    app.application()
+    application()
     with app.running(Session(scene, UiState()), None) as window:
         app.wait_until_closed(window)
         edited = window.session.own_scene

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import svmstudio
 from svmstudio import compiling
-from svmstudio.compiling import IfNotCached, Loop, NotCached, compiled, using
+from svmstudio.compiling import IfNotCached, Loop, NotCached, Progress, compiled, using
 from svmstudio.kernels import Rbf
 from svmstudio.slices import run_to_end
 from svmstudio.solvers.fast_gauss import GaussGrid
+from svmstudio.ui.canvas.overlays import waiting_message
 from tests.oracles import two_classes
 from tests.processes import python
 
@@ -82,18 +83,30 @@ def test_only_large_or_long_work_is_compiled(total):
     assert total(np.ones(10)) == 2 and total.dispatcher.signatures
 
 
-def test_while_the_compiler_works_a_small_call_goes_on_and_a_large_one_waits(total, qtbot):
-    release, results = threading.Event(), []
-    compiling.in_background(release.wait)
+def test_a_large_call_waits_only_for_the_step_that_loads_its_loop(total, qtbot):
+    may_load, may_end, results = threading.Event(), threading.Event(), []
+
+    def steps():
+        yield Progress(1, 2)
+        may_load.wait()
+        with using(IfNotCached.COMPILE):
+            total(np.ones(1))
+        yield Progress(2, 2)
+        may_end.wait()
+
+    compiling.in_background(steps())
     large = threading.Thread(target=lambda: results.append(total(np.ones(200_000))))
     large.start()
     try:
-        qtbot.waitUntil(compiling.is_waiting_for_compiler)
+        qtbot.waitUntil(lambda: "step 1 of 2" in waiting_message())
         assert total(np.ones(10)) == 2 and not results
+        may_load.set()
+        qtbot.waitUntil(lambda: results == [2], timeout=60_000)
+        assert compiling.compiler_progress() == (2, 2)
     finally:
-        release.set()
-        large.join()
-    assert results == [2] and total.dispatcher.signatures
+        may_load.set()
+        may_end.set()
+        compiling.wait_for_background()
 
 
 def test_a_first_fit_and_a_first_picture_compile_nothing_in_their_process(environment, tmp_path):
@@ -111,6 +124,25 @@ with event.install_recorder("numba:run_pass") as passes:
     environment["NUMBA_CACHE_DIR"] = str(tmp_path / "empty")
     result = python(environment, "-c", script, tmp_path / "out.png")
     assert result.stdout == "[0]\n0 0\n", result.stderr
+
+
+def test_an_interrupt_while_the_compiler_loads_leaves_fit_working(environment):
+    script = """
+import _thread, sys, threading, svmstudio
+interrupted = threading.Event()
+def interrupt(event, details):
+    if event == "import" and details[0] == "numba.core.cpu" and not interrupted.is_set():
+        _thread.interrupt_main()
+        interrupted.wait(60)
+sys.addaudithook(interrupt)
+try:
+    svmstudio.fit([[0.0], [2.0]], [0, 1])
+except KeyboardInterrupt:
+    interrupted.set()
+    print(svmstudio.fit([[0.0], [2.0]], [0, 1], kernel="linear").w)
+"""
+    result = python(environment, "-c", script)
+    assert (result.stdout, result.stderr) == ("[1.]\n", "")
 
 
 def test_without_numba_the_answer_is_the_same_and_the_reason_is_given(environment):

@@ -21,9 +21,10 @@ def run_handout(arguments: argparse.Namespace) -> int:
         raise InputError(f"Cannot write {output.name}. Its folder does not exist.")
     prepare_display(offscreen=True)
     from svmstudio.ui import app  # It is safe to load Qt only once the display is prepared.
+    from svmstudio.ui.application import application
     from svmstudio.ui.exports.handout import HandoutWriter
 
-    app.application()
+    application()
     with app.process_settings():
         writer = HandoutWriter(lessons, arguments.answers, None)
         try:

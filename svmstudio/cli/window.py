@@ -24,8 +24,9 @@ def open_window(arguments: argparse.Namespace) -> int:
     prepare_display(offscreen=arguments.screenshot is not None)
     explain_aborts()
     from svmstudio.ui import app  # It is safe to load Qt only once the display is prepared.
+    from svmstudio.ui.application import application
 
-    app.application()
+    application()
     status = (
         _take_screenshot(arguments, start)
         if arguments.screenshot

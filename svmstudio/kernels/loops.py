@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.compiling import compiled
+from svmstudio.compiling import compiled, compiled_brief
 
 _LOG2_E = 1 / math.log(2)
 # Split ln 2 in two, so that the first term's product with any exponent is exact.
@@ -86,7 +86,7 @@ def fill_gaussians(out: Floats, points: Floats, columns: Floats, gamma: float) -
             out[i, j] = exp_of_negative(-gamma * out[i, j])
 
 
-@compiled
+@compiled_brief
 def add_weighted_rows(total: Floats, rows: Floats, weights: Floats) -> None:
     for i in range(len(weights)):
         weight = weights[i]

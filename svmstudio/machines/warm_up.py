@@ -1,68 +1,101 @@
 """Runs every compiled loop once, so that no later action has to wait for the compiler."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
-from svmstudio.compiling import IfNotCached, NotCached, in_background, is_compiler_installed, using
+from svmstudio.compiling import (
+    IfNotCached,
+    NotCached,
+    Progress,
+    in_background,
+    is_compiler_installed,
+    using,
+)
 from svmstudio.errors import InputError
 from svmstudio.kernels import KERNELS, Rbf
 from svmstudio.machines.data import Data
+from svmstudio.machines.fitted import winners
 from svmstudio.machines.options import Options
 from svmstudio.machines.training import train
-from svmstudio.processes import in_process
-from svmstudio.slices import Sliced, run_to_end
+from svmstudio.processes import in_process, may_use_helpers
+from svmstudio.slices import Sliced, at_once, run_to_end
 from svmstudio.solvers.coordinate import step_one
 from svmstudio.solvers.fast.newton import newton_step
 from svmstudio.solvers.matvec import KernelSums
 from svmstudio.solvers.smo import take_step
 
-# A problem of this size is solved in working sets.
-_LARGE = 2500
+# A problem of the larger size is solved in working sets.
+_SMALL, _LARGE = 40, 2500
 
 
 def warm_up() -> None:
     """Load every loop from the cache on disk, and compile those that are not there."""
     if is_compiler_installed():
-        run_to_end(_run_every_loop(IfNotCached.COMPILE))
+        for index in range(len(_STEPS)):
+            run_to_end(_run_step(index, IfNotCached.COMPILE))
 
 
 def warm_up_in_background() -> None:
     """Do the work of `warm_up` without slowing the window. It needs `helper_processes`."""
 
-    def prepare() -> None:
-        try:
-            run_to_end(_run_every_loop(IfNotCached.RAISE))
-        except NotCached:
-            # The compiler holds the GIL, so another process fills the cache. If that process is
-            # stopped, as on quitting, each loop is compiled when it is needed.
-            with suppress(InputError, OSError, RuntimeError):
-                run_to_end(in_process(_run_every_loop, IfNotCached.COMPILE))
-                warm_up()
+    def prepare() -> Iterator[Progress]:
+        # If the helper is stopped, as on quitting, each loop is compiled when it is needed.
+        with suppress(InputError, OSError, RuntimeError):
+            for index in range(len(_STEPS)):
+                yield Progress(index + 1, len(_STEPS))
+                try:
+                    run_to_end(_run_step(index, IfNotCached.RAISE))
+                except NotCached:
+                    if not may_use_helpers():
+                        return
+                    # The compiler holds the GIL, so another process fills the cache.
+                    run_to_end(in_process(_run_step, index, IfNotCached.COMPILE))
+                    run_to_end(_run_step(index, IfNotCached.COMPILE))
 
     if is_compiler_installed():
-        in_background(prepare)
+        in_background(prepare())
 
 
-def _run_every_loop(policy: IfNotCached) -> Sliced[None]:
-    points = np.random.default_rng(0).normal(size=(_LARGE, 2))
-    large = Data(points, (points[:, 0] > 0).astype(np.int64), ("A", "B"))
-    small, ticks = Data(points[:40], np.arange(40) % 2, ("A", "B")), np.linspace(-1, 1, 3)
+def _run_step(index: int, policy: IfNotCached) -> Sliced[None]:
     with using(policy):
-        for options in (
-            *(Options(kernel=kernel_class()) for kernel_class in KERNELS.values()),
-            Options(solver="platt"),
-            Options(solver="second-order"),
-            Options(solver="second-order", offset="none"),
-            Options(model="logistic"),
-        ):
-            fitted = yield from train(small, options, exact=True)
-            yield from fitted.solutions[0].expansion.grid(ticks, ticks)
-            yield from train(small, options, start=fitted)
-        yield from train(large, Options(kernel=Rbf(1.0)))
-        yield from KernelSums(Rbf(1.0), points).of(np.ones(_LARGE))
-        _take_single_steps()
-        yield from train(small, Options())
+        yield from _STEPS[index]()
+
+
+def _data(size: int) -> Data:
+    points = np.random.default_rng(0).normal(size=(size, 2))
+    labels = np.arange(size) % 2 if size < _LARGE else (points[:, 0] > 0).astype(np.int64)
+    return Data(points, labels, ("A", "B"))
+
+
+def _solve_and_draw(options: Options, exact: bool = True) -> Sliced[None]:
+    data, ticks = _data(_SMALL), np.linspace(-1, 1, 3)
+    fitted = yield from train(data, options, exact=exact)
+    yield from fitted.solutions[0].expansion.grid(ticks, ticks)
+    yield from train(data, options, start=fitted)
+
+
+def _watch() -> Sliced[None]:
+    yield from _solve_and_draw(Options(solver="second-order"), exact=False)
+    yield from KernelSums(Rbf(1.0), _data(_LARGE).points).of(np.ones(_LARGE))
+    winners([(0, 1), (0, 2), (1, 2)], np.zeros((3, 1)))
+
+
+def _solve_quickly() -> Sliced[None]:
+    yield from _solve_and_draw(Options())
+    yield from train(_data(_LARGE), Options(kernel=Rbf(1.0)))
+
+
+def _solve_in_other_ways() -> Sliced[None]:
+    for options in (
+        *(Options(kernel=kernel_class()) for kernel_class in KERNELS.values()),
+        Options(solver="platt"),
+        Options(solver="second-order", offset="none"),
+        Options(model="logistic"),
+    ):
+        yield from _solve_and_draw(options)
 
 
 def _take_single_steps() -> None:
@@ -73,6 +106,15 @@ def _take_single_steps() -> None:
     step_one(0, gram[0], *box)
     newton_step(gram, both, both, np.array([0, 2]), *box, np.inf)
 
+
+# What a newly opened file needs comes first.
+_STEPS: tuple[Callable[[], Sliced[object]], ...] = (
+    _watch,
+    at_once(_take_single_steps),
+    _solve_quickly,
+    _solve_in_other_ways,
+    partial(_solve_and_draw, Options(), exact=False),
+)
 
 if __name__ == "__main__":
     warm_up()

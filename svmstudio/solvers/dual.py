@@ -18,7 +18,7 @@ from itertools import pairwise
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats, Ints, Mask
-from svmstudio.compiling import compiled
+from svmstudio.compiling import compiled_brief
 from svmstudio.kernels import Kernel
 from svmstudio.slices import Sliced
 from svmstudio.solvers.matvec import KernelSums
@@ -164,7 +164,7 @@ class Dual:
         return beta
 
 
-@compiled
+@compiled_brief
 def group_offset(
     lower: Floats, upper: Floats, beta: Floats, residual: Floats, first: int, last: int
 ) -> float:
@@ -180,7 +180,7 @@ def group_offset(
     return total / max(count, 1)
 
 
-@compiled
+@compiled_brief
 def snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
     total = 0.0
     for k in range(len(beta)):
@@ -195,7 +195,7 @@ def snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
     return snapped
 
 
-@compiled
+@compiled_brief
 def largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
     largest_target = largest_diagonal = total = 0.0
     for k in range(len(beta)):
@@ -208,7 +208,7 @@ def largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
     return largest_target + math.sqrt(largest_diagonal) * total
 
 
-@compiled
+@compiled_brief
 def _excess(lower: Floats, upper: Floats, beta: Floats, negative_gradient: Floats) -> Floats:
     excess = np.empty(len(negative_gradient))
     for k in range(len(negative_gradient)):

@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats, Ints
-from svmstudio.compiling import compiled
+from svmstudio.compiling import compiled, compiled_brief
 
 # These say why a loop returned. A value of 0 or more is the row that it needs.
 CONVERGED, PAUSED, UNBOUNDED = -1, -2, -3
@@ -17,7 +17,7 @@ CONVERGED, PAUSED, UNBOUNDED = -1, -2, -3
 NO_INDEX = cast(int, np.int64(-1))
 
 
-@compiled
+@compiled_brief
 def extremes(
     lower: Floats, upper: Floats, beta: Floats, residual: Floats, first: int, last: int
 ) -> tuple[int, float, int, float]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats
-from svmstudio.compiling import compiled
+from svmstudio.compiling import compiled_brief
 from svmstudio.slices import Sliced
 from svmstudio.solvers.dual import Dual, share_out
 from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
@@ -49,7 +49,7 @@ def warm_start(
     return state
 
 
-@compiled
+@compiled_brief
 def _clip_to_box(initial: Floats, lower: Floats, upper: Floats) -> Floats:
     beta = np.empty(len(initial))
     for k in range(len(initial)):

@@ -1,4 +1,4 @@
-"""This module runs the window: it sets up the application and the process, and exits cleanly."""
+"""This module runs the window: it sets up the process for the workers, and exits cleanly."""
 
 import gc
 import os
@@ -17,13 +17,10 @@ from PySide6.QtCore import (
     QEventLoop,
     QSize,
     QSocketNotifier,
-    Qt,
     QTimer,
-    Signal,
     SignalInstance,
 )
-from PySide6.QtGui import QFileOpenEvent, QFont
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from svmstudio.compiling import NO_COMPILER, is_compiler_installed, wait_for_background
@@ -36,6 +33,7 @@ from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.commands.opening import open_path
 from svmstudio.session.lessons import playback
 from svmstudio.session.session import Session
+from svmstudio.ui.application import Application, application
 from svmstudio.ui.shell.actions import menus
 from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.shell.menu_bar import build_menus
@@ -46,34 +44,6 @@ DEFAULT_SIZE = (1440, 860)
 _SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
 # Qt lays out a new text, and starts an animation, some turns of the event loop after the change.
 _QUIET_CHECKS = 3
-
-
-class Application(QApplication):
-    """An application that passes on the files that macOS asks it to open."""
-
-    file_requested = Signal(Path)
-
-    def event(self, event: QEvent) -> bool:
-        # macOS also sends the command's own arguments, which have been dealt with.
-        if isinstance(event, QFileOpenEvent) and event.file() not in (*sys.orig_argv, *sys.argv):
-            self.file_requested.emit(Path(event.file()))
-        return super().event(event)
-
-
-def application() -> QApplication:
-    """Return the application. One that a notebook or a script has started is left as it is."""
-    app = QApplication.instance()
-    if not isinstance(app, QApplication):
-        app = Application(["svmstudio"])
-        app.setStyle("Fusion")
-        choose_offscreen_font()
-    return app
-
-
-def choose_offscreen_font() -> None:
-    """Without a display on Windows, Qt would use whichever font comes first in the alphabet."""
-    if sys.platform == "win32" and QApplication.platformName() == "offscreen":
-        QApplication.setFont(QFont(["Segoe UI", "Arial", "DejaVu Sans"], 9))
 
 
 def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
@@ -236,14 +206,6 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
             f"Cannot write {path}. Name a .png file in a folder that exists and that you may "
             "write to."
         )
-
-
-def show_refusal(message: str) -> None:
-    """Say in a dialog why the window did not open."""
-    application()
-    box = QMessageBox(QMessageBox.Icon.Warning, "SVM Studio", message.strip())
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.exec()
 
 
 def exit_if_stuck(status: int) -> None:

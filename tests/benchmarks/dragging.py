@@ -23,6 +23,7 @@ from svmstudio.scene import edits
 from svmstudio.scene.scene import SampleSpec, Scene
 from svmstudio.session.session import Session
 from svmstudio.ui import app
+from svmstudio.ui.application import application
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
 from tests.scenes import scene_of
@@ -31,12 +32,12 @@ from tests.states import state_with
 
 def wait(condition):
     while not condition():
-        app.application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def drag_in_window(scene, moves=80, **state):
     """The seconds from each move until its own solution has been painted, and the last frame."""
-    app.application()
+    application()
     session = Session(scene, state_with(watch=False, **state))
     with app.running(session, (1280, 720)) as window:
         canvas, painted, times = window.canvas, [None], []
@@ -88,7 +89,7 @@ def slide_in_window(scene, name="Penalty C", moves=60, **state):
 
     The result is the frame, or the thirty other models if their view is open.
     """
-    app.application()
+    application()
     session = Session(scene, state_with(watch=False, **state))
 
     def result():
@@ -164,7 +165,7 @@ def sample_slides():
 
 def stalls():
     """The longest gap in a 2 ms timer on the interface thread, while the workers are busy."""
-    app.application()
+    application()
     for size, second in ((1000, "race"), (1000, "map"), (1000, "path"), (50_000, None)):
         session = Session(
             scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), state_with(side_view=second)

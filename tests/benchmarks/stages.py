@@ -14,6 +14,7 @@ from svmstudio.session.session import Session
 from svmstudio.session.state import UiState
 from svmstudio.teaching.transition import Transition
 from svmstudio.ui import app
+from svmstudio.ui.application import application
 from tests.benchmarks.dragging import refit_and_redraw_field, wait
 from tests.benchmarks.timing import Result, best_of
 
@@ -48,7 +49,7 @@ def frame_rate(window, name, index, stage):
 
 
 def stages():
-    app.application()
+    application()
     session, rates = Session(opening_scene(), UiState()), {}
     with app.running(session, (1280, 720)) as window:
         window.presentation.start()

@@ -20,6 +20,7 @@ from svmstudio.tuning.pool import cores
 from svmstudio.tuning.search import search
 from svmstudio.tuning.splits import CvSetup, folds_of
 from svmstudio.ui import app
+from svmstudio.ui.application import application
 from svmstudio.ui.views.chart_view import ChartView
 from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
@@ -74,7 +75,7 @@ def maps():
 
 def _turn_in_window(scene, moves=80):
     """The seconds from each mouse move until the turned lift has been painted."""
-    app.application()
+    application()
     session = Session(scene, state_with(watch=False, side_view="lift"))
     with app.running(session, (1280, 720)) as window:
         view = window.side_view.findChild(ChartView)

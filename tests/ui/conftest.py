@@ -1,7 +1,7 @@
 import pytest
 
 from svmstudio.theory import capacity, dimension
-from svmstudio.ui.app import choose_offscreen_font
+from svmstudio.ui.application import choose_offscreen_font
 from tests.loops import signatures
 from tests.states import state_with
 from tests.ui.driver import Driver

@@ -127,7 +127,8 @@ from svmstudio.datasets.samples import default_scene
 from svmstudio.session.session import Session
 from svmstudio.session.state import UiState
 from svmstudio.ui import app
-application, session = app.application(), Session(default_scene(), UiState())
+from svmstudio.ui.application import application
+application, session = application(), Session(default_scene(), UiState())
 with app.running(session, None):
     application.sendEvent(application, QFileOpenEvent({str(path)!a}))
     while session.scene.axes is None:

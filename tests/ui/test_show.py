@@ -49,7 +49,9 @@ HOSTS = {
     "IPython with %gui qt5": (
         "PyQt5",
         "from IPython.terminal.interactiveshell import TerminalInteractiveShell as S\n"
-        "S.instance(simple_prompt=False).run_line_magic('gui', 'qt5')",
+        "from prompt_toolkit import application, output\n"
+        "with application.create_app_session(output=output.DummyOutput()):\n"
+        "    S.instance(simple_prompt=False).run_line_magic('gui', 'qt5')",
     ),
 }
 
@@ -63,7 +65,7 @@ def with_user(environment, tmp_path):
 @pytest.mark.parametrize(("binding", "set_up"), HOSTS.values(), ids=HOSTS)
 def test_show_works_in_any_host_and_leaves_it_as_it_was(with_user, binding, set_up):
     if not find_spec(binding):
-        pytest.skip(f"{binding} is installed for the tests only on Linux")
+        pytest.skip(f"{binding} is installed for the tests only on Linux and Windows x64")
     script = f"""
 import os, sys
 {set_up}
@@ -168,6 +170,7 @@ def test_a_model_that_cannot_be_drawn_says_why():
         assert model._repr_png_() is None
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning")  # from zmq, on Windows
 def test_the_example_notebook_runs(with_user):
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     notebook = nbformat.read(NOTEBOOK, as_version=4)

@@ -6,7 +6,7 @@ Only a multiplier that moves needs its row, and most never do.
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.compiling import compiled
+from svmstudio.compiling import compiled, compiled_brief
 from svmstudio.kernels.loops import GAUSSIAN, JitParams, fill_gaussians, fill_powers
 
 Rows = tuple[Floats, Ints, Floats, Floats, Floats, JitParams]
@@ -22,7 +22,7 @@ def given_rows(gram: Floats) -> Rows:
     return gram, np.arange(len(gram) + 1), _NO_POINTS, _NO_POINTS, NO_RIDGE, (0.0, 0.0, 0, 0.0)
 
 
-@compiled
+@compiled_brief
 def lazy_rows(
     jit_params: JitParams, source: Floats, members: Ints, ridge: Floats, storage: Floats, size: int
 ) -> Rows:

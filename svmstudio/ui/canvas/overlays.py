@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.analysis.roles import describe, numbers_of
 from svmstudio.arrays import Floats
-from svmstudio.compiling import is_waiting_for_compiler
+from svmstudio.compiling import compiler_progress, is_waiting_for_compiler
 from svmstudio.documents.exercises import Kind
 from svmstudio.explain.phrases import agreeing
 from svmstudio.explain.prediction import predict_score
@@ -169,7 +169,7 @@ def messages(session: Session) -> list[Shape]:
     if frame and frame.error and scene.show.answer:
         too_few_classes = scene.task == Task.CLASSIFY and len(scene.present) < 2
         return [Card((str(frame.error),), "top", None if too_few_classes else theme.warning)]
-    if session.overdue:
+    if session.overdue or (frame and frame.timeline.solving and is_waiting_for_compiler()):
         return [Card((waiting_message(),), "top", theme.accent)]
     if state.layout.presenting and state.messages.notice:  # The status line is hidden.
         return [Card((state.messages.notice.text,), "bottom")]
@@ -179,8 +179,9 @@ def messages(session: Session) -> list[Shape]:
 
 def waiting_message() -> str:
     if is_waiting_for_compiler():
+        step, n_steps = compiler_progress()
         return (
-            "Preparing the program for this computer. This happens only once, and you can edit "
-            "in the meantime."
+            f"Preparing the program for this computer (step {step} of {n_steps}). This "
+            "happens only once, and you can edit in the meantime."
         )
     return "Solving…"

@@ -20,7 +20,8 @@ _CLIPBOARD_TEXTS = {
     "script": (sklearn_script, "Copied a script that contains the points and trains this model."),
     "command": (
         svm_train_command,
-        "Copied the command. It reads points.libsvm, which you can save with File ▸ Export data.",
+        "Copied the command. It reads points.libsvm, which you can save with File ▸ Export data. "
+        "On Windows, run it in Git Bash.",
     ),
 }
 

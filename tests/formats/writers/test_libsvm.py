@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,7 +37,13 @@ def saved(trained, folder):
 
 def retrained(trained, folder):
     (folder / "points.libsvm").write_bytes(libsvm_points(trained)[0])
-    run(folder, "sh", "-ec", svm_train_command(trained))
+    commands = svm_train_command(trained)
+    if "\n" not in commands:
+        run(folder, *commands.split())
+    elif shutil.which("sh"):
+        run(folder, "sh", "-ec", commands)
+    else:
+        pytest.skip("needs a POSIX shell")
     return folder / "points.model"
 
 
