@@ -16,16 +16,18 @@ _LINE_HEIGHT = 17
 _LETTER_WIDTH = 7.4
 _POINT_RADIUS = 8
 # A name that has no room beside its point moves this much further away, and a line joins them.
-_DETOURS = np.array([0.0, 20, 40, 65, 90])
+_DETOURS = np.array([0.0, 15, 30, 50, 70, 90])
 # The places around a point, in order of preference.
 _DIRECTIONS = np.array(
     [
-        (0, 1), (0, -1), (1, 0), (-1, 0), (0.4, 1), (-0.4, 1), (0.4, -1), (-0.4, -1),
-        (0.8, 0.9), (-0.8, 0.9), (0.8, -0.9), (-0.8, -0.9),
+        (side * x, height * y)
+        for x, y in ((0, 1), (1, 0), (0.25, 1), (0.5, 1), (0.8, 0.9), (1, 0.5))
+        for height in (1, -1)
+        for side in (1, -1)
     ]
-)  # fmt: skip
+)
 # Each drawback of a place counts as much as moving this many pixels further away.
-_LEAVES_PLOT, _MEETS_NAME, _HIDES_POINT, _HIDES_CURVE, _CROSSES_POINT = 1e9, 1e7, 300, 100, 60
+_LEAVES_PLOT, _MEETS_NAME, _HIDES_POINT, _HIDES_CURVE, _CROSSES_POINT = 1e9, 1e7, 500, 200, 50
 _MAX_OBSTACLES = 400
 
 
@@ -101,6 +103,9 @@ class _Placer:
                 spots, box = point + (gap + distance) * towards, np.full(2, _POINT_RADIUS)
                 is_crossed = (_count_hidden(self._points, spots, box) > 0) & (distance < detours)
                 costs += _CROSSES_POINT * is_crossed
+                for middle, half in self._taken:
+                    is_under = (np.abs(spots - middle) < half).all(axis=1) & (distance < detours)
+                    costs += _HIDES_POINT * is_under
         best = int(costs.argmin())
         self._taken.append((middles[best], half_size))
         return _Place(middles[best] - point, is_far=bool(detours[best]))
