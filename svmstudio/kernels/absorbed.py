@@ -26,6 +26,10 @@ class Absorbed(Kernel):
         self.inner.fill(out, points, columns)
         out += 1
 
+    def fill_matrix(self, out: Floats, left: Floats, right: Floats) -> None:
+        self.inner.fill_matrix(out, left, right)
+        out += 1
+
     def diagonal(self, points: Floats) -> Floats:
         return self.inner.diagonal(points) + 1
 

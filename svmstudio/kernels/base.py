@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from svmstudio.arrays import Floats
+from svmstudio.kernels import products
 from svmstudio.kernels.cut import Cut
 from svmstudio.kernels.loops import JitParams, add_weighted_rows
 from svmstudio.parameters import Parameter
 
 # A block of this shape stays in the processor's cache.
 _BLOCK_ROWS, _BLOCK_COLUMNS = 32, 2048
+_TILE = 384
 
 
 @dataclass(frozen=True)
@@ -100,13 +103,30 @@ class Kernel(ABC):
         """Return a thin matrix Φ with K = ΦΦᵀ, or None if there is none worth computing."""
         return None
 
+    def fill_by_product(self, out: Floats, left: Floats, right: Floats) -> None:
+        """Do the work of `fill_matrix` with a matrix product, if the kernel has such a form."""
+        raise NotImplementedError
+
+    @property
+    def has_product_form(self) -> bool:
+        return type(self).fill_by_product is not Kernel.fill_by_product
+
+    def fill_matrix(self, out: Floats, left: Floats, right: Floats) -> None:
+        """Set out[i, j] = K(left[i], right[j])."""
+        if products.is_worthwhile(left, right) and self.has_product_form:
+            self.fill_by_product(out, left, right)
+        else:
+            self.fill(out, left, np.ascontiguousarray(right.T))
+
     def matrix(self, left: Floats, right: Floats) -> Floats:
         out = np.empty((len(left), len(right)))
-        self.fill(out, left, np.ascontiguousarray(right.T))
+        self.fill_matrix(out, left, right)
         return out
 
     def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         """Return Σᵢ weights[i] K(centres[i], x) at each point x, using bounded memory."""
+        if products.is_worthwhile(centres, points) and self.has_product_form:
+            return self._weighted_sum_by_products(centres, weights, points)
         total = np.zeros(len(points))
         for first_column in range(0, len(points), _BLOCK_COLUMNS):
             span = slice(first_column, first_column + _BLOCK_COLUMNS)
@@ -117,6 +137,13 @@ class Kernel(ABC):
                 rows = centres[first_row : first_row + _BLOCK_ROWS]
                 self.fill(block[: len(rows)], rows, columns)
                 add_weighted_rows(block_total, block, weights[first_row : first_row + _BLOCK_ROWS])
+        return total
+
+    def _weighted_sum_by_products(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
+        total = np.zeros(len(points))
+        for top, left in product(*(range(0, len(each), _TILE) for each in (centres, points))):
+            rows, columns = slice(top, top + _TILE), slice(left, left + _TILE)
+            total[columns] += weights[rows] @ self.matrix(centres[rows], points[columns])
         return total
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
@@ -139,8 +166,3 @@ class Kernel(ABC):
 def mesh_of(xs: Floats, ys: Floats) -> Floats:
     """Return the points of a grid, one row after another."""
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-
-
-def squared_norms(points: Floats) -> Floats:
-    norms: Floats = np.einsum("ij,ij->i", points, points)
-    return norms

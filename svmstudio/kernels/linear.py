@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.kernels.base import Kernel, squared_norms
+from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.cut import Cut
 from svmstudio.kernels.loops import JitParams, fill_dots
+from svmstudio.kernels.products import squared_norms
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Linear(Kernel):
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         fill_dots(out, points, columns)
+
+    def fill_by_product(self, out: Floats, left: Floats, right: Floats) -> None:
+        np.matmul(left, right.T, out=out)
 
     def diagonal(self, points: Floats) -> Floats:
         return squared_norms(points)

@@ -46,7 +46,13 @@ def fill_dots(out: Floats, points: Floats, columns: Floats) -> None:
         first = points[i, 0]
         for j in range(columns.shape[1]):
             out[i, j] = first * columns[0, j]
-        for axis in range(1, len(columns)):
+        for k in range(1, len(columns) - 3, 4):  # Four features in each pass save memory traffic.
+            a, b, c, d = points[i, k], points[i, k + 1], points[i, k + 2], points[i, k + 3]
+            for j in range(columns.shape[1]):
+                out[i, j] += (a * columns[k, j] + b * columns[k + 1, j]) + (
+                    c * columns[k + 2, j] + d * columns[k + 3, j]
+                )
+        for axis in range(len(columns) - (len(columns) - 1) % 4, len(columns)):
             coordinate = points[i, axis]
             for j in range(columns.shape[1]):
                 out[i, j] += coordinate * columns[axis, j]
@@ -57,8 +63,14 @@ def fill_powers(
     out: Floats, points: Floats, columns: Floats, gamma: float, coef0: float, degree: int
 ) -> None:
     fill_dots(out, points, columns)
-    base = np.empty(columns.shape[1])
-    for i in range(len(points)):
+    dots_to_powers(out[: len(points)], columns.shape[1], gamma, coef0, degree)
+
+
+@compiled
+def dots_to_powers(out: Floats, count: int, gamma: float, coef0: float, degree: int) -> None:
+    """Turn the first `count` dot products of each row into values of the polynomial kernel."""
+    base = np.empty(count)
+    for i in range(len(out)):
         for j in range(len(base)):
             base[j] = gamma * out[i, j] + coef0
             out[i, j] = base[j] if degree > 0 else 1.0
@@ -78,7 +90,13 @@ def fill_gaussians(out: Floats, points: Floats, columns: Floats, gamma: float) -
         first = points[i, 0]
         for j in range(count):
             out[i, j] = (first - columns[0, j]) ** 2
-        for axis in range(1, len(columns)):
+        for k in range(1, len(columns) - 3, 4):
+            a, b, c, d = points[i, k], points[i, k + 1], points[i, k + 2], points[i, k + 3]
+            for j in range(count):
+                out[i, j] += ((a - columns[k, j]) ** 2 + (b - columns[k + 1, j]) ** 2) + (
+                    (c - columns[k + 2, j]) ** 2 + (d - columns[k + 3, j]) ** 2
+                )
+        for axis in range(len(columns) - (len(columns) - 1) % 4, len(columns)):
             coordinate = points[i, axis]
             for j in range(count):
                 out[i, j] += (coordinate - columns[axis, j]) ** 2

@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
-from svmstudio.kernels.base import Kernel, squared_norms
+from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.cut import Cut
-from svmstudio.kernels.loops import JitParams, fill_powers
+from svmstudio.kernels.loops import JitParams, dots_to_powers, fill_powers
+from svmstudio.kernels.products import squared_norms
 from svmstudio.parameters import Parameter
 
 _MAX_EXPANDED_DEGREE = 10
@@ -63,6 +64,10 @@ class Polynomial(Kernel):
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         gamma, coef0, degree, _ = self.jit_params
         fill_powers(out, points, columns, gamma, coef0, degree)
+
+    def fill_by_product(self, out: Floats, left: Floats, right: Floats) -> None:
+        np.matmul(left, right.T, out=out)
+        dots_to_powers(out, len(right), *self.jit_params[:3])
 
     def diagonal(self, points: Floats) -> Floats:
         return (self.gamma * squared_norms(points) + self.coef0) ** self.degree

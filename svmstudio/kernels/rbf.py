@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats
+from svmstudio.kernels import products
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.cut import Cut
 from svmstudio.kernels.loops import GAUSSIAN, JitParams, fill_gaussians
@@ -93,6 +94,9 @@ class Rbf(Kernel):
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         fill_gaussians(out, points, columns, float(self.gamma))
+
+    def fill_by_product(self, out: Floats, left: Floats, right: Floats) -> None:
+        products.gaussians(left, right, float(self.gamma), out)
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))

@@ -6,9 +6,10 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.compiling import compiled
-from svmstudio.kernels.base import Kernel, squared_norms
+from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.cut import Cut
 from svmstudio.kernels.loops import fill_dots
+from svmstudio.kernels.products import squared_norms
 from svmstudio.parameters import Parameter
 
 _MAX_EXPONENT = 700
@@ -49,6 +50,13 @@ class Sigmoid(Kernel):
 
     def fill(self, out: Floats, points: Floats, columns: Floats) -> None:
         fill_dots(out, points, columns)
+        self._dots_to_tanh(out)
+
+    def fill_by_product(self, out: Floats, left: Floats, right: Floats) -> None:
+        np.matmul(left, right.T, out=out)
+        self._dots_to_tanh(out)
+
+    def _dots_to_tanh(self, out: Floats) -> None:
         out *= self.gamma
         out += self.coef0
         np.tanh(out, out=out)

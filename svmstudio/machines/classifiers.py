@@ -93,6 +93,16 @@ def rounded_down(nu: float) -> float:
     return math.floor(nu * 1e4 + 1e-8) / 1e4
 
 
+def _check_nu(nu: float, positives: int, size: int) -> None:
+    max_nu = largest_nu(positives, size)
+    if nu > max_nu * (1 + 1e-12):
+        raise InputError(
+            f"ν = {nu:g} is not feasible when the class sizes are {positives} and "
+            f"{size - positives}: ν (nu) can be at most {rounded_down(max_nu):g}. Lower ν, or "
+            "add points to the smaller class."
+        )
+
+
 class NuSvc(Formulation):
     """The ν support vector classifier.
 
@@ -105,7 +115,11 @@ class NuSvc(Formulation):
     @classmethod
     def check_problems(cls, problems: list[BinaryProblem], options: Options) -> None:
         """Check ν against the pair of classes with the lowest limit, so that the error names it."""
-        cls(min(problems, key=lambda p: largest_nu(int((p.target > 0).sum()), len(p))), options)
+        sizes = np.array([len(problem.rows) for problem in problems])
+        targets = np.concatenate([problem.target for problem in problems])
+        surpluses = np.add.reduceat(targets, sizes.cumsum() - sizes)
+        worst = int((np.abs(surpluses) / sizes).argmax())
+        _check_nu(options.nu, int(sizes[worst] + surpluses[worst]) // 2, int(sizes[worst]))
 
     @classmethod
     def libsvm_unit(cls, solution: Solution, options: Options) -> float:
@@ -113,16 +127,10 @@ class NuSvc(Formulation):
 
     def build_dual(self) -> Dual:
         size, positives = len(self.problem), int((self.problem.target > 0).sum())
-        max_nu = largest_nu(positives, size)
-        if self.options.nu > max_nu * (1 + 1e-12):
-            raise InputError(
-                f"ν = {self.options.nu:g} is not feasible when the class sizes are {positives} and "
-                f"{size - positives}: ν (nu) can be at most {rounded_down(max_nu):g}. Lower ν, or "
-                "add points to the smaller class."
-            )
+        _check_nu(self.options.nu, positives, size)
         self.owner = np.argsort(-self.problem.target, kind="stable")
         upper = (self.problem.target[self.owner] > 0).astype(float)
-        total = min(self.options.nu, max_nu) * size / 2
+        total = min(self.options.nu, largest_nu(positives, size)) * size / 2
         sums = ((positives, total), (size, -total))
         points = self.space.points[self.owner]
         return Dual(self.space.kernel, points, np.zeros(size), upper - 1, upper, sums)

@@ -49,7 +49,7 @@ class Data:
         return Data(self.points[rows], labels, self.classes, values)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # It is never changed, but a frozen class takes six times as long to create.
 class BinaryProblem:
     """The rows and targets of one sub-problem, such as one class against another.
 

@@ -1,14 +1,17 @@
 """A trained machine, and how the solutions of its binary problems combine into a prediction."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.compiling import compiled
+from svmstudio.kernels import Formula
 from svmstudio.machines.data import ClassPair, Data
 from svmstudio.machines.options import Options, Task
+from svmstudio.machines.predictor import FEW_POINTS, MAX_FUNCTIONS, Predictor
 from svmstudio.machines.solution import Solution
 
 
@@ -67,19 +70,23 @@ class Fitted:
             alpha[rows] = np.maximum(alpha[rows], solution.alpha)
         return alpha
 
+    @cached_property
+    def _predictor(self) -> Predictor:
+        return Predictor(self.solutions)
+
     def decisions(self, points: Floats) -> Floats:
         """Return each solution's f at the points, with shape (n_solutions, n_points)."""
-        return np.array([solution.expansion(points) for solution in self.solutions])
+        n_functions, kernel = len(self.solutions), self.options.kernel
+        is_alone = n_functions == 1 and len(points) > FEW_POINTS
+        # A typed kernel checks each of its own sums for overflow.
+        if is_alone or n_functions > MAX_FUNCTIONS or isinstance(kernel, Formula):
+            return np.array([solution.expansion(points) for solution in self.solutions])
+        return self._predictor(points)
 
     def training_decisions(self) -> Floats:
-        return np.array(
-            [
-                solution.values
-                if len(solution.problem) == len(self.data)
-                else solution.expansion(self.data.points)
-                for solution in self.solutions
-            ]
-        )
+        if all(len(solution.problem) == len(self.data) for solution in self.solutions):
+            return np.array([solution.values for solution in self.solutions])
+        return self.decisions(self.data.points)
 
     def predictions(self, decisions: Floats) -> Ints | Floats:
         """Return class indices, fitted values, or +1 inside a one-class region and −1 outside."""

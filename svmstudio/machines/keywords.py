@@ -37,6 +37,10 @@ def keyword_names() -> list[str]:
     return list(dict.fromkeys([*CHOICES, *(parameter.name for parameter in numbers)]))
 
 
+# Checking against these first saves time in a small fit.
+_COMMON_NAMES = frozenset(keyword_names())
+
+
 def machine_named(name: Any) -> Machine:
     return MACHINES[_choice("model", name, MACHINES)]
 
@@ -57,11 +61,8 @@ def options_from(
     `defaults` holds values for the kernel's parameters. A parameter that is in neither mapping
     takes the kernel's own default.
     """
-    known = keyword_names()
-    for name in keywords.keys() - known:
-        close = difflib.get_close_matches(name, known, 1) or [n for n in known if n == name.upper()]
-        advice = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(known)}."
-        raise InputError(f"There is no option {name!r}. {advice}")
+    if not keywords.keys() <= _COMMON_NAMES:
+        _check_names(keywords)
     given = {name: value for name, value in keywords.items() if value is not None}
     machine = machine_named(given.get("model", Options.model))
     numbers: dict[str, Any] = {
@@ -69,7 +70,7 @@ def options_from(
         for parameter in (*machine.parameters, TOLERANCE, WORKING_SET)
         if parameter.name in given
     }
-    options = Options(
+    options = Options.of(
         task=task,
         model=machine.name,
         kernel=_kernel(given.get("kernel", Rbf.name), {**defaults, **given}),
@@ -77,11 +78,20 @@ def options_from(
         multiclass=_choice("multiclass", given.get("multiclass", Options.multiclass), MULTICLASS),
         solver=_choice("solver", given.get("solver", Options.solver), OPTIMISERS),
         class_weight=given.get("class_weight"),
-    ).updated(**numbers)
+        **numbers,
+    )
     _check_compatibility(machine, options)
     if options.class_weight is None:
         return options
     return replace(options, class_weight=_class_weight(options.class_weight, classes))
+
+
+def _check_names(keywords: Mapping[str, Any]) -> None:
+    known = keyword_names()
+    for name in keywords.keys() - known:
+        close = difflib.get_close_matches(name, known, 1) or [n for n in known if n == name.upper()]
+        advice = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(known)}."
+        raise InputError(f"There is no option {name!r}. {advice}")
 
 
 def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:

@@ -144,7 +144,7 @@ class Machine:
         """Return the options with any setting that this machine cannot use made valid."""
         if options.offset not in self.offsets:
             options = replace(options, offset=self.offsets[0])
-        if options.solver not in self.solvers(options):
+        if options.solver != "auto" and options.solver not in self.solvers(options):
             options = replace(options, solver="auto")
         if options.class_weight is not None and not (
             self.weighted and options.task == Task.CLASSIFY

@@ -86,6 +86,12 @@ class Options:
     extra: Mapping[str, float] = field(default_factory=dict)
     """The values of parameters that have no field above, so that a new machine needs none."""
 
+    @classmethod
+    def of(cls, **values: Any) -> "Options":
+        """Return options with these fields and these parameters."""
+        extra = {name: values.pop(name) for name in values.keys() - _FIELDS}
+        return cls(**values, extra=extra)
+
     def value(self, parameter: Parameter) -> Any:
         """Return the value of any machine's parameter."""
         if parameter.name in _FIELDS:

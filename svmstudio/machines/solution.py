@@ -11,7 +11,7 @@ from svmstudio.machines.expansion import Expansion
 from svmstudio.machines.space import Space
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # It is never changed, but a frozen class takes six times as long to create.
 class Solution:
     """The function f and its coefficients for one problem, whether or not the solver finished."""
 

@@ -42,10 +42,13 @@ class Space:
                 )
         return cls(Absorbed(kernel) if offset == "absorbed" else kernel, points, origin, diagonal)
 
+    def constant(self, coefficients: Floats, offset: float) -> float:
+        """Return the constant term of f, which an absorbed offset hides in the coefficients."""
+        return float(coefficients.sum()) if isinstance(self.kernel, Absorbed) else offset
+
     def expansion(self, problem: BinaryProblem, coefficients: Floats, offset: float) -> Expansion:
-        kernel = self.kernel
-        if isinstance(kernel, Absorbed):
-            kernel, offset = kernel.inner, float(coefficients.sum())
+        kernel = self.kernel.inner if isinstance(self.kernel, Absorbed) else self.kernel
+        offset = self.constant(coefficients, offset)
         used = (coefficients != 0).nonzero()[0]
         centres = problem.all_points.take(problem.rows[used], axis=0) - self.origin
         return Expansion(kernel, centres, coefficients[used], offset, self.origin)

@@ -17,10 +17,13 @@ from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
 from svmstudio.machines.table import MACHINES
 from svmstudio.slices import Sliced
+from svmstudio.solvers.fast.lazy_rows import NO_SLOTS
 from svmstudio.solvers.fast.stack import Stack, solve_stack
 from svmstudio.solvers.optimisers import AUTO
+from svmstudio.solvers.row_store import RowStore
 
 MAX_POINTS = 1024
+_POINTS_PER_FEATURE = 8
 # A solution counts only if the tolerance is this many times its rounding error.
 _ROUNDING_HEADROOM = 1e3
 
@@ -34,6 +37,7 @@ def can_stack(problems: list[BinaryProblem], options: Options) -> bool:
         and kernel.is_psd
         and kernel.jit_params is not None
         and max(map(len, problems)) <= MAX_POINTS
+        and not (len(problems) == 1 and RowStore.suits(kernel, problems[0].points))
     )
 
 
@@ -41,11 +45,16 @@ def solve_together(problems: list[BinaryProblem], options: Options) -> Sliced[li
     """Return a solution for each problem. One that has not converged is only a place to start."""
     points, members = _shared_points(problems)
     space = Space.of(options.kernel, points, "free")
-    sizes = np.array([len(problem) for problem in problems])
+    sizes = np.array([len(problem.rows) for problem in problems])
     stack, order = _BUILDERS[MACHINES[options.model].formulation](problems, members, sizes, options)
     assert options.kernel.jit_params is not None
+    source, slots = space.points, NO_SLOTS
+    if _shares_rows(problems, options):
+        store = RowStore(options.kernel, space.points)
+        yield from store.load(members)
+        source, slots = store.rows, store.slot
     residual, results = yield from solve_stack(
-        stack, options.kernel.jit_params, space.points, space.diagonal, options.tol
+        stack, options.kernel.jit_params, source, slots, space.diagonal, options.tol
     )
     steps, violations, roundings, objectives, norms, first_offsets, last_offsets = results.T
     # With one group the offsets are equal. With two, f is divided by the margin ρ between them.
@@ -73,6 +82,16 @@ def solve_together(problems: list[BinaryProblem], options: Options) -> Sliced[li
         )  # fmt: skip
         solutions.append(solution)
     return solutions
+
+
+def _shares_rows(problems: list[BinaryProblem], options: Options) -> bool:
+    """Return whether it pays to compute the whole kernel matrix once, for all the problems."""
+    points = problems[0].all_points
+    return (
+        RowStore.suits(options.kernel, points)
+        and problems[-1].all_points is points
+        and len(points) <= _POINTS_PER_FEATURE * points.shape[1]
+    )
 
 
 def _shared_points(problems: list[BinaryProblem]) -> tuple[Floats, Ints]:

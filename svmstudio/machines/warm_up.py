@@ -15,7 +15,8 @@ from svmstudio.compiling import (
     using,
 )
 from svmstudio.errors import InputError
-from svmstudio.kernels import KERNELS, Rbf
+from svmstudio.kernels import KERNELS, Polynomial, Rbf
+from svmstudio.kernels.products import MIN_FEATURES
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import winners
 from svmstudio.machines.options import Options
@@ -96,6 +97,9 @@ def _solve_in_other_ways() -> Sliced[None]:
         Options(model="logistic"),
     ):
         yield from _solve_and_draw(options)
+    wide = np.eye(MIN_FEATURES)
+    for kernel in (Rbf(), Polynomial()):
+        kernel.matrix(wide, wide)
 
 
 def _take_single_steps() -> None:

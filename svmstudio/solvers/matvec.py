@@ -1,4 +1,4 @@
-"""Compute Kβ for one set of points, by the cheapest of three ways that agree to rounding error."""
+"""Compute Kβ for one set of points, by the cheapest of four ways that agree to rounding error."""
 
 from functools import cached_property
 
@@ -7,8 +7,10 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.kernels import Kernel, Rbf
 from svmstudio.kernels.absorbed import Absorbed
+from svmstudio.kernels.products import is_worthwhile
 from svmstudio.slices import Sliced
 from svmstudio.solvers.fast_gauss import GaussGrid, grid_cost
+from svmstudio.solvers.row_store import RowStore
 
 _SLICE_WORK = 6_000_000
 
@@ -16,11 +18,13 @@ _SLICE_WORK = 6_000_000
 class KernelSums:
     """The product of a kernel matrix with any vector, computed without storing the matrix."""
 
-    def __init__(self, kernel: Kernel, points: Floats) -> None:
+    def __init__(self, kernel: Kernel, points: Floats, keeps_rows: bool = False) -> None:
         self._absorbed = isinstance(kernel, Absorbed)
         self._kernel = kernel.inner if isinstance(kernel, Absorbed) else kernel
         self._points = points
         self._features = self._kernel.features(points)
+        is_stored = keeps_rows and RowStore.suits(self._kernel, points)
+        self.store = RowStore(self._kernel, points) if is_stored else None
 
     @cached_property
     def _grid(self) -> GaussGrid | None:
@@ -32,6 +36,8 @@ class KernelSums:
         size = len(self._points)
         if self._features is not None:
             return self._features.size // 4
+        if self.store:
+            return terms * size // 3
         grid = self._grid_for(terms)
         return grid_cost(terms + size, grid.size) if grid else terms * size
 
@@ -46,6 +52,8 @@ class KernelSums:
         """Return Σᵢ weights[i] K(points[i], x) at each of the points."""
         if self._features is not None:
             total: Floats = self._features @ (weights @ self._features)
+        elif self.store:
+            total = yield from self.store.product(weights)
         else:
             total = yield from self._term_by_term(weights)
         return total + float(weights.sum()) if self._absorbed else total
@@ -55,7 +63,10 @@ class KernelSums:
         centres, weights = points.take(used, axis=0), weights[used]
         if grid := self._grid_for(len(used)):
             return (yield from grid.weighted_sum(centres, weights, points))
-        chunk = max(1, _SLICE_WORK // points.size)
+        is_quick = self._kernel.has_product_form and is_worthwhile(centres, points)
+        chunk = (
+            max(8, 16 * _SLICE_WORK // points.size) if is_quick else _SLICE_WORK // points.size + 1
+        )
         total = np.zeros(len(points))
         for first in range(0, len(used), chunk):
             if first:

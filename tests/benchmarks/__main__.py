@@ -7,12 +7,15 @@ from threadpoolctl import threadpool_limits
 
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.ui.display_check import prepare_display
-from tests.benchmarks import dragging, solving, stages, tuning
+from tests.benchmarks import dragging, shapes, solving, stages, tuning
 from tests.benchmarks.timing import Result, summary
 
 ROWS = {
     "fits": ("Cold fits, against SVC", solving.cold_fits),
     "warm": ("One step of a drag, against a refit", solving.warm_solves),
+    "wide-fits": ("Fits on wide data, against LIBSVM's five machines", shapes.wide_fits),
+    "classes": ("Fits and predictions with many classes, against SVC", shapes.many_classes),
+    "one-row": ("Predicting one row, against scikit-learn", shapes.single_rows),
     "fields": ("The field at 512×512, against predicting the mesh", solving.fields),
     "drags": ("Mouse move to painted picture, against a refit and matplotlib", dragging.drags),
     "wide": ("Moving C with 30 features, against a refit and a scatter plot", dragging.wide_slides),

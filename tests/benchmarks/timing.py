@@ -17,7 +17,7 @@ class Result:
         return self.theirs / self.ours
 
     def __str__(self):
-        times = f"{1000 * self.ours:10.2f} ms {1000 * self.theirs:11.1f} ms"
+        times = f"{1000 * self.ours:10.2f} ms {1000 * self.theirs:11.2f} ms"
         return f"  {self.work:<46}{times} {self.ratio:8.1f}×"
 
 
@@ -33,4 +33,5 @@ def best_of(call, budget=0.3):
 
 def summary(results):
     ratios = np.array([result.ratio for result in results])
-    return f"  geometric mean {np.exp(np.log(ratios).mean()):.1f}×, worst {ratios.min():.1f}×"
+    mean, median = np.exp(np.log(ratios).mean()), np.median(ratios)
+    return f"  geometric mean {mean:.1f}×, median {median:.1f}×, worst {ratios.min():.1f}×"

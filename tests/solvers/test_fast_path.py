@@ -5,7 +5,8 @@ import svmstudio
 from svmstudio.kernels import Linear, Polynomial, Rbf
 from svmstudio.kernels.absorbed import Absorbed
 from svmstudio.solvers.fast import working_set
-from svmstudio.solvers.fast.lazy_rows import held_product, lazy_rows, load_row
+from svmstudio.solvers.fast.lazy_rows import NO_SLOTS, lazy_rows, load_row
+from svmstudio.solvers.row_store import held_product
 from tests.oracles import CONVEX, kkt_violation, two_classes, wave
 
 
@@ -17,7 +18,9 @@ def test_lazy_rows_are_the_kernels(kernel, slack):
     random = np.random.default_rng(0)
     points, ridge, beta = random.normal(size=(9, 3)), random.random(9), random.normal(size=9)
     expected = kernel.matrix(points, points) + np.diag(ridge)
-    held = lazy_rows(kernel.jit_params, points, np.arange(9), ridge, np.empty(110), 9 + slack)
+    held = lazy_rows(
+        kernel.jit_params, points, NO_SLOTS, np.arange(9), ridge, np.empty((10 + slack, 9 + slack))
+    )
     rows, slot = held[:2]
     for i in (7, 0, 4):
         assert load_row(held, i) == slot[i]

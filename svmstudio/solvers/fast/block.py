@@ -172,7 +172,7 @@ def solve_rows(
         for k in range(taken):
             widths[steps + k] = 2
         steps, used, spent = steps + taken, used + 2 * taken, spent + taken * size
-        work -= (taken + (slot[-1] - loaded) * cache[2].shape[1]) * size
+        work -= (taken + (slot[-1] - loaded) * len(cache[3])) * size
         if status == UNBOUNDED:
             return steps, used, spent, status
     return steps, used, spent, PAUSED

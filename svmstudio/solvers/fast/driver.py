@@ -3,13 +3,15 @@
 import numpy as np
 
 from svmstudio.arrays import EPSILON, Floats, Ints
+from svmstudio.kernels.absorbed import Absorbed
 from svmstudio.slices import Sliced
 from svmstudio.solvers import smo
 from svmstudio.solvers.dual import Unbounded
 from svmstudio.solvers.fast import working_set
 from svmstudio.solvers.fast.block import LOG_SIZE, SLICE_WORK, solve_rows
-from svmstudio.solvers.fast.lazy_rows import NO_RIDGE, given_rows, held_product, lazy_rows
+from svmstudio.solvers.fast.lazy_rows import NO_RIDGE, NO_SLOTS, given_rows, lazy_rows
 from svmstudio.solvers.iterate import ROUNDING_LIMIT, Iterate
+from svmstudio.solvers.row_store import held_product
 from svmstudio.solvers.trace import Kind
 
 # A working set is solved only to this share of the violation, since later sets will move it again.
@@ -40,6 +42,8 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
         block_tol = tol if len(members) == len(dual) else tol / 2
         if not is_last:
             block_tol = max(block_tol, _VIOLATION_SHARE * violation)
+        if store := dual.kernel_sums.store:
+            yield from store.load(members % len(store.slot))
         block = Block(state, members, lazy=True)
         yield from block.solve(max(block_tol, rounding / 16), finish=block_tol <= tol)
         changed = yield from block.commit()
@@ -62,10 +66,17 @@ class Block:
         self.diagonal = dual.diagonal[members]
         if not dual.sums:
             self._add_slack_variable()
-        if lazy and (jit_params := dual.kernel.jit_params):
+        store = dual.kernel_sums.store if lazy else None
+        is_plain = dual.ridge is None and not isinstance(dual.kernel, Absorbed)
+        if store and is_plain and len(self.beta) == len(members) == len(store.slot) == len(dual):
+            self.rows = given_rows(store.rows)
+        elif lazy and (jit_params := dual.kernel.jit_params):
             ridge, size = NO_RIDGE if dual.ridge is None else dual.ridge[members], len(self.beta)
-            storage = np.empty((size + 1) * size)
-            self.rows = lazy_rows(jit_params, dual.points, members, ridge, storage, size)
+            source, slots = dual.points, NO_SLOTS
+            if store:
+                source, slots, members = store.rows, store.slot, members % len(store.slot)
+            rows = np.empty((size + 1, size))
+            self.rows = lazy_rows(jit_params, source, slots, members, ridge, rows)
         else:
             gram = dual.block(members)
             self.rows = given_rows(gram if dual.sums else np.pad(gram, (0, 1)))

@@ -13,7 +13,8 @@ from svmstudio.kernels.loops import JitParams
 from svmstudio.slices import Sliced
 from svmstudio.solvers.dual import group_offset, largest_sum, snap_to_bounds
 from svmstudio.solvers.fast.block import LOG_SIZE, SLICE_WORK, solve_rows
-from svmstudio.solvers.fast.lazy_rows import Rows, held_product, lazy_rows, load_row
+from svmstudio.solvers.fast.lazy_rows import Rows, lazy_rows, load_row
+from svmstudio.solvers.row_store import held_product
 from svmstudio.solvers.smo import CONVERGED, extremes
 
 # The columns of the results, which have a row for each dual.
@@ -37,18 +38,19 @@ class Stack(NamedTuple):
 
 
 def solve_stack(
-    stack: Stack, jit_params: JitParams, points: Floats, diagonal: Floats, tol: float
+    stack: Stack, jit_params: JitParams, source: Floats, slots: Ints, diagonal: Floats, tol: float
 ) -> Sliced[tuple[Floats, Floats]]:
     """Solve each dual, unless it proves hard. Return the residuals and the table of results.
 
-    With two groups, the tolerance is relative to half the distance between their offsets.
+    The source and its slots are as in `Rows`. With two groups, the tolerance is relative to half
+    the distance between their offsets.
     """
     n_duals, largest = len(stack.edges), int((stack.edges[:, -1] - stack.edges[:, 0]).max())
     residual, results = np.empty(len(stack.beta)), np.empty((n_duals, LAST_OFFSET + 1))
     storage, done = np.empty((largest + 1) * largest), 0
     while True:
         done = _solve_some(
-            done, *stack, residual, results, jit_params, points, diagonal, storage, tol
+            done, *stack, residual, results, jit_params, source, slots, diagonal, storage, tol
         )
         if done == n_duals:
             return residual, results
@@ -59,7 +61,8 @@ def solve_stack(
 def _solve_some(
     first: int, members: Ints, edges: Ints,
     target: Floats, lower: Floats, upper: Floats, beta: Floats, residual: Floats, results: Floats,
-    jit_params: JitParams, points: Floats, diagonal: Floats, storage: Floats, tol: float,
+    jit_params: JitParams, source: Floats, slots: Ints, diagonal: Floats, storage: Floats,
+    tol: float,
 ) -> int:  # fmt: skip
     """Solve the duals from `first` on for one slice of work, and return the index of the next."""
     log = np.empty(LOG_SIZE, np.int32), np.empty(LOG_SIZE, np.int32), np.empty(LOG_SIZE)
@@ -74,13 +77,14 @@ def _solve_some(
             own_diagonal[k] = diagonal[members[start + k]]
         for g in range(len(own_edges)):
             own_edges[g] = edges[index, g] - start
-        cache = lazy_rows(jit_params, points, members[start:stop], no_ridge, storage, stop - start)
+        rows = storage[: (stop - start + 1) * (stop - start)].reshape(-1, stop - start)
+        cache = lazy_rows(jit_params, source, slots, members[start:stop], no_ridge, rows)
         _solve_one(
             cache, own_diagonal, own_edges, target[start:stop],
             lower[start:stop], upper[start:stop], beta[start:stop], residual[start:stop],
             tol, log, results[index],
         )  # fmt: skip
-        work += (stop - start) * (results[index, STEPS] + cache[1][-1] * points.shape[1])
+        work += (stop - start) * (results[index, STEPS] + cache[1][-1] * len(cache[3]))
     return len(edges)
 
 

@@ -8,13 +8,14 @@ from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.compiling import compiled
 from svmstudio.solvers.dual import Dual
 from svmstudio.solvers.iterate import Iterate
+from svmstudio.solvers.row_store import WHOLE_SHARE, RowStore
 
 # Up to these sizes the set is the whole problem: with lazy rows, and with a matrix made beforehand.
 _FULL_SIZE, _FULL_SIZE_EAGER = 1024, 256
 _MAX_FULL_SIZE = 2000
 # Together these stay within a block's 4,096 variables.
 _MAX_FREE, _MAX_NEW, _MAX_NEAR = 1500, 2000, 500
-_EAGER_NEW = 160
+_EAGER_NEW, _WIDE_NEW = 160, 96
 # A float's exponent and first two bits sort it into one of these, four to an octave.
 _BIN_SHIFT, _BINS = 50, 2**13
 
@@ -61,6 +62,28 @@ def _balanced_size(dual: Dual) -> int:
     return math.isqrt(dual.kernel_sums.cost(300) + 15 * len(dual) + 50_000)
 
 
+def _choose_wide(state: Iterate, store: RowStore, round_index: int) -> tuple[Ints, bool]:
+    """Choose as `choose` does, but take few points whose rows are not stored, as those are dear."""
+    dual, n_points, stored_share = state.dual, len(store.slot), store.share
+    if n_points <= _FULL_SIZE_EAGER or (dual.copies == 1 and stored_share == 1):
+        return np.arange(len(dual)), True
+    excess = dual.excess(state.beta, state.residual)
+    is_near = np.tile(store.slot >= 0, dual.copies) & (excess > -0.05 * state.violation)
+    chosen = dual.free(state.beta) | is_near
+    new = ((excess > 0) & ~chosen).nonzero()[0]
+    # If many violators are left after a few rounds, most rows will be needed.
+    takes_all = stored_share > 1 / 12 and len(new) > WHOLE_SHARE * n_points
+    if takes_all and dual.copies == 1:
+        return np.arange(len(dual)), True
+    stride = 1 if takes_all else len(new) // (_WIDE_NEW + int(np.count_nonzero(state.beta))) + 1
+    chosen[new[round_index % stride :: stride]] = True
+    members, limit = chosen.nonzero()[0], _MAX_FREE + _MAX_NEW
+    if len(members) > limit:
+        chosen[members[(-excess[members]).argpartition(limit)[limit:]]] = False
+    chosen[state.worst()] = True
+    return chosen.nonzero()[0], len(new) < _WIDE_NEW // 6
+
+
 def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
     """Return a working set: the free multipliers, some violators, and points near the margin.
 
@@ -68,6 +91,9 @@ def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
     """
     dual = state.dual
     size, lazy = len(dual), dual.kernel.jit_params is not None
+    store = dual.kernel_sums.store if lazy else None
+    if store:
+        return _choose_wide(state, store, round_index)
     if size <= (_FULL_SIZE if lazy else _FULL_SIZE_EAGER):
         return np.arange(size), True
     base = _balanced_size(dual) if lazy else _EAGER_NEW

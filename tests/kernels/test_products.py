@@ -1,0 +1,48 @@
+"""The matrix product gives the kernel values that the differences give, wherever the points lie."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from svmstudio.kernels import Linear, Polynomial, Rbf, Sigmoid
+from svmstudio.kernels.absorbed import Absorbed
+from tests.oracles import gram, seeds
+
+
+@given(seeds, st.sampled_from([0, 1, 1e4, 1e9]), st.sampled_from([0, 30, 1e8]), st.integers(-3, 3))
+def test_rbf_keeps_its_digits_far_from_zero_and_in_distant_clusters(seed, shift, apart, power):
+    random, gamma = np.random.default_rng(seed), 10.0**power / 40
+    points = random.normal(size=(30, 40)) + shift + apart * (np.arange(30) % 2)[:, None]
+    points[1], points[2] = points[0], points[0] + 1e-3
+    for left in (points, points[:7].copy()):
+        values = Rbf(gamma).matrix(left, points)
+        np.testing.assert_allclose(values, gram(left, points, "rbf", gamma), rtol=0, atol=2e-14)
+        assert (values.diagonal() == 1).all() and values[0, 1] == 1
+
+
+def test_rbf_survives_norms_that_overflow():
+    points = np.eye(20)
+    points[:, 0] = [1e200, -1e200] * 10
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(
+            Rbf(0.5).matrix(points, points), gram(points, points, "rbf", 0.5)
+        )
+
+
+@pytest.mark.parametrize("features", [4, 5, 6, 7, 8, 9, 16, 33])
+@pytest.mark.parametrize(
+    "kernel", [Linear(), Polynomial(3, 0.1, 0.5), Rbf(0.1), Sigmoid(0.1, -0.2)], ids=repr
+)
+def test_every_shape_gives_the_plain_formula(kernel, features):
+    random = np.random.default_rng(features)
+    centres, points = random.normal(size=(400, features)), random.normal(size=(390, features))
+    weights, expected = random.normal(size=400), gram(centres, points, kernel.name, **kernel.values)
+    for count in (1, 390):
+        own = points[:count]
+        np.testing.assert_allclose(kernel.matrix(centres, own), expected[:, :count], atol=1e-12)
+        np.testing.assert_allclose(
+            Absorbed(kernel).weighted_sum(centres, weights, own),
+            weights @ (expected[:, :count] + 1),
+            atol=1e-10,
+        )
