@@ -28,7 +28,7 @@ _DIRECTIONS = np.array(
 )
 # Each drawback of a place counts as much as moving this many pixels further away.
 _LEAVES_PLOT, _MEETS_NAME, _HIDES_POINT, _HIDES_CURVE, _CROSSES_POINT = 1e9, 1e7, 500, 200, 50
-_MAX_OBSTACLES = 400
+_MAX_OBSTACLES = 200
 
 
 class _Place(NamedTuple):
@@ -75,16 +75,13 @@ class _Placer:
     def __init__(self, coords: Floats, curves: Curves, viewport: Viewport, theme: Theme) -> None:
         self._size = np.array([viewport.width, viewport.height]) / theme.scale
         self._pixel_size = viewport.view.size / self._size
-        with np.errstate(over="ignore"):
-            self._points, self._vertices = (
-                (positions - viewport.view.centre) / self._pixel_size
-                for positions in (coords, np.vstack([np.empty((0, 2)), *curves]))
-            )
+        self._centre, self._coords = viewport.view.centre, coords
+        self._vertices = np.vstack([np.empty((0, 2)), *curves])
         self._taken: list[tuple[Floats, Floats]] = []
 
     def place(self, row: int, side: int, half_size: Floats, gap: float) -> _Place:
         """Return the best place for a name. With `side` −1, below is preferred to above."""
-        point, detours = self._points[row], _DETOURS.repeat(len(_DIRECTIONS))
+        point, detours = self._to_pixels(self._coords[row]), _DETOURS.repeat(len(_DIRECTIONS))
         directions = np.tile(_DIRECTIONS * (1, side), (len(_DETOURS), 1))
         middles = point + directions * (half_size + gap + detours[:, None])
         if not (np.abs(point) <= self._size / 2).all():
@@ -95,13 +92,19 @@ class _Placer:
         costs = detours + _LEAVES_PLOT * (np.abs(middles) + half_size > self._size / 2).any(axis=1)
         for middle, half in self._taken:
             costs += _MEETS_NAME * (np.abs(middles - middle) < half_size + half).all(axis=1)
-        costs += _HIDES_POINT * _count_hidden(self._points, middles, half_size + _POINT_RADIUS)
-        costs += _HIDES_CURVE * (_count_hidden(self._vertices, middles, half_size + 2) > 0)
-        if costs[: len(_DIRECTIONS)].min() > _DETOURS[1]:  # The joining line should miss points.
+        span = (2 * half_size + gap + _DETOURS[-1] + _POINT_RADIUS) * self._pixel_size
+        points, vertices = (
+            self._to_pixels(_sample_near(positions, self._coords[row], span))
+            for positions in (self._coords, self._vertices)
+        )
+        costs += _HIDES_POINT * _count_hidden(points, middles, half_size + _POINT_RADIUS)
+        costs += _HIDES_CURVE * (_count_hidden(vertices, middles, half_size + 2) > 0)
+        # The joining line should miss the points too, unless they are a crowd.
+        if costs[: len(_DIRECTIONS)].min() > _DETOURS[1] and len(points) < _MAX_OBSTACLES / 2:
             towards = (middles - point) / np.hypot(*(middles - point).T)[:, None]
             for distance in np.arange(10, _DETOURS[-1], 12):
                 spots, box = point + (gap + distance) * towards, np.full(2, _POINT_RADIUS)
-                is_crossed = (_count_hidden(self._points, spots, box) > 0) & (distance < detours)
+                is_crossed = (_count_hidden(points, spots, box) > 0) & (distance < detours)
                 costs += _CROSSES_POINT * is_crossed
                 for middle, half in self._taken:
                     is_under = (np.abs(spots - middle) < half).all(axis=1) & (distance < detours)
@@ -110,6 +113,11 @@ class _Placer:
         self._taken.append((middles[best], half_size))
         return _Place(middles[best] - point, is_far=bool(detours[best]))
 
+    def _to_pixels(self, coords: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            pixels: Floats = (coords - self._centre) / self._pixel_size
+        return pixels
+
     def leader(self, middle: Floats, half_size: Floats, gap: float) -> Floats:
         """Return the ends of the line to a far name, from its point and in the data's units."""
         end = middle * (1 - 1 / (np.abs(middle) / half_size).max())  # It ends at the name's edge.
@@ -117,13 +125,16 @@ class _Placer:
         return ends
 
 
-def _count_hidden(positions: Floats, middles: Floats, half_size: Floats) -> Ints:
-    """Count the positions in a box about each middle. In a crowd, a sample of them is counted."""
+def _sample_near(positions: Floats, centre: Floats, reach: Floats) -> Floats:
+    """Return the positions in a box about the centre. In a crowd, a sample of them is enough."""
     # One axis at a time, because NumPy is slow on rows of length two.
-    (x, y), low, high = positions.T, middles.min(axis=0), middles.max(axis=0)
-    (left, bottom), (right, top) = low - half_size, high + half_size
-    near = np.flatnonzero((left < x) & (x < right) & (bottom < y) & (y < top))
-    near = near[:: len(near) // _MAX_OBSTACLES + 1]
-    dx, dy = (np.abs(positions[near, k] - middles[:, k, None]) for k in (0, 1))
+    is_near_x, is_near_y = (np.abs(positions[:, k] - centre[k]) < reach[k] for k in (0, 1))
+    near = np.flatnonzero(is_near_x & is_near_y)
+    return positions[near[:: len(near) // _MAX_OBSTACLES + 1]]
+
+
+def _count_hidden(positions: Floats, middles: Floats, half_size: Floats) -> Ints:
+    """Count the positions in a box about each middle."""
+    dx, dy = (np.abs(positions[:, k] - middles[:, k, None]) for k in (0, 1))
     counts: Ints = ((dx < half_size[0]) & (dy < half_size[1])).sum(axis=1)
     return counts

@@ -24,7 +24,8 @@ class View:
     def around(cls, points: Floats, border: float = 0.12) -> "View":
         if not len(points):
             return cls()
-        low, high = points.min(axis=0), points.max(axis=0)
+        # One axis at a time, because NumPy is slow on rows of length two.
+        low, high = np.array([(column.min(), column.max()) for column in points.T]).T
         centre, half = low / 2 + high / 2, (high / 2 - low / 2) * (1 + 2 * border)
         if len(points) < 10:  # Leave room for the margins of a small example.
             half *= 1.5

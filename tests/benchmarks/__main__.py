@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from svmstudio.machines.warm_up import warm_up
 from svmstudio.ui.display_check import prepare_display
-from tests.benchmarks import dragging, shapes, solving, stages, tuning
+from tests.benchmarks import dragging, shapes, solving, stages, stalls, tuning
 from tests.benchmarks.timing import Result, summary
 
 ROWS = {
@@ -25,7 +25,7 @@ ROWS = {
     "lifts": ("Turning the lift in the window", tuning.lifts),
     "large": ("A large cold fit, against SVC", solving.large_fit),
     "sizes": ("Time and memory of a cold fit", solving.sizes),
-    "stalls": ("The interface thread's longest stall", dragging.stalls),
+    "stalls": ("The interface thread's longest stall", stalls.stalls),
     "launches": ("Launching", dragging.launches),
 }
 

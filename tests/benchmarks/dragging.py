@@ -10,7 +10,7 @@ import time
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 from sklearn.svm import SVC
@@ -161,25 +161,6 @@ def sample_slides():
         theirs, errors = best_of(refit_all, 1.5)
         np.testing.assert_allclose(samples.test_errors, errors, atol=0.01)
         yield Result(f"{name}: {1 / ours:.0f} frames a second", ours, theirs)
-
-
-def stalls():
-    """The longest gap in a 2 ms timer on the interface thread, while the workers are busy."""
-    application()
-    for size, second in ((1000, "race"), (1000, "map"), (1000, "path"), (50_000, None)):
-        session = Session(
-            scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0), state_with(side_view=second)
-        )
-        with app.running(session, (1280, 720)):
-            wait(lambda session=session: session.frame is not None)
-            ticks, timer = [], QTimer(interval=2)
-            timer.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
-            timer.start()
-            wait(lambda s=session, t=ticks: len(t) > 50 and s.settled and not s.jobs.busy)
-            timer.stop()
-            yield (
-                f"  {size:>6,} points, {second or 'solving'}: {1000 * np.diff(ticks).max():.0f} ms"
-            )
 
 
 _LAUNCH = """

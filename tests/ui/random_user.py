@@ -1,6 +1,7 @@
 """A seeded user who works every control of the real window, in any order and with no patience."""
 
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -23,15 +24,17 @@ from PySide6.QtWidgets import (
 from svmstudio.documents.scenes import scene_file
 from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.player import Player
+from svmstudio.formats.columns.choice_edits import with_all_features
 from svmstudio.render.positions import positions_of
 from svmstudio.session.autosave_store import AutosaveStore
+from svmstudio.session.commands import columns
 from svmstudio.slices import run_to_end
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.ui.views.side_view_host import SIDE_VIEWS
 from tests.tables import patients_csv
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT
 
-_TYPED = (
+TYPED = (
     *("0", "1", "2", "5", "0.3", "0.01", "40", "1e5", "1e-9", "-1", "inf", "nan", "1,5", ""),
     *("<b>x", "=1+1", "é ü", "exp(-dist)", "dot^2 + 1", "log(dot)", "x1", "$\\frac{1}{$ {margin}"),
 )
@@ -61,13 +64,15 @@ class RandomUser:
         self.app.autosaver.save_now()
 
     def _start(self):
-        self.app = self._launch(store=AutosaveStore(self._folder / "work"), watch=True)
+        store = AutosaveStore(self._folder / "work")
+        self.app = self._launch(store=store, watch=True, work=store.answers())
 
     def finish(self):
         self.app.close()
 
-    def act(self):
-        actions = {
+    def actions(self):
+        """Return each action with its weight."""
+        return {
             self.use_menu: 24,
             self.press_button: 22,
             self.use_canvas: 18,
@@ -82,7 +87,12 @@ class RandomUser:
             self.resize: 1,
             self.check: 4,
             self.quit_and_return: 0.2,
+            self.use_all_features: 0.7,
+            self.predict: 1,
         }
+
+    def act(self):
+        actions = self.actions()
         (action,) = self._random.choices(list(actions), list(actions.values()))
         self.done.append(action.__name__)
         action()
@@ -106,8 +116,9 @@ class RandomUser:
         return QPoint(*(self._random.randrange(max(n, 1)) for n in widget.size().toTuple()))
 
     def use_menu(self):
+        """The whole course's handout is left out, as it would take most of the run's time."""
         action = self._random.choice(
-            [a for a in self.app.window.actions() if "Quit" not in a.text()]
+            [a for a in self.app.window.actions() if not re.search("Quit|whole course", a.text())]
         )
         self._note(action.text())
         action.trigger()
@@ -137,7 +148,7 @@ class RandomUser:
             self.app.slide(slider, self._spot(slider), self._spot(slider))
 
     def type(self):
-        text = self._random.choice(_TYPED)
+        text = self._random.choice(TYPED)
         if box := self._pick(self._random.choice((QLineEdit,) * 4 + (QPlainTextEdit,))):
             self._note(repr(text))
             box.selectAll()
@@ -197,6 +208,17 @@ class RandomUser:
             self.app.key("Ctrl+V")
         else:
             self.app.drop(path)
+
+    def use_all_features(self):
+        self.app.drop(self._folder / self._random.choice(("patients.csv", "people.csv")))
+        self.app.until(lambda: not self.app.session.jobs.running("file"))
+        if self.app.scene.source:
+            columns.change_features(self.app.session, with_all_features)
+
+    def predict(self):
+        if self.app.all("Predict a new case"):
+            self.app.press("Predict a new case")
+            self.type()
 
     def resize(self):
         self.app.window.resize(*self._random.choice(_SIZES))

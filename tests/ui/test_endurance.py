@@ -4,7 +4,7 @@ import gc
 import os
 from pathlib import Path
 
-from tests.ui.random_user import RandomUser
+from tests.ui.random_student import RandomStudent
 
 ACTIONS = int(os.environ.get("SVMSTUDIO_ACTIONS", "400"))
 SEED = int(os.environ.get("SVMSTUDIO_SEED", "1"))
@@ -16,7 +16,7 @@ def megabytes():
 
 
 def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
-    user = RandomUser(launch, tmp_path, SEED)
+    user = RandomStudent(launch, tmp_path, SEED)
     try:
         for done in range(1, ACTIONS + 1):
             with qtbot.capture_exceptions() as raised:
