@@ -25,6 +25,8 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+# Each process holds a window and its libraries, which take up to 1 GB.
+IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=6", "--dist=worksteal"]
 PINS = ROOT / "tests" / "constraints.txt"
 EXTRAS = {"--test": "test", "--benchmark": "test", "--lint": "test,lint", "--bundle": "bundle"}
 # What pip prints, with its cause and remedy. An unreachable index also reports missing packages,
@@ -197,7 +199,7 @@ def main(arguments: list[str]) -> int:
     provide_system_libraries(arguments)
     python = provide_environment(EXTRAS.get(mode, ""))
     if mode == "--test":
-        return run([python, "-m", "pytest", *arguments[1:]], ROOT)
+        return run([python, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], ROOT)
     if mode == "--benchmark":
         return run([python, "-m", "tests.benchmarks", *arguments[1:]], ROOT)
     if mode == "--bundle":

@@ -18,7 +18,7 @@ from svmstudio.machines.space import Space
 from svmstudio.machines.table import MACHINES
 from svmstudio.slices import Sliced
 from svmstudio.solvers.fast.lazy_rows import NO_SLOTS
-from svmstudio.solvers.fast.stack import Stack, solve_stack
+from svmstudio.solvers.fast.stack import FIRST_OFFSET, LAST_OFFSET, Stack, solve_stack
 from svmstudio.solvers.optimisers import AUTO
 from svmstudio.solvers.row_store import RowStore
 
@@ -36,7 +36,7 @@ def can_stack(problems: list[BinaryProblem], options: Options) -> bool:
         and math.isfinite(options.C)
         and kernel.is_psd
         and kernel.jit_params is not None
-        and max(map(len, problems)) <= MAX_POINTS
+        and max(len(problem.rows) for problem in problems) <= MAX_POINTS
         and not (len(problems) == 1 and RowStore.suits(kernel, problems[0].points))
     )
 
@@ -56,29 +56,26 @@ def solve_together(problems: list[BinaryProblem], options: Options) -> Sliced[li
     residual, results = yield from solve_stack(
         stack, options.kernel.jit_params, source, slots, space.diagonal, options.tol
     )
-    steps, violations, roundings, objectives, norms, first_offsets, last_offsets = results.T
     # With one group the offsets are equal. With two, f is divided by the margin ρ between them.
-    offsets, margins = (first_offsets + last_offsets) / 2, (last_offsets - first_offsets) / 2
-    units = margins.clip(min=1e-150) if stack.edges.shape[1] == 3 else np.ones(len(problems))
-    are_solved = (
-        np.maximum(violations, _ROUNDING_HEADROOM * roundings) < min(options.tol, 1) * units
-    )
-    by_variable = np.empty((3, len(members)))
-    by_variable[:, order] = (
-        stack.beta, stack.target - residual + offsets.repeat(sizes), stack.upper - stack.lower
-    )  # fmt: skip
-    coefficients, values, limits = by_variable * (1 / units).repeat(sizes)
-    figures = np.array([offsets, objectives / units, norms / units, violations, roundings]) / units
+    offsets = (results[:, FIRST_OFFSET] + results[:, LAST_OFFSET]) / 2
+    coefficients, limits = stack.beta, stack.upper - stack.lower
+    values, units = stack.target - residual + offsets.repeat(sizes), [1.0] * len(problems)
+    if order is not None:
+        margins = (results[:, LAST_OFFSET] - offsets).clip(min=1e-150)
+        by_row = np.empty((3, len(members)))
+        by_row[:, order] = np.array([coefficients, values, limits]) / margins.repeat(sizes)
+        (coefficients, values, limits), units = by_row, margins.tolist()
     solutions = []
-    for problem, edges, n_steps, is_solved, own_figures in zip(
-        problems, stack.edges.tolist(), steps.tolist(), are_solved.tolist(), figures.T.tolist(),
-        strict=True,
-    ):  # fmt: skip
-        span = slice(edges[0], edges[-1])
-        offset, objective, norm_squared, violation, rounding = own_figures
+    for problem, edges, figures, unit in zip(
+        problems, stack.edges.tolist(), results.tolist(), units, strict=True
+    ):
+        steps, violation, rounding, objective, norm_squared, first_offset, last_offset = figures
+        is_solved = max(violation, _ROUNDING_HEADROOM * rounding) < min(options.tol, 1) * unit
+        span, offset = slice(edges[0], edges[-1]), (first_offset + last_offset) / 2
         solution = Solution(
-            problem, space, coefficients[span], offset, values[span], limits[span],
-            objective, norm_squared, int(n_steps), violation, is_solved, rounding,
+            problem, space, coefficients[span], offset / unit, values[span], limits[span],
+            objective / unit / unit, norm_squared / unit / unit,
+            int(steps), violation / unit, is_solved, rounding / unit,
         )  # fmt: skip
         solutions.append(solution)
     return solutions
@@ -105,13 +102,13 @@ def _shared_points(problems: list[BinaryProblem]) -> tuple[Floats, Ints]:
 
 def _svc_stack(
     problems: list[BinaryProblem], members: Ints, sizes: Ints, options: Options
-) -> tuple[Stack, slice]:
+) -> tuple[Stack, None]:
     y = np.concatenate([problem.target for problem in problems])
     limits = options.C * np.concatenate([problem.weights for problem in problems])
     upper, edges = limits * (y > 0), np.empty((len(sizes), 2), np.int64)
     edges[:, 1] = sizes.cumsum()
     edges[:, 0] = edges[:, 1] - sizes
-    return Stack(members, edges, y, upper - limits, upper, np.zeros(len(y))), slice(None)
+    return Stack(members, edges, y, upper - limits, upper, np.zeros(len(y))), None
 
 
 def _nu_svc_stack(
@@ -129,7 +126,7 @@ def _nu_svc_stack(
     return Stack(members[order], edges, np.zeros(len(y)), upper - 1, upper, beta), order
 
 
-_BUILDERS: dict[object, Callable[..., tuple[Stack, Ints | slice]]] = {
+_BUILDERS: dict[object, Callable[..., tuple[Stack, Ints | None]]] = {
     Svc: _svc_stack,
     NuSvc: _nu_svc_stack,
 }
