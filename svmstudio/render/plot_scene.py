@@ -1,4 +1,4 @@
-"""Hosts a plot in a pyqtgraph `PlotItem`, for the screen and for exports alike.
+"""Hosts a plot in pyqtgraph's view box and axes, for the screen and for exports alike.
 
 The `ViewBox` holds the range, and the axes draw the ticks. Our shapes are painted by one item that
 is a child of the `ViewBox` itself, and so works in pixels: Qt never meets a coordinate like 10⁹.
@@ -12,6 +12,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsGridLayout
 
 from svmstudio.render.axis_item import PlotAxis
 from svmstudio.render.decorations import draw_cards, label_box, underline_term
@@ -59,6 +60,22 @@ class _PainterItem(pg.GraphicsObject):  # type: ignore[misc]
         self._draw(painter)
 
 
+class _Axes(pg.GraphicsWidget):  # type: ignore[misc]
+    """A view box with two axes. A `PlotItem` would also build some fifty widgets for its menu."""
+
+    def __init__(self, view_box: pg.ViewBox, x_axis: PlotAxis, y_axis: PlotAxis) -> None:
+        super().__init__()
+        self.grid = QGraphicsGridLayout(self)
+        self.grid.setSpacing(0)
+        self.grid.addItem(view_box, 0, 1)
+        for axis, row, column in ((x_axis, 1, 1), (y_axis, 0, 0)):
+            axis.linkToView(view_box)
+            axis.setZValue(0.5)
+            self.grid.addItem(axis, row, column)
+        self.grid.setRowStretchFactor(0, 1)
+        self.grid.setColumnStretchFactor(1, 1)
+
+
 class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
     """A graphics scene that shows one `Plot` at a time, with one unit for each pixel."""
 
@@ -70,12 +87,7 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         self.view_box.disableAutoRange()
         # At exit, pyqtgraph tidies up every registered view, which makes an older PySide6 warn.
         self.view_box.unregister()
-        self.plot_item = pg.PlotItem(
-            viewBox=self.view_box, axisItems={"bottom": self.x_axis, "left": self.y_axis},
-            enableMenu=False,
-        )  # fmt: skip
-        self.plot_item.hideButtons()
-        self.plot_item.layout.setSpacing(0)
+        self.plot_item = _Axes(self.view_box, self.x_axis, self.y_axis)
         self.addItem(self.plot_item)
         _PainterItem(self.view_box, self._paint_shapes)
         _PainterItem(self.plot_item, self._paint_decorations).setZValue(10)
@@ -146,12 +158,12 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         line_height, footer = round(font_metrics.height()), lay_out_footer(plot, rect, theme)
         x, y = plot.axes or (Axis(), Axis())
         self.setSceneRect(rect)
-        for name, item, axis in (("bottom", self.x_axis, x), ("left", self.y_axis, y)):
-            self.plot_item.showAxis(name, plot.axes is not None)
+        for item, axis in ((self.x_axis, x), (self.y_axis, y)):
+            (item.hide if plot.axes is None else item.show)()  # `setVisible` would keep its room.
             item.configure(axis, theme)
         bar_width = self._colour_bar_width(plot.colour_bar, theme)
         self._footer, bottom = footer, round(footer.rect.height())
-        self.plot_item.layout.setContentsMargins(px(4), px(8), px(8) + bar_width, bottom)
+        self.plot_item.grid.setContentsMargins(px(4), px(8), px(8) + bar_width, bottom)
         self.x_axis.setHeight(px(5) + line_height * (bool(x.title) + (x.ticks != ())))
         area = self._fit_plot_item(plot, rect)
         if plot.axes is not None:  # The width of the labels depends on the range.
@@ -171,8 +183,8 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
     def _fit_plot_item(self, plot: Plot, rect: QRectF) -> QRectF:
         """Lay the plot item out, set the range, and return the area inside the axes."""
         self.plot_item.setGeometry(rect)
-        self.plot_item.layout.invalidate()
-        self.plot_item.layout.activate()
+        self.plot_item.grid.invalidate()
+        self.plot_item.grid.activate()
         view, units = plot.view, plot.units
         self.view_box.setAspectLocked(units is not None, units[1] / units[0] if units else 1)
         self.view_box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top))

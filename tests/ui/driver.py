@@ -55,7 +55,7 @@ class Driver:
         assert self.session.close(timeout=60)
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self.window = self.canvas = self.session = None
+        self.window = self.canvas = self.session = self.autosaver = None
 
     @property
     def scene(self):
@@ -148,7 +148,7 @@ class Driver:
         QTest.keyClick(name, Qt.Key.Key_Return)
         assert not dialog.isVisible()
         self.window.activateWindow()
-        self.until(self.window.isActiveWindow)
+        self.until(lambda: self.window.isActiveWindow() or self.question)
 
     @property
     def question(self):

@@ -54,6 +54,7 @@ class RandomStudent(RandomUser):
 
     def answer_exercise(self):
         app = self.app
+        app.until(lambda: not app.session.jobs.running("file"))  # A file would end the lesson.
         self._begin(lambda step: step.marked_exercise)
         if boxes := app.all("Your answer"):
             boxes[0].insert(self._random.choice(TYPED))
