@@ -4,8 +4,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from svmstudio.machines.warm_up import warm_up
+from svmstudio.memory import share_one_heap
 from svmstudio.ui.display_check import prepare_display
 
+share_one_heap()
 prepare_display(offscreen=True)
 warm_up()  # Otherwise the cache would decide which tests run the compiled loops.
 

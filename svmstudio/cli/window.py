@@ -9,6 +9,7 @@ import platformdirs
 from svmstudio.cli import console
 from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
+from svmstudio.memory import share_one_heap
 from svmstudio.session.error_log import log_to
 from svmstudio.session.state import AuthoringState, HomeworkState, Messages, UiState
 from svmstudio.ui.display_check import explain_aborts, prepare_display
@@ -20,6 +21,7 @@ _INTERRUPTED = 130
 
 
 def open_window(arguments: argparse.Namespace) -> int:
+    share_one_heap()
     start = starting_point(arguments)
     prepare_display(offscreen=arguments.screenshot is not None)
     explain_aborts()

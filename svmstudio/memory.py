@@ -1,0 +1,15 @@
+"""Keeps the program's memory from growing over a long run."""
+
+import ctypes
+import sys
+
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """Make all threads reuse the same freed memory. Call this before they start.
+
+    On Linux, each thread would keep a heap of its own, as large as its largest work so far.
+    """
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
