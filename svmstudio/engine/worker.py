@@ -7,6 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+_MAX_WAIT_SECONDS = 0.05
+
 
 class Actor(Protocol):
     """An object that does its work in short slices on a worker thread."""
@@ -18,11 +20,36 @@ class Actor(Protocol):
         """Drop the work that has just raised an exception."""
 
 
+class RightOfWay:
+    """A context in which the interface thread works, while a worker waits between its slices.
+
+    Every call into NumPy or Qt hands the GIL to a busy worker, and painting makes hundreds.
+    """
+
+    def __init__(self) -> None:
+        self._depth, self._is_free = 0, threading.Event()
+        self._is_free.set()
+
+    def __enter__(self) -> None:
+        self._depth += 1
+        self._is_free.clear()
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._is_free.set()
+
+    def give_way(self) -> None:
+        if not self._is_free.is_set():
+            self._is_free.wait(_MAX_WAIT_SECONDS)
+
+
 class Worker:
     """A thread that runs posted commands, and advances its actor between them."""
 
     def __init__(self, name: str, actor: Actor, on_error: Callable[[Exception], None]) -> None:
         self._actor, self._on_error = actor, on_error
+        self.right_of_way = RightOfWay()
         self._commands: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name=f"svmstudio-{name}", daemon=True)
         self._thread.start()
@@ -45,6 +72,7 @@ class Worker:
         while True:
             try:
                 if wait == 0 and self._commands.empty():
+                    self.right_of_way.give_way()
                     wait = self._actor.advance()
                     continue
                 command = self._commands.get(timeout=wait)

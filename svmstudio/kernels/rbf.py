@@ -20,6 +20,11 @@ SIGMA = Parameter(
 )  # fmt: skip
 
 
+# With this spacing, in units of 1/√γ, and this many nodes beyond each end, the sum is exact.
+_NODE_SPACING, _EXTRA_NODES = 0.26, 16
+_MIN_CENTRES_FOR_NODES = 300
+
+
 def gamma_of(sigma: float) -> float:
     return 0.5 / sigma**2
 
@@ -103,11 +108,34 @@ class Rbf(Kernel):
 
     def grid_sum(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         """Return the sum on a grid as one matrix product, since K has a factor for each axis."""
-        x_factors = self.matrix(centres[:, :1].copy(), xs[:, None])
-        y_factors = self.matrix(centres[:, 1:].copy(), ys[:, None])
-        for factor in (x_factors, y_factors):
-            factor[factor < 1e-150] = 0  # Their products would be denormal, which is slow.
-        return (y_factors.T * weights) @ x_factors
+        x_nodes, y_nodes = self._nodes(centres[:, 0], xs), self._nodes(centres[:, 1], ys)
+        if x_nodes is None or y_nodes is None:
+            weighted = self._factors(centres[:, 1], ys).T * weights
+            return weighted @ self._factors(centres[:, 0], xs)
+        # Along an axis, K is a sum over nodes of two narrower Gaussians, as in `fast_gauss`.
+        narrower, corner = Rbf(2 * self.gamma), centres[0]
+        on_nodes = (
+            narrower._factors(centres[:, 1] - corner[1], y_nodes).T * weights
+        ) @ narrower._factors(centres[:, 0] - corner[0], x_nodes)
+        on_nodes *= 4 * _NODE_SPACING**2 / math.pi
+        y_factors = narrower._factors(ys - corner[1], y_nodes)
+        return y_factors @ on_nodes @ narrower._factors(x_nodes, xs - corner[0])
+
+    def _factors(self, rows: Floats, columns: Floats) -> Floats:
+        """Return the kernel matrix of two sets of positions on one axis."""
+        factors = self.matrix(rows[:, None].copy(), columns[:, None])
+        factors[factors < 1e-150] = 0  # Their products would be denormal, which is slow.
+        return factors
+
+    def _nodes(self, centres: Floats, ticks: Floats) -> Floats | None:
+        """Return nodes that span an axis, from its first centre, if they are few enough to help."""
+        if len(centres) < _MIN_CENTRES_FOR_NODES or not len(ticks):
+            return None
+        spacing, positions = _NODE_SPACING / math.sqrt(self.gamma), np.append(centres, ticks)
+        first, last = (np.array([positions.min(), positions.max()]) - centres[0]) / spacing
+        if not last - first + 2 * _EXTRA_NODES < len(ticks) / 2:
+            return None
+        return spacing * np.arange(math.floor(first) - _EXTRA_NODES, last + _EXTRA_NODES + 1)
 
     def slice_sum(
         self, centres: Floats, weights: Floats, xs: Floats, ys: Floats, cut: Cut

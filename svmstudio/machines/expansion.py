@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.kernels import Kernel
+from svmstudio.kernels import Kernel, Rbf
 from svmstudio.kernels.cut import Cut
 from svmstudio.slices import Sliced
 
 _GRID_CHUNK = 256
+_RBF_CHUNK = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Expansion:
         field = np.full((len(ys), len(xs)), self.offset)
         has_shortcut = self.kernel.proven and type(self.kernel).grid_sum is not Kernel.grid_sum
         chunk = _GRID_CHUNK if has_shortcut else 16  # Each slice must stay short.
+        chunk = _RBF_CHUNK if isinstance(self.kernel, Rbf) else chunk
         for start in range(0, len(self.weights), chunk):
             if start:
                 yield

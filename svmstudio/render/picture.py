@@ -245,7 +245,8 @@ def _working_set(
     notes = None if frame.timeline.playing else _push_changes(step)
     viewport = frame.field.viewport if frame.field else None
     gap, avoided = 0.58 * ring_size, np.vstack([coords, positions_along_arrows(drawn)])
-    curves = [path for shape in drawn if isinstance(shape, Lines) for path in shape.paths]
+    paths = [path for shape in drawn if isinstance(shape, Lines) for path in shape.paths]
+    curves = None if frame.timeline.playing else paths
     names = point_names(avoided, step.rows, viewport, theme.accent, gap, theme, notes, curves)
     return shapes + names
 

@@ -44,12 +44,12 @@ def point_names(
 ) -> list[Shape]:  # fmt: skip
     """Return the names. Where there is room, they go above the higher point and below the lower.
 
-    A row that has one of the `notes` gets it as a second line. Names keep clear of the `curves`
-    if they can.
+    A row that has one of the `notes` gets it as a second line. If `curves` are given, names keep
+    clear of them too, and may move away from their points to do so.
     """
     shapes: list[Shape] = []
     rows, backing = rows[np.isfinite(coords[rows, 0])], faded(theme.paper, 0.85)
-    placer = _Placer(coords, curves or [], viewport, theme) if viewport and len(rows) else None
+    placer = _Placer(coords, curves, viewport, theme) if viewport and len(rows) else None
     for row in rows.tolist():
         x, y = coords[row].tolist()
         lines = [f"point {row + 1}", *([notes[row]] if notes and row in notes else [])]
@@ -72,17 +72,20 @@ def point_names(
 class _Placer:
     """Chooses places for names, in pixels across and up, and remembers those that are taken."""
 
-    def __init__(self, coords: Floats, curves: Curves, viewport: Viewport, theme: Theme) -> None:
+    def __init__(
+        self, coords: Floats, curves: Curves | None, viewport: Viewport, theme: Theme
+    ) -> None:
         self._size = np.array([viewport.width, viewport.height]) / theme.scale
         self._pixel_size = viewport.view.size / self._size
         self._centre, self._coords = viewport.view.centre, coords
-        self._vertices = np.vstack([np.empty((0, 2)), *curves])
+        self._vertices = np.vstack([np.empty((0, 2)), *(curves or [])])
+        self._detours = _DETOURS[:1] if curves is None else _DETOURS
         self._taken: list[tuple[Floats, Floats]] = []
 
     def place(self, row: int, side: int, half_size: Floats, gap: float) -> _Place:
         """Return the best place for a name. With `side` −1, below is preferred to above."""
-        point, detours = self._to_pixels(self._coords[row]), _DETOURS.repeat(len(_DIRECTIONS))
-        directions = np.tile(_DIRECTIONS * (1, side), (len(_DETOURS), 1))
+        point, detours = self._to_pixels(self._coords[row]), self._detours.repeat(len(_DIRECTIONS))
+        directions = np.tile(_DIRECTIONS * (1, side), (len(self._detours), 1))
         middles = point + directions * (half_size + gap + detours[:, None])
         if not (np.abs(point) <= self._size / 2).all():
             return _Place(middles[0] - point, is_far=False)
@@ -92,7 +95,7 @@ class _Placer:
         costs = detours + _LEAVES_PLOT * (np.abs(middles) + half_size > self._size / 2).any(axis=1)
         for middle, half in self._taken:
             costs += _MEETS_NAME * (np.abs(middles - middle) < half_size + half).all(axis=1)
-        span = (2 * half_size + gap + _DETOURS[-1] + _POINT_RADIUS) * self._pixel_size
+        span = (2 * half_size + gap + self._detours[-1] + _POINT_RADIUS) * self._pixel_size
         points, vertices = (
             self._to_pixels(_sample_near(positions, self._coords[row], span))
             for positions in (self._coords, self._vertices)
@@ -102,7 +105,7 @@ class _Placer:
         # The joining line should miss the points too, unless they are a crowd.
         if costs[: len(_DIRECTIONS)].min() > _DETOURS[1] and len(points) < _MAX_OBSTACLES / 2:
             towards = (middles - point) / np.hypot(*(middles - point).T)[:, None]
-            for distance in np.arange(10, _DETOURS[-1], 12):
+            for distance in np.arange(10, self._detours[-1], 12):
                 spots, box = point + (gap + distance) * towards, np.full(2, _POINT_RADIUS)
                 is_crossed = (_count_hidden(points, spots, box) > 0) & (distance < detours)
                 costs += _CROSSES_POINT * is_crossed

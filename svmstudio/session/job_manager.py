@@ -39,6 +39,7 @@ class JobManager(QObject):
         super().__init__()
         self._jobs = Jobs(self._outcome_arrived.emit)
         self._worker = Worker("analysis", self._jobs, on_error)
+        self.right_of_way = self._worker.right_of_way
         self._requested: dict[str, Job] = {}
         self._outcomes: dict[str, Outcome] = {}
         self._callbacks: dict[str, Callable[[Outcome], None]] = {}

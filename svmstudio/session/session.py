@@ -417,7 +417,8 @@ class Session(QObject):
         if self.animator.running:
             self.animator.catch_up()
         if not (self.animator.running and self.dragging):
-            self.results_changed.emit()
+            with self.jobs.right_of_way:
+                self.results_changed.emit()
         elif not self._controls_timer.isActive():
             self._controls_timer.start()
 

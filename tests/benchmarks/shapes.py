@@ -43,8 +43,8 @@ def compare_fits(work, X, y, model, kernel="rbf"):
     """Return the result of timing both fits, and then both models."""
     options = {"kernel": kernel, "gamma": 1 / (X.shape[1] * X.var())}
     extra = {"decision_function_shape": "ovo"} if model.endswith("svc") else {}
-    ours, fitted = best_of(lambda: svmstudio.fit(X, y, model=model, **options))
-    theirs, peer = best_of(lambda: PEERS[model](**options, **extra).fit(X, y))
+    ours, fitted = best_of(lambda: svmstudio.fit(X, y, model=model, **options), min_repeats=3)
+    theirs, peer = best_of(lambda: PEERS[model](**options, **extra).fit(X, y), min_repeats=3)
     f = fitted.decision_function(X[:200])
     expected = peer.predict(X[:200]) if model.endswith("svr") else peer.decision_function(X[:200])
     # With many classes, scikit-learn's f is positive for the first class of each pair.

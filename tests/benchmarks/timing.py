@@ -21,10 +21,10 @@ class Result:
         return f"  {self.work:<46}{times} {self.ratio:8.1f}×"
 
 
-def best_of(call, budget=0.3):
+def best_of(call, budget=0.3, min_repeats=1):
     """The least time over repeats that fill the budget, and the last result."""
     times = []
-    while sum(times) < budget and len(times) < 15:
+    while len(times) < min_repeats or (sum(times) < budget and len(times) < 15):
         began = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - began)

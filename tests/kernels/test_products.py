@@ -46,3 +46,14 @@ def test_every_shape_gives_the_plain_formula(kernel, features):
             weights @ (expected[:, :count] + 1),
             atol=1e-10,
         )
+
+
+@given(seeds, st.sampled_from([0, 1e9]), st.sampled_from([0.01, 0.5, 3.0]), st.floats(0.1, 9))
+def test_a_grid_of_many_rbf_terms_keeps_its_relative_precision(seed, shift, gamma, reach):
+    random = np.random.default_rng(seed)
+    centres, weights = random.normal(size=(320, 2)) + shift, random.random(320)
+    xs, ys = shift + np.linspace(-reach, reach, 300), shift + np.linspace(0, reach, 260)
+    probes = np.stack(np.meshgrid(xs[::23], ys[::37]), axis=-1).reshape(-1, 2)
+    field = Rbf(gamma).grid_sum(centres, weights, xs, ys)[::37, ::23]
+    expected = weights @ gram(centres, probes, "rbf", gamma)
+    np.testing.assert_allclose(field.ravel(), expected, rtol=1e-12, atol=1e-140)

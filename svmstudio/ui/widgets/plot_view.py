@@ -27,6 +27,7 @@ from svmstudio.ui.widgets.terms import point_at
 # A dragged point waits this many milliseconds for its solution, so that both are painted once.
 _MAX_WAIT_MS = 30
 _MAX_WAIT_FOR_JOB_MS = 90
+_MAX_POINTS_IN_DETAIL = 3000
 ZOOM_PER_NOTCH = 1.2
 
 
@@ -160,12 +161,18 @@ class PlotView(QGraphicsView):
             self._redraw_timer.start(self._repaint_interval_ms or wait)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with self.session.jobs.right_of_way:
+            self._show_new_plot()
+            super().paintEvent(event)
+
+    def _show_new_plot(self) -> None:
         try:
             plot = self.plot()
-            plot.interactive, plot.draft = True, self.session.animator.running
+            session = self.session
+            is_heavy_drag = session.dragging and len(session.scene.points) > _MAX_POINTS_IN_DETAIL
+            plot.interactive, plot.draft = True, session.animator.running or is_heavy_drag
             layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
             self.painted = PaintedPlot(plot, layout)
         except Exception as error:
             # Passing through Qt would reword it each time, and each new message would repaint.
             self.session.fail(error)
-        super().paintEvent(event)
