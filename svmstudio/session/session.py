@@ -58,6 +58,7 @@ P = ParamSpec("P")
 _CONTROLS_LAG_MS = 150
 # While a lesson's stage plays, f is sampled this much more sparsely, which the eye does not see.
 _MOVING_COARSENESS = 2.0
+_MAX_POINTS_IN_DETAIL = 3000
 
 
 def _setter(name: str, record: Callable[P, object]) -> Callable[Concatenate["Session", P], None]:
@@ -126,8 +127,13 @@ class Session(QObject):
 
     def viewport_for(self, scene: Scene) -> Viewport:
         viewport = (self.viewport_override or self.screen_viewport)(scene)
-        is_moving = self.animator.running
-        return replace(viewport, coarseness=_MOVING_COARSENESS) if is_moving else viewport
+        return replace(viewport, coarseness=_MOVING_COARSENESS) if self.drafting else viewport
+
+    @property
+    def drafting(self) -> bool:
+        """Whether pictures give up some detail for speed, because they are moving."""
+        is_heavy_drag = self.dragging and len(self.scene.points) > _MAX_POINTS_IN_DETAIL
+        return self.animator.running or is_heavy_drag
 
     @property
     def overdue(self) -> bool:
@@ -241,6 +247,7 @@ class Session(QObject):
             self._controls_timer.stop()
             self.jobs.hold(False)
             self._solve(watch=False)
+            self.sync()
             if not self._batching:
                 self.changed.emit()
 

@@ -39,7 +39,8 @@ class RowStore:
 
     def load(self, indices: Ints) -> Sliced[None]:
         """Compute those of the rows that are absent."""
-        missing = np.unique(indices[self.slot[indices] < 0])
+        is_wanted = np.bincount(indices, minlength=len(self.slot)) > 0
+        missing = (is_wanted & (self.slot < 0)).nonzero()[0]
         if len(missing) > WHOLE_SHARE * len(self.slot):
             yield from self._load_all()
             return

@@ -80,7 +80,7 @@ def drags():
         theirs, peer = best_of(lambda X=X, y=y: refit_and_redraw_field(X, y, figure), 1.5)
         np.testing.assert_allclose(frame.report.values, peer.decision_function(X), atol=0.03)
         yield Result(f"1,000 {shape[0]}: {1 / ours:.0f} frames a second", ours, theirs)
-    ours, _ = drag_in_window(scene_of(*data(SHAPES[0], 10_000), kernel=Rbf(0.5), C=10.0), 40)
+    ours, _ = drag_in_window(scene_of(*data(SHAPES[0], 10_000), kernel=Rbf(0.5), C=10.0))
     yield f"  10,000 moons: {1 / ours:.0f} frames a second"
 
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
 
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.render.typesetting import typeset
 from svmstudio.session.lessons import playback
 from svmstudio.ui import app as application
 from tests.scenes import sample
+from tests.ui.driver import LEFT, PLAIN
 
 COSTLY = {
     "nested powers": "x^{" * 20 + "x" + "}" * 20,
@@ -107,3 +109,13 @@ def test_an_enormous_name_is_shown_shortened(launch):
     app.session.show_status(name)
     shown = [app.status, app.window.windowTitle(), app.find("Classes shown").itemText(2)]
     assert max(map(len, shown)) <= 1000 and app.scene.classes[0] == name
+
+
+def test_a_drag_of_many_points_is_drafted_and_then_drawn_in_full(launch):
+    app = launch(sample("moons", size=3500))
+    start = app.scene.points[0]
+    app.drag(start, start + 0.5, release=False)
+    app.until(lambda: app.canvas.painted.plot.draft and app.frame.field.viewport.coarseness > 1)
+    QTest.mouseRelease(app.canvas.viewport(), LEFT, PLAIN, app.pixel(start + 0.5))
+    app.settle()
+    assert not app.canvas.painted.plot.draft and app.frame.field.viewport.coarseness == 1

@@ -68,7 +68,12 @@ class Block:
             self._add_slack_variable()
         store = dual.kernel_sums.store if lazy else None
         is_plain = dual.ridge is None and not isinstance(dual.kernel, Absorbed)
-        if store and is_plain and len(self.beta) == len(members) == len(store.slot) == len(dual):
+        if (
+            store
+            and is_plain
+            and dual.sums
+            and np.array_equal(members % len(store.slot), store.slot)
+        ):
             self.rows = given_rows(store.rows)
         elif lazy and (jit_params := dual.kernel.jit_params):
             ridge, size = NO_RIDGE if dual.ridge is None else dual.ridge[members], len(self.beta)

@@ -75,6 +75,11 @@ def _choose_wide(state: Iterate, store: RowStore, round_index: int) -> tuple[Int
     takes_all = stored_share > 1 / 12 and len(new) > WHOLE_SHARE * n_points
     if takes_all and dual.copies == 1:
         return np.arange(len(dual)), True
+    if (takes_all or stored_share == 1) and len(dual.sums) == 1:
+        # With one of each point's two variables, the stored matrix serves as it is.
+        urgency = np.where(state.beta != 0, np.inf, excess).reshape(2, -1)
+        if (np.isfinite(urgency[0]) | np.isfinite(urgency[1])).all():
+            return np.arange(n_points) + n_points * urgency.argmax(axis=0), False
     stride = 1 if takes_all else len(new) // (_WIDE_NEW + int(np.count_nonzero(state.beta))) + 1
     chosen[new[round_index % stride :: stride]] = True
     members, limit = chosen.nonzero()[0], _MAX_FREE + _MAX_NEW

@@ -27,7 +27,6 @@ from svmstudio.ui.widgets.terms import point_at
 # A dragged point waits this many milliseconds for its solution, so that both are painted once.
 _MAX_WAIT_MS = 30
 _MAX_WAIT_FOR_JOB_MS = 90
-_MAX_POINTS_IN_DETAIL = 3000
 ZOOM_PER_NOTCH = 1.2
 
 
@@ -168,9 +167,7 @@ class PlotView(QGraphicsView):
     def _show_new_plot(self) -> None:
         try:
             plot = self.plot()
-            session = self.session
-            is_heavy_drag = session.dragging and len(session.scene.points) > _MAX_POINTS_IN_DETAIL
-            plot.interactive, plot.draft = True, session.animator.running or is_heavy_drag
+            plot.interactive, plot.draft = True, self.session.drafting
             layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
             self.painted = PaintedPlot(plot, layout)
         except Exception as error:
