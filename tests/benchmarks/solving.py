@@ -111,13 +111,12 @@ def large_fit():
 
 
 _ALONE = """
-import resource, sys, time, svmstudio
+import resource, sys, timeit, svmstudio
 from svmstudio.datasets.samples import SampleSpec, generate_points
+from svmstudio.machines.warm_up import warm_up
 X, y = generate_points(SampleSpec("moons", int(sys.argv[1]), 0.45))
-svmstudio.fit(X[:300], y[:300])
-began = time.perf_counter()
-svmstudio.fit(X, y, gamma=0.5)
-took = time.perf_counter() - began
+warm_up()
+took = min(timeit.repeat(lambda: svmstudio.fit(X, y, gamma=0.5), number=1, repeat=3))
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 if sys.platform == "linux":  # where that figure starts from the parent's
     peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 2**10
