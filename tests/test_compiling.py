@@ -48,6 +48,18 @@ def test_the_interpreted_loops_give_the_compiled_answer(options, seed):
     np.testing.assert_allclose(interpreted(field), field(), atol=1e-6)
 
 
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("options", [{}, {"kernel": "poly"}, {"model": "nu-svc"}], ids=str)
+def test_the_interpreted_loops_agree_on_wide_data_with_many_classes(options, n_classes):
+    X, y = two_classes(0, 24, 45)[0], np.arange(24) % n_classes
+
+    def answers():
+        model = svmstudio.fit(X, y, tol=1e-9, **options)
+        return np.column_stack([model.decision_function(X + 0.1), model.predict(X + 0.1)])
+
+    np.testing.assert_allclose(interpreted(answers), answers(), atol=1e-6)
+
+
 def test_the_interpreted_sum_on_a_grid_is_the_plain_sum():
     points, weights = two_classes(0, 20)[0], np.linspace(-1, 1, 20)
     grid = GaussGrid.around(points, 0.5)
