@@ -281,6 +281,8 @@ class Session(QObject):
         self.changed.emit()
 
     def set_view(self, view: View) -> None:
+        if not view.drawable:  # A file that held this view could not be opened.
+            return
         if self.scene.along_f:
             self.reframe(partial(edits.set_plane, zoom=view))
         else:

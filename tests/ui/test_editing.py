@@ -172,3 +172,9 @@ def test_clear_is_undone(app):
     assert not len(app.scene.points) and app.frame.field is None
     app.press("Undo")
     assert app.scene is before or app.scene.points is before.points
+
+
+def test_a_view_that_no_file_could_hold_is_not_taken(app):
+    before = app.scene.view
+    app.session.set_view(before.moved(np.array([1e20, 0.0])))
+    assert app.scene.view == before
