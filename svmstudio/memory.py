@@ -1,4 +1,4 @@
-"""Keeps the program's memory from growing over a long run."""
+"""Limits how much freed memory the program holds on to in a long run."""
 
 import ctypes
 import sys

@@ -21,7 +21,7 @@ SIGMA = Parameter(
 
 
 # With this spacing, in units of 1/√γ, and this many nodes beyond each end, the sum is exact.
-_NODE_SPACING, _EXTRA_NODES = 0.26, 16
+NODE_SPACING, EXTRA_NODES = 0.26, 16
 _MIN_CENTRES_FOR_NODES = 300
 
 
@@ -117,7 +117,7 @@ class Rbf(Kernel):
         on_nodes = (
             narrower._factors(centres[:, 1] - corner[1], y_nodes).T * weights
         ) @ narrower._factors(centres[:, 0] - corner[0], x_nodes)
-        on_nodes *= 4 * _NODE_SPACING**2 / math.pi
+        on_nodes *= 4 * NODE_SPACING**2 / math.pi
         y_factors = narrower._factors(ys - corner[1], y_nodes)
         return y_factors @ on_nodes @ narrower._factors(x_nodes, xs - corner[0])
 
@@ -131,11 +131,11 @@ class Rbf(Kernel):
         """Return nodes that span an axis, from its first centre, if they are few enough to help."""
         if len(centres) < _MIN_CENTRES_FOR_NODES or not len(ticks):
             return None
-        spacing, positions = _NODE_SPACING / math.sqrt(self.gamma), np.append(centres, ticks)
+        spacing, positions = NODE_SPACING / math.sqrt(self.gamma), np.append(centres, ticks)
         first, last = (np.array([positions.min(), positions.max()]) - centres[0]) / spacing
-        if not last - first + 2 * _EXTRA_NODES < len(ticks) / 2:
+        if not last - first + 2 * EXTRA_NODES < len(ticks) / 2:
             return None
-        return spacing * np.arange(math.floor(first) - _EXTRA_NODES, last + _EXTRA_NODES + 1)
+        return spacing * np.arange(math.floor(first) - EXTRA_NODES, last + EXTRA_NODES + 1)
 
     def slice_sum(
         self, centres: Floats, weights: Floats, xs: Floats, ys: Floats, cut: Cut

@@ -159,7 +159,10 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         x, y = plot.axes or (Axis(), Axis())
         self.setSceneRect(rect)
         for item, axis in ((self.x_axis, x), (self.y_axis, y)):
-            (item.hide if plot.axes is None else item.show)()  # `setVisible` would keep its room.
+            if plot.axes is None:
+                item.hide()  # With `setVisible`, a hidden axis would keep its room.
+            else:
+                item.show()
             item.configure(axis, theme)
         bar_width = self._colour_bar_width(plot.colour_bar, theme)
         self._footer, bottom = footer, round(footer.rect.height())

@@ -87,7 +87,7 @@ class Dual:
 
     @cached_property
     def kernel_sums(self) -> KernelSums:
-        return KernelSums(self.kernel, self.points[: len(self) // self.copies], keeps_rows=True)
+        return KernelSums(self.kernel, self.points[: len(self) // self.copies])
 
     def product(self, beta: Floats) -> Sliced[Floats]:
         """Return Kβ, computed from the kernel and the non-zero entries of β alone."""

@@ -15,11 +15,12 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.compiling import compiled, compiled_sum, uint
+from svmstudio.kernels.rbf import EXTRA_NODES, NODE_SPACING
 from svmstudio.slices import Sliced
 
 # These are h√γ and the number of nodes that a point touches along an axis. With them the rule's
 # error, 2exp(−π²/4γh²), and the first term left out are each about one unit in the last place of 1.
-_SPACING, _WINDOW = 0.26, 32
+_SPACING, _WINDOW = NODE_SPACING, 2 * EXTRA_NODES
 _HALF = _WINDOW // 2
 _MAX_NODES = 2**19
 _SLICE_POINTS = 16_384

@@ -16,14 +16,14 @@ _SLICE_WORK = 6_000_000
 
 
 class KernelSums:
-    """The product of a kernel matrix with any vector, computed without storing the matrix."""
+    """The product of a kernel matrix with any vector, which stores rows only for wide data."""
 
-    def __init__(self, kernel: Kernel, points: Floats, keeps_rows: bool = False) -> None:
+    def __init__(self, kernel: Kernel, points: Floats) -> None:
         self._absorbed = isinstance(kernel, Absorbed)
         self._kernel = kernel.inner if isinstance(kernel, Absorbed) else kernel
         self._points = points
         self._features = self._kernel.features(points)
-        is_stored = keeps_rows and RowStore.suits(self._kernel, points)
+        is_stored = RowStore.suits(self._kernel, points)
         self.store = RowStore(self._kernel, points) if is_stored else None
 
     @cached_property

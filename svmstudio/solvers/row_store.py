@@ -13,7 +13,7 @@ MIN_FEATURES = 40
 MAX_POINTS = 4096
 _SLICE_WORK = 150_000_000
 _BATCH = 128
-# If more than this share of the rows is missing, the whole matrix is the better buy.
+# If more than this share of the rows is missing, computing the whole matrix costs little more.
 WHOLE_SHARE = 1 / 3
 
 

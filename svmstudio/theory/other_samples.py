@@ -94,7 +94,7 @@ def other_samples(
         own_predictions = fitted.predictions(fitted.training_decisions())
         training_errors.append(prediction_error(own_predictions, fitted.data))
         losses = point_losses(predictions[-1], draws.test)[rows]
-        test_errors.append(error_of(losses.sum() / len(rows), fitted.data) if len(rows) else np.nan)
+        test_errors.append(error_of(losses.mean(), fitted.data) if len(rows) else np.nan)
         yield
     if not models:
         raise InputError(f"None of the samples has a solution. {results[-1]}")

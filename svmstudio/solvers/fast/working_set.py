@@ -62,8 +62,15 @@ def _balanced_size(dual: Dual) -> int:
     return math.isqrt(dual.kernel_sums.cost(300) + 15 * len(dual) + 50_000)
 
 
+def _keep_worst(chosen: Mask, excess: Floats, limit: int) -> None:
+    """Leave at most `limit` variables marked in `chosen`: those with the largest excess."""
+    members = chosen.nonzero()[0]
+    if len(members) > limit:
+        chosen[members[(-excess[members]).argpartition(limit)[limit:]]] = False
+
+
 def _choose_wide(state: Iterate, store: RowStore, round_index: int) -> tuple[Ints, bool]:
-    """Choose as `choose` does, but take few points whose rows are not stored, as those are dear."""
+    """Choose as `choose` does, but take few points whose rows have yet to be computed."""
     dual, n_points, stored_share = state.dual, len(store.slot), store.share
     if n_points <= _FULL_SIZE_EAGER or (dual.copies == 1 and stored_share == 1):
         return np.arange(len(dual)), True
@@ -82,9 +89,7 @@ def _choose_wide(state: Iterate, store: RowStore, round_index: int) -> tuple[Int
             return np.arange(n_points) + n_points * urgency.argmax(axis=0), False
     stride = 1 if takes_all else len(new) // (_WIDE_NEW + int(np.count_nonzero(state.beta))) + 1
     chosen[new[round_index % stride :: stride]] = True
-    members, limit = chosen.nonzero()[0], _MAX_FREE + _MAX_NEW
-    if len(members) > limit:
-        chosen[members[(-excess[members]).argpartition(limit)[limit:]]] = False
+    _keep_worst(chosen, excess, _MAX_FREE + _MAX_NEW)
     chosen[state.worst()] = True
     return chosen.nonzero()[0], len(new) < _WIDE_NEW // 6
 
@@ -106,11 +111,8 @@ def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
         return np.arange(size), True
     excess = dual.excess(state.beta, state.residual)
     chosen = dual.free(state.beta)
+    _keep_worst(chosen, excess, _MAX_FREE)
     count = int(np.count_nonzero(chosen))
-    if count > _MAX_FREE:
-        free = chosen.nonzero()[0]
-        chosen[free[(-excess[free]).argpartition(_MAX_FREE)[_MAX_FREE:]]] = False
-        count = _MAX_FREE
     n_new = min(base + count // 2, _MAX_NEW)
     n_near = min((base + count) // 4, _MAX_NEAR)
     violators = _add_candidates(excess, chosen, n_new, n_near, round_index)
