@@ -50,8 +50,8 @@ _SWITCHES = {
 }  # fmt: skip
 
 
-def scene_file(scene: Scene) -> bytes:
-    """Return the bytes of the scene's JSON file."""
+def scene_file(scene: Scene, for_owner: bool = False) -> bytes:
+    """Return the bytes of the scene's JSON file. An automatic save is only `for_owner`."""
     return encoded("scene", scene_json(scene, with_table=True))
 
 
