@@ -239,8 +239,8 @@ def test_a_scene_saved_again_by_an_editor_is_still_one(tmp_path, encoding):
 
 
 def test_a_newer_version_is_refused_by_name(reopen):
-    with pytest.raises(InputError, match=r"scene\.json.*version 7.*up to version 2.*Update"):
-        reopen(scene_file(PLAIN).replace(b'"version": 2', b'"version": 7'))
+    with pytest.raises(InputError, match=r"scene\.json.*version 7.*up to version 3.*Update"):
+        reopen(scene_file(PLAIN).replace(b'"version": 3', b'"version": 7'))
 
 
 def test_newer_preferences_are_left_alone(tmp_path):

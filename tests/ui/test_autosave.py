@@ -117,7 +117,7 @@ def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, f
 
 def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
     good = scene_file(sample("xor"))
-    newer, large = good.replace(b'"version": 2', b'"version": 9'), scene_file(sample("moons"))
+    newer, large = good.replace(b'"version": 3', b'"version": 9'), scene_file(sample("moons"))
     for age, content in enumerate((good, good[:200], newer, large)):
         (path := tmp_path / f"scene-{age}.json").write_bytes(content)
         os.utime(path, (age, age))
