@@ -38,16 +38,17 @@ def run_fit(arguments: argparse.Namespace) -> int:
         figure.check_figure(arguments.figure)
     run = _train_from_inputs(arguments, inputs)
     results, notes, dataset = results_of(run), list(run.notes), run.dataset
+    points, label = dataset.data.points, dataset.label or ""
+    model = TrainedModel(run.fitted, points, run.scaling, dataset.features, label)
+    if inputs.scene:
+        model = TrainedModel.of(inputs.scene, run.fitted)
     if arguments.save_model is not None:
-        points, label = dataset.data.points, dataset.label or ""
-        model = TrainedModel(run.fitted, points, run.scaling, dataset.features, label)
         notes.append(save_libsvm_model(model, arguments.save_model))
     if arguments.figure is not None:
         figure.save_figure(arguments.figure, run, inputs.scene)
     if inputs.cases is not None:
         calibration = run_to_end(calibrate(run.fitted)) if arguments.probability else None
-        threshold = inputs.scene.active_threshold if inputs.scene else 0.0
-        content = predictions_csv(run.fitted, run.scaling, inputs.cases, calibration, threshold)
+        content = predictions_csv(model, inputs.cases, calibration)
         write_atomically(arguments.output, content)
         notes += [f"{arguments.predict.name}: {note}" for note in inputs.cases.notes]
     notes += advice_on(run, arguments, inputs.scene is not None)

@@ -11,10 +11,9 @@ from svmstudio.formats.writers.csv_cells import (
     label_text,
     without_needless_quotes,
 )
-from svmstudio.machines.fitted import Fitted
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.machines.probability import Calibration
-from svmstudio.machines.scaling import Scaling
 
 
 def check_predicts(task: Task) -> None:
@@ -25,17 +24,16 @@ def check_predicts(task: Task) -> None:
 
 
 def predictions_csv(
-    fitted: Fitted,
-    scaling: Scaling,
+    trained: TrainedModel,
     cases: Cases,
     calibration: Calibration | None = None,
-    threshold: float = 0.0,
     ids: Sequence[Column] = (),
 ) -> bytes:
     """Return the file, with the columns `ids` first. A row with no prediction has empty cells."""
+    fitted = trained.fitted
     check_predicts(fitted.options.task)
-    decisions, classes = fitted.decisions(scaling(cases.points)), fitted.data.classes
-    predictions = fitted.predictions(decisions - threshold).tolist()
+    decisions, classes = trained.decisions(cases.points), fitted.data.classes
+    predictions = trained.predictions(decisions).tolist()
     header = ["prediction"]
     if fitted.options.task == Task.CLASSIFY:
         cells = [without_needless_quotes(label_text(str(name))) for name in classes]

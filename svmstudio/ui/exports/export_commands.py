@@ -52,8 +52,7 @@ def export(window: QWidget, canvas: PlotView, kind: str) -> None:
 
 def _predict(session: Session, window: QWidget, cases: Path) -> None:
     def save(path: Path) -> None:
-        threshold = session.scene.active_threshold
-        write = partial(model_export.save_predictions, session.scene, cases, threshold)
+        write = partial(model_export.save_predictions, session.scene, cases)
         model_export.save_result(session, write, path)
 
     ask_to_save(session, window, "Save the predictions", "csv", save, f"{cases.stem} predictions")

@@ -51,19 +51,17 @@ def save_result(session: Session, write: Callable[[TrainedModel, Path], str], pa
     _with_trained(session, lambda trained: write(trained, path), session.show_status, path)
 
 
-def save_predictions(
-    scene: Scene, source: Path, threshold: float, trained: TrainedModel, path: Path
-) -> str:
+def save_predictions(scene: Scene, source: Path, trained: TrainedModel, path: Path) -> str:
     """Predict each row of the source file, with probabilities if the model has classes."""
     check_predicts(scene.task)
     refuse_to_overwrite(path, [source])
     table, fitted = read_table(source), trained.fitted
     cases, ids = cases_for_scene(table, scene), [c for c in table.columns if c.is_id]
     calibration = run_to_end(calibrate(fitted)) if scene.task == Task.CLASSIFY else None
-    content = predictions_csv(fitted, trained.scaling, cases, calibration, threshold, ids)
+    content = predictions_csv(trained, cases, calibration, ids)
     write_atomically(path, content)
     summary = f"Saved {count(len(cases.points), 'prediction')} in {path.name}."
-    if threshold:
+    if threshold := trained.threshold:
         summary += (
             f" They use your threshold f = {number(threshold)}, so a prediction need not be the "
             "more probable class."
@@ -96,15 +94,7 @@ def _with_trained(
         frame = yield from solved(replace(scene, focus=None), warm_start)
         if frame.report is None:
             raise InputError(f"There is no model to export. {frame.error}")
-        points, names = scene.data_of(scene.points, scene.labels).points, scene.axis_names
-        trained = TrainedModel(
-            frame.report.fitted,
-            points,
-            scene.to_kernel.first(points.shape[1]),
-            names[: points.shape[1]],
-            names[-1] if scene.task == Task.REGRESS else scene.label_name or "class",
-            scene.data_of(scene.tests.points, scene.tests.labels) if scene.tests else None,
-        )
+        trained = TrainedModel.of(scene, frame.report.fitted)
         return (yield from in_thread(lambda: convert(trained)))
 
     run_sliced_job(session, work, on_done, writes=writes)
