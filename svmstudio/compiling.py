@@ -9,7 +9,7 @@ import time
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from functools import cache, cached_property
 from importlib.util import find_spec
@@ -184,16 +184,19 @@ class Loop:
     @cached_property
     def dispatcher(self) -> Any:
         """The function as numba wraps it. It is made late, so that the window opens sooner."""
-        options = {
-            "no_cfunc_wrapper": True,
-            "nogil": self._releases_gil,
-            "error_model": "numpy",
-            "fastmath": self._fastmath,
-        }
-        try:
-            return _numba().njit(cache=True, **options)(self.function)
-        except RuntimeError:  # No cache folder is writable.
-            return _numba().njit(**options)(self.function)
+        dispatcher = _numba().njit(
+            self.function,
+            no_cfunc_wrapper=True,
+            nogil=self._releases_gil,
+            error_model="numpy",
+            fastmath=self._fastmath,
+        )
+        from svmstudio.compile_cache import SelfHealingCache  # It imports numba.
+
+        with suppress(RuntimeError, OSError):  # No cache folder is writable.
+            # This is what `cache=True` does. numba has no public way to choose the cache's class.
+            dispatcher._cache = SelfHealingCache(self.function)
+        return dispatcher
 
     @cached_property
     def interpreted(self) -> Callable[..., Any]:
