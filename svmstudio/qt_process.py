@@ -23,15 +23,12 @@ _SECONDS_TO_CLOSE = 3
 
 def call_in_qt_process(function: str, *arguments: Any) -> Any:
     """Call the function that is named as "module:name", and return its result."""
-    import cloudpickle  # It is imported late, so that `import svmstudio` stays quick.
-
     environment = {k: v for k, v in os.environ.items() if k not in _FOREIGN_VARIABLES}
     # The caller may have found this package, or its libraries, by changing sys.path.
     environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
     with tempfile.TemporaryDirectory(prefix="svmstudio-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        # A kernel that is given as a formula holds functions, which pickle cannot store.
-        (folder / "call").write_bytes(cloudpickle.dumps((function, arguments)))
+        (folder / "call").write_bytes(pickle.dumps((function, arguments)))
         program = f"from {__name__} import answer_call; answer_call({name!a})"
         with (folder / "log").open("wb") as log:
             process = subprocess.Popen(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -23,6 +24,7 @@ _MAX_DEPTH = 40
 Expression = Callable[[Mapping[str, Any]], Any]
 
 
+@lru_cache(64)  # A kernel keeps only its text, because pickle cannot store these functions.
 def parse(text: str) -> tuple[Expression, frozenset[str]]:
     """Return the formula as a function of its variables' values, and the variables it uses."""
     if len(text) > MAX_LENGTH:

@@ -10,7 +10,7 @@ import numpy as np
 from svmstudio.arrays import EPSILON, Floats
 from svmstudio.errors import InputError
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.expression import Expression, parse
+from svmstudio.kernels.expression import parse
 from svmstudio.wording import number, shortened
 
 _PROBE_SIZE = 48
@@ -94,16 +94,12 @@ class Formula(Kernel):
             field += weight * self._values(centre, mesh)
         return field
 
-    @cached_property
-    def _parsed(self) -> tuple[Expression, frozenset[str]]:
-        return parse(self.text)
-
     def _pairwise_values(self, left: Floats, right: Floats) -> Floats:
         return self._values(left[:, None], right[None])
 
     def _values(self, x: Floats, z: Floats) -> Floats:
         """Evaluate the formula. The last axis holds the coordinates, and the others broadcast."""
-        (evaluate, used), axes = self._parsed, range(x.shape[-1])
+        (evaluate, used), axes = parse(self.text), range(x.shape[-1])
         if len(axes) < 2 and used & {"x2", "z2"}:
             raise InputError(
                 "The kernel formula uses x2 or z2, but the data has only one feature. Remove x2 "
