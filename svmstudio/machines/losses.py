@@ -7,6 +7,9 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 
+# These log odds are certainty to within rounding, but finite, so that a model file can hold them.
+CERTAIN_LOG_ODDS = 40.0
+
 
 @dataclass(frozen=True)
 class Loss:

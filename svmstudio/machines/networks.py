@@ -11,8 +11,8 @@ import numpy as np
 from svmstudio.arrays import EPSILON, Floats
 from svmstudio.errors import InputError
 from svmstudio.machines.data import BinaryProblem
-from svmstudio.machines.losses import SQUARE, SmoothLoss
-from svmstudio.machines.options import Options
+from svmstudio.machines.losses import CERTAIN_LOG_ODDS, SQUARE, SmoothLoss
+from svmstudio.machines.options import Options, Task
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
 from svmstudio.slices import Sliced, in_thread
@@ -40,6 +40,10 @@ def solve_network(
         return float(0.5 * c @ product + penalties @ loss.value(y, product + b))
 
     steps, change = 0, np.inf
+    if options.offset == "free" and options.task == Task.CLASSIFY:
+        signs = np.unique(y[penalties > 0])
+        if len(signs) < 2:  # A class has no weight, so b alone gives the other class every point.
+            b, change = float(signs.sum()) * (1.0 if loss is SQUARE else CERTAIN_LOG_ODDS), 0.0
     while change > _STEP_TOLERANCE * target_scale and steps < _MAX_STEPS:
         weights = penalties * loss.hessian(y, product + b)
         right_sides = np.column_stack(

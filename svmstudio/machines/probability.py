@@ -8,7 +8,7 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.data import BinaryProblem, ClassPair
 from svmstudio.machines.fitted import Fitted
-from svmstudio.machines.losses import logistic
+from svmstudio.machines.losses import CERTAIN_LOG_ODDS, logistic
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
@@ -39,6 +39,8 @@ class Calibration:
     class_pairs: tuple[ClassPair, ...]
     sigmoids: tuple[PlattSigmoid, ...]
     n_classes: int
+    weightless: tuple[int, ...] = ()
+    """The classes of weight 0, which the model did not learn, and whose probability is 0."""
 
     def probabilities(self, decisions: Floats) -> Floats:
         """Convert f, with shape (n_problems, n_points), to shape (n_points, n_classes)."""
@@ -54,6 +56,9 @@ class Calibration:
             result[:, present] = (wins / wins.sum(axis=0)).T
         else:
             result[:, present] = couple_pairs(wins, len(present))
+        if self.weightless:
+            result[:, self.weightless] = 0
+            result /= result.sum(axis=1, keepdims=True)
         return result
 
 
@@ -85,8 +90,10 @@ def fit_sigmoid(f: Floats, y: Floats) -> PlattSigmoid:
     """
     n_positive, n_negative = np.count_nonzero(y > 0), np.count_nonzero(y < 0)
     targets = np.where(y > 0, (n_positive + 1) / (n_positive + 2), 1 / (n_negative + 2))
-    unit = float(np.abs(f).max()) or 1.0
-    design = np.column_stack([f / unit, np.ones(len(f))])
+    # With a small C or class weight, f varies only slightly about its offset.
+    centre = float(f.mean())
+    unit = float(np.abs(f - centre).max()) or 1.0
+    design = np.column_stack([(f - centre) / unit, np.ones(len(f))])
 
     def loss(parameters: Floats) -> float:
         z = design @ parameters
@@ -106,7 +113,8 @@ def fit_sigmoid(f: Floats, y: Floats) -> PlattSigmoid:
         ):
             step /= 2
         parameters += step
-    return PlattSigmoid(float(parameters[0]) / unit, float(parameters[1]))
+    slope = float(parameters[0]) / unit
+    return PlattSigmoid(slope, float(parameters[1]) - slope * centre)
 
 
 def has_own_probabilities(options: Options) -> bool:
@@ -124,14 +132,32 @@ def check_has_classes(options: Options) -> None:
 
 def calibrate(fitted: Fitted) -> Sliced[Calibration]:
     check_has_classes(fitted.options)
-    sigmoids = []
+    sigmoids, weightless = [], set()
     for solution in fitted.solutions:
-        if has_own_probabilities(fitted.options):
-            sigmoids.append(PlattSigmoid())
-        else:
-            f = yield from _validated_decisions(solution, fitted.options)
-            sigmoids.append(fit_sigmoid(f, solution.problem.target))
-    return Calibration(tuple(fitted.class_pairs), tuple(sigmoids), len(fitted.data.classes))
+        sigmoids.append((yield from _sigmoid_of(solution, fitted.options)))
+        problem = solution.problem
+        if fitted.data.labels is not None:
+            weightless.update(fitted.data.labels[problem.rows[problem.weights == 0]].tolist())
+    return Calibration(
+        tuple(fitted.class_pairs), tuple(sigmoids), len(fitted.data.classes), tuple(weightless)
+    )
+
+
+def _sigmoid_of(solution: Solution, options: Options) -> Sliced[PlattSigmoid]:
+    """Return a sigmoid that rises with f, or else a constant one that gives the classes' shares."""
+    is_learnt = solution.problem.weights > 0
+    y = solution.problem.target[is_learnt]
+    n_positive, n_negative = np.count_nonzero(y > 0), np.count_nonzero(y < 0)
+    if not (n_positive and n_negative):
+        return PlattSigmoid(0.0, CERTAIN_LOG_ODDS * float(np.sign(n_negative - n_positive)))
+    if has_own_probabilities(options):
+        return PlattSigmoid()
+    if not solution.constant:
+        f = yield from _validated_decisions(solution, options)
+        sigmoid = fit_sigmoid(f[is_learnt], y)
+        if sigmoid.A < 0:
+            return sigmoid
+    return PlattSigmoid(0.0, float(np.log(n_negative / n_positive)))
 
 
 def _validated_decisions(solution: Solution, options: Options) -> Sliced[Floats]:

@@ -111,3 +111,51 @@ def test_w_gives_f_with_the_linear_kernel(options, n_classes):
 def test_another_kernel_has_no_w():
     with pytest.raises(svmstudio.InputError, match="linear"):
         _ = svmstudio.fit(*two_classes(0)).w
+
+
+CENTRES = np.array([[0, 0], [6, 0], [0, 6], [6, 6]])
+
+
+def clusters(n_classes):
+    y = np.repeat(np.arange(n_classes), 10)
+    return CENTRES[y] + np.random.default_rng(1).normal(size=(len(y), 2)) / 2, y
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("model", ["svc", "nu-svc", "squared-hinge", "fisher"])
+def test_no_sigmoid_falls_on_noise(model, n_classes, multiclass):
+    for seed in range(6):
+        X, y = np.random.default_rng(seed).normal(size=(12, 2)), np.arange(12) % n_classes
+        trained = svmstudio.fit(X, y, model=model, multiclass=multiclass, probability=True)
+        assert max(sigmoid.A for sigmoid in trained._calibration.sigmoids) <= 0
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+@pytest.mark.parametrize("sizes", [(2, 2), (2, 3), (2, 2, 3)])
+def test_useless_folds_give_the_classes_shares(sizes, multiclass):
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    X = 100 * np.arange(len(y))[:, None]  # No point is similar to any other.
+    p = svmstudio.fit(X, y, multiclass=multiclass, probability=True).predict_proba(X)
+    np.testing.assert_allclose(p, np.tile(np.divide(sizes, len(y)), (len(y), 1)))
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+@pytest.mark.parametrize("weightless", [[0], [3], [1, 2]])
+@pytest.mark.parametrize("model", ["svc", "squared-hinge", "logistic", "rls"])
+def test_a_class_of_weight_zero_has_no_probability(model, weightless, multiclass):
+    X, y = clusters(4)
+    weights, others = dict.fromkeys(weightless, 0), np.delete(np.arange(4), weightless)
+    trained = svmstudio.fit(
+        X, y.astype(str), model=model, multiclass=multiclass, class_weight=weights, probability=True
+    )
+    p = trained.predict_proba(CENTRES)
+    assert not p[:, weightless].any()
+    assert p[others, others].min() > 0.6
+    np.testing.assert_allclose(p.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("weight", [1e-3, 1e-9])
+def test_a_class_of_tiny_weight_is_improbable_inside_the_others(weight):
+    trained = svmstudio.fit(*clusters(3), class_weight={0: weight}, probability=True)
+    assert trained.predict_proba(CENTRES[1:3])[:, 0].max() < 0.15
