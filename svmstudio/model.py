@@ -12,11 +12,10 @@ from svmstudio.kernels import Linear
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.inputs import (
     as_data,
+    as_new_points,
     as_numbers,
-    as_points,
     column_names,
     feature_names,
-    match_columns,
     target_name,
 )
 from svmstudio.machines.keywords import fit_options, machine_named
@@ -174,9 +173,9 @@ class Model:
         grids = [run_to_end(s.expansion.grid(grid_x, grid_y)) for s in self._fitted.solutions]
         return self._by_function(grids[0][None] if len(grids) == 1 else np.array(grids))
 
-    def _decisions(self, X: ArrayLike) -> Floats:
-        points = as_points(X, "P", self._fitted.data.points.shape[1])
-        return self._fitted.decisions(match_columns(points, column_names(X), self._columns))
+    def _decisions(self, P: ArrayLike) -> Floats:
+        n_features = self._fitted.data.points.shape[1]
+        return self._fitted.decisions(as_new_points(P, n_features, self._columns))
 
     def _by_function(self, stacked: Floats) -> Floats:
         """Move the axis of the functions last, or drop it for a single decision function."""

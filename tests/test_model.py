@@ -109,9 +109,8 @@ def test_a_dataframe_s_columns_are_matched_by_name(model):
         answer = getattr(trained, method)
         wanted = answer(table.to_numpy())
         np.testing.assert_array_equal(answer(table[["c", "a", "b"]]), wanted)
-        with pytest.warns(UserWarning, match="by position") as caught:
-            np.testing.assert_array_equal(answer(table.rename(columns={"a": "z"})), wanted)
-        assert caught[0].filename == __file__
+        with pytest.raises(svmstudio.InputError, match="to_numpy"):
+            answer(table.rename(columns={"a": "z"}))
 
 
 def test_labels_from_pd_cut_are_classes():

@@ -1,6 +1,6 @@
 """Checks the arrays that callers pass, and turns them into training data."""
 
-import warnings
+import datetime
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
+from svmstudio.machines.frames import check_same_row_order, column_order, is_named_row
 from svmstudio.machines.machine import Machine
 from svmstudio.machines.options import Task
 from svmstudio.wording import count
 
 MAX_TRAINED_CLASSES = 100
+_TIME_TYPES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+
+
+class _TimeError(TypeError):
+    """The values are dates or durations, whose numbers depend on the unit that stores them."""
 
 
 def as_numbers(array_like: Any, name: str) -> Floats:
@@ -22,15 +28,8 @@ def as_numbers(array_like: Any, name: str) -> Floats:
         array_like = array_like.toarray()
     try:
         numbers = _as_floats(array_like)
-    except (TypeError, ValueError, OverflowError):
-        if (column := _first_text_column(array_like)) is not None:
-            raise InputError(
-                f"{name} must hold only real numbers, but its column {column!r} does not. Leave "
-                "that column out, or encode it with pandas.get_dummies."
-            ) from None
-        raise InputError(
-            f"{name} must hold only real numbers, and every row must have the same length."
-        ) from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(_why_not_numbers(array_like, name, error)) from None
     if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
         row, *columns = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0]
         place = f"{name}[{row}]"
@@ -43,16 +42,32 @@ def as_numbers(array_like: Any, name: str) -> Floats:
     return numbers
 
 
-def _first_text_column(table: Any) -> Any:
-    """Return the name of a DataFrame's first column that does not hold numbers, or None."""
+def _why_not_numbers(table: Any, name: str, error: Exception) -> str:
+    column, error = _first_bad_column(table) or (None, error)
+    if isinstance(error, _TimeError):
+        place = name if column is None else f"The column {column!r} of {name}"
+        return (
+            f"{place} holds dates or durations, which have no fixed unit. Convert them to numbers "
+            'first, such as days with (dates - start) / np.timedelta64(1, "D").'
+        )
+    if column is None:
+        return f"{name} must hold only real numbers, and every row must have the same length."
+    return (
+        f"{name} must hold only real numbers, but its column {column!r} does not. Leave that "
+        "column out, or encode it with pandas.get_dummies."
+    )
+
+
+def _first_bad_column(table: Any) -> tuple[Any, Exception] | None:
+    """Return the name of a DataFrame's first column that does not hold numbers, and its error."""
     names = column_names(table)
     if not names:
         return None
     for name, column in zip(names, np.asarray(table).T, strict=True):
         try:
             _as_floats(column)
-        except (TypeError, ValueError, OverflowError):
-            return name
+        except (TypeError, ValueError, OverflowError) as error:
+            return name, error
     return None
 
 
@@ -63,12 +78,20 @@ def _as_floats(array_like: Any) -> Floats:
         raise TypeError
     if values.dtype.kind == "O":
         values = np.where(np.vectorize(_is_missing, [bool])(values), np.nan, values)
+    if values.dtype.kind in "mM" and np.isnat(values).any():
+        return np.where(np.isnat(values), np.nan, 0.0)  # The caller refuses it, and names the row.
+    if _holds_times(values):
+        raise _TimeError
     numbers = np.array(values, dtype=np.float64, order="C")
-    if values.dtype.kind in "mM":
-        numbers[np.isnat(values)] = np.nan
     if type(array_like) is not np.ndarray and np.ma.is_masked(array_like):
         numbers[array_like.mask] = np.nan
     return numbers
+
+
+def _holds_times(values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "O":
+        return any(issubclass(kind, _TIME_TYPES) for kind in set(map(type, values.flat)))
+    return values.dtype.kind in "mM"
 
 
 def _is_missing(item: Any) -> bool:
@@ -117,18 +140,19 @@ def target_name(y: object) -> str:
     return str(getattr(y, "name", None) or "y")
 
 
-def match_columns(points: Floats, names: list[Any] | None, trained: list[Any] | None) -> Floats:
-    """Put named columns in the training order. Other names go by position, with a warning."""
-    if names is None or trained is None or names == trained:
-        return points
-    if set(names) == set(trained) and len(set(names)) == len(names):
-        return points[:, [names.index(name) for name in trained]]
-    warnings.warn(
-        f"The columns of P are named {names}, but the model was trained on {trained}, so they are "
-        "matched by position. Rename them to match, or pass a plain array.",
-        stacklevel=4,
-    )
-    return points
+def as_new_points(P: Any, n_features: int, trained: list[Any] | None) -> Floats:
+    """Return the points to predict, with any named columns in the order of the training names."""
+    if trained is None:
+        return as_points(P, "P", n_features)
+    if is_named_row(P, trained):
+        P = P.to_frame().T
+    elif isinstance(P, list | tuple) and P and all(is_named_row(row, trained) for row in P):
+        return np.vstack([as_new_points(row, n_features, trained) for row in P])
+    names = column_names(P)
+    if names is None or names == trained:
+        return as_points(P, "P", n_features)
+    order = column_order(names, trained)
+    return as_points(P, "P", n_features).take(order, axis=1)
 
 
 def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, Data, NDArray[Any]]:
@@ -142,10 +166,8 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
             "have no labels, use one-class or kpca."
         )
     column = _column(y, len(points))
-    numeric = column.dtype.kind in "iuf"
-    if task == Task.REGRESS or (
-        Task.REGRESS in machine.tasks and numeric and len(np.unique(column)) != 2
-    ):
+    check_same_row_order(X, y)
+    if task == Task.REGRESS or (Task.REGRESS in machine.tasks and _is_quantity(column)):
         return Task.REGRESS, Data(points, values=as_numbers(column, "y")), no_classes
     classes, labels = _classes(column)
     if len(classes) > MAX_TRAINED_CLASSES or (
@@ -156,6 +178,13 @@ def as_data(machine: Machine, X: ArrayLike, y: ArrayLike | None) -> tuple[Task, 
             "rather than classes. Choose another label, or a regression model such as svr."
         )
     return task, Data(points, labels, tuple(classes.tolist())), classes
+
+
+def _is_quantity(column: NDArray[Any]) -> bool:
+    """Return whether a machine that can do either should regress on y, and not classify."""
+    if column.dtype.kind in "iuf":
+        return len(np.unique(column)) != 2
+    return _holds_times(column) and len(set(column)) != 2
 
 
 def _classes(column: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
