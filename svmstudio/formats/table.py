@@ -1,7 +1,7 @@
 """These classes hold a table as it was read, before any column is chosen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -47,6 +47,10 @@ class Column:
     """The reason why the column cannot be read with certainty. If set, using it is an error."""
     date_order: DateOrder | None = None
     """How to read the texts as dates, or None if they are not dates."""
+    decimal_mark: str = ""
+    """The point or comma that the file uses in this column, or nothing if it shows neither."""
+    reread: "Callable[[str], Column] | None" = None
+    """Reads all the file's cells with a given decimal mark. It is set if the file proves none."""
 
     @cached_property
     def numeric(self) -> bool:
@@ -92,12 +96,24 @@ class Table:
     encoding_note: str = ""
     label_last: bool = False
     """Whether the format puts the label last by convention, as ARFF does."""
+    dropped_rows: int = 0
+    """The number of rows that may have been cases, but are not in the table. Notes name them."""
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)
 
     def cell(self, row: int, column: int) -> str:
         return self.columns[column].cell(row)
+
+
+def with_decimal_mark(column: Column, mark: str) -> Column:
+    """Read a column with another file's decimal mark, unless its own file proves which it uses."""
+    if column.reread is None or mark in ("", column.decimal_mark):
+        return column
+    other = column.reread(mark)
+    return replace(
+        column, numbers=other.numbers, notes=other.notes, ambiguity="", decimal_mark=mark
+    )
 
 
 def format_number(number: float) -> str:

@@ -11,6 +11,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.readers.cells import pack, read_categories, read_columns
+from svmstudio.formats.readers.dropped_rows import DroppedRows
 from svmstudio.formats.table import ColumnRole, Table
 from svmstudio.wording import count
 
@@ -42,7 +43,7 @@ def is_arff(lines: list[str]) -> bool:
     )
 
 
-def read_arff(lines: list[str]) -> Table:
+def read_arff(lines: list[str], every_row: bool) -> Table:
     attributes: list[_Attribute] = []
     inputs: list[str] = []
     outputs: list[str] = []
@@ -59,7 +60,8 @@ def read_arff(lines: list[str]) -> Table:
             outputs = _values(rest)
     data_lines = [(number, line) for number, line in remaining if line and line[0] != "%"]
     check_shape(len(data_lines), len(attributes))
-    packed = pack(_rows(data_lines, attributes), len(attributes))
+    dropped = DroppedRows(every_row)
+    packed = pack(_rows(data_lines, attributes, dropped), len(attributes))
     if not attributes or not packed[0]:
         raise InputError(
             "It has no rows of data. An ARFF file needs @attribute lines, then a @data line, then "
@@ -79,7 +81,7 @@ def read_arff(lines: list[str]) -> Table:
         elif attribute.is_string and column.numeric and 2 * column.distinct > len(column.numbers):
             column = replace(column, role=ColumnRole.ID)
         columns.append(column)
-    return Table("", tuple(columns), label_last=True)
+    return dropped.reported_in(Table("", tuple(columns), label_last=True))
 
 
 def _attribute(line: str, number: int) -> _Attribute:
@@ -114,28 +116,36 @@ def _values(text: str) -> list[str]:
     return [_unquoted(value) for value in values]
 
 
-def _rows(lines: list[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[list[str]]:
-    width = len(attributes)
+def _rows(
+    lines: list[tuple[int, str]], attributes: list[_Attribute], dropped: DroppedRows
+) -> Iterator[list[str]]:
     for number, line in lines:
-        if line.startswith("{"):
-            yield _sparse_row(line, number, attributes)
-            continue
-        values = _values(_ROW_WEIGHT.sub(r",\g<0>", line) if line.endswith("}") else line)
-        is_short = len(values) < width or (len(values) == width and not values[-1])
-        if is_short or _SPACE_BEFORE_QUOTE.search(line):
-            # Weka also accepts tabs and spaces as separators, even mixed with commas.
-            words = [word for word in _WORD.findall(line) if not word.startswith("%")]
-            if len(values) == 1 or len(words) == width:
-                values = [_unquoted(word) for word in words]
-        if len(values) == width + 1 and not values[-1]:
-            values.pop()
-        if len(values) != width:
-            raise InputError(
-                f"Line {number:,} has {count(len(values), 'value')}, but the file declares "
-                f"{count(width, 'attribute')}. Correct that line: write ? for a missing value, and "
-                "leave out any row weight."
-            )
-        yield values
+        try:
+            if line.startswith("{"):
+                yield _sparse_row(line, number, attributes)
+            else:
+                yield _dense_row(line, number, len(attributes))
+        except InputError as error:
+            yield from dropped.refuse(error, number, len(attributes))
+
+
+def _dense_row(line: str, number: int, width: int) -> list[str]:
+    values = _values(_ROW_WEIGHT.sub(r",\g<0>", line) if line.endswith("}") else line)
+    is_short = len(values) < width or (len(values) == width and not values[-1])
+    if is_short or _SPACE_BEFORE_QUOTE.search(line):
+        # Weka also accepts tabs and spaces as separators, even mixed with commas.
+        words = [word for word in _WORD.findall(line) if not word.startswith("%")]
+        if len(values) == 1 or len(words) == width:
+            values = [_unquoted(word) for word in words]
+    if len(values) == width + 1 and not values[-1]:
+        values.pop()
+    if len(values) != width:
+        raise InputError(
+            f"Line {number:,} has {count(len(values), 'value')}, but the file declares "
+            f"{count(width, 'attribute')}. Correct that line: write ? for a missing value, and "
+            "leave out any row weight."
+        )
+    return values
 
 
 def _sparse_row(line: str, number: int, attributes: list[_Attribute]) -> list[str]:

@@ -4,7 +4,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -63,6 +64,11 @@ def tidy(cell: str) -> str:
     return cell
 
 
+def shape_of(cell: str) -> str:
+    """Return what the cells of one series, such as T1 and T25, have in common."""
+    return re.sub(r"\d+", "0", cell)
+
+
 @dataclass(frozen=True)
 class _MarkEvidence:
     """This class records what a column's cells show about its decimal mark."""
@@ -101,18 +107,38 @@ def read_columns(
 
     `commas_usual` is for a kind of file in which a comma is nearly always a decimal mark.
     """
-    marks = [_mark_evidence(column) for column in packed]
-    file_marks = frozenset().union(*(evidence.proved for evidence in marks))
+    evidence = [_mark_evidence(column) for column in packed]
+    proved = frozenset().union(*(found.proved for found in evidence))
+    marks = [_choose_decimal_mark(found, proved, commas_usual) for found in evidence]
+    used = proved or set(marks) - {""}
+    file_mark = next(iter(used)) if len(used) == 1 else ""
     columns = []
-    for name, column, column_marks in zip(names, packed, marks, strict=True):
-        mark, notes, ambiguity = _choose_decimal_mark(name, column_marks, file_marks, commas_usual)
-        numbers, texts = _parse(column, mark)
-        if any("%" in batch for batch in column) and texts is None:
-            notes += (f"The percentages in {name} were read as fractions, so 50% is 0.5.",)
-        if texts is not None and np.isfinite(numbers).mean() <= 0.5:
-            notes += _missing_word_notes(name, column, texts)
-        columns.append(Column(name, numbers, texts, notes=notes, ambiguity=ambiguity))
+    for name, cells, found, mark in zip(names, packed, evidence, marks, strict=True):
+        doubtful = "" if len(found.proved) == 1 else found.ambiguous
+        read = partial(_read_column, name, cells, doubtful, commas_usual)
+        column = read(mark if doubtful else mark or file_mark)
+        columns.append(replace(column, reread=read) if doubtful and len(proved) != 1 else column)
     return columns
+
+
+def _read_column(name: str, packed: Packed, doubtful: str, commas_usual: bool, mark: str) -> Column:
+    """Parse a column. `doubtful` is a cell whose value depends on a mark that is not proved."""
+    numbers, texts = _parse(packed, mark or POINT)
+    notes: tuple[str, ...] = ()
+    ambiguity, values = "", cell_values(doubtful)
+    if doubtful and not mark:
+        ambiguity = (
+            f"In {name}, {quoted(doubtful)} is ambiguous: with a decimal point it is "
+            f"{values.point:.10g}, and with a decimal comma {values.comma:.10g}. Save the file "
+            "with decimal points and no thousands separators."
+        )
+    elif doubtful and (mark == COMMA or COMMA in doubtful or commas_usual):
+        notes += (f"In {name}, {quoted(doubtful)} was read as {values.under(mark):.10g}.",)
+    if any("%" in batch for batch in packed) and texts is None:
+        notes += (f"The percentages in {name} were read as fractions, so 50% is 0.5.",)
+    if texts is not None and np.isfinite(numbers).mean() <= 0.5:
+        notes += _missing_word_notes(name, packed, texts)
+    return Column(name, numbers, texts, notes=notes, ambiguity=ambiguity, decimal_mark=mark)
 
 
 def _missing_word_notes(name: str, packed: Packed, texts: list[str]) -> tuple[str, ...]:
@@ -130,31 +156,19 @@ def _missing_word_notes(name: str, packed: Packed, texts: list[str]) -> tuple[st
 
 
 def _choose_decimal_mark(
-    name: str, column_marks: _MarkEvidence, file_marks: frozenset[str], commas_usual: bool
-) -> tuple[str, tuple[str, ...], str]:
-    """Return the column's decimal mark, any notes on its inference, and any ambiguity left."""
-    if len(column_marks.proved) == 1:
-        return next(iter(column_marks.proved)), (), ""
-    if not column_marks.ambiguous:
-        return POINT, (), ""
-    values = cell_values(column_marks.ambiguous)
-    if not column_marks.proved and len(file_marks) == 1:
-        mark = next(iter(file_marks))
-    elif not column_marks.proved and not commas_usual and COMMA not in column_marks.ambiguous:
-        mark = POINT
-    elif not column_marks.proved and commas_usual and not column_marks.ambiguous.endswith("000"):
-        mark = COMMA if COMMA in column_marks.ambiguous else POINT
-    else:
-        ambiguity = (
-            f"In {name}, {quoted(column_marks.ambiguous)} is ambiguous: with a decimal point it is "
-            f"{values.point:.10g}, and with a decimal comma {values.comma:.10g}. Save the file "
-            "with decimal points and no thousands separators."
-        )
-        return POINT, (), ambiguity
-    if mark == POINT and COMMA not in column_marks.ambiguous and not commas_usual:
-        return mark, (), ""
-    note = f"In {name}, {quoted(column_marks.ambiguous)} was read as {values.under(mark):.10g}."
-    return mark, (note,), ""
+    evidence: _MarkEvidence, file_marks: frozenset[str], commas_usual: bool
+) -> str:
+    """Return the column's decimal mark, or nothing if it needs none or none can be inferred."""
+    if len(evidence.proved) == 1:
+        return next(iter(evidence.proved))
+    if evidence.proved or not evidence.ambiguous:
+        return ""
+    if len(file_marks) == 1:
+        return next(iter(file_marks))
+    written = COMMA if COMMA in evidence.ambiguous else POINT
+    if commas_usual:
+        return "" if evidence.ambiguous.endswith("000") else written
+    return POINT if written == POINT else ""
 
 
 def _parse(packed: Packed, mark: str) -> tuple[Floats, list[str] | None]:

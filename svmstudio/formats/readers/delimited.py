@@ -3,18 +3,18 @@
 import csv
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import LimitError
 from svmstudio.formats.readers.cells import tidy
+from svmstudio.formats.readers.comments import sort_comments
 from svmstudio.formats.readers.grid import sample_rows, table_from_rows
 from svmstudio.formats.readers.header_layout import usual_width
 from svmstudio.formats.readers.numerals import is_number
-from svmstudio.formats.readers.splitting import SPACES, WIDE_GAPS, Row, is_comment, split
+from svmstudio.formats.readers.splitting import SPACES, WIDE_GAPS, is_comment, split
 from svmstudio.formats.table import Table
-from svmstudio.wording import count
 
 _SEPARATORS = ("\t", ";", "|", ",", "，", SPACES, WIDE_GAPS)
 """The separators to try. If two do equally well, the earlier one wins."""
@@ -41,31 +41,37 @@ class _Trial:
         return self.separator in (SPACES, WIDE_GAPS)
 
 
-def read_delimited(lines: list[str]) -> Table:
+def read_delimited(lines: list[str], every_row: bool) -> Table:
     lines = [
         "" if len(line) < 2000 and _HORIZONTAL_RULE.fullmatch(line) else line for line in lines[:50]
     ] + lines[50:]
     separators: Sequence[str] = _SEPARATORS
     if declared := re.fullmatch(r'"?sep=([^"\w])"?[,;\s]*', lines[0]):  # Excel reads this hint.
         separators, lines[0] = (declared[1],), ""
-    best = _best_trial(lines, separators)
+    best = _best_trial(_telling_lines(lines), separators)
     if best.width == 1 and any(line.startswith('"') for line in lines[:50]):
         # A spreadsheet that failed to split the lines has saved each as one quoted cell.
         inner = [re.sub(r'^"(.*)"$', r"\1", line).replace('""', '"') for line in lines]
         unwrapped = _best_trial(inner, separators)
         if unwrapped.width > 1 and unwrapped.digits > best.digits:
             lines, best = inner, unwrapped
-    comments = _comments(lines, best)
-    table = table_from_rows(
-        split(lines, best.separator, best.width), best.spaced, best.separator == ";", comments
+    comments = sort_comments(lines, best.separator, best.width)
+    return table_from_rows(
+        split(lines, best.separator, best.width, comments.data),
+        every_row,
+        spaced=best.spaced,
+        commas_usual=best.separator == ";",
+        comments=comments.remarks,
+        commented_out=comments.commented_out,
     )
-    hidden = [
-        line for line, cells in comments if len(cells) == best.width and is_number(tidy(cells[-1]))
-    ]
-    if hidden:
-        note = f"Skipped {count(len(hidden), 'commented-out row')}, starting at line {hidden[0]:,}."
-        return replace(table, notes=(*table.notes, note))
-    return table
+
+
+def _telling_lines(lines: list[str]) -> list[str]:
+    """Return the lines by which to choose the separator, even if every row starts with #."""
+    unmarked = (line for line in lines if line.strip() and not is_comment(line))
+    if len(list(islice(unmarked, 2))) == 2:
+        return lines
+    return [re.sub(r"^\s*[#%/]+(?=[^\s#%/])", "", line) for line in lines[:1000]]
 
 
 def _best_trial(lines: list[str], separators: Sequence[str]) -> _Trial:
@@ -129,13 +135,3 @@ def _are_phrases(rows: Sequence[list[str]], width: int) -> bool:
         return False
     numbers = {row[1] for row in rows}
     return not is_number(rows[0][0]) and len(numbers) <= min(10, len(rows) / 2)
-
-
-def _comments(lines: list[str], trial: _Trial) -> list[Row]:
-    """Split the comment lines like the data, since NumPy and others put the header in one."""
-    rows: list[Row] = []
-    for number, line in enumerate(lines, 1):
-        if len(rows) < 1000 and is_comment(line):
-            bare = line.lstrip().lstrip("#%/").replace('"', "")[:100_000]
-            rows += [(number, cells) for _, cells in split([bare], trial.separator, trial.width)]
-    return rows

@@ -21,7 +21,7 @@ def is_excel(content: bytes) -> bool:
     return has_sheets and "xl/workbook.bin" not in names  # That would be a binary .xlsb file.
 
 
-def read_excel(content: bytes, sheet: str | None) -> Table:
+def read_excel(content: bytes, sheet: str | None, every_row: bool) -> Table:
     import openpyxl
 
     # openpyxl warns of styles and extensions that it drops, none of which matter here.
@@ -38,7 +38,7 @@ def read_excel(content: bytes, sheet: str | None) -> Table:
             )
             for page in workbook.worksheets
         }
-        return table_from_workbook(worksheets, sheet)
+        return table_from_workbook(worksheets, sheet, every_row)
 
 
 def _values(page: Any) -> Iterable[Sequence[object]]:

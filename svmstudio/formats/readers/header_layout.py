@@ -42,6 +42,12 @@ def filled_width(cells: Sequence[str]) -> int:
     return width
 
 
+def numeric_columns(rows: Sequence[Row], width: int) -> list[int]:
+    """Return the columns that mostly hold numbers, judged by the lower rows."""
+    body = [cells for _, cells in rows[len(rows) // 3 :] if len(cells) == width][-40:]
+    return [i for i in range(width) if _mostly_numbers([tidy(row[i]) for row in body])]
+
+
 def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
     """Find the header and the start of the data in a sample of the first rows.
 
@@ -49,8 +55,7 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
     """
     width = usual_width(sample)
     rows = [[tidy(cell) for cell in cells] for _, cells in sample]
-    body = [row for row in rows[len(rows) // 3 :] if len(row) == width]
-    numeric = [i for i in range(width) if _mostly_numbers([row[i] for row in body[-40:]])]
+    numeric = numeric_columns(sample, width)
     start = _first_data_row(rows, width, numeric, spaced)
     header = _best_header(rows[:start], width, spaced)
     if header is None and _is_header(rows[start], rows[start + 1 :], numeric):

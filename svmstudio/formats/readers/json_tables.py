@@ -24,13 +24,13 @@ def is_json(text: str) -> bool:
     return _START.match(text[:10_000]) is not None
 
 
-def read_json(text: str) -> Table:
+def read_json(text: str, every_row: bool) -> Table:
     _check_size(text)
     values = list(_parse(text))
     is_one_record = isinstance(values[0], dict) and all(map(_is_cell, values[0].values()))
     if len(values) == 1 and is_one_record:
         raise _not_a_table()
-    return _table(values[0] if len(values) == 1 else values)
+    return _table(values[0] if len(values) == 1 else values, every_row)
 
 
 def _check_size(text: str) -> None:
@@ -63,13 +63,16 @@ def broken_json_error(error: json.JSONDecodeError) -> InputError:
     )
 
 
-def _table(value: Any) -> Table:
+def _table(value: Any, every_row: bool) -> Table:
     if not value:
         raise NoRowsError
+    if isinstance(value, list) and None in value:  # A null stands for an empty row.
+        empty: Any = {} if any(isinstance(row, dict) for row in value) else []
+        value = [empty if row is None else row for row in value]
     if _is_list_of(value, dict):
         return _from_records(value)
     if _is_list_of(value, list):
-        return _from_rows(value)
+        return _from_rows(value, every_row)
     if not isinstance(value, dict):
         raise _not_a_table()
     if isinstance(value.get("columns"), list) and _is_list_of(value.get("data"), list):
@@ -107,11 +110,12 @@ def _from_columns(columns: dict[str, list[Any]]) -> Table:
     return _from_named_rows(list(columns), zip(*columns.values(), strict=True))
 
 
-def _from_rows(rows: list[list[Any]]) -> Table:
+def _from_rows(rows: list[list[Any]], every_row: bool) -> Table:
     """Read rows of which the first may be a header."""
     if not all(map(_is_cell, chain.from_iterable(rows))):
         raise _not_a_table()
-    return table_from_rows((n, list(map(cell_text, row))) for n, row in enumerate(rows, 1) if row)
+    texts = (list(map(cell_text, row)) for row in rows)
+    return table_from_rows(enumerate((row if any(row) else [] for row in texts), 1), every_row)
 
 
 def _from_named_rows(keys: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Table:

@@ -15,6 +15,7 @@ from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.readers.cells import pack, read_columns
+from svmstudio.formats.readers.dropped_rows import DroppedRows
 from svmstudio.formats.readers.numerals import cell_values, lacks_number
 from svmstudio.formats.table import Column, ColumnRole, Table
 
@@ -33,9 +34,11 @@ def is_libsvm(lines: list[str]) -> bool:
     return matching > 0 and 2 * matching >= len(first)
 
 
-def read_libsvm(lines: list[str]) -> Table:
+def read_libsvm(lines: list[str], every_row: bool) -> Table:
     labels: list[tuple[str]] = []
     counts, indices, values = array("q"), array("q"), array("d")
+    dropped = DroppedRows(every_row)
+    unreadable: list[int] = []
     for number, line in enumerate(lines, 1):
         words = line.partition("#")[0].split()
         if not words:
@@ -45,7 +48,12 @@ def read_libsvm(lines: list[str]) -> Table:
             raise InputError(
                 f"Line {number:,} has several labels, {quoted(label)}. Give each row one label."
             )
-        row = _features(words, number)
+        try:
+            row = _features(words, number)
+        except InputError as error:
+            dropped.refuse(error, number, 0)
+            unreadable.append(len(labels))
+            row = {}
         labels.append((label,))
         check_shape(len(labels), max(row, default=0))
         counts.append(len(row))
@@ -60,12 +68,13 @@ def read_libsvm(lines: list[str]) -> Table:
     entries = np.array(values)
     entries[np.isinf(entries)] = np.nan
     dense[feature_indices - first, np.repeat(np.arange(len(labels)), counts)] = entries
+    dense[:, unreadable] = np.nan
     columns = [Column(f"feature {i}", numbers) for i, numbers in enumerate(dense, first)]
     if first == 0:
         _refuse_kernel_matrix(dense.T)
     if any(label for (label,) in labels):
         columns.append(replace(read_columns(["label"], pack(labels, 1))[0], role=ColumnRole.LABEL))
-    return Table("", tuple(columns), sparse=True)
+    return dropped.reported_in(Table("", tuple(columns), sparse=True))
 
 
 def _refuse_kernel_matrix(rows: Floats) -> None:

@@ -6,10 +6,13 @@ Orange's shorter header puts the type and the flag before each name, as in cD#sp
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import merge
 from itertools import product
 
 from svmstudio.errors import InputError
 from svmstudio.formats.readers.cells import pack, read_categories, read_columns
+from svmstudio.formats.readers.comments import sort_comments
+from svmstudio.formats.readers.dropped_rows import DroppedRows
 from svmstudio.formats.readers.grid import NoRowsError
 from svmstudio.formats.readers.header_layout import filled_width
 from svmstudio.formats.readers.numerals import is_number
@@ -52,12 +55,13 @@ def is_orange(lines: list[str]) -> bool:
     return _header(lines) is not None
 
 
-def read_orange(lines: list[str]) -> Table:
+def read_orange(lines: list[str], every_row: bool) -> Table:
     header = _header(lines)
     assert header is not None
     separator, (names, types, flags), start = header
     width = max(1, filled_width(names))
-    packed = pack(_rows([""] * start + lines[start:], separator, width), width)
+    dropped = DroppedRows(every_row)
+    packed = pack(_rows([""] * start + lines[start:], separator, width, dropped), width)
     if not packed[0]:
         raise NoRowsError
     names = [name or f"column {i}" for i, name in enumerate(names[:width], 1)]
@@ -72,7 +76,7 @@ def read_orange(lines: list[str]) -> Table:
         if letters:
             role = ColumnRole.LABEL if "c" in letters else ColumnRole.IGNORED
             columns[index] = replace(columns[index], role=role)
-    return Table("", tuple(columns))
+    return dropped.reported_in(Table("", tuple(columns)))
 
 
 def apply_name_flags(column: Column) -> Column:
@@ -88,11 +92,21 @@ def apply_name_flags(column: Column) -> Column:
     return replace(column, name=match[2].strip(), role=role, nominal=column.nominal or "D" in flags)
 
 
-def _rows(lines: list[str], separator: str, width: int) -> Iterator[list[str]]:
-    for line, cells in split(lines, separator):
-        if len(cells) > width and filled_width(cells) > width:
-            raise InputError(
+def _rows(
+    lines: list[str], separator: str, width: int, dropped: DroppedRows
+) -> Iterator[list[str]]:
+    comments = sort_comments(lines, separator, width)
+    rows = split(lines, separator, not_comments=comments.data)
+    commented_out = set(comments.commented_out)
+    for line, cells in merge(rows, ((line, []) for line in comments.commented_out)):
+        if not cells:
+            kind = "commented-out row" if line in commented_out else "empty row"
+            yield from dropped.drop(kind, line, width)
+        elif len(cells) > width and filled_width(cells) > width:
+            error = InputError(
                 f"Line {line:,} has {filled_width(cells)} cells, but the header has "
                 f"{count(width, 'name')}. Correct that line."
             )
-        yield cells[:width] + [""] * (width - len(cells))
+            yield from dropped.refuse(error, line, width)
+        else:
+            yield cells[:width] + [""] * (width - len(cells))

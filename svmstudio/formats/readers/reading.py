@@ -26,15 +26,9 @@ from svmstudio.formats.readers.unsupported import refuse_unsupported_file, refus
 from svmstudio.formats.table import Table
 
 # Each reader comes after the test that recognises its format. The first match reads the file.
-BINARY_READERS: tuple[tuple[Callable[[bytes], bool], Callable[[bytes, str | None], Table]], ...] = (
-    (is_excel, read_excel),
-    (is_xls, read_spreadsheet),
-    (is_ods, read_ods),
-    (is_npz, read_npz),
-    (is_npy, read_npy),
-    (is_matlab, read_matlab),
-)
-TEXT_READERS: tuple[tuple[Callable[[list[str]], bool], Callable[[list[str]], Table]], ...] = (
+WORKBOOK_READERS = ((is_excel, read_excel), (is_xls, read_spreadsheet), (is_ods, read_ods))
+ARRAY_READERS = ((is_npz, read_npz), (is_npy, read_npy), (is_matlab, read_matlab))
+TEXT_READERS: tuple[tuple[Callable[[list[str]], bool], Callable[[list[str], bool], Table]], ...] = (
     (is_arff, read_arff),
     (is_libsvm, read_libsvm),
     (is_orange, read_orange),
@@ -46,10 +40,16 @@ class UnreadableFileError(InputError):
     """This error means that the system could not read a file, whose content may be valid."""
 
 
-def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> Table:
-    """Read a file. `sheet` names a worksheet, or a matrix in a MATLAB or NumPy file."""
+def read_table(
+    path: Path, sheet: str | None = None, encoding: str | None = None, *, every_row: bool = False
+) -> Table:
+    """Read a file. `sheet` names a worksheet, or a matrix in a MATLAB or NumPy file.
+
+    With `every_row`, an empty or unreadable row keeps its place as a row of missing cells, so that
+    predictions line up with the file.
+    """
     try:
-        table = _from_bytes(decompress(read_file_bytes(path)), sheet, encoding)
+        table = _from_bytes(decompress(read_file_bytes(path)), sheet, encoding, every_row)
     except InputError as error:
         raise InputError(f"Cannot read {path.name or path}. {error}") from error.__cause__
     if table.sheets and sheet is None:
@@ -88,16 +88,19 @@ def read_file_bytes(path: Path) -> bytes:
         ) from None
 
 
-def _from_bytes(content: bytes, sheet: str | None, encoding: str | None) -> Table:
-    for recognises, read in BINARY_READERS:
+def _from_bytes(content: bytes, sheet: str | None, encoding: str | None, every_row: bool) -> Table:
+    for recognises, read_workbook in WORKBOOK_READERS:
         if recognises(content):
-            return read(content, sheet)
+            return read_workbook(content, sheet, every_row)
+    for recognises, read_arrays in ARRAY_READERS:
+        if recognises(content):
+            return read_arrays(content, sheet)
     refuse_unsupported_file(content)
     content = content.rstrip(b"\x1a")  # DOS marked the end of a file with this.
     decoded = decode(content, encoding)
     if not is_json(decoded.text):  # JSON may be one long line, so its reader measures it.
         check_text_size(content, decoded.encoding, _from_text)
-    table = _from_text(decoded.text)
+    table = _from_text(decoded.text, every_row)
     if sheet is not None:
         raise InputError(
             "It is a text file, which has no sheets. Open it without choosing a sheet."
@@ -105,12 +108,12 @@ def _from_bytes(content: bytes, sheet: str | None, encoding: str | None) -> Tabl
     return replace(table, encoding=decoded.encoding, encoding_note=decoded.note)
 
 
-def _from_text(text: str) -> Table:
+def _from_text(text: str, every_row: bool = False) -> Table:
     refuse_unsupported_text(text)
     if is_json(text):
-        return read_json(text)
+        return read_json(text, every_row)
     lines = split_lines(text)
-    return next(read for recognises, read in TEXT_READERS if recognises(lines))(lines)
+    return next(read for recognises, read in TEXT_READERS if recognises(lines))(lines, every_row)
 
 
 def _finalise(table: Table, name: str) -> Table:

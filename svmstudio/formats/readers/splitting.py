@@ -2,12 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from svmstudio.errors import InputError
 
 Row = tuple[int, list[str]]
-"""A line number, from 1, and that line's cells."""
+"""A line number, from 1, and that line's cells. An empty row has no cells."""
 
 SPACES = " "
 WIDE_GAPS = "  "
@@ -22,22 +22,33 @@ def is_comment(line: str) -> bool:
     return _COMMENT.match(line) is not None
 
 
-def split(lines: Sequence[str], separator: str, width: int = 0) -> Iterator[Row]:
+def split(
+    lines: Sequence[str], separator: str, width: int = 0, not_comments: Container[int] = ()
+) -> Iterator[Row]:
     """Split lines into rows, leaving out blank lines and comments.
 
     Knowing the `width` helps to split at spaces, and to keep the gaps in a single column.
+    `not_comments` holds the numbers of lines that only look like comments.
     """
     if separator in (SPACES, WIDE_GAPS):
-        return _split_at_spaces(lines, separator, width)
-    return _split_at(lines, separator, width)
+        return _split_at_spaces(lines, separator, width, not_comments)
+    return _split_at(lines, separator, width, not_comments)
 
 
-def _split_at(lines: Sequence[str], separator: str, width: int) -> Iterator[Row]:
+def _split_at(
+    lines: Sequence[str], separator: str, width: int, not_comments: Container[int]
+) -> Iterator[Row]:
     record: list[int] = []  # The lines of the current row; a quoted cell may span several.
+    # In a single column, a blank line between two others is an empty row.
+    filled = [i for i, line in enumerate(lines) if line.strip()] if width == 1 else []
+    inside = range(filled[0], filled[-1]) if filled else range(0)
 
     def feed() -> Iterator[str]:
         for index, line in enumerate(lines):
-            if record or (line and not _COMMENT.match(line)):
+            if record or (
+                (line or index in inside)
+                and (not _COMMENT.match(line) or index + 1 in not_comments)
+            ):
                 record.append(index)
                 yield line + "\n"
         if record:
@@ -51,6 +62,8 @@ def _split_at(lines: Sequence[str], separator: str, width: int) -> Iterator[Row]
             # In a file of one column, pandas writes a missing value as "".
             if "".join(cells).strip() or (width == 1 and lines[record[0]] == '""'):
                 yield record[0] + 1, cells
+            elif len(cells) > 1 or record[0] in inside:
+                yield record[0] + 1, []
             record.clear()
     except csv.Error:
         raise InputError(
@@ -65,10 +78,12 @@ def _unclosed_quote_error(line: int) -> InputError:
     )
 
 
-def _split_at_spaces(lines: Sequence[str], separator: str, width: int) -> Iterator[Row]:
+def _split_at_spaces(
+    lines: Sequence[str], separator: str, width: int, not_comments: Container[int]
+) -> Iterator[Row]:
     full_line = ""
     for number, line in enumerate(lines, 1):
-        if not line or line.isspace() or _COMMENT.match(line):
+        if not line or line.isspace() or (_COMMENT.match(line) and number not in not_comments):
             continue
         cells = _words(line) if separator == SPACES else _GAP.split(line.strip())
         if width and len(cells) != width:

@@ -37,12 +37,12 @@ def is_ods(content: bytes) -> bool:
     return _member(content, "mimetype").startswith(_ODS_TYPE)
 
 
-def read_ods(content: bytes, sheet: str | None) -> Table:
+def read_ods(content: bytes, sheet: str | None, every_row: bool) -> Table:
     _check_ods_size(_member(content, "content.xml"))
-    return read_spreadsheet(content, sheet)
+    return read_spreadsheet(content, sheet, every_row)
 
 
-def read_spreadsheet(content: bytes, sheet: str | None) -> Table:
+def read_spreadsheet(content: bytes, sheet: str | None, every_row: bool) -> Table:
     calamine = require("python_calamine", "This kind of workbook", "Save it as .xlsx or .csv.")
     with refuse_if_damaged("workbook"):
         try:
@@ -57,7 +57,7 @@ def read_spreadsheet(content: bytes, sheet: str | None) -> Table:
                 count_rows=partial(_height, page),
                 visible=metadata.visible == calamine.SheetVisibleEnum.Visible,
             )
-        return table_from_workbook(worksheets, sheet)
+        return table_from_workbook(worksheets, sheet, every_row)
 
 
 def _values(page: "CalamineSheet") -> Iterable[Sequence[object]]:

@@ -26,19 +26,21 @@ class Worksheet:
     visible: bool
 
 
-def table_from_workbook(worksheets: dict[str, Worksheet], sheet: str | None) -> Table:
+def table_from_workbook(
+    worksheets: dict[str, Worksheet], sheet: str | None, every_row: bool
+) -> Table:
     filled = [name for name, worksheet in worksheets.items() if next(_rows(worksheet), None)]
     offered = [name for name in filled if worksheets[name].visible] or filled
     if sheet is None:
-        sheet, table = _first_with_data({name: worksheets[name] for name in offered})
+        sheet, table = _first_with_data({name: worksheets[name] for name in offered}, every_row)
     else:
         sheet = find_sheet(sheet, list(worksheets))
-        table = _table(worksheets[sheet])
+        table = _table(worksheets[sheet], every_row)
     sheets = tuple(name for name in worksheets if name in offered or name == sheet)
     return replace(table, sheets=sheets if len(sheets) > 1 else (), sheet=sheet)
 
 
-def _first_with_data(worksheets: dict[str, Worksheet]) -> tuple[str, Table]:
+def _first_with_data(worksheets: dict[str, Worksheet], every_row: bool) -> tuple[str, Table]:
     """Return the name and table of the first sheet of data, skipping covers and notes.
 
     If no sheet is clearly one of data, the one whose numeric columns have the most cells is used.
@@ -47,7 +49,7 @@ def _first_with_data(worksheets: dict[str, Worksheet]) -> tuple[str, Table]:
     errors: list[str] = []
     for name, worksheet in worksheets.items():
         try:
-            table = tables[name] = _table(worksheet)
+            table = tables[name] = _table(worksheet, every_row)
         except NoRowsError:
             continue
         except InputError as error:
@@ -66,16 +68,26 @@ def _numeric_columns(table: Table) -> int:
     return sum(column.numeric for column in table.columns)
 
 
-def _table(worksheet: Worksheet) -> Table:
+def _table(worksheet: Worksheet, every_row: bool) -> Table:
     rows = _rows(worksheet)
     top = list(islice(rows, _HEAD_ROWS))
     width = max((len(cells) for _, cells in top), default=0)
     if len(top) == _HEAD_ROWS:
         check_shape(worksheet.count_rows() - find_layout(top, False).start, width)
+    padded = _padded(chain(top, rows), width)
     if is_orange([_tabbed(cells) for _, cells in top[:3]]):
-        return read_orange([_tabbed(cells) for _, cells in chain(top, rows)])
-    padded = ((line, cells + [""] * (width - len(cells))) for line, cells in chain(top, rows))
-    return table_from_rows(padded)
+        return read_orange([_tabbed(cells or [""] * width) for _, cells in padded], every_row)
+    return table_from_rows(padded, every_row)
+
+
+def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
+    """Give the rows one width, and put back the empty rows between them."""
+    previous = None
+    for line, cells in rows:
+        if previous and line > previous + 1:
+            yield from ((empty, []) for empty in range(previous + 1, line))
+        previous = line
+        yield line, cells + [""] * (width - len(cells))
 
 
 def _tabbed(cells: list[str]) -> str:
