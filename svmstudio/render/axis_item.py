@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.render.layout import LABEL_SIZE, font, metrics
 from svmstudio.render.markers import pen
+from svmstudio.render.paint_errors import guarded
 from svmstudio.render.shapes import Axis, Stroke
 from svmstudio.render.theme import Theme, faded
 from svmstudio.wording import number, shortened, superscript
@@ -149,6 +150,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
             else:
                 self.label.setPos((size.width() - text.width()) // 2, size.height() - text.height())
 
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
         """Draw directly. pyqtgraph replays a QPicture, which is scaled on a PDF of another DPI."""
         if self.picture is None:

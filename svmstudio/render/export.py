@@ -14,6 +14,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.analysis.field import Viewport
 from svmstudio.errors import InputError
+from svmstudio.render.paint_errors import raising_paint_errors
 from svmstudio.render.plot_scene import PlotScene
 from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import Theme
@@ -113,7 +114,8 @@ def _draw(device: QPaintDevice, plot: Plot, sheet: ExportSize, theme: Theme, exa
 def draw_plot(painter: QPainter, plot: Plot, rect: QRectF, theme: Theme, exact: bool) -> None:
     scene = _export_scene()
     scene.show_plot(plot, rect, theme, exact)
-    scene.render(painter, rect, rect)
+    with raising_paint_errors():
+        scene.render(painter, rect, rect)
 
 
 @cache

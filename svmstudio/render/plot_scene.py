@@ -26,6 +26,7 @@ from svmstudio.render.footer import (
 )
 from svmstudio.render.layout import LABEL_SIZE, PlotLayout, metrics
 from svmstudio.render.paint import paint_shapes
+from svmstudio.render.paint_errors import guarded
 from svmstudio.render.shapes import Axis, ColourBar, Plot, Text
 from svmstudio.render.theme import Theme
 from svmstudio.scene.view import View
@@ -54,6 +55,7 @@ class _PainterItem(pg.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return QRectF(self._parent_widget.rect())
 
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setClipRect(self.boundingRect())  # Qt's SVG writer keeps the last item's clip.
         painter.translate(-self.scenePos())

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
 
 from svmstudio.render.footer import TermBox
 from svmstudio.render.layout import PlotLayout
+from svmstudio.render.paint_errors import guarded
 from svmstudio.render.plot_scene import PlotScene
 from svmstudio.render.shapes import Plot
 from svmstudio.render.theme import Theme
@@ -118,6 +119,7 @@ class PlotView(QGraphicsView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    @guarded
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, QColor(self.theme.paper))
 
