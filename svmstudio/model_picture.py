@@ -6,6 +6,7 @@ from svmstudio.engine.final_frame import final_frame
 from svmstudio.machines.fitted import Fitted
 from svmstudio.scene.importing import axis_names, with_data
 from svmstudio.scene.scene import Scene
+from svmstudio.session.error_log import failing_on_errors
 from svmstudio.slices import run_to_end
 from svmstudio.ui.display_check import prepare_display
 
@@ -19,6 +20,7 @@ def notebook_png(fitted: Fitted, features: tuple[str, ...] | None, target: str) 
     return draw_model(scene, fitted, "png", zoom=1)
 
 
+@failing_on_errors()
 def draw_model(scene: Scene, fitted: Fitted, kind: str, zoom: int) -> bytes:
     """Return a picture of the model on the scene's points, as the content of a file."""
     prepare_display(offscreen=True)

@@ -9,13 +9,16 @@ import platformdirs
 from svmstudio.cli import console
 from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
+from svmstudio.formats.writers.private import restrict_to_owner
 from svmstudio.memory import share_one_heap
-from svmstudio.session.error_log import log_to
+from svmstudio.session.error_log import InternalError, failing_on_errors, log_to
 from svmstudio.session.state import AuthoringState, HomeworkState, Messages, UiState
 from svmstudio.ui.display_check import explain_aborts, prepare_display
 
 if TYPE_CHECKING:
     from svmstudio.ui.shell.main_window import MainWindow
+
+_FAILED = 1
 
 
 def open_window(arguments: argparse.Namespace) -> int:
@@ -51,12 +54,17 @@ def _take_screenshot(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.session.session import Session
     from svmstudio.ui import app
 
-    session = Session(start.scene, _initial_state(arguments, start, UiState()))
-    with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
-        _apply_start_up(window, start, arguments)
-        if session.state.messages.file_message:
-            console.print_message(session.state.messages.file_message)
-        app.save_screenshot(window, arguments.screenshot)
+    try:
+        with failing_on_errors():
+            session = Session(start.scene, _initial_state(arguments, start, UiState()))
+            with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
+                _apply_start_up(window, start, arguments)
+                if session.state.messages.file_message:
+                    console.print_message(session.state.messages.file_message)
+                app.save_screenshot(window, arguments.screenshot)
+    except InternalError as error:
+        console.print_message(f"The screenshot failed. {error}")
+        return _FAILED
     return 0
 
 
@@ -76,9 +84,13 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.session.session import Session
     from svmstudio.ui import app
 
+    config_folder = platformdirs.user_config_path("svmstudio", False)
+    state_folder = platformdirs.user_state_path("svmstudio", False)
+    for folder in (config_folder, state_folder):
+        restrict_to_owner(folder)
     log_to(platformdirs.user_log_path("svmstudio", False))
-    preferences_path = platformdirs.user_config_path("svmstudio", False) / "preferences.json"
-    store = AutosaveStore(platformdirs.user_state_path("svmstudio", False) / "work")
+    preferences_path = config_folder / "preferences.json"
+    store = AutosaveStore(state_folder / "work")
     preferences = read_preferences(preferences_path)
     resumed = store.resume() if start.may_resume else None
     state = _initial_state(arguments, start, state_from_preferences(preferences))

@@ -7,6 +7,7 @@ from typing import Any
 from svmstudio.documents.container import NewerVersionError, encoded, read_document
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.formats.writers.private import make_private_folder
 
 _TYPES: dict[str, type] = {
     "theme": str,
@@ -48,6 +49,7 @@ def update_preferences(path: Path, changes: dict[str, Any]) -> None:
         return
     except InputError:
         pass
-    with suppress(InputError, OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, encoded("preferences", read_preferences(path) | changes))
+    make_private_folder(path.parent)
+    with suppress(InputError):
+        content = encoded("preferences", read_preferences(path) | changes)
+        write_atomically(path, content, private=True)

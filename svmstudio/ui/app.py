@@ -32,6 +32,7 @@ from svmstudio.memory import release_freed_memory
 from svmstudio.processes import helper_processes
 from svmstudio.session.autosaver import Autosaver
 from svmstudio.session.commands.opening import open_path
+from svmstudio.session.error_log import failing_on_errors, uncaught_errors_to
 from svmstudio.session.lessons import playback
 from svmstudio.session.session import Session
 from svmstudio.ui.application import Application, application
@@ -46,6 +47,7 @@ _SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0005
 # Qt lays out a new text, and starts an animation, some turns of the event loop after the change.
 _QUIET_CHECKS = 3
 _TIDY_SECONDS = 5.0
+_CHECK_MS = 100
 
 
 def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
@@ -101,8 +103,7 @@ def running(
         return session.resting and not (session.dragging or session.jobs.busy)
 
     with process_settings(is_idle), ExitStack() as stack:
-        stack.callback(setattr, sys, "excepthook", sys.excepthook)
-        sys.excepthook = lambda _, error, __: session.fail(error)
+        stack.enter_context(uncaught_errors_to(session.fail))
         window = create_window(session, autosaver)
         stack.callback(_dispose, window)
         screen = window.screen().availableGeometry().size() - QSize(0, 32)
@@ -181,12 +182,29 @@ def _on_signals(handler: Callable[..., None]) -> Iterator[None]:
 
 
 def wait_for(finished: SignalInstance) -> None:
-    """Run the event loop until a signal is emitted. Ctrl+C raises `KeyboardInterrupt`."""
+    """Run the event loop until a signal is emitted; see `_run_unattended`."""
     loop = QEventLoop()
     finished.connect(loop.quit)
-    with _on_signals(lambda *_: loop.exit(1)):
-        if loop.exec():
-            raise KeyboardInterrupt
+    _run_unattended(loop)
+
+
+def _run_unattended(loop: QEventLoop) -> None:
+    """Run the loop. Ctrl+C raises `KeyboardInterrupt`, and an unexpected error `InternalError`."""
+    with failing_on_errors() as errors, _on_signals(lambda *_: loop.exit(1)):
+        timer = QTimer(loop, interval=_CHECK_MS)
+        # After an error, what is being waited for may never happen.
+        timer.timeout.connect(lambda: loop.quit() if errors else None)
+        timer.start()
+        is_interrupted = loop.exec()
+        timer.stop()
+        _deliver_failures()
+    if is_interrupted:
+        raise KeyboardInterrupt
+
+
+def _deliver_failures() -> None:
+    """Let each session report the errors that it has queued."""
+    QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
 
 
 def save_screenshot(window: MainWindow, path: Path) -> None:
@@ -207,15 +225,17 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
         if quiet_checks == _QUIET_CHECKS:
             loop.quit()
 
-    timer = QTimer(interval=100)
+    timer = QTimer(interval=_CHECK_MS)
     timer.timeout.connect(check)
     timer.start()
-    with _on_signals(lambda *_: loop.exit(1)):
-        interrupted = loop.exec()
-    timer.stop()
-    if interrupted:
-        raise KeyboardInterrupt
-    if not window.grab().save(str(path), None if path.suffix else "PNG"):
+    try:
+        _run_unattended(loop)
+    finally:
+        timer.stop()
+    with failing_on_errors():
+        picture = window.grab()
+        _deliver_failures()
+    if not picture.save(str(path), None if path.suffix else "PNG"):
         raise InputError(
             f"Cannot write {path}. Name a .png file in a folder that exists and that you may "
             "write to."

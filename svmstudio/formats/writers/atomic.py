@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from svmstudio.errors import InputError
+from svmstudio.formats.writers.private import PRIVATE_FILE
 
 _DISK_FULL = "The disk is full. Free some space, or choose another disk."
 _FORBIDDEN = (
@@ -30,12 +31,13 @@ _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _STREAM_NAMES = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, private: bool = False) -> None:
+    """Write the file. If it is `private`, only its owner can read it, from the first byte."""
     try:
         if is_stream(path):
             _write_stream(path, content)
         else:
-            _replace(Path(os.path.realpath(path)), content)
+            _replace(Path(os.path.realpath(path)), content, private)
     except OSError as error:
         fallback = f"{error.strerror or error}. Choose another name or folder."
         reason = _REASONS.get(error.errno or 0, fallback)
@@ -74,16 +76,17 @@ def _write_stream(path: Path, content: bytes) -> None:
         stream.write(content)
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path, content: bytes, private: bool) -> None:
     old = _check_replaceable(target)
     temporary = target.with_name(f".{target.name[:32]}.{secrets.token_hex(6)}.tmp")
-    mode = stat.S_IMODE(old.st_mode) if old else 0o666
+    usual_mode = stat.S_IMODE(old.st_mode) if old else 0o666
+    mode = PRIVATE_FILE if private else usual_mode
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if old:
+        if old and not private:
             _copy_permissions(temporary, old)
         os.replace(temporary, target)
     except BaseException:
