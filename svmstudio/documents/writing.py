@@ -20,21 +20,28 @@ def kind_of(document: Work) -> str:
     return {Scene: "scene", Lesson: "lesson", HandIn: "hand-in"}[type(document)]
 
 
-def _file(document: Work) -> bytes:
+def document_file(document: Work, for_owner: bool = False) -> bytes:
+    """Return the bytes of the document's file. An automatic save is only `for_owner`."""
     if isinstance(document, Scene):
-        return scene_file(document)
+        return scene_file(document, for_owner=for_owner)
     return lesson_file(document) if isinstance(document, Lesson) else hand_in_file(document)
 
 
-def save_document(path: Path, document: Work) -> bytes:
-    """Check that the document can be read back, write it, and return the digest of its bytes."""
+def checked_file(document: Work, for_owner: bool = False) -> bytes:
+    """Return the bytes of the document's file, once it is certain that they can be read back."""
     try:
-        content = _file(document)
+        content = document_file(document, for_owner)
         document_from(parse_document(content, "utf-8"))
     except ValueError as error:  # This covers InputError, and the error that JSON raises for NaN.
         raise UnsavableError(
             f"The {kind_of(document)} was not saved, because it would be impossible to open it "
             f"again. {error}"
         ) from None
+    return content
+
+
+def save_document(path: Path, document: Work) -> bytes:
+    """Write a file that the user may share, and return the digest of its bytes."""
+    content = checked_file(document)
     write_atomically(path, content)
     return digest_of(content)

@@ -1,59 +1,89 @@
-"""Autosaves are kept in one folder. Each window locks its own file, so that two never collide."""
+"""Autosaves are kept in one folder. Each window locks its own files, so that two never collide."""
 
-import json
-import re
+import os
 import secrets
 import time
-from collections.abc import Collection
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from svmstudio.documents.container import NewerVersionError
 from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import Work, open_document
-from svmstudio.documents.writing import UnsavableError, save_document
-from svmstudio.errors import InputError
-from svmstudio.formats.limits import LimitError
-from svmstudio.formats.readers.reading import UnreadableFileError
+from svmstudio.documents.reading import Work, digest_of
+from svmstudio.documents.writing import checked_file
+from svmstudio.formats.writers.atomic import write_atomically
+from svmstudio.formats.writers.private import make_private_folder, restrict_to_owner
 from svmstudio.scene.scene import Scene
+from svmstudio.session.answer_store import AnswerStore
+from svmstudio.session.save_files import (
+    DAMAGED,
+    delete_file,
+    holds,
+    kind_of_save,
+    locked,
+    modified_at,
+    read_save,
+    title_of,
+)
+from svmstudio.wording import shortened
 
-_MAX_LISTED = 20
+_KIND_NAMES = {"scene": "scene", "lesson": "lesson", "step": "lesson step"}
+# A temporary file that is older than this was left by a crash.
+_MAX_WRITE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Save:
+    """An automatic save, as it is listed for the user."""
+
+    label: str
+    path: Path
+    is_open_elsewhere: bool
+
+    @property
+    def is_damaged(self) -> bool:
+        return self.path.suffix == DAMAGED
 
 
 class AutosaveStore:
-    """The store manages the folder of automatic saves, and never deletes anything in it.
+    """The store manages the folder of automatic saves. Unless asked, it deletes only exact copies.
 
     A file's name starts with its kind: `scene`, `lesson`, or `step` for an edited lesson step.
-    All the windows share one file for the student's answers.
+    Only one thread may use the store at a time.
     """
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.answers_path = folder, folder / "answers.json"
+        self.folder = folder
         self.notes: list[str] = []
         """The messages for the user about the saves that were read."""
-        self._lock: QLockFile | None = None
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
+        self.restored_draft_path: Path | None = None
+        self._locks: dict[Path, QLockFile] = {}
+        self._twins: dict[Path, Path] = {}
+        """For each path that was not written, the older file that already held the same work."""
+        make_private_folder(folder)
+        restrict_to_owner(folder)
+        self.answer_store = AnswerStore(folder, self.notes)
+        self.remove_copies()
 
     def new_path(self, kind: str) -> Path:
         return self.folder / f"{kind}-{secrets.token_hex(6)}.json"
 
-    def claim(self, path: Path) -> bool:
-        """Lock this window's scene file, so that no other window resumes it."""
-        self.release()
-        lock = QLockFile(str(path.with_suffix(".lock")))
-        # Any lock file counts as old, so only the operating system's lock decides. That lock ends
-        # with its process, whereas a process id could have been reused.
-        lock.setStaleLockTime(1)
-        self._lock = lock if lock.tryLock(0) else None
-        return self._lock is not None
+    def file_of(self, path: Path) -> Path:
+        """Return the file that holds the work that was saved under this path."""
+        return self._twins.get(path, path)
 
-    def release(self) -> None:
-        if self._lock:
-            self._lock.unlock()
+    def hold(self, paths: Collection[Path]) -> None:
+        """Lock only these saves, so that no other window resumes or deletes them."""
+        self._twins = {path: twin for path, twin in self._twins.items() if path in paths}
+        wanted = {*paths, *self._twins.values()}
+        for path in self._locks.keys() - wanted:
+            self._locks.pop(path).unlock()
+        for path in wanted:
+            self._claim(path)
 
     def resume(self) -> tuple[Scene, Path | None] | None:
         """Return the newest scene that no open window has, and its file if that is now ours.
@@ -61,90 +91,132 @@ class AutosaveStore:
         No lock can be made in a folder that is full or read-only. The scene is still restored,
         but its file may be another window's, so it must not be written.
         """
-        can_lock = self.claim(self.new_path("scene"))
-        for path in self._newest_paths("scene"):
-            if not can_lock or self.claim(path):
-                scene = self._read(path)
+        can_lock = self._can_lock()
+        for path in self._newest("scene-*.json"):
+            if not can_lock or self._claim(path):
+                scene = read_save(path, self.notes) if path.exists() else None
                 if isinstance(scene, Scene):
                     return scene, path if can_lock else None
-        self.release()
+                self.hold(())
         return None
 
     def draft(self) -> Lesson | None:
         """Return the lesson that was last being written."""
-        saved = map(self._read, self._newest_paths("lesson"))
-        return next((lesson for lesson in saved if isinstance(lesson, Lesson)), None)
+        for path in self._newest("lesson-*.json"):
+            if isinstance(lesson := read_save(path, self.notes), Lesson):
+                self.restored_draft_path = path
+                return lesson
+        return None
 
     def answers(self) -> HandIn:
-        saved = self._read(self.answers_path) if self.answers_path.exists() else None
-        return saved if isinstance(saved, HandIn) else HandIn()
+        return self.answer_store.read()
 
     def save(self, path: Path, work: Work) -> None:
-        if isinstance(work, HandIn):  # Another window may have saved answers too.
-            saved = self._read(path) if path.exists() else None
-            if saved is None and path.exists():
-                raise UnsavableError(f"{path} cannot be read, so it was left unchanged.")
-            work = saved.updated_by(work) if isinstance(saved, HandIn) else work
-        save_document(path, work)
+        """Write the work, unless a file that no other window is using already holds it."""
+        if isinstance(work, HandIn):
+            self.answer_store.save(work)
+            return
+        content = checked_file(work, for_owner=True)
+        if twin := self._claim_twin(path, content):
+            self._twins[path] = twin
+            with suppress(OSError):
+                os.utime(twin)  # The newest scene is the one that is resumed.
+                path.unlink(missing_ok=True)
+        else:
+            write_atomically(path, content, private=True)
+            self._twins.pop(path, None)
 
-    def latest(self, exclude: Collection[Path] = ()) -> list[tuple[str, Path]]:
-        """Return the latest saves, each with a description."""
-        kinds = {"scene": "scene", "lesson": "lesson", "step": "lesson step"}
-        saves = [
-            (path, kind_name)
-            for kind, kind_name in kinds.items()
-            for path in self._newest_paths(kind)
-        ]
-        saves = sorted(
-            (save for save in saves if save[0] not in exclude),
-            key=lambda s: _newest_first_key(s[0]),
-        )
-        return [
-            (f"{_read_title(path)} ({kind_name}, {_modified_text(path)})", path)
-            for path, kind_name in saves[:_MAX_LISTED]
-        ]
+    def saves(self) -> list[Save]:
+        """Return every save, the newest first, each with a label of its own."""
+        saves, seen, can_lock = [], Counter[str](), self._can_lock()
+        for path in self._newest("*-*.json", f"*-*{DAMAGED}"):
+            with self._unless_in_use(path) as is_free:
+                is_open_here = path in self._locks
+                is_open_elsewhere = can_lock and not (is_free or is_open_here)
+            label = _label(path, is_open_here, is_open_elsewhere)
+            seen[label] += 1
+            label += f" ({seen[label]})" if seen[label] > 1 else ""
+            saves.append(Save(label, path, is_open_elsewhere))
+        return saves
 
-    def _newest_paths(self, kind: str) -> list[Path]:
+    def delete(self, path: Path) -> bool:
+        """Delete a save and return True, unless another window has it open."""
+        with self._unless_in_use(path) as is_free:
+            if not (is_free or path in self._locks) and self._can_lock():
+                return False
+            delete_file(path)
+            return True
+
+    def remove_copies(self) -> None:
+        """Keep only the newest of identical saves, and remove what crashes left half written."""
+        alike: defaultdict[tuple[str, int], list[Path]] = defaultdict(list)
+        for path in self._newest("*-*.json"):
+            with suppress(OSError):
+                alike[kind_of_save(path), path.stat().st_size].append(path)
+        for paths in alike.values():
+            if len(paths) > 1:
+                self._remove_copies_among(paths)
+        with suppress(OSError):
+            for path in self.folder.glob(".*.json.*.tmp"):
+                if time.time() - modified_at(path) > _MAX_WRITE_SECONDS:
+                    path.unlink()
+
+    def _remove_copies_among(self, paths: list[Path]) -> None:
+        newest: dict[bytes, Path] = {}
+        for path in paths:
+            with suppress(OSError), ExitStack() as locks:
+                # A file that is in use may change, so it is neither deleted nor relied on.
+                if not locks.enter_context(self._unless_in_use(path)):
+                    continue
+                content = path.read_bytes()
+                kept = newest.setdefault(digest_of(content), path)
+                is_copy = kept != path and locks.enter_context(self._unless_in_use(kept))
+                if is_copy and kept.read_bytes() == content:
+                    path.unlink()
+
+    def _claim_twin(self, path: Path, content: bytes) -> Path | None:
+        for other in self._newest(f"{kind_of_save(path)}-*.json"):
+            is_available = other == self._twins.get(path) or other not in self._locks
+            if other == path or not (is_available and holds(other, content)):
+                continue
+            if self._claim(other) and holds(other, content):  # It may have changed meanwhile.
+                return other
+        return None
+
+    def _claim(self, path: Path) -> bool:
+        if path not in self._locks and (lock := locked(path)):
+            self._locks[path] = lock
+        return path in self._locks
+
+    def _can_lock(self) -> bool:
+        with self._unless_in_use(self.new_path("scene")) as is_free:
+            return is_free
+
+    @contextmanager
+    def _unless_in_use(self, path: Path) -> Iterator[bool]:
+        """Lock a save for a `with` block, and yield False if this window or another has it."""
+        lock = None if path in self._locks else locked(path)
         try:
-            return sorted(self.folder.glob(f"{kind}-*.json"), key=_newest_first_key)
+            yield lock is not None
+        finally:
+            if lock:
+                lock.unlock()
+
+    def _newest(self, *patterns: str) -> list[Path]:
+        try:
+            paths = [path for pattern in patterns for path in self.folder.glob(pattern)]
         except OSError:
             return []
-
-    def _read(self, path: Path) -> Work | None:
-        try:
-            document = open_document(path, "utf-8")
-        except (NewerVersionError, LimitError, UnreadableFileError) as error:
-            self.notes.append(
-                f"An automatic save could not be opened, and was left unchanged in {self.folder}. "
-                f"{error}"
-            )
-            return None
-        except InputError:
-            with suppress(OSError):
-                path = path.rename(path.with_suffix(".damaged"))
-            self.notes.append(
-                f"An automatic save was damaged and could not be opened. It is at {path}."
-            )
-            return None
-        if document.encoding_note:
-            self.notes.append(f"Your work was restored from {path}. {document.encoding_note}")
-        return document.content
+        saves = (path for path in paths if kind_of_save(path) in _KIND_NAMES)
+        return sorted(saves, key=modified_at, reverse=True)
 
 
-def _newest_first_key(path: Path) -> float:
-    try:
-        return -path.stat().st_mtime
-    except OSError:  # Another window has just removed the file.
-        return 0.0
-
-
-def _read_title(path: Path) -> str:
-    """Read the title from the start of the file, as reading 20 whole files would delay the menu."""
-    with suppress(OSError, ValueError), path.open("rb") as file:
-        if match := re.search(rb'"title": (".+"),\n', file.read(1000).partition(b'"steps"')[0]):
-            return str(json.loads(match[1]))[:40] or "Untitled"
-    return "Untitled"
-
-
-def _modified_text(path: Path) -> str:
-    return time.strftime("%d %b %H:%M", time.localtime(-_newest_first_key(path)))
+def _label(path: Path, is_open_here: bool, is_open_elsewhere: bool) -> str:
+    title = shortened(" ".join(title_of(path).split()), 40) or "Untitled"
+    saved_at = time.strftime("%d %b %Y, %H:%M:%S", time.localtime(modified_at(path)))
+    details = [_KIND_NAMES[kind_of_save(path)], saved_at]
+    if path.suffix == DAMAGED:
+        details[0] = f"damaged {details[0]}"
+    elif is_open_here or is_open_elsewhere:
+        details.append(f"open in {'this' if is_open_here else 'another'} window")
+    return f"{title} ({', '.join(details)})"

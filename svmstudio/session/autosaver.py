@@ -1,21 +1,24 @@
 """The autosaver keeps the user's work on disk. Work counts as saved only once it is written."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 
+from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Work
 from svmstudio.documents.writing import UnsavableError
 from svmstudio.errors import InputError
+from svmstudio.formats.writers.private import make_private_folder
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
-from svmstudio.session.autosave_store import AutosaveStore
+from svmstudio.session.autosave_store import AutosaveStore, Save
+from svmstudio.session.lessons import playback
 from svmstudio.session.session import Session
+from svmstudio.session.state import AuthoringState
 
 _DELAY_MS, _RETRY_MS = 500, 2000
 
@@ -56,13 +59,15 @@ class Autosaver(QObject):
         self._draft, self._draft_path = session.state.authoring.draft, store.new_path("lesson")
         self._answers = session.state.homework.work
         self._unsaved: dict[Path, _Unsaved] = {}
-        self._claimed_path: Path | None = None
         self._writer = ThreadPoolExecutor(1, "autosave")
         self._batch: dict[Path, _Unsaved] = {}
         self._writing: Future[dict[Path, InputError]] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         self._written.connect(self._collect_results, Qt.ConnectionType.QueuedConnection)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.directoryChanged.connect(self._take_up_answers)
+        self._watch_folder()
         session.changed.connect(self._queue_changes)
         session.drag_moved.connect(self._queue_changes)
 
@@ -72,19 +77,47 @@ class Autosaver(QObject):
         if path is None:
             self.save_now()
         else:
-            self._own_scene.path = self._claimed_path = path
+            self._own_scene.path = path
 
     def save_now(self) -> None:
         """Save the scene although it has not changed."""
         self._queue(self._own_scene.path, self._own_scene.scene, self._own_scene.edited)
 
-    def earlier_work(self) -> list[tuple[str, Path]]:
-        return self.store.latest(exclude=(self._own_scene.path, self._draft_path))
+    def saves(self) -> list[Save]:
+        """Return every automatic save, including that of the latest change."""
+        self.flush()
+        self.store.hold(self._open_paths())
+        self.store.remove_copies()
+        return self.store.saves()
+
+    def delete(self, paths: list[Path]) -> int:
+        """Delete the saves that no other window has open, and return how many those were."""
+        self.flush()
+        n_deleted = 0
+        for path in paths:
+            if self.store.delete(path):
+                n_deleted += 1
+                self._unsaved.pop(path, None)
+                self._forget_draft_in(path)
+        return n_deleted
+
+    def has_answers(self) -> bool:
+        return bool(self._answers.steps or self.store.answer_store.files())
+
+    def delete_answers(self) -> None:
+        """Delete the student's work in every lesson, from the disk and from every window."""
+        playback.leave(self._session)  # The step that is shown would record its work again.
+        self.flush()
+        self.store.answer_store.delete()
+        self._unsaved.pop(self.store.answer_store.path, None)
+        self._answers = HandIn()
+        self._session.set_homework(work=self._answers, verdict=None)
 
     def flush(self) -> list[Work]:
         """Write everything now, and return the user's work that is still nowhere on disk."""
         self._queue_changes()
         self._collect_results(wait=True)
+        self._take_up_answers()
         self._write()
         self._collect_results(wait=True)
         return [
@@ -98,10 +131,53 @@ class Autosaver(QObject):
         lost = self.flush()
         self._session.changed.disconnect(self._queue_changes)
         self._session.drag_moved.disconnect(self._queue_changes)
+        self._watcher.directoryChanged.disconnect(self._take_up_answers)
         self._timer.stop()
         self._writer.shutdown()
-        self.store.release()
+        self.store.hold(())
+        self.store.remove_copies()
         return lost
+
+    def _open_paths(self) -> set[Path]:
+        """Return the saves that this window may still write."""
+        steps = {tracked.path for tracked in self._steps.values() if tracked.edited}
+        return {self._own_scene.path, *steps, *([self._draft_path] if self._draft.steps else [])}
+
+    def _forget_draft_in(self, path: Path) -> None:
+        """Drop a draft whose save was deleted, unless the editor is showing it."""
+        files = (self.store.file_of(self._draft_path), self.store.restored_draft_path)
+        session = self._session
+        if path in files and session.state.authoring.step_index is None:
+            session.set_authoring(**vars(AuthoringState()))
+
+    def _watch_folder(self) -> None:
+        if not self._watcher.directories() and self.store.folder.is_dir():
+            self._watcher.addPath(str(self.store.folder))
+
+    def _take_up_answers(self) -> None:
+        """Merge what the other windows have saved or deleted into this window's answers."""
+        answer_store, state = self.store.answer_store, self._session.state
+        if self._writing is not None or not answer_store.has_news():
+            return
+        self._queue_changes()
+        had_file = answer_store.path.exists()
+        merged = answer_store.with_news(self._answers)
+        was_damaged = had_file and not answer_store.path.exists()  # It has been put aside.
+        if (position := state.playback.lesson) and position.address in merged.steps:
+            # The step on the screen keeps its own draft. Otherwise two windows that showed the
+            # same step would each record theirs again, for ever.
+            own = self._answers.work_on(position.address)
+            shown = replace(
+                merged.work_on(position.address),
+                draft=own.draft,
+                notes=own.notes,
+                changed_at=own.changed_at,
+            )
+            merged = replace(merged, steps={**merged.steps, position.address: shown})
+        self._answers = merged
+        if was_damaged or answer_store.path in self._unsaved:
+            self._queue(answer_store.path, merged, edited=True)
+        self._session.set_homework(work=merged)
 
     def _queue_changes(self) -> None:
         session, draft = self._session, self._session.state.authoring.draft
@@ -110,13 +186,13 @@ class Autosaver(QObject):
             self._queue_step(session.state.playback.played_scenes[position.step])
         if session.state.homework.work is not self._answers:
             self._answers = session.state.homework.work
-            self._queue(self.store.answers_path, self._answers, edited=True)
+            self._queue(self.store.answer_store.path, self._answers, edited=True)
         if draft is not self._draft:
             shorter = len(draft.steps) < len(self._draft.steps)
             if shorter or draft.dataset_id is not self._draft.dataset_id:
                 # The previous file is kept as earlier work.
                 self._draft_path = self.store.new_path("lesson")
-            self._draft = draft
+            self._draft, self.store.restored_draft_path = draft, None
             if draft.steps:
                 self._queue(self._draft_path, draft, edited=True)
 
@@ -155,9 +231,7 @@ class Autosaver(QObject):
             return
         self._batch = self._pending_writes()
         if self._batch:
-            self._writing = self._writer.submit(
-                self._write_batch, self._batch, self._own_scene.path
-            )
+            self._writing = self._writer.submit(self._write_batch, self._batch, self._open_paths())
             self._writing.add_done_callback(lambda _: self._written.emit())
 
     def _pending_writes(self) -> dict[Path, _Unsaved]:
@@ -165,13 +239,13 @@ class Autosaver(QObject):
         waiting = self._unsaved.items()
         return {path: item for path, item in waiting if not isinstance(item.error, UnsavableError)}
 
-    def _write_batch(self, batch: dict[Path, _Unsaved], own_path: Path) -> dict[Path, InputError]:
+    def _write_batch(
+        self, batch: dict[Path, _Unsaved], open_paths: set[Path]
+    ) -> dict[Path, InputError]:
         """Run on the writer's thread, and return the error for each file that was not written."""
         errors: dict[Path, InputError] = {}
-        with suppress(OSError):
-            self.store.folder.mkdir(parents=True, exist_ok=True)
-        if own_path != self._claimed_path and self.store.claim(own_path):
-            self._claimed_path = own_path
+        make_private_folder(self.store.folder)
+        self.store.hold(open_paths | batch.keys() - {self.store.answer_store.path})
         for path, unsaved in batch.items():
             try:
                 self.store.save(path, unsaved.work)
@@ -180,6 +254,7 @@ class Autosaver(QObject):
             except Exception as error:
                 self._session.fail(error)
                 errors[path] = UnsavableError("An unexpected error stopped the save.")
+        self.store.hold(open_paths)
         return errors
 
     def _collect_results(self, wait: bool = False) -> None:
@@ -204,6 +279,8 @@ class Autosaver(QObject):
         )
         if warning != self._session.state.messages.autosave_warning:
             self._session.set_messages(autosave_warning=warning)
+        self._watch_folder()
+        self._take_up_answers()
 
     def _is_obsolete(self, unsaved: _Unsaved) -> bool:
         """Tell whether it is a draft that was too large to save, and has since been shortened."""

@@ -29,16 +29,19 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from svmstudio.cli.main import main
 from svmstudio.scene import edits
-from svmstudio.documents import writing
+from svmstudio.session import autosave_store
 from svmstudio.ui import app
-stage, write = app.apply_launch_options, writing.write_atomically
+stage, write = app.apply_launch_options, autosave_store.write_atomically
 def staged(window, *rest):
     session, timer, drag = window.session, QTimer(window, interval=20), object()
     print(len(session.scene.points), flush=True)
     add = lambda scene: edits.add_points(scene, np.random.rand(1, 2), 0)
     timer.timeout.connect(lambda: session.edit("Spray", add, drag, True))
     timer.start()
-    writing.write_atomically = lambda *a: (write(*a), print(a[1].count(b"\\n  ["), flush=True))
+    def write_and_report(path, content, private):
+        write(path, content, private)
+        print(content.count(b"\\n  ["), flush=True)
+    autosave_store.write_atomically = write_and_report
 app.apply_launch_options = staged
 main([])
 """
@@ -94,7 +97,7 @@ def test_two_windows_both_come_back(remembering):
         app.close()
     again = [remembering(), remembering(), remembering()]
     assert sorted(len(app.scene.points) for app in again) == [5, 90, 101]
-    assert len(again[0].autosaver.earlier_work()) == 1
+    assert [save.is_open_elsewhere for save in again[0].autosaver.saves()].count(True) == 1
 
 
 def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, folder, tmp_path):
@@ -227,15 +230,15 @@ def test_edited_points_and_a_draft_outlast_whatever_replaces_them(remembering, f
     playback.begin_course(app.session, "smo")
     app.menu("Edit this lesson")
     app.close()
-    kept = {text.partition(" (")[0]: path for text, path in AutosaveStore(folder).latest()}
+    kept = {save.label.partition(" (")[0]: save.path for save in AutosaveStore(folder).saves()}
     assert kept.keys() == {"XOR, four points", "My lesson", "Overlapping", "SMO, step by step"}
     assert len(open_document(kept["XOR, four points"]).content.points) == 5
 
 
 def test_no_drawing_is_ever_deleted_to_make_room(remembering, folder):
     app = remembering(sample("xor"))
-    for _ in range(25):
-        app.click((0.2, 0.3))
+    for index in range(25):
+        app.click((0.2 + index / 50, 0.3))
         app.press("Clear")
     app.close()
     remembering().close()

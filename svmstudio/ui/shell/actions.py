@@ -14,6 +14,7 @@ from svmstudio.session.commands import columns, editing, manual_smo_step, predic
 from svmstudio.session.commands.opening import open_path, reopen
 from svmstudio.session.state import TextField, Tool
 from svmstudio.ui.shell import clipboard
+from svmstudio.ui.shell.earlier_work_dialog import EarlierWorkDialog
 from svmstudio.ui.shell.main_window import MainWindow
 from svmstudio.ui.shell.menu_bar import Action, Entries, Key, Menu
 from svmstudio.ui.shell.teach_menu import teach_menu
@@ -46,24 +47,16 @@ def _file_menu(window: MainWindow) -> Menu:
         editing.show_side_view(session, "notes")
         session.focus_requested.emit(TextField.NOTES)
 
-    def open_action(text: str, path: Path, own: bool) -> Action:
-        return Action(escape_mnemonics(text), partial(open_path, session, path, own=own))
+    def open_action(path: Path) -> Action:
+        text = escape_mnemonics(f"{path.name}  ({path.parent})")
+        return Action(text, partial(open_path, session, path))
 
     def recent() -> Entries:
-        return [
-            open_action(f"{path.name}  ({path.parent})", path, True)
-            for path in session.state.files.recent
-        ]
+        return [open_action(path) for path in session.state.files.recent]
 
-    def earlier() -> Entries:
-        saves = window.autosaver.earlier_work() if window.autosaver else []
-        if not saves:
-            return []
-        browse = partial(file_dialogs.ask_for_earlier_work, session, window, saves[0][1].parent)
-        return [
-            *(open_action(text, path, False) for text, path in saves),
-            Action("Older work…", browse),
-        ]
+    def show_earlier_work() -> None:
+        if window.autosaver:
+            EarlierWorkDialog(window, session, window.autosaver).open()
 
     def encodings() -> Entries:
         names = ENCODINGS if (tried := session.state.files.last_tried) else {}
@@ -74,7 +67,7 @@ def _file_menu(window: MainWindow) -> Menu:
     return Menu("&File", [
         Action("&Open…", partial(file_dialogs.ask_to_open, session, window), (Key.Open,)),
         Menu("Open &recent", recent),
-        Menu("Earlier &work", earlier),
+        Action("Earlier &work…", show_earlier_work, enabled=lambda: window.autosaver),
         Menu("Reopen with encodin&g", encodings),
         None,
         Action("&Save", partial(save_current, session, window), (Key.Save,)),

@@ -29,15 +29,6 @@ def ask_to_open(session: Session, parent: QWidget) -> None:
     ask_for_file(session, parent, "Open data, a scene or a lesson", partial(open_path, session))
 
 
-def ask_for_earlier_work(session: Session, parent: QWidget, folder: Path) -> None:
-    dialog = _file_dialog(
-        session, parent, "Open earlier work", partial(open_path, session, own=False)
-    )
-    dialog.setDirectory(str(folder))
-    dialog.setNameFilter("Automatic saves (*.json)")
-    dialog.open()
-
-
 def ask_for_tests(session: Session, parent: QWidget) -> None:
     ask_for_file(session, parent, "Open test points", partial(open_tests, session))
 

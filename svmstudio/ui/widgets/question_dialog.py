@@ -6,9 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QMessageBox, QWidget
 
 
+def confirm(
+    parent: QWidget, text: str, detail: str, name: str, action: Callable[[], object]
+) -> None:
+    """Offer one action that destroys something, and Cancel, which is the default."""
+    box = ask_question(parent, text, detail, {name: action})
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    box.button(QMessageBox.StandardButton.Cancel).setFocus()
+
+
 def ask_question(
     parent: QWidget, text: str, detail: str, answers: Mapping[str, Callable[[], object]]
-) -> None:
+) -> QMessageBox:
     """Offer the answers and Cancel. The first answer is the default, so it must be a safe one."""
     box = QMessageBox(QMessageBox.Icon.Warning, "SVM Studio", "", parent=parent.window())
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -30,3 +39,4 @@ def ask_question(
 
     box.finished.connect(act)
     box.open()
+    return box
