@@ -96,6 +96,8 @@ class Table:
     encoding_note: str = ""
     label_last: bool = False
     """Whether the format puts the label last by convention, as ARFF does."""
+    features_only: bool = False
+    """Whether the file declares every column to be a feature, so that none is guessed as label."""
     dropped_rows: int = 0
     """The number of rows that may have been cases, but are not in the table. Notes name them."""
 

@@ -5,6 +5,7 @@ import pytest
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import choose
 from svmstudio.formats.columns.dataset import select, select_like
+from svmstudio.formats.readers.dates import fractional_years
 from svmstudio.formats.readers.reading import read_pasted
 from tests.formats.saving import delimited
 
@@ -73,6 +74,25 @@ def test_an_impossible_date_is_skipped_and_named():
     dataset = dataset_of(series(*["2021-03-14"] * 5, "2021-02-30"))
     assert (len(dataset.data), dataset.skipped) == (5, 1)
     assert "'2021-02-30', in row 6 of the data, is not a date" in " ".join(dataset.notes)
+
+
+@pytest.mark.parametrize(
+    ("times", "hours"),
+    [
+        (("06:30", "14:45"), [6.5, 14.75]),
+        (("6:30:36", "0:00:00"), [6.51, 0]),
+        (("12:30 AM", "2:15 p.m."), [0.5, 14.25]),
+        (("9am", "12 pm"), [9, 12]),
+    ],
+)
+def test_clock_times_become_hours(times, hours):
+    column = series(*times).columns[0]
+    assert column.date_order is not None
+    assert fractional_years(column.texts, column.date_order).tolist() == near(*hours)
+
+
+def test_ratios_are_not_clock_times():
+    assert series("50:50", "70:30").columns[0].date_order is None
 
 
 def test_ranges_and_version_numbers_are_not_dates():

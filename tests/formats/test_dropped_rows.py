@@ -15,6 +15,8 @@ DROPPED = {
     "commented out": "u,v\n1.5,2\n# 9,9\n3.5,4\n5.5,6\n",
     "workbook": workbook(Data=[["u", "v"], [1.5, 2], [], [3.5, 4], [5.5, 6]]),
     "orange": ORANGE + "1.5\t2\n\t\n3.5\t4\n5.5\t6\n",
+    "arff comment": ARFF + "1.5,2\n%9,9\n% later, after lunch\n3.5,4\n5.5,6\n",
+    "libsvm comment": "1:1.5 2:2\n# 1 1:9 2:9\n# later\n1:3.5 2:4\n1:5.5 2:6\n",
     "json rows": "[[1.5, 2], [], [3.5, 4], [5.5, 6]]",
     "json null": "[[1.5, 2], null, [3.5, 4], [5.5, 6]]",
 }

@@ -30,6 +30,27 @@ def test_every_shape_gives_the_same_table_and_is_not_taken_for_a_scene(tmp_path,
     assert (names(table), cells(table)) == (list(COLUMNS), CELLS)
 
 
+@pytest.mark.parametrize("orient", ["index", "columns"])
+@pytest.mark.parametrize("index", [["r0", "r1", "r2"], ["Oslo", "Rome", "Lima"]], ids=" ".join)
+@pytest.mark.parametrize("rows", [2, 3])
+def test_named_rows_are_told_from_columns_by_their_mixed_values(read, orient, index, rows):
+    table = read(FRAME.set_axis(index)[:rows].to_json(orient=orient))
+    assert (names(table), cells(table)) == (list(COLUMNS), CELLS[:rows])
+
+
+@pytest.mark.parametrize("orient", ["index", "columns"])
+@pytest.mark.parametrize("rows", [4, 12])
+def test_named_rows_of_numbers_are_told_from_columns(read, orient, rows):
+    frame = pd.DataFrame({f"case {i}": {"u": i / 2, "v": 1.5, "class": i % 2} for i in range(rows)})
+    table = read(frame.T.to_json(orient=orient))
+    assert (names(table), len(table)) == (["u", "v", "class"], rows)
+
+
+def test_an_object_may_hold_a_list_for_each_row(read):
+    table = read(json.dumps({f"r{i}": [i + 0.5, "oak"] for i in range(3)}))
+    assert cells(table) == [["0.5", "oak"], ["1.5", "oak"], ["2.5", "oak"]]
+
+
 def test_records_may_reorder_and_omit_their_keys(read):
     table = read('[{"u": 1, "v": "2.5"}, {"v": 4, "u": 3}, {"u": 5}]')
     assert cells(table) == [["1", "2.5"], ["3", "4"], ["5", ""]]

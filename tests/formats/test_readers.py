@@ -92,6 +92,15 @@ def test_orange_flags_may_stand_before_the_names(read):
     assert (choose(table).features, choose(table).label) == ((1, 3), 0)
 
 
+@pytest.mark.parametrize("gap", [".", "~", "?"])
+@pytest.mark.parametrize(
+    "header", ["u\tk\nc\td\n\tclass\n", "u\tk\nc\t\n\tclass\n", "C#u\tcD#k\n", "u\tc#k\n"]
+)
+def test_the_missing_values_of_orange_are_no_classes(read, header, gap):
+    table = read(f"{header}1\ta\n2\t{gap}\n{gap}\tb\n4\tb\n")
+    assert cells(table) == [["1", "a"], ["2", ""], ["", "b"], ["4", "b"]]
+
+
 def test_a_workbook_opens_on_its_data_and_offers_its_sheets(read):
     data = [["Title"], [], [None, "u", "v"], [None, 1.234, "2,5"], [None, 3, "4"], [None, 5, 6]]
     content = workbook(About=[["Notes"], ["Taken in May"]], Data=data, Old=[[1, 2]], Blank=[])

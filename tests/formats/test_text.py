@@ -174,6 +174,41 @@ def test_legacy_encodings(read, encoding, words):
     assert [*names(table), table.cell(0, 2), table.cell(1, 2)] == words
 
 
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp1252", "größe,höhe,art"),
+        ("cp1252", "længde,højde,art"),
+        ("cp1252", "altura,peso,espécie"),
+        ("cp1250", "délka,šířka,třída"),
+        ("cp1251", "длина,ширина,класс"),
+    ],
+)
+def test_a_small_table_in_a_windows_code_page_is_detected(read, encoding, header):
+    assert names(read(f"{header}\n0,0,a\n1,1,b\n".encode(encoding))) == header.split(",")
+
+
+@pytest.mark.parametrize("separator", ["\t", ";", "|"])
+@pytest.mark.parametrize("label_first", [True, False])
+def test_commas_and_numbers_in_prose_are_not_columns(read, separator, label_first):
+    prose = ["call 555, or 12, now", "see you at 5, then", "win 100, today", "fine", "yes, 2, 3, 4"]
+    rows = [[kind, text][:: 1 if label_first else -1] for text in prose for kind in ("ham", "spam")]
+    assert cells(read("\n".join(map(separator.join, [["u", "v"], *rows])))) == rows
+
+
+def test_a_lone_quotation_mark_between_tabs_is_text(read):
+    rows = [["ham", '"Be quick', "1"], ["spam", 'a 5" disk', "2"], ["ham", '"Later', "3"]]
+    assert cells(read("\n".join(map("\t".join, rows)))) == rows
+
+
+@pytest.mark.parametrize(
+    "error", ["#SPILL!", "#CALC!", "#FIELD!", "#ERROR!", "#N/A", "#WERT!", "#¡VALOR!", "Err:502"]
+)
+def test_a_failed_formula_is_a_missing_value(read, error):
+    table = read(f"{CLEAN}{error},1,a\n2,3,{error}\n")
+    assert cells(table) == [*ROWS, ["", "1", "a"], ["2", "3", ""]]
+
+
 def test_a_chinese_table_is_detected(read):
     rows = ["编号,密度,含糖率,好瓜", "1,0.697,0.46,是", "2,0.243,0.267,否", "3,0.403,0.237,是"]
     assert names(read("\n".join(rows).encode("gb18030"))) == ["编号", "密度", "含糖率", "好瓜"]

@@ -12,6 +12,7 @@ from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
 from svmstudio.formats.readers.cells import pack, read_categories, read_columns
 from svmstudio.formats.readers.dropped_rows import DroppedRows
+from svmstudio.formats.readers.numerals import is_number
 from svmstudio.formats.table import ColumnRole, Table
 from svmstudio.wording import count
 
@@ -58,7 +59,7 @@ def read_arff(lines: list[str], every_row: bool) -> Table:
             inputs = _values(rest)
         elif keyword.lower() in ("@output", "@outputs"):
             outputs = _values(rest)
-    data_lines = [(number, line) for number, line in remaining if line and line[0] != "%"]
+    data_lines = [(n, line) for n, line in remaining if _is_row(line, len(attributes))]
     check_shape(len(data_lines), len(attributes))
     dropped = DroppedRows(every_row)
     packed = pack(_rows(data_lines, attributes, dropped), len(attributes))
@@ -71,7 +72,7 @@ def read_arff(lines: list[str], every_row: bool) -> Table:
     for attribute, cells in zip(attributes, packed, strict=True):
         name = attribute.name
         if attribute.nominal:
-            column = read_categories(name, cells, _ABSENT)
+            column = read_categories(name, cells, _ABSENT.__contains__)
         else:
             column = read_columns([name], [cells])[0]
         if name in outputs[:1]:
@@ -82,6 +83,14 @@ def read_arff(lines: list[str], every_row: bool) -> Table:
             column = replace(column, role=ColumnRole.ID)
         columns.append(column)
     return dropped.reported_in(Table("", tuple(columns), label_last=True))
+
+
+def _is_row(line: str, width: int) -> bool:
+    """Return whether the line is a row of data, even one that was made into a comment."""
+    if line.startswith("%"):
+        values = line.lstrip("%").split(",")
+        return len(values) == width and any(is_number(value.strip()) for value in values)
+    return bool(line)
 
 
 def _attribute(line: str, number: int) -> _Attribute:
@@ -121,7 +130,9 @@ def _rows(
 ) -> Iterator[list[str]]:
     for number, line in lines:
         try:
-            if line.startswith("{"):
+            if line.startswith("%"):
+                yield from dropped.drop("commented-out row", number, len(attributes))
+            elif line.startswith("{"):
                 yield _sparse_row(line, number, attributes)
             else:
                 yield _dense_row(line, number, len(attributes))

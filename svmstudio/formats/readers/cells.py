@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -13,7 +13,7 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
-from svmstudio.formats.readers.numerals import ABSENT, COMMA, POINT, cell_values, lacks_number
+from svmstudio.formats.readers.numerals import COMMA, POINT, cell_values, is_absent, lacks_number
 from svmstudio.formats.table import Column
 
 # Work goes in batches, so that no single call keeps the GIL from the window for long.
@@ -146,7 +146,7 @@ def _missing_word_notes(name: str, packed: Packed, texts: list[str]) -> tuple[st
     if "" not in texts:
         return ()
     gaps = {tidy(cell) for cell, text in zip(_cells(packed), texts, strict=True) if not text}
-    words = sorted(word for word in gaps if word[:1].isalpha())
+    words = sorted(word for word in gaps if word[:1].isalpha() and ":" not in word)
     if not words:
         return ()
     return (
@@ -176,12 +176,11 @@ def _parse(packed: Packed, mark: str) -> tuple[Floats, list[str] | None]:
     numbers = np.concatenate([np.empty(0), *(_numbers(batch, mark, words) for batch in packed)])
     numbers[np.isinf(numbers)] = np.nan
     real_words = {word for word in words if not lacks_number(word)}
-    if not real_words and (np.isfinite(numbers).any() or words <= ABSENT):
+    if not real_words and (np.isfinite(numbers).any() or all(map(is_absent, words))):
         return numbers, None
     # Beside words, "-" and "none" are words too, unless the column is plainly one of numbers.
     mostly_numbers = np.isfinite(numbers).mean() > 0.5
-    absent = ABSENT | (words - real_words) if mostly_numbers else ABSENT
-    return numbers, _texts(packed, absent)
+    return numbers, _texts(packed, lacks_number if mostly_numbers else is_absent)
 
 
 def _numbers(batch: str, mark: str, words: set[str]) -> Floats:
@@ -206,20 +205,20 @@ def _numbers(batch: str, mark: str, words: set[str]) -> Floats:
     return np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
 
 
-def _texts(packed: Packed, absent: frozenset[str]) -> list[str]:
+def _texts(packed: Packed, is_missing: Callable[[str], bool]) -> list[str]:
     known: dict[str, str] = {}
     texts = []
     for cell in _cells(packed):
         if cell not in known:
             text = unicodedata.normalize("NFC", " ".join(tidy(cell).split()))
-            known[cell] = "" if text in absent else text
+            known[cell] = "" if is_missing(text) else text
         texts.append(known[cell])
     return texts
 
 
-def read_categories(name: str, packed: Packed, absent: frozenset[str]) -> Column:
-    """Read a column that its file declares to be categorical. Only `absent` cells are missing."""
-    texts = _texts(packed, absent)
+def read_categories(name: str, packed: Packed, is_missing: Callable[[str], bool]) -> Column:
+    """Read a column that its file declares to be categorical, by that format's missing values."""
+    texts = _texts(packed, is_missing)
     known = {text: cell_values(text).point for text in set(texts)}
     numbers = np.array([known[text] for text in texts], np.float64)
     all_numbers = not any(text and math.isnan(value) for text, value in known.items())

@@ -1,4 +1,4 @@
-"""This module recognises columns of dates, and converts dates to fractional years."""
+"""This module recognises columns of dates or clock times, and converts them to numbers."""
 
 import calendar
 import math
@@ -43,6 +43,12 @@ _FORMS = tuple(
     )
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_CLOCK = re.compile(
+    r"(?P<hour>[01]?\d|2[0-4])(?=:|\s?[ap])"
+    r"(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?)?"
+    r"(?:\s?(?P<half>[ap])\.?m\.?)?",
+    re.IGNORECASE,
+)
 _SAMPLE_CELLS, _MIN_SHARE = 50, 0.8
 
 
@@ -50,6 +56,8 @@ def mark_dates(column: Column) -> Column:
     """Return the column with its order of day and month set, if it holds dates."""
     if column.texts is None or column.numeric or column.nominal:
         return column
+    if are_clock_times(column.texts):
+        return replace(column, date_order=DateOrder.EVIDENT)
     orders = (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)
     sample = list(islice(filter(None, column.texts), _SAMPLE_CELLS))
     dates = sum(any(parse_date(text, order) for order in orders) for text in sample)
@@ -66,6 +74,24 @@ def mark_dates(column: Column) -> Column:
     if len(proved) == 1:
         return replace(column, date_order=proved.pop())
     return replace(column, date_order=DateOrder.UNKNOWN if matters else DateOrder.EVIDENT)
+
+
+def are_clock_times(texts: Sequence[str]) -> bool:
+    """Return whether the texts are times of day with no date, such as 14:30."""
+    sample = list(islice(filter(None, texts), _SAMPLE_CELLS))
+    return bool(sample) and sum(map(bool, map(_CLOCK.fullmatch, sample))) >= _MIN_SHARE * len(
+        sample
+    )
+
+
+def _hours(text: str) -> float:
+    match = _CLOCK.fullmatch(text)
+    if match is None:
+        return math.nan
+    hour = int(match["hour"])
+    if match["half"]:
+        hour = hour % 12 + (12 if match["half"].lower() == "p" else 0)
+    return hour + int(match["minute"] or 0) / 60 + float(match["second"] or 0) / 3600
 
 
 def parse_date(text: str, order: DateOrder) -> datetime | None:
@@ -99,9 +125,15 @@ def parse_date(text: str, order: DateOrder) -> datetime | None:
 
 
 def fractional_years(texts: Sequence[str], order: DateOrder) -> Floats:
-    """Convert dates to years, so that 2 July 2020 is 2020.5. Any other text becomes NaN."""
-    years = {text: _fractional_year(parse_date(text, order)) for text in set(texts)}
-    return np.fromiter(map(years.__getitem__, texts), np.float64, len(texts))
+    """Convert dates to years, so that 2 July 2020 is 2020.5. Any other text becomes NaN.
+
+    A column of clock times has no years, and is measured in hours instead.
+    """
+    if are_clock_times(texts):
+        values = {text: _hours(text) for text in set(texts)}
+    else:
+        values = {text: _fractional_year(parse_date(text, order)) for text in set(texts)}
+    return np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))
 
 
 def _fractional_year(moment: datetime | None) -> float:

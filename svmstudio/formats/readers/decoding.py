@@ -16,8 +16,12 @@ ENCODINGS = {
     "cp1256": "Arabic", "cp874": "Thai", "cp1258": "Vietnamese", "gb18030": "Simplified Chinese",
     "big5": "Traditional Chinese", "cp932": "Japanese", "euc_jp": "Japanese", "cp949": "Korean",
 }  # fmt: skip
-# These hide other characters in plain ASCII, so they would garble a cell such as "+ABC-".
-_NEVER_DETECTED = ("utf-7", "hz")
+# Unicode and the Windows code pages. Rarer encodings would often win on a table with few words.
+_DETECTED = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le",
+    "utf-32-be", "cp874", "cp932", "gb18030", "cp949", "cp950", "cp1250", "cp1251", "cp1252",
+    "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,7 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
 def detect_encoding(content: bytes) -> str:
     import chardet  # It is slow to import, and the first picture does not need it.
 
-    detection = chardet.detect(
-        content, max_bytes=len(content) or 1, exclude_encodings=_NEVER_DETECTED
-    )
+    detection = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_DETECTED)
     return codecs.lookup(detection["encoding"] or "utf-8").name
 
 

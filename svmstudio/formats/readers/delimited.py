@@ -13,7 +13,7 @@ from svmstudio.formats.readers.comments import sort_comments
 from svmstudio.formats.readers.grid import sample_rows, table_from_rows
 from svmstudio.formats.readers.header_layout import usual_width
 from svmstudio.formats.readers.numerals import is_number
-from svmstudio.formats.readers.splitting import SPACES, WIDE_GAPS, is_comment, split
+from svmstudio.formats.readers.splitting import SPACES, WIDE_GAPS, is_comment, is_spaced, split
 from svmstudio.formats.table import Table
 
 _SEPARATORS = ("\t", ";", "|", ",", "，", SPACES, WIDE_GAPS)
@@ -38,7 +38,7 @@ class _Trial:
 
     @property
     def spaced(self) -> bool:
-        return self.separator in (SPACES, WIDE_GAPS)
+        return is_spaced(self.separator)
 
 
 def read_delimited(lines: list[str], every_row: bool) -> Table:
@@ -55,15 +55,30 @@ def read_delimited(lines: list[str], every_row: bool) -> Table:
         unwrapped = _best_trial(inner, separators)
         if unwrapped.width > 1 and unwrapped.digits > best.digits:
             lines, best = inner, unwrapped
+    if best.separator == "\t" and best.width > 1:
+        _escape_stray_quotes(lines, best.width)
     comments = sort_comments(lines, best.separator, best.width)
     return table_from_rows(
         split(lines, best.separator, best.width, comments.data),
         every_row,
-        spaced=best.spaced,
-        commas_usual=best.separator == ";",
+        separator=best.separator,
         comments=comments.remarks,
         commented_out=comments.commented_out,
     )
+
+
+def _escape_stray_quotes(lines: list[str], width: int) -> None:
+    """Keep a quotation mark as text if its cell lies between complete rows of a file with tabs.
+
+    Such files are often written with no quoting at all, because their text holds no tabs.
+    """
+    for index in (index for index, line in enumerate(lines) if '"' in line):
+        cells = lines[index].split("\t")
+        is_open = any(cell.startswith('"') and cell.count('"') % 2 for cell in cells)
+        if is_open and len(cells) == width:
+            following = next(filter(None, lines[index + 1 : index + 10]), lines[index])
+            if following.count("\t") == width - 1:
+                lines[index] = "\t".join('"' + cell.replace('"', '""') + '"' for cell in cells)
 
 
 def _telling_lines(lines: list[str]) -> list[str]:
@@ -78,6 +93,10 @@ def _best_trial(lines: list[str], separators: Sequence[str]) -> _Trial:
     trials = [trial for separator in separators if (trial := _try_separator(lines, separator))]
     if not trials:
         return _Trial(separators[0] if len(separators) == 1 else "\t", 1, 1, 0, False)
+    # Commas and spaces also occur in prose, but a tab, semicolon or bar on every line does not.
+    surest = max((t.regular for t in trials if t.separator in "\t;|"), default=0)
+    if surest >= 0.9:
+        trials = [trial for trial in trials if trial.regular > surest - 0.2]
     punctuated = [t for t in trials if not t.spaced and t.digits and not t.leftovers]
     if punctuated:  # Spaces may then be part of a cell, as in "class 1".
         max_regular = max(trial.regular for trial in punctuated)

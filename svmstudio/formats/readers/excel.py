@@ -6,12 +6,14 @@ around the cells, so one stray cell far from the data would cost gigabytes or ma
 
 import io
 import warnings
-from collections.abc import Iterable, Sequence
+import zipfile
 from functools import partial
 from typing import Any
 
+from svmstudio.formats.readers import excel_markup
 from svmstudio.formats.readers.archives import refuse_if_damaged, zip_members
-from svmstudio.formats.readers.workbooks import Worksheet, table_from_workbook
+from svmstudio.formats.readers.workbooks import table_from_workbook
+from svmstudio.formats.readers.worksheets import Worksheet
 from svmstudio.formats.table import Table
 
 
@@ -27,28 +29,26 @@ def read_excel(content: bytes, sheet: str | None, every_row: bool) -> Table:
     # openpyxl warns of styles and extensions that it drops, none of which matter here.
     warnings.filterwarnings("ignore", module="openpyxl")
     with refuse_if_damaged("Excel workbook"):
+        content = excel_markup.as_transitional(content)
         workbook = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False
         )
-        worksheets = {
-            page.title: Worksheet(
-                values=partial(_values, page),
-                count_rows=partial(_count_filled_rows, page),
-                visible=page.sheet_state == "visible",
-            )
-            for page in workbook.worksheets
-        }
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            parts = excel_markup.sheet_parts(archive)
+            awaiting = excel_markup.awaits_calculation(archive)
+            worksheets = {
+                page.title: _worksheet(page, archive.read(parts[page.title]), awaiting)
+                for page in workbook.worksheets
+            }
         return table_from_workbook(worksheets, sheet, every_row)
 
 
-def _values(page: Any) -> Iterable[Sequence[object]]:
+def _worksheet(page: Any, markup: bytes, awaits_calculation: bool) -> Worksheet:
     page.reset_dimensions()  # Some programs record the wrong size.
-    rows: Iterable[Sequence[object]] = page.iter_rows(values_only=True)
-    return rows
-
-
-def _count_filled_rows(page: Any) -> int:
-    """Count the rows that end in a value. Parsing a million of them would take minutes."""
-    with page._get_source() as source:
-        markup = source.read()
-    return int(markup.count(b"</v></c></row>") + markup.count(b"</is></c></row>"))
+    return Worksheet(
+        values=partial(page.iter_rows, values_only=True),
+        height=excel_markup.count_filled_rows(markup),
+        visible=page.sheet_state == "visible",
+        merges=excel_markup.merges(markup),
+        uncalculated=list(excel_markup.uncalculated_cells(markup, awaits_calculation)),
+    )

@@ -12,7 +12,7 @@ from svmstudio.formats.readers.cells import pack, read_columns, shape_of, tidy
 from svmstudio.formats.readers.dropped_rows import DroppedRows
 from svmstudio.formats.readers.header_layout import HeaderLayout, filled_width, find_layout
 from svmstudio.formats.readers.numerals import is_number, lacks_number
-from svmstudio.formats.readers.splitting import Row
+from svmstudio.formats.readers.splitting import Row, is_spaced
 from svmstudio.formats.table import Table
 from svmstudio.wording import count
 
@@ -45,8 +45,7 @@ def table_from_rows(
     rows: Iterator[Row],
     every_row: bool,
     *,
-    spaced: bool = False,
-    commas_usual: bool = False,
+    separator: str = "",
     comments: Sequence[Row] = (),
     commented_out: Sequence[int] = (),
 ) -> Table:
@@ -59,7 +58,7 @@ def table_from_rows(
     del ahead  # Otherwise every later row would be kept for it.
     if not sample:
         raise NoRowsError
-    layout = find_layout(sample, spaced)
+    layout = find_layout(sample, separator)
     if layout.start == len(sample) or (len(sample) == 1 and not layout.numeric):
         raise NoRowsError
     names = layout.names or _commented_header(comments, sample[layout.start][0], layout.width)
@@ -80,6 +79,7 @@ def table_from_rows(
     header = [] if layout.header is None else sample[layout.header][1]
     dropped = DroppedRows(every_row)
     cases = _cases(body, layout.width, header, set(commented_out), dropped)
+    spaced = is_spaced(separator)
     packed = pack(_fit_to_width(cases, layout.width, spaced, dropped, notes), layout.width)
     if not packed[0]:
         raise NoRowsError
@@ -93,7 +93,7 @@ def table_from_rows(
         raise NoRowsError
     kept = slice(used[0], used[-1] + 1)
     column_names = [name or f"column {i}" for i, name in enumerate(header_names[kept], 1)]
-    columns = read_columns(column_names, packed[kept], commas_usual)
+    columns = read_columns(column_names, packed[kept], commas_usual=separator == ";")
     totals = sum(len(cells) >= layout.width and _has_numbers(cells, layout) for _, cells in footer)
     table = Table(
         "", tuple(columns), has_header=names is not None, notes=tuple(notes), dropped_rows=totals

@@ -7,9 +7,15 @@ from itertools import pairwise
 
 from svmstudio.errors import InputError
 from svmstudio.formats.readers.cells import tidy
-from svmstudio.formats.readers.numerals import ABSENT, POINT, cell_values, is_number, lacks_number
+from svmstudio.formats.readers.numerals import (
+    POINT,
+    cell_values,
+    is_absent,
+    is_number,
+    lacks_number,
+)
 from svmstudio.formats.readers.row_ids import names_an_id
-from svmstudio.formats.readers.splitting import Row
+from svmstudio.formats.readers.splitting import Row, is_spaced
 from svmstudio.wording import count
 
 _UNITS = {"mm", "cm", "m", "km", "g", "kg", "s", "ms", "min", "h", "%", "°c", "years", "-", "unit"}
@@ -48,11 +54,12 @@ def numeric_columns(rows: Sequence[Row], width: int) -> list[int]:
     return [i for i in range(width) if _mostly_numbers([tidy(row[i]) for row in body])]
 
 
-def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
+def find_layout(sample: Sequence[Row], separator: str = "") -> HeaderLayout:
     """Find the header and the start of the data in a sample of the first rows.
 
-    `spaced` rows were split at spaces, so a title among them has several cells.
+    If the rows were split at spaces, a title among them has several cells.
     """
+    spaced = is_spaced(separator)
     width = usual_width(sample)
     rows = [[tidy(cell) for cell in cells] for _, cells in sample]
     numeric = numeric_columns(sample, width)
@@ -71,19 +78,43 @@ def find_layout(sample: Sequence[Row], spaced: bool) -> HeaderLayout:
         # A separator at the end of the header adds a column only if some row fills it.
         filled = max(filled_width(row) for row in [names, *below] if len(row) <= len(names))
         return HeaderLayout(max(width, filled), names, header, start, numeric)
+    header_line, start_line = sample[header][0], sample[start][0]
+    next_line = sample[min(start + 1, len(sample) - 1)][0]
+    is_set_apart = start_line - header_line > 1 and next_line - start_line == 1
+    unnamed = _unnamed_classes(below, used, numeric) if len(names) == used - 1 > 1 else None
+    # A decimal comma would also give each row one cell too many.
+    is_sure = separator != "," or _has_decimal_points(below)
+    if unnamed is not None and is_sure and not _may_be_title(names, spaced, is_set_apart):
+        return HeaderLayout(width, [*names[:unnamed], "", *names[unnamed:]], header, start, numeric)
     # When split at spaces, a bad header looks like a title, and the columns are valid without it.
     if spaced or len(names) == 1 or (len(names) < used - 1 and _has_decimal_points(below)):
         return HeaderLayout(width, None, None, start, numeric)
-    header_line, start_line = sample[header][0], sample[start][0]
-    next_line = sample[min(start + 1, len(sample) - 1)][0]
-    if start_line - header_line > 1 and next_line - start_line == 1:
-        # A blank line sets a title apart from the data.
+    if is_set_apart:  # A blank line sets a title apart from the data.
         return HeaderLayout(width, None, None, start, numeric)
     raise InputError(
         f"Line {sample[header][0]:,} has {count(len(names), 'name')}, but the rows below it have "
         f"{count(used, 'cell')}. Name every column, or start the line with # if it is a title. If "
         "the numbers have decimal commas, separate the columns with semicolons."
     )
+
+
+def _unnamed_classes(rows: Sequence[list[str]], width: int, numeric: list[int]) -> int | None:
+    """Return the column of classes, if just one end has them, as a header of features implies."""
+    ends = [i for i in (0, width - 1) if i not in numeric]
+    if not ends:
+        values = {i: {row[i] for row in rows if len(row) >= width} for i in (0, width - 1)}
+        ends = [
+            i
+            for i, cells in values.items()
+            if len(cells) <= min(20, len(rows) / 2) and not any(POINT in cell for cell in cells)
+        ]
+    return ends[0] if len(ends) == 1 and set(range(width)) - set(numeric) <= set(ends) else None
+
+
+def _may_be_title(names: list[str], spaced: bool, is_set_apart: bool) -> bool:
+    if spaced:
+        return len(names) < 3 or (names[0].istitle() and all(map(str.isalpha, names)))
+    return is_set_apart and any(" " in name for name in names)
 
 
 def _widest(rows: Sequence[list[str]], width: int) -> int:
@@ -118,13 +149,41 @@ def _first_data_row(rows: Sequence[list[str]], width: int, numeric: list[int], s
         sparse_above = all(sum(map(bool, above)) < width for above in rows[start:index])
         if sparse_above and len(row) == width and index not in candidates and _all_words(row):
             return next((later for later in candidates if later > index), start)
+    # Nor is a row that numbers the columns, or gives their totals, above their names.
+    if not any(_names_the_columns(rows, index, numeric) for index in range(start)):
+        for index in range(start + 1, min(start + 4, len(rows) - 2)):
+            if len(rows[index]) == width and _names_the_columns(rows, index, numeric):
+                return next((later for later in candidates if later > index), start)
     # Rows just above that lack their numbers are data too.
     while start and numeric and len(rows[start - 1]) == width:
         cells = [rows[start - 1][i] for i in numeric]
-        if not all(map(lacks_number, cells)) or not (any(cells) or _recurs(rows, start - 1)):
+        if all(map(lacks_number, cells)):
+            is_data = any(cells) or _recurs(rows, start - 1)
+        else:  # It has words such as "unknown" in their place, below the real header.
+            is_data = start > 1 and _has_usual_word(rows, start - 1, numeric)
+        if not is_data:
             break
         start -= 1
     return start
+
+
+def _names_the_columns(rows: Sequence[list[str]], index: int, numeric: list[int]) -> bool:
+    """Return whether a row has a different word above each column of numbers, and no data."""
+    row = rows[index]
+    names = [row[i] for i in numeric if i < len(row)]
+    if len(set(names)) < max(1, len(numeric)) or sum(map(bool, row)) < 2:
+        return False
+    if any(lacks_number(name) or is_number(name) for name in names):
+        return False
+    return not _has_usual_word(rows, index, numeric)
+
+
+def _has_usual_word(rows: Sequence[list[str]], index: int, numeric: list[int]) -> bool:
+    """Return whether a row has a word, such as a class, that is common in its column."""
+    row = rows[index]
+    below = [other for other in rows[index + 1 :] if len(other) == len(row) and other != row]
+    words = [i for i in set(range(len(row))) - set(numeric) if row[i]]
+    return any(sum(other[i] == row[i] for other in below) > 1 for i in words)
 
 
 def _all_words(row: list[str]) -> bool:
@@ -168,7 +227,7 @@ def _is_header(row: list[str], below: Sequence[list[str]], numeric: list[int]) -
     """
     below = [other for other in below if len(other) == len(row)]
     if len(row) == 1:  # In a list of labels, only a word that never comes again can be a name.
-        return bool(below) and row not in below and not (is_number(row[0]) or row[0] in ABSENT)
+        return bool(below) and row not in below and not (is_number(row[0]) or is_absent(row[0]))
     # An exact copy of the row proves nothing, because joined files repeat their header.
     if not below or _recurs([row, *(other for other in below if other != row)], 0):
         return False

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
-from svmstudio.formats.readers.cells import cell_text, pack, read_columns
+from svmstudio.formats.readers.cells import cell_text, pack, read_columns, shape_of
 from svmstudio.formats.readers.grid import NoRowsError, table_from_rows
+from svmstudio.formats.readers.numerals import is_number, lacks_number
 from svmstudio.formats.table import Table
 from svmstudio.wording import count
 
@@ -79,18 +81,50 @@ def _table(value: Any, every_row: bool) -> Table:
         return _from_named_rows(value["columns"], value["data"])  # This is pandas' "split".
     entries = list(value.values())
     if all(isinstance(entry, list) and all(map(_is_cell, entry)) for entry in entries):
+        by_row = len(entries) > len(entries[0]) > 1 and len(set(map(len, entries))) == 1
+        if by_row and _mixing(entries, _kind) > _mixing(zip(*entries, strict=True), _kind):
+            return _from_rows(entries, every_row)
         return _from_columns(value)
     if _is_list_of(entries, dict):
-        # pandas numbers the rows, either inside each column or around each record.
-        if all(map(str.isdecimal, value)) and not all(map(str.isdecimal, entries[0])):
-            return _from_records(entries)
         keys = list(dict.fromkeys(chain.from_iterable(entries)))
-        limits.check_shape(len(keys), len(entries))
-        return _from_named_rows(list(value), ([c.get(key) for c in entries] for key in keys))
+        limits.check_shape(max(len(keys), len(entries)), min(len(keys), len(entries)))
+        across = [[entry.get(key) for entry in entries] for key in keys]
+        if _are_records(value, keys, across):
+            return _from_named_rows(keys, zip(*across, strict=True))
+        return _from_named_rows(list(value), across)
     wrapped = [entry for entry in entries if _is_list_of(entry, dict)]
     if len(wrapped) == 1:  # The records come with a description, as in pandas' "table".
         return _from_records(wrapped[0])
     raise _not_a_table()
+
+
+def _are_records(outer: dict[str, Any], inner: list[str], across: list[list[Any]]) -> bool:
+    """Return whether an object of objects has one for each row, rather than for each column."""
+    numbered = all(map(str.isdecimal, outer)), all(map(str.isdecimal, inner))
+    if numbered[0] != numbered[1]:  # pandas numbers the rows.
+        return numbered[0]
+    entries = [entry.values() for entry in outer.values()]
+    if (difference := _mixing(entries, _kind) - _mixing(across, _kind)) != 0:
+        return difference > 0
+    # Where every value is a number, a column of whole numbers may still show the direction.
+    if _mixing(entries, type) < _mixing(across, type):
+        return False
+    is_series = len(set(map(shape_of, outer))) == 1 < len(set(map(shape_of, inner)))
+    return len(outer) > len(inner) > 1 and (is_series or len(outer) >= 8)
+
+
+def _mixing(vectors: Iterable[Iterable[Any]], kind: Callable[[Any], type]) -> int:
+    """Count the values that differ in kind from the rest of their vector. A column has few."""
+    counts = (
+        Counter(kind(v) for v in vector if not (v is None or (type(v) is str and lacks_number(v))))
+        for vector in vectors
+    )
+    return sum(kinds.total() - max(kinds.values(), default=0) for kinds in counts)
+
+
+def _kind(value: Any) -> type:
+    is_numeral = type(value) is int or (type(value) is str and is_number(value))
+    return float if is_numeral else type(value)
 
 
 def _from_records(records: list[dict[str, Any]]) -> Table:

@@ -20,6 +20,7 @@ from svmstudio.formats.readers.numerals import cell_values, lacks_number
 from svmstudio.formats.table import Column, ColumnRole, Table
 
 _START = re.compile(r"\s*(?:[^\s:]+\s+)?(?:qid:\S+\s+)?\d+:[^\s:]+(?:\s+\d+:[^\s:]+|\s*$)")
+_COMMENTED_OUT = re.compile(r"\s*#+\s*[-+.\d]+(?:\s+\d+:\S+)+\s*$")
 _TIME_OF_DAY = re.compile(
     r"\s*\S+\s+\d\d:\d\d(?:[,;]\S*)?\s*"  # 5 10:30
     r"|\s*\d\d?:\d\d[,;]\S*\s*"  # 9:30,1.5
@@ -38,10 +39,14 @@ def read_libsvm(lines: list[str], every_row: bool) -> Table:
     labels: list[tuple[str]] = []
     counts, indices, values = array("q"), array("q"), array("d")
     dropped = DroppedRows(every_row)
-    unreadable: list[int] = []
+    gaps: list[int] = []  # These rows only keep a place.
     for number, line in enumerate(lines, 1):
         words = line.partition("#")[0].split()
         if not words:
+            if _COMMENTED_OUT.match(line) and dropped.drop("commented-out row", number, 0):
+                gaps.append(len(labels))
+                labels.append(("",))
+                counts.append(0)
             continue
         label = "" if ":" in words[0] else words.pop(0)
         if "," in label:
@@ -52,7 +57,7 @@ def read_libsvm(lines: list[str], every_row: bool) -> Table:
             row = _features(words, number)
         except InputError as error:
             dropped.refuse(error, number, 0)
-            unreadable.append(len(labels))
+            gaps.append(len(labels))
             row = {}
         labels.append((label,))
         check_shape(len(labels), max(row, default=0))
@@ -68,7 +73,7 @@ def read_libsvm(lines: list[str], every_row: bool) -> Table:
     entries = np.array(values)
     entries[np.isinf(entries)] = np.nan
     dense[feature_indices - first, np.repeat(np.arange(len(labels)), counts)] = entries
-    dense[:, unreadable] = np.nan
+    dense[:, gaps] = np.nan
     columns = [Column(f"feature {i}", numbers) for i, numbers in enumerate(dense, first)]
     if first == 0:
         _refuse_kernel_matrix(dense.T)

@@ -6,20 +6,28 @@ import struct
 import warnings
 import zlib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from svmstudio.errors import InputError
 from svmstudio.formats import limits
+from svmstudio.formats.phrases import listed
 from svmstudio.formats.readers.archives import refuse_if_damaged
-from svmstudio.formats.readers.named_arrays import Array, table_from_arrays
-from svmstudio.formats.table import Table
+from svmstudio.formats.readers.named_arrays import (
+    Array,
+    NoMatrixError,
+    names_labels,
+    table_from_arrays,
+)
+from svmstudio.formats.table import ColumnRole, Table
 
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15
 _PLAIN_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
-_OBJECT, _SPARSE, _LAST_NUMERIC = 3, 5, 15
+_OBJECT, _SPARSE, _LAST_NUMERIC, _OPAQUE = 3, 5, 15, 17
 
 
 def is_matlab(content: bytes) -> bool:
@@ -42,13 +50,46 @@ def read_matlab(content: bytes, sheet: str | None) -> Table:
     from scipy.io import loadmat
 
     with refuse_if_damaged("MATLAB file"), warnings.catch_warnings(action="ignore"):
+        unread: dict[str, str] = {}
         if 0 not in content[:4]:
             byte_order = "<" if content[126:128] == b"IM" else ">"
             content = _decompressed(content, byte_order)
             _check_elements(memoryview(content)[_HEADER_BYTES:], byte_order)
-        return table_from_arrays(
-            dict(_arrays(loadmat(io.BytesIO(content), simplify_cells=True))), sheet
-        )
+            unread.update(_objects(memoryview(content)[_HEADER_BYTES:], byte_order))
+        variables = loadmat(io.BytesIO(content), simplify_cells=True)
+        if unread:  # SciPy has put the objects under this name, or under their own.
+            variables = {n: v for n, v in variables.items() if n != "None" and n not in unread}
+        arrays = dict(_arrays(variables, unread))
+        return _table(arrays, unread, sheet)
+
+
+def _table(arrays: Mapping[str, Array], unread: Mapping[str, str], sheet: str | None) -> Table:
+    """Build the table, and name the variables that are `unread`, which maps them to their kinds."""
+    if not unread:
+        return table_from_arrays(arrays, sheet)
+    described = [f"{name} ({kind})" for name, kind in unread.items()]
+    message = (
+        f"These variables are of a kind that cannot be read: {listed(described, 5)}. "
+        "In MATLAB, save a table with writetable, or convert text and categories with cellstr."
+    )
+    try:
+        table = table_from_arrays(arrays, sheet)
+    except NoMatrixError:
+        raise InputError(message) from None
+    has_label = any(column.role == ColumnRole.LABEL for column in table.columns)
+    if not has_label and any(map(names_labels, unread)):
+        raise InputError(message)
+    return replace(table, notes=(*table.notes, message))
+
+
+def _objects(content: memoryview, byte_order: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and class of each variable that is an object, such as a table or a string."""
+    for kind, body in _elements(content, byte_order):
+        if kind == _MATRIX and len(body):
+            flags, *others = (part for _, part in islice(_elements(body, byte_order), 4))
+            if struct.unpack_from(byte_order + "I", flags)[0] & 0xFF == _OPAQUE:
+                name, _, class_name = (bytes(part).decode(errors="replace") for part in others)
+                yield name, class_name
 
 
 def _decompressed(content: bytes, byte_order: str) -> bytes:
@@ -106,12 +147,21 @@ def _check_elements(content: memoryview, byte_order: str) -> None:
             _check_elements(body, byte_order)
 
 
-def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Array]]:
+def _arrays(
+    variables: Mapping[str, Any], unread: dict[str, str], prefix: str = ""
+) -> Iterator[tuple[str, Array]]:
+    """Yield the arrays, and add what else may hold data to `unread`."""
+    from scipy.io.matlab import MatlabOpaque
+
     for name, value in variables.items():
         if name.startswith("__"):
             continue
         if isinstance(value, dict):
-            yield from _arrays(value, f"{prefix}{name}.")
+            yield from _arrays(value, unread, f"{prefix}{name}.")
+        elif isinstance(value, MatlabOpaque):
+            unread[prefix + name] = "object"
+        elif isinstance(value, list):
+            unread[prefix + name] = "struct array"
         elif hasattr(value, "toarray"):
             limits.check_shape(*value.shape)
             value = value.tocsc()
@@ -124,3 +174,5 @@ def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
                 value = np.array(texts).reshape(value.shape)
             if not value.dtype.hasobject:
                 yield prefix + name, value
+            elif value.size > 1:
+                unread[prefix + name] = "cell array"

@@ -19,10 +19,30 @@ from svmstudio.wording import count
 
 Array = NDArray[Any]
 
-_FEATURES = re.compile(r"x|data|features?|inputs?|meas|points|samples", re.IGNORECASE)
+_FEATURES = re.compile(r"x|data|features?|inputs?|meas|points|samples|images?|imgs?", re.IGNORECASE)
 _LABELS = re.compile(r"y|labels?|targets?|class(es)?|species|groups?|gnd|t$", re.IGNORECASE)
 _HELD_OUT = re.compile(r"val|test|te?$|ts$", re.IGNORECASE)
 _SPLIT = re.compile(r"test|val(?!u)|cv$|(?<=^[xy])_?t[es]?$", re.IGNORECASE)
+_SPLIT_PREFIX = re.compile(
+    r"(?:train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?|dev|tr|te)(?:_?set)?_?", re.IGNORECASE
+)
+_ONE_HOT = re.compile(r"_?one_?hot|_(?:oh|encoded)$", re.IGNORECASE)
+# Unlike a matrix called data, these do not hold the label among their columns.
+_FEATURES_ONLY = re.compile(r"x(?![a-z_]*y)|features?|inputs?|meas|images?|imgs?", re.IGNORECASE)
+
+
+class NoMatrixError(InputError):
+    """This error means that none of a file's arrays could be a table."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "It holds no matrix of real numbers. Save the points as X, with one row for each "
+            "point, and their labels as y."
+        )
+
+
+def names_labels(name: str) -> bool:
+    return _is_named(_LABELS, name) or _ONE_HOT.search(name) is not None
 
 
 def table_from_arrays(variables: Mapping[str, Array], sheet: str | None) -> Table:
@@ -31,17 +51,16 @@ def table_from_arrays(variables: Mapping[str, Array], sheet: str | None) -> Tabl
         name: _as_vector_if_possible(name, array)
         for name, array in variables.items()
         if array.size > 1
-        and array.ndim <= 2
+        and (array.ndim <= 2 or (array.ndim <= 4 and array.dtype.kind in "biuf"))
         and (array.dtype.kind in "biufUS" or array.dtype.names)
     }
     if not arrays:
-        raise InputError(
-            "It holds no matrix of real numbers. Save the points as X, with one row for each "
-            "point, and their labels as y."
-        )
+        raise NoMatrixError
     vectors = {name: a for name, a in arrays.items() if a.ndim == 1 and not a.dtype.names}
     matrices = [name for name in arrays if name not in vectors]
-    matrices.sort(key=lambda n: (not _FEATURES.match(_base_name(n)), bool(_HELD_OUT.search(n))))
+    matrices.sort(
+        key=lambda n: (not _is_named(_FEATURES, n), bool(_HELD_OUT.search(n)), arrays[n].ndim)
+    )
     if not matrices:
         return _from_vectors(vectors, sheet)
     chosen = matrices[0] if sheet is None else find_sheet(sheet, matrices)
@@ -57,22 +76,25 @@ def _as_vector_if_possible(name: str, array: Array) -> Array:
         return array
     if 1 in array.shape:
         return array.ravel()
-    if _LABELS.match(_base_name(name)) and array.dtype.kind in "biuf":
+    if names_labels(name) and array.dtype.kind in "biuf":
         for rows in (array, array.T):
-            if ((rows == 0) | (rows == 1)).all() and (rows.sum(axis=1) == 1).all():
+            if np.isin(rows, (-1, 0, 1)).all() and ((rows == 1).sum(axis=1) == 1).all():
                 classes: Array = rows.argmax(axis=1) + 1
                 return classes
     return array
 
 
-def _base_name(name: str) -> str:
-    return name.rpartition(".")[2]
+def _is_named(stem: re.Pattern[str], name: str) -> bool:
+    """Return whether a name starts with the stem, perhaps after a word such as train."""
+    base = name.rpartition(".")[2]
+    prefix = _SPLIT_PREFIX.match(base)
+    return bool(stem.match(base) or (prefix and stem.match(base, prefix.end())))
 
 
 def _suffix(name: str, stem: re.Pattern[str]) -> str:
     """Return what is left of a name such as X_train or y_train without the X or the y."""
     parent, _, last = name.lower().rpartition(".")
-    return parent + stem.sub("", last, 1).strip("_")
+    return parent + stem.sub("", _ONE_HOT.sub("", last), 1).strip("_")
 
 
 def _split(name: str) -> str:
@@ -99,8 +121,11 @@ def _from_matrix(name: str, matrix: Array, vectors: Mapping[str, Array]) -> Tabl
     label_names = [
         other
         for other in vectors
-        if _LABELS.match(_base_name(other)) and _suffix(other, _LABELS) == _suffix(name, _FEATURES)
+        if names_labels(other) and _suffix(other, _LABELS) == _suffix(name, _FEATURES)
     ]
+    noun = ""
+    if matrix.ndim > 2:
+        matrix, noun = _flattened(matrix, {len(vectors[n]) for n in label_names or vectors})
     matching = [other for other in label_names or vectors if len(vectors[other]) == len(matrix)]
     notes: tuple[str, ...] = ()
     if label_names and not matching:
@@ -112,13 +137,32 @@ def _from_matrix(name: str, matrix: Array, vectors: Mapping[str, Array]) -> Tabl
         matrix, matching = matrix.T, label_names[:1]
         notes = (f"{name} has one column for each point, so it was transposed.",)
     check_shape(*matrix.shape)
-    noun = "feature" if matching else "column"
+    features_only = not matching and (bool(noun) or _is_named(_FEATURES_ONLY, name))
+    noun = noun or ("feature" if matching else "column")
     columns = [_column(f"{noun} {i}", values) for i, values in enumerate(matrix.T, 1)]
-    matching.sort(key=lambda other: not _LABELS.match(_base_name(other)))
+    matching.sort(key=lambda other: not names_labels(other))
     for other in matching:
         role = ColumnRole.LABEL if other == matching[0] else ColumnRole.IGNORED
         columns.append(replace(_column(other, vectors[other]), role=role))
-    return Table("", tuple(columns), has_header=False, notes=notes)
+    return Table("", tuple(columns), has_header=False, notes=notes, features_only=features_only)
+
+
+def _flattened(stack: Array, label_counts: set[int]) -> tuple[Array, str]:
+    """Give each picture of a stack one row, and return what its values should be called.
+
+    NumPy's custom is to count the pictures along the first axis, and MATLAB's along the last.
+    """
+    first, second, *_, last = stack.shape
+    if (first in label_counts) != (last in label_counts):
+        is_last = last in label_counts
+    else:
+        is_last = first == second != stack.shape[2]
+    if is_last:
+        stack = np.moveaxis(stack, -1, 0)
+    sides = [side for side in stack.shape[1:] if side > 1]
+    # Only a square in one colour can be drawn again from its row.
+    is_square = len(sides) == 2 and sides[0] == sides[1]
+    return stack.reshape(len(stack), -1), "pixel" if is_square else "feature"
 
 
 def _from_vectors(vectors: Mapping[str, Array], sheet: str | None) -> Table:

@@ -7,16 +7,24 @@ from typing import NamedTuple
 
 POINT, COMMA = ".", ","
 
-ABSENT = frozenset({
+_ABSENT = frozenset({
     "", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "NULL", "null", "<null>", "<NA>", "\\N",
-    "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
 })  # fmt: skip
-"""The texts that mean a missing value in any column."""
+FORMULA_ERROR = (
+    r"#[¡¿]?[^\W\da-z][^\sa-z,;!?]{1,20}[!?]|#(?:N/[ABD]|NV|Н/Д|GETTING_DATA)\b|Err:5\d\d"
+)
+"""Matches what a spreadsheet shows for a failed formula, such as #SPILL! or the German #WERT!."""
+_FORMULA_ERROR = re.compile(FORMULA_ERROR)
 
-_NO_NUMBER = {word.lower() for word in ABSENT} | {
+_NO_NUMBER = {word.lower() for word in _ABSENT} | {
     "-", "--", "–", "—", ".", "..", "none", "missing", "n.a.", "inf", "-inf", "+inf", "infinity",
-    "-infinity", "-nan",
+    "-infinity", "-nan", "#n/a",
 }  # fmt: skip
+
+
+def is_absent(cell: str) -> bool:
+    """Return whether the cell means a missing value in any column."""
+    return cell in _ABSENT or _FORMULA_ERROR.fullmatch(cell) is not None
 
 
 def lacks_number(cell: str) -> bool:
@@ -24,7 +32,7 @@ def lacks_number(cell: str) -> bool:
 
     In a column of text, "-" and "none" are ordinary categories.
     """
-    return cell.lower() in _NO_NUMBER
+    return cell.lower() in _NO_NUMBER or is_absent(cell)
 
 
 class CellValues(NamedTuple):

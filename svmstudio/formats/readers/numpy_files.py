@@ -3,6 +3,7 @@
 import io
 import math
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 from numpy.lib import format as npy
@@ -24,7 +25,10 @@ def is_npz(content: bytes) -> bool:
 
 def read_npy(content: bytes, sheet: str | None) -> Table:
     with refuse_if_damaged("NumPy file"):
-        return table_from_arrays({"X": _array(content)}, sheet)
+        array = _array(content)
+        table = table_from_arrays({"X": array}, sheet)
+    # The file does not name its one matrix, which may well include the labels.
+    return replace(table, features_only=array.ndim > 2)
 
 
 def read_npz(content: bytes, sheet: str | None) -> Table:

@@ -4,10 +4,12 @@ Orange's shorter header puts the type and the flag before each name, as in cD#sp
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import merge
 from itertools import product
+
+import numpy as np
 
 from svmstudio.errors import InputError
 from svmstudio.formats.readers.cells import pack, read_categories, read_columns
@@ -15,7 +17,7 @@ from svmstudio.formats.readers.comments import sort_comments
 from svmstudio.formats.readers.dropped_rows import DroppedRows
 from svmstudio.formats.readers.grid import NoRowsError
 from svmstudio.formats.readers.header_layout import filled_width
-from svmstudio.formats.readers.numerals import is_number
+from svmstudio.formats.readers.numerals import FORMULA_ERROR, is_number
 from svmstudio.formats.readers.splitting import is_comment, split
 from svmstudio.formats.table import Column, ColumnRole, Table
 from svmstudio.wording import count
@@ -25,7 +27,7 @@ _TYPES = {"c", "continuous", "d", "discrete", "t", "time", *_STRING_TYPES}
 _ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 _FLAG = re.compile(r"(?:\\.|\S)+")  # A backslash keeps a space inside a flag.
 _FLAGGED_NAME = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)")
-_ABSENT = frozenset({"", "?", "~", "nan", "NA"})
+_ABSENT = frozenset({"", "?", ".", "~", "nan", "NA"})
 
 
 def _header(lines: list[str]) -> tuple[str, list[list[str]], int] | None:
@@ -65,10 +67,10 @@ def read_orange(lines: list[str], every_row: bool) -> Table:
     if not packed[0]:
         raise NoRowsError
     names = [name or f"column {i}" for i, name in enumerate(names[:width], 1)]
-    columns = read_columns(names, packed, separator == ";")
+    columns = list(map(_with_gaps, read_columns(names, packed, separator == ";")))
     for index, kind in enumerate(types[:width]):
         if kind in ("d", "discrete") or " " in kind:
-            columns[index] = read_categories(names[index], packed[index], _ABSENT)
+            columns[index] = read_categories(names[index], packed[index], _is_missing)
         elif kind in _STRING_TYPES:
             columns[index] = replace(columns[index], role=ColumnRole.IGNORED)
     for index, cell in enumerate(flags[:width]):
@@ -79,8 +81,26 @@ def read_orange(lines: list[str], every_row: bool) -> Table:
     return dropped.reported_in(Table("", tuple(columns)))
 
 
-def apply_name_flags(column: Column) -> Column:
-    """Obey and remove the flags in a name such as cD#species. Other columns are unchanged."""
+def _is_missing(cell: str) -> bool:
+    return cell in _ABSENT or re.fullmatch(FORMULA_ERROR, cell) is not None
+
+
+def _with_gaps(column: Column) -> Column:
+    """Empty the cells that only Orange takes for missing values."""
+    if column.texts is None:
+        return column
+    texts = ["" if text in _ABSENT else text for text in column.texts]
+    has_words = sum(map(bool, texts)) > np.isfinite(column.numbers).sum()
+    return replace(column, texts=texts if has_words else None)
+
+
+def apply_name_flags(columns: Sequence[Column]) -> Sequence[Column]:
+    """Obey and remove the flags in names such as cD#species, which show that Orange wrote them."""
+    flagged = [_flagged(column) for column in columns]
+    return columns if flagged == list(columns) else [_with_gaps(column) for column in flagged]
+
+
+def _flagged(column: Column) -> Column:
     match = _FLAGGED_NAME.fullmatch(column.name)
     if not match or match[2].strip().isdecimal():  # S#1 is more likely "sample number 1".
         return column

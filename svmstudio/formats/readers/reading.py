@@ -21,12 +21,12 @@ from svmstudio.formats.readers.matlab import is_matlab, read_matlab
 from svmstudio.formats.readers.numpy_files import is_npy, is_npz, read_npy, read_npz
 from svmstudio.formats.readers.orange import apply_name_flags, is_orange, read_orange
 from svmstudio.formats.readers.row_ids import mark_id_columns
-from svmstudio.formats.readers.spreadsheets import is_ods, is_xls, read_ods, read_spreadsheet
+from svmstudio.formats.readers.spreadsheets import is_ods, is_xls, read_ods, read_xls
 from svmstudio.formats.readers.unsupported import refuse_unsupported_file, refuse_unsupported_text
 from svmstudio.formats.table import Table
 
 # Each reader comes after the test that recognises its format. The first match reads the file.
-WORKBOOK_READERS = ((is_excel, read_excel), (is_xls, read_spreadsheet), (is_ods, read_ods))
+WORKBOOK_READERS = ((is_excel, read_excel), (is_xls, read_xls), (is_ods, read_ods))
 ARRAY_READERS = ((is_npz, read_npz), (is_npy, read_npy), (is_matlab, read_matlab))
 TEXT_READERS: tuple[tuple[Callable[[list[str]], bool], Callable[[list[str], bool], Table]], ...] = (
     (is_arff, read_arff),
@@ -118,7 +118,7 @@ def _from_text(text: str, every_row: bool = False) -> Table:
 
 def _finalise(table: Table, name: str) -> Table:
     """Name the table, make its column names unique, and mark its dates and row ids."""
-    table = replace(table, columns=tuple(mark_dates(apply_name_flags(c)) for c in table.columns))
+    table = replace(table, columns=tuple(map(mark_dates, apply_name_flags(table.columns))))
     name_counts = Counter(column.name for column in table.columns)
     columns = tuple(
         replace(column, name=f"{column.name} (column {number})")

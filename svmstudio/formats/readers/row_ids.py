@@ -32,7 +32,7 @@ def names_an_id(name: str) -> bool:
 
 
 def mark_id_columns(table: Table) -> Table:
-    if table.sparse or any(column.name == "feature 1" for column in table.columns[:1]):
+    if table.sparse or any(column.name in ("feature 1", "pixel 1") for column in table.columns[:1]):
         return table
     columns = tuple(
         replace(column, role=ColumnRole.ID)

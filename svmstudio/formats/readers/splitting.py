@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 
 from svmstudio.errors import InputError
+from svmstudio.formats.readers.numerals import FORMULA_ERROR
 
 Row = tuple[int, list[str]]
 """A line number, from 1, and that line's cells. An empty row has no cells."""
@@ -13,13 +14,17 @@ SPACES = " "
 WIDE_GAPS = "  "
 """The separator that stands for two spaces or more, so that a cell may hold single ones."""
 
-_COMMENT = re.compile(r"\s*(?:#(?!N/A|DIV/0|VALUE!|NUM!|REF!|NAME\?|NULL!)|%|//)")
+_COMMENT = re.compile(rf"\s*+(?:(?=#)(?!(?:{FORMULA_ERROR})(?! ?[a-z]))|%|//)")
 _WORD = re.compile(r""""((?:[^"\\]|\\.|"")*)"(?!\S)|'([^']*)'(?!\S)|(#\s.*)|(\S+)""")
 _GAP = re.compile(r"\s{2,}|\t")
 
 
 def is_comment(line: str) -> bool:
     return _COMMENT.match(line) is not None
+
+
+def is_spaced(separator: str) -> bool:
+    return separator in (SPACES, WIDE_GAPS)
 
 
 def split(
@@ -30,7 +35,7 @@ def split(
     Knowing the `width` helps to split at spaces, and to keep the gaps in a single column.
     `not_comments` holds the numbers of lines that only look like comments.
     """
-    if separator in (SPACES, WIDE_GAPS):
+    if is_spaced(separator):
         return _split_at_spaces(lines, separator, width, not_comments)
     return _split_at(lines, separator, width, not_comments)
 

@@ -1,103 +1,98 @@
-"""This module finds the table in a workbook, whichever library has opened it."""
+"""This module chooses the sheet of a workbook that is most plainly a table of data."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from svmstudio.errors import InputError
-from svmstudio.formats.limits import check_shape
-from svmstudio.formats.readers.cells import cell_text
-from svmstudio.formats.readers.grid import NoRowsError, table_from_rows
-from svmstudio.formats.readers.header_layout import filled_width, find_layout
-from svmstudio.formats.readers.orange import is_orange, read_orange
+from svmstudio.formats.readers.grid import NoRowsError
 from svmstudio.formats.readers.sheets import find_sheet
-from svmstudio.formats.readers.splitting import Row, is_comment
+from svmstudio.formats.readers.worksheets import Worksheet
 from svmstudio.formats.table import Table
 
-_HEAD_ROWS = 300
-
-
-@dataclass(frozen=True)
-class Worksheet:
-    """A worksheet gives its rows on demand, and can count them without converting them."""
-
-    values: Callable[[], Iterable[Sequence[object]]]
-    count_rows: Callable[[], int]
-    visible: bool
+_PREVIEW_ROWS = 100
+_NOTES = re.compile(
+    r"about|notes?|read ?me|info(rmation)?|summary|contents|cover|legend|key|metadata|variables"
+    r"|code ?book|(data )?dictionary|descriptions?|instructions",
+    re.IGNORECASE,
+)
 
 
 def table_from_workbook(
     worksheets: dict[str, Worksheet], sheet: str | None, every_row: bool
 ) -> Table:
-    filled = [name for name, worksheet in worksheets.items() if next(_rows(worksheet), None)]
+    filled = [name for name, worksheet in worksheets.items() if not worksheet.is_blank()]
     offered = [name for name in filled if worksheets[name].visible] or filled
-    if sheet is None:
+    if sheet is None and len(offered) > 1:
         sheet, table = _first_with_data({name: worksheets[name] for name in offered}, every_row)
+    elif sheet is None and not offered:
+        raise NoRowsError
     else:
-        sheet = find_sheet(sheet, list(worksheets))
-        table = _table(worksheets[sheet], every_row)
+        sheet = offered[0] if sheet is None else find_sheet(sheet, list(worksheets))
+        table = worksheets[sheet].table(every_row)
     sheets = tuple(name for name in worksheets if name in offered or name == sheet)
     return replace(table, sheets=sheets if len(sheets) > 1 else (), sheet=sheet)
 
 
 def _first_with_data(worksheets: dict[str, Worksheet], every_row: bool) -> tuple[str, Table]:
-    """Return the name and table of the first sheet of data, skipping covers and notes.
-
-    If no sheet is clearly one of data, the one whose numeric columns have the most cells is used.
-    """
-    tables: dict[str, Table] = {}
+    """Return the name and table of the first sheet of data that can be read."""
     errors: list[str] = []
-    for name, worksheet in worksheets.items():
+    for name in _sheets_of_data(worksheets):
         try:
-            table = tables[name] = _table(worksheet, every_row)
-        except NoRowsError:
-            continue
+            table = worksheets[name].table(every_row)
         except InputError as error:
             errors.append(f"The sheet {name} was not read. {error}")
-            continue
-        if len(table) > 3 and _numeric_columns(table) > 1:
+        else:
             return name, replace(table, notes=(*errors, *table.notes))
-    if errors:
-        raise InputError(errors[0])
-    if not tables:
-        raise NoRowsError
-    return max(tables.items(), key=lambda item: len(item[1]) * _numeric_columns(item[1]))
+    raise InputError(errors[0])
 
 
-def _numeric_columns(table: Table) -> int:
-    return sum(column.numeric for column in table.columns)
+def _sheets_of_data(worksheets: dict[str, Worksheet]) -> list[str]:
+    """Return the sheets in order, without covers, notes and summaries."""
+    previews = {
+        name: table for name, sheet in worksheets.items() if (table := sheet.preview(_PREVIEW_ROWS))
+    }
+    if not previews:
+        return list(worksheets)
+    scores = {name: _score(table) for name, table in previews.items()}
+    for name, table in previews.items():
+        others = (other for other in previews.values() if other is not table)
+        if _describes(table, others):
+            scores[name] /= 100
+        if _NOTES.fullmatch(name.strip()):  # A long table is data, whatever its name.
+            scores[name] /= 4
+    best = max(scores, key=scores.__getitem__)
+    return [
+        name
+        for name, table in previews.items()
+        # The training sheet may be much shorter than a test sheet with the same columns.
+        if 2 * scores[name] >= scores[best]
+        or (len(table) > 3 and table.has_header and _names(table) == _names(previews[best]))
+    ]
 
 
-def _table(worksheet: Worksheet, every_row: bool) -> Table:
-    rows = _rows(worksheet)
-    top = list(islice(rows, _HEAD_ROWS))
-    width = max((len(cells) for _, cells in top), default=0)
-    if len(top) == _HEAD_ROWS:
-        check_shape(worksheet.count_rows() - find_layout(top, False).start, width)
-    padded = _padded(chain(top, rows), width)
-    if is_orange([_tabbed(cells) for _, cells in top[:3]]):
-        return read_orange([_tabbed(cells or [""] * width) for _, cells in padded], every_row)
-    return table_from_rows(padded, every_row)
+def _score(table: Table) -> float:
+    """Score a table by its rows, if it has two columns of numbers or a few of categories."""
+    columns = sum(
+        1 if column.numeric else 0.5 * (0 < column.distinct <= len(table) / 2)
+        for column in table.columns
+    )
+    return len(table) * min(columns, 2) ** 2
 
 
-def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
-    """Give the rows one width, and put back the empty rows between them."""
-    previous = None
-    for line, cells in rows:
-        if previous and line > previous + 1:
-            yield from ((empty, []) for empty in range(previous + 1, line))
-        previous = line
-        yield line, cells + [""] * (width - len(cells))
+def _describes(table: Table, others: Iterable[Table]) -> bool:
+    """Return whether a table has a row for most columns of another, as a code book does."""
+    lists = [
+        {text.casefold() for text in column.texts}
+        for column in table.columns[:3]
+        if column.texts and 2 * column.distinct > len(table)
+    ]
+    return any(
+        len(texts & names) > max(1, min(len(names), len(texts)) / 2)
+        for names in (_names(other) for other in others if other.has_header)
+        for texts in lists
+    )
 
 
-def _tabbed(cells: list[str]) -> str:
-    return "\t".join(" ".join(cell.split()) for cell in cells)
-
-
-def _rows(worksheet: Worksheet) -> Iterator[Row]:
-    for line, values in enumerate(worksheet.values(), 1):
-        check_shape(line // 2, 1)  # Formatting alone can reach Excel's last row.
-        cells = [cell_text(value) for value in values]
-        width = filled_width(cells)
-        if width and not (width == 1 and is_comment(cells[0])):
-            yield line, cells[:width]
+def _names(table: Table) -> set[str]:
+    return {column.name.casefold() for column in table.columns}
