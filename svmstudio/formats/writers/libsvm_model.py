@@ -6,6 +6,9 @@ i < j, reads column j − 1 of block i and column i of block j, and votes for i 
 positive. A tie in votes goes to the first block.
 """
 
+import shlex
+import subprocess
+import sys
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -17,17 +20,20 @@ from svmstudio.errors import InputError
 from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.atomic import is_stream, write_atomically
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
-from svmstudio.formats.writers.libsvm_text import (
-    encode_lines,
-    kernel_settings,
-    libsvm_kernel,
-    range_lines,
-    sparse_line,
+from svmstudio.formats.writers.libsvm_features import (
+    feature_key,
+    needs_range_file,
+    shift_of_feature_0,
+    vector_entries,
 )
-from svmstudio.formats.writers.trained import TrainedModel
+from svmstudio.formats.writers.libsvm_text import encode_lines, kernel_settings, libsvm_kernel
+from svmstudio.formats.writers.range_file import range_file_for, update_range_file
+from svmstudio.formats.writers.trained import TrainedModel, check_converged
 from svmstudio.machines.options import Task
+from svmstudio.machines.probability import Calibration
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.table import MACHINES
+from svmstudio.wording import number
 
 _MAX_RELATIVE_ERROR = 1e-7
 """The acceptable error in f, as a share of its largest value at a training point."""
@@ -56,49 +62,61 @@ class _Block:
         key, blank = (term.row, term.vector.tobytes()), [0.0] * self._columns
         self._vectors.setdefault(key, (term.vector, blank))[1][column] = sign * term.coefficient
 
-    def lines(self) -> list[str]:
-        entries = (self._vectors[key] for key in sorted(self._vectors))
-        return [sparse_line(" ".join(map(format_number, row)), vector) for vector, row in entries]
+    def lines(self, trained: TrainedModel) -> list[str]:
+        ordered = [self._vectors[key] for key in sorted(self._vectors)]
+        vectors = vector_entries(trained, [vector for vector, _ in ordered])
+        return [
+            " ".join([*map(format_number, coefficients), vector])
+            for (_, coefficients), vector in zip(ordered, vectors, strict=True)
+        ]
 
 
-def save_libsvm_model(trained: TrainedModel, path: Path) -> str:
-    """Save the model, with a range file if it has scaling, and return a message for the user."""
-    content = encode_lines(_model_lines(trained))
-    if trained.scaled and is_stream(path):
+def save_libsvm_model(
+    trained: TrainedModel, path: Path, calibration: Calibration | None = None
+) -> str:
+    """Save the model, with a range file if it needs one, and return a message for the user."""
+    check_converged(trained.fitted)
+    in_pairs = calibration is not None and calibration.class_pairs[0][0] is not None
+    content = encode_lines(_model_lines(trained, calibration if in_pairs else None))
+    if needs_range_file(trained) and is_stream(path):
         raise InputError(
             f"This model needs a range file beside it, and {path} is a device or a pipe. "
-            "Save it to an ordinary file, or turn scaling off."
+            "Save it to an ordinary file."
         )
     write_atomically(path, content)
-    sentences = [f"Saved {path.name} for svm-predict."]
-    if trained.scaled:
-        sentences.append(_save_range(trained, path))
+    sentences = [f"Saved {path.name} for svm-predict.", update_range_file(trained, path)]
+    sentences += [_how_to_run(trained, path, in_pairs), feature_key(trained)]
     if trained.fitted.options.task == Task.CLASSIFY:
         sentences.append(libsvm_key(trained))
-    if not trained.fitted.converged:
-        sentences.append("The solver had not converged, so this model is not the optimal one.")
+    if trained.threshold:
+        sentences.append(f"The model includes your threshold f = {number(trained.threshold)}.")
+        if in_pairs:
+            sentences.append("Leave out -b 1 to predict by it, and not by the more probable class.")
+    if calibration is not None and not in_pairs:
+        sentences.append(
+            "It has no probabilities, because LIBSVM can hold them only for one against one (ovo)."
+        )
     return " ".join(filter(None, sentences))
 
 
-def range_file_for(model: Path) -> Path:
-    return model.parent / f"{model.name}.range"
+def files_written(trained: TrainedModel, path: Path) -> list[Path]:
+    """Return the files that `save_libsvm_model` would write."""
+    return [path, range_file_for(path)] if needs_range_file(trained) else [path]
 
 
-def _save_range(trained: TrainedModel, model: Path) -> str:
-    path = range_file_for(model)
-    try:
-        write_atomically(path, encode_lines(range_lines(trained.scaling)))
-    except InputError as error:
-        raise InputError(
-            f"{model.name} was saved, but it cannot be used without its range file. {error}"
-        ) from error
+def _how_to_run(trained: TrainedModel, model: Path, with_probabilities: bool) -> str:
+    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    predict = "svm-predict -b 1" if with_probabilities else "svm-predict"
+    if not needs_range_file(trained):
+        return f"To predict FILE, run “{predict} FILE {quote([model.name])} predictions”."
     return (
-        f"The model expects standardised points, so pass them through svm-scale -r {path.name} "
-        "first."
+        f"To predict FILE, run “svm-scale -r {quote([range_file_for(model).name])} FILE > scaled” "
+        f"and then “{predict} scaled {quote([model.name])} predictions”."
     )
 
 
-def _model_lines(trained: TrainedModel) -> list[str]:
+def _model_lines(trained: TrainedModel, calibration: Calibration | None) -> list[str]:
+    """Return the lines of the file. The calibration must be of pairs of classes."""
     options = trained.fitted.options
     if options.task == Task.FEATURES:
         raise InputError(
@@ -114,7 +132,7 @@ def _model_lines(trained: TrainedModel) -> list[str]:
         order, blocks, rhos = _one_vs_rest_layout(trained)
     else:
         order, blocks, rhos = _one_vs_one_layout(trained)
-    vectors = [block.lines() for block in blocks]
+    vectors = [block.lines(trained) for block in blocks]
     lines = [
         f"svm_type {libsvm_type[1] if libsvm_type else _EVALUATED_AS[options.task]}",
         f"kernel_type {kernel_type}",
@@ -126,8 +144,22 @@ def _model_lines(trained: TrainedModel) -> list[str]:
     if classifies:
         labels = libsvm_labels(trained)
         lines.append(f"label {' '.join(str(labels[index]) for index in order)}")
+        if calibration is not None:
+            lines += _probability_lines(trained, calibration)
         lines.append(f"nr_sv {' '.join(str(len(block)) for block in vectors)}")
     return [*lines, "SV", *(line for block in vectors for line in block)]
+
+
+def _probability_lines(trained: TrainedModel, calibration: Calibration) -> list[str]:
+    """Rewrite each sigmoid for the first class of its pair, and for the sum threshold − f."""
+    by_pair = dict(zip(calibration.class_pairs, calibration.sigmoids, strict=True))
+    sigmoids = [by_pair[pair] for pair in combinations(trained.present, 2)]
+    slopes = [sigmoid.A for sigmoid in sigmoids]
+    offsets = [-(sigmoid.A * trained.threshold + sigmoid.B) for sigmoid in sigmoids]
+    return [
+        f"probA {' '.join(map(format_number, slopes))}",
+        f"probB {' '.join(map(format_number, offsets))}",
+    ]
 
 
 _ModelLayout = tuple[list[int], list[_Block], list[float]]
@@ -140,8 +172,23 @@ def _single_function_layout(trained: TrainedModel) -> _ModelLayout:
         block.add(term, 0)
     b = solution.expansion.b
     if trained.fitted.options.task == Task.NOVELTY:
-        b += solution.violation + 16 * solution.rounding  # As in Fitted, the edge counts as inside.
+        b += trained.edge_allowance + _printing_error(trained)
     return [], [block], [-b]
+
+
+def _printing_error(trained: TrainedModel) -> float:
+    """Return how far svm-scale's six digits can move f at a point on a one-class model's edge."""
+    if not needs_range_file(trained):
+        return 0.0
+    solution = trained.fitted.solutions[0]
+    edge = solution.problem.points[~solution.at_limit]
+    if not len(edge):
+        return 0.0
+    shifts = np.zeros(edge.shape[1])
+    if shift := shift_of_feature_0(trained):
+        shifts[trained.file_numbers.index(0)] = shift
+    printed = np.char.mod("%g", edge + shifts).astype(float) - shifts
+    return 2 * float(np.abs(solution.expansion(printed) - solution.expansion(edge)).max())
 
 
 def _one_vs_one_layout(trained: TrainedModel) -> _ModelLayout:
@@ -158,7 +205,7 @@ def _one_vs_one_layout(trained: TrainedModel) -> _ModelLayout:
         for term in _terms(solution):
             block_index, column = (i, j - 1) if labels[term.row] == order[i] else (j, i)
             blocks[block_index].add(term, column, -1)
-        rhos.append(solution.expansion.b)
+        rhos.append(solution.expansion.b - trained.threshold)
     return order, blocks, rhos
 
 

@@ -3,7 +3,8 @@
 from svmstudio.formats.limits import check_reopens
 from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import libsvm_key, libsvm_labels
-from svmstudio.formats.writers.libsvm_text import encode_lines, sparse_line
+from svmstudio.formats.writers.libsvm_features import feature_key, point_entries
+from svmstudio.formats.writers.libsvm_text import encode_lines
 from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.options import Task
 from svmstudio.wording import count
@@ -12,11 +13,13 @@ from svmstudio.wording import count
 def libsvm_points(trained: TrainedModel) -> tuple[bytes, str]:
     """Return the file's content and a message about it for the user."""
     targets, remark = _targets(trained)
-    lines = [sparse_line(y, point) for y, point in zip(targets, trained.points, strict=True)]
+    entries = point_entries(trained, trained.points)
+    lines = [f"{target} {point}" for target, point in zip(targets, entries, strict=True)]
     units = ", in their own units and not standardised" if trained.scaled else ""
     content = encode_lines(lines)
     check_reopens(len(lines), content)
-    return content, f"The file holds {count(len(lines), 'point')}{units}. {remark}".strip()
+    summary = f"The file holds {count(len(lines), 'point')}{units}."
+    return content, f"{summary} {feature_key(trained)} {remark}".strip()
 
 
 def _targets(trained: TrainedModel) -> tuple[list[str], str]:

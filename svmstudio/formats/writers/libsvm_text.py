@@ -1,12 +1,8 @@
-"""This module formats points, kernels and scaling as LIBSVM writes them."""
+"""Name kernels and encode lines as LIBSVM does."""
 
-import sys
-
-from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
 from svmstudio.formats.table import format_number
 from svmstudio.kernels import Formula, Kernel
-from svmstudio.machines.scaling import Scaling
 
 
 def libsvm_kernel(kernel: Kernel) -> tuple[int, str]:
@@ -27,33 +23,6 @@ def missing_kernel(kernel: Kernel, program: str) -> InputError:
 
 def kernel_settings(kernel: Kernel) -> dict[str, str]:
     return {name: format_number(float(value)) for name, value in kernel.values.items()}
-
-
-def sparse_line(start: str, point: Floats) -> str:
-    """Format a point as index:value pairs that follow `start`.
-
-    Zeros are left out, except in the last feature, which shows how many features there are.
-    """
-    # LIBSVM's readers reject a subnormal number.
-    values = [value if abs(value) >= sys.float_info.min else 0.0 for value in point.tolist()]
-    last = len(values)
-    pairs = (
-        f"{i}:{format_number(value)}" for i, value in enumerate(values, 1) if value or i == last
-    )
-    return " ".join([start, *pairs])
-
-
-def range_lines(scaling: Scaling) -> list[str]:
-    """Return the lines of a range file for svm-scale -r.
-
-    svm-scale does not clip, so mapping mean ± deviation to ±1 standardises the points.
-    """
-    pairs = enumerate(zip(scaling.means, scaling.deviations, strict=True), 1)
-    ranges = [
-        f"{i} {format_number(float(mean - deviation))} {format_number(float(mean + deviation))}"
-        for i, (mean, deviation) in pairs
-    ]
-    return ["x", "-1 1", *ranges]
 
 
 def encode_lines(lines: list[str]) -> bytes:

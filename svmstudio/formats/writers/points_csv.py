@@ -14,12 +14,13 @@ from svmstudio.machines.training import name_of
 
 
 def points_csv(trained: TrainedModel) -> bytes:
+    """Return the file. It holds only the points and their labels if the model is unfinished."""
     names = list(trained.features)
     columns = [_numbers(feature) for feature in trained.points.T]
     if (labels := _labels(trained)) is not None:
         names.append(trained.label or "label")
         columns.append(labels)
-    for name, values in _results(trained):
+    for name, values in _results(trained) if trained.fitted.converged else []:
         while name in names:
             name += " (model)"
         names.append(name)
@@ -61,6 +62,8 @@ def _results(trained: TrainedModel) -> list[tuple[str, Floats]]:
         results += [(("alpha" if has_multipliers else "c") + suffix, weights), (f"f{suffix}", f)]
     if has_multipliers and len(decisions) == 1:
         results.append(("xi", report_on(fitted).slack))
+    if trained.threshold:
+        results.append(("f (minus threshold)", decisions[0] - trained.threshold))
     return results
 
 

@@ -11,7 +11,7 @@ from svmstudio.formats.writers.csv_cells import (
     label_text,
     without_needless_quotes,
 )
-from svmstudio.formats.writers.trained import TrainedModel
+from svmstudio.formats.writers.trained import TrainedModel, check_converged
 from svmstudio.machines.options import Task
 from svmstudio.machines.probability import Calibration
 
@@ -32,6 +32,7 @@ def predictions_csv(
     """Return the file, with the columns `ids` first. A row with no prediction has empty cells."""
     fitted = trained.fitted
     check_predicts(fitted.options.task)
+    check_converged(fitted)
     decisions, classes = trained.decisions(cases.points), fitted.data.classes
     predictions = trained.predictions(decisions).tolist()
     header = ["prediction"]

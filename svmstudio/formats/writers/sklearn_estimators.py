@@ -11,6 +11,12 @@ from svmstudio.machines.machine import MAX_DENSE_POINTS, Estimator
 from svmstudio.machines.table import MACHINES
 
 _ALTERNATIVE = "or save the LIBSVM model file"
+_BUILT_IN_KERNELS = {
+    "linear": "np.sum(x * z, axis=-1)",
+    "poly": "({gamma} * np.sum(x * z, axis=-1) + {coef0}) ** {degree}",
+    "rbf": "np.exp(-{gamma} * np.sum((x - z) ** 2, axis=-1))",
+    "sigmoid": "np.tanh({gamma} * np.sum(x * z, axis=-1) + {coef0})",
+}
 
 
 @dataclass(frozen=True)
@@ -63,13 +69,18 @@ def estimator_steps(trained: TrainedModel) -> list[Call]:
     return [*_feature_map(trained, kernel), linear]
 
 
-def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:
-    settings = kernel_settings(kernel)
-    if kernel.libsvm is not None:
-        return {"kernel": repr(kernel.name), **settings}
-    if not kernel.numpy_source:
+def kernel_source(kernel: Kernel) -> str:
+    """Return K as NumPy code, for points `x` and `z` with their coordinates on the last axis."""
+    source = _BUILT_IN_KERNELS.get(kernel.name, kernel.numpy_source)
+    if not source:
         raise missing_kernel(kernel, "scikit-learn")
-    function = "lambda x, z: " + kernel.numpy_source.format(**settings)
+    return source.format(**kernel_settings(kernel))
+
+
+def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:
+    if kernel.libsvm is not None:
+        return {"kernel": repr(kernel.name), **kernel_settings(kernel)}
+    function = f"lambda x, z: {kernel_source(kernel)}"
     # The estimators that wrap LIBSVM ask for a whole matrix, and the others for one value.
     return {
         "kernel": f"lambda X, Z: ({function})(X[:, None], Z[None])" if wraps_libsvm else function

@@ -1,8 +1,9 @@
-"""This module writes a script that trains the same model with scikit-learn.
+"""Write a script that rebuilds the model with scikit-learn.
 
 The user's text enters the script only through `repr`.
 """
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,93 +11,61 @@ from typing import Any
 import numpy as np
 
 from svmstudio.errors import InputError
+from svmstudio.formats.writers import sklearn_sources as sources
 from svmstudio.formats.writers.labels import integer_labels, numeric_labels
-from svmstudio.formats.writers.retraining import caveats, class_weights
-from svmstudio.formats.writers.sklearn_estimators import Call, estimator_for, estimator_steps
-from svmstudio.formats.writers.trained import TrainedModel
+from svmstudio.formats.writers.retraining import class_weights, comments, why_retraining_may_differ
+from svmstudio.formats.writers.sklearn_estimators import (
+    Call,
+    estimator_for,
+    estimator_steps,
+    kernel_source,
+)
+from svmstudio.formats.writers.trained import TrainedModel, check_converged
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Task
 from svmstudio.machines.scaling import Scaling
+from svmstudio.machines.solution import Solution
 
 _LINE_WIDTH = 88
-_MAX_UNCENTRED_DEVIATIONS = 100
+_LABELLED = (Task.CLASSIFY, Task.REGRESS)
+_MAX_UNCENTRED_DEVIATIONS = 10
 """Points this many deviations from 0 lose digits in LIBSVM's single-precision kernel cache."""
-
-_MULTICLASS_WRAPPER_SOURCE = '''
-class ByParts(ClassifierMixin, BaseEstimator):
-    """Trains one binary classifier for each (negative, positive) pair of classes.
-
-    If the negative class is None, the positive class is trained against all the others.
-    Ties go to the class that is listed first.
-    """
-
-    def __init__(self, machine, classes, weights=None, against_rest=False):
-        self.machine, self.classes = machine, classes
-        self.weights, self.against_rest = weights, against_rest
-
-    def fit(self, X, y):
-        self.classes_ = np.array(self.classes)
-        codes = np.array([self.classes.index(label) for label in y])
-        weights = np.array(self.weights or [1.0] * len(self.classes))[codes]
-        every = range(len(self.classes))
-        self.sides_ = [(i, j) for i in every for j in every if i < j]
-        if self.against_rest:
-            self.sides_ = [(None, j) for j in every]
-        self.machines_ = []
-        for negative, positive in self.sides_:
-            rows = (codes == negative) | (codes == positive) | self.against_rest
-            signs = np.where(codes[rows] == positive, 1, -1)
-            machine = clone(self.machine).fit(X[rows], signs, sample_weight=weights[rows])
-            self.machines_.append(machine)
-        return self
-
-    def decision_function(self, X):
-        f = [getattr(m, "decision_function", m.predict)(X) for m in self.machines_]
-        return f[0] if len(f) == 1 else np.column_stack(f)
-
-    def predict(self, X):
-        f = self.decision_function(X).reshape(len(X), -1)
-        if self.against_rest:
-            return self.classes_[f.argmax(axis=1)]
-        votes = np.zeros((len(X), len(self.classes)))
-        for (negative, positive), column in zip(self.sides_, f.T):
-            votes[:, positive] += column >= 0
-            votes[:, negative] += column < 0
-        return self.classes_[votes.argmax(axis=1)]
-'''
 
 
 def sklearn_script(trained: TrainedModel) -> str:
     """Return a script whose variable `model` predicts from points in the user's own units."""
+    check_converged(trained.fitted)
     task = trained.fitted.options.task
     steps = [*_scaling_steps(trained), *estimator_steps(trained)]
     imports = {(step.module, step.name) for step in steps} | {("pipeline", "make_pipeline")}
-    definition = estimator_for(trained).definition
-    definitions = [definition, ""] if definition else []
+    definitions = [estimator_for(trained).definition]
     if task == Task.CLASSIFY:
         steps[-1] = _classifier(trained, steps[-1])
-        if not steps[-1].module:
-            imports.add(("base", "BaseEstimator, ClassifierMixin, clone"))
-            definitions += [_MULTICLASS_WRAPPER_SOURCE, ""]
-    labelled = task in (Task.CLASSIFY, Task.REGRESS)
+    by_parts = not steps[-1].module
+    reason = why_retraining_may_differ(trained, centred=_needs_centring(trained))
+    if task == Task.CLASSIFY and (by_parts or reason):
+        definitions.append(sources.CHOOSE_CLASSES)
+    if by_parts:
+        imports |= {("base", name) for name in ("BaseEstimator", "ClassifierMixin", "clone")}
+        definitions.append(sources.BY_PARTS)
+    if reason:
+        imports |= {("base", "BaseEstimator"), ("preprocessing", "FunctionTransformer")}
+        imports |= {("base", mixin) for mixin in sources.MIXINS[task]}
+        definitions.append(sources.stored_model(task))
     lines = [
-        '"""Trains the model from SVM Studio again, with scikit-learn."""',
+        '"""Rebuilds the model from SVM Studio with scikit-learn."""',
         "",
         "import numpy as np",
         *(f"from sklearn.{module} import {name}" for module, name in sorted(imports)),
         "",
-        *definitions,
+        *(f"{definition}\n" for definition in definitions if definition),
         *_data_lines(trained),
         "",
-        *(f"# {caveat}" for caveat in caveats(trained)),
-        "model = make_pipeline(",
-        *(f"    {line}" for step in steps for line in _step_lines(step)),
-        ")",
-        "model.fit(X, y)" if labelled else "model.fit(X)",
+        *(_stored_lines(trained, steps, reason) if reason else _training_lines(trained, steps)),
         "",
         _score_line(task, "Training", ""),
     ]
-    if labelled and trained.tests is not None:
+    if task in _LABELLED and trained.tests is not None:
         lines += [
             "",
             *_array_lines("X_test", trained.tests.points.tolist()),
@@ -104,6 +73,86 @@ def sklearn_script(trained: TrainedModel) -> str:
             _score_line(task, "Test", "_test"),
         ]
     return "\n".join(lines) + "\n"
+
+
+def _training_lines(trained: TrainedModel, steps: list[Call]) -> list[str]:
+    task = trained.fitted.options.task
+    lines = _pipeline_lines("model", trained, steps)
+    lines.append("model.fit(X, y)" if task in _LABELLED else "model.fit(X)")
+    if task == Task.FEATURES:
+        coefficients = np.transpose([each.coefficients for each in trained.fitted.solutions])
+        lines += [
+            "",
+            "# An eigenvector's sign is arbitrary, so the model takes those that SVM Studio found.",
+            *_array_lines("coefficients", coefficients.tolist()),
+            "model[-1].eigenvectors_ = coefficients * np.sqrt(model[-1].eigenvalues_)",
+        ]
+    return lines
+
+
+def _pipeline_lines(name: str, trained: TrainedModel, steps: list[Call]) -> list[str]:
+    return [
+        *(f"# {comment}" for comment in comments(trained)),
+        f"{name} = make_pipeline(",
+        *(f"    {line}" for step in steps for line in _step_lines(step)),
+        ")",
+    ]
+
+
+def _stored_lines(trained: TrainedModel, steps: list[Call], reason: str) -> list[str]:
+    """Return lines that build `model` from our own values, and `untrained` from the settings."""
+    fitted = trained.fitted
+    arguments = ["kernel", "functions"]
+    if fitted.options.task == Task.CLASSIFY:
+        values = _class_values(trained)
+        position = {index: k for k, index in enumerate(values)}
+        sides = [
+            tuple(None if index is None else position[index] for index in pair)
+            for pair in fitted.class_pairs
+        ]
+        arguments += [f"classes={list(values.values())!r}", f"sides={sides!r}"]
+        arguments.append(f"threshold={float(trained.threshold)!r}")
+    elif fitted.options.task == Task.NOVELTY:
+        arguments.append(f"threshold={-float(trained.edge_allowance)!r}")
+    explanation = f"These are SVM Studio's own values. They are stored because {reason}."
+    return [
+        "",
+        "def scale(points):",
+        f"    return {_scaled_source(trained.scaling, 'points')}",
+        "",
+        "",
+        "def kernel(x, z):",
+        f"    return {kernel_source(fitted.options.kernel)}",
+        "",
+        "",
+        *textwrap.wrap(explanation, _LINE_WIDTH, initial_indent="# ", subsequent_indent="# "),
+        "functions = []",
+        *(line for solution in fitted.solutions for line in _function_lines(trained, solution)),
+        f"stored = StoredModel({', '.join(arguments)})",
+        "model = make_pipeline(FunctionTransformer(scale), stored)",
+        "",
+        "# This pipeline has the same settings, for training on other points.",
+        *_pipeline_lines("untrained", trained, steps),
+    ]
+
+
+def _function_lines(trained: TrainedModel, solution: Solution) -> list[str]:
+    expansion = solution.expansion
+    rows = solution.problem.rows[solution.coefficients != 0]
+    origin = expansion.origin[: len(trained.features)].tolist() if expansion.origin.any() else 0
+    return [
+        *_array_lines("rows", rows.tolist(), ", dtype=int"),
+        *_array_lines("coefficients", expansion.weights.tolist()),
+        f"b, origin = {float(expansion.offset)!r}, {origin!r}",
+        "functions.append((scale(X[rows]), coefficients, b, origin))",
+    ]
+
+
+def _scaled_source(scaling: Scaling, name: str) -> str:
+    if scaling.is_identity:
+        return f"np.asarray({name})"
+    means, deviations = np.array([scaling.means, scaling.deviations]).tolist()
+    return f"(np.asarray({name}) - {means}) / {deviations}"
 
 
 def _step_lines(step: Call) -> list[str]:
@@ -115,14 +164,17 @@ def _scaling_steps(trained: TrainedModel) -> list[Call]:
     if trained.scaled:
         if scaling == Scaling.standard(points):
             return [Call("preprocessing", "StandardScaler")]
-        means, deviations = np.array([scaling.means, scaling.deviations]).tolist()
-        function = f"lambda P: (np.asarray(P) - {means}) / {deviations}"
+        function = f"lambda P: {_scaled_source(scaling, 'P')}"
         return [Call("preprocessing", "FunctionTransformer", {"func": function})]
-    origin = trained.fitted.solutions[0].expansion.origin
-    if np.abs(origin).max() > _MAX_UNCENTRED_DEVIATIONS * points.std(axis=0).max():
+    if _needs_centring(trained):
         comment = "Centring does not change a linear model, and it reduces rounding error."
         return [Call("preprocessing", "StandardScaler", {"with_std": "False"}, comment)]
     return []
+
+
+def _needs_centring(trained: TrainedModel) -> bool:
+    origin, spread = trained.fitted.solutions[0].expansion.origin, trained.points.std(axis=0).max()
+    return not trained.scaled and bool(np.abs(origin).max() > _MAX_UNCENTRED_DEVIATIONS * spread)
 
 
 def _class_values(trained: TrainedModel) -> dict[int, float] | dict[int, int] | dict[int, str]:
@@ -141,7 +193,8 @@ def _classifier(trained: TrainedModel, machine: Call) -> Call:
     against_rest = trained.fitted.class_pairs[0][0] is None
     estimator = estimator_for(trained)
     same_votes = len(classes) == 2 or (estimator.votes_in_pairs and not against_rest)
-    if _sklearn_keeps_classes(classes) and same_votes and not estimator.regresses_labels:
+    same_rule = same_votes and not (estimator.regresses_labels or trained.threshold)
+    if _sklearn_keeps_classes(classes) and same_rule:
         by_label = {values[index]: weight for index, weight in weights.items()}
         weighting = {"class_weight": repr(by_label)} if weights else {}
         return replace(machine, arguments=machine.arguments | weighting)
@@ -150,6 +203,8 @@ def _classifier(trained: TrainedModel, machine: Call) -> Call:
         arguments["weights"] = repr(list(weights.values()))
     if against_rest:
         arguments["against_rest"] = "True"
+    if trained.threshold:
+        arguments["threshold"] = repr(float(trained.threshold))
     return Call("", "ByParts", arguments)
 
 
@@ -188,14 +243,14 @@ def _target_lines(name: str, trained: TrainedModel, data: Data) -> list[str]:
     return []
 
 
-def _array_lines(name: str, items: Sequence[object]) -> list[str]:
+def _array_lines(name: str, items: Sequence[object], suffix: str = "") -> list[str]:
     lines: list[str] = []
     for item in items:
         text = f" {item!r},"
         if not lines or len(lines[-1]) + len(text) > _LINE_WIDTH:
             lines.append("   ")
         lines[-1] += text
-    return [f"{name} = np.array([", *lines, "])"]
+    return [f"{name} = np.array([", *lines, f"]{suffix})"]
 
 
 def _score_line(task: Task, title: str, suffix: str) -> str:

@@ -5,14 +5,29 @@ The commands contain none of the user's text.
 
 import sys
 
+import numpy as np
+
 from svmstudio.errors import InputError
 from svmstudio.formats.table import format_number
 from svmstudio.formats.writers.labels import libsvm_labels
-from svmstudio.formats.writers.libsvm_text import kernel_settings, libsvm_kernel, range_lines
-from svmstudio.formats.writers.retraining import caveats, class_weights, machine_settings
-from svmstudio.formats.writers.trained import TrainedModel
+from svmstudio.formats.writers.libsvm_features import (
+    needs_range_file,
+    range_lines,
+    shift_of_feature_0,
+)
+from svmstudio.formats.writers.libsvm_text import kernel_settings, libsvm_kernel
+from svmstudio.formats.writers.retraining import (
+    class_weights,
+    comments,
+    machine_settings,
+    why_retraining_may_differ,
+)
+from svmstudio.formats.writers.trained import TrainedModel, check_converged
+from svmstudio.kernels import Linear, Rbf
 from svmstudio.machines.options import TOLERANCE, Task
 from svmstudio.machines.table import MACHINES
+
+_MAX_DEVIATIONS = 100
 
 
 class PosixShell:
@@ -51,6 +66,7 @@ SHELL = CommandPrompt() if sys.platform == "win32" else PosixShell()
 
 def svm_train_command(trained: TrainedModel, shell: PosixShell | CommandPrompt = SHELL) -> str:
     """Return commands that train points.model from points.libsvm, as `libsvm_points` writes it."""
+    check_converged(trained.fitted)
     options = trained.fitted.options
     machine, (kernel_number, _) = MACHINES[options.model], libsvm_kernel(options.kernel)
     _check_libsvm_can_train(trained)
@@ -62,14 +78,15 @@ def svm_train_command(trained: TrainedModel, shell: PosixShell | CommandPrompt =
     labels = libsvm_labels(trained)
     for index, weight in class_weights(trained, "LIBSVM").items():
         words.append(f"-w{labels[index]} {format_number(weight)}")
+    _check_result_is_the_same(trained)
 
-    lines = [f"{shell.comment} {caveat}" for caveat in caveats(trained)]
+    lines = [f"{shell.comment} {comment}" for comment in comments(trained)]
     source = "points.libsvm"
     if _ties_would_differ(trained):
         lines += shell.group_by_label(list(labels.values()), source, "points.ordered")
         source = "points.ordered"
-    if trained.scaled:
-        lines += shell.write(range_lines(trained.scaling), "points.model.range")
+    if needs_range_file(trained):
+        lines += shell.write(range_lines(trained), "points.model.range")
         lines.append(f"svm-scale -r points.model.range {source} > points.scaled")
         source = "points.scaled"
     return "\n".join([*lines, " ".join([*words, source, "points.model"])])
@@ -95,6 +112,24 @@ def _check_libsvm_can_train(trained: TrainedModel) -> None:
         raise InputError(
             "svm-train trains on pairs of classes, and cannot train one against the rest. Choose "
             f"one against one (ovo), or {alternative}."
+        )
+
+
+def _check_result_is_the_same(trained: TrainedModel) -> None:
+    remedy = "Save the LIBSVM model file, which holds this very model for svm-predict."
+    if trained.threshold:
+        raise InputError(f"svm-train cannot move the threshold away from 0. {remedy}")
+    if reason := why_retraining_may_differ(trained):
+        raise InputError(f"svm-train could end at a different model, because {reason}. {remedy}")
+    points = trained.fitted.data.points
+    if np.abs(points).max() > _MAX_DEVIATIONS * points.std(axis=0).max():
+        raise InputError(
+            "svm-train keeps only eight digits of each point, which is too few for points so far "
+            "from 0. Standardise the features, or save the LIBSVM model file."
+        )
+    if shift_of_feature_0(trained) and not isinstance(trained.fitted.options.kernel, Linear | Rbf):
+        raise InputError(
+            f"svm-scale cannot standardise feature 0, which this kernel depends on. {remedy}"
         )
 
 

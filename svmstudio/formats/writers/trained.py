@@ -1,8 +1,11 @@
 """Gather everything that the writers need to know about a trained model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from svmstudio.arrays import Floats, Ints
+from svmstudio.errors import InputError
 from svmstudio.formats.columns.source import source_of
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
@@ -27,20 +30,25 @@ class TrainedModel:
     """The value of f from which the later of two classes is predicted."""
     file_numbers: tuple[int, ...] = ()
     """Each feature's index in the LIBSVM file that it came from, if it came from one."""
+    unused_numbers: tuple[int, ...] = ()
+    """The indices of that file's other features."""
 
     @classmethod
     def of(cls, scene: Scene, fitted: Fitted) -> "TrainedModel":
         """Describe `fitted`, which was trained on all of the scene's classes."""
-        n_features, names = scene.n_features, scene.axis_names
+        n_features, names = _count_features(scene), scene.axis_names
+        tests = scene.data_of(scene.tests.points, scene.tests.labels) if scene.tests else None
+        file_numbers, unused_numbers = _numbers_in_file(scene, names[:n_features])
         return cls(
             fitted=fitted,
-            points=scene.data_of(scene.points, scene.labels).points,
+            points=scene.points[:, :n_features],
             scaling=scene.to_kernel.first(n_features),
             features=names[:n_features],
             label=names[-1] if scene.task == Task.REGRESS else scene.label_name or "class",
-            tests=scene.data_of(scene.tests.points, scene.tests.labels) if scene.tests else None,
+            tests=None if tests is None else replace(tests, points=tests.points[:, :n_features]),
             threshold=scene.active_threshold,
-            file_numbers=_file_numbers(scene),
+            file_numbers=file_numbers,
+            unused_numbers=unused_numbers,
         )
 
     @property
@@ -52,21 +60,55 @@ class TrainedModel:
         """The classes that have points, in the order that settles a tied vote."""
         return self.fitted.data.counts.nonzero()[0].tolist()
 
+    @property
+    def edge_allowance(self) -> float:
+        """How far below 0 a one-class model's f may be at a point that still counts as inside."""
+        solution = self.fitted.solutions[0]
+        return solution.violation + 16 * solution.rounding
+
     def class_name(self, index: int) -> str:
         return str(self.fitted.data.classes[index])
 
     def decisions(self, points: Floats) -> Floats:
         """Return each solution's f at points that are given in the user's own units."""
-        return self.fitted.decisions(self.scaling(points))
+        scaled = self.scaling(points[:, : len(self.features)])
+        padding = self.fitted.data.points.shape[1] - len(self.features)
+        return self.fitted.decisions(np.pad(scaled, ((0, 0), (0, padding))))
 
     def predictions(self, decisions: Floats) -> Ints | Floats:
         """Return what the model predicts from these values of f, at its threshold."""
         return self.fitted.predictions(decisions - self.threshold)
 
 
-def _file_numbers(scene: Scene) -> tuple[int, ...]:
+def check_converged(fitted: Fitted) -> None:
+    """Refuse to export, or to predict from, a model that the solver did not finish."""
+    if not fitted.converged:
+        raise InputError(
+            f"This model is unfinished, so nothing was written. {fitted.why_unconverged()}"
+        )
+
+
+def _count_features(scene: Scene) -> int:
+    """Count the features, without a column of zeros that only lets a single one be plotted."""
+    last = scene.n_features - 1
+    is_padding = last == 1 and not scene.axis_names[last] and not scene.points[:, last].any()
+    return scene.n_features - is_padding
+
+
+def _numbers_in_file(
+    scene: Scene, features: tuple[str, ...]
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return a LIBSVM file's indices of these features, and those of its other features."""
     source = source_of(scene)
     if source is None or not source.table.sparse:
-        return ()
-    numbers = [name.removeprefix("feature ") for name in scene.axis_names[: scene.n_features]]
-    return tuple(map(int, numbers)) if all(map(str.isdecimal, numbers)) else ()
+        return (), ()
+    used = tuple(number for name in features if (number := _number_in(name)) is not None)
+    if len(used) < len(features):  # They are made from the file's features, as components are.
+        return (), ()
+    in_file = {_number_in(column.name) for column in source.table.columns if column.numbers.any()}
+    return used, tuple(sorted(number for number in in_file - set(used) if number is not None))
+
+
+def _number_in(name: str) -> int | None:
+    word, _, digits = name.partition(" ")
+    return int(digits) if word == "feature" and digits.isdecimal() else None

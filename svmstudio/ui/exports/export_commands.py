@@ -17,7 +17,7 @@ from svmstudio.ui.widgets.file_dialogs import ask_for_file, ask_to_save
 from svmstudio.ui.widgets.plot_view import PlotView
 
 _CLIPBOARD_TEXTS = {
-    "script": (sklearn_script, "Copied a script that contains the points and trains this model."),
+    "script": (sklearn_script, "Copied a script that contains the points and rebuilds this model."),
     "command": (
         svm_train_command,
         "Copied the command. It reads points.libsvm, which you can save from the File menu. "
@@ -28,10 +28,11 @@ _CLIPBOARD_TEXTS = {
 
 def export(window: QWidget, canvas: PlotView, kind: str) -> None:
     session = canvas.session
+    save_model = partial(model_export.save_model, session.known_files, session.scene)
     file_exports: dict[str, tuple[str, Callable[[TrainedModel, Path], str]]] = {
         "csv": ("Save the points as CSV", model_export.save_csv),
         "libsvm": ("Save the points for LIBSVM", model_export.save_libsvm_points),
-        "model": ("Save the LIBSVM model", partial(model_export.save_model, session.known_files)),
+        "model": ("Save the LIBSVM model", save_model),
     }
     if kind in file_exports:
         title, write = file_exports[kind]

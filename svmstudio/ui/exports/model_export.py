@@ -14,11 +14,11 @@ from svmstudio.formats.columns.cases import cases_for_scene
 from svmstudio.formats.readers.reading import read_table
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
-from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
+from svmstudio.formats.writers.libsvm_model import files_written, save_libsvm_model
 from svmstudio.formats.writers.libsvm_points import libsvm_points
 from svmstudio.formats.writers.points_csv import points_csv
 from svmstudio.formats.writers.predictions import check_predicts, predictions_csv
-from svmstudio.formats.writers.trained import TrainedModel
+from svmstudio.formats.writers.trained import TrainedModel, check_converged
 from svmstudio.machines.options import Task
 from svmstudio.machines.probability import calibrate
 from svmstudio.scene.scene import Scene
@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 def save_csv(trained: TrainedModel, path: Path) -> str:
     write_atomically(path, points_csv(trained))
+    if not trained.fitted.converged:
+        return f"Saved {path.name}, with the points only. {trained.fitted.why_unconverged()}"
     return f"Saved {path.name}, with the points and their values in the final solution."
 
 
@@ -41,10 +43,14 @@ def save_libsvm_points(trained: TrainedModel, path: Path) -> str:
     return f"Saved {path.name}. {note}"
 
 
-def save_model(files: KnownFiles, trained: TrainedModel, path: Path) -> str:
-    if trained.scaled:
-        files.check_output(range_file_for(path), FileRole.EXPORT)
-    return save_libsvm_model(trained, path)
+def save_model(files: KnownFiles, scene: Scene, trained: TrainedModel, path: Path) -> str:
+    """Save the LIBSVM model, with its probabilities if the scene shows them."""
+    check_converged(trained.fitted)
+    for written in files_written(trained, path):
+        files.check_output(written, FileRole.EXPORT)
+    has_probabilities = scene.show.probability and scene.task == Task.CLASSIFY
+    calibration = run_to_end(calibrate(trained.fitted)) if has_probabilities else None
+    return save_libsvm_model(trained, path, calibration)
 
 
 def save_result(session: Session, write: Callable[[TrainedModel, Path], str], path: Path) -> None:
@@ -54,6 +60,7 @@ def save_result(session: Session, write: Callable[[TrainedModel, Path], str], pa
 def save_predictions(scene: Scene, source: Path, trained: TrainedModel, path: Path) -> str:
     """Predict each row of the source file, with probabilities if the model has classes."""
     check_predicts(scene.task)
+    check_converged(trained.fitted)
     refuse_to_overwrite(path, [source])
     table, fitted = read_table(source), trained.fitted
     cases, ids = cases_for_scene(table, scene), [c for c in table.columns if c.is_id]
@@ -87,14 +94,18 @@ def _with_trained(
 
     The model covers all the classes and is solved to the end, wherever the playback stands.
     """
-    scene, report = session.scene, session.current_frame.report if session.current_frame else None
-    warm_start = report.solution if report and scene.active_pair is None else None
+    scene, shown = session.scene, session.current_frame
+    report = shown.report if shown and scene.active_pair is None else None
+    # Solving again could end elsewhere, so the model on the screen is used if it is finished.
+    is_finished = session.settled
 
     def work() -> Sliced[T]:
-        frame = yield from solved(replace(scene, focus=None), warm_start)
-        if frame.report is None:
-            raise InputError(f"There is no model to export. {frame.error}")
-        trained = TrainedModel.of(scene, frame.report.fitted)
+        final = report
+        if final is None or not is_finished:
+            frame = yield from solved(replace(scene, focus=None), final.solution if final else None)
+            if (final := frame.report) is None:
+                raise InputError(f"There is no model to export. {frame.error}")
+        trained = TrainedModel.of(scene, final.fitted)
         return (yield from in_thread(lambda: convert(trained)))
 
     run_sliced_job(session, work, on_done, writes=writes)

@@ -2,11 +2,15 @@
 
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from svmstudio.formats.writers.libsvm_points import libsvm_points
+from svmstudio.formats.writers.sklearn_script import sklearn_script
+from svmstudio.formats.writers.svm_train import svm_train_command
 from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.data import Data
 from svmstudio.machines.keywords import options_from
@@ -73,7 +77,7 @@ def probes(trained, size=400):
 
 
 def ours(trained, points):
-    return trained.fitted.predictions(trained.fitted.decisions(trained.scaling(points)))
+    return trained.predictions(trained.decisions(points))
 
 
 def tied(trained, points):
@@ -90,6 +94,29 @@ def tied(trained, points):
 
 def run(folder, *words):
     return subprocess.run(words, cwd=folder, check=True, capture_output=True, timeout=60).stdout
+
+
+def retrained(trained, folder):
+    (folder / "points.libsvm").write_bytes(libsvm_points(trained)[0])
+    commands = svm_train_command(trained)
+    if sys.platform != "win32":
+        run(folder, "sh", "-ec", commands)
+    elif "findstr" in commands and not findstr_works():
+        pytest.skip("Wine 8's findstr does nothing")
+    else:
+        (folder / "train.bat").write_text(f"{commands}\n")
+        run(folder, "cmd", "/c", str(folder / "train.bat"))
+    return folder / "points.model"
+
+
+def findstr_works():
+    return subprocess.run(["findstr", "a"], input=b"a\r\n", capture_output=True).stdout
+
+
+def executed(trained):
+    variables = {"__name__": "__main__"}
+    exec(sklearn_script(trained), variables)
+    return variables
 
 
 def svm_predict(model, points):

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,35 +20,18 @@ from tests.formats.writers.cases import (
     needs_libsvm,
     ours,
     probes,
-    run,
+    retrained,
     svm_predict,
     tied,
     trained_on,
 )
 
-TRAINABLE = ["svc", "nu-svc", "one-class", "svr", "nu-svr"]
+TRAINABLE = ["svc", "nu-svc", "svr", "nu-svr"]
 
 
 def saved(trained, folder):
     save_libsvm_model(trained, folder / "saved.model")
     return folder / "saved.model"
-
-
-def retrained(trained, folder):
-    (folder / "points.libsvm").write_bytes(libsvm_points(trained)[0])
-    commands = svm_train_command(trained)
-    if sys.platform != "win32":
-        run(folder, "sh", "-ec", commands)
-    elif "findstr" in commands and not findstr_works():
-        pytest.skip("Wine 8's findstr does nothing")
-    else:
-        (folder / "train.bat").write_text(f"{commands}\n")
-        run(folder, "cmd", "/c", str(folder / "train.bat"))
-    return folder / "points.model"
-
-
-def findstr_works():
-    return subprocess.run(["findstr", "a"], input=b"a\r\n", capture_output=True).stdout
 
 
 def check(make, trained, folder, **expected):
@@ -69,11 +50,17 @@ def test_svm_predict_agrees_for_every_machine_and_offset(tmp_path, machine, scal
 
 
 @needs_libsvm
-@pytest.mark.parametrize("make", [saved, retrained])
 @pytest.mark.parametrize("kernel", KERNELS, ids=named)
+@pytest.mark.parametrize("model", [*TRAINABLE, "one-class"])
+def test_the_model_file_agrees_for_every_kernel(tmp_path, model, kernel):
+    check(saved, trained_on(model=model, scale=model != "one-class", **kernel), tmp_path)
+
+
+@needs_libsvm
+@pytest.mark.parametrize("kernel", KERNELS[:3], ids=named)
 @pytest.mark.parametrize("model", TRAINABLE)
-def test_every_kernel_agrees(tmp_path, make, model, kernel):
-    check(make, trained_on(model=model, scale=model != "one-class", **kernel), tmp_path, error=2e-3)
+def test_the_command_agrees_for_every_definite_kernel(tmp_path, model, kernel):
+    check(retrained, trained_on(model=model, scale=True, **kernel), tmp_path, error=2e-3)
 
 
 @needs_libsvm
@@ -128,8 +115,9 @@ def test_a_linear_model_far_from_zero_keeps_its_digits(tmp_path, model):
 
 
 @needs_libsvm
-def test_points_on_a_one_class_edge_are_inside(tmp_path):
-    trained = trained_on(model="one-class", nu=0.1)
+@pytest.mark.parametrize("scale", [False, True])
+def test_points_on_a_one_class_edge_are_inside(tmp_path, scale):
+    trained = trained_on(model="one-class", nu=0.1, scale=scale)
     predicted = svm_predict(saved(trained, tmp_path), trained.points)
     assert predicted.tolist() == ours(trained, trained.points).tolist()
 

@@ -13,6 +13,7 @@ from tests.formats.writers.cases import (
     NASTY,
     PREDICTORS,
     assert_predicts_as_we_do,
+    executed,
     named,
     probes,
     run,
@@ -25,12 +26,6 @@ EQUIVALENT = [
     for case in PREDICTORS
     if case["model"] != "fisher" and (case["model"], case["offset"]) != ("squared-hinge", "free")
 ]
-
-
-def executed(trained):
-    variables = {"__name__": "__main__"}
-    exec(sklearn_script(trained), variables)
-    return variables
 
 
 def check(trained, labels=None):
@@ -97,12 +92,12 @@ def test_tied_votes_go_to_the_same_class(classes):
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=named)
-def test_kernel_pca_agrees_but_for_signs(kernel):
+def test_kernel_pca_agrees_even_in_its_signs(kernel):
     trained = trained_on(model="kpca", components=3, scale=True, **kernel)
     points = probes(trained)
     theirs = executed(trained)["model"].transform(points).T
     ours = trained.fitted.decisions(trained.scaling(points))
-    np.testing.assert_allclose(theirs * np.sign(theirs * ours)[:, :1], ours, atol=1e-8)
+    np.testing.assert_allclose(theirs, ours, atol=1e-8)
 
 
 @pytest.mark.parametrize("classes", [NASTY, tuple(sorted(NASTY))], ids=["unsorted", "sorted"])
@@ -111,12 +106,6 @@ def test_nasty_labels_and_headers_stay_text(classes):
     trained = replace(trained, features=NASTY[1:], label=NASTY[2])
     check(trained)
     assert executed(trained)["features"] == list(NASTY[1:])
-
-
-def test_the_script_warns_only_where_the_offset_is_not_unique():
-    machine = {"model": "nu-svr", "kernel": "linear", "scale": True}
-    assert "fix b" in sklearn_script(trained_on(nu=0.6, **machine))
-    assert "fix b" not in sklearn_script(trained_on(nu=0.57, **machine))
 
 
 def test_the_script_runs_on_its_own(tmp_path):
