@@ -30,6 +30,7 @@ from svmstudio.render.positions import positions_of
 from svmstudio.session.autosave_store import AutosaveStore
 from svmstudio.session.commands import columns
 from svmstudio.slices import run_to_end
+from svmstudio.ui.shell.earlier_work_dialog import EarlierWorkDialog
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.ui.views.side_view_host import SIDE_VIEWS
 from tests.tables import patients_csv
@@ -238,6 +239,8 @@ class RandomUser:
             for side in dialog.findChildren(QSpinBox):
                 side.setValue(self._random.choice((200, 300, 500)))
             self._random.choice(dialog.findChildren(QAbstractButton)).click()
+            if isinstance(dialog, EarlierWorkDialog):
+                self.app.autosaver.save_now()  # Its save may have been deleted.
 
     def quit_and_return(self):
         """The work comes back exactly, even from the middle of a solve."""

@@ -1,6 +1,6 @@
 """Keeps the app's own folders and files from everyone but their owner.
 
-Windows ignores these modes, but there the folders lie in the user's profile, which is private.
+Windows has no such modes, but there the folders lie in the user's profile, which is private.
 """
 
 import os
@@ -21,9 +21,11 @@ def make_private_folder(folder: Path) -> None:
 
 def restrict_to_owner(path: Path) -> None:
     """Take away other users' access to a file, or to a folder and all that it holds."""
+    if os.name != "posix":
+        return
     with suppress(OSError):
         mode = path.stat().st_mode
-        if os.name == "posix" and mode & (stat.S_IRWXG | stat.S_IRWXO):
+        if mode & (stat.S_IRWXG | stat.S_IRWXO):
             path.chmod(mode & stat.S_IRWXU)
     with suppress(OSError):
         for child in path.iterdir():
