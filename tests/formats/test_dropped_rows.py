@@ -53,8 +53,14 @@ def test_a_blank_line_amid_one_column_is_a_row(read):
     assert cells(read("u\n1.5\n\n3.5\n\n", every_row=True)) == [["1.5"], [""], ["3.5"]]
 
 
-def test_a_last_case_that_has_only_its_name_is_no_remark(read):
-    assert cells(read("id,u,v\nT1,1,2\nT2,3,4\nT3,,\n"))[-1] == ["T3", "", ""]
+@pytest.mark.parametrize("ids", [("T1", "T2", "T3", "T4"), ("ash", "elm", "wild oak", "red fir")])
+def test_a_case_that_has_only_its_name_is_no_title_or_remark(read, ids):
+    table = read("id,u,v\n{},,\n{},1,2\n{},3,4\n{},,\n".format(*ids))
+    assert [row[0] for row in cells(table)] == list(ids)
+
+
+def test_doubled_carriage_returns_make_no_empty_rows(read):
+    assert cells(read("u\r\r\n1\r\r\n2\r\r\n", every_row=True)) == [["1"], ["2"]]
 
 
 @pytest.mark.parametrize("every_row", [False, True])
@@ -63,6 +69,7 @@ def test_a_last_case_that_has_only_its_name_is_no_remark(read):
     [
         "Trees\n\nu,v\n1.5,2\n\n3.5,4\n\nSource: a survey\n",
         "Trees,\n,\nu,v\ncm,kg\n1.5,2\n3.5,4\n,\nSource: a survey,\n",
+        "# 2019 2020\n1.5 2\n3.5 4\n",
         "u,v\n1.5,2\n,\nu,v\n3.5,4\n",
         "u,v\n1.5,2\n# later, after lunch\n3.5,4\n",
         "u,v\n1.5,2\n3.5,4\n" + ",\n" * 500,

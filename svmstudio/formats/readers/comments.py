@@ -39,19 +39,19 @@ def sort_comments(lines: Sequence[str], separator: str, width: int) -> Comments:
     shapes = {shape_of(tidy(cells[0])) for _, cells in plain}
     top = plain[0][0] if plain else len(lines) + 1
     has_header = bool(plain) and not _fits(plain[0][1], numeric, width)
+    starts_with_number = 0 in numeric and len(plain) > has_header
     for number in marked:
         cells = _bare_cells(lines[number - 1], separator, width)
         may_be_row = number > top or (bool(numeric) and not has_header)
-        if not (may_be_row and _fits(cells, numeric, width)):
-            if number < top:
-                comments.remarks.append((number, cells))
-            continue
-        first, is_spaced = tidy(cells[0]), _unmarked(lines[number - 1])[:1].isspace()
-        if shape_of(first) in shapes or (len(plain) > 1 and 0 in numeric):
-            comments.commented_out.append(number)
-        elif not is_spaced and (width > 1 or len(plain) < 2):
+        fits = may_be_row and _fits(cells, numeric, width)
+        is_spaced = _unmarked(lines[number - 1])[:1].isspace()
+        # Without its mark, the first cell would be like those of the other rows.
+        is_usual = fits and (starts_with_number or shape_of(tidy(cells[0])) in shapes)
+        if fits and not is_usual and not is_spaced and (width > 1 or len(plain) < 2):
             comments.data.add(number)
-        elif numeric:
+        elif number < top:
+            comments.remarks.append((number, cells))
+        elif is_usual or (fits and numeric):
             comments.commented_out.append(number)
     return comments
 

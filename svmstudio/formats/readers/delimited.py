@@ -72,7 +72,7 @@ def _escape_stray_quotes(lines: list[str], width: int) -> None:
 
     Such files are often written with no quoting at all, because their text holds no tabs.
     """
-    for index in (index for index, line in enumerate(lines) if '"' in line):
+    for index in (index for index, line in enumerate(lines) if line.count('"') % 2):
         cells = lines[index].split("\t")
         is_open = any(cell.startswith('"') and cell.count('"') % 2 for cell in cells)
         if is_open and len(cells) == width:

@@ -8,7 +8,7 @@ from itertools import dropwhile, islice, tee
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import quoted
-from svmstudio.formats.readers.cells import pack, read_columns, shape_of, tidy
+from svmstudio.formats.readers.cells import pack, read_columns, tidy
 from svmstudio.formats.readers.dropped_rows import DroppedRows
 from svmstudio.formats.readers.header_layout import HeaderLayout, filled_width, find_layout
 from svmstudio.formats.readers.numerals import is_number, lacks_number
@@ -155,9 +155,9 @@ def _is_footer(row: Row, others: Sequence[Row], layout: HeaderLayout) -> bool:
         return True
     lone_cell = filled_width(cells) == 1 and layout.width > 1
     if lone_cell and len(cells) == layout.width and 0 not in layout.numeric:
-        # A name like the one just above it is a case whose values are all missing.
-        above_line, above = others[-2]
-        if above_line == line - 1 and shape_of(tidy(above[0])) == shape_of(first):
+        # A name as short as those just above it is a case whose values are all missing.
+        longest = max(len(other[0].split()) for _, other in others[-6:-1])
+        if others[-2][0] == line - 1 and len(first.split()) <= longest and ":" not in first:
             return False
     return not _has_numbers(cells, layout) and (len(cells) != layout.width or lone_cell)
 

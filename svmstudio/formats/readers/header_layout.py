@@ -158,7 +158,9 @@ def _first_data_row(rows: Sequence[list[str]], width: int, numeric: list[int], s
     while start and numeric and len(rows[start - 1]) == width:
         cells = [rows[start - 1][i] for i in numeric]
         if all(map(lacks_number, cells)):
-            is_data = any(cells) or _recurs(rows, start - 1)
+            is_data = (
+                any(cells) or _recurs(rows, start - 1) or _is_bare_name(rows, start - 1, numeric)
+            )
         else:  # It has words such as "unknown" in their place, below the real header.
             is_data = start > 1 and _has_usual_word(rows, start - 1, numeric)
         if not is_data:
@@ -176,6 +178,12 @@ def _names_the_columns(rows: Sequence[list[str]], index: int, numeric: list[int]
     if any(lacks_number(name) or is_number(name) for name in names):
         return False
     return not _has_usual_word(rows, index, numeric)
+
+
+def _is_bare_name(rows: Sequence[list[str]], index: int, numeric: list[int]) -> bool:
+    """Return whether a row with no numbers names a case, as it does below the header."""
+    has_header = any(_names_the_columns(rows, above, numeric) for above in range(index))
+    return has_header and not any(map(_is_unit, rows[index]))
 
 
 def _has_usual_word(rows: Sequence[list[str]], index: int, numeric: list[int]) -> bool:

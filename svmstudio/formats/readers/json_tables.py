@@ -20,6 +20,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _NEXT_ROW = re.compile(r"\}\s*+,?\s*+\{|\]\s*+,?\s*+\[")
 # The values of one column, in a list or in an object.
 _LONG_RUN = re.compile(r"[\[{][^\[\]{}]{1000}[^\[\]{}]*+")
+_SAMPLE = 200
 
 
 def is_json(text: str) -> bool:
@@ -81,10 +82,7 @@ def _table(value: Any, every_row: bool) -> Table:
         return _from_named_rows(value["columns"], value["data"])  # This is pandas' "split".
     entries = list(value.values())
     if all(isinstance(entry, list) and all(map(_is_cell, entry)) for entry in entries):
-        by_row = len(entries) > len(entries[0]) > 1 and len(set(map(len, entries))) == 1
-        if by_row and _mixing(entries, _kind) > _mixing(zip(*entries, strict=True), _kind):
-            return _from_rows(entries, every_row)
-        return _from_columns(value)
+        return _from_rows(entries, every_row) if _are_rows(entries) else _from_columns(value)
     if _is_list_of(entries, dict):
         keys = list(dict.fromkeys(chain.from_iterable(entries)))
         limits.check_shape(max(len(keys), len(entries)), min(len(keys), len(entries)))
@@ -98,12 +96,21 @@ def _table(value: Any, every_row: bool) -> Table:
     raise _not_a_table()
 
 
+def _are_rows(lists: list[list[Any]]) -> bool:
+    """Return whether an object of lists has one for each row, rather than for each column."""
+    if not len(lists) > len(lists[0]) > 1 or len(set(map(len, lists))) > 1:
+        return False
+    sample = lists[:_SAMPLE]
+    return _mixing(sample, _kind) > _mixing(zip(*sample, strict=True), _kind)
+
+
 def _are_records(outer: dict[str, Any], inner: list[str], across: list[list[Any]]) -> bool:
     """Return whether an object of objects has one for each row, rather than for each column."""
     numbered = all(map(str.isdecimal, outer)), all(map(str.isdecimal, inner))
     if numbered[0] != numbered[1]:  # pandas numbers the rows.
         return numbered[0]
-    entries = [entry.values() for entry in outer.values()]
+    across = [vector[:_SAMPLE] for vector in across[:_SAMPLE]]
+    entries = list(zip(*across, strict=True))
     if (difference := _mixing(entries, _kind) - _mixing(across, _kind)) != 0:
         return difference > 0
     # Where every value is a number, a column of whole numbers may still show the direction.

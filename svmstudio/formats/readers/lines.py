@@ -19,7 +19,9 @@ _MAX_HEADER_LINES = 300
 
 def split_lines(text: str) -> list[str]:
     """Split the text at any kind of line break, or refuse it if it is not really text."""
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    # On Windows, Python's csv module often ends each line with two carriage returns.
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if len(_CONTROL.findall(text, 0, 2000)) > 3:
         raise InputError(
             "It is not a kind of data file that can be read. Use a text table such as CSV, a "
