@@ -9,6 +9,7 @@ from contourpy import contour_generator
 from svmstudio.analysis.along_f import Placement, place_along_f
 from svmstudio.analysis.clusters import Clusters
 from svmstudio.analysis.plane import kernel_axes, values_on_curve, values_on_grid
+from svmstudio.analysis.report import Report
 from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.errors import InputError
 from svmstudio.machines.expansion import Expansion
@@ -64,6 +65,25 @@ class Field:
     """A note that says why the picture is incomplete or inexact."""
     placement: Placement | None = None
     """Where the points lie, if the plot places them along f."""
+    threshold: float = 0.0
+    """The level of `values` on the boundary."""
+    zero: Curves = field(default_factory=list)
+    """The curves on which f = 0, if a threshold has moved the boundary away from them."""
+
+    def at_threshold(self, report: Report) -> "Field":
+        """Return the field with its boundary where the report's predictions change."""
+        assert report.solution is not None
+        threshold = report.threshold / (report.solution.level or 1.0)
+        if threshold == self.threshold:
+            return self
+        zero = self.zero if self.threshold else self.boundary
+        return replace(
+            self,
+            threshold=threshold,
+            boundary=self.contours_at([threshold])[0] if threshold else zero,
+            zero=zero if threshold else [],
+            placement=self.placement and replace(self.placement, report=report),
+        )
 
     def contours_at(self, levels: list[float]) -> list[Curves]:
         """Return the curves on which `values` has each of these levels."""

@@ -32,7 +32,8 @@ def tile_viewport(scene: Scene, pixels: int) -> Viewport:
 def _tile(scene: Scene, fitted: Fitted, index: int) -> Sliced[Tile]:
     solution = fitted.solutions[index]
     field = yield from field_of(scene, fitted, solution, tile_viewport(scene, 240))
-    return Tile(scene, report_on(fitted, index), field)
+    report = report_on(fitted, index).at_threshold(scene.active_threshold)
+    return Tile(scene, report, field.at_threshold(report))
 
 
 def component_tiles(scene: Scene, fitted: Fitted) -> Sliced[list[Tile]]:

@@ -35,6 +35,14 @@ class HoldoutScores:
     def counted(self) -> int:
         return len(self.wrong) - self.ignored
 
+    def at_threshold(self, scene: Scene, threshold: float) -> "HoldoutScores":
+        """Return the scores of a two-class machine whose boundary is at f = threshold."""
+        if self.values is None:
+            return self
+        negative, positive = scene.present
+        predictions = np.where(self.values >= threshold, positive, negative)
+        return _class_scores(scene, self.tests, predictions, self.values)
+
 
 def confusion_of(labels: Ints, predictions: Ints, classes: int) -> Ints:
     return np.bincount(labels * classes + predictions, minlength=classes**2).reshape(classes, -1)
@@ -63,11 +71,12 @@ def score_tests(scene: Scene, report: Report) -> Sliced[HoldoutScores | None]:
         error = wrong.sum() / counted.sum() if counted.any() else np.nan
         return HoldoutScores(tests, error, wrong, None, ignored=int((~counted).sum()))
     predictions = fitted.predictions(decisions).astype(np.int64)
+    return _class_scores(scene, tests, predictions, decisions[0] if len(decisions) == 1 else None)
+
+
+def _class_scores(
+    scene: Scene, tests: Tests, predictions: Ints, values: Floats | None
+) -> HoldoutScores:
     wrong = predictions != tests.labels
-    return HoldoutScores(
-        tests,
-        float(wrong.mean()),
-        wrong,
-        confusion_of(tests.labels, predictions, len(scene.classes)),
-        values=decisions[0] if len(decisions) == 1 else None,
-    )
+    confusion = confusion_of(tests.labels, predictions, len(scene.classes))
+    return HoldoutScores(tests, float(wrong.mean()), wrong, confusion, values=values)

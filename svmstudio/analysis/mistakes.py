@@ -39,7 +39,8 @@ def find_mistakes(scene: Scene, report: Report, scores: HoldoutScores | None) ->
     if report.solution is None:
         predicted = report.fitted.predictions(decisions).tolist()
     else:
-        predicted = [report.solution.problem.class_pair[bool(f >= 0)] for f in decisions[0]]
+        pair = report.solution.problem.class_pair
+        predicted = [pair[bool(f >= report.threshold)] for f in decisions[0]]
     return [
         Mistake(point, label, prediction, row)
         for (point, label, row), prediction in zip(wrong, predicted, strict=True)

@@ -1,7 +1,7 @@
 """Works out each point's multiplier, slack and error in a solution."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,6 +37,16 @@ class Report:
     """Whether each point is misclassified, or is an outlier."""
     sparse: bool
     """Whether the machine has support vectors and KKT conditions on a box."""
+    threshold: float = 0.0
+    """The value of f from which `wrong` takes a point for positive. The margins ignore it."""
+
+    def at_threshold(self, threshold: float) -> "Report":
+        """Return the report of a two-class machine whose boundary is at f = threshold."""
+        if threshold == self.threshold or self.solution is None:
+            return self
+        wrong, problem = self.wrong.copy(), self.solution.problem
+        wrong[problem.rows] = (self.solution.values >= threshold) != (problem.target > 0)
+        return replace(self, wrong=wrong, threshold=threshold)
 
     @property
     def machine(self) -> Machine:

@@ -83,6 +83,9 @@ def describe(report: Report, row: int) -> str:
         return f"The solver has not finished with it: it should push {change}."
     if not report.solution.converged and role != IDLE:
         return "It is a support vector at this step."
+    if role == WRONG and report.threshold:
+        kind = "a" if report.support[row] else "not a"
+        return f"It is {kind} support vector. At this threshold, it is a training error."
     if role == BOUNDED and report.machine.boxed and not report.slack[row] and task != Task.NOVELTY:
         return "It is a support vector on the dashed line, and is at its limit."
     if role == IDLE and abs(report.signed_slack[row]) <= report.noise:

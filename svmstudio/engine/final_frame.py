@@ -7,6 +7,7 @@ from svmstudio.analysis.field import Viewport, field_of
 from svmstudio.engine.frame import Frame
 from svmstudio.engine.frame_at import frame_at
 from svmstudio.engine.run import SolveMode, SolverRun
+from svmstudio.engine.threshold import at_threshold
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
@@ -38,4 +39,4 @@ def with_field(frame: Frame, viewport: Viewport) -> Sliced[Frame]:
         return frame
     scene, clusters = frame.scene, frame.clusters
     field = yield from field_of(scene, report.fitted, report.solution, viewport, clusters)
-    return replace(frame, field=field)
+    return at_threshold(replace(frame, field=field), report.threshold)

@@ -11,6 +11,7 @@ from svmstudio.analysis.report import Report, report_on
 from svmstudio.analysis.steps import examine
 from svmstudio.engine.frame import Before, Frame
 from svmstudio.engine.run import SolveMode, SolverRun
+from svmstudio.engine.threshold import at_threshold
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
@@ -45,7 +46,8 @@ def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
     scores = yield from score_tests(scene, report)
     if scores is not None:
         metrics = replace(metrics, test_error=float(scores.error))
-    return replace(frame, report=report, metrics=metrics, clusters=clusters, test_scores=scores)
+    frame = replace(frame, report=report, metrics=metrics, clusters=clusters, test_scores=scores)
+    return at_threshold(frame, scene.active_threshold)
 
 
 def before_step(

@@ -11,6 +11,7 @@ from svmstudio.engine.frame import Frame, Timeline
 from svmstudio.engine.frame_at import before_step, frame_at, wants_clusters, why_nothing_moved
 from svmstudio.engine.playhead import Playhead
 from svmstudio.engine.run import SolveMode, SolverRun
+from svmstudio.engine.threshold import at_threshold
 from svmstudio.errors import InputError
 from svmstudio.machines.data import ClassPair
 from svmstudio.machines.solution import Solution
@@ -302,10 +303,11 @@ class Player:
             ):
                 self._remark = why_nothing_moved(self._previous_report, report)
         progress = run.progress.snapshot() if run.progress is not None else None
-        self._frame = replace(
+        frame = replace(
             frame, scene=scene, ticket=ticket, timeline=timeline, field=field,
             before=before, progress=progress, remark=self._remark,
         )  # fmt: skip
+        self._frame = at_threshold(frame, scene.active_threshold)
         self._publish(self._frame)
         # While the solver is still at work, it gets at least half of the time.
         now = self._clock()

@@ -92,9 +92,10 @@ def places(frame: Frame, points: Floats, label: int) -> list[Place | None]:
     negative, positive = solution.problem.class_pair
     if negative is not None and label not in (negative, positive):
         return unknown
-    margins = f if label == positive else -f
+    sign = 1 if label == positive else -1
+    depths = np.where(sign * (f - report.threshold) < 0, 0, 1 + (sign * f >= solution.level))
     by_depth = (Place.WRONG_SIDE, Place.IN_MARGIN, Place.BEYOND_MARGIN)
-    return [by_depth[depth] for depth in np.digitize(margins, [0, solution.level])]
+    return [by_depth[depth] for depth in depths]
 
 
 def find_change(before: Frame, after: Frame) -> Change | None:

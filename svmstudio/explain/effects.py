@@ -273,7 +273,8 @@ def _movement_at_points(before: Frame, after: Frame) -> Sliced[Movement]:
     spots = np.vstack([points[rows], 0.7 * points[rows] + 0.3 * points[partners]])
     for frame in (before, after):
         assert frame.report is not None
-        decisions.append(frame.report.fitted.decisions(frame.scene.features_at(spots)))
+        f = frame.report.fitted.decisions(frame.scene.features_at(spots))
+        decisions.append(f - frame.report.threshold)
         yield
     first, second = decisions
     size, difference = np.abs(decisions).max(), np.abs(first - second).max()
@@ -293,6 +294,6 @@ def _decisions(frame: Frame, report: Report, view: View) -> Sliced[Floats]:
         return report.fitted.decisions(xs[:, None])
     grids = []
     for solution in report.fitted.solutions:
-        grids.append((yield from solution.expansion.grid(xs, ys)))
+        grids.append((yield from solution.expansion.grid(xs, ys)) - report.threshold)
         yield
     return np.array(grids)

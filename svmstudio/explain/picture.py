@@ -57,6 +57,11 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
     sentences = []
     if scene.active_pair:
         sentences.append(f"This is the machine for {name_of(scene.active_pair, scene.classes)}.")
+    if report.threshold:
+        sentences.append(
+            f"The threshold moves the boundary to f = {number(report.threshold)}. The machine "
+            "was trained for f = 0, so its margin and its support vectors stay as they were."
+        )
     if scene.task != Task.REGRESS and report.solution.constant:
         errors = [_errors(metrics)] if scene.task == Task.CLASSIFY else []
         return [*sentences, "The machine gives all the points the same score.", *errors]
@@ -70,6 +75,8 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
             f"{count(metrics.n_support, 'support vector')}.",
         ]
     sentences += [*_support_vectors(scene, report), *_other_points(scene, report)]
+    if report.threshold:  # An error need not be a support vector, so the counts above may miss it.
+        sentences.append(_errors(metrics))
     return sentences + _margin_notes(frame)
 
 

@@ -56,12 +56,12 @@ def predict_score(
     score = f"The score is f = {number(f)}"
     if scene.task == Task.NOVELTY:
         return Prediction("a normal point" if f >= 0 else "an outlier", (f"{score}.",))
-    label = solution.problem.class_pair[f >= scene.active_threshold]
-    if report.sparse and not scene.active_threshold:
+    label = solution.problem.class_pair[f >= report.threshold]
+    if report.sparse and not report.threshold:
         score += f", {'inside' if abs(f) < solution.level else 'beyond'} the margin"
     details = [f"{score}."]
-    if scene.active_threshold:
-        details.append(f"The threshold is {number(scene.active_threshold)}.")
+    if report.threshold:
+        details.append(f"The threshold is {number(report.threshold)}.")
     if scene.many_classes:
         details.append("Only the machine that is shown was asked.")
     if calibration is not None:

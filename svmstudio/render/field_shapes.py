@@ -33,7 +33,11 @@ def field_shapes(
         width, dash = (1.0, ()) if contour_map else (1.5, DASH)
         shapes.append(Lines(field.below, Stroke(negative, width, dash)))
         shapes.append(Lines(field.above, Stroke(positive, width, dash)))
-    shapes.append(Lines(field.boundary, Stroke(theme.ink, 1.6 if contour_map else 2.5)))
+    stroke = Stroke(theme.ink, 1.6 if contour_map else 2.5)
+    if field.threshold:
+        shapes.append(Lines(field.zero, marks.zero_stroke(theme)))
+        stroke = marks.threshold_stroke(theme)
+    shapes.append(Lines(field.boundary, stroke))
     return shapes
 
 
@@ -69,5 +73,6 @@ def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Th
         clusters = 0 if field.regions is None else field.regions % len(theme.classes)
         cells = (clusters * palettes.LEVELS + levels).astype(np.uint8)
         return [image_over(view, cells, palettes.by_class(theme, 0.3))]
+    values = values - field.threshold
     cells = palettes.diverging_cells(values / (0.9 + np.abs(values)))
     return [image_over(view, cells, palettes.diverging(theme.paper, negative, positive, 0.4))]

@@ -102,6 +102,14 @@ def bayes_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.accent, 2.5, (9, 3, 2, 3))
 
 
+def threshold_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.accent, 3)
+
+
+def zero_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.ink, 1)
+
+
 def before_stroke(theme: Theme) -> Stroke:
     return Stroke(faded(theme.accent, 0.4), 3)
 

@@ -189,7 +189,9 @@ def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]
     shapes: list[Shape] = [Markers(coords, marks.test_markers(theme, size, opacity), style_indices)]
     if frame and frame.test_scores and frame.test_scores.tests is tests:
         placement = placement_of(scene, frame)
-        wrong = placement.wrong_tests if placement else frame.test_scores.wrong
+        wrong = frame.test_scores.wrong
+        if placement and scene.many_classes:  # Only one of the machines is shown.
+            wrong = placement.wrong_tests
         shapes.insert(0, Markers(coords[wrong], (marks.error_cross(theme, size * 1.3, opacity),)))
     return shapes
 

@@ -29,7 +29,8 @@ def trouble(session: Session) -> Trouble | None:
     frame = solved_frame(session)
     if frame is None:
         return None
-    diagnosis: Trouble | None = _ask(session, "trouble", frame, partial(diagnose, frame))
+    key = frame.report.fitted if frame.report else frame  # The threshold changes no trouble.
+    diagnosis: Trouble | None = _ask(session, "trouble", key, partial(diagnose, frame))
     return diagnosis
 
 

@@ -1,9 +1,6 @@
 """Applies the chosen threshold to the test points. They judge it, but never choose it."""
 
-import numpy as np
-
 from svmstudio.analysis.classification import ThresholdCurve
-from svmstudio.analysis.holdout import confusion_of
 from svmstudio.arrays import Ints
 from svmstudio.session.session import Session
 
@@ -19,9 +16,4 @@ def curve_of_test_points(session: Session) -> ThresholdCurve | None:
 def confusion(session: Session) -> Ints | None:
     """Return the test points' counts by true class (rows) and predicted class, at the threshold."""
     frame = session.frame
-    scores = frame.test_scores if frame else None
-    if frame is None or scores is None or scores.values is None:
-        return scores.confusion if scores else None
-    negative, positive = frame.scene.present
-    predictions = np.where(scores.values >= session.scene.active_threshold, positive, negative)
-    return confusion_of(scores.tests.labels, predictions, len(frame.scene.classes))
+    return frame.test_scores.confusion if frame and frame.test_scores else None

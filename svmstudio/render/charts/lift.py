@@ -137,7 +137,8 @@ def _staged(
 ) -> Plot:
     """Return a plot that just holds the three-dimensional `extent`, with its axes and legend."""
     theme, view = context.theme, stage(camera, extent)
-    legend = [*class_keys(context.scene, theme), Key(Stroke(theme.ink, 2), "boundary", "boundary")]
+    name, term = ("f = 0", "f") if context.report.threshold else ("boundary", "boundary")
+    legend = [*class_keys(context.scene, theme), Key(Stroke(theme.ink, 2), name, term)]
     if len(planes) > 1:
         legend.append(Key(Stroke(theme.muted, 1.2, (4, 3)), "margin", "margin"))
     return Plot(view, shapes + tripod(camera, names, view, theme), units=(1, 1), legend=legend)
@@ -195,8 +196,8 @@ def surface_chart(context: SolutionContext, field: Floats, view: View, camera: C
     plot = _staged(context, camera, shapes, ("x₁", "x₂", "f"), extent, planes)
     clipping_note = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
     plot.caption = (
-        "The height of the surface is f, and the boundary is where it crosses the plane f = 0."
-        f"{clipping_note} {sample_note(len(rows), len(solution.problem))}"
+        "The height of the surface is f, and the boundary is where it crosses the plane "
+        f"f = {number(context.report.threshold)}.{clipping_note} {sample_note(len(rows), len(solution.problem))}"
     )
     plot.pickable = projected, rows
     return plot
@@ -240,7 +241,7 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
     for value, stroke in (
         (-solution.level, strokes[0]),
         (solution.level, strokes[1]),
-        (0, Stroke(theme.ink, 2.5)),
+        (context.report.threshold, Stroke(theme.ink, 2.5)),
     ):
         if abs(a) * view.size[1] > abs(b) * view.size[0]:
             ends = xy([left, right], [(value - c - b * end) / a for end in (left, right)])

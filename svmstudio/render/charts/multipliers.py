@@ -153,9 +153,10 @@ def objective_chart(context: SolutionContext) -> Plot:
     norm, loss = context.solution.norm_squared / 2, loss_term(report)
     caption = ""
     if report.machine.loss is HINGE:
-        errors = int(report.wrong.sum())
+        errors = int(report.at_threshold(0.0).wrong.sum())
+        kind = "errors at f = 0" if report.threshold else "errors"
         slack = number(float(np.nansum(report.slack)))
-        caption = f"The total slack Σξ is {slack}. It is at least the number of errors, {errors:,}."
+        caption = f"The total slack Σξ is {slack}. It is at least the number of {kind}, {errors:,}."
     if not context.scene.options.kernel.is_psd:
         return Plot.from_message(f"‖w‖ has no meaning for an indefinite kernel. {caption}")
     simplicity = "narrow margin" if context.scene.task == Task.CLASSIFY else "steep curve"

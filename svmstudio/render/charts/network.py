@@ -57,7 +57,7 @@ def verdict(scene: Scene, report: Report, f: float) -> str:
         return "inside" if f >= 0 else "an outlier"
     if scene.task != Task.CLASSIFY or report.solution is None:
         return ""
-    label = report.solution.problem.class_pair[f >= 0]
+    label = report.solution.problem.class_pair[f >= report.threshold]
     return "the rest" if label is None else f"class {scene.classes[label]}"
 
 
@@ -95,6 +95,8 @@ def vote_shapes(
         f"This adds {count(int((values > 0).sum()), 'positive vote')}, "
         f"{count(int((values < 0).sum()), 'negative vote')} and the offset b.",
     ]
+    if report.threshold:
+        lines.append(f"The threshold is {number(report.threshold)}.")
     if len(values) > _MAX_LINES:
         lines.append(f"Only the {_MAX_LINES} strongest votes are drawn.")
     return [*shapes, Card((*lines, *_reversal_note(scene, votes)), "bottom left", titled=True)]
@@ -232,4 +234,4 @@ def _sides(context: SolutionContext) -> list[str]:
     """Return the classes for which negative and positive votes count, if there are classes."""
     if context.scene.task != Task.CLASSIFY:
         return ["", ""]
-    return [shortened(verdict(context.scene, context.report, f), 24) for f in (-1, 1)]
+    return [shortened(verdict(context.scene, context.report, f), 24) for f in (-np.inf, np.inf)]

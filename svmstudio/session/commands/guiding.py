@@ -28,6 +28,9 @@ def notice_changes(session: Session) -> None:
         _record(session, frame, guide.solved)
         if guide.solved and session.state.guide.change:
             _separate_last_edit(session, frame, guide.solved)
+    elif session.settled and guide.solved and guide.solved.scene.threshold != frame.scene.threshold:
+        # The next edit must be compared with the errors that are shown now.
+        session.set_guide(solved=frame, change=None)
 
 
 def _record(session: Session, frame: Frame, earlier: Frame | None) -> None:

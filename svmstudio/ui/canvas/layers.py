@@ -62,7 +62,7 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
     _add_function_shading(session, viewport, extras, theme)
     _add_leave_one_out_boundary(session, extras, theme)
     prediction_layers.add_probabilities(session, viewport, extras, theme)
-    prediction_layers.add_threshold(session, extras, theme)
+    prediction_layers.add_threshold(session, extras)
     prediction_layers.add_probe(session, extras, theme)
     if scene.guessing:
         _add_guess(session, viewport, extras, theme)

@@ -20,10 +20,10 @@ from svmstudio.render.picture import Extras, shown_field
 from svmstudio.render.positions import position_of_probe, positions_of
 from svmstudio.render.shapes import Card, Lines, Stroke
 from svmstudio.render.theme import Theme
-from svmstudio.session import job_requests, judging
+from svmstudio.session import job_requests
 from svmstudio.session.commands import predicting
 from svmstudio.session.session import Session
-from svmstudio.wording import number, percent, shortened
+from svmstudio.wording import number, shortened
 
 
 def _report_on_plot(frame: Frame) -> Report | None:
@@ -56,16 +56,11 @@ def add_probabilities(session: Session, viewport: Viewport, extras: Extras, them
     extras.above.append(Card((text,), "bottom"))
 
 
-def add_threshold(session: Session, extras: Extras, theme: Theme) -> None:
-    scene, frame = session.scene, session.frame
-    field, threshold = shown_field(scene, frame), scene.active_threshold
-    if threshold and field and frame and frame.report and frame.report.solution:
-        (curves,) = field.contours_at([threshold / (frame.report.solution.level or 1)])
-        extras.below.append(Lines(curves, Stroke(theme.accent, 3)))
-        lines = [f"Purple: the threshold f = {number(threshold)}"]
-        if (confusion := judging.confusion(session)) is not None:
-            lines.append(f"Test error with it: {percent(1 - confusion.trace() / confusion.sum())}")
-        extras.above.append(Card(tuple(lines), "top right"))
+def add_threshold(session: Session, extras: Extras) -> None:
+    frame = session.frame
+    if shown_field(session.scene, frame) and frame and frame.report and frame.report.threshold:
+        text = f"The boundary is at the threshold f = {number(frame.report.threshold)}"
+        extras.above.append(Card((text,), "top right"))
 
 
 def add_probe(session: Session, extras: Extras, theme: Theme) -> None:
