@@ -35,7 +35,7 @@ def field_shapes(
         shapes.append(Lines(field.above, Stroke(positive, width, dash)))
     stroke = Stroke(theme.ink, 1.6 if contour_map else 2.5)
     if field.threshold:
-        shapes.append(Lines(field.zero, marks.zero_stroke(theme)))
+        shapes.append(Lines(field.zero, Stroke(theme.ink, 1)))
         stroke = marks.threshold_stroke(theme)
     shapes.append(Lines(field.boundary, stroke))
     return shapes

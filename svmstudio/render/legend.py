@@ -54,11 +54,8 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
     keys = class_keys(scene, theme, _plotted_classes(scene)) if name_classes and has_classes else []
     is_diagonal = scene.along_f and task == Task.REGRESS
     line_name, line_term = ("exact prediction", "curve") if is_diagonal else _LINES[task]
-    if scene.active_threshold:
-        keys.append(Key(marks.threshold_stroke(theme), line_name, line_term))
-        keys.append(Key(marks.zero_stroke(theme), "f = 0", "f"))
-    else:
-        keys.append(Key(Stroke(theme.ink, 2.5), line_name, line_term))
+    line = marks.threshold_stroke(theme) if scene.active_threshold else Stroke(theme.ink, 2.5)
+    keys.append(Key(line, line_name, line_term))
     if task == Task.FEATURES:
         signs = ((theme.accent, "positive score"), (theme.muted, "negative score"))
         return keys + [Key(Stroke(colour, 2), name, "component") for colour, name in signs]

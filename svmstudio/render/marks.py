@@ -106,10 +106,6 @@ def threshold_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.accent, 3)
 
 
-def zero_stroke(theme: Theme) -> Stroke:
-    return Stroke(theme.ink, 1)
-
-
 def before_stroke(theme: Theme) -> Stroke:
     return Stroke(faded(theme.accent, 0.4), 3)
 

@@ -90,7 +90,7 @@ def test_the_next_edit_is_compared_with_the_errors_at_the_threshold(app):
 
 def test_the_copied_script_predicts_as_the_window_does(app, scene):
     drag_threshold(app)
-    app.menu("scikit-learn script")
+    app.menu("A scikit-learn script")
     app.until(lambda: "Copied" in app.status)
     script = {}
     exec(QGuiApplication.clipboard().text(), script)

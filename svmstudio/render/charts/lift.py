@@ -197,7 +197,8 @@ def surface_chart(context: SolutionContext, field: Floats, view: View, camera: C
     clipping_note = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
     plot.caption = (
         "The height of the surface is f, and the boundary is where it crosses the plane "
-        f"f = {number(context.report.threshold)}.{clipping_note} {sample_note(len(rows), len(solution.problem))}"
+        f"f = {number(context.report.threshold)}.{clipping_note} "
+        f"{sample_note(len(rows), len(solution.problem))}"
     )
     plot.pickable = projected, rows
     return plot

@@ -59,8 +59,8 @@ def add_probabilities(session: Session, viewport: Viewport, extras: Extras, them
 def add_threshold(session: Session, extras: Extras) -> None:
     frame = session.frame
     if shown_field(session.scene, frame) and frame and frame.report and frame.report.threshold:
-        text = f"The boundary is at the threshold f = {number(frame.report.threshold)}"
-        extras.above.append(Card((text,), "top right"))
+        boundary = f"Purple: the boundary, at the threshold f = {number(frame.report.threshold)}"
+        extras.above.append(Card((boundary, "Thin line: f = 0"), "top right"))
 
 
 def add_probe(session: Session, extras: Extras, theme: Theme) -> None:

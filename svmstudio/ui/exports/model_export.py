@@ -62,7 +62,7 @@ def save_predictions(scene: Scene, source: Path, trained: TrainedModel, path: Pa
     check_predicts(scene.task)
     check_converged(trained.fitted)
     refuse_to_overwrite(path, [source])
-    table, fitted = read_table(source), trained.fitted
+    table, fitted = read_table(source, every_row=True), trained.fitted
     cases, ids = cases_for_scene(table, scene), [c for c in table.columns if c.is_id]
     calibration = run_to_end(calibrate(fitted)) if scene.task == Task.CLASSIFY else None
     content = predictions_csv(trained, cases, calibration, ids)
