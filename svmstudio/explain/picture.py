@@ -58,10 +58,10 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
     if scene.active_pair:
         sentences.append(f"This is the machine for {name_of(scene.active_pair, scene.classes)}.")
     if report.threshold:
-        sentences.append(
-            f"The threshold moves the boundary to f = {number(report.threshold)}. The machine "
-            "was trained for f = 0, so its margin and its support vectors stay as they were."
-        )
+        sentences += [
+            f"The threshold moves the boundary to f = {number(report.threshold)}.",
+            "The machine was trained for f = 0, so its margin has not moved.",
+        ]
     if scene.task != Task.REGRESS and report.solution.constant:
         errors = [_errors(metrics)] if scene.task == Task.CLASSIFY else []
         return [*sentences, "The machine gives all the points the same score.", *errors]

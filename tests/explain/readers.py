@@ -64,7 +64,8 @@ class Truth:
     def errors(self):
         if self.scene.task == Task.NOVELTY:
             return int((self.depths > 1e-9).sum())
-        predictions = self.fitted.predictions(self.f(self.scene.points))
+        scene = self.scene
+        predictions = self.fitted.predictions(self.f(scene.points) - scene.active_threshold)
         return int((predictions != self.scene.labels).sum())
 
     def number(self, name):
@@ -114,7 +115,10 @@ def share_that_changes(first, second):
 
 def support_lies(truth, text):
     depths, claimed = truth.depths[truth.support], 0
-    wrong = depths > 1 if truth.scene.task == Task.CLASSIFY else np.zeros(len(depths), bool)
+    wrong = np.zeros(len(depths), bool)
+    if (scene := truth.scene).task == Task.CLASSIFY:
+        signs = np.where(scene.labels == max(scene.present), 1, -1)[truth.support]
+        wrong = depths > 1 - signs * scene.active_threshold
     for amount, place in re.findall(r"(?:(\d+) )?lies? ((?:on|inside|outside) th\w+ \w+)", text):
         size = int(amount or len(depths))
         if "wrong" in place:
@@ -163,6 +167,9 @@ PICTURE = {
         lambda t, n: not t.scene.on_smo and t.support.sum() == int(n or len(t.scene.points)),
     r"The typical error of the curve is (.*)\.":
         lambda t, n: is_written(n, t.number("typical error")),
+    r"The threshold moves the boundary to f = (.*)\.":
+        lambda t, n: is_written(n, t.scene.active_threshold),
+    r"The machine was trained for f = 0, .*": lambda t: t.scene.active_threshold != 0,
     r"Every point is given the right class\.": lambda t: t.errors == 0,
     r"(\d+) of the (\d+) points (?:is|are) given the wrong class\.":
         lambda t, k, n: (int(k), int(n)) == (t.errors, len(t.scene.points)),

@@ -1,6 +1,7 @@
 """Every sentence of the Explain tab is true, on seeded random scenes of every machine."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -74,7 +75,8 @@ def random_edits(rng, scene):
 def test_what_is_said_of_the_picture_is_true(model, task):
     n_checked = 0
     for seed in SEEDS:
-        frame = frame_of(random_scene(np.random.default_rng(seed), model, task))
+        scene = random_scene(np.random.default_rng(seed), model, task)
+        frame = frame_of(replace(scene, threshold=0.6) if seed % 5 == 4 else scene)
         if frame.report:
             n_checked += len(check(describe_picture(frame), PICTURE, Truth(frame.scene)))
     assert n_checked > len(SEEDS)

@@ -100,11 +100,15 @@ def _numbers_in_file(
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Return a LIBSVM file's indices of these features, and those of its other features."""
     source = source_of(scene)
-    if source is None or not source.table.sparse:
+    if source is not None and not source.table.sparse:
         return (), ()
     used = tuple(number for name in features if (number := _number_in(name)) is not None)
     if len(used) < len(features):  # They are made from the file's features, as components are.
         return (), ()
+    if source is None:
+        # The file is not at hand, so it may have any other feature. svm-scale removes those that
+        # a range file does not name, except for feature 0.
+        return used, (max(used) + 1,) if 0 in used else (0,)
     in_file = {_number_in(column.name) for column in source.table.columns if column.numbers.any()}
     return used, tuple(sorted(number for number in in_file - set(used) if number is not None))
 
