@@ -15,7 +15,7 @@ from svmstudio.formats.readers.decoding import decode
 from svmstudio.formats.readers.json_tables import broken_json_error
 from svmstudio.formats.readers.reading import read_file_bytes
 
-VERSIONS = {"scene": 3, "lesson": 3, "hand-in": 1, "preferences": 2}
+VERSIONS = {"scene": 3, "lesson": 4, "hand-in": 2, "preferences": 2}
 _PREFIX = "svmstudio-"
 _LINE_LENGTH = 100
 _SNIFF_BYTES = 4096

@@ -50,6 +50,11 @@ def outline_of(name: str) -> Outline:
     )
 
 
+def name_with_key(key: str) -> str | None:
+    """Return the name of the course's lesson that has this key, if there is one."""
+    return next((name for name in course() if outline_of(name).steps[0].lesson == key), None)
+
+
 def numbered_title(lesson: Lesson, name: str | None) -> str:
     """Return the lesson's title, after its number if it is the course's lesson of that name."""
     return f"{list(course()).index(name) + 1}. {lesson.title}" if name else lesson.title

@@ -1,6 +1,7 @@
 """Defines an exercise, and converts it to and from JSON. A goal is data, and never code."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -15,6 +16,8 @@ from svmstudio.documents.patches import (
 from svmstudio.wording import typed_value
 
 MAX_OPTIONS, MAX_GOALS = 8, 8
+OptionKey = int | str
+"""An option's id. Where a file gives none, it is the option's position, counted from 0."""
 # These are the numbers that a goal can bound, with the names that students read.
 GOAL_MEASURES = {
     "support_vectors": "Support vectors",
@@ -60,6 +63,10 @@ LOCKS = {
 }
 
 
+def new_key() -> str:
+    return secrets.token_hex(4)
+
+
 class ExerciseKind(StrEnum):
     """The way in which a student answers."""
 
@@ -76,6 +83,8 @@ class Reply:
     text: str
     is_right: bool = False
     why: str = ""
+    key: OptionKey = field(default_factory=new_key, compare=False)
+    """The name under which a student's choice is stored, which no other option ever takes."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +121,8 @@ class Exercise:
     """One way to reach the goals, which a handout with answers shows."""
     hint: str = ""
     explanation: str = ""
+    removed: tuple[int, ...] = ()
+    """The ids of the removed options that were named by their positions."""
 
     @property
     def missing_part(self) -> str:
@@ -130,9 +141,10 @@ class Exercise:
 
 
 def exercise_json(exercise: Exercise) -> dict[str, Any]:
-    replies = [{"text": r.text, "right": r.is_right, "why": r.why} for r in exercise.replies]
+    is_choice = exercise.kind == ExerciseKind.CHOICE
     optional = {
-        "answers": [{key: value for key, value in reply.items() if value} for reply in replies],
+        "answers": [_reply_json(reply, is_choice) for reply in exercise.replies],
+        "removed": exercise.removed,
         "points": exercise.points,
         "goals": list(map(_goal_json, exercise.goals)),
         "hint": exercise.hint,
@@ -148,6 +160,12 @@ def exercise_json(exercise: Exercise) -> dict[str, Any]:
     }
 
 
+def _reply_json(reply: Reply, with_key: bool) -> dict[str, Any]:
+    entries = {"text": reply.text, "right": reply.is_right, "why": reply.why}
+    used = {key: value for key, value in entries.items() if value}
+    return {"id": reply.key, **used} if with_key else used
+
+
 def _goal_json(goal: Bound | PointGoal) -> dict[str, Any]:
     if isinstance(goal, PointGoal):
         return {"point": goal.point, "is": goal.role}
@@ -161,23 +179,39 @@ def exercise_from(fields: Fields, start: NumberedScene) -> Exercise:
             fields.choice("kind", [kind.value for kind in ExerciseKind], ExerciseKind.CHOICE.value)
         ),
         fields.text("question"),
-        tuple(map(_reply, fields.each("answers", MAX_OPTIONS))),
+        _replies(fields),
         abs(fields.number("tolerance", Exercise.tolerance)),
         fields.indices("points", MAX_PATCHED_POINTS),
         tuple(map(_goal, fields.each("goals", MAX_GOALS))),
         checked_patch_from(fields.within("example"), start) if has_example else None,
         fields.text("hint"),
         fields.text("explanation"),
+        fields.indices("removed", MAX_OPTIONS),
     )
     if exercise.missing_part:
         fields.warn("kind", f"names an exercise that cannot be marked. {exercise.missing_part}")
     return exercise
 
 
-def _reply(fields: Fields) -> Reply:
-    text = fields.raw("text")
-    text = repr(text) if type(text) in (int, float) else fields.text("text")
-    return Reply(text, fields.flag("right"), fields.text("why"))
+def _replies(fields: Fields) -> tuple[Reply, ...]:
+    entries = fields.each("answers", MAX_OPTIONS)
+    keys = [option_key_from(entry, "id") for entry in entries]
+    has_keys = any(key is not None for key in keys)
+    replies = []
+    for position, (entry, key) in enumerate(zip(entries, keys, strict=True)):
+        text = entry.text_or_number("text")
+        if key is None:  # Among options with ids, the position could be a removed option's id.
+            key = text if has_keys else position
+        replies.append(Reply(text, entry.flag("right"), entry.text("why"), key))
+    if len({reply.key for reply in replies}) < len(replies):
+        raise fields.fault("answers", "a list in which no two answers have the same id")
+    return tuple(replies)
+
+
+def option_key_from(fields: Fields, key: str) -> OptionKey | None:
+    if isinstance(fields.raw(key), str):
+        return fields.text(key)
+    return fields.integer(key, 10**9, None)
 
 
 def _goal(fields: Fields) -> Bound | PointGoal:

@@ -41,7 +41,10 @@ class Fields:
         return key in self._values
 
     def warn(self, key: str, problem: str) -> None:
-        self._warnings.append(f"{self._prefix}{key} {problem}")
+        self.add_warning(f"{self._prefix}{key} {problem}")
+
+    def add_warning(self, sentence: str) -> None:
+        self._warnings.append(sentence)
 
     def warnings(self) -> list[str]:
         """Return a sentence for everything that was not understood, here or in nested objects."""
@@ -97,6 +100,11 @@ class Fields:
             raise self.fault(key, f"text of at most {MAX_TEXT_LENGTH:,} characters")
         return value
 
+    def text_or_number(self, key: str) -> str:
+        """Return text, which may be written without quotation marks if it is a number."""
+        value = self.raw(key)
+        return repr(value) if type(value) in (int, float) else self.text(key)
+
     def texts(self, key: str, minimum: int, maximum: int) -> tuple[str, ...]:
         values = self.entries(key, maximum)
         if len(values) < minimum or not all(isinstance(value, str) for value in values):
@@ -146,7 +154,7 @@ class Fields:
 
     def number(self, key: str, default: float) -> float:
         value = self.raw(key, default)
-        if type(value) not in (int, float) or not abs(value) < 1e300:
+        if not is_finite_number(value):
             raise self.fault(key, "a finite number")
         return float(value)
 
@@ -155,11 +163,15 @@ class Fields:
         if not (
             isinstance(values, list)
             and len(values) == size
-            and all(type(v) in (int, float) and abs(v) < 1e300 and v > above for v in values)
+            and all(is_finite_number(value) and value > above for value in values)
         ):
             bound = f" above {above:g}" if math.isfinite(above) else ""
             raise self.fault(key, f"a list of {size} finite numbers{bound}, smaller than 1e300")
         return tuple(map(float, values))
+
+
+def is_finite_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e300
 
 
 def _suggestion(word: str, known: Collection[str]) -> str:

@@ -4,26 +4,23 @@ A lesson holds only scenes, plain text and goals from a fixed list, so it cannot
 other files.
 """
 
-import secrets
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
+import numpy as np
+
 from svmstudio.documents.container import encoded
-from svmstudio.documents.exercises import LOCKS, Exercise, exercise_from, exercise_json
+from svmstudio.documents.exercises import LOCKS, Exercise, exercise_from, exercise_json, new_key
 from svmstudio.documents.fields import Fields
-from svmstudio.documents.limits import MAX_STAGES, MAX_STEPS
+from svmstudio.documents.limits import MAX_POINTS, MAX_STAGES, MAX_STEPS
 from svmstudio.documents.patches import NumberedScene
 from svmstudio.documents.scenes import scene_from, scene_json
 from svmstudio.documents.stages import Snapshot, Stage, stage_from, stage_json
 from svmstudio.documents.staging import Staging, staging_from, staging_json
 from svmstudio.formats.limits import check_bytes
 from svmstudio.scene.scene import Scene
-
-
-def new_key() -> str:
-    return secrets.token_hex(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +39,27 @@ class Step:
     locks: tuple[str, ...] = ()
     key: str = field(default_factory=new_key)
     """The name under which students' answers are stored, which survives a change of order."""
+    point_numbers: tuple[int, ...] = ()
+    """The permanent numbers of the opening's points, unless they are simply its rows."""
+    numbers_used: int = 0
+    """A number above that of any point that has been removed, so that none is used again."""
 
     @cached_property
     def snapshots(self) -> tuple[Snapshot, ...]:
         """The opening, and then the state after each stage. Nothing else decides what is shown."""
-        opening = Snapshot(
-            Stage(self.text, self.predict), NumberedScene.of(self.scene), self.staging
-        )
+        numbered = NumberedScene.of(self.scene)
+        if self.point_numbers:
+            numbered = NumberedScene(self.scene, np.array(self.point_numbers, np.int64))
+        opening = Snapshot(Stage(self.text, self.predict), numbered, self.staging)
         return tuple(accumulate(self.stages, Snapshot.after, initial=opening))
 
     @property
     def first_free_number(self) -> int:
-        """A number above that of any point in any stage or solution."""
+        """A number above that of any point in any stage or solution, now or earlier."""
         patches = [*(stage.patch for stage in self.stages), self.exercise and self.exercise.example]
         used = (number + 1 for patch in patches if patch for number in patch.points)
-        return max([len(self.scene.points), *used])
+        in_opening = self.point_numbers[-1] + 1 if self.point_numbers else len(self.scene.points)
+        return max([in_opening, self.numbers_used, *used])
 
     @property
     def marked_exercise(self) -> Exercise | None:
@@ -121,6 +124,8 @@ def _step_json(step: Step) -> dict[str, Any]:
         "try": step.task,
         "exercise": step.exercise and exercise_json(step.exercise),
         "locks": step.locks,
+        "point_numbers": step.point_numbers or None,
+        "numbers_used": step.numbers_used or None,
     }
 
 
@@ -148,7 +153,10 @@ def lesson_from(fields: Fields) -> Lesson:
 
 def _step(fields: Fields, position: int) -> Step:
     scene, staging = scene_from(fields.within("scene")), staging_from(fields)
-    if max(staging.selection, default=-1) >= len(scene.points):
+    numbers = fields.indices("point_numbers", MAX_POINTS)
+    if numbers and (len(numbers) != len(scene.points) or any(a >= b for a, b in pairwise(numbers))):
+        raise fields.fault("point_numbers", "a rising list with one number for each point")
+    if not set(staging.selection).issubset(numbers or range(len(scene.points))):
         raise fields.fault("selection", "a list of the scene's points, counted from 0")
     step = Step(
         scene,
@@ -159,6 +167,8 @@ def _step(fields: Fields, position: int) -> Step:
         fields.text("predict"),
         locks=fields.choices("locks", LOCKS),
         key=fields.text("id", str(position)),
+        point_numbers=numbers,
+        numbers_used=fields.integer("numbers_used", 10**9, 0),
     )
     snapshot, stages = step.snapshots[0], []
     for each in fields.each("stages", MAX_STAGES):

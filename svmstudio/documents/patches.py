@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.arrays import Ints
-from svmstudio.documents.fields import Fields
+from svmstudio.documents.fields import Fields, is_finite_number
 from svmstudio.documents.scenes import settings_json, with_settings
 from svmstudio.errors import InputError
 from svmstudio.scene import edits
@@ -22,6 +22,7 @@ from svmstudio.scene.scene import Scene
 MAX_PATCHED_POINTS = 20_000
 Row = tuple[float, ...]
 """A point's value in each column, followed by its class."""
+_VIEW_SETTINGS = ("view", "plane", "show", "snap")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,12 @@ class Patch:
     """The new row of each numbered point that is moved or added, and None for one that goes."""
     pin: bool | None = None
     """Whether to pin the model as it was before the patch, or to unpin. None does neither."""
+
+    @property
+    def without_view(self) -> "Patch":
+        """The changes that are more than a way of looking at the scene."""
+        settings = {key: value for key, value in self.settings.items() if key not in _VIEW_SETTINGS}
+        return replace(self, settings=settings)
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -168,7 +175,7 @@ def patch_from(fields: Fields) -> Patch:
 def _is_point_entry(entry: tuple[str, Any]) -> bool:
     number, row = entry
     is_row = isinstance(row, list) and len(row) > 2
-    is_row = is_row and all(type(value) in (int, float) and abs(value) < 1e300 for value in row)
+    is_row = is_row and all(map(is_finite_number, row))
     return number.isdecimal() and len(number) < 10 and (row is None or is_row)
 
 

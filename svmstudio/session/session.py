@@ -91,6 +91,8 @@ class Session(QObject):
         super().__init__()
         self.history, self.state = History(scene), state
         self.known_files = KnownFiles()
+        self.sync_answers: Callable[[], object] = lambda: None
+        """Takes in at once the answers that other windows have saved."""
         self.dragging = False
         self.screen_viewport: ViewportFor = lambda scene: Viewport(scene.view, 600, 500)
         self.viewport_override: ViewportFor | None = None
@@ -219,7 +221,7 @@ class Session(QObject):
     def _check_allowed(self, before: Scene, after: Scene) -> None:
         if position := self.state.playback.lesson:
             check_allowed(position.step, before, after)
-            is_ticked = self.state.homework.work.work_on(position.address).is_ticked
+            is_ticked = self.state.homework.work_on(position.address).is_ticked
             check_answer_stays_hidden(position.step, before, after, is_ticked)
 
     def play_scene(self, scene: Scene, moving: bool = False, fading: Fading | None = None) -> None:

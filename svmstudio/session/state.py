@@ -15,6 +15,7 @@ from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.documents.reading import Work
 from svmstudio.documents.stages import Snapshot
 from svmstudio.documents.staging import Staging
+from svmstudio.documents.step_work import StepWork
 from svmstudio.engine.frame import Frame
 from svmstudio.explain.changes import Change
 from svmstudio.scene.history import History
@@ -264,6 +265,8 @@ class LessonPosition:
     """The number of the step's stages that have been played."""
     name: str | None
     """The lesson's name in the course, or None for a lesson from a file."""
+    address: StepAddress
+    """Where the student's work on the step is kept."""
     earlier_history: History
     earlier_layout: LayoutState
     earlier_charts: ChartState
@@ -286,10 +289,6 @@ class LessonPosition:
         """The exercise that is being asked. It comes with the step's last stage."""
         return self.step.marked_exercise if self.is_last_stage else None
 
-    @property
-    def address(self) -> StepAddress:
-        return StepAddress(self.lesson.key, self.step.key)
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PlaybackState:
@@ -302,6 +301,8 @@ class PlaybackState:
     """The last scene that each of those steps showed by itself, without the user's edits."""
     fading: Fading | None = None
     text_hidden: bool = False
+    opened: Mapping[str, Lesson] = field(default_factory=dict)
+    """The lessons from outside the course that have been played, by their keys."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -311,6 +312,18 @@ class HomeworkState:
     work: HandIn = field(default_factory=HandIn)
     verdict: Verdict | None = None
     """The result of the last check of the exercise that is shown."""
+    viewed: HandIn | None = None
+    """A hand-in that is shown in place of the user's own work, which meanwhile cannot change."""
+    viewed_name: str = ""
+
+    @property
+    def shown(self) -> HandIn:
+        return self.viewed or self.work
+
+    def work_on(self, address: StepAddress) -> StepWork:
+        """Return the work that is shown. A hand-in shows the answer that would be marked."""
+        work = self.shown.work_on(address)
+        return replace(work, draft=work.counted) if self.viewed else work
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -329,6 +342,10 @@ class AuthoringState:
     page: EditorPage = EditorPage.STAGES
     label: str = ""
     """The text of the label that will be placed next."""
+    unsaved_keys: frozenset[str] = frozenset()
+    """The keys of the lessons that have never been in a file, so that nobody has answered them."""
+    originals: Mapping[str, Lesson] = field(default_factory=dict)
+    """Each lesson as it came from its file, until the author says if it is still that lesson."""
 
     @property
     def step(self) -> Step | None:

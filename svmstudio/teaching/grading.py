@@ -5,15 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmstudio.documents.hand_ins import Response, StepAddress, read_hand_in
+from svmstudio.documents.container import parse_document
+from svmstudio.documents.exercises import ExerciseKind
+from svmstudio.documents.hand_ins import HandIn, hand_in_from, student_from
 from svmstudio.documents.lessons import Lesson, Step
+from svmstudio.documents.step_work import Response, StepWork
 from svmstudio.errors import InputError
 from svmstudio.formats.writers.csv_cells import cell_text, csv_text
 from svmstudio.formats.writers.labels import plain_number
 from svmstudio.slices import Sliced
 from svmstudio.teaching.marking import Verdict, mark, unusable_reason
+from svmstudio.teaching.references import is_choice_removed
 
 MAX_SECONDS_FOR_EXERCISE = 60
+_MAX_FAULTS_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,7 @@ class GradedExercise:
     """An exercise, with the heading of its column in the table."""
 
     heading: str
-    address: StepAddress
+    lesson: Lesson
     step: Step
 
 
@@ -31,13 +36,19 @@ class Grade:
 
     path: Path
     student: str = ""
-    marks: tuple[bool | None, ...] | None = None
-    """Whether each answer is right, with None for no answer. It is None for a damaged file."""
+    marks: tuple[bool | None, ...] = ()
+    """Whether each answer is right, with None for no answer. A damaged file has no marks."""
     problem: str = ""
+
+    @classmethod
+    def unreadable(cls, path: Path, error: InputError, student: str = "") -> "Grade":
+        return cls(path, student, problem=f"It cannot be read. {error}")
 
     @property
     def total(self) -> int | None:
-        return None if self.marks is None else sum(map(bool, self.marks))
+        """The number of right answers, or None if nothing could be marked."""
+        marks = [each for each in self.marks if each is not None]
+        return sum(marks) if marks else None
 
 
 def questions_of(lessons: Sequence[Lesson]) -> list[GradedExercise]:
@@ -45,7 +56,7 @@ def questions_of(lessons: Sequence[Lesson]) -> list[GradedExercise]:
     for lesson_number, lesson in enumerate(lessons, 1):
         prefix = f"lesson {lesson_number}, " if len(lessons) > 1 else ""
         questions += [
-            GradedExercise(f"{prefix}step {number}", StepAddress(lesson.key, step.key), step)
+            GradedExercise(f"{prefix}step {number}", lesson, step)
             for number, step in enumerate(lesson.steps, 1)
             if step.marked_exercise
         ]
@@ -54,33 +65,56 @@ def questions_of(lessons: Sequence[Lesson]) -> list[GradedExercise]:
     return questions
 
 
-def grade(path: Path, questions: Sequence[GradedExercise]) -> Sliced[Grade]:
+def grade(path: Path, content: bytes, questions: Sequence[GradedExercise]) -> Sliced[Grade]:
+    student = ""
     try:
-        hand_in = read_hand_in(path)
-    except InputError as error:
-        return Grade(path, problem=f"It cannot be read. {error}")
-    marks: list[bool | None] = []
-    problems = []
-    for question in questions:
-        work = hand_in.work_on(question.address)
-        # Work that was done but never checked still counts.
-        response, exercise = work.submitted or work.draft, question.step.exercise
-        assert exercise is not None
-        if not work.is_attempted or unusable_reason(exercise, response):
-            marks.append(None)
-            continue
-        verdict = yield from _mark_in_time(question.step, response)
-        marks.append(verdict.is_right if verdict else None)
-        if verdict is None:
-            problems.append(
-                f"The model of {question.heading} was not solved in {MAX_SECONDS_FOR_EXERCISE} "
-                "seconds, so it has no mark."
+        container = parse_document(content)
+        if container.kind != "hand-in":
+            raise InputError(
+                f"It is a {container.kind} file, and not a hand-in. Ask for the file that Teach ▸ "
+                "Hand in your work saves."
             )
-        elif verdict.is_void:
-            problems.append(f"The work on {question.heading} is not allowed. {verdict.findings[0]}")
+        student = student_from(container.fields)
+        hand_in = hand_in_from(container.fields)
+    except InputError as error:
+        return Grade.unreadable(path, error, student)
+    marks, problems = [], []
+    for question in questions:
+        work = hand_in.work_on(hand_in.address_of(question.lesson, question.step))
+        is_right, problem = yield from _mark_question(question, work)
+        marks.append(is_right)
+        problems += [problem] if problem else []
     if not problems and all(each is None for each in marks):
         problems.append("It holds no answer to these exercises.")
-    return Grade(path, hand_in.student, tuple(marks), " ".join(problems))
+    return Grade(path, student, tuple(marks), " ".join([*problems, *_faults(hand_in, questions)]))
+
+
+def _faults(hand_in: HandIn, questions: Sequence[GradedExercise]) -> list[str]:
+    """Return what could not be read, unless it belongs to another lesson."""
+    relevant = {None, *(question.lesson.key for question in questions)}
+    messages = [fault.message for fault in hand_in.faults if fault.lesson in relevant]
+    if len(messages) > _MAX_FAULTS_NAMED:
+        messages[_MAX_FAULTS_NAMED:] = ["There are more faults, which are not shown."]
+    return messages
+
+
+def _mark_question(question: GradedExercise, work: StepWork) -> Sliced[tuple[bool | None, str]]:
+    """Return whether the answer is right, or None for no mark, and any problem with it."""
+    exercise, heading = question.step.exercise, question.heading
+    assert exercise is not None
+    if exercise.kind == ExerciseKind.CHOICE and is_choice_removed(exercise, work.counted):
+        return False, f"The option that was chosen in {heading} is no longer in the lesson."
+    if not work.is_attempted or unusable_reason(exercise, work.counted):
+        return None, ""
+    verdict = yield from _mark_in_time(question.step, work.counted)
+    if verdict is None:
+        return None, (
+            f"The model of {heading} was not solved in {MAX_SECONDS_FOR_EXERCISE} seconds, so it "
+            "has no mark."
+        )
+    if verdict.is_void:
+        return False, f"The work on {heading} is not allowed. {verdict.findings[0]}"
+    return verdict.is_right, ""
 
 
 def _mark_in_time(step: Step, response: Response) -> Sliced[Verdict | None]:

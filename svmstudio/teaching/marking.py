@@ -15,9 +15,9 @@ from svmstudio.documents.exercises import (
     ExerciseKind,
     PointGoal,
 )
-from svmstudio.documents.hand_ins import Response
 from svmstudio.documents.lessons import Step
 from svmstudio.documents.patches import NumberedScene, Patch, patched
+from svmstudio.documents.step_work import Response
 from svmstudio.engine.final_frame import solved
 from svmstudio.engine.frame import Frame
 from svmstudio.errors import InputError
@@ -26,6 +26,7 @@ from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
 from svmstudio.teaching.locks import check_allowed
 from svmstudio.teaching.measures import MEASURES, Subject, measured, value_text
+from svmstudio.teaching.references import chosen_reply, clicked_points
 from svmstudio.wording import count, number, typed_value
 
 # Numbers that differ by less than this share count as equal, since the solver rounds.
@@ -54,7 +55,7 @@ class Verdict:
 
 def unusable_reason(exercise: Exercise, response: Response) -> str:
     """Say why a response is not yet an answer, or return "". Such a response costs no attempt."""
-    if exercise.kind == ExerciseKind.CHOICE and response.choice not in range(len(exercise.replies)):
+    if exercise.kind == ExerciseKind.CHOICE and chosen_reply(exercise, response) is None:
         return "Choose one of the options."
     if exercise.kind == ExerciseKind.NUMBER and typed_value(response.typed) is None:
         return "Type one number, such as 0.25, 1/4 or 25%."
@@ -65,11 +66,9 @@ def unusable_reason(exercise: Exercise, response: Response) -> str:
 
 def model_response(exercise: Exercise) -> Response:
     """Return the response that the author gives as right."""
-    right = [index for index, reply in enumerate(exercise.replies) if reply.is_right]
-    typed = exercise.replies[right[0]].text if right else ""
-    return Response(
-        right[0] if right else None, typed, exercise.points, exercise.example or Patch()
-    )
+    right = next((reply for reply in exercise.replies if reply.is_right), None)
+    choice, typed = (right.key, right.text) if right else (None, "")
+    return Response(choice, typed, exercise.points, exercise.example or Patch())
 
 
 def mark(step: Step, response: Response) -> Sliced[Verdict]:
@@ -80,11 +79,12 @@ def mark(step: Step, response: Response) -> Sliced[Verdict]:
     if exercise.kind == ExerciseKind.GOAL:
         verdict = yield from _mark_goals(step, exercise, response)
     elif exercise.kind == ExerciseKind.POINTS:
-        verdict = _mark_points(exercise, response)
+        verdict = _mark_points(exercise, clicked_points(step, response))
     elif exercise.kind == ExerciseKind.NUMBER:
         verdict = _mark_number(exercise, response)
     else:
-        reply = exercise.replies[response.choice or 0]
+        reply = chosen_reply(exercise, response)
+        assert reply is not None
         verdict = Verdict(reply.is_right, comment=reply.why)
     usual = exercise.explanation if verdict.is_right else exercise.hint
     return replace(verdict, comment=verdict.comment or usual)
@@ -100,8 +100,8 @@ def _mark_number(exercise: Exercise, response: Response) -> Verdict:
     return Verdict(False)
 
 
-def _mark_points(exercise: Exercise, response: Response) -> Verdict:
-    given, wanted = set(response.points), set(exercise.points)
+def _mark_points(exercise: Exercise, clicked: tuple[int, ...]) -> Verdict:
+    given, wanted = set(clicked), set(exercise.points)
     findings = []
     if extra := len(given - wanted):
         findings.append(f"You have clicked {count(extra, 'point')} that should not be clicked.")

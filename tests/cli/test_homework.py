@@ -1,17 +1,22 @@
 """`svmstudio grade` and `svmstudio handout`."""
 
 import csv
+import io
 import json
+import operator
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
 
 from svmstudio.cli.main import main
 from svmstudio.documents.course import course_lesson
-from svmstudio.documents.hand_ins import HandIn, Response, StepAddress, StepWork, hand_in_file
+from svmstudio.documents.hand_ins import HandIn, StepAddress, hand_in_file
 from svmstudio.documents.lessons import Lesson, Step, lesson_file
 from svmstudio.documents.patches import Patch
+from svmstudio.documents.step_work import Response, StepWork
 from tests.scenes import sample
 
 GOAL, CHOICE = StepAddress("penalty", "give-up"), StepAddress("penalty", "noisy")
@@ -26,8 +31,8 @@ def write(folder, name, student, steps):
     return str(folder / name)
 
 
-def graded(folder, *arguments):
-    assert main(["grade", *arguments, "--output", str(folder / "marks.csv")]) == 0
+def graded(folder, *arguments, status=0):
+    assert main(["grade", *arguments, "--output", str(folder / "marks.csv")]) == status
     return list(csv.DictReader((folder / "marks.csv").read_text("utf-8-sig").splitlines()))
 
 
@@ -65,15 +70,15 @@ def test_a_damaged_file_is_reported_and_the_rest_are_graded(tmp_path, capsys):
         "a-cut": content[:90],
         "b-empty": b"",
         "c-lesson": lesson_file(course_lesson("xor")),
-        "d-newer": content.replace(b'"version": 1', b'"version": 9'),
+        "d-newer": content.replace(b'"version": 2', b'"version": 9'),
         "e-binary": bytes(range(256)),
-        "f-wrong-type": content.replace(b'"choice": 1', b'"choice": "b"'),
+        "f-wrong-type": content.replace(b'"choice": 1', b'"choice": [1]'),
         "g-impossible": content.replace(b"0.5", b"-4"),
         "h-windows": content.decode().replace("\n", "\r\n").encode("utf-16"),
     }.items():
         (folder / f"{name}.json").write_bytes(damaged)
     rows = graded(tmp_path, "penalty", str(folder), str(tmp_path / "absent.json"))
-    assert [row["mark"] for row in rows] == [*[""] * 6, "1", "2", ""]
+    assert [row["mark"] for row in rows] == [*[""] * 5, "1", "1", "2", ""]
     errors = capsys.readouterr().err
     assert all(row["problem"] and row["file"] in errors for row in rows if not row["mark"])
 
@@ -98,13 +103,99 @@ def test_answers_follow_their_steps_when_a_lesson_is_reordered(tmp_path):
     (tmp_path / "week.json").write_bytes(lesson_file(reordered))
     (row,) = graded(tmp_path, str(tmp_path / "week.json"), write(tmp_path, "a.json", "A", GOOD))
     assert (row["step 1"], row["step 2"]) == ("1", "1")
-    (row,) = graded(tmp_path, "xor", str(tmp_path / "a.json"))
-    assert row["mark"] == "0" and "no answer" in row["problem"]
+
+
+def test_no_answer_to_the_lesson_is_an_empty_mark_and_nothing_graded_is_a_failure(tmp_path):
+    (row,) = graded(tmp_path, "xor", write(tmp_path, "a.json", "A", GOOD), status=2)
+    assert (row["student"], row["mark"]) == ("A", "")
+    assert "no answer" in row["problem"]
+
+
+def with_entries(folder, change):
+    """Write a right hand-in that also has work on another lesson, after changing its entries."""
+    steps = GOOD | {StepAddress("xor", "points"): StepWork("Elsewhere")}
+    document = json.loads(hand_in_file(HandIn("Zoë", steps)))
+    change(document["work"])
+    (folder / "a.json").write_text(json.dumps(document))
+    return str(folder / "a.json")
+
+
+@pytest.mark.parametrize("key", ["time", "attempts", "tick", "notes", "draft", "edit_times"])
+@pytest.mark.parametrize(("entry", "is_named"), [(1, True), (2, False)])
+def test_a_bad_field_costs_no_mark_and_is_named_in_its_own_lesson(tmp_path, key, entry, is_named):
+    path = with_entries(tmp_path, lambda work: work[entry].update({key: ["bad"]}))
+    (row,) = graded(tmp_path, "penalty", path)
+    assert (row["student"], row["mark"]) == ("Zoë", "2")
+    assert (f".{key} must be" in row["problem"]) == is_named
+
+
+@pytest.mark.parametrize("entry", [None, 7, {"lesson": []}, {"lesson": "penalty"}])
+def test_a_bad_entry_costs_only_its_own_step(tmp_path, entry):
+    path = with_entries(tmp_path, lambda work: operator.setitem(work, 0, entry))
+    (row,) = graded(tmp_path, "penalty", path)
+    assert (row["student"], row["step 5"], row["step 6"]) == ("Zoë", "", "1")
+    assert "work[1]" in row["problem"]
+
+
+def test_the_name_is_kept_when_none_of_the_work_can_be_read(tmp_path):
+    document = {"format": "svmstudio-hand-in", "version": 2, "student": "Zoë", "work": "lost"}
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    (row,) = graded(tmp_path, "penalty", str(tmp_path / "a.json"), status=2)
+    assert (row["student"], row["mark"]) == ("Zoë", "")
+
+
+def zipped(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("given", ["in", "in/all.zip"])
+def test_a_zip_is_graded_without_its_hidden_files(tmp_path, given):
+    (tmp_path / "in").mkdir()
+    members = {
+        "a/work.json": hand_in_file(HandIn("A", GOOD)),
+        "b/own.zip": zipped({"work.json": hand_in_file(HandIn("B", {GOAL: GOOD[GOAL]}))}),
+        "c/essay.docx": zipped({"[Content_Types].xml": "", "word/document.xml": ""}),
+    }
+    hidden = dict.fromkeys(("a/", "__MACOSX/a/._work.json", ".DS_Store", ".git/config"), b"")
+    (tmp_path / "in/all.zip").write_bytes(zipped(members | hidden))
+    rows = graded(tmp_path, "penalty", str(tmp_path / given))
+    assert [(row["student"], row["mark"]) for row in rows] == [("A", "2"), ("B", "1"), ("", "")]
+    assert Path(rows[0]["file"]) == tmp_path / "in/all.zip/a/work.json"
+
+
+def test_a_damaged_member_of_a_zip_costs_only_itself(tmp_path):
+    content = bytearray(zipped({name: hand_in_file(HandIn(name, GOOD)) for name in "ab"}))
+    content[60] ^= 0xFF
+    (tmp_path / "all.zip").write_bytes(content)
+    assert [row["mark"] for row in graded(tmp_path, "5", str(tmp_path / "all.zip"))] == ["", "2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (zipped({}), "holds no hand-in"),
+        (zipped({"a": "x" * 200})[:40], "damaged"),
+        (zipped({"a": "x" * 20_000}), "too large"),
+        (zipped({"a": zipped({"b": zipped({"c": ""})})}), "inside other zips"),
+    ],
+    ids=["empty", "cut", "large", "nested"],
+)
+def test_a_zip_that_cannot_be_graded_says_why(tmp_path, monkeypatch, content, words):
+    course_lesson("penalty")  # The lesson is larger than the limit, so it is read first.
+    monkeypatch.setattr("svmstudio.formats.limits.MAX_BYTES", 10_000)
+    (tmp_path / "all.zip").write_bytes(content)
+    (row,) = graded(tmp_path, "penalty", str(tmp_path / "all.zip"), status=2)
+    assert words in row["problem"]
 
 
 def test_a_model_that_takes_too_long_gets_no_mark(tmp_path, monkeypatch):
     monkeypatch.setattr("svmstudio.teaching.grading.MAX_SECONDS_FOR_EXERCISE", 0)
-    (row,) = graded(tmp_path, "penalty", write(tmp_path, "a.json", "A", {GOAL: GOOD[GOAL]}))
+    path = write(tmp_path, "a.json", "A", {GOAL: GOOD[GOAL]})
+    (row,) = graded(tmp_path, "penalty", path, status=2)
     assert row["step 5"] == "" and "not solved" in row["problem"]
 
 

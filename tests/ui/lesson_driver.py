@@ -1,6 +1,8 @@
 """Helpers that play and read a lesson in the real window."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
 
 from svmstudio.session.lessons import playback
 
@@ -26,6 +28,34 @@ def click_on(app, key):
     if playback.is_playing(app.session):
         app.key("PgDown")
     rest(app)
+
+
+def write(app, name, text):
+    box = app.find(name)
+    box.setFocus()
+    QTest.keyClicks(box, text)
+    app.canvas.setFocus()
+
+
+def begin(app, name, index):
+    playback.begin_course(app.session, name, index)
+    rest(app)
+
+
+def verdict(app):
+    rest(app)
+    return app.find("Verdict").text()
+
+
+def hand_in(app, name, path, toggled=()):
+    """Hand the work in, after clicking the check boxes of some lessons."""
+    app.menu("Hand in your work")
+    for title in toggled:
+        app.press(title)
+    QTest.keyClicks(app.find("Your name"), name)
+    QTest.keyClick(app.find("Your name"), Qt.Key.Key_Return)
+    app.answer(path)
+    app.until(lambda: f"Saved {path.name}" in app.status)
 
 
 def plain_text(label):

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QCheckBox
 
 from svmstudio.documents.course import course, course_lesson
-from svmstudio.documents.hand_ins import hand_in_file, read_hand_in
+from svmstudio.documents.hand_ins import hand_in_file
+from svmstudio.documents.reading import open_document
 from svmstudio.session.lessons import playback
 from svmstudio.session.state import Mode
+from svmstudio.ui.lessons.hand_in_dialog import HandInDialog
 from tests.ui.random_user import TYPED, RandomUser
 
 
@@ -75,20 +77,21 @@ class RandomStudent(RandomUser):
         self.app.menu("Add the changes as a stage")
 
     def hand_in(self):
-        """The file holds all the work."""
+        """The file holds all the work on the lessons that are ticked."""
         app, path = self.app, self._folder / "work.json"
-        if not app.session.state.homework.work.steps:
-            return
         path.unlink(missing_ok=True)
         app.until(lambda: not app.session.jobs.running("marking"))
         app.menu("Hand in your work")
-        for dialog in app.window.findChildren(QInputDialog):
+        for dialog in app.window.findChildren(HandInDialog):
             if dialog.isVisible():
-                dialog.setTextValue(self._random.choice(("=1+1", "<b>x", "é ü")))
+                app.find("Your name").setText(self._random.choice(("=1+1", "<b>x", "é ü")))
+                for box in dialog.findChildren(QCheckBox):
+                    box.setChecked(True)
                 dialog.accept()
                 app.answer(path)
                 app.until(path.exists)
-                assert read_hand_in(path).steps.keys() == self._work().steps.keys()
+                worked = {key for key, work in self._work().steps.items() if not work.is_empty}
+                assert open_document(path).content.steps.keys() == worked
 
     def _work(self):
         return self.app.session.state.homework.work

@@ -5,46 +5,18 @@ from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from svmstudio.assets import ASSETS
 from svmstudio.cli.main import main
-from svmstudio.documents.hand_ins import HandIn, StepAddress, StepWork, hand_in_file
+from svmstudio.documents.hand_ins import HandIn, hand_in_file
 from svmstudio.documents.reading import open_document
 from svmstudio.kernels import Linear
 from svmstudio.session.autosave_store import AutosaveStore
-from svmstudio.session.lessons import playback
 from tests.scenes import sample
 from tests.ui.inspection import clipped_text
-from tests.ui.lesson_driver import click_on, rest, shown
-
-
-def write(app, name, text):
-    box = app.find(name)
-    box.setFocus()
-    QTest.keyClicks(box, text)
-    app.canvas.setFocus()
-
-
-def begin(app, name, index):
-    playback.begin_course(app.session, name, index)
-    rest(app)
-
-
-def verdict(app):
-    rest(app)
-    return app.find("Verdict").text()
-
-
-def hand_in(app, name, path):
-    app.menu("Hand in your work")
-    dialog = app.window.findChild(QInputDialog)
-    QTest.keyClicks(dialog.findChild(QLineEdit), name)
-    QTest.keyClick(dialog, Qt.Key.Key_Return)
-    app.answer(path)
-    app.until(lambda: f"Saved {path.name}" in app.status)
+from tests.ui.lesson_driver import begin, click_on, hand_in, rest, shown, verdict, write
 
 
 def stages_of(app):
@@ -215,7 +187,7 @@ def test_two_windows_keep_each_other_s_answers(launch, tmp_path):
 
 
 def test_answers_from_a_newer_version_are_never_overwritten(launch, tmp_path):
-    content = hand_in_file(HandIn("A")).replace(b'"version": 1', b'"version": 9')
+    content = hand_in_file(HandIn("A")).replace(b'"version": 2', b'"version": 9')
     (tmp_path / "answers.json").write_bytes(content)
     app = launch(store=AutosaveStore(tmp_path))
     begin(app, "rule", -1)
@@ -223,21 +195,6 @@ def test_answers_from_a_newer_version_are_never_overwritten(launch, tmp_path):
     rest(app)
     assert [type(work) for work in app.autosaver.flush()] == [HandIn]
     assert (tmp_path / "answers.json").read_bytes() == content
-
-
-def test_opening_a_hand_in_adds_to_the_work_and_replaces_nothing(app, tmp_path):
-    own, other = StepAddress("rule", "judge"), StepAddress("xor", "points")
-    app.session.set_homework(work=HandIn("Me", {own: StepWork("mine")}))
-    theirs = StepWork("theirs", changed_at=9e9)
-    (tmp_path / "a.json").write_bytes(hand_in_file(HandIn("You", {own: theirs, other: theirs})))
-    app.drop(tmp_path / "a.json")
-    app.until(lambda: "is a hand-in" in app.status)
-    work = app.session.state.homework.work
-    assert (work.student, work.steps[own].notes, work.steps[other].notes) == (
-        "Me",
-        "mine",
-        "theirs",
-    )
 
 
 def test_sealed_test_points_appear_only_after_the_one_try(app):

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.documents.lessons import Lesson, Step, new_key
+from svmstudio.datasets.bundled import BUNDLED
+from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.documents.limits import MAX_STEPS
 from svmstudio.documents.patches import patched
 from svmstudio.documents.staging import Staging
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.source import source_of
 from svmstudio.scene.scene import Scene
-from svmstudio.session.lessons import drafts, playback, staging
+from svmstudio.session.lessons import drafts, identity, playback, staging
 from svmstudio.session.session import Session
 from svmstudio.session.state import EditorPage, Mode, TextField
 
@@ -36,10 +37,11 @@ def close_editor(session: Session) -> None:
 def edit_playing(session: Session) -> None:
     """Open the lesson that is being played in the editor."""
     if position := session.state.playback.lesson:
-        if position.lesson is not session.state.authoring.draft:
-            # A copy of one of the course's lessons must not share its answers.
-            copy = replace(position.lesson, key=new_key()) if position.name else position.lesson
-            drafts.change_draft(session, copy, None)
+        if position.name:  # A copy of one of the course's lessons must not share its answers.
+            drafts.change_draft(session, identity.start_new(session, position.lesson), None)
+        elif position.lesson is not session.state.authoring.draft:
+            identity.remember_original(session, position.lesson)
+            drafts.change_draft(session, position.lesson, None)
         open_editor(session, position.index)
         show_step(session, position.index, position.stage)
 
@@ -88,6 +90,18 @@ def _shows_its_example(session: Session) -> bool:
     return _has_same_problem(example, session.scene)
 
 
+def without_private_notes(scene: Scene, shared: Scene | None = None) -> Scene:
+    """Return the scene as students may see it.
+
+    Only a bundled data set's credit stays, or the notes that the lesson already holds in `shared`.
+    """
+    allowed = [shared.notes] if shared and shared.notes else []
+    allowed += [data.credit for data in BUNDLED.values()]
+    notes = next((text for text in allowed if text in scene.notes), "")
+    pinned = scene.pinned and without_private_notes(scene.pinned, shared and shared.pinned)
+    return replace(scene, notes=notes, pinned=pinned)
+
+
 def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
     state, steps = session.state, list(session.state.authoring.draft.steps)
     if len(steps) == MAX_STEPS:
@@ -101,9 +115,11 @@ def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
     base = Staging(numbers=_PLAIN_NUMBERS if state.is_simplified else None)
     if selected is None and not state.playback.lesson:
         open_editor(session)  # It may fold the right panel, which the step must not then record.
-    steps.insert(index, Step(session.scene, present_staging(session, inspector_open(), base)))
+    draft = state.authoring.draft if steps else identity.start_new(session, state.authoring.draft)
+    scene = without_private_notes(session.scene)
+    steps.insert(index, Step(scene, present_staging(session, inspector_open(), base)))
     with session.batch():
-        drafts.change_draft(session, replace(state.authoring.draft, steps=tuple(steps)), index)
+        drafts.change_draft(session, replace(draft, steps=tuple(steps)), index)
         session.set_authoring(page=EditorPage.STAGES)
     if state.playback.lesson:  # Leave the lesson, so that the user can write the new step.
         open_editor(session, index)

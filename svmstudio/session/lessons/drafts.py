@@ -45,6 +45,8 @@ def change_step(
     if authoring.step is None or index is None:
         return False
     step = replace(authoring.step, **changes)
+    if step.first_free_number < (used := authoring.step.first_free_number):
+        step = replace(step, numbers_used=used)
     try:
         stage = min(authoring.stage_index if stage is None else stage, len(step.snapshots) - 1)
     except InputError as error:

@@ -3,7 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from svmstudio.documents.exercises import Bound, Exercise, ExerciseKind, PointGoal, Reply
+from svmstudio.documents.exercises import (
+    MAX_OPTIONS,
+    Bound,
+    Exercise,
+    ExerciseKind,
+    PointGoal,
+    Reply,
+)
 from svmstudio.documents.patches import Patch
 from svmstudio.session.lessons import authoring, drafts
 from svmstudio.session.lessons.stage_authoring import patch_from_snapshot
@@ -33,6 +40,19 @@ def set_kind(session: Session, kind: ExerciseKind | None) -> None:
         )
         new = Exercise(kind, old.question, replies, hint=old.hint, explanation=old.explanation)
         drafts.change_step(session, exercise=new)
+
+
+def remove_reply(session: Session, index: int) -> None:
+    if exercise := exercise_of(session):
+        key, removed = exercise.replies[index].key, exercise.removed
+        if exercise.kind == ExerciseKind.CHOICE and key in range(MAX_OPTIONS):
+            removed = tuple(sorted({*removed, int(key)}))
+        change(session, replies=drafts.without(exercise.replies, index), removed=removed)
+
+
+def raise_reply(session: Session, index: int) -> None:
+    if (exercise := exercise_of(session)) and index:
+        change(session, replies=drafts.moved(exercise.replies, index, -1))
 
 
 def show_last_stage(session: Session) -> None:

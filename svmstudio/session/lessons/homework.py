@@ -5,12 +5,13 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
 
+from svmstudio.arrays import Ints
 from svmstudio.documents.exercises import ExerciseKind
-from svmstudio.documents.hand_ins import HandIn, Response
+from svmstudio.documents.hand_ins import HandIn, headings_of
 from svmstudio.documents.lessons import Step
 from svmstudio.documents.patches import Patch, patch_between, patched
+from svmstudio.documents.step_work import Response, StepWork
 from svmstudio.errors import InputError
 from svmstudio.scene import edits
 from svmstudio.scene.scene import Scene
@@ -18,7 +19,7 @@ from svmstudio.session.one_off_jobs import run_sliced_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import LessonPosition, UiState
 from svmstudio.teaching.marking import Verdict, mark, unusable_reason
-from svmstudio.wording import count
+from svmstudio.teaching.references import clicked_points, with_choice, with_clicks
 
 
 def has_one_try(step: Step) -> bool:
@@ -28,17 +29,24 @@ def has_one_try(step: Step) -> bool:
 
 def is_closed(state: UiState, position: LessonPosition) -> bool:
     """Tell whether the one try has been used."""
-    submitted = state.homework.work.work_on(position.address).submitted
+    submitted = state.homework.work_on(position.address).submitted
     return has_one_try(position.step) and submitted is not None
+
+
+def _worked_scene(step: Step, patch: Patch) -> Scene:
+    start = step.snapshots[-1].numbered
+    try:
+        return patched(start, patch).scene
+    except InputError:  # The lesson has changed since the work was done.
+        return start.scene
 
 
 def scene_at(state: UiState, position: LessonPosition) -> Scene:
     """Return the scene at this position, with any of the student's work that belongs in it."""
-    snapshot, work = position.snapshot, state.homework.work.work_on(position.address)
+    snapshot, work = position.snapshot, state.homework.work_on(position.address)
     scene = snapshot.scene
     if position.exercise:
-        with suppress(InputError):  # The lesson may have changed since the work was done.
-            scene = replace(patched(snapshot.numbered, work.draft.patch).scene, tests=scene.tests)
+        scene = replace(_worked_scene(position.step, work.draft.patch), tests=scene.tests)
         if "answer" in position.step.locks:
             scene = edits.set_shown(scene, "answer", work.is_ticked)
     if has_one_try(position.step):
@@ -47,72 +55,103 @@ def scene_at(state: UiState, position: LessonPosition) -> Scene:
     return replace(scene, notes=work.notes) if work.notes else scene
 
 
-def _change_work(session: Session, position: LessonPosition, **changes: Any) -> None:
-    hand_in = session.state.homework.work
-    work = hand_in.work_on(position.address)
-    if (changed := replace(work, **changes)) != work:
-        steps = {**hand_in.steps, position.address: replace(changed, changed_at=time.time())}
-        verdict = session.state.homework.verdict
+def clicked_rows(state: UiState, position: LessonPosition) -> Ints:
+    clicked = clicked_points(position.step, state.homework.work_on(position.address).draft)
+    return position.snapshot.numbered.rows_of(clicked)
+
+
+def _own_work(session: Session, position: LessonPosition) -> StepWork:
+    return session.state.homework.work.work_on(position.address)
+
+
+def _store(session: Session, position: LessonPosition, changed: StepWork) -> None:
+    state, work = session.state.homework, _own_work(session, position)
+    if changed != work:
+        changed = replace(changed, headings=headings_of(position.lesson, position.step))
         # "Not yet" was said of another answer.
-        is_outdated = verdict and not verdict.is_right and changed.draft != work.draft
+        is_outdated = state.verdict and not state.verdict.is_right and changed.draft != work.draft
         session.set_homework(
-            work=replace(hand_in, steps=steps), verdict=None if is_outdated else verdict
+            work=replace(state.work, steps={**state.work.steps, position.address: changed}),
+            verdict=None if is_outdated else state.verdict,
         )
 
 
-def _draft(session: Session, position: LessonPosition) -> Response:
-    return session.state.homework.work.work_on(position.address).draft
+def _edit(
+    session: Session, position: LessonPosition, draft: Response, notes: str | None = None
+) -> None:
+    if not session.state.homework.viewed:
+        work = _own_work(session, position)
+        notes = work.notes if notes is None else notes
+        _store(session, position, work.edited(notes, draft, time.time()))
 
 
-@lru_cache(1)
+@lru_cache(2)
 def _patch_to(step: Step, scene: Scene) -> Patch:
     return patch_between(
         step.snapshots[-1].numbered, scene, itertools.count(step.first_free_number)
     )
 
 
+def _kept_patch(step: Step, scene: Scene, stored: Patch) -> Patch:
+    """Return the student's changes to the scene. Opening a step or looking around is no work."""
+    patch = _patch_to(step, scene)
+    changes = patch.without_view
+    if changes == stored.without_view:
+        return stored if changes == Patch() else patch
+    if changes == _patch_to(step, _worked_scene(step, stored)).without_view:
+        return stored
+    return Patch() if changes == Patch() else patch
+
+
 def keep_work(session: Session) -> None:
     """Record the notes, and in an exercise the scene and the points that are clicked."""
     position, scene = session.state.playback.lesson, session.scene
-    if position is None or session.dragging:
+    if position is None or session.dragging or session.state.homework.viewed:
         return
-    draft = _draft(session, position)
+    draft = _own_work(session, position).draft
     if position.exercise:
         with suppress(InputError):  # The scene is too large, which the check will say.
-            draft = replace(draft, patch=_patch_to(position.step, scene))
+            draft = replace(draft, patch=_kept_patch(position.step, scene, draft.patch))
         if position.exercise.kind == ExerciseKind.POINTS:
-            numbers = position.snapshot.numbered.numbers[session.selection]
-            draft = replace(draft, points=tuple(numbers.tolist()))
+            rows = sorted(session.selection.tolist())
+            if rows != clicked_rows(session.state, position).tolist():
+                draft = with_clicks(draft, position.snapshot.numbered, rows)
     notes = "" if scene.notes == position.step.scene.notes else scene.notes
-    _change_work(session, position, notes=notes, draft=draft)
+    _edit(session, position, draft, notes)
 
 
 def clear_scene(session: Session, position: LessonPosition) -> None:
     if position.exercise:
-        draft = replace(_draft(session, position), patch=Patch(), points=())
-        _change_work(session, position, draft=draft)
+        draft = _own_work(session, position).draft
+        _edit(session, position, replace(draft, patch=Patch(), points=(), places=()))
 
 
 def type_answer(session: Session, text: str) -> None:
     if position := session.state.playback.lesson:
-        _change_work(session, position, draft=replace(_draft(session, position), typed=text))
+        _edit(session, position, replace(_own_work(session, position).draft, typed=text))
 
 
 def choose(session: Session, index: int) -> None:
     """Choose an option, and check it at once unless there is only one try."""
-    if position := session.state.playback.lesson:
-        _change_work(session, position, draft=replace(_draft(session, position), choice=index))
+    if (position := session.state.playback.lesson) and position.exercise:
+        draft = _own_work(session, position).draft
+        _edit(session, position, with_choice(draft, position.exercise, index))
         if not has_one_try(position.step):
             check(session)
+
+
+def can_answer(state: UiState) -> bool:
+    position = state.playback.lesson
+    return not (position is None or state.homework.viewed or is_closed(state, position))
 
 
 def check(session: Session) -> None:
     """Submit the answer, and mark it on the analysis worker."""
     position = session.state.playback.lesson
-    if position is None or position.exercise is None or is_closed(session.state, position):
+    if position is None or position.exercise is None or not can_answer(session.state):
         return
     keep_work(session)
-    response = _draft(session, position)
+    response = _own_work(session, position).draft
     reason = unusable_reason(position.exercise, response)
     try:
         _patch_to(position.step, session.scene)
@@ -126,22 +165,39 @@ def check(session: Session) -> None:
     run_sliced_job(session, work, partial(_record, session, position, response), "marking")
 
 
+def _is_asked(session: Session, step: Step) -> bool:
+    current = session.state.playback.lesson
+    return bool(current and current.exercise and current.step is step)
+
+
 def _record(
     session: Session, position: LessonPosition, response: Response, verdict: Verdict
 ) -> None:
-    work = session.state.homework.work.work_on(position.address)
+    step, work = position.step, _own_work(session, position)
     with session.batch():
-        # A right answer is kept, so that trying something else afterwards costs nothing.
-        if verdict.is_right or not work.is_ticked:
-            attempts = work.attempts + (not work.is_ticked)
-            changes = {"submitted": response, "attempts": attempts, "is_ticked": verdict.is_right}
-            _change_work(session, position, **changes)
-        current = session.state.playback.lesson
-        if current and current.exercise and current.step is position.step:
+        checked = work.checked(response, verdict.is_right, has_one_try(step), time.time())
+        _store(session, position, checked)
+        if _is_asked(session, step) and not session.state.homework.viewed:
             session.set_homework(verdict=verdict)
-            unlocked = scene_at(session.state, current)
-            if {"answer", "tests"} & set(position.step.locks):
-                session.play_scene(replace(session.scene, tests=unlocked.tests, show=unlocked.show))
+            if {"answer", "tests"} & set(step.locks):
+                unlocked = scene_at(session.state, position)
+                show = replace(session.scene.show, answer=unlocked.show.answer)
+                session.play_scene(replace(session.scene, tests=unlocked.tests, show=show))
+
+
+def mark_viewed(session: Session, position: LessonPosition) -> None:
+    """Mark the answer in the hand-in that is being looked at, whose own tick proves nothing."""
+    state = session.state.homework
+    work, exercise = state.work_on(position.address), position.exercise
+    if not (state.viewed and exercise and work.is_attempted):
+        return
+
+    def show(verdict: Verdict) -> None:
+        if _is_asked(session, position.step) and session.state.homework.viewed is state.viewed:
+            session.set_homework(verdict=verdict)
+
+    if not unusable_reason(exercise, work.counted):
+        run_sliced_job(session, partial(mark, position.step, work.counted), show, "viewed mark")
 
 
 def set_student(session: Session, name: str) -> None:
@@ -149,13 +205,10 @@ def set_student(session: Session, name: str) -> None:
 
 
 def import_hand_in(session: Session, name: str, hand_in: HandIn) -> None:
-    """Add the work in a hand-in to the user's own, without replacing any of that."""
-    own = session.state.homework.work
-    added = hand_in.steps.keys() - own.steps.keys()
-    session.set_homework(
-        work=HandIn(own.student or hand_in.student, {**hand_in.steps, **own.steps})
-    )
-    session.show_status(
-        f"{name} is a hand-in. Its work on {count(len(added), 'step')} was added to yours, and "
-        "none of yours was replaced. To mark hand-ins, run svmstudio grade."
-    )
+    """Show a hand-in in place of the user's own work. The caller has left any lesson."""
+    with session.batch():
+        session.set_homework(viewed=hand_in, viewed_name=name, verdict=None)
+        # Undo must never bring one person's scene into another's work.
+        session.set_playback(step_histories={}, played_scenes={})
+        session.set_layout(browsing=True)
+        session.show_status(f"Opened {name}.")

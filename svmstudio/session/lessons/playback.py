@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmstudio.documents.course import course, course_lesson
-from svmstudio.documents.hand_ins import StepAddress
 from svmstudio.documents.lessons import Lesson
 from svmstudio.engine.player import Player
 from svmstudio.scene.history import History
@@ -33,12 +32,15 @@ def begin(
     state, step = session.state, lesson.steps[index]
     stage %= len(step.snapshots)
     session.take_over()
+    address = state.homework.shown.address_of(lesson, step)
     if position := state.playback.lesson:
-        position = replace(position, lesson=lesson, index=index, stage=stage, name=name)
+        position = replace(
+            position, lesson=lesson, index=index, stage=stage, name=name, address=address
+        )
     else:
         position = LessonPosition(
-            lesson, index, stage, name, session.history, state.usual_layout, state.charts,
-            state.pointer.tool,
+            lesson, index, stage, name, address, session.history, state.usual_layout,
+            state.charts, state.pointer.tool,
         )  # fmt: skip
     history = state.playback.step_histories.get(step) or History(step.scene)
     others = [(key, each) for key, each in state.playback.step_histories.items() if key is not step]
@@ -47,6 +49,8 @@ def begin(
     with session.batch():
         session.switch_history(history, position)
         session.set_playback(step_histories=histories, played_scenes=played)
+        if name is None:
+            session.set_playback(opened={**state.playback.opened, lesson.key: lesson})
         session.set_layout(browsing=False, settings_open=_wants_settings(session, position))
         session.set_authoring(step_index=None)
         session.set_pointer(ink=())
@@ -67,15 +71,18 @@ def _wants_settings(session: Session, position: LessonPosition) -> bool:
 
 def begin_file(session: Session, lesson: Lesson) -> None:
     """Start a lesson from a file, at the exercise that the student last answered, if any."""
-    work = session.state.homework.work
+    work = session.state.homework.shown
     answers = {
-        index: work.work_on(StepAddress(lesson.key, step.key))
+        index: work.work_on(work.address_of(lesson, step))
         for index, step in enumerate(lesson.steps)
         if step.marked_exercise
     }
     answered = [index for index, answer in answers.items() if answer.submitted]
     if not answered or session.state.layout.presenting:
         begin(session, lesson)
+        return
+    if session.state.homework.viewed:
+        begin(session, lesson, None, answered[0], -1)
         return
     begin(session, lesson, None, max(answered, key=lambda index: answers[index].changed_at), -1)
     n_solved = sum(answer.is_ticked for answer in answers.values())

@@ -67,7 +67,7 @@ def retake(session: Session, inspector_open: bool) -> None:
         return
     changes: dict[str, Any] = {}
     if index == 0:
-        scene = session.scene
+        scene = authoring.without_private_notes(session.scene, step.scene)
         if not step.staging.show_tests and has_same_data(scene, step.snapshots[0].scene):
             scene = replace(scene, tests=step.scene.tests)
         staging = authoring.present_staging(session, inspector_open, step.staging)
@@ -76,7 +76,13 @@ def retake(session: Session, inspector_open: bool) -> None:
         except InputError as error:
             session.show_status(str(error), warning=True)
             return
-        changes = {"scene": retaken.scene, "staging": staging}
+        selection = retaken.snapshots[0].numbered.numbers[session.selection]
+        staging = replace(staging, selection=tuple(selection.tolist()))
+        changes = {
+            "scene": retaken.scene,
+            "point_numbers": retaken.point_numbers,
+            "staging": staging,
+        }
         changes |= {"stages": retaken.stages, "exercise": retaken.exercise}
     elif new := _recorded(
         session, inspector_open, step.snapshots[index - 1], step.stages[index - 1]

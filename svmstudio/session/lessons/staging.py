@@ -184,5 +184,5 @@ def _arrive(session: Session, position: LessonPosition, scene: Scene) -> None:
     session.release()
     set_selection_and_camera(session, position.snapshot)
     if position.exercise and position.exercise.kind == ExerciseKind.POINTS:
-        clicked = session.state.homework.work.work_on(position.address).draft.points
-        session.set_pointer(selection=position.snapshot.numbered.rows_of(clicked))
+        session.set_pointer(selection=homework.clicked_rows(session.state, position))
+    homework.mark_viewed(session, position)

@@ -12,9 +12,10 @@ from svmstudio.analysis.field import Viewport
 from svmstudio.analysis.headlines import in_one_line
 from svmstudio.documents.course import numbered_title
 from svmstudio.documents.exercises import Exercise, ExerciseKind
-from svmstudio.documents.hand_ins import HandIn, StepAddress, StepWork
+from svmstudio.documents.hand_ins import HandIn, StepAddress
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.documents.patches import patched
+from svmstudio.documents.step_work import StepWork
 from svmstudio.engine.jobs import Job
 from svmstudio.engine.player import Player
 from svmstudio.formats.writers.atomic import write_atomically

@@ -173,7 +173,7 @@ class CourseBrowser(QWidget):
             STRETCH,
             button(
                 "Hand in your work…",
-                "Save all your answers in one file for your teacher.",
+                "Save your answers in one file for your teacher.",
                 lambda: ask_to_hand_in(session, self.window()),
             ),
             button(

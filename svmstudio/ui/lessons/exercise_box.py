@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.documents.exercises import MAX_OPTIONS, Exercise, ExerciseKind
-from svmstudio.documents.hand_ins import StepWork
+from svmstudio.documents.step_work import StepWork
 from svmstudio.session.lessons import homework
 from svmstudio.session.session import Session
 from svmstudio.session.state import TextField
 from svmstudio.teaching.marking import goal_text
+from svmstudio.teaching.references import chosen_reply
 from svmstudio.ui.canvas.keyboard import ENTER
 from svmstudio.ui.lessons.hand_in_dialog import ask_to_hand_in
 from svmstudio.ui.lessons.step_text import Passage, StepText
@@ -38,12 +39,11 @@ def _exercise(session: Session) -> Exercise:
 
 def _work(session: Session) -> StepWork:
     position = session.state.playback.lesson
-    return session.state.homework.work.work_on(position.address) if position else StepWork()
+    return session.state.homework.work_on(position.address) if position else StepWork()
 
 
 def _is_open(session: Session) -> bool:
-    position = session.state.playback.lesson
-    return position is not None and not homework.is_closed(session.state, position)
+    return homework.can_answer(session.state)
 
 
 class _Choice(QAbstractButton):
@@ -78,7 +78,9 @@ class _Choice(QAbstractButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, is_chosen = self._session.theme, _work(self._session).draft.choice == self._index
+        theme, exercise = self._session.theme, _exercise(self._session)
+        chosen = chosen_reply(exercise, _work(self._session).draft)
+        is_chosen = any(reply is chosen for reply in exercise.replies[self._index :][:1])
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.accent), 2) if is_chosen else QColor(theme.line))
@@ -114,7 +116,7 @@ class ExerciseBox(QWidget):
     def _instructions(self) -> str:
         session, exercise = self._session, _exercise(self._session)
         position, lines = session.state.playback.lesson, []
-        if exercise.kind == ExerciseKind.POINTS:
+        if exercise.kind == ExerciseKind.POINTS and not session.state.homework.viewed:
             n_clicked = len(session.selection)
             lines.append(
                 f"You have picked {count(n_clicked, 'point')}. To take one back, click it again."
@@ -153,12 +155,21 @@ class ExerciseBox(QWidget):
             return _is_open(session) and (self._has_one_try() or not is_choice)
 
         bind(session, check_button, refresh, results=True)
-        return shown_when(session, row((entry, 3), check_button, STRETCH), is_needed)
+
+        def shows_typed_answer() -> bool:
+            is_viewed = session.state.homework.viewed is not None
+            return is_viewed and _exercise(session).kind == ExerciseKind.NUMBER
+
+        enabled_when(session, entry, partial(_is_open, session))
+        answer_row = row((entry, 3), shown_when(session, check_button, is_needed), STRETCH)
+        return shown_when(session, answer_row, lambda: is_needed() or shows_typed_answer())
 
     def _heading(self) -> str:
         verdict, work = self._session.state.homework.verdict, _work(self._session)
         if verdict and verdict.is_right:
             return "✓ Right"
+        if self._session.state.homework.viewed:
+            return "✗ Not right" if verdict else ""
         if work.is_ticked:
             return (
                 "✗ Not this one. Your right answer is kept."
@@ -202,12 +213,12 @@ class ExerciseBox(QWidget):
 
         def is_last_exercise() -> bool:
             position = session.state.playback.lesson
-            if position is None or session.state.layout.presenting:
+            if position is None or session.state.layout.presenting or session.state.homework.viewed:
                 return False
             return not any(s.marked_exercise for s in position.lesson.steps[position.index + 1 :])
 
         hand_in = button(
-            "Hand in your work…", "Save all your answers in one file for your teacher.",
+            "Hand in your work…", "Save your answers in one file for your teacher.",
             partial(ask_to_hand_in, session, self), "link",
         )  # fmt: skip
         return shown_when(session, row(STRETCH, hand_in), is_last_exercise)

@@ -84,11 +84,6 @@ def _reply_rows(session: Session, index: int) -> QWidget:
         replies = drafts.with_changed(_exercise(session).replies, index, **{name: value})
         exercise_authoring.change(session, (index, name), replies=replies)
 
-    def remove() -> None:
-        exercise_authoring.change(
-            session, replies=drafts.without(_exercise(session).replies, index)
-        )
-
     name = f"Answer {index + 1}"
     is_right = switch(
         session, "Right", "Tick the answer that is right.", lambda: reply().is_right,
@@ -101,8 +96,17 @@ def _reply_rows(session: Session, index: int) -> QWidget:
     )
     why.setPlaceholderText("What to tell a student who gives it")
     focus_on_request(session, text, TextField.LAST_REPLY)  # The last row asks last, and keeps it.
+    remove = partial(exercise_authoring.remove_reply, session, index)
     remover = _remove_button(session, f"Remove answer {index + 1}", remove)
-    rows = column(row(is_right, (text, 1), remover), row(why, margins=(20, 0, 0, 3)), spacing=2)
+    raiser = button(
+        "Up", "Move this answer up.", partial(exercise_authoring.raise_reply, session, index),
+        "tight",
+    )  # fmt: skip
+    raiser.setAccessibleName(f"Move answer {index + 1} up")
+    raiser.setEnabled(index > 0)
+    rows = column(
+        row(is_right, (text, 1), remover), row((why, 1), raiser, margins=(20, 0, 0, 3)), spacing=2
+    )
     QWidget.setTabOrder(text, why)
     return rows
 

@@ -1,37 +1,108 @@
-"""This dialog asks for the student's name, and saves all their answers in one file."""
+"""Ask for the student's name and the lessons to hand in, and save that work in one file."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
 
-from svmstudio.session.lessons import homework
+from svmstudio.session.lessons import hand_ins, homework
+from svmstudio.session.lessons.hand_ins import WorkedLesson
 from svmstudio.session.session import Session
-from svmstudio.ui.widgets.saving import save_as
-from svmstudio.wording import count
+from svmstudio.ui.widgets.layouts import (
+    STRETCH,
+    column,
+    escape_mnemonics,
+    fill,
+    label,
+    scrolling,
+    set_accessible_text,
+)
+from svmstudio.ui.widgets.saving import save_named
+from svmstudio.wording import count, shortened
 
 
 def ask_to_hand_in(session: Session, parent: QWidget) -> None:
-    hand_in = session.state.homework.work
-    answered = [address for address, work in hand_in.steps.items() if work.is_attempted]
-    if not hand_in.steps:
-        session.show_status("You have no work to hand in yet. Answer an exercise first.", True)
+    if session.state.homework.viewed:
+        session.show_status("Press Continue this work or Stop looking first.", warning=True)
         return
+    session.sync_answers()
+    if lessons := hand_ins.worked_lessons(session, session.state.homework.work):
+        HandInDialog(session, parent.window(), lessons).open()
+    else:
+        session.show_status("You have no work to hand in yet. Answer an exercise first.", True)
 
-    def save(name: str) -> None:
-        if not name.strip():
-            session.show_status("Nothing was saved, because a hand-in needs your name.", True)
-            return
-        homework.set_student(session, " ".join(name.split())[:200])
-        save_as(session, parent, session.state.homework.work)
 
-    n_lessons = len({address.lesson for address in answered})
-    dialog = QInputDialog(parent.window())
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Hand in your work")
-    dialog.setLabelText(
-        f"The file will hold your notes, and your work on {count(len(answered), 'exercise')}\n"
-        f"in {count(n_lessons, 'lesson')}. Type your name, as your teacher knows it."
-    )
-    dialog.setTextValue(hand_in.student)
-    dialog.setOkButtonText("Save…")
-    dialog.textValueSelected.connect(save)
-    dialog.open()
+def _check_box(lesson: WorkedLesson) -> QCheckBox:
+    works, title = lesson.work.steps.values(), shortened(" ".join(lesson.title.split()), 50)
+    n_answers = sum(work.is_attempted for work in works)
+    parts = [count(n_answers, "exercise")] if n_answers else []
+    parts += ["your notes"] if any(work.notes for work in works) else []
+    contents = " and ".join(parts)
+    box = QCheckBox(escape_mnemonics(f"{title} ({contents})"))
+    set_accessible_text(box, title, f"Hand in {contents}.")
+    return box
+
+
+class HandInDialog(QDialog):
+    """The student's name, and a check box for each lesson on which they have worked."""
+
+    def __init__(self, session: Session, window: QWidget, lessons: list[WorkedLesson]) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Hand in your work")
+        self._name = QLineEdit(session.state.homework.work.student, maxLength=200)
+        set_accessible_text(self._name, "Your name")
+        self._boxes = {lesson.key: _check_box(lesson) for lesson in lessons}
+        position = session.state.playback.lesson
+        latest = self._boxes[max(lessons, key=lambda lesson: lesson.changed_at).key]
+        ticked = self._boxes.get(position.lesson.key, latest) if position else latest
+        ticked.setChecked(True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._save = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._save.setAccessibleName("Save the hand-in")
+        self._save.setDefault(True)
+        self._list = scrolling(column(*self._boxes.values(), STRETCH, margins=(2, 2, 2, 2)))
+        self._ticked = ticked
+        fill(
+            QVBoxLayout(self),
+            label("Type your name, as your teacher knows it."),
+            self._name,
+            6,
+            label("Tick the lessons to hand in. The file holds nothing from the others."),
+            (self._list, 1),
+            buttons,
+            margins=(14, 12, 14, 12),
+        )
+        self.resize(session.theme.px(500), session.theme.px(170 + 24 * min(len(lessons), 12)))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.accepted.connect(self._hand_in)
+        self._name.textChanged.connect(self._refresh)
+        for box in self._boxes.values():
+            box.toggled.connect(self._refresh)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._list.ensureWidgetVisible(self._ticked)
+
+    @property
+    def _chosen(self) -> list[str]:
+        return [key for key, box in self._boxes.items() if box.isChecked()]
+
+    def _refresh(self) -> None:
+        self._save.setEnabled(bool(self._name.text().strip() and self._chosen))
+
+    def _hand_in(self) -> None:
+        session, student = self._session, " ".join(self._name.text().split())
+        homework.set_student(session, student)
+        session.sync_answers()
+
+        def say_what_to_do() -> None:
+            saved = session.state.messages.notice
+            session.show_status(
+                f"{saved.text if saved else ''} Send this one file to your teacher."
+            )
+
+        hand_in = session.state.homework.work.only(self._chosen)
+        save_named(session, self._window, hand_in, f"hand-in {student}", say_what_to_do)

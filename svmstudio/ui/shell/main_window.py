@@ -17,6 +17,7 @@ from svmstudio.session.session import Session
 from svmstudio.ui.canvas.canvas import Canvas
 from svmstudio.ui.lessons.course_browser import CourseBrowser
 from svmstudio.ui.lessons.editor import lesson_editor
+from svmstudio.ui.lessons.hand_in_view import hand_in_banner, hand_in_page
 from svmstudio.ui.lessons.lecture_bar import lecture_bar
 from svmstudio.ui.lessons.step_panel import step_panel
 from svmstudio.ui.panels.banners import banners
@@ -66,9 +67,19 @@ class MainWindow(QMainWindow):
         self.headline_bar, self.status = HeadlineBar(session), status_line(session)
         self.presentation = PresentationMode(self, session)
         self.autosaver, self.quit_guard = autosaver, QuitGuard(self, session, autosaver)
+        if autosaver:
+            session.sync_answers = autosaver.flush
 
         def unless_presenting(widget: QWidget) -> QWidget:
             return shown_when(session, widget, lambda: not session.state.layout.presenting)
+
+        def browser(build: Callable[[Session], QWidget], applies: Callable[[], object]) -> QWidget:
+            return lazily_shown_when(
+                session,
+                partial(build, session),
+                lambda: session.state.layout.browsing and applies(),
+                keep=False,
+            )
 
         top = with_reveal(session, self.headline_bar)
         playback_bar = shown_when(
@@ -132,16 +143,10 @@ class MainWindow(QMainWindow):
         central_widget = column(
             unless_presenting(bar),
             banners(session),
+            hand_in_banner(session),
             (shown_when(session, workspace, lambda: not session.state.layout.browsing), 1),
-            (
-                lazily_shown_when(
-                    session,
-                    partial(CourseBrowser, session),
-                    lambda: session.state.layout.browsing,
-                    keep=False,
-                ),
-                1,
-            ),
+            (browser(CourseBrowser, lambda: not session.state.homework.viewed), 1),
+            (browser(hand_in_page, lambda: session.state.homework.viewed), 1),
             unless_presenting(row((self.status, 1), job_progress_bar(session))),
             spacing=0,
         )

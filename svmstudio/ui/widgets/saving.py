@@ -1,16 +1,20 @@
 """Saves scenes, lessons and hand-ins, and asks before it replaces a file that has changed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.documents.exercises import new_key
 from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.known_files import role_of
+from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Work
 from svmstudio.documents.writing import kind_of, save_document
 from svmstudio.scene.scene import Scene
+from svmstudio.session.lessons import identity
 from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import with_recent, with_saved_as
@@ -32,23 +36,62 @@ def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
     )
     document = session.state.authoring.draft if editing_lesson else session.scene
     path = session.state.files.saved_as.get(document.dataset_id)
-    if path and not ask:
-        _save(session, parent, document, path)
-    else:
+    if not path or ask:
         save_as(session, parent, document)
+    elif isinstance(document, Lesson) and identity.looks_new(session, document):
+        _ask_if_new(session, parent, document, partial(_save, session, parent, document, path))
+    else:
+        _save(session, parent, document, path)
 
 
 def save_as(
     session: Session, parent: QWidget, document: Work, then: Callable[[], object] = lambda: None
 ) -> None:
-    save = partial(_save, session, parent, document, then=then)
     name: str | Path
     if isinstance(document, HandIn):
-        name = f"hand-in {document.student}"
+        name = "all my answers"
     else:
         name = session.state.files.saved_as.get(document.dataset_id) or document.title
+    choose_file = partial(save_named, session, parent, document, name, then)
+    if isinstance(document, Lesson) and identity.may_have_answers(session, document):
+        _ask_if_new(session, parent, document, choose_file, then)
+    else:
+        choose_file()
+
+
+def save_named(
+    session: Session, parent: QWidget, document: Work, name: str | Path, then: Callable[[], object]
+) -> None:
+    """Ask for a file, suggesting this name, and save the document in it."""
+    save = partial(_save, session, parent, document, then=then)
     ask_to_save(
         session, parent, f"Save the {kind_of(document)}", "json", save, name, role_of(document)
+    )
+
+
+def _ask_if_new(
+    session: Session,
+    parent: QWidget,
+    lesson: Lesson,
+    save_correction: Callable[[], object],
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    def save_new() -> None:
+        new = replace(lesson, key=new_key())
+
+        def take_its_key() -> None:
+            identity.note_saved(session, lesson, new)
+            _remember_saved(session, lesson)
+            then()
+
+        save_named(session, parent, new, new.title, take_its_key)
+
+    ask_question(
+        parent,
+        "Is this a new lesson, or a correction of the earlier one?",
+        "A new lesson starts with no answers, so earlier hand-ins earn no marks in it.\n\n"
+        "A correction keeps the answers that students have already given.",
+        {"Save as a new lesson": save_new, "Save as a correction": save_correction},
     )
 
 
@@ -76,7 +119,7 @@ def _save(
             warning,
             "If you replace the file, its current contents will be lost.",
             {
-                "Save a copy…": partial(save_as, session, parent, document, then),
+                "Save a copy…": partial(save_named, session, parent, document, path, then),
                 "Replace the file": partial(
                     _save, session, parent, document, path, overwrite=True, then=then
                 ),
@@ -86,11 +129,16 @@ def _save(
     run_job(session, write, report, writes=path)
 
 
+def _remember_saved(session: Session, document: Work) -> None:
+    saved_work = (document, *session.state.files.saved_work)
+    session.set_files(saved_work=saved_work[:_MAX_SAVES_REMEMBERED])
+
+
 def _report_saved(session: Session, document: Work, path: Path) -> None:
+    _remember_saved(session, document)
     files = session.state.files
-    session.set_files(saved_work=(document, *files.saved_work)[:_MAX_SAVES_REMEMBERED])
     if isinstance(document, HandIn):
-        session.show_status(f"Saved {path.name}. Send this one file to your teacher.")
+        session.show_status(f"Saved {path.name}.")
         return
     session.set_files(
         recent=with_recent(files.recent, path),
@@ -98,7 +146,9 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
     )
     if isinstance(document, Scene):
         session.show_status(f"Saved {path.name}.")
-    elif warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:
+        return
+    identity.note_saved(session, document, document)
+    if warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:
         session.show_status(f"Saved {path.name}. {warnings[0]}", warning=True)
     else:
         session.show_status(
