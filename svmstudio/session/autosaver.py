@@ -111,7 +111,9 @@ class Autosaver(QObject):
         self.store.answer_store.delete()
         self._unsaved.pop(self.store.answer_store.path, None)
         self._answers = HandIn()
-        self._session.set_homework(work=self._answers, verdict=None)
+        with self._session.batch():
+            self._session.set_homework(work=self._answers, verdict=None)
+            self._session.set_playback(step_histories={}, played_scenes={})  # They hold work too.
 
     def flush(self) -> list[Work]:
         """Write everything now, and return the user's work that is still nowhere on disk."""
@@ -171,6 +173,7 @@ class Autosaver(QObject):
                 merged.work_on(position.address),
                 draft=own.draft,
                 notes=own.notes,
+                stamps=own.stamps,
                 changed_at=own.changed_at,
             )
             merged = replace(merged, steps={**merged.steps, position.address: shown})

@@ -239,7 +239,7 @@ class RandomUser:
             for side in dialog.findChildren(QSpinBox):
                 side.setValue(self._random.choice((200, 300, 500)))
             self._random.choice(dialog.findChildren(QAbstractButton)).click()
-            if isinstance(dialog, EarlierWorkDialog):
+            if self.app.window.findChildren(EarlierWorkDialog):
                 self.app.autosaver.save_now()  # Its save may have been deleted.
 
     def quit_and_return(self):

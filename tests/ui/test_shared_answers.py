@@ -1,6 +1,8 @@
 """All the windows share one file of answers."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -99,3 +101,26 @@ def test_answers_whose_file_is_lost_are_written_again(windows, tmp_path):
     (tmp_path / "answers.json").write_bytes(b"")
     app.close()
     assert checked(AutosaveStore(tmp_path).answers()) == {"rule"}
+
+
+def test_notes_from_two_windows_on_one_step_are_both_kept(windows, tmp_path):
+    for app, notes in zip(windows, ("first thoughts", "second thoughts"), strict=True):
+        begin(app, "penalty", 0)
+        app.session.edit("Notes", partial(replace, notes=notes))
+    for app in windows * 2:
+        app.autosaver.flush()
+    answer(windows[1], "rule")
+    for app in windows:
+        app.close()
+    notes = " ".join(work.notes for work in AutosaveStore(tmp_path).answers().steps.values())
+    assert [notes.count(word) for word in ("first", "second")] == [1, 1]
+
+
+def test_a_step_starts_afresh_once_the_answers_are_deleted(windows):
+    app = windows[0]
+    begin(app, "penalty", 4)
+    app.type("Penalty C, typed", "0.5")
+    delete_answers(app)
+    begin(app, "penalty", 4)
+    assert app.scene.options.C == 1000
+    assert app.session.history.undo_title is None
