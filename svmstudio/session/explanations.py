@@ -29,7 +29,8 @@ def trouble(session: Session) -> Trouble | None:
     frame = solved_frame(session)
     if frame is None:
         return None
-    key = frame.report.fitted if frame.report else frame  # The threshold changes no trouble.
+    # The threshold changes no trouble, so dragging it must not start the diagnosis again.
+    key = (frame.report.fitted, frame.scene.component) if frame.report else frame
     diagnosis: Trouble | None = _ask(session, "trouble", key, partial(diagnose, frame))
     return diagnosis
 
