@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 from svmstudio.documents.course import course_lesson
 from svmstudio.documents.hand_ins import HandIn, StepAddress, hand_in_file
@@ -11,6 +11,7 @@ from svmstudio.documents.patches import Patch
 from svmstudio.documents.reading import open_document
 from svmstudio.documents.step_work import Headings, Response, StepWork
 from svmstudio.session.autosave_store import AutosaveStore
+from svmstudio.session.lessons import hand_ins
 from tests.ui.inspection import clipped_text
 from tests.ui.lesson_driver import begin, hand_in, rest, verdict, write
 
@@ -182,6 +183,42 @@ def test_continuing_a_hand_in_brings_its_answers_past_a_later_wrong_one(launch, 
     app.close()
     saved = AutosaveStore(tmp_path).answers()
     assert (saved.student, saved.work_on(GOAL).notes) == ("Zoë", "Is <b>C small?")
+
+
+@pytest.mark.parametrize(("own", "theirs"), [(0, 1), (1, 0)])
+def test_continuing_keeps_the_right_answer_whatever_the_file_s_tick_says(
+    launch, tmp_path, own, theirs
+):
+    mine = StepWork(submitted=Response(choice=own), is_ticked=own == 1, changed_at=1.0)
+    claimed = StepWork(submitted=Response(choice=theirs), is_ticked=theirs == 0, changed_at=own * 2)
+    app = launch(work=HandIn("Me", {CHOICE: mine}))
+    look_at(app, tmp_path / "a.json", HandIn("Me", {CHOICE: claimed}))
+    app.press("Continue this work")
+    assert own_work(app).work_on(CHOICE).submitted.choice == 1
+
+
+def test_a_stray_key_does_not_continue_a_hand_in(app, tmp_path):
+    look_at(app, tmp_path / "a.json", ZOE)
+    app.until(lambda: isinstance(QApplication.focusWidget(), QScrollArea))
+    app.key("Space", "Return")
+    assert not own_work(app).steps
+
+
+def test_the_list_of_lessons_has_room_for_a_long_title(launch):
+    work = StepWork("A note", Response(typed="1"), headings=Headings("W" * 50))
+    app = launch(work=HandIn("", {StepAddress("w", "1"): work}))
+    app.menu("Hand in your work")
+    box = app.find("W" * 50)
+    assert box.width() >= box.sizeHint().width()
+
+
+def test_work_from_another_window_reaches_the_step_that_is_shown(app):
+    begin(app, "penalty", 4)
+    theirs = HandIn(steps={GOAL: StepWork().edited("Too wide?", SMALL_C, 1.0)})
+    hand_ins.take_up(app.session, theirs)
+    rest(app)
+    assert (app.scene.options.C, app.scene.notes) == (0.5, "Too wide?")
+    assert own_work(app).work_on(GOAL).stamps == theirs.work_on(GOAL).stamps
 
 
 def test_continuing_gives_no_second_try_even_if_neither_copy_says_that_there_is_one(

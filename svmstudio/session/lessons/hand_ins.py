@@ -4,11 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmstudio.documents.course import course_lesson, name_with_key, numbered_title
+from svmstudio.documents.exercises import ExerciseKind
 from svmstudio.documents.hand_ins import HandIn
-from svmstudio.documents.lessons import Lesson
+from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.documents.step_work import StepWork
 from svmstudio.session.lessons import homework, playback, staging
 from svmstudio.session.session import Session
+from svmstudio.slices import run_to_end
+from svmstudio.teaching.marking import mark
 
 
 class WorkedLesson(NamedTuple):
@@ -63,7 +66,7 @@ def continue_viewed(session: Session) -> None:
     """Merge the hand-in that is being looked at into the user's own work."""
     state = session.state.homework
     if state.viewed:
-        _stop_viewing(session, _with_one_try_flags(session, state.viewed).updated_by(state.work))
+        _stop_viewing(session, _judged(session, state.viewed).updated_by(state.work))
         session.show_status(f"The work in {state.viewed_name} has been added to yours.")
 
 
@@ -84,11 +87,20 @@ def _stop_viewing(session: Session, work: HandIn) -> None:
             playback.begin(session, position.lesson, position.name, position.index, position.stage)
 
 
-def _with_one_try_flags(session: Session, hand_in: HandIn) -> HandIn:
-    """Flag the exercises that allow one try, since a hand-in need not say which they are."""
+def _judged(session: Session, hand_in: HandIn) -> HandIn:
+    """Return the hand-in with the flags that decide a merge set from the lessons themselves."""
     steps = dict(hand_in.steps)
     for lesson in filter(None, (each.lesson for each in worked_lessons(session, hand_in))):
-        for step in filter(homework.has_one_try, lesson.steps):
+        for step in lesson.steps:
             if (address := hand_in.address_of(lesson, step)) in steps:
-                steps[address] = replace(steps[address], is_final=True)
+                steps[address] = _judged_step(step, steps[address])
     return replace(hand_in, steps=steps)
+
+
+def _judged_step(step: Step, work: StepWork) -> StepWork:
+    if not (step.marked_exercise and work.submitted):
+        return work
+    work = replace(work, is_final=homework.has_one_try(step))
+    if step.marked_exercise.kind == ExerciseKind.GOAL:  # Marking it would need a solve.
+        return work
+    return replace(work, is_ticked=run_to_end(mark(step, work.counted)).is_right)

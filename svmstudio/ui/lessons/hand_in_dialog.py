@@ -73,7 +73,9 @@ class HandInDialog(QDialog):
             buttons,
             margins=(14, 12, 14, 12),
         )
-        self.resize(session.theme.px(500), session.theme.px(170 + 24 * min(len(lessons), 12)))
+        widest = max(box.sizeHint().width() for box in self._boxes.values())
+        self.setMinimumWidth(max(widest + session.theme.px(70), self.sizeHint().width()))
+        self.resize(self.minimumWidth(), session.theme.px(170 + 24 * min(len(lessons), 12)))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self._hand_in)

@@ -6,13 +6,14 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from svmstudio.documents.exercises import Exercise
+from svmstudio.documents.exercises import Exercise, ExerciseKind
 from svmstudio.documents.hand_ins import HandIn, headings_of
 from svmstudio.documents.patches import Patch
 from svmstudio.documents.step_work import Headings, StepWork
 from svmstudio.session.lessons import hand_ins, playback
 from svmstudio.session.lessons.hand_ins import WorkedLesson
 from svmstudio.session.session import Session
+from svmstudio.session.timers import call_later
 from svmstudio.teaching.references import chosen_reply
 from svmstudio.ui.widgets.controls import bind, button, lazily_shown_when, shown_when
 from svmstudio.ui.widgets.file_dialogs import ask_to_open
@@ -82,7 +83,10 @@ def hand_in_page(session: Session) -> QWidget:
         if len(viewed.steps) > _MAX_STEPS_LISTED:
             rows.append(label(f"Only the first {_MAX_STEPS_LISTED} steps are listed.", "prose"))
         rows = rows or [label("This hand-in holds no work.", "prose")]
-        layout.addWidget(scrolling(column(*rows, STRETCH, margins=(0, 0, 4, 0))))
+        area = scrolling(column(*rows, STRETCH, margins=(0, 0, 4, 0)))
+        layout.addWidget(area)
+        # Otherwise the focus would pass to Continue this work, and a stray key would press it.
+        call_later(0, area, area.setFocus)
 
     bind(session, page, refresh)
     return page
@@ -125,6 +129,8 @@ def _answer_text(work: StepWork, exercise: Exercise | None) -> str:
         answer = "one of the options"
     elif response.typed or response.points:
         answer = response.typed or count(len(response.points), "clicked point")
+    elif exercise and exercise.kind != ExerciseKind.GOAL:
+        return ""
     elif work.submitted or response.patch.without_view != Patch():
         answer = "the scene"
     else:
