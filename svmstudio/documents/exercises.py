@@ -125,6 +125,12 @@ class Exercise:
     """The ids of the removed options that were named by their positions."""
 
     @property
+    def bounds_an_error(self) -> bool:
+        """Whether a goal limits an error, which deleting the hard points would lower."""
+        measures = {goal.measure for goal in self.goals if isinstance(goal, Bound)}
+        return bool(measures & {"errors", "validation_error", "test_error"})
+
+    @property
     def missing_part(self) -> str:
         """Say what the author must still give before this can be marked, or return ""."""
         has_right = any(reply.is_right for reply in self.replies)

@@ -342,6 +342,8 @@ class AuthoringState:
     page: EditorPage = EditorPage.STAGES
     label: str = ""
     """The text of the label that will be placed next."""
+    locked_by_goal: frozenset[str] = frozenset()
+    """The keys of the steps whose points were locked for a goal's sake, and not by the author."""
     unsaved_keys: frozenset[str] = frozenset()
     """The keys of the lessons that have never been in a file, so that nobody has answered them."""
     originals: Mapping[str, Lesson] = field(default_factory=dict)

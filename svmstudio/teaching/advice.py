@@ -22,7 +22,7 @@ def exercise_warning(step: Step) -> str:
             "This step has no test points. Choose The opening, add some in the Evaluate tab of "
             "the right panel, and press Retake."
         )
-    if measures & {"errors", "validation_error", "test_error"} and "points" not in step.locks:
+    if exercise.bounds_an_error and "points" not in step.locks:
         return "Students could reach this goal by deleting points. Lock the points under Options."
     return ""
 

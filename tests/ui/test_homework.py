@@ -121,6 +121,20 @@ def test_a_lesson_is_written_answered_handed_in_and_graded(launch, tmp_path):
     assert row == ["'=Student", files[1], "3", "4", "1", "1", "0", "1", ""]
 
 
+@pytest.mark.parametrize("is_locked_by_author", [False, True])
+def test_a_goal_about_an_error_locks_the_points_while_it_is_there(app, is_locked_by_author):
+    app.key("Ctrl+T")
+    if is_locked_by_author:
+        app.press("Options")
+        app.press("Lock the points")
+    app.press("Exercise")
+    app.choose("Kind of exercise", "Reach a goal with the live model")
+    app.press("Add a goal")
+    assert app.session.state.authoring.step.locks == ("points",)
+    app.choose("Goal 1, measure", "Support vectors")
+    assert bool(app.session.state.authoring.step.locks) == is_locked_by_author
+
+
 def test_a_stage_records_a_view_and_the_solver_s_step(launch):
     app = launch(sample("separable"))
     app.key("Ctrl+T")

@@ -25,21 +25,36 @@ def exercise_of(session: Session) -> Exercise | None:
 
 def change(session: Session, typing_in: object = None, **changes: Any) -> None:
     if exercise := exercise_of(session):
-        drafts.change_step(session, typing_in, exercise=replace(exercise, **changes))
+        _replace_exercise(session, replace(exercise, **changes), typing_in)
+
+
+def _replace_exercise(session: Session, new: Exercise | None, typing_in: object = None) -> None:
+    """Change the exercise. A goal about an error locks the points for as long as it is there."""
+    state = session.state.authoring
+    if (step := state.step) is None:
+        return
+    was_needed, is_needed = (bool(each and each.bounds_an_error) for each in (step.exercise, new))
+    locks = step.locks
+    if is_needed and not was_needed and "points" not in locks:
+        locks = (*locks, "points")
+        session.set_authoring(locked_by_goal=state.locked_by_goal | {step.key})
+    elif was_needed and not is_needed and step.key in state.locked_by_goal:
+        locks = tuple(lock for lock in locks if lock != "points")
+    drafts.change_step(session, typing_in, exercise=new, locks=locks)
 
 
 def set_kind(session: Session, kind: ExerciseKind | None) -> None:
     """Start, convert or remove the exercise. Its question, hint and explanation are kept."""
     old = exercise_of(session) or Exercise()
     if kind is None:
-        drafts.change_step(session, exercise=None)
+        _replace_exercise(session, None)
     elif kind != old.kind or not exercise_of(session):
         right = Reply("", is_right=True)
         replies = {ExerciseKind.CHOICE: (right, Reply("")), ExerciseKind.NUMBER: (right,)}.get(
             kind, ()
         )
         new = Exercise(kind, old.question, replies, hint=old.hint, explanation=old.explanation)
-        drafts.change_step(session, exercise=new)
+        _replace_exercise(session, new)
 
 
 def remove_reply(session: Session, index: int) -> None:
@@ -103,5 +118,8 @@ def take_example(session: Session) -> None:
 
 def set_lock(session: Session, lock: str, is_on: bool) -> None:
     if step := session.state.authoring.step:
+        if lock == "points":
+            automatic = session.state.authoring.locked_by_goal
+            session.set_authoring(locked_by_goal=automatic - {step.key})
         others = tuple(each for each in step.locks if each != lock)
         drafts.change_step(session, locks=(*others, lock) if is_on else others)
