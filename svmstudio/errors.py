@@ -11,3 +11,7 @@ class ConvergenceWarning(UserWarning):
 
 class DisplayError(RuntimeError):
     """This computer cannot open a window."""
+
+
+class InternalError(RuntimeError):
+    """A fault in the app spoilt work that nobody was watching, such as drawing a picture."""

@@ -16,7 +16,7 @@ _WIDTH, _HEIGHT = 800, 600
 def notebook_png(fitted: Fitted, features: tuple[str, ...] | None, target: str) -> bytes:
     task = fitted.options.task
     axes = axis_names(features, target, task)
-    scene = with_data(Scene(), fitted.data, task, "", axes, standardise=False)
+    scene = with_data(fitted.data, task, axes)
     return draw_model(scene, fitted, "png", zoom=1)
 
 

@@ -37,7 +37,7 @@ def show(
         machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
     )
     axes = axis_names(feature_names(column_names(X)), target_name(y), task)
-    scene = with_data_defaults(with_data(Scene(), data, task, "", axes, standardise=False))
+    scene = with_data_defaults(with_data(data, task, axes))
     scene = with_keywords(scene, options, data.classes)
     if _host_runs_our_qt():
         edited = edit_in_window(scene)

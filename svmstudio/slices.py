@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,19 @@ def run_to_end(work: Sliced[T]) -> T:
     except StopIteration as stop:
         result: T = stop.value
         return result
+
+
+def quietly(work: Generator[Any, None, T]) -> Sliced[T]:
+    """Run work that reports its progress, and pass on only its result."""
+    try:
+        while True:
+            next(work)
+            yield
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    finally:
+        work.close()
 
 
 def at_once(call: Callable[..., T], *arguments: object) -> Callable[[], Sliced[T]]:

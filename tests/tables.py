@@ -8,9 +8,13 @@ import numpy as np
 import pandas as pd
 
 from svmstudio.formats.columns.choice import choose
-from svmstudio.formats.columns.source import Source
+from svmstudio.formats.columns.choice_edits import Columns
+from svmstudio.formats.columns.loading import Wishes, scene_of
+from svmstudio.formats.columns.opening import open_table
+from svmstudio.formats.columns.reloading import with_source
+from svmstudio.formats.columns.source import DataFile, Source, source_of
 from svmstudio.formats.readers.reading import read_table
-from svmstudio.scene.scene import Scene
+from svmstudio.scene.importing import framed
 
 
 def patients(size, seed=0):
@@ -44,7 +48,25 @@ def table_of(text):
 
 
 def scene_of_table(text, features=None, label=None, **changes):
-    """The scene of a file, with `changes` to the choice of its columns."""
+    """The scene of a table that has no file, with `changes` to the choice of its columns."""
     table = table_of(text)
-    choice = replace(choose(table, features, label, plane=True), **changes)
-    return Source.of(None, table, choice).scene(Scene())
+    choice = replace(choose(table, features, label), **changes)
+    return framed(scene_of(Source.of(table, choice)))
+
+
+def scene_of_file(path, **wishes):
+    table = read_table(path)
+    return open_table(table, DataFile.of(path, table), Wishes(**wishes))[0]
+
+
+def with_columns(scene, edit, *arguments):
+    """The scene after one of the edits of its choice of columns."""
+    source = source_of(scene).with_choice(edit(Columns.of(scene), *arguments))
+    return with_source(scene, source, source.choice.task)
+
+
+def noise_csv(n_rows, n_features, seed):
+    """Features and two equally common classes that have nothing to do with each other."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(n_rows, n_features)).round(4)).add_prefix("v")
+    return frame.assign(target=rng.permutation(np.arange(n_rows) % 2)).to_csv(index=False)

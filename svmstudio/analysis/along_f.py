@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmstudio.analysis.class_rows import place_in_rows
 from svmstudio.analysis.report import Report, report_on
 from svmstudio.analysis.sampling import sample_rows
 from svmstudio.arrays import EPSILON, Floats, Ints, Mask
 from svmstudio.errors import InputError
 from svmstudio.kernels import Linear
+from svmstudio.machines.data import NO_PAIR
 from svmstudio.machines.expansion import Expansion
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
@@ -33,14 +35,14 @@ class Height:
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """Where a scene's points lie along one function f."""
+    """Where a scene's points lie along f."""
 
     scene: Scene
-    solution: Solution
+    solution: Solution | None
+    """The function, or None for all of many classes' machines; see `class_rows.py`."""
     report: Report
-    """The points' roles in that function alone, even if the machine has several."""
     height: Height | None
-    """The vertical axis, or None in regression, where it is the target."""
+    """The vertical axis, unless that is the target, or the predicted class."""
     points: Floats
     tests: Floats
 
@@ -48,6 +50,8 @@ class Placement:
         """Return the positions of points that are given in the data's own units."""
         features = self.scene.features_at(points)
         try:
+            if self.solution is None:
+                return place_in_rows(self.report.fitted, features)
             f = self.solution.expansion(features)
             if self.height is None:
                 return np.column_stack([f, points[:, -1]])
@@ -57,36 +61,23 @@ class Placement:
 
     def in_pair(self, labels: Ints) -> Mask:
         """Return which of these labels the function was trained to tell apart."""
-        negative, positive = self.solution.problem.class_pair
+        negative, positive = self.solution.problem.class_pair if self.solution else NO_PAIR
         if negative is None or positive is None:
             return np.ones(len(labels), bool)
         return np.isin(labels, (negative, positive))
-
-    @property
-    def wrong_tests(self) -> Mask:
-        tests, positive = self.scene.tests, self.solution.problem.class_pair[1]
-        if tests is None or positive is None:
-            return np.zeros(len(self.tests), bool)
-        is_wrong = (self.tests[:, 0] >= 0) != (tests.labels == positive)
-        wrong: Mask = self.in_pair(tests.labels) & is_wrong
-        return wrong
 
 
 def place_along_f(
     scene: Scene, fitted: Fitted, shown: Solution | None, previous: Placement | None = None
 ) -> Sliced[Placement]:
-    """Place the points by the function `shown`, or by the first of many classes' machines.
+    """Place the points by the function `shown`, or by all the machines if it is None.
 
     The vertical axis has no natural sign, so it takes the one that agrees with `previous`.
     """
-    solution = shown or fitted.solutions[0]
-    if scene.task == Task.FEATURES:
-        report = report_on(fitted, fitted.solutions.index(solution))
-    else:
-        report = report_on(replace(fitted, solutions=(solution,)))
-    height, nowhere = _height(scene, fitted, solution), np.empty((0, 2))
+    report = report_on(fitted, fitted.solutions.index(shown) if shown else 0)
+    height, nowhere = _height(scene, fitted, shown) if shown else None, np.empty((0, 2))
     yield
-    placement = Placement(scene, solution, report, height, nowhere, nowhere)
+    placement = Placement(scene, shown, report, height, nowhere, nowhere)
     points = yield from _placed(placement, scene.points)
     if height and scene.task != Task.FEATURES and _is_upside_down(points, previous):
         flipped = replace(height.expansion, weights=-height.expansion.weights)

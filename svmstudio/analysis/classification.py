@@ -1,10 +1,13 @@
 """Measures a classifier by more than its error: by precision, recall and ROC curves."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints, Mask
+from svmstudio.wording import shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,3 +86,27 @@ class ThresholdCurve:
     def index_of(self, threshold: float) -> int:
         """Return the index of the threshold that calls the same points positive as this one."""
         return int(np.count_nonzero(self.values >= threshold))
+
+
+def wilson_interval(n_right: int, n_tested: int) -> tuple[float, float]:
+    """Return the range that holds the true accuracy with 95% confidence."""
+    z, share = 1.959963984540054, n_right / n_tested
+    centre = share + z**2 / (2 * n_tested)
+    reach = z * math.sqrt(share * (1 - share) / n_tested + z**2 / (4 * n_tested**2))
+    scale = 1 + z**2 / n_tested
+    return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
+
+
+def accuracy_in_words(
+    confusion: Ints, training_counts: Sequence[int], names: Sequence[str]
+) -> tuple[str, str]:
+    """Say what accuracy to expect, beside that of always answering the commonest class."""
+    sizes = confusion.sum(axis=1)
+    low, high = wilson_interval(int(confusion.trace()), int(sizes.sum()))
+    tested: list[int] = np.flatnonzero(sizes[: len(training_counts)]).tolist()
+    commonest = max(tested, key=training_counts.__getitem__)
+    baseline = sizes[commonest] / sizes.sum()
+    return (
+        f"On new cases like these, expect {low:.0%} to {high:.0%} to be right.",
+        f"Always answering {shortened(names[commonest], 30)} gets {baseline:.0%} right.",
+    )

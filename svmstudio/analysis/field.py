@@ -7,6 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from svmstudio.analysis.along_f import Placement, place_along_f
+from svmstudio.analysis.class_rows import classes_at
 from svmstudio.analysis.clusters import Clusters
 from svmstudio.analysis.plane import kernel_axes, values_on_curve, values_on_grid
 from svmstudio.analysis.report import Report
@@ -189,8 +190,10 @@ def _spacing(scene: Scene) -> float:
 
 def _field_along_f(scene: Scene, placement: Placement, viewport: Viewport) -> Field:
     """Return the field for a plot whose horizontal axis is f itself, so its curves are straight."""
+    if placement.solution is None:
+        return _field_of_rows(scene, placement, viewport)
     level = placement.solution.level or 1.0
-    view = scene.plane.zoom or _view_along_f(scene, placement)
+    view = scene.plane.zoom or _view_along_f(scene, placement, level)
     viewport = replace(viewport, view=view)
     xs, ys = viewport.lines()
     if scene.task == Task.REGRESS:
@@ -204,7 +207,20 @@ def _field_along_f(scene: Scene, placement: Placement, viewport: Viewport) -> Fi
     return Field(viewport, values, None, zero, *margins, placement=placement)
 
 
-def _view_along_f(scene: Scene, placement: Placement) -> View:
+def _field_of_rows(scene: Scene, placement: Placement, viewport: Viewport) -> Field:
+    """Return a band for each class, and the line on which a class only ties with its rival."""
+    fitted = placement.report.fitted
+    leads = np.concatenate([placement.points[:, 0], placement.tests[:, 0], [0.0]])
+    low, high = np.nanmin(leads), np.nanmax(leads)
+    border = 0.04 * (high - low or 1.0)
+    whole = View(low - border, high + border, 0.5 - np.count_nonzero(fitted.data.counts), 0.5)
+    viewport = replace(viewport, view=scene.plane.zoom or whole)
+    _, ys = viewport.lines(1)
+    regions = np.tile(classes_at(fitted, ys)[:, None], 2)
+    return Field(viewport, None, regions, [np.column_stack([0 * ys, ys])], placement=placement)
+
+
+def _view_along_f(scene: Scene, placement: Placement, level: float) -> View:
     """Return a view that holds the points and the margins, with room above for a histogram."""
     coords = placement.points[placement.in_pair(scene.labels)]
     if scene.tests and len(placement.tests):
@@ -212,7 +228,7 @@ def _view_along_f(scene: Scene, placement: Placement) -> View:
     coords = coords[np.isfinite(coords).all(axis=1)]
     if scene.task == Task.REGRESS:  # Both axes are in the target's units.
         return View.around(np.vstack([coords, coords[:, ::-1]]), 0.04)
-    reach = 1.3 * (placement.solution.level or 1.0) if scene.task == Task.CLASSIFY else 0.0
+    reach = 1.3 * level if scene.task == Task.CLASSIFY else 0.0
     view = View.around(np.vstack([coords, [(-reach, 0), (reach, 0)]]), 0.035)
     return replace(view, top=view.top + view.size[1] * HISTOGRAM_SHARE / (1 - HISTOGRAM_SHARE))
 

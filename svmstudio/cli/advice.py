@@ -1,16 +1,16 @@
-"""Warns when a default has made `fit` produce a useless model, and names the flag that helps.
-
-`fit` never rescales the data or resizes C and ε unasked, so that its results equal LIBSVM's.
-"""
+"""Say what `fit` chose by itself, and which flag helps if the model that was asked for is poor."""
 
 import argparse
 
 import numpy as np
 
 from svmstudio.analysis.sampling import sample_rows
+from svmstudio.cli.arguments import as_flags
 from svmstudio.cli.results import TrainedRun
+from svmstudio.formats.columns.source import Source
+from svmstudio.formats.phrases import listed
 from svmstudio.kernels import Linear
-from svmstudio.machines.options import EPSILON_TUBE, PENALTY
+from svmstudio.machines.options import EPSILON_TUBE, PENALTY, Task
 from svmstudio.machines.table import MACHINES
 from svmstudio.wording import number, rounded
 
@@ -22,9 +22,56 @@ _SAMPLED_POINTS = 300
 _FLAT = 0.25
 
 
-def advice_on(run: TrainedRun, arguments: argparse.Namespace, is_scene: bool) -> list[str]:
-    is_raw = not is_scene and arguments.scale is None
-    return [*(_on_scaling(run) if is_raw else ()), *_on_regression(run)]
+def advice_on(run: TrainedRun, arguments: argparse.Namespace, source: Source | None) -> list[str]:
+    notes = [] if source is None else _on_guesses(run, arguments, source)
+    # A γ that was given keeps the features in their own units.
+    has_own_gamma = arguments.gamma is not None or arguments.sigma is not None
+    if source is not None and arguments.scale is None and has_own_gamma:
+        notes += _on_scaling(run)
+    return [*notes, *_on_one_answer(run), *_on_regression(run)]
+
+
+def _on_guesses(run: TrainedRun, arguments: argparse.Namespace, source: Source) -> list[str]:
+    scene, notes, table, label = run.scene, [], source.table, source.choice.label
+    column = None if label is None else table.columns[label]
+    may_be_quantity = column is not None and column.numeric and not column.nominal
+    if others := [table.columns[index].name for index in source.choice.other_labels or ()]:
+        notes.append(
+            f"The label {run.label} is a guess. Other likely columns are {listed(others)}. Choose "
+            "one with --label."
+        )
+    if arguments.model is None and scene.task != Task.CLASSIFY:
+        reason = f"{run.label} looks like a quantity" if run.label else "No label was found"
+        notes.append(
+            f"{reason}, so the model is {scene.machine.name}. Use --model or --label to change "
+            "this."
+        )
+    elif arguments.model is None and scene.many_classes and may_be_quantity:
+        notes.append(
+            f"The numbers in {run.label} are treated as {len(scene.classes)} classes. If they are "
+            "a quantity, use --model svr."
+        )
+    if scene.scaling and arguments.scale is None:
+        notes.append(
+            "The features were standardised, because the default γ does not suit their spread. To "
+            "keep their units, use --scale none."
+        )
+    in_use = {parameter.name for parameter in scene.machine.parameters}
+    if sized := {name: value for name, value in scene.recipe.sized.items() if name in in_use}:
+        notes.append(f"The spread of {run.label} gave the settings {as_flags(sized)}.")
+    return notes
+
+
+def _on_one_answer(run: TrainedRun) -> list[str]:
+    data = run.fitted.data
+    if data.labels is None:
+        return []
+    answers = np.unique(run.model.predictions(run.fitted.training_decisions()))
+    if len(answers) > 1:
+        return []
+    is_weighted = run.fitted.options.class_weight is not None
+    remedy = "Try --tune." if is_weighted else "Try --class-weight balanced, or --tune."
+    return [f"The model gives every training row the class {data.classes[answers[0]]}. {remedy}"]
 
 
 def _on_scaling(run: TrainedRun) -> list[str]:
@@ -44,7 +91,7 @@ def _on_scaling(run: TrainedRun) -> list[str]:
     narrow, wide = varied[spreads[varied].argmin()], varied[spreads[varied].argmax()]
     if spreads[wide] <= _MAX_SPREAD_RATIO * spreads[narrow]:
         return []
-    names = run.dataset.features
+    names = run.model.features
     return [
         f"{names[wide]} is {number(spreads[wide] / spreads[narrow], 2)} times as spread out as "
         f"{names[narrow]}, so it counts for more in the kernel. {remedy}"
@@ -68,9 +115,7 @@ def _on_regression(run: TrainedRun) -> list[str]:
     spread, parameters = float(values.std()), MACHINES[options.model].parameters
     if run.fitted.training_decisions()[0].std() >= _FLAT * spread:
         return []
-    flat = (
-        f"The fitted curve is almost flat, while {run.dataset.label} varies by {number(spread, 2)}"
-    )
+    flat = f"The fitted curve is almost flat, while {run.label} varies by {number(spread, 2)}"
     if EPSILON_TUBE in parameters and options.epsilon > spread / 2:
         epsilon = rounded(spread / 10, 1)
         return [f"{flat}. The tube is too wide for these values: try --epsilon {epsilon:g}."]

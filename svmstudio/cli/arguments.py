@@ -4,11 +4,13 @@ import argparse
 import difflib
 import json
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn
 
 from svmstudio.errors import InputError
+from svmstudio.formats.columns.loading import Wishes
 from svmstudio.formats.readers.decoding import check_encoding
 from svmstudio.kernels import KERNELS, Rbf
 from svmstudio.kernels.rbf import SIGMA, gamma_of
@@ -131,7 +133,7 @@ def fit_parser() -> argparse.ArgumentParser:
     results.add_argument(
         "--probability",
         action="store_true",
-        help="make --predict give each class's probability too",
+        help="give each class's probability with --predict, and in a saved model",
     )
     results.add_argument("--json", action="store_true", help="print the results as one JSON object")
     return parser
@@ -172,7 +174,11 @@ def grade_parser() -> argparse.ArgumentParser:
     parser.usage = f"{parser.prog} LESSON HANDIN... [--output OUT.csv]"
     parser.add_argument("lesson", metavar="LESSON", help=_LESSON_HELP)
     parser.add_argument(
-        "hand_ins", nargs="+", type=Path, metavar="HANDIN", help="a hand-in, or a folder of them"
+        "hand_ins",
+        nargs="+",
+        type=Path,
+        metavar="HANDIN",
+        help="a hand-in, or a folder or zip of them",
     )
     parser.add_argument(
         "--output", type=Path, metavar="OUT.csv", help="save the table instead of printing it"
@@ -229,6 +235,25 @@ def model_keywords(arguments: argparse.Namespace, kernel: str = Rbf.name) -> dic
     return keywords
 
 
+def as_flags(values: Mapping[str, float]) -> str:
+    """Write numeric options as they would be typed."""
+    return " ".join(
+        f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')} {value:g}"
+        for name, value in values.items()
+    )
+
+
+def wishes_of(arguments: argparse.Namespace) -> Wishes:
+    """Return what the flags ask of a data file."""
+    return Wishes(
+        features=arguments.features,
+        label=arguments.label,
+        fill_missing=arguments.fill_missing,
+        standardise=None if arguments.scale is None else arguments.scale == "standard",
+        keywords=model_keywords(arguments),
+    )
+
+
 def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
     # No abbreviations, since a new flag would break the scripts that used them.
     parser = _ArgumentParser(name, description=description, epilog=epilog, allow_abbrev=False)
@@ -262,7 +287,8 @@ def _add_data_flags(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     group.add_argument(
         "--scale", choices=("none", "standard"),
-        help="standard rescales each feature to mean 0 and standard deviation 1",
+        help="standard rescales each feature to mean 0 and standard deviation 1; by default, this "
+        "is done if the default γ does not suit the features",
     )  # fmt: skip
 
 

@@ -13,45 +13,44 @@ from svmstudio.cli.report import as_json, as_text
 from svmstudio.cli.results import TrainedRun, results_of
 from svmstudio.cli.validation import tuned, validated, validation_for
 from svmstudio.errors import InputError
+from svmstudio.formats.columns.source import data_file_of
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
-from svmstudio.formats.writers.libsvm_model import range_file_for, save_libsvm_model
+from svmstudio.formats.writers.libsvm_model import save_libsvm_model
 from svmstudio.formats.writers.predictions import check_predicts, predictions_csv
-from svmstudio.formats.writers.trained import TrainedModel
+from svmstudio.formats.writers.range_file import range_file_for
+from svmstudio.formats.writers.trained import TrainedModel, check_converged
 from svmstudio.machines.probability import calibrate, check_has_classes
 from svmstudio.machines.training import train
 from svmstudio.slices import run_to_end
-from svmstudio.tuning.scene_splits import cv_setup_of
-from svmstudio.tuning.splits import CvSetup
 
 
 def run_fit(arguments: argparse.Namespace) -> int:
     inputs = inputs_of(arguments)
     _check_outputs(arguments, inputs)
     if arguments.predict is not None:
-        check_predicts(inputs.options.task)
+        check_predicts(inputs.scene.task)
     if arguments.probability:
-        check_has_classes(inputs.options)
+        check_has_classes(inputs.scene.options)
     if arguments.figure is not None:
         from svmstudio.cli import figure
 
         figure.check_figure(arguments.figure)
-    run = _train_from_inputs(arguments, inputs)
-    results, notes, dataset = results_of(run), list(run.notes), run.dataset
-    points, label = dataset.data.points, dataset.label or ""
-    model = TrainedModel(run.fitted, points, run.scaling, dataset.features, label)
-    if inputs.scene:
-        model = TrainedModel.of(inputs.scene, run.fitted)
+    notes = list(inputs.notes)
+    run = _trained(arguments, inputs, notes)
+    results = results_of(run)
+    if arguments.save_model is not None or arguments.predict is not None:
+        check_converged(run.fitted)
+    elif not run.fitted.converged:
+        notes.append(run.fitted.why_unconverged())
+    calibration = run_to_end(calibrate(run.fitted)) if arguments.probability else None
     if arguments.save_model is not None:
-        notes.append(save_libsvm_model(model, arguments.save_model))
+        notes.append(save_libsvm_model(run.model, arguments.save_model, calibration))
     if arguments.figure is not None:
-        figure.save_figure(arguments.figure, run, inputs.scene)
+        figure.save_figure(arguments.figure, run, is_framed=inputs.source is None)
     if inputs.cases is not None:
-        calibration = run_to_end(calibrate(run.fitted)) if arguments.probability else None
-        content = predictions_csv(model, inputs.cases, calibration)
-        write_atomically(arguments.output, content)
-        notes += [f"{arguments.predict.name}: {note}" for note in inputs.cases.notes]
-    notes += advice_on(run, arguments, inputs.scene is not None)
+        write_atomically(arguments.output, predictions_csv(run.model, inputs.cases, calibration))
+    notes += advice_on(run, arguments, inputs.source)
     # Notes are printed last, so that an error above is the only message on standard error.
     for note in filter(None, notes):
         console.print_message(note)
@@ -63,6 +62,8 @@ def _check_outputs(arguments: argparse.Namespace, inputs: Inputs) -> None:
     """Reject an output that is also an input or another output, before anything is written."""
     flags = {
         "--save-model": arguments.save_model,
+        "the range file of --save-model": arguments.save_model
+        and range_file_for(arguments.save_model),
         "--figure": arguments.figure,
         "--output": arguments.output,
     }
@@ -72,36 +73,24 @@ def _check_outputs(arguments: argparse.Namespace, inputs: Inputs) -> None:
             raise InputError(
                 f"{flag} and {other_flag} name the same file. Give them different names."
             )
-    outputs = list(named.values())
-    scaled = not inputs.scaling.is_identity
-    if arguments.save_model is not None and scaled:
-        outputs.append(range_file_for(arguments.save_model))
-    for output in outputs:
-        refuse_to_overwrite(
-            output, filter(None, (arguments.file, arguments.test, arguments.predict))
-        )
+    data_file = data_file_of(inputs.scene)
+    read = arguments.file, arguments.test, arguments.predict, data_file.path if data_file else None
+    for output in named.values():
+        refuse_to_overwrite(output, filter(None, read))
 
 
-def _train_from_inputs(arguments: argparse.Namespace, inputs: Inputs) -> TrainedRun:
-    data, options, notes = inputs.dataset.data, inputs.options, list(inputs.dataset.notes)
-    if inputs.test is not None and arguments.test is not None:
-        notes += [f"{arguments.test.name}: {note}" for note in inputs.test.notes]
-    cv_results: dict[str, Any] = {}
+def _trained(arguments: argparse.Namespace, inputs: Inputs, notes: list[str]) -> TrainedRun:
+    scene, validation_results = inputs.scene, dict[str, Any]()
     if arguments.cv is not None or arguments.tune:
-        cv_setup = CvSetup(
-            data, validation_for(arguments.cv, options), arguments.scale == "standard"
-        )
-        if scene := inputs.scene:
-            cv_setup = replace(cv_setup_of(scene), validation=cv_setup.validation)
-        if arguments.tune:
-            options, cv_results["tuned"], note = tuned(cv_setup, options)
-            notes.append(note)
-        if arguments.cv is not None:
-            cv_results |= validated(cv_setup, options)
-    fitted = run_to_end(train(replace(data, points=inputs.scaling(data.points)), options))
-    if not fitted.converged:
-        notes.append(fitted.why_unconverged())
-    name = arguments.file.name
-    return TrainedRun(
-        name, inputs.dataset, inputs.scaling, fitted, inputs.test, tuple(notes), cv_results
-    )
+        scene = replace(scene, validation=validation_for(arguments.cv, scene.options))
+    if arguments.tune or inputs.undone_tuning:
+        only = None if arguments.tune or not inputs.undone_tuning else inputs.undone_tuning.names
+        scene, validation_results["tuned"], note = tuned(scene, only)
+        notes.append(note)
+    if arguments.cv is not None:
+        validation_results |= validated(scene)
+    elif arguments.tune and inputs.test is None:
+        notes.append("To estimate the error on new cases, add --cv 5 or --holdout 0.3.")
+    model = TrainedModel.of(scene, run_to_end(train(scene.data, scene.options)))
+    skipped = inputs.source.dataset.skipped if inputs.source else 0
+    return TrainedRun(arguments.file.name, scene, model, skipped, inputs.test, validation_results)

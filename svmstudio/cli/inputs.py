@@ -1,53 +1,72 @@
-"""Loads what `svmstudio fit` trains on: a table or a saved scene, and the options for it."""
+"""Load what `svmstudio fit` trains on: a table or a saved scene, as the window would open it."""
 
 import argparse
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
 
-from svmstudio.cli.arguments import model_keywords
+from svmstudio.cli.arguments import wishes_of
 from svmstudio.cli.scenes import adjusted, unused_settings
 from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.reading import Document, read_file
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.cases import Cases, cases_for_scene, cases_like
-from svmstudio.formats.columns.choice import Choice, choose
-from svmstudio.formats.columns.dataset import Dataset, select, select_like
+from svmstudio.formats.columns.cases import Cases, cases_for_scene, with_test_table
+from svmstudio.formats.columns.loading import choice_for, scene_of
+from svmstudio.formats.columns.other_tables import read_cases, read_tests
 from svmstudio.formats.columns.reloading import hold_out
-from svmstudio.formats.columns.rows import rows_to_hold_out, select_split
-from svmstudio.formats.columns.source import load_test_points
-from svmstudio.formats.readers.reading import read_table
+from svmstudio.formats.columns.rows import rows_to_hold_out
+from svmstudio.formats.columns.source import DataFile, Source, data_file_of
 from svmstudio.formats.table import Table
 from svmstudio.formats.writers.atomic import refuse_workbook_name
-from svmstudio.machines.keywords import fit_options, machine_named
-from svmstudio.machines.options import Options, Task
-from svmstudio.machines.scaling import Scaling
-from svmstudio.machines.table import default_machine
+from svmstudio.machines.data import Data
+from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene, Validation
+from svmstudio.tuning.nested import Tuning
 
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """The training data, scaling, options and test data for `svmstudio fit`."""
+    """The scene that `svmstudio fit` trains, and the other rows that it was given."""
 
-    dataset: Dataset
-    scaling: Scaling
-    options: Options
-    test: Dataset | None
-    scene: Scene | None = None
+    scene: Scene
+    notes: tuple[str, ...]
+    source: Source | None = None
+    """The table, if the file was a table and not a saved scene."""
+    undone_tuning: Tuning | None = None
+    """The scene's tuning, if it had seen the rows that are now held out."""
+    test: Data | None = None
     cases: Cases | None = None
     """The rows that --predict names."""
 
 
 def inputs_of(arguments: argparse.Namespace) -> Inputs:
     _check_flags(arguments)
-    return inputs_from(read_file(arguments.file, arguments.sheet, arguments.encoding), arguments)
+    inputs = inputs_from(read_file(arguments.file, arguments.sheet, arguments.encoding), arguments)
+    scene, notes, training_file = inputs.scene, list(inputs.notes), data_file_of(inputs.scene)
+    tested, cases = scene if arguments.holdout is not None else None, None
+    if arguments.test is not None:
+        table = read_tests(arguments.test, training_file, arguments.encoding)
+        tested, test_notes = with_test_table(scene, table, arguments.fill_missing)
+        if table.sheets:
+            notes.append(f"The test rows are those of the sheet {table.sheet}.")
+        notes += [f"{table.name}: {note}" for note in (*_encoding_notes(table), *test_notes)]
+    if arguments.predict is not None:
+        table = read_cases(arguments.predict, training_file, arguments.encoding)
+        cases = cases_for_scene(table, scene, arguments.fill_missing)
+        notes += [f"{table.name}: {note}" for note in (*_encoding_notes(table), *cases.notes)]
+    test = None
+    if tested is not None:
+        if tested.tests is None:
+            raise InputError("None of the rows that were held out is complete. Raise --holdout.")
+        test = tested.data_of(tested.tests.points, tested.tests.labels)
+    return replace(inputs, notes=tuple(notes), test=test, cases=cases)
 
 
 def inputs_from(content: Table | Document, arguments: argparse.Namespace) -> Inputs:
     if isinstance(content, Document):
         return _from_scene(content, arguments)
-    return _from_table(content, arguments)
+    try:
+        return _from_table(content, arguments)
+    except InputError as error:  # A column may be missing only because its name was misread.
+        raise InputError(" ".join([str(error), *_encoding_notes(content)])) from None
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
@@ -65,10 +84,12 @@ def _check_flags(arguments: argparse.Namespace) -> None:
         raise InputError("--predict needs a file for its results. Add --output OUT.csv.")
     if arguments.output is not None:
         refuse_workbook_name(arguments.output)
-    if arguments.predict is None and (arguments.output is not None or arguments.probability):
-        flag = "--probability" if arguments.probability else "--output"
+    if arguments.predict is None and arguments.output is not None:
+        raise InputError("--output works only with --predict. Add --predict NEW, or leave it out.")
+    if arguments.probability and arguments.predict is None and arguments.save_model is None:
         raise InputError(
-            f"{flag} works only with --predict. Add --predict NEW, or leave {flag} out."
+            "--probability works only with --predict or --save-model. Add one of them, or leave "
+            "--probability out."
         )
 
 
@@ -78,33 +99,24 @@ def _from_scene(document: Document, arguments: argparse.Namespace) -> Inputs:
     if not isinstance(document.content, Scene):
         raise InputError(f"{arguments.file.name} is a lesson. Open it with svmstudio --lesson.")
     scene = adjusted(document.content, arguments)
-    wants_test = _wants_test(arguments, scene.task)
-    if arguments.holdout is not None:
-        validation = Validation(share=arguments.holdout, seed=scene.validation.seed)
-        scene = hold_out(replace(scene, validation=validation))
-    data, names = scene.data_of(scene.points, scene.labels), scene.axis_names
-    label = {Task.CLASSIFY: "class", Task.REGRESS: names[-1]}.get(scene.task)
-    n_features = data.points.shape[1]
+    _check_can_test(arguments, scene.task)
     notes = (*_encoding_notes(document), *document.warnings, *unused_settings(scene, arguments))
-    dataset, test = Dataset(data, names[:n_features], label, 0, notes), None
-    if arguments.holdout is not None and scene.tests is not None:
-        test = replace(
-            dataset, data=scene.data_of(scene.tests.points, scene.tests.labels), notes=()
-        )
-    elif wants_test:
-        table = _read_other_table(arguments.test, arguments)
-        tests, notes = load_test_points(table, scene, arguments.fill_missing)
-        test_data = scene.data_of(tests.points, tests.labels)
-        test = replace(dataset, data=test_data, notes=(*_encoding_notes(table), *notes))
-    cases = None
-    if arguments.predict is not None:
-        table = _read_other_table(arguments.predict, arguments)
-        cases = _with_encoding_notes(cases_for_scene(table, scene, arguments.fill_missing), table)
-    return Inputs(dataset, scene.to_kernel.first(n_features), scene.options, test, scene, cases)
+    if arguments.holdout is None:
+        return Inputs(scene, notes)
+    validation = Validation(share=arguments.holdout, seed=scene.validation.seed)
+    split = hold_out(replace(scene, validation=validation))
+    return Inputs(split, notes, undone_tuning=Tuning.of(scene))
 
 
-def _with_encoding_notes(cases: Cases, table: Table) -> Cases:
-    return replace(cases, notes=(*_encoding_notes(table), *cases.notes))
+def _from_table(table: Table, arguments: argparse.Namespace) -> Inputs:
+    wishes, held_out = wishes_of(arguments), None
+    choice = choice_for(table, wishes)
+    _check_can_test(arguments, choice.task)
+    if arguments.holdout is not None:
+        held_out = rows_to_hold_out(table, choice, arguments.holdout)
+    source = Source.of(table, choice, (DataFile.of(arguments.file, table),), held_out)
+    notes = (*_encoding_notes(table), *source.dataset.notes)
+    return Inputs(scene_of(source, wishes), notes, source)
 
 
 def _encoding_notes(opened: Table | Document) -> list[str]:
@@ -113,77 +125,9 @@ def _encoding_notes(opened: Table | Document) -> list[str]:
     return [f"{opened.encoding_note} Use --encoding to choose another encoding."]
 
 
-def _read_other_table(path: Path, arguments: argparse.Namespace, sheet: str | None = None) -> Table:
-    """Read the file to test on or to predict, from the training file's sheet if it has that too.
-
-    --encoding applies to it as well, unless it is plainly UTF-8.
-    """
-    table = read_table(path)
-    sheet = sheet if sheet in table.sheets and sheet != table.sheet else None
-    encoding = arguments.encoding if table.encoding_note else None
-    return read_table(path, sheet, encoding) if sheet or encoding else table
-
-
-def _from_table(table: Table, arguments: argparse.Namespace) -> Inputs:
-    keywords = model_keywords(arguments)
-    try:
-        choice = _choice(table, arguments, keywords)
-        dataset, test = select(table, choice), None
-        if _wants_test(arguments, choice.task) and arguments.holdout is not None:
-            held_out = rows_to_hold_out(table, choice, arguments.holdout)
-            dataset, test = select_split(table, choice, held_out)
-    except InputError as error:  # A column may be missing only because its name was misread.
-        raise InputError(" ".join([str(error), *_encoding_notes(table)])) from None
-    dataset = replace(dataset, notes=(*_encoding_notes(table), *dataset.notes))
-    if "model" not in keywords:
-        keywords["model"] = default_machine(choice.task).name
-        dataset = replace(dataset, notes=(*dataset.notes, *_why_not_svc(dataset, choice.task)))
-    if arguments.test is not None:
-        test_table = _read_other_table(arguments.test, arguments, table.sheet)
-        test = select_like(test_table, table, choice, dataset)
-        test = replace(test, notes=(*_encoding_notes(test_table), *test.notes))
-    points = dataset.data.points
-    n_features = points.shape[1]
-    scaling = (
-        Scaling.standard(points) if arguments.scale == "standard" else Scaling.identity(n_features)
-    )
-    options = fit_options(keywords, choice.task, dataset.data)
-    cases = None
-    if arguments.predict is not None:
-        new_table = _read_other_table(arguments.predict, arguments, table.sheet)
-        cases = _with_encoding_notes(
-            cases_like(new_table, table, choice, dataset.encodings), new_table
-        )
-    return Inputs(dataset, scaling, options, test, cases=cases)
-
-
-def _wants_test(arguments: argparse.Namespace, task: Task) -> bool:
+def _check_can_test(arguments: argparse.Namespace, task: Task) -> None:
     flags = [f"--{name}" for name in ("test", "holdout") if getattr(arguments, name) is not None]
     if flags and task == Task.FEATURES:
         raise InputError(
             f"The model kpca makes no predictions, so it cannot be tested. Leave out {flags[0]}."
         )
-    return bool(flags)
-
-
-def _choice(table: Table, arguments: argparse.Namespace, keywords: dict[str, Any]) -> Choice:
-    tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
-    task = tasks[0] if len(tasks) == 1 else None
-    choice = choose(table, arguments.features, arguments.label, task)
-    if len(tasks) > 1:
-        # As in `fit`, such a machine classifies text or two values, and otherwise regresses.
-        if choice.label is None:
-            choice = choose(table, arguments.features, arguments.label, Task.REGRESS)
-        assert choice.label is not None
-        label = table.columns[choice.label]
-        regresses = label.texts is None and label.distinct != 2
-        choice = replace(choice, task=Task.REGRESS if regresses else choice.task)
-    return replace(choice, fill_missing=arguments.fill_missing)
-
-
-def _why_not_svc(dataset: Dataset, task: Task) -> list[str]:
-    if task == Task.CLASSIFY:
-        return []
-    reason = f"{dataset.label} looks like a quantity" if dataset.label else "No label was found"
-    model = default_machine(task).name
-    return [f"{reason}, so the model is {model}. Use --model or --label to change this."]

@@ -12,7 +12,7 @@ from svmstudio.cli.arguments import (
     window_parser,
     worked_parser,
 )
-from svmstudio.errors import DisplayError, InputError
+from svmstudio.errors import DisplayError, InputError, InternalError
 
 BAD_INPUT = 2
 # These are the statuses that a shell reports for SIGINT and SIGPIPE.
@@ -34,6 +34,9 @@ def main(argv: list[str] | None = None) -> int:
     except (InputError, DisplayError) as error:
         console.print_message(str(error))
         return BAD_INPUT
+    except InternalError as error:
+        console.print_message(str(error))
+        return 1
     except MemoryError:
         console.print_message("There is not enough memory for this. Use fewer rows or features.")
         return BAD_INPUT

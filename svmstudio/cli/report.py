@@ -4,10 +4,12 @@ import json
 import math
 from typing import Any
 
+from svmstudio.analysis.classification import accuracy_in_words
 from svmstudio.cli.results import TrainedRun
 from svmstudio.formats.phrases import listed
 from svmstudio.machines.options import Task
 from svmstudio.machines.table import MACHINES
+from svmstudio.tuning.nested import Tuning
 from svmstudio.wording import count, percent
 
 Line = tuple[str, str]
@@ -34,7 +36,7 @@ def as_text(run: TrainedRun, results: dict[str, Any]) -> str:
 
 def _data_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     skipped = f", {results['skipped']:,} skipped" if results["skipped"] else ""
-    scaled = not run.scaling.is_identity
+    scaled = run.model.scaled
     lines = [
         ("Data", f"{run.name}: {count(results['rows'], 'row')}{skipped}"),
         ("Features", listed(results["features"], 8) + (" (standardised)" if scaled else "")),
@@ -51,6 +53,8 @@ def _model_text(run: TrainedRun) -> str:
     values = options.kernel.values
     values |= {p.name: options.value(p) for p in MACHINES[options.model].parameters}
     settings = [f"{name} = {value:g}" for name, value in values.items()]
+    if run.model.threshold:
+        settings.append(f"threshold = {run.model.threshold:g}")
     return ", ".join([options.model, f"{options.kernel.name} kernel", *settings])
 
 
@@ -58,12 +62,13 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     if "variance_shares" in results:
         return [("Variance", listed([percent(share) for share in results["variance_shares"]]))]
     lines = []
-    for title, prefix, dataset in (
-        ("Training", "", run.dataset),
-        ("Validation", "cv_", run.dataset),
+    is_nested = Tuning.of(run.scene) is not None
+    for title, prefix, data in (
+        ("Training", "", run.fitted.data),
+        ("Nested validation" if is_nested else "Validation", "cv_", run.fitted.data),
         ("Test", "test_", run.test),
     ):
-        rows = len(dataset.data) if dataset else 0
+        rows = 0 if data is None else len(data)
         if (accuracy := results.get(f"{prefix}accuracy")) is not None:
             correct = f"{percent(accuracy)} ({round(accuracy * rows):,} of {rows:,})"
             lines.append((f"{title} accuracy", correct))
@@ -71,6 +76,9 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
             lines.append((f"{title} RMSE", f"{rmse:.6g}"))
         if (outliers := results.get(f"{prefix}outliers")) is not None:
             lines.append((f"{title} outliers", f"{outliers:,} of {rows:,}"))
+    if run.test is not None and run.test.labels is not None:
+        words = accuracy_in_words(run.test_confusion, run.scene.counts, run.test.classes)
+        lines += zip(("Expected accuracy", "Baseline"), words, strict=True)
     if (balanced := results.get("test_balanced_accuracy")) is not None:
         lines.append(("Test balanced accuracy", percent(balanced)))
     if math.isfinite(area := results.get("test_auc", math.nan)):

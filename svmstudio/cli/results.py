@@ -1,23 +1,23 @@
 """Collects what `svmstudio fit` measures, under the names that --json prints."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from svmstudio.analysis.classification import ClassScores, ThresholdCurve
 from svmstudio.analysis.holdout import confusion_of
-from svmstudio.analysis.metrics import Metrics, compute_metrics
+from svmstudio.analysis.metrics import compute_metrics
 from svmstudio.analysis.report import report_on
-from svmstudio.arrays import Floats
-from svmstudio.formats.columns.dataset import Dataset
-from svmstudio.formats.columns.features import mean_of
+from svmstudio.arrays import Floats, Ints
+from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
-from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.scores import prediction_error
 from svmstudio.model import Model
+from svmstudio.scene.scene import Scene, mean_point
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,28 +25,49 @@ class TrainedRun:
     """A machine that was trained on a file."""
 
     name: str
-    dataset: Dataset
-    scaling: Scaling
-    fitted: Fitted
-    """The fitted model, which works in scaled coordinates."""
-    test: Dataset | None
-    notes: tuple[str, ...]
+    scene: Scene
+    model: TrainedModel
+    skipped: int
+    test: Data | None
     validation: dict[str, Any]
     """The results of --cv and --tune."""
 
+    @property
+    def fitted(self) -> Fitted:
+        return self.model.fitted
+
+    @property
+    def label(self) -> str | None:
+        return self.model.label if self.scene.tunable else None
+
+    @cached_property
+    def test_decisions(self) -> Floats:
+        assert self.test is not None
+        return self.model.decisions(self.test.points)
+
+    @property
+    def test_confusion(self) -> Ints:
+        assert self.test is not None
+        assert self.test.labels is not None
+        predictions = self.model.predictions(self.test_decisions).astype(np.int64)
+        return confusion_of(self.test.labels, predictions, len(self.test.classes))
+
 
 def results_of(run: TrainedRun) -> dict[str, Any]:
-    dataset, fitted, data = run.dataset, run.fitted, run.dataset.data
+    trained, fitted, data = run.model, run.fitted, run.fitted.data
     model = Model(fitted, np.array(data.classes))
     metrics = compute_metrics(report_on(fitted))
+    score: dict[str, Any] = {"variance_shares": list(metrics.variance_shares)}
+    if fitted.options.task != Task.FEATURES:
+        score = _score(trained.predictions(fitted.training_decisions()), data)
     results = {
         "rows": len(data),
-        "skipped": dataset.skipped,
-        "features": list(dataset.features),
-        "label": dataset.label,
-        "means": [mean_of(feature) for feature in data.points.T],
+        "skipped": run.skipped,
+        "features": list(trained.features),
+        "label": run.label,
+        "means": mean_point(trained.points).tolist(),
         "classes": dict(zip(data.classes, data.counts.tolist(), strict=True)),
-        **_training_score(metrics, data, fitted.options.task),
+        **score,
         "support_vectors": metrics.n_support,
         "bounded_support_vectors": metrics.n_bounded,
         "b": np.asarray(model.b).tolist(),
@@ -55,33 +76,24 @@ def results_of(run: TrainedRun) -> dict[str, Any]:
         "converged": bool(model.converged),
     }
     if run.test is not None:
-        decisions = fitted.decisions(run.scaling(run.test.data.points))
-        error = prediction_error(fitted.predictions(decisions), run.test.data)
-        test_score = _score(error, run.test.data)
+        test_score = _score(trained.predictions(run.test_decisions), run.test)
         results |= {f"test_{name}": value for name, value in test_score.items()}
-        results |= _class_scores(fitted, decisions, run.test.data)
+        results |= _class_scores(run, run.test)
     return results | run.validation
 
 
-def _class_scores(fitted: Fitted, decisions: Floats, test: Data) -> dict[str, float]:
+def _class_scores(run: TrainedRun, test: Data) -> dict[str, float]:
     if test.labels is None:
         return {}
-    predictions = fitted.predictions(decisions).astype(np.int64)
-    confusion = confusion_of(test.labels, predictions, len(test.classes))
-    scores = {"test_balanced_accuracy": 1 - ClassScores.of(confusion).balanced_error}
-    if len(fitted.solutions) == 1:
-        is_positive = test.labels == fitted.class_pairs[0][1]
-        scores["test_auc"] = ThresholdCurve.of(decisions[0], is_positive).area
+    scores = {"test_balanced_accuracy": 1 - ClassScores.of(run.test_confusion).balanced_error}
+    if len(run.fitted.solutions) == 1:
+        is_positive = test.labels == run.fitted.class_pairs[0][1]
+        scores["test_auc"] = ThresholdCurve.of(run.test_decisions[0], is_positive).area
     return scores
 
 
-def _training_score(metrics: Metrics, data: Data, task: Task) -> dict[str, Any]:
-    if task == Task.FEATURES:
-        return {"variance_shares": list(metrics.variance_shares)}
-    return _score(metrics.training_error, data)
-
-
-def _score(error: float, data: Data) -> dict[str, Any]:
+def _score(predictions: Ints | Floats, data: Data) -> dict[str, Any]:
+    error = prediction_error(predictions, data)
     if data.values is not None:
         return {"rmse": error}
     n_wrong = round(error * len(data))

@@ -3,9 +3,8 @@
 import argparse
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from svmstudio.cli.arguments import model_keywords
+from svmstudio.cli.arguments import model_keywords, wishes_of
 from svmstudio.cli.scenes import adjusted, unused_settings
 from svmstudio.datasets.samples import default_scene
 from svmstudio.datasets.starting import opening_scene
@@ -15,8 +14,8 @@ from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Document, open_document, read_file
 from svmstudio.documents.writing import kind_of
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.choice import choose, is_obvious
-from svmstudio.formats.columns.source import Source, guess_columns
+from svmstudio.formats.columns.opening import needs_asking, open_table
+from svmstudio.formats.columns.source import DataFile, source_of
 from svmstudio.formats.table import Table
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
 from svmstudio.machines.keywords import machine_named
@@ -81,14 +80,14 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
         return StartUp(with_keywords(scene, keywords))
     document = read_file(path, arguments.sheet, arguments.encoding)
     if isinstance(document, Table):
-        return _from_table(document, arguments, keywords, tasks[0] if len(tasks) == 1 else None)
+        return _from_table(document, arguments)
     stored, files = document.content, ((path, document),)
     if isinstance(stored, Lesson):
         return StartUp(opening_scene(), may_resume=True, lesson=(None, stored), files=files)
     if isinstance(stored, HandIn):
         raise InputError(
-            f"{path.name} is a hand-in. Mark it with svmstudio grade, or use File ▸ Open to go on "
-            "with its work."
+            f"{path.name} is a hand-in. Mark it with svmstudio grade, or use File ▸ Open to look "
+            "at it."
         )
     scene = adjusted(stored, arguments)
     notice = Notice(
@@ -97,16 +96,11 @@ def _scene(arguments: argparse.Namespace) -> StartUp:
     return StartUp(scene, notice, files=files)
 
 
-def _from_table(
-    table: Table, arguments: argparse.Namespace, keywords: dict[str, Any], task: Task | None
-) -> StartUp:
-    if arguments.features or arguments.label or task:
-        choice = choose(table, arguments.features, arguments.label, task, plane=True)
-    else:
-        choice = guess_columns(table, Task.CLASSIFY)
-    source = Source.of(arguments.file, table, replace(choice, fill_missing=arguments.fill_missing))
-    standardise = None if arguments.scale is None else arguments.scale == "standard"
-    scene = with_keywords(source.scene(Scene(), standardise), keywords)
-    side_view = None if arguments.features or is_obvious(table) else "columns"
-    notice = Notice(source.summary(scene))
+def _from_table(table: Table, arguments: argparse.Namespace) -> StartUp:
+    scene, warning = open_table(table, DataFile.of(arguments.file, table), wishes_of(arguments))
+    source = source_of(scene)
+    assert source is not None
+    notice = Notice(warning or source.summary(scene), warning=bool(warning))
+    is_named = arguments.label or (arguments.model and not scene.tunable)
+    side_view = "columns" if warning or (needs_asking(source) and not is_named) else None
     return StartUp(scene, notice, side_view, files=((arguments.file, table),))

@@ -1,18 +1,18 @@
 """Runs `--cv` and `--tune`, with a progress bar on a terminal."""
 
 import sys
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from typing import Any, TypeVar
 
+from svmstudio.cli.arguments import as_flags
 from svmstudio.errors import InputError
 from svmstudio.machines.options import Options, Task
-from svmstudio.scene.scene import Validation
+from svmstudio.scene.scene import Scene, Validation
+from svmstudio.tuning.choosing import error_name, sample_phrase, search_scene, with_chosen_cell
 from svmstudio.tuning.estimate import estimate
+from svmstudio.tuning.nested import Tuning, nested_estimate
 from svmstudio.tuning.pool import cores
-from svmstudio.tuning.scene_splits import for_search
-from svmstudio.tuning.search import search
-from svmstudio.tuning.splits import CvSetup
-from svmstudio.wording import number
+from svmstudio.tuning.scene_splits import cv_setup_of, without_leave_one_out
 
 T = TypeVar("T")
 _BAR_WIDTH = 30
@@ -31,32 +31,30 @@ def validation_for(cv: str | None, options: Options) -> Validation:
     return Validation(folds=int(cv))
 
 
-def tuned(cv_setup: CvSetup, options: Options) -> tuple[Options, dict[str, float], str]:
-    """Return the best options, their values by flag name, and a note for the user."""
-    cv_setup = for_search(cv_setup)
-    result = _with_progress_bar("Tuning", search(cv_setup, options, cores()))
-    assert result.best is not None
-    best = result.setting(options, *result.best)
-    best_values = {
-        axis.name: float(f"{axis.read(best):.12g}")
-        for axis in (result.x_axis, result.y_axis)
-        if axis
-    }
-    flags = " ".join(
-        f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')} {value:g}"
-        for name, value in best_values.items()
+def tuned(scene: Scene, only: Collection[str] | None = None) -> tuple[Scene, dict[str, float], str]:
+    """Return the tuned scene, the chosen values by flag name, and a note for the user."""
+    error_map = _with_progress_bar("Tuning", search_scene(scene, only))
+    scene = with_chosen_cell(scene, error_map)
+    axes = filter(None, (error_map.x_axis, error_map.y_axis))
+    values = {axis.name: float(f"{axis.read(scene.options):.12g}") for axis in axes}
+    # Giving C or σ switches off the defaults that go with them, so those are spelt out too.
+    flags = as_flags({**values, **scene.recipe.sized})
+    flags += " --scale standard" if scene.scaling and scene.recipe.decides_scaling else ""
+    folds = without_leave_one_out(scene.validation, len(scene.points)).folds
+    criterion = f"{folds}-fold cross-validation {error_name(scene)}{sample_phrase(scene)}"
+    return scene, values, f"Tuning chose {flags}, by the {criterion}."
+
+
+def validated(scene: Scene) -> dict[str, float]:
+    """Return the estimate for new cases, under the name that --json prints."""
+    setup, tuning = cv_setup_of(scene), Tuning.of(scene)
+    work = (
+        nested_estimate(setup, scene.options, tuning, cores())
+        if tuning
+        else estimate(setup, scene.options)
     )
-    return best, best_values, (
-        f"Tuning chose {flags}, with a {cv_setup.validation.folds}-fold cross-validation error of "
-        f"{number(result.errors[result.best])}. That score is optimistic, because it is the best "
-        f"of {result.errors.size} settings. Use --holdout or --test for an unbiased estimate."
-    )  # fmt: skip
-
-
-def validated(cv_setup: CvSetup, options: Options) -> dict[str, float]:
-    """Return the cross-validated score, under the name that --json prints."""
-    error = _with_progress_bar("Validating", estimate(cv_setup, options)).error
-    return {"cv_rmse": error} if options.task == Task.REGRESS else {"cv_accuracy": 1 - error}
+    error = _with_progress_bar("Validating", work).error
+    return {"cv_rmse": error} if scene.task == Task.REGRESS else {"cv_accuracy": 1 - error}
 
 
 def _with_progress_bar(title: str, work: Generator[Any, None, T]) -> T:

@@ -11,14 +11,12 @@ from svmstudio.cli.start_up import StartUp, starting_point
 from svmstudio.documents.preferences import read_preferences
 from svmstudio.formats.writers.private import restrict_to_owner
 from svmstudio.memory import share_one_heap
-from svmstudio.session.error_log import InternalError, failing_on_errors, log_to
+from svmstudio.session.error_log import failing_on_errors, log_to
 from svmstudio.session.state import AuthoringState, HomeworkState, Messages, UiState
 from svmstudio.ui.display_check import explain_aborts, prepare_display
 
 if TYPE_CHECKING:
     from svmstudio.ui.shell.main_window import MainWindow
-
-_FAILED = 1
 
 
 def open_window(arguments: argparse.Namespace) -> int:
@@ -54,17 +52,13 @@ def _take_screenshot(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.session.session import Session
     from svmstudio.ui import app
 
-    try:
-        with failing_on_errors():
-            session = Session(start.scene, _initial_state(arguments, start, UiState()))
-            with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
-                _apply_start_up(window, start, arguments)
-                if session.state.messages.file_message:
-                    console.print_message(session.state.messages.file_message)
-                app.save_screenshot(window, arguments.screenshot)
-    except InternalError as error:
-        console.print_message(f"The screenshot failed. {error}")
-        return _FAILED
+    with failing_on_errors():
+        session = Session(start.scene, _initial_state(arguments, start, UiState()))
+        with app.running(session, arguments.size or app.DEFAULT_SIZE) as window:
+            _apply_start_up(window, start, arguments)
+            if session.state.messages.file_message:
+                console.print_message(session.state.messages.file_message)
+            app.save_screenshot(window, arguments.screenshot)
     return 0
 
 

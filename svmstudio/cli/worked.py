@@ -30,19 +30,20 @@ def run_worked(arguments: argparse.Namespace) -> int:
             "kernel": arguments.kernel or Linear.name,
             "model": arguments.model or Options.model,
         }
-    inputs = inputs_from(content, argparse.Namespace(**flags | {"fill_missing": False}))
-    data, notes = inputs.dataset.data, list(inputs.dataset.notes)
-    n_features = data.points.shape[1]
-    if arguments.fill_missing and inputs.dataset.skipped:
+    plain = {"fill_missing": False} | ({} if isinstance(content, Document) else {"scale": "none"})
+    inputs = inputs_from(content, argparse.Namespace(**flags | plain))
+    scene, notes = inputs.scene, list(inputs.notes)
+    if arguments.fill_missing and inputs.source and inputs.source.dataset.skipped:
         raise InputError(
             "A filled value would not be exact. Type the missing values into the file, or leave "
             "out --fill-missing to skip those rows."
         )
-    if not inputs.scaling.is_identity:
+    if scene.rescaled or arguments.scale == "standard":
         notes.append("A worked solution never rescales the features, so they keep their units.")
-    typed.append(Fraction(1, n_features))  # This is the default γ.
-    pair = inputs.scene.active_pair if inputs.scene else None
-    solution = run_to_end(solve(exact_problem(data, inputs.options, pair, typed)))
+    typed.append(Fraction(1, scene.n_real_features))  # This is the default γ.
+    data = scene.data_of(scene.points, scene.labels)
+    data = replace(data, points=data.points[:, : scene.n_real_features])
+    solution = run_to_end(solve(exact_problem(data, scene.options, scene.active_pair, typed)))
     for note in filter(None, notes):
         console.print_message(note)
     write = page.latex_document if arguments.latex else page.plain_text

@@ -5,10 +5,12 @@ from functools import cache
 
 from svmstudio.assets import ASSETS
 from svmstudio.formats.columns.choice import choose
-from svmstudio.formats.columns.source import Source
+from svmstudio.formats.columns.loading import scene_of
+from svmstudio.formats.columns.source import Keeping, Source
 from svmstudio.formats.readers.reading import read_table
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
+from svmstudio.scene.importing import framed
 from svmstudio.scene.scene import Scene
 
 
@@ -26,12 +28,17 @@ class Bundled:
         return _source(self)
 
     def scene(self, model: Scene, features: str = "") -> Scene:
+        """Return the data's scene, with the task and the switches of the scene that it replaces."""
         source = self.source
         if features:
-            source = source.with_choice(choose(source.table, features, plane=True))
+            choice = choose(source.table, features)
+            # Stored scenes that name two columns have always had one axis for each.
+            one_hot = features == "all" or len(choice.features) > 2
+            source = source.with_choice(replace(choice, one_hot=one_hot))
         task = Task.CLASSIFY if model.task == Task.REGRESS else model.task
-        scene = source.scene(edits.with_default_penalty(model))
-        return replace(edits.set_task(scene, task), notes=self.credit)
+        scene = framed(edits.set_task(scene_of(source), task))
+        show = replace(model.show, fold=None)
+        return replace(scene, notes=self.credit, show=show, snap=model.snap)
 
 
 @cache
@@ -39,8 +46,8 @@ def _source(data: Bundled) -> Source:
     table = replace(
         read_table(ASSETS / "data" / f"{data.name}.csv", encoding="utf-8"), name=data.title
     )
-    source = Source.of(None, table, choose(table, data.features, plane=True))
-    return replace(source, bundled_name=data.name)
+    source = Source.of(table, replace(choose(table, data.features), other_labels=None))
+    return replace(source, bundled_name=data.name, keeping=Keeping.NONE)
 
 
 BUNDLED = {

@@ -120,7 +120,12 @@ def _with_points(start: NumberedScene, changes: Mapping[int, Row | None]) -> Num
     edits.check_coordinates(table[:, :-1])
     originals = scene.originals if np.array_equal(numbers, start.numbers) else None
     points, labels = table[:, :-1].copy(), table[:, -1].astype(np.int64)
-    return NumberedScene(replace(scene, points=points, labels=labels, originals=originals), numbers)
+    inputs = None
+    if scene.inputs is not None:
+        inputs = np.full((len(numbers), scene.inputs.shape[1]), np.nan)
+        inputs[np.isin(numbers, start.numbers)] = scene.inputs[start.rows_of(numbers)]
+    changed = replace(scene, points=points, labels=labels, inputs=inputs, originals=originals)
+    return NumberedScene(changed, numbers)
 
 
 def has_same_data(first: Scene, second: Scene) -> bool:

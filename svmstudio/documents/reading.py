@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from svmstudio.documents import locating
 from svmstudio.documents.container import Container, is_document, parse_document
 from svmstudio.documents.fields import Fields
 from svmstudio.documents.hand_ins import HandIn, hand_in_from
@@ -38,13 +39,21 @@ def read_file(
     return open_document(path, encoding) if is_document(path) else read_table(path, sheet, encoding)
 
 
-def open_document(path: Path, encoding: str | None = None) -> Document:
+def open_document(path: Path, encoding: str | None = None, is_automatic: bool = False) -> Document:
+    """Open a document. A scene gets its table back if its data file is in the same folder."""
     try:
         content = read_file_bytes(path)
-        return replace(document_from(parse_document(content, encoding)), digest=digest_of(content))
+        container = parse_document(content, "utf-8" if is_automatic else encoding)
+        document = document_from(container)
     except InputError as error:
         error.args = (f"Cannot open {path.name}. {error}",)
         raise
+    work = document.content
+    if isinstance(work, Scene) and is_automatic:
+        work = locating.resumed(work, container.fields.raw("version"))
+    elif isinstance(work, Scene):
+        work = locating.received(work, path.parent)
+    return replace(document, content=work, digest=digest_of(content))
 
 
 def digest_of(content: bytes) -> bytes:

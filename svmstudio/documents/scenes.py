@@ -14,10 +14,17 @@ from svmstudio.documents.container import Rows, encoded
 from svmstudio.documents.fields import Fields
 from svmstudio.documents.limits import MAX_POINTS, check_points
 from svmstudio.documents.options import kernel_from, kernel_json, options_from, options_json
-from svmstudio.documents.sources import source_from, source_json
+from svmstudio.documents.recipes import (
+    choices_json,
+    preparation_json,
+    with_choices,
+    with_preparation,
+    with_recovered_preparation,
+)
+from svmstudio.documents.sources import Audience, source_from, source_json
 from svmstudio.documents.studies import studies_from, studies_json
 from svmstudio.formats.columns.reloading import hold_out
-from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.columns.source import origin_of, source_of
 from svmstudio.formats.limits import MAX_ROWS
 from svmstudio.kernels import KERNELS
 from svmstudio.kernels.rbf import NOTATIONS
@@ -25,6 +32,7 @@ from svmstudio.machines.data import ClassPair
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene.edits import check_coordinates
 from svmstudio.scene.priors import AXIS_WEIGHT
+from svmstudio.scene.recipe import Recipe
 from svmstudio.scene.scene import (
     FOLDS,
     FRESH,
@@ -52,11 +60,11 @@ _SWITCHES = {
 
 def scene_file(scene: Scene, for_owner: bool = False) -> bytes:
     """Return the bytes of the scene's JSON file. An automatic save is only `for_owner`."""
-    return encoded("scene", scene_json(scene, with_table=True))
+    return encoded("scene", scene_json(scene, Audience.OWNER if for_owner else Audience.ANYONE))
 
 
-def scene_json(scene: Scene, with_table: bool = False) -> dict[str, Any]:
-    source, tests, sample_spec = source_of(scene), scene.tests, scene.sample_spec
+def scene_json(scene: Scene, audience: Audience = Audience.STUDENTS) -> dict[str, Any]:
+    source, tests, sample_spec = origin_of(scene), scene.tests, scene.sample_spec
     return {
         "title": scene.title,
         "notes": scene.notes,
@@ -75,9 +83,16 @@ def scene_json(scene: Scene, with_table: bool = False) -> dict[str, Any]:
         "points": _rows(scene.points, scene.labels),
         "originals": None if scene.originals is None else _integers(scene.originals),
         "tests": tests and _tests_json(tests),
-        "source": source and source_json(source, with_table),
-        "pinned": scene.pinned and scene_json(replace(scene.pinned, pinned=None)),
+        "preparation": preparation_json(scene),
+        "source": source and source_json(source, audience),
+        "pinned": scene.pinned and scene_json(_only_model(scene.pinned)),
     }
+
+
+def _only_model(scene: Scene) -> Scene:
+    """Return a pinned scene without what its picture does not need."""
+    source = scene.source if scene.is_padded else None
+    return replace(scene, pinned=None, notes="", source=source, recipe=Recipe(), inputs=None)
 
 
 def settings_json(scene: Scene) -> dict[str, Any]:
@@ -98,6 +113,7 @@ def settings_json(scene: Scene) -> dict[str, Any]:
             "seed": validation.seed,
         },
         "balanced": scene.balanced,
+        "chosen": choices_json(scene),
         "threshold": scene.threshold,
         "probe": scene.probe,
         "guess": scene.guess and [*scene.guess[0], *scene.guess[1]],
@@ -158,7 +174,25 @@ def scene_from(fields: Fields, nested: bool = False) -> Scene:
     scene = with_settings(scene, fields)
     if not nested and "pinned" in fields:
         scene = replace(scene, pinned=scene_from(fields.within("pinned"), nested=True))
-    return _with_tests(scene, fields.within("tests")) if "tests" in fields else scene
+    if "tests" in fields:
+        scene = _with_tests(scene, fields.within("tests"))
+    if "preparation" in fields:
+        scene = with_preparation(scene, fields.within("preparation"))
+    elif "source" in fields and (source := source_of(scene)):
+        scene = with_recovered_preparation(scene, source)
+    return _with_checked_source(scene, fields)
+
+
+def _with_checked_source(scene: Scene, fields: Fields) -> Scene:
+    """Drop a source that cannot have made these points, as it would misread other files."""
+    origin, steps = origin_of(scene), scene.preparation
+    if origin is None or not origin.describes(scene):
+        return scene
+    n_inputs = len(steps.names) if steps else scene.n_real_features
+    if len(origin.conventions.input_names) == n_inputs:
+        return scene
+    fields.warn("source", "does not describe these points, and is ignored.")
+    return replace(scene, source=None)
 
 
 def with_settings(scene: Scene, fields: Fields) -> Scene:
@@ -183,7 +217,7 @@ def with_settings(scene: Scene, fields: Fields) -> Scene:
         studies=studies_from(fields.within("studies")),
     )
     view = _view(fields, "view") if "view" in fields else View.around(scene.coords)
-    return replace(scene, view=view)
+    return with_choices(replace(scene, view=view), fields.within("chosen"))
 
 
 def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:

@@ -1,147 +1,224 @@
-"""Converts the table behind a scene to and from JSON, so that other columns can still be chosen."""
+"""Convert a scene's origin to and from JSON: its file, its chosen columns and how they were read.
 
-import json
+A file that may be shared holds no cell of the table, unless the scene came with one inside it.
+"""
+
 from dataclasses import replace
-from functools import lru_cache
+from enum import Enum, auto
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from svmstudio.datasets.bundled import BUNDLED
+from svmstudio.documents import tables
 from svmstudio.documents.container import Rows
 from svmstudio.documents.fields import Fields
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.choice import Choice, possible_features
-from svmstudio.formats.columns.source import Source
-from svmstudio.formats.limits import MAX_COLUMNS
-from svmstudio.formats.table import Column, ColumnRole, DateOrder, Table
+from svmstudio.formats.columns.choice import Choice, numeric_features
+from svmstudio.formats.columns.conventions import Conventions
+from svmstudio.formats.columns.features import MAX_CATEGORIES, Encoding
+from svmstudio.formats.columns.source import DataFile, Keeping, Origin, Source, origin_of
+from svmstudio.formats.limits import MAX_COLUMNS, MAX_ROWS
+from svmstudio.formats.table import ColumnRole
 from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene
+from svmstudio.wording import count
 
-MAX_STORED_CELLS = 250_000
-_ROLES = {
-    "plain": ColumnRole.PLAIN,
-    "label": ColumnRole.LABEL,
-    "id": ColumnRole.ID,
-    "ignored": ColumnRole.IGNORED,
-}
-_DATE_ORDERS = {
-    "evident": DateOrder.EVIDENT,
-    "day first": DateOrder.DAY_FIRST,
-    "month first": DateOrder.MONTH_FIRST,
-    "unknown": DateOrder.UNKNOWN,
-}
-_SWITCHES = {
-    "fill_missing": "fill_missing", "one_hot": "one_hot", "components": "components",
-    "guessed": "guessed",
-}  # fmt: skip
+_SWITCHES = {"fill_missing": "fill_missing", "one_hot": "one_hot", "components": "components"}
+_MAX_FILES = 100
 
 
-def source_json(source: Source, with_table: bool) -> dict[str, Any] | None:
-    """Return the source, or None if its table is not to be stored or is too large."""
-    table, choice = source.table, source.choice
-    if source.bundled_name:
-        origin: dict[str, Any] = {"data": source.bundled_name}
-    elif with_table and len(table) * len(table.columns) <= MAX_STORED_CELLS:
-        origin = {"table": _table_json(table, choice.features, choice.label)}
+class Audience(Enum):
+    """Who will read a stored scene, which decides how much it says about its data file."""
+
+    OWNER = auto()
+    ANYONE = auto()
+    STUDENTS = auto()
+
+
+def _stores_table(source: Source, audience: Audience) -> bool:
+    keepings = {
+        Audience.OWNER: (Keeping.AUTOMATIC, Keeping.ALL),
+        Audience.ANYONE: (Keeping.ALL,),
+        Audience.STUDENTS: (),
+    }[audience]
+    return source.keeping in keepings and tables.can_store(source.table)
+
+
+def what_is_stored(scene: Scene) -> str:
+    """Say what a file that may be shared holds of the scene's table."""
+    origin, steps = origin_of(scene), scene.recipe.preparation
+    if origin is None or (isinstance(origin, Source) and origin.bundled_name):
+        return ""
+    if isinstance(origin, Source) and _stores_table(origin, Audience.ANYONE):
+        return "It still holds its whole table. To change that, press Remove the unused data."
+    columns = count(len(origin.conventions.encodings), "feature")
+    if steps and steps.ranks:
+        return f"It holds the rows in use, with all {columns} among which the best were picked."
+    return f"It holds the rows in use, with {columns}, and no other part of the table."
+
+
+def source_json(origin: Origin, audience: Audience) -> dict[str, Any]:
+    choice, held_out = origin.choice, origin.held_out
+    data: dict[str, Any]
+    if isinstance(origin, Source) and origin.bundled_name:
+        data = {"data": origin.bundled_name}
+    elif isinstance(origin, Source) and _stores_table(origin, audience):
+        data = {"shared": origin.keeping == Keeping.ALL, "table": tables.table_json(origin.table)}
     else:
-        return None
-    held_out = source.test_rows if isinstance(source.test_rows, np.ndarray) else None
+        files = () if audience == Audience.STUDENTS else origin.files
+        data = {
+            "files": [_file_json(file, audience) for file in files],
+            "conventions": _conventions_json(origin.conventions),
+        }
     return {
         "features": choice.features,
+        "pool": choice.pool,
+        "ranks": choice.ranks,
         "label": choice.label,
         "task": choice.task.value,
         **{key: getattr(choice, field) for key, field in _SWITCHES.items()},
         "held_out": None if held_out is None else Rows([", ".join(map(str, held_out.tolist()))]),
-        **origin,
+        **data,
     }
 
 
-@lru_cache(1)  # Autosave writes the same table again after every edit.
-def _table_json(table: Table, features: tuple[int, ...], label: int | None) -> dict[str, Any]:
-    """Return the table. IDs and free text, such as people's names, are not copied into it."""
-    kept = {*possible_features(table, None), *features, label}
-    kept |= {index for index, column in enumerate(table.columns) if column.role == ColumnRole.LABEL}
-    columns = [
-        _column_json(column, index in kept and not column.ambiguity)
-        for index, column in enumerate(table.columns)
-    ]
+def _file_json(file: DataFile, audience: Audience) -> dict[str, Any]:
+    path = {"path": str(file.path)} if file.path and audience == Audience.OWNER else {}
+    described = {"name": file.name, "sha256": file.digest}
+    return described | {"sheet": file.sheet, "encoding": file.encoding} | path
+
+
+def _conventions_json(conventions: Conventions) -> dict[str, Any]:
+    roles = {
+        key: [index for index, each in enumerate(conventions.roles) if each == role]
+        for key, role in tables.ROLES.items()
+        if role != ColumnRole.PLAIN
+    }
     return {
-        "name": table.name,
-        "rows": len(table),
-        "header": table.has_header,
-        "sparse": table.sparse,
-        "columns": columns,
+        "name": conventions.name,
+        "header": conventions.has_header,
+        "sparse": conventions.sparse,
+        "columns": len(conventions.roles),
+        "roles": roles,
+        "features": [_encoding_json(encoding) for encoding in conventions.encodings],
+        "label": conventions.label and _encoding_json(conventions.label),
     }
 
 
-def _column_json(column: Column, with_cells: bool) -> dict[str, Any]:
-    texts = column.texts or [""] * len(column.numbers)
-    cells = [
-        number if np.isfinite(number) else text or None
-        for number, text in zip(column.numbers.tolist(), texts, strict=True)
-    ]
-    return {
-        "name": column.name,
-        "role": next(key for key, role in _ROLES.items() if role == column.role),
-        "nominal": column.nominal,
-        "dates": next((k for k, order in _DATE_ORDERS.items() if order == column.date_order), None),
-        "cells": Rows([json.dumps(cells, ensure_ascii=False)[1:-1]]) if with_cells else None,
+def _encoding_json(encoding: Encoding) -> dict[str, Any]:
+    optional = {
+        "categories": encoding.categories,
+        "one_hot": encoding.one_hot,
+        "dates": encoding.date_order and tables.DATE_KEYS[encoding.date_order],
+        "decimal_mark": encoding.decimal_mark,
+        "clock": encoding.is_clock,
     }
+    given = {key: value for key, value in optional.items() if value}
+    return {"name": encoding.name, "column": encoding.position, **given}
 
 
-def source_from(fields: Fields) -> Source | None:
-    """Return the source. One that cannot be used gets a warning, as the points do not need it."""
+def source_from(fields: Fields) -> Origin | None:
+    """Return the origin. One that cannot be used gets a warning, as the points do not need it."""
+    if "conventions" in fields:
+        conventions = _conventions(fields.within("conventions"))
+        held_out = bounded_indices(fields, "held_out", MAX_ROWS)
+        return Origin(
+            conventions=conventions,
+            choice=_choice(fields, len(conventions.roles)),
+            files=tuple(map(_file, fields.each("files", _MAX_FILES))),
+            test_rows=np.unique(held_out) if held_out else None,
+        )
     name = fields.choice("data", BUNDLED, "")
-    table = BUNDLED[name].source.table if name else _table(fields.within("table"))
-    last_column, held_out = len(table.columns) - 1, _indices(fields, "held_out", len(table))
-    flags: dict[str, Any] = {field: fields.flag(key) for key, field in _SWITCHES.items()}
-    choice = Choice(
-        tuple(_indices(fields, "features", len(table.columns))),
-        fields.integer("label", last_column, None),
-        Task(fields.choice("task", [task.value for task in Task], Task.CLASSIFY.value)),
-        **flags,
-    )
+    table = BUNDLED[name].source.table if name else tables.table_from(fields.within("table"))
+    held_out = bounded_indices(fields, "held_out", len(table))
+    keeping = Keeping.ALL if fields.flag("shared", True) else Keeping.AUTOMATIC
+    choice, was_guessed = _choice(fields, len(table.columns)), fields.flag("guessed")
     try:
-        test_rows = np.unique(held_out) if held_out else None
-        source = Source.of(None, table, replace(choice, guessed=False), test_rows)
+        source = Source.of(table, choice, test_rows=np.unique(held_out) if held_out else None)
+        source = _with_pool(source) if was_guessed else source
     except InputError as error:
         fields.warn("features", f"cannot be chosen again. {error}")
         return None
-    return replace(source, choice=choice, bundled_name=name)
+    return replace(source, bundled_name=name, keeping=Keeping.NONE if name else keeping)
 
 
-def _indices(fields: Fields, key: str, size: int) -> list[int]:
+def _with_pool(source: Source) -> Source:
+    """Recover the columns among which a scene of version 2 had its features picked."""
+    table, choice, rows = source.table, source.choice, source.dataset.rows
+    pool = tuple(
+        index
+        for index in numeric_features(table, choice.label)
+        if choice.fill_missing or np.isfinite(table.columns[index].numbers[rows]).all()
+    )
+    if choice.label is None or not set(choice.features) < set(pool):
+        return source
+    ranks = tuple(range(len(choice.features)))[:2]
+    return source.with_choice(replace(choice, features=(), pool=pool, ranks=ranks))
+
+
+def _choice(fields: Fields, n_columns: int) -> Choice:
+    flags: dict[str, Any] = {field: fields.flag(key) for key, field in _SWITCHES.items()}
+    pool, ranks = bounded_indices(fields, "pool", n_columns), bounded_indices(fields, "ranks", 2)
+    if ranks and len(set(pool)) < 2:
+        raise fields.fault("pool", "a list of at least two columns")
+    return Choice(
+        tuple(bounded_indices(fields, "features", n_columns)),
+        fields.integer("label", n_columns - 1, None),
+        Task(fields.choice("task", [task.value for task in Task], Task.CLASSIFY.value)),
+        pool=tuple(pool),
+        ranks=tuple(ranks),
+        **flags,
+    )
+
+
+def _file(fields: Fields) -> DataFile:
+    path = fields.text("path")
+    return DataFile(
+        fields.text("name"),
+        fields.text("sha256"),
+        fields.text("sheet") or None,
+        fields.text("encoding") or None,
+        Path(path) if path else None,
+    )
+
+
+def _conventions(fields: Fields) -> Conventions:
+    n_columns, by_role = (
+        fields.integer("columns", MAX_COLUMNS + _MAX_FILES, 0),
+        fields.within("roles"),
+    )
+    roles = {
+        index: role
+        for key, role in tables.ROLES.items()
+        for index in bounded_indices(by_role, key, n_columns)
+    }
+    return Conventions(
+        fields.text("name"),
+        fields.flag("header", True),
+        fields.flag("sparse"),
+        tuple(roles.get(index, ColumnRole.PLAIN) for index in range(n_columns)),
+        tuple(_encoding(each, n_columns) for each in fields.each("features", n_columns)),
+        _encoding(fields.within("label"), n_columns) if "label" in fields else None,
+    )
+
+
+def _encoding(fields: Fields, n_columns: int) -> Encoding:
+    categories = fields.texts("categories", 0, MAX_CATEGORIES)
+    return Encoding(
+        fields.text("name"),
+        fields.integer("column", n_columns - 1, 0),
+        categories,
+        fields.flag("one_hot") and bool(categories),
+        tables.DATE_ORDERS.get(fields.choice("dates", tables.DATE_ORDERS, "")),
+        fields.choice("decimal_mark", (".", ","), ""),
+        fields.flag("clock"),
+    )
+
+
+def bounded_indices(fields: Fields, key: str, size: int) -> list[int]:
     indices = fields.entries(key, size)
     if not all(type(index) is int and 0 <= index < size for index in indices):
         raise fields.fault(key, f"a list of whole numbers from 0 to {size - 1}")
     return indices
-
-
-def _table(fields: Fields) -> Table:
-    entries = fields.each("columns", MAX_COLUMNS)
-    if not entries:
-        raise fields.fault("columns", "a list of at least one column")
-    n_rows = fields.integer("rows", MAX_STORED_CELLS // len(entries), 0)
-    columns = tuple(_column(entry, n_rows) for entry in entries)
-    has_header, sparse = fields.flag("header", True), fields.flag("sparse")
-    return Table(fields.text("name"), columns, has_header=has_header, sparse=sparse)
-
-
-def _column(fields: Fields, n_rows: int) -> Column:
-    cells = fields.entries("cells", n_rows) or [None] * n_rows
-    is_number = [type(cell) in (int, float) and abs(cell) < 1.79e308 for cell in cells]
-    n_others = sum(cell is None or isinstance(cell, str) for cell in cells)
-    if sum(is_number) + n_others < n_rows:
-        raise fields.fault("cells", "a number, a text or null for each row")
-    numbers = [cell if ok else np.nan for cell, ok in zip(cells, is_number, strict=True)]
-    column = Column(
-        fields.text("name"),
-        np.array(numbers, np.float64),
-        role=_ROLES[fields.choice("role", _ROLES, "plain")],
-        nominal=fields.flag("nominal"),
-        date_order=_DATE_ORDERS.get(fields.choice("dates", _DATE_ORDERS, "")),
-    )
-    if not any(isinstance(cell, str) for cell in cells):
-        return column
-    texts = [cell if isinstance(cell, str) else column.cell(row) for row, cell in enumerate(cells)]
-    return replace(column, texts=texts)

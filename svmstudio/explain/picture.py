@@ -45,6 +45,8 @@ def _wide_view(scene: Scene) -> list[str]:
         ]
     if scene.task == Task.REGRESS:
         return [model, "So the true values are plotted against the predicted ones."]
+    if not scene.one_function:
+        return [model, "So each point is placed in the row of the class that it is given."]
     return [model, "So each point is placed from left to right by its score."]
 
 

@@ -72,6 +72,11 @@ def predict_score(
     return Prediction(_class_answer(scene, label), tuple(details))
 
 
+def predict_lead(scene: Scene, label: int, lead: float) -> Prediction:
+    detail = f"Its lead over the closest rival is {number(lead)}."
+    return Prediction(_class_answer(scene, label), (detail,))
+
+
 def _class_name(scene: Scene, label: int | None) -> str:
     return "another class" if label is None else shortened(scene.classes[label], _MAX_NAME_LENGTH)
 

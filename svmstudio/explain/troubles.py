@@ -17,7 +17,9 @@ from svmstudio.kernels import Linear, Rbf
 from svmstudio.machines.options import NU, PENALTY, Task
 from svmstudio.machines.training import train
 from svmstudio.scene import edits
+from svmstudio.scene.defaults import needs_standardising
 from svmstudio.scene.importing import suitable_rbf
+from svmstudio.scene.refitting import without_class
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced, in_thread
 from svmstudio.theory.separability import is_separable
@@ -71,7 +73,7 @@ def _stray_class(scene: Scene) -> Trouble | None:
     return Trouble(
         f"Class {name} has only {count(size, 'point')}, which is too few to learn from. Add more "
         "points to it, or remove it.",
-        (Remedy(f"Remove class {name}", partial(edits.remove_class, label=label)),),
+        (Remedy(f"Remove class {name}", partial(without_class, label=label)),),
     )
 
 
@@ -82,6 +84,8 @@ def _unscaled_features(scene: Scene) -> Trouble | None:
     spreads = scene.points[:, varied].std(axis=0)
     limit = _MAX_SPREAD_RATIO_IN_FILES if scene.axes else _MAX_SPREAD_RATIO
     if len(varied) < 2 or spreads.max() <= limit * spreads.min():
+        return None
+    if scene.axes and not needs_standardising(scene.data.points):
         return None
     ends = varied[[spreads.argmin(), spreads.argmax()]]
     narrow, wide = (shortened(scene.axis_names[column], 30) for column in ends)

@@ -6,7 +6,6 @@ import numpy as np
 
 from svmstudio.datasets.bayes import has_bayes
 from svmstudio.engine.frame import Frame
-from svmstudio.machines.data import all_class_pairs
 from svmstudio.machines.options import Task
 from svmstudio.render import marks
 from svmstudio.render.shapes import Key, Marker, Stroke
@@ -40,10 +39,10 @@ def class_keys(scene: Scene, theme: Theme, labels: Sequence[int] = ()) -> list[K
 
 
 def _plotted_classes(scene: Scene) -> list[int]:
-    if not (scene.along_f and scene.many_classes):
+    pair = scene.active_pair
+    if not scene.along_f or pair is None or None in pair:
         return scene.present
-    pair = scene.active_pair or all_class_pairs(scene.present, scene.options.multiclass)[0]
-    return scene.present if None in pair else [label for label in pair if label is not None]
+    return [label for label in pair if label is not None]
 
 
 def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
@@ -60,7 +59,7 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
         signs = ((theme.accent, "positive score"), (theme.muted, "negative score"))
         return keys + [Key(Stroke(colour, 2), name, "component") for colour, name in signs]
     has_band = task == Task.CLASSIFY or (task == Task.REGRESS and sparse)
-    if show.margins and (scene.one_function or scene.along_f) and has_band:
+    if show.margins and scene.one_function and has_band:
         name = machine.margin_lines[1] or ("margin" if sparse else "f = ±1")
         term = "f" if not sparse else "tube" if task == Task.REGRESS else "margin"
         keys.append(Key(Stroke(theme.muted, 1.5, (4, 3)), name, term))

@@ -107,7 +107,7 @@ def picture(
             shapes.append(marks.rings(solved_points, report, theme, size))
     above_shading = sum(isinstance(shape, Image | Area) for shape in shapes[:1])
     backdrop = _test_points(scene, frame if report else None, theme)
-    if placement and scene.task != Task.REGRESS:
+    if placement and placement.solution and scene.task != Task.REGRESS:
         backdrop[:0] = wide.histogram_shapes(placement, plot.view, theme)
     shapes[above_shading:above_shading] = backdrop
     shapes += extras.below
@@ -188,10 +188,7 @@ def _test_points(scene: Scene, frame: Frame | None, theme: Theme) -> list[Shape]
     style_indices = tests.labels * (scene.task == Task.CLASSIFY)
     shapes: list[Shape] = [Markers(coords, marks.test_markers(theme, size, opacity), style_indices)]
     if frame and frame.test_scores and frame.test_scores.tests is tests:
-        placement = placement_of(scene, frame)
         wrong = frame.test_scores.wrong
-        if placement and scene.many_classes:  # Only one of the machines is shown.
-            wrong = placement.wrong_tests
         shapes.insert(0, Markers(coords[wrong], (marks.error_cross(theme, size * 1.3, opacity),)))
     return shapes
 

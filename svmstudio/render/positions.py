@@ -5,6 +5,7 @@ import numpy as np
 from svmstudio.analysis.along_f import Placement
 from svmstudio.arrays import Floats
 from svmstudio.engine.frame import Frame
+from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
 
 
@@ -43,6 +44,6 @@ def position_of_probe(scene: Scene, frame: Frame | None) -> Floats | None:
     if (placement := placement_of(scene, frame)) is None:
         return None
     position: Floats = placement.place(case[None])[0]
-    if placement.height is None:  # A new case has no true value, so it lies on the diagonal.
+    if scene.task == Task.REGRESS:  # A new case has no true value, so it lies on the diagonal.
         position[1] = position[0]
     return position if np.isfinite(position).all() else None

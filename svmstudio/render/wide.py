@@ -26,11 +26,15 @@ def axes_along_f(scene: Scene, placement: Placement | None) -> tuple[Axis, Axis]
         target = scene.axis_names[-1]
         horizontal = Axis(f"predicted {target}, from {features}", term="f")
         return horizontal, Axis(f"true {target}", widest_label="000,000")
+    if not scene.one_function:
+        rows = [(-row, shortened(scene.classes[k], 12)) for row, k in enumerate(scene.present)]
+        lead = Axis(f"lead over the next class, from {features}", term="lead")
+        return lead, Axis("predicted class", ticks=tuple(rows))
     title = f"score f, from {features}"
-    if placement and scene.task == Task.FEATURES:
+    if placement and placement.solution and scene.task == Task.FEATURES:
         index = placement.report.fitted.solutions.index(placement.solution)
         title = f"score on component {index + 1}, from {features}"
-    elif placement and scene.many_classes:
+    elif placement and placement.solution and scene.many_classes:
         names = tuple(shortened(name, 16) for name in placement.scene.classes)
         title = (
             f"score f of {name_of(placement.solution.problem.class_pair, names)}, from {features}"

@@ -16,7 +16,8 @@ from svmstudio.machines.data import ClassPair
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES, default_machine
-from svmstudio.scene.scene import MAX_CLASSES, REAL, Scene
+from svmstudio.scene.recipe import with_values
+from svmstudio.scene.scene import MAX_CLASSES, REAL, Scene, Tests
 from svmstudio.scene.view import View
 
 DEFAULT_OPTIONS = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
@@ -35,17 +36,21 @@ def check_coordinates(points: Floats) -> None:
 
 
 def _with_all_columns(scene: Scene, coords: Floats) -> Floats:
-    return coords if coords.shape[1] == scene.n_columns else scene.cut.embed(coords)
+    points = coords if coords.shape[1] == scene.n_columns else scene.cut.embed(coords)
+    return points * (1, 0) if scene.is_padded else points
 
 
 def add_points(scene: Scene, points: Floats, label: int | Ints) -> Scene:
     """Add points. If only their positions on the plot are given, they lie in the slice."""
     check_coordinates(points)
     labels = np.append(scene.labels, np.broadcast_to(label, len(points)))
-    originals = scene.originals
+    originals, inputs = scene.originals, scene.inputs
+    if inputs is not None:
+        inputs = np.pad(inputs, ((0, len(points)), (0, 0)), constant_values=np.nan)
     return replace(
         scene,
         points=np.concatenate([scene.points, _with_all_columns(scene, points)]),
+        inputs=inputs,
         labels=labels,
         originals=None if originals is None else np.append(originals, [REAL] * len(points)),
     )
@@ -55,6 +60,7 @@ def move_points(scene: Scene, rows: Ints, coords: Floats) -> Scene:
     """Give points new values in every column, or in the two plotted columns alone."""
     columns = range(scene.n_columns) if coords.shape[-1] == scene.n_columns else scene.plotted
     cells = np.ix_(rows, np.array(columns))
+    coords = coords * (1, 0) if scene.is_padded else coords
     if (scene.points[cells] == coords).all():
         return scene
     check_coordinates(coords)
@@ -63,15 +69,27 @@ def move_points(scene: Scene, rows: Ints, coords: Floats) -> Scene:
     return replace(scene, points=points)
 
 
+def kept_originals(originals: Ints, kept: Ints) -> Ints | None:
+    """Return `Scene.originals` for the rows that are kept, or None if none of them is a copy."""
+    old = originals[kept]
+    renumbered = np.where(np.isin(old, kept), kept.searchsorted(old), np.arange(len(kept)))
+    return np.where(old == REAL, REAL, renumbered) if (old != REAL).any() else None
+
+
 def delete_points(scene: Scene, rows: Ints) -> Scene:
     if not len(rows):
         return scene
-    kept, originals = np.delete(np.arange(len(scene.points)), rows), None
-    if scene.originals is not None:
-        old = scene.originals[kept]
-        renumbered = np.where(np.isin(old, kept), kept.searchsorted(old), np.arange(len(kept)))
-        originals = np.where(old == REAL, REAL, renumbered) if (old != REAL).any() else None
-    return replace(scene, points=scene.points[kept], labels=scene.labels[kept], originals=originals)
+    kept, plane = np.delete(np.arange(len(scene.points)), rows), scene.plane
+    if plane.through and (scene.points[rows] == plane.through).all(axis=1).any():
+        plane = replace(plane, through=None)  # It would keep the values of a deleted row.
+    return replace(
+        scene,
+        points=scene.points[kept],
+        labels=scene.labels[kept],
+        inputs=None if scene.inputs is None else scene.inputs[kept],
+        originals=None if scene.originals is None else kept_originals(scene.originals, kept),
+        plane=plane,
+    )
 
 
 def relabel(scene: Scene, rows: Ints, label: int) -> Scene:
@@ -124,12 +142,9 @@ def remove_class(scene: Scene, label: int) -> Scene:
     if tests is not None:
         kept_tests = tests.labels != label
         labels = (tests.labels - (tests.labels > label))[kept_tests]
-        scene = replace(
-            scene,
-            tests=replace(tests, points=tests.points[kept_tests], labels=labels, rows=None)
-            if kept_tests.any()
-            else None,
-        )
+        inputs = None if tests.inputs is None else tests.inputs[kept_tests]
+        tests = Tests(tests.points[kept_tests], labels, tests.origin, inputs=inputs)
+        scene = replace(scene, tests=tests if kept_tests.any() else None)
     weights = scene.requested_options.class_weight
     if isinstance(weights, Mapping):
         weights = {key - (key > label): value for key, value in weights.items() if key != label}
@@ -158,9 +173,10 @@ def set_options(scene: Scene, **changes: Any) -> Scene:
     )
 
 
-def with_default_penalty(scene: Scene) -> Scene:
-    """Return the scene with the usual C, since a value that suited other data means nothing."""
-    return set_options(scene, C=Options.C)
+def set_values(scene: Scene, values: Mapping[str, float]) -> Scene:
+    """Set numeric settings of the machine and of its kernel, by their names."""
+    options = with_values(scene.requested_options, values)
+    return replace(scene, requested_options=options) if values else scene
 
 
 def kernel_named(scene: Scene, name: str) -> Kernel:
@@ -216,7 +232,8 @@ def set_standardised(scene: Scene, on: bool) -> Scene:
     if on == (scene.scaling is not None):
         return scene
     scaling = Scaling.standard(scene.points) if on else None
-    return fit_view(replace(scene, scaling=scaling))
+    recipe = replace(scene.recipe, decides_scaling=False)
+    return fit_view(replace(scene, scaling=scaling, recipe=recipe))
 
 
 def fit_view(scene: Scene) -> Scene:

@@ -1,23 +1,23 @@
-"""Makes a scene of real data, with a scaling and a kernel width that suit it."""
+"""Make a scene of real data that the window can show, and fit kernels to its units."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
-from svmstudio.kernels import KERNELS, Kernel, Linear, Rbf
+from svmstudio.kernels import KERNELS, Kernel, Rbf
 from svmstudio.kernels.rbf import gamma_of
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
+from svmstudio.scene.defaults import sized_settings
+from svmstudio.scene.refitting import with_informative_slice
 from svmstudio.scene.scene import MAX_CLASSES, Scene
-from svmstudio.wording import rounded
+from svmstudio.wording import count, rounded
 
-_MAX_SPREAD_RATIO = 2.5
-# Spreads outside this range are out of the reach of the kernels' sliders.
-_SPREAD_RANGE = (0.05, 20.0)
+MAX_VALUES = 6_000_000
+"""The most numbers that the window takes from a table, so that the scene can still be saved."""
 
 
 def columns_of(data: Data) -> Floats:
@@ -38,53 +38,39 @@ def axis_names(features: tuple[str, ...] | None, target: str, task: Task) -> tup
     return (*features, "") if len(features) == 1 else features
 
 
-def needs_standardising(scene: Scene) -> bool:
-    if scene.image_side or not len(scene.points):  # Pixels already share their units.
-        return False
-    features = scene.points[:, : scene.n_features]
-    # A constant column's deviation may be rounding error, and not 0.
-    spreads = features.std(axis=0)[np.ptp(features, axis=0) > 0]
-    if not len(spreads):
-        return False
-    low, high = spreads.min(), spreads.max()
-    return bool(
-        high > _MAX_SPREAD_RATIO * low or high < _SPREAD_RANGE[0] or high > _SPREAD_RANGE[1]
-    )
+def framed(scene: Scene) -> Scene:
+    """Return new data's scene with a first picture that shows all its points."""
+    check_can_show(scene)
+    return edits.fit_view(with_informative_slice(scene))
 
 
-def with_data(
-    scene: Scene, data: Data, task: Task, title: str,
-    axes: tuple[str, ...] | None, standardise: bool | None = None,
-) -> Scene:  # fmt: skip
-    """Return a new scene that holds this data and keeps the given scene's model."""
-    if len(data.classes) > MAX_CLASSES:
+def check_can_show(scene: Scene) -> None:
+    if len(scene.classes) > MAX_CLASSES:
         raise InputError(
-            f"The label has {len(data.classes)} classes, and the plot can show at most "
-            f"{MAX_CLASSES}. Choose another label, or use regression."
+            f"{scene.label_name or 'The label'} has {len(scene.classes)} classes, and the plot can "
+            f"show at most {MAX_CLASSES}. Choose another label, or use svmstudio fit."
         )
-    points = columns_of(data)
-    edits.check_coordinates(points)
-    if scene.axes is None and isinstance(scene.options.kernel, Linear):
-        # The first screen and Clear choose this kernel for a beginner's clicks, not for real data.
-        scene = edits.set_kernel(scene, edits.kernel_named(scene, Rbf.name))
-    scene = edits.set_options(edits.set_task(scene, task), class_weight=None)
-    loaded = Scene(
-        points,
+    n_rows = len(scene.points) + (len(scene.tests.points) if scene.tests else 0)
+    n_inputs = scene.n_features if scene.inputs is None else scene.inputs.shape[1]
+    if scene.source is not None and n_rows * (n_inputs + 1) > MAX_VALUES:
+        raise InputError(
+            f"{count(n_rows, 'row')} of {n_inputs:,} features are more than the window's limit of "
+            f"{MAX_VALUES:,} values. Choose fewer features, or use svmstudio fit."
+        )
+    edits.check_coordinates(scene.points)
+
+
+def with_data(data: Data, task: Task, axes: tuple[str, ...] | None) -> Scene:
+    """Return a scene that holds a program's data, as it is."""
+    scene = Scene(
+        columns_of(data),
         np.zeros(len(data), np.int64) if data.labels is None else data.labels.astype(np.int64),
         tuple(map(str, data.classes)),
         axes,
-        title,
-        requested_options=scene.requested_options,
-        other_kernels=scene.other_kernels,
-        show=replace(scene.show, fold=None),
-        snap=scene.snap,
     )
-    if standardise is None:
-        standardise = needs_standardising(loaded)
-    loaded = edits.fit_view(edits.set_standardised(loaded, standardise))
-    while len(loaded.classes) < 2:
-        loaded = edits.add_class(loaded)
-    return loaded
+    while len(scene.classes) < 2:
+        scene = edits.add_class(scene)
+    return framed(edits.set_task(scene, task))
 
 
 def suitable_rbf(scene: Scene) -> Rbf:
@@ -110,7 +96,7 @@ def _suited(kernel: Kernel, scene: Scene) -> Kernel:
 
 
 def with_data_defaults(scene: Scene) -> Scene:
-    """Return the scene with its kernels, and in regression C and ε, matched to the data."""
+    """Return the scene with its kernels, and in regression C and ε, matched to unscaled data."""
     data, current = scene.data, scene.requested_options.kernel
     if not len(data):
         return scene
@@ -119,12 +105,4 @@ def with_data_defaults(scene: Scene) -> Scene:
         if name in KERNELS:
             scene = edits.set_kernel(scene, _suited(edits.kernel_named(scene, name), scene))
     scene = edits.set_kernel(scene, _suited(current, scene))
-    if data.values is not None:
-        target_spread = float(data.values.std()) or 1.0
-        options = replace(
-            scene.requested_options,
-            C=rounded(3 * target_spread, 1),
-            epsilon=rounded(0.3 * target_spread, 1),
-        )
-        scene = replace(scene, requested_options=options)
-    return scene
+    return edits.set_values(scene, sized_settings(data, scene.options))

@@ -46,9 +46,11 @@ def with_copies(scene: Scene, rows: Ints, axis: int, mirror: bool) -> Scene:
     labels = np.concatenate([scene.labels, *[scene.labels[rows]] * len(copies)])
     known = np.full(len(scene.points), REAL) if scene.originals is None else scene.originals
     copied_rows = np.where(known[rows] == REAL, rows, known[rows])
+    inputs = scene.inputs
     return replace(
         scene,
         points=np.vstack([scene.points, *copies]),
+        inputs=None if inputs is None else np.vstack([inputs, *[inputs[rows]] * len(copies)]),
         labels=labels,
         originals=np.concatenate([known, *[copied_rows] * len(copies)]),
     )

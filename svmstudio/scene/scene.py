@@ -12,10 +12,12 @@ from svmstudio.kernels import Formula, Kernel, Linear
 from svmstudio.kernels.cut import Cut
 from svmstudio.machines.data import ClassPair, Data, all_class_pairs
 from svmstudio.machines.machine import Machine
-from svmstudio.machines.options import EPSILON_TUBE, Options, Task
+from svmstudio.machines.options import EPSILON_TUBE, ClassWeight, Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES, default_machine
 from svmstudio.parameters import Parameter
+from svmstudio.scene.preparation import Preparation
+from svmstudio.scene.recipe import Recipe
 from svmstudio.scene.studies import StudySettings
 from svmstudio.scene.view import Plane, View
 from svmstudio.wording import subscript
@@ -86,6 +88,8 @@ class Tests:
     """Where the points came from: HELD_OUT, FRESH, or the name of a file."""
     rows: Ints | None = None
     """The original rows of held-out points, in ascending order, so that they can be put back."""
+    inputs: Floats | None = None
+    """The points before they were prepared, as in `Scene.inputs`."""
 
 
 FOLDS = Parameter(
@@ -141,9 +145,12 @@ class Scene:
     notes: str = ""
     sample_spec: SampleSpec | None = None
     source: object = None
-    """The table that the points came from, so that other columns can be chosen."""
+    """The file that the points came from: how it was read, and its table if that is at hand."""
+    recipe: Recipe = field(default_factory=Recipe)
+    inputs: Floats | None = None
+    """Each point before the recipe prepared it, if it did. NaN marks a gap or an added point."""
     scaling: Scaling | None = None
-    """The standardisation. It is fixed when switched on, so that no edit moves other points."""
+    """The standardisation. It holds still under small edits, so that they move no other point."""
     axis_weights: tuple[float, ...] = (1.0, 1.0)
     """The weights of the first columns. Any further column has a weight of 1."""
     requested_options: Options = field(default_factory=Options)
@@ -197,6 +204,21 @@ class Scene:
     @property
     def n_features(self) -> int:
         return self.n_columns - (self.task == Task.REGRESS)
+
+    @property
+    def is_padded(self) -> bool:
+        """Whether a file's only feature has been given a second column of zeros, for the plot."""
+        return self.source is not None and self.axis_names[1:] == ("",) and self.n_features == 2
+
+    @property
+    def n_real_features(self) -> int:
+        return self.n_features - self.is_padded
+
+    @property
+    def preparation(self) -> Preparation | None:
+        """The recipe's preparation, unless another task has turned a feature into the target."""
+        steps = self.recipe.preparation
+        return steps if steps and len(steps.feature_names) == self.n_real_features else None
 
     @property
     def wide(self) -> bool:
@@ -269,8 +291,11 @@ class Scene:
         return self.task in (Task.CLASSIFY, Task.REGRESS)
 
     @property
-    def tunes_by_balanced_error(self) -> bool:
-        return self.balanced and self.task == Task.CLASSIFY
+    def error_weight(self) -> ClassWeight:
+        """How much each class's errors count in tuning, which must not undo the model's weights."""
+        if self.task != Task.CLASSIFY:
+            return None
+        return "balanced" if self.balanced else self.options.class_weight
 
     @property
     def rescaled(self) -> bool:

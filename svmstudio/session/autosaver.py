@@ -1,7 +1,7 @@
 """The autosaver keeps the user's work on disk. Work counts as saved only once it is written."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -16,7 +16,7 @@ from svmstudio.formats.writers.private import make_private_folder
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.session.autosave_store import AutosaveStore, Save
-from svmstudio.session.lessons import playback
+from svmstudio.session.lessons import hand_ins, playback
 from svmstudio.session.session import Session
 from svmstudio.session.state import AuthoringState
 
@@ -158,29 +158,17 @@ class Autosaver(QObject):
 
     def _take_up_answers(self) -> None:
         """Merge what the other windows have saved or deleted into this window's answers."""
-        answer_store, state = self.store.answer_store, self._session.state
+        answer_store = self.store.answer_store
         if self._writing is not None or not answer_store.has_news():
             return
         self._queue_changes()
         had_file = answer_store.path.exists()
         merged = answer_store.with_news(self._answers)
         was_damaged = had_file and not answer_store.path.exists()  # It has been put aside.
-        if (position := state.playback.lesson) and position.address in merged.steps:
-            # The step on the screen keeps its own draft. Otherwise two windows that showed the
-            # same step would each record theirs again, for ever.
-            own = self._answers.work_on(position.address)
-            shown = replace(
-                merged.work_on(position.address),
-                draft=own.draft,
-                notes=own.notes,
-                stamps=own.stamps,
-                changed_at=own.changed_at,
-            )
-            merged = replace(merged, steps={**merged.steps, position.address: shown})
         self._answers = merged
         if was_damaged or answer_store.path in self._unsaved:
             self._queue(answer_store.path, merged, edited=True)
-        self._session.set_homework(work=merged)
+        hand_ins.take_up(self._session, merged)
 
     def _queue_changes(self) -> None:
         session, draft = self._session, self._session.state.authoring.draft

@@ -10,13 +10,10 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from svmstudio.errors import InternalError
 from svmstudio.formats.writers.private import PRIVATE_FILE, make_private_folder, restrict_to_owner
 
 log = logging.getLogger("svmstudio")
-
-
-class InternalError(RuntimeError):
-    """A fault in the app spoilt work that nobody was watching, such as drawing a picture."""
 
 
 class _PrivateLog(RotatingFileHandler):

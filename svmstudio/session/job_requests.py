@@ -21,22 +21,25 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.probability import calibrate
 from svmstudio.machines.training import prepare
 from svmstudio.scene import edits
+from svmstudio.scene.recipe import with_values
 from svmstudio.scene.scene import Scene
 from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
 from svmstudio.slices import Sliced, at_once
 from svmstudio.tuning import estimate as estimates
 from svmstudio.tuning import search_axes
+from svmstudio.tuning.choosing import search_scene
 from svmstudio.tuning.comparison import Comparison, compare_kernels
 from svmstudio.tuning.curves import curves
+from svmstudio.tuning.estimate import Estimate
 from svmstudio.tuning.held_out import fold_scene
-from svmstudio.tuning.importance import Importance, permutation_importance
+from svmstudio.tuning.importance import MAX_POINTS, Importance, permutation_importance
+from svmstudio.tuning.nested import Tuning, nested_estimate
 from svmstudio.tuning.path import Path, path
 from svmstudio.tuning.pool import cores
-from svmstudio.tuning.scene_splits import cv_setup_of, for_search, search_setup
-from svmstudio.tuning.search import search
+from svmstudio.tuning.scene_splits import cv_setup_of, for_many_settings, for_search, sampled
 from svmstudio.tuning.search_axes import penalty_axis
-from svmstudio.tuning.validated_scores import validation_curve
+from svmstudio.tuning.validated_scores import ValidatedCurves, validation_curves
 
 
 def spectrum(session: Session) -> JobResult:
@@ -50,14 +53,26 @@ def _validation_key(scene: Scene) -> tuple[object, ...]:
 
 
 def estimate(session: Session) -> JobResult:
-    """Request the validation error of the scene's model."""
-    scene = session.scene
-    work = partial(estimates.estimate, cv_setup_of(scene), replace(scene.options, solver="auto"))
-    return session.jobs.ask(
-        Job(
-            "estimate", (_validation_key(scene), scene.options), work, long=True, title="Validating"
-        )
-    )
+    """Request the validation error of the scene's present setting."""
+    scene, options = session.scene, replace(session.scene.options, solver="auto")
+    key = _validation_key(scene), options, scene.active_threshold
+
+    def work() -> Generator[Estimate | None, None, Estimate]:
+        return estimates.estimate(cv_setup_of(scene), options)
+
+    return session.jobs.ask(Job("estimate", key, work, long=True, title="Validating"))
+
+
+def nested(session: Session, tuning: Tuning) -> JobResult:
+    """Request the error on new cases of a model that was tuned in this way."""
+    scene, options = session.scene, replace(session.scene.options, solver="auto")
+    untuned = with_values(options, dict.fromkeys(tuning.names, 1))
+    key = _validation_key(scene), scene.error_weight, scene.active_threshold, tuning, untuned
+
+    def work() -> Generator[Estimate | None, None, Estimate]:
+        return nested_estimate(cv_setup_of(scene), options, tuning, cores())
+
+    return session.jobs.ask(Job("nested", key, work, long=True, title="Tuning inside each fold"))
 
 
 def _in_notation(session: Session, job: Job) -> JobResult:
@@ -69,30 +84,24 @@ def _in_notation(session: Session, job: Job) -> JobResult:
 
 
 def tuning_map(session: Session) -> JobResult:
-    scene, balanced = session.scene, session.scene.tunes_by_balanced_error
+    scene = session.scene
     key = (
         _validation_key(scene),
-        balanced,
+        scene.error_weight,
         search_axes.without_searched(scene.options, machine=True, kernel=True),
     )
     return _in_notation(
-        session,
-        Job(
-            "map",
-            key,
-            lambda: search(search_setup(scene), scene.options, cores()),
-            long=True,
-            title="Mapping",
-        ),
+        session, Job("map", key, partial(search_scene, scene), long=True, title="Mapping")
     )
 
 
 def tuning_curves(session: Session) -> JobResult:
-    scene, balanced = session.scene, session.scene.tunes_by_balanced_error
+    scene = session.scene
     of_kernel = session.state.charts.curves_of_kernel and bool(scene.options.kernel.parameters)
     key = (
         _validation_key(scene),
-        balanced,
+        scene.error_weight,
+        scene.active_threshold,
         of_kernel,
         search_axes.without_searched(scene.options, machine=not of_kernel, kernel=of_kernel),
     )
@@ -101,7 +110,7 @@ def tuning_curves(session: Session) -> JobResult:
         Job(
             "curves",
             key,
-            lambda: curves(search_setup(scene), scene.options, of_kernel),
+            lambda: curves(for_many_settings(cv_setup_of(scene)), scene.options, of_kernel),
             long=True,
             title="Drawing curves",
         ),
@@ -111,14 +120,17 @@ def tuning_curves(session: Session) -> JobResult:
 def threshold_curve(session: Session) -> JobResult:
     """Request the ROC curve of the validation folds, which never include the test points."""
     scene = session.scene
-    work = partial(validation_curve, for_search(cv_setup_of(scene)), scene.options)
+
+    def work() -> Sliced[ValidatedCurves]:
+        return validation_curves(for_many_settings(cv_setup_of(scene)), scene.options)
+
     return session.jobs.ask(
         Job("thresholds", (_validation_key(scene), scene.options), work, long=True)
     )
 
 
 def kernel_comparison(session: Session) -> JobResult:
-    scene, balanced = session.scene, session.scene.tunes_by_balanced_error
+    scene = session.scene
     kernels = [edits.kernel_named(scene, name) for name in featured_kernels()]
     # Choosing a row changes the kernel and the searched values, and must not start it all again.
     settings = [
@@ -129,9 +141,9 @@ def kernel_comparison(session: Session) -> JobResult:
     ]
 
     def work() -> Generator[Comparison | None, None, Comparison]:
-        return compare_kernels(search_setup(scene), scene.options, kernels, cores())
+        return compare_kernels(for_search(cv_setup_of(scene)), scene.options, kernels, cores())
 
-    key = _validation_key(scene), balanced, settings
+    key = _validation_key(scene), scene.error_weight, settings
     return session.jobs.ask(Job("comparison", key, work, long=True, title="Tuning each kernel"))
 
 
@@ -141,9 +153,10 @@ def importance(session: Session) -> JobResult:
 
     def work() -> Generator[Importance | None, None, Importance]:
         groups = [field.columns for field in case_fields(scene)]
-        return permutation_importance(search_setup(scene), scene.options, groups)
+        setup = sampled(for_many_settings(cv_setup_of(scene)), MAX_POINTS)
+        return permutation_importance(setup, scene.options, groups)
 
-    key = _validation_key(scene), scene.tunes_by_balanced_error, scene.options
+    key = _validation_key(scene), scene.error_weight, scene.active_threshold, scene.options
     return session.jobs.ask(Job("importance", key, work, long=True, title="Shuffling each feature"))
 
 
@@ -192,7 +205,14 @@ def fold(session: Session) -> JobResult:
     index = scene.show.fold
     if index is None or not scene.tunable:
         return JobResult()
-    key = scene.problem_key, scene.plane_key, scene.validation, index, viewport
+    key = (
+        scene.problem_key,
+        scene.plane_key,
+        scene.active_threshold,
+        scene.validation,
+        index,
+        viewport,
+    )
     return session.jobs.ask(
         Job("fold", key, lambda: final_frame(fold_scene(scene, index), viewport))
     )
@@ -242,7 +262,8 @@ def without_selected_point(session: Session) -> JobResult:
         reduced = replace(edits.delete_points(scene, np.array([row])), pinned=None)
         return final_frame(reduced, viewport, start)
 
-    return session.jobs.ask(Job("ghost", (scene.problem_key, scene.plane_key, row, viewport), work))
+    key = scene.problem_key, scene.plane_key, scene.active_threshold, row, viewport
+    return session.jobs.ask(Job("ghost", key, work))
 
 
 def shown_frame(session: Session) -> Frame | None:

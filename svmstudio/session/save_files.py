@@ -24,7 +24,7 @@ _HEAD_BYTES = 1000
 def read_save(path: Path, notes: list[str]) -> Work | None:
     """Return a save's work, or None. Put a damaged file aside, and add any message to `notes`."""
     try:
-        document = open_document(path, "utf-8")
+        document = open_document(path, is_automatic=True)
     except (NewerVersionError, LimitError, UnreadableFileError) as error:
         notes.append(
             f"An automatic save could not be opened, and was left unchanged in {path.parent}. "
@@ -77,7 +77,9 @@ def holds(path: Path, content: bytes) -> bool:
 @lru_cache(256)
 def _upgraded_digest(path: Path, _modified_at: int) -> bytes | None:
     with suppress(ValueError):
-        return digest_of(document_file(open_document(path, "utf-8").content, for_owner=True))
+        return digest_of(
+            document_file(open_document(path, is_automatic=True).content, for_owner=True)
+        )
     return None
 
 

@@ -20,6 +20,7 @@ from svmstudio.theory.learning_curve import learning_curve
 from svmstudio.theory.other_samples import draws_key, other_samples
 from svmstudio.theory.primal import primal_of
 from svmstudio.theory.separating_lines import separating_lines
+from svmstudio.tuning.nested import Tuning
 from svmstudio.worked.page import Page
 from svmstudio.worked.problem import exact_problem
 from svmstudio.worked.solution_page import problem_page, solution_page
@@ -75,7 +76,7 @@ def samples(session: Session) -> JobResult:
     scene, full = session.scene, session.viewport_for(session.scene)
     scale = (150 if session.dragging else 480) / max(full.width, full.height, 1)
     viewport = Viewport(full.view, round(full.width * scale), round(full.height * scale))
-    key = draws_key(scene), scene.problem_key, scene.plane_key, viewport
+    key = draws_key(scene), scene.problem_key, scene.plane_key, viewport, Tuning.of(scene)
     work = partial(other_samples, scene, viewport, session.jobs.latest("samples"))
     return session.jobs.ask(Job("samples", key, work))
 
@@ -86,7 +87,10 @@ def _trials_key(scene: Scene) -> object:
 
 def learning(session: Session) -> JobResult:
     scene = session.scene
-    key, work = (_trials_key(scene), scene.options), partial(learning_curve, scene)
+    key, work = (
+        (_trials_key(scene), scene.options, Tuning.of(scene)),
+        partial(learning_curve, scene),
+    )
     return session.jobs.ask(
         Job("learning", key, work, long=True, title="Training on more and more points")
     )
@@ -138,8 +142,9 @@ def contestants(session: Session) -> list[JobResult]:
     """Request our machine's result, and then each rival's. The rivals wait for a drag to end."""
     scene = session.scene
     key = _trials_key(scene), scene.plotted, scene.plane.through
-    work = partial(rivals.judge, scene, partial(rivals.train_our_machine, scene.options))
-    results = [session.jobs.ask(Job("our machine", (key, scene.options), work))]
+    tuning, work = Tuning.of(scene), partial(rivals.judge_our_machine, scene)
+    own_key = key, scene.options, scene.active_threshold, tuning
+    results = [session.jobs.ask(Job("our machine", own_key, work, long=tuning is not None))]
     for rival in rivals.RIVALS:
         setting = rival.setting(scene)
         work = partial(rivals.judge, scene, partial(rival.train, setting))

@@ -31,6 +31,8 @@ from svmstudio.wording import count, number, typed_value
 
 # Numbers that differ by less than this share count as equal, since the solver rounds.
 _ROUNDING = 1e-6
+_ABOUT_THRESHOLD = ("missed", "false_positives")
+_ABOUT_ERRORS = ("errors", "test_error", "validation_error")
 _TESTS = {
     "below": operator.lt,
     "at_most": operator.le,
@@ -118,7 +120,9 @@ def _mark_goals(step: Step, exercise: Exercise, response: Response) -> Sliced[Ve
     except InputError as error:
         return Verdict(False, (str(error),), is_void=True)
     wants_clusters = any(isinstance(g, Bound) and g.measure == "clusters" for g in exercise.goals)
-    frame = yield from solved(edits.set_shown(work.scene, "clusters", wants_clusters))
+    # A goal about errors judges the machine at f = 0, so that moving the threshold cannot meet it.
+    machine = replace(edits.set_shown(work.scene, "clusters", wants_clusters), threshold=0.0)
+    frame = yield from solved(machine)
     if frame.error:
         return Verdict(False, (str(frame.error),))
     findings, is_right = [], True
@@ -126,20 +130,24 @@ def _mark_goals(step: Step, exercise: Exercise, response: Response) -> Sliced[Ve
         if isinstance(goal, PointGoal):
             is_met, finding = _has_role(goal, work, frame), goal_text(goal, start)
         else:
-            is_met, finding = yield from _judge_bound(goal, frame)
+            is_met, finding = yield from _judge_bound(goal, frame, work.scene.active_threshold)
         findings.append(f"{'✓' if is_met else '✗'} {finding}")
         is_right = is_right and is_met
     return Verdict(is_right, tuple(findings))
 
 
-def _judge_bound(goal: Bound, frame: Frame) -> Sliced[tuple[bool, str]]:
+def _judge_bound(goal: Bound, frame: Frame, threshold: float) -> Sliced[tuple[bool, str]]:
     scene = frame.scene
+    if goal.measure in _ABOUT_THRESHOLD:
+        scene = replace(scene, threshold=threshold)
     value = yield from measured(goal.measure, Subject(scene, frame, np.empty(0, np.int64)))
     is_met = False
     if isinstance(value, int | float):
         is_close = math.isclose(value, goal.limit, rel_tol=_ROUNDING)
         is_met = bool(_TESTS[goal.comparison](goal.limit if is_close else value, goal.limit))
     name, shown = GOAL_MEASURES[goal.measure], value_text(goal.measure, value, scene)
+    if threshold and goal.measure in _ABOUT_ERRORS:
+        shown += " at the threshold f = 0"
     return is_met, f"{name}: {shown} (the goal is {_bound_text(goal, scene)})"
 
 

@@ -26,7 +26,7 @@ from svmstudio.machines.options import Task
 from svmstudio.machines.probability import calibrate
 from svmstudio.machines.solution import Solution
 from svmstudio.scene.scene import Scene
-from svmstudio.slices import Sliced
+from svmstudio.slices import Sliced, quietly
 from svmstudio.tuning.estimate import estimate
 from svmstudio.tuning.scene_splits import cv_setup_of
 from svmstudio.tuning.search_axes import mean_distance
@@ -201,12 +201,7 @@ def _validation_error(subject: Subject) -> Sliced[Value]:
     if not scene.tunable:
         return None
     work = estimate(cv_setup_of(scene), replace(scene.options, solver="auto"))
-    try:
-        while True:
-            next(work)
-            yield
-    except StopIteration as stop:
-        return float(stop.value.error)
+    return (yield from quietly(work)).error
 
 
 def _probability(subject: Subject) -> Sliced[Value]:

@@ -25,7 +25,9 @@ def with_opening(step: Step, scene: Scene) -> Step:
         changes = patch_between(old, scene, count(first_free)).points
         start = replace(old, scene=replace(old.scene, classes=scene.classes))
         matched = patched(start, Patch(points=changes))
-        scene = replace(scene, points=matched.scene.points, labels=matched.scene.labels)
+        rows = matched.scene
+        inputs = rows.inputs if scene.recipe.preparation is rows.recipe.preparation else None
+        scene = replace(scene, points=rows.points, labels=rows.labels, inputs=inputs)
         numbers = matched.numbers.tolist()
         gone = {number for number, row in changes.items() if not row}
         kept = _named_points(step) - gone

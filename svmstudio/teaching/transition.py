@@ -57,6 +57,7 @@ class Transition:
             end,
             points=self._points_at(fraction),
             labels=start.labels,
+            inputs=start.inputs,
             originals=start.originals,
             requested_options=_options_between(start, end, fraction),
             threshold=_linear(start.threshold, end.threshold, fraction),

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from svmstudio.machines.scores import prediction_error
 from svmstudio.machines.training import prepare, train
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
-from svmstudio.theory.new_points import Origin, part_of, trials
+from svmstudio.theory.new_points import Origin, left_out_setup, part_of, trials
+from svmstudio.tuning.nested import Tuning
+from svmstudio.tuning.pool import cores
 
 N_REPEATS, _N_SIZES = 10, 12
 _FRESH_SIZES = (400, 1000)
@@ -42,6 +45,17 @@ def errors_of(training: Data, test: Data, options: Options) -> Sliced[tuple[floa
     return np.nan, np.nan
 
 
+def _settings_of_trials(scene: Scene, options: Options, origin: Origin) -> Sliced[list[Options]]:
+    """Return the options that the trials take in turn. No fold is tested on what tuned it."""
+    tuning, settings = Tuning.of(scene), []
+    if tuning is None or origin != Origin.LEFT_OUT:
+        return [options]
+    setup = left_out_setup(scene)
+    for rows in setup.folds()[:N_REPEATS]:
+        settings.append((yield from tuning.choose(setup.without(rows), options, cores())))
+    return settings
+
+
 def learning_curve(scene: Scene) -> Generator[LearningCurve | None, None, None]:
     options, rng = replace(scene.options, solver="auto"), np.random.default_rng(0)
     prepare(scene.data, options)
@@ -50,11 +64,12 @@ def learning_curve(scene: Scene) -> Generator[LearningCurve | None, None, None]:
     largest = min(len(run.training) for run in runs)
     if largest <= smallest:
         raise InputError("There are too few points for a learning curve. Add more points.")
+    settings = yield from _settings_of_trials(scene, options, origin)
     sizes, rows = np.unique(np.geomspace(smallest, largest, _N_SIZES).round().astype(int)), []
     for size in sizes.tolist():
         row = []
-        for training, test in runs:
-            row.append((yield from errors_of(part_of(training, size, rng), test, options)))
+        for (training, test), own in zip(runs, cycle(settings)):
+            row.append((yield from errors_of(part_of(training, size, rng), test, own)))
         rows.append(row)
         errors = np.array(rows)
         yield LearningCurve(len(rows) / len(sizes), sizes, errors[..., 0], errors[..., 1], origin)

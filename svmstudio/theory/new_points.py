@@ -14,9 +14,10 @@ from svmstudio.datasets.samples import SAMPLES, generate_points
 from svmstudio.machines.data import Data
 from svmstudio.scene.scene import REAL, Scene
 from svmstudio.tuning.held_out import without_tests
-from svmstudio.tuning.scene_splits import MAX_SEARCHED, search_setup
+from svmstudio.tuning.scene_splits import cv_setup_of, for_many_settings, sampled
+from svmstudio.tuning.splits import CvSetup
 
-N_UNSEEN = 1000
+N_UNSEEN = MAX_POINTS = 1000
 _FIRST_SEED = 2_000_003
 
 
@@ -66,14 +67,18 @@ def real_points(scene: Scene) -> Data:
     """Return the training points without artificial copies, or a random part if they are many."""
     rows = np.arange(len(scene.points))
     rows = rows if scene.originals is None else rows[scene.originals == REAL]
-    return scene.data.take(rows[sample_rows(len(rows), MAX_SEARCHED)])
+    return scene.data.take(rows[sample_rows(len(rows), MAX_POINTS)])
+
+
+def left_out_setup(scene: Scene) -> CvSetup:
+    return sampled(for_many_settings(cv_setup_of(scene)), MAX_POINTS)
 
 
 def trials(scene: Scene, count: int, fresh_size: int) -> tuple[list[Trial], Origin]:
     """Return that many trials. Without unseen points, they go through the validation's folds."""
     test, origin = unseen_points(scene)
     if test is None:
-        setup = search_setup(scene)
+        setup = left_out_setup(scene)
         folds = setup.folds()
         return [Trial(*setup.split(folds[k % len(folds)])) for k in range(count)], origin
     if can_draw_again(scene):

@@ -10,6 +10,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.scores import error_of, point_losses, prediction_error
 from svmstudio.machines.training import prepare, train_each
+from svmstudio.scene.refitting import tuned_names
 from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced
 from svmstudio.theory.new_points import (
@@ -53,6 +54,11 @@ def draws_key(scene: Scene) -> object:
     return scene.points_key, scene.tests, scene.sample_spec, scene.classes
 
 
+def has_seen_every_label(scene: Scene) -> bool:
+    """Return whether the labels of all the points helped to choose the features or the settings."""
+    return bool(tuned_names(scene) or (scene.preparation and scene.preparation.ranks))
+
+
 def draws_of(scene: Scene) -> Draws:
     own, rng = real_points(scene), np.random.default_rng(0)
     (test, origin), are_fresh = unseen_points(scene), can_draw_again(scene)
@@ -85,6 +91,7 @@ def other_samples(
         previous.draws if previous and previous.draws.key == draws_key(scene) else draws_of(scene)
     )
     results = yield from train_each(draws.samples, options)
+    is_fair = draws.origin != Origin.LEFT_OUT or not has_seen_every_label(scene)
     models, predictions, training_errors, test_errors = [], [], [], []
     for fitted, rows in zip(results, draws.test_rows, strict=True):
         if isinstance(fitted, InputError):
@@ -94,7 +101,9 @@ def other_samples(
         own_predictions = fitted.predictions(fitted.training_decisions())
         training_errors.append(prediction_error(own_predictions, fitted.data))
         losses = point_losses(predictions[-1], draws.test)[rows]
-        test_errors.append(error_of(losses.mean(), fitted.data) if len(rows) else np.nan)
+        test_errors.append(
+            error_of(losses.mean(), fitted.data) if len(rows) and is_fair else np.nan
+        )
         yield
     if not models:
         raise InputError(f"None of the samples has a solution. {results[-1]}")

@@ -21,8 +21,10 @@ from svmstudio.machines.training import prepare, train
 from svmstudio.parameters import Parameter
 from svmstudio.scene import edits, studies
 from svmstudio.scene.scene import Scene
-from svmstudio.slices import Sliced, in_thread
-from svmstudio.tuning.scene_splits import search_setup
+from svmstudio.slices import Sliced, in_thread, quietly
+from svmstudio.tuning.nested import Tuning, nested_estimate
+from svmstudio.tuning.pool import cores
+from svmstudio.tuning.scene_splits import cv_setup_of, for_many_settings
 
 T = TypeVar("T")
 Predictor = Callable[[Floats], Sliced[Ints]]
@@ -106,13 +108,14 @@ RIVALS = (
 # fmt: on
 
 
-def train_our_machine(options: Options, data: Data) -> Sliced[Predictor]:
-    fitted = yield from train(data, replace(options, solver="auto"))
+def train_our_machine(scene: Scene, data: Data) -> Sliced[Predictor]:
+    fitted = yield from train(data, replace(scene.options, solver="auto"))
 
     def predict(points: Floats) -> Sliced[Ints]:
         parts = []
         for start in range(0, len(points), _CHUNK):
-            parts.append(fitted.predictions(fitted.decisions(points[start : start + _CHUNK])))
+            decisions = fitted.decisions(points[start : start + _CHUNK])
+            parts.append(fitted.predictions(decisions - scene.active_threshold))
             yield
         return np.concatenate(parts).astype(np.int64)
 
@@ -129,18 +132,27 @@ class Result:
     test_error: float = np.nan
 
 
+def judge_our_machine(scene: Scene) -> Sliced[Result]:
+    """Judge the scene's machine. If it was tuned, its validation error comes from nested folds."""
+    result, tuning = (yield from judge(scene, partial(train_our_machine, scene))), Tuning.of(scene)
+    if tuning is None or np.isnan(result.validation_error):
+        return result
+    setup, options = for_many_settings(cv_setup_of(scene)), replace(scene.options, solver="auto")
+    nested = yield from quietly(nested_estimate(setup, options, tuning, cores()))
+    return replace(result, validation_error=nested.error)
+
+
 def judge(scene: Scene, trainer: Trainer) -> Sliced[Result]:
     prepare(scene.data, Options())
     scene = edits.set_plane(scene, along_f=False) if scene.wide else scene
-    setup, tests = search_setup(scene), scene.tests
+    tests = scene.tests
     viewport = tile_viewport(scene, 300)
     xs, ys = viewport.lines(max(1.25, 260 * np.sqrt(scene.n_features / _MAX_GRID_VALUES)))
-    mesh = Data(scene.cut.embed(mesh_of(xs, ys)))
-    others = [scene.data_of(tests.points, tests.labels)] if tests else []
-    training, mesh, *others = setup.scaled(setup.data, mesh, *others)
+    training, mesh = scene.data, scene.features_at(scene.cut.embed(mesh_of(xs, ys)))
+    others = [scene.data_of(scene.to_kernel(tests.points), tests.labels)] if tests else []
     try:
         predict = yield from trainer(training)
-        regions = (yield from predict(mesh.points)).reshape(len(ys), len(xs))
+        regions = (yield from predict(mesh)).reshape(len(ys), len(xs))
     except InputError as error:
         return Result(Tile(scene, None, None, str(error)))
     borders = [
@@ -161,7 +173,7 @@ def judge(scene: Scene, trainer: Trainer) -> Sliced[Result]:
 
 
 def _validation_error(scene: Scene, trainer: Trainer) -> Sliced[float]:
-    setup, mistakes = search_setup(scene), []
+    setup, mistakes = for_many_settings(cv_setup_of(scene)), []
     try:
         for training, test in map(setup.split, setup.folds()):
             predict = yield from trainer(training)

@@ -7,6 +7,7 @@ from svmstudio.errors import InputError
 from svmstudio.kernels import Kernel
 from svmstudio.machines.options import Options
 from svmstudio.tuning.search import search
+from svmstudio.tuning.search_axes import SearchAxis
 from svmstudio.tuning.splits import CvSetup
 
 
@@ -17,6 +18,7 @@ class TunedKernel:
     options: Options
     error: float
     standard_error: float
+    axes: tuple[SearchAxis | None, ...]
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Comparison:
 
     results: tuple[TunedKernel, ...]
     progress: float
+
+    @property
+    def best(self) -> TunedKernel | None:
+        return min(self.results, key=lambda result: result.error, default=None)
 
 
 def compare_kernels(
@@ -41,7 +47,8 @@ def compare_kernels(
                 yield None if progress is None else Comparison(tuple(results), progress)
         except InputError:
             continue
-        if error_map and (cell := error_map.simplest):
+        if error_map and (cell := error_map.chosen):
             error, standard_error = error_map.errors[cell], error_map.standard_errors[cell]
-            results.append(TunedKernel(error_map.setting(start, *cell), error, standard_error))
+            setting, axes = error_map.setting(start, *cell), (error_map.x_axis, error_map.y_axis)
+            results.append(TunedKernel(setting, error, standard_error, axes))
     return Comparison(tuple(results), 1.0)

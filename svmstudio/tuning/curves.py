@@ -18,7 +18,7 @@ from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.optimisers import SECOND_ORDER
 from svmstudio.tuning.search_axes import SearchAxis, kernel_axis, penalty_axis
-from svmstudio.tuning.splits import CvSetup, losses
+from svmstudio.tuning.splits import CvSetup
 
 TRAINING, VALIDATION, SPREAD, SUPPORT, MARGIN, STEPS = range(6)
 _N_VALUES = 29
@@ -58,7 +58,7 @@ def curves(
     """Yield the curves after each value of the parameter, and None while working."""
     splits = [setup.split(rows) for rows in setup.folds()]
     weights = setup.error_weights([test for _, test in splits])
-    (scaled_data,) = setup.scaled(setup.data)
+    scaled_data = setup.scaled()
     axis = (of_kernel and kernel_axis(scaled_data, options, _N_VALUES)) or penalty_axis(
         scaled_data, options, _N_VALUES
     )
@@ -71,8 +71,10 @@ def curves(
         try:
             fitted = yield from train(scaled_data, setting)
             for index, (training, test) in enumerate(splits):
-                fold = starts[index] = yield from train(training, setting, starts[index])
-                fold_losses.append(losses(fold, fold.decisions(test.points), test) * weights[index])
+                own = axis.with_value(setup.resized(options, training), value)
+                fold = starts[index] = yield from train(training, own, starts[index])
+                losses = setup.losses(fold, fold.decisions(test.points), test)
+                fold_losses.append(losses * weights[index])
             # The steps only grow with C, so stop counting once there are too many.
             if axis.name != "C" or not np.isnan(steps):
                 steps = yield from _count_smo_steps(scaled_data, setting)
@@ -93,7 +95,7 @@ def curves(
 
 def _training_error(fitted: Fitted, setup: CvSetup) -> float:
     point_losses, (weights,) = (
-        losses(fitted, fitted.training_decisions(), fitted.data),
+        setup.losses(fitted, fitted.training_decisions(), fitted.data),
         setup.error_weights([fitted.data]),
     )
     return float(error_of((point_losses * weights).mean(), fitted.data))

@@ -1,13 +1,14 @@
 """Compute the validation error of one setting, by the cheapest method that is exact."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from svmstudio.analysis.report import idle_points_are_irrelevant
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Ints
+from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Options
 from svmstudio.machines.scores import error_of
@@ -16,8 +17,8 @@ from svmstudio.machines.space import Space
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import MAX_POINTS_IN_THREAD, train
 from svmstudio.processes import in_process
-from svmstudio.slices import in_thread
-from svmstudio.tuning.splits import CvSetup, losses
+from svmstudio.slices import Sliced, in_thread
+from svmstudio.tuning.splits import CvSetup, FittedRecipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,30 +34,47 @@ class Estimate:
 
 
 def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, None, Estimate]:
-    data, folds = setup.data, setup.folds()
-    (scaled_data,) = setup.scaled(data)
+    data, folds, recipe = setup.data, setup.folds(), setup.fit()
+    scaled_data = recipe(data)
     fitted = yield from train(scaled_data, options, exact=True)
-    point_losses, bound = losses(fitted, fitted.training_decisions(), scaled_data), np.nan
+    point_losses, bound = setup.losses(fitted, fitted.training_decisions(), scaled_data), np.nan
     refitted = folds
-    if setup.validation.method == "loo" and not setup.standardise and setup.originals is None:
+    if setup.validation.method == "loo" and (yield from _refits_nothing(setup, recipe, options)):
         if _one_solve_suffices(fitted):
             work = partial(_left_out_values, fitted.solutions[0], options)
             large = len(data) > MAX_POINTS_IN_THREAD
             decisions = yield from (in_process(in_thread, work) if large else in_thread(work))
-            point_losses, refitted = losses(fitted, decisions[None], scaled_data), []
+            point_losses, refitted = setup.losses(fitted, decisions[None], scaled_data), []
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])
-            # A point of weight 0 can be an error without being a support vector.
-            if data.labels is not None and all(s.problem.weights.all() for s in fitted.solutions):
+            # A point of weight 0, or one beyond a threshold, can be an error with α = 0.
+            has_weights = all(solution.problem.weights.all() for solution in fitted.solutions)
+            if data.labels is not None and has_weights and not setup.threshold:
                 bound = len(refitted) / len(data)
     for done, rows in enumerate(refitted):
         training, test = setup.split(rows)
-        fold = yield from train(training, options, fitted, exact=True)
-        point_losses[rows] = losses(fold, fold.decisions(test.points), test)
+        fold = yield from train(training, setup.resized(options, training), fitted, exact=True)
+        point_losses[rows] = setup.losses(fold, fold.decisions(test.points), test)
         yield Estimate(done / len(refitted)) if done % (len(refitted) // 50 + 1) == 0 else None
+    return replace(summarised(point_losses, folds, data), fits=len(refitted), bound=bound)
+
+
+def summarised(point_losses: Floats, folds: list[Ints], data: Data) -> Estimate:
     error = float(error_of(point_losses[np.concatenate(folds)].mean(), data))
     by_fold = error_of(np.array([point_losses[rows].mean() for rows in folds]), data)
-    return Estimate(1.0, error, by_fold, len(refitted), bound)
+    return Estimate(1.0, error, by_fold, len(folds))
+
+
+def _refits_nothing(setup: CvSetup, recipe: FittedRecipe, options: Options) -> Sliced[bool]:
+    """Return whether leaving out any one point changes nothing that comes before the solver."""
+    if recipe.scaling or recipe.preparation or setup.originals is not None:
+        return False
+    for rows in setup.folds() if setup.decides_scaling or setup.sized else ():
+        rest = setup.without(rows)
+        if rest.fit().scaling or rest.resized(options, rest.data) != options:
+            return False
+        yield
+    return True
 
 
 def _one_solve_suffices(fitted: Fitted) -> bool:

@@ -6,20 +6,19 @@ import numpy as np
 
 from svmstudio.arrays import Ints
 from svmstudio.errors import InputError
-from svmstudio.machines.scaling import Scaling
 from svmstudio.scene import edits
+from svmstudio.scene.refitting import refitted, untuned
 from svmstudio.scene.scene import HELD_OUT, REAL, Scene, Tests
 from svmstudio.tuning.scene_splits import cv_setup_of
 from svmstudio.tuning.splits import holdout
 
 
 def _with_held_out(scene: Scene, rows: Ints) -> Scene:
-    """Return the scene with these rows held out, and any scaling refitted on the others."""
+    """Return the scene with these rows held out, and its recipe fitted to the others."""
     kept, rows = edits.delete_points(scene, cv_setup_of(scene).with_copies(rows)), np.sort(rows)
-    scaling = Scaling.standard(kept.points) if scene.scaling else None
-    return replace(
-        kept, tests=Tests(scene.points[rows], scene.labels[rows], HELD_OUT, rows), scaling=scaling
-    )
+    inputs = None if scene.inputs is None else scene.inputs[rows]
+    tests = Tests(scene.points[rows], scene.labels[rows], HELD_OUT, rows, inputs)
+    return refitted(replace(kept, tests=tests))
 
 
 def without_tests(scene: Scene) -> Scene:
@@ -33,14 +32,17 @@ def without_tests(scene: Scene) -> Scene:
         indices = (tests.rows - np.arange(len(tests.rows))).clip(0, size)
     points = np.insert(scene.points, indices, tests.points, axis=0)
     labels = np.insert(scene.labels, indices, tests.labels)
-    scaling = Scaling.standard(points) if scene.scaling else None
-    originals = scene.originals
+    inputs, originals = scene.inputs, scene.originals
+    if inputs is not None:
+        inputs = np.insert(
+            inputs, indices, np.nan if tests.inputs is None else tests.inputs, axis=0
+        )
     if originals is not None:
         new_rows = np.flatnonzero(np.insert(np.ones(size, bool), indices, False))
         originals = np.full(len(points), REAL)
         originals[new_rows] = np.where(scene.originals == REAL, REAL, new_rows[scene.originals])
     return replace(
-        scene, points=points, labels=labels, tests=None, scaling=scaling, originals=originals
+        scene, points=points, labels=labels, inputs=inputs, tests=None, originals=originals
     )
 
 
@@ -53,11 +55,13 @@ def check_can_hold_out(n_points: int) -> None:
 
 
 def hold_out(scene: Scene) -> Scene:
-    scene = without_tests(scene)
+    """Hold out the scene's share of its points. Any tuning has seen them, so it is undone."""
+    scene = untuned(without_tests(scene))
     check_can_hold_out(len(scene.points))
-    # Sort the points, so that the split does not depend on an earlier one.
-    real = cv_setup_of(scene).real_rows
-    order = real[np.lexsort(scene.points[real].T)]
+    order = cv_setup_of(scene).real_rows
+    if scene.source is None:
+        # Sort the points, so that the split does not depend on an earlier one.
+        order = order[np.lexsort(scene.points[order].T)]
     data = scene.data_of(scene.points[order], scene.labels[order])
     rows = order[holdout(data, scene.validation.share, scene.validation.seed)]
     return _with_held_out(scene, rows)

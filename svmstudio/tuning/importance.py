@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.options import Options
 from svmstudio.machines.scores import error_of
 from svmstudio.machines.training import train
-from svmstudio.tuning.splits import CvSetup, losses
+from svmstudio.scene.preparation import Preparation
+from svmstudio.tuning.splits import CvSetup
 
 REPEATS = 5
-MAX_FEATURES = 200
+MAX_FEATURES, MAX_POINTS = 200, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +36,33 @@ def permutation_importance(
             f"Importance is measured for at most {MAX_FEATURES} features. Choose fewer, or use the "
             "linear kernel to see its weights."
         )
-    splits = [setup.split(rows) for rows in setup.folds()]
-    all_weights = setup.error_weights([test for _, test in splits])
+    folds = setup.folds()
+    all_weights = setup.error_weights([setup.data.take(rows) for rows in folds])
     rng, options = np.random.default_rng(0), options.updated(solver="auto")
     plain, shuffled = 0.0, np.zeros((len(groups), REPEATS))
-    for done, ((training, test), weights) in enumerate(zip(splits, all_weights, strict=True)):
-        fitted = yield from train(training, options)
-        plain += float(losses(fitted, fitted.decisions(test.points), test) @ weights)
+    for done, (rows, weights) in enumerate(zip(folds, all_weights, strict=True)):
+        rest = setup.without(rows)
+        recipe = rest.fit()
+        training, test = recipe(rest.data), recipe(setup.data.take(rows))
+        fitted = yield from train(training, setup.resized(options, training))
+        plain += float(setup.losses(fitted, fitted.decisions(test.points), test) @ weights)
         repeated = test.take(np.tile(np.arange(len(test)), REPEATS))
         order = np.concatenate([rng.permutation(len(test)) for _ in range(REPEATS)])
         for index, group in enumerate(groups):
             points = repeated.points.copy()
-            points[:, group] = test.points[np.ix_(order, np.array(group))]
-            point_losses = losses(fitted, fitted.decisions(points), repeated)
+            columns = _in_fold(group, setup.preparation, recipe.preparation)
+            points[:, columns] = test.points[np.ix_(order, columns)]
+            point_losses = setup.losses(fitted, fitted.decisions(points), repeated)
             shuffled[index] += point_losses.reshape(REPEATS, -1) @ weights
             yield None
-        yield Importance((done + 1) / len(splits))
+        yield Importance((done + 1) / len(folds))
     total = sum(float(weights.sum()) for weights in all_weights)
     error = float(error_of(plain / total, setup.data))
     return Importance(1.0, error_of(shuffled / total, setup.data).mean(axis=1) - error, error)
+
+
+def _in_fold(group: Sequence[int], whole: Preparation | None, fold: Preparation | None) -> Ints:
+    """Return the columns that hold these features in a fold, which may not have picked them."""
+    if whole is None or fold is None or whole.projects:
+        return np.array(group)
+    return np.flatnonzero(np.isin(fold.used, np.take(whole.used, group)))

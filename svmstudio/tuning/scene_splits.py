@@ -1,52 +1,64 @@
-"""Builds the setups with which a scene is cross-validated."""
+"""Build the setups with which a scene is cross-validated."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.scene.scene import Scene
+from svmstudio.scene.recipe import unchanged
+from svmstudio.scene.refitting import decides_scaling, inputs_of
+from svmstudio.scene.scene import Scene, Validation
 from svmstudio.tuning.splits import CvSetup
 
-MAX_SEARCHED = 1000
+MAX_SEARCHED = 5000
 
 
 def cv_setup_of(scene: Scene) -> CvSetup:
-    """Return the cross-validation setup for a scene's training points."""
+    """Return the setup in which each fold fits the scene's recipe again, apart from its tuning."""
     return CvSetup(
-        scene.data_of(scene.points, scene.labels),
+        inputs_of(scene, scene),
         scene.validation,
-        scene.scaling is not None,
-        scene.column_weights[: scene.n_features],
+        standardise=scene.scaling is not None,
+        weights=scene.column_weights[: scene.n_real_features],
+        class_weight=scene.error_weight,
         originals=scene.originals,
+        preparation=scene.preparation,
+        decides_scaling=decides_scaling(scene),
+        sized=tuple(unchanged(scene.recipe.sized, scene.options)),
+        threshold=scene.active_threshold,
     )
 
 
-def for_search(setup: CvSetup) -> CvSetup:
-    """Allow rare classes, and replace leave-one-out with k-fold.
-
-    Leave-one-out is too slow for hundreds of settings. Other methods are left as they are.
-    """
-    setup = replace(setup, allows_rare_classes=True)
-    data, validation = setup.data, setup.validation
+def without_leave_one_out(validation: Validation, n_points: int) -> Validation:
+    """Replace leave-one-out, which is too slow to repeat for many settings, with k-fold."""
     if validation.method != "loo":
+        return validation
+    return replace(validation, method="k-fold", folds=max(min(validation.folds, n_points), 2))
+
+
+def for_many_settings(setup: CvSetup) -> CvSetup:
+    """Return a setup that allows rare classes, and that scales every fold in the same way."""
+    return replace(
+        setup,
+        validation=without_leave_one_out(setup.validation, len(setup.data)),
+        allows_rare_classes=True,
+        standardise=setup.fit().scaling is not None,
+        decides_scaling=False,
+    )
+
+
+def sampled(setup: CvSetup, size: int) -> CvSetup:
+    """Return the setup on at most this many random rows, with each class in every fold."""
+    if len(setup.data) <= size:
         return setup
-    folds = min(validation.folds, len(data))
-    return replace(setup, validation=replace(validation, method="k-fold", folds=max(folds, 2)))
-
-
-def search_setup(scene: Scene) -> CvSetup:
-    """Return the setup for a search, which samples large data.
-
-    The sample keeps enough points of each class for the folds.
-    """
-    setup = for_search(replace(cv_setup_of(scene), balanced=scene.tunes_by_balanced_error))
-    data = setup.data
-    if len(data) <= MAX_SEARCHED:
-        return setup
-    data = data.take(setup.real_rows)
+    data = setup.data.take(setup.real_rows)
     order = np.random.default_rng(0).random(len(data))
     if data.labels is not None:
         for label in range(len(data.classes)):
             rows = np.flatnonzero(data.labels == label)
             order[rows[order[rows].argsort()[: setup.validation.folds]]] = -1
-    return replace(setup, data=data.take(np.sort(order.argsort()[:MAX_SEARCHED])), originals=None)
+    return replace(setup, data=data.take(np.sort(order.argsort()[:size])), originals=None)
+
+
+def for_search(setup: CvSetup) -> CvSetup:
+    """Return the setup of the error map. It ignores the threshold, which suits only one setting."""
+    return sampled(replace(for_many_settings(setup), threshold=0.0), MAX_SEARCHED)

@@ -1,6 +1,7 @@
 """The parameters that are searched, each with its values from the simplest model upwards."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from svmstudio.machines.data import Data
 from svmstudio.machines.options import Options
 from svmstudio.machines.table import MACHINES
 from svmstudio.parameters import Parameter
+from svmstudio.scene.recipe import with_values
 from svmstudio.scene.scene import DisplayOptions
 from svmstudio.wording import rounded
 
@@ -33,6 +35,11 @@ class SearchAxis:
     @property
     def name(self) -> str:
         return self.parameter.name
+
+    @property
+    def option(self) -> str:
+        """The name under which the options hold it."""
+        return "gamma" if self.parameter is SIGMA else self.name
 
     @property
     def logarithmic(self) -> bool:
@@ -73,6 +80,14 @@ class SearchAxis:
         if self.of_kernel:
             return replace(options, kernel=options.kernel.updated(**change))
         return options.updated(**change)
+
+    def distances(self, options: Options, defaults: Mapping[str, float]) -> Floats:
+        """Return how far each value is from the default, in decades if the axis is logarithmic."""
+        default = self.read(with_values(options, defaults))
+        values = np.array(self.values)
+        if self.parameter is SIGMA:  # The distance is that of γ, in any notation.
+            values, default = np.vectorize(self.notation.gamma)(values), defaults["gamma"]
+        return np.abs(self.coordinate_of(values) - self.coordinate_of(default))
 
     def coordinate_of(self, value: Floats | float) -> Floats:
         """Return the coordinate of a value along a chart's axis."""

@@ -1,5 +1,6 @@
 """Divide data into the training and held-out sets of a validation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,26 +9,37 @@ from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
 from svmstudio.machines.data import HOW_TO_REMOVE_A_CLASS, Data, balanced_weights
 from svmstudio.machines.fitted import Fitted
+from svmstudio.machines.options import ClassWeight, Options
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.scores import point_losses
+from svmstudio.scene.defaults import needs_standardising, sized_settings
+from svmstudio.scene.edits import kept_originals
+from svmstudio.scene.preparation import Preparation
+from svmstudio.scene.recipe import with_values
 from svmstudio.scene.scene import REAL, Validation
 from svmstudio.wording import count, percent
 
 
 @dataclass(frozen=True, eq=False)
 class CvSetup:
-    """Data in its own units, how it is scaled for the kernel, and how it is split."""
+    """Data before anything was fitted to it, what each fold fits again, and how it is split."""
 
     data: Data
     validation: Validation
     standardise: bool = False
     weights: tuple[float, ...] = (1.0,)
-    balanced: bool = False
-    """Whether each class counts equally in the error, however few points it has."""
+    class_weight: ClassWeight = None
+    """How much each class's errors count. "balanced" makes every class count equally."""
     allows_rare_classes: bool = False
     """Whether a class may have fewer points than there are folds, and so be missing from some."""
     originals: Ints | None = None
     """The row that each artificial example copies, as in `Scene.originals`."""
+    preparation: Preparation | None = None
+    decides_scaling: bool = False
+    """Whether each fold decides for itself, in place of `standardise`."""
+    sized: tuple[str, ...] = ()
+    """The settings that each fold sizes to its own labels."""
+    threshold: float = 0.0
 
     @property
     def real_rows(self) -> Ints:
@@ -46,32 +58,62 @@ class CvSetup:
             return rows
         return np.union1d(rows, np.flatnonzero(np.isin(self.originals, rows)))
 
+    def without(self, held_out: Ints) -> "CvSetup":
+        """Return the setup of the rows that a fold trains on."""
+        kept = np.delete(np.arange(len(self.data)), self.with_copies(held_out))
+        originals = None if self.originals is None else kept_originals(self.originals, kept)
+        return replace(self, data=self.data.take(kept), originals=originals)
+
     def error_weights(self, tests: list[Data]) -> list[Floats]:
         """Return the weight of each tested point's loss. Over all the folds, they average 1."""
         labels = [test.labels for test in tests if test.labels is not None]
-        if not (self.balanced and labels):
+        if not (self.class_weight and labels):
             return [np.ones(len(test)) for test in tests]
-        by_class = balanced_weights(np.bincount(np.concatenate(labels)))
+        counts = np.bincount(np.concatenate(labels))
+        by_class = balanced_weights(counts)
+        if isinstance(self.class_weight, Mapping):
+            by_class = np.array([self.class_weight.get(k, 1.0) for k in range(len(counts))], float)
+            by_class *= counts.sum() / (by_class @ counts or 1.0)
         return [by_class[fold_labels] for fold_labels in labels]
 
-    def scaled(self, training: Data, *others: Data) -> list[Data]:
-        """Return each data set scaled for the kernel.
+    def fit(self) -> "FittedRecipe":
+        """Fit everything that lies between this setup's data and the kernel."""
+        steps = self.preparation and self.preparation.fitted(self.data)
+        points = steps(self.data.points) if steps else self.data.points
+        standardise = needs_standardising(points) if self.decides_scaling else self.standardise
+        return FittedRecipe(steps, Scaling.standard(points) if standardise else None, self.weights)
 
-        The scaling is fitted on the training set alone, so nothing leaks from the others.
-        """
-        points = training.points
-        scaling = (
-            Scaling.standard(points) if self.standardise else Scaling.identity(points.shape[1])
-        )
-        return [
-            replace(subset, points=scaling(subset.points) * self.weights)
-            for subset in (training, *others)
-        ]
+    def scaled(self) -> Data:
+        """Return all the data as the kernel sees it."""
+        return self.fit()(self.data)
 
     def split(self, held_out: Ints) -> tuple[Data, Data]:
-        kept = np.delete(np.arange(len(self.data)), self.with_copies(held_out))
-        training, test = self.scaled(self.data.take(kept), self.data.take(held_out))
-        return training, test
+        """Return a fold's two parts as the kernel sees them. Only the first was fitted to."""
+        training = self.without(held_out)
+        recipe = training.fit()
+        return recipe(training.data), recipe(self.data.take(held_out))
+
+    def resized(self, options: Options, training: Data) -> Options:
+        """Return the options with which a fold trains on this data."""
+        values = sized_settings(training, options) if self.sized else {}
+        return with_values(options, {name: values[name] for name in values.keys() & self.sized})
+
+    def losses(self, fitted: Fitted, decisions: Floats, data: Data) -> Floats:
+        return point_losses(fitted.predictions(decisions - self.threshold), data)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedRecipe:
+    """The map from a setup's data to what the kernel sees, as one training set has fitted it."""
+
+    preparation: Preparation | None
+    scaling: Scaling | None
+    weights: tuple[float, ...]
+
+    def __call__(self, data: Data) -> Data:
+        points = self.preparation(data.points) if self.preparation else data.points
+        points = self.scaling(points) if self.scaling else points
+        return replace(data, points=points * self.weights)
 
 
 def shuffled_by_class(data: Data, seed: int) -> Ints:
@@ -126,7 +168,3 @@ def folds_of(data: Data, validation: Validation, allows_rare_classes: bool = Fal
         return [holdout(data, validation.share, validation.seed)]
     order = shuffled_by_class(data, validation.seed)
     return [np.sort(order[fold::folds]) for fold in range(folds)]
-
-
-def losses(fitted: Fitted, decisions: Floats, data: Data) -> Floats:
-    return point_losses(fitted.predictions(decisions), data)

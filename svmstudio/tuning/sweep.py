@@ -10,12 +10,12 @@ from svmstudio.machines.classifiers import Svc
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted, winners
 from svmstudio.machines.options import Options
+from svmstudio.machines.scores import point_losses
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import prepare, train
 from svmstudio.slices import Sliced
 from svmstudio.solvers.fast.c_path import MAX_VARIABLES, solve_c_path
 from svmstudio.tuning.search_axes import SearchAxis
-from svmstudio.tuning.splits import losses
 
 
 def sweep(
@@ -44,7 +44,8 @@ def sweep(
         except InputError:
             continue
         if fitted.converged:
-            totals[index] = losses(fitted, fitted.decisions(test.points), test) @ weights
+            predictions = fitted.predictions(fitted.decisions(test.points))
+            totals[index] = point_losses(predictions, test) @ weights
     return totals
 
 

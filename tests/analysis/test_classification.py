@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn import metrics
 
-from svmstudio.analysis.classification import ClassScores, ThresholdCurve
+from svmstudio.analysis.classification import ClassScores, ThresholdCurve, wilson_interval
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -28,3 +29,9 @@ def test_the_class_scores_equal_scikit_learns():
     assert 1 - scores.balanced_error == pytest.approx(
         metrics.balanced_accuracy_score(truth, predicted)
     )
+
+
+@pytest.mark.parametrize(("n_right", "n_tested"), [(161, 171), (0, 5), (12, 12), (500, 1000)])
+def test_the_interval_is_wilson_s(n_right, n_tested):
+    wanted = binomtest(n_right, n_tested).proportion_ci(method="wilson")
+    assert wilson_interval(n_right, n_tested) == pytest.approx(tuple(wanted))

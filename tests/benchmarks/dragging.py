@@ -17,7 +17,6 @@ from sklearn.svm import SVC
 
 from svmstudio.datasets.bundled import BUNDLED
 from svmstudio.datasets.samples import default_scene, with_sample
-from svmstudio.formats.columns.choice_edits import with_all_features
 from svmstudio.kernels import Linear, Rbf
 from svmstudio.scene import edits
 from svmstudio.scene.scene import SampleSpec, Scene
@@ -118,8 +117,7 @@ def slide_in_window(scene, name="Penalty C", moves=60, **state):
 
 
 def wide_slides():
-    source = BUNDLED["breast-cancer"].source
-    scene = source.with_choice(with_all_features(source.table, source.choice)).scene(Scene())
+    scene = BUNDLED["breast-cancer"].scene(Scene(), "all")
     figure = FigureCanvasAgg(Figure((7, 6))).figure
     axes = figure.add_subplot()
     X, y = scene.data.points, scene.labels

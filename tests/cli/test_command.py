@@ -76,7 +76,7 @@ def test_the_figures_agree_with_libsvm_and_the_test_rows_share_the_scaling(fit, 
 @pytest.mark.parametrize("name", MACHINES)
 def test_every_machine_gives_what_python_gives(fit, file, capsys, name):
     model = svmstudio.fit(X, Y, model=name, gamma=0.01)
-    figures = fit(file, "--model", name, "--gamma", "0.01")
+    figures = fit(file, "--model", name, "--gamma", "0.01", "-C", "1")
     assert figures["b"] == pytest.approx(model.b if name != "kpca" else model.b.tolist())
     assert figures["dual_objective"] == pytest.approx(model.dual_objective)
     assert main(["fit", file, "--model", name]) == 0
@@ -87,7 +87,10 @@ def test_every_machine_gives_what_python_gives(fit, file, capsys, name):
 def test_a_quantity_is_regressed(fit, file, words, name):
     model = svmstudio.fit(X[:, :1], X[:, 1], model=name)
     rmse = np.sqrt(np.mean((model.predict(X[:, :1]) - X[:, 1]) ** 2))
-    assert fit(file, "--features", "u", "--label", "v", *words)["rmse"] == pytest.approx(rmse)
+    earlier_defaults = ["-C", "1", "--epsilon", "0.1", "--scale", "none"]
+    assert fit(file, "--features", "u", "--label", "v", *earlier_defaults, *words)[
+        "rmse"
+    ] == pytest.approx(rmse)
 
 
 def test_notes_stay_off_standard_output(tmp_path, capsys):

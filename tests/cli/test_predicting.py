@@ -161,20 +161,19 @@ def test_a_mistake_is_refused_before_anything_is_written(fit, tmp_path, words, m
 
 
 @pytest.mark.parametrize("units", [(900, 700, 800), (1, 40, 1)])
-def test_unscaled_features_are_pointed_out_until_a_scaling_is_chosen(fit, units):
-    assert "--scale" not in fit("a.csv")["notes"]
+def test_a_gamma_that_does_not_suit_the_units_is_pointed_out_until_a_scaling_is_chosen(fit, units):
+    assert "--scale" not in fit("a.csv --gamma 0.3")["notes"]
     write("a.csv", ["u", "v", "w", "class"], np.column_stack([X * units, Y]))
-    assert "--scale standard" in fit("a.csv")["notes"]
-    assert all(
-        "--scale" not in fit(f"a.csv --scale {how}")["notes"] for how in ("none", "standard")
-    )
+    assert "--scale standard" in fit("a.csv --gamma 0.3")["notes"]
+    for how in ("none", "standard"):
+        assert "--scale" not in fit(f"a.csv --gamma 0.3 --scale {how}")["notes"]
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1e4])
 def test_a_flat_regression_names_flags_that_cure_it(fit, unit):
     write("a.csv", ["dose", "response"], np.column_stack([X[:, 0], unit * np.sin(X[:, 0])]))
     command = "a.csv --features dose --label response"
-    flags = fit(command)["notes"].rpartition("try ")[2].strip().removesuffix(".")
+    flags = fit(f"{command} -C 1")["notes"].rpartition("try ")[2].strip().removesuffix(".")
     cured = fit(f"{command} {flags}")
     assert "--epsilon" in flags and cured["rmse"] < 0.1 * unit and "flat" not in cured["notes"]
 

@@ -1,8 +1,10 @@
 import json
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
@@ -53,7 +55,7 @@ def test_cv_equals_scikit_learn_with_the_scaling_inside_the_folds(fit, write, cv
 
 
 def test_a_regressor_reports_its_rmse(fit, write):
-    figures = fit(write(WAVE.points, WAVE.values), "--model", "svr", "--cv", "5")
+    figures = fit(write(WAVE.points, WAVE.values), "--model", "svr", "-C", "1", "--cv", "5")
     error = brute.validated(SVR(gamma=1, tol=1e-9), WAVE, folds_of(WAVE, Validation()))[0]
     assert figures["cv_rmse"] == pytest.approx(error, abs=1e-4)
 
@@ -64,7 +66,7 @@ def test_tuning_on_ripleys_mixture_tests_near_ten_percent(fit, write):
     peer = SVC(C=figures["tuned"]["C"], gamma=0.5 / figures["tuned"]["sigma"] ** 2).fit(*training)
     assert figures["test_accuracy"] == pytest.approx(peer.score(*test), abs=0.003)
     assert 0.07 < 1 - figures["test_accuracy"] < 0.125
-    assert "optimistic" in fit.notes and "\r" not in fit.notes
+    assert "\r" not in fit.notes
 
 
 @pytest.mark.parametrize(
@@ -78,23 +80,62 @@ def test_tuning_on_ripleys_mixture_tests_near_ten_percent(fit, write):
     ],
     ids=" ".join,
 )
-def test_the_flags_that_tuning_prints_give_the_same_model(fit, write, words):
-    given = [write(TWO.points, TWO.labels), *words, "--cv", "3"]
+@pytest.mark.parametrize("unit", [1, 300])
+def test_the_flags_that_tuning_prints_give_the_same_model(fit, write, words, unit):
+    unit = 1 if "linear" in words or "exp(-dist)" in words else unit
+    given = [write(TWO.points * unit, TWO.labels), *words]
     tuned = fit(*given, "--tune")
     flags = fit.notes.split("Tuning chose ")[1].split(",")[0].split()
     again = fit(*given, *flags)
-    assert len(flags) == 2 * len(tuned["tuned"])
-    for name in ("dual_objective", "cv_accuracy"):
-        assert again[name] == pytest.approx(tuned[name])
+    assert again["dual_objective"] == pytest.approx(tuned["dual_objective"])
+
+
+def test_the_flags_of_a_tuned_regression_include_its_sized_tube(fit, write):
+    file = write(WAVE.points, 500 * WAVE.values)
+    tuned = fit(file, "--tune")
+    again = fit(file, *fit.notes.split("Tuning chose ")[1].split(",")[0].split())
+    assert again["dual_objective"] == pytest.approx(tuned["dual_objective"])
 
 
 def test_tuning_searches_by_folds_when_leave_one_out_is_to_judge_it(fit, write):
     file = write(TWO.points, TWO.labels)
     figures = fit(file, "--tune", "--cv", "loo")
     assert "5-fold" in fit.notes and figures["tuned"] == fit(file, "--tune")["tuned"]
-    peer = SVC(C=figures["tuned"]["C"], gamma=0.5 / figures["tuned"]["sigma"] ** 2, tol=1e-9)
-    error = brute.validated(peer, TWO, np.arange(len(TWO))[:, None])[0]
+
+
+def test_a_tuned_model_is_judged_by_folds_that_were_each_tuned_alone(fit, write):
+    figures = fit(write(TWO.points, TWO.labels), "--tune", "--cv", "3", "--scale", "none")
+    n_right = 0
+    for kept, rows in brute.splits_of(TWO, folds_of(TWO, Validation(folds=3))):
+        part = write(TWO.points[kept], TWO.labels[kept], "part.csv")
+        tuned = fit(part, "--tune", "--scale", "none")["tuned"]
+        peer = SVC(C=tuned["C"], gamma=0.5 / tuned["sigma"] ** 2, tol=1e-9)
+        predictions = peer.fit(TWO.points[kept], TWO.labels[kept]).predict(TWO.points[rows])
+        n_right += (predictions == TWO.labels[rows]).sum()
+    assert figures["cv_accuracy"] == pytest.approx(n_right / len(TWO))
+
+
+def test_gaps_are_filled_again_in_each_fold(fit, write):
+    points = THREE.points.copy()
+    points[::3, 0] = np.nan
+    words = ["--fill-missing", "--scale", "standard", "--cv", "loo"]
+    figures = fit(write(points, THREE.labels), *words)
+    peer = make_pipeline(SimpleImputer(), StandardScaler(), SVC(gamma=0.5, tol=1e-9))
+    error = brute.validated(peer, replace(THREE, points=points), np.arange(36)[:, None])[0]
     assert figures["cv_accuracy"] == pytest.approx(1 - error)
+
+
+def test_tuning_keeps_the_purpose_of_class_weights(fit, write):
+    random = np.random.default_rng(0)
+
+    def draw(size):
+        labels = np.arange(size) % 10 == 0
+        return random.normal(size=(size, 2)) + labels[:, None], labels
+
+    files = write(*draw(200)), "--test", write(*draw(2000), "test.csv")
+    for weights in ("balanced", "1=9"):
+        figures = fit(*files, "--tune", "--class-weight", weights)
+        assert figures["test_balanced_accuracy"] > 0.7
 
 
 def test_a_terminal_gets_a_progress_bar_that_is_wiped(fit, write, monkeypatch):

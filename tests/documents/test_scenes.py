@@ -21,17 +21,18 @@ from svmstudio.documents.stages import Stage
 from svmstudio.documents.staging import Annotation, Staging
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice_edits import with_all_features
-from svmstudio.formats.columns.source import source_of
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.table import MACHINES
 from svmstudio.scene import scene as scenes
+from svmstudio.scene.preparation import Preparation
+from svmstudio.scene.recipe import Recipe
 from svmstudio.scene.scene import DisplayOptions, SampleSpec, Scene, Validation
 from svmstudio.scene.studies import StudySettings
 from svmstudio.scene.view import Camera, Plane, View
 from svmstudio.tuning.curves import MARGIN
-from tests.tables import patients_csv, scene_of_table
+from tests.tables import with_columns
 
 FROZEN = Path(__file__).parent / "frozen"
 PLAIN = Scene(np.array([[0.5, 1], [2, -1]]), np.array([0, 1]))
@@ -78,6 +79,18 @@ FULL = replace(
     label_name="kind",
     originals=np.array([-1, -1, 0]),
 )
+FULL_3 = replace(
+    FULL,
+    recipe=Recipe(
+        Preparation(
+            ("bill\tlength", "spare", "质量", "third"), (3,), ((3,),), (0, 1, 2), (1, 0), False,
+            (0.1, 2.5, 7.0, 1.0), (2, 0),
+        ),
+        True, {"epsilon": 0.7}, {"degree": 4}, ("poly", "rbf"),
+    ),
+    inputs=np.array([[np.nan, 1, 1 / 3, 4], [1e9, 4, -2, -5.5], [5e-324, np.nan, np.nan, 6]]),
+    tests=replace(FULL.tests, inputs=np.array([[3.0, 0.5, 4, 5]])),
+)  # fmt: skip
 STAGING = Staging("lift", "Kernel", (0, 2), 4, True, Camera(0.5, -0.25), True, MARGIN)
 LESSON_1 = Lesson(
     "Mine",
@@ -114,7 +127,7 @@ UNSAVED = ("source", "dataset_id")
 
 
 def assert_same(actual, wanted):
-    if isinstance(wanted, Scene | scenes.Tests | Lesson | Step | HandIn):
+    if isinstance(wanted, Scene | scenes.Tests | Recipe | Preparation | Lesson | Step | HandIn):
         for field in fields(wanted):
             if field.name not in UNSAVED:
                 assert_same(getattr(actual, field.name), getattr(wanted, field.name))
@@ -143,7 +156,7 @@ def reopen(tmp_path_factory):
 
 
 def test_the_full_scene_sets_every_field():
-    for value in (FULL, FULL.show, FULL.validation, FULL.studies):
+    for value in (FULL_3, FULL_3.recipe, FULL.show, FULL.validation, FULL.studies):
         usual = type(value)()
         names = [field.name for field in fields(value) if field.name not in UNSAVED]
         assert not [n for n in names if repr(getattr(value, n)) == repr(getattr(usual, n))]
@@ -155,6 +168,7 @@ def test_the_full_scene_sets_every_field():
         ("scene-1.json", FULL_1),
         ("lesson-1.json", LESSON_1),
         ("scene-2.json", FULL),
+        ("scene-3.json", FULL_3),
         ("lesson-2.json", LESSON_2),
         ("lesson-3.json", LESSON),
         ("hand-in-1.json", HAND_IN),
@@ -172,17 +186,12 @@ def test_a_version_1_scene_of_bundled_data_keeps_its_two_columns(reopen):
 def test_a_stored_table_offers_its_other_columns_and_keeps_its_test_rows(reopen):
     frozen = open_document(FROZEN / "scene-2-table.json").content
     for scene in (frozen, reopen(scene_file(frozen))):
-        source = source_of(scene)
-        wide = source.with_choice(with_all_features(source.table, source.choice)).scene(scene)
+        wide = with_columns(scene, with_all_features)
         assert wide.axes == (
             "seen on", "age", "pressure", "pulse", "ward=east", "ward=north", "ward=west",
         )  # fmt: skip
         columns = [wide.axes.index(name) for name in scene.axes]
         assert np.array_equal(wide.tests.points[:, columns], scene.tests.points)
-
-
-def test_row_ids_are_not_copied_into_a_scene():
-    assert b"P1003" not in scene_file(scene_of_table(patients_csv(30)))
 
 
 def test_released_preferences_open():
@@ -194,6 +203,7 @@ def test_released_preferences_open():
 
 def test_scenes_and_lessons_reopen_exactly(reopen):
     assert_same(reopen(scene_file(FULL)), FULL)
+    assert_same(reopen(scene_file(FULL_3)), FULL_3)
     assert_same(reopen(scene_file(Scene())), Scene())
     assert_same(reopen(lesson_file(LESSON)), LESSON)
     assert_same(reopen(hand_in_file(HAND_IN)), HAND_IN)

@@ -149,7 +149,9 @@ PICTURE = {
     r"So the true values are plotted against the predicted ones\.":
         lambda t: t.scene.plane.along_f and t.regresses,
     r"So each point is placed from left to right by its score\.":
-        lambda t: t.scene.plane.along_f and not t.regresses,
+        lambda t: t.scene.plane.along_f and not t.regresses and t.scene.one_function,
+    r"So each point is placed in the row of the class that it is given\.":
+        lambda t: t.scene.plane.along_f and not t.scene.one_function,
     rf"The (\d+) ringed points are the support vectors, which hold the {LINE} in place\.":
         lambda t, n: int(n) == t.support.sum(),
     r"All (\d+) points are support vectors, .*":

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.choice import choose, is_obvious
-from svmstudio.formats.columns.dataset import select, select_like
+from svmstudio.formats.columns.cases import with_test_table
+from svmstudio.formats.columns.choice import choose
+from svmstudio.formats.columns.dataset import select
 from svmstudio.formats.readers.reading import read_pasted
 from svmstudio.machines.options import Task
 from tests.formats.saving import delimited
+from tests.tables import scene_of_table
 
 NOISE = np.random.default_rng(0).normal(size=(4, 60)).round(4)
 SIDES = np.arange(60) // 30
@@ -29,27 +31,28 @@ def table_with(header):
 
 
 @pytest.mark.parametrize(
-    ("header", "features", "label", "task", "obvious"),
+    ("header", "features", "label", "task", "is_certain"),
     [
-        ("a,b,k", "a,b", "k", Task.CLASSIFY, True),
-        ("k,a,b", "a,b", "k", Task.CLASSIFY, True),
-        ("x,y,k", "x,y", "k", Task.CLASSIFY, True),
-        ("n,a,b,k", "a,b", "k", Task.CLASSIFY, True),
+        ("a,b,k", "a,b", "k", Task.CLASSIFY, False),
+        ("k,a,b", "a,b", "k", Task.CLASSIFY, False),
+        ("x,y,k", "x,y", "k", Task.CLASSIFY, False),
+        ("n,a,b,k", "a,b", "k", Task.CLASSIFY, False),
         ("a,class_id,b", "a,b", "class_id", Task.CLASSIFY, True),
         ("User ID,sex,a,b,k", "a,b", "k", Task.CLASSIFY, False),
-        ("tree,far,a,wide,b,sex,year", "far,wide", "tree", Task.CLASSIFY, False),
-        ("x,y", "x", "y", Task.REGRESS, True),
+        ("tree,far,a,wide,b,sex,year", "far,a,wide,b,year", "tree", Task.CLASSIFY, False),
+        ("x,y", "x", "y", Task.REGRESS, False),
         ("t,y", "t", "y", Task.REGRESS, True),
-        ("a,b,c,curve", "b", "curve", Task.REGRESS, False),
-        ("a,b", "a,b", None, Task.NOVELTY, False),
+        ("a,b,c,curve", "a,b,c", "curve", Task.REGRESS, False),
+        ("a,b", "a", "b", Task.REGRESS, False),
     ],
 )
-def test_guesses_for_the_plane(header, features, label, task, obvious):
+def test_a_file_opens_on_every_numeric_feature(header, features, label, task, is_certain):
     table = table_with(header)
-    choice = choose(table, plane=True)
-    dataset = select(table, choice)
-    assert (dataset.features, dataset.label) == (tuple(features.split(",")), label)
-    assert (choice.task, is_obvious(table)) == (task, obvious)
+    choice = choose(table)
+    conventions = select(table, choice).conventions
+    assert conventions.input_names == tuple(features.split(","))
+    assert (conventions.label.name, choice.task) == (label, task)
+    assert (choice.other_labels is None) == is_certain
 
 
 def test_fit_takes_every_numeric_column_but_the_label_and_ids():
@@ -70,7 +73,6 @@ def test_columns_are_typed_by_name_or_number():
         ({"features": "a,tre"}, "no column 'tre'. Did you mean tree"),
         ({"features": "0,1"}, "from 1 to 4"),
         ({"features": "a,b", "label": "1"}, "a is chosen twice"),
-        ({"features": "a", "label": "tree", "plane": True}, "2 features"),
         ({"label": "a", "task": Task.CLASSIFY}, "too many to be classes"),
         ({"label": "tree", "task": Task.REGRESS}, "regression needs numbers"),
     ],
@@ -109,50 +111,43 @@ def test_only_gaps_in_the_used_columns_skip_a_row():
 
 
 def test_features_are_filled_on_request_but_labels_never():
-    dataset = dataset_of(GAPS, "u,v", "k", fill_missing=True)
-    assert dataset.data.points == pytest.approx(np.array([[1, 2], [3, 4], [5, 14 / 3], [3, 8]]))
-    assert dataset.skipped == 1
+    scene = scene_of_table(GAPS, "u,v", "k", fill_missing=True)
+    assert scene.points == pytest.approx(np.array([[1, 2], [3, 4], [5, 14 / 3], [3, 8]]))
+    assert scene.source.dataset.skipped == 1
 
 
 SOILS = "u,soil,k\n1,sand,a\n2,clay,b\n3,loam,a\n6,sand,b\n"
 
 
-def test_a_categorical_feature_is_one_column_only_in_the_plane():
-    table = read_pasted(SOILS)
-    plane = select(table, choose(table, "u,soil", "k", plane=True))
-    assert plane.data.points[:, 1].tolist() == [2, 0, 1, 2]
-    assert "clay = 0, loam = 1, sand = 2" in plane.notes[-1]
-    wide = select(table, choose(table, "u,soil", "k"))
-    assert wide.features == ("u", "soil=clay", "soil=loam", "soil=sand")
-    assert wide.data.points[1].tolist() == [2, 1, 0, 0]
+def test_a_categorical_feature_has_a_flag_for_each_category():
+    scene = scene_of_table(SOILS, "u,soil", "k")
+    assert scene.axes == ("u", "soil=clay", "soil=loam", "soil=sand")
+    assert scene.points[1].tolist() == [2, 1, 0, 0]
 
 
 def like(training_text, test_text, features=None, **changes):
-    table = read_pasted(training_text)
-    choice = replace(choose(table, features), **changes)
-    return select_like(read_pasted(test_text), table, choice, select(table, choice))
+    scene = scene_of_table(training_text, features, **changes)
+    tested, _ = with_test_table(scene, read_pasted(test_text))
+    return tested.data_of(tested.tests.points, tested.tests.labels)
 
 
 def test_a_test_file_keeps_the_training_encodings_means_and_classes():
     test = like(SOILS, "K,soil,u\nb,loam,7\nA1,sand,\n", "u,soil", fill_missing=True)
-    assert test.data.points.tolist() == [[7, 0, 1, 0], [3, 0, 0, 1]]
-    assert (test.data.classes, test.data.labels.tolist()) == (("a", "b", "A1"), [1, 2])
+    assert test.points.tolist() == [[7, 0, 1, 0], [3, 0, 0, 1]]
+    assert (test.classes, test.labels.tolist()) == (("a", "b", "A1"), [1, 2])
 
 
 def test_a_test_file_with_no_header_goes_by_position():
-    assert like(SOILS, "7,loam,b\n8,loam,b\n").data.points.tolist() == [[7], [8]]
+    assert like(SOILS, "7,loam,b\n8,loam,b\n").points[:, 0].tolist() == [7, 8]
 
 
 def test_a_libsvm_test_file_may_have_fewer_features():
     test = like("1 1:1 3:2\n-1 2:1\n", "1 1:5\n1 2:6\n")
-    assert (test.data.points.tolist(), test.data.labels.tolist()) == (
-        [[5, 0, 0], [0, 6, 0]],
-        [1, 1],
-    )
+    assert (test.points.tolist(), test.labels.tolist()) == ([[5, 0, 0], [0, 6, 0]], [1, 1])
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("w,k\n1,a\n2,b\n", "no column u"), ("1,a\n2,a\n", "has 2 columns")]
+    ("text", "cause"), [("w,k\n1,a\n2,b\n", "no column u"), ("1,2,3,a\n2,3,4,a\n", "has 4 columns")]
 )
 def test_a_test_file_with_other_columns_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):

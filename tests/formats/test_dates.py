@@ -66,7 +66,9 @@ def test_an_unproved_order_is_refused_with_a_remedy(dates):
 def test_a_test_file_takes_the_order_of_the_training_file():
     table = series("1/2/2021", "14/3/2021")
     choice = choose(table, "day", "level")
-    test = select_like(series("2/1/2021", "3/1/2021"), table, choice, select(table, choice))
+    test = select_like(
+        series("2/1/2021", "3/1/2021"), select(table, choice).conventions, {0}, False, choice.task
+    )
     assert test.data.points[:, 0].tolist() == near(2021 + 1 / 365, 2021 + 2 / 365)
 
 

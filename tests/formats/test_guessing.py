@@ -46,7 +46,7 @@ def name_of(table, index):
 
 
 GUESSES = [
-    # The columns, the label, the task and the runner-up.
+    # The columns, the label, the task and another likely label.
     ("site:word,u,v,Target:binary", "Target", CLASSIFY, None),
     ("Class:code,age,fare,Survived:binary", "Survived", CLASSIFY, "Class"),
     ("No:serial,Churned:binary,age,bill,plan:word", "Churned", CLASSIFY, "plan"),
@@ -70,42 +70,60 @@ GUESSES = [
     ("carat,cut:word,price,width,depth", "price", REGRESS, "cut"),
     ("price,advertising,demand", "demand", REGRESS, "price"),
     ("k:code,u,v,w", "k", CLASSIFY, None),
-    ("u,soil type:code,v,w", "soil type", CLASSIFY, "w"),
+    ("u,soil type:code,v,w", "w", REGRESS, "soil type"),
     ("mpg,cylinders:code,power,mass", "mpg", REGRESS, "mass"),
     ("u,tree:word,v", "tree", CLASSIFY, "v"),
     ("u,k:code,v,w", "w", REGRESS, "k"),
     ("hours,club:word,papers:code,mark", "mark", REGRESS, "club"),
     ("u,tree:word,k:code,v,year:year", "tree", CLASSIFY, "k"),
     ("u,v,site:word", "site", CLASSIFY, None),
-    ("x,y,sex:word", "sex", CLASSIFY, "y"),
+    ("x,y,sex:word", "sex", CLASSIFY, None),
     ("x,y", "y", REGRESS, None),
     ("sex:word,height,mass", "sex", CLASSIFY, "mass"),
     ("u,v,w", "w", REGRESS, None),
     ("day:date,level", "level", REGRESS, None),
-    ("hours,score", None, Task.NOVELTY, None),
+    ("hours,score", "score", REGRESS, None),
+    ("mood,left:binary,tenure,band:word", "band", CLASSIFY, "left"),
+    ("X1,X2,X3,Y1,Y2", "Y2", REGRESS, "Y1"),
+    ("weekday:word,warmth,guests", "weekday", CLASSIFY, "guests"),
 ]
 
 
 @pytest.mark.parametrize("rows", [30, 300])
-@pytest.mark.parametrize(("layout", "label", "task", "runner_up"), GUESSES)
-def test_the_window_and_fit_make_the_same_right_guess(layout, label, task, runner_up, rows):
+@pytest.mark.parametrize(("layout", "label", "task", "other"), GUESSES)
+def test_the_guess_and_another_likely_column(layout, label, task, other, rows):
     table = table_of(layout, rows)
-    for choice in (choose(table), choose(table, plane=True)):
-        assert (name_of(table, choice.label), choice.task) == (label, task)
-        assert name_of(table, choice.runner_up) == runner_up
+    choice = choose(table)
+    assert (name_of(table, choice.label), choice.task) == (label, task)
+    assert other is None or other in [name_of(table, index) for index in choice.other_labels]
+
+
+@pytest.mark.parametrize(
+    ("layout", "is_certain"),
+    [
+        ("u,v,class:word", True),
+        ("Espèce:word,u,k:binary", True),
+        ("u,v,k:binary", False),
+        ("u,v,survived:binary", False),
+        ("class:code,u,target:binary", False),
+        ("Class:code,u,died:binary,v", False),
+    ],
+)
+def test_only_a_single_column_that_is_named_as_the_label_is_certain(layout, is_certain):
+    assert (choose(table_of(layout)).other_labels is None) == is_certain
 
 
 def test_the_documentation_lists_the_rules_in_order(pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "data-files.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs" / "columns.md").read_text(encoding="utf-8")
     plain = " ".join(page.replace("`", "").split())
-    for number, rule in enumerate(RULES, 1):
-        assert f"{number}. {rule.description}" in plain
+    for number, description in enumerate(RULES, 1):
+        assert f"{number}. {description}" in plain
 
 
 def test_an_arff_file_puts_its_label_last(read):
     header = "@relation r\n@attribute oven {1,2}\n@attribute u real\n@attribute v real\n@data\n"
-    table = read(header + "".join(f"{k % 2 + 1},{k}.5,{k * k}.25\n" for k in range(20)))
-    assert (choose(table).label, choose(table).task, choose(table).runner_up) == (2, REGRESS, 0)
+    choice = choose(read(header + "".join(f"{k % 2 + 1},{k}.5,{k * k}.25\n" for k in range(20))))
+    assert (choice.label, choice.task, choice.other_labels) == (2, REGRESS, (0,))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +134,7 @@ def test_an_arff_file_puts_its_label_last(read):
         ("price,area,age,rooms:code", {"task": REGRESS}, "price"),
         ("price,acidity,quality:code", {"task": REGRESS}, "quality"),
         ("price,visitors", {"task": REGRESS}, "visitors"),
-        ("area,zone:code,age,price", {"features": "area,age", "plane": True}, "zone"),
+        ("area,zone:code,age,price", {"features": "area,age"}, "price"),
         ("area,age,price", {"features": "area,price"}, "age"),
     ],
 )
@@ -134,18 +152,22 @@ def dataset_of(layout, features=None):
     return select(table, choose(table, features))
 
 
-def test_the_notes_name_the_label_the_runner_up_and_every_column_left_out():
+def test_the_notes_name_the_label_and_every_column_left_out():
     dataset = dataset_of("docket:ticket,day:date,u,soil:word,species:empty,k:binary")
-    assert dataset.features == ("u",)
+    assert dataset.conventions.input_names == ("u",)
     assert dataset.notes == (
         "The column to predict is k.",
         "Left out docket (row IDs or codes); day (dates); soil (text); "
         "species (named as the label, but empty).",
         "To use text and dates too, choose all the features (--features all).",
     )
-    assert dataset_of("area,zone:code,price").notes == (
-        "The column to predict is price. To predict zone instead, choose it as the label.",
-    )
+
+
+def test_codes_are_not_taken_for_amounts_with_a_unit():
+    rows = "".join(f"{1000 + 7 * k}AB{chr(65 + k)},{k} mm,{k}.5,{k % 2}\n" for k in range(20))
+    table = read_pasted("tag,size,u,k\n" + rows)
+    (about_units,) = (note for note in select(table, choose(table)).notes if "unit" in note)
+    assert about_units.startswith("Left out size:")
 
 
 def test_the_notes_count_the_features_that_were_passed_over():
@@ -154,9 +176,13 @@ def test_the_notes_count_the_features_that_were_passed_over():
 
 def test_all_means_every_column_but_the_label_and_ids():
     dataset = dataset_of("id:serial,day:date,u,soil:word,k:binary", "all")
-    assert dataset.features == ("day", "u", "soil=ash", "soil=elm", "soil=fir")
-    assert dataset_of("u,all,k:binary", "all").features == ("all",)
+    assert dataset.conventions.input_names == ("day", "u", "soil=ash", "soil=elm", "soil=fir")
+    assert dataset_of("u,all,k:binary", "all").conventions.input_names == ("all",)
 
 
 def test_text_is_used_unasked_if_there_are_no_numbers():
-    assert dataset_of("soil:word,class:word").features == ("soil=ash", "soil=elm", "soil=fir")
+    assert dataset_of("soil:word,class:word").conventions.input_names == (
+        "soil=ash",
+        "soil=elm",
+        "soil=fir",
+    )

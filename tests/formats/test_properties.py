@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.choice import choose, is_obvious
+from svmstudio.formats.columns.choice import choose
 from svmstudio.formats.columns.dataset import select, select_like
 from svmstudio.formats.readers.numerals import POINT, cell_values, is_number
 from tests.formats.saving import delimited, matlab, npy, npz, workbook
@@ -132,11 +132,15 @@ def use(read, content):
     with contextlib.suppress(InputError):
         table = read(content)
         table.cell(len(table) - 1, len(table.columns) - 1)
-        choice = choose(table, plane=is_obvious(table))
+        choice = choose(table)
         dataset = select(table, choice)
         assert np.isfinite(dataset.data.points).all()
-        assert len(dataset.data) + dataset.skipped == len(table)
-        assert len(select_like(table, table, choice, dataset).data) == len(dataset.data)
+        assert len(dataset.data) + dataset.skipped == len(table) + table.dropped_rows
+        every = range(dataset.data.points.shape[1])
+        again = select_like(
+            table, dataset.conventions, every, False, choice.task, dataset.data.classes
+        )
+        assert len(again.data) == len(dataset.data)
 
 
 PIECES = [*"\n\n\n,,;\t  \"'#%:.-{}?|10", "2.5", "1e999", "a", "é", "NA", "c\t", "@data\n", "1:1 "]

@@ -107,4 +107,7 @@ def test_a_stray_cell_in_the_far_corner_does_not_stop_an_xlsx_file(read):
     book.save(file := io.BytesIO())
     table = read(file.getvalue())
     dataset = select(table, choose(table, "u"))
-    assert (dataset.label, dataset.data.points[:, 0].tolist()) == ("tree", [1.234, 3, 5.5, 7])
+    assert (dataset.conventions.label.name, dataset.data.points[:, 0].tolist()) == (
+        "tree",
+        [1.234, 3, 5.5, 7],
+    )

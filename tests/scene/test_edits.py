@@ -11,7 +11,6 @@ from svmstudio.datasets.samples import with_sample
 from svmstudio.errors import InputError
 from svmstudio.kernels import Linear
 from svmstudio.scene import edits, priors
-from svmstudio.scene.importing import needs_standardising
 from svmstudio.slices import run_to_end
 from svmstudio.theory.hulls import hulls_of
 from svmstudio.tuning.held_out import hold_out
@@ -39,9 +38,11 @@ def test_a_pair_with_a_class_of_no_weight_is_refused_with_its_cause():
         run_to_end(hulls_of(solution_of(scene)))
 
 
-def test_a_constant_column_does_not_call_for_standardising():
-    points = np.column_stack([np.linspace(-1, 1, 30), np.full(30, 0.1)])
-    assert not needs_standardising(scene_of(points, np.arange(30) % 2))
+def test_a_slice_no_longer_passes_through_a_deleted_point():
+    scene = scene_of(np.arange(12).reshape(4, 3), [0, 1, 0, 1])
+    scene = edits.set_plane(scene, through=tuple(scene.points[2]))
+    assert edits.delete_points(scene, np.array([1])).plane.through == (6, 7, 8)
+    assert edits.delete_points(scene, np.array([2])).plane.through is None
 
 
 def test_no_model_means_the_default():

@@ -110,5 +110,5 @@ def test_a_lesson_step_records_the_scene_and_the_view(session):
     session.set_layout(side_view="gram", tab="Kernel")
     authoring.add_step(session, inspector_open=lambda: True)
     (step,) = session.state.authoring.draft.steps
-    assert step.scene is session.scene
+    assert step.scene.points is session.scene.points
     assert (step.staging.view, step.staging.tab) == ("gram", "Kernel")

@@ -147,10 +147,7 @@ def test_noise_features_lower_the_training_error_and_raise_every_test_error():
 @pytest.mark.parametrize(
     ("trainer", "peer"),
     [
-        (
-            partial(rivals.train_our_machine, sample("moons", tol=1e-8).options),
-            SVC(gamma=0.5, tol=1e-8),
-        ),
+        (partial(rivals.train_our_machine, sample("moons", tol=1e-8)), SVC(gamma=0.5, tol=1e-8)),
         (partial(rivals.RIVALS[0].train, 3), KNeighborsClassifier(3)),
         (partial(rivals.RIVALS[1].train, 7), Perceptron(max_iter=7, tol=None, random_state=0)),
         (partial(rivals.RIVALS[2].train, 0.1), LogisticRegression(**rivals.logistic_penalty(0.1))),

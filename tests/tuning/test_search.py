@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter
 from scipy.spatial.distance import pdist
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -88,18 +89,43 @@ def test_every_rung_of_the_ladder_meets_the_kkt_conditions():
         assert (margins[alpha < C] > 1 - 1e-6).all() and (margins[alpha > 0] < 1 + 1e-6).all()
 
 
-def test_of_equals_the_smoothest_kernel_and_then_the_least_penalty_wins():
-    across, up = penalty_axis(TWO, Options()), kernel_axis(TWO, Options())
+def map_of(errors, standard_error=0.0):
+    """A map with these errors, on which the default setting is the cell (7, 4)."""
+    distances = np.hypot.outer(np.arange(15) - 7, np.arange(15) - 4)
+    axes = penalty_axis(TWO, Options()), kernel_axis(TWO, Options())
+    return Map(*axes, errors, (), np.full((15, 15), standard_error), distances)
+
+
+def test_of_equal_cells_the_nearest_to_the_default_wins():
+    result = map_of(np.full((15, 15), 0.3))
+    assert (result.best, result.chosen) == ((7, 4), (7, 4))
+
+
+def test_a_lucky_cell_loses_to_a_good_region():
     errors = np.full((15, 15), 0.3)
-    errors[0], cells = np.nan, [(4, 9), (4, 6), (8, 2)]
-    errors[tuple(np.transpose(cells))] = 0.1, 0.1 + 1e-15, 0.1
-    result = Map(across, up, errors, (), np.zeros_like(errors))
-    best, (same_width, narrower) = (
-        result.setting(Options(), *result.best),
-        [result.setting(Options(), *cell) for cell in cells[::2]],
+    errors[2, 2], errors[9:14, 9:14] = 0.0, 0.1
+    result = map_of(errors)
+    assert (result.best, result.chosen) == ((2, 2), (11, 11))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_rule_agrees_with_scipy_s_blur(seed):
+    errors = np.random.default_rng(seed).uniform(0.1, 0.3, (15, 15))
+    errors[:2, 9:] = np.nan
+    sums, weights = (
+        gaussian_filter(each, 1, mode="constant", truncate=15)
+        for each in (np.nan_to_num(errors), 1.0 * np.isfinite(errors))
     )
-    assert result.best == (4, 6)
-    assert best.C < same_width.C and best.kernel.gamma < narrower.kernel.gamma
+    blurred, result = np.where(np.isnan(errors), np.inf, sums / weights), map_of(errors, 0.03)
+    good = np.argwhere(blurred <= blurred.min() + 0.015)
+    assert result.chosen == min(map(tuple, good.tolist()), key=result.distances.__getitem__)
+
+
+def test_the_distances_on_a_map_are_in_decades_from_the_default():
+    result = mapped(TWO)
+    setting = result.setting(Options(), 3, 11)
+    wanted = np.hypot(np.log10(setting.C), np.log10(setting.kernel.gamma / 0.5))
+    assert result.distances[3, 11] == pytest.approx(wanted)
 
 
 def test_the_map_fills_coarse_to_fine():

@@ -88,12 +88,14 @@ def test_held_out_points_never_train_and_come_back():
 
 def test_a_sample_of_large_data_keeps_enough_of_a_rare_class_for_the_folds():
     data = classes_of(4000, 6)
-    setup = scene_splits.search_setup(scene_of(data.points, data.labels))
-    assert len(setup.data) == scene_splits.MAX_SEARCHED and setup.data.counts[1] >= 5
+    setup = scene_splits.sampled(scene_splits.cv_setup_of(scene_of(data.points, data.labels)), 1000)
+    assert len(setup.data) == 1000 and setup.data.counts[1] >= 5
     assert len(np.unique(setup.data.points, axis=0)) == len(setup.data)
 
 
 @pytest.mark.parametrize(("size", "folds"), [(40, 5), (6, 5), (4, 4)])
 def test_a_search_stands_in_for_leave_one_out_with_folds_that_the_points_allow(size, folds):
-    setup = scene_splits.search_setup(replace(sample("moons", size), validation=Validation("loo")))
+    setup = scene_splits.for_search(
+        scene_splits.cv_setup_of(replace(sample("moons", size), validation=Validation("loo")))
+    )
     assert len(setup.folds()) == folds

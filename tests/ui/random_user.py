@@ -4,6 +4,7 @@ import random
 import re
 from collections import deque
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -25,7 +26,11 @@ from PySide6.QtWidgets import (
 from svmstudio.documents.scenes import scene_file
 from svmstudio.engine.final_frame import final_frame
 from svmstudio.engine.player import Player
-from svmstudio.formats.columns.choice_edits import with_all_features
+from svmstudio.formats.columns.choice_edits import (
+    with_all_features,
+    with_best_features,
+    with_components,
+)
 from svmstudio.render.positions import positions_of
 from svmstudio.session.autosave_store import AutosaveStore
 from svmstudio.session.commands import columns
@@ -215,7 +220,8 @@ class RandomUser:
         self.app.drop(self._folder / self._random.choice(("patients.csv", "people.csv")))
         self.app.until(lambda: not self.app.session.jobs.running("file"))
         if self.app.scene.source:
-            columns.change_features(self.app.session, with_all_features)
+            edits = with_all_features, with_best_features, partial(with_components, on=True)
+            columns.change_features(self.app.session, self._random.choice(edits))
 
     def predict(self):
         if self.app.all("Predict a new case"):

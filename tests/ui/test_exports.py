@@ -17,10 +17,10 @@ from svmstudio.analysis.field import Viewport
 from svmstudio.cli.main import main
 from svmstudio.documents.scenes import scene_file
 from svmstudio.engine.animation import sweep_animation
-from svmstudio.formats.columns.projection import Projection
 from svmstudio.formats.columns.reloading import hold_out
 from svmstudio.render.export import pixels_of
 from svmstudio.scene import edits
+from svmstudio.scene.projection import Projection
 from tests.scenes import sample
 from tests.tables import patients_csv, scene_of_table
 

@@ -117,7 +117,7 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     app.until(lambda: "LIBSVM has no Cauchy kernel" in app.status)
 
     app.press("Tune by cross-validation")
-    app.until(lambda: "Chose λ = " in app.status)
+    app.until(lambda: "chose λ = " in app.status)
     assert app.scene.options.value(SOFTNESS) != 0.1 and app.scene.options.kernel != Cauchy(3)
 
 

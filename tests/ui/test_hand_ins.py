@@ -66,6 +66,16 @@ def test_visiting_a_step_and_zooming_is_no_work(app, name, index):
     assert not own_work(app).steps
 
 
+def test_a_hand_in_includes_another_window_s_unchecked_work_on_the_same_step(launch, tmp_path):
+    app = launch(store=AutosaveStore(tmp_path / "saves"))
+    begin(app, "penalty", 4)
+    theirs = HandIn("Zoë", {GOAL: StepWork().edited("Too wide?", SMALL_C, 1.0)})
+    AutosaveStore(tmp_path / "saves").answer_store.save(theirs)
+    hand_in(app, "", tmp_path / "a.json")
+    work = open_document(tmp_path / "a.json").content.work_on(GOAL)
+    assert (work.notes, work.draft) == ("Too wide?", SMALL_C)
+
+
 def test_deleted_notes_stay_deleted(launch, tmp_path):
     app = launch(store=AutosaveStore(tmp_path))
     begin(app, "penalty", 0)

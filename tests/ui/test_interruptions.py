@@ -125,8 +125,8 @@ def test_show_returns_the_rows_that_were_set_aside(qtbot, monkeypatch):
 
 def test_a_second_change_of_columns_never_drops_the_first(launch):
     app = launch(scene_of_table(patients_csv(30)))
-    app.press("Use all the features")
-    columns.change_features(app.session, lambda _, choice: choice)
+    app.press("Use more features")
+    columns.change_features(app.session, lambda used: used.choice)
     assert "still being read" in app.status
     app.settle()
-    assert app.scene.wide
+    assert "ward=east" in app.scene.axes

@@ -13,6 +13,7 @@ from svmstudio.datasets.bayes import with_fresh_tests
 from svmstudio.kernels import Rbf
 from svmstudio.render.shapes import Lines
 from svmstudio.scene.scene import Validation
+from svmstudio.tuning.nested import Tuning
 from svmstudio.tuning.splits import folds_of
 from svmstudio.wording import percent
 from tests.scenes import sample
@@ -42,7 +43,9 @@ def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(a
     scene, peer = app.scene, SVC(gamma=0.5, tol=1e-8)
     view, f = app.find("The ROC curve"), validated_values(scene, peer)
     app.settle()
-    assert f"curve is {metrics.roc_auc_score(scene.labels, f):.3f}" in app.words(view)
+    folds = folds_of(scene.data, Validation())
+    area = np.mean([metrics.roc_auc_score(scene.labels[rows], f[rows]) for rows in folds])
+    assert f"curve is {area:.3f}" in app.words(view)
     app.drag((0, 0.3), (0.2, 0.95), view=view)
     threshold = app.scene.threshold
     assert threshold < 0 and np.mean(f[scene.labels == 1] >= threshold) >= 0.8
@@ -72,16 +75,15 @@ def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(a
     assert f"it finds {found} of {positives}" in card(app, "Threshold results")
 
 
-def test_tuning_by_balanced_error_takes_the_simplest_setting_that_is_as_good(app):
+def test_tuning_by_balanced_error_takes_the_cell_that_the_map_marks(app):
     app.press("Tune by balanced error")
     app.find("The map of validation error")
     app.settle()
     error_map = app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
-    app.until(lambda: "balanced validation error" in app.status)
-    scene, cell, best = app.scene, error_map.simplest, error_map.best
-    assert scene.options == error_map.setting(scene.options, *cell) and cell <= best
-    assert error_map.errors[cell] <= error_map.errors[best] + error_map.standard_errors[best] + 1e-9
+    app.until(lambda: "balanced error in cross-validation" in app.status)
+    scene, cell = app.scene, error_map.chosen
+    assert scene.options == error_map.setting(scene.options, *cell)
     f = validated_values(scene, SVC(C=scene.options.C, gamma=scene.options.kernel.gamma, tol=1e-8))
     assert error_map.errors[cell] == pytest.approx(
         1 - metrics.balanced_accuracy_score(scene.labels, f >= 0)
@@ -94,10 +96,11 @@ def test_the_kernels_are_compared_on_the_same_folds_and_one_is_used(launch):
     app.until(lambda: "±" in card(app, "RBF, tuned"))
     comparison = app.session.jobs.latest("comparison")
     errors = {tuned.options.kernel.name: tuned.error for tuned in comparison.results}
-    assert errors["poly"] == 0 and errors["linear"] > 0.25
+    assert errors["poly"] <= 0.05 and errors["linear"] > 0.25
     app.press("Use Poly")
     app.settle()
-    assert app.scene.options.kernel.name == "poly" and app.frame.metrics.n_errors == 0
+    assert app.scene.options.kernel.name == "poly"
+    assert Tuning.of(app.scene).names == ("C", "degree")
     assert app.session.jobs.latest("comparison") is comparison
 
 

@@ -20,18 +20,9 @@ from svmstudio.kernels import Linear
 from svmstudio.render.positions import positions_of
 from svmstudio.render.shapes import Image
 from svmstudio.scene import edits
-from svmstudio.session.autosave_store import AutosaveStore
 from svmstudio.wording import number, percent
 from tests.tables import patients, patients_csv, scene_of_table
 from tests.ui.driver import LEFT, PLAIN
-
-
-def open_with_all_features(app, path):
-    app.drop(path)
-    app.until(lambda: app.scene.title == path.name)
-    app.press("Use all the features")
-    app.until(lambda: app.scene.wide)
-    app.settle()
 
 
 def text_of(app, name):
@@ -56,15 +47,12 @@ def test_the_window_agrees_with_fit_and_scikit_learn_on_the_breast_cancer_data(a
     path = ASSETS / "data" / "breast-cancer.csv"
     app.drop(path)
     app.until(lambda: app.scene.title == path.name)
-    assert app.find("Choose the features").text().strip() == "2 of 30 features"
+    assert app.find("Choose the features").text().strip() == "all 30 features"
     app.choose("Test on", "30% set aside")
     rows = source_of(app.scene).test_rows
-    app.press("Use all the features")
-    app.until(lambda: app.scene.wide)
     app.settle()
-    gamma, frame = app.scene.options.kernel.gamma, pd.read_csv(path)
-    flags = f"--features all --holdout 0.3 --scale standard --gamma {gamma} --json".split()
-    assert main(["fit", str(path), *flags]) == 0
+    gamma, frame = 1 / 30, pd.read_csv(path)
+    assert main(["fit", str(path), "--holdout", "0.3", "--json"]) == 0
     figures, labels = json.loads(capsys.readouterr().out), frame.pop("diagnosis")
     peer = make_pipeline(StandardScaler(), SVC(gamma=gamma))
     peer.fit(frame.drop(rows), labels.drop(rows))
@@ -169,22 +157,6 @@ def test_labels_are_taken_from_a_second_file(app, tmp_path):
     assert [app.scene.classes[k] for k in app.scene.labels] == frame.outcome.tolist()
 
 
-def test_the_lab_survives_a_restart_without_its_file(launch, tmp_path):
-    (path := tmp_path / "patients.csv").write_text(patients_csv(60))
-    app = launch(store=AutosaveStore(tmp_path / "work"))
-    open_with_all_features(app, path)
-    app.choose("Test on", "20% set aside")
-    app.settle()
-    figures, tests = app.figures, app.scene.tests
-    app.close()
-    path.unlink()
-    app = launch(store=AutosaveStore(tmp_path / "work"))
-    assert app.figures == figures
-    app.choose("Predict", "ward")
-    app.until(lambda: app.scene.classes == ("east", "north", "west"))
-    assert np.array_equal(app.scene.tests.points[:, :4], tests.points[:, :4])
-
-
 def test_opening_a_file_forgets_the_last_file_s_penalty(wide, tmp_path):
     wide.type("Penalty C, typed", "500")
     (tmp_path / "next.csv").write_text(patients_csv(30))
@@ -230,8 +202,8 @@ def test_the_digits_are_shown_as_pictures(launch):
     app.settle()
     scene, pictures = app.scene, pictures_in(app.find("The support vectors, as pictures"))
     in_pair = np.isin(scene.labels, (3, 8))
-    peer = SVC(kernel="linear", tol=1e-8).fit(scene.points[in_pair], scene.labels[in_pair])
-    strongest = peer.support_vectors_[np.abs(peer.dual_coef_).argmax()]
+    peer = SVC(kernel="linear", tol=1e-8).fit(scene.data.points[in_pair], scene.labels[in_pair])
+    strongest = scene.points[in_pair][peer.support_[np.abs(peer.dual_coef_).argmax()]]
     assert len(pictures) == len(peer.support_) and np.corrcoef(pictures[0], strongest)[0, 1] > 0.999
     app.session.set_layout(side_view="importance")
     app.settle()

@@ -85,6 +85,8 @@ def drop(app, path):
 def test_a_dropped_file_opens_and_its_columns_can_be_changed(app, tmp_path):
     (tmp_path / "people.csv").write_text(TABLE)
     drop(app, tmp_path / "people.csv")
+    app.press("Use only the best features")
+    app.settle()
     app.choose("Horizontal axis", "age")
     app.settle()
     app.choose("Vertical axis", "pay")

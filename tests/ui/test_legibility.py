@@ -93,7 +93,7 @@ def test_a_map_whose_cells_all_tie_says_so(launch):
     app = launch(opening_scene(), side_view="map", tab="Explain")
     plot = app.find("The map of validation error").painted.plot
     assert "every setting does equally well" in plot.caption and plot.colour_bar is None
-    assert [key.label for key in plot.legend] == ["best, 0%", "now"]
+    assert [key.label for key in plot.legend] == ["lowest, 0%", "now"]
 
 
 def test_a_list_s_headings_keep_the_size_of_its_entries(launch):

@@ -107,7 +107,7 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
 
 
 def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
-    app = launch(sample("overlapping", 30), side_view="map")
+    app = launch(sample("overlapping", 30, C=900.0), side_view="map")
     before, error_map = app.scene.options, app.session.jobs.latest("map")
     app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
     options = app.scene.options
@@ -131,15 +131,16 @@ def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
     assert (app.session.jobs.latest("map").errors != old.errors).any()
 
 
-def test_tuning_applies_the_best_setting_as_one_step_and_warns(launch):
-    app = launch(sample("overlapping", 30), side_view="map")
+def test_tuning_applies_its_setting_as_one_step_and_gives_no_flattering_score(launch):
+    app = launch(sample("overlapping", 30, C=900.0), side_view="map")
     before, error_map = app.scene.options, app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
     app.settle()
-    assert app.scene.options == error_map.setting(before, *error_map.simplest) != before
+    assert app.scene.options == error_map.setting(before, *error_map.chosen) != before
     data = app.scene.data
     error = brute.validated(peer_of(app.scene), data, folds_of(data, Validation()))[0]
-    assert f"error of {percent(error)}" in app.status and "optimistic" in app.status
+    assert error_map.errors[error_map.chosen] == pytest.approx(error)
+    assert "%" not in app.status
     app.key("Ctrl+Z")
     assert app.scene.options == before
 
@@ -209,7 +210,7 @@ def test_every_width_is_written_in_the_chosen_notation(launch, notation):
     app = launch(sample("moons", 40), tab="Kernel", size=(1600, 1200))
     app.press(notation)
     app.press("Tune by cross-validation")
-    app.until(lambda: "Chose" in app.status)
+    app.until(lambda: "chose" in app.status)
     gamma = app.scene.options.kernel.gamma
     written = f"γ = {number(gamma)}" if "γ" in notation else f"σ = {number(gamma**-0.5)}"
     assert written in app.status

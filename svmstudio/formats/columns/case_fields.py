@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.columns.source import origin_of
 from svmstudio.formats.readers.dates import fractional_years
 from svmstudio.formats.table import DateOrder
 from svmstudio.scene.scene import Scene, mean_point
@@ -23,6 +23,7 @@ class CaseField:
     columns: tuple[int, ...]
     categories: tuple[str, ...] = ()
     date_order: DateOrder | None = None
+    is_clock: bool = False
 
     def text(self, case: Floats) -> str:
         values = case[list(self.columns)]
@@ -48,22 +49,30 @@ class CaseField:
             value = float(fractional_years([text.strip()], self.date_order)[0])
         if isinstance(value, str) or not math.isfinite(value):
             example = "a date such as 2021-05-31" if self.date_order else "a number such as 1.5"
+            example = "a time such as 14:30" if self.is_clock else example
             raise InputError(f"“{text}” cannot be a value of {self.name}. Type {example}.")
         return value
 
 
 @lru_cache(2)  # Every field of the form asks for them.
 def case_fields(scene: Scene) -> list[CaseField]:
-    source = source_of(scene)
-    if source is None or source.projection or not source.describes(scene):
-        names = scene.axis_names[: scene.n_features]
+    origin, steps = origin_of(scene), scene.preparation
+    if origin is None or (steps and steps.projects) or not origin.describes(scene):
+        names = scene.axis_names[: scene.n_real_features]
         return [CaseField(name, (column,)) for column, name in enumerate(names)]
-    fields, start = [], 0
-    for encoding in source.dataset.encodings:
-        columns = tuple(range(start, start + len(encoding.names)))
-        fields.append(CaseField(encoding.name, columns, encoding.categories, encoding.date_order))
-        start += len(columns)
-    return fields
+    used = steps.used if steps else range(scene.n_real_features)
+    columns = {index: column for column, index in enumerate(used)}
+    return [
+        CaseField(
+            each.name,
+            tuple(columns[k] for k in own),
+            each.categories,
+            each.date_order,
+            each.is_clock,
+        )
+        for each, own in origin.conventions.inputs.items()
+        if own[0] in columns
+    ]
 
 
 def with_real_categories(scene: Scene, case: Floats) -> Floats:

@@ -1,25 +1,32 @@
-"""Turns the rows of a file into cases to predict. The file needs no label column."""
+"""Read a test file, or a file to predict, in the way that a scene's training points were read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.choice import Choice, plain_name
-from svmstudio.formats.columns.features import Encoding, mean_of
-from svmstudio.formats.columns.matching import matching_columns
-from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.columns.choice import LABELLED, choose
+from svmstudio.formats.columns.conventions import Conventions
+from svmstudio.formats.columns.dataset import Dataset, select_like
+from svmstudio.formats.columns.features import Encoding
+from svmstudio.formats.columns.names import plain_name
+from svmstudio.formats.columns.overlap import training_rows_among
+from svmstudio.formats.columns.source import origin_of, source_of
 from svmstudio.formats.phrases import listed
-from svmstudio.formats.table import Column, ColumnRole, Table
-from svmstudio.scene.scene import Scene
+from svmstudio.formats.table import ColumnRole, Table
+from svmstudio.machines.data import Data
+from svmstudio.machines.options import Task
+from svmstudio.scene import edits
+from svmstudio.scene.importing import columns_of
+from svmstudio.scene.preparation import Preparation
+from svmstudio.scene.scene import Scene, Tests
 from svmstudio.wording import count
 
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """The rows of a file that can be predicted, encoded as the training rows were."""
+    """The rows of a file that can be predicted, as the scene's features."""
 
     points: Floats
     is_complete: Mask
@@ -27,64 +34,123 @@ class Cases:
     notes: tuple[str, ...]
 
 
-def cases_like(
-    table: Table, training: Table, choice: Choice, encodings: Sequence[Encoding]
-) -> Cases:
-    columns = _feature_columns(table, training, choice)
-    for column in columns:
-        if column.ambiguity:
-            raise InputError(column.ambiguity)
-    values = [encoding.values(column) for encoding, column in zip(encodings, columns, strict=True)]
-    gaps = np.isnan(values)
-    names = listed([e.name for e, gap in zip(encodings, gaps, strict=True) if gap.any()], 5)
-    notes, is_complete = [], np.count_nonzero(gaps, axis=0) == 0
-    lacking = count(int((~is_complete).sum()), "row")
-    if choice.fill_missing and gaps.any():
-        values = [
-            np.nan_to_num(v, nan=e.fill_value) for v, e in zip(values, encodings, strict=True)
-        ]
-        notes.append(f"Filled the missing or unknown values of {names} in {lacking}.")
-        is_complete[:] = True
-    elif gaps.any():
-        notes.append(f"There is no prediction for {lacking}, where {names} is missing or unknown.")
-    features = [e.to_features(v[is_complete]) for e, v in zip(encodings, values, strict=True)]
-    return Cases(np.hstack(features), is_complete, tuple(notes))
-
-
-def _feature_columns(table: Table, training: Table, choice: Choice) -> list[Column]:
-    """Find the features by name, or by position in a file that may lack the other columns."""
-    by_name = table.has_header and training.has_header
-    if by_name or table.sparse or len(table.columns) == len(training.columns):
-        return matching_columns(table, training, choice.features)
-    unlabelled = [
-        index
-        for index, column in enumerate(training.columns)
-        if index != choice.label and column.role != ColumnRole.LABEL
-    ]
-    for indices in (unlabelled, sorted(choice.features)):
-        if len(indices) == len(table.columns) and set(choice.features) <= set(indices):
-            return [table.columns[indices.index(index)] for index in choice.features]
-    return matching_columns(table, training, choice.features)
-
-
 def cases_for_scene(table: Table, scene: Scene, fill_missing: bool = False) -> Cases:
-    """Return the cases for a scene's model, matching the columns of its file if it has one."""
-    if (source := source_of(scene)) and source.describes(scene):
-        choice = replace(source.choice, fill_missing=source.choice.fill_missing or fill_missing)
-        cases = cases_like(table, source.table, choice, source.dataset.encodings)
-        return (
-            replace(cases, points=source.projection.apply(cases.points))
-            if source.projection
-            else cases
+    """Return the cases in a file, which needs no label column."""
+    dataset, features = _read(table, scene, fill_missing, None)
+    return Cases(features, np.isin(np.arange(len(table)), dataset.rows), dataset.notes)
+
+
+def with_test_table(
+    scene: Scene, table: Table, fill_missing: bool = False
+) -> tuple[Scene, tuple[str, ...]]:
+    """Return the scene with a table's rows as its test points, and notes for the user.
+
+    A class that only the table has is added to the scene, so that its rows count as errors.
+    """
+    dataset, features = _read(table, scene, fill_missing, scene.task)
+    data, notes = replace(dataset.data, points=features), list(dataset.notes)
+    is_kept = _of_trained_classes(data, scene, table.name, notes)
+    if (is_seen := training_rows_among(data, scene) & is_kept).any():
+        if not (is_kept := is_kept & ~is_seen).any():
+            raise InputError(
+                f"{table.name} holds only rows that the model was trained on, so it cannot test "
+                "it. Choose a file of other rows, or set some rows aside (--holdout 0.3)."
+            )
+        notes.append(f"Skipped {count(int(is_seen.sum()), 'row')} that the model was trained on.")
+    data, labels = data.take(np.flatnonzero(is_kept)), np.zeros(int(is_kept.sum()), np.int64)
+    if data.labels is not None:
+        present = np.isin(np.arange(len(data.classes)), data.labels)
+        present[: len(scene.classes)] = True
+        labels = present.cumsum()[data.labels] - 1
+        scene = replace(scene, classes=tuple(np.compress(present, data.classes).tolist()))
+    origin, steps = origin_of(scene), scene.preparation
+    has_inputs = steps is not None and dataset.conventions.input_names == steps.names
+    inputs = dataset.data.points[is_kept] if has_inputs else None
+    tests = Tests(columns_of(data), labels, table.name, inputs=inputs)
+    edits.check_coordinates(tests.points)
+    source = origin and replace(origin, test_rows=table)
+    return replace(scene, tests=tests, source=source), tuple(notes)
+
+
+def _of_trained_classes(data: Data, scene: Scene, name: str, notes: list[str]) -> Mask:
+    """Return which rows to keep. Those of a class that the user has removed are skipped."""
+    if data.labels is None:
+        return np.ones(len(data), bool)
+    if (data.labels >= len(scene.classes)).all():
+        raise InputError(
+            f"{name} has the classes {listed(data.classes[len(scene.classes) :], 5)}, but those of "
+            f"the training points are {listed(scene.classes)}. Rename the classes to match, or "
+            "choose another file."
         )
-    points = scene.data_of(scene.points, scene.labels).points
-    columns = tuple(map(Column, scene.axis_names, points.T))
-    # Clicked points have no names of their own, so their features are matched by position.
-    names = {plain_name(column.name) for column in table.columns}
-    by_name = scene.axes is not None or {plain_name(column.name) for column in columns} <= names
-    if not by_name and len(table.columns) == len(columns) + 1:
-        table = replace(table, columns=table.columns[:-1])  # The last column is the label.
-    training = Table(scene.title or "the scene", columns, has_header=by_name)
-    choice = Choice(tuple(range(len(columns))), None, scene.task, fill_missing)
-    encodings = tuple(Encoding(column.name, mean_of(column.numbers)) for column in columns)
-    return cases_like(table, training, choice, encodings)
+    removed = source.removed_classes(scene) if (source := source_of(scene)) else []
+    is_removed = np.isin(data.classes, removed)[data.labels]
+    if is_removed.any():
+        notes.append(f"Skipped {count(int(is_removed.sum()), 'row')} of {listed(removed)}.")
+    return ~is_removed
+
+
+def _read(
+    table: Table, scene: Scene, fill_missing: bool, task: Task | None
+) -> tuple[Dataset, Floats]:
+    """Return the table's inputs, and the features that the scene's recipe makes of them."""
+    origin, steps = origin_of(scene), scene.preparation
+    names = scene.axis_names[: scene.n_real_features]
+    has_features = set(map(plain_name, names)) <= {plain_name(c.name) for c in table.columns}
+    fill_missing = fill_missing or bool(origin and origin.choice.fill_missing)
+    # Our own exports hold the features themselves, such as components or a text column's flags.
+    is_made = origin and not set(names) <= {each.name for each in origin.conventions.encodings}
+    if origin and origin.describes(scene) and not (has_features and is_made):
+        conventions = origin.conventions
+    else:
+        conventions, steps = _conventions_of_points(scene, table, has_features), None
+    if steps is None:
+        inputs = conventions.inputs
+        categories = tuple(tuple(own) for encoding, own in inputs.items() if encoding.categories)
+        plain = Preparation(names, tuple(range(len(names))), categories)
+        steps = plain.fitted(Data(scene.points[:, : len(names)]))
+    if task in LABELLED and conventions.label is None:
+        raise InputError(f"{table.name} has no label to test with. Add the column to predict.")
+    classes = scene.classes if task == Task.CLASSIFY else ()
+    dataset = select_like(table, conventions, set(steps.used), fill_missing, task, classes)
+    return dataset, steps(dataset.data.points)
+
+
+def _conventions_of_points(scene: Scene, table: Table, by_name: bool) -> Conventions:
+    """Return conventions for points that came from no file, whose label may have any name."""
+    names = scene.axis_names[: scene.n_real_features]
+    if by_name:
+        found = {plain_name(column.name): index for index, column in enumerate(table.columns)}
+        features = [found[plain_name(name)] for name in names]
+        label = found.get(plain_name(scene.label_name or scene.axis_names[-1]))
+    elif scene.axes and table.has_header and not table.sparse:
+        raise InputError(
+            f"{table.name} lacks some of the model's columns. Give it the columns {listed(names)}."
+        )
+    else:
+        features, label = _features_by_position(scene, table), None
+    if (label is None or label in features) and scene.task in LABELLED:
+        others = [
+            index
+            for index, column in enumerate(table.columns)
+            if index not in features and column.role in (ColumnRole.PLAIN, ColumnRole.LABEL)
+        ]
+        label = max(
+            others, key=lambda k: (table.columns[k].role == ColumnRole.LABEL, k), default=None
+        )
+    encodings = tuple(Encoding(name, k) for name, k in zip(names, features, strict=True))
+    roles = tuple(column.role for column in table.columns)
+    label_encoding = None if label is None else Encoding(table.columns[label].name, label)
+    return Conventions(scene.title or "the scene", False, False, roles, encodings, label_encoding)
+
+
+def _features_by_position(scene: Scene, table: Table) -> list[int]:
+    n_features = scene.n_real_features
+    numeric = [k for k, c in enumerate(table.columns) if c.numeric and c.role == ColumnRole.PLAIN]
+    if len(numeric) > n_features:
+        numeric = list(choose(table, task=scene.task).features)
+    if len(numeric) != n_features:
+        raise InputError(
+            f"{table.name} has {count(len(numeric), 'feature')}, but the model has "
+            f"{n_features:,}. Give it the columns {listed(scene.axis_names[:n_features])}."
+        )
+    return numeric

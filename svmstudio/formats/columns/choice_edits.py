@@ -1,130 +1,171 @@
 """Each edit changes one thing about the columns that are used, and keeps the rest consistent."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-
-import numpy as np
+from dataclasses import dataclass, replace
 
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import (
     LABELLED,
     Choice,
     choose,
-    guess_features,
-    plane_size,
+    default_features,
+    numeric_features,
     possible_features,
 )
 from svmstudio.formats.columns.guessing import guess_label, task_for, usable_columns
-from svmstudio.formats.columns.source import Source
+from svmstudio.formats.columns.source import DataFile, Source, source_of
 from svmstudio.formats.table import ColumnRole, Table
 from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene
 from svmstudio.wording import count
 
 
-def choice_in_use(source: Source, task: Task) -> Choice:
-    """Return the columns as a scene of this task uses them, since its tab may have changed."""
-    choice = source.choice
-    if task == choice.task or source.projection:
-        return choice
-    if task == Task.REGRESS:  # The last column has become the target.
-        *features, label = choice.features
-        return replace(choice, features=tuple(features), label=label, task=task, guessed=False)
-    if choice.task == Task.REGRESS and choice.label is not None:
-        all_columns = (*choice.features, choice.label)
-        return replace(choice, features=all_columns, label=None, task=Task.NOVELTY, guessed=False)
-    return choice
+@dataclass(frozen=True)
+class Columns:
+    """A table's columns as a scene uses them."""
+
+    table: Table
+    choice: Choice
+    picked: tuple[int, ...] = ()
+    """The column that was picked for each of the choice's ranks."""
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Columns | None":
+        source = source_of(scene)
+        if source is None:
+            return None
+        steps, choice = scene.recipe.preparation, source.choice
+        positions = {own[0]: each.position for each, own in source.conventions.inputs.items()}
+        columns = cls(
+            source.table, choice, tuple(positions[k] for k in steps.picked) if steps else ()
+        )
+        if source.describes(scene) or choice.components:
+            return columns
+        # The scene's task has changed, and with it the role of its last column.
+        features, label, task = [*columns.features, choice.label], None, Task.NOVELTY
+        if scene.task == Task.REGRESS:
+            features, label, task = features[:-2], features[-2], scene.task
+        changed = replace(choice, label=label, task=task)
+        return cls(
+            source.table, _with_own_features(changed, (k for k in features if k is not None))
+        )
+
+    @property
+    def features(self) -> tuple[int, ...]:
+        """The columns that the model uses, in the order of its features."""
+        own = self.choice.features
+        return tuple(sorted([*own, *self.picked])) if self.picked else own
+
+    @property
+    def plane_size(self) -> int:
+        """The number of features that fit on the plot. Regression needs an axis for its label."""
+        return 1 if self.choice.task == Task.REGRESS else 2
+
+    @property
+    def numeric(self) -> list[int]:
+        """The numeric columns that the recipe reads."""
+        return [k for k in self.choice.columns_read if self.table.columns[k].numeric]
 
 
-def uses_all_features(table: Table, choice: Choice) -> bool:
-    return set(choice.features) >= set(possible_features(table, choice.label))
+def with_features(columns: Columns, features: Iterable[int]) -> Choice:
+    """Use these features. Any that was picked by looking at the labels still counts as picked."""
+    choice, chosen = columns.choice, tuple(features)
+    if not chosen:
+        raise InputError("The model needs at least one feature. Tick another first.")
+    ranks = tuple(r for r, k in zip(choice.ranks, columns.picked, strict=False) if k in chosen)
+    return replace(
+        choice,
+        features=tuple(index for index in chosen if index not in columns.picked),
+        pool=choice.pool if ranks else (),
+        ranks=ranks,
+        one_hot=True,
+        components=choice.components and len(chosen) > 2,
+    )
 
 
-def with_features(choice: Choice, features: Iterable[int]) -> Choice:
-    chosen, needed = tuple(features), choice.plane_size
-    if len(chosen) < needed:
-        raise InputError(f"The plot needs at least {count(needed, 'feature')}. Tick another first.")
-    is_wide = len(chosen) > needed
-    components = choice.components and len(chosen) > 2
-    return replace(choice, features=chosen, one_hot=is_wide, components=components, guessed=False)
+def _with_own_features(choice: Choice, features: Iterable[int]) -> Choice:
+    chosen = tuple(features)
+    components = choice.components and len(chosen) > 2 and choice.task != Task.REGRESS
+    return replace(choice, features=chosen, pool=(), ranks=(), one_hot=True, components=components)
 
 
-def with_all_features(table: Table, choice: Choice) -> Choice:
-    return with_features(choice, possible_features(table, choice.label))
+def with_all_features(columns: Columns) -> Choice:
+    choice = columns.choice
+    return _with_own_features(choice, possible_features(columns.table, choice.label))
 
 
-def with_best_features(table: Table, choice: Choice) -> Choice:
-    """Return the choice with the one or two features that show the most."""
-    best = guess_features(table, choice.label, choice.task, plane=True)
-    return replace(with_features(choice, best), guessed=True)
+def with_numeric_features(columns: Columns) -> Choice:
+    choice = columns.choice
+    return _with_own_features(choice, default_features(columns.table, choice.label))
 
 
-def with_feature_ticked(choice: Choice, index: int, is_ticked: bool) -> Choice:
-    others = set(choice.features) - {index}
-    return with_features(choice, sorted(others | {index} if is_ticked else others))
+def with_best_features(columns: Columns) -> Choice:
+    """Use the two numeric features that best show the classes, or the one that predicts best."""
+    pool, ranks = tuple(columns.numeric), tuple(range(columns.plane_size))
+    if len(pool) <= len(ranks):
+        return _with_own_features(columns.choice, pool or columns.features)
+    return replace(columns.choice, features=(), pool=pool, ranks=ranks, components=False)
 
 
-def with_axis(choice: Choice, axis: int, index: int) -> Choice:
+def with_feature_ticked(columns: Columns, index: int, is_ticked: bool) -> Choice:
+    others = set(columns.features) - {index}
+    return with_features(columns, sorted(others | {index} if is_ticked else others))
+
+
+def with_axis(columns: Columns, axis: int, index: int) -> Choice:
     """Put a column on one axis. If it is already in use, it swaps with the one that it replaces."""
-    used = [*choice.features, choice.label]
+    used = [*columns.features, columns.choice.label]
     if index in used:
         used[used.index(index)] = used[axis]
     used[axis] = index
-    features = (column for column in used[:-1] if column is not None)
-    return replace(with_features(choice, features), label=used[-1])
+    features = [column for column in used[:-1] if column is not None]
+    if used[-1] != columns.choice.label:
+        return _with_own_features(replace(columns.choice, label=used[-1]), features)
+    return with_features(columns, features)
 
 
-def with_label(table: Table, choice: Choice, index: int) -> Choice:
+def with_label(columns: Columns, index: int) -> Choice:
     """Predict another column. Its values decide whether that is classification or regression."""
-    was_chosen_by_user = choice.label is not None and choice.task in LABELLED and (
-        choice.task != task_for(table.columns[choice.label])
-    )  # fmt: skip
-    column = table.columns[index]
-    task = choice.task if was_chosen_by_user and column.numeric else task_for(column)
-    runner_up = choice.label if index == choice.runner_up else None
-    return _with_target(table, replace(choice, runner_up=runner_up), index, task)
+    return _with_target(columns, index, task_for(columns.table.columns[index]))
 
 
-def with_task(table: Table, choice: Choice, task: Task) -> Choice:
-    label = choose(table, task=task, plane=True).label
-    if task == Task.REGRESS and len(choice.features) == 2:
-        vertical = choice.features[1]  # Keep the same column on the vertical axis.
-        label = vertical if table.columns[vertical].numeric else label
-        choice = replace(choice, guessed=False)
-    elif task in LABELLED and choice.label is not None:
-        column = table.columns[choice.label]
-        suits = column.numeric if task == Task.REGRESS else task_for(column) == task
-        label = choice.label if suits else label
-    return _with_target(table, replace(choice, runner_up=None), label, task)
+def with_task(columns: Columns, task: Task) -> Choice:
+    table, label = columns.table, columns.choice.label
+    column = None if label is None else table.columns[label]
+    suits = column and (column.numeric if task == Task.REGRESS else task_for(column) == task)
+    suits = suits or (column and task == Task.CLASSIFY and column.is_integer)
+    if task not in LABELLED or not suits:
+        label = choose(table, task=task).label
+    return _with_target(columns, label, task)
 
 
-def _with_target(table: Table, choice: Choice, label: int | None, task: Task) -> Choice:
-    changed = replace(choice, label=label, task=task)
-    changed = replace(changed, components=choice.components and task != Task.REGRESS)
-    is_wide = len(choice.features) > choice.plane_size
-    if is_wide and uses_all_features(table, choice) and task in LABELLED:
-        return with_all_features(table, changed)
-    kept = [index for index in choice.features if index != label]
-    if not is_wide and task == choice.task and choice.label is not None:  # The two swap places.
-        kept = [choice.label if index == label else index for index in choice.features]
-    if choice.guessed or len(kept) < plane_size(task):
-        return with_best_features(table, changed)
-    return with_features(changed, kept if is_wide else kept[: plane_size(task)])
+def _with_target(columns: Columns, label: int | None, task: Task) -> Choice:
+    """Change the label. The earlier one takes its place among the features where that suits."""
+    table, choice = columns.table, columns.choice
+    changed = replace(choice, label=label, task=task, other_labels=None)
+    read = set(choice.columns_read)
+    features = [index for index in choice.columns_read if index != label]
+    if task in LABELLED and read >= set(numeric_features(table, choice.label)):
+        uses_text = not all(table.columns[index].numeric for index in read)
+        has_all = uses_text and read >= set(possible_features(table, choice.label))
+        usual = (possible_features if has_all else numeric_features)(table, label)
+        features = sorted({*features, *usual})
+    elif label in read and choice.label is not None and table.columns[choice.label].numeric:
+        features = [choice.label if index == label else index for index in choice.columns_read]
+    changed = _with_own_features(changed, features or default_features(table, label))
+    return with_best_features(Columns(table, changed)) if choice.ranks else changed
 
 
-def with_components(table: Table, choice: Choice, on: bool) -> Choice:
+def with_components(columns: Columns, on: bool) -> Choice:
     """Project the ticked features, or all the numeric ones if too few are ticked to project."""
-    if on and len(choice.features) <= 2:
-        choice = with_features(choice, numeric_features(table, choice))
+    choice = columns.choice
+    if on and len(columns.features) <= 2:
+        choice = with_numeric_features(columns)
     return replace(choice, components=on)
 
 
-def numeric_features(table: Table, choice: Choice) -> list[int]:
-    return [i for i in possible_features(table, choice.label) if table.columns[i].numeric]
-
-
-def with_labels_from(source: Source, labels: Table) -> Source:
-    """Return the source with one more column: the labels that another file holds, row by row."""
-    table = source.table
+def joined(table: Table, labels: Table) -> Table:
+    """Return the table with one more column: the labels that another file holds, row by row."""
     if len(labels) != len(table):
         raise InputError(
             f"{labels.name} has {count(len(labels), 'row')}, but {table.name} has {len(table):,}. "
@@ -138,7 +179,12 @@ def with_labels_from(source: Source, labels: Table) -> Source:
         replace(c, role=ColumnRole.PLAIN) if c.role == ColumnRole.LABEL else c
         for c in table.columns
     )
-    joined = replace(table, columns=(*plain, replace(column, name=name, role=ColumnRole.LABEL)))
-    choice = _with_target(joined, source.choice, len(table.columns), task_for(column))
-    test_rows = source.test_rows if isinstance(source.test_rows, np.ndarray) else None
-    return Source.of(source.path, joined, replace(choice, runner_up=None), test_rows)
+    return replace(table, columns=(*plain, replace(column, name=name, role=ColumnRole.LABEL)))
+
+
+def with_labels_from(source: Source, labels: Table, file: DataFile) -> Source:
+    table = joined(source.table, labels)
+    choice = with_label(Columns(table, source.choice), len(table.columns) - 1)
+    files = (*source.files, file) if source.files else ()
+    changed = Source.of(table, choice, files, source.held_out)
+    return changed if files or source.bundled_name else replace(changed, keeping=source.keeping)

@@ -1,14 +1,15 @@
-"""This module turns the chosen columns of a table into data to train or test on."""
+"""Turn the chosen columns of a table into data to train or test on."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import LABELLED, Choice
+from svmstudio.formats.columns.conventions import Conventions
 from svmstudio.formats.columns.features import (
     Encoding,
     categories_of,
@@ -16,7 +17,7 @@ from svmstudio.formats.columns.features import (
     sort_categories,
     years_of,
 )
-from svmstudio.formats.columns.matching import matching_class, matching_columns
+from svmstudio.formats.columns.names import matching_class
 from svmstudio.formats.columns.reporting import choice_notes
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Column, Table
@@ -31,106 +32,130 @@ _MAX_TEXTBOOK_ROWS = 5
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A dataset holds the data made from a table's columns, with their names and encodings."""
+    """The rows of a table that can be used, as numbers."""
 
     data: Data
-    """The unscaled data, with the classes as text."""
-    features: tuple[str, ...]
-    """One name for each column of the points."""
-    label: str | None
+    """The inputs, with NaN for a gap that is to be filled, and the classes as text."""
+    conventions: Conventions
+    rows: Ints
+    """The row of the table that each point came from."""
     skipped: int
     notes: tuple[str, ...]
     """Sentences for the user, on whatever was skipped, filled, encoded or guessed."""
-    encodings: tuple[Encoding, ...] = ()
-    rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    """The row of the table that each point came from."""
 
 
-def select(table: Table, choice: Choice) -> Dataset:
-    if not choice.features:
+def select(table: Table, choice: Choice, held_out: Ints | None = None) -> Dataset:
+    """Return a training file's rows. Those that are held out add no category to a text column."""
+    positions = choice.columns_read
+    if not positions:
         raise InputError("No feature is chosen. Choose at least one column.")
     if choice.task in LABELLED and choice.label is None:
         raise InputError("This task needs a label. Choose the column to predict.")
-    if choice.task in LABELLED and choice.label in choice.features:
+    if choice.task in LABELLED and choice.label in positions:
         raise InputError("The label cannot also be a feature. Choose different columns.")
-    features = [table.columns[index] for index in choice.features]
-    label = table.columns[choice.label] if choice.label is not None else None
-    return _build_dataset(table, features, label if choice.task in LABELLED else None, choice, None)
-
-
-def select_like(table: Table, training_table: Table, choice: Choice, training: Dataset) -> Dataset:
-    """Return a test file's rows, with the training file's columns, encodings and class indices."""
-    if choice.label is None or choice.task not in LABELLED:
-        features = matching_columns(table, training_table, choice.features)
-        return _build_dataset(table, features, None, choice, training)
-    *features, label = matching_columns(table, training_table, (*choice.features, choice.label))
-    return _build_dataset(table, features, label, choice, training)
-
-
-def _build_dataset(
-    table: Table,
-    features: list[Column],
-    label: Column | None,
-    choice: Choice,
-    training: Dataset | None,
-) -> Dataset:
-    used = features if label is None else [*features, label]
-    for column in used:
-        if column.ambiguity:
-            raise InputError(column.ambiguity)
-    notes = [*table.notes, *(note for column in used for note in column.notes)]
+    features = [table.columns[index] for index in positions]
+    index = choice.label if choice.task in LABELLED else None
+    label = None if index is None else table.columns[index]
+    _refuse_ambiguous([*features, label])
     rows = _labelled_rows(table, label, choice.task)
-    for column in features if training is None else ():
+    for column in features:
         _require_rows(rows & _present(column), table, [column])
+    training = rows if choice.fill_missing else _complete_rows(rows, features, table)
+    if held_out is not None:
+        training = training & ~np.isin(np.arange(len(table)), held_out)
+    conventions = Conventions(
+        table.name,
+        table.has_header,
+        table.sparse,
+        tuple(column.role for column in table.columns),
+        tuple(Encoding.of(table, position, training, choice.one_hot) for position in positions),
+        None if index is None else _label_encoding(table.columns[index], index),
+    )
+    columns = dict(zip(conventions.encodings, features, strict=True))
+    dataset = _dataset(table, conventions, columns, label, choice.task, choice.fill_missing)
+    encoded = [each.note for each in conventions.encodings if each.categories or each.date_order]
+    return replace(dataset, notes=(*choice_notes(table, choice), *encoded, *dataset.notes))
 
-    if training is None:
-        complete = rows if choice.fill_missing else _complete_rows(rows, features, table)
-        encodings = tuple(Encoding.of(column, complete, choice.one_hot) for column in features)
-        notes += [
-            encoding.note for encoding in encodings if encoding.categories or encoding.date_order
-        ]
-    else:
-        encodings = training.encodings
-    values = [encoding.values(column) for encoding, column in zip(encodings, features, strict=True)]
-    gaps = [rows & np.isnan(numbers) for numbers in values]
-    incomplete = [column for column, gap in zip(features, gaps, strict=True) if gap.any()]
-    for encoding, column, numbers in zip(encodings, features, values, strict=True):
+
+def _label_encoding(label: Column, position: int) -> Encoding:
+    return Encoding(label.name, position, decimal_mark=label.decimal_mark)
+
+
+def select_like(
+    table: Table,
+    conventions: Conventions,
+    needed: Collection[int],
+    fill_missing: bool,
+    task: Task | None = None,
+    classes: tuple[str, ...] = (),
+) -> Dataset:
+    """Read another file as the training file was read, with its label if a task is given.
+
+    Only the inputs that are `needed` have to be in it. Its classes are numbered after `classes`.
+    """
+    inputs = conventions.inputs
+    wanted = [encoding for encoding, own in inputs.items() if own[0] in needed]
+    labels = [conventions.label] if conventions.label and task in LABELLED else []
+    found = conventions.columns_in(table, [*wanted, *labels])
+    _refuse_ambiguous(found)
+    columns, label = dict(zip(wanted, found, strict=False)), found[-1] if labels else None
+    return _dataset(table, conventions, columns, label, task, fill_missing, classes)
+
+
+def _refuse_ambiguous(columns: Sequence[Column | None]) -> None:
+    for column in columns:
+        if column and column.ambiguity:
+            raise InputError(column.ambiguity)
+
+
+def _dataset(
+    table: Table,
+    conventions: Conventions,
+    columns: dict[Encoding, Column],
+    label: Column | None,
+    task: Task | None,
+    fill_missing: bool,
+    classes: tuple[str, ...] = (),
+) -> Dataset:
+    used = [*columns.values(), *([label] if label else [])]
+    notes = [*table.notes, *(note for column in used for note in column.notes)]
+    values = {encoding: encoding.values(column) for encoding, column in columns.items()}
+    for encoding, column in columns.items():
         kind = "a date" if encoding.date_order else "a number"
         kind = "a category in the training data" if encoding.categories else kind
-        notes += _unreadable_notes(column, numbers, kind)
-    if label is not None and choice.task == Task.REGRESS:
+        notes += _unreadable_notes(column, values[encoding], kind)
+    if label is not None and task == Task.REGRESS:
         notes += _unreadable_notes(label, label.numbers, "a number")
 
+    rows = _labelled_rows(table, label, task)
     lacking = [label] if label is not None and not rows.all() else []
-    if choice.fill_missing and incomplete:
-        values = [
-            np.nan_to_num(v, nan=e.fill_value) for v, e in zip(values, encodings, strict=True)
-        ]
-        notes.append(_filled_note(sum(int(gap.sum()) for gap in gaps), incomplete))
+    gaps = {encoding: rows & np.isnan(numbers) for encoding, numbers in values.items()}
+    incomplete = [columns[encoding] for encoding, gap in gaps.items() if gap.any()]
+    if fill_missing and incomplete:
+        notes.append(_filled_note(sum(int(gap.sum()) for gap in gaps.values()), incomplete))
     elif incomplete:
-        rows, lacking = rows & ~np.any(gaps, axis=0), incomplete + lacking
-        _require_rows(rows, table, incomplete)
-    skipped = len(table) - int(rows.sum())
-    if skipped:
-        notes.append(f"Skipped {count(skipped, 'row')} with no value for {_names(lacking)}.")
-        if incomplete and not choice.fill_missing and 2 * skipped > len(table):
+        rows, lacking = rows & ~np.any(list(gaps.values()), axis=0), incomplete + lacking
+        if task is not None:
+            _require_rows(rows, table, incomplete)
+    if skipped := len(table) - int(rows.sum()):
+        outcome = "There is no prediction for" if task is None else "Skipped"
+        notes.append(f"{outcome} {count(skipped, 'row')} with no value for {_names(lacking)}.")
+        if incomplete and not fill_missing and 2 * skipped > len(table):
             notes[-1] += " To keep them, fill missing values (--fill-missing)."
 
-    points = np.hstack([e.to_features(v[rows]) for e, v in zip(encodings, values, strict=True)])
+    unknown = np.full(len(table), np.nan)
+    points = np.hstack([e.to_features(values.get(e, unknown)[rows]) for e in conventions.encodings])
     if label is None:
         data = Data(points)
-    elif choice.task == Task.REGRESS:
+    elif task == Task.REGRESS:
         data = Data(points, values=label.numbers[rows])
     else:
-        data = _classification_data(points, label, rows, training)
-        if training is None and skipped:
+        data = _classification_data(points, label, rows, classes)
+        if not classes and skipped:
             _require_two_classes(data, label, skipped, lacking)
-        notes += _class_notes(data, label, training)
-    if training is None:
-        notes = choice_notes(table, choice) + notes
-    names = tuple(name for encoding in encodings for name in encoding.names)
-    label_name, used_rows = label.name if label else None, np.flatnonzero(rows)
-    return Dataset(data, names, label_name, skipped, tuple(notes), encodings, used_rows)
+        notes += _class_notes(data, label, classes)
+    skipped += table.dropped_rows
+    return Dataset(data, conventions, np.flatnonzero(rows), skipped, tuple(notes))
 
 
 def _names(columns: Sequence[Column]) -> str:
@@ -143,7 +168,7 @@ def _present(column: Column) -> Mask:
     return np.isfinite(column.numbers) if column.numeric else categories_of(column)[1] >= 0
 
 
-def _labelled_rows(table: Table, label: Column | None, task: Task) -> Mask:
+def _labelled_rows(table: Table, label: Column | None, task: Task | None) -> Mask:
     if label is None:
         return np.ones(len(table), np.bool_)
     if task == Task.REGRESS and label.distinct and not label.numeric:
@@ -201,11 +226,8 @@ def _require_two_classes(data: Data, label: Column, skipped: int, lacking: list[
     )
 
 
-def _classification_data(
-    points: Floats, label: Column, rows: Mask, training: Dataset | None
-) -> Data:
+def _classification_data(points: Floats, label: Column, rows: Mask, known: tuple[str, ...]) -> Data:
     names, codes = categories_of(label)
-    known = training.data.classes if training else ()
     if known:
         names = [matching_class(name, known) for name in names]
     present = [names[code] for code in np.unique(codes[rows]).tolist()]
@@ -221,10 +243,9 @@ def _classification_data(
     return Data(points, recode(names, codes[rows], classes), classes)
 
 
-def _class_notes(data: Data, label: Column, training: Dataset | None) -> list[str]:
+def _class_notes(data: Data, label: Column, known: tuple[str, ...]) -> list[str]:
     notes: list[str] = []
-    if training is not None:
-        known = training.data.classes
+    if known:
         for name in categories_of(label)[0]:
             if not notes and (match := matching_class(name, known)) != name:
                 notes.append(f"Labels such as {quoted(name)} were matched to the class {match}.")

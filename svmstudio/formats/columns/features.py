@@ -1,8 +1,7 @@
 """This module turns a column into features or classes in a way that a test file can repeat."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +9,8 @@ from svmstudio.arrays import Floats, Ints, Mask
 from svmstudio.errors import InputError
 from svmstudio.formats.limits import check_shape
 from svmstudio.formats.phrases import listed, quoted
-from svmstudio.formats.readers.dates import fractional_years, parse_date
-from svmstudio.formats.table import Column, DateOrder, format_number
+from svmstudio.formats.readers.dates import are_clock_times, fractional_years, parse_date
+from svmstudio.formats.table import Column, DateOrder, Table, format_number
 
 MAX_CATEGORIES = 100
 _ORDER_PHRASES = {
@@ -50,6 +49,10 @@ def recode(names: list[str], codes: Ints, order: Iterable[str]) -> Ints:
     return indices
 
 
+def holds_clock_times(column: Column) -> bool:
+    return column.date_order is not None and are_clock_times(column.texts or ())
+
+
 def years_of(column: Column, order: DateOrder) -> Floats:
     """Return a column's dates as fractional years, or refuse them if their order is unknown."""
     texts = column.texts or [""] * len(column.numbers)
@@ -64,41 +67,36 @@ def years_of(column: Column, order: DateOrder) -> Floats:
     return fractional_years(texts, order)
 
 
-def mean_of(numbers: Floats) -> float:
-    """Return the mean, dividing first so that the sum cannot overflow."""
-    return float((numbers / len(numbers)).sum())
-
-
 @dataclass(frozen=True)
 class Encoding:
-    """An encoding turns one column into features, as the training rows define it."""
+    """The way in which one column is read as numbers, which the training rows define."""
 
     name: str
-    fill_value: float
-    """The replacement for a missing value: the mean, or the code of the commonest category."""
+    position: int
+    """Its index among the training file's columns."""
     categories: tuple[str, ...] = ()
     one_hot: bool = False
     date_order: DateOrder | None = None
+    decimal_mark: str = ""
+    is_clock: bool = False
+    """Whether its dates are only times of day."""
 
     @classmethod
-    def of(cls, column: Column, rows: Mask, one_hot: bool) -> "Encoding":
-        if column.date_order:
-            years = years_of(column, column.date_order)
-            mean = mean_of(years[rows & np.isfinite(years)])
-            return cls(column.name, mean, date_order=column.date_order)
-        if column.numeric:
-            return cls(column.name, mean_of(column.numbers[rows & np.isfinite(column.numbers)]))
+    def of(cls, table: Table, position: int, rows: Mask, one_hot: bool) -> "Encoding":
+        column = table.columns[position]
+        plain = cls(column.name, position, decimal_mark=column.decimal_mark)
+        if column.date_order or column.numeric:
+            return replace(plain, date_order=column.date_order, is_clock=holds_clock_times(column))
         names, codes = categories_of(column)
-        counts = Counter(names[code] for code in codes[rows & (codes >= 0)].tolist())
-        if len(counts) > MAX_CATEGORIES:
+        present = [names[code] for code in np.unique(codes[rows & (codes >= 0)]).tolist()]
+        if len(present) > MAX_CATEGORIES:
             raise InputError(
-                f"{column.name} is not numeric: it has {len(counts):,} different text values, such "
-                f"as {quoted(next(iter(counts)))}, which is too many for categories. Choose "
-                "another feature, or write it as plain numbers."
+                f"{column.name} is not numeric: it has {len(present):,} different text values, "
+                f"such as {quoted(present[0])}, which is too many for categories. Choose another "
+                "feature, or write it as plain numbers."
             )
-        categories = sort_categories(counts)
-        commonest = categories.index(max(categories, key=counts.__getitem__))
-        return cls(column.name, commonest, tuple(categories), one_hot and len(categories) > 2)
+        categories = tuple(sort_categories(present))
+        return replace(plain, categories=categories, one_hot=one_hot and len(categories) > 2)
 
     @property
     def names(self) -> list[str]:
@@ -106,6 +104,8 @@ class Encoding:
 
     @property
     def note(self) -> str:
+        if self.is_clock:
+            return f"{self.name} holds times of day, which were converted to hours, such as 14.5."
         if self.date_order:
             order = _ORDER_PHRASES.get(self.date_order, "")
             return f"{self.name} holds dates{order}, which were converted to years, such as 2020.5."
@@ -115,12 +115,7 @@ class Encoding:
                 f"{listed(self.categories, 8)}."
             )
         codes = listed([f"{name} = {code}" for code, name in enumerate(self.categories)], 8)
-        caution = (
-            " The numbers follow alphabetical order and have no other meaning."
-            if len(self.categories) > 2
-            else ""
-        )
-        return f"{self.name} is categorical, and was encoded as {codes}.{caution}"
+        return f"{self.name} is categorical, and was encoded as {codes}."
 
     def values(self, column: Column) -> Floats:
         """Return the column's numbers or codes, with NaN for missing or unseen values."""
@@ -135,8 +130,9 @@ class Encoding:
         return np.where(codes < 0, np.nan, codes)
 
     def to_features(self, values: Floats) -> Floats:
-        """Expand the values into features, with shape (n_rows, len(names))."""
+        """Expand the values to the shape (n_rows, len(names)). A gap is NaN in every column."""
         if not self.one_hot:
             return values[:, None]
         check_shape(len(values), len(self.categories))
-        return np.eye(len(self.categories))[values.astype(np.int64)]
+        flags = values[:, None] == np.arange(len(self.categories))
+        return np.where(np.isnan(values)[:, None], np.nan, flags)

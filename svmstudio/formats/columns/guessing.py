@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -38,13 +40,14 @@ _RESULT_WORD = re.compile(
 _BACKGROUND_WORD = re.compile(
     r"district|zone|ward|borough|neighbou?rhood|region|city|zip|site|batch|shift|month|weekday"
     r"|season|fold|split|(bed|bath)?rooms|floors|bezirk|stadtteil|zimmer|quartier|barrio|distrito"
-    r"|zona|dzielnica|раион"
+    r"|zona|dzielnica|раион|sex|gender"
 )
+_MAX_OTHERS, _MAX_FAMILY = 5, 8
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A candidate is a column that could be the label, with the facts that the rules ask about."""
+    """A column that could be the label, with the facts that the rules ask about."""
 
     index: int
     column: Column
@@ -55,177 +58,103 @@ class Candidate:
     has_classes: bool
     """Whether it has a few different values, and at least two."""
     is_quantity: bool
-
-    @property
-    def is_at_an_end(self) -> bool:
-        return self.is_first or self.is_last
-
-    @property
-    def has_text_classes(self) -> bool:
-        return self.has_classes and not self.column.numeric
-
-    @property
-    def has_usable_classes(self) -> bool:
-        return self.has_classes and not _seldom_the_label(self.column)
+    has_only_classes: bool = False
+    """Whether it has classes, and no other column has."""
 
     @property
     def has_likely_classes(self) -> bool:
-        """Whether its classes are more than background, such as a district or a month."""
-        return self.has_usable_classes and not self.mentions(_BACKGROUND_WORD)
+        """Whether its classes are more than background, such as a district or a year."""
+        return self.has_classes and not _is_background(self.column)
 
     @property
     def is_event(self) -> bool:
         """Whether it says if something happened. A third value may be a typing mistake."""
         return self.has_classes and self.column.distinct <= 3 and self.mentions(_EVENT_WORD)
 
-    @property
-    def is_money(self) -> bool:
-        return self.is_quantity and self.mentions(_MONEY_WORD)
-
-    @property
-    def is_result(self) -> bool:
-        return self.is_money or (self.is_quantity and self.mentions(_RESULT_WORD))
-
     def mentions(self, word: re.Pattern[str]) -> bool:
         return _mentions(self.column, word)
 
 
-class Context(NamedTuple):
-    """This tuple holds what the rules need to know about the table as a whole."""
-
-    puts_label_last: bool
-    class_columns: int
-    """The number of candidates that have usable classes."""
-    expects_label: bool
-    """Whether it has more than two columns, or is a time series."""
-
-
-class Rule(NamedTuple):
-    """A rule describes a kind of column that is often the label."""
-
-    description: str
-    fits: Callable[[Candidate, Context], bool]
-    is_strong: bool = False
-    """Whether it is so reliable that only a column that fits a strong rule can rival it."""
-
-
 # The label is the column that fits the earliest rule. Among equals, the last column wins.
-RULES = (
-    Rule(
-        "The last column, with a name such as class or target",
-        lambda c, _: c.is_last and c.has_label_name,
-        is_strong=True,
+RULES: dict[str, Callable[[Candidate], bool]] = {
+    "The first or last column, with a name such as class, target or survived": lambda c: (
+        (c.is_first or c.is_last) and (c.has_label_name or c.is_event)
     ),
-    Rule(
-        "The first or last column, named after an event such as survived",
-        lambda c, _: c.is_at_an_end and c.is_event,
-        is_strong=True,
+    "Any column with a name such as class or target": lambda c: c.has_label_name,
+    "The last column, if it holds classes": lambda c: c.is_last and c.has_likely_classes,
+    "Any column named after an event, such as survived": lambda c: c.is_event,
+    "The last column, with a name such as price or yield": lambda c: (
+        c.is_quantity and c.is_last and (c.mentions(_MONEY_WORD) or c.mentions(_RESULT_WORD))
     ),
-    Rule(
-        "Any column with a name such as class or target",
-        lambda c, _: c.has_label_name,
-        is_strong=True,
+    "The first column, if it holds classes": lambda c: c.is_first and c.has_likely_classes,
+    "Any amount of money, or the first column with a name such as yield": lambda c: (
+        c.is_quantity and (c.mentions(_MONEY_WORD) or (c.is_first and c.mentions(_RESULT_WORD)))
     ),
-    Rule(
-        "The last column of an ARFF file",
-        lambda c, table: c.is_last and table.puts_label_last and (c.has_classes or c.is_quantity),
-        is_strong=True,
+    "The only column of classes, if they are words": lambda c: (
+        c.has_only_classes and not c.column.numeric
     ),
-    Rule(
-        "The last column, if it holds likely classes",
-        lambda c, _: c.is_last and c.has_likely_classes,
-        is_strong=True,
-    ),
-    Rule("Any column named after an event", lambda c, _: c.is_event, is_strong=True),
-    Rule(
-        "The last column, with a name such as price or yield",
-        lambda c, _: c.is_last and c.is_result,
-        is_strong=True,
-    ),
-    Rule(
-        "The first column, if it holds likely classes",
-        lambda c, _: c.is_first and c.has_likely_classes,
-        is_strong=True,
-    ),
-    Rule("Any amount of money, such as price", lambda c, _: c.is_money, is_strong=True),
-    Rule(
-        "Likely classes with a name such as type or group",
-        lambda c, _: c.has_likely_classes and c.mentions(_CLASS_WORD),
-    ),
-    Rule("The first column, with a name such as yield", lambda c, _: c.is_first and c.is_result),
-    Rule(
-        "The only column of classes, if they are words",
-        lambda c, table: c.has_likely_classes and c.has_text_classes and table.class_columns == 1,
-    ),
-    Rule(
-        "The last column, if it is a quantity and the classes before it look like features",
-        lambda c, table: c.is_last and c.is_quantity and table.class_columns > 0,
-    ),
-    Rule("Likely classes that are words", lambda c, _: c.has_likely_classes and c.has_text_classes),
-    Rule("Likely classes that are numbers", lambda c, _: c.has_likely_classes),
-    Rule(
-        "Background classes such as district, or words such as sex in the last column",
-        lambda c, _: c.has_usable_classes or (c.is_last and c.has_text_classes),
-    ),
-    Rule("A column called y, beside one called x", lambda c, _: c.column.name.lower() == "y"),
-    Rule("Any classes that are words", lambda c, _: c.has_text_classes),
-    Rule(
-        "The last column, unless the table is only two columns of numbers",
-        lambda c, table: c.is_last and table.expects_label and _may_be_last_resort(c),
-    ),
-)
+    "The last column, if it is a quantity": lambda c: c.is_last and c.is_quantity,
+}
 
 
 class LabelGuess(NamedTuple):
-    """This tuple holds the likeliest label, and another column that is nearly as likely."""
+    """The likeliest label, and the other likely ones. Those are None if the label is certain."""
 
     label: int | None
-    runner_up: int | None = None
+    others: tuple[int, ...] | None = None
 
 
-def guess_label(
-    table: Table, features: Collection[int], task: Task | None, classes_only: bool = False
-) -> LabelGuess:
-    """Guess the label among the columns that are not features, unless the file declares it.
+def guess_label(table: Table, features: Collection[int], task: Task | None) -> LabelGuess:
+    """Find the label among the columns that are not features.
 
-    With `classes_only`, a quantity is the label only if the file declares it or names it so.
+    It is certain if the file declares it, or if exactly one column has a name such as class.
     """
     usable = usable_columns(table)
     declared = [
         i for i in usable if i not in features and table.columns[i].role == ColumnRole.LABEL
     ]
-    if declared or table.sparse:
+    if declared or table.sparse or table.features_only or len(usable) < 2:
         return LabelGuess(next(iter(declared), None))
-
-    has_dates = any(table.columns[index].date_order for index in usable)
-    expects_label = len(usable) > 2 or (len(usable) == 2 and has_dates)
-    allows_quantity = expects_label and not classes_only and task != Task.CLASSIFY
-    if task == Task.REGRESS and usable and _is_rating(table.columns[usable[-1]]):
-        allows_quantity = False  # A price before the rating is then one of its features.
-    candidates = [c for c in _candidates(table, task, allows_quantity) if c.index not in features]
-    class_columns = sum(candidate.has_usable_classes for candidate in candidates)
-    context = Context(table.label_last, class_columns, expects_label and task != Task.REGRESS)
-
-    matches: dict[Candidate, Rule] = {}
-    for rule in RULES:
-        for candidate in reversed(candidates):
-            if rule.fits(candidate, context):
-                matches.setdefault(candidate, rule)
-    if not matches:
-        return LabelGuess(None)
-    ranked = list(matches)
+    candidates = [c for c in reversed(_candidates(table, task)) if c.index not in features]
+    matches = [c for fits in RULES.values() for c in candidates if fits(c)]
+    if table.label_last:
+        matches.sort(key=lambda candidate: not candidate.is_last)
+    with_classes = sorted(
+        (c for c in candidates if c.has_classes),
+        key=lambda c: (not c.has_likely_classes, c.column.numeric),
+    )
+    last_numeric = [c for c in candidates if c.column.numeric and not c.has_classes][:1]
+    if matches and matches[0].is_last and matches[0].has_only_classes:
+        last_numeric = []
+    ranked = list(dict.fromkeys([*matches, *with_classes, *last_numeric]))
     if task == Task.CLASSIFY:  # Even a column called target is no use if it is a quantity.
-        ranked.sort(key=lambda candidate: not holds_classes(candidate.column))
-    best = ranked[0]
-    rivals = [rival for rival in ranked[1:] if rival.column.distinct > 1]
-    if best.is_last and best.has_label_name:
-        rivals = []
-    elif matches[best].is_strong and not best.is_quantity:
-        rivals = [rival for rival in rivals if matches[rival].is_strong]
-    return LabelGuess(best.index, rivals[0].index if rivals else None)
+        ranked.sort(key=lambda candidate: not candidate.has_classes)
+    if not ranked:
+        return LabelGuess(None)
+    best, *others = ranked
+    if best.has_label_name and not any(c.has_label_name or c.is_event for c in others):
+        return LabelGuess(best.index)
+    return LabelGuess(best.index, _likely_others(best, others, candidates))
 
 
-def _candidates(table: Table, task: Task | None, allows_quantity: bool) -> list[Candidate]:
+def _likely_others(
+    best: Candidate, others: list[Candidate], candidates: list[Candidate]
+) -> tuple[int, ...]:
+    """Put first the columns that are named like the label, as Y1 is like Y2.
+
+    The members of a large numbered family, such as pixels, are features.
+    """
+    stems = {c: frozenset(filterfalse(str.isdecimal, _words(c.column.name))) for c in candidates}
+    sizes = Counter(stems.values())
+    alike = [c for c in candidates if c is not best and stems[c] & stems[best]]
+    alike = alike if 2 * len(alike) < len(candidates) else []
+    # Without a header, every column belongs to the label's own family.
+    sizes[stems[best]] = 0
+    likely = [c for c in (*alike, *others) if sizes[stems[c]] <= _MAX_FAMILY]
+    return tuple(dict.fromkeys(c.index for c in likely if c.column.distinct > 1))[:_MAX_OTHERS]
+
+
+def _candidates(table: Table, task: Task | None) -> list[Candidate]:
     columns = {
         index: column
         for index in usable_columns(table)
@@ -234,6 +163,9 @@ def _candidates(table: Table, task: Task | None, allows_quantity: bool) -> list[
     }
     first, last = min(columns, default=None), max(columns, default=None)
     has_x = any(column.name.lower() == "x" for column in table.columns)
+    # A price before a rating, such as 1 to 5, is one of the features that predict the rating.
+    ends_in_rating = last is not None and task == Task.REGRESS and _is_rating(columns[last])
+    may_be_early = len(columns) > 2 and not ends_in_rating
     candidates = []
     for index, column in columns.items():
         if task == Task.REGRESS and not column.numeric:
@@ -247,10 +179,11 @@ def _candidates(table: Table, task: Task | None, allows_quantity: bool) -> list[
             is_last=index == last,
             has_label_name=has_label_name(column) or is_lone_y,
             has_classes=is_discrete and column.distinct > 1 and task != Task.REGRESS,
-            is_quantity=column.numeric and not is_discrete and allows_quantity,
+            is_quantity=column.numeric and not is_discrete and (index == last or may_be_early),
         )
         candidates.append(candidate)
-    return candidates
+    is_alone = sum(candidate.has_classes for candidate in candidates) == 1
+    return [replace(c, has_only_classes=is_alone and c.has_classes) for c in candidates]
 
 
 def usable_columns(table: Table) -> list[int]:
@@ -305,13 +238,7 @@ def _is_free_text(column: Column) -> bool:
 
 
 def _is_rating(column: Column) -> bool:
-    """Return whether the column has a few numbers, such as 1 to 5, that regression may predict."""
-    is_background = _seldom_the_label(column) or _mentions(column, _BACKGROUND_WORD)
-    return column.numeric and holds_classes(column) and not is_background
-
-
-def _may_be_last_resort(candidate: Candidate) -> bool:
-    return candidate.is_quantity or holds_classes(candidate.column)
+    return column.numeric and holds_classes(column) and not _is_background(column)
 
 
 def _are_round_codes(column: Column) -> bool:
@@ -322,12 +249,11 @@ def _are_round_codes(column: Column) -> bool:
     return np.array_equal(values, values[0] * np.arange(1, len(values) + 1))
 
 
-def _seldom_the_label(column: Column) -> bool:
-    """Return whether the column, like sex or year, has few values but rarely is the label."""
-    if column.name.lower() in ("sex", "gender"):
-        return True
+def _is_background(column: Column) -> bool:
+    """Return whether the column, like a district or a year, is rarely the label."""
     is_large = bool((np.abs(column.numbers) > 100).any())
-    return is_large and not (_mentions(column, _CLASS_WORD) or _are_round_codes(column))
+    is_code = _mentions(column, _CLASS_WORD) or _are_round_codes(column)
+    return _mentions(column, _BACKGROUND_WORD) or (is_large and not is_code)
 
 
 def _mentions(column: Column, word: re.Pattern[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Makes a file's scene again after its columns or its test rows have changed."""
+"""Make a file's scene again after its columns or its test rows have changed."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,42 +7,60 @@ import numpy as np
 
 from svmstudio.arrays import Ints
 from svmstudio.formats.columns.case_fields import typical_case
+from svmstudio.formats.columns.loading import Wishes, scene_of, with_defaults
 from svmstudio.formats.columns.rows import rows_to_hold_out
-from svmstudio.formats.columns.source import Source, source_of
-from svmstudio.formats.table import Table
+from svmstudio.formats.columns.source import Source, origin_of, source_of
+from svmstudio.machines.data import Data
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
-from svmstudio.scene.importing import columns_of, needs_standardising, with_data_defaults
-from svmstudio.scene.scene import HELD_OUT, Scene, Tests
+from svmstudio.scene.importing import framed
+from svmstudio.scene.recipe import unchanged, values_of
+from svmstudio.scene.refitting import inputs_of, refitted, untuned
+from svmstudio.scene.scene import HELD_OUT, Scene
 from svmstudio.tuning import held_out
 
 _MAX_VARIANCE_RATIO = 2.0
+_UNAFFECTED_BY_COLUMNS = ("task", "model", "offset", "multiclass", "solver", "nu", "tol")
 
 
 def with_source(scene: Scene, source: Source, task: Task) -> Scene:
-    """Return the scene on other columns or rows of its table, with what the user has set."""
-    is_usual = needs_standardising(scene) == (scene.scaling is not None)
-    was_projected = bool((old := source_of(scene)) and old.projection)
-    standardise = None if is_usual or was_projected else scene.scaling is not None
+    """Return the scene on other columns of its table, with what the user has set."""
+    old = source_of(scene)
     removed = old.removed_classes(scene) if old and old.choice.label == source.choice.label else []
-    loaded = source.scene(edits.with_default_penalty(scene), standardise, removed)
-    if loaded.task != task:
-        loaded = edits.set_options(loaded, **_model_of(scene))
+    standardise = None if scene.recipe.decides_scaling else scene.scaling is not None
+    loaded = scene_of(source, Wishes(standardise=standardise), removed)
+    options = scene.requested_options
+    if task == scene.task:
+        model = {name: getattr(options, name) for name in _UNAFFECTED_BY_COLUMNS}
+        loaded = edits.set_options(loaded, **model)
+    loaded = _with_kernel_of(scene, loaded)
     if loaded.classes == scene.classes:
-        loaded = edits.set_options(loaded, class_weight=scene.requested_options.class_weight)
+        loaded = edits.set_options(loaded, class_weight=options.class_weight)
         loaded = replace(loaded, focus=scene.focus)
-    if scene.wide and loaded.wide:
-        loaded = edits.set_plane(loaded, along_f=scene.plane.along_f)
-    if has_own_settings(scene) and is_similar(scene, loaded):
-        options = scene.requested_options
-        loaded = replace(loaded, requested_options=options, other_kernels=scene.other_kernels)
     if is_similar(scene, loaded):
-        loaded = replace(loaded, threshold=scene.threshold)
+        loaded = replace(_with_own_settings(scene, loaded), threshold=scene.threshold)
+    loaded = framed(_with_rest_of(scene, loaded))
+    if scene.wide and loaded.wide and loaded.many_classes == scene.many_classes:
+        loaded = edits.set_plane(loaded, along_f=scene.plane.along_f)
     if scene.probe and len(loaded.points):
         loaded = replace(loaded, probe=_carried_case(scene, loaded))
+    return loaded
+
+
+def _with_kernel_of(scene: Scene, loaded: Scene) -> Scene:
+    """Keep the kind of kernel and any typed formula, with the settings that suit the new scene."""
+    for kernel in (*reversed(scene.other_kernels), scene.requested_options.kernel):
+        suited = edits.kernel_named(loaded, kernel.name) if kernel.parameters else kernel
+        loaded = edits.set_kernel(loaded, suited)
+    return loaded
+
+
+def _with_rest_of(scene: Scene, loaded: Scene) -> Scene:
     return replace(
         loaded,
         notes=scene.notes,
+        show=replace(scene.show, fold=None),
+        snap=scene.snap,
         validation=scene.validation,
         balanced=scene.balanced,
         pinned=scene.pinned,
@@ -50,10 +68,20 @@ def with_source(scene: Scene, source: Source, task: Task) -> Scene:
     )
 
 
-def has_own_settings(scene: Scene) -> bool:
-    """Return whether the user has changed the settings that were chosen to suit the data."""
-    usual = with_data_defaults(edits.with_default_penalty(scene))
-    return usual.requested_options != scene.requested_options
+def own_settings(scene: Scene) -> dict[str, float]:
+    """Return the settings that the user, or tuning, has changed from those that suit the data."""
+    options = scene.requested_options
+    usual = with_defaults(
+        scene, Wishes(standardise=False, keywords={"kernel": options.kernel.keyword})
+    )
+    defaults, sized = values_of(usual.requested_options), unchanged(scene.recipe.sized, options)
+    values = values_of(options).items()
+    return {name: value for name, value in values if value != defaults[name] and name not in sized}
+
+
+def _with_own_settings(scene: Scene, loaded: Scene) -> Scene:
+    recipe = replace(loaded.recipe, tuned=scene.recipe.tuned, compared=scene.recipe.compared)
+    return replace(edits.set_values(loaded, own_settings(scene)), recipe=recipe)
 
 
 def is_similar(scene: Scene, other: Scene) -> bool:
@@ -78,101 +106,86 @@ def _carried_case(scene: Scene, loaded: Scene) -> tuple[float, ...]:
     return tuple(typed.get(name, typical) for name, typical in pairs)
 
 
-def _model_of(scene: Scene) -> dict[str, object]:
-    options = scene.requested_options
-    return {
-        "task": options.task,
-        "model": options.model,
-        "offset": options.offset,
-        "nu": options.nu,
-    }
-
-
 def is_edited(scene: Scene) -> bool:
     """Return whether points were added, moved, deleted or relabelled in the classes that remain."""
     source = source_of(scene)
     if source is None or source.choice.task != scene.task:
         return True
-    data = source.dataset.data
-    if data.labels is None:
-        return not np.array_equal(columns_of(data), scene.points)
-    names = np.array(data.classes)[data.labels]
-    kept = ~np.isin(names, source.removed_classes(scene))
-    has_same_labels = np.array_equal(names[kept], np.array(scene.classes)[scene.labels])
-    return not (has_same_labels and np.array_equal(columns_of(data)[kept], scene.points))
+    data, is_kept = source.dataset.data, ~source.is_held_out
+    if data.labels is not None:
+        is_kept &= ~np.isin(data.classes, source.removed_classes(scene))[data.labels]
+    now, original = inputs_of(scene, scene), data.take(np.flatnonzero(is_kept))
+    has_same_targets = _targets(now) == _targets(original)
+    return not (has_same_targets and np.array_equal(now.points, original.points, equal_nan=True))
 
 
-def loses_edits(scene: Scene) -> bool:
-    """Return whether new test rows would undo the user's edits of the points.
-
-    Filled values and components must be fitted again, and that starts from the table.
-    """
-    source = source_of(scene)
-    is_fitted = bool(source and (source.projection or source.choice.fill_missing))
-    return is_fitted and bool(source and source.choice.task == scene.task) and is_edited(scene)
+def _targets(data: Data) -> list[object]:
+    if data.labels is not None:
+        return [data.classes[label] for label in data.labels.tolist()]
+    return [] if data.values is None else list(data.values.tolist())
 
 
 def hold_out(scene: Scene) -> Scene:
-    """Hold out the scene's share of the rows, and fit or choose everything again without them."""
+    """Hold out the scene's share of the rows, and fit or choose everything again without them.
+
+    Tuning has seen those rows, so its settings return to their defaults.
+    """
     source, validation = source_of(scene), scene.validation
-    if source is None:
-        return held_out.hold_out(scene)
-    if loses_edits(scene) or not is_edited(scene):
+    if source is not None and not is_edited(scene):
         held_out.check_can_hold_out(len(source.table))
         rows = rows_to_hold_out(source.table, source.choice, validation.share, validation.seed)
-        return _reloaded(scene, source.with_test_rows(rows))
+        return _split_again(untuned(scene), source.with_test_rows(rows))
     split = held_out.hold_out(scene)
-    assert split.tests is not None
-    return replace(split, source=replace(source, test_rows=_table_rows(source, split.tests)))
+    if (origin := origin_of(scene)) is None:
+        return split
+    test_rows = _table_rows(source, split) if source and source.describes(scene) else None
+    return replace(split, source=replace(origin, test_rows=test_rows))
 
 
 def without_tests(scene: Scene) -> Scene:
     """Return the scene without test points. Those that were held out rejoin the training set."""
-    source = source_of(scene)
-    if source is None or scene.tests is None:
-        return held_out.without_tests(scene)
-    if scene.tests.origin == HELD_OUT and not is_edited(scene):
-        # The user has seen these features, so they stay.
-        settled = replace(source, choice=replace(source.choice, guessed=False))
-        whole = replace(settled.with_test_rows(None), choice=source.choice)
-        return _reloaded(scene, whole)
-    test_dataset = None if isinstance(source.test_rows, Table) else source.test_dataset
-    source = replace(source, test_rows=None, test_dataset=test_dataset)
-    return replace(held_out.without_tests(scene), source=source)
-
-
-def with_test_file(scene: Scene, tests: Tests, table: Table) -> Scene:
-    scene = replace(without_tests(scene), tests=tests)
-    source = source_of(scene)
-    if source is None:
+    if scene.tests is None:
         return scene
-    return replace(scene, source=replace(source, test_rows=table, test_dataset=None))
-
-
-def _reloaded(scene: Scene, source: Source) -> Scene:
-    """Return the scene on a new split. Settings that the user has changed are kept."""
-    loaded = with_source(scene, source, scene.task)
-    if has_own_settings(scene):
-        loaded = replace(
-            loaded, requested_options=scene.requested_options, other_kernels=scene.other_kernels
-        )
-    if loaded.axes != scene.axes:
-        return loaded
-    return replace(
-        loaded,
-        axis_weights=scene.axis_weights,
-        probe=scene.probe,
-        view=loaded.view if scene.wide else scene.view,
-        dataset_id=scene.dataset_id,
+    source, origin, were_held_out = (
+        source_of(scene),
+        origin_of(scene),
+        scene.tests.origin == HELD_OUT,
     )
+    if source is not None and were_held_out and not is_edited(scene):
+        return _split_again(scene, source.with_test_rows(None))
+    whole = held_out.without_tests(scene)
+    whole = replace(whole, source=origin and replace(origin, test_rows=None))
+    return refitted(whole) if were_held_out else whole
 
 
-def _table_rows(source: Source, tests: Tests) -> Ints | None:
-    """Return the rows of the table that these points came from. Added points have none."""
+def _split_again(scene: Scene, source: Source) -> Scene:
+    """Return the scene on another split of its table, with all of its settings."""
+    loaded = scene_of(source, without=source.removed_classes(scene))
+    if loaded.n_columns != scene.n_columns:  # A rare category has gone, or has come back.
+        return with_source(scene, source, scene.task)
+    changed = replace(
+        scene,
+        points=loaded.points,
+        labels=loaded.labels,
+        classes=loaded.classes,
+        axes=loaded.axes,
+        source=source,
+        inputs=loaded.inputs,
+        tests=loaded.tests,
+        recipe=replace(scene.recipe, preparation=loaded.recipe.preparation),
+    )
+    if loaded.axes != scene.axes:
+        plane = replace(scene.plane, through=None)
+        changed = edits.fit_view(replace(changed, probe=None, plane=plane))
+    return refitted(changed)
+
+
+def _table_rows(source: Source, scene: Scene) -> Ints | None:
+    """Return the rows of the table that the test points came from. Added points have none."""
+    assert scene.tests is not None
     rows_by_values = defaultdict(list)
-    for dataset in filter(None, (source.dataset, source.test_dataset)):
-        for point, row in zip(columns_of(dataset.data), dataset.rows.tolist(), strict=True):
-            rows_by_values[point.tobytes()].append(row)
-    matches = (rows_by_values[point.tobytes()] for point in tests.points)
+    for point, row in zip(source.dataset.data.points, source.dataset.rows.tolist(), strict=True):
+        rows_by_values[point.tobytes()].append(row)
+    matches = (rows_by_values[point.tobytes()] for point in inputs_of(scene, scene.tests).points)
     rows = [candidates.pop() for candidates in matches if candidates]
     return np.unique(rows) if rows else None

@@ -3,12 +3,13 @@
 import re
 
 from svmstudio.formats.columns.choice import LABELLED, Choice, possible_features
+from svmstudio.formats.columns.features import holds_clock_times
 from svmstudio.formats.columns.guessing import has_label_name
 from svmstudio.formats.phrases import listed, quoted
 from svmstudio.formats.table import Column, ColumnRole, Table
 
-_AMOUNT = re.compile(r"[-+−]?\d[\d.,]*\s?[^\d\s.,]{1,8}")
-_MAX_UNIT_NOTES = 3
+_AMOUNT = re.compile(r"[-+−]?\d[\d.,]*\s?([^\d\s.,_-]{1,8})")
+_MAX_UNIT_NOTES = _MAX_UNITS = 3
 
 
 def choice_notes(table: Table, choice: Choice) -> list[str]:
@@ -18,25 +19,22 @@ def choice_notes(table: Table, choice: Choice) -> list[str]:
 def _label_notes(table: Table, choice: Choice) -> list[str]:
     if choice.label is None or choice.task not in LABELLED:
         return []
-    note = f"The column to predict is {table.columns[choice.label].name}."
-    if choice.runner_up is not None and choice.runner_up != choice.label:
-        rival = table.columns[choice.runner_up].name
-        note += f" To predict {rival} instead, choose it as the label."
-    return [note]
+    return [f"The column to predict is {table.columns[choice.label].name}."]
 
 
 def _left_out_notes(table: Table, choice: Choice) -> list[str]:
     columns = table.columns
-    used = {*choice.features, choice.label}
+    features = choice.columns_read
+    used = {*features, choice.label}
     possible = set(possible_features(table, choice.label))
     unused = [index for index in range(len(columns)) if index not in used]
     notes = []
     # Being text explains nothing if numbers were passed over too, or if other text is in use.
-    uses_text = not all(columns[index].numeric for index in choice.features)
+    uses_text = not all(columns[index].numeric for index in features)
     passed_over = {i for i in unused if i in possible and (columns[i].numeric or uses_text)}
     if passed_over:
-        total = len(possible | set(choice.features))
-        notes.append(f"The model uses {len(choice.features):,} of {total:,} possible features.")
+        total = len(possible | set(features))
+        notes.append(f"The model uses {len(features):,} of {total:,} possible features.")
 
     with_units = [i for i in unused if _has_units(columns[i])][:_MAX_UNIT_NOTES]
     names_by_reason: dict[str, list[str]] = {}
@@ -47,7 +45,7 @@ def _left_out_notes(table: Table, choice: Choice) -> list[str]:
     if names_by_reason:
         groups = [f"{listed(names, 4)} ({reason})" for reason, names in names_by_reason.items()]
         notes.append(f"Left out {'; '.join(groups)}.")
-    if choice.one_hot and not passed_over and possible.intersection(explained):
+    if not passed_over and possible.intersection(explained):
         notes.append("To use text and dates too, choose all the features (--features all).")
     for index in with_units:
         example = next(filter(None, columns[index].texts or ()))
@@ -67,7 +65,7 @@ def _reason(column: Column, is_possible: bool) -> str:
     if column.role != ColumnRole.PLAIN:
         return "not a feature, according to the file"
     if column.date_order:
-        return "dates"
+        return "times of day" if holds_clock_times(column) else "dates"
     return "text" if is_possible else "text with too many different values"
 
 
@@ -75,5 +73,7 @@ def _has_units(column: Column) -> bool:
     """Return whether the cells are like "39 mm", and so may be meant as a feature."""
     if column.numeric or not column.texts:
         return False
-    cells = list(filter(None, column.texts[:20]))
-    return bool(cells) and all(map(_AMOUNT.fullmatch, cells))
+    amounts = [_AMOUNT.fullmatch(cell) for cell in column.texts[:20] if cell]
+    # Codes such as 8551-AB have the same form, but each of them ends differently.
+    units = {amount[1] for amount in amounts if amount}
+    return bool(amounts) and all(amounts) and len(units) <= min(_MAX_UNITS, len(amounts) / 2 + 0.5)

@@ -20,6 +20,7 @@ from svmstudio.formats.readers.lines import check_text_size, split_lines
 from svmstudio.formats.readers.matlab import is_matlab, read_matlab
 from svmstudio.formats.readers.numpy_files import is_npy, is_npz, read_npy, read_npz
 from svmstudio.formats.readers.orange import apply_name_flags, is_orange, read_orange
+from svmstudio.formats.readers.own_exports import mark_results
 from svmstudio.formats.readers.row_ids import mark_id_columns
 from svmstudio.formats.readers.spreadsheets import is_ods, is_xls, read_ods, read_xls
 from svmstudio.formats.readers.unsupported import refuse_unsupported_file, refuse_unsupported_text
@@ -117,7 +118,7 @@ def _from_text(text: str, every_row: bool = False) -> Table:
 
 
 def _finalise(table: Table, name: str) -> Table:
-    """Name the table, make its column names unique, and mark its dates and row ids."""
+    """Name the table, make its column names unique, and mark its dates, results and row IDs."""
     table = replace(table, columns=tuple(map(mark_dates, apply_name_flags(table.columns))))
     name_counts = Counter(column.name for column in table.columns)
     columns = tuple(
@@ -126,4 +127,4 @@ def _finalise(table: Table, name: str) -> Table:
         else column
         for number, column in enumerate(table.columns, 1)
     )
-    return mark_id_columns(replace(table, name=name, columns=columns))
+    return mark_id_columns(mark_results(replace(table, name=name, columns=columns)))

@@ -6,7 +6,8 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Ints
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.columns.source import origin_of
+from svmstudio.formats.table import ColumnRole
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
 from svmstudio.machines.options import Task
@@ -36,7 +37,7 @@ class TrainedModel:
     @classmethod
     def of(cls, scene: Scene, fitted: Fitted) -> "TrainedModel":
         """Describe `fitted`, which was trained on all of the scene's classes."""
-        n_features, names = _count_features(scene), scene.axis_names
+        n_features, names = scene.n_real_features, scene.axis_names
         tests = scene.data_of(scene.tests.points, scene.tests.labels) if scene.tests else None
         file_numbers, unused_numbers = _numbers_in_file(scene, names[:n_features])
         return cls(
@@ -88,29 +89,25 @@ def check_converged(fitted: Fitted) -> None:
         )
 
 
-def _count_features(scene: Scene) -> int:
-    """Count the features, without a column of zeros that only lets a single one be plotted."""
-    last = scene.n_features - 1
-    is_padding = last == 1 and not scene.axis_names[last] and not scene.points[:, last].any()
-    return scene.n_features - is_padding
-
-
 def _numbers_in_file(
     scene: Scene, features: tuple[str, ...]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Return a LIBSVM file's indices of these features, and those of its other features."""
-    source = source_of(scene)
-    if source is not None and not source.table.sparse:
+    origin = origin_of(scene)
+    if origin is not None and not origin.conventions.sparse:
         return (), ()
     used = tuple(number for name in features if (number := _number_in(name)) is not None)
     if len(used) < len(features):  # They are made from the file's features, as components are.
         return (), ()
-    if source is None:
-        # The file is not at hand, so it may have any other feature. svm-scale removes those that
-        # a range file does not name, except for feature 0.
+    if origin is None:
+        # The file is unknown, so it may have any other feature. svm-scale removes those that a
+        # range file does not name, except for feature 0.
         return used, (max(used) + 1,) if 0 in used else (0,)
-    in_file = {_number_in(column.name) for column in source.table.columns if column.numbers.any()}
-    return used, tuple(sorted(number for number in in_file - set(used) if number is not None))
+    # The file's columns are its indices in order, with none left out, and then its label.
+    conventions = origin.conventions
+    first = (_number_in(conventions.encodings[0].name) or 0) - conventions.encodings[0].position
+    in_file = range(first, first + conventions.roles.count(ColumnRole.PLAIN))
+    return used, tuple(sorted(set(in_file) - set(used)))
 
 
 def _number_in(name: str) -> int | None:

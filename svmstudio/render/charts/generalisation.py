@@ -127,6 +127,11 @@ def _samples_caption(samples: OtherSamples) -> str:
     draws, task, size = samples.draws, samples.scene.task, len(samples.draws.samples[0])
     spread = error_text(samples.disagreement, task)
     kind = "fresh draws" if draws.are_fresh else "bootstrap samples"
+    if np.isnan(samples.test_errors).all():
+        return (
+            f"The samples are {N_SAMPLES} {kind} of {size:,} points. Every point helped to choose "
+            "this model, so none can test it. To see test errors, set some points aside."
+        )
     sentences = [
         f"The samples are {N_SAMPLES} {kind} of {size:,} points, tested on {draws.origin}.",
         f"On average, a model disagrees with the majority on {spread} of those."

@@ -64,7 +64,8 @@ def pairs_chart(
         tuple(zip(-np.arange(grid_size) - 0.5, names[1:], strict=False)),
     ]
     plot.axes = Axis("horizontal axis", ticks=ticks[0]), Axis("vertical axis", ticks=ticks[1])
-    plot.legend = [Key(Marker("square", 11, None, Stroke(theme.ink, 2)), "on the main plot")]
+    if selected_keys:
+        plot.legend = [Key(Marker("square", 11, None, Stroke(theme.ink, 2)), "on the main plot")]
 
     def readout(position: Floats) -> Readout | None:
         pair = plot.target_at(position)

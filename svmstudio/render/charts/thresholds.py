@@ -8,6 +8,7 @@ from svmstudio.render.readouts import axis_values
 from svmstudio.render.shapes import Axis, Key, Lines, Marker, Markers, Plot, Readout, Stroke, xy
 from svmstudio.render.theme import Theme
 from svmstudio.scene.view import View
+from svmstudio.tuning.validated_scores import ValidatedCurves
 from svmstudio.wording import number, percent
 
 
@@ -23,16 +24,17 @@ def nearest_threshold(curve: ThresholdCurve, precision: bool, position: Floats) 
 
 
 def threshold_chart(
-    validation: ThresholdCurve,
+    curves: ValidatedCurves,
     test: ThresholdCurve | None,
     threshold: float,
     precision: bool,
     theme: Theme,
 ) -> Plot:
-    """Return the curve of the validation folds. The test points add only their one result.
+    """Return the mean curve of the validation folds. The test points add only their one result.
 
     Showing their whole curve would invite choosing the threshold on them.
     """
+    validation = curves.pooled
     recall = Axis("recall", percent=True, term="recall")
     axes = Axis("false positive rate", percent=True, term="false-positive"), recall
     guessing = xy([0, 1], [0, 1])
@@ -44,12 +46,15 @@ def threshold_chart(
         Marker("circle", 13, theme.accent),
         Marker("diamond", 11, None, Stroke(theme.ink, 1.5)),
     )
-    points = vertices(validation, precision)
+    points, mean = (
+        vertices(validation, precision),
+        curves.precision_recall if precision else curves.roc,
+    )
     plot = Plot(View(-0.04, 1.04, -0.04, 1.05), axes=axes)
-    plot.shapes = [Lines([guessing], chance), Lines([points], line)]
+    plot.shapes = [Lines([guessing], chance), Lines([mean], line)]
     plot.shapes.append(Markers(points[[validation.index_of(threshold)]], (dot,)))
     plot.legend = [
-        Key(line, "validation", "cross-validation"),
+        Key(line, "mean of the folds", "cross-validation"),
         Key(chance, "guessing"),
         Key(dot, "threshold", "threshold"),
     ]
@@ -62,7 +67,7 @@ def threshold_chart(
         f"{percent(validation.precision[chosen])}."
     )
     if not precision:
-        plot.caption += f" The area under the curve is {validation.area:.3f}."
+        plot.caption += f" The area under the curve is {curves.area:.3f}."
 
     def readout(position: Floats) -> Readout:
         index = nearest_threshold(validation, precision, position)

@@ -83,7 +83,9 @@ def tiles_chart(
         plot.targets.append((cell, index))
     scene = tiles[0].scene
     x_name, y_name = ("score f", "spread") if scene.along_f else scene.plotted_names
-    if scene.along_f and scene.task in (Task.REGRESS, Task.FEATURES):
+    if scene.along_f and not scene.one_function:
+        x_name, y_name = "lead", "predicted class"
+    elif scene.along_f and scene.task in (Task.REGRESS, Task.FEATURES):
         y_name = scene.axis_names[-1] if scene.task == Task.REGRESS else "the next component"
     elif scene.wide and not scene.along_f:
         plot.caption = "Each picture is a slice through the other features."

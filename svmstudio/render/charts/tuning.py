@@ -33,6 +33,7 @@ from svmstudio.render.theme import Theme, faded
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import View
 from svmstudio.tuning import curves
+from svmstudio.tuning.choosing import error_name
 from svmstudio.tuning.path import Path
 from svmstudio.tuning.search import Map
 from svmstudio.tuning.search_axes import SearchAxis
@@ -108,11 +109,11 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
         ),
         Markers(position(x_axis.read(options), y_axis.read(options) if y_axis else 0), (ring,)),
     ]
-    simplest = Marker("diamond", 9, "#ffffff", Stroke("#000000", 1.2))
-    row, column = error_map.simplest or error_map.best
+    chosen = Marker("diamond", 9, "#ffffff", Stroke("#000000", 1.2))
+    row, column = error_map.chosen or error_map.best
     spot = position(x_axis.values[column], y_axis.values[row] if y_axis else 0)
-    plot.shapes.insert(1, Markers(spot, (simplest,)))
-    is_star_simplest = (row, column) == error_map.best  # The star then hides the diamond.
+    plot.shapes.insert(1, Markers(spot, (chosen,)))
+    is_star_chosen = (row, column) == error_map.best  # The star then hides the diamond.
     colours = tuple(palette[round(254 * fraction**0.5)] for fraction in np.linspace(0, 1, 64))
     if max_error > min_error:
         plot.colour_bar = ColourBar(
@@ -121,8 +122,8 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
     else:
         plot.caption = "Here, every setting does equally well."
     plot.legend = [
-        Key(star, f"best, {error_text(min_error, options.task)}"),
-        *([] if is_star_simplest else [Key(simplest, "simplest as good", "standard-error")]),
+        Key(star, f"lowest, {error_text(min_error, options.task)}"),
+        *([] if is_star_chosen else [Key(chosen, "what tuning chooses", "standard-error")]),
         Key(Marker("circle", 11, None, ring.outline), "now"),
     ]
     if np.isnan(errors).any():
@@ -167,7 +168,8 @@ def _curve_plot(
     return plot
 
 
-def error_curves(result: curves.Curves, options: Options, theme: Theme) -> Plot:
+def error_curves(result: curves.Curves, scene: Scene, theme: Theme) -> Plot:
+    options = scene.options
     xs = result.axis.coordinate_of(np.array(result.axis.values[: len(result.table)]))
     training, validation, spread = result.table[:, : curves.SUPPORT].T
     high = span(np.concatenate([[0], training, validation + spread]), 0.05)[1]
@@ -177,7 +179,9 @@ def error_curves(result: curves.Curves, options: Options, theme: Theme) -> Plot:
     }
     regresses = options.task == Task.REGRESS
     y_axis = Axis(
-        "typical error" if regresses else "error", percent=not regresses, widest_label="000%"
+        "typical error" if regresses else error_name(scene),
+        percent=not regresses,
+        widest_label="000%",
     )
     plot = _curve_plot(result, options, y_axis, (-0.03 * high, high), lines, theme)
     if (known := np.isfinite(validation)).any():

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from svmstudio.documents import locating
 from svmstudio.documents.known_files import FileRole
 from svmstudio.formats.columns import choice_edits
 from svmstudio.formats.columns.choice import LABELLED, Choice
-from svmstudio.formats.columns.reloading import has_own_settings, is_edited, is_similar, with_source
-from svmstudio.formats.columns.source import Source, source_of
+from svmstudio.formats.columns.choice_edits import Columns
+from svmstudio.formats.columns.reloading import is_edited, is_similar, own_settings, with_source
+from svmstudio.formats.columns.source import DataFile, Source, source_of
 from svmstudio.formats.readers.reading import read_table
-from svmstudio.formats.table import Table
 from svmstudio.machines.options import Task
+from svmstudio.scene.scene import Scene
 from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 
-ChoiceEdit = Callable[[Table, Choice], Choice]
-
-
-def current_choice(session: Session) -> Choice | None:
-    source = source_of(session.scene)
-    return choice_edits.choice_in_use(source, session.scene.task) if source else None
+ChoiceEdit = Callable[[Columns], Choice]
 
 
 def change_features(session: Session, edit: ChoiceEdit) -> None:
@@ -35,29 +33,34 @@ def change_target(session: Session, edit: ChoiceEdit) -> None:
 
 
 def take_labels(session: Session, path: Path) -> None:
-    if source := source_of(session.scene):
-        session.known_files.remember(path, FileRole.LABELS)
-        _load(session, lambda: choice_edits.with_labels_from(source, read_table(path)), None)
+    def select(source: Source) -> Source:
+        labels = read_table(path)
+        return choice_edits.with_labels_from(source, labels, DataFile.of(path, labels))
+
+    session.known_files.remember(path, FileRole.LABELS)
+    _load(session, select, None)
 
 
 def _change(session: Session, edit: ChoiceEdit, task: Task | None) -> None:
-    source, choice = source_of(session.scene), current_choice(session)
-    if source is None or choice is None:
+    columns = Columns.of(session.scene)
+    if columns is None:
         return
     if session.jobs.running("file"):  # This change would replace the one that is being read.
         session.show_status("The file is still being read. Try again in a moment.", warning=True)
         return
 
-    def select() -> Source:
-        changed = edit(source.table, choice)
-        keeps_test_file = changed.label == choice.label or not isinstance(source.test_rows, Table)
-        return (source if keeps_test_file else replace(source, test_rows=None)).with_choice(changed)
+    def select(source: Source) -> Source:
+        changed = edit(columns)
+        drops_test_file = changed.label != columns.choice.label and source.held_out is None
+        return (replace(source, test_rows=None) if drops_test_file else source).with_choice(changed)
 
     _load(session, select, task)
 
 
-def _load(session: Session, select: Callable[[], Source], task: Task | None) -> None:
+def _load(session: Session, select: Callable[[Source], Source], task: Task | None) -> None:
     old = source_of(session.scene)
+    if old is None:
+        return
 
     def show(source: Source) -> None:
         before = session.scene
@@ -68,13 +71,43 @@ def _load(session: Session, select: Callable[[], Source], task: Task | None) -> 
             lambda scene: with_source(scene, source, task or source.choice.task),
         ):
             notes = [source.summary(session.scene)]
-            if has_own_settings(before) and not is_similar(before, session.scene):
+            if own_settings(before) and not is_similar(before, session.scene):
                 notes.insert(0, "The model's settings were reset to suit these columns.")
             if before.tests and not session.scene.tests:
                 notes.append("The test points were dropped. Choose them again.")
-            if old and old.choice.task == before.task and is_edited(before):
+            if old.choice.task == before.task and is_edited(before):
                 notes.append("Undo brings back your edits of the points.")
             session.show_status(" ".join(notes))
 
     session.show_status("Reading the columns…")
-    run_job(session, select, show, "file")
+    run_job(session, partial(select, old), show, "file")
+
+
+def locate(session: Session, path: Path) -> None:
+    """Use this file as the scene's data file, if it is the one that the scene was made from."""
+    before = session.scene
+    folders = [path.parent, *(recent.parent for recent in session.state.files.recent)]
+    paths = [path, *session.state.files.recent]
+
+    def show(found: Scene) -> None:
+        if session.scene.source is not before.source:
+            return
+        if missing := locating.missing_files(found):
+            names = " and ".join(file.name for file in missing)
+            session.show_status(
+                f"The scene needs {names}, exactly as it was when the scene was made. To start "
+                f"again from {path.name}, open it with File ▸ Open.",
+                warning=True,
+            )
+        elif session.edit("Locate the data file", lambda now: replace(now, source=found.source)):
+            session.known_files.remember(path, FileRole.DATA)
+            session.show_status(f"Found {path.name}. You can choose other columns again.")
+
+    run_job(session, partial(locating.with_data_found, before, folders, paths), show, "file")
+
+
+def strip_table(session: Session) -> None:
+    if session.edit("Remove the unused data", locating.without_table):
+        session.show_status(
+            "The scene now holds only the rows and columns in use. Save it to change its file too."
+        )

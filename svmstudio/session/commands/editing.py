@@ -18,6 +18,7 @@ from svmstudio.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits, priors
 from svmstudio.scene.importing import with_data_defaults
+from svmstudio.scene.refitting import without_class
 from svmstudio.scene.scene import Scene
 from svmstudio.session.commands import columns
 from svmstudio.session.session import Session
@@ -37,8 +38,10 @@ def set_task(session: Session, task: Task) -> None:
         )
 
     scene = session.scene
-    if task == Task.CLASSIFY and scene.wide and source_of(scene) and len(scene.present) < 2:
-        # Such points have no classes, and there is no plane on which to draw some.
+    # With many features, no column of the plot could stand in for the label of another task.
+    needs_label = task == Task.REGRESS or (task == Task.CLASSIFY and len(scene.present) < 2)
+    has_table = source_of(scene) and not session.state.playback.lesson
+    if needs_label and task != scene.task and has_table and (scene.wide or scene.is_padded):
         columns.change_target(session, partial(with_task, task=task))
     else:
         session.edit("Change the task", edit)
@@ -191,7 +194,7 @@ def add_class(session: Session) -> None:
 
 def remove_class(session: Session) -> None:
     label = session.state.pointer.active_class
-    session.edit("Remove a class", lambda scene: edits.remove_class(scene, label))
+    session.edit("Remove a class", partial(without_class, label=label))
 
 
 def relabel_selection(session: Session) -> None:
@@ -223,7 +226,8 @@ def keep_support_vectors(session: Session) -> None:
     frame = session.current_frame
     if frame and frame.report and can_keep_support_vectors(session):
         others = np.flatnonzero(~frame.report.support)
-        session.edit("Keep only support vectors", lambda scene: edits.delete_points(scene, others))
+        edit = partial(edits.delete_points, rows=others)
+        session.edit("Keep only support vectors", edit, keep_scaling=True)
 
 
 def too_many_points(session: Session) -> bool:

@@ -6,19 +6,24 @@ from pathlib import Path
 from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.known_files import FileRole, role_of
 from svmstudio.documents.lessons import Lesson
-from svmstudio.documents.reading import Document, read_file
-from svmstudio.formats.columns.choice import is_obvious
-from svmstudio.formats.columns.reloading import with_test_file, without_tests
-from svmstudio.formats.columns.source import Source, guess_columns, load_test_points
-from svmstudio.formats.readers.reading import read_pasted, read_table
+from svmstudio.documents.locating import with_data_found
+from svmstudio.documents.reading import Document, open_document, read_file
+from svmstudio.formats.columns.cases import with_test_table
+from svmstudio.formats.columns.loading import Wishes
+from svmstudio.formats.columns.opening import needs_asking, open_table
+from svmstudio.formats.columns.other_tables import read_tests
+from svmstudio.formats.columns.reloading import without_tests
+from svmstudio.formats.columns.source import DataFile, data_file_of, source_of
+from svmstudio.formats.readers.reading import read_pasted
 from svmstudio.formats.table import Table
-from svmstudio.scene.edits import with_default_penalty
-from svmstudio.scene.scene import Tests
+from svmstudio.scene.importing import check_can_show
+from svmstudio.scene.scene import Scene
 from svmstudio.session.lessons import homework, playback
 from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import OpenedFile, opened_scene_message, with_recent, with_saved_as
 from svmstudio.teaching.markup import misspelt_numbers
+from svmstudio.wording import count
 
 
 def open_path(
@@ -29,24 +34,27 @@ def open_path(
 
     The current work stays until the file has been read, and undo brings it back.
     """
-    task, name = session.scene.task, path.name if own else "earlier work"
+    name, recent = path.name if own else "earlier work", session.state.files.recent
 
-    def read() -> Document | tuple[Source, bool]:
-        content = read_file(path, sheet, encoding)
-        if isinstance(content, Document):
-            return content
-        return Source.of(path, content, guess_columns(content, task)), is_obvious(content)
+    def read() -> Document | tuple[Table, Scene, str]:
+        content = (
+            read_file(path, sheet, encoding) if own else open_document(path, is_automatic=True)
+        )
+        if isinstance(content, Table):
+            return content, *open_table(content, DataFile.of(path, content), Wishes())
+        if isinstance(content.content, Scene):
+            scene = with_data_found(content.content, [each.parent for each in recent])
+            return replace(content, content=scene)
+        return content
 
-    def on_read(result: Document | tuple[Source, bool]) -> None:
+    def on_read(result: Document | tuple[Table, Scene, str]) -> None:
         if isinstance(result, Document):
             _show_document(session, name, result)
         else:
             playback.leave(session)
-            _show_table(session, name, *result)
+            _show_table(session, name, *result[1:])
         if own:
-            remember_file(
-                session, path, result if isinstance(result, Document) else result[0].table
-            )
+            remember_file(session, path, result if isinstance(result, Document) else result[0])
 
     if own:  # If the file is refused, the encoding may be the cause.
         session.set_files(last_tried=OpenedFile(path, FileRole.DATA))
@@ -55,13 +63,7 @@ def open_path(
 
 
 def open_pasted(session: Session, text: str) -> None:
-    task = session.scene.task
-
-    def read() -> tuple[Source, bool]:
-        table = read_pasted(text)
-        return Source.of(None, table, guess_columns(table, task)), is_obvious(table)
-
-    def on_read(result: tuple[Source, bool]) -> None:
+    def on_read(result: tuple[Scene, str]) -> None:
         playback.leave(session)
         with session.batch():
             session.set_files(opened=None)
@@ -69,29 +71,32 @@ def open_pasted(session: Session, text: str) -> None:
         _show_table(session, "the pasted table", *result)
 
     session.show_status("Reading the pasted table…")
-    run_job(session, read, on_read, "file")
+    run_job(session, lambda: open_table(read_pasted(text), None, Wishes()), on_read, "file")
 
 
 def open_tests(session: Session, path: Path, encoding: str | None = None) -> None:
-    scene = session.scene
+    before = session.scene
 
-    def read() -> tuple[Table, Tests, tuple[str, ...]]:
-        table = read_table(path, encoding=encoding)
-        return table, *load_test_points(table, without_tests(scene))
+    def read() -> tuple[Table, Scene, tuple[str, ...]]:
+        table = read_tests(path, data_file_of(before), encoding)
+        scene, notes = with_test_table(without_tests(before), table)
+        check_can_show(scene)
+        return table, scene, notes
 
-    def on_read(result: tuple[Table, Tests, tuple[str, ...]]) -> None:
-        table, tests, notes = result
-        if (session.scene.classes, session.scene.axes) != (scene.classes, scene.axes):
+    def on_read(result: tuple[Table, Scene, tuple[str, ...]]) -> None:
+        table, scene, notes = result
+        now = session.scene
+        if (now.problem_key, now.user_content_key) != (before.problem_key, before.user_content_key):
             session.show_status(
                 f"The data changed while {path.name} was read. Open it again.", warning=True
             )
             return
-        if not session.edit("Open test points", lambda now: with_test_file(now, tests, table)):
+        if not (session.edit("Open test points", lambda _: scene) and scene.tests):
             return
         _remember(session, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
-        session.show_status(
-            " ".join([f"Testing on {len(tests.points):,} rows of {path.name}.", *notes])
-        )
+        origin_name = f"{table.sheet}, in {path.name}" if table.sheets else path.name
+        summary = f"Testing on {count(len(scene.tests.points), 'row')} of {origin_name}."
+        session.show_status(" ".join([summary, *notes]))
 
     session.set_files(last_tried=OpenedFile(path, FileRole.TESTS))
     run_job(session, read, on_read, "file")
@@ -115,6 +120,8 @@ def remember_file(session: Session, path: Path, content: Document | Table) -> No
     work, warnings = content.content, content.warnings
     if isinstance(work, Lesson):
         warnings += misspelt_numbers(work)
+    if isinstance(work, Scene) and (file := data_file_of(work)) and file.path:
+        session.known_files.remember(file.path, FileRole.DATA)
     understood = not (content.warnings or content.encoding_note)
     if not isinstance(work, HandIn):
         session.set_files(saved_as=with_saved_as(session.state.files.saved_as, work, path))
@@ -140,19 +147,23 @@ def _show_document(session: Session, name: str, document: Document) -> None:
         return
     playback.leave(session)
     if isinstance(content, HandIn):
-        homework.import_hand_in(session, name, content)
+        homework.view_hand_in(session, name, content)
         return
     session.edit(f"Open {name}", lambda _: content)
     session.set_layout(browsing=False)
     session.show_status(opened_scene_message(name, content))
 
 
-def _show_table(session: Session, name: str, source: Source, obvious: bool) -> None:
-    kernel = session.scene.options.kernel
-    if session.edit(f"Open {name}", lambda scene: source.scene(with_default_penalty(scene))):
+def _show_table(session: Session, name: str, opened: Scene, warning: str) -> None:
+    """Show a table's scene. It keeps only the switches of the last scene, and none of its model."""
+
+    def edit(scene: Scene) -> Scene:
+        return replace(opened, show=replace(scene.show, fold=None), snap=scene.snap)
+
+    source = source_of(opened)
+    if source and session.edit(f"Open {name}", edit):
+        asks = warning or needs_asking(source)
         session.set_layout(
-            side_view=session.state.layout.side_view if obvious else "columns", browsing=False
+            side_view="columns" if asks else session.state.layout.side_view, browsing=False
         )
-        new_kernel = session.scene.options.kernel
-        note = "" if new_kernel.name == kernel.name else f" The kernel is now {new_kernel.title}."
-        session.show_status(source.summary(session.scene) + note)
+        session.show_status(warning or source.summary(opened), warning=bool(warning))

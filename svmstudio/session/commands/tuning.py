@@ -1,92 +1,78 @@
 """These commands help the user to choose and validate a model."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from svmstudio.analysis.headlines import error_text
 from svmstudio.datasets.bayes import with_fresh_tests
 from svmstudio.engine.jobs import Job, Outcome
 from svmstudio.formats.columns import reloading
 from svmstudio.kernels.rbf import SIGMA, Rbf, gamma_of
-from svmstudio.machines.options import Options
 from svmstudio.scene import edits
+from svmstudio.scene.refitting import tuned_names
 from svmstudio.scene.scene import HELD_OUT, Scene
 from svmstudio.session.commands import editing
 from svmstudio.session.job_manager import STOPPED
 from svmstudio.session.session import Session
-from svmstudio.tuning import held_out, scene_splits
-from svmstudio.tuning.pool import cores
-from svmstudio.tuning.search import Map, search
+from svmstudio.session.timers import call_later
+from svmstudio.tuning import held_out
+from svmstudio.tuning.choosing import error_name, sample_phrase, search_scene, with_chosen_cell
+from svmstudio.tuning.search import Map
 from svmstudio.tuning.search_axes import mean_distance
 from svmstudio.wording import count, number, rounded
 
 
-def with_setting(scene: Scene, setting: Options) -> Scene:
-    """Return the scene with the kernel and the first model parameter taken from `setting`."""
-    searched = {p.name: setting.value(p) for p in scene.machine.parameters[:1]}
-    return edits.set_options(edits.set_kernel(scene, setting.kernel), **searched)
+def tune(session: Session, again: Collection[str] | None = None) -> None:
+    """Search for a good setting, and apply it unless the problem has changed meanwhile.
 
-
-def tune(session: Session) -> None:
-    """Search for a good setting, and apply it unless the problem has changed meanwhile."""
-    scene, balanced = session.scene, session.scene.tunes_by_balanced_error
+    `again` names the settings to search, if new test points have undone an earlier search.
+    """
+    scene = session.scene
 
     def on_outcome(outcome: Outcome) -> None:
         error_map: Map | None = outcome.value
         if not outcome.done:
             return
-        if session.scene.problem_key != scene.problem_key:
+        if again and _has_other_split(scene, session.scene):
+            tune(session, again)
+        elif session.scene.problem_key != scene.problem_key:
             session.show_status(
                 "The points or the model changed during the search, so nothing was applied."
             )
         elif outcome.error == STOPPED:
             session.show_status("Tuning was stopped, so nothing was changed.")
-        elif outcome.error or error_map is None or error_map.best is None:
+        elif outcome.error or error_map is None:
             session.show_status(outcome.error, warning=True)
         else:
-            _apply(session, error_map.in_notation(session.scene.show.notation), balanced)
+            _apply(session, error_map.in_notation(session.scene.show.notation), bool(again))
 
-    job = Job(
-        "tune",
-        object(),
-        lambda: search(scene_splits.search_setup(scene), scene.options, cores()),
-        long=True,
-        title="Tuning",
-    )
+    job = Job("tune", object(), partial(search_scene, scene, again), long=True, title="Tuning")
     session.jobs.run(job, on_outcome, lambda: session.scene.problem_key == scene.problem_key)
 
 
-def _apply(session: Session, error_map: Map, balanced: bool) -> None:
-    scene, cell, best = session.scene, error_map.simplest, error_map.best
-    assert cell is not None and best is not None
-    setting = error_map.setting(scene.options, *cell)
-    if not session.edit("Tune by cross-validation", lambda current: with_setting(current, setting)):
+def _has_other_split(before: Scene, scene: Scene) -> bool:
+    is_split = scene.tests is not None and scene.tests.origin == HELD_OUT
+    is_same_data = scene.dataset_id is before.dataset_id and not tuned_names(scene)
+    return is_split and is_same_data and scene.tests is not before.tests
+
+
+def _apply(session: Session, error_map: Map, is_repeated: bool) -> None:
+    if not session.edit("Tune by cross-validation", lambda now: with_chosen_cell(now, error_map)):
         return
-    axes = filter(None, (error_map.x_axis, error_map.y_axis))
-    chosen = " and ".join(f"{axis.symbol} = {number(axis.read(setting))}" for axis in axes)
-    error, lowest = (error_text(error_map.errors[each], scene.task) for each in (cell, best))
-    reason = (
-        f"It is the simplest within one standard error of the best, {lowest}. "
-        if cell != best
-        else ""
-    )
-    if error_map.y_axis and error_map.y_axis.parameter is SIGMA and cell[0] == 0:
-        reason += "No wider σ was tried, so compare this with Linear and Poly. "
+    scene, axes = session.scene, filter(None, (error_map.x_axis, error_map.y_axis))
+    chosen = " and ".join(f"{axis.symbol} = {number(axis.read(scene.options))}" for axis in axes)
+    subject = "Tuning ran again without the test points, and" if is_repeated else "Tuning"
+    judge = "The test error" if scene.tests else "The Evaluate tab"
     session.show_status(
-        f"Chose {chosen}, with a {'balanced ' if balanced else ''}validation error of {error}"
-        f"{search_scope_text(scene)}. {reason}After {error_map.errors.size} tries, that is "
-        "optimistic, so judge the model on test points."
+        f"{subject} chose {chosen}, by the {error_name(scene)} in cross-validation"
+        f"{search_scope_text(scene)}. {judge} says how well the model does on new cases."
     )
 
 
 def search_scope_text(scene: Scene) -> str:
     """Return a phrase that says how the searched points differ from those shown, if they do."""
-    phrase = ""
-    if len(scene.points) > scene_splits.MAX_SEARCHED:
-        phrase += f" on a random {scene_splits.MAX_SEARCHED:,} points"
-    if scene.active_pair:
-        phrase += " of all the classes"
-    return phrase
+    return sample_phrase(scene) + (" of all the classes" if scene.active_pair else "")
 
 
 def set_mean_width(session: Session) -> None:
@@ -106,9 +92,20 @@ def set_threshold(session: Session, threshold: float, gesture: object = None) ->
 
 
 def with_validation(scene: Scene, **changes: Any) -> Scene:
-    scene = replace(scene, validation=replace(scene.validation, **changes))
-    resplit = "share" in changes and scene.tests is not None and scene.tests.origin == HELD_OUT
-    return reloading.hold_out(scene) if resplit else scene
+    return replace(scene, validation=replace(scene.validation, **changes))
+
+
+def with_share(session: Session, scene: Scene, share: float) -> Scene:
+    """Return the scene with this share held out. If that undoes its tuning, it is tuned again."""
+    split = reloading.hold_out(with_validation(scene, share=share))
+    if names := tuned_names(scene):
+        call_later(0, session, partial(_tune_again, session, split, names))
+    return split
+
+
+def _tune_again(session: Session, split: Scene, names: Collection[str]) -> None:
+    if session.scene.dataset_id is split.dataset_id and not tuned_names(session.scene):
+        tune(session, names)
 
 
 def set_tests(session: Session, origin: str | None) -> None:
@@ -124,20 +121,18 @@ def set_tests(session: Session, origin: str | None) -> None:
 
 def hold_out(session: Session, share: float) -> None:
     before = session.scene
-
-    def edit(scene: Scene) -> Scene:
-        return reloading.hold_out(replace(scene, validation=replace(scene.validation, share=share)))
-
-    if not session.edit("Change the test points", edit) or not (tests := session.scene.tests):
+    if not session.edit("Change the test points", lambda scene: with_share(session, scene, share)):
         return
+    scene = session.scene
     text = (
-        f"Training on {count(len(session.scene.points), 'point')}, and testing on "
-        f"{len(tests.points):,}. Nothing is fitted or chosen with the test points."
+        f"Training on {count(len(scene.points), 'point')}, and testing on "
+        f"{len(scene.tests.points) if scene.tests else 0:,}. The app fits and chooses nothing "
+        "with the test points."
     )
-    if session.scene.axes != before.axes:
-        text += " The axes were chosen again without them."
-    if reloading.loses_edits(before):
-        text += " The points were read from the table again. Undo brings back your edits."
+    if scene.axes != before.axes and scene.preparation and scene.preparation.ranks:
+        text += " The features were picked again without them."
+    if tuned_names(before):
+        text += " Tuning had seen them, so it is running again."
     session.show_status(text)
 
 

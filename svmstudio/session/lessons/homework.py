@@ -204,7 +204,7 @@ def set_student(session: Session, name: str) -> None:
     session.set_homework(work=replace(session.state.homework.work, student=name))
 
 
-def import_hand_in(session: Session, name: str, hand_in: HandIn) -> None:
+def view_hand_in(session: Session, name: str, hand_in: HandIn) -> None:
     """Show a hand-in in place of the user's own work. The caller has left any lesson."""
     with session.batch():
         session.set_homework(viewed=hand_in, viewed_name=name, verdict=None)

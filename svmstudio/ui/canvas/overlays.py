@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
+from svmstudio.analysis.class_rows import classes_at
 from svmstudio.analysis.roles import describe, numbers_of
 from svmstudio.arrays import Floats
 from svmstudio.compiling import compiler_progress, is_waiting_for_compiler
 from svmstudio.documents.exercises import ExerciseKind
-from svmstudio.explain.prediction import predict_score
+from svmstudio.explain.prediction import predict_lead, predict_score
 from svmstudio.machines.options import Task
 from svmstudio.render import marks
 from svmstudio.render.charts.pictures import picture_shapes
@@ -97,9 +98,12 @@ def position_card(session: Session, x: float, y: float) -> Card:
     if not scene.along_f:
         prediction = predicting.prediction(session, scene.cut.embed(np.array([x, y])))
         place = _coordinates(scene, x, y)
-    elif placement := placement_of(scene, session.frame):
+    elif (placement := placement_of(scene, session.frame)) and placement.solution:
         calibration = job_requests.calibration(session).value
         prediction = predict_score(scene, placement.report, x, calibration)
+    elif placement:
+        (label,) = classes_at(placement.report.fitted, np.array([y]))
+        prediction = predict_lead(placement.scene, int(label), x)
     if prediction is None:
         return Card((place or f"f = {number(x)}",), (x, y))
     details = prediction.details if scene.along_f or scene.show.probability else ()

@@ -36,6 +36,8 @@ def add_probabilities(session: Session, viewport: Viewport, extras: Extras, them
     is_wanted = scene.show.probability and scene.task == Task.CLASSIFY
     if not (is_wanted and field and report) or extras.shading is not None:
         return
+    if scene.along_f and report.solution is None:  # One position stands for many probabilities.
+        return
     result = job_requests.calibration(session)
     calibration: Calibration | None = result.value
     text = result.error or "The shading shows f until the probabilities are ready."

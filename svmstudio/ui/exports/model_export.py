@@ -11,7 +11,8 @@ from svmstudio.documents.known_files import FileRole, KnownFiles
 from svmstudio.engine.final_frame import solved
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.cases import cases_for_scene
-from svmstudio.formats.readers.reading import read_table
+from svmstudio.formats.columns.other_tables import read_cases
+from svmstudio.formats.columns.source import data_file_of
 from svmstudio.formats.writers.atomic import write_atomically
 from svmstudio.formats.writers.inputs import refuse_to_overwrite
 from svmstudio.formats.writers.libsvm_model import files_written, save_libsvm_model
@@ -62,7 +63,7 @@ def save_predictions(scene: Scene, source: Path, trained: TrainedModel, path: Pa
     check_predicts(scene.task)
     check_converged(trained.fitted)
     refuse_to_overwrite(path, [source])
-    table, fitted = read_table(source, every_row=True), trained.fitted
+    table, fitted = read_cases(source, data_file_of(scene)), trained.fitted
     cases, ids = cases_for_scene(table, scene), [c for c in table.columns if c.is_id]
     calibration = run_to_end(calibrate(fitted)) if scene.task == Task.CLASSIFY else None
     content = predictions_csv(trained, cases, calibration, ids)

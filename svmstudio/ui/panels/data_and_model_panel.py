@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QVBoxLayout, QWidget
 
-from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.columns.source import origin_of
 from svmstudio.machines.options import Task
 from svmstudio.session.commands import editing, predicting
 from svmstudio.session.session import Session
@@ -168,7 +168,7 @@ class DataAndModelPanel(QWidget):
                 spacing=4,
             ),
             lazily_shown_when(
-                session, partial(file_controls, session), lambda: source_of(session.scene)
+                session, partial(file_controls, session), lambda: origin_of(session.scene)
             ),
             shown_when(
                 session,
@@ -192,7 +192,7 @@ class DataAndModelPanel(QWidget):
         scene, state = self._session.scene, self._session.state
         # The Evaluate tab has this button too, but a side view may have folded that tab away.
         is_in_tab = state.layout.tab == "Evaluate" and not state.layout.side_view
-        return scene.tunable and not is_in_tab and bool(source_of(scene) or not state.is_simplified)
+        return scene.tunable and not is_in_tab and bool(origin_of(scene) or not state.is_simplified)
 
     def _set_display_options(self, is_open: bool) -> None:
         self._session.set_layout(display_options=is_open)

@@ -4,18 +4,21 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
+from svmstudio.documents.locating import missing_files
 from svmstudio.formats.columns import choice_edits
-from svmstudio.formats.columns.choice import Choice, possible_features
-from svmstudio.formats.columns.source import source_of
+from svmstudio.formats.columns.choice import Choice, numeric_features, possible_features
+from svmstudio.formats.columns.choice_edits import Columns
+from svmstudio.formats.columns.source import Keeping, source_of
 from svmstudio.formats.table import Table
+from svmstudio.machines.options import Task
 from svmstudio.scene.scene import HELD_OUT
 from svmstudio.session.commands import columns, editing, tuning
 from svmstudio.session.session import Session
 from svmstudio.ui.widgets import file_dialogs
 from svmstudio.ui.widgets.chooser import Chooser
-from svmstudio.ui.widgets.column_controls import choose_label, label_chooser
-from svmstudio.ui.widgets.controls import Option, bind, button, shown_when
-from svmstudio.ui.widgets.layouts import escape_mnemonics, label
+from svmstudio.ui.widgets.column_controls import label_chooser
+from svmstudio.ui.widgets.controls import Option, bind, button, live_label, shown_when
+from svmstudio.ui.widgets.layouts import column, label
 from svmstudio.wording import percent, shortened
 
 _SHARES = (0.2, 0.3, 0.5)
@@ -23,16 +26,16 @@ _A_FILE = "a file"
 
 
 @lru_cache(4)
-def _n_possible(table: Table, choice: Choice) -> int:
-    return len({*possible_features(table, choice.label), *choice.features})
+def _counts(table: Table, choice: Choice) -> tuple[int, int]:
+    """Return how many features there are, and how many of them are numeric."""
+    n_possible = len({*possible_features(table, choice.label), *choice.features})
+    return n_possible, len(numeric_features(table, choice.label))
 
 
 def _feature_counts(session: Session) -> tuple[int, int]:
     """Return how many features are used, and how many there are."""
-    source, choice = source_of(session.scene), columns.current_choice(session)
-    if source is None or choice is None:
-        return 0, 0
-    return len(choice.features), _n_possible(source.table, choice)
+    used = Columns.of(session.scene)
+    return (len(used.features), _counts(used.table, used.choice)[0]) if used else (0, 0)
 
 
 def _features_button(session: Session) -> QWidget:
@@ -54,38 +57,75 @@ def _shrinkable(widget: QPushButton) -> QPushButton:
     return widget
 
 
-def _all_features_button(session: Session) -> QWidget:
-    def can_add() -> bool:
-        used, total = _feature_counts(session)
-        return used < total
+def _more_features(session: Session) -> tuple[str, columns.ChoiceEdit] | None:
+    """Return the next larger set of features, as its button's text and its edit."""
+    used = Columns.of(session.scene)
+    if used is None:
+        return None
+    n_possible, n_numeric = _counts(used.table, used.choice)
+    if sum(used.table.columns[index].numeric for index in used.features) < n_numeric:
+        kind = "features" if n_numeric == n_possible else "numeric features"
+        return f"Use all {n_numeric:,} {kind}", choice_edits.with_numeric_features
+    if len(used.features) < n_possible:
+        return "Use text and dates too", choice_edits.with_all_features
+    return None
+
+
+def _more_features_button(session: Session) -> QWidget:
+    def add() -> None:
+        if more := _more_features(session):
+            columns.change_features(session, more[1])
+
+    widget = button("Use more features", "Train on more of the file's columns.", add)
+    bind(session, widget, lambda: widget.setText((_more_features(session) or ("",))[0]))
+    return shown_when(session, _shrinkable(widget), partial(_more_features, session))
+
+
+def _best_features_button(session: Session) -> QWidget:
+    def can_pick() -> bool:
+        used = Columns.of(session.scene)
+        return bool(used and min(len(used.features), len(used.numeric)) > used.plane_size)
 
     def refresh() -> None:
-        widget.setText(f"Use all {_feature_counts(session)[1]:,} features")
+        is_curve = session.scene.task == Task.REGRESS
+        widget.setText("Use only the best feature" if is_curve else "Use only the best two")
 
     widget = button(
-        "Use all the features", "Train on every column but the label and the row IDs.",
-        partial(columns.change_features, session, choice_edits.with_all_features),
+        "Use only the best features", "Train on as many features as fit on the plot.",
+        partial(columns.change_features, session, choice_edits.with_best_features),
     )  # fmt: skip
     bind(session, widget, refresh)
-    return shown_when(session, _shrinkable(widget), can_add)
+    return shown_when(session, _shrinkable(widget), can_pick)
 
 
-def _runner_up_button(session: Session) -> QWidget:
-    def runner_up() -> int | None:
-        choice = columns.current_choice(session)
-        return choice.runner_up if choice and session.scene.tunable else None
+def _data_file_notice(session: Session) -> QWidget:
+    """Return the offers to locate a missing data file, and to remove a table that is not needed."""
 
-    def refresh() -> None:
-        if (source := source_of(session.scene)) and (index := runner_up()) is not None:
-            name = shortened(source.table.columns[index].name, 16)
-            widget.setText(f"Predict {escape_mnemonics(name)} instead")
+    def missing() -> str:
+        return " and ".join(shortened(file.name, 40) for file in missing_files(session.scene))
 
-    widget = button(
-        "Predict the other column", "This column could also be the one to predict.",
-        lambda: choose_label(session, runner_up() or 0), "link",
+    def holds_table() -> bool:
+        source = source_of(session.scene)
+        return source is not None and source.keeping == Keeping.ALL
+
+    def ask() -> None:
+        title = f"Locate {missing()}"
+        file_dialogs.ask_for_file(session, locate, title, partial(columns.locate, session))
+
+    locate = button("Locate the data file…", "Show where the scene's data file is now.", ask)
+    strip = button(
+        "Remove the unused data", "Keep only the rows and the columns that the model uses.",
+        partial(columns.strip_table, session),
     )  # fmt: skip
-    bind(session, widget, refresh)
-    return shown_when(session, _shrinkable(widget), lambda: runner_up() is not None)
+    why_locate = live_label(
+        session, lambda: f"To choose other columns, the scene needs {missing()}.", "hint"
+    )
+    why_strip = live_label(session, lambda: "This scene's file holds its whole table.", "hint")
+    return column(
+        shown_when(session, column(why_locate, _shrinkable(locate), spacing=3), missing),
+        shown_when(session, column(why_strip, _shrinkable(strip), spacing=3), holds_table),
+        spacing=0,
+    )
 
 
 def _test_chooser(session: Session) -> QWidget:
@@ -127,13 +167,18 @@ def file_controls(session: Session) -> QWidget:
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(4)
     grid.setColumnStretch(1, 1)
+
+    def has_table() -> bool:
+        return source_of(session.scene) is not None
+
     for line, name, control, applies in (
-        (0, "Predict", label_chooser(session, "Predict"), is_labelled),
-        (2, "From", _features_button(session), lambda: True),
+        (0, "Predict", label_chooser(session, "Predict"), lambda: has_table() and is_labelled()),
+        (1, "From", _features_button(session), has_table),
         (4, "Test on", _test_chooser(session), is_labelled),
     ):
         grid.addWidget(shown_when(session, label(name, "name"), applies), line, 0)
         grid.addWidget(shown_when(session, control, applies), line, 1)
-    grid.addWidget(_runner_up_button(session), 1, 0, 1, 2)
-    grid.addWidget(_all_features_button(session), 3, 0, 1, 2)
+    grid.addWidget(_best_features_button(session), 2, 0, 1, 2)
+    grid.addWidget(_more_features_button(session), 3, 0, 1, 2)
+    grid.addWidget(_data_file_notice(session), 5, 0, 1, 2)
     return grid_widget

@@ -76,7 +76,7 @@ def plane_bar(session: Session) -> QWidget:
     def hint() -> str:
         scene = session.scene
         if scene.many_classes and scene.active_pair is None:
-            return "The plot shows one pair of classes, and the numbers above cover them all."
+            return "Each point is in the row of the class that the model gives it."
         return "Each point is placed at its exact score f."
 
     views = Segmented(

@@ -12,12 +12,13 @@ from svmstudio.datasets.samples import SAMPLES
 from svmstudio.kernels import Rbf
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
-from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE
+from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE, Scene
 from svmstudio.session import job_requests
 from svmstudio.session.commands import editing, tuning
 from svmstudio.session.session import Session
 from svmstudio.tuning.estimate import Estimate
 from svmstudio.tuning.held_out import fold_count
+from svmstudio.tuning.nested import Tuning
 from svmstudio.ui.views import tuning_charts as charts
 from svmstudio.ui.views.chart_view import side_view_button, small_chart
 from svmstudio.ui.views.feature_charts import IMPORTANCE, MISTAKES, SUPPORT_PICTURES
@@ -62,6 +63,38 @@ def _card(
 
 
 def _estimate_text(session: Session) -> str:
+    tuned = Tuning.of(session.scene)
+    return (
+        _nested_text(session, tuned) if tuned else _validation_text(session) + _picks_text(session)
+    )
+
+
+def _nested_text(session: Session, tuned: Tuning) -> str:
+    task, own, nested = (
+        session.scene.task,
+        job_requests.estimate(session),
+        job_requests.nested(session, tuned),
+    )
+    text = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
+    if nested.done and not nested.error:
+        text = (
+            f"On new cases, expect an error of about {error_text(nested.value.error, task)}. To "
+            "find that, each fold was tuned again without the points that then tested it."
+        )
+    if own.done and not own.error:
+        text += (
+            f" This setting's own validation error is {error_text(own.value.error, task)}, but it "
+            "was chosen for that score."
+        )
+    return text
+
+
+def _picks_text(session: Session) -> str:
+    steps = session.scene.preparation
+    return " Each fold picks its own best features." if steps and steps.ranks else ""
+
+
+def _validation_text(session: Session) -> str:
     scene, result = session.scene, job_requests.estimate(session)
     estimate: Estimate | None = result.value
     if result.error or estimate is None or not result.done or estimate.by_fold is None:
@@ -87,11 +120,12 @@ def _estimate_text(session: Session) -> str:
     return f"{summary}. This took no refit, because one solve gives it."
 
 
-def _validation_control(session: Session, parameter: Parameter) -> QWidget:
+def _validation_control(
+    session: Session, parameter: Parameter, edit: Callable[[Scene, float], Scene]
+) -> QWidget:
     return NumberControl(
-        session, lambda: parameter, lambda: getattr(session.scene.validation, parameter.name),
-        lambda scene, value: tuning.with_validation(scene, **{parameter.name: value}),
-    )  # fmt: skip
+        session, lambda: parameter, lambda: getattr(session.scene.validation, parameter.name), edit
+    )
 
 
 def _test_controls(session: Session) -> QWidget:
@@ -131,7 +165,11 @@ def _test_controls(session: Session) -> QWidget:
             checked_when(session, file_button, lambda: origin() not in (None, HELD_OUT, FRESH)),
             spacing=4,
         ),
-        shown_when(session, _validation_control(session, SHARE), lambda: origin() == HELD_OUT),
+        shown_when(
+            session,
+            _validation_control(session, SHARE, partial(tuning.with_share, session)),
+            lambda: origin() == HELD_OUT,
+        ),
         _card(session, scores_html, "Test results", rich=True),
         shown_when(
             session,
@@ -167,7 +205,9 @@ def _cross_validation_controls(session: Session) -> QWidget:
         Segmented(session, _METHODS, lambda: session.scene.validation.method, set_method, "tight"),
         shown_when(
             session,
-            _validation_control(session, FOLDS),
+            _validation_control(
+                session, FOLDS, lambda scene, k: tuning.with_validation(scene, folds=k)
+            ),
             lambda: session.scene.validation.method == "k-fold",
         ),
         _card(session, _estimate_text, "Validation result"),
@@ -205,7 +245,9 @@ def probability_switch(session: Session) -> QWidget:
 
 
 def tune_button(session: Session) -> QWidget:
-    tip = "Search C and the kernel's setting, and use the simplest that does about as well as any."
+    tip = (
+        "Search C and the kernel's setting. Of those that do best, use the nearest to the default."
+    )
     return button("Tune by cross-validation", tip, partial(tuning.tune, session))
 
 
@@ -219,8 +261,15 @@ def _tuning_controls(session: Session) -> QWidget:
         "Set σ to the mean distance", "Start from the mean distance between two points.",
         partial(tuning.set_mean_width, session),
     )  # fmt: skip
+
+    def offers_balance() -> bool:
+        """Balanced weights already make tuning use the balanced error."""
+        return (
+            session.scene.task == Task.CLASSIFY and session.scene.options.class_weight != "balanced"
+        )
+
     return column(
-        shown_when(session, balanced, lambda: session.scene.task == Task.CLASSIFY),
+        shown_when(session, balanced, offers_balance),
         tune_button(session),
         kernel_table(session),
         small_chart(session, charts.MAP),

@@ -10,10 +10,10 @@ from svmstudio.render.picture import model_name
 from svmstudio.render.shapes import Plot
 from svmstudio.scene import edits
 from svmstudio.session import study_requests
-from svmstudio.session.commands import tuning
 from svmstudio.session.job_manager import JobResult
 from svmstudio.session.session import Session
 from svmstudio.theory.rivals import RIVALS, Result
+from svmstudio.tuning.nested import Tuning
 from svmstudio.ui.views.chart import Chart, ChartContext, Pointer, Question
 from svmstudio.ui.widgets.chooser import Chooser
 from svmstudio.ui.widgets.controls import Option, shown_when
@@ -46,9 +46,11 @@ def _draw(context: ChartContext) -> Plot:
         for name, result in zip(names, results, strict=True)
     ]
     plot = tiles_chart(tiles, titles, 0, session.selection, context.size, context.theme)
+    scope = " over all the classes" if scene.active_pair else ""
+    tuned = "Only yours is tuned, again in each fold" if Tuning.of(scene) else "None is tuned"
     plot.caption = (
-        f"Each classifier is shown with its errors{tuning.search_scope_text(scene)}. Compare the "
-        f"validation errors, which use the same folds. None has been tuned for you. {plot.caption}"
+        f"Each classifier is shown with its errors{scope}. Compare the validation errors, which "
+        f"use the same folds. {tuned}. {plot.caption}"
     )
     return plot
 

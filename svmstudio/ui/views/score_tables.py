@@ -5,15 +5,15 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.analysis.classification import ClassScores
+from svmstudio.analysis.classification import ClassScores, accuracy_in_words
 from svmstudio.analysis.headlines import error_text
 from svmstudio.arrays import Ints
 from svmstudio.kernels import KERNELS, featured_kernels
 from svmstudio.machines.options import Task
 from svmstudio.render.picture import model_name
 from svmstudio.session import job_requests, judging
-from svmstudio.session.commands import tuning
 from svmstudio.session.session import Session
+from svmstudio.tuning.choosing import tuned_to
 from svmstudio.tuning.comparison import TunedKernel
 from svmstudio.ui.widgets.controls import button, checked_when, enabled_when, live_label, shown_when
 from svmstudio.ui.widgets.layouts import column, row, set_accessible_text
@@ -68,12 +68,8 @@ def _class_names(session: Session) -> list[str]:
 def _class_tables(session: Session, confusion: Ints) -> str:
     scores = ClassScores.of(confusion)
     text = f" The balanced error is <b>{percent(scores.balanced_error)}</b>."
-    if threshold := session.scene.active_threshold:
-        error = percent(1 - confusion.trace() / confusion.sum())
-        text = (
-            f"<br>With the threshold at {number(threshold)}, the test error is <b>{error}</b>, and "
-            f"the balanced error is <b>{percent(scores.balanced_error)}</b>."
-        )
+    sentences = accuracy_in_words(confusion, session.scene.counts, session.scene.classes)
+    text += f" {escape(' '.join(sentences))}"
     shares = [
         [name, percent(scores.precision[k]), percent(scores.recall[k])]
         for k, name in enumerate(_class_names(session))
@@ -134,13 +130,17 @@ def _kernel_row(session: Session, name: str) -> QWidget:
         error, spread = (
             error_text(each, scene.task) for each in (tuned.error, tuned.standard_error)
         )
-        setting = model_name(tuning.with_setting(scene, tuned.options), scene.show.notation)
+        setting = model_name(tuned_to(scene, tuned.options, *tuned.axes), scene.show.notation)
         return f"<b>{error}</b> ± {spread}<br>{escape(setting)}"
 
     def use() -> None:
         if tuned := _tuned(session, name):
+            # The winner of the table owes some of its score to the luck of that choice too.
+            has_won = tuned is job_requests.kernel_comparison(session).value.best
+            compared = tuple(featured_kernels()) if has_won else ()
             session.edit(
-                "Use a tuned kernel", lambda scene: tuning.with_setting(scene, tuned.options)
+                "Use a tuned kernel",
+                lambda scene: tuned_to(scene, tuned.options, *tuned.axes, compared=compared),
             )
 
     summary = live_label(session, text, rich=True, lazy=True)

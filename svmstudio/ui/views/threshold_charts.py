@@ -32,8 +32,9 @@ def _draw(context: ChartContext, precision: bool) -> Plot:
 def _drag(session: Session, pointer: Pointer, precision: bool) -> None:
     result = job_requests.threshold_curve(session)
     if result.value and not result.stale:
-        index = nearest_threshold(result.value, precision, pointer.position)
-        tuning.set_threshold(session, float(result.value.thresholds[index]), pointer.gesture)
+        pooled = result.value.pooled
+        index = nearest_threshold(pooled, precision, pointer.position)
+        tuning.set_threshold(session, float(pooled.thresholds[index]), pointer.gesture)
 
 
 def _threshold_entry(session: Session) -> QWidget:

@@ -29,9 +29,9 @@ from svmstudio.session.commands import editing, tuning
 from svmstudio.session.glide import Glide
 from svmstudio.session.session import Session
 from svmstudio.slices import Sliced
-from svmstudio.tuning.scene_splits import cv_setup_of, for_search
+from svmstudio.tuning.choosing import error_name, tuned_to
+from svmstudio.tuning.scene_splits import cv_setup_of, without_leave_one_out
 from svmstudio.tuning.search_axes import SearchAxis, penalty_axis
-from svmstudio.tuning.splits import CvSetup
 from svmstudio.ui.views.chart import (
     Chart,
     ChartContext,
@@ -53,22 +53,23 @@ def _tunable(scene: Scene) -> bool:
     return scene.tunable
 
 
-def _validation_text(session: Session) -> str:
-    scene = session.scene
-    validation = for_search(CvSetup(scene.data, scene.validation)).validation
+def _validation_text(scene: Scene, scope: str) -> str:
+    validation = without_leave_one_out(scene.validation, len(scene.points))
     method = "a single split" if validation.method == "holdout" else f"{validation.folds} folds"
-    measure = ", and the balanced error" if scene.tunes_by_balanced_error else ""
-    return method + tuning.search_scope_text(scene) + measure
+    return method + scope + (f", and the {error_name(scene)}" if scene.error_weight else "")
 
 
-def _set_from_pointer(session: Session, pointer: Pointer, *axes: SearchAxis | None) -> None:
+def _set_from_pointer(
+    session: Session, pointer: Pointer, *axes: SearchAxis | None, by_validation: bool = True
+) -> None:
     """Set each axis's parameter to the value under the pointer."""
 
     def edit(scene: Scene) -> Scene:
         options = scene.options
         for axis, coordinate in zip(axes, pointer.position.tolist(), strict=False):
             options = axis.with_value(options, axis.value_at(coordinate)) if axis else options
-        return tuning.with_setting(scene, options)
+        changed = tuned_to(scene, options, *axes)
+        return changed if by_validation else replace(changed, recipe=scene.recipe)
 
     session.edit("Choose a setting", edit, pointer.gesture, dragging=True)
 
@@ -77,7 +78,9 @@ def _draw_map(context: ChartContext) -> Plot:
     scene, result = context.session.scene, job_requests.tuning_map(context.session)
     plot = draw_or_grey(result, lambda grid: charts.map_chart(grid, scene.options, context.theme))
     if result.value:
-        plot.caption = f"It uses {_validation_text(context.session)}. {plot.caption}".strip()
+        method = _validation_text(scene, tuning.search_scope_text(scene))
+        method += ", at the threshold f = 0" if scene.active_threshold else ""
+        plot.caption = f"It uses {method}. {plot.caption}".strip()
     return plot
 
 
@@ -88,10 +91,10 @@ def _drag_map(session: Session, pointer: Pointer) -> None:
 
 
 def _draw_errors(context: ChartContext) -> Plot:
-    options = context.session.scene.options
+    scene = context.session.scene
     return draw_or_grey(
         job_requests.tuning_curves(context.session),
-        lambda curves: charts.error_curves(curves, options, context.theme),
+        lambda curves: charts.error_curves(curves, scene, context.theme),
     )
 
 
@@ -104,7 +107,8 @@ def _draw_measure(context: ChartContext) -> Plot:
         ),
     )
     if not plot.is_message:
-        plot.caption = f"The validation uses {_validation_text(session)}."
+        scope = " of all the classes" if session.scene.active_pair else ""
+        plot.caption = f"The validation uses {_validation_text(session.scene, scope)}."
     return plot
 
 
@@ -158,7 +162,8 @@ def _draw_path(context: ChartContext) -> Plot:
 
 def _drag_path(session: Session, pointer: Pointer) -> None:
     if len(session.scene.points):
-        _set_from_pointer(session, pointer, penalty_axis(session.scene.data, session.scene.options))
+        axis = penalty_axis(session.scene.data, session.scene.options)
+        _set_from_pointer(session, pointer, axis, by_validation=False)
 
 
 class _PathPlayer(QWidget):
@@ -216,7 +221,7 @@ def _draw_four_kernels(context: ChartContext) -> Plot:
         return plot
 
     scene = context.session.scene
-    key = scene.problem_key, scene.other_kernels, scene.tests, scene.plane_key
+    key = scene.problem_key, scene.other_kernels, scene.tests, scene.plane_key, scene.threshold
     return draw_result(
         context.session.jobs.ask(Job("kernels", key, partial(_four_frames, scene))), draw
     )

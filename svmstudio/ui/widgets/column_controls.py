@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWi
 
 from svmstudio.formats.columns import choice_edits
 from svmstudio.formats.columns.choice import possible_features
+from svmstudio.formats.columns.choice_edits import Columns
 from svmstudio.formats.columns.source import source_of
 from svmstudio.formats.table import Table
 from svmstudio.session.commands import columns
@@ -38,7 +39,7 @@ def choose_label(session: Session, index: int) -> None:
 def label_chooser(session: Session, name: str) -> Chooser:
     chooser = Chooser(
         session, name, "Choose the column to predict.", partial(column_options, session),
-        lambda: (choice := columns.current_choice(session)) and choice.label,
+        lambda: (used := Columns.of(session.scene)) and used.choice.label,
         partial(choose_label, session),
     )  # fmt: skip
     chooser.setPlaceholderText("choose a column")
@@ -70,20 +71,20 @@ class FeatureList(QListWidget):
     def _on_ticked(self, item: QListWidgetItem) -> None:
         index, on = item.data(_COLUMN_INDEX), item.checkState() == Qt.CheckState.Checked
         columns.change_features(
-            self._session, lambda _, choice: choice_edits.with_feature_ticked(choice, index, on)
+            self._session, lambda used: choice_edits.with_feature_ticked(used, index, on)
         )
 
     def _refresh(self) -> None:
         session = self._session
-        source, choice = source_of(session.scene), columns.current_choice(session)
-        if source is None or choice is None:
+        used = Columns.of(session.scene)
+        if used is None:
             return
         self.blockSignals(True)
-        listed = sorted({*possible_features(source.table, choice.label), *choice.features})
-        if (source.table, listed, session.theme) != self._listed:
-            self._listed = source.table, listed, session.theme
-            self._fill(source.table, listed)
-        ticked = set(choice.features)
+        listed = sorted({*possible_features(used.table, used.choice.label), *used.features})
+        if (used.table, listed, session.theme) != self._listed:
+            self._listed = used.table, listed, session.theme
+            self._fill(used.table, listed)
+        ticked = set(used.features)
         for row, index in enumerate(listed):
             state = Qt.CheckState.Checked if index in ticked else Qt.CheckState.Unchecked
             self.item(row).setCheckState(state)

@@ -12,6 +12,7 @@ from svmstudio.documents.hand_ins import HandIn
 from svmstudio.documents.known_files import role_of
 from svmstudio.documents.lessons import Lesson
 from svmstudio.documents.reading import Work
+from svmstudio.documents.sources import what_is_stored
 from svmstudio.documents.writing import kind_of, save_document
 from svmstudio.scene.scene import Scene
 from svmstudio.session.lessons import identity
@@ -138,14 +139,14 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
     _remember_saved(session, document)
     files = session.state.files
     if isinstance(document, HandIn):
-        session.show_status(f"Saved {path.name}.")
+        session.show_status(f"Saved {path.name}. {what_is_stored(document)}".strip())
         return
     session.set_files(
         recent=with_recent(files.recent, path),
         saved_as=with_saved_as(files.saved_as, document, path),
     )
     if isinstance(document, Scene):
-        session.show_status(f"Saved {path.name}.")
+        session.show_status(f"Saved {path.name}. {what_is_stored(document)}".strip())
         return
     identity.note_saved(session, document, document)
     if warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:

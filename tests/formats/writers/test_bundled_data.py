@@ -21,5 +21,5 @@ def test_a_sample_opens_with_no_choices_to_make(name, features, counts):
     table = read_table(FOLDER / name)
     dataset = select(table, choose(table))
     assert dict(zip(dataset.data.classes, dataset.data.counts, strict=True)) == counts
-    assert (len(dataset.features), dataset.skipped) == (features, 0)
+    assert (dataset.data.points.shape[1], dataset.skipped) == (features, 0)
     assert dataset.notes == (f"The column to predict is {table.columns[-1].name}.",)

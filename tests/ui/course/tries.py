@@ -220,7 +220,7 @@ def probabilities_platt(seen):
 
 
 def probabilities_threshold(seen):
-    curve = seen.answers["thresholds"]
+    curve = seen.answers["thresholds"].pooled
     assert isinstance(curve, ThresholdCurve) and curve.has_both_classes
     assert (np.diff(curve.true_positives) >= 0).all() and (
         np.diff(curve.false_positives) >= 0

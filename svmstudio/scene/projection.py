@@ -1,12 +1,11 @@
-"""This module projects wide data onto two principal components of its standardised features."""
+"""Project wide data onto two principal components of its standardised features."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import InputError
-from svmstudio.formats.columns.dataset import Dataset
 from svmstudio.machines.scaling import Scaling
 from svmstudio.wording import percent
 
@@ -44,18 +43,16 @@ class Projection:
         shares = singular_values[top] ** 2 / np.einsum("ij,ij->", centred, centred)
         return cls(scaling, directions, tuple(shares.tolist()))
 
-    def apply(self, points: Floats) -> Floats:
+    @property
+    def names(self) -> tuple[str, ...]:
+        shares = enumerate(self.shares, 1)
+        return tuple(f"component {k} ({percent(share)} of variance)" for k, share in shares)
+
+    def __call__(self, points: Floats) -> Floats:
         return self.scaling(points) @ self.directions
 
-    def __call__(self, dataset: Dataset) -> Dataset:
-        names = (f"component {k} ({percent(s)} of variance)" for k, s in enumerate(self.shares, 1))
-        note = (
-            f"The plot shows the first two principal components of {len(dataset.features):,} "
-            "standardised features, and the model uses only these two components."
-        )
-        return replace(
-            dataset,
-            data=replace(dataset.data, points=self.apply(dataset.data.points)),
-            features=tuple(names),
-            notes=(*dataset.notes, note),
-        )
+    def moved_to(self, points: Floats, components: Floats) -> Floats:
+        """Return the nearest points that have these components."""
+        shifts = (components - self(points)) @ self.directions.T
+        moved: Floats = points + shifts * np.array(self.scaling.deviations)
+        return moved

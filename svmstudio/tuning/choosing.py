@@ -1,0 +1,49 @@
+"""Tune a scene. The window and `svmstudio fit --tune` both choose their settings here."""
+
+from collections.abc import Collection, Generator
+from dataclasses import replace
+
+from svmstudio.machines.options import Options
+from svmstudio.scene import edits
+from svmstudio.scene.recipe import values_of
+from svmstudio.scene.scene import Scene
+from svmstudio.tuning.pool import cores
+from svmstudio.tuning.scene_splits import MAX_SEARCHED, cv_setup_of, for_search
+from svmstudio.tuning.search import Map, search
+from svmstudio.tuning.search_axes import SearchAxis
+
+
+def search_scene(
+    scene: Scene, only: Collection[str] | None = None
+) -> Generator[Map | None, None, Map]:
+    return (yield from search(for_search(cv_setup_of(scene)), scene.options, cores(), only))
+
+
+def with_chosen_cell(scene: Scene, error_map: Map) -> Scene:
+    assert error_map.chosen is not None
+    setting = error_map.setting(scene.options, *error_map.chosen)
+    x_axis = error_map.x_axis if len(error_map.x_axis.values) > 1 else None
+    return tuned_to(scene, setting, x_axis, error_map.y_axis)
+
+
+def tuned_to(
+    scene: Scene, setting: Options, *axes: SearchAxis | None, compared: tuple[str, ...] = ()
+) -> Scene:
+    """Return the scene with a setting that was chosen by its validation error along these axes."""
+    values = values_of(setting)
+    chosen = {axis.option: values[axis.option] for axis in axes if axis}
+    scene = edits.set_values(edits.set_kernel(scene, setting.kernel), chosen)
+    recipe = scene.recipe
+    sized = {name: value for name, value in recipe.sized.items() if name not in chosen}
+    tuned = {**recipe.tuned, **chosen}
+    return replace(scene, recipe=replace(recipe, tuned=tuned, sized=sized, compared=compared))
+
+
+def error_name(scene: Scene) -> str:
+    """Return the name of the error by which settings are compared."""
+    weight = scene.error_weight
+    return "balanced error" if weight == "balanced" else "weighted error" if weight else "error"
+
+
+def sample_phrase(scene: Scene) -> str:
+    return f" on a random {MAX_SEARCHED:,} points" if len(scene.points) > MAX_SEARCHED else ""

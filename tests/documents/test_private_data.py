@@ -1,0 +1,157 @@
+"""A saved scene holds only the rows in use and the columns that its recipe reads."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from svmstudio.documents import locating
+from svmstudio.documents.lessons import Lesson, Step, lesson_file
+from svmstudio.documents.reading import open_document
+from svmstudio.documents.scenes import scene_file
+from svmstudio.documents.staging import Staging
+from svmstudio.formats.columns import choice_edits
+from svmstudio.formats.columns.cases import cases_for_scene
+from svmstudio.formats.columns.reloading import hold_out, is_edited
+from svmstudio.formats.columns.source import DataFile, source_of
+from svmstudio.formats.readers.reading import read_pasted, read_table
+from svmstudio.scene import edits
+from svmstudio.slices import run_to_end
+from svmstudio.tuning.estimate import estimate
+from svmstudio.tuning.scene_splits import cv_setup_of
+from tests.tables import noise_csv, patients, scene_of_file, scene_of_table, with_columns
+
+OLD = Path(__file__).parent / "frozen" / "scene-2-table.json"
+FRAME = patients(40)
+FRAME.loc[0, ["age", "pressure", "pulse"]] = 123.456, 234.567, 345.678
+FRAME.loc[5::7, "pulse"] = np.nan
+SECRETS = [
+    "P1003",
+    "seen on",
+    str(FRAME["seen on"][3].date()),
+    "north",
+    "ward",
+    "123.456",
+    "345.678",
+]
+RECIPES = {
+    "plain": lambda used: used.choice,
+    "filled": lambda used: replace(used.choice, fill_missing=True),
+    "picked": choice_edits.with_best_features,
+    "projected": lambda used: choice_edits.with_components(used, on=True),
+}
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "clinic").mkdir()
+    FRAME.to_csv(path := tmp_path / "clinic" / "patients.csv", index=False)
+    return path
+
+
+def reopened(scene, path, for_owner=False):
+    path.write_bytes(scene_file(scene, for_owner))
+    document = open_document(path, is_automatic=for_owner)
+    assert not document.warnings
+    return document.content
+
+
+def validation_error(scene):
+    return run_to_end(estimate(cv_setup_of(scene), scene.options)).error
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("is_pasted", [False, True])
+def test_no_unused_column_deleted_row_or_folder_is_in_a_scene_or_a_lesson(path, recipe, is_pasted):
+    scene = scene_of_table(path.read_text()) if is_pasted else scene_of_file(path)
+    scene = with_columns(scene, RECIPES[recipe])
+    scene = edits.set_plane(scene, through=tuple(scene.points[0]))
+    scene = hold_out(edits.delete_points(scene, np.array([0])))
+    for content in (scene_file(scene), lesson_file(Lesson("Mine", (Step(scene, Staging()),)))):
+        assert [word for word in (*SECRETS, "clinic") if word in content.decode()] == []
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_without_its_file_a_scene_still_validates_and_predicts_in_the_same_way(path, recipe):
+    scene = hold_out(with_columns(scene_of_file(path), RECIPES[recipe]))
+    alone, new = reopened(scene, path.parent.parent / "a.json"), read_table(path)
+    assert [file.name for file in locating.missing_files(alone)] == ["patients.csv"]
+    assert validation_error(alone) == validation_error(scene)
+    assert np.array_equal(cases_for_scene(new, alone).points, cases_for_scene(new, scene).points)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_the_file_is_found_beside_the_scene_and_offers_its_other_columns(path, recipe):
+    scene = hold_out(with_columns(scene_of_file(path), RECIPES[recipe]))
+    found = reopened(scene, path.with_suffix(".json"))
+    assert not is_edited(found)
+    wide, wanted = (with_columns(s, choice_edits.with_all_features) for s in (found, scene))
+    assert np.array_equal(wide.tests.points, wanted.tests.points)
+
+
+def test_a_changed_file_is_not_used_but_a_renamed_copy_is_when_it_is_located(path):
+    scene, copy = scene_of_file(path), path.with_name("copy.csv")
+    copy.write_bytes(path.read_bytes())
+    path.write_text(path.read_text().replace("123.456", "12"))
+    alone = reopened(scene, path.with_suffix(".json"))
+    assert source_of(alone) is None
+    assert np.array_equal(alone.points, scene.points)
+    assert source_of(locating.with_data_found(alone, [], [copy])).path == copy
+
+
+def test_only_an_automatic_save_is_trusted_to_say_where_the_file_is(path):
+    scene, elsewhere = scene_of_file(path), path.parent.parent / "a.json"
+    assert source_of(reopened(scene, elsewhere, for_owner=True)) is not None
+    assert source_of(open_document(elsewhere).content) is None
+
+
+def test_labels_from_a_second_file_are_found_again(tmp_path):
+    FRAME[["age", "pressure"]].to_csv(tmp_path / "x.csv", index=False)
+    FRAME.outcome.to_csv(labels := tmp_path / "y.csv", index=False)
+    scene, table = scene_of_file(tmp_path / "x.csv"), read_table(labels)
+    source = choice_edits.with_labels_from(source_of(scene), table, DataFile.of(labels, table))
+    labelled = with_columns(replace(scene, source=source), lambda _: source.choice)
+    assert not is_edited(reopened(labelled, tmp_path / "a.json"))
+
+
+def test_a_large_table_reopens_with_its_choice_of_columns(tmp_path):
+    (path := tmp_path / "large.csv").write_text(noise_csv(13_000, 20, seed=0))
+    scene = reopened(scene_of_file(path, features="v3,v7"), tmp_path / "a.json")
+    assert with_columns(scene, choice_edits.with_all_features).n_features == 20
+    assert len(cases_for_scene(read_pasted("v7,v3\n1,2\n"), scene).points) == 1
+
+
+def test_a_pasted_table_stays_whole_only_in_automatic_saves(tmp_path):
+    scene = scene_of_table(FRAME.to_csv(index=False))
+    resumed = reopened(scene, tmp_path / "a.json", for_owner=True)
+    assert source_of(resumed).table.cell(3, 0) == "P1003"
+    assert b"north" not in scene_file(resumed)
+
+
+def test_a_table_in_an_old_scene_stays_whole_until_it_is_stripped(tmp_path):
+    old = reopened(open_document(OLD).content, tmp_path / "a.json", for_owner=True)
+    assert b"north" in scene_file(old)
+    stripped = reopened(locating.without_table(old), tmp_path / "b.json")
+    assert b"north" not in scene_file(stripped, for_owner=True)
+    assert np.array_equal(stripped.points, old.points)
+
+
+def test_a_table_in_an_old_automatic_save_stays_there():
+    resumed = open_document(OLD, is_automatic=True).content
+    assert b"north" in scene_file(resumed, for_owner=True)
+    assert b"north" not in scene_file(resumed)
+
+
+def test_the_features_that_an_old_scene_picked_are_picked_again_in_each_fold():
+    old = open_document(OLD).content
+    assert old.preparation.names == ("age", "pressure", "pulse")
+    assert np.array_equal(old.preparation(old.inputs), old.points)
+    assert not np.isnan(old.inputs).any()
+
+
+def test_a_pinned_model_brings_no_notes(path):
+    scene = replace(scene_of_file(path), notes="Ask about the third patient.")
+    stored = json.loads(scene_file(replace(scene, notes="", pinned=scene)))
+    assert stored["pinned"]["notes"] == ""
