@@ -13,6 +13,7 @@ from svmstudio.formats.columns.choice_edits import Columns
 from svmstudio.formats.columns.source import source_of
 from svmstudio.machines.options import Task
 from svmstudio.render.charts.pairs import MAX_COLUMNS, pairs_chart
+from svmstudio.render.legend import class_keys
 from svmstudio.render.shapes import Plot
 from svmstudio.session.commands import columns
 from svmstudio.session.session import Session
@@ -48,7 +49,9 @@ def _draw_pairs(context: ChartContext) -> Plot:
     class_indices = np.zeros(len(table), np.int64)[rows]
     if choice.task == Task.CLASSIFY and choice.label is not None:
         cells = [table.cell(k, choice.label) for k in rows.tolist()]
-        classes = source.dataset.data.classes
+        # A renamed class keeps its place, and a removed one is drawn in grey.
+        scene = context.session.scene
+        classes = scene.classes if source.removed_classes(scene) else source.dataset.data.classes
         class_indices = np.array(
             [
                 classes.index(cell) if cell in classes else len(context.theme.classes)
@@ -63,6 +66,7 @@ def _draw_pairs(context: ChartContext) -> Plot:
         max(5, context.size[0] // context.theme.px(8) // len(shown)),
         context.theme,
     )
+    plot.legend[:0] = class_keys(context.session.scene, context.theme)
     return replace(plot, caption=sample_note(len(rows), len(table)).strip())
 
 

@@ -139,7 +139,7 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
     _remember_saved(session, document)
     files = session.state.files
     if isinstance(document, HandIn):
-        session.show_status(f"Saved {path.name}. {what_is_stored(document)}".strip())
+        session.show_status(f"Saved {path.name}.")
         return
     session.set_files(
         recent=with_recent(files.recent, path),
