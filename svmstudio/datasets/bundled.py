@@ -31,10 +31,7 @@ class Bundled:
         """Return the data's scene, with the task and the switches of the scene that it replaces."""
         source = self.source
         if features:
-            choice = choose(source.table, features)
-            # Stored scenes that name two columns have always had one axis for each.
-            one_hot = features == "all" or len(choice.features) > 2
-            source = source.with_choice(replace(choice, one_hot=one_hot))
+            source = source.with_choice(choose(source.table, features))
         task = Task.CLASSIFY if model.task == Task.REGRESS else model.task
         scene = framed(edits.set_task(scene_of(source), task))
         show = replace(model.show, fold=None)

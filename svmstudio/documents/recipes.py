@@ -173,5 +173,12 @@ def with_recovered_preparation(scene: Scene, source: Source) -> Scene:
 
     inputs, tests = inputs_of(scene.points), scene.tests
     tests = tests and replace(tests, inputs=inputs_of(tests.points))
+    if not steps.projects:  # The stored means may differ from ours in their last digit.
+        fills, stored = np.array(steps.fills), scene.points[:, : len(names)]
+        rows, columns = np.nonzero(
+            np.isnan(inputs[:, steps.used]) & np.isclose(stored, steps(inputs))
+        )
+        fills[np.take(steps.used, columns)] = stored[rows, columns]
+        steps = replace(steps, fills=tuple(fills.tolist()))
     recipe = replace(scene.recipe, preparation=steps)
     return replace(scene, recipe=recipe, inputs=inputs, tests=tests)

@@ -54,13 +54,16 @@ def check_can_hold_out(n_points: int) -> None:
         )
 
 
-def hold_out(scene: Scene) -> Scene:
-    """Hold out the scene's share of its points. Any tuning has seen them, so it is undone."""
+def hold_out(scene: Scene, in_order: bool = False) -> Scene:
+    """Hold out the scene's share of its points. Any tuning has seen them, so it is undone.
+
+    The points are sorted first, so that the split does not depend on an earlier one, unless they
+    are to be split `in_order`, as the rows of a file are.
+    """
     scene = untuned(without_tests(scene))
     check_can_hold_out(len(scene.points))
     order = cv_setup_of(scene).real_rows
-    if scene.source is None:
-        # Sort the points, so that the split does not depend on an earlier one.
+    if not in_order:
         order = order[np.lexsort(scene.points[order].T)]
     data = scene.data_of(scene.points[order], scene.labels[order])
     rows = order[holdout(data, scene.validation.share, scene.validation.seed)]

@@ -117,11 +117,11 @@ def _read(
 
 def _conventions_of_points(scene: Scene, table: Table, by_name: bool) -> Conventions:
     """Return conventions for points that came from no file, whose label may have any name."""
-    names = scene.axis_names[: scene.n_real_features]
+    names, regresses = scene.axis_names[: scene.n_real_features], scene.task == Task.REGRESS
     if by_name:
         found = {plain_name(column.name): index for index, column in enumerate(table.columns)}
         features = [found[plain_name(name)] for name in names]
-        label = found.get(plain_name(scene.label_name or scene.axis_names[-1]))
+        label = found.get(plain_name(scene.axis_names[-1] if regresses else scene.label_name))
     elif scene.axes and table.has_header and not table.sparse:
         raise InputError(
             f"{table.name} lacks some of the model's columns. Give it the columns {listed(names)}."

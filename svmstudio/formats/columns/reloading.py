@@ -135,8 +135,9 @@ def hold_out(scene: Scene) -> Scene:
         held_out.check_can_hold_out(len(source.table))
         rows = rows_to_hold_out(source.table, source.choice, validation.share, validation.seed)
         return _split_again(untuned(scene), source.with_test_rows(rows))
-    split = held_out.hold_out(scene)
-    if (origin := origin_of(scene)) is None:
+    origin = origin_of(scene)
+    split = held_out.hold_out(scene, in_order=origin is not None and source is None)
+    if origin is None:
         return split
     test_rows = _table_rows(source, split) if source and source.describes(scene) else None
     return replace(split, source=replace(origin, test_rows=test_rows))
