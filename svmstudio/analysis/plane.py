@@ -18,6 +18,7 @@ def kernel_cut(scene: Scene) -> Cut:
 def kernel_axes(scene: Scene, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
     """Convert positions along the plot's two axes to the kernel's coordinates."""
     (x, y), means, units = scene.plotted, scene.to_kernel.means, scene.to_kernel.deviations
+    ys = 0 * ys if scene.is_padded else ys  # The model has no second feature.
     return (xs - means[x]) / units[x], (ys - means[y]) / units[y]
 
 

@@ -88,7 +88,9 @@ def _trained(arguments: argparse.Namespace, inputs: Inputs, notes: list[str]) ->
         scene, validation_results["tuned"], note = tuned(scene, only)
         notes.append(note)
     if arguments.cv is not None:
-        validation_results |= validated(scene)
+        estimated, note = validated(scene)
+        validation_results |= estimated
+        notes.append(note)
     elif arguments.tune and inputs.test is None:
         notes.append("To estimate the error on new cases, add --cv 5 or --holdout 0.3.")
     model = TrainedModel.of(scene, run_to_end(train(scene.data, scene.options)))

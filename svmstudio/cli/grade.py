@@ -57,7 +57,7 @@ def _grades(
     """Grade one hand-in, or each one in a zip. Nothing is unpacked to the disk."""
     try:
         content = read()
-        names = set(zip_members(content))
+        names = set(zip_members(content, "zip"))
     except InputError as error:
         yield Grade.unreadable(path, error)
         return

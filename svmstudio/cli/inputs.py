@@ -41,7 +41,8 @@ def inputs_of(arguments: argparse.Namespace) -> Inputs:
     _check_flags(arguments)
     inputs = inputs_from(read_file(arguments.file, arguments.sheet, arguments.encoding), arguments)
     scene, notes, training_file = inputs.scene, list(inputs.notes), data_file_of(inputs.scene)
-    tested, cases = scene if arguments.holdout is not None else None, None
+    has_tests = scene.tests is not None and scene.task != Task.FEATURES
+    tested, cases = scene if has_tests or arguments.holdout is not None else None, None
     if arguments.test is not None:
         table = read_tests(arguments.test, training_file, arguments.encoding)
         tested, test_notes = with_test_table(scene, table, arguments.fill_missing)

@@ -79,6 +79,10 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     if run.test is not None and run.test.labels is not None:
         words = accuracy_in_words(run.test_confusion, run.scene.counts, run.test.classes)
         lines += zip(("Expected accuracy", "Baseline"), words, strict=True)
+    if run.test is not None and run.test.values is not None:
+        mean = run.scene.points[:, -1].mean()
+        rmse = math.sqrt(((run.test.values - mean) ** 2).mean())
+        lines.append(("Baseline", f"Always answering the mean has an RMSE of {rmse:.6g}."))
     if (balanced := results.get("test_balanced_accuracy")) is not None:
         lines.append(("Test balanced accuracy", percent(balanced)))
     if math.isfinite(area := results.get("test_auc", math.nan)):

@@ -9,7 +9,7 @@ from svmstudio.errors import InputError
 from svmstudio.machines.options import Options, Task
 from svmstudio.scene.scene import Scene, Validation
 from svmstudio.tuning.choosing import error_name, sample_phrase, search_scene, with_chosen_cell
-from svmstudio.tuning.estimate import estimate
+from svmstudio.tuning.estimate import estimate, leave_one_out_remark
 from svmstudio.tuning.nested import Tuning, nested_estimate
 from svmstudio.tuning.pool import cores
 from svmstudio.tuning.scene_splits import cv_setup_of, without_leave_one_out
@@ -45,8 +45,8 @@ def tuned(scene: Scene, only: Collection[str] | None = None) -> tuple[Scene, dic
     return scene, values, f"Tuning chose {flags}, by the {criterion}."
 
 
-def validated(scene: Scene) -> dict[str, float]:
-    """Return the estimate for new cases, under the name that --json prints."""
+def validated(scene: Scene) -> tuple[dict[str, float], str]:
+    """Return the estimate for new cases, under the name that --json prints, and any note."""
     setup, tuning = cv_setup_of(scene), Tuning.of(scene)
     work = (
         nested_estimate(setup, scene.options, tuning, cores())
@@ -54,7 +54,8 @@ def validated(scene: Scene) -> dict[str, float]:
         else estimate(setup, scene.options)
     )
     error = _with_progress_bar("Validating", work).error
-    return {"cv_rmse": error} if scene.task == Task.REGRESS else {"cv_accuracy": 1 - error}
+    result = {"cv_rmse": error} if scene.task == Task.REGRESS else {"cv_accuracy": 1 - error}
+    return result, leave_one_out_remark(setup, error)
 
 
 def _with_progress_bar(title: str, work: Generator[Any, None, T]) -> T:

@@ -32,6 +32,7 @@ def choices_json(scene: Scene) -> dict[str, Any]:
         "sized": sorted(unchanged(recipe.sized, options)),
         "tuned": sorted(unchanged(recipe.tuned, options)),
         "compared": recipe.compared,
+        "features": recipe.has_lost_pool,
     }
 
 
@@ -42,7 +43,8 @@ def with_choices(scene: Scene, fields: Fields) -> Scene:
         for key in ("sized", "tuned")
     )
     compared = fields.choices("compared", KERNELS)
-    recipe = Recipe(scene.recipe.preparation, fields.flag("scaling"), sized, tuned, compared)
+    steps, has_lost_pool = scene.recipe.preparation, fields.flag("features")
+    recipe = Recipe(steps, fields.flag("scaling"), sized, tuned, compared, has_lost_pool)
     return replace(scene, recipe=recipe)
 
 

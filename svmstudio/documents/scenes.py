@@ -14,6 +14,7 @@ from svmstudio.documents.container import Rows, encoded
 from svmstudio.documents.fields import Fields
 from svmstudio.documents.limits import MAX_POINTS, check_points
 from svmstudio.documents.options import kernel_from, kernel_json, options_from, options_json
+from svmstudio.documents.pins import with_shareable_pin
 from svmstudio.documents.recipes import (
     choices_json,
     preparation_json,
@@ -64,6 +65,8 @@ def scene_file(scene: Scene, for_owner: bool = False) -> bytes:
 
 
 def scene_json(scene: Scene, audience: Audience = Audience.STUDENTS) -> dict[str, Any]:
+    scene = scene if audience == Audience.OWNER else with_shareable_pin(scene)
+    scene = _without_pool(scene) if audience == Audience.STUDENTS else scene
     source, tests, sample_spec = origin_of(scene), scene.tests, scene.sample_spec
     return {
         "title": scene.title,
@@ -87,6 +90,16 @@ def scene_json(scene: Scene, audience: Audience = Audience.STUDENTS) -> dict[str
         "source": source and source_json(source, audience),
         "pinned": scene.pinned and scene_json(_only_model(scene.pinned)),
     }
+
+
+def _without_pool(scene: Scene) -> Scene:
+    """Leave out the columns that were not picked, which a lesson's author does not see."""
+    steps, source = scene.recipe.preparation, source_of(scene)
+    if steps is None or not steps.ranks or (source and source.bundled_name):
+        return scene
+    recipe = replace(scene.recipe, preparation=None, has_lost_pool=True)
+    pinned = scene.pinned if scene.pinned and scene.pinned.axes == scene.axes else None
+    return replace(scene, recipe=recipe, inputs=None, source=None, pinned=pinned)
 
 
 def _only_model(scene: Scene) -> Scene:

@@ -14,6 +14,7 @@ from svmstudio.datasets.bundled import BUNDLED
 from svmstudio.documents import tables
 from svmstudio.documents.container import Rows
 from svmstudio.documents.fields import Fields
+from svmstudio.documents.pins import PIN_LEFT_OUT, pin_reveals_more
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.choice import Choice, numeric_features
 from svmstudio.formats.columns.conventions import Conventions
@@ -54,9 +55,10 @@ def what_is_stored(scene: Scene) -> str:
     if isinstance(origin, Source) and _stores_table(origin, Audience.ANYONE):
         return "It still holds its whole table. To change that, press Remove the unused data."
     columns = count(len(origin.conventions.encodings), "feature")
+    text = f"It holds the rows in use, with {columns}, and no other part of the table."
     if steps and steps.ranks:
-        return f"It holds the rows in use, with all {columns} among which the best were picked."
-    return f"It holds the rows in use, with {columns}, and no other part of the table."
+        text = f"It holds the rows in use, with all {columns} among which the best were picked."
+    return f"{text} {PIN_LEFT_OUT}" if pin_reveals_more(scene) else text
 
 
 def source_json(origin: Origin, audience: Audience) -> dict[str, Any]:

@@ -80,6 +80,17 @@ class StepWork:
         """The response that is marked. Work that was done but never checked still counts."""
         return self.submitted or self.draft
 
+    @property
+    def has_unchecked_change(self) -> bool:
+        """Whether a wrong answer would be marked, although the student has changed it since."""
+        if self.submitted is None or self.is_ticked or self.is_final:
+            return False
+        checked = StepWork(draft=self.submitted)
+        return any(
+            not self._is_blank(part) and self._content(part) != checked._content(part)
+            for part in ("answer", "scene")
+        )
+
     def edited(self, notes: str, draft: Response, now: float) -> "StepWork":
         """Return the work with other notes and another draft, and stamp the parts that differ."""
         new, stamps = replace(self, notes=notes, draft=draft), self._stamps_in_use

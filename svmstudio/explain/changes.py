@@ -15,6 +15,7 @@ from svmstudio.kernels import Rbf
 from svmstudio.kernels.rbf import NOTATIONS, SIGMA
 from svmstudio.machines.options import Task
 from svmstudio.parameters import Parameter
+from svmstudio.scene.recipe import unchanged
 from svmstudio.scene.scene import HELD_OUT, Scene
 
 
@@ -106,13 +107,25 @@ def find_change(before: Frame, after: Frame) -> Change | None:
     if old.active_pair != new.active_pair or old.options.multiclass != new.options.multiclass:
         return None
     several = Change(before, after, EditKind.SEVERAL)
-    changes = [*_point_changes(several), *_setting_changes(several)]
+    changes, settings = _point_changes(several), _setting_changes(several)
+    if changes:
+        settings = [change for change in settings if not _follows_from_points(change)]
+    changes += settings
     only_removes = [change.kind for change in changes] == [EditKind.REMOVED]
     if _is_split_again(old, new) and not only_removes:
         return replace(several, kind=EditKind.SPLIT)
     if len(changes) > 1:
         return several
     return changes[0] if changes else None
+
+
+def _follows_from_points(change: Change) -> bool:
+    """Tell whether the recipe made this change, when it was fitted to other points."""
+    old, new = change.before.scene, change.after.scene
+    if change.kind == EditKind.SCALING:
+        return bool(old.scaling and new.scaling) and old.axis_weights == new.axis_weights
+    sized = unchanged(new.recipe.sized, new.requested_options)
+    return change.parameter is not None and change.parameter.name in sized
 
 
 def _is_split_again(old: Scene, new: Scene) -> bool:

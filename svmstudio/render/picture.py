@@ -74,9 +74,10 @@ def blank_picture(
     note = " (standardised for the kernel)" if scene.scaling else ""
     note = " (weighted for the kernel)" if set(scene.axis_weights) != {1} else note
     x_name, y_name = scene.plotted_names
+    widest_label = "000,000" if scene.axes else "−0.00"
     axes = (
         Axis(x_name + note, term="standardise" if scene.scaling else "feature"),
-        Axis(y_name, widest_label="000,000" if scene.axes else "−0.00"),
+        Axis(ticks=()) if scene.is_padded else Axis(y_name, widest_label=widest_label),
     )
     return Plot(scene.view, [], axes, scene.units, keys)
 

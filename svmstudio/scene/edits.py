@@ -253,7 +253,7 @@ def set_probe(scene: Scene, case: Floats | None) -> Scene:
     if case is None:
         return replace(scene, probe=None)
     check_coordinates(case)
-    probe = tuple(case.tolist())
+    probe = tuple((case * (1, 0) if scene.is_padded else case).tolist())
     return replace(set_plane(scene, through=probe) if scene.wide else scene, probe=probe)
 
 

@@ -25,6 +25,8 @@ class Recipe:
     """The settings that were chosen by their validation error."""
     compared: tuple[str, ...] = ()
     """The kernels among which tuning chose, if there were several."""
+    has_lost_pool: bool = False
+    """Whether the features were picked from columns that are gone, so no fold can pick again."""
 
 
 def values_of(options: Options) -> dict[str, float]:

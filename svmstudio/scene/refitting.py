@@ -1,10 +1,12 @@
 """Fit a scene's recipe to its training points, and apply it to its test points."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.arrays import Floats
+from svmstudio.errors import InputError
 from svmstudio.machines.data import Data
 from svmstudio.machines.scaling import Scaling
 from svmstudio.scene import edits
@@ -33,11 +35,11 @@ def decides_scaling(scene: Scene) -> bool:
     return scene.recipe.decides_scaling and (is_default or "gamma" in tuned_names(scene))
 
 
-def refitted(scene: Scene) -> Scene:
+def refitted(scene: Scene, keep_picks: bool = False) -> Scene:
     """Fit the recipe again, apart from any tuning, because the training points have changed."""
     if not len(scene.points):
         return scene
-    changed = _with_sized_settings(_with_scaling(_with_preparation(scene)))
+    changed = _with_sized_settings(_with_scaling(_with_preparation(scene, keep_picks)))
     if changed.axes == scene.axes:
         return changed
     changed = replace(changed, probe=None, plane=replace(changed.plane, through=None))
@@ -48,14 +50,14 @@ def without_class(scene: Scene, label: int) -> Scene:
     return refitted(edits.remove_class(scene, label))
 
 
-def _with_preparation(scene: Scene) -> Scene:
+def _with_preparation(scene: Scene, keep_picks: bool) -> Scene:
     steps, tests = scene.preparation, scene.tests
     if steps is None:
         return scene
     training = inputs_of(scene, scene)
-    # A test file may lack the columns that were not picked, so without a label they stay.
-    has_test_file = tests is not None and tests.origin != HELD_OUT
-    steps = steps.fitted(Data(training.points) if has_test_file else training)
+    # A test file may lack the columns that were not picked. Without a label, the picks stay.
+    keep_picks = keep_picks or (tests is not None and tests.origin != HELD_OUT)
+    steps = steps.fitted(Data(training.points) if keep_picks else training)
 
     def prepared(inputs: Floats, points: Floats) -> Floats:
         return np.hstack([steps(inputs), points[:, scene.n_real_features :]])
@@ -85,6 +87,17 @@ def _with_sized_settings(scene: Scene) -> Scene:
     values = sized_settings(scene.data_of(scene.points, scene.labels), scene.options)
     sized = {name: values[name] for name in names if name in values}
     return replace(edits.set_values(scene, sized), recipe=replace(scene.recipe, sized=sized))
+
+
+def after_edit_of_points(scene: Scene, n_before: int) -> Scene:
+    """Bring a file's recipe up to date with its points.
+
+    A stored mean would give a deleted row away, so a deletion always fits the recipe again.
+    """
+    if scene.source is not None and 2 <= len(scene.points) < n_before:
+        with suppress(InputError):  # The remaining rows have no components.
+            return refitted(scene, keep_picks=True)
+    return with_current_scaling(scene)
 
 
 def with_current_scaling(scene: Scene) -> Scene:

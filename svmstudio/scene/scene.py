@@ -284,6 +284,7 @@ class Scene:
 
     def features_at(self, points: Floats) -> Floats:
         """Return what the kernel sees of points that are given in the data's own units."""
+        points = points * (1, 0) if self.is_padded else points
         return np.ascontiguousarray(self.to_kernel(points)[..., : self.n_features])
 
     @property

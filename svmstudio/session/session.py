@@ -22,7 +22,7 @@ from svmstudio.errors import InputError
 from svmstudio.render.theme import Theme, scaled
 from svmstudio.scene import edits
 from svmstudio.scene.history import History
-from svmstudio.scene.refitting import with_current_scaling
+from svmstudio.scene.refitting import after_edit_of_points
 from svmstudio.scene.scene import Scene
 from svmstudio.scene.view import Camera, View
 from svmstudio.session.animator import Animator
@@ -94,7 +94,9 @@ class Session(QObject):
         self.known_files = KnownFiles()
         self.sync_answers: Callable[[], object] = lambda: None
         """Takes in at once the answers that other windows have saved."""
-        self.dragging = self._scaling_may_be_stale = False
+        self.dragging = False
+        self._n_fitted = 0
+        """The number of points before the drag that is editing them, or 0 if there is none."""
         self.screen_viewport: ViewportFor = lambda scene: Viewport(scene.view, 600, 500)
         self.viewport_override: ViewportFor | None = None
         self._last_failure = ""
@@ -211,7 +213,7 @@ class Session(QObject):
     ) -> bool:
         """Apply an edit to the scene, and return False if it was refused.
 
-        Edits that share a gesture are undone together. A scaling that no longer suits the points
+        Edits that share a gesture are undone together. A recipe that no longer suits the points
         is fitted again, once any drag has ended.
         """
         self.take_over()
@@ -224,16 +226,17 @@ class Session(QObject):
             return False
         is_same_data = scene.dataset_id is before.dataset_id and scene.scaling is before.scaling
         if scene.points is not before.points and is_same_data and not keep_scaling:
-            self._scaling_may_be_stale = dragging
-            scene = scene if dragging else self._rescaled(scene)
+            self._n_fitted = self._n_fitted or len(before.points)
+            scene = scene if dragging else self._refitted(scene)
         if scene is not before:
             self.history.apply(scene, title, gesture)
             self._on_scene_changed(before, dragging)
         return True
 
-    def _rescaled(self, scene: Scene) -> Scene:
+    def _refitted(self, scene: Scene) -> Scene:
+        n_fitted, self._n_fitted = self._n_fitted, 0
         # A lesson's scaling is part of what it teaches, and may be locked, so it stays.
-        return scene if self.state.playback.lesson else with_current_scaling(scene)
+        return scene if self.state.playback.lesson else after_edit_of_points(scene, n_fitted)
 
     def _check_allowed(self, before: Scene, after: Scene) -> None:
         if position := self.state.playback.lesson:
@@ -264,8 +267,8 @@ class Session(QObject):
             self.dragging = False
             self._controls_timer.stop()
             self.jobs.hold(False)
-            if self._scaling_may_be_stale:
-                self.history.scene, self._scaling_may_be_stale = self._rescaled(self.scene), False
+            if self._n_fitted:
+                self.history.scene = self._refitted(self.scene)
             self._live.solve_exactly()
             self.sync()
             if not self._batching:

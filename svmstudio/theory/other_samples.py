@@ -56,7 +56,8 @@ def draws_key(scene: Scene) -> object:
 
 def has_seen_every_label(scene: Scene) -> bool:
     """Return whether the labels of all the points helped to choose the features or the settings."""
-    return bool(tuned_names(scene) or (scene.preparation and scene.preparation.ranks))
+    was_picked = scene.recipe.has_lost_pool or (scene.preparation and scene.preparation.ranks)
+    return bool(was_picked or tuned_names(scene))
 
 
 def draws_of(scene: Scene) -> Draws:

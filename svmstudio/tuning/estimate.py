@@ -33,6 +33,17 @@ class Estimate:
     """An upper bound on the leave-one-out error: the support vectors' share of the points."""
 
 
+def leave_one_out_remark(setup: CvSetup, error: float) -> str:
+    """Explain a leave-one-out error that is clearly worse than that of guessing."""
+    counts = setup.data.counts[setup.data.counts > 0] if setup.data.labels is not None else ()
+    if setup.validation.method != "loo" or not len(counts) or error < 1.1 - 1 / len(counts):
+        return ""
+    return (
+        "This is worse than guessing. Leaving a point out makes its class rarer, so a model that "
+        "has learned nothing else votes against it. K-fold validation has no such bias."
+    )
+
+
 def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, None, Estimate]:
     data, folds, recipe = setup.data, setup.folds(), setup.fit()
     scaled_data = recipe(data)

@@ -60,6 +60,11 @@ def hold_out(scene: Scene, in_order: bool = False) -> Scene:
     The points are sorted first, so that the split does not depend on an earlier one, unless they
     are to be split `in_order`, as the rows of a file are.
     """
+    if scene.recipe.has_lost_pool:
+        raise InputError(
+            "The labels of these points helped to pick the features, so they cannot test the "
+            "model. Test on a file of new points instead."
+        )
     scene = untuned(without_tests(scene))
     check_can_hold_out(len(scene.points))
     order = cv_setup_of(scene).real_rows

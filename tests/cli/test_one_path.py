@@ -15,6 +15,7 @@ from svmstudio.cli.main import main
 from svmstudio.cli.start_up import starting_point
 from svmstudio.datasets.samples import with_sample
 from svmstudio.documents.scenes import scene_file
+from svmstudio.formats.columns.reloading import hold_out
 from svmstudio.formats.writers.points_csv import points_csv
 from svmstudio.formats.writers.trained import TrainedModel
 from svmstudio.machines.training import train
@@ -184,3 +185,38 @@ def test_a_scene_is_scored_at_its_threshold(fit, tmp_path):
     is_well = PATIENTS.outcome == "well"
     assert figures["accuracy"] == figures["cv_accuracy"] == pytest.approx(is_well[:40].mean())
     assert figures["test_accuracy"] == is_well[40:].mean()
+
+
+def test_a_scene_is_tested_on_the_rows_that_it_has_set_aside(fit, tmp_path):
+    name = saved(PATIENTS)
+    (tmp_path / "a.json").write_bytes(scene_file(hold_out(scene_of_file(tmp_path / name))))
+    assert fit("a.json")["test_accuracy"] == fit(name, "--holdout", "0.3")["test_accuracy"]
+
+
+def test_a_row_without_any_value_gets_no_prediction_even_if_gaps_are_filled(fit, tmp_path):
+    (tmp_path / "new.csv").write_text("age,pressure,pulse\n90,,\n,,\n20,100,70\n")
+    fit(saved(PATIENTS), "--fill-missing", "--predict", "new.csv", "--output", "out.csv")
+    predictions = pd.read_csv("out.csv", skip_blank_lines=False).prediction
+    assert predictions.isna().tolist() == [False, True, False]
+    assert "no prediction for 1 row" in fit.notes
+
+
+@pytest.mark.parametrize("name", ["MRN", "passport number"])
+def test_a_record_number_is_no_feature(fit, name):
+    numbers = np.random.default_rng(0).choice(900_000, len(PATIENTS), replace=False) + 100_001
+    assert name not in fit(saved(PATIENTS.assign(**{name: numbers})))["features"]
+
+
+def test_a_leave_one_out_error_far_beyond_chance_is_explained(fit, tmp_path):
+    (tmp_path / "noise.csv").write_text(noise_csv(30, 400, 0))
+    assert fit("noise.csv", "--cv", "loo")["cv_accuracy"] < 0.3
+    assert "worse than guessing" in fit.notes
+    fit(saved(PATIENTS), "--cv", "loo")
+    assert "worse than guessing" not in fit.notes
+
+
+def test_a_regression_is_compared_with_answering_the_mean(capsys):
+    frame = FRAMES["two numbers"]
+    assert main(["fit", saved(frame[:40]), "--test", saved(frame[40:], "b.csv")]) == 0
+    rmse = np.sqrt(((frame.pressure[40:] - frame.pressure[:40].mean()) ** 2).mean())
+    assert f"Always answering the mean has an RMSE of {rmse:.6g}." in capsys.readouterr().out

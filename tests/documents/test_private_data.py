@@ -9,15 +9,19 @@ import pytest
 
 from svmstudio.documents import locating
 from svmstudio.documents.lessons import Lesson, Step, lesson_file
+from svmstudio.documents.pins import PIN_LEFT_OUT
 from svmstudio.documents.reading import open_document
 from svmstudio.documents.scenes import scene_file
+from svmstudio.documents.sources import what_is_stored
 from svmstudio.documents.staging import Staging
+from svmstudio.errors import InputError
 from svmstudio.formats.columns import choice_edits
 from svmstudio.formats.columns.cases import cases_for_scene
-from svmstudio.formats.columns.reloading import hold_out, is_edited
+from svmstudio.formats.columns.reloading import deleted_rows, hold_out, is_edited
 from svmstudio.formats.columns.source import DataFile, source_of
 from svmstudio.formats.readers.reading import read_pasted, read_table
 from svmstudio.scene import edits
+from svmstudio.scene.refitting import after_edit_of_points
 from svmstudio.slices import run_to_end
 from svmstudio.tuning.estimate import estimate
 from svmstudio.tuning.scene_splits import cv_setup_of
@@ -155,3 +159,56 @@ def test_a_pinned_model_brings_no_notes(path):
     scene = replace(scene_of_file(path), notes="Ask about the third patient.")
     stored = json.loads(scene_file(replace(scene, notes="", pinned=scene)))
     assert stored["pinned"]["notes"] == ""
+
+
+def shared_files(scene):
+    return scene_file(scene), lesson_file(Lesson("Mine", (Step(scene, Staging()),)))
+
+
+def without_first_row(scene):
+    return after_edit_of_points(edits.delete_points(scene, np.array([0])), len(scene.points))
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_deleted_row_leaves_no_trace_in_what_was_fitted(path, recipe):
+    scenes = []
+    for age in (123.456, 123.9):
+        FRAME.assign(age=[age, *FRAME.age[1:]]).to_csv(path, index=False)
+        scenes.append(without_first_row(with_columns(scene_of_file(path), RECIPES[recipe])))
+    first, second = (repr((scene.scaling, scene.preparation)) for scene in scenes)
+    assert first == second != "(None, None)"
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_deleted_row_stays_deleted_when_the_columns_change(path, recipe):
+    scene = without_first_row(scene_of_file(path))
+    for edit in (RECIPES[recipe], choice_edits.with_all_features):
+        scene = with_columns(scene, edit)
+        assert deleted_rows(scene) == [0] and b"123.456" not in scene_file(scene)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_pinned_model_is_shared_only_if_it_holds_nothing_that_the_scene_does_not(path, recipe):
+    scene = with_columns(scene_of_file(path), RECIPES[recipe])
+    scene = replace(scene, pinned=scene)
+    again = reopened(edits.set_options(scene, C=7.0), path.parent.parent / "a.json")
+    assert reopened(again, path.parent.parent / "a.json").pinned
+    for each in (scene, again):
+        reduced = without_first_row(each)
+        assert PIN_LEFT_OUT in what_is_stored(reduced)
+        assert not any(b"123.456" in content for content in shared_files(reduced))
+        assert reopened(reduced, path.with_suffix(".json"), for_owner=True).pinned
+
+
+def test_a_pinned_model_does_not_keep_a_column_that_was_unticked(path):
+    scene = scene_of_file(path)
+    scene = with_columns(replace(scene, pinned=scene), choice_edits.with_feature_ticked, 2, False)
+    assert not any(b"123.456" in content for content in shared_files(scene))
+
+
+def test_a_lesson_holds_only_the_picked_features_and_offers_no_test_on_them(path):
+    scene = with_columns(scene_of_file(path), choice_edits.with_best_features)
+    path.with_suffix(".json").write_bytes(content := shared_files(scene)[1])
+    assert scene.axes == ("age", "pressure") and b"345.678" not in content
+    with pytest.raises(InputError, match="helped to pick the features"):
+        hold_out(open_document(path.with_suffix(".json")).content.steps[0].scene)

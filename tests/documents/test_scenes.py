@@ -86,7 +86,7 @@ FULL_3 = replace(
             ("bill\tlength", "spare", "质量", "third"), (3,), ((3,),), (0, 1, 2), (1, 0), False,
             (0.1, 2.5, 7.0, 1.0), (2, 0),
         ),
-        True, {"epsilon": 0.7}, {"degree": 4}, ("poly", "rbf"),
+        True, {"epsilon": 0.7}, {"degree": 4}, ("poly", "rbf"), True,
     ),
     inputs=np.array([[np.nan, 1, 1 / 3, 4], [1e9, 4, -2, -5.5], [5e-324, np.nan, np.nan, 6]]),
     tests=replace(FULL.tests, inputs=np.array([[3.0, 0.5, 4, 5]])),

@@ -12,7 +12,7 @@ from svmstudio.kernels import Rbf
 from svmstudio.machines.options import Task
 from svmstudio.render.positions import positions_of
 from svmstudio.session.autosave_store import AutosaveStore
-from tests.tables import patients
+from tests.tables import patients, patients_csv, scene_of_table
 from tests.ui.driver import LEFT, PLAIN
 
 FRAME = patients(60).rename(columns={"outcome": "state"})
@@ -127,3 +127,27 @@ def test_an_old_scene_s_table_is_stripped_on_request(app):
     assert b"north" in scene_file(app.scene)
     app.press("Remove the unused data")
     assert b"north" not in scene_file(app.scene)
+
+
+def test_a_change_of_task_and_back_returns_to_the_same_label(launch):
+    app = launch(scene_of_table(patients_csv(60), label="ward"))
+    for title, task in (("Regress", Task.REGRESS), ("Classify", Task.CLASSIFY)):
+        app.press(title)
+        app.until(lambda task=task: app.scene.task == task)
+    assert app.scene.label_name == "ward"
+
+
+def test_the_boundary_of_a_single_feature_is_a_cut_across_its_axis(launch):
+    app = launch(scene_of_table(patients_csv(60), "age"))
+    app.settle()
+    assert app.frame.field.boundary
+    assert all(np.ptp(line[:, 0]) < 1e-9 for line in app.frame.field.boundary)
+
+
+def test_deleting_a_row_standardises_the_others_again_and_is_explained_as_one_change(launch):
+    app = launch(scene_of_table(patients_csv(60), "age,pressure"))
+    app.session.select([3])
+    app.menu("Delete")
+    assert np.allclose(app.scene.scaling.means, app.scene.points.mean(axis=0))
+    app.press("Explain")
+    app.until(lambda: "Point 4 was removed. The features" in app.find("What just happened").text())

@@ -398,4 +398,6 @@ def test_setting_rows_aside_is_one_change_although_the_scaling_follows(launch):
     app = launch(edits.set_standardised(sample("moons"), True), tab="Evaluate")
     app.press("Set aside")
     app.press("Explain")
-    assert said(app, "What just happened").startswith("A different share of the points is now")
+    assert said(app, "What just happened").startswith(
+        "28 points were taken out of training. The features were standardised again"
+    )

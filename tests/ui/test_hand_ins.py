@@ -1,6 +1,7 @@
 """Keeping answers across windows and computers, handing them in, and looking at a hand-in."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
@@ -241,3 +242,31 @@ def test_continuing_gives_no_second_try_even_if_neither_copy_says_that_there_is_
     look_at(app, tmp_path / "a.json", HandIn("You", {address: second}))
     app.press("Continue this work")
     assert (own_work(app).student, own_work(app).work_on(address).submitted) == ("Me", Response())
+
+
+def test_notes_cannot_be_typed_into_someone_else_s_work(app, tmp_path):
+    look_at(app, tmp_path / "zoe.json", ZOE)
+    begin(app, "penalty", 4)
+    app.menu("Notes")
+    write(app, "Notes", "Lost")
+    assert app.find("Notes").toPlainText() == "Is <b>C small?"
+
+
+def test_a_lesson_with_answers_is_ticked_before_one_with_only_notes(launch, tmp_path):
+    app = launch(work=ZOE)
+    begin(app, "rule", 0)
+    app.menu("Notes")
+    write(app, "Notes", "Private")
+    hand_in(app, "", path := tmp_path / "a.json")
+    assert {address.lesson for address in open_document(path).content.steps} == {"penalty"}
+
+
+@pytest.mark.parametrize("is_ticked", [False, True])
+def test_handing_in_points_out_a_wrong_answer_that_was_changed_but_not_checked(launch, is_ticked):
+    work = StepWork(draft=SMALL_C, is_ticked=is_ticked, headings=Headings(step="Give up"))
+    checked = Response(patch=Patch({"options": {"C": 90.0}}))
+    app = launch(work=HandIn("Zoë", {GOAL: replace(work, submitted=checked)}))
+    app.menu("Hand in your work")
+    app.find("Your name")
+    reminders = [each.text() for each in app.all("Unchecked answers")]
+    assert ["“Give up”" in text for text in reminders] == ([] if is_ticked else [True])

@@ -79,14 +79,17 @@ def test_a_new_lesson_that_was_not_written_leaves_the_id_alone(app, week, tmp_pa
     assert app.session.state.authoring.draft.key == "week-1"
 
 
-def test_saving_a_file_under_another_title_asks_once(app, week):
+def test_saving_a_file_under_another_title_asks_each_time(app, week):
     write(app, "Lesson title", "2")
     app.key("Ctrl+S")
     app.reply("Save as a correction")
     assert saved(app, week).key == "week-1"
     app.until(app.window.isActiveWindow)
-    write(app, "Lesson title", "b")
+    write(app, "Step title", "b")
     assert save_again(app, week).key == "week-1"
+    write(app, "Lesson title", "b")
+    app.key("Ctrl+S")
+    assert "new lesson, or a correction" in app.question
 
 
 def test_a_lesson_is_asked_about_only_once_it_has_been_in_a_file(app, tmp_path):
@@ -185,3 +188,11 @@ def test_a_lesson_holds_no_column_that_its_scenes_do_not_use(launch, tmp_path):
     save_first(app, tmp_path / "a.json")
     for word in (b"P1003", b"north", b"seen on"):
         assert word not in (tmp_path / "a.json").read_bytes()
+
+
+def test_showing_a_step_keeps_the_private_notes_of_its_scene(launch):
+    app = launch(replace(sample("xor"), notes="Secret"))
+    app.key("Ctrl+T")
+    app.click((0.1, 0.1))
+    app.press("Show its scene")
+    assert (len(app.scene.points), app.scene.notes) == (len(sample("xor").points), "Secret")

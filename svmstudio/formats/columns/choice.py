@@ -37,6 +37,8 @@ class Choice:
     """False in stored scenes that numbered a text column's categories along one axis."""
     other_labels: tuple[int, ...] | None = field(default=None, compare=False)
     """The other likely labels if the label was guessed, and None if it is certain."""
+    earlier_label: int | None = field(default=None, compare=False)
+    """The label of the task before this one, to which a change back returns."""
 
     @property
     def columns_read(self) -> list[int]:

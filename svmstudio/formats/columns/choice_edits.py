@@ -14,7 +14,7 @@ from svmstudio.formats.columns.choice import (
 )
 from svmstudio.formats.columns.guessing import guess_label, task_for, usable_columns
 from svmstudio.formats.columns.source import DataFile, Source, source_of
-from svmstudio.formats.table import ColumnRole, Table
+from svmstudio.formats.table import Column, ColumnRole, Table
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
 from svmstudio.wording import count
@@ -130,19 +130,23 @@ def with_label(columns: Columns, index: int) -> Choice:
 
 
 def with_task(columns: Columns, task: Task) -> Choice:
-    table, label = columns.table, columns.choice.label
-    column = None if label is None else table.columns[label]
-    suits = column and (column.numeric if task == Task.REGRESS else task_for(column) == task)
-    suits = suits or (column and task == Task.CLASSIFY and column.is_integer)
-    if task not in LABELLED or not suits:
-        label = choose(table, task=task).label
-    return _with_target(columns, label, task)
+    table, choice = columns.table, columns.choice
+    labels = (choice.earlier_label, choice.label) if task in LABELLED else ()
+    for label in labels if task != choice.task else labels[1:]:
+        if label is not None and _suits(table.columns[label], task):
+            return _with_target(columns, label, task)
+    return _with_target(columns, choose(table, task=task).label, task)
+
+
+def _suits(label: Column, task: Task) -> bool:
+    return label.numeric if task == Task.REGRESS else task_for(label) == task or label.is_integer
 
 
 def _with_target(columns: Columns, label: int | None, task: Task) -> Choice:
     """Change the label. The earlier one takes its place among the features where that suits."""
     table, choice = columns.table, columns.choice
-    changed = replace(choice, label=label, task=task, other_labels=None)
+    earlier = choice.earlier_label if task == choice.task else choice.label
+    changed = replace(choice, label=label, task=task, other_labels=None, earlier_label=earlier)
     read = set(choice.columns_read)
     features = [index for index in choice.columns_read if index != label]
     if task in LABELLED and read >= set(numeric_features(table, choice.label)):

@@ -129,6 +129,10 @@ def _dataset(
 
     rows = _labelled_rows(table, label, task)
     lacking = [label] if label is not None and not rows.all() else []
+    if task is None and fill_missing and len(values) > 1:
+        # Filling a row that has no value at all would predict the average case.
+        rows = rows & ~np.isnan(list(values.values())).all(axis=0)
+        lacking = list(columns.values())
     gaps = {encoding: rows & np.isnan(numbers) for encoding, numbers in values.items()}
     incomplete = [columns[encoding] for encoding, gap in gaps.items() if gap.any()]
     if fill_missing and incomplete:

@@ -1,6 +1,6 @@
 """Make a scene from a table. The window and `svmstudio fit` both get their model from here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -65,20 +65,28 @@ def preparation_for(source: Source) -> Preparation:
     )
 
 
-def scene_of(source: Source, wishes: Wishes | None = None, without: Collection[str] = ()) -> Scene:
+def scene_of(
+    source: Source,
+    wishes: Wishes | None = None,
+    without: Collection[str] = (),
+    deleted: Sequence[int] = (),
+) -> Scene:
     """Return the scene of a source, with everything fitted to its training rows alone.
 
-    `without` names classes to leave out.
+    `without` names classes to leave out, and `deleted` rows of the table.
     """
-    scene = with_defaults(_points_of(source, without), wishes or Wishes())
+    scene = with_defaults(_points_of(source, without, deleted), wishes or Wishes())
     if isinstance(source.test_rows, Table):
         scene, _ = with_test_table(scene, source.test_rows)
     return scene
 
 
-def _points_of(source: Source, without: Collection[str]) -> Scene:
+def _points_of(source: Source, without: Collection[str], deleted: Sequence[int]) -> Scene:
     data, task, label = source.dataset.data, source.choice.task, source.conventions.label
     is_test = source.is_held_out
+    if deleted:
+        rows = np.flatnonzero(~np.isin(source.dataset.rows, deleted))
+        data, is_test = data.take(rows), is_test[rows]
     if without and data.labels is not None:
         is_kept = ~np.isin(data.classes, list(without))
         rows = np.flatnonzero(is_kept[data.labels])

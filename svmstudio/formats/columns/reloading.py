@@ -9,7 +9,7 @@ from svmstudio.arrays import Ints
 from svmstudio.formats.columns.case_fields import typical_case
 from svmstudio.formats.columns.loading import Wishes, scene_of, with_defaults
 from svmstudio.formats.columns.rows import rows_to_hold_out
-from svmstudio.formats.columns.source import Source, origin_of, source_of
+from svmstudio.formats.columns.source import Keeping, Source, origin_of, source_of
 from svmstudio.machines.data import Data
 from svmstudio.machines.options import Task
 from svmstudio.scene import edits
@@ -28,7 +28,7 @@ def with_source(scene: Scene, source: Source, task: Task) -> Scene:
     old = source_of(scene)
     removed = old.removed_classes(scene) if old and old.choice.label == source.choice.label else []
     standardise = None if scene.recipe.decides_scaling else scene.scaling is not None
-    loaded = scene_of(source, Wishes(standardise=standardise), removed)
+    loaded = scene_of(source, Wishes(standardise=standardise), removed, deleted_rows(scene) or ())
     options = scene.requested_options
     if task == scene.task:
         model = {name: getattr(options, name) for name in _UNAFFECTED_BY_COLUMNS}
@@ -108,15 +108,31 @@ def _carried_case(scene: Scene, loaded: Scene) -> tuple[float, ...]:
 
 def is_edited(scene: Scene) -> bool:
     """Return whether points were added, moved, deleted or relabelled in the classes that remain."""
+    return deleted_rows(scene) != []
+
+
+def deleted_rows(scene: Scene) -> list[int] | None:
+    """Return the table's rows whose points were deleted, or None if there are other edits too."""
     source = source_of(scene)
     if source is None or source.choice.task != scene.task:
-        return True
+        return None
     data, is_kept = source.dataset.data, ~source.is_held_out
     if data.labels is not None:
         is_kept &= ~np.isin(data.classes, source.removed_classes(scene))[data.labels]
     now, original = inputs_of(scene, scene), data.take(np.flatnonzero(is_kept))
-    has_same_targets = _targets(now) == _targets(original)
-    return not (has_same_targets and np.array_equal(now.points, original.points, equal_nan=True))
+    if len(now) >= len(original):
+        is_same = np.array_equal(now.points, original.points, equal_nan=True)
+        return [] if is_same and _targets(now) == _targets(original) else None
+    # Deleting keeps the order, so the points must be a subsequence of the rows.
+    points = zip(map(np.ndarray.tobytes, now.points), _targets(now), strict=True)
+    wanted, deleted = next(points, None), []
+    cases = zip(map(np.ndarray.tobytes, original.points), _targets(original), strict=True)
+    for row, case in zip(source.dataset.rows[is_kept].tolist(), cases, strict=True):
+        if case == wanted:
+            wanted = next(points, None)
+        else:
+            deleted.append(row)
+    return deleted if wanted is None and len(now) else None
 
 
 def _targets(data: Data) -> list[object]:
@@ -136,7 +152,9 @@ def hold_out(scene: Scene) -> Scene:
         rows = rows_to_hold_out(source.table, source.choice, validation.share, validation.seed)
         return _split_again(untuned(scene), source.with_test_rows(rows))
     origin = origin_of(scene)
-    split = held_out.hold_out(scene, in_order=origin is not None and source is None)
+    # Hand-ins refer to the split of a lesson's points, so bundled and stored tables keep theirs.
+    is_fixed = origin is None or (source and (source.bundled_name or source.keeping == Keeping.ALL))
+    split = held_out.hold_out(scene, in_order=not is_fixed)
     if origin is None:
         return split
     test_rows = _table_rows(source, split) if source and source.describes(scene) else None

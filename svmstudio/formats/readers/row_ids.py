@@ -16,13 +16,14 @@ _ROW_NUMBER = re.compile(
     r"|(sl|s|sr|serial|case|sample code|sample)[\s_.]*(no\.?|number)"
     r"|(account|customer|employee|invoice|patient|record|student|subject|ticket|user|serial|ref)"
     r"[\s_.]*(id|no\.?|nr\.?|number|#)?|(order|roll|item|product)[\s_.]*(id|no\.?|number)"
-    r"|(.*[\s_.-])?(code|key)|barcode|isbn|sku|ssn",
+    r"|(.*[\s_.-])?(code|key)|barcode|isbn|sku|ssn|mrn|[pu]id|guid",
     re.IGNORECASE,
 )
 # These are never amounts, even where many rows share a value.
 _CONTACT = re.compile(
     r"zip([\s_.]?code)?|post(al)?[\s_.]?code|(tele)?phone([\s_.]?(no\.?|number))?", re.IGNORECASE
 )
+_LONG_NUMBER = re.compile(r"(?i:[\s_.](number|no\.?|nr\.?))$|[a-z](Number|No)$")
 _CODE = re.compile(r"[^\W\d_].*\d|\d[-/]?[A-Z]+$|\d-\d+-\d")
 _AXIS = re.compile(r"x_?\d*|X_?\d+|t|time")
 
@@ -70,6 +71,8 @@ def _is_id(table: Table, index: int, column: Column) -> bool:
         return True
     if not column.numeric:
         return rows >= 8
+    if _LONG_NUMBER.search(column.name) and np.nanmin(column.numbers) > 1e5:
+        return True
     if index or rows < 8 or len(table.columns) < 3 or _AXIS.fullmatch(column.name):
         return False
     numbers = column.numbers[np.isfinite(column.numbers)]

@@ -10,13 +10,14 @@ from svmstudio.documents.known_files import FileRole
 from svmstudio.formats.columns import choice_edits
 from svmstudio.formats.columns.choice import LABELLED, Choice
 from svmstudio.formats.columns.choice_edits import Columns
-from svmstudio.formats.columns.reloading import is_edited, is_similar, own_settings, with_source
+from svmstudio.formats.columns.reloading import deleted_rows, is_similar, own_settings, with_source
 from svmstudio.formats.columns.source import DataFile, Source, source_of
 from svmstudio.formats.readers.reading import read_table
 from svmstudio.machines.options import Task
 from svmstudio.scene.scene import Scene
 from svmstudio.session.one_off_jobs import run_job
 from svmstudio.session.session import Session
+from svmstudio.wording import count
 
 ChoiceEdit = Callable[[Columns], Choice]
 
@@ -75,7 +76,9 @@ def _load(session: Session, select: Callable[[Source], Source], task: Task | Non
                 notes.insert(0, "The model's settings were reset to suit these columns.")
             if before.tests and not session.scene.tests:
                 notes.append("The test points were dropped. Choose them again.")
-            if old.choice.task == before.task and is_edited(before):
+            if deleted := deleted_rows(before):
+                notes.insert(0, f"{count(len(deleted), 'row stays', 'rows stay')} deleted.")
+            elif old.choice.task == before.task and deleted is None:
                 notes.append("Undo brings back your edits of the points.")
             session.show_status(" ".join(notes))
 

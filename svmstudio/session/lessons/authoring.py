@@ -9,6 +9,7 @@ from svmstudio.datasets.bundled import BUNDLED
 from svmstudio.documents.lessons import Lesson, Step
 from svmstudio.documents.limits import MAX_STEPS
 from svmstudio.documents.patches import patched
+from svmstudio.documents.pins import with_shareable_pin
 from svmstudio.documents.staging import Staging
 from svmstudio.errors import InputError
 from svmstudio.formats.columns.source import source_of
@@ -49,8 +50,15 @@ def edit_playing(session: Session) -> None:
 def show_step(session: Session, index: int, stage: int = 0) -> None:
     """Show a snapshot's scene as an edit, so that undo brings the earlier scene back."""
     snapshot = session.state.authoring.draft.steps[index].snapshots[stage]
+
+    def edit(scene: Scene) -> Scene:
+        # The step holds no private notes, and this data's automatic save must not lose them.
+        shown = snapshot.scene
+        has_own_notes = scene.dataset_id is shown.dataset_id and scene.notes not in shown.notes
+        return replace(shown, notes=scene.notes) if has_own_notes else shown
+
     with session.batch():
-        session.edit("Show the step", lambda _: snapshot.scene)
+        session.edit("Show the step", edit)
         session.set_authoring(step_index=index, stage_index=stage)
         staging.apply_layout(session, snapshot.staging)
         staging.set_selection_and_camera(session, snapshot)
@@ -97,7 +105,10 @@ def without_private_notes(scene: Scene, shared: Scene | None = None) -> Scene:
     """
     allowed = [shared.notes] if shared and shared.notes else []
     allowed += [data.credit for data in BUNDLED.values()]
-    notes = next((text for text in allowed if text in scene.notes), "")
+    notes, scene = (
+        next((text for text in allowed if text in scene.notes), ""),
+        with_shareable_pin(scene),
+    )
     pinned = scene.pinned and without_private_notes(scene.pinned, shared and shared.pinned)
     return replace(scene, notes=notes, pinned=pinned)
 

@@ -19,7 +19,12 @@ from svmstudio.session.one_off_jobs import run_sliced_job
 from svmstudio.session.session import Session
 from svmstudio.session.state import LessonPosition, UiState
 from svmstudio.teaching.marking import Verdict, mark, unusable_reason
-from svmstudio.teaching.references import clicked_points, with_choice, with_clicks
+from svmstudio.teaching.references import (
+    clicked_points,
+    is_choice_removed,
+    with_choice,
+    with_clicks,
+)
 
 
 def has_one_try(step: Step) -> bool:
@@ -196,7 +201,9 @@ def mark_viewed(session: Session, position: LessonPosition) -> None:
         if _is_asked(session, position.step) and session.state.homework.viewed is state.viewed:
             session.set_homework(verdict=verdict)
 
-    if not unusable_reason(exercise, work.counted):
+    if is_choice_removed(exercise, work.counted):
+        show(Verdict(False, ("The option that was chosen is no longer in the lesson.",)))
+    elif not unusable_reason(exercise, work.counted):
         run_sliced_job(session, partial(mark, position.step, work.counted), show, "viewed mark")
 
 

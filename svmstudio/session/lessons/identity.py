@@ -23,13 +23,15 @@ def may_have_answers(session: Session, lesson: Lesson) -> bool:
 
 
 def looks_new(session: Session, lesson: Lesson) -> bool:
-    """Tell whether the title or the questions differ from those in the file that was opened."""
+    """Tell whether the title or a question has been replaced since it was opened or saved."""
     original = session.state.authoring.originals.get(lesson.key)
-    return original is not None and _what_it_asks(original) != _what_it_asks(lesson)
+    if original is None:
+        return False
+    return original.title != lesson.title or not _questions(original) <= _questions(lesson)
 
 
-def _what_it_asks(lesson: Lesson) -> tuple[str, set[str]]:
-    return lesson.title, {step.exercise.question for step in lesson.steps if step.exercise}
+def _questions(lesson: Lesson) -> set[str]:
+    return {step.exercise.question for step in lesson.steps if step.exercise} - {""}
 
 
 def note_saved(session: Session, lesson: Lesson, saved: Lesson) -> None:
@@ -42,13 +44,10 @@ def note_saved(session: Session, lesson: Lesson, saved: Lesson) -> None:
         is_outdated = draft.dataset_id is lesson.dataset_id and draft.key != saved.key
         return replace(draft, key=saved.key) if is_outdated else draft
 
-    originals = dict(state.originals)
-    if looks_new(session, saved):  # The author has called it a correction.
-        del originals[saved.key]
     session.set_authoring(
         draft=updated(state.draft),
         earlier_drafts=tuple(map(updated, state.earlier_drafts)),
         later_drafts=tuple(map(updated, state.later_drafts)),
         unsaved_keys=state.unsaved_keys - {saved.key},
-        originals=originals,
+        originals={**state.originals, saved.key: saved},
     )

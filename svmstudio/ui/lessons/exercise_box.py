@@ -79,7 +79,11 @@ class _Choice(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, exercise = self._session.theme, _exercise(self._session)
-        chosen = chosen_reply(exercise, _work(self._session).draft)
+        work, verdict = _work(self._session), self._session.state.homework.verdict
+        # Above "You have solved this", the outline must not be on a later, wrong try.
+        chosen = chosen_reply(
+            exercise, work.counted if work.is_ticked and not verdict else work.draft
+        )
         is_chosen = any(reply is chosen for reply in exercise.replies[self._index :][:1])
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

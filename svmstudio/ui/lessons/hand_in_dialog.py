@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
 
+from svmstudio.formats.phrases import listed
 from svmstudio.session.lessons import hand_ins, homework
 from svmstudio.session.lessons.hand_ins import WorkedLesson
 from svmstudio.session.session import Session
@@ -31,9 +32,13 @@ def ask_to_hand_in(session: Session, parent: QWidget) -> None:
         session.show_status("You have no work to hand in yet. Answer an exercise first.", True)
 
 
+def _n_answers(lesson: WorkedLesson) -> int:
+    return sum(work.is_attempted for work in lesson.work.steps.values())
+
+
 def _check_box(lesson: WorkedLesson) -> QCheckBox:
     works, title = lesson.work.steps.values(), shortened(" ".join(lesson.title.split()), 50)
-    n_answers = sum(work.is_attempted for work in works)
+    n_answers = _n_answers(lesson)
     parts = [count(n_answers, "exercise")] if n_answers else []
     parts += ["your notes"] if any(work.notes for work in works) else []
     contents = " and ".join(parts)
@@ -54,8 +59,17 @@ class HandInDialog(QDialog):
         set_accessible_text(self._name, "Your name")
         self._boxes = {lesson.key: _check_box(lesson) for lesson in lessons}
         position = session.state.playback.lesson
-        latest = self._boxes[max(lessons, key=lambda lesson: lesson.changed_at).key]
-        ticked = self._boxes.get(position.lesson.key, latest) if position else latest
+        current = position and position.lesson.key
+        likeliest = max(
+            lessons, key=lambda each: (_n_answers(each) > 0, each.key == current, each.changed_at)
+        )
+        ticked = self._boxes[likeliest.key]
+        self._unchecked = {
+            lesson.key: [w for w in lesson.work.steps.values() if w.has_unchecked_change]
+            for lesson in lessons
+        }
+        self._reminder = label(role="warning", wrap=True)
+        self._reminder.setAccessibleName("Unchecked answers")
         ticked.setChecked(True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._save = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -70,6 +84,7 @@ class HandInDialog(QDialog):
             6,
             label("Tick the lessons to hand in. The file holds nothing from the others."),
             (self._list, 1),
+            self._reminder,
             buttons,
             margins=(14, 12, 14, 12),
         )
@@ -94,6 +109,15 @@ class HandInDialog(QDialog):
 
     def _refresh(self) -> None:
         self._save.setEnabled(bool(self._name.text().strip() and self._chosen))
+        changed = [work for key in self._chosen for work in self._unchecked[key]]
+        steps = listed(
+            [f"“{shortened(w.headings.step or w.headings.question, 30)}”" for w in changed], 3
+        )
+        self._reminder.setText(
+            f"You changed your answer after checking it in {steps}. The checked answer will be "
+            "marked. To use the new one, cancel, and press Check there."
+        )
+        self._reminder.setVisible(bool(changed))
 
     def _hand_in(self) -> None:
         session, student = self._session, " ".join(self._name.text().split())

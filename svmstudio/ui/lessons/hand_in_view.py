@@ -132,7 +132,7 @@ def _answer_text(work: StepWork, exercise: Exercise | None) -> str:
     elif exercise and exercise.kind != ExerciseKind.GOAL:
         return ""
     elif work.submitted or response.patch.without_view != Patch():
-        answer = "the scene"
+        answer = "their changes to the points and the model"
     else:
         return ""
     return f"{'Answer' if work.submitted else 'Unchecked answer'}: {answer}"

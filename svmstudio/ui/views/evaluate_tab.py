@@ -16,9 +16,10 @@ from svmstudio.scene.scene import FOLDS, FRESH, HELD_OUT, SHARE, Scene
 from svmstudio.session import job_requests
 from svmstudio.session.commands import editing, tuning
 from svmstudio.session.session import Session
-from svmstudio.tuning.estimate import Estimate
+from svmstudio.tuning.estimate import Estimate, leave_one_out_remark
 from svmstudio.tuning.held_out import fold_count
 from svmstudio.tuning.nested import Tuning
+from svmstudio.tuning.scene_splits import cv_setup_of
 from svmstudio.ui.views import tuning_charts as charts
 from svmstudio.ui.views.chart_view import side_view_button, small_chart
 from svmstudio.ui.views.feature_charts import IMPORTANCE, MISTAKES, SUPPORT_PICTURES
@@ -64,6 +65,11 @@ def _card(
 
 def _estimate_text(session: Session) -> str:
     tuned = Tuning.of(session.scene)
+    if session.scene.recipe.has_lost_pool:
+        return (
+            f"{_validation_text(session)} This compares settings, but says little about new cases, "
+            "because the same points were used to pick the features."
+        )
     return (
         _nested_text(session, tuned) if tuned else _validation_text(session) + _picks_text(session)
     )
@@ -110,6 +116,8 @@ def _validation_text(session: Session) -> str:
             for value in (estimate.by_fold.min(), estimate.by_fold.max())
         )
         return f"{summary}. The {len(estimate.by_fold)} folds range from {low} to {high}."
+    if remark := leave_one_out_remark(cv_setup_of(scene), estimate.error):
+        return f"{summary}. {remark}"
     if not math.isnan(estimate.bound):
         return (
             f"{summary}. It cannot exceed {percent(estimate.bound)}, the share of support vectors. "

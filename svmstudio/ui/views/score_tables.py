@@ -47,7 +47,10 @@ def scores_html(session: Session) -> str:
         text += " These are typical errors, in the units of what is predicted."
         if scores and (variance := float(scores.tests.points[:, -1].var())):
             r_squared = 1 - scores.error / variance * scores.error
-            text += f" On the test points, R² is <b>{number(r_squared)}</b>, where 1 is perfect."
+            text += (
+                f" On the test points, R² is <b>{number(r_squared)}</b>, where 1 is perfect and 0 "
+                "is no better than their mean."
+            )
     if (best := job_requests.bayes_optimal(session).value) and not scene.active_pair:
         text += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     confusion = judging.confusion(session)

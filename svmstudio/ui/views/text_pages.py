@@ -11,6 +11,7 @@ from svmstudio.explain.glossary import glossary
 from svmstudio.session.session import Session
 from svmstudio.session.state import TextField
 from svmstudio.ui.canvas.keyboard import KEYS
+from svmstudio.ui.widgets.controls import bind
 from svmstudio.ui.widgets.key_names import native_keys, shortcuts_text
 from svmstudio.ui.widgets.layouts import column, fill, set_accessible_text
 from svmstudio.ui.widgets.text_boxes import focus_on_request, text_box
@@ -38,6 +39,12 @@ def notes_pane(session: Session) -> QWidget:
     )
     focus_on_request(session, box, TextField.NOTES)
     box.setPlaceholderText("Whatever you write here is saved with the scene.")
+
+    def refresh() -> None:
+        # The notes of a hand-in are its author's, and nothing that is typed there is kept.
+        box.setReadOnly(bool(session.state.homework.viewed and session.state.playback.lesson))
+
+    bind(session, box, refresh)
     return column(box, margins=(6, 2, 6, 6))
 
 
