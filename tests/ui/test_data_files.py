@@ -129,12 +129,14 @@ def test_an_old_scene_s_table_is_stripped_on_request(app):
     assert b"north" not in scene_file(app.scene)
 
 
-def test_a_change_of_task_and_back_returns_to_the_same_label(launch):
-    app = launch(scene_of_table(patients_csv(60), label="ward"))
+@pytest.mark.parametrize("features", [None, "age,pulse"])
+def test_a_change_of_task_and_back_returns_to_the_same_label_and_model(launch, features):
+    app = launch(scene := scene_of_table(patients_csv(60), features, "ward"))
     for title, task in (("Regress", Task.REGRESS), ("Classify", Task.CLASSIFY)):
         app.press(title)
         app.until(lambda task=task: app.scene.task == task)
-    assert app.scene.label_name == "ward"
+    assert (app.scene.label_name, app.scene.axes) == ("ward", scene.axes)
+    assert (app.scene.options, app.scene.scaling) == (scene.options, scene.scaling)
 
 
 def test_the_boundary_of_a_single_feature_is_a_cut_across_its_axis(launch):

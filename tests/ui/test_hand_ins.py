@@ -270,3 +270,5 @@ def test_handing_in_points_out_a_wrong_answer_that_was_changed_but_not_checked(l
     app.find("Your name")
     reminders = [each.text() for each in app.all("Unchecked answers")]
     assert ["“Give up”" in text for text in reminders] == ([] if is_ticked else [True])
+    for reminder in app.all("Unchecked answers"):
+        assert reminder.height() >= reminder.heightForWidth(reminder.width())

@@ -12,6 +12,7 @@ from svmstudio.datasets.samples import SAMPLES, with_sample
 from svmstudio.datasets.starting import start_task
 from svmstudio.engine.player import Player
 from svmstudio.formats.columns.choice_edits import with_task
+from svmstudio.formats.columns.loading import Wishes, with_defaults
 from svmstudio.formats.columns.source import source_of
 from svmstudio.kernels import Formula, Linear, featured_kernels
 from svmstudio.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
@@ -30,12 +31,15 @@ def set_task(session: Session, task: Task) -> None:
     def edit(scene: Scene) -> Scene:
         # A lesson's points are part of what it teaches, so they stay.
         changed = (edits.set_task if session.state.playback.lesson else start_task)(scene, task)
-        in_own_units = scene.axes is not None and changed is not scene
-        return (
-            with_data_defaults(changed)
-            if in_own_units and Task.REGRESS in (task, scene.task)
-            else changed
-        )
+        if scene.axes is None or changed is scene or Task.REGRESS not in (task, scene.task):
+            return changed
+        source = None if session.state.playback.lesson else source_of(scene)
+        if source is None or source.choice.task != task:
+            return with_data_defaults(changed)
+        # Back on the file's own task, the settings are again those with which it opens.
+        standardise = None if scene.recipe.decides_scaling else scene.scaling is not None
+        kernel = {"kernel": scene.options.kernel.keyword}
+        return with_defaults(changed, Wishes(standardise=standardise, keywords=kernel))
 
     scene = session.scene
     # With many features, no column of the plot could stand in for the label of another task.

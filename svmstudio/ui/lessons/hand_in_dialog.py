@@ -90,7 +90,8 @@ class HandInDialog(QDialog):
         )
         widest = max(box.sizeHint().width() for box in self._boxes.values())
         self.setMinimumWidth(max(widest + session.theme.px(70), self.sizeHint().width()))
-        self.resize(self.minimumWidth(), session.theme.px(170 + 24 * min(len(lessons), 12)))
+        self._height_without_reminder = session.theme.px(170 + 24 * min(len(lessons), 12))
+        self.resize(self.minimumWidth(), self._height_without_reminder)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self._hand_in)
@@ -118,6 +119,10 @@ class HandInDialog(QDialog):
             "marked. To use the new one, cancel, and press Check there."
         )
         self._reminder.setVisible(bool(changed))
+        # A window's layout does not make room for wrapped text by itself.
+        height = self._reminder.heightForWidth(self.minimumWidth() - 28) if changed else 0
+        self._reminder.setMinimumHeight(height)
+        self.resize(self.width(), max(self.height(), self._height_without_reminder + height))
 
     def _hand_in(self) -> None:
         session, student = self._session, " ".join(self._name.text().split())
