@@ -240,7 +240,14 @@ def guess(session: Session) -> JobResult:
 def similarity(session: Session, kind: str, aspect: float) -> JobResult:
     """Request the kernel around the selected point, or around a typical one."""
     scene, row = session.scene, selected_row(session)
-    key = scene.points_key, scene.options.kernel, scene.classes, row, round(aspect, 1)
+    key = (
+        scene.points_key,
+        scene.options.kernel,
+        scene.classes,
+        scene.plotted,
+        row,
+        round(aspect, 1),
+    )
     return session.jobs.ask(Job(kind, key, at_once(similarity_to, scene, row, round(aspect, 1))))
 
 

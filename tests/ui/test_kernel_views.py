@@ -6,13 +6,14 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from sklearn.svm import SVC
 
 from svmstudio.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
-from svmstudio.render.shapes import Lines, Segments
+from svmstudio.render.shapes import Image, Lines, Segments
 from svmstudio.scene import edits
 from svmstudio.session import job_requests
 from svmstudio.ui.views.chart_view import ChartView
 from svmstudio.wording import number
 from tests.oracles import gram
 from tests.scenes import sample
+from tests.tables import patients_csv, scene_of_table
 
 ALT = Qt.KeyboardModifier.AltModifier
 
@@ -204,3 +205,23 @@ def test_a_colour_bar_keeps_its_scale_after_a_plot_without_one(launch):
     scene.arrange(replace(plot, colour_bar=None), rect, view.theme)
     scene.arrange(plot, rect, view.theme)
     assert scene.colour_bar.axis.width() == width > 30
+
+
+def test_the_similarity_chart_follows_the_axes_of_the_slice(launch):
+    app = launch(scene_of_table(patients_csv(30)), side_view="similarity")
+    large(app)
+    app.session.edit("Slice", lambda scene: edits.set_plane(scene, along_f=False, columns=(2, 0)))
+    assert [axis.title for axis in large(app).painted.plot.axes] == ["pulse", "age"]
+
+
+@pytest.mark.parametrize(
+    ("name", "switch", "kind"), [("kernels", "margins", Lines), ("rivals", "shading", Image)]
+)
+def test_small_pictures_follow_the_display_switches(launch, name, switch, kind):
+    def n_shapes():
+        return sum(isinstance(shape, kind) for shape in large(app).painted.plot.shapes)
+
+    app = launch(sample("moons", 30), side_view=name)
+    before = n_shapes()
+    app.session.edit("Hide", lambda scene: edits.set_shown(scene, switch, False))
+    assert n_shapes() < before

@@ -37,7 +37,7 @@ def _draw(context: ChartContext) -> Plot:
     if error := next((result.error for result in results if result.error), ""):
         return Plot.from_message(error)
     blank = Tile(edits.set_plane(scene, along_f=False) if scene.wide else scene, None, None)
-    tiles = [result.value.tile if result.value else blank for result in results]
+    tiles = [result.value.tile.shown_like(scene) if result.value else blank for result in results]
     ours = "SVM" if scene.machine is default_machine(Task.CLASSIFY) else scene.machine.title
     names = [(ours, model_name(scene, scene.show.notation, with_machine=False))]
     names += [(r.title, r.setting_text.format(number(r.setting(scene)))) for r in RIVALS]

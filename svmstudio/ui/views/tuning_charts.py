@@ -209,7 +209,9 @@ def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
 
 def _draw_four_kernels(context: ChartContext) -> Plot:
     def draw(frames: list[Frame]) -> Plot:
-        tiles = [Tile(f.scene, f.report, f.field, str(f.error or "")) for f in frames]
+        tiles = [
+            Tile(f.scene, f.report, f.field, str(f.error or "")).shown_like(scene) for f in frames
+        ]
         titles: list[tuple[str, ...]] = [
             (model_name(f.scene, scene.show.notation, brief=True), _summary_text(f)) for f in frames
         ]
