@@ -100,7 +100,7 @@ def hand_in_file(hand_in: HandIn) -> bytes:
             "final": work.is_final,
             "time": work.changed_at,
             "check_time": work.checked_at,
-            "edit_times": dict(work.stamps),
+            "edit_times": {part: work.stamps[part] for part in PARTS if part in work.stamps},
         }
         for address, work in hand_in.steps.items()
     ]
