@@ -39,6 +39,15 @@ def pytest_runtest_logfinish():
     gc.collect(0)
 
 
+@pytest.fixture(autouse=True)
+def collector_stays_off():
+    """A test that turned it on would make a later, innocent test crash now and then."""
+    yield
+    was_on = gc.isenabled()
+    gc.disable()
+    assert not was_on
+
+
 @pytest.fixture
 def environment(tmp_path):
     """The variables for a process that has no display, and a home folder of its own."""

@@ -1,6 +1,5 @@
 """The live worker's actor, driven on this thread by a clock of the test's own."""
 
-import gc
 import weakref
 from dataclasses import replace
 
@@ -147,9 +146,7 @@ def live_caches(monkeypatch):
     monkeypatch.setattr(
         RowCache, "__init__", lambda self, dual: (make(self, dual), caches.add(self))[1]
     )
-    gc.disable()
-    yield caches
-    gc.enable()
+    return caches
 
 
 def ticking(bench, slices):
