@@ -55,7 +55,7 @@ def validated(scene: Scene) -> tuple[dict[str, float], str]:
     )
     error = _with_progress_bar("Validating", work).error
     result = {"cv_rmse": error} if scene.task == Task.REGRESS else {"cv_accuracy": 1 - error}
-    return result, leave_one_out_remark(setup, error)
+    return result, leave_one_out_remark(scene, error)
 
 
 def _with_progress_bar(title: str, work: Generator[Any, None, T]) -> T:

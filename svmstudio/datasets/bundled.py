@@ -34,8 +34,7 @@ class Bundled:
             source = source.with_choice(choose(source.table, features))
         task = Task.CLASSIFY if model.task == Task.REGRESS else model.task
         scene = framed(edits.set_task(scene_of(source), task))
-        show = replace(model.show, fold=None)
-        return replace(scene, notes=self.credit, show=show, snap=model.snap)
+        return replace(edits.with_switches_of(scene, model), notes=self.credit)
 
 
 @cache

@@ -1,7 +1,5 @@
 """Chooses the points and the kernel on which a beginner starts each task."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from svmstudio.datasets.samples import SAMPLES, default_scene, generate_points, with_sample
@@ -21,8 +19,7 @@ def opening_scene(task: Task = Task.CLASSIFY) -> Scene:
 
 def with_opening_sample(scene: Scene) -> Scene:
     """Return the opening scene of this scene's task, keeping the choices of what is drawn."""
-    opening = opening_scene(scene.task)
-    return replace(opening, show=replace(scene.show, fold=None), snap=scene.snap)
+    return edits.with_switches_of(opening_scene(scene.task), scene)
 
 
 def start_task(scene: Scene, task: Task) -> Scene:

@@ -37,7 +37,7 @@ def check_coordinates(points: Floats) -> None:
 
 def _with_all_columns(scene: Scene, coords: Floats) -> Floats:
     points = coords if coords.shape[1] == scene.n_columns else scene.cut.embed(coords)
-    return points * (1, 0) if scene.is_padded else points
+    return scene.with_zero_padding(points)
 
 
 def add_points(scene: Scene, points: Floats, label: int | Ints) -> Scene:
@@ -60,7 +60,7 @@ def move_points(scene: Scene, rows: Ints, coords: Floats) -> Scene:
     """Give points new values in every column, or in the two plotted columns alone."""
     columns = range(scene.n_columns) if coords.shape[-1] == scene.n_columns else scene.plotted
     cells = np.ix_(rows, np.array(columns))
-    coords = coords * (1, 0) if scene.is_padded else coords
+    coords = scene.with_zero_padding(coords)
     if (scene.points[cells] == coords).all():
         return scene
     check_coordinates(coords)
@@ -105,6 +105,11 @@ def clear(scene: Scene) -> Scene:
     if not len(scene.points) and not scene.tests:
         return scene
     return replace(emptied(scene), notes=scene.notes if scene.axes is None else "", guess=None)
+
+
+def with_switches_of(scene: Scene, earlier: Scene) -> Scene:
+    """Return a scene of new data, with the earlier scene's choices of what is drawn."""
+    return replace(scene, show=replace(earlier.show, fold=None), snap=earlier.snap)
 
 
 def emptied(scene: Scene) -> Scene:
@@ -253,7 +258,7 @@ def set_probe(scene: Scene, case: Floats | None) -> Scene:
     if case is None:
         return replace(scene, probe=None)
     check_coordinates(case)
-    probe = tuple((case * (1, 0) if scene.is_padded else case).tolist())
+    probe = tuple(scene.with_zero_padding(case).tolist())
     return replace(set_plane(scene, through=probe) if scene.wide else scene, probe=probe)
 
 

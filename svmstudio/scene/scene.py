@@ -282,10 +282,15 @@ class Scene:
             return Scaling((*scaling.means[:-1], 0.0), (*units[:-1], 1.0))
         return Scaling(scaling.means, tuple(units))
 
+    def with_zero_padding(self, points: Floats) -> Floats:
+        """Move points onto the line of a single feature. Any other scene leaves them alone."""
+        return points * (1, 0) if self.is_padded else points
+
     def features_at(self, points: Floats) -> Floats:
         """Return what the kernel sees of points that are given in the data's own units."""
-        points = points * (1, 0) if self.is_padded else points
-        return np.ascontiguousarray(self.to_kernel(points)[..., : self.n_features])
+        return np.ascontiguousarray(
+            self.to_kernel(self.with_zero_padding(points))[..., : self.n_features]
+        )
 
     @property
     def tunable(self) -> bool:

@@ -16,7 +16,7 @@ from svmstudio.formats.writers.private import make_private_folder
 from svmstudio.scene.history import History
 from svmstudio.scene.scene import Scene
 from svmstudio.session.autosave_store import AutosaveStore, Save
-from svmstudio.session.lessons import hand_ins, playback
+from svmstudio.session.lessons import hand_ins, homework, playback
 from svmstudio.session.session import Session
 from svmstudio.session.state import AuthoringState
 
@@ -113,7 +113,7 @@ class Autosaver(QObject):
         self._answers = HandIn()
         with self._session.batch():
             self._session.set_homework(work=self._answers, verdict=None)
-            self._session.set_playback(step_histories={}, played_scenes={})  # They hold work too.
+            homework.forget_step_scenes(self._session)
 
     def flush(self) -> list[Work]:
         """Write everything now, and return the user's work that is still nowhere on disk."""

@@ -347,7 +347,7 @@ class AuthoringState:
     unsaved_keys: frozenset[str] = frozenset()
     """The keys of the lessons that have never been in a file, so that nobody has answered them."""
     originals: Mapping[str, Lesson] = field(default_factory=dict)
-    """Each lesson as it came from its file, until the author says if it is still that lesson."""
+    """Each lesson as it was last opened or saved, by its key."""
 
     @property
     def step(self) -> Step | None:

@@ -10,13 +10,14 @@ from svmstudio.analysis.report import idle_points_are_irrelevant
 from svmstudio.arrays import Floats, Ints
 from svmstudio.machines.data import Data
 from svmstudio.machines.fitted import Fitted
-from svmstudio.machines.options import Options
+from svmstudio.machines.options import Options, Task
 from svmstudio.machines.scores import error_of
 from svmstudio.machines.solution import Solution
 from svmstudio.machines.space import Space
 from svmstudio.machines.table import MACHINES
 from svmstudio.machines.training import MAX_POINTS_IN_THREAD, train
 from svmstudio.processes import in_process
+from svmstudio.scene.scene import Scene
 from svmstudio.slices import Sliced, in_thread
 from svmstudio.tuning.splits import CvSetup, FittedRecipe
 
@@ -33,10 +34,10 @@ class Estimate:
     """An upper bound on the leave-one-out error: the support vectors' share of the points."""
 
 
-def leave_one_out_remark(setup: CvSetup, error: float) -> str:
+def leave_one_out_remark(scene: Scene, error: float) -> str:
     """Explain a leave-one-out error that is clearly worse than that of guessing."""
-    counts = setup.data.counts[setup.data.counts > 0] if setup.data.labels is not None else ()
-    if setup.validation.method != "loo" or not len(counts) or error < 1.1 - 1 / len(counts):
+    n_classes = len(scene.present) if scene.task == Task.CLASSIFY else 0
+    if scene.validation.method != "loo" or not n_classes or error < 1.1 - 1 / n_classes:
         return ""
     return (
         "This is worse than guessing. Leaving a point out makes its class rarer, so a model that "

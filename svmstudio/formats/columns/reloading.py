@@ -27,7 +27,7 @@ def with_source(scene: Scene, source: Source, task: Task) -> Scene:
     """Return the scene on other columns of its table, with what the user has set."""
     old = source_of(scene)
     removed = old.removed_classes(scene) if old and old.choice.label == source.choice.label else []
-    standardise = None if scene.recipe.decides_scaling else scene.scaling is not None
+    standardise = own_scaling(scene)
     loaded = scene_of(source, Wishes(standardise=standardise), removed, deleted_rows(scene) or ())
     options = scene.requested_options
     if task == scene.task:
@@ -57,15 +57,18 @@ def _with_kernel_of(scene: Scene, loaded: Scene) -> Scene:
 
 def _with_rest_of(scene: Scene, loaded: Scene) -> Scene:
     return replace(
-        loaded,
+        edits.with_switches_of(loaded, scene),
         notes=scene.notes,
-        show=replace(scene.show, fold=None),
-        snap=scene.snap,
         validation=scene.validation,
         balanced=scene.balanced,
         pinned=scene.pinned,
         studies=replace(scene.studies, trial_w=None),
     )
+
+
+def own_scaling(scene: Scene) -> bool | None:
+    """Return whether the user chose to standardise, or None if that is left to the data."""
+    return None if scene.recipe.decides_scaling else scene.scaling is not None
 
 
 def own_settings(scene: Scene) -> dict[str, float]:

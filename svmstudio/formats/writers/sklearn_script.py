@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.errors import InputError
+from svmstudio.formats.columns.choice import LABELLED
 from svmstudio.formats.writers import sklearn_sources as sources
 from svmstudio.formats.writers.labels import integer_labels, numeric_labels
 from svmstudio.formats.writers.retraining import class_weights, comments, why_retraining_may_differ
@@ -27,7 +28,6 @@ from svmstudio.machines.scaling import Scaling
 from svmstudio.machines.solution import Solution
 
 _LINE_WIDTH = 88
-_LABELLED = (Task.CLASSIFY, Task.REGRESS)
 _MAX_UNCENTRED_DEVIATIONS = 10
 """Points this many deviations from 0 lose digits in LIBSVM's single-precision kernel cache."""
 
@@ -65,7 +65,7 @@ def sklearn_script(trained: TrainedModel) -> str:
         "",
         _score_line(task, "Training", ""),
     ]
-    if task in _LABELLED and trained.tests is not None:
+    if task in LABELLED and trained.tests is not None:
         lines += [
             "",
             *_array_lines("X_test", trained.tests.points.tolist()),
@@ -78,7 +78,7 @@ def sklearn_script(trained: TrainedModel) -> str:
 def _training_lines(trained: TrainedModel, steps: list[Call]) -> list[str]:
     task = trained.fitted.options.task
     lines = _pipeline_lines("model", trained, steps)
-    lines.append("model.fit(X, y)" if task in _LABELLED else "model.fit(X)")
+    lines.append("model.fit(X, y)" if task in LABELLED else "model.fit(X)")
     if task == Task.FEATURES:
         coefficients = np.transpose([each.coefficients for each in trained.fitted.solutions])
         lines += [

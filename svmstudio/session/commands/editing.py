@@ -13,6 +13,7 @@ from svmstudio.datasets.starting import start_task
 from svmstudio.engine.player import Player
 from svmstudio.formats.columns.choice_edits import with_task
 from svmstudio.formats.columns.loading import Wishes, with_defaults
+from svmstudio.formats.columns.reloading import own_scaling
 from svmstudio.formats.columns.source import source_of
 from svmstudio.kernels import Formula, Linear, featured_kernels
 from svmstudio.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
@@ -28,24 +29,23 @@ from svmstudio.wording import count
 
 
 def set_task(session: Session, task: Task) -> None:
+    scene = session.scene
+    source = None if session.state.playback.lesson else source_of(scene)
+
     def edit(scene: Scene) -> Scene:
         # A lesson's points are part of what it teaches, so they stay.
         changed = (edits.set_task if session.state.playback.lesson else start_task)(scene, task)
         if scene.axes is None or changed is scene or Task.REGRESS not in (task, scene.task):
             return changed
-        source = None if session.state.playback.lesson else source_of(scene)
         if source is None or source.choice.task != task:
             return with_data_defaults(changed)
         # Back on the file's own task, the settings are again those with which it opens.
-        standardise = None if scene.recipe.decides_scaling else scene.scaling is not None
         kernel = {"kernel": scene.options.kernel.keyword}
-        return with_defaults(changed, Wishes(standardise=standardise, keywords=kernel))
+        return with_defaults(changed, Wishes(standardise=own_scaling(scene), keywords=kernel))
 
-    scene = session.scene
     # With many features, no column of the plot could stand in for the label of another task.
     needs_label = task == Task.REGRESS or (task == Task.CLASSIFY and len(scene.present) < 2)
-    has_table = source_of(scene) and not session.state.playback.lesson
-    if needs_label and task != scene.task and has_table and (scene.wide or scene.is_padded):
+    if needs_label and task != scene.task and source and (scene.wide or scene.is_padded):
         columns.change_target(session, partial(with_task, task=task))
     else:
         session.edit("Change the task", edit)

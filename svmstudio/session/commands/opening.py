@@ -1,6 +1,7 @@
 """These commands open a table, a scene or a lesson, which is read on a background thread."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from svmstudio.documents.hand_ins import HandIn
@@ -16,6 +17,7 @@ from svmstudio.formats.columns.reloading import without_tests
 from svmstudio.formats.columns.source import DataFile, data_file_of, source_of
 from svmstudio.formats.readers.reading import read_pasted
 from svmstudio.formats.table import Table
+from svmstudio.scene.edits import with_switches_of
 from svmstudio.scene.importing import check_can_show
 from svmstudio.scene.scene import Scene
 from svmstudio.session.lessons import homework, playback
@@ -157,11 +159,8 @@ def _show_document(session: Session, name: str, document: Document) -> None:
 def _show_table(session: Session, name: str, opened: Scene, warning: str) -> None:
     """Show a table's scene. It keeps only the switches of the last scene, and none of its model."""
 
-    def edit(scene: Scene) -> Scene:
-        return replace(opened, show=replace(scene.show, fold=None), snap=scene.snap)
-
     source = source_of(opened)
-    if source and session.edit(f"Open {name}", edit):
+    if source and session.edit(f"Open {name}", partial(with_switches_of, opened)):
         asks = warning or needs_asking(source)
         session.set_layout(
             side_view="columns" if asks else session.state.layout.side_view, browsing=False

@@ -105,10 +105,8 @@ def without_private_notes(scene: Scene, shared: Scene | None = None) -> Scene:
     """
     allowed = [shared.notes] if shared and shared.notes else []
     allowed += [data.credit for data in BUNDLED.values()]
-    notes, scene = (
-        next((text for text in allowed if text in scene.notes), ""),
-        with_shareable_pin(scene),
-    )
+    notes = next((text for text in allowed if text in scene.notes), "")
+    scene = with_shareable_pin(scene)
     pinned = scene.pinned and without_private_notes(scene.pinned, shared and shared.pinned)
     return replace(scene, notes=notes, pinned=pinned)
 

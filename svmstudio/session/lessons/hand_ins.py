@@ -80,8 +80,7 @@ def _stop_viewing(session: Session, work: HandIn) -> None:
     with session.batch():
         playback.leave(session)
         session.set_homework(work=work, viewed=None, viewed_name="", verdict=None)
-        # Undo must never bring one person's scene into another's work.
-        session.set_playback(step_histories={}, played_scenes={})
+        homework.forget_step_scenes(session)
         session.set_layout(browsing=False)
         if position and not is_listing:
             playback.begin(session, position.lesson, position.name, position.index, position.stage)

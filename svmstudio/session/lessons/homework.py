@@ -211,11 +211,15 @@ def set_student(session: Session, name: str) -> None:
     session.set_homework(work=replace(session.state.homework.work, student=name))
 
 
+def forget_step_scenes(session: Session) -> None:
+    """Drop the steps' scenes and histories, so that undo cannot bring earlier work back."""
+    session.set_playback(step_histories={}, played_scenes={})
+
+
 def view_hand_in(session: Session, name: str, hand_in: HandIn) -> None:
     """Show a hand-in in place of the user's own work. The caller has left any lesson."""
     with session.batch():
         session.set_homework(viewed=hand_in, viewed_name=name, verdict=None)
-        # Undo must never bring one person's scene into another's work.
-        session.set_playback(step_histories={}, played_scenes={})
+        forget_step_scenes(session)
         session.set_layout(browsing=True)
         session.show_status(f"Opened {name}.")

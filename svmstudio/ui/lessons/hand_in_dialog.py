@@ -20,6 +20,8 @@ from svmstudio.ui.widgets.layouts import (
 from svmstudio.ui.widgets.saving import save_named
 from svmstudio.wording import count, shortened
 
+_SIDE_MARGIN = 14
+
 
 def ask_to_hand_in(session: Session, parent: QWidget) -> None:
     if session.state.homework.viewed:
@@ -86,7 +88,7 @@ class HandInDialog(QDialog):
             (self._list, 1),
             self._reminder,
             buttons,
-            margins=(14, 12, 14, 12),
+            margins=(_SIDE_MARGIN, 12, _SIDE_MARGIN, 12),
         )
         widest = max(box.sizeHint().width() for box in self._boxes.values())
         self.setMinimumWidth(max(widest + session.theme.px(70), self.sizeHint().width()))
@@ -120,7 +122,8 @@ class HandInDialog(QDialog):
         )
         self._reminder.setVisible(bool(changed))
         # A window's layout does not make room for wrapped text by itself.
-        height = self._reminder.heightForWidth(self.minimumWidth() - 28) if changed else 0
+        width = self.minimumWidth() - 2 * _SIDE_MARGIN
+        height = self._reminder.heightForWidth(width) if changed else 0
         self._reminder.setMinimumHeight(height)
         self.resize(self.width(), max(self.height(), self._height_without_reminder + height))
 

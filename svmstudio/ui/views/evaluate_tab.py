@@ -19,7 +19,6 @@ from svmstudio.session.session import Session
 from svmstudio.tuning.estimate import Estimate, leave_one_out_remark
 from svmstudio.tuning.held_out import fold_count
 from svmstudio.tuning.nested import Tuning
-from svmstudio.tuning.scene_splits import cv_setup_of
 from svmstudio.ui.views import tuning_charts as charts
 from svmstudio.ui.views.chart_view import side_view_button, small_chart
 from svmstudio.ui.views.feature_charts import IMPORTANCE, MISTAKES, SUPPORT_PICTURES
@@ -116,7 +115,7 @@ def _validation_text(session: Session) -> str:
             for value in (estimate.by_fold.min(), estimate.by_fold.max())
         )
         return f"{summary}. The {len(estimate.by_fold)} folds range from {low} to {high}."
-    if remark := leave_one_out_remark(cv_setup_of(scene), estimate.error):
+    if remark := leave_one_out_remark(scene, estimate.error):
         return f"{summary}. {remark}"
     if not math.isnan(estimate.bound):
         return (
