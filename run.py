@@ -114,7 +114,7 @@ def provide_system_libraries(arguments: list[str]) -> None:
         a.startswith("--figure") for a in arguments
     ):
         return
-    libraries = runpy.run_path(str(ROOT / "svmstudio" / "system_libraries.py"))
+    libraries = runpy.run_path(str(ROOT / "svmstudio" / "base" / "system_libraries.py"))
     absent = libraries["missing"](x11=True)
     fonts = [] if libraries["has_fonts"]() else [libraries["FONTS"]]
     if (absent or fonts) and not apt_install([*absent.values(), *fonts]):
@@ -172,7 +172,7 @@ def provide_environment(extras: str) -> str:
     if not (stamp.exists() and stamp.read_text() == wanted):
         install(str(python), extras)
         # The program does both for itself if these fail, at some cost to its first launch.
-        step("Compiling the solver", [str(python), "-m", "svmstudio.machines.warm_up"])
+        step("Compiling the solver", [str(python), "-m", "svmstudio.svm.machines.warm_up"])
         step("Compiling the rest", [str(python), "-m", "compileall", "-q", "svmstudio"])
         stamp.write_text(wanted)
     return str(python)

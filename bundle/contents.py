@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
-from svmstudio.theory.rivals import RIVALS
+from svmstudio.views.evaluate.maths.rivals import RIVALS
 
 NAME = "SVM Studio"
 ROOT = Path(__file__).resolve().parent.parent

@@ -7,7 +7,7 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from svmstudio.assets import ASSETS
+from svmstudio.base.assets import ASSETS
 
 _SIZE = 1024
 

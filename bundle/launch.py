@@ -12,7 +12,7 @@ import platformdirs
 
 def run_without_console() -> int:
     """Run the command, and show any refusal in a dialog, since nobody would see it printed."""
-    from svmstudio.cli.main import BAD_INPUT, main
+    from svmstudio.app.cli.main import BAD_INPUT, main
 
     with redirect_stderr(io.StringIO()) as messages:
         status = main()
@@ -23,15 +23,15 @@ def run_without_console() -> int:
 
 
 def report(message: str) -> None:
-    from svmstudio.errors import DisplayError
-    from svmstudio.ui.display_check import prepare_display
+    from svmstudio.app.run.display_check import prepare_display
+    from svmstudio.base.errors import DisplayError
 
     try:
         prepare_display()
     except DisplayError:
         # On Windows and macOS, PyInstaller shows an uncaught error in a dialog of its own.
         raise DisplayError(message) from None
-    from svmstudio.ui.application import show_refusal
+    from svmstudio.app.run.application import show_refusal
 
     show_refusal(message)
 
@@ -44,6 +44,6 @@ if __name__ == "__main__":
     multiprocessing.freeze_support()  # A helper process does its work here, and exits.
     if program == "SVM Studio":
         sys.exit(run_without_console())
-    from svmstudio.cli.main import main
+    from svmstudio.app.cli.main import main
 
     sys.exit(main())

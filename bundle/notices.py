@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from bundle.contents import Entry
-from svmstudio.assets import ASSETS
+from svmstudio.base.assets import ASSETS
 
 _NOTICE_NAME = re.compile(
     r"(^|/)(licen[cs]e|copying|notice)[^/]*(?<!\.py)(?<!\.pyc)$|licenses/", re.I

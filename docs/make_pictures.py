@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmstudio.ui.display_check import prepare_display
+from svmstudio.app.run.display_check import prepare_display
 
 FOLDER = Path(__file__).parent / "pictures"
 _PAUSED_AT = 14
@@ -12,21 +12,22 @@ def main() -> None:
     prepare_display(offscreen=True)
     from PySide6.QtCore import QEventLoop
 
-    from svmstudio.datasets.samples import default_scene
-    from svmstudio.datasets.starting import opening_scene
-    from svmstudio.documents.staging import Staging
-    from svmstudio.engine.animation import solver_animation
-    from svmstudio.formats.columns.choice_edits import with_all_features
-    from svmstudio.kernels import Linear
-    from svmstudio.render.export import ExportSize
-    from svmstudio.scene import edits
-    from svmstudio.session.commands import columns, editing, tuning
-    from svmstudio.session.lessons import playback, staging
-    from svmstudio.session.session import Session
-    from svmstudio.session.state import Preferences, UiState
-    from svmstudio.ui import app
-    from svmstudio.ui.application import application
-    from svmstudio.ui.exports.animations import save_animation
+    from svmstudio.app.exports.animations import save_animation
+    from svmstudio.app.run import app
+    from svmstudio.app.run.application import application
+    from svmstudio.classroom.playing import playback, staging
+    from svmstudio.course.format.staging import Staging
+    from svmstudio.data.columns.choice_edits import with_all_features
+    from svmstudio.data.samples.samples import default_scene
+    from svmstudio.data.samples.starting import opening_scene
+    from svmstudio.scene.document import edits
+    from svmstudio.scene.engine.animation import solver_animation
+    from svmstudio.svm.kernels import Linear
+    from svmstudio.views.evaluate import tuning
+    from svmstudio.workbench.commands import columns, editing
+    from svmstudio.workbench.plot.export import ExportSize
+    from svmstudio.workbench.session.session import Session
+    from svmstudio.workbench.session.state import Preferences, UiState
 
     qt_application = application()
     session = Session(opening_scene(), UiState(preferences=Preferences(theme="light")))

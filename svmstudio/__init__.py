@@ -1,7 +1,7 @@
 """SVM Studio shows how kernel machines work. Importing it does not load Qt."""
 
-from svmstudio.errors import ConvergenceWarning, DisplayError, InputError
-from svmstudio.model import Model, fit
-from svmstudio.show_window import show
+from svmstudio.app.api.show_window import show
+from svmstudio.base.errors import ConvergenceWarning, DisplayError, InputError
+from svmstudio.svm.model import Model, fit
 
 __all__ = ["ConvergenceWarning", "DisplayError", "InputError", "Model", "fit", "show"]

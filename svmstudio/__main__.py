@@ -2,7 +2,7 @@
 
 import sys
 
-from svmstudio.cli.main import main
+from svmstudio.app.cli.main import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -4,12 +4,18 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtGui import QGuiApplication
 from threadpoolctl import threadpool_limits
 
-from svmstudio.machines.warm_up import warm_up
-from svmstudio.memory import share_one_heap
-from svmstudio.processes import SINGLE_THREAD_ENV
-from svmstudio.ui.display_check import prepare_display
+from svmstudio.app.run.application import choose_offscreen_font, limit_pixmap_cache
+from svmstudio.app.run.display_check import prepare_display
+from svmstudio.base.memory import share_one_heap
+from svmstudio.base.processes import SINGLE_THREAD_ENV
+from svmstudio.svm.machines.warm_up import warm_up
+from svmstudio.views.evaluate.maths import capacity, noise
+from tests.support.driver import Driver
+from tests.support.loops import signatures
+from tests.support.states import state_with
 
 # As in the window. BLAS's idle threads would also take the other test processes' time.
 os.environ.update(SINGLE_THREAD_ENV)
@@ -60,3 +66,45 @@ def environment(tmp_path):
     # platformdirs asks Windows itself for its folders, unless these override them.
     on_windows = ("WIN_PD_OVERRIDE_APPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "USERPROFILE")
     return kept | dict.fromkeys(("HOME", *on_windows), str(home)) | {"PYTHONUTF8": "1"}
+
+
+@pytest.fixture
+def short_experiments(monkeypatch):
+    """The window's tests need these experiments to end, and not to be precise."""
+    monkeypatch.setattr(capacity, "N_ROUNDS", 3)
+    monkeypatch.setattr(noise, "_N_REPEATS", 1)
+
+
+@pytest.fixture
+def launch(qtbot, caplog, short_experiments):
+    """Opens real windows. The test fails if one logs an error, or has to compile a loop."""
+    opened, compiled = [], signatures()
+    choose_offscreen_font()
+    limit_pixmap_cache()
+
+    def launch(scene=None, size=(1280, 720), store=None, **state):
+        state = state_with(
+            **{
+                "watch": False,
+                "tab": "Solver",
+                "display_options": True,
+                "more_options": True,
+                **state,
+            }
+        )
+        opened.append(Driver(qtbot, scene, state, size, store))
+        opened[-1].settle()
+        return opened[-1]
+
+    yield launch
+    for driver in opened:
+        driver.close()
+    # With no display, the clipboard outlives Python, and copied points would crash the exit.
+    QGuiApplication.clipboard().clear()
+    assert not [record.exc_info for record in caplog.get_records("call") if record.exc_info]
+    assert signatures() == compiled
+
+
+@pytest.fixture
+def app(launch):
+    return launch()

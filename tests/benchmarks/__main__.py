@@ -5,8 +5,8 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from svmstudio.machines.warm_up import warm_up
-from svmstudio.ui.display_check import prepare_display
+from svmstudio.app.run.display_check import prepare_display
+from svmstudio.svm.machines.warm_up import warm_up
 from tests.benchmarks import dragging, release, shapes, solving, stages, stalls, tuning, views
 from tests.benchmarks.timing import Result, summary
 

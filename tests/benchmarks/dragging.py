@@ -15,18 +15,18 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 from sklearn.svm import SVC
 
-from svmstudio.datasets.bundled import BUNDLED
-from svmstudio.datasets.samples import default_scene, with_sample
-from svmstudio.kernels import Linear, Rbf
-from svmstudio.scene import edits
-from svmstudio.scene.scene import SampleSpec, Scene
-from svmstudio.session.session import Session
-from svmstudio.ui import app
-from svmstudio.ui.application import application
+from svmstudio.app.run import app
+from svmstudio.app.run.application import application
+from svmstudio.data.samples.bundled import BUNDLED
+from svmstudio.data.samples.samples import default_scene, with_sample
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import SampleSpec, Scene
+from svmstudio.svm.kernels import Linear, Rbf
+from svmstudio.workbench.session.session import Session
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
-from tests.scenes import scene_of
-from tests.states import state_with
+from tests.support.scenes import scene_of
+from tests.support.states import state_with
 
 
 def wait(condition):
@@ -163,8 +163,8 @@ def sample_slides():
 
 _LAUNCH = """
 import os, sys, time
-from svmstudio.cli.main import main
-from svmstudio.ui.canvas.canvas import Canvas
+from svmstudio.app.cli.main import main
+from svmstudio.workbench.canvas.canvas import Canvas
 plot, shown = Canvas.plot, []
 def timed(self):
     shown.append(time.time() - float(sys.argv[1]))

@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.datasets.samples import generate_points
-from svmstudio.scene.scene import SampleSpec
+from svmstudio.data.samples.samples import generate_points
+from svmstudio.scene.document.scene import SampleSpec
 from tests.benchmarks.timing import Result, best_of
-from tests.oracles import gram
+from tests.support.oracles import gram
 
 KERNELS = {
     "wide RBF": {"kernel": "rbf", "gamma": 0.5},
@@ -112,8 +112,8 @@ def large_fit():
 
 _ALONE = """
 import resource, sys, timeit, svmstudio
-from svmstudio.datasets.samples import SampleSpec, generate_points
-from svmstudio.machines.warm_up import warm_up
+from svmstudio.data.samples.samples import SampleSpec, generate_points
+from svmstudio.svm.machines.warm_up import warm_up
 X, y = generate_points(SampleSpec("moons", int(sys.argv[1]), 0.45))
 warm_up()
 took = min(timeit.repeat(lambda: svmstudio.fit(X, y, gamma=0.5), number=1, repeat=3))

@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from svmstudio.datasets.starting import opening_scene
-from svmstudio.documents.course import course, course_lesson
-from svmstudio.session.lessons import playback
-from svmstudio.session.session import Session
-from svmstudio.session.state import UiState
-from svmstudio.teaching.transition import Transition
-from svmstudio.ui import app
-from svmstudio.ui.application import application
+from svmstudio.app.run import app
+from svmstudio.app.run.application import application
+from svmstudio.classroom.playing import playback
+from svmstudio.course.format.course import course, course_lesson
+from svmstudio.course.rules.transition import Transition
+from svmstudio.data.samples.starting import opening_scene
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import UiState
 from tests.benchmarks.dragging import refit_and_redraw_field, wait
 from tests.benchmarks.timing import Result, best_of
 

@@ -5,16 +5,16 @@ import time
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from svmstudio.kernels import Rbf
-from svmstudio.scene import edits
-from svmstudio.session.session import Session
-from svmstudio.ui import app
-from svmstudio.ui.application import application
-from svmstudio.ui.views.side_view_host import SIDE_VIEWS
+from svmstudio.app.panels.side_view import SIDE_VIEWS
+from svmstudio.app.run import app
+from svmstudio.app.run.application import application
+from svmstudio.scene.document import edits
+from svmstudio.svm.kernels import Rbf
+from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
-from tests.scenes import scene_of
-from tests.states import state_with
+from tests.support.scenes import scene_of
+from tests.support.states import state_with
 
 TARGETS = {1000: 33, 50_000: 100}
 _MAX_SECONDS = 4

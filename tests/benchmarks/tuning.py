@@ -9,24 +9,24 @@ from PySide6.QtTest import QTest
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from svmstudio.kernels import Polynomial, Rbf
-from svmstudio.machines.data import Data
-from svmstudio.machines.options import Options
-from svmstudio.scene.edits import set_shown
-from svmstudio.scene.scene import Validation
-from svmstudio.session.session import Session
-from svmstudio.slices import run_to_end
-from svmstudio.tuning.pool import cores
-from svmstudio.tuning.search import search
-from svmstudio.tuning.splits import CvSetup, folds_of
-from svmstudio.ui import app
-from svmstudio.ui.application import application
-from svmstudio.ui.views.chart_view import ChartView
+from svmstudio.app.run import app
+from svmstudio.app.run.application import application
+from svmstudio.base.slices import run_to_end
+from svmstudio.scene.document.edits import set_shown
+from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.validation.pool import cores
+from svmstudio.scene.validation.search import search
+from svmstudio.scene.validation.splits import CvSetup, folds_of
+from svmstudio.svm.kernels import Polynomial, Rbf
+from svmstudio.svm.machines.data import Data
+from svmstudio.svm.machines.options import Options
+from svmstudio.workbench.charts.chart_view import ChartView
+from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
 from tests.benchmarks.timing import Result, best_of
-from tests.scenes import scene_of
-from tests.states import state_with
+from tests.support.scenes import scene_of
+from tests.support.states import state_with
 
 
 def _grid_search(X, y, folds, error_map):

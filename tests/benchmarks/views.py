@@ -7,20 +7,20 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from svmstudio.datasets.bundled import BUNDLED
-from svmstudio.formats.columns.reloading import hold_out
-from svmstudio.kernels import Linear
-from svmstudio.machines.options import Task
-from svmstudio.scene import edits
-from svmstudio.scene.scene import Scene
-from svmstudio.session.session import Session
-from svmstudio.ui import app
-from svmstudio.ui.application import application
-from svmstudio.ui.views.side_view_host import SIDE_VIEWS
+from svmstudio.app.panels.side_view import SIDE_VIEWS
+from svmstudio.app.run import app
+from svmstudio.app.run.application import application
+from svmstudio.data.columns.reloading import hold_out
+from svmstudio.data.samples.bundled import BUNDLED
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import Scene
+from svmstudio.svm.kernels import Linear
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
-from tests.scenes import sample
-from tests.states import state_with
-from tests.tables import patients_csv, scene_of_table
+from tests.support.scenes import sample
+from tests.support.states import state_with
+from tests.support.tables import patients_csv, scene_of_table
 
 SIZES = (1000, 10_000)
 _MAX_SECONDS = 30

@@ -1,1 +1,0 @@
-"""What can be learnt about a solution: its points, its steps, its kernel and how well it does."""

@@ -1,0 +1,103 @@
+"""Formats the results of a fit, as text for a person or as JSON for a program."""
+
+import json
+import math
+from typing import Any
+
+from svmstudio.app.cli.results import TrainedRun
+from svmstudio.base.wording import count, percent
+from svmstudio.data.tables.phrases import listed
+from svmstudio.scene.solved.classification import accuracy_in_words
+from svmstudio.scene.validation.nested import Tuning
+from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.table import MACHINES
+
+Line = tuple[str, str]
+
+
+def as_json(results: dict[str, Any]) -> str:
+    """Return the results as JSON, in ASCII so that no console's encoding can corrupt it."""
+    return json.dumps({name: _finite(value) for name, value in results.items()}, allow_nan=False)
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def as_text(run: TrainedRun, results: dict[str, Any]) -> str:
+    lines = [*_data_lines(run, results), ("Model", _model_text(run)), *_score_lines(run, results)]
+    if run.fitted.options.task != Task.FEATURES:
+        lines += _solution_lines(run, results)
+    width = max(len(title) for title, _ in lines)
+    return "\n".join(f"{title:<{width}}  {text}" for title, text in lines)
+
+
+def _data_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
+    skipped = f", {results['skipped']:,} skipped" if results["skipped"] else ""
+    scaled = run.model.scaled
+    lines = [
+        ("Data", f"{run.name}: {count(results['rows'], 'row')}{skipped}"),
+        ("Features", listed(results["features"], 8) + (" (standardised)" if scaled else "")),
+    ]
+    if results["label"] is not None:
+        lines.append(("Label", results["label"]))
+    if classes := results["classes"]:
+        lines.append(("Classes", listed([f"{name} ({size:,})" for name, size in classes.items()])))
+    return lines
+
+
+def _model_text(run: TrainedRun) -> str:
+    options = run.fitted.options
+    values = options.kernel.values
+    values |= {p.name: options.value(p) for p in MACHINES[options.model].parameters}
+    settings = [f"{name} = {value:g}" for name, value in values.items()]
+    if run.model.threshold:
+        settings.append(f"threshold = {run.model.threshold:g}")
+    return ", ".join([options.model, f"{options.kernel.name} kernel", *settings])
+
+
+def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
+    if "variance_shares" in results:
+        return [("Variance", listed([percent(share) for share in results["variance_shares"]]))]
+    lines = []
+    is_nested = Tuning.of(run.scene) is not None
+    for title, prefix, data in (
+        ("Training", "", run.fitted.data),
+        ("Nested validation" if is_nested else "Validation", "cv_", run.fitted.data),
+        ("Test", "test_", run.test),
+    ):
+        rows = 0 if data is None else len(data)
+        if (accuracy := results.get(f"{prefix}accuracy")) is not None:
+            correct = f"{percent(accuracy)} ({round(accuracy * rows):,} of {rows:,})"
+            lines.append((f"{title} accuracy", correct))
+        if (rmse := results.get(f"{prefix}rmse")) is not None:
+            lines.append((f"{title} RMSE", f"{rmse:.6g}"))
+        if (outliers := results.get(f"{prefix}outliers")) is not None:
+            lines.append((f"{title} outliers", f"{outliers:,} of {rows:,}"))
+    if run.test is not None and run.test.labels is not None:
+        words = accuracy_in_words(run.test_confusion, run.scene.counts, run.test.classes)
+        lines += zip(("Expected accuracy", "Baseline"), words, strict=True)
+    if run.test is not None and run.test.values is not None:
+        mean = run.scene.points[:, -1].mean()
+        rmse = math.sqrt(((run.test.values - mean) ** 2).mean())
+        lines.append(("Baseline", f"Always answering the mean has an RMSE of {rmse:.6g}."))
+    if (balanced := results.get("test_balanced_accuracy")) is not None:
+        lines.append(("Test balanced accuracy", percent(balanced)))
+    if math.isfinite(area := results.get("test_auc", math.nan)):
+        lines.append(("Test area under ROC", f"{area:.3f}"))
+    return lines
+
+
+def _solution_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
+    offsets = results["b"] if isinstance(results["b"], list) else [results["b"]]
+    support = f"{results['support_vectors']:,}, with {results['bounded_support_vectors']:,} bounded"
+    outcome = "converged" if results["converged"] else "stopped before it converged"
+    method = run.fitted.solutions[0].method or count(results["iterations"], "iteration")
+    return [
+        ("Support vectors", support),
+        ("Offset b", listed([f"{offset + 0.0:.6g}" for offset in offsets], 6)),
+        ("Dual objective", f"{results['dual_objective']:.8g}"),
+        ("Solver", f"{outcome}; {method}"),
+    ]

@@ -1,0 +1,102 @@
+"""Collects what `svmstudio fit` measures, under the names that --json prints."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.data.writers.trained import TrainedModel
+from svmstudio.scene.document.scene import Scene, mean_point
+from svmstudio.scene.solved.classification import ClassScores, ThresholdCurve
+from svmstudio.scene.solved.metrics import compute_metrics
+from svmstudio.scene.solved.report import report_on
+from svmstudio.scene.solved.test_scores import confusion_of
+from svmstudio.svm.machines.data import Data
+from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.scores import prediction_error
+from svmstudio.svm.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedRun:
+    """A machine that was trained on a file."""
+
+    name: str
+    scene: Scene
+    model: TrainedModel
+    skipped: int
+    test: Data | None
+    validation: dict[str, Any]
+    """The results of --cv and --tune."""
+
+    @property
+    def fitted(self) -> Fitted:
+        return self.model.fitted
+
+    @property
+    def label(self) -> str | None:
+        return self.model.label if self.scene.tunable else None
+
+    @cached_property
+    def test_decisions(self) -> Floats:
+        assert self.test is not None
+        return self.model.decisions(self.test.points)
+
+    @property
+    def test_confusion(self) -> Ints:
+        assert self.test is not None
+        assert self.test.labels is not None
+        predictions = self.model.predictions(self.test_decisions).astype(np.int64)
+        return confusion_of(self.test.labels, predictions, len(self.test.classes))
+
+
+def results_of(run: TrainedRun) -> dict[str, Any]:
+    trained, fitted, data = run.model, run.fitted, run.fitted.data
+    model = Model(fitted, np.array(data.classes))
+    metrics = compute_metrics(report_on(fitted))
+    score: dict[str, Any] = {"variance_shares": list(metrics.variance_shares)}
+    if fitted.options.task != Task.FEATURES:
+        score = _score(trained.predictions(fitted.training_decisions()), data)
+    results = {
+        "rows": len(data),
+        "skipped": run.skipped,
+        "features": list(trained.features),
+        "label": run.label,
+        "means": mean_point(trained.points).tolist(),
+        "classes": dict(zip(data.classes, data.counts.tolist(), strict=True)),
+        **score,
+        "support_vectors": metrics.n_support,
+        "bounded_support_vectors": metrics.n_bounded,
+        "b": np.asarray(model.b).tolist(),
+        "dual_objective": float(model.dual_objective),
+        "iterations": int(model.iterations),
+        "converged": bool(model.converged),
+    }
+    if run.test is not None:
+        test_score = _score(trained.predictions(run.test_decisions), run.test)
+        results |= {f"test_{name}": value for name, value in test_score.items()}
+        results |= _class_scores(run, run.test)
+    return results | run.validation
+
+
+def _class_scores(run: TrainedRun, test: Data) -> dict[str, float]:
+    if test.labels is None:
+        return {}
+    scores = {"test_balanced_accuracy": 1 - ClassScores.of(run.test_confusion).balanced_error}
+    if len(run.fitted.solutions) == 1:
+        is_positive = test.labels == run.fitted.class_pairs[0][1]
+        scores["test_auc"] = ThresholdCurve.of(run.test_decisions[0], is_positive).area
+    return scores
+
+
+def _score(predictions: Ints | Floats, data: Data) -> dict[str, Any]:
+    error = prediction_error(predictions, data)
+    if data.values is not None:
+        return {"rmse": error}
+    n_wrong = round(error * len(data))
+    if data.labels is None:
+        return {"outliers": n_wrong}
+    return {"accuracy": (len(data) - n_wrong) / len(data)}

@@ -1,0 +1,106 @@
+"""Works out what the window opens on. Bad arguments are rejected without needing a display."""
+
+import argparse
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from svmstudio.app.cli.arguments import model_keywords, wishes_of
+from svmstudio.app.cli.scenes import adjusted, unused_settings
+from svmstudio.base.errors import InputError
+from svmstudio.course.format.course import course_lesson, find_lesson
+from svmstudio.course.format.hand_ins import HandIn
+from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.format.reading import Document, open_document, read_file
+from svmstudio.course.format.writing import kind_of
+from svmstudio.data.columns.opening import needs_asking, open_table
+from svmstudio.data.columns.source import DataFile, source_of
+from svmstudio.data.samples.samples import default_scene
+from svmstudio.data.samples.starting import opening_scene
+from svmstudio.data.tables.table import Table
+from svmstudio.data.writers.inputs import refuse_to_overwrite
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.keywords import with_keywords
+from svmstudio.scene.document.scene import Scene
+from svmstudio.svm.machines.keywords import machine_named
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.session.state import Notice, opened_scene_message
+
+
+@dataclass(frozen=True)
+class StartUp:
+    """The scene that the window opens on, and what is shown with it."""
+
+    scene: Scene
+    notice: Notice | None = None
+    side_view: str | None = None
+    may_resume: bool = False
+    """Whether autosaved work may replace the scene, because no points or model were asked for."""
+    lesson: tuple[str | None, Lesson] | None = None
+    files: tuple[tuple[Path, Document | Table], ...] = ()
+    """The path and the content of each file that was read."""
+
+
+def starting_point(arguments: argparse.Namespace) -> StartUp:
+    start = _scene(arguments)
+    if start.scene.task == Task.FEATURES:
+        start = replace(start, side_view=start.side_view or "components")
+    if arguments.lesson is not None:
+        start = _with_lesson(start, find_lesson(arguments.lesson), arguments.encoding)
+    if arguments.screenshot is not None:
+        refuse_to_overwrite(arguments.screenshot, [path for path, _ in start.files])
+    return start
+
+
+def _with_lesson(start: StartUp, name_or_path: str | Path, encoding: str | None) -> StartUp:
+    if isinstance(name_or_path, str):
+        return replace(start, lesson=(name_or_path, course_lesson(name_or_path)))
+    document = open_document(name_or_path, None if start.files else encoding)
+    if not isinstance(document.content, Lesson):
+        kind = kind_of(document.content)
+        raise InputError(
+            f"{name_or_path.name} is a {kind}, not a lesson. Open it without --lesson."
+        )
+    return replace(
+        start, lesson=(None, document.content), files=(*start.files, (name_or_path, document))
+    )
+
+
+def _scene(arguments: argparse.Namespace) -> StartUp:
+    keywords, path = model_keywords(arguments), arguments.file
+    tasks = machine_named(keywords["model"]).tasks if "model" in keywords else ()
+    if path is None:
+        if arguments.features or arguments.label or arguments.sheet:
+            raise InputError(
+                "--features, --label and --sheet choose from a file. Name the FILE too."
+            )
+        if not keywords and arguments.scale is None:
+            return StartUp(opening_scene(), may_resume=True)
+        # A flag such as --sigma means something only with the default kernel, which is RBF.
+        scene = edits.set_standardised(default_scene(*tasks[:1]), arguments.scale == "standard")
+        return StartUp(with_keywords(scene, keywords))
+    document = read_file(path, arguments.sheet, arguments.encoding)
+    if isinstance(document, Table):
+        return _from_table(document, arguments)
+    stored, files = document.content, ((path, document),)
+    if isinstance(stored, Lesson):
+        return StartUp(opening_scene(), may_resume=True, lesson=(None, stored), files=files)
+    if isinstance(stored, HandIn):
+        raise InputError(
+            f"{path.name} is a hand-in. Mark it with svmstudio grade, or use File ▸ Open to look "
+            "at it."
+        )
+    scene = adjusted(stored, arguments)
+    notice = Notice(
+        " ".join([opened_scene_message(path.name, stored), *unused_settings(scene, arguments)])
+    )
+    return StartUp(scene, notice, files=files)
+
+
+def _from_table(table: Table, arguments: argparse.Namespace) -> StartUp:
+    scene, warning = open_table(table, DataFile.of(arguments.file, table), wishes_of(arguments))
+    source = source_of(scene)
+    assert source is not None
+    notice = Notice(warning or source.summary(scene), warning=bool(warning))
+    is_named = arguments.label or (arguments.model and not scene.tunable)
+    side_view = "columns" if warning or (needs_asking(source) and not is_named) else None
+    return StartUp(scene, notice, side_view, files=((arguments.file, table),))

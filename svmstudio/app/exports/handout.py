@@ -1,0 +1,215 @@
+"""Writes lessons as a handout, by playing them in a session that has no window."""
+
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSizeF, QTimer, Signal
+
+from svmstudio.app.exports.handout_pages import PAIRED, SINGLE, WIDE, HandoutPages
+from svmstudio.app.exports.pictures import sheet_viewport
+from svmstudio.app.panels.side_view import SIDE_VIEWS, active_side_view, may_be_shown
+from svmstudio.base.slices import awaited
+from svmstudio.classroom.playing import playback
+from svmstudio.classroom.text.live_numbers import live_number
+from svmstudio.classroom.text.typesetting import typeset_all
+from svmstudio.course.format.course import numbered_title
+from svmstudio.course.format.exercises import Exercise, ExerciseKind
+from svmstudio.course.format.hand_ins import HandIn, StepAddress
+from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.course.format.patches import patched
+from svmstudio.course.format.step_work import StepWork
+from svmstudio.course.rules.cues import changes_picture
+from svmstudio.course.rules.marking import goal_text, model_response, point_label
+from svmstudio.course.rules.markup import formulas_in, numbers_in
+from svmstudio.data.writers.atomic import write_atomically
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.engine.player import Player
+from svmstudio.scene.solved.field import Viewport
+from svmstudio.scene.solved.headlines import in_one_line
+from svmstudio.workbench.canvas.layers import canvas_plot, shown_headlines
+from svmstudio.workbench.charts.view import Chart, ChartContext
+from svmstudio.workbench.plot.export import ExportSize
+from svmstudio.workbench.plot.legend import step_keys
+from svmstudio.workbench.plot.picture import model_name
+from svmstudio.workbench.plot.shapes import Image, Plot
+from svmstudio.workbench.plot.theme import LIGHT
+from svmstudio.workbench.session.one_off_jobs import report_write
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Preferences, SolverState, UiState
+
+NamedLessons = Sequence[tuple[str | None, Lesson]]
+Passages = list[tuple[str, str]]
+"""Texts, each after a word in colour, such as "Predict."."""
+_POLL_MS = 5
+
+
+class HandoutWriter(QObject):
+    """The writer paints one stage on each turn of the event loop, so the window keeps running."""
+
+    finished = Signal()
+
+    def __init__(self, lessons: NamedLessons, with_answers: bool, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self.content: Future[bytes] = Future()
+        self.progress = 0.0
+        self._lessons, self._with_answers = lessons, with_answers
+        state = UiState(preferences=Preferences(theme=LIGHT.name), solver=SolverState(watch=False))
+        self._session = Session(Scene(), state)
+        self._session.screen_viewport = self._viewport
+        self._pages = HandoutPages(lessons[0][1].title if len(lessons) == 1 else "Kernel machines")
+        self._work = self._write()
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._advance)
+        self._timer.start()
+
+    def close(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self._pages.finish()
+            self._session.close()
+            self.deleteLater()
+            self.finished.emit()
+
+    def _advance(self) -> None:
+        try:
+            if not self.content.cancelled():
+                next(self._work)
+        except StopIteration:
+            self.content.set_result(self._pages.finish())
+        except Exception as error:
+            self.content.set_exception(error)
+        if self.content.done():
+            self.close()
+
+    def _write(self) -> Iterator[None]:
+        n_steps = sum(len(lesson.steps) for _, lesson in self._lessons)
+        for name, lesson in self._lessons:
+            self._pages.start_lesson(numbered_title(lesson, name))
+            self._pages.add_text(
+                lesson.summary, {}, dict.fromkeys(numbers_in([lesson.summary]), "")
+            )
+            for index, step in enumerate(lesson.steps):
+                self._pages.add_heading(f"Step {index + 1}. {step.title}".strip(), 15)
+                yield from self._write_step(lesson, index)
+                self.progress += 1 / n_steps
+
+    def _write_step(self, lesson: Lesson, index: int) -> Iterator[None]:
+        session, step = self._session, lesson.steps[index]
+        for stage, snapshot in enumerate(step.snapshots):
+            passages = [("", snapshot.stage.text), ("Predict.", snapshot.stage.predict)]
+            if stage == len(step.stages):
+                passages += [("Try.", step.task), *_question(step)]
+            playback.begin(session, lesson, None, index, stage)
+            yield from self._write_snapshot(step, passages, stage == 0 or changes_picture(snapshot))
+        if self._with_answers and (exercise := step.marked_exercise):
+            response = model_response(exercise)
+            work = StepWork(draft=response, submitted=response, is_ticked=True)
+            session.set_homework(work=HandIn(steps={StepAddress(lesson.key, step.key): work}))
+            playback.begin(session, lesson, None, index, -1)
+            has_picture = exercise.kind == ExerciseKind.POINTS or exercise.example is not None
+            yield from self._write_snapshot(
+                step, [("Answer.", _answer(step, exercise))], has_picture
+            )
+
+    def _write_snapshot(self, step: Step, passages: Passages, has_picture: bool) -> Iterator[None]:
+        session, formulas = self._session, formulas_in(step.texts)
+        typesetting = Job("formulas", formulas, partial(typeset_all, formulas))
+        names, is_ready = numbers_in(text for _, text in passages), False
+        session.command(Player.hurry_playback)
+        while not is_ready:
+            while not (session.resting and session.progress_charted) or session.jobs.busy:
+                yield
+            # Drawing asks for the jobs that a picture needs, and one job may lead to another.
+            plots, size = self._plots() if has_picture else ([], SINGLE)
+            numbers = {name: live_number(session, name) for name in names}
+            drawings = session.jobs.ask(typesetting).value
+            is_ready = not session.jobs.busy
+        if plots:
+            self._pages.add_pictures(plots, size)
+        for lead, text in passages:
+            self._pages.add_text(text, drawings or {}, numbers, lead)
+
+    def _charts(self) -> list[Chart]:
+        name, scene = active_side_view(self._session), self._session.scene
+        charts = SIDE_VIEWS[name].charts if name and may_be_shown(name, scene) else ()
+        return [chart for chart in charts if not (chart.obstacle and chart.obstacle(scene))]
+
+    def _viewport(self, scene: Scene) -> Viewport:
+        size = (PAIRED if self._charts() else SINGLE).toSize()
+        return sheet_viewport(self._session, scene, ExportSize(size.width(), size.height()))
+
+    def _plots(self) -> tuple[list[Plot], QSizeF]:
+        charts = self._charts()
+        if not charts:
+            return [self._canvas()], SINGLE
+        if self._session.state.staging.show_plot:
+            return [self._canvas(), self._chart_plot(charts[0], PAIRED)], PAIRED
+        size = PAIRED if len(charts) > 1 else WIDE
+        return [self._chart_plot(chart, size) for chart in charts], size
+
+    def _canvas(self) -> Plot:
+        session, show = self._session, self._session.scene.show
+        plot = canvas_plot(session, LIGHT, for_export=True)
+        plot.legend = [
+            *plot.legend,
+            *(k for k in step_keys(LIGHT) if k.label not in plot.hidden_keys),
+        ]
+        plot.caption = in_one_line(shown_headlines(session)) if show.answer else ""
+        if not (show.probability or show.bump or show.eigenfunction is not None):
+            # The shading by f only repeats the lines, and would take much ink.
+            plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Image)]
+        return plot
+
+    def _chart_plot(self, chart: Chart, size: QSizeF) -> Plot:
+        context = ChartContext(self._session, LIGHT, (int(size.width()), int(size.height())))
+        plot, title = chart.draw(context), chart.title + ("" if chart.title[-1] == "?" else ".")
+        return replace(plot, caption=f"{title} {chart.caption} {plot.caption}")
+
+
+def _question(step: Step) -> Passages:
+    if (exercise := step.marked_exercise) is None:
+        return []
+    options = [("•", goal_text(goal, step.snapshots[-1].numbered)) for goal in exercise.goals]
+    if exercise.kind == ExerciseKind.CHOICE:
+        options = [(f"{chr(ord('A') + k)}.", r.text) for k, r in enumerate(exercise.replies)]
+    return [("Question.", exercise.question), *options]
+
+
+def _answer(step: Step, exercise: Exercise) -> str:
+    right = [reply for reply in exercise.replies if reply.is_right]
+    answer = " or ".join(reply.text for reply in right)
+    if exercise.kind == ExerciseKind.POINTS:
+        names = (point_label(point, step.snapshots[-1].numbered) for point in exercise.points)
+        answer = f"The highlighted points: {', '.join(names)}."
+    elif exercise.example is not None:
+        solution = patched(step.snapshots[-1].numbered, exercise.example).scene
+        answer = f"The picture shows one solution ({model_name(solution, solution.show.notation)})."
+    why = (right[0].why if right else "") or exercise.explanation
+    return "\n".join(filter(None, (answer, why))) or "Any model that meets the goals is right."
+
+
+@dataclass(frozen=True)
+class _Progress:
+    progress: float
+
+
+def save_handout(session: Session, lessons: NamedLessons, with_answers: bool, path: Path) -> None:
+    """Write the handout in the background, as a job that the user can stop."""
+    writer = HandoutWriter(lessons, with_answers, session)
+    content = writer.content
+
+    def work() -> Generator[_Progress | None, None, None]:
+        shown = 0.0
+        for _ in awaited(content):
+            is_new, shown = writer.progress != shown, writer.progress
+            yield _Progress(shown) if is_new else None
+        write_atomically(path, content.result())
+
+    job = Job(
+        f"handout {path}", object(), work, long=True, title="Writing the handout", writes=path.name
+    )
+    session.jobs.run(job, partial(report_write, session, path))

@@ -1,0 +1,64 @@
+"""The slim bar under the plot, which stands in for the left panel in a lesson or a presentation."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.app.panels.model_controls import kernel_parameters, machine_parameters
+from svmstudio.app.panels.playback_bar import PlaybackBar
+from svmstudio.course.format.staging import CONTROLS
+from svmstudio.course.rules.locks import is_locked
+from svmstudio.svm.kernels import KERNELS, featured_kernels
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.chooser import Chooser
+from svmstudio.workbench.widgets.controls import Option, bind, shown_when
+from svmstudio.workbench.widgets.layouts import row
+
+
+def control_bar(session: Session) -> QWidget:
+    def kernels() -> list[Option]:
+        current = session.scene.options.kernel
+        titles = {name: KERNELS[name].title for name in featured_kernels()} | {
+            current.name: current.title
+        }
+        return [Option(name, title) for name, title in titles.items()]
+
+    kernel = Chooser(
+        session,
+        "Kernel",
+        "Choose the kernel. (K)",
+        kernels,
+        lambda: session.scene.options.kernel.name,
+        partial(editing.set_kernel, session),
+    )
+    bind(session, kernel, lambda: kernel.setFixedWidth(session.theme.px(100)))
+
+    def offered(control: str, widget: QWidget) -> QWidget:
+        def is_offered() -> bool:
+            position, scene = session.state.playback.lesson, session.scene
+            is_free = not (position and is_locked(position.step, control))
+            is_empty = control == "kernel_settings" and not scene.options.kernel.parameters
+            return session.state.staging.offers(control) and is_free and not is_empty
+
+        return shown_when(session, widget, is_offered)
+
+    bar = row(
+        offered("kernel", kernel),
+        (offered("kernel_settings", row(*kernel_parameters(session, compact=True))), 3),
+        (offered("settings", row(*machine_parameters(session, compact=True))), 3),
+        (offered("solver", PlaybackBar(session)), 4),
+        spacing=10,
+        margins=(8, 2, 0, 0),
+    )
+    bind(session, bar, lambda: bar.setFixedHeight(session.theme.px(38)))
+    return bar
+
+
+def needs_control_bar(session: Session) -> bool:
+    """Tell whether any stage of the step has a control. The bar then keeps its room throughout."""
+    position = session.state.playback.lesson
+    if position is None or not session.state.has_control_bar:
+        return session.state.has_control_bar
+    stagings = [snapshot.staging for snapshot in position.step.snapshots]
+    return any(each.offers(name) for each in stagings for name in CONTROLS if name != "points")

@@ -1,0 +1,186 @@
+"""The bar that plays, steps and scrubs through the solver's run."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+
+from svmstudio.base.wording import count
+from svmstudio.scene.engine.frame import Timeline
+from svmstudio.scene.engine.player import Player
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.chooser import Chooser
+from svmstudio.workbench.widgets.controls import Option, Segmented, bind, icon_button
+from svmstudio.workbench.widgets.layouts import fill, label, row, set_accessible_text
+from svmstudio.workbench.widgets.number_control import Slider
+from svmstudio.workbench.widgets.terms import TermLabel
+
+SPEEDS = [Option(None, "Auto")] + [
+    Option(rate, f"{rate:,} / s") for rate in (1, 4, 15, 60, 1000, 100_000)
+]
+_MODES = [
+    Option(False, "Instant", "Show finished solutions."),
+    Option(True, "Watch", "Play the solver's real steps after each edit. (W)"),
+]
+_WIDE_BAR_WIDTH = 680
+
+
+def timeline_of(session: Session) -> Timeline:
+    return session.frame.timeline if session.frame else Timeline()
+
+
+class _Scrubber(Slider):
+    """The timeline slider, with a bar under the fast path and a tick at each Newton step."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        set_accessible_text(self, "Timeline", "Drag to any step of the search.")
+        self.valueChanged.connect(lambda step: session.command(lambda player: player.seek(step)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        timeline = timeline_of(self._session)
+        if timeline.handover and not self._session.state.is_simplified:
+            with QPainter(self) as painter:
+                accent, left, bottom = (
+                    QColor(self._session.theme.accent),
+                    self.x_of(timeline.handover - 1),
+                    self.height(),
+                )
+                painter.fillRect(
+                    QRectF(left - 1, bottom - 4, self.x_of(timeline.length) - left + 2, 2), accent
+                )
+                for step in timeline.newton:
+                    painter.fillRect(QRectF(self.x_of(step) - 0.5, 0, 1, 6), accent)
+        super().paintEvent(event)
+
+
+class PlaybackBar(QWidget):
+    """The playback buttons, the timeline and the speed control, shown as the width allows."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+        def player_button(
+            icon_name: str | Callable[[], str],
+            name: str,
+            tip: str,
+            command: Callable[[Player], None],
+        ) -> QWidget:
+            return icon_button(session, icon_name, name, tip, partial(session.command, command))
+
+        self._playback_buttons = row(
+            player_button("restart", "Restart", "Solve again from the start. (R)", Player.restart),
+            player_button(
+                "back", "Step back", "Go back one step. (←)", lambda player: player.step_by(-1)
+            ),
+            player_button(
+                lambda: "pause" if timeline_of(session).playing else "play",
+                "Play or pause",
+                "Play or pause. (Space)",
+                Player.toggle,
+            ),
+            player_button("step", "Step", "Take one step. (→)", lambda player: player.step_by(1)),
+            player_button("finish", "Finish", "Go to the solution. (End)", Player.finish),
+            spacing=3,
+        )
+        self._scrubber, self._step_label, self._no_steps_hint = (
+            _Scrubber(session),
+            TermLabel(session, wrap=False),
+            label(role="hint"),
+        )
+        self._step_label.set_term("step")
+        self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._no_steps_hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._mode = Segmented(
+            session,
+            _MODES,
+            lambda: session.state.solver.watch,
+            lambda watch: editing.set_watch(
+                session,
+                watch and not (session.state.solver.watch and self._mode.buttons[0].isHidden()),
+            ),
+        )
+        self._speed = Chooser(
+            session,
+            "Speed",
+            "Choose the number of steps in each second. Auto finishes in about 1.5 seconds.",
+            lambda: SPEEDS,
+            lambda: session.state.solver.speed,
+            lambda speed: session.set_solver(speed=speed),
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        fill(
+            QHBoxLayout(self),
+            self._playback_buttons,
+            (self._scrubber, 1),
+            self._step_label,
+            (self._no_steps_hint, 1),
+            self._mode,
+            self._speed,
+            spacing=8,
+            margins=(6, 2, 6, 4),
+        )
+        bind(session, self, self._refresh, results=True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scene, timeline, theme = (
+            self._session.scene,
+            timeline_of(self._session),
+            self._session.theme,
+        )
+        has_steps = scene.has_steps
+        for widget in (self._playback_buttons, self._scrubber, self._step_label):
+            widget.setEnabled(timeline.steppable)
+        self._playback_buttons.setVisible(has_steps)
+        self._scrubber.setVisible(has_steps)
+        state = self._session.state
+        is_plain = state.is_simplified and state.solver.watch and state.solver.speed is None
+        show_options = has_steps and not state.has_control_bar and not is_plain
+        self._mode.setVisible(show_options and self.width() >= theme.px(440))
+        self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
+        self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
+        self._speed.setVisible(show_options and self.width() >= theme.px(490))
+        self._speed.setFixedWidth(
+            theme.px(72 if (self._session.state.solver.speed or 0) < 100 else 112)
+        )
+        self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
+        self._no_steps_hint.setText(
+            "Choose a pair of classes to watch its search." if scene.on_smo
+            else "This machine has no steps to watch."
+        )  # fmt: skip
+        self.setFixedHeight(theme.px(36))
+        # A solution that needed no step still fills the bar.
+        is_instant = timeline.finished and not timeline.length
+        self._scrubber.show_value(*((1, 1) if is_instant else (timeline.step, timeline.length)))
+        self._scrubber.update()
+        is_wide = self.width() >= theme.px(_WIDE_BAR_WIDTH if show_options else 420)
+        self._show_step(timeline, is_wide)
+
+    def _show_step(self, timeline: Timeline, is_wide: bool) -> None:
+        length, frame = (
+            f"{timeline.length:,}{'' if timeline.recorded else '+'}",
+            self._session.frame,
+        )
+        longest = f"{max(timeline.length, 99):,}+"
+        if not is_wide:
+            text, widest = f"{timeline.step:,} / {length}", f"{longest} / {longest}"
+        else:
+            text, widest = f"Step {timeline.step:,} of {length}", f"Solved in {longest} steps"
+            if self._session.state.playback.lesson:  # The lesson counts steps of its own.
+                text, widest = f"Solver {text.lower()}", f"Solver step {longest} of {longest}"
+            is_solved = frame and frame.report and frame.report.fitted.converged
+            if timeline.finished and is_solved:
+                # The count means little after the fast path, or from a warm start.
+                is_countable = timeline.length and timeline.cold and not timeline.handover
+                text = f"Solved in {count(timeline.length, 'step')}" if is_countable else "Solved"
+        metrics = self._step_label.fontMetrics()
+        self._step_label.setText(text)
+        self._step_label.setFixedWidth(max(map(metrics.horizontalAdvance, (text, widest))) + 2)

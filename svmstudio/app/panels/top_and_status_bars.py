@@ -1,0 +1,140 @@
+"""The strip above the panels, and the status line below them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
+
+from svmstudio.app.panels.side_view import side_view_chooser
+from svmstudio.base.compiling import is_waiting_for_compiler
+from svmstudio.workbench.canvas.overlays import waiting_message
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import (
+    Segmented,
+    bind,
+    button,
+    checked_when,
+    enabled_when,
+    icon_button,
+    live_label,
+    shown_when,
+)
+from svmstudio.workbench.widgets.layouts import STRETCH, label, row
+from svmstudio.workbench.widgets.task_choices import TASKS
+from svmstudio.workbench.words.status import status_of
+
+_INVITATION = "Point at any underlined word, or press I, to see what it means."
+# In a narrower window the icons give way to the words. The menus have the same commands.
+_MIN_WIDTH_FOR_ICONS = 780
+
+
+def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:
+    lessons = button(
+        "Course",
+        "Browse the lessons, or write your own. (Ctrl+L)",
+        partial(editing.toggle_browser, session),
+    )
+    views = side_view_chooser(session, "More views", lambda: None)
+    views.setPlaceholderText("More views")
+    bind(session, views, lambda: views.setFixedWidth(session.theme.px(116)))
+    icons = row(
+        10,
+        enabled_when(
+            session,
+            icon_button(
+                session, "undo", "Undo", "Undo the last edit or setting.", session.undo, "flat"
+            ),
+            lambda: session.history.undo_title,
+        ),
+        enabled_when(
+            session,
+            icon_button(
+                session, "redo", "Redo", "Redo the edit that was undone.", session.redo, "flat"
+            ),
+            lambda: session.history.redo_title,
+        ),
+        icon_button(
+            session,
+            "fit",
+            "Fit the view",
+            "Fit the view to the points. (F)",
+            partial(editing.fit_view, session),
+            "flat",
+        ),
+        10,
+        *extras,
+        spacing=4,
+    )
+
+    def has_room_for_icons() -> bool:
+        return icons.window().width() >= session.theme.px(_MIN_WIDTH_FOR_ICONS)
+
+    return row(
+        Segmented(
+            session, TASKS, lambda: session.scene.task, partial(editing.set_task, session), "tab"
+        ),
+        STRETCH,
+        views,
+        checked_when(session, lessons, lambda: session.state.layout.browsing),
+        button(
+            "Present",
+            "Fill the screen, with large text for a lecture. (F5 or Ctrl+Return)",
+            present,
+        ),
+        shown_when(session, icons, has_room_for_icons),
+        spacing=4,
+        margins=(12, 0, 10, 4),
+    )
+
+
+def status_line(session: Session) -> QLabel:
+    def status() -> str:
+        if session.state.messages.notice:
+            return session.state.messages.notice.text
+        position = session.state.playback.lesson
+        is_locked = position and "answer" in position.step.locks and not session.scene.show.answer
+        if is_locked or not session.state.staging.shows_number("optimality"):
+            return _INVITATION
+        if not session.scene.show.answer:
+            return "The answer is hidden. Make a guess, then press H to reveal it."
+        frame = session.frame
+        waiting = frame is None or (frame.timeline.solving and is_waiting_for_compiler())
+        if waiting or frame is None:
+            return waiting_message()
+        is_sound = frame.report and (frame.report.fitted.converged or not frame.timeline.finished)
+        return _INVITATION if session.state.is_simplified and is_sound else status_of(frame)
+
+    line = live_label(session, status)
+    line.setAccessibleName("Status")
+    line.setContentsMargins(12, 4, 12, 5)
+    line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return line
+
+
+def job_progress_bar(session: Session) -> QWidget:
+    """Return a progress bar for the long jobs that are running, with a button to stop them."""
+    job_manager, title, bar = session.jobs, label(role="hint"), QProgressBar(textVisible=False)
+    bar.setFixedWidth(110)
+    bar.setAccessibleName("Progress")
+
+    def refresh() -> None:
+        if jobs := job_manager.jobs_with_progress:
+            title.setText(f"{jobs[-1][0].title}…")
+            # A new value would otherwise paint the window at once, with every plot that is due.
+            bar.setUpdatesEnabled(False)
+            bar.setValue(round(100 * sum(progress for _, progress in jobs) / len(jobs)))
+            bar.setUpdatesEnabled(True)
+
+    def stop() -> None:
+        for job, _ in job_manager.jobs_with_progress:
+            job_manager.stop(job.kind)
+
+    bind(session, bar, refresh, results=True)
+    strip = row(
+        title,
+        bar,
+        icon_button(session, "close", "Stop", "Stop this work.", stop, "flat", 13),
+        margins=(0, 0, 10, 0),
+    )
+    return shown_when(session, strip, lambda: job_manager.jobs_with_progress, results=True)

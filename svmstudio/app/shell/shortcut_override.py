@@ -1,0 +1,77 @@
+"""This module lets a focused control keep the keys that would otherwise be shortcuts."""
+
+import sys
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QMainWindow,
+    QWidget,
+)
+
+from svmstudio.workbench.widgets.number_control import Entry
+from svmstudio.workbench.widgets.plot_view import PlotView
+
+_Key, _Modifier = Qt.Key, Qt.KeyboardModifier
+_ALT_GR = _Modifier.ControlModifier | _Modifier.AltModifier  # This is how Windows reports it.
+
+
+class ShortcutOverride(QObject):
+    """This event filter lets a control that was reached with Tab keep its keys, such as Space."""
+
+    def watch(self, old: QWidget | None, new: QWidget | None) -> None:
+        if old is not None:
+            old.removeEventFilter(self)
+        if new is not None and not isinstance(new, PlotView | QMainWindow):
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+            return False
+        if _types_into(watched, event) or _operates(watched, event):
+            event.accept()
+            return True
+        return False
+
+
+def _operates(control: QObject, event: QKeyEvent) -> bool:
+    key, is_sideways = event.key(), event.key() in (_Key.Key_Left, _Key.Key_Right)
+    is_vertical = key in (_Key.Key_Up, _Key.Key_Down)
+    if event.modifiers() & _Modifier.ControlModifier:
+        return False
+    if isinstance(control, Entry):
+        return key == _Key.Key_Escape and control.isModified()
+    if isinstance(control, QAbstractItemView):
+        edits = key in (_Key.Key_F2, _Key.Key_Minus) or event.text().isdigit()
+        return is_sideways or is_vertical or edits
+    if isinstance(control, QAbstractSlider):
+        return is_sideways or is_vertical or key in (_Key.Key_Home, _Key.Key_End)
+    if isinstance(control, QComboBox):
+        return key == _Key.Key_Space or is_vertical
+    if isinstance(control, QAbstractButton):
+        return key == _Key.Key_Space or ((is_sideways or is_vertical) and control.property("tiled"))
+    return is_vertical and not isinstance(control, QLineEdit)
+
+
+def _types_into(control: QObject, event: QKeyEvent) -> bool:
+    """Return whether a character is being typed into a text box or a form.
+
+    Qt's text boxes do not claim a character that needs AltGr, or Option on a Mac.
+    """
+    if not (isinstance(control, QWidget) and event.text() and event.text().isprintable()):
+        return False
+    held = event.modifiers() & (_ALT_GR | _Modifier.GroupSwitchModifier | _Modifier.MetaModifier)
+    if not control.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
+        return not held and _is_in_form(control)
+    if sys.platform == "darwin":
+        return held == _Modifier.AltModifier
+    return held in (_ALT_GR, _Modifier.GroupSwitchModifier)
+
+
+def _is_in_form(control: QObject | None) -> bool:
+    return control is not None and (control.property("form") or _is_in_form(control.parent()))

@@ -1,0 +1,117 @@
+"""This module declares the Teach menu and its shortcuts."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+
+from svmstudio.app.shell.main_window import MainWindow
+from svmstudio.app.shell.menu_bar import Action, Entries, Menu
+from svmstudio.classroom.panels.hand_in_dialog import ask_to_hand_in
+from svmstudio.classroom.playing import playback
+from svmstudio.classroom.writing import authoring, stage_authoring
+from svmstudio.course.format.course import find_lessons
+from svmstudio.course.format.lessons import Lesson
+from svmstudio.workbench.commands import editing, guessing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Mode
+from svmstudio.workbench.widgets.file_dialogs import ask_to_save
+from svmstudio.workbench.widgets.layouts import escape_mnemonics
+
+
+def teach_menu(window: MainWindow) -> Menu:
+    session, presentation = window.session, window.presentation
+
+    def displays() -> Entries:
+        return [
+            Action(
+                escape_mnemonics(f"Display {number} {screen.name()}"),
+                partial(presentation.start, screen),
+            )
+            for number, screen in enumerate(QGuiApplication.screens(), 1)
+        ]
+
+    def move(command: Callable[[Session, int], None], offset: int) -> None:
+        window.setFocus()  # Otherwise the clicker's next key would be typed into a text box.
+        command(session, offset)
+
+    turn, skip = partial(move, playback.turn), partial(move, playback.skip)
+
+    def in_lesson() -> object:
+        return session.state.playback.lesson
+
+    def has_lecture_bar() -> object:
+        return in_lesson() or session.state.layout.presenting
+
+    def mode_action(mode: Mode, key: str) -> Action:
+        choose = partial(editing.set_mode, session, mode)
+        return Action(
+            mode, choose, (key,), has_lecture_bar, lambda: session.state.pointer.mode == mode
+        )
+
+    return Menu("&Teach", [
+        Action("Course", partial(editing.toggle_browser, session), ("Ctrl+L",)),
+        Action("Next stage", partial(turn, 1), ("PgDown", "Down")),
+        Action("Previous stage", partial(turn, -1), ("PgUp", "Up")),
+        Action("Next step", partial(skip, 1), ("Shift+PgDown", "Ctrl+D"),
+               in_lesson),
+        Action("Previous step", partial(skip, -1), ("Shift+PgUp", "Ctrl+U"),
+               in_lesson),
+        Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
+        Action("Leave the lesson", partial(playback.leave, session), ("Ctrl+W",), in_lesson),
+        None,
+        Action("Hand in your work…", partial(ask_to_hand_in, session, window)),
+        _handout_menu(window),
+        None,
+        Action("Write a lesson", partial(authoring.open_editor, session)),
+        Action("Edit this lesson", partial(authoring.edit_playing, session), (), in_lesson),
+        Action("Add this scene as a step",
+               lambda: authoring.add_step(session, lambda: window.inspector_open), ("Ctrl+T",)),
+        Action("Add the changes as a stage",
+               lambda: stage_authoring.add_stage(session, window.inspector_open), ("Ctrl+Shift+T",),
+               lambda: session.state.authoring.step),
+        None,
+        # A clicker's third button sends B or a full stop.
+        Action("Hide the answer", partial(guessing.toggle_answer, session), ("H", "B", "."),
+               checked=lambda: not session.scene.show.answer),
+        Action("Beat the solver", partial(guessing.toggle_contest, session), ("T",),
+               checked=lambda: session.scene.guessing),
+        None,
+        Action("Present", presentation.toggle, ("F5", "Shift+F5", "Ctrl+Return"),
+               checked=lambda: session.state.layout.presenting),
+        Menu("Present on", displays),
+        Menu("Point and draw", [
+            mode_action(Mode.POINTER, "A"),
+            mode_action(Mode.PEN, "U"),
+            mode_action(Mode.SPOTLIGHT, "X"),
+            Action("Wipe the ink", lambda: session.set_pointer(ink=()), ("C",), has_lecture_bar),
+        ]),
+        Action("Hide the lesson's text", partial(playback.toggle_text, session), ("Shift+H",),
+               in_lesson, lambda: session.state.playback.text_hidden),
+    ])  # fmt: skip
+
+
+def _handout_menu(window: MainWindow) -> Menu:
+    session = window.session
+
+    def open_lesson() -> list[tuple[str | None, Lesson]]:
+        position, authoring_state = session.state.playback.lesson, session.state.authoring
+        if position:
+            return [(position.name, position.lesson)]
+        return [(None, authoring_state.draft)] if authoring_state.step else []
+
+    def export(lessons: Sequence[tuple[str | None, Lesson]], with_answers: bool) -> None:
+        # Imported late, because the first picture does not need it.
+        from svmstudio.app.exports.handout import save_handout
+
+        name = lessons[0][1].title if len(lessons) == 1 else "course"
+        name += " with answers" if with_answers else ""
+        save = partial(save_handout, session, lessons, with_answers)
+        ask_to_save(session, window, "Save the handout", "pdf", save, name)
+
+    return Menu("Export a handout", [
+        Action("This lesson…", lambda: export(open_lesson(), False), (), open_lesson),
+        Action("This lesson, with answers…", lambda: export(open_lesson(), True), (), open_lesson),
+        Action("The whole course…", lambda: export(find_lessons("course"), False)),
+        Action("The whole course, with answers…", lambda: export(find_lessons("course"), True)),
+    ])  # fmt: skip

@@ -1,0 +1,152 @@
+"""The lesson editor takes the place of the lesson's text, in the column beside the plot."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.classroom.editor.exercise_editor import exercise_page
+from svmstudio.classroom.editor.options_editor import options_page
+from svmstudio.classroom.editor.stage_editor import stages_page
+from svmstudio.classroom.writing import authoring, drafts, exercise_authoring
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import EditorPage, TextField
+from svmstudio.workbench.widgets.chooser import Chooser
+from svmstudio.workbench.widgets.controls import (
+    Option,
+    Segmented,
+    button,
+    enabled_when,
+    icon_button,
+    lazily_shown_when,
+    shown_when,
+)
+from svmstudio.workbench.widgets.layouts import STRETCH, column, label, on_paper, row, scrolling
+from svmstudio.workbench.widgets.saving import save_as
+from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box
+
+_PAGES = [
+    Option(EditorPage.STAGES, "Text and stages", "Write what each click shows."),
+    Option(EditorPage.EXERCISE, "Exercise", "End this step with a question that is marked."),
+    Option(EditorPage.OPTIONS, "Options", "Choose the numbers, the controls and the locks."),
+]
+
+
+def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[], bool]) -> QWidget:
+    def has_steps() -> bool:
+        return bool(session.state.authoring.draft.steps)
+
+    def page(name: EditorPage, build: Callable[[], QWidget]) -> QWidget:
+        return lazily_shown_when(session, build, lambda: session.state.authoring.page == name)
+
+    def turn_to(name: EditorPage) -> None:
+        session.set_authoring(page=name)
+        if name == EditorPage.EXERCISE:
+            exercise_authoring.show_last_stage(session)
+
+    add = button(
+        "Add this scene as a step", "Add the current scene as a new step, after the selected step.",
+        lambda: authoring.add_step(session, inspector_open),
+    )  # fmt: skip
+    empty = label(
+        "Set up the points, the model and the view that you want, then add them as a step.",
+        "hint",
+        wrap=True,
+    )
+    unrecorded = label(
+        "The plot has changes that are not in the lesson. Add them as a stage or a step, or press "
+        "Retake.",
+        "cue",
+        wrap=True,
+    )
+    pages = column(
+        page(EditorPage.STAGES, partial(stages_page, session, inspector_open)),
+        page(EditorPage.EXERCISE, partial(exercise_page, session)),
+        page(EditorPage.OPTIONS, partial(options_page, session)),
+        STRETCH,
+        margins=(0, 4, 4, 0),
+    )
+    step = column(
+        *_step_rows(session),
+        Segmented(session, _PAGES, lambda: session.state.authoring.page, turn_to, "tab"),
+        (scrolling(pages, "sheet"), 1),
+        shown_when(session, unrecorded, partial(authoring.has_unrecorded_changes, session)),
+        spacing=4,
+    )
+    editor = on_paper(
+        column(
+            *_lesson_rows(session, parent),
+            add,
+            (shown_when(session, column(empty, STRETCH), lambda: not has_steps()), 1),
+            (shown_when(session, step, has_steps), 1),
+            spacing=4,
+            margins=(10, 6, 8, 8),
+        )
+    )
+    editor.setProperty("form", True)  # Letters that miss a text box must not act as shortcuts.
+    return editor
+
+
+def _lesson_rows(session: Session, parent: QWidget) -> list[QWidget]:
+    def needs_steps(text: str, tip: str, on_click: Callable[[], object]) -> QWidget:
+        widget = button(text, tip, on_click)
+        return enabled_when(session, widget, lambda: session.state.authoring.draft.steps)
+
+    title = line_box(
+        session, "Lesson title", lambda: session.state.authoring.draft.title,
+        lambda text: drafts.change_lesson(session, title=text),
+    )  # fmt: skip
+    undo = icon_button(
+        session, "undo", "Take back", "Undo the last change to the lesson.",
+        partial(drafts.undo, session), "flat",
+    )  # fmt: skip
+    redo = icon_button(
+        session, "redo", "Put back", "Redo the last change to the lesson that you undid.",
+        partial(drafts.redo, session), "flat",
+    )  # fmt: skip
+    close = icon_button(
+        session, "close", "Close the editor", "Close the editor. The lesson is kept.",
+        partial(authoring.close_editor, session), "flat", 16,
+    )  # fmt: skip
+    commands = row(
+        needs_steps(
+            "Play", "Play the lesson as a student will see it.", partial(authoring.play, session)
+        ),
+        needs_steps(
+            "Save…",
+            "Save the lesson as one file that you can give to students.",
+            lambda: save_as(session, parent, session.state.authoring.draft),
+        ),
+        needs_steps("New", "Start another lesson.", partial(authoring.start_again, session)),
+        STRETCH,
+        enabled_when(session, undo, lambda: session.state.authoring.earlier_drafts),
+        enabled_when(session, redo, lambda: session.state.authoring.later_drafts),
+        close,
+        spacing=4,
+    )
+    return [commands, row(label("Lesson", "name"), (title, 1))]
+
+
+def _step_rows(session: Session) -> list[QWidget]:
+    def steps() -> list[Option]:
+        listed = enumerate(session.state.authoring.draft.steps)
+        return [Option(k, f"{k + 1}. {step.title[:60] or 'Untitled step'}") for k, step in listed]
+
+    chooser = Chooser(
+        session, "Lesson step", "Choose the step to edit. Its scene appears on the plot.", steps,
+        lambda: session.state.authoring.step_index, partial(authoring.show_step, session),
+    )  # fmt: skip
+    title = line_box(
+        session, "Step title", lambda: step.title if (step := session.state.authoring.step) else "",
+        lambda text: drafts.change_step(session, "title", title=text),
+    )  # fmt: skip
+    focus_on_request(session, title, TextField.STEP_TITLE)
+    tools = row(
+        label("Step", "name"),
+        (chooser, 1),
+        button("Earlier", "Move this step up.", partial(authoring.move_step, session, -1), "tight"),
+        button("Later", "Move this step down.", partial(authoring.move_step, session, 1), "tight"),
+        button("Remove", "Remove this step.", partial(authoring.remove_step, session), "tight"),
+        spacing=4,
+    )
+    return [tools, title]

@@ -1,0 +1,103 @@
+"""This page of the lesson editor chooses what a step shows and what it locks."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from svmstudio.classroom.writing import drafts, exercise_authoring, stage_authoring
+from svmstudio.course.format.staging import CONTROLS, NUMBERS, Staging
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import shown_when, switch
+from svmstudio.workbench.widgets.layouts import column, label
+from svmstudio.workbench.widgets.text_boxes import line_box
+
+_LOCKS = {
+    "points": ("Lock the points", "No point can be added, moved or removed."),
+    "kernel": ("Lock the kernel", "No other kernel can be chosen."),
+    "kernel_settings": ("Lock σ or the degree", "The kernel's own settings stay as they are."),
+    "settings": ("Lock C, ν and ε", "The machine's settings stay as they are."),
+    "model": ("Lock other options", "The machine, the weights and the scaling stay as they are."),
+    "answer": ("Lock the answer", "The boundary is hidden until the student answers correctly."),
+    "tests": ("Seal the test points", "They appear once the student submits, with one try only."),
+}
+
+
+def _staging(session: Session) -> Staging:
+    snapshot = session.state.authoring.snapshot
+    return snapshot.staging if snapshot else Staging()
+
+
+def _grid(widgets: list[QWidget]) -> QWidget:
+    holder = QWidget()
+    grid = QGridLayout(holder)
+    grid.setContentsMargins(0, 0, 0, 4)
+    grid.setSpacing(3)
+    for index, widget in enumerate(widgets):
+        grid.addWidget(widget, *divmod(index, 2))
+    return holder
+
+
+def _some_of(
+    session: Session,
+    field: str,
+    names: Mapping[str, str],
+    read: Callable[[Staging], tuple[str, ...] | None],
+) -> QWidget:
+    """Return a switch for each name. With all of them on, the step holds nothing back."""
+
+    def shown() -> tuple[str, ...]:
+        chosen = read(_staging(session))
+        return tuple(names) if chosen is None else chosen
+
+    def write(name: str, is_on: bool) -> None:
+        chosen = tuple(each for each in names if (is_on if each == name else each in shown()))
+        stage_authoring.restage(session, **{field: chosen if len(chosen) < len(names) else None})
+
+    tip = "Show this to the student, from the selected stage onwards."
+    return _grid([
+        switch(session, text, tip, partial(lambda n: n in shown(), name), partial(write, name))
+        for name, text in names.items()
+    ])  # fmt: skip
+
+
+def _lock_switches(session: Session) -> QWidget:
+    def is_on(lock: str) -> bool:
+        step = session.state.authoring.step
+        return step is not None and lock in step.locks
+
+    return _grid([
+        switch(session, text, tip, partial(is_on, lock),
+               partial(exercise_authoring.set_lock, session, lock))
+        for lock, (text, tip) in _LOCKS.items()
+    ])  # fmt: skip
+
+
+def options_page(session: Session) -> QWidget:
+    tests = switch(
+        session, "Show the test points", "Turn this off in the opening, and on in a later stage.",
+        lambda: _staging(session).show_tests,
+        lambda is_on: stage_authoring.restage(session, show_tests=is_on),
+    )  # fmt: skip
+    plot = switch(
+        session, "Keep the plot beside the side view", "Turn this off to give the view more room.",
+        lambda: _staging(session).show_plot,
+        lambda is_on: stage_authoring.restage(session, show_plot=is_on),
+    )  # fmt: skip
+    summary = line_box(
+        session, "Summary of the lesson", lambda: session.state.authoring.draft.summary,
+        lambda text: drafts.change_lesson(session, summary=text),
+    )  # fmt: skip
+    return column(
+        label("NUMBERS ABOVE THE PLOT", "heading"),
+        _some_of(session, "numbers", NUMBERS, lambda staging: staging.numbers),
+        label("CONTROLS ON OFFER", "heading"),
+        _some_of(session, "controls", CONTROLS, lambda staging: staging.controls),
+        shown_when(session, tests, lambda: (s := session.state.authoring.step) and s.scene.tests),
+        shown_when(session, plot, lambda: _staging(session).view),
+        label("LOCKS FOR THIS STEP", "heading"),
+        _lock_switches(session),
+        label("THE WHOLE LESSON", "heading"),
+        summary,
+        spacing=4,
+    )

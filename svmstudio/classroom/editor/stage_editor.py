@@ -1,0 +1,163 @@
+"""This page of the lesson editor lists a step's stages, and edits the words of one of them."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
+
+from svmstudio.classroom.text.step_text import Passage, StepText
+from svmstudio.classroom.writing import authoring, drafts, stage_authoring
+from svmstudio.course.format.stages import Stage
+from svmstudio.course.rules.cues import describe_stage
+from svmstudio.course.rules.measures import MEASURES
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Mode, TextField
+from svmstudio.workbench.widgets.chooser import Chooser
+from svmstudio.workbench.widgets.controls import (
+    Option,
+    bind,
+    button,
+    checked_when,
+    enabled_when,
+    switch,
+)
+from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
+from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box, text_box
+
+
+def _stage(session: Session) -> Stage:
+    snapshot = session.state.authoring.snapshot
+    return snapshot.stage if snapshot else Stage()
+
+
+def _stage_list(session: Session) -> QWidget:
+    def refresh() -> None:
+        step = session.state.authoring.step
+        pairs = enumerate(pairwise(step.snapshots if step else ()), 1)
+        names = ["The opening", *(f"Click {k}: {describe_stage(*pair)}" for k, pair in pairs)]
+        stages.blockSignals(True)
+        if names != [stages.item(index).text() for index in range(stages.count())]:
+            stages.clear()
+            stages.addItems(names)
+        stages.setCurrentRow(session.state.authoring.stage_index)
+        stages.blockSignals(False)
+        stages.setFixedHeight(session.theme.px(78))
+
+    stages = QListWidget()
+    stages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    stages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    set_accessible_text(stages, "List of stages", "Choose a stage, to see it and to edit it.")
+    stages.currentRowChanged.connect(partial(authoring.show_stage, session))
+    bind(session, stages, refresh)
+    return stages
+
+
+def _stage_buttons(session: Session, inspector_open: Callable[[], bool]) -> list[QWidget]:
+    def tool(text: str, name: str, tip: str, on_click: Callable[[], object]) -> QWidget:
+        widget = button(text, tip, on_click, "tight")
+        widget.setAccessibleName(name)
+        return widget
+
+    def mover(text: str, offset: int) -> QWidget:
+        move = partial(stage_authoring.move_stage, session, offset)
+        widget = tool(
+            text, f"Move the stage {text.lower()}", "Change the order of the stages.", move
+        )
+        return enabled_when(
+            session, widget, partial(stage_authoring.can_move_stage, session, offset)
+        )
+
+    add = button(
+        "Add the changes as a stage",
+        "Move points, sliders or the view, and then press this. With no change, the stage only "
+        "reveals text. (Ctrl+Shift+T)",
+        lambda: stage_authoring.add_stage(session, inspector_open()),
+        "primary",
+    )
+    show = tool(
+        "Show", "Show its scene", "Put this stage's scene on the plot again.",
+        lambda: authoring.show_stage(session, session.state.authoring.stage_index),
+    )  # fmt: skip
+    retake = tool(
+        "Retake", "Use this scene", "Make this stage show the scene and the view as they are now.",
+        lambda: stage_authoring.retake(session, inspector_open()),
+    )  # fmt: skip
+    delete = tool(
+        "Delete", "Delete the stage", "Delete this stage.",
+        partial(stage_authoring.remove_stage, session),
+    )  # fmt: skip
+    enabled_when(session, delete, lambda: session.state.authoring.stage_index)
+    return [row(show, retake, mover("Up", -1), mover("Down", 1), delete, spacing=4), add]
+
+
+def _number_chooser(session: Session, text: QPlainTextEdit) -> QWidget:
+    def insert(name: str | None) -> None:
+        text.insertPlainText(f"{{{name}}}" if name else "")
+        text.setFocus()
+
+    options = [Option(name, f"{{{name}}}: {each.meaning}") for name, each in MEASURES.items()]
+    return Chooser(
+        session, "Insert a number", "Insert a number that follows the model.",
+        lambda: [Option(None, "Insert a number"), *options], lambda: None, insert,
+    )  # fmt: skip
+
+
+def _label_row(session: Session) -> QWidget:
+    words = line_box(
+        session, "A label for the plot", lambda: session.state.authoring.label,
+        lambda text: session.set_authoring(label=text),
+    )  # fmt: skip
+    place = button(
+        "Place", "Then click on the plot, or drag there to draw an arrow.",
+        partial(editing.set_mode, session, Mode.LABEL), "tight",
+    )  # fmt: skip
+    wipe = button(
+        "Wipe", "Remove the labels and arrows, from this stage onwards.",
+        partial(stage_authoring.restage, session, annotations=()), "tight",
+    )  # fmt: skip
+    checked_when(session, place, lambda: session.state.pointer.mode == Mode.LABEL)
+    enabled_when(
+        session, wipe, lambda: (at := session.state.authoring.snapshot) and at.staging.annotations
+    )
+    return row((words, 1), place, wipe, spacing=4)
+
+
+def stages_page(session: Session, inspector_open: Callable[[], bool]) -> QWidget:
+    write = partial(stage_authoring.set_words, session)
+    text = text_box(session, "Step text", lambda: _stage(session).text, partial(write, "text"))
+    text.setPlaceholderText(
+        "Write what this click reveals. $x^2$ is a formula, $$x^2$$ has a line to itself, and "
+        "**this** is bold."
+    )
+    bind(session, text, lambda: text.setFixedHeight(session.theme.px(70)))
+    focus_on_request(session, text, TextField.STAGE_TEXT)
+    new_page = switch(
+        session, "Start a new page", "Clear the earlier text when this stage is played.",
+        lambda: _stage(session).new_page, partial(write, "new_page"),
+    )  # fmt: skip
+    enabled_when(session, new_page, lambda: session.state.authoring.stage_index)
+    predict = line_box(
+        session, "Ask the class to predict", lambda: _stage(session).predict,
+        partial(write, "predict"),
+    )  # fmt: skip
+    task = line_box(
+        session, "Something to try",
+        lambda: step.task if (step := session.state.authoring.step) else "",
+        lambda words: drafts.change_step(session, "task", task=words),
+    )  # fmt: skip
+    task.setPlaceholderText("Something to try, after the last stage")
+    return column(
+        _stage_list(session),
+        *_stage_buttons(session, inspector_open),
+        text,
+        row((_number_chooser(session, text), 1), new_page),
+        predict,
+        _label_row(session),
+        task,
+        label("PREVIEW", "heading"),
+        StepText(session, "Preview", lambda: [Passage(_stage(session).text)]),
+        spacing=4,
+    )

@@ -1,0 +1,228 @@
+"""The exercise box asks a step's question, takes the answer and says whether it is right."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from svmstudio.base.wording import count
+from svmstudio.classroom.panels.hand_in_dialog import ask_to_hand_in
+from svmstudio.classroom.playing import homework
+from svmstudio.classroom.text.step_text import Passage, StepText
+from svmstudio.course.format.exercises import MAX_OPTIONS, Exercise, ExerciseKind
+from svmstudio.course.format.step_work import StepWork
+from svmstudio.course.rules.marking import goal_text
+from svmstudio.course.rules.references import chosen_reply
+from svmstudio.workbench.canvas.keyboard import ENTER
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import TextField
+from svmstudio.workbench.widgets.controls import bind, button, enabled_when, live_label, shown_when
+from svmstudio.workbench.widgets.layouts import (
+    STRETCH,
+    column,
+    fill,
+    label,
+    row,
+    set_accessible_text,
+    tinted,
+)
+from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box
+
+_SMALLER = 0.92
+
+
+def _exercise(session: Session) -> Exercise:
+    position = session.state.playback.lesson
+    return (position.exercise if position else None) or Exercise()
+
+
+def _work(session: Session) -> StepWork:
+    position = session.state.playback.lesson
+    return session.state.homework.work_on(position.address) if position else StepWork()
+
+
+def _is_open(session: Session) -> bool:
+    return homework.can_answer(session.state)
+
+
+class _Choice(QAbstractButton):
+    """One option of a multiple-choice question. Unlike a radio button, its text wraps."""
+
+    def __init__(self, session: Session, index: int) -> None:
+        super().__init__()
+        self._session, self._index, letter = session, index, chr(ord("A") + index)
+        words = StepText(session, f"Text of option {letter}", self._passages, _SMALLER)
+        words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        fill(QHBoxLayout(self), label(letter, "cue"), (words, 1), spacing=9, margins=(9, 5, 6, 5))
+        set_accessible_text(self, f"Option {letter}")
+        self.setToolTip("")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(lambda: homework.choose(session, index))
+        enabled_when(session, self, partial(_is_open, session))
+        shown_when(session, self, self._passages)
+        bind(session, self, self.update)
+
+    def _passages(self) -> list[Passage]:
+        exercise = _exercise(self._session)
+        replies = exercise.replies if exercise.kind == ExerciseKind.CHOICE else ()
+        return [Passage(reply.text) for reply in replies[self._index : self._index + 1]]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, exercise = self._session.theme, _exercise(self._session)
+        work, verdict = _work(self._session), self._session.state.homework.verdict
+        # Above "You have solved this", the outline must not be on a later, wrong try.
+        chosen = chosen_reply(
+            exercise, work.counted if work.is_ticked and not verdict else work.draft
+        )
+        is_chosen = any(reply is chosen for reply in exercise.replies[self._index :][:1])
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.accent), 2) if is_chosen else QColor(theme.line))
+            is_lit = self.isEnabled() and (self.underMouse() or self.hasFocus())
+            painter.setBrush(QColor(theme.hover if is_lit else theme.paper))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
+
+
+class ExerciseBox(QWidget):
+    """The question, the controls for each kind of answer, and the verdict."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        question = StepText(session, "Question", lambda: [Passage(_exercise(session).question)])
+        instructions = live_label(session, self._instructions, "prose")
+        fill(
+            QVBoxLayout(self),
+            question,
+            *(_Choice(session, index) for index in range(MAX_OPTIONS)),
+            shown_when(session, instructions, self._instructions),
+            self._answer_row(),
+            self._verdict_card(),
+            self._hand_in_row(),
+            spacing=6,
+        )
+        shown_when(session, self, lambda: (at := session.state.playback.lesson) and at.exercise)
+
+    def _has_one_try(self) -> bool:
+        position = self._session.state.playback.lesson
+        return position is not None and homework.has_one_try(position.step)
+
+    def _instructions(self) -> str:
+        session, exercise = self._session, _exercise(self._session)
+        position, lines = session.state.playback.lesson, []
+        if exercise.kind == ExerciseKind.POINTS and not session.state.homework.viewed:
+            n_clicked = len(session.selection)
+            lines.append(
+                f"You have picked {count(n_clicked, 'point')}. To take one back, click it again."
+            )
+        if position:
+            lines += [f"• {goal_text(goal, position.snapshot.numbered)}" for goal in exercise.goals]
+        if self._has_one_try() and _is_open(session):
+            lines.append("The test points are sealed until you submit. You have one try.")
+        return "\n".join(lines)
+
+    def _answer_row(self) -> QWidget:
+        session, check = self._session, partial(homework.check, self._session)
+        entry = line_box(
+            session, "Your answer", lambda: _work(session).draft.typed,
+            partial(homework.type_answer, session),
+        )  # fmt: skip
+        entry.setMaxLength(60)
+        focus_on_request(session, entry, TextField.ANSWER)
+        entry.returnPressed.connect(check)
+        entry.returnPressed.connect(entry.setFocus)  # The next try must not be read as shortcuts.
+        entry.returnPressed.connect(entry.selectAll)
+        shown_when(session, entry, lambda: _exercise(session).kind == ExerciseKind.NUMBER)
+        check_button = button(
+            "Check", "Submit this answer, and see if it is right.", check, "primary"
+        )
+
+        def refresh() -> None:
+            is_busy = session.jobs.running("marking")
+            idle_text = "Submit" if self._has_one_try() else "Check"
+            check_button.setText("Checking…" if is_busy else idle_text)
+            check_button.setAccessibleName(idle_text)
+            check_button.setMinimumWidth(session.theme.px(90))
+
+        def is_needed() -> bool:
+            is_choice = _exercise(session).kind == ExerciseKind.CHOICE
+            return _is_open(session) and (self._has_one_try() or not is_choice)
+
+        bind(session, check_button, refresh, results=True)
+
+        def shows_typed_answer() -> bool:
+            is_viewed = session.state.homework.viewed is not None
+            return is_viewed and _exercise(session).kind == ExerciseKind.NUMBER
+
+        enabled_when(session, entry, partial(_is_open, session))
+        answer_row = row((entry, 3), shown_when(session, check_button, is_needed), STRETCH)
+        return shown_when(session, answer_row, lambda: is_needed() or shows_typed_answer())
+
+    def _heading(self) -> str:
+        verdict, work = self._session.state.homework.verdict, _work(self._session)
+        if verdict and verdict.is_right:
+            return "✓ Right"
+        if self._session.state.homework.viewed:
+            return "✗ Not right" if verdict else ""
+        if work.is_ticked:
+            return (
+                "✗ Not this one. Your right answer is kept."
+                if verdict
+                else "✓ You have solved this"
+            )
+        if not _is_open(self._session):
+            return "✗ Not right. Your answer has been submitted."
+        return "✗ Not yet" if verdict else ""
+
+    def _verdict_card(self) -> QWidget:
+        session = self._session
+
+        def findings() -> str:
+            verdict = session.state.homework.verdict
+            return "\n".join(verdict.findings) if verdict else ""
+
+        def comment() -> str:
+            if verdict := session.state.homework.verdict:
+                return verdict.comment
+            return _exercise(session).explanation if _work(session).is_ticked else ""
+
+        def colour_heading() -> None:
+            theme, verdict = session.theme, session.state.homework.verdict
+            is_right = verdict.is_right if verdict else _work(session).is_ticked
+            style = f"color: {theme.success if is_right else theme.warning}"
+            if heading.styleSheet() != style:  # Restyling is too slow to do on every change.
+                heading.setStyleSheet(style)
+
+        heading, details = live_label(session, self._heading, "cue"), live_label(session, findings)
+        bind(session, heading, colour_heading)
+        heading.setAccessibleName("Verdict")
+        details.setAccessibleName("Findings")
+        words = StepText(session, "Feedback", lambda: [Passage(comment())], _SMALLER)
+        parts = heading, shown_when(session, details, findings), shown_when(session, words, comment)
+        card = tinted(column(*parts, spacing=3, margins=(10, 7, 10, 8)))
+        return shown_when(session, card, self._heading)
+
+    def _hand_in_row(self) -> QWidget:
+        session = self._session
+
+        def is_last_exercise() -> bool:
+            position = session.state.playback.lesson
+            if position is None or session.state.layout.presenting or session.state.homework.viewed:
+                return False
+            return not any(s.marked_exercise for s in position.lesson.steps[position.index + 1 :])
+
+        hand_in = button(
+            "Hand in your work…", "Save your answers in one file for your teacher.",
+            partial(ask_to_hand_in, session, self), "link",
+        )  # fmt: skip
+        return shown_when(session, row(STRETCH, hand_in), is_last_exercise)

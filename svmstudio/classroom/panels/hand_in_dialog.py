@@ -1,0 +1,142 @@
+"""Ask for the student's name and the lessons to hand in, and save that work in one file."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+
+from svmstudio.base.wording import count, shortened
+from svmstudio.classroom.playing import hand_ins, homework
+from svmstudio.classroom.playing.hand_ins import WorkedLesson
+from svmstudio.data.tables.phrases import listed
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.layouts import (
+    STRETCH,
+    column,
+    escape_mnemonics,
+    fill,
+    label,
+    scrolling,
+    set_accessible_text,
+)
+from svmstudio.workbench.widgets.saving import save_named
+
+_SIDE_MARGIN = 14
+
+
+def ask_to_hand_in(session: Session, parent: QWidget) -> None:
+    if session.state.homework.viewed:
+        session.show_status("Press Continue this work or Stop looking first.", warning=True)
+        return
+    session.sync_answers()
+    if lessons := hand_ins.worked_lessons(session, session.state.homework.work):
+        HandInDialog(session, parent.window(), lessons).open()
+    else:
+        session.show_status("You have no work to hand in yet. Answer an exercise first.", True)
+
+
+def _n_answers(lesson: WorkedLesson) -> int:
+    return sum(work.is_attempted for work in lesson.work.steps.values())
+
+
+def _check_box(lesson: WorkedLesson) -> QCheckBox:
+    works, title = lesson.work.steps.values(), shortened(" ".join(lesson.title.split()), 50)
+    n_answers = _n_answers(lesson)
+    parts = [count(n_answers, "exercise")] if n_answers else []
+    parts += ["your notes"] if any(work.notes for work in works) else []
+    contents = " and ".join(parts)
+    box = QCheckBox(escape_mnemonics(f"{title} ({contents})"))
+    set_accessible_text(box, title, f"Hand in {contents}.")
+    return box
+
+
+class HandInDialog(QDialog):
+    """The student's name, and a check box for each lesson on which they have worked."""
+
+    def __init__(self, session: Session, window: QWidget, lessons: list[WorkedLesson]) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Hand in your work")
+        self._name = QLineEdit(session.state.homework.work.student, maxLength=200)
+        set_accessible_text(self._name, "Your name")
+        self._boxes = {lesson.key: _check_box(lesson) for lesson in lessons}
+        position = session.state.playback.lesson
+        current = position and position.lesson.key
+        likeliest = max(
+            lessons, key=lambda each: (_n_answers(each) > 0, each.key == current, each.changed_at)
+        )
+        ticked = self._boxes[likeliest.key]
+        self._unchecked = {
+            lesson.key: [w for w in lesson.work.steps.values() if w.has_unchecked_change]
+            for lesson in lessons
+        }
+        self._reminder = label(role="warning", wrap=True)
+        self._reminder.setAccessibleName("Unchecked answers")
+        ticked.setChecked(True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._save = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._save.setAccessibleName("Save the hand-in")
+        self._save.setDefault(True)
+        self._list = scrolling(column(*self._boxes.values(), STRETCH, margins=(2, 2, 2, 2)))
+        self._ticked = ticked
+        fill(
+            QVBoxLayout(self),
+            label("Type your name, as your teacher knows it."),
+            self._name,
+            6,
+            label("Tick the lessons to hand in. The file holds nothing from the others."),
+            (self._list, 1),
+            self._reminder,
+            buttons,
+            margins=(_SIDE_MARGIN, 12, _SIDE_MARGIN, 12),
+        )
+        widest = max(box.sizeHint().width() for box in self._boxes.values())
+        self.setMinimumWidth(max(widest + session.theme.px(70), self.sizeHint().width()))
+        self._height_without_reminder = session.theme.px(170 + 24 * min(len(lessons), 12))
+        self.resize(self.minimumWidth(), self._height_without_reminder)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.accepted.connect(self._hand_in)
+        self._name.textChanged.connect(self._refresh)
+        for box in self._boxes.values():
+            box.toggled.connect(self._refresh)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._list.ensureWidgetVisible(self._ticked)
+
+    @property
+    def _chosen(self) -> list[str]:
+        return [key for key, box in self._boxes.items() if box.isChecked()]
+
+    def _refresh(self) -> None:
+        self._save.setEnabled(bool(self._name.text().strip() and self._chosen))
+        changed = [work for key in self._chosen for work in self._unchecked[key]]
+        steps = listed(
+            [f"“{shortened(w.headings.step or w.headings.question, 30)}”" for w in changed], 3
+        )
+        self._reminder.setText(
+            f"You changed your answer after checking it in {steps}. The checked answer will be "
+            "marked. To use the new one, cancel, and press Check there."
+        )
+        self._reminder.setVisible(bool(changed))
+        # A window's layout does not make room for wrapped text by itself.
+        width = self.minimumWidth() - 2 * _SIDE_MARGIN
+        height = self._reminder.heightForWidth(width) if changed else 0
+        self._reminder.setMinimumHeight(height)
+        self.resize(self.width(), max(self.height(), self._height_without_reminder + height))
+
+    def _hand_in(self) -> None:
+        session, student = self._session, " ".join(self._name.text().split())
+        homework.set_student(session, student)
+        session.sync_answers()
+
+        def say_what_to_do() -> None:
+            saved = session.state.messages.notice
+            session.show_status(
+                f"{saved.text if saved else ''} Send this one file to your teacher."
+            )
+
+        hand_in = session.state.homework.work.only(self._chosen)
+        save_named(session, self._window, hand_in, f"hand-in {student}", say_what_to_do)

@@ -1,0 +1,169 @@
+"""Show a hand-in that has been opened: a banner that names it, and a page that lists its work."""
+
+from functools import partial
+from itertools import islice
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from svmstudio.base.wording import count, shortened
+from svmstudio.classroom.playing import hand_ins, playback
+from svmstudio.classroom.playing.hand_ins import WorkedLesson
+from svmstudio.course.format.exercises import Exercise, ExerciseKind
+from svmstudio.course.format.hand_ins import HandIn, headings_of
+from svmstudio.course.format.patches import Patch
+from svmstudio.course.format.step_work import Headings, StepWork
+from svmstudio.course.rules.references import chosen_reply
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.controls import bind, button, lazily_shown_when, shown_when
+from svmstudio.workbench.widgets.file_dialogs import ask_to_open
+from svmstudio.workbench.widgets.layouts import (
+    STRETCH,
+    column,
+    label,
+    on_paper,
+    row,
+    scrolling,
+    tinted,
+)
+
+# Laying out more than this would freeze the window. The course has about half as many steps.
+_MAX_STEPS_LISTED = 400
+_MAX_CHARACTERS = 3000
+
+
+def hand_in_banner(session: Session) -> QWidget:
+    return lazily_shown_when(
+        session, partial(_banner, session), lambda: session.state.homework.viewed, (8, 2, 8, 4)
+    )
+
+
+def _one_line(text: str) -> str:
+    return shortened(" ".join(text.split()), 80)
+
+
+def _banner(session: Session) -> QWidget:
+    def refresh() -> None:
+        state = session.state.homework
+        student = _one_line(state.shown.student) or "a student who gave no name"
+        message.setText(f"You are looking at the work of {student} ({state.viewed_name}).")
+
+    message = label(role="name", wrap=True)
+    message.setAccessibleName("Whose work")
+    bind(session, message, refresh)
+    list_all = button(
+        "List the answers", "List the answers and notes in this hand-in.",
+        lambda: session.set_layout(browsing=True),
+    )  # fmt: skip
+    merge = button(
+        "Continue this work", "If this is your work, add it to what you have on this computer.",
+        partial(hand_ins.continue_viewed, session),
+    )  # fmt: skip
+    stop = button(
+        "Stop looking", "Go back to your own work, which has not changed.",
+        partial(hand_ins.stop_viewing, session),
+    )  # fmt: skip
+    shown_when(session, list_all, lambda: not session.state.layout.browsing)
+    return tinted(row((message, 1), list_all, merge, stop, margins=(10, 5, 6, 5)))
+
+
+def hand_in_page(session: Session) -> QWidget:
+    page, shown = QWidget(), None
+    layout = QVBoxLayout(page)
+    layout.setContentsMargins(12, 0, 12, 0)
+
+    def refresh() -> None:
+        nonlocal shown
+        viewed = session.state.homework.viewed
+        if viewed is None or viewed is shown:
+            return
+        shown = viewed
+        for old in page.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            old.hide()
+            old.deleteLater()
+        listed = HandIn(steps=dict(islice(viewed.steps.items(), _MAX_STEPS_LISTED)))
+        rows = [
+            each
+            for lesson in hand_ins.worked_lessons(session, listed)
+            for each in _lesson_rows(session, lesson)
+        ]
+        if len(viewed.steps) > _MAX_STEPS_LISTED:
+            rows.append(label(f"Only the first {_MAX_STEPS_LISTED} steps are listed.", "prose"))
+        rows = rows or [label("This hand-in holds no work.", "prose")]
+        area = scrolling(column(*rows, STRETCH, margins=(0, 0, 4, 0)))
+        layout.addWidget(area)
+        # Otherwise the focus would pass to Continue this work, and a stray key would press it.
+        call_later(0, area, area.setFocus)
+
+    bind(session, page, refresh)
+    return page
+
+
+def _lesson_rows(session: Session, worked: WorkedLesson) -> list[QWidget]:
+    heading = label(_one_line(worked.title), "title")
+    lesson, works = worked.lesson, dict(worked.work.steps)
+    cards = []
+    if lesson is None:
+        opener = button(
+            "Open the lesson file…", "Open the lesson, to see the scenes and what is right.",
+            lambda: ask_to_open(session, heading),
+        )  # fmt: skip
+        header = row(heading, opener, STRETCH, spacing=12, margins=(2, 8, 0, 0))
+    else:
+        header = row(heading, STRETCH, margins=(2, 8, 0, 0))
+        for index, step in enumerate(lesson.steps):
+            if work := works.pop(worked.work.address_of(lesson, step), None):
+                show = button(
+                    "Show the step", "Show this step as the student left it, and mark its answer.",
+                    partial(playback.begin, session, lesson, worked.name, index, -1),
+                )  # fmt: skip
+                show.setAccessibleName(f"Show step {index + 1} of {heading.text()}")
+                headings = headings_of(lesson, step)
+                title = f"Step {index + 1}. {headings.step}"
+                cards.append(_card(headings._replace(step=title), work, show, step.exercise))
+    for address, work in works.items():
+        title = work.headings.step or f"The step with the id {address.step}"
+        cards.append(_card(work.headings._replace(step=title), work))
+    return [header, *cards]
+
+
+def _answer_text(work: StepWork, exercise: Exercise | None) -> str:
+    response = work.counted
+    reply = exercise and chosen_reply(exercise, response)
+    if reply or response.option_texts:
+        answer = reply.text if reply else response.option_texts[0]
+    elif response.choice is not None:
+        answer = "one of the options"
+    elif response.typed or response.points:
+        answer = response.typed or count(len(response.points), "clicked point")
+    elif exercise and exercise.kind != ExerciseKind.GOAL:
+        return ""
+    elif work.submitted or response.patch.without_view != Patch():
+        answer = "their changes to the points and the model"
+    else:
+        return ""
+    return f"{'Answer' if work.submitted else 'Unchecked answer'}: {answer}"
+
+
+def _text(text: str, role: str) -> QLabel:
+    widget = label(shortened(text, _MAX_CHARACTERS), role, wrap=True)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget
+
+
+def _card(
+    headings: Headings,
+    work: StepWork,
+    show: QWidget | None = None,
+    exercise: Exercise | None = None,
+) -> QWidget:
+    texts = (
+        (_one_line(headings.step), "name"),
+        (headings.question, ""),
+        (_answer_text(work, exercise), "prose"),
+        (work.notes and f"Notes: {work.notes}", "prose"),
+    )
+    words = column(*(_text(text, role) for text, role in texts if text), spacing=3)
+    buttons = [column(show, STRETCH)] if show else []
+    return on_paper(row((words, 1), *buttons, margins=(10, 7, 10, 8)))

@@ -1,0 +1,225 @@
+"""These commands keep a student's answers, notes and exercise scenes, and check the answers."""
+
+import itertools
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from svmstudio.base.arrays import Ints
+from svmstudio.base.errors import InputError
+from svmstudio.course.format.exercises import ExerciseKind
+from svmstudio.course.format.hand_ins import HandIn, headings_of
+from svmstudio.course.format.lessons import Step
+from svmstudio.course.format.patches import Patch, patch_between, patched
+from svmstudio.course.format.step_work import Response, StepWork
+from svmstudio.course.rules.marking import Verdict, mark, unusable_reason
+from svmstudio.course.rules.references import (
+    clicked_points,
+    is_choice_removed,
+    with_choice,
+    with_clicks,
+)
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session.one_off_jobs import run_sliced_job
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import LessonPosition, UiState
+
+
+def has_one_try(step: Step) -> bool:
+    """Tell whether the step seals its test points, so that a second try would be tuned on them."""
+    return "tests" in step.locks and step.marked_exercise is not None
+
+
+def is_closed(state: UiState, position: LessonPosition) -> bool:
+    """Tell whether the one try has been used."""
+    submitted = state.homework.work_on(position.address).submitted
+    return has_one_try(position.step) and submitted is not None
+
+
+def _worked_scene(step: Step, patch: Patch) -> Scene:
+    start = step.snapshots[-1].numbered
+    try:
+        return patched(start, patch).scene
+    except InputError:  # The lesson has changed since the work was done.
+        return start.scene
+
+
+def scene_at(state: UiState, position: LessonPosition) -> Scene:
+    """Return the scene at this position, with any of the student's work that belongs in it."""
+    snapshot, work = position.snapshot, state.homework.work_on(position.address)
+    scene = snapshot.scene
+    if position.exercise:
+        scene = replace(_worked_scene(position.step, work.draft.patch), tests=scene.tests)
+        if "answer" in position.step.locks:
+            scene = edits.set_shown(scene, "answer", work.is_ticked)
+    if has_one_try(position.step):
+        is_open = position.exercise and is_closed(state, position)
+        scene = replace(scene, tests=snapshot.numbered.scene.tests if is_open else None)
+    return replace(scene, notes=work.notes) if work.notes else scene
+
+
+def clicked_rows(state: UiState, position: LessonPosition) -> Ints:
+    clicked = clicked_points(position.step, state.homework.work_on(position.address).draft)
+    return position.snapshot.numbered.rows_of(clicked)
+
+
+def _own_work(session: Session, position: LessonPosition) -> StepWork:
+    return session.state.homework.work.work_on(position.address)
+
+
+def _store(session: Session, position: LessonPosition, changed: StepWork) -> None:
+    state, work = session.state.homework, _own_work(session, position)
+    if changed != work:
+        changed = replace(changed, headings=headings_of(position.lesson, position.step))
+        # "Not yet" was said of another answer.
+        is_outdated = state.verdict and not state.verdict.is_right and changed.draft != work.draft
+        session.set_homework(
+            work=replace(state.work, steps={**state.work.steps, position.address: changed}),
+            verdict=None if is_outdated else state.verdict,
+        )
+
+
+def _edit(
+    session: Session, position: LessonPosition, draft: Response, notes: str | None = None
+) -> None:
+    if not session.state.homework.viewed:
+        work = _own_work(session, position)
+        notes = work.notes if notes is None else notes
+        _store(session, position, work.edited(notes, draft, time.time()))
+
+
+@lru_cache(2)
+def _patch_to(step: Step, scene: Scene) -> Patch:
+    return patch_between(
+        step.snapshots[-1].numbered, scene, itertools.count(step.first_free_number)
+    )
+
+
+def _kept_patch(step: Step, scene: Scene, stored: Patch) -> Patch:
+    """Return the student's changes to the scene. Opening a step or looking around is no work."""
+    patch = _patch_to(step, scene)
+    changes = patch.without_view
+    if changes == stored.without_view:
+        return stored if changes == Patch() else patch
+    if changes == _patch_to(step, _worked_scene(step, stored)).without_view:
+        return stored
+    return Patch() if changes == Patch() else patch
+
+
+def keep_work(session: Session) -> None:
+    """Record the notes, and in an exercise the scene and the points that are clicked."""
+    position, scene = session.state.playback.lesson, session.scene
+    if position is None or session.dragging or session.state.homework.viewed:
+        return
+    draft = _own_work(session, position).draft
+    if position.exercise:
+        with suppress(InputError):  # The scene is too large, which the check will say.
+            draft = replace(draft, patch=_kept_patch(position.step, scene, draft.patch))
+        if position.exercise.kind == ExerciseKind.POINTS:
+            rows = sorted(session.selection.tolist())
+            if rows != clicked_rows(session.state, position).tolist():
+                draft = with_clicks(draft, position.snapshot.numbered, rows)
+    notes = "" if scene.notes == position.step.scene.notes else scene.notes
+    _edit(session, position, draft, notes)
+
+
+def clear_scene(session: Session, position: LessonPosition) -> None:
+    if position.exercise:
+        draft = _own_work(session, position).draft
+        _edit(session, position, replace(draft, patch=Patch(), points=(), places=()))
+
+
+def type_answer(session: Session, text: str) -> None:
+    if position := session.state.playback.lesson:
+        _edit(session, position, replace(_own_work(session, position).draft, typed=text))
+
+
+def choose(session: Session, index: int) -> None:
+    """Choose an option, and check it at once unless there is only one try."""
+    if (position := session.state.playback.lesson) and position.exercise:
+        draft = _own_work(session, position).draft
+        _edit(session, position, with_choice(draft, position.exercise, index))
+        if not has_one_try(position.step):
+            check(session)
+
+
+def can_answer(state: UiState) -> bool:
+    position = state.playback.lesson
+    return not (position is None or state.homework.viewed or is_closed(state, position))
+
+
+def check(session: Session) -> None:
+    """Submit the answer, and mark it on the analysis worker."""
+    position = session.state.playback.lesson
+    if position is None or position.exercise is None or not can_answer(session.state):
+        return
+    keep_work(session)
+    response = _own_work(session, position).draft
+    reason = unusable_reason(position.exercise, response)
+    try:
+        _patch_to(position.step, session.scene)
+    except InputError as error:
+        reason = str(error)
+    if reason:
+        session.set_homework(verdict=Verdict(False, (reason,)))
+        return
+    session.set_homework(verdict=None)
+    work = partial(mark, position.step, response)
+    run_sliced_job(session, work, partial(_record, session, position, response), "marking")
+
+
+def _is_asked(session: Session, step: Step) -> bool:
+    current = session.state.playback.lesson
+    return bool(current and current.exercise and current.step is step)
+
+
+def _record(
+    session: Session, position: LessonPosition, response: Response, verdict: Verdict
+) -> None:
+    step, work = position.step, _own_work(session, position)
+    with session.batch():
+        checked = work.checked(response, verdict.is_right, has_one_try(step), time.time())
+        _store(session, position, checked)
+        if _is_asked(session, step) and not session.state.homework.viewed:
+            session.set_homework(verdict=verdict)
+            if {"answer", "tests"} & set(step.locks):
+                unlocked = scene_at(session.state, position)
+                show = replace(session.scene.show, answer=unlocked.show.answer)
+                session.play_scene(replace(session.scene, tests=unlocked.tests, show=show))
+
+
+def mark_viewed(session: Session, position: LessonPosition) -> None:
+    """Mark the answer in the hand-in that is being looked at, whose own tick proves nothing."""
+    state = session.state.homework
+    work, exercise = state.work_on(position.address), position.exercise
+    if not (state.viewed and exercise and work.is_attempted):
+        return
+
+    def show(verdict: Verdict) -> None:
+        if _is_asked(session, position.step) and session.state.homework.viewed is state.viewed:
+            session.set_homework(verdict=verdict)
+
+    if is_choice_removed(exercise, work.counted):
+        show(Verdict(False, ("The option that was chosen is no longer in the lesson.",)))
+    elif not unusable_reason(exercise, work.counted):
+        run_sliced_job(session, partial(mark, position.step, work.counted), show, "viewed mark")
+
+
+def set_student(session: Session, name: str) -> None:
+    session.set_homework(work=replace(session.state.homework.work, student=name))
+
+
+def forget_step_scenes(session: Session) -> None:
+    """Drop the steps' scenes and histories, so that undo cannot bring earlier work back."""
+    session.set_playback(step_histories={}, played_scenes={})
+
+
+def view_hand_in(session: Session, name: str, hand_in: HandIn) -> None:
+    """Show a hand-in in place of the user's own work. The caller has left any lesson."""
+    with session.batch():
+        session.set_homework(viewed=hand_in, viewed_name=name, verdict=None)
+        forget_step_scenes(session)
+        session.set_layout(browsing=True)
+        session.show_status(f"Opened {name}.")

@@ -1,0 +1,199 @@
+"""These commands move through a lesson, and keep the user's own work until they leave it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from svmstudio.base.wording import count
+from svmstudio.classroom.playing import homework, staging
+from svmstudio.course.format.course import course, course_lesson
+from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.rules.cues import describe_stage
+from svmstudio.scene.document.history import History
+from svmstudio.scene.engine.player import Player
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import LessonPosition, Mode
+
+
+class Destination(NamedTuple):
+    """A step of a lesson in the course, or of the lesson being played if the name is None."""
+
+    name: str | None
+    step_index: int
+
+
+# Only this many of the latest steps keep their undo lists. Autosave keeps what was drawn in any.
+_MAX_REMEMBERED_STEPS = 50
+
+
+def begin(
+    session: Session, lesson: Lesson, name: str | None = None, index: int = 0, stage: int = 0
+) -> None:
+    """Show a step of a lesson, as it is after a stage. A negative stage counts from the end."""
+    state, step = session.state, lesson.steps[index]
+    stage %= len(step.snapshots)
+    session.take_over()
+    address = state.homework.shown.address_of(lesson, step)
+    if position := state.playback.lesson:
+        position = replace(
+            position, lesson=lesson, index=index, stage=stage, name=name, address=address
+        )
+    else:
+        position = LessonPosition(
+            lesson, index, stage, name, address, session.history, state.usual_layout,
+            state.charts, state.pointer.tool,
+        )  # fmt: skip
+    history = state.playback.step_histories.get(step) or History(step.scene)
+    others = [(key, each) for key, each in state.playback.step_histories.items() if key is not step]
+    histories = dict([*others[-_MAX_REMEMBERED_STEPS:], (step, history)])
+    played = {key: scene for key, scene in state.playback.played_scenes.items() if key in histories}
+    with session.batch():
+        session.switch_history(history, position)
+        session.set_playback(step_histories=histories, played_scenes=played)
+        if name is None:
+            session.set_playback(opened={**state.playback.opened, lesson.key: lesson})
+        session.set_layout(browsing=False, settings_open=_wants_settings(session, position))
+        session.set_authoring(step_index=None)
+        session.set_pointer(ink=())
+        had_drawing = staging.jump(session, position)
+    staging.command_solver(session, position.snapshot.staging)
+    staging.offer_answer_box(session)
+    if had_drawing:
+        session.show_status("This step is as it first was. Undo brings your changes back.")
+
+
+def _wants_settings(session: Session, position: LessonPosition) -> bool:
+    """Fold the left panel if the step names its controls, which then lie under the plot."""
+    if position.step.staging.limits_controls:
+        return False
+    layout = session.state.layout
+    return layout.settings_open or (position.earlier_layout.settings_open and not layout.presenting)
+
+
+def begin_file(session: Session, lesson: Lesson) -> None:
+    """Start a lesson from a file, at the exercise that the student last answered, if any."""
+    work = session.state.homework.shown
+    answers = {
+        index: work.work_on(work.address_of(lesson, step))
+        for index, step in enumerate(lesson.steps)
+        if step.marked_exercise
+    }
+    answered = [index for index, answer in answers.items() if answer.submitted]
+    if not answered or session.state.layout.presenting:
+        begin(session, lesson)
+        return
+    if session.state.homework.viewed:
+        begin(session, lesson, None, answered[0], -1)
+        return
+    begin(session, lesson, None, max(answered, key=lambda index: answers[index].changed_at), -1)
+    n_solved = sum(answer.is_ticked for answer in answers.values())
+    session.show_status(
+        f"This is where you left off. You have solved {n_solved} of "
+        f"{count(len(answers), 'exercise')}."
+    )
+
+
+def begin_course(session: Session, name: str, index: int = 0, stage: int = 0) -> None:
+    lesson = course_lesson(name)
+    begin(session, lesson, name, index % len(lesson.steps), stage)
+
+
+def neighbour(position: LessonPosition, offset: int) -> Destination | None:
+    """Return the next or previous step, or None at the end. The course runs on between lessons."""
+    if 0 <= position.index + offset < len(position.lesson.steps):
+        return Destination(position.name, position.index + offset)
+    names = list(course())
+    if position.name is not None:
+        other = names.index(position.name) + offset
+        if 0 <= other < len(names):
+            return Destination(names[other], 0 if offset > 0 else -1)
+    return None
+
+
+def can_turn(position: LessonPosition, offset: int) -> bool:
+    is_within_step = 0 <= position.stage + offset < len(position.step.snapshots)
+    return is_within_step or neighbour(position, offset) is not None
+
+
+def is_playing(session: Session) -> bool:
+    """Tell whether a stage is still under way."""
+    position, frame = session.state.playback.lesson, session.current_frame
+    is_replaying = (
+        position and position.snapshot.staging.replay and frame and frame.timeline.playing
+    )
+    return session.animator.running or bool(is_replaying)
+
+
+def turn(session: Session, offset: int) -> None:
+    """Play the next stage or undo one, as a clicker does. Outside a lesson, step the solver."""
+    position = session.state.playback.lesson
+    if position is None:
+        session.command(lambda player: player.step_by(offset))
+    elif offset > 0 and is_playing(session):
+        session.animator.hurry()
+        session.command(Player.hurry_playback)
+    elif 0 <= position.stage + offset < len(position.step.snapshots):
+        staging.play(session, replace(position, stage=position.stage + offset))
+    else:
+        _go(session, position, offset, 0 if offset > 0 else -1)
+
+
+def skip(session: Session, offset: int) -> None:
+    """Go to the opening of the next or previous step."""
+    if position := session.state.playback.lesson:
+        _go(session, position, offset, 0)
+
+
+def _go(session: Session, position: LessonPosition, offset: int, stage: int) -> None:
+    target = neighbour(position, offset)
+    if target is None:
+        session.show_status(f"This is the {'last' if offset > 0 else 'first'} step.")
+    elif target.name is None:
+        begin(session, position.lesson, None, target.step_index, stage)
+    else:
+        begin_course(session, target.name, target.step_index, stage)
+
+
+def next_click(position: LessonPosition) -> str:
+    """Say what Page Down will do."""
+    snapshots, target = position.step.snapshots, neighbour(position, 1)
+    if not position.is_last_stage:
+        return describe_stage(snapshots[position.stage], snapshots[position.stage + 1])
+    if target is None:
+        return ""
+    return "the next step" if target.name == position.name else "the next lesson"
+
+
+def toggle_text(session: Session) -> None:
+    session.set_playback(text_hidden=not session.state.playback.text_hidden)
+
+
+def reset_step(session: Session) -> None:
+    """Undo the user's changes to the scene. An answer that was submitted stays."""
+    if position := session.state.playback.lesson:
+        with session.batch():
+            homework.clear_scene(session, position)
+            begin(session, position.lesson, position.name, position.index, position.stage)
+
+
+def leave(session: Session) -> None:
+    """Go back to the user's own scene and layout."""
+    position = session.state.playback.lesson
+    if position is None:
+        return
+    session.take_over()
+    layout, charts = position.earlier_layout, position.earlier_charts
+    presenting = session.state.layout.presenting
+    with session.batch():
+        session.switch_history(position.earlier_history, None)
+        session.set_layout(
+            side_view=layout.side_view,
+            tab=layout.tab,
+            inspector_open=False if presenting else layout.inspector_open,
+            settings_open=layout.settings_open and not presenting,
+        )
+        session.set_charts(
+            camera=charts.camera, curves_of_kernel=charts.curves_of_kernel, measure=charts.measure
+        )
+        mode = Mode.POINTER if presenting else Mode.EDIT
+        session.set_pointer(tool=position.earlier_tool, mode=mode, ink=())
+        session.set_playback(text_hidden=False)

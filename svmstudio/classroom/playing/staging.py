@@ -1,0 +1,188 @@
+"""These functions bring the scene, the window and the solver to one snapshot of a step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.classroom.playing import homework
+from svmstudio.course.format.exercises import ExerciseKind
+from svmstudio.course.format.patches import NumberedScene, has_same_data
+from svmstudio.course.format.stages import Snapshot
+from svmstudio.course.format.staging import Staging, current_names
+from svmstudio.course.rules.transition import Transition
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.view import Camera
+from svmstudio.scene.engine.player import Player
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import LessonPosition, Mode, TextField, Tool
+from svmstudio.workbench.session.study_requests import samples_follow_drag
+
+STAGE_MILLISECONDS = 1400
+
+
+def apply_layout(session: Session, staging: Staging) -> None:
+    """Open the side view and the tab that a snapshot asks for."""
+    tab, view = current_names(staging.tab, staging.view)
+    with session.batch():
+        session.set_layout(
+            side_view=view, tab=tab or session.state.layout.tab, inspector_open=tab is not None
+        )
+        session.set_charts(
+            curves_of_kernel=staging.curves_of_kernel, measure=staging.measure, ranges={}
+        )
+        session.set_pointer(tool=Tool.POINT)
+        session.set_solver(chosen_rows=None)
+
+
+def set_selection_and_camera(session: Session, snapshot: Snapshot) -> None:
+    camera = replace(snapshot.staging.camera, rise=session.state.charts.camera.rise)
+    with session.batch():
+        session.set_pointer(selection=np.array(snapshot.selected_rows, np.int64))
+        session.set_charts(camera=camera)
+
+
+def command_solver(session: Session, staging: Staging) -> None:
+    if (step := staging.pause_at) is not None:
+        session.command(lambda player: player.replay_to(step))
+    else:
+        session.command(Player.replay if staging.replay else Player.finish)
+
+
+def is_changed(session: Session) -> bool:
+    """Tell whether the scene differs from the one that the lesson shows at this moment."""
+    position = session.state.playback.lesson
+    if position is None or session.animator.running:
+        return False
+    return _edit_key(session.scene) != _edit_key(position.snapshot.scene)
+
+
+def _edit_key(scene: Scene) -> tuple[object, ...]:
+    show = replace(scene.show, answer=True)
+    return scene.problem_key, scene.guess, scene.probe, scene.threshold, show
+
+
+def jump(session: Session, position: LessonPosition) -> bool:
+    """Show a snapshot at once. Return whether that replaced anything that the user had drawn."""
+    scene = homework.scene_at(session.state, position)
+    with session.batch():
+        had_drawing = _keep_for_undo(session, position, scene)
+        _enter(session, position)
+        _arrive(session, position, scene)
+    return had_drawing
+
+
+def play(session: Session, position: LessonPosition) -> None:
+    """Go to another stage of the same step. The next stage is played gradually."""
+    earlier = session.state.playback.lesson
+    assert earlier is not None
+    session.take_over()
+    before, after, start = earlier.snapshot, position.snapshot, session.scene
+    scene = homework.scene_at(session.state, position)
+    if before.scene.guess == after.scene.guess and scene.guess and start.guess:
+        scene = replace(scene, guess=start.guess)  # The line that the class drew is their answer.
+    is_comparable = len(start.points) == len(before.scene.points) and start.task == scene.task
+    if not (is_comparable and has_same_data(start, before.scene)):
+        start = before.scene
+    transition = Transition(
+        NumberedScene(start, before.numbered.numbers), NumberedScene(scene, after.numbered.numbers)
+    )
+    old, new = before.staging, after.staging
+    turns = old.view == new.view and old.camera != new.camera
+    is_gradual = transition.is_gradual or turns or len(_solver_steps(before, after)) > 2
+    is_animated = is_gradual and position.stage > earlier.stage and not position.exercise
+
+    is_replayed = old.replay and before.numbers_key == after.numbers_key
+    for_solver = replace(new, replay=new.replay and not is_replayed)
+
+    def finish() -> None:
+        with session.batch():
+            _arrive(session, position, scene)
+        command_solver(session, for_solver)
+
+    with session.batch():
+        _keep_for_undo(session, position, scene)
+        _enter(session, position)
+        if is_animated:
+            _animate(session, transition, before, after, finish)
+        else:
+            _arrive(session, position, scene)
+    if not is_animated:
+        command_solver(session, for_solver)
+        offer_answer_box(session)
+
+
+def _solver_steps(before: Snapshot, after: Snapshot) -> range:
+    """Return the steps that the solver takes between two pauses on the same problem."""
+    first, last = before.staging.pause_at, after.staging.pause_at
+    if first is None or last is None or before.scene.problem_key != after.scene.problem_key:
+        return range(0)
+    return range(first, last + 1)
+
+
+def _animate(
+    session: Session,
+    transition: Transition,
+    before: Snapshot,
+    after: Snapshot,
+    finish: Callable[[], None],
+) -> None:
+    steps, is_gradual = _solver_steps(before, after), transition.is_gradual
+    first, last = session.state.charts.camera, after.staging.camera
+    rows = transition.start.rows_of(after.staging.selection)
+    session.set_pointer(selection=rows)
+    session.play_scene(transition.scene_at(0) if is_gradual else transition.end.scene)
+
+    def show(fraction: float) -> None:
+        if is_gradual:
+            session.play_scene(transition.scene_at(fraction), True, transition.fading_at(fraction))
+        elif steps:
+            step = steps[round(fraction * (len(steps) - 1))]
+            session.command(lambda player: player.seek(step))
+        if (first.azimuth, first.elevation) != (last.azimuth, last.elevation):
+            azimuth = first.azimuth + fraction * (last.azimuth - first.azimuth)
+            elevation = first.elevation + fraction * (last.elevation - first.elevation)
+            session.set_camera(Camera(azimuth, elevation, session.state.charts.camera.rise))
+
+    def awaits_samples() -> bool:
+        """A scene that is never painted would only slow the thirty models down."""
+        return samples_follow_drag(session) and session.jobs.running("samples")
+
+    session.animator.play(STAGE_MILLISECONDS, show, finish, awaits_samples)
+
+
+def _keep_for_undo(session: Session, position: LessonPosition, scene: Scene) -> bool:
+    """Let undo bring back a scene that the user has edited. Return whether they had drawn in it."""
+    current, played = session.scene, session.state.playback.played_scenes.get(position.step)
+    if played is None or _edit_key(current) in (_edit_key(played), _edit_key(scene)):
+        return False
+    session.history.apply(scene, "Reset the step")
+    session.history.scene = current
+    has_drawing = replace(current, notes=played.notes).user_content_key != played.user_content_key
+    return has_drawing and not position.step.marked_exercise
+
+
+def offer_answer_box(session: Session) -> None:
+    """Let a student type at once. In a presentation the keys must stay with the clicker."""
+    if not session.state.layout.presenting:
+        session.focus_requested.emit(TextField.ANSWER)
+
+
+def _enter(session: Session, position: LessonPosition) -> None:
+    session.set_playback(lesson=position)
+    session.set_homework(verdict=None)
+    apply_layout(session, position.snapshot.staging)
+    session.set_pointer(active_class=0, other_class=1, cursor=None)
+    state = session.state
+    # A lecturer chooses the mode. For a student, it follows what the lesson asks for.
+    if not state.layout.presenting and state.pointer.mode in (Mode.EDIT, Mode.POINTER):
+        session.set_pointer(mode=state.usual_mode)
+
+
+def _arrive(session: Session, position: LessonPosition, scene: Scene) -> None:
+    session.play_scene(scene)
+    session.release()
+    set_selection_and_camera(session, position.snapshot)
+    if position.exercise and position.exercise.kind == ExerciseKind.POINTS:
+        session.set_pointer(selection=homework.clicked_rows(session.state, position))
+    homework.mark_viewed(session, position)

@@ -1,0 +1,180 @@
+"""These commands open the lesson editor, and add, retake, move and remove steps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.base.errors import InputError
+from svmstudio.classroom.playing import playback, staging
+from svmstudio.classroom.writing import drafts, identity
+from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.course.format.patches import patched
+from svmstudio.course.format.staging import Staging
+from svmstudio.data.columns.source import source_of
+from svmstudio.data.samples.bundled import BUNDLED
+from svmstudio.data.scene_files.limits import MAX_STEPS
+from svmstudio.data.scene_files.pins import with_shareable_pin
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import EditorPage, Mode, TextField
+
+_PLAIN_NUMBERS = ("support", "margin", "errors", "test", "others")
+
+
+def open_editor(session: Session, index: int | None = None) -> None:
+    last = max(len(session.state.authoring.draft.steps) - 1, 0)
+    playback.leave(session)
+    with session.batch():
+        session.set_authoring(step_index=last if index is None else index, stage_index=0)
+        session.set_layout(browsing=False)
+
+
+def close_editor(session: Session) -> None:
+    with session.batch():
+        session.set_authoring(step_index=None)
+        session.set_pointer(mode=Mode.EDIT)
+
+
+def edit_playing(session: Session) -> None:
+    """Open the lesson that is being played in the editor."""
+    if position := session.state.playback.lesson:
+        if position.name:  # A copy of one of the course's lessons must not share its answers.
+            drafts.change_draft(session, identity.start_new(session, position.lesson), None)
+        elif position.lesson is not session.state.authoring.draft:
+            identity.remember_original(session, position.lesson)
+            drafts.change_draft(session, position.lesson, None)
+        open_editor(session, position.index)
+        show_step(session, position.index, position.stage)
+
+
+def show_step(session: Session, index: int, stage: int = 0) -> None:
+    """Show a snapshot's scene as an edit, so that undo brings the earlier scene back."""
+    snapshot = session.state.authoring.draft.steps[index].snapshots[stage]
+
+    def edit(scene: Scene) -> Scene:
+        # The step holds no private notes, and this data's automatic save must not lose them.
+        shown = snapshot.scene
+        has_own_notes = scene.dataset_id is shown.dataset_id and scene.notes not in shown.notes
+        return replace(shown, notes=scene.notes) if has_own_notes else shown
+
+    with session.batch():
+        session.edit("Show the step", edit)
+        session.set_authoring(step_index=index, stage_index=stage)
+        staging.apply_layout(session, snapshot.staging)
+        staging.set_selection_and_camera(session, snapshot)
+    staging.command_solver(session, snapshot.staging)
+
+
+def show_stage(session: Session, stage: int) -> None:
+    show_step(session, session.state.authoring.step_index or 0, stage)
+
+
+def shows_its_step(session: Session) -> bool:
+    """Tell whether the canvas shows the problem of the snapshot that is being written."""
+    snapshot = session.state.authoring.snapshot
+    return snapshot is not None and _has_same_problem(snapshot.scene, session.scene)
+
+
+def _has_same_problem(first: Scene, second: Scene) -> bool:
+    return first.options == second.options and np.array_equal(first.points, second.points)
+
+
+def has_unrecorded_changes(session: Session) -> bool:
+    snapshot, scene = session.state.authoring.snapshot, session.scene
+    if snapshot is None:
+        return False
+    has_same_extras = (snapshot.scene.show, snapshot.scene.tests) == (scene.show, scene.tests)
+    return not ((shows_its_step(session) or _shows_its_example(session)) and has_same_extras)
+
+
+def _shows_its_example(session: Session) -> bool:
+    step = session.state.authoring.step
+    if not (step and step.exercise and step.exercise.example):
+        return False
+    try:
+        example = patched(step.snapshots[-1].numbered, step.exercise.example).scene
+    except InputError:
+        return False
+    return _has_same_problem(example, session.scene)
+
+
+def without_private_notes(scene: Scene, shared: Scene | None = None) -> Scene:
+    """Return the scene as students may see it.
+
+    Only a bundled data set's credit stays, or the notes that the lesson already holds in `shared`.
+    """
+    allowed = [shared.notes] if shared and shared.notes else []
+    allowed += [data.credit for data in BUNDLED.values()]
+    notes = next((text for text in allowed if text in scene.notes), "")
+    scene = with_shareable_pin(scene)
+    pinned = scene.pinned and without_private_notes(scene.pinned, shared and shared.pinned)
+    return replace(scene, notes=notes, pinned=pinned)
+
+
+def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
+    state, steps = session.state, list(session.state.authoring.draft.steps)
+    if len(steps) == MAX_STEPS:
+        session.show_status(
+            f"A lesson holds {MAX_STEPS} steps. Save this one and start another.", True
+        )
+        return
+    selected = state.authoring.step_index
+    index = len(steps) if selected is None else min(selected + 1, len(steps))
+    # Students see the numbers that the author sees, and no others.
+    base = Staging(numbers=_PLAIN_NUMBERS if state.is_simplified else None)
+    if selected is None and not state.playback.lesson:
+        open_editor(session)  # It may fold the right panel, which the step must not then record.
+    draft = state.authoring.draft if steps else identity.start_new(session, state.authoring.draft)
+    scene = without_private_notes(session.scene)
+    steps.insert(index, Step(scene, present_staging(session, inspector_open(), base)))
+    with session.batch():
+        drafts.change_draft(session, replace(draft, steps=tuple(steps)), index)
+        session.set_authoring(page=EditorPage.STAGES)
+    if state.playback.lesson:  # Leave the lesson, so that the user can write the new step.
+        open_editor(session, index)
+        show_step(session, index)
+    session.focus_requested.emit(TextField.STEP_TITLE)
+
+
+def move_step(session: Session, offset: int) -> None:
+    draft, index = session.state.authoring.draft, session.state.authoring.step_index or 0
+    if 0 <= index + offset < len(draft.steps):
+        steps = drafts.moved(draft.steps, index, offset)
+        drafts.change_draft(session, replace(draft, steps=steps), index + offset)
+
+
+def remove_step(session: Session) -> None:
+    draft, index = session.state.authoring.draft, session.state.authoring.step_index or 0
+    steps = drafts.without(draft.steps, index)
+    drafts.change_draft(session, replace(draft, steps=steps, cover=0), max(index - 1, 0))
+
+
+def start_again(session: Session) -> None:
+    drafts.change_draft(session, Lesson(), 0)
+
+
+def play(session: Session) -> None:
+    authoring = session.state.authoring
+    session.set_pointer(mode=Mode.EDIT)
+    playback.begin(session, authoring.draft, None, authoring.step_index or 0)
+
+
+def present_staging(session: Session, inspector_open: bool, base: Staging) -> Staging:
+    """Return the staging with the window's present arrangement. The selection is of rows."""
+    state, frame = session.state, session.current_frame
+    midway = frame and frame.timeline.cold and not frame.timeline.finished
+    view, source = state.layout.side_view, source_of(session.scene)
+    if view == "columns" and not (source and source.bundled_name):
+        view = None  # A lesson stores a file's points but not its table.
+    return replace(
+        base,
+        view=view,
+        tab=state.layout.tab if inspector_open else None,
+        selection=tuple(state.pointer.selection.tolist()),
+        pause_at=frame.timeline.step if frame and midway and not frame.timeline.playing else None,
+        replay=bool(frame and midway and frame.timeline.playing),
+        camera=replace(state.charts.camera, rise=1.0),
+        curves_of_kernel=state.charts.curves_of_kernel,
+        measure=state.charts.measure,
+    )

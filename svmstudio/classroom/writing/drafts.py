@@ -1,0 +1,102 @@
+"""These commands replace the lesson that is being written, with undo and redo."""
+
+from dataclasses import replace
+from typing import Any
+
+from svmstudio.base.errors import InputError
+from svmstudio.course.format.lessons import Lesson
+from svmstudio.workbench.session.session import Session
+
+_MAX_UNDO_STEPS = 100
+
+
+def change_draft(
+    session: Session, draft: Lesson, index: int | None, stage: int = 0, typing_in: object = None
+) -> None:
+    """Make a lesson the draft. Changes with the same `typing_in` are undone together."""
+    authoring = session.state.authoring
+    earlier = authoring.earlier_drafts
+    if typing_in is None or typing_in != authoring.typing_in:
+        earlier = (*earlier, authoring.draft)[-_MAX_UNDO_STEPS:]
+    with session.batch():
+        session.set_authoring(
+            draft=draft,
+            earlier_drafts=earlier,
+            later_drafts=(),
+            typing_in=typing_in,
+            step_index=index,
+            stage_index=stage,
+        )
+        session.set_layout(browsing=False)
+
+
+def change_lesson(session: Session, **changes: Any) -> None:
+    authoring = session.state.authoring
+    draft = replace(authoring.draft, **changes)
+    change_draft(session, draft, authoring.step_index, authoring.stage_index, tuple(changes))
+
+
+def change_step(
+    session: Session, typing_in: object = None, stage: int | None = None, **changes: Any
+) -> bool:
+    """Change the step that is being written, unless one of its stages would no longer work."""
+    authoring = session.state.authoring
+    draft, index = authoring.draft, authoring.step_index
+    if authoring.step is None or index is None:
+        return False
+    step = replace(authoring.step, **changes)
+    if step.first_free_number < (used := authoring.step.first_free_number):
+        step = replace(step, numbers_used=used)
+    try:
+        stage = min(authoring.stage_index if stage is None else stage, len(step.snapshots) - 1)
+    except InputError as error:
+        session.show_status(f"A stage would no longer suit its scene. {error}", warning=True)
+        return False
+    steps = (*draft.steps[:index], step, *draft.steps[index + 1 :])
+    typing_in = typing_in and (index, stage, typing_in)
+    change_draft(session, replace(draft, steps=steps), index, stage, typing_in)
+    return True
+
+
+def undo(session: Session) -> None:
+    authoring = session.state.authoring
+    if earlier := authoring.earlier_drafts:
+        _restore(session, earlier[-1], earlier[:-1], (*authoring.later_drafts, authoring.draft))
+
+
+def redo(session: Session) -> None:
+    authoring = session.state.authoring
+    if later := authoring.later_drafts:
+        _restore(session, later[-1], (*authoring.earlier_drafts, authoring.draft), later[:-1])
+
+
+def _restore(
+    session: Session, draft: Lesson, earlier: tuple[Lesson, ...], later: tuple[Lesson, ...]
+) -> None:
+    authoring = session.state.authoring
+    index = max(min(authoring.step_index or 0, len(draft.steps) - 1), 0)
+    stage = min(authoring.stage_index, len(draft.steps[index].stages) if draft.steps else 0)
+    session.set_authoring(
+        draft=draft,
+        earlier_drafts=earlier,
+        later_drafts=later,
+        typing_in=None,
+        step_index=index,
+        stage_index=stage,
+    )
+
+
+def moved(items: tuple[Any, ...], index: int, offset: int) -> tuple[Any, ...]:
+    """Return the items with one of them moved by an offset."""
+    reordered = list(items)
+    reordered.insert(index + offset, reordered.pop(index))
+    return tuple(reordered)
+
+
+def without(items: tuple[Any, ...], index: int) -> tuple[Any, ...]:
+    return items[:index] + items[index + 1 :]
+
+
+def with_changed(items: tuple[Any, ...], index: int, **changes: Any) -> tuple[Any, ...]:
+    """Return the records with some fields of one of them changed."""
+    return (*items[:index], replace(items[index], **changes), *items[index + 1 :])

@@ -1,0 +1,230 @@
+"""Defines an exercise, and converts it to and from JSON. A goal is data, and never code."""
+
+import secrets
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from svmstudio.base.wording import typed_value
+from svmstudio.course.format.patches import (
+    MAX_PATCHED_POINTS,
+    NumberedScene,
+    Patch,
+    checked_patch_from,
+    patch_json,
+)
+from svmstudio.data.scene_files.fields import Fields
+
+MAX_OPTIONS, MAX_GOALS = 8, 8
+OptionKey = int | str
+"""An option's id. Where a file gives none, it is the option's position, counted from 0."""
+# These are the numbers that a goal can bound, with the names that students read.
+GOAL_MEASURES = {
+    "support_vectors": "Support vectors",
+    "bounded": "Support vectors at the limit",
+    "errors": "Training errors",
+    "margin": "Margin width",
+    "slack": "Total slack",
+    "rmse": "Typical error",
+    "test_error": "Test error",
+    "validation_error": "Validation error",
+    "missed": "False negatives",
+    "false_positives": "False positives",
+    "points": "Points",
+    "clusters": "Clusters",
+    "negative_eigenvalues": "Negative eigenvalues",
+    "probe": "f at the new case",
+    "your_margin": "Your line's margin",
+    "your_errors": "Your line's errors",
+}
+COMPARISONS = {
+    "below": "under",
+    "at_most": "at most",
+    "equals": "exactly",
+    "at_least": "at least",
+    "above": "over",
+}
+ROLES = {
+    "support": "a support vector",
+    "not_support": "not a support vector",
+    "free": "a support vector below its limit",
+    "bounded": "a support vector at its limit",
+    "error": "an error",
+    "correct": "classified correctly",
+}
+LOCKS = {
+    "points": "the points",
+    "kernel": "the choice of kernel",
+    "kernel_settings": "the kernel's settings",
+    "settings": "C, ν and ε",
+    "model": "the other model options",
+    "answer": "the hidden answer",
+    "tests": "the test points",
+}
+
+
+def new_key() -> str:
+    return secrets.token_hex(4)
+
+
+class ExerciseKind(StrEnum):
+    """The way in which a student answers."""
+
+    CHOICE = "choice"
+    NUMBER = "number"
+    POINTS = "points"
+    GOAL = "goal"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer that the author has foreseen, with what to say to a student who gives it."""
+
+    text: str
+    is_right: bool = False
+    why: str = ""
+    key: OptionKey = field(default_factory=new_key, compare=False)
+    """The name under which a student's choice is stored, which no other option ever takes."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A goal for one number, such as a validation error below 0.1."""
+
+    measure: str
+    comparison: str
+    limit: float
+
+
+@dataclass(frozen=True)
+class PointGoal:
+    """A goal for one point, such as that it is a support vector."""
+
+    point: int
+    role: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A question that the app can mark."""
+
+    kind: ExerciseKind = ExerciseKind.CHOICE
+    question: str = ""
+    replies: tuple[Reply, ...] = ()
+    """The options of a choice, or the right number and the usual wrong ones."""
+    tolerance: float = 0.01
+    """The share of the right number by which an answer may differ from it."""
+    points: tuple[int, ...] = ()
+    """The numbers of the points that must be clicked."""
+    goals: tuple[Bound | PointGoal, ...] = ()
+    example: Patch | None = None
+    """One way to reach the goals, which a handout with answers shows."""
+    hint: str = ""
+    explanation: str = ""
+    removed: tuple[int, ...] = ()
+    """The ids of the removed options that were named by their positions."""
+
+    @property
+    def bounds_an_error(self) -> bool:
+        """Whether a goal limits an error, which deleting the hard points would lower."""
+        measures = {goal.measure for goal in self.goals if isinstance(goal, Bound)}
+        return bool(measures & {"errors", "validation_error", "test_error"})
+
+    @property
+    def missing_part(self) -> str:
+        """Say what the author must still give before this can be marked, or return ""."""
+        has_right = any(reply.is_right for reply in self.replies)
+        if self.kind == ExerciseKind.CHOICE and not (has_right and len(self.replies) > 1):
+            return "It needs at least two options, with one that is ticked as right."
+        if self.kind == ExerciseKind.NUMBER:
+            for position, reply in enumerate(self.replies, 1):
+                if typed_value(reply.text) is None:
+                    return f"Answer {position} is not a number. Correct it, or remove it."
+            return "" if has_right else "It needs a number that is ticked as right."
+        if self.kind == ExerciseKind.POINTS and not self.points:
+            return "It needs the points that are right."
+        return "It needs a goal." if self.kind == ExerciseKind.GOAL and not self.goals else ""
+
+
+def exercise_json(exercise: Exercise) -> dict[str, Any]:
+    is_choice = exercise.kind == ExerciseKind.CHOICE
+    optional = {
+        "answers": [_reply_json(reply, is_choice) for reply in exercise.replies],
+        "removed": exercise.removed,
+        "points": exercise.points,
+        "goals": list(map(_goal_json, exercise.goals)),
+        "hint": exercise.hint,
+        "explanation": exercise.explanation,
+    }
+    used = {key: value for key, value in optional.items() if value}
+    return {
+        "kind": exercise.kind.value,
+        "question": exercise.question,
+        "tolerance": exercise.tolerance,
+        **used,
+        "example": exercise.example and patch_json(exercise.example),
+    }
+
+
+def _reply_json(reply: Reply, with_key: bool) -> dict[str, Any]:
+    entries = {"text": reply.text, "right": reply.is_right, "why": reply.why}
+    used = {key: value for key, value in entries.items() if value}
+    return {"id": reply.key, **used} if with_key else used
+
+
+def _goal_json(goal: Bound | PointGoal) -> dict[str, Any]:
+    if isinstance(goal, PointGoal):
+        return {"point": goal.point, "is": goal.role}
+    return {"measure": goal.measure, goal.comparison: goal.limit}
+
+
+def exercise_from(fields: Fields, start: NumberedScene) -> Exercise:
+    has_example = "example" in fields
+    exercise = Exercise(
+        ExerciseKind(
+            fields.choice("kind", [kind.value for kind in ExerciseKind], ExerciseKind.CHOICE.value)
+        ),
+        fields.text("question"),
+        _replies(fields),
+        abs(fields.number("tolerance", Exercise.tolerance)),
+        fields.indices("points", MAX_PATCHED_POINTS),
+        tuple(map(_goal, fields.each("goals", MAX_GOALS))),
+        checked_patch_from(fields.within("example"), start) if has_example else None,
+        fields.text("hint"),
+        fields.text("explanation"),
+        fields.indices("removed", MAX_OPTIONS),
+    )
+    if exercise.missing_part:
+        fields.warn("kind", f"names an exercise that cannot be marked. {exercise.missing_part}")
+    return exercise
+
+
+def _replies(fields: Fields) -> tuple[Reply, ...]:
+    entries = fields.each("answers", MAX_OPTIONS)
+    keys = [option_key_from(entry, "id") for entry in entries]
+    has_keys = any(key is not None for key in keys)
+    replies = []
+    for position, (entry, key) in enumerate(zip(entries, keys, strict=True)):
+        text = entry.text_or_number("text")
+        if key is None:  # Among options with ids, the position could be a removed option's id.
+            key = text if has_keys else position
+        replies.append(Reply(text, entry.flag("right"), entry.text("why"), key))
+    if len({reply.key for reply in replies}) < len(replies):
+        raise fields.fault("answers", "a list in which no two answers have the same id")
+    return tuple(replies)
+
+
+def option_key_from(fields: Fields, key: str) -> OptionKey | None:
+    if isinstance(fields.raw(key), str):
+        return fields.text(key)
+    return fields.integer(key, 10**9, None)
+
+
+def _goal(fields: Fields) -> Bound | PointGoal:
+    if (point := fields.integer("point", 10**9, None)) is not None:
+        return PointGoal(point, fields.choice("is", ROLES, "support"))
+    measure = fields.choice("measure", GOAL_MEASURES, None)
+    comparisons = [name for name in COMPARISONS if name in fields]
+    if measure is None or len(comparisons) != 1:
+        raise fields.fault("measure", f"given, with exactly one of {', '.join(COMPARISONS)}")
+    return Bound(measure, comparisons[0], fields.number(comparisons[0], 0.0))

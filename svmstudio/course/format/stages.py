@@ -1,0 +1,91 @@
+"""A stage is what one click plays. This module defines it, applies it and converts it to JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from svmstudio.course.format.patches import (
+    NumberedScene,
+    Patch,
+    checked_patch_from,
+    difference,
+    patch_json,
+    patched,
+)
+from svmstudio.course.format.staging import Staging, staging_from, staging_json
+from svmstudio.data.scene_files.fields import Fields
+from svmstudio.scene.document.scene import Scene
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The words that one click reveals, and the changes that it makes."""
+
+    text: str = ""
+    predict: str = ""
+    """A question for the class, which the next stage answers."""
+    new_page: bool = False
+    """Whether the text replaces that of the earlier stages."""
+    patch: Patch = field(default_factory=Patch)
+    restaging: Mapping[str, Any] = field(default_factory=dict)
+    """The parts of the staging that change, under their keys in a file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The state of a step after one of its stages."""
+
+    stage: Stage
+    """The stage that led to it. For the opening of a step, this holds only the words."""
+    numbered: NumberedScene
+    """The scene with its test points, whether or not they are shown."""
+    staging: Staging
+
+    @cached_property
+    def scene(self) -> Scene:
+        scene = self.numbered.scene
+        if self.staging.show_tests:
+            return scene
+        return replace(scene, tests=None, pinned=scene.pinned and replace(scene.pinned, tests=None))
+
+    @property
+    def selected_rows(self) -> list[int]:
+        rows: list[int] = self.numbered.rows_of(self.staging.selection).tolist()
+        return rows
+
+    @property
+    def numbers_key(self) -> tuple[object, ...]:
+        """A key that is equal for snapshots in which a text's numbers have the same values."""
+        scene, staging = self.numbered.scene, self.staging
+        judged = scene.probe, scene.guess, scene.threshold, scene.validation, scene.component
+        shown = scene.show.notation, scene.show.clusters
+        return scene.problem_key, judged, shown, staging.pause_at, staging.selection
+
+    def after(self, stage: Stage) -> "Snapshot":
+        staging = staging_from(Fields({**staging_json(self.staging), **stage.restaging}))
+        return Snapshot(stage, patched(self.numbered, stage.patch), staging)
+
+
+def restaging_between(before: Staging, after: Staging) -> dict[str, Any]:
+    return difference(staging_json(before), staging_json(after))
+
+
+def stage_json(stage: Stage) -> dict[str, Any]:
+    words = {"text": stage.text, "predict": stage.predict, "new_page": stage.new_page}
+    used = {key: value for key, value in words.items() if value}
+    return {**used, **stage.restaging, **patch_json(stage.patch)}
+
+
+def stage_from(fields: Fields, before: Snapshot) -> Stage:
+    keys = staging_json(before.staging)
+    # A stage closes a side view or ends a pause with null, so null differs from no key here.
+    given = {key: fields.raw(key) for key in keys if fields.has_key(key)}
+    staging = staging_from(fields.adopt(keys | given))
+    return Stage(
+        fields.text("text"),
+        fields.text("predict"),
+        fields.flag("new_page"),
+        checked_patch_from(fields, before.numbered),
+        restaging_between(before.staging, staging),
+    )

@@ -1,0 +1,187 @@
+"""Marks a student's response to an exercise. A goal is judged by solving the student's scene."""
+
+import math
+import operator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.base.errors import InputError
+from svmstudio.base.slices import Sliced
+from svmstudio.base.wording import count, number, typed_value
+from svmstudio.course.format.exercises import (
+    COMPARISONS,
+    GOAL_MEASURES,
+    ROLES,
+    Bound,
+    Exercise,
+    ExerciseKind,
+    PointGoal,
+)
+from svmstudio.course.format.lessons import Step
+from svmstudio.course.format.patches import NumberedScene, Patch, patched
+from svmstudio.course.format.step_work import Response
+from svmstudio.course.rules.locks import check_allowed
+from svmstudio.course.rules.measures import MEASURES, Subject, measured, value_text
+from svmstudio.course.rules.references import chosen_reply, clicked_points
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.final_frame import solved
+from svmstudio.scene.engine.frame import Frame
+
+# Numbers that differ by less than this share count as equal, since the solver rounds.
+_ROUNDING = 1e-6
+_ABOUT_THRESHOLD = ("missed", "false_positives")
+_ABOUT_ERRORS = ("errors", "test_error", "validation_error")
+_TESTS = {
+    "below": operator.lt,
+    "at_most": operator.le,
+    "equals": operator.eq,
+    "at_least": operator.ge,
+    "above": operator.gt,
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a response is right, and what to tell the student."""
+
+    is_right: bool
+    findings: tuple[str, ...] = ()
+    """Plain sentences about the response."""
+    comment: str = ""
+    """The author's words for it, which may hold formulas."""
+    is_void: bool = False
+    """Whether the work breaks the step's rules, which the window would not have allowed."""
+
+
+def unusable_reason(exercise: Exercise, response: Response) -> str:
+    """Say why a response is not yet an answer, or return "". Such a response costs no attempt."""
+    if exercise.kind == ExerciseKind.CHOICE and chosen_reply(exercise, response) is None:
+        return "Choose one of the options."
+    if exercise.kind == ExerciseKind.NUMBER and typed_value(response.typed) is None:
+        return "Type one number, such as 0.25, 1/4 or 25%."
+    if exercise.kind == ExerciseKind.POINTS and not response.points:
+        return "Click some points on the plot first."
+    return ""
+
+
+def model_response(exercise: Exercise) -> Response:
+    """Return the response that the author gives as right."""
+    right = next((reply for reply in exercise.replies if reply.is_right), None)
+    choice, typed = (right.key, right.text) if right else (None, "")
+    return Response(choice, typed, exercise.points, exercise.example or Patch())
+
+
+def mark(step: Step, response: Response) -> Sliced[Verdict]:
+    exercise = step.marked_exercise
+    assert exercise is not None
+    if reason := unusable_reason(exercise, response):
+        return Verdict(False, (reason,))
+    if exercise.kind == ExerciseKind.GOAL:
+        verdict = yield from _mark_goals(step, exercise, response)
+    elif exercise.kind == ExerciseKind.POINTS:
+        verdict = _mark_points(exercise, clicked_points(step, response))
+    elif exercise.kind == ExerciseKind.NUMBER:
+        verdict = _mark_number(exercise, response)
+    else:
+        reply = chosen_reply(exercise, response)
+        assert reply is not None
+        verdict = Verdict(reply.is_right, comment=reply.why)
+    usual = exercise.explanation if verdict.is_right else exercise.hint
+    return replace(verdict, comment=verdict.comment or usual)
+
+
+def _mark_number(exercise: Exercise, response: Response) -> Verdict:
+    given = typed_value(response.typed)
+    assert given is not None
+    for reply in sorted(exercise.replies, key=lambda each: not each.is_right):
+        expected = typed_value(reply.text) or 0.0
+        if abs(given - expected) <= (exercise.tolerance + 1e-12) * (abs(expected) or 1):
+            return Verdict(reply.is_right, comment=reply.why)
+    return Verdict(False)
+
+
+def _mark_points(exercise: Exercise, clicked: tuple[int, ...]) -> Verdict:
+    given, wanted = set(clicked), set(exercise.points)
+    findings = []
+    if extra := len(given - wanted):
+        findings.append(f"You have clicked {count(extra, 'point')} that should not be clicked.")
+    if missing := len(wanted - given):
+        findings.append(f"You have missed {count(missing, 'point')}.")
+    return Verdict(not findings, tuple(findings))
+
+
+def _mark_goals(step: Step, exercise: Exercise, response: Response) -> Sliced[Verdict]:
+    start = step.snapshots[-1].numbered
+    try:
+        work = patched(start, response.patch)
+        check_allowed(step, start.scene, work.scene)
+    except InputError as error:
+        return Verdict(False, (str(error),), is_void=True)
+    wants_clusters = any(isinstance(g, Bound) and g.measure == "clusters" for g in exercise.goals)
+    # A goal about errors judges the machine at f = 0, so that moving the threshold cannot meet it.
+    machine = replace(edits.set_shown(work.scene, "clusters", wants_clusters), threshold=0.0)
+    frame = yield from solved(machine)
+    if frame.error:
+        return Verdict(False, (str(frame.error),))
+    findings, is_right = [], True
+    for goal in exercise.goals:
+        if isinstance(goal, PointGoal):
+            is_met, finding = _has_role(goal, work, frame), goal_text(goal, start)
+        else:
+            is_met, finding = yield from _judge_bound(goal, frame, work.scene.active_threshold)
+        findings.append(f"{'✓' if is_met else '✗'} {finding}")
+        is_right = is_right and is_met
+    return Verdict(is_right, tuple(findings))
+
+
+def _judge_bound(goal: Bound, frame: Frame, threshold: float) -> Sliced[tuple[bool, str]]:
+    scene = frame.scene
+    if goal.measure in _ABOUT_THRESHOLD:
+        scene = replace(scene, threshold=threshold)
+    value = yield from measured(goal.measure, Subject(scene, frame, np.empty(0, np.int64)))
+    is_met = False
+    if isinstance(value, int | float):
+        is_close = math.isclose(value, goal.limit, rel_tol=_ROUNDING)
+        is_met = bool(_TESTS[goal.comparison](goal.limit if is_close else value, goal.limit))
+    name, shown = GOAL_MEASURES[goal.measure], value_text(goal.measure, value, scene)
+    if threshold and goal.measure in _ABOUT_ERRORS:
+        shown += " at the threshold f = 0"
+    return is_met, f"{name}: {shown} (the goal is {_bound_text(goal, scene)})"
+
+
+def _has_role(goal: PointGoal, work: NumberedScene, frame: Frame) -> bool:
+    report, rows = frame.report, work.rows_of((goal.point,))
+    if report is None or not len(rows):
+        return False
+    masks = {
+        "support": report.support,
+        "not_support": ~report.support,
+        "free": report.support & ~report.bounded,
+        "bounded": report.bounded,
+        "error": report.wrong,
+        "correct": ~report.wrong,
+    }
+    return bool(masks[goal.role][rows[0]])
+
+
+def limit_text(goal: Bound, scene: Scene) -> str:
+    is_error = MEASURES[goal.measure].is_error
+    return value_text(goal.measure, goal.limit, scene) if is_error else number(goal.limit, 6)
+
+
+def _bound_text(goal: Bound, scene: Scene) -> str:
+    return f"{COMPARISONS[goal.comparison]} {limit_text(goal, scene)}"
+
+
+def point_label(point: int, start: NumberedScene) -> str:
+    """Return the number that the plot gives to a point, which counts rows from 1."""
+    rows = start.rows_of((point,))
+    return str(rows[0] + 1) if len(rows) else "?"
+
+
+def goal_text(goal: Bound | PointGoal, start: NumberedScene) -> str:
+    if isinstance(goal, PointGoal):
+        return f"Point {point_label(goal.point, start)} must be {ROLES[goal.role]}"
+    return f"{GOAL_MEASURES[goal.measure]}: {_bound_text(goal, start.scene)}"

@@ -1,0 +1,106 @@
+"""The fields in which a new case is typed: one for each column of the file that the model uses."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.errors import InputError
+from svmstudio.base.wording import rounded, typed_number
+from svmstudio.data.columns.source import origin_of
+from svmstudio.data.tables.dates import fractional_years
+from svmstudio.data.tables.table import DateOrder
+from svmstudio.scene.document.scene import Scene, mean_point
+
+
+@dataclass(frozen=True)
+class CaseField:
+    """One value of a case. A text column may take up several of the scene's columns."""
+
+    name: str
+    columns: tuple[int, ...]
+    categories: tuple[str, ...] = ()
+    date_order: DateOrder | None = None
+    is_clock: bool = False
+
+    def text(self, case: Floats) -> str:
+        values = case[list(self.columns)]
+        if not self.categories:
+            return f"{values[0]:.7g}"
+        index = values.argmax() if len(values) > 1 else round(values[0])
+        return self.categories[min(max(int(index), 0), len(self.categories) - 1)]
+
+    def with_text(self, case: Floats, text: str) -> Floats:
+        """Return the case with this field set to a category, or to what the user typed."""
+        changed = case.copy()
+        if len(self.columns) > 1:
+            changed[list(self.columns)] = np.array(self.categories) == text
+        else:
+            changed[self.columns[0]] = self._value_of(text)
+        return changed
+
+    def _value_of(self, text: str) -> float:
+        if self.categories:
+            return self.categories.index(text)
+        value = typed_number(text)
+        if isinstance(value, str) and self.date_order:
+            value = float(fractional_years([text.strip()], self.date_order)[0])
+        if isinstance(value, str) or not math.isfinite(value):
+            example = "a date such as 2021-05-31" if self.date_order else "a number such as 1.5"
+            example = "a time such as 14:30" if self.is_clock else example
+            raise InputError(f"“{text}” cannot be a value of {self.name}. Type {example}.")
+        return value
+
+
+@lru_cache(2)  # Every field of the form asks for them.
+def case_fields(scene: Scene) -> list[CaseField]:
+    origin, steps = origin_of(scene), scene.preparation
+    if origin is None or (steps and steps.projects) or not origin.describes(scene):
+        names = scene.axis_names[: scene.n_real_features]
+        return [CaseField(name, (column,)) for column, name in enumerate(names)]
+    used = steps.used if steps else range(scene.n_real_features)
+    columns = {index: column for column, index in enumerate(used)}
+    return [
+        CaseField(
+            each.name,
+            tuple(columns[k] for k in own),
+            each.categories,
+            each.date_order,
+            each.is_clock,
+        )
+        for each, own in origin.conventions.inputs.items()
+        if own[0] in columns
+    ]
+
+
+def with_real_categories(scene: Scene, case: Floats) -> Floats:
+    """Return the nearest case in which each text column has one of its categories."""
+    for field in case_fields(scene):
+        if field.categories:
+            case = field.with_text(case, field.text(case))
+    return case
+
+
+def typical_case(scene: Scene) -> Floats:
+    """Return the mean of the points, rounded as a person would type it."""
+    mean, spreads = mean_point(scene.points), scene.points.std(axis=0)
+    are_whole = (scene.points % 1 == 0).all(axis=0)
+    values = []
+    for value, spread, is_whole in zip(mean.tolist(), spreads.tolist(), are_whole, strict=True):
+        digits = 3 + max(0, math.ceil(math.log10(abs(value) / spread))) if value and spread else 15
+        values.append(float(round(value)) if is_whole else rounded(value, min(digits, 15)))
+    case = np.array(values)
+    for field in case_fields(scene):
+        if len(field.columns) > 1:
+            case = field.with_text(case, field.text(mean))
+    return case
+
+
+def unusual_fields(scene: Scene, case: Floats) -> list[str]:
+    """Return the fields whose values lie outside the range of the training points."""
+    if not len(scene.points):
+        return []
+    outside = (case < scene.points.min(axis=0)) | (case > scene.points.max(axis=0))
+    return [field.name for field in case_fields(scene) if outside[list(field.columns)].any()]

@@ -1,0 +1,273 @@
+"""Turn the chosen columns of a table into data to train or test on."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints, Mask
+from svmstudio.base.errors import InputError
+from svmstudio.base.wording import count
+from svmstudio.data.columns.choice import LABELLED, Choice
+from svmstudio.data.columns.conventions import Conventions
+from svmstudio.data.columns.features import (
+    Encoding,
+    categories_of,
+    recode,
+    sort_categories,
+    years_of,
+)
+from svmstudio.data.columns.names import matching_class
+from svmstudio.data.columns.reporting import choice_notes
+from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.data.tables.table import Column, Table
+from svmstudio.svm.machines.data import Data
+from svmstudio.svm.machines.inputs import MAX_TRAINED_CLASSES
+from svmstudio.svm.machines.options import Task
+
+# In an example this small, a class of one row is no sign of a mistake.
+_MAX_TEXTBOOK_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The rows of a table that can be used, as numbers."""
+
+    data: Data
+    """The inputs, with NaN for a gap that is to be filled, and the classes as text."""
+    conventions: Conventions
+    rows: Ints
+    """The row of the table that each point came from."""
+    skipped: int
+    notes: tuple[str, ...]
+    """Sentences for the user, on whatever was skipped, filled, encoded or guessed."""
+
+
+def select(table: Table, choice: Choice, held_out: Ints | None = None) -> Dataset:
+    """Return a training file's rows. Those that are held out add no category to a text column."""
+    positions = choice.columns_read
+    if not positions:
+        raise InputError("No feature is chosen. Choose at least one column.")
+    if choice.task in LABELLED and choice.label is None:
+        raise InputError("This task needs a label. Choose the column to predict.")
+    if choice.task in LABELLED and choice.label in positions:
+        raise InputError("The label cannot also be a feature. Choose different columns.")
+    features = [table.columns[index] for index in positions]
+    index = choice.label if choice.task in LABELLED else None
+    label = None if index is None else table.columns[index]
+    _refuse_ambiguous([*features, label])
+    rows = _labelled_rows(table, label, choice.task)
+    for column in features:
+        _require_rows(rows & _present(column), table, [column])
+    training = rows if choice.fill_missing else _complete_rows(rows, features, table)
+    if held_out is not None:
+        training = training & ~np.isin(np.arange(len(table)), held_out)
+    conventions = Conventions(
+        table.name,
+        table.has_header,
+        table.sparse,
+        tuple(column.role for column in table.columns),
+        tuple(Encoding.of(table, position, training, choice.one_hot) for position in positions),
+        None if index is None else _label_encoding(table.columns[index], index),
+    )
+    columns = dict(zip(conventions.encodings, features, strict=True))
+    dataset = _dataset(table, conventions, columns, label, choice.task, choice.fill_missing)
+    encoded = [each.note for each in conventions.encodings if each.categories or each.date_order]
+    return replace(dataset, notes=(*choice_notes(table, choice), *encoded, *dataset.notes))
+
+
+def _label_encoding(label: Column, position: int) -> Encoding:
+    return Encoding(label.name, position, decimal_mark=label.decimal_mark)
+
+
+def select_like(
+    table: Table,
+    conventions: Conventions,
+    needed: Collection[int],
+    fill_missing: bool,
+    task: Task | None = None,
+    classes: tuple[str, ...] = (),
+) -> Dataset:
+    """Read another file as the training file was read, with its label if a task is given.
+
+    Only the inputs that are `needed` have to be in it. Its classes are numbered after `classes`.
+    """
+    inputs = conventions.inputs
+    wanted = [encoding for encoding, own in inputs.items() if own[0] in needed]
+    labels = [conventions.label] if conventions.label and task in LABELLED else []
+    found = conventions.columns_in(table, [*wanted, *labels])
+    _refuse_ambiguous(found)
+    columns, label = dict(zip(wanted, found, strict=False)), found[-1] if labels else None
+    return _dataset(table, conventions, columns, label, task, fill_missing, classes)
+
+
+def _refuse_ambiguous(columns: Sequence[Column | None]) -> None:
+    for column in columns:
+        if column and column.ambiguity:
+            raise InputError(column.ambiguity)
+
+
+def _dataset(
+    table: Table,
+    conventions: Conventions,
+    columns: dict[Encoding, Column],
+    label: Column | None,
+    task: Task | None,
+    fill_missing: bool,
+    classes: tuple[str, ...] = (),
+) -> Dataset:
+    used = [*columns.values(), *([label] if label else [])]
+    notes = [*table.notes, *(note for column in used for note in column.notes)]
+    values = {encoding: encoding.values(column) for encoding, column in columns.items()}
+    for encoding, column in columns.items():
+        kind = "a date" if encoding.date_order else "a number"
+        kind = "a category in the training data" if encoding.categories else kind
+        notes += _unreadable_notes(column, values[encoding], kind)
+    if label is not None and task == Task.REGRESS:
+        notes += _unreadable_notes(label, label.numbers, "a number")
+
+    rows = _labelled_rows(table, label, task)
+    lacking = [label] if label is not None and not rows.all() else []
+    if task is None and fill_missing and len(values) > 1:
+        # Filling a row that has no value at all would predict the average case.
+        rows = rows & ~np.isnan(list(values.values())).all(axis=0)
+        lacking = list(columns.values())
+    gaps = {encoding: rows & np.isnan(numbers) for encoding, numbers in values.items()}
+    incomplete = [columns[encoding] for encoding, gap in gaps.items() if gap.any()]
+    if fill_missing and incomplete:
+        notes.append(_filled_note(sum(int(gap.sum()) for gap in gaps.values()), incomplete))
+    elif incomplete:
+        rows, lacking = rows & ~np.any(list(gaps.values()), axis=0), incomplete + lacking
+        if task is not None:
+            _require_rows(rows, table, incomplete)
+    if skipped := len(table) - int(rows.sum()):
+        outcome = "There is no prediction for" if task is None else "Skipped"
+        notes.append(f"{outcome} {count(skipped, 'row')} with no value for {_names(lacking)}.")
+        if incomplete and not fill_missing and 2 * skipped > len(table):
+            notes[-1] += " To keep them, fill missing values (--fill-missing)."
+
+    unknown = np.full(len(table), np.nan)
+    points = np.hstack([e.to_features(values.get(e, unknown)[rows]) for e in conventions.encodings])
+    if label is None:
+        data = Data(points)
+    elif task == Task.REGRESS:
+        data = Data(points, values=label.numbers[rows])
+    else:
+        data = _classification_data(points, label, rows, classes)
+        if not classes and skipped:
+            _require_two_classes(data, label, skipped, lacking)
+        notes += _class_notes(data, label, classes)
+    skipped += table.dropped_rows
+    return Dataset(data, conventions, np.flatnonzero(rows), skipped, tuple(notes))
+
+
+def _names(columns: Sequence[Column]) -> str:
+    return listed([column.name for column in columns], 5)
+
+
+def _present(column: Column) -> Mask:
+    if column.date_order:
+        return np.isfinite(years_of(column, column.date_order))
+    return np.isfinite(column.numbers) if column.numeric else categories_of(column)[1] >= 0
+
+
+def _labelled_rows(table: Table, label: Column | None, task: Task | None) -> Mask:
+    if label is None:
+        return np.ones(len(table), np.bool_)
+    if task == Task.REGRESS and label.distinct and not label.numeric:
+        raise InputError(
+            f"{label.name} holds text, and regression needs numbers. Choose another label, or a "
+            "classifier such as svc."
+        )
+    rows = _present(label) if task == Task.REGRESS else categories_of(label)[1] >= 0
+    _require_rows(rows, table, [label])
+    return rows
+
+
+def _complete_rows(rows: Mask, features: list[Column], table: Table) -> Mask:
+    present = [_present(column) for column in features]
+    complete: Mask = rows & np.all(present, axis=0)
+    incomplete = [column for column, mask in zip(features, present, strict=True) if not mask.all()]
+    _require_rows(complete, table, incomplete)
+    return complete
+
+
+def _require_rows(rows: Mask, table: Table, incomplete: list[Column]) -> None:
+    if not rows.any():
+        fill = ", or fill missing values (--fill-missing)" if len(incomplete) > 1 else ""
+        raise InputError(
+            f"No row of {table.name} is complete: values are missing in {_names(incomplete)}. "
+            f"Choose other columns{fill}."
+        )
+
+
+def _unreadable_notes(column: Column, values: Floats, kind: str) -> list[str]:
+    texts = column.texts
+    rows = [row for row in np.flatnonzero(np.isnan(values)).tolist() if texts and texts[row]]
+    if not rows:
+        return []
+    return [
+        f"Treated {count(len(rows), 'cell')} of {column.name} as missing: "
+        f"{quoted(column.cell(rows[0]))}, in row {rows[0] + 1:,} of the data, is not {kind}."
+    ]
+
+
+def _filled_note(cells: int, columns: list[Column]) -> str:
+    how = "mean" if all(column.numeric for column in columns) else "mean or most common category"
+    return f"Filled {count(cells, 'missing value')} in {_names(columns)} with the {how}."
+
+
+def _require_two_classes(data: Data, label: Column, skipped: int, lacking: list[Column]) -> None:
+    """Refuse data in which the skipped rows may have held all the classes but one."""
+    if len(data.classes) > 1 or not (label.distinct > 1 or label.notes):
+        return
+    fill = "Choose other columns, or fill missing values (--fill-missing)."
+    remedy = fill if label.distinct > 1 else " ".join(label.notes)
+    raise InputError(
+        f"Only the class {data.classes[0]} is left, after skipping {count(skipped, 'row')} with "
+        f"no value for {_names(lacking)}. {remedy}"
+    )
+
+
+def _classification_data(points: Floats, label: Column, rows: Mask, known: tuple[str, ...]) -> Data:
+    names, codes = categories_of(label)
+    if known:
+        names = [matching_class(name, known) for name in names]
+    present = [names[code] for code in np.unique(codes[rows]).tolist()]
+    if len(present) > MAX_TRAINED_CLASSES or (
+        len(present) > 10 and label.numeric and not label.is_integer
+    ):
+        remedy = ", or a regression model such as svr" if label.numeric else ""
+        raise InputError(
+            f"{label.name} has {len(present):,} different values, which is too many to be classes. "
+            f"Choose another label{remedy}."
+        )
+    classes = (*known, *sort_categories(set(present) - set(known)))
+    return Data(points, recode(names, codes[rows], classes), classes)
+
+
+def _class_notes(data: Data, label: Column, known: tuple[str, ...]) -> list[str]:
+    notes: list[str] = []
+    if known:
+        for name in categories_of(label)[0]:
+            if not notes and (match := matching_class(name, known)) != name:
+                notes.append(f"Labels such as {quoted(name)} were matched to the class {match}.")
+        if unseen := data.classes[len(known) :]:
+            notes.append(f"No training row has the class {listed(unseen, 5)}.")
+        return notes
+    singletons = [name for name, size in zip(data.classes, data.counts, strict=True) if size == 1]
+    if singletons and len(data) > _MAX_TEXTBOOK_ROWS:
+        subject = (
+            f"Class {singletons[0]} has"
+            if len(singletons) == 1
+            else f"Classes {listed(singletons, 5)} have"
+        )
+        notes.append(f"{subject} only one row. Check for a mistyped label.")
+    keys = [unicodedata.normalize("NFKC", name).casefold().rstrip(".,;") for name in data.classes]
+    if alike := [name for name, key in zip(data.classes, keys, strict=True) if keys.count(key) > 1]:
+        notes.append(
+            f"The classes {listed(alike, 6)} differ only in upper and lower case, or in how they "
+            "were typed. They were kept as separate classes."
+        )
+    return notes

@@ -1,0 +1,213 @@
+"""Make a file's scene again after its columns or its test rows have changed."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.base.arrays import Ints
+from svmstudio.data.columns.case_fields import typical_case
+from svmstudio.data.columns.loading import Wishes, scene_of, with_defaults
+from svmstudio.data.columns.rows import rows_to_hold_out
+from svmstudio.data.columns.source import Keeping, Source, origin_of, source_of
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.importing import framed
+from svmstudio.scene.document.recipe import unchanged, values_of
+from svmstudio.scene.document.refitting import inputs_of, refitted, untuned
+from svmstudio.scene.document.scene import HELD_OUT, Scene
+from svmstudio.scene.validation import held_out
+from svmstudio.svm.machines.data import Data
+from svmstudio.svm.machines.options import Task
+
+_MAX_VARIANCE_RATIO = 2.0
+_UNAFFECTED_BY_COLUMNS = ("task", "model", "offset", "multiclass", "solver", "nu", "tol")
+
+
+def with_source(scene: Scene, source: Source, task: Task) -> Scene:
+    """Return the scene on other columns of its table, with what the user has set."""
+    old = source_of(scene)
+    removed = old.removed_classes(scene) if old and old.choice.label == source.choice.label else []
+    standardise = own_scaling(scene)
+    loaded = scene_of(source, Wishes(standardise=standardise), removed, deleted_rows(scene) or ())
+    options = scene.requested_options
+    if task == scene.task:
+        model = {name: getattr(options, name) for name in _UNAFFECTED_BY_COLUMNS}
+        loaded = edits.set_options(loaded, **model)
+    loaded = _with_kernel_of(scene, loaded)
+    if loaded.classes == scene.classes:
+        loaded = edits.set_options(loaded, class_weight=options.class_weight)
+        loaded = replace(loaded, focus=scene.focus)
+    if is_similar(scene, loaded):
+        loaded = replace(_with_own_settings(scene, loaded), threshold=scene.threshold)
+    loaded = framed(_with_rest_of(scene, loaded))
+    if scene.wide and loaded.wide and loaded.many_classes == scene.many_classes:
+        loaded = edits.set_plane(loaded, along_f=scene.plane.along_f)
+    if scene.probe and len(loaded.points):
+        loaded = replace(loaded, probe=_carried_case(scene, loaded))
+    return loaded
+
+
+def _with_kernel_of(scene: Scene, loaded: Scene) -> Scene:
+    """Keep the kind of kernel and any typed formula, with the settings that suit the new scene."""
+    for kernel in (*reversed(scene.other_kernels), scene.requested_options.kernel):
+        suited = edits.kernel_named(loaded, kernel.name) if kernel.parameters else kernel
+        loaded = edits.set_kernel(loaded, suited)
+    return loaded
+
+
+def _with_rest_of(scene: Scene, loaded: Scene) -> Scene:
+    return replace(
+        edits.with_switches_of(loaded, scene),
+        notes=scene.notes,
+        validation=scene.validation,
+        balanced=scene.balanced,
+        pinned=scene.pinned,
+        studies=replace(scene.studies, trial_w=None),
+    )
+
+
+def own_scaling(scene: Scene) -> bool | None:
+    """Return whether the user chose to standardise, or None if that is left to the data."""
+    return None if scene.recipe.decides_scaling else scene.scaling is not None
+
+
+def own_settings(scene: Scene) -> dict[str, float]:
+    """Return the settings that the user, or tuning, has changed from those that suit the data."""
+    options = scene.requested_options
+    usual = with_defaults(
+        scene, Wishes(standardise=False, keywords={"kernel": options.kernel.keyword})
+    )
+    defaults, sized = values_of(usual.requested_options), unchanged(scene.recipe.sized, options)
+    values = values_of(options).items()
+    return {name: value for name, value in values if value != defaults[name] and name not in sized}
+
+
+def _with_own_settings(scene: Scene, loaded: Scene) -> Scene:
+    recipe = replace(loaded.recipe, tuned=scene.recipe.tuned, compared=scene.recipe.compared)
+    return replace(edits.set_values(loaded, own_settings(scene)), recipe=recipe)
+
+
+def is_similar(scene: Scene, other: Scene) -> bool:
+    """Return whether settings that suit one scene are still sensible for the other.
+
+    They are if both predict the same thing, and the kernel sees points that are about as spread.
+    """
+    targets = [
+        (each.task, each.classes, each.label_name, each.axis_names[each.n_features :])
+        for each in (scene, other)
+    ]
+    if targets[0] != targets[1] or not (len(scene.points) and len(other.points)):
+        return False
+    low, high = sorted(float(each.data.points.var(axis=0).sum()) for each in (scene, other))
+    return high <= _MAX_VARIANCE_RATIO * low
+
+
+def _carried_case(scene: Scene, loaded: Scene) -> tuple[float, ...]:
+    """Return the new case in the other scene's columns. Those that it lacks get typical values."""
+    typed = dict(zip(scene.axis_names, scene.probe or (), strict=True))
+    pairs = zip(loaded.axis_names, typical_case(loaded).tolist(), strict=True)
+    return tuple(typed.get(name, typical) for name, typical in pairs)
+
+
+def is_edited(scene: Scene) -> bool:
+    """Return whether points were added, moved, deleted or relabelled in the classes that remain."""
+    return deleted_rows(scene) != []
+
+
+def deleted_rows(scene: Scene) -> list[int] | None:
+    """Return the table's rows whose points were deleted, or None if there are other edits too."""
+    source = source_of(scene)
+    if source is None or source.choice.task != scene.task:
+        return None
+    data, is_kept = source.dataset.data, ~source.is_held_out
+    if data.labels is not None:
+        is_kept &= ~np.isin(data.classes, source.removed_classes(scene))[data.labels]
+    now, original = inputs_of(scene, scene), data.take(np.flatnonzero(is_kept))
+    if len(now) >= len(original):
+        is_same = np.array_equal(now.points, original.points, equal_nan=True)
+        return [] if is_same and _targets(now) == _targets(original) else None
+    # Deleting keeps the order, so the points must be a subsequence of the rows.
+    points = zip(map(np.ndarray.tobytes, now.points), _targets(now), strict=True)
+    wanted, deleted = next(points, None), []
+    cases = zip(map(np.ndarray.tobytes, original.points), _targets(original), strict=True)
+    for row, case in zip(source.dataset.rows[is_kept].tolist(), cases, strict=True):
+        if case == wanted:
+            wanted = next(points, None)
+        else:
+            deleted.append(row)
+    return deleted if wanted is None and len(now) else None
+
+
+def _targets(data: Data) -> list[object]:
+    if data.labels is not None:
+        return [data.classes[label] for label in data.labels.tolist()]
+    return [] if data.values is None else list(data.values.tolist())
+
+
+def hold_out(scene: Scene) -> Scene:
+    """Hold out the scene's share of the rows, and fit or choose everything again without them.
+
+    Tuning has seen those rows, so its settings return to their defaults.
+    """
+    source, validation = source_of(scene), scene.validation
+    if source is not None and not is_edited(scene):
+        held_out.check_can_hold_out(len(source.table))
+        rows = rows_to_hold_out(source.table, source.choice, validation.share, validation.seed)
+        return _split_again(untuned(scene), source.with_test_rows(rows))
+    origin = origin_of(scene)
+    # Hand-ins refer to the split of a lesson's points, so bundled and stored tables keep theirs.
+    is_fixed = origin is None or (source and (source.bundled_name or source.keeping == Keeping.ALL))
+    split = held_out.hold_out(scene, in_order=not is_fixed)
+    if origin is None:
+        return split
+    test_rows = _table_rows(source, split) if source and source.describes(scene) else None
+    return replace(split, source=replace(origin, test_rows=test_rows))
+
+
+def without_tests(scene: Scene) -> Scene:
+    """Return the scene without test points. Those that were held out rejoin the training set."""
+    if scene.tests is None:
+        return scene
+    source, origin, were_held_out = (
+        source_of(scene),
+        origin_of(scene),
+        scene.tests.origin == HELD_OUT,
+    )
+    if source is not None and were_held_out and not is_edited(scene):
+        return _split_again(scene, source.with_test_rows(None))
+    whole = held_out.without_tests(scene)
+    whole = replace(whole, source=origin and replace(origin, test_rows=None))
+    return refitted(whole) if were_held_out else whole
+
+
+def _split_again(scene: Scene, source: Source) -> Scene:
+    """Return the scene on another split of its table, with all of its settings."""
+    loaded = scene_of(source, without=source.removed_classes(scene))
+    if loaded.n_columns != scene.n_columns:  # A rare category has gone, or has come back.
+        return with_source(scene, source, scene.task)
+    changed = replace(
+        scene,
+        points=loaded.points,
+        labels=loaded.labels,
+        classes=loaded.classes,
+        axes=loaded.axes,
+        source=source,
+        inputs=loaded.inputs,
+        tests=loaded.tests,
+        recipe=replace(scene.recipe, preparation=loaded.recipe.preparation),
+    )
+    if loaded.axes != scene.axes:
+        plane = replace(scene.plane, through=None)
+        changed = edits.fit_view(replace(changed, probe=None, plane=plane))
+    return refitted(changed)
+
+
+def _table_rows(source: Source, scene: Scene) -> Ints | None:
+    """Return the rows of the table that the test points came from. Added points have none."""
+    assert scene.tests is not None
+    rows_by_values = defaultdict(list)
+    for point, row in zip(source.dataset.data.points, source.dataset.rows.tolist(), strict=True):
+        rows_by_values[point.tobytes()].append(row)
+    matches = (rows_by_values[point.tobytes()] for point in inputs_of(scene, scene.tests).points)
+    rows = [candidates.pop() for candidates in matches if candidates]
+    return np.unique(rows) if rows else None

@@ -1,0 +1,402 @@
+"""Converts a scene to and from JSON."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.data.columns.reloading import hold_out
+from svmstudio.data.columns.source import origin_of, source_of
+from svmstudio.data.samples.bayes import has_bayes, with_fresh_tests
+from svmstudio.data.samples.bundled import BUNDLED, Bundled
+from svmstudio.data.samples.samples import NOISE, SAMPLES, SIZE, with_sample
+from svmstudio.data.scene_files.container import Rows, encoded
+from svmstudio.data.scene_files.fields import Fields
+from svmstudio.data.scene_files.limits import MAX_POINTS, check_points
+from svmstudio.data.scene_files.options import kernel_from, kernel_json, options_from, options_json
+from svmstudio.data.scene_files.pins import with_shareable_pin
+from svmstudio.data.scene_files.recipes import (
+    choices_json,
+    preparation_json,
+    with_choices,
+    with_preparation,
+    with_recovered_preparation,
+)
+from svmstudio.data.scene_files.sources import Audience, source_from, source_json
+from svmstudio.data.scene_files.studies import studies_from, studies_json
+from svmstudio.data.tables.limits import MAX_ROWS
+from svmstudio.scene.document.edits import check_coordinates
+from svmstudio.scene.document.priors import AXIS_WEIGHT
+from svmstudio.scene.document.recipe import Recipe
+from svmstudio.scene.document.scene import (
+    FOLDS,
+    FRESH,
+    MAX_CLASSES,
+    REAL,
+    SHARE,
+    THRESHOLD,
+    DisplayOptions,
+    Line,
+    SampleSpec,
+    Scene,
+    Tests,
+    Validation,
+)
+from svmstudio.scene.document.view import Plane, View
+from svmstudio.svm.kernels import KERNELS
+from svmstudio.svm.kernels.rbf import NOTATIONS
+from svmstudio.svm.machines.data import ClassPair
+from svmstudio.svm.machines.scaling import Scaling
+
+_MAX_SEED, _MAX_COLUMNS = 2**63, 100_000
+# This maps each switch's key in a file, which never changes, to its field of DisplayOptions.
+_SWITCHES = {
+    "margins": "margins", "support": "support", "shading": "shading", "slack": "slack",
+    "clusters": "clusters", "answer": "answer", "surface": "surface", "signed": "signed",
+    "bump": "bump", "bayes": "bayes", "ghost": "ghost", "probability": "probability",
+}  # fmt: skip
+
+
+def scene_file(scene: Scene, for_owner: bool = False) -> bytes:
+    """Return the bytes of the scene's JSON file. An automatic save is only `for_owner`."""
+    return encoded("scene", scene_json(scene, Audience.OWNER if for_owner else Audience.ANYONE))
+
+
+def scene_json(scene: Scene, audience: Audience = Audience.STUDENTS) -> dict[str, Any]:
+    scene = scene if audience == Audience.OWNER else with_shareable_pin(scene)
+    scene = _without_pool(scene) if audience == Audience.STUDENTS else scene
+    source, tests, sample_spec = origin_of(scene), scene.tests, scene.sample_spec
+    return {
+        "title": scene.title,
+        "notes": scene.notes,
+        "axes": scene.axes,
+        "columns": scene.n_columns,
+        "label": scene.label_name,
+        "classes": scene.classes,
+        "sample": sample_spec
+        and {
+            "name": sample_spec.name,
+            "size": sample_spec.size,
+            "noise": sample_spec.noise,
+            "seed": sample_spec.seed,
+        },
+        **settings_json(scene),
+        "points": _rows(scene.points, scene.labels),
+        "originals": None if scene.originals is None else _integers(scene.originals),
+        "tests": tests and _tests_json(tests),
+        "preparation": preparation_json(scene),
+        "source": source and source_json(source, audience),
+        "pinned": scene.pinned and scene_json(_only_model(scene.pinned)),
+    }
+
+
+def _without_pool(scene: Scene) -> Scene:
+    """Leave out the columns that were not picked, which a lesson's author does not see."""
+    steps, source = scene.recipe.preparation, source_of(scene)
+    if steps is None or not steps.ranks or (source and source.bundled_name):
+        return scene
+    recipe = replace(scene.recipe, preparation=None, has_lost_pool=True)
+    pinned = scene.pinned if scene.pinned and scene.pinned.axes == scene.axes else None
+    return replace(scene, recipe=recipe, inputs=None, source=None, pinned=pinned)
+
+
+def _only_model(scene: Scene) -> Scene:
+    """Return a pinned scene without what its picture does not need."""
+    source = scene.source if scene.is_padded else None
+    return replace(scene, pinned=None, notes="", source=source, recipe=Recipe(), inputs=None)
+
+
+def settings_json(scene: Scene) -> dict[str, Any]:
+    """Return everything that is set about a scene, without its data, as JSON would read it."""
+    plane, scaling, validation = scene.plane, scene.scaling, scene.validation
+    settings = {
+        "options": options_json(scene.requested_options, len(scene.classes)),
+        "other_kernels": [kernel_json(kernel) for kernel in scene.other_kernels],
+        "scaling": scaling and {"means": scaling.means, "deviations": scaling.deviations},
+        "axis_weights": scene.axis_weights,
+        "focus": scene.focus,
+        "component": scene.component,
+        "show": _show_json(scene.show),
+        "validation": {
+            "method": validation.method,
+            "folds": validation.folds,
+            "share": validation.share,
+            "seed": validation.seed,
+        },
+        "balanced": scene.balanced,
+        "chosen": choices_json(scene),
+        "threshold": scene.threshold,
+        "probe": scene.probe,
+        "guess": scene.guess and [*scene.guess[0], *scene.guess[1]],
+        "snap": scene.snap,
+        "view": _view_json(scene.view),
+        "plane": {
+            "along_f": plane.along_f,
+            "columns": plane.columns,
+            "through": plane.through,
+            "zoom": plane.zoom and _view_json(plane.zoom),
+        },
+        "studies": studies_json(scene.studies),
+    }
+    return dict(json.loads(json.dumps(settings)))
+
+
+def _view_json(view: View) -> tuple[float, ...]:
+    return view.left, view.right, view.bottom, view.top
+
+
+def _integers(values: Ints) -> Rows:
+    return Rows(list(map(str, values.tolist())))
+
+
+def _show_json(show: DisplayOptions) -> dict[str, Any]:
+    switches = {key: getattr(show, field) for key, field in _SWITCHES.items()}
+    return switches | {
+        "notation": show.notation,
+        "eigenfunction": show.eigenfunction,
+        "fold": show.fold,
+    }
+
+
+def _tests_json(tests: Tests) -> dict[str, Any]:
+    rows = None if tests.rows is None else _integers(tests.rows)
+    return {"origin": tests.origin, "points": _rows(tests.points, tests.labels), "rows": rows}
+
+
+def _rows(points: Floats, labels: Ints) -> Rows:
+    """Format each point as [x, y, …, class], in the shortest text that reads back exactly."""
+    check_points(len(points) * (points.shape[1] + 1) // 3)
+    columns = [map(repr, column) for column in (*points.T.tolist(), labels.tolist())]
+    return Rows([f"[{', '.join(row)}]" for row in zip(*columns, strict=True)])
+
+
+def scene_from(fields: Fields, nested: bool = False) -> Scene:
+    scene = _with_points(fields)
+    n_columns = scene.n_columns
+    scene = replace(
+        scene,
+        title=fields.text("title", scene.title),
+        notes=fields.text("notes", scene.notes),
+        axes=fields.texts("axes", n_columns, n_columns) if "axes" in fields else scene.axes,
+        label_name=fields.text("label", scene.label_name),
+        originals=_originals(fields, len(scene.points)),
+        source=source_from(fields.within("source")) if "source" in fields else scene.source,
+    )
+    scene = with_settings(scene, fields)
+    if not nested and "pinned" in fields:
+        scene = replace(scene, pinned=scene_from(fields.within("pinned"), nested=True))
+    if "tests" in fields:
+        scene = _with_tests(scene, fields.within("tests"))
+    if "preparation" in fields:
+        scene = with_preparation(scene, fields.within("preparation"))
+    elif "source" in fields and (source := source_of(scene)):
+        scene = with_recovered_preparation(scene, source)
+    return _with_checked_source(scene, fields)
+
+
+def _with_checked_source(scene: Scene, fields: Fields) -> Scene:
+    """Drop a source that cannot have made these points, as it would misread other files."""
+    origin, steps = origin_of(scene), scene.preparation
+    if origin is None or not origin.describes(scene):
+        return scene
+    n_inputs = len(steps.names) if steps else scene.n_real_features
+    if len(origin.conventions.input_names) == n_inputs:
+        return scene
+    fields.warn("source", "does not describe these points, and is ignored.")
+    return replace(scene, source=None)
+
+
+def with_settings(scene: Scene, fields: Fields) -> Scene:
+    """Return the scene's data with the settings that `settings_json` writes."""
+    n_columns = scene.n_columns
+    scene = replace(
+        scene,
+        requested_options=options_from(fields.within("options"), len(scene.classes)),
+        other_kernels=tuple(map(kernel_from, fields.each("other_kernels", len(KERNELS) + 1))),
+        scaling=_scaling(fields, scene.points),
+        axis_weights=_axis_weights(fields, n_columns),
+        focus=_focus(fields, len(scene.classes)),
+        component=fields.integer("component", 10_000, 0),
+        show=_show(fields.within("show")),
+        validation=_validation(fields.within("validation")),
+        balanced=fields.flag("balanced"),
+        threshold=fields.parameter(THRESHOLD, 0.0),
+        probe=fields.numbers("probe", n_columns) if "probe" in fields else None,
+        guess=_guess(fields),
+        snap=fields.flag("snap"),
+        plane=_plane(fields.within("plane"), scene),
+        studies=studies_from(fields.within("studies")),
+    )
+    view = _view(fields, "view") if "view" in fields else View.around(scene.coords)
+    return with_choices(replace(scene, view=view), fields.within("chosen"))
+
+
+def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:
+    return values[0], values[1]
+
+
+def _with_points(fields: Fields) -> Scene:
+    """Return a scene with the file's points and classes.
+
+    A file that is written by hand may name a data set or a sample instead of listing points.
+    """
+    sample_spec = _sample_spec(fields.within("sample")) if "sample" in fields else None
+    scene = Scene(sample_spec=sample_spec)
+    if "points" not in fields:
+        if name := fields.choice("data", BUNDLED, None):
+            scene = _bundled(BUNDLED[name], fields, scene)
+        elif sample_spec:
+            scene = with_sample(Scene(), sample_spec)
+    if "classes" in fields:
+        min_classes = max(2, scene.labels.max(initial=0) + 1)
+        scene = replace(scene, classes=fields.texts("classes", min_classes, MAX_CLASSES))
+        if len(set(scene.classes)) < len(scene.classes):
+            raise fields.fault("classes", "names that differ from each other")
+    if "points" in fields:
+        points, labels = _points(fields, len(scene.classes), _column_count(fields))
+        scene = replace(scene, points=points, labels=labels)
+    return scene
+
+
+def _bundled(data: Bundled, fields: Fields, model: Scene) -> Scene:
+    """Return bundled data, perhaps with other features and with a share set aside for testing."""
+    scene = data.scene(model, fields.text("features"))
+    if "set_aside" not in fields:
+        return scene
+    share = fields.parameter(SHARE, None, "set_aside")
+    return hold_out(replace(scene, validation=Validation(share=share)))
+
+
+def _column_count(fields: Fields) -> int:
+    n_names = len(fields.entries("axes", _MAX_COLUMNS))
+    return max(fields.integer("columns", _MAX_COLUMNS, n_names), 2)
+
+
+def _sample_spec(fields: Fields) -> SampleSpec:
+    sample = SAMPLES[fields.choice("name", SAMPLES, "moons")]
+    return SampleSpec(
+        sample.name,
+        fields.parameter(SIZE, sample.size),
+        fields.parameter(NOISE, sample.noise),
+        fields.integer("seed", _MAX_SEED, 1),
+    )
+
+
+def _points(fields: Fields, n_classes: int, n_columns: int) -> tuple[Floats, Ints]:
+    rows = fields.entries("points", MAX_POINTS)
+    for position, row in enumerate(rows, 1):
+        if not (
+            type(row) is list
+            and len(row) == n_columns + 1
+            and all(type(value) in (int, float) and abs(value) < 1e300 for value in row)
+            and row[-1] in range(n_classes)
+        ):
+            shape = "[x, y, class], with finite x and y"
+            if n_columns > 2:
+                shape = f"a list of {n_columns:,} finite numbers"
+            expected = f"{shape} and a class from 0 to {n_classes - 1}"
+            raise fields.fault(f"points[{position}]", expected)
+    table = np.array(rows, np.float64).reshape(-1, n_columns + 1)
+    check_coordinates(table[:, :-1])
+    return table[:, :-1].copy(), table[:, -1].astype(np.int64)
+
+
+def _originals(fields: Fields, n_points: int) -> Ints | None:
+    rows = fields.entries("originals", n_points)
+    is_valid = all(type(row) is int and REAL <= row < n_points for row in rows)
+    if rows and (len(rows) < n_points or not is_valid):
+        raise fields.fault("originals", "a list with a row number, or -1, for each point")
+    return np.array(rows, np.int64) if rows else None
+
+
+def _plane(fields: Fields, scene: Scene) -> Plane:
+    columns = fields.entries("columns", 2) or list(scene.plane.columns)
+    is_valid = all(type(column) is int and 0 <= column < scene.n_columns for column in columns)
+    if not is_valid or len(set(columns)) != 2:
+        raise fields.fault("columns", "two different column numbers, counted from 0")
+    return Plane(
+        fields.flag("along_f", True),
+        _pair(tuple(columns)),
+        fields.numbers("through", scene.n_columns) if "through" in fields else None,
+        _view(fields, "zoom") if "zoom" in fields else None,
+    )
+
+
+def _with_tests(scene: Scene, fields: Fields) -> Scene:
+    origin = fields.text("origin", FRESH)
+    if "points" not in fields and origin == FRESH and has_bayes(scene):
+        return with_fresh_tests(scene)
+    points, labels = _points(fields, len(scene.classes), scene.n_columns)
+    rows = fields.entries("rows", len(points))
+    if rows and (len(rows) < len(points) or any(type(r) is not int or abs(r) > 1e9 for r in rows)):
+        raise fields.fault("rows", "one whole number for each test point")
+    tests = Tests(points, labels, origin, np.array(rows, np.int64) if rows else None)
+    return replace(scene, tests=tests if len(points) else None)
+
+
+def _scaling(fields: Fields, points: Floats) -> Scaling | None:
+    if fields.raw("scaling") == "standard":
+        return Scaling.standard(points)
+    if "scaling" not in fields:
+        return None
+    scaling, size = fields.within("scaling"), points.shape[1]
+    return Scaling(scaling.numbers("means", size), scaling.numbers("deviations", size, above=0))
+
+
+def _axis_weights(fields: Fields, n_columns: int) -> tuple[float, ...]:
+    if "axis_weights" not in fields:
+        return 1.0, 1.0
+    size = max(len(fields.entries("axis_weights", n_columns)), 2)
+    weights = fields.numbers("axis_weights", size)
+    return tuple(AXIS_WEIGHT.check(weight, "An axis weight") for weight in weights)
+
+
+def _focus(fields: Fields, n_classes: int) -> ClassPair | None:
+    class_pair = fields.entries("focus", 2)
+    valid = [
+        label is None or (type(label) is int and 0 <= label < n_classes) for label in class_pair
+    ]
+    if class_pair and valid != [True, True]:
+        raise fields.fault("focus", "two class numbers, of which the first may be null")
+    return _pair(tuple(class_pair)) if class_pair else None
+
+
+def _show(fields: Fields) -> DisplayOptions:
+    flags: dict[str, Any] = {
+        field: fields.flag(key, getattr(DisplayOptions, field)) for key, field in _SWITCHES.items()
+    }
+    return DisplayOptions(
+        notation=fields.choice("notation", NOTATIONS, DisplayOptions.notation),
+        eigenfunction=fields.integer("eigenfunction", MAX_ROWS, None),
+        fold=fields.integer("fold", 2 * MAX_ROWS, None),
+        **flags,
+    )
+
+
+def _validation(fields: Fields) -> Validation:
+    return Validation(
+        fields.choice("method", ("k-fold", "holdout", "loo"), Validation.method),
+        fields.parameter(FOLDS, Validation.folds),
+        fields.parameter(SHARE, Validation.share),
+        fields.integer("seed", _MAX_SEED, 0),
+    )
+
+
+def _guess(fields: Fields) -> Line | None:
+    if "guess" not in fields:
+        return None
+    ends = fields.numbers("guess", 4)
+    return _pair(ends[:2]), _pair(ends[2:])
+
+
+def _view(fields: Fields, key: str) -> View:
+    view = View(*fields.numbers(key, 4))
+    if not view.drawable:
+        raise fields.fault(
+            key,
+            "[left, right, bottom, top], with left < right and bottom < top, at a size that can be "
+            "drawn",
+        )
+    return view

@@ -1,1 +1,0 @@
-"""This package holds the generated samples and the real data that come with the application."""

@@ -1,1 +1,0 @@
-"""Stores our own files as versioned JSON: scenes, lessons, hand-ins and preferences."""

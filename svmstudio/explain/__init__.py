@@ -1,1 +1,0 @@
-"""This package puts a solution into plain words, and defines the terms that it uses."""

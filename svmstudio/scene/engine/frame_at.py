@@ -1,0 +1,89 @@
+"""Turns one step of a run into a frame that is complete except for its field."""
+
+import math
+from dataclasses import replace
+
+from svmstudio.base.slices import Sliced
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Before, Frame
+from svmstudio.scene.engine.run import SolveMode, SolverRun
+from svmstudio.scene.engine.threshold import at_threshold
+from svmstudio.scene.solved.clusters import find_clusters
+from svmstudio.scene.solved.field import Field, Viewport, field_of
+from svmstudio.scene.solved.metrics import compute_metrics
+from svmstudio.scene.solved.report import Report, report_on
+from svmstudio.scene.solved.steps import examine
+from svmstudio.scene.solved.test_scores import score_tests
+from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.options import Task
+from svmstudio.svm.solvers.trace import StepKind
+
+
+def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
+    frame, gap = Frame(scene, 0, error=run.error), math.nan
+    formulation, trace, fitted = run.formulation, run.trace, run.result
+    if formulation is not None and trace is not None:
+        state = yield from run.state_at(step)
+        fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
+        frame, gap = replace(frame, rival=run.rivals.get(step)), formulation.gap(state)
+        if step and run.mode != SolveMode.DRAG:
+            detail = yield from examine(
+                formulation, trace.step(step), trace.beta_at(step - 1), state
+            )
+            frame = replace(frame, step=detail)
+            if detail.kind == StepKind.POLISH and step > 1:
+                state = yield from run.state_at(step - 1)
+                before = trace.beta_at(step - 2)
+                detail = yield from examine(formulation, trace.step(step - 1), before, state)
+                frame = replace(frame, last_pair=detail if detail.slice else None)
+    if fitted is None:
+        return frame
+    report = report_on(fitted, scene.component)
+    metrics, clusters = compute_metrics(report, gap), None
+    if wants_clusters(scene) and report.solution is not None:
+        clusters = yield from find_clusters(report.solution, ~report.wrong)
+        metrics = replace(metrics, n_clusters=clusters.count)
+    scores = yield from score_tests(scene, report)
+    if scores is not None:
+        metrics = replace(metrics, test_error=float(scores.error))
+    frame = replace(frame, report=report, metrics=metrics, clusters=clusters, test_scores=scores)
+    return at_threshold(frame, scene.active_threshold)
+
+
+def before_step(
+    run: SolverRun, scene: Scene, step: int, viewport: Viewport
+) -> Sliced[Before | None]:
+    """Return the picture before a step, or None if there was no boundary or curve yet."""
+    assert run.formulation is not None
+    solution = run.formulation.read((yield from run.state_at(step - 1)))
+    if solution.constant:
+        return None
+    fitted = Fitted(scene.options, scene.data, (solution,))
+    if scene.along_f:  # The boundary never moves in this view, because the points do.
+        return Before(report_on(fitted), Field(viewport))
+    return Before(report_on(fitted), (yield from field_of(scene, fitted, solution, viewport)))
+
+
+def wants_clusters(scene: Scene) -> bool:
+    return scene.has_clusters and scene.show.clusters
+
+
+def why_nothing_moved(before: Report | None, after: Report) -> str:
+    """Return a sentence that explains why an edit needed no solver step."""
+    if before is not None and before.solution is not None and after.solution is not None:
+        n_before, n_after = len(before.alpha), len(after.alpha)
+        change = abs(before.solution.objective - after.solution.objective)
+        if change <= 1e-6 * abs(after.solution.objective):
+            where = {Task.REGRESS: "inside the tube", Task.NOVELTY: "inside the region"}.get(
+                after.fitted.options.task, "beyond the margin"
+            )
+            if (
+                n_after > n_before
+                and not after.support[n_before:].any()
+                and after.used[n_before:].all()
+            ):
+                return f"The new point lies {where}, so its α is 0 and nothing moves."
+            if n_after < n_before and before.support.sum() == after.support.sum():
+                return "No support vector was removed, so nothing moves."
+            return "The same multipliers are still optimal, so nothing moves."
+    return "The multipliers that were carried over are already optimal, so no step is needed."

@@ -1,0 +1,242 @@
+"""Records the solve of one problem ahead of playback, so that any step can be shown."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import Enum, auto
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from svmstudio.base.errors import InputError
+from svmstudio.base.slices import Sliced, run_to_end
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import SolverChoice, Timeline
+from svmstudio.scene.solved.progress import ProgressLog
+from svmstudio.svm.machines.data import ClassPair
+from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.formulation import Formulation
+from svmstudio.svm.machines.options import Options
+from svmstudio.svm.machines.solution import Solution
+from svmstudio.svm.machines.training import prepare, train_problems
+from svmstudio.svm.solvers.iterate import Iterate
+from svmstudio.svm.solvers.optimisers import AUTO, OPTIMISERS, SECOND_ORDER, Optimiser
+from svmstudio.svm.solvers.smo_driver import step_by_hand
+from svmstudio.svm.solvers.trace import StepKind, Trace
+
+_MAX_WATCHED_STEPS = 2_000_000
+_MAX_MARKS = 200
+
+
+class SolveMode(Enum):
+    """The extent to which a solve takes plain steps, which can be watched, before the fast path."""
+
+    DRAG = auto()
+    """Use the fast path, and only as far as the tolerance."""
+    INSTANT = auto()
+    BRIEF = auto()
+    """Take plain steps for a moment, and then use the fast path."""
+    PATIENT = auto()
+    """Take plain steps to the end."""
+
+
+class _TimelineMarks(NamedTuple):
+    """The fast path's first step and its Newton steps, in a trace of the given length."""
+
+    length: int = 0
+    handover: int | None = None
+    newton: tuple[int, ...] = ()
+
+
+class SolverRun:
+    """The solve of one scene, which advances in slices and records its steps."""
+
+    def __init__(
+        self, scene: Scene, mode: SolveMode, warm_starts: Mapping[ClassPair, Solution]
+    ) -> None:
+        self.scene, self.mode = scene, mode
+        self.cold = not warm_starts or not scene.options.kernel.is_psd
+        self.formulation: Formulation | None = None
+        self.trace: Trace | None = None
+        self.progress: ProgressLog | None = None
+        self.result: Fitted | None = None
+        """The fitted model, if the solve has no steps to show."""
+        self.error: InputError | None = None
+        self.rivals: dict[int, SolverChoice] = {}
+        self.done = self.hurried = False
+        self._latest_state: Iterate | None = None
+        self._marks = _TimelineMarks()
+        self._watch_from = 0
+        """The step from which the watched optimiser's steps are counted."""
+        self._work: Sliced[None] | None = self._solve(dict(warm_starts))
+
+    def __len__(self) -> int:
+        return len(self.trace) if self.trace is not None else 0
+
+    @property
+    def has_something_to_show(self) -> bool:
+        return self.done or self.trace is not None
+
+    @property
+    def needed_no_step(self) -> bool:
+        if not self.done or self.trace is None:
+            return False
+        return not len(self) or (len(self) == 1 and self.trace.kinds[0] == StepKind.POLISH)
+
+    def advance(self) -> None:
+        if self._work is None:
+            assert self.formulation is not None and self._latest_state is not None
+            self._work = self._record(self.formulation, self._latest_state)
+        try:
+            next(self._work)
+        except StopIteration:
+            self.done = True
+        except InputError as error:
+            self.fail(error)
+
+    def to_end(self) -> Sliced[None]:
+        try:
+            while not self.done:
+                self.advance()
+                yield
+        finally:
+            self.suspend()
+
+    def suspend(self) -> None:
+        """Stop the solver and free its kernel rows. A run with a trace can `advance` again.
+
+        The generator and the run refer to each other, so merely dropping the run would keep
+        that memory until the next full garbage collection.
+        """
+        if self._work is not None:
+            self._work.close()
+            self._work = None
+
+    @property
+    def suspended(self) -> bool:
+        return self._work is None and not self.done
+
+    def fail(self, error: InputError) -> None:
+        """End the run with an error, and free the solver's memory."""
+        self.suspend()
+        error.__context__ = None  # Its traceback would keep the solver's memory.
+        self.error, self.done = error.with_traceback(None), True
+        self.trace = self.progress = None
+
+    def timeline(self, step: int, playing: bool) -> Timeline:
+        if self.trace is None:
+            return Timeline(recorded=self.done)
+        if self._marks.length != len(self):
+            kinds = self.trace.kinds
+            fast = (kinds == StepKind.FAST_PAIR) | (kinds == StepKind.NEWTON)
+            newton = np.flatnonzero(kinds == StepKind.NEWTON) + 1
+            shown = tuple(newton[:: len(newton) // _MAX_MARKS + 1].tolist())
+            first_fast_step = int(fast.argmax()) + 1 if fast.any() else None
+            self._marks = _TimelineMarks(len(self), first_fast_step, shown)
+        return Timeline(
+            step, len(self), recorded=self.done, playing=playing, steppable=True, cold=self.cold,
+            handover=self._marks.handover, newton=self._marks.newton, suspended=self.suspended,
+        )  # fmt: skip
+
+    def state_at(self, step: int) -> Sliced[Iterate]:
+        assert self.trace is not None and self._latest_state is not None
+        if step == len(self):
+            state = self._latest_state.copy()
+        else:
+            state = yield from Iterate.at(self._latest_state.dual, self.trace.beta_at(step))
+        state.steps = step
+        return state
+
+    def branch(self, step: int, rows: tuple[int, ...]) -> bool:
+        """Replace everything after that step with a step on these points.
+
+        Return False, and change nothing, if no step on them can raise the dual.
+        """
+        formulation, trace = self.formulation, self.trace
+        assert formulation is not None and trace is not None
+        state = run_to_end(self.state_at(step))
+        owners = formulation.problem.rows[formulation.owner]
+        best, best_gain = None, 0.0
+        for variables in product(*(np.flatnonzero(owners == row).tolist() for row in rows)):
+            trial = state.copy()
+            if (
+                step_by_hand(trial, list(variables))
+                and trial.objective - state.objective > best_gain
+            ):
+                best, best_gain = list(variables), trial.objective - state.objective
+        if best is None:
+            return False
+        self.rivals = {index: rival for index, rival in self.rivals.items() if index <= step}
+        self.rivals[step + 1] = self._rival(state)
+        self.suspend()
+        trace.truncate(step)
+        state.trace = trace
+        step_by_hand(state, best)
+        self._latest_state, self._marks = state, _TimelineMarks()
+        self.progress = ProgressLog(formulation, trace)
+        self.done = self.hurried = False
+        self.mode = self.mode if self.mode == SolveMode.PATIENT else SolveMode.BRIEF
+        self._watch_from = state.steps
+        self._work = self._record(formulation, state)
+        return True
+
+    def _rival(self, state: Iterate) -> SolverChoice:
+        assert self.formulation is not None
+        trial, optimiser = state.copy(), self._watched_optimiser()
+        run_to_end(
+            self.formulation.run_optimiser(
+                trial, SECOND_ORDER if optimiser.uses_library else optimiser, 1
+            )
+        )
+        rows = self.formulation.problem.rows[self.formulation.owner[trial.beta != state.beta]]
+        return SolverChoice(tuple(rows.tolist()), trial.objective - state.objective)
+
+    def _watched_optimiser(self) -> Optimiser:
+        optimiser = OPTIMISERS[self.scene.options.solver]
+        return SECOND_ORDER if optimiser is AUTO else optimiser
+
+    @property
+    def _exact(self) -> bool:
+        """Whether to polish the solution to the exact optimum.
+
+        A drag skips the polish. So does a loosened tolerance, so that the user can see its effect.
+        """
+        return self.mode != SolveMode.DRAG and self.scene.options.tol <= Options.tol
+
+    def _solve(self, warm_starts: dict[ClassPair, Solution]) -> Sliced[None]:
+        scene, options = self.scene, self.scene.options
+        problems = prepare(scene.data, options, scene.active_pair)
+        if len(problems) > 1 or scene.machine.formulation is None:
+            auto_options = replace(options, solver=AUTO.name)
+            self.result = yield from train_problems(
+                scene.data, problems, auto_options, warm_starts.get, self._exact
+            )
+            return
+        formulation = scene.machine.formulation(problems[0], options)
+        self.cold = self.cold or problems[0].class_pair not in warm_starts
+        state = yield from formulation.start(warm_starts.get(problems[0].class_pair))
+        state.trace = Trace(state.beta)
+        self.formulation, self._latest_state, self.trace = formulation, state, state.trace
+        self.progress = ProgressLog(formulation, state.trace)
+        yield from self._record(formulation, state)
+
+    def _record(self, formulation: Formulation, state: Iterate) -> Sliced[None]:
+        options, optimiser = formulation.options, self._watched_optimiser()
+        automatic = options.solver == AUTO.name
+        if self.mode != SolveMode.DRAG and not (automatic and self.mode == SolveMode.INSTANT):
+            steps = optimiser.brief_steps(len(state.dual))
+            # With an indefinite kernel the route decides the result, so it must be fit's own.
+            if self.mode == SolveMode.PATIENT and (options.kernel.is_psd or not automatic):
+                steps = min(optimiser.max_steps(len(state.dual)), _MAX_WATCHED_STEPS)
+            steps -= state.steps - self._watch_from
+            if steps > 0 and not self.hurried:
+                for _ in formulation.optimise(state, optimiser, steps):
+                    if self.hurried:
+                        break
+                    yield
+        yield from formulation.run_optimiser(state, AUTO)
+        yield from state.refresh()
+        if self._exact and formulation.violation(state) < options.tol:
+            yield
+            yield from formulation.polish(state)
+        formulation.verify(state)

@@ -1,1 +1,0 @@
-"""This package plays, answers and edits lessons, and fills in the numbers in their text."""

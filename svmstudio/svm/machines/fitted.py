@@ -1,0 +1,139 @@
+"""A trained machine, and how the solutions of its binary problems combine into a prediction."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base.compiling import compiled
+from svmstudio.svm.kernels import Formula
+from svmstudio.svm.machines.data import ClassPair, Data
+from svmstudio.svm.machines.options import Options, Task
+from svmstudio.svm.machines.predictor import FEW_POINTS, MAX_FUNCTIONS, Predictor
+from svmstudio.svm.machines.solution import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A trained machine, with one solution for each binary problem or principal component."""
+
+    options: Options
+    data: Data
+    solutions: tuple[Solution, ...]
+
+    @property
+    def converged(self) -> bool:
+        return all(solution.converged for solution in self.solutions)
+
+    def why_unconverged(self) -> str:
+        worst = max(self.solutions, key=lambda solution: solution.violation)
+        summary = (
+            f"The solver stopped before it converged: the worst KKT violation is "
+            f"{worst.violation:.3g}, and the tolerance is {self.options.tol:g}."
+        )
+        if worst.stalled:
+            return (
+                f"{summary} The problem is so ill-conditioned that the solver was barely "
+                "advancing. Lower C or the degree, raise ν (nu), or standardise (scale) the data."
+            )
+        if self.options.solver != "auto" and worst.violation > 100 * worst.rounding:
+            return (
+                f"{summary} This optimiser reached its limit on the number of steps. Choose the "
+                "Automatic optimiser (solver auto), which needs far fewer."
+            )
+        return (
+            f"{summary} Rounding error prevents a more accurate result. Standardise (scale) the "
+            "data, lower C or the degree, or raise the tolerance."
+        )
+
+    @property
+    def class_pairs(self) -> list[ClassPair]:
+        return [solution.problem.class_pair for solution in self.solutions]
+
+    def solution_for(self, class_pair: ClassPair) -> Solution | None:
+        """Return the solution to start from when solving for that pair of classes again."""
+        if len(self.solutions) == 1:
+            return self.solutions[0]
+        return next(
+            (solution for solution in self.solutions if solution.problem.class_pair == class_pair),
+            None,
+        )
+
+    @property
+    def alpha(self) -> Floats:
+        """Each point's largest multiplier in any of the solutions."""
+        alpha = np.zeros(len(self.data))
+        for solution in self.solutions:
+            rows = solution.problem.rows
+            alpha[rows] = np.maximum(alpha[rows], solution.alpha)
+        return alpha
+
+    @cached_property
+    def _predictor(self) -> Predictor:
+        return Predictor(self.solutions)
+
+    def decisions(self, points: Floats) -> Floats:
+        """Return each solution's f at the points, with shape (n_solutions, n_points)."""
+        n_functions, kernel = len(self.solutions), self.options.kernel
+        is_alone = n_functions == 1 and len(points) > FEW_POINTS
+        # A typed kernel checks each of its own sums for overflow.
+        if is_alone or n_functions > MAX_FUNCTIONS or isinstance(kernel, Formula):
+            return np.array([solution.expansion(points) for solution in self.solutions])
+        return self._predictor(points)
+
+    def training_decisions(self) -> Floats:
+        if all(len(solution.problem) == len(self.data) for solution in self.solutions):
+            return np.array([solution.values for solution in self.solutions])
+        return self.decisions(self.data.points)
+
+    def predictions(self, decisions: Floats) -> Ints | Floats:
+        """Return class indices, fitted values, or +1 inside a one-class region and −1 outside."""
+        if self.options.task == Task.CLASSIFY:
+            return winners(self.class_pairs, decisions)
+        if self.options.task == Task.NOVELTY:
+            # Free support vectors lie on the edge, to within the solver's error: they are inside.
+            solution = self.solutions[0]
+            error = min(solution.violation, self.options.tol) + 16 * solution.rounding
+            return np.where(decisions[0] >= -error, 1, -1)
+        values: Floats = decisions[0]
+        return values
+
+
+def winners(class_pairs: list[ClassPair], decisions: Floats) -> Ints:
+    """Return the class that the binary classifiers choose at each point.
+
+    As in LIBSVM, a tie in votes goes to the first class.
+    """
+    if class_pairs[0][0] is None:
+        positives = np.array([positive for _, positive in class_pairs], np.int64)
+        best: Ints = positives[decisions.argmax(axis=0)]
+        return best
+    sides = np.fromiter(chain.from_iterable(class_pairs), np.int64)
+    if len(class_pairs) == 1:
+        chosen: Ints = sides.take(decisions[0] >= 0)
+        return chosen
+    by_pair = np.ascontiguousarray(decisions).reshape(len(class_pairs), -1)
+    return _most_voted(sides, by_pair).reshape(decisions.shape[1:])
+
+
+@compiled
+def _most_voted(sides: Ints, decisions: Floats) -> Ints:
+    """Count the votes. Pair p has the classes sides[2p] and sides[2p + 1], in ascending order."""
+    n_points = decisions.shape[1]
+    votes, best = np.empty((sides[-1] + 1, n_points), np.int16), np.empty(n_points, np.int64)
+    for label in range(len(votes)):
+        for k in range(n_points):
+            votes[label, k] = best[k] = 0
+    for pair in range(len(decisions)):
+        negative, positive = sides[2 * pair], sides[2 * pair + 1]
+        for k in range(n_points):
+            votes[positive, k] += decisions[pair, k] >= 0
+        for k in range(n_points):
+            votes[negative, k] += not decisions[pair, k] >= 0
+    for label in range(1, len(votes)):
+        for k in range(n_points):
+            if votes[label, k] > votes[0, k]:  # Row 0 holds the most votes so far.
+                votes[0, k], best[k] = votes[label, k], label
+    return best

@@ -1,0 +1,52 @@
+"""Evaluates all of a machine's functions together, since they share most of their points."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.svm.kernels import Linear
+from svmstudio.svm.machines.solution import Solution
+
+# With more functions than this, most weights are zero, and each function is better left alone.
+MAX_FUNCTIONS = 300
+FEW_POINTS = 3
+
+
+class Predictor:
+    """The functions of some solutions, as one set of centres and a matrix of weights."""
+
+    def __init__(self, solutions: tuple[Solution, ...]) -> None:
+        first = solutions[0].expansion
+        self._kernel, self._origin = first.kernel, first.origin
+        if isinstance(self._kernel, Linear):
+            functions = [solution.expansion for solution in solutions]
+            self._weights: Floats = np.array([f.w for f in functions])
+            offsets = [f.offset + float(f.w @ (self._origin - f.origin)) for f in functions]
+        else:
+            rows = np.concatenate([solution.problem.rows for solution in solutions])
+            coefficients = np.concatenate([solution.coefficients for solution in solutions])
+            owners = np.arange(len(solutions)).repeat([len(s.problem) for s in solutions])
+            used = coefficients.nonzero()[0]
+            centre_rows, positions = np.unique(rows[used], return_inverse=True)
+            self._centres = solutions[0].problem.all_points[centre_rows]
+            self._columns = np.ascontiguousarray(self._centres.T)
+            self._weights = np.zeros((len(solutions), len(centre_rows)))
+            self._weights[owners[used], positions] = coefficients[used]
+            offsets = [s.space.constant(s.coefficients, s.offset) for s in solutions]
+        self._offsets = np.array(offsets)[:, None]
+
+    @np.errstate(all="ignore")
+    def __call__(self, points: Floats) -> Floats:
+        """Return each function at the points, with shape (n_functions, n_points)."""
+        values: Floats
+        if isinstance(self._kernel, Linear):
+            values = self._weights @ (points - self._origin).T
+        elif len(points) <= FEW_POINTS:
+            block = np.empty((len(points), len(self._centres)))
+            self._kernel.fill(block, np.ascontiguousarray(points), self._columns)
+            values = self._weights @ block.T
+        else:
+            values = self._kernel.sum_in_blocks(
+                self._centres, self._weights, np.ascontiguousarray(points)
+            )
+        values += self._offsets
+        return values

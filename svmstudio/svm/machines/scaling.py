@@ -1,0 +1,51 @@
+"""Standardising: the map from a file's units to the coordinates that the kernel sees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.base.arrays import EPSILON, Floats
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """A map that subtracts a mean from each feature and divides it by a deviation."""
+
+    means: tuple[float, ...]
+    deviations: tuple[float, ...]
+
+    @classmethod
+    def standard(cls, points: Floats) -> "Scaling":
+        """Return the scaling that gives each feature mean 0 and population deviation 1.
+
+        A constant feature is only centred.
+        """
+        if not len(points):
+            return cls.identity(points.shape[1])
+        magnitude = np.abs(points).max(axis=0)
+        magnitude[magnitude == 0] = 1
+        normalised = points / magnitude  # This keeps the squares from overflowing.
+        spread = normalised.std(axis=0)
+        deviations = np.where(spread > 4 * EPSILON, spread * magnitude, 1.0)
+        return cls(
+            tuple((normalised.mean(axis=0) * magnitude).tolist()), tuple(deviations.tolist())
+        )
+
+    @classmethod
+    def identity(cls, features: int) -> "Scaling":
+        return cls((0.0,) * features, (1.0,) * features)
+
+    def first(self, features: int) -> "Scaling":
+        return Scaling(self.means[:features], self.deviations[:features])
+
+    @property
+    def is_identity(self) -> bool:
+        return self == self.identity(len(self.means))
+
+    def __call__(self, points: Floats) -> Floats:
+        scaled: Floats = (points - np.array(self.means)) / np.array(self.deviations)
+        return scaled
+
+    def undo(self, points: Floats) -> Floats:
+        original: Floats = points * np.array(self.deviations) + np.array(self.means)
+        return original

@@ -1,0 +1,65 @@
+"""The result of solving one binary problem."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Mask
+from svmstudio.svm.machines.data import BinaryProblem
+from svmstudio.svm.machines.expansion import Expansion
+from svmstudio.svm.machines.space import Space
+
+# A function that varies by less than this many rounding errors counts as constant.
+CONSTANT_SPREAD = 800
+
+
+@dataclass(eq=False)  # It is never changed, but a frozen class takes six times as long to create.
+class Solution:
+    """The function f and its coefficients for one problem, whether or not the solver finished."""
+
+    problem: BinaryProblem
+    space: Space
+    coefficients: Floats
+    """The coefficient cᵢ of each row of the problem, which is αᵢyᵢ for a classifier."""
+    offset: float
+    """The constant that is added to the sum in that space. It is b only if the origin is 0."""
+    values: Floats
+    """The value of f at each row."""
+    limits: Floats
+    """The bound on each |cᵢ|, which may be infinite."""
+    objective: float
+    """The value of the dual objective."""
+    norm_squared: float
+    """The squared norm ‖w‖², which is cᵀKc."""
+    iterations: int
+    violation: float = 0.0
+    converged: bool = True
+    rounding: float = 0.0
+    """The error that float64 may leave in f."""
+    level: float = 1.0
+    """The margins are f = ±level, or the tube is this far to each side."""
+    share: float = 0.0
+    """The share of the variance that a principal component explains."""
+    stalled: bool = False
+    """Whether the solver used up its allowance of work."""
+    method: str = ""
+    """How a machine that does not run on SMO was solved."""
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        return self.space.expansion(self.problem, self.coefficients, self.offset)
+
+    @property
+    def alpha(self) -> Floats:
+        return np.abs(self.coefficients)
+
+    @property
+    def at_limit(self) -> Mask:
+        reached: Mask = (self.alpha >= self.limits) & (self.coefficients != 0)
+        return reached
+
+    @property
+    def constant(self) -> bool:
+        """Whether f varies over the points by little more than its rounding error."""
+        return bool(np.ptp(self.values) <= CONSTANT_SPREAD * self.rounding)

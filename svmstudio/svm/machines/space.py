@@ -1,0 +1,54 @@
+"""The kernel and coordinates in which a problem is solved."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.errors import InputError
+from svmstudio.svm.kernels import Kernel, Linear
+from svmstudio.svm.kernels.absorbed import Absorbed
+from svmstudio.svm.machines.data import BinaryProblem
+from svmstudio.svm.machines.expansion import Expansion
+
+_LARGEST_KERNEL_VALUE = 1e150
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The kernel and points that the solver sees, which depend on the form of the offset."""
+
+    kernel: Kernel
+    points: Floats
+    origin: Floats
+    diagonal: Floats
+    """K(x, x) at each point, without the 1 that an absorbed offset adds."""
+
+    @classmethod
+    def of(cls, kernel: Kernel, points: Floats, offset: str) -> "Space":
+        kernel.check(points)
+        origin = np.zeros(points.shape[1])
+        with np.errstate(over="ignore", invalid="ignore"):
+            if offset == "free" and isinstance(kernel, Linear):
+                # Centre the points, as dot products far from 0 lose precision. A free b makes up
+                # for the shift.
+                origin = np.einsum("ij->j", points) / len(points)
+                points = points - origin
+            diagonal = kernel.diagonal(points)
+            if not np.abs(diagonal).max() < _LARGEST_KERNEL_VALUE:
+                raise InputError(
+                    "The kernel's values overflow: they are too large for a finite result. "
+                    "Standardise (scale) the data, or lower the degree or gamma."
+                )
+        return cls(Absorbed(kernel) if offset == "absorbed" else kernel, points, origin, diagonal)
+
+    def constant(self, coefficients: Floats, offset: float) -> float:
+        """Return the constant term of f, which an absorbed offset hides in the coefficients."""
+        return float(coefficients.sum()) if isinstance(self.kernel, Absorbed) else offset
+
+    def expansion(self, problem: BinaryProblem, coefficients: Floats, offset: float) -> Expansion:
+        kernel = self.kernel.inner if isinstance(self.kernel, Absorbed) else self.kernel
+        offset = self.constant(coefficients, offset)
+        used = (coefficients != 0).nonzero()[0]
+        centres = problem.all_points.take(problem.rows[used], axis=0) - self.origin
+        return Expansion(kernel, centres, coefficients[used], offset, self.origin)

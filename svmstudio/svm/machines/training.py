@@ -1,0 +1,121 @@
+"""Trains a machine from start to finish, in short time slices."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+from svmstudio.base.errors import InputError
+from svmstudio.base.processes import in_process
+from svmstudio.base.slices import Sliced
+from svmstudio.svm.machines.data import BinaryProblem, ClassPair, Data, divide
+from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.options import Options
+from svmstudio.svm.machines.solution import Solution
+from svmstudio.svm.machines.stacked import can_stack, solve_together
+from svmstudio.svm.machines.table import MACHINES
+
+# Linear algebra on more points than this takes too long to leave running once it is superseded.
+MAX_POINTS_IN_THREAD = 1500
+
+Earlier = Callable[[ClassPair], Solution | None]
+"""A function that returns the solution to start from for a pair of classes."""
+
+
+def prepare(data: Data, options: Options, only: ClassPair | None = None) -> list[BinaryProblem]:
+    """Run every check that needs no solving, and return the binary problems to solve."""
+    machine = MACHINES[options.model]
+    machine.check(options, len(data))
+    problems = [problem for problem in divide(data, options) if only in (None, problem.class_pair)]
+    if machine.formulation is not None:
+        machine.formulation.check_problems(problems, options)
+    return problems
+
+
+def train(
+    data: Data, options: Options, start: Fitted | None = None, exact: bool = False
+) -> Sliced[Fitted]:
+    """Train a machine. With `exact`, continue past the tolerance to rounding error."""
+    problems = prepare(data, options)
+    if start is None and not exact and can_stack(problems, options):
+        return (yield from _finish(data, options, (yield from solve_together(problems, options))))
+    earlier: Earlier = start.solution_for if start else lambda _: None
+    return (yield from train_problems(data, problems, options, earlier, exact))
+
+
+def train_each(samples: list[Data], options: Options) -> Sliced[list[Fitted | InputError]]:
+    """Train on each data set, and return its machine or the reason why it has none."""
+    starts = None
+    with suppress(InputError):  # The error is met again below, with the sample that caused it.
+        divided = [prepare(sample, options) for sample in samples]
+        problems = list(chain.from_iterable(divided))
+        if can_stack(problems, options):
+            solutions = iter((yield from solve_together(problems, options)))
+            starts = [list(islice(solutions, len(own))) for own in divided]
+    results: list[Fitted | InputError] = []
+    for index, sample in enumerate(samples):
+        work = _finish(sample, options, starts[index]) if starts else train(sample, options)
+        try:
+            results.append((yield from work))
+        except InputError as error:
+            results.append(error)
+    return results
+
+
+def _finish(data: Data, options: Options, solutions: list[Solution]) -> Sliced[Fitted]:
+    """Solve, one at a time, the problems that `solve_together` has left unfinished."""
+    for index, start in enumerate(solutions):
+        if not start.converged:
+            with _naming_pair(start.problem, data, is_only=len(solutions) == 1):
+                (solution,) = yield from train_problem(start.problem, options, start, exact=False)
+            solutions[index] = replace(solution, iterations=start.iterations + solution.iterations)
+            yield
+    return Fitted(options, data, tuple(solutions))
+
+
+def train_problems(
+    data: Data, problems: list[BinaryProblem], options: Options, earlier: Earlier, exact: bool
+) -> Sliced[Fitted]:
+    solutions: list[Solution] = []
+    for problem in problems:
+        with _naming_pair(problem, data, is_only=len(problems) == 1):
+            start = earlier(problem.class_pair)
+            solutions += yield from train_problem(problem, options, start, exact)
+        yield
+    return Fitted(options, data, tuple(solutions))
+
+
+@contextmanager
+def _naming_pair(problem: BinaryProblem, data: Data, is_only: bool) -> Iterator[None]:
+    """Begin the message of an error with the pair of classes, if there are several pairs."""
+    try:
+        yield
+    except InputError as error:
+        if is_only:
+            raise
+        raise InputError(f"{name_of(problem.class_pair, data.classes)}: {error}") from None
+
+
+def train_problem(
+    problem: BinaryProblem, options: Options, start: Solution | None, exact: bool
+) -> Sliced[list[Solution]]:
+    machine = MACHINES[options.model]
+    if machine.direct and len(problem) > MAX_POINTS_IN_THREAD:
+        solutions = yield from in_process(machine.direct, problem, options)
+        return [replace(solution, problem=problem) for solution in solutions]
+    if machine.direct:
+        return (yield from machine.direct(problem, options))
+    assert machine.formulation is not None
+    formulation = machine.formulation(problem, options)
+    state = yield from formulation.start(start)
+    yield from formulation.optimise(state)
+    if exact:
+        yield from formulation.polish(state)
+    formulation.verify(state)
+    return [formulation.read(state)]
+
+
+def name_of(class_pair: ClassPair, classes: tuple[object, ...]) -> str:
+    """Return a name such as "B against A", with the class for which f is positive first."""
+    negative, positive = (None if label is None else classes[label] for label in class_pair)
+    return f"{positive} against {'the rest' if negative is None else negative}"

@@ -1,1 +1,0 @@
-"""The geometry and the experiments that show why a support vector machine works."""

@@ -1,1 +1,0 @@
-"""This package is the window. Widgets show the state in `Session` and hold none of their own."""

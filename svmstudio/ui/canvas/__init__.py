@@ -1,1 +1,0 @@
-"""The canvas and its mouse and keyboard gestures."""

@@ -1,1 +1,0 @@
-"""This package exports pictures, animations and models from the window."""

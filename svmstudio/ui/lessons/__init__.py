@@ -1,1 +1,0 @@
-"""These widgets let the user browse, play and write lessons."""

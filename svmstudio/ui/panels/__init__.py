@@ -1,1 +1,0 @@
-"""The bars and side panels around the canvas."""

@@ -1,1 +1,0 @@
-"""General controls and layouts, from which the other packages build their views."""

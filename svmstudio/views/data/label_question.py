@@ -1,0 +1,134 @@
+"""Ask which column to predict, and on which sheet, beside the first rows of the table."""
+
+from functools import partial
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
+
+from svmstudio.base.wording import shortened
+from svmstudio.data.columns import choice_edits
+from svmstudio.data.columns.choice_edits import Columns
+from svmstudio.data.columns.source import source_of
+from svmstudio.data.tables.table import Table
+from svmstudio.views.data.column_controls import choose_label, label_chooser
+from svmstudio.views.data.opening import open_path
+from svmstudio.workbench.commands import columns
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.chooser import Chooser
+from svmstudio.workbench.widgets.controls import Option, bind, button, live_label, shown_when
+from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
+from svmstudio.workbench.widgets.task_choices import TASKS
+
+_ROWS, _ROWS_IN_VIEW, _COLUMNS = 20, 5, 60
+
+
+class _Preview(QTableWidget):
+    """The table's first rows, with the label marked. A click on a column makes it the label."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: object = None
+        self._indices: list[int] = []
+        set_accessible_text(self, "The first rows of the file", "Click a column to predict it.")
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.horizontalHeader().sectionClicked.connect(self._choose)
+        self.cellClicked.connect(lambda _, position: self._choose(position))
+        bind(session, self, self._refresh)
+
+    def _choose(self, position: int) -> None:
+        used = Columns.of(self._session.scene)
+        if used and self._indices[position] != used.choice.label:
+            choose_label(self._session, self._indices[position])
+
+    def _refresh(self) -> None:
+        used, theme = Columns.of(self._session.scene), self._session.theme
+        if used is None or (used.table, used.choice.label, theme) == self._shown:
+            return
+        self._shown = used.table, used.choice.label, theme
+        self._fill(used.table, used.choice.label)
+        row_height = self.fontMetrics().height() + theme.px(4)
+        self.verticalHeader().setMinimumSectionSize(row_height)
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        frame = self.horizontalHeader().sizeHint().height() + theme.px(18)
+        self.setFixedHeight(frame + min(self.rowCount(), _ROWS_IN_VIEW) * row_height)
+
+    def _fill(self, table: Table, target: int | None) -> None:
+        """List the label first, so that it is in view however wide the table is."""
+        others = [index for index in range(len(table.columns)) if index != target]
+        if len(others) > _COLUMNS:
+            others[_COLUMNS // 2 : -_COLUMNS // 2] = []
+        self._indices = others if target is None else [target, *others]
+        self.setRowCount(min(len(table), _ROWS))
+        self.setColumnCount(len(self._indices))
+        names = [shortened(table.columns[index].name, 40) for index in self._indices]
+        if target is not None:
+            names[0] = f"Predict: {names[0]}"
+        self.setHorizontalHeaderLabels(names)
+        tint = QColor(self._session.theme.accent)
+        tint.setAlphaF(0.15)
+        for position, index in enumerate(self._indices):
+            for line in range(self.rowCount()):
+                item = QTableWidgetItem(shortened(table.cell(line, index), 40))
+                if index == target:
+                    item.setBackground(tint)
+                self.setItem(line, position, item)
+        self.resizeColumnsToContents()
+        self.horizontalScrollBar().setValue(0)
+
+
+def _answer_so_far(session: Session) -> str:
+    used, how = Columns.of(session.scene), "Click another column to predict that one."
+    if used is None or used.choice.label is None:
+        return "No column is being predicted. Click one to predict it."
+    if used.choice.other_labels is None:
+        return how
+    name, *others = (
+        shortened(used.table.columns[index].name, 30)
+        for index in (used.choice.label, *used.choice.other_labels)
+    )
+    alternatives = f" Other likely columns: {', '.join(others)}." if others else ""
+    return f"The file does not say, so the plot shows a guess: {name}.{alternatives} {how}"
+
+
+def _sheet_chooser(session: Session) -> QWidget:
+    def sheets() -> list[Option]:
+        source = source_of(session.scene)
+        return [Option(name, name) for name in source.table.sheets] if source else []
+
+    def open_sheet(sheet: str) -> None:
+        if (source := source_of(session.scene)) and source.path:
+            open_path(session, source.path, sheet)
+
+    chooser = Chooser(
+        session, "Sheet", "Choose the sheet to read.", sheets,
+        lambda: (source := source_of(session.scene)) and source.table.sheet, open_sheet,
+    )  # fmt: skip
+    question = column(label("WHICH SHEET HOLDS THE DATA?", "heading"), chooser, 4, spacing=4)
+    return shown_when(session, question, sheets)
+
+
+def label_question(session: Session) -> QWidget:
+    task = Chooser(
+        session, "Task", "Choose what to learn from the file.", lambda: TASKS,
+        lambda: session.scene.task,
+        lambda task: columns.change_target(session, partial(choice_edits.with_task, task=task)),
+    )  # fmt: skip
+    done = button(
+        "Done", "Close this view. Data ▸ Columns opens it again.",
+        lambda: session.set_layout(side_view=None), "primary",
+    )  # fmt: skip
+    answer = live_label(session, partial(_answer_so_far, session))
+    answer.setAccessibleName("The guess at the label")
+    return column(
+        _sheet_chooser(session),
+        label("WHICH COLUMN DO YOU WANT TO PREDICT?", "heading"),
+        answer,
+        _Preview(session),
+        row((label_chooser(session, "Column to predict"), 3), (task, 2), (done, 1)),
+        6,
+        spacing=4,
+    )

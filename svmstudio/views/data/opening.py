@@ -1,0 +1,173 @@
+"""These commands open a table, a scene or a lesson, which is read on a background thread."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from svmstudio.base.wording import count
+from svmstudio.classroom.playing import homework, playback
+from svmstudio.course.format.hand_ins import HandIn
+from svmstudio.course.format.known_files import FileRole, role_of
+from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.format.reading import Document, open_document, read_file
+from svmstudio.course.rules.markup import misspelt_numbers
+from svmstudio.data.columns.cases import with_test_table
+from svmstudio.data.columns.loading import Wishes
+from svmstudio.data.columns.opening import needs_asking, open_table
+from svmstudio.data.columns.other_tables import read_tests
+from svmstudio.data.columns.reloading import without_tests
+from svmstudio.data.columns.source import DataFile, data_file_of, source_of
+from svmstudio.data.scene_files.locating import with_data_found
+from svmstudio.data.tables.reading import read_pasted
+from svmstudio.data.tables.table import Table
+from svmstudio.scene.document.edits import with_switches_of
+from svmstudio.scene.document.importing import check_can_show
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session.one_off_jobs import run_job
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import (
+    OpenedFile,
+    opened_scene_message,
+    with_recent,
+    with_saved_as,
+)
+
+
+def open_path(
+    session: Session, path: Path, sheet: str | None = None, own: bool = True,
+    encoding: str | None = None,
+) -> None:  # fmt: skip
+    """Open any kind of file. Unless `own` is true, it is never listed as recent or saved over.
+
+    The current work stays until the file has been read, and undo brings it back.
+    """
+    name, recent = path.name if own else "earlier work", session.state.files.recent
+
+    def read() -> Document | tuple[Table, Scene, str]:
+        content = (
+            read_file(path, sheet, encoding) if own else open_document(path, is_automatic=True)
+        )
+        if isinstance(content, Table):
+            return content, *open_table(content, DataFile.of(path, content), Wishes())
+        if isinstance(content.content, Scene):
+            scene = with_data_found(content.content, [each.parent for each in recent])
+            return replace(content, content=scene)
+        return content
+
+    def on_read(result: Document | tuple[Table, Scene, str]) -> None:
+        if isinstance(result, Document):
+            _show_document(session, name, result)
+        else:
+            playback.leave(session)
+            _show_table(session, name, *result[1:])
+        if own:
+            remember_file(session, path, result if isinstance(result, Document) else result[0])
+
+    if own:  # If the file is refused, the encoding may be the cause.
+        session.set_files(last_tried=OpenedFile(path, FileRole.DATA))
+    session.show_status(f"Reading {name}…")
+    run_job(session, read, on_read, "file")
+
+
+def open_pasted(session: Session, text: str) -> None:
+    def on_read(result: tuple[Scene, str]) -> None:
+        playback.leave(session)
+        with session.batch():
+            session.set_files(opened=None)
+            session.set_messages(file_message="")
+        _show_table(session, "the pasted table", *result)
+
+    session.show_status("Reading the pasted table…")
+    run_job(session, lambda: open_table(read_pasted(text), None, Wishes()), on_read, "file")
+
+
+def open_tests(session: Session, path: Path, encoding: str | None = None) -> None:
+    before = session.scene
+
+    def read() -> tuple[Table, Scene, tuple[str, ...]]:
+        table = read_tests(path, data_file_of(before), encoding)
+        scene, notes = with_test_table(without_tests(before), table)
+        check_can_show(scene)
+        return table, scene, notes
+
+    def on_read(result: tuple[Table, Scene, tuple[str, ...]]) -> None:
+        table, scene, notes = result
+        now = session.scene
+        if (now.problem_key, now.user_content_key) != (before.problem_key, before.user_content_key):
+            session.show_status(
+                f"The data changed while {path.name} was read. Open it again.", warning=True
+            )
+            return
+        if not (session.edit("Open test points", lambda _: scene) and scene.tests):
+            return
+        _remember(session, OpenedFile(path, FileRole.TESTS, table.encoding, table.encoding_note))
+        origin_name = f"{table.sheet}, in {path.name}" if table.sheets else path.name
+        summary = f"Testing on {count(len(scene.tests.points), 'row')} of {origin_name}."
+        session.show_status(" ".join([summary, *notes]))
+
+    session.set_files(last_tried=OpenedFile(path, FileRole.TESTS))
+    run_job(session, read, on_read, "file")
+
+
+def reopen(session: Session, opened: OpenedFile | None, encoding: str) -> None:
+    """Read a file again in another encoding."""
+    if opened is not None and opened.role == FileRole.TESTS:
+        open_tests(session, opened.path, encoding)
+    elif opened is not None:
+        open_path(session, opened.path, encoding=encoding)
+
+
+def remember_file(session: Session, path: Path, content: Document | Table) -> None:
+    """List the file as recent, protect it from being overwritten, and show any notes on it."""
+    session.set_files(recent=with_recent(session.state.files.recent, path))
+    opened = OpenedFile(path, FileRole.DATA, content.encoding, content.encoding_note)
+    if isinstance(content, Table):
+        _remember(session, opened)
+        return
+    work, warnings = content.content, content.warnings
+    if isinstance(work, Lesson):
+        warnings += misspelt_numbers(work)
+    if isinstance(work, Scene) and (file := data_file_of(work)) and file.path:
+        session.known_files.remember(file.path, FileRole.DATA)
+    understood = not (content.warnings or content.encoding_note)
+    if not isinstance(work, HandIn):
+        session.set_files(saved_as=with_saved_as(session.state.files.saved_as, work, path))
+    _remember(
+        session,
+        replace(opened, role=role_of(work), warnings=warnings),
+        content.digest if understood else None,
+    )
+
+
+def _remember(session: Session, opened: OpenedFile, digest: bytes | None = None) -> None:
+    session.known_files.remember(opened.path, opened.role, digest)
+    text_file = opened if opened.encoding else None
+    with session.batch():
+        session.set_files(opened=text_file, last_tried=text_file)
+        session.set_messages(file_message=opened.message)
+
+
+def _show_document(session: Session, name: str, document: Document) -> None:
+    content = document.content
+    if isinstance(content, Lesson):
+        playback.begin_file(session, content)
+        return
+    playback.leave(session)
+    if isinstance(content, HandIn):
+        homework.view_hand_in(session, name, content)
+        return
+    session.edit(f"Open {name}", lambda _: content)
+    session.set_layout(browsing=False)
+    session.show_status(opened_scene_message(name, content))
+
+
+def _show_table(session: Session, name: str, opened: Scene, warning: str) -> None:
+    """Show a table's scene. It keeps only the switches of the last scene, and none of its model."""
+
+    source = source_of(opened)
+    if source and session.edit(f"Open {name}", partial(with_switches_of, opened)):
+        asks = warning or needs_asking(source)
+        session.set_layout(
+            side_view="columns" if asks else session.state.layout.side_view, browsing=False
+        )
+        session.show_status(warning or source.summary(opened), warning=bool(warning))

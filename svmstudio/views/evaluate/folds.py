@@ -1,0 +1,57 @@
+"""Draws which points each fold of a validation trains on, and which it validates on."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.wording import count
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.validation.estimate import Estimate
+from svmstudio.workbench.plot.shapes import Axis, Boxes, Plot, Readout, Shape, Text, swatch, xy
+from svmstudio.workbench.plot.theme import Theme, faded
+
+_MAX_LABELLED = 12
+
+
+def folds_chart(scene: Scene, sizes: list[int], estimate: Estimate | None, theme: Theme) -> Plot:
+    """Draw a row for each fold. The points are in the order of the folds that validate on them."""
+    n_points, n_folds = len(scene.points), len(sizes)
+    ends, heights = np.cumsum(sizes, dtype=float), -np.arange(n_folds, dtype=float)
+    errors = estimate.by_fold if estimate else None
+    tops, bottoms, grey = heights + 0.38, heights - 0.38, faded(theme.muted, 0.3)
+    shapes: list[Shape] = []
+    if scene.show.fold is not None:
+        shown = -float(min(scene.show.fold, n_folds - 1))
+        band = xy(-n_points, shown - 0.5), xy(2 * n_points, shown + 0.5)
+        shapes.append(Boxes(*band, faded(theme.selection, 0.35)))
+    shapes += [
+        Boxes(xy(0, bottoms), xy(n_points, tops), grey),
+        Boxes(xy(ends - sizes, bottoms), xy(ends, tops), theme.accent),
+    ]
+    is_labelled = n_folds <= _MAX_LABELLED
+    if errors is not None and is_labelled:
+        shapes += [
+            Text((n_points, -fold), error_text(error, scene.task), theme.ink, (0, 0.5), (6, 0))
+            for fold, error in enumerate(errors.tolist())
+        ]
+
+    def readout(position: Floats) -> Readout:
+        fold = int(np.clip(round(-position[1]), 0, n_folds - 1))
+        lines = [f"Fold {fold + 1}", f"validates on {count(sizes[fold], 'point')}"]
+        if errors is not None:
+            lines.append(f"error on them: {error_text(errors[fold], scene.task)}")
+        return Readout(tuple(lines), (ends[fold] - sizes[fold] / 2, -fold))
+
+    ticks = tuple((-float(fold), str(fold + 1)) for fold in range(n_folds)) if is_labelled else ()
+    plot = Plot(
+        View(-0.02 * n_points, 1.28 * n_points, 0.4 - n_folds, 0.6),
+        shapes,
+        (Axis("points, shuffled", ticks=()), Axis("fold", ticks=ticks, term="fold")),
+        legend=[swatch(grey, "trained on"), swatch(theme.accent, "validated on")],
+        readout=readout,
+    )
+    plot.targets = [(View(0, n_points, -fold - 0.5, -fold + 0.5), fold) for fold in range(n_folds)]
+    if estimate and errors is not None:
+        plot.caption = f"In all, the validation error is {error_text(estimate.error, scene.task)}."
+    return plot

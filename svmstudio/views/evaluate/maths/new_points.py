@@ -1,0 +1,97 @@
+"""Supplies the points that experiments train and test on, in the kernel's coordinates.
+
+An unedited sample can be drawn again. Any other points can only be divided or resampled.
+"""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from svmstudio.data.samples.samples import SAMPLES, generate_points
+from svmstudio.scene.document.scene import REAL, Scene
+from svmstudio.scene.solved.sampling import sample_rows
+from svmstudio.scene.validation.held_out import without_tests
+from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings, sampled
+from svmstudio.scene.validation.splits import CvSetup
+from svmstudio.svm.machines.data import Data
+
+N_UNSEEN = MAX_POINTS = 1000
+_FIRST_SEED = 2_000_003
+
+
+class Origin(StrEnum):
+    """Where the points on which an experiment is tested came from, as a caption says it."""
+
+    TESTS = "the test points"
+    FRESH = "new points drawn in the same way"
+    LEFT_OUT = "the points that each model left out"
+
+
+class Trial(NamedTuple):
+    """Points to train on, and other points to test on."""
+
+    training: Data
+    test: Data
+
+
+def can_draw_again(scene: Scene) -> bool:
+    spec = scene.sample_spec
+    if spec is None or SAMPLES[spec.name].fixed:
+        return False
+    (points, labels), whole = generate_points(spec), without_tests(scene)
+    return np.array_equal(points, whole.points) and np.array_equal(labels, whole.labels)
+
+
+def fresh_draw(scene: Scene, size: int, number: int) -> Data:
+    spec = scene.sample_spec
+    assert spec is not None
+    points, labels = generate_points(
+        replace(spec, size=size, seed=spec.seed + _FIRST_SEED + number)
+    )
+    return scene.data_of(scene.to_kernel(points), labels)
+
+
+def unseen_points(scene: Scene) -> tuple[Data | None, Origin]:
+    """Return points that no model in an experiment trains on, if there are any."""
+    if tests := scene.tests:
+        rows = sample_rows(len(tests.points), N_UNSEEN)
+        return scene.data_of(scene.to_kernel(tests.points[rows]), tests.labels[rows]), Origin.TESTS
+    if can_draw_again(scene):
+        return fresh_draw(scene, N_UNSEEN, -1), Origin.FRESH
+    return None, Origin.LEFT_OUT
+
+
+def real_points(scene: Scene) -> Data:
+    """Return the training points without artificial copies, or a random part if they are many."""
+    rows = np.arange(len(scene.points))
+    rows = rows if scene.originals is None else rows[scene.originals == REAL]
+    return scene.data.take(rows[sample_rows(len(rows), MAX_POINTS)])
+
+
+def left_out_setup(scene: Scene) -> CvSetup:
+    return sampled(for_many_settings(cv_setup_of(scene)), MAX_POINTS)
+
+
+def trials(scene: Scene, count: int, fresh_size: int) -> tuple[list[Trial], Origin]:
+    """Return that many trials. Without unseen points, they go through the validation's folds."""
+    test, origin = unseen_points(scene)
+    if test is None:
+        setup = left_out_setup(scene)
+        folds = setup.folds()
+        return [Trial(*setup.split(folds[k % len(folds)])) for k in range(count)], origin
+    if can_draw_again(scene):
+        return [Trial(fresh_draw(scene, fresh_size, k), test) for k in range(count)], origin
+    return [Trial(real_points(scene), test)] * count, origin
+
+
+def part_of(data: Data, size: int, rng: np.random.Generator) -> Data:
+    """Return a random part that has a point of each class, and about the classes' proportions."""
+    order = rng.permutation(len(data))
+    if data.labels is not None:
+        labels, ranks = data.labels[order], np.empty(len(data))
+        for label in np.unique(labels):
+            ranks[labels == label] = np.linspace(0, 1, data.counts[label], endpoint=False)
+        order = order[np.argsort(ranks, kind="stable")]
+    return data.take(order[:size])

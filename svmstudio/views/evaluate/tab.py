@@ -1,0 +1,356 @@
+"""The Evaluate tab holds test points, cross-validation, the error map and comparisons."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.base.parameters import Parameter
+from svmstudio.base.wording import count, percent
+from svmstudio.data.samples.bayes import has_bayes
+from svmstudio.data.samples.samples import SAMPLES
+from svmstudio.scene.document.scene import FOLDS, FRESH, HELD_OUT, SHARE, Scene
+from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.validation.estimate import Estimate, leave_one_out_remark
+from svmstudio.scene.validation.held_out import fold_count
+from svmstudio.scene.validation.nested import Tuning
+from svmstudio.svm.kernels import Rbf
+from svmstudio.svm.machines.options import Task
+from svmstudio.views.evaluate import tuning
+from svmstudio.views.evaluate import tuning_charts as charts
+from svmstudio.views.evaluate.score_tables import kernel_table, scores_html, threshold_html
+from svmstudio.views.evaluate.threshold_charts import PRECISION_RECALL, ROC
+from svmstudio.views.kernel.feature_charts import IMPORTANCE, MISTAKES, SUPPORT_PICTURES
+from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets import file_dialogs
+from svmstudio.workbench.widgets.controls import (
+    Option,
+    Segmented,
+    button,
+    checked_when,
+    enabled_when,
+    icon_button,
+    live_label,
+    shown_when,
+    switch,
+)
+from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, scrolling
+from svmstudio.workbench.widgets.number_control import NumberControl
+from svmstudio.workbench.widgets.terms import TermLabel
+
+_METHODS = [
+    Option("holdout", "Single split", "Train once, and check on the points that were left out."),
+    Option(
+        "k-fold", "K-fold", "Leave out each fold of the points in turn.", term="cross-validation"
+    ),
+    Option("loo", "Leave-one-out", term="leave-one-out"),
+]
+_INTRODUCTION = (
+    "A model is useful only if it is right about new points. To find out, hide some points during "
+    "training, and test it on those."
+)
+
+
+def _card(
+    session: Session, text: Callable[[Session], str], name: str, rich: bool = False
+) -> QWidget:
+    card = live_label(session, partial(text, session), "card", rich=rich, lazy=True)
+    card.setAccessibleName(name)
+    return card
+
+
+def _estimate_text(session: Session) -> str:
+    tuned = Tuning.of(session.scene)
+    if session.scene.recipe.has_lost_pool:
+        return (
+            f"{_validation_text(session)} This compares settings, but says little about new cases, "
+            "because the same points were used to pick the features."
+        )
+    return (
+        _nested_text(session, tuned) if tuned else _validation_text(session) + _picks_text(session)
+    )
+
+
+def _nested_text(session: Session, tuned: Tuning) -> str:
+    task, own, nested = (
+        session.scene.task,
+        job_requests.estimate(session),
+        job_requests.nested(session, tuned),
+    )
+    text = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
+    if nested.done and not nested.error:
+        text = (
+            f"On new cases, expect an error of about {error_text(nested.value.error, task)}. To "
+            "find that, each fold was tuned again without the points that then tested it."
+        )
+    if own.done and not own.error:
+        text += (
+            f" This setting's own validation error is {error_text(own.value.error, task)}, but it "
+            "was chosen for that score."
+        )
+    return text
+
+
+def _picks_text(session: Session) -> str:
+    steps = session.scene.preparation
+    return " Each fold picks its own best features." if steps and steps.ranks else ""
+
+
+def _validation_text(session: Session) -> str:
+    scene, result = session.scene, job_requests.estimate(session)
+    estimate: Estimate | None = result.value
+    if result.error or estimate is None or not result.done or estimate.by_fold is None:
+        return result.error or "Validating…\n"
+    error, method = error_text(estimate.error, scene.task), scene.validation.method
+    subject = "validation error over all the classes" if scene.active_pair else "validation error"
+    summary = f"The {subject} is {error}"
+    if method == "holdout":
+        return f"{summary}, on {percent(scene.validation.share)} of the points."
+    if method == "k-fold":
+        low, high = (
+            error_text(value, scene.task)
+            for value in (estimate.by_fold.min(), estimate.by_fold.max())
+        )
+        return f"{summary}. The {len(estimate.by_fold)} folds range from {low} to {high}."
+    if remark := leave_one_out_remark(scene, estimate.error):
+        return f"{summary}. {remark}"
+    if not math.isnan(estimate.bound):
+        return (
+            f"{summary}. It cannot exceed {percent(estimate.bound)}, the share of support vectors. "
+            f"Only those {estimate.fits:,} had to be left out in turn."
+        )
+    if estimate.fits:
+        return f"{summary}. This took {count(estimate.fits, 'refit')}."
+    return f"{summary}. This took no refit, because one solve gives it."
+
+
+def _validation_control(
+    session: Session, parameter: Parameter, edit: Callable[[Scene, float], Scene]
+) -> QWidget:
+    return NumberControl(
+        session, lambda: parameter, lambda: getattr(session.scene.validation, parameter.name), edit
+    )
+
+
+def _test_controls(session: Session) -> QWidget:
+    def origin() -> str | None:
+        return session.scene.tests.origin if session.scene.tests else None
+
+    def source_button(value: str | None, text: str, tip: str) -> QWidget:
+        return checked_when(
+            session,
+            button(text, tip, partial(tuning.set_tests, session, value), "tight"),
+            lambda: origin() == value,
+        )
+
+    def can_sample() -> bool:
+        return (
+            session.scene.sample_spec is not None
+            and not SAMPLES[session.scene.sample_spec.name].fixed
+        )
+
+    file_button = button(
+        "File…",
+        "Test on a file with the same columns.",
+        lambda: file_dialogs.ask_for_tests(session, file_button),
+        "tight",
+    )
+    return column(
+        row(
+            source_button(None, "None", "Use no test points, and return any that were set aside."),
+            source_button(HELD_OUT, "Set aside", "Keep a share of the points out of training."),
+            enabled_when(
+                session,
+                source_button(
+                    FRESH, "Draw new", "Draw 1,000 new points in the same way as the sample."
+                ),
+                can_sample,
+            ),
+            checked_when(session, file_button, lambda: origin() not in (None, HELD_OUT, FRESH)),
+            spacing=4,
+        ),
+        shown_when(
+            session,
+            _validation_control(session, SHARE, partial(tuning.with_share, session)),
+            lambda: origin() == HELD_OUT,
+        ),
+        _card(session, scores_html, "Test results", rich=True),
+        shown_when(
+            session,
+            switch(
+                session,
+                "Show the best possible",
+                "Draw the ideal boundary or curve of this sample.",
+                lambda: session.scene.show.bayes,
+                partial(editing.set_shown, session, "bayes"),
+                "bayes",
+            ),
+            lambda: has_bayes(session.scene),
+        ),
+        spacing=4,
+    )
+
+
+def _cross_validation_controls(session: Session) -> QWidget:
+    def fold_text() -> str:
+        index, total = session.scene.show.fold, fold_count(session.scene)
+        return (
+            "Step through the folds"
+            if index is None
+            else f"Fold {min(index + 1, total)} of {total} is on the plot"
+        )
+
+    def set_method(method: str) -> None:
+        session.edit(
+            "Change the validation", lambda scene: tuning.with_validation(scene, method=method)
+        )
+
+    return column(
+        Segmented(session, _METHODS, lambda: session.scene.validation.method, set_method, "tight"),
+        shown_when(
+            session,
+            _validation_control(
+                session, FOLDS, lambda scene, k: tuning.with_validation(scene, folds=k)
+            ),
+            lambda: session.scene.validation.method == "k-fold",
+        ),
+        _card(session, _estimate_text, "Validation result"),
+        row(
+            icon_button(
+                session,
+                "back",
+                "Previous fold",
+                "Show the previous fold on the plot.",
+                partial(tuning.step_fold, session, -1),
+                size=14,
+            ),
+            icon_button(
+                session,
+                "step",
+                "Next fold",
+                "Show the next fold on the plot.",
+                partial(tuning.step_fold, session, 1),
+                size=14,
+            ),
+            (live_label(session, fold_text, wrap=False), 1),
+            spacing=4,
+        ),
+        spacing=4,
+    )
+
+
+def probability_switch(session: Session) -> QWidget:
+    check_box = switch(
+        session, "Show probabilities", "Shade the plot by probability, and add it to predictions.",
+        lambda: session.scene.show.probability, partial(editing.set_shown, session, "probability"),
+        "probability",
+    )  # fmt: skip
+    return shown_when(session, check_box, lambda: session.scene.task == Task.CLASSIFY)
+
+
+def tune_button(session: Session) -> QWidget:
+    tip = (
+        "Search C and the kernel's setting. Of those that do best, use the nearest to the default."
+    )
+    return button("Tune by cross-validation", tip, partial(tuning.tune, session))
+
+
+def _tuning_controls(session: Session) -> QWidget:
+    balanced = switch(
+        session, "Tune by balanced error", "Use it for tuning, the map and the curves.",
+        lambda: session.scene.balanced, partial(tuning.set_balanced, session),
+        "balanced-error",
+    )  # fmt: skip
+    mean_width = button(
+        "Set σ to the mean distance", "Start from the mean distance between two points.",
+        partial(tuning.set_mean_width, session),
+    )  # fmt: skip
+
+    def offers_balance() -> bool:
+        """Balanced weights already make tuning use the balanced error."""
+        return (
+            session.scene.task == Task.CLASSIFY and session.scene.options.class_weight != "balanced"
+        )
+
+    return column(
+        shown_when(session, balanced, offers_balance),
+        tune_button(session),
+        kernel_table(session),
+        small_chart(session, charts.MAP),
+        small_chart(session, charts.CURVES),
+        shown_when(session, mean_width, lambda: isinstance(session.scene.options.kernel, Rbf)),
+        spacing=5,
+    )
+
+
+def _threshold_controls(session: Session) -> QWidget:
+    reset = button(
+        "Reset the threshold", "Return to f = 0.", partial(tuning.set_threshold, session, 0.0)
+    )
+    controls = column(
+        small_chart(session, ROC),
+        _card(session, threshold_html, "Threshold results", rich=True),
+        shown_when(session, reset, lambda: session.scene.active_threshold),
+        spacing=5,
+    )
+    return shown_when(session, controls, lambda: session.scene.two_classes)
+
+
+def _comparison_controls(session: Session) -> QWidget:
+    pin = button(
+        "Pin this model", "Keep this boundary on the plot as a dotted line, and go on editing.",
+        partial(tuning.toggle_pin, session), "tight",
+    )  # fmt: skip
+    beside = side_view_button(
+        session, "pinned", "Show it beside", "Show the pinned model beside the plot."
+    )
+    kernels = side_view_button(
+        session, "kernels", "Four kernels", "Show four kernels on these points."
+    )
+    path = side_view_button(session, "path", "Path of C", "Follow every multiplier as C grows.")
+    return column(
+        row(
+            checked_when(session, pin, lambda: session.scene.pinned),
+            shown_when(session, beside, lambda: session.scene.pinned),
+        ),
+        row(kernels, shown_when(session, path, lambda: charts.PATH.applies(session.scene))),
+        spacing=4,
+    )
+
+
+def evaluate_tab(session: Session) -> QWidget:
+    validation_panel = column(
+        TermLabel(session, _INTRODUCTION),
+        TermLabel(session, "Test points", "heading"),
+        _test_controls(session),
+        small_chart(session, MISTAKES),
+        small_chart(session, IMPORTANCE),
+        TermLabel(session, "Cross-validation", "heading"),
+        _cross_validation_controls(session),
+        _tuning_controls(session),
+        _threshold_controls(session),
+        small_chart(session, PRECISION_RECALL),
+        probability_switch(session),
+        small_chart(session, SUPPORT_PICTURES),
+        spacing=5,
+    )
+    notice = TermLabel(
+        session,
+        "Testing needs known answers, so it is offered only for Classify and Regress.",
+        "card",
+    )
+    return scrolling(
+        column(
+            shown_when(session, validation_panel, lambda: session.scene.tunable),
+            shown_when(session, notice, lambda: not session.scene.tunable),
+            label("Compare models", "heading"),
+            _comparison_controls(session),
+            STRETCH,
+            spacing=5,
+            margins=(4, 4, 8, 4),
+        )
+    )

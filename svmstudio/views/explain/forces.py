@@ -1,0 +1,131 @@
+"""Draws the support vectors' forces: on the canvas, and on the boundary laid out flat."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Mask
+from svmstudio.base.wording import number, rounded, shortened
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.sampling import sample_rows
+from svmstudio.views.explain.maths.forces import Forces
+from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.readouts import point_name
+from svmstudio.workbench.plot.shapes import (
+    Axis,
+    Key,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Readout,
+    Segments,
+    Shape,
+    Stroke,
+    Text,
+    span,
+    xy,
+)
+from svmstudio.workbench.plot.theme import Theme, faded
+
+NO_BOUNDARY = "While w = 0, there is no boundary to push on."
+_MAX_LABELS, _MAX_TERMS, _MAX_ARROWS = 7, 4, 400
+
+
+def _stroke(colour: str, forces: Forces) -> Stroke:
+    return Stroke(colour, 4 if len(forces.rows) <= _MAX_LABELS else 1.5)
+
+
+def _labels(forces: Forces, spots: Floats, is_above: Mask, theme: Theme) -> list[Shape]:
+    if len(forces.rows) > _MAX_LABELS:
+        return []
+    return [
+        Text(
+            (x, y), f"α = {number(abs(push))}", theme.ink, (0.5, float(above)),
+            (0, -15 if above else 15), 13, backing=faded(theme.paper, 0.88), optional=True,
+        )
+        for (x, y), push, above in zip(spots.tolist(), forces.pushes, is_above, strict=True)
+    ]  # fmt: skip
+
+
+def force_shapes(solved: SolutionContext, forces: Forces, view: View) -> list[Shape]:
+    """Return an arrow at the foot of each support vector. The longest fills a sixth of the view."""
+    scene, theme, shapes = solved.scene, solved.theme, list[Shape]()
+    length = (view.size / scene.to_kernel.deviations).min() / 6 / np.abs(forces.pushes).max()
+    feet, points = scene.to_kernel.undo(forces.feet), scene.points[forces.rows]
+    tails = scene.to_kernel.undo(forces.feet + np.outer(length * forces.pushes, forces.normal))
+    is_shown = np.isin(np.arange(len(feet)), sample_rows(len(feet), _MAX_ARROWS))
+    shapes.append(Segments(points[is_shown], feet[is_shown], Stroke(theme.muted, 1, (1, 3))))
+    for sign, colour in zip((-1, 1), marks.side_colours(scene, solved.report, theme), strict=True):
+        own = is_shown & (np.sign(forces.pushes) == sign)
+        shapes.append(Segments(tails[own], feet[own], _stroke(colour, forces), arrows=True))
+    return shapes + _labels(forces, points, points[:, 1] >= feet[:, 1], theme)
+
+
+def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
+    """Return the boundary laid flat, turned so that the upper class on the canvas stays on top."""
+    theme, scene, turn = solved.theme, solved.scene, -1 if forces.normal[1] < 0 else 1
+    tails, height = (
+        turn * xy(forces.positions, forces.pushes),
+        1.35 * float(np.abs(forces.pushes).max()),
+    )
+    left, right = span([*tails[:, 0], 0], 0.2)
+    ticks = tuple(
+        (k * rounded(height / 3.4, 1), number(abs(k) * rounded(height / 3.4, 1)))
+        for k in range(-4, 5)
+    )
+    axes = Axis("position along the boundary"), Axis("force α", ticks=ticks, term="force")
+    plot = Plot(View(left, right, -height, height), axes=axes)
+    beam, cap = Stroke(theme.ink, 4), Stroke(theme.muted, 1.2, (5, 4))
+    limits = np.unique(forces.limits * np.sign(tails[:, 1]))
+    limits = limits[np.abs(limits) < height]
+    plot.shapes += marks.halos(tails[np.isin(forces.rows, solved.selection)], theme, 6)
+    plot.shapes += [
+        Lines([xy([left, right], 0)], beam),
+        Lines([xy([left, right], y) for y in limits], cap),
+    ]
+    colours = marks.side_colours(scene, solved.report, theme)
+    for sign, colour, label in zip(
+        (-1, 1), colours, solved.solution.problem.class_pair, strict=True
+    ):
+        own, stroke = tails[np.sign(forces.pushes) == sign][:_MAX_ARROWS], _stroke(colour, forces)
+        plot.shapes.append(Segments(own, own * (1, 0), stroke, arrows=True))
+        plot.shapes.append(Markers(own, (Marker("circle", min(9, 2.5 * stroke.width), colour),)))
+        name = "the rest" if label is None else shortened(scene.classes[label], 16)
+        plot.legend.append(Key(Stroke(colour, 3), f"push of {name}"))
+    plot.shapes += _labels(forces, tails, tails[:, 1] > 0, theme)
+    plot.legend.append(Key(beam, "boundary", "boundary"))
+    if len(limits):
+        plot.legend.append(Key(cap, "the limit C", "C"))
+    plot.caption = _balance(forces, tails[:, 1])
+    if len(forces.rows) > _MAX_ARROWS:
+        plot.caption += " Only some of the arrows are drawn."
+
+    def readout(position: Floats) -> Readout:
+        k = np.hypot(*((tails - position) / plot.view.size).T).argmin()
+        row, (x, y) = int(forces.rows[k]), tails[k].tolist()
+        return Readout(
+            (point_name(scene, row), f"α = {number(abs(y))}, at {number(x)}"), (x, y), (row,)
+        )
+
+    plot.readout = readout
+    return plot
+
+
+def _sum_text(sizes: Floats) -> str:
+    total = number(float(sizes.sum()))
+    if not 1 < len(sizes) <= _MAX_TERMS:
+        return total
+    adds_up = number(sum(rounded(size, 3) for size in sizes)) == total
+    return f"{' + '.join(map(number, sizes))} {'=' if adds_up else '≈'} {total}"
+
+
+def _balance(forces: Forces, pushes: Floats) -> str:
+    """Describe the sums. `pushes` are positive for the class that is drawn on top."""
+    torques = forces.torques
+    noise = 1e-9 * float(np.abs(pushes).sum() * np.abs(forces.feet).max())
+    clockwise, anticlockwise = (float(t[t > noise].sum()) for t in (torques, -torques))
+    return (
+        f"The forces cancel: {_sum_text(pushes[pushes > 0])} pushes down, and "
+        f"{_sum_text(-pushes[pushes < 0])} pushes up. Torques about position 0 cancel too: "
+        f"{number(clockwise)} turns it clockwise, and {number(anticlockwise)} anticlockwise."
+    )

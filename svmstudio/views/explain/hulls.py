@@ -1,0 +1,147 @@
+"""Draws the two classes' convex hulls, and the segment between them."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.wording import number, percent
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.sampling import sample_rows
+from svmstudio.views.explain.maths.hulls import Hulls
+from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.legend import class_keys
+from svmstudio.workbench.plot.lines import line_across
+from svmstudio.workbench.plot.readouts import axis_values
+from svmstudio.workbench.plot.shapes import (
+    Area,
+    Axis,
+    Key,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Readout,
+    Shape,
+    Stroke,
+    swatch,
+)
+from svmstudio.workbench.plot.theme import Theme, faded
+
+_MAX_POINTS = 2000
+
+
+def _segment_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.accent, 4)
+
+
+def hull_shapes(solved: SolutionContext, hulls: Hulls, opacity: float) -> list[Shape]:
+    theme, undo, shapes = solved.theme, solved.scene.to_kernel.undo, list[Shape]()
+    colours = marks.side_colours(solved.scene, solved.report, theme)
+    for side, colour in zip(hulls.sides, colours, strict=True):
+        if side.cap < 1:
+            shapes.append(Area(undo(side.whole), faded(colour, 0), Stroke(colour, 1, (2, 3))))
+        shapes.append(Area(undo(side.reduced), faded(colour, opacity), Stroke(colour, 1.8)))
+    return shapes
+
+
+def segment_shapes(solved: SolutionContext, hulls: Hulls) -> list[Shape]:
+    if hulls.segment is None:
+        return []
+    theme, ends = solved.theme, solved.scene.to_kernel.undo(hulls.segment)
+    dot = Marker("circle", 10, theme.accent, Stroke(theme.paper, 1.2))
+    return [Lines([ends], _segment_stroke(theme)), Markers(ends, (dot,))]
+
+
+def _empty_plot(scene: Scene, outlines: list[Floats]) -> Plot:
+    x_name, y_name = scene.plotted_names
+    view = View.around(scene.to_kernel.undo(np.vstack(outlines)), 0.06)
+    return Plot(view, [], (Axis(x_name), Axis(y_name)), scene.units)
+
+
+def overlap_chart(scene: Scene, outlines: dict[int, Floats], theme: Theme) -> Plot:
+    """Return the classes' hulls when the hard margin has no solution."""
+    plot, rows = _empty_plot(scene, list(outlines.values())), np.arange(len(scene.points))
+    for label, corners in outlines.items():
+        colour = theme.colour(label)
+        plot.shapes.append(
+            Area(scene.to_kernel.undo(corners), faded(colour, 0.22), Stroke(colour, 1.8))
+        )
+    rows = rows[np.isin(scene.labels, list(outlines))]
+    rows = rows[sample_rows(len(rows), _MAX_POINTS)]
+    plot.shapes.append(
+        Markers(scene.points[rows], marks.class_markers(theme, 8), scene.labels[rows])
+    )
+    plot.pickable, plot.legend = (
+        (scene.points[rows], rows),
+        class_keys(scene, theme, list(outlines)),
+    )
+    plot.caption = (
+        "The convex hulls meet, or very nearly, so no line has room to pass between the classes. A "
+        "finite C would shrink the hulls until they part."
+    )
+    return plot
+
+
+def hulls_chart(solved: SolutionContext, hulls: Hulls) -> Plot:
+    scene, theme, solution = solved.scene, solved.theme, hulls.solution
+    rows = solution.problem.rows[sample_rows(len(solution.problem), _MAX_POINTS)]
+    plot = _empty_plot(scene, [side.whole for side in hulls.sides])
+    plot.shapes, view = hull_shapes(solved, hulls, 0.22), plot.view
+    boundary = Stroke(theme.ink, 1.5)
+    if not solution.constant:
+        line = line_across(scene, view, solution.expansion.w, solution.expansion.b)
+        plot.shapes.append(Lines([line], boundary))
+    solved.add_points(plot, scene.points[rows], rows, 8)
+    plot.shapes += segment_shapes(solved, hulls)
+    name = "reduced hull" if hulls.is_reduced else "convex hull"
+    plot.legend.append(swatch(faded(theme.muted, 0.4), name, name.replace(" ", "-")))
+    if hulls.is_reduced:
+        plot.legend.append(Key(Stroke(theme.muted, 1, (2, 3)), "convex hull", "convex-hull"))
+    plot.legend += [Key(_segment_stroke(theme), "segment"), Key(boundary, "boundary", "boundary")]
+    plot.caption = _caption(hulls, solved.frame.timeline.finished, scene.rescaled)
+
+    def readout(position: Floats) -> Readout:
+        for side in hulls.sides:
+            end = position + np.inf if side.end is None else scene.to_kernel.undo(side.end)
+            if (np.abs(end - position) < view.size / 20).all():
+                text = "The mean of this class's support vectors, weighted by α"
+                return Readout((text,), (end[0], end[1]), tuple(side.rows.tolist()))
+        x, y = position.tolist()
+        return Readout(axis_values(plot, x, y), (x, y))
+
+    plot.readout = readout
+    return plot
+
+
+def _caption(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> str:
+    if hulls.segment is None:
+        return "Every multiplier is still 0, so there is no segment yet."
+    length = number(float(np.linalg.norm(hulls.segment[1] - hulls.segment[0])))
+    length += " in the kernel's units" if is_rescaled else ""
+    if not is_finished:
+        return (
+            "The solver is moving the segment's ends inside the hulls, in search of their nearest "
+            f"points. Its length is now {length}."
+        )
+    if hulls.solution.constant:
+        return "The reduced hulls overlap, so w = 0 and there is no boundary."
+    if not hulls.solution.at_limit.any():
+        text = (
+            "The segment is the shortest between the two hulls. The boundary cuts it in half at a "
+            f"right angle, and its length, {length}, is the margin width."
+        )
+        return text + (" C has shrunk the hulls, but not at its ends." if hulls.is_reduced else "")
+    ending = (
+        "The boundary is at a right angle to it but need not halve it, and its length need not be "
+        "the margin width."
+    )
+    if not hulls.is_reduced:
+        return f"A multiplier is at its limit C. The segment is the shortest possible. {ending}"
+    if hulls.solution.at_limit.all():
+        return f"Each hull has shrunk to its class's mean, and the segment joins those. {ending}"
+    caps = " and ".join(dict.fromkeys(percent(side.cap) for side in hulls.sides if side.cap < 1))
+    return (
+        f"C limits a point's share to {caps}, which shrinks its hull. The segment is the shortest "
+        f"between these reduced hulls. {ending}"
+    )

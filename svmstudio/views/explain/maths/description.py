@@ -1,0 +1,208 @@
+"""Says in a few sentences what the picture of a solution shows."""
+
+import numpy as np
+
+from svmstudio.base.wording import count, number, percent
+from svmstudio.data.columns.case_fields import case_fields
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.solved.metrics import Metrics
+from svmstudio.scene.solved.report import Report, idle_points_are_irrelevant
+from svmstudio.svm.kernels import Linear
+from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.training import name_of
+from svmstudio.workbench.words.narration import narrate
+from svmstudio.workbench.words.phrases import NOUNS, joined
+
+# With a larger KKT violation, a point's multiplier no longer says where the point lies.
+_MAX_VIOLATION = 2e-3
+_HOW_TO_GO_ON = "Press → for the next step, or End to finish. The Solver tab says more."
+
+
+def describe_picture(frame: Frame) -> list[str]:
+    scene, report, metrics = frame.scene, frame.report, frame.metrics
+    if report is None or metrics is None:
+        return [_why_no_solution(frame)]
+    if not frame.timeline.finished:
+        return _unfinished(frame)
+    if not report.fitted.converged:
+        return [report.fitted.why_unconverged()]
+    return [*_wide_view(scene), *_solution(frame, report, metrics)]
+
+
+def _wide_view(scene: Scene) -> list[str]:
+    """Say how a model of many features can be shown on a flat plot."""
+    if not scene.wide:
+        return []
+    model = (
+        f"The model uses {count(len(case_fields(scene)), 'feature')}, which no flat plot can hold."
+    )
+    if not scene.along_f:
+        return [
+            model,
+            "This slice varies what is on the axes, and holds the other features still.",
+            "A faint point lies far from the slice, so the shading behind it may not apply to it.",
+        ]
+    if scene.task == Task.REGRESS:
+        return [model, "So the true values are plotted against the predicted ones."]
+    if not scene.one_function:
+        return [model, "So each point is placed in the row of the class that it is given."]
+    return [model, "So each point is placed from left to right by its score."]
+
+
+def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
+    scene = frame.scene
+    if scene.task == Task.FEATURES:
+        return _component(scene, metrics)
+    if report.solution is None:
+        return [*_many_classes(scene, metrics), _errors(metrics)]
+    sentences = []
+    if scene.active_pair:
+        sentences.append(f"This is the machine for {name_of(scene.active_pair, scene.classes)}.")
+    if report.threshold:
+        sentences += [
+            f"The threshold moves the boundary to f = {number(report.threshold)}.",
+            "The machine was trained for f = 0, so its margin has not moved.",
+        ]
+    if scene.task != Task.REGRESS and report.solution.constant:
+        errors = [_errors(metrics)] if scene.task == Task.CLASSIFY else []
+        return [*sentences, "The machine gives all the points the same score.", *errors]
+    if not report.sparse:
+        return [*sentences, *_without_support_vectors(scene, metrics)]
+    if report.solution.violation > _MAX_VIOLATION:
+        return [
+            *sentences,
+            "The picture is approximate, because the tolerance let the solver stop early.",
+            f"There {'is' if metrics.n_support == 1 else 'are'} "
+            f"{count(metrics.n_support, 'support vector')}.",
+        ]
+    sentences += [*_support_vectors(scene, report), *_other_points(scene, report)]
+    if report.threshold:  # An error need not be a support vector, so the counts above may miss it.
+        sentences.append(_errors(metrics))
+    return sentences + _margin_notes(frame)
+
+
+def _unfinished(frame: Frame) -> list[str]:
+    line = NOUNS[frame.scene.task].line
+    sentences = [f"The search for the best {line} is not finished, so it may still look wrong."]
+    if frame.timeline.playing:
+        return sentences
+    narration = narrate(frame)
+    return [*sentences, narration.heading, narration.plain, _HOW_TO_GO_ON]
+
+
+def _margin_notes(frame: Frame) -> list[str]:
+    scene, field, notes = frame.scene, frame.field, []
+    if scene.task != Task.CLASSIFY:
+        return []
+    if field is not None and not (field.below or field.above or field.caveat):
+        notes.append("Neither edge of the margin is in view.")
+    kernel = scene.options.kernel
+    if kernel.is_psd and (scene.wide or not isinstance(kernel, Linear)):
+        notes.append("The margin width is measured in feature space, not on this plot.")
+    return notes
+
+
+def _why_no_solution(frame: Frame) -> str:
+    if not len(frame.scene.points):
+        return "There are no points yet. Click on the plot to add some."
+    return str(frame.error or "The search is about to begin.")
+
+
+def _support_vectors(scene: Scene, report: Report) -> list[str]:
+    size, nouns = int(report.support.sum()), NOUNS[scene.task]
+    if not size:
+        return [f"Every point lies within the {nouns.band}, so there are no support vectors."]
+    ringed = "ringed " if scene.show.support else ""
+    if size == report.used.sum() > 1:
+        role = f"All {size:,} points are support vectors, which hold the {nouns.line} in place."
+    elif size == 1:
+        subject = "The ringed point is" if ringed else "One point is"
+        role = f"{subject} the only support vector, and it holds the {nouns.line} in place."
+    else:
+        subject = f"The {size:,} ringed points" if ringed else f"{size:,} of the points"
+        role = f"{subject} are the support vectors, which hold the {nouns.line} in place."
+    places = {place: amount for place, amount in _places(scene, report).items() if amount}
+    if len(places) == 1:
+        return [role, f"{'It lies' if size == 1 else 'They all lie'} {next(iter(places))}."]
+    parts = [f"{count(amount, 'lies', 'lie')} {place}" for place, amount in places.items()]
+    return [role, f"Of these, {joined(parts)}."]
+
+
+def _places(scene: Scene, report: Report) -> dict[str, int]:
+    """Count the support vectors in each kind of place."""
+    assert report.solution is not None
+    wrong = report.support & report.wrong
+    if report.machine.boxed:
+        slack_error = max(report.noise, report.solution.violation)
+        past_edge = report.bounded & (report.signed_slack > slack_error) & ~wrong
+    else:
+        past_edge = report.support & ~wrong
+    on_edge = report.support & ~past_edge & ~wrong
+    if scene.task == Task.NOVELTY:
+        masks = {"on that edge": on_edge | past_edge, "outside the region": wrong}
+    elif scene.task == Task.REGRESS:
+        masks = {"on the edges of the tube": on_edge, "outside the tube": past_edge}
+    else:
+        masks = {
+            "on the edges of the margin": on_edge,
+            "inside the margin": past_edge,
+            "on the wrong side": wrong,
+        }
+    return {place: int(np.count_nonzero(mask)) for place, mask in masks.items()}
+
+
+def _other_points(scene: Scene, report: Report) -> list[str]:
+    size = int(np.count_nonzero(report.used & ~report.support))
+    if not size or not report.support.any():
+        return []
+    subject = "The one other point" if size == 1 else f"The other {size:,} points"
+    if idle_points_are_irrelevant(report.fitted):
+        return [f"{subject} could be deleted without moving the {NOUNS[scene.task].line}."]
+    return [f"{subject} {'does' if size == 1 else 'do'} not push on the {NOUNS[scene.task].line}."]
+
+
+def _without_support_vectors(scene: Scene, metrics: Metrics) -> list[str]:
+    used = (
+        "every point"
+        if metrics.n_support == metrics.n_points
+        else f"{metrics.n_support:,} of the {count(metrics.n_points, 'point')}"
+    )
+    role = (
+        f"This machine does not pick out support vectors: it builds the "
+        f"{NOUNS[scene.task].line} from {used}."
+    )
+    if scene.task == Task.REGRESS:
+        return [role, f"The typical error of the curve is {number(metrics.training_error)}."]
+    return [role, _errors(metrics)]
+
+
+def _many_classes(scene: Scene, metrics: Metrics) -> list[str]:
+    if scene.options.multiclass == "ovo":
+        division, rule = "each pair of classes", "that wins the most of these contests"
+    else:
+        division, rule = "each class against the rest", "whose machine gives the highest score"
+    return [
+        f"There are {len(scene.present)} classes, so {metrics.n_functions} two-class machines "
+        f"share the work, with one for {division}.",
+        f"Each position gets the class {rule}.",
+    ]
+
+
+def _errors(metrics: Metrics) -> str:
+    if not metrics.n_errors:
+        return "Every point is given the right class."
+    verb = "is" if metrics.n_errors == 1 else "are"
+    return f"{metrics.n_errors:,} of the {metrics.n_points:,} points {verb} given the wrong class."
+
+
+def _component(scene: Scene, metrics: Metrics) -> list[str]:
+    index = metrics.component or 0
+    sentences = [
+        f"The plot shows the score of each position on component {index + 1}.",
+        "Purple marks positive scores, and grey marks negative ones.",
+    ]
+    if scene.options.kernel.is_psd:
+        share = percent(metrics.variance_shares[index])
+        sentences.append(f"This component captures {share} of the variance in feature space.")
+    return sentences

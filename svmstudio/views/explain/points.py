@@ -1,0 +1,191 @@
+"""This side view shows each point's values, the KKT staircase and how b was found."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from svmstudio.base.wording import shortened
+from svmstudio.scene.document import edits
+from svmstudio.svm.machines.options import Task
+from svmstudio.views.explain import points_table as table
+from svmstudio.views.explain.maths.offset import explain_offset
+from svmstudio.views.solver.solver_charts import STAIRCASE
+from svmstudio.workbench.charts.chart_view import small_chart
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import bind, button, enabled_when, live_label, shown_when
+from svmstudio.workbench.widgets.layouts import column, row, scrolling, set_accessible_text
+
+_COLUMN_WIDTHS = (44, 50, 50, 40, 46, 48, 42, 114)
+_MAX_RANGES = 500
+
+
+class PointsView(QTableView):
+    """An editable table of the points, whose selection follows the canvas's selection."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._model = session, table.PointsModel(session)
+        self._shown_selection: object = None
+        self._fitted_for: object = None
+        self._syncing = True
+        """True while the program, rather than the user, is changing the selection."""
+        # Painting cells from Python is slow, so the table follows a drag ten times a second.
+        self._refresh_timer = QTimer(self, singleShot=True, interval=100)
+        self._refresh_timer.timeout.connect(self._refresh)
+        self.setModel(self._model)
+        set_accessible_text(self, "Points")
+        self.setToolTip("")
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setEditTriggers(
+            QAbstractItemView.EditTrigger.DoubleClicked
+            | QAbstractItemView.EditTrigger.EditKeyPressed
+            | QAbstractItemView.EditTrigger.AnyKeyPressed
+        )
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(8)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setSortIndicator(table.NUMBER, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        header.sortIndicatorChanged.connect(lambda *_: self._refresh(force=True))
+        bind(session, self, self._on_session_changed, results=True)
+
+    def add_row(self) -> None:
+        """Add a point at the middle of the view, and start editing its first coordinate."""
+        session = self._session
+        coords = np.array([[float(f"{value:.3g}") for value in session.scene.view.centre]])
+        label = session.state.pointer.active_class
+        if not session.edit("Add a point", lambda scene: edits.add_points(scene, coords, label)):
+            return
+        session.select([len(session.scene.points) - 1])
+        self._refresh()
+        index = self._model.index(int(self._model.order.argmax()), table.X)
+        self.setCurrentIndex(index)
+        self.edit(index)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._syncing:
+            selection, order = self.selectionModel().selection(), self._model.order
+            spans = [
+                order[selection.at(k).top() : selection.at(k).bottom() + 1]
+                for k in range(selection.size())
+            ]
+            rows = np.unique(np.concatenate([order[:0], *spans]))
+            self._shown_selection = rows
+            self._session.select(rows)
+
+    def _on_session_changed(self) -> None:
+        session = self._session
+        if not self.isVisible():
+            return
+        moving = session.dragging or (session.frame is not None and session.frame.timeline.playing)
+        if not moving or len(session.scene.points) != len(self._model.order):
+            self._refresh()
+        elif not self._refresh_timer.isActive():
+            self._refresh_timer.start()
+
+    def _refresh(self, force: bool = False) -> None:
+        session, scene = self._session, self._session.scene
+        if self.state() == QAbstractItemView.State.EditingState and self._model.has_same_rows:
+            # Wait, because sorting now could move the row that is being edited.
+            self._refresh_timer.start()
+            return
+        self._syncing = True
+        selection_changed = session.selection is not self._shown_selection
+        if self._model.refresh() or force or selection_changed:
+            self._show_selection(selection_changed)
+            self.viewport().update()
+        self._syncing = False
+        self.verticalHeader().setDefaultSectionSize(session.theme.px(19))
+        self._fit_columns()
+        header = self.horizontalHeader()  # The first column is too narrow for an arrow.
+        header.setSortIndicatorShown(header.sortIndicatorSection() != table.NUMBER)
+        self.setColumnHidden(table.CLASS, scene.task in (Task.REGRESS, Task.NOVELTY))
+        for column_index in (table.ALPHA, table.MARGIN, table.STATE):
+            self.setColumnHidden(column_index, not scene.show.answer)
+        self.setColumnHidden(table.SLACK, not (scene.on_smo and scene.show.answer))
+
+    def _fit_columns(self) -> None:
+        """Make each column wide enough for its heading, and the class column for its names."""
+        scene, px, header = self._session.scene, self._session.theme.px, self.horizontalHeader()
+        if (
+            key := (scene.axis_names, scene.plotted, scene.classes, self._session.theme)
+        ) == self._fitted_for:
+            return
+        self._fitted_for, metrics = key, self.fontMetrics()
+        extra_widths = [_COLUMN_WIDTHS[table.X]] * (scene.n_columns - 2)
+        for column_index, minimum in enumerate([*_COLUMN_WIDTHS, *extra_widths]):
+            texts = [self._model.headerData(column_index, header.orientation())]
+            texts += [shortened(name, 24) for name in scene.classes if column_index == table.CLASS]
+            needed = max(map(metrics.horizontalAdvance, texts)) + px(16)
+            self.setColumnWidth(column_index, max(px(minimum), needed))
+
+    def _show_selection(self, scroll: bool) -> None:
+        self._shown_selection, model = self._session.selection, self._model
+        is_selected = np.isin(model.order, self._session.selection)
+        spans = np.flatnonzero(np.diff(is_selected, prepend=False, append=False)).reshape(-1, 2)
+        first_visible = max(self.rowAt(0), 0)
+        if scroll and len(spans):
+            self.scrollTo(model.index(int(spans[0, 0]), 0))
+        elif len(spans) > _MAX_RANGES:
+            spans = spans[spans[:, 1] > first_visible]
+        selection = QItemSelection()
+        for start, stop in spans[:_MAX_RANGES].tolist():
+            selection.select(model.index(start, 0), model.index(stop - 1, model.columnCount() - 1))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+
+def points_pane(session: Session) -> QWidget:
+    def offset() -> str:
+        return (
+            explain_offset(session.frame.report) if session.frame and session.frame.report else ""
+        )
+
+    view = PointsView(session)
+    keep = button(
+        "Keep only support vectors",
+        "Delete all the other points. This is offered only if the boundary would not move.",
+        partial(editing.keep_support_vectors, session),
+    )  # fmt: skip
+    delete = button(
+        "Delete", "Delete the selected points.", partial(editing.delete_selection, session)
+    )
+    enabled_when(
+        session, keep, lambda: view.isVisible() and editing.can_keep_support_vectors(session)
+    )
+    add = button(
+        "Add a row",
+        "Add a point, and type its coordinates. Double-click a cell to change it.",
+        view.add_row,
+    )
+    staircase, _ = small_chart(session, STAIRCASE, lambda: session.scene.show.answer)
+    offset_card = live_label(session, offset, "card", lazy=True)
+    bind(session, view, lambda: view.setMinimumHeight(session.theme.px(240)))
+    content = column(
+        (view, 3),
+        row(add, enabled_when(session, delete, lambda: len(session.selection)), spacing=4),
+        shown_when(
+            session,
+            keep,
+            lambda: session.scene.machine.ignores_idle_points and session.scene.show.answer,
+        ),
+        (staircase, 1),
+        shown_when(session, offset_card, lambda: session.scene.show.answer),
+        spacing=5,
+        margins=(6, 2, 6, 4),
+    )
+    return scrolling(content, "sheet")

@@ -1,0 +1,150 @@
+"""Draws the Gram matrix as a heat map, and its eigenvalues as bars."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base.wording import number
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.sampling import sample_note
+from svmstudio.scene.solved.spectrum import Spectrum
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.plot import palettes
+from svmstudio.workbench.plot.legend import class_keys
+from svmstudio.workbench.plot.shapes import (
+    Axis,
+    Boxes,
+    Image,
+    Key,
+    Plot,
+    Readout,
+    Segments,
+    Shape,
+    Stroke,
+    Text,
+    span,
+    swatch,
+    xy,
+)
+from svmstudio.workbench.plot.theme import Theme, faded
+
+_MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
+_NUMBER_WIDTH, _TICK_WIDTH = 34, 17
+
+
+def gram_chart(
+    spectrum: Spectrum, scene: Scene, selection: Ints, side_pixels: int, theme: Theme
+) -> Plot:
+    """Return a heat map of K, or of Q if the scene asks for that.
+
+    Q multiplies each entry by yᵢyⱼ, which is −1 between different classes.
+    """
+    size, labels, rows = len(spectrum.rows), spectrum.labels, spectrum.rows
+    signed = scene.show.signed and scene.task == Task.CLASSIFY
+    matrix = spectrum.gram * np.where(signed & (labels[:, None] != labels), -1, 1)
+    name, strip, cell_pixels = "Q" if signed else "K", size * 0.035, side_pixels / size
+    cells, palette, colour_bar = palettes.heat_map(
+        matrix[::-1], name if signed else "similarity K", theme
+    )
+    axes = _point_axes(rows, labelled=cell_pixels >= theme.px(_TICK_WIDTH))
+    plot = Plot(View(-1.4 * strip, size, -size, 1.4 * strip), axes=axes, colour_bar=colour_bar)
+    plot.shapes.append(Image(cells, palette, View(0, size, -size, 0), size > side_pixels))
+    if scene.task == Task.CLASSIFY:
+        plot.shapes += _class_strips(labels, strip, theme)
+        plot.legend = class_keys(scene, theme)
+    for index in np.flatnonzero(np.isin(rows, selection))[:40].tolist():
+        corners, opposite = xy([index, 0], [0, -index]), xy([index + 1, size], [-size, -index - 1])
+        plot.shapes.append(Boxes(corners, opposite, faded(theme.selection, 0.45)))
+    if cell_pixels >= theme.px(_NUMBER_WIDTH):
+        plot.shapes += _entries(matrix, min(22, cell_pixels / 3.3 / theme.scale), theme)
+
+    def readout(position: Floats) -> Readout | None:
+        i, j = int(np.floor(-position[1])), int(np.floor(position[0]))
+        if min(i, j) < 0 or max(i, j) >= size:
+            return None
+        text = f"{name}(point {rows[i] + 1}, point {rows[j] + 1}) = {number(matrix[i, j], 4)}"
+        return Readout((text,), (j + 0.5, -i - 0.5), (int(rows[i]), int(rows[j])))
+
+    plot.readout = readout
+    order = "The points are sorted by class and position. " if (np.diff(rows) < 0).any() else ""
+    plot.caption = f"{order}{sample_note(size, spectrum.total)}"
+    return plot
+
+
+def _point_axes(rows: Ints, labelled: bool) -> tuple[Axis, Axis]:
+    names = [f"{row + 1}" for row in rows.tolist()] if labelled else []
+    x_ticks = tuple((index + 0.5, name) for index, name in enumerate(names))
+    y_ticks = tuple((-position, name) for position, name in x_ticks)
+    return Axis("second point", ticks=x_ticks), Axis("first point", ticks=y_ticks)
+
+
+def _class_strips(labels: Ints, width: float, theme: Theme) -> list[Shape]:
+    """Return the strips along the top and the left that show each point's class."""
+    shapes: list[Shape] = []
+    for label in np.unique(labels).tolist():
+        starts = np.flatnonzero(labels == label).astype(float)
+        colour = theme.colour(label)
+        shapes.append(Boxes(xy(starts, 0.3 * width), xy(starts + 1, 1.3 * width), colour))
+        shapes.append(Boxes(xy(-1.3 * width, -starts), xy(-0.3 * width, -starts - 1), colour))
+    return shapes
+
+
+def _entries(matrix: Floats, font_size: float, theme: Theme) -> list[Shape]:
+    shapes: list[Shape] = []
+    largest = float(np.abs(matrix).max())
+    for (i, j), value in np.ndenumerate(matrix):
+        text = number(value, 2)
+        if 0 < abs(value) < 0.01:
+            text = "≈0" if largest > 0.1 else number(value, 1)
+        colour = theme.paper if abs(value) > 0.6 * largest else theme.ink
+        shapes.append(Text((j + 0.5, -i - 0.5), text, colour, size=font_size))
+    return shapes
+
+
+def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme) -> Plot:
+    """Return the eigenvalues' magnitudes as bars on a logarithmic axis.
+
+    Each bar is a click target that stands for its eigenvalue's index.
+    """
+    values, size = spectrum.values, len(spectrum.values)
+    n_negative = min(spectrum.negative, _MAX_NEGATIVE)
+    shown = [*range(min(size - n_negative, _MAX_POSITIVE)), *range(size - n_negative, size)]
+    magnitudes = np.abs(values[shown])
+    above_noise = magnitudes > spectrum.noise
+    if not above_noise.any():
+        return Plot.from_message("Every entry of K is 0.")
+    logs = np.log10(np.where(above_noise, magnitudes, magnitudes[above_noise].min()))
+    low, high = span(np.append(logs, logs.min() - 0.7), 0.12)
+    high += 0.25 * (high - low) * (size <= 8)  # Leave room for the numbers.
+    axes = Axis("eigenvalues, in order", ticks=(), term="eigenvalue"), Axis("size |λ|", log=True)
+    plot, zero = Plot(View(-0.7, len(shown) - 0.3, low, high), axes=axes), Stroke(theme.muted, 2)
+    for x, index in enumerate(shown):
+        if not above_noise[x]:
+            floor = low + (high - low) / 40
+            plot.shapes.append(Segments(xy(x - 0.3, floor), xy(x + 0.3, floor), zero))
+            continue
+        colour = theme.accent if values[index] > 0 else theme.ink
+        colour = theme.selection if index == selected_index else colour
+        plot.shapes.append(Boxes(xy(x - 0.38, low), xy(x + 0.38, logs[x]), colour))
+        plot.targets.append((View(x - 0.5, x + 0.5, low, high), index))
+        if size <= 8:
+            label = number(values[index])
+            plot.shapes.append(
+                Text((x, logs[x]), label, theme.ink, (0.5, 1), size=11, optional=True)
+            )
+    plot.caption = f"{len(shown)} of the {size} are shown." if len(shown) < size else ""
+    plot.legend = [swatch(theme.accent, "positive")]
+    if n_negative:
+        plot.legend.append(swatch(theme.ink, "negative", "mercer"))
+    if not above_noise.all():
+        plot.legend.append(Key(zero, "zero"))
+
+    def readout(position: Floats) -> Readout:
+        x = int(np.clip(round(position[0]), 0, len(shown) - 1))
+        value = number(values[shown[x]]) if above_noise[x] else "0, apart from rounding error"
+        return Readout(
+            (f"Eigenvalue {shown[x] + 1}: {value}",), (x, logs[x] if above_noise[x] else low)
+        )
+
+    plot.readout = readout
+    return plot

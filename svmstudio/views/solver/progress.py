@@ -1,0 +1,124 @@
+"""Draws how a run of the solver approaches the optimum."""
+
+import math
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.progress import Progress
+from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.plot.readouts import curves_readout
+from svmstudio.workbench.plot.shapes import (
+    Axis,
+    Boxes,
+    Key,
+    Lines,
+    Plot,
+    Segments,
+    Stroke,
+    span,
+    swatch,
+    xy,
+)
+from svmstudio.workbench.plot.theme import faded
+
+# A run longer than this has its steps on a logarithmic axis, or its start would be lost.
+_MAX_LINEAR_STEPS = 400
+_ONE_STEP = "It took a single step, so there is no progress to draw."
+_NO_STEP = "The starting point was already optimal, so there is no progress to draw."
+_NOT_YET = "The progress is still being worked out…"
+_NO_RUN = "Press R to replay the search, and its progress is drawn here."
+
+
+def step_at(x: float, length: int) -> int:
+    """Return the step at an x coordinate of a progress chart."""
+    if length <= _MAX_LINEAR_STEPS:
+        return round(x)
+    return round(10 ** min(x, 12)) if x > -0.15 else 0
+
+
+def _step_positions(steps: Floats | int, length: int) -> Floats:
+    return np.atleast_1d(
+        np.log10(np.maximum(steps, 0.5)) if length > _MAX_LINEAR_STEPS else steps
+    ).astype(float)
+
+
+def _chart(
+    context: SolutionContext, low: float, high: float, y_axis: Axis, curves: dict[Key, Floats]
+) -> Plot:
+    """Return a chart of curves against the step, with the present step and the fast path marked."""
+    timeline, theme = context.frame.timeline, context.theme
+    length, cursor = timeline.length, Stroke(theme.accent, 1.5)
+    first, now, last = _step_positions(np.array([0, timeline.step, length]), length)
+    axes = Axis("step", log=length > _MAX_LINEAR_STEPS, integer=True, term="step"), y_axis
+    plot = Plot(View(*span([first, last], 0.02), low, high), axes=axes)
+    plot.legend = [*curves, Key(cursor, "now")]
+    if timeline.handover:
+        start, tint = _step_positions(timeline.handover - 1, length)[0], faded(theme.accent, 0.15)
+        plot.shapes.append(Boxes(xy(start, low), xy(last, high), tint))
+        plot.legend.append(swatch(tint, "fast path", "fast-path"))
+    for key, curve in curves.items():
+        assert isinstance(key.style, Stroke)
+        plot.shapes.append(
+            Lines([np.minimum(curve, (np.inf, high + 20 * (high - low)))], key.style)
+        )
+    plot.shapes.append(Segments(xy(now, low), xy(now, high), cursor))
+    plot.readout = curves_readout(axes, {key.label: curve for key, curve in curves.items()})
+    return plot
+
+
+def _recorded_progress(context: SolutionContext) -> Progress | None:
+    progress = context.frame.progress
+    return progress if progress is not None and context.frame.timeline.length > 1 else None
+
+
+def objectives_chart(context: SolutionContext) -> Plot:
+    progress, theme = _recorded_progress(context), context.theme
+    if progress is None:
+        timeline = context.frame.timeline
+        if timeline.length > 1 or not timeline.recorded:
+            return Plot.from_message(_NOT_YET)
+        if timeline.cold and timeline.length == 1:
+            return Plot.from_message(_ONE_STEP)
+        return Plot.from_message(_NO_STEP if timeline.cold else _NO_RUN)
+    xs, dual, primal = (
+        _step_positions(progress.steps, context.frame.timeline.length),
+        progress.dual,
+        progress.primal,
+    )
+    best, has_primal = float(dual[-1]), bool(np.isfinite(primal).all())
+    total_gain = best - float(dual[0])
+    ceiling = (
+        max(float(primal[-1]), min(float(primal.max()), best + 1.3 * total_gain))
+        if has_primal
+        else best
+    )
+    low, high = span([float(dual[0]), ceiling], 0.08)
+    curves = {Key(Stroke(theme.ink, 2), "dual", "dual"): xy(xs, dual)}
+    if has_primal:
+        curves[Key(Stroke(theme.muted, 1.5, (4, 2)), "primal", "primal")] = xy(xs, primal)
+    return _chart(
+        context, low, high, Axis("objective", widest_label="000.00", term="objective"), curves
+    )
+
+
+def violation_chart(context: SolutionContext) -> Plot:
+    progress, theme, tol = (
+        _recorded_progress(context),
+        context.theme,
+        math.log10(context.scene.options.tol),
+    )
+    if progress is None:
+        return Plot.from_message(
+            "The solver stops when the worst violation falls below the tolerance."
+        )
+    xs = _step_positions(progress.steps, context.frame.timeline.length)
+    logs = np.log10(np.maximum(progress.violation, 1e-16))
+    low, high = tol - 1, max(float(logs.max()), tol + 1) + 0.3
+    curves = {
+        Key(Stroke(theme.ink, 1.4), "violation", "violation"): xy(xs, logs),
+        Key(Stroke(theme.muted, 1, (4, 3)), "tolerance", "tolerance"): xy(xs, tol),
+    }
+    axis = Axis("violation", log=True, widest_label="000.00", term="violation")
+    return _chart(context, low, high, axis, curves)

@@ -1,0 +1,190 @@
+"""Draws the small problem that one SMO step solves."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.wording import number
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.field import contours
+from svmstudio.scene.solved.steps import Slice, StepDetail
+from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.plot.readouts import curves_readout
+from svmstudio.workbench.plot.shapes import (
+    Area,
+    Axis,
+    Key,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Readout,
+    Segments,
+    Shape,
+    Stroke,
+    span,
+    swatch,
+    xy,
+)
+from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.words.narration import multiplier_name
+
+# If the multipliers are below this fraction of their limit, only the box's near corner is shown.
+_MIN_FRACTION_OF_BOX = 0.08
+# A step shorter than this fraction of the view cannot be seen.
+_MIN_VISIBLE_STEP = 0.01
+
+
+def pair_chart(context: SolutionContext) -> Plot:
+    frame = context.frame
+    step = frame.last_pair or frame.step
+    if step is None:
+        return Plot.from_message("Take a step, and its small problem is drawn here.")
+    if step.slice is None:
+        return Plot.from_message(f"This step worked on {len(step.rows):,} multipliers at once.")
+    if len(step.rows) == 1:
+        plot = _parabola_chart(step, step.slice, context.theme)
+    else:
+        plot = _box_chart(step, step.slice, context.scene.options.C, context.theme)
+    if frame.last_pair:
+        plot.caption = (
+            f"The last step only tidies up, so this chart shows step {frame.timeline.step - 1:,}. "
+            f"{plot.caption}"
+        )
+    return plot
+
+
+def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme) -> Plot:
+    before, after, limits = step.before, step.after, dual_slice.limits
+    largest = float(np.max([before, after])) or 1.0
+    is_whole = largest >= _MIN_FRACTION_OF_BOX * limits.min()
+    far_corner = np.where(is_whole & np.isfinite(limits), limits, 2.5 * largest)
+    view = View(*span([0, far_corner[0]], 0.14), *span([0, far_corner[1]], 0.14))
+    right, top = np.minimum(limits, 2 * far_corner)
+    reach = dual_slice.direction * 2 * view.size.max()
+    contour, line = Stroke(faded(theme.muted, 0.45), 1), Stroke(theme.ink, 1.2, (5, 3))
+    box = Area(
+        xy([0, right, right, 0], [0, 0, top, top]), faded(theme.ink, 0.07), Stroke(theme.ink, 1.3)
+    )
+    shapes: list[Shape] = [
+        box,
+        Lines(_level_curves(dual_slice, before, step.gain, view), contour),
+        Segments((before - reach)[None], (before + reach)[None], line),
+        *_step_shapes(before, after, theme),
+    ]
+    legend = [
+        *_step_keys(theme),
+        Key(line, "Σαy stays fixed"),
+        Key(contour, "dual's contours", "dual"),
+    ]
+    notes = [] if is_whole else ["Only the corner of the box is shown."]
+    if step.clipped and np.isfinite(dual_slice.reach):
+        best = before + dual_slice.direction * dual_slice.reach
+        shown = best.clip(view.centre - 0.47 * view.size, view.centre + 0.47 * view.size)
+        if (shown == best).all():
+            shapes.append(Markers(best[None], (_peak(theme),)))
+        else:
+            notes.append("Without the box, the step would go further.")
+    if np.abs((after - before) / view.size).max() < _MIN_VISIBLE_STEP:
+        notes.append(f"The step is only {number(np.abs(after - before).max(), 2)} long.")
+
+    def axis(k: int) -> Axis:
+        limit = float(limits[k])
+        ticks = ((0.0, "0"), (limit, "C" if limit == penalty else number(limit)))
+        shows_limit = is_whole and np.isfinite(limit)
+        return Axis(_title(step, k), ticks=ticks if shows_limit else None, term="multiplier")
+
+    def readout(position: Floats) -> Readout:
+        change = position - before
+        gain = change @ dual_slice.slope - change @ dual_slice.curvature @ change / 2
+        values = ", ".join(f"{multiplier_name(step, k)} = {number(position[k])}" for k in (0, 1))
+        lines = (values, f"The dual would change by {number(float(gain))}.")
+        return Readout(lines, (position[0], position[1]), tuple(step.rows.tolist()))
+
+    return Plot(
+        view, shapes, (axis(0), axis(1)), legend=legend, hidden_keys=_unused_keys(shapes),
+        caption=" ".join(notes), readout=readout,
+    )  # fmt: skip
+
+
+def _title(step: StepDetail, index: int) -> str:
+    return f"α{'*' if step.starred[index] else ''} of point {step.rows[index] + 1}"
+
+
+def _peak(theme: Theme) -> Marker:
+    return Marker("cross", 9, None, Stroke(theme.ink, 2))
+
+
+def _step_ends(theme: Theme) -> tuple[Marker, Marker]:
+    return Marker("circle", 9, theme.paper, Stroke(theme.accent, 2)), Marker(
+        "circle", 11, theme.accent
+    )
+
+
+def _step_keys(theme: Theme) -> list[Key]:
+    start, end = _step_ends(theme)
+    allowed = swatch(faded(theme.ink, 0.15), "allowed")
+    return [Key(start, "before"), Key(end, "after"), Key(_peak(theme), "best"), allowed]
+
+
+def _level_curves(dual_slice: Slice, before: Floats, gain: float, view: View) -> list[Floats]:
+    """Return contours of the dual that spread evenly over the view.
+
+    One of them passes through the end of the step.
+    """
+    xs, ys = np.linspace(view.left, view.right, 70), np.linspace(view.bottom, view.top, 70)
+    change = np.stack(np.meshgrid(xs - before[0], ys - before[1]), axis=-1)
+    gains = change @ dual_slice.slope - 0.5 * ((change @ dual_slice.curvature) * change).sum(
+        axis=-1
+    )
+    levels = np.quantile(gains, np.linspace(0.25, 0.99, 14))
+    levels[np.abs(levels - gain).argmin()] = gain
+    return [line for lines in contours(xs, ys, gains, levels.tolist()) for line in lines]
+
+
+def _step_shapes(before: Floats, after: Floats, theme: Theme) -> list[Shape]:
+    return [
+        Segments(before[None], after[None], Stroke(theme.accent, 3.5)),
+        Markers(np.array([before, after]), _step_ends(theme), np.arange(2)),
+    ]
+
+
+def _parabola_chart(step: StepDetail, dual_slice: Slice, theme: Theme) -> Plot:
+    """Return the gain as a curve, for a multiplier that moves alone.
+
+    A multiplier can move alone when the dual has no equality constraint.
+    """
+    before, after, limit = float(step.before[0]), float(step.after[0]), float(dual_slice.limits[0])
+    length = abs(after - before) or 1e-12
+    peak = before + dual_slice.direction[0] * min(dual_slice.reach, 6 * length)
+    left, right = span([before, after, peak], 0.5)
+
+    def gain_curve(alpha: Floats) -> Floats:
+        return xy(
+            alpha,
+            dual_slice.slope[0] * (alpha - before)
+            - dual_slice.curvature[0, 0] / 2 * (alpha - before) ** 2,
+        )
+
+    curve, marked = (
+        gain_curve(np.linspace(left, right, 60)),
+        gain_curve(np.array([before, after, peak])),
+    )
+    low, high = span(curve[:, 1], 0.12)
+    allowed = xy(np.clip([0, limit, limit, 0], left, right), [low, low, high, high])
+    shapes = [
+        Area(allowed, faded(theme.ink, 0.06)),
+        Lines([curve], Stroke(theme.muted, 1.5)),
+        *_step_shapes(marked[0], marked[1], theme),
+    ]
+    if step.clipped and dual_slice.reach <= 6 * length:
+        shapes.append(Markers(marked[2:], (_peak(theme),)))
+    axes = Axis(_title(step, 0), term="multiplier"), Axis("gain in the dual", term="dual")
+    return Plot(
+        View(left, right, low, high), shapes, axes, legend=_step_keys(theme),
+        hidden_keys=_unused_keys(shapes), readout=curves_readout(axes, {"gain": curve}),
+    )  # fmt: skip
+
+
+def _unused_keys(shapes: list[Shape]) -> frozenset[str]:
+    has_peak = any(isinstance(s, Markers) and s.styles[0].symbol == "cross" for s in shapes)
+    return frozenset(() if has_peak else ["best"])

@@ -1,0 +1,219 @@
+"""The canvas's plot, with the optional layers that the scene turns on. Exports use it too."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from svmstudio.base.arrays import Ints
+from svmstudio.base.wording import count, number
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.solved.field import Field, Viewport, function_field
+from svmstudio.scene.solved.guess import Score, verdict_on
+from svmstudio.scene.solved.headlines import Headline, in_one_line
+from svmstudio.scene.validation.held_out import fold_count
+from svmstudio.svm.machines.expansion import Expansion
+from svmstudio.workbench.canvas import lesson_layers, prediction_layers, study_layers
+from svmstudio.workbench.commands.guiding import solved_frame
+from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.field_shapes import function_shapes
+from svmstudio.workbench.plot.guess import guess_shapes
+from svmstudio.workbench.plot.highlights import highlight_shapes
+from svmstudio.workbench.plot.picture import Extras, blank_picture, model_name, picture
+from svmstudio.workbench.plot.point_names import point_names
+from svmstudio.workbench.plot.positions import positions_of
+from svmstudio.workbench.plot.shapes import Card, Lines, Marker, Markers, Plot, Stroke
+from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import empty_selection
+from svmstudio.workbench.words.changes import EditKind
+from svmstudio.workbench.words.glossary import glossary
+from svmstudio.workbench.words.phrases import NOUNS
+
+_GHOST_DASH = (2.0, 3.0)
+
+
+def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plot:
+    scene, frame, state = session.scene, session.frame, session.state
+    # A lesson names things in its own time, and the probe's lines would run through the labels.
+    labels = state.layout.labels and not (
+        state.playback.lesson or state.authoring.step or scene.probe
+    )
+    formulas = not state.is_simplified and state.staging.shows_number("equation")
+    extras = Extras(formulas=formulas, labels=labels)
+    extras.working_set = not state.solver.chosen_rows  # The user's own choice has the same rings.
+    viewport = session.viewport_for(scene)
+    if scene.show.bayes and (best := job_requests.bayes_optimal(session).value):
+        extras.below.append(Lines(best.boundary, marks.bayes_stroke(theme)))
+    _add_pinned_boundary(session, viewport, extras, theme)
+    if not for_export:
+        _add_highlight(session, extras, theme)
+    lesson_layers.add_lesson(session, extras, theme)
+    fold = job_requests.fold(session)
+    if fold.value is not None:
+        plot = _fold_plot(session, fold.value, extras, theme, for_export)
+        plot.stale = plot.stale or (fold.stale and not session.dragging)
+        return plot
+    if fold.error:
+        extras.above.append(Card((fold.error,), "top", theme.warning))
+    study_layers.add_study(session, extras, theme)
+    _add_function_shading(session, viewport, extras, theme)
+    _add_leave_one_out_boundary(session, extras, theme)
+    prediction_layers.add_probabilities(session, viewport, extras, theme)
+    prediction_layers.add_threshold(session, extras)
+    prediction_layers.add_probe(session, extras, theme)
+    if scene.guessing:
+        _add_guess(session, viewport, extras, theme)
+    highlighted = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
+    highlighted = np.unique(highlighted[highlighted < len(scene.points)])
+    named = highlighted if len(highlighted) or for_export else _last_edited(session)
+    # The probe writes each point's vote where its name would be.
+    if len(named) <= 2 and not (session.dragging or scene.probe):
+        points = positions_of(scene, frame)
+        extras.above += point_names(points, named, viewport, theme.ink, 15, theme)
+        if not len(highlighted):
+            glow = Marker("circle", 24, faded(theme.accent, 0.3))
+            extras.below.append(Markers(points[named], (glow,)))
+    return picture(scene, frame, theme, highlighted, for_export, extras)
+
+
+def shown_headlines(session: Session) -> tuple[Headline, ...]:
+    """Return the numbers that belong over the canvas."""
+    frame, details = job_requests.shown_frame(session), session.state.shows_solver_numbers
+    if frame is None:
+        return ()
+    headlines = frame.headlines(details, "test" if frame is session.frame else "validation")
+    return lesson_layers.introduced(headlines, session.state.staging)
+
+
+def _last_edited(session: Session) -> Ints:
+    """Return the points of which the Explain tab is speaking."""
+    change = session.state.guide.change
+    if change is None or change.kind == EditKind.REMOVED or not session.state.is_simplified:
+        return empty_selection()
+    is_solved = solved_frame(session) and session.frame and session.frame.timeline.finished
+    return np.array(change.rows if is_solved else (), np.int64)
+
+
+def _add_highlight(session: Session, extras: Extras, theme: Theme) -> None:
+    """Highlight the thing whose definition is being shown."""
+    pointed, frame = session.state.guide.term, job_requests.shown_frame(session)
+    if pointed and frame and session.scene.show.answer:
+        extras.below += highlight_shapes(glossary()[pointed.key].shows, frame, theme)
+
+
+def _fold_plot(
+    session: Session, frame: Frame, extras: Extras, theme: Theme, for_export: bool
+) -> Plot:
+    scene, n_folds = session.scene, fold_count(session.scene)
+    n_held_out = len(frame.scene.tests.points) if frame.scene.tests else 0
+    title = (
+        f"Fold {min((scene.show.fold or 0) + 1, n_folds)} of {n_folds}"
+        if n_folds > 1
+        else "Single split"
+    )
+    exit_hint = "" if session.state.has_control_bar else " Press Esc to show them all again."
+    noun = "point" if n_held_out == 1 else "points"
+    text = str(
+        frame.error
+        or f"This model was trained without the {n_held_out:,} hollow {noun}.{exit_hint}"
+    )
+    extras.above.append(Card((title, text), "top right", titled=True))
+    plot = picture(
+        replace(frame.scene, view=scene.view, plane=scene.plane, show=scene.show),
+        frame,
+        theme,
+        extras=extras,
+    )
+    blank = blank_picture(scene, theme, for_export, frame)
+    return replace(plot, units=blank.units, legend=blank.legend)
+
+
+def _add_pinned_boundary(
+    session: Session, viewport: Viewport, extras: Extras, theme: Theme
+) -> None:
+    frame = (
+        job_requests.pinned(session, viewport, "pinned")
+        if session.state.layout.side_view != "pinned"
+        else None
+    )
+    if frame and frame.field and frame.scene.task == session.scene.task:
+        scene, pinned = session.scene, frame.scene
+        name = model_name(pinned, scene.show.notation)
+        title = f"Pinned: {name}, on {count(pinned.n_features, 'feature')}"
+        if not (scene.wide or pinned.wide) and pinned.axes == scene.axes:
+            extras.below.append(Lines(frame.field.boundary, marks.pinned_stroke(theme)))
+            is_staged = session.state.staging.limits_numbers
+            title = f"Grey dots: {'the model before' if is_staged else name}"
+        numbers = in_one_line(lesson_layers.introduced(frame.headlines(), session.state.staging))
+        extras.above.append(Card(tuple(filter(None, (title, numbers))), "top right", titled=True))
+
+
+def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    result, frame = job_requests.guess(session), session.current_frame
+    score: Score | None = result.value
+    extras.below += guess_shapes(session.scene, score, viewport.view, theme)
+    optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
+    has_objective = session.state.staging.shows_number("optimality")
+    if score and optimum and session.scene.show.answer and has_objective:
+        verdict = verdict_on(score, optimum.objective)
+        extras.above.append(Card(verdict, "top right", theme.accent, titled=True))
+
+
+def _add_function_shading(
+    session: Session, viewport: Viewport, extras: Extras, theme: Theme
+) -> None:
+    """Replace the shading with an eigenfunction, or with the kernel around the selected point."""
+    scene, row, index = (
+        session.scene,
+        job_requests.selected_row(session),
+        session.scene.show.eigenfunction,
+    )
+    function, key, caption = None, None, ""
+    if scene.along_f:  # There, one position on the plot stands for many points.
+        if index is not None or (scene.show.bump and row is not None):
+            extras.above.append(Card(("Choose Slice to see the purple shading.",), "top right"))
+        return
+    if index is not None and (spectrum := job_requests.spectrum(session).value):
+        function, key = spectrum.eigenfunction(index), (spectrum, index)
+        caption = (
+            f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
+            if function
+            else ""
+        )
+    elif scene.show.bump and row is not None:
+        centre = scene.data.points[[row]]
+        function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
+        key, caption = (
+            (scene.problem_key, row),
+            f"The purple shading shows the similarity to point {row + 1}.",
+        )
+    if function is not None:
+        job = Job(
+            "function",
+            (key, scene.plane_key, viewport),
+            partial(function_field, scene, function, viewport),
+        )
+        field: Field | None = session.jobs.ask(job).value
+        if field is not None:
+            extras.shading = function_shapes(field, theme)
+            extras.above.append(Card((caption,), "top right"))
+
+
+def _add_leave_one_out_boundary(session: Session, extras: Extras, theme: Theme) -> None:
+    result, row = job_requests.without_selected_point(session), job_requests.selected_row(session)
+    if row is None or result.value is None or (result.stale and not session.dragging):
+        return
+    if session.scene.along_f:  # Another model has another f, so it has no line on this plot.
+        return
+    caption = f"Without point {row + 1}, there is no solution."
+    if result.value.field is not None and session.scene.show.answer:
+        caption = f"Dotted: the {NOUNS[session.scene.task].line} without point {row + 1}"
+        # It is drawn on top, so that it can be seen where it equals the present boundary.
+        extras.above.append(
+            Lines(result.value.field.boundary, Stroke(theme.accent, 4.5, _GHOST_DASH))
+        )
+    if session.scene.show.answer:
+        extras.above.append(Card((caption,), "top right"))

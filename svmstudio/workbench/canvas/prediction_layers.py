@@ -1,0 +1,108 @@
+"""The canvas's layers about predictions: probabilities, the threshold and the new case."""
+
+from functools import partial
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.errors import InputError
+from svmstudio.base.wording import number, shortened
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.solved.field import Viewport
+from svmstudio.scene.solved.probability_field import probability_field
+from svmstudio.scene.solved.report import Report
+from svmstudio.scene.solved.votes import votes_at
+from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.probability import Calibration
+from svmstudio.workbench.commands import predicting
+from svmstudio.workbench.plot import probabilities
+from svmstudio.workbench.plot.picture import Extras, shown_field
+from svmstudio.workbench.plot.positions import position_of_probe, positions_of
+from svmstudio.workbench.plot.shapes import Card, Lines, Stroke
+from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.plot.votes import probe_shapes, vote_shapes
+from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session.session import Session
+
+
+def _report_on_plot(frame: Frame) -> Report | None:
+    return frame.field.placement.report if frame.field and frame.field.placement else frame.report
+
+
+def add_probabilities(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
+    scene, frame = session.scene, session.frame
+    field, report = shown_field(scene, frame), frame and _report_on_plot(frame)
+    is_wanted = scene.show.probability and scene.task == Task.CLASSIFY
+    if not (is_wanted and field and report) or extras.shading is not None:
+        return
+    if scene.along_f and report.solution is None:  # One position stands for many probabilities.
+        return
+    result = job_requests.calibration(session)
+    calibration: Calibration | None = result.value
+    text = result.error or "The shading shows f until the probabilities are ready."
+    if calibration and report.solution and field.values is not None:
+        pair = report.solution.problem.class_pair
+        sigmoid = calibration.sigmoids[calibration.class_pairs.index(pair)]
+        extras.shading = probabilities.two_class_shading(scene, field, report, sigmoid, theme)
+        level = report.solution.level
+        extras.below += probabilities.probability_contours(field, level, sigmoid, theme)
+        positive = shortened(scene.classes[pair[1] or 0], 30)
+        text = f"Shading: the probability of class {positive}"
+    elif calibration and report.solution is None:
+        work = partial(probability_field, scene, report.fitted, calibration, viewport)
+        key = calibration, scene.problem_key, scene.plane_key, viewport
+        if shading := session.jobs.ask(Job("probabilities", key, work)).value:
+            extras.shading = probabilities.many_class_shading(shading, len(scene.present), theme)
+            text = "Shading: the most probable class, deeper where it is surer"
+    extras.above.append(Card((text,), "bottom"))
+
+
+def add_threshold(session: Session, extras: Extras) -> None:
+    frame = session.frame
+    if shown_field(session.scene, frame) and frame and frame.report and frame.report.threshold:
+        boundary = f"Purple: the boundary, at the threshold f = {number(frame.report.threshold)}"
+        extras.above.append(Card((boundary, "Thin line: f = 0"), "top right"))
+
+
+def add_probe(session: Session, extras: Extras, theme: Theme) -> None:
+    """Mark the new case, with the votes behind its score or with the answer in the data's words."""
+    scene, frame, state = session.scene, session.frame, session.state
+    position = position_of_probe(scene, frame)
+    if position is None:
+        return
+    wants_votes = state.layout.tab == "Kernel" or not (scene.axes or scene.wide)
+    if state.playback.lesson:
+        wants_votes = state.staging.shows_number("equation")
+    wants_votes = wants_votes or state.layout.side_view == "network"
+    if wants_votes and frame and scene.show.answer:
+        _add_votes(session, frame, position, extras, theme)
+    elif prediction := predicting.prediction(session, np.array(scene.probe)):
+        # The form has the details, and a lesson's text gives those that it has introduced.
+        is_brief = state.layout.settings_open or state.staging.limits_numbers
+        details = () if is_brief else prediction.details
+        lines = (f"New case: {prediction.answer}", *details)
+        extras.above.append(Card(lines, "bottom left", titled=True))
+    extras.above += probe_shapes(position, theme)
+
+
+def _add_votes(
+    session: Session, frame: Frame, position: Floats, extras: Extras, theme: Theme
+) -> None:
+    scene, report = session.scene, _report_on_plot(frame)
+    if report is None:
+        return
+    if report.solution is None:
+        text = "Choose a pair of classes in the left panel to see its votes."
+        extras.above.append(Card((text,), "bottom left"))
+        return
+    try:
+        votes = votes_at(report.solution, scene.to_kernel(np.array(scene.probe)))
+    except InputError as error:  # The user's kernel formula may be undefined at the probe.
+        extras.above.append(Card((str(error),), "bottom left", theme.warning))
+        return
+    if scene.task == Task.REGRESS:
+        drop = np.array([position, [position[0], votes.f]])
+        extras.below.append(Lines([drop], Stroke(theme.ink, 1, (2.0, 3.0))))
+    points = positions_of(frame.scene, frame)
+    extras.below += vote_shapes(frame.scene, report, votes, points, position, theme)

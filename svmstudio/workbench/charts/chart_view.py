@@ -1,0 +1,292 @@
+"""The widget that shows any chart, and the small panel that holds one in the inspector."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from svmstudio.scene.document.view import View
+from svmstudio.workbench.canvas.keyboard import ARROW_DIRECTIONS, ENTER
+from svmstudio.workbench.charts.view import Chart, ChartContext, Pointer
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.plot.layout import PlotLayout
+from svmstudio.workbench.plot.marks import crosshair
+from svmstudio.workbench.plot.readouts import readout_at
+from svmstudio.workbench.plot.shapes import Card, Marker, Markers, Plot, Readout, Stroke
+from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.controls import button, checked_when, icon_button, shown_when
+from svmstudio.workbench.widgets.key_names import native_keys
+from svmstudio.workbench.widgets.layouts import column, label, on_paper, row, set_accessible_text
+from svmstudio.workbench.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
+from svmstudio.workbench.widgets.terms import TermLabel
+
+_KEY_PIXELS = 8
+_MAX_ZOOM = 200
+# A small chart's axes hold an area at least this tall, as a share of its width.
+_MIN_ASPECT = 0.36
+
+
+class ChartView(PlotView):
+    """A widget that shows one chart and passes mouse and keyboard input to it."""
+
+    def __init__(self, session: Session, chart: Chart, large: bool = False) -> None:
+        super().__init__(session, repaint_interval_ms=chart.interval_ms if large else 150)
+        self.chart, self._large = chart, large
+        self._gesture: object = None
+        self._press_pixel = self._last_pixel = QPointF()
+        set_accessible_text(self, chart.title, f"{chart.caption} {chart.hint}")
+        self.setToolTip("")
+        self.setMinimumSize(120, 100 if large else session.theme.px(chart.height + 110))
+        self._key_cursor: QPointF | None = None
+        """The position of the keyboard's cursor, in pixels."""
+        self._readout_pixel: QPointF | None = None
+        self._fitted_for: object = None
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if large:
+            session.camera_changed.connect(self.redraw)
+            show_all = button("Show all", "Zoom out to the whole chart.", self._show_all)
+            corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+            QVBoxLayout(self).addWidget(show_all, alignment=corner)
+            shown_when(session, show_all, lambda: self._zoom)
+
+    @property
+    def theme(self) -> Theme:
+        theme = self.session.theme
+        has_room = self._large and min(self.width(), self.height()) > theme.px(620)
+        return replace(theme, scale=theme.scale * 1.2) if has_room else theme
+
+    def plot(self) -> Plot:
+        if not self.chart.applies(self.session.scene):  # The chart is about to be hidden.
+            return Plot()
+        plot, theme = self.chart_plot((self.width(), self.height())), self.theme
+        is_flat_lift = self.chart.rotatable and plot.axes is not None  # There is nothing to turn.
+        # A hint may name a control that a lesson has not introduced.
+        wants_hint = self._large and not self.session.state.staging.limits_controls
+        if wants_hint and not (plot.is_message or is_flat_lift):
+            plot.caption = f"{plot.caption} {native_keys(self.chart.hint)}".strip()
+        if self.hasFocus() and self.painted and not self.chart.rotatable:
+            layout = self.painted.layout
+            plot.shapes += crosshair(
+                layout.to_coords(self._key_cursor_in(layout)), layout.view, theme
+            )
+        if readout := self._readout(plot):
+            ring = Marker("circle", 11, None, Stroke(theme.accent, 2))
+            plot.shapes.append(Markers(np.array([readout.position]), (ring,)))
+            plot.shapes.append(Card(readout.lines, readout.position, titled=len(readout.lines) > 1))
+        return plot
+
+    def chart_plot(self, size: tuple[int, int]) -> Plot:
+        """Return the chart alone with its caption, as the user has zoomed it."""
+        if self.chart.obstacle and (trouble := self.chart.obstacle(self.session.scene)):
+            return Plot.from_message(trouble.text)
+        plot = self.chart.draw(ChartContext(self.session, self.theme, size))
+        if not plot.is_message:
+            plot.caption = f"{self.chart.caption} {plot.caption}".strip()
+        return replace(plot, view=plot.view.window(self._zoom)) if self._zoom else plot
+
+    def _readout(self, plot: Plot) -> Readout | None:
+        if self.painted is None or self._readout_pixel is None:
+            return None
+        scene, scale = self.session.scene, self.theme.scale
+        return readout_at(plot, self.painted.layout, self._readout_pixel, scene, scale)
+
+    def _point_at(self, pixel: QPointF | None) -> tuple[int, ...]:
+        """Move the readout, and highlight on the canvas and return the points that it is about."""
+        self._readout_pixel = pixel
+        readout = self._readout(self.painted.plot) if self.painted else None
+        size, frame = len(self.session.scene.points), self.session.frame
+        # The rows of a picture from before a deletion would name other points.
+        is_behind = frame is not None and len(frame.scene.points) != size
+        is_usable = self.painted is not None and not (self.painted.plot.stale or is_behind)
+        rows = tuple(row for row in readout.rows if row < size) if readout and is_usable else ()
+        if rows != self.session.state.pointer.hovered:
+            self.session.set_pointer(hovered=rows)
+        self.redraw()
+        return rows
+
+    def _select_at(self, pixel: QPointF) -> None:
+        if rows := sorted(set(self._point_at(pixel))):
+            self.session.select([] if self.session.selection.tolist() == rows else rows)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._large:
+            call_later(0, self, self._make_room)
+
+    def _make_room(self) -> None:
+        """Grow until the axes have their least height, whatever the legend and the caption take.
+
+        It shrinks only with a new width, so that a changing caption never shakes the panel.
+        """
+        if self.painted is None or self.painted.plot.is_message:
+            return
+        inside = max(self.theme.px(self.chart.height), round(_MIN_ASPECT * self.width()))
+        needed = inside + self.height() - round(self.painted.layout.area.height())
+        if needed > self.minimumHeight() or self._fitted_for != (self.width(), self.theme):
+            self._fitted_for = self.width(), self.theme
+            self.setMinimumHeight(needed)
+
+    @property
+    def _zoom(self) -> View | None:
+        """The part that is shown, as fractions of the whole, so it follows a changing chart."""
+        return self.session.state.charts.ranges.get(self.chart) if self._large else None
+
+    def _set_zoom(self, fractions: View | None) -> None:
+        self.session.set_charts(ranges={**self.session.state.charts.ranges, self.chart: fractions})
+
+    def _show_all(self) -> None:
+        self._set_zoom(None)
+
+    def _zoom_to(self, view: View) -> None:
+        context = ChartContext(self.session, self.theme, (self.width(), self.height()))
+        fractions = view.fractions_of(self.chart.draw(context).view)
+        if (fractions.size >= 1).all():
+            self._show_all()
+        elif (fractions.size > 1 / _MAX_ZOOM).all():
+            self._set_zoom(fractions)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._large or self.painted is None:
+            event.ignore()
+            return
+        self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
+
+    def zoom(self, factor: float, pixel: QPointF) -> None:
+        if self._large and self.painted is not None:
+            centre = QPointF(*self.painted.layout.to_coords(pixel))
+            self._zoom_to(self.plot_scene.zoomed(factor, centre))
+
+    def _pan(self, event: QMouseEvent) -> bool:
+        """Pan a zoomed chart with any drag that has no other use."""
+        presses = self._gesture is not None and self.chart.press
+        if not event.buttons() or presses or not (self._zoom and self.painted):
+            return False
+        _, layout = self.painted
+        x, y = layout.to_coords(self._last_pixel) - layout.to_coords(event.position())
+        self._last_pixel = event.position()
+        self._zoom_to(self.plot_scene.panned(x, y))
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        direction = ARROW_DIRECTIONS.get(event.key())
+        if self.painted is None or not (direction or event.key() in ENTER):
+            super().keyPressEvent(event)
+            return
+        self.catch_up()
+        delta = (
+            QPointF(direction[0], -direction[1]) * self.theme.px(_KEY_PIXELS)
+            if direction
+            else QPointF()
+        )
+        self._last_pixel = self._key_cursor_in(self.painted.layout)
+        self._key_cursor = self._last_pixel + delta
+        if self.chart.press and (self.chart.rotatable or not direction):
+            self.chart.press(self.session, self._pointer_at(self._key_cursor, object(), False))
+            self.session.release()
+        elif not direction:
+            self._select_at(self._key_cursor)
+        self._point_at(None if self.chart.rotatable else self._key_cursor)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._point_at(None)
+
+    def _key_cursor_in(self, layout: PlotLayout) -> QPointF:
+        if self._key_cursor is not None and layout.area.contains(self._key_cursor):
+            return QPointF(self._key_cursor)
+        return layout.area.center()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._press_pixel = self._last_pixel = event.position()
+        # A trackpad cannot easily drag with the right button, so Shift does the same.
+        pans = self._zoom and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.button() != Qt.MouseButton.LeftButton or pans:
+            return
+        self._gesture = object()
+        self.catch_up()
+        if self.chart.press and (pointer := self._pointer(event)):
+            self.chart.press(self.session, pointer)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = None if self._pan(event) else self._pointer(event)
+        if pointer is None:
+            return
+        if self._gesture is not None and self.chart.press:
+            self.chart.press(self.session, pointer)
+            self._point_at(None)
+            return
+        rows = self._point_at(event.position())
+        self.define_term_at(event.position())
+        clickable = self.chart.press or rows
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pointer = self._pointer(event)
+        if self._gesture is not None and pointer and not pointer.dragged:
+            self._select_at(event.position())
+        self._gesture = None
+        self.session.release()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+        self.define_term_at(None)
+
+    def _pointer(self, event: QMouseEvent) -> Pointer | None:
+        if self.painted is None:
+            return None
+        pixel = event.position()
+        dragged = self._gesture is not None and (pixel - self._press_pixel).manhattanLength() > 4
+        return self._pointer_at(pixel, self._gesture, dragged)
+
+    def _pointer_at(self, pixel: QPointF, gesture: object, dragged: bool) -> Pointer:
+        assert self.painted is not None
+        plot, layout = self.painted
+        position = layout.to_coords(pixel)
+        delta, self._last_pixel = pixel - self._last_pixel, pixel
+        return Pointer(position, plot.target_at(position), delta, gesture, dragged)
+
+
+def answer_hidden() -> QWidget:
+    """Return the label that replaces a view while the answer is hidden."""
+    notice = label("The answer is hidden.", "hint")
+    notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return notice
+
+
+def side_view_button(session: Session, name: str, text: str, tip: str) -> QWidget:
+    """Return a button that opens a side view and stays checked while that view is open."""
+    toggle = button(text, tip, partial(editing.show_side_view, session, name), "tight")
+    return checked_when(session, toggle, lambda: session.state.layout.side_view == name)
+
+
+def small_chart(
+    session: Session, chart: Chart, shown: Callable[[], object] = lambda: True
+) -> tuple[QWidget, int]:
+    """Return a chart's panel for the inspector, and its stretch factor.
+
+    The panel has a heading, a button that enlarges the chart, and the chart's own controls.
+    """
+    view = ChartView(session, chart)
+    heading = TermLabel(session, chart.title, "heading")
+    enlarge = icon_button(
+        session, "enlarge", f"Enlarge {chart.title}", "Show this chart large, beside the plot.",
+        partial(editing.show_side_view, session, chart.name), "flat", 12,
+    )  # fmt: skip
+    controls = [chart.controls(session)] if chart.controls else []
+    panel = column(
+        row((heading, 1), enlarge),
+        *controls,
+        (on_paper(column(view, margins=(3, 3, 3, 3))), 1),
+        spacing=1,
+    )
+    return shown_when(
+        session, panel, lambda: chart.applies(session.scene) and shown()
+    ), chart.height

@@ -1,0 +1,165 @@
+"""Draws several small pictures of the plane side by side in one plot."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.scene.document.view import View
+from svmstudio.scene.solved.sampling import sample_rows
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
+from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.field_shapes import field_shapes
+from svmstudio.workbench.plot.layout import metrics
+from svmstudio.workbench.plot.legend import class_keys
+from svmstudio.workbench.plot.shapes import (
+    Area,
+    Axis,
+    Image,
+    Key,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Readout,
+    Shape,
+    Stroke,
+    Text,
+    xy,
+)
+from svmstudio.workbench.plot.theme import Theme, faded
+
+_WIDTH, _HEIGHT, _GAP = 4.0, 3.0, 0.16
+_MAX_POINTS = 600
+
+
+def tiles_chart(
+    tiles: list[Tile],
+    titles: list[tuple[str, ...]],
+    selected_index: int | None,
+    selection: Ints,
+    size: tuple[int, int],
+    theme: Theme,
+) -> Plot:
+    """Return a grid of tiles, each with its title lines above it.
+
+    Each tile is a click target that stands for its own index.
+    """
+    title_height = theme.px(17) * max(map(len, titles)) + theme.px(4)
+
+    size = size[0] - theme.px(40), size[1] - theme.px(100)  # The axes and the footer take the rest.
+
+    def pixels_per_unit(n_columns: int) -> float:
+        n_rows = math.ceil(len(tiles) / n_columns)
+        return min(
+            size[0] / (n_columns * (_WIDTH + _GAP)),
+            max(size[1] / n_rows - title_height, 8) / (_HEIGHT + _GAP),
+        )
+
+    n_columns = max(range(1, len(tiles) + 1), key=pixels_per_unit)
+    row_height = _HEIGHT + _GAP + title_height / pixels_per_unit(n_columns)
+    n_rows = math.ceil(len(tiles) / n_columns)
+    plot = Plot(
+        View(-_GAP / 2, n_columns * (_WIDTH + _GAP) - _GAP / 2, -n_rows * row_height - _GAP / 2, 0),
+        units=(1, 1),
+    )
+    for index, (tile, lines) in enumerate(zip(tiles, titles, strict=True)):
+        left, bottom = index % n_columns * (_WIDTH + _GAP), -(index // n_columns + 1) * row_height
+        cell = View(left, left + _WIDTH, bottom, bottom + _HEIGHT)
+        plot.shapes += _tile_shapes(
+            tile, cell, selection, min(1.0, pixels_per_unit(n_columns) / 80), theme
+        )
+        outline = xy([left, cell.right, cell.right, left], [bottom, bottom, cell.top, cell.top])
+        plot.shapes.append(
+            Area(
+                outline,
+                faded(theme.paper, 0),
+                Stroke(theme.ink, 2.5) if index == selected_index else Stroke(theme.line, 1),
+            )
+        )
+        plot.shapes += _title_shapes(lines, cell, _WIDTH * pixels_per_unit(n_columns), theme)
+        plot.targets.append((cell, index))
+    scene = tiles[0].scene
+    x_name, y_name = ("score f", "spread") if scene.along_f else scene.plotted_names
+    if scene.along_f and not scene.one_function:
+        x_name, y_name = "lead", "predicted class"
+    elif scene.along_f and scene.task in (Task.REGRESS, Task.FEATURES):
+        y_name = scene.axis_names[-1] if scene.task == Task.REGRESS else "the next component"
+    elif scene.wide and not scene.along_f:
+        plot.caption = "Each picture is a slice through the other features."
+    plot.axes = Axis(f"{x_name}, in each picture", ticks=()), Axis(y_name, ticks=())
+    plot.legend = class_keys(scene, theme)
+    if selected_index is not None:
+        plot.legend.append(
+            Key(Marker("square", 11, None, Stroke(theme.ink, 2)), "on the main plot")
+        )
+    cells = Plot(targets=list(plot.targets))  # The caller may give the plot other targets.
+
+    def readout(position: Floats) -> Readout | None:
+        index = cells.target_at(position)
+        if not isinstance(index, int):
+            return None
+        return Readout(
+            (*titles[index], *filter(None, [tiles[index].error])), (position[0], position[1])
+        )
+
+    plot.readout = readout
+    return plot
+
+
+def _title_shapes(lines: tuple[str, ...], cell: View, width: float, theme: Theme) -> list[Shape]:
+    """Return the lines above a tile. One that is too wide gets smaller letters."""
+    shapes: list[Shape] = []
+    for index, line in enumerate(lines):
+        shift, colour = (0, -2 - 15 * (len(lines) - 1 - index)), theme.muted if index else theme.ink
+        text = Text((cell.left, cell.top), line, colour, (0, 1), shift, 11, "" if index else "bold")
+        needed = metrics(text.size * theme.scale, text.style).horizontalAdvance(line)
+        shapes.append(replace(text, size=max(8, int(11 * min(1, width / max(needed, 1))))))
+    return shapes
+
+
+def _tile_shapes(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
+    scene, shapes = tile.scene, list[Shape]()
+    view, coords = tile_viewport(scene, 240).view, scene.coords
+    rows = sample_rows(len(coords), _MAX_POINTS)
+    if tile.field and (placement := tile.field.placement):
+        view, coords = tile.field.viewport.view, placement.points
+        rows = rows[placement.in_pair(scene.labels[rows])]
+
+    def to_cell(points: Floats) -> Floats:
+        fractions = ((points - view.centre) / view.size).clip(-0.5, 0.5)
+        coords: Floats = fractions * cell.size + cell.centre
+        return coords
+
+    if tile.field:
+        for shape in field_shapes(scene, tile.field, tile.report, theme):
+            if isinstance(shape, Image):
+                shapes.append(replace(shape, extent=cell))
+            elif isinstance(shape, Lines):
+                stroke = replace(shape.stroke, width=max(0.7, shape.stroke.width * 0.65))
+                shapes.append(Lines([to_cell(path) for path in shape.paths], stroke))
+    size = max(
+        3.0 if len(coords) > 5 else 8.0, round(marks.point_size(len(scene.points)) * 0.7 * zoom)
+    )
+    shapes += marks.halos(to_cell(coords[selection[selection < len(coords)]]), theme, size / 2)
+    shapes.append(
+        Markers(
+            to_cell(coords[rows]),
+            marks.class_markers(theme, size),
+            marks.marker_indices(scene)[rows],
+        )
+    )
+    if tile.error:
+        middle = np.array(cell.centre).tolist()
+        shapes.append(
+            Text(
+                (middle[0], middle[1]),
+                "no solution",
+                theme.warning,
+                style="bold",
+                backing=theme.paper,
+            )
+        )
+    return shapes

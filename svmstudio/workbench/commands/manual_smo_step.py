@@ -1,0 +1,27 @@
+"""These commands run "Your move", in which the user picks the points for the next SMO step."""
+
+from svmstudio.scene.engine.player import Player
+from svmstudio.workbench.session.session import Session
+
+
+def can_step(session: Session) -> bool:
+    return session.frame is not None and session.frame.timeline.steppable
+
+
+def toggle(session: Session) -> None:
+    """Start or end "Your move". A finished solve has no move left, so it restarts from α = 0."""
+    if session.state.solver.chosen_rows is None and can_step(session):
+        session.command(Player.wait_for_move)
+        session.set_solver(chosen_rows=())
+    else:
+        session.set_solver(chosen_rows=None)
+
+
+def choose(session: Session, row: int) -> None:
+    """Choose a point or cancel the choice, and take the step once enough points are chosen."""
+    chosen = session.state.solver.chosen_rows or ()
+    chosen = () if row in chosen else (*chosen, row)
+    if len(chosen) == (2 if session.scene.options.offset == "free" else 1):
+        rows, chosen = chosen, ()
+        session.command(lambda player: player.move(rows))
+    session.set_solver(chosen_rows=chosen)

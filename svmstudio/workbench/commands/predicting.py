@@ -1,0 +1,51 @@
+"""These commands set the new case to predict. In the code and in files it is called the probe."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.data.columns.case_fields import CaseField, typical_case, with_real_categories
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.prediction import Prediction, predict_case
+
+
+def toggle_probe(session: Session) -> None:
+    """Remove the case, or start one from the crosshair, the selected point or the middle."""
+    cursor, row = session.state.pointer.cursor, job_requests.selected_row(session)
+
+    def edit(scene: Scene) -> Scene:
+        if scene.probe:
+            return edits.set_probe(scene, None)
+        if cursor and not scene.along_f:
+            return moved_probe(scene, np.array(cursor))
+        if not (scene.axes or scene.wide) or not len(scene.points):
+            return edits.move_probe(scene, scene.view.centre)
+        return edits.set_probe(scene, typical_case(scene) if row is None else scene.points[row])
+
+    session.edit("Predict a new case", edit)
+
+
+def moved_probe(scene: Scene, position: Floats) -> Scene:
+    """Put the case at a position on the plot, or at the nearest one that its categories allow."""
+    moved = edits.move_probe(scene, position)
+    return edits.set_probe(moved, with_real_categories(scene, np.array(moved.probe)))
+
+
+def type_value(session: Session, field: CaseField, text: str) -> bool:
+    def edit(scene: Scene) -> Scene:
+        if scene.probe is None:
+            return scene
+        return edits.set_probe(scene, field.with_text(np.array(scene.probe), text))
+
+    return session.edit("Change the new case", edit)
+
+
+def prediction(session: Session, case: Floats) -> Prediction | None:
+    """Return what the model on the canvas predicts for a case."""
+    frame = job_requests.shown_frame(session)
+    if frame is None or frame.report is None or not session.scene.show.answer:
+        return None
+    calibration = job_requests.calibration(session).value if frame is session.frame else None
+    return predict_case(frame.scene, frame.report, case, calibration)

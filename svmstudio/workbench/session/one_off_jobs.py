@@ -1,0 +1,57 @@
+"""These functions run one-off work, such as saving a file, on the analysis worker."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from svmstudio.base.slices import Sliced, at_once
+from svmstudio.scene.engine.jobs import Job, Outcome
+from svmstudio.workbench.session.job_manager import STOPPED
+from svmstudio.workbench.session.session import Session
+
+T = TypeVar("T")
+_serial = count()
+
+
+def run_sliced_job(
+    session: Session,
+    work: Callable[[], Sliced[T]],
+    on_result: Callable[[T], object],
+    kind: str = "",
+    writes: Path | None = None,
+) -> None:
+    """Run the work, then pass its result to `on_result` or show its error in the status line.
+
+    A job with a `kind` replaces any earlier job of that kind. `writes` is the file that the job
+    writes, if there is one.
+    """
+
+    def on_outcome(outcome: Outcome) -> None:
+        if outcome.error:
+            session.show_status(outcome.error, warning=True)
+        elif outcome.done:
+            on_result(outcome.value)
+
+    name = writes.name if writes else ""
+    job = Job(kind or f"one-off {next(_serial)}", object(), work, long=True, writes=name)
+    session.jobs.run(job, on_outcome)
+
+
+def run_job(
+    session: Session,
+    call: Callable[[], T],
+    on_result: Callable[[T], object],
+    kind: str = "",
+    writes: Path | None = None,
+) -> None:
+    """Run a plain function as a job; see `run_sliced_job`."""
+    run_sliced_job(session, at_once(call), on_result, kind, writes)
+
+
+def report_write(session: Session, path: Path, outcome: Outcome) -> None:
+    """Say how a job that writes a file has ended, if it has."""
+    if outcome.error == STOPPED:
+        session.show_status(f"Stopped, so {path.name} was not written.")
+    elif outcome.done:
+        session.show_status(outcome.error or f"Saved {path.name}.", warning=bool(outcome.error))

@@ -1,0 +1,469 @@
+"""These records hold the state of the interface, which is outside the scene and outside undo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from pathlib import Path
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.course.format.exercises import Exercise
+from svmstudio.course.format.hand_ins import HandIn, StepAddress
+from svmstudio.course.format.known_files import FileRole
+from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.course.format.reading import Work
+from svmstudio.course.format.stages import Snapshot
+from svmstudio.course.format.staging import Staging
+from svmstudio.course.format.step_work import StepWork
+from svmstudio.course.rules.marking import Verdict
+from svmstudio.course.rules.transition import Fading
+from svmstudio.scene.document.history import History
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.view import Camera, View
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.validation.curves import SUPPORT
+from svmstudio.workbench.words.changes import Change
+
+TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
+_MAX_RECENT = 10
+_FULL_STAGING = Staging()
+
+
+class Tool(StrEnum):
+    """A tool decides what a click or a drag on the canvas does."""
+
+    POINT = "Point"
+    SPRAY = "Spray"
+    ERASE = "Erase"
+    SELECT = "Select"
+
+
+class Mode(StrEnum):
+    """The mode decides whether the mouse edits the scene, or only draws attention to it."""
+
+    POINTER = "Pointer"
+    PEN = "Pen"
+    SPOTLIGHT = "Spotlight"
+    EDIT = "Edit"
+    LABEL = "Label"
+    """An author is placing a label or an arrow."""
+
+
+class EditorPage(StrEnum):
+    """This names a page of the lesson editor."""
+
+    STAGES = "Stages"
+    EXERCISE = "Exercise"
+    OPTIONS = "Options"
+
+
+class TextField(Enum):
+    """This names a text box that a command can move the keyboard focus to."""
+
+    NOTES = auto()
+    STEP_TITLE = auto()
+    STAGE_TEXT = auto()
+    ANSWER = auto()
+    LAST_REPLY = auto()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A notice is a message in the status line."""
+
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class OpenedFile:
+    """This describes an opened text file, so that it can be read again in another encoding."""
+
+    path: Path
+    role: FileRole
+    encoding: str | None = None
+    encoding_note: str = ""
+    warnings: tuple[str, ...] = ()
+    """The warnings about whatever was not understood in the file."""
+
+    @property
+    def message(self) -> str:
+        notes = " ".join([self.encoding_note, *self.warnings]).strip()
+        return notes and f"{self.path.name}: {notes}"
+
+
+def empty_selection() -> Ints:
+    return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointerState:
+    """This record holds the active tool and classes, and the selected and hovered points."""
+
+    tool: Tool = Tool.POINT
+    mode: Mode = Mode.EDIT
+    ink: tuple[Floats, ...] = ()
+    """The pen's strokes, in the plot's units."""
+    active_class: int = 0
+    other_class: int = 1
+    """The class that a right-click adds."""
+    selection: Ints = field(default_factory=empty_selection)
+    hovered: tuple[int, ...] = ()
+    """The points that another view is pointing at."""
+    cursor: tuple[float, float] | None = None
+    """The position at which the keyboard would add a point."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolverState:
+    """This record says how the solver's steps are played."""
+
+    watch: bool = True
+    speed: float | None = None
+    chosen_rows: tuple[int, ...] | None = None
+    """The points that have been clicked so far in "Your move"."""
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """This record holds the text scale of a presentation, and the panels to restore after it."""
+
+    scale: float
+    settings_were_open: bool
+    inspector_was_open: bool | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LayoutState:
+    """This record says which panels and views of the window are shown."""
+
+    tab: str = "Explain"
+    side_view: str | None = None
+    """The name of the view beside the canvas."""
+    settings_open: bool = True
+    inspector_open: bool | None = None
+    """Whether the inspector is open. With None, it is open whenever there is room for it."""
+    more_options: bool = False
+    display_options: bool = False
+    """Whether the switches for what is drawn on the plot are unfolded."""
+    labels: bool = True
+    """Whether the boundary, the margin and a support vector are named on the plot."""
+    settings_width: int | None = None
+    """The width that the user gave the left panel, in unscaled pixels."""
+    inspector_width: int | None = None
+    side_view_share: float = 0.48
+    """The side view's share of the centre."""
+    window_scale: float = 1.0
+    """The factor that enlarges everything in a very large window."""
+    browsing: bool = False
+    """Whether the list of lessons fills the window."""
+    presenting: Presentation | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChartState:
+    """This record says what the charts plot, and how they are zoomed or rotated."""
+
+    plotted_components: tuple[int, int] = (0, 1)
+    curves_of_kernel: bool = False
+    rival: int = 0
+    """The index of the other classifier whose setting is offered."""
+    worked_steps: bool = False
+    """Whether the worked solution shows SMO's steps instead of the answer."""
+    measure: int = SUPPORT
+    """The measure that the lower of the two tuning curves shows."""
+    camera: Camera = field(default_factory=Camera)
+    ranges: Mapping[object, View | None] = field(default_factory=dict)
+    """The part that each zoomed chart shows, as fractions of its whole range."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationState:
+    """This record says which of the longer lists about the model are unfolded."""
+
+    comparing: bool = False
+    """Whether the table of tuned kernels is wanted."""
+    all_fields: bool = False
+    """Whether every field of the new case is unfolded."""
+
+
+@dataclass(frozen=True)
+class PointedTerm:
+    """This record says which term of the glossary is being defined, and where it is written."""
+
+    key: str
+    box: tuple[int, int, int, int]
+    """Its left, top, width and height in the window."""
+    note: str = ""
+    """What the control that bears the term does."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GuideState:
+    """This record holds what the window is explaining to the user."""
+
+    term: PointedTerm | None = None
+    solved: Frame | None = None
+    """The finished frame of the last problem that was solved."""
+    change: Change | None = None
+    """The edit that led to that frame."""
+    tried: frozenset[str] = frozenset()
+    """The keys of the experiments that the user has done."""
+    experiments_open: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preferences:
+    """This record holds the colour theme and the size of the text."""
+
+    theme: str | None = None
+    """The name of the theme, or None to follow the system."""
+    text_scale: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Messages:
+    """This record holds the text of the status line and the banners."""
+
+    notice: Notice | None = None
+    file_message: str = ""
+    """A note on the opened file, which is shown above the plot until it is dismissed."""
+    autosave_warning: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileState:
+    """This record holds the files that the user has opened and saved."""
+
+    recent: tuple[Path, ...] = ()
+    saved_as: Mapping[object, Path] = field(default_factory=dict)
+    """The file of each scene or lesson that has one, by its `dataset_id`."""
+    saved_work: tuple[Work, ...] = ()
+    """The scenes and lessons that the user has recently saved to their own files."""
+    opened: OpenedFile | None = None
+    last_tried: OpenedFile | None = None
+    """The file that was last asked for, which may have been refused because of its encoding."""
+
+    def has_saved(self, work: Work) -> bool:
+        """Tell whether the user has saved this work, apart from settings and the view."""
+        if not isinstance(work, Scene):
+            return work in self.saved_work
+        return any(
+            isinstance(s, Scene) and s.user_content_key == work.user_content_key
+            for s in self.saved_work
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LessonPosition:
+    """This record says where the user is in a lesson, and what to restore on leaving it."""
+
+    lesson: Lesson
+    index: int
+    stage: int
+    """The number of the step's stages that have been played."""
+    name: str | None
+    """The lesson's name in the course, or None for a lesson from a file."""
+    address: StepAddress
+    """Where the student's work on the step is kept."""
+    earlier_history: History
+    earlier_layout: LayoutState
+    earlier_charts: ChartState
+    earlier_tool: Tool
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.step.snapshots[self.stage]
+
+    @property
+    def is_last_stage(self) -> bool:
+        return self.stage == len(self.step.stages)
+
+    @property
+    def exercise(self) -> Exercise | None:
+        """The exercise that is being asked. It comes with the step's last stage."""
+        return self.step.marked_exercise if self.is_last_stage else None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlaybackState:
+    """This record holds the lesson that is being played."""
+
+    lesson: LessonPosition | None = None
+    step_histories: Mapping[Step, History] = field(default_factory=dict)
+    """The undo list of each lesson step that has been visited."""
+    played_scenes: Mapping[Step, Scene] = field(default_factory=dict)
+    """The last scene that each of those steps showed by itself, without the user's edits."""
+    fading: Fading | None = None
+    text_hidden: bool = False
+    opened: Mapping[str, Lesson] = field(default_factory=dict)
+    """The lessons from outside the course that have been played, by their keys."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HomeworkState:
+    """This record holds the student's work in every lesson."""
+
+    work: HandIn = field(default_factory=HandIn)
+    verdict: Verdict | None = None
+    """The result of the last check of the exercise that is shown."""
+    viewed: HandIn | None = None
+    """A hand-in that is shown in place of the user's own work, which meanwhile cannot change."""
+    viewed_name: str = ""
+
+    @property
+    def shown(self) -> HandIn:
+        return self.viewed or self.work
+
+    def work_on(self, address: StepAddress) -> StepWork:
+        """Return the work that is shown. A hand-in shows the answer that would be marked."""
+        work = self.shown.work_on(address)
+        return replace(work, draft=work.counted) if self.viewed else work
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AuthoringState:
+    """This record holds the lesson that is being written, with its own undo and redo lists."""
+
+    draft: Lesson = field(default_factory=Lesson)
+    earlier_drafts: tuple[Lesson, ...] = ()
+    later_drafts: tuple[Lesson, ...] = ()
+    typing_in: object = None
+    """The box that was last typed in. A run of typing in one box is undone together."""
+    step_index: int | None = None
+    """The step that is being written, or None while the editor is closed."""
+    stage_index: int = 0
+    """The stage that is being written, where 0 is the step's opening."""
+    page: EditorPage = EditorPage.STAGES
+    label: str = ""
+    """The text of the label that will be placed next."""
+    locked_by_goal: frozenset[str] = frozenset()
+    """The keys of the steps whose points were locked for a goal's sake, and not by the author."""
+    unsaved_keys: frozenset[str] = frozenset()
+    """The keys of the lessons that have never been in a file, so that nobody has answered them."""
+    originals: Mapping[str, Lesson] = field(default_factory=dict)
+    """Each lesson as it was last opened or saved, by its key."""
+
+    @property
+    def step(self) -> Step | None:
+        steps = self.draft.steps
+        return steps[self.step_index] if steps and self.step_index is not None else None
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self.step.snapshots[self.stage_index] if self.step else None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class UiState:
+    """This record holds all the state outside the scene. `Session` has a setter for each record."""
+
+    pointer: PointerState = field(default_factory=PointerState)
+    solver: SolverState = field(default_factory=SolverState)
+    layout: LayoutState = field(default_factory=LayoutState)
+    charts: ChartState = field(default_factory=ChartState)
+    evaluation: EvaluationState = field(default_factory=EvaluationState)
+    guide: GuideState = field(default_factory=GuideState)
+    preferences: Preferences = field(default_factory=Preferences)
+    messages: Messages = field(default_factory=Messages)
+    files: FileState = field(default_factory=FileState)
+    playback: PlaybackState = field(default_factory=PlaybackState)
+    homework: HomeworkState = field(default_factory=HomeworkState)
+    authoring: AuthoringState = field(default_factory=AuthoringState)
+
+    @property
+    def staging(self) -> Staging:
+        """The staging of the lesson that is being played. Outside one, it holds nothing back."""
+        return self.playback.lesson.snapshot.staging if self.playback.lesson else _FULL_STAGING
+
+    @property
+    def usual_mode(self) -> Mode:
+        """The mouse's mode outside a presentation, which edits unless a lesson holds that back."""
+        return Mode.EDIT if self.staging.offers("points") else Mode.POINTER
+
+    @property
+    def has_control_bar(self) -> bool:
+        """Whether the main controls lie under the plot, in place of the left panel."""
+        return bool(self.layout.presenting) or self.staging.limits_controls
+
+    @property
+    def is_simplified(self) -> bool:
+        """Whether the window leaves out the formulas and controls that a beginner does not need."""
+        return self.layout.tab == "Explain" and not self.playback.lesson
+
+    @property
+    def shows_solver_numbers(self) -> bool:
+        return self.layout.tab == "Solver" or self.playback.lesson is not None
+
+    @property
+    def usual_layout(self) -> LayoutState:
+        """The layout that the window has outside lessons and presentations."""
+        layout = self.layout
+        if position := self.playback.lesson:
+            earlier = position.earlier_layout
+            layout = replace(
+                layout,
+                side_view=earlier.side_view,
+                tab=earlier.tab,
+                inspector_open=earlier.inspector_open,
+                settings_open=earlier.settings_open,
+            )
+        if presenting := layout.presenting:
+            layout = replace(
+                layout,
+                settings_open=presenting.settings_were_open,
+                inspector_open=presenting.inspector_was_open,
+            )
+        return layout
+
+
+def after_edit(state: UiState, before: Scene, scene: Scene) -> UiState:
+    """Return the state without whatever an edit of the scene has made out of date."""
+    pointer, solver, charts = state.pointer, state.solver, state.charts
+    new_data = scene.dataset_id is not before.dataset_id
+    new_kernel = scene.options.kernel.name != before.options.kernel.name
+    if new_data or _are_rows_renumbered(before, scene):
+        pointer = replace(pointer, selection=empty_selection(), hovered=())
+    if max(pointer.active_class, pointer.other_class) >= len(scene.classes):
+        pointer = replace(pointer, active_class=0, other_class=1)
+    if scene.problem_key != before.problem_key:
+        solver = replace(solver, chosen_rows=None)
+    if new_data or new_kernel or scene.task != before.task:
+        charts = replace(charts, ranges={})
+    if new_data:
+        state = replace(state, evaluation=replace(state.evaluation, comparing=False))
+    messages, guide = replace(state.messages, notice=None), replace(state.guide, term=None)
+    return replace(
+        state, pointer=pointer, solver=solver, charts=charts, guide=guide, messages=messages
+    )
+
+
+def _are_rows_renumbered(before: Scene, scene: Scene) -> bool:
+    """Return whether points were removed, or were put back anywhere but at the end."""
+    n_before = len(before.points)
+    return len(scene.points) != n_before and not np.array_equal(
+        scene.points[:n_before], before.points
+    )
+
+
+def with_recent(recent: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys((path.absolute(), *recent)))[:_MAX_RECENT]
+
+
+def with_saved_as(
+    saved_as: Mapping[object, Path], work: Scene | Lesson, path: Path
+) -> dict[object, Path]:
+    """Record that the file now belongs to this work, and to no other."""
+    others = {dataset_id: known for dataset_id, known in saved_as.items() if known != path}
+    return others | {work.dataset_id: path}
+
+
+def opened_scene_message(name: str, scene: Scene) -> str:
+    """Return the status message for a scene that has just been opened."""
+    notes = " It has notes: see File ▸ Notes." if scene.notes else ""
+    return f"Opened {name}.{notes}"

@@ -1,0 +1,127 @@
+"""A combo box whose options follow the session, and may be grouped under headings."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
+)  # fmt: skip
+
+from svmstudio.base.wording import shortened
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import Option, bind
+from svmstudio.workbench.widgets.layouts import set_accessible_text
+
+_MAX_OPTION_LENGTH, _MAX_ROWS = 120, 28
+
+
+class Chooser(QComboBox):
+    """A combo box whose options and current value follow the session."""
+
+    def __init__(
+        self, session: Session, name: str, tip: str, options: Callable[[], Sequence[Option]],
+        read: Callable[[], Any], write: Callable[[Any], object],
+    ) -> None:  # fmt: skip
+        super().__init__()
+        self._options, self._read, self._write = options, read, write
+        self._listed_options: list[Option] = []
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(3)
+        set_accessible_text(self, name, tip)
+        self.activated.connect(self._choose)
+        bind(session, self, self._refresh)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the panel.
+
+    def showPopup(self) -> None:
+        view = cast(QListView, self.view())
+        # A long list of groups is shown whole, in two columns, so that no group is overlooked.
+        has_groups = any(option.group for option in self._listed_options)
+        n_columns = 2 if has_groups and self.count() > _MAX_ROWS else 1
+        view.setWrapping(n_columns > 1)
+        policies = Qt.ScrollBarPolicy
+        bar = policies.ScrollBarAlwaysOff if n_columns > 1 else policies.ScrollBarAsNeeded
+        view.setVerticalScrollBarPolicy(bar)
+        view.setHorizontalScrollBarPolicy(
+            policies.ScrollBarAsNeeded if n_columns > 1 else policies.ScrollBarAlwaysOff
+        )
+        view.setMinimumWidth(n_columns * view.sizeHintForColumn(0) + 24)
+        self.setMaxVisibleItems(self._second_column_start + 1 if n_columns > 1 else _MAX_ROWS)
+        super().showPopup()
+        view.doItemsLayout()  # The columns were filled before the list had its final height.
+        if popup := self.view().window():  # A wide list must not run off the window.
+            overshoot = popup.geometry().right() - self.window().geometry().right()
+            popup.move(popup.x() - max(overshoot, 0), popup.y())
+
+    @property
+    def _second_column_start(self) -> int:
+        """The first heading in the list's second half, so that no group is split."""
+        rows = range(math.ceil(self.count() / 2), self.count())
+        return next((row for row in rows if self.itemData(row) is None), rows.start)
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)  # The list took the leave event.
+        self.update()
+
+    def _choose(self, index: int) -> None:
+        self._write(self._listed_options[self.itemData(index)].value)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        options = list(self._options())
+        if options != self._listed_options:
+            self._listed_options = options
+            self.clear()
+            for index, option in enumerate(options):
+                if option.group and (not index or option.group != options[index - 1].group):
+                    self._add_heading(option.group)
+                self.addItem(shortened(option.text, _MAX_OPTION_LENGTH), index)
+                if option.tip:
+                    self.setItemData(self.count() - 1, option.tip, Qt.ItemDataRole.ToolTipRole)
+        value = self._read()
+        chosen = next((k for k, option in enumerate(options) if option.value == value), None)
+        self.setCurrentIndex(-1 if chosen is None else self.findData(chosen))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the box with its text elided, where Qt would cut it off."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, self.text_width
+        )
+        painter = QStylePainter(self)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
+
+    @property
+    def text_width(self) -> int:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        return (
+            self.style()
+            .subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
+            .width()
+        )
+
+    def _add_heading(self, text: str) -> None:
+        model, heading, bold = self.model(), QStandardItem(text), QFont()
+        assert isinstance(model, QStandardItemModel)
+        bold.setBold(True)  # With no size of its own, it follows the list's.
+        heading.setFont(bold)
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        model.appendRow(heading)

@@ -1,0 +1,275 @@
+"""Controls that read their value from the session whenever it changes, and never keep it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)  # fmt: skip
+
+from svmstudio.base.wording import shortened
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
+from svmstudio.workbench.widgets.style import icon
+from svmstudio.workbench.widgets.terms import TermLabel, defined
+
+W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QAbstractButton)
+_MAX_LABEL_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Option:
+    """One choice in a `Chooser` or a `Segmented` control."""
+
+    value: Any
+    text: str
+    tip: str = ""
+    icon: str = ""
+    term: str = ""
+    """The glossary's entry for it."""
+    group: str = ""
+    """The heading under which a `Chooser` lists it."""
+
+
+class _Receiver(QObject):
+    def __init__(self, widget: QWidget, callback: Callable[[], object]) -> None:
+        super().__init__(widget)
+        self._callback = callback
+
+    @Slot()
+    def call(self) -> None:
+        self._callback()
+
+
+def bind(
+    session: Session, widget: QWidget, refresh: Callable[[], object], results: bool = False
+) -> None:
+    """Call `refresh` now and after every change to the session, until the widget is deleted.
+
+    With `results`, also call it for each new frame and each job result.
+    """
+    receiver = _Receiver(widget, refresh)
+    session.changed.connect(receiver.call)
+    if results:
+        session.results_changed.connect(receiver.call)
+    refresh()
+
+
+class _ShowEventFilter(QObject):
+    def __init__(self, widget: QWidget, callback: Callable[[], object]) -> None:
+        super().__init__(widget)
+        self._callback = callback
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            call_later(0, self, self._callback)
+        return False
+
+
+def bind_while_visible(session: Session, widget: QWidget, refresh: Callable[[], object]) -> None:
+    """Call `refresh` after every change and result, but only while the widget is visible."""
+
+    def refresh_if_visible() -> None:
+        if widget.isVisible():
+            refresh()
+
+    _ShowEventFilter(widget, refresh_if_visible)
+    bind(session, widget, refresh_if_visible, results=True)
+
+
+def shown_when(
+    session: Session, widget: W, condition: Callable[[], object], results: bool = False
+) -> W:
+    """Show the widget only while the condition is true, and return it."""
+
+    def refresh() -> None:
+        if not condition():
+            widget.hide()
+        elif widget.isHidden() and widget.parentWidget():
+            # A widget with no parent would open as a separate window.
+            widget.show()
+
+    bind(session, widget, refresh, results)
+    return widget
+
+
+def lazily_shown_when(
+    session: Session,
+    factory: Callable[[], QWidget],
+    condition: Callable[[], object],
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+    keep: bool = True,
+) -> QWidget:
+    """Return a container that shows a widget only while the condition is true.
+
+    The widget is not built until it is first needed. When it is hidden, the keyboard focus returns
+    to the canvas, and without `keep` it is deleted.
+    """
+    container = QWidget()
+    layout = QHBoxLayout(container)
+    layout.setContentsMargins(*margins)
+
+    content: QWidget | None = None
+
+    def refresh() -> None:
+        nonlocal content
+        if condition():
+            if content is None:
+                layout.addWidget(content := factory())
+            return
+        if container.isVisible():
+            call_later(0, container, container.window().setFocus)
+        if content is not None and not keep:
+            closed, content = content, None  # Hiding it can change the session, and lead back here.
+            closed.hide()
+            closed.deleteLater()
+
+    bind(session, container, refresh)
+    return shown_when(session, container, condition)
+
+
+def enabled_when(session: Session, widget: W, condition: Callable[[], object]) -> W:
+    bind(session, widget, lambda: widget.setEnabled(bool(condition())), results=True)
+    return widget
+
+
+def live_label(
+    session: Session,
+    text: Callable[[], str],
+    role: str = "",
+    wrap: bool = True,
+    rich: bool = False,
+    lazy: bool = False,
+) -> TermLabel:
+    """Return a label whose text follows the session, and whose terms can be pointed at.
+
+    A `lazy` label computes its text only while it is visible. Use it when the text is expensive or
+    starts a job.
+    """
+
+    def refresh() -> None:
+        widget.setText(text() if rich else shortened(text(), _MAX_LABEL_LENGTH))
+
+    widget = TermLabel(session, "", role, wrap, rich)
+    if lazy:
+        bind_while_visible(session, widget, refresh)
+    else:
+        bind(session, widget, refresh, results=True)
+    return widget
+
+
+def _set_up_button(widget: B, name: str, tip: str, on_click: Callable[[], object], role: str) -> B:
+    # A click must not take the focus, so that Space and the arrow keys still reach the canvas.
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: on_click())
+    set_accessible_text(widget, name, tip)
+    return widget
+
+
+def button(text: str, tip: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+    return _set_up_button(QPushButton(text), text, tip, on_click, role)
+
+
+def icon_button(
+    session: Session, icon_name: str | Callable[[], str], name: str, tip: str,
+    on_click: Callable[[], object], role: str = "", size: int = 18,
+) -> QToolButton:  # fmt: skip
+    widget = _set_up_button(QToolButton(), name, tip, on_click, role)
+
+    def refresh() -> None:
+        new_icon = icon(
+            icon_name if isinstance(icon_name, str) else icon_name(),
+            session.theme,
+            widget.isChecked(),
+        )
+        if new_icon.cacheKey() != widget.icon().cacheKey():
+            widget.setIcon(new_icon)
+        if widget.iconSize().width() != (side := session.theme.px(size)):
+            widget.setIconSize(QSize(side, side))
+
+    widget.toggled.connect(lambda _: refresh())
+    bind(session, widget, refresh, results=not isinstance(icon_name, str))
+    return widget
+
+
+def checked_when(session: Session, widget: B, condition: Callable[[], object]) -> B:
+    def refresh() -> None:
+        widget.setChecked(bool(condition()))
+
+    widget.setCheckable(True)
+    widget.clicked.connect(refresh)  # Undo Qt's own toggle if the click changed nothing.
+    bind(session, widget, refresh)
+    return widget
+
+
+def switch(
+    session: Session,
+    text: str,
+    tip: str,
+    read: Callable[[], bool],
+    write: Callable[[bool], object],
+    term: str = "",
+) -> QCheckBox:
+    """Return a check box that shows `read()` and passes each change to `write`."""
+    check_box = _set_up_button(QCheckBox(text), text, tip, lambda: write(not read()), "")
+    return checked_when(session, defined(session, check_box, term, tip), read)
+
+
+def expander(
+    session: Session,
+    text: str,
+    tip: str,
+    is_open: Callable[[], bool],
+    set_open: Callable[[bool], object],
+) -> QPushButton:
+    """Return a flat button that unfolds or folds a section."""
+    widget = button(text, tip, lambda: set_open(not is_open()), "flat")
+    bind(session, widget, lambda: widget.setText(f"{'▾' if is_open() else '▸'} {text}"))
+    return widget
+
+
+class Segmented(QWidget):
+    """A row of buttons, of which one is checked."""
+
+    def __init__(
+        self, session: Session, options: Sequence[Option], read: Callable[[], Any],
+        write: Callable[[Any], object], role: str = "",
+    ) -> None:  # fmt: skip
+        super().__init__()
+        self.buttons = buttons = [
+            self._button(session, option, read, write, role) for option in options
+        ]
+        fill(QHBoxLayout(self), *buttons, spacing=0 if role == "tab" else 4)
+
+    @staticmethod
+    def _button(
+        session: Session,
+        option: Option,
+        read: Callable[[], Any],
+        write: Callable[[Any], object],
+        role: str,
+    ) -> QAbstractButton:
+        widget: QAbstractButton
+        if option.icon:
+            widget = icon_button(
+                session, option.icon, option.text, option.tip, lambda: write(option.value)
+            )
+            widget.setText(option.text)
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        else:
+            widget = button(option.text, option.tip, lambda: write(option.value), role)
+        defined(session, widget, option.term, option.tip)
+        return checked_when(session, widget, lambda: read() == option.value)

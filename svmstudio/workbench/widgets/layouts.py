@@ -1,0 +1,131 @@
+"""Helper functions and containers for laying out widgets."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)  # fmt: skip
+
+from svmstudio.workbench.widgets.key_names import native_keys
+
+STRETCH = None
+Item = QWidget | tuple[QWidget, int] | int | None
+"""A widget, a widget with its stretch factor, a gap in pixels, or STRETCH."""
+
+
+def fill(
+    layout: QBoxLayout,
+    *items: Item,
+    spacing: int = 6,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> None:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, tuple):
+            layout.addWidget(*item)
+        else:
+            layout.addWidget(item)
+
+
+def row(
+    *items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QWidget:
+    widget = QWidget()
+    fill(QHBoxLayout(widget), *items, spacing=spacing, margins=margins)
+    return widget
+
+
+def column(
+    *items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QWidget:
+    widget = QWidget()
+    fill(QVBoxLayout(widget), *items, spacing=spacing, margins=margins)
+    return widget
+
+
+class Panel(QWidget):
+    """A widget whose height does not depend on its width.
+
+    Otherwise each new status line would make Qt lay out all of the panel's wrapped text again.
+    """
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+
+class ResponsivePair(QWidget):
+    """Two widgets, one above the other, or side by side when the space is wide and short."""
+
+    def __init__(self, first: QWidget, second: QWidget, shares: tuple[int, int] = (1, 1)) -> None:
+        super().__init__()
+        self._box = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
+        fill(self._box, *zip((first, second), shares, strict=True), spacing=0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() > 1.7 * self.height()
+        directions = QBoxLayout.Direction
+        self._box.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
+
+
+def on_paper(widget: QWidget) -> QWidget:
+    """Give the widget a rounded border and the theme's paper colour, and return it."""
+    widget.setObjectName("paper")
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    return widget
+
+
+def tinted(widget: QWidget) -> QWidget:
+    """Give the widget a pale purple background that draws the eye, and return it."""
+    widget.setObjectName("notice")
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    return widget
+
+
+def scrolling(content: QWidget, object_name: str = "side") -> QScrollArea:
+    """Return a scroll area that scrolls only vertically, with content as wide as the area."""
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    content.setObjectName(object_name)
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area.setWidget(content)
+    return area
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Return a label, in plain text, so that user input is never read as markup."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def set_accessible_text(widget: QWidget, name: str, tip: str = "") -> None:
+    """Set the widget's tooltip, and its name and description for screen readers.
+
+    The tooltip is rich text so that it wraps.
+    """
+    tip = native_keys(tip)
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<p>{escape(tip or name)}</p>")
+
+
+def escape_mnemonics(text: str) -> str:
+    """Escape text for a button or a menu, where & would otherwise mark a shortcut."""
+    return text.replace("&", "&&")

@@ -1,0 +1,245 @@
+"""A control that edits a numeric parameter with a slider and a text field."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout, QWidget
+
+from svmstudio.base.errors import InputError
+from svmstudio.base.parameters import Parameter
+from svmstudio.base.wording import rounded, typed_number
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import bind, shown_when, switch
+from svmstudio.workbench.widgets.layouts import STRETCH, Item, fill, row, set_accessible_text
+from svmstudio.workbench.widgets.terms import TermLabel, defined
+
+_SLIDER_STEPS = 1000
+
+
+class Slider(QSlider):
+    """A slider whose handle jumps to wherever the track is pressed."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            if abs(event.position().x() - self.x_of(self.value())) > self.height() / 2:
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            offset, span = event.position().x() - self.height() / 2, self.width() - self.height()
+            self.setSliderPosition(
+                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), round(offset), span)
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the panel.
+
+    def x_of(self, value: float) -> float:
+        """Return the x coordinate of the handle's centre at the given value, in pixels."""
+        fraction = (value - self.minimum()) / max(self.maximum() - self.minimum(), 1)
+        return self.height() / 2 + fraction * (self.width() - self.height())
+
+    def show_value(self, value: int, maximum: int) -> None:
+        with QSignalBlocker(self):
+            self.setMaximum(maximum)
+            if not self.isSliderDown():
+                self.setValue(value)
+
+
+class Entry(QLineEdit):
+    """A text field that shows a value until the user types over it.
+
+    Enter commits the text, and Esc cancels the edit. With `keep_rejected_text`, text that `write`
+    rejects by returning False stays in the field, so that a long text can be corrected.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        read: Callable[[], str],
+        write: Callable[[str], object],
+        keep_rejected_text: bool = False,
+    ) -> None:
+        super().__init__(maxLength=1000)
+        self._read, self._write, self._keep_rejected_text = read, write, keep_rejected_text
+        self.editingFinished.connect(self.commit)
+        bind(session, self, self.refresh)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+            self.refresh()
+        super().keyPressEvent(event)
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+            and not self.isModified()
+        ):
+            self.window().setFocus()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.setCursorPosition(0)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        select_all = not self.isModified() and not self.hasSelectedText() and len(self.text()) < 12
+        super().mousePressEvent(event)
+        if select_all:
+            self.selectAll()
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            text = self.text()
+            if self._write(text) is False and self._keep_rejected_text:
+                self.setText(text)
+                self.setModified(True)
+            self.refresh()
+
+    def refresh(self) -> None:
+        text = self._read()[: self.maxLength()]
+        if not self.isModified() and self.text() != text:
+            self.setText(text)
+            self.setCursorPosition(0)
+
+
+class NumberControl(QWidget):
+    """A slider and a text field that edit one numeric parameter of the scene."""
+
+    def __init__(
+        self, session: Session, parameter: Callable[[], Parameter], read: Callable[[], float],
+        edit: Callable[[Scene, float], Scene], note: Callable[[], str] = str, compact: bool = False,
+    ) -> None:  # fmt: skip
+        super().__init__()
+        self._session, self._parameter, self._read, self._edit, self._note = (
+            session,
+            parameter,
+            read,
+            edit,
+            note,
+        )
+        self._compact = compact
+        self._gesture: object = None
+        self._shown_parameter: Parameter | None = None
+        self._title, self._slider = TermLabel(session, role="name", wrap=not compact), Slider()
+        self._entry = Entry(session, lambda: _format_value(read()), self._on_text_entered)
+        self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._hints = [TermLabel(session, role="hint", wrap=False) for _ in range(3)]
+        infinite = switch(
+            session,
+            "∞",
+            "Tick this to allow no point inside the margin.",
+            lambda: math.isinf(read()),
+            lambda on: self._set_value(math.inf if on else self._last_finite()),
+            "hard-margin",
+        )
+        low, middle, high = self._hints
+        self._hint_row = row(low, STRETCH, middle, STRETCH, high)
+        shown_when(session, infinite, self._offers_infinity)
+        title_and_slider: list[Item] = (
+            [self._title, (self._slider, 1)] if compact else [(self._title, 1)]
+        )
+        top = row(*title_and_slider, infinite, self._entry)
+        fill(
+            QVBoxLayout(self), top, *([] if compact else [self._slider]), self._hint_row, spacing=1
+        )
+        self._slider.valueChanged.connect(self._on_slider_moved)
+        self._slider.sliderPressed.connect(self._on_slider_pressed)
+        self._slider.sliderReleased.connect(self._on_slider_released)
+        bind(session, self, self._refresh)
+
+    def _offers_infinity(self) -> bool:
+        state = self._session.state
+        is_wanted = state.layout.more_options or not state.is_simplified or math.isinf(self._read())
+        return self._parameter().may_be_infinite and not self._compact and is_wanted
+
+    @property
+    def _slider_steps(self) -> int:
+        parameter = self._parameter()
+        low, high = parameter.slider
+        return (
+            round(high - low) if parameter.integer and not parameter.logarithmic else _SLIDER_STEPS
+        )
+
+    def _refresh(self) -> None:
+        parameter, value = self._parameter(), self._read()
+        if parameter != self._shown_parameter:
+            self._shown_parameter = parameter
+            self._title.setText(parameter.symbol if self._compact else parameter.title)
+            set_accessible_text(self._slider, parameter.title, parameter.help)
+            set_accessible_text(self._entry, f"{parameter.title}, typed", parameter.help)
+            self._title.set_term(parameter.term)
+            self._title.setToolTip("" if parameter.term else self._slider.toolTip())
+            for widget in (self._slider, self._hints[0], self._hints[2]):
+                defined(self._session, widget, parameter.term)
+            self._hints[0].setText(parameter.ends[0])
+            self._hints[2].setText(parameter.ends[1])
+            self._hint_row.setVisible(any(parameter.ends) and not self._compact)
+            self._slider.setSingleStep(max(1, self._slider_steps // 54))
+        self._hints[1].setText(self._note())
+        self._entry.setFixedWidth(self._session.theme.px(66 if self._compact else 72))
+        low, high = parameter.slider
+        value = min(max(value, low), high)
+        fraction = (
+            math.log(value / low, high / low)
+            if parameter.logarithmic
+            else (value - low) / (high - low)
+        )
+        self._slider.show_value(round(fraction * self._slider_steps), self._slider_steps)
+
+    def _on_slider_moved(self, position: int) -> None:
+        parameter, fraction = self._parameter(), position / self._slider_steps
+        low, high = parameter.slider
+        if parameter.logarithmic:
+            value = rounded(low * (high / low) ** fraction)
+        else:
+            value = round(
+                low + fraction * (high - low), 2 - math.floor(math.log10(high - low) + 0.3)
+            )
+        self._set_value(round(value) if parameter.integer else value)
+        self._refresh()
+        self._entry.refresh()
+
+    def _on_slider_pressed(self) -> None:
+        self._gesture = object()
+
+    def _on_slider_released(self) -> None:
+        self._gesture = None
+        self._session.release()
+        self._refresh()
+
+    def _on_text_entered(self, text: str) -> None:
+        parameter = self._parameter()
+        try:
+            self._set_value(parameter.check(typed_number(text), parameter.title))
+        except InputError as error:
+            self._session.show_status(
+                f"{error} It stays at {_format_value(self._read())}.", warning=True
+            )
+
+    def _last_finite(self) -> float:
+        earlier = (scene.requested_options.C for scene in self._session.history.earlier())
+        return next((value for value in earlier if math.isfinite(value)), 1.0)
+
+    def _set_value(self, value: float) -> None:
+        title, gesture = f"Change {self._parameter().title}", self._gesture
+        if value != self._read():
+            self._session.edit(
+                title, lambda scene: self._edit(scene, value), gesture, gesture is not None
+            )
+
+
+def _format_value(value: float) -> str:
+    if math.isinf(value):
+        return "∞"
+    return f"{value:.0f}" if 1e4 <= abs(value) < 1e8 else f"{value:.4g}"

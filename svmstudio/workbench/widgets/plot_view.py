@@ -1,0 +1,186 @@
+"""A widget that builds a plot from the session each time it is painted."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
+
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.plot.footer import TermBox
+from svmstudio.workbench.plot.layout import PlotLayout
+from svmstudio.workbench.plot.paint_errors import guarded
+from svmstudio.workbench.plot.plot_scene import PlotScene
+from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import bind
+from svmstudio.workbench.widgets.terms import point_at
+
+# A dragged point waits this many milliseconds for its solution, so that both are painted once.
+_MAX_WAIT_MS = 30
+_MAX_WAIT_FOR_JOB_MS = 90
+ZOOM_PER_NOTCH = 1.2
+
+
+class PaintedPlot(NamedTuple):
+    """A plot, and where it lies on the screen."""
+
+    plot: Plot
+    layout: PlotLayout
+
+
+class PlotView(QGraphicsView):
+    """A view that shows a plot with pyqtgraph.
+
+    Subclasses build the plot and handle the mouse themselves.
+    """
+
+    # pyqtgraph's items connect to these. The view is always in pixels, so they are never emitted.
+    sigDeviceRangeChanged = Signal(object, object)
+    sigDeviceTransformChanged = Signal(object)
+
+    def __init__(self, session: Session, repaint_interval_ms: int = 0) -> None:
+        """Create the view and connect it to the session.
+
+        During a drag or a long job, it repaints only at the given interval. With 0, it paints
+        every frame.
+        """
+        super().__init__()
+        self.session = session
+        self.painted: PaintedPlot | None = None
+        """The plot and layout last painted, which are used to find what a click hits."""
+        self._painted_scene: Scene | None = None
+        self._painted_jobs: set[str] = set()
+        self.setMouseTracking(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setInteractive(False)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._repaint_interval_ms = repaint_interval_ms
+        self._redraw_timer = QTimer(self, singleShot=True)
+        self._redraw_timer.timeout.connect(self.redraw)
+        session.drag_moved.connect(self._paint_later)
+        session.frame_changed.connect(self._on_frame)
+        session.jobs.results_changed.connect(self._paint_soon)
+        session.jobs.advanced.connect(self._on_progress)
+        bind(session, self, lambda: self._paint_later() if session.dragging else self.redraw())
+
+    @property
+    def theme(self) -> Theme:
+        return self.session.theme
+
+    @cached_property
+    def plot_scene(self) -> PlotScene:
+        """The graphics scene, built on first use so that a hidden chart costs nothing."""
+        scene = PlotScene()
+        scene.setParent(self)
+        self.setScene(scene)
+        return scene
+
+    @property
+    def awaits_painting(self) -> bool:
+        return self._redraw_timer.isActive()
+
+    def redraw(self) -> None:
+        self._redraw_timer.stop()
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(max(0.2, 1 + event.value()), event.position())
+            return True
+        return bool(super().viewportEvent(event))
+
+    def zoom(self, factor: float, pixel: QPointF) -> None:
+        """Magnify the view about a position."""
+        raise NotImplementedError
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    @guarded
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(self.theme.paper))
+
+    def plot(self) -> Plot:
+        raise NotImplementedError
+
+    def term_boxes(self) -> list[TermBox]:
+        return self.plot_scene.terms() if self.painted else []
+
+    def define_term_at(self, pixel: QPointF | None) -> None:
+        """Define the term in the legend, the caption or an axis title that lies at a position."""
+        terms = (term for term in self.term_boxes() if pixel and term.box.contains(pixel))
+        point_at(self.session, self, next(terms, None))
+
+    def _awaits_job(self) -> bool:
+        """Whether a drag has started a quick job whose result belongs in the same painting."""
+        return False
+
+    def _on_frame(self) -> None:
+        if self._awaits_job():
+            self._paint_later()
+        else:
+            self._paint_soon()
+
+    def _on_progress(self, kinds: set[str]) -> None:
+        if kinds & self._painted_jobs:
+            self._paint_soon()
+
+    def _paint_soon(self) -> None:
+        frame = self.session.frame
+        streaming = frame is not None and frame.timeline.solving
+        if self._repaint_interval_ms and (
+            self.session.dragging or streaming or self.session.jobs.jobs_with_progress
+        ):
+            self._paint_later()
+        else:
+            self.redraw()
+
+    def _paint_later(self) -> None:
+        wait = _MAX_WAIT_FOR_JOB_MS if self._awaits_job() else _MAX_WAIT_MS
+        if self.isVisible() and not self.awaits_painting:
+            self._redraw_timer.start(self._repaint_interval_ms or wait)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with self.session.jobs.right_of_way:
+            self._show_new_plot()
+            super().paintEvent(event)
+
+    def catch_up(self) -> None:
+        """Rebuild a plot that is waiting to be repainted, so that a click never hits old data."""
+        if self.painted is not None and self._painted_scene is not self.session.scene:
+            self._show_new_plot()
+
+    def _show_new_plot(self) -> None:
+        self._painted_scene = self.session.scene
+        try:
+            with self.session.jobs.recording() as self._painted_jobs:
+                plot = self.plot()
+            plot.interactive, plot.draft = True, self.session.drafting
+            layout = self.plot_scene.show_plot(plot, QRectF(self.rect()), self.theme)
+            self.painted = PaintedPlot(plot, layout)
+        except Exception as error:
+            # Passing through Qt would reword it each time, and each new message would repaint.
+            self.session.fail(error)

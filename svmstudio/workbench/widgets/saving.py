@@ -1,0 +1,157 @@
+"""Saves scenes, lessons and hand-ins, and asks before it replaces a file that has changed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.classroom.writing import identity
+from svmstudio.course.format.exercises import new_key
+from svmstudio.course.format.hand_ins import HandIn
+from svmstudio.course.format.known_files import role_of
+from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.format.reading import Work
+from svmstudio.course.format.writing import kind_of, save_document
+from svmstudio.course.rules.advice import unfinished_exercises
+from svmstudio.course.rules.markup import misspelt_numbers
+from svmstudio.data.scene_files.sources import what_is_stored
+from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session.one_off_jobs import run_job
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import with_recent, with_saved_as
+from svmstudio.workbench.widgets.file_dialogs import ask_to_save
+from svmstudio.workbench.widgets.question_dialog import ask_question
+
+_MAX_SAVES_REMEMBERED = 20
+
+
+def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
+    """Save the lesson if one is being edited, and otherwise save the scene.
+
+    Ask for a file name if `ask` is set, or if the document has no file yet.
+    """
+    editing_lesson = (
+        session.state.authoring.step_index is not None and session.state.authoring.draft.steps
+    )
+    document = session.state.authoring.draft if editing_lesson else session.scene
+    path = session.state.files.saved_as.get(document.dataset_id)
+    if not path or ask:
+        save_as(session, parent, document)
+    elif isinstance(document, Lesson) and identity.looks_new(session, document):
+        _ask_if_new(session, parent, document, partial(_save, session, parent, document, path))
+    else:
+        _save(session, parent, document, path)
+
+
+def save_as(
+    session: Session, parent: QWidget, document: Work, then: Callable[[], object] = lambda: None
+) -> None:
+    name: str | Path
+    if isinstance(document, HandIn):
+        name = "all my answers"
+    else:
+        name = session.state.files.saved_as.get(document.dataset_id) or document.title
+    choose_file = partial(save_named, session, parent, document, name, then)
+    if isinstance(document, Lesson) and identity.may_have_answers(session, document):
+        _ask_if_new(session, parent, document, choose_file, then)
+    else:
+        choose_file()
+
+
+def save_named(
+    session: Session, parent: QWidget, document: Work, name: str | Path, then: Callable[[], object]
+) -> None:
+    """Ask for a file, suggesting this name, and save the document in it."""
+    save = partial(_save, session, parent, document, then=then)
+    ask_to_save(
+        session, parent, f"Save the {kind_of(document)}", "json", save, name, role_of(document)
+    )
+
+
+def _ask_if_new(
+    session: Session,
+    parent: QWidget,
+    lesson: Lesson,
+    save_correction: Callable[[], object],
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    def save_new() -> None:
+        new = replace(lesson, key=new_key())
+
+        def take_its_key() -> None:
+            identity.note_saved(session, lesson, new)
+            _remember_saved(session, lesson)
+            then()
+
+        save_named(session, parent, new, new.title, take_its_key)
+
+    ask_question(
+        parent,
+        "Is this a new lesson, or a correction of the earlier one?",
+        "A new lesson starts with no answers, so earlier hand-ins earn no marks in it.\n\n"
+        "A correction keeps the answers that students have already given.",
+        {"Save as a new lesson": save_new, "Save as a correction": save_correction},
+    )
+
+
+def _save(
+    session: Session,
+    parent: QWidget,
+    document: Work,
+    path: Path,
+    overwrite: bool = False,
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    def write() -> str:
+        warning = "" if overwrite else session.known_files.reason_to_ask(path)
+        if not warning:
+            session.known_files.remember(path, role_of(document), save_document(path, document))
+        return warning
+
+    def report(warning: str) -> None:
+        if not warning:
+            _report_saved(session, document, path)
+            then()
+            return
+        ask_question(
+            parent,
+            warning,
+            "If you replace the file, its current contents will be lost.",
+            {
+                "Save a copy…": partial(save_named, session, parent, document, path, then),
+                "Replace the file": partial(
+                    _save, session, parent, document, path, overwrite=True, then=then
+                ),
+            },
+        )
+
+    run_job(session, write, report, writes=path)
+
+
+def _remember_saved(session: Session, document: Work) -> None:
+    saved_work = (document, *session.state.files.saved_work)
+    session.set_files(saved_work=saved_work[:_MAX_SAVES_REMEMBERED])
+
+
+def _report_saved(session: Session, document: Work, path: Path) -> None:
+    _remember_saved(session, document)
+    files = session.state.files
+    if isinstance(document, HandIn):
+        session.show_status(f"Saved {path.name}.")
+        return
+    session.set_files(
+        recent=with_recent(files.recent, path),
+        saved_as=with_saved_as(files.saved_as, document, path),
+    )
+    if isinstance(document, Scene):
+        session.show_status(f"Saved {path.name}. {what_is_stored(document)}".strip())
+        return
+    identity.note_saved(session, document, document)
+    if warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:
+        session.show_status(f"Saved {path.name}. {warnings[0]}", warning=True)
+    else:
+        session.show_status(
+            f"Saved {path.name}. Students can open it with File ▸ Open, and need no other files."
+        )

@@ -1,0 +1,62 @@
+"""SVMSTUDIO_ACTIONS and SVMSTUDIO_SEED make a longer or another run; -rP shows its memory."""
+
+import gc
+import os
+import weakref
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.base.memory import release_freed_memory
+from tests.support.random_student import RandomStudent
+
+ACTIONS = int(os.environ.get("SVMSTUDIO_ACTIONS", "400"))
+SEED = int(os.environ.get("SVMSTUDIO_SEED", "1"))
+MAX_GROWTH_MB = 50
+
+
+def megabytes():
+    """The process's own memory on Linux. Pages of libraries are shared, and are left out."""
+    status = Path("/proc/self/statm")
+    if not status.exists():
+        return 0
+    _, resident, shared, *_ = map(int, status.read_text().split())
+    return (resident - shared) * os.sysconf("SC_PAGE_SIZE") // 2**20
+
+
+def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
+    user, sizes = RandomStudent(launch, tmp_path, SEED), []
+    try:
+        for done in range(1, ACTIONS + 1):
+            with qtbot.capture_exceptions() as raised:
+                user.act()
+            logged = [record.exc_info for record in caplog.records if record.exc_info]
+            for _, error, _ in raised + logged:
+                raise error
+            # The offscreen platform's thousands of notices would count as the product's memory.
+            qtlog._records[:] = [record for record in qtlog.records if not record.ignored]
+            if done % 200 == 0:  # The application does this on a timer.
+                gc.collect()
+                release_freed_memory()
+            if done % 1000 == 0:
+                sizes.append(megabytes())
+                print(f"{done:,} actions, {user.checked} pictures checked, {sizes[-1]} MB")
+    except BaseException:
+        print("The last actions:", *user.done, sep="\n  ")
+        session = user.app.session
+        print(session.scene.options, session.frame and session.frame.timeline, session.dragging)
+        raise
+    finally:
+        user.finish()
+    assert user.checked > ACTIONS / 200
+    assert all(size <= sizes[1] + MAX_GROWTH_MB for size in sizes[2:])
+
+
+def test_a_closed_window_is_freed_even_if_a_chart_had_work_waiting(launch):
+    app = launch()
+    session = weakref.ref(app.session)
+    app.window.repaint()
+    app.close()
+    QApplication.processEvents()
+    gc.collect()
+    assert session() is None

@@ -1,0 +1,110 @@
+"""Finds clipped text and unfinished charts in a real window."""
+
+from PySide6.QtCore import QPoint, QPointF, QRect
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLabel,
+    QScrollArea,
+    QWidget,
+)
+
+from svmstudio.workbench.charts.chart_view import ChartView
+from svmstudio.workbench.plot.layout import LABEL_SIZE, metrics
+from svmstudio.workbench.plot.readouts import readout_at
+from svmstudio.workbench.plot.shapes import Image, Text
+from svmstudio.workbench.widgets.plot_view import PlotView
+
+
+def clipped_text(window):
+    """Yield a description of each text that does not fit where it is shown."""
+    for widget in window.findChildren(QWidget):
+        if not widget.isVisible() or isinstance(widget.parent(), QAbstractItemView):
+            continue
+        if isinstance(widget, QLabel | QAbstractButton) and widget.text():
+            if not (_fits(widget) and _is_inside_its_parents(widget)):
+                yield f"{type(widget).__name__}: {widget.text()[:60]}"
+        elif isinstance(widget, QComboBox):
+            text = widget.currentText() or widget.placeholderText()
+            if widget.fontMetrics().horizontalAdvance(text) > widget.text_width:
+                yield f"list: {text}"
+        elif isinstance(widget, PlotView) and widget.painted:
+            yield from _clipped_in_plot(widget)
+    cells, _ = window.headline_bar.cells()
+    if len(cells) < min(len(window.headline_bar.headlines), 3):
+        yield "a headline is left out"
+
+
+def _fits(widget):
+    if isinstance(widget, QAbstractButton):
+        text_width = widget.fontMetrics().horizontalAdvance(widget.text().replace("&&", "&"))
+        padding = 19 if widget.inherits("QCheckBox") else 4
+        return text_width + padding <= widget.width() and "…" not in widget.text()[:-1]
+    if not widget.wordWrap():
+        return widget.sizeHint().width() <= widget.width()
+    document = QTextDocument(documentMargin=0, defaultFont=widget.font())
+    document.setHtml(QLabel.text(widget))
+    document.setTextWidth(widget.contentsRect().width())
+    fits_across = document.idealWidth() <= widget.contentsRect().width() + 1
+    return fits_across and widget.heightForWidth(widget.width()) <= widget.height()
+
+
+def _is_inside_its_parents(widget):
+    """Only a scroll area may hide part of a widget, and only above or below."""
+    parent = widget.parentWidget()
+    while parent is not None:
+        box = QRect(widget.mapTo(parent, QPoint()), widget.size())
+        if isinstance(parent.parent(), QScrollArea):
+            return box.left() >= 0 and box.right() <= parent.width()
+        if not parent.rect().contains(box):
+            return False
+        parent = parent.parentWidget()
+    return True
+
+
+def _clipped_in_plot(view):
+    (plot, layout), scene, scale = view.painted, view.plot_scene, view.theme.scale
+    axes = [scene.x_axis, scene.y_axis] if plot.axes else []
+    for axis in axes + ([scene.colour_bar.axis] if plot.colour_bar else []):
+        if axis.label.toPlainText() != axis.title:
+            yield f"axis: {axis.title}"
+    for key in plot.legend:
+        if metrics(LABEL_SIZE * scale).horizontalAdvance(key.label) + 38 * scale > view.width():
+            yield f"key: {key.label}"
+    for text in plot.shapes:
+        if isinstance(text, Text):
+            width = metrics(text.size * scale, text.style).horizontalAdvance(text.text)
+            if width > layout.area.width():
+                yield f"text: {text.text}"
+
+
+def unfinished_charts(window):
+    """Yield what each visible chart lacks: titles, a key, a caption, a readout or room."""
+    for view in window.findChildren(ChartView):
+        if not (view.isVisible() and view.painted) or view.painted.plot.is_message:
+            continue
+        plot, layout = view.painted
+        # A three-dimensional picture names its axes on a tripod.
+        names = [axis.title for axis in plot.axes] if plot.axes else _texts(plot)
+        is_gallery = not plot.axes and any(isinstance(shape, Image) for shape in plot.shapes)
+        spots = [layout.area.center() + QPointF(shift, shift) for shift in (-25, 0, 25)]
+        if plot.pickable is not None and len(plot.pickable[0]):
+            spots.append(QPointF(*layout.to_pixels(plot.pickable[0])[0]))
+        if is_gallery:
+            spots.append(QPointF(*layout.to_pixels(plot.targets[0][0].centre[None])[0]))
+        parts = {
+            "axis titles": is_gallery or (len(names) >= 2 and all(names)),
+            "a key": plot.legend or plot.colour_bar,
+            "a caption": "." in plot.caption,
+            "a readout": any(
+                readout_at(plot, layout, spot, view.session.scene, 1) for spot in spots
+            ),
+            "room": layout.area.height() >= 60 and layout.area.width() >= 100,
+        }
+        yield from (f"{view.chart.title} lacks {part}" for part, has in parts.items() if not has)
+
+
+def _texts(plot):
+    return [shape.text for shape in plot.shapes if isinstance(shape, Text)]

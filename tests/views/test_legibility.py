@@ -1,0 +1,113 @@
+"""The pictures say what they mean: colours, keys, labels and captions."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from svmstudio.data.samples.starting import opening_scene
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.view import View
+from svmstudio.svm.kernels import Linear
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.charts.chart_view import ChartView
+from svmstudio.workbench.plot.shapes import Lines, Markers
+from svmstudio.workbench.plot.theme import THEMES, channels
+from tests.support.scenes import sample, scene_of
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=list(THEMES))
+def test_the_first_six_classes_and_the_accent_have_distinct_colours(theme):
+    for first, second in combinations((*theme.classes[:6], theme.accent), 2):
+        assert np.linalg.norm(np.subtract(channels(first), channels(second))) > 50
+
+
+@pytest.mark.parametrize(
+    ("scene", "view"),
+    [
+        (opening_scene(Task.FEATURES), "components"),
+        *((sample("moons", 30), view) for view in ("race", "losses", "progress", "curves")),
+    ],
+)
+def test_no_curve_that_is_not_a_class_has_a_class_colour(launch, scene, view):
+    app = launch(scene, side_view=view)
+    plots = [app.find(name).plot() for name in _chart_names(app)]
+    plots += [app.canvas.plot()] * (scene.task == Task.FEATURES)
+    used = {s.stroke.colour[-6:] for plot in plots for s in plot.shapes if isinstance(s, Lines)}
+    assert used and not used & {colour[-6:] for colour in app.session.theme.classes}
+
+
+def _chart_names(app):
+    return [view.accessibleName() for view in app.window.side_view.findChildren(ChartView)]
+
+
+def test_the_path_draws_both_classes(launch):
+    app = launch(side_view="path")
+    lines = [s for s in app.find("The regularisation path").plot().shapes if isinstance(s, Lines)]
+    first, second = (len(shape.paths) for shape in lines[:2])
+    assert min(first, second) > 40
+
+
+def test_a_small_gram_matrix_keeps_and_labels_its_points(launch):
+    app = launch(scene_of([[2, 0], [0, 1], [1, 1]], [1, 0, 1], kernel=Linear()), side_view="gram")
+    view = app.find("The Gram matrix")
+    assert [label for _, label in view.plot().axes[1].ticks] == ["1", "2", "3"]
+    assert app.words(view).startswith("4 0 2 0 1 1 2 1 2")
+
+
+def test_the_last_step_still_shows_the_box_with_its_key(launch):
+    app = launch(watch=True, speed=100_000, side_view="pair")
+    plot = app.find("This step's two multipliers").plot()
+    assert max(plot.view.left, plot.view.bottom) < 0 < 5 < min(plot.view.right, plot.view.top)
+    assert {"before", "after", "allowed"} < {key.label for key in plot.legend}
+    assert "this step" in app.canvas.plot().hidden_keys
+
+
+def test_a_vote_for_the_other_class_is_explained(launch):
+    app = launch(replace(sample("groups", kernel=Linear()), probe=(2.0, -1.0)))
+    assert "negative votes for the other class" in app.words()
+
+
+def test_an_exported_chart_does_not_ask_to_be_dragged(launch):
+    view = launch(side_view="lift").find("The lift into feature space")
+    assert "Drag" in view.plot().caption and "Drag" not in view.chart_plot((600, 400)).caption
+
+
+def test_a_cross_lies_behind_its_point_and_test_points_are_smaller(launch):
+    app = launch(tab="Evaluate")
+    app.press("Draw new")
+    app.settle()
+    markers = [s for s in app.canvas.plot().shapes if isinstance(s, Markers) and len(s.coords)]
+    sizes = {len(shape.coords): shape.styles[0].size for shape in markers}
+    assert len(markers[-1].coords) == 90 and sizes[1000] < 0.7 * sizes[90]
+
+
+def test_a_year_has_no_thousands_separator(launch):
+    scene = scene_of([[1990, 0], [2020, 1]], [0, 0], model="svr")
+    app = launch(replace(scene, view=View(1985, 2025, -1, 2)))
+    assert "2000" in app.canvas.plot_scene.x_axis.tick_labels(500)
+
+
+def test_a_map_whose_cells_all_tie_says_so(launch):
+    app = launch(opening_scene(), side_view="map", tab="Explain")
+    plot = app.find("The map of validation error").painted.plot
+    assert "every setting does equally well" in plot.caption and plot.colour_bar is None
+    assert [key.label for key in plot.legend] == ["lowest, 0%", "now"]
+
+
+def test_a_list_s_headings_keep_the_size_of_its_entries(launch):
+    app = launch(sample("moons"))
+    app.window.presentation.may_fill_screen = False
+    app.key("F5")
+    app.session.edit("Regress", lambda scene: edits.set_options(scene, task=Task.REGRESS))
+    app.key("Esc")
+    view = app.find("More views").view()
+    assert view.sizeHintForRow(0) <= view.sizeHintForRow(1) + 1
+
+
+def test_the_path_has_a_line_for_a_point_that_is_always_at_its_limit(launch):
+    app = launch(edits.add_points(opening_scene(), np.array([[-2.5, 2.5]]), 1), side_view="path")
+    shapes = app.find("The regularisation path").painted.plot.shapes
+    lines = [line for shape in shapes if isinstance(shape, Lines) for line in shape.paths]
+    assert any((line[:, 1] == 1).all() for line in lines)
