@@ -3,8 +3,8 @@
 import numpy as np
 
 from svmstudio.data.samples.samples import SAMPLES, with_sample
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import SampleSpec, Scene
-from svmstudio.scene.document.view import View
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.table import MACHINES
 
@@ -29,5 +29,5 @@ def scene_of(points, labels, **options):
         labels,
         classes,
         requested_options=options_for(**options),
-        view=View.around(points[:, :2]),
+        view=Rect.around(points[:, :2]),
     )

@@ -8,7 +8,7 @@ import pytest
 
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.chart_view import ChartView
@@ -85,7 +85,7 @@ def test_a_cross_lies_behind_its_point_and_test_points_are_smaller(launch):
 
 def test_a_year_has_no_thousands_separator(launch):
     scene = scene_of([[1990, 0], [2020, 1]], [0, 0], model="svr")
-    app = launch(replace(scene, view=View(1985, 2025, -1, 2)))
+    app = launch(replace(scene, view=Rect(1985, 2025, -1, 2)))
     assert "2000" in app.canvas.plot_scene.x_axis.tick_labels(500)
 
 

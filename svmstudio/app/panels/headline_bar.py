@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.scene.solved.headlines import Headline, in_one_line
 from svmstudio.workbench.canvas.layers import shown_headlines
 from svmstudio.workbench.canvas.lesson_layers import introduced
-from svmstudio.workbench.commands.guessing import toggle_answer
+from svmstudio.workbench.commands.contest import toggle_answer
 from svmstudio.workbench.plot.decorations import underline_term
 from svmstudio.workbench.plot.footer import TermBox
 from svmstudio.workbench.plot.layout import font, metrics
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import bind, button, shown_when
 from svmstudio.workbench.widgets.layouts import row
@@ -59,7 +59,7 @@ class HeadlineBar(QWidget):
     @property
     def headlines(self) -> tuple[Headline, ...]:
         if not self._session.scene.show.answer:
-            score = job_requests.guess(self._session).value
+            score = plot_jobs.guess(self._session).value
             shown = score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
             return introduced(shown, self._session.state.staging)
         return shown_headlines(self._session)

@@ -9,7 +9,7 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, live_label, shown_when
@@ -49,7 +49,7 @@ def _name_of_case(scene: Scene, case: tuple[float, ...]) -> str:
 
 def _case_chooser(session: Session) -> Chooser:
     def options() -> list[Option]:
-        scene, selected = session.scene, job_requests.selected_row(session)
+        scene, selected = session.scene, plot_jobs.selected_row(session)
         names: dict[tuple[float, ...] | None, str] = {None: "the mean"}
         if selected is not None and selected < len(scene.points):
             names[tuple(scene.points[selected].tolist())] = f"point {selected + 1}"

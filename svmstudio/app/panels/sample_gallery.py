@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVB
 from svmstudio.base.parameters import Parameter
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.samples.samples import NOISE, SAMPLES, SIZE, generate_points, with_sample
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.layout import PlotLayout
@@ -46,13 +46,13 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
         class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
         labels,
     )
-    plot = Plot(View.around(points, 0.04), [markers], units=(1, 1) if square else None)
+    plot = Plot(Rect.around(points, 0.04), [markers], units=(1, 1) if square else None)
     if name in BUNDLED and scene.image_side:
-        plot = Plot(View(0, 3, 0, 2), units=(1, 1))
+        plot = Plot(Rect(0, 3, 0, 2), units=(1, 1))
         for label in range(6):
             line, place = divmod(label, 3)
             cell, point = (
-                View(place, place + 1, 1 - line, 2 - line),
+                Rect(place, place + 1, 1 - line, 2 - line),
                 scene.points[labels == label][0],
             )
             plot.shapes += picture_shapes(scene, point, label, cell, theme)

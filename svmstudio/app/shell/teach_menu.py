@@ -12,7 +12,7 @@ from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring, stage_authoring
 from svmstudio.course.format.course import find_lessons
 from svmstudio.course.format.lessons import Lesson
-from svmstudio.workbench.commands import editing, guessing
+from svmstudio.workbench.commands import contest, editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
@@ -72,9 +72,9 @@ def teach_menu(window: MainWindow) -> Menu:
                lambda: session.state.authoring.step),
         None,
         # A clicker's third button sends B or a full stop.
-        Action("Hide the answer", partial(guessing.toggle_answer, session), ("H", "B", "."),
+        Action("Hide the answer", partial(contest.toggle_answer, session), ("H", "B", "."),
                checked=lambda: not session.scene.show.answer),
-        Action("Beat the solver", partial(guessing.toggle_contest, session), ("T",),
+        Action("Beat the solver", partial(contest.toggle_contest, session), ("T",),
                checked=lambda: session.scene.guessing),
         None,
         Action("Present", presentation.toggle, ("F5", "Shift+F5", "Ctrl+Return"),

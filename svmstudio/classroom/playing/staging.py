@@ -11,8 +11,8 @@ from svmstudio.course.format.patches import NumberedScene, has_same_data
 from svmstudio.course.format.stages import Snapshot
 from svmstudio.course.format.staging import Staging, current_names
 from svmstudio.course.rules.transition import Transition
+from svmstudio.scene.document.geometry import Camera
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import Camera
 from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import LessonPosition, Mode, TextField, Tool

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.base.errors import InputError
 from svmstudio.classroom.playing import playback, staging
-from svmstudio.classroom.writing import drafts, identity
+from svmstudio.classroom.writing import drafts
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.patches import patched
 from svmstudio.course.format.staging import Staging
@@ -16,6 +16,7 @@ from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.scene_files.limits import MAX_STEPS
 from svmstudio.data.scene_files.pins import with_shareable_pin
 from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.commands import lesson_identity
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import EditorPage, Mode, TextField
 
@@ -40,9 +41,9 @@ def edit_playing(session: Session) -> None:
     """Open the lesson that is being played in the editor."""
     if position := session.state.playback.lesson:
         if position.name:  # A copy of one of the course's lessons must not share its answers.
-            drafts.change_draft(session, identity.start_new(session, position.lesson), None)
+            drafts.change_draft(session, lesson_identity.start_new(session, position.lesson), None)
         elif position.lesson is not session.state.authoring.draft:
-            identity.remember_original(session, position.lesson)
+            lesson_identity.remember_original(session, position.lesson)
             drafts.change_draft(session, position.lesson, None)
         open_editor(session, position.index)
         show_step(session, position.index, position.stage)
@@ -125,7 +126,11 @@ def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
     base = Staging(numbers=_PLAIN_NUMBERS if state.is_simplified else None)
     if selected is None and not state.playback.lesson:
         open_editor(session)  # It may fold the right panel, which the step must not then record.
-    draft = state.authoring.draft if steps else identity.start_new(session, state.authoring.draft)
+    draft = (
+        state.authoring.draft
+        if steps
+        else lesson_identity.start_new(session, state.authoring.draft)
+    )
     scene = without_private_notes(session.scene)
     steps.insert(index, Step(scene, present_staging(session, inspector_open(), base)))
     with session.batch():

@@ -5,7 +5,7 @@ from typing import Any
 
 from svmstudio.data.scene_files.fields import Fields
 from svmstudio.data.tables.limits import MAX_ROWS
-from svmstudio.scene.document.view import Camera
+from svmstudio.scene.document.geometry import Camera
 from svmstudio.scene.validation import curves
 
 # The names under which a step stores its side view and its tab.

@@ -11,8 +11,8 @@ from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.course.format.patches import NumberedScene
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.svm.kernels import Formula, Kernel
 from svmstudio.svm.machines.options import Options
 
@@ -69,7 +69,7 @@ class Transition:
             scene = replace(scene, guess=((x1, y1), (x2, y2)))
         if start.plotted == end.plotted and start.view != end.view:
             edges = _array_between(astuple(start.view), astuple(end.view), fraction)
-            scene = replace(scene, view=View(*edges.tolist()))
+            scene = replace(scene, view=Rect(*edges.tolist()))
         trial_w = _tuple_between(start.studies.trial_w, end.studies.trial_w, fraction)
         return edits.set_study(scene, trial_w=trial_w)
 

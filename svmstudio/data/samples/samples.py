@@ -8,8 +8,8 @@ import numpy as np
 from svmstudio.base.parameters import Parameter
 from svmstudio.data.samples import generators as shapes
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import SampleSpec, Scene
-from svmstudio.scene.document.view import View
 from svmstudio.svm.machines.options import Task
 
 SIZE = Parameter(
@@ -99,7 +99,7 @@ def with_sample(scene: Scene, sample_spec: SampleSpec) -> Scene:
         classes=tuple("ABC"[: max(2, labels.max() + 1)]),
         title=SAMPLES[sample_spec.name].title,
         sample_spec=sample_spec,
-        view=View.around(points),
+        view=Rect.around(points),
     )
 
 

@@ -28,6 +28,7 @@ from svmstudio.data.scene_files.sources import Audience, source_from, source_jso
 from svmstudio.data.scene_files.studies import studies_from, studies_json
 from svmstudio.data.tables.limits import MAX_ROWS
 from svmstudio.scene.document.edits import check_coordinates
+from svmstudio.scene.document.geometry import Plane, Rect
 from svmstudio.scene.document.priors import AXIS_WEIGHT
 from svmstudio.scene.document.recipe import Recipe
 from svmstudio.scene.document.scene import (
@@ -44,7 +45,6 @@ from svmstudio.scene.document.scene import (
     Tests,
     Validation,
 )
-from svmstudio.scene.document.view import Plane, View
 from svmstudio.svm.kernels import KERNELS
 from svmstudio.svm.kernels.rbf import NOTATIONS
 from svmstudio.svm.machines.data import ClassPair
@@ -143,7 +143,7 @@ def settings_json(scene: Scene) -> dict[str, Any]:
     return dict(json.loads(json.dumps(settings)))
 
 
-def _view_json(view: View) -> tuple[float, ...]:
+def _view_json(view: Rect) -> tuple[float, ...]:
     return view.left, view.right, view.bottom, view.top
 
 
@@ -229,7 +229,7 @@ def with_settings(scene: Scene, fields: Fields) -> Scene:
         plane=_plane(fields.within("plane"), scene),
         studies=studies_from(fields.within("studies")),
     )
-    view = _view(fields, "view") if "view" in fields else View.around(scene.coords)
+    view = _view(fields, "view") if "view" in fields else Rect.around(scene.coords)
     return with_choices(replace(scene, view=view), fields.within("chosen"))
 
 
@@ -391,8 +391,8 @@ def _guess(fields: Fields) -> Line | None:
     return _pair(ends[:2]), _pair(ends[2:])
 
 
-def _view(fields: Fields, key: str) -> View:
-    view = View(*fields.numbers(key, 4))
+def _view(fields: Fields, key: str) -> Rect:
+    view = Rect(*fields.numbers(key, 4))
     if not view.drawable:
         raise fields.fault(
             key,

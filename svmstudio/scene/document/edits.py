@@ -9,9 +9,9 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.errors import InputError
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.recipe import with_values
 from svmstudio.scene.document.scene import MAX_CLASSES, REAL, Scene, Tests
-from svmstudio.scene.document.view import View
 from svmstudio.svm.kernels import KERNELS, Kernel
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.kernels.rbf import Rbf, gamma_of
@@ -242,7 +242,7 @@ def set_standardised(scene: Scene, on: bool) -> Scene:
 
 
 def fit_view(scene: Scene) -> Scene:
-    return replace(scene, view=View.around(scene.coords), plane=replace(scene.plane, zoom=None))
+    return replace(scene, view=Rect.around(scene.coords), plane=replace(scene.plane, zoom=None))
 
 
 def set_plane(scene: Scene, **changes: Any) -> Scene:

@@ -10,10 +10,10 @@ import numpy as np
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import subscript
+from svmstudio.scene.document.geometry import Plane, Rect
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.document.recipe import Recipe
 from svmstudio.scene.document.studies import StudySettings
-from svmstudio.scene.document.view import Plane, View
 from svmstudio.svm.kernels import Formula, Kernel, Linear
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.machines.data import ClassPair, Data, all_class_pairs
@@ -174,7 +174,7 @@ class Scene:
     pinned: "Scene | None" = None
     """An earlier scene, kept for comparison."""
     snap: bool = False
-    view: View = field(default_factory=View)
+    view: Rect = field(default_factory=Rect)
     plane: Plane = field(default_factory=Plane)
     studies: StudySettings = field(default_factory=StudySettings)
     label_name: str = ""

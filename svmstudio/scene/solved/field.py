@@ -9,8 +9,8 @@ from contourpy import contour_generator
 from svmstudio.base.arrays import Floats, Ints, Mask
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.along_f import Placement, place_along_f
 from svmstudio.scene.solved.class_rows import classes_at
 from svmstudio.scene.solved.clusters import Clusters
@@ -34,7 +34,7 @@ Curves = list[Floats]
 class Viewport:
     """A view together with its size in pixels."""
 
-    view: View
+    view: Rect
     width: int
     height: int
     coarseness: float = 1.0
@@ -213,23 +213,23 @@ def _field_of_rows(scene: Scene, placement: Placement, viewport: Viewport) -> Fi
     leads = np.concatenate([placement.points[:, 0], placement.tests[:, 0], [0.0]])
     low, high = np.nanmin(leads), np.nanmax(leads)
     border = 0.04 * (high - low or 1.0)
-    whole = View(low - border, high + border, 0.5 - np.count_nonzero(fitted.data.counts), 0.5)
+    whole = Rect(low - border, high + border, 0.5 - np.count_nonzero(fitted.data.counts), 0.5)
     viewport = replace(viewport, view=scene.plane.zoom or whole)
     _, ys = viewport.lines(1)
     regions = np.tile(classes_at(fitted, ys)[:, None], 2)
     return Field(viewport, None, regions, [np.column_stack([0 * ys, ys])], placement=placement)
 
 
-def _view_along_f(scene: Scene, placement: Placement, level: float) -> View:
+def _view_along_f(scene: Scene, placement: Placement, level: float) -> Rect:
     """Return a view that holds the points and the margins, with room above for a histogram."""
     coords = placement.points[placement.in_pair(scene.labels)]
     if scene.tests and len(placement.tests):
         coords = np.vstack([coords, placement.tests[placement.in_pair(scene.tests.labels)]])
     coords = coords[np.isfinite(coords).all(axis=1)]
     if scene.task == Task.REGRESS:  # Both axes are in the target's units.
-        return View.around(np.vstack([coords, coords[:, ::-1]]), 0.04)
+        return Rect.around(np.vstack([coords, coords[:, ::-1]]), 0.04)
     reach = 1.3 * level if scene.task == Task.CLASSIFY else 0.0
-    view = View.around(np.vstack([coords, [(-reach, 0), (reach, 0)]]), 0.035)
+    view = Rect.around(np.vstack([coords, [(-reach, 0), (reach, 0)]]), 0.035)
     return replace(view, top=view.top + view.size[1] * HISTOGRAM_SHARE / (1 - HISTOGRAM_SHARE))
 
 

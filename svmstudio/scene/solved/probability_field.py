@@ -6,8 +6,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.slices import Sliced
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.plane import values_on_grid
 from svmstudio.svm.machines.fitted import Fitted
@@ -20,7 +20,7 @@ _PIXELS_PER_SAMPLE = 6
 class ProbabilityField:
     """The most probable class at each sample of a grid, from the bottom row up."""
 
-    view: View
+    view: Rect
     classes: Ints
     probabilities: Floats
 

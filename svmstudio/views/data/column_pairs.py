@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.plot.marks import class_markers
 from svmstudio.workbench.plot.shapes import (
     Area,
@@ -37,13 +37,13 @@ def pairs_chart(
     `max_name_length` characters.
     """
     keys, grid_size = list(columns), len(columns) - 1
-    plot = Plot(View(0, grid_size, -grid_size, 0))
+    plot = Plot(Rect(0, grid_size, -grid_size, 0))
     normalised = {}
     for key, (_, values) in columns.items():
         low, high = span(values, 0.08)
         normalised[key] = (values - low) / (high - low)
     for (i, x_key), (j, y_key) in combinations(enumerate(keys), 2):
-        cell = View(i + 0.02, i + 0.98, -j + 0.02, -j + 0.98)
+        cell = Rect(i + 0.02, i + 0.98, -j + 0.02, -j + 0.98)
         outline = xy(
             [cell.left, cell.right, cell.right, cell.left],
             [cell.bottom, cell.bottom, cell.top, cell.top],

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.base.arrays import Ints
 from svmstudio.base.wording import count
 from svmstudio.data.tables.phrases import listed
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.views.evaluate.maths.capacity import CoverExperiment, Labelling, cover_share
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.plot.marks import class_markers
@@ -53,7 +53,7 @@ def cover_chart(experiment: CoverExperiment, theme: Theme) -> Plot:
         "experiment": xy(experiment.sizes.tolist(), experiment.n_separable / experiment.n_rounds),
     }
     axes = Axis("number of points", integer=True), Axis("separable labellings", percent=True)
-    plot = Plot(View(0, 1.03 * last, -0.04, 1.12), axes=axes, readout=curves_readout(axes, curves))
+    plot = Plot(Rect(0, 1.03 * last, -0.04, 1.12), axes=axes, readout=curves_readout(axes, curves))
     line, dot = Stroke(theme.ink, 2), Marker("circle", 9, theme.accent)
     for x, y, text in (
         (d + 1, 1.0, f"all, up to {d + 1}"),

@@ -6,8 +6,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import count, number, percent
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.scene.validation import curves
@@ -73,7 +73,7 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
     x_axis, y_axis = error_map.x_axis, error_map.y_axis
     filled = np.array(error_map.filled)
     nearest = filled[np.abs(np.arange(len(error_map.errors))[:, None] - filled).argmin(axis=1)]
-    errors, view = error_map.errors[nearest], View(*_cell_edges(x_axis), *_cell_edges(y_axis))
+    errors, view = error_map.errors[nearest], Rect(*_cell_edges(x_axis), *_cell_edges(y_axis))
     plot = Plot(
         view,
         axes=(
@@ -159,7 +159,7 @@ def _curve_plot(
     left, right = span(result.axis.coordinate_of(np.array(result.axis.values)), 0.02)
     now = result.axis.coordinate_of(result.axis.read(options)).clip(left, right)
     axes, cursor = (_axis(result.axis), y_axis), Stroke(theme.ink, 1.2, (4, 3))
-    plot = Plot(View(left, right, *y_range), axes=axes, legend=[*lines, Key(cursor, "now")])
+    plot = Plot(Rect(left, right, *y_range), axes=axes, legend=[*lines, Key(cursor, "now")])
     for key, line in lines.items():
         assert isinstance(key.style, Stroke)
         plot.shapes.append(Lines([line], key.style))
@@ -217,7 +217,7 @@ def path_chart(path: Path, scene: Scene, selection: Ints, theme: Theme) -> Plot:
     pushing = np.flatnonzero(path.shares.any(axis=0))
     drawn = pushing[sample_rows(len(pushing), _MAX_PATHS)]
     axes = Axis("penalty C", log=True, term="C"), Axis("α / C", term="multiplier")
-    plot = Plot(View(*span(xs, 0.02), -0.08, 1.08), axes=axes)
+    plot = Plot(Rect(*span(xs, 0.02), -0.08, 1.08), axes=axes)
     for style_index in np.unique(style_indices[drawn]).tolist():
         paths = [
             xy(xs, path.shares[:, column]) for column in drawn[style_indices[drawn] == style_index]

@@ -4,8 +4,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import count
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.validation.estimate import Estimate
 from svmstudio.workbench.plot.shapes import Axis, Boxes, Plot, Readout, Shape, Text, swatch, xy
@@ -45,13 +45,13 @@ def folds_chart(scene: Scene, sizes: list[int], estimate: Estimate | None, theme
 
     ticks = tuple((-float(fold), str(fold + 1)) for fold in range(n_folds)) if is_labelled else ()
     plot = Plot(
-        View(-0.02 * n_points, 1.28 * n_points, 0.4 - n_folds, 0.6),
+        Rect(-0.02 * n_points, 1.28 * n_points, 0.4 - n_folds, 0.6),
         shapes,
         (Axis("points, shuffled", ticks=()), Axis("fold", ticks=ticks, term="fold")),
         legend=[swatch(grey, "trained on"), swatch(theme.accent, "validated on")],
         readout=readout,
     )
-    plot.targets = [(View(0, n_points, -fold - 0.5, -fold + 0.5), fold) for fold in range(n_folds)]
+    plot.targets = [(Rect(0, n_points, -fold - 0.5, -fold + 0.5), fold) for fold in range(n_folds)]
     if estimate and errors is not None:
         plot.caption = f"In all, the validation error is {error_text(estimate.error, scene.task)}."
     return plot

@@ -4,8 +4,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import count, number, percent
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.learning_curve import N_REPEATS, LearningCurve
@@ -47,7 +47,7 @@ def _thirds(lines: SeparatingLines) -> list[Ints]:
     return np.array_split(1 + np.argsort(lines.widths[1:]), len(_OPACITIES))
 
 
-def fan_shapes(lines: SeparatingLines, view: View, theme: Theme) -> list[Shape]:
+def fan_shapes(lines: SeparatingLines, view: Rect, theme: Theme) -> list[Shape]:
     return [
         Lines(
             [line_across(lines.scene, view, lines.normals[k], lines.offsets[k]) for k in group],
@@ -60,7 +60,7 @@ def fan_shapes(lines: SeparatingLines, view: View, theme: Theme) -> list[Shape]:
 def lines_chart(lines: SeparatingLines, errors: Floats, theme: Theme) -> Plot:
     dots, top = xy(lines.widths, errors), max(1.1 * float(errors.max()), 0.02)
     axes = Axis("margin width", term="margin-width"), _error_axis("test error", Task.CLASSIFY)
-    plot = Plot(View(0, 1.07 * lines.widths[0], -0.04 * top, top), axes=axes)
+    plot = Plot(Rect(0, 1.07 * lines.widths[0], -0.04 * top, top), axes=axes)
     for group, opacity in zip(_thirds(lines), _OPACITIES, strict=True):
         dot = Marker("circle", 9, faded(theme.accent, opacity), Stroke(theme.accent, 0.8))
         plot.shapes.append(Markers(dots[group], (dot,)))
@@ -95,7 +95,7 @@ def samples_chart(samples: OtherSamples, best: float | None, theme: Theme) -> Pl
     top = usual * max(1, np.ceil(np.nanmax(list(columns.values())) / usual * 1.04))
     top = min(top, 1.03) if task == Task.CLASSIFY else top
     x_axis = Axis("measured on", ticks=tuple(enumerate(columns)))
-    plot = Plot(View(-0.6, 1.75, -0.03 * top, top), axes=(x_axis, _error_axis("error", task)))
+    plot = Plot(Rect(-0.6, 1.75, -0.03 * top, top), axes=(x_axis, _error_axis("error", task)))
     dot, mean_line = Marker("circle", 8, faded(theme.accent, 0.6)), Stroke(theme.ink, 2.5)
     for x, errors in enumerate(columns.values()):
         mean = float(np.mean(errors[np.isfinite(errors)])) if np.isfinite(errors).any() else np.nan
@@ -148,7 +148,7 @@ def _samples_caption(samples: OtherSamples) -> str:
 
 
 def _curves_plot(
-    axes: tuple[Axis, Axis], view: View, curves: dict[str, tuple[Floats, Stroke]]
+    axes: tuple[Axis, Axis], view: Rect, curves: dict[str, tuple[Floats, Stroke]]
 ) -> Plot:
     plot = Plot(view, axes=axes)
     for name, (vertices, stroke) in curves.items():
@@ -179,7 +179,7 @@ def learning_chart(curve: LearningCurve, scene: Scene, best: float | None, theme
     amounts = (digit * 10**power for power in range(6) for digit in (1, 2, 5))
     ticks = tuple((float(np.log10(amount)), f"{amount:,}") for amount in amounts)
     axes = Axis("number of training points", True, ticks), _error_axis("error", scene.task)
-    plot = _curves_plot(axes, View(left, right, -0.03 * top, top), curves)
+    plot = _curves_plot(axes, Rect(left, right, -0.03 * top, top), curves)
     band, dashed = faded(theme.accent, 0.16), Stroke(theme.ink, 1.2, (2, 3))
     outline = np.vstack([xy(xs, mean + spread), xy(xs, np.maximum(mean - spread, 0))[::-1]])
     plot.shapes[:0] = [Area(outline, band), Lines([xy(now, [-top, top])], dashed)]
@@ -213,7 +213,7 @@ def noise_chart(noise: NoiseCurves, scene: Scene, theme: Theme) -> Plot:
     ticks = tuple((float(k), str(amount)) for k, amount in enumerate(NOISE_COUNTS))
     axes = Axis("noise features added", ticks=ticks), _error_axis("error", Task.CLASSIFY)
     top = max(0.55, 1.05 * max(float(vertices[:, 1].max()) for vertices, _ in curves.values()))
-    plot = _curves_plot(axes, View(-0.4, len(NOISE_COUNTS) - 0.4, -0.015, top), curves)
+    plot = _curves_plot(axes, Rect(-0.4, len(NOISE_COUNTS) - 0.4, -0.015, top), curves)
     plot.caption = (
         f"The thick curves are errors on {noise.origin}, after training on {noise.n_training:,} "
         "points. Whatever your own settings, both machines have C = 1, and the RBF kernel widens "

@@ -17,7 +17,7 @@ from svmstudio.workbench.canvas.study_layers import classifies_in_plane
 from svmstudio.workbench.charts.study_controls import separable_sample_button, study_slider
 from svmstudio.workbench.charts.view import Chart, ChartContext, Question, draw_or_grey, draw_result
 from svmstudio.workbench.plot.shapes import Plot
-from svmstudio.workbench.session import job_requests, study_requests
+from svmstudio.workbench.session import plot_jobs, study_requests
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, enabled_when
 from svmstudio.workbench.widgets.layouts import label, row
@@ -30,7 +30,7 @@ def _classifies(scene: Scene) -> bool:
 
 def _best_possible(session: Session, origin: Origin) -> float | None:
     """Return the sample's Bayes error, if the experiment is tested on that same distribution."""
-    best = job_requests.bayes_optimal(session).value
+    best = plot_jobs.bayes_optimal(session).value
     return float(best.error) if best and origin != Origin.LEFT_OUT else None
 
 

@@ -15,7 +15,7 @@ from svmstudio.svm.kernels import KERNELS, featured_kernels
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate import judging
 from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import (
     button,
@@ -58,7 +58,7 @@ def scores_html(session: Session) -> str:
                 f" On the test points, R² is <b>{number(r_squared)}</b>, where 1 is perfect and 0 "
                 "is no better than their mean."
             )
-    if (best := job_requests.bayes_optimal(session).value) and not scene.active_pair:
+    if (best := plot_jobs.bayes_optimal(session).value) and not scene.active_pair:
         text += f" On new points, the best possible is {error_text(best.error, scene.task)}."
     confusion = judging.confusion(session)
     if confusion is None or len(confusion) != len(scene.classes):
@@ -123,7 +123,7 @@ def threshold_html(session: Session) -> str:
 def _tuned(session: Session, kernel_name: str) -> TunedKernel | None:
     if not session.state.evaluation.comparing or not session.scene.tunable:
         return None
-    result = job_requests.kernel_comparison(session)
+    result = plot_jobs.kernel_comparison(session)
     tuned = result.value.results if result.value and not result.stale else ()
     return next((each for each in tuned if each.options.kernel.name == kernel_name), None)
 
@@ -132,7 +132,7 @@ def _kernel_row(session: Session, name: str) -> QWidget:
     def text() -> str:
         scene, tuned = session.scene, _tuned(session, name)
         if tuned is None:
-            result = job_requests.kernel_comparison(session)
+            result = plot_jobs.kernel_comparison(session)
             state = (
                 "no solution" if result.done and not result.error else result.error or "waiting…"
             )
@@ -146,7 +146,7 @@ def _kernel_row(session: Session, name: str) -> QWidget:
     def use() -> None:
         if tuned := _tuned(session, name):
             # The winner of the table owes some of its score to the luck of that choice too.
-            has_won = tuned is job_requests.kernel_comparison(session).value.best
+            has_won = tuned is plot_jobs.kernel_comparison(session).value.best
             compared = tuple(featured_kernels()) if has_won else ()
             session.edit(
                 "Use a tuned kernel",

@@ -24,7 +24,7 @@ from svmstudio.views.evaluate.threshold_charts import PRECISION_RECALL, ROC
 from svmstudio.views.kernel.feature_charts import IMPORTANCE, MISTAKES, SUPPORT_PICTURES
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets import file_dialogs
 from svmstudio.workbench.widgets.controls import (
@@ -78,8 +78,8 @@ def _estimate_text(session: Session) -> str:
 def _nested_text(session: Session, tuned: Tuning) -> str:
     task, own, nested = (
         session.scene.task,
-        job_requests.estimate(session),
-        job_requests.nested(session, tuned),
+        plot_jobs.estimate(session),
+        plot_jobs.nested(session, tuned),
     )
     text = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
     if nested.done and not nested.error:
@@ -101,7 +101,7 @@ def _picks_text(session: Session) -> str:
 
 
 def _validation_text(session: Session) -> str:
-    scene, result = session.scene, job_requests.estimate(session)
+    scene, result = session.scene, plot_jobs.estimate(session)
     estimate: Estimate | None = result.value
     if result.error or estimate is None or not result.done or estimate.by_fold is None:
         return result.error or "Validating…\n"

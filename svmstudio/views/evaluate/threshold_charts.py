@@ -12,7 +12,7 @@ from svmstudio.views.evaluate import judging, tuning
 from svmstudio.views.evaluate.thresholds import nearest_threshold, threshold_chart
 from svmstudio.workbench.charts.view import Chart, ChartContext, Pointer, Question, draw_result
 from svmstudio.workbench.plot.shapes import Plot
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.layouts import row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
@@ -20,7 +20,7 @@ from svmstudio.workbench.widgets.terms import TermLabel
 
 
 def _draw(context: ChartContext, precision: bool) -> Plot:
-    session, result = context.session, job_requests.threshold_curve(context.session)
+    session, result = context.session, plot_jobs.threshold_curve(context.session)
     test, threshold = judging.curve_of_test_points(session), session.scene.active_threshold
     plot = draw_result(
         result, lambda curve: threshold_chart(curve, test, threshold, precision, context.theme)
@@ -30,7 +30,7 @@ def _draw(context: ChartContext, precision: bool) -> Plot:
 
 
 def _drag(session: Session, pointer: Pointer, precision: bool) -> None:
-    result = job_requests.threshold_curve(session)
+    result = plot_jobs.threshold_curve(session)
     if result.value and not result.stale:
         pooled = result.value.pooled
         index = nearest_threshold(pooled, precision, pointer.position)

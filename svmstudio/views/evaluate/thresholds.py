@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import number, percent
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.classification import ThresholdCurve
 from svmstudio.scene.validation.validated_scores import ValidatedCurves
 from svmstudio.workbench.plot.readouts import axis_values
@@ -60,7 +60,7 @@ def threshold_chart(
         vertices(validation, precision),
         curves.precision_recall if precision else curves.roc,
     )
-    plot = Plot(View(-0.04, 1.04, -0.04, 1.05), axes=axes)
+    plot = Plot(Rect(-0.04, 1.04, -0.04, 1.05), axes=axes)
     plot.shapes = [Lines([guessing], chance), Lines([mean], line)]
     plot.shapes.append(Markers(points[[validation.index_of(threshold)]], (dot,)))
     plot.legend = [

@@ -40,7 +40,7 @@ from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.picture import model_name, picture
 from svmstudio.workbench.plot.positions import positions_of
 from svmstudio.workbench.plot.shapes import Card, Plot
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.chooser import Chooser
@@ -76,7 +76,7 @@ def _set_from_pointer(
 
 
 def _draw_map(context: ChartContext) -> Plot:
-    scene, result = context.session.scene, job_requests.tuning_map(context.session)
+    scene, result = context.session.scene, plot_jobs.tuning_map(context.session)
     plot = draw_or_grey(result, lambda grid: charts.map_chart(grid, scene.options, context.theme))
     if result.value:
         method = _validation_text(scene, tuning.search_scope_text(scene))
@@ -86,7 +86,7 @@ def _draw_map(context: ChartContext) -> Plot:
 
 
 def _drag_map(session: Session, pointer: Pointer) -> None:
-    result = job_requests.tuning_map(session)
+    result = plot_jobs.tuning_map(session)
     if result.value and not result.stale:
         _set_from_pointer(session, pointer, result.value.x_axis, result.value.y_axis)
 
@@ -94,13 +94,13 @@ def _drag_map(session: Session, pointer: Pointer) -> None:
 def _draw_errors(context: ChartContext) -> Plot:
     scene = context.session.scene
     return draw_or_grey(
-        job_requests.tuning_curves(context.session),
+        plot_jobs.tuning_curves(context.session),
         lambda curves: charts.error_curves(curves, scene, context.theme),
     )
 
 
 def _draw_measure(context: ChartContext) -> Plot:
-    session, result = context.session, job_requests.tuning_curves(context.session)
+    session, result = context.session, plot_jobs.tuning_curves(context.session)
     plot = draw_or_grey(
         result,
         lambda curves: charts.measure_curve(
@@ -114,7 +114,7 @@ def _draw_measure(context: ChartContext) -> Plot:
 
 
 def _drag_curves(session: Session, pointer: Pointer) -> None:
-    result = job_requests.tuning_curves(session)
+    result = plot_jobs.tuning_curves(session)
     if result.value and not result.stale:
         _set_from_pointer(session, pointer, result.value.axis)
 
@@ -156,7 +156,7 @@ def curves_pane(session: Session) -> QWidget:
 def _draw_path(context: ChartContext) -> Plot:
     session = context.session
     return draw_or_grey(
-        job_requests.regularisation_path(session),
+        plot_jobs.regularisation_path(session),
         lambda path: charts.path_chart(path, session.scene, session.selection, context.theme),
     )
 
@@ -258,7 +258,7 @@ def _draw_pinned(context: ChartContext) -> Plot:
         scene = replace(scene, view=session.scene.view)
     view = scene.view.filling(*context.size, scene.units) if scene.units else scene.view
     viewport = Viewport(view.zoomed(0.8, view.centre), *context.size)
-    frame = job_requests.pinned(session, viewport, "pinned view")
+    frame = plot_jobs.pinned(session, viewport, "pinned view")
     plot = picture(scene, frame, context.theme)
     plot.caption = f"({in_one_line(frame.headlines())})" if frame and frame.metrics else ""
     if scene.points is session.scene.points:
@@ -271,7 +271,7 @@ def _draw_pinned(context: ChartContext) -> Plot:
 
 
 def _draw_folds(context: ChartContext) -> Plot:
-    scene, result = context.session.scene, job_requests.estimate(context.session)
+    scene, result = context.session.scene, plot_jobs.estimate(context.session)
     try:
         sizes = [len(rows) for rows in cv_setup_of(scene).folds()]
     except InputError as error:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.base.wording import count, number, percent
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.plot.readouts import curves_readout
@@ -34,7 +34,7 @@ def scores_chart(context: SolutionContext, components: tuple[int, int]) -> Plot:
     x_axis, y_axis = (
         Axis(f"score on component {index + 1}", term="component") for index in components
     )
-    plot = Plot(View(*span(coords[:, 0]), *span(coords[:, 1])), axes=(x_axis, y_axis), units=(1, 1))
+    plot = Plot(Rect(*span(coords[:, 0]), *span(coords[:, 1])), axes=(x_axis, y_axis), units=(1, 1))
     context.add_points(plot, coords, np.arange(len(coords)))
     return plot
 
@@ -48,11 +48,11 @@ def shares_chart(context: SolutionContext) -> Plot:
         Axis("component", ticks=tuple((x, f"{x:.0f}") for x in xs), integer=True, term="component"),
         Axis("variance", percent=True, term="variance") if is_psd else Axis("eigenvalue"),
     )
-    plot = Plot(View(0.4, max(len(heights), 8) + 0.6, 0, top), axes=axes)
+    plot = Plot(Rect(0.4, max(len(heights), 8) + 0.6, 0, top), axes=axes)
     for index, (x, height) in enumerate(zip(xs, heights, strict=True)):
         colour = theme.accent if solutions[index] is context.solution else theme.muted
         plot.shapes.append(Boxes(xy(x - 0.38, 0), xy(x + 0.38, height), colour))
-        plot.targets.append((View(x - 0.5, x + 0.5, 0, top), index))
+        plot.targets.append((Rect(x - 0.5, x + 0.5, 0, top), index))
     plot.legend = [swatch(theme.accent, "on the main plot"), swatch(theme.muted, "others")]
     plot.readout = curves_readout(axes, {axes[1].title: xy(xs, heights)})
     return plot

@@ -11,7 +11,7 @@ from svmstudio.base.slices import Sliced
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.views.explain.maths.effects import describe_change, describe_removal
 from svmstudio.workbench.commands.guiding import solved_frame
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.troubles import Trouble, diagnose
 
@@ -37,8 +37,8 @@ def trouble(session: Session) -> Trouble | None:
 
 def removal(session: Session) -> list[str] | None:
     """Return the sentences about removing the selected point, or None while they are not known."""
-    frame, row = solved_frame(session), job_requests.selected_row(session)
-    result = job_requests.without_selected_point(session)
+    frame, row = solved_frame(session), plot_jobs.selected_row(session)
+    result = plot_jobs.without_selected_point(session)
     if frame is None or row is None or result.value is None or result.stale:
         return None
     work = partial(describe_removal, frame, result.value, row)

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Mask
 from svmstudio.base.wording import number, rounded, shortened
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.views.explain.maths.forces import Forces
 from svmstudio.workbench.charts.context import SolutionContext
@@ -47,7 +47,7 @@ def _labels(forces: Forces, spots: Floats, is_above: Mask, theme: Theme) -> list
     ]  # fmt: skip
 
 
-def force_shapes(solved: SolutionContext, forces: Forces, view: View) -> list[Shape]:
+def force_shapes(solved: SolutionContext, forces: Forces, view: Rect) -> list[Shape]:
     """Return an arrow at the foot of each support vector. The longest fills a sixth of the view."""
     scene, theme, shapes = solved.scene, solved.theme, list[Shape]()
     length = (view.size / scene.to_kernel.deviations).min() / 6 / np.abs(forces.pushes).max()
@@ -74,7 +74,7 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
         for k in range(-4, 5)
     )
     axes = Axis("position along the boundary"), Axis("force α", ticks=ticks, term="force")
-    plot = Plot(View(left, right, -height, height), axes=axes)
+    plot = Plot(Rect(left, right, -height, height), axes=axes)
     beam, cap = Stroke(theme.ink, 4), Stroke(theme.muted, 1.2, (5, 4))
     limits = np.unique(forces.limits * np.sign(tails[:, 1]))
     limits = limits[np.abs(limits) < height]

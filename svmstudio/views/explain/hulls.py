@@ -4,8 +4,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import number, percent
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.views.explain.maths.hulls import Hulls
 from svmstudio.workbench.charts.context import SolutionContext
@@ -55,7 +55,7 @@ def segment_shapes(solved: SolutionContext, hulls: Hulls) -> list[Shape]:
 
 def _empty_plot(scene: Scene, outlines: list[Floats]) -> Plot:
     x_name, y_name = scene.plotted_names
-    view = View.around(scene.to_kernel.undo(np.vstack(outlines)), 0.06)
+    view = Rect.around(scene.to_kernel.undo(np.vstack(outlines)), 0.06)
     return Plot(view, [], (Axis(x_name), Axis(y_name)), scene.units)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import count, number
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines import losses
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
@@ -62,7 +62,7 @@ def loss_chart(context: SolutionContext) -> Plot:
         2.2 if scene.task == Task.CLASSIFY else float(loss_functions[current](xs).max()),
     )
     axes = margin_axis(scene.task), Axis("loss", term="loss")
-    plot = Plot(View(left, right, -0.06 * top, top or 1), axes=axes)
+    plot = Plot(Rect(left, right, -0.06 * top, top or 1), axes=axes)
     other_strokes = (Stroke(theme.muted, 1.3, dash) for dash in cycle(_DASHES))
     for name, loss in loss_functions.items():
         stroke = Stroke(theme.accent, 3) if name == current else next(other_strokes)
@@ -83,7 +83,7 @@ def projection_chart(context: SolutionContext) -> Plot:
     ]
     top = 1.1 * float(np.max(counts))
     plot = Plot(
-        View(edges[0], edges[-1], -0.14 * top, top),
+        Rect(edges[0], edges[-1], -0.14 * top, top),
         axes=(
             Axis("score f", term="f"),
             Axis("points", ticks=((0, "0"), (top / 1.1, f"{top / 1.1:.0f}"))),

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import number, percent
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.report import loss_term
 from svmstudio.svm.machines.losses import HINGE
 from svmstudio.svm.machines.options import PENALTY, Task
@@ -91,7 +91,7 @@ def bars_chart(context: SolutionContext) -> Plot:
     for indices, colour in (*groups, (rows.searchsorted(context.working), theme.accent)):
         xs = rows[indices] + 1.0
         shapes.append(Boxes(xy(xs - 0.38, 0), xy(xs + 0.38, heights[indices]), colour))
-    plot = Plot(View(0, total + 1, low, high), shapes, (Axis("point", integer=True), axis))
+    plot = Plot(Rect(0, total + 1, low, high), shapes, (Axis("point", integer=True), axis))
     plot.legend = class_keys(context.scene, theme)
     if context.scene.has_steps:
         plot.legend.append(swatch(theme.accent, "this step", "step"))
@@ -140,7 +140,7 @@ def staircase_chart(context: SolutionContext) -> Plot:
             stairs.append(xy([left, edge, edge, right], [limit, limit, 0, 0]))
     stroke = Stroke(mixed(context.theme.paper, context.theme.muted, 0.45), 4)
     plot = Plot(
-        View(left, right, low, high), [Lines(stairs, stroke)], (margin_axis(options.task), axis)
+        Rect(left, right, low, high), [Lines(stairs, stroke)], (margin_axis(options.task), axis)
     )
     plot.legend = [Key(stroke, "allowed at the optimum", "kkt")]
     context.add_points(plot, xy(margins, heights), rows)
@@ -162,7 +162,7 @@ def objective_chart(context: SolutionContext) -> Plot:
     simplicity = "narrow margin" if context.scene.task == Task.CLASSIFY else "steep curve"
     names, values = ("½‖w‖²", report.machine.loss_term), [norm, 0.0 if math.isnan(loss) else loss]
     axes = Axis("term", ticks=tuple(enumerate(names))), Axis("cost", term="objective")
-    plot = Plot(View(-0.6, 1.6, 0, 1.22 * max(values) or 1), axes=axes, caption=caption)
+    plot = Plot(Rect(-0.6, 1.6, 0, 1.22 * max(values) or 1), axes=axes, caption=caption)
     meanings = ((theme.muted, simplicity, "w"), (theme.accent, "badly fitted points", "loss"))
     for x, (value, (colour, meaning, term)) in enumerate(zip(values, meanings, strict=True)):
         label = "no slack is allowed" if x and math.isnan(loss) else number(value)

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import count, number
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.views.explain.maths.primal import Primal
 from svmstudio.workbench.plot.lines import line_across, line_through
 from svmstudio.workbench.plot.shapes import (
@@ -34,7 +34,7 @@ def primal_chart(
     """Return the chart. `present` is the w on the canvas, which a finite C may make shorter."""
     w, norm = primal.w, float(np.hypot(*primal.w))
     plot = Plot(
-        View.centred(1.05 * w, np.full(2, 1.4 * norm)),
+        Rect.centred(1.05 * w, np.full(2, 1.4 * norm)),
         axes=(Axis("w₁", term="w"), Axis("w₂", term="w")),
         units=(1, 1),
     )
@@ -89,7 +89,7 @@ def primal_chart(
     return plot
 
 
-def trial_shapes(primal: Primal, w: Floats, view: View, theme: Theme) -> list[Shape]:
+def trial_shapes(primal: Primal, w: Floats, view: Rect, theme: Theme) -> list[Shape]:
     """Return the boundary and the margin of a trial w, with the points that it fails."""
     scene, b, violators = primal.scene, primal.best_offset(w), primal.violators(w)
     below, middle, above = (line_across(scene, view, w, b - level) for level in (-1, 0, 1))

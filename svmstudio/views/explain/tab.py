@@ -15,7 +15,7 @@ from svmstudio.views.explain import explanations
 from svmstudio.views.explain.maths.description import describe_picture
 from svmstudio.workbench.commands import editing, guiding
 from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import (
@@ -46,7 +46,7 @@ _GLIDE_MILLISECONDS = 1300
 
 def explain_tab(session: Session) -> QWidget:
     def is_first_sight() -> bool:
-        return session.state.guide.change is None and job_requests.selected_row(session) is None
+        return session.state.guide.change is None and plot_jobs.selected_row(session) is None
 
     introduction = live_label(session, lambda: session.scene.machine.help, "prose")
     introduction.setAccessibleName("Introduction")
@@ -105,7 +105,7 @@ def _is_finished(session: Session) -> bool:
 
 
 def _picture_text(session: Session) -> str:
-    frame = job_requests.shown_frame(session)
+    frame = plot_jobs.shown_frame(session)
     return " ".join(describe_picture(frame)) if frame else "The search is about to begin."
 
 
@@ -123,7 +123,7 @@ def _change_text(session: Session) -> str:
 
 def _selected_point(session: Session) -> QWidget:
     def about_point(describe_row: Callable[[Report, int], str]) -> str:
-        frame, row = session.current_frame, job_requests.selected_row(session)
+        frame, row = session.current_frame, plot_jobs.selected_row(session)
         if (
             row is None
             or frame is None
@@ -134,7 +134,7 @@ def _selected_point(session: Session) -> QWidget:
         return describe_row(frame.report, row)
 
     def title() -> str:
-        row = job_requests.selected_row(session)
+        row = plot_jobs.selected_row(session)
         return "" if row is None else point_name(session.scene, row)
 
     def removal() -> str:
@@ -158,7 +158,7 @@ def _selected_point(session: Session) -> QWidget:
         spacing=4,
         margins=(7, 6, 7, 7),
     )
-    return shown_when(session, tinted(box), lambda: job_requests.selected_row(session) is not None)
+    return shown_when(session, tinted(box), lambda: plot_jobs.selected_row(session) is not None)
 
 
 def _experiments(session: Session) -> QWidget:

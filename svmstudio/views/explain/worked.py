@@ -13,7 +13,7 @@ from svmstudio.base.wording import typed_number
 from svmstudio.scene.document.studies import EXERCISE
 from svmstudio.svm.exact import page
 from svmstudio.views.explain import examples
-from svmstudio.workbench.commands import guessing
+from svmstudio.workbench.commands import contest
 from svmstudio.workbench.plot.theme import mixed
 from svmstudio.workbench.session import study_requests
 from svmstudio.workbench.session.session import Session
@@ -51,7 +51,7 @@ def _exercise_controls(session: Session) -> QWidget:
     set_accessible_text(number, "Exercise number", "Type a number to get the same exercise again.")
     hide = switch(
         session, "Hide the answer", "Show only the problem, here and on the plot.",
-        lambda: not session.scene.show.answer, lambda _: guessing.toggle_answer(session),
+        lambda: not session.scene.show.answer, lambda _: contest.toggle_answer(session),
     )  # fmt: skip
     return row(new, label("Number", "hint"), number, STRETCH, hide)
 

@@ -26,7 +26,7 @@ from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.pixel_pictures import GalleryItem, gallery_chart
 from svmstudio.workbench.plot.readouts import point_name
 from svmstudio.workbench.plot.shapes import Axis, Key, Plot, swatch
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 
 _MAX_PICTURES = 300
 
@@ -65,7 +65,7 @@ def _draw_weights(context: ChartContext, solved: SolutionContext) -> Plot:
 
 def _draw_shuffled(context: ChartContext) -> Plot:
     scene, theme = context.session.scene, context.theme
-    result = job_requests.importance(context.session)
+    result = plot_jobs.importance(context.session)
     importance: Importance | None = result.value
     if importance is None or importance.rises is None:
         return Plot.from_message(result.error or "Shuffling each feature in turn…")

@@ -4,8 +4,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import number
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.sampling import sample_note
 from svmstudio.scene.solved.spectrum import Spectrum
 from svmstudio.svm.machines.options import Task
@@ -47,8 +47,8 @@ def gram_chart(
         matrix[::-1], name if signed else "similarity K", theme
     )
     axes = _point_axes(rows, labelled=cell_pixels >= theme.px(_TICK_WIDTH))
-    plot = Plot(View(-1.4 * strip, size, -size, 1.4 * strip), axes=axes, colour_bar=colour_bar)
-    plot.shapes.append(Image(cells, palette, View(0, size, -size, 0), size > side_pixels))
+    plot = Plot(Rect(-1.4 * strip, size, -size, 1.4 * strip), axes=axes, colour_bar=colour_bar)
+    plot.shapes.append(Image(cells, palette, Rect(0, size, -size, 0), size > side_pixels))
     if scene.task == Task.CLASSIFY:
         plot.shapes += _class_strips(labels, strip, theme)
         plot.legend = class_keys(scene, theme)
@@ -117,7 +117,7 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
     low, high = span(np.append(logs, logs.min() - 0.7), 0.12)
     high += 0.25 * (high - low) * (size <= 8)  # Leave room for the numbers.
     axes = Axis("eigenvalues, in order", ticks=(), term="eigenvalue"), Axis("size |λ|", log=True)
-    plot, zero = Plot(View(-0.7, len(shown) - 0.3, low, high), axes=axes), Stroke(theme.muted, 2)
+    plot, zero = Plot(Rect(-0.7, len(shown) - 0.3, low, high), axes=axes), Stroke(theme.muted, 2)
     for x, index in enumerate(shown):
         if not above_noise[x]:
             floor = low + (high - low) / 40
@@ -126,7 +126,7 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
         colour = theme.accent if values[index] > 0 else theme.ink
         colour = theme.selection if index == selected_index else colour
         plot.shapes.append(Boxes(xy(x - 0.38, low), xy(x + 0.38, logs[x]), colour))
-        plot.targets.append((View(x - 0.5, x + 0.5, low, high), index))
+        plot.targets.append((Rect(x - 0.5, x + 0.5, low, high), index))
         if size <= 8:
             label = number(values[index])
             plot.shapes.append(

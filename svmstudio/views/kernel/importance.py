@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import shortened
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.plot import palettes
 from svmstudio.workbench.plot.readouts import value_text
 from svmstudio.workbench.plot.shapes import (
@@ -35,7 +35,7 @@ def bar_chart(
     shown, ys = values[order], -np.arange(float(len(order)))
     length = max(12, size[0] // theme.px(15))
     ticks = tuple((y, shortened(names[k], length)) for y, k in zip(ys.tolist(), order, strict=True))
-    view = View(*span(np.append(shown, 0), 0.1), ys[-1] - 0.6, 0.6)
+    view = Rect(*span(np.append(shown, 0), 0.1), ys[-1] - 0.6, 0.6)
     plot = Plot(view, axes=(axis, Axis("feature", ticks=ticks, term="feature")))
     for key, rows in zip(keys, (shown < 0, shown >= 0), strict=True):
         if rows.any():
@@ -64,7 +64,7 @@ def pixel_chart(values: Floats, side: int, axis: Axis, keys: tuple[Key, Key], th
     """Return one value for each pixel, as a picture."""
     grid, largest = values.reshape(side, side), float(np.abs(values).max()) or 1.0
     palette = palettes.diverging(theme.paper, *map(_colour_of, keys), 1.0)
-    view = View(0, side, 0, side)
+    view = Rect(0, side, 0, side)
     image = Image(palettes.diverging_cells(grid[::-1] / largest), palette, view, smooth=False)
 
     def readout(position: Floats) -> Readout:

@@ -9,8 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmstudio.base.errors import InputError
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.votes import votes_at
 from svmstudio.svm.machines.options import Task
@@ -30,7 +30,7 @@ from svmstudio.workbench.charts.view import (
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot import votes as network
 from svmstudio.workbench.plot.shapes import Plot
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, shown_when
 from svmstudio.workbench.widgets.layouts import STRETCH, fill, row
@@ -45,7 +45,7 @@ def _draw_lift(context: ChartContext, solved: SolutionContext) -> Plot:
         context.session.state.charts.camera,
     )
     if session.scene.show.surface and not solved.scene.wide:
-        scene, view = solved.scene, View.around(solved.scene.points, 0.1)
+        scene, view = solved.scene, Rect.around(solved.scene.points, 0.1)
         corners = scene.to_kernel(view.corners)
         xs, ys = np.linspace(corners[0], corners[1], lifts.MESH + 1).T.copy()
         result = session.jobs.ask(
@@ -112,7 +112,7 @@ def _draw_similarity(context: ChartContext) -> Plot:
     width, height = (max(size - context.theme.px(120), 60) for size in context.size)
     is_large = context.size[1] > context.theme.px(380)
     kind = "large similarity" if is_large else "similarity"
-    result = job_requests.similarity(context.session, kind, width / height)
+    result = plot_jobs.similarity(context.session, kind, width / height)
     return draw_result(result, lambda similarity: similarity_chart(similarity, context.theme))
 
 
@@ -120,7 +120,7 @@ def _draw_gram(context: ChartContext) -> Plot:
     session, theme = context.session, context.theme
     side_pixels = min(context.size) - theme.px(115)
     return draw_result(
-        job_requests.spectrum(session),
+        plot_jobs.spectrum(session),
         lambda spectrum: gram.gram_chart(
             spectrum, session.scene, session.selection, side_pixels, theme
         ),
@@ -144,7 +144,7 @@ def _matrix_selector(session: Session) -> QWidget:
 
 
 def _draw_spectrum(context: ChartContext) -> Plot:
-    result = job_requests.spectrum(context.session)
+    result = plot_jobs.spectrum(context.session)
     plot = draw_result(
         result,
         lambda spectrum: gram.spectrum_chart(

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import count, number
-from svmstudio.scene.document.view import Camera, View
+from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.solved.sampling import sample_note, sample_rows
 from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.views.kernel.maths.lift import Lift
@@ -144,7 +144,7 @@ def _staged(
     return Plot(view, shapes + tripod(camera, names, view, theme), units=(1, 1), legend=legend)
 
 
-def surface_chart(context: SolutionContext, field: Floats, view: View, camera: Camera) -> Plot:
+def surface_chart(context: SolutionContext, field: Floats, view: Rect, camera: Camera) -> Plot:
     """Return f as a surface in three dimensions. `field` holds f on a grid over the view."""
     solution, theme = context.solution, context.theme
     sampled = sample_rows(len(solution.problem), 500)
@@ -232,7 +232,7 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
     ).convert()
     c, b, a = np.array([*quadratic.coef, 0, 0], float)[:3] * (1, 1, lifted)
     rise = camera.rise * lifted
-    view = View(left, right, -0.12 * top, 1.15 * top)
+    view = Rect(left, right, -0.12 * top, 1.15 * top)
     curve = np.linspace(left, right, 80)
     shapes: list[Shape] = [Lines([xy(curve, rise * curve**2)], Stroke(theme.line, 2))]
     strokes = [

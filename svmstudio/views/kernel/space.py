@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.scene.document.view import Camera, View
+from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.workbench.plot.shapes import Area, Segments, Shape, Stroke, Text
 from svmstudio.workbench.plot.theme import Theme, faded
 
@@ -74,14 +74,14 @@ def layered(
     return [shape for layer in (layers if from_above else layers[::-1]) for shape in layer]
 
 
-def stage(camera: Camera, extent: Floats) -> View:
+def stage(camera: Camera, extent: Floats) -> Rect:
     """Return the smallest view that shows these three-dimensional positions and the tripod."""
     projected = camera.flat(extent)
     (left, bottom), (right, top) = projected.min(axis=0), projected.max(axis=0)
-    return View(left - 0.06, right + 0.06, bottom - 0.42, top + 0.08)
+    return Rect(left - 0.06, right + 0.06, bottom - 0.42, top + 0.08)
 
 
-def tripod(camera: Camera, names: tuple[str, str, str], view: View, theme: Theme) -> list[Shape]:
+def tripod(camera: Camera, names: tuple[str, str, str], view: Rect, theme: Theme) -> list[Shape]:
     """Return labelled arrows, in a corner, that show the directions of the three axes."""
     origin = np.array([view.left + 0.36, view.bottom + 0.22])
     tips = camera.flat(np.eye(3))

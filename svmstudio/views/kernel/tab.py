@@ -14,7 +14,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.views.kernel import kernel_charts as charts
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import editing, predicting
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import (
     Option,
@@ -58,7 +58,7 @@ def kernel_tab(session: Session) -> QWidget:
         )
 
     def verdict() -> str:
-        spectrum = job_requests.spectrum(session).value
+        spectrum = plot_jobs.spectrum(session).value
         return spectrum.verdict() if spectrum else "Mercer's condition is being tested…"
 
     def heading(text: str) -> QWidget:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.base.arrays import Floats
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.progress import Progress
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.plot.readouts import curves_readout
@@ -52,7 +52,7 @@ def _chart(
     length, cursor = timeline.length, Stroke(theme.accent, 1.5)
     first, now, last = _step_positions(np.array([0, timeline.step, length]), length)
     axes = Axis("step", log=length > _MAX_LINEAR_STEPS, integer=True, term="step"), y_axis
-    plot = Plot(View(*span([first, last], 0.02), low, high), axes=axes)
+    plot = Plot(Rect(*span([first, last], 0.02), low, high), axes=axes)
     plot.legend = [*curves, Key(cursor, "now")]
     if timeline.handover:
         start, tint = _step_positions(timeline.handover - 1, length)[0], faded(theme.accent, 0.15)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmstudio.base.arrays import Floats
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.views.solver.maths.race import Race
 from svmstudio.workbench.plot.readouts import axis_values
 from svmstudio.workbench.plot.shapes import (
@@ -37,7 +37,7 @@ def race_chart(race: Race, column: int, theme: Theme) -> Plot:
     ]
     vertices = np.vstack([xy(0 if column == 0 else np.nan, 0), *curves])
     axes = Axis(("steps", "kernel evaluations")[column], log=True), Axis("distance left", log=True)
-    plot = Plot(View(*span(vertices[:, 0], 0.07), *span(vertices[:, 1], 0.12)), axes=axes)
+    plot = Plot(Rect(*span(vertices[:, 0], 0.07), *span(vertices[:, 1], 0.12)), axes=axes)
     for index, curve in enumerate(curves):
         colour = (theme.accent, theme.ink, theme.muted)[index % 3]
         stroke = Stroke(colour, 2, _DASHES[index // 3 % 3])

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import number
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.field import contours
 from svmstudio.scene.solved.steps import Slice, StepDetail
 from svmstudio.workbench.charts.context import SolutionContext
@@ -58,7 +58,7 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
     largest = float(np.max([before, after])) or 1.0
     is_whole = largest >= _MIN_FRACTION_OF_BOX * limits.min()
     far_corner = np.where(is_whole & np.isfinite(limits), limits, 2.5 * largest)
-    view = View(*span([0, far_corner[0]], 0.14), *span([0, far_corner[1]], 0.14))
+    view = Rect(*span([0, far_corner[0]], 0.14), *span([0, far_corner[1]], 0.14))
     right, top = np.minimum(limits, 2 * far_corner)
     reach = dual_slice.direction * 2 * view.size.max()
     contour, line = Stroke(faded(theme.muted, 0.45), 1), Stroke(theme.ink, 1.2, (5, 3))
@@ -126,7 +126,7 @@ def _step_keys(theme: Theme) -> list[Key]:
     return [Key(start, "before"), Key(end, "after"), Key(_peak(theme), "best"), allowed]
 
 
-def _level_curves(dual_slice: Slice, before: Floats, gain: float, view: View) -> list[Floats]:
+def _level_curves(dual_slice: Slice, before: Floats, gain: float, view: Rect) -> list[Floats]:
     """Return contours of the dual that spread evenly over the view.
 
     One of them passes through the end of the step.
@@ -180,7 +180,7 @@ def _parabola_chart(step: StepDetail, dual_slice: Slice, theme: Theme) -> Plot:
         shapes.append(Markers(marked[2:], (_peak(theme),)))
     axes = Axis(_title(step, 0), term="multiplier"), Axis("gain in the dual", term="dual")
     return Plot(
-        View(left, right, low, high), shapes, axes, legend=_step_keys(theme),
+        Rect(left, right, low, high), shapes, axes, legend=_step_keys(theme),
         hidden_keys=_unused_keys(shapes), readout=curves_readout(axes, {"gain": curve}),
     )  # fmt: skip
 

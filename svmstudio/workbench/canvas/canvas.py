@@ -19,8 +19,8 @@ from svmstudio.workbench.plot.marks import crosshair
 from svmstudio.workbench.plot.picture import blank_picture
 from svmstudio.workbench.plot.positions import position_of_probe, positions_of
 from svmstudio.workbench.plot.shapes import Card, Image, Marker, Markers, Plot, Shape, Stroke
-from svmstudio.workbench.session import job_requests
-from svmstudio.workbench.session.job_requests import frame_for_picking
+from svmstudio.workbench.session import plot_jobs
+from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool
 from svmstudio.workbench.widgets.layouts import set_accessible_text
@@ -46,7 +46,7 @@ class Canvas(PlotView):
         session.screen_viewport = lambda scene: remembered(scene, self.size().toTuple(), self.theme)
 
     def layout_for(self, scene: Scene) -> PlotLayout:
-        frame = job_requests.shown_frame(self.session) if scene.along_f else None
+        frame = plot_jobs.shown_frame(self.session) if scene.along_f else None
         blank = blank_picture(scene, self.theme, frame=frame)
         return self.plot_scene.arrange(blank, QRectF(self.rect()), self.theme)
 

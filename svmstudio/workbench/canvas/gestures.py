@@ -14,7 +14,7 @@ from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.positions import positions_of
 from svmstudio.workbench.plot.shapes import Area, Shape, Stroke, xy
 from svmstudio.workbench.plot.theme import faded
-from svmstudio.workbench.session.job_requests import frame_for_picking
+from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Edit, Session
 
 BRUSH_RADIUS = 22

@@ -25,7 +25,7 @@ from svmstudio.workbench.plot.point_names import point_names
 from svmstudio.workbench.plot.positions import positions_of
 from svmstudio.workbench.plot.shapes import Card, Lines, Marker, Markers, Plot, Stroke
 from svmstudio.workbench.plot.theme import Theme, faded
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import empty_selection
 from svmstudio.workbench.words.changes import EditKind
@@ -45,13 +45,13 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
     extras = Extras(formulas=formulas, labels=labels)
     extras.working_set = not state.solver.chosen_rows  # The user's own choice has the same rings.
     viewport = session.viewport_for(scene)
-    if scene.show.bayes and (best := job_requests.bayes_optimal(session).value):
+    if scene.show.bayes and (best := plot_jobs.bayes_optimal(session).value):
         extras.below.append(Lines(best.boundary, marks.bayes_stroke(theme)))
     _add_pinned_boundary(session, viewport, extras, theme)
     if not for_export:
         _add_highlight(session, extras, theme)
     lesson_layers.add_lesson(session, extras, theme)
-    fold = job_requests.fold(session)
+    fold = plot_jobs.fold(session)
     if fold.value is not None:
         plot = _fold_plot(session, fold.value, extras, theme, for_export)
         plot.stale = plot.stale or (fold.stale and not session.dragging)
@@ -81,7 +81,7 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
 
 def shown_headlines(session: Session) -> tuple[Headline, ...]:
     """Return the numbers that belong over the canvas."""
-    frame, details = job_requests.shown_frame(session), session.state.shows_solver_numbers
+    frame, details = plot_jobs.shown_frame(session), session.state.shows_solver_numbers
     if frame is None:
         return ()
     headlines = frame.headlines(details, "test" if frame is session.frame else "validation")
@@ -99,7 +99,7 @@ def _last_edited(session: Session) -> Ints:
 
 def _add_highlight(session: Session, extras: Extras, theme: Theme) -> None:
     """Highlight the thing whose definition is being shown."""
-    pointed, frame = session.state.guide.term, job_requests.shown_frame(session)
+    pointed, frame = session.state.guide.term, plot_jobs.shown_frame(session)
     if pointed and frame and session.scene.show.answer:
         extras.below += highlight_shapes(glossary()[pointed.key].shows, frame, theme)
 
@@ -135,7 +135,7 @@ def _add_pinned_boundary(
     session: Session, viewport: Viewport, extras: Extras, theme: Theme
 ) -> None:
     frame = (
-        job_requests.pinned(session, viewport, "pinned")
+        plot_jobs.pinned(session, viewport, "pinned")
         if session.state.layout.side_view != "pinned"
         else None
     )
@@ -152,7 +152,7 @@ def _add_pinned_boundary(
 
 
 def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    result, frame = job_requests.guess(session), session.current_frame
+    result, frame = plot_jobs.guess(session), session.current_frame
     score: Score | None = result.value
     extras.below += guess_shapes(session.scene, score, viewport.view, theme)
     optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
@@ -168,7 +168,7 @@ def _add_function_shading(
     """Replace the shading with an eigenfunction, or with the kernel around the selected point."""
     scene, row, index = (
         session.scene,
-        job_requests.selected_row(session),
+        plot_jobs.selected_row(session),
         session.scene.show.eigenfunction,
     )
     function, key, caption = None, None, ""
@@ -176,7 +176,7 @@ def _add_function_shading(
         if index is not None or (scene.show.bump and row is not None):
             extras.above.append(Card(("Choose Slice to see the purple shading.",), "top right"))
         return
-    if index is not None and (spectrum := job_requests.spectrum(session).value):
+    if index is not None and (spectrum := plot_jobs.spectrum(session).value):
         function, key = spectrum.eigenfunction(index), (spectrum, index)
         caption = (
             f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
@@ -203,7 +203,7 @@ def _add_function_shading(
 
 
 def _add_leave_one_out_boundary(session: Session, extras: Extras, theme: Theme) -> None:
-    result, row = job_requests.without_selected_point(session), job_requests.selected_row(session)
+    result, row = plot_jobs.without_selected_point(session), plot_jobs.selected_row(session)
     if row is None or result.value is None or (result.stale and not session.dragging):
         return
     if session.scene.along_f:  # Another model has another f, so it has no line on this plot.

@@ -9,8 +9,8 @@ from svmstudio.base.arrays import Floats
 from svmstudio.base.compiling import compiler_progress, is_waiting_for_compiler
 from svmstudio.base.wording import count, number
 from svmstudio.course.format.exercises import ExerciseKind
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.class_rows import classes_at
 from svmstudio.scene.solved.roles import describe, numbers_of
 from svmstudio.svm.machines.options import Task
@@ -23,7 +23,7 @@ from svmstudio.workbench.plot.positions import placement_of, position_of_probe, 
 from svmstudio.workbench.plot.readouts import point_name
 from svmstudio.workbench.plot.shapes import Card, Markers, Segments, Shape, Stroke, xy
 from svmstudio.workbench.plot.theme import faded
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool
 from svmstudio.workbench.words.prediction import predict_lead, predict_score
@@ -99,7 +99,7 @@ def position_card(session: Session, x: float, y: float) -> Card:
         prediction = predicting.prediction(session, scene.cut.embed(np.array([x, y])))
         place = _coordinates(scene, x, y)
     elif (placement := placement_of(scene, session.frame)) and placement.solution:
-        calibration = job_requests.calibration(session).value
+        calibration = plot_jobs.calibration(session).value
         prediction = predict_score(scene, placement.report, x, calibration)
     elif placement:
         (label,) = classes_at(placement.report.fitted, np.array([y]))
@@ -125,7 +125,7 @@ def pictures_of_points(session: Session, layout: PlotLayout, rows: list[int]) ->
     for position, point, label in shown:
         if np.isfinite(position).all():
             offset = (position + half_size * (-1.4, 1.4) - layout.view.centre).clip(-reach, reach)
-            cell = View.centred(layout.view.centre + offset, half_size)
+            cell = Rect.centred(layout.view.centre + offset, half_size)
             shapes += picture_shapes(scene, point, label, cell, theme)
     return shapes
 
@@ -139,7 +139,7 @@ def _coordinates(scene: Scene, x: float, y: float) -> str:
     return f"({', '.join(texts)})"
 
 
-def _emptier_edge(points: Floats, view: View) -> Literal["top", "bottom"]:
+def _emptier_edge(points: Floats, view: Rect) -> Literal["top", "bottom"]:
     """Return the edge at which a card hides fewer points. At the top it may sit below a formula."""
     x, y = ((points - view.centre) / view.size).T
     heights = y[np.abs(x) < 0.25]

@@ -22,7 +22,7 @@ from svmstudio.workbench.plot.positions import position_of_probe, positions_of
 from svmstudio.workbench.plot.shapes import Card, Lines, Stroke
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.plot.votes import probe_shapes, vote_shapes
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 
 
@@ -38,7 +38,7 @@ def add_probabilities(session: Session, viewport: Viewport, extras: Extras, them
         return
     if scene.along_f and report.solution is None:  # One position stands for many probabilities.
         return
-    result = job_requests.calibration(session)
+    result = plot_jobs.calibration(session)
     calibration: Calibration | None = result.value
     text = result.error or "The shading shows f until the probabilities are ready."
     if calibration and report.solution and field.values is not None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.canvas.keyboard import ARROW_DIRECTIONS, ENTER
 from svmstudio.workbench.charts.view import Chart, ChartContext, Pointer
 from svmstudio.workbench.commands import editing
@@ -133,17 +133,17 @@ class ChartView(PlotView):
             self.setMinimumHeight(needed)
 
     @property
-    def _zoom(self) -> View | None:
+    def _zoom(self) -> Rect | None:
         """The part that is shown, as fractions of the whole, so it follows a changing chart."""
         return self.session.state.charts.ranges.get(self.chart) if self._large else None
 
-    def _set_zoom(self, fractions: View | None) -> None:
+    def _set_zoom(self, fractions: Rect | None) -> None:
         self.session.set_charts(ranges={**self.session.state.charts.ranges, self.chart: fractions})
 
     def _show_all(self) -> None:
         self._set_zoom(None)
 
-    def _zoom_to(self, view: View) -> None:
+    def _zoom_to(self, view: Rect) -> None:
         context = ChartContext(self.session, self.theme, (self.width(), self.height()))
         fractions = view.fractions_of(self.chart.draw(context).view)
         if (fractions.size >= 1).all():

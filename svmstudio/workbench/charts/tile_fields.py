@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from svmstudio.base.slices import Sliced
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.field import Field, Viewport, field_of
 from svmstudio.scene.solved.report import Report, report_on
 from svmstudio.svm.machines.fitted import Fitted
@@ -27,7 +27,7 @@ class Tile:
 
 
 def tile_viewport(scene: Scene, pixels: int) -> Viewport:
-    view = View.around(scene.coords, 0.08)
+    view = Rect.around(scene.coords, 0.08)
     return Viewport(
         view.filling(4, 3, scene.units) if scene.units else view, pixels, pixels * 3 // 4
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
@@ -62,12 +62,12 @@ def tiles_chart(
     row_height = _HEIGHT + _GAP + title_height / pixels_per_unit(n_columns)
     n_rows = math.ceil(len(tiles) / n_columns)
     plot = Plot(
-        View(-_GAP / 2, n_columns * (_WIDTH + _GAP) - _GAP / 2, -n_rows * row_height - _GAP / 2, 0),
+        Rect(-_GAP / 2, n_columns * (_WIDTH + _GAP) - _GAP / 2, -n_rows * row_height - _GAP / 2, 0),
         units=(1, 1),
     )
     for index, (tile, lines) in enumerate(zip(tiles, titles, strict=True)):
         left, bottom = index % n_columns * (_WIDTH + _GAP), -(index // n_columns + 1) * row_height
-        cell = View(left, left + _WIDTH, bottom, bottom + _HEIGHT)
+        cell = Rect(left, left + _WIDTH, bottom, bottom + _HEIGHT)
         plot.shapes += _tile_shapes(
             tile, cell, selection, min(1.0, pixels_per_unit(n_columns) / 80), theme
         )
@@ -109,7 +109,7 @@ def tiles_chart(
     return plot
 
 
-def _title_shapes(lines: tuple[str, ...], cell: View, width: float, theme: Theme) -> list[Shape]:
+def _title_shapes(lines: tuple[str, ...], cell: Rect, width: float, theme: Theme) -> list[Shape]:
     """Return the lines above a tile. One that is too wide gets smaller letters."""
     shapes: list[Shape] = []
     for index, line in enumerate(lines):
@@ -120,7 +120,7 @@ def _title_shapes(lines: tuple[str, ...], cell: View, width: float, theme: Theme
     return shapes
 
 
-def _tile_shapes(tile: Tile, cell: View, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
+def _tile_shapes(tile: Tile, cell: Rect, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
     scene, shapes = tile.scene, list[Shape]()
     view, coords = tile_viewport(scene, 240).view, scene.coords
     rows = sample_rows(len(coords), _MAX_POINTS)

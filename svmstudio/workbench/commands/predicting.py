@@ -6,14 +6,14 @@ from svmstudio.base.arrays import Floats
 from svmstudio.data.columns.case_fields import CaseField, typical_case, with_real_categories
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.prediction import Prediction, predict_case
 
 
 def toggle_probe(session: Session) -> None:
     """Remove the case, or start one from the crosshair, the selected point or the middle."""
-    cursor, row = session.state.pointer.cursor, job_requests.selected_row(session)
+    cursor, row = session.state.pointer.cursor, plot_jobs.selected_row(session)
 
     def edit(scene: Scene) -> Scene:
         if scene.probe:
@@ -44,8 +44,8 @@ def type_value(session: Session, field: CaseField, text: str) -> bool:
 
 def prediction(session: Session, case: Floats) -> Prediction | None:
     """Return what the model on the canvas predicts for a case."""
-    frame = job_requests.shown_frame(session)
+    frame = plot_jobs.shown_frame(session)
     if frame is None or frame.report is None or not session.scene.show.answer:
         return None
-    calibration = job_requests.calibration(session).value if frame is session.frame else None
+    calibration = plot_jobs.calibration(session).value if frame is session.frame else None
     return predict_case(frame.scene, frame.report, case, calibration)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.field import Field
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
@@ -55,10 +55,10 @@ def function_shapes(field: Field, theme: Theme) -> list[Shape]:
     ]
 
 
-def image_over(view: View, cells: palettes.Cells, palette: tuple[int, ...]) -> Image:
+def image_over(view: Rect, cells: palettes.Cells, palette: tuple[int, ...]) -> Image:
     """Return the image of a grid. Its outer samples lie on the view's edges, so it is larger."""
     half_size = view.size / 2 * (1 + 1 / (np.array(cells.shape[::-1]) - 1))
-    return Image(cells, palette, View.centred(view.centre, half_size))
+    return Image(cells, palette, Rect.centred(view.centre, half_size))
 
 
 def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Theme) -> list[Shape]:

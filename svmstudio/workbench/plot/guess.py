@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.guess import Score
 from svmstudio.workbench.plot.shapes import Area, Marker, Markers, Segments, Shape, Stroke
 from svmstudio.workbench.plot.theme import Theme, faded
@@ -11,7 +11,7 @@ from svmstudio.workbench.plot.theme import Theme, faded
 _MAX_SLACK_LINES = 40
 
 
-def guess_shapes(scene: Scene, score: Score | None, view: View, theme: Theme) -> list[Shape]:
+def guess_shapes(scene: Scene, score: Score | None, view: Rect, theme: Theme) -> list[Shape]:
     handles, colour, undo = np.array(scene.guess), theme.accent, scene.to_kernel.undo
     start, end = scene.to_kernel(handles)
     shapes: list[Shape] = []

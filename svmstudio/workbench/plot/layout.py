@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from svmstudio.base.arrays import Floats
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.plot.shapes import Plot
 
 LABEL_SIZE = 11.5
@@ -39,7 +39,7 @@ class PlotLayout:
     """The entire plot, with its axes, legend and caption."""
     area: QRectF
     """The region inside the axes."""
-    view: View
+    view: Rect
 
     @classmethod
     def of_thumbnail(cls, plot: Plot, area: QRectF) -> "PlotLayout":

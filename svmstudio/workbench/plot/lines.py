@@ -3,8 +3,8 @@
 import numpy as np
 
 from svmstudio.base.arrays import Floats
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 
 
 def line_through(w: Floats, b: float, near: Floats, reach: float) -> Floats:
@@ -15,7 +15,7 @@ def line_through(w: Floats, b: float, near: Floats, reach: float) -> Floats:
     return np.asarray(middle + np.outer([-reach, reach], normal[::-1] * (1, -1)))
 
 
-def line_across(scene: Scene, view: View, w: Floats, b: float) -> Floats:
+def line_across(scene: Scene, view: Rect, w: Floats, b: float) -> Floats:
     """Return a line that is given in the kernel's coordinates, long enough to cross any plot."""
     reach = 4 * float(np.hypot(*(view.size / scene.to_kernel.deviations)))
     return scene.to_kernel.undo(line_through(w, b, scene.to_kernel(view.centre), reach))

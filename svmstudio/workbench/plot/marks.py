@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.plot.shapes import Marker, Markers, Segments, Shape, Stroke, xy
@@ -91,7 +91,7 @@ def side_colours(scene: Scene, report: Report | None, theme: Theme) -> tuple[str
     return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)
 
 
-def crosshair(point: Floats, view: View, theme: Theme) -> list[Shape]:
+def crosshair(point: Floats, view: Rect, theme: Theme) -> list[Shape]:
     x, y = point.tolist()
     starts, ends = xy([view.left, x], [y, view.bottom]), xy([view.right, x], [y, view.top])
     ring = Marker("circle", 22, None, Stroke(theme.ink, 1.5))

@@ -7,8 +7,8 @@ import numpy as np
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import distinct_numbers, number
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.field import Field
 from svmstudio.scene.solved.report import Report
@@ -67,7 +67,7 @@ def blank_picture(
     """
     keys = legend(scene, theme, name_classes)
     if scene.along_f:
-        placement, view = placement_of(scene, frame), View()
+        placement, view = placement_of(scene, frame), Rect()
         if placement and frame and frame.field:
             view = frame.field.viewport.view
         return Plot(scene.plane.zoom or view, [], wide.axes_along_f(scene, placement), None, keys)
@@ -217,7 +217,7 @@ def _shown_parameters(scene: Scene) -> list[Parameter]:
     return [parameter for parameter in scene.machine.parameters if parameter is not COMPONENTS]
 
 
-def _can_reuse_field(field_view: View, current_view: View) -> bool:
+def _can_reuse_field(field_view: Rect, current_view: Rect) -> bool:
     """Return whether a field made for one view can stand in while the next is computed."""
     similar_size = (field_view.size < 20 * current_view.size).any()
     return bool(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.workbench.plot import palettes
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.shapes import Area, Image, Plot, Readout, Shape, Stroke, Text, xy
@@ -29,7 +29,7 @@ class GalleryItem(NamedTuple):
 
 
 def picture_shapes(
-    scene: Scene, point: Floats, label: int | None, cell: View, theme: Theme
+    scene: Scene, point: Floats, label: int | None, cell: Rect, theme: Theme
 ) -> list[Shape]:
     """Return one point as a framed picture, in the colour of its class if it has one."""
     pixels, side = point[: scene.n_features], scene.image_side
@@ -39,7 +39,7 @@ def picture_shapes(
     return [Image(cells, palette, cell, smooth=False), _frame(cell, Stroke(theme.line, 1), theme)]
 
 
-def _frame(cell: View, stroke: Stroke, theme: Theme) -> Shape:
+def _frame(cell: Rect, stroke: Stroke, theme: Theme) -> Shape:
     xs, ys = [cell.left, cell.right, cell.right, cell.left], [cell.bottom] * 2 + [cell.top] * 2
     return Area(xy(xs, ys), faded(theme.paper, 0), stroke)
 
@@ -58,14 +58,14 @@ def gallery_chart(
     n_columns, n_rows = max(int(width / pitch), 1), max(int(height / (pitch + caption_pixels)), 1)
     row_height, shown = 1 + caption_pixels / pitch, items[: n_columns * n_rows]
     plot = Plot(
-        View(0, n_columns, -n_rows * row_height, 0),
+        Rect(0, n_columns, -n_rows * row_height, 0),
         units=(1, 1),
         legend=class_keys(scene, theme, sorted({item.label or 0 for item in shown})),
         caption=f"{order}.",
     )
     for index, item in enumerate(shown):
         left, top = index % n_columns + _GAP / 2, -(index // n_columns) * row_height - _GAP / 2
-        cell = View(left, left + 1 - _GAP, top - 1 + _GAP, top)
+        cell = Rect(left, left + 1 - _GAP, top - 1 + _GAP, top)
         plot.shapes += picture_shapes(scene, item.point, item.label, cell, theme)
         if item.row is not None and item.row in selection:
             plot.shapes.append(_frame(cell, Stroke(theme.selection, 4), theme))

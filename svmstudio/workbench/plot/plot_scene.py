@@ -14,7 +14,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsGridLayout
 
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.plot.axis_item import PlotAxis
 from svmstudio.workbench.plot.decorations import draw_cards, label_box, underline_term
 from svmstudio.workbench.plot.footer import (
@@ -137,23 +137,23 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
             if axis.term
         ]
 
-    def zoomed(self, factor: float, centre: QPointF) -> View:
+    def zoomed(self, factor: float, centre: QPointF) -> Rect:
         """Return the range after zooming in about a point."""
         self.view_box.scaleBy((1 / factor, 1 / factor), centre)
         return self._take_range()
 
-    def panned(self, x: float, y: float) -> View:
+    def panned(self, x: float, y: float) -> Rect:
         self.view_box.translateBy(x=x, y=y)
         return self._take_range()
 
-    def _take_range(self) -> View:
+    def _take_range(self) -> Rect:
         self._layout_key = None
         return self._range
 
     @property
-    def _range(self) -> View:
+    def _range(self) -> Rect:
         (left, right), (bottom, top) = self.view_box.viewRange()
-        return View(float(left), float(right), float(bottom), float(top))
+        return Rect(float(left), float(right), float(bottom), float(top))
 
     def _compute_layout(self, plot: Plot, rect: QRectF, theme: Theme) -> PlotLayout:
         px, font_metrics = theme.px, metrics(LABEL_SIZE * theme.scale)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.base.arrays import Floats, Ints
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 
 Point = tuple[float, float]
 
@@ -100,7 +100,7 @@ class Image:
     cells: NDArray[np.uint8]
     """Indices into the palette, from the bottom row up."""
     palette: tuple[int, ...]
-    extent: View
+    extent: Rect
     smooth: bool = True
 
 
@@ -189,7 +189,7 @@ class ColourBar:
 class Plot:
     """Everything that one chart shows: its range, shapes, axes, legend and caption."""
 
-    view: View = field(default_factory=View)
+    view: Rect = field(default_factory=Rect)
     shapes: list[Shape] = field(default_factory=list)
     axes: tuple[Axis, Axis] | None = None
     units: tuple[float, ...] | None = None
@@ -203,7 +203,7 @@ class Plot:
     """A function that describes a position. Without one, the axes' values are read out."""
     pickable: tuple[Floats, Ints] | None = None
     """The coordinates that stand for data points, and those points' rows."""
-    targets: list[tuple[View, object]] = field(default_factory=list)
+    targets: list[tuple[Rect, object]] = field(default_factory=list)
     """Regions that can be clicked, each with what it stands for."""
     colour_bar: ColourBar | None = None
     stale: bool = False

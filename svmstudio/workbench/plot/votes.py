@@ -4,8 +4,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import count, number, shortened, signed
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.report import Report
 from svmstudio.scene.solved.votes import Votes
 from svmstudio.svm.machines.options import Task
@@ -136,7 +136,7 @@ def network_chart(context: SolutionContext, votes: Votes, probe: Floats, height:
         Axis("from the input to the prediction", ticks=()),
         Axis("largest vote first", ticks=(), term="vote"),
     )
-    plot = Plot(View(0, 1, 0, 1.15), axes=axes)
+    plot = Plot(Rect(0, 1, 0, 1.15), axes=axes)
     for point in inputs:
         plot.shapes.append(
             Segments(hidden[:-1], np.tile(point, (len(hidden) - 1, 1)), Stroke(theme.line, 1))

@@ -5,8 +5,8 @@ import numpy as np
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import count, shortened
 from svmstudio.data.columns.case_fields import case_fields
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.along_f import Placement
 from svmstudio.scene.solved.field import HISTOGRAM_SHARE
 from svmstudio.scene.solved.plane import distances_from_slice
@@ -43,7 +43,7 @@ def axes_along_f(scene: Scene, placement: Placement | None) -> tuple[Axis, Axis]
     return Axis(title, term="f"), Axis(height, widest_label="−0.00", term="along-f")
 
 
-def histogram_shapes(placement: Placement, view: View, theme: Theme) -> list[Shape]:
+def histogram_shapes(placement: Placement, view: Rect, theme: Theme) -> list[Shape]:
     """Return a strip along the top of the view that counts each class's points by their score."""
     scene, height = placement.scene, HISTOGRAM_SHARE * view.size[1]
     floor, edges = view.top - height, np.linspace(view.left, view.right, _BINS + 1)

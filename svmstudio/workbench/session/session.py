@@ -19,10 +19,10 @@ from svmstudio.course.format.known_files import KnownFiles
 from svmstudio.course.rules.locks import check_allowed, check_answer_stays_hidden
 from svmstudio.course.rules.transition import Fading
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.refitting import after_edit_of_points
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import Camera, View
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
@@ -303,7 +303,7 @@ class Session(QObject):
         self.sync()
         self.changed.emit()
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: Rect) -> None:
         if not view.drawable:  # A file that held this view could not be opened.
             return
         if self.scene.along_f:

@@ -18,9 +18,9 @@ from svmstudio.course.format.staging import Staging
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.marking import Verdict
 from svmstudio.course.rules.transition import Fading
+from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import Camera, View
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.validation.curves import SUPPORT
 from svmstudio.workbench.words.changes import Change
@@ -174,7 +174,7 @@ class ChartState:
     measure: int = SUPPORT
     """The measure that the lower of the two tuning curves shows."""
     camera: Camera = field(default_factory=Camera)
-    ranges: Mapping[object, View | None] = field(default_factory=dict)
+    ranges: Mapping[object, Rect | None] = field(default_factory=dict)
     """The part that each zoomed chart shows, as fractions of its whole range."""
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.classroom.writing import identity
 from svmstudio.course.format.exercises import new_key
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.known_files import role_of
@@ -18,6 +17,7 @@ from svmstudio.course.rules.advice import unfinished_exercises
 from svmstudio.course.rules.markup import misspelt_numbers
 from svmstudio.data.scene_files.sources import what_is_stored
 from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.commands import lesson_identity
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import with_recent, with_saved_as
@@ -39,7 +39,7 @@ def save_current(session: Session, parent: QWidget, ask: bool = False) -> None:
     path = session.state.files.saved_as.get(document.dataset_id)
     if not path or ask:
         save_as(session, parent, document)
-    elif isinstance(document, Lesson) and identity.looks_new(session, document):
+    elif isinstance(document, Lesson) and lesson_identity.looks_new(session, document):
         _ask_if_new(session, parent, document, partial(_save, session, parent, document, path))
     else:
         _save(session, parent, document, path)
@@ -54,7 +54,7 @@ def save_as(
     else:
         name = session.state.files.saved_as.get(document.dataset_id) or document.title
     choose_file = partial(save_named, session, parent, document, name, then)
-    if isinstance(document, Lesson) and identity.may_have_answers(session, document):
+    if isinstance(document, Lesson) and lesson_identity.may_have_answers(session, document):
         _ask_if_new(session, parent, document, choose_file, then)
     else:
         choose_file()
@@ -81,7 +81,7 @@ def _ask_if_new(
         new = replace(lesson, key=new_key())
 
         def take_its_key() -> None:
-            identity.note_saved(session, lesson, new)
+            lesson_identity.note_saved(session, lesson, new)
             _remember_saved(session, lesson)
             then()
 
@@ -148,7 +148,7 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
     if isinstance(document, Scene):
         session.show_status(f"Saved {path.name}. {what_is_stored(document)}".strip())
         return
-    identity.note_saved(session, document, document)
+    lesson_identity.note_saved(session, document, document)
     if warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:
         session.show_status(f"Saved {path.name}. {warnings[0]}", warning=True)
     else:

@@ -11,9 +11,9 @@ from svmstudio.base.errors import InputError
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import rounded
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.importing import suitable_rbf
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.kernels import Linear, Rbf
@@ -70,7 +70,7 @@ def _drag_support_vector(frame: Frame) -> PartialEdit:
 
 def _add_point(place: Place, frame: Frame) -> PartialEdit:
     """Add a point in such a place, near enough to the others to be seen but not on top of one."""
-    scene, view = frame.scene, View.around(frame.scene.points, 0.05)
+    scene, view = frame.scene, Rect.around(frame.scene.points, 0.05)
     pair = scene.active_pair
     label = (pair[1] or 0) if pair else scene.present[0]
     fractions = np.random.default_rng(len(scene.points)).uniform(-0.5, 0.5, (400, 2))

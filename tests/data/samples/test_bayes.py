@@ -6,12 +6,12 @@ from scipy.stats import norm
 from svmstudio.base.slices import run_to_end
 from svmstudio.data.samples.bayes import bayes, bayes_error, has_bayes, with_fresh_tests
 from svmstudio.data.samples.samples import SAMPLES, generate_points
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import SampleSpec
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.field import Viewport
 from tests.support.scenes import sample
 
-VIEWPORT = Viewport(View(), 200, 150)
+VIEWPORT = Viewport(Rect(), 200, 150)
 
 
 @pytest.mark.parametrize(

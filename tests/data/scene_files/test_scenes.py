@@ -22,11 +22,11 @@ from svmstudio.data.columns.choice_edits import with_all_features
 from svmstudio.data.scene_files.container import is_document
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.document import scene as scenes
+from svmstudio.scene.document.geometry import Camera, Plane, Rect
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.document.recipe import Recipe
 from svmstudio.scene.document.scene import DisplayOptions, SampleSpec, Scene, Validation
 from svmstudio.scene.document.studies import StudySettings
-from svmstudio.scene.document.view import Camera, Plane, View
 from svmstudio.scene.validation.curves import MARGIN
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.machines.options import Options, Task
@@ -62,7 +62,7 @@ FULL_1 = Scene(
     guess=((0.0, 1.0), (2.0, 3.0)),
     pinned=PLAIN,
     snap=True,
-    view=View(-1.0, 2.0, -3.0, 4.5),
+    view=Rect(-1.0, 2.0, -3.0, 4.5),
 )  # fmt: skip
 FULL = replace(
     FULL_1,
@@ -74,7 +74,7 @@ FULL = replace(
     probe=(0.25, -0.5, 8.0),
     balanced=True,
     threshold=-0.75,
-    plane=Plane(False, (2, 0), (1.0, 2.0, 3.0), View(-2.0, 2.0, -1.0, 1.0)),
+    plane=Plane(False, (2, 0), (1.0, 2.0, 3.0), Rect(-2.0, 2.0, -1.0, 1.0)),
     studies=StudySettings(3, 7, 0.5, 2, 12, 5, 9, 41, (0.5, -1.5)),
     label_name="kind",
     originals=np.array([-1, -1, 0]),
@@ -231,7 +231,7 @@ def test_any_scene_reopens_exactly(reopen, rows, classes, notes, machine, penalt
         requested_options=replace(
             FULL.requested_options, task=machine.tasks[-1], model=machine.name, C=penalty
         ),
-        view=View.around(table[:, :2]),
+        view=Rect.around(table[:, :2]),
     )
     assert_same(reopen(scene_file(scene)), scene)
 

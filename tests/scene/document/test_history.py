@@ -6,15 +6,15 @@ import pytest
 from svmstudio.base.wording import number, typed_number
 from svmstudio.data.samples.samples import SAMPLES, generate_points, with_sample
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.history import History
-from svmstudio.scene.document.view import View
 from tests.support.scenes import sample
 
 
 def test_undo_keeps_the_view_unless_its_step_moved_it():
     history = History(sample("moons"))
     history.apply(edits.set_options(history.scene, C=3.0), "C")
-    history.scene = replace(history.scene, view=(panned := View(0, 1, 0, 1)))
+    history.scene = replace(history.scene, view=(panned := Rect(0, 1, 0, 1)))
     history.undo()
     assert (history.scene.options.C, history.scene.view) == (1, panned)
     history.apply(with_sample(history.scene, SAMPLES["xor"].sample_spec), "XOR")

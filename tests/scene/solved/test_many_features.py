@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 import svmstudio
 from svmstudio.base.slices import run_to_end
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.plane import values_on_curve, values_on_grid
@@ -49,7 +49,7 @@ def test_a_slice_equals_the_decision_function(kernel, seed):
     case = scene.points[seed] if seed else scene.points.mean(axis=0)
     through = tuple(case.tolist()) if seed else None
     scene = edits.set_plane(scene, along_f=False, columns=(x, y), through=through)
-    view = View.around(scene.coords)
+    view = Rect.around(scene.coords)
     xs, ys = np.linspace(view.left, view.right, 17), np.linspace(view.bottom, view.top, 11)
     frame = frame_of(scene, view)
     values = run_to_end(values_on_grid(scene, frame.report.solution.expansion, xs, ys))

@@ -12,8 +12,8 @@ from pytest import approx
 
 from svmstudio.base.slices import run_to_end
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.svm.machines.options import NU, Task
 from svmstudio.svm.machines.training import train
 
@@ -95,7 +95,7 @@ def is_written(text, truth):
 
 def spots_around(*truths):
     points = np.vstack([truth.scene.points for truth in truths])
-    view = View.around(points[:, :2])
+    view = Rect.around(points[:, :2])
     draws = np.random.default_rng(0).uniform(-0.5, 0.5, (40_000, points.shape[1]))
     others = points[:, 2:].mean(axis=0) + np.ptp(points[:, 2:], axis=0) * draws[:, 2:]
     return np.column_stack([view.centre + view.size * draws[:, :2], others])

@@ -10,7 +10,7 @@ from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.plot.shapes import Image, Lines, Segments
-from svmstudio.workbench.session import job_requests
+from svmstudio.workbench.session import plot_jobs
 from tests.support.oracles import gram
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
@@ -188,7 +188,7 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
 def test_an_answer_for_another_task_never_stands_in(launch):
     app = launch(edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), tab="Kernel")
     app.press("Classify")
-    assert job_requests.spectrum(app.session).value is None
+    assert plot_jobs.spectrum(app.session).value is None
     app.settle()
     assert "Eigenfunction 1" in app.words()
 

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import run_to_end
-from svmstudio.scene.document.view import Camera
+from svmstudio.scene.document.geometry import Camera
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.views.kernel.maths.lift import MAX_POINTS, lift
 from svmstudio.views.kernel.space import PlanePiece, layered, perpendicular_square

@@ -7,7 +7,7 @@ import pytest
 
 from svmstudio.classroom.text.lesson_text import lesson_html
 from svmstudio.data.samples.starting import opening_scene
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.plot.picture import picture
 from svmstudio.workbench.plot.point_names import point_names
@@ -23,7 +23,7 @@ def test_a_text_made_of_long_numbers_stops_growing():
 
 
 def test_a_name_near_the_edge_slides_and_stays_above_its_point():
-    coords, viewport = np.array([(0.95, 0.5), (0.6, 0.45)]), Viewport(View(0, 1, 0, 1), 300, 300)
+    coords, viewport = np.array([(0.95, 0.5), (0.6, 0.45)]), Viewport(Rect(0, 1, 0, 1), 300, 300)
     notes = {0: "push 0 → 1.84"}
     name, *_ = point_names(coords, np.arange(2), viewport, "black", 15, THEME, notes)
     assert -50 < name.shift[0] < 0 and name.shift[1] < -40
@@ -44,7 +44,7 @@ def test_the_legend_leaves_out_a_hidden_answer_but_never_a_class():
 @pytest.mark.parametrize("seed", range(20))
 def test_names_hide_no_point_and_no_curve_where_there_is_room(seed):
     coords = np.random.default_rng(seed).normal(200, 35, (16, 2))
-    angles, viewport = np.linspace(0, 6.3, 200), Viewport(View(0, 400, 0, 400), 400, 400)
+    angles, viewport = np.linspace(0, 6.3, 200), Viewport(Rect(0, 400, 0, 400), 400, 400)
     circle = 200 + 45 * np.column_stack([np.cos(angles), np.sin(angles)])
     rows, notes = np.arange(2), dict.fromkeys(range(2), "push 0 → 1.84")
     shapes = point_names(coords, rows, viewport, "black", 15, THEME, notes, [circle])

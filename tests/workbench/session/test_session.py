@@ -11,7 +11,7 @@ from svmstudio.base.errors import InputError
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Notice, Tool
 from tests.support.scenes import sample
@@ -88,7 +88,7 @@ def test_a_batch_is_announced_once_and_complete(session):
 
 
 def test_a_chart_s_zoom_lasts_until_the_side_view_changes(session):
-    session.set_charts(ranges={"map": View(0, 1, 0, 1)})
+    session.set_charts(ranges={"map": Rect(0, 1, 0, 1)})
     session.set_layout(tab="Tune")
     assert "map" in session.state.charts.ranges
     session.set_layout(side_view="gram")

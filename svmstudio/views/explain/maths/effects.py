@@ -9,7 +9,7 @@ from svmstudio.base.arrays import Floats
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
 from svmstudio.base.wording import count, distinct_numbers, number, percent
-from svmstudio.scene.document.view import View
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.report import Report
 from svmstudio.scene.solved.sampling import sample_rows
@@ -240,7 +240,7 @@ def movement_between(before: Frame, after: Frame) -> Sliced[Movement]:
         return Movement.UNKNOWN
     if after.scene.wide:
         return (yield from _movement_at_points(before, after))
-    view = View.around(np.vstack([before.scene.points, after.scene.points]))
+    view = Rect.around(np.vstack([before.scene.points, after.scene.points]))
     try:
         first = yield from _decisions(before, old, view)
         second = yield from _decisions(after, new, view)
@@ -289,7 +289,7 @@ def _movement_at_points(before: Frame, after: Frame) -> Sliced[Movement]:
     return Movement.CLEAR if is_clear else Movement.UNKNOWN
 
 
-def _decisions(frame: Frame, report: Report, view: View) -> Sliced[Floats]:
+def _decisions(frame: Frame, report: Report, view: Rect) -> Sliced[Floats]:
     corners = frame.scene.to_kernel(view.corners)
     xs, ys = np.linspace(corners[0], corners[1], _GRID_SIZE).T.copy()
     if frame.scene.task == Task.REGRESS:

@@ -8,9 +8,9 @@ import numpy as np
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.studies import StudySettings
-from svmstudio.scene.document.view import View
 from svmstudio.svm.exact.problem import exact_problem
 from svmstudio.svm.exact.solving import ExactSolution, solve
 from svmstudio.svm.kernels import Linear
@@ -36,7 +36,7 @@ def exercise(number: int) -> Sliced[Scene]:
         scene = Scene(points[order], labels, title=f"Exercise {number}", requested_options=options)
         with suppress(InputError):
             if _is_tidy((yield from solve(exact_problem(scene.data, options))), n_support):
-                view = View(-1, _MAX_COORDINATE + 1, -1, _MAX_COORDINATE + 1)
+                view = Rect(-1, _MAX_COORDINATE + 1, -1, _MAX_COORDINATE + 1)
                 return replace(scene, view=view, snap=True, studies=StudySettings(exercise=number))
 
 

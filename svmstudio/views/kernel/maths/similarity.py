@@ -7,8 +7,8 @@ import numpy as np
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.errors import InputError
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.view import View
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.kernels.base import mesh_of
 
@@ -21,7 +21,7 @@ class Similarity:
 
     scene: Scene
     row: int
-    view: View
+    view: Rect
     grid: Floats
     """K over the view, from the bottom row up. In regression it does not vary with height."""
     rows: Ints
@@ -41,7 +41,7 @@ def similarity_to(scene: Scene, row: int | None, aspect: float) -> Similarity:
     row = typical_row(scene) if row is None else row
     if scene.wide:  # The slice passes through the point, or it might show no similarity at all.
         scene = edits.set_plane(scene, through=tuple(scene.points[row].tolist()))
-    view = View.around(scene.coords, 0.08)
+    view = Rect.around(scene.coords, 0.08)
     view = view.filling(100 * aspect, 100, scene.units) if scene.units else view
     xs, ys = np.linspace(view.corners[0], view.corners[1], _GRID_SIZE).T
     mesh = scene.features_at(scene.cut.embed(mesh_of(xs, ys)))

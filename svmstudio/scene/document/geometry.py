@@ -12,7 +12,7 @@ _MIN_HALF_SIZE, _MAX_HALF_SIZE = 1e-280, 1e280
 
 
 @dataclass(frozen=True)
-class View:
+class Rect:
     """The visible rectangle of the plane, in the units of the data."""
 
     left: float = -3.0
@@ -21,7 +21,7 @@ class View:
     top: float = 2.2
 
     @classmethod
-    def around(cls, points: Floats, border: float = 0.12) -> "View":
+    def around(cls, points: Floats, border: float = 0.12) -> "Rect":
         if not len(points):
             return cls()
         # One axis at a time, because NumPy is slow on rows of length two.
@@ -33,7 +33,7 @@ class View:
         return cls.centred(centre, np.maximum(half, np.abs(centre) * _MIN_RELATIVE_SIZE))
 
     @classmethod
-    def centred(cls, centre: Floats, half: Floats) -> "View":
+    def centred(cls, centre: Floats, half: Floats) -> "Rect":
         (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
         return cls(left, right, bottom, top)
 
@@ -57,33 +57,33 @@ class View:
         minimum = np.maximum(np.abs(self.centre) * _MIN_RELATIVE_SIZE, _MIN_HALF_SIZE) / 1000
         return bool((half >= minimum).all() and half.max() < 1000 * _MAX_HALF_SIZE)
 
-    def filling(self, width: float, height: float, units: tuple[float, ...]) -> "View":
+    def filling(self, width: float, height: float, units: tuple[float, ...]) -> "Rect":
         """Return the view widened to fill an area in pixels, with both units equally long."""
         shape = np.array([max(width, 1), max(height, 1)]) * units
-        return View.centred(self.centre, shape * (self.size / shape).max() / 2)
+        return Rect.centred(self.centre, shape * (self.size / shape).max() / 2)
 
-    def fractions_of(self, whole: "View") -> "View":
+    def fractions_of(self, whole: "Rect") -> "Rect":
         """Return this view in fractions of another one, moved inside that if it sticks out."""
         half = self.size / whole.size / 2
         centre, reach = (self.centre - whole.centre) / whole.size, np.maximum(0.5 - half, 0)
-        return View.centred(0.5 + centre.clip(-reach, reach), half)
+        return Rect.centred(0.5 + centre.clip(-reach, reach), half)
 
-    def window(self, fractions: "View") -> "View":
+    def window(self, fractions: "Rect") -> "Rect":
         """Return the part of this view that the fractions describe."""
         centre = self.centre + (fractions.centre - 0.5) * self.size
-        return View.centred(centre, fractions.size * self.size / 2)
+        return Rect.centred(centre, fractions.size * self.size / 2)
 
-    def moved(self, by: Floats) -> "View":
-        return View.centred(self.centre + by, self.size / 2)
+    def moved(self, by: Floats) -> "Rect":
+        return Rect.centred(self.centre + by, self.size / 2)
 
-    def zoomed(self, factor: float, about: Floats) -> "View":
+    def zoomed(self, factor: float, about: Floats) -> "Rect":
         """Return the view zoomed about a point, or unchanged if float64 could not draw that."""
         centre, half = about + (self.centre - about) / factor, self.size / 2 / factor
         too_fine = (half < np.maximum(np.abs(centre) * _MIN_RELATIVE_SIZE, _MIN_HALF_SIZE)).any()
         return (
             self
             if (too_fine if factor > 1 else half.max() > _MAX_HALF_SIZE)
-            else View.centred(centre, half)
+            else Rect.centred(centre, half)
         )
 
 
@@ -97,7 +97,7 @@ class Plane:
     """The two columns that are the slice's axes."""
     through: tuple[float, ...] | None = None
     """The case whose values the other columns keep in the slice, or None for the mean."""
-    zoom: View | None = None
+    zoom: Rect | None = None
     """The part of "Along f" that is shown, or None to follow the points."""
 
 
