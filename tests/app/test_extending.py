@@ -11,7 +11,6 @@ from sklearn.svm import SVC
 
 import svmstudio
 from svmstudio.app.cli.main import main
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.base.parameters import Parameter
 from svmstudio.course.format.reading import open_document
 from svmstudio.svm.kernels import KERNELS, Kernel
@@ -20,6 +19,7 @@ from svmstudio.svm.machines.machine import Estimator, Machine
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.table import MACHINES
 from svmstudio.svm.solvers.dual import Dual
+from svmstudio.views.table import VIEWS
 from tests.support.oracles import two_classes
 
 REACH = Parameter("reach", "Reach s", "How far a point reaches.", slider=(0.1, 10))
@@ -98,8 +98,8 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     wanted = oracle(points, labels, 3, 0.1).decision_function(points)
     np.testing.assert_allclose(app.frame.report.values, wanted, atol=1e-4)
     assert "support vectors" in app.figures and not app.all("Penalty C")
-    for name in SIDE_VIEWS:
-        app.session.set_layout(side_view=name)
+    for view in VIEWS:
+        app.session.set_layout(side_view=view.name)
         app.window.repaint()
     app.session.set_layout(side_view=None)
 

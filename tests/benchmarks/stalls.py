@@ -5,11 +5,11 @@ import time
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.app.run import app
 from svmstudio.app.run.application import application
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Rbf
+from svmstudio.views.table import VIEWS
 from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
@@ -44,7 +44,7 @@ def stalls():
     application()
     for size, target in TARGETS.items():
         scene = scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0)
-        views = [None, *(name for name, view in SIDE_VIEWS.items() if view.applies(scene))]
+        views = [None, *(view.name for view in VIEWS if view.applies(scene))]
         with app.running(session := Session(scene, state_with()), (1280, 720)):
             wait(lambda session=session: session.frame is not None)
             pauses = {view or "no view": longest_pause(session, view) for view in views}

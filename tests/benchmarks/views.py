@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.app.run import app
 from svmstudio.app.run.application import application
 from svmstudio.data.columns.reloading import hold_out
@@ -16,6 +15,7 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
+from svmstudio.views.table import VIEWS
 from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
 from tests.support.scenes import sample
@@ -90,7 +90,8 @@ def views():
     small, large = SIZES
     yield f"  {'view':<24}{small:>9,} points{large:>9,} points, and the memory added at its peak"
     examples = {title: make(small) for title, make in SCENES.items()}
-    for name, view in SIDE_VIEWS.items():
+    for view in VIEWS:
+        name = view.name
         title = next(title for title, scene in examples.items() if can_show(view, scene))
         make = SCENES[title]
         cells = "".join(f"{seconds_to_finish(make(size), name):14.2f} s" for size in SIZES)

@@ -10,11 +10,10 @@ from shiboken6 import isValid
 
 from svmstudio import fit
 from svmstudio.app.panels.inspector_tabs import TABS
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.classroom.playing import playback, staging
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import open_document
-from svmstudio.course.format.staging import TAB_NAMES, VIEW_NAMES
+from svmstudio.course.format.staging import TAB_NAMES
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.plot.shapes import Area, Lines
@@ -41,7 +40,7 @@ def advance(app, fraction):
 
 
 def test_a_step_may_name_any_tab_and_any_view():
-    assert {*TABS, "Tune"} == set(TAB_NAMES) and set(SIDE_VIEWS) == set(VIEW_NAMES)
+    assert {*TABS, "Tune"} == set(TAB_NAMES)
 
 
 def test_a_stage_ends_by_itself(app):

@@ -1,20 +1,9 @@
 """Works the real window with mouse and key events, finding controls as a screen reader would."""
 
-import os
 import warnings
 
 import numpy as np
-from PySide6.QtCore import (
-    QDeadlineTimer,
-    QEvent,
-    QEventLoop,
-    QMimeData,
-    QPoint,
-    QPointF,
-    Qt,
-    QTimer,
-    QUrl,
-)
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -33,10 +22,10 @@ from svmstudio.data.samples.samples import default_scene
 from svmstudio.workbench.plot.shapes import Card, Text
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.plot_view import PlotView
+from tests.support.waiting import until
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
-TIMEOUT = int(os.environ.get("SVMSTUDIO_TIMEOUT", "120")) * 1000  # a test may have to compile
 _MAX_NESTING = 50
 
 
@@ -86,13 +75,12 @@ class Driver:
         return {each.caption: each.value for each in self.window.headline_bar.headlines}
 
     def until(self, condition):
-        """Handle events, and look again after each batch. A tick covers what posts no event."""
-        deadline, tick = QDeadlineTimer(TIMEOUT), QTimer(interval=10)
-        tick.start()
-        while not condition():
-            assert not deadline.hasExpired(), "The wait timed out."
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        until(condition, self._doing)
+
+    def _doing(self):
+        session = self.session
+        running = [job.kind for job in session.jobs._running_jobs]
+        return f"The status is {self.status!r}, settled is {session.settled}, and {running} run."
 
     def catch_up(self):
         self.until(lambda: self.session.caught_up)

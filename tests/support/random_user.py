@@ -23,7 +23,6 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
 from svmstudio.base.slices import run_to_end
@@ -35,6 +34,7 @@ from svmstudio.data.columns.choice_edits import (
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.player import Player
+from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.plot.positions import positions_of
@@ -146,7 +146,7 @@ class RandomUser:
 
     def open_side_view(self):
         """The list of views is only one of many lists, so `choose` would seldom reach each view."""
-        names = [name for name, view in SIDE_VIEWS.items() if view.applies(self.app.scene)]
+        names = [view.name for view in VIEWS if view.applies(self.app.scene)]
         self._note(name := self._random.choice(names))
         self.app.session.set_layout(side_view=name, browsing=False)
 

@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QScrollArea, QSplitter
 
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.data.columns.case_fields import typical_case
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.bundled import BUNDLED
@@ -15,6 +14,7 @@ from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
+from svmstudio.views.table import VIEWS
 from tests.support.inspection import clipped_text, unfinished_charts
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
@@ -63,7 +63,7 @@ def test_every_tab_and_view_fits_and_is_finished(launch, name):
     layouts = [
         {"tab": tab, "side_view": None} for tab in ("Explain", "Solver", "Kernel", "Evaluate")
     ]
-    views = [view for view, entry in SIDE_VIEWS.items() if entry.applies(scene)]
+    views = [view.name for view in VIEWS if view.applies(scene)]
     views = [view for view in views if name == "classify" or view not in SAME_IN_EVERY_SCENE]
     for size in SIZES:
         app.window.resize(*size)

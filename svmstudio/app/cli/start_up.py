@@ -23,7 +23,7 @@ from svmstudio.scene.document.keywords import with_keywords
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.keywords import machine_named
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.session.state import Notice, opened_scene_message
+from svmstudio.workbench.session.state import Notice, Occasion, opened_scene_message
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class StartUp:
 
     scene: Scene
     notice: Notice | None = None
-    side_view: str | None = None
+    occasion: Occasion | None = None
     may_resume: bool = False
     """Whether autosaved work may replace the scene, because no points or model were asked for."""
     lesson: tuple[str | None, Lesson] | None = None
@@ -43,7 +43,7 @@ class StartUp:
 def starting_point(arguments: argparse.Namespace) -> StartUp:
     start = _scene(arguments)
     if start.scene.task == Task.FEATURES:
-        start = replace(start, side_view=start.side_view or "components")
+        start = replace(start, occasion=start.occasion or Occasion.COMPONENTS_CHOSEN)
     if arguments.lesson is not None:
         start = _with_lesson(start, find_lesson(arguments.lesson), arguments.encoding)
     if arguments.screenshot is not None:
@@ -102,5 +102,6 @@ def _from_table(table: Table, arguments: argparse.Namespace) -> StartUp:
     assert source is not None
     notice = Notice(warning or source.summary(scene), warning=bool(warning))
     is_named = arguments.label or (arguments.model and not scene.tunable)
-    side_view = "columns" if warning or (needs_asking(source) and not is_named) else None
-    return StartUp(scene, notice, side_view, files=((arguments.file, table),))
+    is_in_doubt = warning or (needs_asking(source) and not is_named)
+    occasion = Occasion.LABEL_IN_DOUBT if is_in_doubt else None
+    return StartUp(scene, notice, occasion, files=((arguments.file, table),))

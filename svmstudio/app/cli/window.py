@@ -38,7 +38,9 @@ def open_window(arguments: argparse.Namespace) -> int:
 
 
 def _initial_state(arguments: argparse.Namespace, start: StartUp, base: UiState) -> UiState:
-    side_view = start.side_view or base.layout.side_view
+    from svmstudio.views.table import view_for
+
+    side_view = view_for(start.occasion).name if start.occasion else base.layout.side_view
     return replace(
         base,
         preferences=replace(base.preferences, theme=arguments.theme or base.preferences.theme),

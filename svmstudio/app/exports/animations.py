@@ -66,5 +66,5 @@ def save_animation(
             )
             outcome.value.painted.set_result(pixels_of(raster(plot, sheet, theme, quick=True)))
 
-    job = Job(f"animation {path}", object(), work, long=True, title="Recording", writes=path.name)
+    job = Job(f"animation {path}", work, long=True, title="Recording", writes=path.name)
     session.jobs.run(job, on_outcome)

@@ -10,11 +10,10 @@ from PySide6.QtCore import QObject, QSizeF, QTimer, Signal
 
 from svmstudio.app.exports.handout_pages import PAIRED, SINGLE, WIDE, HandoutPages
 from svmstudio.app.exports.pictures import sheet_viewport
-from svmstudio.app.panels.side_view import SIDE_VIEWS, active_side_view, may_be_shown
 from svmstudio.base.slices import awaited
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.live_numbers import live_number
-from svmstudio.classroom.text.typesetting import typeset_all
+from svmstudio.classroom.text.typesetting import TYPESET
 from svmstudio.course.format.course import numbered_title
 from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
@@ -30,8 +29,9 @@ from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.headlines import in_one_line
+from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.layers import canvas_plot, shown_headlines
-from svmstudio.workbench.charts.view import Chart, ChartContext
+from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot.export import ExportSize
 from svmstudio.workbench.plot.legend import step_keys
 from svmstudio.workbench.plot.picture import model_name
@@ -117,7 +117,6 @@ class HandoutWriter(QObject):
 
     def _write_snapshot(self, step: Step, passages: Passages, has_picture: bool) -> Iterator[None]:
         session, formulas = self._session, formulas_in(step.texts)
-        typesetting = Job("formulas", formulas, partial(typeset_all, formulas))
         names, is_ready = numbers_in(text for _, text in passages), False
         session.command(Player.hurry_playback)
         while not is_ready:
@@ -126,17 +125,17 @@ class HandoutWriter(QObject):
             # Drawing asks for the jobs that a picture needs, and one job may lead to another.
             plots, size = self._plots() if has_picture else ([], SINGLE)
             numbers = {name: live_number(session, name) for name in names}
-            drawings = session.jobs.ask(typesetting).value
+            drawings = session.jobs.ask(TYPESET, formulas).value
             is_ready = not session.jobs.busy
         if plots:
             self._pages.add_pictures(plots, size)
         for lead, text in passages:
             self._pages.add_text(text, drawings or {}, numbers, lead)
 
-    def _charts(self) -> list[Chart]:
-        name, scene = active_side_view(self._session), self._session.scene
-        charts = SIDE_VIEWS[name].charts if name and may_be_shown(name, scene) else ()
-        return [chart for chart in charts if not (chart.obstacle and chart.obstacle(scene))]
+    def _charts(self) -> list[View]:
+        view, scene = open_view(self._session), self._session.scene
+        charts = view.printed or (view,) if view and view.may_be_shown(scene) else ()
+        return [chart for chart in charts if chart.draw and not chart.obstacle(scene)]
 
     def _viewport(self, scene: Scene) -> Viewport:
         size = (PAIRED if self._charts() else SINGLE).toSize()
@@ -153,7 +152,7 @@ class HandoutWriter(QObject):
 
     def _canvas(self) -> Plot:
         session, show = self._session, self._session.scene.show
-        plot = canvas_plot(session, LIGHT, for_export=True)
+        plot = canvas_plot(session, open_view(session), LIGHT, for_export=True)
         plot.legend = [
             *plot.legend,
             *(k for k in step_keys(LIGHT) if k.label not in plot.hidden_keys),
@@ -164,9 +163,9 @@ class HandoutWriter(QObject):
             plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Image)]
         return plot
 
-    def _chart_plot(self, chart: Chart, size: QSizeF) -> Plot:
+    def _chart_plot(self, chart: View, size: QSizeF) -> Plot:
         context = ChartContext(self._session, LIGHT, (int(size.width()), int(size.height())))
-        plot, title = chart.draw(context), chart.title + ("" if chart.title[-1] == "?" else ".")
+        plot, title = chart.plot(context), chart.title + ("" if chart.title[-1] == "?" else ".")
         return replace(plot, caption=f"{title} {chart.caption} {plot.caption}")
 
 
@@ -209,7 +208,5 @@ def save_handout(session: Session, lessons: NamedLessons, with_answers: bool, pa
             yield _Progress(shown) if is_new else None
         write_atomically(path, content.result())
 
-    job = Job(
-        f"handout {path}", object(), work, long=True, title="Writing the handout", writes=path.name
-    )
+    job = Job(f"handout {path}", work, long=True, title="Writing the handout", writes=path.name)
     session.jobs.run(job, partial(report_write, session, path))

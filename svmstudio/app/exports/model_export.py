@@ -25,7 +25,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.final_frame import solved
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.probability import calibrate
-from svmstudio.workbench.session.one_off_jobs import run_sliced_job
+from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 
 T = TypeVar("T")
@@ -109,4 +109,4 @@ def _with_trained(
         trained = TrainedModel.of(scene, final.fitted)
         return (yield from in_thread(lambda: convert(trained)))
 
-    run_sliced_job(session, work, on_done, writes=writes)
+    run_job(session, work, on_done, writes=writes)

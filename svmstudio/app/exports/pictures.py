@@ -13,13 +13,14 @@ from svmstudio.base.slices import Sliced, awaited
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Viewport
+from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.plot import export
 from svmstudio.workbench.plot.export import ExportSize
 from svmstudio.workbench.plot.picture import blank_picture
 from svmstudio.workbench.plot.shapes import Plot
-from svmstudio.workbench.session.one_off_jobs import run_sliced_job
+from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.plot_view import PlotView
 
@@ -59,9 +60,7 @@ def save_figure(view: PlotView, sheet: ExportSize, path: Path) -> None:
         except Exception as error:
             painted.set_exception(error)
 
-    run_sliced_job(
-        session, write, lambda _: session.show_status(f"Saved {path.name}."), writes=path
-    )
+    run_job(session, write, lambda _: session.show_status(f"Saved {path.name}."), writes=path)
     _capture(view, sheet, paint)
 
 
@@ -107,7 +106,7 @@ class _CanvasCapture(QObject):
             session.override_viewport(self._viewport)
         if session.viewport_override != self._viewport:  # An earlier export is still using it.
             return
-        plot = canvas_plot(session, session.theme, for_export=True)
+        plot = canvas_plot(session, open_view(session), session.theme, for_export=True)
         if session.caught_up and not session.jobs.computing_picture:
             self._timer.stop()
             self.deleteLater()

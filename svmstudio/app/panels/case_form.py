@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from svmstudio.base.settings import Setting
 from svmstudio.base.wording import shortened
 from svmstudio.data.columns.case_fields import CaseField, case_fields, unusual_fields
 from svmstudio.data.tables.phrases import listed
@@ -18,6 +19,8 @@ from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, bind, expander, live_label, shown_when
 from svmstudio.workbench.widgets.layouts import column, fill, label, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
+
+_ALL_FIELDS = Setting(False)
 
 _FIRST_FIELDS, _MAX_UNFOLDED_FIELDS, _MAX_FIELDS = 4, 10, 200
 
@@ -96,7 +99,7 @@ class _Fields(QWidget):
         if self._session.scene.probe is None:
             return []
         fields = case_fields(self._session.scene)
-        shows_all = self._session.state.evaluation.all_fields or not _has_more(self._session)
+        shows_all = self._session.setting(_ALL_FIELDS) or not _has_more(self._session)
         return fields[: _MAX_FIELDS if shows_all else _FIRST_FIELDS]
 
     def _refresh(self) -> None:
@@ -123,8 +126,8 @@ def case_form(session: Session) -> QWidget:
     answer.setAccessibleName("The prediction")
     more = expander(
         session, "All the features", "Fold or unfold the other fields.",
-        lambda: session.state.evaluation.all_fields,
-        lambda on: session.set_evaluation(all_fields=on),
+        lambda: session.setting(_ALL_FIELDS),
+        partial(session.set_setting, _ALL_FIELDS),
     )  # fmt: skip
     return column(
         answer,

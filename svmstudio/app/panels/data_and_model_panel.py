@@ -20,7 +20,7 @@ from svmstudio.views.evaluate.tab import tune_button
 from svmstudio.workbench.canvas.overlays import tool_hint
 from svmstudio.workbench.commands import editing, predicting
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tool
+from svmstudio.workbench.session.state import Tab, Tool
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.controls import (
     Option,
@@ -191,7 +191,7 @@ class DataAndModelPanel(QWidget):
     def _offers_tuning(self) -> bool:
         scene, state = self._session.scene, self._session.state
         # The Evaluate tab has this button too, but a side view may have folded that tab away.
-        is_in_tab = state.layout.tab == "Evaluate" and not state.layout.side_view
+        is_in_tab = state.layout.tab == Tab.EVALUATE and not state.layout.side_view
         return scene.tunable and not is_in_tab and bool(origin_of(scene) or not state.is_simplified)
 
     def _set_display_options(self, is_open: bool) -> None:

@@ -14,6 +14,8 @@ from svmstudio.data.tables.table import Table
 from svmstudio.scene.document.scene import HELD_OUT
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.data.column_controls import label_chooser
+from svmstudio.views.data.columns import COLUMNS
+from svmstudio.views.data.opening import ask_for_tests
 from svmstudio.views.evaluate import tuning
 from svmstudio.workbench.commands import columns, editing
 from svmstudio.workbench.session.session import Session
@@ -47,7 +49,7 @@ def _features_button(session: Session) -> QWidget:
 
     widget = button(
         "Choose the features", "Tick the features to learn from.",
-        partial(editing.show_side_view, session, "columns"), "opener",
+        partial(editing.show_side_view, session, COLUMNS.name), "opener",
     )  # fmt: skip
     bind(session, widget, refresh)
     return _shrinkable(widget)
@@ -148,7 +150,7 @@ def _test_chooser(session: Session) -> QWidget:
 
     def choose(value: float | str | None) -> None:
         if value == _A_FILE:
-            file_dialogs.ask_for_tests(session, chooser)
+            ask_for_tests(session, chooser)
         elif isinstance(value, float):
             tuning.hold_out(session, value)
         elif value is None:

@@ -59,7 +59,7 @@ class HeadlineBar(QWidget):
     @property
     def headlines(self) -> tuple[Headline, ...]:
         if not self._session.scene.show.answer:
-            score = plot_jobs.guess(self._session).value
+            score = plot_jobs.guess(self._session)
             shown = score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
             return introduced(shown, self._session.state.staging)
         return shown_headlines(self._session)

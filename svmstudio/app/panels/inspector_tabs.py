@@ -11,22 +11,23 @@ from svmstudio.views.kernel.tab import kernel_tab
 from svmstudio.views.solver.tab import solver_tab
 from svmstudio.workbench.charts.chart_view import answer_hidden
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.controls import Option, Segmented, bind, shown_when
 from svmstudio.workbench.widgets.layouts import Panel, fill, row
 
 TABS: dict[str, Callable[[Session], QWidget]] = {
-    "Explain": explain_tab,
-    "Solver": solver_tab,
-    "Kernel": kernel_tab,
-    "Evaluate": evaluate_tab,
-    "Points": points_pane,
+    Tab.EXPLAIN: explain_tab,
+    Tab.SOLVER: solver_tab,
+    Tab.KERNEL: kernel_tab,
+    Tab.EVALUATE: evaluate_tab,
+    Tab.POINTS: points_pane,
 }
 _OPTIONS = [
-    Option("Explain", "Explain", "Read what the plot shows. (Ctrl+1)"),
-    Option("Solver", "Solver", "Follow the search step by step. (Ctrl+2)", term="solver"),
-    Option("Kernel", "Kernel", "See what the kernel does. (Ctrl+3)", term="kernel"),
-    Option("Evaluate", "Evaluate", "Test and tune the model. (Ctrl+4)", term="generalise"),
-    Option("Points", "Points", "List every point."),
+    Option(Tab.EXPLAIN, "Explain", "Read what the plot shows. (Ctrl+1)"),
+    Option(Tab.SOLVER, "Solver", "Follow the search step by step. (Ctrl+2)", term="solver"),
+    Option(Tab.KERNEL, "Kernel", "See what the kernel does. (Ctrl+3)", term="kernel"),
+    Option(Tab.EVALUATE, "Evaluate", "Test and tune the model. (Ctrl+4)", term="generalise"),
+    Option(Tab.POINTS, "Points", "List every point."),
 ]
 
 
@@ -46,7 +47,7 @@ class Inspector(Panel):
         )
         self._answer_hidden_notice = answer_hidden()
         # Only a file that asks for this tab and for a side view as well needs the table here.
-        shown_when(session, tabs.buttons[-1], lambda: session.state.layout.tab == "Points")
+        shown_when(session, tabs.buttons[-1], lambda: session.state.layout.tab == Tab.POINTS)
         top = row(tabs, margins=(0, 0, 8, 0))
         top.setObjectName("tabs")
         fill(QVBoxLayout(self), top, (self._stack, 1), (self._answer_hidden_notice, 1), spacing=2)

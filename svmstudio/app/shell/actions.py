@@ -15,10 +15,15 @@ from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
 from svmstudio.scene.document.scene import MAX_CLASSES
 from svmstudio.scene.engine.player import Player
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.data.opening import open_path, reopen
+from svmstudio.views.data.columns import COLUMNS
+from svmstudio.views.data.notes import NOTES
+from svmstudio.views.data.opening import ask_to_open, open_path, reopen
 from svmstudio.views.evaluate import tuning
+from svmstudio.views.explain.points import POINTS
+from svmstudio.views.help_pages import GLOSSARY, SHORTCUTS
+from svmstudio.views.solver.race import RACE
 from svmstudio.workbench.commands import columns, editing, manual_smo_step, predicting
-from svmstudio.workbench.session.state import TextField, Tool
+from svmstudio.workbench.session.state import Tab, TextField, Tool
 from svmstudio.workbench.widgets import file_dialogs
 from svmstudio.workbench.widgets.layouts import escape_mnemonics
 from svmstudio.workbench.widgets.saving import save_current
@@ -45,7 +50,7 @@ def _file_menu(window: MainWindow) -> Menu:
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
 
     def show_notes() -> None:
-        editing.show_side_view(session, "notes")
+        editing.show_side_view(session, NOTES.name)
         session.focus_requested.emit(TextField.NOTES)
 
     def open_action(path: Path) -> Action:
@@ -66,7 +71,7 @@ def _file_menu(window: MainWindow) -> Menu:
         ]
 
     return Menu("&File", [
-        Action("&Open…", partial(file_dialogs.ask_to_open, session, window), (Key.Open,)),
+        Action("&Open…", partial(ask_to_open, session, window), (Key.Open,)),
         Menu("Open &recent", recent),
         Action("Earlier &work…", show_earlier_work, enabled=lambda: window.autosaver),
         Menu("Reopen with encodin&g", encodings),
@@ -210,7 +215,7 @@ def _data_menu(window: MainWindow) -> Menu:
             ),
             Action(
                 "Columns…",
-                partial(editing.show_side_view, session, "columns"),
+                partial(editing.show_side_view, session, COLUMNS.name),
                 (),
                 lambda: source_of(session.scene),
             ),
@@ -299,7 +304,7 @@ def _solver_menu(window: MainWindow) -> Menu:
             ),
             Action(
                 "Race the optimisers",
-                partial(editing.show_side_view, session, "race"),
+                partial(editing.show_side_view, session, RACE.name),
                 (),
                 uses_smo,
             ),
@@ -311,7 +316,7 @@ def _view_menu(window: MainWindow) -> Menu:
     session = window.session
     tabs = [
         Action(f"{name} tab", partial(window.show_tab, name), (f"Ctrl+{number}",))
-        for number, name in enumerate(("Explain", "Solver", "Kernel", "Evaluate"), 1)
+        for number, name in enumerate((Tab.EXPLAIN, Tab.SOLVER, Tab.KERNEL, Tab.EVALUATE), 1)
     ]
     themes: list[Action | Menu | None] = [
         Action(
@@ -349,7 +354,9 @@ def _view_menu(window: MainWindow) -> Menu:
             ),
             *tabs,
             Action(
-                "Table of points", partial(editing.show_side_view, session, "points"), ("Ctrl+5",)
+                "Table of points",
+                partial(editing.show_side_view, session, POINTS.name),
+                ("Ctrl+5",),
             ),
             None,
             Menu("Theme", themes),
@@ -369,8 +376,8 @@ def _help_menu(window: MainWindow) -> Menu:
             Action("Define the next term on the screen", partial(define, 1), ("I",)),
             Action("Define the previous term", partial(define, -1), ("Shift+I",)),
             None,
-            Action("Keys and mouse", partial(show, "keys"), ("F1", "Ctrl+K")),
-            Action("Glossary", partial(show, "glossary"), ("Shift+F1", "Ctrl+G")),
+            Action("Keys and mouse", partial(show, SHORTCUTS.name), ("F1", "Ctrl+K")),
+            Action("Glossary", partial(show, GLOSSARY.name), ("Shift+F1", "Ctrl+G")),
         ],
     )
 

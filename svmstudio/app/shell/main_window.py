@@ -15,7 +15,7 @@ from svmstudio.app.panels.headline_bar import HeadlineBar, with_reveal
 from svmstudio.app.panels.inspector_tabs import Inspector
 from svmstudio.app.panels.plane_bar import plane_bar
 from svmstudio.app.panels.playback_bar import PlaybackBar
-from svmstudio.app.panels.side_view import SideView, active_side_view
+from svmstudio.app.panels.side_view import SideView
 from svmstudio.app.panels.top_and_status_bars import job_progress_bar, status_line, top_bar
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.app.shell.clipboard import file_in
@@ -37,8 +37,9 @@ from svmstudio.classroom.panels.course_browser import CourseBrowser
 from svmstudio.classroom.panels.hand_in_view import hand_in_banner, hand_in_page
 from svmstudio.classroom.panels.lecture_bar import lecture_bar
 from svmstudio.classroom.panels.step_panel import step_panel
-from svmstudio.classroom.playing import homework
-from svmstudio.views.data.opening import open_path
+from svmstudio.classroom.writing.stage_authoring import add_annotation
+from svmstudio.views.data.opening import ask_to_open, open_path
+from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.canvas import Canvas
 from svmstudio.workbench.commands import guiding
 from svmstudio.workbench.plot.theme import Theme
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
         self._read_system_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._read_system_theme)
         self._restyle()
-        self.canvas, self.settings = Canvas(session), DataAndModelPanel(session)
+        self.canvas, self.settings = Canvas(session, open_view), DataAndModelPanel(session)
         self.inspector, self.side_view = Inspector(session), SideView(session)
         self.headline_bar, self.status = HeadlineBar(session), status_line(session)
         self.presentation = PresentationMode(self, session)
@@ -162,7 +163,8 @@ class MainWindow(QMainWindow):
         app.focusChanged.connect(self._on_focus_changed)
         self.definition_card = DefinitionCard(session, self)
         session.frame_changed.connect(partial(guiding.notice_changes, session))
-        session.changed.connect(partial(homework.keep_work, session))
+        session.file_dialog_requested.connect(partial(ask_to_open, session, self))
+        self.canvas.annotation_placed.connect(partial(add_annotation, session))
         bind(session, self, self._refresh)
         self.canvas.setFocus()
 
@@ -170,7 +172,7 @@ class MainWindow(QMainWindow):
     def _panel_widths(self) -> PanelWidths:
         session = self.session
         width = round((self.width() - self._lesson_width) / session.theme.scale)
-        return panel_widths(width, session.state.layout, active_side_view(session) is not None)
+        return panel_widths(width, session.state.layout, open_view(session) is not None)
 
     @property
     def inspector_open(self) -> bool:
@@ -281,7 +283,7 @@ class MainWindow(QMainWindow):
         settings, inspector = map(session.theme.px, widths)
         self.settings.setVisible(settings > 0)
         self.inspector.setVisible(inspector > 0)
-        has_side_view = active_side_view(session) is not None
+        has_side_view = open_view(session) is not None
         focused = QApplication.focusWidget()
         had_focus = focused is self.canvas or (
             focused is not None and self.side_view.isAncestorOf(focused) and not has_side_view

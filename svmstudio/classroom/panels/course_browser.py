@@ -27,14 +27,13 @@ from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.workbench.canvas.keyboard import ENTER
 from svmstudio.workbench.plot.layout import WRAPPED, PlotLayout, font
 from svmstudio.workbench.plot.paint import paint_shapes
 from svmstudio.workbench.plot.picture import Extras, picture
 from svmstudio.workbench.plot.shapes import Card, Text
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import bind, button, icon_button
-from svmstudio.workbench.widgets.file_dialogs import ask_to_open
+from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     fill,
@@ -58,6 +57,9 @@ def _covers() -> Generator[dict[str, Frame] | None, None, None]:
         viewport = Viewport(view.zoomed(0.5, view.centre), 300, 300)
         frames = frames | {name: (yield from final_frame(scene, viewport))}
         yield frames
+
+
+_COVERS = Job("covers", _covers)
 
 
 class _Tile(QAbstractButton):
@@ -105,7 +107,7 @@ class _Tile(QAbstractButton):
 
     def _request_cover(self) -> None:
         if self._frame is None and self.isVisible():
-            covers = self._session.jobs.ask(Job("covers", None, _covers)).value or {}
+            covers = self._session.jobs.ask(_COVERS).value or {}
             if self._name in covers:
                 self._frame = covers[self._name]
                 self.update()
@@ -187,7 +189,7 @@ class CourseBrowser(QWidget):
             button(
                 "Open a lesson file…",
                 "Open a lesson file, such as one from your teacher.",
-                lambda: ask_to_open(session, self.window()),
+                session.file_dialog_requested.emit,
             ),
             button(
                 "Write your own",

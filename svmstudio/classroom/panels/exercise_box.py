@@ -14,10 +14,10 @@ from svmstudio.course.format.exercises import MAX_OPTIONS, Exercise, ExerciseKin
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.marking import goal_text
 from svmstudio.course.rules.references import chosen_reply
-from svmstudio.workbench.canvas.keyboard import ENTER
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.widgets.controls import bind, button, enabled_when, live_label, shown_when
+from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

@@ -17,7 +17,6 @@ from svmstudio.course.rules.references import chosen_reply
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.controls import bind, button, lazily_shown_when, shown_when
-from svmstudio.workbench.widgets.file_dialogs import ask_to_open
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,
@@ -107,7 +106,7 @@ def _lesson_rows(session: Session, worked: WorkedLesson) -> list[QWidget]:
     if lesson is None:
         opener = button(
             "Open the lesson file…", "Open the lesson, to see the scenes and what is right.",
-            lambda: ask_to_open(session, heading),
+            session.file_dialog_requested.emit,
         )  # fmt: skip
         header = row(heading, opener, STRETCH, spacing=12, margins=(2, 8, 0, 0))
     else:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from svmstudio.base.wording import shortened
 from svmstudio.classroom.panels.exercise_box import ExerciseBox
-from svmstudio.classroom.playing import playback, staging
+from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.live_numbers import earlier_numbers, is_live
 from svmstudio.classroom.text.step_text import Passage, StepText
 from svmstudio.classroom.writing import authoring
@@ -80,7 +80,7 @@ def _header(session: Session) -> QWidget:
     )  # fmt: skip
     return row(
         (heading, 1),
-        shown_when(session, reset, partial(staging.is_changed, session), results=True),
+        shown_when(session, reset, lambda: session.differs_from_lesson, results=True),
         shown_when(session, edit, is_own_draft),
         leave,
     )

@@ -22,7 +22,7 @@ from svmstudio.course.rules.references import (
 )
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
-from svmstudio.workbench.session.one_off_jobs import run_sliced_job
+from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import LessonPosition, UiState
 
@@ -167,7 +167,7 @@ def check(session: Session) -> None:
         return
     session.set_homework(verdict=None)
     work = partial(mark, position.step, response)
-    run_sliced_job(session, work, partial(_record, session, position, response), "marking")
+    run_job(session, work, partial(_record, session, position, response), "marking")
 
 
 def _is_asked(session: Session, step: Step) -> bool:
@@ -204,7 +204,7 @@ def mark_viewed(session: Session, position: LessonPosition) -> None:
     if is_choice_removed(exercise, work.counted):
         show(Verdict(False, ("The option that was chosen is no longer in the lesson.",)))
     elif not unusable_reason(exercise, work.counted):
-        run_sliced_job(session, partial(mark, position.step, work.counted), show, "viewed mark")
+        run_job(session, partial(mark, position.step, work.counted), show, "viewed mark")
 
 
 def set_student(session: Session, name: str) -> None:

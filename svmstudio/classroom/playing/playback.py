@@ -7,6 +7,7 @@ from svmstudio.base.wording import count
 from svmstudio.classroom.playing import homework, staging
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.format.staging import STORED_SETTINGS
 from svmstudio.course.rules.cues import describe_stage
 from svmstudio.scene.document.history import History
 from svmstudio.scene.engine.player import Player
@@ -32,6 +33,7 @@ def begin(
     state, step = session.state, lesson.steps[index]
     stage %= len(step.snapshots)
     session.take_over()
+    session.record_work = homework.keep_work
     address = state.homework.shown.address_of(lesson, step)
     if position := state.playback.lesson:
         position = replace(
@@ -191,9 +193,8 @@ def leave(session: Session) -> None:
             inspector_open=False if presenting else layout.inspector_open,
             settings_open=layout.settings_open and not presenting,
         )
-        session.set_charts(
-            camera=charts.camera, curves_of_kernel=charts.curves_of_kernel, measure=charts.measure
-        )
+        settings = staging.with_stored_settings(session, map(charts.value, STORED_SETTINGS))
+        session.set_charts(camera=charts.camera, settings=settings)
         mode = Mode.POINTER if presenting else Mode.EDIT
         session.set_pointer(tool=position.earlier_tool, mode=mode, ink=())
         session.set_playback(text_hidden=False)

@@ -1,22 +1,23 @@
 """These functions bring the scene, the window and the solver to one snapshot of a step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from svmstudio.base.settings import Setting
 from svmstudio.classroom.playing import homework
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.patches import NumberedScene, has_same_data
 from svmstudio.course.format.stages import Snapshot
-from svmstudio.course.format.staging import Staging, current_names
+from svmstudio.course.format.staging import STORED_SETTINGS, Staging, current_names
 from svmstudio.course.rules.transition import Transition
 from svmstudio.scene.document.geometry import Camera
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import LessonPosition, Mode, TextField, Tool
-from svmstudio.workbench.session.study_requests import samples_follow_drag
 
 STAGE_MILLISECONDS = 1400
 
@@ -28,11 +29,14 @@ def apply_layout(session: Session, staging: Staging) -> None:
         session.set_layout(
             side_view=view, tab=tab or session.state.layout.tab, inspector_open=tab is not None
         )
-        session.set_charts(
-            curves_of_kernel=staging.curves_of_kernel, measure=staging.measure, ranges={}
-        )
+        session.set_charts(settings=with_stored_settings(session, staging.view_settings), ranges={})
         session.set_pointer(tool=Tool.POINT)
         session.set_solver(chosen_rows=None)
+
+
+def with_stored_settings(session: Session, values: Iterable[Any]) -> dict[Setting[Any], Any]:
+    """Return the views' settings, with these values for those that a lesson stores."""
+    return {**session.state.charts.settings, **dict(zip(STORED_SETTINGS, values, strict=True))}
 
 
 def set_selection_and_camera(session: Session, snapshot: Snapshot) -> None:
@@ -47,19 +51,6 @@ def command_solver(session: Session, staging: Staging) -> None:
         session.command(lambda player: player.replay_to(step))
     else:
         session.command(Player.replay if staging.replay else Player.finish)
-
-
-def is_changed(session: Session) -> bool:
-    """Tell whether the scene differs from the one that the lesson shows at this moment."""
-    position = session.state.playback.lesson
-    if position is None or session.animator.running:
-        return False
-    return _edit_key(session.scene) != _edit_key(position.snapshot.scene)
-
-
-def _edit_key(scene: Scene) -> tuple[object, ...]:
-    show = replace(scene.show, answer=True)
-    return scene.problem_key, scene.guess, scene.probe, scene.threshold, show
 
 
 def jump(session: Session, position: LessonPosition) -> bool:
@@ -144,20 +135,16 @@ def _animate(
             elevation = first.elevation + fraction * (last.elevation - first.elevation)
             session.set_camera(Camera(azimuth, elevation, session.state.charts.camera.rise))
 
-    def awaits_samples() -> bool:
-        """A scene that is never painted would only slow the thirty models down."""
-        return samples_follow_drag(session) and session.jobs.running("samples")
-
-    session.animator.play(STAGE_MILLISECONDS, show, finish, awaits_samples)
+    # A scene that is never painted would only slow the open view down.
+    session.animator.play(STAGE_MILLISECONDS, show, finish, session.awaits_view)
 
 
 def _keep_for_undo(session: Session, position: LessonPosition, scene: Scene) -> bool:
     """Let undo bring back a scene that the user has edited. Return whether they had drawn in it."""
     current, played = session.scene, session.state.playback.played_scenes.get(position.step)
-    if played is None or _edit_key(current) in (_edit_key(played), _edit_key(scene)):
+    if played is None or current.edit_key in (played.edit_key, scene.edit_key):
         return False
-    session.history.apply(scene, "Reset the step")
-    session.history.scene = current
+    session.keep_for_undo("Reset the step", scene)
     has_drawing = replace(current, notes=played.notes).user_content_key != played.user_content_key
     return has_drawing and not position.step.marked_exercise
 

@@ -1,7 +1,5 @@
 """Fills in the numbers that a lesson's text names."""
 
-from functools import partial
-
 from svmstudio.base.slices import Sliced, run_to_end
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.rules.markup import numbers_in
@@ -15,10 +13,14 @@ from svmstudio.course.rules.measures import (
     texts_at,
     value_text,
 )
+from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.solved.report import report_on
+from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import LessonPosition
+from svmstudio.workbench.session.state import LessonPosition, empty_selection
 
 
 def live_number(session: Session, name: str) -> str:
@@ -29,27 +31,31 @@ def live_number(session: Session, name: str) -> str:
         return HIDDEN
     if measure.needs_frame and (frame is None or frame.report is None):
         return UNAVAILABLE if frame and frame.error else WAITING
-    subject = Subject(scene, frame, session.selection)
     if not measure.is_slow:
+        subject = Subject(scene, frame, session.selection)
         return value_text(name, run_to_end(measured(name, subject)), scene)
     if measure.needs_frame and not (session.dragging or (frame and frame.timeline.finished)):
         return WAITING
 
-    def work() -> Sliced[str]:
-        return value_text(name, (yield from measured(name, subject)), scene)
+    fitted = frame.report.fitted if measure.needs_frame and frame and frame.report else None
+    result = session.jobs.ask(_NUMBERS[name], name, scene, fitted)
+    text: str | None = result.recent if session.dragging else result.value
+    return text or (UNAVAILABLE if result.error else WAITING)
 
-    # During a drag, a long job waits, and its frame would be out of date.
-    is_long = measure.needs_frame
-    key = (
-        scene.problem_key,
-        scene.validation,
-        scene.guess,
-        scene.probe,
-        is_long and session.dragging,
-    )
-    result = session.jobs.ask(Job(f"number {name}", key, work, long=is_long))
-    is_usable = result.done or (result.stale and session.dragging and not is_long)
-    return result.value if result.value and is_usable else UNAVAILABLE if result.error else WAITING
+
+def _slow_number(name: str, scene: Scene, fitted: Fitted | None) -> Sliced[str]:
+    frame = Frame(scene, 0, report=report_on(fitted)) if fitted else None
+    value = yield from measured(name, Subject(scene, frame, empty_selection()))
+    return value_text(name, value, scene)
+
+
+_READ = Part.MODEL | Part.VALIDATION | Part.THRESHOLD | Part.PROBE | Part.GUESS
+# A number that needs the solution is a long job, so that it waits for a drag to end.
+_NUMBERS = {
+    name: Job(f"number {name}", _slow_number, reads=_READ, long=measure.needs_frame)
+    for name, measure in MEASURES.items()
+    if measure.is_slow
+}
 
 
 def is_live(position: LessonPosition, written_at: int, scene: Scene) -> bool:
@@ -66,8 +72,7 @@ def is_live(position: LessonPosition, written_at: int, scene: Scene) -> bool:
 
 def earlier_numbers(session: Session, step: Step) -> dict[int, dict[str, str]]:
     """Return the numbers of each stage but the last, once they are ready."""
-    result = session.jobs.ask(Job("earlier numbers", step, partial(_earlier_numbers, step)))
-    return result.value if result.done and result.value else {}
+    return session.jobs.ask(_EARLIER_NUMBERS, step).value or {}
 
 
 def _earlier_numbers(step: Step) -> Sliced[dict[int, dict[str, str]]]:
@@ -76,3 +81,6 @@ def _earlier_numbers(step: Step) -> Sliced[dict[int, dict[str, str]]]:
         if names := numbers_in([snapshot.stage.text, snapshot.stage.predict]):
             texts[index] = yield from texts_at(snapshot, names)
     return texts
+
+
+_EARLIER_NUMBERS = Job("earlier numbers", _earlier_numbers)

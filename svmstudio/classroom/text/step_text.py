@@ -11,12 +11,11 @@ from PySide6.QtGui import QResizeEvent
 from svmstudio.classroom.text.formulas import formula_html
 from svmstudio.classroom.text.lesson_text import lesson_html
 from svmstudio.classroom.text.live_numbers import live_number
-from svmstudio.classroom.text.typesetting import typeset_all
+from svmstudio.classroom.text.typesetting import TYPESET
 from svmstudio.classroom.writing.authoring import shows_its_step
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.rules.markup import Token, formulas_in
 from svmstudio.course.rules.measures import WAITING
-from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import bind_while_visible
 from svmstudio.workbench.widgets.key_names import native_keys
@@ -51,8 +50,8 @@ def _drawings(session: Session) -> dict[str, str]:
     position = session.state.playback.lesson
     step = position.step if position else session.state.authoring.step
     formulas = _formulas(step) if step else ()
-    session.jobs.ask(Job("formulas", formulas, partial(typeset_all, formulas)))
-    return session.jobs.latest("formulas") or {}
+    # Each drawing is filed under its own formula, so those of an earlier text are still right.
+    return session.jobs.ask(TYPESET, formulas).latest or {}
 
 
 class StepText(TermLabel):

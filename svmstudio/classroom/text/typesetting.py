@@ -12,6 +12,8 @@ from types import FrameType
 from typing import Any
 from xml.etree import ElementTree
 
+from svmstudio.scene.engine.jobs import Job
+
 FONT_SIZE = 20
 _MAX_FORMULA_LENGTH = 400
 # The cost is counted in lines of Python, so the same formulas pass on any machine. The SVM's dual
@@ -99,3 +101,6 @@ def _can_raise_in(frame: FrameType) -> bool:
     """
     in_library = frame.f_globals.get("__name__", "").startswith(_LIBRARY_PACKAGES)
     return in_library and not frame.f_code.co_flags & inspect.CO_GENERATOR
+
+
+TYPESET = Job("formulas", typeset_all)

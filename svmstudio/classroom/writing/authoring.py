@@ -10,7 +10,7 @@ from svmstudio.classroom.playing import playback, staging
 from svmstudio.classroom.writing import drafts
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.patches import patched
-from svmstudio.course.format.staging import Staging
+from svmstudio.course.format.staging import STORED_SETTINGS, VIEWS_OF_TABLE, Staging
 from svmstudio.data.columns.source import source_of
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.scene_files.limits import MAX_STEPS
@@ -170,8 +170,8 @@ def present_staging(session: Session, inspector_open: bool, base: Staging) -> St
     state, frame = session.state, session.current_frame
     midway = frame and frame.timeline.cold and not frame.timeline.finished
     view, source = state.layout.side_view, source_of(session.scene)
-    if view == "columns" and not (source and source.bundled_name):
-        view = None  # A lesson stores a file's points but not its table.
+    if view in VIEWS_OF_TABLE and not (source and source.bundled_name):
+        view = None
     return replace(
         base,
         view=view,
@@ -180,6 +180,5 @@ def present_staging(session: Session, inspector_open: bool, base: Staging) -> St
         pause_at=frame.timeline.step if frame and midway and not frame.timeline.playing else None,
         replay=bool(frame and midway and frame.timeline.playing),
         camera=replace(state.charts.camera, rise=1.0),
-        curves_of_kernel=state.charts.curves_of_kernel,
-        measure=state.charts.measure,
+        view_settings=tuple(map(session.setting, STORED_SETTINGS)),
     )

@@ -140,20 +140,18 @@ def restage(session: Session, **changes: Any) -> None:
         drafts.change_step(session, staging=staging)
 
 
-def add_annotation(
-    session: Session, position: tuple[float, ...], target: tuple[float, ...] | None
-) -> None:
+def add_annotation(session: Session, placed: Annotation) -> None:
     state = session.state.authoring
     text, annotations = (
-        " ".join(state.label.split()),
+        " ".join(placed.text.split()),
         state.snapshot.staging.annotations if state.snapshot else (),
     )
-    if not (text or target):
+    if not (text or placed.target):
         session.show_status("Type the label first, or drag to draw an arrow.", warning=True)
     elif len(annotations) == MAX_ANNOTATIONS:
         session.show_status(f"The plot holds {MAX_ANNOTATIONS} labels. Remove some.", warning=True)
     else:
         with session.batch():
-            restage(session, annotations=(*annotations, Annotation(text, position, target)))
+            restage(session, annotations=(*annotations, replace(placed, text=text)))
             session.set_authoring(label="")
             session.set_pointer(mode=Mode.EDIT)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from svmstudio.base.settings import Setting
 from svmstudio.data.scene_files.fields import Fields
 from svmstudio.data.tables.limits import MAX_ROWS
 from svmstudio.scene.document.geometry import Camera
-from svmstudio.scene.validation import curves
 
 # The names under which a step stores its side view and its tab.
 VIEW_NAMES = (
@@ -17,6 +17,8 @@ VIEW_NAMES = (
     "importance", "support", "mistakes", "forces", "hulls", "primal", "worked", "lines", "samples",
     "learning", "noise", "labellings", "cover", "rivals", "folds",
 )  # fmt: skip
+# A lesson stores a file's points but not its table, so only bundled data can show these.
+VIEWS_OF_TABLE = ("columns",)
 TAB_NAMES = ("Explain", "Solver", "Kernel", "Evaluate", "Points", "Tune")
 # These are the numbers and the controls that a step can show, each with its name for authors.
 NUMBERS = {
@@ -39,7 +41,15 @@ CONTROLS = {
 MAX_ANNOTATIONS = 20
 # A file without this key keeps the angle that version 1 used.
 _CAMERA_IF_OMITTED = Camera(-0.25, 0.2)
-_MEASURES = {"support": curves.SUPPORT, "margin": curves.MARGIN, "steps": curves.STEPS}
+CURVES_OF_KERNEL = Setting(False, changes_axes=True)
+"""Whether the error curves vary the kernel's setting, and not the penalty."""
+LOWER_MEASURE = Setting("support", changes_axes=True)
+"""What the chart under the error curves shows."""
+# A lesson stores these settings of the views. Each has a key and, unless it is a flag, choices.
+STORED_SETTINGS: dict[Setting[Any], tuple[str, tuple[str, ...]]] = {
+    CURVES_OF_KERNEL: ("curves_of_kernel", ()),
+    LOWER_MEASURE: ("measure", ("support", "margin", "steps")),
+}
 
 
 def current_names(tab: str | None, view: str | None) -> tuple[str | None, str | None]:
@@ -77,8 +87,8 @@ class Staging:
     """The solver's step at which to pause, counted from α = 0."""
     replay: bool = False
     camera: Camera = field(default_factory=Camera)
-    curves_of_kernel: bool = False
-    measure: int = curves.SUPPORT
+    view_settings: tuple[Any, ...] = tuple(setting.default for setting in STORED_SETTINGS)
+    """The value of each of the `STORED_SETTINGS`."""
     annotations: tuple[Annotation, ...] = ()
     numbers: tuple[str, ...] | None = None
     """The keys of the `NUMBERS` that are shown, or None for all of them."""
@@ -104,7 +114,7 @@ class Staging:
 
 
 def staging_json(staging: Staging) -> dict[str, Any]:
-    measure = next(name for name, value in _MEASURES.items() if value == staging.measure)
+    keys = (key for key, _ in STORED_SETTINGS.values())
     return {
         "view": staging.view,
         "tab": staging.tab,
@@ -112,8 +122,7 @@ def staging_json(staging: Staging) -> dict[str, Any]:
         "pause_at": staging.pause_at,
         "replay": staging.replay,
         "camera": [staging.camera.azimuth, staging.camera.elevation],
-        "curves_of_kernel": staging.curves_of_kernel,
-        "measure": measure,
+        **dict(zip(keys, staging.view_settings, strict=True)),
         "annotations": list(map(_annotation_json, staging.annotations)),
         "numbers": None if staging.numbers is None else list(staging.numbers),
         "controls": None if staging.controls is None else list(staging.controls),
@@ -130,8 +139,12 @@ def staging_from(fields: Fields) -> Staging:
         fields.integer("pause_at", 10**9, None),
         fields.flag("replay"),
         Camera(*fields.numbers("camera", 2)) if "camera" in fields else _CAMERA_IF_OMITTED,
-        fields.flag("curves_of_kernel"),
-        _MEASURES[fields.choice("measure", _MEASURES, "support")],
+        tuple(
+            fields.choice(key, choices, setting.default)
+            if choices
+            else fields.flag(key, setting.default)
+            for setting, (key, choices) in STORED_SETTINGS.items()
+        ),
         tuple(map(_annotation, fields.each("annotations", MAX_ANNOTATIONS))),
         fields.choices("numbers", NUMBERS) if "numbers" in fields else None,
         fields.choices("controls", CONTROLS) if "controls" in fields else None,

@@ -8,7 +8,7 @@ from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.table import machine_parameters
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Recipe:
     """The part of training that comes before the solver.
 

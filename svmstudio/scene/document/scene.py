@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -414,6 +414,12 @@ class Scene:
         kernels = (self.requested_options.kernel, *self.other_kernels)
         formulas = {kernel for kernel in kernels if isinstance(kernel, Formula)}
         return Same(self.points), Same(self.labels), self.classes, self.notes, self.guess, formulas
+
+    @property
+    def edit_key(self) -> tuple[object, ...]:
+        """A key that changes with any edit that a student makes to a lesson's scene."""
+        show = replace(self.show, answer=True)
+        return self.problem_key, self.guess, self.probe, self.threshold, show
 
     @property
     def problem_key(self) -> tuple[object, ...]:

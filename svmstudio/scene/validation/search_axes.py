@@ -141,12 +141,3 @@ def kernel_axis(data: Data, options: Options, count: int = 15) -> SearchAxis | N
     """Return the kernel's axis. It moves in half decades, so the map holds still under edits."""
     parameter, decades = options.kernel.searched, round(2 * _decades(data.points)) / 2
     return SearchAxis(parameter, True, _values(parameter, decades, count)) if parameter else None
-
-
-def without_searched(options: Options, machine: bool, kernel: bool) -> Options:
-    """Return options that are equal for all values of the parameters that are searched."""
-    if machine:
-        options = options.updated(**{p.name: 1 for p in MACHINES[options.model].parameters[:1]})
-    if kernel and (first := options.kernel.parameters[:1]):
-        options = replace(options, kernel=options.kernel.updated(**{first[0].name: 1}))
-    return options

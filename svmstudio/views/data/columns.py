@@ -9,18 +9,20 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice import Choice, numeric_features
 from svmstudio.data.columns.choice_edits import Columns
-from svmstudio.data.columns.source import source_of
+from svmstudio.data.columns.source import Source, source_of
 from svmstudio.scene.solved.sampling import sample_note, sample_rows
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.data.column_controls import FeatureList, column_options
 from svmstudio.views.data.column_pairs import MAX_COLUMNS, pairs_chart
 from svmstudio.views.data.label_question import label_question
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.charts.view import Chart, ChartContext, Pointer
+from svmstudio.workbench.charts.view import ChartContext, Pointer, View
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import live_label, shown_when, switch
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, scrolling
@@ -28,9 +30,8 @@ from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, scr
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
 
-def _draw_pairs(context: ChartContext) -> Plot:
-    source, in_use = source_of(context.session.scene), Columns.of(context.session.scene)
-    assert source is not None
+def _draw_pairs(context: ChartContext, source: Source) -> Plot:
+    in_use = Columns.of(context.session.scene)
     assert in_use is not None
     table, choice = source.table, in_use.choice
     target = [choice.label] if choice.task == Task.REGRESS and choice.label is not None else []
@@ -131,20 +132,24 @@ def _switches(session: Session) -> QWidget:
     return row(fill, shown_when(session, principal, can_project), STRETCH, spacing=10)
 
 
+_PAIRS = View(
+    name="columns",
+    tab=None,
+    title="Pairs of columns",
+    caption="Each cell plots two columns, and a click trains the model on that pair alone.",
+    applies=source_of,
+    work=lambda context: JobResult(source_of(context.session.scene), done=True),
+    draw=_draw_pairs,
+    press=_pick_pair,
+    height=230,
+)
+
+
 def columns_pane(session: Session) -> QWidget:
     def notes() -> str:
         source = source_of(session.scene)
         return " ".join(source.dataset.notes) if source else ""
 
-    chart = Chart(
-        "columns",
-        "Pairs of columns",
-        "Each cell plots two columns, and a click trains the model on that pair alone.",
-        _draw_pairs,
-        source_of,
-        height=230,
-        press=_pick_pair,
-    )
     content = column(
         label_question(session),
         label("WHICH FEATURES SHOULD IT LEARN FROM?", "heading"),
@@ -152,8 +157,20 @@ def columns_pane(session: Session) -> QWidget:
         _axis_choosers(session),
         _switches(session),
         live_label(session, notes, "hint"),
-        (ChartView(session, chart), 5),
+        (ChartView(session, _PAIRS), 5),
         spacing=4,
         margins=(6, 2, 6, 6),
     )
     return scrolling(content, "sheet")
+
+
+COLUMNS = View(
+    name="columns",
+    tab=None,
+    title="The file's columns",
+    caption="Choose the features and the label.",
+    applies=source_of,
+    reveals_answer=False,
+    opens_on=Occasion.LABEL_IN_DOUBT,
+    pane=columns_pane,
+)

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtWidgets import QWidget
+
 from svmstudio.base.wording import count
 from svmstudio.classroom.playing import homework, playback
 from svmstudio.course.format.hand_ins import HandIn
@@ -26,11 +28,13 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import (
+    Occasion,
     OpenedFile,
     opened_scene_message,
     with_recent,
     with_saved_as,
 )
+from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 
 
 def open_path(
@@ -166,8 +170,15 @@ def _show_table(session: Session, name: str, opened: Scene, warning: str) -> Non
 
     source = source_of(opened)
     if source and session.edit(f"Open {name}", partial(with_switches_of, opened)):
-        asks = warning or needs_asking(source)
-        session.set_layout(
-            side_view="columns" if asks else session.state.layout.side_view, browsing=False
-        )
+        session.set_layout(browsing=False)
+        if warning or needs_asking(source):
+            session.occasion_arose.emit(Occasion.LABEL_IN_DOUBT)
         session.show_status(warning or source.summary(opened), warning=bool(warning))
+
+
+def ask_to_open(session: Session, parent: QWidget) -> None:
+    ask_for_file(session, parent, "Open data, a scene or a lesson", partial(open_path, session))
+
+
+def ask_for_tests(session: Session, parent: QWidget) -> None:
+    ask_for_file(session, parent, "Open test points", partial(open_tests, session))

@@ -1,14 +1,37 @@
-"""Draws every labelling of a few points, and Cover's curve with its experiment."""
+"""Show every labelling of a few points, and Cover's curve with its experiment."""
+
+from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.arrays import Ints
+from svmstudio.base.slices import Sliced
 from svmstudio.base.wording import count
 from svmstudio.data.tables.phrases import listed
+from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.views.evaluate.maths.capacity import CoverExperiment, Labelling, cover_share
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.studies import DIMENSIONS, LABELLED_POINTS
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.svm.machines.options import Task
+from svmstudio.views.evaluate.maths.capacity import (
+    CoverExperiment,
+    Labelling,
+    cover_experiment,
+    cover_share,
+    labellings,
+    spread_out_rows,
+)
+from svmstudio.workbench.charts.chart_view import study_slider
 from svmstudio.workbench.charts.tiles import tiles_chart
+from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.marks import class_markers
+from svmstudio.workbench.plot.picture import Extras
+from svmstudio.workbench.plot.point_names import point_names
+from svmstudio.workbench.plot.positions import positions_of
 from svmstudio.workbench.plot.readouts import curves_readout
 from svmstudio.workbench.plot.shapes import (
     Axis,
@@ -22,18 +45,23 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, enabled_when
+from svmstudio.workbench.widgets.layouts import label, row
+from svmstudio.workbench.words.prerequisites import classifies_in_plane
 
 _VERDICTS = {True: "✓ yes", False: "✗ no", None: "? unsure"}
 
 
-def labellings_chart(
-    labellings: list[Labelling], rows: Ints, size: tuple[int, int], theme: Theme
-) -> Plot:
+def labellings_chart(context: ChartContext, result: tuple[list[Labelling], list[int]]) -> Plot:
+    (labellings, rows), theme = result, context.theme
     verdicts = [each.is_separable for each in labellings]
-    titles: list[tuple[str, ...]] = [(_VERDICTS[verdict],) for verdict in verdicts]
-    plot = tiles_chart([each.tile for each in labellings], titles, None, rows[:0], size, theme)
+    titles = [(_VERDICTS[verdict],) for verdict in verdicts]
+    plot = tiles_chart(context, [each.tile for each in labellings], titles, own_points=True)
     kernel, n_separable = labellings[0].tile.scene.options.kernel, verdicts.count(True)
-    points = f"points {listed([str(row + 1) for row in rows.tolist()], 5)}"
+    points = f"points {listed([str(row + 1) for row in rows], 5)}"
     outcome = f"{n_separable} of the {len(verdicts)} labellings of {points}"
     if all(verdicts):
         outcome = f"all {len(verdicts)} labellings, so it shatters {points}"
@@ -45,7 +73,8 @@ def labellings_chart(
     return plot
 
 
-def cover_chart(experiment: CoverExperiment, theme: Theme) -> Plot:
+def cover_chart(context: ChartContext, experiment: CoverExperiment) -> Plot:
+    theme = context.theme
     d, last = experiment.dimensions, int(experiment.sizes[-1])
     sizes = np.arange(1.0, last + 1)
     curves = {
@@ -68,3 +97,98 @@ def cover_chart(experiment: CoverExperiment, theme: Theme) -> Plot:
         f"{count(experiment.n_rounds, 'try', 'tries')} on random points with random labels."
     )
     return plot
+
+
+def _labels_the_selection(session: Session) -> bool:
+    return LABELLED_POINTS.minimum <= len(session.selection) <= LABELLED_POINTS.maximum
+
+
+def labelled_rows(session: Session) -> Ints:
+    """Return the points whose labellings are tried: those selected, or else some far apart."""
+    scene, selection = session.scene, session.selection
+    if _labels_the_selection(session):
+        return np.sort(selection)
+    return spread_out_rows(scene, scene.studies.labelled_points)
+
+
+def n_labelled(session: Session) -> int:
+    """Return the length of `labelled_rows`, without the work of choosing them."""
+    if _labels_the_selection(session):
+        return len(session.selection)
+    return min(session.scene.studies.labelled_points, len(session.scene.points))
+
+
+def _labellings(scene: Scene, rows: list[int]) -> Sliced[tuple[list[Labelling], list[int]]]:
+    return (yield from labellings(scene, np.array(rows))), rows
+
+
+_LABELLINGS = Job("labellings", _labellings, reads=Part.KERNEL)
+_COVER = Job("cover", cover_experiment, long=True, title="Trying random labels")
+
+
+def _request_labellings(context: ChartContext) -> JobResult | str:
+    session = context.session
+    if len(session.scene.points) < 2:
+        return "Add at least two points to the plot."
+    return session.jobs.ask(_LABELLINGS, session.scene, labelled_rows(session).tolist())
+
+
+def _keep_labelled_points(session: Session) -> None:
+    rows = labelled_rows(session)
+
+    def edit(scene: Scene) -> Scene:
+        kept = edits.delete_points(scene, np.setdiff1d(np.arange(len(scene.points)), rows))
+        return edits.set_study(kept, labelled_points=len(rows))
+
+    session.edit("Keep only the labelled points", edit)
+
+
+def _point_count_buttons(session: Session) -> QWidget:
+    def choose(count: int) -> None:
+        session.select([])
+        session.edit("Change the points", partial(edits.set_study, labelled_points=count))
+
+    current = partial(n_labelled, session)
+    options = [Option(n, str(n), f"Try every labelling of {n} points.") for n in range(2, 6)]
+    keep = button(
+        "Keep only these", "Delete the other points, so that you can drag these anywhere.",
+        partial(_keep_labelled_points, session),
+    )  # fmt: skip
+    enabled_when(session, keep, lambda: current() < len(session.scene.points))
+    return row(label("Points", "name"), (Segmented(session, options, current, choose), 1), keep)
+
+
+def _name_labelled_points(session: Session, extras: Extras, theme: Theme) -> None:
+    scene = session.scene
+    if len(scene.points) > 1:
+        coords, rows = positions_of(scene, session.frame), labelled_rows(session)
+        extras.above.append(Markers(coords[rows], (marks.working_ring(theme, 30),)))
+        extras.above += point_names(
+            coords, rows, session.viewport_for(scene), theme.accent, 17, theme
+        )
+
+
+LABELLINGS = View(
+    name="labellings",
+    tab=Tab.EVALUATE,
+    title="Capacity: every labelling",
+    caption="Each picture gives the same points other labels, and says whether a hard margin "
+    "exists.",
+    hint="Select two to five points to use those.",
+    applies=classifies_in_plane,
+    work=_request_labellings,
+    draw=labellings_chart,
+    controls=_point_count_buttons,
+    layer=_name_labelled_points,
+)
+COVER = View(
+    name="cover",
+    tab=Tab.EVALUATE,
+    title="Capacity: Cover's curve",
+    caption="This is the chance that a flat boundary can separate points whose labels are random.",
+    applies=lambda scene: scene.task == Task.CLASSIFY,
+    reveals_answer=False,
+    work=lambda context: context.session.jobs.ask(_COVER, context.session.scene.studies.dimensions),
+    draw=cover_chart,
+    controls=partial(study_slider, parameter=lambda: DIMENSIONS),
+)

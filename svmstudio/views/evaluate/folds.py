@@ -1,20 +1,32 @@
-"""Draws which points each fold of a validation trains on, and which it validates on."""
+"""Show which points each fold of a validation trains on, and which it validates on."""
+
+from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats
+from svmstudio.base.errors import InputError
 from svmstudio.base.wording import count
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
-from svmstudio.scene.validation.estimate import Estimate
+from svmstudio.scene.validation.estimate import Estimate, estimate
+from svmstudio.scene.validation.scene_splits import cv_setup_of
+from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.shapes import Axis, Boxes, Plot, Readout, Shape, Text, swatch, xy
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.state import Tab
 
 _MAX_LABELLED = 12
 
 
-def folds_chart(scene: Scene, sizes: list[int], estimate: Estimate | None, theme: Theme) -> Plot:
+def folds_chart(context: ChartContext, folds: tuple[list[int], Estimate | None]) -> Plot:
+    scene, theme, (sizes, estimate) = context.session.scene, context.theme, folds
     """Draw a row for each fold. The points are in the order of the folds that validate on them."""
     n_points, n_folds = len(scene.points), len(sizes)
     ends, heights = np.cumsum(sizes, dtype=float), -np.arange(n_folds, dtype=float)
@@ -55,3 +67,39 @@ def folds_chart(scene: Scene, sizes: list[int], estimate: Estimate | None, theme
     if estimate and errors is not None:
         plot.caption = f"In all, the validation error is {error_text(estimate.error, scene.task)}."
     return plot
+
+
+def _estimate(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
+    return estimate(cv_setup_of(scene), replace(scene.options, solver="auto"))
+
+
+ESTIMATE = Job(
+    "estimate",
+    _estimate,
+    reads=Part.MODEL | Part.VALIDATION | Part.THRESHOLD,
+    long=True,
+    title="Validating",
+)
+
+
+def _work(context: ChartContext) -> JobResult | str:
+    """Return the folds' sizes at once, and with them the errors when those are ready."""
+    scene, result = context.session.scene, context.session.jobs.ask(ESTIMATE, context.session.scene)
+    try:
+        sizes = [len(rows) for rows in cv_setup_of(scene).folds()]
+    except InputError as error:
+        return str(error)
+    return JobResult((sizes, result.value if result.done else None), result.done)
+
+
+FOLD_ROWS = View(
+    name="folds",
+    tab=Tab.EVALUATE,
+    title="The folds of the validation",
+    caption="Each row is one model, with its error on the points that it was not trained on.",
+    hint="Click a row to see that model.",
+    applies=lambda scene: scene.tunable,
+    work=_work,
+    draw=folds_chart,
+    press=lambda session, pointer: editing.set_shown(session, "fold", pointer.target),
+)

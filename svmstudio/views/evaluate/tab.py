@@ -1,32 +1,34 @@
 """The Evaluate tab holds test points, cross-validation, the error map and comparisons."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import count, percent
 from svmstudio.data.samples.bayes import has_bayes
 from svmstudio.data.samples.samples import SAMPLES
 from svmstudio.scene.document.scene import FOLDS, FRESH, HELD_OUT, SHARE, Scene
-from svmstudio.scene.solved.headlines import error_text
-from svmstudio.scene.validation.estimate import Estimate, leave_one_out_remark
 from svmstudio.scene.validation.held_out import fold_count
-from svmstudio.scene.validation.nested import Tuning
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.machines.options import Task
+from svmstudio.views.data.opening import ask_for_tests
 from svmstudio.views.evaluate import tuning
-from svmstudio.views.evaluate import tuning_charts as charts
-from svmstudio.views.evaluate.score_tables import kernel_table, scores_html, threshold_html
-from svmstudio.views.evaluate.threshold_charts import PRECISION_RECALL, ROC
-from svmstudio.views.kernel.feature_charts import IMPORTANCE, MISTAKES, SUPPORT_PICTURES
+from svmstudio.views.evaluate.error_curves import CURVES
+from svmstudio.views.evaluate.error_map import MAP
+from svmstudio.views.evaluate.estimates import estimate_text
+from svmstudio.views.evaluate.four_kernels import FOUR_KERNELS
+from svmstudio.views.evaluate.kernel_table import kernel_table
+from svmstudio.views.evaluate.mistakes import MISTAKES
+from svmstudio.views.evaluate.penalty_path import PATH
+from svmstudio.views.evaluate.pinned import PINNED_MODEL
+from svmstudio.views.evaluate.score_tables import scores_html, threshold_html
+from svmstudio.views.evaluate.thresholds import PRECISION_RECALL, ROC
+from svmstudio.views.kernel.importance import IMPORTANCE
+from svmstudio.views.kernel.support_pictures import SUPPORT_PICTURES
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets import file_dialogs
 from svmstudio.workbench.widgets.controls import (
     Option,
     Segmented,
@@ -63,71 +65,6 @@ def _card(
     return card
 
 
-def _estimate_text(session: Session) -> str:
-    tuned = Tuning.of(session.scene)
-    if session.scene.recipe.has_lost_pool:
-        return (
-            f"{_validation_text(session)} This compares settings, but says little about new cases, "
-            "because the same points were used to pick the features."
-        )
-    return (
-        _nested_text(session, tuned) if tuned else _validation_text(session) + _picks_text(session)
-    )
-
-
-def _nested_text(session: Session, tuned: Tuning) -> str:
-    task, own, nested = (
-        session.scene.task,
-        plot_jobs.estimate(session),
-        plot_jobs.nested(session, tuned),
-    )
-    text = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
-    if nested.done and not nested.error:
-        text = (
-            f"On new cases, expect an error of about {error_text(nested.value.error, task)}. To "
-            "find that, each fold was tuned again without the points that then tested it."
-        )
-    if own.done and not own.error:
-        text += (
-            f" This setting's own validation error is {error_text(own.value.error, task)}, but it "
-            "was chosen for that score."
-        )
-    return text
-
-
-def _picks_text(session: Session) -> str:
-    steps = session.scene.preparation
-    return " Each fold picks its own best features." if steps and steps.ranks else ""
-
-
-def _validation_text(session: Session) -> str:
-    scene, result = session.scene, plot_jobs.estimate(session)
-    estimate: Estimate | None = result.value
-    if result.error or estimate is None or not result.done or estimate.by_fold is None:
-        return result.error or "Validating…\n"
-    error, method = error_text(estimate.error, scene.task), scene.validation.method
-    subject = "validation error over all the classes" if scene.active_pair else "validation error"
-    summary = f"The {subject} is {error}"
-    if method == "holdout":
-        return f"{summary}, on {percent(scene.validation.share)} of the points."
-    if method == "k-fold":
-        low, high = (
-            error_text(value, scene.task)
-            for value in (estimate.by_fold.min(), estimate.by_fold.max())
-        )
-        return f"{summary}. The {len(estimate.by_fold)} folds range from {low} to {high}."
-    if remark := leave_one_out_remark(scene, estimate.error):
-        return f"{summary}. {remark}"
-    if not math.isnan(estimate.bound):
-        return (
-            f"{summary}. It cannot exceed {percent(estimate.bound)}, the share of support vectors. "
-            f"Only those {estimate.fits:,} had to be left out in turn."
-        )
-    if estimate.fits:
-        return f"{summary}. This took {count(estimate.fits, 'refit')}."
-    return f"{summary}. This took no refit, because one solve gives it."
-
-
 def _validation_control(
     session: Session, parameter: Parameter, edit: Callable[[Scene, float], Scene]
 ) -> QWidget:
@@ -156,7 +93,7 @@ def _test_controls(session: Session) -> QWidget:
     file_button = button(
         "File…",
         "Test on a file with the same columns.",
-        lambda: file_dialogs.ask_for_tests(session, file_button),
+        lambda: ask_for_tests(session, file_button),
         "tight",
     )
     return column(
@@ -218,7 +155,7 @@ def _cross_validation_controls(session: Session) -> QWidget:
             ),
             lambda: session.scene.validation.method == "k-fold",
         ),
-        _card(session, _estimate_text, "Validation result"),
+        _card(session, estimate_text, "Validation result"),
         row(
             icon_button(
                 session,
@@ -280,8 +217,8 @@ def _tuning_controls(session: Session) -> QWidget:
         shown_when(session, balanced, offers_balance),
         tune_button(session),
         kernel_table(session),
-        small_chart(session, charts.MAP),
-        small_chart(session, charts.CURVES),
+        small_chart(session, MAP),
+        small_chart(session, CURVES),
         shown_when(session, mean_width, lambda: isinstance(session.scene.options.kernel, Rbf)),
         spacing=5,
     )
@@ -306,18 +243,18 @@ def _comparison_controls(session: Session) -> QWidget:
         partial(tuning.toggle_pin, session), "tight",
     )  # fmt: skip
     beside = side_view_button(
-        session, "pinned", "Show it beside", "Show the pinned model beside the plot."
+        session, PINNED_MODEL, "Show it beside", "Show the pinned model beside the plot."
     )
     kernels = side_view_button(
-        session, "kernels", "Four kernels", "Show four kernels on these points."
+        session, FOUR_KERNELS, "Four kernels", "Show four kernels on these points."
     )
-    path = side_view_button(session, "path", "Path of C", "Follow every multiplier as C grows.")
+    path = side_view_button(session, PATH, "Path of C", "Follow every multiplier as C grows.")
     return column(
         row(
             checked_when(session, pin, lambda: session.scene.pinned),
             shown_when(session, beside, lambda: session.scene.pinned),
         ),
-        row(kernels, shown_when(session, path, lambda: charts.PATH.applies(session.scene))),
+        row(kernels, shown_when(session, path, lambda: PATH.applies(session.scene))),
         spacing=4,
     )
 

@@ -1,12 +1,25 @@
-"""Draws the ROC curve and the precision–recall curve, with the chosen threshold marked."""
+"""Show the two curves on which a classifier's threshold is chosen. Test points never choose it."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number, percent
+from svmstudio.base.errors import InputError
+from svmstudio.base.slices import Sliced
+from svmstudio.base.wording import number, percent, typed_number
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.document.scene import THRESHOLD, Scene
+from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.classification import ThresholdCurve
-from svmstudio.scene.validation.validated_scores import ValidatedCurves
+from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
+from svmstudio.scene.validation.validated_scores import ValidatedCurves, validation_curves
+from svmstudio.views.evaluate import tuning
+from svmstudio.workbench.charts.view import ChartContext, Pointer, View, never, on_scene
 from svmstudio.workbench.plot.readouts import axis_values
 from svmstudio.workbench.plot.shapes import (
     Axis,
@@ -20,6 +33,11 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.layouts import row, set_accessible_text
+from svmstudio.workbench.widgets.number_control import Entry
+from svmstudio.workbench.widgets.terms import TermLabel
 
 
 def vertices(curve: ThresholdCurve, precision: bool) -> Floats:
@@ -89,3 +107,68 @@ def threshold_chart(
 
     plot.readout = readout
     return plot
+
+
+def _validation_curves(scene: Scene) -> Sliced[ValidatedCurves]:
+    return validation_curves(for_many_settings(cv_setup_of(scene)), scene.options)
+
+
+_CURVES = Job("thresholds", _validation_curves, reads=Part.MODEL | Part.VALIDATION, long=True)
+
+
+def curve_of_test_points(session: Session) -> ThresholdCurve | None:
+    frame = session.current_frame
+    scores = frame.test_scores if frame else None
+    if frame is None or scores is None or scores.values is None:
+        return None
+    return ThresholdCurve.of(scores.values, scores.tests.labels == frame.scene.present[-1])
+
+
+def _draw(context: ChartContext, curves: ValidatedCurves, precision: bool) -> Plot:
+    test, threshold = curve_of_test_points(context.session), context.session.scene.active_threshold
+    return threshold_chart(curves, test, threshold, precision, context.theme)
+
+
+def _drag(session: Session, pointer: Pointer, precision: bool) -> None:
+    if curves := session.jobs.ask(_CURVES, session.scene).value:
+        index = nearest_threshold(curves.pooled, precision, pointer.position)
+        tuning.set_threshold(session, float(curves.pooled.thresholds[index]), pointer.gesture)
+
+
+def _threshold_entry(session: Session) -> QWidget:
+    def write(text: str) -> None:
+        try:
+            tuning.set_threshold(session, THRESHOLD.check(typed_number(text), THRESHOLD.title))
+        except InputError as error:
+            session.show_status(str(error), warning=True)
+
+    entry = Entry(session, lambda: f"{session.scene.threshold:.4g}", write)
+    entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+    set_accessible_text(entry, "Threshold", "Type the score from which a point is called positive.")
+    return row((TermLabel(session, "Threshold", "name"), 2), (entry, 1), margins=(0, 0, 0, 3))
+
+
+ROC = View(
+    name="roc",
+    tab=Tab.EVALUATE,
+    title="The ROC curve",
+    caption="A lower threshold finds more of the positive class, but gives more false positives.",
+    hint="Drag the dot to choose the threshold.",
+    applies=lambda scene: scene.two_classes,
+    work=on_scene(_CURVES),
+    draw=partial(_draw, precision=False),
+    press=partial(_drag, precision=False),
+    controls=_threshold_entry,
+    height=150,
+)
+PRECISION_RECALL = replace(
+    ROC,
+    name="precision",
+    title="Precision against recall",
+    caption="As more of the positive class is found, positive predictions are usually right less "
+    "often.",
+    listed=never,
+    draw=partial(_draw, precision=True),
+    press=partial(_drag, precision=True),
+    height=130,
+)

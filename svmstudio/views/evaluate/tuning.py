@@ -23,7 +23,6 @@ from svmstudio.scene.validation.search import Map
 from svmstudio.scene.validation.search_axes import mean_distance
 from svmstudio.svm.kernels.rbf import SIGMA, Rbf, gamma_of
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.session.job_manager import STOPPED
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 
@@ -45,14 +44,14 @@ def tune(session: Session, again: Collection[str] | None = None) -> None:
             session.show_status(
                 "The points or the model changed during the search, so nothing was applied."
             )
-        elif outcome.error == STOPPED:
+        elif outcome.stopped:
             session.show_status("Tuning was stopped, so nothing was changed.")
         elif outcome.error or error_map is None:
             session.show_status(outcome.error, warning=True)
         else:
             _apply(session, error_map.in_notation(session.scene.show.notation), bool(again))
 
-    job = Job("tune", object(), partial(search_scene, scene, again), long=True, title="Tuning")
+    job = Job("tune", partial(search_scene, scene, again), long=True, title="Tuning")
     session.jobs.run(job, on_outcome, lambda: session.scene.problem_key == scene.problem_key)
 
 

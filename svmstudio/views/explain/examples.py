@@ -1,21 +1,21 @@
-"""These commands set up the examples of the views that study why the machine works."""
+"""Offer a small sample that a line separates, for the views that need one."""
 
 import math
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
-import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.data.samples.samples import generate_points, with_sample
-from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import SampleSpec, Scene
 from svmstudio.scene.solved.separability import is_separable
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Options
-from svmstudio.views.explain.maths.exercises import exercise
-from svmstudio.workbench.session import study_requests
-from svmstudio.workbench.session.one_off_jobs import run_job, run_sliced_job
+from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.controls import button, shown_when
+from svmstudio.workbench.widgets.layouts import STRETCH, row
 
 # The classes overlap, so a line that separates these few points can still be wrong on new ones.
 _SMALL_SAMPLE = SampleSpec("overlapping", 12, 0.5, seed=0)
@@ -42,24 +42,8 @@ def _is_separable(spec: SampleSpec) -> bool:
     return is_separable(points, 2 * labels - 1)
 
 
-def keep_labelled_points(session: Session) -> None:
-    rows = study_requests.labelled_rows(session)
-
-    def edit(scene: Scene) -> Scene:
-        kept = edits.delete_points(scene, np.setdiff1d(np.arange(len(scene.points)), rows))
-        return edits.set_study(kept, labelled_points=len(rows))
-
-    session.edit("Keep only the labelled points", edit)
-
-
-def load_exercise(session: Session, number: int) -> None:
-    """Load an exercise, and leave its answer shown or hidden as it is now."""
-
-    def load(loaded: Scene) -> None:
-        if session.edit(
-            f"Load exercise {number}",
-            lambda scene: replace(loaded, show=replace(loaded.show, answer=scene.show.answer)),
-        ):
-            session.show_status(f"Exercise {number} is the same on every computer.")
-
-    run_sliced_job(session, lambda: exercise(number), load, "example")
+def separable_sample_button(session: Session) -> QWidget:
+    tip = "Replace the points by twelve from overlapping classes that a line happens to separate."
+    draw = partial(draw_separable_sample, session)
+    widget = row(button("Draw a small separable sample", tip, draw), STRETCH)
+    return shown_when(session, widget, lambda: not session.state.staging.limits_controls)

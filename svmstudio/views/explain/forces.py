@@ -1,14 +1,17 @@
-"""Draws the support vectors' forces: on the canvas, and on the boundary laid out flat."""
+"""Show the support vectors' forces: on the main plot, and on the boundary laid out flat."""
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Mask
 from svmstudio.base.wording import number, rounded, shortened
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.sampling import sample_rows
-from svmstudio.views.explain.maths.forces import Forces
+from svmstudio.views.explain.maths.forces import Forces, forces_of
 from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.picture import Extras
 from svmstudio.workbench.plot.readouts import point_name
 from svmstudio.workbench.plot.shapes import (
     Axis,
@@ -26,6 +29,10 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_linear_svc
 
 NO_BOUNDARY = "While w = 0, there is no boundary to push on."
 _MAX_LABELS, _MAX_TERMS, _MAX_ARROWS = 7, 4, 400
@@ -129,3 +136,46 @@ def _balance(forces: Forces, pushes: Floats) -> str:
         f"{_sum_text(-pushes[pushes < 0])} pushes up. Torques about position 0 cancel too: "
         f"{number(clockwise)} turns it clockwise, and {number(anticlockwise)} anticlockwise."
     )
+
+
+def linear_solution(session: Session, frame: Frame | None, theme: Theme) -> SolutionContext | None:
+    """Return a frame's solution, if it is of the linear machine that forces and hulls describe."""
+    if frame is None or frame.report is None or frame.report.solution is None:
+        return None
+    if any(needs_linear_svc(s) or not classifies_in_plane(s) for s in (frame.scene, session.scene)):
+        return None
+    return SolutionContext(frame, frame.report, frame.report.solution, theme, session.selection)
+
+
+def why_unsolved(session: Session) -> str:
+    return str(session.frame.error) if session.frame and session.frame.error else "Solving…"
+
+
+def _work(context: ChartContext) -> JobResult | str:
+    solved = linear_solution(context.session, context.session.frame, context.theme)
+    return JobResult(solved, done=True) if solved else why_unsolved(context.session)
+
+
+def _draw(_: ChartContext, solved: SolutionContext) -> Plot:
+    forces = forces_of(solved.solution)
+    return forces_chart(solved, forces) if forces else Plot.from_message(NO_BOUNDARY)
+
+
+def _add_forces(session: Session, extras: Extras, theme: Theme) -> None:
+    solved = linear_solution(session, session.frame, theme)
+    if solved and (forces := forces_of(solved.solution)):
+        extras.above += force_shapes(solved, forces, session.viewport_for(session.scene).view)
+
+
+FORCES = View(
+    name="forces",
+    tab=Tab.EXPLAIN,
+    title="Forces on the boundary",
+    caption="Here the boundary is turned to lie flat, like a rod. Each support vector pushes on it "
+    "with a force α.",
+    applies=classifies_in_plane,
+    obstacle=needs_linear_svc,
+    work=_work,
+    draw=_draw,
+    layer=_add_forces,
+)

@@ -1,17 +1,27 @@
-"""Draws the two classes' convex hulls, and the segment between them."""
+"""Show the two classes' convex hulls, and the segment between them."""
+
+import math
+from typing import Any
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats
+from svmstudio.base.slices import Sliced
 from svmstudio.base.wording import number, percent
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.sampling import sample_rows
-from svmstudio.views.explain.maths.hulls import Hulls
+from svmstudio.views.explain.forces import linear_solution, why_unsolved
+from svmstudio.views.explain.maths.hulls import Hulls, hulls_of, outline
 from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.lines import line_across
+from svmstudio.workbench.plot.picture import Extras
 from svmstudio.workbench.plot.readouts import axis_values
 from svmstudio.workbench.plot.shapes import (
     Area,
@@ -27,6 +37,10 @@ from svmstudio.workbench.plot.shapes import (
     swatch,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_linear_svc
 
 _MAX_POINTS = 2000
 
@@ -145,3 +159,62 @@ def _caption(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> str:
         f"C limits a point's share to {caps}, which shrinks its hull. The segment is the shortest "
         f"between these reduced hulls. {ending}"
     )
+
+
+def _hulls_of_frame(frame: Frame) -> Sliced[tuple[Frame, Hulls]]:
+    assert frame.report is not None and frame.report.solution is not None
+    return frame, (yield from hulls_of(frame.report.solution))
+
+
+def _class_outlines(scene: Scene) -> Sliced[tuple[Scene, dict[int, Floats]]]:
+    outlines, pair = {}, scene.active_pair
+    for label in scene.present:
+        if pair is None or None in pair or label in pair:
+            outlines[label] = yield from outline(scene.data.points[scene.labels == label])
+    return scene, outlines
+
+
+_HULLS = Job("hulls", _hulls_of_frame)
+_OUTLINES = Job("outlines", _class_outlines, reads=Part.FOCUS)
+
+
+def _request(session: Session) -> JobResult:
+    solved = linear_solution(session, session.frame, session.theme)
+    return session.jobs.ask(_HULLS, solved.frame) if solved else JobResult()
+
+
+def _work(context: ChartContext) -> JobResult | str:
+    """Request the solution's hulls or, if a hard margin has failed, the hulls that overlap."""
+    session, frame = context.session, context.session.frame
+    if frame and frame.error and math.isinf(frame.scene.options.C):
+        return session.jobs.ask(_OUTLINES, session.scene)
+    result = _request(session)
+    return result if result.latest else why_unsolved(session)
+
+
+def _draw(context: ChartContext, result: tuple[Frame | Scene, Any]) -> Plot:
+    source, hulls = result
+    if isinstance(source, Scene):
+        return overlap_chart(source, hulls, context.theme)
+    solved = linear_solution(context.session, source, context.theme)
+    return hulls_chart(solved, hulls) if solved else Plot.from_message("Solving…")
+
+
+def _add_hulls(session: Session, extras: Extras, theme: Theme) -> None:
+    frame, hulls = _request(session).recent or (None, None)
+    if (solved := linear_solution(session, frame, theme)) and hulls:
+        extras.below += hull_shapes(solved, hulls, opacity=0.12)
+        extras.above += segment_shapes(solved, hulls)
+
+
+HULLS = View(
+    name="hulls",
+    tab=Tab.EXPLAIN,
+    title="The two convex hulls",
+    hint="Move C, or press R to watch the solver.",
+    applies=classifies_in_plane,
+    obstacle=needs_linear_svc,
+    work=_work,
+    draw=_draw,
+    layer=_add_hulls,
+)

@@ -1,4 +1,4 @@
-"""Draws the loss functions, and the Fisher discriminant's projection."""
+"""Show the loss functions, and the Fisher discriminant's projection."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,8 +10,10 @@ from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import count, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines import losses
+from svmstudio.svm.machines.machine import Metric
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
+from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot.marks import side_colours
 from svmstudio.workbench.plot.readouts import curves_readout
 from svmstudio.workbench.plot.shapes import (
@@ -27,12 +29,13 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.session.state import Tab
 
 _BINS = 28
 _DASHES = ((), (7, 3), (2, 2), (7, 2, 2, 2), (1, 4))
 
 
-def loss_chart(context: SolutionContext) -> Plot:
+def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
     """Return every loss as a curve, with the points placed on the one that is in use."""
     theme, scene, rows = context.theme, context.scene, context.solution.problem.rows
     margins = context.report.margins[rows]
@@ -75,7 +78,7 @@ def loss_chart(context: SolutionContext) -> Plot:
     return plot
 
 
-def projection_chart(context: SolutionContext) -> Plot:
+def projection_chart(_: ChartContext, context: SolutionContext) -> Plot:
     solution, theme = context.solution, context.theme
     edges = np.linspace(*span(solution.values, 0.02), _BINS + 1)
     counts = [
@@ -113,3 +116,23 @@ def projection_chart(context: SolutionContext) -> Plot:
 
     plot.readout = readout
     return plot
+
+
+LOSSES = View(
+    name="losses",
+    tab=Tab.EXPLAIN,
+    title="Loss functions",
+    caption="The height of a curve is what a point costs, given how well it is fitted.",
+    applies=lambda scene: scene.machine.loss or scene.task == Task.REGRESS,
+    draw=loss_chart,
+    height=130,
+)
+PROJECTION = View(
+    name="projection",
+    tab=Tab.EXPLAIN,
+    title="Fisher's projection",
+    caption="The bars count the points at each score, so separate heaps mean separate classes.",
+    applies=lambda scene: Metric.FISHER_RATIO in scene.machine.metrics,
+    draw=projection_chart,
+    height=130,
+)

@@ -1,6 +1,7 @@
-"""Draws the multipliers: as bars, on the KKT staircase, and summed into the objective."""
+"""Show the multipliers: as bars, on the KKT staircase, and summed into the objective."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from svmstudio.scene.solved.report import loss_term
 from svmstudio.svm.machines.losses import HINGE
 from svmstudio.svm.machines.options import PENALTY, Task
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
+from svmstudio.workbench.charts.view import ChartContext, View, never
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.readouts import point_name
@@ -30,6 +32,7 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import faded, mixed
+from svmstudio.workbench.session.state import Tab
 
 # If all multipliers are below this fraction of C, the axis fits them so that they stay visible.
 _MIN_FRACTION_OF_C = 0.05
@@ -59,7 +62,7 @@ def _heights(context: SolutionContext) -> tuple[Floats, Axis, tuple[float, float
     return heights, Axis(title, term=term), span(np.append(heights, 0), 0.1)
 
 
-def bars_chart(context: SolutionContext) -> Plot:
+def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
     theme, rows, total = context.theme, context.solution.problem.rows, len(context.scene.points)
     heights, axis, (low, high) = _heights(context)
     drawn = np.flatnonzero(heights)
@@ -112,7 +115,7 @@ def bars_chart(context: SolutionContext) -> Plot:
     return plot
 
 
-def staircase_chart(context: SolutionContext) -> Plot:
+def staircase_chart(_: ChartContext, context: SolutionContext) -> Plot:
     """Return each point's multiplier plotted against its margin.
 
     The KKT conditions say that, at the optimum, every point lies on the grey line.
@@ -147,7 +150,7 @@ def staircase_chart(context: SolutionContext) -> Plot:
     return plot
 
 
-def objective_chart(context: SolutionContext) -> Plot:
+def objective_chart(_: ChartContext, context: SolutionContext) -> Plot:
     """Return the objective's two terms as bars."""
     report, theme = context.report, context.theme
     norm, loss = context.solution.norm_squared / 2, loss_term(report)
@@ -177,3 +180,40 @@ def objective_chart(context: SolutionContext) -> Plot:
 
     plot.readout = readout
     return plot
+
+
+MULTIPLIERS = View(
+    name="multipliers",
+    tab=Tab.EXPLAIN,
+    title="How hard each point pushes",
+    caption="Each bar is one point's multiplier, and only the support vectors have one.",
+    hint="Click a bar to select its point.",
+    applies=lambda scene: scene.on_smo,
+    draw=bars_chart,
+)
+COEFFICIENTS = replace(
+    MULTIPLIERS,
+    name="coefficients",
+    title="The weight of each point",
+    caption="Each bar is one point's coefficient in f.",
+    applies=lambda scene: not scene.on_smo and scene.task != Task.FEATURES,
+)
+OBJECTIVE = View(
+    name="objective",
+    tab=Tab.EXPLAIN,
+    title="The objective's two terms",
+    caption="Training makes the sum of these two costs as small as it can, and C sets their "
+    "balance.",
+    applies=lambda scene: scene.machine.loss_term,
+    listed=never,
+    draw=objective_chart,
+)
+STAIRCASE = View(
+    name="staircase",
+    tab=Tab.EXPLAIN,
+    title="The KKT staircase",
+    caption="At the best solution, every point lies on the grey line.",
+    hint="Press R to watch the points settle onto it.",
+    applies=lambda scene: scene.on_smo,
+    draw=staircase_chart,
+)

@@ -1,4 +1,4 @@
-"""This side view shows each point's values, the KKT staircase and how b was found."""
+"""Show each point's values in a table, with the KKT staircase and how b was found."""
 
 from functools import partial
 
@@ -12,10 +12,12 @@ from svmstudio.scene.document import edits
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import points_table as table
 from svmstudio.views.explain.maths.offset import explain_offset
-from svmstudio.views.solver.solver_charts import STAIRCASE
+from svmstudio.views.explain.multipliers import STAIRCASE
 from svmstudio.workbench.charts.chart_view import small_chart
+from svmstudio.workbench.charts.view import View
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.controls import bind, button, enabled_when, live_label, shown_when
 from svmstudio.workbench.widgets.layouts import column, row, scrolling, set_accessible_text
 
@@ -189,3 +191,13 @@ def points_pane(session: Session) -> QWidget:
         margins=(6, 2, 6, 4),
     )
     return scrolling(content, "sheet")
+
+
+POINTS = View(
+    name="points",
+    tab=Tab.EXPLAIN,
+    title="Table of points",
+    caption="List every point with its multiplier and its slack.",
+    reveals_answer=False,
+    pane=points_pane,
+)

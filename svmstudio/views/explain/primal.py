@@ -1,12 +1,19 @@
-"""Draws the plane of w with its constraints, and the boundary that a trial w gives."""
+"""Show the hard-margin problem in the plane of w, where a w can be tried by dragging."""
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import count, number
+from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.views.explain.maths.primal import Primal
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.views.explain.examples import separable_sample_button
+from svmstudio.views.explain.forces import linear_solution
+from svmstudio.views.explain.maths.primal import Primal, primal_of
+from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
 from svmstudio.workbench.plot.lines import line_across, line_through
+from svmstudio.workbench.plot.picture import Extras
 from svmstudio.workbench.plot.shapes import (
     Area,
     Axis,
@@ -24,6 +31,13 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.prerequisites import (
+    classifies_in_plane,
+    needs_linear_svc,
+    needs_one_pair,
+)
 
 _MAX_CONSTRAINTS = 10
 
@@ -104,3 +118,48 @@ def trial_shapes(primal: Primal, w: Floats, view: Rect, theme: Theme) -> list[Sh
         Markers(scene.points[violators], (Marker("square", 21, None, Stroke(theme.warning, 2)),)),
         Card(verdict, "top right", theme.warning if len(violators) else theme.accent, titled=True),
     ]
+
+
+_PRIMAL = Job("primal", primal_of, reads=Part.FOCUS)
+
+
+def _draw(context: ChartContext, primal: Primal) -> Plot:
+    session, trial_w = context.session, context.session.scene.studies.trial_w
+    solved = linear_solution(session, session.frame, context.theme)
+    present = solved.solution.expansion.w if solved else None
+    trial = np.array(trial_w) if trial_w else None
+    return primal_chart(primal, trial, present, session.selection, context.theme)
+
+
+def _drag_w(session: Session, pointer: Pointer) -> None:
+    if session.jobs.ask(_PRIMAL, session.scene).value:
+        w = tuple(pointer.position.tolist())
+        session.edit("Try a w", lambda scene: edits.set_study(scene, trial_w=w), pointer.gesture)
+
+
+def _add_trial(session: Session, extras: Extras, theme: Theme) -> None:
+    scene, trial = session.scene, np.array(session.scene.studies.trial_w or (0.0, 0.0))
+    if needs_one_pair(scene) or not trial.any():
+        return
+    if primal := session.jobs.ask(_PRIMAL, scene).recent:
+        *shapes, card = trial_shapes(primal, trial, session.viewport_for(scene).view, theme)
+        extras.below += shapes
+        extras.above.append(card)
+
+
+PRIMAL = View(
+    name="primal",
+    tab=Tab.EXPLAIN,
+    title="The primal, in the plane of w",
+    caption="Each position is one w, with the best offset b for it. Each grey line comes from a "
+    "pair of points, one of each class, and a w beyond all the lines keeps every point out of the "
+    "margin. A shorter w has a wider margin, so the solution is the one nearest the origin.",
+    hint="Drag here to try a w on the main plot.",
+    applies=classifies_in_plane,
+    obstacle=needs_linear_svc,
+    work=on_scene(_PRIMAL),
+    draw=_draw,
+    press=_drag_w,
+    controls=separable_sample_button,
+    layer=_add_trial,
+)

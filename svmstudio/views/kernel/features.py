@@ -1,4 +1,4 @@
-"""This view writes out the explicit features of the current kernel."""
+"""Write out the explicit features of the present kernel."""
 
 from functools import partial
 from html import escape
@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.errors import InputError
 from svmstudio.scene.solved.feature_text import features_page
-from svmstudio.workbench.charts.view import PICK_A_PAIR
+from svmstudio.workbench.charts.view import PICK_A_PAIR, View
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.controls import live_label
 from svmstudio.workbench.widgets.layouts import STRETCH, column, scrolling
 
@@ -39,3 +40,12 @@ def features_pane(session: Session) -> QWidget:
     page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return scrolling(column(page, STRETCH, margins=(10, 0, 10, 6)), "sheet")
+
+
+FEATURES = View(
+    name="features",
+    tab=Tab.KERNEL,
+    title="The features, written out",
+    caption="See the features φ, w and f as formulas.",
+    pane=features_pane,
+)

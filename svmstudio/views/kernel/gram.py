@@ -1,6 +1,9 @@
-"""Draws the Gram matrix as a heat map, and its eigenvalues as bars."""
+"""Show the Gram matrix as a heat map, and its eigenvalues as bars."""
+
+from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.wording import number
@@ -9,6 +12,8 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.sampling import sample_note
 from svmstudio.scene.solved.spectrum import Spectrum
 from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot import palettes
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.shapes import (
@@ -27,6 +32,11 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session import plot_jobs
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.controls import Option, Segmented, shown_when
+from svmstudio.workbench.widgets.layouts import row
 
 _MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
 _NUMBER_WIDTH, _TICK_WIDTH = 34, 17
@@ -148,3 +158,57 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
 
     plot.readout = readout
     return plot
+
+
+def _draw_gram(context: ChartContext, spectrum: Spectrum) -> Plot:
+    session, side_pixels = context.session, min(context.size) - context.theme.px(115)
+    return gram_chart(spectrum, session.scene, session.selection, side_pixels, context.theme)
+
+
+def _matrix_selector(session: Session) -> QWidget:
+    options = [
+        Option(False, "K", "Show the kernel's value for every two points."),
+        Option(True, "Q = yᵢyⱼK", "Show the matrix in the dual, which is negated between classes."),
+    ]
+    buttons = Segmented(
+        session,
+        options,
+        lambda: session.scene.show.signed,
+        partial(editing.set_shown, session, "signed"),
+    )
+    return shown_when(
+        session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.task == Task.CLASSIFY
+    )
+
+
+def _draw_spectrum(context: ChartContext, spectrum: Spectrum) -> Plot:
+    plot = spectrum_chart(spectrum, context.session.scene.show.eigenfunction, context.theme)
+    if context.size[1] > context.theme.px(330):
+        plot.caption += f" {spectrum.verdict()}"
+    return plot
+
+
+def _show_eigenfunction(session: Session, pointer: Pointer) -> None:
+    if pointer.dragged or pointer.delta.isNull():
+        already_shown = pointer.target == session.scene.show.eigenfunction and not pointer.dragged
+        editing.set_shown(session, "eigenfunction", None if already_shown else pointer.target)
+
+
+_view = partial(View, tab=Tab.KERNEL, reveals_answer=False, work=on_scene(plot_jobs.SPECTRUM))
+GRAM = _view(
+    name="gram",
+    title="The Gram matrix",
+    caption="Each cell shows how similar two points are.",
+    hint="Point at a cell to find its two points.",
+    draw=_draw_gram,
+    controls=_matrix_selector,
+    height=170,
+)
+EIGENVALUES = _view(
+    name="spectrum",
+    title="The eigenvalues of K",
+    caption="Each bar is one eigenvalue, and a valid kernel has no negative ones.",
+    hint="Click a bar to see its eigenfunction.",
+    draw=_draw_spectrum,
+    press=_show_eigenfunction,
+)

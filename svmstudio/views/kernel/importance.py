@@ -1,13 +1,23 @@
-"""Draws which features matter: a linear model's weights, or the effect of shuffling each one."""
+"""Show which features matter: a linear model's weights, or the effect of shuffling each."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import shortened
+from svmstudio.data.columns.case_fields import case_fields
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.workbench.plot import palettes
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.validation.importance import MAX_POINTS, Importance, permutation_importance
+from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings, sampled
+from svmstudio.svm.kernels import Linear
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.charts.view import ChartContext, Question, View, present_solution
+from svmstudio.workbench.plot import marks, palettes
 from svmstudio.workbench.plot.readouts import value_text
 from svmstudio.workbench.plot.shapes import (
     Axis,
@@ -20,9 +30,12 @@ from svmstudio.workbench.plot.shapes import (
     Readout,
     Stroke,
     span,
+    swatch,
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.state import Tab
 
 
 def bar_chart(
@@ -77,3 +90,90 @@ def pixel_chart(values: Floats, side: int, axis: Axis, keys: tuple[Key, Key], th
         view, [image], (Axis("column", ticks=()), Axis("row", ticks=())), (1, 1), list(keys),
         readout=readout, colour_bar=ColourBar(palette, -largest, largest, axis.title, axis.percent),
     )  # fmt: skip
+
+
+def _values_chart(
+    context: ChartContext, names: list[str], values: Floats, axis: Axis, keys: tuple[Key, Key],
+    by_size: bool,
+) -> Plot:  # fmt: skip
+    side = context.session.scene.image_side
+    if side and side * side == len(values):
+        return pixel_chart(values, side, axis, keys, context.theme)
+    return bar_chart(names, values, axis, keys, context.size, context.theme, by_size)
+
+
+def _draw_weights(context: ChartContext, solved: SolutionContext) -> Plot:
+    scene, theme = solved.scene, context.theme
+    if not isinstance(solved.solution.expansion.kernel, Linear):
+        return Plot.from_message("Solving…")
+    keys = swatch(theme.muted, "lowers it"), swatch(theme.accent, "raises it")
+    meaning = f"Each weight in w says how a feature changes {shortened(scene.axis_names[-1], 30)}."
+    if scene.task == Task.CLASSIFY:
+        negative, positive = (
+            "the rest" if label is None else shortened(scene.classes[label], 20)
+            for label in solved.solution.problem.class_pair
+        )
+        colours = marks.side_colours(scene, solved.report, theme)
+        keys = swatch(colours[0], f"towards {negative}"), swatch(colours[1], f"towards {positive}")
+        meaning = "Each weight in w says how hard a large value pushes towards one class."
+    names, axis = list(scene.axis_names[: scene.n_features]), Axis("weight in w", term="w")
+    plot = _values_chart(context, names, solved.solution.expansion.w, axis, keys, by_size=True)
+    if not (scene.scaling or scene.image_side):
+        meaning += " Standardise the features before you compare their weights."
+    plot.caption = f"{meaning} {plot.caption}"
+    return plot
+
+
+def _shuffle_each(scene: Scene) -> Generator[Importance | None, None, Importance]:
+    groups = [field.columns for field in case_fields(scene)]
+    setup = sampled(for_many_settings(cv_setup_of(scene)), MAX_POINTS)
+    return permutation_importance(setup, scene.options, groups)
+
+
+_SHUFFLE = Job(
+    "importance",
+    _shuffle_each,
+    reads=Part.MODEL | Part.VALIDATION | Part.BALANCE | Part.THRESHOLD,
+    long=True,
+    title="Shuffling each feature",
+)
+_SHUFFLING = "Shuffling each feature in turn…"
+
+
+def _work(context: ChartContext) -> JobResult | str:
+    scene = context.session.scene
+    if isinstance(scene.options.kernel, Linear) and scene.one_function:
+        return present_solution(context)
+    result = context.session.jobs.ask(_SHUFFLE, scene)
+    return result if result.latest else result.error or _SHUFFLING
+
+
+def _draw(context: ChartContext, result: SolutionContext | Importance) -> Plot:
+    if isinstance(result, SolutionContext):
+        return _draw_weights(context, result)
+    scene, theme = context.session.scene, context.theme
+    names = [field.name for field in case_fields(scene)]
+    if result.rises is None or len(names) != len(result.rises):
+        return Plot.from_message(_SHUFFLING)
+    axis = Axis("rise in error", percent=scene.task == Task.CLASSIFY, term="importance")
+    keys = swatch(theme.muted, "error falls"), swatch(theme.accent, "error rises")
+    plot = _values_chart(context, names, result.rises, axis, keys, by_size=False)
+    plot.caption = (
+        "The validation error rises this much when a feature is shuffled. Similar features stand "
+        f"in for each other, so both may score low. {plot.caption}"
+    )
+    if isinstance(scene.options.kernel, Linear):
+        plot.caption += " Choose a pair of classes to see its weights."
+    return plot
+
+
+IMPORTANCE = View(
+    name="importance",
+    tab=Tab.KERNEL,
+    title="Which features matter?",
+    applies=lambda scene: scene.tunable and scene.n_features > 1 and (scene.axes or scene.wide),
+    question=Question.BOUNDARY,
+    work=_work,
+    draw=_draw,
+    height=135,
+)

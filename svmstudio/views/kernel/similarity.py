@@ -1,12 +1,17 @@
-"""Draws the kernel as a similarity around one point."""
+"""Show the kernel as a similarity around one point."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import number, shortened
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.kernel.maths.similarity import Similarity
+from svmstudio.views.kernel.maths.similarity import Similarity, similarity_to
+from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot import marks, palettes
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.readouts import point_name
@@ -23,12 +28,16 @@ from svmstudio.workbench.plot.shapes import (
     Text,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session import plot_jobs
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.state import Tab
 
 # The pointer is on a point if it is within this fraction of the view.
 _PICK_FRACTION = 0.035
 
 
-def similarity_chart(similarity: Similarity, theme: Theme) -> Plot:
+def similarity_chart(context: ChartContext, similarity: Similarity) -> Plot:
+    theme = context.theme
     scene, view, rows, grid = similarity.scene, similarity.view, similarity.rows, similarity.grid
     cells, palette, colour_bar = palettes.heat_map(grid, "similarity K", theme)
     coords, direction = scene.coords[rows], _direction_shapes(similarity, theme)
@@ -94,3 +103,31 @@ def _direction_shapes(similarity: Similarity, theme: Theme) -> list[Shape]:
             backing=faded(theme.paper, 0.7),
         ),
     ]
+
+
+# The small chart and the large one can be seen at once, so each has a job.
+_SMALL = Job("similarity", similarity_to, reads=Part.KERNEL | Part.SLICE)
+_LARGE = replace(_SMALL, kind="large similarity")
+
+
+def _work(context: ChartContext) -> JobResult:
+    session, theme = context.session, context.theme
+    # The axes, the colour bar and the caption take about this much of the chart.
+    width, height = (max(size - theme.px(120), 60) for size in context.size)
+    job = _LARGE if context.size[1] > theme.px(380) else _SMALL
+    return session.jobs.ask(
+        job, session.scene, plot_jobs.selected_row(session), round(width / height, 1)
+    )
+
+
+SIMILARITY = View(
+    name="similarity",
+    tab=Tab.KERNEL,
+    title="Similarity to one point",
+    caption="The deeper the purple, the more similar a position is to the highlighted point.",
+    hint="Click another point to compare with it.",
+    reveals_answer=False,
+    work=_work,
+    draw=similarity_chart,
+    height=140,
+)

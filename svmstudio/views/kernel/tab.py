@@ -11,7 +11,11 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Formula, Rbf
 from svmstudio.svm.kernels.rbf import NOTATIONS
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.kernel import kernel_charts as charts
+from svmstudio.views.kernel.features import FEATURES
+from svmstudio.views.kernel.gram import EIGENVALUES, GRAM
+from svmstudio.views.kernel.lift import LIFT
+from svmstudio.views.kernel.network import NETWORK
+from svmstudio.views.kernel.similarity import SIMILARITY
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import editing, predicting
 from svmstudio.workbench.session import plot_jobs
@@ -58,7 +62,7 @@ def kernel_tab(session: Session) -> QWidget:
         )
 
     def verdict() -> str:
-        spectrum = plot_jobs.spectrum(session).value
+        spectrum = session.jobs.ask(plot_jobs.SPECTRUM, session.scene).recent
         return spectrum.verdict() if spectrum else "Mercer's condition is being tested…"
 
     def heading(text: str) -> QWidget:
@@ -71,16 +75,16 @@ def kernel_tab(session: Session) -> QWidget:
         lambda: session.scene.show.bump,
         partial(editing.set_shown, session, "bump"),
     )
-    selection_hint = TermLabel(session, charts.SIMILARITY.hint, "hint")
+    selection_hint = TermLabel(session, SIMILARITY.hint, "hint")
     content = column(
         live_label(session, introduction),
-        small_chart(session, charts.SIMILARITY),
+        small_chart(session, SIMILARITY),
         shown_when(session, selection_hint, lambda: len(session.selection) != 1),
         shown_when(session, shade, lambda: len(session.selection) == 1),
         heading("Look deeper"),
         _view_buttons(session),
-        small_chart(session, charts.GRAM),
-        small_chart(session, charts.SPECTRUM),
+        small_chart(session, GRAM),
+        small_chart(session, EIGENVALUES),
         live_label(session, verdict, "card", lazy=True),
         heading("Type your own kernel"),
         _formula_entry(session),
@@ -104,19 +108,19 @@ def kernel_tab(session: Session) -> QWidget:
 
 
 def _view_buttons(session: Session) -> QWidget:
-    lift = side_view_button(session, "lift", "Lift", "See the points rise into feature space.")
+    lift = side_view_button(session, LIFT, "Lift", "See the points rise into feature space.")
     features = side_view_button(
-        session, "features", "Features", "See the features φ, w and f written out."
+        session, FEATURES, "Features", "See the features φ, w and f written out."
     )
     probe = button(
         "New case", "Put a new case on the plot, and see each support vector's vote. (?)",
         partial(predicting.toggle_probe, session), "tight",
     )  # fmt: skip
     return row(
-        shown_when(session, lift, lambda: charts.LIFT.applies(session.scene)),
+        shown_when(session, lift, lambda: LIFT.applies(session.scene)),
         features,
         checked_when(session, probe, lambda: session.scene.probe),
-        side_view_button(session, "network", "Network", "See a prediction as a neural network."),
+        side_view_button(session, NETWORK, "Network", "See a prediction as a neural network."),
         spacing=3,
     )
 

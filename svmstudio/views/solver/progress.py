@@ -1,6 +1,7 @@
-"""Draws how a run of the solver approaches the optimum."""
+"""Show the solver's progress: the two objectives, and the worst KKT violation."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from svmstudio.base.arrays import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.progress import Progress
 from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.charts.view import ChartContext, Pointer, View, never
 from svmstudio.workbench.plot.readouts import curves_readout
 from svmstudio.workbench.plot.shapes import (
     Axis,
@@ -22,6 +24,8 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
 
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
 _MAX_LINEAR_STEPS = 400
@@ -73,7 +77,7 @@ def _recorded_progress(context: SolutionContext) -> Progress | None:
     return progress if progress is not None and context.frame.timeline.length > 1 else None
 
 
-def objectives_chart(context: SolutionContext) -> Plot:
+def objectives_chart(_: ChartContext, context: SolutionContext) -> Plot:
     progress, theme = _recorded_progress(context), context.theme
     if progress is None:
         timeline = context.frame.timeline
@@ -103,7 +107,7 @@ def objectives_chart(context: SolutionContext) -> Plot:
     )
 
 
-def violation_chart(context: SolutionContext) -> Plot:
+def violation_chart(_: ChartContext, context: SolutionContext) -> Plot:
     progress, theme, tol = (
         _recorded_progress(context),
         context.theme,
@@ -122,3 +126,29 @@ def violation_chart(context: SolutionContext) -> Plot:
     }
     axis = Axis("violation", log=True, widest_label="000.00", term="violation")
     return _chart(context, low, high, axis, curves)
+
+
+def _seek_step(session: Session, pointer: Pointer) -> None:
+    if session.frame and session.frame.timeline.length > 1:
+        step = step_at(float(pointer.position[0]), session.frame.timeline.length)
+        session.command(lambda player: player.seek(step))
+
+
+PROGRESS = View(
+    name="progress",
+    tab=Tab.SOLVER,
+    title="Progress towards the optimum",
+    caption="The dual rises at each step, and meets the primal at the best solution.",
+    hint="Click to jump to a step.",
+    applies=lambda scene: scene.on_smo,
+    draw=objectives_chart,
+    press=_seek_step,
+)
+VIOLATION = replace(
+    PROGRESS,
+    name="violation",
+    title="The worst KKT violation",
+    caption="The solver stops when this curve falls below the tolerance.",
+    listed=never,
+    draw=violation_chart,
+)

@@ -1,13 +1,21 @@
-"""Draws the small problem that one SMO step solves."""
+"""Show the small problem that one SMO step solves, and say what the step did."""
+
+from dataclasses import replace
+from functools import partial
+from html import escape
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.wording import number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.field import contours
 from svmstudio.scene.solved.steps import Slice, StepDetail
+from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.charts.view import ChartContext, View, never
 from svmstudio.workbench.plot.readouts import curves_readout
 from svmstudio.workbench.plot.shapes import (
     Area,
@@ -26,7 +34,11 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
-from svmstudio.workbench.words.narration import multiplier_name
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.controls import live_label, shown_when
+from svmstudio.workbench.widgets.layouts import ResponsivePair, column, scrolling
+from svmstudio.workbench.words.narration import multiplier_name, narrate
 
 # If the multipliers are below this fraction of their limit, only the box's near corner is shown.
 _MIN_FRACTION_OF_BOX = 0.08
@@ -34,7 +46,7 @@ _MIN_FRACTION_OF_BOX = 0.08
 _MIN_VISIBLE_STEP = 0.01
 
 
-def pair_chart(context: SolutionContext) -> Plot:
+def pair_chart(_: ChartContext, context: SolutionContext) -> Plot:
     frame = context.frame
     step = frame.last_pair or frame.step
     if step is None:
@@ -188,3 +200,61 @@ def _parabola_chart(step: StepDetail, dual_slice: Slice, theme: Theme) -> Plot:
 def _unused_keys(shapes: list[Shape]) -> frozenset[str]:
     has_peak = any(isinstance(s, Markers) and s.styles[0].symbol == "cross" for s in shapes)
     return frozenset(() if has_peak else ["best"])
+
+
+PAIR = View(
+    name="pair",
+    tab=Tab.SOLVER,
+    title="This step's two multipliers",
+    caption="The step slides along the dashed line to the best spot inside the box.",
+    applies=lambda scene: scene.on_smo and scene.options.offset == "free",
+    listed=never,
+    draw=pair_chart,
+    height=130,
+)
+SINGLE = replace(
+    PAIR,
+    name="single",
+    title="This step's multiplier",
+    caption="The step climbs the curve to its highest point within the allowed range.",
+    applies=lambda scene: scene.on_smo and scene.options.offset != "free",
+)
+
+
+def step_html(session: Session) -> str:
+    """Return the rich text that explains the solver's current step."""
+    narration = narrate(session.frame)
+    html = f"<b>{escape(narration.heading)}</b> {escape(narration.plain)}"
+    if narration.technical:
+        style = f"color:{session.theme.muted}; margin-top:5px"
+        html += f"<div style='{style}'>{escape(narration.technical)}</div>"
+    return html
+
+
+def step_pane(session: Session) -> QWidget:
+    """Return the side view that shows the current step's chart and explanation, enlarged."""
+
+    def applies(view: View) -> object:
+        return view.applies(session.scene)
+
+    sentence = live_label(session, partial(step_html, session), rich=True)
+    sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+    sentence.setContentsMargins(6, 2, 6, 0)
+    views = (
+        shown_when(session, ChartView(session, chart, large=True), partial(applies, chart))
+        for chart in (PAIR, SINGLE)
+    )
+    text = scrolling(sentence, "sheet")
+    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    return ResponsivePair(column(*views), text, (5, 2))
+
+
+STEP = View(
+    name="step",
+    tab=Tab.SOLVER,
+    title="This step, explained",
+    caption="See what the solver did in this step, and why.",
+    applies=lambda scene: scene.on_smo,
+    pane=step_pane,
+    printed=(PAIR,),
+)

@@ -1,15 +1,19 @@
 """The inspector's Solver tab explains the current step and charts the solver's progress."""
 
 from functools import partial
-from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.scene.document import edits
-from svmstudio.views.solver import solver_charts as charts
-from svmstudio.workbench.charts.chart_view import ChartView, side_view_button, small_chart
-from svmstudio.workbench.charts.view import Chart
+from svmstudio.views.explain.components import SCORES, SHARES
+from svmstudio.views.explain.losses import LOSSES, PROJECTION
+from svmstudio.views.explain.multipliers import COEFFICIENTS, MULTIPLIERS, OBJECTIVE
+from svmstudio.views.solver.class_pairs import CLASS_PAIRS
+from svmstudio.views.solver.progress import PROGRESS, VIOLATION
+from svmstudio.views.solver.race import RACE
+from svmstudio.views.solver.step import PAIR, SINGLE, step_html
+from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import guiding, manual_smo_step
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import (
@@ -20,43 +24,13 @@ from svmstudio.workbench.widgets.controls import (
     live_label,
     shown_when,
 )
-from svmstudio.workbench.widgets.layouts import STRETCH, ResponsivePair, column, row, scrolling
-from svmstudio.workbench.words.narration import aim_of, narrate
+from svmstudio.workbench.widgets.layouts import STRETCH, column, row, scrolling
+from svmstudio.workbench.words.narration import aim_of
 
 _CHARTS = (
-    charts.PROJECTION, charts.SCORES, charts.SHARES, charts.PAIR, charts.SINGLE, charts.BARS,
-    charts.COEFFICIENTS, charts.OBJECTIVES, charts.VIOLATION, charts.SPLIT, charts.LOSS,
+    PROJECTION, SCORES, SHARES, PAIR, SINGLE, MULTIPLIERS, COEFFICIENTS, PROGRESS, VIOLATION,
+    OBJECTIVE, LOSSES,
 )  # fmt: skip
-
-
-def step_html(session: Session) -> str:
-    """Return the rich text that explains the solver's current step."""
-    narration = narrate(session.frame)
-    html = f"<b>{escape(narration.heading)}</b> {escape(narration.plain)}"
-    if narration.technical:
-        style = f"color:{session.theme.muted}; margin-top:5px"
-        html += f"<div style='{style}'>{escape(narration.technical)}</div>"
-    return html
-
-
-def step_pane(session: Session) -> QWidget:
-    """Return the side view that shows the current step's chart and explanation, enlarged."""
-    sentence = live_label(session, partial(step_html, session), rich=True)
-    sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-    sentence.setContentsMargins(6, 2, 6, 0)
-    views = (
-        shown_when(
-            session, ChartView(session, chart, large=True), partial(_applies, session, chart)
-        )
-        for chart in (charts.PAIR, charts.SINGLE)
-    )
-    text = scrolling(sentence, "sheet")
-    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    return ResponsivePair(column(*views), text, (5, 2))
-
-
-def _applies(session: Session, chart: Chart) -> object:
-    return chart.applies(session.scene)
 
 
 def _step_buttons(session: Session) -> QWidget:
@@ -72,7 +46,7 @@ def _step_buttons(session: Session) -> QWidget:
         enabled_when(session, widget, partial(manual_smo_step.can_step, session))
     checked_when(session, move, lambda: session.state.solver.chosen_rows is not None)
     race = side_view_button(
-        session, "race", "Race", "Run every optimiser on this problem, and compare them."
+        session, RACE, "Race", "Run every optimiser on this problem, and compare them."
     )
     return shown_when(session, row(step, move, race, spacing=4), lambda: session.scene.has_steps)
 
@@ -99,7 +73,7 @@ def solver_tab(session: Session) -> QWidget:
             aim,
             _step_buttons(session),
             sentence,
-            small_chart(session, charts.MACHINES),
+            small_chart(session, CLASS_PAIRS),
             shown_when(session, show_all, lambda: session.scene.active_pair),
             *(small_chart(session, chart, lambda: session.scene.one_function) for chart in _CHARTS),
             STRETCH,

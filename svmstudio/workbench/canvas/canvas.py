@@ -1,17 +1,20 @@
 """The canvas, which paints the scene and turns mouse events into gestures."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from svmstudio.base.arrays import Floats
+from svmstudio.course.format.staging import Annotation
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.workbench.canvas import gestures, overlays, pointing, study_layers
+from svmstudio.workbench.canvas import gestures, overlays, pointing
 from svmstudio.workbench.canvas.keyboard import press_key
 from svmstudio.workbench.canvas.layers import canvas_plot
+from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.commands import manual_smo_step
 from svmstudio.workbench.plot import annotations, marks
 from svmstudio.workbench.plot.layout import PlotLayout
@@ -20,6 +23,7 @@ from svmstudio.workbench.plot.picture import blank_picture
 from svmstudio.workbench.plot.positions import position_of_probe, positions_of
 from svmstudio.workbench.plot.shapes import Card, Image, Marker, Markers, Plot, Shape, Stroke
 from svmstudio.workbench.session import plot_jobs
+from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool
@@ -30,8 +34,12 @@ from svmstudio.workbench.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 class Canvas(PlotView):
     """The main plot, on which the user adds, moves and selects points."""
 
-    def __init__(self, session: Session) -> None:
+    annotation_placed = Signal(Annotation)
+
+    def __init__(self, session: Session, open_view: Callable[[Session], View | None]) -> None:
         super().__init__(session)
+        self._open_view = open_view
+        session.awaits_view = self._awaits_job
         self._gesture: gestures.Gesture | None = None
         self._pointer: QPointF | None = None
         self._hold_timer = QTimer(self, interval=45)
@@ -57,11 +65,15 @@ class Canvas(PlotView):
         return Viewport(layout.view, int(layout.area.width()), int(layout.area.height()))
 
     def _awaits_job(self) -> bool:
-        return study_layers.starts_quick_job(self.session)
+        session, view = self.session, self._open_view(self.session)
+        if not (view and view.may_be_shown(session.scene) and view.follows_drag(session)):
+            return False
+        result = view.work(ChartContext(session, self.theme, (self.width(), self.height())))
+        return isinstance(result, JobResult) and not result.done
 
     def plot(self) -> Plot:
         session, scene, theme = self.session, self.session.scene, self.theme
-        plot, layout = canvas_plot(session, theme), self.layout_for(scene)
+        plot, layout = canvas_plot(session, self._open_view(session), theme), self.layout_for(scene)
         if scene.snap and not scene.along_f:
             above_shading = 1 if plot.shapes and isinstance(plot.shapes[0], Image) else 0
             plot.shapes[above_shading:above_shading] = overlays.snap_grid(session, layout)
@@ -234,8 +246,9 @@ class Canvas(PlotView):
         if overlays.asks_for_points(session):
             return gestures.PickPoints(*args, row)
         if not self._edits and state.solver.chosen_rows is None:
-            kinds = {Mode.PEN: pointing.Ink, Mode.LABEL: pointing.PlaceAnnotation}
-            return kinds.get(state.pointer.mode, pointing.PointAt)(*args)
+            if state.pointer.mode == Mode.LABEL:
+                return pointing.PlaceAnnotation(*args, self.annotation_placed.emit)
+            return (pointing.Ink if state.pointer.mode == Mode.PEN else pointing.PointAt)(*args)
         if state.solver.chosen_rows is not None:
             if row is not None:
                 manual_smo_step.choose(session, row)

@@ -17,6 +17,7 @@ from svmstudio.workbench.plot.positions import positions_of
 from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tool
+from svmstudio.workbench.widgets.key_names import ARROW_DIRECTIONS, ENTER
 
 KEYS = (
     ("Shift+arrows", "Move the crosshair"),
@@ -27,13 +28,6 @@ KEYS = (
     ("Alt+arrows", "Move the selected points, or the new case if there are none"),
     ("Ctrl+arrows", "Pan"),
 )
-ARROW_DIRECTIONS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _Modifier = Qt.KeyboardModifier
 _FINE_STEP, _PICK_RADIUS = 0.125, 10
 

@@ -1,20 +1,24 @@
 """The canvas's plot, with the optional layers that the scene turns on. Exports use it too."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from svmstudio.base.arrays import Ints
+from svmstudio.base.slices import Sliced
 from svmstudio.base.wording import count, number
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.field import Field, Viewport, function_field
-from svmstudio.scene.solved.guess import Score, verdict_on
+from svmstudio.scene.solved.guess import verdict_on
 from svmstudio.scene.solved.headlines import Headline, in_one_line
+from svmstudio.scene.solved.spectrum import Spectrum
 from svmstudio.scene.validation.held_out import fold_count
 from svmstudio.svm.machines.expansion import Expansion
-from svmstudio.workbench.canvas import lesson_layers, prediction_layers, study_layers
+from svmstudio.workbench.canvas import lesson_layers, prediction_layers
+from svmstudio.workbench.charts.view import View
 from svmstudio.workbench.commands.guiding import solved_frame
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.field_shapes import function_shapes
@@ -35,7 +39,10 @@ from svmstudio.workbench.words.phrases import NOUNS
 _GHOST_DASH = (2.0, 3.0)
 
 
-def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plot:
+def canvas_plot(
+    session: Session, view: View | None, theme: Theme, for_export: bool = False
+) -> Plot:
+    """Return the main plot, as it is beside the open view."""
     scene, frame, state = session.scene, session.frame, session.state
     # A lesson names things in its own time, and the probe's lines would run through the labels.
     labels = state.layout.labels and not (
@@ -45,25 +52,28 @@ def canvas_plot(session: Session, theme: Theme, for_export: bool = False) -> Plo
     extras = Extras(formulas=formulas, labels=labels)
     extras.working_set = not state.solver.chosen_rows  # The user's own choice has the same rings.
     viewport = session.viewport_for(scene)
-    if scene.show.bayes and (best := plot_jobs.bayes_optimal(session).value):
+    if scene.show.bayes and (best := plot_jobs.bayes_optimal(session)):
         extras.below.append(Lines(best.boundary, marks.bayes_stroke(theme)))
-    _add_pinned_boundary(session, viewport, extras, theme)
+    if not (view and view.replaces_pinned_line):
+        _add_pinned_boundary(session, viewport, extras, theme)
     if not for_export:
         _add_highlight(session, extras, theme)
     lesson_layers.add_lesson(session, extras, theme)
     fold = plot_jobs.fold(session)
-    if fold.value is not None:
-        plot = _fold_plot(session, fold.value, extras, theme, for_export)
-        plot.stale = plot.stale or (fold.stale and not session.dragging)
+    if fold.latest is not None:
+        plot = _fold_plot(session, fold.latest, extras, theme, for_export)
+        plot.stale = plot.stale or fold.overdue
         return plot
     if fold.error:
         extras.above.append(Card((fold.error,), "top", theme.warning))
-    study_layers.add_study(session, extras, theme)
+    if view and view.layer and view.may_be_shown(scene):
+        extras.labels = extras.formulas = False
+        view.layer(session, extras, theme)
     _add_function_shading(session, viewport, extras, theme)
     _add_leave_one_out_boundary(session, extras, theme)
     prediction_layers.add_probabilities(session, viewport, extras, theme)
     prediction_layers.add_threshold(session, extras)
-    prediction_layers.add_probe(session, extras, theme)
+    prediction_layers.add_probe(session, bool(view and view.shows_votes), extras, theme)
     if scene.guessing:
         _add_guess(session, viewport, extras, theme)
     highlighted = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
@@ -134,11 +144,7 @@ def _fold_plot(
 def _add_pinned_boundary(
     session: Session, viewport: Viewport, extras: Extras, theme: Theme
 ) -> None:
-    frame = (
-        plot_jobs.pinned(session, viewport, "pinned")
-        if session.state.layout.side_view != "pinned"
-        else None
-    )
+    frame = plot_jobs.pinned(session, viewport)
     if frame and frame.field and frame.scene.task == session.scene.task:
         scene, pinned = session.scene, frame.scene
         name = model_name(pinned, scene.show.notation)
@@ -152,8 +158,7 @@ def _add_pinned_boundary(
 
 
 def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
-    result, frame = plot_jobs.guess(session), session.current_frame
-    score: Score | None = result.value
+    score, frame = plot_jobs.guess(session), session.current_frame
     extras.below += guess_shapes(session.scene, score, viewport.view, theme)
     optimum = frame.report.solution if frame and frame.report and frame.timeline.finished else None
     has_objective = session.state.staging.shows_number("optimality")
@@ -162,58 +167,54 @@ def _add_guess(session: Session, viewport: Viewport, extras: Extras, theme: Them
         extras.above.append(Card(verdict, "top right", theme.accent, titled=True))
 
 
+def _eigenfunction_field(
+    scene: Scene, spectrum: Spectrum, index: int, viewport: Viewport
+) -> Sliced[tuple[Field, str] | None]:
+    if (function := spectrum.eigenfunction(index)) is None:
+        return None
+    caption = f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
+    return (yield from function_field(scene, function, viewport)), caption
+
+
+def _similarity_field(scene: Scene, row: int, viewport: Viewport) -> Sliced[tuple[Field, str]]:
+    centre = scene.data.points[[row]]
+    function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
+    caption = f"The purple shading shows the similarity to point {row + 1}."
+    return (yield from function_field(scene, function, viewport)), caption
+
+
+_EIGENFUNCTION = Job("eigenfunction", _eigenfunction_field, reads=Part.KERNEL_KIND | Part.SLICE)
+_SIMILARITY = Job("similarity shading", _similarity_field, reads=Part.KERNEL | Part.SLICE)
+
+
 def _add_function_shading(
     session: Session, viewport: Viewport, extras: Extras, theme: Theme
 ) -> None:
     """Replace the shading with an eigenfunction, or with the kernel around the selected point."""
-    scene, row, index = (
-        session.scene,
-        plot_jobs.selected_row(session),
-        session.scene.show.eigenfunction,
-    )
-    function, key, caption = None, None, ""
+    scene, ask, shading = session.scene, session.jobs.ask, None
+    index, row = scene.show.eigenfunction, plot_jobs.selected_row(session)
     if scene.along_f:  # There, one position on the plot stands for many points.
         if index is not None or (scene.show.bump and row is not None):
             extras.above.append(Card(("Choose Slice to see the purple shading.",), "top right"))
-        return
-    if index is not None and (spectrum := plot_jobs.spectrum(session).value):
-        function, key = spectrum.eigenfunction(index), (spectrum, index)
-        caption = (
-            f"Eigenfunction {index + 1} of K, with λ = {number(spectrum.values[index])}"
-            if function
-            else ""
-        )
+    elif index is not None and (spectrum := ask(plot_jobs.SPECTRUM, scene).recent):
+        shading = ask(_EIGENFUNCTION, scene, spectrum, index, viewport).recent
     elif scene.show.bump and row is not None:
-        centre = scene.data.points[[row]]
-        function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
-        key, caption = (
-            (scene.problem_key, row),
-            f"The purple shading shows the similarity to point {row + 1}.",
-        )
-    if function is not None:
-        job = Job(
-            "function",
-            (key, scene.plane_key, viewport),
-            partial(function_field, scene, function, viewport),
-        )
-        field: Field | None = session.jobs.ask(job).value
-        if field is not None:
-            extras.shading = function_shapes(field, theme)
-            extras.above.append(Card((caption,), "top right"))
+        shading = ask(_SIMILARITY, scene, row, viewport).recent
+    if shading:
+        field, caption = shading
+        extras.shading = function_shapes(field, theme)
+        extras.above.append(Card((caption,), "top right"))
 
 
 def _add_leave_one_out_boundary(session: Session, extras: Extras, theme: Theme) -> None:
-    result, row = plot_jobs.without_selected_point(session), plot_jobs.selected_row(session)
-    if row is None or result.value is None or (result.stale and not session.dragging):
+    scene, without = session.scene, plot_jobs.without_selected_point(session).recent
+    # Another model has another f, so it has no line on a plot along f.
+    if without is None or scene.along_f or not scene.show.answer:
         return
-    if session.scene.along_f:  # Another model has another f, so it has no line on this plot.
-        return
+    row, frame = without
     caption = f"Without point {row + 1}, there is no solution."
-    if result.value.field is not None and session.scene.show.answer:
-        caption = f"Dotted: the {NOUNS[session.scene.task].line} without point {row + 1}"
+    if frame.field is not None:
+        caption = f"Dotted: the {NOUNS[scene.task].line} without point {row + 1}"
         # It is drawn on top, so that it can be seen where it equals the present boundary.
-        extras.above.append(
-            Lines(result.value.field.boundary, Stroke(theme.accent, 4.5, _GHOST_DASH))
-        )
-    if session.scene.show.answer:
-        extras.above.append(Card((caption,), "top right"))
+        extras.above.append(Lines(frame.field.boundary, Stroke(theme.accent, 4.5, _GHOST_DASH)))
+    extras.above.append(Card((caption,), "top right"))

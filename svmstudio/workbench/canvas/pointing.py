@@ -1,12 +1,16 @@
 """The gestures that never change the data: the pointer, the pen and an author's labels."""
 
-import numpy as np
+from collections.abc import Callable
 
-from svmstudio.classroom.writing.stage_authoring import add_annotation
+import numpy as np
+from PySide6.QtCore import QPointF
+
 from svmstudio.course.format.staging import Annotation
 from svmstudio.workbench.canvas.gestures import Gesture
 from svmstudio.workbench.plot.annotations import annotation_shapes, ink_shapes
+from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.shapes import Shape
+from svmstudio.workbench.session.session import Session
 
 
 class NonEditingGesture(Gesture):
@@ -45,6 +49,16 @@ class Ink(NonEditingGesture):
 class PlaceAnnotation(NonEditingGesture):
     """A gesture that places an author's label on a click, and adds an arrow on a drag."""
 
+    def __init__(
+        self,
+        session: Session,
+        layout: PlotLayout,
+        pixel: QPointF,
+        on_placed: Callable[[Annotation], object],
+    ) -> None:
+        super().__init__(session, layout, pixel)
+        self._on_placed = on_placed
+
     @property
     def _annotation(self) -> Annotation:
         start, end = (
@@ -53,7 +67,7 @@ class PlaceAnnotation(NonEditingGesture):
         return Annotation(self.session.state.authoring.label, start, end if self.dragged else None)
 
     def release(self) -> None:
-        add_annotation(self.session, self._annotation.position, self._annotation.target)
+        self._on_placed(self._annotation)
 
     def shapes(self) -> list[Shape]:
         return annotation_shapes([self._annotation], self.session.theme)

@@ -1,12 +1,11 @@
 """The canvas's layers about predictions: probabilities, the threshold and the new case."""
 
-from functools import partial
-
 import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.errors import InputError
 from svmstudio.base.wording import number, shortened
+from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.field import Viewport
@@ -24,6 +23,9 @@ from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.plot.votes import probe_shapes, vote_shapes
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+
+_PROBABILITIES = Job("probabilities", probability_field, reads=Part.SLICE)
 
 
 def _report_on_plot(frame: Frame) -> Report | None:
@@ -50,9 +52,8 @@ def add_probabilities(session: Session, viewport: Viewport, extras: Extras, them
         positive = shortened(scene.classes[pair[1] or 0], 30)
         text = f"Shading: the probability of class {positive}"
     elif calibration and report.solution is None:
-        work = partial(probability_field, scene, report.fitted, calibration, viewport)
-        key = calibration, scene.problem_key, scene.plane_key, viewport
-        if shading := session.jobs.ask(Job("probabilities", key, work)).value:
+        result = session.jobs.ask(_PROBABILITIES, scene, report.fitted, calibration, viewport)
+        if shading := result.recent:
             extras.shading = probabilities.many_class_shading(shading, len(scene.present), theme)
             text = "Shading: the most probable class, deeper where it is surer"
     extras.above.append(Card((text,), "bottom"))
@@ -65,17 +66,16 @@ def add_threshold(session: Session, extras: Extras) -> None:
         extras.above.append(Card((boundary, "Thin line: f = 0"), "top right"))
 
 
-def add_probe(session: Session, extras: Extras, theme: Theme) -> None:
+def add_probe(session: Session, shows_votes: bool, extras: Extras, theme: Theme) -> None:
     """Mark the new case, with the votes behind its score or with the answer in the data's words."""
     scene, frame, state = session.scene, session.frame, session.state
     position = position_of_probe(scene, frame)
     if position is None:
         return
-    wants_votes = state.layout.tab == "Kernel" or not (scene.axes or scene.wide)
+    wants_votes = state.layout.tab == Tab.KERNEL or not (scene.axes or scene.wide)
     if state.playback.lesson:
         wants_votes = state.staging.shows_number("equation")
-    wants_votes = wants_votes or state.layout.side_view == "network"
-    if wants_votes and frame and scene.show.answer:
+    if (wants_votes or shows_votes) and frame and scene.show.answer:
         _add_votes(session, frame, position, extras, theme)
     elif prediction := predicting.prediction(session, np.array(scene.probe)):
         # The form has the details, and a lesson's text gives those that it has introduced.

@@ -9,9 +9,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from svmstudio.base.parameters import Parameter
+from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.workbench.canvas.keyboard import ARROW_DIRECTIONS, ENTER
-from svmstudio.workbench.charts.view import Chart, ChartContext, Pointer
+from svmstudio.workbench.charts.view import ChartContext, Pointer, View
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.marks import crosshair
@@ -21,8 +22,9 @@ from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.controls import button, checked_when, icon_button, shown_when
-from svmstudio.workbench.widgets.key_names import native_keys
+from svmstudio.workbench.widgets.key_names import ARROW_DIRECTIONS, ENTER, native_keys
 from svmstudio.workbench.widgets.layouts import column, label, on_paper, row, set_accessible_text
+from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
 from svmstudio.workbench.widgets.terms import TermLabel
 
@@ -35,7 +37,7 @@ _MIN_ASPECT = 0.36
 class ChartView(PlotView):
     """A widget that shows one chart and passes mouse and keyboard input to it."""
 
-    def __init__(self, session: Session, chart: Chart, large: bool = False) -> None:
+    def __init__(self, session: Session, chart: View, large: bool = False) -> None:
         super().__init__(session, repaint_interval_ms=chart.interval_ms if large else 150)
         self.chart, self._large = chart, large
         self._gesture: object = None
@@ -47,6 +49,8 @@ class ChartView(PlotView):
         """The position of the keyboard's cursor, in pixels."""
         self._readout_pixel: QPointF | None = None
         self._fitted_for: object = None
+        self._whole = Rect()
+        """What the last plot showed before it was zoomed."""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if large:
             session.camera_changed.connect(self.redraw)
@@ -83,9 +87,8 @@ class ChartView(PlotView):
 
     def chart_plot(self, size: tuple[int, int]) -> Plot:
         """Return the chart alone with its caption, as the user has zoomed it."""
-        if self.chart.obstacle and (trouble := self.chart.obstacle(self.session.scene)):
-            return Plot.from_message(trouble.text)
-        plot = self.chart.draw(ChartContext(self.session, self.theme, size))
+        plot = self.chart.plot(ChartContext(self.session, self.theme, size))
+        self._whole = plot.view
         if not plot.is_message:
             plot.caption = f"{self.chart.caption} {plot.caption}".strip()
         return replace(plot, view=plot.view.window(self._zoom)) if self._zoom else plot
@@ -144,12 +147,12 @@ class ChartView(PlotView):
         self._set_zoom(None)
 
     def _zoom_to(self, view: Rect) -> None:
-        context = ChartContext(self.session, self.theme, (self.width(), self.height()))
-        fractions = view.fractions_of(self.chart.draw(context).view)
+        fractions = view.fractions_of(self._whole)
         if (fractions.size >= 1).all():
             self._show_all()
         elif (fractions.size > 1 / _MAX_ZOOM).all():
             self._set_zoom(fractions)
+        self.rebuild()  # The next movement may come before the next painting.
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self._large or self.painted is None:
@@ -159,8 +162,8 @@ class ChartView(PlotView):
 
     def zoom(self, factor: float, pixel: QPointF) -> None:
         if self._large and self.painted is not None:
-            centre = QPointF(*self.painted.layout.to_coords(pixel))
-            self._zoom_to(self.plot_scene.zoomed(factor, centre))
+            layout = self.painted.layout
+            self._zoom_to(layout.view.zoomed(factor, layout.to_coords(pixel)))
 
     def _pan(self, event: QMouseEvent) -> bool:
         """Pan a zoomed chart with any drag that has no other use."""
@@ -168,9 +171,9 @@ class ChartView(PlotView):
         if not event.buttons() or presses or not (self._zoom and self.painted):
             return False
         _, layout = self.painted
-        x, y = layout.to_coords(self._last_pixel) - layout.to_coords(event.position())
+        offset = layout.to_coords(self._last_pixel) - layout.to_coords(event.position())
         self._last_pixel = event.position()
-        self._zoom_to(self.plot_scene.panned(x, y))
+        self._zoom_to(layout.view.moved(offset))
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -261,14 +264,16 @@ def answer_hidden() -> QWidget:
     return notice
 
 
-def side_view_button(session: Session, name: str, text: str, tip: str) -> QWidget:
+def side_view_button(session: Session, view: View, text: str, tip: str) -> QWidget:
     """Return a button that opens a side view and stays checked while that view is open."""
-    toggle = button(text, tip, partial(editing.show_side_view, session, name), "tight")
-    return checked_when(session, toggle, lambda: session.state.layout.side_view == name)
+    toggle = button(text, tip, partial(editing.show_side_view, session, view.name), "tight")
+    return checked_when(
+        session, toggle, lambda: session.state.layout.side_view in view.stored_names
+    )
 
 
 def small_chart(
-    session: Session, chart: Chart, shown: Callable[[], object] = lambda: True
+    session: Session, chart: View, shown: Callable[[], object] = lambda: True
 ) -> tuple[QWidget, int]:
     """Return a chart's panel for the inspector, and its stretch factor.
 
@@ -290,3 +295,10 @@ def small_chart(
     return shown_when(
         session, panel, lambda: chart.applies(session.scene) and shown()
     ), chart.height
+
+
+def study_slider(session: Session, parameter: Callable[[], Parameter]) -> QWidget:
+    return NumberControl(
+        session, parameter, lambda: getattr(session.scene.studies, parameter().name),
+        lambda scene, value: edits.set_study(scene, **{parameter().name: value}), compact=True,
+    )  # fmt: skip

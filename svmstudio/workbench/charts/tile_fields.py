@@ -21,10 +21,6 @@ class Tile:
     field: Field | None
     error: str = ""
 
-    def shown_like(self, scene: Scene) -> "Tile":
-        """Return the tile with a scene's display switches, which need no new solution."""
-        return replace(self, scene=replace(self.scene, show=scene.show))
-
 
 def tile_viewport(scene: Scene, pixels: int) -> Viewport:
     view = Rect.around(scene.coords, 0.08)

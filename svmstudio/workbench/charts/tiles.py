@@ -1,6 +1,7 @@
 """Draws several small pictures of the plane side by side in one plot."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
+from svmstudio.workbench.charts.view import ChartContext
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.field_shapes import field_shapes
 from svmstudio.workbench.plot.layout import metrics
@@ -30,23 +32,28 @@ from svmstudio.workbench.plot.shapes import (
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session.state import empty_selection
 
 _WIDTH, _HEIGHT, _GAP = 4.0, 3.0, 0.16
 _MAX_POINTS = 600
 
 
 def tiles_chart(
+    context: ChartContext,
     tiles: list[Tile],
-    titles: list[tuple[str, ...]],
-    selected_index: int | None,
-    selection: Ints,
-    size: tuple[int, int],
-    theme: Theme,
+    titles: Sequence[tuple[str, ...]],
+    selected_index: int | None = None,
+    own_points: bool = False,
 ) -> Plot:
     """Return a grid of tiles, each with its title lines above it.
 
-    Each tile is a click target that stands for its own index.
+    Each tile is a click target that stands for its own index. It follows the main plot's switches
+    and selection, unless it has its `own_points`.
     """
+    theme, size, selection = context.theme, context.size, empty_selection()
+    if not own_points:
+        show, selection = context.session.scene.show, context.session.selection
+        tiles = [replace(tile, scene=replace(tile.scene, show=show)) for tile in tiles]
     title_height = theme.px(17) * max(map(len, titles)) + theme.px(4)
 
     size = size[0] - theme.px(40), size[1] - theme.px(100)  # The axes and the footer take the rest.

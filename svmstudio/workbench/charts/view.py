@@ -1,7 +1,7 @@
-"""This module defines how a chart is declared, and adapts functions that draw one."""
+"""Define how a view is declared, and draw any view's chart from its work."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -11,25 +11,17 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.arrays import Floats
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.charts.context import SolutionContext
+from svmstudio.workbench.plot.picture import Extras
 from svmstudio.workbench.plot.shapes import Card, Plot
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Occasion, Tab
 from svmstudio.workbench.words.troubles import Trouble
 
 PICK_A_PAIR = "Choose a pair of classes in the left panel to see this for one machine."
-
-
-class Question(StrEnum):
-    """The question that a view answers. The side view's menu is grouped by these."""
-
-    BOUNDARY = "Why this boundary?"
-    KERNEL = "What does the kernel do?"
-    SOLVER = "How does the solver work?"
-    GENERALISATION = "Will it generalise?"
-    RIVALS = "Would something else do better?"
-    OTHER = "Other"
 
 
 @dataclass(frozen=True)
@@ -56,70 +48,125 @@ class Pointer:
     dragged: bool
 
 
-@dataclass(frozen=True)
-class Chart:
-    """The declaration of a chart: its title, when it applies, and how it is drawn and used."""
+class Question(StrEnum):
+    """The question that a view answers. The list of views is grouped by these."""
+
+    BOUNDARY = "Why this boundary?"
+    KERNEL = "What does the kernel do?"
+    SOLVER = "How does the solver work?"
+    GENERALISATION = "Will it generalise?"
+    RIVALS = "Would something else do better?"
+    OTHER = "Other"
+
+
+_QUESTIONS: dict[Tab | None, Question] = {
+    Tab.EXPLAIN: Question.BOUNDARY,
+    Tab.KERNEL: Question.KERNEL,
+    Tab.SOLVER: Question.SOLVER,
+    Tab.EVALUATE: Question.GENERALISATION,
+    None: Question.OTHER,
+}
+ViewWork = Callable[[ChartContext], JobResult | str]
+
+
+def present_solution(context: ChartContext) -> JobResult | str:
+    """Return the solution on the main plot. This is the work of a view that needs no job."""
+    session, frame = context.session, context.session.frame
+    if not (frame and frame.report and frame.scene.options.model == session.scene.options.model):
+        return "There is no solution to show." if frame and frame.error else "Solving…"
+    if (solution := frame.report.solution) is None:
+        return PICK_A_PAIR
+    solved = SolutionContext(frame, frame.report, solution, context.theme, session.selection)
+    return JobResult(solved, done=True)
+
+
+def never(_: object) -> bool:
+    return False
+
+
+def on_scene(job: Job[[Scene]]) -> ViewWork:
+    """Return the work of a view whose job has the scene as its only input."""
+    return lambda context: context.session.jobs.ask(job, context.session.scene)
+
+
+def draw_result(result: JobResult | str, draw: Callable[[Any], Plot]) -> Plot:
+    """Draw a result, greyed out if it is overdue or was stopped, or say why there is none."""
+    if isinstance(result, str):
+        return Plot.from_message(result)
+    if result.latest is None:
+        return Plot.from_message(result.error or "Working…")
+    plot = draw(result.latest)
+    plot.stale = plot.stale or result.overdue or bool(result.error)
+    if result.error:
+        plot.shapes.append(Card((result.error,), "top"))
+    return plot
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class View:
+    """Everything that the rest of the app knows about a view."""
 
     name: str
+    """The name under which lessons and preferences store it, which can never change."""
+    other_names: tuple[str, ...] = ()
+    """Any further stored names that open it."""
+    tab: Tab | None
     title: str
-    caption: str
+    caption: str = ""
     """One sentence on how to read it. If it is empty, the plot brings its own."""
-    draw: Callable[[ChartContext], Plot]
-    applies: Callable[[Scene], object]
-    _: KW_ONLY
-    question: Question = Question.BOUNDARY
     hint: str = ""
     """What a click or a drag does. Only the enlarged chart shows it, and exports leave it out."""
+
+    applies: Callable[[Scene], object] = lambda _: True
+    obstacle: Callable[[Scene], Trouble | None] = lambda _: None
+    """A function that says what must change before the view can be drawn."""
+    reveals_answer: bool = True
+    opens_on: Occasion | None = None
+    listed: Callable[[Scene], object] = lambda _: True
+    """Whether the list of views offers it. Otherwise a menu or its small chart opens it."""
+    question: Question | None = None
+    """Its heading in that list, if this is not the heading of its tab."""
+
+    work: ViewWork = present_solution
+    """A function that requests what is drawn, or says in a sentence why there is nothing."""
+    draw: Callable[[ChartContext, Any], Plot] | None = None
+    """A function that draws the work's result."""
+    press: Callable[[Session, Pointer], object] | None = None
+    """The callback for a press on the chart, and for every move until the release."""
+    controls: Callable[[Session], QWidget] | None = None
+    pane: Callable[[Session], QWidget] | None = None
+    """A function that builds the view, if it is more than its controls and its chart."""
+    printed: tuple["View", ...] = ()
+    """The charts that a handout shows in its place. Only the first fits beside the main plot."""
     height: int = 100
     """The least height inside its axes in the inspector, in unscaled pixels."""
-    press: Callable[[Session, Pointer], object] | None = None
-    """The callback for a press, and for every move until the release."""
-    controls: Callable[[Session], QWidget] | None = None
     rotatable: bool = False
     """Whether a drag rotates the chart, so that only the pointer's movement matters."""
     interval_ms: int = 50
     """The time between paintings of the enlarged chart, during a drag."""
-    obstacle: Callable[[Scene], Trouble | None] | None = None
-    """A function that says what must change before the chart can be drawn."""
 
+    layer: Callable[[Session, Extras, Theme], None] | None = None
+    """A function that adds shapes to the main plot, whose own labels then give way."""
+    follows_drag: Callable[[Session], object] = never
+    """Whether its work is now so quick that a drag or a lesson's stage should wait for it."""
+    shows_votes: bool = False
+    """Whether the main plot draws the votes for the new case."""
+    replaces_pinned_line: bool = False
 
-def solution_drawer(draw: Callable[[SolutionContext], Plot]) -> Callable[[ChartContext], Plot]:
-    """Turn a function that draws a solution into a chart's `draw` function."""
-    return partial(draw_solution, draw=lambda _, solved: draw(solved))
+    @property
+    def stored_names(self) -> tuple[str, ...]:
+        return self.name, *self.other_names
 
+    @property
+    def heading(self) -> Question:
+        return self.question or _QUESTIONS[self.tab]
 
-def draw_solution(
-    context: ChartContext, draw: Callable[[ChartContext, SolutionContext], Plot]
-) -> Plot:
-    """Draw a chart of the solution on the canvas, or a message if there is no single solution."""
-    frame, selection = context.session.frame, context.session.selection
-    if (
-        frame is None
-        or frame.report is None
-        or frame.scene.options.model != context.session.scene.options.model
-    ):
-        return Plot.from_message(
-            "There is no solution to show." if frame and frame.error else "Solving…"
-        )
-    if frame.report.solution is None:
-        return Plot.from_message(PICK_A_PAIR)
-    return draw(
-        context,
-        SolutionContext(frame, frame.report, frame.report.solution, context.theme, selection),
-    )
+    def may_be_shown(self, scene: Scene) -> bool:
+        return scene.show.answer or not self.reveals_answer
 
-
-def draw_result(result: JobResult, draw: Callable[[Any], Plot]) -> Plot:
-    """Draw a background job's value, or a message if the job has no value yet or has failed."""
-    if result.value is None:
-        return Plot.from_message(result.error or "Working…")
-    return draw(result.value)
-
-
-def draw_or_grey(result: JobResult, draw: Callable[[Any], Plot]) -> Plot:
-    """Draw a job's value, and grey it out if it is stale or the job has since failed."""
-    plot = draw_result(result, draw)
-    plot.stale = result.stale or (bool(result.error) and result.value is not None)
-    if result.error and result.value is not None:
-        plot.shapes.append(Card((result.error,), "top"))
-    return plot
+    def plot(self, context: ChartContext) -> Plot:
+        """Return the view's chart, without its caption."""
+        assert self.draw is not None
+        if trouble := self.obstacle(context.session.scene):
+            return Plot.from_message(trouble.text)
+        return draw_result(self.work(context), partial(self.draw, context))

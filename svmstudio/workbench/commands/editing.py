@@ -25,7 +25,7 @@ from svmstudio.svm.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import TEXT_SCALES, Mode, Tool
+from svmstudio.workbench.session.state import TEXT_SCALES, Mode, Occasion, Tool
 
 
 def set_task(session: Session, task: Task) -> None:
@@ -51,7 +51,7 @@ def set_task(session: Session, task: Task) -> None:
         session.edit("Change the task", edit)
     session.set_layout(browsing=False)
     if task == Task.FEATURES and not session.state.is_simplified:
-        session.set_layout(side_view="components")
+        session.occasion_arose.emit(Occasion.COMPONENTS_CHOSEN)
 
 
 def toggle_browser(session: Session) -> None:
@@ -133,7 +133,7 @@ def load_sample(session: Session, name: str) -> None:
         if not session.edit(f"Load {data.title}", data.scene):
             return
         if session.scene.image_side and session.scene.on_smo:
-            session.set_layout(side_view="support")
+            session.occasion_arose.emit(Occasion.PICTURES_LOADED)
         session.show_status(data.credit)
         return
     sample, notes = SAMPLES[name], session.scene.notes

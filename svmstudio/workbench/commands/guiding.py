@@ -3,7 +3,6 @@
 from functools import partial
 
 from svmstudio.base.errors import InputError
-from svmstudio.classroom.playing import staging
 from svmstudio.scene.engine.final_frame import solved
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job, Outcome
@@ -36,7 +35,7 @@ def notice_changes(session: Session) -> None:
 def _record(session: Session, frame: Frame, earlier: Frame | None) -> None:
     change = find_change(earlier, frame) if earlier else None
     tried = set(session.state.guide.tried)
-    is_by_user = not session.state.playback.lesson or staging.is_changed(session)
+    is_by_user = not session.state.playback.lesson or session.differs_from_lesson
     if change and is_by_user:
         for experiment in EXPERIMENTS:
             if experiment.applies(frame.scene) and experiment.is_done_by(change):
@@ -61,7 +60,7 @@ def _separate_last_edit(session: Session, frame: Frame, last_solved: Frame) -> N
         if outcome.done and outcome.value and solved_frame(session) is frame:
             _record(session, frame, outcome.value)
 
-    job = Job("skipped scene", skipped, partial(solved, skipped), long=True)
+    job = Job("skipped scene", partial(solved, skipped), long=True)
     session.jobs.run(job, on_outcome, lambda: solved_frame(session) is frame)
 
 

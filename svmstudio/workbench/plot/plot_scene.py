@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsGridLayout
 
@@ -136,19 +136,6 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
             for item, axis in zip((self.x_axis, self.y_axis), plot.axes or (), strict=False)
             if axis.term
         ]
-
-    def zoomed(self, factor: float, centre: QPointF) -> Rect:
-        """Return the range after zooming in about a point."""
-        self.view_box.scaleBy((1 / factor, 1 / factor), centre)
-        return self._take_range()
-
-    def panned(self, x: float, y: float) -> Rect:
-        self.view_box.translateBy(x=x, y=y)
-        return self._take_range()
-
-    def _take_range(self) -> Rect:
-        self._layout_key = None
-        return self._range
 
     @property
     def _range(self) -> Rect:

@@ -23,7 +23,7 @@ class Animator(FractionAnimation):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._must_wait: Callable[[], bool] = lambda: False
+        self._must_wait: Callable[[], object] = lambda: False
         self._is_held = False
         self.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._on_frame: Callable[[float], object] = lambda _: None
@@ -33,7 +33,7 @@ class Animator(FractionAnimation):
 
     def play(
         self, milliseconds: int, on_frame: Callable[[float], object], on_end: Callable[[], object],
-        must_wait: Callable[[], bool] = lambda: False,
+        must_wait: Callable[[], object] = lambda: False,
     ) -> None:  # fmt: skip
         """Start an animation. Its frames are held back for as long as `must_wait` is true."""
         self.stop()
@@ -54,6 +54,6 @@ class Animator(FractionAnimation):
             self._advance(self.currentValue())
 
     def _advance(self, fraction: float) -> None:
-        self._is_held = self.running and self._must_wait()
+        self._is_held = self.running and bool(self._must_wait())
         if self.running and fraction < 1 and not self._is_held:
             self._on_frame(fraction)

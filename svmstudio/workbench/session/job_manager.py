@@ -1,4 +1,4 @@
-"""The job manager connects the window to the analysis worker.
+"""Connect the window to the analysis worker.
 
 A view asks for its jobs while it paints, so a hidden view costs nothing.
 """
@@ -8,27 +8,48 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from types import FunctionType
+from typing import Any, ParamSpec
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from svmstudio.scene.engine.jobs import Job, Jobs, Outcome
+from svmstudio.scene.engine.jobs import Job, JobRequest, Jobs, Outcome
 from svmstudio.scene.engine.worker import Worker
+from svmstudio.workbench.session.live_solver import MAX_LAG_MS
 
-STOPPED = "Stopped. It starts again after the next edit."
 # A job can report faster than the window paints, so its partial results are announced together.
 _PROGRESS_INTERVAL_MS = 30
+
+P = ParamSpec("P")
 
 
 @dataclass(frozen=True)
 class JobResult:
-    """The best result that is known so far for a requested job."""
+    """What is known so far about a request.
+
+    There is one rule for the result of earlier inputs. It may be shown for as long as a frame may
+    lag, or not at all if the job is long. After that, it must be greyed out or left out. A click,
+    a copy or an explanation never uses it.
+    """
 
     value: Any = None
+    """The result for the present inputs, which is partial until `done`."""
     done: bool = False
-    stale: bool = False
-    """Whether the value comes from an earlier request."""
     error: str = ""
+    earlier: Any = None
+    """The result for earlier inputs, while there is none for the present ones."""
+    overdue: bool = False
+    """Whether that earlier result has waited too long to pass for the present one."""
+
+    @property
+    def latest(self) -> Any:
+        """The result that can be drawn, if it is greyed out while `overdue`."""
+        return self.earlier if self.value is None else self.value
+
+    @property
+    def recent(self) -> Any:
+        """The result that can be shown as it is."""
+        return None if self.overdue else self.latest
 
 
 class JobManager(QObject):
@@ -37,7 +58,7 @@ class JobManager(QObject):
     results_changed = Signal()
     """Emitted when a job has ended, or the list of running jobs has changed."""
     advanced = Signal(object)
-    """Emitted with the set of the kinds of job that have a new partial result."""
+    """Emitted with the set of the kinds of job that have a new partial result, or are overdue."""
     _outcome_arrived = Signal(object)
     _jobs_changed = Signal()
 
@@ -46,7 +67,7 @@ class JobManager(QObject):
         self._jobs = Jobs(self._outcome_arrived.emit)
         self._worker = Worker("analysis", self._jobs, on_error)
         self.right_of_way = self._worker.right_of_way
-        self._requested: dict[str, Job] = {}
+        self._requested: dict[str, JobRequest] = {}
         self._outcomes: dict[str, Outcome] = {}
         self._callbacks: dict[str, Callable[[Outcome], None]] = {}
         self._conditions: dict[str, Callable[[], bool]] = {}
@@ -56,28 +77,32 @@ class JobManager(QObject):
         self._held, self._invalidated_at = False, 0.0
         self._review_timer = QTimer(self, singleShot=True, interval=400)
         self._review_timer.timeout.connect(self._cancel_unwanted)
+        self._lag_timer = QTimer(self, singleShot=True, interval=MAX_LAG_MS)
+        self._lag_timer.timeout.connect(lambda: self.advanced.emit(self._running_for_views))
         self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_INTERVAL_MS)
         self._progress_timer.timeout.connect(self._announce_progress)
         self._jobs_changed.connect(self.results_changed, Qt.ConnectionType.QueuedConnection)
         self._outcome_arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
-    def ask(self, job: Job) -> JobResult:
-        """Return the best result so far, and start the job unless an equal one has started."""
+    def ask(self, job: Job[P], *inputs: P.args, **_: P.kwargs) -> JobResult:
+        """Return the best result so far, and start the job unless it has had these inputs."""
+        if not isinstance(job.work, FunctionType) or job.work.__closure__ or _:
+            raise TypeError(f"The job {job.kind} needs a plain function, and inputs by position.")
         self._wanted.add(job.kind)
         self._recorded.add(job.kind)
-        requested = self._requested.get(job.kind)
-        if requested is None or requested.key != job.key:
-            self._submit(job)
+        request, requested = JobRequest(job, inputs), self._requested.get(job.kind)
+        if requested is None or requested.key != request.key:
+            self._submit(request)
         outcome = self._outcomes.get(job.kind)
-        if outcome is None:
+        if outcome and outcome.request is self._requested[job.kind]:
+            return JobResult(outcome.value, outcome.done, outcome.error)
+        if outcome is None or outcome.request.created_at < self._invalidated_at:
             return JobResult()
-        if outcome.job is not self._requested[job.kind]:
-            return (
-                JobResult(outcome.value, stale=True)
-                if outcome.job.created_at > self._invalidated_at
-                else JobResult()
-            )
-        return JobResult(outcome.value, outcome.done, error=outcome.error)
+        lag = time.perf_counter() - outcome.request.superseded_at
+        is_overdue = job.long or 1000 * lag > MAX_LAG_MS
+        if not (is_overdue or self._lag_timer.isActive()):
+            self._lag_timer.start()
+        return JobResult(earlier=outcome.value, overdue=is_overdue)
 
     @contextmanager
     def recording(self) -> Iterator[set[str]]:
@@ -95,54 +120,56 @@ class JobManager(QObject):
 
     def run(
         self,
-        job: Job,
+        job: Job[[]],
         callback: Callable[[Outcome], None],
         wanted: Callable[[], bool] = lambda: True,
     ) -> None:
         """Start work that no view asks for. The callback gets each outcome, on this thread."""
         self._conditions[job.kind] = wanted
         self._callbacks[job.kind] = callback
-        self._submit(job)
+        self._submit(JobRequest(job))
 
     def running(self, kind: str) -> bool:
-        outcome, job = self._outcomes.get(kind), self._requested.get(kind)
-        return job is not None and not (outcome and outcome.job is job and outcome.done)
+        outcome = self._present_outcome(kind)
+        return kind in self._requested and not (outcome and outcome.done)
+
+    @property
+    def _running_jobs(self) -> list[Job[...]]:
+        return [request.job for kind, request in self._requested.items() if self.running(kind)]
 
     @property
     def busy(self) -> bool:
-        return any(map(self.running, self._requested))
+        return bool(self._running_jobs)
 
     @property
     def computing_picture(self) -> bool:
         """Whether some part of a picture is still being computed."""
-        return any(not job.long and self.running(kind) for kind, job in self._requested.items())
+        return any(not job.long for job in self._running_jobs)
 
     @property
-    def unwritten(self) -> list[Job]:
+    def unwritten(self) -> list[Job[...]]:
         """The running jobs that write a file."""
-        return [job for kind, job in self._requested.items() if job.writes and self.running(kind)]
+        return [job for job in self._running_jobs if job.writes]
 
     @property
-    def jobs_with_progress(self) -> list[tuple[Job, float]]:
+    def jobs_with_progress(self) -> list[tuple[Job[...], float]]:
         """The long jobs that are running, each with its progress."""
-        jobs = [job for kind, job in self._requested.items() if job.title and self.running(kind)]
-        outcomes = [self._outcomes.get(job.kind) for job in jobs]
+        outcomes = {job: self._present_outcome(job.kind) for job in self._running_jobs if job.title}
         return [
-            (
-                job,
-                getattr(outcome.value, "progress", 0.0) if outcome and outcome.job is job else 0.0,
-            )
-            for job, outcome in zip(jobs, outcomes, strict=True)
+            (job, getattr(outcome and outcome.value, "progress", 0.0))
+            for job, outcome in outcomes.items()
         ]
 
     def stop(self, kind: str) -> None:
         """Cancel a job but keep its partial result. Only a different request restarts it."""
         if self.running(kind):
-            job, outcome = self._requested[kind], self._outcomes.get(kind)
+            outcome, text = (
+                self._present_outcome(kind),
+                "Stopped. It starts again after the next edit.",
+            )
             self._worker.post(partial(self._jobs.cancel, kind))
-            self._requested[kind] = stopped = Job(kind, job.key, job.start)
-            value = outcome.value if outcome and outcome.job is job else None
-            self._receive(Outcome(stopped, value, True, STOPPED))
+            value = outcome.value if outcome else None
+            self._receive(Outcome(self._requested[kind], value, True, text, stopped=True))
 
     def stop_superseded(self) -> None:
         """Stop each job from `run` whose `wanted` condition no longer holds."""
@@ -150,14 +177,8 @@ class JobManager(QObject):
             if not wanted():
                 self.stop(kind)
 
-    def forget(self, kind: str) -> None:
-        """Cancel a job, so that the next request starts it from the beginning."""
-        self._worker.post(partial(self._jobs.cancel, kind))
-        self._requested.pop(kind, None)
-        self._jobs_changed.emit()  # The progress bar must learn that it has gone.
-
     def invalidate(self) -> None:
-        """Stop offering earlier results as stale values, because the kind of scene changed."""
+        """Stop offering earlier results at all, because the kind of scene changed."""
         self._invalidated_at = time.perf_counter()
 
     def hold(self, held: bool) -> None:
@@ -167,36 +188,47 @@ class JobManager(QObject):
             self._worker.post(partial(self._jobs.hold, held))
 
     def review(self) -> None:
-        """After a change of layout, cancel the jobs that no view asks for again."""
+        """Have the widgets that can be seen ask again, and then cancel what none has asked for."""
         self._wanted.clear()
-        self._review_timer.start()
         self.results_changed.emit()
+        if self._running_for_views:
+            self._review_timer.start()
 
     def close(self, timeout: float) -> bool:
-        self._review_timer.stop()
-        self._progress_timer.stop()
+        for timer in (self._review_timer, self._lag_timer, self._progress_timer):
+            timer.stop()
         self._callbacks.clear()
         self._worker.post(self._jobs.cancel_all)
         return self._worker.close(timeout)
 
-    def _submit(self, job: Job) -> None:
-        self._requested[job.kind] = job
-        self._worker.post(partial(self._jobs.submit, job))
-        if job.title:
+    def _present_outcome(self, kind: str) -> Outcome | None:
+        outcome = self._outcomes.get(kind)
+        return outcome if outcome and outcome.request is self._requested.get(kind) else None
+
+    @property
+    def _running_for_views(self) -> set[str]:
+        return {job.kind for job in self._running_jobs} - self._callbacks.keys()
+
+    def _submit(self, request: JobRequest) -> None:
+        if earlier := self._requested.get(request.job.kind):
+            earlier.superseded_at = request.created_at
+        self._requested[request.job.kind] = request
+        self._worker.post(partial(self._jobs.submit, request))
+        if request.job.title:
             self._jobs_changed.emit()
 
     def _cancel_unwanted(self) -> None:
-        for kind in self._requested.keys() - self._wanted - self._callbacks.keys():
-            if self.running(kind):
-                self.forget(kind)
+        for kind in self._running_for_views - self._wanted:
+            self._worker.post(partial(self._jobs.cancel, kind))
+            self._requested.pop(kind).superseded_at = time.perf_counter()
+            self._jobs_changed.emit()  # The progress bar must learn that it has gone.
 
     def _receive(self, outcome: Outcome) -> None:
-        kind = outcome.job.kind
-        requested, previous = self._requested.get(kind), self._outcomes.get(kind)
-        if requested is None or (previous and previous.job is requested and previous.done):
+        kind = outcome.request.job.kind
+        if not self.running(kind):
             return  # This is a late outcome of a job that was stopped.
         self._outcomes[kind] = outcome
-        if outcome.job is requested and kind in self._callbacks:
+        if outcome.request is self._requested[kind] and kind in self._callbacks:
             callback = self._callbacks.pop(kind) if outcome.done else self._callbacks[kind]
             if outcome.done:
                 del self._requested[kind], self._outcomes[kind], self._conditions[kind]

@@ -12,7 +12,7 @@ from svmstudio.scene.engine.worker import Worker
 from svmstudio.scene.solved.field import Viewport
 
 # A picture may lag behind the controls for this many milliseconds before it is hidden.
-_MAX_LAG_MS = 350
+MAX_LAG_MS = 350
 
 
 class Request(NamedTuple):
@@ -41,7 +41,7 @@ class LiveSolver(QObject):
         self._sent: Request | None = None
         self._player = Player(self._deliver)
         self._worker = Worker("live", self._player, on_error)
-        self._lag_timer = QTimer(self, singleShot=True, interval=_MAX_LAG_MS)
+        self._lag_timer = QTimer(self, singleShot=True, interval=MAX_LAG_MS)
         self._lag_timer.timeout.connect(self._on_lag)
         self._frame_arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 

@@ -3,21 +3,18 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from svmstudio.base.slices import Sliced, at_once
 from svmstudio.scene.engine.jobs import Job, Outcome
-from svmstudio.workbench.session.job_manager import STOPPED
 from svmstudio.workbench.session.session import Session
 
-T = TypeVar("T")
 _serial = count()
 
 
-def run_sliced_job(
+def run_job(
     session: Session,
-    work: Callable[[], Sliced[T]],
-    on_result: Callable[[T], object],
+    work: Callable[[], object],
+    on_result: Callable[[Any], object],
     kind: str = "",
     writes: Path | None = None,
 ) -> None:
@@ -34,24 +31,13 @@ def run_sliced_job(
             on_result(outcome.value)
 
     name = writes.name if writes else ""
-    job = Job(kind or f"one-off {next(_serial)}", object(), work, long=True, writes=name)
+    job = Job(kind or f"one-off {next(_serial)}", work, long=True, writes=name)
     session.jobs.run(job, on_outcome)
-
-
-def run_job(
-    session: Session,
-    call: Callable[[], T],
-    on_result: Callable[[T], object],
-    kind: str = "",
-    writes: Path | None = None,
-) -> None:
-    """Run a plain function as a job; see `run_sliced_job`."""
-    run_sliced_job(session, at_once(call), on_result, kind, writes)
 
 
 def report_write(session: Session, path: Path, outcome: Outcome) -> None:
     """Say how a job that writes a file has ended, if it has."""
-    if outcome.error == STOPPED:
+    if outcome.stopped:
         session.show_status(f"Stopped, so {path.name} was not written.")
     elif outcome.done:
         session.show_status(outcome.error or f"Saved {path.name}.", warning=bool(outcome.error))

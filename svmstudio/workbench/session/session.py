@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.base.arrays import Ints
 from svmstudio.base.errors import InputError
+from svmstudio.base.settings import Setting
 from svmstudio.course.format.known_files import KnownFiles
 from svmstudio.course.rules.locks import check_allowed, check_answer_stays_hidden
 from svmstudio.course.rules.transition import Fading
@@ -34,7 +35,6 @@ from svmstudio.workbench.session.live_solver import LiveSolver, Request
 from svmstudio.workbench.session.state import (
     AuthoringState,
     ChartState,
-    EvaluationState,
     FileState,
     GuideState,
     HomeworkState,
@@ -42,10 +42,12 @@ from svmstudio.workbench.session.state import (
     LessonPosition,
     Messages,
     Notice,
+    Occasion,
     PlaybackState,
     PointerState,
     Preferences,
     SolverState,
+    Tab,
     TextField,
     UiState,
     after_edit,
@@ -55,6 +57,7 @@ from svmstudio.workbench.session.state import (
 Edit = Callable[[Scene], Scene]
 ViewportFor = Callable[[Scene], Viewport]
 P = ParamSpec("P")
+T = TypeVar("T")
 # While a slider is dragged or a stage plays, the controls catch up at this interval.
 _CONTROLS_LAG_MS = 150
 # While a lesson's stage plays, f is sampled this much more sparsely, which the eye does not see.
@@ -86,6 +89,9 @@ class Session(QObject):
     results_changed = Signal()
     """Emitted after a new frame or a job's result, but less often while a stage plays."""
     focus_requested = Signal(TextField)
+    occasion_arose = Signal(Occasion)
+    """Emitted so that the window opens the view which is declared for that occasion."""
+    file_dialog_requested = Signal()
     _failed = Signal(object)
 
     def __init__(self, scene: Scene, state: UiState) -> None:
@@ -94,19 +100,23 @@ class Session(QObject):
         self.known_files = KnownFiles()
         self.sync_answers: Callable[[], object] = lambda: None
         """Takes in at once the answers that other windows have saved."""
+        self.awaits_view: Callable[[], object] = lambda: False
+        """Tells whether a drag should be painted only once the open view has caught up."""
+        self.record_work: Callable[[Session], object] = lambda _: None
+        """Stores a student's work after each change. A lesson sets it as it begins."""
         self.dragging = False
         self._n_fitted = 0
         """The number of points before the drag that is editing them, or 0 if there is none."""
         self.screen_viewport: ViewportFor = lambda scene: Viewport(scene.view, 600, 500)
         self.viewport_override: ViewportFor | None = None
         self._last_failure = ""
-        self._visibility_key: object = None
         self._live = LiveSolver(lambda: self.scene, self.fail)
         self._live.frame_changed.connect(self.frame_changed)
         self.jobs = JobManager(self.fail)
         self.animator = Animator(self)
         self._controls_timer = QTimer(self, singleShot=True, interval=_CONTROLS_LAG_MS)
         self._controls_timer.timeout.connect(self.changed)
+        self.changed.connect(self._record_work)
         self.frame_changed.connect(self._on_result)
         self.jobs.results_changed.connect(self._on_result)
         self.jobs.advanced.connect(self._on_result)
@@ -128,6 +138,14 @@ class Session(QObject):
             if self.state.playback.lesson
             else self.scene
         )
+
+    @property
+    def differs_from_lesson(self) -> bool:
+        """Whether the user has changed the scene that the lesson shows at this moment."""
+        position = self.state.playback.lesson
+        if position is None or self.animator.running:
+            return False
+        return self.scene.edit_key != position.snapshot.scene.edit_key
 
     def viewport_for(self, scene: Scene) -> Viewport:
         viewport = (self.viewport_override or self.screen_viewport)(scene)
@@ -187,7 +205,7 @@ class Session(QObject):
 
     @property
     def _wants_progress(self) -> bool:
-        return self.state.layout.tab == "Solver" or self.state.layout.side_view is not None
+        return self.state.layout.tab == Tab.SOLVER or self.state.layout.side_view is not None
 
     @property
     def theme(self) -> Theme:
@@ -253,6 +271,12 @@ class Session(QObject):
         self.history.scene, self.state = scene, replace(self.state, playback=playback)
         self.dragging = self.dragging or moving
         self._on_scene_changed(before, moving)
+
+    def keep_for_undo(self, title: str, replacement: Scene) -> None:
+        """Let undo bring the present scene back, once a lesson has played its replacement."""
+        present = self.scene
+        self.history.apply(replacement, title)
+        self.history.scene = present
 
     def take_over(self) -> None:
         """Stop a lesson's stage where it is, because the user has begun to do something."""
@@ -324,7 +348,6 @@ class Session(QObject):
     set_solver = _setter("solver", SolverState)
     set_layout = _setter("layout", LayoutState)
     set_charts = _setter("charts", ChartState)
-    set_evaluation = _setter("evaluation", EvaluationState)
     set_guide = _setter("guide", GuideState)
     set_preferences = _setter("preferences", Preferences)
     set_messages = _setter("messages", Messages)
@@ -349,13 +372,21 @@ class Session(QObject):
         with self.jobs.right_of_way:
             self.changed.emit()
         self.sync()
-        self._stop_hidden_work()
+        self.jobs.review()
 
     @property
     def _chart_key(self) -> object:
         """A key for what the enlarged charts show. Their zoom is reset when it changes."""
         charts, side_view = self.state.charts, self.state.layout.side_view
-        return side_view, charts.curves_of_kernel, charts.measure, charts.plotted_components
+        return side_view, {
+            each: value for each, value in charts.settings.items() if each.changes_axes
+        }
+
+    def setting(self, setting: Setting[T]) -> T:
+        return self.state.charts.value(setting)
+
+    def set_setting(self, setting: Setting[T], value: T) -> None:
+        self.set_charts(settings={**self.state.charts.settings, setting: value})
 
     def set_camera(self, camera: Camera) -> None:
         self.state = replace(self.state, charts=replace(self.state.charts, camera=camera))
@@ -426,8 +457,12 @@ class Session(QObject):
         if not self._batching:
             with self.jobs.right_of_way:
                 (self.drag_moved if continues_drag else self.changed).emit()
-            self._stop_hidden_work()
+            if not continues_drag:
+                self.jobs.review()
         self.jobs.stop_superseded()
+
+    def _record_work(self) -> None:
+        self.record_work(self)
 
     def _on_result(self) -> None:
         if self.animator.running:
@@ -437,18 +472,6 @@ class Session(QObject):
                 self.results_changed.emit()
         elif not self._controls_timer.isActive():
             self._controls_timer.start()
-
-    def _stop_hidden_work(self) -> None:
-        """Review the background jobs if any view may have gone. Views must have hidden by now."""
-        state, layout, scene = self.state, self.state.layout, self.scene
-        key = (
-            layout.tab, layout.side_view, layout.inspector_open, layout.browsing,
-            state.playback.lesson, state.authoring.step_index,
-            scene.show, scene.task, scene.machine, scene.options.kernel.name, scene.dataset_id,
-        )  # fmt: skip
-        if key != self._visibility_key:
-            self._visibility_key = key
-            self.jobs.review()
 
     def _show_failure(self, error: BaseException) -> None:
         # Showing an error repaints the window, which may raise the same error again.

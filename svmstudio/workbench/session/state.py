@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base.settings import Setting
 from svmstudio.course.format.exercises import Exercise
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
 from svmstudio.course.format.known_files import FileRole
@@ -22,8 +24,9 @@ from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
-from svmstudio.scene.validation.curves import SUPPORT
 from svmstudio.workbench.words.changes import Change
+
+T = TypeVar("T")
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 _MAX_RECENT = 10
@@ -48,6 +51,25 @@ class Mode(StrEnum):
     EDIT = "Edit"
     LABEL = "Label"
     """An author is placing a label or an arrow."""
+
+
+class Tab(StrEnum):
+    """A tab of the inspector, under the name that files store."""
+
+    EXPLAIN = "Explain"
+    SOLVER = "Solver"
+    KERNEL = "Kernel"
+    EVALUATE = "Evaluate"
+    POINTS = "Points"
+    """It appears only if a file asks for the table of points and for another view too."""
+
+
+class Occasion(Enum):
+    """An event on which a view opens by itself."""
+
+    LABEL_IN_DOUBT = auto()
+    COMPONENTS_CHOSEN = auto()
+    PICTURES_LOADED = auto()
 
 
 class EditorPage(StrEnum):
@@ -138,7 +160,7 @@ class Presentation:
 class LayoutState:
     """This record says which panels and views of the window are shown."""
 
-    tab: str = "Explain"
+    tab: str = Tab.EXPLAIN
     side_view: str | None = None
     """The name of the view beside the canvas."""
     settings_open: bool = True
@@ -163,29 +185,16 @@ class LayoutState:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ChartState:
-    """This record says what the charts plot, and how they are zoomed or rotated."""
+    """This record holds the views' own settings, and how they are zoomed or rotated."""
 
-    plotted_components: tuple[int, int] = (0, 1)
-    curves_of_kernel: bool = False
-    rival: int = 0
-    """The index of the other classifier whose setting is offered."""
-    worked_steps: bool = False
-    """Whether the worked solution shows SMO's steps instead of the answer."""
-    measure: int = SUPPORT
-    """The measure that the lower of the two tuning curves shows."""
+    settings: Mapping[Setting[Any], Any] = field(default_factory=dict)
     camera: Camera = field(default_factory=Camera)
     ranges: Mapping[object, Rect | None] = field(default_factory=dict)
     """The part that each zoomed chart shows, as fractions of its whole range."""
 
-
-@dataclass(frozen=True, kw_only=True)
-class EvaluationState:
-    """This record says which of the longer lists about the model are unfolded."""
-
-    comparing: bool = False
-    """Whether the table of tuned kernels is wanted."""
-    all_fields: bool = False
-    """Whether every field of the new case is unfolded."""
+    def value(self, setting: Setting[T]) -> T:
+        value: T = self.settings.get(setting, setting.default)
+        return value
 
 
 @dataclass(frozen=True)
@@ -367,7 +376,6 @@ class UiState:
     solver: SolverState = field(default_factory=SolverState)
     layout: LayoutState = field(default_factory=LayoutState)
     charts: ChartState = field(default_factory=ChartState)
-    evaluation: EvaluationState = field(default_factory=EvaluationState)
     guide: GuideState = field(default_factory=GuideState)
     preferences: Preferences = field(default_factory=Preferences)
     messages: Messages = field(default_factory=Messages)
@@ -394,11 +402,11 @@ class UiState:
     @property
     def is_simplified(self) -> bool:
         """Whether the window leaves out the formulas and controls that a beginner does not need."""
-        return self.layout.tab == "Explain" and not self.playback.lesson
+        return self.layout.tab == Tab.EXPLAIN and not self.playback.lesson
 
     @property
     def shows_solver_numbers(self) -> bool:
-        return self.layout.tab == "Solver" or self.playback.lesson is not None
+        return self.layout.tab == Tab.SOLVER or self.playback.lesson is not None
 
     @property
     def usual_layout(self) -> LayoutState:
@@ -436,7 +444,8 @@ def after_edit(state: UiState, before: Scene, scene: Scene) -> UiState:
     if new_data or new_kernel or scene.task != before.task:
         charts = replace(charts, ranges={})
     if new_data:
-        state = replace(state, evaluation=replace(state.evaluation, comparing=False))
+        kept = {each: value for each, value in charts.settings.items() if not each.ends_with_data}
+        charts = replace(charts, settings=kept)
     messages, guide = replace(state.messages, notice=None), replace(state.guide, term=None)
     return replace(
         state, pointer=pointer, solver=solver, charts=charts, guide=guide, messages=messages

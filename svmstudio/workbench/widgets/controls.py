@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
@@ -15,7 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )  # fmt: skip
 
+from svmstudio.base.settings import Setting
 from svmstudio.base.wording import shortened
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
@@ -273,3 +276,16 @@ class Segmented(QWidget):
             widget = button(option.text, option.tip, lambda: write(option.value), role)
         defined(session, widget, option.term, option.tip)
         return checked_when(session, widget, lambda: read() == option.value)
+
+
+def setting_buttons(session: Session, options: Sequence[Option], setting: Setting[Any]) -> QWidget:
+    """Return a row of buttons that choose the value of a view's setting."""
+    return Segmented(
+        session, options, partial(session.setting, setting), partial(session.set_setting, setting)
+    )
+
+
+def scene_switch(session: Session, name: str, text: str, tip: str, term: str = "") -> QCheckBox:
+    """Return a check box for one of the scene's `DisplayOptions`."""
+    write = partial(editing.set_shown, session, name)
+    return switch(session, text, tip, lambda: getattr(session.scene.show, name), write, term)

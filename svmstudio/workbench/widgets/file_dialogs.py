@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from svmstudio.base.errors import InputError
 from svmstudio.course.format.known_files import FileRole
-from svmstudio.views.data.opening import open_path, open_tests
 from svmstudio.workbench.session.session import Session
 
 
@@ -23,14 +21,6 @@ def _file_dialog(
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: on_selected(Path(name)))
     return dialog
-
-
-def ask_to_open(session: Session, parent: QWidget) -> None:
-    ask_for_file(session, parent, "Open data, a scene or a lesson", partial(open_path, session))
-
-
-def ask_for_tests(session: Session, parent: QWidget) -> None:
-    ask_for_file(session, parent, "Open test points", partial(open_tests, session))
 
 
 def ask_for_file(

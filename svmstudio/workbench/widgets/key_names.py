@@ -1,8 +1,9 @@
-"""Writes the names of keys as they are printed on this computer's keyboard."""
+"""Name keys as they are printed on this computer's keyboard, and group those that plots use."""
 
 import re
 import sys
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
 # Qt's Ctrl is the Command key on a Mac.
@@ -32,3 +33,12 @@ def shortcuts_text(shortcuts: list[QKeySequence]) -> str:
     if not is_on_every_keyboard(shortcuts[0]):
         shown += [keys for keys in shortcuts if is_on_every_keyboard(keys)][:1]
     return " or ".join(keys.toString(QKeySequence.SequenceFormat.NativeText) for keys in shown)
+
+
+ARROW_DIRECTIONS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

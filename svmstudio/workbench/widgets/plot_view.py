@@ -165,15 +165,15 @@ class PlotView(QGraphicsView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with self.session.jobs.right_of_way:
-            self._show_new_plot()
+            self.rebuild()
             super().paintEvent(event)
 
     def catch_up(self) -> None:
         """Rebuild a plot that is waiting to be repainted, so that a click never hits old data."""
         if self.painted is not None and self._painted_scene is not self.session.scene:
-            self._show_new_plot()
+            self.rebuild()
 
-    def _show_new_plot(self) -> None:
+    def rebuild(self) -> None:
         self._painted_scene = self.session.scene
         try:
             with self.session.jobs.recording() as self._painted_jobs:

@@ -95,3 +95,7 @@ def _unscaled(scene: Scene) -> Scene:
 
 def _rounded(scene: Scene, decimals: int) -> Scene:
     return replace(scene, points=scene.points.round(decimals) + 0.0, snap=True)
+
+
+def classifies_in_plane(scene: Scene) -> bool:
+    return scene.task == Task.CLASSIFY and not scene.wide

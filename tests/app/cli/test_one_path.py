@@ -20,6 +20,7 @@ from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.data.writers.points_csv import points_csv
 from svmstudio.data.writers.trained import TrainedModel
 from svmstudio.svm.machines.training import train
+from svmstudio.workbench.session.state import Occasion
 from tests.support.scenes import sample
 from tests.support.tables import noise_csv, patients, scene_of_file
 
@@ -88,10 +89,10 @@ def test_giving_c_or_epsilon_leaves_the_other_at_its_plain_default(flags, wanted
 
 
 def test_the_window_asks_for_the_label_unless_it_is_named():
-    assert window_on(saved(PATIENTS)).side_view is None
+    assert window_on(saved(PATIENTS)).occasion is None
     file = saved(PATIENTS.rename(columns={"outcome": "state"}))
-    assert window_on(file).side_view == "columns"
-    assert window_on(file, "--label", "state").side_view is None
+    assert window_on(file).occasion == Occasion.LABEL_IN_DOUBT
+    assert window_on(file, "--label", "state").occasion is None
 
 
 def test_the_command_names_the_other_likely_columns(fit):
@@ -103,7 +104,7 @@ def test_a_guess_that_the_window_cannot_show_is_named_and_is_no_dead_end():
     frame = PATIENTS[["ward", "age", "pulse"]].assign(mark=np.arange(60) % 12)
     start = window_on(saved(frame))
     assert start.notice.text.startswith("mark has 12 classes")
-    assert (start.scene.label_name, start.side_view) == ("ward", "columns")
+    assert (start.scene.label_name, start.occasion) == ("ward", Occasion.LABEL_IN_DOUBT)
 
 
 def test_a_table_with_no_complete_row_opens_with_its_gaps_filled():

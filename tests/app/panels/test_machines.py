@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn import svm
 
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.table import MACHINES
+from svmstudio.views.table import VIEWS
 from svmstudio.workbench.widgets.task_choices import TASKS
 from tests.support.scenes import sample
 
@@ -26,7 +26,7 @@ def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, ta
     assert app.scene.points is points and app.frame.field.boundary
     assert bool(app.all("Step")) == (machine.formulation is not None)
     app.key("Home", "Right", "Right")
-    for name in [name for name, pane in SIDE_VIEWS.items() if pane.applies(app.scene)]:
+    for name in [pane.name for pane in VIEWS if pane.applies(app.scene)]:
         app.session.set_layout(side_view=name)
         app.catch_up()
         app.window.repaint()

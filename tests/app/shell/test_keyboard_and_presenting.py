@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
 )
 from scipy.optimize import minimize_scalar
 
-from svmstudio.app.panels.side_view import SIDE_VIEWS
 from svmstudio.scene.document import edits
 from svmstudio.scene.solved.guess import score
 from svmstudio.svm.kernels import Linear
+from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.plot.shapes import Image, Lines
 from tests.support.scenes import sample, scene_of
@@ -72,7 +72,7 @@ def test_a_hidden_answer_shows_nowhere(launch):
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
     without_solution = {"gram", "spectrum", "similarity", "cover", "notes", "keys", "glossary"}
-    for pane in sorted(SIDE_VIEWS.keys() - without_solution):
+    for pane in sorted({view.name for view in VIEWS} - without_solution):
         app.session.set_layout(side_view=pane)
         assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
         assert not app.all("Explicit features")
@@ -122,7 +122,9 @@ def test_the_lift_turns_by_keyboard(launch):
 def test_every_control_has_a_name_and_is_reached_by_tab(launch):
     app, faults = launch(more_options=True, inspector_open=True, size=(1920, 1080)), set()
     app.key("Ctrl+T")
-    for tab, pane in zip(["Solver", "Explain", "Kernel", "Evaluate"] * 9, SIDE_VIEWS, strict=False):
+    for tab, pane in zip(
+        ["Solver", "Explain", "Kernel", "Evaluate"] * 9, [view.name for view in VIEWS], strict=False
+    ):
         app.session.set_layout(tab=tab, side_view=pane)
         for widget in app.window.findChildren(QWidget):
             control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)

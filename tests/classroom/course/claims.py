@@ -215,7 +215,7 @@ def validation(holdout, folds, loo, search, **_):
     peer = SVC(C=scene.options.C, gamma=scene.options.kernel.gamma)
     left_out = cross_val_predict(peer, scene.points, scene.labels, cv=LeaveOneOut())
     assert loo[0]["validation_error"] == approx(100 * np.mean(left_out != scene.labels))
-    without = seen.answers["ghost"].report.values
+    without = seen.answers["ghost"][1].report.values
     assert without == approx(np.delete(seen.values, seen.selection), abs=1e-6)
     assert loo[3].support[loo[3].selection].all()
     assert loo[0]["validation_error"] / 100 < loo[3]["support_vectors"] / loo[3]["points"]

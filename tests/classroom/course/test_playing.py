@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QScrollArea
 
-from svmstudio.app.panels.side_view import active_side_view
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.live_numbers import live_number
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.rules.markup import numbers_in
 from svmstudio.views.evaluate.maths.rivals import RIVALS
+from svmstudio.views.table import open_view, view_named
 from svmstudio.workbench.plot.shapes import Card
 from svmstudio.workbench.widgets.plot_view import PlotView
 from tests.classroom.course import claims, tries
@@ -33,7 +33,7 @@ def look(app):
     snapshot, where = position.snapshot, f"{position.step.key}, stage {position.stage}"
     text = " ".join(plain_text(label) for label in app.all(*PANEL_TEXTS))
     assert not re.search("[${}…–]", text), f"a formula or a number is missing in {where}"
-    assert active_side_view(session) == snapshot.staging.view and not app.frame.error, where
+    assert open_view(session) is view_named(snapshot.staging.view) and not app.frame.error, where
     assert app.scene.options == snapshot.scene.options, where
     assert np.array_equal(app.scene.points, snapshot.scene.points), where
     assert session.selection.tolist() == snapshot.selected_rows, where

@@ -27,7 +27,6 @@ from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.document.recipe import Recipe
 from svmstudio.scene.document.scene import DisplayOptions, SampleSpec, Scene, Validation
 from svmstudio.scene.document.studies import StudySettings
-from svmstudio.scene.validation.curves import MARGIN
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.machines.options import Options, Task
 from svmstudio.svm.machines.scaling import Scaling
@@ -91,7 +90,7 @@ FULL_3 = replace(
     inputs=np.array([[np.nan, 1, 1 / 3, 4], [1e9, 4, -2, -5.5], [5e-324, np.nan, np.nan, 6]]),
     tests=replace(FULL.tests, inputs=np.array([[3.0, 0.5, 4, 5]])),
 )  # fmt: skip
-STAGING = Staging("lift", "Kernel", (0, 2), 4, True, Camera(0.5, -0.25), True, MARGIN)
+STAGING = Staging("lift", "Kernel", (0, 2), 4, True, Camera(0.5, -0.25), (True, "margin"))
 LESSON_1 = Lesson(
     "Mine",
     (

@@ -138,7 +138,7 @@ def test_own_points_are_never_both_trained_and_tested_on_and_rare_classes_are_ke
 
 
 def test_noise_features_lower_the_training_error_and_raise_every_test_error():
-    curves = last_result(noise_curves(sample("overlapping", 40)))
+    curves = last_result(noise_curves(sample("overlapping", 40), 5))
     assert curves.linear_training[0] > 0.03 and curves.linear_training[-1] == 0
     for errors in (curves.linear, curves.rbf, curves.neighbours):
         assert len(errors) == 11 and errors[0] < 0.2 and errors[-1] > 0.35

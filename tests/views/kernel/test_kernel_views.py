@@ -188,7 +188,7 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
 def test_an_answer_for_another_task_never_stands_in(launch):
     app = launch(edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), tab="Kernel")
     app.press("Classify")
-    assert plot_jobs.spectrum(app.session).value is None
+    assert app.session.jobs.ask(plot_jobs.SPECTRUM, app.scene).value is None
     app.settle()
     assert "Eigenfunction 1" in app.words()
 

@@ -34,7 +34,7 @@ class NoiseCurves:
     neighbours: Floats
 
 
-def noise_curves(scene: Scene) -> Generator[NoiseCurves | None, None, None]:
+def noise_curves(scene: Scene, n_neighbours: int) -> Generator[NoiseCurves | None, None, None]:
     prepare(scene.data, Options())
     runs, origin = trials(scene, _N_REPEATS, min(len(scene.points), _MAX_TRAINING))
     rng, noisy_runs, rows = np.random.default_rng(0), [], []
@@ -45,7 +45,7 @@ def noise_curves(scene: Scene) -> Generator[NoiseCurves | None, None, None]:
         n_features, errors = scene.n_features + n_noise, []
         for run in noisy_runs:
             training, test = (replace(d, points=d.points[:, :n_features].copy()) for d in run)
-            errors.append((yield from _errors(Trial(training, test), scene.studies.neighbours)))
+            errors.append((yield from _errors(Trial(training, test), n_neighbours)))
         rows.append(np.mean(errors, axis=0))
         size = len(noisy_runs[0].training)
         yield NoiseCurves(len(rows) / len(NOISE_COUNTS), size, origin, *np.transpose(rows))

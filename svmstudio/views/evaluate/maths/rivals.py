@@ -34,7 +34,7 @@ _CHUNK = 2000
 _MAX_GRID_VALUES = 300_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rival:
     """One of scikit-learn's classifiers, with its main setting."""
 
@@ -140,6 +140,10 @@ def judge_our_machine(scene: Scene) -> Sliced[Result]:
     setup, options = for_many_settings(cv_setup_of(scene)), replace(scene.options, solver="auto")
     nested = yield from quietly(nested_estimate(setup, options, tuning, cores()))
     return replace(result, validation_error=nested.error)
+
+
+def judge_rival(scene: Scene, rival: Rival, setting: float) -> Sliced[Result]:
+    return judge(scene, partial(rival.train, setting))
 
 
 def judge(scene: Scene, trainer: Trainer) -> Sliced[Result]:

@@ -1,19 +1,18 @@
-"""These side views show text: the scene's notes, the shortcuts and the glossary."""
+"""Show the two pages of help: the shortcuts and the glossary."""
 
-from dataclasses import replace
+from functools import partial
 from html import escape
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QTextBrowser, QVBoxLayout, QWidget
 
+from svmstudio.base.html_tables import html_table
 from svmstudio.workbench.canvas.keyboard import KEYS
+from svmstudio.workbench.charts.view import View, never
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import TextField
-from svmstudio.workbench.widgets.controls import bind
 from svmstudio.workbench.widgets.key_names import native_keys, shortcuts_text
-from svmstudio.workbench.widgets.layouts import column, fill, set_accessible_text
-from svmstudio.workbench.widgets.text_boxes import focus_on_request, text_box
+from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
 from svmstudio.workbench.words.glossary import glossary
 
 _MOUSE_ACTIONS = (
@@ -27,25 +26,6 @@ _MOUSE_ACTIONS = (
 _CHART_KEYS = (
     ("Shift+arrows, Enter", "In a chart that Tab has reached: aim and click, or turn the lift"),
 )
-
-
-def notes_pane(session: Session) -> QWidget:
-    gesture = object()
-    box = text_box(
-        session,
-        "Notes",
-        lambda: session.scene.notes,
-        lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), gesture),
-    )
-    focus_on_request(session, box, TextField.NOTES)
-    box.setPlaceholderText("Whatever you write here is saved with the scene.")
-
-    def refresh() -> None:
-        # The notes of a hand-in are its author's, and nothing that is typed there is kept.
-        box.setReadOnly(bool(session.state.homework.viewed and session.state.playback.lesson))
-
-    bind(session, box, refresh)
-    return column(box, margins=(6, 2, 6, 6))
 
 
 def _text_browser(name: str) -> QTextBrowser:
@@ -82,12 +62,17 @@ class KeysPane(QWidget):
         groups["Active class"] = [
             ("1 to 9, 0", "Choose the class that a click adds (with Shift on a French keyboard)")
         ]
-        rows = "".join(
-            f"<tr><td colspan=2><h3>{title}</h3></td></tr>"
-            + "".join(
-                f"<tr><td><b>{escape(native_keys(k))}</b></td><td>{escape(v)}</td></tr>"
-                for k, v in keys
-            )
-            for title, keys in groups.items()
-        )
-        self._page.setHtml(f"<table cellpadding=3>{rows}</table>")
+        rows: list[list[str]] = []
+        for title, keys in groups.items():
+            rows.append([f"<h3>{title}</h3>"])
+            rows += ([f"<b>{escape(native_keys(key))}</b>", escape(use)] for key, use in keys)
+        self._page.setHtml(html_table(rows, "cellpadding=3", text_columns=2))
+
+
+_page = partial(View, tab=None, reveals_answer=False, listed=never)
+SHORTCUTS = _page(
+    name="keys", title="Keys and mouse", caption="List every shortcut.", pane=KeysPane
+)
+GLOSSARY = _page(
+    name="glossary", title="Glossary", caption="Read every definition.", pane=glossary_pane
+)

@@ -1,0 +1,42 @@
+"""Let the user write notes that are saved with the scene."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.workbench.charts.view import View, never
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import TextField
+from svmstudio.workbench.widgets.controls import bind
+from svmstudio.workbench.widgets.layouts import column
+from svmstudio.workbench.widgets.text_boxes import focus_on_request, text_box
+
+
+def notes_pane(session: Session) -> QWidget:
+    gesture = object()
+    box = text_box(
+        session,
+        "Notes",
+        lambda: session.scene.notes,
+        lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), gesture),
+    )
+    focus_on_request(session, box, TextField.NOTES)
+    box.setPlaceholderText("Whatever you write here is saved with the scene.")
+
+    def refresh() -> None:
+        # The notes of a hand-in are its author's, and nothing that is typed there is kept.
+        box.setReadOnly(bool(session.state.homework.viewed and session.state.playback.lesson))
+
+    bind(session, box, refresh)
+    return column(box, margins=(6, 2, 6, 6))
+
+
+NOTES = View(
+    name="notes",
+    tab=None,
+    title="Notes",
+    caption="Write notes that are saved with this scene.",
+    reveals_answer=False,
+    listed=never,
+    pane=notes_pane,
+)

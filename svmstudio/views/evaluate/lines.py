@@ -1,0 +1,108 @@
+"""Show many lines that separate the training points, and how each does on new ones."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base.wording import number, percent
+from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.svm.machines.options import Task
+from svmstudio.views.evaluate.generalisation import error_axis
+from svmstudio.views.evaluate.maths.separating_lines import (
+    N_LINES,
+    SeparatingLines,
+    separating_lines,
+)
+from svmstudio.views.explain.examples import separable_sample_button
+from svmstudio.workbench.charts.view import ChartContext, View, on_scene
+from svmstudio.workbench.plot.lines import line_across
+from svmstudio.workbench.plot.picture import Extras
+from svmstudio.workbench.plot.shapes import (
+    Axis,
+    Key,
+    Lines,
+    Marker,
+    Markers,
+    Plot,
+    Readout,
+    Shape,
+    Stroke,
+    xy,
+)
+from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_one_pair
+
+_OPACITIES = (0.22, 0.5, 0.95)
+
+
+def _thirds(lines: SeparatingLines) -> list[Ints]:
+    """Return the random lines' indices in three groups, from the narrowest margins up."""
+    return np.array_split(1 + np.argsort(lines.widths[1:]), len(_OPACITIES))
+
+
+def fan_shapes(lines: SeparatingLines, view: Rect, theme: Theme) -> list[Shape]:
+    return [
+        Lines(
+            [line_across(lines.scene, view, lines.normals[k], lines.offsets[k]) for k in group],
+            Stroke(faded(theme.accent, 0.75 * opacity), 1),
+        )
+        for group, opacity in zip(_thirds(lines), _OPACITIES, strict=True)
+    ]
+
+
+def lines_chart(context: ChartContext, lines: SeparatingLines) -> Plot:
+    errors, theme = lines.errors, context.theme
+    if errors is None:
+        return Plot.from_message(
+            "Every purple line separates your points. To compare them, set some test points "
+            "aside in the Evaluate tab, or draw a small separable sample."
+        )
+    dots, top = xy(lines.widths, errors), max(1.1 * float(errors.max()), 0.02)
+    axes = Axis("margin width", term="margin-width"), error_axis("test error", Task.CLASSIFY)
+    plot = Plot(Rect(0, 1.07 * lines.widths[0], -0.04 * top, top), axes=axes)
+    for group, opacity in zip(_thirds(lines), _OPACITIES, strict=True):
+        dot = Marker("circle", 9, faded(theme.accent, opacity), Stroke(theme.accent, 0.8))
+        plot.shapes.append(Markers(dots[group], (dot,)))
+    star = Marker("star", 15, theme.ink, Stroke(theme.paper, 1))
+    plot.shapes.append(Markers(dots[:1], (star,)))
+    plot.legend = [Key(dot, "one purple line"), Key(star, "widest margin", "hard-margin")]
+    narrow, _, wide = (percent(float(errors[group].mean())) for group in _thirds(lines))
+    plot.caption = (
+        f"On {lines.origin}, the narrowest third of the {N_LINES} lines average {narrow}, the "
+        f"widest third {wide}, and the star has {percent(errors[0])}."
+    )
+
+    def readout(position: Floats) -> Readout:
+        width, error = dots[np.hypot(*((dots - position) / plot.view.size).T).argmin()].tolist()
+        return Readout(
+            (f"margin width: {number(width)}", f"test error: {percent(error)}"), (width, error)
+        )
+
+    plot.readout = readout
+    return plot
+
+
+_LINES = Job("lines", separating_lines, reads=Part.FOCUS | Part.TESTS)
+
+
+def _add_fan(session: Session, extras: Extras, theme: Theme) -> None:
+    scene = session.scene
+    if not needs_one_pair(scene) and (lines := session.jobs.ask(_LINES, scene).recent):
+        extras.below[:0] = fan_shapes(lines, session.viewport_for(scene).view, theme)
+
+
+LINES = View(
+    name="lines",
+    tab=Tab.EVALUATE,
+    title="Many separating lines",
+    caption="Every purple line on the main plot makes no training error, and is one dot here.",
+    applies=classifies_in_plane,
+    obstacle=needs_one_pair,
+    work=on_scene(_LINES),
+    draw=lines_chart,
+    controls=separable_sample_button,
+    layer=_add_fan,
+)

@@ -1,0 +1,76 @@
+"""Show how three classifiers suffer as features of pure noise are added."""
+
+import numpy as np
+
+from svmstudio.base.arrays import Floats
+from svmstudio.base.wording import count, percent
+from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.svm.machines.options import Task
+from svmstudio.views.evaluate.generalisation import curves_plot, error_axis
+from svmstudio.views.evaluate.maths.noise import NOISE_COUNTS, NoiseCurves, noise_curves
+from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.plot.shapes import Axis, Plot, Readout, Stroke, xy
+from svmstudio.workbench.session.job_manager import JobResult
+from svmstudio.workbench.session.state import Tab
+
+
+def noise_chart(context: ChartContext, noise: NoiseCurves) -> Plot:
+    scene, theme = context.session.scene, context.theme
+    xs = np.arange(len(noise.linear), dtype=float)
+    curves = {
+        "linear": (xy(xs, noise.linear), Stroke(theme.ink, 2.5)),
+        "RBF": (xy(xs, noise.rbf), Stroke(theme.accent, 2.5)),
+        f"{scene.studies.neighbours} nearest neighbours": (
+            xy(xs, noise.neighbours),
+            Stroke(theme.muted, 2.5, (6, 3)),
+        ),
+        "linear, on its training points": (
+            xy(xs, noise.linear_training),
+            Stroke(theme.ink, 1, (2, 3)),
+        ),
+    }
+    ticks = tuple((float(k), str(amount)) for k, amount in enumerate(NOISE_COUNTS))
+    axes = Axis("noise features added", ticks=ticks), error_axis("error", Task.CLASSIFY)
+    top = max(0.55, 1.05 * max(float(vertices[:, 1].max()) for vertices, _ in curves.values()))
+    plot = curves_plot(axes, Rect(-0.4, len(NOISE_COUNTS) - 0.4, -0.015, top), curves)
+    plot.caption = (
+        f"The thick curves are errors on {noise.origin}, after training on {noise.n_training:,} "
+        "points. Whatever your own settings, both machines have C = 1, and the RBF kernel widens "
+        "as features are added."
+    )
+
+    def readout(position: Floats) -> Readout:
+        k = int(np.abs(xs - position[0]).argmin())
+        errors = (f"{name}: {percent(vertices[k, 1])}" for name, (vertices, _) in curves.items())
+        return Readout((count(NOISE_COUNTS[k], "noise feature"), *errors), (k, noise.linear[k]))
+
+    plot.readout = readout
+    return plot
+
+
+_CURVES = Job(
+    "noise",
+    noise_curves,
+    reads=Part.TESTS | Part.VALIDATION,
+    long=True,
+    title="Adding noise features",
+)
+
+
+def _work(context: ChartContext) -> JobResult:
+    scene = context.session.scene
+    return context.session.jobs.ask(_CURVES, scene, scene.studies.neighbours)
+
+
+NOISE_FEATURES = View(
+    name="noise",
+    tab=Tab.EVALUATE,
+    title="Adding noise features",
+    caption="Features of pure noise make the training points easier to separate, and new points "
+    "harder to classify.",
+    applies=lambda scene: scene.task == Task.CLASSIFY,
+    work=_work,
+    draw=noise_chart,
+)
