@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.base.errors import InputError
+from svmstudio.base.typed_numbers import typed_number
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Parameter:
     @property
     def symbol(self) -> str:
         return self.title.split()[-1]
+
+    def parse(self, text: str) -> Any:
+        """Return the value that the user has typed, or raise an error that names this setting."""
+        return self.check(typed_number(text), self.title)
 
     def check(self, value: Any, display_name: str = "") -> float:
         """Return the value as a number, or raise an InputError that says what is allowed."""

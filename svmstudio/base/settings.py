@@ -1,7 +1,7 @@
 """Declare a setting once: with its default, and with how a file stores it."""
 
-from dataclasses import KW_ONLY, dataclass
-from typing import Generic, TypeVar
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -16,3 +16,26 @@ class Setting(Generic[T]):
     """Whether a change resets the view's zoom."""
     ends_with_data: bool = False
     """Whether new data resets it."""
+
+
+class Storage(NamedTuple):
+    """How a file stores one field of a record."""
+
+    name: str
+    key: str
+    default: Any
+    rule: Any
+    """A `Parameter`, the allowed names, the largest whole number, a type, or None for a flag."""
+
+
+def stored(default: Any, rule: object = None, key: str = "") -> Any:
+    """Declare a field that files store, under its own name unless it is given a key."""
+    return field(default=default, metadata={"rule": rule, "key": key})
+
+
+def stored_fields(record: Any) -> list[Storage]:
+    return [
+        Storage(each.name, each.metadata["key"] or each.name, each.default, each.metadata["rule"])
+        for each in fields(record)
+        if each.metadata
+    ]

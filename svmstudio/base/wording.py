@@ -1,8 +1,6 @@
-"""Formats numbers for people, and parses the numbers that they type."""
+"""Format numbers and names for people."""
 
 import math
-import re
-from fractions import Fraction
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -60,37 +58,3 @@ def subscript(integer: int) -> str:
 
 def rounded(value: float, digits: int = 2) -> float:
     return float(f"{value:.{digits}g}")
-
-
-def typed_number(text: str) -> float | str:
-    """Parse a number that the user typed, or return the text itself if it is not a number.
-
-    A comma is a decimal mark, except in 10,000 and the like.
-    """
-    plain = "".join(text.split()).replace("−", "-").replace("∞", "inf")
-    grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain)
-    try:
-        return float(plain.replace(",", "" if grouped else "."))
-    except ValueError:
-        return text
-
-
-def typed_fraction(text: str) -> Fraction | None:
-    """Parse a fraction such as -1/3, or return None."""
-    match = re.fullmatch(
-        r"([-+]?\d{1,15})/([1-9]\d{0,14})", "".join(text.split()).replace("−", "-")
-    )
-    return Fraction(int(match[1]), int(match[2])) if match else None
-
-
-def typed_value(text: str) -> float | None:
-    """Parse a finite number, a fraction such as 1/8 or a percentage, or return None."""
-    plain = text.strip().rstrip(".")
-    if re.search(r"\d\s+\d", plain):  # A mixed number such as 1 1/2 must not be read as 11/2.
-        return None
-    parts = [typed_number(part) for part in plain.removesuffix("%").split("/")]
-    numbers = [part for part in parts if isinstance(part, float) and math.isfinite(part)]
-    if len(numbers) != len(parts) or len(parts) > 2 or 0 in numbers[1:]:
-        return None
-    value = numbers[0] / math.prod(numbers[1:]) / (100 if plain.endswith("%") else 1)
-    return value if math.isfinite(value) else None

@@ -13,7 +13,7 @@ from svmstudio.app.run import app
 from svmstudio.app.run.application import application
 from svmstudio.base.slices import run_to_end
 from svmstudio.scene.document.edits import set_shown
-from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.pool import cores
 from svmstudio.scene.validation.search import search
 from svmstudio.scene.validation.splits import CvSetup, folds_of

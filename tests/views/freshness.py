@@ -18,7 +18,8 @@ from svmstudio.data.samples.samples import with_sample
 from svmstudio.scene.document import edits, priors
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.recipe import values_of
-from svmstudio.scene.document.scene import Tests, Validation
+from svmstudio.scene.document.scene import Tests
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.engine.jobs import JobRequest
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.kernels.laplacian import Laplacian

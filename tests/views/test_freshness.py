@@ -9,7 +9,8 @@ import pytest
 
 from svmstudio.scene.document.geometry import Plane
 from svmstudio.scene.document.parts import Part, only
-from svmstudio.scene.document.scene import DisplayOptions, Scene
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Hint, Job
 from svmstudio.scene.solved.field import Viewport

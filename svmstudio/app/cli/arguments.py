@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from svmstudio.base.errors import InputError
-from svmstudio.base.wording import typed_fraction
+from svmstudio.base.typed_numbers import typed_fraction, typed_number
 from svmstudio.data.columns.loading import Wishes
 from svmstudio.data.tables.decoding import check_encoding
 from svmstudio.svm.kernels import KERNELS, Rbf
@@ -333,12 +333,13 @@ def _numeric_options() -> dict[str, str]:
 
 
 def _number(text: str) -> float:
-    try:
-        return float(text.replace("∞", "inf").replace("−", "-"))
-    except ValueError:
+    # A comma or a space would suggest a list of values, which no such flag takes.
+    value = text if len(text.split()) > 1 else typed_number(text, allows_comma=False)
+    if isinstance(value, str):
         raise argparse.ArgumentTypeError(
             f"{text!r} is not a number. Give a number such as 0.5 or 1e3"
-        ) from None
+        )
+    return value
 
 
 def _number_or_fraction(text: str) -> float | Fraction:

@@ -16,7 +16,8 @@ from svmstudio.data.columns.rows import rows_to_hold_out
 from svmstudio.data.columns.source import DataFile, Source, data_file_of
 from svmstudio.data.tables.table import Table
 from svmstudio.data.writers.atomic import refuse_workbook_name
-from svmstudio.scene.document.scene import Scene, Validation
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.nested import Tuning
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.options import Task

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from svmstudio.app.cli.arguments import as_flags
 from svmstudio.base.errors import InputError
-from svmstudio.scene.document.scene import Scene, Validation
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.choosing import (
     error_name,
     sample_phrase,

@@ -77,7 +77,8 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
     from svmstudio.app.run import app
     from svmstudio.app.saving.autosave_store import AutosaveStore
     from svmstudio.app.saving.autosaver import Autosaver
-    from svmstudio.app.saving.preference_saver import PreferenceSaver, state_from_preferences
+    from svmstudio.app.saving.preference_saver import PreferenceSaver
+    from svmstudio.app.saving.preferences import state_from_preferences
     from svmstudio.workbench.session.session import Session
 
     config_folder = platformdirs.user_config_path("svmstudio", False)

@@ -119,8 +119,8 @@ def _lesson_rows(session: Session, parent: QWidget) -> list[QWidget]:
         ),
         needs_steps("New", "Start another lesson.", partial(authoring.start_again, session)),
         STRETCH,
-        enabled_when(session, undo, lambda: session.state.authoring.earlier_drafts),
-        enabled_when(session, redo, lambda: session.state.authoring.later_drafts),
+        enabled_when(session, undo, lambda: session.state.authoring.undo_list.done),
+        enabled_when(session, redo, lambda: session.state.authoring.undo_list.undone),
         close,
         spacing=4,
     )

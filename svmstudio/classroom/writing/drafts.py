@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from svmstudio.base.errors import InputError
+from svmstudio.base.undo import UndoList, UndoStep
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.workbench.session.session import Session
 
@@ -15,18 +16,10 @@ def change_draft(
 ) -> None:
     """Make a lesson the draft. Changes with the same `typing_in` are undone together."""
     authoring = session.state.authoring
-    earlier = authoring.earlier_drafts
-    if typing_in is None or typing_in != authoring.typing_in:
-        earlier = (*earlier, authoring.draft)[-_MAX_UNDO_STEPS:]
+    step = UndoStep(authoring.draft, draft, gesture=typing_in)
+    undo_list = authoring.undo_list.with_edit(step, _MAX_UNDO_STEPS)
     with session.batch():
-        session.set_authoring(
-            draft=draft,
-            earlier_drafts=earlier,
-            later_drafts=(),
-            typing_in=typing_in,
-            step_index=index,
-            stage_index=stage,
-        )
+        session.set_authoring(draft=draft, undo_list=undo_list, step_index=index, stage_index=stage)
         session.set_layout(browsing=False)
 
 
@@ -59,31 +52,20 @@ def change_step(
 
 
 def undo(session: Session) -> None:
-    authoring = session.state.authoring
-    if earlier := authoring.earlier_drafts:
-        _restore(session, earlier[-1], earlier[:-1], (*authoring.later_drafts, authoring.draft))
+    if (steps := session.state.authoring.undo_list).done:
+        _restore(session, steps.done[-1].before, steps.after_undo())
 
 
 def redo(session: Session) -> None:
-    authoring = session.state.authoring
-    if later := authoring.later_drafts:
-        _restore(session, later[-1], (*authoring.earlier_drafts, authoring.draft), later[:-1])
+    if (steps := session.state.authoring.undo_list).undone:
+        _restore(session, steps.undone[-1].after, steps.after_redo())
 
 
-def _restore(
-    session: Session, draft: Lesson, earlier: tuple[Lesson, ...], later: tuple[Lesson, ...]
-) -> None:
+def _restore(session: Session, draft: Lesson, undo_list: UndoList[Lesson]) -> None:
     authoring = session.state.authoring
     index = max(min(authoring.step_index or 0, len(draft.steps) - 1), 0)
     stage = min(authoring.stage_index, len(draft.steps[index].stages) if draft.steps else 0)
-    session.set_authoring(
-        draft=draft,
-        earlier_drafts=earlier,
-        later_drafts=later,
-        typing_in=None,
-        step_index=index,
-        stage_index=stage,
-    )
+    session.set_authoring(draft=draft, undo_list=undo_list, step_index=index, stage_index=stage)
 
 
 def moved(items: tuple[Any, ...], index: int, offset: int) -> tuple[Any, ...]:

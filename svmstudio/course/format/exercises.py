@@ -3,9 +3,9 @@
 import secrets
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, assert_never
 
-from svmstudio.base.wording import typed_value
+from svmstudio.base.typed_numbers import typed_value
 from svmstudio.course.format.patches import (
     MAX_PATCHED_POINTS,
     NumberedScene,
@@ -134,16 +134,21 @@ class Exercise:
     def missing_part(self) -> str:
         """Say what the author must still give before this can be marked, or return ""."""
         has_right = any(reply.is_right for reply in self.replies)
-        if self.kind == ExerciseKind.CHOICE and not (has_right and len(self.replies) > 1):
-            return "It needs at least two options, with one that is ticked as right."
-        if self.kind == ExerciseKind.NUMBER:
-            for position, reply in enumerate(self.replies, 1):
-                if typed_value(reply.text) is None:
-                    return f"Answer {position} is not a number. Correct it, or remove it."
-            return "" if has_right else "It needs a number that is ticked as right."
-        if self.kind == ExerciseKind.POINTS and not self.points:
-            return "It needs the points that are right."
-        return "It needs a goal." if self.kind == ExerciseKind.GOAL and not self.goals else ""
+        match self.kind:
+            case ExerciseKind.CHOICE:
+                lack = "It needs at least two options, with one that is ticked as right."
+                return "" if has_right and len(self.replies) > 1 else lack
+            case ExerciseKind.NUMBER:
+                for position, reply in enumerate(self.replies, 1):
+                    if typed_value(reply.text) is None:
+                        return f"Answer {position} is not a number. Correct it, or remove it."
+                return "" if has_right else "It needs a number that is ticked as right."
+            case ExerciseKind.POINTS:
+                return "" if self.points else "It needs the points that are right."
+            case ExerciseKind.GOAL:
+                return "" if self.goals else "It needs a goal."
+            case unknown:
+                assert_never(unknown)
 
 
 def exercise_json(exercise: Exercise) -> dict[str, Any]:

@@ -15,7 +15,7 @@ import numpy as np
 from svmstudio.base.arrays import Ints
 from svmstudio.base.errors import InputError
 from svmstudio.data.scene_files.fields import Fields, is_finite_number
-from svmstudio.data.scene_files.scenes import settings_json, with_settings
+from svmstudio.data.scene_files.settings import settings_json, with_settings
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 

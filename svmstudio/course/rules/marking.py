@@ -3,12 +3,14 @@
 import math
 import operator
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 import numpy as np
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import count, number, typed_value
+from svmstudio.base.typed_numbers import typed_value
+from svmstudio.base.wording import count, number
 from svmstudio.course.format.exercises import (
     COMPARISONS,
     GOAL_MEASURES,
@@ -57,13 +59,18 @@ class Verdict:
 
 def unusable_reason(exercise: Exercise, response: Response) -> str:
     """Say why a response is not yet an answer, or return "". Such a response costs no attempt."""
-    if exercise.kind == ExerciseKind.CHOICE and chosen_reply(exercise, response) is None:
-        return "Choose one of the options."
-    if exercise.kind == ExerciseKind.NUMBER and typed_value(response.typed) is None:
-        return "Type one number, such as 0.25, 1/4 or 25%."
-    if exercise.kind == ExerciseKind.POINTS and not response.points:
-        return "Click some points on the plot first."
-    return ""
+    match exercise.kind:
+        case ExerciseKind.CHOICE:
+            return "" if chosen_reply(exercise, response) else "Choose one of the options."
+        case ExerciseKind.NUMBER:
+            is_number = typed_value(response.typed) is not None
+            return "" if is_number else "Type one number, such as 0.25, 1/4 or 25%."
+        case ExerciseKind.POINTS:
+            return "" if response.points else "Click some points on the plot first."
+        case ExerciseKind.GOAL:
+            return ""
+        case unknown:
+            assert_never(unknown)
 
 
 def model_response(exercise: Exercise) -> Response:
@@ -78,16 +85,19 @@ def mark(step: Step, response: Response) -> Sliced[Verdict]:
     assert exercise is not None
     if reason := unusable_reason(exercise, response):
         return Verdict(False, (reason,))
-    if exercise.kind == ExerciseKind.GOAL:
-        verdict = yield from _mark_goals(step, exercise, response)
-    elif exercise.kind == ExerciseKind.POINTS:
-        verdict = _mark_points(exercise, clicked_points(step, response))
-    elif exercise.kind == ExerciseKind.NUMBER:
-        verdict = _mark_number(exercise, response)
-    else:
-        reply = chosen_reply(exercise, response)
-        assert reply is not None
-        verdict = Verdict(reply.is_right, comment=reply.why)
+    match exercise.kind:
+        case ExerciseKind.CHOICE:
+            reply = chosen_reply(exercise, response)
+            assert reply is not None
+            verdict = Verdict(reply.is_right, comment=reply.why)
+        case ExerciseKind.NUMBER:
+            verdict = _mark_number(exercise, response)
+        case ExerciseKind.POINTS:
+            verdict = _mark_points(exercise, clicked_points(step, response))
+        case ExerciseKind.GOAL:
+            verdict = yield from _mark_goals(step, exercise, response)
+        case unknown:
+            assert_never(unknown)
     usual = exercise.explanation if verdict.is_right else exercise.hint
     return replace(verdict, comment=verdict.comment or usual)
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from svmstudio.base.arrays import Floats
 from svmstudio.base.errors import InputError
-from svmstudio.base.wording import rounded, typed_number
+from svmstudio.base.typed_numbers import typed_number
+from svmstudio.base.wording import rounded
 from svmstudio.data.columns.source import origin_of
 from svmstudio.data.tables.dates import fractional_years
 from svmstudio.data.tables.table import DateOrder

@@ -2,12 +2,13 @@
 
 import difflib
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 from typing import Any, TypeVar
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.parameters import Parameter
+from svmstudio.base.settings import Storage, stored_fields
 from svmstudio.base.wording import count
 from svmstudio.data.tables.phrases import quoted
 
@@ -158,6 +159,23 @@ class Fields:
             raise self.fault(key, "a finite number")
         return float(value)
 
+    def record(self, kind: Callable[..., T]) -> T:
+        """Return a record whose fields are declared with `stored`."""
+        return kind(**{each.name: self._stored(each) for each in stored_fields(kind)})
+
+    def _stored(self, storage: Storage) -> Any:
+        _, key, default, rule = storage
+        match rule:
+            case None:
+                return self.flag(key, default)
+            case Parameter():
+                return self.parameter(rule, default, key)
+            case int():
+                return self.integer(key, rule, default)
+            case type():  # The only such rule is a pair of numbers.
+                return self.numbers(key, 2) if key in self else default
+        return self.choice(key, rule, default)
+
     def numbers(self, key: str, size: int, above: float = -math.inf) -> tuple[float, ...]:
         values = self.raw(key)
         if not (
@@ -168,6 +186,10 @@ class Fields:
             bound = f" above {above:g}" if math.isfinite(above) else ""
             raise self.fault(key, f"a list of {size} finite numbers{bound}, smaller than 1e300")
         return tuple(map(float, values))
+
+
+def record_json(record: object) -> dict[str, Any]:
+    return {each.key: getattr(record, each.name) for each in stored_fields(record)}
 
 
 def is_finite_number(value: Any) -> bool:

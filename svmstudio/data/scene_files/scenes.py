@@ -1,7 +1,6 @@
 """Converts a scene to and from JSON."""
 
-import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -15,48 +14,20 @@ from svmstudio.data.samples.samples import NOISE, SAMPLES, SIZE, with_sample
 from svmstudio.data.scene_files.container import Rows, encoded
 from svmstudio.data.scene_files.fields import Fields
 from svmstudio.data.scene_files.limits import MAX_POINTS, check_points
-from svmstudio.data.scene_files.options import kernel_from, kernel_json, options_from, options_json
 from svmstudio.data.scene_files.pins import with_shareable_pin
 from svmstudio.data.scene_files.recipes import (
-    choices_json,
     preparation_json,
-    with_choices,
     with_preparation,
     with_recovered_preparation,
 )
+from svmstudio.data.scene_files.settings import settings_json, with_settings
 from svmstudio.data.scene_files.sources import Audience, source_from, source_json
-from svmstudio.data.scene_files.studies import studies_from, studies_json
-from svmstudio.data.tables.limits import MAX_ROWS
 from svmstudio.scene.document.edits import check_coordinates
-from svmstudio.scene.document.geometry import Plane, Rect
-from svmstudio.scene.document.priors import AXIS_WEIGHT
 from svmstudio.scene.document.recipe import Recipe
-from svmstudio.scene.document.scene import (
-    FOLDS,
-    FRESH,
-    MAX_CLASSES,
-    REAL,
-    SHARE,
-    THRESHOLD,
-    DisplayOptions,
-    Line,
-    SampleSpec,
-    Scene,
-    Tests,
-    Validation,
-)
-from svmstudio.svm.kernels import KERNELS
-from svmstudio.svm.kernels.rbf import NOTATIONS
-from svmstudio.svm.machines.data import ClassPair
-from svmstudio.svm.machines.scaling import Scaling
+from svmstudio.scene.document.scene import FRESH, MAX_CLASSES, REAL, SampleSpec, Scene, Tests
+from svmstudio.scene.document.settings import MAX_SEED, SHARE, Validation
 
-_MAX_SEED, _MAX_COLUMNS = 2**63, 100_000
-# This maps each switch's key in a file, which never changes, to its field of DisplayOptions.
-_SWITCHES = {
-    "margins": "margins", "support": "support", "shading": "shading", "slack": "slack",
-    "clusters": "clusters", "answer": "answer", "surface": "surface", "signed": "signed",
-    "bump": "bump", "bayes": "bayes", "ghost": "ghost", "probability": "probability",
-}  # fmt: skip
+_MAX_COLUMNS = 100_000
 
 
 def scene_file(scene: Scene, for_owner: bool = False) -> bytes:
@@ -75,13 +46,7 @@ def scene_json(scene: Scene, audience: Audience = Audience.STUDENTS) -> dict[str
         "columns": scene.n_columns,
         "label": scene.label_name,
         "classes": scene.classes,
-        "sample": sample_spec
-        and {
-            "name": sample_spec.name,
-            "size": sample_spec.size,
-            "noise": sample_spec.noise,
-            "seed": sample_spec.seed,
-        },
+        "sample": sample_spec and asdict(sample_spec),
         **settings_json(scene),
         "points": _rows(scene.points, scene.labels),
         "originals": None if scene.originals is None else _integers(scene.originals),
@@ -108,56 +73,8 @@ def _only_model(scene: Scene) -> Scene:
     return replace(scene, pinned=None, notes="", source=source, recipe=Recipe(), inputs=None)
 
 
-def settings_json(scene: Scene) -> dict[str, Any]:
-    """Return everything that is set about a scene, without its data, as JSON would read it."""
-    plane, scaling, validation = scene.plane, scene.scaling, scene.validation
-    settings = {
-        "options": options_json(scene.requested_options, len(scene.classes)),
-        "other_kernels": [kernel_json(kernel) for kernel in scene.other_kernels],
-        "scaling": scaling and {"means": scaling.means, "deviations": scaling.deviations},
-        "axis_weights": scene.axis_weights,
-        "focus": scene.focus,
-        "component": scene.component,
-        "show": _show_json(scene.show),
-        "validation": {
-            "method": validation.method,
-            "folds": validation.folds,
-            "share": validation.share,
-            "seed": validation.seed,
-        },
-        "balanced": scene.balanced,
-        "chosen": choices_json(scene),
-        "threshold": scene.threshold,
-        "probe": scene.probe,
-        "guess": scene.guess and [*scene.guess[0], *scene.guess[1]],
-        "snap": scene.snap,
-        "view": _view_json(scene.view),
-        "plane": {
-            "along_f": plane.along_f,
-            "columns": plane.columns,
-            "through": plane.through,
-            "zoom": plane.zoom and _view_json(plane.zoom),
-        },
-        "studies": studies_json(scene.studies),
-    }
-    return dict(json.loads(json.dumps(settings)))
-
-
-def _view_json(view: Rect) -> tuple[float, ...]:
-    return view.left, view.right, view.bottom, view.top
-
-
 def _integers(values: Ints) -> Rows:
     return Rows(list(map(str, values.tolist())))
-
-
-def _show_json(show: DisplayOptions) -> dict[str, Any]:
-    switches = {key: getattr(show, field) for key, field in _SWITCHES.items()}
-    return switches | {
-        "notation": show.notation,
-        "eigenfunction": show.eigenfunction,
-        "fold": show.fold,
-    }
 
 
 def _tests_json(tests: Tests) -> dict[str, Any]:
@@ -208,35 +125,6 @@ def _with_checked_source(scene: Scene, fields: Fields) -> Scene:
     return replace(scene, source=None)
 
 
-def with_settings(scene: Scene, fields: Fields) -> Scene:
-    """Return the scene's data with the settings that `settings_json` writes."""
-    n_columns = scene.n_columns
-    scene = replace(
-        scene,
-        requested_options=options_from(fields.within("options"), len(scene.classes)),
-        other_kernels=tuple(map(kernel_from, fields.each("other_kernels", len(KERNELS) + 1))),
-        scaling=_scaling(fields, scene.points),
-        axis_weights=_axis_weights(fields, n_columns),
-        focus=_focus(fields, len(scene.classes)),
-        component=fields.integer("component", 10_000, 0),
-        show=_show(fields.within("show")),
-        validation=_validation(fields.within("validation")),
-        balanced=fields.flag("balanced"),
-        threshold=fields.parameter(THRESHOLD, 0.0),
-        probe=fields.numbers("probe", n_columns) if "probe" in fields else None,
-        guess=_guess(fields),
-        snap=fields.flag("snap"),
-        plane=_plane(fields.within("plane"), scene),
-        studies=studies_from(fields.within("studies")),
-    )
-    view = _view(fields, "view") if "view" in fields else Rect.around(scene.coords)
-    return with_choices(replace(scene, view=view), fields.within("chosen"))
-
-
-def _pair(values: tuple[Any, ...]) -> tuple[Any, Any]:
-    return values[0], values[1]
-
-
 def _with_points(fields: Fields) -> Scene:
     """Return a scene with the file's points and classes.
 
@@ -280,7 +168,7 @@ def _sample_spec(fields: Fields) -> SampleSpec:
         sample.name,
         fields.parameter(SIZE, sample.size),
         fields.parameter(NOISE, sample.noise),
-        fields.integer("seed", _MAX_SEED, 1),
+        fields.integer("seed", MAX_SEED, 1),
     )
 
 
@@ -311,19 +199,6 @@ def _originals(fields: Fields, n_points: int) -> Ints | None:
     return np.array(rows, np.int64) if rows else None
 
 
-def _plane(fields: Fields, scene: Scene) -> Plane:
-    columns = fields.entries("columns", 2) or list(scene.plane.columns)
-    is_valid = all(type(column) is int and 0 <= column < scene.n_columns for column in columns)
-    if not is_valid or len(set(columns)) != 2:
-        raise fields.fault("columns", "two different column numbers, counted from 0")
-    return Plane(
-        fields.flag("along_f", True),
-        _pair(tuple(columns)),
-        fields.numbers("through", scene.n_columns) if "through" in fields else None,
-        _view(fields, "zoom") if "zoom" in fields else None,
-    )
-
-
 def _with_tests(scene: Scene, fields: Fields) -> Scene:
     origin = fields.text("origin", FRESH)
     if "points" not in fields and origin == FRESH and has_bayes(scene):
@@ -334,69 +209,3 @@ def _with_tests(scene: Scene, fields: Fields) -> Scene:
         raise fields.fault("rows", "one whole number for each test point")
     tests = Tests(points, labels, origin, np.array(rows, np.int64) if rows else None)
     return replace(scene, tests=tests if len(points) else None)
-
-
-def _scaling(fields: Fields, points: Floats) -> Scaling | None:
-    if fields.raw("scaling") == "standard":
-        return Scaling.standard(points)
-    if "scaling" not in fields:
-        return None
-    scaling, size = fields.within("scaling"), points.shape[1]
-    return Scaling(scaling.numbers("means", size), scaling.numbers("deviations", size, above=0))
-
-
-def _axis_weights(fields: Fields, n_columns: int) -> tuple[float, ...]:
-    if "axis_weights" not in fields:
-        return 1.0, 1.0
-    size = max(len(fields.entries("axis_weights", n_columns)), 2)
-    weights = fields.numbers("axis_weights", size)
-    return tuple(AXIS_WEIGHT.check(weight, "An axis weight") for weight in weights)
-
-
-def _focus(fields: Fields, n_classes: int) -> ClassPair | None:
-    class_pair = fields.entries("focus", 2)
-    valid = [
-        label is None or (type(label) is int and 0 <= label < n_classes) for label in class_pair
-    ]
-    if class_pair and valid != [True, True]:
-        raise fields.fault("focus", "two class numbers, of which the first may be null")
-    return _pair(tuple(class_pair)) if class_pair else None
-
-
-def _show(fields: Fields) -> DisplayOptions:
-    flags: dict[str, Any] = {
-        field: fields.flag(key, getattr(DisplayOptions, field)) for key, field in _SWITCHES.items()
-    }
-    return DisplayOptions(
-        notation=fields.choice("notation", NOTATIONS, DisplayOptions.notation),
-        eigenfunction=fields.integer("eigenfunction", MAX_ROWS, None),
-        fold=fields.integer("fold", 2 * MAX_ROWS, None),
-        **flags,
-    )
-
-
-def _validation(fields: Fields) -> Validation:
-    return Validation(
-        fields.choice("method", ("k-fold", "holdout", "loo"), Validation.method),
-        fields.parameter(FOLDS, Validation.folds),
-        fields.parameter(SHARE, Validation.share),
-        fields.integer("seed", _MAX_SEED, 0),
-    )
-
-
-def _guess(fields: Fields) -> Line | None:
-    if "guess" not in fields:
-        return None
-    ends = fields.numbers("guess", 4)
-    return _pair(ends[:2]), _pair(ends[2:])
-
-
-def _view(fields: Fields, key: str) -> Rect:
-    view = Rect(*fields.numbers(key, 4))
-    if not view.drawable:
-        raise fields.fault(
-            key,
-            "[left, right, bottom, top], with left < right and bottom < top, at a size that can be "
-            "drawn",
-        )
-    return view

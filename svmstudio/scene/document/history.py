@@ -1,72 +1,54 @@
-"""The undo and redo history of a scene."""
+"""Keep a scene with its undo list."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from svmstudio.base.undo import UndoList, UndoStep
 from svmstudio.scene.document.scene import Scene
 
 _MAX_STEPS = 500
 _MAX_VALUES_KEPT = 10_000_000
 
 
-@dataclass(frozen=True)
-class _Step:
-    title: str
-    before: Scene
-    after: Scene
-    moved_view: bool
-    gesture: object
-
-
 class History:
-    """The current scene, with its undo and redo stacks.
+    """The current scene, with its undo list.
 
     Panning and zooming are not steps, and undo leaves the view alone unless its step moved it.
     """
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
+        self._steps = UndoList[Scene]()
 
     @property
     def undo_title(self) -> str | None:
-        return self._done[-1].title if self._done else None
+        return self._steps.done[-1].title if self._steps.done else None
 
     @property
     def redo_title(self) -> str | None:
-        return self._undone[-1].title if self._undone else None
+        return self._steps.undone[-1].title if self._steps.undone else None
 
     def earlier(self) -> list[Scene]:
         """Return the scenes that undo can restore, with the newest first."""
-        return [step.before for step in reversed(self._done)]
+        return [step.before for step in reversed(self._steps.done)]
 
     def apply(self, scene: Scene, title: str, gesture: object = None) -> None:
-        """Make a scene current, and record the change as an undo step.
-
-        Successive edits with the same `gesture`, such as those of one drag, merge into one step.
-        """
-        before = self.scene
-        moved_view = (scene.view, scene.plane) != (before.view, before.plane)
-        if gesture is not None and self._done and self._done[-1].gesture is gesture:
-            first = self._done.pop()
-            before, title, moved_view = first.before, first.title, moved_view or first.moved_view
-        self._done.append(_Step(title, before, scene, moved_view, gesture))
-        self._undone.clear()
-        self.scene = scene
-        max_steps = max(20, min(_MAX_STEPS, _MAX_VALUES_KEPT // max(scene.points.size, 1)))
-        del self._done[:-max_steps]
+        """Make a scene current. Successive edits with the same `gesture` merge into one step."""
+        limit = max(20, min(_MAX_STEPS, _MAX_VALUES_KEPT // max(scene.points.size, 1)))
+        moved_view = (scene.view, scene.plane) != (self.scene.view, self.scene.plane)
+        step = UndoStep(self.scene, scene, title, gesture, moved_view)
+        self.scene, self._steps = scene, self._steps.with_edit(step, limit)
 
     def undo(self) -> None:
-        if self._done:
-            self._undone.append(step := replace(self._done.pop(), gesture=None))
-            self._restore(step.before, step)
+        if done := self._steps.done:
+            self._steps = self._steps.after_undo()
+            self._restore(done[-1].before, done[-1].moved_view)
 
     def redo(self) -> None:
-        if self._undone:
-            self._done.append(step := self._undone.pop())
-            self._restore(step.after, step)
+        if undone := self._steps.undone:
+            self._steps = self._steps.after_redo()
+            self._restore(undone[-1].after, undone[-1].moved_view)
 
-    def _restore(self, scene: Scene, step: _Step) -> None:
-        if not step.moved_view and scene.n_columns == self.scene.n_columns:
+    def _restore(self, scene: Scene, moved_view: bool) -> None:
+        if not moved_view and scene.n_columns == self.scene.n_columns:
             scene = replace(scene, view=self.scene.view, plane=self.scene.plane)
         self.scene = scene

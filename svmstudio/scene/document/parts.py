@@ -13,7 +13,8 @@ import numpy as np
 from svmstudio.scene.document.geometry import Plane
 from svmstudio.scene.document.recipe import Recipe, unchanged, with_values
 from svmstudio.scene.document.refitting import decides_scaling, tuned_names
-from svmstudio.scene.document.scene import DisplayOptions, Same, Scene
+from svmstudio.scene.document.scene import Same, Scene
+from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.table import default_machine

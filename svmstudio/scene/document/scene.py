@@ -8,12 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import subscript
 from svmstudio.scene.document.geometry import Plane, Rect
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.document.recipe import Recipe
-from svmstudio.scene.document.studies import StudySettings
+from svmstudio.scene.document.settings import DisplayOptions, StudySettings, Validation
 from svmstudio.svm.kernels import Formula, Kernel, Linear
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.machines.data import ClassPair, Data, all_class_pairs
@@ -35,34 +34,6 @@ class Same:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Same) and other.thing is self.thing
-
-
-@dataclass(frozen=True)
-class DisplayOptions:
-    """The choices of what is drawn, none of which affects the solution."""
-
-    margins: bool = True
-    support: bool = True
-    shading: bool = True
-    slack: bool = False
-    clusters: bool = False
-    answer: bool = True
-    """Whether the boundary is shown. A teacher can hide it so that students can guess it."""
-    notation: str = "2sigma2"
-    surface: bool = False
-    """Whether the lift shows f as a surface."""
-    signed: bool = False
-    """Whether the Gram matrix is shown as Q."""
-    eigenfunction: int | None = None
-    bump: bool = False
-    """Whether to shade by the kernel around the selected point."""
-    bayes: bool = False
-    fold: int | None = None
-    """The fold of the validation that the canvas shows."""
-    ghost: bool = False
-    """Whether to draw the boundary that training without the selected point would give."""
-    probability: bool = False
-    """Whether the shading and the predictions give each class's probability."""
 
 
 @dataclass(frozen=True)
@@ -90,42 +61,6 @@ class Tests:
     """The original rows of held-out points, in ascending order, so that they can be put back."""
     inputs: Floats | None = None
     """The points before they were prepared, as in `Scene.inputs`."""
-
-
-FOLDS = Parameter(
-    "folds",
-    "Number of folds",
-    "With more folds, each model trains on more of the points, but it all takes longer.",
-    term="fold",
-    slider=(2, 20),
-    logarithmic=False,
-    integer=True,
-    minimum=2,
-    maximum=100,
-)
-THRESHOLD = Parameter(
-    "threshold", "Threshold", "", slider=(-1, 1), logarithmic=False, minimum=-1e300, maximum=1e300
-)
-SHARE = Parameter(
-    "share",
-    "Share set aside",
-    "This share of each class is hidden from training.",
-    slider=(0.1, 0.9),
-    logarithmic=False,
-    minimum=0.01,
-    maximum=0.99,
-)
-
-
-@dataclass(frozen=True)
-class Validation:
-    """The settings that say how the points are split for validation."""
-
-    method: str = "k-fold"
-    """One of "k-fold", "holdout" and "loo" (leave-one-out)."""
-    folds: int = 5
-    share: float = 0.3
-    seed: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,9 +95,9 @@ class Scene:
     focus: ClassPair | None = None
     """The one binary problem that is shown when there are more than two classes."""
     component: int = 0
-    show: DisplayOptions = DisplayOptions()
+    show: DisplayOptions = field(default_factory=DisplayOptions)
     tests: Tests | None = None
-    validation: Validation = Validation()
+    validation: Validation = field(default_factory=Validation)
     balanced: bool = False
     """Whether tuning and the validation charts use the balanced error."""
     threshold: float = 0.0

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base.html_tables import html_table
 from svmstudio.base.wording import count, number, subscript, superscript
 from svmstudio.scene.solved.feature_map import FeatureMap, feature_count, feature_map
 from svmstudio.svm.kernels import Kernel, Polynomial
@@ -131,7 +132,7 @@ def _cost_table(kernel: Kernel, features: int, muted: str) -> str:
     kernel_degree, constant = (
         (kernel.degree, kernel.coef0 != 0) if isinstance(kernel, Polynomial) else (1, False)
     )
-    rows = [("degree", "K", "φ·φ", f"K, {_MANY_INPUTS} inputs", f"φ·φ, {_MANY_INPUTS} inputs")]
+    rows = [["degree", "K", "φ·φ", f"K, {_MANY_INPUTS} inputs", f"φ·φ, {_MANY_INPUTS} inputs"]]
     for p in sorted({1, 2, 3, 5, 10, kernel_degree} - {0}):
         costs = [
             cost
@@ -139,11 +140,6 @@ def _cost_table(kernel: Kernel, features: int, muted: str) -> str:
             for cost in (d + p - 1, feature_count(d, p, constant))
         ]
         cells = (number(float(value)) for value in (p, *costs))
-        rows.append(tuple(f"<b>{cell}</b>" if p == kernel_degree else cell for cell in cells))  # type: ignore[arg-type]
-    table = "".join(
-        "<tr>" + "".join(f"<td align=right>{cell}</td>" for cell in row) + "</tr>" for row in rows
-    )
-    return (
-        f"<div style='color:{muted}; margin-top:9px'>Multiplications that each way "
-        f"needs:</div><table width=100%>{table}</table>"
-    )
+        rows.append([f"<b>{cell}</b>" if p == kernel_degree else cell for cell in cells])
+    style = f"color:{muted}; margin-top:9px"
+    return f"<div style='{style}'>Multiplications that each way needs:</div>" + html_table(rows)

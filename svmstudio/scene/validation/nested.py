@@ -9,7 +9,8 @@ from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced, quietly
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.refitting import tuned_names
-from svmstudio.scene.document.scene import Scene, Validation
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.comparison import compare_kernels
 from svmstudio.scene.validation.estimate import Estimate, summarised
 from svmstudio.scene.validation.scene_splits import for_search

@@ -6,7 +6,8 @@ import numpy as np
 
 from svmstudio.scene.document.recipe import unchanged
 from svmstudio.scene.document.refitting import decides_scaling, inputs_of
-from svmstudio.scene.document.scene import Scene, Validation
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.splits import CvSetup
 
 MAX_SEARCHED = 5000

@@ -11,7 +11,7 @@ from svmstudio.base.errors import InputError
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import rounded
 from svmstudio.scene.document.recipe import with_values
-from svmstudio.scene.document.scene import DisplayOptions
+from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.kernels.rbf import NOTATIONS, SIGMA, Notation

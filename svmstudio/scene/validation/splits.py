@@ -12,9 +12,11 @@ from svmstudio.scene.document.defaults import needs_standardising, sized_setting
 from svmstudio.scene.document.edits import kept_originals
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.document.recipe import with_values
-from svmstudio.scene.document.scene import REAL, Validation
+from svmstudio.scene.document.scene import REAL
+from svmstudio.scene.document.settings import Validation
 from svmstudio.svm.machines.data import HOW_TO_REMOVE_A_CLASS, Data, balanced_weights
 from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.folds import shuffled_by_class, stratified_folds
 from svmstudio.svm.machines.options import ClassWeight, Options
 from svmstudio.svm.machines.scaling import Scaling
 from svmstudio.svm.machines.scores import point_losses
@@ -116,15 +118,9 @@ class FittedRecipe:
         return replace(data, points=points * self.weights)
 
 
-def shuffled_by_class(data: Data, seed: int) -> Ints:
-    """Return the rows shuffled within each class, so that any even stride is stratified."""
-    order = np.random.default_rng(seed).permutation(len(data))
-    return order if data.labels is None else order[np.argsort(data.labels[order], kind="stable")]
-
-
 def holdout(data: Data, share: float, seed: int) -> Ints:
     """Return the rows to hold out: that share of each class, but never its last point."""
-    order = shuffled_by_class(data, seed)
+    order = shuffled_by_class(len(data), data.labels, seed)
     groups = [order] if data.labels is None else np.split(order, data.counts.cumsum()[:-1])
     held = np.concatenate([rows[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups])
     if not len(held):
@@ -166,5 +162,4 @@ def folds_of(data: Data, validation: Validation, allows_rare_classes: bool = Fal
         return list(np.arange(len(data))[:, None])
     if validation.method == "holdout":
         return [holdout(data, validation.share, validation.seed)]
-    order = shuffled_by_class(data, validation.seed)
-    return [np.sort(order[fold::folds]) for fold in range(folds)]
+    return stratified_folds(len(data), data.labels, folds, validation.seed)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from svmstudio.base.html_tables import html_table
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -112,11 +114,11 @@ def rich_text(page: Page, muted: str, highlights: Mapping[str, str]) -> str:
                 parts += (f"<p style='{style}'>{_html_math(escape(line))}</p>" for line in lines)
             case Grid(rows):
                 styles = [f"color:{muted}"] + [
-                    f"background-color:{highlights.get(cells[0], 'transparent')}"
-                    for cells in rows[1:]
+                    f"background-color:{highlights.get(row[0], 'transparent')}" for row in rows[1:]
                 ]
-                table = "".join(map(_html_row, rows, styles))
-                parts.append(f"<table cellspacing=0 cellpadding=2>{table}</table>")
+                cells, padding = (map(_html_cell, row) for row in rows), "style='padding-left:16px'"
+                spacing = "cellspacing=0 cellpadding=2"
+                parts.append(html_table(cells, spacing, row_styles=styles, cell_attributes=padding))
     return "".join(parts)
 
 
@@ -172,12 +174,6 @@ def _latex_cell(cell: str) -> str:
 def _html_math(formula: str) -> str:
     formula = re.sub(r"√(\d+)", r"√<span style='text-decoration:overline'>\1</span>", formula)
     return _with_scripts(formula, "<sub>%s</sub>", "<sup>%s</sup>")
-
-
-def _html_row(cells: Sequence[str], style: str) -> str:
-    cell_style = "padding-left:16px"
-    contents = (f"<td align=right style='{cell_style}'>{_html_cell(cell)}</td>" for cell in cells)
-    return f"<tr style='{style}'>{''.join(contents)}</tr>"
 
 
 def _html_cell(cell: str) -> str:

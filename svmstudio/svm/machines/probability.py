@@ -9,6 +9,7 @@ from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
 from svmstudio.svm.machines.data import BinaryProblem, ClassPair
 from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.folds import stratified_folds
 from svmstudio.svm.machines.losses import CERTAIN_LOG_ODDS, logistic
 from svmstudio.svm.machines.options import Options, Task
 from svmstudio.svm.machines.solution import Solution
@@ -166,10 +167,7 @@ def _validated_decisions(solution: Solution, options: Options) -> Sliced[Floats]
     The training values would be too confident, since many of them lie exactly on the margin.
     """
     problem, values = solution.problem, solution.values.copy()
-    order = np.random.default_rng(_SEED).permutation(len(problem))
-    order = order[np.argsort(problem.target[order], kind="stable")]
-    for fold in range(min(_FOLDS, len(problem))):
-        held = order[fold::_FOLDS]
+    for held in stratified_folds(len(problem), problem.target, _FOLDS, _SEED):
         training = _without(problem, held)
         signs = np.unique(training.target[training.weights > 0])
         if len(signs) < 2:  # A class with a single point is missing from one fold.

@@ -13,7 +13,7 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.studies import DIMENSIONS, LABELLED_POINTS
+from svmstudio.scene.document.settings import DIMENSIONS, LABELLED_POINTS
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.capacity import (

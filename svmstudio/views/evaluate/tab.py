@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.base.parameters import Parameter
 from svmstudio.data.samples.bayes import has_bayes
 from svmstudio.data.samples.samples import SAMPLES
-from svmstudio.scene.document.scene import FOLDS, FRESH, HELD_OUT, SHARE, Scene
+from svmstudio.scene.document.scene import FRESH, HELD_OUT, Scene
+from svmstudio.scene.document.settings import FOLDS, SHARE
 from svmstudio.scene.validation.held_out import fold_count
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.machines.options import Task

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.base.arrays import Floats
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import number, percent, typed_number
+from svmstudio.base.wording import number, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
-from svmstudio.scene.document.scene import THRESHOLD, Scene
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import THRESHOLD
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.classification import ThresholdCurve
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
@@ -138,7 +139,7 @@ def _drag(session: Session, pointer: Pointer, precision: bool) -> None:
 def _threshold_entry(session: Session) -> QWidget:
     def write(text: str) -> None:
         try:
-            tuning.set_threshold(session, THRESHOLD.check(typed_number(text), THRESHOLD.title))
+            tuning.set_threshold(session, THRESHOLD.parse(text))
         except InputError as error:
             session.show_status(str(error), warning=True)
 

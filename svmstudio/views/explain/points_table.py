@@ -12,7 +12,8 @@ from PySide6.QtGui import QColor
 
 from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number, shortened, typed_number
+from svmstudio.base.typed_numbers import typed_number
+from svmstudio.base.wording import number, shortened
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved import roles

@@ -13,10 +13,9 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from svmstudio.base.errors import InputError
 from svmstudio.base.settings import Setting
 from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import typed_number
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.studies import EXERCISE
+from svmstudio.scene.document.settings import EXERCISE
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.exact import page
 from svmstudio.svm.exact.problem import MAX_POINTS, exact_problem
@@ -87,7 +86,7 @@ def load_exercise(session: Session, number: int) -> None:
 def _exercise_controls(session: Session) -> QWidget:
     def load_typed(text: str) -> None:
         try:
-            load_exercise(session, int(EXERCISE.check(typed_number(text), EXERCISE.title)))
+            load_exercise(session, int(EXERCISE.parse(text)))
         except InputError as error:
             session.show_status(str(error), warning=True)
 

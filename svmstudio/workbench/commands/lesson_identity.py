@@ -46,8 +46,7 @@ def note_saved(session: Session, lesson: Lesson, saved: Lesson) -> None:
 
     session.set_authoring(
         draft=updated(state.draft),
-        earlier_drafts=tuple(map(updated, state.earlier_drafts)),
-        later_drafts=tuple(map(updated, state.later_drafts)),
+        undo_list=state.undo_list.mapped(updated),
         unsaved_keys=state.unsaved_keys - {saved.key},
         originals={**state.originals, saved.key: saved},
     )

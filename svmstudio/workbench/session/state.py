@@ -1,4 +1,7 @@
-"""These records hold the state of the interface, which is outside the scene and outside undo."""
+"""Hold the state of the interface, which is outside the scene and outside undo.
+
+A field that is declared with `stored` is a preference, and lasts from one launch to the next.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,14 +12,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.settings import Setting
+from svmstudio.base.settings import Setting, stored
+from svmstudio.base.undo import UndoList
 from svmstudio.course.format.exercises import Exercise
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
 from svmstudio.course.format.known_files import FileRole
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import Work
 from svmstudio.course.format.stages import Snapshot
-from svmstudio.course.format.staging import Staging
+from svmstudio.course.format.staging import TAB_NAMES, Staging
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.marking import Verdict
 from svmstudio.course.rules.transition import Fading
@@ -24,6 +28,7 @@ from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
+from svmstudio.workbench.plot.theme import THEMES
 from svmstudio.workbench.words.changes import Change
 
 T = TypeVar("T")
@@ -141,7 +146,7 @@ class PointerState:
 class SolverState:
     """This record says how the solver's steps are played."""
 
-    watch: bool = True
+    watch: bool = stored(True)
     speed: float | None = None
     chosen_rows: tuple[int, ...] | None = None
     """The points that have been clicked so far in "Your move"."""
@@ -160,21 +165,21 @@ class Presentation:
 class LayoutState:
     """This record says which panels and views of the window are shown."""
 
-    tab: str = Tab.EXPLAIN
-    side_view: str | None = None
+    tab: str = stored(Tab.EXPLAIN, TAB_NAMES)
+    side_view: str | None = stored(None, str, key="second")
     """The name of the view beside the canvas."""
-    settings_open: bool = True
-    inspector_open: bool | None = None
+    settings_open: bool = stored(True)
+    inspector_open: bool | None = stored(None)
     """Whether the inspector is open. With None, it is open whenever there is room for it."""
-    more_options: bool = False
-    display_options: bool = False
+    more_options: bool = stored(False)
+    display_options: bool = stored(False)
     """Whether the switches for what is drawn on the plot are unfolded."""
-    labels: bool = True
+    labels: bool = stored(True)
     """Whether the boundary, the margin and a support vector are named on the plot."""
-    settings_width: int | None = None
+    settings_width: int | None = stored(None, int)
     """The width that the user gave the left panel, in unscaled pixels."""
-    inspector_width: int | None = None
-    side_view_share: float = 0.48
+    inspector_width: int | None = stored(None, int)
+    side_view_share: float = stored(0.48, float)
     """The side view's share of the centre."""
     window_scale: float = 1.0
     """The factor that enlarges everything in a very large window."""
@@ -217,18 +222,18 @@ class GuideState:
     """The finished frame of the last problem that was solved."""
     change: Change | None = None
     """The edit that led to that frame."""
-    tried: frozenset[str] = frozenset()
+    tried: frozenset[str] = stored(frozenset(), list)
     """The keys of the experiments that the user has done."""
-    experiments_open: bool = True
+    experiments_open: bool = stored(True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Preferences:
     """This record holds the colour theme and the size of the text."""
 
-    theme: str | None = None
+    theme: str | None = stored(None, THEMES)
     """The name of the theme, or None to follow the system."""
-    text_scale: float = 1.0
+    text_scale: float = stored(1.0, TEXT_SCALES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -340,10 +345,7 @@ class AuthoringState:
     """This record holds the lesson that is being written, with its own undo and redo lists."""
 
     draft: Lesson = field(default_factory=Lesson)
-    earlier_drafts: tuple[Lesson, ...] = ()
-    later_drafts: tuple[Lesson, ...] = ()
-    typing_in: object = None
-    """The box that was last typed in. A run of typing in one box is undone together."""
+    undo_list: UndoList[Lesson] = field(default_factory=UndoList)
     step_index: int | None = None
     """The step that is being written, or None while the editor is closed."""
     stage_index: int = 0

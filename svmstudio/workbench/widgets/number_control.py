@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout, QWidget
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import rounded, typed_number
+from svmstudio.base.wording import rounded
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import bind, shown_when, switch
@@ -221,7 +221,7 @@ class NumberControl(QWidget):
     def _on_text_entered(self, text: str) -> None:
         parameter = self._parameter()
         try:
-            self._set_value(parameter.check(typed_number(text), parameter.title))
+            self._set_value(parameter.parse(text))
         except InputError as error:
             self._session.show_status(
                 f"{error} It stays at {_format_value(self._read())}.", warning=True

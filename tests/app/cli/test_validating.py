@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 from svmstudio.app.cli.main import main
-from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.splits import folds_of
 from tests.scene.validation import brute
 from tests.scene.validation.brute import THREE, TWO, WAVE

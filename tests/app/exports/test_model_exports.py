@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svmstudio.data.writers.trained import TrainedModel
-from svmstudio.scene.document.scene import DisplayOptions
+from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.svm.kernels import Polynomial
 from tests.data.writers.cases import needs_libsvm, run
 from tests.support.scenes import sample, scene_of

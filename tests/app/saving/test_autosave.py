@@ -12,8 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.app.saving.autosave_store import AutosaveStore
-from svmstudio.app.saving.preference_saver import PreferenceSaver, state_from_preferences
-from svmstudio.app.saving.preferences import read_preferences
+from svmstudio.app.saving.preference_saver import PreferenceSaver
+from svmstudio.app.saving.preferences import read_preferences, state_from_preferences
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import open_document

@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from svmstudio.app.saving.preference_saver import state_from_preferences
-from svmstudio.app.saving.preferences import read_preferences, update_preferences
+from svmstudio.app.saving.preferences import (
+    read_preferences,
+    state_from_preferences,
+    update_preferences,
+)
 from svmstudio.workbench.session.state import LayoutState
 from tests.support.frozen import FROZEN
 

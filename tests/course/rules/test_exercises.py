@@ -8,7 +8,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmstudio.base.slices import run_to_end
-from svmstudio.base.wording import typed_value
+from svmstudio.base.typed_numbers import typed_value
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.format.exercises import Bound, Exercise, ExerciseKind, PointGoal, Reply
 from svmstudio.course.format.lessons import Step

@@ -17,7 +17,7 @@ from svmstudio.course.format.staging import Staging
 from svmstudio.course.rules.advice import exercise_warning
 from svmstudio.course.rules.renumbering import with_opening
 from svmstudio.course.rules.transition import Transition
-from svmstudio.data.scene_files.scenes import settings_json
+from svmstudio.data.scene_files.settings import settings_json
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Linear, Rbf
 from tests.support.scenes import sample

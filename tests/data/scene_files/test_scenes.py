@@ -25,8 +25,8 @@ from svmstudio.scene.document import scene as scenes
 from svmstudio.scene.document.geometry import Camera, Plane, Rect
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.document.recipe import Recipe
-from svmstudio.scene.document.scene import DisplayOptions, SampleSpec, Scene, Validation
-from svmstudio.scene.document.studies import StudySettings
+from svmstudio.scene.document.scene import SampleSpec, Scene
+from svmstudio.scene.document.settings import DisplayOptions, StudySettings, Validation
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.machines.options import Options, Task
 from svmstudio.svm.machines.scaling import Scaling

@@ -12,7 +12,7 @@ from sklearn.svm import SVC, SVR
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import run_to_end
-from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation import curves
 from svmstudio.scene.validation.pool import in_parallel
 from svmstudio.scene.validation.search import Map, search

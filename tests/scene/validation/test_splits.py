@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from svmstudio.base.errors import InputError
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation import held_out, scene_splits
 from svmstudio.scene.validation.splits import CvSetup, folds_of
 from svmstudio.svm.machines.data import Data

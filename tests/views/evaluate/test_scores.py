@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from svmstudio.base.wording import percent
 from svmstudio.data.samples.bayes import with_fresh_tests
-from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.nested import Tuning
 from svmstudio.scene.validation.splits import folds_of
 from svmstudio.svm.kernels import Rbf

@@ -9,7 +9,7 @@ from sklearn.svm import SVC, SVR
 
 from svmstudio.base.wording import number, percent
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.scene import Validation
+from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.splits import folds_of
 from svmstudio.views.data.opening import open_tests
 from svmstudio.workbench.charts.chart_view import ChartView

@@ -11,7 +11,8 @@ from svmstudio.base.arrays import Ints
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.scene import DisplayOptions, Scene
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.scene.solved.field import Field, field_of
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.solved.sampling import sample_rows

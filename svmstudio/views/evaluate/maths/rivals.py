@@ -13,7 +13,7 @@ from svmstudio.base.arrays import Floats, Ints
 from svmstudio.base.errors import InputError
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.slices import Sliced, in_thread, quietly
-from svmstudio.scene.document import edits, studies
+from svmstudio.scene.document import edits, settings
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Field, contours
 from svmstudio.scene.validation.nested import Tuning, nested_estimate
@@ -80,25 +80,25 @@ def _quietly(call: Callable[[], T]) -> T:
 
 # fmt: off
 NEAREST_NEIGHBOURS = Rival(
-    "Nearest neighbours", studies.NEIGHBOURS, "k = {}", "neighbors.KNeighborsClassifier",
+    "Nearest neighbours", settings.NEIGHBOURS, "k = {}", "neighbors.KNeighborsClassifier",
     lambda k, n_points: {"n_neighbors": min(k, n_points)},
 )
 RIVALS = (
     NEAREST_NEIGHBOURS,
     Rival(
-        "Perceptron", studies.PASSES, "passes = {}", "linear_model.Perceptron",
+        "Perceptron", settings.PASSES, "passes = {}", "linear_model.Perceptron",
         lambda passes, _: {"max_iter": passes, "tol": None, "random_state": 0},
     ),
     Rival(
-        "Logistic regression", studies.LOGISTIC_PENALTY, "C = {}",
+        "Logistic regression", settings.LOGISTIC_PENALTY, "C = {}",
         "linear_model.LogisticRegression", lambda C, _: logistic_penalty(C) | {"max_iter": 500},
     ),
     Rival(
-        "Decision tree", studies.DEPTH, "depth = {}", "tree.DecisionTreeClassifier",
+        "Decision tree", settings.DEPTH, "depth = {}", "tree.DecisionTreeClassifier",
         lambda depth, _: {"max_depth": depth, "random_state": 0},
     ),
     Rival(
-        "Neural network", studies.HIDDEN_UNITS, "units = {}", "neural_network.MLPClassifier",
+        "Neural network", settings.HIDDEN_UNITS, "units = {}", "neural_network.MLPClassifier",
         lambda units, _: {
             "hidden_layer_sizes": (units,), "activation": "tanh", "solver": "lbfgs", "alpha": 0.05,
             "max_iter": 200, "random_state": 0,

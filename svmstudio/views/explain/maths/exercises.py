@@ -10,7 +10,7 @@ from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.document.studies import StudySettings
+from svmstudio.scene.document.settings import StudySettings
 from svmstudio.svm.exact.problem import exact_problem
 from svmstudio.svm.exact.solving import ExactSolution, solve
 from svmstudio.svm.kernels import Linear
