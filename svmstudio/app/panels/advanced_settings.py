@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import shortened
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import TOLERANCE, WEIGHT, WORKING_SET, Task
 from svmstudio.svm.solvers.optimisers import OPTIMISERS
 from svmstudio.workbench.session.session import Session
@@ -37,35 +39,21 @@ def more_options(session: Session) -> QWidget:
     def offsets() -> list[Option]:
         return [_OFFSETS[name] for name in session.scene.machine.offsets]
 
+    def is_weighted() -> bool:
+        return session.scene.machine.weighted and session.scene.task == Task.CLASSIFY
+
+    def has_working_set() -> bool:
+        return session.scene.options.solver in ("chunking", "decomposition")
+
+    tip = "Choose how the constant term enters f."
+    offset = _option_chooser(session, "offset", "Offset b", tip, offsets)
+    tip = "Choose the solver. They all reach the same optimum."
+    solver = _option_chooser(session, "solver", "Optimiser", tip, optimisers)
     return column(
-        shown_when(
-            session,
-            _class_weight_controls(session),
-            lambda: session.scene.machine.weighted and session.scene.task == Task.CLASSIFY,
-        ),
-        shown_when(
-            session,
-            _option_chooser(
-                session, "offset", "Offset b", "Choose how the constant term enters f.", offsets
-            ),
-            lambda: len(offsets()) > 1,
-        ),
-        shown_when(
-            session,
-            _option_chooser(
-                session,
-                "solver",
-                "Optimiser",
-                "Choose the solver. They all reach the same optimum.",
-                optimisers,
-            ),
-            runs_on_smo,
-        ),
-        shown_when(
-            session,
-            _option_number_control(session, WORKING_SET),
-            lambda: session.scene.options.solver in ("chunking", "decomposition"),
-        ),
+        shown_when(session, _class_weight_controls(session), is_weighted),
+        shown_when(session, offset, lambda: len(offsets()) > 1),
+        shown_when(session, solver, runs_on_smo),
+        shown_when(session, _option_number_control(session, WORKING_SET), has_working_set),
         shown_when(session, _option_number_control(session, TOLERANCE), runs_on_smo),
     )
 
@@ -73,15 +61,11 @@ def more_options(session: Session) -> QWidget:
 def _option_chooser(
     session: Session, name: str, title: str, tip: str, options: Callable[[], list[Option]]
 ) -> QWidget:
+    def choose(value: str) -> None:
+        session.edit(f"Change {title}", lambda scene: edits.set_options(scene, **{name: value}))
+
     chooser = Chooser(
-        session,
-        title,
-        tip,
-        options,
-        lambda: getattr(session.scene.options, name),
-        lambda value: session.edit(
-            f"Change {title}", lambda scene: edits.set_options(scene, **{name: value})
-        ),
+        session, title, tip, options, lambda: getattr(session.scene.options, name), choose
     )
     return column(TermLabel(session, title, "name"), chooser, spacing=1)
 
@@ -97,44 +81,26 @@ def _class_weight_controls(session: Session) -> QWidget:
     def balanced() -> bool:
         return session.scene.requested_options.class_weight == "balanced"
 
+    def set_balanced(on: bool) -> None:
+        weights = "balanced" if on else None
+        session.edit("Balance the classes", partial(edits.set_options, class_weight=weights))
+
     def weight() -> float:
-        weights = session.scene.requested_options.class_weight
-        return (
-            weights.get(session.state.pointer.active_class, 1.0)
-            if isinstance(weights, Mapping)
-            else 1.0
+        weights, label = (
+            session.scene.requested_options.class_weight,
+            session.state.pointer.active_class,
         )
+        return weights.get(label, 1.0) if isinstance(weights, Mapping) else 1.0
+
+    def with_weight(scene: Scene, value: float) -> Scene:
+        return edits.set_weight(scene, session.state.pointer.active_class, value)
 
     def parameter() -> Parameter:
         name = shortened(session.scene.classes[session.state.pointer.active_class], 20)
-        return replace(
-            WEIGHT,
-            title=f"Weight of class {name}",
-            help=f"{WEIGHT.help} Choose a class above to set its weight.",
-        )
+        tip = f"{WEIGHT.help} Choose a class above to set its weight."
+        return replace(WEIGHT, title=f"Weight of class {name}", help=tip)
 
-    return column(
-        switch(
-            session,
-            "Balance the classes",
-            "Give a smaller class a larger weight.",
-            balanced,
-            lambda on: session.edit(
-                "Balance the classes",
-                lambda scene: edits.set_options(scene, class_weight="balanced" if on else None),
-            ),
-            "class-weight",
-        ),
-        shown_when(
-            session,
-            NumberControl(
-                session,
-                parameter,
-                weight,
-                lambda scene, value: edits.set_weight(
-                    scene, session.state.pointer.active_class, value
-                ),
-            ),
-            lambda: not balanced(),
-        ),
-    )
+    tip = "Give a smaller class a larger weight."
+    balance = switch(session, "Balance the classes", tip, balanced, set_balanced, "class-weight")
+    own_weight = NumberControl(session, parameter, weight, with_weight)
+    return column(balance, shown_when(session, own_weight, lambda: not balanced()))

@@ -1,5 +1,6 @@
 """Messages above the plot that stay until they are dealt with."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -23,31 +24,20 @@ _OUTER_MARGINS, _INNER_MARGINS = (8, 2, 8, 4), (10, 5, 6, 5)
 
 
 def banners(session: Session) -> QWidget:
+    def banner(build: Callable[[Session], QWidget], text: Callable[[], str]) -> QWidget:
+        return lazily_shown_when(session, partial(build, session), text, _OUTER_MARGINS)
+
+    autosave = banner(_autosave_banner, lambda: session.state.messages.autosave_warning)
     return column(
-        lazily_shown_when(
-            session,
-            partial(_autosave_banner, session),
-            lambda: session.state.messages.autosave_warning,
-            _OUTER_MARGINS,
-        ),
-        lazily_shown_when(
-            session,
-            partial(_file_banner, session),
-            lambda: session.state.messages.file_message,
-            _OUTER_MARGINS,
-        ),
-        spacing=0,
+        autosave, banner(_file_banner, lambda: session.state.messages.file_message), spacing=0
     )
 
 
 def _autosave_banner(session: Session) -> QWidget:
     message = live_label(session, lambda: session.state.messages.autosave_warning, "warning")
     message.setAccessibleName("Autosave warning")
-    save = button(
-        "Save as…",
-        "Save your work somewhere else.",
-        lambda: save_current(session, message, ask=True),
-    )
+    save_as = partial(save_current, session, message, ask=True)
+    save = button("Save as…", "Save your work somewhere else.", save_as)
     return on_paper(row((message, 1), save, margins=_INNER_MARGINS))
 
 
@@ -69,8 +59,6 @@ def _file_banner(session: Session) -> QWidget:
         lambda: session.set_messages(file_message=""), "flat", 14,
     )  # fmt: skip
     shown_when(
-        session,
-        encoding,
-        lambda: session.state.files.opened and session.state.files.opened.encoding_note,
+        session, encoding, lambda: (file := session.state.files.opened) and file.encoding_note
     )
     return on_paper(row((message, 1), encoding, dismiss, margins=_INNER_MARGINS))

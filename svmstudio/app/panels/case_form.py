@@ -16,7 +16,14 @@ from svmstudio.views.evaluate.tab import probability_switch
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, bind, expander, live_label, shown_when
+from svmstudio.workbench.widgets.controls import (
+    Option,
+    bind,
+    expander,
+    live_label,
+    setting_link,
+    shown_when,
+)
 from svmstudio.workbench.widgets.layouts import column, fill, label, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
 
@@ -126,8 +133,7 @@ def case_form(session: Session) -> QWidget:
     answer.setAccessibleName("The prediction")
     more = expander(
         session, "All the features", "Fold or unfold the other fields.",
-        lambda: session.setting(_ALL_FIELDS),
-        partial(session.set_setting, _ALL_FIELDS),
+        *setting_link(session, _ALL_FIELDS),
     )  # fmt: skip
     return column(
         answer,

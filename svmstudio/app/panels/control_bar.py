@@ -1,15 +1,12 @@
 """The slim bar under the plot, which stands in for the left panel in a lesson or a presentation."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.app.panels.model_controls import kernel_parameters, machine_parameters
+from svmstudio.app.panels.model_controls import kernel_link, kernel_parameters, machine_parameters
 from svmstudio.app.panels.playback_bar import PlaybackBar
 from svmstudio.course.format.staging import CONTROLS
 from svmstudio.course.rules.locks import is_locked
 from svmstudio.svm.kernels import KERNELS, featured_kernels
-from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, bind, shown_when
@@ -24,14 +21,7 @@ def control_bar(session: Session) -> QWidget:
         }
         return [Option(name, title) for name, title in titles.items()]
 
-    kernel = Chooser(
-        session,
-        "Kernel",
-        "Choose the kernel. (K)",
-        kernels,
-        lambda: session.scene.options.kernel.name,
-        partial(editing.set_kernel, session),
-    )
+    kernel = Chooser(session, "Kernel", "Choose the kernel. (K)", kernels, *kernel_link(session))
     bind(session, kernel, lambda: kernel.setFixedWidth(session.theme.px(100)))
 
     def offered(control: str, widget: QWidget) -> QWidget:

@@ -74,46 +74,27 @@ class DataAndModelPanel(QWidget):
             lambda: session.scene.probe is not None,
             lambda _: self.toggle_case(),
         )
-        self._scroll = scrolling(
-            column(
-                label("DATA", "heading"),
-                self._data_section(),
-                6,
-                defined(session, label("MODEL", "heading"), "model"),
-                model_controls(session),
-                shown_when(session, tune_button(session), self._offers_tuning),
-                4,
-                shown_when(session, self._case_expander, self.offers_case),
-                lazily_shown_when(
-                    session,
-                    partial(case_form, session),
-                    lambda: session.scene.probe and self.offers_case(),
-                ),
-                expander(
-                    session,
-                    "More model options",
-                    "Choose another method, class weights and more.",
-                    lambda: session.state.layout.more_options,
-                    lambda on: session.set_layout(more_options=on),
-                ),
-                shown_when(
-                    session, more_options(session), lambda: session.state.layout.more_options
-                ),
-                expander(
-                    session,
-                    "Show on the plot",
-                    "Choose what is drawn.",
-                    lambda: session.state.layout.display_options,
-                    self._set_display_options,
-                ),
-                shown_when(
-                    session, display_switches(session), lambda: session.state.layout.display_options
-                ),
-                STRETCH,
-                spacing=5,
-                margins=(10, 2, 3, 4),
-            )
+        form = partial(case_form, session)
+        more_tip, tip = "Choose another method, class weights and more.", "Choose what is drawn."
+        content = column(
+            label("DATA", "heading"),
+            self._data_section(),
+            6,
+            defined(session, label("MODEL", "heading"), "model"),
+            model_controls(session),
+            shown_when(session, tune_button(session), self._offers_tuning),
+            4,
+            shown_when(session, self._case_expander, self.offers_case),
+            lazily_shown_when(session, form, lambda: session.scene.probe and self.offers_case()),
+            expander(session, "More model options", more_tip, self._shows_more, self._set_more),
+            shown_when(session, more_options(session), self._shows_more),
+            expander(session, "Show on the plot", tip, self._shows_switches, self._set_switches),
+            shown_when(session, display_switches(session), self._shows_switches),
+            STRETCH,
+            spacing=5,
+            margins=(10, 2, 3, 4),
         )
+        self._scroll = scrolling(content)
         fill(QVBoxLayout(self), self._scroll)
         bind(session, self, self._refresh)
 
@@ -147,43 +128,23 @@ class DataAndModelPanel(QWidget):
             lambda: session.scene.scaling is not None, partial(editing.set_standardised, session),
             "standardise",
         )  # fmt: skip
-        tools = column(
-            Segmented(
-                session,
-                TOOLS,
-                lambda: session.state.pointer.tool,
-                partial(editing.set_tool, session),
-            ),
-            live_label(session, partial(tool_hint, session), "hint"),
-            spacing=5,
-        )
+        set_tool, file = partial(editing.set_tool, session), partial(file_controls, session)
+        buttons = Segmented(session, TOOLS, lambda: session.state.pointer.tool, set_tool)
+        tools = column(buttons, live_label(session, partial(tool_hint, session), "hint"), spacing=5)
+        tip = "Remove every point. Undo brings them back."
+        clear = button("Clear", tip, partial(editing.clear, session))
         return column(
-            row(
-                (self._samples_button, 1),
-                button(
-                    "Clear",
-                    "Remove every point. Undo brings them back.",
-                    partial(editing.clear, session),
-                ),
-                spacing=4,
-            ),
-            lazily_shown_when(
-                session, partial(file_controls, session), lambda: origin_of(session.scene)
-            ),
-            shown_when(
-                session,
-                standardise,
-                lambda: (
-                    session.scene.axes
-                    or session.scene.wide
-                    or session.scene.scaling
-                    or session.state.layout.more_options
-                ),
-            ),
+            row((self._samples_button, 1), clear, spacing=4),
+            lazily_shown_when(session, file, lambda: origin_of(session.scene)),
+            shown_when(session, standardise, self._offers_standardising),
             shown_when(session, self.classes, self._offers_classes),
             shown_when(session, tools, lambda: not session.scene.along_f),
             spacing=5,
         )
+
+    def _offers_standardising(self) -> object:
+        scene = self._session.scene
+        return scene.axes or scene.wide or scene.scaling or self._shows_more()
 
     def _offers_classes(self) -> bool:
         return self._session.scene.task in (Task.CLASSIFY, Task.FEATURES)
@@ -194,7 +155,16 @@ class DataAndModelPanel(QWidget):
         is_in_tab = state.layout.tab == Tab.EVALUATE and not state.layout.side_view
         return scene.tunable and not is_in_tab and bool(origin_of(scene) or not state.is_simplified)
 
-    def _set_display_options(self, is_open: bool) -> None:
+    def _shows_more(self) -> bool:
+        return self._session.state.layout.more_options
+
+    def _set_more(self, is_open: bool) -> None:
+        self._session.set_layout(more_options=is_open)
+
+    def _shows_switches(self) -> bool:
+        return self._session.state.layout.display_options
+
+    def _set_switches(self, is_open: bool) -> None:
         self._session.set_layout(display_options=is_open)
         bar = self._scroll.verticalScrollBar()
         call_later(30, self, lambda: bar.setValue(bar.maximum()))

@@ -38,13 +38,8 @@ class Inspector(Panel):
         super().__init__()
         self._session, self._stack = session, QStackedWidget()
         self._pages: dict[str, QWidget] = {}
-        tabs = Segmented(
-            session,
-            _OPTIONS,
-            lambda: session.state.layout.tab,
-            lambda tab: session.set_layout(tab=tab),
-            "tab",
-        )
+        link = (lambda: session.state.layout.tab), lambda tab: session.set_layout(tab=tab)
+        tabs = Segmented(session, _OPTIONS, *link, "tab")
         self._answer_hidden_notice = answer_hidden()
         # Only a file that asks for this tab and for a side view as well needs the table here.
         shown_when(session, tabs.buttons[-1], lambda: session.state.layout.tab == Tab.POINTS)

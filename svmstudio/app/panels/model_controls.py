@@ -15,13 +15,14 @@ from svmstudio.svm.kernels import KERNELS, Linear, Rbf, featured_kernels
 from svmstudio.svm.kernels.rbf import NOTATIONS, SIGMA
 from svmstudio.svm.machines import table
 from svmstudio.svm.machines.data import all_class_pairs
-from svmstudio.svm.machines.options import COMPONENTS, EPSILON_TUBE, Task
+from svmstudio.svm.machines.options import COMPONENTS, EPSILON_TUBE, MULTICLASS, Task
 from svmstudio.svm.machines.table import MACHINES
 from svmstudio.svm.machines.training import name_of
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import (
+    Link,
     Option,
     Segmented,
     bind,
@@ -43,11 +44,8 @@ def model_controls(session: Session) -> QWidget:
         )
 
     formula = live_label(session, formula_text, "formula", rich=True)
-    subsample = button(
-        "Keep a random sample",
-        "Keep as many points as this machine can take.",
-        partial(editing.keep_random_sample, session),
-    )
+    tip = "Keep as many points as this machine can take."
+    subsample = button("Keep a random sample", tip, partial(editing.keep_random_sample, session))
     formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def shows_formula() -> bool:
@@ -83,22 +81,15 @@ def _offers_machines(session: Session) -> bool:
 
 
 def kernel_buttons(session: Session) -> QWidget:
-    options = [
-        Option(
-            name,
-            KERNELS[name].title,
-            "Press K for the next kernel.",
-            term=name if name in glossary() else "kernel",
-        )
-        for name in featured_kernels()
-    ]
-    return Segmented(
-        session,
-        options,
-        lambda: session.scene.options.kernel.name,
-        partial(editing.set_kernel, session),
-        "tight",
-    )
+    def option(name: str) -> Option:
+        term = name if name in glossary() else "kernel"
+        return Option(name, KERNELS[name].title, "Press K for the next kernel.", term=term)
+
+    return Segmented(session, list(map(option, featured_kernels())), *kernel_link(session), "tight")
+
+
+def kernel_link(session: Session) -> Link:
+    return lambda: session.scene.options.kernel.name, partial(editing.set_kernel, session)
 
 
 def more_kernels(session: Session) -> QWidget:
@@ -159,11 +150,8 @@ def _class_pair_chooser(session: Session) -> QWidget:
             Option("ovo", "All classes, in pairs"),
             Option("ovr", "Each class against the rest"),
         ]
-        pairs = (
-            all_class_pairs(scene.present, "ovo") + all_class_pairs(scene.present, "ovr")
-            if scene.many_classes
-            else []
-        )
+        present = scene.present if scene.many_classes else []
+        pairs = [pair for each in MULTICLASS if present for pair in all_class_pairs(present, each)]
         return strategies + [Option(pair, name_of(pair, scene.classes)) for pair in pairs]
 
     def choose(value: str | tuple[int | None, int]) -> None:
@@ -175,15 +163,13 @@ def _class_pair_chooser(session: Session) -> QWidget:
         else:
             session.edit("Choose a pair", lambda scene: edits.set_focus(scene, value))
 
-    chooser = Chooser(
-        session,
-        "Classes shown",
-        "Choose a pair of classes to see its margin and its solver.",
-        options,
-        lambda: session.scene.active_pair or session.scene.options.multiclass,
-        choose,
+    def chosen() -> object:
+        return session.scene.active_pair or session.scene.options.multiclass
+
+    tip = "Choose a pair of classes to see its margin and its solver."
+    chooser = defined(
+        session, Chooser(session, "Classes shown", tip, options, chosen, choose), "pair", tip
     )
-    defined(session, chooser, "pair", chooser.accessibleDescription())
     return shown_when(session, chooser, lambda: session.scene.many_classes)
 
 

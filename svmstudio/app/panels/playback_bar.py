@@ -45,17 +45,33 @@ class _Scrubber(Slider):
         timeline = timeline_of(self._session)
         if timeline.handover and not self._session.state.is_simplified:
             with QPainter(self) as painter:
-                accent, left, bottom = (
-                    QColor(self._session.theme.accent),
-                    self.x_of(timeline.handover - 1),
-                    self.height(),
-                )
+                accent, bottom = QColor(self._session.theme.accent), self.height()
+                left = self.x_of(timeline.handover - 1)
                 painter.fillRect(
                     QRectF(left - 1, bottom - 4, self.x_of(timeline.length) - left + 2, 2), accent
                 )
                 for step in timeline.newton:
                     painter.fillRect(QRectF(self.x_of(step) - 0.5, 0, 1, 6), accent)
         super().paintEvent(event)
+
+
+def _playback_buttons(session: Session) -> QWidget:
+    def control(
+        icon: str | Callable[[], str], name: str, tip: str, command: Callable[[Player], None]
+    ) -> QWidget:
+        return icon_button(session, icon, name, tip, partial(session.command, command))
+
+    def play_icon() -> str:
+        return "pause" if timeline_of(session).playing else "play"
+
+    return row(
+        control("restart", "Restart", "Solve again from the start. (R)", Player.restart),
+        control("back", "Step back", "Go back one step. (←)", lambda player: player.step_by(-1)),
+        control(play_icon, "Play or pause", "Play or pause. (Space)", Player.toggle),
+        control("step", "Step", "Take one step. (→)", lambda player: player.step_by(1)),
+        control("finish", "Finish", "Go to the solution. (End)", Player.finish),
+        spacing=3,
+    )
 
 
 class PlaybackBar(QWidget):
@@ -65,46 +81,12 @@ class PlaybackBar(QWidget):
         super().__init__()
         self._session = session
 
-        def player_button(
-            icon_name: str | Callable[[], str],
-            name: str,
-            tip: str,
-            command: Callable[[Player], None],
-        ) -> QWidget:
-            return icon_button(session, icon_name, name, tip, partial(session.command, command))
-
-        self._playback_buttons = row(
-            player_button("restart", "Restart", "Solve again from the start. (R)", Player.restart),
-            player_button(
-                "back", "Step back", "Go back one step. (←)", lambda player: player.step_by(-1)
-            ),
-            player_button(
-                lambda: "pause" if timeline_of(session).playing else "play",
-                "Play or pause",
-                "Play or pause. (Space)",
-                Player.toggle,
-            ),
-            player_button("step", "Step", "Take one step. (→)", lambda player: player.step_by(1)),
-            player_button("finish", "Finish", "Go to the solution. (End)", Player.finish),
-            spacing=3,
-        )
-        self._scrubber, self._step_label, self._no_steps_hint = (
-            _Scrubber(session),
-            TermLabel(session, wrap=False),
-            label(role="hint"),
-        )
+        self._playback_buttons, self._scrubber = _playback_buttons(session), _Scrubber(session)
+        self._step_label, self._no_steps_hint = TermLabel(session, wrap=False), label(role="hint")
         self._step_label.set_term("step")
         self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._no_steps_hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._mode = Segmented(
-            session,
-            _MODES,
-            lambda: session.state.solver.watch,
-            lambda watch: editing.set_watch(
-                session,
-                watch and not (session.state.solver.watch and self._mode.buttons[0].isHidden()),
-            ),
-        )
+        self._mode = Segmented(session, _MODES, lambda: session.state.solver.watch, self._set_watch)
         self._speed = Chooser(
             session,
             "Speed",
@@ -127,15 +109,17 @@ class PlaybackBar(QWidget):
         )
         bind(session, self, self._refresh, results=True)
 
+    def _set_watch(self, watch: bool) -> None:
+        """In a narrow bar, Watch is the only button, and so it turns itself off."""
+        turns_off = self._session.state.solver.watch and self._mode.buttons[0].isHidden()
+        editing.set_watch(self._session, watch and not turns_off)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        scene, timeline, theme = (
-            self._session.scene,
-            timeline_of(self._session),
-            self._session.theme,
-        )
+        session = self._session
+        scene, timeline, theme = session.scene, timeline_of(session), session.theme
         has_steps = scene.has_steps
         for widget in (self._playback_buttons, self._scrubber, self._step_label):
             widget.setEnabled(timeline.steppable)
@@ -148,9 +132,7 @@ class PlaybackBar(QWidget):
         self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
         self._speed.setVisible(show_options and self.width() >= theme.px(490))
-        self._speed.setFixedWidth(
-            theme.px(72 if (self._session.state.solver.speed or 0) < 100 else 112)
-        )
+        self._speed.setFixedWidth(theme.px(72 if (state.solver.speed or 0) < 100 else 112))
         self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
         self._no_steps_hint.setText(
             "Choose a pair of classes to watch its search." if scene.on_smo
@@ -165,10 +147,8 @@ class PlaybackBar(QWidget):
         self._show_step(timeline, is_wide)
 
     def _show_step(self, timeline: Timeline, is_wide: bool) -> None:
-        length, frame = (
-            f"{timeline.length:,}{'' if timeline.recorded else '+'}",
-            self._session.frame,
-        )
+        length = f"{timeline.length:,}{'' if timeline.recorded else '+'}"
+        frame = self._session.frame
         longest = f"{max(timeline.length, 99):,}+"
         if not is_wide:
             text, widest = f"{timeline.step:,} / {length}", f"{longest} / {longest}"

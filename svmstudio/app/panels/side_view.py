@@ -1,6 +1,7 @@
 """The side view sits beside the canvas and holds one large view that is linked to it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
@@ -60,22 +61,10 @@ class SideView(Panel):
         chooser = side_view_chooser(
             session, "View", lambda: (view := open_view(session)) and view.name
         )
-        close = icon_button(
-            session,
-            "close",
-            "Close this view",
-            "Close this view. (Esc)",
-            lambda: session.set_layout(side_view=None),
-            "flat",
-            16,
-        )
-        fill(
-            QVBoxLayout(self),
-            row((chooser, 1), close, margins=(6, 4, 4, 0)),
-            (self._stack, 1),
-            spacing=3,
-            margins=(3, 3, 3, 3),
-        )
+        hide, tip = partial(session.set_layout, side_view=None), "Close this view. (Esc)"
+        close = icon_button(session, "close", "Close this view", tip, hide, "flat", 16)
+        top = row((chooser, 1), close, margins=(6, 4, 4, 0))
+        fill(QVBoxLayout(self), top, (self._stack, 1), spacing=3, margins=(3, 3, 3, 3))
         on_paper(self)
         session.occasion_arose.connect(self._open_for)
         bind(session, self, self._refresh)

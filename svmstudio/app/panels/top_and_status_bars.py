@@ -30,61 +30,32 @@ _MIN_WIDTH_FOR_ICONS = 780
 
 
 def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:
-    lessons = button(
-        "Course",
-        "Browse the lessons, or write your own. (Ctrl+L)",
-        partial(editing.toggle_browser, session),
-    )
+    def tool(name: str, title: str, tip: str, run: Callable[[], object]) -> QWidget:
+        return icon_button(session, name, title, tip, run, "flat")
+
+    tip = "Browse the lessons, or write your own. (Ctrl+L)"
+    lessons = button("Course", tip, partial(editing.toggle_browser, session))
     views = side_view_chooser(session, "More views", lambda: None)
     views.setPlaceholderText("More views")
     bind(session, views, lambda: views.setFixedWidth(session.theme.px(116)))
-    icons = row(
-        10,
-        enabled_when(
-            session,
-            icon_button(
-                session, "undo", "Undo", "Undo the last edit or setting.", session.undo, "flat"
-            ),
-            lambda: session.history.undo_title,
-        ),
-        enabled_when(
-            session,
-            icon_button(
-                session, "redo", "Redo", "Redo the edit that was undone.", session.redo, "flat"
-            ),
-            lambda: session.history.redo_title,
-        ),
-        icon_button(
-            session,
-            "fit",
-            "Fit the view",
-            "Fit the view to the points. (F)",
-            partial(editing.fit_view, session),
-            "flat",
-        ),
-        10,
-        *extras,
-        spacing=4,
-    )
+    undo = tool("undo", "Undo", "Undo the last edit or setting.", session.undo)
+    redo = tool("redo", "Redo", "Redo the edit that was undone.", session.redo)
+    enabled_when(session, undo, lambda: session.history.undo_title)
+    enabled_when(session, redo, lambda: session.history.redo_title)
+    tip = "Fit the view to the points. (F)"
+    fit = tool("fit", "Fit the view", tip, partial(editing.fit_view, session))
+    icons = row(10, undo, redo, fit, 10, *extras, spacing=4)
 
     def has_room_for_icons() -> bool:
         return icons.window().width() >= session.theme.px(_MIN_WIDTH_FOR_ICONS)
 
+    set_task = partial(editing.set_task, session)
+    tasks = Segmented(session, TASKS, lambda: session.scene.task, set_task, "tab")
+    checked_when(session, lessons, lambda: session.state.layout.browsing)
+    tip = "Fill the screen, with large text for a lecture. (F5 or Ctrl+Return)"
+    items = tasks, STRETCH, views, lessons, button("Present", tip, present)
     return row(
-        Segmented(
-            session, TASKS, lambda: session.scene.task, partial(editing.set_task, session), "tab"
-        ),
-        STRETCH,
-        views,
-        checked_when(session, lessons, lambda: session.state.layout.browsing),
-        button(
-            "Present",
-            "Fill the screen, with large text for a lecture. (F5 or Ctrl+Return)",
-            present,
-        ),
-        shown_when(session, icons, has_room_for_icons),
-        spacing=4,
-        margins=(12, 0, 10, 4),
+        *items, shown_when(session, icons, has_room_for_icons), spacing=4, margins=(12, 0, 10, 4)
     )
 
 
@@ -131,10 +102,6 @@ def job_progress_bar(session: Session) -> QWidget:
             job_manager.stop(job.kind)
 
     bind(session, bar, refresh, results=True)
-    strip = row(
-        title,
-        bar,
-        icon_button(session, "close", "Stop", "Stop this work.", stop, "flat", 13),
-        margins=(0, 0, 10, 0),
-    )
+    stop_button = icon_button(session, "close", "Stop", "Stop this work.", stop, "flat", 13)
+    strip = row(title, bar, stop_button, margins=(0, 0, 10, 0))
     return shown_when(session, strip, lambda: job_manager.jobs_with_progress, results=True)

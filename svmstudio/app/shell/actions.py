@@ -1,14 +1,14 @@
 """This module declares the menus and their shortcuts. The Teach menu has a module of its own."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from svmstudio.app.shell import clipboard
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
 from svmstudio.app.shell.main_window import MainWindow
-from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu
+from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu, MenuEntry, toggle
 from svmstudio.app.shell.teach_menu import teach_menu
 from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
@@ -22,9 +22,11 @@ from svmstudio.views.evaluate import tuning
 from svmstudio.views.explain.points import POINTS
 from svmstudio.views.help_pages import GLOSSARY, SHORTCUTS
 from svmstudio.views.solver.race import RACE
+from svmstudio.workbench.charts.view import View
 from svmstudio.workbench.commands import columns, editing, manual_smo_step, predicting
+from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab, TextField, Tool
-from svmstudio.workbench.widgets import file_dialogs
+from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 from svmstudio.workbench.widgets.layouts import escape_mnemonics
 from svmstudio.workbench.widgets.saving import save_current
 from svmstudio.workbench.widgets.terms import define_next_term
@@ -32,17 +34,18 @@ from svmstudio.workbench.widgets.terms import define_next_term
 
 def menus(window: MainWindow) -> list[Menu]:
     return [
-        menu(window)
-        for menu in (
-            _file_menu,
-            _edit_menu,
-            _data_menu,
-            _solver_menu,
-            _view_menu,
-            teach_menu,
-            _help_menu,
-        )
+        _file_menu(window),
+        Menu("&Edit", list(_edit_entries(window))),
+        Menu("&Data", list(_data_entries(window))),
+        Menu("&Solver", list(_solver_entries(window.session))),
+        Menu("&View", list(_view_entries(window))),
+        teach_menu(window),
+        Menu("&Help", list(_help_entries(window))),
     ]
+
+
+def _opener(session: Session, view: View) -> Callable[[], None]:
+    return partial(editing.show_side_view, session, view.name)
 
 
 def _file_menu(window: MainWindow) -> Menu:
@@ -104,7 +107,7 @@ def _export(window: MainWindow, what: str) -> None:
     export(window, window.canvas, what)
 
 
-def _edit_menu(window: MainWindow) -> Menu:
+def _edit_entries(window: MainWindow) -> Iterator[MenuEntry]:
     session = window.session
 
     def selected() -> int:
@@ -120,66 +123,37 @@ def _edit_menu(window: MainWindow) -> Menu:
         clipboard.copy_points(session)
         editing.delete_selection(session)
 
-    tools = [
-        Action(
-            str(tool),
-            partial(editing.set_tool, session, tool),
-            (key,),
-            checked=partial(lambda t: session.state.pointer.tool == t, tool),
-        )
-        for tool, key in zip(Tool, "PSEV", strict=True)
-    ]
-    return Menu(
-        "&Edit",
-        [
-            Action(
-                lambda: f"Undo {_undo_label(session.history.undo_title)}",
-                session.undo,
-                (Key.Undo,),
-                lambda: session.history.undo_title,
-            ),
-            Action(
-                lambda: f"Redo {_undo_label(session.history.redo_title)}",
-                session.redo,
-                (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
-                lambda: session.history.redo_title,
-            ),
-            None,
-            # On macOS, these keys work in a file dialog only if the entries have these titles.
-            Action("Cut", cut, (Key.Cut,), selected),
-            Action("Copy", copy, (Key.Copy,)),
-            Action("Paste", partial(clipboard.paste, session), (Key.Paste,)),
-            Action("Select all", partial(editing.select_all, session), (Key.SelectAll,)),
-            Action(
-                "Delete the selection",
-                partial(editing.delete_selection, session),
-                ("Del", "Backspace"),
-                selected,
-            ),
-            Action(
-                "Give the selection the active class",
-                partial(editing.relabel_selection, session),
-                ("L",),
-                selected,
-            ),
-            Action(
-                "Deselect, or close the view",
-                partial(editing.back_out, session, window.presentation.stop),
-                ("Esc",),
-            ),
-            None,
-            *tools,
-            Action(
-                "Snap to grid",
-                lambda: editing.set_snap(session, not session.scene.snap),
-                ("G",),
-                checked=lambda: session.scene.snap,
-            ),
-        ],
+    def undo_text() -> str:
+        return f"Undo {_undo_label(session.history.undo_title)}"
+
+    def redo_text() -> str:
+        return f"Redo {_undo_label(session.history.redo_title)}"
+
+    yield Action(undo_text, session.undo, (Key.Undo,), lambda: session.history.undo_title)
+    redo_keys = (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
+    yield Action(redo_text, session.redo, redo_keys, lambda: session.history.redo_title)
+    yield None
+    # On macOS, these keys work in a file dialog only if the entries have these titles.
+    yield Action("Cut", cut, (Key.Cut,), selected)
+    yield Action("Copy", copy, (Key.Copy,))
+    yield Action("Paste", partial(clipboard.paste, session), (Key.Paste,))
+    yield Action("Select all", partial(editing.select_all, session), (Key.SelectAll,))
+    delete = partial(editing.delete_selection, session)
+    yield Action("Delete the selection", delete, ("Del", "Backspace"), selected)
+    relabel = partial(editing.relabel_selection, session)
+    yield Action("Give the selection the active class", relabel, ("L",), selected)
+    back_out = partial(editing.back_out, session, window.presentation.stop)
+    yield Action("Deselect, or close the view", back_out, ("Esc",))
+    yield None
+    for tool, key in zip(Tool, "PSEV", strict=True):
+        is_active = partial(lambda each: session.state.pointer.tool == each, tool)
+        yield Action(str(tool), partial(editing.set_tool, session, tool), (key,), checked=is_active)
+    yield toggle(
+        "Snap to grid", lambda: session.scene.snap, partial(editing.set_snap, session), "G"
     )
 
 
-def _data_menu(window: MainWindow) -> Menu:
+def _data_entries(window: MainWindow) -> Iterator[MenuEntry]:
     session = window.session
 
     def labelled() -> bool:
@@ -192,194 +166,102 @@ def _data_menu(window: MainWindow) -> Menu:
         else:
             predicting.toggle_probe(session)
 
-    classes: list[Action | Menu | None] = [
-        Action(
-            f"Class {label + 1}",
-            partial(editing.pick_class, session, label),
-            (str((label + 1) % 10),),
-            labelled,
-        )
-        for label in range(MAX_CLASSES)
-    ]
-    return Menu(
-        "&Data",
-        [
-            Action(
-                "Samples…", partial(window.run_in_settings, window.settings.open_gallery), ("D",)
-            ),
-            Action(
-                "Draw the sample again",
-                partial(editing.redraw_sample, session),
-                ("N",),
-                lambda: session.scene.sample_spec,
-            ),
-            Action(
-                "Columns…",
-                partial(editing.show_side_view, session, COLUMNS.name),
-                (),
-                lambda: source_of(session.scene),
-            ),
-            Action(
-                "Take the labels from a file…",
-                partial(
-                    file_dialogs.ask_for_file,
-                    session,
-                    window,
-                    "Open the labels",
-                    partial(columns.take_labels, session),
-                ),
-                (),
-                lambda: source_of(session.scene),
-            ),
-            Action("Predict a new case", toggle_case, ("?",), checked=lambda: session.scene.probe),
-            Action(
-                "Predict a file…",
-                partial(_export, window, "predictions"),
-                enabled=lambda: session.scene.task != Task.FEATURES,
-            ),
-            Action(
-                "Standardise the features",
-                lambda: editing.set_standardised(session, not session.scene.scaling),
-                checked=lambda: session.scene.scaling,
-            ),
-            None,
-            Menu("Active class", classes),
-            Action("Add a class", partial(editing.add_class, session), (), labelled),
-            Action(
-                "Rename the active class",
-                partial(window.run_in_settings, window.settings.classes.rename),
-                ("F2", "Shift+N"),
-                labelled,
-            ),
-            Action(
-                "Remove the active class",
-                partial(editing.remove_class, session),
-                (),
-                lambda: labelled() and len(session.scene.classes) > 2,
-            ),
-            None,
-            Action(
-                "Keep only support vectors",
-                partial(editing.keep_support_vectors, session),
-                (),
-                partial(editing.can_keep_support_vectors, session),
-            ),
-            Action("Clear", partial(editing.clear, session)),
-        ],
+    def has_table() -> object:
+        return source_of(session.scene)
+
+    def ask_for_labels() -> None:
+        ask_for_file(session, window, "Open the labels", partial(columns.take_labels, session))
+
+    def class_action(label: int) -> Action:
+        pick, key = partial(editing.pick_class, session, label), str((label + 1) % 10)
+        return Action(f"Class {label + 1}", pick, (key,), labelled)
+
+    yield Action("Samples…", partial(window.run_in_settings, window.settings.open_gallery), ("D",))
+    redraw = partial(editing.redraw_sample, session)
+    yield Action("Draw the sample again", redraw, ("N",), lambda: session.scene.sample_spec)
+    yield Action("Columns…", _opener(session, COLUMNS), (), has_table)
+    yield Action("Take the labels from a file…", ask_for_labels, (), has_table)
+    yield Action("Predict a new case", toggle_case, ("?",), checked=lambda: session.scene.probe)
+    predict = partial(_export, window, "predictions")
+    yield Action("Predict a file…", predict, (), lambda: session.scene.task != Task.FEATURES)
+    standardise = partial(editing.set_standardised, session)
+    yield toggle("Standardise the features", lambda: session.scene.scaling, standardise)
+    yield None
+    yield Menu("Active class", list(map(class_action, range(MAX_CLASSES))))
+    yield Action("Add a class", partial(editing.add_class, session), (), labelled)
+    rename = partial(window.run_in_settings, window.settings.classes.rename)
+    yield Action("Rename the active class", rename, ("F2", "Shift+N"), labelled)
+    remove = partial(editing.remove_class, session)
+    yield Action(
+        "Remove the active class", remove, (), lambda: labelled() and len(session.scene.classes) > 2
     )
+    yield None
+    keep, can_keep = editing.keep_support_vectors, editing.can_keep_support_vectors
+    yield Action(
+        "Keep only support vectors", partial(keep, session), (), partial(can_keep, session)
+    )
+    yield Action("Clear", partial(editing.clear, session))
 
 
-def _solver_menu(window: MainWindow) -> Menu:
-    session = window.session
-
+def _solver_entries(session: Session) -> Iterator[MenuEntry]:
     def player_action(text: str, command: Callable[[Player], None], *keys: str) -> Action:
         return Action(text, partial(session.command, command), keys)
 
     def uses_smo() -> bool:
         return session.scene.on_smo
 
-    return Menu(
-        "&Solver",
-        [
-            Action(
-                "Watch the steps",
-                lambda: editing.set_watch(session, not session.state.solver.watch),
-                ("W",),
-                checked=lambda: session.state.solver.watch,
-            ),
-            None,
-            player_action("Play or pause", Player.toggle, "Space"),
-            player_action("Step", lambda player: player.step_by(1), "Right"),
-            player_action("Step back", lambda player: player.step_by(-1), "Left"),
-            player_action("Restart", Player.restart, "R"),
-            player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R"),
-            player_action("Finish", Player.finish, "End", "Z"),
-            None,
-            Action(
-                "Your move",
-                partial(manual_smo_step.toggle, session),
-                ("M",),
-                uses_smo,
-                lambda: session.state.solver.chosen_rows is not None,
-            ),
-            Action(
-                "Race the optimisers",
-                partial(editing.show_side_view, session, RACE.name),
-                (),
-                uses_smo,
-            ),
-        ],
+    set_watch = partial(editing.set_watch, session)
+    yield toggle("Watch the steps", lambda: session.state.solver.watch, set_watch, "W")
+    yield None
+    yield player_action("Play or pause", Player.toggle, "Space")
+    yield player_action("Step", lambda player: player.step_by(1), "Right")
+    yield player_action("Step back", lambda player: player.step_by(-1), "Left")
+    yield player_action("Restart", Player.restart, "R")
+    yield player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R")
+    yield player_action("Finish", Player.finish, "End", "Z")
+    yield None
+    move = partial(manual_smo_step.toggle, session)
+    yield Action(
+        "Your move", move, ("M",), uses_smo, lambda: session.state.solver.chosen_rows is not None
     )
+    yield Action("Race the optimisers", _opener(session, RACE), (), uses_smo)
 
 
-def _view_menu(window: MainWindow) -> Menu:
-    session = window.session
-    tabs = [
-        Action(f"{name} tab", partial(window.show_tab, name), (f"Ctrl+{number}",))
-        for number, name in enumerate((Tab.EXPLAIN, Tab.SOLVER, Tab.KERNEL, Tab.EVALUATE), 1)
-    ]
-    themes: list[Action | Menu | None] = [
-        Action(
-            text,
-            partial(session.set_preferences, theme=name),
-            checked=partial(lambda n: session.state.preferences.theme == n, name),
-        )
-        for name, text in ((None, "Follow the system"), ("light", "Light"), ("dark", "Dark"))
-    ]
-    return Menu(
-        "&View",
-        [
-            Action("Fit the view", partial(editing.fit_view, session), ("F",)),
-            Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "=")),
-            Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",)),
-            Action("Next kernel", partial(editing.next_kernel, session), ("K",)),
-            Action(
-                "Next fold",
-                partial(tuning.step_fold, session, 1),
-                ("O",),
-                lambda: session.scene.tunable,
-            ),
-            None,
-            Action(
-                "Left panel",
-                window.toggle_settings,
-                ("[", "Ctrl+B"),
-                checked=lambda: window.settings_open,
-            ),
-            Action(
-                "Right panel",
-                window.toggle_inspector,
-                ("]", "Ctrl+I"),
-                checked=lambda: window.inspector_open,
-            ),
-            *tabs,
-            Action(
-                "Table of points",
-                partial(editing.show_side_view, session, POINTS.name),
-                ("Ctrl+5",),
-            ),
-            None,
-            Menu("Theme", themes),
-            Action("Larger text", partial(editing.resize_text, session, 1), ("Ctrl++", "Ctrl+=")),
-            Action("Smaller text", partial(editing.resize_text, session, -1), ("Ctrl+-",)),
-            Action("Normal text size", partial(editing.resize_text, session, 0), ("Ctrl+0",)),
-        ],
-    )
+def _view_entries(window: MainWindow) -> Iterator[MenuEntry]:
+    session, resize_text = window.session, partial(editing.resize_text, window.session)
+
+    def theme(name: str | None, text: str) -> Action:
+        choose = partial(session.set_preferences, theme=name)
+        return Action(text, choose, checked=lambda: session.state.preferences.theme == name)
+
+    yield Action("Fit the view", partial(editing.fit_view, session), ("F",))
+    yield Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "="))
+    yield Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",))
+    yield Action("Next kernel", partial(editing.next_kernel, session), ("K",))
+    next_fold = partial(tuning.step_fold, session, 1)
+    yield Action("Next fold", next_fold, ("O",), lambda: session.scene.tunable)
+    yield None
+    left, right = window.toggle_settings, window.toggle_inspector
+    yield Action("Left panel", left, ("[", "Ctrl+B"), checked=lambda: window.settings_open)
+    yield Action("Right panel", right, ("]", "Ctrl+I"), checked=lambda: window.inspector_open)
+    for number, tab in enumerate((Tab.EXPLAIN, Tab.SOLVER, Tab.KERNEL, Tab.EVALUATE), 1):
+        yield Action(f"{tab} tab", partial(window.show_tab, tab), (f"Ctrl+{number}",))
+    yield Action("Table of points", _opener(session, POINTS), ("Ctrl+5",))
+    yield None
+    themes = theme(None, "Follow the system"), theme("light", "Light"), theme("dark", "Dark")
+    yield Menu("Theme", themes)
+    yield Action("Larger text", partial(resize_text, 1), ("Ctrl++", "Ctrl+="))
+    yield Action("Smaller text", partial(resize_text, -1), ("Ctrl+-",))
+    yield Action("Normal text size", partial(resize_text, 0), ("Ctrl+0",))
 
 
-def _help_menu(window: MainWindow) -> Menu:
-    show = partial(editing.show_side_view, window.session)
-    define = partial(define_next_term, window.session, window)
-    return Menu(
-        "&Help",
-        [
-            Action("Define the next term on the screen", partial(define, 1), ("I",)),
-            Action("Define the previous term", partial(define, -1), ("Shift+I",)),
-            None,
-            Action("Keys and mouse", partial(show, SHORTCUTS.name), ("F1", "Ctrl+K")),
-            Action("Glossary", partial(show, GLOSSARY.name), ("Shift+F1", "Ctrl+G")),
-        ],
-    )
+def _help_entries(window: MainWindow) -> Iterator[MenuEntry]:
+    session, define = window.session, partial(define_next_term, window.session, window)
+    yield Action("Define the next term on the screen", partial(define, 1), ("I",))
+    yield Action("Define the previous term", partial(define, -1), ("Shift+I",))
+    yield None
+    yield Action("Keys and mouse", _opener(session, SHORTCUTS), ("F1", "Ctrl+K"))
+    yield Action("Glossary", _opener(session, GLOSSARY), ("Shift+F1", "Ctrl+G"))
 
 
 def _undo_label(title: str | None) -> str:

@@ -94,26 +94,14 @@ class MainWindow(QMainWindow):
         )
         self._plot_panel, self._views = centre, _splitter(centre, self.side_view)
         self._views.splitterMoved.connect(self._on_side_view_resized)
-        bar = top_bar(
-            session,
-            self.presentation.start,
-            icon_button(
-                session,
-                "left-panel",
-                "Left panel",
-                "Fold or unfold the left panel. ([)",
-                self.toggle_settings,
-                "flat",
-            ),
-            icon_button(
-                session,
-                "right-panel",
-                "Right panel",
-                "Fold or unfold the right panel. (])",
-                self.toggle_inspector,
-                "flat",
-            ),
-        )
+
+        def panel_button(side: str, key: str, toggle: Callable[[], None]) -> QWidget:
+            name, tip = f"{side.title()} panel", f"Fold or unfold the {side} panel. ({key})"
+            return icon_button(session, f"{side}-panel", name, tip, toggle, "flat")
+
+        left = panel_button("left", "[", self.toggle_settings)
+        right = panel_button("right", "]", self.toggle_inspector)
+        bar = top_bar(session, self.presentation.start, left, right)
         controls = lazily_shown_when(
             session, partial(control_bar, session), partial(needs_control_bar, session)
         )

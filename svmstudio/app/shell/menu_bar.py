@@ -32,7 +32,15 @@ class Menu:
     """The entries, where None is a separator. A function is called each time the menu opens."""
 
 
-Entries = Sequence[Action | Menu | None]
+MenuEntry = Action | Menu | None
+Entries = Sequence[MenuEntry]
+
+
+def toggle(
+    text: str, read: Callable[[], object], write: Callable[[bool], object], *keys: str
+) -> Action:
+    """Return an entry with a tick, which turns something on or off."""
+    return Action(text, lambda: write(not read()), keys, checked=read)
 
 
 def shortcuts(action: Action) -> list[QKeySequence]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -39,7 +38,7 @@ from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, setting_buttons, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, setting_link, shown_when
 from svmstudio.workbench.widgets.layouts import column, row
 
 # This gives each choice for the lower chart its column of the curves, its name and its term.
@@ -143,7 +142,7 @@ def _parameter_selector(session: Session) -> QWidget:
         Option(False, "Penalty", "Vary C, or ν."),
         Option(True, "Kernel", "Vary σ, the degree or the slope."),
     ]
-    buttons = setting_buttons(session, options, CURVES_OF_KERNEL)
+    buttons = Segmented(session, options, *setting_link(session, CURVES_OF_KERNEL))
     return shown_when(
         session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.options.kernel.parameters
     )
@@ -179,8 +178,7 @@ def _pane(session: Session) -> QWidget:
         "Lower chart",
         "Choose what the lower chart shows.",
         lambda: options,
-        partial(session.setting, LOWER_MEASURE),
-        partial(session.set_setting, LOWER_MEASURE),
+        *setting_link(session, LOWER_MEASURE),
     )
     return column(
         row(_parameter_selector(session), (measure, 1), margins=(6, 2, 6, 0)),

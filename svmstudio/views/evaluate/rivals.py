@@ -1,7 +1,6 @@
 """Show our machine beside five other classifiers."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -24,7 +23,7 @@ from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, shown_when
+from svmstudio.workbench.widgets.controls import Option, setting_link, shown_when
 from svmstudio.workbench.widgets.layouts import column
 
 _CHOSEN = Setting(0)
@@ -87,7 +86,7 @@ def _setting_controls(session: Session) -> QWidget:
     options = [Option(index, rival.title) for index, rival in enumerate(RIVALS)]
     chooser = Chooser(
         session, "Rival", "Choose the classifier whose setting to change.", lambda: options,
-        partial(session.setting, _CHOSEN), partial(session.set_setting, _CHOSEN),
+        *setting_link(session, _CHOSEN),
     )  # fmt: skip
     slider = study_slider(session, lambda: RIVALS[session.setting(_CHOSEN)].parameter)
     controls = column(chooser, slider, spacing=3)

@@ -28,13 +28,13 @@ from svmstudio.views.evaluate.thresholds import PRECISION_RECALL, ROC
 from svmstudio.views.kernel.importance import IMPORTANCE
 from svmstudio.views.kernel.support_pictures import SUPPORT_PICTURES
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
-from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import (
     Option,
     Segmented,
     button,
     checked_when,
+    display_link,
     enabled_when,
     icon_button,
     live_label,
@@ -79,56 +79,31 @@ def _test_controls(session: Session) -> QWidget:
         return session.scene.tests.origin if session.scene.tests else None
 
     def source_button(value: str | None, text: str, tip: str) -> QWidget:
-        return checked_when(
-            session,
-            button(text, tip, partial(tuning.set_tests, session, value), "tight"),
-            lambda: origin() == value,
-        )
+        widget = button(text, tip, partial(tuning.set_tests, session, value), "tight")
+        return checked_when(session, widget, lambda: origin() == value)
 
     def can_sample() -> bool:
-        return (
-            session.scene.sample_spec is not None
-            and not SAMPLES[session.scene.sample_spec.name].fixed
-        )
+        spec = session.scene.sample_spec
+        return spec is not None and not SAMPLES[spec.name].fixed
 
-    file_button = button(
-        "File…",
-        "Test on a file with the same columns.",
-        lambda: ask_for_tests(session, file_button),
-        "tight",
+    tip = "Test on a file with the same columns."
+    file_button = button("File…", tip, lambda: ask_for_tests(session, file_button), "tight")
+    draw = source_button(FRESH, "Draw new", "Draw 1,000 new points in the same way as the sample.")
+    sources = row(
+        source_button(None, "None", "Use no test points, and return any that were set aside."),
+        source_button(HELD_OUT, "Set aside", "Keep a share of the points out of training."),
+        enabled_when(session, draw, can_sample),
+        checked_when(session, file_button, lambda: origin() not in (None, HELD_OUT, FRESH)),
+        spacing=4,
     )
+    share = _validation_control(session, SHARE, partial(tuning.with_share, session))
+    tip = "Draw the ideal boundary or curve of this sample."
+    best = switch(session, "Show the best possible", tip, *display_link(session, "bayes"), "bayes")
     return column(
-        row(
-            source_button(None, "None", "Use no test points, and return any that were set aside."),
-            source_button(HELD_OUT, "Set aside", "Keep a share of the points out of training."),
-            enabled_when(
-                session,
-                source_button(
-                    FRESH, "Draw new", "Draw 1,000 new points in the same way as the sample."
-                ),
-                can_sample,
-            ),
-            checked_when(session, file_button, lambda: origin() not in (None, HELD_OUT, FRESH)),
-            spacing=4,
-        ),
-        shown_when(
-            session,
-            _validation_control(session, SHARE, partial(tuning.with_share, session)),
-            lambda: origin() == HELD_OUT,
-        ),
+        sources,
+        shown_when(session, share, lambda: origin() == HELD_OUT),
         _card(session, scores_html, "Test results", rich=True),
-        shown_when(
-            session,
-            switch(
-                session,
-                "Show the best possible",
-                "Draw the ideal boundary or curve of this sample.",
-                lambda: session.scene.show.bayes,
-                partial(editing.set_shown, session, "bayes"),
-                "bayes",
-            ),
-            lambda: has_bayes(session.scene),
-        ),
+        shown_when(session, best, lambda: has_bayes(session.scene)),
         spacing=4,
     )
 
@@ -136,47 +111,25 @@ def _test_controls(session: Session) -> QWidget:
 def _cross_validation_controls(session: Session) -> QWidget:
     def fold_text() -> str:
         index, total = session.scene.show.fold, fold_count(session.scene)
-        return (
-            "Step through the folds"
-            if index is None
-            else f"Fold {min(index + 1, total)} of {total} is on the plot"
-        )
+        if index is None:
+            return "Step through the folds"
+        return f"Fold {min(index + 1, total)} of {total} is on the plot"
 
     def set_method(method: str) -> None:
-        session.edit(
-            "Change the validation", lambda scene: tuning.with_validation(scene, method=method)
-        )
+        session.edit("Change the validation", partial(tuning.with_validation, method=method))
 
+    def fold_button(icon: str, word: str, offset: int) -> QWidget:
+        name, tip = f"{word.title()} fold", f"Show the {word} fold on the plot."
+        step = partial(tuning.step_fold, session, offset)
+        return icon_button(session, icon, name, tip, step, size=14)
+
+    folds = _validation_control(session, FOLDS, lambda s, k: tuning.with_validation(s, folds=k))
+    buttons = fold_button("back", "previous", -1), fold_button("step", "next", 1)
     return column(
         Segmented(session, _METHODS, lambda: session.scene.validation.method, set_method, "tight"),
-        shown_when(
-            session,
-            _validation_control(
-                session, FOLDS, lambda scene, k: tuning.with_validation(scene, folds=k)
-            ),
-            lambda: session.scene.validation.method == "k-fold",
-        ),
+        shown_when(session, folds, lambda: session.scene.validation.method == "k-fold"),
         _card(session, estimate_text, "Validation result"),
-        row(
-            icon_button(
-                session,
-                "back",
-                "Previous fold",
-                "Show the previous fold on the plot.",
-                partial(tuning.step_fold, session, -1),
-                size=14,
-            ),
-            icon_button(
-                session,
-                "step",
-                "Next fold",
-                "Show the next fold on the plot.",
-                partial(tuning.step_fold, session, 1),
-                size=14,
-            ),
-            (live_label(session, fold_text, wrap=False), 1),
-            spacing=4,
-        ),
+        row(*buttons, (live_label(session, fold_text, wrap=False), 1), spacing=4),
         spacing=4,
     )
 
@@ -184,7 +137,7 @@ def _cross_validation_controls(session: Session) -> QWidget:
 def probability_switch(session: Session) -> QWidget:
     check_box = switch(
         session, "Show probabilities", "Shade the plot by probability, and add it to predictions.",
-        lambda: session.scene.show.probability, partial(editing.set_shown, session, "probability"),
+        *display_link(session, "probability"),
         "probability",
     )  # fmt: skip
     return shown_when(session, check_box, lambda: session.scene.task == Task.CLASSIFY)
@@ -276,11 +229,8 @@ def evaluate_tab(session: Session) -> QWidget:
         small_chart(session, SUPPORT_PICTURES),
         spacing=5,
     )
-    notice = TermLabel(
-        session,
-        "Testing needs known answers, so it is offered only for Classify and Regress.",
-        "card",
-    )
+    text = "Testing needs known answers, so it is offered only for Classify and Regress."
+    notice = TermLabel(session, text, "card")
     return scrolling(
         column(
             shown_when(session, validation_panel, lambda: session.scene.tunable),

@@ -23,7 +23,7 @@ from svmstudio.workbench.plot.shapes import Axis, Boxes, Plot, span, swatch, xy
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion, Tab
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option
+from svmstudio.workbench.widgets.controls import Option, setting_link
 from svmstudio.workbench.widgets.layouts import label, row
 
 _PLOTTED = Setting(0, changes_axes=True), Setting(1, changes_axes=True)
@@ -106,8 +106,7 @@ def _component_choosers(session: Session) -> QWidget:
             f"Component on the {name} axis",
             f"Choose the component for the {name} axis.",
             lambda: options,
-            partial(session.setting, setting),
-            partial(session.set_setting, setting),
+            *setting_link(session, setting),
         )
         for setting, name in zip(_PLOTTED, ("horizontal", "vertical"), strict=True)
     )

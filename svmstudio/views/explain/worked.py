@@ -36,9 +36,10 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.controls import (
     Option,
+    Segmented,
     bind_while_visible,
     button,
-    setting_buttons,
+    setting_link,
     switch,
 )
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, set_accessible_text
@@ -140,7 +141,7 @@ def _page_browser(session: Session) -> QWidget:
 
 
 def worked_pane(session: Session) -> QWidget:
-    parts = setting_buttons(session, _PARTS, _SHOWS_STEPS)
+    parts = Segmented(session, _PARTS, *setting_link(session, _SHOWS_STEPS))
     copy_latex = button(
         "Copy LaTeX", "Copy this page for a LaTeX document.",
         partial(_copy, session, page.latex, "LaTeX"),

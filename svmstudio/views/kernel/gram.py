@@ -35,7 +35,7 @@ from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import Option, Segmented, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, display_link, shown_when
 from svmstudio.workbench.widgets.layouts import row
 
 _MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
@@ -170,12 +170,7 @@ def _matrix_selector(session: Session) -> QWidget:
         Option(False, "K", "Show the kernel's value for every two points."),
         Option(True, "Q = yᵢyⱼK", "Show the matrix in the dual, which is negated between classes."),
     ]
-    buttons = Segmented(
-        session,
-        options,
-        lambda: session.scene.show.signed,
-        partial(editing.set_shown, session, "signed"),
-    )
+    buttons = Segmented(session, options, *display_link(session, "signed"))
     return shown_when(
         session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.task == Task.CLASSIFY
     )

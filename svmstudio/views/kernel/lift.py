@@ -1,7 +1,6 @@
 """Show the points rising into feature space, or f as a surface."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
@@ -26,11 +25,10 @@ from svmstudio.views.kernel.lift_drawing import (
 from svmstudio.views.kernel.maths.lift import lift
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, draw_result
-from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.shapes import Plot
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import Option, Segmented, button, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, display_link, shown_when
 from svmstudio.workbench.widgets.layouts import STRETCH, fill
 
 _RISE_MILLISECONDS = 1600
@@ -79,12 +77,7 @@ class _LiftControls(QWidget):
             Option(False, "Feature space", "Show the space in which the boundary is flat."),
             Option(True, "f as a surface", "Show the value of f as a height."),
         ]
-        mode_buttons = Segmented(
-            session,
-            modes,
-            lambda: session.scene.show.surface,
-            partial(editing.set_shown, session, "surface"),
-        )
+        mode_buttons = Segmented(session, modes, *display_link(session, "surface"))
 
         def is_staged() -> bool:
             return session.state.staging.limits_controls

@@ -25,6 +25,7 @@ from svmstudio.workbench.widgets.controls import (
     Segmented,
     button,
     checked_when,
+    display_link,
     enabled_when,
     live_label,
     shown_when,
@@ -68,13 +69,8 @@ def kernel_tab(session: Session) -> QWidget:
     def heading(text: str) -> QWidget:
         return TermLabel(session, text, "heading")
 
-    shade = switch(
-        session,
-        "Shade the main plot too",
-        "Shade the plot by the similarity to the selected point.",
-        lambda: session.scene.show.bump,
-        partial(editing.set_shown, session, "bump"),
-    )
+    tip = "Shade the plot by the similarity to the selected point."
+    shade = switch(session, "Shade the main plot too", tip, *display_link(session, "bump"))
     selection_hint = TermLabel(session, SIMILARITY.hint, "hint")
     content = column(
         live_label(session, introduction),
@@ -89,11 +85,7 @@ def kernel_tab(session: Session) -> QWidget:
         heading("Type your own kernel"),
         _formula_entry(session),
         TermLabel(session, "Use dot, dist, x1, x2, z1 and z2.", "hint"),
-        shown_when(
-            session,
-            _notation_selector(session),
-            lambda: isinstance(session.scene.options.kernel, Rbf),
-        ),
+        _notation_selector(session),
         heading("Build in what you know"),
         _axis_weight_control(session, 0),
         shown_when(
@@ -147,14 +139,9 @@ def _notation_selector(session: Session) -> QWidget:
         Option(name, notation.short, "This changes only the notation, not the model.")
         for name, notation in NOTATIONS.items()
     ]
-    buttons = Segmented(
-        session,
-        options,
-        lambda: session.scene.show.notation,
-        partial(editing.set_shown, session, "notation"),
-        "tight",
-    )
-    return column(label("How the RBF width is written", "heading"), buttons, spacing=4)
+    buttons = Segmented(session, options, *display_link(session, "notation"), "tight")
+    selector = column(label("How the RBF width is written", "heading"), buttons, spacing=4)
+    return shown_when(session, selector, lambda: isinstance(session.scene.options.kernel, Rbf))
 
 
 def _axis_weight_control(session: Session, axis: int) -> QWidget:
@@ -174,33 +161,24 @@ def _artificial_examples(session: Session) -> QWidget:
         frame = session.current_frame
         return bool(frame and frame.report and frame.timeline.finished)
 
-    def copy_button(text: str, tip: str, axis: int, mirror: bool) -> QWidget:
-        widget = button(
-            text,
-            f"Add {tip} copies of the support vectors, as artificial examples.",
-            partial(editing.add_artificial, session, axis, mirror),
-            "tight",
-        )
-        return enabled_when(session, widget, ready)
+    def copy_buttons(verb: str, participle: str, mirror: bool) -> QWidget:
+        buttons = []
+        for axis, (arrow, direction) in enumerate((("↔", "horizontally"), ("↕", "vertically"))):
+            copies = f"{direction} {participle} copies of the support vectors"
+            tip = f"Add {copies}, as artificial examples."
+            add = partial(editing.add_artificial, session, axis, mirror)
+            buttons.append(
+                enabled_when(session, button(f"{verb} {arrow}", tip, add, "tight"), ready)
+            )
+        return row(*buttons)
 
     def is_available() -> bool:
         scene = session.scene
         return scene.on_smo and scene.task != Task.REGRESS and not scene.along_f
 
     buttons = column(
-        row(
-            copy_button("Shift ↔", "horizontally shifted", axis=0, mirror=False),
-            copy_button("Shift ↕", "vertically shifted", axis=1, mirror=False),
-        ),
-        row(
-            copy_button("Mirror ↔", "horizontally mirrored", axis=0, mirror=True),
-            copy_button("Mirror ↕", "vertically mirrored", axis=1, mirror=True),
-        ),
+        copy_buttons("Shift", "shifted", mirror=False),
+        copy_buttons("Mirror", "mirrored", mirror=True),
     )
-    return shown_when(
-        session,
-        column(
-            TermLabel(session, "Add copies of the support vectors:", "hint"), buttons, spacing=3
-        ),
-        is_available,
-    )
+    heading = TermLabel(session, "Add copies of the support vectors:", "hint")
+    return shown_when(session, column(heading, buttons, spacing=3), is_available)

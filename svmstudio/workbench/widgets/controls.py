@@ -278,14 +278,14 @@ class Segmented(QWidget):
         return checked_when(session, widget, lambda: read() == option.value)
 
 
-def setting_buttons(session: Session, options: Sequence[Option], setting: Setting[Any]) -> QWidget:
-    """Return a row of buttons that choose the value of a view's setting."""
-    return Segmented(
-        session, options, partial(session.setting, setting), partial(session.set_setting, setting)
-    )
+Link = tuple[Callable[[], Any], Callable[[Any], object]]
+"""The two functions with which a control reads a value and writes it."""
 
 
-def scene_switch(session: Session, name: str, text: str, tip: str, term: str = "") -> QCheckBox:
-    """Return a check box for one of the scene's `DisplayOptions`."""
-    write = partial(editing.set_shown, session, name)
-    return switch(session, text, tip, lambda: getattr(session.scene.show, name), write, term)
+def setting_link(session: Session, setting: Setting[Any]) -> Link:
+    return partial(session.setting, setting), partial(session.set_setting, setting)
+
+
+def display_link(session: Session, name: str) -> Link:
+    """Link a control to one of the scene's `DisplayOptions`."""
+    return lambda: getattr(session.scene.show, name), partial(editing.set_shown, session, name)
