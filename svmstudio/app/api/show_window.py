@@ -98,8 +98,6 @@ def _labels(scene: Scene, original_classes: NDArray[Any]) -> NDArray[Any]:
                     int(name) if name.isdecimal() and int(name) > largest else largest + 1
                 )
     labels: NDArray[Any] = np.array(values)[scene.labels]
-    return (
-        labels.astype(original_classes.dtype)
-        if len(original_classes) and all(name in label_by_name for name in scene.classes)
-        else labels
-    )
+    if len(original_classes) and all(name in label_by_name for name in scene.classes):
+        return labels.astype(original_classes.dtype)
+    return labels

@@ -86,10 +86,8 @@ def _class_weight_controls(session: Session) -> QWidget:
         session.edit("Balance the classes", partial(edits.set_options, class_weight=weights))
 
     def weight() -> float:
-        weights, label = (
-            session.scene.requested_options.class_weight,
-            session.state.pointer.active_class,
-        )
+        weights = session.scene.requested_options.class_weight
+        label = session.state.pointer.active_class
         return weights.get(label, 1.0) if isinstance(weights, Mapping) else 1.0
 
     def with_weight(scene: Scene, value: float) -> Scene:

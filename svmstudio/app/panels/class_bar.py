@@ -54,11 +54,9 @@ class _ClassButton(QPushButton):
         scene, theme = self._session.scene, self._session.theme
         if self._label >= len(scene.classes):
             return
-        name, n_points, metrics = (
-            shortened(scene.classes[self._label], 200),
-            scene.counts[self._label],
-            self.fontMetrics(),
-        )
+        name = shortened(scene.classes[self._label], 200)
+        n_points = scene.counts[self._label]
+        metrics = self.fontMetrics()
         suffix, available_width = f" ({n_points:,})", self.width() - theme.px(28)
         if metrics.horizontalAdvance(name[:12] + suffix) > available_width:
             suffix = ""

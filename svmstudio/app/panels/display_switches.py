@@ -46,10 +46,8 @@ def display_switches(session: Session) -> QWidget:
     shown_when(
         session, labels, lambda: session.scene.has_steps and not session.state.playback.lesson
     )
-    tip, set_snap = (
-        "Make new and moved points land on a grid. (G)",
-        partial(editing.set_snap, session),
-    )
+    tip = "Make new and moved points land on a grid. (G)"
+    set_snap = partial(editing.set_snap, session)
     snap = switch(session, "Snap to grid", tip, lambda: session.scene.snap, set_snap)
     switches = shading, margins, support, slack, clusters, labels, snap
     return column(*switches, spacing=4, margins=(4, 0, 0, 0))

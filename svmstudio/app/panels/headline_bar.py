@@ -102,10 +102,8 @@ class HeadlineBar(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.paper))
             for headline, cell in cells:
-                upper, lower = (
-                    cell.adjusted(0, 0, 0, split - cell.height()),
-                    cell.adjusted(0, split, 0, 0),
-                )
+                upper = cell.adjusted(0, 0, 0, split - cell.height())
+                lower = cell.adjusted(0, split, 0, 0)
                 painter.setFont(font(_VALUE_FONT_SIZE * scale, "bold"))
                 painter.setPen(QColor(theme.ink))
                 painter.drawText(upper, centred | Qt.AlignmentFlag.AlignBottom, headline.value)

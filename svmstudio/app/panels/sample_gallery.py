@@ -37,10 +37,8 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
         points, labels, square = scene.coords, scene.labels, False
     else:
         sample = SAMPLES[name]
-        (points, labels), square = (
-            generate_points(sample.sample_spec),
-            Task.REGRESS not in sample.tasks,
-        )
+        points, labels = generate_points(sample.sample_spec)
+        square = Task.REGRESS not in sample.tasks
     markers = Markers(
         points,
         class_markers(theme, 15 if len(points) < 10 else 7 if len(points) < 200 else 5),
@@ -51,10 +49,8 @@ def _thumbnail(name: str, theme: Theme) -> QIcon:
         plot = Plot(Rect(0, 3, 0, 2), units=(1, 1))
         for label in range(6):
             line, place = divmod(label, 3)
-            cell, point = (
-                Rect(place, place + 1, 1 - line, 2 - line),
-                scene.points[labels == label][0],
-            )
+            cell = Rect(place, place + 1, 1 - line, 2 - line)
+            point = scene.points[labels == label][0]
             plot.shapes += picture_shapes(scene, point, label, cell, theme)
     pixmap = QPixmap(_THUMBNAIL_SIZE * 2)
     pixmap.fill(Qt.GlobalColor.transparent)
@@ -107,10 +103,8 @@ class Gallery(QFrame):
                 self._grid.addWidget(tile, *divmod(offered.index(name), _COLUMNS))
         self._grid.activate()
         self.adjustSize()
-        corner, screen = (
-            self._opener.mapToGlobal(QPoint(0, self._opener.height() + 2)),
-            self.screen().availableGeometry(),
-        )
+        corner = self._opener.mapToGlobal(QPoint(0, self._opener.height() + 2))
+        screen = self.screen().availableGeometry()
         self.move(corner.x(), max(screen.top(), min(corner.y(), screen.bottom() - self.height())))
         self.show()
 
@@ -131,11 +125,9 @@ class Gallery(QFrame):
 
     def _parameter_control(self, parameter: Parameter) -> NumberControl:
         def edit(scene: Scene, value: Any) -> Scene:
-            return (
-                with_sample(scene, replace(scene.sample_spec, **{parameter.name: value}))
-                if scene.sample_spec
-                else scene
-            )
+            if scene.sample_spec:
+                return with_sample(scene, replace(scene.sample_spec, **{parameter.name: value}))
+            return scene
 
         session = self._session
         return NumberControl(

@@ -175,11 +175,9 @@ class ExerciseBox(QWidget):
         if self._session.state.homework.viewed:
             return "✗ Not right" if verdict else ""
         if work.is_ticked:
-            return (
-                "✗ Not this one. Your right answer is kept."
-                if verdict
-                else "✓ You have solved this"
-            )
+            if verdict:
+                return "✗ Not this one. Your right answer is kept."
+            return "✓ You have solved this"
         if not _is_open(self._session):
             return "✗ Not right. Your answer has been submitted."
         return "✗ Not yet" if verdict else ""

@@ -142,10 +142,8 @@ def restage(session: Session, **changes: Any) -> None:
 
 def add_annotation(session: Session, placed: Annotation) -> None:
     state = session.state.authoring
-    text, annotations = (
-        " ".join(placed.text.split()),
-        state.snapshot.staging.annotations if state.snapshot else (),
-    )
+    text = " ".join(placed.text.split())
+    annotations = state.snapshot.staging.annotations if state.snapshot else ()
     if not (text or placed.target):
         session.show_status("Type the label first, or drag to draw an arrow.", warning=True)
     elif len(annotations) == MAX_ANNOTATIONS:

@@ -63,8 +63,6 @@ def _picture_change(before: Snapshot, after: Snapshot) -> str:
 
 def changes_picture(snapshot: Snapshot) -> bool:
     """Return whether the stage that leads to a snapshot changes anything that is drawn."""
-    patch, restaged = (
-        snapshot.stage.patch,
-        snapshot.stage.restaging.keys() - {"numbers", "controls"},
-    )
+    patch = snapshot.stage.patch
+    restaged = snapshot.stage.restaging.keys() - {"numbers", "controls"}
     return bool(patch.settings or patch.points or patch.pin is not None or restaged)

@@ -168,11 +168,9 @@ def without_tests(scene: Scene) -> Scene:
     """Return the scene without test points. Those that were held out rejoin the training set."""
     if scene.tests is None:
         return scene
-    source, origin, were_held_out = (
-        source_of(scene),
-        origin_of(scene),
-        scene.tests.origin == HELD_OUT,
-    )
+    source = source_of(scene)
+    origin = origin_of(scene)
+    were_held_out = scene.tests.origin == HELD_OUT
     if source is not None and were_held_out and not is_edited(scene):
         return _split_again(scene, source.with_test_rows(None))
     whole = held_out.without_tests(scene)

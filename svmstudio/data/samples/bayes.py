@@ -81,10 +81,8 @@ def _noiseless_sample(name: str) -> Labelled:
 
 def _densities(sample_spec: SampleSpec, xs: Floats, ys: Floats) -> Floats:
     """Return each class's density times its share of the points, on a grid."""
-    (centres, labels), kernel = (
-        _noiseless_sample(sample_spec.name),
-        Rbf(gamma_of(sample_spec.noise)),
-    )
+    centres, labels = _noiseless_sample(sample_spec.name)
+    kernel = Rbf(gamma_of(sample_spec.noise))
     grids = []
     for label in range(labels.max() + 1):
         unique_centres, counts = np.unique(centres[labels == label], axis=0, return_counts=True)

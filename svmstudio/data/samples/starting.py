@@ -30,11 +30,9 @@ def start_task(scene: Scene, task: Task) -> Scene:
     if has_own_work(scene):
         # A straight edge cannot surround the points.
         needs_curve = task == Task.NOVELTY and isinstance(scene.options.kernel, Linear)
-        return (
-            edits.set_kernel(changed, edits.kernel_named(scene, Rbf.name))
-            if needs_curve
-            else changed
-        )
+        if needs_curve:
+            return edits.set_kernel(changed, edits.kernel_named(scene, Rbf.name))
+        return changed
     opening_spec = opening_scene(scene.task).sample_spec
     was_chosen = scene.sample_spec != opening_spec and suits(changed)
     # Only the opening sample of novelty detection has outliers to find.

@@ -187,10 +187,8 @@ def _file(fields: Fields) -> DataFile:
 
 
 def _conventions(fields: Fields) -> Conventions:
-    n_columns, by_role = (
-        fields.integer("columns", MAX_COLUMNS + _MAX_FILES, 0),
-        fields.within("roles"),
-    )
+    n_columns = fields.integer("columns", MAX_COLUMNS + _MAX_FILES, 0)
+    by_role = fields.within("roles")
     roles = {
         index: role
         for key, role in tables.ROLES.items()

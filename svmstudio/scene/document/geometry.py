@@ -80,11 +80,9 @@ class Rect:
         """Return the view zoomed about a point, or unchanged if float64 could not draw that."""
         centre, half = about + (self.centre - about) / factor, self.size / 2 / factor
         too_fine = (half < np.maximum(np.abs(centre) * _MIN_RELATIVE_SIZE, _MIN_HALF_SIZE)).any()
-        return (
-            self
-            if (too_fine if factor > 1 else half.max() > _MAX_HALF_SIZE)
-            else Rect.centred(centre, half)
-        )
+        if too_fine if factor > 1 else half.max() > _MAX_HALF_SIZE:
+            return self
+        return Rect.centred(centre, half)
 
 
 @dataclass(frozen=True)
@@ -117,10 +115,8 @@ class Camera:
     @property
     def axes(self) -> Floats:
         """A matrix whose columns point right, up, and towards the viewer."""
-        (cos_az, cos_el), (sin_az, sin_el) = (
-            np.cos([self.azimuth, self.elevation]),
-            np.sin([self.azimuth, self.elevation]),
-        )
+        cos_az, cos_el = np.cos([self.azimuth, self.elevation])
+        sin_az, sin_el = np.sin([self.azimuth, self.elevation])
         return np.array(
             [
                 [cos_az, sin_az * sin_el, -sin_az * cos_el],

@@ -257,11 +257,9 @@ class Scene:
         """Convert points in the kernel's coordinates to the `Data` that the current task needs."""
         if self.task == Task.REGRESS:
             return Data(scaled_points[:, :-1].copy(), values=scaled_points[:, -1].copy())
-        return (
-            Data(scaled_points, labels, self.classes)
-            if self.task == Task.CLASSIFY
-            else Data(scaled_points)
-        )
+        if self.task == Task.CLASSIFY:
+            return Data(scaled_points, labels, self.classes)
+        return Data(scaled_points)
 
     @cached_property
     def counts(self) -> list[int]:

@@ -50,10 +50,8 @@ class ProgressLog:
         if self._state is None:
             state = yield from Iterate.at(formulation.dual, trace.beta_at(next_step))
         else:
-            state, beta = (
-                self._state.copy(),
-                trace.beta_at(next_step, (last_step, self._state.beta)),
-            )
+            state = self._state.copy()
+            beta = trace.beta_at(next_step, (last_step, self._state.beta))
             yield from state.move(np.arange(len(beta)), beta)
         dual = state.objective
         self._rows.append(

@@ -121,10 +121,8 @@ def search(
     kernels = (
         [y_axis.with_value(options, value) for value in y_axis.values] if y_axis else [options]
     )
-    order, unknown = (
-        coarse_to_fine(len(kernels)),
-        np.full((len(kernels), len(x_axis.values)), np.nan),
-    )
+    order = coarse_to_fine(len(kernels))
+    unknown = np.full((len(kernels), len(x_axis.values)), np.nan)
     weights = setup.error_weights([test for _, test in splits])
     sizes = np.array([fold_weights.sum() for fold_weights in weights])
     defaults = default_values(scaled_data, options)
@@ -139,11 +137,9 @@ def search(
     ):
         if done is not None:
             index, fold_losses = done
-            errors, spreads, row = (
-                error_map.errors.copy(),
-                error_map.standard_errors.copy(),
-                order[index],
-            )
+            errors = error_map.errors.copy()
+            spreads = error_map.standard_errors.copy()
+            row = order[index]
             errors[row] = error_of(fold_losses.sum(axis=0) / sizes.sum(), scaled_data)
             spreads[row] = _standard_errors(
                 error_of(fold_losses / sizes[:, None], scaled_data), sizes, scaled_data

@@ -13,10 +13,8 @@ _MAX_STEPS, _MAX_DIGITS = 6, 6
 
 
 def steps_page(problem: ExactProblem) -> Page:
-    page, alpha = (
-        [*problem_page(problem), *gram_page(problem), *_method(problem)],
-        zeros(len(problem)),
-    )
+    page = [*problem_page(problem), *gram_page(problem), *_method(problem)]
+    alpha = zeros(len(problem))
     for number in range(1, _MAX_STEPS + 1):
         if (step := smo_step(problem, alpha)) is None or max(map(digits_of, alpha)) > _MAX_DIGITS:
             break

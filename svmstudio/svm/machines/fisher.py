@@ -20,10 +20,8 @@ def solve_fisher(problem: BinaryProblem, options: Options) -> Sliced[list[Soluti
     positive = problem.target > 0
     a = yield from in_thread(lambda: _direction(gram, positive, options.C))
     projected = space.kernel.weighted_sum(space.points, a, space.points)
-    positive_mean, negative_mean = (
-        float(projected[positive].mean()),
-        float(projected[~positive].mean()),
-    )
+    positive_mean = float(projected[positive].mean())
+    negative_mean = float(projected[~positive].mean())
     b = -(positive_mean + negative_mean) / 2
     solution = Solution(
         problem, space, a, b, projected + b, np.full(len(a), np.inf),

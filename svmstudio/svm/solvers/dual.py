@@ -199,10 +199,8 @@ def snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
 def largest_sum(diagonal: Floats, target: Floats, beta: Floats) -> float:
     largest_target = largest_diagonal = total = 0.0
     for k in range(len(beta)):
-        largest_target, largest_diagonal = (
-            max(largest_target, abs(target[k])),
-            max(largest_diagonal, abs(diagonal[k])),
-        )
+        largest_target = max(largest_target, abs(target[k]))
+        largest_diagonal = max(largest_diagonal, abs(diagonal[k]))
         if beta[k]:
             total += abs(beta[k]) * math.sqrt(abs(diagonal[k]))
     return largest_target + math.sqrt(largest_diagonal) * total

@@ -54,11 +54,9 @@ def estimate_text(session: Session) -> str:
 
 
 def _nested_text(session: Session, tuned: Tuning) -> str:
-    task, own, nested = (
-        session.scene.task,
-        session.jobs.ask(ESTIMATE, session.scene),
-        _request_nested(session, tuned),
-    )
+    task = session.scene.task
+    own = session.jobs.ask(ESTIMATE, session.scene)
+    nested = _request_nested(session, tuned)
     text = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
     if nested.done and not nested.error:
         text = (

@@ -71,14 +71,10 @@ def threshold_chart(
         axes = recall, Axis("precision", percent=True, term="precision")
         guessing = xy([0, 1], validation.precision[-1])
     line, chance = Stroke(theme.ink, 2), Stroke(theme.muted, 1, (4, 3))
-    dot, ring = (
-        Marker("circle", 13, theme.accent),
-        Marker("diamond", 11, None, Stroke(theme.ink, 1.5)),
-    )
-    points, mean = (
-        vertices(validation, precision),
-        curves.precision_recall if precision else curves.roc,
-    )
+    dot = Marker("circle", 13, theme.accent)
+    ring = Marker("diamond", 11, None, Stroke(theme.ink, 1.5))
+    points = vertices(validation, precision)
+    mean = curves.precision_recall if precision else curves.roc
     plot = Plot(Rect(-0.04, 1.04, -0.04, 1.05), axes=axes)
     plot.shapes = [Lines([guessing], chance), Lines([mean], line)]
     plot.shapes.append(Markers(points[[validation.index_of(threshold)]], (dot,)))

@@ -35,11 +35,9 @@ def share_of(solution: Solution) -> str:
 
     An indefinite kernel has no total variance, so the eigenvalue is given instead.
     """
-    return (
-        f"λ = {number(solution.objective)}"
-        if math.isnan(solution.share)
-        else percent(solution.share)
-    )
+    if math.isnan(solution.share):
+        return f"λ = {number(solution.objective)}"
+    return percent(solution.share)
 
 
 def scores_chart(chart: ChartContext, context: SolutionContext) -> Plot:

@@ -71,10 +71,8 @@ def force_shapes(solved: SolutionContext, forces: Forces, view: Rect) -> list[Sh
 def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
     """Return the boundary laid flat, turned so that the upper class on the canvas stays on top."""
     theme, scene, turn = solved.theme, solved.scene, -1 if forces.normal[1] < 0 else 1
-    tails, height = (
-        turn * xy(forces.positions, forces.pushes),
-        1.35 * float(np.abs(forces.pushes).max()),
-    )
+    tails = turn * xy(forces.positions, forces.pushes)
+    height = 1.35 * float(np.abs(forces.pushes).max())
     left, right = span([*tails[:, 0], 0], 0.2)
     ticks = tuple(
         (k * rounded(height / 3.4, 1), number(abs(k) * rounded(height / 3.4, 1)))

@@ -86,10 +86,8 @@ def overlap_chart(scene: Scene, outlines: dict[int, Floats], theme: Theme) -> Pl
     plot.shapes.append(
         Markers(scene.points[rows], marks.class_markers(theme, 8), scene.labels[rows])
     )
-    plot.pickable, plot.legend = (
-        (scene.points[rows], rows),
-        class_keys(scene, theme, list(outlines)),
-    )
+    plot.pickable = (scene.points[rows], rows)
+    plot.legend = class_keys(scene, theme, list(outlines))
     plot.caption = (
         "The convex hulls meet, or very nearly, so no line has room to pass between the classes. A "
         "finite C would shrink the hulls until they part."

@@ -56,10 +56,8 @@ def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
         loss_functions["0-1"] = lambda m: (m < 0).astype(np.float64)
         current = scene.machine.loss.title
         left, right = span(np.append(margins, [-1, 2.2]), 0.04)
-    xs, heights = (
-        np.sort(np.append(np.linspace(left, right, 160), [-1e-12, 0])),
-        loss_functions[current](margins),
-    )
+    xs = np.sort(np.append(np.linspace(left, right, 160), [-1e-12, 0]))
+    heights = loss_functions[current](margins)
     top = max(
         float(heights.max()) * 1.1,
         2.2 if scene.task == Task.CLASSIFY else float(loss_functions[current](xs).max()),

@@ -122,10 +122,8 @@ def staircase_chart(_: ChartContext, context: SolutionContext) -> Plot:
     """
     solution, options, rows = context.solution, context.scene.options, context.solution.problem.rows
     heights, axis, (low, high) = _heights(context)
-    margins, edge = (
-        context.report.margins[rows],
-        0.0 if options.task == Task.NOVELTY else solution.level,
-    )
+    margins = context.report.margins[rows]
+    edge = 0.0 if options.task == Task.NOVELTY else solution.level
     marked = [-edge, edge] if options.task == Task.REGRESS else [0, edge]
     left, right = span(np.append(margins, marked))
     stairs = []

@@ -137,11 +137,9 @@ class PointsModel(QAbstractTableModel):
         if column == NUMBER:
             return f"{value + 1}"
         if column == CLASS:
-            return (
-                f" {shortened(self._scene.classes[value], 200)}"
-                if role == Role.DisplayRole
-                else self._scene.classes[value]
-            )
+            if role == Role.DisplayRole:
+                return f" {shortened(self._scene.classes[value], 200)}"
+            return self._scene.classes[value]
         if column == STATE:
             return f" {roles.state_names(self._report)[value]}" if self._report else ""
         return repr(value) if role == Role.EditRole else _format_cell(value)
@@ -170,11 +168,9 @@ class PointsModel(QAbstractTableModel):
 def _format_cell(value: float) -> str:
     if not 0 < abs(value) < 0.1:
         return number(value)
-    return (
-        number(value, 2)
-        if abs(value) >= 0.01
-        else f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
-    )
+    if abs(value) >= 0.01:
+        return number(value, 2)
+    return f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
 
 
 _ROLES = {

@@ -29,11 +29,9 @@ from svmstudio.workbench.session.state import Tab
 
 
 def network_chart(context: SolutionContext, votes: Votes, probe: Floats, height: int) -> Plot:
-    theme, scene, colours = (
-        context.theme,
-        context.scene,
-        vote_colours(context.scene, context.report, context.theme),
-    )
+    theme = context.theme
+    scene = context.scene
+    colours = vote_colours(context.scene, context.report, context.theme)
     max_rows = max(3, (height - theme.px(210)) // theme.px(19))
     n_shown = len(votes.rows) if len(votes.rows) <= max_rows else max_rows - 1
     shown_votes, other_votes = votes.votes[:n_shown], votes.votes[n_shown:]

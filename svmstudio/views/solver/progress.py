@@ -86,11 +86,9 @@ def objectives_chart(_: ChartContext, context: SolutionContext) -> Plot:
         if timeline.cold and timeline.length == 1:
             return Plot.from_message(_ONE_STEP)
         return Plot.from_message(_NO_STEP if timeline.cold else _NO_RUN)
-    xs, dual, primal = (
-        _step_positions(progress.steps, context.frame.timeline.length),
-        progress.dual,
-        progress.primal,
-    )
+    xs = _step_positions(progress.steps, context.frame.timeline.length)
+    dual = progress.dual
+    primal = progress.primal
     best, has_primal = float(dual[-1]), bool(np.isfinite(primal).all())
     total_gain = best - float(dual[0])
     ceiling = (
@@ -108,11 +106,9 @@ def objectives_chart(_: ChartContext, context: SolutionContext) -> Plot:
 
 
 def violation_chart(_: ChartContext, context: SolutionContext) -> Plot:
-    progress, theme, tol = (
-        _recorded_progress(context),
-        context.theme,
-        math.log10(context.scene.options.tol),
-    )
+    progress = _recorded_progress(context)
+    theme = context.theme
+    tol = math.log10(context.scene.options.tol)
     if progress is None:
         return Plot.from_message(
             "The solver stops when the worst violation falls below the tolerance."

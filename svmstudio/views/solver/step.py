@@ -177,10 +177,8 @@ def _parabola_chart(step: StepDetail, dual_slice: Slice, theme: Theme) -> Plot:
             - dual_slice.curvature[0, 0] / 2 * (alpha - before) ** 2,
         )
 
-    curve, marked = (
-        gain_curve(np.linspace(left, right, 60)),
-        gain_curve(np.array([before, after, peak])),
-    )
+    curve = gain_curve(np.linspace(left, right, 60))
+    marked = gain_curve(np.array([before, after, peak]))
     low, high = span(curve[:, 1], 0.12)
     allowed = xy(np.clip([0, limit, limit, 0], left, right), [low, low, high, high])
     shapes = [

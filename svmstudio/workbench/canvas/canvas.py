@@ -270,11 +270,9 @@ class Canvas(PlotView):
         if state.pointer.tool == Tool.ERASE:
             return gestures.Erase(*args, row)
         if state.pointer.tool == Tool.SELECT:
-            return (
-                gestures.RubberBandSelect(*args, shift)
-                if row is None
-                else gestures.MovePoints(*args, row, shift)
-            )
+            if row is None:
+                return gestures.RubberBandSelect(*args, shift)
+            return gestures.MovePoints(*args, row, shift)
         if session.scene.guessing and not (right_button or shift):
             handle = layout.nearest(np.array(session.scene.guess), pixel, self.theme.px(12))
             if handle is not None or row is None or not session.scene.show.answer:

@@ -163,10 +163,8 @@ class MovePoints(Gesture):
         super().__init__(session, layout, start)
         self._row, self._extend = row, extend
         self._rows: Ints = session.selection if row in session.selection else np.array([row])
-        self._grabbed, self._start_coords = (
-            session.scene.coords[row],
-            session.scene.coords[self._rows],
-        )
+        self._grabbed = session.scene.coords[row]
+        self._start_coords = session.scene.coords[self._rows]
 
     def drag(self) -> None:
         target = self._snapped(self._grabbed + self._offset)

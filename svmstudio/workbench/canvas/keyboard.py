@@ -35,10 +35,8 @@ _FINE_STEP, _PICK_RADIUS = 0.125, 10
 def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
     """Handle a key press on the canvas, and return False if the key has no meaning there."""
     modifiers = event.modifiers()
-    shift, control = (
-        bool(modifiers & _Modifier.ShiftModifier),
-        bool(modifiers & _Modifier.ControlModifier),
-    )
+    shift = bool(modifiers & _Modifier.ShiftModifier)
+    control = bool(modifiers & _Modifier.ControlModifier)
     cursor = np.array(
         session.state.pointer.cursor or snapped(session, layout, layout.view.centre, True)
     )

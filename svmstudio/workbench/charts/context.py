@@ -34,11 +34,9 @@ class SolutionContext:
     def working(self) -> Ints:
         """The rows of the one or two points that the current step moves, if there are any."""
         step = self.frame.step
-        return (
-            step.rows
-            if step and step.slice and not self.frame.timeline.finished
-            else self.selection[:0]
-        )
+        if step and step.slice and not self.frame.timeline.finished:
+            return step.rows
+        return self.selection[:0]
 
     def add_points(self, plot: Plot, coords: Floats, rows: Ints, max_size: float = 8) -> None:
         """Add points marked as on the canvas, and highlight the selection and the working pair."""

@@ -103,11 +103,9 @@ def _wrap_legend(keys: Sequence[Key], width: float, theme: Theme) -> list[list[K
 def _placed_keys(footer: Footer, hidden_keys: frozenset[str]) -> Iterator[tuple[Key, QRectF]]:
     """Yield each visible key with its box, in centred rows."""
     visible, theme = [key for key in footer.legend if key.label not in hidden_keys], footer.theme
-    rows, gap, height = (
-        _wrap_legend(visible, footer.rect.width(), theme),
-        theme.px(_KEY_GAP),
-        _row_height(theme),
-    )
+    rows = _wrap_legend(visible, footer.rect.width(), theme)
+    gap = theme.px(_KEY_GAP)
+    height = _row_height(theme)
     top = footer.rect.top() + theme.px(3) + (footer.legend_rows - len(rows)) * height / 2
     for row in rows:
         x = footer.rect.center().x() - (sum(_key_width(key, theme) + gap for key in row) - gap) / 2

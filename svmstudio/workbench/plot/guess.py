@@ -16,10 +16,8 @@ def guess_shapes(scene: Scene, score: Score | None, view: Rect, theme: Theme) ->
     start, end = scene.to_kernel(handles)
     shapes: list[Shape] = []
     if (length := np.hypot(*(end - start))) > 0:
-        direction, half_length = (
-            (end - start) / length,
-            np.hypot(*(view.size / scene.to_kernel.deviations)),
-        )
+        direction = (end - start) / length
+        half_length = np.hypot(*(view.size / scene.to_kernel.deviations))
         middle = start + direction * ((scene.to_kernel(view.centre) - start) @ direction)
         line = middle + np.outer([-half_length, half_length], direction)
         if score is not None and score.margin > 0:

@@ -16,11 +16,9 @@ _MAX_LINES, _MAX_LABELS = 12, 4
 
 
 def vote_colours(scene: Scene, report: Report, theme: Theme) -> tuple[str, str]:
-    return (
-        marks.side_colours(scene, report, theme)
-        if scene.task == Task.CLASSIFY
-        else (theme.muted, theme.accent)
-    )
+    if scene.task == Task.CLASSIFY:
+        return marks.side_colours(scene, report, theme)
+    return (theme.muted, theme.accent)
 
 
 def vote_links(starts: Floats, end: Floats, votes: Floats, colours: tuple[str, str]) -> list[Shape]:

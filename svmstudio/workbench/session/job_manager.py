@@ -163,10 +163,8 @@ class JobManager(QObject):
     def stop(self, kind: str) -> None:
         """Cancel a job but keep its partial result. Only a different request restarts it."""
         if self.running(kind):
-            outcome, text = (
-                self._present_outcome(kind),
-                "Stopped. It starts again after the next edit.",
-            )
+            outcome = self._present_outcome(kind)
+            text = "Stopped. It starts again after the next edit."
             self._worker.post(partial(self._jobs.cancel, kind))
             value = outcome.value if outcome else None
             self._receive(Outcome(self._requested[kind], value, True, text, stopped=True))

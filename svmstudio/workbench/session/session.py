@@ -133,11 +133,9 @@ class Session(QObject):
     @property
     def own_scene(self) -> Scene:
         """The user's own scene, even while a lesson is shown in its place."""
-        return (
-            self.state.playback.lesson.earlier_history.scene
-            if self.state.playback.lesson
-            else self.scene
-        )
+        if self.state.playback.lesson:
+            return self.state.playback.lesson.earlier_history.scene
+        return self.scene
 
     @property
     def differs_from_lesson(self) -> bool:

@@ -121,13 +121,11 @@ class NumberControl(QWidget):
         edit: Callable[[Scene, float], Scene], note: Callable[[], str] = str, compact: bool = False,
     ) -> None:  # fmt: skip
         super().__init__()
-        self._session, self._parameter, self._read, self._edit, self._note = (
-            session,
-            parameter,
-            read,
-            edit,
-            note,
-        )
+        self._session = session
+        self._parameter = parameter
+        self._read = read
+        self._edit = edit
+        self._note = note
         self._compact = compact
         self._gesture: object = None
         self._shown_parameter: Parameter | None = None

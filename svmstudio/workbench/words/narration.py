@@ -113,10 +113,8 @@ def narrate(frame: Frame | None) -> Narration:
     if frame.rival is not None:
         plain += _comparison(frame, step)
     if timeline.finished:
-        heading, plain = (
-            f"{heading}, solved",
-            f"{plain} Every point now meets the optimality conditions.",
-        )
+        heading = f"{heading}, solved"
+        plain = f"{plain} Every point now meets the optimality conditions."
     return Narration(f"{heading}.", plain, technical.strip())
 
 

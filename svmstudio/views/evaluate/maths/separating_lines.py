@@ -40,11 +40,9 @@ def separating_lines(scene: Scene) -> Sliced[SeparatingLines]:
     offsets = -(highest + shares * (lowest - highest))
     widths = 2 * np.minimum(shares, 1 - shares) * (lowest - highest)
     yield
-    (test, origin), (negative, positive), errors = (
-        unseen_points(scene),
-        primal.problem.class_pair,
-        None,
-    )
+    test, origin = unseen_points(scene)
+    negative, positive = primal.problem.class_pair
+    errors = None
     if test is not None and test.labels is not None:
         if negative is not None:
             test = test.take(np.flatnonzero((test.labels == negative) | (test.labels == positive)))
