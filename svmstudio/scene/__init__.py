@@ -1,1 +1,4 @@
-"""The immutable document: points, options and view, with its edits and undo."""
+"""The document that users edit, what is computed from it, and the workers that compute it.
+
+Reading and writing files belongs in `data`, and mathematics for a single view belongs with it.
+"""

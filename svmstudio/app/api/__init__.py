@@ -1,0 +1,1 @@
+"""`show`, and the picture of a model in a notebook."""

@@ -1,0 +1,1 @@
+"""Exports of pictures, animations and handouts, and the commands for other exports."""

@@ -1,0 +1,1 @@
+"""Starting Qt, and running the window until it closes."""

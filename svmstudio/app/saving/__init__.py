@@ -1,0 +1,1 @@
+"""What is saved without being asked: automatic saves, answers and preferences."""

@@ -1,0 +1,1 @@
+"""The main window, with its menus, its shortcuts, its clipboard and presenting."""

@@ -1,0 +1,1 @@
+"""What a student or a lecturer sees: the gallery, the step, its exercise and hand-ins."""

@@ -1,0 +1,1 @@
+"""A lesson's text, with its formulas typeset and its numbers filled in."""

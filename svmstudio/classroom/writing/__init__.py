@@ -1,0 +1,1 @@
+"""The commands that change the lesson that is being written."""

@@ -1,0 +1,1 @@
+"""Lessons, exercises and hand-ins, and their JSON."""

@@ -1,0 +1,1 @@
+"""The generated samples and the bundled real data."""

@@ -1,0 +1,1 @@
+"""Exports of points, predictions and models. Pictures are in `app.exports`."""

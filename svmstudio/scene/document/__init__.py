@@ -1,0 +1,1 @@
+"""The scene: its settings, its recipe, its edits and undo. Nothing here solves it."""

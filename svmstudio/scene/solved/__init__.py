@@ -1,0 +1,1 @@
+"""What is computed from a solution for the main plot, or for several views."""

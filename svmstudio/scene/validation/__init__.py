@@ -1,0 +1,1 @@
+"""Cross-validation, test points and tuning. Their charts are in `views.evaluate`."""

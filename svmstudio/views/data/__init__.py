@@ -1,0 +1,1 @@
+"""Opening a file, choosing its columns, and the scene's notes."""

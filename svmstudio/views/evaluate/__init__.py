@@ -1,0 +1,1 @@
+"""Will it generalise? The Evaluate tab, testing, tuning and the experiments."""

@@ -1,0 +1,1 @@
+"""Why this boundary? The Explain tab, forces, multipliers, losses and worked solutions."""

@@ -1,0 +1,1 @@
+"""The main plot: its gestures, its keys and its layers."""

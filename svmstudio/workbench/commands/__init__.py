@@ -1,0 +1,1 @@
+"""The commands that change a session, and that several controls can call."""

@@ -1,0 +1,1 @@
+"""The state that widgets show, and the link to the workers. It needs no window."""

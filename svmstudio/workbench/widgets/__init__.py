@@ -1,0 +1,1 @@
+"""General controls and dialogs, which read the session and keep no state."""

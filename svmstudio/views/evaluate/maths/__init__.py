@@ -1,0 +1,1 @@
+"""The mathematics of these views. No Qt."""

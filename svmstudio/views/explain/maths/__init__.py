@@ -1,0 +1,1 @@
+"""The mathematics and the checked sentences of these views. No Qt."""
