@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import ConvergenceWarning, DisplayError, InputError
+from svmstudio.base import Floats, InputError, Ints, count, run_to_end
+from svmstudio.base.errors import ConvergenceWarning, DisplayError
 from svmstudio.base.qt_process import call_in_qt_process
-from svmstudio.base.slices import run_to_end
-from svmstudio.base.wording import count
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.inputs import (

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
-from svmstudio.base.wording import number
+from svmstudio.base import number
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.staging import Staging

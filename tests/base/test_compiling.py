@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import svmstudio
-from svmstudio.base import compiling
+from svmstudio.base import compiling, run_to_end
 from svmstudio.base.compiling import CompilerProgress, IfNotCached, Loop, NotCached, compiled, using
-from svmstudio.base.slices import run_to_end
 from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.solvers.fast_gauss import GaussGrid

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import svmstudio
+from svmstudio.base import in_thread, run_to_end
 from svmstudio.base.processes import helper_processes, in_process
-from svmstudio.base.slices import in_thread, run_to_end
 
 
 def test_dropped_work_is_stopped_and_the_next_gets_a_new_process():

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from svmstudio.app.run import app
 from svmstudio.app.run.application import application
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document.edits import set_shown
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.pool import cores

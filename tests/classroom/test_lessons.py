@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from svmstudio import fit
-from svmstudio.app.panels.inspector_tabs import TABS
 from svmstudio.classroom.playing import playback, staging
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import open_document
-from svmstudio.course.format.staging import TAB_NAMES
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.plot.shapes import Area, Lines
@@ -37,10 +35,6 @@ def begin(app, name, index=0, stage=0):
 
 def advance(app, fraction):
     app.session.animator.setCurrentTime(round(fraction * app.session.animator.duration()))
-
-
-def test_a_step_may_name_any_tab_and_any_view():
-    assert {*TABS, "Tune"} == set(TAB_NAMES)
 
 
 def test_a_stage_ends_by_itself(app):

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 
 from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.data.columns.choice_edits import (
     with_all_features,
     with_best_features,

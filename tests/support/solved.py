@@ -1,6 +1,6 @@
 """A scene's exact solution, with no window and no worker."""
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.svm.machines.training import train
 
 

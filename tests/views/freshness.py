@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.classroom.text import live_numbers, step_text
 from svmstudio.course.format.course import course_lesson
 from svmstudio.course.format.staging import CURVES_OF_KERNEL

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from sklearn.neighbors import KNeighborsClassifier
 
-from svmstudio.base.wording import number, percent
+from svmstudio.base import number, percent
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear

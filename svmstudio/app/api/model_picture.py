@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from svmstudio.app.run.display_check import prepare_display
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document.importing import axis_names, with_data
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.final_frame import final_frame

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.base.qt_process import call_in_qt_process
 from svmstudio.scene.document.importing import axis_names, with_data, with_data_defaults
 from svmstudio.scene.document.keywords import with_keywords

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.app.cli.arguments import as_flags
 from svmstudio.app.cli.results import TrainedRun
-from svmstudio.base.wording import number, rounded
+from svmstudio.base import number, rounded
 from svmstudio.data.columns.source import Source
 from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.solved.sampling import sample_rows

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.base.typed_numbers import typed_fraction, typed_number
 from svmstudio.data.columns.loading import Wishes
 from svmstudio.data.tables.decoding import check_encoding
@@ -68,10 +68,12 @@ def window_parser() -> argparse.ArgumentParser:
         "--present", action="store_true", help="start in full screen, with large text"
     )
     window.add_argument("--theme", choices=("light", "dark"), help="the colour theme to use")
-    window.add_argument(
-        "--screenshot", type=Path, metavar="OUT.png",
-        help="solve, save a picture of the window, and exit (no display is needed)",
-    )  # fmt: skip
+    _add_path(
+        window,
+        "--screenshot",
+        "OUT.png",
+        "solve, save a picture of the window, and exit (no display is needed)",
+    )
     window.add_argument(
         "--size",
         type=_size,
@@ -88,15 +90,11 @@ def fit_parser() -> argparse.ArgumentParser:
         "Without --model, the model is svc if the label holds classes, svr if it holds a quantity, "
         "and one-class if there is no label.",
     )
-    parser.add_argument(
-        "file", type=Path, metavar="FILE", help="the data file or scene to train on"
-    )
+    _add_path(parser, "file", "FILE", "the data file or scene to train on")
     _add_data_flags(parser)
     _add_model_flags(parser)
     results = parser.add_argument_group("results")
-    results.add_argument(
-        "--test", type=Path, metavar="FILE", help="also evaluate the model on this test file"
-    )
+    _add_path(results, "--test", "FILE", "also evaluate the model on this test file")
     results.add_argument(
         "--holdout", type=_number, metavar="SHARE",
         help="hide this share of the rows, such as 0.3, from training, and evaluate on them",
@@ -109,27 +107,10 @@ def fit_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="choose C and the kernel's parameter by cross-validation before training",
     )
-    results.add_argument(
-        "--save-model", type=Path, metavar="OUT", help="save the model as a LIBSVM model file"
-    )
-    results.add_argument(
-        "--figure",
-        type=Path,
-        metavar="OUT",
-        help="save a picture of the model as .png, .svg or .pdf",
-    )
-    results.add_argument(
-        "--predict",
-        type=Path,
-        metavar="NEW",
-        help="predict each row of this file, which needs no label",
-    )
-    results.add_argument(
-        "--output",
-        type=Path,
-        metavar="OUT.csv",
-        help="the file in which --predict saves its results",
-    )
+    _add_path(results, "--save-model", "OUT", "save the model as a LIBSVM model file")
+    _add_path(results, "--figure", "OUT", "save a picture of the model as .png, .svg or .pdf")
+    _add_path(results, "--predict", "NEW", "predict each row of this file, which needs no label")
+    _add_path(results, "--output", "OUT.csv", "the file in which --predict saves its results")
     results.add_argument(
         "--probability",
         action="store_true",
@@ -147,7 +128,7 @@ def worked_parser() -> argparse.ArgumentParser:
         "are never standardised. Use -C inf for a hard margin. "
         "Numbers may be fractions, such as 1/3.",
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="the data file or scene to solve")
+    _add_path(parser, "file", "FILE", "the data file or scene to solve")
     _add_data_flags(parser)
     _add_model_flags(parser)
     form = parser.add_argument_group("results").add_mutually_exclusive_group()
@@ -160,7 +141,7 @@ def handout_parser() -> argparse.ArgumentParser:
     parser = _parser("svmstudio handout", "Write a lesson, or the whole course, as a PDF.", "")
     parser.usage = f"{parser.prog} LESSON OUT.pdf [--answers]"
     parser.add_argument("lesson", metavar="LESSON", help=_LESSON_HELP)
-    parser.add_argument("output", type=Path, metavar="OUT.pdf", help="the file to write")
+    _add_path(parser, "output", "OUT.pdf", "the file to write")
     parser.add_argument("--answers", action="store_true", help="include the exercises' answers")
     return parser
 
@@ -180,9 +161,7 @@ def grade_parser() -> argparse.ArgumentParser:
         metavar="HANDIN",
         help="a hand-in, or a folder or zip of them",
     )
-    parser.add_argument(
-        "--output", type=Path, metavar="OUT.csv", help="save the table instead of printing it"
-    )
+    _add_path(parser, "--output", "OUT.csv", "save the table instead of printing it")
     return parser
 
 
@@ -252,6 +231,10 @@ def wishes_of(arguments: argparse.Namespace) -> Wishes:
         standardise=None if arguments.scale is None else arguments.scale == "standard",
         keywords=model_keywords(arguments),
     )
+
+
+def _add_path(group: argparse._ActionsContainer, name: str, metavar: str, text: str) -> None:
+    group.add_argument(name, type=Path, metavar=metavar, help=text)
 
 
 def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:

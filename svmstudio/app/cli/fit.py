@@ -12,8 +12,7 @@ from svmstudio.app.cli.inputs import Inputs, inputs_of
 from svmstudio.app.cli.report import as_json, as_text
 from svmstudio.app.cli.results import TrainedRun, results_of
 from svmstudio.app.cli.validation import tuned, validated, validation_for
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.data.columns.source import data_file_of
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.inputs import refuse_to_overwrite

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from svmstudio.app.cli import console
 from svmstudio.app.cli.lessons import named_lessons
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.course.rules.grading import Grade, GradedExercise, grade, grades_csv, questions_of
 from svmstudio.data.scene_files.container import is_document
 from svmstudio.data.tables.archives import refuse_if_damaged, zip_members

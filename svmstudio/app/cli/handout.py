@@ -6,7 +6,7 @@ from pathlib import Path
 from svmstudio.app.cli import console
 from svmstudio.app.cli.lessons import named_lessons
 from svmstudio.app.run.display_check import prepare_display
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.inputs import refuse_to_overwrite
 

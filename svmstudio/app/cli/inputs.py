@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from svmstudio.app.cli.arguments import wishes_of
 from svmstudio.app.cli.scenes import adjusted, unused_settings
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.reading import Document, read_file
 from svmstudio.data.columns.cases import Cases, cases_for_scene, with_test_table

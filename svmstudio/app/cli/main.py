@@ -12,7 +12,8 @@ from svmstudio.app.cli.arguments import (
     window_parser,
     worked_parser,
 )
-from svmstudio.base.errors import DisplayError, InputError, InternalError
+from svmstudio.base import InputError
+from svmstudio.base.errors import DisplayError, InternalError
 
 BAD_INPUT = 2
 # These are the statuses that a shell reports for SIGINT and SIGPIPE.

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from svmstudio.app.cli.results import TrainedRun
-from svmstudio.base.wording import count, percent
+from svmstudio.base import count, percent
 from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.solved.classification import accuracy_in_words
 from svmstudio.scene.validation.nested import Tuning

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.data.writers.trained import TrainedModel
 from svmstudio.scene.document.scene import Scene, mean_point
 from svmstudio.scene.solved.classification import ClassScores, ThresholdCurve

@@ -3,7 +3,7 @@
 import argparse
 
 from svmstudio.app.cli.arguments import model_keywords
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.keywords import with_keywords
 from svmstudio.scene.document.scene import Scene

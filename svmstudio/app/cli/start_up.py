@@ -6,7 +6,7 @@ from pathlib import Path
 
 from svmstudio.app.cli.arguments import model_keywords, wishes_of
 from svmstudio.app.cli.scenes import adjusted, unused_settings
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.course import course_lesson, find_lesson
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson

@@ -5,7 +5,7 @@ from collections.abc import Collection, Generator
 from typing import Any, TypeVar
 
 from svmstudio.app.cli.arguments import as_flags
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.choosing import (

@@ -7,8 +7,7 @@ from fractions import Fraction
 
 from svmstudio.app.cli import console
 from svmstudio.app.cli.inputs import inputs_from
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.base.typed_numbers import typed_fraction
 from svmstudio.course.format.reading import Document, read_file
 from svmstudio.data.tables.table import Column, Table

@@ -9,7 +9,8 @@ from pathlib import Path
 from PIL.Image import Image
 
 from svmstudio.app.exports.pictures import sheet_viewport
-from svmstudio.base.slices import awaited, in_thread
+from svmstudio.base import in_thread
+from svmstudio.base.slices import awaited
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.gif import gif, to_palette_image
 from svmstudio.scene.document.scene import Scene

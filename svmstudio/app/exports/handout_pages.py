@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextFormat,
 )
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.classroom.text.formulas import PlacedFormula, place_formula
 from svmstudio.classroom.text.lesson_text import lesson_html, paragraphs_of
 from svmstudio.course.rules.markup import Token, TokenKind

@@ -7,9 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtGui import QGuiApplication
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, in_thread, run_to_end
-from svmstudio.base.wording import count, number
+from svmstudio.base import InputError, Sliced, count, in_thread, number, run_to_end
 from svmstudio.course.format.known_files import FileRole, KnownFiles
 from svmstudio.data.columns.cases import cases_for_scene
 from svmstudio.data.columns.other_tables import read_cases

@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, awaited
+from svmstudio.base import InputError, Sliced
+from svmstudio.base.slices import awaited
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Viewport

@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import shortened
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import shortened
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import TOLERANCE, WEIGHT, WORKING_SET, Task

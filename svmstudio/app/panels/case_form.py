@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from svmstudio.base import shortened
 from svmstudio.base.settings import Setting
-from svmstudio.base.wording import shortened
 from svmstudio.data.columns.case_fields import CaseField, case_fields, unusual_fields
 from svmstudio.data.tables.phrases import listed
 from svmstudio.views.evaluate.tab import probability_switch

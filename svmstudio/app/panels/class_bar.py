@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
-from svmstudio.base.wording import count, shortened
+from svmstudio.base import count, shortened
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import MAX_CLASSES
 from svmstudio.workbench.commands import editing

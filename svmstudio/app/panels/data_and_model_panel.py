@@ -13,7 +13,7 @@ from svmstudio.app.panels.display_switches import display_switches
 from svmstudio.app.panels.file_controls import file_controls
 from svmstudio.app.panels.model_controls import model_controls
 from svmstudio.app.panels.sample_gallery import Gallery
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.data.columns.source import origin_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.tab import tune_button

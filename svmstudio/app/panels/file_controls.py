@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from svmstudio.base.wording import percent, shortened
+from svmstudio.base import percent, shortened
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice import Choice, numeric_features, possible_features
 from svmstudio.data.columns.choice_edits import Columns

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import number
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import number
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import KERNELS, Linear, Rbf, featured_kernels

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.scene.engine.frame import Timeline
 from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.commands import editing

@@ -28,8 +28,8 @@ from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.app.shell.actions import menus
 from svmstudio.app.shell.main_window import MainWindow
 from svmstudio.app.shell.menu_bar import build_menus
+from svmstudio.base import InputError
 from svmstudio.base.compiling import NO_COMPILER, is_compiler_installed, wait_for_background
-from svmstudio.base.errors import InputError
 from svmstudio.base.memory import release_freed_memory
 from svmstudio.base.processes import helper_processes
 from svmstudio.classroom.playing import playback

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from svmstudio.app.saving.save_files import DAMAGED, delete_file, locked, read_save
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.writing import UnsavableError, checked_file
 from svmstudio.data.writers.atomic import write_atomically

@@ -22,7 +22,7 @@ from svmstudio.app.saving.save_files import (
     read_save,
     title_of,
 )
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.format.reading import Work, digest_of

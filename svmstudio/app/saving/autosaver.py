@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 
 from svmstudio.app.saving.autosave_store import AutosaveStore, Save
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.classroom.playing import hand_ins, homework, playback
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson

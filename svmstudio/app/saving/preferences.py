@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.base.settings import stored_fields
 from svmstudio.course.format.staging import current_names
 from svmstudio.data.scene_files.container import NewerVersionError, encoded, read_document
@@ -33,8 +33,9 @@ def read_preferences(path: Path) -> dict[str, Any]:
         fields = read_document(path).fields
     except InputError:
         return {}
-    values = {key: fields.raw(key) for key in _RULES if _is_allowed(key, fields.raw(key))}
-    return _VERSION_1_DEFAULTS | values if fields.raw("version") == 1 else values
+    defaults = _VERSION_1_DEFAULTS if fields.raw("version") == 1 else {}
+    values = {key: fields.raw(key, defaults.get(key)) for key in _RULES}
+    return {key: value for key, value in values.items() if _is_allowed(key, value)}
 
 
 def update_preferences(path: Path, changes: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.reading import Work, digest_of, open_document
 from svmstudio.course.format.writing import document_file
 from svmstudio.data.scene_files.container import NewerVersionError

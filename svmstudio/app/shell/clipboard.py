@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.writers.csv_cells import cell_text, label_text
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
 
 from svmstudio.app.saving.autosave_store import Save
 from svmstudio.app.saving.autosaver import Autosaver
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.views.data.opening import open_path
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import button

@@ -30,8 +30,8 @@ from svmstudio.app.shell.panel_sizes import (
 from svmstudio.app.shell.presentation_mode import PresentationMode
 from svmstudio.app.shell.quit_guard import QuitGuard
 from svmstudio.app.shell.shortcut_override import ShortcutOverride
+from svmstudio.base import shortened
 from svmstudio.base.assets import ASSETS
-from svmstudio.base.wording import shortened
 from svmstudio.classroom.editor.editor import lesson_editor
 from svmstudio.classroom.panels.course_browser import CourseBrowser
 from svmstudio.classroom.panels.hand_in_view import hand_in_banner, hand_in_page

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.saving.autosaver import Autosaver
-from svmstudio.base.wording import count, shortened
+from svmstudio.base import count, shortened
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.format.reading import Work

@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import count, percent
 from svmstudio.base.typed_numbers import typed_value
-from svmstudio.base.wording import count, percent
 from svmstudio.classroom.writing import drafts, exercise_authoring
 from svmstudio.course.format.exercises import (
     COMPARISONS,

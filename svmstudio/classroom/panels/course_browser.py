@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.classroom.panels.hand_in_dialog import ask_to_hand_in
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring

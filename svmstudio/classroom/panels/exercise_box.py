@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.classroom.panels.hand_in_dialog import ask_to_hand_in
 from svmstudio.classroom.playing import homework
 from svmstudio.classroom.text.step_text import Passage, StepText

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
 
-from svmstudio.base.wording import count, shortened
+from svmstudio.base import count, shortened
 from svmstudio.classroom.playing import hand_ins, homework
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
 from svmstudio.data.tables.phrases import listed

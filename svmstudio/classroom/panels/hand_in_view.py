@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from svmstudio.base.wording import count, shortened
+from svmstudio.base import count, shortened
 from svmstudio.classroom.playing import hand_ins, playback
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
 from svmstudio.course.format.exercises import Exercise, ExerciseKind

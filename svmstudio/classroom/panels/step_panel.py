@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.classroom.panels.exercise_box import ExerciseBox
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.live_numbers import earlier_numbers, is_live

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.classroom.playing import homework, playback, staging
 from svmstudio.course.format.course import course_lesson, name_with_key, numbered_title
 from svmstudio.course.format.exercises import ExerciseKind

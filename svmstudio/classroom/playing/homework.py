@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Ints
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, headings_of
 from svmstudio.course.format.lessons import Step

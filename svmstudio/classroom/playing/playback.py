@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.classroom.playing import homework, staging
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.format.lessons import Lesson

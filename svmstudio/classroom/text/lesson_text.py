@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.course.rules.markup import MAX_CHARACTERS, Token, TokenKind, tokenise
 
 # A line never breaks around a sign such as =, or inside short brackets such as (2, −1).

@@ -1,6 +1,6 @@
 """Fills in the numbers that a lesson's text names."""
 
-from svmstudio.base.slices import Sliced, run_to_end
+from svmstudio.base import Sliced, run_to_end
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.rules.markup import numbers_in
 from svmstudio.course.rules.measures import (

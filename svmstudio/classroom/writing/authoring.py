@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.classroom.playing import playback, staging
 from svmstudio.classroom.writing import drafts
 from svmstudio.course.format.lessons import Lesson, Step

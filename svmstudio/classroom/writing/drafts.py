@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.base.undo import UndoList, UndoStep
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.workbench.session.session import Session

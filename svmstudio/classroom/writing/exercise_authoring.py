@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.classroom.writing import authoring, drafts
 from svmstudio.classroom.writing.stage_authoring import patch_from_snapshot
 from svmstudio.course.format.exercises import (

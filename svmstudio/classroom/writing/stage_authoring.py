@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.classroom.writing import authoring, drafts
 from svmstudio.course.format.patches import Patch, has_same_data, patch_between, patched
 from svmstudio.course.format.stages import Snapshot, Stage, restaging_between

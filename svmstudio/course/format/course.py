@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from svmstudio.base import InputError
 from svmstudio.base.assets import ASSETS
-from svmstudio.base.errors import InputError
 from svmstudio.course.format.hand_ins import StepAddress
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.format.reading import open_document

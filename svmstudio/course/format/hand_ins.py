@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.exercises import MAX_OPTIONS, option_key_from
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.patches import MAX_PATCHED_POINTS, Patch, Row, patch_from, patch_json

@@ -4,7 +4,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.format.reading import digest_of

@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Ints
 from svmstudio.data.scene_files.fields import Fields, is_finite_number
 from svmstudio.data.scene_files.settings import settings_json, with_settings
 from svmstudio.scene.document import edits

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.hand_ins import HandIn, hand_in_from
 from svmstudio.course.format.lessons import Lesson, lesson_from
 from svmstudio.data.scene_files import locating

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.hand_ins import HandIn, hand_in_file
 from svmstudio.course.format.lessons import Lesson, lesson_file
 from svmstudio.course.format.reading import Work, digest_of, document_from

@@ -1,6 +1,6 @@
 """Says in a few words what a stage does, for the lecturer's cue and the editor's list."""
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.course.format.stages import Snapshot
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Rbf

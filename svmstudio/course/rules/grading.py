@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Sliced
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, hand_in_from, student_from
 from svmstudio.course.format.lessons import Lesson, Step

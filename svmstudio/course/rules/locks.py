@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.exercises import LOCKS, ExerciseKind
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.format.patches import has_same_data

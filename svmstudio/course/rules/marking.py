@@ -7,10 +7,8 @@ from typing import assert_never
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Sliced, count, number
 from svmstudio.base.typed_numbers import typed_value
-from svmstudio.base.wording import count, number
 from svmstudio.course.format.exercises import (
     COMPARISONS,
     GOAL_MEASURES,

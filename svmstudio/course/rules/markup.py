@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.rules.measures import MEASURES
 

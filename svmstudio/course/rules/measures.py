@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, quietly
-from svmstudio.base.wording import number, percent
+from svmstudio.base import Floats, InputError, Ints, Sliced, number, percent
+from svmstudio.base.slices import quietly
 from svmstudio.course.format.stages import Snapshot
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.final_frame import solved

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.course.format.patches import NumberedScene
 from svmstudio.scene.document import edits

@@ -6,10 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, rounded
 from svmstudio.base.typed_numbers import typed_number
-from svmstudio.base.wording import rounded
 from svmstudio.data.columns.source import origin_of
 from svmstudio.data.tables.dates import fractional_years
 from svmstudio.data.tables.table import DateOrder

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Mask
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import Floats, InputError, Mask, count
 from svmstudio.data.columns.choice import LABELLED, choose
 from svmstudio.data.columns.conventions import Conventions
 from svmstudio.data.columns.dataset import Dataset, select_like

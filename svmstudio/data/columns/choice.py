@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.features import MAX_CATEGORIES
 from svmstudio.data.columns.label_inference import LabelGuess, guess_label, task_for, usable_columns
 from svmstudio.data.columns.names import (

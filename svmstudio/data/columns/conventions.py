@@ -7,8 +7,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.columns.features import Encoding
 from svmstudio.data.columns.names import plain_name
 from svmstudio.data.tables.phrases import listed

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import Floats, InputError, Ints, Mask, count
 from svmstudio.data.columns.choice import LABELLED, Choice
 from svmstudio.data.columns.conventions import Conventions
 from svmstudio.data.columns.features import (

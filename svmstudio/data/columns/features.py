@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints, Mask
 from svmstudio.data.tables.dates import are_clock_times, fractional_years, parse_date
 from svmstudio.data.tables.limits import check_shape
 from svmstudio.data.tables.phrases import listed, quoted

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.columns.cases import with_test_table
 from svmstudio.data.columns.choice import Choice, choose
 from svmstudio.data.columns.source import Source

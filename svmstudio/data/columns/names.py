@@ -4,7 +4,7 @@ import difflib
 import unicodedata
 from collections.abc import Sequence
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.phrases import listed, quoted
 from svmstudio.data.tables.table import ColumnRole, Table
 

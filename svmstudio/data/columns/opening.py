@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice import Choice
 from svmstudio.data.columns.loading import Wishes, choice_for, scene_of

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.source import DataFile, digest_of_file
 from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.reading import read_table

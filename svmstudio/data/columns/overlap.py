@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from svmstudio.base.arrays import Mask
+from svmstudio.base import Mask
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.data import Data
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
+from svmstudio.base import Ints
 from svmstudio.data.columns.case_fields import typical_case
 from svmstudio.data.columns.loading import Wishes, scene_of, with_defaults
 from svmstudio.data.columns.rows import rows_to_hold_out

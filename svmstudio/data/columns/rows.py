@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
+from svmstudio.base import Ints
 from svmstudio.data.columns.choice import Choice
 from svmstudio.data.columns.features import categories_of, recode, sort_categories
 from svmstudio.data.tables.table import Table

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints, Mask
-from svmstudio.base.wording import count
+from svmstudio.base import Ints, Mask, count
 from svmstudio.data.columns.choice import Choice
 from svmstudio.data.columns.conventions import Conventions
 from svmstudio.data.columns.dataset import Dataset, select

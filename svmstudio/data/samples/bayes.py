@@ -6,8 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.data.samples.generators import Labelled
 from svmstudio.data.samples.samples import SAMPLES, generate_points
 from svmstudio.scene.document.scene import FRESH, SampleSpec, Scene, Tests

@@ -6,7 +6,7 @@ Each takes a random generator, a size and a noise level, and returns points and 
 import numpy as np
 from numpy.random import Generator
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 
 Labelled = tuple[Floats, Ints]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.scene_files.fields import Fields
 from svmstudio.data.scene_files.limits import check_document_size
 from svmstudio.data.tables.decoding import decode

@@ -6,10 +6,9 @@ from collections.abc import Callable, Collection
 from itertools import islice
 from typing import Any, TypeVar
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, count
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.settings import Storage, stored_fields
-from svmstudio.base.wording import count
 from svmstudio.data.tables.phrases import quoted
 
 T = TypeVar("T")

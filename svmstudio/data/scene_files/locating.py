@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path, PureWindowsPath
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice_edits import joined
 from svmstudio.data.columns.source import (
     DataFile,

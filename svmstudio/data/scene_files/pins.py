@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.columns.source import Keeping, Source, origin_of
 from svmstudio.scene.document.refitting import inputs_of
 from svmstudio.scene.document.scene import Scene

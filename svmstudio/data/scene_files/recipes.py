@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError
 from svmstudio.data.columns.loading import preparation_for
 from svmstudio.data.columns.source import Source
 from svmstudio.data.scene_files.container import Rows

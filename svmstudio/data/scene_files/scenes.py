@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.columns.source import origin_of, source_of
 from svmstudio.data.samples.bayes import has_bayes, with_fresh_tests

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.columns.choice import Choice, numeric_features
 from svmstudio.data.columns.conventions import Conventions
 from svmstudio.data.columns.features import MAX_CATEGORIES, Encoding

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables import limits
 
 _COMPRESSIONS: tuple[tuple[bytes, Callable[[io.BytesIO], Any]], ...] = (

@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.cells import pack, read_categories, read_columns
 from svmstudio.data.tables.dropped_rows import DroppedRows
 from svmstudio.data.tables.limits import check_shape

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.tables.limits import check_shape
 from svmstudio.data.tables.numerals import COMMA, POINT, cell_values, is_absent, lacks_number
 from svmstudio.data.tables.phrases import quoted

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.cells import shape_of, tidy
 from svmstudio.data.tables.grid import sample_rows
 from svmstudio.data.tables.header_layout import numeric_columns

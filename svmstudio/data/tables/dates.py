@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.tables.table import Column, DateOrder
 
 _MONTH_NAMES = (

@@ -3,8 +3,7 @@
 import codecs
 from dataclasses import dataclass
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 
 # The encodings that the window offers. `--encoding` takes any that Python knows.
 ENCODINGS = {

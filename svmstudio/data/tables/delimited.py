@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.cells import tidy
 from svmstudio.data.tables.comments import sort_comments
 from svmstudio.data.tables.grid import sample_rows, table_from_rows

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.table import Table
 
 

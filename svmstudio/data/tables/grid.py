@@ -5,8 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from heapq import merge
 from itertools import dropwhile, islice, tee
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.cells import pack, read_columns, tidy
 from svmstudio.data.tables.dropped_rows import DroppedRows
 from svmstudio.data.tables.header_layout import HeaderLayout, filled_width, find_layout

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.cells import tidy
 from svmstudio.data.tables.numerals import POINT, cell_values, is_absent, is_number, lacks_number
 from svmstudio.data.tables.row_ids import names_an_id

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.cells import cell_text, pack, read_columns, shape_of
 from svmstudio.data.tables.grid import NoRowsError, table_from_rows

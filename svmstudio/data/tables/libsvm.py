@@ -10,8 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError
 from svmstudio.data.tables.cells import pack, read_columns
 from svmstudio.data.tables.dropped_rows import DroppedRows
 from svmstudio.data.tables.limits import check_shape

@@ -1,6 +1,6 @@
 """This module limits the size of what is read, and checks it before the memory is spent."""
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 
 MAX_BYTES = 200 * 2**20
 MAX_ROWS = 1_000_000

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.table import Table
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.archives import refuse_if_damaged
 from svmstudio.data.tables.named_arrays import Array, NoMatrixError, names_labels, table_from_arrays

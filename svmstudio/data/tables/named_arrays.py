@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.cells import pack, read_columns
 from svmstudio.data.tables.limits import check_shape
 from svmstudio.data.tables.phrases import listed

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib import format as npy
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.archives import refuse_if_damaged, zip_members
 from svmstudio.data.tables.limits import check_bytes
 from svmstudio.data.tables.named_arrays import Array, table_from_arrays

@@ -11,8 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.cells import pack, read_categories, read_columns
 from svmstudio.data.tables.comments import sort_comments
 from svmstudio.data.tables.dropped_rows import DroppedRows

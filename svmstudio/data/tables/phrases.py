@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 
 
 def quoted(text: str) -> str:

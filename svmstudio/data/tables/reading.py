@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.archives import decompress
 from svmstudio.data.tables.arff import is_arff, read_arff

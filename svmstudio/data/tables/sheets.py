@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.phrases import listed, quoted
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Container, Iterator, Sequence
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.numerals import FORMULA_ERROR
 
 Row = tuple[int, list[str]]

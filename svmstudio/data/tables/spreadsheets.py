@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.base.optional_libraries import require
 from svmstudio.data.tables import ods_markup
 from svmstudio.data.tables.archives import refuse_if_damaged, zip_members

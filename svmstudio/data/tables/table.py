@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 
 
 class ColumnRole(Enum):

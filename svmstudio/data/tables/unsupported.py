@@ -2,7 +2,7 @@
 
 import re
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 
 _EXPORT = "Export the table as CSV from the program that made it"
 _UNPACK = "Unpack it, and open the data file inside"

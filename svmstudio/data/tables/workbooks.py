@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.grid import NoRowsError
 from svmstudio.data.tables.sheets import find_sheet
 from svmstudio.data.tables.table import Table

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import InputError, count
 from svmstudio.data.tables.cells import cell_text
 from svmstudio.data.tables.grid import NoRowsError, table_from_rows
 from svmstudio.data.tables.header_layout import filled_width, find_layout

@@ -7,7 +7,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.writers.private import PRIVATE_FILE
 
 _DISK_FULL = "The disk is full. Free some space, or choose another disk."

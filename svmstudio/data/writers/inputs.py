@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 
 
 def is_same_file(first: Path, second: Path) -> bool:

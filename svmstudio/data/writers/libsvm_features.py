@@ -6,7 +6,7 @@ standardises it. It removes a feature whose range is empty.
 
 import sys
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.tables.phrases import listed, quoted
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.trained import TrainedModel

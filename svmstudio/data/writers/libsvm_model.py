@@ -15,9 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number
+from svmstudio.base import EPSILON, Floats, InputError, number
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.atomic import is_stream, write_atomically
 from svmstudio.data.writers.labels import libsvm_key, libsvm_labels

@@ -1,6 +1,6 @@
 """This module writes the training points in LIBSVM's format, in the user's own units."""
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.data.tables.limits import check_reopens
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.labels import libsvm_key, libsvm_labels

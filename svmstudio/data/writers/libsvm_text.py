@@ -1,6 +1,6 @@
 """Name kernels and encode lines as LIBSVM does."""
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.table import format_number
 from svmstudio.svm.kernels import Formula, Kernel
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.tables.limits import check_reopens
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.csv_cells import cell_text, csv_text, label_text

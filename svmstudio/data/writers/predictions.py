@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.cases import Cases
 from svmstudio.data.tables.table import Column, format_number
 from svmstudio.data.writers.csv_cells import (

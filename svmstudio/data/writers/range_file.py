@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.libsvm_features import needs_range_file, range_lines
 from svmstudio.data.writers.libsvm_text import encode_lines

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON
-from svmstudio.base.errors import InputError
+from svmstudio.base import EPSILON, InputError
 from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.trained import TrainedModel

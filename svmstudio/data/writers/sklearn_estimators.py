@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.writers.libsvm_text import kernel_settings, missing_kernel
 from svmstudio.data.writers.retraining import machine_settings
 from svmstudio.data.writers.trained import TrainedModel

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice import LABELLED
 from svmstudio.data.writers import sklearn_sources as sources
 from svmstudio.data.writers.labels import integer_labels, numeric_labels

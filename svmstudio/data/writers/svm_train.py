@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.labels import libsvm_labels
 from svmstudio.data.writers.libsvm_features import needs_range_file, range_lines, shift_of_feature_0

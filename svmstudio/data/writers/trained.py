@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints
 from svmstudio.data.columns.source import origin_of
 from svmstudio.data.tables.table import ColumnRole
 from svmstudio.scene.document.scene import Scene

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import rounded
+from svmstudio.base import Floats, rounded
 from svmstudio.svm.kernels import KERNELS, Kernel
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.options import Options

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.recipe import with_values
 from svmstudio.scene.document.scene import MAX_CLASSES, REAL, Scene, Tests

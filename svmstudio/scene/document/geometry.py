@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 
 # Below this share of its distance from the origin, a view has fewer floats than pixels.
 _MIN_RELATIVE_SIZE = 1e-12

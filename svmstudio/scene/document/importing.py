@@ -4,9 +4,7 @@ import math
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count, rounded
+from svmstudio.base import Floats, InputError, count, rounded
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.defaults import sized_settings
 from svmstudio.scene.document.refitting import with_informative_slice

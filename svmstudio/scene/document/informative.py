@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.svm.machines.data import Data
 
 _SAMPLE_ROWS, _SHORTLIST, _N_NEIGHBOURS = 400, 6, 5

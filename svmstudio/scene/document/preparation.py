@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.informative import most_informative
 from svmstudio.scene.document.projection import Projection
 from svmstudio.svm.machines.data import Data

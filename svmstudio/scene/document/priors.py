@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
+from svmstudio.base import Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import REAL, Scene

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import percent
+from svmstudio.base import Floats, InputError, percent
 from svmstudio.svm.machines.scaling import Scaling
 
 _MAX_DENSE_SVD_SIZE = 300

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.defaults import default_values, needs_standardising, sized_settings
 from svmstudio.scene.document.informative import most_informative

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.wording import subscript
 from svmstudio.scene.document.geometry import Plane, Rect
 from svmstudio.scene.document.preparation import Preparation

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import number
+from svmstudio.base import InputError, Sliced, number
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.final_frame import final_frame, solved, with_field

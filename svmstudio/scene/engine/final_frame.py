@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.frame_at import frame_at

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.clusters import Clusters
 from svmstudio.scene.solved.field import Field

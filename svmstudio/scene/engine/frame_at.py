@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Before, Frame
 from svmstudio.scene.engine.run import SolveMode, SolverRun

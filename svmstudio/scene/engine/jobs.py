@@ -8,7 +8,7 @@ from typing import Any, Generic, ParamSpec
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.document.parts import Part, key_of, only
 from svmstudio.scene.document.scene import Same, Scene
 

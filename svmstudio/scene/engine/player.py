@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame, Timeline
 from svmstudio.scene.engine.frame_at import before_step, frame_at, wants_clusters, why_nothing_moved

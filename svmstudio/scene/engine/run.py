@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, run_to_end
+from svmstudio.base import InputError, Sliced, run_to_end
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import SolverChoice, Timeline
 from svmstudio.scene.solved.progress import ProgressLog

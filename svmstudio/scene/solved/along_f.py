@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints, Mask
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import EPSILON, Floats, InputError, Ints, Mask, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.class_rows import place_in_rows
 from svmstudio.scene.solved.report import Report, report_on

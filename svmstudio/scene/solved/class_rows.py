@@ -6,7 +6,7 @@ placed at its lead, which is the winning class's score against its closest rival
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.svm.machines.fitted import Fitted
 
 _ROW_HEIGHT = 0.76

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.base.wording import shortened
+from svmstudio.base import Floats, Ints, Mask, shortened
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Ints, Mask, Sliced
 from svmstudio.svm.machines.solution import Solution
 
 _CELLS_PER_WIDTH = 12

@@ -6,8 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints
 from svmstudio.svm.kernels import Kernel, Linear, Polynomial
 from svmstudio.svm.machines.solution import Solution
 

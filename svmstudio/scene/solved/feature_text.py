@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints, count, number
 from svmstudio.base.html_tables import html_table
-from svmstudio.base.wording import count, number, subscript, superscript
+from svmstudio.base.wording import subscript, superscript
 from svmstudio.scene.solved.feature_map import FeatureMap, feature_count, feature_map
 from svmstudio.svm.kernels import Kernel, Polynomial
 from svmstudio.svm.machines.solution import Solution

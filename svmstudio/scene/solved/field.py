@@ -6,9 +6,7 @@ from itertools import combinations
 import numpy as np
 from contourpy import contour_generator
 
-from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Mask, Sliced
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.along_f import Placement, place_along_f

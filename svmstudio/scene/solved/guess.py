@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number
+from svmstudio.base import Floats, InputError, number
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.headlines import Headline
 from svmstudio.svm.machines.data import divide

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from svmstudio.base.wording import number, percent
+from svmstudio.base import number, percent
 from svmstudio.scene.solved.metrics import Metrics
 from svmstudio.svm.machines.machine import Metric
 from svmstudio.svm.machines.options import Options, Task

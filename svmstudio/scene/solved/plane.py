@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.machines.expansion import Expansion

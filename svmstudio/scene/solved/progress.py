@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.solvers.iterate import Iterate
 from svmstudio.svm.solvers.trace import Trace

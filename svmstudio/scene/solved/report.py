@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Mask
+from svmstudio.base import Floats, Mask
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.machine import Machine
 from svmstudio.svm.machines.options import PENALTY, Task

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.wording import number
+from svmstudio.base import Ints, number
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
 

@@ -5,7 +5,7 @@ Taking every kth row instead would lose a whole class from a file whose classes 
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
+from svmstudio.base import Ints
 
 
 def sample_rows(size: int, max_rows: int) -> Ints:

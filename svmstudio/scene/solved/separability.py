@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 
 _INFEASIBLE = 2  # This is the status with which linprog reports that there is no solution.
 

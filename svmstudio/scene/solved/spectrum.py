@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import count, number
+from svmstudio.base import EPSILON, Floats, InputError, Ints, Sliced, count, number
 from svmstudio.scene.solved.sampling import sample_note, sample_rows
 from svmstudio.svm.kernels import Kernel
 from svmstudio.svm.machines.data import Data

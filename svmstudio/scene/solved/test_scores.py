@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Mask, Sliced
 from svmstudio.scene.document.scene import Scene, Tests
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.scores import prediction_error

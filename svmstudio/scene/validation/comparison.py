@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.validation.search import search
 from svmstudio.scene.validation.search_axes import SearchAxis
 from svmstudio.scene.validation.splits import CvSetup

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.scene.solved.metrics import compute_metrics
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.validation.search_axes import SearchAxis, kernel_axis, penalty_axis

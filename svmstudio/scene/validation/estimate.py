@@ -6,9 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints, Sliced, in_thread
 from svmstudio.base.processes import in_process
-from svmstudio.base.slices import Sliced, in_thread
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import idle_points_are_irrelevant
 from svmstudio.scene.validation.splits import CvSetup, FittedRecipe

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Ints
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.refitting import refitted, untuned
 from svmstudio.scene.document.scene import HELD_OUT, REAL, Scene, Tests

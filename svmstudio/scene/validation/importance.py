@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.scene.validation.splits import CvSetup
 from svmstudio.svm.machines.options import Options

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, quietly
+from svmstudio.base import InputError, Sliced
+from svmstudio.base.slices import quietly
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import Scene

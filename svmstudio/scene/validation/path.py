@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.solution import Solution

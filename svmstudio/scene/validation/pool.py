@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 
 T = TypeVar("T")
 

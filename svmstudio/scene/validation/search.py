@@ -6,9 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.scene.document.defaults import default_values
 from svmstudio.scene.validation.pool import in_parallel
 from svmstudio.scene.validation.search_axes import SearchAxis, kernel_axis, penalty_axis

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, rounded
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import rounded
 from svmstudio.scene.document.recipe import with_values
 from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.scene.solved.sampling import sample_rows

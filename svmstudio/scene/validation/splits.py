@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count, percent
+from svmstudio.base import Floats, InputError, Ints, count, percent
 from svmstudio.scene.document.defaults import needs_standardising, sized_settings
 from svmstudio.scene.document.edits import kept_originals
 from svmstudio.scene.document.preparation import Preparation

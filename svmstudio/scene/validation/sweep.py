@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.scene.validation.search_axes import SearchAxis
 from svmstudio.svm.machines.classifiers import Svc
 from svmstudio.svm.machines.data import Data

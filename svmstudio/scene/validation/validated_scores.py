@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.scene.solved.classification import ThresholdCurve
 from svmstudio.scene.validation.splits import CvSetup
 from svmstudio.svm.machines.options import Options

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.svm.machines.data import PAIR_WITHOUT_WEIGHT, ClassPair, Data, divide
 from svmstudio.svm.machines.options import Options, Task

@@ -7,7 +7,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmstudio.base.wording import shortened, superscript
+from svmstudio.base import shortened
+from svmstudio.base.wording import superscript
 from svmstudio.svm.exact.notation import exact, indexed, square_root, sum_of, vector
 from svmstudio.svm.exact.page import Equations, Grid, Heading, Page, Paragraph, Words
 from svmstudio.svm.exact.problem import ExactProblem

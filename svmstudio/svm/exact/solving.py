@@ -12,8 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Sliced
 from svmstudio.svm.exact.problem import ExactProblem, Fractions, Limit, zeros
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.svm.exact.notation import bracketed, exact, indexed, sum_of, vector
 from svmstudio.svm.exact.page import Equations, Grid, Heading, Page, Paragraph, Words
 from svmstudio.svm.exact.problem import ExactProblem, digits_of, zeros

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.svm.kernels.base import Kernel
 from svmstudio.svm.kernels.loops import JitParams
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.base.parameters import Parameter
 from svmstudio.svm.kernels import products
 from svmstudio.svm.kernels.cut import Cut

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 
 MAX_LENGTH = 200
 VARIABLES = ("dot", "dist", "x1", "x2", "z1", "z2")

@@ -7,9 +7,7 @@ from html import escape
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number, shortened
+from svmstudio.base import EPSILON, Floats, InputError, number, shortened
 from svmstudio.svm.kernels.base import Kernel
 from svmstudio.svm.kernels.expression import parse
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.svm.kernels.base import Kernel
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.kernels.loops import JitParams, fill_dots

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.base.compiling import compiled, compiled_brief
 
 _LOG2_E = 1 / math.log(2)

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.svm.kernels.base import Kernel
 from svmstudio.svm.kernels.cut import Cut

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.base.compiling import compiled, compiled_sum
 from svmstudio.svm.kernels.loops import exp_of_negative
 

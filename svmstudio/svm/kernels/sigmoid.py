@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.base.compiling import compiled
 from svmstudio.base.parameters import Parameter
 from svmstudio.svm.kernels.base import Kernel

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.solution import Solution

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.formulation import Formulation

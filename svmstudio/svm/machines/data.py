@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints
 from svmstudio.svm.machines.options import Options, Task
 
 ClassPair = tuple[int | None, int | None]

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.svm.kernels import Kernel
 from svmstudio.svm.kernels.base import QUICK_BATCH, SLOW_BATCH
 from svmstudio.svm.kernels.cut import Cut

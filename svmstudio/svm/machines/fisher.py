@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Mask
-from svmstudio.base.slices import Sliced, in_thread
+from svmstudio.base import Floats, Mask, Sliced, in_thread
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.solution import Solution

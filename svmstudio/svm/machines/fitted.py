@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.compiling import compiled
 from svmstudio.svm.kernels import Formula
 from svmstudio.svm.machines.data import ClassPair, Data

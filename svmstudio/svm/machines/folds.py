@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 
 
 def shuffled_by_class(n_rows: int, labels: Floats | Ints | None, seed: int) -> Ints:

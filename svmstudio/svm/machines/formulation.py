@@ -7,9 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.svm.machines.carry import carried_coefficients, carried_product
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.options import Options

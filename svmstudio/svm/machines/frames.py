@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 
 _MAX_LISTED_NAMES = 8
 

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count
+from svmstudio.base import Floats, InputError, Ints, count
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.frames import check_same_row_order, column_order, is_named_row
 from svmstudio.svm.machines.machine import Machine

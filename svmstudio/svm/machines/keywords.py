@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.svm.kernels import KERNELS, Formula, Kernel, Rbf
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.machine import Machine

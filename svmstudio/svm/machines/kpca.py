@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, in_thread
+from svmstudio.base import EPSILON, Floats, InputError, Sliced, in_thread
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.solution import Solution

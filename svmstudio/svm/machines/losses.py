@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 
 # These log odds are certainty to within rounding, but finite, so that a model file can hold them.
 CERTAIN_LOG_ODDS = 40.0

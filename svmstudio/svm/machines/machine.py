@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Sliced
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.machines.losses import Loss

@@ -8,10 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, in_thread
-from svmstudio.base.wording import count
+from svmstudio.base import EPSILON, Floats, InputError, Sliced, count, in_thread
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.losses import CERTAIN_LOG_ODDS, SQUARE, SmoothLoss
 from svmstudio.svm.machines.options import Options, Task

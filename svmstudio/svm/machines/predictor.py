@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.solution import Solution
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.svm.machines.data import BinaryProblem, ClassPair
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.folds import stratified_folds

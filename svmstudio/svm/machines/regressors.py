@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.solution import Solution

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
+from svmstudio.base import EPSILON, Floats
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Mask
+from svmstudio.base import Floats, Mask
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.expansion import Expansion
 from svmstudio.svm.machines.space import Space

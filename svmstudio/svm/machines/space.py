@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError
 from svmstudio.svm.kernels import Kernel, Linear
 from svmstudio.svm.kernels.absorbed import Absorbed
 from svmstudio.svm.machines.data import BinaryProblem

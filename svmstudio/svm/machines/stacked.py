@@ -9,8 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Ints, Sliced
 from svmstudio.svm.machines.classifiers import NuSvc, Svc
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.options import Options

@@ -5,9 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Sliced
 from svmstudio.base.processes import in_process
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.machines.data import BinaryProblem, ClassPair, Data, divide
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import Options

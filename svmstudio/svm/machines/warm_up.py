@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from svmstudio.base import InputError, Sliced, run_to_end
 from svmstudio.base.compiling import (
     CompilerProgress,
     IfNotCached,
@@ -14,9 +15,8 @@ from svmstudio.base.compiling import (
     is_compiler_installed,
     using,
 )
-from svmstudio.base.errors import InputError
 from svmstudio.base.processes import in_process, may_use_helpers
-from svmstudio.base.slices import Sliced, at_once, run_to_end
+from svmstudio.base.slices import at_once
 from svmstudio.svm.kernels import KERNELS, Polynomial, Rbf
 from svmstudio.svm.kernels.products import MIN_FEATURES
 from svmstudio.svm.machines.data import Data

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.compiling import compiled, compiled_steps
 from svmstudio.svm.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, gain
 

@@ -5,9 +5,7 @@ They differ only in the set that they choose. One call of the library is one ste
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Ints, Sliced
 from svmstudio.svm.solvers.fast.subproblem import Block
 from svmstudio.svm.solvers.iterate import Iterate
 from svmstudio.svm.solvers.library_qp import MAX_VARIABLES, solve_with_library

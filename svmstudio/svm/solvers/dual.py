@@ -17,9 +17,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints, Mask
+from svmstudio.base import EPSILON, Floats, Ints, Mask, Sliced
 from svmstudio.base.compiling import compiled_brief
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.kernels import Kernel
 from svmstudio.svm.solvers.matvec import KernelSums
 from svmstudio.svm.solvers.smo import extremes

@@ -13,9 +13,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats, Sliced
 from svmstudio.base.compiling import compiled, compiled_sum, uint
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.kernels.rbf import EXTRA_NODES, NODE_SPACING
 
 # These are h√γ and the number of nodes that a point touches along an axis. With them the rule's

@@ -12,8 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import EPSILON, Floats, Sliced
 from svmstudio.svm.kernels import Kernel
 
 _SMALL_RANK = 150

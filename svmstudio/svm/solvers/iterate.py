@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Ints, Sliced
 from svmstudio.svm.solvers.dual import Dual, Unbounded
 from svmstudio.svm.solvers.smo import extremes
 from svmstudio.svm.solvers.trace import StepKind, Trace

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Mask
+from svmstudio.base import Floats, Mask, Sliced, in_thread
 from svmstudio.base.optional_libraries import require
 from svmstudio.base.processes import in_process
-from svmstudio.base.slices import Sliced, in_thread
 from svmstudio.svm.solvers.fast.newton import newton_step
 from svmstudio.svm.solvers.fast.subproblem import Block
 from svmstudio.svm.solvers.warm_start import restore_sum

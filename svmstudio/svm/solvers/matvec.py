@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.svm.kernels import Kernel, Rbf
 from svmstudio.svm.kernels.absorbed import Absorbed
 from svmstudio.svm.kernels.products import is_worthwhile

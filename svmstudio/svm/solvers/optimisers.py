@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.svm.solvers.decomposition import solve_in_sets
 from svmstudio.svm.solvers.fast.driver import solve_fast
 from svmstudio.svm.solvers.iterate import Iterate

@@ -8,7 +8,7 @@ after a full sweep that changes nothing it is reset to the middle of the worst p
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.compiling import compiled, compiled_steps
 from svmstudio.svm.solvers.smo import CONVERGED, NO_INDEX, PAUSED, UNBOUNDED, extremes, take_step
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints, Sliced
 from svmstudio.base.compiling import compiled
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.kernels import Kernel
 
 # With fewer features, a row is computed about as quickly as it is fetched.

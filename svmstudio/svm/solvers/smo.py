@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints
+from svmstudio.base import EPSILON, Floats, Ints
 from svmstudio.base.compiling import compiled, compiled_brief, compiled_steps
 
 # These say why a loop returned. A value of 0 or more is the row that it needs.

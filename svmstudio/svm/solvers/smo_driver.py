@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.svm.solvers import coordinate, platt, smo
 from svmstudio.svm.solvers.dual import Unbounded
 from svmstudio.svm.solvers.iterate import Iterate

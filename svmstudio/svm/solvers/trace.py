@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 
 # A trace keeps this many values. At two for a pair step, that is 2.5 million steps in about 100 MB.
 CAPACITY = 5_000_000

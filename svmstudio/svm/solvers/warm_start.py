@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
+from svmstudio.base import EPSILON, Floats, Sliced
 from svmstudio.base.compiling import compiled_brief
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.solvers.dual import Dual, share_out
 from svmstudio.svm.solvers.iterate import ROUNDING_LIMIT, Iterate
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWidgetItem
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice import possible_features
 from svmstudio.data.columns.choice_edits import Columns

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.plot.marks import class_markers
 from svmstudio.workbench.plot.shapes import (

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice_edits import Columns
 from svmstudio.data.columns.source import source_of

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.classroom.playing import homework, playback
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.known_files import FileRole, role_of

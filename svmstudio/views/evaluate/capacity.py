@@ -5,9 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import count
+from svmstudio.base import Ints, Sliced, count
 from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect

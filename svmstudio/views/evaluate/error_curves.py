@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.course.format.staging import CURVES_OF_KERNEL, LOWER_MEASURE
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part

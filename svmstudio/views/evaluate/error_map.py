@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number
+from svmstudio.base import Floats, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job

@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator
 from dataclasses import replace
 
-from svmstudio.base.wording import count, percent
+from svmstudio.base import count, percent
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene

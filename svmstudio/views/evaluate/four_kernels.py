@@ -1,7 +1,6 @@
 """Show four kernels side by side, on the present points."""
 
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import count
+from svmstudio.base import Sliced, count
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene

@@ -1,6 +1,6 @@
 """Draw what the charts of the experiments on generalisation share."""
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.new_points import Origin

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.wording import number, percent
+from svmstudio.base import Floats, Ints, number, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job

@@ -1,6 +1,6 @@
 """Show the pictures that the model gets wrong, if the features are pixels."""
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import count, percent
+from svmstudio.base import Floats, count, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job

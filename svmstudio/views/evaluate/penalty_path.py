@@ -6,9 +6,7 @@ import numpy as np
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import count, number, percent
+from svmstudio.base import Floats, InputError, count, number, percent
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import number, percent
 from svmstudio.base.settings import Setting
-from svmstudio.base.wording import number, percent
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job

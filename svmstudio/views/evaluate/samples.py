@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Hint, Job

@@ -2,9 +2,8 @@
 
 from html import escape
 
-from svmstudio.base.arrays import Ints
+from svmstudio.base import Ints, count, number, percent, shortened
 from svmstudio.base.html_tables import html_table
-from svmstudio.base.wording import count, number, percent, shortened
 from svmstudio.scene.solved.classification import ClassScores, accuracy_in_words
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.svm.machines.options import Task

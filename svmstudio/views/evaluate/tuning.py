@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from svmstudio.base.wording import count, number, rounded
+from svmstudio.base import count, number, rounded
 from svmstudio.data.columns import reloading
 from svmstudio.data.samples.bayes import with_fresh_tests
 from svmstudio.scene.document import edits

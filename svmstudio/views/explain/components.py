@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import count, number, percent
 from svmstudio.base.settings import Setting
-from svmstudio.base.wording import count, number, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job

@@ -1,6 +1,6 @@
 """Request the parts of the Explain tab that take more than a moment to work out."""
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Mask
-from svmstudio.base.wording import number, rounded, shortened
+from svmstudio.base import Floats, Mask, number, rounded, shortened
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.sampling import sample_rows

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import number, percent
+from svmstudio.base import Floats, Sliced, number, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene

@@ -6,8 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import count, number
+from svmstudio.base import Floats, count, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines import losses
 from svmstudio.svm.machines.machine import Metric

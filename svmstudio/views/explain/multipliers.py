@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number, percent
+from svmstudio.base import Floats, number, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.report import loss_term
 from svmstudio.svm.machines.losses import HINGE

@@ -7,7 +7,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.scene.document import edits
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import points_table as table

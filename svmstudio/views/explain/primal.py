@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.wording import count, number
+from svmstudio.base import Floats, Ints, count, number
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part

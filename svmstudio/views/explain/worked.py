@@ -10,9 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Sliced
 from svmstudio.base.settings import Setting
-from svmstudio.base.slices import Sliced
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import EXERCISE

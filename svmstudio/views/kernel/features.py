@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.solved.feature_text import features_page
 from svmstudio.workbench.charts.view import PICK_A_PAIR, View
 from svmstudio.workbench.session.session import Session

@@ -5,8 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.wording import number
+from svmstudio.base import Floats, Ints, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.sampling import sample_note

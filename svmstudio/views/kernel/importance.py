@@ -4,8 +4,7 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import shortened
+from svmstudio.base import Floats, shortened
 from svmstudio.data.columns.case_fields import case_fields
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part

@@ -7,8 +7,7 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene

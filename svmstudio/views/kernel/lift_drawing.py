@@ -4,8 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.wording import count, number
+from svmstudio.base import Floats, Ints, count, number
 from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.solved.sampling import sample_note, sample_rows
 from svmstudio.svm.kernels import Linear, Polynomial

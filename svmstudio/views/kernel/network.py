@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number, shortened
+from svmstudio.base import Floats, InputError, number, shortened
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.votes import Votes, votes_at
 from svmstudio.svm.machines.options import Task

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number, shortened
+from svmstudio.base import Floats, number, shortened
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.kernels import Linear

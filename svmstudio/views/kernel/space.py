@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
+from svmstudio.base import Floats, Ints, Mask
 from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.workbench.plot.shapes import Area, Segments, Shape, Stroke, Text
 from svmstudio.workbench.plot.theme import Theme, faded

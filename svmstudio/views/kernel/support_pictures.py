@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.wording import number
+from svmstudio.base import number
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import Report
 from svmstudio.workbench.charts.view import ChartContext, Question, View

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.scene.document import priors
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Formula, Rbf

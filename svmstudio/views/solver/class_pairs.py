@@ -1,6 +1,6 @@
 """Show the two-class machines from which a model of many classes is made."""
 
-from svmstudio.base.wording import count, shortened
+from svmstudio.base import count, shortened
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job

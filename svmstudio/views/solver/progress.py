@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.progress import Progress
 from svmstudio.workbench.charts.context import SolutionContext

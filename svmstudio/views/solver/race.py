@@ -8,10 +8,8 @@ from html import escape
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, number
 from svmstudio.base.html_tables import html_table
-from svmstudio.base.wording import number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene

@@ -8,8 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number
+from svmstudio.base import Floats, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.field import contours
 from svmstudio.scene.solved.steps import Slice, StepDetail

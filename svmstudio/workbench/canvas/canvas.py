@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.course.format.staging import Annotation
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Viewport

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.wording import count, rounded
+from svmstudio.base import Floats, Ints, count, rounded
 from svmstudio.scene.document import edits
 from svmstudio.workbench.commands.predicting import moved_probe
 from svmstudio.workbench.plot.layout import PlotLayout

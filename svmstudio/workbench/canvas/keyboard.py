@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import count, number
+from svmstudio.base import Floats, count, number
 from svmstudio.scene.document import edits
 from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps, snapped
 from svmstudio.workbench.commands import manual_smo_step

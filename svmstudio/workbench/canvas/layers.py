@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import count, number
+from svmstudio.base import Ints, Sliced, count, number
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame

@@ -5,9 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats, count, number
 from svmstudio.base.compiling import compiler_progress, is_waiting_for_compiler
-from svmstudio.base.wording import count, number
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number, shortened
+from svmstudio.base import Floats, InputError, number, shortened
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Field, Viewport, field_of

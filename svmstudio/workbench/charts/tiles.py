@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.machines.options import Task

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.charts.context import SolutionContext

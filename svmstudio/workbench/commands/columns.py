@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.course.format.known_files import FileRole
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice import LABELLED, Choice

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base.wording import count
+from svmstudio.base import count
 from svmstudio.data.columns.choice_edits import with_task
 from svmstudio.data.columns.loading import Wishes, with_defaults
 from svmstudio.data.columns.reloading import own_scaling

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.engine.final_frame import solved
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job, Outcome

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.data.columns.case_fields import CaseField, typical_case, with_real_categories
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene

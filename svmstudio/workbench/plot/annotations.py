@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.course.format.staging import Annotation
 from svmstudio.course.rules.transition import Fading
 from svmstudio.workbench.plot import marks

@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmstudio.base.wording import number, shortened, superscript
+from svmstudio.base import number, shortened
+from svmstudio.base.wording import superscript
 from svmstudio.workbench.plot.layout import LABEL_SIZE, font, metrics
 from svmstudio.workbench.plot.markers import pen
 from svmstudio.workbench.plot.paint_errors import guarded

@@ -4,8 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import shortened
+from svmstudio.base import Floats, shortened
 from svmstudio.workbench.plot.layout import WRAPPED, PlotLayout, font, metrics
 from svmstudio.workbench.plot.markers import pen
 from svmstudio.workbench.plot.shapes import Card, Markers, Plot, Stroke, Text

@@ -12,7 +12,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.plot.paint_errors import raising_paint_errors
 from svmstudio.workbench.plot.plot_scene import PlotScene

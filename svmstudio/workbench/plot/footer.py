@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.workbench.plot.decorations import draw_text, underline_term
 from svmstudio.workbench.plot.layout import LABEL_SIZE, font, metrics
 from svmstudio.workbench.plot.markers import draw_marker, pen

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number, signed
+from svmstudio.base import Floats, number
+from svmstudio.base.wording import signed
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Curves, Field
 from svmstudio.scene.solved.report import Report

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.data.samples.bayes import has_bayes
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 

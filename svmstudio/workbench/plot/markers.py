@@ -8,7 +8,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.workbench.plot.shapes import Marker, Stroke
 
 # Each entry holds the number of corners, the angle of the first from the top in degrees, and the

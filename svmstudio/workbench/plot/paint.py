@@ -8,7 +8,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.workbench.plot import shapes
 from svmstudio.workbench.plot.decorations import draw_text
 from svmstudio.workbench.plot.layout import PlotLayout

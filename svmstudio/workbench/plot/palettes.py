@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.workbench.plot.shapes import ColourBar
 from svmstudio.workbench.plot.theme import Theme, mixed
 

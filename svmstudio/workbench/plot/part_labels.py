@@ -5,12 +5,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.base.arrays import Floats, Mask
+from svmstudio.base import Floats, Mask
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.field import Curves, Field
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.label_room import LabelRoom
 from svmstudio.workbench.plot.shapes import Segments, Shape, Stroke, Text
 from svmstudio.workbench.plot.theme import Theme, faded
 
@@ -61,8 +62,8 @@ class _Labeller:
 
     def __init__(self, field: Field, points: Floats, theme: Theme) -> None:
         self.shapes: list[Shape] = []
-        self._field, self._theme, self._view = field, theme, field.viewport.view
-        self._size = np.array([field.viewport.width, field.viewport.height]) / theme.scale
+        self._field, self._theme, self._room = field, theme, LabelRoom(field.viewport, theme)
+        self._size = self._room.size
         self._ring_radius = 1.05 * marks.point_size(len(points))
         self._obstacles = self._to_pixels(points)
 
@@ -189,16 +190,9 @@ class _Labeller:
         return self._to_pixels(np.vstack([np.empty((0, 2)), *curves]))
 
     def _to_pixels(self, coords: Floats) -> Pixels:
-        corner = (self._view.left, self._view.bottom)
-        with np.errstate(over="ignore"):
-            pixels = ((coords - corner) / self._view.size * self._size).clip(-1e6, 1e6)
-        positions: Pixels = pixels @ (1, 1j)
+        positions: Pixels = (self._room.to_pixels(coords) + self._size / 2) @ (1, 1j)
         return positions
 
     def _to_coords(self, positions: Pixels | list[complex]) -> Floats:
         pixels = np.column_stack([np.real(positions), np.imag(positions)])
-        coords: Floats = pixels / self._size * self._view.size + (
-            self._view.left,
-            self._view.bottom,
-        )
-        return coords
+        return self._room.to_coords(pixels - self._size / 2)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints, number
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import distinct_numbers, number
+from svmstudio.base.wording import distinct_numbers
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame

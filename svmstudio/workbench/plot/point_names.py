@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.scene.solved.field import Curves, Viewport
+from svmstudio.workbench.plot.label_room import LabelRoom
 from svmstudio.workbench.plot.shapes import Segments, Shape, Stroke, Text
 from svmstudio.workbench.plot.theme import Theme, faded
 
@@ -69,35 +70,34 @@ def point_names(
     return shapes
 
 
-class _Placer:
-    """Chooses places for names, in pixels across and up, and remembers those that are taken."""
+class _Placer(LabelRoom):
+    """Chooses places for names, and remembers those that are taken."""
 
     def __init__(
         self, coords: Floats, curves: Curves | None, viewport: Viewport, theme: Theme
     ) -> None:
-        self._size = np.array([viewport.width, viewport.height]) / theme.scale
-        self._pixel_size = viewport.view.size / self._size
-        self._centre, self._coords = viewport.view.centre, coords
+        super().__init__(viewport, theme)
+        self._coords = coords
         self._vertices = np.vstack([np.empty((0, 2)), *(curves or [])])
         self._detours = _DETOURS[:1] if curves is None else _DETOURS
         self._taken: list[tuple[Floats, Floats]] = []
 
     def place(self, row: int, side: int, half_size: Floats, gap: float) -> _Place:
         """Return the best place for a name. With `side` −1, below is preferred to above."""
-        point, detours = self._to_pixels(self._coords[row]), self._detours.repeat(len(_DIRECTIONS))
+        point, detours = self.to_pixels(self._coords[row]), self._detours.repeat(len(_DIRECTIONS))
         directions = np.tile(_DIRECTIONS * (1, side), (len(self._detours), 1))
         middles = point + directions * (half_size + gap + detours[:, None])
-        if not (np.abs(point) <= self._size / 2).all():
+        if not (np.abs(point) <= self.size / 2).all():
             return _Place(middles[0] - point, is_far=False)
         # A name above or below its point may slide sideways to stay on the plot.
-        reach, may_slide = self._size[0] / 2 - half_size[0] - 1, np.abs(directions[:, 1]) == 1
+        reach, may_slide = self.size[0] / 2 - half_size[0] - 1, np.abs(directions[:, 1]) == 1
         middles[may_slide, 0] = middles[may_slide, 0].clip(-reach, reach)
-        costs = detours + _LEAVES_PLOT * (np.abs(middles) + half_size > self._size / 2).any(axis=1)
+        costs = detours + _LEAVES_PLOT * (np.abs(middles) + half_size > self.size / 2).any(axis=1)
         for middle, half in self._taken:
             costs += _MEETS_NAME * (np.abs(middles - middle) < half_size + half).all(axis=1)
-        span = (2 * half_size + gap + self._detours[-1] + _POINT_RADIUS) * self._pixel_size
+        span = (2 * half_size + gap + self._detours[-1] + _POINT_RADIUS) * self.pixel_size
         points, vertices = (
-            self._to_pixels(_sample_near(positions, self._coords[row], span))
+            self.to_pixels(_sample_near(positions, self._coords[row], span))
             for positions in (self._coords, self._vertices)
         )
         costs += _HIDES_POINT * _count_hidden(points, middles, half_size + _POINT_RADIUS)
@@ -116,15 +116,10 @@ class _Placer:
         self._taken.append((middles[best], half_size))
         return _Place(middles[best] - point, is_far=bool(detours[best]))
 
-    def _to_pixels(self, coords: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            pixels: Floats = (coords - self._centre) / self._pixel_size
-        return pixels
-
     def leader(self, middle: Floats, half_size: Floats, gap: float) -> Floats:
         """Return the ends of the line to a far name, from its point and in the data's units."""
         end = middle * (1 - 1 / (np.abs(middle) / half_size).max())  # It ends at the name's edge.
-        ends: Floats = np.array([0.85 * gap * end / np.hypot(*end), end]) * self._pixel_size
+        ends: Floats = np.array([0.85 * gap * end / np.hypot(*end), end]) * self.pixel_size
         return ends
 
 

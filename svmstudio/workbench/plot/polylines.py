@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 
 _TOLERANCE_PIXELS = 0.08
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.along_f import Placement

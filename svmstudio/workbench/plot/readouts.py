@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.wording import number, percent, shortened
+from svmstudio.base import Floats, number, percent, shortened
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.plot.layout import PlotLayout

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.wording import count, shortened
+from svmstudio.base import Floats, Ints, count, shortened
 from svmstudio.data.columns.case_fields import case_fields
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene

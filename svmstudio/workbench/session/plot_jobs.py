@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.data.samples.bayes import Bayes, bayes, has_bayes
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part

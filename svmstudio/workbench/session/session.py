@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, Ints
 from svmstudio.base.settings import Setting
 from svmstudio.course.format.known_files import KnownFiles
 from svmstudio.course.rules.locks import check_allowed, check_answer_stays_hidden

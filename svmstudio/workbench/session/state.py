@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.settings import Setting, stored
 from svmstudio.base.undo import UndoList
 from svmstudio.course.format.exercises import Exercise

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )  # fmt: skip
 
-from svmstudio.base.wording import shortened
+from svmstudio.base import shortened
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import Option, bind
 from svmstudio.workbench.widgets.layouts import set_accessible_text

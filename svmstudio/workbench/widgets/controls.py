@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )  # fmt: skip
 
+from svmstudio.base import shortened
 from svmstudio.base.settings import Setting
-from svmstudio.base.wording import shortened
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later

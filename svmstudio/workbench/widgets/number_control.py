@@ -7,9 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout, QWidget
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, rounded
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import rounded
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import bind, shown_when, switch

@@ -8,8 +8,7 @@ from enum import Enum, StrEnum, auto
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document.recipe import unchanged
 from svmstudio.scene.document.scene import HELD_OUT, Scene

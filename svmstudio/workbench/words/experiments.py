@@ -7,9 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError, rounded
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.wording import rounded
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.importing import suitable_rbf

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.wording import count, distinct_numbers, number, subscript
+from svmstudio.base import count, number
+from svmstudio.base.wording import distinct_numbers, subscript
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.report import Report

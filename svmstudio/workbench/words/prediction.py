@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.wording import number, shortened
+from svmstudio.base import Floats, InputError, number, shortened
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.exact.problem import MAX_POINTS, check_model

@@ -1,6 +1,6 @@
 """Writes the status line, which says how far the solver has come."""
 
-from svmstudio.base.wording import count, number
+from svmstudio.base import count, number
 from svmstudio.scene.engine.frame import Frame
 
 _REPLAY = "Press R to replay the search."

@@ -8,9 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced, in_thread
-from svmstudio.base.wording import count, number, rounded, shortened
+from svmstudio.base import InputError, Sliced, count, in_thread, number, rounded, shortened
 from svmstudio.data.samples.starting import suits, with_opening_sample
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.defaults import needs_standardising

@@ -13,7 +13,7 @@ from sklearn import datasets
 from svmstudio.app.cli.arguments import parse, window_parser
 from svmstudio.app.cli.main import main
 from svmstudio.app.cli.start_up import starting_point
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.samples import with_sample
 from svmstudio.data.scene_files.scenes import scene_file

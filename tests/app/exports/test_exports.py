@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
@@ -21,23 +20,11 @@ from svmstudio.scene.document.projection import Projection
 from svmstudio.scene.engine.animation import sweep_animation
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.plot.export import pixels_of
+from tests.support.exporting import export
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
 
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-def export(app, path, form, picture="Main plot", size=None, wait=True):
-    app.key("Ctrl+E")
-    app.find("Picture").setCurrentText(picture)
-    app.find("Format").setCurrentText(form)
-    for name, side in zip(("Width", "Height"), size or (), strict=False):
-        app.find(name).setValue(side)
-    app.until(app.window.findChild(QDialog).isActiveWindow)
-    app.key("Return")
-    app.answer(path)
-    if wait:
-        app.until(lambda: f"Saved {path.name}" in app.status)
 
 
 def test_a_png_matches_the_screen(app, tmp_path):

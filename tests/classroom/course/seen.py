@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sklearn.svm import SVC
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.final_frame import solved
 from svmstudio.scene.engine.frame import Frame

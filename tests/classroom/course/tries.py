@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from pytest import approx
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.scene.solved.classification import ThresholdCurve

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.hand_ins import StepAddress, hand_in_file
 from svmstudio.course.format.lessons import lesson_file
 from svmstudio.course.format.patches import Patch

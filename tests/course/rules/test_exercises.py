@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.base.typed_numbers import typed_value
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.format.exercises import Bound, Exercise, ExerciseKind, PointGoal, Reply
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.format.patches import Patch
 from svmstudio.course.format.step_work import Response
-from svmstudio.course.rules.marking import mark, model_response
+from svmstudio.course.rules.marking import mark, model_response, unusable_reason
 from svmstudio.svm.kernels import Linear
 from tests.support.scenes import sample, scene_of
 
@@ -178,3 +178,17 @@ def test_work_that_breaks_a_lock_earns_nothing(lock, patch):
     verdict = marked(replace(step, locks=(lock,)), patch=patch)
     assert not verdict.is_right and "locked" in verdict.findings[0]
     assert not marked(step, patch=Patch({"validation": {"seed": 5}})).is_right
+
+
+def test_a_kind_of_exercise_that_has_no_rule_is_never_marked():
+    step = STEPS["rule/judge"]
+    response = model_response(step.exercise)
+    assert run_to_end(mark(step, response)).is_right
+    unknown = replace(step.exercise, kind="essay")
+    for check in (
+        lambda: unknown.missing_part,
+        lambda: unusable_reason(unknown, response),
+        lambda: run_to_end(mark(replace(step, exercise=unknown), response)),
+    ):
+        with pytest.raises(AssertionError, match="essay"):
+            check()

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.course.format.hand_ins import HandIn, StepAddress, hand_in_file, headings_of
 from svmstudio.course.format.lessons import lesson_file
 from svmstudio.course.format.reading import document_from

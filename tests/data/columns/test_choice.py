@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.cases import with_test_table
 from svmstudio.data.columns.choice import choose
 from svmstudio.data.columns.dataset import select

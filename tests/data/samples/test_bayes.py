@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.data.samples.bayes import bayes, bayes_error, has_bayes, with_fresh_tests
 from svmstudio.data.samples.samples import SAMPLES, generate_points
 from svmstudio.scene.document.geometry import Rect

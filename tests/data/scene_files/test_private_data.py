@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.course.format.lessons import Lesson, Step, lesson_file
 from svmstudio.course.format.reading import open_document
 from svmstudio.course.format.staging import Staging

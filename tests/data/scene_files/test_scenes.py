@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.app.saving.preferences import read_preferences, update_preferences
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.exercises import Bound, Exercise, ExerciseKind, PointGoal, Reply
 from svmstudio.course.format.hand_ins import HandIn, StepAddress, hand_in_file
 from svmstudio.course.format.lessons import Lesson, Step, lesson_file
@@ -53,7 +53,9 @@ FULL_1 = Scene(
     focus=(None, 2),
     component=3,
     show=DisplayOptions(
-        False, False, False, True, True, False, "gamma", True, True, 2, True, True, 1, True
+        margins=False, support=False, shading=False, slack=True, clusters=True, answer=False,
+        notation="gamma", surface=True, signed=True, eigenfunction=2, bump=True, bayes=True, fold=1,
+        ghost=True,
     ),
     tests=scenes.Tests(np.array([[3.0, 4.0]]), np.array([1]), "held out", np.array([2])),
     validation=Validation("loo", 7, 0.4, 3),
@@ -74,7 +76,17 @@ FULL = replace(
     balanced=True,
     threshold=-0.75,
     plane=Plane(False, (2, 0), (1.0, 2.0, 3.0), Rect(-2.0, 2.0, -1.0, 1.0)),
-    studies=StudySettings(3, 7, 0.5, 2, 12, 5, 9, 41, (0.5, -1.5)),
+    studies=StudySettings(
+        neighbours=3,
+        passes=7,
+        logistic_penalty=0.5,
+        depth=2,
+        hidden_units=12,
+        labelled_points=5,
+        dimensions=9,
+        exercise=41,
+        trial_w=(0.5, -1.5),
+    ),
     label_name="kind",
     originals=np.array([-1, -1, 0]),
 )

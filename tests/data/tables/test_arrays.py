@@ -5,7 +5,7 @@ import struct
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.table import ColumnRole
 from tests.support.saving import matlab, names, npy, npz
 

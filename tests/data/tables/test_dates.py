@@ -2,7 +2,7 @@
 
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
 from svmstudio.data.columns.dataset import select, select_like
 from svmstudio.data.tables.dates import fractional_years

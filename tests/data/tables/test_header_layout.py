@@ -2,7 +2,7 @@
 
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from tests.support.saving import cells, delimited, names, workbook
 
 NAMES = ["hue", "edge", "shine"]

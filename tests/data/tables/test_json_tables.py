@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.reading import read_file
 from svmstudio.data.tables import limits
 from tests.support.saving import cells, names

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.course.format.reading import open_document
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.reading import read_table

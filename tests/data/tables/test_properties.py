@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
 from svmstudio.data.columns.dataset import select, select_like
 from svmstudio.data.tables.numerals import POINT, cell_values, is_number

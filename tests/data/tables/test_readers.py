@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.reading import read_table

@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
 from svmstudio.data.columns.dataset import select
 from tests.support.saving import cells, names, workbook, zipped

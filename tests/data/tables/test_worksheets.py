@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from tests.data.tables.test_workbooks import ods
 from tests.support.saving import cells, names, workbook, zipped
 

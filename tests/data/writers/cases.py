@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.data.writers.libsvm_points import libsvm_points
 from svmstudio.data.writers.sklearn_script import sklearn_script
 from svmstudio.data.writers.svm_train import svm_train_command

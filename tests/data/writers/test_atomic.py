@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.writers.atomic import write_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.tables.reading import read_table
 from svmstudio.data.writers.libsvm_model import save_libsvm_model
 from svmstudio.data.writers.libsvm_points import libsvm_points

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.data.writers.sklearn_script import sklearn_script
 from svmstudio.data.writers.svm_train import svm_train_command
 from svmstudio.data.writers.trained import TrainedModel

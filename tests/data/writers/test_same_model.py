@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.data.columns.cases import Cases
 from svmstudio.data.writers.libsvm_model import save_libsvm_model
 from svmstudio.data.writers.libsvm_points import libsvm_points

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.data.writers.sklearn_script import sklearn_script
 from svmstudio.svm.machines.options import Task
 from tests.data.writers.cases import (

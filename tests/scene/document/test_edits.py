@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import svmstudio
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.data.samples.bayes import has_bayes
 from svmstudio.data.samples.samples import with_sample
 from svmstudio.scene.document import edits, priors

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmstudio.base import number
 from svmstudio.base.typed_numbers import typed_number
-from svmstudio.base.wording import number
 from svmstudio.data.samples.samples import SAMPLES, generate_points, with_sample
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect

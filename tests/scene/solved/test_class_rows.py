@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from sklearn.svm import SVC
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.solved.class_rows import classes_at, place_in_rows
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.machines.training import train

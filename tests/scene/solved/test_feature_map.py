@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.solved.feature_map import feature_count, feature_map
 from svmstudio.scene.solved.feature_text import features_page, polynomial, polynomial_terms
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid

@@ -7,7 +7,7 @@ import pytest
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.scene.solved.spectrum import spectrum_of
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid

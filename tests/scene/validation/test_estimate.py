@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, NuSVC, NuSVR
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.estimate import estimate
 from svmstudio.scene.validation.splits import CvSetup, folds_of

@@ -7,8 +7,7 @@ import pytest
 from sklearn.inspection import permutation_importance as peer_importance
 from sklearn.svm import SVC
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.scene.document.priors import with_copies
 from svmstudio.scene.validation.importance import permutation_importance
 from svmstudio.scene.validation.scene_splits import cv_setup_of

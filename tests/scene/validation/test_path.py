@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.validation.path import path
 from svmstudio.svm.machines.data import divide
 from svmstudio.svm.machines.training import train

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation import held_out, scene_splits

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.splits import CvSetup
 from svmstudio.scene.validation.validated_scores import mean_curve, validation_curves

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.app.cli.main import main
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.engine.frame_at import frame_at
 from svmstudio.scene.engine.run import SolveMode, SolverRun

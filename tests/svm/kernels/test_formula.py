@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.svm.kernels import Formula
 from svmstudio.svm.kernels.expression import FUNCTIONS, VARIABLES, parse
 from tests.support.oracles import gram, two_classes

@@ -7,8 +7,7 @@ import pytest
 from sklearn.svm import SVC, NuSVC
 
 import svmstudio
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.machines.data import Data, divide
 from svmstudio.svm.machines.options import Options

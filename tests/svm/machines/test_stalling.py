@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from sklearn.datasets import make_moons
 
 import svmstudio
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.svm.kernels import Polynomial, Rbf
 from svmstudio.svm.machines.table import MACHINES
 from svmstudio.svm.machines.training import prepare

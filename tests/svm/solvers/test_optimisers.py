@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import svmstudio
+from svmstudio.base import run_to_end
 from svmstudio.base.processes import helper_processes
-from svmstudio.base.slices import run_to_end
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.solvers import row_cache
 from svmstudio.svm.solvers.dual import Dual

@@ -5,7 +5,7 @@ import pytest
 from sklearn.svm import SVR, NuSVC, NuSVR, OneClassSVM
 
 import svmstudio
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.solvers.row_store import RowStore
 from tests.support.oracles import gram, kkt_violation, two_classes

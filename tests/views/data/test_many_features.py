@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.app.cli.main import main
+from svmstudio.base import number, percent
 from svmstudio.base.assets import ASSETS
-from svmstudio.base.wording import number, percent
 from svmstudio.data.columns.source import source_of
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Linear

@@ -9,7 +9,7 @@ from sklearn import metrics
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
-from svmstudio.base.wording import percent
+from svmstudio.base import percent
 from svmstudio.data.samples.bayes import with_fresh_tests
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.nested import Tuning

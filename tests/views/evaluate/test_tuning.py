@@ -7,7 +7,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.svm import SVC, SVR
 
-from svmstudio.base.wording import number, percent
+from svmstudio.base import number, percent
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.splits import folds_of

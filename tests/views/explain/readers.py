@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from pytest import approx
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene

@@ -11,8 +11,7 @@ from scipy.optimize import linprog, minimize
 from scipy.spatial import ConvexHull
 from sklearn.svm import SVC
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.data.samples.bayes import with_fresh_tests
 from svmstudio.scene.engine.frame_at import frame_at
 from svmstudio.scene.engine.run import SolveMode, SolverRun

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
 from sklearn.svm import SVC
 
-from svmstudio.base.wording import number
+from svmstudio.base import number
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.workbench.charts.chart_view import ChartView

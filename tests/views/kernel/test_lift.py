@@ -5,8 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.svm import SVC
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import InputError, run_to_end
 from svmstudio.scene.document.geometry import Camera
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.views.kernel.maths.lift import MAX_POINTS, lift

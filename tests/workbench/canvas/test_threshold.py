@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from sklearn.svm import SVC
 
-from svmstudio.base.slices import run_to_end
+from svmstudio.base import run_to_end
 from svmstudio.data.samples.bayes import with_fresh_tests
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.final_frame import final_frame

@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from svmstudio import fit
-from svmstudio.base.errors import InputError
+from svmstudio.base import InputError
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring
 from svmstudio.scene.document import edits
@@ -113,3 +114,10 @@ def test_a_lesson_step_records_the_scene_and_the_view(session):
     (step,) = session.state.authoring.draft.steps
     assert step.scene.points is session.scene.points
     assert (step.staging.view, step.staging.tab) == ("gram", "Kernel")
+
+
+def test_a_student_s_notes_are_recorded_with_no_window(session):
+    playback.begin_course(session, "margin")
+    session.edit("Write notes", lambda scene: replace(scene, notes="Wider is safer."))
+    address = session.state.playback.lesson.address
+    assert session.state.homework.work.work_on(address).notes == "Wider is safer."

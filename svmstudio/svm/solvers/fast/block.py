@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.compiling import compiled, uint
 from svmstudio.svm.solvers.fast.lazy_rows import Rows, given_rows, load_row
 from svmstudio.svm.solvers.fast.newton import newton_step

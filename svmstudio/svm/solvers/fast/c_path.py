@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.svm.solvers.dual import Dual
 from svmstudio.svm.solvers.fast.block import LOG_SIZE, SLICE_WORK, solve_block
 from svmstudio.svm.solvers.smo import PAUSED

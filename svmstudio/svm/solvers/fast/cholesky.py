@@ -5,7 +5,7 @@ R is upper triangular. A removed variable keeps its row and column, and `live` m
 
 import math
 
-from svmstudio.base.arrays import Floats, Mask
+from svmstudio.base import Floats, Mask
 from svmstudio.base.compiling import compiled, compiled_sum, uint
 
 

@@ -1,6 +1,6 @@
 """The fast path: solve small working sets loosely, then update every residual once."""
 
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Sliced
 from svmstudio.svm.solvers.fast import working_set
 from svmstudio.svm.solvers.fast.subproblem import Block
 from svmstudio.svm.solvers.iterate import Iterate

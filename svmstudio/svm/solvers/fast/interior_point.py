@@ -12,8 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import EPSILON, Floats, Sliced
 from svmstudio.svm.solvers.dual import Dual
 from svmstudio.svm.solvers.gram import thin_factor
 from svmstudio.svm.solvers.iterate import Iterate

@@ -5,7 +5,7 @@ Only a multiplier that moves needs its row, and most never do.
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
+from svmstudio.base import Floats, Ints
 from svmstudio.base.compiling import compiled, compiled_brief, uint
 from svmstudio.svm.kernels.loops import GAUSSIAN, JitParams, fill_gaussians, fill_powers
 

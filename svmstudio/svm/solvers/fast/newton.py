@@ -7,7 +7,7 @@ an unconstrained quadratic. When a multiplier meets its bound it is dropped, and
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints, Mask
+from svmstudio.base import EPSILON, Floats, Ints, Mask
 from svmstudio.base.compiling import compiled, compiled_sum
 from svmstudio.svm.solvers.fast.cholesky import factor, remove, solve
 from svmstudio.svm.solvers.smo import NO_INDEX

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints
+from svmstudio.base import EPSILON, Floats, Ints, Sliced
 from svmstudio.base.compiling import compiled
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.kernels.loops import JitParams
 from svmstudio.svm.solvers.dual import group_offset, largest_sum, snap_to_bounds
 from svmstudio.svm.solvers.fast.block import LOG_SIZE, SLICE_WORK, solve_rows

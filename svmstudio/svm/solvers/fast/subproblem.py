@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.arrays import EPSILON, Floats, Ints
-from svmstudio.base.slices import Sliced
+from svmstudio.base import EPSILON, Floats, Ints, Sliced
 from svmstudio.svm.kernels.absorbed import Absorbed
 from svmstudio.svm.solvers import smo
 from svmstudio.svm.solvers.dual import Unbounded

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints, Mask
+from svmstudio.base import Floats, Ints, Mask
 from svmstudio.base.compiling import compiled
 from svmstudio.svm.solvers.dual import Dual
 from svmstudio.svm.solvers.iterate import Iterate

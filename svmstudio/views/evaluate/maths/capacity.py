@@ -7,9 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from svmstudio.base.arrays import Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Ints, Sliced
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import DisplayOptions

@@ -7,9 +7,7 @@ from itertools import cycle
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.nested import Tuning
 from svmstudio.scene.validation.pool import cores

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import Report
 from svmstudio.scene.solved.test_scores import HoldoutScores

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Options

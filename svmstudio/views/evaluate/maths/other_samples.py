@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Curves, Viewport, boundaries_of

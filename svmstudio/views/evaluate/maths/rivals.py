@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
+from svmstudio.base import Floats, InputError, Ints, Sliced, in_thread
 from svmstudio.base.parameters import Parameter
-from svmstudio.base.slices import Sliced, in_thread, quietly
+from svmstudio.base.slices import quietly
 from svmstudio.scene.document import edits, settings
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Field, contours

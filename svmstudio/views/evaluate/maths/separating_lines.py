@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.views.evaluate.maths.new_points import Origin, unseen_points
 from svmstudio.views.explain.maths.primal import Primal, primal_of

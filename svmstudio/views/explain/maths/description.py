@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base.wording import count, number, percent
+from svmstudio.base import count, number, percent
 from svmstudio.data.columns.case_fields import case_fields
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
-from svmstudio.base.wording import count, distinct_numbers, number, percent
+from svmstudio.base import Floats, InputError, Sliced, count, number, percent
+from svmstudio.base.wording import distinct_numbers
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.report import Report

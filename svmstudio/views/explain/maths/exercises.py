@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import InputError, Sliced
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import StudySettings

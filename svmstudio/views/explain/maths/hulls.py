@@ -7,9 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.svm.machines.data import PAIR_WITHOUT_WEIGHT
 from svmstudio.svm.machines.solution import Solution
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from svmstudio.base.wording import count, distinct_numbers, number
+from svmstudio.base import count, number
+from svmstudio.base.wording import distinct_numbers
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
 

@@ -9,9 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.data import BinaryProblem

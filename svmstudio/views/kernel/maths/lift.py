@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats, Ints
-from svmstudio.base.errors import InputError
-from svmstudio.base.slices import Sliced
+from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.scene.solved.along_f import remove_mean_and_w
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.kernels import Polynomial

@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base.arrays import Floats
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.base.compiling import wait_for_background
-from svmstudio.base.errors import InputError
 from svmstudio.base.optional_libraries import MissingLibraryError
-from svmstudio.base.slices import Sliced
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.machines.options import Options
