@@ -25,7 +25,8 @@ class Storage(NamedTuple):
     key: str
     default: Any
     rule: Any
-    """A `Parameter`, the allowed names, the largest whole number, a type, or None for a flag."""
+    """A `Parameter`, the allowed names, the largest whole number, a type, a `Codec`, or None
+    for a flag."""
 
 
 def stored(default: Any, rule: object = None, key: str = "") -> Any:

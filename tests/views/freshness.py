@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -206,7 +206,7 @@ SCENE_EDITS = {
     "the focus": _focus,
     "hold out": _hold_out,
     "add test points": lambda s: replace(
-        s, tests=Tests(s.points[::2] * 0.7, s.labels[::2], "a file")
+        s, tests=Tests(s.points[::2] * 1.7, s.labels[::2], "a file")
     ),
     "the folds": _changed(validation=Validation(folds=3, seed=4)),
     "the balanced error": _changed(balanced=True),
@@ -226,6 +226,21 @@ SCENE_EDITS = {
     "hide the answer": _show("answer", False),
     "another eigenfunction": _show("eigenfunction", 2),
     "another fold": _show("fold", 1),
+}
+
+
+def _together(*names):
+    return lambda scene: reduce(lambda each, name: SCENE_EDITS[name](each), names, scene)
+
+
+# Some parts matter only beside others, such as test points on a plot along f.
+_MANY = ("add test points", "the folds", "the balanced error", "the threshold", "move the new case")
+SCENE_EDITS |= {
+    "many edits": _together(*_MANY),
+    "many edits, in the other plane": _together(
+        *_MANY, "along f, or a slice", "a polynomial kernel"
+    ),
+    "many edits, and the focus": _together(*_MANY, "the focus", "the machine's options"),
 }
 
 

@@ -20,6 +20,7 @@ from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.views.evaluate import rivals
 from svmstudio.views.evaluate.maths import capacity, learning_curve, noise, other_samples
+from svmstudio.views.solver.maths import race
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.changes import Change
 from tests.support.states import state_with
@@ -41,6 +42,7 @@ def session(qapp, monkeypatch):
         (nested, "INNER_FOLDS", 2),
         (path, "_FIRST_PASS_SIZE", 3),
         (path, "_PASSES", 1),
+        (race, "_RETIMINGS", 0),
         (capacity, "N_ROUNDS", 1),
         (learning_curve, "N_REPEATS", 2),
         (learning_curve, "_N_SIZES", 2),

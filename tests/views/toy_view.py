@@ -7,9 +7,11 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.charts.view import View
-from svmstudio.workbench.plot.shapes import Axis, Marker, Markers, Plot, Text, xy
+from svmstudio.workbench.plot.plots import Axis, Plot
+from svmstudio.workbench.plot.shapes import Marker, Markers, Text, xy
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import Option, Segmented, setting_link
+from svmstudio.workbench.widgets.bindings import setting_link
+from svmstudio.workbench.widgets.controls import Option, Segmented
 
 COUNT = Setting(1)
 

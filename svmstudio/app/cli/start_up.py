@@ -23,7 +23,8 @@ from svmstudio.scene.document.keywords import with_keywords
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.keywords import machine_named
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.session.state import Notice, Occasion, opened_scene_message
+from svmstudio.workbench.session.file_state import opened_scene_message
+from svmstudio.workbench.session.state import Notice, Occasion
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot.export import ExportSize
 from svmstudio.workbench.plot.legend import step_keys
 from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.plot.shapes import Image, Plot
+from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.plot.shapes import Image
 from svmstudio.workbench.plot.theme import LIGHT
 from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session

@@ -21,7 +21,7 @@ from svmstudio.classroom.text.lesson_text import lesson_html, paragraphs_of
 from svmstudio.course.rules.markup import Token, TokenKind
 from svmstudio.workbench.plot.export import draw_plot
 from svmstudio.workbench.plot.layout import font
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.plot.theme import LIGHT
 from svmstudio.workbench.plot.vector import without_images
 

@@ -19,7 +19,7 @@ from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.plot import export
 from svmstudio.workbench.plot.export import ExportSize
 from svmstudio.workbench.plot.picture import blank_picture
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.plot_view import PlotView

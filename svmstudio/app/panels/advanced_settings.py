@@ -13,8 +13,9 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import TOLERANCE, WEIGHT, WORKING_SET, Task
 from svmstudio.svm.solvers.optimisers import OPTIMISERS
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, shown_when, switch
+from svmstudio.workbench.widgets.controls import Option, switch
 from svmstudio.workbench.widgets.layouts import column
 from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.terms import TermLabel

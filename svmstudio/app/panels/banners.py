@@ -8,15 +8,9 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
 from svmstudio.views.data import opening
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    button,
-    icon_button,
-    lazily_shown_when,
-    live_label,
-    shown_when,
-)
+from svmstudio.workbench.widgets.controls import Option, button, icon_button, live_label
 from svmstudio.workbench.widgets.layouts import column, on_paper, row
 from svmstudio.workbench.widgets.saving import save_current
 

@@ -15,15 +15,9 @@ from svmstudio.data.tables.phrases import listed
 from svmstudio.views.evaluate.tab import probability_switch
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import bind, setting_link, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    bind,
-    expander,
-    live_label,
-    setting_link,
-    shown_when,
-)
+from svmstudio.workbench.widgets.controls import Option, expander, live_label
 from svmstudio.workbench.widgets.layouts import column, fill, label, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
 

@@ -8,8 +8,9 @@ from svmstudio.course.format.staging import CONTROLS
 from svmstudio.course.rules.locks import is_locked
 from svmstudio.svm.kernels import KERNELS, featured_kernels
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import bind, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, bind, shown_when
+from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import row
 
 

@@ -22,15 +22,13 @@ from svmstudio.workbench.commands import editing, predicting
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab, Tool
 from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.controls import (
     Option,
     Segmented,
-    bind,
     button,
     expander,
-    lazily_shown_when,
     live_label,
-    shown_when,
     switch,
 )
 from svmstudio.workbench.widgets.layouts import (

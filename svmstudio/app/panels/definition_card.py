@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.layouts import fill, label
 from svmstudio.workbench.words.glossary import glossary
 

@@ -9,7 +9,8 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind, display_link, shown_when, switch
+from svmstudio.workbench.widgets.bindings import bind, display_link, shown_when
+from svmstudio.workbench.widgets.controls import switch
 from svmstudio.workbench.widgets.layouts import column
 
 

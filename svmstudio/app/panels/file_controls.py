@@ -20,8 +20,9 @@ from svmstudio.views.evaluate import tuning
 from svmstudio.workbench.commands import columns, editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets import file_dialogs
+from svmstudio.workbench.widgets.bindings import bind, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, bind, button, live_label, shown_when
+from svmstudio.workbench.widgets.controls import Option, button, live_label
 from svmstudio.workbench.widgets.layouts import column, label
 
 _SHARES = (0.2, 0.3, 0.5)

@@ -15,7 +15,8 @@ from svmstudio.workbench.plot.footer import TermBox
 from svmstudio.workbench.plot.layout import font, metrics
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind, button, shown_when
+from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import row
 from svmstudio.workbench.widgets.terms import point_at
 

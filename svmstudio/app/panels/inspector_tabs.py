@@ -12,7 +12,8 @@ from svmstudio.views.solver.tab import solver_tab
 from svmstudio.workbench.charts.chart_view import answer_hidden
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import Option, Segmented, bind, shown_when
+from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented
 from svmstudio.workbench.widgets.layouts import Panel, fill, row
 
 TABS: dict[str, Callable[[Session], QWidget]] = {

@@ -20,16 +20,9 @@ from svmstudio.svm.machines.table import MACHINES
 from svmstudio.svm.machines.training import name_of
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import Link, bind, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import (
-    Link,
-    Option,
-    Segmented,
-    bind,
-    button,
-    live_label,
-    shown_when,
-)
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, live_label
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row
 from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.terms import TermLabel, defined

@@ -11,8 +11,9 @@ from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, Segmented, live_label, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, live_label
 from svmstudio.workbench.widgets.layouts import column, label, row
 
 _VIEWS = [

@@ -12,8 +12,9 @@ from svmstudio.scene.engine.frame import Timeline
 from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, Segmented, bind, icon_button
+from svmstudio.workbench.widgets.controls import Option, Segmented, icon_button
 from svmstudio.workbench.widgets.layouts import fill, label, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Slider
 from svmstudio.workbench.widgets.terms import TermLabel

@@ -19,10 +19,12 @@ from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.marks import class_markers
 from svmstudio.workbench.plot.paint import paint_shapes
 from svmstudio.workbench.plot.pixel_pictures import picture_shapes
-from svmstudio.workbench.plot.shapes import Markers, Plot
+from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.plot.shapes import Markers
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import button, checked_when, shown_when
+from svmstudio.workbench.widgets.bindings import checked_when, shown_when
+from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import column, fill, set_accessible_text
 from svmstudio.workbench.widgets.number_control import NumberControl
 

@@ -10,8 +10,9 @@ from svmstudio.workbench.charts.chart_view import ChartView, answer_hidden
 from svmstudio.workbench.charts.view import Question, View
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, bind, icon_button
+from svmstudio.workbench.widgets.controls import Option, icon_button
 from svmstudio.workbench.widgets.layouts import Panel, column, fill, on_paper, row
 from svmstudio.workbench.widgets.trouble_box import unless_trouble
 

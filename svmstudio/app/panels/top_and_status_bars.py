@@ -10,16 +10,8 @@ from svmstudio.base.compiling import is_waiting_for_compiler
 from svmstudio.workbench.canvas.overlays import waiting_message
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import (
-    Segmented,
-    bind,
-    button,
-    checked_when,
-    enabled_when,
-    icon_button,
-    live_label,
-    shown_when,
-)
+from svmstudio.workbench.widgets.bindings import bind, checked_when, enabled_when, shown_when
+from svmstudio.workbench.widgets.controls import Segmented, button, icon_button, live_label
 from svmstudio.workbench.widgets.layouts import STRETCH, label, row
 from svmstudio.workbench.widgets.task_choices import TASKS
 from svmstudio.workbench.words.status import status_of

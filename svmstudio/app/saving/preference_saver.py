@@ -11,8 +11,8 @@ from svmstudio.app.saving.preferences import (
     recent_files,
     update_preferences,
 )
+from svmstudio.workbench.session.file_state import with_recent
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import with_recent
 
 _DELAY_MS = 500
 

@@ -12,7 +12,8 @@ from svmstudio.data.scene_files.container import NewerVersionError, encoded, rea
 from svmstudio.data.scene_files.fields import record_json
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.private import make_private_folder
-from svmstudio.workbench.session.state import FileState, LayoutState, UiState
+from svmstudio.workbench.session.file_state import FileState
+from svmstudio.workbench.session.state import LayoutState, UiState
 
 _DECLARED = {name: stored_fields(record) for name, record in vars(UiState()).items()}
 _RULES = {each.key: each.rule or bool for declared in _DECLARED.values() for each in declared}

@@ -44,7 +44,8 @@ from svmstudio.workbench.canvas.canvas import Canvas
 from svmstudio.workbench.commands import guiding
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind, icon_button, lazily_shown_when, shown_when
+from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
+from svmstudio.workbench.widgets.controls import icon_button
 from svmstudio.workbench.widgets.layouts import column, on_paper, row
 from svmstudio.workbench.widgets.style import palette, style_sheet
 

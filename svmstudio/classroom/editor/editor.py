@@ -11,16 +11,9 @@ from svmstudio.classroom.editor.stage_editor import stages_page
 from svmstudio.classroom.writing import authoring, drafts, exercise_authoring
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import EditorPage, TextField
+from svmstudio.workbench.widgets.bindings import enabled_when, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    Segmented,
-    button,
-    enabled_when,
-    icon_button,
-    lazily_shown_when,
-    shown_when,
-)
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, on_paper, row, scrolling
 from svmstudio.workbench.widgets.saving import save_as
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box

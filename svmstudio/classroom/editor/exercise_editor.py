@@ -28,18 +28,9 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.bindings import bind, enabled_when, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    bind,
-    button,
-    enabled_when,
-    icon_button,
-    lazily_shown_when,
-    live_label,
-    shown_when,
-    switch,
-)
+from svmstudio.workbench.widgets.controls import Option, button, icon_button, live_label, switch
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box, text_box

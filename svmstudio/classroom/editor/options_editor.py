@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from svmstudio.classroom.writing import drafts, exercise_authoring, stage_authoring
 from svmstudio.course.format.staging import CONTROLS, NUMBERS, Staging
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import shown_when, switch
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.widgets.controls import switch
 from svmstudio.workbench.widgets.layouts import column, label
 from svmstudio.workbench.widgets.text_boxes import line_box
 

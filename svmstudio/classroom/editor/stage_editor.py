@@ -15,15 +15,9 @@ from svmstudio.course.rules.measures import MEASURES
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, TextField
+from svmstudio.workbench.widgets.bindings import bind, checked_when, enabled_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    bind,
-    button,
-    checked_when,
-    enabled_when,
-    switch,
-)
+from svmstudio.workbench.widgets.controls import Option, button, switch
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box, text_box
 

@@ -32,7 +32,8 @@ from svmstudio.workbench.plot.paint import paint_shapes
 from svmstudio.workbench.plot.picture import Extras, picture
 from svmstudio.workbench.plot.shapes import Card, Text
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind, button, icon_button
+from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.controls import button, icon_button
 from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,

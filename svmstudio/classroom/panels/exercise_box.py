@@ -16,7 +16,8 @@ from svmstudio.course.rules.marking import goal_text
 from svmstudio.course.rules.references import chosen_reply
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
-from svmstudio.workbench.widgets.controls import bind, button, enabled_when, live_label, shown_when
+from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.controls import button, live_label
 from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,

@@ -16,7 +16,8 @@ from svmstudio.course.format.step_work import Headings, StepWork
 from svmstudio.course.rules.references import chosen_reply
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.controls import bind, button, lazily_shown_when, shown_when
+from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
+from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

@@ -12,15 +12,8 @@ from svmstudio.workbench.canvas.overlays import asks_for_points
 from svmstudio.workbench.plot.layout import font
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    Segmented,
-    bind,
-    button,
-    enabled_when,
-    icon_button,
-    shown_when,
-)
+from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
 from svmstudio.workbench.widgets.layouts import label, row
 
 _MODES = [

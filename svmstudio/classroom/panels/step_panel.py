@@ -14,7 +14,8 @@ from svmstudio.classroom.writing import authoring
 from svmstudio.course.format.course import numbered_title
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import LessonPosition
-from svmstudio.workbench.widgets.controls import bind, button, icon_button, live_label, shown_when
+from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.controls import button, icon_button, live_label
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

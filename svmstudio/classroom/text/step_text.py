@@ -17,7 +17,7 @@ from svmstudio.course.format.lessons import Step
 from svmstudio.course.rules.markup import Token, formulas_in
 from svmstudio.course.rules.measures import WAITING
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind_while_visible
+from svmstudio.workbench.widgets.bindings import bind_while_visible
 from svmstudio.workbench.widgets.key_names import native_keys
 from svmstudio.workbench.widgets.terms import TermLabel
 

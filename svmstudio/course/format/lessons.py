@@ -14,7 +14,7 @@ import numpy as np
 from svmstudio.course.format.exercises import LOCKS, Exercise, exercise_from, exercise_json, new_key
 from svmstudio.course.format.patches import NumberedScene
 from svmstudio.course.format.stages import Snapshot, Stage, stage_from, stage_json
-from svmstudio.course.format.staging import Staging, staging_from, staging_json
+from svmstudio.course.format.staging import Staging, staging_json
 from svmstudio.data.scene_files.container import encoded
 from svmstudio.data.scene_files.fields import Fields
 from svmstudio.data.scene_files.limits import MAX_POINTS, MAX_STAGES, MAX_STEPS
@@ -152,7 +152,7 @@ def lesson_from(fields: Fields) -> Lesson:
 
 
 def _step(fields: Fields, position: int) -> Step:
-    scene, staging = scene_from(fields.within("scene")), staging_from(fields)
+    scene, staging = scene_from(fields.within("scene")), fields.record(Staging)
     numbers = fields.indices("point_numbers", MAX_POINTS)
     if numbers and (len(numbers) != len(scene.points) or any(a >= b for a, b in pairwise(numbers))):
         raise fields.fault("point_numbers", "a rising list with one number for each point")

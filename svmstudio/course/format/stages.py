@@ -13,7 +13,7 @@ from svmstudio.course.format.patches import (
     patch_json,
     patched,
 )
-from svmstudio.course.format.staging import Staging, staging_from, staging_json
+from svmstudio.course.format.staging import Staging, staging_json
 from svmstudio.data.scene_files.fields import Fields
 from svmstudio.scene.document.scene import Scene
 
@@ -63,7 +63,7 @@ class Snapshot:
         return scene.problem_key, judged, shown, staging.pause_at, staging.selection
 
     def after(self, stage: Stage) -> "Snapshot":
-        staging = staging_from(Fields({**staging_json(self.staging), **stage.restaging}))
+        staging = Fields({**staging_json(self.staging), **stage.restaging}).record(Staging)
         return Snapshot(stage, patched(self.numbered, stage.patch), staging)
 
 
@@ -81,7 +81,7 @@ def stage_from(fields: Fields, before: Snapshot) -> Stage:
     keys = staging_json(before.staging)
     # A stage closes a side view or ends a pause with null, so null differs from no key here.
     given = {key: fields.raw(key) for key in keys if fields.has_key(key)}
-    staging = staging_from(fields.adopt(keys | given))
+    staging = fields.adopt(keys | given).record(Staging)
     return Stage(
         fields.text("text"),
         fields.text("predict"),

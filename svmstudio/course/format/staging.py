@@ -1,10 +1,11 @@
 """Describes how the window is arranged at one stage of a lesson, and converts that to JSON."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
-from svmstudio.base.settings import Setting
-from svmstudio.data.scene_files.fields import Fields
+from svmstudio.base.settings import Setting, stored
+from svmstudio.data.scene_files.fields import Codec, Fields, record_json
 from svmstudio.data.tables.limits import MAX_ROWS
 from svmstudio.scene.document.geometry import Camera
 
@@ -74,28 +75,70 @@ class Annotation:
     """Whether the line to the target is an arrow."""
 
 
+def _annotation_json(annotation: Annotation) -> dict[str, Any]:
+    line = (
+        {"to": list(annotation.target), "arrow": annotation.has_head} if annotation.target else {}
+    )
+    return {"text": annotation.text, "at": list(annotation.position), **line}
+
+
+def _annotation(fields: Fields) -> Annotation:
+    target = fields.numbers("to", 2) if "to" in fields else None
+    return Annotation(
+        fields.text("text"), fields.numbers("at", 2), target, fields.flag("arrow", True)
+    )
+
+
+def _annotations(fields: Fields, key: str) -> tuple[Annotation, ...]:
+    return tuple(map(_annotation, fields.each(key, MAX_ANNOTATIONS)))
+
+
+def _camera(fields: Fields, key: str) -> Camera:
+    return Camera(*fields.numbers(key, 2)) if key in fields else _CAMERA_IF_OMITTED
+
+
+def _view_settings(fields: Fields, _: str) -> tuple[Any, ...]:
+    return tuple(
+        fields.choice(key, choices, each.default) if choices else fields.flag(key, each.default)
+        for each, (key, choices) in STORED_SETTINGS.items()
+    )
+
+
+def _some_of(names: Collection[str]) -> Codec:
+    return Codec(lambda fields, key: fields.choices(key, names) if key in fields else None)
+
+
+_VIEW = Codec(lambda fields, key: fields.known_name(key, VIEW_NAMES), str)
+_TAB = Codec(lambda fields, key: fields.known_name(key, TAB_NAMES), str)
+_SELECTION = Codec(lambda fields, key: fields.indices(key, MAX_ROWS))
+_NUMBERS, _CONTROLS, _SETTINGS = _some_of(NUMBERS), _some_of(CONTROLS), Codec(_view_settings)
+_ANNOTATIONS = Codec(_annotations, lambda each: list(map(_annotation_json, each)))
+_CAMERA = Codec(_camera, lambda camera: [camera.azimuth, camera.elevation])
+_USUAL_CAMERA, _DEFAULT_SETTINGS = Camera(), tuple(setting.default for setting in STORED_SETTINGS)
+
+
 @dataclass(frozen=True)
 class Staging:
     """The arrangement of the window for one stage of a lesson."""
 
-    view: str | None = None
+    view: str | None = stored(None, _VIEW)
     """The name of the side view that is shown."""
-    tab: str | None = None
+    tab: str | None = stored(None, _TAB)
     """The inspector's tab, or None to collapse the inspector."""
-    selection: tuple[int, ...] = ()
-    pause_at: int | None = None
+    selection: tuple[int, ...] = stored((), _SELECTION)
+    pause_at: int | None = stored(None, 10**9)
     """The solver's step at which to pause, counted from α = 0."""
-    replay: bool = False
-    camera: Camera = field(default_factory=Camera)
-    view_settings: tuple[Any, ...] = tuple(setting.default for setting in STORED_SETTINGS)
-    """The value of each of the `STORED_SETTINGS`."""
-    annotations: tuple[Annotation, ...] = ()
-    numbers: tuple[str, ...] | None = None
+    replay: bool = stored(False)
+    camera: Camera = stored(_USUAL_CAMERA, _CAMERA)
+    view_settings: tuple[Any, ...] = stored(_DEFAULT_SETTINGS, _SETTINGS)
+    """The value of each of the `STORED_SETTINGS`, which a file holds under their own keys."""
+    annotations: tuple[Annotation, ...] = stored((), _ANNOTATIONS)
+    numbers: tuple[str, ...] | None = stored(None, _NUMBERS)
     """The keys of the `NUMBERS` that are shown, or None for all of them."""
-    controls: tuple[str, ...] | None = None
+    controls: tuple[str, ...] | None = stored(None, _CONTROLS)
     """The keys of the `CONTROLS` that are offered, or None to leave the left panel in place."""
-    show_tests: bool = True
-    show_plot: bool = True
+    show_tests: bool = stored(True)
+    show_plot: bool = stored(True)
     """Whether the main plot stays beside a side view, which otherwise takes its room."""
 
     @property
@@ -114,54 +157,8 @@ class Staging:
 
 
 def staging_json(staging: Staging) -> dict[str, Any]:
-    keys = (key for key, _ in STORED_SETTINGS.values())
-    return {
-        "view": staging.view,
-        "tab": staging.tab,
-        "selection": list(staging.selection),
-        "pause_at": staging.pause_at,
-        "replay": staging.replay,
-        "camera": [staging.camera.azimuth, staging.camera.elevation],
-        **dict(zip(keys, staging.view_settings, strict=True)),
-        "annotations": list(map(_annotation_json, staging.annotations)),
-        "numbers": None if staging.numbers is None else list(staging.numbers),
-        "controls": None if staging.controls is None else list(staging.controls),
-        "show_tests": staging.show_tests,
-        "show_plot": staging.show_plot,
-    }
-
-
-def staging_from(fields: Fields) -> Staging:
-    return Staging(
-        fields.known_name("view", VIEW_NAMES),
-        fields.known_name("tab", TAB_NAMES),
-        fields.indices("selection", MAX_ROWS),
-        fields.integer("pause_at", 10**9, None),
-        fields.flag("replay"),
-        Camera(*fields.numbers("camera", 2)) if "camera" in fields else _CAMERA_IF_OMITTED,
-        tuple(
-            fields.choice(key, choices, setting.default)
-            if choices
-            else fields.flag(key, setting.default)
-            for setting, (key, choices) in STORED_SETTINGS.items()
-        ),
-        tuple(map(_annotation, fields.each("annotations", MAX_ANNOTATIONS))),
-        fields.choices("numbers", NUMBERS) if "numbers" in fields else None,
-        fields.choices("controls", CONTROLS) if "controls" in fields else None,
-        fields.flag("show_tests", True),
-        fields.flag("show_plot", True),
-    )
-
-
-def _annotation_json(annotation: Annotation) -> dict[str, Any]:
-    line = (
-        {"to": list(annotation.target), "arrow": annotation.has_head} if annotation.target else {}
-    )
-    return {"text": annotation.text, "at": list(annotation.position), **line}
-
-
-def _annotation(fields: Fields) -> Annotation:
-    target = fields.numbers("to", 2) if "to" in fields else None
-    return Annotation(
-        fields.text("text"), fields.numbers("at", 2), target, fields.flag("arrow", True)
-    )
+    entries: dict[str, Any] = {}
+    keys = [key for key, _ in STORED_SETTINGS.values()]
+    for key, value in record_json(staging).items():
+        entries |= dict(zip(keys, value, strict=True)) if key == "view_settings" else {key: value}
+    return entries

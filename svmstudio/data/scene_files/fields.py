@@ -4,7 +4,7 @@ import difflib
 import math
 from collections.abc import Callable, Collection
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from svmstudio.base import InputError, count
 from svmstudio.base.parameters import Parameter
@@ -14,6 +14,13 @@ from svmstudio.data.tables.phrases import quoted
 T = TypeVar("T")
 MAX_TEXT_LENGTH = 100_000
 _MAX_KEYS_CHECKED = 100
+
+
+class Codec(NamedTuple):
+    """The rule of a stored field that is neither a flag, a number nor a name."""
+
+    read: Callable[["Fields", str], Any]
+    write: Callable[[Any], Any] = list
 
 
 class Fields:
@@ -171,6 +178,8 @@ class Fields:
                 return self.parameter(rule, default, key)
             case int():
                 return self.integer(key, rule, default)
+            case Codec():
+                return rule.read(self, key)
             case type():  # The only such rule is a pair of numbers.
                 return self.numbers(key, 2) if key in self else default
         return self.choice(key, rule, default)
@@ -188,7 +197,11 @@ class Fields:
 
 
 def record_json(record: object) -> dict[str, Any]:
-    return {each.key: getattr(record, each.name) for each in stored_fields(record)}
+    entries = {}
+    for name, key, _, rule in stored_fields(record):
+        value = getattr(record, name)
+        entries[key] = rule.write(value) if isinstance(rule, Codec) and value is not None else value
+    return entries
 
 
 def is_finite_number(value: Any) -> bool:

@@ -14,8 +14,9 @@ from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.table import Table
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, bind
+from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import set_accessible_text
 
 _COLUMN_INDEX = Qt.ItemDataRole.UserRole

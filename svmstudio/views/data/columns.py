@@ -19,12 +19,13 @@ from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
+from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import live_label, shown_when, switch
+from svmstudio.workbench.widgets.controls import live_label, switch
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, scrolling
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400

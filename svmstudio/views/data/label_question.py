@@ -14,8 +14,9 @@ from svmstudio.views.data.column_controls import choose_label, label_chooser
 from svmstudio.views.data.opening import open_path
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import bind, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, bind, button, live_label, shown_when
+from svmstudio.workbench.widgets.controls import Option, button, live_label
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
 from svmstudio.workbench.widgets.task_choices import TASKS
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.workbench.charts.view import View, never
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
-from svmstudio.workbench.widgets.controls import bind
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.layouts import column
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, text_box
 

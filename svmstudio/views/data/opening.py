@@ -25,15 +25,15 @@ from svmstudio.data.tables.table import Table
 from svmstudio.scene.document.edits import with_switches_of
 from svmstudio.scene.document.importing import check_can_show
 from svmstudio.scene.document.scene import Scene
-from svmstudio.workbench.session.one_off_jobs import run_job
-from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import (
-    Occasion,
+from svmstudio.workbench.session.file_state import (
     OpenedFile,
     opened_scene_message,
     with_recent,
     with_saved_as,
 )
+from svmstudio.workbench.session.one_off_jobs import run_job
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 
 

@@ -28,25 +28,17 @@ from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.marks import class_markers
 from svmstudio.workbench.plot.picture import Extras
+from svmstudio.workbench.plot.plots import Axis, Key, Plot
 from svmstudio.workbench.plot.point_names import point_names
 from svmstudio.workbench.plot.positions import positions_of
 from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Lines,
-    Marker,
-    Markers,
-    Plot,
-    Stroke,
-    Text,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Stroke, Text, xy
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import Option, Segmented, button, enabled_when
+from svmstudio.workbench.widgets.bindings import enabled_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, button
 from svmstudio.workbench.widgets.layouts import label, row
 from svmstudio.workbench.words.prerequisites import classifies_in_plane
 

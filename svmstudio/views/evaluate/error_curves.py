@@ -19,26 +19,16 @@ from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, span, swatch
 from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import (
-    Area,
-    Axis,
-    Boxes,
-    Key,
-    Lines,
-    Plot,
-    Segments,
-    Stroke,
-    span,
-    swatch,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Area, Boxes, Lines, Segments, Stroke, xy
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.bindings import setting_link, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, Segmented, setting_link, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented
 from svmstudio.workbench.widgets.layouts import column, row
 
 # This gives each choice for the lower chart its column of the curves, its name and its term.

@@ -15,7 +15,7 @@ from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, on_scene
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

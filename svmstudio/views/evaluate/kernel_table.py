@@ -20,13 +20,8 @@ from svmstudio.svm.kernels import KERNELS, Kernel, featured_kernels
 from svmstudio.workbench.plot.picture import model_name
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import (
-    button,
-    checked_when,
-    enabled_when,
-    live_label,
-    shown_when,
-)
+from svmstudio.workbench.widgets.bindings import checked_when, enabled_when, shown_when
+from svmstudio.workbench.widgets.controls import button, live_label
 from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
 from svmstudio.workbench.widgets.terms import TermLabel
 

@@ -6,7 +6,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.generalisation import (
+from svmstudio.views.evaluate.experiment_charts import (
     EASY_ERROR,
     TOO_EASY,
     best_possible,
@@ -15,8 +15,9 @@ from svmstudio.views.evaluate.generalisation import (
 )
 from svmstudio.views.evaluate.maths.learning_curve import N_REPEATS, LearningCurve, learning_curve
 from svmstudio.workbench.charts.view import ChartContext, View, on_scene
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, span, swatch
 from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Area, Axis, Key, Lines, Plot, Stroke, span, swatch, xy
+from svmstudio.workbench.plot.shapes import Area, Lines, Stroke, xy
 from svmstudio.workbench.plot.theme import faded
 from svmstudio.workbench.session.state import Tab
 

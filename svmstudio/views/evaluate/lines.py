@@ -7,7 +7,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.generalisation import error_axis
+from svmstudio.views.evaluate.experiment_charts import error_axis
 from svmstudio.views.evaluate.maths.separating_lines import (
     N_LINES,
     SeparatingLines,
@@ -17,18 +17,8 @@ from svmstudio.views.explain.examples import separable_sample_button
 from svmstudio.workbench.charts.view import ChartContext, View, on_scene
 from svmstudio.workbench.plot.lines import line_across
 from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Lines,
-    Marker,
-    Markers,
-    Plot,
-    Readout,
-    Shape,
-    Stroke,
-    xy,
-)
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Shape, Stroke, xy
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

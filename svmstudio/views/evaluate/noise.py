@@ -7,10 +7,11 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.generalisation import curves_plot, error_axis
+from svmstudio.views.evaluate.experiment_charts import curves_plot, error_axis
 from svmstudio.views.evaluate.maths.noise import NOISE_COUNTS, NoiseCurves, noise_curves
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.shapes import Axis, Plot, Readout, Stroke, xy
+from svmstudio.workbench.plot.plots import Axis, Plot, Readout
+from svmstudio.workbench.plot.shapes import Stroke, xy
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab
 

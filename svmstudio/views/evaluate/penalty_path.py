@@ -20,20 +20,9 @@ from svmstudio.views.evaluate.setting_axes import set_from_pointer
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, on_scene
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.legend import class_keys
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
 from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Lines,
-    Marker,
-    Markers,
-    Plot,
-    Readout,
-    Segments,
-    Stroke,
-    span,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Segments, Stroke, xy
 from svmstudio.workbench.plot.theme import faded
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session

@@ -18,12 +18,13 @@ from svmstudio.workbench.charts.tile_fields import Tile
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View
 from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.bindings import setting_link, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, setting_link, shown_when
+from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import column
 
 _CHOSEN = Setting(0)

@@ -9,22 +9,17 @@ from svmstudio.scene.engine.jobs import Hint, Job
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.generalisation import EASY_ERROR, TOO_EASY, best_possible, error_axis
+from svmstudio.views.evaluate.experiment_charts import (
+    EASY_ERROR,
+    TOO_EASY,
+    best_possible,
+    error_axis,
+)
 from svmstudio.views.evaluate.maths.other_samples import N_SAMPLES, OtherSamples, other_samples
 from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Lines,
-    Marker,
-    Markers,
-    Plot,
-    Segments,
-    Stroke,
-    Text,
-    xy,
-)
+from svmstudio.workbench.plot.plots import Axis, Key, Plot
+from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Segments, Stroke, Text, xy
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS

@@ -29,16 +29,18 @@ from svmstudio.views.kernel.importance import IMPORTANCE
 from svmstudio.views.kernel.support_pictures import SUPPORT_PICTURES
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import (
+    checked_when,
+    display_link,
+    enabled_when,
+    shown_when,
+)
 from svmstudio.workbench.widgets.controls import (
     Option,
     Segmented,
     button,
-    checked_when,
-    display_link,
-    enabled_when,
     icon_button,
     live_label,
-    shown_when,
     switch,
 )
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, scrolling

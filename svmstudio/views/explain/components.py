@@ -18,12 +18,14 @@ from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.tile_fields import Tile, component_tiles
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, draw_result
+from svmstudio.workbench.plot.plots import Axis, Plot, span, swatch
 from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Axis, Boxes, Plot, span, swatch, xy
+from svmstudio.workbench.plot.shapes import Boxes, xy
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion, Tab
+from svmstudio.workbench.widgets.bindings import setting_link
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, setting_link
+from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import label, row
 
 _PLOTTED = Setting(0, changes_axes=True), Setting(1, changes_axes=True)

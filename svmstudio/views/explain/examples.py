@@ -14,7 +14,8 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Options
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import button, shown_when
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import STRETCH, row
 
 # The classes overlap, so a line that separates these few points can still be wrong on new ones.

@@ -11,20 +11,16 @@ from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.picture import Extras
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
 from svmstudio.workbench.plot.readouts import point_name
 from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
     Lines,
     Marker,
     Markers,
-    Plot,
-    Readout,
     Segments,
     Shape,
     Stroke,
     Text,
-    span,
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded

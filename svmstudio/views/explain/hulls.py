@@ -20,20 +20,9 @@ from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.legend import class_keys
 from svmstudio.workbench.plot.lines import line_across
 from svmstudio.workbench.plot.picture import Extras
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, swatch
 from svmstudio.workbench.plot.readouts import axis_values
-from svmstudio.workbench.plot.shapes import (
-    Area,
-    Axis,
-    Key,
-    Lines,
-    Marker,
-    Markers,
-    Plot,
-    Readout,
-    Shape,
-    Stroke,
-    swatch,
-)
+from svmstudio.workbench.plot.shapes import Area, Lines, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session

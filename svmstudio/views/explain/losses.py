@@ -14,19 +14,9 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
 from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.plot.marks import side_colours
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
 from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Boxes,
-    Key,
-    Lines,
-    Plot,
-    Readout,
-    Segments,
-    Stroke,
-    span,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Boxes, Lines, Segments, Stroke, xy
 from svmstudio.workbench.plot.theme import faded
 from svmstudio.workbench.session.state import Tab
 

@@ -14,22 +14,9 @@ from svmstudio.workbench.charts.context import SolutionContext, margin_axis
 from svmstudio.workbench.charts.view import ChartContext, View, never
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.legend import class_keys
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span, swatch
 from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Boxes,
-    Key,
-    Lines,
-    Plot,
-    Readout,
-    Segments,
-    Shape,
-    Stroke,
-    Text,
-    span,
-    swatch,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Boxes, Lines, Segments, Shape, Stroke, Text, xy
 from svmstudio.workbench.plot.theme import faded, mixed
 from svmstudio.workbench.session.state import Tab
 

@@ -18,7 +18,8 @@ from svmstudio.workbench.charts.view import View
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import bind, button, enabled_when, live_label, shown_when
+from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.controls import button, live_label
 from svmstudio.workbench.widgets.layouts import column, row, scrolling, set_accessible_text
 
 _COLUMN_WIDTHS = (44, 50, 50, 40, 46, 48, 42, 114)

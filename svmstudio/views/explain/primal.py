@@ -13,20 +13,16 @@ from svmstudio.views.explain.maths.primal import Primal, primal_of
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
 from svmstudio.workbench.plot.lines import line_across, line_through
 from svmstudio.workbench.plot.picture import Extras
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, swatch
 from svmstudio.workbench.plot.shapes import (
     Area,
-    Axis,
     Card,
-    Key,
     Lines,
     Marker,
     Markers,
-    Plot,
-    Readout,
     Segments,
     Shape,
     Stroke,
-    swatch,
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded

@@ -18,15 +18,8 @@ from svmstudio.workbench.plot.readouts import point_name
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import (
-    bind,
-    bind_while_visible,
-    button,
-    checked_when,
-    expander,
-    live_label,
-    shown_when,
-)
+from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, checked_when, shown_when
+from svmstudio.workbench.widgets.controls import button, expander, live_label
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

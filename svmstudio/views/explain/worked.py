@@ -33,14 +33,8 @@ from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    Segmented,
-    bind_while_visible,
-    button,
-    setting_link,
-    switch,
-)
+from svmstudio.workbench.widgets.bindings import bind_while_visible, setting_link
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, switch
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.trouble_box import unless_trouble

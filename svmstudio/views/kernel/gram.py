@@ -15,26 +15,14 @@ from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scen
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot import palettes
 from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Boxes,
-    Image,
-    Key,
-    Plot,
-    Readout,
-    Segments,
-    Shape,
-    Stroke,
-    Text,
-    span,
-    swatch,
-    xy,
-)
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span, swatch
+from svmstudio.workbench.plot.shapes import Boxes, Image, Segments, Shape, Stroke, Text, xy
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import Option, Segmented, display_link, shown_when
+from svmstudio.workbench.widgets.bindings import display_link, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented
 from svmstudio.workbench.widgets.layouts import row
 
 _MAX_POSITIVE, _MAX_NEGATIVE = 24, 8

@@ -14,19 +14,8 @@ from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.field_shapes import DASH
 from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Lines,
-    Markers,
-    Plot,
-    Quads,
-    Segments,
-    Shape,
-    Stroke,
-    span,
-    xy,
-)
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, span
+from svmstudio.workbench.plot.shapes import Lines, Markers, Quads, Segments, Shape, Stroke, xy
 from svmstudio.workbench.plot.theme import faded, mixed
 
 # A projection is stretched until its height is this multiple of its width, to suit the chart.

@@ -9,19 +9,9 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Question, View
 from svmstudio.workbench.plot import marks
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
 from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Marker,
-    Markers,
-    Plot,
-    Readout,
-    Segments,
-    Stroke,
-    Text,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Marker, Markers, Segments, Stroke, Text, xy
 from svmstudio.workbench.plot.votes import reversal_note, verdict, vote_colours, vote_links
 from svmstudio.workbench.session.state import Tab
 

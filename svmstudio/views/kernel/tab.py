@@ -20,17 +20,13 @@ from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import editing, predicting
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import (
-    Option,
-    Segmented,
-    button,
+from svmstudio.workbench.widgets.bindings import (
     checked_when,
     display_link,
     enabled_when,
-    live_label,
     shown_when,
-    switch,
 )
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, live_label, switch
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

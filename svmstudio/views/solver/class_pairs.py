@@ -9,12 +9,12 @@ from svmstudio.svm.machines.training import name_of
 from svmstudio.workbench.charts.tile_fields import Tile, machine_tiles
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 
-_TILES = Job("machines", machine_tiles, reads=Part.KERNEL_KIND | Part.PLANE)
+_TILES = Job("machines", machine_tiles, reads=Part.KERNEL_KIND | Part.PLANE | Part.TESTS)
 
 
 def _work(context: ChartContext) -> JobResult | str:

@@ -19,24 +19,14 @@ from svmstudio.views.solver.maths.race import MAX_SECONDS, Race
 from svmstudio.views.solver.maths.race import race as run_race
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import PICK_A_PAIR, ChartContext, View, on_scene
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
 from svmstudio.workbench.plot.readouts import axis_values
-from svmstudio.workbench.plot.shapes import (
-    Axis,
-    Key,
-    Lines,
-    Marker,
-    Markers,
-    Plot,
-    Readout,
-    Stroke,
-    Text,
-    span,
-    xy,
-)
+from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Stroke, Text, xy
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import bind, live_label
+from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.controls import live_label
 from svmstudio.workbench.widgets.layouts import ResponsivePair, column, scrolling
 
 _DASHES = ((), (6, 3), (2, 2))

@@ -15,27 +15,23 @@ from svmstudio.scene.solved.steps import Slice, StepDetail
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, View, never
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span, swatch
 from svmstudio.workbench.plot.readouts import curves_readout
 from svmstudio.workbench.plot.shapes import (
     Area,
-    Axis,
-    Key,
     Lines,
     Marker,
     Markers,
-    Plot,
-    Readout,
     Segments,
     Shape,
     Stroke,
-    span,
-    swatch,
     xy,
 )
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import live_label, shown_when
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.widgets.controls import live_label
 from svmstudio.workbench.widgets.layouts import ResponsivePair, column, scrolling
 from svmstudio.workbench.words.narration import multiplier_name, narrate
 

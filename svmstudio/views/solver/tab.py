@@ -16,14 +16,13 @@ from svmstudio.views.solver.step import PAIR, SINGLE, step_html
 from svmstudio.workbench.charts.chart_view import side_view_button, small_chart
 from svmstudio.workbench.commands import guiding, manual_smo_step
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import (
+from svmstudio.workbench.widgets.bindings import (
     bind_while_visible,
-    button,
     checked_when,
     enabled_when,
-    live_label,
     shown_when,
 )
+from svmstudio.workbench.widgets.controls import button, live_label
 from svmstudio.workbench.widgets.layouts import STRETCH, column, row, scrolling
 from svmstudio.workbench.words.narration import aim_of
 

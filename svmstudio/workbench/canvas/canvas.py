@@ -20,8 +20,9 @@ from svmstudio.workbench.plot import annotations, marks
 from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.marks import crosshair
 from svmstudio.workbench.plot.picture import blank_picture
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.plot.positions import position_of_probe, positions_of
-from svmstudio.workbench.plot.shapes import Card, Image, Marker, Markers, Plot, Shape, Stroke
+from svmstudio.workbench.plot.shapes import Card, Image, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import frame_for_picking

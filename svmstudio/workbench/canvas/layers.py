@@ -23,9 +23,10 @@ from svmstudio.workbench.plot.field_shapes import function_shapes
 from svmstudio.workbench.plot.guess import guess_shapes
 from svmstudio.workbench.plot.highlights import highlight_shapes
 from svmstudio.workbench.plot.picture import Extras, blank_picture, model_name, picture
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.plot.point_names import point_names
 from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Card, Lines, Marker, Markers, Plot, Stroke
+from svmstudio.workbench.plot.shapes import Card, Lines, Marker, Markers, Stroke
 from svmstudio.workbench.plot.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session

@@ -16,12 +16,14 @@ from svmstudio.workbench.charts.view import ChartContext, Pointer, View
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.marks import crosshair
+from svmstudio.workbench.plot.plots import Plot, Readout
 from svmstudio.workbench.plot.readouts import readout_at
-from svmstudio.workbench.plot.shapes import Card, Marker, Markers, Plot, Readout, Stroke
+from svmstudio.workbench.plot.shapes import Card, Marker, Markers, Stroke
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.controls import button, checked_when, icon_button, shown_when
+from svmstudio.workbench.widgets.bindings import checked_when, shown_when
+from svmstudio.workbench.widgets.controls import button, icon_button
 from svmstudio.workbench.widgets.key_names import ARROW_DIRECTIONS, ENTER, native_keys
 from svmstudio.workbench.widgets.layouts import column, label, on_paper, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import NumberControl

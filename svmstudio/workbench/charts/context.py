@@ -12,7 +12,8 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.shapes import Axis, Markers, Plot
+from svmstudio.workbench.plot.plots import Axis, Plot
+from svmstudio.workbench.plot.shapes import Markers
 from svmstudio.workbench.plot.theme import Theme
 
 

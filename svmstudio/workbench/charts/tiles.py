@@ -16,16 +16,13 @@ from svmstudio.workbench.plot import marks
 from svmstudio.workbench.plot.field_shapes import field_shapes
 from svmstudio.workbench.plot.layout import metrics
 from svmstudio.workbench.plot.legend import class_keys
+from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
 from svmstudio.workbench.plot.shapes import (
     Area,
-    Axis,
     Image,
-    Key,
     Lines,
     Marker,
     Markers,
-    Plot,
-    Readout,
     Shape,
     Stroke,
     Text,

@@ -13,7 +13,8 @@ from svmstudio.base.wording import superscript
 from svmstudio.workbench.plot.layout import LABEL_SIZE, font, metrics
 from svmstudio.workbench.plot.markers import pen
 from svmstudio.workbench.plot.paint_errors import guarded
-from svmstudio.workbench.plot.shapes import Axis, Stroke
+from svmstudio.workbench.plot.plots import Axis
+from svmstudio.workbench.plot.shapes import Stroke
 from svmstudio.workbench.plot.theme import Theme, faded
 
 _MAX_LABEL_LENGTH = 7

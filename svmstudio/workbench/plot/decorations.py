@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 from svmstudio.base import Floats, shortened
 from svmstudio.workbench.plot.layout import WRAPPED, PlotLayout, font, metrics
 from svmstudio.workbench.plot.markers import pen
-from svmstudio.workbench.plot.shapes import Card, Markers, Plot, Stroke, Text
+from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.plot.shapes import Card, Markers, Stroke, Text
 from svmstudio.workbench.plot.theme import Theme, faded
 
 _EDGE_ANCHORS = {

@@ -16,7 +16,7 @@ from svmstudio.base import InputError
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.plot.paint_errors import raising_paint_errors
 from svmstudio.workbench.plot.plot_scene import PlotScene
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.plot.theme import Theme
 
 KINDS = ("png", "svg", "pdf")

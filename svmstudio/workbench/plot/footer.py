@@ -12,7 +12,8 @@ from svmstudio.base import shortened
 from svmstudio.workbench.plot.decorations import draw_text, underline_term
 from svmstudio.workbench.plot.layout import LABEL_SIZE, font, metrics
 from svmstudio.workbench.plot.markers import draw_marker, pen
-from svmstudio.workbench.plot.shapes import Key, Marker, Plot, Text
+from svmstudio.workbench.plot.plots import Key, Plot
+from svmstudio.workbench.plot.shapes import Marker, Text
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.words.glossary import mentions
 

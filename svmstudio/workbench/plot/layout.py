@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 
 LABEL_SIZE = 11.5
 WRAPPED = int(Qt.TextFlag.TextWordWrap)

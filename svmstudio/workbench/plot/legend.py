@@ -10,7 +10,8 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.shapes import Key, Marker, Stroke
+from svmstudio.workbench.plot.plots import Key
+from svmstudio.workbench.plot.shapes import Marker, Stroke
 from svmstudio.workbench.plot.theme import Theme
 
 _BOUNDED, _ERROR, _OUTLIER, _WORKING = "at its limit", "error", "outlier", "this step"

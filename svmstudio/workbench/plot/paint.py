@@ -13,6 +13,7 @@ from svmstudio.workbench.plot import shapes
 from svmstudio.workbench.plot.decorations import draw_text
 from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.markers import draw_marker, pen, stamp_markers
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.plot.polylines import clipped, dashes, needed_vertices
 from svmstudio.workbench.plot.theme import Theme, faded
 
@@ -21,7 +22,7 @@ _MAX_UNTHINNED_MARKERS = 6000
 
 
 def paint_shapes(
-    painter: QPainter, plot: shapes.Plot, layout: PlotLayout, theme: Theme, vector: bool = False
+    painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme, vector: bool = False
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.base import Floats
-from svmstudio.workbench.plot.shapes import ColourBar
+from svmstudio.workbench.plot.plots import ColourBar
 from svmstudio.workbench.plot.theme import Theme, mixed
 
 Cells = NDArray[np.uint8]

@@ -18,20 +18,19 @@ from svmstudio.svm.machines.options import COMPONENTS, Task
 from svmstudio.svm.machines.table import default_machine
 from svmstudio.svm.solvers.trace import StepKind
 from svmstudio.workbench.plot import marks, wide
+from svmstudio.workbench.plot.arrows import positions_along_arrows, slack_shapes, weight_shapes
 from svmstudio.workbench.plot.field_shapes import field_shapes
-from svmstudio.workbench.plot.geometry import positions_along_arrows, slack_shapes, weight_shapes
 from svmstudio.workbench.plot.legend import legend, unused_keys
 from svmstudio.workbench.plot.part_labels import part_labels
+from svmstudio.workbench.plot.plots import Axis, Plot
 from svmstudio.workbench.plot.point_names import point_names
 from svmstudio.workbench.plot.positions import placement_of, positions_of, positions_of_tests
 from svmstudio.workbench.plot.shapes import (
     Area,
-    Axis,
     Card,
     Image,
     Lines,
     Markers,
-    Plot,
     Segments,
     Shape,
     Stroke,

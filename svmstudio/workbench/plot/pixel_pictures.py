@@ -11,7 +11,8 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.plot import palettes
 from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.shapes import Area, Image, Plot, Readout, Shape, Stroke, Text, xy
+from svmstudio.workbench.plot.plots import Plot, Readout
+from svmstudio.workbench.plot.shapes import Area, Image, Shape, Stroke, Text, xy
 from svmstudio.workbench.plot.theme import Theme, faded
 
 _GAP = 0.15

@@ -28,7 +28,8 @@ from svmstudio.workbench.plot.footer import (
 from svmstudio.workbench.plot.layout import LABEL_SIZE, PlotLayout, metrics
 from svmstudio.workbench.plot.paint import paint_shapes
 from svmstudio.workbench.plot.paint_errors import guarded
-from svmstudio.workbench.plot.shapes import Axis, ColourBar, Plot, Text
+from svmstudio.workbench.plot.plots import Axis, ColourBar, Plot
+from svmstudio.workbench.plot.shapes import Text
 from svmstudio.workbench.plot.theme import Theme
 
 _BAR_WIDTH, _BAR_GAP = 10, 8

@@ -9,7 +9,7 @@ from svmstudio.base import Floats, number, percent, shortened
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.shapes import Axis, Plot, Readout
+from svmstudio.workbench.plot.plots import Axis, Plot, Readout
 
 _PICK_RADIUS = 12
 

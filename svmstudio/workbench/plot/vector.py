@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.workbench.plot.shapes import Boxes, Image, Plot, Shape, xy
+from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.plot.shapes import Boxes, Image, Shape, xy
 
 _MAX_SMOOTH_CELLS, _MAX_SHARP_CELLS = 56, 300
 # Neighbours overlap by this share of the image, or a viewer would show hairlines between them.

@@ -12,7 +12,8 @@ from svmstudio.scene.solved.plane import distances_from_slice
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.training import name_of
 from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.shapes import Axis, Boxes, Shape, xy
+from svmstudio.workbench.plot.plots import Axis
+from svmstudio.workbench.plot.shapes import Boxes, Shape, xy
 from svmstudio.workbench.plot.theme import Theme, faded
 
 SLICE_OPACITIES = (1.0, 0.7, 0.45, 0.22)

@@ -29,12 +29,12 @@ from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.plot.theme import Theme, scaled
 from svmstudio.workbench.session.animator import Animator
 from svmstudio.workbench.session.error_log import report_failure
+from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.session.job_manager import JobManager
 from svmstudio.workbench.session.live_solver import LiveSolver, Request
 from svmstudio.workbench.session.state import (
     AuthoringState,
     ChartState,
-    FileState,
     GuideState,
     HomeworkState,
     LayoutState,

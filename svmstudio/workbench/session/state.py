@@ -6,7 +6,6 @@ A field that is declared with `stored` is a preference, and lasts from one launc
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,9 +15,7 @@ from svmstudio.base.settings import Setting, stored
 from svmstudio.base.undo import UndoList
 from svmstudio.course.format.exercises import Exercise
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
-from svmstudio.course.format.known_files import FileRole
 from svmstudio.course.format.lessons import Lesson, Step
-from svmstudio.course.format.reading import Work
 from svmstudio.course.format.stages import Snapshot
 from svmstudio.course.format.staging import TAB_NAMES, Staging
 from svmstudio.course.format.step_work import StepWork
@@ -29,12 +26,12 @@ from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.workbench.plot.theme import THEMES
+from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.words.changes import Change
 
 T = TypeVar("T")
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
-_MAX_RECENT = 10
 _FULL_STAGING = Staging()
 
 
@@ -101,23 +98,6 @@ class Notice:
 
     text: str
     warning: bool = False
-
-
-@dataclass(frozen=True)
-class OpenedFile:
-    """This describes an opened text file, so that it can be read again in another encoding."""
-
-    path: Path
-    role: FileRole
-    encoding: str | None = None
-    encoding_note: str = ""
-    warnings: tuple[str, ...] = ()
-    """The warnings about whatever was not understood in the file."""
-
-    @property
-    def message(self) -> str:
-        notes = " ".join([self.encoding_note, *self.warnings]).strip()
-        return notes and f"{self.path.name}: {notes}"
 
 
 def empty_selection() -> Ints:
@@ -244,29 +224,6 @@ class Messages:
     file_message: str = ""
     """A note on the opened file, which is shown above the plot until it is dismissed."""
     autosave_warning: str = ""
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class FileState:
-    """This record holds the files that the user has opened and saved."""
-
-    recent: tuple[Path, ...] = ()
-    saved_as: Mapping[object, Path] = field(default_factory=dict)
-    """The file of each scene or lesson that has one, by its `dataset_id`."""
-    saved_work: tuple[Work, ...] = ()
-    """The scenes and lessons that the user has recently saved to their own files."""
-    opened: OpenedFile | None = None
-    last_tried: OpenedFile | None = None
-    """The file that was last asked for, which may have been refused because of its encoding."""
-
-    def has_saved(self, work: Work) -> bool:
-        """Tell whether the user has saved this work, apart from settings and the view."""
-        if not isinstance(work, Scene):
-            return work in self.saved_work
-        return any(
-            isinstance(s, Scene) and s.user_content_key == work.user_content_key
-            for s in self.saved_work
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -460,21 +417,3 @@ def _are_rows_renumbered(before: Scene, scene: Scene) -> bool:
     return len(scene.points) != n_before and not np.array_equal(
         scene.points[:n_before], before.points
     )
-
-
-def with_recent(recent: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys((path.absolute(), *recent)))[:_MAX_RECENT]
-
-
-def with_saved_as(
-    saved_as: Mapping[object, Path], work: Scene | Lesson, path: Path
-) -> dict[object, Path]:
-    """Record that the file now belongs to this work, and to no other."""
-    others = {dataset_id: known for dataset_id, known in saved_as.items() if known != path}
-    return others | {work.dataset_id: path}
-
-
-def opened_scene_message(name: str, scene: Scene) -> str:
-    """Return the status message for a scene that has just been opened."""
-    notes = " It has notes: see File ▸ Notes." if scene.notes else ""
-    return f"Opened {name}.{notes}"

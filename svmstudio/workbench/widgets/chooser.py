@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 
 from svmstudio.base import shortened
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import Option, bind
+from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import set_accessible_text
 
 _MAX_OPTION_LENGTH, _MAX_ROWS = 120, 28

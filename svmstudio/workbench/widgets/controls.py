@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -17,15 +16,12 @@ from PySide6.QtWidgets import (
 )  # fmt: skip
 
 from svmstudio.base import shortened
-from svmstudio.base.settings import Setting
-from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, checked_when
 from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
 from svmstudio.workbench.widgets.style import icon
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 
-W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QAbstractButton)
 _MAX_LABEL_LENGTH = 1000
 
@@ -42,109 +38,6 @@ class Option:
     """The glossary's entry for it."""
     group: str = ""
     """The heading under which a `Chooser` lists it."""
-
-
-class _Receiver(QObject):
-    def __init__(self, widget: QWidget, callback: Callable[[], object]) -> None:
-        super().__init__(widget)
-        self._callback = callback
-
-    @Slot()
-    def call(self) -> None:
-        self._callback()
-
-
-def bind(
-    session: Session, widget: QWidget, refresh: Callable[[], object], results: bool = False
-) -> None:
-    """Call `refresh` now and after every change to the session, until the widget is deleted.
-
-    With `results`, also call it for each new frame and each job result.
-    """
-    receiver = _Receiver(widget, refresh)
-    session.changed.connect(receiver.call)
-    if results:
-        session.results_changed.connect(receiver.call)
-    refresh()
-
-
-class _ShowEventFilter(QObject):
-    def __init__(self, widget: QWidget, callback: Callable[[], object]) -> None:
-        super().__init__(widget)
-        self._callback = callback
-        widget.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show:
-            call_later(0, self, self._callback)
-        return False
-
-
-def bind_while_visible(session: Session, widget: QWidget, refresh: Callable[[], object]) -> None:
-    """Call `refresh` after every change and result, but only while the widget is visible."""
-
-    def refresh_if_visible() -> None:
-        if widget.isVisible():
-            refresh()
-
-    _ShowEventFilter(widget, refresh_if_visible)
-    bind(session, widget, refresh_if_visible, results=True)
-
-
-def shown_when(
-    session: Session, widget: W, condition: Callable[[], object], results: bool = False
-) -> W:
-    """Show the widget only while the condition is true, and return it."""
-
-    def refresh() -> None:
-        if not condition():
-            widget.hide()
-        elif widget.isHidden() and widget.parentWidget():
-            # A widget with no parent would open as a separate window.
-            widget.show()
-
-    bind(session, widget, refresh, results)
-    return widget
-
-
-def lazily_shown_when(
-    session: Session,
-    factory: Callable[[], QWidget],
-    condition: Callable[[], object],
-    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
-    keep: bool = True,
-) -> QWidget:
-    """Return a container that shows a widget only while the condition is true.
-
-    The widget is not built until it is first needed. When it is hidden, the keyboard focus returns
-    to the canvas, and without `keep` it is deleted.
-    """
-    container = QWidget()
-    layout = QHBoxLayout(container)
-    layout.setContentsMargins(*margins)
-
-    content: QWidget | None = None
-
-    def refresh() -> None:
-        nonlocal content
-        if condition():
-            if content is None:
-                layout.addWidget(content := factory())
-            return
-        if container.isVisible():
-            call_later(0, container, container.window().setFocus)
-        if content is not None and not keep:
-            closed, content = content, None  # Hiding it can change the session, and lead back here.
-            closed.hide()
-            closed.deleteLater()
-
-    bind(session, container, refresh)
-    return shown_when(session, container, condition)
-
-
-def enabled_when(session: Session, widget: W, condition: Callable[[], object]) -> W:
-    bind(session, widget, lambda: widget.setEnabled(bool(condition())), results=True)
-    return widget
 
 
 def live_label(
@@ -207,16 +100,6 @@ def icon_button(
     return widget
 
 
-def checked_when(session: Session, widget: B, condition: Callable[[], object]) -> B:
-    def refresh() -> None:
-        widget.setChecked(bool(condition()))
-
-    widget.setCheckable(True)
-    widget.clicked.connect(refresh)  # Undo Qt's own toggle if the click changed nothing.
-    bind(session, widget, refresh)
-    return widget
-
-
 def switch(
     session: Session,
     text: str,
@@ -276,16 +159,3 @@ class Segmented(QWidget):
             widget = button(option.text, option.tip, lambda: write(option.value), role)
         defined(session, widget, option.term, option.tip)
         return checked_when(session, widget, lambda: read() == option.value)
-
-
-Link = tuple[Callable[[], Any], Callable[[Any], object]]
-"""The two functions with which a control reads a value and writes it."""
-
-
-def setting_link(session: Session, setting: Setting[Any]) -> Link:
-    return partial(session.setting, setting), partial(session.set_setting, setting)
-
-
-def display_link(session: Session, name: str) -> Link:
-    """Link a control to one of the scene's `DisplayOptions`."""
-    return lambda: getattr(session.scene.show, name), partial(editing.set_shown, session, name)

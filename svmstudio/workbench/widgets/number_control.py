@@ -11,7 +11,8 @@ from svmstudio.base import InputError, rounded
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind, shown_when, switch
+from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.controls import switch
 from svmstudio.workbench.widgets.layouts import STRETCH, Item, fill, row, set_accessible_text
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 

@@ -12,10 +12,10 @@ from svmstudio.workbench.plot.footer import TermBox
 from svmstudio.workbench.plot.layout import PlotLayout
 from svmstudio.workbench.plot.paint_errors import guarded
 from svmstudio.workbench.plot.plot_scene import PlotScene
-from svmstudio.workbench.plot.shapes import Plot
+from svmstudio.workbench.plot.plots import Plot
 from svmstudio.workbench.plot.theme import Theme
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.terms import point_at
 
 # A dragged point waits this many milliseconds for its solution, so that both are painted once.

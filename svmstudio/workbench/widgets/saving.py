@@ -18,9 +18,9 @@ from svmstudio.course.rules.markup import misspelt_numbers
 from svmstudio.data.scene_files.sources import what_is_stored
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.commands import lesson_identity
+from svmstudio.workbench.session.file_state import with_recent, with_saved_as
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import with_recent, with_saved_as
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 from svmstudio.workbench.widgets.question_dialog import ask_question
 

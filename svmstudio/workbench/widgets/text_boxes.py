@@ -10,7 +10,7 @@ from svmstudio.data.scene_files.fields import MAX_TEXT_LENGTH
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.controls import bind
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.layouts import set_accessible_text
 
 _TOO_LONG = f"That does not fit: the limit is {MAX_TEXT_LENGTH:,} characters. Use a shorter text."

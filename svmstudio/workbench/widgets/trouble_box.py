@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.controls import bind, button, shown_when
+from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

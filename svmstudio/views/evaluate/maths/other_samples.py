@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.base import Floats, InputError, Ints, Sliced
+from svmstudio.scene.document.parts import Part, key_of, only
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Curves, Viewport, boundaries_of
@@ -49,7 +50,7 @@ class OtherSamples:
 
 
 def draws_key(scene: Scene) -> object:
-    return scene.points_key, scene.tests, scene.sample_spec, scene.classes
+    return key_of(only(scene, Part.TESTS))
 
 
 def has_seen_every_label(scene: Scene) -> bool:
