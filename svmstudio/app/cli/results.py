@@ -12,7 +12,7 @@ from svmstudio.scene.document.scene import Scene, mean_point
 from svmstudio.scene.solved.classification import ClassScores, ThresholdCurve
 from svmstudio.scene.solved.metrics import compute_metrics
 from svmstudio.scene.solved.report import report_on
-from svmstudio.scene.solved.test_scores import confusion_of
+from svmstudio.scene.solved.scoring import confusion_of
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import Task

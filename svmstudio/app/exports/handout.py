@@ -109,8 +109,9 @@ class HandoutWriter(QObject):
         if self._with_answers and (exercise := step.marked_exercise):
             response = model_response(exercise)
             work = StepWork(draft=response, submitted=response, is_ticked=True)
-            session.set_homework(work=HandIn(steps={StepAddress(lesson.key, step.key): work}))
-            playback.begin(session, lesson, None, index, -1)
+            with session.batch():  # Otherwise the scene so far would be recorded over this answer.
+                session.set_homework(work=HandIn(steps={StepAddress(lesson.key, step.key): work}))
+                playback.begin(session, lesson, None, index, -1)
             has_picture = exercise.kind == ExerciseKind.POINTS or exercise.example is not None
             yield from self._write_snapshot(
                 step, [("Answer.", _answer(step, exercise))], has_picture

@@ -10,8 +10,8 @@ from svmstudio.scene.solved.headlines import Headline, headlines
 from svmstudio.scene.solved.metrics import Metrics
 from svmstudio.scene.solved.progress import Progress
 from svmstudio.scene.solved.report import Report
+from svmstudio.scene.solved.scoring import HoldoutScores
 from svmstudio.scene.solved.steps import StepDetail
-from svmstudio.scene.solved.test_scores import HoldoutScores
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from svmstudio.scene.solved.clusters import find_clusters
 from svmstudio.scene.solved.field import Field, Viewport, field_of
 from svmstudio.scene.solved.metrics import compute_metrics
 from svmstudio.scene.solved.report import Report, report_on
+from svmstudio.scene.solved.scoring import score_tests
 from svmstudio.scene.solved.steps import examine
-from svmstudio.scene.solved.test_scores import score_tests
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.solvers.trace import StepKind

@@ -5,7 +5,7 @@ from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.report import Report
-from svmstudio.scene.solved.test_scores import HoldoutScores
+from svmstudio.scene.solved.scoring import HoldoutScores
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.mistakes import Mistake, find_mistakes
 from svmstudio.workbench.charts.view import ChartContext, View

@@ -8,14 +8,16 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pypdf import PdfReader
+from sklearn.svm import SVC
 
 from svmstudio.app.cli.main import main
 from svmstudio.course.format.course import course_lesson
 from svmstudio.course.format.hand_ins import HandIn, StepAddress, hand_in_file
 from svmstudio.course.format.lessons import Lesson, Step, lesson_file
-from svmstudio.course.format.patches import Patch
+from svmstudio.course.format.patches import Patch, patched
 from svmstudio.course.format.step_work import Response, StepWork
 from tests.support.scenes import sample
 
@@ -230,6 +232,14 @@ def test_a_handout_asks_before_it_answers_and_waits_for_every_chart(tmp_path, qa
     assert "errorisnow40.8%" in text and "onesolution(Poly" in text
     assert "Rivalclassifiers" in text and not set(text) & set("\ufb00\ufb01\ufb02")  # No ligatures.
     assert "stillbeingworkedout" not in handout(tmp_path, "smo")
+
+
+def test_the_picture_of_an_answer_shows_the_author_s_solution(tmp_path, qapp):
+    step = next(step for step in course_lesson("support-vectors").steps[::-1] if step.exercise)
+    solution = patched(step.snapshots[-1].numbered, step.exercise.example).scene
+    peer = SVC(kernel="linear", C=1e9).fit(solution.points, solution.labels)
+    width = f"marginwidth:{2 / np.linalg.norm(peer.coef_):.3g}Answer."
+    assert width in handout(tmp_path, "support-vectors", "--answers")
 
 
 def test_a_handout_keeps_text_as_text_and_loses_none_of_a_long_one(tmp_path, qapp):

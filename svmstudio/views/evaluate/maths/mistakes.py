@@ -7,7 +7,7 @@ import numpy as np
 from svmstudio.base import Floats
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import Report
-from svmstudio.scene.solved.test_scores import HoldoutScores
+from svmstudio.scene.solved.scoring import HoldoutScores
 
 MAX_LISTED = 300
 
