@@ -25,7 +25,7 @@ def main() -> None:
     from svmstudio.svm.kernels import Linear
     from svmstudio.views.evaluate import tuning
     from svmstudio.workbench.commands import columns, editing
-    from svmstudio.workbench.plot.export import ExportSize
+    from svmstudio.workbench.drawing.export import ExportSize
     from svmstudio.workbench.session.session import Session
     from svmstudio.workbench.session.state import Preferences, UiState
 

@@ -19,8 +19,8 @@ from svmstudio.scene.document import edits
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import tab as explain_tab
 from svmstudio.workbench.canvas.overlays import messages
-from svmstudio.workbench.plot.decorations import label_box
-from svmstudio.workbench.plot.shapes import Card, Markers, Segments, Text
+from svmstudio.workbench.drawing.decorations import label_box
+from svmstudio.workbench.drawing.shapes import Card, Markers, Segments, Text
 from svmstudio.workbench.widgets.terms import TermLabel, terms_on_screen
 from svmstudio.workbench.words.experiments import EXPERIMENTS
 from svmstudio.workbench.words.glossary import glossary, mentions

@@ -14,7 +14,7 @@ from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import open_document
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.scene.document.scene import Scene
-from svmstudio.workbench.plot.shapes import Area, Lines
+from svmstudio.workbench.drawing.shapes import Area, Lines
 from tests.support.frozen import FROZEN
 from tests.support.inspection import clipped_text
 from tests.support.lesson_driver import click_on, rest, shown

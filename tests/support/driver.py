@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from svmstudio.app.run.app import create_window
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.data.samples.samples import default_scene
-from svmstudio.workbench.plot.shapes import Card, Text
+from svmstudio.workbench.drawing.shapes import Card, Text
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.plot_view import PlotView
 from tests.support.waiting import until

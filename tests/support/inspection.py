@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.layout import LABEL_SIZE, metrics
-from svmstudio.workbench.plot.readouts import readout_at
-from svmstudio.workbench.plot.shapes import Image, Text
+from svmstudio.workbench.drawing.layout import LABEL_SIZE, metrics
+from svmstudio.workbench.drawing.readouts import readout_at
+from svmstudio.workbench.drawing.shapes import Image, Text
 from svmstudio.workbench.widgets.plot_view import PlotView
 
 

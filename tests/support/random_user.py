@@ -37,7 +37,7 @@ from svmstudio.scene.engine.player import Player
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.commands import columns
-from svmstudio.workbench.plot.positions import positions_of
+from svmstudio.workbench.drawing.positions import positions_of
 from tests.support.driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.support.tables import patients_csv
 

@@ -125,19 +125,9 @@ def _changed(**changes):
 
 def _flip_the_switches(scene):
     show = scene.show
-    flipped = (
-        "margins",
-        "support",
-        "shading",
-        "slack",
-        "surface",
-        "signed",
-        "bump",
-        "bayes",
-        "ghost",
-        "probability",
-    )
-    switches = {name: not getattr(show, name) for name in flipped}
+    # The two that have an edit of their own would hide the others' effects.
+    flags = {name: value for name, value in vars(show).items() if isinstance(value, bool)}
+    switches = {name: not on for name, on in flags.items() if name not in ("answer", "clusters")}
     return replace(scene, snap=True, show=replace(show, notation="gamma", **switches))
 
 

@@ -1,6 +1,7 @@
 """After any edit, a view drawn from the results that it keeps equals one that is drawn afresh."""
 
 import sys
+from collections import defaultdict
 from dataclasses import fields, replace
 from functools import partial
 from inspect import signature
@@ -84,17 +85,34 @@ def edited(session, scene, is_wanted=lambda drawing, asked: True):
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_no_edit_leaves_a_drawing_stale(session, scene):
-    stale = []
+    wrong = defaultdict(list)
     for edit, drawing, asked in edited(session, scene):
         kept = (runner := Runner(earlier=asked)).draw(session, drawing)
         if len(runner.asked) > len(asked):
             fresh = Runner(freshness.with_whole_scene).draw(session, drawing)
-            stale += [
-                (edit, drawing, str(found[0])[:150])
-                for found in [differences(kept, fresh)]
-                if found
-            ]
-    assert not stale, "\n".join(map(str, stale))
+            if differences(kept, fresh):
+                wrong[drawing, _missing_parts(session, drawing, fresh)].append(edit)
+    assert not wrong, "\n".join(
+        f"{drawing!r} is wrong after {edits[:3]}. Add to its job's `reads`: {parts}."
+        for (drawing, parts), edits in wrong.items()
+    )
+
+
+def _missing_parts(session, drawing, fresh):
+    """Name the fewest further parts with which the drawing's jobs give the fresh drawing."""
+
+    def is_enough(parts):
+        def widened(job, inputs):
+            return replace(job, reads=None if job.reads is None else job.reads | parts), inputs
+
+        return not differences(Runner(widened).draw(session, drawing), fresh)
+
+    needed = ~Part.DATA
+    if not is_enough(needed):
+        return "nothing, since no part holds what it reads. Give that as an input"
+    for part in Part:
+        needed = needed & ~part if is_enough(needed & ~part) else needed
+    return str(needed) if needed else "nothing, since a Hint changes its result"
 
 
 def declared_jobs():

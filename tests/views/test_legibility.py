@@ -12,8 +12,8 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.shapes import Lines, Markers
-from svmstudio.workbench.plot.theme import THEMES, channels
+from svmstudio.workbench.drawing.shapes import Lines, Markers
+from svmstudio.workbench.drawing.theme import THEMES, channels
 from tests.support.scenes import sample, scene_of
 
 

@@ -12,7 +12,7 @@ from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.shapes import Lines, Segments
+from svmstudio.workbench.drawing.shapes import Lines, Segments
 from tests.support.scenes import sample, scene_of
 
 

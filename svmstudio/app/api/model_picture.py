@@ -25,11 +25,11 @@ def draw_model(scene: Scene, fitted: Fitted, kind: str, zoom: int) -> bytes:
     """Return a picture of the model on the scene's points, as the content of a file."""
     prepare_display(offscreen=True)
     from svmstudio.app.run.application import application
-    from svmstudio.workbench.plot import (
+    from svmstudio.workbench.drawing import (
         export,
     )  # It is safe to load Qt only once the display is prepared.
-    from svmstudio.workbench.plot.picture import blank_picture, picture
-    from svmstudio.workbench.plot.theme import LIGHT
+    from svmstudio.workbench.drawing.picture import blank_picture, picture
+    from svmstudio.workbench.drawing.theme import LIGHT
 
     application()
     scene = replace(scene, requested_options=fitted.options)

@@ -12,14 +12,14 @@ from svmstudio.scene.document.importing import framed
 def check_figure(path: Path) -> None:
     """Check that the figure can be drawn, before the training, which may take a long time."""
     prepare_display(offscreen=True)
-    from svmstudio.workbench.plot.export import kind_of
+    from svmstudio.workbench.drawing.export import kind_of
 
     kind_of(path)
 
 
 def save_figure(path: Path, run: TrainedRun, is_framed: bool) -> None:
     """Draw the run's scene. One that was saved `is_framed` already, as its owner left it."""
-    from svmstudio.workbench.plot.export import kind_of
+    from svmstudio.workbench.drawing.export import kind_of
 
     scene = run.scene if is_framed else framed(run.scene)
     write_atomically(path, draw_model(scene, run.fitted, kind_of(path), zoom=2))

@@ -17,9 +17,9 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.animation import Animation, AnimationFrame
 from svmstudio.scene.engine.jobs import Job, Outcome
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.workbench.plot.export import ExportSize, pixels_of, raster
-from svmstudio.workbench.plot.picture import picture
-from svmstudio.workbench.plot.shapes import Card
+from svmstudio.workbench.drawing.export import ExportSize, pixels_of, raster
+from svmstudio.workbench.drawing.picture import picture
+from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
 

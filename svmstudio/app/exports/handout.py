@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import assert_never
 
 from PySide6.QtCore import QObject, QSizeF, QTimer, Signal
 
@@ -32,12 +33,12 @@ from svmstudio.scene.solved.headlines import in_one_line
 from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.layers import canvas_plot, shown_headlines
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.export import ExportSize
-from svmstudio.workbench.plot.legend import step_keys
-from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.shapes import Image
-from svmstudio.workbench.plot.theme import LIGHT
+from svmstudio.workbench.drawing.export import ExportSize
+from svmstudio.workbench.drawing.legend import step_keys
+from svmstudio.workbench.drawing.picture import model_name
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.shapes import Image
+from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Preferences, SolverState, UiState
@@ -182,13 +183,20 @@ def _question(step: Step) -> Passages:
 
 def _answer(step: Step, exercise: Exercise) -> str:
     right = [reply for reply in exercise.replies if reply.is_right]
-    answer = " or ".join(reply.text for reply in right)
-    if exercise.kind == ExerciseKind.POINTS:
-        names = (point_label(point, step.snapshots[-1].numbered) for point in exercise.points)
-        answer = f"The highlighted points: {', '.join(names)}."
-    elif exercise.example is not None:
-        solution = patched(step.snapshots[-1].numbered, exercise.example).scene
-        answer = f"The picture shows one solution ({model_name(solution, solution.show.notation)})."
+    match exercise.kind:
+        case ExerciseKind.CHOICE | ExerciseKind.NUMBER:
+            answer = " or ".join(reply.text for reply in right)
+        case ExerciseKind.POINTS:
+            names = (point_label(point, step.snapshots[-1].numbered) for point in exercise.points)
+            answer = f"The highlighted points: {', '.join(names)}."
+        case ExerciseKind.GOAL if exercise.example is not None:
+            solution = patched(step.snapshots[-1].numbered, exercise.example).scene
+            name = model_name(solution, solution.show.notation)
+            answer = f"The picture shows one solution ({name})."
+        case ExerciseKind.GOAL:
+            answer = ""
+        case unknown:
+            assert_never(unknown)
     why = (right[0].why if right else "") or exercise.explanation
     return "\n".join(filter(None, (answer, why))) or "Any model that meets the goals is right."
 

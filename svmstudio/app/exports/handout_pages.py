@@ -19,11 +19,11 @@ from svmstudio.base import shortened
 from svmstudio.classroom.text.formulas import PlacedFormula, place_formula
 from svmstudio.classroom.text.lesson_text import lesson_html, paragraphs_of
 from svmstudio.course.rules.markup import Token, TokenKind
-from svmstudio.workbench.plot.export import draw_plot
-from svmstudio.workbench.plot.layout import font
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.theme import LIGHT
-from svmstudio.workbench.plot.vector import without_images
+from svmstudio.workbench.drawing.export import draw_plot
+from svmstudio.workbench.drawing.layout import font
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.theme import LIGHT
+from svmstudio.workbench.drawing.vector import without_images
 
 # The sizes are in pixels, at 96 to the inch.
 _MARGIN, _GAP, _FONT_PIXELS = 56, 7, 12

@@ -19,7 +19,7 @@ from svmstudio.scene.engine.animation import (
 )
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.export import ExportSize
+from svmstudio.workbench.drawing.export import ExportSize
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 from svmstudio.workbench.widgets.layouts import STRETCH, row, set_accessible_text

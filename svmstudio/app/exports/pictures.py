@@ -16,10 +16,10 @@ from svmstudio.scene.solved.field import Viewport
 from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot import export
-from svmstudio.workbench.plot.export import ExportSize
-from svmstudio.workbench.plot.picture import blank_picture
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing import export
+from svmstudio.workbench.drawing.export import ExportSize
+from svmstudio.workbench.drawing.picture import blank_picture
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.plot_view import PlotView

@@ -10,9 +10,9 @@ from svmstudio.scene.solved.headlines import Headline, in_one_line
 from svmstudio.workbench.canvas.layers import shown_headlines
 from svmstudio.workbench.canvas.lesson_layers import introduced
 from svmstudio.workbench.commands.contest import toggle_answer
-from svmstudio.workbench.plot.decorations import underline_term
-from svmstudio.workbench.plot.footer import TermBox
-from svmstudio.workbench.plot.layout import font, metrics
+from svmstudio.workbench.drawing.decorations import underline_term
+from svmstudio.workbench.drawing.footer import TermBox
+from svmstudio.workbench.drawing.layout import font, metrics
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, shown_when

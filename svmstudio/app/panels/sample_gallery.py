@@ -15,13 +15,13 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.marks import class_markers
-from svmstudio.workbench.plot.paint import paint_shapes
-from svmstudio.workbench.plot.pixel_pictures import picture_shapes
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.shapes import Markers
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.marks import class_markers
+from svmstudio.workbench.drawing.paint import paint_shapes
+from svmstudio.workbench.drawing.pixel_pictures import picture_shapes
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.shapes import Markers
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import checked_when, shown_when
 from svmstudio.workbench.widgets.controls import button

@@ -64,7 +64,7 @@ def process_settings(is_idle: Callable[[], bool] = lambda: True) -> Iterator[Non
     Every setting is restored afterwards, because a notebook may keep running. Collecting garbage
     can take a sixth of a second, so it waits until `is_idle` says that nothing would stutter.
     """
-    # It is imported after `svmstudio.workbench.plot`, which chooses pyqtgraph's binding.
+    # It is imported after `svmstudio.workbench.drawing`, which chooses pyqtgraph's binding.
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     def tidy() -> None:

@@ -42,7 +42,7 @@ from svmstudio.views.data.opening import ask_to_open, open_path
 from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.canvas import Canvas
 from svmstudio.workbench.commands import guiding
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.controls import icon_button

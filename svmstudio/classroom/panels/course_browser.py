@@ -27,10 +27,10 @@ from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.workbench.plot.layout import WRAPPED, PlotLayout, font
-from svmstudio.workbench.plot.paint import paint_shapes
-from svmstudio.workbench.plot.picture import Extras, picture
-from svmstudio.workbench.plot.shapes import Card, Text
+from svmstudio.workbench.drawing.layout import WRAPPED, PlotLayout, font
+from svmstudio.workbench.drawing.paint import paint_shapes
+from svmstudio.workbench.drawing.picture import Extras, picture
+from svmstudio.workbench.drawing.shapes import Card, Text
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.controls import button, icon_button

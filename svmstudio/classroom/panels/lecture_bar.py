@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.classroom.playing import playback
 from svmstudio.workbench.canvas.overlays import asks_for_points
-from svmstudio.workbench.plot.layout import font
+from svmstudio.workbench.drawing.layout import font
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when

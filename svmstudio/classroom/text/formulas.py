@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtSvg import QSvgRenderer
 
 from svmstudio.classroom.text.typesetting import FONT_SIZE
-from svmstudio.workbench.plot.layout import metrics
+from svmstudio.workbench.drawing.layout import metrics
 
 # The formula font is small beside a sans-serif of the same size.
 _FONT_MAGNIFICATION = 1.17

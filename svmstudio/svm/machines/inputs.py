@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.base import Floats, InputError, Ints, count
 from svmstudio.svm.machines.data import Data
-from svmstudio.svm.machines.frames import check_same_row_order, column_order, is_named_row
+from svmstudio.svm.machines.data_frames import check_same_row_order, column_order, is_named_row
 from svmstudio.svm.machines.machine import Machine
 from svmstudio.svm.machines.options import Task
 

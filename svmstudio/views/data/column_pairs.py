@@ -6,10 +6,10 @@ import numpy as np
 
 from svmstudio.base import Floats, Ints
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.workbench.plot.marks import class_markers
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
-from svmstudio.workbench.plot.shapes import Area, Marker, Markers, Stroke, xy
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.marks import class_markers
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.shapes import Area, Marker, Markers, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme, faded
 
 MAX_COLUMNS = 5
 

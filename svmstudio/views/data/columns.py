@@ -18,8 +18,8 @@ from svmstudio.views.data.label_question import label_question
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View
 from svmstudio.workbench.commands import columns
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion

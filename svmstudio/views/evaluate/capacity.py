@@ -25,15 +25,15 @@ from svmstudio.views.evaluate.maths.capacity import (
 from svmstudio.workbench.charts.chart_view import study_slider
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.marks import class_markers
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Axis, Key, Plot
-from svmstudio.workbench.plot.point_names import point_names
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Stroke, Text, xy
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.marks import class_markers
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot
+from svmstudio.workbench.drawing.point_names import point_names
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke, Text, xy
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

@@ -19,10 +19,10 @@ from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, span, swatch
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Area, Boxes, Lines, Segments, Stroke, xy
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span, swatch
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import Area, Boxes, Lines, Segments, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

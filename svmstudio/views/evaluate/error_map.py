@@ -16,10 +16,10 @@ from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views.evaluate import tuning
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
-from svmstudio.workbench.plot import palettes
-from svmstudio.workbench.plot.plots import Axis, ColourBar, Key, Plot, Readout, swatch
-from svmstudio.workbench.plot.shapes import Image, Marker, Markers, Stroke, xy
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing import palettes
+from svmstudio.workbench.drawing.plots import Axis, ColourBar, Key, Plot, Readout, swatch
+from svmstudio.workbench.drawing.shapes import Image, Marker, Markers, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 

@@ -4,8 +4,8 @@ from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.new_points import Origin
-from svmstudio.workbench.plot.plots import Axis, Key, Plot
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Stroke
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 

@@ -15,9 +15,9 @@ from svmstudio.scene.validation.estimate import Estimate, estimate
 from svmstudio.scene.validation.scene_splits import cv_setup_of
 from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.plot.plots import Axis, Plot, Readout, swatch
-from svmstudio.workbench.plot.shapes import Boxes, Shape, Text, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing.plots import Axis, Plot, Readout, swatch
+from svmstudio.workbench.drawing.shapes import Boxes, Shape, Text, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab
 

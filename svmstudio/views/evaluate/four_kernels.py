@@ -14,8 +14,8 @@ from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, on_scene
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing.picture import model_name
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

@@ -17,7 +17,7 @@ from svmstudio.scene.validation.comparison import Comparison, TunedKernel, compa
 from svmstudio.scene.validation.pool import cores
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_search
 from svmstudio.svm.kernels import KERNELS, Kernel, featured_kernels
-from svmstudio.workbench.plot.picture import model_name
+from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import checked_when, enabled_when, shown_when

@@ -15,10 +15,10 @@ from svmstudio.views.evaluate.experiment_charts import (
 )
 from svmstudio.views.evaluate.maths.learning_curve import N_REPEATS, LearningCurve, learning_curve
 from svmstudio.workbench.charts.view import ChartContext, View, on_scene
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, span, swatch
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Area, Lines, Stroke, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span, swatch
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import Area, Lines, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.state import Tab
 
 

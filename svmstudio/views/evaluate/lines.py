@@ -15,11 +15,11 @@ from svmstudio.views.evaluate.maths.separating_lines import (
 )
 from svmstudio.views.explain.examples import separable_sample_button
 from svmstudio.workbench.charts.view import ChartContext, View, on_scene
-from svmstudio.workbench.plot.lines import line_across
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Shape, Stroke, xy
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.lines import line_across
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Shape, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_one_pair

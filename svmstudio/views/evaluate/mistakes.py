@@ -9,8 +9,8 @@ from svmstudio.scene.solved.scoring import HoldoutScores
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.mistakes import Mistake, find_mistakes
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.pixel_pictures import GalleryItem, gallery_chart
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing.pixel_pictures import GalleryItem, gallery_chart
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab
 

@@ -10,8 +10,8 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.experiment_charts import curves_plot, error_axis
 from svmstudio.views.evaluate.maths.noise import NOISE_COUNTS, NoiseCurves, noise_curves
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.plots import Axis, Plot, Readout
-from svmstudio.workbench.plot.shapes import Stroke, xy
+from svmstudio.workbench.drawing.plots import Axis, Plot, Readout
+from svmstudio.workbench.drawing.shapes import Stroke, xy
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab
 

@@ -18,12 +18,12 @@ from svmstudio.scene.validation.search_axes import penalty_axis
 from svmstudio.svm.machines.training import prepare
 from svmstudio.views.evaluate.setting_axes import set_from_pointer
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, on_scene
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
-from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Segments, Stroke, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Segments, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

@@ -9,10 +9,10 @@ from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.headlines import in_one_line
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.picture import model_name, picture
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Card
+from svmstudio.workbench.drawing.picture import model_name, picture
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab

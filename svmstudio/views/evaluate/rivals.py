@@ -17,8 +17,8 @@ from svmstudio.workbench.charts.chart_view import study_slider
 from svmstudio.workbench.charts.tile_fields import Tile
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View
-from svmstudio.workbench.plot.picture import model_name
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing.picture import model_name
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

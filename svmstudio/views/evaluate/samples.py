@@ -17,10 +17,10 @@ from svmstudio.views.evaluate.experiment_charts import (
 )
 from svmstudio.views.evaluate.maths.other_samples import N_SAMPLES, OtherSamples, other_samples
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Axis, Key, Plot
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Segments, Stroke, Text, xy
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Segments, Stroke, Text, xy
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session

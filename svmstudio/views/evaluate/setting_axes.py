@@ -7,7 +7,7 @@ from svmstudio.scene.validation.choosing import error_name, tuned_to
 from svmstudio.scene.validation.scene_splits import without_leave_one_out
 from svmstudio.scene.validation.search_axes import SearchAxis
 from svmstudio.workbench.charts.view import Pointer
-from svmstudio.workbench.plot.plots import Axis
+from svmstudio.workbench.drawing.plots import Axis
 from svmstudio.workbench.session.session import Session
 
 

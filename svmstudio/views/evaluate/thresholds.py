@@ -18,10 +18,10 @@ from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settin
 from svmstudio.scene.validation.validated_scores import ValidatedCurves, validation_curves
 from svmstudio.views.evaluate import tuning
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, never, on_scene
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
-from svmstudio.workbench.plot.readouts import axis_values
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Stroke, xy
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.drawing.readouts import axis_values
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.layouts import row, set_accessible_text

@@ -18,9 +18,9 @@ from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.tile_fields import Tile, component_tiles
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, draw_result
-from svmstudio.workbench.plot.plots import Axis, Plot, span, swatch
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Boxes, xy
+from svmstudio.workbench.drawing.plots import Axis, Plot, span, swatch
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import Boxes, xy
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion, Tab
 from svmstudio.workbench.widgets.bindings import setting_link

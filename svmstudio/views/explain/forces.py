@@ -9,11 +9,11 @@ from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.views.explain.maths.forces import Forces, forces_of
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
-from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import (
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import (
     Lines,
     Marker,
     Markers,
@@ -23,7 +23,7 @@ from svmstudio.workbench.plot.shapes import (
     Text,
     xy,
 )
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

@@ -16,14 +16,14 @@ from svmstudio.views.explain.forces import linear_solution, why_unsolved
 from svmstudio.views.explain.maths.hulls import Hulls, hulls_of, outline
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.lines import line_across
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, swatch
-from svmstudio.workbench.plot.readouts import axis_values
-from svmstudio.workbench.plot.shapes import Area, Lines, Marker, Markers, Shape, Stroke
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.lines import line_across
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, swatch
+from svmstudio.workbench.drawing.readouts import axis_values
+from svmstudio.workbench.drawing.shapes import Area, Lines, Marker, Markers, Shape, Stroke
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

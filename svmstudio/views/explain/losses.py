@@ -13,11 +13,11 @@ from svmstudio.svm.machines.machine import Metric
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot.marks import side_colours
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Boxes, Lines, Segments, Stroke, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing.marks import side_colours
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import Boxes, Lines, Segments, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.state import Tab
 
 _BINS = 28

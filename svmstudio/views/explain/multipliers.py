@@ -12,12 +12,12 @@ from svmstudio.svm.machines.losses import HINGE
 from svmstudio.svm.machines.options import PENALTY, Task
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
 from svmstudio.workbench.charts.view import ChartContext, View, never
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span, swatch
-from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import Boxes, Lines, Segments, Shape, Stroke, Text, xy
-from svmstudio.workbench.plot.theme import faded, mixed
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span, swatch
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import Boxes, Lines, Segments, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.theme import faded, mixed
 from svmstudio.workbench.session.state import Tab
 
 # If all multipliers are below this fraction of C, the axis fits them so that they stay visible.

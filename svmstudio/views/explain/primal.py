@@ -11,10 +11,10 @@ from svmstudio.views.explain.examples import separable_sample_button
 from svmstudio.views.explain.forces import linear_solution
 from svmstudio.views.explain.maths.primal import Primal, primal_of
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
-from svmstudio.workbench.plot.lines import line_across, line_through
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, swatch
-from svmstudio.workbench.plot.shapes import (
+from svmstudio.workbench.drawing.lines import line_across, line_through
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, swatch
+from svmstudio.workbench.drawing.shapes import (
     Area,
     Card,
     Lines,
@@ -25,7 +25,7 @@ from svmstudio.workbench.plot.shapes import (
     Stroke,
     xy,
 )
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.words.prerequisites import (

@@ -14,7 +14,7 @@ from svmstudio.scene.solved.roles import describe, numbers_of
 from svmstudio.views.explain import explanations
 from svmstudio.views.explain.maths.description import describe_picture
 from svmstudio.workbench.commands import editing, guiding
-from svmstudio.workbench.plot.readouts import point_name
+from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session

@@ -25,10 +25,10 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain.maths.exercises import exercise
 from svmstudio.workbench.charts.view import View
 from svmstudio.workbench.commands import contest
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Text
-from svmstudio.workbench.plot.theme import Theme, mixed
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.shapes import Text
+from svmstudio.workbench.drawing.theme import Theme, mixed
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session

@@ -13,11 +13,11 @@ from svmstudio.scene.solved.spectrum import Spectrum
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.plot import palettes
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span, swatch
-from svmstudio.workbench.plot.shapes import Boxes, Image, Segments, Shape, Stroke, Text, xy
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing import palettes
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span, swatch
+from svmstudio.workbench.drawing.shapes import Boxes, Image, Segments, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

@@ -16,11 +16,11 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Question, View, present_solution
-from svmstudio.workbench.plot import marks, palettes
-from svmstudio.workbench.plot.plots import Axis, ColourBar, Key, Plot, Readout, span, swatch
-from svmstudio.workbench.plot.readouts import value_text
-from svmstudio.workbench.plot.shapes import Boxes, Image, Lines, Stroke, xy
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing import marks, palettes
+from svmstudio.workbench.drawing.plots import Axis, ColourBar, Key, Plot, Readout, span, swatch
+from svmstudio.workbench.drawing.readouts import value_text
+from svmstudio.workbench.drawing.shapes import Boxes, Image, Lines, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab
 

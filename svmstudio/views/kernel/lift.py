@@ -24,7 +24,7 @@ from svmstudio.views.kernel.lift_drawing import (
 from svmstudio.views.kernel.maths.lift import lift
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, draw_result
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import display_link, shown_when

@@ -11,12 +11,12 @@ from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.views.kernel.maths.lift import Lift
 from svmstudio.views.kernel.space import PlanePiece, layered, perpendicular_square, stage, tripod
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.field_shapes import DASH
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, span
-from svmstudio.workbench.plot.shapes import Lines, Markers, Quads, Segments, Shape, Stroke, xy
-from svmstudio.workbench.plot.theme import faded, mixed
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.field_shapes import DASH
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span
+from svmstudio.workbench.drawing.shapes import Lines, Markers, Quads, Segments, Shape, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded, mixed
 
 # A projection is stretched until its height is this multiple of its width, to suit the chart.
 _HEIGHT_RATIOS = (0.6, 1.4)

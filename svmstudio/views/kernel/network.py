@@ -8,11 +8,11 @@ from svmstudio.scene.solved.votes import Votes, votes_at
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Question, View
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
-from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import Marker, Markers, Segments, Stroke, Text, xy
-from svmstudio.workbench.plot.votes import reversal_note, verdict, vote_colours, vote_links
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import Marker, Markers, Segments, Stroke, Text, xy
+from svmstudio.workbench.drawing.votes import reversal_note, verdict, vote_colours, vote_links
 from svmstudio.workbench.session.state import Tab
 
 

@@ -11,12 +11,12 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.kernel.maths.similarity import Similarity, similarity_to
 from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.plot import marks, palettes
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
-from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import Image, Markers, Segments, Shape, Stroke, Text
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing import marks, palettes
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import Image, Markers, Segments, Shape, Stroke, Text
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Tab

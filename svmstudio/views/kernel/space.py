@@ -7,8 +7,8 @@ import numpy as np
 
 from svmstudio.base import Floats, Ints, Mask
 from svmstudio.scene.document.geometry import Camera, Rect
-from svmstudio.workbench.plot.shapes import Area, Segments, Shape, Stroke, Text
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.shapes import Area, Segments, Shape, Stroke, Text
+from svmstudio.workbench.drawing.theme import Theme, faded
 
 
 @dataclass(frozen=True, eq=False)

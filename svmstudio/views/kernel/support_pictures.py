@@ -6,10 +6,10 @@ from svmstudio.base import number
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import Report
 from svmstudio.workbench.charts.view import ChartContext, Question, View
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.pixel_pictures import GalleryItem, gallery_chart
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.readouts import point_name
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.pixel_pictures import GalleryItem, gallery_chart
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import Occasion, Tab
 

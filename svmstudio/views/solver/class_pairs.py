@@ -9,7 +9,7 @@ from svmstudio.svm.machines.training import name_of
 from svmstudio.workbench.charts.tile_fields import Tile, machine_tiles
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View
-from svmstudio.workbench.plot.plots import Plot
+from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

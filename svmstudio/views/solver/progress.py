@@ -10,10 +10,10 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.progress import Progress
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View, never
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, span, swatch
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import Boxes, Lines, Segments, Stroke, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span, swatch
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import Boxes, Lines, Segments, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 

@@ -19,9 +19,9 @@ from svmstudio.views.solver.maths.race import MAX_SECONDS, Race
 from svmstudio.views.solver.maths.race import race as run_race
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import PICK_A_PAIR, ChartContext, View, on_scene
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span
-from svmstudio.workbench.plot.readouts import axis_values
-from svmstudio.workbench.plot.shapes import Lines, Marker, Markers, Stroke, Text, xy
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.readouts import axis_values
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke, Text, xy
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

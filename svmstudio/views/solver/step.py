@@ -15,9 +15,9 @@ from svmstudio.scene.solved.steps import Slice, StepDetail
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, View, never
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout, span, swatch
-from svmstudio.workbench.plot.readouts import curves_readout
-from svmstudio.workbench.plot.shapes import (
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span, swatch
+from svmstudio.workbench.drawing.readouts import curves_readout
+from svmstudio.workbench.drawing.shapes import (
     Area,
     Lines,
     Marker,
@@ -27,7 +27,7 @@ from svmstudio.workbench.plot.shapes import (
     Stroke,
     xy,
 )
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import shown_when

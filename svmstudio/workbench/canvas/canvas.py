@@ -16,13 +16,13 @@ from svmstudio.workbench.canvas.keyboard import press_key
 from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.commands import manual_smo_step
-from svmstudio.workbench.plot import annotations, marks
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.marks import crosshair
-from svmstudio.workbench.plot.picture import blank_picture
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.positions import position_of_probe, positions_of
-from svmstudio.workbench.plot.shapes import Card, Image, Marker, Markers, Shape, Stroke
+from svmstudio.workbench.drawing import annotations, marks
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.marks import crosshair
+from svmstudio.workbench.drawing.picture import blank_picture
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.positions import position_of_probe, positions_of
+from svmstudio.workbench.drawing.shapes import Card, Image, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import frame_for_picking

@@ -9,10 +9,10 @@ from PySide6.QtCore import QPointF
 from svmstudio.base import Floats, Ints, count, rounded
 from svmstudio.scene.document import edits
 from svmstudio.workbench.commands.predicting import moved_probe
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Area, Shape, Stroke, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.shapes import Area, Shape, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Edit, Session
 

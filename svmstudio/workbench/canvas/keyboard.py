@@ -11,8 +11,8 @@ from svmstudio.scene.document import edits
 from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps, snapped
 from svmstudio.workbench.commands import manual_smo_step
 from svmstudio.workbench.commands.predicting import moved_probe
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.positions import positions_of
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.positions import positions_of
 from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tool

@@ -18,16 +18,16 @@ from svmstudio.svm.machines.expansion import Expansion
 from svmstudio.workbench.canvas import lesson_layers, prediction_layers
 from svmstudio.workbench.charts.view import View
 from svmstudio.workbench.commands.guiding import solved_frame
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.field_shapes import function_shapes
-from svmstudio.workbench.plot.guess import guess_shapes
-from svmstudio.workbench.plot.highlights import highlight_shapes
-from svmstudio.workbench.plot.picture import Extras, blank_picture, model_name, picture
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.point_names import point_names
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Card, Lines, Marker, Markers, Stroke
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.field_shapes import function_shapes
+from svmstudio.workbench.drawing.guess import guess_shapes
+from svmstudio.workbench.drawing.highlights import highlight_shapes
+from svmstudio.workbench.drawing.picture import Extras, blank_picture, model_name, picture
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.point_names import point_names
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.shapes import Card, Lines, Marker, Markers, Stroke
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import empty_selection

@@ -5,13 +5,13 @@ import numpy as np
 from svmstudio.course.format.exercises import PointGoal
 from svmstudio.course.format.staging import Staging
 from svmstudio.scene.solved.headlines import Headline
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.annotations import annotation_shapes, arriving_points
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.point_names import point_names
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Markers
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.annotations import annotation_shapes, arriving_points
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.point_names import point_names
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.shapes import Markers
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 
 # This maps a headline's term to the name by which a step shows it.

@@ -15,13 +15,13 @@ from svmstudio.scene.solved.roles import describe, numbers_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps
 from svmstudio.workbench.commands import predicting
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.pixel_pictures import picture_shapes
-from svmstudio.workbench.plot.positions import placement_of, position_of_probe, positions_of
-from svmstudio.workbench.plot.readouts import point_name
-from svmstudio.workbench.plot.shapes import Card, Markers, Segments, Shape, Stroke, xy
-from svmstudio.workbench.plot.theme import faded
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.pixel_pictures import picture_shapes
+from svmstudio.workbench.drawing.positions import placement_of, position_of_probe, positions_of
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import Card, Markers, Segments, Shape, Stroke, xy
+from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF
 
 from svmstudio.course.format.staging import Annotation
 from svmstudio.workbench.canvas.gestures import Gesture
-from svmstudio.workbench.plot.annotations import annotation_shapes, ink_shapes
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.shapes import Shape
+from svmstudio.workbench.drawing.annotations import annotation_shapes, ink_shapes
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.shapes import Shape
 from svmstudio.workbench.session.session import Session
 
 

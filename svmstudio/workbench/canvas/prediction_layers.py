@@ -13,12 +13,12 @@ from svmstudio.scene.solved.votes import votes_at
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.probability import Calibration
 from svmstudio.workbench.commands import predicting
-from svmstudio.workbench.plot import probabilities
-from svmstudio.workbench.plot.picture import Extras, shown_field
-from svmstudio.workbench.plot.positions import position_of_probe, positions_of
-from svmstudio.workbench.plot.shapes import Card, Lines, Stroke
-from svmstudio.workbench.plot.theme import Theme
-from svmstudio.workbench.plot.votes import probe_shapes, vote_shapes
+from svmstudio.workbench.drawing import probabilities
+from svmstudio.workbench.drawing.picture import Extras, shown_field
+from svmstudio.workbench.drawing.positions import position_of_probe, positions_of
+from svmstudio.workbench.drawing.shapes import Card, Lines, Stroke
+from svmstudio.workbench.drawing.theme import Theme
+from svmstudio.workbench.drawing.votes import probe_shapes, vote_shapes
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Tab

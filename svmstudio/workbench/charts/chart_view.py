@@ -14,12 +14,12 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.charts.view import ChartContext, Pointer, View
 from svmstudio.workbench.commands import editing
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.marks import crosshair
-from svmstudio.workbench.plot.plots import Plot, Readout
-from svmstudio.workbench.plot.readouts import readout_at
-from svmstudio.workbench.plot.shapes import Card, Marker, Markers, Stroke
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.marks import crosshair
+from svmstudio.workbench.drawing.plots import Plot, Readout
+from svmstudio.workbench.drawing.readouts import readout_at
+from svmstudio.workbench.drawing.shapes import Card, Marker, Markers, Stroke
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import checked_when, shown_when

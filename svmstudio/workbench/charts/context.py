@@ -10,11 +10,11 @@ from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.solution import Solution
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Plot
-from svmstudio.workbench.plot.shapes import Markers
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Plot
+from svmstudio.workbench.drawing.shapes import Markers
+from svmstudio.workbench.drawing.theme import Theme
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,12 +12,12 @@ from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
 from svmstudio.workbench.charts.view import ChartContext
-from svmstudio.workbench.plot import marks
-from svmstudio.workbench.plot.field_shapes import field_shapes
-from svmstudio.workbench.plot.layout import metrics
-from svmstudio.workbench.plot.legend import class_keys
-from svmstudio.workbench.plot.plots import Axis, Key, Plot, Readout
-from svmstudio.workbench.plot.shapes import (
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.field_shapes import field_shapes
+from svmstudio.workbench.drawing.layout import metrics
+from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.drawing.shapes import (
     Area,
     Image,
     Lines,
@@ -28,7 +28,7 @@ from svmstudio.workbench.plot.shapes import (
     Text,
     xy,
 )
-from svmstudio.workbench.plot.theme import Theme, faded
+from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.state import empty_selection
 
 _WIDTH, _HEIGHT, _GAP = 4.0, 3.0, 0.16

@@ -13,10 +13,10 @@ from svmstudio.base import Floats
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.plot.picture import Extras
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.shapes import Card
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.picture import Extras
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.shapes import Card
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion, Tab

@@ -26,7 +26,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.workbench.plot.theme import Theme, scaled
+from svmstudio.workbench.drawing.theme import Theme, scaled
 from svmstudio.workbench.session.animator import Animator
 from svmstudio.workbench.session.error_log import report_failure
 from svmstudio.workbench.session.file_state import FileState

@@ -25,7 +25,7 @@ from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
-from svmstudio.workbench.plot.theme import THEMES
+from svmstudio.workbench.drawing.theme import THEMES
 from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.words.changes import Change
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QNativeGestureEvent, Q
 from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
 
 from svmstudio.scene.document.scene import Scene
-from svmstudio.workbench.plot.footer import TermBox
-from svmstudio.workbench.plot.layout import PlotLayout
-from svmstudio.workbench.plot.paint_errors import guarded
-from svmstudio.workbench.plot.plot_scene import PlotScene
-from svmstudio.workbench.plot.plots import Plot
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.footer import TermBox
+from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.paint_errors import guarded
+from svmstudio.workbench.drawing.plot_scene import PlotScene
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.terms import point_at

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from svmstudio.base.assets import ASSETS
-from svmstudio.workbench.plot.markers import draw_marker
-from svmstudio.workbench.plot.marks import class_markers
-from svmstudio.workbench.plot.theme import Theme, mixed
+from svmstudio.workbench.drawing.markers import draw_marker
+from svmstudio.workbench.drawing.marks import class_markers
+from svmstudio.workbench.drawing.theme import Theme, mixed
 
 _ICON_PIXELS = 72
 

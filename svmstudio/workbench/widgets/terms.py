@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt, Sl
 from PySide6.QtGui import QCursor, QFocusEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from svmstudio.workbench.plot.footer import TermBox
-from svmstudio.workbench.plot.theme import Theme
+from svmstudio.workbench.drawing.footer import TermBox
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import PointedTerm
 from svmstudio.workbench.words.glossary import glossary, mentions

@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 import svmstudio
-from svmstudio.workbench.plot.theme import LIGHT
+from svmstudio.workbench.drawing.theme import LIGHT
 from tests.support.oracles import two_classes
 from tests.support.processes import python
 

@@ -19,7 +19,7 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.projection import Projection
 from svmstudio.scene.engine.animation import sweep_animation
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.workbench.plot.export import pixels_of
+from svmstudio.workbench.drawing.export import pixels_of
 from tests.support.exporting import export
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table

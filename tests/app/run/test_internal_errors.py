@@ -11,7 +11,7 @@ prepare_display(offscreen=True)
 from PySide6.QtCore import QTimer
 from svmstudio.app.cli.main import main
 from svmstudio.scene.engine.player import Player
-from svmstudio.workbench.plot import plot_scene
+from svmstudio.workbench.drawing import plot_scene
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.app.run import app

@@ -11,7 +11,7 @@ from svmstudio.app.run.display_check import prepare_display
 from svmstudio.base import system_libraries
 from svmstudio.base.errors import DisplayError
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.shapes import Markers
+from svmstudio.workbench.drawing.shapes import Markers
 from tests.support.processes import python
 
 TABLE = "id,age,pay,kind,height\n" + "".join(

@@ -26,7 +26,7 @@ from svmstudio.scene.solved.guess import score
 from svmstudio.svm.kernels import Linear
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.shapes import Image, Lines
+from svmstudio.workbench.drawing.shapes import Image, Lines
 from tests.support.scenes import sample, scene_of
 from tests.support.solved import solution_of
 

@@ -12,7 +12,7 @@ from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.rules.markup import numbers_in
 from svmstudio.views.evaluate.maths.rivals import RIVALS
 from svmstudio.views.table import open_view, view_named
-from svmstudio.workbench.plot.shapes import Card
+from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.widgets.plot_view import PlotView
 from tests.classroom.course import claims, tries
 from tests.classroom.course.seen import Seen

@@ -9,7 +9,7 @@ from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.plot.positions import positions_of
+from svmstudio.workbench.drawing.positions import positions_of
 from tests.support.driver import LEFT, PLAIN
 from tests.support.frozen import FROZEN
 from tests.support.tables import patients, patients_csv, scene_of_table

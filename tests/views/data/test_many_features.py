@@ -19,8 +19,8 @@ from svmstudio.base.assets import ASSETS
 from svmstudio.data.columns.source import source_of
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Linear
-from svmstudio.workbench.plot.positions import positions_of
-from svmstudio.workbench.plot.shapes import Image
+from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.drawing.shapes import Image
 from tests.support.driver import LEFT, PLAIN
 from tests.support.tables import patients, patients_csv, scene_of_table
 

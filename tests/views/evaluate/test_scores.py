@@ -15,7 +15,7 @@ from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.nested import Tuning
 from svmstudio.scene.validation.splits import folds_of
 from svmstudio.svm.kernels import Rbf
-from svmstudio.workbench.plot.shapes import Lines
+from svmstudio.workbench.drawing.shapes import Lines
 from tests.scene.validation import brute
 from tests.support.scenes import sample
 

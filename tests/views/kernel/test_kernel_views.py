@@ -9,7 +9,7 @@ from svmstudio.base import number
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.plot.shapes import Image, Lines, Segments
+from svmstudio.workbench.drawing.shapes import Image, Lines, Segments
 from svmstudio.workbench.session import plot_jobs
 from tests.support.oracles import gram
 from tests.support.scenes import sample

@@ -10,7 +10,7 @@ from svmstudio.scene.document.geometry import Camera
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.views.kernel.maths.lift import MAX_POINTS, lift
 from svmstudio.views.kernel.space import PlanePiece, layered, perpendicular_square
-from svmstudio.workbench.plot.shapes import Area
+from svmstudio.workbench.drawing.shapes import Area
 from tests.support.oracles import gram, two_classes
 from tests.support.scenes import sample, scene_of
 from tests.support.solved import solution_of

@@ -17,7 +17,7 @@ from svmstudio.svm.kernels import Rbf
 from svmstudio.views.evaluate.maths.mistakes import find_mistakes
 from svmstudio.views.explain import explanations
 from svmstudio.views.explain.maths.description import describe_picture
-from svmstudio.workbench.plot.shapes import Image
+from svmstudio.workbench.drawing.shapes import Image
 from tests.support.scenes import sample
 
 

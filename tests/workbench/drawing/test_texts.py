@@ -1,0 +1,58 @@
+"""The words on a plot and in a lesson stay where they belong, and stay short."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svmstudio.classroom.text.lesson_text import lesson_html
+from svmstudio.data.samples.starting import opening_scene
+from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.solved.field import Viewport
+from svmstudio.workbench.drawing.picture import picture
+from svmstudio.workbench.drawing.point_names import point_names
+from svmstudio.workbench.drawing.shapes import Segments, Text
+from svmstudio.workbench.drawing.theme import scaled
+
+THEME = scaled("light", 1.0)
+
+
+def test_a_text_made_of_long_numbers_stops_growing():
+    html = lesson_html("{f}" * 1000, str, lambda name: "x" * 2000, 0)
+    assert html.count("x" * 2000) == 3 and html.count("{f}") == 997
+
+
+def test_a_name_near_the_edge_slides_and_stays_above_its_point():
+    coords, viewport = np.array([(0.95, 0.5), (0.6, 0.45)]), Viewport(Rect(0, 1, 0, 1), 300, 300)
+    notes = {0: "push 0 → 1.84"}
+    name, *_ = point_names(coords, np.arange(2), viewport, "black", 15, THEME, notes)
+    assert -50 < name.shift[0] < 0 and name.shift[1] < -40
+
+
+def shown_keys(scene):
+    plot = picture(scene, None, THEME)
+    return {key.label for key in plot.legend} - plot.hidden_keys
+
+
+def test_the_legend_leaves_out_a_hidden_answer_but_never_a_class():
+    scene = replace(opening_scene(), classes=("error", "margin"))
+    assert shown_keys(scene) == {"error", "margin", "boundary", "support vector"}
+    hidden = replace(scene, show=replace(scene.show, answer=False))
+    assert shown_keys(hidden) == {"error", "margin"}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_names_hide_no_point_and_no_curve_where_there_is_room(seed):
+    coords = np.random.default_rng(seed).normal(200, 35, (16, 2))
+    angles, viewport = np.linspace(0, 6.3, 200), Viewport(Rect(0, 400, 0, 400), 400, 400)
+    circle = 200 + 45 * np.column_stack([np.cos(angles), np.sin(angles)])
+    rows, notes = np.arange(2), dict.fromkeys(range(2), "push 0 → 1.84")
+    shapes = point_names(coords, rows, viewport, "black", 15, THEME, notes, [circle])
+    texts = [shape for shape in shapes if isinstance(shape, Text)]
+    for text in texts:
+        middle = np.add(text.position, (text.shift[0], -text.shift[1] - 8))
+        is_hidden = np.abs(np.vstack([coords, circle]) - middle) < (3.6 * len(text.text), 8)
+        assert not is_hidden.all(axis=1).any()
+    leaders = [shape for shape in shapes if isinstance(shape, Segments)]
+    assert len(texts) == 4
+    assert all(np.hypot(*(line.starts - coords[:2]).T).min() < 15 for line in leaders)
