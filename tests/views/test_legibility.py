@@ -6,9 +6,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.chart_view import ChartView
@@ -111,3 +113,9 @@ def test_the_path_has_a_line_for_a_point_that_is_always_at_its_limit(launch):
     shapes = app.find("The regularisation path").painted.plot.shapes
     lines = [line for shape in shapes if isinstance(shape, Lines) for line in shape.paths]
     assert any((line[:, 1] == 1).all() for line in lines)
+
+
+def test_the_two_class_machines_along_f_name_their_own_axes(launch):
+    app = launch(BUNDLED["penguins"].scene(Scene(), "all"), side_view="machines")
+    titles = [axis.title for axis in app.find("The two-class machines").plot().axes]
+    assert titles == ["score f, in each picture", "spread"]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import assert_never
 
+import numpy as np
 from PySide6.QtCore import QObject, QSizeF, QTimer, Signal
 
 from svmstudio.app.exports.handout_pages import PAIRED, SINGLE, WIDE, HandoutPages
@@ -20,11 +21,13 @@ from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.patches import patched
+from svmstudio.course.format.staging import Annotation
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.cues import changes_picture
 from svmstudio.course.rules.marking import goal_text, model_response, point_label
 from svmstudio.course.rules.markup import formulas_in, numbers_in
 from svmstudio.data.writers.atomic import write_atomically
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.engine.player import Player
@@ -122,6 +125,7 @@ class HandoutWriter(QObject):
         session, formulas = self._session, formulas_in(step.texts)
         names, is_ready = numbers_in(text for _, text in passages), False
         session.command(Player.hurry_playback)
+        session.reframe(partial(_with_labels_in_view, labels=session.state.staging.annotations))
         while not is_ready:
             while not (session.resting and session.progress_charted) or session.jobs.busy:
                 yield
@@ -170,6 +174,15 @@ class HandoutWriter(QObject):
         context = ChartContext(self._session, LIGHT, (int(size.width()), int(size.height())))
         plot, title = chart.plot(context), chart.title + ("" if chart.title[-1] == "?" else ".")
         return replace(plot, caption=f"{title} {chart.caption} {plot.caption}")
+
+
+def _with_labels_in_view(scene: Scene, labels: Sequence[Annotation]) -> Scene:
+    """Widen the view for a label that was placed where only a taller or wider window shows."""
+    (low, high), places = scene.view.corners, np.array([label.position for label in labels])
+    if not labels or scene.along_f or ((low <= places) & (places <= high)).all():
+        return scene
+    low, high = np.minimum(low, places.min(axis=0)), np.maximum(high, places.max(axis=0))
+    return replace(scene, view=Rect.centred((low + high) / 2, 0.58 * (high - low)))
 
 
 def _question(step: Step) -> Passages:

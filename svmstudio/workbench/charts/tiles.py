@@ -87,7 +87,8 @@ def tiles_chart(
         plot.targets.append((cell, index))
     scene = tiles[0].scene
     x_name, y_name = ("score f", "spread") if scene.along_f else scene.plotted_names
-    if scene.along_f and not scene.one_function:
+    has_one_function = scene.one_function or (tiles[0].report and tiles[0].report.solution)
+    if scene.along_f and not has_one_function:
         x_name, y_name = "lead", "predicted class"
     elif scene.along_f and scene.task in (Task.REGRESS, Task.FEATURES):
         y_name = scene.axis_names[-1] if scene.task == Task.REGRESS else "the next component"

@@ -121,7 +121,12 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
             return decades
         powers = range(math.floor(low), math.ceil(high) + 1)
         positions = [power + math.log10(digit) for power in powers for digit in (1, 2, 5)]
-        return [(None, [position for position in positions if low <= position <= high])]
+        positions = [position for position in positions if low <= position <= high]
+        if len(positions) < 2 and high > low:  # Over so narrow a range, use evenly spaced values.
+            step = 10.0 ** math.floor(math.log10((10**high - 10**low) / 2))
+            multiples = range(math.ceil(10**low / step), math.floor(10**high / step) + 1)
+            positions = [math.log10(k * step) for k in multiples[:: len(multiples) // 5 + 1]]
+        return [(None, positions)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float | None) -> list[str]:
         if spacing is None:

@@ -14,10 +14,12 @@ from pypdf import PdfReader
 from sklearn.svm import SVC
 
 from svmstudio.app.cli.main import main
+from svmstudio.app.exports.handout_pages import HandoutPages
 from svmstudio.course.format.course import course_lesson
 from svmstudio.course.format.hand_ins import HandIn, StepAddress, hand_in_file
 from svmstudio.course.format.lessons import Lesson, Step, lesson_file
 from svmstudio.course.format.patches import Patch, patched
+from svmstudio.course.format.staging import Annotation, Staging
 from svmstudio.course.format.step_work import Response, StepWork
 from tests.support.scenes import sample
 
@@ -240,6 +242,17 @@ def test_the_picture_of_an_answer_shows_the_author_s_solution(tmp_path, qapp):
     peer = SVC(kernel="linear", C=1e9).fit(solution.points, solution.labels)
     width = f"marginwidth:{2 / np.linalg.norm(peer.coef_):.3g}Answer."
     assert width in handout(tmp_path, "support-vectors", "--answers")
+
+
+def test_a_handout_shows_a_label_that_lies_outside_the_saved_view(tmp_path, qapp, monkeypatch):
+    scene, printed = sample("moons"), []
+    label = Annotation("Outlier", (0.0, scene.view.top + 4))
+    lesson = Lesson("T", (Step(scene, Staging(annotations=(label,))),))
+    (tmp_path / "a.json").write_bytes(lesson_file(lesson))
+    monkeypatch.setattr(HandoutPages, "add_pictures", lambda _, plots, size: printed.extend(plots))
+    handout(tmp_path, str(tmp_path / "a.json"))
+    assert printed[0].view.top > label.position[1]
+    assert printed[0].view.bottom <= scene.view.bottom
 
 
 def test_a_handout_keeps_text_as_text_and_loses_none_of_a_long_one(tmp_path, qapp):

@@ -1,5 +1,6 @@
 """The words on a plot and in a lesson stay where they belong, and stay short."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -56,3 +57,11 @@ def test_names_hide_no_point_and_no_curve_where_there_is_room(seed):
     leaders = [shape for shape in shapes if isinstance(shape, Segments)]
     assert len(texts) == 4
     assert all(np.hypot(*(line.starts - coords[:2]).T).min() < 15 for line in leaders)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.21, 0.46), (0.19, 0.45), (3.1, 3.3), (600, 900)])
+def test_a_narrow_logarithmic_axis_has_numbers(launch, low, high):
+    axis = launch().canvas.plot_scene.y_axis
+    ((_, positions),) = axis.logTickValues(math.log10(low), math.log10(high), 200, [])
+    assert 2 <= len(positions) <= 5
+    assert all(low <= round(10**position, 9) <= high for position in positions)
