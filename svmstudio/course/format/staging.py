@@ -114,7 +114,8 @@ _SELECTION = Codec(lambda fields, key: fields.indices(key, MAX_ROWS))
 _NUMBERS, _CONTROLS, _SETTINGS = _some_of(NUMBERS), _some_of(CONTROLS), Codec(_view_settings)
 _ANNOTATIONS = Codec(_annotations, lambda each: list(map(_annotation_json, each)))
 _CAMERA = Codec(_camera, lambda camera: [camera.azimuth, camera.elevation])
-_USUAL_CAMERA, _DEFAULT_SETTINGS = Camera(), tuple(setting.default for setting in STORED_SETTINGS)
+_USUAL_CAMERA = Camera()
+_DEFAULT_SETTINGS = tuple(setting.default for setting in STORED_SETTINGS)
 
 
 @dataclass(frozen=True)

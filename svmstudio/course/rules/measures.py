@@ -22,8 +22,7 @@ from svmstudio.scene.solved.metrics import Metrics
 from svmstudio.scene.solved.report import Report
 from svmstudio.scene.solved.spectrum import Spectrum, spectrum_of
 from svmstudio.scene.solved.votes import votes_at
-from svmstudio.scene.validation.estimate import estimate
-from svmstudio.scene.validation.scene_splits import cv_setup_of
+from svmstudio.scene.validation.estimate import estimate_of
 from svmstudio.scene.validation.search_axes import mean_distance
 from svmstudio.svm.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.svm.machines.options import Task
@@ -198,8 +197,7 @@ def _validation_error(subject: Subject) -> Sliced[Value]:
     scene = subject.scene
     if not scene.tunable:
         return None
-    work = estimate(cv_setup_of(scene), replace(scene.options, solver="auto"))
-    return (yield from quietly(work)).error
+    return (yield from quietly(estimate_of(scene))).error
 
 
 def _probability(subject: Subject) -> Sliced[Value]:

@@ -180,7 +180,7 @@ class Fields:
                 return self.integer(key, rule, default)
             case Codec():
                 return rule.read(self, key)
-            case type():  # The only such rule is a pair of numbers.
+            case type() if rule is tuple:  # This stands for a pair of numbers.
                 return self.numbers(key, 2) if key in self else default
         return self.choice(key, rule, default)
 

@@ -93,7 +93,7 @@ def curves(
 
 def _training_error(fitted: Fitted, setup: CvSetup) -> float:
     point_losses = setup.losses(fitted, fitted.training_decisions(), fitted.data)
-    weights = setup.error_weights([fitted.data])
+    (weights,) = setup.error_weights([fitted.data])
     return float(error_of((point_losses * weights).mean(), fitted.data))
 
 

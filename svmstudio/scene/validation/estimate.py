@@ -10,6 +10,7 @@ from svmstudio.base import Floats, Ints, Sliced, in_thread
 from svmstudio.base.processes import in_process
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import idle_points_are_irrelevant
+from svmstudio.scene.validation.scene_splits import cv_setup_of
 from svmstudio.scene.validation.splits import CvSetup, FittedRecipe
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.fitted import Fitted
@@ -68,6 +69,11 @@ def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, Non
         point_losses[rows] = setup.losses(fold, fold.decisions(test.points), test)
         yield Estimate(done / len(refitted)) if done % (len(refitted) // 50 + 1) == 0 else None
     return replace(summarised(point_losses, folds, data), fits=len(refitted), bound=bound)
+
+
+def estimate_of(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
+    """Validate the scene's present setting, with the fast path whichever optimiser is shown."""
+    return estimate(cv_setup_of(scene), replace(scene.options, solver="auto"))
 
 
 def summarised(point_losses: Floats, folds: list[Ints], data: Data) -> Estimate:

@@ -1,17 +1,13 @@
 """Show which points each fold of a validation trains on, and which it validates on."""
 
-from collections.abc import Generator
-from dataclasses import replace
-
 import numpy as np
 
 from svmstudio.base import Floats, InputError, count
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
-from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
-from svmstudio.scene.validation.estimate import Estimate, estimate
+from svmstudio.scene.validation.estimate import Estimate, estimate_of
 from svmstudio.scene.validation.scene_splits import cv_setup_of
 from svmstudio.workbench.charts.view import ChartContext, View
 from svmstudio.workbench.commands import editing
@@ -68,13 +64,9 @@ def folds_chart(context: ChartContext, folds: tuple[list[int], Estimate | None])
     return plot
 
 
-def _estimate(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
-    return estimate(cv_setup_of(scene), replace(scene.options, solver="auto"))
-
-
 ESTIMATE = Job(
     "estimate",
-    _estimate,
+    estimate_of,
     reads=Part.MODEL | Part.VALIDATION | Part.THRESHOLD,
     long=True,
     title="Validating",
