@@ -31,19 +31,20 @@ def main() -> None:
 
     qt_application = application()
     session = Session(opening_scene(), UiState(preferences=Preferences(theme="light")))
-    with app.running(session, (1280, 720)) as window:
+    with app.running(session, (1360, 800)) as window:
         app.save_screenshot(window, FOLDER / "window.png")
         assert session.frame is not None and session.frame.report is not None
-        session.set_layout(side_view="forces")
+        editing.show_view(session, "forces")
         app.save_screenshot(window, FOLDER / "forces.png")
-        session.set_layout(side_view=None)
+        editing.show_view(session, "summary")
         session.select([session.frame.report.alpha.argmax()])
         editing.set_shown(session, "ghost", True)
         app.save_screenshot(window, FOLDER / "what-if.png")
         session.edit("Load two moons", lambda _: default_scene())
-        session.set_layout(tab="Kernel")
-        app.save_screenshot(window, FOLDER / "kernel.png")
-        session.set_layout(tab="Solver")
+        for name in ("rise", "votes"):
+            editing.show_view(session, name)
+            app.save_screenshot(window, FOLDER / f"{name}.png")
+        editing.show_view(session, "step")
         staging.command_solver(session, Staging(pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "step.png")
         save_animation(session, solver_animation, ExportSize(540, 390), FOLDER / "solving.gif")
@@ -55,7 +56,7 @@ def main() -> None:
             qt_application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         tuning.hold_out(session, 0.3)
         session.edit("Linear", lambda scene: edits.set_options(scene, kernel=Linear(), C=0.1))
-        session.set_layout(tab="Evaluate")
+        editing.show_view(session, "test")
         app.save_screenshot(window, FOLDER / "real-data.png")
         window.presentation.start()
         playback.begin_course(session, "dual", 1, 1)

@@ -1,72 +1,86 @@
-"""List every view. The window, lessons and exports all find them here."""
+"""List every view, and say which is open. The window, lessons and exports all find them here."""
 
-from svmstudio.views import help_pages
-from svmstudio.views.data import columns, notes
-from svmstudio.views.evaluate import (
-    capacity,
-    error_curves,
-    error_map,
-    folds,
-    four_kernels,
-    learning,
-    lines,
-    mistakes,
-    noise,
-    penalty_path,
-    pinned,
-    rivals,
-    samples,
-    thresholds,
-)
-from svmstudio.views.explain import (
-    components,
-    forces,
-    hulls,
-    losses,
-    multipliers,
-    points,
-    primal,
-    worked,
-)
-from svmstudio.views.kernel import (
-    features,
-    gram,
-    importance,
-    lift,
-    network,
-    similarity,
-    support_pictures,
-)
-from svmstudio.views.solver import class_pairs, progress, race, step
-from svmstudio.workbench.charts.view import View
+from functools import lru_cache
+
+from svmstudio.scene.document.scene import Scene
+from svmstudio.views.data.columns import COLUMNS
+from svmstudio.views.data.notes import NOTES
+from svmstudio.views.evaluate.tab import EVALUATE_VIEWS
+from svmstudio.views.explain.tab import EXPLAIN_VIEWS
+from svmstudio.views.help_page import HELP
+from svmstudio.views.kernel.tab import KERNEL_VIEWS
+from svmstudio.views.solver.tab import SOLVER_VIEWS
+from svmstudio.workbench.charts.view import Section, Tab, View
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
 
 VIEWS = [
-    points.POINTS, forces.FORCES, hulls.HULLS, primal.PRIMAL, worked.WORKED,
-    step.STEP, step.PAIR, step.SINGLE, progress.PROGRESS, progress.VIOLATION,
-    multipliers.MULTIPLIERS, multipliers.COEFFICIENTS, multipliers.OBJECTIVE, multipliers.STAIRCASE,
-    losses.LOSSES, losses.PROJECTION, components.COMPONENTS, components.SCORES, components.SHARES,
-    class_pairs.CLASS_PAIRS, similarity.SIMILARITY, lift.LIFT, gram.GRAM, gram.EIGENVALUES,
-    network.NETWORK, folds.FOLD_ROWS, error_map.MAP, error_curves.CURVES, penalty_path.PATH,
-    four_kernels.FOUR_KERNELS, pinned.PINNED_MODEL, thresholds.ROC, thresholds.PRECISION_RECALL,
-    importance.IMPORTANCE, support_pictures.SUPPORT_PICTURES, mistakes.MISTAKES,
-    lines.LINES, samples.OTHER_SAMPLES, learning.LEARNING, noise.NOISE_FEATURES,
-    capacity.LABELLINGS, capacity.COVER, rivals.OTHER_CLASSIFIERS, features.FEATURES, race.RACE,
-    columns.COLUMNS, notes.NOTES, help_pages.SHORTCUTS, help_pages.GLOSSARY,
-]  # fmt: skip
-"""The views under one heading are offered in this order."""
+    *EXPLAIN_VIEWS,
+    *SOLVER_VIEWS,
+    *KERNEL_VIEWS,
+    *EVALUATE_VIEWS,
+    View("Table", None, (COLUMNS,), "table"),
+    View("Notes", None, (NOTES,), "notes"),
+    View("Help", None, (HELP,), "help"),
+]
 
 
-def view_named(name: str | None) -> View | None:
-    return next((view for view in VIEWS if name in view.stored_names), None)
+@lru_cache(64)
+def located(name: str) -> tuple[View, Section]:
+    """Return the view and the section that a stored name stands for."""
+    return next(
+        (view, section)
+        for view in VIEWS
+        for section in view.sections
+        if name in section.stored_names
+    )
 
 
-def view_for(occasion: Occasion) -> View:
-    return next(view for view in VIEWS if view.opens_on == occasion)
+def section_for(occasion: Occasion) -> Section:
+    return next(each for view in VIEWS for each in view.sections if each.opens_on == occasion)
 
 
-def open_view(session: Session) -> View | None:
-    """Return the view that has been asked for, unless it does not apply to the scene."""
-    view = view_named(session.state.layout.side_view)
-    return view if view and view.applies(session.scene) else None
+def views_of(tab: Tab, scene: Scene) -> list[View]:
+    return [view for view in VIEWS if view.tab == tab and view.offered(scene)]
+
+
+def _opened(session: Session) -> tuple[View, Section]:
+    """Return what was asked for or, if that does not apply to the scene, its nearest neighbour."""
+    (view, section), scene = located(session.state.layout.view), session.scene
+    if section.applies(scene):
+        return view, section
+    if not view.offered(scene):
+        view = views_of(view.tab or Tab.EXPLAIN, scene)[0]
+    return view, view.offered(scene)[0]
+
+
+def open_view(session: Session) -> View:
+    return _opened(session)[0]
+
+
+def open_section(session: Session) -> Section:
+    return _opened(session)[1]
+
+
+def shown_section(session: Session) -> Section | None:
+    """Return the open section, unless the pane is folded."""
+    return None if session.state.layout.pane_open is False else open_section(session)
+
+
+def views_beside(session: Session) -> list[View]:
+    """Return the views that the pane offers as small pictures."""
+    view = open_view(session)
+    return views_of(view.tab, session.scene) if view.tab else [view]
+
+
+def show(session: Session, *views: View) -> None:
+    """Show the section of these views that was open last, or else their first."""
+    layout = session.state.layout
+    offered = [section for view in views for section in view.offered(session.scene)]
+    earlier = (name for name in (layout.view, *layout.earlier_views) if located(name)[1] in offered)
+    editing.show_view(session, next(earlier, offered[0].name))
+
+
+def show_tab(session: Session, tab: Tab) -> None:
+    show(session, *views_of(tab, session.scene))

@@ -17,7 +17,7 @@ from svmstudio.course.format.staging import Staging
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.explain import tab as explain_tab
+from svmstudio.views.explain import summary as explain_tab
 from svmstudio.workbench.canvas.overlays import messages
 from svmstudio.workbench.drawing.decorations import label_box
 from svmstudio.workbench.drawing.shapes import Card, Markers, Segments, Text

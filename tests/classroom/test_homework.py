@@ -305,9 +305,9 @@ def test_an_unfinished_exercise_is_named_on_saving_grading_and_printing(app, tmp
 
 def test_the_first_step_records_the_panels_as_the_editor_shows_them(launch):
     app = launch(tab="Explain")
-    assert app.window.inspector_open
+    assert app.window.pane_open
     app.key("Ctrl+T")
-    assert not app.window.inspector_open and app.session.state.authoring.step.staging.tab is None
+    assert not app.window.pane_open and app.session.state.authoring.step.staging.tab is None
 
 
 def test_a_lesson_file_opens_again_at_the_last_answer(app, tmp_path):

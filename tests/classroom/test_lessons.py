@@ -141,7 +141,7 @@ def test_the_user_s_own_work_comes_back(app):
     app.key("PgUp")
     assert app.session.state.playback.lesson.name == "support-vectors"
     app.press("Leave the lesson")
-    assert app.scene is own and app.window.inspector_open and app.window.settings_open
+    assert app.scene is own and app.window.pane_open and app.window.settings_open
     app.click((0, 1))
     app.key("Ctrl+Z", "Ctrl+Z")
     assert len(app.scene.points) == len(own.points) - 1

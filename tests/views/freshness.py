@@ -26,13 +26,12 @@ from svmstudio.svm.kernels.laplacian import Laplacian
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate import estimates, kernel_table
 from svmstudio.views.explain import explanations, worked
-from svmstudio.views.table import VIEWS, view_named
+from svmstudio.views.table import VIEWS
 from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.charts.view import ChartContext
 from svmstudio.workbench.commands import guiding
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.state import ChartState, PointerState
-from svmstudio.workbench.words.prerequisites import needs_exact_numbers
 from tests.support.scenes import sample, scene_of
 from tests.support.tables import patients, scene_of_table
 from tests.support.waiting import until

@@ -74,7 +74,7 @@ def test_every_tab_and_view_fits_and_is_finished(launch, name):
             app.session.set_layout(**{"tab": "Explain", **layout})
             for fault in faults_in(app):
                 faults.setdefault(fault, (size, layout))
-            others = (app.window.settings, app.window.inspector, app.window.side_view)
+            others = (app.window.settings, app.window.pane, app.window.side_view)
             assert all(app.canvas.width() > w.width() for w in others if w.isVisible())
             assert layout["side_view"] or app.canvas.width() >= size[0] / 2 - 4
     assert not faults, "\n".join(map(str, faults.items()))
@@ -93,9 +93,9 @@ def test_panels_are_resized_by_dragging_but_the_plot_keeps_half(launch):
     app = launch(size=(1600, 900))
     panels = app.window.settings.parent()
     assert isinstance(panels, QSplitter)
-    before = app.window.inspector.width()
+    before = app.window.pane.width()
     app.slide(panels.handle(2), QPoint(2, 200), QPoint(-18, 200))
-    assert app.window.inspector.width() == app.session.state.layout.inspector_width > before + 15
+    assert app.window.pane.width() == app.session.state.layout.pane_width > before + 15
     app.slide(panels.handle(2), QPoint(2, 200), QPoint(-900, 200))
     app.settle()
     assert 796 <= app.canvas.width() < 830
@@ -108,8 +108,8 @@ def test_an_unscaled_4k_display_gets_larger_text(launch):
 
 def test_the_left_panel_folds_if_a_narrow_window_must_show_the_inspector_and_a_view(launch):
     app = launch(size=(1024, 640), side_view="gram")
-    assert app.window.settings.isVisible() and not app.window.inspector.isVisible()
+    assert app.window.settings.isVisible() and not app.window.pane.isVisible()
     app.key("]")
-    assert app.window.inspector.isVisible() and not app.window.settings.isVisible()
+    assert app.window.pane.isVisible() and not app.window.settings.isVisible()
     app.key("[")
-    assert app.window.settings.isVisible() and not app.window.inspector.isVisible()
+    assert app.window.settings.isVisible() and not app.window.pane.isVisible()

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import svmstudio
-from svmstudio.app.panels.inspector_tabs import TABS
-from svmstudio.course.format.staging import TAB_NAMES, VIEW_NAMES, VIEWS_OF_TABLE, current_names
+from svmstudio.course.format.staging import VIEW_NAMES, VIEWS_OF_TABLE
 from svmstudio.data.columns.source import source_of
 from svmstudio.views.table import VIEWS
-from svmstudio.workbench.session.state import Occasion, Tab
+from svmstudio.workbench.charts.view import Tab
+from svmstudio.workbench.session.state import Occasion
 
 SOURCE = Path(svmstudio.__file__).parent
 

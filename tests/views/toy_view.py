@@ -9,14 +9,13 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Tab, View
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot
 from svmstudio.workbench.drawing.shapes import Marker, Markers, Text, xy
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import setting_link
 from svmstudio.workbench.widgets.controls import Option, Segmented
 

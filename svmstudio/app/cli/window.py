@@ -38,13 +38,15 @@ def open_window(arguments: argparse.Namespace) -> int:
 
 
 def _initial_state(arguments: argparse.Namespace, start: StartUp, base: UiState) -> UiState:
-    from svmstudio.views.table import view_for
+    from svmstudio.views.table import section_for
 
-    side_view = view_for(start.occasion).name if start.occasion else base.layout.side_view
+    layout = base.layout
+    if start.occasion:
+        layout = replace(layout, view=section_for(start.occasion).name, pane_open=True)
     return replace(
         base,
         preferences=replace(base.preferences, theme=arguments.theme or base.preferences.theme),
-        layout=replace(base.layout, side_view=side_view),
+        layout=layout,
         messages=Messages(notice=start.notice),
     )
 

@@ -15,7 +15,6 @@ from svmstudio.app.exports.pictures import sheet_viewport
 from svmstudio.base.slices import awaited
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.live_numbers import live_number
-from svmstudio.classroom.text.typesetting import TYPESET
 from svmstudio.course.format.course import numbered_title
 from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
@@ -33,15 +32,16 @@ from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.headlines import in_one_line
-from svmstudio.views.table import open_view
+from svmstudio.views.table import shown_section
 from svmstudio.workbench.canvas.layers import canvas_plot, shown_headlines
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Section
 from svmstudio.workbench.drawing.export import ExportSize
 from svmstudio.workbench.drawing.legend import step_keys
 from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.shapes import Image
 from svmstudio.workbench.drawing.theme import LIGHT
+from svmstudio.workbench.drawing.typesetting import TYPESET
 from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Preferences, SolverState, UiState
@@ -139,41 +139,38 @@ class HandoutWriter(QObject):
         for lead, text in passages:
             self._pages.add_text(text, drawings or {}, numbers, lead)
 
-    def _charts(self) -> list[View]:
-        view, scene = open_view(self._session), self._session.scene
-        charts = view.printed or (view,) if view and view.may_be_shown(scene) else ()
-        return [chart for chart in charts if chart.draw and not chart.obstacle(scene)]
+    def _chart(self) -> Section | None:
+        section, scene = shown_section(self._session), self._session.scene
+        is_drawn = section and section.draw and section.may_be_shown(scene)
+        return section if section and is_drawn and not section.obstacle(scene) else None
 
     def _viewport(self, scene: Scene) -> Viewport:
-        size = (PAIRED if self._charts() else SINGLE).toSize()
+        size = (PAIRED if self._chart() else SINGLE).toSize()
         return sheet_viewport(self._session, scene, ExportSize(size.width(), size.height()))
 
     def _plots(self) -> tuple[list[Plot], QSizeF]:
-        charts = self._charts()
-        if not charts:
+        chart = self._chart()
+        if chart is None:
             return [self._canvas()], SINGLE
-        if self._session.state.staging.show_plot:
-            return [self._canvas(), self._chart_plot(charts[0], PAIRED)], PAIRED
-        size = PAIRED if len(charts) > 1 else WIDE
-        return [self._chart_plot(chart, size) for chart in charts], size
+        shows_plot = self._session.state.staging.show_plot
+        size = PAIRED if shows_plot else WIDE
+        plot = chart.printed(
+            ChartContext(self._session, LIGHT, (int(size.width()), int(size.height())))
+        )
+        return [self._canvas(), plot] if shows_plot else [plot], size
 
     def _canvas(self) -> Plot:
         session, show = self._session, self._session.scene.show
-        plot = canvas_plot(session, open_view(session), LIGHT, for_export=True)
+        plot = canvas_plot(session, shown_section(session), LIGHT, for_export=True)
         plot.legend = [
             *plot.legend,
             *(k for k in step_keys(LIGHT) if k.label not in plot.hidden_keys),
         ]
-        plot.caption = in_one_line(shown_headlines(session)) if show.answer else ""
+        plot.caption = in_one_line(shown_headlines(session, details=True)) if show.answer else ""
         if not (show.probability or show.bump or show.eigenfunction is not None):
             # The shading by f only repeats the lines, and would take much ink.
             plot.shapes = [shape for shape in plot.shapes if not isinstance(shape, Image)]
         return plot
-
-    def _chart_plot(self, chart: View, size: QSizeF) -> Plot:
-        context = ChartContext(self._session, LIGHT, (int(size.width()), int(size.height())))
-        plot, title = chart.plot(context), chart.title + ("" if chart.title[-1] == "?" else ".")
-        return replace(plot, caption=f"{title} {chart.caption} {plot.caption}")
 
 
 def _with_labels_in_view(scene: Scene, labels: Sequence[Annotation]) -> Scene:

@@ -16,14 +16,14 @@ from PySide6.QtGui import (
 )
 
 from svmstudio.base import shortened
-from svmstudio.classroom.text.formulas import PlacedFormula, place_formula
-from svmstudio.classroom.text.lesson_text import lesson_html, paragraphs_of
 from svmstudio.course.rules.markup import Token, TokenKind
 from svmstudio.workbench.drawing.export import draw_plot
+from svmstudio.workbench.drawing.formulas import PlacedFormula, place_formula
 from svmstudio.workbench.drawing.layout import font
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.drawing.vector import without_images
+from svmstudio.workbench.words.marked_text import marked_html, paragraphs_of
 
 # The sizes are in pixels, at 96 to the inch.
 _MARGIN, _GAP, _FONT_PIXELS = 56, 7, 12
@@ -114,7 +114,7 @@ class HandoutPages:
             return f"<img src='{len(formulas) - 1}' style='vertical-align:middle'>"
 
         def html(paragraph: str, start: str, width: int) -> str:
-            blocks = lesson_html(
+            blocks = marked_html(
                 paragraph, partial(formula, width), lambda name: escape(numbers[name]), _GAP
             )
             return blocks.replace(">", f"><b style='color:{LIGHT.accent}'>{start}</b>", 1)

@@ -13,7 +13,7 @@ from svmstudio.base.slices import awaited
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.views.table import open_view
+from svmstudio.views.table import shown_section
 from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing import export
@@ -106,7 +106,7 @@ class _CanvasCapture(QObject):
             session.override_viewport(self._viewport)
         if session.viewport_override != self._viewport:  # An earlier export is still using it.
             return
-        plot = canvas_plot(session, open_view(session), session.theme, for_export=True)
+        plot = canvas_plot(session, shown_section(session), session.theme, for_export=True)
         if session.caught_up and not session.jobs.computing_picture:
             self._timer.stop()
             self.deleteLater()

@@ -1,17 +1,20 @@
 """The controls for the advanced settings, which a newcomer does not need."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.app.panels.model_controls import machine_chooser, more_kernels
 from svmstudio.base import shortened
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import TOLERANCE, WEIGHT, WORKING_SET, Task
 from svmstudio.svm.solvers.optimisers import OPTIMISERS
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
@@ -50,7 +53,13 @@ def more_options(session: Session) -> QWidget:
     offset = _option_chooser(session, "offset", "Offset b", tip, offsets)
     tip = "Choose the solver. They all reach the same optimum."
     solver = _option_chooser(session, "solver", "Optimiser", tip, optimisers)
+    tip, set_snap = "Make new and moved points land on a grid.", partial(editing.set_snap, session)
     return column(
+        machine_chooser(session),
+        more_kernels(session),
+        shown_when(session, hard_margin_switch(session), lambda: session.scene.machine.hard_margin),
+        shown_when(session, standardise_switch(session), lambda: not is_measured(session.scene)),
+        switch(session, "Snap to grid", tip, lambda: session.scene.snap, set_snap),
         shown_when(session, _class_weight_controls(session), is_weighted),
         shown_when(session, offset, lambda: len(offsets()) > 1),
         shown_when(session, solver, runs_on_smo),
@@ -103,3 +112,28 @@ def _class_weight_controls(session: Session) -> QWidget:
     balance = switch(session, "Balance the classes", tip, balanced, set_balanced, "class-weight")
     own_weight = NumberControl(session, parameter, weight, with_weight)
     return column(balance, shown_when(session, own_weight, lambda: not balanced()))
+
+
+def is_measured(scene: Scene) -> bool:
+    """Tell whether the features have units of their own, so that their scales matter."""
+    return bool(scene.axes or scene.wide)
+
+
+def standardise_switch(session: Session) -> QWidget:
+    return switch(
+        session, "Standardise", "Give each feature the same spread. The axes keep their own units.",
+        lambda: session.scene.scaling is not None, partial(editing.set_standardised, session),
+        "standardise",
+    )  # fmt: skip
+
+
+def hard_margin_switch(session: Session) -> QWidget:
+    def set_hard(on: bool) -> None:
+        earlier = (scene.requested_options.C for scene in session.history.earlier())
+        penalty = math.inf if on else next(filter(math.isfinite, earlier), 1.0)
+        session.edit("Change Penalty C", partial(edits.set_options, C=penalty))
+
+    return switch(
+        session, "Hard margin, C = ∞", "Tick this to allow no point inside the margin.",
+        lambda: math.isinf(session.scene.options.C), set_hard, "hard-margin",
+    )  # fmt: skip

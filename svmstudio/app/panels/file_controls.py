@@ -50,7 +50,7 @@ def _features_button(session: Session) -> QWidget:
 
     widget = button(
         "Choose the features", "Tick the features to learn from.",
-        partial(editing.show_side_view, session, COLUMNS.name), "opener",
+        partial(editing.show_view, session, COLUMNS.name), "opener",
     )  # fmt: skip
     bind(session, widget, refresh)
     return _shrinkable(widget)

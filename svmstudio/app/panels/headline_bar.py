@@ -7,10 +7,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.scene.solved.headlines import Headline, in_one_line
+from svmstudio.views.table import open_view
 from svmstudio.workbench.canvas.layers import shown_headlines
 from svmstudio.workbench.canvas.lesson_layers import introduced
+from svmstudio.workbench.charts.view import Tab
 from svmstudio.workbench.commands.contest import toggle_answer
-from svmstudio.workbench.drawing.decorations import underline_term
 from svmstudio.workbench.drawing.footer import TermBox
 from svmstudio.workbench.drawing.layout import font, metrics
 from svmstudio.workbench.session import plot_jobs
@@ -20,7 +21,7 @@ from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import row
 from svmstudio.workbench.widgets.terms import point_at
 
-_VALUE_FONT_SIZE, _CAPTION_FONT_SIZE = 19, 11.6
+_VALUE_FONT_SIZE, _CAPTION_FONT_SIZE = 20, 12.4
 
 
 def with_reveal(session: Session, headlines: QWidget) -> QWidget:
@@ -63,10 +64,12 @@ class HeadlineBar(QWidget):
             score = plot_jobs.guess(self._session)
             shown = score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
             return introduced(shown, self._session.state.staging)
-        return shown_headlines(self._session)
+        session = self._session
+        details = session.state.playback.lesson or open_view(session).tab == Tab.SOLVER
+        return shown_headlines(session, bool(details))
 
     def _refresh(self) -> None:
-        self.setFixedHeight(self._session.theme.px(45))
+        self.setFixedHeight(self._session.theme.px(47))
         self.setAccessibleDescription(in_one_line(self.headlines))
         self.update()
 
@@ -111,9 +114,6 @@ class HeadlineBar(QWidget):
                 painter.setFont(font(_CAPTION_FONT_SIZE * scale))
                 painter.setPen(QColor(theme.muted))
                 painter.drawText(lower, centred, headline.caption)
-                if headline.term:
-                    box = painter.boundingRect(lower, centred, headline.caption)
-                    underline_term(painter, box.translated(0, 1), theme)
 
 
 def _needed_widths(headlines: list[Headline], scale: float) -> list[float]:

@@ -42,7 +42,7 @@ def model_controls(session: Session) -> QWidget:
     formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def shows_formula() -> bool:
-        return _shows_more(session) or not isinstance(session.scene.options.kernel, Linear)
+        return not isinstance(session.scene.options.kernel, Linear)
 
     def shape_hint() -> str:
         return {Task.CLASSIFY: "the boundary's shape", Task.REGRESS: "the curve's shape"}.get(
@@ -52,25 +52,26 @@ def model_controls(session: Session) -> QWidget:
     hint = label(role="hint")
     bind(session, hint, lambda: hint.setText(shape_hint()))
     return column(
-        shown_when(session, _machine_chooser(session), partial(_offers_machines, session)),
+        shown_when(
+            session,
+            live_label(session, partial(_unusual_choices, session)),
+            partial(_unusual_choices, session),
+        ),
         shown_when(session, subsample, partial(editing.too_many_points, session), results=True),
         _class_pair_chooser(session),
         row(TermLabel(session, "Kernel", "name", wrap=False), STRETCH, hint),
         kernel_buttons(session),
-        more_kernels(session),
         shown_when(session, formula, shows_formula),
         *kernel_parameters(session),
         *machine_parameters(session),
     )
 
 
-def _shows_more(session: Session) -> bool:
-    return session.state.layout.more_options or session.state.playback.lesson is not None
-
-
-def _offers_machines(session: Session) -> bool:
-    scene = session.scene
-    return _shows_more(session) or scene.machine is not table.default_machine(scene.task)
+def _unusual_choices(session: Session) -> str:
+    """Name a machine or a kernel that only the folded options would show."""
+    scene, kernel = session.scene, session.scene.options.kernel
+    names = [] if scene.machine is table.default_machine(scene.task) else [scene.machine.title]
+    return ", ".join(names if kernel.featured else [*names, f"{kernel.title} kernel"])
 
 
 def kernel_buttons(session: Session) -> QWidget:
@@ -100,7 +101,7 @@ def more_kernels(session: Session) -> QWidget:
         session, "More kernels", "Choose a kernel that is used less often.", options, chosen,
         lambda name: editing.set_kernel(session, name) if name else None,
     )  # fmt: skip
-    return shown_when(session, chooser, lambda: session.state.layout.more_options or chosen())
+    return chooser
 
 
 def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:
@@ -120,7 +121,7 @@ def machine_parameters(session: Session, compact: bool = False) -> list[QWidget]
     return [_machine_parameter_control(session, parameter, compact) for parameter in shown]
 
 
-def _machine_chooser(session: Session) -> QWidget:
+def machine_chooser(session: Session) -> QWidget:
     def options() -> list[Option]:
         return [
             Option(m.name, m.title, m.help)

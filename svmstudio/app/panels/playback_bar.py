@@ -24,7 +24,7 @@ SPEEDS = [Option(None, "Auto")] + [
 ]
 _MODES = [
     Option(False, "Instant", "Show finished solutions."),
-    Option(True, "Watch", "Play the solver's real steps after each edit. (W)"),
+    Option(True, "Watch", "Play the solver's real steps after each edit."),
 ]
 _WIDE_BAR_WIDTH = 680
 
@@ -44,7 +44,7 @@ class _Scrubber(Slider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         timeline = timeline_of(self._session)
-        if timeline.handover and not self._session.state.is_simplified:
+        if timeline.handover and self._session.state.layout.more_options:
             with QPainter(self) as painter:
                 accent, bottom = QColor(self._session.theme.accent), self.height()
                 left = self.x_of(timeline.handover - 1)
@@ -127,8 +127,7 @@ class PlaybackBar(QWidget):
         self._playback_buttons.setVisible(has_steps)
         self._scrubber.setVisible(has_steps)
         state = self._session.state
-        is_plain = state.is_simplified and state.solver.watch and state.solver.speed is None
-        show_options = has_steps and not state.has_control_bar and not is_plain
+        show_options = has_steps and not state.has_control_bar
         self._mode.setVisible(show_options and self.width() >= theme.px(440))
         self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))

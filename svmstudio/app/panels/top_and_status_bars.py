@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
 
-from svmstudio.app.panels.side_view import side_view_chooser
 from svmstudio.base.compiling import is_waiting_for_compiler
 from svmstudio.workbench.canvas.overlays import waiting_message
 from svmstudio.workbench.commands import editing
@@ -18,18 +17,17 @@ from svmstudio.workbench.words.status import status_of
 
 _INVITATION = "Point at any underlined word, or press I, to see what it means."
 # In a narrower window the icons give way to the words. The menus have the same commands.
-_MIN_WIDTH_FOR_ICONS = 780
+_MIN_WIDTH_FOR_ICONS = 900
 
 
-def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -> QWidget:
+def top_bar(
+    session: Session, search: QWidget, present: Callable[[], object], *extras: QWidget
+) -> QWidget:
     def tool(name: str, title: str, tip: str, run: Callable[[], object]) -> QWidget:
         return icon_button(session, name, title, tip, run, "flat")
 
     tip = "Browse the lessons, or write your own. (Ctrl+L)"
     lessons = button("Course", tip, partial(editing.toggle_browser, session))
-    views = side_view_chooser(session, "More views", lambda: None)
-    views.setPlaceholderText("More views")
-    bind(session, views, lambda: views.setFixedWidth(session.theme.px(116)))
     undo = tool("undo", "Undo", "Undo the last edit or setting.", session.undo)
     redo = tool("redo", "Redo", "Redo the edit that was undone.", session.redo)
     enabled_when(session, undo, lambda: session.history.undo_title)
@@ -45,7 +43,7 @@ def top_bar(session: Session, present: Callable[[], object], *extras: QWidget) -
     tasks = Segmented(session, TASKS, lambda: session.scene.task, set_task, "tab")
     checked_when(session, lessons, lambda: session.state.layout.browsing)
     tip = "Fill the screen, with large text for a lecture. (F5 or Ctrl+Return)"
-    items = tasks, STRETCH, views, lessons, button("Present", tip, present)
+    items = tasks, STRETCH, (search, 3), lessons, button("Present", tip, present)
     return row(
         *items, shown_when(session, icons, has_room_for_icons), spacing=4, margins=(12, 0, 10, 4)
     )

@@ -27,7 +27,7 @@ from svmstudio.app.run.application import Application, application
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.app.shell.actions import menus
 from svmstudio.app.shell.main_window import MainWindow
-from svmstudio.app.shell.menu_bar import build_menus
+from svmstudio.app.shell.menu_bar import build_menus, searchable_commands
 from svmstudio.base import InputError
 from svmstudio.base.compiling import NO_COMPILER, is_compiler_installed, wait_for_background
 from svmstudio.base.memory import release_freed_memory
@@ -37,6 +37,7 @@ from svmstudio.course.format.lessons import Lesson
 from svmstudio.scene.engine.player import Player
 from svmstudio.svm.machines.warm_up import warm_up_in_background
 from svmstudio.views.data.opening import open_path
+from svmstudio.workbench.session.animator import FractionAnimation
 from svmstudio.workbench.session.error_log import failing_on_errors, uncaught_errors_to
 from svmstudio.workbench.session.session import Session
 
@@ -53,7 +54,10 @@ _CHECK_MS = 100
 def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
     """Create the main window with its menus."""
     window = MainWindow(session, autosaver)
-    build_menus(window, menus(window))
+    declared = menus(window)
+    build_menus(window, declared)
+    entries = [entry for menu in declared if not callable(menu.entries) for entry in menu.entries]
+    window.search.commands = partial(searchable_commands, entries)
     return window
 
 
@@ -219,7 +223,8 @@ def save_screenshot(window: MainWindow, path: Path) -> None:
         is_quiet = session.resting and not session.jobs.busy
         if is_quiet:
             window.repaint()  # Views ask for their jobs while they paint.
-            is_drawn = session.progress_charted and session.state.charts.camera.rise == 1
+            is_playing = any(each.running for each in window.findChildren(FractionAnimation))
+            is_drawn = session.progress_charted and not is_playing
             is_quiet = is_drawn and not session.jobs.busy
         quiet_checks = quiet_checks + 1 if is_quiet else 0
         if quiet_checks == _QUIET_CHECKS:

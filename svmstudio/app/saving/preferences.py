@@ -7,19 +7,17 @@ from typing import Any
 
 from svmstudio.base import InputError
 from svmstudio.base.settings import stored_fields
-from svmstudio.course.format.staging import current_names
+from svmstudio.course.format.staging import VIEW_NAMES, view_to_open
 from svmstudio.data.scene_files.container import NewerVersionError, encoded, read_document
-from svmstudio.data.scene_files.fields import record_json
+from svmstudio.data.scene_files.fields import Fields, record_json
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.private import make_private_folder
 from svmstudio.workbench.session.file_state import FileState
-from svmstudio.workbench.session.state import LayoutState, UiState
+from svmstudio.workbench.session.state import UiState
 
 _DECLARED = {name: stored_fields(record) for name, record in vars(UiState()).items()}
 _RULES = {each.key: each.rule or bool for declared in _DECLARED.values() for each in declared}
 _RULES |= {"geometry": str, "recent": list}
-# Version 1 opened on the Solver tab, always showed the display options, and had no labels.
-_VERSION_1_DEFAULTS = {"tab": "Solver", "display_options": True, "labels": False}
 
 
 def _is_allowed(key: str, value: object) -> bool:
@@ -29,13 +27,25 @@ def _is_allowed(key: str, value: object) -> bool:
     return isinstance(value, str | float) and value in rule
 
 
+def _migrated(fields: Fields) -> dict[str, Any]:
+    """Return today's values for a file of version 1 or 2, which stored a tab and a second view."""
+    version, second = fields.raw("version"), fields.raw("second", None)
+    if version not in (1, 2):
+        return {}
+    # Version 1 opened on the Solver tab, and had no labels.
+    tab = fields.raw("tab", "Solver" if version == 1 else None)
+    values = {"labels": fields.raw("labels", version != 1)}
+    if second in VIEW_NAMES:
+        return values | {"view": second, "inspector_open": True}
+    return values | {"view": view_to_open(str(tab), None)}
+
+
 def read_preferences(path: Path) -> dict[str, Any]:
     try:
         fields = read_document(path).fields
     except InputError:
         return {}
-    defaults = _VERSION_1_DEFAULTS if fields.raw("version") == 1 else {}
-    values = {key: fields.raw(key, defaults.get(key)) for key in _RULES}
+    values = {key: fields.raw(key, None) for key in _RULES} | _migrated(fields)
     return {key: value for key, value in values.items() if _is_allowed(key, value)}
 
 
@@ -54,9 +64,8 @@ def update_preferences(path: Path, changes: dict[str, Any]) -> None:
 
 
 def state_from_preferences(values: dict[str, Any]) -> UiState:
-    tab, side_view = current_names(values.get("tab"), values.get("second"))
     tried = frozenset(key for key in values.get("tried", ()) if isinstance(key, str))
-    values = values | {"tab": tab or LayoutState.tab, "second": side_view, "tried": tried}
+    values = values | {"tried": tried}
     state = UiState(files=FileState(recent=recent_files(values)))
     for name, declared in _DECLARED.items():
         own = {each.name: values.get(each.key, each.default) for each in declared}

@@ -8,7 +8,7 @@ from pathlib import Path
 from svmstudio.app.shell import clipboard
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
 from svmstudio.app.shell.main_window import MainWindow
-from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu, MenuEntry, toggle
+from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu, MenuEntry, toggle, unlisted
 from svmstudio.app.shell.teach_menu import teach_menu
 from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
@@ -19,13 +19,13 @@ from svmstudio.views.data.columns import COLUMNS
 from svmstudio.views.data.notes import NOTES
 from svmstudio.views.data.opening import ask_to_open, open_path, reopen
 from svmstudio.views.evaluate import tuning
-from svmstudio.views.explain.points import POINTS
-from svmstudio.views.help_pages import GLOSSARY, SHORTCUTS
-from svmstudio.views.solver.race import RACE
-from svmstudio.workbench.charts.view import View
+from svmstudio.views.help_page import HELP
+from svmstudio.views.kernel.new_case import NEW_CASE
+from svmstudio.views.table import show_tab
+from svmstudio.workbench.charts.view import Section, Tab
 from svmstudio.workbench.commands import columns, editing, manual_smo_step, predicting
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab, TextField, Tool
+from svmstudio.workbench.session.state import TextField, Tool
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 from svmstudio.workbench.widgets.layouts import escape_mnemonics
 from svmstudio.workbench.widgets.saving import save_current
@@ -44,8 +44,8 @@ def menus(window: MainWindow) -> list[Menu]:
     ]
 
 
-def _opener(session: Session, view: View) -> Callable[[], None]:
-    return partial(editing.show_side_view, session, view.name)
+def _opener(session: Session, section: Section) -> Callable[[], None]:
+    return partial(editing.show_view, session, section.name)
 
 
 def _file_menu(window: MainWindow) -> Menu:
@@ -53,7 +53,7 @@ def _file_menu(window: MainWindow) -> Menu:
     quit_keys: tuple[str | Key, ...] = (Key.Quit,) if sys.platform == "darwin" else ("Ctrl+Q",)
 
     def show_notes() -> None:
-        editing.show_side_view(session, NOTES.name)
+        editing.show_view(session, NOTES.name)
         session.focus_requested.emit(TextField.NOTES)
 
     def open_action(path: Path) -> Action:
@@ -74,10 +74,11 @@ def _file_menu(window: MainWindow) -> Menu:
         ]
 
     return Menu("&File", [
-        Action("&Open…", partial(ask_to_open, session, window), (Key.Open,)),
+        Action("&Open…", partial(ask_to_open, session, window), (Key.Open,),
+               keywords="load import data file csv excel table"),
         Menu("Open &recent", recent),
         Action("Earlier &work…", show_earlier_work, enabled=lambda: window.autosaver),
-        Menu("Reopen with encodin&g", encodings),
+        Menu("Reopen with encoding", encodings, listed=False),
         None,
         Action("&Save", partial(save_current, session, window), (Key.Save,)),
         Action("Save &as…", partial(save_current, session, window, ask=True),
@@ -90,11 +91,12 @@ def _file_menu(window: MainWindow) -> Menu:
             Action("Points in LIBSVM format…", partial(_export, window, "libsvm")),
             Action("The model, for svm-predict…", partial(_export, window, "model")),
         ]),
-        Menu("&Copy as", [
-            Action("A picture", partial(_export, window, "clipboard")),
-            Action("A scikit-learn script", partial(_export, window, "script")),
-            Action("An svm-train command", partial(_export, window, "command")),
-        ]),
+        Action("&Copy as a scikit-learn script", partial(_export, window, "script"),
+               keywords="python code"),
+        *unlisted(
+            Action("Copy as a picture", partial(_export, window, "clipboard")),
+            Action("Copy as an svm-train command", partial(_export, window, "command")),
+        ),
         None,
         Action("&Quit", window.close, quit_keys),
     ])  # fmt: skip
@@ -141,15 +143,19 @@ def _edit_entries(window: MainWindow) -> Iterator[MenuEntry]:
     delete = partial(editing.delete_selection, session)
     yield Action("Delete the selection", delete, ("Del", "Backspace"), selected)
     relabel = partial(editing.relabel_selection, session)
-    yield Action("Give the selection the active class", relabel, ("L",), selected)
     back_out = partial(editing.back_out, session, window.presentation.stop)
-    yield Action("Deselect, or close the view", back_out, ("Esc",))
-    yield None
-    for tool, key in zip(Tool, "PSEV", strict=True):
-        is_active = partial(lambda each: session.state.pointer.tool == each, tool)
-        yield Action(str(tool), partial(editing.set_tool, session, tool), (key,), checked=is_active)
-    yield toggle(
-        "Snap to grid", lambda: session.scene.snap, partial(editing.set_snap, session), "G"
+
+    def tool_action(tool: Tool, key: str) -> Action:
+        choose = partial(editing.set_tool, session, tool)
+        return Action(
+            f"{tool} tool", choose, (key,), checked=lambda: session.state.pointer.tool == tool
+        )
+
+    yield from unlisted(
+        Action("Give the selection the active class", relabel, (), selected),
+        Action("Deselect, or go back", back_out, ("Esc",)),
+        *map(tool_action, Tool, "PSEV"),
+        toggle("Snap to grid", lambda: session.scene.snap, partial(editing.set_snap, session)),
     )
 
 
@@ -159,12 +165,10 @@ def _data_entries(window: MainWindow) -> Iterator[MenuEntry]:
     def labelled() -> bool:
         return session.scene.task in (Task.CLASSIFY, Task.FEATURES)
 
-    def toggle_case() -> None:
-        """Open the left panel only for a case whose values are meant to be typed there."""
-        if window.settings.offers_case() and not session.scene.probe:
-            window.run_in_settings(window.settings.toggle_case)
-        else:
+    def predict_case() -> None:
+        if not session.scene.probe:
             predicting.toggle_probe(session)
+        editing.show_view(session, NEW_CASE.name)
 
     def has_table() -> object:
         return source_of(session.scene)
@@ -176,55 +180,60 @@ def _data_entries(window: MainWindow) -> Iterator[MenuEntry]:
         pick, key = partial(editing.pick_class, session, label), str((label + 1) % 10)
         return Action(f"Class {label + 1}", pick, (key,), labelled)
 
-    yield Action("Samples…", partial(window.run_in_settings, window.settings.open_gallery), ("D",))
+    yield Action(
+        "Samples…",
+        partial(window.run_in_settings, window.settings.open_gallery),
+        keywords="example data set",
+    )
     redraw = partial(editing.redraw_sample, session)
     yield Action("Draw the sample again", redraw, ("N",), lambda: session.scene.sample_spec)
-    yield Action("Columns…", _opener(session, COLUMNS), (), has_table)
+    yield Action("Table…", _opener(session, COLUMNS), (), has_table)
     yield Action("Take the labels from a file…", ask_for_labels, (), has_table)
-    yield Action("Predict a new case", toggle_case, ("?",), checked=lambda: session.scene.probe)
+    yield None
+    yield Action("Predict a new case", predict_case)
     predict = partial(_export, window, "predictions")
     yield Action("Predict a file…", predict, (), lambda: session.scene.task != Task.FEATURES)
     standardise = partial(editing.set_standardised, session)
-    yield toggle("Standardise the features", lambda: session.scene.scaling, standardise)
-    yield None
-    yield Menu("Active class", list(map(class_action, range(MAX_CLASSES))))
-    yield Action("Add a class", partial(editing.add_class, session), (), labelled)
     rename = partial(window.run_in_settings, window.settings.classes.rename)
-    yield Action("Rename the active class", rename, ("F2", "Shift+N"), labelled)
     remove = partial(editing.remove_class, session)
-    yield Action(
-        "Remove the active class", remove, (), lambda: labelled() and len(session.scene.classes) > 2
-    )
-    yield None
     keep, can_keep = editing.keep_support_vectors, editing.can_keep_support_vectors
-    yield Action(
-        "Keep only support vectors", partial(keep, session), (), partial(can_keep, session)
+    yield Menu("Active class", list(map(class_action, range(MAX_CLASSES))), listed=False)
+    yield from unlisted(
+        toggle("Standardise the features", lambda: session.scene.scaling, standardise),
+        Action("Add a class", partial(editing.add_class, session), (), labelled),
+        Action("Rename the active class", rename, ("F2",), labelled),
+        Action(
+            "Remove the active class",
+            remove,
+            (),
+            lambda: labelled() and len(session.scene.classes) > 2,
+        ),
+        Action("Keep only support vectors", partial(keep, session), (), partial(can_keep, session)),
+        Action("Clear", partial(editing.clear, session), keywords="delete remove all points"),
     )
-    yield Action("Clear", partial(editing.clear, session))
 
 
 def _solver_entries(session: Session) -> Iterator[MenuEntry]:
     def player_action(text: str, command: Callable[[Player], None], *keys: str) -> Action:
         return Action(text, partial(session.command, command), keys)
 
-    def uses_smo() -> bool:
-        return session.scene.on_smo
-
-    set_watch = partial(editing.set_watch, session)
-    yield toggle("Watch the steps", lambda: session.state.solver.watch, set_watch, "W")
-    yield None
     yield player_action("Play or pause", Player.toggle, "Space")
     yield player_action("Step", lambda player: player.step_by(1), "Right")
     yield player_action("Step back", lambda player: player.step_by(-1), "Left")
     yield player_action("Restart", Player.restart, "R")
-    yield player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R")
-    yield player_action("Finish", Player.finish, "End", "Z")
-    yield None
-    move = partial(manual_smo_step.toggle, session)
-    yield Action(
-        "Your move", move, ("M",), uses_smo, lambda: session.state.solver.chosen_rows is not None
+    yield player_action("Finish", Player.finish, "End")
+    move, set_watch = partial(manual_smo_step.toggle, session), partial(editing.set_watch, session)
+    yield from unlisted(
+        toggle("Watch the steps", lambda: session.state.solver.watch, set_watch),
+        player_action("Go to the first step", lambda player: player.seek(0), "Home"),
+        Action("Choose the next pair yourself", move, (), lambda: session.scene.on_smo),
+        Action(
+            "Tune by cross-validation",
+            partial(tuning.tune, session),
+            (),
+            lambda: session.scene.tunable,
+        ),
     )
-    yield Action("Race the optimisers", _opener(session, RACE), (), uses_smo)
 
 
 def _view_entries(window: MainWindow) -> Iterator[MenuEntry]:
@@ -235,33 +244,40 @@ def _view_entries(window: MainWindow) -> Iterator[MenuEntry]:
         return Action(text, choose, checked=lambda: session.state.preferences.theme == name)
 
     yield Action("Fit the view", partial(editing.fit_view, session), ("F",))
-    yield Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "="))
-    yield Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",))
-    yield Action("Next kernel", partial(editing.next_kernel, session), ("K",))
-    next_fold = partial(tuning.step_fold, session, 1)
-    yield Action("Next fold", next_fold, ("O",), lambda: session.scene.tunable)
-    yield None
-    left, right = window.toggle_settings, window.toggle_inspector
+    left, right = window.toggle_settings, window.toggle_pane
     yield Action("Left panel", left, ("[", "Ctrl+B"), checked=lambda: window.settings_open)
-    yield Action("Right panel", right, ("]", "Ctrl+I"), checked=lambda: window.inspector_open)
-    for number, tab in enumerate((Tab.EXPLAIN, Tab.SOLVER, Tab.KERNEL, Tab.EVALUATE), 1):
-        yield Action(f"{tab} tab", partial(window.show_tab, tab), (f"Ctrl+{number}",))
-    yield Action("Table of points", _opener(session, POINTS), ("Ctrl+5",))
+    yield Action("Pane", right, ("]", "Ctrl+I"), checked=lambda: window.pane_open)
+    yield toggle(
+        "Enlarge the view", lambda: session.state.layout.enlarged,
+        lambda on: session.set_layout(enlarged=on, pane_open=True), "Ctrl+5",
+    )  # fmt: skip
     yield None
     themes = theme(None, "Follow the system"), theme("light", "Light"), theme("dark", "Dark")
     yield Menu("Theme", themes)
     yield Action("Larger text", partial(resize_text, 1), ("Ctrl++", "Ctrl+="))
     yield Action("Smaller text", partial(resize_text, -1), ("Ctrl+-",))
-    yield Action("Normal text size", partial(resize_text, 0), ("Ctrl+0",))
+    yield toggle(
+        "Reduce motion", lambda: session.state.preferences.reduced_motion,
+        lambda on: session.set_preferences(reduced_motion=on),
+    )  # fmt: skip
+    yield from unlisted(
+        Action("Normal text size", partial(resize_text, 0), ("Ctrl+0",)),
+        Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "=")),
+        Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",)),
+        Action("Next kernel", partial(editing.next_kernel, session), ("K",)),
+        *(
+            Action(f"{tab} tab", partial(show_tab, session, tab), (f"Ctrl+{number}",))
+            for number, tab in enumerate(Tab, 1)
+        ),
+    )
 
 
 def _help_entries(window: MainWindow) -> Iterator[MenuEntry]:
     session, define = window.session, partial(define_next_term, window.session, window)
+    yield Action("Search", window.search.setFocus, ("Ctrl+K", "Ctrl+F"))
+    yield Action("Keys and terms", _opener(session, HELP), ("F1", "Ctrl+G"))
     yield Action("Define the next term on the screen", partial(define, 1), ("I",))
-    yield Action("Define the previous term", partial(define, -1), ("Shift+I",))
-    yield None
-    yield Action("Keys and mouse", _opener(session, SHORTCUTS), ("F1", "Ctrl+K"))
-    yield Action("Glossary", _opener(session, GLOSSARY), ("Shift+F1", "Ctrl+G"))
+    yield from unlisted(Action("Define the previous term", partial(define, -1), ("Shift+I",)))
 
 
 def _undo_label(title: str | None) -> str:

@@ -12,16 +12,16 @@ from svmstudio.app.panels.control_bar import control_bar, needs_control_bar
 from svmstudio.app.panels.data_and_model_panel import DataAndModelPanel
 from svmstudio.app.panels.definition_card import DefinitionCard
 from svmstudio.app.panels.headline_bar import HeadlineBar, with_reveal
-from svmstudio.app.panels.inspector_tabs import Inspector
+from svmstudio.app.panels.legend_bar import LegendBar
+from svmstudio.app.panels.pane import Pane
 from svmstudio.app.panels.plane_bar import plane_bar
 from svmstudio.app.panels.playback_bar import PlaybackBar
-from svmstudio.app.panels.side_view import SideView
+from svmstudio.app.panels.search_box import SearchBox
 from svmstudio.app.panels.top_and_status_bars import job_progress_bar, status_line, top_bar
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.app.shell.clipboard import file_in
 from svmstudio.app.shell.panel_sizes import (
-    MAX_SIDE_VIEW_SHARE,
-    MIN_SIDE_VIEW_SHARE,
+    MIN_ROOMY_WINDOW,
     PanelWidths,
     lesson_width,
     panel_widths,
@@ -39,14 +39,13 @@ from svmstudio.classroom.panels.lecture_bar import lecture_bar
 from svmstudio.classroom.panels.step_panel import step_panel
 from svmstudio.classroom.writing.stage_authoring import add_annotation
 from svmstudio.views.data.opening import ask_to_open, open_path
-from svmstudio.views.table import open_view
+from svmstudio.views.table import shown_section
 from svmstudio.workbench.canvas.canvas import Canvas
 from svmstudio.workbench.commands import guiding
-from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.controls import icon_button
-from svmstudio.workbench.widgets.layouts import column, on_paper, row
+from svmstudio.workbench.widgets.layouts import Holder, Item, column, on_paper, row
 from svmstudio.workbench.widgets.style import palette, style_sheet
 
 _HANDLE_WIDTH = 6
@@ -60,12 +59,12 @@ class MainWindow(QMainWindow):
     def __init__(self, session: Session, autosaver: Autosaver | None = None) -> None:
         super().__init__()
         self.session = session
-        self._applied_theme: Theme | None = None
+        self._applied_style: object = None
         self._read_system_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._read_system_theme)
         self._restyle()
-        self.canvas, self.settings = Canvas(session, open_view), DataAndModelPanel(session)
-        self.inspector, self.side_view = Inspector(session), SideView(session)
+        self.canvas, self.settings = Canvas(session, shown_section), DataAndModelPanel(session)
+        self.pane, self.search = Pane(session), SearchBox(session)
         self.headline_bar, self.status = HeadlineBar(session), status_line(session)
         self.presentation = PresentationMode(self, session)
         self.autosaver, self.quit_guard = autosaver, QuitGuard(self, session, autosaver)
@@ -90,31 +89,39 @@ class MainWindow(QMainWindow):
         views_bar = lazily_shown_when(
             session, partial(plane_bar, session), lambda: session.scene.wide, (8, 2, 8, 0)
         )
-        centre = on_paper(
-            column(top, views_bar, (self.canvas, 1), playback_bar, spacing=0, margins=(3, 3, 3, 3))
-        )
-        self._plot_panel, self._views = centre, _splitter(centre, self.side_view)
-        self._views.splitterMoved.connect(self._on_side_view_resized)
+        self._plot_place = Holder()
+        self._plot_place.hold(self.canvas)
+        parts: list[Item] = [
+            top,
+            views_bar,
+            (self._plot_place, 1),
+            LegendBar(session),
+            playback_bar,
+        ]
+        self.plot_panel = on_paper(column(*parts, spacing=0, margins=(3, 3, 3, 3)))
+        self._views = _splitter(self.plot_panel, self.pane)
+        self._views.setStretchFactor(0, 1)
+        self._views.splitterMoved.connect(self._on_pane_resized)
 
-        def panel_button(side: str, key: str, toggle: Callable[[], None]) -> QWidget:
-            name, tip = f"{side.title()} panel", f"Fold or unfold the {side} panel. ({key})"
+        def panel_button(side: str, name: str, key: str, toggle: Callable[[], None]) -> QWidget:
+            tip = f"Fold or unfold the {name.lower()}. ({key})"
             return icon_button(session, f"{side}-panel", name, tip, toggle, "flat")
 
-        left = panel_button("left", "[", self.toggle_settings)
-        right = panel_button("right", "]", self.toggle_inspector)
-        bar = top_bar(session, self.presentation.start, left, right)
+        left = panel_button("left", "Left panel", "[", self.toggle_settings)
+        right = panel_button("right", "Pane", "]", self.toggle_pane)
+        bar = top_bar(session, self.search, self.presentation.start, left, right)
         controls = lazily_shown_when(
             session, partial(control_bar, session), partial(needs_control_bar, session)
         )
         self._centre = column((self._views, 1), controls, spacing=0)
-        self._panels = _splitter(self.settings, self._centre, self.inspector)
+        self._panels = _splitter(self.settings, self._centre)
         self._panels.setStretchFactor(1, 1)
-        self._panels.splitterMoved.connect(self._on_panel_resized)
+        self._panels.splitterMoved.connect(self._on_settings_resized)
         self._lesson_column = row(
             lazily_shown_when(session, partial(step_panel, session), lambda: self._shows_step),
             lazily_shown_when(
                 session,
-                partial(lesson_editor, session, self, lambda: self.inspector_open),
+                partial(lesson_editor, session, self, lambda: self.pane_open),
                 lambda: session.state.authoring.step_index is not None,
                 keep=False,
             ),
@@ -161,11 +168,11 @@ class MainWindow(QMainWindow):
     def _panel_widths(self) -> PanelWidths:
         session = self.session
         width = round((self.width() - self._lesson_width) / session.theme.scale)
-        return panel_widths(width, session.state.layout, open_view(session) is not None)
+        return panel_widths(width, session.state.layout)
 
     @property
-    def inspector_open(self) -> bool:
-        return self._panel_widths.inspector > 0
+    def pane_open(self) -> bool:
+        return self._panel_widths.pane > 0
 
     @property
     def settings_open(self) -> bool:
@@ -184,22 +191,17 @@ class MainWindow(QMainWindow):
             return 0
         return round(scale * lesson_width(round(self.width() / scale)))
 
-    def toggle_inspector(self) -> None:
-        wanted = not self.inspector_open
-        self.session.set_layout(inspector_open=None)
-        if self.inspector_open != wanted:
-            self.session.set_layout(inspector_open=wanted)
-
-    def show_tab(self, name: str) -> None:
-        self.session.set_layout(tab=name)
-        if not self.inspector_open:
-            self.toggle_inspector()
+    def toggle_pane(self) -> None:
+        wanted = not self.pane_open
+        self.session.set_layout(pane_open=None)
+        if self.pane_open != wanted:
+            self.session.set_layout(pane_open=wanted)
 
     def toggle_settings(self) -> None:
         wanted = not self.settings_open
         self.session.set_layout(settings_open=wanted)
-        if self.settings_open != wanted:  # The inspector has taken its room.
-            self.session.set_layout(inspector_open=None)
+        if self.settings_open != wanted:  # The pane has taken its room.
+            self.session.set_layout(pane_open=None)
 
     def run_in_settings(self, action: Callable[[], None]) -> None:
         """Open the left panel, and then run an action that needs it."""
@@ -234,18 +236,13 @@ class MainWindow(QMainWindow):
         if self.session.state.guide.term and not (new and new.property("term")):
             self.session.set_guide(term=None)
 
-    def _on_panel_resized(self, _: int, handle: int) -> None:
-        settings, _, inspector = (
-            round(size / self.session.theme.scale) for size in self._panels.sizes()
+    def _on_settings_resized(self) -> None:
+        self.session.set_layout(
+            settings_width=round(self.settings.width() / self.session.theme.scale)
         )
-        if handle == 1:
-            self.session.set_layout(settings_width=settings)
-        else:
-            self.session.set_layout(inspector_width=inspector)
 
-    def _on_side_view_resized(self) -> None:
-        canvas, side_view = self._views.sizes()
-        self.session.set_layout(side_view_share=side_view / (canvas + side_view))
+    def _on_pane_resized(self) -> None:
+        self.session.set_layout(pane_width=round(self.pane.width() / self.session.theme.scale))
 
     def _read_system_theme(self) -> None:
         dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -253,10 +250,11 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         theme = self.session.theme
-        if theme != self._applied_theme:
-            self._applied_theme = theme
+        style = theme, self.width() < theme.px(MIN_ROOMY_WINDOW)
+        if style != self._applied_style:
+            self._applied_style = style
             self.setPalette(palette(theme))
-            self.setStyleSheet(style_sheet(theme))
+            self.setStyleSheet(style_sheet(*style))
 
     def _refresh(self) -> None:
         session, title = self.session, shortened(self.session.scene.title, 200)
@@ -268,33 +266,36 @@ class MainWindow(QMainWindow):
         self._arrange_panels()
 
     def _arrange_panels(self) -> None:
-        session, widths = self.session, self._panel_widths
-        settings, inspector = map(session.theme.px, widths)
-        self.settings.setVisible(settings > 0)
-        self.inspector.setVisible(inspector > 0)
-        has_side_view = open_view(session) is not None
+        session, state = self.session, self.session.state
+        settings, pane = map(session.theme.px, self._panel_widths)
         focused = QApplication.focusWidget()
-        had_focus = focused is self.canvas or (
-            focused is not None and self.side_view.isAncestorOf(focused) and not has_side_view
+        had_focus = focused is self.canvas or bool(
+            focused and self.pane.isAncestorOf(focused) and not pane
         )
-        self.side_view.setVisible(has_side_view)
-        self._plot_panel.setVisible(session.state.staging.show_plot or not has_side_view)
+        self.settings.setVisible(settings > 0)
+        self.pane.setVisible(pane > 0)
+        self.plot_panel.setVisible(state.staging.show_plot or not pane)
+        self._place_pictures(state.layout.enlarged and pane > 0)
         if had_focus:  # Qt would pass the focus from a hidden part to the next control.
             self.canvas.setFocus()
-        self._centre.setContentsMargins(0 if settings else 8, 0, 0 if inspector else 8, 0)
-        handles = _HANDLE_WIDTH * (bool(settings) + bool(inspector))
+        self._centre.setContentsMargins(0 if settings else 8, 0, 8, 0)
         self._lesson_column.setFixedWidth(self._lesson_width)
-        self._workspace.setContentsMargins(0, 8 if session.state.layout.presenting else 0, 0, 0)
-        room = self.width() - self._lesson_width
-        sizes = [settings, room - settings - inspector - handles, inspector]
-        if self._panels.sizes() != sizes:
-            self._panels.setSizes(sizes)
-        share = session.state.layout.side_view_share
-        share = min(max(share, MIN_SIDE_VIEW_SHARE), MAX_SIDE_VIEW_SHARE)
-        canvas, side_view = self._views.sizes()
-        is_split = self.side_view.isVisible() and self._plot_panel.isVisible()
-        if is_split and abs(side_view - share * (canvas + side_view)) > 1:
-            self._views.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
+        self._workspace.setContentsMargins(0, 8 if state.layout.presenting else 0, 0, 0)
+        centre = self.width() - self._lesson_width - (settings + _HANDLE_WIDTH if settings else 0)
+        plot = centre - (8 if settings else 16) - (pane + _HANDLE_WIDTH if pane else 0)
+        for splitter, sizes in ((self._panels, [settings, centre]), (self._views, [plot, pane])):
+            if splitter.sizes() != sizes:
+                splitter.setSizes(sizes)
+
+    def _place_pictures(self, is_enlarged: bool) -> None:
+        """Put the main plot and the view's picture in their own places, or in each other's."""
+        large, small = self.canvas, self.pane.picture
+        pictures = (small, large) if is_enlarged else (large, small)
+        for place, picture in zip(
+            (self._plot_place, self.pane.picture_place), pictures, strict=True
+        ):
+            if picture.parentWidget() is not place:
+                place.hold(picture)
 
 
 def _splitter(*parts: QWidget) -> QSplitter:

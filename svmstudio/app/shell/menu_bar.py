@@ -1,13 +1,16 @@
 """This module builds the menus from their declarations."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+from svmstudio.workbench.widgets.key_names import shortcuts_text
 from svmstudio.workbench.widgets.number_control import Entry
+from svmstudio.workbench.words.search import Kind, Searchable
 
 Key = QKeySequence.StandardKey
 
@@ -21,6 +24,13 @@ class Action:
     keys: tuple[str | Key, ...] = ()
     enabled: Callable[[], object] | None = None
     checked: Callable[[], object] | None = None
+    listed: bool = True
+    """Whether a menu shows it. Otherwise only its keys and the search run it."""
+    keywords: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.text if isinstance(self.text, str) else self.text()
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Menu:
     title: str
     entries: "Entries | Callable[[], Entries]"
     """The entries, where None is a separator. A function is called each time the menu opens."""
+    listed: bool = True
 
 
 MenuEntry = Action | Menu | None
@@ -41,6 +52,27 @@ def toggle(
 ) -> Action:
     """Return an entry with a tick, which turns something on or off."""
     return Action(text, lambda: write(not read()), keys, checked=read)
+
+
+def unlisted(*actions: Action) -> list[Action]:
+    """Return commands that have a control of their own in the window, or are seldom needed."""
+    return [replace(action, listed=False) for action in actions]
+
+
+def searchable_commands(menus: Sequence[MenuEntry], prefix: str = "") -> Iterator[Searchable]:
+    """Yield every command that can be run now, under its submenu's title if it has one."""
+    for entry in menus:
+        if isinstance(entry, Menu):
+            entries = entry.entries() if callable(entry.entries) else entry.entries
+            yield from searchable_commands(entries, f"{_plain(entry.title)}: ")
+        elif entry is not None and (entry.enabled is None or entry.enabled()):
+            keys = shortcuts_text(shortcuts(entry)) if entry.keys else ""
+            title = prefix + _plain(entry.label)
+            yield Searchable(Kind.COMMAND, title, partial(_run, entry), keys, entry.keywords)
+
+
+def _plain(label: str) -> str:
+    return re.sub("&(.)", r"\1", label)
 
 
 def shortcuts(action: Action) -> list[QKeySequence]:
@@ -72,14 +104,17 @@ def _fill_menu(window: QMainWindow, qt_menu: QMenu, menu: Menu) -> None:
         if entry is None:
             qt_menu.addSeparator()
         elif isinstance(entry, Menu):
-            _fill_menu(window, qt_menu.addMenu(entry.title), entry)
+            submenu = qt_menu.addMenu(entry.title)
+            submenu.menuAction().setVisible(entry.listed)
+            _fill_menu(window, submenu, entry)
         else:
-            action = QAction(entry.text if isinstance(entry.text, str) else entry.text(), window)
+            action = QAction(entry.label, window)
             action.setShortcuts(shortcuts(entry))
             action.setData(menu.title.replace("&", ""))
             action.setCheckable(entry.checked is not None)
             action.triggered.connect(partial(_run, entry))
-            qt_menu.addAction(action)
+            if entry.listed:
+                qt_menu.addAction(action)
             window.addAction(action)  # Its shortcut must work while the menu bar is hidden.
             pairs.append((entry, action))
     qt_menu.aboutToShow.connect(partial(_update_actions, pairs))
@@ -110,6 +145,6 @@ def _enable_all(pairs: list[tuple[Action, QAction]]) -> None:
 
 def _update_actions(pairs: list[tuple[Action, QAction]]) -> None:
     for entry, action in pairs:
-        action.setText(entry.text if isinstance(entry.text, str) else entry.text())
+        action.setText(entry.label)
         action.setEnabled(entry.enabled is None or bool(entry.enabled()))
         action.setChecked(entry.checked is not None and bool(entry.checked()))

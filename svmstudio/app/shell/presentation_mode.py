@@ -39,11 +39,9 @@ class PresentationMode:
             state, usual = session.state, session.state.usual_layout
             with session.batch():
                 session.set_layout(
-                    presenting=Presentation(
-                        self._scale(), usual.settings_open, usual.inspector_open
-                    ),
+                    presenting=Presentation(self._scale(), usual.settings_open, usual.pane_open),
                     settings_open=False,
-                    inspector_open=bool(state.playback.lesson and state.layout.inspector_open),
+                    pane_open=bool(state.playback.lesson and state.layout.pane_open),
                 )
                 session.set_authoring(step_index=None)
                 session.set_pointer(mode=Mode.POINTER)
@@ -59,15 +57,15 @@ class PresentationMode:
     def stop(self) -> None:
         state = self._session.state
         if presenting := state.layout.presenting:
-            inspector_open = presenting.inspector_was_open
+            pane_open = presenting.pane_was_open
             if state.playback.lesson:
-                inspector_open = state.layout.inspector_open
+                pane_open = state.layout.pane_open
             with self._session.batch():
                 self._session.set_layout(
                     presenting=None,
                     settings_open=presenting.settings_were_open
                     and not state.staging.limits_controls,
-                    inspector_open=inspector_open,
+                    pane_open=pane_open,
                 )
                 self._session.set_pointer(mode=state.usual_mode, ink=())
             if self.may_fill_screen and self._geometry:

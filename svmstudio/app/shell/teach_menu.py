@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from svmstudio.app.shell.main_window import MainWindow
-from svmstudio.app.shell.menu_bar import Action, Entries, Menu
+from svmstudio.app.shell.menu_bar import Action, Entries, Menu, unlisted
 from svmstudio.classroom.panels.hand_in_dialog import ask_to_hand_in
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring, stage_authoring
@@ -53,11 +53,11 @@ def teach_menu(window: MainWindow) -> Menu:
         Action("Course", partial(editing.toggle_browser, session), ("Ctrl+L",)),
         Action("Next stage", partial(turn, 1), ("PgDown", "Down")),
         Action("Previous stage", partial(turn, -1), ("PgUp", "Up")),
-        Action("Next step", partial(skip, 1), ("Shift+PgDown", "Ctrl+D"),
-               in_lesson),
-        Action("Previous step", partial(skip, -1), ("Shift+PgUp", "Ctrl+U"),
-               in_lesson),
-        Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
+        *unlisted(
+            Action("Next step", partial(skip, 1), ("Shift+PgDown", "Ctrl+D"), in_lesson),
+            Action("Previous step", partial(skip, -1), ("Shift+PgUp", "Ctrl+U"), in_lesson),
+            Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
+        ),
         Action("Leave the lesson", partial(playback.leave, session), ("Ctrl+W",), in_lesson),
         None,
         Action("Hand in your work…", partial(ask_to_hand_in, session, window)),
@@ -65,11 +65,13 @@ def teach_menu(window: MainWindow) -> Menu:
         None,
         Action("Write a lesson", partial(authoring.open_editor, session)),
         Action("Edit this lesson", partial(authoring.edit_playing, session), (), in_lesson),
-        Action("Add this scene as a step",
-               lambda: authoring.add_step(session, lambda: window.inspector_open), ("Ctrl+T",)),
-        Action("Add the changes as a stage",
-               lambda: stage_authoring.add_stage(session, window.inspector_open), ("Ctrl+Shift+T",),
-               lambda: session.state.authoring.step),
+        *unlisted(
+            Action("Add this scene as a step",
+                   lambda: authoring.add_step(session, lambda: window.pane_open), ("Ctrl+T",)),
+            Action("Add the changes as a stage",
+                   lambda: stage_authoring.add_stage(session, window.pane_open),
+                   ("Ctrl+Shift+T",), lambda: session.state.authoring.step),
+        ),
         None,
         # A clicker's third button sends B or a full stop.
         Action("Hide the answer", partial(contest.toggle_answer, session), ("H", "B", "."),
@@ -85,9 +87,9 @@ def teach_menu(window: MainWindow) -> Menu:
             mode_action(Mode.PEN, "U"),
             mode_action(Mode.SPOTLIGHT, "X"),
             Action("Wipe the ink", lambda: session.set_pointer(ink=()), ("C",), has_lecture_bar),
-        ]),
+        ], listed=False),
         Action("Hide the lesson's text", partial(playback.toggle_text, session), ("Shift+H",),
-               in_lesson, lambda: session.state.playback.text_hidden),
+               in_lesson, lambda: session.state.playback.text_hidden, listed=False),
     ])  # fmt: skip
 
 

@@ -25,7 +25,7 @@ _PAGES = [
 ]
 
 
-def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[], bool]) -> QWidget:
+def lesson_editor(session: Session, parent: QWidget, pane_open: Callable[[], bool]) -> QWidget:
     def has_steps() -> bool:
         return bool(session.state.authoring.draft.steps)
 
@@ -39,7 +39,7 @@ def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[]
 
     add = button(
         "Add this scene as a step", "Add the current scene as a new step, after the selected step.",
-        lambda: authoring.add_step(session, inspector_open),
+        lambda: authoring.add_step(session, pane_open),
     )  # fmt: skip
     empty = label(
         "Set up the points, the model and the view that you want, then add them as a step.",
@@ -53,7 +53,7 @@ def lesson_editor(session: Session, parent: QWidget, inspector_open: Callable[[]
         wrap=True,
     )
     pages = column(
-        page(EditorPage.STAGES, partial(stages_page, session, inspector_open)),
+        page(EditorPage.STAGES, partial(stages_page, session, pane_open)),
         page(EditorPage.EXERCISE, partial(exercise_page, session)),
         page(EditorPage.OPTIONS, partial(options_page, session)),
         STRETCH,

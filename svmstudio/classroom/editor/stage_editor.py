@@ -49,7 +49,7 @@ def _stage_list(session: Session) -> QWidget:
     return stages
 
 
-def _stage_buttons(session: Session, inspector_open: Callable[[], bool]) -> list[QWidget]:
+def _stage_buttons(session: Session, pane_open: Callable[[], bool]) -> list[QWidget]:
     def tool(text: str, name: str, tip: str, on_click: Callable[[], object]) -> QWidget:
         widget = button(text, tip, on_click, "tight")
         widget.setAccessibleName(name)
@@ -68,7 +68,7 @@ def _stage_buttons(session: Session, inspector_open: Callable[[], bool]) -> list
         "Add the changes as a stage",
         "Move points, sliders or the view, and then press this. With no change, the stage only "
         "reveals text. (Ctrl+Shift+T)",
-        lambda: stage_authoring.add_stage(session, inspector_open()),
+        lambda: stage_authoring.add_stage(session, pane_open()),
         "primary",
     )
     show = tool(
@@ -77,7 +77,7 @@ def _stage_buttons(session: Session, inspector_open: Callable[[], bool]) -> list
     )  # fmt: skip
     retake = tool(
         "Retake", "Use this scene", "Make this stage show the scene and the view as they are now.",
-        lambda: stage_authoring.retake(session, inspector_open()),
+        lambda: stage_authoring.retake(session, pane_open()),
     )  # fmt: skip
     delete = tool(
         "Delete", "Delete the stage", "Delete this stage.",
@@ -119,7 +119,7 @@ def _label_row(session: Session) -> QWidget:
     return row((words, 1), place, wipe, spacing=4)
 
 
-def stages_page(session: Session, inspector_open: Callable[[], bool]) -> QWidget:
+def stages_page(session: Session, pane_open: Callable[[], bool]) -> QWidget:
     write = partial(stage_authoring.set_words, session)
     text = text_box(session, "Step text", lambda: _stage(session).text, partial(write, "text"))
     text.setPlaceholderText(
@@ -145,7 +145,7 @@ def stages_page(session: Session, inspector_open: Callable[[], bool]) -> QWidget
     task.setPlaceholderText("Something to try, after the last stage")
     return column(
         _stage_list(session),
-        *_stage_buttons(session, inspector_open),
+        *_stage_buttons(session, pane_open),
         text,
         row((_number_chooser(session, text), 1), new_page),
         predict,

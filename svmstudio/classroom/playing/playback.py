@@ -188,9 +188,8 @@ def leave(session: Session) -> None:
     with session.batch():
         session.switch_history(position.earlier_history, None)
         session.set_layout(
-            side_view=layout.side_view,
-            tab=layout.tab,
-            inspector_open=False if presenting else layout.inspector_open,
+            view=layout.view,
+            pane_open=False if presenting else layout.pane_open,
             settings_open=layout.settings_open and not presenting,
         )
         settings = staging.with_stored_settings(session, map(charts.value, STORED_SETTINGS))

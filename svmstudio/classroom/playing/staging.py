@@ -11,7 +11,7 @@ from svmstudio.classroom.playing import homework
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.patches import NumberedScene, has_same_data
 from svmstudio.course.format.stages import Snapshot
-from svmstudio.course.format.staging import STORED_SETTINGS, Staging, current_names
+from svmstudio.course.format.staging import STORED_SETTINGS, SUMMARY_VIEW, Staging, view_to_open
 from svmstudio.course.rules.transition import Transition
 from svmstudio.scene.document.geometry import Camera
 from svmstudio.scene.document.scene import Scene
@@ -22,12 +22,13 @@ from svmstudio.workbench.session.state import LessonPosition, Mode, TextField, T
 STAGE_MILLISECONDS = 1400
 
 
-def apply_layout(session: Session, staging: Staging) -> None:
-    """Open the side view and the tab that a snapshot asks for."""
-    tab, view = current_names(staging.tab, staging.view)
+def apply_layout(session: Session, snapshot: Snapshot) -> None:
+    """Open the view that a snapshot asks for, or fold the pane."""
+    staging = snapshot.staging
+    view = view_to_open(staging.tab, staging.view, snapshot.scene.show.surface)
     with session.batch():
         session.set_layout(
-            side_view=view, tab=tab or session.state.layout.tab, inspector_open=tab is not None
+            view=view or SUMMARY_VIEW, pane_open=view is not None, enlarged=False, drawer=None
         )
         session.set_charts(settings=with_stored_settings(session, staging.view_settings), ranges={})
         session.set_pointer(tool=Tool.POINT)
@@ -158,7 +159,7 @@ def offer_answer_box(session: Session) -> None:
 def _enter(session: Session, position: LessonPosition) -> None:
     session.set_playback(lesson=position)
     session.set_homework(verdict=None)
-    apply_layout(session, position.snapshot.staging)
+    apply_layout(session, position.snapshot)
     session.set_pointer(active_class=0, other_class=1, cursor=None)
     state = session.state
     # A lecturer chooses the mode. For a student, it follows what the lesson asks for.

@@ -8,18 +8,18 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
-from svmstudio.classroom.text.formulas import formula_html
-from svmstudio.classroom.text.lesson_text import lesson_html
 from svmstudio.classroom.text.live_numbers import live_number
-from svmstudio.classroom.text.typesetting import TYPESET
 from svmstudio.classroom.writing.authoring import shows_its_step
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.rules.markup import Token, formulas_in
 from svmstudio.course.rules.measures import WAITING
+from svmstudio.workbench.drawing.formulas import formula_html
+from svmstudio.workbench.drawing.typesetting import TYPESET
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind_while_visible
 from svmstudio.workbench.widgets.key_names import native_keys
 from svmstudio.workbench.widgets.terms import TermLabel
+from svmstudio.workbench.words.marked_text import marked_html
 
 # While the model moves, the text follows at this interval, which leaves the time to the plot.
 _MOVING_INTERVAL_MS = 150
@@ -60,7 +60,7 @@ class StepText(TermLabel):
     def __init__(
         self, session: Session, name: str, read: Callable[[], Sequence[Passage]], size: float = 1.0
     ) -> None:
-        super().__init__(session, rich=True)
+        super().__init__(session, role="lesson", rich=True)
         self._read, self._size = read, size
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setAccessibleName(name)
@@ -101,7 +101,7 @@ class StepText(TermLabel):
         html = ""
         for passage in self._read():
             numbers = partial(number, passage.numbers)
-            part = lesson_html(native_keys(passage.text), formula, numbers, gap, gap if html else 0)
+            part = marked_html(native_keys(passage.text), formula, numbers, gap, gap if html else 0)
             muted = f"<div style='color:{theme.muted}; font-style:italic'>{part}</div>"
             html += muted if passage.is_muted and part else part
         self.setText(f"<div style='font-size:{pixels}px'>{html}</div>")

@@ -62,7 +62,7 @@ def show_step(session: Session, index: int, stage: int = 0) -> None:
     with session.batch():
         session.edit("Show the step", edit)
         session.set_authoring(step_index=index, stage_index=stage)
-        staging.apply_layout(session, snapshot.staging)
+        staging.apply_layout(session, snapshot)
         staging.set_selection_and_camera(session, snapshot)
     staging.command_solver(session, snapshot.staging)
 
@@ -113,7 +113,7 @@ def without_private_notes(scene: Scene, shared: Scene | None = None) -> Scene:
     return replace(scene, notes=notes, pinned=pinned)
 
 
-def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
+def add_step(session: Session, pane_open: Callable[[], bool]) -> None:
     state, steps = session.state, list(session.state.authoring.draft.steps)
     if len(steps) == MAX_STEPS:
         session.show_status(
@@ -125,14 +125,14 @@ def add_step(session: Session, inspector_open: Callable[[], bool]) -> None:
     # Students see the numbers that the author sees, and no others.
     base = Staging(numbers=_PLAIN_NUMBERS if state.is_simplified else None)
     if selected is None and not state.playback.lesson:
-        open_editor(session)  # It may fold the right panel, which the step must not then record.
+        open_editor(session)  # It may fold the pane, which the step must not then record.
     draft = (
         state.authoring.draft
         if steps
         else lesson_identity.start_new(session, state.authoring.draft)
     )
     scene = without_private_notes(session.scene)
-    steps.insert(index, Step(scene, present_staging(session, inspector_open(), base)))
+    steps.insert(index, Step(scene, present_staging(session, pane_open(), base)))
     with session.batch():
         drafts.change_draft(session, replace(draft, steps=tuple(steps)), index)
         session.set_authoring(page=EditorPage.STAGES)
@@ -165,17 +165,18 @@ def play(session: Session) -> None:
     playback.begin(session, authoring.draft, None, authoring.step_index or 0)
 
 
-def present_staging(session: Session, inspector_open: bool, base: Staging) -> Staging:
+def present_staging(session: Session, pane_open: bool, base: Staging) -> Staging:
     """Return the staging with the window's present arrangement. The selection is of rows."""
     state, frame = session.state, session.current_frame
     midway = frame and frame.timeline.cold and not frame.timeline.finished
-    view, source = state.layout.side_view, source_of(session.scene)
+    view, source = state.layout.view if pane_open else None, source_of(session.scene)
     if view in VIEWS_OF_TABLE and not (source and source.bundled_name):
         view = None
     return replace(
         base,
         view=view,
-        tab=state.layout.tab if inspector_open else None,
+        tab=base.tab if pane_open else None,
+        show_plot=base.show_plot and not state.layout.enlarged,
         selection=tuple(state.pointer.selection.tolist()),
         pause_at=frame.timeline.step if frame and midway and not frame.timeline.playing else None,
         replay=bool(frame and midway and frame.timeline.playing),

@@ -36,31 +36,31 @@ def patch_from_snapshot(session: Session, snapshot: Snapshot, old: Patch) -> Pat
         return None
 
 
-def _recorded(session: Session, inspector_open: bool, before: Snapshot, old: Stage) -> Stage | None:
+def _recorded(session: Session, pane_open: bool, before: Snapshot, old: Stage) -> Stage | None:
     """Return a stage, with the words and labels of `old`, that leads to the present window."""
     if (patch := patch_from_snapshot(session, before, old.patch)) is None:
         return None
     base = before.after(replace(old, patch=Patch())).staging
-    staging = authoring.present_staging(session, inspector_open, base)
+    staging = authoring.present_staging(session, pane_open, base)
     numbers = patched(before.numbered, patch).numbers[session.selection]
     staging = replace(staging, selection=tuple(numbers.tolist()))
     return replace(old, patch=patch, restaging=restaging_between(before.staging, staging))
 
 
-def add_stage(session: Session, inspector_open: bool) -> None:
+def add_stage(session: Session, pane_open: bool) -> None:
     """Add what has changed since the selected stage as a new stage after it."""
     step, index = session.state.authoring.step, session.state.authoring.stage_index
     if step is None:
         return
     if len(step.stages) == MAX_STAGES:
         session.show_status(f"A step holds {MAX_STAGES} stages. Add another step.", warning=True)
-    elif stage := _recorded(session, inspector_open, step.snapshots[index], Stage()):
+    elif stage := _recorded(session, pane_open, step.snapshots[index], Stage()):
         stages = (*step.stages[:index], stage, *step.stages[index:])
         if drafts.change_step(session, stage=index + 1, stages=stages):
             session.focus_requested.emit(TextField.STAGE_TEXT)
 
 
-def retake(session: Session, inspector_open: bool) -> None:
+def retake(session: Session, pane_open: bool) -> None:
     """Make the selected stage, or the opening, show the scene and the view as they are now."""
     step, index = session.state.authoring.step, session.state.authoring.stage_index
     if step is None:
@@ -70,7 +70,7 @@ def retake(session: Session, inspector_open: bool) -> None:
         scene = authoring.without_private_notes(session.scene, step.scene)
         if not step.staging.show_tests and has_same_data(scene, step.snapshots[0].scene):
             scene = replace(scene, tests=step.scene.tests)
-        staging = authoring.present_staging(session, inspector_open, step.staging)
+        staging = authoring.present_staging(session, pane_open, step.staging)
         try:
             retaken = with_opening(step, scene)
         except InputError as error:
@@ -84,9 +84,7 @@ def retake(session: Session, inspector_open: bool) -> None:
             "staging": staging,
         }
         changes |= {"stages": retaken.stages, "exercise": retaken.exercise}
-    elif new := _recorded(
-        session, inspector_open, step.snapshots[index - 1], step.stages[index - 1]
-    ):
+    elif new := _recorded(session, pane_open, step.snapshots[index - 1], step.stages[index - 1]):
         changes = {"stages": (*step.stages[: index - 1], new, *step.stages[index:])}
     if changes and drafts.change_step(session, **changes):
         name = "stage" if index else "step"

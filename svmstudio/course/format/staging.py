@@ -9,18 +9,24 @@ from svmstudio.data.scene_files.fields import Codec, Fields, record_json
 from svmstudio.data.tables.limits import MAX_ROWS
 from svmstudio.scene.document.geometry import Camera
 
-# The names under which a step stores its side view and its tab.
+# The names under which a step stores its view and its tab.
 VIEW_NAMES = (
     "lift", "gram", "spectrum", "network", "map", "curves", "path", "kernels", "pinned", "pair",
     "single", "progress", "violation", "multipliers", "coefficients", "objective", "staircase",
     "losses", "projection", "components", "scores", "shares", "features", "step", "race",
     "columns", "notes", "keys", "glossary", "points", "similarity", "machines", "roc", "precision",
     "importance", "support", "mistakes", "forces", "hulls", "primal", "worked", "lines", "samples",
-    "learning", "noise", "labellings", "cover", "rivals", "folds",
+    "learning", "noise", "labellings", "cover", "rivals", "folds", "summary", "rise", "votes",
+    "case", "test",
 )  # fmt: skip
 # A lesson stores a file's points but not its table, so only bundled data can show these.
 VIEWS_OF_TABLE = ("columns",)
-TAB_NAMES = ("Explain", "Solver", "Kernel", "Evaluate", "Points", "Tune")
+SUMMARY_VIEW = "summary"
+# A file that names only a tab opens this view.
+VIEW_OF_TAB = {
+    "Explain": SUMMARY_VIEW, "Solver": "step", "Kernel": "similarity", "Evaluate": "test",
+    "Points": "points", "Tune": "map",
+}  # fmt: skip
 # These are the numbers and the controls that a step can show, each with its name for authors.
 NUMBERS = {
     "support": "Support vectors",
@@ -53,15 +59,11 @@ STORED_SETTINGS: dict[Setting[Any], tuple[str, tuple[str, ...]]] = {
 }
 
 
-def current_names(tab: str | None, view: str | None) -> tuple[str | None, str | None]:
-    """Return the tab and the side view that show what a file means by these names.
-
-    "Tune" is now called "Evaluate", and "Points" is now a side view. The table of points stays a
-    tab only where the file asks for another side view too.
-    """
-    if tab == "Points" and view in (None, "points"):
-        return None, "points"
-    return "Evaluate" if tab == "Tune" else tab, view
+def view_to_open(tab: str | None, view: str | None, shows_surface: bool = False) -> str | None:
+    """Return the name of the view that shows what a file means by these stored values."""
+    if view == "lift" and shows_surface:
+        return "rise"
+    return view or VIEW_OF_TAB.get(tab or "")
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def _some_of(names: Collection[str]) -> Codec:
 
 
 _VIEW = Codec(lambda fields, key: fields.known_name(key, VIEW_NAMES), str)
-_TAB = Codec(lambda fields, key: fields.known_name(key, TAB_NAMES), str)
+_TAB = Codec(lambda fields, key: fields.known_name(key, tuple(VIEW_OF_TAB)), str)
 _SELECTION = Codec(lambda fields, key: fields.indices(key, MAX_ROWS))
 _NUMBERS, _CONTROLS, _SETTINGS = _some_of(NUMBERS), _some_of(CONTROLS), Codec(_view_settings)
 _ANNOTATIONS = Codec(_annotations, lambda each: list(map(_annotation_json, each)))
@@ -123,9 +125,9 @@ class Staging:
     """The arrangement of the window for one stage of a lesson."""
 
     view: str | None = stored(None, _VIEW)
-    """The name of the side view that is shown."""
+    """The name of the view that is shown. With no view and no tab, the pane is folded."""
     tab: str | None = stored(None, _TAB)
-    """The inspector's tab, or None to collapse the inspector."""
+    """A tab to show if there is no view. It also lets students choose other views."""
     selection: tuple[int, ...] = stored((), _SELECTION)
     pause_at: int | None = stored(None, 10**9)
     """The solver's step at which to pause, counted from α = 0."""
@@ -140,7 +142,7 @@ class Staging:
     """The keys of the `CONTROLS` that are offered, or None to leave the left panel in place."""
     show_tests: bool = stored(True)
     show_plot: bool = stored(True)
-    """Whether the main plot stays beside a side view, which otherwise takes its room."""
+    """Whether the main plot stays beside the view, which otherwise takes its room."""
 
     @property
     def limits_numbers(self) -> bool:
@@ -149,6 +151,10 @@ class Staging:
     @property
     def limits_controls(self) -> bool:
         return self.controls is not None
+
+    @property
+    def offers_views(self) -> bool:
+        return self.tab is not None or not self.limits_controls
 
     def shows_number(self, name: str) -> bool:
         return self.numbers is None or name in self.numbers

@@ -15,7 +15,7 @@ from svmstudio.data.tables.json_tables import broken_json_error
 from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.reading import read_file_bytes
 
-VERSIONS = {"scene": 3, "lesson": 4, "hand-in": 2, "preferences": 2}
+VERSIONS = {"scene": 3, "lesson": 4, "hand-in": 2, "preferences": 3}
 _PREFIX = "svmstudio-"
 _LINE_LENGTH = 100
 _SNIFF_BYTES = 4096

@@ -67,7 +67,7 @@ class DisplayOptions:
     answer: bool = stored(True)
     """Whether the boundary is shown. A teacher can hide it so that students can guess it."""
     surface: bool = stored(False)
-    """Whether the lift shows f as a surface."""
+    """Whether a lesson's view "lift" stands for the view "rise"."""
     signed: bool = stored(False)
     """Whether the Gram matrix is shown as Q."""
     bump: bool = stored(False)

@@ -96,15 +96,21 @@ def wilson_interval(n_right: int, n_tested: int) -> tuple[float, float]:
     return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
 
 
+def baseline_of(confusion: Ints, training_counts: Sequence[int]) -> tuple[int, float]:
+    """Return the commonest class in training, and the accuracy of always answering that."""
+    sizes = confusion.sum(axis=1)
+    tested: list[int] = np.flatnonzero(sizes[: len(training_counts)]).tolist()
+    commonest = max(tested, key=training_counts.__getitem__)
+    return commonest, float(sizes[commonest] / sizes.sum())
+
+
 def accuracy_in_words(
     confusion: Ints, training_counts: Sequence[int], names: Sequence[str]
 ) -> tuple[str, str]:
     """Say what accuracy to expect, beside that of always answering the commonest class."""
     sizes = confusion.sum(axis=1)
     low, high = wilson_interval(int(confusion.trace()), int(sizes.sum()))
-    tested: list[int] = np.flatnonzero(sizes[: len(training_counts)]).tolist()
-    commonest = max(tested, key=training_counts.__getitem__)
-    baseline = sizes[commonest] / sizes.sum()
+    commonest, baseline = baseline_of(confusion, training_counts)
     return (
         f"On new cases like these, expect {low:.0%} to {high:.0%} to be right.",
         f"Always answering {shortened(names[commonest], 30)} gets {baseline:.0%} right.",

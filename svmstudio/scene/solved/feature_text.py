@@ -1,19 +1,21 @@
-"""Writes φ, w and the polynomial f as rich text."""
+"""Write out φ, w and the polynomial f."""
 
 import math
+import re
 from collections.abc import Iterable
 
 import numpy as np
 
 from svmstudio.base import Floats, Ints, count, number
-from svmstudio.base.html_tables import html_table
 from svmstudio.base.wording import subscript, superscript
 from svmstudio.scene.solved.feature_map import FeatureMap, feature_count, feature_map
+from svmstudio.svm.exact.page import Equations, Grid, Heading, Page, Paragraph, Words
 from svmstudio.svm.kernels import Kernel, Polynomial
 from svmstudio.svm.machines.solution import Solution
 
 _MAX_TERMS = 28
 _MANY_INPUTS = 100
+_MAX_LISTED_FEATURES = 6
 
 
 def _format_with_roots(value: float) -> str:
@@ -74,72 +76,94 @@ def polynomial(phi: FeatureMap, solution: Solution) -> str:
     return (" ".join(terms[:_MAX_TERMS]).removeprefix("+\u00a0") or "0") + more
 
 
-def _keep_terms_together(terms: str) -> str:
-    """Mark each term as unbreakable, because Qt would break a line at its narrow space."""
-    return " ".join(f"<nobr>{term}</nobr>" for term in terms.split(" "))
+def _in_powers_of_ten(text: str) -> str:
+    """Rewrite each number such as 2e−8 for a formula."""
+    return re.sub(
+        r"(\d)e(−?\d+)",
+        lambda match: f"{match[1]}·10{superscript(int(match[2].replace('−', '-')))}",
+        text,
+    )
 
 
-def features_page(solution: Solution, pair: Floats, names: list[int], muted: str) -> str:
-    """Return the rich text that explains the kernel's features, w and f.
+def telling_pair(kernel: Kernel, points: Floats) -> Ints:
+    """Return two of the first points whose kernel value is far from 0, and so is easy to check."""
+    first = points[:20]
+    sizes = np.abs(kernel.matrix(first, first)) * ~np.eye(len(first), dtype=bool)
+    return np.array(np.unravel_index(int(np.nan_to_num(sizes).argmax()), sizes.shape))
+
+
+def features_page(solution: Solution, pair: Floats, names: list[int]) -> Page:
+    """Return the page that explains the kernel's features, w and f.
 
     `pair` holds two points in the kernel's coordinates, and `names` holds their numbers.
     """
     kernel = solution.expansion.kernel
     phi = feature_map(kernel, pair.shape[1])
     first, second = phi(pair)
-    b = _without_noise(solution.expansion.b, solution)
-    w_text = _format_vector(map(_format_with_roots, phi.weights(solution).tolist()))
-
-    def section(heading: str, *formulas: str) -> str:
-        lines = "".join(
-            f"<div style='font-family:serif; font-size:large; margin-left:12px'>{f}</div>"
-            for f in formulas
+    features = [
+        _format_term(_format_with_roots(s), k)
+        for s, k in zip(phi.scales.tolist(), phi.powers, strict=True)
+    ]
+    weights = list(map(_format_with_roots, phi.weights(solution).tolist()))
+    rows = [
+        [_in_powers_of_ten(cell) for cell in cells] for cells in zip(features, weights, strict=True)
+    ]
+    header = [Words("feature in φ(x)"), Words("weight in w")]
+    table: Page = [Grid([header, *rows[:_MAX_LISTED_FEATURES]])]
+    others: Page = []
+    if len(rows) > _MAX_LISTED_FEATURES:
+        table.append(Paragraph(f"The other {len(rows) - _MAX_LISTED_FEATURES:,} are at the end."))
+        others = [
+            Heading("The other features"),
+            Grid([header, *rows[_MAX_LISTED_FEATURES:_MAX_TERMS]]),
+        ]
+        others += [Paragraph(f"There are {len(rows) - _MAX_TERMS:,} more.")] * (
+            len(rows) > _MAX_TERMS
         )
-        return f"<div style='color:{muted}; margin-top:9px'>{heading}</div>{lines}"
-
-    return "".join(
-        (
-            section(
-                f"The kernel is a dot product of {count(len(first), 'feature')}:",
-                "φ(x) = "
-                + _format_vector(
-                    _format_term(_format_with_roots(s), k)
-                    for s, k in zip(phi.scales.tolist(), phi.powers, strict=True)
-                ),
-            ),
-            section(
-                "The machine is a plane there, with w = Σ cᵢ φ(xᵢ), where cᵢ = αᵢyᵢ in an SVM:",
-                f"w = {w_text},&nbsp; b&nbsp;=&nbsp;{number(b)}",
-            ),
-            section(
-                "So w·φ(x) + b is a polynomial here:",
-                f"<b>f = {_keep_terms_together(polynomial(phi, solution))}</b>",
-            ),
-            section(
-                f"Both ways agree, for points {names[0]} and {names[1]} (select two to "
-                "choose them):",
-                f"x = {_format_vector(map(number, pair[0]))},&nbsp; "
-                f"x′ = {_format_vector(map(number, pair[1]))}",
-                f"K(x, x′) = <b>{number(kernel.matrix(pair[:1], pair[1:]).item(), 7)}</b>",
-                f"φ(x)·φ(x′) = <b>{number(float(first @ second), 7)}</b>",
-            ),
-            _cost_table(kernel, pair.shape[1], muted),
-        )
-    )
+    check = [
+        f"x = {_format_vector(map(number, pair[0]))}",
+        f"x′ = {_format_vector(map(number, pair[1]))}",
+        f"K(x, x′) = {number(kernel.matrix(pair[:1], pair[1:]).item(), 5)}",
+        f"φ(x)·φ(x′) = {number(float(first @ second), 5)}",
+    ]
+    f, _, more = polynomial(phi, solution).replace("\u00a0", " ").partition(" … and")
+    return [
+        *table,
+        Heading("Both ways agree"),
+        Paragraph(
+            f"Here they are for points {names[0]} and {names[1]}. Select two points to try those."
+        ),
+        Equations(list(map(_in_powers_of_ten, check))),
+        Heading("The function"),
+        Paragraph("Multiplied out, $w·φ(x) + b$ is a polynomial."),
+        Equations(
+            [
+                _in_powers_of_ten(f"b = {number(_without_noise(solution.expansion.b, solution))}"),
+                _in_powers_of_ten(f"f = {f}{' + …' if more else ''}"),
+            ]
+        ),
+        Heading("What the kernel saves"),
+        *_cost_tables(kernel, pair.shape[1]),
+        *others,
+    ]
 
 
-def _cost_table(kernel: Kernel, features: int, muted: str) -> str:
-    kernel_degree, constant = (
+def _cost_tables(kernel: Kernel, n_inputs: int) -> Page:
+    own_degree, constant = (
         (kernel.degree, kernel.coef0 != 0) if isinstance(kernel, Polynomial) else (1, False)
     )
-    rows = [["degree", "K", "φ·φ", f"K, {_MANY_INPUTS} inputs", f"φ·φ, {_MANY_INPUTS} inputs"]]
-    for p in sorted({1, 2, 3, 5, 10, kernel_degree} - {0}):
-        costs = [
-            cost
-            for d in (features, _MANY_INPUTS)
-            for cost in (d + p - 1, feature_count(d, p, constant))
+    page: Page = []
+    for d in dict.fromkeys((n_inputs, _MANY_INPUTS)):
+        rows = [[Words("degree"), Words("by K"), Words("by φ")]]
+        for p in sorted({1, 2, 3, 5, 10, own_degree} - {0}):
+            rows.append(
+                [
+                    Words(number(float(value)))
+                    for value in (p, d + p - 1, feature_count(d, p, constant))
+                ]
+            )
+        page += [
+            Paragraph(f"With {count(d, 'input')}, one value takes this many multiplications."),
+            Grid(rows),
         ]
-        cells = (number(float(value)) for value in (p, *costs))
-        rows.append([f"<b>{cell}</b>" if p == kernel_degree else cell for cell in cells])
-    style = f"color:{muted}; margin-top:9px"
-    return f"<div style='{style}'>Multiplications that each way needs:</div>" + html_table(rows)
+    return page

@@ -28,6 +28,8 @@ class HoldoutScores:
     """The number of points that are in neither class of the pair that is shown."""
     values: Floats | None = None
     """The value of f at each point, if there are exactly two classes."""
+    predictions: Floats | Ints | None = None
+    """The class or the value that is predicted for each point, if every class is shown."""
 
     @property
     def counted(self) -> int:
@@ -60,7 +62,11 @@ def score_tests(scene: Scene, report: Report) -> Sliced[HoldoutScores | None]:
     decisions = np.hstack(blocks)
     if data.values is not None:
         return HoldoutScores(
-            tests, prediction_error(decisions[0], data), np.zeros(len(data), bool), None
+            tests,
+            prediction_error(decisions[0], data),
+            np.zeros(len(data), bool),
+            None,
+            predictions=decisions[0],
         )
     if scene.active_pair is not None:
         negative, positive = scene.active_pair
@@ -77,4 +83,6 @@ def _class_scores(
 ) -> HoldoutScores:
     wrong = predictions != tests.labels
     confusion = confusion_of(tests.labels, predictions, len(scene.classes))
-    return HoldoutScores(tests, float(wrong.mean()), wrong, confusion, values=values)
+    return HoldoutScores(
+        tests, float(wrong.mean()), wrong, confusion, values=values, predictions=predictions
+    )

@@ -15,7 +15,7 @@ from svmstudio.scene.validation.splits import CvSetup, FittedRecipe
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import Options, Task
-from svmstudio.svm.machines.scores import error_of
+from svmstudio.svm.machines.scores import error_of, point_losses
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.svm.machines.space import Space
 from svmstudio.svm.machines.table import MACHINES
@@ -32,6 +32,10 @@ class Estimate:
     fits: int = 0
     bound: float = np.nan
     """An upper bound on the leave-one-out error: the support vectors' share of the points."""
+    rows: Ints | None = None
+    """The rows that were validated on."""
+    predictions: Floats | None = None
+    """What the model that was trained without each of those rows predicts for it."""
 
 
 def leave_one_out_remark(scene: Scene, error: float) -> str:
@@ -49,14 +53,14 @@ def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, Non
     data, folds, recipe = setup.data, setup.folds(), setup.fit()
     scaled_data = recipe(data)
     fitted = yield from train(scaled_data, options, exact=True)
-    point_losses, bound = setup.losses(fitted, fitted.training_decisions(), scaled_data), np.nan
+    predictions, bound = setup.predictions(fitted, fitted.training_decisions()), np.nan
     refitted = folds
     if setup.validation.method == "loo" and (yield from _refits_nothing(setup, recipe, options)):
         if _one_solve_suffices(fitted):
             work = partial(_left_out_values, fitted.solutions[0], options)
             large = len(data) > MAX_POINTS_IN_THREAD
             decisions = yield from (in_process(in_thread, work) if large else in_thread(work))
-            point_losses, refitted = setup.losses(fitted, decisions[None], scaled_data), []
+            predictions, refitted = setup.predictions(fitted, decisions[None]), []
         elif idle_points_are_irrelevant(fitted):
             refitted = list(np.flatnonzero(fitted.alpha)[:, None])
             # A point of weight 0, or one beyond a threshold, can be an error with α = 0.
@@ -66,9 +70,9 @@ def estimate(setup: CvSetup, options: Options) -> Generator[Estimate | None, Non
     for done, rows in enumerate(refitted):
         training, test = setup.split(rows)
         fold = yield from train(training, setup.resized(options, training), fitted, exact=True)
-        point_losses[rows] = setup.losses(fold, fold.decisions(test.points), test)
+        predictions[rows] = setup.predictions(fold, fold.decisions(test.points))
         yield Estimate(done / len(refitted)) if done % (len(refitted) // 50 + 1) == 0 else None
-    return replace(summarised(point_losses, folds, data), fits=len(refitted), bound=bound)
+    return replace(summarised(predictions, folds, data), fits=len(refitted), bound=bound)
 
 
 def estimate_of(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
@@ -76,10 +80,11 @@ def estimate_of(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
     return estimate(cv_setup_of(scene), replace(scene.options, solver="auto"))
 
 
-def summarised(point_losses: Floats, folds: list[Ints], data: Data) -> Estimate:
-    error = float(error_of(point_losses[np.concatenate(folds)].mean(), data))
-    by_fold = error_of(np.array([point_losses[rows].mean() for rows in folds]), data)
-    return Estimate(1.0, error, by_fold, len(folds))
+def summarised(predictions: Floats, folds: list[Ints], data: Data) -> Estimate:
+    losses, rows = point_losses(predictions, data), np.concatenate(folds)
+    by_fold = error_of(np.array([losses[fold].mean() for fold in folds]), data)
+    error = float(error_of(losses[rows].mean(), data))
+    return Estimate(1.0, error, by_fold, len(folds), rows=rows, predictions=predictions[rows])
 
 
 def _refits_nothing(setup: CvSetup, recipe: FittedRecipe, options: Options) -> Sliced[bool]:

@@ -60,7 +60,7 @@ class Tuning:
 def nested_estimate(
     setup: CvSetup, options: Options, tuning: Tuning, threads: int
 ) -> Generator[Estimate | None, None, Estimate]:
-    folds, point_losses = setup.folds(), np.zeros(len(setup.data))
+    folds, predictions = setup.folds(), np.zeros(len(setup.data))
     for done, rows in enumerate(folds):
         yield Estimate(done / len(folds))
         training, test = setup.split(rows)
@@ -68,5 +68,5 @@ def nested_estimate(
         fitted = yield from train(
             training, (yield from tuning.choose(setup.without(rows), own, threads))
         )
-        point_losses[rows] = setup.losses(fitted, fitted.decisions(test.points), test)
-    return summarised(point_losses, folds, setup.data)
+        predictions[rows] = setup.predictions(fitted, fitted.decisions(test.points))
+    return summarised(predictions, folds, setup.data)

@@ -98,8 +98,11 @@ class CvSetup:
         values = sized_settings(training, options) if self.sized else {}
         return with_values(options, {name: values[name] for name in values.keys() & self.sized})
 
+    def predictions(self, fitted: Fitted, decisions: Floats) -> Floats:
+        return np.asarray(fitted.predictions(decisions - self.threshold), np.float64)
+
     def losses(self, fitted: Fitted, decisions: Floats, data: Data) -> Floats:
-        return point_losses(fitted.predictions(decisions - self.threshold), data)
+        return point_losses(self.predictions(fitted, decisions), data)
 
 
 @dataclass(frozen=True, eq=False)

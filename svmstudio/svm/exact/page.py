@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 
 from svmstudio.base.html_tables import html_table
 
@@ -46,7 +46,7 @@ Page = list[Heading | Paragraph | Equations | Grid]
 _LATEX_SYMBOLS = {
     "α": r"\alpha ", "ξ": r"\xi ", "Σ": r"\sum ", "−": "-", "·": r"\cdot ", "≤": r"\le ",
     "≥": r"\ge ", "≈": r"\approx ", "∞": r"\infty ", "‖": r"\|", "′": "'", "½": r"\frac{1}{2}",
-    "→": r"\to ", "✓": r"\checkmark ", "min": r"\min",
+    "→": r"\to ", "✓": r"\checkmark ", "min": r"\min", "φ": r"\varphi ", "…": r"\ldots ",
 }  # fmt: skip
 _LATEX_ESCAPES = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -54,6 +54,7 @@ _LATEX_ESCAPES = {
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": "-",
 }  # fmt: skip
 _MAX_LINE_LENGTH, _MAX_TABLE_LENGTH = 64, 70
+_MAX_TYPESET_COLUMNS = 8
 _PACKAGES = r"\usepackage{amsmath,amssymb,graphicx}"
 
 
@@ -100,24 +101,50 @@ def _latex_body(page: Page) -> str:
     return "\n\n".join(parts)
 
 
-def rich_text(page: Page, muted: str, highlights: Mapping[str, str]) -> str:
-    """Return HTML. `highlights` gives a colour to each table row that starts with its key."""
+def rich_text(
+    page: Page,
+    muted: str,
+    highlights: Mapping[str, str],
+    typeset: Callable[[str, str], str],
+    line_length: int,
+) -> str:
+    """Return HTML. `highlights` gives a colour to each table row that starts with its key.
+
+    `typeset` is given each formula as LaTeX, and as the rich text that can stand in for it.
+    """
+
+    def formula(text: str, style: str = "") -> str:
+        return typeset(style + _latex_math(text), _html_math(escape(text)))
+
+    def cell(text: str, is_typeset: bool) -> str:
+        if isinstance(text, Words):
+            return escape(text)
+        return f"<nobr>{formula(text) if text and is_typeset else _html_math(escape(text))}</nobr>"
+
     parts = []
     for block in page:
         match block:
             case Heading(text):
-                parts.append(f"<h3>{escape(text)}</h3>")
+                parts.append(f"<h4>{escape(text)}</h4>")
             case Paragraph(text):
-                parts.append(f"<p>{_with_inline(escape(text), _html_math)}</p>")
+                parts.append(
+                    f"<p>{_with_inline(escape(text), lambda each: formula(unescape(each)))}</p>"
+                )
             case Equations(lines):
-                style = "margin:3px 0 3px 34px; text-indent:-20px"
-                parts += (f"<p style='{style}'>{_html_math(escape(line))}</p>" for line in lines)
+                for line in _wrapped(lines, "\t", line_length):
+                    indent = 28 if line.startswith("\t") else 10
+                    drawn = formula(line.strip(), r"\displaystyle ")
+                    parts.append(f"<p style='margin:2px 0 2px {indent}px'>{drawn}</p>")
             case Grid(rows):
                 styles = [f"color:{muted}"] + [
                     f"background-color:{highlights.get(row[0], 'transparent')}" for row in rows[1:]
                 ]
-                cells, padding = (map(_html_cell, row) for row in rows), "style='padding-left:16px'"
-                spacing = "cellspacing=0 cellpadding=2"
+                is_typeset = len(rows[0]) <= _MAX_TYPESET_COLUMNS
+                cells = ([cell(text, is_typeset) for text in row] for row in rows)
+                spacing, padding = (
+                    "cellspacing=0 cellpadding=2",
+                    "valign=middle style='padding-left:10px'",
+                )
                 parts.append(html_table(cells, spacing, row_styles=styles, cell_attributes=padding))
     return "".join(parts)
 
@@ -126,12 +153,12 @@ def _with_inline(text: str, convert: Callable[[str], str]) -> str:
     return re.sub(r"\$(.+?)\$", lambda match: convert(match[1]), text)
 
 
-def _wrapped(lines: Sequence[str], indent: str) -> Iterator[str]:
+def _wrapped(lines: Sequence[str], indent: str, length: int = _MAX_LINE_LENGTH) -> Iterator[str]:
     """Break each long formula before a plus, minus or equals sign, but not in a short bracket."""
     for line in lines:
         current, *pieces = re.split(r" (?=[+−=] )(?!(?:[^()]|\([^()]*\)){0,30}\))", line)
         for piece in pieces:
-            if len(current) + len(piece) > _MAX_LINE_LENGTH:
+            if len(current) + len(piece) > length:
                 yield current
                 current = indent + piece
             else:
@@ -174,9 +201,3 @@ def _latex_cell(cell: str) -> str:
 def _html_math(formula: str) -> str:
     formula = re.sub(r"√(\d+)", r"√<span style='text-decoration:overline'>\1</span>", formula)
     return _with_scripts(formula, "<sub>%s</sub>", "<sup>%s</sup>")
-
-
-def _html_cell(cell: str) -> str:
-    if isinstance(cell, Words):
-        return escape(cell)
-    return f"<nobr>{_html_math(escape(cell))}</nobr>"

@@ -27,7 +27,7 @@ def pairs_chart(
     `max_name_length` characters.
     """
     keys, grid_size = list(columns), len(columns) - 1
-    plot = Plot(Rect(0, grid_size, -grid_size, 0))
+    plot = Plot(Rect(0, grid_size, -grid_size, 0), square=True)
     normalised = {}
     for key, (_, values) in columns.items():
         low, high = span(values, 0.08)
@@ -53,7 +53,7 @@ def pairs_chart(
         tuple(zip(np.arange(grid_size) + 0.5, names, strict=False)),
         tuple(zip(-np.arange(grid_size) - 0.5, names[1:], strict=False)),
     ]
-    plot.axes = Axis("horizontal axis", ticks=ticks[0]), Axis("vertical axis", ticks=ticks[1])
+    plot.axes = Axis(ticks=ticks[0]), Axis(ticks=ticks[1])
     if selected_keys:
         plot.legend = [Key(Marker("square", 11, None, Stroke(theme.ink, 2)), "on the main plot")]
 

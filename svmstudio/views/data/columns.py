@@ -6,17 +6,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import count
 from svmstudio.data.columns import choice_edits
 from svmstudio.data.columns.choice import Choice, numeric_features
 from svmstudio.data.columns.choice_edits import Columns
 from svmstudio.data.columns.source import Source, source_of
 from svmstudio.scene.solved.sampling import sample_note, sample_rows
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.views.data.column_controls import FeatureList, column_options
 from svmstudio.views.data.column_pairs import MAX_COLUMNS, pairs_chart
 from svmstudio.views.data.label_question import label_question
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.plots import Plot
@@ -26,7 +28,7 @@ from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import live_label, switch
-from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, scrolling
+from svmstudio.workbench.widgets.layouts import column, label, row, scrolling
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
@@ -130,19 +132,27 @@ def _switches(session: Session) -> QWidget:
         lambda: bool((used := Columns.of(session.scene)) and used.choice.components),
         lambda on: columns.change_features(session, partial(choice_edits.with_components, on=on)),
     )  # fmt: skip
-    return row(fill, shown_when(session, principal, can_project), STRETCH, spacing=10)
+    return column(fill, shown_when(session, principal, can_project), spacing=4)
 
 
-_PAIRS = View(
+def _find(session: Session, source: Source) -> Finding:
+    used, table = Columns.of(session.scene), source.table
+    n_features = len(used.features) if used else 0
+    return Finding(
+        f"The file has {count(len(table), 'row')}, and the model uses {count(n_features, 'column')}"
+    )
+
+
+_PAIRS = Section(
     name="columns",
-    tab=None,
     title="Pairs of columns",
+    question="Which two columns separate the classes?",
+    find=_find,
     caption="Each cell plots two columns, and a click trains the model on that pair alone.",
     applies=source_of,
-    work=lambda context: JobResult(source_of(context.session.scene), done=True),
+    work=lambda session: JobResult(source_of(session.scene), done=True),
     draw=_draw_pairs,
     press=_pick_pair,
-    height=230,
 )
 
 
@@ -151,27 +161,33 @@ def columns_pane(session: Session) -> QWidget:
         source = source_of(session.scene)
         return " ".join(source.dataset.notes) if source else ""
 
+    pairs = ChartView(session, _PAIRS)
+    pairs.setMinimumHeight(session.theme.px(340))
     content = column(
         label_question(session),
-        label("WHICH FEATURES SHOULD IT LEARN FROM?", "heading"),
+        label("WHICH FEATURES SHOULD IT LEARN FROM?", "heading", wrap=True),
         FeatureList(session),
         _axis_choosers(session),
         _switches(session),
         live_label(session, notes, "hint"),
-        (ChartView(session, _PAIRS), 5),
+        (pairs, 5),
         spacing=4,
-        margins=(6, 2, 6, 6),
+        margins=(0, 0, 4, 0),
     )
     return scrolling(content, "sheet")
 
 
-COLUMNS = View(
+COLUMNS = Section(
     name="columns",
-    tab=None,
-    title="The file's columns",
-    caption="Choose the features and the label.",
+    title="Table",
+    question="Which of the file's columns does the model use?",
+    keywords="choose features label target sheet missing gaps data",
+    lesson="real-data",
     applies=source_of,
+    example=examples.PENGUINS,
     reveals_answer=False,
     opens_on=Occasion.LABEL_IN_DOUBT,
-    pane=columns_pane,
+    work=_PAIRS.work,
+    find=_find,
+    body=columns_pane,
 )

@@ -12,7 +12,7 @@ from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.table import Table
 from svmstudio.views.data.column_controls import choose_label, label_chooser
 from svmstudio.views.data.opening import open_path
-from svmstudio.workbench.commands import columns
+from svmstudio.workbench.commands import columns, editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
@@ -108,7 +108,9 @@ def _sheet_chooser(session: Session) -> QWidget:
         session, "Sheet", "Choose the sheet to read.", sheets,
         lambda: (source := source_of(session.scene)) and source.table.sheet, open_sheet,
     )  # fmt: skip
-    question = column(label("WHICH SHEET HOLDS THE DATA?", "heading"), chooser, 4, spacing=4)
+    question = column(
+        label("WHICH SHEET HOLDS THE DATA?", "heading", wrap=True), chooser, 4, spacing=4
+    )
     return shown_when(session, question, sheets)
 
 
@@ -119,17 +121,18 @@ def label_question(session: Session) -> QWidget:
         lambda task: columns.change_target(session, partial(choice_edits.with_task, task=task)),
     )  # fmt: skip
     done = button(
-        "Done", "Close this view. Data ▸ Columns opens it again.",
-        lambda: session.set_layout(side_view=None), "primary",
+        "Done", "Close this view. Data ▸ Table opens it again.",
+        partial(editing.show_earlier_view, session), "primary",
     )  # fmt: skip
     answer = live_label(session, partial(_answer_so_far, session))
     answer.setAccessibleName("The guess at the label")
     return column(
         _sheet_chooser(session),
-        label("WHICH COLUMN DO YOU WANT TO PREDICT?", "heading"),
+        label("WHICH COLUMN DO YOU WANT TO PREDICT?", "heading", wrap=True),
         answer,
         _Preview(session),
-        row((label_chooser(session, "Column to predict"), 3), (task, 2), (done, 1)),
+        label_chooser(session, "Column to predict"),
+        row((task, 2), (done, 1)),
         6,
         spacing=4,
     )

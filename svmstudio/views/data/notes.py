@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.workbench.charts.view import View, never
+from svmstudio.workbench.charts.view import Finding, Section, no_work
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.widgets.bindings import bind
-from svmstudio.workbench.widgets.layouts import column
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, text_box
 
 
@@ -28,15 +27,15 @@ def notes_pane(session: Session) -> QWidget:
         box.setReadOnly(bool(session.state.homework.viewed and session.state.playback.lesson))
 
     bind(session, box, refresh)
-    return column(box, margins=(6, 2, 6, 6))
+    return box
 
 
-NOTES = View(
+NOTES = Section(
     name="notes",
-    tab=None,
     title="Notes",
-    caption="Write notes that are saved with this scene.",
+    question="Where can I write something down?",
     reveals_answer=False,
-    listed=never,
-    pane=notes_pane,
+    work=no_work,
+    find=lambda *_: Finding("These notes are saved with the scene"),
+    body=notes_pane,
 )

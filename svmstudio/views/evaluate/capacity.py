@@ -14,6 +14,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import DIMENSIONS, LABELLED_POINTS
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.views.evaluate.maths.capacity import (
     CoverExperiment,
     Labelling,
@@ -24,11 +25,11 @@ from svmstudio.views.evaluate.maths.capacity import (
 )
 from svmstudio.workbench.charts.chart_view import study_slider
 from svmstudio.workbench.charts.tiles import tiles_chart
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.marks import class_markers
 from svmstudio.workbench.drawing.picture import Extras
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, named_curve
 from svmstudio.workbench.drawing.point_names import point_names
 from svmstudio.workbench.drawing.positions import positions_of
 from svmstudio.workbench.drawing.readouts import curves_readout
@@ -36,28 +37,20 @@ from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke, T
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import enabled_when
 from svmstudio.workbench.widgets.controls import Option, Segmented, button
-from svmstudio.workbench.widgets.layouts import label, row
+from svmstudio.workbench.widgets.layouts import column, label, row
 from svmstudio.workbench.words.prerequisites import classifies_in_plane
+from svmstudio.workbench.words.troubles import Trouble
 
 _VERDICTS = {True: "✓ yes", False: "✗ no", None: "? unsure"}
 
 
 def labellings_chart(context: ChartContext, result: tuple[list[Labelling], list[int]]) -> Plot:
-    (labellings, rows), theme = result, context.theme
+    (labellings, _), theme = result, context.theme
     verdicts = [each.is_separable for each in labellings]
     titles = [(_VERDICTS[verdict],) for verdict in verdicts]
     plot = tiles_chart(context, [each.tile for each in labellings], titles, own_points=True)
-    kernel, n_separable = labellings[0].tile.scene.options.kernel, verdicts.count(True)
-    points = f"points {listed([str(row + 1) for row in rows], 5)}"
-    outcome = f"{n_separable} of the {len(verdicts)} labellings of {points}"
-    if all(verdicts):
-        outcome = f"all {len(verdicts)} labellings, so it shatters {points}"
-    plot.caption = f"The {kernel.title} kernel separates {outcome}."
-    if None in verdicts:
-        plot.caption += " Where it is unsure, the solver found no boundary, but one may exist."
     first, second = class_markers(theme, 10)[:2]
     plot.legend = [Key(first, "labelled −1"), Key(second, "labelled +1")]
     return plot
@@ -80,12 +73,11 @@ def cover_chart(context: ChartContext, experiment: CoverExperiment) -> Plot:
     ):
         plot.shapes.append(Lines([xy(x, [-1, y])], Stroke(theme.muted, 1, (3, 3))))
         plot.shapes.append(Text((x, y), text, theme.ink, (0, 1), (6, -6), 13))
-    plot.shapes += [Lines([curves["Cover's formula"]], line), Markers(curves["experiment"], (dot,))]
-    plot.legend = [Key(line, "Cover's formula", "cover"), Key(dot, "experiment")]
-    plot.caption = (
-        f"In {count(d, 'dimension')}, the VC dimension is {d + 1}. Each dot counts "
-        f"{count(experiment.n_rounds, 'try', 'tries')} on random points with random labels."
-    )
+    plot.shapes += [
+        *named_curve(curves["Cover's formula"], "Cover's formula", line),
+        Markers(curves["experiment"], (dot,)),
+    ]
+    plot.legend = [Key(dot, "experiment")]
     return plot
 
 
@@ -116,10 +108,9 @@ _LABELLINGS = Job("labellings", _labellings, reads=Part.KERNEL)
 _COVER = Job("cover", cover_experiment, long=True, title="Trying random labels")
 
 
-def _request_labellings(context: ChartContext) -> JobResult | str:
-    session = context.session
+def _request_labellings(session: Session) -> JobResult | Trouble:
     if len(session.scene.points) < 2:
-        return "Add at least two points to the plot."
+        return Trouble("Add at least two points to the plot.")
     return session.jobs.ask(_LABELLINGS, session.scene, labelled_rows(session).tolist())
 
 
@@ -145,7 +136,11 @@ def _point_count_buttons(session: Session) -> QWidget:
         partial(_keep_labelled_points, session),
     )  # fmt: skip
     enabled_when(session, keep, lambda: current() < len(session.scene.points))
-    return row(label("Points", "name"), (Segmented(session, options, current, choose), 1), keep)
+    return column(
+        row(label("Points", "name"), (Segmented(session, options, current, choose), 1)),
+        keep,
+        spacing=4,
+    )
 
 
 def _name_labelled_points(session: Session, extras: Extras, theme: Theme) -> None:
@@ -158,27 +153,65 @@ def _name_labelled_points(session: Session, extras: Extras, theme: Theme) -> Non
         )
 
 
-LABELLINGS = View(
+def _find_labellings(_: Session, result: tuple[list[Labelling], list[int]]) -> Finding:
+    (labellings, rows), verdicts = result, [each.is_separable for each in result[0]]
+    kernel, points = (
+        labellings[0].tile.scene.options.kernel,
+        f"points {listed([str(row + 1) for row in rows], 5)}",
+    )
+    doubt = (
+        " Where it is unsure, the solver found no boundary, but one may exist."
+        if None in verdicts
+        else ""
+    )
+    if all(verdicts):
+        return Finding(
+            f"The {kernel.title} kernel separates all {len(verdicts)} labellings",
+            f"So it shatters {points}.",
+        )
+    return Finding(
+        f"The {kernel.title} kernel separates {verdicts.count(True)} of the {len(verdicts)} labellings",
+        f"Each picture gives {points} other labels.{doubt}",
+    )
+
+
+def _find_cover(_: Session, experiment: CoverExperiment) -> Finding:
+    d = experiment.dimensions
+    return Finding(
+        f"In {count(d, 'dimension')}, a flat boundary separates any labels on {d + 1} random points",
+        f"So the VC dimension is {d + 1}. Each dot counts {count(experiment.n_rounds, 'try', 'tries')} on random points with random labels.",
+    )
+
+
+LABELLINGS = Section(
     name="labellings",
-    tab=Tab.EVALUATE,
-    title="Capacity: every labelling",
-    caption="Each picture gives the same points other labels, and says whether a hard margin "
-    "exists.",
+    title="Labellings",
+    question="Can the kernel fit any labels at all?",
+    keywords="capacity shatter vc dimension",
     hint="Select two to five points to use those.",
+    lesson="capacity",
     applies=classifies_in_plane,
+    example=examples.TWO_GROUPS,
     work=_request_labellings,
+    find=_find_labellings,
     draw=labellings_chart,
+    tallness=1.1,
     controls=_point_count_buttons,
     layer=_name_labelled_points,
 )
-COVER = View(
+COVER = Section(
     name="cover",
-    tab=Tab.EVALUATE,
-    title="Capacity: Cover's curve",
-    caption="This is the chance that a flat boundary can separate points whose labels are random.",
+    title="Cover's curve",
+    question="How often can random labels be separated?",
+    keywords="capacity vc dimension cover theorem",
+    lesson="capacity",
     applies=lambda scene: scene.task == Task.CLASSIFY,
+    example=examples.TWO_GROUPS,
     reveals_answer=False,
-    work=lambda context: context.session.jobs.ask(_COVER, context.session.scene.studies.dimensions),
+    work=lambda session: session.jobs.ask(_COVER, session.scene.studies.dimensions),
+    find=_find_cover,
     draw=cover_chart,
+    tallness=0.75,
     controls=partial(study_slider, parameter=lambda: DIMENSIONS),
+    mathematics=r"""Of the $2^n$ labellings of $n$ random points in $d$ dimensions, a flat boundary separates $$2 \sum_{k=0}^{d} \binom{n - 1}{k}.$$""",
 )

@@ -1,4 +1,4 @@
-"""Show the errors, and the solution itself, as one setting varies."""
+"""Show the errors as one setting varies, above what that setting does to the solution."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -6,32 +6,38 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import Floats
+from svmstudio.base import Floats, number
 from svmstudio.course.format.staging import CURVES_OF_KERNEL, LOWER_MEASURE
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.validation import curves
 from svmstudio.scene.validation.choosing import error_name
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
-from svmstudio.svm.machines.options import Options, Task
+from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
-from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span, swatch
-from svmstudio.workbench.drawing.readouts import curves_readout
-from svmstudio.workbench.drawing.shapes import Area, Boxes, Lines, Segments, Stroke, xy
+from svmstudio.views.evaluate.tuning_controls import tune_button, tuning_options
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section
+from svmstudio.workbench.drawing.marks import now_line
+from svmstudio.workbench.drawing.plots import Axis, Plot, Readout, named_curve, span
+from svmstudio.workbench.drawing.readouts import value_text
+from svmstudio.workbench.drawing.shapes import Area, Boxes, Lines, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import setting_link, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented
-from svmstudio.workbench.widgets.layouts import column, row
+from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
+from svmstudio.workbench.words.troubles import Trouble
 
-# This gives each choice for the lower chart its column of the curves, its name and its term.
+# The errors fill the heights from 0 to 1, and the lower curve these.
+_LOWER_BOTTOM, _LOWER_TOP = -0.68, -0.26
+
+# This gives each choice for the lower curve its column of the curves, its name and its term.
 _MEASURES = {
     "support": (curves.SUPPORT, "support vectors", "support-vector"),
     "margin": (curves.MARGIN, "margin width", "margin-width"),
@@ -54,128 +60,169 @@ def _request(session: Session) -> JobResult:
     return session.jobs.ask(_OF_KERNEL if of_kernel else _OF_PENALTY, scene, of_kernel)
 
 
-def _curve_plot(
-    result: curves.Curves,
-    options: Options,
-    y_axis: Axis,
-    y_range: tuple[float, float],
-    lines: dict[Key, Floats],
-    theme: Theme,
-) -> Plot:
-    """Return a chart of curves along one setting, with its present value marked."""
-    left, right = span(result.axis.coordinate_of(np.array(result.axis.values)), 0.02)
-    now = result.axis.coordinate_of(result.axis.read(options)).clip(left, right)
-    axes, cursor = (setting_axis(result.axis), y_axis), Stroke(theme.ink, 1.2, (4, 3))
-    plot = Plot(Rect(left, right, *y_range), axes=axes, legend=[*lines, Key(cursor, "now")])
-    for key, line in lines.items():
-        assert isinstance(key.style, Stroke)
-        plot.shapes.append(Lines([line], key.style))
-    plot.shapes.append(Segments(xy(now, y_range[0]), xy(now, y_range[1]), cursor))
-    plot.readout = curves_readout(axes, {key.label: line for key, line in lines.items()})
-    return plot
-
-
-def _draw_errors(context: ChartContext, result: curves.Curves) -> Plot:
-    scene, theme = context.session.scene, context.theme
-    options, result = scene.options, result.in_notation(scene.show.notation)
-    xs = result.axis.coordinate_of(np.array(result.axis.values[: len(result.table)]))
-    training, validation, spread = result.table[:, : curves.SUPPORT].T
-    high = span(np.concatenate([[0], training, validation + spread]), 0.05)[1]
-    lines = {
-        Key(Stroke(theme.muted, 2), "training", "training-error"): xy(xs, training),
-        Key(Stroke(theme.accent, 2.5), "validation", "cross-validation"): xy(xs, validation),
-    }
-    regresses = options.task == Task.REGRESS
-    y_axis = Axis(
-        "typical error" if regresses else error_name(scene),
-        percent=not regresses,
-        widest_label="000%",
-    )
-    plot = _curve_plot(result, options, y_axis, (-0.03 * high, high), lines, theme)
-    if (known := np.isfinite(validation)).any():
-        upper, lower = xy(xs, validation + spread)[known], xy(xs, validation - spread)[known]
-        plot.shapes.insert(0, Area(np.vstack([upper, lower[::-1]]), faded(theme.accent, 0.2)))
-        plot.legend.append(swatch(faded(theme.accent, 0.2), "spread of the folds", "fold"))
-    if (plateau := result.plateau) is not None:
-        start, tint = float(result.axis.coordinate_of(plateau)), faded(theme.muted, 0.15)
-        plot.shapes.insert(0, Boxes(xy(start, -high), xy(xs[-1] + 1, high), tint))
-        plot.legend.append(swatch(tint, "training error is flat"))
-    return plot
-
-
-def _draw_measure(context: ChartContext, result: curves.Curves) -> Plot:
-    scene, theme = context.session.scene, context.theme
-    result = result.in_notation(scene.show.notation)
-    column, name, term = _MEASURES[context.session.setting(LOWER_MEASURE)]
-    xs = result.axis.coordinate_of(np.array(result.axis.values[: len(result.table)]))
-    values, log = result.table[:, column], column != curves.SUPPORT
-    if np.isnan(values).all():
-        return Plot.from_message("This number does not apply to this model.")
-    if log:
-        values = np.log10(np.maximum(values, 1e-300 if column == curves.MARGIN else 1))
-    y_axis = Axis(name, log, integer=True, widest_label="000%", term=term)
-    lines = {Key(Stroke(theme.ink, 2), name, term): xy(xs, values)}
-    y_range = span(values if log else np.append(values, 0))
-    plot = _curve_plot(result, scene.options, y_axis, y_range, lines, theme)
-    scope = " of all the classes" if scene.active_pair else ""
-    plot.caption = f"The validation uses {validation_text(scene, scope)}."
-    return plot
-
-
 def _drag(session: Session, pointer: Pointer) -> None:
     if result := _request(session).value:
         set_from_pointer(session, pointer, result.axis.in_notation(session.scene.show.notation))
 
 
-def _parameter_selector(session: Session) -> QWidget:
-    options = [
+def _error_shapes(result: curves.Curves, xs: Floats, high: float, theme: Theme) -> list[Shape]:
+    training, validation, spread = result.table[:, : curves.SUPPORT].T / high
+    shapes: list[Shape] = []
+    if (plateau := result.plateau) is not None:
+        start = float(result.axis.coordinate_of(plateau))
+        shapes.append(Boxes(xy(start, 0), xy(xs[-1] + 1, 1), faded(theme.muted, 0.08)))
+    if (known := np.isfinite(validation)).any():
+        upper, lower = (
+            xy(xs, validation + spread)[known],
+            xy(xs, (validation - spread).clip(min=0))[known],
+        )
+        shapes.append(Area(np.vstack([upper, lower[::-1]]), faded(theme.accent, 0.15)))
+    shapes += named_curve(xy(xs, validation), "validation", Stroke(theme.accent, 2.5))
+    return shapes + named_curve(xy(xs, training), "training", Stroke(theme.muted, 2, (6, 3)))
+
+
+def _draw(context: ChartContext, result: curves.Curves) -> Plot:
+    scene, theme = context.session.scene, context.theme
+    result = result.in_notation(scene.show.notation)
+    xs = result.axis.coordinate_of(np.array(result.axis.values[: len(result.table)]))
+    training, validation, spread = result.table[:, : curves.SUPPORT].T
+    largest = np.nanmax(np.concatenate([[0], training, validation + spread])) or 0.1
+    step = min(
+        each
+        for digit in (1, 2, 5, 10)
+        if (each := digit * 10.0 ** np.floor(np.log10(largest / 3))) >= largest / 3
+    )
+    high = step * np.ceil(largest / step)
+    ticks = [
+        (value / high, error_text(value, scene.task))
+        for value in np.arange(0, high + step / 2, step).tolist()
+    ]
+    view = Rect(
+        *span(result.axis.coordinate_of(np.array(result.axis.values)), 0.02),
+        _LOWER_BOTTOM - 0.05,
+        1.14,
+    )
+    plot = Plot(view, _error_shapes(result, xs, high, theme))
+
+    column, name, _ = _MEASURES[context.session.setting(LOWER_MEASURE)]
+    values = result.table[:, column]
+    if np.isfinite(values).any():
+        least, most = float(np.nanmin(values)), float(np.nanmax(values))
+        scale = (
+            np.asarray
+            if column == curves.SUPPORT
+            else lambda each: np.log10(np.maximum(each, 1e-300 if column == curves.MARGIN else 1))
+        )
+        heights = np.interp(
+            scale(values), scale(np.array([least, most])), (_LOWER_BOTTOM, _LOWER_TOP)
+        )
+        plot.shapes.append(
+            Lines([xy(xs, np.where(np.isnan(values), np.nan, heights))], Stroke(theme.ink, 2))
+        )
+        ticks += [(_LOWER_TOP, number(most))] + [(_LOWER_BOTTOM, number(least))] * (least < most)
+        title = name + ("" if column == curves.SUPPORT else ", on a log scale")
+    else:
+        title = f"This model has no {name}."
+    plot.shapes.append(Lines([xy([view.left, view.right], -0.07)], Stroke(theme.line, 1)))
+    plot.shapes += now_line(
+        float(
+            result.axis.coordinate_of(result.axis.read(scene.options)).clip(view.left, view.right)
+        ),
+        view,
+        theme,
+    )
+    plot.shapes.append(
+        Text((view.left, -0.09), title, theme.ink, (0, 0), (4, 0), backing=faded(theme.paper, 0.8))
+    )
+    y_title = "typical error" if scene.task == Task.REGRESS else error_name(scene)
+    plot.axes = x_axis, _ = setting_axis(result.axis), Axis(y_title, ticks=tuple(ticks))
+
+    def readout(position: Floats) -> Readout:
+        k = int(np.abs(xs - position[0]).argmin())
+        errors = (
+            f"{kind}: {error_text(each[k], scene.task)}"
+            for kind, each in (("training", training), ("validation", validation))
+        )
+        return Readout(
+            (
+                f"{x_axis.title}: {value_text(x_axis, xs[k])}",
+                *errors,
+                f"{name}: {number(values[k])}",
+            ),
+            (xs[k], position[1]),
+        )
+
+    plot.readout = readout
+    return plot
+
+
+def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
+    scene = session.scene
+    axis, (training, validation) = (
+        result.in_notation(scene.show.notation).axis,
+        result.table[:, : curves.SPREAD].T,
+    )
+    if np.isnan(validation).all():
+        return Trouble("None of these settings has a solution.")
+    best, scope = int(np.nanargmin(validation)), " of all the classes" if scene.active_pair else ""
+    lowest, method = (
+        error_text(validation[best], scene.task),
+        f"The validation uses {validation_text(scene, scope)}.",
+    )
+    if validation[best] == np.nanmax(validation):
+        return Finding(
+            f"Here, every {axis.symbol} has a validation error of {lowest}",
+            f"So the points are too easy to choose by. {method}",
+            is_dull=True,
+        )
+    overfits = (training < training[best]) & (validation > validation[best])
+    trend = (
+        "Where training does better than there, but validation does worse, the model overfits. "
+        if overfits.any()
+        else ""
+    )
+    return Finding(
+        f"The validation error is lowest, {lowest}, at {axis.symbol} = {number(axis.values[best])}",
+        trend + method,
+    )
+
+
+def _controls(session: Session) -> QWidget:
+    settings = [
         Option(False, "Penalty", "Vary C, or ν."),
         Option(True, "Kernel", "Vary σ, the degree or the slope."),
     ]
-    buttons = Segmented(session, options, *setting_link(session, CURVES_OF_KERNEL))
-    return shown_when(
-        session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.options.kernel.parameters
-    )
-
-
-_ERRORS = View(
-    name="curves",
-    tab=Tab.EVALUATE,
-    title="Error along one setting",
-    caption="Where the validation error rises while the training error falls, the model is "
-    "overfitting.",
-    hint="Drag to set the value.",
-    applies=lambda scene: scene.tunable,
-    work=lambda context: _request(context.session),
-    draw=_draw_errors,
-    press=_drag,
-    controls=_parameter_selector,
-    height=120,
-)
-_LOWER = replace(
-    _ERRORS,
-    title="The solution along one setting",
-    caption="This shows how the solution itself changes.",
-    hint="",
-    draw=_draw_measure,
-)
-
-
-def _pane(session: Session) -> QWidget:
+    varied = Segmented(session, settings, *setting_link(session, CURVES_OF_KERNEL))
+    set_accessible_text(varied.buttons[1], "Vary the kernel", settings[1].tip)
     options = [Option(key, name[0].upper() + name[1:]) for key, (_, name, _) in _MEASURES.items()]
     measure = Chooser(
         session,
-        "Lower chart",
-        "Choose what the lower chart shows.",
+        "Lower curve",
+        "Choose what the lower curve shows.",
         lambda: options,
         *setting_link(session, LOWER_MEASURE),
     )
-    return column(
-        row(_parameter_selector(session), (measure, 1), margins=(6, 2, 6, 0)),
-        (ChartView(session, _ERRORS, large=True), 5),
-        (ChartView(session, _LOWER, large=True), 4),
-        spacing=0,
+    choices = row(
+        shown_when(session, varied, lambda: session.scene.options.kernel.parameters), (measure, 1)
     )
+    return column(choices, tune_button(session), spacing=4)
 
 
-CURVES = replace(_ERRORS, pane=_pane, printed=(_ERRORS, _LOWER))
+CURVES = Section(
+    name="curves",
+    title="Curves",
+    question="Is the model overfitting?",
+    keywords="overfit underfit tune choose best c penalty training validation error",
+    caption="The band is the spread of the folds. In the grey part, the training error is flat.",
+    hint="Drag to set the value.",
+    lesson="path",
+    applies=lambda scene: scene.tunable,
+    example=examples.MOONS,
+    work=_request,
+    find=_find,
+    draw=_draw,
+    min_height=230,
+    press=_drag,
+    controls=_controls,
+    options=tuning_options,
+)

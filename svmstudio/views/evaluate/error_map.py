@@ -15,16 +15,16 @@ from svmstudio.scene.validation.search_axes import SearchAxis
 from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views.evaluate import tuning
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
+from svmstudio.views.evaluate.tuning_controls import tune_button, tuning_options
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
 from svmstudio.workbench.drawing import palettes
 from svmstudio.workbench.drawing.plots import Axis, ColourBar, Key, Plot, Readout, swatch
 from svmstudio.workbench.drawing.shapes import Image, Marker, Markers, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 
 # The lightest is not white, which would look as if the cell had not been computed.
-_HEAT_COLOURS = ("#efe8fb", "#d2bff3", "#9d76dd", "#5b34a3", "#1f1538")
+_HEAT_COLOURS = ("#eef0f4", "#c9ced9", "#8b94a6", "#4d566a", "#1b2130")
 
 
 def _cell_edges(search_axis: SearchAxis | None) -> tuple[float, float]:
@@ -44,10 +44,8 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
     errors, view = error_map.errors[nearest], Rect(*_cell_edges(x_axis), *_cell_edges(y_axis))
     plot = Plot(
         view,
-        axes=(
-            setting_axis(x_axis),
-            setting_axis(y_axis) if y_axis else Axis("(the kernel has no setting)", ticks=()),
-        ),
+        axes=(setting_axis(x_axis), setting_axis(y_axis) if y_axis else Axis(ticks=())),
+        square=True,
     )
     if error_map.best is None:
         return plot
@@ -66,7 +64,7 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
         return point.clip(*view.corners)
 
     star = Marker("star", 12, "#ffffff", Stroke("#000000", 1.2))
-    ring = Marker("circle", 15, None, Stroke(theme.selection, 3))
+    ring = Marker("circle", 15, None, Stroke(theme.accent, 3))
     plot.shapes += [
         Image(cells, palette, view, smooth=False),
         Markers(
@@ -87,11 +85,9 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
         plot.colour_bar = ColourBar(
             colours, min_error, max_error, "validation error", options.task != Task.REGRESS
         )
-    else:
-        plot.caption = "Here, every setting does equally well."
     plot.legend = [
-        Key(star, f"lowest, {error_text(min_error, options.task)}"),
-        *([] if is_star_chosen else [Key(chosen, "what tuning chooses", "standard-error")]),
+        Key(star, "lowest"),
+        *([] if is_star_chosen else [Key(chosen, "tuning's choice", "standard-error")]),
         Key(Marker("circle", 11, None, ring.outline), "now"),
     ]
     if np.isnan(errors).any():
@@ -124,30 +120,56 @@ _MAP: Job[...] = Job(
 )
 
 
-def _draw(context: ChartContext, error_map: Map) -> Plot:
-    scene = context.session.scene
-    plot = map_chart(error_map.in_notation(scene.show.notation), scene.options, context.theme)
-    method = validation_text(scene, tuning.search_scope_text(scene))
-    method += ", at the threshold f = 0" if scene.active_threshold else ""
-    plot.caption = f"It uses {method}. {plot.caption}".strip()
-    return plot
-
-
 def _drag(session: Session, pointer: Pointer) -> None:
     if error_map := session.jobs.ask(_MAP, session.scene).value:
         shown = error_map.in_notation(session.scene.show.notation)
         set_from_pointer(session, pointer, shown.x_axis, shown.y_axis)
 
 
-MAP = View(
+def _draw(context: ChartContext, error_map: Map) -> Plot:
+    scene = context.session.scene
+    return map_chart(error_map.in_notation(scene.show.notation), scene.options, context.theme)
+
+
+def _find(session: Session, error_map: Map) -> Finding:
+    scene = session.scene
+    shown, lowest = error_map.in_notation(scene.show.notation), float(np.nanmin(error_map.errors))
+    method = validation_text(scene, tuning.search_scope_text(scene))
+    method += ", at the threshold f = 0" if scene.active_threshold else ""
+    if lowest == np.nanmax(error_map.errors):
+        return Finding(
+            "Here, every setting does equally well",
+            f"Each has a validation error of {error_text(lowest, scene.task)}, by {method}.",
+            is_dull=True,
+        )
+    assert shown.chosen is not None
+    row, column = shown.chosen
+    values = [
+        f"{axis.symbol} = {number(axis.values[k])}"
+        for axis, k in ((shown.x_axis, column), (shown.y_axis, row))
+        if axis
+    ]
+    return Finding(
+        f"Tuning would choose {' and '.join(values)}",
+        f"The lowest validation error is {error_text(lowest, scene.task)}, by {method}. The best of many scores is partly luck, so Test says what to expect.",
+    )
+
+
+MAP = Section(
     name="map",
-    tab=Tab.EVALUATE,
-    title="The map of validation error",
-    caption="A lighter cell is a setting that does better on points hidden from training.",
+    title="Map",
+    question="Which C and σ should I choose?",
+    keywords="tune best parameters hyperparameters settings grid search gamma sigma width pick",
+    caption="A lighter cell does better on points hidden from training.",
     hint="Drag across it to try a setting.",
-    applies=lambda scene: scene.tunable,
+    lesson="validation",
+    applies=lambda scene: scene.tunable and scene.options.kernel.parameters,
     work=on_scene(_MAP),
+    find=_find,
     draw=_draw,
+    tallness=0.8,
     press=_drag,
-    height=150,
+    controls=tune_button,
+    options=tuning_options,
+    options_keywords="Tune by the balanced error, or set σ to the mean distance.",
 )

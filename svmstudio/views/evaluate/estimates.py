@@ -10,13 +10,18 @@ from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
-from svmstudio.scene.validation.estimate import Estimate, leave_one_out_remark
+from svmstudio.scene.validation.estimate import Estimate, estimate_of, leave_one_out_remark
 from svmstudio.scene.validation.nested import Tuning, nested_estimate
 from svmstudio.scene.validation.pool import cores
 from svmstudio.scene.validation.scene_splits import cv_setup_of
-from svmstudio.views.evaluate.folds import ESTIMATE
+from svmstudio.workbench.charts.view import Finding
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
+
+PICKED_WITH_THESE = (
+    "Validation can compare settings here, but says little about new cases, because the same "
+    "points were used to pick the features."
+)
 
 
 def _nested(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
@@ -41,64 +46,60 @@ def _request_nested(session: Session, tuned: Tuning) -> JobResult:
     return session.jobs.ask(_NESTED, edits.set_values(scene, values))
 
 
-def estimate_text(session: Session) -> str:
+ESTIMATE = Job(
+    "estimate",
+    estimate_of,
+    reads=Part.MODEL | Part.VALIDATION | Part.THRESHOLD,
+    long=True,
+    title="Validating",
+)
+
+
+def honest_estimate(session: Session) -> JobResult:
+    """Request the validation that no choice has flattered, which is nested if the model is tuned."""
     tuned = Tuning.of(session.scene)
-    if session.scene.recipe.has_lost_pool:
-        return (
-            f"{_validation_text(session)} This compares settings, but says little about new cases, "
-            "because the same points were used to pick the features."
-        )
-    return (
-        _nested_text(session, tuned) if tuned else _validation_text(session) + _picks_text(session)
-    )
+    return _request_nested(session, tuned) if tuned else session.jobs.ask(ESTIMATE, session.scene)
 
 
-def _nested_text(session: Session, tuned: Tuning) -> str:
-    task = session.scene.task
-    own = session.jobs.ask(ESTIMATE, session.scene)
-    nested = _request_nested(session, tuned)
-    text = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
-    if nested.done and not nested.error:
-        text = (
-            f"On new cases, expect an error of about {error_text(nested.value.error, task)}. To "
-            "find that, each fold was tuned again without the points that then tested it."
-        )
-    if own.done and not own.error:
-        text += (
-            f" This setting's own validation error is {error_text(own.value.error, task)}, but it "
-            "was chosen for that score."
-        )
-    return text
-
-
-def _picks_text(session: Session) -> str:
-    steps = session.scene.preparation
-    return " Each fold picks its own best features." if steps and steps.ranks else ""
-
-
-def _validation_text(session: Session) -> str:
-    scene, result = session.scene, session.jobs.ask(ESTIMATE, session.scene)
-    estimate: Estimate | None = result.value
-    if result.error or estimate is None or not result.done or estimate.by_fold is None:
-        return result.error or "Validating…\n"
-    error, method = error_text(estimate.error, scene.task), scene.validation.method
+def describe_validation(session: Session, estimate: Estimate) -> Finding:
+    scene, tuned = session.scene, Tuning.of(session.scene)
     subject = "validation error over all the classes" if scene.active_pair else "validation error"
-    summary = f"The {subject} is {error}"
-    if method == "holdout":
-        return f"{summary}, on {percent(scene.validation.share)} of the points."
-    if method == "k-fold":
+    headline, method = (
+        f"The {subject} is {error_text(estimate.error, scene.task)}",
+        _method_text(scene, estimate),
+    )
+    if scene.recipe.has_lost_pool:
+        return Finding(headline, f"{method} {PICKED_WITH_THESE}")
+    if tuned is None:
+        steps = scene.preparation
+        return Finding(
+            headline,
+            method + (" Each fold picks its own best features." if steps and steps.ranks else ""),
+        )
+    nested = _request_nested(session, tuned)
+    outlook = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
+    if nested.done and not nested.error:
+        outlook = f"On new cases, expect an error of about {error_text(nested.value.error, scene.task)}, which was found by tuning again inside each fold."
+    return Finding(headline, f"But this setting was chosen for that score. {outlook}")
+
+
+def _method_text(scene: Scene, estimate: Estimate) -> str:
+    assert estimate.by_fold is not None
+    if scene.validation.method == "holdout":
+        return f"It is measured on {percent(scene.validation.share)} of the points."
+    if scene.validation.method == "k-fold":
         low, high = (
             error_text(value, scene.task)
             for value in (estimate.by_fold.min(), estimate.by_fold.max())
         )
-        return f"{summary}. The {len(estimate.by_fold)} folds range from {low} to {high}."
+        return f"The {len(estimate.by_fold)} folds range from {low} to {high}."
     if remark := leave_one_out_remark(scene, estimate.error):
-        return f"{summary}. {remark}"
+        return remark
     if not math.isnan(estimate.bound):
         return (
-            f"{summary}. It cannot exceed {percent(estimate.bound)}, the share of support vectors. "
+            f"It cannot exceed {percent(estimate.bound)}, the share of support vectors. "
             f"Only those {estimate.fits:,} had to be left out in turn."
         )
     if estimate.fits:
-        return f"{summary}. This took {count(estimate.fits, 'refit')}."
-    return f"{summary}. This took no refit, because one solve gives it."
+        return f"This took {count(estimate.fits, 'refit')}."
+    return "This took no refit, because one solve gives it."

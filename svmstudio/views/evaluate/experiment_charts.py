@@ -4,13 +4,13 @@ from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.maths.new_points import Origin
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot
-from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke
+from svmstudio.workbench.drawing.plots import Axis, Plot, named_curve
+from svmstudio.workbench.drawing.shapes import Marker, Markers, Shape, Stroke, xy
+from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
 
 EASY_ERROR = 0.01
-TOO_EASY = "These classes are easy, so the sample Overlapping or Two moons would show more."
 
 
 def error_axis(title: str, task: Task) -> Axis:
@@ -24,10 +24,9 @@ def curves_plot(
     plot = Plot(view, axes=axes)
     for name, (vertices, stroke) in curves.items():
         plot.shapes += [
-            Lines([vertices], stroke),
+            *named_curve(vertices, name, stroke),
             Markers(vertices, (Marker("circle", 5, stroke.colour),)),
         ]
-        plot.legend.append(Key(stroke, name))
     return plot
 
 
@@ -35,3 +34,7 @@ def best_possible(session: Session, origin: Origin) -> float | None:
     """Return the sample's Bayes error, if the experiment is tested on that same distribution."""
     best = plot_jobs.bayes_optimal(session)
     return float(best.error) if best and origin != Origin.LEFT_OUT else None
+
+
+def best_possible_line(left: float, right: float, error: float, theme: Theme) -> list[Shape]:
+    return named_curve(xy([left, right], error), "best possible", Stroke(theme.muted, 1.5, (2, 3)))

@@ -4,25 +4,27 @@ import numpy as np
 
 from svmstudio.base import Floats, InputError, count
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.scene.document.parts import Part
-from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
-from svmstudio.scene.validation.estimate import Estimate, estimate_of
+from svmstudio.scene.validation.estimate import Estimate
 from svmstudio.scene.validation.scene_splits import cv_setup_of
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.views import examples
+from svmstudio.views.evaluate.estimates import ESTIMATE, describe_validation
+from svmstudio.views.evaluate.split_controls import fold_controls
+from svmstudio.workbench.charts.view import ChartContext, Section
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.plots import Axis, Plot, Readout, swatch
 from svmstudio.workbench.drawing.shapes import Boxes, Shape, Text, xy
 from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.troubles import Trouble
 
 _MAX_LABELLED = 12
 
 
 def folds_chart(context: ChartContext, folds: tuple[list[int], Estimate | None]) -> Plot:
-    scene, theme, (sizes, estimate) = context.session.scene, context.theme, folds
     """Draw a row for each fold. The points are in the order of the folds that validate on them."""
+    scene, theme, (sizes, estimate) = context.session.scene, context.theme, folds
     n_points, n_folds = len(scene.points), len(sizes)
     ends, heights = np.cumsum(sizes, dtype=float), -np.arange(n_folds, dtype=float)
     errors = estimate.by_fold if estimate else None
@@ -34,7 +36,7 @@ def folds_chart(context: ChartContext, folds: tuple[list[int], Estimate | None])
         shapes.append(Boxes(*band, faded(theme.selection, 0.35)))
     shapes += [
         Boxes(xy(0, bottoms), xy(n_points, tops), grey),
-        Boxes(xy(ends - sizes, bottoms), xy(ends, tops), theme.accent),
+        Boxes(xy(ends - sizes, bottoms), xy(ends, tops), theme.ink),
     ]
     is_labelled = n_folds <= _MAX_LABELLED
     if errors is not None and is_labelled:
@@ -55,42 +57,41 @@ def folds_chart(context: ChartContext, folds: tuple[list[int], Estimate | None])
         Rect(-0.02 * n_points, 1.28 * n_points, 0.4 - n_folds, 0.6),
         shapes,
         (Axis("points, shuffled", ticks=()), Axis("fold", ticks=ticks, term="fold")),
-        legend=[swatch(grey, "trained on"), swatch(theme.accent, "validated on")],
+        legend=[swatch(grey, "trained on"), swatch(theme.ink, "validated on")],
         readout=readout,
     )
     plot.targets = [(Rect(0, n_points, -fold - 0.5, -fold + 0.5), fold) for fold in range(n_folds)]
-    if estimate and errors is not None:
-        plot.caption = f"In all, the validation error is {error_text(estimate.error, scene.task)}."
     return plot
 
 
-ESTIMATE = Job(
-    "estimate",
-    estimate_of,
-    reads=Part.MODEL | Part.VALIDATION | Part.THRESHOLD,
-    long=True,
-    title="Validating",
-)
-
-
-def _work(context: ChartContext) -> JobResult | str:
+def _work(session: Session) -> JobResult | Trouble:
     """Return the folds' sizes at once, and with them the errors when those are ready."""
-    scene, result = context.session.scene, context.session.jobs.ask(ESTIMATE, context.session.scene)
+    result = session.jobs.ask(ESTIMATE, session.scene)
     try:
-        sizes = [len(rows) for rows in cv_setup_of(scene).folds()]
+        sizes = [len(rows) for rows in cv_setup_of(session.scene).folds()]
     except InputError as error:
-        return str(error)
+        return Trouble(str(error))
+    if result.error:
+        return Trouble(result.error)
     return JobResult((sizes, result.value if result.done else None), result.done)
 
 
-FOLD_ROWS = View(
+FOLD_ROWS = Section(
     name="folds",
-    tab=Tab.EVALUATE,
-    title="The folds of the validation",
+    title="Folds",
+    question="How does cross-validation work?",
+    keywords="k fold leave one out validation error split",
     caption="Each row is one model, with its error on the points that it was not trained on.",
     hint="Click a row to see that model.",
+    lesson="validation",
     applies=lambda scene: scene.tunable,
+    example=examples.MOONS,
     work=_work,
+    find=lambda session, folds: describe_validation(session, folds[1]),
     draw=folds_chart,
+    tallness=0.65,
+    min_height=160,
     press=lambda session, pointer: editing.set_shown(session, "fold", pointer.target),
+    controls=fold_controls,
+    mathematics=r"""With $f_{-i}$ for the model that was trained without point $i$'s fold, the validation error is the share of the points for which $$y_i f_{-i}(x_i) < 0.$$""",
 )

@@ -10,15 +10,18 @@ from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.svm.kernels import featured_kernels
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
+from svmstudio.views.evaluate.kernel_table import kernel_table
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
 from svmstudio.workbench.charts.tiles import tiles_chart
-from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, on_scene
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.words.phrases import joined
 
 
 def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
@@ -36,13 +39,13 @@ def _draw(context: ChartContext, frames: list[Frame]) -> Plot:
     scene, kernel = context.session.scene, context.session.scene.options.kernel
     tiles = [Tile(f.scene, f.report, f.field, str(f.error or "")) for f in frames]
     titles = [
-        (model_name(f.scene, scene.show.notation, brief=True), _summary_text(f)) for f in frames
+        (model_name(f.scene, scene.show.notation, brief=True), summary_text(f)) for f in frames
     ]
     present = featured_kernels().index(kernel.name) if kernel.featured else None
     return tiles_chart(context, tiles, titles, present)
 
 
-def _summary_text(frame: Frame) -> str:
+def summary_text(frame: Frame) -> str:
     metrics, task = frame.metrics, frame.scene.task
     if metrics is None:
         return ""
@@ -60,15 +63,48 @@ def _use_kernel(session: Session, pointer: Pointer) -> None:
         editing.set_kernel(session, featured_kernels()[pointer.target])
 
 
-FOUR_KERNELS = View(
+def _find(_: Session, frames: list[Frame]) -> Finding:
+    scene, solved = (
+        frames[0].scene,
+        [(each.scene.options.kernel.title, each.metrics) for each in frames if each.metrics],
+    )
+    if not (scene.tunable and solved):
+        return Finding(
+            f"{len(solved)} of the {len(frames)} kernels have a solution",
+            "Each uses its own last settings.",
+        )
+    has_tests = all(metrics.test_error is not None for _, metrics in solved)
+    errors = {
+        name: metrics.test_error
+        if metrics.test_error is not None and has_tests
+        else metrics.training_error
+        for name, metrics in solved
+    }
+    best = [name for name, error in errors.items() if error == min(errors.values())]
+    kind = "test" if has_tests else "training"
+    caution = "" if has_tests else " A low training error need not carry over to new points."
+    return Finding(
+        f"{joined(best)} {'has' if len(best) == 1 else 'share'} the lowest {kind} error",
+        f"None is tuned here.{caution} For a fair contest, tune each kernel.",
+    )
+
+
+FOUR_KERNELS = Section(
     name="kernels",
-    tab=Tab.EVALUATE,
-    title="Four kernels, side by side",
-    caption="Each picture shows one kernel with the present C and its own last settings. For a "
-    "fair contest, use “Tune each kernel” in the Evaluate tab.",
+    title="Kernels",
+    question="Which kernel should I use?",
+    keywords="compare best linear polynomial rbf sigmoid side by side",
     hint="Click one to use it.",
-    question=Question.KERNEL,
+    lesson="kernels",
+    example=examples.MOONS,
     work=on_scene(_FRAMES),
+    find=_find,
     draw=_draw,
+    tallness=0.9,
     press=_use_kernel,
+    controls=lambda session: shown_when(
+        session,
+        kernel_table(session),
+        lambda: session.scene.tunable and not session.state.staging.limits_controls,
+    ),
 )

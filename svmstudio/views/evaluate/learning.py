@@ -2,39 +2,49 @@
 
 import numpy as np
 
+from svmstudio.base import Mask
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.solved.headlines import error_text
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.views.evaluate.experiment_charts import (
     EASY_ERROR,
-    TOO_EASY,
     best_possible,
+    best_possible_line,
     curves_plot,
     error_axis,
 )
 from svmstudio.views.evaluate.maths.learning_curve import N_REPEATS, LearningCurve, learning_curve
-from svmstudio.workbench.charts.view import ChartContext, View, on_scene
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span, swatch
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, on_scene
+from svmstudio.workbench.drawing.marks import now_line
+from svmstudio.workbench.drawing.plots import Axis, Plot, span
 from svmstudio.workbench.drawing.readouts import curves_readout
-from svmstudio.workbench.drawing.shapes import Area, Lines, Stroke, xy
+from svmstudio.workbench.drawing.shapes import Area, Stroke, xy
 from svmstudio.workbench.drawing.theme import faded
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.troubles import Trouble
+
+
+def _solved_sizes(curve: LearningCurve) -> Mask:
+    return np.asarray(np.isfinite(curve.test).mean(axis=1) >= 0.5)
 
 
 def learning_chart(context: ChartContext, curve: LearningCurve) -> Plot:
     scene, theme = context.session.scene, context.theme
     best = best_possible(context.session, curve.origin)
-    is_solved = np.isfinite(curve.test).mean(axis=1) >= 0.5
+    is_solved = _solved_sizes(curve)
     if not is_solved.any():
-        return Plot.from_message(
-            "With these settings, most samples have no solution. Try a finite C."
-        )
+        return Plot()
     xs, test = np.log10(curve.all_sizes[: len(curve.test)])[is_solved], curve.test[is_solved]
     mean, spread = np.nanmean(test, axis=1), np.nanstd(test, axis=1)
     curves = {
         "test": (xy(xs, mean), Stroke(theme.accent, 2.5)),
-        "training": (xy(xs, np.nanmean(curve.training[is_solved], axis=1)), Stroke(theme.muted, 2)),
+        "training": (
+            xy(xs, np.nanmean(curve.training[is_solved], axis=1)),
+            Stroke(theme.muted, 2, (6, 3)),
+        ),
     }
     now, top = np.log10(len(scene.points)), 1.08 * float((mean + spread).max()) or 0.1
     is_easy = scene.task == Task.CLASSIFY and mean.max() < EASY_ERROR
@@ -44,19 +54,14 @@ def learning_chart(context: ChartContext, curve: LearningCurve) -> Plot:
     ticks = tuple((float(np.log10(amount)), f"{amount:,}") for amount in amounts)
     axes = Axis("number of training points", True, ticks), error_axis("error", scene.task)
     plot = curves_plot(axes, Rect(left, right, -0.03 * top, top), curves)
-    band, dashed = faded(theme.accent, 0.16), Stroke(theme.ink, 1.2, (2, 3))
     outline = np.vstack([xy(xs, mean + spread), xy(xs, np.maximum(mean - spread, 0))[::-1]])
-    plot.shapes[:0] = [Area(outline, band), Lines([xy(now, [-top, top])], dashed)]
-    plot.legend += [swatch(band, "standard deviation"), Key(dashed, "now")]
+    plot.shapes[:0] = [Area(outline, faded(theme.accent, 0.16))]
+    plot.shapes += now_line(float(now), plot.view, theme)
     if best is not None:
-        plot.shapes.append(Lines([xy([left, right], best)], Stroke(theme.muted, 1.5, (5, 4))))
-        plot.legend.append(Key(Stroke(theme.muted, 1.5, (5, 4)), "best possible", "bayes"))
+        plot.shapes += best_possible_line(left, right, best, theme)
     plot.readout = curves_readout(axes, {name: vertices for name, (vertices, _) in curves.items()})
-    plot.caption = f"Each dot is the mean of {N_REPEATS} models, tested on {curve.origin}."
     if np.isnan(curve.test).any():
-        plot.caption += " Those with no solution are left out, as is a size where most had none."
-    if is_easy:
-        plot.caption += f" {TOO_EASY}"
+        plot.caption = "Models with no solution are left out, as is a size where most had none."
     return plot
 
 
@@ -67,13 +72,33 @@ _CURVE = Job(
     long=True,
     title="Training on more and more points",
 )
-LEARNING = View(
+
+
+def _find(session: Session, curve: LearningCurve) -> Finding | Trouble:
+    is_solved, task = _solved_sizes(curve), session.scene.task
+    if not is_solved.any():
+        return Trouble("With these settings, most samples have no solution. Try a finite C.")
+    sizes, errors = curve.all_sizes[is_solved], np.nanmean(curve.test[is_solved], axis=1)
+    first, last = (error_text(float(errors[k]), task) for k in (0, -1))
+    return Finding(
+        f"From {sizes[0]:,} points to {sizes[-1]:,}, the test error "
+        + (f"goes from {first} to {last}" if first != last else f"ends as it began, at {last}"),
+        f"Each dot is the mean of {N_REPEATS} models, tested on {curve.origin}.",
+        is_dull=task == Task.CLASSIFY and errors.max() < EASY_ERROR,
+    )
+
+
+LEARNING = Section(
     name="learning",
-    tab=Tab.EVALUATE,
-    title="The learning curve",
-    caption="With more points, the test error and the training error usually close in on each "
-    "other.",
+    title="Learning",
+    question="Would more data help?",
+    keywords="learning curve number of training points enough size",
+    caption="The band is one standard deviation of the test error.",
+    lesson="generalise",
     applies=lambda scene: scene.tunable,
+    example=examples.MOONS,
     work=on_scene(_CURVE),
+    find=_find,
     draw=learning_chart,
+    tallness=0.75,
 )

@@ -3,26 +3,28 @@
 import numpy as np
 
 from svmstudio.base import Floats, Ints, number, percent
+from svmstudio.data.columns.reloading import hold_out
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.experiment_charts import error_axis
+from svmstudio.views import examples
+from svmstudio.views.evaluate.experiment_charts import EASY_ERROR, error_axis
 from svmstudio.views.evaluate.maths.separating_lines import (
     N_LINES,
     SeparatingLines,
     separating_lines,
 )
-from svmstudio.views.explain.examples import separable_sample_button
-from svmstudio.workbench.charts.view import ChartContext, View, on_scene
+from svmstudio.views.explain.separable_button import separable_sample_button
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, on_scene
 from svmstudio.workbench.drawing.lines import line_across
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
 from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Shape, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_one_pair
+from svmstudio.workbench.words.troubles import Remedy, Trouble
 
 _OPACITIES = (0.22, 0.5, 0.95)
 
@@ -45,10 +47,7 @@ def fan_shapes(lines: SeparatingLines, view: Rect, theme: Theme) -> list[Shape]:
 def lines_chart(context: ChartContext, lines: SeparatingLines) -> Plot:
     errors, theme = lines.errors, context.theme
     if errors is None:
-        return Plot.from_message(
-            "Every purple line separates your points. To compare them, set some test points "
-            "aside in the Evaluate tab, or draw a small separable sample."
-        )
+        return Plot()
     dots, top = xy(lines.widths, errors), max(1.1 * float(errors.max()), 0.02)
     axes = Axis("margin width", term="margin-width"), error_axis("test error", Task.CLASSIFY)
     plot = Plot(Rect(0, 1.07 * lines.widths[0], -0.04 * top, top), axes=axes)
@@ -57,12 +56,7 @@ def lines_chart(context: ChartContext, lines: SeparatingLines) -> Plot:
         plot.shapes.append(Markers(dots[group], (dot,)))
     star = Marker("star", 15, theme.ink, Stroke(theme.paper, 1))
     plot.shapes.append(Markers(dots[:1], (star,)))
-    plot.legend = [Key(dot, "one purple line"), Key(star, "widest margin", "hard-margin")]
-    narrow, _, wide = (percent(float(errors[group].mean())) for group in _thirds(lines))
-    plot.caption = (
-        f"On {lines.origin}, the narrowest third of the {N_LINES} lines average {narrow}, the "
-        f"widest third {wide}, and the star has {percent(errors[0])}."
-    )
+    plot.legend = [Key(dot, "one thin line"), Key(star, "widest margin", "hard-margin")]
 
     def readout(position: Floats) -> Readout:
         width, error = dots[np.hypot(*((dots - position) / plot.view.size).T).argmin()].tolist()
@@ -83,15 +77,34 @@ def _add_fan(session: Session, extras: Extras, theme: Theme) -> None:
         extras.below[:0] = fan_shapes(lines, session.viewport_for(scene).view, theme)
 
 
-LINES = View(
+def _find(_: Session, lines: SeparatingLines) -> Finding | Trouble:
+    if (errors := lines.errors) is None:
+        return Trouble(
+            "Every thin line on the plot separates your points. Test points are needed to compare them.",
+            (Remedy("Set some points aside", hold_out),),
+        )
+    narrow, _middle, wide = (float(errors[group].mean()) for group in _thirds(lines))
+    return Finding(
+        f"Here, lines with wider margins do {'better' if wide < narrow else 'no better'} on new points",
+        f"All {N_LINES} thin lines separate your points. On {lines.origin}, the narrowest third have an "
+        f"error of {percent(narrow)}, the widest third {percent(wide)}, and the star {percent(errors[0])}.",
+        is_dull=not (errors > EASY_ERROR).any(),
+    )
+
+
+LINES = Section(
     name="lines",
-    tab=Tab.EVALUATE,
-    title="Many separating lines",
-    caption="Every purple line on the main plot makes no training error, and is one dot here.",
+    title="Lines",
+    question="Why is a wide margin better?",
+    keywords="many separating lines maximum margin",
+    lesson="generalise",
     applies=classifies_in_plane,
     obstacle=needs_one_pair,
+    example=examples.separable,
     work=on_scene(_LINES),
+    find=_find,
     draw=lines_chart,
+    tallness=0.75,
     controls=separable_sample_button,
     layer=_add_fan,
 )

@@ -1,62 +1,146 @@
-"""Show the pictures that the model gets wrong, if the features are pixels."""
+"""List the points that the model gets wrong, as pictures if their features are pixels."""
 
-from svmstudio.base import shortened
-from svmstudio.scene.document.parts import Part
-from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.jobs import Job
-from svmstudio.scene.solved.report import Report
-from svmstudio.scene.solved.scoring import HoldoutScores
+import numpy as np
+
+from svmstudio.base import Floats, Ints, count, shortened
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.maths.mistakes import Mistake, find_mistakes
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.views import examples
+from svmstudio.views.evaluate.maths.judgement import Judgement
+from svmstudio.views.evaluate.result import judged, judgement_of, ring_judged
+from svmstudio.views.evaluate.split_controls import choice_of_tests
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
+from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.pixel_pictures import GalleryItem, gallery_chart
-from svmstudio.workbench.drawing.plots import Plot
-from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.drawing.plots import Plot, Readout
+from svmstudio.workbench.drawing.shapes import Boxes, Markers, Text, xy
+from svmstudio.workbench.drawing.theme import Theme, faded
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.phrases import share_of
+from svmstudio.workbench.words.troubles import Trouble
+
+_MAX_PICTURES, _ROW_HEIGHT = 300, 22
 
 
-def _mistake_item(scene: Scene, mistake: Mistake) -> GalleryItem:
-    true = scene.classes[mistake.label]
-    predicted = "other" if mistake.predicted is None else scene.classes[mistake.predicted]
-    name = "A test point" if mistake.row is None else f"Point {mistake.row + 1}"
+def _wrong(judgement: Judgement) -> Ints:
+    """Return which of the judged points are wrong, in the order of the data."""
+    wrong = np.flatnonzero(judgement.truth != judgement.predicted)
+    return wrong if judgement.rows is None else wrong[np.argsort(judgement.rows[wrong])]
+
+
+def _item(judgement: Judgement, index: int) -> GalleryItem:
+    scene, label = judgement.scene, int(judgement.truth[index])
+    true, predicted = scene.classes[label], scene.classes[int(judgement.predicted[index])]
     error = f"It is {shortened(true, 40)}, and was taken for {shortened(predicted, 40)}."
     caption = f"{shortened(true, 3)} → {shortened(predicted, 3)}"
-    return GalleryItem(mistake.point, mistake.label, caption, (name, error), mistake.row)
+    if judgement.rows is None:
+        assert scene.tests is not None
+        return GalleryItem(
+            scene.tests.points[index], label, caption, (f"Test point {index + 1}", error), None
+        )
+    row = int(judgement.rows[index])
+    return GalleryItem(scene.points[row], label, caption, (f"Point {row + 1}", error), row)
 
 
-def _gallery(
-    scene: Scene, report: Report, scores: HoldoutScores | None
-) -> tuple[Scene, list[GalleryItem], int]:
-    items = [_mistake_item(scene, mistake) for mistake in find_mistakes(scene, report, scores)]
-    return scene, items, int(report.wrong.sum()) + (int(scores.wrong.sum()) if scores else 0)
+def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
+    scene, errors = (
+        judgement.scene,
+        judgement.confusion * (1 - np.eye(len(judgement.confusion), dtype=int)),
+    )
+    noun = "test point" if judgement.rows is None else "point"
+    method = "" if judgement.rows is None else " when it is left out of training"
+    if not errors.any():
+        return Trouble(
+            f"No {noun} is given the wrong class{method}, so there are no mistakes to list."
+        )
+    true, predicted = (
+        shortened(scene.classes[int(k)], 30)
+        for k in np.unravel_index(errors.argmax(), errors.shape)
+    )
+    detail = f"No mistake is commoner than taking {true} for {predicted}, which happens {count(int(errors.max()), 'time')}."
+    return Finding(
+        f"{share_of(int(errors.sum()), len(judgement.truth), noun, 'is')} given the wrong class",
+        detail
+        + (
+            ""
+            if judgement.rows is None
+            else " Each point was judged by a model that was trained without it."
+        ),
+    )
 
 
-_GALLERY = Job("mistakes", _gallery, reads=Part.DATA)
+def _list_chart(context: ChartContext, judgement: Judgement, wrong: Ints) -> Plot:
+    theme, classes = context.theme, judgement.scene.classes
+    n_rows = max(context.size[1] // theme.px(_ROW_HEIGHT) - 2, 3)
+    shown, length = wrong[:n_rows].tolist(), max(context.size[0] // theme.px(28), 6)
+    items, plot = [_item(judgement, index) for index in shown], Plot(Rect(0, 1, -n_rows - 0.5, 0.5))
+    plot.shapes += [
+        Text((x, 0), name, theme.muted, (0, 0.5))
+        for x, name in ((0.43, "really"), (0.74, "called"))
+    ]
+    for line, (index, item) in enumerate(zip(shown, items, strict=True), 1):
+        is_selected = item.row is not None and item.row in context.session.selection
+        if is_selected or line % 2:
+            plot.shapes.append(
+                Boxes(
+                    xy(0, -line - 0.5),
+                    xy(1, -line + 0.5),
+                    faded(theme.selection, 0.4) if is_selected else theme.hover,
+                )
+            )
+        plot.shapes.append(Text((0.01, -line), item.description[0], theme.ink, (0, 0.5)))
+        for x, label in (
+            (0.43, int(judgement.truth[index])),
+            (0.74, int(judgement.predicted[index])),
+        ):
+            plot.shapes.append(Markers(xy(x, -line), (marks.class_markers(theme, 10)[label],)))
+            plot.shapes.append(
+                Text((x, -line), shortened(classes[label], length), theme.ink, (0, 0.5), (9, 0))
+            )
+    if len(shown) < len(wrong):
+        plot.caption = f"These are the first {len(shown)} of {len(wrong):,}."
+
+    def readout(position: Floats) -> Readout | None:
+        if not 1 <= (line := round(-position[1])) <= len(items):
+            return None
+        item = items[line - 1]
+        return Readout(
+            item.description, (position[0], -line), () if item.row is None else (item.row,)
+        )
+
+    plot.readout = readout
+    return plot
 
 
-def _work(context: ChartContext) -> JobResult | str:
-    frame = context.session.frame
-    if frame is None or frame.report is None:
-        return "There is no solution to show."
-    scores = frame.test_scores
-    if not (frame.report.wrong.any() or (scores and scores.wrong.any())):
-        advice = "" if scores else " Set some points aside to test it."
-        return f"The model makes no mistake on these points.{advice}"
-    return context.session.jobs.ask(_GALLERY, frame.scene, frame.report, scores)
+def _draw(context: ChartContext, judgement: Judgement) -> Plot:
+    scene, wrong = judgement.scene, _wrong(judgement)
+    if not (len(wrong) and scene.image_side):
+        return _list_chart(context, judgement, wrong)
+    items = [_item(judgement, index) for index in wrong[:_MAX_PICTURES].tolist()]
+    order = "Each picture has its true class, and then the predicted one"
+    return gallery_chart(
+        scene, items, len(wrong), order, context.session.selection, context.size, context.theme
+    )
 
 
-def _draw(context: ChartContext, gallery: tuple[Scene, list[GalleryItem], int]) -> Plot:
-    order, selection = "Test points come first", context.session.selection
-    return gallery_chart(*gallery, order, selection, context.size, context.theme)
+def _ring_mistakes(session: Session, extras: Extras, theme: Theme) -> None:
+    if judgement := judgement_of(session):
+        ring_judged(session, judgement, _wrong(judgement), extras, theme)
 
 
-MISTAKES = View(
+MISTAKES = Section(
     name="mistakes",
-    tab=Tab.EVALUATE,
-    title="The mistakes, as pictures",
-    caption="Under each picture is its true class, and then the predicted one.",
-    applies=lambda scene: scene.image_side and scene.task == Task.CLASSIFY,
-    work=_work,
+    title="Mistakes",
+    question="Which points does it get wrong?",
+    keywords="errors misclassified",
+    caption="Each has a thick ring on the plot.",
+    lesson="digits",
+    applies=lambda scene: scene.task == Task.CLASSIFY,
+    example=examples.DIGITS,
+    work=judged,
+    find=_find,
     draw=_draw,
-    height=120,
+    controls=choice_of_tests,
+    layer=_ring_mistakes,
 )

@@ -7,13 +7,13 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.views.evaluate.experiment_charts import curves_plot, error_axis
 from svmstudio.views.evaluate.maths.noise import NOISE_COUNTS, NoiseCurves, noise_curves
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing.plots import Axis, Plot, Readout
 from svmstudio.workbench.drawing.shapes import Stroke, xy
-from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
 
 
 def noise_chart(context: ChartContext, noise: NoiseCurves) -> Plot:
@@ -22,24 +22,16 @@ def noise_chart(context: ChartContext, noise: NoiseCurves) -> Plot:
     curves = {
         "linear": (xy(xs, noise.linear), Stroke(theme.ink, 2.5)),
         "RBF": (xy(xs, noise.rbf), Stroke(theme.accent, 2.5)),
-        f"{scene.studies.neighbours} nearest neighbours": (
+        f"{scene.studies.neighbours} neighbours": (
             xy(xs, noise.neighbours),
             Stroke(theme.muted, 2.5, (6, 3)),
         ),
-        "linear, on its training points": (
-            xy(xs, noise.linear_training),
-            Stroke(theme.ink, 1, (2, 3)),
-        ),
+        "linear, in training": (xy(xs, noise.linear_training), Stroke(theme.ink, 1, (2, 3))),
     }
     ticks = tuple((float(k), str(amount)) for k, amount in enumerate(NOISE_COUNTS))
     axes = Axis("noise features added", ticks=ticks), error_axis("error", Task.CLASSIFY)
     top = max(0.55, 1.05 * max(float(vertices[:, 1].max()) for vertices, _ in curves.values()))
     plot = curves_plot(axes, Rect(-0.4, len(NOISE_COUNTS) - 0.4, -0.015, top), curves)
-    plot.caption = (
-        f"The thick curves are errors on {noise.origin}, after training on {noise.n_training:,} "
-        "points. Whatever your own settings, both machines have C = 1, and the RBF kernel widens "
-        "as features are added."
-    )
 
     def readout(position: Floats) -> Readout:
         k = int(np.abs(xs - position[0]).argmin())
@@ -59,18 +51,24 @@ _CURVES = Job(
 )
 
 
-def _work(context: ChartContext) -> JobResult:
-    scene = context.session.scene
-    return context.session.jobs.ask(_CURVES, scene, scene.studies.neighbours)
+def _find(_: Session, noise: NoiseCurves) -> Finding:
+    return Finding(
+        f"{NOISE_COUNTS[-1]:,} noise features take the RBF kernel's error from {percent(noise.rbf[0])} to {percent(noise.rbf[-1])}",
+        f"The errors are on {noise.origin}, after training on {noise.n_training:,} points.",
+    )
 
 
-NOISE_FEATURES = View(
+NOISE_FEATURES = Section(
     name="noise",
-    tab=Tab.EVALUATE,
-    title="Adding noise features",
-    caption="Features of pure noise make the training points easier to separate, and new points "
-    "harder to classify.",
+    title="Noise",
+    question="What do useless features do to a model?",
+    keywords="noise irrelevant curse of dimensionality",
+    caption="Whatever your own settings, both machines have C = 1, and the RBF kernel widens as features are added.",
+    lesson="capacity",
     applies=lambda scene: scene.task == Task.CLASSIFY,
-    work=_work,
+    example=examples.MOONS,
+    work=lambda session: session.jobs.ask(_CURVES, session.scene, session.scene.studies.neighbours),
+    find=_find,
     draw=noise_chart,
+    tallness=0.8,
 )

@@ -16,19 +16,21 @@ from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.scene.validation.path import Path, path
 from svmstudio.scene.validation.search_axes import penalty_axis
 from svmstudio.svm.machines.training import prepare
+from svmstudio.views import examples
 from svmstudio.views.evaluate.setting_axes import set_from_pointer
-from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View, on_scene
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.marks import now_line
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
 from svmstudio.workbench.drawing.readouts import point_name
-from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Segments, Stroke, xy
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke, xy
 from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.controls import button
-from svmstudio.workbench.widgets.layouts import STRETCH, fill
+from svmstudio.workbench.widgets.layouts import fill
+from svmstudio.workbench.words.prerequisites import ONE_PAIR
 
 _MAX_PATHS = 150
 
@@ -38,7 +40,7 @@ _PLAY_MILLISECONDS = 9000
 def _path(scene: Scene) -> Generator[Path | None, None, None]:
     problems = prepare(scene.data, scene.options, scene.active_pair)
     if len(problems) > 1:
-        raise InputError("Choose a pair of classes in the left panel to see its path.")
+        raise InputError(ONE_PAIR.text)
     values = penalty_axis(scene.data, scene.options).values
     yield from path(problems[0], scene.options, values[0], values[-1])
 
@@ -55,34 +57,39 @@ _PATH = Job(
 def path_chart(context: ChartContext, path: Path) -> Plot:
     scene, selection, theme = context.session.scene, context.session.selection, context.theme
     if not len(scene.points):  # The path is an earlier scene's.
-        return Plot.from_message("Add some points to the plot.")
+        return Plot()
     xs, (penalties, columns, bounds) = np.log10(path.penalties), path.events
     style_indices = marks.marker_indices(scene).take(path.rows, mode="clip")
     pushing = np.flatnonzero(path.shares.any(axis=0))
     drawn = pushing[sample_rows(len(pushing), _MAX_PATHS)]
     axes = Axis("penalty C", log=True, term="C"), Axis("α / C", term="multiplier")
-    plot = Plot(Rect(*span(xs, 0.02), -0.08, 1.08), axes=axes)
+    plot = Plot(Rect(*span(xs, 0.02), -0.06, 1.14), axes=axes)
     for style_index in np.unique(style_indices[drawn]).tolist():
         paths = [
             xy(xs, path.shares[:, column]) for column in drawn[style_indices[drawn] == style_index]
         ]
-        plot.shapes.append(Lines(paths, Stroke(faded(theme.colour(style_index), 0.65), 1)))
+        plot.shapes.append(
+            Lines(
+                paths,
+                Stroke(
+                    faded(theme.colour(style_index), 0.65), 1, (5, 2) if style_index % 2 else ()
+                ),
+            )
+        )
     highlighted = [
         xy(xs, path.shares[:, column])
         for column in np.flatnonzero(np.isin(path.rows, selection))[:20]
     ]
     events, dot = xy(np.log10(penalties), bounds), Marker("circle", 5, theme.ink)
     now = np.clip(np.log10(scene.options.C), plot.view.left, plot.view.right)
-    cursor = Stroke(theme.ink, 1.5, (4, 3))
     plot.shapes += [
         Lines(highlighted, Stroke(theme.selection, 6)),
         Lines(highlighted, Stroke(theme.ink, 1.5)),
         Markers(events, (dot,)),
-        Segments(xy(now, -1), xy(now, 2), cursor),
+        *now_line(float(now), plot.view, theme),
     ]
     plot.pickable = events, path.rows[columns]
-    event_key = Key(dot, f"a point joins or leaves the edge ({count(len(events), 'time')})")
-    plot.legend = [*class_keys(scene, theme), event_key, Key(cursor, "now")]
+    plot.legend = [*class_keys(scene, theme), Key(dot, "joins or leaves the edge")]
 
     def readout(position: Floats) -> Readout | None:
         if not len(drawn):
@@ -118,7 +125,7 @@ class _PathPlayer(QWidget):
         self._glide.stateChanged.connect(
             lambda *_: play.setText("Stop" if self._glide.running else "Play the path")
         )
-        fill(QHBoxLayout(self), play, STRETCH)
+        fill(QHBoxLayout(self), play)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._glide.stop()
@@ -139,16 +146,30 @@ class _PathPlayer(QWidget):
             self._glide.play("Play the path", edit)
 
 
-PATH = View(
+def _find(_: Session, path: Path) -> Finding:
+    first, last = (int(np.count_nonzero(path.shares[k])) for k in (0, -1))
+    return Finding(
+        f"As C grows, the support vectors go from {first:,} to {last:,}",
+        f"That is from C = {number(path.penalties[0])} to {number(path.penalties[-1])}. On the way, a point joins or leaves the margin's edge {count(len(path.events[0]), 'time')}.",
+    )
+
+
+PATH = Section(
     name="path",
-    tab=Tab.EVALUATE,
-    title="The regularisation path",
-    caption="Each line follows one point's multiplier as a share of C, where 1 is its limit.",
+    title="Path",
+    question="What happens as C grows?",
+    keywords="regularisation path change increase penalty effect does c do",
+    caption="Each line is one point's push as a share of its limit.",
     hint="Drag to set C.",
+    lesson="path",
     applies=lambda scene: scene.machine.has_path and scene.options.kernel.is_psd,
-    question=Question.BOUNDARY,
+    obstacle=lambda scene: None if scene.one_function else ONE_PAIR,
+    example=examples.OVERLAPPING,
     work=on_scene(_PATH),
+    find=_find,
     draw=path_chart,
+    tallness=0.8,
     press=_drag_path,
     controls=_PathPlayer,
+    mathematics=r"""At $\alpha_i / C = 1$, a point is inside the margin. Between 0 and 1 it is on the edge, and at 0 it is beyond.""",
 )

@@ -1,57 +1,112 @@
-"""Show the pinned model beside the main plot."""
+"""Show the pinned model beside the present one."""
 
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
+from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import Sliced
+from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Frame
-from svmstudio.scene.solved.field import Viewport
+from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import in_one_line
-from svmstudio.workbench.charts.view import ChartContext, View
-from svmstudio.workbench.drawing.picture import model_name, picture
+from svmstudio.views.evaluate import tuning
+from svmstudio.views.evaluate.four_kernels import summary_text
+from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
+from svmstudio.workbench.charts.tiles import tiles_chart
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
+from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.drawing.plots import Plot
-from svmstudio.workbench.drawing.positions import positions_of
-from svmstudio.workbench.drawing.shapes import Card
-from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.words.phrases import joined
+from svmstudio.workbench.words.troubles import Remedy, Trouble
 
-_FRAME = replace(plot_jobs.PINNED, kind="pinned view")
+_PIN = Remedy("Pin this model", tuning.with_pin)
 
 
-def _work(context: ChartContext) -> JobResult | str:
-    """Return the pinned scene at once, and with it its frame when that is ready."""
-    session, scene = context.session, context.session.scene.pinned
-    if scene is None:
-        return "No model is pinned. Press “Pin this model” in the Evaluate tab to keep one here."
-    if scene.kind_key == session.scene.kind_key and scene.plotted == session.scene.plotted:
-        scene = replace(scene, view=session.scene.view)
-    view = scene.view.filling(*context.size, scene.units) if scene.units else scene.view
-    frame = plot_jobs.pinned(
-        session, Viewport(view.zoomed(0.8, view.centre), *context.size), _FRAME
+def _frame(scene: Scene) -> Sliced[Frame]:
+    return final_frame(scene, tile_viewport(scene, 330))
+
+
+_PINNED = Job("pinned tile", _frame, reads=FRAME_PARTS | Part.TESTS | Part.CLUSTERS)
+_PRESENT = replace(_PINNED, kind="present tile")
+
+
+def _work(session: Session) -> JobResult | Trouble:
+    scene = session.scene
+    if scene.pinned is None:
+        return Trouble(
+            "Pin this model, and then change anything. The two are shown side by side.", (_PIN,)
+        )
+    results = session.jobs.ask(_PINNED, scene.pinned), session.jobs.ask(_PRESENT, scene)
+    frames = [result.latest for result in results]
+    if not all(frames):
+        return JobResult(error=results[0].error or results[1].error)
+    if all(result.done for result in results):
+        return JobResult(frames, done=True)
+    return JobResult(earlier=frames, overdue=any(result.overdue for result in results))
+
+
+def _find(session: Session, frames: list[Frame]) -> Finding:
+    pinned, present = frames
+    names = [model_name(each.scene, session.scene.show.notation) for each in frames]
+    if pinned.scene.problem_key == present.scene.problem_key:
+        return Finding(
+            "Nothing has changed since you pinned it",
+            "Move a point or change a setting, and compare the two.",
+        )
+    before, now = ({each.caption: each.value for each in frame.headlines()} for frame in frames)
+    changes = [
+        f"{caption} from {before[caption]} to {value}"
+        for caption, value in now.items()
+        if before.get(caption, value) != value
+    ]
+    headline = (
+        "The same model, on other points"
+        if names[0] == names[1]
+        else f"{names[1]}, against the pinned {names[0]}"
     )
-    return JobResult((scene, frame), done=frame is not None)
+    return Finding(headline, f"This takes the {joined(changes)}." if changes else "")
 
 
-def _draw(context: ChartContext, pinned: tuple[Scene, Frame | None]) -> Plot:
-    (scene, frame), present = pinned, context.session.scene
-    plot = picture(scene, frame, context.theme)
-    plot.caption = f"({in_one_line(frame.headlines())})" if frame and frame.metrics else ""
-    if scene.points is present.points:
-        coords = positions_of(scene, frame)
-        plot.pickable = coords, np.arange(len(coords))
-    plot.shapes.append(Card((f"Pinned: {model_name(scene, present.show.notation)}",), "top right"))
-    return plot
+def _draw(context: ChartContext, frames: list[Frame]) -> Plot:
+    tiles = [Tile(each.scene, each.report, each.field, str(each.error or "")) for each in frames]
+    titles = [
+        (
+            name,
+            model_name(each.scene, context.session.scene.show.notation),
+            summary_text(each),
+            in_one_line(each.headlines()),
+        )
+        for name, each in zip(("Pinned", "Now"), frames, strict=True)
+    ]
+    return tiles_chart(context, tiles, titles, 1, own_points=True, max_lines=3)
 
 
-PINNED_MODEL = View(
+def _unpin_button(session: Session) -> QWidget:
+    unpin = button(
+        "Unpin",
+        "Forget the pinned model.",
+        partial(session.edit, "Unpin", lambda scene: replace(scene, pinned=None)),
+    )
+    return shown_when(session, unpin, lambda: session.scene.pinned)
+
+
+PINNED_MODEL = Section(
     name="pinned",
-    tab=Tab.EVALUATE,
-    title="The pinned model",
-    caption="This is the model as it was when you pinned it.",
-    listed=lambda scene: scene.pinned,
+    title="Pinned",
+    question="How does this model differ from an earlier one?",
+    keywords="pin keep before after compare two",
+    caption="The pinned boundary is also dotted on the main plot.",
     work=_work,
+    find=_find,
     draw=_draw,
-    replaces_pinned_line=True,
+    tallness=1.5,
+    controls=_unpin_button,
 )

@@ -9,14 +9,15 @@ from svmstudio.scene.engine.jobs import Hint, Job
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.views.evaluate.experiment_charts import (
     EASY_ERROR,
-    TOO_EASY,
     best_possible,
+    best_possible_line,
     error_axis,
 )
 from svmstudio.views.evaluate.maths.other_samples import N_SAMPLES, OtherSamples, other_samples
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot
 from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Segments, Stroke, Text, xy
@@ -24,7 +25,6 @@ from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 
 _MAX_POINTS_TO_FOLLOW = 300
 
@@ -37,11 +37,11 @@ def samples_chart(context: ChartContext, samples: OtherSamples) -> Plot:
     """Return two columns of dots. The axis holds still while a slider moves, if they fit on it."""
     theme, best = context.theme, best_possible(context.session, samples.draws.origin)
     task, test = samples.scene.task, samples.draws.test
-    columns = {"training points": samples.training_errors, "test points": samples.test_errors}
+    columns = {"training": samples.training_errors, "test": samples.test_errors}
     usual = 0.2 if test.values is None else float(test.values.std()) / 2 or 1.0
     top = usual * max(1, np.ceil(np.nanmax(list(columns.values())) / usual * 1.04))
     top = min(top, 1.03) if task == Task.CLASSIFY else top
-    x_axis = Axis("measured on", ticks=tuple(enumerate(columns)))
+    x_axis = Axis(ticks=tuple(enumerate(columns)))
     plot = Plot(Rect(-0.6, 1.75, -0.03 * top, top), axes=(x_axis, error_axis("error", task)))
     dot, mean_line = Marker("circle", 8, faded(theme.accent, 0.6)), Stroke(theme.ink, 2.5)
     for x, errors in enumerate(columns.values()):
@@ -60,38 +60,13 @@ def samples_chart(context: ChartContext, samples: OtherSamples) -> Plot:
             ),
         ]
     plot.legend = [Key(dot, "one sample"), Key(mean_line, "mean")]
-    plot.legend.append(Key(sample_stroke(theme), "its line, on the main plot"))
-    if samples.scene.along_f:
-        plot.legend.pop()
     if best is not None:
-        plot.shapes.insert(0, Lines([xy([0.65, 1.75], best)], Stroke(theme.muted, 1.5, (5, 4))))
-        plot.legend.append(Key(Stroke(theme.muted, 1.5, (5, 4)), "best possible", "bayes"))
-    plot.caption = _samples_caption(samples)
-    return plot
-
-
-def _samples_caption(samples: OtherSamples) -> str:
-    draws, task, size = samples.draws, samples.scene.task, len(samples.draws.samples[0])
-    spread = error_text(samples.disagreement, task)
-    kind = "fresh draws" if draws.are_fresh else "bootstrap samples"
-    if np.isnan(samples.test_errors).all():
-        return (
-            f"The samples are {N_SAMPLES} {kind} of {size:,} points. Every point helped to choose "
-            "this model, so none can test it. To see test errors, set some points aside."
-        )
-    sentences = [
-        f"The samples are {N_SAMPLES} {kind} of {size:,} points, tested on {draws.origin}.",
-        f"On average, a model disagrees with the majority on {spread} of those."
-        if task == Task.CLASSIFY
-        else f"A curve is typically {spread} from the mean curve.",
-    ]
-    if task == Task.CLASSIFY and not (samples.test_errors > EASY_ERROR).any():
-        sentences.append(TOO_EASY)
+        plot.shapes[:0] = best_possible_line(-0.6, 1.75, best, theme)
+    notes = ["Choose Slice to see the lines."] * samples.scene.along_f
     if n_failed := N_SAMPLES - len(samples.test_errors):
-        sentences.append(f"For {count(n_failed, 'sample')}, there was no solution.")
-    if samples.scene.along_f:
-        sentences.append("Choose Slice to see the lines.")
-    return " ".join(sentences)
+        notes.append(f"For {count(n_failed, 'sample')}, there was no solution.")
+    plot.caption = " ".join(notes)
+    return plot
 
 
 _SAMPLES: Job[...] = Job("samples", other_samples, reads=FRAME_PARTS & ~Part.THRESHOLD | Part.TESTS)
@@ -123,17 +98,46 @@ def _follows_drag(session: Session) -> bool:
     return session.dragging and len(session.scene.points) <= _MAX_POINTS_TO_FOLLOW
 
 
-OTHER_SAMPLES = View(
+def _find(_: Session, samples: OtherSamples) -> Finding:
+    draws, task, errors = samples.draws, samples.scene.task, samples.test_errors
+    kind = "fresh draws" if draws.are_fresh else "bootstrap samples"
+    method = f"Each thin line is your model, trained on one of {N_SAMPLES} {kind} of {len(draws.samples[0]):,} points."
+    if np.isnan(errors).all():
+        return Finding(
+            "Other samples give other lines",
+            f"{method} Every point helped to choose this model, so none can test it. To see test errors, set some points aside.",
+        )
+    low, high = (error_text(float(each), task) for each in (np.nanmin(errors), np.nanmax(errors)))
+    spread = error_text(samples.disagreement, task)
+    scatter = (
+        f"On average, one disagrees with the majority on {spread} of {draws.origin}."
+        if task == Task.CLASSIFY
+        else f"One is typically {spread} from their mean."
+    )
+    return Finding(
+        f"Other samples give test errors from {low} to {high}"
+        if low != high
+        else f"Every other sample gives a test error of {low}",
+        f"{method} {scatter}",
+        is_dull=task == Task.CLASSIFY and not (errors > EASY_ERROR).any(),
+    )
+
+
+OTHER_SAMPLES = Section(
     name="samples",
-    tab=Tab.EVALUATE,
-    title="Thirty other samples",
-    caption="Each purple line is your model, trained on another sample. Their scatter is its "
-    "variance.",
-    hint="A high training error shows bias. Move a slider to trade one for the other.",
+    title="Samples",
+    question="How much would other data change the model?",
+    keywords="bias variance stable bootstrap different sample luck",
+    hint="Scattered lines show variance, and a high training error shows bias.",
+    lesson="generalise",
     applies=lambda scene: scene.tunable,
-    work=lambda context: _request(context.session),
+    example=examples.MOONS,
+    work=_request,
+    find=_find,
     draw=samples_chart,
+    tallness=0.75,
     interval_ms=150,
+    mathematics=r"""For the square loss, the expected error on a new point is $$\text{bias}^2 + \text{variance} + \text{noise}.$$""",
     layer=_add_lines,
     follows_drag=_follows_drag,
 )

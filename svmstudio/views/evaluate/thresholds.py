@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import Floats, InputError, Sliced, number, percent
+from svmstudio.base import Floats, InputError, Sliced, count, number, percent, shortened
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
@@ -16,15 +16,18 @@ from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.classification import ThresholdCurve
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
 from svmstudio.scene.validation.validated_scores import ValidatedCurves, validation_curves
+from svmstudio.views import examples
 from svmstudio.views.evaluate import tuning
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View, never, on_scene
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, named_curve
 from svmstudio.workbench.drawing.readouts import axis_values
 from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.layouts import row, set_accessible_text
+from svmstudio.workbench.widgets.bindings import enabled_when, unless_staged
+from svmstudio.workbench.widgets.controls import Option, Segmented, button
+from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.terms import TermLabel
 
@@ -63,24 +66,16 @@ def threshold_chart(
     ring = Marker("diamond", 11, None, Stroke(theme.ink, 1.5))
     points = vertices(validation, precision)
     mean = curves.precision_recall if precision else curves.roc
-    plot = Plot(Rect(-0.04, 1.04, -0.04, 1.05), axes=axes)
-    plot.shapes = [Lines([guessing], chance), Lines([mean], line)]
+    plot = Plot(Rect(-0.04, 1.04, -0.04, 1.04), axes=axes, square=True)
+    plot.shapes = [*named_curve(guessing, "guessing", chance), Lines([mean], line)]
     plot.shapes.append(Markers(points[[validation.index_of(threshold)]], (dot,)))
     plot.legend = [
         Key(line, "mean of the folds", "cross-validation"),
-        Key(chance, "guessing"),
         Key(dot, "threshold", "threshold"),
     ]
     if test is not None and test.has_both_classes:
         plot.shapes.append(Markers(vertices(test, precision)[[test.index_of(threshold)]], (ring,)))
         plot.legend.append(Key(ring, "test points", "test-error"))
-    chosen = validation.index_of(threshold)
-    plot.caption = (
-        f"At the dot, the recall is {percent(validation.recall[chosen])} and the precision is "
-        f"{percent(validation.precision[chosen])}."
-    )
-    if not precision:
-        plot.caption += f" The area under the curve is {curves.area:.3f}."
 
     def readout(position: Floats) -> Readout:
         index = nearest_threshold(validation, precision, position)
@@ -120,7 +115,30 @@ def _drag(session: Session, pointer: Pointer, precision: bool) -> None:
         tuning.set_threshold(session, float(curves.pooled.thresholds[index]), pointer.gesture)
 
 
-def _threshold_entry(session: Session) -> QWidget:
+def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding:
+    scene, pooled = session.scene, curves.pooled
+    index, name = (
+        pooled.index_of(scene.active_threshold),
+        shortened(scene.classes[scene.present[-1]], 24),
+    )
+    detail = f"In validation, the precision is {percent(pooled.precision[index])}."
+    if not precision:
+        detail += f" The area under the curve is {curves.area:.3f}."
+    if (test := curve_of_test_points(session)) is not None:
+        chosen = test.index_of(scene.active_threshold)
+        alarms = count(int(test.false_positives[chosen]), "false alarm")
+        detail += f" Among the test points it finds {test.true_positives[chosen]:,} of {test.true_positives[-1]:,}, with {alarms}."
+    found, alarms = (
+        int(pooled.true_positives[index]),
+        count(int(pooled.false_positives[index]), "false alarm"),
+    )
+    return Finding(
+        f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} in {name}, with {alarms}",
+        detail,
+    )
+
+
+def _controls(session: Session) -> QWidget:
     def write(text: str) -> None:
         try:
             tuning.set_threshold(session, THRESHOLD.parse(text))
@@ -129,31 +147,48 @@ def _threshold_entry(session: Session) -> QWidget:
 
     entry = Entry(session, lambda: f"{session.scene.threshold:.4g}", write)
     entry.setAlignment(Qt.AlignmentFlag.AlignRight)
-    set_accessible_text(entry, "Threshold", "Type the score from which a point is called positive.")
-    return row((TermLabel(session, "Threshold", "name"), 2), (entry, 1), margins=(0, 0, 0, 3))
+    set_accessible_text(
+        entry, "Threshold f", "Type the score from which a point is called positive."
+    )
+    reset = button("Reset", "Return to f = 0.", partial(tuning.set_threshold, session, 0.0))
+    options = [
+        Option(ROC.name, "ROC curve", ROC.question),
+        Option(PRECISION_RECALL.name, "Precision", PRECISION_RECALL.question),
+    ]
+    curve = Segmented(
+        session, options, lambda: session.state.layout.view, partial(editing.show_view, session)
+    )
+    enabled_when(session, reset, lambda: session.scene.active_threshold)
+    return column(
+        row(TermLabel(session, "Threshold", "name", wrap=False), (entry, 1), reset),
+        unless_staged(session, curve),
+        spacing=4,
+    )
 
 
-ROC = View(
+ROC: Section = Section(
     name="roc",
-    tab=Tab.EVALUATE,
-    title="The ROC curve",
-    caption="A lower threshold finds more of the positive class, but gives more false positives.",
-    hint="Drag the dot to choose the threshold.",
+    title="Threshold",
+    question="How can I miss fewer cases, or have fewer false alarms?",
+    keywords="roc curve auc area false positives negatives sensitivity",
+    hint="Drag the dot. A lower threshold finds more, but gives more false alarms.",
+    lesson="probabilities",
     applies=lambda scene: scene.two_classes,
+    example=examples.OVERLAPPING,
     work=on_scene(_CURVES),
+    find=partial(_find, precision=False),
     draw=partial(_draw, precision=False),
+    tallness=0.95,
     press=partial(_drag, precision=False),
-    controls=_threshold_entry,
-    height=150,
+    controls=_controls,
+    mathematics=r"""With the counts of true and false positives and negatives, $$\text{recall} = \frac{TP}{TP + FN},$$ $$\text{precision} = \frac{TP}{TP + FP}.$$ The false positive rate is $FP / (FP + TN)$.""",
 )
-PRECISION_RECALL = replace(
+PRECISION_RECALL: Section = replace(
     ROC,
     name="precision",
-    title="Precision against recall",
-    caption="As more of the positive class is found, positive predictions are usually right less "
-    "often.",
-    listed=never,
+    question="How does precision fall as recall rises?",
+    keywords="precision recall curve",
+    find=partial(_find, precision=True),
     draw=partial(_draw, precision=True),
     press=partial(_drag, precision=True),
-    height=130,
 )

@@ -67,7 +67,7 @@ def _apply(session: Session, error_map: Map, is_repeated: bool) -> None:
     scene, axes = session.scene, filter(None, (error_map.x_axis, error_map.y_axis))
     chosen = " and ".join(f"{axis.symbol} = {number(axis.read(scene.options))}" for axis in axes)
     subject = "Tuning ran again without the test points, and" if is_repeated else "Tuning"
-    judge = "The test error" if scene.tests else "The Evaluate tab"
+    judge = "The test error" if scene.tests else "The Test view"
     session.show_status(
         f"{subject} chose {chosen}, by the {error_name(scene)} in cross-validation"
         f"{search_scope_text(scene)}. {judge} says how well the model does on new cases."
@@ -147,8 +147,5 @@ def step_fold(session: Session, offset: int) -> None:
     editing.set_shown(session, "fold", index if 0 <= index < n_folds else None)
 
 
-def toggle_pin(session: Session) -> None:
-    def edit(scene: Scene) -> Scene:
-        return replace(scene, pinned=None if scene.pinned else replace(scene, probe=None))
-
-    session.edit("Unpin" if session.scene.pinned else "Pin the model", edit)
+def with_pin(scene: Scene) -> Scene:
+    return replace(scene, pinned=replace(scene, probe=None))

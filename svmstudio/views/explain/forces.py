@@ -2,32 +2,26 @@
 
 import numpy as np
 
-from svmstudio.base import Floats, Mask, number, rounded, shortened
+from svmstudio.base import Floats, Mask, number, rounded
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.sampling import sample_rows
+from svmstudio.views import examples
 from svmstudio.views.explain.maths.forces import Forces, forces_of
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, present_solution
 from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.picture import Extras
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.plots import Plot, Readout, span
 from svmstudio.workbench.drawing.readouts import point_name
-from svmstudio.workbench.drawing.shapes import (
-    Lines,
-    Marker,
-    Markers,
-    Segments,
-    Shape,
-    Stroke,
-    Text,
-    xy,
-)
+from svmstudio.workbench.drawing.shapes import Lines, Markers, Segments, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.phrases import class_name
 from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_linear_svc
+from svmstudio.workbench.words.troubles import Trouble
 
 NO_BOUNDARY = "While w = 0, there is no boundary to push on."
 _MAX_LABELS, _MAX_TERMS, _MAX_ARROWS = 7, 4, 400
@@ -68,37 +62,31 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
     theme, scene, turn = solved.theme, solved.scene, -1 if forces.normal[1] < 0 else 1
     tails = turn * xy(forces.positions, forces.pushes)
     height = 1.35 * float(np.abs(forces.pushes).max())
-    left, right = span([*tails[:, 0], 0], 0.2)
-    ticks = tuple(
-        (k * rounded(height / 3.4, 1), number(abs(k) * rounded(height / 3.4, 1)))
-        for k in range(-4, 5)
-    )
-    axes = Axis("position along the boundary"), Axis("force α", ticks=ticks, term="force")
-    plot = Plot(Rect(left, right, -height, height), axes=axes)
-    beam, cap = Stroke(theme.ink, 4), Stroke(theme.muted, 1.2, (5, 4))
+    left, right = span([*tails[:, 0], 0], 0.25)
+    plot, rod = Plot(Rect(left, right, -height, height)), xy([left, right], 0)
     limits = np.unique(forces.limits * np.sign(tails[:, 1]))
-    limits = limits[np.abs(limits) < height]
     plot.shapes += marks.halos(tails[np.isin(forces.rows, solved.selection)], theme, 6)
-    plot.shapes += [
-        Lines([xy([left, right], 0)], beam),
-        Lines([xy([left, right], y) for y in limits], cap),
-    ]
-    colours = marks.side_colours(scene, solved.report, theme)
-    for sign, colour, label in zip(
-        (-1, 1), colours, solved.solution.problem.class_pair, strict=True
-    ):
-        own, stroke = tails[np.sign(forces.pushes) == sign][:_MAX_ARROWS], _stroke(colour, forces)
-        plot.shapes.append(Segments(own, own * (1, 0), stroke, arrows=True))
-        plot.shapes.append(Markers(own, (Marker("circle", min(9, 2.5 * stroke.width), colour),)))
-        name = "the rest" if label is None else shortened(scene.classes[label], 16)
-        plot.legend.append(Key(Stroke(colour, 3), f"push of {name}"))
+    plot.shapes.append(Lines([rod], Stroke(theme.ink, 4)))
+    for limit in limits[np.abs(limits) < height]:
+        plot.shapes.append(Lines([xy([left, right], limit)], Stroke(theme.muted, 1.2, (5, 4))))
+        plot.shapes.append(Text((right, limit), "the limit", theme.muted, (1, float(limit > 0))))
+    colours, markers = (
+        marks.side_colours(scene, solved.report, theme),
+        marks.class_markers(theme, 10),
+    )
+    for sign, colour in zip((-1, 1), colours, strict=True):
+        own = tails[np.sign(forces.pushes) == sign][:_MAX_ARROWS]
+        plot.shapes.append(Segments(own, own * (1, 0), _stroke(colour, forces), arrows=True))
+    plot.shapes.append(
+        Markers(tails[:_MAX_ARROWS], markers, scene.labels[forces.rows[:_MAX_ARROWS]])
+    )
     plot.shapes += _labels(forces, tails, tails[:, 1] > 0, theme)
-    plot.legend.append(Key(beam, "boundary", "boundary"))
-    if len(limits):
-        plot.legend.append(Key(cap, "the limit C", "C"))
-    plot.caption = _balance(forces, tails[:, 1])
+    plot.shapes.append(
+        Text((left, 0), "boundary", theme.muted, (0, 0), (0, 5), backing=faded(theme.paper, 0.8))
+    )
+    plot.legend = class_keys(scene, theme, np.unique(scene.labels[forces.rows]).tolist())
     if len(forces.rows) > _MAX_ARROWS:
-        plot.caption += " Only some of the arrows are drawn."
+        plot.caption = "Only some of the arrows are drawn."
 
     def readout(position: Floats) -> Readout:
         k = np.hypot(*((tails - position) / plot.view.size).T).argmin()
@@ -119,15 +107,20 @@ def _sum_text(sizes: Floats) -> str:
     return f"{' + '.join(map(number, sizes))} {'=' if adds_up else '≈'} {total}"
 
 
-def _balance(forces: Forces, pushes: Floats) -> str:
-    """Describe the sums. `pushes` are positive for the class that is drawn on top."""
-    torques = forces.torques
+def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
+    if (forces := forces_of(solved.solution)) is None:
+        return Trouble(NO_BOUNDARY)
+    pushes, torques = forces.pushes, forces.torques
+    negative, positive = (
+        class_name(solved.scene.classes, label) for label in solved.solution.problem.class_pair
+    )
     noise = 1e-9 * float(np.abs(pushes).sum() * np.abs(forces.feet).max())
     clockwise, anticlockwise = (float(t[t > noise].sum()) for t in (torques, -torques))
-    return (
-        f"The forces cancel: {_sum_text(pushes[pushes > 0])} pushes down, and "
-        f"{_sum_text(-pushes[pushes < 0])} pushes up. Torques about position 0 cancel too: "
-        f"{number(clockwise)} turns it clockwise, and {number(anticlockwise)} anticlockwise."
+    return Finding(
+        "The two classes push equally hard",
+        f"The support vectors of {negative} push with {_sum_text(-pushes[pushes < 0])}, and those of "
+        f"{positive} with {_sum_text(pushes[pushes > 0])}. Their turning effects cancel too: "
+        f"{number(clockwise)} against {number(anticlockwise)}.",
     )
 
 
@@ -140,18 +133,9 @@ def linear_solution(session: Session, frame: Frame | None, theme: Theme) -> Solu
     return SolutionContext(frame, frame.report, frame.report.solution, theme, session.selection)
 
 
-def why_unsolved(session: Session) -> str:
-    return str(session.frame.error) if session.frame and session.frame.error else "Solving…"
-
-
-def _work(context: ChartContext) -> JobResult | str:
-    solved = linear_solution(context.session, context.session.frame, context.theme)
-    return JobResult(solved, done=True) if solved else why_unsolved(context.session)
-
-
 def _draw(_: ChartContext, solved: SolutionContext) -> Plot:
     forces = forces_of(solved.solution)
-    return forces_chart(solved, forces) if forces else Plot.from_message(NO_BOUNDARY)
+    return forces_chart(solved, forces) if forces else Plot()
 
 
 def _add_forces(session: Session, extras: Extras, theme: Theme) -> None:
@@ -160,15 +144,30 @@ def _add_forces(session: Session, extras: Extras, theme: Theme) -> None:
         extras.above += force_shapes(solved, forces, session.viewport_for(session.scene).view)
 
 
-FORCES = View(
+def linear_work(session: Session) -> JobResult | Trouble:
+    """Return the present solution, once it is one of the linear machine."""
+    result = present_solution(session)
+    is_behind = isinstance(result, JobResult) and not linear_solution(
+        session, session.frame, session.theme
+    )
+    return JobResult() if is_behind else result
+
+
+FORCES = Section(
     name="forces",
-    tab=Tab.EXPLAIN,
-    title="Forces on the boundary",
-    caption="Here the boundary is turned to lie flat, like a rod. Each support vector pushes on it "
-    "with a force α.",
+    title="Forces",
+    question="Which points hold the boundary in place?",
+    keywords="support vectors push balance torque why here",
+    caption="Here the boundary is turned to lie flat, like a rod. Each arrow is one point's push.",
+    lesson="dual",
     applies=classifies_in_plane,
     obstacle=needs_linear_svc,
-    work=_work,
+    example=examples.TWO_GROUPS,
+    work=linear_work,
+    find=_find,
     draw=_draw,
+    tallness=0.8,
+    mathematics=r"""A point's push is its multiplier $\alpha_i$. The forces cancel because the dual requires
+$$\sum_i \alpha_i y_i = 0.$$ The turning effects cancel because the pushes add up to a vector at a right angle to the boundary: $$w = \sum_i \alpha_i y_i x_i.$$""",
     layer=_add_forces,
 )

@@ -1,35 +1,45 @@
-"""Show the two classes' convex hulls, and the segment between them."""
+"""Show the two classes' convex hulls on the main plot, and the points that make their nearest ends."""
 
 import math
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from svmstudio.base import Floats, Sliced, number, percent
+from svmstudio.base import Floats, Sliced, count, number, percent
+from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.scene.solved.sampling import sample_rows
-from svmstudio.views.explain.forces import linear_solution, why_unsolved
+from svmstudio.views import examples
+from svmstudio.views.explain.forces import linear_solution, linear_work
 from svmstudio.views.explain.maths.hulls import Hulls, hulls_of, outline
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks
-from svmstudio.workbench.drawing.legend import class_keys
-from svmstudio.workbench.drawing.lines import line_across
 from svmstudio.workbench.drawing.picture import Extras
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, swatch
-from svmstudio.workbench.drawing.readouts import axis_values
-from svmstudio.workbench.drawing.shapes import Area, Lines, Marker, Markers, Shape, Stroke
+from svmstudio.workbench.drawing.plots import Plot, Readout
+from svmstudio.workbench.drawing.readouts import point_name
+from svmstudio.workbench.drawing.shapes import (
+    Area,
+    Boxes,
+    Lines,
+    Marker,
+    Markers,
+    Shape,
+    Stroke,
+    Text,
+    xy,
+)
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.phrases import class_name
 from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_linear_svc
+from svmstudio.workbench.words.troubles import Remedy, Trouble
 
-_MAX_POINTS = 2000
+_MIN_NAMED_SHARE = 0.15
 
 
 def _segment_stroke(theme: Theme) -> Stroke:
@@ -54,95 +64,85 @@ def segment_shapes(solved: SolutionContext, hulls: Hulls) -> list[Shape]:
     return [Lines([ends], _segment_stroke(theme)), Markers(ends, (dot,))]
 
 
-def _empty_plot(scene: Scene, outlines: list[Floats]) -> Plot:
-    x_name, y_name = scene.plotted_names
-    view = Rect.around(scene.to_kernel.undo(np.vstack(outlines)), 0.06)
-    return Plot(view, [], (Axis(x_name), Axis(y_name)), scene.units)
-
-
-def overlap_chart(scene: Scene, outlines: dict[int, Floats], theme: Theme) -> Plot:
-    """Return the classes' hulls when the hard margin has no solution."""
-    plot, rows = _empty_plot(scene, list(outlines.values())), np.arange(len(scene.points))
-    for label, corners in outlines.items():
-        colour = theme.colour(label)
+def shares_chart(solved: SolutionContext, hulls: Hulls) -> Plot:
+    """Return a bar for each end of the segment, divided between the points that make it."""
+    scene, theme = solved.scene, solved.theme
+    plot, parts = Plot(Rect(-0.02, 1.02, -2.05, 0)), list[tuple[int, float]]()
+    colours, pair = (
+        marks.side_colours(scene, solved.report, theme),
+        hulls.solution.problem.class_pair,
+    )
+    for index, side in enumerate(hulls.sides):
+        alpha, top, bottom = solved.report.alpha[side.rows], -index - 0.35, -index - 0.9
+        order = np.argsort(-alpha, kind="stable")
+        shares = alpha[order] / (alpha.sum() or 1.0)
+        ends, gap = np.cumsum(shares), min(0.004, 0.2 / max(len(shares), 1))
+        title = f"The end in {class_name(scene.classes, pair[index], 16)} mixes {count(len(shares), 'point')}"
+        plot.shapes.append(Text((0, top), title, theme.ink, (0, 1), (0, -4), 13))
         plot.shapes.append(
-            Area(scene.to_kernel.undo(corners), faded(colour, 0.22), Stroke(colour, 1.8))
+            Boxes(xy(ends - shares + gap, bottom), xy(ends - gap, top), faded(colours[index], 0.4))
         )
-    rows = rows[np.isin(scene.labels, list(outlines))]
-    rows = rows[sample_rows(len(rows), _MAX_POINTS)]
-    plot.shapes.append(
-        Markers(scene.points[rows], marks.class_markers(theme, 8), scene.labels[rows])
-    )
-    plot.pickable = (scene.points[rows], rows)
-    plot.legend = class_keys(scene, theme, list(outlines))
-    plot.caption = (
-        "The convex hulls meet, or very nearly, so no line has room to pass between the classes. A "
-        "finite C would shrink the hulls until they part."
-    )
-    return plot
+        for row, share, end in zip(
+            side.rows[order].tolist(), shares.tolist(), ends.tolist(), strict=True
+        ):
+            plot.targets.append((Rect(end - share, end, bottom, top), len(parts)))
+            parts.append((row, share))
+            if share >= _MIN_NAMED_SHARE:
+                middle = end - share / 2, (top + bottom) / 2
+                name = f"{'point ' if share > 0.25 else ''}{row + 1}"
+                plot.shapes.append(Text(middle, name, theme.ink, (0.5, 1)))
+                plot.shapes.append(Text(middle, f"{share:.0%}", theme.ink, (0.5, 0), style="bold"))
 
-
-def hulls_chart(solved: SolutionContext, hulls: Hulls) -> Plot:
-    scene, theme, solution = solved.scene, solved.theme, hulls.solution
-    rows = solution.problem.rows[sample_rows(len(solution.problem), _MAX_POINTS)]
-    plot = _empty_plot(scene, [side.whole for side in hulls.sides])
-    plot.shapes, view = hull_shapes(solved, hulls, 0.22), plot.view
-    boundary = Stroke(theme.ink, 1.5)
-    if not solution.constant:
-        line = line_across(scene, view, solution.expansion.w, solution.expansion.b)
-        plot.shapes.append(Lines([line], boundary))
-    solved.add_points(plot, scene.points[rows], rows, 8)
-    plot.shapes += segment_shapes(solved, hulls)
-    name = "reduced hull" if hulls.is_reduced else "convex hull"
-    plot.legend.append(swatch(faded(theme.muted, 0.4), name, name.replace(" ", "-")))
-    if hulls.is_reduced:
-        plot.legend.append(Key(Stroke(theme.muted, 1, (2, 3)), "convex hull", "convex-hull"))
-    plot.legend += [Key(_segment_stroke(theme), "segment"), Key(boundary, "boundary", "boundary")]
-    plot.caption = _caption(hulls, solved.frame.timeline.finished, scene.rescaled)
-
-    def readout(position: Floats) -> Readout:
-        for side in hulls.sides:
-            end = position + np.inf if side.end is None else scene.to_kernel.undo(side.end)
-            if (np.abs(end - position) < view.size / 20).all():
-                text = "The mean of this class's support vectors, weighted by α"
-                return Readout((text,), (end[0], end[1]), tuple(side.rows.tolist()))
-        x, y = position.tolist()
-        return Readout(axis_values(plot, x, y), (x, y))
+    def readout(position: Floats) -> Readout | None:
+        if not isinstance(index := plot.target_at(position), int):
+            return None
+        row, share = parts[index]
+        return Readout(
+            (point_name(scene, row), f"Its share is {percent(share)}."),
+            (position[0], position[1]),
+            (row,),
+        )
 
     plot.readout = readout
     return plot
 
 
-def _caption(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> str:
+def _describe(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> Finding | Trouble:
     if hulls.segment is None:
-        return "Every multiplier is still 0, so there is no segment yet."
+        return Trouble("No point pushes yet, so there is no segment between the hulls.")
     length = number(float(np.linalg.norm(hulls.segment[1] - hulls.segment[0])))
     length += " in the kernel's units" if is_rescaled else ""
     if not is_finished:
-        return (
-            "The solver is moving the segment's ends inside the hulls, in search of their nearest "
-            f"points. Its length is now {length}."
+        return Finding(
+            f"The segment's length is now {length}",
+            "The solver is moving its ends inside the hulls, in search of their nearest points.",
         )
     if hulls.solution.constant:
-        return "The reduced hulls overlap, so w = 0 and there is no boundary."
+        return Finding("The reduced hulls overlap", "So w = 0, and there is no boundary.")
+    headline = f"The gap between the {'reduced hulls' if hulls.is_reduced else 'hulls'} is {length}"
     if not hulls.solution.at_limit.any():
         text = (
-            "The segment is the shortest between the two hulls. The boundary cuts it in half at a "
-            f"right angle, and its length, {length}, is the margin width."
+            "The boundary cuts the shortest segment between them in half, at a right angle. So the "
+            "gap is the margin width."
         )
-        return text + (" C has shrunk the hulls, but not at its ends." if hulls.is_reduced else "")
-    ending = (
-        "The boundary is at a right angle to it but need not halve it, and its length need not be "
-        "the margin width."
-    )
-    if not hulls.is_reduced:
-        return f"A multiplier is at its limit C. The segment is the shortest possible. {ending}"
-    if hulls.solution.at_limit.all():
-        return f"Each hull has shrunk to its class's mean, and the segment joins those. {ending}"
+        return Finding(
+            headline,
+            text
+            + (
+                " C has shrunk the hulls, but not at the segment's ends."
+                if hulls.is_reduced
+                else ""
+            ),
+        )
     caps = " and ".join(dict.fromkeys(percent(side.cap) for side in hulls.sides if side.cap < 1))
-    return (
-        f"C limits a point's share to {caps}, which shrinks its hull. The segment is the shortest "
-        f"between these reduced hulls. {ending}"
+    cause = f"C limits a point's share to {caps}, which shrinks its hull."
+    if not hulls.is_reduced:
+        cause = "A multiplier is at its limit C."
+    elif hulls.solution.at_limit.all():
+        cause = "Each hull has shrunk to its class's mean."
+    return Finding(
+        headline,
+        f"{cause} The boundary is at a right angle to the shortest segment, but need not halve it.",
     )
 
 
@@ -159,6 +159,11 @@ def _class_outlines(scene: Scene) -> Sliced[tuple[Scene, dict[int, Floats]]]:
     return scene, outlines
 
 
+_OVERLAP = Trouble(
+    "The convex hulls on the plot meet, or very nearly, so no line has room to pass between the "
+    "classes. A finite C would shrink the hulls until they part.",
+    (Remedy("Allow errors", partial(edits.set_options, C=edits.DEFAULT_OPTIONS.C)),),
+)
 _HULLS = Job("hulls", _hulls_of_frame)
 _OUTLINES = Job("outlines", _class_outlines, reads=Part.FOCUS)
 
@@ -168,38 +173,57 @@ def _request(session: Session) -> JobResult:
     return session.jobs.ask(_HULLS, solved.frame) if solved else JobResult()
 
 
-def _work(context: ChartContext) -> JobResult | str:
-    """Request the solution's hulls or, if a hard margin has failed, the hulls that overlap."""
-    session, frame = context.session, context.session.frame
-    if frame and frame.error and math.isinf(frame.scene.options.C):
-        return session.jobs.ask(_OUTLINES, session.scene)
-    result = _request(session)
-    return result if result.latest else why_unsolved(session)
+def _has_failed_hard_margin(session: Session) -> bool:
+    frame = session.frame
+    return bool(frame and frame.error and math.isinf(frame.scene.options.C))
 
 
-def _draw(context: ChartContext, result: tuple[Frame | Scene, Any]) -> Plot:
-    source, hulls = result
-    if isinstance(source, Scene):
-        return overlap_chart(source, hulls, context.theme)
-    solved = linear_solution(context.session, source, context.theme)
-    return hulls_chart(solved, hulls) if solved else Plot.from_message("Solving…")
+def _work(session: Session) -> JobResult | Trouble:
+    if _has_failed_hard_margin(session):
+        return _OVERLAP
+    result = linear_work(session)
+    return result if isinstance(result, Trouble) else _request(session)
+
+
+def _find(_: Session, result: tuple[Frame, Hulls]) -> Finding | Trouble:
+    frame, hulls = result
+    return _describe(hulls, frame.timeline.finished, frame.scene.rescaled)
+
+
+def _draw(context: ChartContext, result: tuple[Frame, Hulls]) -> Plot:
+    solved = linear_solution(context.session, result[0], context.theme)
+    return shares_chart(solved, result[1]) if solved else Plot()
 
 
 def _add_hulls(session: Session, extras: Extras, theme: Theme) -> None:
+    if _has_failed_hard_margin(session) and not needs_linear_svc(session.scene):
+        scene, outlines = session.jobs.ask(_OUTLINES, session.scene).recent or (session.scene, {})
+        for label, corners in outlines.items():
+            colour = theme.colour(label)
+            extras.below.append(
+                Area(scene.to_kernel.undo(corners), faded(colour, 0.22), Stroke(colour, 1.8))
+            )
     frame, hulls = _request(session).recent or (None, None)
     if (solved := linear_solution(session, frame, theme)) and hulls:
-        extras.below += hull_shapes(solved, hulls, opacity=0.12)
+        extras.below += hull_shapes(solved, hulls, opacity=0.2)
         extras.above += segment_shapes(solved, hulls)
 
 
-HULLS = View(
+HULLS = Section(
     name="hulls",
-    tab=Tab.EXPLAIN,
-    title="The two convex hulls",
+    title="Hulls",
+    question="How far apart are the two classes?",
+    keywords="convex hull reduced gap margin width nearest segment",
+    caption="The plot shows the hulls and the segment between them. Each end is a weighted mean of its class.",
     hint="Move C, or press R to watch the solver.",
+    lesson="dual",
     applies=classifies_in_plane,
     obstacle=needs_linear_svc,
+    example=examples.TWO_GROUPS,
     work=_work,
+    find=_find,
     draw=_draw,
+    tallness=0.5,
+    mathematics=r"""Each end is a mean of one class, in which a point's share is its push over the class's total: $$p = \frac{\sum_i \alpha_i x_i}{\sum_i \alpha_i}.$$ No push may exceed $C$, so a small $C$ forces the shares to spread over many points.""",
     layer=_add_hulls,
 )

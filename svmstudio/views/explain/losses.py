@@ -11,40 +11,65 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines import losses
 from svmstudio.svm.machines.machine import Metric
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing.marks import side_colours
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, named_curve, span
 from svmstudio.workbench.drawing.readouts import curves_readout
-from svmstudio.workbench.drawing.shapes import Boxes, Lines, Segments, Stroke, xy
+from svmstudio.workbench.drawing.shapes import Boxes, Segments, Stroke, xy
 from svmstudio.workbench.drawing.theme import faded
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.phrases import share_of
 
 _BINS = 28
 _DASHES = ((), (7, 3), (2, 2), (7, 2, 2, 2), (1, 4))
 
 
-def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
-    """Return every loss as a curve, with the points placed on the one that is in use."""
-    theme, scene, rows = context.theme, context.scene, context.solution.problem.rows
-    margins = context.report.margins[rows]
+def _loss_functions(solved: SolutionContext) -> tuple[dict[str, Callable[[Floats], Floats]], str]:
+    """Return each loss of the task by its name, and the name of the one in use."""
+    scene = solved.scene
     if scene.task == Task.REGRESS:
-        tube = context.solution.level if context.report.sparse else scene.options.epsilon
-        loss_functions: dict[str, Callable[[Floats], Floats]] = {
+        tube = _tube(solved)
+        functions: dict[str, Callable[[Floats], Floats]] = {
             "ε-insensitive": lambda r: np.maximum(0, np.abs(r) - tube),
             "square": lambda r: r**2 / 2,
         }
-        current = "ε-insensitive" if context.report.sparse else "square"
-        left, right = span(np.concatenate([margins, -margins, [-2 * tube, 2 * tube]]))
-    else:
-        assert scene.machine.loss is not None
-        loss_functions = {
-            loss.title: partial(loss.value, np.ones(1))
-            for loss in (*losses.LOSSES, scene.machine.loss)
-        }
-        loss_functions["0-1"] = lambda m: (m < 0).astype(np.float64)
-        current = scene.machine.loss.title
-        left, right = span(np.append(margins, [-1, 2.2]), 0.04)
+        return functions, "ε-insensitive" if solved.report.sparse else "square"
+    assert scene.machine.loss is not None
+    functions = {
+        loss.title: partial(loss.value, np.ones(1)) for loss in (*losses.LOSSES, scene.machine.loss)
+    }
+    functions["0-1"] = lambda m: (m < 0).astype(np.float64)
+    return functions, scene.machine.loss.title
+
+
+def _tube(solved: SolutionContext) -> float:
+    return solved.solution.level if solved.report.sparse else solved.scene.options.epsilon
+
+
+def _find_losses(_: Session, solved: SolutionContext) -> Finding:
+    (functions, current), report = _loss_functions(solved), solved.report
+    costs = functions[current](report.margins[report.used])
+    n_charged = int(np.count_nonzero(costs > (report.noise if report.sparse else 0)))
+    headline = f"{share_of(n_charged, len(costs), 'point', 'has')} a loss"
+    method = f"This machine uses the {current} loss."
+    if not n_charged:
+        return Finding(
+            headline,
+            f"{method} It charges nothing for a point that is fitted well enough.",
+            is_dull=True,
+        )
+    return Finding(headline, f"{method} The worst point costs {number(float(costs.max()))}.")
+
+
+def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
+    """Return every loss as a curve, with the points placed on the one that is in use."""
+    theme, scene, rows = context.theme, context.scene, context.solution.problem.rows
+    margins, (loss_functions, current) = context.report.margins[rows], _loss_functions(context)
+    left, right = span(np.append(margins, [-1, 2.2]), 0.04)
+    if scene.task == Task.REGRESS:
+        left, right = span(np.concatenate([margins, -margins, np.array([-2, 2]) * _tube(context)]))
     xs = np.sort(np.append(np.linspace(left, right, 160), [-1e-12, 0]))
     heights = loss_functions[current](margins)
     top = max(
@@ -56,9 +81,9 @@ def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
     other_strokes = (Stroke(theme.muted, 1.3, dash) for dash in cycle(_DASHES))
     for name, loss in loss_functions.items():
         stroke = Stroke(theme.accent, 3) if name == current else next(other_strokes)
-        plot.shapes.append(Lines([xy(xs, np.minimum(loss(xs), 3 * top))], stroke))
         title = "half the square" if name == losses.SQUARE.title else name
-        plot.legend.append(Key(stroke, f"{title} (in use)" if name == current else title))
+        curve = xy(xs, np.minimum(loss(xs), 3 * top))
+        plot.shapes += named_curve(curve, f"{title}, in use" if name == current else title, stroke)
     curves = {name: xy(xs, loss(xs)) for name, loss in loss_functions.items()}
     plot.readout = curves_readout(axes, curves)
     context.add_points(plot, xy(margins, heights), rows)
@@ -105,21 +130,46 @@ def projection_chart(_: ChartContext, context: SolutionContext) -> Plot:
     return plot
 
 
-LOSSES = View(
+def _find_projection(_: Session, solved: SolutionContext) -> Finding:
+    values, is_positive = solved.solution.values, solved.solution.problem.target > 0
+    low, high = values[is_positive].min(), values[~is_positive].max()
+    n_shared = int(np.count_nonzero((low <= values) & (values <= high)))
+    if not n_shared:
+        return Finding(
+            "The two classes' scores do not overlap",
+            "Fisher's method makes each heap narrow, and the two far apart.",
+        )
+    return Finding(
+        f"{share_of(n_shared, len(values), 'point', 'lies')} where the classes' scores overlap",
+        "Fisher's method makes each heap narrow, and the two far apart.",
+    )
+
+
+LOSSES = Section(
     name="losses",
-    tab=Tab.EXPLAIN,
-    title="Loss functions",
+    title="Losses",
+    question="What does a badly fitted point cost?",
+    keywords="loss function hinge logistic square epsilon insensitive",
     caption="The height of a curve is what a point costs, given how well it is fitted.",
+    lesson="losses",
     applies=lambda scene: scene.machine.loss or scene.task == Task.REGRESS,
+    example=examples.OVERLAPPING,
+    find=_find_losses,
     draw=loss_chart,
-    height=130,
+    tallness=0.8,
+    mathematics=r"""With $m = y f(x)$, the hinge loss is $$\max(0, 1 - m),$$ and the logistic loss grows like $\log(1 + e^{-m})$. In regression, the tube's loss is $$\max(0, |y - f(x)| - \varepsilon).$$""",
 )
-PROJECTION = View(
+PROJECTION = Section(
     name="projection",
-    tab=Tab.EXPLAIN,
-    title="Fisher's projection",
-    caption="The bars count the points at each score, so separate heaps mean separate classes.",
+    title="Scores",
+    question="How well does Fisher's method separate the scores?",
+    keywords="projection histogram discriminant",
+    caption="The bars count the points at each score.",
+    lesson="pca-fisher",
     applies=lambda scene: Metric.FISHER_RATIO in scene.machine.metrics,
+    example=examples.FISHER,
+    find=_find_projection,
     draw=projection_chart,
-    height=130,
+    tallness=0.75,
+    mathematics=r"""With each class's mean score $\mu$ and its spread $s$, the method maximises $$\frac{(\mu_+ - \mu_-)^2}{s_+^2 + s_-^2}.$$""",
 )

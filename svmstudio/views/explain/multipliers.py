@@ -1,28 +1,27 @@
-"""Show the multipliers: as bars, on the KKT staircase, and summed into the objective."""
+"""Show the multipliers: as bars, and on the KKT staircase."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.base import Floats, number, percent
+from svmstudio.base import Floats, count, number
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.scene.solved.report import loss_term
-from svmstudio.svm.machines.losses import HINGE
 from svmstudio.svm.machines.options import PENALTY, Task
+from svmstudio.views import examples
 from svmstudio.workbench.charts.context import SolutionContext, margin_axis
-from svmstudio.workbench.charts.view import ChartContext, View, never
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span, swatch
 from svmstudio.workbench.drawing.readouts import point_name
-from svmstudio.workbench.drawing.shapes import Boxes, Lines, Segments, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.shapes import Boxes, Lines, Markers, Segments, Shape, Stroke, xy
 from svmstudio.workbench.drawing.theme import faded, mixed
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.phrases import NOUNS, share_of
 
 # If all multipliers are below this fraction of C, the axis fits them so that they stay visible.
 _MIN_FRACTION_OF_C = 0.05
-_MAX_BARS = 1500
+_MAX_BARS, _MAX_MARKED_BARS = 1500, 150
 
 
 def _heights(context: SolutionContext) -> tuple[Floats, Axis, tuple[float, float]]:
@@ -80,6 +79,9 @@ def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
     for indices, colour in (*groups, (rows.searchsorted(context.working), theme.accent)):
         xs = rows[indices] + 1.0
         shapes.append(Boxes(xy(xs - 0.38, 0), xy(xs + 0.38, heights[indices]), colour))
+    if len(drawn) <= _MAX_MARKED_BARS:  # A bar's class must not depend on its colour alone.
+        tops = xy((rows[drawn] + 1).astype(float), heights[drawn])
+        shapes.append(Markers(tops, marks.class_markers(theme, 9), style_indices[drawn]))
     plot = Plot(Rect(0, total + 1, low, high), shapes, (Axis("point", integer=True), axis))
     plot.legend = class_keys(context.scene, theme)
     if context.scene.has_steps:
@@ -94,10 +96,9 @@ def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
         return Readout((point_name(context.scene, row), value), (row + 1, heights[index]), (row,))
 
     plot.readout = readout
-    if not context.report.sparse:
-        plot.caption = f"{np.count_nonzero(heights):,} of the {len(heights):,} are not 0."
-    elif axis.ticks is None and math.isfinite(context.solution.limits.max()):
-        plot.caption = f"All are far below the limit of {number(context.solution.limits.max())}."
+    limit = float(context.solution.limits.max())
+    if context.report.sparse and axis.ticks is None and math.isfinite(limit):
+        plot.caption = f"All are far below the limit of {number(limit)}."
     return plot
 
 
@@ -134,70 +135,74 @@ def staircase_chart(_: ChartContext, context: SolutionContext) -> Plot:
     return plot
 
 
-def objective_chart(_: ChartContext, context: SolutionContext) -> Plot:
-    """Return the objective's two terms as bars."""
-    report, theme = context.report, context.theme
-    norm, loss = context.solution.norm_squared / 2, loss_term(report)
-    caption = ""
-    if report.machine.loss is HINGE:
-        errors = int(report.at_threshold(0.0).wrong.sum())
-        kind = "errors at f = 0" if report.threshold else "errors"
-        slack = number(float(np.nansum(report.slack)))
-        caption = f"The total slack Σξ is {slack}. It is at least the number of {kind}, {errors:,}."
-    if not context.scene.options.kernel.is_psd:
-        return Plot.from_message(f"‖w‖ has no meaning for an indefinite kernel. {caption}")
-    simplicity = "narrow margin" if context.scene.task == Task.CLASSIFY else "steep curve"
-    names, values = ("½‖w‖²", report.machine.loss_term), [norm, 0.0 if math.isnan(loss) else loss]
-    axes = Axis("term", ticks=tuple(enumerate(names))), Axis("cost", term="objective")
-    plot = Plot(Rect(-0.6, 1.6, 0, 1.22 * max(values) or 1), axes=axes, caption=caption)
-    meanings = ((theme.muted, simplicity, "w"), (theme.accent, "badly fitted points", "loss"))
-    for x, (value, (colour, meaning, term)) in enumerate(zip(values, meanings, strict=True)):
-        label = "no slack is allowed" if x and math.isnan(loss) else number(value)
-        plot.shapes.append(Boxes(xy(x - 0.35, 0), xy(x + 0.35, value), colour))
-        plot.shapes.append(Text((x, value), label, theme.ink, (0.5, 1), (0, -2), style="bold"))
-        plot.legend.append(swatch(colour, meaning, term))
-
-    def readout(position: Floats) -> Readout:
-        x = int(position[0] > 0.5)
-        share = f"This is {percent(values[x] / (sum(values) or 1))} of the objective."
-        return Readout((f"{names[x]} = {number(values[x])}", share), (x, values[x]))
-
-    plot.readout = readout
-    return plot
+def _find_bars(_: Session, solved: SolutionContext) -> Finding:
+    report, alpha = solved.report, solved.report.alpha
+    n_used, n_support, largest = (
+        int(report.used.sum()),
+        int(report.support.sum()),
+        float(alpha.max()),
+    )
+    if not report.sparse:
+        return Finding(
+            f"{share_of(n_support, n_used, 'point', 'has')} a weight in f",
+            f"The largest weight has a size of {number(largest)}.",
+        )
+    headline = (
+        f"{share_of(n_support, n_used, 'point', 'pushes')} on the {NOUNS[solved.scene.task].line}"
+    )
+    if not n_support:
+        return Finding(headline)
+    n_bounded = int(report.bounded.sum())
+    at_limit = (
+        f"{count(n_bounded, 'push is', 'pushes are')} at the limit"
+        if n_bounded
+        else "No push is at the limit"
+    )
+    return Finding(headline, f"The hardest push is α = {number(largest)}. {at_limit}.")
 
 
-MULTIPLIERS = View(
+def _find_staircase(_: Session, solved: SolutionContext) -> Finding:
+    report = solved.report
+    n_off = int(np.count_nonzero(report.kkt_violation > solved.scene.options.tol))
+    if n_off:
+        return Finding(
+            f"{share_of(n_off, int(report.used.sum()), 'point', 'is')} still off the staircase",
+            "Such a point pushes too hard or too little for where it lies.",
+        )
+    return Finding(
+        "Every point is on the staircase",
+        "So each point's push suits where it lies. These are the KKT conditions, which hold at the best solution.",
+    )
+
+
+MULTIPLIERS = Section(
     name="multipliers",
-    tab=Tab.EXPLAIN,
-    title="How hard each point pushes",
-    caption="Each bar is one point's multiplier, and only the support vectors have one.",
+    other_names=("coefficients",),
+    title="Pushes",
+    question="How hard does each point push?",
+    keywords="alpha multipliers coefficients weights bars",
+    caption="Each bar is one point.",
     hint="Click a bar to select its point.",
-    applies=lambda scene: scene.on_smo,
+    lesson="dual",
+    applies=lambda scene: scene.task != Task.FEATURES,
+    example=examples.OVERLAPPING,
+    find=_find_bars,
     draw=bars_chart,
+    tallness=0.75,
+    mathematics=r"""The score is a sum over the points, in which only those with a weight count: $$f(x) = \sum_i c_i K(x_i, x) + b.$$ In a support vector classifier, $c_i = \alpha_i y_i$ and $0 \le \alpha_i \le C$.""",
 )
-COEFFICIENTS = replace(
-    MULTIPLIERS,
-    name="coefficients",
-    title="The weight of each point",
-    caption="Each bar is one point's coefficient in f.",
-    applies=lambda scene: not scene.on_smo and scene.task != Task.FEATURES,
-)
-OBJECTIVE = View(
-    name="objective",
-    tab=Tab.EXPLAIN,
-    title="The objective's two terms",
-    caption="Training makes the sum of these two costs as small as it can, and C sets their "
-    "balance.",
-    applies=lambda scene: scene.machine.loss_term,
-    listed=never,
-    draw=objective_chart,
-)
-STAIRCASE = View(
+STAIRCASE = Section(
     name="staircase",
-    tab=Tab.EXPLAIN,
-    title="The KKT staircase",
-    caption="At the best solution, every point lies on the grey line.",
-    hint="Press R to watch the points settle onto it.",
+    title="KKT",
+    question="How do we know that this solution is the best?",
+    keywords="staircase optimality conditions optimal karush kuhn tucker",
+    caption="Each mark is one point, placed by how well it is fitted and by its push.",
+    hint="Press R to watch the points settle.",
+    lesson="dual",
     applies=lambda scene: scene.on_smo,
+    example=examples.OVERLAPPING,
+    find=_find_staircase,
     draw=staircase_chart,
+    tallness=0.75,
+    mathematics=r"""For a classifier, the three parts of the staircase are $$\alpha_i = 0 \Rightarrow y_i f(x_i) \ge 1,$$ $$0 < \alpha_i < C \Rightarrow y_i f(x_i) = 1,$$ $$\alpha_i = C \Rightarrow y_i f(x_i) \le 1.$$""",
 )

@@ -1,4 +1,4 @@
-"""Show each point's values in a table, with the KKT staircase and how b was found."""
+"""Show each point's values in a table, and say how b was found."""
 
 from functools import partial
 
@@ -7,20 +7,19 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from svmstudio.base import shortened
+from svmstudio.base import count, shortened
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import points_table as table
 from svmstudio.views.explain.maths.offset import explain_offset
-from svmstudio.views.explain.multipliers import STAIRCASE
-from svmstudio.workbench.charts.chart_view import small_chart
-from svmstudio.workbench.charts.view import View
+from svmstudio.workbench.charts.view import Finding, Section, no_work
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
-from svmstudio.workbench.widgets.controls import button, live_label
-from svmstudio.workbench.widgets.layouts import column, row, scrolling, set_accessible_text
+from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
+from svmstudio.workbench.words.phrases import share_of
 
 _COLUMN_WIDTHS = (44, 50, 50, 40, 46, 48, 42, 114)
 _MAX_RANGES = 500
@@ -152,53 +151,56 @@ class PointsView(QTableView):
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
 
-def points_pane(session: Session) -> QWidget:
-    def offset() -> str:
-        return (
-            explain_offset(session.frame.report) if session.frame and session.frame.report else ""
-        )
-
+def _table(session: Session) -> QWidget:
     view = PointsView(session)
-    keep = button(
-        "Keep only support vectors",
-        "Delete all the other points. This is offered only if the boundary would not move.",
-        partial(editing.keep_support_vectors, session),
-    )  # fmt: skip
     delete = button(
         "Delete", "Delete the selected points.", partial(editing.delete_selection, session)
-    )
-    enabled_when(
-        session, keep, lambda: view.isVisible() and editing.can_keep_support_vectors(session)
     )
     add = button(
         "Add a row",
         "Add a point, and type its coordinates. Double-click a cell to change it.",
         view.add_row,
     )
-    staircase, _ = small_chart(session, STAIRCASE, lambda: session.scene.show.answer)
-    offset_card = live_label(session, offset, "card", lazy=True)
-    bind(session, view, lambda: view.setMinimumHeight(session.theme.px(240)))
-    content = column(
-        (view, 3),
-        row(add, enabled_when(session, delete, lambda: len(session.selection)), spacing=4),
-        shown_when(
-            session,
-            keep,
-            lambda: session.scene.machine.ignores_idle_points and session.scene.show.answer,
-        ),
-        (staircase, 1),
-        shown_when(session, offset_card, lambda: session.scene.show.answer),
-        spacing=5,
-        margins=(6, 2, 6, 4),
+    buttons = row(add, enabled_when(session, delete, lambda: len(session.selection)), spacing=4)
+    return column((view, 1), buttons, spacing=5)
+
+
+def _keep_button(session: Session) -> QWidget:
+    keep = button(
+        "Keep only support vectors",
+        "Delete all the other points. This is offered only if the boundary would not move.",
+        partial(editing.keep_support_vectors, session),
+    )  # fmt: skip
+    enabled_when(session, keep, partial(editing.can_keep_support_vectors, session))
+    return shown_when(
+        session,
+        keep,
+        lambda: session.scene.machine.ignores_idle_points and session.scene.show.answer,
     )
-    return scrolling(content, "sheet")
 
 
-POINTS = View(
+def _find(session: Session, scene: Scene) -> Finding:
+    report = session.frame.report if session.frame and scene.show.answer else None
+    if report is None or scene.task == Task.FEATURES:
+        return Finding(
+            f"The data has {count(len(scene.points), 'point')}", "Double-click a cell to change it."
+        )
+    n_support, n_used = int(report.support.sum()), int(report.used.sum())
+    role = "a support vector" if n_support < 2 else "support vectors"
+    headline = f"{share_of(n_support, n_used, 'point', 'is')} {role if report.sparse else 'in use'}"
+    return Finding(headline, explain_offset(report))
+
+
+TABLE = Section(
     name="points",
-    tab=Tab.EXPLAIN,
-    title="Table of points",
-    caption="List every point with its multiplier and its slack.",
+    title="Table",
+    question="What part does each point play?",
+    keywords="list rows coordinates type alpha multiplier slack offset b values",
+    lesson="support-vectors",
     reveals_answer=False,
-    pane=points_pane,
+    work=no_work,
+    find=_find,
+    body=_table,
+    controls=_keep_button,
+    mathematics=r"""A point's slack says how far it falls short of the margin: $$\xi_i = \max(0, 1 - y_i f(x_i)).$$ A free support vector has $y_i f(x_i) = 1$, which fixes $b$.""",
 )

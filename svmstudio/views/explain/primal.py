@@ -7,10 +7,11 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.views.explain.examples import separable_sample_button
+from svmstudio.views import examples
 from svmstudio.views.explain.forces import linear_solution
 from svmstudio.views.explain.maths.primal import Primal, primal_of
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
+from svmstudio.views.explain.separable_button import separable_sample_button
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
 from svmstudio.workbench.drawing.lines import line_across, line_through
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, swatch
@@ -23,11 +24,11 @@ from svmstudio.workbench.drawing.shapes import (
     Segments,
     Shape,
     Stroke,
+    Text,
     xy,
 )
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.words.prerequisites import (
     classifies_in_plane,
     needs_linear_svc,
@@ -46,6 +47,7 @@ def primal_chart(
         Rect.centred(1.05 * w, np.full(2, 1.4 * norm)),
         axes=(Axis("w₁", term="w"), Axis("w₂", term="w")),
         units=(1, 1),
+        square=True,
     )
     allowed, constraint = faded(theme.muted, 0.22), Stroke(faded(theme.muted, 0.6), 0.8)
     nearest = np.argsort(primal.differences @ w)
@@ -65,12 +67,10 @@ def primal_chart(
         Markers(np.zeros((1, 2)), (Marker("circle", 7, theme.ink),)),
         Markers(w[None], (star,)),
     ]
-    plot.legend = [
-        swatch(allowed, "allowed w"),
-        Key(constraint, "tightest constraints", "constraint"),
-        Key(circle, "same length as the solution", "w"),
-        Key(star, "solution", "hard-margin"),
-    ]
+    plot.shapes.append(
+        Text((w[0], w[1]), "solution", theme.ink, (0, 1), (8, -6), backing=faded(theme.paper, 0.7))
+    )
+    plot.legend = [swatch(allowed, "allowed w"), Key(circle, "same length", "w")]
     if present is not None and np.hypot(*(present - w)) > 0.01 * norm:
         ring = Marker("circle", 11, None, Stroke(theme.ink, 1.5))
         plot.shapes.append(Markers(present[None], (ring,)))
@@ -79,7 +79,7 @@ def primal_chart(
         dot = Marker("circle", 14, theme.accent, Stroke(theme.paper, 1.5))
         plot.shapes += [Segments(np.zeros((1, 2)), trial[None], Stroke(theme.accent, 1.5))]
         plot.shapes += [Markers(trial[None], (dot,))]
-        plot.legend.append(Key(dot, "your w"))
+        plot.shapes.append(Text((trial[0], trial[1]), "your w", theme.accent, (0, 0), (9, 5)))
 
     def readout(position: Floats) -> Readout:
         distances = (primal.differences @ position - 2) / np.hypot(*primal.differences.T)
@@ -142,19 +142,30 @@ def _add_trial(session: Session, extras: Extras, theme: Theme) -> None:
         extras.above.append(card)
 
 
-PRIMAL = View(
+def _find(_: Session, primal: Primal) -> Finding:
+    norm = float(np.hypot(*primal.w))
+    return Finding(
+        f"The shortest allowed w has a length of {number(norm)}",
+        f"A shorter w gives a wider margin, so no margin that keeps every point out is wider than {number(2 / norm)}.",
+    )
+
+
+PRIMAL = Section(
     name="primal",
-    tab=Tab.EXPLAIN,
-    title="The primal, in the plane of w",
-    caption="Each position is one w, with the best offset b for it. Each grey line comes from a "
-    "pair of points, one of each class, and a w beyond all the lines keeps every point out of the "
-    "margin. A shorter w has a wider margin, so the solution is the one nearest the origin.",
+    title="Plane of w",
+    question="Why can the margin be no wider?",
+    keywords="primal weight vector constraints feasible region widest",
+    caption="Each position is one w. Each thin line comes from two points, one of each class.",
     hint="Drag here to try a w on the main plot.",
+    lesson="margin",
     applies=classifies_in_plane,
     obstacle=needs_linear_svc,
+    example=examples.separable,
     work=on_scene(_PRIMAL),
+    find=_find,
     draw=_draw,
     press=_drag_w,
-    controls=separable_sample_button,
+    mathematics=r"""The hard margin minimises $\frac{1}{2}\|w\|^2$ subject to $$y_i (w \cdot x_i + b) \ge 1.$$ Adding that for a positive point and a negative one removes $b$, and gives one line of this picture: $$w \cdot (x_+ - x_-) \ge 2.$$""",
+    options=separable_sample_button,
     layer=_add_trial,
 )

@@ -1,183 +1,22 @@
-"""The inspector's Explain tab says in plain words what the plot shows, and what to try next."""
+"""List the Explain tab's views."""
 
-from collections.abc import Callable
-from functools import partial
+from svmstudio.views.explain.components import COMPONENTS, SCORES, SHARES
+from svmstudio.views.explain.forces import FORCES
+from svmstudio.views.explain.hulls import HULLS
+from svmstudio.views.explain.losses import LOSSES, PROJECTION
+from svmstudio.views.explain.multipliers import MULTIPLIERS, STAIRCASE
+from svmstudio.views.explain.objective import OBJECTIVE
+from svmstudio.views.explain.points import TABLE
+from svmstudio.views.explain.primal import PRIMAL
+from svmstudio.views.explain.summary import SUMMARY
+from svmstudio.views.explain.worked import WORKED
+from svmstudio.workbench.charts.view import Tab, View
 
-from PySide6.QtWidgets import QWidget
-
-from svmstudio.classroom.playing import playback
-from svmstudio.course.format.course import course
-from svmstudio.course.rules.course_progress import bookmark_of
-from svmstudio.scene.engine.frame import Timeline
-from svmstudio.scene.solved.report import Report
-from svmstudio.scene.solved.roles import describe, numbers_of
-from svmstudio.views.explain import explanations
-from svmstudio.views.explain.maths.description import describe_picture
-from svmstudio.workbench.commands import editing, guiding
-from svmstudio.workbench.drawing.readouts import point_name
-from svmstudio.workbench.session import plot_jobs
-from svmstudio.workbench.session.glide import Glide
-from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, checked_when, shown_when
-from svmstudio.workbench.widgets.controls import button, expander, live_label
-from svmstudio.workbench.widgets.layouts import (
-    STRETCH,
-    column,
-    label,
-    on_paper,
-    row,
-    scrolling,
-    set_accessible_text,
-    tinted,
+EXPLAIN_VIEWS = (
+    View("Summary", Tab.EXPLAIN, (SUMMARY,), "summary"),
+    View("Forces", Tab.EXPLAIN, (FORCES, HULLS, PRIMAL), "forces"),
+    View("Points", Tab.EXPLAIN, (TABLE, MULTIPLIERS, STAIRCASE), "points"),
+    View("Loss", Tab.EXPLAIN, (LOSSES, OBJECTIVE, PROJECTION), "loss"),
+    View("Worked", Tab.EXPLAIN, (WORKED,), "worked"),
+    View("Components", Tab.EXPLAIN, (COMPONENTS, SCORES, SHARES), "components"),
 )
-from svmstudio.workbench.widgets.terms import TermLabel
-from svmstudio.workbench.widgets.trouble_box import TroubleBox
-from svmstudio.workbench.words.experiments import EXPERIMENTS, Experiment
-
-_GLIDE_MILLISECONDS = 1300
-
-
-def explain_tab(session: Session) -> QWidget:
-    def is_first_sight() -> bool:
-        return session.state.guide.change is None and plot_jobs.selected_row(session) is None
-
-    introduction = live_label(session, lambda: session.scene.machine.help, "prose")
-    introduction.setAccessibleName("Introduction")
-    trouble = TroubleBox(
-        session, lambda: explanations.trouble(session) if _is_finished(session) else None
-    )
-    change = _section(session, "What just happened", partial(_change_text, session))
-    text = column(
-        live_label(session, lambda: session.scene.machine.title, "title"),
-        shown_when(session, introduction, is_first_sight),
-        _selected_point(session),
-        shown_when(session, change, partial(_shows_change, session), results=True),
-        trouble,
-        _section(session, "In this picture", partial(_picture_text, session)),
-        STRETCH,
-        spacing=9,
-        margins=(9, 6, 7, 4),
-    )
-    bind_while_visible(session, text, trouble.refresh)
-    footer = column(
-        _experiments(session),
-        shown_when(session, _course_button(session), lambda: not session.state.playback.lesson),
-        margins=(7, 0, 7, 5),
-    )
-    page = on_paper(column((scrolling(text, "sheet"), 1), footer, spacing=2, margins=(3, 3, 3, 3)))
-    return column(page, margins=(0, 2, 8, 0))
-
-
-def _course_button(session: Session) -> QWidget:
-    def refresh() -> None:
-        name, step_index = bookmark_of(session.state.homework.work)
-        number = list(course()).index(name) + 1
-        if step_index:
-            widget.setText(f"Continue lesson {number}")
-        else:
-            widget.setText("Start the course" if number == 1 else f"Start lesson {number}")
-
-    widget = button(
-        "Start the course", "Begin the lesson that you have reached. Your own points are kept.",
-        lambda: playback.begin_course(session, *bookmark_of(session.state.homework.work)),
-        "primary",
-    )  # fmt: skip
-    bind(session, widget, refresh)
-    return widget
-
-
-def _section(session: Session, title: str, text: Callable[[], str]) -> QWidget:
-    body = live_label(session, text, "prose", lazy=True)
-    body.setAccessibleName(title)
-    return column(label(title.upper(), "heading"), body, spacing=3)
-
-
-def _is_finished(session: Session) -> bool:
-    """Tell whether the canvas shows the solution, and not an earlier step of a replay."""
-    return session.frame is not None and session.frame.timeline.finished
-
-
-def _picture_text(session: Session) -> str:
-    frame = plot_jobs.shown_frame(session)
-    return " ".join(describe_picture(frame)) if frame else "The search is about to begin."
-
-
-def _shows_change(session: Session) -> bool:
-    timeline = session.frame.timeline if session.frame else Timeline()
-    is_paused = not (timeline.finished or timeline.playing)
-    return bool(session.state.guide.change) and len(session.selection) != 1 and not is_paused
-
-
-def _change_text(session: Session) -> str:
-    if _is_finished(session) and (sentences := explanations.last_change(session)):
-        return " ".join(sentences)
-    return "Let go to see what changed." if session.dragging else "Waiting for the search to end…"
-
-
-def _selected_point(session: Session) -> QWidget:
-    def about_point(describe_row: Callable[[Report, int], str]) -> str:
-        frame, row = session.current_frame, plot_jobs.selected_row(session)
-        if (
-            row is None
-            or frame is None
-            or frame.report is None
-            or session.scene.show.fold is not None
-        ):
-            return ""
-        return describe_row(frame.report, row)
-
-    def title() -> str:
-        row = plot_jobs.selected_row(session)
-        return "" if row is None else point_name(session.scene, row)
-
-    def removal() -> str:
-        sentences = explanations.removal(session) if _is_finished(session) else None
-        return " ".join(sentences or ["Waiting for the search to end…"])
-
-    role = live_label(session, partial(about_point, describe), lazy=True)
-    role.setAccessibleName("The point's role")
-    what_if = button(
-        "What if we remove it?", "Draw the solution that training without this point would give.",
-        lambda: editing.set_shown(session, "ghost", not session.scene.show.ghost),
-    )  # fmt: skip
-    answer = live_label(session, removal, lazy=True)
-    answer.setAccessibleName("Without the point")
-    box = column(
-        live_label(session, title, "name"),
-        role,
-        live_label(session, partial(about_point, numbers_of), "hint", lazy=True),
-        checked_when(session, what_if, lambda: session.scene.show.ghost),
-        shown_when(session, answer, lambda: session.scene.show.ghost),
-        spacing=4,
-        margins=(7, 6, 7, 7),
-    )
-    return shown_when(session, tinted(box), lambda: plot_jobs.selected_row(session) is not None)
-
-
-def _experiments(session: Session) -> QWidget:
-    def is_open() -> bool:
-        return session.state.guide.experiments_open
-
-    heading = expander(
-        session, "Things to try", "Fold or unfold this list.",
-        is_open, lambda on: session.set_guide(experiments_open=on),
-    )  # fmt: skip
-    glide = Glide(session, heading, _GLIDE_MILLISECONDS)
-    rows = column(*(_experiment(session, each, glide) for each in EXPERIMENTS), spacing=3)
-    return column(heading, shown_when(session, rows, is_open), spacing=2)
-
-
-def _experiment(session: Session, experiment: Experiment, glide: Glide) -> QWidget:
-    def refresh() -> None:
-        is_done = experiment.key_in(session.scene) in session.state.guide.tried
-        tick.setText("✓" if is_done else "○")
-        tick.setFixedWidth(session.theme.px(13))
-        tick.setAccessibleDescription("done" if is_done else "not done")
-
-    tick = label(role="name")
-    tick.setAccessibleName(experiment.text)
-    bind(session, tick, refresh)
-    show = button("show", "", partial(guiding.demonstrate, session, experiment, glide), "link")
-    set_accessible_text(show, f"Show: {experiment.text}", "Watch this being done for you.")
-    line = row(tick, (TermLabel(session, experiment.text), 1), show, spacing=3)
-    return shown_when(session, line, lambda: experiment.applies(session.scene))

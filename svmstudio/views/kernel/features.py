@@ -1,51 +1,79 @@
 """Write out the explicit features of the present kernel."""
 
-from functools import partial
-from html import escape
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import InputError
-from svmstudio.scene.solved.feature_text import features_page
-from svmstudio.workbench.charts.view import PICK_A_PAIR, View
+from svmstudio.base import count
+from svmstudio.scene.document.parts import Part
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.jobs import Job
+from svmstudio.scene.solved.feature_map import feature_map
+from svmstudio.scene.solved.feature_text import features_page, telling_pair
+from svmstudio.svm.exact.page import Page
+from svmstudio.svm.machines.solution import Solution
+from svmstudio.views import examples
+from svmstudio.workbench.charts.view import Finding, Section, present_solution
+from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.controls import live_label
-from svmstudio.workbench.widgets.layouts import STRETCH, column, scrolling
+from svmstudio.workbench.widgets.typeset_label import page_widget
+from svmstudio.workbench.words.troubles import Trouble
 
 
-def _page_html(session: Session) -> str:
-    frame = session.frame
-    if frame is None or frame.report is None:
-        return "There is no solution to show."
-    if frame.report.solution is None:
-        return PICK_A_PAIR
-    points = frame.scene.data.points
-    rows = np.resize([*dict.fromkeys([*session.selection[:2].tolist(), 0, 1])], 2) % len(points)
-    note = "Coordinates are as the kernel sees them, after scaling." if frame.scene.rescaled else ""
-    try:
-        with np.errstate(all="ignore"):
-            return note + features_page(
-                frame.report.solution, points[rows], (rows + 1).tolist(), session.theme.muted
-            )
-    except InputError as error:
-        return escape(str(error))
+class _Written(NamedTuple):
+    page: Page
+    n_inputs: int
+    n_features: int
 
 
-def features_pane(session: Session) -> QWidget:
-    page = live_label(session, partial(_page_html, session), rich=True, lazy=True)
-    page.setAccessibleName("Explicit features")
-    page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return scrolling(column(page, STRETCH, margins=(10, 0, 10, 6)), "sheet")
+def _write(scene: Scene, solution: Solution, selected: list[int]) -> _Written:
+    points, kernel = scene.data.points, solution.expansion.kernel
+    with np.errstate(all="ignore"):
+        n_features = len(feature_map(kernel, points.shape[1]).scales)
+        rows = np.array(selected) if len(selected) == 2 else telling_pair(kernel, points)
+        return _Written(
+            features_page(solution, points[rows], (rows + 1).tolist()), points.shape[1], n_features
+        )
 
 
-FEATURES = View(
+_PAGE = Job("features", _write, reads=Part.DATA)
+
+
+def _work(session: Session) -> JobResult | Trouble:
+    result = present_solution(session)
+    if isinstance(result, Trouble) or (solved := result.value) is None:
+        return result
+    selected = [row for row in session.selection[:3].tolist() if row < len(solved.scene.points)]
+    return session.jobs.ask(_PAGE, solved.scene, solved.solution, selected)
+
+
+def _find(session: Session, written: _Written) -> Finding:
+    scaling = (
+        " The inputs are as the kernel sees them, after scaling." if session.scene.rescaled else ""
+    )
+    return Finding(
+        f"The kernel turns {count(written.n_inputs, 'input')} into {count(written.n_features, 'feature')}",
+        f"It gives their dot product without ever computing them.{scaling}",
+    )
+
+
+def _page(session: Session) -> QWidget:
+    def read() -> Page | None:
+        result = FEATURES.result(session)
+        return result.recent.page if isinstance(result, JobResult) and result.recent else None
+
+    return page_widget(session, "Explicit features", read)
+
+
+FEATURES: Section = Section(
     name="features",
-    tab=Tab.KERNEL,
-    title="The features, written out",
-    caption="See the features φ, w and f as formulas.",
-    pane=features_pane,
+    title="Formulas",
+    question="What is the kernel trick?",
+    keywords="explicit features phi polynomial written out dot product",
+    lesson="kernel-trick",
+    example=examples.QUADRATIC_CIRCLES,
+    work=_work,
+    find=_find,
+    body=_page,
 )

@@ -11,19 +11,30 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.sampling import sample_note
 from svmstudio.scene.solved.spectrum import Spectrum
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View, on_scene
+from svmstudio.views import examples
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing import palettes
 from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.marks import class_markers
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span, swatch
-from svmstudio.workbench.drawing.shapes import Boxes, Image, Segments, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.shapes import (
+    Boxes,
+    Image,
+    Lines,
+    Markers,
+    Segments,
+    Shape,
+    Stroke,
+    Text,
+    xy,
+)
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 from svmstudio.workbench.widgets.bindings import display_link, shown_when
 from svmstudio.workbench.widgets.controls import Option, Segmented
-from svmstudio.workbench.widgets.layouts import row
+from svmstudio.workbench.words.troubles import Trouble
 
 _MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
 _NUMBER_WIDTH, _TICK_WIDTH = 34, 17
@@ -44,7 +55,9 @@ def gram_chart(
         matrix[::-1], name if signed else "similarity K", theme
     )
     axes = _point_axes(rows, labelled=cell_pixels >= theme.px(_TICK_WIDTH))
-    plot = Plot(Rect(-1.4 * strip, size, -size, 1.4 * strip), axes=axes, colour_bar=colour_bar)
+    plot = Plot(
+        Rect(-1.4 * strip, size, -size, 1.4 * strip), axes=axes, square=True, colour_bar=colour_bar
+    )
     plot.shapes.append(Image(cells, palette, Rect(0, size, -size, 0), size > side_pixels))
     if scene.task == Task.CLASSIFY:
         plot.shapes += _class_strips(labels, strip, theme)
@@ -72,7 +85,7 @@ def _point_axes(rows: Ints, labelled: bool) -> tuple[Axis, Axis]:
     names = [f"{row + 1}" for row in rows.tolist()] if labelled else []
     x_ticks = tuple((index + 0.5, name) for index, name in enumerate(names))
     y_ticks = tuple((-position, name) for position, name in x_ticks)
-    return Axis("second point", ticks=x_ticks), Axis("first point", ticks=y_ticks)
+    return Axis(ticks=x_ticks), Axis(ticks=y_ticks)
 
 
 def _class_strips(labels: Ints, width: float, theme: Theme) -> list[Shape]:
@@ -83,6 +96,13 @@ def _class_strips(labels: Ints, width: float, theme: Theme) -> list[Shape]:
         colour = theme.colour(label)
         shapes.append(Boxes(xy(starts, 0.3 * width), xy(starts + 1, 1.3 * width), colour))
         shapes.append(Boxes(xy(-1.3 * width, -starts), xy(-0.3 * width, -starts - 1), colour))
+        middle = starts[len(starts) // 2] + 0.5
+        shapes.append(
+            Markers(
+                xy([middle, -0.8 * width], [0.8 * width, -middle]),
+                (class_markers(theme, 12)[label],),
+            )
+        )
     return shapes
 
 
@@ -109,7 +129,7 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
     magnitudes = np.abs(values[shown])
     above_noise = magnitudes > spectrum.noise
     if not above_noise.any():
-        return Plot.from_message("Every entry of K is 0.")
+        return Plot()
     logs = np.log10(np.where(above_noise, magnitudes, magnitudes[above_noise].min()))
     low, high = span(np.append(logs, logs.min() - 0.7), 0.12)
     high += 0.25 * (high - low) * (size <= 8)  # Leave room for the numbers.
@@ -120,7 +140,7 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
             floor = low + (high - low) / 40
             plot.shapes.append(Segments(xy(x - 0.3, floor), xy(x + 0.3, floor), zero))
             continue
-        colour = theme.accent if values[index] > 0 else theme.ink
+        colour = theme.muted if values[index] > 0 else theme.accent
         colour = theme.selection if index == selected_index else colour
         plot.shapes.append(Boxes(xy(x - 0.38, low), xy(x + 0.38, logs[x]), colour))
         plot.targets.append((Rect(x - 0.5, x + 0.5, low, high), index))
@@ -130,9 +150,14 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
                 Text((x, logs[x]), label, theme.ink, (0.5, 1), size=11, optional=True)
             )
     plot.caption = f"{len(shown)} of the {size} are shown." if len(shown) < size else ""
-    plot.legend = [swatch(theme.accent, "positive")]
+    plot.legend = [swatch(theme.muted, "positive")]
     if n_negative:
-        plot.legend.append(swatch(theme.ink, "negative", "mercer"))
+        plot.shapes.append(
+            Text((len(shown) - 0.5, high), "negative", theme.accent, (1, 0), style="bold")
+        )
+        plot.shapes.append(
+            Lines([xy(len(shown) - n_negative - 0.5, [low, high])], Stroke(theme.accent, 1, (4, 3)))
+        )
     if not above_noise.all():
         plot.legend.append(Key(zero, "zero"))
 
@@ -148,7 +173,10 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
 
 
 def _draw_gram(context: ChartContext, spectrum: Spectrum) -> Plot:
-    session, side_pixels = context.session, min(context.size) - context.theme.px(115)
+    session, side_pixels = (
+        context.session,
+        min(context.size[0] - context.theme.px(95), context.size[1] - context.theme.px(55)),
+    )
     return gram_chart(spectrum, session.scene, session.selection, side_pixels, context.theme)
 
 
@@ -158,16 +186,7 @@ def _matrix_selector(session: Session) -> QWidget:
         Option(True, "Q = yᵢyⱼK", "Show the matrix in the dual, which is negated between classes."),
     ]
     buttons = Segmented(session, options, *display_link(session, "signed"))
-    return shown_when(
-        session, row(buttons, margins=(0, 0, 0, 3)), lambda: session.scene.task == Task.CLASSIFY
-    )
-
-
-def _draw_spectrum(context: ChartContext, spectrum: Spectrum) -> Plot:
-    plot = spectrum_chart(spectrum, context.session.scene.show.eigenfunction, context.theme)
-    if context.size[1] > context.theme.px(330):
-        plot.caption += f" {spectrum.verdict()}"
-    return plot
+    return shown_when(session, buttons, lambda: session.scene.task == Task.CLASSIFY)
 
 
 def _show_eigenfunction(session: Session, pointer: Pointer) -> None:
@@ -176,21 +195,65 @@ def _show_eigenfunction(session: Session, pointer: Pointer) -> None:
         editing.set_shown(session, "eigenfunction", None if already_shown else pointer.target)
 
 
-_view = partial(View, tab=Tab.KERNEL, reveals_answer=False, work=on_scene(plot_jobs.SPECTRUM))
-GRAM = _view(
-    name="gram",
-    title="The Gram matrix",
-    caption="Each cell shows how similar two points are.",
-    hint="Point at a cell to find its two points.",
-    draw=_draw_gram,
-    controls=_matrix_selector,
-    height=170,
+def _draw_spectrum(context: ChartContext, spectrum: Spectrum) -> Plot:
+    return spectrum_chart(spectrum, context.session.scene.show.eigenfunction, context.theme)
+
+
+def _find_gram(_: Session, spectrum: Spectrum) -> Finding:
+    gram, labels, size = spectrum.gram, spectrum.labels, len(spectrum.rows)
+    is_pair = ~np.eye(size, dtype=bool)
+    is_own, is_other = (labels[:, None] == labels) & is_pair, labels[:, None] != labels
+    meaning = f"This table of {size:,} by {size:,} similarities is all that the solver knows about the positions."
+    if size < spectrum.total:
+        meaning = "A table like this is all that the solver knows about the positions."
+    if not (is_own.any() and is_other.any()):
+        return Finding(
+            f"The similarities range from {number(float(gram.min()), 2)} to {number(float(gram.max()), 2)}",
+            meaning,
+        )
+    own, other = float(gram[is_own].mean()), float(gram[is_other].mean())
+    return Finding(
+        f"K averages {number(own, 2)} within a class, and {number(other, 2)} between classes",
+        meaning,
+    )
+
+
+def _find_spectrum(_: Session, spectrum: Spectrum) -> Finding | Trouble:
+    if not spectrum.rank:
+        return Trouble("Every entry of K is 0.")
+    verb = "is not" if spectrum.negative else "is"
+    return Finding(f"On these points, this {verb} a valid kernel", spectrum.verdict())
+
+
+_section = partial(
+    Section,
+    lesson="mercer",
+    example=examples.MOONS,
+    reveals_answer=False,
+    work=on_scene(plot_jobs.SPECTRUM),
 )
-EIGENVALUES = _view(
+GRAM = _section(
+    name="gram",
+    title="Matrix",
+    question="How similar is every point to every other?",
+    keywords="gram kernel matrix",
+    caption="Each cell is the similarity of two points.",
+    hint="Point at a cell to find them.",
+    find=_find_gram,
+    draw=_draw_gram,
+    tallness=0.85,
+    controls=_matrix_selector,
+    mathematics=r"""The Gram matrix has the entries $$K_{ij} = K(x_i, x_j).$$ The dual uses $Q_{ij} = y_i y_j K_{ij}$, which has the other sign between different classes.""",
+)
+EIGENVALUES = _section(
     name="spectrum",
-    title="The eigenvalues of K",
-    caption="Each bar is one eigenvalue, and a valid kernel has no negative ones.",
-    hint="Click a bar to see its eigenfunction.",
+    title="Eigenvalues",
+    question="Is this a valid kernel?",
+    keywords="mercer condition positive definite spectrum eigenfunction rank",
+    hint="Click a bar to see its eigenfunction on the plot.",
+    find=_find_spectrum,
     draw=_draw_spectrum,
+    tallness=0.75,
     press=_show_eigenfunction,
+    mathematics=r"""Mercer's condition is that, for any points and any weights $c$, $$\sum_{i,j} c_i c_j K(x_i, x_j) \ge 0.$$ That holds exactly when no eigenvalue of $K$ is negative.""",
 )

@@ -14,15 +14,23 @@ from svmstudio.scene.validation.importance import MAX_POINTS, Importance, permut
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings, sampled
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, Question, View, present_solution
+from svmstudio.workbench.charts.view import (
+    WORKING,
+    ChartContext,
+    Finding,
+    Section,
+    present_solution,
+)
 from svmstudio.workbench.drawing import marks, palettes
 from svmstudio.workbench.drawing.plots import Axis, ColourBar, Key, Plot, Readout, span, swatch
 from svmstudio.workbench.drawing.readouts import value_text
 from svmstudio.workbench.drawing.shapes import Boxes, Image, Lines, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.troubles import Trouble
 
 
 def bar_chart(
@@ -30,13 +38,13 @@ def bar_chart(
     size: tuple[int, int], theme: Theme, by_size: bool,
 ) -> Plot:  # fmt: skip
     """Return bars for the largest values that fit. `keys` are for negative and positive."""
-    n_bars = max(7, (size[1] - theme.px(130)) // theme.px(19))
+    n_bars = max(5, (size[1] - theme.px(90)) // theme.px(19))
     order = np.argsort(-(np.abs(values) if by_size else values), kind="stable")[:n_bars]
     shown, ys = values[order], -np.arange(float(len(order)))
     length = max(12, size[0] // theme.px(15))
     ticks = tuple((y, shortened(names[k], length)) for y, k in zip(ys.tolist(), order, strict=True))
     view = Rect(*span(np.append(shown, 0), 0.1), ys[-1] - 0.6, 0.6)
-    plot = Plot(view, axes=(axis, Axis("feature", ticks=ticks, term="feature")))
+    plot = Plot(view, axes=(axis, Axis(ticks=ticks)))
     for key, rows in zip(keys, (shown < 0, shown >= 0), strict=True):
         if rows.any():
             corners, opposite = xy(0, ys[rows] - 0.38), xy(shown[rows], ys[rows] + 0.38)
@@ -74,7 +82,7 @@ def pixel_chart(values: Floats, side: int, axis: Axis, keys: tuple[Key, Key], th
         return Readout((place, value), (x + 0.5, y + 0.5))
 
     return Plot(
-        view, [image], (Axis("column", ticks=()), Axis("row", ticks=())), (1, 1), list(keys),
+        view, [image], square=True, legend=list(keys),
         readout=readout, colour_bar=ColourBar(palette, -largest, largest, axis.title, axis.percent),
     )  # fmt: skip
 
@@ -92,9 +100,8 @@ def _values_chart(
 def _draw_weights(context: ChartContext, solved: SolutionContext) -> Plot:
     scene, theme = solved.scene, context.theme
     if not isinstance(solved.solution.expansion.kernel, Linear):
-        return Plot.from_message("Solving…")
+        return Plot()
     keys = swatch(theme.muted, "lowers it"), swatch(theme.accent, "raises it")
-    meaning = f"Each weight in w says how a feature changes {shortened(scene.axis_names[-1], 30)}."
     if scene.task == Task.CLASSIFY:
         negative, positive = (
             "the rest" if label is None else shortened(scene.classes[label], 20)
@@ -102,13 +109,8 @@ def _draw_weights(context: ChartContext, solved: SolutionContext) -> Plot:
         )
         colours = marks.side_colours(scene, solved.report, theme)
         keys = swatch(colours[0], f"towards {negative}"), swatch(colours[1], f"towards {positive}")
-        meaning = "Each weight in w says how hard a large value pushes towards one class."
     names, axis = list(scene.axis_names[: scene.n_features]), Axis("weight in w", term="w")
-    plot = _values_chart(context, names, solved.solution.expansion.w, axis, keys, by_size=True)
-    if not (scene.scaling or scene.image_side):
-        meaning += " Standardise the features before you compare their weights."
-    plot.caption = f"{meaning} {plot.caption}"
-    return plot
+    return _values_chart(context, names, solved.solution.expansion.w, axis, keys, by_size=True)
 
 
 def _shuffle_each(scene: Scene) -> Generator[Importance | None, None, Importance]:
@@ -124,15 +126,6 @@ _SHUFFLE = Job(
     long=True,
     title="Shuffling each feature",
 )
-_SHUFFLING = "Shuffling each feature in turn…"
-
-
-def _work(context: ChartContext) -> JobResult | str:
-    scene = context.session.scene
-    if isinstance(scene.options.kernel, Linear) and scene.one_function:
-        return present_solution(context)
-    result = context.session.jobs.ask(_SHUFFLE, scene)
-    return result if result.latest else result.error or _SHUFFLING
 
 
 def _draw(context: ChartContext, result: SolutionContext | Importance) -> Plot:
@@ -141,26 +134,50 @@ def _draw(context: ChartContext, result: SolutionContext | Importance) -> Plot:
     scene, theme = context.session.scene, context.theme
     names = [field.name for field in case_fields(scene)]
     if result.rises is None or len(names) != len(result.rises):
-        return Plot.from_message(_SHUFFLING)
+        return Plot()
     axis = Axis("rise in error", percent=scene.task == Task.CLASSIFY, term="importance")
     keys = swatch(theme.muted, "error falls"), swatch(theme.accent, "error rises")
-    plot = _values_chart(context, names, result.rises, axis, keys, by_size=False)
-    plot.caption = (
-        "The validation error rises this much when a feature is shuffled. Similar features stand "
-        f"in for each other, so both may score low. {plot.caption}"
-    )
+    return _values_chart(context, names, result.rises, axis, keys, by_size=False)
+
+
+def _work(session: Session) -> JobResult | Trouble:
+    scene = session.scene
+    if isinstance(scene.options.kernel, Linear) and scene.one_function:
+        return present_solution(session)
+    return session.jobs.ask(_SHUFFLE, scene)
+
+
+def _find(session: Session, result: SolutionContext | Importance) -> Finding:
+    scene = session.scene
+    if isinstance(result, SolutionContext):
+        if not isinstance(result.solution.expansion.kernel, Linear):
+            return WORKING
+        name = result.scene.axis_names[int(np.abs(result.solution.expansion.w).argmax())]
+        detail = "A weight says how much the score rises when its feature rises by 1."
+        if not (scene.scaling or scene.image_side):
+            detail += " Standardise the features before you compare their weights."
+        return Finding(f"“{shortened(name, 40)}” has the largest weight", detail)
+    assert result.rises is not None
+    method = "Each feature was shuffled in turn. Similar features stand in for each other, so both may score low."
     if isinstance(scene.options.kernel, Linear):
-        plot.caption += " Choose a pair of classes to see its weights."
-    return plot
+        method += " Choose a pair of classes to see its weights."
+    if result.rises.max() <= 0:
+        return Finding("No single feature is missed when it is shuffled", method)
+    name = case_fields(scene)[int(result.rises.argmax())].name
+    return Finding(f"Shuffling “{shortened(name, 40)}” raises the error most", method)
 
 
-IMPORTANCE = View(
+IMPORTANCE = Section(
     name="importance",
-    tab=Tab.KERNEL,
-    title="Which features matter?",
+    title="Importance",
+    question="Which features matter?",
+    keywords="important columns weights permutation variables",
+    lesson="patient-study",
     applies=lambda scene: scene.tunable and scene.n_features > 1 and (scene.axes or scene.wide),
-    question=Question.BOUNDARY,
+    example=examples.PENGUINS,
     work=_work,
+    find=_find,
     draw=_draw,
-    height=135,
+    tallness=0.9,
+    mathematics=r"""With the linear kernel, $f(x) = w \cdot x + b$, so each feature has a weight of its own. With any other, the bar is the validation error with that feature shuffled, less the error without.""",
 )

@@ -1,12 +1,10 @@
 """Draws the points as they rise into feature space, where the boundary is flat."""
 
-from itertools import product
-
 import numpy as np
 
-from svmstudio.base import Floats, Ints, count, number
+from svmstudio.base import Floats, Ints, number
 from svmstudio.scene.document.geometry import Camera, Rect
-from svmstudio.scene.solved.sampling import sample_note, sample_rows
+from svmstudio.scene.solved.sampling import sample_note
 from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.views.kernel.maths.lift import Lift
 from svmstudio.views.kernel.space import PlanePiece, layered, perpendicular_square, stage, tripod
@@ -15,17 +13,15 @@ from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.field_shapes import DASH
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, span
-from svmstudio.workbench.drawing.shapes import Lines, Markers, Quads, Segments, Shape, Stroke, xy
-from svmstudio.workbench.drawing.theme import faded, mixed
+from svmstudio.workbench.drawing.shapes import Lines, Markers, Segments, Shape, Stroke, xy
 
 # A projection is stretched until its height is this multiple of its width, to suit the chart.
 _HEIGHT_RATIOS = (0.6, 1.4)
-MESH = 30
-_BANDS = 12
-_FLAT_BOUNDARY = "In feature space, the boundary is a flat plane."
 
 
-def _points(context: SolutionContext, rows: Ints, projected: Floats, total: int) -> list[Shape]:
+def point_shapes(
+    context: SolutionContext, rows: Ints, projected: Floats, total: int
+) -> list[Shape]:
     theme, report, size = context.theme, context.report, marks.point_size(total) * 0.85
     support = report.support[rows] & report.sparse & context.scene.show.support
     rings = (marks.free_ring(theme, 1.8 * size), marks.bounded_ring(theme, 1.8 * size))
@@ -92,26 +88,14 @@ def lift_chart(context: SolutionContext, lift: Lift, camera: Camera, aspect: flo
         lift.normal,
         planes,
         current,
-        lambda indices: _points(context, rows[indices], projected[indices], len(rows)),
+        lambda indices: point_shapes(context, rows[indices], projected[indices], len(rows)),
     )
     names = ("x₁²", "√2 x₁x₂", "x₂²") if lift.exact else ("direction 1", "direction 2", "w")
     extent = np.vstack([coords, *(plane.corners for plane in planes)])
     plot = _staged(context, camera, shapes, names, extent, planes)
     plot.pickable = projected, rows
-    if lift.exact:
-        description = "This is the exact map φ = (x₁², √2 x₁x₂, x₂²)."
-    elif isinstance(context.scene.options.kernel, Linear) and not context.scene.wide:
-        description = (
-            "The linear kernel lifts nothing: this is the original plane, stood upright so that w "
-            "points up. Try Poly or RBF."
-        )
-    else:
-        stretched = f", drawn {number(stretch, 2)} times taller" if stretch > 1.05 else ""
-        description = (
-            "This is a projection onto three directions of that space. Height is the distance "
-            f"from the plane{stretched}."
-        )
-    plot.caption = f"{_FLAT_BOUNDARY} {description} {sample_note(len(lift.rows), lift.total)}"
+    stretched = f"Heights are drawn {number(stretch, 2)} times taller." if stretch > 1.05 else ""
+    plot.caption = f"{stretched} {sample_note(len(lift.rows), lift.total)}".strip()
     return plot
 
 
@@ -130,70 +114,6 @@ def _staged(
     if len(planes) > 1:
         legend.append(Key(Stroke(theme.muted, 1.2, (4, 3)), "margin", "margin"))
     return Plot(view, shapes + tripod(camera, names, view, theme), units=(1, 1), legend=legend)
-
-
-def surface_chart(context: SolutionContext, field: Floats, view: Rect, camera: Camera) -> Plot:
-    """Return f as a surface in three dimensions. `field` holds f on a grid over the view."""
-    solution, theme = context.solution, context.theme
-    sampled = sample_rows(len(solution.problem), 500)
-    rows, values = solution.problem.rows[sampled], solution.values[sampled]
-    top = max(1.3 * float(np.abs(values).max()), 1.3 * solution.level, 1e-300)
-    shape = view.size / context.scene.to_kernel.deviations
-    shape, z_scale = shape / shape.max(), 0.85 * camera.rise / top
-    heights = np.nan_to_num(field).clip(-top, top)
-    grid = np.dstack(
-        [*np.meshgrid(*(np.linspace(-s, s, MESH + 1) for s in shape)), heights * z_scale]
-    )
-    quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2).reshape(
-        -1, 4, 3
-    )
-    middles = (heights[:-1, :-1] + heights[1:, 1:]).ravel() / 2
-    negative, positive = marks.side_colours(context.scene, context.report, theme)
-    fractions = np.linspace(-1, 1, 2 * _BANDS + 1).tolist()
-    palette = tuple(
-        mixed(theme.paper, negative if s < 0 else positive, 0.08 + 0.5 * abs(s)) for s in fractions
-    )
-    bands = np.rint((middles / top + 1) * _BANDS).astype(np.int64)
-    points = np.column_stack(
-        [(context.scene.points[rows] - view.centre) / view.size * 2 * shape, values * z_scale]
-    )
-    # Points lie on the surface, so they are brought forward by a cell or it would cut them.
-    coords = np.vstack([quads.mean(axis=1), points + camera.axes[:, 2] * (1, 1, 0) * 4 / MESH])
-    projected_quads, projected = camera.flat(quads), camera.flat(points)
-
-    def draw(order: Ints) -> list[Shape]:
-        shapes: list[Shape] = []
-        for batch in np.array_split(order, len(order) // 120 + 1):
-            cells, dots = batch[batch < len(quads)], batch[batch >= len(quads)] - len(quads)
-            shapes.append(
-                Quads(
-                    projected_quads[cells], palette, bands[cells], Stroke(faded(theme.ink, 0.1), 1)
-                )
-            )
-            shapes += _points(context, rows[dots], projected[dots], len(rows))
-        return shapes
-
-    normal = np.array([0.0, 0, 1])
-    planes = [
-        _scale_plane(plane, shape)
-        for plane in _planes(context, normal, 0, solution.level * z_scale, 1.0)
-    ]
-    corners = np.array(list(product((-1, 1), repeat=3))) * (*shape, 0.6)
-    shapes = layered(camera, normal, planes, coords, draw)
-    extent = np.vstack([corners, grid.reshape(-1, 3)])
-    plot = _staged(context, camera, shapes, ("x₁", "x₂", "f"), extent, planes)
-    clipping_note = f" It is cut off at ±{number(top, 2)}." if (heights != field).any() else ""
-    plot.caption = (
-        "The height of the surface is f, and the boundary is where it crosses the plane "
-        f"f = {number(context.report.threshold)}.{clipping_note} "
-        f"{sample_note(len(rows), len(solution.problem))}"
-    )
-    plot.pickable = projected, rows
-    return plot
-
-
-def _scale_plane(plane: PlanePiece, shape: Floats) -> PlanePiece:
-    return PlanePiece(plane.level, plane.corners * (*shape, 1), plane.colour, plane.main)
 
 
 def on_a_line(context: SolutionContext) -> bool:
@@ -242,19 +162,12 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
         if camera.rise > 0.95 or not lifted:
             shapes.append(Segments(ends[:1], ends[1:], stroke))
     coords = xy(x, rise * x**2)
-    shapes += _points(context, solution.problem.rows, coords, len(x))
-    errors = count(int(context.report.wrong.sum()), "error")
-    caption = f"Once the points are lifted to (x, x²), a straight line divides them with {errors}."
-    if not lifted:
-        caption = (
-            f"On the line itself, the linear kernel gives one threshold, with {errors}. Choose "
-            "Poly, with degree 2, to lift the points to (x, x²)."
-        )
+    shapes += point_shapes(context, solution.problem.rows, coords, len(x))
     legend = [
         *class_keys(context.scene, theme),
         Key(Stroke(theme.ink, 2.5), "boundary", "boundary"),
     ]
     return Plot(
-        view, shapes, (Axis("x"), Axis("x²")), legend=legend, caption=caption,
+        view, shapes, (Axis("x"), Axis("x²")), legend=legend,
         pickable=(coords, solution.problem.rows),
     )  # fmt: skip

@@ -1,25 +1,29 @@
 """Show the kernel as a similarity around one point."""
 
-from dataclasses import replace
-
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import Floats, number, shortened
+from svmstudio.base import Floats, number
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.svm.kernels import Linear
+from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
+from svmstudio.views.kernel.design import kernel_design
 from svmstudio.views.kernel.maths.similarity import Similarity, similarity_to
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks, palettes
 from svmstudio.workbench.drawing.legend import class_keys
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
+from svmstudio.workbench.drawing.plots import Plot, Readout
 from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.drawing.shapes import Image, Markers, Segments, Shape, Stroke, Text
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import display_link, enabled_when, unless_staged
+from svmstudio.workbench.widgets.controls import switch
+from svmstudio.workbench.widgets.layouts import column
 
 # The pointer is on a point if it is within this fraction of the view.
 _PICK_FRACTION = 0.035
@@ -51,17 +55,26 @@ def similarity_chart(context: ChartContext, similarity: Similarity) -> Plot:
         value = f"Similarity to {reference}: about {number(grid[line, column], 2)}"
         return Readout((value,), (position[0], position[1]))
 
-    # The canvas beside it has the full names and the scale.
-    x_name, y_name = (shortened(name, 22) for name in scene.plotted_names)
-    key = Key(marks.halo(theme, 12), reference)
+    x, y = scene.coords[similarity.row].tolist()
+    shapes.append(
+        Text(
+            (x, y),
+            reference,
+            theme.ink,
+            (0.5, 1),
+            (0, -14),
+            style="bold",
+            backing=faded(theme.paper, 0.85),
+        )
+    )
     caption = "The shading is a slice through that point." if scene.wide else ""
     if direction:
         caption = "This kernel scores by distance along the arrow, and not by nearness."
     return Plot(
         view,
         shapes,
-        (Axis(x_name, ticks=()), Axis(y_name, ticks=())),
-        legend=[key, *class_keys(scene, theme)],
+        square=True,
+        legend=class_keys(scene, theme),
         caption=caption,
         readout=readout,
         colour_bar=colour_bar,
@@ -94,29 +107,77 @@ def _direction_shapes(similarity: Similarity, theme: Theme) -> list[Shape]:
     ]
 
 
-# The small chart and the large one can be seen at once, so each has a job.
-_SMALL = Job("similarity", similarity_to, reads=Part.KERNEL | Part.SLICE)
-_LARGE = replace(_SMALL, kind="large similarity")
+_SIMILARITY = Job("similarity", similarity_to, reads=Part.KERNEL | Part.SLICE)
 
 
-def _work(context: ChartContext) -> JobResult:
-    session, theme = context.session, context.theme
-    # The axes, the colour bar and the caption take about this much of the chart.
-    width, height = (max(size - theme.px(120), 60) for size in context.size)
-    job = _LARGE if context.size[1] > theme.px(380) else _SMALL
-    return session.jobs.ask(
-        job, session.scene, plot_jobs.selected_row(session), round(width / height, 1)
+def _work(session: Session) -> JobResult:
+    return session.jobs.ask(_SIMILARITY, session.scene, plot_jobs.selected_row(session))
+
+
+def _find(_: Session, similarity: Similarity) -> Finding:
+    scene, row, others = similarity.scene, similarity.row, similarity.rows != similarity.row
+    rows, values, meaning = (
+        similarity.rows[others],
+        similarity.values[others],
+        scene.options.kernel.help,
+    )
+    is_own = scene.labels[rows] == scene.labels[row]
+    if scene.task == Task.CLASSIFY and is_own.any() and not is_own.all():
+        own, other = float(values[is_own].mean()), float(values[~is_own].mean())
+        comparison = "more" if own > other else "no more"
+        return Finding(
+            f"Point {row + 1} is {comparison} similar to its own class than to the rest",
+            f"{meaning} On average, K is {number(own, 2)} to its own class and {number(other, 2)} to the rest.",
+        )
+    if not len(rows):
+        return Finding("There is no other point to compare with", meaning)
+    return Finding(
+        f"Point {row + 1}'s similarity to the others is from {number(float(values.min()), 2)} to {number(float(values.max()), 2)}",
+        meaning,
     )
 
 
-SIMILARITY = View(
+def _shade_switch(session: Session) -> QWidget:
+    tip = "Shade the plot by the similarity to the selected point."
+    shade = switch(session, "Shade the main plot too", tip, *display_link(session, "bump"))
+    return unless_staged(
+        session, column(enabled_when(session, shade, lambda: len(session.selection) == 1))
+    )
+
+
+_FORMULAS = {
+    Linear.name: r"x \cdot z",
+    Polynomial.name: r"(\gamma\, x \cdot z + r)^d",
+    Rbf.name: r"\exp(-\gamma \|x - z\|^2)",
+    Sigmoid.name: r"\tanh(\gamma\, x \cdot z + r)",
+}
+
+
+def _mathematics(session: Session) -> str:
+    formula = _FORMULAS.get(session.scene.options.kernel.name)
+    own = f"This kernel is $$K(x, z) = {formula}.$$ " if formula else ""
+    return (
+        own
+        + r"A valid kernel is a dot product of features: $$K(x, z) = \varphi(x) \cdot \varphi(z).$$"
+    )
+
+
+SIMILARITY = Section(
     name="similarity",
-    tab=Tab.KERNEL,
-    title="Similarity to one point",
-    caption="The deeper the purple, the more similar a position is to the highlighted point.",
+    title="Similarity",
+    question="What is a kernel?",
+    keywords="similar distance bump rbf width sigma gamma",
     hint="Click another point to compare with it.",
+    lesson="kernels",
+    example=examples.MOONS,
     reveals_answer=False,
     work=_work,
+    find=_find,
     draw=similarity_chart,
-    height=140,
+    tallness=0.85,
+    controls=_shade_switch,
+    mathematics=_mathematics,
+    options=kernel_design,
+    options_title="Design",
+    options_keywords="Type your own kernel formula, weight a feature, add copies, or write σ as γ.",
 )

@@ -3,28 +3,25 @@
 import numpy as np
 
 from svmstudio.base import number
-from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.solved.report import Report
-from svmstudio.workbench.charts.view import ChartContext, Question, View
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.views import examples
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, present_frame
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.pixel_pictures import GalleryItem, gallery_chart
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.readouts import point_name
-from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.state import Occasion, Tab
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Occasion
+from svmstudio.workbench.words.phrases import share_of
+from svmstudio.workbench.words.troubles import Trouble
 
 _MAX_PICTURES = 300
 
 
-def _work(context: ChartContext) -> JobResult | str:
-    frame = context.session.frame
-    if frame is None or frame.report is None or not frame.report.support.any():
-        return "There are no support vectors yet."
-    return JobResult((frame.scene, frame.report), done=True)
-
-
-def _draw(context: ChartContext, solved: tuple[Scene, Report]) -> Plot:
-    scene, report = solved
+def _draw(context: ChartContext, frame: Frame) -> Plot:
+    scene, report = frame.scene, frame.report
+    if report is None or not report.support.any():
+        return Plot()
     alpha, total, markers = report.alpha, int(report.support.sum()), marks.marker_indices(scene)
     items = [
         GalleryItem(
@@ -40,16 +37,30 @@ def _draw(context: ChartContext, solved: tuple[Scene, Report]) -> Plot:
     return gallery_chart(scene, items, total, order, selection, context.size, context.theme)
 
 
-SUPPORT_PICTURES = View(
+def _find(_: Session, frame: Frame) -> Finding | Trouble:
+    assert frame.report is not None
+    n_support, n_used = int(frame.report.support.sum()), int(frame.report.used.sum())
+    if not n_support:
+        return Trouble("There are no support vectors yet.")
+    role = "a support vector" if n_support == 1 else "support vectors"
+    return Finding(
+        f"{share_of(n_support, n_used, 'picture', 'is')} {role}",
+        "These are the hard cases, on which the boundary rests.",
+    )
+
+
+SUPPORT_PICTURES = Section(
     name="support",
-    tab=Tab.KERNEL,
-    title="The support vectors, as pictures",
-    caption="These are the hard cases, on which the boundary rests.",
+    title="Pictures",
+    question="What do the support vectors look like?",
+    keywords="images digits pixels",
     hint="Click one to select it.",
+    lesson="digits",
     applies=lambda scene: scene.image_side and scene.on_smo,
+    example=examples.DIGITS,
     opens_on=Occasion.PICTURES_LOADED,
-    question=Question.BOUNDARY,
-    work=_work,
+    work=present_frame,
+    find=_find,
     draw=_draw,
-    height=120,
+    tallness=1.3,
 )

@@ -5,28 +5,47 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.data import all_class_pairs
+from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.training import name_of
+from svmstudio.views import examples
 from svmstudio.workbench.charts.tile_fields import Tile, machine_tiles
 from svmstudio.workbench.charts.tiles import tiles_chart
-from svmstudio.workbench.charts.view import ChartContext, Pointer, Question, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, present_frame
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
+from svmstudio.workbench.words.prerequisites import ALL_CLASSES
+from svmstudio.workbench.words.troubles import Trouble
 
 _TILES = Job("machines", machine_tiles, reads=Part.KERNEL_KIND | Part.PLANE | Part.TESTS)
 
 
-def _work(context: ChartContext) -> JobResult | str:
-    frame = context.session.frame
-    if frame is None or frame.report is None:
-        return "There is no solution to show."
-    return context.session.jobs.ask(_TILES, frame.scene, frame.report.fitted)
+def _work(session: Session) -> JobResult | Trouble:
+    if session.scene.active_pair:
+        return Trouble("The plot shows one pair of classes.", (ALL_CLASSES,))
+    result = present_frame(session)
+    if isinstance(result, Trouble) or result.value is None:
+        return result
+    return session.jobs.ask(_TILES, result.value.scene, result.value.report.fitted)
+
+
+def _find(_: Session, tiles: list[Tile]) -> Finding:
+    scene = tiles[0].scene
+    n_machines = len(all_class_pairs(scene.present, _fitted_options(tiles).multiclass))
+    rule = "Each separates one class from the rest, and the highest score wins."
+    if _fitted_options(tiles).multiclass == "ovo":
+        rule = "Each separates two classes, and the class that wins the most contests is chosen."
+    return Finding(f"{n_machines} machines share the work on {len(scene.present)} classes", rule)
+
+
+def _fitted_options(tiles: list[Tile]) -> Options:
+    assert tiles[0].report is not None
+    return tiles[0].report.fitted.options
 
 
 def _draw(context: ChartContext, tiles: list[Tile]) -> Plot:
     scene, reports = tiles[0].scene, [tile.report for tile in tiles if tile.report]
-    names = tuple(shortened(name, 7) for name in scene.classes)
+    names = tuple(shortened(name, 10) for name in scene.classes)
     pairs = [report.fitted.class_pairs[0] for report in reports]
     titles = [
         (name_of(pair, names), count(int(report.wrong.sum()), "error"))
@@ -45,15 +64,18 @@ def _show_machine(session: Session, pointer: Pointer) -> None:
         session.edit("Choose a pair", lambda scene: edits.set_focus(scene, pointer.target))
 
 
-CLASS_PAIRS = View(
+CLASS_PAIRS = Section(
     name="machines",
-    tab=Tab.SOLVER,
-    title="The two-class machines",
-    caption="Each picture is one machine, and a click shows its margin and its solver.",
-    applies=lambda scene: not scene.one_function,
-    question=Question.BOUNDARY,
+    title="Pairs",
+    question="How does it handle more than two classes?",
+    keywords="multiclass many three one against rest versus machines",
+    hint="Click a machine to see its margin and its solver.",
+    lesson="real-data",
+    applies=lambda scene: scene.many_classes,
+    example=examples.THREE_CLASSES,
     work=_work,
+    find=_find,
     draw=_draw,
+    tallness=1.2,
     press=_show_machine,
-    height=300,
 )

@@ -2,23 +2,26 @@
 
 from dataclasses import replace
 from functools import partial
-from html import escape
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.base import Floats, number
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import contours
 from svmstudio.scene.solved.steps import Slice, StepDetail
-from svmstudio.workbench.charts.chart_view import ChartView
+from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
+from svmstudio.views.explain.multipliers import bars_chart
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, View, never
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
+from svmstudio.workbench.commands import guiding, manual_smo_step
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span, swatch
 from svmstudio.workbench.drawing.readouts import curves_readout
 from svmstudio.workbench.drawing.shapes import (
     Area,
+    CurveLabel,
     Lines,
     Marker,
     Markers,
@@ -29,11 +32,16 @@ from svmstudio.workbench.drawing.shapes import (
 )
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
-from svmstudio.workbench.widgets.bindings import shown_when
-from svmstudio.workbench.widgets.controls import live_label
-from svmstudio.workbench.widgets.layouts import ResponsivePair, column, scrolling
-from svmstudio.workbench.words.narration import multiplier_name, narrate
+from svmstudio.workbench.widgets.bindings import (
+    checked_when,
+    enabled_when,
+    shown_when,
+    unless_staged,
+)
+from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.widgets.layouts import row
+from svmstudio.workbench.words.narration import aim_of, multiplier_name, narrate
+from svmstudio.workbench.words.troubles import Trouble
 
 # If the multipliers are below this fraction of their limit, only the box's near corner is shown.
 _MIN_FRACTION_OF_BOX = 0.08
@@ -41,22 +49,18 @@ _MIN_FRACTION_OF_BOX = 0.08
 _MIN_VISIBLE_STEP = 0.01
 
 
-def pair_chart(_: ChartContext, context: SolutionContext) -> Plot:
+def step_chart(chart: ChartContext, context: SolutionContext) -> Plot:
+    """Return the step's small problem or, if the step has none, every point's push."""
     frame = context.frame
     step = frame.last_pair or frame.step
-    if step is None:
-        return Plot.from_message("Take a step, and its small problem is drawn here.")
-    if step.slice is None:
-        return Plot.from_message(f"This step worked on {len(step.rows):,} multipliers at once.")
+    if step is None or step.slice is None:
+        return replace(bars_chart(chart, context), caption="Each bar is one point's push.")
     if len(step.rows) == 1:
         plot = _parabola_chart(step, step.slice, context.theme)
     else:
         plot = _box_chart(step, step.slice, context.scene.options.C, context.theme)
     if frame.last_pair:
-        plot.caption = (
-            f"The last step only tidies up, so this chart shows step {frame.timeline.step - 1:,}. "
-            f"{plot.caption}"
-        )
+        plot.caption = f"This is step {frame.timeline.step - 1:,}, since the last only tidies up. {plot.caption}"
     return plot
 
 
@@ -75,15 +79,13 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
     shapes: list[Shape] = [
         box,
         Lines(_level_curves(dual_slice, before, step.gain, view), contour),
-        Segments((before - reach)[None], (before + reach)[None], line),
+        Lines([np.array([before - reach, before + reach])], line),
         *_step_shapes(before, after, theme),
     ]
-    legend = [
-        *_step_keys(theme),
-        Key(line, "Σαy stays fixed"),
-        Key(contour, "dual's contours", "dual"),
-    ]
-    notes = [] if is_whole else ["Only the corner of the box is shown."]
+    shapes.append(CurveLabel(np.array([before - reach, before + reach]), "Σαy fixed", theme.ink))
+    legend = [*_step_keys(theme), Key(contour, "dual", "dual")]
+    notes = ["The step slides along the dashed line to the best spot in the box."]
+    notes += [] if is_whole else ["Only its corner is shown."]
     if step.clipped and np.isfinite(dual_slice.reach):
         best = before + dual_slice.direction * dual_slice.reach
         shown = best.clip(view.centre - 0.47 * view.size, view.centre + 0.47 * view.size)
@@ -109,7 +111,7 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
 
     return Plot(
         view, shapes, (axis(0), axis(1)), legend=legend, hidden_keys=_unused_keys(shapes),
-        caption=" ".join(notes), readout=readout,
+        caption=" ".join(notes), readout=readout, square=True,
     )  # fmt: skip
 
 
@@ -195,59 +197,59 @@ def _unused_keys(shapes: list[Shape]) -> frozenset[str]:
     return frozenset(() if has_peak else ["best"])
 
 
-PAIR = View(
-    name="pair",
-    tab=Tab.SOLVER,
-    title="This step's two multipliers",
-    caption="The step slides along the dashed line to the best spot inside the box.",
-    applies=lambda scene: scene.on_smo and scene.options.offset == "free",
-    listed=never,
-    draw=pair_chart,
-    height=130,
-)
-SINGLE = replace(
-    PAIR,
-    name="single",
-    title="This step's multiplier",
-    caption="The step climbs the curve to its highest point within the allowed range.",
-    applies=lambda scene: scene.on_smo and scene.options.offset != "free",
-)
+def _obstacle(scene: Scene) -> Trouble | None:
+    return None if scene.on_smo else Trouble(aim_of(scene))
 
 
-def step_html(session: Session) -> str:
-    """Return the rich text that explains the solver's current step."""
-    narration = narrate(session.frame)
-    html = f"<b>{escape(narration.heading)}</b> {escape(narration.plain)}"
-    if narration.technical:
-        style = f"color:{session.theme.muted}; margin-top:5px"
-        html += f"<div style='{style}'>{escape(narration.technical)}</div>"
-    return html
+def _find(_: Session, solved: SolutionContext) -> Finding:
+    narration = narrate(solved.frame)
+    return Finding(narration.heading.removesuffix("."), narration.plain)
 
 
-def step_pane(session: Session) -> QWidget:
-    """Return the side view that shows the current step's chart and explanation, enlarged."""
-
-    def applies(view: View) -> object:
-        return view.applies(session.scene)
-
-    sentence = live_label(session, partial(step_html, session), rich=True)
-    sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-    sentence.setContentsMargins(6, 2, 6, 0)
-    views = (
-        shown_when(session, ChartView(session, chart, large=True), partial(applies, chart))
-        for chart in (PAIR, SINGLE)
+def _mathematics(session: Session) -> str:
+    return "\n\n".join(
+        filter(
+            None,
+            (
+                narrate(session.frame).technical,
+                aim_of(session.scene),
+                _DUAL if session.scene.task == Task.CLASSIFY else "",
+            ),
+        )
     )
-    text = scrolling(sentence, "sheet")
-    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    return ResponsivePair(column(*views), text, (5, 2))
 
 
-STEP = View(
+def _step_buttons(session: Session) -> QWidget:
+    step = button(
+        "Take a step", "Show the solver's next step, or start again from its first. (→)",
+        partial(guiding.take_a_step, session), "tight",
+    )  # fmt: skip
+    move = button(
+        "Choose the pair", "Choose the next two points yourself, and try to beat the solver.",
+        partial(manual_smo_step.toggle, session), "tight",
+    )  # fmt: skip
+    for widget in (step, move):
+        enabled_when(session, widget, partial(manual_smo_step.can_step, session))
+    checked_when(session, move, lambda: session.state.solver.chosen_rows is not None)
+    return unless_staged(
+        session, shown_when(session, row(step, move, spacing=4), lambda: session.scene.has_steps)
+    )
+
+
+_DUAL = r"""The support vector classifier's steps raise the dual, $$D = \sum_i \alpha_i - \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j K_{ij}.$$"""
+
+STEP = Section(
     name="step",
-    tab=Tab.SOLVER,
-    title="This step, explained",
-    caption="See what the solver did in this step, and why.",
-    applies=lambda scene: scene.on_smo,
-    pane=step_pane,
-    printed=(PAIR,),
+    other_names=("pair", "single"),
+    title="Step",
+    question="What does the solver do in one step?",
+    keywords="smo algorithm training works finds pair multipliers sequential minimal optimisation",
+    lesson="smo",
+    obstacle=_obstacle,
+    example=examples.TWO_GROUPS,
+    find=_find,
+    draw=step_chart,
+    tallness=0.85,
+    controls=_step_buttons,
+    mathematics=_mathematics,
 )

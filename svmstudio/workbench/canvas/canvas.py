@@ -1,6 +1,7 @@
 """The canvas, which paints the scene and turns mouse events into gestures."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +15,8 @@ from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.canvas import gestures, overlays, pointing
 from svmstudio.workbench.canvas.keyboard import press_key
 from svmstudio.workbench.canvas.layers import canvas_plot
-from svmstudio.workbench.charts.view import ChartContext, View
+from svmstudio.workbench.canvas.legend_switches import switched_terms
+from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands import manual_smo_step
 from svmstudio.workbench.drawing import annotations, marks
 from svmstudio.workbench.drawing.layout import PlotLayout
@@ -37,7 +39,7 @@ class Canvas(PlotView):
 
     annotation_placed = Signal(Annotation)
 
-    def __init__(self, session: Session, open_view: Callable[[Session], View | None]) -> None:
+    def __init__(self, session: Session, open_view: Callable[[Session], Section | None]) -> None:
         super().__init__(session)
         self._open_view = open_view
         session.awaits_view = self._awaits_job
@@ -56,7 +58,7 @@ class Canvas(PlotView):
 
     def layout_for(self, scene: Scene) -> PlotLayout:
         frame = plot_jobs.shown_frame(self.session) if scene.along_f else None
-        blank = blank_picture(scene, self.theme, frame=frame)
+        blank = self._without_switches(blank_picture(scene, self.theme, frame=frame))
         return self.plot_scene.arrange(blank, QRectF(self.rect()), self.theme)
 
     def _viewport(self, scene: Scene) -> Viewport:
@@ -69,7 +71,7 @@ class Canvas(PlotView):
         session, view = self.session, self._open_view(self.session)
         if not (view and view.may_be_shown(session.scene) and view.follows_drag(session)):
             return False
-        result = view.work(ChartContext(session, self.theme, (self.width(), self.height())))
+        result = view.work(session)
         return isinstance(result, JobResult) and not result.done
 
     def plot(self) -> Plot:
@@ -98,7 +100,12 @@ class Canvas(PlotView):
         elif self._pointer is not None and self._gesture is None:
             row = self._point_at(layout, self._pointer)
             plot.shapes.append(self._card(row, layout.to_coords(self._pointer)))
-        return plot
+        return self._without_switches(plot)
+
+    def _without_switches(self, plot: Plot) -> Plot:
+        """Leave out the keys that stand under the plot as switches."""
+        switched = switched_terms(self.session)
+        return replace(plot, legend=[key for key in plot.legend if key.term not in switched])
 
     @property
     def _edits(self) -> bool:

@@ -16,7 +16,7 @@ from svmstudio.scene.solved.spectrum import Spectrum
 from svmstudio.scene.validation.held_out import fold_count
 from svmstudio.svm.machines.expansion import Expansion
 from svmstudio.workbench.canvas import lesson_layers, prediction_layers
-from svmstudio.workbench.charts.view import View
+from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands.guiding import solved_frame
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.field_shapes import function_shapes
@@ -39,7 +39,7 @@ _GHOST_DASH = (2.0, 3.0)
 
 
 def canvas_plot(
-    session: Session, view: View | None, theme: Theme, for_export: bool = False
+    session: Session, view: Section | None, theme: Theme, for_export: bool = False
 ) -> Plot:
     """Return the main plot, as it is beside the open view."""
     scene, frame, state = session.scene, session.frame, session.state
@@ -53,8 +53,7 @@ def canvas_plot(
     viewport = session.viewport_for(scene)
     if scene.show.bayes and (best := plot_jobs.bayes_optimal(session)):
         extras.below.append(Lines(best.boundary, marks.bayes_stroke(theme)))
-    if not (view and view.replaces_pinned_line):
-        _add_pinned_boundary(session, viewport, extras, theme)
+    _add_pinned_boundary(session, viewport, extras, theme)
     if not for_export:
         _add_highlight(session, extras, theme)
     lesson_layers.add_lesson(session, extras, theme)
@@ -88,9 +87,9 @@ def canvas_plot(
     return picture(scene, frame, theme, highlighted, for_export, extras)
 
 
-def shown_headlines(session: Session) -> tuple[Headline, ...]:
-    """Return the numbers that belong over the canvas."""
-    frame, details = plot_jobs.shown_frame(session), session.state.shows_solver_numbers
+def shown_headlines(session: Session, details: bool) -> tuple[Headline, ...]:
+    """Return the numbers that belong over the canvas, with the solver's own if `details`."""
+    frame = plot_jobs.shown_frame(session)
     if frame is None:
         return ()
     headlines = frame.headlines(details, "test" if frame is session.frame else "validation")
@@ -98,7 +97,7 @@ def shown_headlines(session: Session) -> tuple[Headline, ...]:
 
 
 def _last_edited(session: Session) -> Ints:
-    """Return the points of which the Explain tab is speaking."""
+    """Return the points of which the Summary is speaking."""
     change = session.state.guide.change
     if change is None or change.kind == EditKind.REMOVED or not session.state.is_simplified:
         return empty_selection()
@@ -151,7 +150,7 @@ def _add_pinned_boundary(
         if not (scene.wide or pinned.wide) and pinned.axes == scene.axes:
             extras.below.append(Lines(frame.field.boundary, marks.pinned_stroke(theme)))
             is_staged = session.state.staging.limits_numbers
-            title = f"Grey dots: {'the model before' if is_staged else name}"
+            title = f"Dotted line: {'the model before' if is_staged else name}"
         numbers = in_one_line(lesson_layers.introduced(frame.headlines(), session.state.staging))
         extras.above.append(Card(tuple(filter(None, (title, numbers))), "top right", titled=True))
 
@@ -178,7 +177,7 @@ def _eigenfunction_field(
 def _similarity_field(scene: Scene, row: int, viewport: Viewport) -> Sliced[tuple[Field, str]]:
     centre = scene.data.points[[row]]
     function = Expansion(scene.options.kernel, centre, np.ones(1), 0.0, 0 * centre[0])
-    caption = f"The purple shading shows the similarity to point {row + 1}."
+    caption = f"The shading shows the similarity to point {row + 1}."
     return (yield from function_field(scene, function, viewport)), caption
 
 
@@ -194,7 +193,7 @@ def _add_function_shading(
     index, row = scene.show.eigenfunction, plot_jobs.selected_row(session)
     if scene.along_f:  # There, one position on the plot stands for many points.
         if index is not None or (scene.show.bump and row is not None):
-            extras.above.append(Card(("Choose Slice to see the purple shading.",), "top right"))
+            extras.above.append(Card(("Choose Slice to see the shading.",), "top right"))
     elif index is not None and (spectrum := ask(plot_jobs.SPECTRUM, scene).recent):
         shading = ask(_EIGENFUNCTION, scene, spectrum, index, viewport).recent
     elif scene.show.bump and row is not None:

@@ -21,7 +21,6 @@ from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.drawing.votes import probe_shapes, vote_shapes
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Tab
 
 _PROBABILITIES = Job("probabilities", probability_field, reads=Part.SLICE)
 
@@ -60,7 +59,9 @@ def add_probabilities(session: Session, viewport: Viewport, extras: Extras, them
 def add_threshold(session: Session, extras: Extras) -> None:
     frame = session.frame
     if shown_field(session.scene, frame) and frame and frame.report and frame.report.threshold:
-        boundary = f"Purple: the boundary, at the threshold f = {number(frame.report.threshold)}"
+        boundary = (
+            f"Thick line: the boundary, at the threshold f = {number(frame.report.threshold)}"
+        )
         extras.above.append(Card((boundary, "Thin line: f = 0"), "top right"))
 
 
@@ -70,15 +71,14 @@ def add_probe(session: Session, shows_votes: bool, extras: Extras, theme: Theme)
     position = position_of_probe(scene, frame)
     if position is None:
         return
-    wants_votes = state.layout.tab == Tab.KERNEL or not (scene.axes or scene.wide)
+    wants_votes = not (scene.axes or scene.wide)
     if state.playback.lesson:
         wants_votes = state.staging.shows_number("equation")
     if (wants_votes or shows_votes) and frame and scene.show.answer:
         _add_votes(session, frame, position, extras, theme)
     elif prediction := predicting.prediction(session, np.array(scene.probe)):
-        # The form has the details, and a lesson's text gives those that it has introduced.
-        is_brief = state.layout.settings_open or state.staging.limits_numbers
-        details = () if is_brief else prediction.details
+        # A lesson's text gives the details that it has introduced.
+        details = () if state.staging.limits_numbers else prediction.details
         lines = (f"New case: {prediction.answer}", *details)
         extras.above.append(Card(lines, "bottom left", titled=True))
     extras.above += probe_shapes(position, theme)

@@ -1,19 +1,18 @@
-"""The widget that shows any chart, and the small panel that holds one in the inspector."""
+"""Show a section's chart, and pass the mouse and the keys to it."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.workbench.charts.view import ChartContext, Pointer, View
-from svmstudio.workbench.commands import editing
+from svmstudio.workbench.charts.view import ChartContext, Pointer, Section
+from svmstudio.workbench.drawing.footer import lay_out_footer
 from svmstudio.workbench.drawing.layout import PlotLayout
 from svmstudio.workbench.drawing.marks import crosshair
 from svmstudio.workbench.drawing.plots import Plot, Readout
@@ -21,61 +20,63 @@ from svmstudio.workbench.drawing.readouts import readout_at
 from svmstudio.workbench.drawing.shapes import Card, Marker, Markers, Stroke
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.bindings import checked_when, shown_when
-from svmstudio.workbench.widgets.controls import button, icon_button
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.key_names import ARROW_DIRECTIONS, ENTER, native_keys
-from svmstudio.workbench.widgets.layouts import column, label, on_paper, row, set_accessible_text
+from svmstudio.workbench.widgets.layouts import can_scroll, set_accessible_text
 from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
-from svmstudio.workbench.widgets.terms import TermLabel
+
+# A chart that is shorter than this leaves out its caption, so that the picture has the room.
+_MIN_HEIGHT_FOR_CAPTION = 330
 
 _KEY_PIXELS = 8
 _MAX_ZOOM = 200
-# A small chart's axes hold an area at least this tall, as a share of its width.
-_MIN_ASPECT = 0.36
 
 
 class ChartView(PlotView):
     """A widget that shows one chart and passes mouse and keyboard input to it."""
 
-    def __init__(self, session: Session, chart: View, large: bool = False) -> None:
-        super().__init__(session, repaint_interval_ms=chart.interval_ms if large else 150)
-        self.chart, self._large = chart, large
+    def __init__(self, session: Session, chart: Section) -> None:
+        super().__init__(session, repaint_interval_ms=chart.interval_ms)
+        self.chart = chart
         self._gesture: object = None
         self._press_pixel = self._last_pixel = QPointF()
-        set_accessible_text(self, chart.title, f"{chart.caption} {chart.hint}")
+        set_accessible_text(self, f"{chart.title} chart", f"{chart.caption} {chart.hint}")
         self.setToolTip("")
-        self.setMinimumSize(120, 100 if large else session.theme.px(chart.height + 110))
         self._key_cursor: QPointF | None = None
         """The position of the keyboard's cursor, in pixels."""
         self._readout_pixel: QPointF | None = None
-        self._fitted_for: object = None
         self._whole = Rect()
         """What the last plot showed before it was zoomed."""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        if large:
-            session.camera_changed.connect(self.redraw)
-            show_all = button("Show all", "Zoom out to the whole chart.", self._show_all)
-            corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
-            QVBoxLayout(self).addWidget(show_all, alignment=corner)
-            shown_when(session, show_all, lambda: self._zoom)
+        session.camera_changed.connect(self.redraw)
+        show_all = button("Show all", "Zoom out to the whole chart.", self._show_all)
+        corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+        QVBoxLayout(self).addWidget(show_all, alignment=corner)
+        shown_when(session, show_all, lambda: self._zoom)
 
     @property
     def theme(self) -> Theme:
         theme = self.session.theme
-        has_room = self._large and min(self.width(), self.height()) > theme.px(620)
+        has_room = min(self.width(), self.height()) > theme.px(560)
         return replace(theme, scale=theme.scale * 1.2) if has_room else theme
 
     def plot(self) -> Plot:
         if not self.chart.applies(self.session.scene):  # The chart is about to be hidden.
             return Plot()
-        plot, theme = self.chart_plot((self.width(), self.height())), self.theme
-        is_flat_lift = self.chart.rotatable and plot.axes is not None  # There is nothing to turn.
-        # A hint may name a control that a lesson has not introduced.
-        wants_hint = self._large and not self.session.state.staging.limits_controls
-        if wants_hint and not (plot.is_message or is_flat_lift):
-            plot.caption = f"{plot.caption} {native_keys(self.chart.hint)}".strip()
+        theme = self.theme
+        has_caption = self.height() >= theme.px(_MIN_HEIGHT_FOR_CAPTION)
+        words = Plot(caption=f"{self.chart.caption} {self._hint(Plot())}" if has_caption else "")
+        room = self.height() - round(
+            lay_out_footer(words, QRectF(self.rect()), theme).rect.height()
+        )
+        plot = self.chart.plot(ChartContext(self.session, theme, (self.width(), room)))
+        self._whole, plot = plot.view, self._zoomed(plot)
+        if plot.shapes and has_caption:
+            plot.caption = " ".join(
+                filter(None, (self.chart.caption, plot.caption, self._hint(plot)))
+            )
         if self.hasFocus() and self.painted and not self.chart.rotatable:
             layout = self.painted.layout
             plot.shapes += crosshair(
@@ -87,12 +88,17 @@ class ChartView(PlotView):
             plot.shapes.append(Card(readout.lines, readout.position, titled=len(readout.lines) > 1))
         return plot
 
+    def _hint(self, plot: Plot) -> str:
+        is_flat_lift = self.chart.rotatable and plot.axes is not None  # There is nothing to turn.
+        # A hint may name a control that a lesson has not introduced.
+        is_staged = self.session.state.staging.limits_controls
+        return "" if is_flat_lift or is_staged else native_keys(self.chart.hint)
+
     def chart_plot(self, size: tuple[int, int]) -> Plot:
-        """Return the chart alone with its caption, as the user has zoomed it."""
-        plot = self.chart.plot(ChartContext(self.session, self.theme, size))
-        self._whole = plot.view
-        if not plot.is_message:
-            plot.caption = f"{self.chart.caption} {plot.caption}".strip()
+        """Return the chart with its finding, as the user has zoomed it."""
+        return self._zoomed(self.chart.printed(ChartContext(self.session, self.theme, size)))
+
+    def _zoomed(self, plot: Plot) -> Plot:
         return replace(plot, view=plot.view.window(self._zoom)) if self._zoom else plot
 
     def _readout(self, plot: Plot) -> Readout | None:
@@ -119,28 +125,10 @@ class ChartView(PlotView):
         if rows := sorted(set(self._point_at(pixel))):
             self.session.select([] if self.session.selection.tolist() == rows else rows)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._large:
-            call_later(0, self, self._make_room)
-
-    def _make_room(self) -> None:
-        """Grow until the axes have their least height, whatever the legend and the caption take.
-
-        It shrinks only with a new width, so that a changing caption never shakes the panel.
-        """
-        if self.painted is None or self.painted.plot.is_message:
-            return
-        inside = max(self.theme.px(self.chart.height), round(_MIN_ASPECT * self.width()))
-        needed = inside + self.height() - round(self.painted.layout.area.height())
-        if needed > self.minimumHeight() or self._fitted_for != (self.width(), self.theme):
-            self._fitted_for = self.width(), self.theme
-            self.setMinimumHeight(needed)
-
     @property
     def _zoom(self) -> Rect | None:
         """The part that is shown, as fractions of the whole, so it follows a changing chart."""
-        return self.session.state.charts.ranges.get(self.chart) if self._large else None
+        return self.session.state.charts.ranges.get(self.chart)
 
     def _set_zoom(self, fractions: Rect | None) -> None:
         self.session.set_charts(ranges={**self.session.state.charts.ranges, self.chart: fractions})
@@ -157,13 +145,14 @@ class ChartView(PlotView):
         self.rebuild()  # The next movement may come before the next painting.
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._large or self.painted is None:
+        is_forced = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if self.painted is None or (can_scroll(self) and not is_forced):
             event.ignore()
             return
         self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
 
     def zoom(self, factor: float, pixel: QPointF) -> None:
-        if self._large and self.painted is not None:
+        if self.painted is not None:
             layout = self.painted.layout
             self._zoom_to(layout.view.zoomed(factor, layout.to_coords(pixel)))
 
@@ -257,46 +246,6 @@ class ChartView(PlotView):
         position = layout.to_coords(pixel)
         delta, self._last_pixel = pixel - self._last_pixel, pixel
         return Pointer(position, plot.target_at(position), delta, gesture, dragged)
-
-
-def answer_hidden() -> QWidget:
-    """Return the label that replaces a view while the answer is hidden."""
-    notice = label("The answer is hidden.", "hint")
-    notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return notice
-
-
-def side_view_button(session: Session, view: View, text: str, tip: str) -> QWidget:
-    """Return a button that opens a side view and stays checked while that view is open."""
-    toggle = button(text, tip, partial(editing.show_side_view, session, view.name), "tight")
-    return checked_when(
-        session, toggle, lambda: session.state.layout.side_view in view.stored_names
-    )
-
-
-def small_chart(
-    session: Session, chart: View, shown: Callable[[], object] = lambda: True
-) -> tuple[QWidget, int]:
-    """Return a chart's panel for the inspector, and its stretch factor.
-
-    The panel has a heading, a button that enlarges the chart, and the chart's own controls.
-    """
-    view = ChartView(session, chart)
-    heading = TermLabel(session, chart.title, "heading")
-    enlarge = icon_button(
-        session, "enlarge", f"Enlarge {chart.title}", "Show this chart large, beside the plot.",
-        partial(editing.show_side_view, session, chart.name), "flat", 12,
-    )  # fmt: skip
-    controls = [chart.controls(session)] if chart.controls else []
-    panel = column(
-        row((heading, 1), enlarge),
-        *controls,
-        (on_paper(column(view, margins=(3, 3, 3, 3))), 1),
-        spacing=1,
-    )
-    return shown_when(
-        session, panel, lambda: chart.applies(session.scene) and shown()
-    ), chart.height
 
 
 def study_slider(session: Session, parameter: Callable[[], Parameter]) -> QWidget:

@@ -5,34 +5,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from svmstudio.base import Floats, Ints
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.sampling import sample_rows
-from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
 from svmstudio.workbench.charts.view import ChartContext
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.field_shapes import field_shapes
 from svmstudio.workbench.drawing.layout import metrics
 from svmstudio.workbench.drawing.legend import class_keys
-from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout
-from svmstudio.workbench.drawing.shapes import (
-    Area,
-    Image,
-    Lines,
-    Marker,
-    Markers,
-    Shape,
-    Stroke,
-    Text,
-    xy,
-)
+from svmstudio.workbench.drawing.plots import Plot, Readout
+from svmstudio.workbench.drawing.shapes import Area, Image, Lines, Markers, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.state import empty_selection
 
 _WIDTH, _HEIGHT, _GAP = 4.0, 3.0, 0.16
 _MAX_POINTS = 600
+_SMALL_TEXT = 11
 
 
 def tiles_chart(
@@ -41,19 +32,20 @@ def tiles_chart(
     titles: Sequence[tuple[str, ...]],
     selected_index: int | None = None,
     own_points: bool = False,
+    max_lines: int = 9,
 ) -> Plot:
     """Return a grid of tiles, each with its title lines above it.
 
     Each tile is a click target that stands for its own index. It follows the main plot's switches
-    and selection, unless it has its `own_points`.
+    and selection, unless it has its `own_points`. Pointing at it shows the lines past `max_lines`.
     """
     theme, size, selection = context.theme, context.size, empty_selection()
     if not own_points:
         show, selection = context.session.scene.show, context.session.selection
         tiles = [replace(tile, scene=replace(tile.scene, show=show)) for tile in tiles]
-    title_height = theme.px(17) * max(map(len, titles)) + theme.px(4)
+    title_height = theme.px(16) * min(max(map(len, titles)), max_lines) + theme.px(4)
 
-    size = size[0] - theme.px(40), size[1] - theme.px(100)  # The axes and the footer take the rest.
+    size = size[0] - theme.px(12), size[1] - theme.px(40)  # The legend takes the rest.
 
     def pixels_per_unit(n_columns: int) -> float:
         n_rows = math.ceil(len(tiles) / n_columns)
@@ -83,23 +75,16 @@ def tiles_chart(
                 Stroke(theme.ink, 2.5) if index == selected_index else Stroke(theme.line, 1),
             )
         )
-        plot.shapes += _title_shapes(lines, cell, _WIDTH * pixels_per_unit(n_columns), theme)
+        plot.shapes += _title_shapes(
+            lines[:max_lines], cell, _WIDTH * pixels_per_unit(n_columns), theme
+        )
         plot.targets.append((cell, index))
     scene = tiles[0].scene
-    x_name, y_name = ("score f", "spread") if scene.along_f else scene.plotted_names
-    has_one_function = scene.one_function or (tiles[0].report and tiles[0].report.solution)
-    if scene.along_f and not has_one_function:
-        x_name, y_name = "lead", "predicted class"
-    elif scene.along_f and scene.task in (Task.REGRESS, Task.FEATURES):
-        y_name = scene.axis_names[-1] if scene.task == Task.REGRESS else "the next component"
-    elif scene.wide and not scene.along_f:
+    if scene.along_f:
+        plot.caption = "In each picture, the points are placed by their scores."
+    elif scene.wide:
         plot.caption = "Each picture is a slice through the other features."
-    plot.axes = Axis(f"{x_name}, in each picture", ticks=()), Axis(y_name, ticks=())
     plot.legend = class_keys(scene, theme)
-    if selected_index is not None:
-        plot.legend.append(
-            Key(Marker("square", 11, None, Stroke(theme.ink, 2)), "on the main plot")
-        )
     cells = Plot(targets=list(plot.targets))  # The caller may give the plot other targets.
 
     def readout(position: Floats) -> Readout | None:
@@ -115,13 +100,16 @@ def tiles_chart(
 
 
 def _title_shapes(lines: tuple[str, ...], cell: Rect, width: float, theme: Theme) -> list[Shape]:
-    """Return the lines above a tile. One that is too wide gets smaller letters."""
+    """Return the lines above a tile. One that is too wide gets smaller letters, and is then cut."""
     shapes: list[Shape] = []
     for index, line in enumerate(lines):
-        shift, colour = (0, -2 - 15 * (len(lines) - 1 - index)), theme.muted if index else theme.ink
-        text = Text((cell.left, cell.top), line, colour, (0, 1), shift, 11, "" if index else "bold")
-        needed = metrics(text.size * theme.scale, text.style).horizontalAdvance(line)
-        shapes.append(replace(text, size=max(8, int(11 * min(1, width / max(needed, 1))))))
+        shift, colour = (0, -2 - 16 * (len(lines) - 1 - index)), theme.muted if index else theme.ink
+        text = Text((cell.left, cell.top), line, colour, (0, 1), shift, 12, "" if index else "bold")
+        if metrics(text.size * theme.scale, text.style).horizontalAdvance(line) > width:
+            small = metrics(_SMALL_TEXT * theme.scale)
+            line = small.elidedText(line, Qt.TextElideMode.ElideRight, width)
+            text = replace(text, text=line, size=_SMALL_TEXT, style="")
+        shapes.append(text)
     return shapes
 
 

@@ -1,28 +1,25 @@
-"""Define how a view is declared, and draw any view's chart from its work."""
+"""Define how a view and its sections are declared, and say what any section shows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import Floats
+from svmstudio.base import Floats, Sliced
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Plot
-from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Occasion, Tab
+from svmstudio.workbench.session.state import Occasion
+from svmstudio.workbench.words.prerequisites import ANSWER_HIDDEN, NO_POINTS, ONE_PAIR
 from svmstudio.workbench.words.troubles import Trouble
-
-PICK_A_PAIR = "Choose a pair of classes in the left panel to see this for one machine."
 
 
 @dataclass(frozen=True)
@@ -49,102 +46,123 @@ class Pointer:
     dragged: bool
 
 
-class Question(StrEnum):
-    """The question that a view answers. The list of views is grouped by these."""
-
-    BOUNDARY = "Why this boundary?"
-    KERNEL = "What does the kernel do?"
-    SOLVER = "How does the solver work?"
-    GENERALISATION = "Will it generalise?"
-    RIVALS = "Would something else do better?"
-    OTHER = "Other"
-
-
-_QUESTIONS: dict[Tab | None, Question] = {
-    Tab.EXPLAIN: Question.BOUNDARY,
-    Tab.KERNEL: Question.KERNEL,
-    Tab.SOLVER: Question.SOLVER,
-    Tab.EVALUATE: Question.GENERALISATION,
-    None: Question.OTHER,
-}
-ViewWork = Callable[[ChartContext], JobResult | str]
-
-
-def present_solution(context: ChartContext) -> JobResult | str:
-    """Return the solution on the main plot. This is the work of a view that needs no job."""
-    session, frame = context.session, context.session.frame
-    if not (frame and frame.report and frame.scene.options.model == session.scene.options.model):
-        return "There is no solution to show." if frame and frame.error else "Solving…"
-    if (solution := frame.report.solution) is None:
-        return PICK_A_PAIR
-    solved = SolutionContext(frame, frame.report, solution, context.theme, session.selection)
-    return JobResult(solved, done=True)
-
-
 def never(_: object) -> bool:
     return False
 
 
-def on_scene(job: Job[[Scene]]) -> ViewWork:
-    """Return the work of a view whose job has the scene as its only input."""
-    return lambda context: context.session.jobs.ask(job, context.session.scene)
+class Tab(StrEnum):
+    """A tab of the pane."""
+
+    EXPLAIN = "Explain"
+    SOLVER = "Solver"
+    KERNEL = "Kernel"
+    EVALUATE = "Evaluate"
 
 
-def draw_result(result: JobResult | str, draw: Callable[[Any], Plot]) -> Plot:
-    """Draw a result, greyed out if it is overdue or was stopped, or say why there is none."""
-    if isinstance(result, str):
-        return Plot.from_message(result)
-    if result.latest is None:
-        return Plot.from_message(result.error or "Working…")
-    plot = draw(result.latest)
-    plot.stale = plot.stale or result.overdue or bool(result.error)
-    if result.error:
-        plot.shapes.append(Card((result.error,), "top"))
-    return plot
+@dataclass(frozen=True)
+class Finding:
+    """What a section has found, in sentences that are made from its result."""
+
+    headline: str
+    detail: str = ""
+    is_dull: bool = False
+    """Whether the scene shows so little that an example should be offered."""
+
+
+WORKING = Finding("Working it out…")
+Work = Callable[[Session], JobResult | Trouble]
+
+
+def present_frame(session: Session) -> JobResult | Trouble:
+    """Return the frame on the main plot, once it has a solution of the present machine."""
+    frame = session.frame
+    if not len(session.scene.points):
+        return NO_POINTS
+    if frame and frame.report and frame.scene.options.model == session.scene.options.model:
+        return JobResult(frame, done=True)
+    return Trouble(str(frame.error)) if frame and frame.error else JobResult()
+
+
+def present_solution(session: Session) -> JobResult | Trouble:
+    """Return the one function on the main plot. This is the work of a section that needs no job."""
+    if not session.scene.one_function:
+        return ONE_PAIR
+    result = present_frame(session)
+    if isinstance(result, Trouble) or result.value is None:
+        return result
+    frame, report = result.value, result.value.report
+    if report.solution is None:
+        return JobResult()
+    solved = SolutionContext(frame, report, report.solution, session.theme, session.selection)
+    return JobResult(solved, done=True)
+
+
+def on_scene(job: Job[[Scene]]) -> Work:
+    """Return the work of a section whose job has the scene as its only input."""
+    return lambda session: (
+        session.jobs.ask(job, session.scene) if len(session.scene.points) else NO_POINTS
+    )
+
+
+def no_work(session: Session) -> JobResult:
+    return JobResult(session.scene, done=True)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class View:
-    """Everything that the rest of the app knows about a view."""
+class Section:
+    """One choice of a view's switch: a finding, with the picture that shows it."""
 
     name: str
     """The name under which lessons and preferences store it, which can never change."""
     other_names: tuple[str, ...] = ()
     """Any further stored names that open it."""
-    tab: Tab | None
     title: str
+    """Its label on the switch. Sections that have the same title share one choice."""
+    question: str
+    """The plain question that it answers, which the search and its tooltip show."""
+    keywords: str = ""
+    """Other words by which the search finds it."""
     caption: str = ""
-    """One sentence on how to read it. If it is empty, the plot brings its own."""
+    """One sentence on how to read the picture."""
     hint: str = ""
-    """What a click or a drag does. Only the enlarged chart shows it, and exports leave it out."""
+    """What a click or a drag does. Exports leave it out."""
+    lesson: str = ""
+    """The name of the course's lesson that teaches it."""
 
     applies: Callable[[Scene], object] = lambda _: True
     obstacle: Callable[[Scene], Trouble | None] = lambda _: None
-    """A function that says what must change before the view can be drawn."""
+    """A function that says what must change before it can be drawn."""
+    example: Callable[[], Scene | Sliced[Scene]] | None = None
+    """A function that makes a scene which suits it."""
     reveals_answer: bool = True
     opens_on: Occasion | None = None
-    listed: Callable[[Scene], object] = lambda _: True
-    """Whether the list of views offers it. Otherwise a menu or its small chart opens it."""
-    question: Question | None = None
-    """Its heading in that list, if this is not the heading of its tab."""
 
-    work: ViewWork = present_solution
-    """A function that requests what is drawn, or says in a sentence why there is nothing."""
+    work: Work = present_solution
+    """A function that requests the result, or says why there is none."""
+    find: Callable[[Session, Any], Finding | Trouble]
+    """A function that puts the whole result into words, or says why it shows nothing."""
     draw: Callable[[ChartContext, Any], Plot] | None = None
-    """A function that draws the work's result."""
+    """A function that draws the result, even while it is partial."""
+    body: Callable[[Session], QWidget] | None = None
+    """A function that builds a widget to stand in place of a chart."""
+    tallness: float = 1.0
+    """The greatest height of the chart, as a multiple of its width."""
+    min_height: int = 200
+    """The least height of the picture, in unscaled pixels. In a shorter pane, the view scrolls."""
     press: Callable[[Session, Pointer], object] | None = None
     """The callback for a press on the chart, and for every move until the release."""
-    controls: Callable[[Session], QWidget] | None = None
-    pane: Callable[[Session], QWidget] | None = None
-    """A function that builds the view, if it is more than its controls and its chart."""
-    printed: tuple["View", ...] = ()
-    """The charts that a handout shows in its place. Only the first fits beside the main plot."""
-    height: int = 100
-    """The least height inside its axes in the inspector, in unscaled pixels."""
     rotatable: bool = False
     """Whether a drag rotates the chart, so that only the pointer's movement matters."""
     interval_ms: int = 50
-    """The time between paintings of the enlarged chart, during a drag."""
+    """The time between paintings of the chart, during a drag."""
+
+    controls: Callable[[Session], QWidget] | None = None
+    mathematics: str | Callable[[Session], str] = ""
+    """The folded text, with formulas between dollar signs as in a lesson."""
+    options: Callable[[Session], QWidget] | None = None
+    """A function that builds the folded controls."""
+    options_title: str = "Options"
+    options_keywords: str = ""
 
     layer: Callable[[Session, Extras, Theme], None] | None = None
     """A function that adds shapes to the main plot, whose own labels then give way."""
@@ -152,22 +170,70 @@ class View:
     """Whether its work is now so quick that a drag or a lesson's stage should wait for it."""
     shows_votes: bool = False
     """Whether the main plot draws the votes for the new case."""
-    replaces_pinned_line: bool = False
 
     @property
     def stored_names(self) -> tuple[str, ...]:
         return self.name, *self.other_names
 
-    @property
-    def heading(self) -> Question:
-        return self.question or _QUESTIONS[self.tab]
-
     def may_be_shown(self, scene: Scene) -> bool:
         return scene.show.answer or not self.reveals_answer
 
+    def result(self, session: Session) -> JobResult | Trouble:
+        if not self.may_be_shown(session.scene):
+            return ANSWER_HIDDEN
+        result = self.obstacle(session.scene) or self.work(session)
+        if isinstance(result, JobResult) and result.error and result.value is None:
+            return Trouble(result.error)
+        return result
+
+    def finding(self, session: Session) -> Finding | Trouble:
+        """Return what it has found. Neither a partial result nor an overdue one is put into words."""
+        result = self.result(session)
+        if isinstance(result, Trouble):
+            return result
+        if result.error:
+            return Finding("This picture is unfinished", result.error)
+        if result.recent is None or (result.value is not None and not result.done):
+            return WORKING
+        return self.find(session, result.recent)
+
     def plot(self, context: ChartContext) -> Plot:
-        """Return the view's chart, without its caption."""
+        """Return the chart, which is greyed out if it is overdue or was stopped."""
         assert self.draw is not None
-        if trouble := self.obstacle(context.session.scene):
-            return Plot.from_message(trouble.text)
-        return draw_result(self.work(context), partial(self.draw, context))
+        result = self.result(context.session)
+        if isinstance(result, Trouble) or result.latest is None:
+            return Plot()
+        plot = self.draw(context, result.latest)
+        plot.stale = plot.stale or result.overdue or bool(result.error)
+        return plot
+
+    def printed(self, context: ChartContext) -> Plot:
+        """Return the chart with its finding as the caption, for a picture that stands alone."""
+        plot, finding = self.plot(context), self.finding(context.session)
+        if isinstance(finding, Trouble):
+            return Plot.from_message(finding.text)
+        words = [f"{finding.headline}.", finding.detail] if finding is not WORKING else []
+        if not shows_findings(context.session):
+            words = []
+        return replace(plot, caption=" ".join(filter(None, [*words, self.caption, plot.caption])))
+
+
+def shows_findings(session: Session) -> bool:
+    """Tell whether a view may say what it has found. That could answer a lesson's question."""
+    position = session.state.playback.lesson
+    return not (position and (position.exercise or position.snapshot.stage.predict))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One of the pane's small pictures, with the sections that its switch chooses between."""
+
+    title: str
+    tab: Tab | None
+    """Its tab, or None if it opens only from a lesson, a menu or the search."""
+    sections: tuple[Section, ...]
+    icon: str = ""
+    """The name of its small picture in `assets/views`."""
+
+    def offered(self, scene: Scene) -> list[Section]:
+        return [section for section in self.sections if section.applies(scene)]

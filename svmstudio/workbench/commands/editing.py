@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from svmstudio.base import count
+from svmstudio.course.format.staging import SUMMARY_VIEW
 from svmstudio.data.columns.choice_edits import with_task
 from svmstudio.data.columns.loading import Wishes, with_defaults
 from svmstudio.data.columns.reloading import own_scaling
@@ -154,22 +155,24 @@ def redraw_sample(session: Session) -> None:
 
 
 def clear(session: Session) -> None:
-    kernel = session.scene.options.kernel
-    straighten = session.scene.task == Task.CLASSIFY and not session.state.playback.lesson
+    """Remove every point. Outside a lesson, a classifier also starts again from a plain model."""
+    before = session.scene.options
+    starts_again = session.scene.task == Task.CLASSIFY and not session.state.playback.lesson
 
     def edit(scene: Scene) -> Scene:
         cleared = edits.clear(scene)
-        # With the linear kernel, the first two points already give a boundary and its margin.
-        return (
-            edits.set_kernel(cleared, Linear()) if straighten and cleared is not scene else cleared
-        )
+        if not starts_again or cleared is scene:
+            return cleared
+        # With this model, the first two points already give a boundary and its margin.
+        usual = edits.DEFAULT_OPTIONS
+        straight = edits.set_kernel(cleared, Linear())
+        return edits.set_options(straight, C=usual.C, nu=usual.nu, class_weight=None)
 
     session.edit("Clear", edit)
-    if session.scene.options.kernel.name != kernel.name:
-        session.show_status("The points were removed, and the kernel is linear again.")
-    session.set_pointer(
-        tool=session.state.pointer.tool if session.state.pointer.tool == Tool.SPRAY else Tool.POINT
-    )
+    if session.scene.options != before:
+        session.show_status("The points were removed, and the model is a plain linear one again.")
+    if session.state.pointer.tool != Tool.SPRAY:
+        session.set_pointer(tool=Tool.POINT)
 
 
 def pick_class(session: Session, label: int) -> None:
@@ -259,11 +262,17 @@ def fit_view(session: Session) -> None:
     session.reframe(edits.fit_view)
 
 
-def show_side_view(session: Session, name: str | None) -> None:
-    """Open a view beside the canvas, or close it if it is already open."""
-    session.set_layout(
-        side_view=None if name == session.state.layout.side_view else name, browsing=False
+def show_view(session: Session, name: str) -> None:
+    """Show a view in the pane, and unfold the pane if need be."""
+    layout = session.state.layout
+    earlier = tuple(
+        each for each in dict.fromkeys((layout.view, *layout.earlier_views)) if each != name
     )
+    session.set_layout(view=name, earlier_views=earlier, pane_open=True, browsing=False)
+
+
+def show_earlier_view(session: Session) -> None:
+    show_view(session, (*session.state.layout.earlier_views, SUMMARY_VIEW)[0])
 
 
 def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
@@ -279,7 +288,9 @@ def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
             session.set_solver(chosen_rows=None)
     elif state.pointer.mode == Mode.LABEL:
         session.set_pointer(mode=Mode.EDIT)
-    elif state.layout.presenting and (state.playback.lesson or not state.layout.side_view):
+    elif state.layout.enlarged:
+        session.set_layout(enlarged=False)
+    elif state.layout.presenting:
         stop_presenting()
     elif state.messages.notice and state.messages.notice.warning:
         session.set_messages(notice=None)
@@ -291,6 +302,4 @@ def back_out(session: Session, stop_presenting: Callable[[], object]) -> None:
     elif len(state.pointer.selection):
         session.select([])
     else:
-        with session.batch():
-            session.set_layout(side_view=None)
-            session.set_messages(notice=None)
+        session.set_messages(notice=None)

@@ -1,5 +1,7 @@
 """These commands set the new case to predict. In the code and in files it is called the probe."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from svmstudio.base import Floats
@@ -27,6 +29,14 @@ def toggle_probe(session: Session) -> None:
     session.edit("Predict a new case", edit)
 
 
+@lru_cache(1)
+def present_case(scene: Scene) -> Floats:
+    """Return the new case or, while there is none, a typical one."""
+    if scene.probe:
+        return np.array(scene.probe)
+    return typical_case(scene) if len(scene.points) else np.zeros(scene.n_columns)
+
+
 def moved_probe(scene: Scene, position: Floats) -> Scene:
     """Put the case at a position on the plot, or at the nearest one that its categories allow."""
     moved = edits.move_probe(scene, position)
@@ -35,9 +45,7 @@ def moved_probe(scene: Scene, position: Floats) -> Scene:
 
 def type_value(session: Session, field: CaseField, text: str) -> bool:
     def edit(scene: Scene) -> Scene:
-        if scene.probe is None:
-            return scene
-        return edits.set_probe(scene, field.with_text(np.array(scene.probe), text))
+        return edits.set_probe(scene, field.with_text(present_case(scene), text))
 
     return session.edit("Change the new case", edit)
 

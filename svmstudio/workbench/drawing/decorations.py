@@ -1,14 +1,13 @@
 """Draws a plot's labels and cards, all as plain text."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 
 from svmstudio.base import Floats, shortened
 from svmstudio.workbench.drawing.layout import WRAPPED, PlotLayout, font, metrics
-from svmstudio.workbench.drawing.markers import pen
 from svmstudio.workbench.drawing.plots import Plot
-from svmstudio.workbench.drawing.shapes import Card, Markers, Stroke, Text
+from svmstudio.workbench.drawing.shapes import Card, Markers, Text
 from svmstudio.workbench.drawing.theme import Theme, faded
 
 _EDGE_ANCHORS = {
@@ -67,13 +66,6 @@ def label_box(text: Text, layout: PlotLayout, theme: Theme) -> QRectF:
     return QTransform().translate(x, y).rotate(text.angle).mapRect(box)
 
 
-def underline_term(painter: QPainter, box: QRectF, theme: Theme) -> None:
-    """Draw the dotted line that marks a word as having a definition."""
-    painter.setPen(pen(Stroke(theme.muted, 1, (1, 2)), theme.scale))
-    y = round(box.bottom()) - 0.5
-    painter.drawLine(QLineF(round(box.left()), y, box.right(), y))
-
-
 def _keep_inside(box: QRectF, area: QRectF) -> None:
     box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
     box.moveTop(max(area.top(), min(box.top(), area.bottom() - box.height())))
@@ -110,7 +102,7 @@ def _draw_card(
     occupied: list[QRectF],
 ) -> None:
     boxed = len(plot.shapes) > 1 or bool(plot.axes)
-    pad, size = theme.px(8), 12.5 * theme.scale
+    pad, size = theme.px(8), 13 * theme.scale
     bounds = layout.area.adjusted(pad, pad, -pad, -pad) if boxed else layout.rect
     beside_point = not isinstance(card.at, str)
     column = QRectF(0, 0, min(bounds.width() - 2 * pad, theme.px(300 if beside_point else 560)), 0)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from svmstudio.base import shortened
-from svmstudio.workbench.drawing.decorations import draw_text, underline_term
+from svmstudio.workbench.drawing.decorations import draw_text
 from svmstudio.workbench.drawing.layout import LABEL_SIZE, font, metrics
 from svmstudio.workbench.drawing.markers import draw_marker, pen
 from svmstudio.workbench.drawing.plots import Key, Plot
@@ -122,7 +122,7 @@ def footer_terms(footer: Footer, hidden_keys: frozenset[str]) -> list[TermBox]:
 
 
 def stamp_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[str]) -> None:
-    """Draw the footer on the screen from a cached pixmap, with its terms underlined."""
+    """Draw the footer on the screen from a cached pixmap."""
     pixmap = _footer_pixmap(footer, hidden_keys, painter.device().devicePixelRatioF())
     painter.drawPixmap(footer.rect.toRect().topLeft(), pixmap)
 
@@ -137,11 +137,6 @@ def _footer_pixmap(footer: Footer, hidden_keys: frozenset[str], ratio: float) ->
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(-rect.topLeft())
         draw_footer(painter, footer, hidden_keys)
-        for key, box in _placed_keys(footer, hidden_keys):
-            if key.term:
-                underline_term(painter, box.adjusted(theme.px(_SYMBOL_WIDTH), 0, 0, -1), theme)
-        for term in footer.caption_terms:
-            underline_term(painter, term.box, theme)
     return pixmap
 
 

@@ -11,7 +11,7 @@ from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.drawing.plots import Plot
 
-LABEL_SIZE = 11.5
+LABEL_SIZE = 12.4
 WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 

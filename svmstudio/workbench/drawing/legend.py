@@ -78,7 +78,9 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
             name, term = "validation point", "cross-validation"
         keys.append(Key(marks.test_markers(theme, 9)[-1], name, term))
     if scene.probe and (scene.axes or scene.wide):
-        keys.append(Key(Marker("diamond", 12, theme.paper, Stroke(theme.ink, 1.5)), "new case"))
+        keys.append(
+            Key(Marker("diamond", 12, theme.paper, Stroke(theme.ink, 1.5)), "new case", "probe")
+        )
     if show.bayes and has_bayes(scene):
         keys.append(Key(marks.bayes_stroke(theme), "best possible", "bayes"))
     if scene.has_steps and not for_export:

@@ -9,7 +9,8 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.drawing.shapes import Marker, Markers, Segments, Shape, Stroke, xy
+from svmstudio.svm.machines.solution import Solution
+from svmstudio.workbench.drawing.shapes import Marker, Markers, Segments, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import SYMBOLS, Theme, faded
 
 
@@ -83,11 +84,15 @@ def halos(coords: Floats, theme: Theme, size: float) -> list[Shape]:
 
 def side_colours(scene: Scene, report: Report | None, theme: Theme) -> tuple[str, str]:
     """Return the colours for the regions where f is negative and where it is positive."""
+    return colours_of_sides(scene, report.solution if report else None, theme)
+
+
+def colours_of_sides(scene: Scene, solution: Solution | None, theme: Theme) -> tuple[str, str]:
     if scene.task == Task.NOVELTY:
         return theme.paper, theme.colour(0)
-    if scene.task != Task.CLASSIFY or report is None or report.solution is None:
+    if scene.task != Task.CLASSIFY or solution is None:
         return theme.muted, theme.accent
-    negative, positive = report.solution.problem.class_pair
+    negative, positive = solution.problem.class_pair
     return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)
 
 
@@ -112,3 +117,12 @@ def before_stroke(theme: Theme) -> Stroke:
 
 def pinned_stroke(theme: Theme) -> Stroke:
     return Stroke(faded(theme.muted, 0.7), 3.5, (3, 3))
+
+
+def now_line(x: float, view: Rect, theme: Theme) -> list[Shape]:
+    """Return the upright line that marks the present value on a chart."""
+    line = Segments(xy(x, view.bottom), xy(x, view.top), Stroke(theme.accent, 1.5, (4, 3)))
+    return [
+        line,
+        Text((x, view.top), "now", theme.accent, (0.5, 0), style="bold", backing=theme.paper),
+    ]

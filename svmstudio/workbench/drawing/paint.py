@@ -10,8 +10,9 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from svmstudio.base import Floats
 from svmstudio.workbench.drawing import shapes
+from svmstudio.workbench.drawing.curve_labels import label_corner, sampled_along
 from svmstudio.workbench.drawing.decorations import draw_text
-from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.layout import LABEL_SIZE, PlotLayout, metrics
 from svmstudio.workbench.drawing.markers import draw_marker, pen, stamp_markers
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.polylines import clipped, dashes, needed_vertices
@@ -19,6 +20,9 @@ from svmstudio.workbench.drawing.theme import Theme, faded
 
 _MAX_PIXEL_COORD = 30_000
 _MAX_UNTHINNED_MARKERS = 6000
+# Markers shrink in a plot that is smaller than this.
+_FULL_SIZE_PIXELS = 400
+_MAX_AVOIDED_LINES, _MAX_AVOIDED_MARKERS = 12, 200
 
 
 def paint_shapes(
@@ -31,6 +35,7 @@ def paint_shapes(
     with np.errstate(all="ignore"):
         for shape in sorted(plot.shapes, key=lambda s: isinstance(s, shapes.Text) and s.optional):
             shape_painter.draw(shape)
+        shape_painter.name_curves(plot.shapes)
     if plot.stale:
         painter.fillRect(layout.area, QColor(faded(theme.paper, 0.6)))
     painter.restore()
@@ -46,6 +51,10 @@ class _ShapePainter:
         self.vector, self.draft = vector, draft
         self.padded_area = layout.area.adjusted(-40, -40, 40, 40)
         self.text_boxes: list[QRectF] = []
+        share = round(
+            max(layout.rect.width(), layout.rect.height()) / theme.px(_FULL_SIZE_PIXELS), 1
+        )
+        self.marker_scale = theme.scale * min(max(share, 0.7), 1)
 
     def draw(self, shape: shapes.Shape) -> None:
         match shape:
@@ -73,6 +82,33 @@ class _ShapePainter:
                     draw_text(
                         self.painter, shape, position, self.theme, self.layout.area, self.text_boxes
                     )
+
+    def name_curves(self, drawn: list[shapes.Shape]) -> None:
+        labels, area = [s for s in drawn if isinstance(s, shapes.CurveLabel)], self.layout.area
+        if not labels:
+            return
+        lines = [path for s in drawn if isinstance(s, shapes.Lines) for path in s.paths]
+        marks = [sampled_along(self._pixels(line), area) for line in lines[:_MAX_AVOIDED_LINES]]
+        marks += [
+            self._pixels(s.coords[:_MAX_AVOIDED_MARKERS])
+            for s in drawn
+            if isinstance(s, shapes.Markers)
+        ]
+        font_metrics = metrics(LABEL_SIZE * self.theme.scale)
+        for label in labels:
+            size = font_metrics.horizontalAdvance(label.text), font_metrics.height()
+            own = sampled_along(self._pixels(label.curve), area)
+            corner = label_corner(own, size, np.vstack(marks), self.text_boxes, area)
+            if corner is not None:
+                text = shapes.Text(
+                    (0, 0),
+                    label.text,
+                    f"#{label.colour[-6:]}",
+                    (0, 0),
+                    size=LABEL_SIZE,
+                    backing=faded(self.theme.paper, 0.7),
+                )
+                draw_text(self.painter, text, corner, self.theme, area, self.text_boxes)
 
     def _pixels(self, coords: Floats) -> Floats:
         return self.layout.to_pixels(coords).clip(-_MAX_PIXEL_COORD, _MAX_PIXEL_COORD)
@@ -144,6 +180,10 @@ class _ShapePainter:
         )
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(shape.fill))
+        if radius := self.theme.px(shape.radius):
+            for box in boxes.ndarray().tolist():
+                self.painter.drawRoundedRect(QRectF(*box), radius, radius)
+            return
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.drawRects(*boxes.drawargs())
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -190,14 +230,14 @@ class _ShapePainter:
             for (pixel_x, pixel_y), style in zip(
                 pixels[visible].tolist(), style_indices.tolist(), strict=True
             ):
-                draw_marker(self.painter, shape.styles[style], pixel_x, pixel_y, self.theme.scale)
+                draw_marker(self.painter, shape.styles[style], pixel_x, pixel_y, self.marker_scale)
         elif len(visible):
             stamp_markers(
                 self.painter,
                 pixels.take(visible, axis=0),
                 shape.styles,
                 style_indices,
-                self.theme.scale,
+                self.marker_scale,
             )
 
     def _image(self, shape: shapes.Image) -> None:

@@ -53,7 +53,7 @@ def heat_map(values: Floats, title: str, theme: Theme) -> tuple[Cells, tuple[int
     largest = float(np.abs(values).max()) or 1.0
     low, high = min(float(values.min()), 0.0), max(float(values.max()), 0.0)
     high = high if high > low else largest
-    palette = diverging(theme.paper, theme.muted, theme.accent, 0.85)
+    palette = diverging(theme.paper, theme.accent, theme.ink, 0.75)
     bar_cells = diverging_cells(np.linspace(low, high, 64) / largest)
     bar = ColourBar(tuple(palette[cell] for cell in bar_cells), low, high, title)
     return diverging_cells(values / largest), palette, bar

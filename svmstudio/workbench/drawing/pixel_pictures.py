@@ -50,7 +50,7 @@ def gallery_chart(
     selection: Ints, size: tuple[int, int], theme: Theme,
 ) -> Plot:  # fmt: skip
     """Return as many of the pictures as fit, in rows. `order` says how they are sorted."""
-    width, height = size[0] - theme.px(16), max(size[1] - theme.px(95), theme.px(60))
+    width, height = size[0] - theme.px(16), max(size[1] - theme.px(55), theme.px(60))
     caption_pixels = theme.px(16) if items[0].caption else 0
     pitch = math.sqrt(width * height / len(items)) - caption_pixels / 2
     pitch = min(

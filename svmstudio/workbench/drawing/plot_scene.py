@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QGraphicsGridLayout
 
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.drawing.axis_item import PlotAxis
-from svmstudio.workbench.drawing.decorations import draw_cards, label_box, underline_term
+from svmstudio.workbench.drawing.decorations import draw_cards, label_box
 from svmstudio.workbench.drawing.footer import (
     Footer,
     TermBox,
@@ -105,11 +105,14 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         The layout is cached. Dragging a point changes none of these, so it needs no new layout.
         """
         key = (
-            plot.view, plot.axes, plot.units, tuple(plot.legend), plot.caption,
+            plot.view, plot.axes, plot.units, plot.square, tuple(plot.legend), plot.caption,
             plot.colour_bar, QRectF(rect), theme,
         )  # fmt: skip
         if self._layout is None or key != self._layout_key:
             self._layout_key, self._layout = key, self._compute_layout(plot, QRectF(rect), theme)
+            if plot.square:
+                self._layout = self._squared(plot, self._layout, theme)
+            self.setSceneRect(rect)
         return self._layout
 
     def show_plot(self, plot: Plot, rect: QRectF, theme: Theme, exact: bool = False) -> PlotLayout:
@@ -143,11 +146,21 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         (left, right), (bottom, top) = self.view_box.viewRange()
         return Rect(float(left), float(right), float(bottom), float(top))
 
-    def _compute_layout(self, plot: Plot, rect: QRectF, theme: Theme) -> PlotLayout:
+    def _squared(self, plot: Plot, layout: PlotLayout, theme: Theme) -> PlotLayout:
+        """Lay the plot out again, without the room that keeps its area from being square."""
+        spare = layout.area.width() - layout.area.height()
+        sides = max(spare, 0) / 2
+        # The legend and the caption keep the whole width.
+        return self._compute_layout(
+            plot, layout.rect.adjusted(0, 0, 0, min(spare, 0)), theme, sides
+        )
+
+    def _compute_layout(
+        self, plot: Plot, rect: QRectF, theme: Theme, sides: float = 0
+    ) -> PlotLayout:
         px, font_metrics = theme.px, metrics(LABEL_SIZE * theme.scale)
         line_height, footer = round(font_metrics.height()), lay_out_footer(plot, rect, theme)
         x, y = plot.axes or (Axis(), Axis())
-        self.setSceneRect(rect)
         for item, axis in ((self.x_axis, x), (self.y_axis, y)):
             if plot.axes is None:
                 item.hide()  # With `setVisible`, a hidden axis would keep its room.
@@ -156,7 +169,9 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
             item.configure(axis, theme)
         bar_width = self._colour_bar_width(plot.colour_bar, theme)
         self._footer, bottom = footer, round(footer.rect.height())
-        self.plot_item.grid.setContentsMargins(px(4), px(8), px(8) + bar_width, bottom)
+        self.plot_item.grid.setContentsMargins(
+            px(4) + sides, px(8), px(8) + bar_width + sides, bottom
+        )
         self.x_axis.setHeight(px(5) + line_height * (bool(x.title) + (x.ticks != ())))
         area = self._fit_plot_item(plot, rect)
         if plot.axes is not None:  # The width of the labels depends on the range.
@@ -232,7 +247,4 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw = stamp_footer if plot.interactive else draw_footer
             draw(painter, self._footer, plot.hidden_keys)
-            for title in self._axis_terms(plot) if plot.interactive else []:
-                if title.box.width() > title.box.height():
-                    underline_term(painter, title.box, theme)
             draw_cards(painter, plot, layout, theme)

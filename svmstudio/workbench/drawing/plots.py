@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.base import Floats, Ints
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.workbench.drawing.shapes import Card, Marker, Point, Shape, Stroke
+from svmstudio.workbench.drawing.shapes import Card, CurveLabel, Lines, Marker, Point, Shape, Stroke
 
 
 class Key(NamedTuple):
@@ -79,11 +79,13 @@ class Plot:
     targets: list[tuple[Rect, object]] = field(default_factory=list)
     """Regions that can be clicked, each with what it stands for."""
     colour_bar: ColourBar | None = None
+    square: bool = False
+    """Whether the area inside the axes must be square."""
     stale: bool = False
     draft: bool = False
     """Whether it is one frame of a movement, which is painted quickly instead of finely."""
     interactive: bool = False
-    """Whether the plot is on the screen, where its terms are underlined to be pointed at."""
+    """Whether the plot is on the screen, where its legend can be drawn from a cache."""
 
     def target_at(self, position: Floats) -> object:
         """Return what the clickable region at a position stands for, or None."""
@@ -100,6 +102,11 @@ class Plot:
     def from_message(cls, message: str) -> "Plot":
         """Return a plot that shows only a message."""
         return cls(shapes=[Card((message,), "centre")])
+
+
+def named_curve(curve: Floats, name: str, stroke: Stroke) -> list[Shape]:
+    """Return a curve that carries its own name, and so needs no key."""
+    return [Lines([curve], stroke), CurveLabel(curve, name, stroke.colour)]
 
 
 def swatch(colour: str, label: str, term: str = "") -> Key:

@@ -70,6 +70,8 @@ class Boxes:
     corners: Floats
     opposite: Floats
     fill: str
+    radius: float = 0.0
+    """The radius of their corners."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +127,15 @@ class Text:
     """The glossary's entry that pointing at the text shows. The text must be centred."""
 
 
+@dataclass(frozen=True, eq=False)
+class CurveLabel:
+    """A curve's name, which is written beside it wherever it hides the least."""
+
+    curve: Floats
+    text: str
+    colour: str
+
+
 @dataclass(frozen=True)
 class Card:
     """A few lines of text in a box that stays inside the plot, beside a point or at an edge."""
@@ -135,7 +146,7 @@ class Card:
     titled: bool = False
 
 
-Shape = Lines | Segments | Area | Boxes | Quads | Markers | Image | Text | Card
+Shape = Lines | Segments | Area | Boxes | Quads | Markers | Image | Text | CurveLabel | Card
 
 
 def xy(xs: Floats | Sequence[float] | float, ys: Floats | Sequence[float] | float) -> Floats:

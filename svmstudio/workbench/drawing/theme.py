@@ -1,7 +1,8 @@
 """Defines the colours and sizes of the light and dark themes.
 
 Classes differ in symbol as well as in colour, and their colours mean nothing else. The purple
-accent means "look here". A signed quantity that is not a class is purple above 0, and grey below.
+accent means "look here". A quantity that is not a class is drawn in greys, with purple
+for the sign that deserves a look.
 """
 
 from dataclasses import dataclass, replace

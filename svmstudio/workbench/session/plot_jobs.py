@@ -41,7 +41,7 @@ FRAME_PARTS = Part.MODEL | Part.FOCUS | Part.THRESHOLD | Part.PLANE
 """What is read to solve a scene and draw it."""
 
 SPECTRUM = Job("spectrum", _spectrum, reads=Part.KERNEL)
-PINNED = Job("pinned", final_frame)
+_PINNED = Job("pinned", final_frame)
 _BAYES = Job("bayes", bayes)
 _CALIBRATION = Job("calibration", calibrate, long=True)
 _FOLD = Job("fold", _fold_frame, reads=FRAME_PARTS | Part.VALIDATION)
@@ -77,10 +77,10 @@ def fold(session: Session) -> JobResult:
     return session.jobs.ask(_FOLD, scene, scene.show.fold, session.viewport_for(scene))
 
 
-def pinned(session: Session, viewport: Viewport, job: Job[...] = PINNED) -> Frame | None:
+def pinned(session: Session, viewport: Viewport) -> Frame | None:
     """Return the frame of the pinned model, or None if there is none or it is not ready."""
     scene = session.scene.pinned
-    frame: Frame | None = session.jobs.ask(job, scene, viewport).latest if scene else None
+    frame: Frame | None = session.jobs.ask(_PINNED, scene, viewport).latest if scene else None
     return frame if frame and frame.scene is scene else None
 
 

@@ -16,6 +16,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from svmstudio.base import InputError, Ints
 from svmstudio.base.settings import Setting
 from svmstudio.course.format.known_files import KnownFiles
+from svmstudio.course.format.staging import SUMMARY_VIEW
 from svmstudio.course.rules.locks import check_allowed, check_answer_stays_hidden
 from svmstudio.course.rules.transition import Fading
 from svmstudio.scene.document import edits
@@ -46,7 +47,6 @@ from svmstudio.workbench.session.state import (
     PointerState,
     Preferences,
     SolverState,
-    Tab,
     TextField,
     UiState,
     after_edit,
@@ -202,7 +202,7 @@ class Session(QObject):
 
     @property
     def _wants_progress(self) -> bool:
-        return self.state.layout.tab == Tab.SOLVER or self.state.layout.side_view is not None
+        return self.state.layout.view != SUMMARY_VIEW
 
     @property
     def theme(self) -> Theme:
@@ -373,9 +373,9 @@ class Session(QObject):
 
     @property
     def _chart_key(self) -> object:
-        """A key for what the enlarged charts show. Their zoom is reset when it changes."""
-        charts, side_view = self.state.charts, self.state.layout.side_view
-        return side_view, {
+        """A key for what the view's chart shows. Its zoom is reset when it changes."""
+        charts = self.state.charts
+        return self.state.layout.view, {
             each: value for each, value in charts.settings.items() if each.changes_axes
         }
 

@@ -17,7 +17,7 @@ from svmstudio.course.format.exercises import Exercise
 from svmstudio.course.format.hand_ins import HandIn, StepAddress
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.stages import Snapshot
-from svmstudio.course.format.staging import TAB_NAMES, Staging
+from svmstudio.course.format.staging import SUMMARY_VIEW, VIEW_NAMES, Staging
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.marking import Verdict
 from svmstudio.course.rules.transition import Fading
@@ -55,15 +55,11 @@ class Mode(StrEnum):
     """An author is placing a label or an arrow."""
 
 
-class Tab(StrEnum):
-    """A tab of the inspector, under the name that files store."""
+class Drawer(Enum):
+    """A part of a view that is folded away until it is asked for."""
 
-    EXPLAIN = "Explain"
-    SOLVER = "Solver"
-    KERNEL = "Kernel"
-    EVALUATE = "Evaluate"
-    POINTS = "Points"
-    """It appears only if a file asks for the table of points and for another view too."""
+    MATHEMATICS = auto()
+    OPTIONS = auto()
 
 
 class Occasion(Enum):
@@ -138,29 +134,29 @@ class Presentation:
 
     scale: float
     settings_were_open: bool
-    inspector_was_open: bool | None
+    pane_was_open: bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class LayoutState:
     """This record says which panels and views of the window are shown."""
 
-    tab: str = stored(Tab.EXPLAIN, TAB_NAMES)
-    side_view: str | None = stored(None, str, key="second")
-    """The name of the view beside the canvas."""
+    view: str = stored(SUMMARY_VIEW, VIEW_NAMES)
+    """The stored name of what the pane shows."""
+    earlier_views: tuple[str, ...] = ()
+    """The names that were shown before it, the latest first, so that each tab keeps its place."""
+    drawer: Drawer | None = None
+    enlarged: bool = False
+    """Whether the view's picture has changed places with the main plot."""
     settings_open: bool = stored(True)
-    inspector_open: bool | None = stored(None)
-    """Whether the inspector is open. With None, it is open whenever there is room for it."""
+    pane_open: bool | None = stored(None, key="inspector_open")
+    """Whether the pane is open. With None, it is open whenever there is room for it."""
     more_options: bool = stored(False)
-    display_options: bool = stored(False)
-    """Whether the switches for what is drawn on the plot are unfolded."""
     labels: bool = stored(True)
     """Whether the boundary, the margin and a support vector are named on the plot."""
     settings_width: int | None = stored(None, int)
     """The width that the user gave the left panel, in unscaled pixels."""
-    inspector_width: int | None = stored(None, int)
-    side_view_share: float = stored(0.48, float)
-    """The side view's share of the centre."""
+    pane_width: int | None = stored(None, int, key="inspector_width")
     window_scale: float = 1.0
     """The factor that enlarges everything in a very large window."""
     browsing: bool = False
@@ -209,11 +205,12 @@ class GuideState:
 
 @dataclass(frozen=True, kw_only=True)
 class Preferences:
-    """This record holds the colour theme and the size of the text."""
+    """This record holds the colour theme, the size of the text and the amount of motion."""
 
     theme: str | None = stored(None, THEMES)
     """The name of the theme, or None to follow the system."""
     text_scale: float = stored(1.0, TEXT_SCALES)
+    reduced_motion: bool = stored(False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -360,12 +357,8 @@ class UiState:
 
     @property
     def is_simplified(self) -> bool:
-        """Whether the window leaves out the formulas and controls that a beginner does not need."""
-        return self.layout.tab == Tab.EXPLAIN and not self.playback.lesson
-
-    @property
-    def shows_solver_numbers(self) -> bool:
-        return self.layout.tab == Tab.SOLVER or self.playback.lesson is not None
+        """Whether the plot and the status line leave out what a beginner does not need."""
+        return self.layout.view == SUMMARY_VIEW and not self.playback.lesson
 
     @property
     def usual_layout(self) -> LayoutState:
@@ -375,16 +368,15 @@ class UiState:
             earlier = position.earlier_layout
             layout = replace(
                 layout,
-                side_view=earlier.side_view,
-                tab=earlier.tab,
-                inspector_open=earlier.inspector_open,
+                view=earlier.view,
+                pane_open=earlier.pane_open,
                 settings_open=earlier.settings_open,
             )
         if presenting := layout.presenting:
             layout = replace(
                 layout,
                 settings_open=presenting.settings_were_open,
-                inspector_open=presenting.inspector_was_open,
+                pane_open=presenting.pane_was_open,
             )
         return layout
 

@@ -140,3 +140,8 @@ def setting_link(session: Session, setting: Setting[Any]) -> Link:
 def display_link(session: Session, name: str) -> Link:
     """Link a control to one of the scene's `DisplayOptions`."""
     return lambda: getattr(session.scene.show, name), partial(editing.set_shown, session, name)
+
+
+def unless_staged(session: Session, widget: W) -> W:
+    """Hide a control while a lesson offers only the controls that it has introduced."""
+    return shown_when(session, widget, lambda: not session.state.staging.limits_controls)

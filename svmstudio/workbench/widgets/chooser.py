@@ -1,14 +1,12 @@
-"""A combo box whose options follow the session, and may be grouped under headings."""
+"""A combo box whose options follow the session."""
 
-import math
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QListView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
@@ -38,6 +36,7 @@ class Chooser(QComboBox):
         self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(3)
+        self.setMaxVisibleItems(_MAX_ROWS)
         set_accessible_text(self, name, tip)
         self.activated.connect(self._choose)
         bind(session, self, self._refresh)
@@ -46,30 +45,11 @@ class Chooser(QComboBox):
         event.ignore()  # The wheel scrolls the panel.
 
     def showPopup(self) -> None:
-        view = cast(QListView, self.view())
-        # A long list of groups is shown whole, in two columns, so that no group is overlooked.
-        has_groups = any(option.group for option in self._listed_options)
-        n_columns = 2 if has_groups and self.count() > _MAX_ROWS else 1
-        view.setWrapping(n_columns > 1)
-        policies = Qt.ScrollBarPolicy
-        bar = policies.ScrollBarAlwaysOff if n_columns > 1 else policies.ScrollBarAsNeeded
-        view.setVerticalScrollBarPolicy(bar)
-        view.setHorizontalScrollBarPolicy(
-            policies.ScrollBarAsNeeded if n_columns > 1 else policies.ScrollBarAlwaysOff
-        )
-        view.setMinimumWidth(n_columns * view.sizeHintForColumn(0) + 24)
-        self.setMaxVisibleItems(self._second_column_start + 1 if n_columns > 1 else _MAX_ROWS)
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
-        view.doItemsLayout()  # The columns were filled before the list had its final height.
         if popup := self.view().window():  # A wide list must not run off the window.
             overshoot = popup.geometry().right() - self.window().geometry().right()
             popup.move(popup.x() - max(overshoot, 0), popup.y())
-
-    @property
-    def _second_column_start(self) -> int:
-        """The first heading in the list's second half, so that no group is split."""
-        rows = range(math.ceil(self.count() / 2), self.count())
-        return next((row for row in rows if self.itemData(row) is None), rows.start)
 
     def hidePopup(self) -> None:
         super().hidePopup()
@@ -86,8 +66,6 @@ class Chooser(QComboBox):
             self._listed_options = options
             self.clear()
             for index, option in enumerate(options):
-                if option.group and (not index or option.group != options[index - 1].group):
-                    self._add_heading(option.group)
                 self.addItem(shortened(option.text, _MAX_OPTION_LENGTH), index)
                 if option.tip:
                     self.setItemData(self.count() - 1, option.tip, Qt.ItemDataRole.ToolTipRole)
@@ -118,11 +96,3 @@ class Chooser(QComboBox):
             .subControlRect(QStyle.ComplexControl.CC_ComboBox, option, field, self)
             .width()
         )
-
-    def _add_heading(self, text: str) -> None:
-        model, heading, bold = self.model(), QStandardItem(text), QFont()
-        assert isinstance(model, QStandardItemModel)
-        bold.setBold(True)  # With no size of its own, it follows the list's.
-        heading.setFont(bold)
-        heading.setFlags(Qt.ItemFlag.NoItemFlags)
-        model.appendRow(heading)

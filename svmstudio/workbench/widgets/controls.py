@@ -36,8 +36,6 @@ class Option:
     icon: str = ""
     term: str = ""
     """The glossary's entry for it."""
-    group: str = ""
-    """The heading under which a `Chooser` lists it."""
 
 
 def live_label(
@@ -78,24 +76,23 @@ def button(text: str, tip: str, on_click: Callable[[], object], role: str = "") 
     return _set_up_button(QPushButton(text), text, tip, on_click, role)
 
 
+def tool_button(name: str, tip: str, on_click: Callable[[], object], role: str = "") -> QToolButton:
+    return _set_up_button(QToolButton(), name, tip, on_click, role)
+
+
 def icon_button(
     session: Session, icon_name: str | Callable[[], str], name: str, tip: str,
     on_click: Callable[[], object], role: str = "", size: int = 18,
 ) -> QToolButton:  # fmt: skip
-    widget = _set_up_button(QToolButton(), name, tip, on_click, role)
+    widget = tool_button(name, tip, on_click, role)
 
     def refresh() -> None:
-        new_icon = icon(
-            icon_name if isinstance(icon_name, str) else icon_name(),
-            session.theme,
-            widget.isChecked(),
-        )
+        new_icon = icon(icon_name if isinstance(icon_name, str) else icon_name(), session.theme)
         if new_icon.cacheKey() != widget.icon().cacheKey():
             widget.setIcon(new_icon)
         if widget.iconSize().width() != (side := session.theme.px(size)):
             widget.setIconSize(QSize(side, side))
 
-    widget.toggled.connect(lambda _: refresh())
     bind(session, widget, refresh, results=not isinstance(icon_name, str))
     return widget
 
@@ -137,7 +134,16 @@ class Segmented(QWidget):
         self.buttons = buttons = [
             self._button(session, option, read, write, role) for option in options
         ]
-        fill(QHBoxLayout(self), *buttons, spacing=0 if role == "tab" else 4)
+        is_tabs = role == "tab"
+        fill(
+            QHBoxLayout(self),
+            *buttons,
+            spacing=0,
+            margins=(0, 0, 0, 0) if is_tabs else (2, 2, 2, 2),
+        )
+        if not is_tabs:
+            self.setObjectName("segments")
+            self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
     @staticmethod
     def _button(

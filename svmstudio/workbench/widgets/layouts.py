@@ -3,8 +3,8 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QHBoxLayout,
     QLabel,
@@ -66,20 +66,6 @@ class Panel(QWidget):
         return False
 
 
-class ResponsivePair(QWidget):
-    """Two widgets, one above the other, or side by side when the space is wide and short."""
-
-    def __init__(self, first: QWidget, second: QWidget, shares: tuple[int, int] = (1, 1)) -> None:
-        super().__init__()
-        self._box = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
-        fill(self._box, *zip((first, second), shares, strict=True), spacing=0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() > 1.7 * self.height()
-        directions = QBoxLayout.Direction
-        self._box.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
-
-
 def on_paper(widget: QWidget) -> QWidget:
     """Give the widget a rounded border and the theme's paper colour, and return it."""
     widget.setObjectName("paper")
@@ -129,3 +115,50 @@ def set_accessible_text(widget: QWidget, name: str, tip: str = "") -> None:
 def escape_mnemonics(text: str) -> str:
     """Escape text for a button or a menu, where & would otherwise mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def can_scroll(widget: QWidget) -> bool:
+    """Tell whether the widget lies in a scroll area that has more to show."""
+    parent = widget.parentWidget()
+    if isinstance(parent, QScrollArea):
+        return parent.verticalScrollBar().maximum() > 0
+    return parent is not None and can_scroll(parent)
+
+
+class Holder(QWidget):
+    """A place that holds one widget at a time, or none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout = QVBoxLayout(self)
+        fill(self._layout)
+
+    @property
+    def content(self) -> QWidget | None:
+        item = self._layout.itemAt(0)
+        return item.widget() if item else None
+
+    def hold(self, widget: QWidget) -> None:
+        """Take a widget from wherever it is. Whatever was here must be given another place."""
+        self._layout.addWidget(widget)
+
+    def replace(self, widget: QWidget | None) -> None:
+        """Delete what is here, and show another widget."""
+        if old := self.content:
+            if old.isAncestorOf(QApplication.focusWidget() or self) or old.hasFocus():
+                self.window().setFocus()
+            self._layout.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        if widget is not None:
+            self._layout.addWidget(widget)
+            widget.show()
+
+
+def rule() -> QWidget:
+    """Return a thin horizontal line."""
+    line = QWidget()
+    line.setObjectName("rule")
+    line.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    line.setFixedHeight(1)
+    return line

@@ -11,8 +11,7 @@ from svmstudio.base import InputError, rounded
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, shown_when
-from svmstudio.workbench.widgets.controls import switch
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.layouts import STRETCH, Item, fill, row, set_accessible_text
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 
@@ -133,21 +132,12 @@ class NumberControl(QWidget):
         self._entry = Entry(session, lambda: _format_value(read()), self._on_text_entered)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._hints = [TermLabel(session, role="hint", wrap=False) for _ in range(3)]
-        infinite = switch(
-            session,
-            "∞",
-            "Tick this to allow no point inside the margin.",
-            lambda: math.isinf(read()),
-            lambda on: self._set_value(math.inf if on else self._last_finite()),
-            "hard-margin",
-        )
         low, middle, high = self._hints
         self._hint_row = row(low, STRETCH, middle, STRETCH, high)
-        shown_when(session, infinite, self._offers_infinity)
         title_and_slider: list[Item] = (
             [self._title, (self._slider, 1)] if compact else [(self._title, 1)]
         )
-        top = row(*title_and_slider, infinite, self._entry)
+        top = row(*title_and_slider, self._entry)
         fill(
             QVBoxLayout(self), top, *([] if compact else [self._slider]), self._hint_row, spacing=1
         )
@@ -155,11 +145,6 @@ class NumberControl(QWidget):
         self._slider.sliderPressed.connect(self._on_slider_pressed)
         self._slider.sliderReleased.connect(self._on_slider_released)
         bind(session, self, self._refresh)
-
-    def _offers_infinity(self) -> bool:
-        state = self._session.state
-        is_wanted = state.layout.more_options or not state.is_simplified or math.isinf(self._read())
-        return self._parameter().may_be_infinite and not self._compact and is_wanted
 
     @property
     def _slider_steps(self) -> int:
@@ -193,10 +178,12 @@ class NumberControl(QWidget):
             if parameter.logarithmic
             else (value - low) / (high - low)
         )
+        fraction = 1 - fraction if parameter.descends else fraction
         self._slider.show_value(round(fraction * self._slider_steps), self._slider_steps)
 
     def _on_slider_moved(self, position: int) -> None:
         parameter, fraction = self._parameter(), position / self._slider_steps
+        fraction = 1 - fraction if parameter.descends else fraction
         low, high = parameter.slider
         if parameter.logarithmic:
             value = rounded(low * (high / low) ** fraction)
@@ -224,10 +211,6 @@ class NumberControl(QWidget):
             self._session.show_status(
                 f"{error} It stays at {_format_value(self._read())}.", warning=True
             )
-
-    def _last_finite(self) -> float:
-        earlier = (scene.requested_options.C for scene in self._session.history.earlier())
-        return next((value for value in earlier if math.isfinite(value)), 1.0)
 
     def _set_value(self, value: float) -> None:
         title, gesture = f"Change {self._parameter().title}", self._gesture

@@ -2,14 +2,15 @@
 
 from functools import cache, lru_cache
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from svmstudio.base.assets import ASSETS
-from svmstudio.workbench.drawing.markers import draw_marker
+from svmstudio.workbench.drawing.markers import draw_marker, pen
 from svmstudio.workbench.drawing.marks import class_markers
-from svmstudio.workbench.drawing.theme import Theme, mixed
+from svmstudio.workbench.drawing.shapes import Marker, Stroke
+from svmstudio.workbench.drawing.theme import THEMES, Theme, mixed
 
 _ICON_PIXELS = 72
 
@@ -28,9 +29,9 @@ def _render_icon(name: str, colour: str) -> QPixmap:
     return pixmap
 
 
-def icon(name: str, theme: Theme, inverted: bool = False) -> QIcon:
+def icon(name: str, theme: Theme) -> QIcon:
     disabled_colour = mixed(theme.window, theme.muted, 0.45)
-    return _icon(name, theme.paper if inverted else theme.ink, disabled_colour)
+    return _icon(name, theme.ink, disabled_colour)
 
 
 @cache  # Every size of text shares these.
@@ -47,6 +48,32 @@ def class_icon(label: int, theme: Theme) -> QIcon:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         centre = _ICON_PIXELS / 2
         draw_marker(painter, class_markers(theme, 10)[label], centre, centre, _ICON_PIXELS / 15)
+    return QIcon(pixmap)
+
+
+@lru_cache(32)
+def key_icon(style: Marker | Stroke, theme: Theme) -> QIcon:
+    pixmap, centre, scale = _blank_pixmap(), _ICON_PIXELS / 2, _ICON_PIXELS / 15
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if isinstance(style, Marker):
+            draw_marker(painter, style, centre, centre, scale)
+        else:
+            painter.setPen(pen(style, scale))
+            painter.drawLine(QLineF(0, centre, _ICON_PIXELS, centre))
+    return QIcon(pixmap)
+
+
+@cache
+def view_icon(name: str, theme_name: str) -> QIcon:
+    """Return a view's small picture. Its file names the theme's colours, such as `{ink}`."""
+    theme = THEMES[theme_name]
+    source = (ASSETS / "views" / f"{name}.svg").read_text(encoding="utf-8")
+    colours = vars(theme) | {"first": theme.colour(0), "second": theme.colour(1)}
+    pixmap = QPixmap(240, 160)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(source.format_map(colours).encode()).render(painter)
     return QIcon(pixmap)
 
 
@@ -67,14 +94,16 @@ def palette(theme: Theme) -> QPalette:
     return result
 
 
-def style_sheet(theme: Theme) -> str:
+def style_sheet(theme: Theme, is_narrow: bool = False) -> str:
+    """Return the style sheet. In a narrow window the controls are smaller, but not the sentences."""
+    size, small = (12.4, 11) if is_narrow else (14, 12.4)
     t, px, icons = theme, theme.px, (ASSETS / "icons").as_posix()
     dim, focus = mixed(t.window, t.muted, 0.6), t.accent
     return f"""
-    QWidget {{ color: {t.ink}; font-size: {px(12.4)}px; }}
+    QWidget {{ color: {t.ink}; font-size: {px(size)}px; }}
     QWidget:disabled {{ color: {dim}; }}
     QMainWindow, QDialog, QMenuBar, QScrollArea, #side, #popup {{ background: {t.window}; }}
-    #sheet {{ background: {t.paper}; }}
+    #sheet, #paper QScrollArea {{ background: {t.paper}; }}
     #popup {{ border: 1px solid {t.line}; }}
     #paper {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 8px; }}
     #definition {{ background: {t.paper}; border: 1px solid {t.accent}; border-radius: 8px; }}
@@ -87,12 +116,13 @@ def style_sheet(theme: Theme) -> str:
     QMenu {{ background: {t.paper}; border: 1px solid {t.line}; padding: 4px; }}
     QMenu::item {{ padding: 4px 22px 4px 10px; }}
     QMenu::separator {{ height: 1px; background: {t.line}; margin: 4px 6px; }}
-    QLabel[role=heading] {{ color: {t.muted}; font-size: {px(11.4)}px; font-weight: bold; }}
-    QLabel[role=hint] {{ color: {t.muted}; font-size: {px(11)}px; }}
+    QLabel[role=heading] {{ color: {t.muted}; font-size: {px(small)}px; font-weight: bold; }}
+    QLabel[role=hint] {{ color: {t.muted}; font-size: {px(small)}px; }}
     QLabel[role=title] {{ font-size: {px(15.5)}px; font-weight: bold; }}
     QLabel[role=step] {{ font-size: {px(17)}px; font-weight: bold; }}
     QLabel[role=cue] {{ color: {t.accent}; font-weight: bold; }}
-    QLabel[role=prose] {{ font-size: {px(13)}px; }}
+    QLabel[role=finding] {{ font-size: {px(size + 3)}px; font-weight: bold; }}
+    QLabel[role=prose] {{ font-size: {px(14)}px; }}
     QLabel[role=name] {{ font-weight: bold; }}
     QLabel[role=warning] {{ color: {t.warning}; }}
     QLabel[role=card], QLabel[role=formula] {{
@@ -109,6 +139,26 @@ def style_sheet(theme: Theme) -> str:
         background: {t.ink}; color: {t.paper}; border-color: {t.ink}; }}
     QPushButton:checked:disabled {{ background: {dim}; border-color: {dim}; }}
     QPushButton[role=tight] {{ padding: {px(4)}px {px(3)}px; }}
+    #segments {{ background: {t.hover}; border-radius: 7px; }}
+    #segments QAbstractButton {{
+        background: transparent; border-color: transparent; padding: {px(3)}px {px(size - 10)}px;
+        font-size: {px(size - 1)}px; }}
+    #segments QAbstractButton:hover {{ border-color: {t.line}; }}
+    #segments QAbstractButton:checked {{
+        background: {t.paper}; color: {t.ink}; border-color: {t.muted}; }}
+    #segments QAbstractButton:focus {{ border-color: {focus}; }}
+    QPushButton[role=key] {{
+        color: {t.muted}; font-size: {px(small)}px; border: 1px dashed {dim};
+        border-radius: {px(11)}px; padding: 0 {px(7)}px; }}
+    QPushButton[role=key]:checked {{
+        background: {t.paper}; color: {t.ink}; border: 1px solid {dim}; }}
+    QToolButton[role=view] {{
+        background: transparent; color: {t.muted}; font-size: {px(small)}px;
+        border: 2px solid transparent; padding: 1px 0; }}
+    QToolButton[role=view]:hover {{ background: {t.hover}; }}
+    QToolButton[role=view]:checked {{
+        background: transparent; color: {t.ink}; border-color: {t.ink}; }}
+    #rule {{ background: {t.line}; }}
     QPushButton[role=opener] {{ text-align: left; padding: {px(5)}px; }}
     QPushButton[role=class]:checked, QToolButton[role=tile]:checked {{
         background: {t.paper}; color: {t.ink}; border: 2px solid {t.ink}; }}
@@ -143,11 +193,14 @@ def style_sheet(theme: Theme) -> str:
     QAbstractItemView, QTextBrowser {{
         background: {t.paper}; border: 1px solid {t.line}; gridline-color: {t.hover};
         selection-background-color: {mixed(t.paper, t.selection, 0.4)}; selection-color: {t.ink}; }}
+    #results {{ outline: none; }}
+    #results::item {{ padding: {px(4)}px {px(8)}px; border-bottom: 1px solid {t.hover}; }}
+    #results::item:selected {{ background: {t.line}; color: {t.ink}; }}
     QComboBox QAbstractItemView {{ padding: 4px; outline: none; }}
     QComboBox QAbstractItemView::item {{ padding: {px(3)}px {px(10)}px; border: none; }}
     QComboBox QAbstractItemView::item:selected {{ background: {t.line}; color: {t.ink}; }}
     QComboBox QAbstractItemView::item:disabled {{ color: {t.muted}; padding-left: 0; }}
-    QTableView, QHeaderView, QTableView QLineEdit {{ font-size: {px(11)}px; }}
+    QTableView, QHeaderView, QTableView QLineEdit {{ font-size: {px(small)}px; }}
     QTableView QLineEdit {{ border-radius: 0; padding: 0; }}
     QHeaderView {{ border: none; }}
     QHeaderView::section {{
@@ -176,6 +229,7 @@ def style_sheet(theme: Theme) -> str:
     QScrollBar:vertical {{ width: 8px; }}
     QScrollBar:horizontal {{ height: 8px; }}
     QScrollBar::handle {{ background: {dim}; border-radius: 3px; margin: 1px; }}
+    QScrollBar::handle:disabled {{ background: transparent; }}
     QScrollBar::handle:vertical {{ min-height: 24px; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}

@@ -1,11 +1,11 @@
 """Lets the user point at a term, in a sentence or on a control, to have it defined."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from html import escape, unescape
 from typing import Protocol, TypeVar, runtime_checkable
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt, Slot
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QCursor, QFocusEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
@@ -106,17 +106,24 @@ def defined(session: Session, control: W, key: str, note: str = "") -> W:
 
 
 def linked(
-    html: str, theme: Theme, user_names: Collection[str] = (), in_formula: bool = False
+    html: str,
+    theme: Theme,
+    user_names: Collection[str] = (),
+    in_formula: bool = False,
+    plain: Collection[str] = (),
 ) -> tuple[str, list[str]]:
     """Return rich text in which each term is a link, and the terms' keys in order.
 
-    Only a term's first appearance is underlined, so that a paragraph stays easy to read.
+    Only a term's first appearance is underlined, and none of the `plain` ones, so that a
+    paragraph stays easy to read.
     """
     pieces, keys = _TAG.split(html), list[str]()
     for index in range(0, len(pieces), 2):
         text, parts, position = unescape(pieces[index]), [], 0
         for start, end, key in mentions(text, user_names, in_formula):
-            word = _link(escape(text[start:end]), key, theme, underlined=key not in keys)
+            word = _link(
+                escape(text[start:end]), key, theme, underlined=key not in keys and key not in plain
+            )
             parts += [escape(text[position:start]), word]
             position = end
             keys.append(key)
@@ -132,8 +139,11 @@ def _link(html: str, key: str, theme: Theme, underlined: bool) -> str:
 class TermLabel(QLabel):
     """A label in which every term of the glossary can be pointed at.
 
-    Its text is plain unless `rich` is set, so that user input is never read as markup.
+    Its text is plain unless `rich` is set, so that user input is never read as markup. Only
+    prose and a lesson's text underline their terms.
     """
+
+    terms_changed = Signal()
 
     def __init__(
         self,
@@ -148,6 +158,7 @@ class TermLabel(QLabel):
         self._term = ""
         self._keys: list[str] = []
         self._rendered: object = None
+        self._earlier: Sequence[TermLabel] = ()
         self.setProperty("role", role)
         self.setWordWrap(wrap)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -169,6 +180,17 @@ class TermLabel(QLabel):
         self._term = key
         self._render()
 
+    def follow(self, *earlier: "TermLabel") -> None:
+        """Leave plain the terms that these labels, which are read first, have underlined."""
+        self._earlier = earlier
+        for each in earlier:
+            each.terms_changed.connect(self._render)
+
+    def _plain_terms(self) -> Collection[str]:
+        if self.property("role") not in ("prose", "lesson"):
+            return glossary().keys()
+        return {key for each in self._earlier if each.isVisible() for key in each._keys}
+
     def term_boxes(self) -> list[TermBox]:
         return [TermBox(QRectF(self.rect()), key) for key in self._keys]
 
@@ -186,16 +208,17 @@ class TermLabel(QLabel):
     @Slot()
     def _render(self) -> None:
         theme, classes = self._session.theme, self._session.scene.classes
-        if (rendered := (self._source, self._term, theme, classes)) == self._rendered:
+        plain = self._plain_terms()
+        if (rendered := (self._source, self._term, theme, classes, len(plain))) == self._rendered:
             return
         self._rendered, role = rendered, self.property("role")
         html = self._source if self._rich else escape(self._source).replace("\n", "<br>")
         if self._term:
-            html, self._keys = _link(html, self._term, theme, underlined=True), [self._term]
+            html, self._keys = _link(html, self._term, theme, underlined=False), [self._term]
         else:
-            html, self._keys = linked(html, theme, classes, in_formula=role == "formula")
+            html, self._keys = linked(html, theme, classes, role == "formula", plain)
         if role == "prose":
-            html = f"<div style='line-height:118%'>{html}</div>"
+            html = f"<div style='line-height:124%'>{html}</div>"
         is_rich = self._rich or bool(self._keys) or role == "prose"
         self.setTextFormat(Qt.TextFormat.RichText if is_rich else Qt.TextFormat.PlainText)
         # Qt gives a link a colour of its own unless the text names another.
@@ -203,3 +226,4 @@ class TermLabel(QLabel):
         colour["cue"] = theme.accent
         style = f"<style>a {{ color: {colour.get(role, theme.ink)} }}</style>"
         super().setText(style + html if is_rich else self._source)
+        self.terms_changed.emit()

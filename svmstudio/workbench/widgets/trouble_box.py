@@ -6,16 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, shown_when
 from svmstudio.workbench.widgets.controls import button
-from svmstudio.workbench.widgets.layouts import (
-    STRETCH,
-    column,
-    escape_mnemonics,
-    fill,
-    set_accessible_text,
-    tinted,
-)
+from svmstudio.workbench.widgets.layouts import escape_mnemonics, fill, set_accessible_text, tinted
 from svmstudio.workbench.widgets.terms import TermLabel
 from svmstudio.workbench.words.troubles import Trouble
 
@@ -27,13 +19,13 @@ class TroubleBox(QWidget):
 
     def __init__(self, session: Session, read: Callable[[], Trouble | None]) -> None:
         super().__init__()
-        self._session, self._read, self._text = session, read, TermLabel(session)
+        self._session, self._read, self._text = session, read, TermLabel(session, role="prose")
         self._text.setAccessibleName("Diagnosis")
         self._buttons: list[QPushButton] = [
             button("", "", partial(self._apply, index)) for index in range(_MAX_REMEDIES)
         ]
         tinted(self)
-        fill(QVBoxLayout(self), self._text, *self._buttons, spacing=4, margins=(7, 6, 7, 7))
+        fill(QVBoxLayout(self), self._text, *self._buttons, spacing=6, margins=(10, 8, 10, 10))
         self.hide()
 
     def refresh(self) -> None:
@@ -42,8 +34,9 @@ class TroubleBox(QWidget):
         if trouble is None:
             return
         self._text.setText(trouble.text)
+        is_staged = self._session.state.staging.limits_controls
         for index, widget in enumerate(self._buttons):
-            widget.setVisible(index < len(trouble.remedies))
+            widget.setVisible(index < len(trouble.remedies) and not is_staged)
             if index < len(trouble.remedies):
                 text = trouble.remedies[index].label
                 widget.setText(escape_mnemonics(text))
@@ -52,13 +45,3 @@ class TroubleBox(QWidget):
     def _apply(self, index: int) -> None:
         if trouble := self._read():
             self._session.edit(trouble.remedies[index].label, trouble.remedies[index].edit)
-
-
-def unless_trouble(
-    session: Session, content: QWidget, read: Callable[[], Trouble | None]
-) -> QWidget:
-    """Return a widget that shows the content, or else the trouble that prevents it."""
-    box = TroubleBox(session, read)
-    notice = shown_when(session, column(box, STRETCH, margins=(10, 10, 10, 10)), read)
-    bind(session, box, box.refresh)
-    return column((notice, 1), (shown_when(session, content, lambda: not read()), 1))

@@ -89,7 +89,7 @@ def narrate(frame: Frame | None) -> Narration:
     solution, timeline, step = frame.report.solution, frame.timeline, frame.step
     if solution is None:
         machines = len(frame.report.fitted.solutions)
-        return Narration(f"{machines} two-class machines.", "Choose one below to look inside it.")
+        return Narration(f"{machines} two-class machines.", "Choose a pair to look inside one.")
     if not timeline.steppable:
         return Narration("Solved.", f"The method was {solution.method}.")
     if timeline.finished and not solution.converged:

@@ -17,7 +17,7 @@ def test_version_2_opens_whole():
     state = state_from_preferences(read_preferences(FROZEN / "preferences-2.json"))
     assert state.layout == LayoutState(
         tab="Evaluate", side_view="similarity", display_options=True, labels=False,
-        settings_width=301, inspector_width=402, side_view_share=0.35,
+        settings_width=301, pane_width=402, side_view_share=0.35,
     )  # fmt: skip
     assert state.guide.tried == {"classify drag"} and not state.guide.experiments_open
 

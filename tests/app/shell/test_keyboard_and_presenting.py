@@ -66,7 +66,7 @@ def test_beat_the_solver(launch):
 
 
 def test_a_hidden_answer_shows_nowhere(launch):
-    app = launch(tab="Points", side_view="multipliers", inspector_open=True)
+    app = launch(tab="Points", side_view="multipliers", pane_open=True)
     app.key("H")
     app.hover(app.scene.points[0])
     app.settle()
@@ -93,11 +93,7 @@ def test_present_enlarges_and_puts_everything_back(app):
     app.window.resize(1920, 1080)
     app.until(lambda: app.session.theme.scale == 2.0)
     app.key("Esc")
-    assert (
-        app.session.theme.scale == 1
-        and app.window.settings.isVisible()
-        and app.window.inspector_open
-    )
+    assert app.session.theme.scale == 1 and app.window.settings.isVisible() and app.window.pane_open
 
 
 def test_points_are_placed_picked_moved_and_removed_by_keyboard(launch):
@@ -120,7 +116,7 @@ def test_the_lift_turns_by_keyboard(launch):
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(launch):
-    app, faults = launch(more_options=True, inspector_open=True, size=(1920, 1080)), set()
+    app, faults = launch(more_options=True, pane_open=True, size=(1920, 1080)), set()
     app.key("Ctrl+T")
     for tab, pane in zip(
         ["Solver", "Explain", "Kernel", "Evaluate"] * 9, [view.name for view in VIEWS], strict=False

@@ -11,7 +11,7 @@ from svmstudio.classroom.text.live_numbers import live_number
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.rules.markup import numbers_in
 from svmstudio.views.evaluate.maths.rivals import RIVALS
-from svmstudio.views.table import open_view, view_named
+from svmstudio.views.table import open_view
 from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.widgets.plot_view import PlotView
 from tests.classroom.course import claims, tries

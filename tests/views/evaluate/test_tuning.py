@@ -260,7 +260,7 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
 
 
 def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
-    app = launch(side_view="staircase", inspector_open=False)
+    app = launch(side_view="staircase", pane_open=False)
     chart = app.find("The KKT staircase")
     app.wheel(chart.painted.layout.view.centre, 8, chart)
     app.session.edit("Set C", lambda scene: edits.set_options(scene, C=0.01))

@@ -14,7 +14,6 @@ from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.roles import describe
 from svmstudio.svm.kernels import Rbf
-from svmstudio.views.evaluate.maths.mistakes import find_mistakes
 from svmstudio.views.explain import explanations
 from svmstudio.views.explain.maths.description import describe_picture
 from svmstudio.workbench.drawing.shapes import Image

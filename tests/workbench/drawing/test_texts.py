@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmstudio.classroom.text.lesson_text import lesson_html
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.field import Viewport
@@ -14,12 +13,13 @@ from svmstudio.workbench.drawing.picture import picture
 from svmstudio.workbench.drawing.point_names import point_names
 from svmstudio.workbench.drawing.shapes import Segments, Text
 from svmstudio.workbench.drawing.theme import scaled
+from svmstudio.workbench.words.marked_text import marked_html
 
 THEME = scaled("light", 1.0)
 
 
 def test_a_text_made_of_long_numbers_stops_growing():
-    html = lesson_html("{f}" * 1000, str, lambda name: "x" * 2000, 0)
+    html = marked_html("{f}" * 1000, str, lambda name: "x" * 2000, 0)
     assert html.count("x" * 2000) == 3 and html.count("{f}") == 997
 
 

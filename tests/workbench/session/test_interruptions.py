@@ -75,7 +75,7 @@ def test_a_refused_edit_is_not_reported_as_done(launch):
     app.session.set_layout(side_view="points")
     app.press("Add a row")
     assert "locked" in app.status and not len(app.session.selection)
-    app.session.set_layout(side_view=None, tab="Kernel", inspector_open=True)
+    app.session.set_layout(side_view=None, tab="Kernel", pane_open=True)
     app.settle()
     app.press("Shift ↔")
     assert "locked" in app.status

@@ -11,7 +11,6 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Options
-from svmstudio.workbench.charts.view import draw_result
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session import job_manager
 from svmstudio.workbench.session.session import Session

@@ -110,7 +110,7 @@ def test_leaving_a_lesson_restores_the_scene_and_the_layout(session):
 
 def test_a_lesson_step_records_the_scene_and_the_view(session):
     session.set_layout(side_view="gram", tab="Kernel")
-    authoring.add_step(session, inspector_open=lambda: True)
+    authoring.add_step(session, pane_open=lambda: True)
     (step,) = session.state.authoring.draft.steps
     assert step.scene.points is session.scene.points
     assert (step.staging.view, step.staging.tab) == ("gram", "Kernel")

@@ -10,8 +10,8 @@ from shiboken6 import isValid
 
 from svmstudio.app.run import app as application
 from svmstudio.classroom.playing import playback
-from svmstudio.classroom.text.typesetting import typeset
 from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.workbench.drawing.typesetting import typeset
 from tests.support.driver import LEFT, PLAIN
 from tests.support.scenes import sample
 
@@ -51,14 +51,14 @@ def test_a_lecturer_s_longest_formulas_are_within_the_limit(latex):
 
 def test_the_cost_limit_holds_wherever_it_is_reached(monkeypatch):
     for limit in range(20_000, 20_400):
-        monkeypatch.setattr("svmstudio.classroom.text.typesetting._MAX_LINES_RUN", limit)
+        monkeypatch.setattr("svmstudio.workbench.drawing.typesetting._MAX_LINES_RUN", limit)
         assert typeset.__wrapped__("x^{" * 8 + "x" + "}" * 8) == ""
 
 
 def test_the_interface_thread_never_typesets(app, monkeypatch):
     threads = set()
     monkeypatch.setattr(
-        "svmstudio.classroom.text.typesetting.typeset",
+        "svmstudio.workbench.drawing.typesetting.typeset",
         lambda _: threads.add(threading.current_thread()) or "",
     )
     app.key("Ctrl+T")

@@ -33,15 +33,15 @@ def typical_row(scene: Scene) -> int:
     return int(np.argsort(distances)[len(distances) // 2])
 
 
-def similarity_to(scene: Scene, row: int | None, aspect: float) -> Similarity:
-    """Compute K around a point, over a view whose width is `aspect` times its height."""
+def similarity_to(scene: Scene, row: int | None) -> Similarity:
+    """Compute K around a point, over a square view."""
     if not len(scene.points):
         raise InputError("There are no points yet.")
     row = typical_row(scene) if row is None else row
     if scene.wide:  # The slice passes through the point, or it might show no similarity at all.
         scene = edits.set_plane(scene, through=tuple(scene.points[row].tolist()))
     view = Rect.around(scene.coords, 0.08)
-    view = view.filling(100 * aspect, 100, scene.units) if scene.units else view
+    view = view.filling(1, 1, scene.units) if scene.units else view
     xs, ys = np.linspace(view.corners[0], view.corners[1], _GRID_SIZE).T
     mesh = scene.features_at(scene.cut.embed(mesh_of(xs, ys)))
     kernel, points = scene.options.kernel, scene.data.points

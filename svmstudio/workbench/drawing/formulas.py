@@ -9,8 +9,8 @@ from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtSvg import QSvgRenderer
 
-from svmstudio.classroom.text.typesetting import FONT_SIZE
 from svmstudio.workbench.drawing.layout import metrics
+from svmstudio.workbench.drawing.typesetting import FONT_SIZE
 
 # The formula font is small beside a sans-serif of the same size.
 _FONT_MAGNIFICATION = 1.17

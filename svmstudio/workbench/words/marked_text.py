@@ -1,4 +1,4 @@
-"""Turns a lesson's text into rich text. Whatever is not a formula, bold or a number stays text."""
+"""Turn a lesson's or a view's text into rich text. Only its markup is not plain text."""
 
 import re
 from collections.abc import Callable
@@ -19,7 +19,7 @@ def paragraphs_of(text: str) -> list[str]:
     return [part for part in _BLANK_LINE.split(shortened(text, MAX_CHARACTERS)) if part.strip()]
 
 
-def lesson_html(
+def marked_html(
     text: str,
     formula: Callable[[Token], str],
     number: Callable[[str], str],

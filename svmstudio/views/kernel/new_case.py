@@ -1,43 +1,35 @@
-"""The form in which a new case is typed, and the answer that the model gives for it."""
+"""Let a new case be typed, and give the model's answer for it."""
 
-from functools import partial
 from html import escape
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.base import shortened
-from svmstudio.base.settings import Setting
 from svmstudio.data.columns.case_fields import CaseField, case_fields, unusual_fields
 from svmstudio.data.tables.phrases import listed
-from svmstudio.views.evaluate.tab import probability_switch
+from svmstudio.scene.engine.frame import Frame
+from svmstudio.svm.machines.options import Task
+from svmstudio.views import examples
+from svmstudio.workbench.charts.view import Finding, Section, present_frame
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, setting_link, shown_when
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, expander, live_label
-from svmstudio.workbench.widgets.layouts import column, fill, label, set_accessible_text
+from svmstudio.workbench.widgets.controls import Option, live_label
+from svmstudio.workbench.widgets.layouts import (
+    STRETCH,
+    column,
+    fill,
+    label,
+    scrolling,
+    set_accessible_text,
+)
 from svmstudio.workbench.widgets.number_control import Entry
+from svmstudio.workbench.words.troubles import Trouble
 
-_ALL_FIELDS = Setting(False)
-
-_FIRST_FIELDS, _MAX_UNFOLDED_FIELDS, _MAX_FIELDS = 4, 10, 200
-
-
-def _answer_html(session: Session) -> str:
-    scene, frame = session.scene, session.frame
-    prediction = predicting.prediction(session, np.array(scene.probe)) if scene.probe else None
-    if prediction is None:
-        return "The answer is hidden." if not scene.show.answer else "There is no prediction yet."
-    sentences = list(prediction.details)
-    if frame and not frame.timeline.finished:
-        sentences.append("The solver has not finished.")
-    if unusual := unusual_fields(scene, np.array(scene.probe)):
-        names = listed([shortened(name, 30) for name in unusual], 2)
-        sentences.append(f"Take care: no training point has such an extreme value of {names}.")
-    return f"<b>{escape(prediction.answer)}</b><br>{escape(' '.join(sentences))}"
+_MAX_FIELDS = 200
 
 
 class _FieldRow(QWidget):
@@ -63,8 +55,8 @@ class _FieldRow(QWidget):
         return [Option(name, name) for name in self._field.categories] if self._field else []
 
     def _text(self) -> str:
-        field, probe = self._field, self._session.scene.probe
-        return field.text(np.array(probe)) if field and probe else ""
+        field = self._field
+        return field.text(predicting.present_case(self._session.scene)) if field else ""
 
     def _write(self, text: str) -> bool:
         return bool(self._field and predicting.type_value(self._session, self._field, text))
@@ -92,16 +84,13 @@ class _Fields(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._rows = session, list[_FieldRow]()
+        self.setProperty("form", True)
         self._layout = QVBoxLayout(self)
         fill(self._layout, spacing=3)
         bind(session, self, self._refresh)
 
     def shown_fields(self) -> list[CaseField]:
-        if self._session.scene.probe is None:
-            return []
-        fields = case_fields(self._session.scene)
-        shows_all = self._session.setting(_ALL_FIELDS) or not _has_more(self._session)
-        return fields[: _MAX_FIELDS if shows_all else _FIRST_FIELDS]
+        return case_fields(self._session.scene)[:_MAX_FIELDS]
 
     def _refresh(self) -> None:
         n_shown = len(self.shown_fields())
@@ -112,28 +101,43 @@ class _Fields(QWidget):
             field_row.setVisible(index < n_shown)
 
 
-def _has_more(session: Session) -> bool:
-    return len(case_fields(session.scene)) > _MAX_UNFOLDED_FIELDS
+def _find(session: Session, frame: Frame) -> Finding | Trouble:
+    scene, case = session.scene, predicting.present_case(session.scene)
+    if (prediction := predicting.prediction(session, case)) is None:
+        return Finding("The model has no answer for this case")
+    sentences = list(prediction.details)
+    if not frame.timeline.finished:
+        sentences.append("The solver has not finished.")
+    if unusual := unusual_fields(scene, case):
+        names = listed([shortened(name, 30) for name in unusual], 2)
+        sentences.append(f"Take care: no training point has such an extreme value of {names}.")
+    subject = "this case" if scene.probe else "a typical case"
+    return Finding(f"For {subject}, the model predicts {prediction.answer}", " ".join(sentences))
 
 
-def case_form(session: Session) -> QWidget:
+def _form(session: Session) -> QWidget:
     def hint() -> str:
         if len(case_fields(session.scene)) > _MAX_FIELDS:
             return f"Only {_MAX_FIELDS} fields are offered. Use Data ▸ Predict a file for more."
-        where = "in the slice" if session.scene.wide else "on the plot"
-        return f"Type the values, or drag the diamond {where}."
+        where = "the slice" if session.scene.wide else "the plot"
+        return f"Type the values, or Alt+click {where}."
 
-    answer = live_label(session, partial(_answer_html, session), "card", rich=True, lazy=True)
-    answer.setAccessibleName("The prediction")
-    more = expander(
-        session, "All the features", "Fold or unfold the other fields.",
-        *setting_link(session, _ALL_FIELDS),
-    )  # fmt: skip
-    return column(
-        answer,
-        probability_switch(session),
-        _Fields(session),
-        shown_when(session, more, partial(_has_more, session)),
-        live_label(session, hint, "hint", lazy=True),
-        spacing=4,
+    fields = column(
+        live_label(session, hint, "hint"), _Fields(session), STRETCH, margins=(0, 0, 4, 0)
     )
+    return scrolling(fields, "sheet")
+
+
+NEW_CASE = Section(
+    name="case",
+    title="New case",
+    question="What would the model predict for a new point?",
+    keywords="prediction classify type values probability",
+    lesson="real-data",
+    applies=lambda scene: scene.task != Task.FEATURES,
+    example=examples.PENGUINS,
+    work=present_frame,
+    find=_find,
+    body=_form,
+    min_height=120,
+)

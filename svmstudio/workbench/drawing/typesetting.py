@@ -64,7 +64,7 @@ def typeset(latex: str) -> str:
 
 @cache
 def _load_typesetter() -> Callable[[str], Any]:
-    import ziamath  # It is slow to import, and only lessons need it.
+    import ziamath  # It is slow to import, and the first picture does not need it.
 
     ziamath.config.svg2 = False
     typesetter = partial(ziamath.Latex, size=FONT_SIZE, inline=True, color="black")

@@ -1,0 +1,113 @@
+"""Say what the open section has found, or why it cannot be shown and what would help."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from svmstudio.scene.document.scene import Scene
+from svmstudio.views.table import open_section
+from svmstudio.workbench.charts.view import WORKING, Finding, Section, shows_findings
+from svmstudio.workbench.session.one_off_jobs import run_job
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.bindings import bind_while_visible
+from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.widgets.layouts import STRETCH, fill
+from svmstudio.workbench.widgets.terms import TermLabel
+from svmstudio.workbench.widgets.trouble_box import TroubleBox
+from svmstudio.workbench.words.prerequisites import ANSWER_HIDDEN
+from svmstudio.workbench.words.troubles import Trouble
+
+# While the model moves, the text follows at this interval, which leaves the time to the plot.
+_MOVING_INTERVAL_MS = 150
+
+
+def show_example(session: Session, section: Section) -> None:
+    def load(example: Scene) -> None:
+        if session.edit("Show an example", lambda _: example):
+            session.show_status("This is an example. Undo brings your own points back.")
+
+    if section.example:
+        run_job(session, section.example, load, "example")
+
+
+class FindingBox(QWidget):
+    """The sentences at the top of a view."""
+
+    shown = Signal()
+    """Emitted when there is another finding."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.finding: Finding | Trouble = WORKING
+        self._shown_for: object = None
+        self._reserved_for: object = None
+        self.headline, self.detail = (
+            TermLabel(session, role="finding"),
+            TermLabel(session, role="prose"),
+        )
+        self.headline.setAccessibleName("Finding")
+        self.detail.setAccessibleName("Details")
+        self._trouble = TroubleBox(
+            session, lambda: self.finding if isinstance(self.finding, Trouble) else None
+        )
+        self._example = button(
+            "Show an example", "Load points that suit this view. Undo brings your own back.",
+            lambda: show_example(session, open_section(session)),
+        )  # fmt: skip
+        parts = self.headline, self.detail, self._trouble, self._example
+        fill(QVBoxLayout(self), *parts, STRETCH, spacing=5)
+        self._timer = QTimer(self, singleShot=True, interval=_MOVING_INTERVAL_MS)
+        self._timer.timeout.connect(self.refresh)
+        bind_while_visible(session, self, self._refresh_soon)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            call_later(0, self, self._reserve_height)
+
+    def _refresh_soon(self) -> None:
+        frame = self._session.frame
+        is_moving = self._session.dragging or (frame is not None and frame.timeline.playing)
+        if not is_moving:
+            self.refresh()
+        elif not self._timer.isActive():
+            self._timer.start()
+
+    def refresh(self) -> None:
+        session, section = self._session, open_section(self._session)
+        self.finding = finding = section.finding(session)
+        if isinstance(finding, Finding) and not shows_findings(session):
+            finding = Finding(section.question)
+        is_staged = session.state.staging.limits_controls
+        words = finding.text if isinstance(finding, Trouble) else finding
+        if (key := (words, section, is_staged, session.theme)) == self._shown_for:
+            return
+        self._shown_for = key
+        is_trouble = isinstance(finding, Trouble)
+        said = Finding(section.question) if isinstance(finding, Trouble) else finding
+        self.headline.setText(said.headline)
+        self.detail.setText(said.detail)
+        self.detail.setVisible(bool(said.detail))
+        self._trouble.refresh()
+        wants_example = (is_trouble and finding is not ANSWER_HIDDEN) or said.is_dull
+        self._example.setVisible(bool(wants_example and section.example and not is_staged))
+        self._reserve_height()
+        self.shown.emit()
+
+    def _reserve_height(self) -> None:
+        """Keep the room of the longest finding so far, so that the picture below does not jump."""
+        layout, session = self.layout(), self._session
+        assert layout is not None
+        layout.invalidate()
+        needed = layout.heightForWidth(self.width())
+        key = (
+            open_section(session),
+            self.width(),
+            session.theme,
+            type(self.finding),
+            session.scene.dataset_id,
+            session.state.playback.lesson,
+        )
+        is_same, self._reserved_for = key == self._reserved_for, key
+        self.setFixedHeight(max(needed, self.height() if is_same else 0, 0))

@@ -1,0 +1,195 @@
+"""The pane beside the main plot, which shows one section of one view at a time."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from svmstudio.app.panels.finding_box import FindingBox
+from svmstudio.app.panels.view_chooser import section_switch, view_chooser
+from svmstudio.classroom.playing import playback
+from svmstudio.course.format.course import course
+from svmstudio.views.table import open_section, open_view, section_for
+from svmstudio.workbench.charts.chart_view import ChartView
+from svmstudio.workbench.charts.view import Section
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Drawer, Occasion
+from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, shown_when
+from svmstudio.workbench.widgets.controls import button, icon_button
+from svmstudio.workbench.widgets.layouts import (
+    STRETCH,
+    Holder,
+    Panel,
+    column,
+    fill,
+    on_paper,
+    row,
+    rule,
+    scrolling,
+)
+from svmstudio.workbench.widgets.typeset_label import marked_label
+from svmstudio.workbench.words.troubles import Trouble
+
+# A chart's axis, legend and caption take about this much height.
+_CHART_TRIMMINGS = 70
+_MAX_DRAWER_SHARE = 0.45
+
+
+class Pane(Panel):
+    """The chooser of views, and under it a finding, a picture, its controls and its drawers.
+
+    Only the open section has widgets.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._section: Section | None = None
+        self._offered: list[Section] = []
+        self._drawn_out: object = None
+        self.finding_box = FindingBox(session)
+        self.picture, self.picture_place = Holder(), Holder()
+        """The picture, and its usual place, which the main plot takes while it is enlarged."""
+        self.picture_place.hold(self.picture)
+        self.picture_place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._switch, self._controls, self._drawer = Holder(), Holder(), Holder()
+        page = column(
+            self.finding_box,
+            (self.picture_place, 1000),
+            self._controls,
+            STRETCH,
+            margins=(10, 4, 10, 2),
+        )
+        self._page_area = scrolling(page, "sheet")
+        self._drawer_area = scrolling(
+            column(rule(), self._drawer, STRETCH, margins=(10, 0, 10, 4)), "sheet"
+        )
+
+        def with_views(widget: QWidget) -> QWidget:
+            return shown_when(session, widget, lambda: session.state.staging.offers_views)
+
+        fill(
+            QVBoxLayout(self),
+            with_views(view_chooser(session)),
+            with_views(row((self._switch, 1), margins=(8, 6, 8, 2))),
+            (self._page_area, 1),
+            self._drawer_area,
+            with_views(self._footer()),
+            spacing=0,
+            margins=(2, 3, 2, 3),
+        )
+        on_paper(self)
+        self.finding_box.shown.connect(self._arrange)
+        session.occasion_arose.connect(self._open_for)
+        bind_while_visible(session, self, self._refresh)
+
+    def _open_for(self, occasion: Occasion) -> None:
+        editing.show_view(self._session, section_for(occasion).name)
+
+    def _footer(self) -> QWidget:
+        session = self._session
+
+        def enlarge() -> None:
+            session.set_layout(enlarged=not session.state.layout.enlarged)
+
+        tip = "Let this picture and the main plot change places. (Ctrl+5)"
+        swap = icon_button(session, "enlarge", "Enlarge the view", tip, enlarge, "flat", 16)
+        return row(
+            self._drawer_button(
+                Drawer.MATHEMATICS, lambda each: each.mathematics and "Mathematics"
+            ),
+            self._drawer_button(Drawer.OPTIONS, lambda each: each.options and each.options_title),
+            STRETCH,
+            self._lesson_link(),
+            swap,
+            spacing=2,
+            margins=(6, 2, 6, 0),
+        )
+
+    def _drawer_button(self, drawer: Drawer, title: Callable[[Section], object]) -> QWidget:
+        session = self._session
+
+        def is_open() -> bool:
+            return session.state.layout.drawer == drawer
+
+        def refresh() -> None:
+            text = title(open_section(session)) or ""
+            widget.setText(f"{'▾' if is_open() else '▸'} {text}")
+            widget.setAccessibleName(str(text))
+
+        widget = button(
+            "",
+            "Fold or unfold this part.",
+            lambda: session.set_layout(drawer=None if is_open() else drawer),
+            "flat",
+        )
+        bind(session, widget, refresh)
+        return shown_when(session, widget, lambda: title(open_section(session)))
+
+    def _lesson_link(self) -> QWidget:
+        session = self._session
+
+        def refresh() -> None:
+            if name := open_section(session).lesson:
+                link.setText(f"Lesson {list(course()).index(name) + 1}")
+
+        link = button(
+            "Open the lesson", "Begin the lesson that teaches this. Your own points are kept.",
+            lambda: playback.begin_course(session, open_section(session).lesson), "link",
+        )  # fmt: skip
+        bind(session, link, refresh)
+        return shown_when(
+            session,
+            link,
+            lambda: open_section(session).lesson and not session.state.playback.lesson,
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _refresh(self) -> None:
+        session, section = self._session, open_section(self._session)
+        if (offered := open_view(session).offered(session.scene)) != self._offered:
+            self._offered = offered
+            self._switch.replace(section_switch(session, offered))
+        if section is not self._section:
+            self._section = section
+            self.picture.replace(
+                section.body(session) if section.body else ChartView(session, section)
+            )
+            self._controls.replace(section.controls(session) if section.controls else None)
+            self._page_area.verticalScrollBar().setValue(0)
+            self.finding_box.refresh()
+        if (drawn_out := (section, session.state.layout.drawer)) != self._drawn_out:
+            self._drawn_out = drawn_out
+            self._drawer.replace(self._drawer_content(section))
+        self._arrange()
+
+    def _drawer_content(self, section: Section) -> QWidget | None:
+        session, text = self._session, section.mathematics
+        if session.state.layout.drawer == Drawer.MATHEMATICS and text:
+            return marked_label(
+                session, "The mathematics", lambda: text if isinstance(text, str) else text(session)
+            )
+        if session.state.layout.drawer == Drawer.OPTIONS and section.options:
+            return section.options(session)
+        return None
+
+    def _arrange(self) -> None:
+        section, session, px = self._section, self._session, self._session.theme.px
+        if section is None:
+            return
+        is_shown, is_enlarged = section.may_be_shown(session.scene), session.state.layout.enlarged
+        has_picture = not isinstance(self.finding_box.finding, Trouble)
+        self.picture.setVisible(has_picture)
+        self.picture_place.setVisible(has_picture or is_enlarged)
+        self._controls.setVisible(is_shown and self._controls.content is not None)
+        self._drawer_area.setVisible(is_shown and self._drawer.content is not None)
+        self._drawer_area.setFixedHeight(round(_MAX_DRAWER_SHARE * self.height()) - px(40))
+        tallest = round(section.tallness * self.width()) + px(_CHART_TRIMMINGS)
+        is_body = section.body is not None and not is_enlarged
+        self.picture_place.setMinimumHeight(min(px(section.min_height), tallest))
+        self.picture_place.setMaximumHeight(
+            10_000 if is_body else self.width() if is_enlarged else tallest
+        )

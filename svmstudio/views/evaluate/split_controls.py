@@ -1,0 +1,100 @@
+"""Offer the ways to keep points out of training: as test points, and as folds."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.base.parameters import Parameter
+from svmstudio.data.samples.samples import SAMPLES
+from svmstudio.scene.document.scene import FRESH, HELD_OUT, Scene
+from svmstudio.scene.document.settings import FOLDS, SHARE
+from svmstudio.scene.validation.held_out import fold_count
+from svmstudio.views.data.opening import ask_for_tests
+from svmstudio.views.evaluate import tuning
+from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import enabled_when, shown_when, unless_staged
+from svmstudio.workbench.widgets.controls import Option, Segmented, icon_button, live_label
+from svmstudio.workbench.widgets.layouts import column, row
+from svmstudio.workbench.widgets.number_control import NumberControl
+from svmstudio.workbench.widgets.terms import TermLabel
+
+_A_FILE = "a file"
+_SOURCES = [
+    Option(None, "None", "Use no test points, and return any that were set aside."),
+    Option(HELD_OUT, "Set aside", "Keep a share of the points out of training."),
+    Option(FRESH, "Draw new", "Draw 1,000 new points in the same way as the sample."),
+    Option(_A_FILE, "File…", "Test on a file with the same columns."),
+]
+
+
+def _validation_control(
+    session: Session, parameter: Parameter, edit: Callable[[Scene, float], Scene]
+) -> QWidget:
+    return NumberControl(
+        session, lambda: parameter, lambda: getattr(session.scene.validation, parameter.name), edit
+    )
+
+
+def choice_of_tests(session: Session) -> QWidget:
+    def origin() -> object:
+        tests = session.scene.tests
+        return tests and (tests.origin if tests.origin in (HELD_OUT, FRESH) else _A_FILE)
+
+    def can_sample() -> bool:
+        spec = session.scene.sample_spec
+        return spec is not None and not SAMPLES[spec.name].fixed
+
+    def choose(value: str | None) -> None:
+        if value == _A_FILE:
+            ask_for_tests(session, sources)
+        else:
+            tuning.set_tests(session, value)
+
+    sources = Segmented(session, _SOURCES, origin, choose)
+    enabled_when(session, sources.buttons[2], can_sample)
+    return unless_staged(
+        session, column(TermLabel(session, "Test points", "heading"), sources, spacing=2)
+    )
+
+
+def share_control(session: Session) -> QWidget:
+    share = _validation_control(session, SHARE, partial(tuning.with_share, session))
+    return shown_when(
+        session, share, lambda: session.scene.tests and session.scene.tests.origin == HELD_OUT
+    )
+
+
+_METHODS = [
+    Option("holdout", "One split", "Train once, and check on the points that were left out."),
+    Option(
+        "k-fold", "K-fold", "Leave out each fold of the points in turn.", term="cross-validation"
+    ),
+    Option("loo", "Leave-one-out", term="leave-one-out"),
+]
+
+
+def fold_controls(session: Session) -> QWidget:
+    def fold_text() -> str:
+        index, total = session.scene.show.fold, fold_count(session.scene)
+        if index is None:
+            return "Step through the folds"
+        return f"Fold {min(index + 1, total)} of {total} is on the plot"
+
+    def set_method(method: str) -> None:
+        session.edit("Change the validation", partial(tuning.with_validation, method=method))
+
+    def fold_button(icon: str, word: str, offset: int) -> QWidget:
+        name, tip = f"{word.title()} fold", f"Show the {word} fold on the plot."
+        step = partial(tuning.step_fold, session, offset)
+        return icon_button(session, icon, name, tip, step, size=14)
+
+    folds = _validation_control(session, FOLDS, lambda s, k: tuning.with_validation(s, folds=k))
+    buttons = fold_button("back", "previous", -1), fold_button("step", "next", 1)
+    controls = column(
+        Segmented(session, _METHODS, lambda: session.scene.validation.method, set_method),
+        shown_when(session, folds, lambda: session.scene.validation.method == "k-fold"),
+        row(*buttons, (live_label(session, fold_text, wrap=False), 1), spacing=4),
+        spacing=4,
+    )
+    return unless_staged(session, controls)

@@ -1,0 +1,131 @@
+"""Rank what the search box can open by how well it matches a few words or a plain question."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+import numpy as np
+
+_WORD = re.compile(r"\w+")
+_ENDINGS = re.compile(r"(?<=...)(ations?|ation|ing|ed|es|e|s)$")
+_FILLERS = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "are",
+        "as",
+        "at",
+        "be",
+        "by",
+        "can",
+        "could",
+        "do",
+        "does",
+        "for",
+        "from",
+        "i",
+        "if",
+        "in",
+        "is",
+        "it",
+        "its",
+        "me",
+        "my",
+        "of",
+        "on",
+        "or",
+        "see",
+        "should",
+        "show",
+        "that",
+        "the",
+        "there",
+        "these",
+        "this",
+        "to",
+        "want",
+        "what",
+        "when",
+        "where",
+        "which",
+        "who",
+        "why",
+        "how",
+        "will",
+        "with",
+        "would",
+    ]
+)
+
+
+class Kind(StrEnum):
+    """What a result is. Among equal matches, an earlier kind comes first."""
+
+    VIEW = "View"
+    COMMAND = "Command"
+    LESSON = "Lesson"
+    TERM = "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class Searchable:
+    """Something that the search can find and open."""
+
+    kind: Kind
+    title: str
+    open: Callable[[], object]
+    description: str = ""
+    keywords: str = ""
+
+
+@lru_cache(2048)
+def _stems(text: str) -> tuple[str, ...]:
+    words = _WORD.findall(text.casefold().replace("iz", "is"))
+    return tuple(_ENDINGS.sub("", word) for word in words if word not in _FILLERS)
+
+
+def _match(stem: str, text: str, is_unfinished: bool) -> float:
+    stems = _stems(text)
+    if stem in stems:
+        return 1.0
+    return (
+        0.6
+        if (is_unfinished or len(stem) > 3) and any(each.startswith(stem) for each in stems)
+        else 0.0
+    )
+
+
+def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
+    """Return the candidates that match any word, the best first.
+
+    A word counts for more in a title, and for less the more candidates it matches.
+    """
+    stems = _stems(query) or tuple(_WORD.findall(query.casefold()))
+    scores = np.zeros(len(candidates))
+    for stem in stems:
+        is_unfinished = stem is stems[-1]
+        matches = np.array(
+            [
+                max(weight * _match(stem, text, is_unfinished) for weight, text in _fields(each))
+                for each in candidates
+            ]
+        )
+        scores += matches * math.log(2 + len(candidates) / (1 + np.count_nonzero(matches)))
+    for index, each in enumerate(candidates):
+        is_named = bool(stems) and _stems(each.title) == stems
+        scores[index] *= (2.0 if is_named else 1.0) * (1.25 if each.kind == Kind.VIEW else 1.0)
+    order = sorted(
+        np.flatnonzero(scores).tolist(),
+        key=lambda k: (-scores[k], list(Kind).index(candidates[k].kind)),
+    )
+    return [candidates[index] for index in order]
+
+
+def _fields(candidate: Searchable) -> list[tuple[float, str]]:
+    # A view's description is the question that it answers. The others' are long and less telling.
+    weight = 0.9 if candidate.kind == Kind.VIEW else 0.3
+    return [(1.0, candidate.title), (0.8, candidate.keywords), (weight, candidate.description)]
