@@ -56,14 +56,22 @@ def _with_kernel_of(scene: Scene, loaded: Scene) -> Scene:
 
 
 def _with_rest_of(scene: Scene, loaded: Scene) -> Scene:
+    loaded = edits.with_switches_of(loaded, scene)
+    if _target_of(loaded) == _target_of(scene):  # Other features do not make it new data.
+        show = replace(scene.show, fold=None, answer=loaded.show.answer)
+        loaded = replace(loaded, show=show, balanced=scene.balanced)
     return replace(
-        edits.with_switches_of(loaded, scene),
+        loaded,
         notes=scene.notes,
         validation=scene.validation,
-        balanced=scene.balanced,
         pinned=scene.pinned,
         studies=replace(scene.studies, trial_w=None),
     )
+
+
+def _target_of(scene: Scene) -> tuple[object, ...]:
+    """Return a key that is equal for scenes that predict the same thing."""
+    return scene.task, scene.classes, scene.label_name, scene.axis_names[scene.n_features :]
 
 
 def own_scaling(scene: Scene) -> bool | None:
@@ -92,11 +100,7 @@ def is_similar(scene: Scene, other: Scene) -> bool:
 
     They are if both predict the same thing, and the kernel sees points that are about as spread.
     """
-    targets = [
-        (each.task, each.classes, each.label_name, each.axis_names[each.n_features :])
-        for each in (scene, other)
-    ]
-    if targets[0] != targets[1] or not (len(scene.points) and len(other.points)):
+    if _target_of(scene) != _target_of(other) or not (len(scene.points) and len(other.points)):
         return False
     low, high = sorted(float(each.data.points.var(axis=0).sum()) for each in (scene, other))
     return high <= _MAX_VARIANCE_RATIO * low

@@ -11,6 +11,7 @@ from svmstudio.base import Floats, InputError, Ints
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.recipe import with_values
 from svmstudio.scene.document.scene import MAX_CLASSES, REAL, Scene, Tests
+from svmstudio.scene.document.settings import DisplayOptions
 from svmstudio.svm.kernels import KERNELS, Kernel
 from svmstudio.svm.kernels.cut import Cut
 from svmstudio.svm.kernels.rbf import Rbf, gamma_of
@@ -24,6 +25,11 @@ DEFAULT_OPTIONS = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
 # The usual ν = 0.5 would make half the points outliers. This ν is too small for many classifiers.
 _NOVELTY_NU = 0.1
 _LARGEST_COORDINATE = 1e150
+# These display options say how to draw any data. The others each ask a question about one data
+# set, from a tab that may since have been closed, so they end with that data.
+_LASTING_DISPLAY_OPTIONS = (
+    "margins", "support", "shading", "slack", "clusters", "answer", "surface", "signed", "notation",
+)  # fmt: skip
 
 
 def check_coordinates(points: Floats) -> None:
@@ -103,32 +109,46 @@ def clear(scene: Scene) -> Scene:
     """Remove all the points, with any units and class names from a file, and keep the model."""
     if not len(scene.points) and not scene.tests:
         return scene
-    return replace(emptied(scene), notes=scene.notes if scene.axes is None else "", guess=None)
+    blank = replace(emptied(scene), notes=scene.notes if scene.axes is None else "", guess=None)
+    return with_switches_of(blank, scene)
 
 
 def with_switches_of(scene: Scene, earlier: Scene) -> Scene:
-    """Return a scene of new data, with the earlier scene's choices of what is drawn."""
-    return replace(scene, show=replace(earlier.show, fold=None), snap=earlier.snap)
+    """Return a scene of new data, with the earlier scene's lasting choices of what is drawn."""
+    kept = {name: getattr(earlier.show, name) for name in _LASTING_DISPLAY_OPTIONS}
+    if earlier.guess is not None and scene.guess is None:
+        kept["answer"] = True  # It was hidden for the sake of a guess that has now gone.
+    return replace(scene, show=DisplayOptions(**kept), snap=earlier.snap)
 
 
 def emptied(scene: Scene) -> Scene:
     options = replace(scene.requested_options, class_weight=None)
-    blank = Scene(requested_options=options, other_kernels=scene.other_kernels, snap=scene.snap)
-    blank = replace(blank, show=replace(scene.show, fold=None), validation=scene.validation)
-    blank = replace(blank, guess=scene.guess if scene.axes is None else None)
+    blank = Scene(
+        requested_options=options,
+        other_kernels=scene.other_kernels,
+        validation=scene.validation,
+        guess=scene.guess if scene.axes is None else None,
+    )
+    blank = with_switches_of(blank, scene)
     blank = replace(blank, studies=replace(scene.studies, trial_w=None, exercise=0))
     if scene.axes is None:
         return blank
     # Settings that suited the file's units would not suit the default view, a few units wide.
-    rbf = DEFAULT_OPTIONS.kernel
-    blank = set_kernel(
-        set_kernel(blank, rbf), rbf if options.kernel.name == rbf.name else options.kernel
-    )
+    for kernel in (DEFAULT_OPTIONS.kernel, *reversed(scene.other_kernels), options.kernel):
+        blank = set_kernel(blank, _with_default_gamma(kernel))
     return set_options(
         blank,
         epsilon=DEFAULT_OPTIONS.epsilon,
         C=DEFAULT_OPTIONS.C if scene.task == Task.REGRESS else options.C,
     )
+
+
+def _with_default_gamma(kernel: Kernel) -> Kernel:
+    if kernel.name == DEFAULT_OPTIONS.kernel.name:
+        return DEFAULT_OPTIONS.kernel
+    if "gamma" not in kernel.values:
+        return kernel
+    return kernel.updated(gamma=type(kernel)().values["gamma"])
 
 
 def add_class(scene: Scene) -> Scene:
