@@ -4,6 +4,9 @@ import math
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MAX_DECIMALS = 5
+# A share that is this close to 0 or 1 differs from it only by rounding error.
+_ROUNDING = 1e-14
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -37,8 +40,29 @@ def count(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
-def percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{100 * share:.1f}%".replace(".0%", "%")
+def percent(share: float, decimals: int = 1) -> str:
+    """Format a share as a percentage, which is 0% or 100% only if the share is.
+
+    Within 1% of either end, the distance from that end keeps two significant digits.
+    """
+    if math.isnan(share):
+        return "–"
+    distance = 100 * min(abs(share), abs(1 - share))
+    if distance <= 100 * _ROUNDING:
+        return f"{100 * round(share)}%"
+    if distance < 1:
+        needed = 1 - math.floor(math.log10(distance))
+        if needed > _MAX_DECIMALS and 0 < share < 1:
+            return "under 0.0001%" if share < 0.5 else "over 99.9999%"
+        decimals = max(decimals, needed)
+    text = f"{100 * share:.{decimals}f}"
+    return f"{text.rstrip('0').rstrip('.') if decimals else text}%"
+
+
+def distinct_percents(*shares: float) -> tuple[str, ...]:
+    """Format shares with enough decimals to tell apart those that differ."""
+    choices = [tuple(percent(share, n) for share in shares) for n in range(1, _MAX_DECIMALS + 1)]
+    return max(choices, key=lambda texts: len(set(texts)))
 
 
 def shortened(text: str, length: int) -> str:

@@ -213,14 +213,14 @@ def test_answers_from_a_newer_version_are_never_overwritten(launch, tmp_path):
 
 def test_sealed_test_points_appear_only_after_the_one_try(app):
     begin(app, "validation", -1)
-    assert app.scene.tests is None and "test error" not in app.figures
+    assert app.scene.tests is None and "test errors" not in app.figures
     app.session.edit(
         "Peek",
         lambda scene: replace(scene, tests=app.session.state.playback.lesson.step.scene.tests),
     )
     assert app.scene.tests is None and "keeps its task" in app.status
     app.press("Submit")
-    assert "has been submitted" in verdict(app) and app.figures["test error"] == "14.2%"
+    assert "has been submitted" in verdict(app) and app.figures["test errors"] == "142 of 1,000"
     app.type("Width σ, typed", "1")
     app.key("Ctrl+Z", "Ctrl+Z")
     assert not app.all("Submit") and not app.all("Check")

@@ -10,7 +10,7 @@ from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.scene.engine.threshold import at_threshold
 from svmstudio.scene.solved.clusters import find_clusters
 from svmstudio.scene.solved.field import Field, Viewport, field_of
-from svmstudio.scene.solved.metrics import compute_metrics
+from svmstudio.scene.solved.metrics import compute_metrics, with_test_scores
 from svmstudio.scene.solved.report import Report, report_on
 from svmstudio.scene.solved.scoring import score_tests
 from svmstudio.scene.solved.steps import examine
@@ -45,7 +45,7 @@ def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
         metrics = replace(metrics, n_clusters=clusters.count)
     scores = yield from score_tests(scene, report)
     if scores is not None:
-        metrics = replace(metrics, test_error=float(scores.error))
+        metrics = with_test_scores(metrics, scores, scene.task)
     frame = replace(frame, report=report, metrics=metrics, clusters=clusters, test_scores=scores)
     return at_threshold(frame, scene.active_threshold)
 

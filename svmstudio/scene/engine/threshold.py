@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.solved.metrics import with_test_scores
 
 
 def at_threshold(frame: Frame, threshold: float) -> Frame:
@@ -16,7 +17,7 @@ def at_threshold(frame: Frame, threshold: float) -> Frame:
     )
     if scores is not None and report is not frame.report:
         scores = scores.at_threshold(frame.scene, threshold)
-        metrics = replace(metrics, test_error=float(scores.error))
+        metrics = with_test_scores(metrics, scores, frame.scene.task)
     field, before = frame.field and frame.field.at_threshold(report), frame.before
     if before is not None:
         earlier = before.report.at_threshold(threshold)

@@ -68,6 +68,9 @@ def _headline(metric: Metric, m: Metrics, options: Options, test_name: str) -> H
             return Headline(number(m.margin), "margin width", "margin-width")
         case Metric.TRAINING_ERROR:
             return _training_error(m, task)
+        case Metric.TEST_ERROR if m.n_tests:
+            errors = f"{m.n_test_errors:,} of {m.n_tests:,}"
+            return Headline(errors, f"{test_name} errors", "test-error")
         case Metric.TEST_ERROR if m.test_error is not None:
             return Headline(error_text(m.test_error, task), f"{test_name} error", "test-error")
         case Metric.ACCURACY:
@@ -81,7 +84,7 @@ def _headline(metric: Metric, m: Metrics, options: Options, test_name: str) -> H
         case Metric.NU_BOUNDS if m.converged and m.n_margin_errors is not None:
             low, high = m.n_margin_errors / m.n_points, m.n_support / m.n_points
             return Headline(
-                f"{low:.2f} ≤ {options.nu:.2f} ≤ {high:.2f}",
+                " ≤ ".join(_fractions(low, options.nu, high)),
                 f"{machine.margin_errors} ≤ ν ≤ support",
                 "nu",
             )
@@ -113,13 +116,18 @@ def _training_error(m: Metrics, task: Task) -> Headline:
         return Headline(number(m.training_error), caption, "rmse")
     if task == Task.NOVELTY:
         return _counted(m.n_errors, "outlier", "outlier")
-    if m.test_error is not None:  # It stands beside the test error, so it has the same unit.
-        return Headline(percent(m.training_error), "training error", "training-error")
     return Headline(_share(m.n_errors, m), "training errors", "training-error")
 
 
 def _share(amount: int, m: Metrics) -> str:
     return f"{amount:,} of {m.n_points:,}"
+
+
+def _fractions(*shares: float) -> list[str]:
+    """Write shares with enough decimals to tell them from each other, and from 0 and 1."""
+    values = {0.0, 1.0, *shares}
+    decimals = max(range(2, 7), key=lambda n: len({round(value, n) for value in values}))
+    return [f"{share:.{decimals}f}" for share in shares]
 
 
 def _counted(amount: int, noun: str, term: str) -> Headline:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.scene.solved.report import Report, loss_term
+from svmstudio.scene.solved.scoring import HoldoutScores
 from svmstudio.svm.machines.machine import Metric
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scores import prediction_error
@@ -25,6 +26,9 @@ class Metrics:
     training_error: float
     """The share of errors or outliers, or the root mean squared error of a regression."""
     test_error: float | None = None
+    n_tests: int = 0
+    """The number of test points that were given a class."""
+    n_test_errors: int = 0
     n_clusters: int | None = None
 
     # These need one function to be shown.
@@ -80,6 +84,16 @@ def compute_metrics(report: Report, gap: float = math.nan) -> Metrics:
         fisher_ratio=_fisher_ratio(solution)
         if Metric.FISHER_RATIO in report.machine.metrics
         else None,
+    )
+
+
+def with_test_scores(metrics: Metrics, scores: HoldoutScores, task: Task) -> Metrics:
+    has_classes = task == Task.CLASSIFY and not scores.failure
+    return replace(
+        metrics,
+        test_error=float(scores.error),
+        n_tests=scores.counted if has_classes else 0,
+        n_test_errors=int(scores.wrong.sum()),
     )
 
 

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.app.cli.main import main
-from svmstudio.base import number, percent
+from svmstudio.base import number
 from svmstudio.base.assets import ASSETS
 from svmstudio.data.columns.source import source_of
 from svmstudio.scene.document import edits
@@ -58,7 +58,7 @@ def test_the_window_agrees_with_fit_and_scikit_learn_on_the_breast_cancer_data(a
     peer.fit(frame.drop(rows), labels.drop(rows))
     accuracy, n_support = peer.score(frame.loc[rows], labels[rows]), len(peer[-1].support_)
     assert (figures["test_accuracy"], figures["support_vectors"]) == (accuracy, n_support)
-    assert app.figures["test error"] == percent(1 - accuracy)
+    assert app.figures["test errors"] == f"{round((1 - accuracy) * len(rows))} of {len(rows)}"
     assert app.figures["support vectors"] == str(n_support)
 
 

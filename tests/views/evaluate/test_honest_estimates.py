@@ -72,7 +72,7 @@ def shown_estimates(app):
     if not app.scene.tests:
         app.choose("Test on", "50% set aside")
         app.until(lambda: (app.settle(), not app.session.jobs.busy)[1])
-    return estimates | {"test": float(app.figures["test error"].rstrip("%")) / 100}
+    return estimates | {"test": np.divide(*map(int, app.figures["test errors"].split(" of ")))}
 
 
 def fit(capsys, *words):

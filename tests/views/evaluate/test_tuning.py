@@ -54,7 +54,7 @@ def test_test_points_are_scored_and_never_train(app):
     tests, words = app.scene.tests, card(app, "Test results")
     table = confusion_matrix(tests.labels, peer_of(app.scene).predict(tests.points))
     assert len(app.scene.points) == 30
-    assert app.figures["test error"] == percent(1 - table.trace() / 1000)
+    assert app.figures["test errors"] == f"{1000 - table.trace()} of 1,000"
     assert words.endswith("A {} {} B {} {}".format(*table.ravel()))
     assert "On new points, the best possible is 11.9%" in words
     app.press("None")

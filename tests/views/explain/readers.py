@@ -19,6 +19,7 @@ from svmstudio.svm.machines.training import train
 
 EDGE = 1e-5
 LINE = "(?:boundary|curve|edge of the normal region)"
+POINT = "(?:training )?point"
 
 
 @dataclass
@@ -67,6 +68,12 @@ class Truth:
         scene = self.scene
         predictions = self.fitted.predictions(self.f(scene.points) - scene.active_threshold)
         return int((predictions != self.scene.labels).sum())
+
+    @cached_property
+    def test_errors(self):
+        tests = self.scene.tests
+        decisions = self.f(tests.points) - self.scene.active_threshold
+        return int((self.fitted.predictions(decisions) != tests.labels).sum())
 
     def number(self, name):
         residuals = self.f(self.scene.points)[0] - self.scene.points[:, -1]
@@ -154,33 +161,36 @@ PICTURE = {
         lambda t: t.scene.plane.along_f and not t.scene.one_function,
     rf"The (\d+) ringed points are the support vectors, which hold the {LINE} in place\.":
         lambda t, n: int(n) == t.support.sum(),
-    r"All (\d+) points are support vectors, .*":
+    r"All (\d+) (?:training )?points are support vectors, .*":
         lambda t, n: t.support.all() and int(n) == len(t.scene.points),
     r"The margin width is measured in feature space, .*":
         lambda t: t.scene.n_columns > 2 or not is_straight(t),
     r"The ringed point is the only support vector, .*": lambda t: t.support.sum() == 1,
     r"((?:They all lie|It lies|Of these,) .*)": support_lies,
-    rf"The (?:one other point|other (\d+) points) could be deleted without moving the {LINE}\.":
+    rf"The (?:one other {POINT}|other (\d+) {POINT}s) could be deleted without moving the {LINE}\.":
         lambda t, n: others(t, n) and same_function(t, only_support(t)),
-    rf"The (?:one other point does|other (\d+) points do) not push on the {LINE}\.": others,
-    r"Every point lies within the tube, so there are no support vectors\.":
+    rf"The (?:one other {POINT} does|other (\d+) {POINT}s do) not push on the {LINE}\.": others,
+    rf"Every {POINT} lies within the tube, so there are no support vectors\.":
         lambda t: t.depths.max() < EDGE and not t.support.any(),
-    r"This machine does not pick out support vectors: .* from (?:every point|(\d+) of .*)\.":
+    rf"This machine does not pick out support vectors: .* from (?:every {POINT}|(\d+) of .*)\.":
         lambda t, n: not t.scene.on_smo and t.support.sum() == int(n or len(t.scene.points)),
-    r"The typical error of the curve is (.*)\.":
+    r"The typical error of the curve on the training points is (.*)\.":
         lambda t, n: is_written(n, t.number("typical error")),
     r"The threshold moves the boundary to f = (.*)\.":
         lambda t, n: is_written(n, t.scene.active_threshold),
     r"The machine was trained for f = 0, .*": lambda t: t.scene.active_threshold != 0,
-    r"Every point is given the right class\.": lambda t: t.errors == 0,
-    r"(\d+) of the (\d+) points (?:is|are) given the wrong class\.":
+    r"Every test point is given the right class\.": lambda t: t.test_errors == 0,
+    r"(\d+) of the (\d+) test points (?:is|are) given the wrong class\.":
+        lambda t, k, n: (int(k), int(n)) == (t.test_errors, len(t.scene.tests.points)),
+    r"Every training point is given the right class\.": lambda t: t.errors == 0,
+    r"(\d+) of the (\d+) training points (?:is|are) given the wrong class\.":
         lambda t, k, n: (int(k), int(n)) == (t.errors, len(t.scene.points)),
     r"There are (\d+) classes, so (\d+) two-class machines .* one for each (pair|class) .*":
         lambda t, k, n, each: int(k) == len(set(t.scene.labels))
         and int(n) == (int(k) * (int(k) - 1) // 2 if each == "pair" else int(k)),
     r"Each position gets the class (that wins|whose machine).*":
         lambda t, rule: (rule == "that wins") == (t.scene.options.multiclass == "ovo"),
-    r"The machine gives all the points the same score\.":
+    rf"The machine gives all the {POINT}s the same score\.":
         lambda t: np.ptp(t.f(t.scene.points)) < 1e-6,
     r"The plot shows the score of each position on component (\d+)\.":
         lambda t, n: int(n) == t.scene.component + 1,
@@ -270,8 +280,8 @@ CHANGE = {
         lambda e: same_function(e.before, e.after)
         and not np.allclose(e.before.fitted.alpha, e.after.fitted.alpha[:-1]),
     r"However, ν is a share .*": lambda e: NU in e.after.scene.machine.parameters,
-    r"Every point affects this machine\.": lambda e: e.after.support.all(),
-    r"But no point lies [a-z ]+, .*":
+    rf"Every {POINT} affects this machine\.": lambda e: e.after.support.all(),
+    rf"But no {POINT} lies [a-z ]+, .*":
         lambda e: max(e.before.depths.max(), e.after.depths.max()) < EDGE,
     rf"The {LINE} did not move\.": lambda e: same_function(e.before, e.after),
     rf"The {LINE} moved\.": lambda e: share_that_changes(e.before, e.after) > 0,

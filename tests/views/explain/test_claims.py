@@ -9,6 +9,7 @@ import pytest
 from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.final_frame import solved
+from svmstudio.scene.validation.held_out import hold_out
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.table import MACHINES
@@ -76,6 +77,8 @@ def test_what_is_said_of_the_picture_is_true(model, task):
     n_checked = 0
     for seed in SEEDS:
         scene = random_scene(np.random.default_rng(seed), model, task)
+        if seed % 3 == 1 and scene.tunable:
+            scene = hold_out(scene)
         frame = frame_of(replace(scene, threshold=0.6) if seed % 5 == 4 else scene)
         if frame.report:
             n_checked += len(check(describe_picture(frame), PICTURE, Truth(frame.scene)))
@@ -100,7 +103,8 @@ def test_what_is_said_of_an_edit_is_true(model, task):
 
 def test_the_checks_reject_a_false_sentence():
     scene = sample("groups", kernel=Linear(), C=5)
-    for lie in ("They all lie inside the margin.", "1 of the 20 points is given the wrong class."):
+    miscount = "1 of the 20 training points is given the wrong class."
+    for lie in ("They all lie inside the margin.", miscount):
         with pytest.raises(AssertionError):
             check([lie], PICTURE, Truth(scene))
 

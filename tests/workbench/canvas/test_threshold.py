@@ -106,7 +106,8 @@ def test_a_figure_and_its_explanation_use_it(scene, f):
     frame = frame_of(replace(scene, threshold=1.05))
     wrong = (f(scene.points) >= 1.05) != scene.labels
     np.testing.assert_allclose(f(np.vstack(frame.field.boundary)), 1.05, atol=0.01)
-    assert f"{wrong.sum()} of the 100 points are given the wrong class." in describe_picture(frame)
+    errors = f"{wrong.sum()} of the 100 training points are given the wrong class."
+    assert errors in describe_picture(frame)
     idle_error = np.flatnonzero(wrong & ~frame.report.support)[0]
     assert describe(frame.report, idle_error).startswith("It is not a support vector.")
     mistakes = find_mistakes(frame.scene, frame.report, frame.test_scores)

@@ -27,7 +27,12 @@ def describe_picture(frame: Frame) -> list[str]:
         return _unfinished(frame)
     if not report.fitted.converged:
         return [report.fitted.why_unconverged()]
-    return [*_wide_view(scene), *_solution(frame, report, metrics)]
+    return [*_wide_view(scene), *_solution(frame, report, metrics), *_test_errors(metrics)]
+
+
+def training_point(scene: Scene) -> str:
+    """Return the name for a training point. Plain "point" will do if the plot has no others."""
+    return "training point" if scene.tests and scene.tunable else "point"
 
 
 def _wide_view(scene: Scene) -> list[str]:
@@ -59,6 +64,8 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
     sentences = []
     if scene.active_pair:
         sentences.append(f"This is the machine for {name_of(scene.active_pair, scene.classes)}.")
+        if scene.active_pair[0] is not None:
+            sentences.append("Only the points of these two classes are counted here.")
     if report.threshold:
         sentences += [
             f"The threshold moves the boundary to f = {number(report.threshold)}.",
@@ -66,7 +73,8 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
         ]
     if scene.task != Task.REGRESS and report.solution.constant:
         errors = [_errors(metrics)] if scene.task == Task.CLASSIFY else []
-        return [*sentences, "The machine gives all the points the same score.", *errors]
+        same = f"The machine gives all the {training_point(scene)}s the same score."
+        return [*sentences, same, *errors]
     if not report.sparse:
         return [*sentences, *_without_support_vectors(scene, metrics)]
     if report.solution.violation > _MAX_VIOLATION:
@@ -77,9 +85,11 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
             f"{count(metrics.n_support, 'support vector')}.",
         ]
     sentences += [*_support_vectors(scene, report), *_other_points(scene, report)]
-    if report.threshold:  # An error need not be a support vector, so the counts above may miss it.
+    sentences += _margin_notes(frame)
+    # With a threshold, an error need not be a support vector, so the counts above may miss it.
+    if report.threshold or metrics.n_tests:
         sentences.append(_errors(metrics))
-    return sentences + _margin_notes(frame)
+    return sentences
 
 
 def _unfinished(frame: Frame) -> list[str]:
@@ -111,11 +121,12 @@ def _why_no_solution(frame: Frame) -> str:
 
 def _support_vectors(scene: Scene, report: Report) -> list[str]:
     size, nouns = int(report.support.sum()), NOUNS[scene.task]
+    point = training_point(scene)
     if not size:
-        return [f"Every point lies within the {nouns.band}, so there are no support vectors."]
+        return [f"Every {point} lies within the {nouns.band}, so there are no support vectors."]
     ringed = "ringed " if scene.show.support else ""
     if size == report.used.sum() > 1:
-        role = f"All {size:,} points are support vectors, which hold the {nouns.line} in place."
+        role = f"All {size:,} {point}s are support vectors, which hold the {nouns.line} in place."
     elif size == 1:
         subject = "The ringed point is" if ringed else "One point is"
         role = f"{subject} the only support vector, and it holds the {nouns.line} in place."
@@ -156,24 +167,27 @@ def _other_points(scene: Scene, report: Report) -> list[str]:
     size = int(np.count_nonzero(report.used & ~report.support))
     if not size or not report.support.any():
         return []
-    subject = "The one other point" if size == 1 else f"The other {size:,} points"
+    point = training_point(scene)
+    subject = f"The one other {point}" if size == 1 else f"The other {size:,} {point}s"
     if idle_points_are_irrelevant(report.fitted):
         return [f"{subject} could be deleted without moving the {NOUNS[scene.task].line}."]
     return [f"{subject} {'does' if size == 1 else 'do'} not push on the {NOUNS[scene.task].line}."]
 
 
 def _without_support_vectors(scene: Scene, metrics: Metrics) -> list[str]:
+    point = training_point(scene)
     used = (
-        "every point"
+        f"every {point}"
         if metrics.n_support == metrics.n_points
-        else f"{metrics.n_support:,} of the {count(metrics.n_points, 'point')}"
+        else f"{metrics.n_support:,} of the {count(metrics.n_points, point)}"
     )
     role = (
         f"This machine does not pick out support vectors: it builds the "
         f"{NOUNS[scene.task].line} from {used}."
     )
     if scene.task == Task.REGRESS:
-        return [role, f"The typical error of the curve is {number(metrics.training_error)}."]
+        error = number(metrics.training_error)
+        return [role, f"The typical error of the curve on the training points is {error}."]
     return [role, _errors(metrics)]
 
 
@@ -190,10 +204,22 @@ def _many_classes(scene: Scene, metrics: Metrics) -> list[str]:
 
 
 def _errors(metrics: Metrics) -> str:
-    if not metrics.n_errors:
-        return "Every point is given the right class."
-    verb = "is" if metrics.n_errors == 1 else "are"
-    return f"{metrics.n_errors:,} of the {metrics.n_points:,} points {verb} given the wrong class."
+    return _verdict(metrics.n_errors, metrics.n_points, "training point")
+
+
+def _test_errors(metrics: Metrics) -> list[str]:
+    if not metrics.n_tests:
+        return []
+    return [_verdict(metrics.n_test_errors, metrics.n_tests, "test point")]
+
+
+def _verdict(n_wrong: int, n_points: int, noun: str) -> str:
+    if not n_wrong:
+        return f"Every {noun} is given the right class."
+    if n_points == 1:
+        return f"The only {noun} is given the wrong class."
+    verb = "is" if n_wrong == 1 else "are"
+    return f"{n_wrong:,} of the {n_points:,} {noun}s {verb} given the wrong class."
 
 
 def _component(scene: Scene, metrics: Metrics) -> list[str]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base import Floats, InputError, Sliced, count, number, percent
-from svmstudio.base.wording import distinct_numbers
+from svmstudio.base import Floats, InputError, Sliced, count, number
+from svmstudio.base.wording import distinct_numbers, distinct_percents
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.report import Report
@@ -14,6 +14,7 @@ from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.fitted import winners
 from svmstudio.svm.machines.options import NU, PENALTY, Task
+from svmstudio.views.explain.maths.description import training_point
 from svmstudio.workbench.words.changes import Change, EditKind
 from svmstudio.workbench.words.phrases import NOUNS
 
@@ -150,9 +151,10 @@ def _new_kernel(change: Change) -> list[str]:
 def _reason(change: Change, movement: Movement) -> list[str]:
     old, new, scene = change.before.report, change.after.report, change.after.scene
     assert old is not None and new is not None
+    point = training_point(scene)
     if not (old.sparse and new.sparse):
         is_point_edit = change.kind in _POINT_VERBS and bool((new.alpha > 0).all())
-        return ["Every point affects this machine."] if is_point_edit else []
+        return [f"Every {point} affects this machine."] if is_point_edit else []
     if change.parameter is PENALTY and movement == Movement.NONE:
         if (
             old.solution
@@ -160,7 +162,7 @@ def _reason(change: Change, movement: Movement) -> list[str]:
             and not (old.slack > 0).any()
             and not (new.slack > 0).any()
         ):
-            return [f"But no point lies {NOUNS[scene.task].misfit}, so C has nothing to act on."]
+            return [f"But no {point} lies {NOUNS[scene.task].misfit}, so C has nothing to act on."]
         return []
     if change.kind not in _POINT_VERBS or len(change.rows) > 1:
         return []
@@ -221,8 +223,10 @@ def _differences(before: Frame, after: Frame) -> list[Difference]:
     ]
     if task == Task.FEATURES and all(f.scene.options.kernel.is_psd for f in (before, after)):
         first, second = (m.variance_shares[m.component or 0] for m in (old, new))
-        name = "share of the variance"
-        differences.append(Difference(name, percent(first), percent(second), second > first))
+        if abs(second - first) > _SAME:
+            old_text, new_text = distinct_percents(first, second)
+            name = "share of the variance"
+            differences.append(Difference(name, old_text, new_text, second > first))
     return [difference for difference in differences if difference.old != difference.new]
 
 
