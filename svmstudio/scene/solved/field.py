@@ -14,16 +14,19 @@ from svmstudio.scene.solved.class_rows import classes_at
 from svmstudio.scene.solved.clusters import Clusters
 from svmstudio.scene.solved.plane import kernel_axes, values_on_curve, values_on_grid
 from svmstudio.scene.solved.report import Report
+from svmstudio.scene.solved.ties import noise_of, settle_ties
 from svmstudio.svm.machines.expansion import Expansion
 from svmstudio.svm.machines.fitted import Fitted, winners
 from svmstudio.svm.machines.options import Task
-from svmstudio.svm.machines.solution import CONSTANT_SPREAD, Solution
+from svmstudio.svm.machines.solution import Solution
 
 _PIXELS_PER_SAMPLE = 3
 _MAX_SAMPLES = 400
 _NOT_FINITE = (
     "Where nothing is drawn, the score f overflows or has no value. Press F to fit the view."
 )
+_ALL_TIED = "The classes tie at every position, so there is no boundary."
+_PARTLY_TIED = "Where nothing is shaded, the scores tie, so the prediction is arbitrary."
 HISTOGRAM_SHARE = 0.15
 Curves = list[Floats]
 
@@ -68,6 +71,9 @@ class Field:
     """The level of `values` on the boundary."""
     zero: Curves = field(default_factory=list)
     """The curves on which f = 0, if a threshold has moved the boundary away from them."""
+
+    tied: Mask | None = None
+    """The samples of `regions` at which only rounding error would choose the class."""
 
     def at_threshold(self, report: Report) -> "Field":
         """Return the field with its boundary where the report's predictions change."""
@@ -124,12 +130,16 @@ def field_of(
         return Field(viewport, caveat=_NOT_FINITE)
     caveat = _narrow_kernel_caveat(scene, scaled_axes[0]) if finite else _NOT_FINITE
     if shown is None:
-        stack = np.array(grids)
+        settled = yield from settle_ties(scene, list(fitted.solutions), np.array(grids), xs, ys)
+        stack, tied = settled.grids, settled.tied
         borders = yield from _borders(fitted, stack, xs, ys)
-        return Field(viewport, None, winners(fitted.class_pairs, stack), borders, caveat=caveat)
+        if tied is not None:
+            caveat = _ALL_TIED if tied.all() else caveat or _PARTLY_TIED
+        classes = winners(fitted.class_pairs, stack)
+        return Field(viewport, None, classes, borders, caveat=caveat, tied=tied)
 
     values, level = grids[0], shown.level or 1.0
-    noise = shown.rounding * (CONSTANT_SPREAD if shown.constant else 8)
+    noise = noise_of(shown)
     if np.ptp(values) <= noise:
         if shown.constant:
             caveat = caveat or (
@@ -140,9 +150,19 @@ def field_of(
         elif abs(values[0, 0]) <= noise or abs(abs(values[0, 0]) - level) <= noise:
             caveat = caveat or "At this zoom, the score f changes by less than its rounding error."
         only_noise = np.abs(values).max() <= noise
-        return Field(viewport, None if only_noise else values / level, caveat=caveat)
+        # A threshold or a probability at this very level would otherwise trace the noise.
+        flat = np.full_like(values, values[0, 0] / level)
+        return Field(viewport, None if only_noise else flat, caveat=caveat)
     if np.ptp(values) <= 100 * noise and np.abs(values).min() <= level + noise:
         caveat = caveat or "At this zoom, rounding error shows in the curves."
+    if not shown.expansion.offset and (values == 0).any() and scene.options.kernel.width:
+        caveat = (
+            caveat or "Far from the points, the score rounds to 0, so the boundary is unsure there."
+        )
+    settled = yield from settle_ties(scene, [shown], values[None], xs, ys)
+    if settled.tied is not None:
+        values = settled.grids[0]
+        caveat = caveat or "In places, the score is 0 to within rounding error."
     if scene.task == Task.FEATURES:
         steps = [0.5 * level * k for k in range(1, 7)]
         zero, *rest = contours(xs, ys, values, [0, *steps, *(-step for step in steps)])
@@ -151,10 +171,6 @@ def field_of(
         (zero,), above, below = contours(xs, ys, values, [0]), [], []
     else:
         below, zero, above = contours(xs, ys, values, [-level, 0, level])
-    if not shown.expansion.offset and (values == 0).any() and scene.options.kernel.width:
-        caveat = (
-            caveat or "Far from the points, the score rounds to 0, so the boundary is unsure there."
-        )
     regions = clusters.on_grid(*scaled_axes) if clusters and clusters.count else None
     if clusters and clusters.coarse:
         caveat = caveat or "The kernel is very narrow, so the clusters are approximate."
@@ -172,7 +188,9 @@ def boundaries_of(scene: Scene, models: list[Fitted], viewport: Viewport) -> Sli
         if shown is None or scene.task == Task.REGRESS:
             curves += (yield from field_of(scene, fitted, shown, viewport)).boundary
         elif not shown.constant:
-            grids.append((yield from values_on_grid(scene, shown.expansion, xs, ys)))
+            grid = yield from values_on_grid(scene, shown.expansion, xs, ys)
+            settled = yield from settle_ties(scene, [shown], grid[None], xs, ys)
+            grids.append(settled.grids[0])
     if not grids:
         return curves
     # The grids are traced in one call, stacked with a row of gaps above each.

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from svmstudio.base import Floats, number
+from svmstudio.base import Floats, Mask, count, number
 from svmstudio.base.wording import signed
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Curves, Field
 from svmstudio.scene.solved.report import Report
@@ -42,18 +43,23 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
         signs = solution.problem.target[solution.problem.rows.searchsorted(rows)]
         colours = side_colours(scene, report, theme)
     margins = (field.below, field.above if scene.task == Task.CLASSIFY else field.boundary)
+    n_left_out = 0
     for sign, colour, margin in zip((-1, 1), colours, margins, strict=True):
         starts, amounts = kernel_points[signs == sign], slack[signs == sign, None]
         if scene.task == Task.REGRESS:
             ends = starts - sign * amounts * (0, 1)
-        elif isinstance(solution.expansion.kernel, Linear) and solution.expansion.w.any():
+        elif isinstance(solution.expansion.kernel, Linear) and not solution.constant:
             w = solution.expansion.w
             ends = starts + sign * amounts * w / (w @ w)
         else:
             ends = _nearest_vertices([scene.to_kernel(line) for line in margin], starts)
-        shapes.append(
-            Segments(scene.to_kernel.undo(starts), scene.to_kernel.undo(ends), Stroke(colour, 2))
-        )
+        starts, ends = scene.to_kernel.undo(starts), scene.to_kernel.undo(ends)
+        is_drawn = _within_reach(ends, field.viewport.view, scene.points)
+        n_left_out += int(np.count_nonzero(~is_drawn))
+        shapes.append(Segments(starts[is_drawn], ends[is_drawn], Stroke(colour, 2)))
+    if n_left_out and not solution.constant:  # The field itself says that it has no margin.
+        lines = count(n_left_out, "slack line is", "slack lines are")
+        shapes.append(Card((f"{lines} not drawn, as the other end is out of view.",), "top right"))
     if len(rows) <= _MAX_LABELS:
         for (x, y), amount in zip(scene.points[rows].tolist(), slack.tolist(), strict=True):
             label, backing = f"ξ {number(amount, 2)}", faded(theme.paper, 0.92)
@@ -72,9 +78,18 @@ def slack_shapes(scene: Scene, report: Report, field: Field, theme: Theme) -> li
     return shapes
 
 
+def _within_reach(ends: Floats, view: Rect, points: Floats) -> Mask:
+    """Return the ends that are in view or among the points, so that zooming in keeps their lines.
+
+    Where f is nearly constant, the margin is so far away that lines to it would fill the plot.
+    """
+    extent = np.vstack([view.corners, points])
+    return np.asarray(((extent.min(axis=0) <= ends) & (ends <= extent.max(axis=0))).all(axis=1))
+
+
 def _nearest_vertices(curves: Curves, points: Floats) -> Floats:
     if not curves or not len(points):
-        return points
+        return np.full_like(points, np.nan)
     vertices = np.vstack(curves)
     vertices = vertices[:: len(vertices) * len(points) // 300_000 + 1]
     dx, dy = (np.subtract.outer(points[:, k], vertices[:, k]) for k in (0, 1))

@@ -8,8 +8,9 @@ from svmstudio.scene.solved.field import Field
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.drawing import marks, palettes
-from svmstudio.workbench.drawing.shapes import Area, Image, Lines, Shape, Stroke
+from svmstudio.workbench.drawing.shapes import Area, Card, Image, Lines, Shape, Stroke
 from svmstudio.workbench.drawing.theme import Theme, faded
+from svmstudio.workbench.words.prediction import colour_warnings
 
 DASH = (6.0, 4.0)
 
@@ -38,6 +39,8 @@ def field_shapes(
         shapes.append(Lines(field.zero, Stroke(theme.ink, 1)))
         stroke = marks.threshold_stroke(theme)
     shapes.append(Lines(field.boundary, stroke))
+    if warnings := colour_warnings(scene):
+        shapes.append(Card(warnings, "top right"))
     return shapes
 
 
@@ -66,7 +69,8 @@ def _shading(scene: Scene, field: Field, negative: str, positive: str, theme: Th
     if values is None:
         if field.regions is None:
             return []
-        cells = (field.regions * palettes.LEVELS + max_level).astype(np.uint8)
+        depths = max_level if field.tied is None else np.where(field.tied, 0, max_level)
+        cells = (field.regions * palettes.LEVELS + depths).astype(np.uint8)
         return [image_over(view, cells, palettes.by_class(theme, 0.17))]
     if scene.task == Task.NOVELTY:
         levels = np.where(values >= 0, 0.55 + 0.45 * np.tanh(4 * values), 0) * max_level

@@ -11,6 +11,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.probability import Calibration
 
 _MAX_NAME_LENGTH = 60
+_MAX_NAMED_CLASSES = 2
 
 
 class Prediction(NamedTuple):
@@ -67,7 +68,31 @@ def predict_score(
         positive = float(calibration.sigmoids[index](np.array([f]))[0])
         is_positive = label == solution.problem.class_pair[1]
         details.append(_probability(scene, label, positive if is_positive else 1 - positive))
-    return Prediction(_class_answer(scene, label), tuple(details))
+    answer = _class_answer(scene, label)
+    if scene.many_classes and label is not None:  # The whole model may choose a third class.
+        rival = solution.problem.class_pair[f < report.threshold]
+        answer += f" rather than {'the rest' if rival is None else _class_name(scene, rival)}"
+    return Prediction(answer, tuple(details))
+
+
+def colour_warnings(scene: Scene) -> tuple[str, ...]:
+    """Say why a point on this plot may lie in the region of a class that it is not given."""
+    warnings = [_pair_warning(scene)] if scene.active_pair else []
+    if scene.wide and not scene.along_f and scene.task in (Task.CLASSIFY, Task.NOVELTY):
+        warnings.append("The colour behind a point off this slice may not be its prediction.")
+        if scene.probe and scene.cut.squared_distances(np.array([scene.probe]))[0] > 0:
+            warnings.append("The new case is off this slice. Slice through it to see its colour.")
+    return tuple(warnings)
+
+
+def _pair_warning(scene: Scene) -> str:
+    assert scene.active_pair is not None
+    if scene.active_pair[0] is None:
+        return "Another class's machine may score higher."
+    others = [_class_name(scene, k) for k in scene.present if k not in scene.active_pair]
+    if len(others) > _MAX_NAMED_CLASSES:
+        return f"This machine never answers the other {len(others)} classes."
+    return f"This machine never answers {' or '.join(others)}."
 
 
 def predict_lead(scene: Scene, label: int, lead: float) -> Prediction:
