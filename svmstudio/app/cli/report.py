@@ -8,9 +8,12 @@ from svmstudio.app.cli.results import TrainedRun
 from svmstudio.base import count, percent
 from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.solved.classification import accuracy_in_words
+from svmstudio.scene.solved.report import report_on
+from svmstudio.scene.solved.uniqueness import has_other_multipliers, touching
 from svmstudio.scene.validation.nested import Tuning
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.table import MACHINES
+from svmstudio.workbench.words.phrases import NOUNS
 
 Line = tuple[str, str]
 
@@ -90,6 +93,22 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     return lines
 
 
+def _uniqueness_lines(run: TrainedRun) -> list[Line]:
+    lines = []
+    if size := int((touching(report_on(run.refined)) & (run.fitted.alpha == 0)).sum()):
+        band = NOUNS[run.fitted.options.task].band
+        rows = count(size, "more row touches", "more rows touch")
+        text = f"{rows} the edge of the {band} with α = 0, as the others do all the pushing."
+        lines.append(("On the edge", text))
+    if has_other_multipliers(run.refined):
+        text = (
+            "They are not unique. Other α give the same model, so the window or another solver "
+            "may count other support vectors."
+        )
+        lines.append(("Multipliers", text))
+    return lines
+
+
 def _solution_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     offsets = results["b"] if isinstance(results["b"], list) else [results["b"]]
     support = f"{results['support_vectors']:,}, with {results['bounded_support_vectors']:,} bounded"
@@ -97,6 +116,7 @@ def _solution_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     method = run.fitted.solutions[0].method or count(results["iterations"], "iteration")
     return [
         ("Support vectors", support),
+        *_uniqueness_lines(run),
         ("Offset b", listed([f"{offset + 0.0:.6g}" for offset in offsets], 6)),
         ("Dual objective", f"{results['dual_objective']:.8g}"),
         ("Solver", f"{outcome}; {method}"),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.base import Floats, Ints
+from svmstudio.base import Floats, InputError, Ints, run_to_end
 from svmstudio.data.writers.trained import TrainedModel
 from svmstudio.scene.document.scene import Scene, mean_point
 from svmstudio.scene.solved.classification import ClassScores, ThresholdCurve
@@ -17,7 +17,12 @@ from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scores import prediction_error
+from svmstudio.svm.machines.training import train
 from svmstudio.svm.model import Model
+from svmstudio.svm.solvers.optimisers import AUTO
+
+# Refining a larger solution would add noticeably to the time that the command takes.
+_MAX_REFINED_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +40,21 @@ class TrainedRun:
     @property
     def fitted(self) -> Fitted:
         return self.model.fitted
+
+    @cached_property
+    def refined(self) -> Fitted:
+        """The solution to rounding error if that is quick, to show what lies on the margin."""
+        fitted = self.fitted
+        is_small = len(fitted.data) <= _MAX_REFINED_ROWS
+        if not (is_small and self.scene.on_smo and fitted.converged):
+            return fitted
+        options = fitted.options.updated(solver=AUTO.name)
+        if not options.kernel.is_psd:  # It would be solved again from the start.
+            return fitted
+        try:
+            return run_to_end(train(fitted.data, options, fitted, exact=True))
+        except InputError:  # The exact optimum may define no function, as with a very small ν.
+            return fitted
 
     @property
     def label(self) -> str | None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from svmstudio.base import Ints, number
 from svmstudio.scene.solved.report import Report
+from svmstudio.scene.solved.uniqueness import touching
 from svmstudio.svm.machines.options import Task
 
 IDLE, FREE, BOUNDED, WRONG, BREAKS, UNUSED, DENSE = range(7)
@@ -87,7 +88,7 @@ def describe(report: Report, row: int) -> str:
         return f"It is {kind} support vector. At this threshold, it is a training error."
     if role == BOUNDED and report.machine.boxed and not report.slack[row] and task != Task.NOVELTY:
         return "It is a support vector on the dashed line, and is at its limit."
-    if role == IDLE and abs(report.signed_slack[row]) <= report.noise:
+    if role == IDLE and touching(report)[row]:
         return "It touches the edge, but it is not a support vector, because others do the pushing."
     return _SENTENCES[task][role]
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 from pytest import approx
+from scipy.optimize import linprog
 
 from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
@@ -143,6 +144,34 @@ def only_support(truth):
     return Truth(edits.delete_points(truth.scene, np.flatnonzero(~truth.support)))
 
 
+def multipliers_can_differ(truth):
+    return any(room_of_multipliers(truth, solution) > 1e-6 for solution in truth.fitted.solutions)
+
+
+def room_of_multipliers(truth, solution):
+    """How far a random mix of the α can move while w, the sums and the KKT conditions hold."""
+    options, problem, c = truth.scene.options, solution.problem, solution.coefficients
+    residuals = problem.target - solution.values
+    sides, depths = np.ones(len(c)), solution.values
+    if truth.regresses:
+        sides, depths = np.sign(np.where(c, c, residuals)), np.abs(residuals) - solution.level
+    elif options.task == Task.CLASSIFY:
+        sides, depths = problem.target, residuals
+    edge = np.abs(depths) < 1e-7
+    if not edge.any():
+        return 0.0
+    rows = [options.kernel.matrix(problem.points, problem.points[edge]) * sides[edge]]
+    rows += [sides[edge]] * (options.offset != "none")
+    rows += [np.ones(edge.sum())] * (NU in truth.scene.machine.parameters)
+    _, sizes, directions = np.linalg.svd(np.vstack(rows), full_matrices=False)
+    fixed, alpha = directions[sizes > 1e-11 * sizes[0]], solution.alpha[edge]
+    bounds = np.column_stack([-alpha, solution.limits[edge] - alpha]) / (alpha.max() or 1.0)
+    bounds = bounds.clip(-1, 1)
+    mix = np.random.default_rng(0).normal(size=len(alpha))
+    ends = [linprog(s * mix, A_eq=fixed, b_eq=0 * fixed[:, 0], bounds=bounds) for s in (1, -1)]
+    return -sum(end.fun for end in ends)
+
+
 def others(truth, amount):
     return int(amount or 1) == (~truth.support).sum()
 
@@ -151,7 +180,7 @@ def others(truth, amount):
 PICTURE = {
     r"The model uses (\d+) features, which no flat plot can hold\.":
         lambda t, n: t.scene.data.points.shape[1] == int(n) > 2 - t.regresses,
-    r"This slice varies .*|A faint point lies far from the slice, .*":
+    r"This slice varies .*|The shading may not apply to a point off the slice\. .*":
         lambda t: not t.scene.plane.along_f,
     r"So the true values are plotted against the predicted ones\.":
         lambda t: t.scene.plane.along_f and t.regresses,
@@ -170,6 +199,10 @@ PICTURE = {
     rf"The (?:one other {POINT}|other (\d+) {POINT}s) could be deleted without moving the {LINE}\.":
         lambda t, n: others(t, n) and same_function(t, only_support(t)),
     rf"The (?:one other {POINT} does|other (\d+) {POINT}s do) not push on the {LINE}\.": others,
+    rf"(?:One {POINT} touches|(\d+) {POINT}s touch) the edge of the .*":
+        lambda t, n: int(n or 1) == ((np.abs(t.depths) < 1e-7) & ~t.support).sum(),
+    r"The points could share the pushing in other ways .*|Another solver may therefore .*":
+        multipliers_can_differ,
     rf"Every {POINT} lies within the tube, so there are no support vectors\.":
         lambda t: t.depths.max() < EDGE and not t.support.any(),
     rf"This machine does not pick out support vectors: .* from (?:every {POINT}|(\d+) of .*)\.":

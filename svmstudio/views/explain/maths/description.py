@@ -8,6 +8,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.metrics import Metrics
 from svmstudio.scene.solved.report import Report, idle_points_are_irrelevant
+from svmstudio.scene.solved.uniqueness import has_other_multipliers, touching
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.training import name_of
@@ -46,7 +47,7 @@ def _wide_view(scene: Scene) -> list[str]:
         return [
             model,
             "This slice varies what is on the axes, and holds the other features still.",
-            "A faint point lies far from the slice, so the shading behind it may not apply to it.",
+            "The shading may not apply to a point off the slice. A fainter point is further off.",
         ]
     if scene.task == Task.REGRESS:
         return [model, "So the true values are plotted against the predicted ones."]
@@ -60,7 +61,7 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
     if scene.task == Task.FEATURES:
         return _component(scene, metrics)
     if report.solution is None:
-        return [*_many_classes(scene, metrics), _errors(metrics)]
+        return [*_many_classes(scene, metrics), *_other_multipliers(report), _errors(metrics)]
     sentences = []
     if scene.active_pair:
         sentences.append(f"This is the machine for {name_of(scene.active_pair, scene.classes)}.")
@@ -85,7 +86,7 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
             f"{count(metrics.n_support, 'support vector')}.",
         ]
     sentences += [*_support_vectors(scene, report), *_other_points(scene, report)]
-    sentences += _margin_notes(frame)
+    sentences += [*_touching(scene, report), *_other_multipliers(report), *_margin_notes(frame)]
     # With a threshold, an error need not be a support vector, so the counts above may miss it.
     if report.threshold or metrics.n_tests:
         sentences.append(_errors(metrics))
@@ -172,6 +173,33 @@ def _other_points(scene: Scene, report: Report) -> list[str]:
     if idle_points_are_irrelevant(report.fitted):
         return [f"{subject} could be deleted without moving the {NOUNS[scene.task].line}."]
     return [f"{subject} {'does' if size == 1 else 'do'} not push on the {NOUNS[scene.task].line}."]
+
+
+def _touching(scene: Scene, report: Report) -> list[str]:
+    size, nouns = int(touching(report).sum()), NOUNS[scene.task]
+    if not size or not report.support.any():
+        return []
+    point, is_one = training_point(scene), size == 1
+    subject = f"One {point} touches" if is_one else f"{size:,} {point}s touch"
+    if scene.show.support:
+        lack = "has no ring" if is_one else "have no rings"
+    else:
+        lack = "is not a support vector" if is_one else "are not support vectors"
+    return [
+        f"{subject} the edge of the {nouns.band} but {lack}, because the other points do all "
+        "the pushing."
+    ]
+
+
+def _other_multipliers(report: Report) -> list[str]:
+    if not has_other_multipliers(report.fitted):
+        return []
+    line = NOUNS[report.fitted.options.task].line
+    return [
+        f"The points could share the pushing in other ways and give the same {line}, so their "
+        "multipliers α are not unique.",
+        "Another solver may therefore find a different number of support vectors.",
+    ]
 
 
 def _without_support_vectors(scene: Scene, metrics: Metrics) -> list[str]:
