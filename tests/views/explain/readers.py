@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 from pytest import approx
+from scipy.optimize import linprog
 
 from svmstudio.base import run_to_end
 from svmstudio.scene.document import edits
@@ -19,6 +20,7 @@ from svmstudio.svm.machines.training import train
 
 EDGE = 1e-5
 LINE = "(?:boundary|curve|edge of the normal region)"
+POINT = "(?:training )?point"
 
 
 @dataclass
@@ -67,6 +69,12 @@ class Truth:
         scene = self.scene
         predictions = self.fitted.predictions(self.f(scene.points) - scene.active_threshold)
         return int((predictions != self.scene.labels).sum())
+
+    @cached_property
+    def test_errors(self):
+        tests = self.scene.tests
+        decisions = self.f(tests.points) - self.scene.active_threshold
+        return int((self.fitted.predictions(decisions) != tests.labels).sum())
 
     def number(self, name):
         residuals = self.f(self.scene.points)[0] - self.scene.points[:, -1]
@@ -136,6 +144,34 @@ def only_support(truth):
     return Truth(edits.delete_points(truth.scene, np.flatnonzero(~truth.support)))
 
 
+def multipliers_can_differ(truth):
+    return any(room_of_multipliers(truth, solution) > 1e-6 for solution in truth.fitted.solutions)
+
+
+def room_of_multipliers(truth, solution):
+    """How far a random mix of the α can move while w, the sums and the KKT conditions hold."""
+    options, problem, c = truth.scene.options, solution.problem, solution.coefficients
+    residuals = problem.target - solution.values
+    sides, depths = np.ones(len(c)), solution.values
+    if truth.regresses:
+        sides, depths = np.sign(np.where(c, c, residuals)), np.abs(residuals) - solution.level
+    elif options.task == Task.CLASSIFY:
+        sides, depths = problem.target, residuals
+    edge = np.abs(depths) < 1e-7
+    if not edge.any():
+        return 0.0
+    rows = [options.kernel.matrix(problem.points, problem.points[edge]) * sides[edge]]
+    rows += [sides[edge]] * (options.offset != "none")
+    rows += [np.ones(edge.sum())] * (NU in truth.scene.machine.parameters)
+    _, sizes, directions = np.linalg.svd(np.vstack(rows), full_matrices=False)
+    fixed, alpha = directions[sizes > 1e-11 * sizes[0]], solution.alpha[edge]
+    bounds = np.column_stack([-alpha, solution.limits[edge] - alpha]) / (alpha.max() or 1.0)
+    bounds = bounds.clip(-1, 1)
+    mix = np.random.default_rng(0).normal(size=len(alpha))
+    ends = [linprog(s * mix, A_eq=fixed, b_eq=0 * fixed[:, 0], bounds=bounds) for s in (1, -1)]
+    return -sum(end.fun for end in ends)
+
+
 def others(truth, amount):
     return int(amount or 1) == (~truth.support).sum()
 
@@ -144,7 +180,7 @@ def others(truth, amount):
 PICTURE = {
     r"The model uses (\d+) features, which no flat plot can hold\.":
         lambda t, n: t.scene.data.points.shape[1] == int(n) > 2 - t.regresses,
-    r"This slice varies .*|A faint point lies far from the slice, .*":
+    r"This slice varies .*|The shading may not apply to a point off the slice\. .*":
         lambda t: not t.scene.plane.along_f,
     r"So the true values are plotted against the predicted ones\.":
         lambda t: t.scene.plane.along_f and t.regresses,
@@ -154,33 +190,40 @@ PICTURE = {
         lambda t: t.scene.plane.along_f and not t.scene.one_function,
     rf"The (\d+) ringed points are the support vectors, which hold the {LINE} in place\.":
         lambda t, n: int(n) == t.support.sum(),
-    r"All (\d+) points are support vectors, .*":
+    r"All (\d+) (?:training )?points are support vectors, .*":
         lambda t, n: t.support.all() and int(n) == len(t.scene.points),
     r"The margin width is measured in feature space, .*":
         lambda t: t.scene.n_columns > 2 or not is_straight(t),
     r"The ringed point is the only support vector, .*": lambda t: t.support.sum() == 1,
     r"((?:They all lie|It lies|Of these,) .*)": support_lies,
-    rf"The (?:one other point|other (\d+) points) could be deleted without moving the {LINE}\.":
+    rf"The (?:one other {POINT}|other (\d+) {POINT}s) could be deleted without moving the {LINE}\.":
         lambda t, n: others(t, n) and same_function(t, only_support(t)),
-    rf"The (?:one other point does|other (\d+) points do) not push on the {LINE}\.": others,
-    r"Every point lies within the tube, so there are no support vectors\.":
+    rf"The (?:one other {POINT} does|other (\d+) {POINT}s do) not push on the {LINE}\.": others,
+    rf"(?:One {POINT} touches|(\d+) {POINT}s touch) the edge of the .*":
+        lambda t, n: int(n or 1) == ((np.abs(t.depths) < 1e-7) & ~t.support).sum(),
+    r"The points could share the pushing in other ways .*|Another solver may therefore .*":
+        multipliers_can_differ,
+    rf"Every {POINT} lies within the tube, so there are no support vectors\.":
         lambda t: t.depths.max() < EDGE and not t.support.any(),
-    r"This machine does not pick out support vectors: .* from (?:every point|(\d+) of .*)\.":
+    rf"This machine does not pick out support vectors: .* from (?:every {POINT}|(\d+) of .*)\.":
         lambda t, n: not t.scene.on_smo and t.support.sum() == int(n or len(t.scene.points)),
-    r"The typical error of the curve is (.*)\.":
+    r"The typical error of the curve on the training points is (.*)\.":
         lambda t, n: is_written(n, t.number("typical error")),
     r"The threshold moves the boundary to f = (.*)\.":
         lambda t, n: is_written(n, t.scene.active_threshold),
     r"The machine was trained for f = 0, .*": lambda t: t.scene.active_threshold != 0,
-    r"Every point is given the right class\.": lambda t: t.errors == 0,
-    r"(\d+) of the (\d+) points (?:is|are) given the wrong class\.":
+    r"Every test point is given the right class\.": lambda t: t.test_errors == 0,
+    r"(\d+) of the (\d+) test points (?:is|are) given the wrong class\.":
+        lambda t, k, n: (int(k), int(n)) == (t.test_errors, len(t.scene.tests.points)),
+    r"Every training point is given the right class\.": lambda t: t.errors == 0,
+    r"(\d+) of the (\d+) training points (?:is|are) given the wrong class\.":
         lambda t, k, n: (int(k), int(n)) == (t.errors, len(t.scene.points)),
     r"There are (\d+) classes, so (\d+) two-class machines .* one for each (pair|class) .*":
         lambda t, k, n, each: int(k) == len(set(t.scene.labels))
         and int(n) == (int(k) * (int(k) - 1) // 2 if each == "pair" else int(k)),
     r"Each position gets the class (that wins|whose machine).*":
         lambda t, rule: (rule == "that wins") == (t.scene.options.multiclass == "ovo"),
-    r"The machine gives all the points the same score\.":
+    rf"The machine gives all the {POINT}s the same score\.":
         lambda t: np.ptp(t.f(t.scene.points)) < 1e-6,
     r"The plot shows the score of each position on component (\d+)\.":
         lambda t, n: int(n) == t.scene.component + 1,
@@ -270,8 +313,8 @@ CHANGE = {
         lambda e: same_function(e.before, e.after)
         and not np.allclose(e.before.fitted.alpha, e.after.fitted.alpha[:-1]),
     r"However, ν is a share .*": lambda e: NU in e.after.scene.machine.parameters,
-    r"Every point affects this machine\.": lambda e: e.after.support.all(),
-    r"But no point lies [a-z ]+, .*":
+    rf"Every {POINT} affects this machine\.": lambda e: e.after.support.all(),
+    rf"But no {POINT} lies [a-z ]+, .*":
         lambda e: max(e.before.depths.max(), e.after.depths.max()) < EDGE,
     rf"The {LINE} did not move\.": lambda e: same_function(e.before, e.after),
     rf"The {LINE} moved\.": lambda e: share_that_changes(e.before, e.after) > 0,
