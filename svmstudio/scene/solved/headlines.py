@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from svmstudio.base import number, percent
+from svmstudio.base.wording import distinct_percents
 from svmstudio.scene.solved.metrics import Metrics
 from svmstudio.svm.machines.machine import Metric
 from svmstudio.svm.machines.options import Options, Task
@@ -32,6 +33,11 @@ class Headline:
 def error_text(error: float, task: Task) -> str:
     """Write a share of errors, or a root mean squared error."""
     return number(error) if task == Task.REGRESS else percent(error)
+
+
+def error_texts(task: Task, *errors: float) -> tuple[str, ...]:
+    """Write errors that are to be compared, so that shares which differ read differently."""
+    return tuple(map(number, errors)) if task == Task.REGRESS else distinct_percents(*errors)
 
 
 def headlines(

@@ -170,7 +170,8 @@ def _find_labellings(_: Session, result: tuple[list[Labelling], list[int]]) -> F
             f"So it shatters {points}.",
         )
     return Finding(
-        f"The {kernel.title} kernel separates {verdicts.count(True)} of the {len(verdicts)} labellings",
+        f"The {kernel.title} kernel separates {verdicts.count(True)} of the {len(verdicts)} "
+        "labellings",
         f"Each picture gives {points} other labels.{doubt}",
     )
 
@@ -178,8 +179,10 @@ def _find_labellings(_: Session, result: tuple[list[Labelling], list[int]]) -> F
 def _find_cover(_: Session, experiment: CoverExperiment) -> Finding:
     d = experiment.dimensions
     return Finding(
-        f"In {count(d, 'dimension')}, a flat boundary separates any labels on {d + 1} random points",
-        f"So the VC dimension is {d + 1}. Each dot counts {count(experiment.n_rounds, 'try', 'tries')} on random points with random labels.",
+        f"In {count(d, 'dimension')}, a flat boundary separates any labels on {d + 1} random "
+        "points",
+        f"So the VC dimension is {d + 1}. Each dot counts "
+        f"{count(experiment.n_rounds, 'try', 'tries')} on random points with random labels.",
     )
 
 
@@ -213,5 +216,8 @@ COVER = Section(
     draw=cover_chart,
     tallness=0.75,
     controls=partial(study_slider, parameter=lambda: DIMENSIONS),
-    mathematics=r"""Of the $2^n$ labellings of $n$ random points in $d$ dimensions, a flat boundary separates $$2 \sum_{k=0}^{d} \binom{n - 1}{k}.$$""",
+    mathematics=(
+        r"Of the $2^n$ labellings of $n$ random points in $d$ dimensions, a flat boundary "
+        r"separates $$2 \sum_{k=0}^{d} \binom{n - 1}{k}.$$"
+    ),
 )

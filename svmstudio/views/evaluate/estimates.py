@@ -9,7 +9,7 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.solved.headlines import error_text, error_texts
 from svmstudio.scene.validation.estimate import Estimate, estimate_of, leave_one_out_remark
 from svmstudio.scene.validation.nested import Tuning, nested_estimate
 from svmstudio.scene.validation.pool import cores
@@ -56,7 +56,7 @@ ESTIMATE = Job(
 
 
 def honest_estimate(session: Session) -> JobResult:
-    """Request the validation that no choice has flattered, which is nested if the model is tuned."""
+    """Request the validation that no choice has flattered, which is nested after tuning."""
     tuned = Tuning.of(session.scene)
     return _request_nested(session, tuned) if tuned else session.jobs.ask(ESTIMATE, session.scene)
 
@@ -79,7 +79,11 @@ def describe_validation(session: Session, estimate: Estimate) -> Finding:
     nested = _request_nested(session, tuned)
     outlook = nested.error or "Tuning again inside each fold, to estimate the error on new cases…"
     if nested.done and not nested.error:
-        outlook = f"On new cases, expect an error of about {error_text(nested.value.error, scene.task)}, which was found by tuning again inside each fold."
+        outlook = (
+            "On new cases, expect an error of about "
+            f"{error_text(nested.value.error, scene.task)}, which was found by tuning again "
+            "inside each fold."
+        )
     return Finding(headline, f"But this setting was chosen for that score. {outlook}")
 
 
@@ -88,10 +92,7 @@ def _method_text(scene: Scene, estimate: Estimate) -> str:
     if scene.validation.method == "holdout":
         return f"It is measured on {percent(scene.validation.share)} of the points."
     if scene.validation.method == "k-fold":
-        low, high = (
-            error_text(value, scene.task)
-            for value in (estimate.by_fold.min(), estimate.by_fold.max())
-        )
+        low, high = error_texts(scene.task, estimate.by_fold.min(), estimate.by_fold.max())
         return f"The {len(estimate.by_fold)} folds range from {low} to {high}."
     if remark := leave_one_out_remark(scene, estimate.error):
         return remark

@@ -93,5 +93,8 @@ FOLD_ROWS = Section(
     min_height=160,
     press=lambda session, pointer: editing.set_shown(session, "fold", pointer.target),
     controls=fold_controls,
-    mathematics=r"""With $f_{-i}$ for the model that was trained without point $i$'s fold, the validation error is the share of the points for which $$y_i f_{-i}(x_i) < 0.$$""",
+    mathematics=(
+        r"With $f_{-i}$ for the model that was trained without point $i$'s fold, the validation "
+        r"error is the share of the points for which $$y_i f_{-i}(x_i) < 0.$$"
+    ),
 )

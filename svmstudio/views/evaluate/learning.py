@@ -6,7 +6,7 @@ from svmstudio.base import Mask
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.solved.headlines import error_texts
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.experiment_charts import (
@@ -79,7 +79,7 @@ def _find(session: Session, curve: LearningCurve) -> Finding | Trouble:
     if not is_solved.any():
         return Trouble("With these settings, most samples have no solution. Try a finite C.")
     sizes, errors = curve.all_sizes[is_solved], np.nanmean(curve.test[is_solved], axis=1)
-    first, last = (error_text(float(errors[k]), task) for k in (0, -1))
+    first, last = error_texts(task, errors[0], errors[-1])
     return Finding(
         f"From {sizes[0]:,} points to {sizes[-1]:,}, the test error "
         + (f"goes from {first} to {last}" if first != last else f"ends as it began, at {last}"),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmstudio.base import Floats, Ints, number, percent
+from svmstudio.base.wording import distinct_percents
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
@@ -80,14 +81,19 @@ def _add_fan(session: Session, extras: Extras, theme: Theme) -> None:
 def _find(_: Session, lines: SeparatingLines) -> Finding | Trouble:
     if (errors := lines.errors) is None:
         return Trouble(
-            "Every thin line on the plot separates your points. Test points are needed to compare them.",
+            "Every thin line on the plot separates your points. Test points are needed to "
+            "compare them.",
             (Remedy("Set some points aside", hold_out),),
         )
     narrow, _middle, wide = (float(errors[group].mean()) for group in _thirds(lines))
+    shares = distinct_percents(narrow, wide, errors[0])
     return Finding(
-        f"Here, lines with wider margins do {'better' if wide < narrow else 'no better'} on new points",
-        f"All {N_LINES} thin lines separate your points. On {lines.origin}, the narrowest third have an "
-        f"error of {percent(narrow)}, the widest third {percent(wide)}, and the star {percent(errors[0])}.",
+        f"Here, lines with wider margins do {'better' if wide < narrow else 'no better'} on new "
+        "points",
+        f"All {N_LINES} thin lines separate your points. On {lines.origin}, the narrowest third "
+        "have an "
+        f"error of {shares[0]}, the widest third {shares[1]}, and the star "
+        f"{shares[2]}.",
         is_dull=not (errors > EASY_ERROR).any(),
     )
 

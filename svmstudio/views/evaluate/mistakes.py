@@ -58,7 +58,10 @@ def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
         shortened(scene.classes[int(k)], 30)
         for k in np.unravel_index(errors.argmax(), errors.shape)
     )
-    detail = f"No mistake is commoner than taking {true} for {predicted}, which happens {count(int(errors.max()), 'time')}."
+    detail = (
+        f"No mistake is commoner than taking {true} for {predicted}, which happens "
+        f"{count(int(errors.max()), 'time')}."
+    )
     return Finding(
         f"{share_of(int(errors.sum()), len(judgement.truth), noun, 'is')} given the wrong class",
         detail

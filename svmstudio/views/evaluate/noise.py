@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmstudio.base import Floats, count, percent
+from svmstudio.base.wording import distinct_percents
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
@@ -52,8 +53,9 @@ _CURVES = Job(
 
 
 def _find(_: Session, noise: NoiseCurves) -> Finding:
+    before, after = distinct_percents(noise.rbf[0], noise.rbf[-1])
     return Finding(
-        f"{NOISE_COUNTS[-1]:,} noise features take the RBF kernel's error from {percent(noise.rbf[0])} to {percent(noise.rbf[-1])}",
+        f"{NOISE_COUNTS[-1]:,} noise features take the RBF kernel's error from {before} to {after}",
         f"The errors are on {noise.origin}, after training on {noise.n_training:,} points.",
     )
 
@@ -63,7 +65,10 @@ NOISE_FEATURES = Section(
     title="Noise",
     question="What do useless features do to a model?",
     keywords="noise irrelevant curse of dimensionality",
-    caption="Whatever your own settings, both machines have C = 1, and the RBF kernel widens as features are added.",
+    caption=(
+        "Whatever your own settings, both machines have C = 1, and the RBF kernel widens as "
+        "features are added."
+    ),
     lesson="capacity",
     applies=lambda scene: scene.task == Task.CLASSIFY,
     example=examples.MOONS,

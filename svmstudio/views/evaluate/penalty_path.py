@@ -150,7 +150,8 @@ def _find(_: Session, path: Path) -> Finding:
     first, last = (int(np.count_nonzero(path.shares[k])) for k in (0, -1))
     return Finding(
         f"As C grows, the support vectors go from {first:,} to {last:,}",
-        f"That is from C = {number(path.penalties[0])} to {number(path.penalties[-1])}. On the way, a point joins or leaves the margin's edge {count(len(path.events[0]), 'time')}.",
+        f"That is from C = {number(path.penalties[0])} to {number(path.penalties[-1])}. On the "
+        f"way, a point joins or leaves the margin's edge {count(len(path.events[0]), 'time')}.",
     )
 
 
@@ -171,5 +172,8 @@ PATH = Section(
     tallness=0.8,
     press=_drag_path,
     controls=_PathPlayer,
-    mathematics=r"""At $\alpha_i / C = 1$, a point is inside the margin. Between 0 and 1 it is on the edge, and at 0 it is beyond.""",
+    mathematics=(
+        r"At $\alpha_i / C = 1$, a point is inside the margin. Between 0 and 1 it is on the "
+        r"edge, and at 0 it is beyond."
+    ),
 )

@@ -87,7 +87,8 @@ def _find(_: Session, judgement: Judgement) -> Finding:
     if judgement.rows is not None:
         noun, method = (
             "point",
-            f"Each point was judged by a model that was {'tuned and ' if Tuning.of(scene) else ''}trained without it.",
+            "Each point was judged by a model that was "
+            f"{'tuned and ' if Tuning.of(scene) else ''}trained without it.",
         )
     if scene.task == Task.REGRESS:
         doubt = (
@@ -97,7 +98,8 @@ def _find(_: Session, judgement: Judgement) -> Finding:
         )
         return Finding(
             f"On {count(size, noun)}, it is typically off by {number(judgement.score)}",
-            f"{method} On new cases like them, expect a typical error of {number(low, 2)} to {number(high, 2)}.{doubt}",
+            f"{method} On new cases like them, expect a typical error of {number(low, 2)} to "
+            f"{number(high, 2)}.{doubt}",
         )
     expectation, baseline = accuracy_in_words(judgement.confusion, scene.counts, scene.classes)
     doubt = (
@@ -162,7 +164,8 @@ def _ring_cell(session: Session, extras: Extras, theme: Theme) -> None:
         extras.above.append(
             Card(
                 (
-                    f"Thick rings: {count(len(indices), noun)}, really {true} and called {predicted}",
+                    f"Thick rings: {count(len(indices), noun)}, really {true} and called "
+                    f"{predicted}",
                 ),
                 "top right",
                 theme.accent,
@@ -180,7 +183,10 @@ def _scores_html(session: Session) -> str:
     if scene.task == Task.REGRESS:
         variance = float(judgement.truth.var())
         r_squared = 1 - judgement.score / variance * judgement.score if variance else math.nan
-        return f"{text} R² is {number(r_squared)}, where 1 is perfect and 0 is no better than the mean."
+        return (
+            f"{text} R² is {number(r_squared)}, where 1 is perfect and 0 is no better than the "
+            "mean."
+        )
     scores = ClassScores.of(judgement.confusion)
     rows = [
         [escape(shortened(name, 16)), percent(scores.precision[k]), percent(scores.recall[k])]
@@ -204,7 +210,9 @@ RESULT: Section = Section(
     name="test",
     title="Result",
     question="How good is the model?",
-    keywords="accuracy accurate test error confusion matrix baseline interval well perform score right",
+    keywords=(
+        "accuracy accurate test error confusion matrix baseline interval well perform score right"
+    ),
     hint="The bar is the range to expect. Click a cell to see its points on the plot.",
     lesson="validation",
     applies=lambda scene: scene.tunable,
@@ -217,9 +225,16 @@ RESULT: Section = Section(
     tallness=0.85,
     press=_choose_cell,
     controls=choice_of_tests,
-    mathematics=r"""With the share $p$ right out of $n$, the range is Wilson's 95% interval, which is about $$p \pm 1.96 \sqrt{p(1 - p)/n}.$$ Validation gives a rougher range than test points do, since its models share most of their points.""",
+    mathematics=(
+        r"With the share $p$ right out of $n$, the range is Wilson's 95% interval, which is "
+        r"about $$p \pm 1.96 \sqrt{p(1 - p)/n}.$$ Validation gives a rougher range than test "
+        r"points do, since its models share most of their points."
+    ),
     options=_more_scores,
     options_title="Scores",
-    options_keywords="Read the precision, the recall, the balanced error and R², or set the share of test points.",
+    options_keywords=(
+        "Read the precision, the recall, the balanced error and R², or set the share of test "
+        "points."
+    ),
     layer=_ring_cell,
 )

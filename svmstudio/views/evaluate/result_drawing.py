@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -61,7 +62,11 @@ def _scale_shapes(judgement: Judgement, width: float, theme: Theme) -> list[Shap
     write: Callable[[float], str] = number
     start, end, answer = 0.0, 1.05 * max(baseline, high) or 1.0, "the mean"
     if scene.task == Task.CLASSIFY:
-        write, start, end = "{:.0%}".format, math.floor(10 * min(baseline, low) - 0.01) / 10, 1.0
+        write, start, end = (
+            partial(percent, decimals=0),
+            math.floor(10 * min(baseline, low) - 0.01) / 10,
+            1.0,
+        )
         start, commonest = max(start, 0.0), baseline_of(judgement.confusion, scene.counts)[0]
         answer = f"“{shortened(scene.classes[commonest], 12)}”"
 

@@ -122,7 +122,10 @@ OTHER_CLASSIFIERS = Section(
     name="rivals",
     title="Rivals",
     question="Would another kind of classifier do better?",
-    keywords="nearest neighbours knn perceptron logistic regression decision tree neural network other methods",
+    keywords=(
+        "nearest neighbours knn perceptron logistic regression decision tree neural network "
+        "other methods"
+    ),
     hint="Click one to change its setting.",
     lesson="rivals",
     applies=lambda scene: scene.task == Task.CLASSIFY,

@@ -7,7 +7,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Hint, Job
 from svmstudio.scene.solved.field import Viewport
-from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.solved.headlines import error_text, error_texts
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.experiment_charts import (
@@ -101,13 +101,17 @@ def _follows_drag(session: Session) -> bool:
 def _find(_: Session, samples: OtherSamples) -> Finding:
     draws, task, errors = samples.draws, samples.scene.task, samples.test_errors
     kind = "fresh draws" if draws.are_fresh else "bootstrap samples"
-    method = f"Each thin line is your model, trained on one of {N_SAMPLES} {kind} of {len(draws.samples[0]):,} points."
+    method = (
+        f"Each thin line is your model, trained on one of {N_SAMPLES} {kind} of "
+        f"{len(draws.samples[0]):,} points."
+    )
     if np.isnan(errors).all():
         return Finding(
             "Other samples give other lines",
-            f"{method} Every point helped to choose this model, so none can test it. To see test errors, set some points aside.",
+            f"{method} Every point helped to choose this model, so none can test it. To see test "
+            "errors, set some points aside.",
         )
-    low, high = (error_text(float(each), task) for each in (np.nanmin(errors), np.nanmax(errors)))
+    low, high = error_texts(task, np.nanmin(errors), np.nanmax(errors))
     spread = error_text(samples.disagreement, task)
     scatter = (
         f"On average, one disagrees with the majority on {spread} of {draws.origin}."
@@ -137,7 +141,10 @@ OTHER_SAMPLES = Section(
     draw=samples_chart,
     tallness=0.75,
     interval_ms=150,
-    mathematics=r"""For the square loss, the expected error on a new point is $$\text{bias}^2 + \text{variance} + \text{noise}.$$""",
+    mathematics=(
+        r"For the square loss, the expected error on a new point is $$\text{bias}^2 + "
+        r"\text{variance} + \text{noise}.$$"
+    ),
     layer=_add_lines,
     follows_drag=_follows_drag,
 )

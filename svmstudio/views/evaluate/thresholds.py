@@ -127,13 +127,17 @@ def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding
     if (test := curve_of_test_points(session)) is not None:
         chosen = test.index_of(scene.active_threshold)
         alarms = count(int(test.false_positives[chosen]), "false alarm")
-        detail += f" Among the test points it finds {test.true_positives[chosen]:,} of {test.true_positives[-1]:,}, with {alarms}."
+        detail += (
+            f" Among the test points it finds {test.true_positives[chosen]:,} of "
+            f"{test.true_positives[-1]:,}, with {alarms}."
+        )
     found, alarms = (
         int(pooled.true_positives[index]),
         count(int(pooled.false_positives[index]), "false alarm"),
     )
     return Finding(
-        f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} in {name}, with {alarms}",
+        f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} in {name}, with "
+        f"{alarms}",
         detail,
     )
 
@@ -181,7 +185,11 @@ ROC: Section = Section(
     tallness=0.95,
     press=partial(_drag, precision=False),
     controls=_controls,
-    mathematics=r"""With the counts of true and false positives and negatives, $$\text{recall} = \frac{TP}{TP + FN},$$ $$\text{precision} = \frac{TP}{TP + FP}.$$ The false positive rate is $FP / (FP + TN)$.""",
+    mathematics=(
+        r"With the counts of true and false positives and negatives, $$\text{recall} = "
+        r"\frac{TP}{TP + FN},$$ $$\text{precision} = \frac{TP}{TP + FP}.$$ The false positive "
+        r"rate is $FP / (FP + TN)$."
+    ),
 )
 PRECISION_RECALL: Section = replace(
     ROC,

@@ -171,7 +171,11 @@ _section = partial(
     lesson="pca-fisher",
     applies=lambda scene: scene.task == Task.FEATURES,
     example=examples.COMPONENTS,
-    mathematics=r"""A component is an eigenvector $v$ of the centred Gram matrix $\tilde{K}$, with the eigenvalue $\lambda$. A position's score on it is $$\frac{1}{\sqrt{\lambda}} \sum_i v_i \tilde{K}(x_i, x).$$""",
+    mathematics=(
+        r"A component is an eigenvector $v$ of the centred Gram matrix $\tilde{K}$, with the "
+        r"eigenvalue $\lambda$. A position's score on it is $$\frac{1}{\sqrt{\lambda}} \sum_i "
+        r"v_i \tilde{K}(x_i, x).$$"
+    ),
 )
 COMPONENTS = _section(
     name="components",

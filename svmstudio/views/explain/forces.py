@@ -118,7 +118,8 @@ def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
     clockwise, anticlockwise = (float(t[t > noise].sum()) for t in (torques, -torques))
     return Finding(
         "The two classes push equally hard",
-        f"The support vectors of {negative} push with {_sum_text(-pushes[pushes < 0])}, and those of "
+        f"The support vectors of {negative} push with {_sum_text(-pushes[pushes < 0])}, and "
+        "those of "
         f"{positive} with {_sum_text(pushes[pushes > 0])}. Their turning effects cancel too: "
         f"{number(clockwise)} against {number(anticlockwise)}.",
     )
@@ -167,7 +168,10 @@ FORCES = Section(
     find=_find,
     draw=_draw,
     tallness=0.8,
-    mathematics=r"""A point's push is its multiplier $\alpha_i$. The forces cancel because the dual requires
-$$\sum_i \alpha_i y_i = 0.$$ The turning effects cancel because the pushes add up to a vector at a right angle to the boundary: $$w = \sum_i \alpha_i y_i x_i.$$""",
+    mathematics=(
+        r"A point's push is its multiplier $\alpha_i$. The forces cancel because the dual "
+        r"requires $$\sum_i \alpha_i y_i = 0.$$ The turning effects cancel because the pushes "
+        r"add up to a vector at a right angle to the boundary: $$w = \sum_i \alpha_i y_i x_i.$$"
+    ),
     layer=_add_forces,
 )

@@ -1,4 +1,4 @@
-"""Show the two classes' convex hulls on the main plot, and the points that make their nearest ends."""
+"""Show the convex hulls on the main plot, and the points that make their nearest ends."""
 
 import math
 from functools import partial
@@ -77,7 +77,10 @@ def shares_chart(solved: SolutionContext, hulls: Hulls) -> Plot:
         order = np.argsort(-alpha, kind="stable")
         shares = alpha[order] / (alpha.sum() or 1.0)
         ends, gap = np.cumsum(shares), min(0.004, 0.2 / max(len(shares), 1))
-        title = f"The end in {class_name(scene.classes, pair[index], 16)} mixes {count(len(shares), 'point')}"
+        title = (
+            f"The end in {class_name(scene.classes, pair[index], 16)} mixes "
+            f"{count(len(shares), 'point')}"
+        )
         plot.shapes.append(Text((0, top), title, theme.ink, (0, 1), (0, -4), 13))
         plot.shapes.append(
             Boxes(xy(ends - shares + gap, bottom), xy(ends - gap, top), faded(colours[index], 0.4))
@@ -214,7 +217,10 @@ HULLS = Section(
     title="Hulls",
     question="How far apart are the two classes?",
     keywords="convex hull reduced gap margin width nearest segment",
-    caption="The plot shows the hulls and the segment between them. Each end is a weighted mean of its class.",
+    caption=(
+        "The plot shows the hulls and the segment between them. Each end is a weighted mean of "
+        "its class."
+    ),
     hint="Move C, or press R to watch the solver.",
     lesson="dual",
     applies=classifies_in_plane,
@@ -224,6 +230,10 @@ HULLS = Section(
     find=_find,
     draw=_draw,
     tallness=0.5,
-    mathematics=r"""Each end is a mean of one class, in which a point's share is its push over the class's total: $$p = \frac{\sum_i \alpha_i x_i}{\sum_i \alpha_i}.$$ No push may exceed $C$, so a small $C$ forces the shares to spread over many points.""",
+    mathematics=(
+        r"Each end is a mean of one class, in which a point's share is its push over the class's "
+        r"total: $$p = \frac{\sum_i \alpha_i x_i}{\sum_i \alpha_i}.$$ No push may exceed $C$, so "
+        r"a small $C$ forces the shares to spread over many points."
+    ),
     layer=_add_hulls,
 )

@@ -157,7 +157,11 @@ LOSSES = Section(
     find=_find_losses,
     draw=loss_chart,
     tallness=0.8,
-    mathematics=r"""With $m = y f(x)$, the hinge loss is $$\max(0, 1 - m),$$ and the logistic loss grows like $\log(1 + e^{-m})$. In regression, the tube's loss is $$\max(0, |y - f(x)| - \varepsilon).$$""",
+    mathematics=(
+        r"With $m = y f(x)$, the hinge loss is $$\max(0, 1 - m),$$ and the logistic loss grows "
+        r"like $\log(1 + e^{-m})$. In regression, the tube's loss is $$\max(0, |y - f(x)| - "
+        r"\varepsilon).$$"
+    ),
 )
 PROJECTION = Section(
     name="projection",
@@ -171,5 +175,8 @@ PROJECTION = Section(
     find=_find_projection,
     draw=projection_chart,
     tallness=0.75,
-    mathematics=r"""With each class's mean score $\mu$ and its spread $s$, the method maximises $$\frac{(\mu_+ - \mu_-)^2}{s_+^2 + s_-^2}.$$""",
+    mathematics=(
+        r"With each class's mean score $\mu$ and its spread $s$, the method maximises "
+        r"$$\frac{(\mu_+ - \mu_-)^2}{s_+^2 + s_-^2}.$$"
+    ),
 )

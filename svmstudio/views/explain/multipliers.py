@@ -171,7 +171,8 @@ def _find_staircase(_: Session, solved: SolutionContext) -> Finding:
         )
     return Finding(
         "Every point is on the staircase",
-        "So each point's push suits where it lies. These are the KKT conditions, which hold at the best solution.",
+        "So each point's push suits where it lies. These are the KKT conditions, which hold at "
+        "the best solution.",
     )
 
 
@@ -189,7 +190,11 @@ MULTIPLIERS = Section(
     find=_find_bars,
     draw=bars_chart,
     tallness=0.75,
-    mathematics=r"""The score is a sum over the points, in which only those with a weight count: $$f(x) = \sum_i c_i K(x_i, x) + b.$$ In a support vector classifier, $c_i = \alpha_i y_i$ and $0 \le \alpha_i \le C$.""",
+    mathematics=(
+        r"The score is a sum over the points, in which only those with a weight count: $$f(x) = "
+        r"\sum_i c_i K(x_i, x) + b.$$ In a support vector classifier, $c_i = \alpha_i y_i$ and "
+        r"$0 \le \alpha_i \le C$."
+    ),
 )
 STAIRCASE = Section(
     name="staircase",
@@ -204,5 +209,9 @@ STAIRCASE = Section(
     find=_find_staircase,
     draw=staircase_chart,
     tallness=0.75,
-    mathematics=r"""For a classifier, the three parts of the staircase are $$\alpha_i = 0 \Rightarrow y_i f(x_i) \ge 1,$$ $$0 < \alpha_i < C \Rightarrow y_i f(x_i) = 1,$$ $$\alpha_i = C \Rightarrow y_i f(x_i) \le 1.$$""",
+    mathematics=(
+        r"For a classifier, the three parts of the staircase are $$\alpha_i = 0 \Rightarrow y_i "
+        r"f(x_i) \ge 1,$$ $$0 < \alpha_i < C \Rightarrow y_i f(x_i) = 1,$$ $$\alpha_i = C "
+        r"\Rightarrow y_i f(x_i) \le 1.$$"
+    ),
 )

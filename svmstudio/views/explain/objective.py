@@ -86,5 +86,8 @@ OBJECTIVE = Section(
     find=_find,
     draw=objective_chart,
     tallness=0.5,
-    mathematics=r"""With the loss $V$, training minimises $$\frac{1}{2}\|w\|^2 + C \sum_i V(y_i, f(x_i)).$$ For the hinge loss, each term of the sum is a point's slack $\xi_i$.""",
+    mathematics=(
+        r"With the loss $V$, training minimises $$\frac{1}{2}\|w\|^2 + C \sum_i V(y_i, "
+        r"f(x_i)).$$ For the hinge loss, each term of the sum is a point's slack $\xi_i$."
+    ),
 )

@@ -202,5 +202,8 @@ TABLE = Section(
     find=_find,
     body=_table,
     controls=_keep_button,
-    mathematics=r"""A point's slack says how far it falls short of the margin: $$\xi_i = \max(0, 1 - y_i f(x_i)).$$ A free support vector has $y_i f(x_i) = 1$, which fixes $b$.""",
+    mathematics=(
+        r"A point's slack says how far it falls short of the margin: $$\xi_i = \max(0, 1 - y_i "
+        r"f(x_i)).$$ A free support vector has $y_i f(x_i) = 1$, which fixes $b$."
+    ),
 )

@@ -146,7 +146,8 @@ def _find(_: Session, primal: Primal) -> Finding:
     norm = float(np.hypot(*primal.w))
     return Finding(
         f"The shortest allowed w has a length of {number(norm)}",
-        f"A shorter w gives a wider margin, so no margin that keeps every point out is wider than {number(2 / norm)}.",
+        "A shorter w gives a wider margin, so no margin that keeps every point out is wider "
+        f"than {number(2 / norm)}.",
     )
 
 
@@ -165,7 +166,11 @@ PRIMAL = Section(
     find=_find,
     draw=_draw,
     press=_drag_w,
-    mathematics=r"""The hard margin minimises $\frac{1}{2}\|w\|^2$ subject to $$y_i (w \cdot x_i + b) \ge 1.$$ Adding that for a positive point and a negative one removes $b$, and gives one line of this picture: $$w \cdot (x_+ - x_-) \ge 2.$$""",
+    mathematics=(
+        r"The hard margin minimises $\frac{1}{2}\|w\|^2$ subject to $$y_i (w \cdot x_i + b) \ge "
+        r"1.$$ Adding that for a positive point and a negative one removes $b$, and gives one "
+        r"line of this picture: $$w \cdot (x_+ - x_-) \ge 2.$$"
+    ),
     options=separable_sample_button,
     layer=_add_trial,
 )

@@ -111,7 +111,10 @@ def _worked(session: Session) -> _Worked | None:
 def _find(_: Session, worked: _Worked) -> Finding:
     headline = f"This problem has {count(worked.n_points, 'point')}"
     if worked.support is not None:
-        headline = f"Solved exactly, {count(worked.n_points, 'point')} give {count(worked.support, 'support vector')}"
+        headline = (
+            f"Solved exactly, {count(worked.n_points, 'point')} give "
+            f"{count(worked.support, 'support vector')}"
+        )
     if not worked.rows:
         return Finding(headline)
     names = joined([str(row + 1) for row in worked.rows])

@@ -1,4 +1,4 @@
-"""Offer the ways to design a kernel: a typed formula, weights of features, and artificial copies."""
+"""Offer the ways to design a kernel: a formula, weights of features, and artificial copies."""
 
 from dataclasses import replace
 from functools import partial

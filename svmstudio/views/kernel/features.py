@@ -53,7 +53,8 @@ def _find(session: Session, written: _Written) -> Finding:
         " The inputs are as the kernel sees them, after scaling." if session.scene.rescaled else ""
     )
     return Finding(
-        f"The kernel turns {count(written.n_inputs, 'input')} into {count(written.n_features, 'feature')}",
+        f"The kernel turns {count(written.n_inputs, 'input')} into "
+        f"{count(written.n_features, 'feature')}",
         f"It gives their dot product without ever computing them.{scaling}",
     )
 

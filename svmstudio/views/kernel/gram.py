@@ -203,12 +203,16 @@ def _find_gram(_: Session, spectrum: Spectrum) -> Finding:
     gram, labels, size = spectrum.gram, spectrum.labels, len(spectrum.rows)
     is_pair = ~np.eye(size, dtype=bool)
     is_own, is_other = (labels[:, None] == labels) & is_pair, labels[:, None] != labels
-    meaning = f"This table of {size:,} by {size:,} similarities is all that the solver knows about the positions."
+    meaning = (
+        f"This table of {size:,} by {size:,} similarities is all that the solver knows about the "
+        "positions."
+    )
     if size < spectrum.total:
         meaning = "A table like this is all that the solver knows about the positions."
     if not (is_own.any() and is_other.any()):
         return Finding(
-            f"The similarities range from {number(float(gram.min()), 2)} to {number(float(gram.max()), 2)}",
+            f"The similarities range from {number(float(gram.min()), 2)} to "
+            f"{number(float(gram.max()), 2)}",
             meaning,
         )
     own, other = float(gram[is_own].mean()), float(gram[is_other].mean())
@@ -243,7 +247,10 @@ GRAM = _section(
     draw=_draw_gram,
     tallness=0.85,
     controls=_matrix_selector,
-    mathematics=r"""The Gram matrix has the entries $$K_{ij} = K(x_i, x_j).$$ The dual uses $Q_{ij} = y_i y_j K_{ij}$, which has the other sign between different classes.""",
+    mathematics=(
+        r"The Gram matrix has the entries $$K_{ij} = K(x_i, x_j).$$ The dual uses $Q_{ij} = y_i "
+        r"y_j K_{ij}$, which has the other sign between different classes."
+    ),
 )
 EIGENVALUES = _section(
     name="spectrum",
@@ -255,5 +262,8 @@ EIGENVALUES = _section(
     draw=_draw_spectrum,
     tallness=0.75,
     press=_show_eigenfunction,
-    mathematics=r"""Mercer's condition is that, for any points and any weights $c$, $$\sum_{i,j} c_i c_j K(x_i, x_j) \ge 0.$$ That holds exactly when no eigenvalue of $K$ is negative.""",
+    mathematics=(
+        r"Mercer's condition is that, for any points and any weights $c$, $$\sum_{i,j} c_i c_j "
+        r"K(x_i, x_j) \ge 0.$$ That holds exactly when no eigenvalue of $K$ is negative."
+    ),
 )

@@ -158,7 +158,10 @@ def _find(session: Session, result: SolutionContext | Importance) -> Finding:
             detail += " Standardise the features before you compare their weights."
         return Finding(f"“{shortened(name, 40)}” has the largest weight", detail)
     assert result.rises is not None
-    method = "Each feature was shuffled in turn. Similar features stand in for each other, so both may score low."
+    method = (
+        "Each feature was shuffled in turn. Similar features stand in for each other, so both "
+        "may score low."
+    )
     if isinstance(scene.options.kernel, Linear):
         method += " Choose a pair of classes to see its weights."
     if result.rises.max() <= 0:
@@ -179,5 +182,9 @@ IMPORTANCE = Section(
     find=_find,
     draw=_draw,
     tallness=0.9,
-    mathematics=r"""With the linear kernel, $f(x) = w \cdot x + b$, so each feature has a weight of its own. With any other, the bar is the validation error with that feature shuffled, less the error without.""",
+    mathematics=(
+        r"With the linear kernel, $f(x) = w \cdot x + b$, so each feature has a weight of its "
+        r"own. With any other, the bar is the validation error with that feature shuffled, less "
+        r"the error without."
+    ),
 )

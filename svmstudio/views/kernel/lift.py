@@ -106,12 +106,14 @@ def _find_rise(_: Session, result: tuple[SolutionContext, Sheet]) -> Finding:
     if isinstance(solved.scene.options.kernel, Linear):
         return Finding(
             "The linear kernel only tilts the plot, so the cut is straight",
-            "Another kernel bends the plot as it lifts it, and a flat cut then gives a curved boundary.",
+            "Another kernel bends the plot as it lifts it, and a flat cut then gives a curved "
+            "boundary.",
             is_dull=True,
         )
     return Finding(
         _separation(solved),
-        "The kernel bends the plot, raising each position to its score. The plane's cut falls back as the boundary.",
+        "The kernel bends the plot, raising each position to its score. The plane's cut falls "
+        "back as the boundary.",
     )
 
 
@@ -120,7 +122,10 @@ def _find_lift(_: Session, result: tuple[SolutionContext, Lift | SolutionContext
     if isinstance(solved.scene.options.kernel, Linear) and not solved.scene.wide:
         detail = "This is the original plane, stood upright so that w points up."
         if not isinstance(lifted, Lift):
-            detail = "On the line itself, it gives one threshold. Poly, with degree 2, lifts each x to (x, x²)."
+            detail = (
+                "On the line itself, it gives one threshold. Poly, with degree 2, lifts each x "
+                "to (x, x²)."
+            )
         return Finding("The linear kernel lifts nothing", detail, is_dull=True)
     if not isinstance(lifted, Lift):
         return Finding(_separation(solved, "a straight line"), "Each point x has risen to (x, x²).")
@@ -131,7 +136,8 @@ def _find_lift(_: Session, result: tuple[SolutionContext, Lift | SolutionContext
         )
     return Finding(
         _separation(solved),
-        "This is a projection of feature space onto three directions. Height is the distance from the plane.",
+        "This is a projection of feature space onto three directions. Height is the distance "
+        "from the plane.",
     )
 
 
@@ -174,7 +180,11 @@ RISE = _section(
     find=_find_rise,
     draw=_draw_rise,
     controls=partial(_player, milliseconds=4200),
-    mathematics=r"""The kernel stands for a map $\varphi$ into feature space. The height here is a position's place along $w$ in that space: $$f(x) = w \cdot \varphi(x) + b.$$ The plane is $f = 0$.""",
+    mathematics=(
+        r"The kernel stands for a map $\varphi$ into feature space. The height here is a "
+        r"position's place along $w$ in that space: $$f(x) = w \cdot \varphi(x) + b.$$ The plane "
+        r"is $f = 0$."
+    ),
 )
 LIFT = _section(
     name="lift",
@@ -187,5 +197,9 @@ LIFT = _section(
     find=_find_lift,
     draw=_draw_lift,
     controls=partial(_player, milliseconds=1600),
-    mathematics=r"""A point's distance from the plane is $f(x) / \|w\|$. The other two directions of a projection are those along which the lifted points vary most, and come from the Gram matrix.""",
+    mathematics=(
+        r"A point's distance from the plane is $f(x) / \|w\|$. The other two directions of a "
+        r"projection are those along which the lifted points vary most, and come from the Gram "
+        r"matrix."
+    ),
 )

@@ -139,7 +139,8 @@ def _find(session: Session, result: tuple[SolutionContext, Votes, Floats]) -> Fi
     place = "the new case" if session.scene.probe else "the middle of the points"
     return Finding(
         f"At {place}, the votes add up to f = {number(votes.f)}",
-        f"Each row multiplies a point's similarity by its weight.{f' The answer is {answer}.' if answer else ''}",
+        "Each row multiplies a point's similarity by its "
+        f"weight.{f' The answer is {answer}.' if answer else ''}",
     )
 
 
@@ -155,6 +156,9 @@ NETWORK = Section(
     find=_find,
     draw=lambda context, result: network_chart(result[0], result[1], result[2], context.size[1]),
     tallness=1.1,
-    mathematics=r"""This is a network with one hidden unit for each support vector: $$f(x) = \sum_i c_i K(x_i, x) + b.$$""",
+    mathematics=(
+        r"This is a network with one hidden unit for each support vector: $$f(x) = \sum_i c_i "
+        r"K(x_i, x) + b.$$"
+    ),
     shows_votes=True,
 )

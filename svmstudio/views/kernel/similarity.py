@@ -127,12 +127,14 @@ def _find(_: Session, similarity: Similarity) -> Finding:
         comparison = "more" if own > other else "no more"
         return Finding(
             f"Point {row + 1} is {comparison} similar to its own class than to the rest",
-            f"{meaning} On average, K is {number(own, 2)} to its own class and {number(other, 2)} to the rest.",
+            f"{meaning} On average, K is {number(own, 2)} to its own class and "
+            f"{number(other, 2)} to the rest.",
         )
     if not len(rows):
         return Finding("There is no other point to compare with", meaning)
     return Finding(
-        f"Point {row + 1}'s similarity to the others is from {number(float(values.min()), 2)} to {number(float(values.max()), 2)}",
+        f"Point {row + 1}'s similarity to the others is from {number(float(values.min()), 2)} to "
+        f"{number(float(values.max()), 2)}",
         meaning,
     )
 

@@ -74,7 +74,10 @@ def _find(session: Session, sums: VoteSums) -> Finding:
         is_positive = sums.solution.coefficients[sums.solution.problem.rows.searchsorted(row)] > 0
         side = "upwards" if is_positive else "downwards"
         if scene.task == Task.CLASSIFY:
-            side = f"for {class_name(scene.classes, sums.solution.problem.class_pair[bool(is_positive)])}"
+            side = (
+                "for "
+                f"{class_name(scene.classes, sums.solution.problem.class_pair[bool(is_positive)])}"
+            )
         headline = f"Vote {step} of {sums.n_votes:,}: point {row + 1} votes {side}"
     if isinstance(kernel, Linear):
         return Finding(
@@ -82,19 +85,23 @@ def _find(session: Session, sums: VoteSums) -> Finding:
             "With the linear kernel each vote is a flat slope, so their sum is straight too.",
             is_dull=True,
         )
-    detail = f"A vote is strongest where a position is most similar to its point. Each one bends the {line} there."
+    detail = (
+        "A vote is strongest where a position is most similar to its point. Each one bends the "
+        f"{line} there."
+    )
     return Finding(
         headline,
         detail
         if kernel.width
-        else f"A vote is the point's weight times its similarity to a position. Each one bends the {line}.",
+        else "A vote is the point's weight times its similarity to a position. Each one bends the "
+        f"{line}.",
     )
 
 
 def _panel(
     sums: VoteSums, grid: Floats, cell: Rect, voters: Ints, has_boundary: bool, theme: Theme
 ) -> list[Shape]:
-    """Return one picture of the plane, with a function on it and rings on the points that make it."""
+    """Return a picture of a function, with rings on the points that make it."""
     scene, view, level = sums.scene, sums.view, sums.solution.level or 1.0
     xs, size = np.linspace(cell.left, cell.right, grid.shape[1]), 8 if cell.size[0] > 5 else 4
 
@@ -229,6 +236,10 @@ VOTES: Section = Section(
     draw=_draw,
     tallness=1.25,
     controls=_controls,
-    mathematics=r"""Each support vector's vote is its weight times its similarity to $x$: $$f(x) = b + \sum_i \alpha_i y_i K(x_i, x).$$ The order of the sum does not matter. Here each next vote is the one that brings the sum nearest to $f$.""",
+    mathematics=(
+        r"Each support vector's vote is its weight times its similarity to $x$: $$f(x) = b + "
+        r"\sum_i \alpha_i y_i K(x_i, x).$$ The order of the sum does not matter. Here each next "
+        r"vote is the one that brings the sum nearest to $f$."
+    ),
     layer=_ring_the_voter,
 )

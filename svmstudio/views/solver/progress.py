@@ -153,13 +153,17 @@ def _find_objectives(_: Session, solved: SolutionContext) -> Finding:
     )
     return Finding(
         f"The solver finished in {count(timeline.length, 'step')}",
-        f"The dual rose to {number(dual)}{start}. At least half of the rise had come by step {halfway:,}.",
+        f"The dual rose to {number(dual)}{start}. At least half of the rise had come by step "
+        f"{halfway:,}.",
     )
 
 
 def _find_violation(_: Session, solved: SolutionContext) -> Finding:
     violation, tolerance = solved.solution.violation, solved.scene.options.tol
-    rule = f"It measures the worst mismatch between a point's push and its place. The solver stops below {number(tolerance)}."
+    rule = (
+        "It measures the worst mismatch between a point's push and its place. The solver stops "
+        f"below {number(tolerance)}."
+    )
     if violation < tolerance:
         return Finding("The worst violation is within the tolerance", rule)
     return Finding(f"The worst violation is still {number(violation)}", rule)
@@ -189,7 +193,11 @@ PROGRESS = Section(
     tallness=0.75,
     press=_seek_step,
     controls=_replay_button,
-    mathematics=r"""The primal $P$ is the cost of the present boundary, and the dual $D$ is a floor under the best cost $P^*$: $$D \le P^* \le P.$$ So the gap $P - D$ bounds what is left to gain.""",
+    mathematics=(
+        r"The primal $P$ is the cost of the present boundary, and the dual $D$ is a floor under "
+        r"the best cost $P^*$: $$D \le P^* \le P.$$ So the gap $P - D$ bounds what is left to "
+        r"gain."
+    ),
 )
 VIOLATION = replace(
     PROGRESS,
@@ -200,5 +208,9 @@ VIOLATION = replace(
     caption="",
     find=_find_violation,
     draw=violation_chart,
-    mathematics=r"""Each point has a residual $r_i$, which is the offset $b$ that would put it on its margin. The violation is $$\max_{i \in \mathrm{up}} r_i - \min_{j \in \mathrm{down}} r_j,$$ over the points whose signed push can still go up, or down.""",
+    mathematics=(
+        r"Each point has a residual $r_i$, which is the offset $b$ that would put it on its "
+        r"margin. The violation is $$\max_{i \in \mathrm{up}} r_i - \min_{j \in \mathrm{down}} "
+        r"r_j,$$ over the points whose signed push can still go up, or down."
+    ),
 )

@@ -52,7 +52,7 @@ def _numbers(lane: Lane) -> tuple[str, ...]:
 
 
 def race_chart(context: ChartContext, race: Race) -> Plot:
-    """Return a row for each optimiser, in which its distance from the optimum falls to the floor."""
+    """Return a row for each optimiser, in which its distance from the optimum falls."""
     theme, column = context.theme, context.session.setting(_MEASURE)
     scale = max(abs(race.optimum), max(float(lane.samples[0, 2]) for lane in race.lanes), 1e-300)
     logs = [
@@ -135,5 +135,8 @@ RACE = Section(
     tallness=1.1,
     min_height=280,
     controls=_measure_switch,
-    mathematics=r"""A curve's height is the logarithm of the dual's distance from its optimum, $$\log_{10} (D^* - D),$$ over eight powers of ten.""",
+    mathematics=(
+        r"A curve's height is the logarithm of the dual's distance from its optimum, $$\log_{10} "
+        r"(D^* - D),$$ over eight powers of ten."
+    ),
 )

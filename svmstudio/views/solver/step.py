@@ -60,7 +60,10 @@ def step_chart(chart: ChartContext, context: SolutionContext) -> Plot:
     else:
         plot = _box_chart(step, step.slice, context.scene.options.C, context.theme)
     if frame.last_pair:
-        plot.caption = f"This is step {frame.timeline.step - 1:,}, since the last only tidies up. {plot.caption}"
+        plot.caption = (
+            f"This is step {frame.timeline.step - 1:,}, since the last only tidies up. "
+            f"{plot.caption}"
+        )
     return plot
 
 
@@ -236,7 +239,10 @@ def _step_buttons(session: Session) -> QWidget:
     )
 
 
-_DUAL = r"""The support vector classifier's steps raise the dual, $$D = \sum_i \alpha_i - \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j K_{ij}.$$"""
+_DUAL = (
+    r"The support vector classifier's steps raise the dual, $$D = \sum_i \alpha_i - \frac{1}{2} "
+    r"\sum_{i,j} \alpha_i \alpha_j y_i y_j K_{ij}.$$"
+)
 
 STEP = Section(
     name="step",

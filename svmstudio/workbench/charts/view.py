@@ -187,7 +187,7 @@ class Section:
         return result
 
     def finding(self, session: Session) -> Finding | Trouble:
-        """Return what it has found. Neither a partial result nor an overdue one is put into words."""
+        """Return what it has found. A partial or overdue result is not put into words."""
         result = self.result(session)
         if isinstance(result, Trouble):
             return result

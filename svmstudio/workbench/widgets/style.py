@@ -95,7 +95,7 @@ def palette(theme: Theme) -> QPalette:
 
 
 def style_sheet(theme: Theme, is_narrow: bool = False) -> str:
-    """Return the style sheet. In a narrow window the controls are smaller, but not the sentences."""
+    """Return the style sheet. A narrow window has smaller controls, but the same sentences."""
     size, small = (12.4, 11) if is_narrow else (14, 12.4)
     t, px, icons = theme, theme.px, (ASSETS / "icons").as_posix()
     dim, focus = mixed(t.window, t.muted, 0.6), t.accent

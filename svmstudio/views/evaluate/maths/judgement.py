@@ -50,7 +50,7 @@ class Judgement:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The range that holds the true accuracy, or the true typical error, with 95% confidence."""
+        """The range that holds the true score with 95% confidence."""
         if self.scene.task == Task.CLASSIFY:
             return wilson_interval(self.n_right, len(self.truth))
         squares = (self.predicted - self.truth) ** 2.0
@@ -70,7 +70,7 @@ class Judgement:
 
     @property
     def baseline(self) -> float:
-        """The score of always answering the commonest class, or the mean, of the training points."""
+        """The score of always answering the training points' commonest class or mean."""
         if self.scene.task == Task.CLASSIFY:
             return baseline_of(self.confusion, self.scene.counts)[1]
         return math.sqrt(np.mean((self.scene.points[:, -1].mean() - self.truth) ** 2))
