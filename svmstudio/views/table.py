@@ -75,11 +75,12 @@ def views_beside(session: Session) -> list[View]:
 
 
 def show(session: Session, *views: View) -> None:
-    """Show the section of these views that was open last, or else their first."""
+    """Show the section of these views that was open last, or else the first that suits."""
     layout = session.state.layout
     offered = [section for view in views for section in view.offered(session.scene)]
     earlier = (name for name in (layout.view, *layout.earlier_views) if located(name)[1] in offered)
-    editing.show_view(session, next(earlier, offered[0].name))
+    first = next((each for each in offered if not each.obstacle(session.scene)), offered[0])
+    editing.show_view(session, next(earlier, first.name if len(views) > 1 else offered[0].name))
 
 
 def show_tab(session: Session, tab: Tab) -> None:

@@ -99,9 +99,9 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     np.testing.assert_allclose(app.frame.report.values, wanted, atol=1e-4)
     assert "support vectors" in app.figures and not app.all("Penalty C")
     for view in VIEWS:
-        app.session.set_layout(side_view=view.name)
+        app.session.set_layout(view=view.name)
         app.window.repaint()
-    app.session.set_layout(side_view=None)
+    app.session.set_layout(view="summary")
 
     app.key("Ctrl+S")
     app.answer(tmp_path / "a.json")

@@ -31,13 +31,7 @@ from tests.support.scenes import sample
 @pytest.fixture
 def newcomer(launch):
     def start(scene=None, **state):
-        return launch(
-            scene or opening_scene(),
-            tab="Explain",
-            display_options=False,
-            more_options=False,
-            **state,
-        )
+        return launch(scene or opening_scene(), tab="Explain", more_options=False, **state)
 
     return start
 
@@ -327,7 +321,7 @@ def test_a_step_that_names_an_old_tab_shows_the_same_content(app, staging, shown
 
 @pytest.mark.parametrize("size", [(1024, 640), (1280, 720), (1920, 1080)])
 def test_the_margin_s_arrow_stays_below_the_formula_card(launch, size):
-    app = launch(opening_scene(), size, tab="Kernel")
+    app = launch(opening_scene(), size, view="similarity")
     plot, layout = app.canvas.painted
     (arrow,) = (s for s in plot.shapes if isinstance(s, Segments) and s.arrows and len(s.ends) == 2)
     card_bottom = layout.area.top() + app.session.theme.px(52)
@@ -395,7 +389,7 @@ def test_an_arrow_shows_the_direction_in_which_the_linear_kernel_rises(app):
 
 
 def test_setting_rows_aside_is_one_change_although_the_scaling_follows(launch):
-    app = launch(edits.set_standardised(sample("moons"), True), tab="Evaluate")
+    app = launch(edits.set_standardised(sample("moons"), True), view="test")
     app.press("Set aside")
     app.press("Explain")
     assert said(app, "What just happened").startswith(

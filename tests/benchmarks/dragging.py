@@ -143,7 +143,7 @@ def sample_slides():
     lines = np.linspace(-3, 3, 60)
     mesh = np.stack(np.meshgrid(lines, lines), axis=-1).reshape(-1, 2)
     for name in ("Penalty C", "Width σ"):
-        ours, samples = slide_in_window(scene, name, side_view="samples")
+        ours, samples = slide_in_window(scene, name, view="samples")
         options, draws = samples.scene.options, samples.draws
 
         def refit_all(options=options, draws=draws):

@@ -25,7 +25,7 @@ def longest_pause(session, view):
     ticks, timer = [], QTimer(interval=2)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
-    session.set_layout(side_view=view)
+    session.set_layout(view=view)
     wait(lambda: len(ticks) > 20)
     penalty = 21 - session.scene.options.C
     session.edit("Change C", lambda scene: edits.set_options(scene, C=penalty))

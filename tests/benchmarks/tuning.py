@@ -76,9 +76,9 @@ def maps():
 def _turn_in_window(scene, moves=80):
     """The seconds from each mouse move until the turned lift has been painted."""
     application()
-    session = Session(scene, state_with(watch=False, side_view="lift"))
+    session = Session(scene, state_with(watch=False, view="lift"))
     with app.running(session, (1280, 720)) as window:
-        view = window.side_view.findChild(ChartView)
+        view = window.pane.findChild(ChartView)
         wait(
             lambda: (
                 view.painted

@@ -65,7 +65,7 @@ def seconds_to_finish(scene, name, on_start=lambda: None):
         wait(lambda: session.settled and not session.jobs.busy)
         on_start()
         began = time.perf_counter()
-        session.set_layout(side_view=name)
+        session.set_layout(view=name)
 
         def is_finished():
             if session.settled and not session.jobs.busy:

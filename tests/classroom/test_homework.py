@@ -139,15 +139,15 @@ def test_a_stage_records_a_view_and_the_solver_s_step(launch):
     app = launch(sample("separable"))
     app.key("Ctrl+T")
     app.canvas.setFocus()
-    app.session.set_layout(side_view="multipliers")
+    app.session.set_layout(view="multipliers")
     app.key("Home", "Right", "Right")
     app.until(lambda: app.session.resting and app.frame.timeline.step == 2)
     app.key("Ctrl+Shift+T")
     app.press("Play")
     rest(app)
-    assert app.frame.timeline.finished and not app.session.state.layout.side_view
+    assert app.frame.timeline.finished and not app.session.state.layout.view
     click_on(app, "PgDown")
-    assert app.frame.timeline.step == 2 and app.session.state.layout.side_view == "multipliers"
+    assert app.frame.timeline.step == 2 and app.session.state.layout.view == "multipliers"
 
 
 def test_work_is_kept_across_steps_and_restarts_but_a_demonstration_resets(launch, tmp_path):
@@ -304,7 +304,7 @@ def test_an_unfinished_exercise_is_named_on_saving_grading_and_printing(app, tmp
 
 
 def test_the_first_step_records_the_panels_as_the_editor_shows_them(launch):
-    app = launch(tab="Explain")
+    app = launch(view="summary")
     assert app.window.pane_open
     app.key("Ctrl+T")
     assert not app.window.pane_open and app.session.state.authoring.step.staging.tab is None

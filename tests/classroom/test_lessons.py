@@ -201,7 +201,7 @@ def test_an_earlier_version_plays_whole(app, name):
     for step in open_document(FROZEN / name).content.steps:
         rest(app)
         np.testing.assert_array_equal(app.scene.points, step.scene.points)
-        assert app.session.state.layout.side_view == step.staging.view
+        assert app.session.state.layout.view == step.staging.view
         assert app.session.selection.tolist() == list(step.staging.selection)
         assert bool(app.all("Try")) == bool(step.task) and app.find("Edit").isChecked()
         click_on(app, "PgDown")
@@ -257,13 +257,13 @@ def test_the_arrows_move_up_and_down_the_gallery_and_scroll_it(app):
 
 
 def test_a_step_does_not_record_the_view_of_a_table_that_it_cannot_store(launch):
-    app = launch(scene_of_table(patients_csv(30)), side_view="columns")
+    app = launch(scene_of_table(patients_csv(30)), view="columns")
     app.menu("Add this scene as a step")
     assert app.session.state.authoring.step.snapshots[0].staging.view is None
 
 
 def test_a_step_on_bundled_data_records_the_view_of_its_columns(launch):
-    app = launch(BUNDLED["penguins"].scene(Scene()), side_view="columns")
+    app = launch(BUNDLED["penguins"].scene(Scene()), view="columns")
     app.menu("Add this scene as a step")
     assert app.session.state.authoring.step.snapshots[0].staging.view == "columns"
 

@@ -148,7 +148,7 @@ class RandomUser:
         """The list of views is only one of many lists, so `choose` would seldom reach each view."""
         names = [view.name for view in VIEWS if view.applies(self.app.scene)]
         self._note(name := self._random.choice(names))
-        self.app.session.set_layout(side_view=name, browsing=False)
+        self.app.session.set_layout(view=name, browsing=False)
 
     def slide(self):
         if slider := self._pick(QSlider):
@@ -261,7 +261,7 @@ class RandomUser:
 
         def settled():
             if session.dragging:  # the path is playing
-                session.set_layout(side_view=None)
+                session.set_layout(view="summary")
             elif session.caught_up and not session.settled:
                 session.command(Player.finish)
             return session.settled and not (

@@ -74,14 +74,14 @@ def test_every_tab_and_view_fits_and_is_finished(launch, name):
             app.session.set_layout(**{"tab": "Explain", **layout})
             for fault in faults_in(app):
                 faults.setdefault(fault, (size, layout))
-            others = (app.window.settings, app.window.pane, app.window.side_view)
+            others = (app.window.settings, app.window.pane, app.window.pane)
             assert all(app.canvas.width() > w.width() for w in others if w.isVisible())
             assert layout["side_view"] or app.canvas.width() >= size[0] / 2 - 4
     assert not faults, "\n".join(map(str, faults.items()))
 
 
 def test_the_inspection_finds_clipped_text_and_a_missing_title(launch):
-    app = launch(side_view="multipliers")
+    app = launch(view="multipliers")
     app.find("Present").setFixedWidth(30)
     plot = app.find("How hard each point pushes").painted.plot
     plot.axes = replace(plot.axes[0], title=""), plot.axes[1]
@@ -102,12 +102,12 @@ def test_panels_are_resized_by_dragging_but_the_plot_keeps_half(launch):
 
 
 def test_an_unscaled_4k_display_gets_larger_text(launch):
-    app = launch(opening_scene(), size=(3840, 2160), tab="Explain")
+    app = launch(opening_scene(), size=(3840, 2160), view="summary")
     assert app.session.theme.scale == 2 and not faults_in(app)
 
 
 def test_the_left_panel_folds_if_a_narrow_window_must_show_the_inspector_and_a_view(launch):
-    app = launch(size=(1024, 640), side_view="gram")
+    app = launch(size=(1024, 640), view="gram")
     assert app.window.settings.isVisible() and not app.window.pane.isVisible()
     app.key("]")
     assert app.window.pane.isVisible() and not app.window.settings.isVisible()

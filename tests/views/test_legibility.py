@@ -33,7 +33,7 @@ def test_the_first_six_classes_and_the_accent_have_distinct_colours(theme):
     ],
 )
 def test_no_curve_that_is_not_a_class_has_a_class_colour(launch, scene, view):
-    app = launch(scene, side_view=view)
+    app = launch(scene, view=view)
     plots = [app.find(name).plot() for name in _chart_names(app)]
     plots += [app.canvas.plot()] * (scene.task == Task.FEATURES)
     used = {s.stroke.colour[-6:] for plot in plots for s in plot.shapes if isinstance(s, Lines)}
@@ -41,25 +41,25 @@ def test_no_curve_that_is_not_a_class_has_a_class_colour(launch, scene, view):
 
 
 def _chart_names(app):
-    return [view.accessibleName() for view in app.window.side_view.findChildren(ChartView)]
+    return [view.accessibleName() for view in app.window.pane.findChildren(ChartView)]
 
 
 def test_the_path_draws_both_classes(launch):
-    app = launch(side_view="path")
+    app = launch(view="path")
     lines = [s for s in app.find("The regularisation path").plot().shapes if isinstance(s, Lines)]
     first, second = (len(shape.paths) for shape in lines[:2])
     assert min(first, second) > 40
 
 
 def test_a_small_gram_matrix_keeps_and_labels_its_points(launch):
-    app = launch(scene_of([[2, 0], [0, 1], [1, 1]], [1, 0, 1], kernel=Linear()), side_view="gram")
+    app = launch(scene_of([[2, 0], [0, 1], [1, 1]], [1, 0, 1], kernel=Linear()), view="gram")
     view = app.find("The Gram matrix")
     assert [label for _, label in view.plot().axes[1].ticks] == ["1", "2", "3"]
     assert app.words(view).startswith("4 0 2 0 1 1 2 1 2")
 
 
 def test_the_last_step_still_shows_the_box_with_its_key(launch):
-    app = launch(watch=True, speed=100_000, side_view="pair")
+    app = launch(watch=True, speed=100_000, view="pair")
     plot = app.find("This step's two multipliers").plot()
     assert max(plot.view.left, plot.view.bottom) < 0 < 5 < min(plot.view.right, plot.view.top)
     assert {"before", "after", "allowed"} < {key.label for key in plot.legend}
@@ -72,12 +72,12 @@ def test_a_vote_for_the_other_class_is_explained(launch):
 
 
 def test_an_exported_chart_does_not_ask_to_be_dragged(launch):
-    view = launch(side_view="lift").find("The lift into feature space")
+    view = launch(view="lift").find("The lift into feature space")
     assert "Drag" in view.plot().caption and "Drag" not in view.chart_plot((600, 400)).caption
 
 
 def test_a_cross_lies_behind_its_point_and_test_points_are_smaller(launch):
-    app = launch(tab="Evaluate")
+    app = launch(view="test")
     app.press("Draw new")
     app.settle()
     markers = [s for s in app.canvas.plot().shapes if isinstance(s, Markers) and len(s.coords)]
@@ -92,7 +92,7 @@ def test_a_year_has_no_thousands_separator(launch):
 
 
 def test_a_map_whose_cells_all_tie_says_so(launch):
-    app = launch(opening_scene(), side_view="map", tab="Explain")
+    app = launch(opening_scene(), view="map")
     plot = app.find("The map of validation error").painted.plot
     assert "every setting does equally well" in plot.caption and plot.colour_bar is None
     assert [key.label for key in plot.legend] == ["lowest, 0%", "now"]
@@ -109,13 +109,13 @@ def test_a_list_s_headings_keep_the_size_of_its_entries(launch):
 
 
 def test_the_path_has_a_line_for_a_point_that_is_always_at_its_limit(launch):
-    app = launch(edits.add_points(opening_scene(), np.array([[-2.5, 2.5]]), 1), side_view="path")
+    app = launch(edits.add_points(opening_scene(), np.array([[-2.5, 2.5]]), 1), view="path")
     shapes = app.find("The regularisation path").painted.plot.shapes
     lines = [line for shape in shapes if isinstance(shape, Lines) for line in shape.paths]
     assert any((line[:, 1] == 1).all() for line in lines)
 
 
 def test_the_two_class_machines_along_f_name_their_own_axes(launch):
-    app = launch(BUNDLED["penguins"].scene(Scene(), "all"), side_view="machines")
+    app = launch(BUNDLED["penguins"].scene(Scene(), "all"), view="machines")
     titles = [axis.title for axis in app.find("The two-class machines").plot().axes]
     assert titles == ["score f, in each picture", "spread"]

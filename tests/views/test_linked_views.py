@@ -30,7 +30,7 @@ def purple(app, kind):
 
 
 def test_hidden_views_start_no_work(launch):
-    app = launch(opening_scene(), tab="Explain")
+    app = launch(opening_scene(), view="summary")
     app.drag(app.scene.points[0], app.scene.points[0] + 0.2)
     app.settle()
     kinds = ("hulls", "primal", "lines", "samples", "learning", "noise", "cover", "worked")
@@ -205,9 +205,9 @@ AWKWARD = {
 def test_every_view_draws_or_explains_itself_on_awkward_points(launch, name):
     app = launch(AWKWARD[name]())
     for view in VIEWS:
-        app.session.set_layout(side_view=view)
+        app.session.set_layout(view=view)
         app.settle()
-        charts = [c for c in app.window.side_view.findChildren(ChartView) if c.isVisible()]
+        charts = [c for c in app.window.pane.findChildren(ChartView) if c.isVisible()]
         words = " ".join(map(app.words, charts))
         assert words or app.all("Diagnosis") or app.find("The worked solution").toPlainText(), view
         assert not re.search(r"\bnan\b|unexpected|Working…", words), (view, words)

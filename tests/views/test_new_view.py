@@ -56,7 +56,7 @@ def test_it_hides_with_the_answer_and_where_it_does_not_apply(toy):
     toy.key("H")
     assert toy.all(TOY.title)
     toy.press("Clear")
-    assert not toy.window.side_view.isVisible()
+    assert not toy.window.pane.isVisible()
 
 
 def test_it_is_exported_and_so_is_its_layer(toy, tmp_path):

@@ -52,9 +52,9 @@ def names_used(tree):
 @pytest.mark.parametrize(
     "line",
     [
-        'layout.side_view == "map"',
-        'set_layout(side_view="map")',
-        'show_side_view(session, "map")',
+        'layout.view == "map"',
+        'set_layout(view="map")',
+        'show_view(session, "map")',
         'view.name in ("map", "")',
     ],
 )

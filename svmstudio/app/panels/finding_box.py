@@ -18,6 +18,8 @@ from svmstudio.workbench.widgets.trouble_box import TroubleBox
 from svmstudio.workbench.words.prerequisites import ANSWER_HIDDEN
 from svmstudio.workbench.words.troubles import Trouble
 
+from PySide6.QtCore import QSize
+
 # While the model moves, the text follows at this interval, which leaves the time to the plot.
 _MOVING_INTERVAL_MS = 150
 
@@ -56,7 +58,9 @@ class FindingBox(QWidget):
             "Show an example", "Load points that suit this view. Undo brings your own back.",
             lambda: show_example(session, open_section(session)),
         )  # fmt: skip
-        parts = self.headline, self.detail, self._trouble, self._example
+        self._preview = label()
+        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        parts = self.headline, self.detail, self._trouble, self._preview, self._example
         fill(QVBoxLayout(self), *parts, STRETCH, spacing=5)
         self._timer = QTimer(self, singleShot=True, interval=_MOVING_INTERVAL_MS)
         self._timer.timeout.connect(self.refresh)
@@ -92,8 +96,19 @@ class FindingBox(QWidget):
         self._trouble.refresh()
         wants_example = (is_trouble and finding is not ANSWER_HIDDEN) or said.is_dull
         self._example.setVisible(bool(wants_example and section.example and not is_staged))
+        self._preview.setVisible(is_trouble and not self._example.isHidden())
+        if is_trouble:
+            self._show_preview()
         self._reserve_height()
         self.shown.emit()
+
+    def _show_preview(self) -> None:
+        """Show the view's small picture large, as a hint of what the example will bring."""
+        theme, picture = self._session.theme, open_view(self._session).icon
+        size = QSize(theme.px(210), theme.px(140))
+        self._preview.setPixmap(
+            view_icon(picture, theme.name).pixmap(size, self.devicePixelRatioF())
+        )
 
     def _reserve_height(self) -> None:
         """Keep the room of the longest finding so far, so that the picture below does not jump."""

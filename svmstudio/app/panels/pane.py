@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
@@ -34,6 +35,7 @@ from svmstudio.workbench.words.troubles import Trouble
 # A chart's axis, legend and caption take about this much height.
 _CHART_TRIMMINGS = 70
 _MAX_DRAWER_SHARE = 0.45
+_MIN_WIDTH_FOR_WORDS = 400
 
 
 class Pane(Panel):
@@ -53,13 +55,22 @@ class Pane(Panel):
         """The picture, and its usual place, which the main plot takes while it is enlarged."""
         self.picture_place.hold(self.picture)
         self.picture_place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._swap = icon_button(
+            session,
+            "enlarge",
+            "Enlarge the view",
+            "Let this picture and the main plot change places. (Ctrl+5)",
+            lambda: session.set_layout(enlarged=not session.state.layout.enlarged),
+            "flat",
+            16,
+        )
         self._switch, self._controls, self._drawer = Holder(), Holder(), Holder()
         page = column(
             self.finding_box,
             (self.picture_place, 1000),
             self._controls,
             STRETCH,
-            margins=(10, 4, 10, 2),
+            margins=(10, 6, 10, 2),
         )
         self._page_area = scrolling(page, "sheet")
         self._drawer_area = scrolling(
@@ -88,13 +99,6 @@ class Pane(Panel):
         editing.show_view(self._session, section_for(occasion).name)
 
     def _footer(self) -> QWidget:
-        session = self._session
-
-        def enlarge() -> None:
-            session.set_layout(enlarged=not session.state.layout.enlarged)
-
-        tip = "Let this picture and the main plot change places. (Ctrl+5)"
-        swap = icon_button(session, "enlarge", "Enlarge the view", tip, enlarge, "flat", 16)
         return row(
             self._drawer_button(
                 Drawer.MATHEMATICS, lambda each: each.mathematics and "Mathematics"
@@ -102,7 +106,7 @@ class Pane(Panel):
             self._drawer_button(Drawer.OPTIONS, lambda each: each.options and each.options_title),
             STRETCH,
             self._lesson_link(),
-            swap,
+            self._swap,
             spacing=2,
             margins=(6, 2, 6, 0),
         )
@@ -176,15 +180,33 @@ class Pane(Panel):
             return section.options(session)
         return None
 
+    def _label_swap(self) -> None:
+        px, styles = self._session.theme.px, Qt.ToolButtonStyle
+        has_room = self.width() >= px(_MIN_WIDTH_FOR_WORDS)
+        self._swap.setText(
+            ("Shrink" if self._session.state.layout.enlarged else "Enlarge") if has_room else ""
+        )
+        self._swap.setToolButtonStyle(
+            styles.ToolButtonTextBesideIcon if has_room else styles.ToolButtonIconOnly
+        )
+        self._swap.setFixedWidth(px(88 if has_room else 24))
+
     def _arrange(self) -> None:
         section, session, px = self._section, self._session, self._session.theme.px
         if section is None:
             return
+        self._label_swap()
         is_shown, is_enlarged = section.may_be_shown(session.scene), session.state.layout.enlarged
         has_picture = not isinstance(self.finding_box.finding, Trouble)
         self.picture.setVisible(has_picture)
         self.picture_place.setVisible(has_picture or is_enlarged)
-        self._controls.setVisible(is_shown and self._controls.content is not None)
+        # Some controls can end a trouble, but none gets past an obstacle.
+        is_blocked = not has_picture and (
+            self.finding_box.finding in (ONE_PAIR, NO_POINTS) or section.obstacle(session.scene)
+        )
+        self._controls.setVisible(
+            is_shown and not is_blocked and self._controls.content is not None
+        )
         self._drawer_area.setVisible(is_shown and self._drawer.content is not None)
         self._drawer_area.setFixedHeight(round(_MAX_DRAWER_SHARE * self.height()) - px(40))
         tallest = round(section.tallness * self.width()) + px(_CHART_TRIMMINGS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -58,9 +59,7 @@ class _ViewButtons(QWidget):
             return
         self._arranged_for, picture_height = key, theme.px(42 if is_roomy else 26)
         self.setFixedHeight(picture_height + theme.px(28))
-        # A tab with fewer views keeps the same pitch, unless its names need more.
-        is_tight = self.width() < theme.px(76 * _MAX_VIEWS)
-        pitch = self.width() // (max(len(self._views), 4) if is_tight else _MAX_VIEWS)
+        edges = [0, *accumulate(self._widths())]
         for index, widget in enumerate(self._buttons):
             widget.setVisible(index < len(self._views))
             if index < len(self._views):
@@ -71,7 +70,17 @@ class _ViewButtons(QWidget):
                 set_accessible_text(
                     widget, f"{view.title} view", view.offered(session.scene)[0].question
                 )
-                widget.setGeometry(index * pitch, 0, pitch, self.height())
+                widget.setGeometry(edges[index], 0, edges[index + 1] - edges[index], self.height())
+
+    def _widths(self) -> list[int]:
+        """Give every tab the same pitch if its names allow, or else share out the room."""
+        first = self._buttons[0]
+        first.ensurePolished()
+        needed = [first.fontMetrics().horizontalAdvance(view.title) + 6 for view in self._views]
+        if max(needed) <= (pitch := self.width() // _MAX_VIEWS):
+            return [pitch] * len(needed)
+        spare = min((self.width() - sum(needed)) // len(needed), self._session.theme.px(24))
+        return [width + spare for width in needed]
 
 
 def view_chooser(session: Session) -> QWidget:
@@ -80,7 +89,7 @@ def view_chooser(session: Session) -> QWidget:
     )
     top = row(tabs)
     top.setObjectName("tabs")
-    pictures = column(_ViewButtons(session), margins=(4, 5, 4, 5))
+    pictures = column(_ViewButtons(session), margins=(2, 5, 2, 5))
     return column(top, rule(), pictures, rule(), spacing=0)
 
 

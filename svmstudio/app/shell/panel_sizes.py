@@ -44,6 +44,7 @@ def lesson_width(window_width: int) -> int:
 
 
 def window_scale(width: int, height: int) -> float:
-    """Return the factor that keeps text readable on a 4K display that the system does not scale."""
-    halves = int(2 * min(width / 1900, height / 1000))
-    return max(1.0, halves / 2)
+    """Return the factor that keeps text readable on a large display that is not scaled."""
+    if width < 1800 or height < 960:
+        return 1.0
+    return max(1.2, int(2 * min(width / 1900, height / 1000)) / 2)

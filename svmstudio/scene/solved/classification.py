@@ -112,6 +112,6 @@ def accuracy_in_words(
     low, high = wilson_interval(int(confusion.trace()), int(sizes.sum()))
     commonest, baseline = baseline_of(confusion, training_counts)
     return (
-        f"On new cases like these, expect {percent(low, 0)} to {percent(high, 0)} to be right.",
+        f"On new cases like these, expect {low:.0%} to {high:.0%} to be right.",
         f"Always answering {shortened(names[commonest], 30)} gets {percent(baseline, 0)} right.",
     )

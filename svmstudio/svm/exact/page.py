@@ -114,7 +114,9 @@ def rich_text(
     """
 
     def formula(text: str, style: str = "") -> str:
-        return typeset(style + _latex_math(text), _html_math(escape(text)))
+        # The typesetter would space a minus sign as if it subtracted.
+        latex = re.sub(r"(^|[(,=]\s*)-", r"\1{-}", _latex_math(text))
+        return typeset(style + latex, _html_math(escape(text)))
 
     def cell(text: str, is_typeset: bool) -> str:
         if isinstance(text, Words):

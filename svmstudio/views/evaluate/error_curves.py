@@ -177,7 +177,7 @@ def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
         )
     overfits = (training < training[best]) & (validation > validation[best])
     trend = (
-        "Where training does better than there, but validation does worse, the model overfits. "
+        "Where training improves but validation worsens, the model overfits. "
         if overfits.any()
         else ""
     )
@@ -205,7 +205,7 @@ def _controls(session: Session) -> QWidget:
     choices = row(
         shown_when(session, varied, lambda: session.scene.options.kernel.parameters), (measure, 1)
     )
-    return column(choices, tune_button(session), spacing=4)
+    return column(tune_button(session), choices, spacing=4)
 
 
 CURVES = Section(
@@ -221,7 +221,6 @@ CURVES = Section(
     work=_request,
     find=_find,
     draw=_draw,
-    min_height=230,
     press=_drag,
     controls=_controls,
     options=tuning_options,

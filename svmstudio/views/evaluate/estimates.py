@@ -93,7 +93,12 @@ def _method_text(scene: Scene, estimate: Estimate) -> str:
         return f"It is measured on {percent(scene.validation.share)} of the points."
     if scene.validation.method == "k-fold":
         low, high = error_texts(scene.task, estimate.by_fold.min(), estimate.by_fold.max())
-        return f"The {len(estimate.by_fold)} folds range from {low} to {high}."
+        n_folds = len(estimate.by_fold)
+        return (
+            f"The {n_folds} folds range from {low} to {high}."
+            if low != high
+            else f"All {n_folds} folds agree."
+        )
     if remark := leave_one_out_remark(scene, estimate.error):
         return remark
     if not math.isnan(estimate.bound):

@@ -55,7 +55,7 @@ def summary_text(frame: Frame) -> str:
         return f"typical error {error_text(metrics.training_error, task)}"
     if task == Task.FEATURES:
         return ""
-    return count(metrics.n_errors, "outlier" if task == Task.NOVELTY else "training error")
+    return count(metrics.n_errors, "outlier" if task == Task.NOVELTY else "error")
 
 
 def _use_kernel(session: Session, pointer: Pointer) -> None:
@@ -82,10 +82,10 @@ def _find(_: Session, frames: list[Frame]) -> Finding:
     }
     best = [name for name, error in errors.items() if error == min(errors.values())]
     kind = "test" if has_tests else "training"
-    caution = "" if has_tests else " A low training error need not carry over to new points."
+    caution = "" if has_tests else "That need not carry over to new points. "
     return Finding(
         f"{joined(best)} {'has' if len(best) == 1 else 'share'} the lowest {kind} error",
-        f"None is tuned here.{caution} For a fair contest, tune each kernel.",
+        f"{caution}For a fair contest, tune each kernel first.",
     )
 
 

@@ -111,6 +111,6 @@ LINES = Section(
     find=_find,
     draw=lines_chart,
     tallness=0.75,
-    controls=separable_sample_button,
+    options=separable_sample_button,
     layer=_add_fan,
 )

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from svmstudio.base import Floats, Ints, count, shortened
+from svmstudio.base import Floats, Ints, shortened
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.maths.judgement import Judgement
 from svmstudio.views.evaluate.result import judged, judgement_of, ring_judged
 from svmstudio.views.evaluate.split_controls import choice_of_tests
+from svmstudio.workbench.charts.bar_list import bar_list
 from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.picture import Extras
@@ -54,13 +55,16 @@ def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
         return Trouble(
             f"No {noun} is given the wrong class{method}, so there are no mistakes to list."
         )
-    true, predicted = (
-        shortened(scene.classes[int(k)], 30)
-        for k in np.unravel_index(errors.argmax(), errors.shape)
-    )
+    kinds = []
+    for cell in np.argsort(-errors, axis=None, kind="stable")[
+        : min(2, np.count_nonzero(errors))
+    ].tolist():
+        true, predicted = (shortened(scene.classes[k], 30) for k in divmod(cell, len(errors)))
+        times = "once" if errors.flat[cell] == 1 else f"{errors.flat[cell]:,} times"
+        kinds.append(f"{true} for {predicted} {times}")
     detail = (
-        f"No mistake is commoner than taking {true} for {predicted}, which happens "
-        f"{count(int(errors.max()), 'time')}."
+        f"{'Among other mistakes, it' if np.count_nonzero(errors) > 2 else 'It'} takes "
+        f"{', and '.join(kinds)}."
     )
     return Finding(
         f"{share_of(int(errors.sum()), len(judgement.truth), noun, 'is')} given the wrong class",
@@ -75,9 +79,26 @@ def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
 
 def _list_chart(context: ChartContext, judgement: Judgement, wrong: Ints) -> Plot:
     theme, classes = context.theme, judgement.scene.classes
-    n_rows = max(context.size[1] // theme.px(_ROW_HEIGHT) - 2, 3)
+    n_lines = max(context.size[1] // theme.px(_ROW_HEIGHT) - 2, 3)
+    sizes = judgement.confusion.sum(axis=1)
+    labels, misses = np.flatnonzero(sizes).tolist(), sizes - judgement.confusion.diagonal()
+    lines_of_bars = 2 * len(labels) if 2 * len(labels) + 4 <= n_lines else 0
+    n_rows = n_lines - lines_of_bars
     shown, length = wrong[:n_rows].tolist(), max(context.size[0] // theme.px(28), 6)
-    items, plot = [_item(judgement, index) for index in shown], Plot(Rect(0, 1, -n_rows - 0.5, 0.5))
+    items, plot = (
+        [_item(judgement, index) for index in shown],
+        Plot(Rect(0, 1, -n_rows - 0.5, 0.5 + lines_of_bars)),
+    )
+    if lines_of_bars:
+        bars = [
+            (
+                f"really {shortened(classes[k], length)}",
+                misses[k] / sizes[k],
+                f"{misses[k]:,} of {sizes[k]:,} wrong",
+            )
+            for k in labels
+        ]
+        plot.shapes += bar_list(bars, 1.0, Rect(0, 1, 0.8, 0.5 + lines_of_bars), theme)
     plot.shapes += [
         Text((x, 0), name, theme.muted, (0, 0.5))
         for x, name in ((0.43, "really"), (0.74, "called"))
@@ -144,6 +165,7 @@ MISTAKES = Section(
     work=judged,
     find=_find,
     draw=_draw,
+    tallness=0.7,
     controls=choice_of_tests,
     layer=_ring_mistakes,
 )

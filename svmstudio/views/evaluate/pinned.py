@@ -53,9 +53,8 @@ def _work(session: Session) -> JobResult | Trouble:
     return JobResult(earlier=frames, overdue=any(result.overdue for result in results))
 
 
-def _find(session: Session, frames: list[Frame]) -> Finding:
+def _find(_: Session, frames: list[Frame]) -> Finding:
     pinned, present = frames
-    names = [model_name(each.scene, session.scene.show.notation) for each in frames]
     if pinned.scene.problem_key == present.scene.problem_key:
         return Finding(
             "Nothing has changed since you pinned it",
@@ -63,16 +62,19 @@ def _find(session: Session, frames: list[Frame]) -> Finding:
         )
     before, now = ({each.caption: each.value for each in frame.headlines()} for frame in frames)
     changes = [
-        f"{caption} from {before[caption]} to {value}"
+        f"{caption.capitalize()}: {value}, and {before[caption]} before."
         for caption, value in now.items()
         if before.get(caption, value) != value
     ]
-    headline = (
-        "The same model, on other points"
-        if names[0] == names[1]
-        else f"{names[1]}, against the pinned {names[0]}"
-    )
-    return Finding(headline, f"This takes the {joined(changes)}." if changes else "")
+    task, old, new = present.scene.task, pinned.metrics, present.metrics
+    if not (old and new and present.scene.tunable and pinned.scene.task == task):
+        return Finding("The model has changed since you pinned it", " ".join(changes))
+    kind, errors = "training", (old.training_error, new.training_error)
+    if old.test_error is not None and new.test_error is not None:
+        kind, errors = "test", (old.test_error, new.test_error)
+    first, last = error_texts(task, *errors)
+    trend = f"has stayed at {last}" if first == last else f"has gone from {first} to {last}"
+    return Finding(f"Since you pinned it, the {kind} error {trend}", " ".join(changes))
 
 
 def _draw(context: ChartContext, frames: list[Frame]) -> Plot:

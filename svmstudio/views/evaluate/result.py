@@ -213,7 +213,7 @@ RESULT: Section = Section(
     keywords=(
         "accuracy accurate test error confusion matrix baseline interval well perform score right"
     ),
-    hint="The bar is the range to expect. Click a cell to see its points on the plot.",
+    hint="The bar is the range to expect. Click below it to find the points on the plot.",
     lesson="validation",
     applies=lambda scene: scene.tunable,
     example=examples.MOONS,

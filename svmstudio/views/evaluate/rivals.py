@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import number, percent
+from svmstudio.base import Floats, number, percent, shortened
 from svmstudio.base.settings import Setting
+from svmstudio.base.wording import distinct_percents
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
@@ -18,20 +20,21 @@ from svmstudio.views import examples
 from svmstudio.views.evaluate.maths.rivals import RIVALS, Result, judge_our_machine, judge_rival
 from svmstudio.workbench.charts.chart_view import study_slider
 from svmstudio.workbench.charts.tile_fields import Tile
-from svmstudio.workbench.charts.tiles import tiles_chart
+from svmstudio.workbench.charts.tiles import tile_shapes, tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section
 from svmstudio.workbench.drawing.picture import model_name
-from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.plots import Plot, Readout
+from svmstudio.workbench.drawing.shapes import Boxes, Text, xy
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import setting_link, shown_when
-from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option
+from svmstudio.workbench.widgets.bindings import shown_when
+from svmstudio.workbench.widgets.controls import live_label
 from svmstudio.workbench.widgets.layouts import column
 from svmstudio.workbench.words.troubles import Trouble
 
-# A smaller chart shows only each validation error, and the rest when a picture is pointed at.
-_MIN_SIDE_FOR_DETAILS = 480
+# A narrower chart lists the classifiers, and pictures only the chosen one.
+_MIN_WIDTH_FOR_TILES = 560
+_ROW_HEIGHT = 21
 
 _CHOSEN = Setting(0)
 """The index of the rival whose setting is offered."""
@@ -64,6 +67,61 @@ def _work(session: Session) -> JobResult | Trouble:
     )
 
 
+def _list_chart(
+    context: ChartContext, tiles: list[Tile], titles: list[tuple[str, ...]], errors: Floats
+) -> Plot:
+    """Return a bar for each validation error, above the chosen rival's picture, in pixels."""
+    theme, chosen = context.theme, context.session.setting(_CHOSEN) + 1
+    width, height = (max(size / theme.scale - 14, 160) for size in context.size)
+    plot, start = Plot(Rect(0, width, -height, 0), units=(1, 1)), 142
+    lengths = np.nan_to_num(errors) / (np.nan_to_num(errors).max() or 1) * (width - start - 50)
+    for index, (lines, text) in enumerate(zip(titles, distinct_percents(*errors), strict=True)):
+        top, middle, end = (
+            -index * _ROW_HEIGHT,
+            -(index + 0.5) * _ROW_HEIGHT,
+            start + lengths[index],
+        )
+        if index == chosen:
+            plot.shapes.append(Boxes(xy(0, top - _ROW_HEIGHT), xy(width, top), theme.hover, 4))
+        plot.shapes += [
+            Text(
+                (3, middle),
+                shortened(lines[0], 20),
+                theme.ink,
+                (0, 0.5),
+                style="" if index else "bold",
+            ),
+            Boxes(xy(start, middle - 5), xy(end, middle + 5), theme.muted if index else theme.ink),
+            Text((end + 4, middle), text, theme.ink, (0, 0.5)),
+        ]
+        plot.targets.append((Rect(0, width, top - _ROW_HEIGHT, top), index))
+    top = -len(tiles) * _ROW_HEIGHT - 22
+    half_width = min(width, (height + top) * 4 / 3) / 2
+    cell = Rect(width / 2 - half_width, width / 2 + half_width, top - 1.5 * half_width, top)
+    plot.shapes += tile_shapes(
+        tiles[chosen], cell, context.session.selection, min(1.0, half_width / 140), theme
+    )
+    plot.shapes.append(
+        Text(
+            (width / 2, top),
+            f"{titles[chosen][0]}, {titles[chosen][-1]}",
+            theme.ink,
+            (0.5, 1),
+            (0, -2),
+            style="bold",
+        )
+    )
+
+    def readout(position: Floats) -> Readout:
+        index = plot.target_at(position)
+        return Readout(
+            titles[index if isinstance(index, int) else chosen], (position[0], position[1])
+        )
+
+    plot.readout = readout
+    return plot
+
+
 def _our_name(scene: Scene) -> str:
     return "SVM" if scene.machine is default_machine(Task.CLASSIFY) else scene.machine.title
 
@@ -78,8 +136,11 @@ def _draw(context: ChartContext, results: list[JobResult]) -> Plot:
         (name, *_error_lines(result, scene.tests is not None), setting)
         for (name, setting), result in zip(names, results, strict=True)
     ]
-    is_roomy = context.size[0] * context.size[1] > context.theme.px(_MIN_SIDE_FOR_DETAILS) ** 2
-    plot = tiles_chart(context, tiles, titles, 0, max_lines=9 if is_roomy else 2)
+    if context.size[0] >= context.theme.px(_MIN_WIDTH_FOR_TILES):
+        plot = tiles_chart(context, tiles, titles, 0)
+    else:
+        errors = [result.latest.validation_error if result.latest else np.nan for result in results]
+        plot = _list_chart(context, tiles, titles, np.array(errors))
     plot.stale = any(result.overdue for result in results)
     return plot
 
@@ -90,13 +151,11 @@ def _choose_rival(session: Session, pointer: Pointer) -> None:
 
 
 def _setting_controls(session: Session) -> QWidget:
-    options = [Option(index, rival.title) for index, rival in enumerate(RIVALS)]
-    chooser = Chooser(
-        session, "Rival", "Choose the classifier whose setting to change.", lambda: options,
-        *setting_link(session, _CHOSEN),
-    )  # fmt: skip
     slider = study_slider(session, lambda: RIVALS[session.setting(_CHOSEN)].parameter)
-    controls = column(chooser, slider, spacing=3)
+    name = live_label(
+        session, lambda: f"The setting of {RIVALS[session.setting(_CHOSEN)].title}:", "hint"
+    )
+    controls = column(name, slider, spacing=0)
     return shown_when(session, controls, lambda: session.state.staging.offers("settings"))
 
 
@@ -133,8 +192,8 @@ OTHER_CLASSIFIERS = Section(
     work=_work,
     find=_find,
     draw=_draw,
-    tallness=1.4,
-    min_height=390,
+    tallness=1.25,
+    min_height=250,
     press=_choose_rival,
     controls=_setting_controls,
 )

@@ -31,6 +31,8 @@ from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.terms import TermLabel
 
+_TICKS = ((0.0, "0%"), (0.5, "50%"), (1.0, "100%"))
+
 
 def vertices(curve: ThresholdCurve, precision: bool) -> Floats:
     """Return the precision–recall curve or the ROC curve, with a vertex for each threshold."""
@@ -55,11 +57,11 @@ def threshold_chart(
     Showing their whole curve would invite choosing the threshold on them.
     """
     validation = curves.pooled
-    recall = Axis("recall", percent=True, term="recall")
-    axes = Axis("false positive rate", percent=True, term="false-positive"), recall
+    recall = Axis("recall", ticks=_TICKS, percent=True, term="recall")
+    axes = Axis("false positive rate", ticks=_TICKS, percent=True, term="false-positive"), recall
     guessing = xy([0, 1], [0, 1])
     if precision:
-        axes = recall, Axis("precision", percent=True, term="precision")
+        axes = recall, Axis("precision", ticks=_TICKS, percent=True, term="precision")
         guessing = xy([0, 1], validation.precision[-1])
     line, chance = Stroke(theme.ink, 2), Stroke(theme.muted, 1, (4, 3))
     dot = Marker("circle", 13, theme.accent)
@@ -69,10 +71,7 @@ def threshold_chart(
     plot = Plot(Rect(-0.04, 1.04, -0.04, 1.04), axes=axes, square=True)
     plot.shapes = [*named_curve(guessing, "guessing", chance), Lines([mean], line)]
     plot.shapes.append(Markers(points[[validation.index_of(threshold)]], (dot,)))
-    plot.legend = [
-        Key(line, "mean of the folds", "cross-validation"),
-        Key(dot, "threshold", "threshold"),
-    ]
+    plot.legend = [Key(dot, "threshold", "threshold")]
     if test is not None and test.has_both_classes:
         plot.shapes.append(Markers(vertices(test, precision)[[test.index_of(threshold)]], (ring,)))
         plot.legend.append(Key(ring, "test points", "test-error"))
@@ -121,9 +120,11 @@ def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding
         pooled.index_of(scene.active_threshold),
         shortened(scene.classes[scene.present[-1]], 24),
     )
-    detail = f"In validation, the precision is {percent(pooled.precision[index])}."
-    if not precision:
-        detail += f" The area under the curve is {curves.area:.3f}."
+    detail = "That is in validation, where " + (
+        f"the precision is {percent(pooled.precision[index])}."
+        if precision
+        else f"the area under the curve is {curves.area:.3f}."
+    )
     if (test := curve_of_test_points(session)) is not None:
         chosen = test.index_of(scene.active_threshold)
         alarms = count(int(test.false_positives[chosen]), "false alarm")
@@ -175,6 +176,7 @@ ROC: Section = Section(
     title="Threshold",
     question="How can I miss fewer cases, or have fewer false alarms?",
     keywords="roc curve auc area false positives negatives sensitivity",
+    caption="The curve is the mean of the folds.",
     hint="Drag the dot. A lower threshold finds more, but gives more false alarms.",
     lesson="probabilities",
     applies=lambda scene: scene.two_classes,
@@ -183,6 +185,7 @@ ROC: Section = Section(
     find=partial(_find, precision=False),
     draw=partial(_draw, precision=False),
     tallness=0.95,
+    min_height=230,
     press=partial(_drag, precision=False),
     controls=_controls,
     mathematics=(

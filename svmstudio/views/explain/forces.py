@@ -4,12 +4,15 @@ import numpy as np
 
 from svmstudio.base import Floats, Mask, number, rounded
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.sampling import sample_rows
+from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.explain.maths.forces import Forces, forces_of
+from svmstudio.views.explain.push_bars import push_bars
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, Finding, Section, present_solution
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.picture import Extras
@@ -17,10 +20,14 @@ from svmstudio.workbench.drawing.plots import Plot, Readout, span
 from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.drawing.shapes import Lines, Markers, Segments, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
-from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.phrases import class_name
-from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_linear_svc
+from svmstudio.workbench.words.prerequisites import (
+    LINEAR_SVC,
+    classifies_in_plane,
+    needs_linear_svc,
+    needs_one_pair,
+)
 from svmstudio.workbench.words.troubles import Trouble
 
 NO_BOUNDARY = "While w = 0, there is no boundary to push on."
@@ -62,7 +69,7 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
     theme, scene, turn = solved.theme, solved.scene, -1 if forces.normal[1] < 0 else 1
     tails = turn * xy(forces.positions, forces.pushes)
     height = 1.35 * float(np.abs(forces.pushes).max())
-    left, right = span([*tails[:, 0], 0], 0.25)
+    left, right = span([*tails[:, 0], 0], 0.4)
     plot, rod = Plot(Rect(left, right, -height, height)), xy([left, right], 0)
     limits = np.unique(forces.limits * np.sign(tails[:, 1]))
     plot.shapes += marks.halos(tails[np.isin(forces.rows, solved.selection)], theme, 6)
@@ -85,8 +92,9 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
         Text((left, 0), "boundary", theme.muted, (0, 0), (0, 5), backing=faded(theme.paper, 0.8))
     )
     plot.legend = class_keys(scene, theme, np.unique(scene.labels[forces.rows]).tolist())
+    plot.caption = "The boundary is turned to lie flat, like a rod."
     if len(forces.rows) > _MAX_ARROWS:
-        plot.caption = "Only some of the arrows are drawn."
+        plot.caption += " Only some of the arrows are drawn."
 
     def readout(position: Floats) -> Readout:
         k = np.hypot(*((tails - position) / plot.view.size).T).argmin()
@@ -108,6 +116,16 @@ def _sum_text(sizes: Floats) -> str:
 
 
 def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
+    if not _is_straight(solved):
+        weights = solved.solution.coefficients
+        if not weights.any():
+            return Trouble("No point pushes yet.")
+        return Finding(
+            "The two classes push equally hard",
+            f"Each pushes with {number(float(weights[weights > 0].sum()))} in all. The pushes "
+            "can be drawn as arrows only on a straight boundary in the plane.",
+            is_dull=True,
+        )
     if (forces := forces_of(solved.solution)) is None:
         return Trouble(NO_BOUNDARY)
     pushes, torques = forces.pushes, forces.torques
@@ -134,7 +152,20 @@ def linear_solution(session: Session, frame: Frame | None, theme: Theme) -> Solu
     return SolutionContext(frame, frame.report, frame.report.solution, theme, session.selection)
 
 
-def _draw(_: ChartContext, solved: SolutionContext) -> Plot:
+def _obstacle(scene: Scene) -> Trouble | None:
+    if scene.on_smo and scene.options.offset == "free":
+        return needs_one_pair(scene)
+    text = "The pushes balance only in a support vector machine whose offset is free."
+    return Trouble(text, (LINEAR_SVC,))
+
+
+def _is_straight(solved: SolutionContext) -> bool:
+    return not (solved.scene.wide or needs_linear_svc(solved.scene))
+
+
+def _draw(context: ChartContext, solved: SolutionContext) -> Plot:
+    if not _is_straight(solved):
+        return push_bars(context, solved, as_shares=False)
     forces = forces_of(solved.solution)
     return forces_chart(solved, forces) if forces else Plot()
 
@@ -145,26 +176,16 @@ def _add_forces(session: Session, extras: Extras, theme: Theme) -> None:
         extras.above += force_shapes(solved, forces, session.viewport_for(session.scene).view)
 
 
-def linear_work(session: Session) -> JobResult | Trouble:
-    """Return the present solution, once it is one of the linear machine."""
-    result = present_solution(session)
-    is_behind = isinstance(result, JobResult) and not linear_solution(
-        session, session.frame, session.theme
-    )
-    return JobResult() if is_behind else result
-
-
 FORCES = Section(
     name="forces",
     title="Forces",
     question="Which points hold the boundary in place?",
     keywords="support vectors push balance torque why here",
-    caption="Here the boundary is turned to lie flat, like a rod. Each arrow is one point's push.",
+    hint="Point at a push to find its point.",
     lesson="dual",
-    applies=classifies_in_plane,
-    obstacle=needs_linear_svc,
+    applies=lambda scene: scene.task == Task.CLASSIFY,
+    obstacle=_obstacle,
     example=examples.TWO_GROUPS,
-    work=linear_work,
     find=_find,
     draw=_draw,
     tallness=0.8,

@@ -5,41 +5,27 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.base import Floats, Sliced, count, number, percent
+from svmstudio.base import Floats, Sliced, number, percent
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.views import examples
-from svmstudio.views.explain.forces import linear_solution, linear_work
+from svmstudio.views.explain.forces import linear_solution
 from svmstudio.views.explain.maths.hulls import Hulls, hulls_of, outline
+from svmstudio.views.explain.push_bars import push_bars
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, Finding, Section
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, present_solution
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.picture import Extras
-from svmstudio.workbench.drawing.plots import Plot, Readout
-from svmstudio.workbench.drawing.readouts import point_name
-from svmstudio.workbench.drawing.shapes import (
-    Area,
-    Boxes,
-    Lines,
-    Marker,
-    Markers,
-    Shape,
-    Stroke,
-    Text,
-    xy,
-)
+from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.drawing.shapes import Area, Lines, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.words.phrases import class_name
 from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_linear_svc
 from svmstudio.workbench.words.troubles import Remedy, Trouble
-
-_MIN_NAMED_SHARE = 0.15
 
 
 def _segment_stroke(theme: Theme) -> Stroke:
@@ -62,52 +48,6 @@ def segment_shapes(solved: SolutionContext, hulls: Hulls) -> list[Shape]:
     theme, ends = solved.theme, solved.scene.to_kernel.undo(hulls.segment)
     dot = Marker("circle", 10, theme.accent, Stroke(theme.paper, 1.2))
     return [Lines([ends], _segment_stroke(theme)), Markers(ends, (dot,))]
-
-
-def shares_chart(solved: SolutionContext, hulls: Hulls) -> Plot:
-    """Return a bar for each end of the segment, divided between the points that make it."""
-    scene, theme = solved.scene, solved.theme
-    plot, parts = Plot(Rect(-0.02, 1.02, -2.05, 0)), list[tuple[int, float]]()
-    colours, pair = (
-        marks.side_colours(scene, solved.report, theme),
-        hulls.solution.problem.class_pair,
-    )
-    for index, side in enumerate(hulls.sides):
-        alpha, top, bottom = solved.report.alpha[side.rows], -index - 0.35, -index - 0.9
-        order = np.argsort(-alpha, kind="stable")
-        shares = alpha[order] / (alpha.sum() or 1.0)
-        ends, gap = np.cumsum(shares), min(0.004, 0.2 / max(len(shares), 1))
-        title = (
-            f"The end in {class_name(scene.classes, pair[index], 16)} mixes "
-            f"{count(len(shares), 'point')}"
-        )
-        plot.shapes.append(Text((0, top), title, theme.ink, (0, 1), (0, -4), 13))
-        plot.shapes.append(
-            Boxes(xy(ends - shares + gap, bottom), xy(ends - gap, top), faded(colours[index], 0.4))
-        )
-        for row, share, end in zip(
-            side.rows[order].tolist(), shares.tolist(), ends.tolist(), strict=True
-        ):
-            plot.targets.append((Rect(end - share, end, bottom, top), len(parts)))
-            parts.append((row, share))
-            if share >= _MIN_NAMED_SHARE:
-                middle = end - share / 2, (top + bottom) / 2
-                name = f"{'point ' if share > 0.25 else ''}{row + 1}"
-                plot.shapes.append(Text(middle, name, theme.ink, (0.5, 1)))
-                plot.shapes.append(Text(middle, f"{share:.0%}", theme.ink, (0.5, 0), style="bold"))
-
-    def readout(position: Floats) -> Readout | None:
-        if not isinstance(index := plot.target_at(position), int):
-            return None
-        row, share = parts[index]
-        return Readout(
-            (point_name(scene, row), f"Its share is {percent(share)}."),
-            (position[0], position[1]),
-            (row,),
-        )
-
-    plot.readout = readout
-    return plot
 
 
 def _describe(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> Finding | Trouble:
@@ -184,7 +124,7 @@ def _has_failed_hard_margin(session: Session) -> bool:
 def _work(session: Session) -> JobResult | Trouble:
     if _has_failed_hard_margin(session):
         return _OVERLAP
-    result = linear_work(session)
+    result = present_solution(session)
     return result if isinstance(result, Trouble) else _request(session)
 
 
@@ -195,7 +135,7 @@ def _find(_: Session, result: tuple[Frame, Hulls]) -> Finding | Trouble:
 
 def _draw(context: ChartContext, result: tuple[Frame, Hulls]) -> Plot:
     solved = linear_solution(context.session, result[0], context.theme)
-    return shares_chart(solved, result[1]) if solved else Plot()
+    return push_bars(context, solved, as_shares=True) if solved else Plot()
 
 
 def _add_hulls(session: Session, extras: Extras, theme: Theme) -> None:
@@ -229,7 +169,7 @@ HULLS = Section(
     work=_work,
     find=_find,
     draw=_draw,
-    tallness=0.5,
+    tallness=0.6,
     mathematics=(
         r"Each end is a mean of one class, in which a point's share is its push over the class's "
         r"total: $$p = \frac{\sum_i \alpha_i x_i}{\sum_i \alpha_i}.$$ No push may exceed $C$, so "

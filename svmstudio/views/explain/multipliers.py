@@ -20,7 +20,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.phrases import NOUNS, share_of
 
 # If all multipliers are below this fraction of C, the axis fits them so that they stay visible.
-_MIN_FRACTION_OF_C = 0.05
+_MIN_FRACTION_OF_C = 0.2
 _MAX_BARS, _MAX_MARKED_BARS = 1500, 150
 
 
@@ -98,7 +98,7 @@ def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
     plot.readout = readout
     limit = float(context.solution.limits.max())
     if context.report.sparse and axis.ticks is None and math.isfinite(limit):
-        plot.caption = f"All are far below the limit of {number(limit)}."
+        plot.caption = f"All are well below the limit of {number(limit)}."
     return plot
 
 
@@ -130,7 +130,7 @@ def staircase_chart(_: ChartContext, context: SolutionContext) -> Plot:
     plot = Plot(
         Rect(left, right, low, high), [Lines(stairs, stroke)], (margin_axis(options.task), axis)
     )
-    plot.legend = [Key(stroke, "allowed at the optimum", "kkt")]
+    plot.legend = [Key(stroke, "the staircase", "kkt")]
     context.add_points(plot, xy(margins, heights), rows)
     return plot
 
@@ -153,12 +153,10 @@ def _find_bars(_: Session, solved: SolutionContext) -> Finding:
     if not n_support:
         return Finding(headline)
     n_bounded = int(report.bounded.sum())
-    at_limit = (
-        f"{count(n_bounded, 'push is', 'pushes are')} at the limit"
-        if n_bounded
-        else "No push is at the limit"
+    at_limit = f"{count(n_bounded, 'is', 'are')}" if n_bounded else "none is"
+    return Finding(
+        headline, f"The hardest push is α = {number(largest)}, and {at_limit} at the limit."
     )
-    return Finding(headline, f"The hardest push is α = {number(largest)}. {at_limit}.")
 
 
 def _find_staircase(_: Session, solved: SolutionContext) -> Finding:

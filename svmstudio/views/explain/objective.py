@@ -85,7 +85,7 @@ OBJECTIVE = Section(
     example=examples.OVERLAPPING,
     find=_find,
     draw=objective_chart,
-    tallness=0.5,
+    tallness=0.6,
     mathematics=(
         r"With the loss $V$, training minimises $$\frac{1}{2}\|w\|^2 + C \sum_i V(y_i, "
         r"f(x_i)).$$ For the hinge loss, each term of the sum is a point's slack $\xi_i$."

@@ -188,7 +188,18 @@ def _find(session: Session, scene: Scene) -> Finding:
     n_support, n_used = int(report.support.sum()), int(report.used.sum())
     role = "a support vector" if n_support < 2 else "support vectors"
     headline = f"{share_of(n_support, n_used, 'point', 'is')} {role if report.sparse else 'in use'}"
-    return Finding(headline, explain_offset(report))
+    return Finding(
+        headline, "The others have no weight in the solution." if n_support < n_used else ""
+    )
+
+
+def _mathematics(session: Session) -> str:
+    offset = explain_offset(session.frame.report) if session.frame and session.frame.report else ""
+    slack = (
+        r"A point's slack says how far it falls short of the margin: $$\xi_i = \max(0, 1 - y_i "
+        r"f(x_i)).$$"
+    )
+    return f"{offset}\n\n{slack}" if session.scene.task == Task.CLASSIFY else offset
 
 
 TABLE = Section(
@@ -202,8 +213,5 @@ TABLE = Section(
     find=_find,
     body=_table,
     controls=_keep_button,
-    mathematics=(
-        r"A point's slack says how far it falls short of the margin: $$\xi_i = \max(0, 1 - y_i "
-        r"f(x_i)).$$ A free support vector has $y_i f(x_i) = 1$, which fixes $b$."
-    ),
+    mathematics=_mathematics,
 )

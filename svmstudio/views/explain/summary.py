@@ -17,12 +17,13 @@ from svmstudio.scene.solved.roles import describe, numbers_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import explanations
 from svmstudio.views.explain.maths.description import describe_picture
+from svmstudio.views.explain.places import PLACES
+from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import Finding, Section
 from svmstudio.workbench.commands import editing, guiding
 from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.glide import Glide
-from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, checked_when, shown_when
 from svmstudio.workbench.widgets.controls import button, expander, live_label
@@ -41,10 +42,6 @@ from svmstudio.workbench.words.experiments import EXPERIMENTS, Experiment
 from svmstudio.workbench.words.phrases import NOUNS, share_of
 
 _GLIDE_MILLISECONDS = 1300
-
-
-def _work(session: Session) -> JobResult:
-    return JobResult(plot_jobs.shown_frame(session), done=True)
 
 
 def _find(_: Session, frame: Frame) -> Finding:
@@ -99,6 +96,8 @@ def _summary(session: Session) -> QWidget:
     trouble = TroubleBox(
         session, lambda: explanations.trouble(session) if _is_finished(session) else None
     )
+    places = ChartView(session, PLACES)  # It takes only the room that the text leaves.
+    bind(session, places, lambda: places.setMaximumHeight(session.theme.px(220)))
     text = column(
         shown_when(session, introduction, is_first_sight),
         _selected_point(session),
@@ -110,6 +109,7 @@ def _summary(session: Session) -> QWidget:
         ),
         trouble,
         titled(picture, "In this picture"),
+        (places, 1000),
         STRETCH,
         spacing=10,
     )
@@ -238,7 +238,7 @@ SUMMARY = Section(
     title="Summary",
     question="What does the plot show?",
     keywords="explain picture meaning ringed points support vectors what changed remove a point",
-    work=_work,
+    work=PLACES.work,
     find=_find,
     body=_summary,
     min_height=110,

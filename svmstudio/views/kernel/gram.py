@@ -76,7 +76,7 @@ def gram_chart(
         return Readout((text,), (j + 0.5, -i - 0.5), (int(rows[i]), int(rows[j])))
 
     plot.readout = readout
-    order = "The points are sorted by class and position. " if (np.diff(rows) < 0).any() else ""
+    order = "The points are sorted by class. " if (np.diff(rows) < 0).any() else ""
     plot.caption = f"{order}{sample_note(size, spectrum.total)}"
     return plot
 
@@ -175,7 +175,11 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
 def _draw_gram(context: ChartContext, spectrum: Spectrum) -> Plot:
     session, side_pixels = (
         context.session,
-        min(context.size[0] - context.theme.px(95), context.size[1] - context.theme.px(55)),
+        min(
+            context.size[0]
+            - context.theme.px(95 if context.size[0] > context.theme.px(380) else 30),
+            context.size[1] - context.theme.px(55),
+        ),
     )
     return gram_chart(spectrum, session.scene, session.selection, side_pixels, context.theme)
 

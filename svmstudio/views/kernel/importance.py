@@ -101,7 +101,7 @@ def _draw_weights(context: ChartContext, solved: SolutionContext) -> Plot:
     scene, theme = solved.scene, context.theme
     if not isinstance(solved.solution.expansion.kernel, Linear):
         return Plot()
-    keys = swatch(theme.muted, "lowers it"), swatch(theme.accent, "raises it")
+    keys = swatch(theme.accent, "lowers it"), swatch(theme.muted, "raises it")
     if scene.task == Task.CLASSIFY:
         negative, positive = (
             "the rest" if label is None else shortened(scene.classes[label], 20)
@@ -136,7 +136,7 @@ def _draw(context: ChartContext, result: SolutionContext | Importance) -> Plot:
     if result.rises is None or len(names) != len(result.rises):
         return Plot()
     axis = Axis("rise in error", percent=scene.task == Task.CLASSIFY, term="importance")
-    keys = swatch(theme.muted, "error falls"), swatch(theme.accent, "error rises")
+    keys = swatch(theme.accent, "error falls"), swatch(theme.muted, "error rises")
     return _values_chart(context, names, result.rises, axis, keys, by_size=False)
 
 

@@ -7,6 +7,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.votes import Votes, votes_at
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
+from svmstudio.views.kernel.case_drawing import mark_typical_case
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import Finding, Section, present_solution
 from svmstudio.workbench.commands import predicting
@@ -20,22 +21,30 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.troubles import Trouble
 
 
-def network_chart(context: SolutionContext, votes: Votes, probe: Floats, height: int) -> Plot:
+def network_chart(
+    context: SolutionContext, votes: Votes, probe: Floats, size: tuple[int, int]
+) -> Plot:
     theme = context.theme
     scene = context.scene
     colours = vote_colours(context.scene, context.report, context.theme)
-    max_rows = max(3, (height - theme.px(90)) // theme.px(19))
+    max_rows = max(3, (size[1] - theme.px(90)) // theme.px(19))
+    is_narrow = size[0] < theme.px(380)
+    digits = 2 if is_narrow else 3
+
+    def brief(value: float) -> str:
+        return number(value, digits) if abs(value) >= 0.01 or not value else "≈0"
+
     n_shown = len(votes.rows) if len(votes.rows) <= max_rows else max_rows - 1
     shown_votes, other_votes = votes.votes[:n_shown], votes.votes[n_shown:]
     terms = np.concatenate(
         [shown_votes, [other_votes.sum()] if len(other_votes) else [], [votes.b]]
     )
-    row_height = 1 / max(len(terms), 8)
+    row_height = 1 / max(len(terms), 5)
     ys = 0.5 + row_height * ((len(terms) - 1) / 2 - np.arange(len(terms)))
     hidden, output = xy(0.2, ys), np.array([0.94, 0.5])
     inputs = xy(0.06, [0.5] if scene.task == Task.REGRESS or scene.wide else [0.6, 0.4])
     node = Marker("circle", 30, theme.paper, Stroke(theme.ink, 1.5))
-    plot = Plot(Rect(0, 1, 0, 1.1))
+    plot = Plot(Rect(0, 1, 0, 1.04 + row_height))
     for point in inputs:
         plot.shapes.append(
             Segments(hidden[:-1], np.tile(point, (len(hidden) - 1, 1)), Stroke(theme.line, 1))
@@ -69,25 +78,23 @@ def network_chart(context: SolutionContext, votes: Votes, probe: Floats, height:
 
     for x, text in (
         (0.42, "K(xᵢ, x)"),
-        (0.61, "× αᵢyᵢ" if context.report.sparse else "× cᵢ"),
+        (0.6, "× αᵢyᵢ" if context.report.sparse else "× cᵢ"),
         (0.8, "= vote"),
     ):
         write(x, ys[0] + row_height, text, theme.muted)
     for y, similarity, weight in zip(ys[:n_shown], votes.similarities, votes.weights, strict=False):
-        write(0.42, y, number(similarity, 3 if abs(similarity) > 0.01 else 1))
-        write(0.61, y, number(weight, 3 if abs(weight) > 0.01 else 1))
+        write(0.42, y, brief(similarity))
+        write(0.6, y, brief(weight))
     for y, term in zip(ys, terms, strict=True):
-        write(
-            0.8, y, number(term, 3 if abs(term) >= 0.01 else 1), colours[bool(term >= 0)], bold=True
-        )
+        write(0.8, y, brief(term), colours[bool(term >= 0)], bold=True)
     if len(other_votes):
-        write(0.61, ys[-2], f"{len(other_votes):,} smaller votes", theme.muted)
-    write(0.61, ys[-1], "offset b", theme.muted)
+        write(0.6, ys[-2], f"{len(other_votes):,} smaller votes", theme.muted)
+    write(0.6, ys[-1], "offset b", theme.muted)
     for (x, y), name, value, y_shift in zip(
         inputs.tolist(), ("x₁", "x₂"), probe, (-26, 26), strict=False
     ):
         write(x, y, "x" if len(inputs) == 1 else name, anchor=0.5)
-        text = "" if scene.wide else number(value, 2)
+        text = "" if scene.wide or is_narrow else number(value, 2)
         write(x, y, text, anchor=0.5, y_shift=y_shift)
     write(0.94, 0.5, "Σ", anchor=0.5, bold=True)
     plot.legend = [
@@ -136,9 +143,9 @@ def _work(session: Session) -> JobResult | Trouble:
 def _find(session: Session, result: tuple[SolutionContext, Votes, Floats]) -> Finding:
     solved, votes, _ = result
     answer = shortened(verdict(solved.scene, solved.report, votes.f), 40)
-    place = "the new case" if session.scene.probe else "the middle of the points"
+    place = "the new case" if session.scene.probe else "a typical case"
     return Finding(
-        f"At {place}, the votes add up to f = {number(votes.f)}",
+        f"For {place}, the votes add up to {number(votes.f)}",
         "Each row multiplies a point's similarity by its "
         f"weight.{f' The answer is {answer}.' if answer else ''}",
     )
@@ -154,11 +161,12 @@ NETWORK = Section(
     example=examples.MOONS,
     work=_work,
     find=_find,
-    draw=lambda context, result: network_chart(result[0], result[1], result[2], context.size[1]),
+    draw=lambda context, result: network_chart(result[0], result[1], result[2], context.size),
     tallness=1.1,
     mathematics=(
         r"This is a network with one hidden unit for each support vector: $$f(x) = \sum_i c_i "
         r"K(x_i, x) + b.$$"
     ),
+    layer=mark_typical_case,
     shows_votes=True,
 )

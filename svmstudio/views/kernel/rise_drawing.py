@@ -30,8 +30,8 @@ from svmstudio.workbench.drawing.theme import Theme, faded, mixed
 
 MESH = 36
 _BANDS, _LIGHTS = 8, 5
-_FLOOR, _PEAK = -1.1, 0.6
-_MAX_POINTS, _MAX_STEMS, _N_DROPS = 500, 150, 14
+_FLOOR, _PEAK = -1.3, 0.85
+_MAX_POINTS, _MAX_STEMS, _N_DROPS = 500, 150, 9
 _TO_THE_LIGHT = np.array([-0.45, -0.35, 0.82])
 
 
@@ -68,7 +68,7 @@ def _palette(theme: Theme, colours: tuple[str, str]) -> tuple[str, ...]:
     return tuple(
         faded(
             mixed(mixed(theme.paper, colours[band > 0], 0.16 + 0.5 * abs(band)), "#000000", shade),
-            0.82,
+            0.72,
         )
         for band in np.linspace(-1, 1, 2 * _BANDS).tolist()
         for shade in np.linspace(0.2, 0, _LIGHTS).tolist()
@@ -108,7 +108,7 @@ def rise_chart(solved: SolutionContext, sheet: Sheet, camera: Camera) -> Plot:
     quads, middles = quads[is_drawn], middles[is_drawn]
     # The sheet takes its colours as it rises, since they say how high it is.
     colour_indices = _colour_indices(quads, phases.risen * middles / top)
-    colours = marks.side_colours(solved.scene, solved.report, theme)
+    colours = marks.sheet_colours(solved.scene, solution, theme)
     palette, projected_quads = _palette(theme, colours), camera.flat(quads)
     points = _at_height(flat(solved.scene.points[rows]), height(values))
     projected, cut = camera.flat(points), [flat(line) for line in sheet.boundary]
@@ -128,7 +128,7 @@ def rise_chart(solved: SolutionContext, sheet: Sheet, camera: Camera) -> Plot:
         ]
 
     outline = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * half
-    plane = _plane_shapes(outline, cut, camera, phases, theme)
+    plane = _plane_shapes(outline, camera, phases, theme)
     floor = _floor_shapes(solved, outline, points, rows, camera, phases)
     layers = [floor, _falling_cut(cut, camera, phases, theme), layer(False), plane, layer(True)]
     shapes = [
@@ -149,6 +149,9 @@ def rise_chart(solved: SolutionContext, sheet: Sheet, camera: Camera) -> Plot:
         units=(1, 1),
         legend=class_keys(solved.scene, theme),
     )
+    # The sheet would hide the cut, which is what the picture is about.
+    in_plane = [camera.flat(_at_height(line, 0.0)) for line in cut]
+    plot.shapes.append(Lines(in_plane, Stroke(faded(theme.ink, 0.85 * phases.cut), 2.2)))
     plot.shapes += _names(outline, cut, camera, phases, theme)
     plot.pickable = projected, rows
     cut_off = "" if is_drawn.all() else "The sheet's steepest parts are left out."
@@ -184,9 +187,7 @@ def _floor_shapes(
     return shapes
 
 
-def _plane_shapes(
-    outline: Floats, cut: list[Floats], camera: Camera, phases: Phases, theme: Theme
-) -> list[Shape]:
+def _plane_shapes(outline: Floats, camera: Camera, phases: Phases, theme: Theme) -> list[Shape]:
     if not phases.cut:
         return []
     corners = camera.flat(_at_height(1.08 * outline, 0.0))
@@ -196,10 +197,6 @@ def _plane_shapes(
             corners,
             faded(theme.ink, 0.1 * phases.cut),
             Stroke(faded(theme.ink, 0.8 * phases.cut), 1.4),
-        ),
-        Lines(
-            [camera.flat(_at_height(line, 0.0)) for line in cut],
-            Stroke(faded(theme.ink, phases.cut), 2.5),
         ),
     ]
 
@@ -244,8 +241,8 @@ def _names(
             name(
                 "a flat plane",
                 _at_height(1.08 * outline, 0.0),
-                lambda each: each[:, 0].argmax(),
-                (1, 1.2),
+                lambda each: each[:, 0].argmin(),
+                (0, -0.25),
             )
         )
     if phases.fallen == 1 and cut:

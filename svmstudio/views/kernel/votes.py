@@ -73,7 +73,9 @@ def _find(session: Session, sums: VoteSums) -> Finding:
         row = int(sums.rows[step - 1])
         is_positive = sums.solution.coefficients[sums.solution.problem.rows.searchsorted(row)] > 0
         side = "upwards" if is_positive else "downwards"
-        if scene.task == Task.CLASSIFY:
+        if scene.task == Task.NOVELTY and is_positive:
+            side = "for “normal”"
+        elif scene.task == Task.CLASSIFY:
             side = (
                 "for "
                 f"{class_name(scene.classes, sums.solution.problem.class_pair[bool(is_positive)])}"
@@ -102,7 +104,9 @@ def _panel(
     sums: VoteSums, grid: Floats, cell: Rect, voters: Ints, has_boundary: bool, theme: Theme
 ) -> list[Shape]:
     """Return a picture of a function, with rings on the points that make it."""
-    scene, view, level = sums.scene, sums.view, sums.solution.level or 1.0
+    scene, view = sums.scene, sums.view
+    # Without a margin, the votes have no natural unit.
+    level = sums.solution.level if scene.task == Task.CLASSIFY else 0.5 * np.abs(grid).max()
     xs, size = np.linspace(cell.left, cell.right, grid.shape[1]), 8 if cell.size[0] > 5 else 4
 
     def in_cell(coords: Floats) -> Floats:
@@ -118,9 +122,9 @@ def _panel(
             Lines([xy(xs, heights)], Stroke(theme.ink if has_boundary else theme.accent, 2))
         )
     else:
-        negative, positive = marks.colours_of_sides(scene, sums.solution, theme)
-        cells = palettes.diverging_cells(grid / (0.9 * level + np.abs(grid)))
-        shapes.append(Image(cells, palettes.diverging(theme.paper, negative, positive, 0.55), cell))
+        negative, positive = marks.sheet_colours(scene, sums.solution, theme)
+        cells = palettes.diverging_cells(grid / (0.7 * (level or 1.0) + np.abs(grid)))
+        shapes.append(Image(cells, palettes.diverging(theme.paper, negative, positive, 0.65), cell))
         if has_boundary and np.ptp(grid):
             ys = np.linspace(cell.bottom, cell.top, len(grid))
             shapes.append(Lines(contours(xs, ys, grid, [0])[0], Stroke(theme.ink, size / 3.2)))

@@ -186,6 +186,7 @@ PROGRESS = Section(
     hint="Click to jump to a step.",
     lesson="smo",
     applies=lambda scene: scene.on_smo,
+    obstacle=only_one_pair,
     example=examples.MOONS,
     work=_work,
     find=_find_objectives,

@@ -91,10 +91,10 @@ def _find(_: Session, race: Race) -> Finding:
     if not finished:
         return Finding(f"No optimiser finished within {MAX_SECONDS:g} seconds")
 
-    def fewest(column: int) -> str:
-        lane = min(finished, key=lambda each: each.samples[-1, column])
-        return f"{_numbers(lane)[column]} ({lane.name})"
-
+    by_steps, by_values = (
+        min(finished, key=lambda lane: lane.samples[-1, column]).name
+        for column in (_STEPS, _EVALUATIONS)
+    )
     subject = (
         f"All {len(finished)}"
         if len(finished) == race.entered
@@ -102,7 +102,8 @@ def _find(_: Session, race: Race) -> Finding:
     )
     return Finding(
         f"{subject} optimisers reach the optimum",
-        f"The least that any needs is {fewest(_STEPS)}, and {fewest(_EVALUATIONS)}.",
+        f"None takes fewer steps than “{by_steps}”, or computes fewer kernel values than "
+        f"“{by_values}”.",
     )
 
 
@@ -127,7 +128,7 @@ RACE = Section(
     hint="Point at one to see all its numbers.",
     lesson="optimisers",
     applies=lambda scene: scene.on_smo,
-    obstacle=lambda scene: None if scene.one_function else ONE_PAIR,
+    obstacle=only_one_pair,
     example=examples.MOONS,
     work=on_scene(_RACE),
     find=_find,

@@ -201,7 +201,7 @@ def _unused_keys(shapes: list[Shape]) -> frozenset[str]:
 
 
 def _obstacle(scene: Scene) -> Trouble | None:
-    return None if scene.on_smo else Trouble(aim_of(scene))
+    return only_one_pair(scene) if scene.on_smo else Trouble(aim_of(scene))
 
 
 def _find(_: Session, solved: SolutionContext) -> Finding:

@@ -59,7 +59,7 @@ class ChartView(PlotView):
     @property
     def theme(self) -> Theme:
         theme = self.session.theme
-        has_room = min(self.width(), self.height()) > theme.px(560)
+        has_room = min(self.width(), self.height()) > theme.px(580)
         return replace(theme, scale=theme.scale * 1.2) if has_room else theme
 
     def plot(self) -> Plot:

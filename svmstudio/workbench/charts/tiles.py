@@ -64,7 +64,7 @@ def tiles_chart(
     for index, (tile, lines) in enumerate(zip(tiles, titles, strict=True)):
         left, bottom = index % n_columns * (_WIDTH + _GAP), -(index // n_columns + 1) * row_height
         cell = Rect(left, left + _WIDTH, bottom, bottom + _HEIGHT)
-        plot.shapes += _tile_shapes(
+        plot.shapes += tile_shapes(
             tile, cell, selection, min(1.0, pixels_per_unit(n_columns) / 80), theme
         )
         outline = xy([left, cell.right, cell.right, left], [bottom, bottom, cell.top, cell.top])
@@ -113,7 +113,7 @@ def _title_shapes(lines: tuple[str, ...], cell: Rect, width: float, theme: Theme
     return shapes
 
 
-def _tile_shapes(tile: Tile, cell: Rect, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
+def tile_shapes(tile: Tile, cell: Rect, selection: Ints, zoom: float, theme: Theme) -> list[Shape]:
     scene, shapes = tile.scene, list[Shape]()
     view, coords = tile_viewport(scene, 240).view, scene.coords
     rows = sample_rows(len(coords), _MAX_POINTS)

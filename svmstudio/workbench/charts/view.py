@@ -21,6 +21,9 @@ from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.words.prerequisites import ANSWER_HIDDEN, NO_POINTS, ONE_PAIR
 from svmstudio.workbench.words.troubles import Trouble
 
+# In a narrower chart, the colour bar's two ends go into the legend and leave the picture its room.
+_MIN_WIDTH_FOR_COLOUR_BAR = 380
+
 
 @dataclass(frozen=True)
 class ChartContext:
@@ -205,6 +208,8 @@ class Section:
             return Plot()
         plot = self.draw(context, result.latest)
         plot.stale = plot.stale or result.overdue or bool(result.error)
+        if plot.colour_bar and context.size[0] < context.theme.px(_MIN_WIDTH_FOR_COLOUR_BAR):
+            plot = replace(plot, colour_bar=None, legend=[*plot.colour_bar.as_keys(), *plot.legend])
         return plot
 
     def printed(self, context: ChartContext) -> Plot:

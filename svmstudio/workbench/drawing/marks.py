@@ -96,6 +96,12 @@ def colours_of_sides(scene: Scene, solution: Solution | None, theme: Theme) -> t
     return theme.muted if negative is None else theme.colour(negative), theme.colour(positive or 0)
 
 
+def sheet_colours(scene: Scene, solution: Solution, theme: Theme) -> tuple[str, str]:
+    """Return the colours of the two sides, for a picture in which both must be seen."""
+    negative, positive = colours_of_sides(scene, solution, theme)
+    return theme.muted if scene.task == Task.NOVELTY else negative, positive
+
+
 def crosshair(point: Floats, view: Rect, theme: Theme) -> list[Shape]:
     x, y = point.tolist()
     starts, ends = xy([view.left, x], [y, view.bottom]), xy([view.right, x], [y, view.top])

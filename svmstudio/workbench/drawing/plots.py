@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.base import Floats, Ints
+from svmstudio.base import Floats, Ints, number, percent
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.drawing.shapes import Card, CurveLabel, Lines, Marker, Point, Shape, Stroke
 
@@ -56,6 +56,17 @@ class ColourBar:
     high: float
     title: str
     percent: bool = False
+
+    def as_keys(self) -> list[Key]:
+        """Return a key for the colour at each end."""
+        low, high = (
+            percent(end) if self.percent else number(end, 2) for end in (self.low, self.high)
+        )
+        edge = Stroke("#808080", 0.8)
+        return [
+            Key(Marker("square", 10, f"#{colour:08x}", edge), text)
+            for colour, text in ((self.colours[0], f"{self.title} {low}"), (self.colours[-1], high))
+        ]
 
 
 @dataclass(eq=False)

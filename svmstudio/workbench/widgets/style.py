@@ -70,7 +70,7 @@ def view_icon(name: str, theme_name: str) -> QIcon:
     theme = THEMES[theme_name]
     source = (ASSETS / "views" / f"{name}.svg").read_text(encoding="utf-8")
     colours = vars(theme) | {"first": theme.colour(0), "second": theme.colour(1)}
-    pixmap = QPixmap(240, 160)
+    pixmap = QPixmap(480, 320)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(source.format_map(colours).encode()).render(painter)

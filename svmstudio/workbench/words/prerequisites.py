@@ -30,10 +30,14 @@ ALL_CLASSES = Remedy("Show all the classes", lambda scene: edits.set_focus(scene
 ANSWER_HIDDEN = Trouble("The answer is hidden.")
 
 
+def only_one_pair(scene: Scene) -> Trouble | None:
+    return None if scene.one_function else ONE_PAIR
+
+
 def needs_one_pair(scene: Scene) -> Trouble | None:
     if len(scene.present) < 2:
         return Trouble("This view needs points of two classes. Add some to the plot.")
-    return None if scene.one_function else ONE_PAIR
+    return only_one_pair(scene)
 
 
 def needs_linear_svc(scene: Scene) -> Trouble | None:

@@ -27,11 +27,11 @@ def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, ta
     assert bool(app.all("Step")) == (machine.formulation is not None)
     app.key("Home", "Right", "Right")
     for name in [pane.name for pane in VIEWS if pane.applies(app.scene)]:
-        app.session.set_layout(side_view=name)
+        app.session.set_layout(view=name)
         app.catch_up()
         app.window.repaint()
-        assert app.window.side_view.isVisible()
-    app.session.set_layout(side_view="points")
+        assert app.window.pane.isVisible()
+    app.session.set_layout(view="points")
     app.window.repaint()
 
 

@@ -109,7 +109,7 @@ def test_the_small_plots_show_both_classes_when_the_rows_alternate(app, tmp_path
     rows = (f"{k % 7},{k % 11},{k % 13},{'ab'[k % 2]}\n" for k in range(3000))
     (tmp_path / "long.csv").write_text("u,v,w,kind\n" + "".join(rows))
     drop(app, tmp_path / "long.csv")
-    (chart,) = (view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
+    (chart,) = (view for view in app.window.pane.findChildren(ChartView) if view.isVisible())
     plot = chart.plot()
     dots = next(shape for shape in plot.shapes if isinstance(shape, Markers))
     assert set(dots.style_indices.tolist()) == {0, 1} and "of the 3,000 points" in plot.caption

@@ -74,7 +74,7 @@ def test_closing_a_side_view_gives_the_keys_back_to_the_plot(app):
     app.menu("Notes")
     app.until(app.find("Notes").hasFocus)
     app.key("Esc")
-    assert not app.session.state.layout.side_view and app.canvas.hasFocus()
+    assert not app.session.state.layout.view and app.canvas.hasFocus()
 
 
 def test_a_mac_is_never_told_to_press_ctrl(launch, monkeypatch):
@@ -100,8 +100,8 @@ def test_the_edit_menu_has_the_titles_that_mac_dialogs_look_for(app):
 
 
 def test_a_trackpad_zooms_and_pans_a_chart(launch):
-    app = launch(side_view="multipliers")
-    (chart,) = (view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
+    app = launch(view="multipliers")
+    (chart,) = (view for view in app.window.pane.findChildren(ChartView) if view.isVisible())
     whole, at = chart.plot().view, chart.painted.layout.area.center()
     pinch = QNativeGestureEvent(
         Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice(), 2,

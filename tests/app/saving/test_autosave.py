@@ -115,7 +115,7 @@ def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, f
     assert len(store.resume()[0].points) == len(store.draft().steps[0].scene.points) == 5
     state = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
     assert (state.layout.tab, state.preferences.text_scale) == ("Kernel", 1.15)
-    assert state.layout.side_view is None and state.layout.settings_open
+    assert state.layout.view == "summary" and state.layout.settings_open
 
 
 def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from tests.support.frozen import FROZEN
 def test_version_2_opens_whole():
     state = state_from_preferences(read_preferences(FROZEN / "preferences-2.json"))
     assert state.layout == LayoutState(
-        tab="Evaluate", side_view="similarity", display_options=True, labels=False,
+        view="similarity", labels=False,
         settings_width=301, pane_width=402, side_view_share=0.35,
     )  # fmt: skip
     assert state.guide.tried == {"classify drag"} and not state.guide.experiments_open
@@ -36,6 +36,6 @@ def test_version_1_keeps_its_content_even_once_it_is_rewritten(tmp_path, stored,
     path.write_text(json.dumps({"format": "svmstudio-preferences", "version": 1, **stored}))
     for _ in range(2):
         layout = state_from_preferences(read_preferences(path)).layout
-        assert (layout.tab, layout.side_view, layout.labels) == (tab, side_view, False)
+        assert (layout.tab, layout.view, layout.labels) == (tab, side_view, False)
         update_preferences(path, {"theme": "dark"})
     assert json.loads(path.read_text())["version"] == 2

@@ -66,18 +66,18 @@ def test_beat_the_solver(launch):
 
 
 def test_a_hidden_answer_shows_nowhere(launch):
-    app = launch(tab="Points", side_view="multipliers", pane_open=True)
+    app = launch(view="multipliers", pane_open=True)
     app.key("H")
     app.hover(app.scene.points[0])
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
     without_solution = {"gram", "spectrum", "similarity", "cover", "notes", "keys", "glossary"}
     for pane in sorted({view.name for view in VIEWS} - without_solution):
-        app.session.set_layout(side_view=pane)
+        app.session.set_layout(view=pane)
         assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
         assert not app.all("Explicit features")
-    app.session.set_layout(side_view="points")
-    table = app.window.side_view.findChild(QTableView)
+    app.session.set_layout(view="points")
+    table = app.window.pane.findChild(QTableView)
     app.until(lambda: [k for k in range(8) if not table.isColumnHidden(k)] == [0, 1, 2, 3])
     app.key("B")
     assert "support vectors" in app.figures
@@ -108,7 +108,7 @@ def test_points_are_placed_picked_moved_and_removed_by_keyboard(launch):
 
 
 def test_the_lift_turns_by_keyboard(launch):
-    app = launch(side_view="lift")
+    app = launch(view="lift")
     before = app.session.state.charts.camera.azimuth
     app.find("The lift into feature space").setFocus()
     app.key("Shift+Right")
@@ -121,7 +121,7 @@ def test_every_control_has_a_name_and_is_reached_by_tab(launch):
     for tab, pane in zip(
         ["Solver", "Explain", "Kernel", "Evaluate"] * 9, [view.name for view in VIEWS], strict=False
     ):
-        app.session.set_layout(tab=tab, side_view=pane)
+        app.session.set_layout(tab=tab, view=pane)
         for widget in app.window.findChildren(QWidget):
             control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
             if control and widget.isVisible() and not isinstance(widget, QScrollBar):

@@ -198,14 +198,14 @@ def test_the_digits_are_shown_as_pictures(launch):
     app.press("Digits")
     app.key("Escape")
     app.session.edit("Pair", lambda scene: replace(edits.set_kernel(scene, Linear()), focus=(3, 8)))
-    app.session.set_layout(side_view="support")
+    app.session.set_layout(view="support")
     app.settle()
     scene, pictures = app.scene, pictures_in(app.find("The support vectors, as pictures"))
     in_pair = np.isin(scene.labels, (3, 8))
     peer = SVC(kernel="linear", tol=1e-8).fit(scene.data.points[in_pair], scene.labels[in_pair])
     strongest = scene.points[in_pair][peer.support_[np.abs(peer.dual_coef_).argmax()]]
     assert len(pictures) == len(peer.support_) and np.corrcoef(pictures[0], strongest)[0, 1] > 0.999
-    app.session.set_layout(side_view="importance")
+    app.session.set_layout(view="importance")
     app.settle()
     (weights,) = pictures_in(app.find("Which features matter?"))
     assert np.corrcoef(weights, peer.coef_[0])[0, 1] > 0.999

@@ -23,7 +23,7 @@ from tests.support.scenes import sample
 @pytest.fixture
 def app(launch):
     scene = with_fresh_tests(sample("overlapping", 100, kernel=Rbf(0.5), tol=1e-8))
-    return launch(scene, tab="Evaluate", size=(1400, 900))
+    return launch(scene, view="test", size=(1400, 900))
 
 
 def card(app, name):
@@ -91,7 +91,7 @@ def test_tuning_by_balanced_error_takes_the_cell_that_the_map_marks(app):
 
 
 def test_the_kernels_are_compared_on_the_same_folds_and_one_is_used(launch):
-    app = launch(sample("circles", 40), tab="Evaluate")
+    app = launch(sample("circles", 40), view="test")
     app.press("Tune each kernel")
     app.until(lambda: "±" in card(app, "RBF, tuned"))
     comparison = app.session.jobs.latest("comparison")

@@ -22,7 +22,7 @@ MAP = "The map of validation error"
 
 def large(app):
     app.settle()
-    return next(view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
+    return next(view for view in app.window.pane.findChildren(ChartView) if view.isVisible())
 
 
 def peer_of(scene):
@@ -43,7 +43,7 @@ def card(app, name):
 
 @pytest.fixture
 def app(launch):
-    return launch(sample("overlapping", 30), tab="Evaluate")
+    return launch(sample("overlapping", 30), view="test")
 
 
 def test_test_points_are_scored_and_never_train(app):
@@ -85,7 +85,7 @@ def test_each_method_reports_the_brute_force_error(app):
 
 
 def test_a_regressor_is_validated_by_its_rmse(launch):
-    app = launch(sample("sinc", 15, model="svr"), tab="Evaluate")
+    app = launch(sample("sinc", 15, model="svr"), view="test")
     data = app.scene.data
     error = brute.validated(SVR(gamma=0.5, tol=1e-9), data, folds_of(data, Validation()))[0]
     assert f"validation error is {number(error)}." in card(app, "Validation result")
@@ -107,7 +107,7 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
 
 
 def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
-    app = launch(sample("overlapping", 30, C=900.0), side_view="map")
+    app = launch(sample("overlapping", 30, C=900.0), view="map")
     before, error_map = app.scene.options, app.session.jobs.latest("map")
     app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
     options = app.scene.options
@@ -119,7 +119,7 @@ def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
 
 
 def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
-    app = launch(sample("overlapping", 30), side_view="map")
+    app = launch(sample("overlapping", 30), view="map")
     view, old = app.find(MAP), app.session.jobs.latest("map")
     start = app.scene.points[0]
     app.drag(start, -start, release=False)
@@ -132,7 +132,7 @@ def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
 
 
 def test_tuning_applies_its_setting_as_one_step_and_gives_no_flattering_score(launch):
-    app = launch(sample("overlapping", 30, C=900.0), side_view="map")
+    app = launch(sample("overlapping", 30, C=900.0), view="map")
     before, error_map = app.scene.options, app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
     app.settle()
@@ -162,7 +162,7 @@ def test_tuning_that_is_interrupted_applies_nothing(launch, interruption):
 
 
 def test_the_curves_set_c_and_one_click_sets_sigma(launch):
-    app = launch(sample("overlapping", 30), size=(1280, 1100), tab="Evaluate")
+    app = launch(sample("overlapping", 30), size=(1280, 1100), view="test")
     view = app.find("Error along one setting")
     app.click((2, 10), view=view)
     assert pytest.approx(100, rel=0.15) == app.scene.options.C
@@ -172,7 +172,7 @@ def test_the_curves_set_c_and_one_click_sets_sigma(launch):
 
 
 def test_the_path_is_scrubbed_and_played(launch):
-    app = launch(sample("overlapping", 12), side_view="path")
+    app = launch(sample("overlapping", 12), view="path")
     app.drag((-1, 0.5), (1.5, 0.5), view=large(app))
     scrubbed = app.scene.options.C
     assert scrubbed == pytest.approx(10**1.5, rel=0.1)
@@ -197,7 +197,7 @@ def test_a_pinned_model_stays_while_the_other_is_edited(app):
 
 
 def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
-    app = launch(sample("overlapping", 30), side_view="kernels")
+    app = launch(sample("overlapping", 30), view="kernels")
     view = large(app)
     tiles = {index: area for area, index in view.plot().targets}
     assert len(tiles) == 4
@@ -207,7 +207,7 @@ def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
 
 @pytest.mark.parametrize("notation", ["−d²/σ²", "−γd²"])
 def test_every_width_is_written_in_the_chosen_notation(launch, notation):
-    app = launch(sample("moons", 40), tab="Kernel", size=(1600, 1200))
+    app = launch(sample("moons", 40), view="similarity", size=(1600, 1200))
     app.press(notation)
     app.press("Tune by cross-validation")
     app.until(lambda: "chose" in app.status)
@@ -221,7 +221,7 @@ def test_every_width_is_written_in_the_chosen_notation(launch, notation):
 
 
 def test_giving_held_out_points_back_restores_the_problem(launch):
-    app = launch(before := edits.set_standardised(sample("clusters"), True), tab="Evaluate")
+    app = launch(before := edits.set_standardised(sample("clusters"), True), view="test")
     app.press("Set aside")
     app.choose("Classes shown", "B against A")
     assert "on 18 points of this pair" in card(app, "Test results")
@@ -234,7 +234,7 @@ def test_giving_held_out_points_back_restores_the_problem(launch):
 
 
 def test_an_enlarged_chart_zooms_pans_and_resets(launch):
-    app = launch(side_view="map", size=(1600, 900))
+    app = launch(view="map", size=(1600, 900))
     chart = app.find("The map of validation error")
     whole, options = chart.painted.layout.view, app.scene.options
     place = whole.centre + whole.size / 4
@@ -260,7 +260,7 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
 
 
 def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
-    app = launch(side_view="staircase", pane_open=False)
+    app = launch(view="staircase", pane_open=False)
     chart = app.find("The KKT staircase")
     app.wheel(chart.painted.layout.view.centre, 8, chart)
     app.session.edit("Set C", lambda scene: edits.set_options(scene, C=0.01))
@@ -271,7 +271,7 @@ def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
 
 
 def test_the_map_s_colour_bar_spans_its_errors(launch):
-    app = launch(side_view="map")
+    app = launch(view="map")
     errors = app.session.jobs.latest("map").errors
     bar = app.find("The map of validation error").plot_scene.colour_bar
     assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))

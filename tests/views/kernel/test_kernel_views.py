@@ -21,7 +21,7 @@ ALT = Qt.KeyboardModifier.AltModifier
 def large(app):
     """The chart in the second half, once it has its answer."""
     app.settle()
-    return next(view for view in app.window.side_view.findChildren(ChartView) if view.isVisible())
+    return next(view for view in app.window.pane.findChildren(ChartView) if view.isVisible())
 
 
 def peer_of(scene):
@@ -30,7 +30,7 @@ def peer_of(scene):
 
 @pytest.fixture
 def app(launch):
-    return launch(sample("moons", 30), tab="Kernel")
+    return launch(sample("moons", 30), view="similarity")
 
 
 def test_hidden_views_cost_nothing(launch):
@@ -75,18 +75,18 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     ],
 )
 def test_the_lift_says_what_it_shows(launch, name, kernel, words):
-    app = launch(sample(name, 24, kernel=kernel, C=10.0), side_view="lift")
+    app = launch(sample(name, 24, kernel=kernel, C=10.0), view="lift")
     assert words in app.words(large(app))
 
 
 @pytest.mark.parametrize(("name", "can_turn"), [("circles", True), ("line", False)])
 def test_only_a_lift_in_three_dimensions_offers_to_be_turned(launch, name, can_turn):
-    app = launch(sample(name, 24, kernel=Polynomial(), C=10.0), side_view="lift")
+    app = launch(sample(name, 24, kernel=Polynomial(), C=10.0), view="lift")
     assert ("Drag to turn it." in app.words(large(app))) == can_turn
 
 
 def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
-    app = launch(sample("xor", kernel=Polynomial(), C=np.inf), tab="Kernel")
+    app = launch(sample("xor", kernel=Polynomial(), C=np.inf), view="similarity")
     app.press("Features")
     app.until(lambda: "<b>f = <nobr>x₁x₂</nobr></b>" in app.find("Explicit features").text())
     app.click(app.scene.points[2])
@@ -186,7 +186,9 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
 
 
 def test_an_answer_for_another_task_never_stands_in(launch):
-    app = launch(edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), tab="Kernel")
+    app = launch(
+        edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), view="similarity"
+    )
     app.press("Classify")
     assert app.session.jobs.ask(plot_jobs.SPECTRUM, app.scene).value is None
     app.settle()
@@ -199,7 +201,7 @@ def test_a_probe_where_f_overflows_says_so(launch):
 
 
 def test_a_colour_bar_keeps_its_scale_after_a_plot_without_one(launch):
-    view = large(launch(side_view="similarity"))
+    view = large(launch(view="similarity"))
     plot, scene, rect = view.painted.plot, view.plot_scene, QRectF(view.rect())
     width = scene.colour_bar.axis.width()
     scene.arrange(replace(plot, colour_bar=None), rect, view.theme)
@@ -208,7 +210,7 @@ def test_a_colour_bar_keeps_its_scale_after_a_plot_without_one(launch):
 
 
 def test_the_similarity_chart_follows_the_axes_of_the_slice(launch):
-    app = launch(scene_of_table(patients_csv(30)), side_view="similarity")
+    app = launch(scene_of_table(patients_csv(30)), view="similarity")
     large(app)
     app.session.edit("Slice", lambda scene: edits.set_plane(scene, along_f=False, columns=(2, 0)))
     assert [axis.title for axis in large(app).painted.plot.axes] == ["pulse", "age"]
@@ -221,7 +223,7 @@ def test_small_pictures_follow_the_display_switches(launch, name, switch, kind):
     def n_shapes():
         return sum(isinstance(shape, kind) for shape in large(app).painted.plot.shapes)
 
-    app = launch(sample("moons", 30), side_view=name)
+    app = launch(sample("moons", 30), view=name)
     before = n_shapes()
     app.session.edit("Hide", lambda scene: edits.set_shown(scene, switch, False))
     assert n_shapes() < before

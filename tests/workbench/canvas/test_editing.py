@@ -183,12 +183,12 @@ def test_a_view_that_no_file_could_hold_is_not_taken(app):
 
 @pytest.mark.parametrize("size", [10, 41])
 def test_text_left_in_the_table_never_reaches_other_points(launch, size):
-    app = launch(sample("moons", 40), side_view="points")
+    app = launch(sample("moons", 40), view="points")
     app.press("Add a row")
     QTest.keyClicks(QApplication.focusWidget(), "9")
     other = sample("xor", size)
     with app.session.batch():
         app.session.edit("Open", lambda _: other)
-        app.session.set_layout(side_view=None)
+        app.session.set_layout(view="summary")
     app.settle()
     assert app.scene is other

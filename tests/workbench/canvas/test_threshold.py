@@ -32,7 +32,7 @@ def f(scene):
 
 @pytest.fixture
 def app(launch, scene):
-    app = launch(scene, tab="Evaluate", size=(1400, 900))
+    app = launch(scene, view="test", size=(1400, 900))
     app.find("The ROC curve")
     app.settle()
     return app

@@ -120,7 +120,7 @@ def test_the_race_lists_every_optimiser(app):
 
 
 def test_the_table_sorts_edits_and_shares_the_selection(launch):
-    app = launch(side_view="points")
+    app = launch(view="points")
     table = app.all("Points")[-1]
     header, model = table.horizontalHeader(), table.model()
     for _ in range(2):
@@ -141,7 +141,7 @@ def test_the_table_sorts_edits_and_shares_the_selection(launch):
 
 
 def test_keeping_only_support_vectors_leaves_the_boundary(launch):
-    app = launch(side_view="points", watch=True, speed=100_000)
+    app = launch(view="points", watch=True, speed=100_000)
     field, supports = app.frame.field.values, app.frame.report.support.sum()
     app.press("Keep only support vectors")
     app.settle()
@@ -151,7 +151,7 @@ def test_keeping_only_support_vectors_leaves_the_boundary(launch):
 
 def test_it_is_not_offered_where_b_would_move(launch):
     bounded = scene_of([[-9, 0], [-1, 0], [1, 0]], [0, 0, 1], kernel=Linear(), C=0.1)
-    app = launch(bounded, side_view="points")
+    app = launch(bounded, view="points")
     assert app.frame.report.alpha.tolist() == [0, 0.1, 0.1]
     assert not app.find("Keep only support vectors").isEnabled()
     app.session.edit("", lambda _: sample("separable", model="nu-svc"))

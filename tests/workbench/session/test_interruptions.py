@@ -64,7 +64,7 @@ def test_undoing_a_deletion_never_moves_the_selection_to_another_point(app):
 
 
 def test_the_path_survives_deleting_every_point(launch):
-    app = launch(sample("moons", 20), side_view="path")
+    app = launch(sample("moons", 20), view="path")
     app.key("Ctrl+A", "Del")
     assert "Add some points" in app.words(app.find("The regularisation path"))
 
@@ -72,10 +72,10 @@ def test_the_path_survives_deleting_every_point(launch):
 def test_a_refused_edit_is_not_reported_as_done(launch):
     app = launch()
     begin_lesson(app, locks=frozenset({"points"}))
-    app.session.set_layout(side_view="points")
+    app.session.set_layout(view="points")
     app.press("Add a row")
     assert "locked" in app.status and not len(app.session.selection)
-    app.session.set_layout(side_view=None, tab="Kernel", pane_open=True)
+    app.session.set_layout(view="summary", pane_open=True)
     app.settle()
     app.press("Shift ↔")
     assert "locked" in app.status
@@ -90,9 +90,9 @@ def test_only_the_latest_steps_keep_their_undo_lists(app, monkeypatch):
 
 
 def test_escape_closes_a_side_view_before_it_ends_a_presentation(launch):
-    app = launch(side_view="gram")
+    app = launch(view="gram")
     app.key("F5", "Esc")
-    assert app.session.state.layout.presenting and not app.session.state.layout.side_view
+    assert app.session.state.layout.presenting and not app.session.state.layout.view
     app.key("T")
     line = app.scene.guess
     app.drag((-1, -1), (1, 1))
@@ -100,7 +100,7 @@ def test_escape_closes_a_side_view_before_it_ends_a_presentation(launch):
 
 
 def test_the_course_continues_where_the_student_left_it(launch):
-    app = launch(tab="Explain")
+    app = launch(view="summary")
     first, second = outline_of("margin").exercises
     after_first = outline_of("margin").steps.index(first) + 1
     for solved, text, place in (
