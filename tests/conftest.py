@@ -83,15 +83,7 @@ def launch(qtbot, caplog, short_experiments):
     limit_pixmap_cache()
 
     def launch(scene=None, size=(1280, 720), store=None, **state):
-        state = state_with(
-            **{
-                "watch": False,
-                "tab": "Solver",
-                "display_options": True,
-                "more_options": True,
-                **state,
-            }
-        )
+        state = state_with(**{"watch": False, "view": "step", "more_options": True, **state})
         opened.append(Driver(qtbot, scene, state, size, store))
         opened[-1].settle()
         return opened[-1]

@@ -31,7 +31,7 @@ from tests.support.scenes import sample
 @pytest.fixture
 def newcomer(launch):
     def start(scene=None, **state):
-        return launch(scene or opening_scene(), tab="Explain", more_options=False, **state)
+        return launch(scene or opening_scene(), view="summary", more_options=False, **state)
 
     return start
 
@@ -278,7 +278,7 @@ def test_the_views_are_grouped_by_question_and_a_readout_finds_its_point(app):
     assert [heading[-1] for heading in headings[:4]] == ["?"] * 4
     app.choose("More views", "How hard each point pushes")
     app.settle()
-    view, alpha = app.find("How hard each point pushes"), app.frame.report.alpha
+    view, alpha = app.chart, app.frame.report.alpha
     row = int(alpha.argmax())
     app.hover((row + 1, alpha[row] / 2), view)
     assert f"Point {row + 1}, class" in app.words(view) and number(alpha[row]) in app.words(view)
@@ -290,7 +290,7 @@ def test_the_kernel_tab_opens_with_the_similarity_around_a_point(newcomer):
     app.click(app.scene.points[4])
     app.press("Kernel")
     app.settle()
-    view, points = app.find("Similarity to one point"), app.scene.points
+    view, points = app.chart, app.scene.points
     app.hover(points[9], view)
     (row,) = app.session.state.pointer.hovered
     expected = np.exp(-0.5 * ((points[4] - points[row]) ** 2).sum())
@@ -299,7 +299,7 @@ def test_the_kernel_tab_opens_with_the_similarity_around_a_point(newcomer):
 
 def test_a_two_class_machine_is_chosen_from_the_solver_tab(launch):
     app = launch(sample("clusters"))
-    view = app.find("The two-class machines")
+    view = app.chart
     app.settle()
     cell, pair = view.plot().targets[1]
     app.click(cell.centre, view=view)
@@ -381,7 +381,7 @@ def test_an_arrow_shows_the_direction_in_which_the_linear_kernel_rises(app):
     app.click(app.scene.points[4])
     app.press("Kernel")
     app.settle()
-    shapes = app.find("Similarity to one point").painted.plot.shapes
+    shapes = app.chart.painted.plot.shapes
     (arrow,) = (shape for shape in shapes if isinstance(shape, Segments))
     multiples = arrow.ends[0] / app.scene.points[4]
     assert not arrow.starts.any() and multiples[0] == pytest.approx(multiples[1])

@@ -19,9 +19,12 @@ from PySide6.QtWidgets import (
 from svmstudio.app.run.app import create_window
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.data.samples.samples import default_scene
-from svmstudio.workbench.drawing.shapes import Card, Text
+from svmstudio.workbench.charts.chart_view import ChartView
+from svmstudio.workbench.commands import editing
+from svmstudio.workbench.drawing.shapes import Card, CurveLabel, Text
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.plot_view import PlotView
+from svmstudio.workbench.words.troubles import Trouble
 from tests.support.waiting import until
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -73,6 +76,37 @@ class Driver:
     @property
     def figures(self):
         return {each.caption: each.value for each in self.window.headline_bar.headlines}
+
+    @property
+    def chart(self):
+        """The open view's chart."""
+        QApplication.processEvents()
+        (chart,) = (each for each in self.window.findChildren(ChartView) if each.isVisible())
+        return chart
+
+    @property
+    def finding(self):
+        """The open view's sentences, or its reason for having none."""
+        self.settle()
+        finding = self.window.pane.finding_box.finding
+        return (
+            finding.text
+            if isinstance(finding, Trouble)
+            else f"{finding.headline}. {finding.detail}".strip()
+        )
+
+    def show(self, name, drawer=None):
+        editing.show_view(self.session, name)
+        self.session.set_layout(drawer=drawer)
+        self.settle()
+
+    def search(self, words):
+        """Open the best match."""
+        self.key("Ctrl+K")
+        QTest.keyClicks(self.window.search, words)
+        QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
 
     def until(self, condition):
         until(condition, self._doing)
@@ -186,10 +220,9 @@ class Driver:
             QApplication.sendEvent(self.window, event)
 
     def pixel(self, place, view=None):
-        for _ in range(2 if view else 0):  # A small chart grows after its first painting.
+        if view:
+            QApplication.processEvents()
             view.viewport().repaint()
-            QApplication.processEvents()
-            QApplication.processEvents()
         layout = view.painted.layout if view else self.canvas.layout_for(self.scene)
         return QPoint(*np.rint(layout.to_pixels(np.array([place], float))[0]).astype(int).tolist())
 
@@ -226,6 +259,5 @@ class Driver:
         """All the text in a plot."""
         plot = (view or self.canvas).plot()
         cards = [line for shape in plot.shapes if isinstance(shape, Card) for line in shape.lines]
-        return " ".join(
-            [*cards, *(s.text for s in plot.shapes if isinstance(s, Text)), plot.caption]
-        )
+        texts = [shape.text for shape in plot.shapes if isinstance(shape, Text | CurveLabel)]
+        return " ".join([*cards, *texts, plot.caption])

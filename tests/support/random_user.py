@@ -36,7 +36,7 @@ from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.player import Player
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.commands import columns
+from svmstudio.workbench.commands import columns, editing
 from svmstudio.workbench.drawing.positions import positions_of
 from tests.support.driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.support.tables import patients_csv
@@ -84,7 +84,7 @@ class RandomUser:
             self.press_button: 22,
             self.use_canvas: 18,
             self.choose: 12,
-            self.open_side_view: 4,
+            self.open_view: 8,
             self.slide: 6,
             self.type: 5,
             self.use_chart: 6,
@@ -144,11 +144,11 @@ class RandomUser:
             QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
             chooser.hidePopup()
 
-    def open_side_view(self):
-        """The list of views is only one of many lists, so `choose` would seldom reach each view."""
-        names = [view.name for view in VIEWS if view.applies(self.app.scene)]
+    def open_view(self):
+        """A section takes up to three buttons, so `press_button` would seldom reach each one."""
+        names = [name for view in VIEWS for each in view.sections for name in each.stored_names]
         self._note(name := self._random.choice(names))
-        self.app.session.set_layout(view=name, browsing=False)
+        editing.show_view(self.app.session, name)
 
     def slide(self):
         if slider := self._pick(QSlider):
@@ -161,6 +161,8 @@ class RandomUser:
             box.selectAll()
             (box.insert if isinstance(box, QLineEdit) else box.insertPlainText)(text)
             QTest.keyClick(box, Qt.Key.Key_Return)
+            if box is self.app.window.search and (results := QApplication.activePopupWidget()):
+                QTest.keyClick(results, Qt.Key.Key_Return)
 
     def use_canvas(self):
         app, pick = self.app, self._random.choice
@@ -224,9 +226,8 @@ class RandomUser:
             columns.change_features(self.app.session, self._random.choice(edits))
 
     def predict(self):
-        if self.app.all("Predict a new case"):
-            self.app.press("Predict a new case")
-            self.type()
+        self.app.menu("Predict a new case")
+        self.type()
 
     def resize(self):
         self.app.window.resize(*self._random.choice(_SIZES))

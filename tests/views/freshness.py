@@ -24,8 +24,10 @@ from svmstudio.scene.engine.jobs import JobRequest
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.kernels.laplacian import Laplacian
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate import estimates, kernel_table
+from svmstudio.views.evaluate import kernel_table
+from svmstudio.views.evaluate.error_curves import CURVES
 from svmstudio.views.explain import explanations, worked
+from svmstudio.views.kernel.features import FEATURES
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.charts.view import ChartContext
@@ -256,7 +258,8 @@ def first_scene(name):
 def _chart(view, session):
     if not (view.applies(session.scene) and view.may_be_shown(session.scene)):
         return None
-    return view.plot(ChartContext(session, session.theme, session.chart_size))
+    context = ChartContext(session, session.theme, session.chart_size)
+    return view.finding(session), view.plot(context) if view.draw else None
 
 
 def _main_plot(session, view=None):
@@ -287,9 +290,8 @@ def _if_tunable(draw):
     return lambda session: draw(session) if session.scene.tunable else None
 
 
-def _worked_page(session):
-    is_possible = session.scene.task == Task.CLASSIFY and not needs_exact_numbers(session.scene)
-    return worked._request(session) if is_possible else None
+def _page(section, session):
+    return section.result(session) if section.applies(session.scene) else None
 
 
 def _numbers(session):
@@ -302,21 +304,24 @@ def _lesson_text(session):
     return step_text._drawings(session), live_numbers.earlier_numbers(session, step)
 
 
+SECTIONS = [section for view in VIEWS for section in view.sections]
 DRAWINGS = {
-    **{view.name: partial(_chart, view) for view in VIEWS if view.draw},
-    **{f"the layer of {view.name}": partial(_main_plot, view=view) for view in VIEWS if view.layer},
+    **{view.name: partial(_chart, view) for view in SECTIONS},
+    **{
+        f"the layer of {view.name}": partial(_main_plot, view=view)
+        for view in SECTIONS
+        if view.layer
+    },
     "the curves of the kernel": _showing(
-        partial(_chart, view_named("curves")),
-        {"charts": ChartState(settings={CURVES_OF_KERNEL: True})},
+        partial(_chart, CURVES), {"charts": ChartState(settings={CURVES_OF_KERNEL: True})}
     ),
-    "the surface": _showing(partial(_chart, view_named("lift")), surface=True),
     "the main plot": _main_plot,
     "probabilities": _showing(_main_plot, {"pointer": PointerState()}),
     "an eigenfunction": _showing(_main_plot, eigenfunction=1),
     "a fold": _showing(_main_plot, fold=0),
-    "the estimate": _if_tunable(estimates.estimate_text),
     "the tuned kernels": _if_tunable(kernel_table._request),
-    "the worked page": _worked_page,
+    "the worked page": partial(_page, worked.WORKED),
+    "the features' page": partial(_page, FEATURES),
     "the last change": explanations.last_change,
     "the trouble": explanations.trouble,
     "the removal": explanations.removal,
@@ -332,7 +337,7 @@ def _settle(session):
 
 
 def start(session, scene):
-    """Bring the session to a scene, by way of an edit that the Explain tab can describe."""
+    """Bring the session to a scene, by way of an edit that the Summary can describe."""
     session.chart_size = 600, 500
     session.set_charts(settings={})
     _write_a_lesson(session, "margin")

@@ -83,7 +83,7 @@ def test_every_tab_and_view_fits_and_is_finished(launch, name):
 def test_the_inspection_finds_clipped_text_and_a_missing_title(launch):
     app = launch(view="multipliers")
     app.find("Present").setFixedWidth(30)
-    plot = app.find("How hard each point pushes").painted.plot
+    plot = app.chart.painted.plot
     plot.axes = replace(plot.axes[0], title=""), plot.axes[1]
     assert list(clipped_text(app.window)) == ["QPushButton: Present"]
     assert list(unfinished_charts(app.window)) == ["How hard each point pushes lacks axis titles"]

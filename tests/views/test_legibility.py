@@ -46,21 +46,21 @@ def _chart_names(app):
 
 def test_the_path_draws_both_classes(launch):
     app = launch(view="path")
-    lines = [s for s in app.find("The regularisation path").plot().shapes if isinstance(s, Lines)]
+    lines = [s for s in app.chart.plot().shapes if isinstance(s, Lines)]
     first, second = (len(shape.paths) for shape in lines[:2])
     assert min(first, second) > 40
 
 
 def test_a_small_gram_matrix_keeps_and_labels_its_points(launch):
     app = launch(scene_of([[2, 0], [0, 1], [1, 1]], [1, 0, 1], kernel=Linear()), view="gram")
-    view = app.find("The Gram matrix")
+    view = app.chart
     assert [label for _, label in view.plot().axes[1].ticks] == ["1", "2", "3"]
     assert app.words(view).startswith("4 0 2 0 1 1 2 1 2")
 
 
 def test_the_last_step_still_shows_the_box_with_its_key(launch):
     app = launch(watch=True, speed=100_000, view="pair")
-    plot = app.find("This step's two multipliers").plot()
+    plot = app.chart.plot()
     assert max(plot.view.left, plot.view.bottom) < 0 < 5 < min(plot.view.right, plot.view.top)
     assert {"before", "after", "allowed"} < {key.label for key in plot.legend}
     assert "this step" in app.canvas.plot().hidden_keys
@@ -72,7 +72,7 @@ def test_a_vote_for_the_other_class_is_explained(launch):
 
 
 def test_an_exported_chart_does_not_ask_to_be_dragged(launch):
-    view = launch(view="lift").find("The lift into feature space")
+    view = launch(view="lift").chart
     assert "Drag" in view.plot().caption and "Drag" not in view.chart_plot((600, 400)).caption
 
 
@@ -93,7 +93,7 @@ def test_a_year_has_no_thousands_separator(launch):
 
 def test_a_map_whose_cells_all_tie_says_so(launch):
     app = launch(opening_scene(), view="map")
-    plot = app.find("The map of validation error").painted.plot
+    plot = app.chart.painted.plot
     assert "every setting does equally well" in plot.caption and plot.colour_bar is None
     assert [key.label for key in plot.legend] == ["lowest, 0%", "now"]
 
@@ -110,12 +110,12 @@ def test_a_list_s_headings_keep_the_size_of_its_entries(launch):
 
 def test_the_path_has_a_line_for_a_point_that_is_always_at_its_limit(launch):
     app = launch(edits.add_points(opening_scene(), np.array([[-2.5, 2.5]]), 1), view="path")
-    shapes = app.find("The regularisation path").painted.plot.shapes
+    shapes = app.chart.painted.plot.shapes
     lines = [line for shape in shapes if isinstance(shape, Lines) for line in shape.paths]
     assert any((line[:, 1] == 1).all() for line in lines)
 
 
 def test_the_two_class_machines_along_f_name_their_own_axes(launch):
     app = launch(BUNDLED["penguins"].scene(Scene(), "all"), view="machines")
-    titles = [axis.title for axis in app.find("The two-class machines").plot().axes]
+    titles = [axis.title for axis in app.chart.plot().axes]
     assert titles == ["score f, in each picture", "spread"]

@@ -1,24 +1,23 @@
 """Say what the open section has found, or why it cannot be shown and what would help."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.scene.document.scene import Scene
-from svmstudio.views.table import open_section
+from svmstudio.views.table import open_section, open_view
 from svmstudio.workbench.charts.view import WORKING, Finding, Section, shows_findings
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind_while_visible
 from svmstudio.workbench.widgets.controls import button
-from svmstudio.workbench.widgets.layouts import STRETCH, fill
+from svmstudio.workbench.widgets.layouts import STRETCH, fill, label
+from svmstudio.workbench.widgets.style import view_icon
 from svmstudio.workbench.widgets.terms import TermLabel
 from svmstudio.workbench.widgets.trouble_box import TroubleBox
 from svmstudio.workbench.words.prerequisites import ANSWER_HIDDEN
 from svmstudio.workbench.words.troubles import Trouble
-
-from PySide6.QtCore import QSize
 
 # While the model moves, the text follows at this interval, which leaves the time to the plot.
 _MOVING_INTERVAL_MS = 150

@@ -30,6 +30,7 @@ from svmstudio.workbench.widgets.layouts import (
     scrolling,
 )
 from svmstudio.workbench.widgets.typeset_label import marked_label
+from svmstudio.workbench.words.prerequisites import NO_POINTS, ONE_PAIR
 from svmstudio.workbench.words.troubles import Trouble
 
 # A chart's axis, legend and caption take about this much height.

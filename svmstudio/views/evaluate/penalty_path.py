@@ -30,7 +30,7 @@ from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import fill
-from svmstudio.workbench.words.prerequisites import ONE_PAIR
+from svmstudio.workbench.words.prerequisites import ONE_PAIR, only_one_pair
 
 _MAX_PATHS = 150
 

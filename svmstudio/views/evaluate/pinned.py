@@ -11,7 +11,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.scene.solved.headlines import in_one_line
+from svmstudio.scene.solved.headlines import error_texts, in_one_line
 from svmstudio.views.evaluate import tuning
 from svmstudio.views.evaluate.four_kernels import summary_text
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
@@ -24,7 +24,6 @@ from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.controls import button
-from svmstudio.workbench.words.phrases import joined
 from svmstudio.workbench.words.troubles import Remedy, Trouble
 
 _PIN = Remedy("Pin this model", tuning.with_pin)

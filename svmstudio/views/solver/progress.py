@@ -29,6 +29,7 @@ from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import unless_staged
 from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.words.prerequisites import only_one_pair
 from svmstudio.workbench.words.troubles import Trouble
 
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.

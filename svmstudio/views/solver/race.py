@@ -22,7 +22,7 @@ from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import setting_link
 from svmstudio.workbench.widgets.controls import Option, Segmented
-from svmstudio.workbench.words.prerequisites import ONE_PAIR
+from svmstudio.workbench.words.prerequisites import ONE_PAIR, only_one_pair
 
 _STEPS, _EVALUATIONS = range(2)
 _MEASURE = Setting(_STEPS, changes_axes=True)

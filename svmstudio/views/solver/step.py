@@ -41,6 +41,7 @@ from svmstudio.workbench.widgets.bindings import (
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import row
 from svmstudio.workbench.words.narration import aim_of, multiplier_name, narrate
+from svmstudio.workbench.words.prerequisites import only_one_pair
 from svmstudio.workbench.words.troubles import Trouble
 
 # If the multipliers are below this fraction of their limit, only the box's near corner is shown.

@@ -98,7 +98,7 @@ def test_a_click_on_a_component_enlarges_it_on_the_canvas(launch):
     app = launch(sample("clusters"))
     app.press("Kernel PCA")
     app.settle()
-    view = app.find("The components, side by side")
+    view = app.chart
     targets = view.painted.plot.targets
     app.click(targets[4][0].centre, view=view)
     app.settle()

@@ -110,7 +110,7 @@ def test_points_are_placed_picked_moved_and_removed_by_keyboard(launch):
 def test_the_lift_turns_by_keyboard(launch):
     app = launch(view="lift")
     before = app.session.state.charts.camera.azimuth
-    app.find("The lift into feature space").setFocus()
+    app.chart.setFocus()
     app.key("Shift+Right")
     assert app.session.state.charts.camera.azimuth > before
 

@@ -118,7 +118,7 @@ def lifting_lift(seen):
 
 def kernel_trick_gram(seen):
     app = seen.answers["app"]
-    chart = app.find("The Gram matrix")
+    chart = app.chart
     app.hover(chart.painted.plot.view.centre + np.array([-9, -9]), chart)
     assert len(set(app.session.state.pointer.hovered)) == 2
 
@@ -177,7 +177,7 @@ def optimisers_decomposition(seen):
 
 def validation_folds(seen):
     app = seen.answers["app"]
-    app.click((40, -2), view=app.find("The folds of the validation"))
+    app.click((40, -2), view=app.chart)
     app.settle()
     shown = app.session.jobs.latest("fold").scene.tests.rows
     assert shown.tolist() == fold_scene(seen.scene, 2).tests.rows.tolist()
@@ -229,7 +229,7 @@ def probabilities_threshold(seen):
 
 def digits_pictures(seen):
     app = seen.answers["app"]
-    chart = app.find("The support vectors, as pictures")
+    chart = app.chart
     app.click(chart.painted.plot.targets[0][0].centre, view=chart)
     assert len(app.session.selection) == 1 and seen.support[app.session.selection].all()
     assert seen.margins[seen.support] == approx(1)

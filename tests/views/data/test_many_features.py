@@ -134,7 +134,7 @@ def test_a_case_is_dragged_on_two_features(launch):
 def test_the_linear_kernel_s_weights_are_named(wide):
     wide.press("Linear")
     wide.press("Evaluate")
-    chart = wide.find("Which features matter?")
+    chart = wide.chart
     wide.settle()
     weights = np.abs(peer_for(wide.scene)[-1].coef_[0])
     names = [name for _, name in sorted(chart.plot().axes[1].ticks, reverse=True)]
@@ -200,12 +200,12 @@ def test_the_digits_are_shown_as_pictures(launch):
     app.session.edit("Pair", lambda scene: replace(edits.set_kernel(scene, Linear()), focus=(3, 8)))
     app.session.set_layout(view="support")
     app.settle()
-    scene, pictures = app.scene, pictures_in(app.find("The support vectors, as pictures"))
+    scene, pictures = app.scene, pictures_in(app.chart)
     in_pair = np.isin(scene.labels, (3, 8))
     peer = SVC(kernel="linear", tol=1e-8).fit(scene.data.points[in_pair], scene.labels[in_pair])
     strongest = scene.points[in_pair][peer.support_[np.abs(peer.dual_coef_).argmax()]]
     assert len(pictures) == len(peer.support_) and np.corrcoef(pictures[0], strongest)[0, 1] > 0.999
     app.session.set_layout(view="importance")
     app.settle()
-    (weights,) = pictures_in(app.find("Which features matter?"))
+    (weights,) = pictures_in(app.chart)
     assert np.corrcoef(weights, peer.coef_[0])[0, 1] > 0.999

@@ -41,7 +41,7 @@ def validated_values(scene, peer):
 
 def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(app):
     scene, peer = app.scene, SVC(gamma=0.5, tol=1e-8)
-    view, f = app.find("The ROC curve"), validated_values(scene, peer)
+    view, f = app.chart, validated_values(scene, peer)
     app.settle()
     folds = folds_of(scene.data, Validation())
     area = np.mean([metrics.roc_auc_score(scene.labels[rows], f[rows]) for rows in folds])
@@ -77,7 +77,7 @@ def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(a
 
 def test_tuning_by_balanced_error_takes_the_cell_that_the_map_marks(app):
     app.press("Tune by balanced error")
-    app.find("The map of validation error")
+    app.chart
     app.settle()
     error_map = app.session.jobs.latest("map")
     app.press("Tune by cross-validation")

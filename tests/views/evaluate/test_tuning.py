@@ -163,7 +163,7 @@ def test_tuning_that_is_interrupted_applies_nothing(launch, interruption):
 
 def test_the_curves_set_c_and_one_click_sets_sigma(launch):
     app = launch(sample("overlapping", 30), size=(1280, 1100), view="test")
-    view = app.find("Error along one setting")
+    view = app.chart
     app.click((2, 10), view=view)
     assert pytest.approx(100, rel=0.15) == app.scene.options.C
     app.press("Set σ to the mean distance")
@@ -235,7 +235,7 @@ def test_giving_held_out_points_back_restores_the_problem(launch):
 
 def test_an_enlarged_chart_zooms_pans_and_resets(launch):
     app = launch(view="map", size=(1600, 900))
-    chart = app.find("The map of validation error")
+    chart = app.chart
     whole, options = chart.painted.layout.view, app.scene.options
     place = whole.centre + whole.size / 4
     pixel = app.pixel(place, chart)
@@ -261,7 +261,7 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
 
 def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
     app = launch(view="staircase", pane_open=False)
-    chart = app.find("The KKT staircase")
+    chart = app.chart
     app.wheel(chart.painted.layout.view.centre, 8, chart)
     app.session.edit("Set C", lambda scene: edits.set_options(scene, C=0.01))
     app.settle()
@@ -273,5 +273,5 @@ def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
 def test_the_map_s_colour_bar_spans_its_errors(launch):
     app = launch(view="map")
     errors = app.session.jobs.latest("map").errors
-    bar = app.find("The map of validation error").plot_scene.colour_bar
+    bar = app.chart.plot_scene.colour_bar
     assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))

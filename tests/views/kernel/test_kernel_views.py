@@ -98,12 +98,12 @@ def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
 
 
 def test_a_gram_cell_lights_both_points_and_a_bar_shows_its_eigenfunction(app):
-    rows, view = app.session.jobs.latest("spectrum").rows, app.find("The Gram matrix")
+    rows, view = app.session.jobs.latest("spectrum").rows, app.chart
     app.hover((20.5, -2.5), view)
     assert app.session.state.pointer.hovered == (rows[2], rows[20])
     app.click((20.5, -2.5), view=view)
     assert set(app.session.selection) == {rows[2], rows[20]}
-    bars = app.find("The eigenvalues of K")
+    bars = app.chart
     app.click((1, bars.plot().view.centre[1]), view=bars)
     app.settle()
     value = np.linalg.eigvalsh(gram(app.scene.points, app.scene.points, "rbf", 0.5))[-2]

@@ -33,13 +33,13 @@ def f(scene):
 @pytest.fixture
 def app(launch, scene):
     app = launch(scene, view="test", size=(1400, 900))
-    app.find("The ROC curve")
+    app.chart
     app.settle()
     return app
 
 
 def drag_threshold(app):
-    app.drag((0, 0.3), (0.5, 0.99), view=app.find("The ROC curve"))
+    app.drag((0, 0.3), (0.5, 0.99), view=app.chart)
     app.settle()
     assert app.scene.threshold < -0.3
     return app.scene.threshold

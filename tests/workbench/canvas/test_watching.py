@@ -58,7 +58,7 @@ def test_scrubbing_and_the_progress_chart_jump_to_a_step(launch):
     app.catch_up()
     assert abs(app.frame.timeline.step - app.frame.timeline.length / 2) < 3
     app.until(lambda: app.frame.progress.steps[-1] == app.frame.timeline.length)
-    app.click((40, 10), view=app.find("Progress towards the optimum"))
+    app.click((40, 10), view=app.chart)
     app.catch_up()
     assert app.frame.timeline.step == 40
     assert app.frame.progress.dual[40] == pytest.approx(app.frame.report.solution.objective)

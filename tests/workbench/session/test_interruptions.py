@@ -66,7 +66,7 @@ def test_undoing_a_deletion_never_moves_the_selection_to_another_point(app):
 def test_the_path_survives_deleting_every_point(launch):
     app = launch(sample("moons", 20), view="path")
     app.key("Ctrl+A", "Del")
-    assert "Add some points" in app.words(app.find("The regularisation path"))
+    assert "Add some points" in app.words(app.chart)
 
 
 def test_a_refused_edit_is_not_reported_as_done(launch):

@@ -83,21 +83,21 @@ def test_a_batch_is_announced_once_and_complete(session):
     seen = []
     session.changed.connect(lambda: seen.append(session.state))
     with session.batch():
-        session.set_layout(tab="Kernel")
+        session.set_layout(view="similarity")
         session.set_pointer(tool=Tool.ERASE)
     assert [(state.layout.tab, state.pointer.tool) for state in seen] == [("Kernel", Tool.ERASE)]
 
 
 def test_a_chart_s_zoom_lasts_until_the_side_view_changes(session):
     session.set_charts(ranges={"map": Rect(0, 1, 0, 1)})
-    session.set_layout(tab="Tune")
+    session.set_layout(view="map")
     assert "map" in session.state.charts.ranges
-    session.set_layout(side_view="gram")
+    session.set_layout(view="gram")
     assert not session.state.charts.ranges
 
 
 def test_leaving_a_lesson_restores_the_scene_and_the_layout(session):
-    session.set_layout(tab="Points", side_view="notes")
+    session.set_layout(view="notes")
     session.set_pointer(tool=Tool.SELECT)
     scene, layout = session.scene, session.state.layout
     playback.begin_course(session, "lifting", 3)
@@ -109,7 +109,7 @@ def test_leaving_a_lesson_restores_the_scene_and_the_layout(session):
 
 
 def test_a_lesson_step_records_the_scene_and_the_view(session):
-    session.set_layout(side_view="gram", tab="Kernel")
+    session.set_layout(view="gram")
     authoring.add_step(session, pane_open=lambda: True)
     (step,) = session.state.authoring.draft.steps
     assert step.scene.points is session.scene.points

@@ -68,9 +68,9 @@ def test_the_interface_thread_never_typesets(app, monkeypatch):
 
 
 def test_a_screenshot_waits_for_the_progress_chart(launch, tmp_path):
-    app = launch(sample("overlapping", 3000), tab="Kernel")
-    app.session.set_layout(tab="Solver")
-    chart = app.find("Progress towards the optimum")
+    app = launch(sample("overlapping", 3000), view="similarity")
+    app.session.set_layout(view="step")
+    chart = app.chart
     assert app.frame.timeline.length > 1 and "single step" not in app.words(chart)
     application.save_screenshot(app.window, tmp_path / "out.png")
     assert app.frame.progress.steps[-1] == app.frame.timeline.length and "dual" in app.words(chart)
@@ -123,8 +123,8 @@ def test_a_drag_of_many_points_is_drafted_and_then_drawn_in_full(launch):
 
 
 def test_a_job_s_progress_repaints_only_the_plots_that_asked_for_it(launch):
-    app = launch(sample("moons"), tab="Explain", side_view="map")
-    chart = app.find("The map of validation error")
+    app = launch(sample("moons"), view="map")
+    chart = app.chart
     canvas_before, chart_before = app.canvas.painted, chart.painted
     app.session.jobs.advanced.emit({"map"})
     app.finish_painting()
@@ -132,13 +132,13 @@ def test_a_job_s_progress_repaints_only_the_plots_that_asked_for_it(launch):
 
 
 def test_a_side_view_is_deleted_once_four_others_have_been_shown(launch):
-    app = launch(sample("moons"), side_view="notes")
+    app = launch(sample("moons"), view="notes")
     notes = app.find("Notes")
     for name in ("points", "gram", "keys", "notes", "losses", "lift", "network"):
-        app.session.set_layout(side_view=name)
+        app.session.set_layout(view=name)
         app.settle()
     assert isValid(notes)
-    app.session.set_layout(side_view="glossary")
+    app.session.set_layout(view="glossary")
     app.until(lambda: not isValid(notes))
     app.click((0, 2))
     app.menu("Notes")
