@@ -1,7 +1,5 @@
 """List every view, and say which is open. The window, lessons and exports all find them here."""
 
-from functools import lru_cache
-
 from svmstudio.scene.document.scene import Scene
 from svmstudio.views.data.columns import COLUMNS
 from svmstudio.views.data.notes import NOTES
@@ -26,7 +24,6 @@ VIEWS = [
 ]
 
 
-@lru_cache(64)
 def located(name: str) -> tuple[View, Section]:
     """Return the view and the section that a stored name stands for."""
     return next(

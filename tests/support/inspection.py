@@ -11,10 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.views.explain.places import PLACES
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing.layout import LABEL_SIZE, metrics
 from svmstudio.workbench.drawing.readouts import readout_at
-from svmstudio.workbench.drawing.shapes import Image, Text
+from svmstudio.workbench.drawing.shapes import Text
 from svmstudio.workbench.widgets.plot_view import PlotView
 
 
@@ -52,11 +53,13 @@ def _fits(widget):
 
 
 def _is_inside_its_parents(widget):
-    """Only a scroll area may hide part of a widget, and only above or below."""
+    """Only a scroll area may hide part of a widget, and only where it can scroll."""
     parent = widget.parentWidget()
     while parent is not None:
         box = QRect(widget.mapTo(parent, QPoint()), widget.size())
-        if isinstance(parent.parent(), QScrollArea):
+        if isinstance(area := parent.parent(), QScrollArea):
+            if area.horizontalScrollBar().isVisible():
+                return True
             return box.left() >= 0 and box.right() <= parent.width()
         if not parent.rect().contains(box):
             return False
@@ -81,30 +84,26 @@ def _clipped_in_plot(view):
 
 
 def unfinished_charts(window):
-    """Yield what each visible chart lacks: titles, a key, a caption, a readout or room."""
+    """Yield what each visible chart lacks: shapes, axis titles, a readout, room or proportion."""
     for view in window.findChildren(ChartView):
-        if not (view.isVisible() and view.painted) or view.painted.plot.is_message:
+        if not (view.isVisible() and view.painted) or view.chart is PLACES:
             continue
         plot, layout = view.painted
-        # A three-dimensional picture names its axes on a tripod.
-        names = [axis.title for axis in plot.axes] if plot.axes else _texts(plot)
-        is_gallery = not plot.axes and any(isinstance(shape, Image) for shape in plot.shapes)
+        width, height = layout.area.width(), layout.area.height()
         spots = [layout.area.center() + QPointF(shift, shift) for shift in (-25, 0, 25)]
         if plot.pickable is not None and len(plot.pickable[0]):
             spots.append(QPointF(*layout.to_pixels(plot.pickable[0])[0]))
-        if is_gallery:
+        if plot.targets:
             spots.append(QPointF(*layout.to_pixels(plot.targets[0][0].centre[None])[0]))
+        spots.append(layout.area.topLeft() + QPointF(width / 2, 30))
         parts = {
-            "axis titles": is_gallery or (len(names) >= 2 and all(names)),
-            "a key": plot.legend or plot.colour_bar,
-            "a caption": "." in plot.caption,
+            "shapes": plot.shapes,
+            "axis titles": all(axis.title for axis in plot.axes or () if axis.ticks is None),
             "a readout": any(
                 readout_at(plot, layout, spot, view.session.scene, 1) for spot in spots
             ),
-            "room": layout.area.height() >= 60 and layout.area.width() >= 100,
+            "room": height >= 60 and width >= 100,
+            "a square shape": not plot.square or abs(width - height) <= 0.04 * width,
+            "proportion": plot.units or plot.axes is None or height <= 1.4 * width,
         }
         yield from (f"{view.chart.title} lacks {part}" for part, has in parts.items() if not has)
-
-
-def _texts(plot):
-    return [shape.text for shape in plot.shapes if isinstance(shape, Text)]

@@ -15,12 +15,13 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.table import VIEWS
+from svmstudio.workbench.session.state import Drawer
 from tests.support.inspection import clipped_text, unfinished_charts
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
 
 SIZES = [(1024, 640), (1366, 768), (1920, 1080)]
-SAME_IN_EVERY_SCENE = ("notes", "keys", "glossary", "cover")
+SAME_IN_EVERY_SCENE = ("notes", "keys", "cover")
 SCENES = {
     **{task.value: lambda task=task: opening_scene(task) for task in Task},
     "fisher": lambda: sample("moons", 30, model="fisher"),
@@ -57,26 +58,21 @@ def faults_in(app):
 
 
 @pytest.mark.parametrize("name", SCENES)
-def test_every_tab_and_view_fits_and_is_finished(launch, name):
+def test_every_view_fits_and_is_finished(launch, name):
     scene, faults = SCENES[name](), {}
-    app = launch(replace(scene, pinned=scene), more_options=True)
-    layouts = [
-        {"tab": tab, "side_view": None} for tab in ("Explain", "Solver", "Kernel", "Evaluate")
-    ]
-    views = [view.name for view in VIEWS if view.applies(scene)]
+    app = launch(replace(scene, pinned=scene), reduced_motion=True)
+    views = [each.name for view in VIEWS for each in view.offered(scene)]
     views = [view for view in views if name == "classify" or view not in SAME_IN_EVERY_SCENE]
-    for size in SIZES:
+    # Text is most likely to be clipped at the smallest size, so no case leaves that out.
+    for size in SIZES if name in ("classify", "all-features") else SIZES[:1]:
         app.window.resize(*size)
         assert app.window.size().toTuple() == size
-        # Text is most likely to be clipped at the smallest size, so no case leaves that out.
-        shows_views = name == "classify" or size == SIZES[0]
-        for layout in layouts + [{"side_view": view} for view in views if shows_views]:
-            app.session.set_layout(**{"tab": "Explain", **layout})
+        for view in views:
+            app.show(view, Drawer.OPTIONS if size == SIZES[1] else None)
             for fault in faults_in(app):
-                faults.setdefault(fault, (size, layout))
-            others = (app.window.settings, app.window.pane, app.window.pane)
-            assert all(app.canvas.width() > w.width() for w in others if w.isVisible())
-            assert layout["side_view"] or app.canvas.width() >= size[0] / 2 - 4
+                faults.setdefault(fault, (size, view))
+            assert app.window.settings.isVisible()
+            assert app.window.plot_panel.width() >= size[0] / 2
     assert not faults, "\n".join(map(str, faults.items()))
 
 
@@ -86,19 +82,19 @@ def test_the_inspection_finds_clipped_text_and_a_missing_title(launch):
     plot = app.chart.painted.plot
     plot.axes = replace(plot.axes[0], title=""), plot.axes[1]
     assert list(clipped_text(app.window)) == ["QPushButton: Present"]
-    assert list(unfinished_charts(app.window)) == ["How hard each point pushes lacks axis titles"]
+    assert list(unfinished_charts(app.window)) == ["Pushes lacks axis titles"]
 
 
 def test_panels_are_resized_by_dragging_but_the_plot_keeps_half(launch):
     app = launch(size=(1600, 900))
-    panels = app.window.settings.parent()
+    panels = app.window.pane.parent()
     assert isinstance(panels, QSplitter)
     before = app.window.pane.width()
-    app.slide(panels.handle(2), QPoint(2, 200), QPoint(-18, 200))
-    assert app.window.pane.width() == app.session.state.layout.pane_width > before + 15
-    app.slide(panels.handle(2), QPoint(2, 200), QPoint(-900, 200))
+    app.slide(panels.handle(1), QPoint(2, 200), QPoint(22, 200))
+    assert app.window.pane.width() == app.session.state.layout.pane_width < before - 15
+    app.slide(panels.handle(1), QPoint(2, 200), QPoint(-900, 200))
     app.settle()
-    assert 796 <= app.canvas.width() < 830
+    assert 800 <= app.window.plot_panel.width() < 830
 
 
 def test_an_unscaled_4k_display_gets_larger_text(launch):
@@ -106,10 +102,10 @@ def test_an_unscaled_4k_display_gets_larger_text(launch):
     assert app.session.theme.scale == 2 and not faults_in(app)
 
 
-def test_the_left_panel_folds_if_a_narrow_window_must_show_the_inspector_and_a_view(launch):
-    app = launch(size=(1024, 640), view="gram")
-    assert app.window.settings.isVisible() and not app.window.pane.isVisible()
+def test_a_window_too_narrow_for_both_panels_shows_the_one_that_was_asked_for(launch):
+    app = launch(size=(900, 640))
+    assert (app.window.settings.isVisible(), app.window.pane.isVisible()) == (True, False)
     app.key("]")
-    assert app.window.pane.isVisible() and not app.window.settings.isVisible()
+    assert (app.window.settings.isVisible(), app.window.pane.isVisible()) == (False, True)
     app.key("[")
-    assert app.window.settings.isVisible() and not app.window.pane.isVisible()
+    assert (app.window.settings.isVisible(), app.window.pane.isVisible()) == (True, False)

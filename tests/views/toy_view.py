@@ -9,7 +9,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.workbench.charts.view import ChartContext, Tab, View
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, Tab, View
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot
 from svmstudio.workbench.drawing.shapes import Marker, Markers, Text, xy
@@ -42,7 +42,6 @@ def draw(context: ChartContext, result: tuple[Ints, Floats, Floats]) -> Plot:
         [Markers(xy(np.arange(len(rows), dtype=float), distances), (dot,))],
         (Axis("rank", integer=True), Axis("distance")),
         legend=[Key(dot, "one point")],
-        caption=f"The farthest points are {(rows + 1).tolist()}.",
     )
 
 
@@ -56,15 +55,21 @@ def count_buttons(session: Session) -> QWidget:
     return Segmented(session, options, *setting_link(session, COUNT))
 
 
-TOY = View(
+def find(_: Session, result: tuple[Ints, Floats, Floats]) -> Finding:
+    return Finding(f"The farthest points are {(result[0] + 1).tolist()}")
+
+
+FARTHEST_POINTS = Section(
     name="farthest",
     other_names=("outlying",),
-    tab=Tab.EXPLAIN,
-    title="The farthest points",
+    title="Farthest",
+    question="Which points lie farthest out?",
     caption="Each dot is one point's distance from the mean.",
     applies=lambda scene: len(scene.points) and not scene.wide,
-    work=lambda context: request(context.session),
+    work=request,
+    find=find,
     draw=draw,
     controls=count_buttons,
     layer=add_labels,
 )
+TOY = View("Farthest", Tab.SOLVER, (FARTHEST_POINTS,), "race")

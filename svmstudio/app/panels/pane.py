@@ -210,7 +210,9 @@ class Pane(Panel):
         )
         self._drawer_area.setVisible(is_shown and self._drawer.content is not None)
         self._drawer_area.setFixedHeight(round(_MAX_DRAWER_SHARE * self.height()) - px(40))
-        tallest = round(section.tallness * self.width()) + px(_CHART_TRIMMINGS)
+        # In a lesson there is no chooser, so the picture can have more of the height.
+        stretch = 1.0 if session.state.staging.offers_views else 1.25
+        tallest = round(stretch * section.tallness * self.width()) + px(_CHART_TRIMMINGS)
         is_body = section.body is not None and not is_enlarged
         self.picture_place.setMinimumHeight(min(px(section.min_height), tallest))
         self.picture_place.setMaximumHeight(

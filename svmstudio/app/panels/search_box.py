@@ -52,6 +52,7 @@ def _views(session: Session) -> Iterator[Searchable]:
                 partial(open_at, section, None),
                 section.question + note,
                 section.keywords,
+                section in offered,
             )
             if section.options_keywords and section in offered:
                 yield Searchable(

@@ -186,7 +186,9 @@ def _data_entries(window: MainWindow) -> Iterator[MenuEntry]:
         keywords="example data set",
     )
     redraw = partial(editing.redraw_sample, session)
-    yield Action("Draw the sample again", redraw, ("N",), lambda: session.scene.sample_spec)
+    yield Action(
+        "Draw the sample again", redraw, ("N",), lambda: session.scene.sample_spec, listed=False
+    )
     yield Action("Table…", _opener(session, COLUMNS), (), has_table)
     yield Action("Take the labels from a file…", ask_for_labels, (), has_table)
     yield None

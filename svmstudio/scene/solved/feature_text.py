@@ -134,6 +134,8 @@ def features_page(solution: Solution, pair: Floats, names: list[int]) -> Page:
             f"Here they are for points {names[0]} and {names[1]}. Select two points to try those."
         ),
         Equations(list(map(_in_powers_of_ten, check))),
+        Heading("What the kernel saves"),
+        *_cost_tables(kernel, pair.shape[1]),
         Heading("The function"),
         Paragraph("Multiplied out, $w·φ(x) + b$ is a polynomial."),
         Equations(
@@ -142,8 +144,6 @@ def features_page(solution: Solution, pair: Floats, names: list[int]) -> Page:
                 _in_powers_of_ten(f"f = {f}{' + …' if more else ''}"),
             ]
         ),
-        Heading("What the kernel saves"),
-        *_cost_tables(kernel, pair.shape[1]),
         *others,
     ]
 
@@ -153,7 +153,7 @@ def _cost_tables(kernel: Kernel, n_inputs: int) -> Page:
         (kernel.degree, kernel.coef0 != 0) if isinstance(kernel, Polynomial) else (1, False)
     )
     page: Page = []
-    for d in dict.fromkeys((n_inputs, _MANY_INPUTS)):
+    for d in dict.fromkeys((_MANY_INPUTS, n_inputs)):
         rows = [[Words("degree"), Words("by K"), Words("by φ")]]
         for p in sorted({1, 2, 3, 5, 10, own_degree} - {0}):
             rows.append(

@@ -13,6 +13,7 @@ from svmstudio.scene.validation.choosing import search_scene
 from svmstudio.scene.validation.search import Map
 from svmstudio.scene.validation.search_axes import SearchAxis
 from svmstudio.svm.machines.options import Options, Task
+from svmstudio.views import examples
 from svmstudio.views.evaluate import tuning
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
 from svmstudio.views.evaluate.tuning_controls import tune_button, tuning_options
@@ -165,6 +166,7 @@ MAP = Section(
     hint="Drag across it to try a setting.",
     lesson="validation",
     applies=lambda scene: scene.tunable and scene.options.kernel.parameters,
+    example=examples.MOONS,
     work=on_scene(_MAP),
     find=_find,
     draw=_draw,

@@ -195,7 +195,7 @@ def _page(session: Session) -> QWidget:
         result = WORKED.result(session)
         return result.recent.page if isinstance(result, JobResult) and result.recent else None
 
-    return page_widget(session, "The worked solution", read)
+    return page_widget(session, "The worked solution", read, lists_points=True)
 
 
 def _number_points(session: Session, extras: Extras, theme: Theme) -> None:

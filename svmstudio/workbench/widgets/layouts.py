@@ -140,7 +140,11 @@ class Holder(QWidget):
 
     def hold(self, widget: QWidget) -> None:
         """Take a widget from wherever it is. Whatever was here must be given another place."""
+        if isinstance(old_place := widget.parentWidget(), Holder):
+            old_place._layout.removeWidget(widget)
+        was_hidden = widget.isHidden() and widget.parentWidget() is not None
         self._layout.addWidget(widget)
+        widget.setHidden(was_hidden)
 
     def replace(self, widget: QWidget | None) -> None:
         """Delete what is here, and show another widget."""

@@ -75,13 +75,17 @@ def marked_label(session: Session, name: str, text: Callable[[], str]) -> Typese
     return TypesetLabel(session, name, write)
 
 
-def page_widget(session: Session, name: str, read: Callable[[], Page | None]) -> QWidget:
-    """Return a page of mathematics that scrolls, and highlights the selected points' rows."""
+def page_widget(
+    session: Session, name: str, read: Callable[[], Page | None], lists_points: bool = False
+) -> QWidget:
+    """Return a page of mathematics that scrolls. If it lists points, selected ones are marked."""
 
     def write(typeset: Typeset, width: int) -> str:
         page, theme = read(), session.theme
         tint = mixed(theme.paper, theme.selection, 0.4)
-        highlights = {str(row + 1): tint for row in session.selection[:100].tolist()}
+        highlights = {
+            str(row + 1): tint for row in session.selection[:100].tolist() if lists_points
+        }
         return rich_text(
             page or [], theme.muted, highlights, typeset, width // _PIXELS_PER_CHARACTER
         )

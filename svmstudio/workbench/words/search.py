@@ -80,12 +80,19 @@ class Searchable:
     open: Callable[[], object]
     description: str = ""
     keywords: str = ""
+    is_at_hand: bool = True
+    """Whether it opens on the user's own scene. Otherwise it ranks lower."""
 
 
 @lru_cache(2048)
 def _stems(text: str) -> tuple[str, ...]:
     words = _WORD.findall(text.casefold().replace("iz", "is"))
     return tuple(_ENDINGS.sub("", word) for word in words if word not in _FILLERS)
+
+
+def _words(text: str) -> list[str]:
+    """Return the words of a title or a query, without a title's symbol, as in "Slack ξ"."""
+    return [word for word in _WORD.findall(text.casefold()) if len(word) > 1] or [text.casefold()]
 
 
 def _match(stem: str, text: str, is_unfinished: bool) -> float:
@@ -116,8 +123,9 @@ def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
         )
         scores += matches * math.log(2 + len(candidates) / (1 + np.count_nonzero(matches)))
     for index, each in enumerate(candidates):
-        is_named = bool(stems) and _stems(each.title) == stems
+        is_named = _words(each.title) == _words(query)
         scores[index] *= (2.0 if is_named else 1.0) * (1.25 if each.kind == Kind.VIEW else 1.0)
+        scores[index] *= 1.0 if each.is_at_hand else 0.7
     order = sorted(
         np.flatnonzero(scores).tolist(),
         key=lambda k: (-scores[k], list(Kind).index(candidates[k].kind)),
