@@ -104,6 +104,9 @@ def unfinished_charts(window):
             ),
             "room": height >= 60 and width >= 100,
             "a square shape": not plot.square or abs(width - height) <= 0.04 * width,
-            "proportion": plot.units or plot.axes is None or height <= 1.4 * width,
+            "proportion": plot.units
+            or plot.axes is None
+            or plot.axes[1].ticks
+            or height <= 1.4 * width,
         }
         yield from (f"{view.chart.title} lacks {part}" for part, has in parts.items() if not has)

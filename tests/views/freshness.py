@@ -241,6 +241,7 @@ def _write_a_lesson(session, name):
 
 STATE_EDITS = {
     "select another point": lambda session: session.select([7]),
+    "select two points": lambda session: session.select([2, 7]),
     "the views' settings": lambda session: session.set_charts(
         settings={CURVES_OF_KERNEL: True, worked._SHOWS_STEPS: True}
     ),

@@ -21,6 +21,7 @@ from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.views.evaluate import rivals
 from svmstudio.views.evaluate.maths import capacity, learning_curve, noise, other_samples
+from svmstudio.views.solver import race as race_view
 from svmstudio.views.solver.maths import race
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.changes import Change
@@ -44,6 +45,7 @@ def session(qapp, monkeypatch):
         (path, "_FIRST_PASS_SIZE", 3),
         (path, "_PASSES", 1),
         (race, "_RETIMINGS", 0),
+        (race_view, "_numbers", lambda lane: (lane.outcome,)),  # No two timings agree.
         (capacity, "N_ROUNDS", 1),
         (learning_curve, "N_REPEATS", 2),
         (learning_curve, "_N_SIZES", 2),
@@ -167,7 +169,7 @@ IMPLIED = {
     # These come from one solve, and so are all new together.
     "effects.describe_removal 0", "effects.describe_removal 1", "effects.describe_removal 2",
     "explanations._trouble 0", "explanations._trouble 1", "live_numbers._slow_number 2",
-    "lift._surface 0", "mistakes._gallery 0", "mistakes._gallery 2",
+    "lift._sheet 0", "features._write 0", "worked._work_out 1",
     "probability_field.probability_field 1", "probability_field.probability_field 2",
 }  # fmt: skip
 

@@ -117,6 +117,6 @@ class DataAndModelPanel(QWidget):
         title = self.fontMetrics().elidedText(
             shortened(session.scene.title, 200) or "Samples",
             Qt.TextElideMode.ElideMiddle,
-            self.width() - session.theme.px(110),
+            self.width() - session.theme.px(88 if self.width() < session.theme.px(220) else 100),
         )
         self._samples_button.setText(f" {escape_mnemonics(title)}")

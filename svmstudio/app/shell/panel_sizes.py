@@ -5,7 +5,7 @@ from typing import NamedTuple
 from svmstudio.workbench.session.state import LayoutState
 
 # All widths are in unscaled pixels.
-MIN_SETTINGS, MIN_PANE = 204, 288
+MIN_SETTINGS, MIN_PANE = 208, 284
 _MAX_SETTINGS, _MAX_PANE = 280, 640
 _BORDERS = 20
 # In a narrower window, the controls' text is smaller.

@@ -28,7 +28,7 @@ from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import live_label, switch
-from svmstudio.workbench.widgets.layouts import column, label, row, scrolling
+from svmstudio.workbench.widgets.layouts import column, label, scrolling
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
 
@@ -108,7 +108,7 @@ def _axis_choosers(session: Session) -> QWidget:
         session, axis_chooser(1, "Vertical axis"), lambda: session.scene.task != Task.REGRESS
     )
     return shown_when(
-        session, row((axis_chooser(0, "Horizontal axis"), 1), (vertical, 1)), fits_plot
+        session, column(axis_chooser(0, "Horizontal axis"), vertical, spacing=2), fits_plot
     )
 
 

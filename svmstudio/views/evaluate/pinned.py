@@ -77,7 +77,11 @@ def _find(_: Session, frames: list[Frame]) -> Finding:
 
 
 def _draw(context: ChartContext, frames: list[Frame]) -> Plot:
-    tiles = [Tile(each.scene, each.report, each.field, str(each.error or "")) for each in frames]
+    show = context.session.scene.show
+    tiles = [
+        Tile(replace(each.scene, show=show), each.report, each.field, str(each.error or ""))
+        for each in frames
+    ]
     titles = [
         (
             name,

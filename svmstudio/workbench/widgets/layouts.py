@@ -131,32 +131,30 @@ class Holder(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._layout = QVBoxLayout(self)
+        self.content: QWidget | None = None
         fill(self._layout)
-
-    @property
-    def content(self) -> QWidget | None:
-        item = self._layout.itemAt(0)
-        return item.widget() if item else None
 
     def hold(self, widget: QWidget) -> None:
         """Take a widget from wherever it is. Whatever was here must be given another place."""
-        if isinstance(old_place := widget.parentWidget(), Holder):
-            old_place._layout.removeWidget(widget)
+        if self.content is not None:
+            self._layout.removeWidget(self.content)
         was_hidden = widget.isHidden() and widget.parentWidget() is not None
+        self.content = widget
         self._layout.addWidget(widget)
         widget.setHidden(was_hidden)
 
     def replace(self, widget: QWidget | None) -> None:
         """Delete what is here, and show another widget."""
         if old := self.content:
-            if old.isAncestorOf(QApplication.focusWidget() or self) or old.hasFocus():
+            if old.isAncestorOf(QApplication.focusWidget() or self):
                 self.window().setFocus()
             self._layout.removeWidget(old)
             old.hide()
             old.deleteLater()
+            self.content = None
         if widget is not None:
-            self._layout.addWidget(widget)
-            widget.show()
+            # Until it is deleted, a widget that follows the session could show itself again.
+            self.hold(column(widget))
 
 
 def rule() -> QWidget:

@@ -185,8 +185,8 @@ def style_sheet(theme: Theme, is_narrow: bool = False) -> str:
     QPushButton[role]:focus, QToolButton[role]:focus {{ border: 1px solid {focus}; outline: none; }}
     QPushButton:checked:focus, QToolButton:checked:focus {{
         background: {focus}; color: {t.paper}; }}
-    QComboBox {{ combobox-popup: 0; }}
-    QComboBox::drop-down {{ border: none; width: {px(20)}px; }}
+    QComboBox {{ combobox-popup: 0; padding-left: {px(5)}px; padding-right: {px(3)}px; }}
+    QComboBox::drop-down {{ border: none; width: {px(18)}px; }}
     QComboBox::down-arrow, QPushButton::menu-indicator {{
         image: url("{icons}/chevron.svg"); width: {px(13)}px; height: {px(13)}px; }}
     QPushButton::menu-indicator {{ subcontrol-position: right center; right: {px(4)}px; }}

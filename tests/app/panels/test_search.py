@@ -11,7 +11,7 @@ from tests.support.scenes import sample
 
 QUESTIONS = {
     "how good is my model?": "test",
-    "what value of C should I pick": "map",
+    "which C and gamma should I pick": "map",
     "is it overfitting": "curves",
     "how can a kernel bend the line": "rise",
     "which points are misclassified": "mistakes",
