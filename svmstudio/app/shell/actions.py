@@ -223,11 +223,11 @@ def _solver_entries(session: Session) -> Iterator[MenuEntry]:
     yield player_action("Step", lambda player: player.step_by(1), "Right")
     yield player_action("Step back", lambda player: player.step_by(-1), "Left")
     yield player_action("Restart", Player.restart, "R")
-    yield player_action("Finish", Player.finish, "End")
+    yield player_action("Finish", Player.finish, "End", "Z")
     move, set_watch = partial(manual_smo_step.toggle, session), partial(editing.set_watch, session)
     yield from unlisted(
         toggle("Watch the steps", lambda: session.state.solver.watch, set_watch),
-        player_action("Go to the first step", lambda player: player.seek(0), "Home"),
+        player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R"),
         Action("Choose the next pair yourself", move, (), lambda: session.scene.on_smo),
         Action(
             "Tune by cross-validation",

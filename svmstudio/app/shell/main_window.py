@@ -294,7 +294,7 @@ class MainWindow(QMainWindow):
         for place, picture in zip(
             (self._plot_place, self.pane.picture_place), pictures, strict=True
         ):
-            if picture.parentWidget() is not place:
+            if place.content is not picture:
                 place.hold(picture)
 
 

@@ -71,7 +71,7 @@ class Machine:
     name: str
     title: str
     help: str
-    """A sentence or two for a beginner, which the Explain tab opens with."""
+    """A sentence or two for a beginner, which the Summary opens with."""
     tasks: tuple[Task, ...]
     parameters: tuple[Parameter, ...]
     """Its parameters, each read with `options.value(parameter)`. Tuning searches the first."""

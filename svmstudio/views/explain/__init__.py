@@ -1,1 +1,1 @@
-"""Why this boundary? The Explain tab, forces, multipliers, losses and worked solutions."""
+"""Why this boundary? The Summary, forces, multipliers, losses and worked solutions."""

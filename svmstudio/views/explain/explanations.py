@@ -1,4 +1,4 @@
-"""Request the parts of the Explain tab that take more than a moment to work out."""
+"""Request the parts of the Summary that take more than a moment to work out."""
 
 from svmstudio.base import Sliced
 from svmstudio.scene.document.parts import Part

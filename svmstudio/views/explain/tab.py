@@ -1,4 +1,4 @@
-"""List the Explain tab's views."""
+"""List the Summary's views."""
 
 from svmstudio.views.explain.components import COMPONENTS, SCORES, SHARES
 from svmstudio.views.explain.forces import FORCES

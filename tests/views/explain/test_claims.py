@@ -1,4 +1,4 @@
-"""Every sentence of the Explain tab is true, on seeded random scenes of every machine."""
+"""Every sentence of the Summary is true, on seeded random scenes of every machine."""
 
 import os
 from dataclasses import replace
