@@ -26,7 +26,7 @@ ROWS = {
     "large": ("A large cold fit, against SVC", solving.large_fit),
     "sizes": ("Time and memory of a cold fit", solving.sizes),
     "stalls": ("The interface thread's longest stall", stalls.stalls),
-    "views": ("Time and memory of each side view", views.views),
+    "views": ("Time and memory of each view", views.views),
     "launches": ("Launching", dragging.launches),
 }
 

@@ -1,4 +1,4 @@
-"""From a mouse move to the painted picture, in the real window with its inspector open."""
+"""From a mouse move to the painted picture, in the real window with its pane open."""
 
 import itertools
 import os
@@ -74,7 +74,7 @@ def drags():
     figure.add_subplot()
     for shape in SHAPES[:3]:
         X, y = data(shape, 1000)
-        ours, frame = drag_in_window(scene_of(X, y, kernel=Rbf(0.5), C=10.0), tab="Solver")
+        ours, frame = drag_in_window(scene_of(X, y, kernel=Rbf(0.5), C=10.0), view="step")
         X = frame.scene.points
         theirs, peer = best_of(lambda X=X, y=y: refit_and_redraw_field(X, y, figure), 1.5)
         np.testing.assert_allclose(frame.report.values, peer.decision_function(X), atol=0.03)
@@ -95,7 +95,7 @@ def slide_in_window(scene, name="Penalty C", moves=60, **state):
         frame, samples = session.current_frame, session.jobs.latest("samples")
         if not (frame and frame.timeline.finished):
             return None
-        if state.get("side_view") != "samples":
+        if state.get("view") != "samples":
             return frame
         return samples if samples and samples.scene.options == session.scene.options else None
 

@@ -1,4 +1,4 @@
-"""The interface thread's longest pause while the workers are busy, with each side view open."""
+"""The interface thread's longest pause while the workers are busy, with each view open."""
 
 import time
 
@@ -10,6 +10,7 @@ from svmstudio.app.run.application import application
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Rbf
 from svmstudio.views.table import VIEWS
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
 from tests.benchmarks.solving import SHAPES, data
@@ -21,11 +22,17 @@ _MAX_SECONDS = 4
 
 
 def longest_pause(session, view):
-    """Open a view, change C, and return the longest gap in a 2 ms timer until the work ends."""
+    """Open a view, change C, and return the longest gap in a 2 ms timer until the work ends.
+
+    With no view, the pane is folded.
+    """
     ticks, timer = [], QTimer(interval=2)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
-    session.set_layout(view=view)
+    if view:
+        editing.show_view(session, view)
+    else:
+        session.set_layout(pane_open=False)
     wait(lambda: len(ticks) > 20)
     penalty = 21 - session.scene.options.C
     session.edit("Change C", lambda scene: edits.set_options(scene, C=penalty))
@@ -44,7 +51,7 @@ def stalls():
     application()
     for size, target in TARGETS.items():
         scene = scene_of(*data(SHAPES[0], size), kernel=Rbf(0.5), C=10.0)
-        views = [None, *(view.name for view in VIEWS if view.applies(scene))]
+        views = [None, *(section.name for view in VIEWS for section in view.offered(scene))]
         with app.running(session := Session(scene, state_with()), (1280, 720)):
             wait(lambda session=session: session.frame is not None)
             pauses = {view or "no view": longest_pause(session, view) for view in views}

@@ -12,7 +12,6 @@ from sklearn.svm import SVC
 from svmstudio.app.run import app
 from svmstudio.app.run.application import application
 from svmstudio.base import run_to_end
-from svmstudio.scene.document.edits import set_shown
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.pool import cores
 from svmstudio.scene.validation.search import search
@@ -73,11 +72,12 @@ def maps():
         yield Result(f"200 {shape[0]}, {cores()} cores: {same}", ours, theirs)
 
 
-def _turn_in_window(scene, moves=80):
+def _turn_in_window(scene, name, moves=80):
     """The seconds from each mouse move until the turned lift has been painted."""
     application()
-    session = Session(scene, state_with(watch=False, view="lift"))
+    session = Session(scene, state_with(watch=False, view=name))
     with app.running(session, (1280, 720)) as window:
+        wait(lambda: window.pane.findChild(ChartView))
         view = window.pane.findChild(ChartView)
         wait(
             lambda: (
@@ -99,10 +99,11 @@ def _turn_in_window(scene, moves=80):
 
 
 def lifts():
-    scenes = {
-        "projection": scene_of(*data(SHAPES[0], 500), kernel=Rbf(0.5), C=10.0),
-        "exact map": scene_of(*data(SHAPES[2], 500), kernel=Polynomial(degree=2, coef0=0.0)),
-    }
-    scenes["surface"] = set_shown(scenes["projection"], "surface", True)
-    for name, scene in scenes.items():
-        yield f"  500 points, {name}: {1 / _turn_in_window(scene):.0f} frames a second"
+    moons = scene_of(*data(SHAPES[0], 500), kernel=Rbf(0.5), C=10.0)
+    quadratic = scene_of(*data(SHAPES[2], 500), kernel=Polynomial(degree=2, coef0=0.0))
+    for title, scene, name in (
+        ("projection", moons, "lift"),
+        ("exact map", quadratic, "lift"),
+        ("surface", moons, "rise"),
+    ):
+        yield f"  500 points, {title}: {1 / _turn_in_window(scene, name):.0f} frames a second"

@@ -1,4 +1,4 @@
-"""The time and the memory that each side view needs to finish, at two sizes."""
+"""The time and the memory that each view needs to finish, at two sizes."""
 
 import time
 import tracemalloc
@@ -13,9 +13,11 @@ from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
-from svmstudio.svm.kernels import Linear
+from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.svm.machines.options import Task
+from svmstudio.views.evaluate.tuning import with_pin
 from svmstudio.views.table import VIEWS
+from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from tests.benchmarks.dragging import wait
 from tests.support.scenes import sample
@@ -50,22 +52,25 @@ SCENES = {
     # These machines take at most 6,000 points, so they get half as many.
     "Fisher": lambda size: _machine(Task.CLASSIFY, "fisher")(size // 2),
     "PCA": lambda size: _machine(Task.FEATURES, "kpca")(size // 2),
+    "quadratic": lambda size: sample("circles", size, kernel=Polynomial(2)),
+    "a pin": lambda size: edits.set_options(with_pin(sample("moons", size)), C=10.0),
 }
+# On the first scene that they can show, these views would only give their reason for refusing.
+_OWN_SCENES = {"features": "quadratic", "lines": "a line", "pinned": "a pin"}
 
 
-def can_show(view, scene):
-    has_obstacle = any(chart.obstacle and chart.obstacle(scene) for chart in view.charts)
-    return view.applies(scene) and not has_obstacle
+def can_show(section, scene):
+    return section.applies(scene) and not section.obstacle(scene)
 
 
 def seconds_to_finish(scene, name, on_start=lambda: None):
-    session, tick = Session(scene, state_with(watch=False)), QTimer(interval=10)
+    session, tick = Session(scene, state_with(watch=False, pane_open=False)), QTimer(interval=10)
     with app.running(session, (1280, 720)) as window:
         tick.start()
         wait(lambda: session.settled and not session.jobs.busy)
         on_start()
         began = time.perf_counter()
-        session.set_layout(view=name)
+        editing.show_view(session, name)
 
         def is_finished():
             if session.settled and not session.jobs.busy:
@@ -90,9 +95,10 @@ def views():
     small, large = SIZES
     yield f"  {'view':<24}{small:>9,} points{large:>9,} points, and the memory added at its peak"
     examples = {title: make(small) for title, make in SCENES.items()}
-    for view in VIEWS:
-        name = view.name
-        title = next(title for title, scene in examples.items() if can_show(view, scene))
+    for section in (section for view in VIEWS for section in view.sections):
+        name = section.name
+        suitable = (title for title, scene in examples.items() if can_show(section, scene))
+        title = _OWN_SCENES.get(name) or next(suitable)
         make = SCENES[title]
         cells = "".join(f"{seconds_to_finish(make(size), name):14.2f} s" for size in SIZES)
         yield f"  {name:<14}{title:<10}{cells}{megabytes_at_peak(make(large), name):8.0f} MB"
