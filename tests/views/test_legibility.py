@@ -11,7 +11,7 @@ from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.svm.kernels import Linear
+from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing.shapes import Lines, Markers
@@ -92,20 +92,17 @@ def test_a_year_has_no_thousands_separator(launch):
 
 
 def test_a_map_whose_cells_all_tie_says_so(launch):
-    app = launch(opening_scene(), view="map")
+    twins = scene_of([[0, 0]] * 10 + [[3, 3]] * 10, [0] * 10 + [1] * 10, kernel=Rbf(0.5))
+    app = launch(twins, view="map")
+    assert "every setting does equally well. Each has a validation error of 0%" in app.finding
     plot = app.chart.painted.plot
-    assert "every setting does equally well" in plot.caption and plot.colour_bar is None
-    assert [key.label for key in plot.legend] == ["lowest, 0%", "now"]
+    assert plot.colour_bar is None
+    assert [key.label for key in plot.legend] == ["lowest", "now"]
 
 
-def test_a_list_s_headings_keep_the_size_of_its_entries(launch):
-    app = launch(sample("moons"))
-    app.window.presentation.may_fill_screen = False
-    app.key("F5")
-    app.session.edit("Regress", lambda scene: edits.set_options(scene, task=Task.REGRESS))
-    app.key("Esc")
-    view = app.find("More views").view()
-    assert view.sizeHintForRow(0) <= view.sizeHintForRow(1) + 1
+def test_a_kernel_with_no_setting_gets_the_curve_of_c_in_place_of_the_map(launch):
+    app = launch(opening_scene(), view="map")
+    assert "every C has a validation error of 0%" in app.finding
 
 
 def test_the_path_has_a_line_for_a_point_that_is_always_at_its_limit(launch):
@@ -115,7 +112,6 @@ def test_the_path_has_a_line_for_a_point_that_is_always_at_its_limit(launch):
     assert any((line[:, 1] == 1).all() for line in lines)
 
 
-def test_the_two_class_machines_along_f_name_their_own_axes(launch):
+def test_the_two_class_machines_along_f_say_how_their_points_are_placed(launch):
     app = launch(BUNDLED["penguins"].scene(Scene(), "all"), view="machines")
-    titles = [axis.title for axis in app.chart.plot().axes]
-    assert titles == ["score f, in each picture", "spread"]
+    assert "In each picture, the points are placed by their scores." in app.words(app.chart)

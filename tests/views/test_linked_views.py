@@ -11,15 +11,23 @@ from svmstudio.base import number, percent
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear
+from svmstudio.views.table import views_of
 from svmstudio.workbench.charts.chart_view import ChartView
-from svmstudio.workbench.drawing.shapes import Lines, Segments
+from svmstudio.workbench.charts.view import Tab
+from svmstudio.workbench.drawing.shapes import Area, Lines, Segments
+from svmstudio.workbench.session.state import Drawer
 from tests.support.scenes import sample, scene_of
 
 
-def open_view(app, title):
-    app.choose("View" if app.all("View") else "More views", title)
+def open_chart(app, name):
+    app.show(name)
+    return app.chart
+
+
+def worked_page(app):
+    """The page's markup, in which a typeset formula keeps its text as the alternative."""
     app.settle()
-    return app.find(title) if title != "Worked solution" else app.find("The worked solution")
+    return re.sub(r'src="[^"]*"', "", app.find("The worked solution").text())
 
 
 def purple(app, kind):
@@ -37,35 +45,42 @@ def test_hidden_views_start_no_work(launch):
     assert not any(map(app.session.jobs.latest, (*kinds, "labellings", "Perceptron")))
 
 
-@pytest.mark.parametrize("title", ["Forces on the boundary", "The two convex hulls"])
-def test_a_view_of_the_linear_machine_offers_to_switch(launch, title):
-    app = launch(sample("clusters", model="nu-svc"))
-    app.choose("More views", title)
-    assert "linear kernel" in app.find("Diagnosis").text() and not app.all(title)
-    app.press("Switch to that model")
+@pytest.mark.parametrize(
+    ("name", "options", "reason"),
+    [
+        ("forces", {"offset": "none"}, "offset is free"),
+        ("hulls", {"model": "nu-svc"}, "linear kernel"),
+    ],
+)
+def test_a_view_of_the_linear_machine_offers_to_switch(launch, name, options, reason):
+    app = launch(sample("clusters", **options), view=name)
+    assert reason in app.find("Diagnosis").text()
+    assert not app.all(f"{name.title()} chart")
+    app.press("Use the linear machine")
     app.settle()
     assert (app.scene.options.model, app.scene.active_pair) == ("svc", (0, 1))
-    assert not app.find(title).plot().is_message
+    assert app.chart.plot().shapes
 
 
 def test_the_arrows_are_as_long_as_the_multipliers_and_follow_c(launch):
     app = launch(opening_scene())
-    chart = open_view(app, "Forces on the boundary")
+    chart = open_chart(app, "forces")
     app.type("Penalty C, typed", "0.3")
     app.settle()
     arrows = [s for s in app.canvas.plot().shapes if isinstance(s, Segments) and s.arrows]
     lengths = np.sort(np.concatenate([np.hypot(*(s.ends - s.starts).T) for s in arrows]))
     alpha = np.sort(app.frame.report.alpha[app.frame.report.support])
     np.testing.assert_allclose(lengths / lengths.max(), alpha / 0.3)
-    assert f"{number(alpha.sum() / 2)} pushes down" in app.words(chart)
+    assert app.finding.count(f"= {number(alpha.sum() / 2)}") == 2
     app.click(chart.plot().view.centre, view=chart)
     assert app.frame.report.support[app.session.selection].tolist() == [True]
 
 
 def test_the_segment_moves_with_the_solver_and_ends_as_the_margin_width(launch):
     app = launch(opening_scene())
-    chart, segments = open_view(app, "The two convex hulls"), []
-    assert f"its length, {app.figures['margin width']}, is the margin width" in app.words(chart)
+    chart, segments = open_chart(app, "hulls"), []
+    assert f"hulls is {app.figures['margin width']}." in app.finding
+    assert "the gap is the margin width" in app.finding
     app.canvas.setFocus()
     app.key("Home")
     app.until(lambda: app.frame.timeline.step == 0)
@@ -74,29 +89,29 @@ def test_the_segment_moves_with_the_solver_and_ends_as_the_margin_width(launch):
         app.until(lambda step=step: app.frame.timeline.step == step)
         app.until(lambda: chart.plot() and app.session.jobs.latest("hulls")[0] is app.frame)
         segments.append(app.session.jobs.latest("hulls")[1].segment)
-    assert "The solver is moving" in app.words(chart) and not np.allclose(*segments)
+    assert "The solver is moving" in app.find("Details").text()
+    assert not np.allclose(*segments)
 
 
 def test_hulls_that_meet_are_shown_when_the_hard_margin_fails(launch):
-    app = launch(sample("xor", kernel=Linear(), C=np.inf))
-    assert "hulls meet" in app.words(open_view(app, "The two convex hulls"))
+    app = launch(sample("xor", kernel=Linear(), C=np.inf), view="hulls")
+    assert "hulls on the plot meet" in app.finding
+    outlines = [s for s in app.canvas.plot().shapes if isinstance(s, Area)]
+    assert len(outlines) == 2
 
 
-def test_every_view_is_in_sight_in_the_list(launch):
+@pytest.mark.parametrize("tab", Tab)
+def test_every_view_of_a_tab_is_in_sight(launch, tab):
     app = launch(opening_scene())
-    chooser = app.find("More views")
-    chooser.showPopup()
-    view, model = chooser.view(), chooser.model()
-    boxes = [view.visualRect(model.index(row, 0)) for row in range(chooser.count())]
-    assert len(boxes) > 30 and all(view.viewport().rect().contains(box) for box in boxes)
-    tops = [row for row, box in enumerate(boxes) if box.top() == 0]
-    assert len(tops) == 2 and all(chooser.itemData(row) is None for row in tops)  # two headings
-    chooser.hidePopup()
+    app.press(tab)
+    for view in views_of(tab, app.scene):
+        picture = app.find(f"{view.title} view")
+        assert picture.visibleRegion().boundingRect() == picture.rect(), view.title
 
 
 def test_dragging_w_moves_a_trial_boundary(launch):
     app = launch(scene_of([[0, 0], [3, 0], [0, 7]], [0, 1, 1], kernel=Linear()))
-    chart, frame = open_view(app, "The primal, in the plane of w"), app.frame
+    chart, frame = open_chart(app, "primal"), app.frame
     app.drag((0.5, 0.5), (1.2, 0.6), view=chart)
     w = np.array(app.scene.studies.trial_w)
     np.testing.assert_allclose(w, (1.2, 0.6), atol=0.02)
@@ -107,15 +122,15 @@ def test_dragging_w_moves_a_trial_boundary(launch):
 
 
 def test_overlapping_classes_are_offered_a_separable_sample(app):
-    chart = open_view(app, "Many separating lines")
-    assert "No straight line separates" in app.words(chart)
-    app.press("Draw a small separable sample")
-    app.until(lambda: "the widest third" in app.words(chart))
+    app.show("lines")
+    assert "No straight line separates" in app.finding
+    app.press("Show an example")
+    app.until(lambda: "the widest third" in app.finding)
     assert sum(len(lines.paths) for lines in purple(app, Lines)) == 60
 
 
 def test_thirty_boundaries_follow_the_slider_before_it_is_released(app):
-    open_view(app, "Thirty other samples")
+    open_chart(app, "samples")
     slider, (before,) = app.find("Width σ"), purple(app, Segments)
     app.slide(slider, slider.rect().center(), slider.rect().center() / 2, release=False)
     app.until(lambda: app.session.jobs.latest("samples").scene.options == app.scene.options)
@@ -127,55 +142,63 @@ def test_thirty_boundaries_follow_the_slider_before_it_is_released(app):
 
 def test_the_labellings_are_of_the_selected_points_and_the_present_kernel(launch):
     app = launch(sample("xor", kernel=Linear()))
-    chart = open_view(app, "Capacity: every labelling")
-    assert "14 of the 16 labellings" in app.words(chart)
+    app.show("labellings")
+    assert "14 of the 16 labellings" in app.finding
     app.session.select([0, 1, 3])
-    app.until(lambda: "all 8 labellings, so it shatters points 1, 2" in app.words(chart))
+    assert "all 8 labellings. So it shatters points 1, 2" in app.finding
     app.press("4")
     app.press("Poly")
-    app.until(lambda: "all 16 labellings" in app.words(chart))
+    assert "all 16 labellings" in app.finding
 
 
 def test_a_rival_s_setting_changes_its_errors_and_is_undone(app):
-    chart = open_view(app, "Five other classifiers")
+    chart = open_chart(app, "rivals")
     app.click(chart.plot().targets[4][0].centre, view=chart)
-    assert app.find("Rival").currentText() == "Decision tree"
-    app.choose("Rival", "Nearest neighbours")
+    assert "Decision tree, " in app.words(chart)
+    nearest_neighbours = chart.plot().targets[1][0].centre
+    app.click(nearest_neighbours, view=chart)
     app.type("Neighbours, typed", "25")
     app.settle()
     peer = KNeighborsClassifier(25).fit(app.scene.points, app.scene.labels)
     error = percent(1 - peer.score(app.scene.points, app.scene.labels))
-    assert f"Nearest neighbours k = 25 training {error}" in app.words(chart)
+    app.hover(nearest_neighbours + (10, 0), chart)
+    assert re.search(
+        rf"Nearest neighbours validation \S+ training {error} k = 25", app.words(chart)
+    )
     app.menu("Undo")
     assert app.scene.studies.neighbours == 5
 
 
-def test_an_exercise_is_set_hidden_solved_and_copied(app):
-    app.choose("More views", "Worked solution")
-    assert "at most 20 points" in app.find("Diagnosis").text()
+def test_an_exercise_is_set_hidden_solved_and_copied(launch):
+    app = launch(sample("moons", kernel=Linear()))
+    app.show("worked", Drawer.OPTIONS)
     app.press("Hide the answer")
+    assert "too many" in app.find("Diagnosis").text()
     app.press("New exercise")
     app.until(lambda: app.scene.title == "Exercise 1")
-    page = app.find("The worked solution")
-    app.until(lambda: "The problem" in page.toPlainText())
-    assert "multipliers" not in page.toPlainText()
+    app.until(lambda: "The problem" in worked_page(app))
+    assert "multipliers" not in worked_page(app)
     app.press("Hide the answer")
-    app.until(lambda: "this is the optimum" in page.toPlainText())
+    app.until(lambda: "this is the optimum" in worked_page(app))
     app.press("Copy LaTeX")
     assert r"\subsection*{The Gram matrix}" in QGuiApplication.clipboard().text()
     app.press("SMO steps")
-    app.until(lambda: "Step 1" in page.toPlainText())
+    app.until(lambda: "Step 1" in worked_page(app))
     app.press("Copy text")
     assert "Step 1\n------" in QGuiApplication.clipboard().text()
 
 
 def test_clicked_points_are_rounded_before_they_are_worked(launch):
     app = launch(
-        scene_of([[0.01234, 0.0567], [2.98765, 0.1111], [0.04321, 7.1]], [0, 1, 1], kernel=Linear())
+        scene_of(
+            [[0.01234, 0.0367], [2.98765, 0.0111], [0.04321, 7.01]], [0, 1, 1], kernel=Linear()
+        )
     )
-    app.choose("More views", "Worked solution")
-    app.press("Round to whole numbers")
-    app.until(lambda: "116/441" in app.find("The worked solution").toPlainText())
+    app.show("worked", Drawer.OPTIONS)
+    assert "rounded to one decimal" in app.finding
+    assert "116/441" in worked_page(app)
+    app.press("Put these points on the plot")
+    assert app.scene.points.tolist() == [[0, 0], [3, 0], [0, 7]]
 
 
 VIEWS = (
@@ -205,9 +228,9 @@ AWKWARD = {
 def test_every_view_draws_or_explains_itself_on_awkward_points(launch, name):
     app = launch(AWKWARD[name]())
     for view in VIEWS:
-        app.session.set_layout(view=view)
-        app.settle()
+        app.show(view)
         charts = [c for c in app.window.pane.findChildren(ChartView) if c.isVisible()]
-        words = " ".join(map(app.words, charts))
-        assert words or app.all("Diagnosis") or app.find("The worked solution").toPlainText(), view
-        assert not re.search(r"\bnan\b|unexpected|Working…", words), (view, words)
+        is_drawn = any(chart.plot().shapes for chart in charts)
+        assert is_drawn or app.all("Diagnosis") or "The problem" in worked_page(app), view
+        words = " ".join([app.finding, *map(app.words, charts)])
+        assert not re.search(r"\bnan\b|unexpected|Working", words), (view, words)

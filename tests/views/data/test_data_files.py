@@ -107,7 +107,7 @@ def test_a_scene_opens_without_its_file_and_offers_to_locate_it(launch, tmp_path
     app.close()
     (tmp_path / "a.csv").rename(tmp_path / "moved.csv")
     FRAME[1:].to_csv(tmp_path / "other.csv", index=False)
-    app = launch(store=AutosaveStore(tmp_path / "work"))
+    app = launch(store=AutosaveStore(tmp_path / "work"), view="columns")
     assert app.figures == figures
     app.press("Locate the data file…")
     app.answer(tmp_path / "other.csv")

@@ -1,7 +1,6 @@
 """A whole lab in the window: open a file, choose columns, hold out rows, judge and predict."""
 
 import json
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -23,11 +22,6 @@ from svmstudio.workbench.drawing.positions import positions_of
 from svmstudio.workbench.drawing.shapes import Image
 from tests.support.driver import LEFT, PLAIN
 from tests.support.tables import patients, patients_csv, scene_of_table
-
-
-def text_of(app, name):
-    app.settle()
-    return " ".join(re.sub("<[^>]*>", " ", app.find(name).text()).split())
 
 
 def peer_for(scene):
@@ -103,7 +97,7 @@ def test_in_a_slice_a_drag_changes_two_features_and_a_click_adds_a_point(wide):
 
 
 def test_a_typed_case_is_answered_in_the_data_s_own_words(wide):
-    wide.press("Predict a new case")
+    wide.menu("Predict a new case")
     for name, text in {
         "seen on": "2021-01-01",
         "age": "80",
@@ -115,27 +109,28 @@ def test_a_typed_case_is_answered_in_the_data_s_own_words(wide):
     case = [2021, 80, 150, 70, 0, 0, 1]
     assert wide.scene.probe == pytest.approx(case)
     (f,) = peer_for(wide.scene).decision_function([case])
-    assert text_of(wide, "The prediction").startswith(f"outcome = ill The score is f = {number(f)}")
+    assert f"the model predicts outcome = ill. The score is f = {number(f)}" in wide.finding
     wide.press("Show probabilities")
-    wide.until(lambda: "%" in text_of(wide, "The prediction"))
+    assert "%" in wide.finding
     wide.type("age", "old")
     assert "Type a number" in wide.status and wide.scene.probe == pytest.approx(case)
 
 
 def test_a_case_is_dragged_on_two_features(launch):
     app = launch(scene_of_table(patients_csv(80), "age,pressure"))
-    app.press("Predict a new case")
+    app.menu("Predict a new case")
     for position, answer in (((75, 160), "ill"), ((40, 110), "well")):
         app.drag(app.scene.probe, position)
-        assert text_of(app, "The prediction").startswith(f"outcome = {answer}")
+        assert f"the model predicts outcome = {answer}" in app.finding
     assert float(app.find("age").text()) == pytest.approx(40, abs=1)
 
 
 def test_the_linear_kernel_s_weights_are_named(wide):
     wide.press("Linear")
-    wide.press("Evaluate")
-    chart = wide.chart
+    wide.press("Kernel")
+    wide.press("Features view")
     wide.settle()
+    chart = wide.chart
     weights = np.abs(peer_for(wide.scene)[-1].coef_[0])
     names = [name for _, name in sorted(chart.plot().axes[1].ticks, reverse=True)]
     assert names[:3] == [wide.scene.axes[k] for k in np.argsort(-weights)[:3]]
@@ -170,7 +165,8 @@ def test_predictions_keep_their_ids_follow_a_typed_threshold_and_are_no_workbook
     new.loc[0, "id"] = "=P7"
     new.to_csv(tmp_path / "new.csv", index=False)
     wide.press("Evaluate")
-    wide.type("Threshold", "-50")
+    wide.press("Threshold")
+    wide.type("Threshold f", "-50")
     for name, message in (("out.xlsx", "does not write workbooks"), ("out.csv", "f = −50")):
         wide.menu("Predict a file")
         wide.answer(tmp_path / "new.csv")

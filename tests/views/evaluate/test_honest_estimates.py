@@ -46,7 +46,7 @@ def delete_a_point(app, rng):
 
 
 def tune(app, _):
-    app.press("Tune by cross-validation")
+    app.menu("Tune by cross-validation")
 
 
 def set_rows_aside(app, rng):
@@ -62,12 +62,13 @@ MOVES = [pick_the_best_two, tick_a_feature, delete_a_point, tune, set_rows_aside
 
 
 def shown_estimates(app):
-    app.press("Evaluate")
-    card = app.find("Validation result")
-    app.until(lambda: (app.settle(), "%" in card.text() and "…" not in card.text())[1])
+    app.show("folds")
+    app.until(lambda: "%" in app.finding and "…" not in app.finding)
     pattern = "expect an error of about" if Tuning.of(app.scene) else "The validation error is"
-    text = re.sub("<[^>]*>", "", card.text())
-    estimates = {"validation": float(re.search(rf"{pattern} ([\d.]+)%", text)[1]) / 100}
+    estimates = {"validation": float(re.search(rf"{pattern} ([\d.]+)%", app.finding)[1]) / 100}
+    app.press("Result")
+    n_right, n_judged = map(int, re.match(r"(\d+) of (\d+)", app.finding).groups())
+    estimates["result"] = 1 - n_right / n_judged
     app.press("Solver")
     if not app.scene.tests:
         app.choose("Test on", "50% set aside")
@@ -117,20 +118,21 @@ def test_every_estimate_of_the_command_averages_chance(tmp_path, capsys):
 def tuned(launch, tmp_path):
     (path := tmp_path / "noise.csv").write_text(noise_csv(60, 2, seed=3))
     app = launch(scene_of_file(path), size=(1400, 900))
-    app.press("Tune by cross-validation")
+    app.menu("Tune by cross-validation")
     app.until(lambda: Tuning.of(app.scene))
     app.settle()
     return app
 
 
-def test_the_nested_estimate_is_computed_only_when_it_is_shown_and_can_be_stopped(tuned):
+@pytest.mark.parametrize("section", ["Result", "Folds"])
+def test_the_nested_estimate_is_computed_only_when_it_is_shown_and_can_be_stopped(tuned, section):
     assert tuned.session.jobs.latest("nested") is None
     tuned.press("Evaluate")
-    card = tuned.find("Validation result")
+    tuned.press(section)
     tuned.until(lambda: tuned.session.jobs.running("nested"))
     tuned.session.jobs.stop("nested")
-    tuned.until(lambda: card.text().startswith("Stopped."))
-    assert "expect" not in card.text()
+    assert "Stopped." in tuned.finding
+    assert "expect" not in tuned.finding
 
 
 def test_setting_rows_aside_tunes_again_without_them(tuned, capsys):

@@ -23,7 +23,7 @@ from tests.support.scenes import sample
 @pytest.fixture
 def app(launch):
     scene = with_fresh_tests(sample("overlapping", 100, kernel=Rbf(0.5), tol=1e-8))
-    return launch(scene, view="test", size=(1400, 900))
+    return launch(scene, view="roc", size=(1400, 900))
 
 
 def card(app, name):
@@ -45,7 +45,7 @@ def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(a
     app.settle()
     folds = folds_of(scene.data, Validation())
     area = np.mean([metrics.roc_auc_score(scene.labels[rows], f[rows]) for rows in folds])
-    assert f"curve is {area:.3f}" in app.words(view)
+    assert f"curve is {area:.3f}" in app.finding
     app.drag((0, 0.3), (0.2, 0.95), view=view)
     threshold = app.scene.threshold
     assert threshold < 0 and np.mean(f[scene.labels == 1] >= threshold) >= 0.8
@@ -53,10 +53,14 @@ def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(a
         scene.tests.labels,
         peer.fit(scene.points, scene.labels).decision_function(scene.tests.points),
     )
-    predicted, words = test_f >= threshold, card(app, "Test results")
-    assert words.endswith(
-        "A {} {} B {} {}".format(*metrics.confusion_matrix(truth, predicted).ravel())
-    )
+    predicted = test_f >= threshold
+    found, positives = (predicted & (truth == 1)).sum(), (truth == 1).sum()
+    assert f"it finds {found} of {positives}" in app.finding
+    app.press("Result")
+    app.press("Scores")
+    words = card(app, "More scores")
+    cells = [word for word in app.words(app.chart).split() if word.isdigit()]
+    assert list(map(int, cells)) == metrics.confusion_matrix(truth, predicted).ravel().tolist()
     assert (
         f"balanced error is {percent(1 - metrics.balanced_accuracy_score(truth, predicted))}"
         in words
@@ -71,13 +75,12 @@ def test_the_threshold_is_chosen_on_validation_folds_and_judged_on_test_points(a
     )
     np.testing.assert_allclose(peer.decision_function(np.vstack(line.paths)), threshold, atol=0.01)
     assert app.scene.problem_key == scene.problem_key
-    found, positives = (predicted & (truth == 1)).sum(), (truth == 1).sum()
-    assert f"it finds {found} of {positives}" in card(app, "Threshold results")
 
 
 def test_tuning_by_balanced_error_takes_the_cell_that_the_map_marks(app):
+    app.press("Tune view")
+    app.press("Options")
     app.press("Tune by balanced error")
-    app.chart
     app.settle()
     error_map = app.session.jobs.latest("map")
     app.press("Tune by cross-validation")
@@ -91,7 +94,7 @@ def test_tuning_by_balanced_error_takes_the_cell_that_the_map_marks(app):
 
 
 def test_the_kernels_are_compared_on_the_same_folds_and_one_is_used(launch):
-    app = launch(sample("circles", 40), view="test")
+    app = launch(sample("circles", 40), view="kernels")
     app.press("Tune each kernel")
     app.until(lambda: "±" in card(app, "RBF, tuned"))
     comparison = app.session.jobs.latest("comparison")

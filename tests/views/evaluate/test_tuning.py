@@ -12,17 +12,14 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.splits import folds_of
 from svmstudio.views.data.opening import open_tests
-from svmstudio.workbench.charts.chart_view import ChartView
 from tests.scene.validation import brute
 from tests.support.driver import LEFT, RIGHT
 from tests.support.scenes import sample
 
-MAP = "The map of validation error"
-
 
 def large(app):
     app.settle()
-    return next(view for view in app.window.pane.findChildren(ChartView) if view.isVisible())
+    return app.chart
 
 
 def peer_of(scene):
@@ -51,48 +48,55 @@ def test_test_points_are_scored_and_never_train(app):
     assert (len(app.scene.points), len(app.scene.tests.points)) == (22, 8)
     assert_canvas_is_a_direct_solve(app)
     app.press("Draw new")
-    tests, words = app.scene.tests, card(app, "Test results")
+    app.press("Scores")
+    tests, words = app.scene.tests, card(app, "More scores")
     table = confusion_matrix(tests.labels, peer_of(app.scene).predict(tests.points))
     assert len(app.scene.points) == 30
     assert app.figures["test errors"] == f"{1000 - table.trace()} of 1,000"
-    assert words.endswith("A {} {} B {} {}".format(*table.ravel()))
-    assert "On new points, the best possible is 11.9%" in words
+    assert app.finding.startswith(f"{table.trace()} of 1,000 test points are right")
+    cells = [word for word in app.words(app.chart).split() if word.isdigit()]
+    assert list(map(int, cells)) == table.ravel().tolist()
+    assert "On new points, the best possible error is 11.9%" in words
     app.press("None")
-    assert "test error" not in card(app, "Test results")
+    assert "test point" not in app.finding
+    assert "test errors" not in app.figures
 
 
 def test_a_test_file_is_scored(app, tmp_path):
     file = tmp_path / "later.csv"
     file.write_text("u,v,k\n-1.1,1.2,A\n1.3,-1.1,B\n-0.9,0.8,B\n1.2,-0.7,B\n", encoding="utf-8")
     open_tests(app.session, file)
-    assert "test error is 25% , on 4 points" in card(app, "Test results")
+    assert app.finding.startswith("3 of 4 test points are right")
 
 
 def test_each_method_reports_the_brute_force_error(app):
     data, peer = app.scene.data, peer_of(app.scene)
+    app.press("Folds")
     error = brute.validated(peer, data, folds_of(data, Validation()))[0]
-    assert f"validation error is {percent(error)}. The 5 folds" in card(app, "Validation result")
+    assert f"validation error is {percent(error)}. All 5 folds agree" in app.finding
     app.press("Leave-one-out")
     error = 1 - cross_val_score(peer, data.points, data.labels, cv=LeaveOneOut()).mean()
     words = f"error is {percent(error)}. It cannot exceed {percent(len(peer.support_) / 30)}"
-    assert words in card(app, "Validation result")
+    assert words in app.finding
     app.press("K-fold")
     app.type("Number of folds, typed", "16")
-    assert "needs at least 16 points in each class, but class A has 15" in card(
-        app, "Validation result"
-    )
-    assert "It uses 16 folds" in app.words(app.find(MAP))
+    assert "needs at least 16 points in each class, but class A has 15" in app.finding
+    app.press("Tune view")
+    assert "16 folds" in app.finding
 
 
 def test_a_regressor_is_validated_by_its_rmse(launch):
-    app = launch(sample("sinc", 15, model="svr"), view="test")
+    app = launch(sample("sinc", 15, model="svr"), view="folds")
     data = app.scene.data
     error = brute.validated(SVR(gamma=0.5, tol=1e-9), data, folds_of(data, Validation()))[0]
-    assert f"validation error is {number(error)}." in card(app, "Validation result")
+    assert f"validation error is {number(error)}." in app.finding
+    app.press("Result")
+    assert f"typically off by {number(error)}." in app.finding
 
 
 def test_each_fold_is_shown_with_its_own_boundary(app):
     scene = app.scene
+    app.press("Folds")
     for _ in range(2):
         app.press("Next fold")
     app.settle()
@@ -109,7 +113,7 @@ def test_each_fold_is_shown_with_its_own_boundary(app):
 def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
     app = launch(sample("overlapping", 30, C=900.0), view="map")
     before, error_map = app.scene.options, app.session.jobs.latest("map")
-    app.drag((-1, 0.5), (2, -0.3), view=app.find(MAP))
+    app.drag((-1, 0.5), (2, -0.3), view=app.chart)
     options = app.scene.options
     assert (options.C, options.kernel.width) == pytest.approx((100, 0.5), rel=0.15)
     assert_canvas_is_a_direct_solve(app)
@@ -120,7 +124,7 @@ def test_a_drag_across_the_map_is_followed_and_undone_in_one_step(launch):
 
 def test_the_map_is_grey_while_a_point_is_dragged_and_then_refreshes(launch):
     app = launch(sample("overlapping", 30), view="map")
-    view, old = app.find(MAP), app.session.jobs.latest("map")
+    view, old = app.chart, app.session.jobs.latest("map")
     start = app.scene.points[0]
     app.drag(start, -start, release=False)
     app.catch_up()
@@ -150,7 +154,7 @@ def test_tuning_that_is_interrupted_applies_nothing(launch, interruption):
     app = launch(sample("overlapping", 30))
     before = app.scene.options
     app.session.jobs.hold(True)  # so that the search cannot end first
-    app.press("Tune by cross-validation")
+    app.menu("Tune by cross-validation")
     if interruption == "stop":
         app.press("Stop")
         assert app.status == "Tuning was stopped, so nothing was changed."
@@ -162,10 +166,11 @@ def test_tuning_that_is_interrupted_applies_nothing(launch, interruption):
 
 
 def test_the_curves_set_c_and_one_click_sets_sigma(launch):
-    app = launch(sample("overlapping", 30), size=(1280, 1100), view="test")
+    app = launch(sample("overlapping", 30), size=(1280, 1100), view="curves")
     view = app.chart
-    app.click((2, 10), view=view)
+    app.click((2, 0.5), view=view)
     assert pytest.approx(100, rel=0.15) == app.scene.options.C
+    app.press("Options")
     app.press("Set σ to the mean distance")
     distances = np.linalg.norm(app.scene.points - app.scene.points[:, None], axis=2)
     assert app.scene.options.kernel.width == pytest.approx(distances.sum() / 30 / 29, rel=0.005)
@@ -187,13 +192,18 @@ def test_the_path_is_scrubbed_and_played(launch):
 
 def test_a_pinned_model_stays_while_the_other_is_edited(app):
     pinned = peer_of(app.scene)
+    app.press("Compare view")
+    app.press("Pinned")
     app.press("Pin this model")
     app.type("Penalty C, typed", "100")
     assert_canvas_is_a_direct_solve(app)
     ghost = np.vstack(app.session.jobs.latest("pinned").field.boundary)
-    assert np.abs(pinned.decision_function(ghost)).max() < 0.01 and "Grey dots: RBF" in app.words()
-    app.press("Show it beside")
-    assert f"support vectors: {len(pinned.support_)}" in app.words(large(app))
+    assert (
+        np.abs(pinned.decision_function(ghost)).max() < 0.01 and "Dotted line: RBF" in app.words()
+    )
+    chart = large(app)
+    app.hover(chart.plot().targets[0][0].centre, chart)
+    assert f"support vectors: {len(pinned.support_)}" in app.words(chart)
 
 
 def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
@@ -208,13 +218,14 @@ def test_a_click_on_one_of_the_four_kernels_uses_it(launch):
 @pytest.mark.parametrize("notation", ["−d²/σ²", "−γd²"])
 def test_every_width_is_written_in_the_chosen_notation(launch, notation):
     app = launch(sample("moons", 40), view="similarity", size=(1600, 1200))
+    app.press("Design")
     app.press(notation)
-    app.press("Tune by cross-validation")
+    app.menu("Tune by cross-validation")
     app.until(lambda: "chose" in app.status)
     gamma = app.scene.options.kernel.gamma
     written = f"γ = {number(gamma)}" if "γ" in notation else f"σ = {number(gamma**-0.5)}"
     assert written in app.status
-    app.key("Ctrl+4")
+    app.show("pinned")
     app.press("Pin this model")
     app.settle()
     assert written in app.words()
@@ -224,8 +235,11 @@ def test_giving_held_out_points_back_restores_the_problem(launch):
     app = launch(before := edits.set_standardised(sample("clusters"), True), view="test")
     app.press("Set aside")
     app.choose("Classes shown", "B against A")
-    assert "on 18 points of this pair" in card(app, "Test results")
-    assert "over all the classes" in card(app, "Validation result")
+    app.settle()
+    assert app.figures["test errors"].endswith(" of 18")
+    app.press("Folds")
+    assert "over all the classes" in app.finding
+    app.press("Result")
     app.press("None")
     assert (
         app.scene.points.tolist() == before.points.tolist() and app.scene.scaling == before.scaling
@@ -260,7 +274,7 @@ def test_an_enlarged_chart_zooms_pans_and_resets(launch):
 
 
 def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
-    app = launch(view="staircase", pane_open=False)
+    app = launch(view="staircase")
     chart = app.chart
     app.wheel(chart.painted.layout.view.centre, 8, chart)
     app.session.edit("Set C", lambda scene: edits.set_options(scene, C=0.01))
@@ -271,7 +285,7 @@ def test_a_zoomed_chart_follows_its_range_and_keeps_a_scale(launch):
 
 
 def test_the_map_s_colour_bar_spans_its_errors(launch):
-    app = launch(view="map")
+    app = launch(view="map", size=(1600, 900))
     errors = app.session.jobs.latest("map").errors
     bar = app.chart.plot_scene.colour_bar
     assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))

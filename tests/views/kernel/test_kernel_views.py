@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from html import unescape
 
 import numpy as np
 import pytest
@@ -8,9 +10,9 @@ from sklearn.svm import SVC
 from svmstudio.base import number
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Formula, Linear, Polynomial, Rbf, Sigmoid
-from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing.shapes import Image, Lines, Segments
 from svmstudio.workbench.session import plot_jobs
+from tests.support.driver import SHIFT
 from tests.support.oracles import gram
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
@@ -19,9 +21,16 @@ ALT = Qt.KeyboardModifier.AltModifier
 
 
 def large(app):
-    """The chart in the second half, once it has its answer."""
+    """The open chart, once it has its answer."""
     app.settle()
-    return next(view for view in app.window.pane.findChildren(ChartView) if view.isVisible())
+    return app.chart
+
+
+def page_text(app, name):
+    """The words of a page, with each typeset formula read from its alternative text."""
+    app.settle()
+    html = re.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', lambda m: unescape(m[1]), app.find(name).text())
+    return " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
 
 
 def peer_of(scene):
@@ -39,15 +48,20 @@ def test_hidden_views_cost_nothing(launch):
     assert not any(map(latest, ["spectrum", "lift", "map", "curves", "estimate"]))
     app.press("Kernel")
     app.settle()
-    assert latest("spectrum") and not latest("lift")
+    assert not latest("spectrum")
+    app.press("Gram view")
+    app.settle()
+    assert latest("spectrum")
+    assert not latest("lift")
 
 
 def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
-    app.press("Lift")
+    app.press("Lift view")
+    app.press("Feature space")
     app.until(lambda: app.session.state.charts.camera.rise < 1)
     app.until(lambda: app.session.state.charts.camera.rise == 1)
     view, scene = large(app), app.scene
-    assert "a projection" in app.words(view)
+    assert "a projection" in app.finding
     before = view.plot().pickable[0]
     app.slide(view, QPoint(20, 20), QPoint(120, 50))
     flat, rows = view.plot().pickable
@@ -61,8 +75,8 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     found, f = app.session.jobs.latest("lift"), peer_of(app.scene).decision_function
     np.testing.assert_allclose(found.coords[:, 2] / found.margin, f(app.scene.points), atol=1e-4)
     assert found is not first and np.vdot(found.coords[:, :2], first.coords[:, :2]) > 0
-    app.press("f as a surface")
-    assert "height of the surface is f" in app.words(large(app))
+    app.press("Rise")
+    assert "raising each position to its score" in app.finding
 
 
 @pytest.mark.parametrize(
@@ -71,12 +85,12 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
         ("circles", Polynomial(2, 1.0, 0.0), "the exact map"),
         ("moons", Sigmoid(), "no feature space"),
         ("line", Linear(), "one threshold"),
-        ("line", Polynomial(), "a straight line divides them with 0 errors"),
+        ("line", Polynomial(), "a straight line separates the classes"),
     ],
 )
 def test_the_lift_says_what_it_shows(launch, name, kernel, words):
     app = launch(sample(name, 24, kernel=kernel, C=10.0), view="lift")
-    assert words in app.words(large(app))
+    assert words in app.finding
 
 
 @pytest.mark.parametrize(("name", "can_turn"), [("circles", True), ("line", False)])
@@ -87,23 +101,29 @@ def test_only_a_lift_in_three_dimensions_offers_to_be_turned(launch, name, can_t
 
 def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
     app = launch(sample("xor", kernel=Polynomial(), C=np.inf), view="similarity")
-    app.press("Features")
-    app.until(lambda: "<b>f = <nobr>x₁x₂</nobr></b>" in app.find("Explicit features").text())
+    app.press("Lift view")
+    app.press("Formulas")
+    assert re.search(r"f\s*=\s*x1x2\s*What the kernel saves", page_text(app, "Explicit features"))
+    app.press("Select")
     app.click(app.scene.points[2])
-    assert "for points 3 and 1" in app.find("Explicit features").text()
+    app.click(app.scene.points[3], modifiers=SHIFT)
+    assert "for points 3 and 4" in page_text(app, "Explicit features")
     app.type("Penalty C, typed", "1")
     app.press("Sigmoid")
-    app.choose("View", "The eigenvalues of K")
-    assert "Mercer's condition fails" in app.words(large(app))
+    app.press("Gram view")
+    app.press("Eigenvalues")
+    assert "Mercer's condition fails" in app.finding
 
 
 def test_a_gram_cell_lights_both_points_and_a_bar_shows_its_eigenfunction(app):
-    rows, view = app.session.jobs.latest("spectrum").rows, app.chart
+    app.press("Gram view")
+    view, rows = large(app), app.session.jobs.latest("spectrum").rows
     app.hover((20.5, -2.5), view)
     assert app.session.state.pointer.hovered == (rows[2], rows[20])
     app.click((20.5, -2.5), view=view)
     assert set(app.session.selection) == {rows[2], rows[20]}
-    bars = app.chart
+    app.press("Eigenvalues")
+    bars = large(app)
     app.click((1, bars.plot().view.centre[1]), view=bars)
     app.settle()
     value = np.linalg.eigvalsh(gram(app.scene.points, app.scene.points, "rbf", 0.5))[-2]
@@ -113,6 +133,8 @@ def test_a_gram_cell_lights_both_points_and_a_bar_shows_its_eigenfunction(app):
 
 
 def test_the_probe_sums_the_votes_on_the_canvas_and_in_the_network(app):
+    app.press("Votes view")
+    app.press("Network")
     app.click((0.4, 1.3), modifiers=ALT)
     peer = peer_of(app.scene)
     f = number(peer.decision_function([app.scene.probe])[0])
@@ -120,8 +142,7 @@ def test_the_probe_sums_the_votes_on_the_canvas_and_in_the_network(app):
     links = [s for s in app.canvas.plot().shapes if isinstance(s, Segments)]
     assert sum((s.ends == app.scene.probe).all(axis=1).sum() for s in links) == 12
     assert len(peer.support_) > 12 and "Only the 12 strongest votes are drawn" in app.words()
-    app.press("Network")
-    assert f"f = {f}" in app.words(large(app))
+    assert f"For the new case, the votes add up to {f}." in app.finding
 
 
 def test_the_ghost_is_the_boundary_without_the_selected_support_vector(app):
@@ -143,6 +164,7 @@ def test_the_ghost_is_the_boundary_without_the_selected_support_vector(app):
 
 
 def test_a_typed_kernel_trains_and_a_bad_one_leaves_the_last_good_model(app):
+    app.press("Design")
     app.type("Your own kernel", "exp(-dist^2 / 2)")
     app.settle()
     good, f = app.scene, peer_of(app.scene).decision_function(app.scene.points)
@@ -163,10 +185,12 @@ def test_a_formula_with_no_value_in_part_of_the_plane_still_shows_the_rest(launc
     app.press("Draw new")
     app.settle()
     assert app.scene.tests.points[:, 0].min() < -2.9
-    assert app.frame.field.boundary and "not finite" in app.find("Test results").text()
+    assert app.frame.field.boundary
+    assert "not finite" in app.finding
 
 
 def test_the_notation_changes_the_number_and_not_the_model(app):
+    app.press("Design")
     for notation, name, value in (("−d²/σ²", "Width σ", 2**0.5), ("−γd²", "Sharpness γ", 0.5)):
         app.press(notation)
         assert float(app.find(f"{name}, typed").text()) == pytest.approx(value, abs=0.01)
@@ -175,6 +199,7 @@ def test_the_notation_changes_the_number_and_not_the_model(app):
 
 def test_weights_and_artificial_examples_are_undoable_edits(app):
     scene, support = app.scene, peer_of(app.scene).support_
+    app.press("Design")
     app.press("Mirror ↔")
     np.testing.assert_allclose(app.scene.points[30:], scene.points[np.sort(support)] * (-1, 1))
     app.key("Ctrl+Z")
@@ -186,9 +211,9 @@ def test_weights_and_artificial_examples_are_undoable_edits(app):
 
 
 def test_an_answer_for_another_task_never_stands_in(launch):
-    app = launch(
-        edits.set_shown(sample("sinc", model="svr"), "eigenfunction", 0), view="similarity"
-    )
+    # A change of task would replace the points of an untouched sample.
+    own_points = replace(sample("sinc", model="svr"), sample_spec=None)
+    app = launch(edits.set_shown(own_points, "eigenfunction", 0), view="spectrum")
     app.press("Classify")
     assert app.session.jobs.ask(plot_jobs.SPECTRUM, app.scene).value is None
     app.settle()
@@ -213,7 +238,9 @@ def test_the_similarity_chart_follows_the_axes_of_the_slice(launch):
     app = launch(scene_of_table(patients_csv(30)), view="similarity")
     large(app)
     app.session.edit("Slice", lambda scene: edits.set_plane(scene, along_f=False, columns=(2, 0)))
-    assert [axis.title for axis in large(app).painted.plot.axes] == ["pulse", "age"]
+    axes = large(app).painted.plot.axes
+    assert axes is not None
+    assert [axis.title for axis in axes] == ["pulse", "age"]
 
 
 @pytest.mark.parametrize(

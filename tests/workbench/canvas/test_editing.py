@@ -99,7 +99,7 @@ def test_a_rectangle_selects_points_to_move_relabel_and_delete(app):
 
 
 def test_snapping(app):
-    app.key("G")
+    app.search("snap to grid")
     app.click((1.93, 2.08))
     assert app.scene.points[-1].tolist() == [2, 2]
 

@@ -1,5 +1,6 @@
 """The threshold is part of the model, so the whole window and every export follow it."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -32,10 +33,7 @@ def f(scene):
 
 @pytest.fixture
 def app(launch, scene):
-    app = launch(scene, view="test", size=(1400, 900))
-    app.chart
-    app.settle()
-    return app
+    return launch(scene, view="roc", size=(1400, 900))
 
 
 def drag_threshold(app):
@@ -71,7 +69,7 @@ def test_the_colours_change_at_the_boundary_and_the_margins_stay(app, f):
 def test_resetting_it_restores_the_picture(app):
     before = app.frame
     drag_threshold(app)
-    app.press("Reset the threshold")
+    app.press("Reset")
     app.settle()
     assert app.frame.headlines() == before.headlines()
     assert app.frame.field.boundary is before.field.boundary
@@ -89,7 +87,7 @@ def test_the_next_edit_is_compared_with_the_errors_at_the_threshold(app):
 
 def test_the_copied_script_predicts_as_the_window_does(app, scene):
     drag_threshold(app)
-    app.menu("A scikit-learn script")
+    app.menu("Copy as a scikit-learn script")
     app.until(lambda: "Copied" in app.status)
     script = {}
     exec(QGuiApplication.clipboard().text(), script)
@@ -109,8 +107,14 @@ def test_a_figure_and_its_explanation_use_it(scene, f):
     assert errors in describe_picture(frame)
     idle_error = np.flatnonzero(wrong & ~frame.report.support)[0]
     assert describe(frame.report, idle_error).startswith("It is not a support vector.")
-    mistakes = find_mistakes(frame.scene, frame.report, frame.test_scores)
-    assert all(mistake.predicted != mistake.label for mistake in mistakes)
+
+
+def test_the_mistakes_are_those_at_the_threshold(launch, scene, f):
+    app = launch(replace(scene, threshold=1.05), view="mistakes")
+    wrong = (f(scene.tests.points) >= 1.05) != scene.tests.labels
+    assert app.finding.startswith(f"{wrong.sum()} of the 1,000 test points are given the wrong")
+    listed = [int(name) - 1 for name in re.findall(r"Test point (\d+)", app.words(app.chart))]
+    assert listed[:3] == np.flatnonzero(wrong)[:3].tolist()
 
 
 def test_along_f_the_boundary_stands_at_the_threshold(scene):

@@ -18,6 +18,11 @@ def at_step(app, step):
     assert app.frame.timeline.step == step
 
 
+def paused_finding(app):
+    """A paused solver never settles, so this reads the finding as it stands."""
+    return f"{app.find('Finding').text()}. {app.find('Details').text()}"
+
+
 def test_the_transport(launch):
     app = launch(watch=True, speed=100_000)
     length = app.frame.timeline.length
@@ -52,7 +57,7 @@ def test_an_edit_that_needs_no_step_says_why(launch):
 
 
 def test_scrubbing_and_the_progress_chart_jump_to_a_step(launch):
-    app = launch(watch=True, speed=100_000)
+    app = launch(watch=True, speed=100_000, view="progress")
     timeline = app.find("Timeline")
     QTest.mouseClick(timeline, LEFT, PLAIN, QPoint(timeline.width() // 2, 9))
     app.catch_up()
@@ -72,17 +77,18 @@ def test_the_sentence_has_the_steps_own_numbers(launch):
     at_step(app, 8)
     before = app.frame.report
     at_step(app, 9)
-    text = app.find("This step").text()
+    app.press("Mathematics")
+    text = f"{paused_finding(app)} {app.find('The mathematics').text()}"
     rows = [int(match) - 1 for match in re.findall(r"oint (\d+)", text)]
     assert sorted(set(rows)) == np.flatnonzero(app.frame.report.alpha != before.alpha).tolist()
     gain = app.frame.report.solution.objective - before.solution.objective
     assert f"rises by {gain:.3g}." in text
 
 
-def test_your_move_takes_the_users_step_and_compares_it(launch):
+def test_choosing_the_pair_takes_the_users_step_and_compares_it(launch):
     app = launch(watch=True, speed=100_000)
     optimum = app.frame.report.solution.objective
-    app.press("Your move")
+    app.press("Choose the pair")
     app.click(app.scene.points[0])
     app.click(app.scene.points[2])
     app.catch_up()
@@ -91,7 +97,7 @@ def test_your_move_takes_the_users_step_and_compares_it(launch):
     app.click(app.scene.points[1])
     app.catch_up()
     assert np.flatnonzero(app.frame.report.alpha).tolist() == [0, 1]
-    assert "The solver would have taken" in app.find("This step").text()
+    assert "The solver would have taken" in paused_finding(app)
     assert "point 1 push" in app.words()
     app.click(app.scene.points[4])
     assert "point 1 push" not in app.words()  # Only the user's new choice is ringed.
@@ -112,11 +118,11 @@ def test_every_optimiser_can_be_watched_to_the_same_optimum(launch, name):
     assert app.frame.step.kind == OPTIMISERS[name].kind
 
 
-def test_the_race_lists_every_optimiser(app):
-    app.press("Race")
-    app.settle()
-    table = app.find("Race results").text()
-    assert table.count(" ms<") == len(OPTIMISERS)
+def test_the_race_lists_every_optimiser(launch):
+    app = launch(size=(1400, 900))
+    app.press("Race view")
+    assert app.finding.startswith(f"All {len(OPTIMISERS)} optimisers reach the optimum")
+    assert len(re.findall(r"\d ms\b", app.words(app.chart))) == len(OPTIMISERS)
 
 
 def test_the_table_sorts_edits_and_shares_the_selection(launch):
