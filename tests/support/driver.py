@@ -87,7 +87,7 @@ class Driver:
     @property
     def finding(self):
         """The open view's sentences, or its reason for having none."""
-        self.settle()
+        self.until(lambda: self.session.resting and not self.session.jobs.busy)
         finding = self.window.pane.finding_box.finding
         return (
             finding.text

@@ -79,7 +79,7 @@ def stage_json(stage: Stage) -> dict[str, Any]:
 
 def stage_from(fields: Fields, before: Snapshot) -> Stage:
     keys = staging_json(before.staging)
-    # A stage closes a side view or ends a pause with null, so null differs from no key here.
+    # A stage closes a view or ends a pause with null, so null differs from no key here.
     given = {key: fields.raw(key) for key in keys if fields.has_key(key)}
     staging = fields.adopt(keys | given).record(Staging)
     return Stage(

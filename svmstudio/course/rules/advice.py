@@ -19,7 +19,7 @@ def exercise_warning(step: Step) -> str:
         return "A point that this exercise names is no longer in the scene. Choose it again."
     if start.scene.tests is None and ("test_error" in measures or "tests" in step.locks):
         return (
-            "This step has no test points. Choose The opening, add some in the Evaluate tab of "
+            "This step has no test points. Choose The opening, add some in the Test view of "
             "the right panel, and press Retake."
         )
     if exercise.bounds_an_error and "points" not in step.locks:

@@ -279,7 +279,7 @@ MEASURES = {
     "clusters": _of_metrics("clusters found", lambda m: m.n_clusters),
     "test_error": replace(_TEST_ERROR, is_error=True),
     "validation_error": Measure(
-        "the error by the Evaluate tab's validation", _validation_error, is_slow=True, is_error=True
+        "the error by the Test view's validation", _validation_error, is_slow=True, is_error=True
     ),
     "negative_eigenvalues": _of_spectrum(
         "how many eigenvalues of K are negative", lambda spectrum: int(spectrum.negative)

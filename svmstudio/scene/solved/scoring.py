@@ -29,7 +29,7 @@ class HoldoutScores:
     values: Floats | None = None
     """The value of f at each point, if there are exactly two classes."""
     predictions: Floats | Ints | None = None
-    """The class or the value that is predicted for each point, if every class is shown."""
+    """The class or the value that is predicted for each point, unless a side is the rest."""
 
     @property
     def counted(self) -> int:
@@ -73,7 +73,10 @@ def score_tests(scene: Scene, report: Report) -> Sliced[HoldoutScores | None]:
         counted = (tests.labels == positive) | (negative is None or tests.labels == negative)
         wrong = counted & ((decisions[0] >= 0) != (tests.labels == positive))
         error = wrong.sum() / counted.sum() if counted.any() else np.nan
-        return HoldoutScores(tests, error, wrong, None, ignored=int((~counted).sum()))
+        called = None if negative is None else np.where(decisions[0] >= 0, positive or 0, negative)
+        return HoldoutScores(
+            tests, error, wrong, None, ignored=int((~counted).sum()), predictions=called
+        )
     predictions = fitted.predictions(decisions).astype(np.int64)
     return _class_scores(scene, tests, predictions, decisions[0] if len(decisions) == 1 else None)
 

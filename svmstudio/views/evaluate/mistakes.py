@@ -37,6 +37,8 @@ def _item(judgement: Judgement, index: int) -> GalleryItem:
     caption = f"{shortened(true, 3)} → {shortened(predicted, 3)}"
     if judgement.rows is None:
         assert scene.tests is not None
+        assert judgement.test_rows is not None
+        index = int(judgement.test_rows[index])
         return GalleryItem(
             scene.tests.points[index], label, caption, (f"Test point {index + 1}", error), None
         )

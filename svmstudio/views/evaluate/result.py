@@ -43,15 +43,14 @@ _CELL: Setting[Cell | None] = Setting(None, ends_with_data=True)
 def judged(session: Session) -> JobResult | Trouble:
     """Return the judgement by the test points or, if there are none, by validation."""
     scene, result = session.scene, present_frame(session)
-    if scene.active_pair:
-        return Trouble(
-            "This view judges the whole model, and the plot shows one pair of classes.",
-            (ALL_CLASSES,),
-        )
     if isinstance(result, Trouble):
         return result
     if scene.tests is None:
         return _judged_by_folds(session)
+    if scene.active_pair and scene.active_pair[0] is None:
+        return Trouble(
+            "One class against the rest is only a part of the model that is tested.", (ALL_CLASSES,)
+        )
     frame: Frame | None = result.value
     scores = frame.test_scores if frame else None
     if scores and scores.failure:
@@ -64,6 +63,8 @@ def judged(session: Session) -> JobResult | Trouble:
     ):
         return JobResult()
     judgement = Judgement.of_tests(frame.scene, scores)
+    if not len(judgement.truth):
+        return Trouble("No test point belongs to this pair of classes.", (ALL_CLASSES,))
     # The score of a half-trained model is drawn, but greyed out and not put into words.
     is_final = frame.timeline.finished or session.dragging
     return (
@@ -89,6 +90,12 @@ def _find(_: Session, judgement: Judgement) -> Finding:
             "point",
             "Each point was judged by a model that was "
             f"{'tuned and ' if Tuning.of(scene) else ''}trained without it.",
+        )
+    if scene.active_pair:
+        method += (
+            " They are those of this pair."
+            if judgement.rows is None
+            else " This counts all the classes."
         )
     if scene.task == Task.REGRESS:
         doubt = (
@@ -135,18 +142,12 @@ def ring_judged(
 ) -> None:
     """Ring some of the judged points on the main plot."""
     scene, frame = session.scene, session.frame
-    coords = (
-        positions_of_tests(scene, frame)
-        if judgement.rows is None
-        else positions_of(scene, frame)[judgement.rows]
-    )
-    if len(coords) == len(judgement.truth):
-        extras.above.append(
-            Markers(
-                coords[indices],
-                (marks.working_ring(theme, 1.5 * marks.point_size(len(indices)) + 4),),
-            )
-        )
+    coords, rows = positions_of(scene, frame), judgement.rows
+    if rows is None:
+        coords, rows = positions_of_tests(scene, frame), judgement.test_rows
+    if rows is not None and rows.max() < len(coords):
+        ring = marks.working_ring(theme, 1.5 * marks.point_size(len(indices)) + 4)
+        extras.above.append(Markers(coords[rows[indices]], (ring,)))
 
 
 def _ring_cell(session: Session, extras: Extras, theme: Theme) -> None:

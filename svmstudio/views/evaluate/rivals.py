@@ -20,7 +20,7 @@ from svmstudio.views import examples
 from svmstudio.views.evaluate.maths.rivals import RIVALS, Result, judge_our_machine, judge_rival
 from svmstudio.workbench.charts.chart_view import study_slider
 from svmstudio.workbench.charts.tile_fields import Tile
-from svmstudio.workbench.charts.tiles import tile_shapes, tiles_chart
+from svmstudio.workbench.charts.tiles import slice_note, tile_shapes, tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section
 from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.drawing.plots import Plot, Readout
@@ -98,8 +98,12 @@ def _list_chart(
     top = -len(tiles) * _ROW_HEIGHT - 22
     half_width = min(width, (height + top) * 4 / 3) / 2
     cell = Rect(width / 2 - half_width, width / 2 + half_width, top - 1.5 * half_width, top)
+    tile = replace(
+        tiles[chosen], scene=replace(tiles[chosen].scene, show=context.session.scene.show)
+    )
+    plot.caption = slice_note(tile.scene)
     plot.shapes += tile_shapes(
-        tiles[chosen], cell, context.session.selection, min(1.0, half_width / 140), theme
+        tile, cell, context.session.selection, min(1.0, half_width / 140), theme
     )
     plot.shapes.append(
         Text(

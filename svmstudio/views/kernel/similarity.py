@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.base import Floats, number
+from svmstudio.base import Floats, number, shortened
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
@@ -14,7 +14,7 @@ from svmstudio.views.kernel.maths.similarity import Similarity, similarity_to
 from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing import marks, palettes
 from svmstudio.workbench.drawing.legend import class_keys
-from svmstudio.workbench.drawing.plots import Plot, Readout
+from svmstudio.workbench.drawing.plots import Axis, Plot, Readout
 from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.drawing.shapes import Image, Markers, Segments, Shape, Stroke, Text
 from svmstudio.workbench.drawing.theme import Theme, faded
@@ -67,12 +67,14 @@ def similarity_chart(context: ChartContext, similarity: Similarity) -> Plot:
             backing=faded(theme.paper, 0.85),
         )
     )
+    x_name, y_name = (shortened(name, 22) for name in scene.plotted_names)
     caption = "The shading is a slice through that point." if scene.wide else ""
     if direction:
         caption = "This kernel scores by distance along the arrow, and not by nearness."
     return Plot(
         view,
         shapes,
+        axes=(Axis(x_name, ticks=()), Axis(y_name, ticks=())) if scene.wide else None,
         square=True,
         legend=class_keys(scene, theme),
         caption=caption,

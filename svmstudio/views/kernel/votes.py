@@ -13,6 +13,7 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.kernel.maths.vote_sums import VoteSums, vote_sums
+from svmstudio.workbench.charts.tiles import slice_note
 from svmstudio.workbench.charts.view import ChartContext, Finding, Section, present_solution
 from svmstudio.workbench.drawing import marks, palettes
 from svmstudio.workbench.drawing.picture import Extras
@@ -194,7 +195,7 @@ def _draw(context: ChartContext, sums: VoteSums) -> Plot:
         (sums.scene.coords[voters] - sums.view.centre) / sums.view.size * after.size + after.centre,
         voters,
     )
-    plot.caption = "Each picture is a slice through the other features." if sums.scene.wide else ""
+    plot.caption = slice_note(sums.scene)
     return plot
 
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt
 
-from svmstudio.base import Floats, Ints
+from svmstudio.base import Floats, Ints, shortened
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
 from svmstudio.workbench.charts.view import ChartContext
@@ -82,8 +83,8 @@ def tiles_chart(
     scene = tiles[0].scene
     if scene.along_f:
         plot.caption = "In each picture, the points are placed by their scores."
-    elif scene.wide:
-        plot.caption = "Each picture is a slice through the other features."
+    else:
+        plot.caption = slice_note(scene)
     plot.legend = class_keys(scene, theme)
     cells = Plot(targets=list(plot.targets))  # The caller may give the plot other targets.
 
@@ -97,6 +98,12 @@ def tiles_chart(
 
     plot.readout = readout
     return plot
+
+
+def slice_note(scene: Scene) -> str:
+    """Name the two features of a picture that has no axes, if there are others."""
+    x_name, y_name = (shortened(name, 22) for name in scene.plotted_names)
+    return f"This is a slice, with {x_name} across and {y_name} up." if scene.wide else ""
 
 
 def _title_shapes(lines: tuple[str, ...], cell: Rect, width: float, theme: Theme) -> list[Shape]:

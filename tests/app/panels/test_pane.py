@@ -250,3 +250,12 @@ def test_clear_starts_again_from_a_plain_model(launch):
     app = launch(examples.MOONS(C=0.001, class_weight={0: 9.0}))
     app.press("Clear")
     assert app.scene.options == opening_scene().options
+
+
+def test_a_pair_s_machine_is_tested_on_its_own_two_classes(launch):
+    scene = hold_out(examples.THREE_CLASSES(kernel=Linear(), C=0.01))
+    app = launch(edits.set_focus(scene, (0, 2)), view="test")
+    trained, tested = scene.labels != 1, scene.tests.labels != 1
+    model = SVC(kernel="linear", C=0.01).fit(scene.points[trained], scene.labels[trained])
+    n_right = (model.predict(scene.tests.points[tested]) == scene.tests.labels[tested]).sum()
+    assert app.finding.startswith(f"{n_right} of {tested.sum()} test points are right")

@@ -23,12 +23,16 @@ class Judgement:
     predicted: Floats | Ints
     rows: Ints | None = None
     """The training rows that were judged, or None for the test points."""
+    test_rows: Ints | None = None
+    """The test points that were judged. A pair's machine is judged only on its own two classes."""
 
     @classmethod
     def of_tests(cls, scene: Scene, scores: HoldoutScores) -> "Judgement":
         assert scores.predictions is not None
         truth = scores.tests.points[:, -1] if scene.task == Task.REGRESS else scores.tests.labels
-        return cls(scene, truth, scores.predictions)
+        pair = [label for label in scene.active_pair or () if label is not None]
+        rows = np.flatnonzero(np.isin(truth, pair)) if pair else np.arange(len(truth))
+        return cls(scene, truth[rows], scores.predictions[rows], test_rows=rows)
 
     @classmethod
     def of_folds(cls, scene: Scene, estimate: Estimate) -> "Judgement":
