@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLabel
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
@@ -98,8 +99,8 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     wanted = oracle(points, labels, 3, 0.1).decision_function(points)
     np.testing.assert_allclose(app.frame.report.values, wanted, atol=1e-4)
     assert "support vectors" in app.figures and not app.all("Penalty C")
-    for view in VIEWS:
-        app.session.set_layout(view=view.name)
+    for section in (section for view in VIEWS for section in view.sections):
+        app.session.set_layout(view=section.name)
         app.window.repaint()
     app.session.set_layout(view="summary")
 
@@ -109,13 +110,15 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
     document = open_document(tmp_path / "a.json")
     assert document.content.options == app.scene.options and not document.warnings
 
-    app.menu("A scikit-learn script")
+    app.menu("Copy as a scikit-learn script")
     app.until(lambda: "Copied a script" in app.status)
     exec(QGuiApplication.clipboard().text(), script := {})
     np.testing.assert_allclose(script["model"].decision_function(points), wanted, atol=1e-3)
-    app.menu("An svm-train command")
+    app.menu("Copy as an svm-train command")
     app.until(lambda: "LIBSVM has no Cauchy kernel" in app.status)
 
+    app.press("Evaluate")
+    app.press("Tune view")
     app.press("Tune by cross-validation")
     app.until(lambda: "chose λ = " in app.status)
     assert app.scene.options.value(SOFTNESS) != 0.1 and app.scene.options.kernel != Cauchy(3)
@@ -123,7 +126,7 @@ def test_the_window_its_files_and_its_exports(launch, tmp_path):
 
 def test_a_machine_that_declares_no_estimator_is_not_exported_as_another(app):
     app.choose("Machine", "Bare SVC")
-    app.menu("A scikit-learn script")
+    app.menu("Copy as a scikit-learn script")
     app.until(lambda: "scikit-learn has no estimator" in app.status)
 
 
@@ -134,4 +137,6 @@ def test_the_laplacian_kernel_is_not_on_the_first_screen(launch):
     app.choose("More kernels", "Laplacian")
     app.press("More model options")
     app.settle()
-    assert app.frame.scene.options.kernel.name == "laplacian" and app.all("More kernels")
+    assert app.frame.scene.options.kernel.name == "laplacian"
+    labels = app.window.settings.findChildren(QLabel)
+    assert "Laplacian kernel" in [label.text() for label in labels if label.isVisible()]

@@ -18,7 +18,9 @@ from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import summary as explain_tab
+from svmstudio.views.table import VIEWS, views_of
 from svmstudio.workbench.canvas.overlays import messages
+from svmstudio.workbench.charts.view import Tab
 from svmstudio.workbench.drawing.decorations import label_box
 from svmstudio.workbench.drawing.shapes import Card, Markers, Segments, Text
 from svmstudio.workbench.widgets.terms import TermLabel, terms_on_screen
@@ -67,7 +69,8 @@ def test_the_first_screen_is_labelled_and_uses_at_most_five_terms(newcomer):
         if label.isVisible() and label.property("role") not in ("name", "title")
     ]
     terms = {mention.key for mention in mentions(" ".join([*sentences, *app.figures]))}
-    assert terms - {"margin-width"} == {
+    # The machine's own name is a title, with which its introduction begins.
+    assert terms - {"margin-width", "svm"} == {
         "support-vector",
         "margin",
         "boundary",
@@ -176,7 +179,8 @@ def test_a_push_that_does_not_move_the_boundary_is_said_to_be_cancelled(app):
 
 
 def test_the_prompt_for_a_move_avoids_the_points_that_it_asks_for(app):
-    app.key("M")
+    app.press("Solver")
+    app.press("Choose the pair")
     app.catch_up()
     (card,) = (shape for shape in messages(app.session) if isinstance(shape, Card))
     assert card.at == "bottom"
@@ -185,7 +189,9 @@ def test_the_prompt_for_a_move_avoids_the_points_that_it_asks_for(app):
 def test_the_name_of_a_selected_point_gives_way_to_its_vote(app):
     app.click(app.scene.points[app.session.frame.report.support][0])
     app.press("Kernel")
+    app.press("Votes view")
     app.press("New case")
+    app.press("Show new case")
     app.settle()
     texts = [shape.text for shape in app.canvas.painted.plot.shapes if isinstance(shape, Text)]
     assert len(texts) >= 3 and not any(text.startswith("point") for text in texts)
@@ -272,11 +278,18 @@ def test_a_class_is_removed_from_its_buttons_menu(newcomer):
     assert app.scene.classes == ("A", "B") and len(app.scene.points) == 60
 
 
-def test_the_views_are_grouped_by_question_and_a_readout_finds_its_point(app):
-    chooser = app.find("More views")
-    headings = [chooser.itemText(k) for k in range(chooser.count()) if chooser.itemData(k) is None]
-    assert [heading[-1] for heading in headings[:4]] == ["?"] * 4
-    app.choose("More views", "How hard each point pushes")
+@pytest.mark.parametrize("tab", Tab)
+def test_a_tab_and_each_of_its_views_say_which_question_they_answer(app, tab):
+    app.press(tab)
+    pictures = app.all(*(f"{view.title} view" for view in VIEWS))
+    assert len(pictures) == len(views_of(tab, app.scene))
+    for button in (app.find(tab), *pictures):
+        assert "?" in button.accessibleDescription(), button.accessibleName()
+
+
+def test_a_readout_finds_its_point(app):
+    app.press("Points view")
+    app.press("Pushes")
     app.settle()
     view, alpha = app.chart, app.frame.report.alpha
     row = int(alpha.argmax())
@@ -299,8 +312,9 @@ def test_the_kernel_tab_opens_with_the_similarity_around_a_point(newcomer):
 
 def test_a_two_class_machine_is_chosen_from_the_solver_tab(launch):
     app = launch(sample("clusters"))
-    view = app.chart
+    app.press("Pairs view")
     app.settle()
+    view = app.chart
     cell, pair = view.plot().targets[1]
     app.click(cell.centre, view=view)
     assert app.scene.active_pair == pair == (0, 2)
@@ -309,14 +323,27 @@ def test_a_two_class_machine_is_chosen_from_the_solver_tab(launch):
 @pytest.mark.parametrize(
     ("staging", "shown"),
     [
-        (Staging(tab="Tune"), ["Test results"]),
-        (Staging(tab="Points"), ["Add a row"]),
-        (Staging("gram", "Points"), ["Add a row", "The Gram matrix"]),
+        (Staging(tab="Explain"), "In this picture"),
+        (Staging(tab="Solver"), "Step chart"),
+        (Staging(tab="Kernel"), "Similarity chart"),
+        (Staging(tab="Evaluate"), "Result chart"),
+        (Staging(tab="Tune"), "Tune by cross-validation"),
+        (Staging(tab="Points"), "Add a row"),
+        (Staging("gram", "Points"), "Matrix chart"),
     ],
 )
 def test_a_step_that_names_an_old_tab_shows_the_same_content(app, staging, shown):
     playback.begin(app.session, Lesson(steps=(Step(sample("moons", 30), staging),)))
-    assert all(app.find(name).isVisible() for name in shown)
+    app.settle()
+    assert app.all(shown)
+
+
+def test_a_step_that_names_a_view_and_a_tab_lets_the_student_reach_both(app):
+    staging = Staging("gram", "Points", controls=())
+    playback.begin(app.session, Lesson(steps=(Step(sample("moons", 30), staging),)))
+    app.press("Explain")
+    app.press("Points view")
+    assert app.all("Add a row")
 
 
 @pytest.mark.parametrize("size", [(1024, 640), (1280, 720), (1920, 1080)])

@@ -139,15 +139,17 @@ def test_a_stage_records_a_view_and_the_solver_s_step(launch):
     app = launch(sample("separable"))
     app.key("Ctrl+T")
     app.canvas.setFocus()
-    app.session.set_layout(view="multipliers")
+    app.show("multipliers")
     app.key("Home", "Right", "Right")
     app.until(lambda: app.session.resting and app.frame.timeline.step == 2)
     app.key("Ctrl+Shift+T")
     app.press("Play")
     rest(app)
-    assert app.frame.timeline.finished and not app.session.state.layout.view
+    assert app.frame.timeline.finished
+    assert not app.window.pane.isVisible()
     click_on(app, "PgDown")
-    assert app.frame.timeline.step == 2 and app.session.state.layout.view == "multipliers"
+    assert app.frame.timeline.step == 2
+    assert app.all("Pushes chart")
 
 
 def test_work_is_kept_across_steps_and_restarts_but_a_demonstration_resets(launch, tmp_path):

@@ -14,6 +14,7 @@ from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import open_document
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.scene.document.scene import Scene
+from svmstudio.views.table import open_section
 from svmstudio.workbench.drawing.shapes import Area, Lines
 from tests.support.frozen import FROZEN
 from tests.support.inspection import clipped_text
@@ -201,7 +202,9 @@ def test_an_earlier_version_plays_whole(app, name):
     for step in open_document(FROZEN / name).content.steps:
         rest(app)
         np.testing.assert_array_equal(app.scene.points, step.scene.points)
-        assert app.session.state.layout.view == step.staging.view
+        assert app.window.pane.isVisible() == bool(step.staging.view)
+        if step.staging.view:
+            assert step.staging.view in open_section(app.session).stored_names
         assert app.session.selection.tolist() == list(step.staging.selection)
         assert bool(app.all("Try")) == bool(step.task) and app.find("Edit").isChecked()
         click_on(app, "PgDown")
@@ -263,9 +266,19 @@ def test_a_step_does_not_record_the_view_of_a_table_that_it_cannot_store(launch)
 
 
 def test_a_step_on_bundled_data_records_the_view_of_its_columns(launch):
-    app = launch(BUNDLED["penguins"].scene(Scene()), view="columns")
+    app = launch(BUNDLED["penguins"].scene(Scene()))
+    app.menu("Table")
     app.menu("Add this scene as a step")
     assert app.session.state.authoring.step.snapshots[0].staging.view == "columns"
+
+
+def test_a_step_records_the_view_of_a_pane_that_was_folded_and_unfolded(app):
+    app.press("Kernel")
+    app.press("Gram view")
+    app.key("]", "]")
+    assert app.all("Matrix chart")
+    app.key("Ctrl+T")
+    assert app.session.state.authoring.step.snapshots[0].staging.view == "gram"
 
 
 def test_the_gallery_is_deleted_once_even_if_hiding_it_changes_the_session(app):

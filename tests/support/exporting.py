@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog
 def export(app, path, form, picture="Main plot", size=None, wait=True):
     app.key("Ctrl+E")
     app.find("Picture").setCurrentText(picture)
+    assert app.find("Picture").currentText() == picture
     app.find("Format").setCurrentText(form)
     for name, side in zip(("Width", "Height"), size or (), strict=False):
         app.find(name).setValue(side)

@@ -223,7 +223,8 @@ def handout(folder, *arguments):
 
 def test_a_handout_has_every_stage_and_its_answers_only_on_request(tmp_path, qapp):
     plain, answered = handout(tmp_path, "xor"), handout(tmp_path, "9", "--answers")
-    for words in ("9. XOR, worked in full", "The app finds (0.125, 0.125", "The Gram matrix."):
+    gram_caption = "Each cell is the similarity of two points."
+    for words in ("9. XOR, worked in full", "The app finds (0.125, 0.125", gram_caption):
         assert "".join(words.split()) in plain
     assert "Answer." not in plain and "thepointisblue" not in plain
     assert "Answer.-6" in answered and "thepointisblue" in answered

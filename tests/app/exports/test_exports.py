@@ -68,8 +68,8 @@ def test_an_svg_does_not_clip_its_legend(launch, tmp_path):
     assert corners[:, 1].max() > 0.98 * float(root.get("viewBox").split()[3])
 
 
-def test_a_chart_exports_as_a_pdf_with_no_picture_in_it(app, tmp_path):
-    export(app, tmp_path / "a.pdf", "PDF page", "Progress towards the optimum")
+def test_a_chart_exports_as_a_pdf_with_no_picture_in_it(launch, tmp_path):
+    export(launch(view="progress"), tmp_path / "a.pdf", "PDF page", "Objectives chart")
     content = (tmp_path / "a.pdf").read_bytes()
     assert content.startswith(b"%PDF") and b"/Font" in content and b"/Subtype /Image" not in content
 
@@ -109,7 +109,7 @@ def test_results_are_finished_and_of_all_classes_wherever_the_playback_is(launch
     app.until(lambda: "Saved a.csv" in app.status)
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
     assert len(rows) == 90 and max(float(row["alpha (C against B)"]) for row in rows) > 0
-    app.menu("A scikit-learn script")
+    app.menu("Copy as a scikit-learn script")
     app.until(lambda: "Copied a script" in app.status)
     (tmp_path / "a.py").write_text(QGuiApplication.clipboard().text(), "utf-8")
     predicted = runpy.run_path(str(tmp_path / "a.py"))["model"].predict(app.scene.points)
@@ -119,7 +119,7 @@ def test_results_are_finished_and_of_all_classes_wherever_the_playback_is(launch
 @pytest.mark.parametrize("label", ["outcome", "pressure"])
 def test_the_script_scores_the_test_points_as_the_window_does(launch, tmp_path, capsys, label):
     app = launch(hold_out(scene_of_table(patients_csv(80), "all", label)))
-    app.menu("A scikit-learn script")
+    app.menu("Copy as a scikit-learn script")
     app.until(lambda: "Copied a script" in app.status)
     (tmp_path / "a.py").write_text(QGuiApplication.clipboard().text(), "utf-8")
     runpy.run_path(str(tmp_path / "a.py"))
@@ -147,7 +147,7 @@ def test_wide_data_is_shown_by_its_principal_components(app):
     app.press("Samples")
     app.press("Iris")
     assert "Fisher" in app.status and app.scene.counts == [50, 50, 50]
-    app.menu("Columns")
+    app.menu("Table")
     app.press("Principal components")
     app.until(lambda: app.scene.axes[0] == "component 1 (73% of variance)")
     table = np.column_stack([column.numbers for column in app.scene.source.table.columns[:4]])

@@ -7,7 +7,7 @@ from sklearn import svm
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.table import MACHINES
-from svmstudio.views.table import VIEWS
+from svmstudio.views.table import VIEWS, open_section
 from svmstudio.workbench.widgets.task_choices import TASKS
 from tests.support.scenes import sample
 
@@ -26,11 +26,12 @@ def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, ta
     assert app.scene.points is points and app.frame.field.boundary
     assert bool(app.all("Step")) == (machine.formulation is not None)
     app.key("Home", "Right", "Right")
-    for name in [pane.name for pane in VIEWS if pane.applies(app.scene)]:
-        app.session.set_layout(view=name)
+    for section in [section for view in VIEWS for section in view.offered(app.scene)]:
+        app.session.set_layout(view=section.name)
         app.catch_up()
         app.window.repaint()
         assert app.window.pane.isVisible()
+        assert open_section(app.session) is section
     app.session.set_layout(view="points")
     app.window.repaint()
 
@@ -84,7 +85,7 @@ def test_the_tubes_edge_can_be_dragged(launch):
 
 def test_clusters_split_as_sigma_shrinks(launch):
     app = launch(sample("clusters", model="one-class", nu=0.1, kernel=Rbf(0.1)))
-    app.press("Clusters")
+    app.press("Show clusters")
     app.settle()
     assert app.figures["cluster"] == "1"
     app.type("Width σ, typed", "0.7")

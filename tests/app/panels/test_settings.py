@@ -49,7 +49,7 @@ def test_a_nonsensical_value_is_explained_and_changes_nothing(app, typed):
 def test_xor_by_hand(launch):
     app = launch(sample("xor"))
     app.press("Poly")
-    app.press("∞")
+    app.press("Hard margin, C = ∞")
     app.settle()
     assert app.scene.options.kernel == Polynomial(2, 1, 1) and math.isinf(app.scene.options.C)
     np.testing.assert_allclose(app.frame.report.alpha, 0.125)
@@ -60,11 +60,11 @@ def test_xor_by_hand(launch):
 
 def test_a_hard_margin_with_no_solution_is_explained_and_the_app_goes_on(launch):
     app = launch(sample("overlapping", kernel=Linear(), C=7.0), watch=True)
-    app.press("∞")
+    app.press("Hard margin, C = ∞")
     app.settle()
     assert "not separable" in app.status and "Lower C to allow errors" in app.words()
     assert app.frame.field is None and len(app.scene.points) == 100
-    app.press("∞")
+    app.press("Hard margin, C = ∞")
     app.settle()
     assert app.scene.options.C == 7 and app.frame.field.boundary
 

@@ -24,13 +24,24 @@ from tests.support.processes import python
 Modifier = Qt.KeyboardModifier
 
 
-def test_every_shortcut_has_a_form_for_any_keyboard_and_none_is_used_twice(app):
-    actions = [action for action in app.window.actions() if action.shortcuts()]
+def test_no_shortcut_is_used_twice(app):
+    keys = [keys.toString() for action in app.window.actions() for keys in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_the_search_offers_each_command_whose_keys_some_keyboards_lack(app):
     awkward = [
-        a.text() for a in actions if not any(map(key_names.is_on_every_keyboard, a.shortcuts()))
+        action.iconText()
+        for action in app.window.actions()
+        if action.shortcuts() and not any(map(key_names.is_on_every_keyboard, action.shortcuts()))
     ]
-    keys = [keys.toString() for action in actions for keys in action.shortcuts()]
-    assert not awkward and len(keys) == len(set(keys))
+    assert awkward == ["Rename the active class", "Finish", "Go to the first step"]
+    app.search("Go to the first step")
+    app.until(lambda: app.frame.timeline.step == 0)
+    app.search("Finish")
+    app.until(lambda: app.frame.timeline.finished)
+    app.search("Rename the active class")
+    app.until(app.find("Class name").hasFocus)
 
 
 def test_the_arrows_turn_a_lesson_unless_a_control_has_the_focus(app):
@@ -70,11 +81,19 @@ def test_a_text_box_claims_a_bracket_typed_with_altgr(app, box, held):
     assert not is_claimed(Qt.Key.Key_L, Modifier.ControlModifier, "l")
 
 
-def test_closing_a_side_view_gives_the_keys_back_to_the_plot(app):
+def test_folding_the_pane_gives_the_keys_back_to_the_plot(app):
+    app.menu("Notes")
+    app.until(app.find("Notes").hasFocus)
+    app.key("Ctrl+I")
+    assert not app.window.pane.isVisible()
+    assert app.canvas.hasFocus()
+
+
+def test_escape_in_the_notes_gives_the_keys_back_to_the_plot(app):
     app.menu("Notes")
     app.until(app.find("Notes").hasFocus)
     app.key("Esc")
-    assert not app.session.state.layout.view and app.canvas.hasFocus()
+    assert app.canvas.hasFocus()
 
 
 def test_a_mac_is_never_told_to_press_ctrl(launch, monkeypatch):
@@ -83,7 +102,7 @@ def test_a_mac_is_never_told_to_press_ctrl(launch, monkeypatch):
     tips = " ".join(widget.toolTip() for widget in app.window.findChildren(QWidget))
     assert "⌘L" in tips and not re.search(r"Ctrl|Alt\b", tips)
     app.key("F1")
-    assert "⌘arrows" in app.find("Keys").toPlainText()
+    assert "⌘arrows" in app.find("Keys and terms").toPlainText()
     playback.begin_course(app.session, "margin", 3, -1)
     assert "⌘A" in shown(app, "Try")
 

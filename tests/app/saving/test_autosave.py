@@ -114,8 +114,10 @@ def test_a_lesson_never_takes_the_place_of_the_work_or_the_layout(remembering, f
     store = AutosaveStore(folder)
     assert len(store.resume()[0].points) == len(store.draft().steps[0].scene.points) == 5
     state = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
-    assert (state.layout.tab, state.preferences.text_scale) == ("Kernel", 1.15)
-    assert state.layout.view == "summary" and state.layout.settings_open
+    assert state.preferences.text_scale == 1.15
+    assert state.layout.view == "similarity"
+    assert state.layout.pane_open
+    assert state.layout.settings_open
 
 
 def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
@@ -144,11 +146,9 @@ def test_only_a_damaged_save_is_put_aside(tmp_path, monkeypatch):
 def test_damaged_preferences_give_the_usual_ones(tmp_path, content):
     (tmp_path / "preferences.json").write_text(content)
     state = state_from_preferences(read_preferences(tmp_path / "preferences.json"))
-    assert (state.layout.tab, state.preferences.text_scale, state.files.recent) == (
-        "Explain",
-        1,
-        (),
-    )
+    assert state.layout.view == "summary"
+    assert state.preferences.text_scale == 1
+    assert not state.files.recent
 
 
 def test_a_failed_autosave_is_retried_and_its_warning_stays_until_it_works(

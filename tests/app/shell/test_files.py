@@ -187,7 +187,7 @@ def test_in_the_editor_save_writes_the_lesson_to_its_own_file(app, tmp_path):
 
 def test_a_click_on_a_chart_that_awaits_repainting_uses_the_new_table(launch):
     app = launch(scene_of_table(patients_csv(30), "all"), view="columns")
-    chart = app.find("Pairs of columns")
+    chart = app.find("Pairs of columns chart")
     app.settle()
     cell = max(chart.painted.plot.targets, key=lambda target: target[1])[0]
     pixel = app.pixel(cell.centre, chart)

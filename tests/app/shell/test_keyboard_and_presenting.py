@@ -21,14 +21,21 @@ from PySide6.QtWidgets import (
 )
 from scipy.optimize import minimize_scalar
 
+from svmstudio.app.shell.panel_sizes import window_scale
+from svmstudio.base import number
 from svmstudio.scene.document import edits
 from svmstudio.scene.solved.guess import score
 from svmstudio.svm.kernels import Linear
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing.shapes import Image, Lines
+from svmstudio.workbench.session.state import Drawer
 from tests.support.scenes import sample, scene_of
 from tests.support.solved import solution_of
+
+
+def offered_sections(app):
+    return [section for view in VIEWS for section in view.offered(app.scene)]
 
 
 @given(st.lists(st.integers(-20, 20), min_size=4, max_size=4, unique=True), st.floats(-2, 3))
@@ -71,16 +78,29 @@ def test_a_hidden_answer_shows_nowhere(launch):
     app.hover(app.scene.points[0])
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
-    without_solution = {"gram", "spectrum", "similarity", "cover", "notes", "keys", "glossary"}
-    for pane in sorted({view.name for view in VIEWS} - without_solution):
-        app.session.set_layout(view=pane)
-        assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
-        assert not app.all("Explicit features")
-    app.session.set_layout(view="points")
+    without_solution = {"gram", "spectrum", "similarity", "cover", "notes", "keys", "points"}
+    for section in offered_sections(app):
+        if section.name not in without_solution:
+            app.show(section.name, Drawer.MATHEMATICS)
+            assert app.finding == "The answer is hidden.", section.name
+            assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
+            assert not app.all("Explicit features", "The mathematics")
+    app.show("points")
+    assert "support vector" not in app.finding
     table = app.window.pane.findChild(QTableView)
     app.until(lambda: [k for k in range(8) if not table.isColumnHidden(k)] == [0, 1, 2, 3])
     app.key("B")
     assert "support vectors" in app.figures
+
+
+def test_the_mathematics_of_the_table_keeps_a_hidden_answer_back(launch):
+    app = launch(view="points")
+    app.press("Mathematics")
+    offset = number(app.frame.report.solution.expansion.b)
+    app.until(lambda: offset in app.find("The mathematics").text())
+    app.key("H")
+    app.settle()
+    assert offset not in " ".join(label.text() for label in app.all("The mathematics"))
 
 
 def test_present_enlarges_and_puts_everything_back(app):
@@ -93,7 +113,9 @@ def test_present_enlarges_and_puts_everything_back(app):
     app.window.resize(1920, 1080)
     app.until(lambda: app.session.theme.scale == 2.0)
     app.key("Esc")
-    assert app.session.theme.scale == 1 and app.window.settings.isVisible() and app.window.pane_open
+    assert app.session.theme.scale == window_scale(1920, 1080)
+    assert app.window.settings.isVisible()
+    assert app.window.pane_open
 
 
 def test_points_are_placed_picked_moved_and_removed_by_keyboard(launch):
@@ -118,27 +140,25 @@ def test_the_lift_turns_by_keyboard(launch):
 def test_every_control_has_a_name_and_is_reached_by_tab(launch):
     app, faults = launch(more_options=True, pane_open=True, size=(1920, 1080)), set()
     app.key("Ctrl+T")
-    for tab, pane in zip(
-        ["Solver", "Explain", "Kernel", "Evaluate"] * 9, [view.name for view in VIEWS], strict=False
-    ):
-        app.session.set_layout(tab=tab, view=pane)
+    for section in offered_sections(app):
+        app.session.set_layout(view=section.name, drawer=Drawer.OPTIONS)
+        app.finish_layout()
         for widget in app.window.findChildren(QWidget):
             control = isinstance(widget, QAbstractButton | QAbstractSlider | QComboBox | QLineEdit)
             if control and widget.isVisible() and not isinstance(widget, QScrollBar):
                 reached = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
                 if not (widget.accessibleName() and widget.toolTip() and reached):
-                    faults.add((type(widget).__name__, widget.accessibleName(), tab, pane))
+                    faults.add((type(widget).__name__, widget.accessibleName(), section.name))
     assert not faults
 
 
 def test_help_lists_the_menus_keys_and_no_key_is_taken_twice(app):
     app.key("F1")
-    page = app.find("Keys").toPlainText()
+    page = app.find("Keys and terms").toPlainText()
     assert all(words in page for words in ("Beat the solver", "Ctrl+E", "Shift+arrows"))
     keys = [key.toString() for action in app.window.actions() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
-    app.key("Shift+F1")
-    assert "Mercer's condition" in app.find("Glossary").toPlainText()
+    assert "Mercer's condition" in page
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(app, monkeypatch):

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QScrollArea
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.live_numbers import live_number
 from svmstudio.course.format.course import course, course_lesson
+from svmstudio.course.format.staging import view_to_open
 from svmstudio.course.rules.markup import numbers_in
 from svmstudio.views.evaluate.maths.rivals import RIVALS
-from svmstudio.views.table import open_view
+from svmstudio.views.table import shown_section
 from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.widgets.plot_view import PlotView
+from svmstudio.workbench.words.troubles import Trouble
 from tests.classroom.course import claims, tries
 from tests.classroom.course.seen import Seen
 from tests.course.rules.terms import pattern_of, terms_to_come
@@ -33,7 +35,12 @@ def look(app):
     snapshot, where = position.snapshot, f"{position.step.key}, stage {position.stage}"
     text = " ".join(plain_text(label) for label in app.all(*PANEL_TEXTS))
     assert not re.search("[${}…–]", text), f"a formula or a number is missing in {where}"
-    assert open_view(session) is view_named(snapshot.staging.view) and not app.frame.error, where
+    view = view_to_open(snapshot.staging.tab, snapshot.staging.view, snapshot.scene.show.surface)
+    assert app.window.pane.isVisible() == (view is not None), where
+    if view:
+        assert view in shown_section(session).stored_names, where
+        assert not isinstance(app.window.pane.finding_box.finding, Trouble), where
+    assert not app.frame.error, where
     assert app.scene.options == snapshot.scene.options, where
     assert np.array_equal(app.scene.points, snapshot.scene.points), where
     assert session.selection.tolist() == snapshot.selected_rows, where
@@ -58,6 +65,7 @@ def words_on_plots(app):
             for shape in plot.shapes:
                 yield from shape.lines if isinstance(shape, Card) else [getattr(shape, "text", "")]
     yield from (headline.caption for headline in app.window.headline_bar.headlines)
+    yield from (label.text() for label in app.all("Finding", "Details"))
 
 
 def check_terms(app, name):

@@ -207,8 +207,8 @@ def test_a_stored_table_offers_its_other_columns_and_keeps_its_test_rows(reopen)
 
 def test_released_preferences_open():
     assert read_preferences(FROZEN / "preferences-1.json") == {
-        "theme": "dark", "text_scale": 1.3, "watch": False, "tab": "Tune", "recent": ["a.csv"],
-        "display_options": True, "labels": False,
+        "theme": "dark", "text_scale": 1.3, "watch": False, "view": "map", "recent": ["a.csv"],
+        "labels": False,
     }  # fmt: skip
 
 
@@ -265,7 +265,7 @@ def test_a_newer_version_is_refused_by_name(reopen):
 
 
 def test_newer_preferences_are_left_alone(tmp_path):
-    content = '{"format": "svmstudio-preferences", "version": 3, "theme": "sepia"}'
+    content = '{"format": "svmstudio-preferences", "version": 4, "theme": "sepia"}'
     (path := tmp_path / "preferences.json").write_text(content)
     update_preferences(path, {"theme": "dark"})
     assert path.read_text() == content and read_preferences(path) == {}

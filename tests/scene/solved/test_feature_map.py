@@ -1,6 +1,3 @@
-import re
-from html import unescape
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +7,7 @@ from sklearn.svm import SVC
 from svmstudio.base import InputError
 from svmstudio.scene.solved.feature_map import feature_count, feature_map
 from svmstudio.scene.solved.feature_text import features_page, polynomial, polynomial_terms
+from svmstudio.svm.exact.page import Equations, Grid
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.svm.machines.table import MACHINES
 from tests.support.oracles import XOR, gram, seeds, two_classes
@@ -26,8 +24,8 @@ def written_out(solution, coords):
     return (coords[:, None] ** powers).prod(axis=2) @ coefficients
 
 
-def plain(page):
-    return " ".join(unescape(re.sub("<[^>]*>", " ", page)).replace("\u202f", "").split())
+def plain(formula):
+    return " ".join(formula.replace("\u202f", "").split())
 
 
 @given(seeds, st.integers(0, 8), st.sampled_from([0.0, 0.3, 1.0]), st.integers(1, 2))
@@ -62,12 +60,17 @@ def test_the_explicit_polynomial_equals_the_kernel_form_for_every_machine(machin
 
 def test_xor_reads_as_in_the_textbook():
     solution = solution_of(scene_of(XOR[0], XOR[1] > 0, kernel=Polynomial(), C=np.inf))
-    page = plain(features_page(solution, XOR[0][:2], [1, 2], "grey"))
-    assert "φ(x) = (1, √2x₁, √2x₂, √2x₁x₂, x₁², x₂²)" in page
-    assert "w = (0, 0, 0, 1/√2, 0, 0), b = 0 " in page
-    assert "f = x₁x₂ Both" in page
-    assert "K(x, x′) = 1 φ(x)·φ(x′) = 1 " in page
-    assert " 2 3 6 101 5,151 " in page  # the costs at degree 2: d + 1 against (d + 2)(d + 1)/2
+    page = features_page(solution, XOR[0][:2], [1, 2])
+    table, few_inputs, many_inputs = (block.rows for block in page if isinstance(block, Grid))
+    features, weights = zip(*table[1:], strict=True)
+    assert list(map(plain, features)) == ["1", "√2x₁", "√2x₂", "√2x₁x₂", "x₁²", "x₂²"]
+    assert weights == ("0", "0", "0", "1/√2", "0", "0")
+    check, function = (block.lines for block in page if isinstance(block, Equations))
+    assert check[2:] == ["K(x, x′) = 1", "φ(x)·φ(x′) = 1"]
+    assert function == ["b = 0", "f = x₁x₂"]
+    # At degree 2, the costs are d + 1 by the kernel, and (d + 2)(d + 1)/2 by the features.
+    assert ["2", "3", "6"] in few_inputs
+    assert ["2", "101", "5,151"] in many_inputs
 
 
 def test_a_line_reads_with_its_signs():

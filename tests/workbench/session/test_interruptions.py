@@ -66,17 +66,18 @@ def test_undoing_a_deletion_never_moves_the_selection_to_another_point(app):
 def test_the_path_survives_deleting_every_point(launch):
     app = launch(sample("moons", 20), view="path")
     app.key("Ctrl+A", "Del")
-    assert "Add some points" in app.words(app.chart)
+    assert "There are no points yet" in app.finding
 
 
 def test_a_refused_edit_is_not_reported_as_done(launch):
     app = launch()
     begin_lesson(app, locks=frozenset({"points"}))
-    app.session.set_layout(view="points")
+    app.show("points")
     app.press("Add a row")
     assert "locked" in app.status and not len(app.session.selection)
-    app.session.set_layout(view="summary", pane_open=True)
-    app.settle()
+    app.session.set_messages(notice=None)
+    app.show("similarity")
+    app.press("Design")
     app.press("Shift ↔")
     assert "locked" in app.status
 
@@ -89,10 +90,13 @@ def test_only_the_latest_steps_keep_their_undo_lists(app, monkeypatch):
     assert len(state.step_histories) == len(state.played_scenes) == 3
 
 
-def test_escape_closes_a_side_view_before_it_ends_a_presentation(launch):
+def test_escape_shrinks_an_enlarged_view_before_it_ends_a_presentation(launch):
     app = launch(view="gram")
-    app.key("F5", "Esc")
-    assert app.session.state.layout.presenting and not app.session.state.layout.view
+    app.key("F5", "Ctrl+5")
+    assert app.session.state.layout.enlarged
+    app.key("Esc")
+    assert not app.session.state.layout.enlarged
+    assert app.session.state.layout.presenting
     app.key("T")
     line = app.scene.guess
     app.drag((-1, -1), (1, 1))

@@ -11,6 +11,8 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Options
+from svmstudio.views.solver.race import RACE
+from svmstudio.workbench.charts.view import ChartContext
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session import job_manager
 from svmstudio.workbench.session.session import Session
@@ -64,7 +66,8 @@ def test_an_earlier_result_of_a_quick_job_is_shown_until_it_is_overdue(session, 
         pass  # This tells the plots that show it to paint again.
     result = ask(session.scene, gate)
     assert (result.recent, result.latest) == (None, (20, Options.C))
-    assert draw_result(result, lambda _: Plot()).stale
+    section = replace(RACE, work=lambda _: result, draw=lambda *_: Plot())
+    assert section.plot(ChartContext(session, session.theme, (400, 400))).stale
 
 
 def test_an_earlier_result_of_a_long_job_is_overdue_at_once(session):

@@ -14,7 +14,7 @@ from svmstudio.classroom.writing import authoring
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Notice, Tool
+from svmstudio.workbench.session.state import Drawer, Notice, Tool
 from tests.support.scenes import sample
 from tests.support.states import state_with
 
@@ -85,12 +85,14 @@ def test_a_batch_is_announced_once_and_complete(session):
     with session.batch():
         session.set_layout(view="similarity")
         session.set_pointer(tool=Tool.ERASE)
-    assert [(state.layout.tab, state.pointer.tool) for state in seen] == [("Kernel", Tool.ERASE)]
+    announced = [(state.layout.view, state.pointer.tool) for state in seen]
+    assert announced == [("similarity", Tool.ERASE)]
 
 
-def test_a_chart_s_zoom_lasts_until_the_side_view_changes(session):
-    session.set_charts(ranges={"map": Rect(0, 1, 0, 1)})
+def test_a_chart_s_zoom_lasts_until_the_view_changes(session):
     session.set_layout(view="map")
+    session.set_charts(ranges={"map": Rect(0, 1, 0, 1)})
+    session.set_layout(drawer=Drawer.OPTIONS, enlarged=True)
     assert "map" in session.state.charts.ranges
     session.set_layout(view="gram")
     assert not session.state.charts.ranges
@@ -113,7 +115,7 @@ def test_a_lesson_step_records_the_scene_and_the_view(session):
     authoring.add_step(session, pane_open=lambda: True)
     (step,) = session.state.authoring.draft.steps
     assert step.scene.points is session.scene.points
-    assert (step.staging.view, step.staging.tab) == ("gram", "Kernel")
+    assert step.staging.view == "gram"
 
 
 def test_a_student_s_notes_are_recorded_with_no_window(session):

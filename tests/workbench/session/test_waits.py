@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from svmstudio.app.run import app as application
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.workbench.drawing.shapes import Lines
 from svmstudio.workbench.drawing.typesetting import typeset
 from tests.support.driver import LEFT, PLAIN
 from tests.support.scenes import sample
@@ -68,12 +69,13 @@ def test_the_interface_thread_never_typesets(app, monkeypatch):
 
 
 def test_a_screenshot_waits_for_the_progress_chart(launch, tmp_path):
-    app = launch(sample("overlapping", 3000), view="similarity")
-    app.session.set_layout(view="step")
-    chart = app.chart
-    assert app.frame.timeline.length > 1 and "single step" not in app.words(chart)
+    app = launch(sample("overlapping", 3000), view="summary")
+    app.session.set_layout(view="progress")
+    assert app.frame.timeline.length > 1
+    assert not app.session.progress_charted
     application.save_screenshot(app.window, tmp_path / "out.png")
-    assert app.frame.progress.steps[-1] == app.frame.timeline.length and "dual" in app.words(chart)
+    assert app.frame.progress.steps[-1] == app.frame.timeline.length
+    assert any(isinstance(shape, Lines) for shape in app.chart.painted.plot.shapes)
 
 
 def test_novelty_s_nu_does_not_carry_over_to_a_classifier(app):
@@ -84,11 +86,12 @@ def test_novelty_s_nu_does_not_carry_over_to_a_classifier(app):
     assert app.scene.options.nu == 0.5
 
 
-def test_closing_the_race_stops_it(launch):
+@pytest.mark.parametrize("way_out", ["Pane", "Explain"])
+def test_leaving_the_race_stops_it(launch, way_out):
     app = launch(sample("overlapping", 20_000))
-    app.press("Race")
+    app.press("Race view")
     app.until(lambda: app.session.jobs.running("race"))
-    app.press("Close this view")
+    app.press(way_out)
     app.until(lambda: not app.session.jobs.running("race"))
     app.until(lambda: not app.all("Progress"))
     race = app.session.jobs.latest("race")
@@ -97,7 +100,8 @@ def test_closing_the_race_stops_it(launch):
 
 def test_an_edit_stops_a_search_that_it_makes_useless(launch):
     app = launch(sample("overlapping", 1000))
-    app.press("Tune by cross-validation")
+    app.search("Tune by cross-validation")
+    assert app.session.jobs.running("tune")
     app.click((0, 2))
     assert not app.session.jobs.running("tune") and "nothing was applied" in app.status
 
@@ -131,14 +135,10 @@ def test_a_job_s_progress_repaints_only_the_plots_that_asked_for_it(launch):
     assert app.canvas.painted is canvas_before and chart.painted is not chart_before
 
 
-def test_a_side_view_is_deleted_once_four_others_have_been_shown(launch):
+def test_a_view_is_deleted_once_another_is_shown(launch):
     app = launch(sample("moons"), view="notes")
     notes = app.find("Notes")
-    for name in ("points", "gram", "keys", "notes", "losses", "lift", "network"):
-        app.session.set_layout(view=name)
-        app.settle()
-    assert isValid(notes)
-    app.session.set_layout(view="glossary")
+    app.key("F1")
     app.until(lambda: not isValid(notes))
     app.click((0, 2))
     app.menu("Notes")
