@@ -138,8 +138,8 @@ def test_a_goal_about_an_error_locks_the_points_while_it_is_there(app, is_locked
 def test_a_stage_records_a_view_and_the_solver_s_step(launch):
     app = launch(sample("separable"))
     app.key("Ctrl+T")
-    app.canvas.setFocus()
     app.show("multipliers")
+    app.canvas.setFocus()
     app.key("Home", "Right", "Right")
     app.until(lambda: app.session.resting and app.frame.timeline.step == 2)
     app.key("Ctrl+Shift+T")

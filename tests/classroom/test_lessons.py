@@ -203,8 +203,9 @@ def test_an_earlier_version_plays_whole(app, name):
         rest(app)
         np.testing.assert_array_equal(app.scene.points, step.scene.points)
         assert app.window.pane.isVisible() == bool(step.staging.view)
-        if step.staging.view:
-            assert step.staging.view in open_section(app.session).stored_names
+        if view := step.staging.view:
+            is_surface = view == "lift" and step.scene.show.surface
+            assert open_section(app.session).name == ("rise" if is_surface else view)
         assert app.session.selection.tolist() == list(step.staging.selection)
         assert bool(app.all("Try")) == bool(step.task) and app.find("Edit").isChecked()
         click_on(app, "PgDown")
@@ -260,7 +261,8 @@ def test_the_arrows_move_up_and_down_the_gallery_and_scroll_it(app):
 
 
 def test_a_step_does_not_record_the_view_of_a_table_that_it_cannot_store(launch):
-    app = launch(scene_of_table(patients_csv(30)), view="columns")
+    app = launch(scene_of_table(patients_csv(30)))
+    app.menu("Table")
     app.menu("Add this scene as a step")
     assert app.session.state.authoring.step.snapshots[0].staging.view is None
 

@@ -40,8 +40,10 @@ def test_the_search_offers_each_command_whose_keys_some_keyboards_lack(app):
     app.until(lambda: app.frame.timeline.step == 0)
     app.search("Finish")
     app.until(lambda: app.frame.timeline.finished)
-    app.search("Rename the active class")
-    app.until(app.find("Class name").hasFocus)
+    app.key("Ctrl+K")
+    QTest.keyClicks(app.window.search, "Rename")
+    assert app.window.search.results[0].title == "Rename the active class"
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Escape)
 
 
 def test_the_arrows_turn_a_lesson_unless_a_control_has_the_focus(app):

@@ -78,9 +78,9 @@ def test_a_hidden_answer_shows_nowhere(launch):
     app.hover(app.scene.points[0])
     app.settle()
     assert "α" not in app.words() and "support vectors" not in app.figures
-    without_solution = {"gram", "spectrum", "similarity", "cover", "notes", "keys", "points"}
+    without_solution = {"gram", "spectrum", "similarity", "cover", "notes", "keys"}
     for section in offered_sections(app):
-        if section.name not in without_solution:
+        if section.name not in without_solution | {"points", "worked"}:  # These hide only a part.
             app.show(section.name, Drawer.MATHEMATICS)
             assert app.finding == "The answer is hidden.", section.name
             assert not [view for view in app.window.findChildren(ChartView) if view.isVisible()]
@@ -96,7 +96,7 @@ def test_a_hidden_answer_shows_nowhere(launch):
 def test_the_mathematics_of_the_table_keeps_a_hidden_answer_back(launch):
     app = launch(view="points")
     app.press("Mathematics")
-    offset = number(app.frame.report.solution.expansion.b)
+    offset = number(app.frame.report.solution.expansion.b, 4)
     app.until(lambda: offset in app.find("The mathematics").text())
     app.key("H")
     app.settle()
