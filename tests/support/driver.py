@@ -104,6 +104,7 @@ class Driver:
         """Open the best match."""
         self.key("Ctrl+K")
         QTest.keyClicks(self.window.search, words)
+        QApplication.processEvents()
         QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
         self.window.activateWindow()
         self.until(self.window.isActiveWindow)

@@ -16,6 +16,7 @@ from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Drawer, Occasion
+from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, shown_when
 from svmstudio.workbench.widgets.controls import button, icon_button
 from svmstudio.workbench.widgets.layouts import (
@@ -35,7 +36,7 @@ from svmstudio.workbench.words.troubles import Trouble
 
 # A chart's axis, legend and caption take about this much height.
 _CHART_TRIMMINGS = 70
-_MAX_DRAWER_SHARE = 0.45
+_MAX_DRAWER_SHARE = 0.4
 _MIN_WIDTH_FOR_WORDS = 400
 
 
@@ -192,6 +193,12 @@ class Pane(Panel):
         )
         self._swap.setFixedWidth(px(88 if has_room else 24))
 
+    def _fit_drawer(self) -> None:
+        content = self._drawer_area.widget()
+        assert content is not None
+        needed = max(content.heightForWidth(self.width() - 14), 0) or content.sizeHint().height()
+        self._drawer_area.setFixedHeight(min(needed + 4, round(_MAX_DRAWER_SHARE * self.height())))
+
     def _arrange(self) -> None:
         section, session, px = self._section, self._session, self._session.theme.px
         if section is None:
@@ -209,7 +216,8 @@ class Pane(Panel):
             is_shown and not is_blocked and self._controls.content is not None
         )
         self._drawer_area.setVisible(is_shown and self._drawer.content is not None)
-        self._drawer_area.setFixedHeight(round(_MAX_DRAWER_SHARE * self.height()) - px(40))
+        if self._drawer.content is not None:
+            call_later(0, self, self._fit_drawer)  # Its text may still change in this refresh.
         # In a lesson there is no chooser, so the picture can have more of the height.
         stretch = 1.0 if session.state.staging.offers_views else 1.25
         tallest = round(stretch * section.tallness * self.width()) + px(_CHART_TRIMMINGS)

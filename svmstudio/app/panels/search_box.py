@@ -3,9 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QRect, QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    QStringListModel,
+    Qt,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from svmstudio.app.panels.finding_box import show_example
 from svmstudio.base import shortened
@@ -15,6 +29,7 @@ from svmstudio.views import help_page
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands import editing
+from svmstudio.workbench.drawing.layout import font
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Drawer
 from svmstudio.workbench.widgets.bindings import bind
@@ -22,6 +37,8 @@ from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import set_accessible_text
 from svmstudio.workbench.words.glossary import glossary
 from svmstudio.workbench.words.search import Kind, Searchable, ranked
+
+Index = QModelIndex | QPersistentModelIndex
 
 _MAX_RESULTS, _WIDTH, _LIST_WIDTH = 9, 230, 540
 
@@ -73,6 +90,43 @@ def _lessons_and_terms(session: Session) -> Iterator[Searchable]:
         yield Searchable(Kind.TERM, term.title, define, term.text, " ".join(term.names))
 
 
+class _ResultDelegate(QStyledItemDelegate):
+    """Paints a result's title in bold, with its kind beside it and its description below."""
+
+    def __init__(self, box: "SearchBox", session: Session) -> None:
+        super().__init__(box)
+        self._box, self._session = box, session
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(0, self._session.theme.px(46))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, flags, results = self._session.theme, Qt.AlignmentFlag, self._box.results
+        is_marked = option.state & QStyle.StateFlag.State_Selected
+        painter.fillRect(option.rect, QColor(theme.line if is_marked else theme.paper))
+        box = option.rect.adjusted(theme.px(10), theme.px(4), -theme.px(10), -theme.px(4))
+        result = results[index.row()] if index.row() < len(results) else None
+        texts = (
+            (result.title, result.kind, result.description) if result else (index.data(), "", "")
+        )
+        corners = (
+            flags.AlignLeft | flags.AlignTop,
+            flags.AlignRight | flags.AlignTop,
+            flags.AlignLeft | flags.AlignBottom,
+        )
+        for text, corner, is_title in zip(texts, corners, (True, False, False), strict=True):
+            painter.setFont(font(theme.px(14 if is_title else 13), "bold" if is_title else ""))
+            painter.setPen(QColor(theme.ink if is_title else theme.muted))
+            width = box.width() - theme.px(80 if is_title else 0)
+            painter.drawText(
+                box,
+                corner,
+                painter.fontMetrics().elidedText(
+                    shortened(text, 200), Qt.TextElideMode.ElideRight, width
+                ),
+            )
+
+
 class SearchBox(QLineEdit):
     """A text field with a list of the best matches. Enter opens the one that is marked."""
 
@@ -80,7 +134,7 @@ class SearchBox(QLineEdit):
         super().__init__(placeholderText="Search or ask", maxLength=200)
         self._session, self.results = session, list[Searchable]()
         self.commands: Callable[[], Iterable[Searchable]] = tuple
-        self._model = QStringListModel(self)
+        self._model, self._delegate = QStringListModel(self), _ResultDelegate(self, session)
         self._completer = QCompleter(self._model, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.setMaxVisibleItems(_MAX_RESULTS)
@@ -97,16 +151,15 @@ class SearchBox(QLineEdit):
         candidates = [*_views(session), *self.commands(), *_lessons_and_terms(session)]
         self.results = ranked(query, candidates)[:_MAX_RESULTS]
         lines = [
-            f"{each.title}  ·  {each.kind}\n{shortened(each.description, 70)}".strip()
+            f"{each.title}, {each.kind}. {shortened(each.description, 200)}"
             for each in self.results
         ]
         self._model.setStringList(lines or ["Nothing matches. Try a shorter word."])
         if not query.strip():
             popup.hide()
             return
-        popup.setPalette(self.palette())
-        popup.setStyleSheet(self.window().styleSheet())
-        popup.setObjectName("results")
+        popup.setItemDelegate(self._delegate)
+        popup.setAccessibleName("Results")
         width = min(session.theme.px(_LIST_WIDTH), self.window().width() - 20)
         self._completer.complete(QRect(self.width() - width, 0, width, self.height() + 2))
         popup.setCurrentIndex(self._completer.completionModel().index(0, 0))

@@ -77,8 +77,9 @@ class _ViewButtons(QWidget):
         first = self._buttons[0]
         first.ensurePolished()
         needed = [first.fontMetrics().horizontalAdvance(view.title) + 6 for view in self._views]
-        if max(needed) <= (pitch := self.width() // _MAX_VIEWS):
-            return [pitch] * len(needed)
+        for n_places in (_MAX_VIEWS, max(len(needed), _MAX_VIEWS - 1)):
+            if max(needed) <= (pitch := self.width() // n_places):
+                return [pitch] * len(needed)
         spare = min((self.width() - sum(needed)) // len(needed), self._session.theme.px(24))
         return [width + spare for width in needed]
 

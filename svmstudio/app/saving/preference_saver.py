@@ -42,8 +42,6 @@ class PreferenceSaver(QObject):
         if changes := {
             key: value for key, value in values.items() if value != self._saved_values[key]
         }:
-            if changes.keys() & {"tab", "second"}:  # A stored tab may stand for a side view.
-                changes |= {"tab": values["tab"], "second": values["second"]}
             self._writer.submit(update_preferences, self._path, changes)
         if recent != self._recent:
             self._writer.submit(self._merge_recent, recent)

@@ -143,7 +143,11 @@ def _edit_entries(window: MainWindow) -> Iterator[MenuEntry]:
     delete = partial(editing.delete_selection, session)
     yield Action("Delete the selection", delete, ("Del", "Backspace"), selected)
     relabel = partial(editing.relabel_selection, session)
-    back_out = partial(editing.back_out, session, window.presentation.stop)
+
+    def back_out() -> None:
+        if window.pane.isAncestorOf(window.focusWidget()):
+            window.canvas.setFocus()
+        editing.back_out(session, window.presentation.stop)
 
     def tool_action(tool: Tool, key: str) -> Action:
         choose = partial(editing.set_tool, session, tool)

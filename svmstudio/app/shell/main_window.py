@@ -193,7 +193,7 @@ class MainWindow(QMainWindow):
 
     def toggle_pane(self) -> None:
         wanted = not self.pane_open
-        self.session.set_layout(pane_open=None)
+        self.session.set_layout(pane_open=None if self.session.state.is_simplified else wanted)
         if self.pane_open != wanted:
             self.session.set_layout(pane_open=wanted)
 
@@ -250,7 +250,8 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         theme = self.session.theme
-        style = theme, self.width() < theme.px(MIN_ROOMY_WINDOW)
+        width = self.width() - (self._lesson_width if self.settings_open else 0)
+        style = theme, width < theme.px(MIN_ROOMY_WINDOW)
         if style != self._applied_style:
             self._applied_style = style
             self.setPalette(palette(theme))

@@ -81,9 +81,15 @@ def options_page(session: Session) -> QWidget:
         lambda is_on: stage_authoring.restage(session, show_tests=is_on),
     )  # fmt: skip
     plot = switch(
-        session, "Keep the plot beside the side view", "Turn this off to give the view more room.",
+        session, "Keep the plot beside the view", "Turn this off to give the view more room.",
         lambda: _staging(session).show_plot,
         lambda is_on: stage_authoring.restage(session, show_plot=is_on),
+    )  # fmt: skip
+    views = switch(
+        session, "Let students choose views",
+        "Show the pane's tabs, although the controls are limited.",
+        lambda: _staging(session).tab is not None,
+        lambda is_on: stage_authoring.restage(session, tab="Explain" if is_on else None),
     )  # fmt: skip
     summary = line_box(
         session, "Summary of the lesson", lambda: session.state.authoring.draft.summary,
@@ -96,6 +102,7 @@ def options_page(session: Session) -> QWidget:
         _some_of(session, "controls", CONTROLS, lambda staging: staging.controls),
         shown_when(session, tests, lambda: (s := session.state.authoring.step) and s.scene.tests),
         shown_when(session, plot, lambda: _staging(session).view),
+        shown_when(session, views, lambda: _staging(session).limits_controls),
         label("LOCKS FOR THIS STEP", "heading"),
         _lock_switches(session),
         label("THE WHOLE LESSON", "heading"),

@@ -194,7 +194,8 @@ def _find(session: Session, scene: Scene) -> Finding:
 
 
 def _mathematics(session: Session) -> str:
-    offset = explain_offset(session.frame.report) if session.frame and session.frame.report else ""
+    report = session.frame.report if session.frame and session.scene.show.answer else None
+    offset = explain_offset(report) if report else ""
     slack = (
         r"A point's slack says how far it falls short of the margin: $$\xi_i = \max(0, 1 - y_i "
         r"f(x_i)).$$"

@@ -208,11 +208,11 @@ def _find_gram(_: Session, spectrum: Spectrum) -> Finding:
     is_pair = ~np.eye(size, dtype=bool)
     is_own, is_other = (labels[:, None] == labels) & is_pair, labels[:, None] != labels
     meaning = (
-        f"This table of {size:,} by {size:,} similarities is all that the solver knows about the "
+        f"This table of {size:,} by {size:,} similarities is all that the machine knows about the "
         "positions."
     )
     if size < spectrum.total:
-        meaning = "A table like this is all that the solver knows about the positions."
+        meaning = "A table like this is all that the machine knows about the positions."
     if not (is_own.any() and is_other.any()):
         return Finding(
             f"The similarities range from {number(float(gram.min()), 2)} to "

@@ -33,6 +33,7 @@ from svmstudio.workbench.charts.view import (
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.player_control import PlayerControl
 from svmstudio.workbench.words.troubles import Trouble
 
@@ -146,17 +147,26 @@ def _rotate(session: Session, pointer: Pointer) -> None:
 
 
 def _player(session: Session, milliseconds: int) -> QWidget:
-    """Return the control of the rise, which plays once as it appears."""
+    """Return the control of the rise, which plays at first, and for new data or a new kernel."""
 
     def write(moment: int) -> None:
         session.set_camera(replace(session.state.charts.camera, rise=moment / _MOMENTS))
 
     link = lambda: round(_MOMENTS * session.state.charts.camera.rise), write
     player = PlayerControl(session, "the lift", link, lambda: _MOMENTS, lambda: milliseconds)
-    if session.state.preferences.reduced_motion:
-        write(_MOMENTS)
-    else:
-        player.play()
+    played_for: object = None
+
+    def play_if_new() -> None:
+        nonlocal played_for
+        if (subject := (session.scene.dataset_id, session.scene.options.kernel.name)) == played_for:
+            return
+        played_for = subject
+        if session.state.preferences.reduced_motion:
+            write(_MOMENTS)
+        else:
+            player.play()
+
+    bind(session, player, play_if_new)
     return player
 
 

@@ -88,7 +88,7 @@ def network_chart(
     for y, term in zip(ys, terms, strict=True):
         write(0.8, y, brief(term), colours[bool(term >= 0)], bold=True)
     if len(other_votes):
-        write(0.6, ys[-2], f"{len(other_votes):,} smaller votes", theme.muted)
+        write(0.6, ys[-2], f"{len(other_votes):,} more", theme.muted)
     write(0.6, ys[-1], "offset b", theme.muted)
     for (x, y), name, value, y_shift in zip(
         inputs.tolist(), ("x₁", "x₂"), probe, (-26, 26), strict=False

@@ -65,7 +65,10 @@ class ColourBar:
         edge = Stroke("#808080", 0.8)
         return [
             Key(Marker("square", 10, f"#{colour:08x}", edge), text)
-            for colour, text in ((self.colours[0], f"{self.title} {low}"), (self.colours[-1], high))
+            for colour, text in (
+                (self.colours[0], f"{self.title}: {low}"),
+                (self.colours[-1], high),
+            )
         ]
 
 

@@ -193,9 +193,6 @@ def style_sheet(theme: Theme, is_narrow: bool = False) -> str:
     QAbstractItemView, QTextBrowser {{
         background: {t.paper}; border: 1px solid {t.line}; gridline-color: {t.hover};
         selection-background-color: {mixed(t.paper, t.selection, 0.4)}; selection-color: {t.ink}; }}
-    #results {{ outline: none; }}
-    #results::item {{ padding: {px(4)}px {px(8)}px; border-bottom: 1px solid {t.hover}; }}
-    #results::item:selected {{ background: {t.line}; color: {t.ink}; }}
     QComboBox QAbstractItemView {{ padding: 4px; outline: none; }}
     QComboBox QAbstractItemView::item {{ padding: {px(3)}px {px(10)}px; border: none; }}
     QComboBox QAbstractItemView::item:selected {{ background: {t.line}; color: {t.ink}; }}
