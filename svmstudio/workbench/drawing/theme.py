@@ -48,20 +48,21 @@ class Theme:
         return self.classes[label % len(self.classes)]
 
 
-# The first five class colours follow Okabe and Ito's set for colour-blind readers.
+# The first five class colours start from Okabe and Ito's set for colour-blind readers. They are
+# shifted until they also stay apart from the accent and the ink, which a test checks.
 LIGHT = Theme(
     "light", window="#f3f4f7", paper="#ffffff", ink="#1b2130", muted="#5d677b", line="#d5d9e1",
     hover="#e8ebf1", accent="#7a3fd1", warning="#a8320f", success="#0b6b45", selection="#f2c200",
     classes=(
-        "#0072b2", "#d55e00", "#009468", "#c2609a", "#b39200",
+        "#0068a7", "#d55e00", "#179f72", "#c2609a", "#aa8e46",
         "#6b3a1e", "#b3123c", "#6b7f16", "#0aa6c2", "#1f2f6b",
     ),
 )  # fmt: skip
 DARK = Theme(
     "dark", window="#1c2029", paper="#12151c", ink="#e9ecf3", muted="#9ba5b8", line="#363d4c",
-    hover="#2a303d", accent="#b794ff", warning="#ff9d7a", success="#5fdca8", selection="#ffd83d",
+    hover="#2a303d", accent="#c098ff", warning="#ff9d7a", success="#5fdca8", selection="#ffd83d",
     classes=(
-        "#4aa8e8", "#ff8a3d", "#2fc79a", "#e88fc2", "#e6bd3c",
+        "#3686ba", "#fb873b", "#2fc79a", "#e88fc2", "#f6c93f",
         "#b58a6a", "#ff5c6c", "#adc44a", "#7fe8f0", "#c9d4ff",
     ),
 )  # fmt: skip
