@@ -50,8 +50,10 @@ def set_selection_and_camera(session: Session, snapshot: Snapshot) -> None:
 def command_solver(session: Session, staging: Staging) -> None:
     if (step := staging.pause_at) is not None:
         session.command(lambda player: player.replay_to(step))
+    elif staging.replay and not session.state.preferences.reduced_motion:
+        session.command(Player.replay)
     else:
-        session.command(Player.replay if staging.replay else Player.finish)
+        session.command(Player.finish)
 
 
 def jump(session: Session, position: LessonPosition) -> bool:
@@ -83,6 +85,7 @@ def play(session: Session, position: LessonPosition) -> None:
     turns = old.view == new.view and old.camera != new.camera
     is_gradual = transition.is_gradual or turns or len(_solver_steps(before, after)) > 2
     is_animated = is_gradual and position.stage > earlier.stage and not position.exercise
+    is_animated = is_animated and not session.state.preferences.reduced_motion
 
     is_replayed = old.replay and before.numbers_key == after.numbers_key
     for_solver = replace(new, replay=new.replay and not is_replayed)

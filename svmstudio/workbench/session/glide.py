@@ -10,8 +10,12 @@ from svmstudio.workbench.words.experiments import PartialEdit
 class Glide(FractionAnimation):
     """An animated edit that makes one undo step, and stops if anything else changes the problem."""
 
-    def __init__(self, session: Session, parent: QObject, milliseconds: int) -> None:
+    def __init__(
+        self, session: Session, parent: QObject, milliseconds: int, always_moves: bool = False
+    ) -> None:
+        """With reduced motion it jumps to its end, unless it `always_moves`, as Play does."""
         super().__init__(parent)
+        self._always_moves = always_moves
         self._session, self._gesture, self._last_scene = session, object(), session.scene
         self._title = ""
         self._edit: PartialEdit = lambda scene, _: scene
@@ -21,6 +25,9 @@ class Glide(FractionAnimation):
 
     def play(self, title: str, edit: PartialEdit) -> None:
         self.stop()
+        if self._session.state.preferences.reduced_motion and not self._always_moves:
+            self._session.edit(title, lambda scene: edit(scene, 1.0))
+            return
         self._title, self._edit = title, edit
         self._gesture, self._last_scene = object(), self._session.scene
         self.start()

@@ -424,6 +424,7 @@ class Session(QObject):
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, state = self.scene, self.state
         watch = state.solver.watch and state.staging.offers("solver")
+        watch = watch and not state.preferences.reduced_motion
         request = Request(scene, self.viewport_for(scene), self._wants_progress, state.solver.speed)
         self._live.send(request, watch=watch, dragging=self.dragging)
 
