@@ -11,9 +11,12 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QMainWindow,
+    QScrollArea,
+    QTextBrowser,
     QWidget,
 )
 
+from svmstudio.workbench.widgets.forms import is_in_form
 from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.plot_view import PlotView
 
@@ -66,12 +69,11 @@ def _types_into(control: QObject, event: QKeyEvent) -> bool:
     if not (isinstance(control, QWidget) and event.text() and event.text().isprintable()):
         return False
     held = event.modifiers() & (_ALT_GR | _Modifier.GroupSwitchModifier | _Modifier.MetaModifier)
+    if not held:
+        # A page of text is only read, and the one that lists the keys must let them be tried.
+        return is_in_form(control) and not isinstance(control, QTextBrowser | QScrollArea)
     if not control.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
-        return not held and _is_in_form(control)
+        return False
     if sys.platform == "darwin":
         return held == _Modifier.AltModifier
     return held in (_ALT_GR, _Modifier.GroupSwitchModifier)
-
-
-def _is_in_form(control: QObject | None) -> bool:
-    return control is not None and (control.property("form") or _is_in_form(control.parent()))

@@ -14,6 +14,7 @@ from svmstudio.workbench.session.state import EditorPage, TextField
 from svmstudio.workbench.widgets.bindings import enabled_when, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
+from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, on_paper, row, scrolling
 from svmstudio.workbench.widgets.saving import save_as
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box
@@ -76,8 +77,7 @@ def lesson_editor(session: Session, parent: QWidget, pane_open: Callable[[], boo
             margins=(10, 6, 8, 8),
         )
     )
-    editor.setProperty("form", True)  # Letters that miss a text box must not act as shortcuts.
-    return editor
+    return as_form(editor)
 
 
 def _lesson_rows(session: Session, parent: QWidget) -> list[QWidget]:

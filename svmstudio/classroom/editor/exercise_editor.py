@@ -33,6 +33,7 @@ from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, button, icon_button, live_label, switch
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
 from svmstudio.workbench.widgets.number_control import Entry
+from svmstudio.workbench.widgets.tab_order import tab_straight_to
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box, text_box
 
 _KINDS = [
@@ -99,7 +100,7 @@ def _reply_rows(session: Session, index: int) -> QWidget:
     rows = column(
         row(is_right, (text, 1), remover), row((why, 1), raiser, margins=(20, 0, 0, 3)), spacing=2
     )
-    QWidget.setTabOrder(text, why)
+    tab_straight_to(text, why)
     return rows
 
 
