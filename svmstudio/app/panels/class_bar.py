@@ -28,7 +28,9 @@ class _ClassButton(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(partial(editing.pick_class, session, label))
-        checked_when(session, self, lambda: session.state.pointer.active_class == label)
+        checked_when(
+            session, self, lambda: session.state.pointer.active_class == label, is_choice=True
+        )
         bind(session, self, self._refresh)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -16,6 +16,7 @@ from svmstudio.workbench.drawing.footer import TermBox
 from svmstudio.workbench.drawing.layout import font, metrics
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.accessible import TextInterface, expose
 from svmstudio.workbench.widgets.bindings import bind, shown_when
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import row
@@ -70,7 +71,8 @@ class HeadlineBar(QWidget):
 
     def _refresh(self) -> None:
         self.setFixedHeight(self._session.theme.px(47))
-        self.setAccessibleDescription(in_one_line(self.headlines))
+        if expose(self, TextInterface) and self._session.resting and not self._session.dragging:
+            self.setAccessibleDescription(in_one_line(self.headlines))
         self.update()
 
     def cells(self) -> tuple[list[tuple[Headline, QRectF]], float]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAccessible, QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from svmstudio.base import count
@@ -12,6 +12,7 @@ from svmstudio.scene.engine.frame import Timeline
 from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.accessible import Reading
 from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, icon_button
@@ -41,6 +42,11 @@ class _Scrubber(Slider):
         self._session = session
         set_accessible_text(self, "Timeline", "Drag to any step of the search.")
         self.valueChanged.connect(lambda step: session.command(lambda player: player.seek(step)))
+
+    def reading(self) -> Reading:
+        timeline = timeline_of(self._session)
+        step, length = timeline.step, timeline.length
+        return Reading(step, 0, length, 1, f"Step {step:,} of {length:,}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         timeline = timeline_of(self._session)
@@ -141,7 +147,9 @@ class PlaybackBar(QWidget):
         self.setFixedHeight(theme.px(36))
         # A solution that needed no step still fills the bar.
         is_instant = timeline.finished and not timeline.length
-        self._scrubber.show_value(*((1, 1) if is_instant else (timeline.step, timeline.length)))
+        # A screen reader would say each step that the focused slider passed.
+        if not (timeline.playing and self._scrubber.hasFocus() and QAccessible.isActive()):
+            self._scrubber.show_value(*((1, 1) if is_instant else (timeline.step, timeline.length)))
         self._scrubber.update()
         is_wide = self.width() >= theme.px(_WIDE_BAR_WIDTH if show_options else 420)
         self._show_step(timeline, is_wide)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF, Qt, Slot
+from PySide6.QtGui import QAccessible, QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.base import count
@@ -16,8 +16,9 @@ from svmstudio.course.rules.marking import goal_text
 from svmstudio.course.rules.references import chosen_reply
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
-from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.bindings import bind, checked_when, enabled_when, shown_when
 from svmstudio.workbench.widgets.controls import button, live_label
+from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
@@ -54,6 +55,7 @@ class _Choice(QAbstractButton):
         super().__init__()
         self._session, self._index, letter = session, index, chr(ord("A") + index)
         words = StepText(session, f"Text of option {letter}", self._passages, _SMALLER)
+        self._words = words
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         fill(QHBoxLayout(self), label(letter, "cue"), (words, 1), spacing=9, margins=(9, 5, 6, 5))
         set_accessible_text(self, f"Option {letter}")
@@ -65,7 +67,24 @@ class _Choice(QAbstractButton):
         self.clicked.connect(lambda: homework.choose(session, index))
         enabled_when(session, self, partial(_is_open, session))
         shown_when(session, self, self._passages)
-        bind(session, self, self.update)
+        checked_when(session, self, self._is_chosen, is_choice=True)
+        words.terms_changed.connect(self._refresh)
+        bind(session, self, self._refresh)
+
+    @Slot()
+    def _refresh(self) -> None:
+        if QAccessible.isActive():
+            self.setAccessibleDescription(self._words.spoken_text())
+        self.update()
+
+    def _is_chosen(self) -> bool:
+        exercise = _exercise(self._session)
+        work, verdict = _work(self._session), self._session.state.homework.verdict
+        # Above "You have solved this", the outline must not be on a later, wrong try.
+        chosen = chosen_reply(
+            exercise, work.counted if work.is_ticked and not verdict else work.draft
+        )
+        return any(reply is chosen for reply in exercise.replies[self._index :][:1])
 
     def _passages(self) -> list[Passage]:
         exercise = _exercise(self._session)
@@ -79,13 +98,7 @@ class _Choice(QAbstractButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, exercise = self._session.theme, _exercise(self._session)
-        work, verdict = _work(self._session), self._session.state.homework.verdict
-        # Above "You have solved this", the outline must not be on a later, wrong try.
-        chosen = chosen_reply(
-            exercise, work.counted if work.is_ticked and not verdict else work.draft
-        )
-        is_chosen = any(reply is chosen for reply in exercise.replies[self._index :][:1])
+        theme, is_chosen = self._session.theme, self._is_chosen()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.accent), 2) if is_chosen else QColor(theme.line))
@@ -100,6 +113,7 @@ class ExerciseBox(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        as_form(self)
         question = StepText(session, "Question", lambda: [Passage(_exercise(session).question)])
         instructions = live_label(session, self._instructions, "prose")
         fill(

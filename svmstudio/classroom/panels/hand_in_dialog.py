@@ -19,6 +19,7 @@ from svmstudio.workbench.widgets.layouts import (
     set_accessible_text,
 )
 from svmstudio.workbench.widgets.saving import save_named
+from svmstudio.workbench.widgets.terms import TermLabel
 
 _SIDE_MARGIN = 14
 
@@ -70,7 +71,7 @@ class HandInDialog(QDialog):
             lesson.key: [w for w in lesson.work.steps.values() if w.has_unchecked_change]
             for lesson in lessons
         }
-        self._reminder = label(role="warning", wrap=True)
+        self._reminder = TermLabel(session, role="warning")
         self._reminder.setAccessibleName("Unchecked answers")
         ticked.setChecked(True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -12,6 +12,7 @@ from svmstudio.workbench.canvas.overlays import asks_for_points
 from svmstudio.workbench.drawing.layout import font
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode
+from svmstudio.workbench.widgets.accessible import TextInterface, expose
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
 from svmstudio.workbench.widgets.layouts import label, row
@@ -41,6 +42,7 @@ class _StageDots(QWidget):
         bind(session, self, self._refresh)
 
     def _refresh(self) -> None:
+        expose(self, TextInterface)
         self.setFixedWidth(self._session.theme.px(_DOTS_WIDTH))
         if position := self._session.state.playback.lesson:
             self.setAccessibleDescription(f"{position.stage} of {len(position.step.stages)} played")
@@ -73,6 +75,7 @@ class _Cue(QWidget):
 
     def _refresh(self) -> None:
         session, position = self._session, self._session.state.playback.lesson
+        expose(self, TextInterface)
         mode = session.state.pointer.mode
         lines = [_CLICKS.get(mode, "")]
         if asks_for_points(session):

@@ -32,6 +32,15 @@ from svmstudio.workbench.words.troubles import Trouble
 _MAX_FIELDS = 200
 
 
+class _FieldEntry(Entry):
+    def finish(self, is_cancelled: bool) -> None:
+        """Keep the focus after Enter, so that the next value is not read as shortcuts."""
+        if is_cancelled:
+            super().finish(is_cancelled)
+        else:
+            self.selectAll()
+
+
 class _FieldRow(QWidget):
     """The name and the value of whichever field has a given position in the form."""
 
@@ -40,7 +49,7 @@ class _FieldRow(QWidget):
         self._form, self._session, self._index = form, session, index
         self._name = label()
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._entry = Entry(session, self._text, self._write)
+        self._entry = _FieldEntry(session, self._text, self._write)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._chooser = Chooser(session, "", "", self._categories, self._text, self._write)
         fill(QHBoxLayout(self), (self._name, 3), (self._entry, 2), (self._chooser, 3), spacing=4)
@@ -84,7 +93,6 @@ class _Fields(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._rows = session, list[_FieldRow]()
-        self.setProperty("form", True)
         self._layout = QVBoxLayout(self)
         fill(self._layout, spacing=3)
         bind(session, self, self._refresh)

@@ -11,6 +11,12 @@ from svmstudio.base.settings import Setting
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.accessible import (
+    ChoiceInterface,
+    ExpanderInterface,
+    expose,
+    notify_state,
+)
 
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QAbstractButton)
@@ -119,12 +125,45 @@ def enabled_when(session: Session, widget: W, condition: Callable[[], object]) -
     return widget
 
 
-def checked_when(session: Session, widget: B, condition: Callable[[], object]) -> B:
+def checked_when(
+    session: Session, widget: B, condition: Callable[[], object], is_choice: bool = False
+) -> B:
+    """Check the button while the condition is true. `is_choice` makes it one of several."""
+    is_choice = is_choice or widget.property("role") == "view"
+    is_pressed = False
+
     def refresh() -> None:
         widget.setChecked(bool(condition()))
+        if is_choice:
+            expose(widget, ChoiceInterface)
+
+    def set_pressed(pressed: bool) -> None:
+        nonlocal is_pressed
+        is_pressed = pressed
+
+    def on_toggled(is_checked: bool) -> None:
+        """A screen reader's Toggle action only moves the tick, so it is turned into a click."""
+        if not is_pressed and is_checked != bool(condition()):
+            widget.clicked.emit()
 
     widget.setCheckable(True)
+    widget.pressed.connect(partial(set_pressed, True))
+    widget.released.connect(partial(set_pressed, False))
+    widget.toggled.connect(on_toggled)
     widget.clicked.connect(refresh)  # Undo Qt's own toggle if the click changed nothing.
+    bind(session, widget, refresh)
+    return widget
+
+
+def expanded_when(session: Session, widget: B, condition: Callable[[], object]) -> B:
+    """Tell a screen reader whether the section that a button unfolds is open."""
+
+    def refresh() -> None:
+        was_open = bool(widget.property("expanded"))
+        if expose(widget, ExpanderInterface) and was_open != bool(condition()):
+            widget.setProperty("expanded", not was_open)
+            notify_state(widget, "expanded")
+
     bind(session, widget, refresh)
     return widget
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtCore import QItemSelection, Qt
+from PySide6.QtGui import QAccessible, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QLabel,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
@@ -17,7 +18,7 @@ from svmstudio.base import shortened
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.controls import Option
-from svmstudio.workbench.widgets.layouts import set_accessible_text
+from svmstudio.workbench.widgets.layouts import escape_mnemonics, label, set_accessible_text
 
 _MAX_OPTION_LENGTH, _MAX_ROWS = 120, 28
 
@@ -38,7 +39,9 @@ class Chooser(QComboBox):
         self.setMinimumContentsLength(3)
         self.setMaxVisibleItems(_MAX_ROWS)
         set_accessible_text(self, name, tip)
+        self._title: QLabel | None = None
         self.activated.connect(self._choose)
+        self.view().selectionModel().selectionChanged.connect(self._on_selected)
         bind(session, self, self._refresh)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -60,7 +63,30 @@ class Chooser(QComboBox):
         self._write(self._listed_options[self.itemData(index)].value)
         self._refresh()
 
+    def _on_selected(self, selection: QItemSelection) -> None:
+        """Take a screen reader's choice, which selects a row without making it the current one."""
+        rows = [index.row() for index in selection.indexes()] if QAccessible.isActive() else []
+        if rows and rows[0] not in (self.view().currentIndex().row(), self.currentIndex()):
+            self.hidePopup()
+            self._choose(rows[0])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._name_by_label()
+
+    def _name_by_label(self) -> None:
+        """On Linux, Qt gives the chosen text as the name, and only a label can say what it is."""
+        if not (QAccessible.isActive() and self.isVisible() and self.parentWidget()):
+            return
+        if self._title is None:
+            self._title = label()
+            self._title.setParent(self.parentWidget())
+            self._title.hide()
+            self._title.setBuddy(self)
+        self._title.setText(escape_mnemonics(self.accessibleName()))
+
     def _refresh(self) -> None:
+        self._name_by_label()
         options = list(self._options())
         if options != self._listed_options:
             self._listed_options = options

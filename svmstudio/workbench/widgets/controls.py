@@ -17,7 +17,12 @@ from PySide6.QtWidgets import (
 
 from svmstudio.base import shortened
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, checked_when
+from svmstudio.workbench.widgets.bindings import (
+    bind,
+    bind_while_visible,
+    checked_when,
+    expanded_when,
+)
 from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
 from svmstudio.workbench.widgets.style import icon
 from svmstudio.workbench.widgets.terms import TermLabel, defined
@@ -120,7 +125,7 @@ def expander(
     """Return a flat button that unfolds or folds a section."""
     widget = button(text, tip, lambda: set_open(not is_open()), "flat")
     bind(session, widget, lambda: widget.setText(f"{'▾' if is_open() else '▸'} {text}"))
-    return widget
+    return expanded_when(session, widget, is_open)
 
 
 class Segmented(QWidget):
@@ -164,4 +169,4 @@ class Segmented(QWidget):
         else:
             widget = button(option.text, option.tip, lambda: write(option.value), role)
         defined(session, widget, option.term, option.tip)
-        return checked_when(session, widget, lambda: read() == option.value)
+        return checked_when(session, widget, lambda: read() == option.value, is_choice=True)

@@ -2,15 +2,24 @@
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleValueChangeEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout, QWidget
 
 from svmstudio.base import InputError, rounded
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.accessible import Reading, SliderInterface, expose
 from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.layouts import STRETCH, Item, fill, row, set_accessible_text
 from svmstudio.workbench.widgets.terms import TermLabel, defined
@@ -23,6 +32,7 @@ class Slider(QSlider):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        self._reported: Reading | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -54,6 +64,66 @@ class Slider(QSlider):
             self.setMaximum(maximum)
             if not self.isSliderDown():
                 self.setValue(value)
+        is_followed = expose(self, SliderInterface) and self.hasFocus()
+        if is_followed and (reading := self.reading()) != self._reported:
+            self._reported = reading
+            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, reading.value))
+
+    def reading(self) -> Reading:
+        """Return what a screen reader is told of the value."""
+        value, last = self.value(), self.maximum()
+        return Reading(value, self.minimum(), last, 1, f"{value:,} of {last:,}")
+
+    def enter(self, value: float) -> None:
+        """Take a value from a screen reader."""
+        if math.isfinite(value):
+            self.setValue(round(min(max(value, self.minimum()), self.maximum())))
+
+    def increase(self) -> None:
+        self.triggerAction(QSlider.SliderAction.SliderSingleStepAdd)
+
+    def decrease(self) -> None:
+        self.triggerAction(QSlider.SliderAction.SliderSingleStepSub)
+
+
+class _ParameterSlider(Slider):
+    """A slider whose position stands for a parameter's value."""
+
+    def __init__(
+        self,
+        parameter: Callable[[], Parameter],
+        read: Callable[[], float],
+        write: Callable[[str], object],
+    ) -> None:
+        super().__init__()
+        self._parameter, self._read, self._write = parameter, read, write
+
+    def reading(self) -> Reading:
+        parameter, value = self._parameter(), self._read()
+        low, high = parameter.slider
+        # A screen reader gives as many decimals as the precision has.
+        exponent = Decimal(f"{value:.4g}").as_tuple().exponent
+        precision = 10.0 ** min(exponent, 0) if isinstance(exponent, int) else 1.0
+        return Reading(value, min(low, value), max(high, value), precision, _format_value(value))
+
+    def enter(self, value: float) -> None:
+        self._write(repr(value))
+
+    def increase(self) -> None:
+        self._step(1)
+
+    def decrease(self) -> None:
+        self._step(-1)
+
+    def _step(self, direction: int) -> None:
+        """Move until the value changes, since one step may round to the same whole number."""
+        before, start = self._read(), self.value()
+        step = self.singleStep() * (-direction if self._parameter().descends else direction)
+        end = self.maximum() if step > 0 else self.minimum()
+        for position in range(start + step, end + step, step):
+            self.setValue(position)
+            if self._read() != before:
+                return
 
 
 class Entry(QLineEdit):
@@ -84,7 +154,11 @@ class Entry(QLineEdit):
             event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
             and not self.isModified()
         ):
-            self.window().setFocus()
+            self.finish(is_cancelled=event.key() == Qt.Key.Key_Escape)
+
+    def finish(self, is_cancelled: bool) -> None:
+        """Give the keys back to the main plot, after Enter or Esc."""
+        self.window().setFocus()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -128,7 +202,8 @@ class NumberControl(QWidget):
         self._compact = compact
         self._gesture: object = None
         self._shown_parameter: Parameter | None = None
-        self._title, self._slider = TermLabel(session, role="name", wrap=not compact), Slider()
+        self._title = TermLabel(session, role="name", wrap=not compact)
+        self._slider = _ParameterSlider(parameter, read, self._on_text_entered)
         self._entry = Entry(session, lambda: _format_value(read()), self._on_text_entered)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._hints = [TermLabel(session, role="hint", wrap=False) for _ in range(3)]

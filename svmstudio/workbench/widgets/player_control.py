@@ -27,7 +27,7 @@ class PlayerControl(QWidget):
     ) -> None:
         super().__init__()
         self._session, (self._read, self._write), self._last = session, link, last
-        self._milliseconds, self._first = milliseconds, 0
+        self._name, self._milliseconds, self._first = name, milliseconds, 0
         self._animation, self._slider = FractionAnimation(self), Slider()
         self._animation.valueChanged.connect(self._advance)
         self._button = button("Play", "Play it from here, or from the start.", self._toggle)
@@ -67,5 +67,6 @@ class PlayerControl(QWidget):
     @Slot()
     def _refresh(self) -> None:
         self._button.setText("Pause" if self._animation.running else "Play")
+        self._button.setAccessibleName(f"{self._button.text()} {self._name}")
         self._button.setFixedWidth(self._session.theme.px(62))
         self._slider.show_value(self._read(), self._last())

@@ -1,10 +1,21 @@
 """A widget that builds a plot from the session each time it is painted."""
 
+import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import (
+    QAccessible,
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
 
 from svmstudio.scene.document.scene import Scene
@@ -12,9 +23,12 @@ from svmstudio.workbench.drawing.footer import TermBox
 from svmstudio.workbench.drawing.layout import PlotLayout
 from svmstudio.workbench.drawing.paint_errors import guarded
 from svmstudio.workbench.drawing.plot_scene import PlotScene
+from svmstudio.workbench.drawing.plot_words import plot_words
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.timers import call_later
+from svmstudio.workbench.widgets.accessible import PlotInterface, expose, notify
 from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.terms import point_at
 
@@ -51,6 +65,9 @@ class PlotView(QGraphicsView):
         self.session = session
         self.painted: PaintedPlot | None = None
         """The plot and layout last painted, which are used to find what a click hits."""
+        self.summarise: Callable[[], list[str]] = list
+        """Returns the sentences with which a screen reader's description begins."""
+        self._reported = ""
         self._painted_scene: Scene | None = None
         self._painted_jobs: set[str] = set()
         self.setMouseTracking(True)
@@ -72,7 +89,7 @@ class PlotView(QGraphicsView):
         session.frame_changed.connect(self._on_frame)
         session.jobs.results_changed.connect(self._paint_soon)
         session.jobs.advanced.connect(self._on_progress)
-        bind(session, self, lambda: self._paint_later() if session.dragging else self.redraw())
+        bind(session, self, self._on_change)
 
     @property
     def theme(self) -> Theme:
@@ -126,6 +143,37 @@ class PlotView(QGraphicsView):
     def plot(self) -> Plot:
         raise NotImplementedError
 
+    def spoken_text(self) -> str:
+        """Return what the plot shows and all the text that it paints, for a screen reader."""
+        painted = plot_words(self.painted.plot) if self.painted else []
+        text = " ".join([*self.summarise(), *painted])
+        usage = re.split(r"(?<=\.) ", self.accessibleDescription().strip())
+        return " ".join([text, *(sentence for sentence in usage if sentence not in text)]).strip()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if QAccessible.isActive():
+            call_later(0, self, self._report_focus)
+
+    @Slot()
+    def _report_focus(self) -> None:
+        """When the window passes the focus on to a plot, Qt reports the window last."""
+        if self.hasFocus():
+            notify(self, QAccessible.Event.Focus)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if QAccessible.isActive():
+            call_later(0, self, self._renew_description)
+
+    @Slot()
+    def _renew_description(self) -> None:
+        """Report a new description, but not with the focus, when all of it would be read out."""
+        is_due = self.session.resting and not (self.hasFocus() or self.session.dragging)
+        if is_due and (description := self.spoken_text()) != self._reported:
+            self._reported = description
+            notify(self, QAccessible.Event.DescriptionChanged)
+
     def term_boxes(self) -> list[TermBox]:
         return self.plot_scene.terms() if self.painted else []
 
@@ -137,6 +185,13 @@ class PlotView(QGraphicsView):
     def _awaits_job(self) -> bool:
         """Whether a drag has started a quick job whose result belongs in the same painting."""
         return False
+
+    def _on_change(self) -> None:
+        expose(self, PlotInterface)
+        if self.session.dragging:
+            self._paint_later()
+        else:
+            self.redraw()
 
     def _on_frame(self) -> None:
         if self._awaits_job():
@@ -167,6 +222,8 @@ class PlotView(QGraphicsView):
         with self.session.jobs.right_of_way:
             self.rebuild()
             super().paintEvent(event)
+        if expose(self, PlotInterface):
+            self._renew_description()
 
     def catch_up(self) -> None:
         """Rebuild a plot that is waiting to be repainted, so that a click never hits old data."""

@@ -6,14 +6,16 @@ from html import escape, unescape
 from typing import Protocol, TypeVar, runtime_checkable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt, Signal, Slot
-from PySide6.QtGui import QCursor, QFocusEvent
+from PySide6.QtGui import QAccessible, QCursor, QFocusEvent
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from svmstudio.workbench.drawing.footer import TermBox
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import PointedTerm
+from svmstudio.workbench.widgets.accessible import LabelInterface, expose, notify
 from svmstudio.workbench.words.glossary import glossary, mentions
+from svmstudio.workbench.words.spoken import spoken_text
 
 W = TypeVar("W", bound=QWidget)
 _TAG = re.compile(r"(<[^>]*>)")
@@ -175,6 +177,9 @@ class TermLabel(QLabel):
         self._source = text
         self._render()
 
+    def spoken_text(self) -> str:
+        return spoken_text(self._source) if self._rich else self._source
+
     def set_term(self, key: str) -> None:
         """Make the whole text stand for one term."""
         self._term = key
@@ -208,7 +213,7 @@ class TermLabel(QLabel):
     @Slot()
     def _render(self) -> None:
         theme, classes = self._session.theme, self._session.scene.classes
-        plain = self._plain_terms()
+        plain, is_heard = self._plain_terms(), expose(self, LabelInterface)
         if (rendered := (self._source, self._term, theme, classes, len(plain))) == self._rendered:
             return
         self._rendered, role = rendered, self.property("role")
@@ -226,4 +231,6 @@ class TermLabel(QLabel):
         colour["cue"] = theme.accent
         style = f"<style>a {{ color: {colour.get(role, theme.ink)} }}</style>"
         super().setText(style + html if is_rich else self._source)
+        if is_heard and self.accessibleName():  # Qt reports only an unnamed label's new text.
+            notify(self, QAccessible.Event.NameChanged)
         self.terms_changed.emit()
