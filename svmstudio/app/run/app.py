@@ -26,8 +26,10 @@ from threadpoolctl import threadpool_limits
 from svmstudio.app.run.application import Application, application
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.app.shell.actions import menus
+from svmstudio.app.shell.announcer import Announcer
 from svmstudio.app.shell.main_window import MainWindow
 from svmstudio.app.shell.menu_bar import build_menus, searchable_commands
+from svmstudio.app.shell.plot_description import describe_main_plot
 from svmstudio.base import InputError
 from svmstudio.base.compiling import NO_COMPILER, is_compiler_installed, wait_for_background
 from svmstudio.base.memory import release_freed_memory
@@ -40,6 +42,8 @@ from svmstudio.views.data.opening import open_path
 from svmstudio.workbench.session.animator import FractionAnimation
 from svmstudio.workbench.session.error_log import failing_on_errors, uncaught_errors_to
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.forms import as_form
+from svmstudio.workbench.widgets.tab_order import TabOrder
 
 DEFAULT_SIZE = (1440, 860)
 # Seconds that a worker may keep the GIL while the interface waits; Python's default is 0.005.
@@ -52,12 +56,17 @@ _CHECK_MS = 100
 
 
 def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
-    """Create the main window with its menus."""
+    """Create the main window with its menus, and its support for keyboards and screen readers."""
     window = MainWindow(session, autosaver)
     declared = menus(window)
     build_menus(window, declared)
     entries = [entry for menu in declared if not callable(menu.entries) for entry in menu.entries]
     window.search.commands = partial(searchable_commands, entries)
+    window.canvas.summarise = partial(describe_main_plot, session)
+    Announcer(session, window, window.pane.finding_box)
+    TabOrder(window)
+    as_form(window.settings)
+    as_form(window.pane)
     return window
 
 
