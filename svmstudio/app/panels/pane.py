@@ -17,7 +17,7 @@ from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Drawer, Occasion
 from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, shown_when
+from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, expanded_when, shown_when
 from svmstudio.workbench.widgets.controls import button, icon_button
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
@@ -131,6 +131,7 @@ class Pane(Panel):
             "flat",
         )
         bind(session, widget, refresh)
+        expanded_when(session, widget, is_open)
         return shown_when(session, widget, lambda: title(open_section(session)))
 
     def _lesson_link(self) -> QWidget:

@@ -137,7 +137,7 @@ class PlaybackBar(QWidget):
         self._mode.setVisible(show_options and self.width() >= theme.px(440))
         self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
         self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
-        self._speed.setVisible(show_options and self.width() >= theme.px(490))
+        self._speed.setVisible(show_options and self.width() >= theme.px(540))
         self._speed.setFixedWidth(theme.px(72 if (state.solver.speed or 0) < 100 else 112))
         self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
         self._no_steps_hint.setText(

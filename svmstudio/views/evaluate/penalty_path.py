@@ -118,7 +118,10 @@ class _PathPlayer(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._glide = session, Glide(session, self, _PLAY_MILLISECONDS)
+        self._session, self._glide = (
+            session,
+            Glide(session, self, _PLAY_MILLISECONDS, always_moves=True),
+        )
         play = button(
             "Play the path", "Raise C through its whole range, and watch the plot.", self._toggle
         )

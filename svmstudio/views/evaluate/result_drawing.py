@@ -29,7 +29,7 @@ from svmstudio.workbench.drawing.shapes import (
     Text,
     xy,
 )
-from svmstudio.workbench.drawing.theme import Theme, faded
+from svmstudio.workbench.drawing.theme import Theme, faded, mixed
 
 Cell = tuple[int, int]
 """A true class and a predicted one."""
@@ -155,7 +155,7 @@ def _add_matrix(
             Boxes(
                 low[None],
                 high[None],
-                theme.colour(true) if is_filled else theme.hover,
+                mixed(theme.colour(true), theme.ink, 0.25) if is_filled else theme.hover,
                 7 if is_roomy else 3,
             )
         )

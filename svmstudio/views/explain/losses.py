@@ -17,10 +17,10 @@ from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing.marks import side_colours
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, named_curve, span
 from svmstudio.workbench.drawing.readouts import curves_readout
-from svmstudio.workbench.drawing.shapes import Boxes, Segments, Stroke, xy
+from svmstudio.workbench.drawing.shapes import Boxes, Segments, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import faded
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.words.phrases import share_of
+from svmstudio.workbench.words.phrases import class_name, share_of
 
 _BINS = 28
 _DASHES = ((), (7, 3), (2, 2), (7, 2, 2, 2), (1, 4))
@@ -114,6 +114,12 @@ def projection_chart(_: ChartContext, context: SolutionContext) -> Plot:
                 xy(edges[1:][used], class_counts[used].astype(float)),
                 faded(colour, 0.6),
             )
+        )
+    for class_counts, label in zip(counts, solution.problem.class_pair, strict=True):
+        peak = int(class_counts.argmax())
+        spot = float(edges[peak : peak + 2].mean()), float(class_counts[peak])
+        plot.shapes.append(
+            Text(spot, class_name(context.scene.classes, label), theme.ink, (0.5, 1), style="bold")
         )
     plot.shapes.append(Segments(xy(0, 0), xy(0, top), Stroke(theme.ink, 2)))
     context.add_points(plot, xy(solution.values, -0.07 * top), solution.problem.rows, 7)

@@ -86,7 +86,7 @@ def network_chart(
         write(0.42, y, brief(similarity))
         write(0.6, y, brief(weight))
     for y, term in zip(ys, terms, strict=True):
-        write(0.8, y, brief(term), colours[bool(term >= 0)], bold=True)
+        write(0.8, y, brief(term), theme.ink, bold=True)
     if len(other_votes):
         write(0.6, ys[-2], f"{len(other_votes):,} more", theme.muted)
     write(0.6, ys[-1], "offset b", theme.muted)

@@ -12,10 +12,11 @@ from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
+from svmstudio.views.kernel.case_drawing import case_chart, mark_typical_case
 from svmstudio.workbench.charts.view import Finding, Section, present_frame
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.bindings import bind, bind_while_visible
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, live_label
 from svmstudio.workbench.widgets.layouts import (
@@ -30,6 +31,7 @@ from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.words.troubles import Trouble
 
 _MAX_FIELDS = 200
+_ROW_HEIGHT, _MAX_SHARE_OF_WINDOW = 29, 0.28
 
 
 class _FieldEntry(Entry):
@@ -133,7 +135,15 @@ def _form(session: Session) -> QWidget:
     fields = column(
         live_label(session, hint, "hint"), _Fields(session), STRETCH, margins=(0, 0, 4, 0)
     )
-    return scrolling(fields, "sheet")
+    area = scrolling(fields, "sheet")
+
+    def fit() -> None:
+        """Let a long form scroll by itself, so that the answer stays in sight."""
+        needed = session.theme.px(24 + _ROW_HEIGHT * len(case_fields(session.scene)))
+        area.setFixedHeight(min(needed, round(_MAX_SHARE_OF_WINDOW * area.window().height())))
+
+    bind_while_visible(session, area, fit)
+    return area
 
 
 NEW_CASE = Section(
@@ -146,6 +156,9 @@ NEW_CASE = Section(
     example=examples.PENGUINS,
     work=present_frame,
     find=_find,
-    body=_form,
-    min_height=120,
+    draw=case_chart,
+    tallness=0.45,
+    min_height=130,
+    controls=_form,
+    layer=mark_typical_case,
 )

@@ -32,7 +32,9 @@ def field_shapes(
     contour_map = scene.task == Task.FEATURES
     if scene.show.margins:
         width, dash = (1.0, ()) if contour_map else (1.5, DASH)
-        shapes.append(Lines(field.below, Stroke(negative, width, dash)))
+        shapes.append(
+            Lines(field.below, Stroke(negative, width, (3.0, 3.0) if contour_map else dash))
+        )
         shapes.append(Lines(field.above, Stroke(positive, width, dash)))
     stroke = Stroke(theme.ink, 1.6 if contour_map else 2.5)
     if field.threshold:
@@ -53,7 +55,7 @@ def function_shapes(field: Field, theme: Theme) -> list[Shape]:
     width = 1.0 if shapes else 2.5
     return [
         *shapes,
-        Lines(field.below, Stroke(theme.muted, width)),
+        Lines(field.below, Stroke(theme.muted, width, (3.0, 3.0))),
         Lines(field.above, Stroke(theme.accent, width)),
     ]
 

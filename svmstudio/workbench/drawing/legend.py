@@ -57,8 +57,11 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
     line = marks.threshold_stroke(theme) if scene.active_threshold else Stroke(theme.ink, 2.5)
     keys.append(Key(line, line_name, line_term))
     if task == Task.FEATURES:
-        signs = ((theme.accent, "positive score"), (theme.muted, "negative score"))
-        return keys + [Key(Stroke(colour, 2), name, "component") for colour, name in signs]
+        return [
+            *keys,
+            Key(Stroke(theme.accent, 2), "positive score", "component"),
+            Key(Stroke(theme.muted, 2, (3, 3)), "negative score", "component"),
+        ]
     has_band = task == Task.CLASSIFY or (task == Task.REGRESS and sparse)
     if show.margins and scene.one_function and has_band:
         name = machine.margin_lines[1] or ("margin" if sparse else "f = ±1")

@@ -11,8 +11,9 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.drawing import palettes
 from svmstudio.workbench.drawing.legend import class_keys
+from svmstudio.workbench.drawing.marks import class_markers
 from svmstudio.workbench.drawing.plots import Plot, Readout
-from svmstudio.workbench.drawing.shapes import Area, Image, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.shapes import Area, Image, Markers, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
 
 _GAP = 0.15
@@ -68,6 +69,9 @@ def gallery_chart(
         left, top = index % n_columns + _GAP / 2, -(index // n_columns) * row_height - _GAP / 2
         cell = Rect(left, left + 1 - _GAP, top - 1 + _GAP, top)
         plot.shapes += picture_shapes(scene, item.point, item.label, cell, theme)
+        if item.label is not None and not item.caption:  # The class must not depend on its colour.
+            corner = np.array([[cell.left + 0.09, cell.top - 0.09]])
+            plot.shapes.append(Markers(corner, (class_markers(theme, 8)[item.label],)))
         if item.row is not None and item.row in selection:
             plot.shapes.append(_frame(cell, Stroke(theme.selection, 4), theme))
         if item.caption:

@@ -8,7 +8,6 @@ import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import PySide6
 import shiboken6
 from PySide6.QtGui import (
     QAccessible,
@@ -19,8 +18,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAccessibleWidget, QWidget
 
 _Role, _Text = QAccessible.Role, QAccessible.Text
-# Before this version, Python cannot build a QAccessibleWidget, and Qt's own answers must do.
-_HAS_INTERFACES = PySide6.__version_info__[:3] >= (6, 7, 3)
 # Qt deletes an interface with its widget. If Python freed it first, Qt would crash.
 _registered: list[QAccessibleWidget] = []
 
@@ -36,7 +33,7 @@ def expose(widget: QWidget, interface: type[QAccessibleWidget]) -> bool:
     if not QAccessible.isActive():
         return False
     present = QAccessible.queryAccessibleInterface(widget)
-    if _HAS_INTERFACES and not isinstance(present, interface):
+    if not isinstance(present, interface):
         present_id = QAccessible.uniqueId(present)
         del present  # Its wrapper must not be mistaken for a new object at the same address.
         QAccessible.deleteAccessibleInterface(present_id)

@@ -108,7 +108,8 @@ def set_accessible_text(widget: QWidget, name: str, tip: str = "") -> None:
     """
     tip = native_keys(tip)
     widget.setAccessibleName(name)
-    widget.setAccessibleDescription(tip)
+    # Without a description, a screen reader would read the tooltip's markup.
+    widget.setAccessibleDescription(tip or " ")
     widget.setToolTip(f"<p>{escape(tip or name)}</p>")
 
 

@@ -32,7 +32,7 @@ class PlayerControl(QWidget):
         self._animation.valueChanged.connect(self._advance)
         self._button = button("Play", "Play it from here, or from the start.", self._toggle)
         set_accessible_text(self._button, f"Play {name}", "Play it from here, or from the start.")
-        self._animation.stateChanged.connect(lambda *_: self._refresh())
+        self._animation.stateChanged.connect(self._refresh)
         set_accessible_text(self._slider, name[0].upper() + name[1:], "Drag to any moment.")
         self._slider.valueChanged.connect(self._seek)
         fill(QHBoxLayout(self), self._button, (self._slider, 1))

@@ -227,7 +227,7 @@ PICTURE = {
         lambda t: np.ptp(t.f(t.scene.points)) < 1e-6,
     r"The plot shows the score of each position on component (\d+)\.":
         lambda t, n: int(n) == t.scene.component + 1,
-    r"Purple marks positive scores, .*": lambda t: t.scene.task == Task.FEATURES,
+    r"Solid contours mark positive scores, .*": lambda t: t.scene.task == Task.FEATURES,
     r"This component captures (.*) of the variance in feature space\.":
         lambda t, n: is_written(n, t.number("share of the variance")),
 }

@@ -254,7 +254,7 @@ def _component(scene: Scene, metrics: Metrics) -> list[str]:
     index = metrics.component or 0
     sentences = [
         f"The plot shows the score of each position on component {index + 1}.",
-        "Purple marks positive scores, and grey marks negative ones.",
+        "Solid contours mark positive scores, and dashed ones negative scores.",
     ]
     if scene.options.kernel.is_psd:
         share = percent(metrics.variance_shares[index])
