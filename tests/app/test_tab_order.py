@@ -44,6 +44,10 @@ def editor_of(app):
     return widget
 
 
+def case_form(app):
+    return app.find(case_fields(app.scene)[0].name).parentWidget().parentWidget()
+
+
 def shortcuts_fired(app, form):
     """Type every letter and digit on each of the form's controls that is not a text box."""
     fired = []
@@ -62,7 +66,7 @@ def test_tab_visits_each_field_of_a_case_in_order(launch, name):
     app.session.edit("Load", lambda _: bundled(name))  # The form gains its rows one by one.
     app.settle()
     fields = [field.name for field in case_fields(app.scene)]
-    form = app.window.pane.picture
+    form = case_form(app)
     reached = walk(app, tab_stops(form)[0], len(fields))
     assert names(reached) == fields
     assert not reached[-1].visibleRegion().isEmpty()
@@ -73,13 +77,13 @@ def test_tab_visits_each_field_of_a_case_in_order(launch, name):
 def test_a_whole_case_is_typed_without_touching_the_points(launch, key):
     app = launch(bundled("breast-cancer"), view="case")
     fields, points = case_fields(app.scene), app.scene.points
-    tab_stops(app.window.pane.picture)[0].setFocus()
+    tab_stops(case_form(app))[0].setFocus()
     QApplication.focusWidget().selectAll()
     for _ in fields:
         QTest.keyClicks(QApplication.focusWidget(), "2")
         app.key(*dict.fromkeys([key, "Tab"]))
         app.settle()
-    assert {entry.text() for entry in tab_stops(app.window.pane.picture)} == {"2"}
+    assert {entry.text() for entry in tab_stops(case_form(app))} == {"2"}
     assert app.scene.points is points
 
 

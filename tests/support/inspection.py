@@ -44,6 +44,8 @@ def _fits(widget):
         padding = 19 if widget.inherits("QCheckBox") else 4
         return text_width + padding <= widget.width() and "…" not in widget.text()[:-1]
     if not widget.wordWrap():
+        if widget.minimumWidth() == widget.maximumWidth():  # Qt's hint may keep an older width.
+            return widget.fontMetrics().horizontalAdvance(widget.text()) <= widget.width()
         return widget.sizeHint().width() <= widget.width()
     document = QTextDocument(documentMargin=0, defaultFont=widget.font())
     document.setHtml(QLabel.text(widget))

@@ -113,8 +113,8 @@ def _find_rise(_: Session, result: tuple[SolutionContext, Sheet]) -> Finding:
         )
     return Finding(
         _separation(solved),
-        "The kernel bends the plot, raising each position to its score. The plane's cut falls "
-        "back as the boundary.",
+        "Each position rises to its score, which bends the plot. The plane's cut falls back as "
+        "the boundary.",
     )
 
 

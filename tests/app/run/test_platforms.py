@@ -35,7 +35,7 @@ def test_the_search_offers_each_command_whose_keys_some_keyboards_lack(app):
         for action in app.window.actions()
         if action.shortcuts() and not any(map(key_names.is_on_every_keyboard, action.shortcuts()))
     ]
-    assert awkward == ["Rename the active class", "Finish", "Go to the first step"]
+    assert awkward == ["Rename the active class"]
     app.search("Go to the first step")
     app.until(lambda: app.frame.timeline.step == 0)
     app.search("Finish")

@@ -61,7 +61,7 @@ def test_the_explicit_polynomial_equals_the_kernel_form_for_every_machine(machin
 def test_xor_reads_as_in_the_textbook():
     solution = solution_of(scene_of(XOR[0], XOR[1] > 0, kernel=Polynomial(), C=np.inf))
     page = features_page(solution, XOR[0][:2], [1, 2])
-    table, few_inputs, many_inputs = (block.rows for block in page if isinstance(block, Grid))
+    table, many_inputs, few_inputs = (block.rows for block in page if isinstance(block, Grid))
     features, weights = zip(*table[1:], strict=True)
     assert list(map(plain, features)) == ["1", "√2x₁", "√2x₂", "√2x₁x₂", "x₁²", "x₂²"]
     assert weights == ("0", "0", "0", "1/√2", "0", "0")

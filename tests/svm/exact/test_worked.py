@@ -87,7 +87,8 @@ def test_latex_is_ascii_and_keeps_names_as_text(worked):
     assert r"\frac{116}{441}" in text and r"\frac{21\sqrt{58}}{58}" in text and text.isascii()
     assert text.startswith(r"\documentclass") and text.endswith("\\end{document}\n")
     assert r"\textbackslash{}input\{x\}\_50\%\$" in text and r"b\&c" in text
-    assert "&lt;b&gt;" in page.rich_text([page.Grid([["x"], [page.Words("<b>")]])], "grey", {})
+    grid = page.Grid([["x"], [page.Words("<b>")]])
+    assert "&lt;b&gt;" in page.rich_text([grid], "grey", {}, lambda text, _: text, 40)
 
 
 @pytest.mark.parametrize(

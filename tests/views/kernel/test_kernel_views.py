@@ -76,7 +76,7 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     np.testing.assert_allclose(found.coords[:, 2] / found.margin, f(app.scene.points), atol=1e-4)
     assert found is not first and np.vdot(found.coords[:, :2], first.coords[:, :2]) > 0
     app.press("Rise")
-    assert "raising each position to its score" in app.finding
+    assert "Each position rises to its score" in app.finding
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_xor_is_written_out_and_the_sigmoid_kernel_is_flagged(launch):
     app = launch(sample("xor", kernel=Polynomial(), C=np.inf), view="similarity")
     app.press("Lift view")
     app.press("Formulas")
-    assert re.search(r"f\s*=\s*x1x2\s*What the kernel saves", page_text(app, "Explicit features"))
+    assert re.search(r"f\s*=\s*x1x2\s*$", page_text(app, "Explicit features"))
     app.press("Select")
     app.click(app.scene.points[2])
     app.click(app.scene.points[3], modifiers=SHIFT)
