@@ -111,6 +111,8 @@ class FindingBox(QWidget):
 
     def _reserve_height(self) -> None:
         """Keep the room of the longest finding so far, so that the picture below does not jump."""
+        if self._shown_for is None:
+            return
         layout, session = self.layout(), self._session
         assert layout is not None
         layout.invalidate()

@@ -147,11 +147,11 @@ def _cells(size: tuple[int, int]) -> tuple[Rect, Rect, Rect, Point, Point]:
     """Return the places of the sum so far, the new vote, the new sum, and the signs + and =."""
     if size[1] > 0.85 * size[0]:
         return (
-            Rect(0, 4, 7.9, 10.9),
-            Rect(5, 9, 7.9, 10.9),
+            Rect(0, 4, 8.3, 11.3),
+            Rect(5, 9, 8.3, 11.3),
             Rect(0, 9, 0, 6.75),
-            (4.5, 9.4),
-            (0.3, 7.25),
+            (4.5, 9.8),
+            (4.5, 7.95),
         )
     return Rect(0, 4, 4.5, 7.5), Rect(0, 4, 0, 3), Rect(5.2, 15.2, 0, 7.5), (-0.5, 3.6), (4.6, 3.75)
 

@@ -259,3 +259,8 @@ def test_a_pair_s_machine_is_tested_on_its_own_two_classes(launch):
     model = SVC(kernel="linear", C=0.01).fit(scene.points[trained], scene.labels[trained])
     n_right = (model.predict(scene.tests.points[tested]) == scene.tests.labels[tested]).sum()
     assert app.finding.startswith(f"{n_right} of {tested.sum()} test points are right")
+
+
+def test_the_first_finding_leaves_no_gap_above_its_picture(launch):
+    box = launch(opening_scene(), size=(1360, 800)).window.pane.finding_box
+    assert box.height() <= box.layout().heightForWidth(box.width()) + box.headline.height()
