@@ -95,7 +95,7 @@ class FindingBox(QWidget):
         self._trouble.refresh()
         wants_example = (is_trouble and finding is not ANSWER_HIDDEN) or said.is_dull
         self._example.setVisible(bool(wants_example and section.example and not is_staged))
-        self._preview.setVisible(is_trouble and not self._example.isHidden())
+        self._preview.setVisible(is_trouble and wants_example and not is_staged)
         if is_trouble:
             self._show_preview()
         self._reserve_height()

@@ -12,6 +12,7 @@ from svmstudio.data.columns.source import origin_of
 from svmstudio.data.tables.dates import fractional_years
 from svmstudio.data.tables.table import DateOrder
 from svmstudio.scene.document.scene import Scene, mean_point
+from svmstudio.svm.machines.options import Task
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,14 @@ def with_real_categories(scene: Scene, case: Floats) -> Floats:
 
 
 def typical_case(scene: Scene) -> Floats:
-    """Return the mean of the points, rounded as a person would type it."""
-    mean, spreads = mean_point(scene.points), scene.points.std(axis=0)
+    """Return the mean of the largest class, rounded as a person would type it.
+
+    The mean of all the points would often lie between the classes, where no real case does.
+    """
+    members = scene.points
+    if scene.task == Task.CLASSIFY:
+        members = members[scene.labels == np.bincount(scene.labels).argmax()]
+    mean, spreads = mean_point(members), scene.points.std(axis=0)
     are_whole = (scene.points % 1 == 0).all(axis=0)
     values = []
     for value, spread, is_whole in zip(mean.tolist(), spreads.tolist(), are_whole, strict=True):

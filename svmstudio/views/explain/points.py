@@ -22,6 +22,7 @@ from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
 from svmstudio.workbench.words.phrases import share_of
 
 _COLUMN_WIDTHS = (44, 50, 50, 40, 46, 48, 42, 114)
+_WIDEST_NUMBER = "−0.888"
 _MAX_RANGES = 500
 
 
@@ -133,7 +134,10 @@ class PointsView(QTableView):
         for column_index, minimum in enumerate([*_COLUMN_WIDTHS, *extra_widths]):
             texts = [self._model.headerData(column_index, header.orientation())]
             texts += [shortened(name, 24) for name in scene.classes if column_index == table.CLASS]
-            needed = max(map(metrics.horizontalAdvance, texts)) + px(16)
+            texts += [_WIDEST_NUMBER] * (
+                column_index not in (table.NUMBER, table.CLASS, table.SLACK)
+            )
+            needed = max(map(metrics.horizontalAdvance, texts)) + px(12)
             self.setColumnWidth(column_index, max(px(minimum), needed))
 
     def _show_selection(self, scroll: bool) -> None:

@@ -36,6 +36,7 @@ from svmstudio.workbench.widgets.bindings import display_link, shown_when
 from svmstudio.workbench.widgets.controls import Option, Segmented
 from svmstudio.workbench.words.troubles import Trouble
 
+_MAX_COLUMN_NAMES = 12
 _MAX_POSITIVE, _MAX_NEGATIVE = 24, 8
 _NUMBER_WIDTH, _TICK_WIDTH = 34, 17
 
@@ -85,7 +86,8 @@ def _point_axes(rows: Ints, labelled: bool) -> tuple[Axis, Axis]:
     names = [f"{row + 1}" for row in rows.tolist()] if labelled else []
     x_ticks = tuple((index + 0.5, name) for index, name in enumerate(names))
     y_ticks = tuple((-position, name) for position, name in x_ticks)
-    return Axis(ticks=x_ticks), Axis(ticks=y_ticks)
+    # Side by side, more numbers than this would run together. The columns follow the rows' order.
+    return Axis(ticks=x_ticks if len(names) <= _MAX_COLUMN_NAMES else ()), Axis(ticks=y_ticks)
 
 
 def _class_strips(labels: Ints, width: float, theme: Theme) -> list[Shape]:

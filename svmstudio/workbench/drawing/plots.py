@@ -108,10 +108,6 @@ class Plot:
                 return target
         return None
 
-    @property
-    def is_message(self) -> bool:
-        return all(isinstance(shape, Card) for shape in self.shapes) and self.axes is None
-
     @classmethod
     def from_message(cls, message: str) -> "Plot":
         """Return a plot that shows only a message."""

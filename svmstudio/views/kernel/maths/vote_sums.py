@@ -32,8 +32,6 @@ class VoteSums:
     """The support vectors that have a term of their own, in the order of those terms."""
     n_votes: int
     grids: Floats
-    at_points: Floats
-    """Each term at the sampled points."""
     sampled: Ints
     """The sampled points, as indices into the solution's problem."""
 
@@ -64,29 +62,20 @@ def vote_sums(scene: Scene, solution: Solution) -> Sliced[VoteSums]:
     n_votes, b = int(np.count_nonzero(weights)), solution.expansion.b
     strongest = np.argsort(-np.abs(weights), kind="stable")[: min(n_votes, MAX_SINGLE_VOTES)]
     whole = yield from on_grid(solution.expansion)
-    grids, at_points = [np.full_like(whole, b)], [np.full(len(sampled), b)]
+    grids = [np.full_like(whole, b)]
     for index in strongest:
         centre = problem.points[[index]]
         vote = Expansion(solution.expansion.kernel, centre, weights[[index]], 0.0, 0 * centre[0])
         grids.append((yield from on_grid(vote)))
-        at_points.append(vote(problem.points[sampled]))
         yield
     if not np.isfinite(grids).all():
         raise InputError("The votes are too large to draw. Standardise the features.")
     order = _telling_order(np.array(grids[1:]), whole - b, np.sign(weights[strongest]))
-    grids[1:], at_points[1:] = ([terms[1 + k] for k in order] for terms in (grids, at_points))
+    grids[1:] = [grids[1 + k] for k in order]
     if n_votes > len(strongest):
         grids.append(whole - np.sum(grids, axis=0))
-        at_points.append(solution.values[sampled] - np.sum(at_points, axis=0))
     return VoteSums(
-        scene,
-        solution,
-        view,
-        problem.rows[strongest[order]],
-        n_votes,
-        np.array(grids),
-        np.array(at_points),
-        sampled,
+        scene, solution, view, problem.rows[strongest[order]], n_votes, np.array(grids), sampled
     )
 
 
