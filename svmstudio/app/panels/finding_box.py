@@ -99,6 +99,8 @@ class FindingBox(QWidget):
         if is_trouble:
             self._show_preview()
         self._reserve_height()
+        if is_trouble:
+            call_later(0, self, self._reserve_height)  # Its box is laid out only after this.
         self.shown.emit()
 
     def _show_preview(self) -> None:

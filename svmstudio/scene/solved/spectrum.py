@@ -65,9 +65,8 @@ class Spectrum:
                 f"down to {number(self.values[-1])}. No feature space has these dot products."
             )
         holds = f"{note}Mercer's condition holds on these points: no eigenvalue is negative"
-        zeros = len(self.values) - self.rank
         rank = ""
-        if zeros:
+        if self.rank <= 0.8 * len(self.values):
             rank = f". Only {self.rank:,} of the {len(self.values):,} exceed rounding error"
         return f"{holds}{rank}.{'' if self.kernel.is_psd else ' On other points it can fail.'}"
 

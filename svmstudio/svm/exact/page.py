@@ -107,10 +107,12 @@ def rich_text(
     highlights: Mapping[str, str],
     typeset: Callable[[str, str], str],
     line_length: int,
+    text_width: int,
 ) -> str:
     """Return HTML. `highlights` gives a colour to each table row that starts with its key.
 
     `typeset` is given each formula as LaTeX, and as the rich text that can stand in for it.
+    Paragraphs keep to `text_width` pixels, even where a table makes the page wider.
     """
 
     def formula(text: str, style: str = "") -> str:
@@ -129,9 +131,9 @@ def rich_text(
             case Heading(text):
                 parts.append(f"<h4>{escape(text)}</h4>")
             case Paragraph(text):
-                parts.append(
-                    f"<p>{_with_inline(escape(text), lambda each: formula(unescape(each)))}</p>"
-                )
+                words = _with_inline(escape(text), lambda each: formula(unescape(each)))
+                box = f"width={text_width} cellspacing=0 style='margin:6px 0'"
+                parts.append(f"<table {box}><tr><td>{words}</td></tr></table>")
             case Equations(lines):
                 for line in _wrapped(lines, "\t", line_length):
                     indent = 28 if line.startswith("\t") else 10

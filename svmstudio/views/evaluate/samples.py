@@ -20,7 +20,7 @@ from svmstudio.views.evaluate.maths.other_samples import N_SAMPLES, OtherSamples
 from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.drawing.picture import Extras
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot
-from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Segments, Stroke, Text, xy
+from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Segments, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
@@ -41,27 +41,22 @@ def samples_chart(context: ChartContext, samples: OtherSamples) -> Plot:
     usual = 0.2 if test.values is None else float(test.values.std()) / 2 or 1.0
     top = usual * max(1, np.ceil(np.nanmax(list(columns.values())) / usual * 1.04))
     top = min(top, 1.03) if task == Task.CLASSIFY else top
-    x_axis = Axis(ticks=tuple(enumerate(columns)))
-    plot = Plot(Rect(-0.6, 1.75, -0.03 * top, top), axes=(x_axis, error_axis("error", task)))
+    means = [
+        float(np.mean(errors[np.isfinite(errors)])) if np.isfinite(errors).any() else np.nan
+        for errors in columns.values()
+    ]
+    names = [f"{name} {error_text(mean, task)}" for name, mean in zip(columns, means, strict=True)]
+    axes = Axis(ticks=tuple(enumerate(names))), error_axis("error", task)
+    plot = Plot(Rect(-0.55, 1.55, -0.03 * top, top), axes=axes)
     dot, mean_line = Marker("circle", 8, faded(theme.accent, 0.6)), Stroke(theme.ink, 2.5)
-    for x, errors in enumerate(columns.values()):
-        mean = float(np.mean(errors[np.isfinite(errors)])) if np.isfinite(errors).any() else np.nan
+    for x, (errors, mean) in enumerate(zip(columns.values(), means, strict=True)):
         plot.shapes += [
             Markers(xy(x + np.linspace(-0.24, 0.24, len(errors)), errors), (dot,)),
             Lines([xy([x - 0.3, x + 0.3], mean)], mean_line),
-            Text(
-                (x + 0.33, mean),
-                error_text(mean, task),
-                theme.ink,
-                (0, 0.5),
-                size=13,
-                style="bold",
-                backing=theme.paper,
-            ),
         ]
     plot.legend = [Key(dot, "one sample"), Key(mean_line, "mean")]
     if best is not None:
-        plot.shapes[:0] = best_possible_line(-0.6, 1.75, best, theme)
+        plot.shapes[:0] = best_possible_line(-0.55, 1.55, best, theme)
     notes = ["Choose Slice to see the lines."] * samples.scene.along_f
     if n_failed := N_SAMPLES - len(samples.test_errors):
         notes.append(f"For {count(n_failed, 'sample')}, there was no solution.")

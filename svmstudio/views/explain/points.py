@@ -130,6 +130,7 @@ class PointsView(QTableView):
         ) == self._fitted_for:
             return
         self._fitted_for, metrics = key, self.fontMetrics()
+        widest_state = " not a support vector" if scene.many_classes else " not optimal yet"
         extra_widths = [_COLUMN_WIDTHS[table.X]] * (scene.n_columns - 2)
         for column_index, minimum in enumerate([*_COLUMN_WIDTHS, *extra_widths]):
             texts = [self._model.headerData(column_index, header.orientation())]
@@ -137,7 +138,8 @@ class PointsView(QTableView):
             texts += [_WIDEST_NUMBER] * (
                 column_index not in (table.NUMBER, table.CLASS, table.SLACK)
             )
-            needed = max(map(metrics.horizontalAdvance, texts)) + px(12)
+            texts += [widest_state] * (column_index == table.STATE)
+            needed = max(map(metrics.horizontalAdvance, texts)) + px(9)
             self.setColumnWidth(column_index, max(px(minimum), needed))
 
     def _show_selection(self, scroll: bool) -> None:

@@ -139,7 +139,11 @@ class PointsModel(QAbstractTableModel):
                 return f" {shortened(self._scene.classes[value], 200)}"
             return self._scene.classes[value]
         if column == STATE:
-            return f" {roles.state_names(self._report)[value]}" if self._report else ""
+            return (
+                f" {roles.state_names(self._report)[value].replace(' the ', ' ')}"
+                if self._report
+                else ""
+            )
         return repr(value) if role == Role.EditRole else _format_cell(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

@@ -17,6 +17,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.prerequisites import ALL_CLASSES
 from svmstudio.workbench.words.troubles import Trouble
 
+_MAX_TITLE_LENGTH = 18
 _TILES = Job("machines", machine_tiles, reads=Part.KERNEL_KIND | Part.PLANE | Part.TESTS)
 
 
@@ -43,12 +44,18 @@ def _fitted_options(tiles: list[Tile]) -> Options:
     return tiles[0].report.fitted.options
 
 
+def _title_lines(name: str) -> list[str]:
+    """Break a pair's name in two if it is too long for a small tile."""
+    first, joint, second = name.partition(" against ")
+    return [name] if len(name) <= _MAX_TITLE_LENGTH else [first, f"{joint.lstrip()}{second}"]
+
+
 def _draw(context: ChartContext, tiles: list[Tile]) -> Plot:
     scene, reports = tiles[0].scene, [tile.report for tile in tiles if tile.report]
     names = tuple(shortened(name, 10) for name in scene.classes)
     pairs = [report.fitted.class_pairs[0] for report in reports]
     titles = [
-        (name_of(pair, names), count(int(report.wrong.sum()), "error"))
+        (*_title_lines(name_of(pair, names)), count(int(report.wrong.sum()), "error"))
         for pair, report in zip(pairs, reports, strict=True)
     ]
     plot = tiles_chart(context, tiles, titles)

@@ -24,7 +24,7 @@ from svmstudio.workbench.session.state import empty_selection
 
 _WIDTH, _HEIGHT, _GAP = 4.0, 3.0, 0.16
 _MAX_POINTS = 600
-_SMALL_TEXT = 11
+_SMALL_TEXT, _TITLE_WIDTH = 11, 130
 
 
 def tiles_chart(
@@ -58,12 +58,15 @@ def tiles_chart(
     n_columns = max(range(1, len(tiles) + 1), key=pixels_per_unit)
     row_height = _HEIGHT + _GAP + title_height / pixels_per_unit(n_columns)
     n_rows = math.ceil(len(tiles) / n_columns)
+    # Small tiles move apart where there is room, so that their titles fit.
+    room = min(size[0] / n_columns, theme.px(_TITLE_WIDTH)) / pixels_per_unit(n_columns)
+    pitch = max(_WIDTH + _GAP, room)
     plot = Plot(
-        Rect(-_GAP / 2, n_columns * (_WIDTH + _GAP) - _GAP / 2, -n_rows * row_height - _GAP / 2, 0),
+        Rect(-_GAP / 2, n_columns * pitch - _GAP / 2, -n_rows * row_height - _GAP / 2, 0),
         units=(1, 1),
     )
     for index, (tile, lines) in enumerate(zip(tiles, titles, strict=True)):
-        left, bottom = index % n_columns * (_WIDTH + _GAP), -(index // n_columns + 1) * row_height
+        left, bottom = index % n_columns * pitch, -(index // n_columns + 1) * row_height
         cell = Rect(left, left + _WIDTH, bottom, bottom + _HEIGHT)
         plot.shapes += tile_shapes(
             tile, cell, selection, min(1.0, pixels_per_unit(n_columns) / 80), theme
@@ -77,7 +80,7 @@ def tiles_chart(
             )
         )
         plot.shapes += _title_shapes(
-            lines[:max_lines], cell, _WIDTH * pixels_per_unit(n_columns), theme
+            lines[:max_lines], cell, (pitch - _GAP) * pixels_per_unit(n_columns), theme
         )
         plot.targets.append((cell, index))
     scene = tiles[0].scene

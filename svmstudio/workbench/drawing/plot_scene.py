@@ -172,7 +172,9 @@ class PlotScene(pg.GraphicsScene):  # type: ignore[misc]
         self.plot_item.grid.setContentsMargins(
             px(4) + sides, px(8), px(8) + bar_width + sides, bottom
         )
-        self.x_axis.setHeight(px(5) + line_height * (bool(x.title) + (x.ticks != ())))
+        self.x_axis.setHeight(
+            px(5 if x.title else 7) + line_height * (bool(x.title) + (x.ticks != ()))
+        )
         area = self._fit_plot_item(plot, rect)
         if plot.axes is not None:  # The width of the labels depends on the range.
             labels = self.y_axis.fit_labels(area.height())

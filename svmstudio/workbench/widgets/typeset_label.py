@@ -87,7 +87,12 @@ def page_widget(
             str(row + 1): tint for row in session.selection[:100].tolist() if lists_points
         }
         return rich_text(
-            page or [], theme.muted, highlights, typeset, width // _PIXELS_PER_CHARACTER
+            page or [],
+            theme.muted,
+            highlights,
+            typeset,
+            width // _PIXELS_PER_CHARACTER,
+            theme.px(width),
         )
 
     text = TypesetLabel(session, name, write)

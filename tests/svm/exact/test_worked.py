@@ -88,7 +88,7 @@ def test_latex_is_ascii_and_keeps_names_as_text(worked):
     assert text.startswith(r"\documentclass") and text.endswith("\\end{document}\n")
     assert r"\textbackslash{}input\{x\}\_50\%\$" in text and r"b\&c" in text
     grid = page.Grid([["x"], [page.Words("<b>")]])
-    assert "&lt;b&gt;" in page.rich_text([grid], "grey", {}, lambda text, _: text, 40)
+    assert "&lt;b&gt;" in page.rich_text([grid], "grey", {}, lambda text, _: text, 40, 300)
 
 
 @pytest.mark.parametrize(
