@@ -24,7 +24,7 @@ from svmstudio.scene.engine.jobs import JobRequest
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.kernels.laplacian import Laplacian
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate import kernel_table
+from svmstudio.views.evaluate import kernel_contest
 from svmstudio.views.evaluate.error_curves import CURVES
 from svmstudio.views.explain import explanations, worked
 from svmstudio.views.kernel.features import FEATURES
@@ -320,7 +320,7 @@ DRAWINGS = {
     "probabilities": _showing(_main_plot, {"pointer": PointerState()}),
     "an eigenfunction": _showing(_main_plot, eigenfunction=1),
     "a fold": _showing(_main_plot, fold=0),
-    "the tuned kernels": _if_tunable(kernel_table._request),
+    "the tuned kernels": _if_tunable(kernel_contest._request),
     "the worked page": partial(_page, worked.WORKED),
     "the features' page": partial(_page, FEATURES),
     "the last change": explanations.last_change,

@@ -119,7 +119,7 @@ def summary(o):
 def forces(o):
     total = o.alpha.sum() / 2
     if not isinstance(o.options.kernel, Linear):
-        return [total]
+        return [np.count_nonzero(o.alpha), total]
     w, claims = (o.alpha * o.y) @ o.X, []
     for label in (0, 1):
         pushes = o.alpha[(o.labels == label) & (o.alpha > 0)]
@@ -274,13 +274,11 @@ def lines(o):
 
 
 def learning(o):
-    first, last = o.result.test[[0, -1]].mean(axis=1)
-    return [
-        *o.result.all_sizes[[0, -1]],
-        *[first] * bool(first != last),
-        last,
-        o.result.test.shape[1],
-    ]
+    sizes = o.result.all_sizes
+    wanted = min(len(o.scene.points), sizes[-1] / 2)
+    start = min(range(len(sizes)), key=lambda k: max(sizes[k] / wanted, wanted / sizes[k]))
+    first, last = o.result.test[[start, -1]].mean(axis=1)
+    return [*sizes[[start, -1]], *[first] * bool(first != last), last, o.result.test.shape[1]]
 
 
 def race(o):

@@ -92,7 +92,7 @@ def _best_features_button(session: Session) -> QWidget:
 
     def refresh() -> None:
         is_curve = session.scene.task == Task.REGRESS
-        widget.setText("Use only the best feature" if is_curve else "Use only the best two")
+        widget.setText("Use only one good feature" if is_curve else "Use only two good ones")
 
     widget = button(
         "Use only the best features", "Train on as many features as fit on the plot.",

@@ -132,7 +132,7 @@ def _spread_along_boundary(solution: Solution, rows: Ints) -> Height | None:
     slope = float(weights @ along_w / np.sqrt(norm_squared))
     offset = float(slope * values.mean() - weights @ means)  # This centres the axis.
     expansion = Expansion(f.kernel, centres, weights, offset, f.origin)
-    return Height(expansion, slope, "largest spread along the boundary")
+    return Height(expansion, slope, "position along the boundary")
 
 
 def remove_mean_and_w(gram: Floats, along_w: Floats) -> float:

@@ -152,8 +152,8 @@ def _find(session: Session, error_map: Map) -> Finding:
     ]
     return Finding(
         f"Tuning would choose {' and '.join(values)}",
-        f"The lowest validation error is {error_text(lowest, scene.task)}, by {method}. The best "
-        "of many scores is partly luck, so Test says what to expect.",
+        f"The lowest validation error is {error_text(lowest, scene.task)}, by {method}. One low "
+        "cell may be luck, so tuning prefers a moderate setting whose neighbours also do well.",
     )
 
 

@@ -1,5 +1,8 @@
 """Show four kernels side by side, on the present points."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from svmstudio.base import Sliced, count
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
@@ -8,26 +11,35 @@ from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.validation.comparison import TunedKernel
 from svmstudio.svm.kernels import featured_kernels
-from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views import examples
-from svmstudio.views.evaluate.kernel_table import kernel_table
+from svmstudio.views.evaluate.kernel_contest import (
+    comparison_of,
+    tuned_kernels,
+    tuning_button,
+    use_tuned,
+)
 from svmstudio.workbench.charts.tile_fields import Tile, tile_viewport
 from svmstudio.workbench.charts.tiles import tiles_chart
 from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section, on_scene
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.drawing.plots import Plot
+from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.plot_jobs import FRAME_PARTS
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.words.phrases import joined
+from svmstudio.workbench.words.troubles import Trouble
 
 
-def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
-    frames = []
+def _four_frames(scene: Scene, tuned: Sequence[Options] = ()) -> Sliced[list[Frame]]:
+    frames, settings = [], {options.kernel.name: options for options in tuned}
     for name in featured_kernels():
         other = edits.set_kernel(scene, edits.kernel_named(scene, name))
+        other = replace(other, requested_options=settings.get(name, other.requested_options))
         frames.append((yield from final_frame(other, tile_viewport(scene, 330))))
     return frames
 
@@ -35,14 +47,33 @@ def _four_frames(scene: Scene) -> Sliced[list[Frame]]:
 _FRAMES = Job("kernels", _four_frames, reads=FRAME_PARTS | Part.TESTS | Part.CLUSTERS)
 
 
+_TUNED_FRAMES = replace(_FRAMES, kind="tuned kernels")
+
+
+def _work(session: Session) -> JobResult | Trouble:
+    if tuned := tuned_kernels(session):
+        settings = [each.options for each in tuned.values()]
+        return session.jobs.ask(_TUNED_FRAMES, session.scene, settings)
+    return on_scene(_FRAMES)(session)
+
+
+def _title(frame: Frame, tuned: TunedKernel | None, notation: str) -> tuple[str, ...]:
+    name = model_name(frame.scene, notation, brief=True)
+    if tuned is None:
+        return name, summary_text(frame)
+    error, spread = (error_text(x, frame.scene.task) for x in (tuned.error, tuned.standard_error))
+    return name, f"{error} ± {spread}", model_name(frame.scene, notation)
+
+
 def _draw(context: ChartContext, frames: list[Frame]) -> Plot:
     scene, kernel = context.session.scene, context.session.scene.options.kernel
     tiles = [Tile(f.scene, f.report, f.field, str(f.error or "")) for f in frames]
+    tuned = tuned_kernels(context.session)
     titles = [
-        (model_name(f.scene, scene.show.notation, brief=True), summary_text(f)) for f in frames
+        _title(f, tuned.get(f.scene.options.kernel.name), scene.show.notation) for f in frames
     ]
     present = featured_kernels().index(kernel.name) if kernel.featured else None
-    return tiles_chart(context, tiles, titles, present)
+    return tiles_chart(context, tiles, titles, present, max_lines=2)
 
 
 def summary_text(frame: Frame) -> str:
@@ -59,11 +90,36 @@ def summary_text(frame: Frame) -> str:
 
 
 def _use_kernel(session: Session, pointer: Pointer) -> None:
-    if pointer.target is not None:
-        editing.set_kernel(session, featured_kernels()[pointer.target])
+    if pointer.target is None:
+        return
+    name = featured_kernels()[pointer.target]
+    if tuned := tuned_kernels(session).get(name):
+        use_tuned(session, tuned)
+    else:
+        editing.set_kernel(session, name)
 
 
-def _find(_: Session, frames: list[Frame]) -> Finding:
+def _contest_finding(result: JobResult, task: Task) -> Finding:
+    if result.error:
+        return Finding("The kernels were not tuned", result.error)
+    if not result.done:
+        return Finding("Tuning each kernel…")
+    if (best := result.value.best) is None:
+        return Finding("No kernel has a solution at any setting that was tried")
+    winners = [
+        each.options.kernel.title for each in result.value.results if each.error == best.error
+    ]
+    return Finding(
+        f"Once tuned, {joined(winners)} {'has' if len(winners) == 1 else 'share'} the lowest "
+        f"validation error, {error_text(best.error, task)}",
+        "Each picture gives its validation error ± the standard error. A smaller lead than that "
+        "may be luck.",
+    )
+
+
+def _find(session: Session, frames: list[Frame]) -> Finding:
+    if comparison := comparison_of(session):
+        return _contest_finding(comparison, session.scene.task)
     scene, solved = (
         frames[0].scene,
         [(each.scene.options.kernel.title, each.metrics) for each in frames if each.metrics],
@@ -93,18 +149,20 @@ FOUR_KERNELS = Section(
     name="kernels",
     title="Kernels",
     question="Which kernel should I use?",
-    keywords="compare best linear polynomial rbf sigmoid side by side",
+    keywords=(
+        "compare best better different another other linear polynomial rbf sigmoid side by side"
+    ),
     hint="Click one to use it.",
     lesson="kernels",
     example=examples.MOONS,
-    work=on_scene(_FRAMES),
+    work=_work,
     find=_find,
     draw=_draw,
     tallness=0.9,
     press=_use_kernel,
     controls=lambda session: shown_when(
         session,
-        kernel_table(session),
+        tuning_button(session),
         lambda: session.scene.tunable and not session.state.staging.limits_controls,
     ),
 )

@@ -79,9 +79,11 @@ def _find(session: Session, curve: LearningCurve) -> Finding | Trouble:
     if not is_solved.any():
         return Trouble("With these settings, most samples have no solution. Try a finite C.")
     sizes, errors = curve.all_sizes[is_solved], np.nanmean(curve.test[is_solved], axis=1)
-    first, last = error_texts(task, errors[0], errors[-1])
+    # The question is what more points would bring, or else what the last half of them brought.
+    start = int(np.abs(np.log(sizes / min(len(session.scene.points), sizes[-1] / 2))).argmin())
+    first, last = error_texts(task, errors[start], errors[-1])
     return Finding(
-        f"From {sizes[0]:,} points to {sizes[-1]:,}, the test error "
+        f"From {sizes[start]:,} points to {sizes[-1]:,}, the test error "
         + (f"goes from {first} to {last}" if first != last else f"ends as it began, at {last}"),
         f"Each dot is the mean of {N_REPEATS} models, tested on {curve.origin}.",
         is_dull=task == Task.CLASSIFY and errors.max() < EASY_ERROR,

@@ -74,7 +74,8 @@ def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
         + (
             ""
             if judgement.rows is None
-            else " Each point was judged by a model that was trained without it."
+            else " Each point was left out of training to judge it, so these can outnumber the "
+            "training errors."
         ),
     )
 

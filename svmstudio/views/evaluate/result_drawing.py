@@ -105,7 +105,7 @@ def _add_matrix(
     widest = max(font_metrics.horizontalAdvance(shortened(scene.classes[k], 30)) for k in labels)
     left = min(max(widest, 38 if n_classes <= 4 else 0) + 8, 0.28 * room.right)
     width, top = (room.right - left) / n_classes, room.top - _HEADER_HEIGHT
-    height = min((top - room.bottom) / n_classes, width, _MAX_CELL_HEIGHT)
+    height = min((top - room.bottom) / n_classes, width, max(_MAX_CELL_HEIGHT, 0.7 * width))
     is_roomy = height >= 46 and width >= 64
 
     def fitted(text: str, pixels: float) -> str:

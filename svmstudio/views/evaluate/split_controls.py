@@ -13,9 +13,10 @@ from svmstudio.scene.validation.held_out import fold_count
 from svmstudio.views.data.opening import ask_for_tests
 from svmstudio.views.evaluate import tuning
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.bindings import enabled_when, shown_when, unless_staged
-from svmstudio.workbench.widgets.controls import Option, Segmented, icon_button, live_label
-from svmstudio.workbench.widgets.layouts import column, row
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button, live_label
+from svmstudio.workbench.widgets.layouts import STRETCH, column, row
 from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.terms import TermLabel
 
@@ -53,9 +54,12 @@ def choice_of_tests(session: Session) -> QWidget:
 
     sources = Segmented(session, _SOURCES, origin, choose)
     enabled_when(session, sources.buttons[2], can_sample)
-    return unless_staged(
-        session, column(TermLabel(session, "Test points", "heading"), sources, spacing=2)
-    )
+    predict = button(
+        "Predict a new case", "Type a point's values, and read the model's answer.",
+        lambda: session.occasion_arose.emit(Occasion.PREDICTION_WANTED), "link",
+    )  # fmt: skip
+    heading = row(TermLabel(session, "Test points", "heading"), STRETCH, predict)
+    return unless_staged(session, column(heading, sources, spacing=2))
 
 
 def share_control(session: Session) -> QWidget:

@@ -137,7 +137,8 @@ def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding
         count(int(pooled.false_positives[index]), "false alarm"),
     )
     return Finding(
-        f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} in {name}, with "
+        f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} “{name}” points, "
+        "with "
         f"{alarms}",
         detail,
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base import Floats, Mask, number, rounded
+from svmstudio.base import Floats, Mask, count, number, rounded
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
@@ -121,9 +121,10 @@ def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
         if not weights.any():
             return Trouble("No point pushes yet.")
         return Finding(
-            "The two classes push equally hard",
-            f"Each pushes with {number(float(weights[weights > 0].sum()))} in all. The pushes "
-            "can be drawn as arrows only on a straight boundary in the plane.",
+            f"The boundary rests on {count(int(np.count_nonzero(weights)), 'ringed point')}",
+            "Each block is one point's push. The two classes push equally hard, each with "
+            f"{number(float(weights[weights > 0].sum()))} in all. Only a straight boundary in the "
+            "plane can show them as forces.",
             is_dull=True,
         )
     if (forces := forces_of(solved.solution)) is None:
@@ -180,7 +181,7 @@ FORCES = Section(
     name="forces",
     title="Forces",
     question="Which points hold the boundary in place?",
-    keywords="support vectors push balance torque why here",
+    keywords="support vectors push balance torque why here important matter most decide",
     hint="Point at a push to find its point.",
     lesson="dual",
     applies=lambda scene: scene.task == Task.CLASSIFY,

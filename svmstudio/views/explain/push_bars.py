@@ -33,7 +33,7 @@ def push_bars(context: ChartContext, solved: SolutionContext, as_shares: bool) -
             count(len(own), "point"),
         )
         title = (
-            f"The end in {name} mixes {points}"
+            f"{name}'s end is a mean of {points}"
             if as_shares
             else f"{name}: {number(total)}, from {points}"
         )

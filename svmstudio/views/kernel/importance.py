@@ -43,7 +43,7 @@ def bar_chart(
     shown, ys = values[order], -np.arange(float(len(order)))
     length = max(12, size[0] // theme.px(15))
     ticks = tuple((y, shortened(names[k], length)) for y, k in zip(ys.tolist(), order, strict=True))
-    view = Rect(*span(np.append(shown, 0), 0.1), ys[-1] - 0.6, 0.6)
+    view = Rect(*span(np.append(shown, 0), 0.16), ys[-1] - 0.6, 0.6)
     plot = Plot(view, axes=(axis, Axis(ticks=ticks)))
     for key, rows in zip(keys, (shown < 0, shown >= 0), strict=True):
         if rows.any():

@@ -113,8 +113,8 @@ def _find_rise(_: Session, result: tuple[SolutionContext, Sheet]) -> Finding:
         )
     return Finding(
         _separation(solved),
-        "Each position rises to its score, which bends the plot. The plane's cut falls back as "
-        "the boundary.",
+        "Each position rises to its score, which is the sum of the ringed points' votes. A flat "
+        "cut through the bent plot falls back as the boundary.",
     )
 
 
@@ -137,8 +137,8 @@ def _find_lift(_: Session, result: tuple[SolutionContext, Lift | SolutionContext
         )
     return Finding(
         _separation(solved),
-        "This is a projection of feature space onto three directions. Height is the distance "
-        "from the plane.",
+        "The kernel gives each point many features, too many to draw. This is a projection onto "
+        "three directions, with the distance from the plane as height.",
     )
 
 

@@ -16,6 +16,7 @@ from svmstudio.views.kernel.case_drawing import case_chart, mark_typical_case
 from svmstudio.workbench.charts.view import Finding, Section, present_frame
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.bindings import bind, bind_while_visible
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, live_label
@@ -154,6 +155,7 @@ NEW_CASE = Section(
     lesson="real-data",
     applies=lambda scene: scene.task != Task.FEATURES,
     example=examples.PENGUINS,
+    opens_on=Occasion.PREDICTION_WANTED,
     work=present_frame,
     find=_find,
     draw=case_chart,

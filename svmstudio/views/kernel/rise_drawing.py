@@ -154,7 +154,7 @@ def rise_chart(solved: SolutionContext, sheet: Sheet, camera: Camera) -> Plot:
     plot.shapes.append(Lines(in_plane, Stroke(faded(theme.ink, 0.85 * phases.cut), 2.2)))
     plot.shapes += _names(outline, cut, camera, phases, theme)
     plot.pickable = projected, rows
-    cut_off = "" if is_drawn.all() else "The sheet's steepest parts are left out."
+    cut_off = "" if is_drawn.all() else "The sheet is cut off where it leaves the picture."
     plot.caption = f"{cut_off} {sample_note(len(rows), len(solution.problem))}".strip()
     return plot
 

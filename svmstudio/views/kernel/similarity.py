@@ -21,7 +21,7 @@ from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import display_link, enabled_when, unless_staged
+from svmstudio.workbench.widgets.bindings import display_link, unless_staged
 from svmstudio.workbench.widgets.controls import switch
 from svmstudio.workbench.widgets.layouts import column
 
@@ -142,10 +142,17 @@ def _find(_: Session, similarity: Similarity) -> Finding:
 
 
 def _shade_switch(session: Session) -> QWidget:
-    tip = "Shade the plot by the similarity to the selected point."
-    shade = switch(session, "Shade the main plot too", tip, *display_link(session, "bump"))
+    read, write = display_link(session, "bump")
+
+    def shade(is_on: bool) -> None:
+        similarity = _work(session).latest
+        if is_on and similarity and len(session.selection) != 1:
+            session.select([similarity.row])
+        write(is_on)
+
+    tip = "Shade the plot by the similarity to this point."
     return unless_staged(
-        session, column(enabled_when(session, shade, lambda: len(session.selection) == 1))
+        session, column(switch(session, "Shade the main plot too", tip, read, shade))
     )
 
 

@@ -68,6 +68,7 @@ class Occasion(Enum):
     LABEL_IN_DOUBT = auto()
     COMPONENTS_CHOSEN = auto()
     PICTURES_LOADED = auto()
+    PREDICTION_WANTED = auto()
 
 
 class EditorPage(StrEnum):

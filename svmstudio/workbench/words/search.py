@@ -12,53 +12,11 @@ import numpy as np
 _WORD = re.compile(r"\w+")
 _ENDINGS = re.compile(r"(?<=...)(ations?|ation|ing|ed|es|e|s)$")
 _FILLERS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "can",
-        "could",
-        "do",
-        "does",
-        "for",
-        "from",
-        "i",
-        "if",
-        "in",
-        "is",
-        "it",
-        "its",
-        "me",
-        "my",
-        "of",
-        "on",
-        "or",
-        "see",
-        "should",
-        "show",
-        "that",
-        "the",
-        "there",
-        "these",
-        "this",
-        "to",
-        "want",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "why",
-        "how",
-        "will",
-        "with",
-        "would",
-    ]
+    _WORD.findall(
+        "a an and are as at be by can could do does for from how i if in is it its me my of on or "
+        "see should show that the there these this to want what when where which who why will "
+        "with would"
+    )
 )
 
 
@@ -112,7 +70,7 @@ def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
     A word counts for more in a title, and for less the more candidates it matches.
     """
     stems = _stems(query) or tuple(_WORD.findall(query.casefold()))
-    scores = np.zeros(len(candidates))
+    scores, n_matched = np.zeros((2, len(candidates)))
     for stem in stems:
         is_unfinished = stem is stems[-1]
         matches = np.array(
@@ -122,10 +80,12 @@ def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
             ]
         )
         scores += matches * math.log(2 + len(candidates) / (1 + np.count_nonzero(matches)))
+        n_matched += matches > 0
     for index, each in enumerate(candidates):
         is_named = _words(each.title) == _words(query)
         scores[index] *= (2.0 if is_named else 1.0) * (1.25 if each.kind == Kind.VIEW else 1.0)
-        scores[index] *= 1.0 if each.is_at_hand else 0.7
+        if not each.is_at_hand:  # It would replace the points, so a near miss must not lead.
+            scores[index] *= 0.7 if n_matched[index] == len(stems) else 0.3
     order = sorted(
         np.flatnonzero(scores).tolist(),
         key=lambda k: (-scores[k], list(Kind).index(candidates[k].kind)),

@@ -20,6 +20,8 @@ QUESTIONS = {
     "predict a new point": "case",
     "how does smo work": "step",
     "confusion matrix": "test",
+    "most important points": "forces",
+    "is a different kernel better": "kernels",
     "ROC": "roc",
     "shatter": "labellings",
     "solve by hand": "worked",

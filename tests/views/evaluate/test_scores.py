@@ -96,11 +96,13 @@ def test_tuning_by_balanced_error_takes_the_cell_that_the_map_marks(app):
 def test_the_kernels_are_compared_on_the_same_folds_and_one_is_used(launch):
     app = launch(sample("circles", 40), view="kernels")
     app.press("Tune each kernel")
-    app.until(lambda: "±" in card(app, "RBF, tuned"))
+    app.until(lambda: "Once tuned" in app.finding)
+    app.settle()
+    assert app.words(app.chart).count("±") == 4
     comparison = app.session.jobs.latest("comparison")
     errors = {tuned.options.kernel.name: tuned.error for tuned in comparison.results}
     assert errors["poly"] <= 0.05 and errors["linear"] > 0.25
-    app.press("Use Poly")
+    app.click(app.chart.painted.plot.targets[1][0].centre, view=app.chart)
     app.settle()
     assert app.scene.options.kernel.name == "poly"
     assert Tuning.of(app.scene).names == ("C", "degree")
@@ -119,3 +121,9 @@ def test_a_file_is_predicted_from_the_window(app, tmp_path):
     first, *others = peer.predict([[-1, 0.5], [1.5, -1], [0.25, 2]])
     assert [row["prediction"] for row in rows] == [first, "", *others]
     assert float(rows[0][f"p({first})"]) > 0.5
+
+
+def test_the_test_view_leads_to_a_prediction(launch):
+    app = launch(sample("moons", 30), view="test")
+    app.press("Predict a new case")
+    assert "the model predicts" in app.finding
