@@ -32,6 +32,12 @@ _THUMBNAIL_SIZE = QSize(84, 54)
 _COLUMNS = 3
 
 
+def offered_samples(task: Task) -> dict[str, str]:
+    """Return the title of each sample that suits the task, by its name."""
+    titles = {name: sample.title for name, sample in SAMPLES.items() if task in sample.tasks}
+    return titles | {name: data.title for name, data in BUNDLED.items() if task != Task.REGRESS}
+
+
 @lru_cache(64)
 def _thumbnail(name: str, theme: Theme) -> QIcon:
     if name in BUNDLED:
@@ -92,10 +98,7 @@ class Gallery(QFrame):
         fill(QVBoxLayout(self), tiles, controls, spacing=8, margins=(8, 8, 8, 8))
 
     def open(self) -> None:
-        theme, task = self._session.theme, self._session.scene.task
-        offered = [name for name, sample in SAMPLES.items() if task in sample.tasks]
-        if task != Task.REGRESS:
-            offered += list(BUNDLED)
+        theme, offered = self._session.theme, list(offered_samples(self._session.scene.task))
         for name, tile in self._tiles.items():
             self._grid.removeWidget(tile)
             tile.setVisible(name in offered)

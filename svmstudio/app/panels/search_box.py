@@ -1,4 +1,4 @@
-"""One box that finds views, commands, lessons and terms."""
+"""One box that finds views, commands, samples, lessons and terms."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.app.panels.finding_box import show_example
+from svmstudio.app.panels.sample_gallery import offered_samples
 from svmstudio.base import shortened
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.course import course, course_lesson, numbered_title
@@ -78,6 +79,14 @@ def _views(session: Session) -> Iterator[Searchable]:
                     partial(open_at, section, Drawer.OPTIONS),
                     section.options_keywords,
                 )
+
+
+def _samples(session: Session) -> Iterator[Searchable]:
+    for name, title in offered_samples(session.scene.task).items():
+        load = partial(editing.load_sample, session, name)
+        yield Searchable(
+            Kind.SAMPLE, title, load, "Replace the points with this sample.", "load", False
+        )
 
 
 def _lessons_and_terms(session: Session) -> Iterator[Searchable]:
@@ -148,7 +157,12 @@ class SearchBox(QLineEdit):
     def _search(self, query: str) -> None:
         session, popup = self._session, self._completer.popup()
         assert popup is not None
-        candidates = [*_views(session), *self.commands(), *_lessons_and_terms(session)]
+        candidates = [
+            *_views(session),
+            *self.commands(),
+            *_samples(session),
+            *_lessons_and_terms(session),
+        ]
         self.results = ranked(query, candidates)[:_MAX_RESULTS]
         lines = [
             f"{each.title}, {each.kind}. {shortened(each.description, 200)}"

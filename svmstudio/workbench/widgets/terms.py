@@ -230,7 +230,10 @@ class TermLabel(QLabel):
         colour = {"hint": theme.muted, "heading": theme.muted, "warning": theme.warning}
         colour["cue"] = theme.accent
         style = f"<style>a {{ color: {colour.get(role, theme.ink)} }}</style>"
-        super().setText(style + html if is_rich else self._source)
+        text = style + html if is_rich else self._source
+        if role in ("finding", "prose"):  # A line must not break inside "C = 1".
+            text = text.replace(" = ", "\u00a0=\u00a0")
+        super().setText(text)
         if is_heard and self.accessibleName():  # Qt reports only an unnamed label's new text.
             notify(self, QAccessible.Event.NameChanged)
         self.terms_changed.emit()

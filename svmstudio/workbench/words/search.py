@@ -25,6 +25,7 @@ class Kind(StrEnum):
 
     VIEW = "View"
     COMMAND = "Command"
+    SAMPLE = "Sample"
     LESSON = "Lesson"
     TERM = "Term"
 

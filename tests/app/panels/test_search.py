@@ -86,3 +86,9 @@ def n_items(menu):
 
 def test_the_menus_have_at_most_sixty_items(app):
     assert sum(n_items(each.menu()) for each in app.window.menuBar().actions()) <= 60
+
+
+def test_it_loads_a_sample_by_its_name(launch):
+    app = launch(opening_scene())
+    app.search("two moons")
+    assert app.scene.sample_spec.name == "moons"
