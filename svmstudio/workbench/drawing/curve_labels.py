@@ -42,11 +42,11 @@ def label_corner(
     centres = centres.clip(
         np.add(area.topLeft().toTuple(), half), np.subtract(area.bottomRight().toTuple(), half)
     )
-    offsets = np.abs(centres[:, None] - marks)
-    costs = (offsets < half + 1).all(axis=2).sum(axis=1).astype(float)
+    gaps = _gaps(centres, half, marks)
+    costs = (gaps < 1).sum(axis=1).astype(float)
     # A name that is as near to another curve as to its own could belong to either.
-    nearby = (offsets < half + 3 * _GAP).all(axis=2).sum(axis=1)
-    own_nearby = (np.abs(centres[:, None] - own) < half + 3 * _GAP).all(axis=2).sum(axis=1)
+    nearby = (gaps < 3 * _GAP).sum(axis=1)
+    own_nearby = (_gaps(centres, half, own) < 3 * _GAP).sum(axis=1)
     costs += 0.3 * np.maximum(nearby - own_nearby, 0) + np.repeat(
         np.abs(fractions - 0.7), len(sides)
     )
@@ -54,3 +54,9 @@ def label_corner(
         reach = half + np.array([text.width(), text.height()]) / 2
         costs += _COST_OF_TEXT * (np.abs(centres - text.center().toTuple()) < reach).all(axis=1)
     return QPointF(*(centres[costs.argmin()] - half))
+
+
+def _gaps(centres: Floats, half: Floats, marks: Floats) -> Floats:
+    """Return how far each mark lies outside each box, with shape (n_boxes, n_marks)."""
+    across, up = (np.abs(np.subtract.outer(centres[:, k], marks[:, k])) - half[k] for k in (0, 1))
+    return np.asarray(np.maximum(across, up))
