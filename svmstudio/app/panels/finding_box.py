@@ -62,7 +62,7 @@ class FindingBox(QWidget):
         parts = self.headline, self.detail, self._trouble, self._preview, self._example
         fill(QVBoxLayout(self), *parts, STRETCH, spacing=5)
         self._timer = QTimer(self, singleShot=True, interval=_MOVING_INTERVAL_MS)
-        self._timer.timeout.connect(self.refresh)
+        self._timer.timeout.connect(self._refresh_if_visible)
         bind_while_visible(session, self, self._refresh_soon)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -76,6 +76,10 @@ class FindingBox(QWidget):
             self.refresh()
         elif not self._timer.isActive():
             self._timer.start()
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():  # Asking for a hidden view's result would keep its job running.
+            self.refresh()
 
     def refresh(self) -> None:
         session, section = self._session, open_section(self._session)

@@ -175,15 +175,19 @@ def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
             f"So the points are too easy to choose by. {method}",
             is_dull=True,
         )
-    overfits = (training < training[best]) & (validation > validation[best])
-    trend = (
-        "Where training improves but validation worsens, the model overfits. "
-        if overfits.any()
-        else ""
-    )
+    coords = axis.coordinate_of(np.array(axis.values))
+    distances = np.abs(coords - axis.coordinate_of(axis.read(scene.options)))
+    now = int(np.nan_to_num(distances[: len(validation)], nan=np.inf).argmin())
+    verdict = "overfits: it fits the training points better than that setting, but new points worse"
+    if not validation[now] > validation[best] + result.table[best, curves.SPREAD] / 2:
+        verdict = "does about as well"
+    elif training[now] >= training[best]:
+        verdict = "underfits: it does worse even on the training points"
+    if np.isnan(validation[now]) or distances[now] > np.ptp(coords) / 10:
+        verdict = "lies outside this curve"
     return Finding(
         f"The validation error is lowest, {lowest}, at {axis.symbol} = {number(axis.values[best])}",
-        trend + method,
+        f"Your {axis.symbol} {verdict}. {method}",
     )
 
 

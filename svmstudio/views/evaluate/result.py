@@ -212,7 +212,8 @@ RESULT: Section = Section(
     title="Result",
     question="How good is the model?",
     keywords=(
-        "accuracy accurate test error confusion matrix baseline interval well perform score right"
+        "accuracy accurate test error confusion matrix baseline interval well perform score "
+        "right trust reliable work new unseen data"
     ),
     hint="The bar is the range to expect. Click below it to find the points on the plot.",
     lesson="validation",

@@ -137,8 +137,8 @@ def _find_lift(_: Session, result: tuple[SolutionContext, Lift | SolutionContext
         )
     return Finding(
         _separation(solved),
-        "The kernel gives each point many features, too many to draw. This is a projection onto "
-        "three directions, with the distance from the plane as height.",
+        "There are too many features to draw, so this is a projection. Height is the distance "
+        "from the plane.",
     )
 
 

@@ -22,6 +22,8 @@ QUESTIONS = {
     "confusion matrix": "test",
     "most important points": "forces",
     "is a different kernel better": "kernels",
+    "will it work on new data": "test",
+    "can I trust this model": "test",
     "ROC": "roc",
     "shatter": "labellings",
     "solve by hand": "worked",

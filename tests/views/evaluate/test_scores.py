@@ -11,13 +11,15 @@ from sklearn.svm import SVC
 
 from svmstudio.base import percent
 from svmstudio.data.samples.bayes import with_fresh_tests
+from svmstudio.data.samples.samples import with_sample
+from svmstudio.scene.document.scene import SampleSpec, Scene
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation.nested import Tuning
 from svmstudio.scene.validation.splits import folds_of
 from svmstudio.svm.kernels import Rbf
 from svmstudio.workbench.drawing.shapes import Lines
 from tests.scene.validation import brute
-from tests.support.scenes import sample
+from tests.support.scenes import options_for, sample
 
 
 @pytest.fixture
@@ -127,3 +129,12 @@ def test_the_test_view_leads_to_a_prediction(launch):
     app = launch(sample("moons", 30), view="test")
     app.press("Predict a new case")
     assert "the model predicts" in app.finding
+
+
+@pytest.mark.parametrize(
+    ("C", "verdict"), [(0.01, "underfits"), (1.0, "does about as well"), (1e5, "overfits")]
+)
+def test_the_curves_judge_the_present_setting(launch, C, verdict):
+    scene = Scene(requested_options=options_for(kernel=Rbf(2.0), C=C))
+    app = launch(with_sample(scene, SampleSpec("moons", 120, 0.3)), view="curves")
+    assert f"Your C {verdict}" in app.finding
