@@ -1,11 +1,14 @@
 """Draws the manual's pictures with the app itself: python run.py --pictures"""
 
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from svmstudio.app.run.display_check import prepare_display
 
 FOLDER = Path(__file__).parent / "pictures"
-_PAUSED_AT = 14
+_PAUSED_AT, _NEW_POINT = 14, (1.3, 0.5)
 
 
 def main() -> None:
@@ -21,7 +24,7 @@ def main() -> None:
     from svmstudio.data.samples.samples import default_scene
     from svmstudio.data.samples.starting import opening_scene
     from svmstudio.scene.document import edits
-    from svmstudio.scene.engine.animation import solver_animation
+    from svmstudio.scene.engine.animation import settling_animation
     from svmstudio.svm.kernels import Linear
     from svmstudio.views.evaluate import tuning
     from svmstudio.workbench.commands import columns, editing
@@ -40,6 +43,12 @@ def main() -> None:
         session.select([session.frame.report.alpha.argmax()])
         editing.set_shown(session, "ghost", True)
         app.save_screenshot(window, FOLDER / "what-if.png")
+        earlier = opening_scene()
+        session.edit("Add", lambda _: edits.add_points(earlier, np.array([_NEW_POINT]), 0))
+        settling = partial(settling_animation, earlier=earlier)
+        save_animation(session, settling, ExportSize(600, 430), FOLDER / "solving.gif")
+        while session.jobs.busy:
+            qt_application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         session.edit("Load two moons", lambda _: default_scene())
         for name in ("rise", "votes"):
             editing.show_view(session, name)
@@ -47,9 +56,6 @@ def main() -> None:
         editing.show_view(session, "step")
         staging.command_solver(session, Staging(pause_at=_PAUSED_AT))
         app.save_screenshot(window, FOLDER / "step.png")
-        save_animation(session, solver_animation, ExportSize(540, 390), FOLDER / "solving.gif")
-        while session.jobs.busy:
-            qt_application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         editing.load_sample(session, "breast-cancer")
         columns.change_features(session, with_all_features)
         while session.jobs.busy:

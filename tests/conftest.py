@@ -11,6 +11,7 @@ from svmstudio.app.run.application import choose_offscreen_font, limit_pixmap_ca
 from svmstudio.app.run.display_check import prepare_display
 from svmstudio.base.memory import share_one_heap
 from svmstudio.base.processes import SINGLE_THREAD_ENV
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.machines.warm_up import warm_up
 from svmstudio.views.evaluate.maths import capacity, noise
 from tests.support.driver import Driver
@@ -83,7 +84,9 @@ def launch(qtbot, caplog, short_experiments):
     limit_pixmap_cache()
 
     def launch(scene=None, size=(1280, 720), store=None, **state):
-        state = state_with(**{"watch": False, "view": "step", "more_options": True, **state})
+        state = state_with(
+            **{"watching": Watching.INSTANT, "view": "step", "more_options": True, **state}
+        )
         opened.append(Driver(qtbot, scene, state, size, store))
         opened[-1].settle()
         return opened[-1]

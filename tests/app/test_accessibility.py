@@ -9,6 +9,7 @@ from PySide6.QtGui import QAccessible, QAccessibleActionInterface
 from PySide6.QtWidgets import QAbstractSlider, QLabel, QScrollBar, QWidget
 
 from svmstudio.app.shell.announcer import Announcer
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import KERNELS
 from svmstudio.views.examples import bundled
 from svmstudio.views.explain import explanations
@@ -234,7 +235,7 @@ def test_an_expander_says_whether_it_is_open(app):
     assert reader(expander).state().collapsed
 
 
-@pytest.mark.parametrize("name", ["Regress", "Evaluate", "Watch", "Class 2"])
+@pytest.mark.parametrize("name", ["Regress", "Evaluate", "Settle", "Class 2"])
 @pytest.mark.parametrize("action", [Action.pressAction(), Action.toggleAction()])
 def test_a_tab_or_a_segment_is_chosen_and_says_so(app, name, action):
     choice = app.find(name)
@@ -280,7 +281,7 @@ def test_a_combo_box_is_named_and_takes_a_choice(app):
 
 
 def test_an_edit_is_announced_once_after_its_playback(launch):
-    app = launch(watch=True)
+    app = launch(watching=Watching.STEPS)
     heard = listen(app)
     app.type("Penalty C, typed", "300")
     finish_speaking(app)

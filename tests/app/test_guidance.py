@@ -16,6 +16,7 @@ from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.staging import Staging
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import summary as explain_tab
 from svmstudio.views.table import VIEWS, views_of
@@ -54,7 +55,7 @@ def definition(app):
 
 
 def test_the_first_screen_is_labelled_and_uses_at_most_five_terms(newcomer):
-    app = newcomer(watch=True)
+    app = newcomer(watching=Watching.STEPS)
     assert app.frame.timeline.length > 5 and app.frame.timeline.cold
     assert app.figures == {
         "support vectors": "3",
@@ -208,7 +209,7 @@ def test_an_edit_by_hand_is_explained_and_ticked(app):
 
 
 def test_an_edit_that_interrupts_the_search_is_explained_on_its_own(newcomer):
-    app = newcomer(watch=True, speed=100_000)
+    app = newcomer(watching=Watching.STEPS, speed=100_000)
     app.session.set_solver(speed=0.001)
     app.click((0.1, 0.2))
     app.catch_up()

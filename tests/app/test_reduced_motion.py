@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from svmstudio.course.format.staging import SUMMARY_VIEW
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.workbench.session.animator import FractionAnimation
 from svmstudio.workbench.session.glide import Glide
 from tests.support.lesson_driver import begin, rest
@@ -26,7 +27,7 @@ def is_animating(app):
 
 @pytest.mark.parametrize("reduced", [False, True])
 def test_the_solver_plays_after_an_edit_only_with_full_motion(launch, reduced):
-    app = launch(watch=True, reduced_motion=reduced)
+    app = launch(watching=Watching.STEPS, reduced_motion=reduced)
     frames = played_frames(app)
     app.type("Penalty C, typed", "300")
     app.settle()
@@ -34,7 +35,7 @@ def test_the_solver_plays_after_an_edit_only_with_full_motion(launch, reduced):
 
 
 def test_play_still_plays(launch):
-    app = launch(watch=True, reduced_motion=True)
+    app = launch(watching=Watching.STEPS, reduced_motion=True)
     frames = played_frames(app)
     app.press("Play or pause")
     app.settle()

@@ -21,6 +21,7 @@ from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.samples.samples import default_scene, with_sample
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import SampleSpec, Scene
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.workbench.session.session import Session
 from tests.benchmarks.solving import SHAPES, data
@@ -37,7 +38,7 @@ def wait(condition):
 def drag_in_window(scene, moves=80, **state):
     """The seconds from each move until its own solution has been painted, and the last frame."""
     application()
-    session = Session(scene, state_with(watch=False, **state))
+    session = Session(scene, state_with(watching=Watching.INSTANT, **state))
     with app.running(session, (1280, 720)) as window:
         canvas, painted, times = window.canvas, [None], []
         plot = canvas.plot
@@ -89,7 +90,7 @@ def slide_in_window(scene, name="Penalty C", moves=60, **state):
     The result is the frame, or the thirty other models if their view is open.
     """
     application()
-    session = Session(scene, state_with(watch=False, **state))
+    session = Session(scene, state_with(watching=Watching.INSTANT, **state))
 
     def result():
         frame, samples = session.current_frame, session.jobs.latest("samples")

@@ -13,6 +13,7 @@ from svmstudio.app.run import app
 from svmstudio.app.run.application import application
 from svmstudio.base import run_to_end
 from svmstudio.scene.document.settings import Validation
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.validation.pool import cores
 from svmstudio.scene.validation.search import search
 from svmstudio.scene.validation.splits import CvSetup, folds_of
@@ -75,7 +76,7 @@ def maps():
 def _turn_in_window(scene, name, moves=80):
     """The seconds from each mouse move until the turned lift has been painted."""
     application()
-    session = Session(scene, state_with(watch=False, view=name))
+    session = Session(scene, state_with(watching=Watching.INSTANT, view=name))
     with app.running(session, (1280, 720)) as window:
         wait(lambda: window.pane.findChild(ChartView))
         view = window.pane.findChild(ChartView)

@@ -13,6 +13,7 @@ from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.tuning import with_pin
@@ -64,7 +65,10 @@ def can_show(section, scene):
 
 
 def seconds_to_finish(scene, name, on_start=lambda: None):
-    session, tick = Session(scene, state_with(watch=False, pane_open=False)), QTimer(interval=10)
+    session, tick = (
+        Session(scene, state_with(watching=Watching.INSTANT, pane_open=False)),
+        QTimer(interval=10),
+    )
     with app.running(session, (1280, 720)) as window:
         tick.start()
         wait(lambda: session.settled and not session.jobs.busy)

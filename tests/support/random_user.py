@@ -33,6 +33,7 @@ from svmstudio.data.columns.choice_edits import (
 )
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.engine.final_frame import final_frame
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
@@ -72,7 +73,7 @@ class RandomUser:
 
     def _start(self):
         store = AutosaveStore(self._folder / "work")
-        self.app = self._launch(store=store, watch=True, work=store.answers())
+        self.app = self._launch(store=store, watching=Watching.STEPS, work=store.answers())
 
     def finish(self):
         self.app.close()

@@ -17,6 +17,7 @@ from sklearn.svm import SVC
 
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.scene.document import edits
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.validation.scene_splits import cv_setup_of
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.views.table import VIEWS, located
@@ -487,7 +488,9 @@ def check(text, claims):
 def test_the_finding_is_true(qapp, short_experiments, name):
     section, n_checked = located(name)[1], 0
     for seed in SEEDS:
-        session = Session(random_scene(name, seed), state_with(watch=False, view=name))
+        session = Session(
+            random_scene(name, seed), state_with(watching=Watching.INSTANT, view=name)
+        )
         try:
             finding = settled_finding(session, section)
             if isinstance(finding, Finding):

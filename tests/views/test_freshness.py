@@ -12,7 +12,7 @@ from svmstudio.scene.document.geometry import Plane
 from svmstudio.scene.document.parts import Part, only
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import DisplayOptions
-from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.frame import Frame, Watching
 from svmstudio.scene.engine.jobs import Hint, Job
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.report import Report
@@ -57,7 +57,7 @@ def session(qapp, monkeypatch):
         (rivals, "RIVALS", tuple(first_rival)),
     ):
         monkeypatch.setattr(owner, name, value)
-    session = Session(Scene(), state_with(watch=False))
+    session = Session(Scene(), state_with(watching=Watching.INSTANT))
     session.screen_viewport = lambda scene: Viewport(scene.view, 120, 100)
     yield session
     session.close()

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 import threading
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,14 +18,20 @@ from svmstudio.scene.document.keywords import with_keywords
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.held_out import without_tests
 from svmstudio.svm.machines.inputs import as_data, column_names, feature_names, target_name
-from svmstudio.svm.machines.keywords import machine_named
+from svmstudio.svm.machines.keywords import fit_options, machine_named
 from svmstudio.svm.machines.options import Options, Task
+from svmstudio.svm.step_check import StepsReport, as_steps, report_on_steps
 
+CheckedSteps = tuple[Floats, StepsReport]
 _OTHER_BINDINGS = ("PyQt5", "PyQt6", "PySide2")
 
 
 def show(
-    X: ArrayLike | None = None, y: ArrayLike | None = None, **options: Any
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    steps: Iterable[Any] | None = None,
+    **options: Any,
 ) -> tuple[Floats, NDArray[Any] | None]:
     """Open the window on these points, wait until it is closed, and return them as edited.
 
@@ -31,6 +39,9 @@ def show(
     name the axes. The options are those of `fit`, and any left out take the window's defaults.
     Returns (X, y), where y is None for a machine that takes no labels. Raises DisplayError if no
     window can be opened.
+
+    `steps` has an array of multipliers for each step of your own solver, as in `check_steps`. They
+    are played in place of ours, and options that are left out then take the defaults of `fit`.
     """
     machine = machine_named(options.get("model") or Options.model)
     task, data, classes = as_data(
@@ -39,11 +50,16 @@ def show(
     axes = axis_names(feature_names(column_names(X)), target_name(y), task)
     scene = with_data_defaults(with_data(data, task, axes))
     scene = with_keywords(scene, options, data.classes)
+    checked = None
+    if steps is not None:
+        scene = replace(scene, requested_options=fit_options(options, task, data))
+        alphas = as_steps(steps, len(data))
+        checked = alphas, report_on_steps(data, scene.options, alphas)
     if _host_runs_our_qt():
-        edited = edit_in_window(scene)
+        edited = edit_in_window(scene, checked)
         gc.collect()  # Qt's objects must be freed on this thread, and not by one of the host's.
     else:
-        edited = call_in_qt_process(f"{__name__}:edit_in_own_process", scene)
+        edited = call_in_qt_process(f"{__name__}:edit_in_own_process", scene, checked)
     if task == Task.REGRESS:
         return edited.points[:, :-1].copy(), edited.points[:, -1].copy()
     return edited.points.copy(), _labels(edited, classes) if task == Task.CLASSIFY else None
@@ -61,23 +77,26 @@ def _host_runs_our_qt() -> bool:
     )
 
 
-def edit_in_own_process(scene: Scene) -> Scene:
+def edit_in_own_process(scene: Scene, checked: CheckedSteps | None) -> Scene:
     from svmstudio.app.run.display_check import explain_aborts, prepare_display
 
     prepare_display()
     explain_aborts()
-    return edit_in_window(scene)
+    return edit_in_window(scene, checked)
 
 
-def edit_in_window(scene: Scene) -> Scene:
+def edit_in_window(scene: Scene, checked: CheckedSteps | None = None) -> Scene:
     """Show the scene until the window is closed, and return its points as they were edited."""
     from svmstudio.app.run import app
     from svmstudio.app.run.application import application
+    from svmstudio.views.solver.progress import play_own_steps
     from svmstudio.workbench.session.session import Session
     from svmstudio.workbench.session.state import UiState
 
     application()
     with app.running(Session(scene, UiState()), None) as window:
+        if checked:
+            play_own_steps(window.session, *checked)
         app.wait_until_closed(window)
         edited = without_tests(window.session.own_scene)
     return Scene(edited.points, edited.labels, edited.classes)

@@ -22,6 +22,7 @@ from svmstudio.workbench.drawing.picture import picture
 from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.happening import happening
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,10 @@ def save_animation(
         elif outcome.value.painted.set_running_or_notify_cancel():
             shot: AnimationFrame = outcome.value.shot
             plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
-            plot.shapes.append(Card((shot.title,), "top left", titled=True))
+            if shot.title:
+                plot.shapes.append(Card((shot.title,), "top left", titled=True))
+            elif sentence := happening(shot.frame):
+                plot.shapes.append(Card((sentence,), "top"))
             plot.caption = " · ".join(
                 f"{headline.caption}: {headline.value}" for headline in shot.frame.headlines()[:3]
             )

@@ -28,6 +28,7 @@ from svmstudio.course.rules.markup import formulas_in, numbers_in
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
@@ -62,7 +63,9 @@ class HandoutWriter(QObject):
         self.content: Future[bytes] = Future()
         self.progress = 0.0
         self._lessons, self._with_answers = lessons, with_answers
-        state = UiState(preferences=Preferences(theme=LIGHT.name), solver=SolverState(watch=False))
+        state = UiState(
+            preferences=Preferences(theme=LIGHT.name), solver=SolverState(watching=Watching.INSTANT)
+        )
         self._session = Session(Scene(), state)
         self._session.screen_viewport = self._viewport
         self._pages = HandoutPages(lessons[0][1].title if len(lessons) == 1 else "Kernel machines")
@@ -164,7 +167,7 @@ class HandoutWriter(QObject):
         plot = canvas_plot(session, shown_section(session), LIGHT, for_export=True)
         plot.legend = [
             *plot.legend,
-            *(k for k in step_keys(LIGHT) if k.label not in plot.hidden_keys),
+            *(k for k in step_keys(self._session.scene, LIGHT) if k.label not in plot.hidden_keys),
         ]
         plot.caption = in_one_line(shown_headlines(session, details=True)) if show.answer else ""
         if not (show.probability or show.bump or show.eigenfunction is not None):

@@ -14,9 +14,11 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.animation import (
     Animation,
     has_penalty,
+    settling_animation,
     solver_animation,
     sweep_animation,
 )
+from svmstudio.scene.engine.settling import can_settle, is_too_large_to_watch
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing.export import ExportSize
@@ -27,6 +29,10 @@ from svmstudio.workbench.widgets.plot_view import PlotView
 
 _IMAGE_FORMATS = {"PNG picture": "png", "SVG drawing": "svg", "PDF page": "pdf"}
 _ANIMATIONS: dict[str, tuple[Callable[[Scene, Viewport], Animation], Callable[[Scene], bool]]] = {
+    "GIF of the model settling": (
+        settling_animation,
+        lambda scene: can_settle(scene) and not is_too_large_to_watch(scene),
+    ),
     "GIF of the solver's run": (solver_animation, lambda scene: scene.has_steps),
     "GIF of a sweep of C": (sweep_animation, has_penalty),
 }

@@ -114,7 +114,7 @@ class _CanvasCapture(QObject):
             timeline = session.frame.timeline if session.frame else None
             if timeline and not timeline.finished:
                 plot = replace(
-                    plot, caption=f"Unfinished: the solver is at step {timeline.step:,}."
+                    plot, caption=f"Unfinished: the solver is at step {timeline.n_steps:,}."
                 )
             self._on_ready(plot)
 

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.scene.solved.headlines import Headline, in_one_line
-from svmstudio.views.table import open_view
+from svmstudio.views.solver.step import STEP
+from svmstudio.views.table import open_section, open_view
 from svmstudio.workbench.canvas.layers import shown_headlines
 from svmstudio.workbench.canvas.lesson_layers import introduced
 from svmstudio.workbench.charts.view import Tab
@@ -66,7 +67,11 @@ class HeadlineBar(QWidget):
             shown = score.headlines if score else (Headline("?", "Where will the boundary lie?"),)
             return introduced(shown, self._session.state.staging)
         session = self._session
-        details = session.state.playback.lesson or open_view(session).tab == Tab.SOLVER
+        # The Step view brings in one idea at a time, and its mathematics comes last.
+        is_plain = open_section(session) is STEP and session.state.layout.drawer is None
+        details = session.state.playback.lesson or (
+            open_view(session).tab == Tab.SOLVER and not is_plain
+        )
         return shown_headlines(session, bool(details))
 
     def _refresh(self) -> None:

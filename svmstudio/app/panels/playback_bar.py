@@ -8,8 +8,9 @@ from PySide6.QtGui import QAccessible, QColor, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from svmstudio.base import count
-from svmstudio.scene.engine.frame import Timeline
+from svmstudio.scene.engine.frame import Timeline, Watching
 from svmstudio.scene.engine.player import Player
+from svmstudio.scene.engine.settling import can_settle
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.accessible import Reading
@@ -24,10 +25,13 @@ SPEEDS = [Option(None, "Auto")] + [
     Option(rate, f"{rate:,} / s") for rate in (1, 4, 15, 60, 1000, 100_000)
 ]
 _MODES = [
-    Option(False, "Instant", "Show finished solutions."),
-    Option(True, "Watch", "Play the solver's real steps after each edit."),
+    Option(Watching.INSTANT, "Instant", "Show only the finished solution."),
+    Option(Watching.SETTLE, "Settle", "After each edit, let the pushes change gradually."),
+    Option(
+        Watching.STEPS, "Steps", "Play the textbook solver, which adjusts two points at a time."
+    ),
 ]
-_WIDE_BAR_WIDTH = 680
+_WIDE_BAR_WIDTH = 760
 
 
 def timeline_of(session: Session) -> Timeline:
@@ -40,13 +44,14 @@ class _Scrubber(Slider):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        set_accessible_text(self, "Timeline", "Drag to any step of the search.")
+        set_accessible_text(self, "Timeline", "Drag to any part of the solver's work.")
         self.valueChanged.connect(lambda step: session.command(lambda player: player.seek(step)))
 
     def reading(self) -> Reading:
         timeline = timeline_of(self._session)
         step, length = timeline.step, timeline.length
-        return Reading(step, 0, length, 1, f"Step {step:,} of {length:,}")
+        noun = "Moment" if timeline.watching == Watching.SETTLE else "Step"
+        return Reading(step, 0, length, 1, f"{noun} {step:,} of {length:,}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         timeline = timeline_of(self._session)
@@ -62,6 +67,12 @@ class _Scrubber(Slider):
         super().paintEvent(event)
 
 
+def _watching(session: Session) -> Watching:
+    """Return the user's choice, unless SMO's steps are being shown for some other reason."""
+    shows_steps = timeline_of(session).watching == Watching.STEPS
+    return Watching.STEPS if shows_steps else session.state.solver.watching
+
+
 def _playback_buttons(session: Session) -> QWidget:
     def control(
         icon: str | Callable[[], str], name: str, tip: str, command: Callable[[Player], None]
@@ -72,7 +83,7 @@ def _playback_buttons(session: Session) -> QWidget:
         return "pause" if timeline_of(session).playing else "play"
 
     return row(
-        control("restart", "Restart", "Solve again from the start. (R)", Player.restart),
+        control("restart", "Restart", "Play it again from the start. (R)", Player.restart),
         control("back", "Step back", "Go back one step. (←)", lambda player: player.step_by(-1)),
         control(play_icon, "Play or pause", "Play or pause. (Space)", Player.toggle),
         control("step", "Step", "Take one step. (→)", lambda player: player.step_by(1)),
@@ -93,11 +104,14 @@ class PlaybackBar(QWidget):
         self._step_label.set_term("step")
         self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._no_steps_hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._mode = Segmented(session, _MODES, lambda: session.state.solver.watch, self._set_watch)
+        self._mode = Segmented(
+            session, _MODES, partial(_watching, session), partial(editing.set_watching, session)
+        )
         self._speed = Chooser(
             session,
             "Speed",
-            "Choose the number of steps in each second. Auto finishes in about 1.5 seconds.",
+            "Choose the number of steps in each second. Auto gives each the time that its "
+            "effect deserves.",
             lambda: SPEEDS,
             lambda: session.state.solver.speed,
             lambda speed: session.set_solver(speed=speed),
@@ -116,28 +130,25 @@ class PlaybackBar(QWidget):
         )
         bind(session, self, self._refresh, results=True)
 
-    def _set_watch(self, watch: bool) -> None:
-        """In a narrow bar, Watch is the only button, and so it turns itself off."""
-        turns_off = self._session.state.solver.watch and self._mode.buttons[0].isHidden()
-        editing.set_watch(self._session, watch and not turns_off)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
         session = self._session
         scene, timeline, theme = session.scene, timeline_of(session), session.theme
-        has_steps = scene.has_steps
+        state, has_steps = session.state, scene.has_steps or can_settle(scene)
         for widget in (self._playback_buttons, self._scrubber, self._step_label):
             widget.setEnabled(timeline.steppable)
         self._playback_buttons.setVisible(has_steps)
         self._scrubber.setVisible(has_steps)
-        state = self._session.state
         show_options = has_steps and not state.has_control_bar
-        self._mode.setVisible(show_options and self.width() >= theme.px(440))
-        self._step_label.setVisible(has_steps and self.width() >= theme.px(290))
-        self._mode.buttons[0].setVisible(self.width() >= theme.px(560))
-        self._speed.setVisible(show_options and self.width() >= theme.px(540))
+        self._mode.setVisible(show_options and self.width() >= theme.px(400))
+        self._mode.buttons[2].setEnabled(scene.has_steps)
+        self._step_label.setVisible(
+            has_steps and self.width() >= theme.px(490 if show_options else 290)
+        )
+        self._speed.setVisible(show_options and self.width() >= theme.px(600))
+        self._speed.setEnabled(_watching(session) == Watching.STEPS)
         self._speed.setFixedWidth(theme.px(72 if (state.solver.speed or 0) < 100 else 112))
         self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
         self._no_steps_hint.setText(
@@ -157,7 +168,7 @@ class PlaybackBar(QWidget):
     def _show_step(self, timeline: Timeline, is_wide: bool) -> None:
         length = f"{timeline.length:,}{'' if timeline.recorded else '+'}"
         frame = self._session.frame
-        longest = f"{max(timeline.length, 99):,}+"
+        longest = f"{max(timeline.length, 999):,}"
         if not is_wide:
             text, widest = f"{timeline.step:,} / {length}", f"{longest} / {longest}"
         else:
@@ -169,6 +180,11 @@ class PlaybackBar(QWidget):
                 # The count means little after the fast path, or from a warm start.
                 is_countable = timeline.length and timeline.cold and not timeline.handover
                 text = f"Solved in {count(timeline.length, 'step')}" if is_countable else "Solved"
+        if timeline.watching == Watching.SETTLE:
+            text = count(timeline.n_steps, "step")
+            text = (
+                f"{'Settled in' if timeline.finished else 'Settling:'} {text}" if is_wide else text
+            )
         metrics = self._step_label.fontMetrics()
         self._step_label.setText(text)
         self._step_label.setFixedWidth(max(map(metrics.horizontalAdvance, (text, widest))) + 2)

@@ -12,6 +12,7 @@ from svmstudio.data.scene_files.container import NewerVersionError, encoded, rea
 from svmstudio.data.scene_files.fields import Fields, record_json
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.private import make_private_folder
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.session.state import UiState
 
@@ -35,6 +36,8 @@ def _migrated(fields: Fields) -> dict[str, Any]:
     # Version 1 opened on the Solver tab, and had no labels.
     tab = fields.raw("tab", "Solver" if version == 1 else None)
     values = {"labels": fields.raw("labels", version != 1)}
+    if fields.raw("watch", True) is False:
+        values["watching"] = Watching.INSTANT.value
     if second in VIEW_NAMES:
         return values | {"view": second, "inspector_open": True}
     return values | {"view": view_to_open(str(tab), None)}
@@ -65,7 +68,7 @@ def update_preferences(path: Path, changes: dict[str, Any]) -> None:
 
 def state_from_preferences(values: dict[str, Any]) -> UiState:
     tried = frozenset(key for key in values.get("tried", ()) if isinstance(key, str))
-    values = values | {"tried": tried}
+    values = values | {"tried": tried, "watching": Watching(values.get("watching", "settle"))}
     state = UiState(files=FileState(recent=recent_files(values)))
     for name, declared in _DECLARED.items():
         own = {each.name: values.get(each.key, each.default) for each in declared}

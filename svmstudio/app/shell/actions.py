@@ -13,6 +13,7 @@ from svmstudio.app.shell.teach_menu import teach_menu
 from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
 from svmstudio.scene.document.scene import MAX_CLASSES
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.data.columns import COLUMNS
@@ -228,9 +229,16 @@ def _solver_entries(session: Session) -> Iterator[MenuEntry]:
     yield player_action("Step back", lambda player: player.step_by(-1), "Left")
     yield player_action("Restart", Player.restart, "R")
     yield player_action("Finish", Player.finish, "End", "Z")
-    move, set_watch = partial(manual_smo_step.toggle, session), partial(editing.set_watch, session)
+    move = partial(manual_smo_step.toggle, session)
     yield from unlisted(
-        toggle("Watch the steps", lambda: session.state.solver.watch, set_watch),
+        *(
+            Action(text, partial(editing.set_watching, session, watching))
+            for watching, text in (
+                (Watching.INSTANT, "Show solutions instantly"),
+                (Watching.SETTLE, "Watch the model settle"),
+                (Watching.STEPS, "Play the textbook steps"),
+            )
+        ),
         player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R"),
         Action("Choose the next pair yourself", move, (), lambda: session.scene.on_smo),
         Action(

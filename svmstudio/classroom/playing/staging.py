@@ -132,7 +132,7 @@ def _animate(
         if is_gradual:
             session.play_scene(transition.scene_at(fraction), True, transition.fading_at(fraction))
         elif steps:
-            step = steps[round(fraction * (len(steps) - 1))]
+            step = steps[0] + fraction * (len(steps) - 1)
             session.command(lambda player: player.seek(step))
         if (first.azimuth, first.elevation) != (last.azimuth, last.elevation):
             azimuth = first.azimuth + fraction * (last.azimuth - first.azimuth)

@@ -84,7 +84,7 @@ def texts_at(snapshot: Snapshot, names: Iterable[str]) -> Sliced[dict[str, str]]
         run = SolverRun(scene, SolveMode.BRIEF, {})
         yield from run.to_end()
         step = len(run) if pause_at is None else min(pause_at, len(run))
-        frame = replace((yield from frame_at(run, scene, step)), timeline=run.timeline(step, False))
+        frame = yield from frame_at(run, scene, run.timeline(step, False))
     subject, texts = Subject(scene, frame, np.array(snapshot.selected_rows, np.int64)), {}
     for name in names:
         texts[name] = value_text(name, (yield from measured(name, subject)), scene)
@@ -274,8 +274,11 @@ MEASURES = {
     "share": _of_solution("the component's share of variance", lambda _, s: percent(s.share)),
     "probe": _of_solution("f at the new case", _at_probe),
     "probability": Measure("the probability of the later class there", _probability, is_slow=True),
-    "step": _of_frame("the solver's present step", lambda frame: frame.timeline.step),
-    "steps": _of_frame("all its steps", lambda frame: frame.timeline.length),
+    "step": _of_frame("the solver's present step", lambda frame: frame.timeline.n_steps),
+    "steps": _of_frame(
+        "all its steps",
+        lambda frame: frame.timeline.n_steps if frame.timeline.finished else frame.timeline.length,
+    ),
     "clusters": _of_metrics("clusters found", lambda m: m.n_clusters),
     "test_error": replace(_TEST_ERROR, is_error=True),
     "validation_error": Measure(

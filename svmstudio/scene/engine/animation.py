@@ -1,4 +1,4 @@
-"""Generates the frames of an animation: the solver's run from α = 0, or a sweep of C."""
+"""Generate the frames of an animation: a settling model, SMO's steps, or a sweep of C."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
@@ -12,13 +12,16 @@ from svmstudio.scene.engine.final_frame import final_frame, solved, with_field
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.frame_at import frame_at
 from svmstudio.scene.engine.run import SolveMode, SolverRun
+from svmstudio.scene.engine.settling import SettlingRun
+from svmstudio.scene.engine.trail import Trail
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.validation.search_axes import penalty_axis
 from svmstudio.svm.machines.options import PENALTY
 
 _MAX_FRAMES = 60
 _VISIBLE_CHANGE = 1e-3
-_SLOW_FRAME_MS, _FAST_FRAME_MS = 400, 120
+_OPENING_FRAME_MS, _SWEEP_FRAME_MS, _STEP_FRAME_MS, _SETTLING_FRAME_MS = 700, 120, 60, 25
+_MAX_PLAYED_FRAMES = 100
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,48 @@ def has_penalty(scene: Scene) -> bool:
 
 
 def solver_animation(scene: Scene, viewport: Viewport) -> Animation:
-    """Yield a frame for every early step, and then for steps that are ever further apart."""
+    """Yield SMO's steps from α = 0, as they are played at the speed Auto."""
     run = SolverRun(scene, SolveMode.BRIEF, {})
     yield from run.to_end()
     if run.error or run.trace is None:
         raise run.error or InputError(
             "This machine has no steps to animate. Export an animation of C instead."
         )
-    steps = np.unique(np.rint(np.geomspace(1, len(run) + 1, _MAX_FRAMES)).astype(int) - 1).tolist()
-    for done, step in enumerate(steps, 1):
-        frame = replace((yield from frame_at(run, scene, step)), timeline=run.timeline(step, False))
-        frame = yield from with_field(frame, viewport)
-        title = f"Step {step:,} of {len(run):,}"
-        yield AnimationFrame(
-            frame, title, _SLOW_FRAME_MS if step < 6 else _FAST_FRAME_MS, done / len(steps)
+    while work := run.plan_pace():
+        yield from work
+    assert run.pace is not None
+    yield from _played(
+        run, viewport, max(_STEP_FRAME_MS, run.pace.seconds * 1000 / _MAX_PLAYED_FRAMES)
+    )
+
+
+def settling_animation(scene: Scene, viewport: Viewport, earlier: Scene | None = None) -> Animation:
+    """Yield the moments in which the model settles, from an earlier scene's or from nothing."""
+    report = (yield from solved(earlier)).report if earlier else None
+    run = SettlingRun(scene, {}, report.fitted if report else None)
+    yield from run.to_end()
+    if run.error or not run.settles:
+        raise run.error or InputError(
+            "This model is too costly to settle. Export its steps instead."
         )
+    yield from _played(run, viewport, _SETTLING_FRAME_MS, slowness=2)
+
+
+def _played(
+    run: SolverRun, viewport: Viewport, milliseconds: float, slowness: int = 1
+) -> Animation:
+    position, trail = 0.0, Trail()
+    while True:
+        timeline = run.timeline(position, position < len(run))
+        frame = yield from with_field((yield from frame_at(run, run.scene, timeline)), viewport)
+        if isinstance(run, SettlingRun):
+            frame = replace(frame, trail=(yield from trail.up_to(timeline.step, run, viewport)))
+        title = f"Step {timeline.step:,} of {len(run):,}" if not run.settles else ""
+        duration = round(milliseconds * slowness) if position else _OPENING_FRAME_MS
+        yield AnimationFrame(frame, title, duration, position / max(len(run), 1))
+        if timeline.finished:
+            return
+        position = min(run.position_after(position, milliseconds / 1000, None), len(run))
 
 
 def _range_that_matters(scene: Scene) -> Sliced[tuple[float, float]]:
@@ -83,4 +113,4 @@ def sweep_animation(scene: Scene, viewport: Viewport) -> Animation:
         if frame.report is None:
             raise frame.error or InputError("There is no solution to animate.")
         start = frame.report.solution
-        yield AnimationFrame(frame, f"C = {number(penalty)}", _FAST_FRAME_MS, done / _MAX_FRAMES)
+        yield AnimationFrame(frame, f"C = {number(penalty)}", _SWEEP_FRAME_MS, done / _MAX_FRAMES)

@@ -28,7 +28,7 @@ def solved(scene: Scene, start: Solution | None = None) -> Sliced[Frame]:
             scene, SolveMode.INSTANT, {start.problem.class_pair: start} if start else {}
         )
         yield from run.to_end()
-        frame = replace((yield from frame_at(run, scene, len(run))), step=None)
+        frame = yield from frame_at(run, scene, run.timeline(len(run), False))
         _recent_frames.append(frame)
     return frame
 

@@ -3,10 +3,13 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from svmstudio.base import Sliced
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Before, Frame
-from svmstudio.scene.engine.run import SolveMode, SolverRun
+from svmstudio.scene.engine.frame import Before, Frame, Timeline
+from svmstudio.scene.engine.run import SolverRun
+from svmstudio.scene.engine.settling import SettlingRun
 from svmstudio.scene.engine.threshold import at_threshold
 from svmstudio.scene.solved.clusters import find_clusters
 from svmstudio.scene.solved.field import Field, Viewport, field_of
@@ -15,29 +18,62 @@ from svmstudio.scene.solved.report import Report, report_on
 from svmstudio.scene.solved.scoring import score_tests
 from svmstudio.scene.solved.steps import examine
 from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.machines.options import Task
-from svmstudio.svm.solvers.trace import StepKind
+from svmstudio.svm.solvers.trace import StepKind, Trace
 
 
-def frame_at(run: SolverRun, scene: Scene, step: int) -> Sliced[Frame]:
-    frame, gap = Frame(scene, 0, error=run.error), math.nan
-    formulation, trace, fitted = run.formulation, run.trace, run.result
-    if formulation is not None and trace is not None:
-        state = yield from run.state_at(step)
-        fitted = Fitted(scene.options, scene.data, (formulation.read(state),))
-        frame, gap = replace(frame, rival=run.rivals.get(step)), formulation.gap(state)
-        if step and run.mode != SolveMode.DRAG:
-            detail = yield from examine(
-                formulation, trace.step(step), trace.beta_at(step - 1), state
-            )
-            frame = replace(frame, step=detail)
-            if detail.kind == StepKind.POLISH and step > 1:
-                state = yield from run.state_at(step - 1)
-                before = trace.beta_at(step - 2)
-                detail = yield from examine(formulation, trace.step(step - 1), before, state)
-                frame = replace(frame, last_pair=detail if detail.slice else None)
-    if fitted is None:
-        return frame
+def frame_at(run: SolverRun, scene: Scene, timeline: Timeline) -> Sliced[Frame]:
+    frame = Frame(
+        scene, 0, timeline, error=run.error, given=run.given.report if run.given else None
+    )
+    if isinstance(run, SettlingRun) and run.settles:
+        return (yield from _settling_frame(run, frame))
+    if run.formulation is not None and run.trace is not None:
+        return (yield from _step_frame(run, run.formulation, run.trace, frame))
+    return (yield from _with_model(frame, run.result)) if run.result else frame
+
+
+def _settling_frame(run: SettlingRun, frame: Frame) -> Sliced[Frame]:
+    assert run.result is not None
+    fitted, gap = run.moments[frame.timeline.step].fitted, math.nan
+    if run.formulation is not None and run.trace is not None and frame.timeline.finished:
+        gap = run.formulation.gap((yield from run.state_at(len(run.trace))))
+    largest = max(float((each.whole or each).alpha.max()) for each in fitted.solutions)
+    # The scale gives way to the largest push, so that it can be seen while it is still small.
+    scale = min(run.largest_push, math.sqrt(largest * run.largest_push), 4 * largest)
+    frame = replace(frame, settling=run.overview, push_scale=max(scale, largest))
+    return (yield from _with_model(frame, fitted, gap))
+
+
+def _step_frame(
+    run: SolverRun, formulation: Formulation, trace: Trace, frame: Frame
+) -> Sliced[Frame]:
+    timeline, step = frame.timeline, frame.timeline.step
+    state, offsets = (yield from run.state_at(step)), None
+    frame = replace(frame, rival=run.rivals.get(step))
+    is_one_step = timeline.fraction == 1 or timeline.glide_start == step - 1
+    if step and run.shows_steps and is_one_step:
+        detail = yield from examine(formulation, trace.step(step), trace.beta_at(step - 1), state)
+        frame = replace(frame, step=detail)
+        if detail.kind == StepKind.POLISH and step > 1:
+            before, after = trace.beta_at(step - 2), (yield from run.state_at(step - 1))
+            detail = yield from examine(formulation, trace.step(step - 1), before, after)
+            frame = replace(frame, last_pair=detail if detail.slice else None)
+    if timeline.fraction < 1:
+        start = yield from run.state_at(timeline.glide_start)
+        # The rule for b would jump as soon as a multiplier left its bound, so b glides too.
+        ends = np.array([formulation.offsets(start), formulation.offsets(state)])
+        offsets = (ends[0] + timeline.fraction * (ends[1] - ends[0])).tolist()
+        state = start.towards(state, timeline.fraction)
+    fitted = Fitted(frame.scene.options, frame.scene.data, (formulation.read(state, offsets),))
+    if run.pace and not timeline.finished:
+        frame = replace(frame, push_scale=run.pace.push_scale(step))
+    return (yield from _with_model(frame, fitted, formulation.gap(state)))
+
+
+def _with_model(frame: Frame, fitted: Fitted, gap: float = math.nan) -> Sliced[Frame]:
+    scene = frame.scene
     report = report_on(fitted, scene.component)
     metrics, clusters = compute_metrics(report, gap), None
     if wants_clusters(scene) and report.solution is not None:

@@ -1,16 +1,20 @@
 """Solves the newest scene on the live worker, plays its steps and publishes frames."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from svmstudio.base import InputError, Sliced
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Frame, Timeline
+from svmstudio.scene.engine.frame import Frame, GivenSteps, Timeline, Watching
 from svmstudio.scene.engine.frame_at import before_step, frame_at, wants_clusters, why_nothing_moved
 from svmstudio.scene.engine.playhead import Playhead
 from svmstudio.scene.engine.run import SolveMode, SolverRun
+from svmstudio.scene.engine.settling import SettlingRun, can_settle, is_too_large_to_watch
 from svmstudio.scene.engine.threshold import at_threshold
+from svmstudio.scene.engine.trail import Trail
 from svmstudio.scene.solved.along_f import Placement
 from svmstudio.scene.solved.field import Viewport, field_of
 from svmstudio.scene.solved.report import Report
@@ -26,6 +30,7 @@ _FOLLOWING_SECONDS = 0.05
 _LOOK_AHEAD_SECONDS = 0.25
 # A longer slice counts only as this long, because it was probably waiting for the compiler.
 _MAX_SLICE_SECONDS = 0.03
+_MOMENTS_IN_A_STEP = 3
 
 
 class Player:
@@ -42,9 +47,15 @@ class Player:
         self._wants_progress = False
         self._playhead = Playhead()
         self._run: SolverRun | None = None
-        self._pending_solve: tuple[Scene, SolveMode] | None = None
+        self._pending_solve: Scene | None = None
+        """The newest scene of a drag, if it waits for an earlier one's frame."""
         self._warm_starts: dict[ClassPair, Solution] = {}
+        self._shown: Frame | None = None
+        """The last frame that was published, from which the next solve settles."""
         self._previous_report: Report | None = None
+        self._watching = Watching.INSTANT
+        self._given: GivenSteps | None = None
+        self._trail = Trail()
         self._placement: Placement | None = None
         """The last placement along f, which the next one keeps the right way up."""
         self._remark = ""
@@ -57,16 +68,13 @@ class Player:
 
     # Commands
 
-    def solve(self, scene: Scene, watch: bool, dragging: bool) -> None:
-        mode = self._watch_mode if watch else SolveMode.INSTANT
-        if dragging:
-            mode = SolveMode.DRAG
-        run = self._run
+    def solve(self, scene: Scene, watching: Watching, dragging: bool) -> None:
+        mode, run = self._mode_for(scene, watching), self._run
         if dragging and run is not None and run.mode == SolveMode.DRAG and self._frame is None:
             # Let the current solve publish a frame first, or a long drag would never get one.
-            self._pending_solve = (scene, mode)
+            self._pending_solve = scene
         else:
-            self._start(scene, mode)
+            self._start(scene, SolveMode.DRAG if dragging else mode)
 
     def set_view(self, scene: Scene, viewport: Viewport, wants_progress: bool) -> None:
         """Apply a change to the scene or the viewport that needs no new solve."""
@@ -74,47 +82,75 @@ class Player:
         if self._run is not None and scene.problem_key == self._run.scene.problem_key:
             self._scene = scene
 
-    def set_speed(self, speed: float | None) -> None:
-        self._playhead.speed = speed
+    def set_manner(self, watching: Watching, speed: float | None, given: GivenSteps | None) -> None:
+        """Say how the user likes to watch, which decides what a restart and a single step do."""
+        self._watching, self._playhead.speed, self._given = watching, speed, given
 
     def toggle(self) -> None:
         if self._finished:
             self.restart()
+        elif self._moving:
+            self._go_to(self._step)
         else:
-            self._playhead.seek(self._step, not self._moving)
+            self._playhead.seek(self._position, True)
 
-    def seek(self, step: int) -> None:
+    def seek(self, position: float) -> None:
         run = self._run
         # One step past the record makes a suspended solver go on.
-        self._playhead.seek(min(step, len(run) + run.suspended) if run is not None else 0, False)
+        self._playhead.seek(
+            min(position, len(run) + run.suspended) if run is not None else 0, False
+        )
 
     def step_by(self, count: int) -> None:
-        self.seek(self._step + count)
+        """Go by some steps, or by as many small parts of Settle."""
+        goal, run = self._playhead.goal, self._run
+        if run is not None and run.settles:
+            self.seek(self._step + count * _MOMENTS_IN_A_STEP)
+        else:
+            self._go_to((self._step if goal is None else goal) + count)
+
+    def take_a_step(self) -> None:
+        """Show SMO's next step, or its first one if no run of its steps is under way."""
+        if self._is_among_steps:
+            self.step_by(1)
+        else:
+            self.replay_to(0)
+            self._playhead.glide(1 if self._watching == Watching.INSTANT else 0, 1)
 
     def wait_for_move(self) -> None:
-        if self._finished:
-            self.restart(paused=True)
+        if self._is_among_steps:
+            self.seek(self._step)
         else:
-            self.step_by(0)
+            self.replay_to(0)
 
-    def restart(self, paused: bool = False) -> None:
-        """Solve again from α = 0. Playback stays paused if the user was stepping."""
-        playhead = self._playhead
-        paused = paused or not (playhead.playing or playhead.following or self._finished)
-        self._warm_starts = {}
-        self._start(
-            self._pending_solve[0] if self._pending_solve else self._scene, self._watch_mode
-        )
-        playhead.seek(0, not paused)
+    def restart(self) -> None:
+        """Play the run again, or else solve from nothing. If it was paused, it stays paused."""
+        run, playhead = self._run, self._playhead
+        is_playing = playhead.playing or playhead.following or self._finished
+        if run is not None and not run.settles:
+            self.start_afresh(Watching.STEPS if run.shows_steps else self._watching)
+        playhead.seek(0, is_playing)
+
+    def start_afresh(self, watching: Watching) -> None:
+        """Solve again with no point pushing at first: by settling if possible, or by steps."""
+        scene = self._pending_solve or self._scene
+        self._warm_starts, self._shown = {}, None
+        settles = watching == Watching.SETTLE and self._mode_for(scene, watching) is None
+        self._start(scene, None if settles else self._mode_for(scene, Watching.STEPS))
 
     def replay(self) -> None:
-        self.restart()
-        self._playhead.seek(0, True)
+        """Play SMO's steps from α = 0."""
+        self.start_afresh(Watching.STEPS)
 
     def replay_to(self, step: int) -> None:
         """Solve again from α = 0, and pause at the step as soon as the solver reaches it."""
-        self.restart()
-        self._playhead.seek(step, False)
+        run = self._run
+        is_same_run = run is not None and run.cold and not run.rivals and self._is_among_steps
+        if is_same_run and step == self._step + 1:
+            self._go_to(step)
+        else:
+            self.replay()
+            self._playhead.seek(step, False)
 
     def finish(self) -> None:
         """Jump to the end. If the solver is still working, the fast path takes over."""
@@ -130,11 +166,11 @@ class Player:
     def move(self, rows: tuple[int, ...]) -> None:
         """Take the next step on the points that the user chose."""
         run, step = self._run, self._step
-        if run is None or run.trace is None:
+        if run is None or run.trace is None or run.settles or run.given:
             return
         self._composing, self._frame, self._seconds_ahead = None, None, 0.0
         if run.branch(step, rows):
-            self.seek(step + 1)
+            self._go_to(step + 1)
             self._remark = ""
         else:
             points = " and ".join(str(row + 1) for row in rows)
@@ -153,19 +189,12 @@ class Player:
 
     def advance(self) -> float | None:
         if self._pending_solve and self._frame is not None:
-            self._start(*self._pending_solve)
+            self._start(self._pending_solve, SolveMode.DRAG)
         run, now = self._run, self._clock()
         if run is None:
             return None
         if self._composing is None and run.has_something_to_show:
-            if self._frame is not None:
-                self._playhead.tick(now, len(run), run.done)
-            elif run.needed_no_step and not run.cold:
-                self._playhead.follow_solver()
-            stopped = run.done or run.suspended
-            due = now >= self._next_frame_time or (stopped and not self._playhead.playing)
-            if due and self._outdated(run):
-                self._composing = self._compose(run)
+            self._composing = self._next_frame(run, now)
         if self._composing is not None:
             if next(self._composing, False) is False:
                 self._composing = None
@@ -179,7 +208,7 @@ class Player:
             if run.done and self._frame is None:
                 self._next_frame_time = 0.0
         elif not self._log_progress(run):
-            return _FRAME_SECONDS / 2 if self._playhead.playing else None
+            return max(self._next_frame_time - now, 0.001) if self._is_timed else None
         return 0
 
     def recover(self) -> None:
@@ -191,9 +220,52 @@ class Player:
         else:
             self._run = None
 
+    def _next_frame(self, run: SolverRun, now: float) -> Sliced[None] | None:
+        """Move the playhead, and return the work that the next frame needs, if one is due."""
+        playhead = self._playhead
+        if self._frame is None and run.moved_nothing:
+            playhead.follow_solver()
+        elif self._frame is None and run.settles and playhead.following and not run.hurried:
+            playhead.seek(0, True)
+        is_stopped = (run.done or run.suspended) and not self._is_timed
+        is_due = now >= self._next_frame_time or is_stopped
+        is_ahead = bool(run.pace and run.pace.covers(self._step))
+        needs_pace = run.shows_steps and not playhead.following and not (is_due and is_ahead)
+        if needs_pace and (work := run.plan_pace()):
+            return work
+        if is_due and self._frame is not None:
+            playhead.tick(
+                now, len(run), run.done, partial(run.position_after, speed=playhead.speed)
+            )
+        if is_due and self._outdated(run):
+            return self._compose(run)
+        return None
+
+    def _mode_for(self, scene: Scene, watching: Watching) -> SolveMode | None:
+        """Return the mode in which a scene is solved, or None if it settles."""
+        if watching == Watching.STEPS or self._given_for(scene):
+            return SolveMode.BRIEF if self._playhead.speed is None else SolveMode.PATIENT
+        if watching == Watching.INSTANT or is_too_large_to_watch(scene):
+            return SolveMode.INSTANT
+        return None if can_settle(scene) else SolveMode.BRISK
+
+    def _given_for(self, scene: Scene) -> GivenSteps | None:
+        return self._given if self._given and self._given.problem_key == scene.problem_key else None
+
+    def _go_to(self, step: int) -> None:
+        run = self._run
+        if run is None or run.settles or self._watching == Watching.INSTANT:
+            self.seek(step)
+        else:
+            self._playhead.glide(self._position, min(step, len(run) + (not run.done)))
+
     @property
-    def _watch_mode(self) -> SolveMode:
-        return SolveMode.BRIEF if self._playhead.speed is None else SolveMode.PATIENT
+    def _is_among_steps(self) -> bool:
+        return self._run is not None and self._run.shows_steps and not self._finished
+
+    @property
+    def _is_timed(self) -> bool:
+        return self._playhead.playing or self._playhead.goal is not None
 
     @property
     def _moving(self) -> bool:
@@ -203,32 +275,47 @@ class Player:
 
     def _far_enough(self, run: SolverRun) -> bool:
         """Return whether playback is paused, and the solver has recorded far enough ahead."""
-        paused = run.trace is not None and not self._moving and self._playhead.is_behind(len(run))
+        paused = run.can_suspend and not self._moving and self._playhead.is_behind(len(run))
         return paused and self._seconds_ahead >= _LOOK_AHEAD_SECONDS
 
     def _timeline(self, run: SolverRun) -> Timeline:
-        return run.timeline(self._step, self._moving)
+        return run.timeline(self._position, self._moving, self._playhead.speed)
+
+    @property
+    def _position(self) -> float:
+        return self._playhead.position(len(self._run)) if self._run is not None else 0
 
     @property
     def _step(self) -> int:
-        return self._playhead.step(len(self._run)) if self._run is not None else 0
+        return math.ceil(self._position)
 
     @property
     def _finished(self) -> bool:
-        return self._run is not None and self._run.done and self._step == len(self._run)
+        return self._run is not None and self._run.done and self._position == len(self._run)
 
-    def _start(self, scene: Scene, mode: SolveMode) -> None:
+    def _start(self, scene: Scene, mode: SolveMode | None) -> None:
         if _warm_start_key(scene) != _warm_start_key(self._scene):
-            self._warm_starts = {}
+            self._warm_starts, self._shown = {}, None
         if self._frame is not None:
             self._previous_report = self._frame.report
         if self._run is not None:
             self._run.suspend()
         self._seconds_ahead = 0.0
-        self._scene, self._run = scene, SolverRun(scene, mode, self._warm_starts)
+        if mode is None:
+            shown = (
+                self._shown
+                if self._shown and self._shown.scene.to_kernel == scene.to_kernel
+                else None
+            )
+            earlier = shown.report.fitted if shown and shown.report else None
+            self._run = SettlingRun(scene, self._warm_starts, earlier)
+        else:
+            given = self._given_for(scene)
+            self._run = SolverRun(scene, mode, {} if given else self._warm_starts, given)
+        self._scene, self._trail = scene, Trail()
         self._pending_solve = self._composing = self._frame = None
         self._remark, self._next_frame_time = "", self._clock() + _FIRST_FRAME_SECONDS
-        if mode in (SolveMode.DRAG, SolveMode.INSTANT):
+        if not self._run.shows_steps:
             self._playhead.follow_solver()
         else:
             self._playhead.seek(0, True)
@@ -247,7 +334,7 @@ class Player:
 
         This is called only while no other work is waiting.
         """
-        if not self._wants_progress or run.progress is None or run.mode == SolveMode.DRAG:
+        if not (self._wants_progress and run.shows_steps) or run.progress is None:
             return False
         if run.progress.reached >= len(run):
             return False
@@ -272,10 +359,10 @@ class Player:
             self._remark = ""
         if (
             frame is None
-            or (frame.timeline.step, frame.timeline.finished) != (timeline.step, timeline.finished)
+            or _place(frame.timeline) != _place(timeline)
             or (frame.error, _display_key(frame.scene)) != (run.error, _display_key(scene))
         ):
-            frame = yield from frame_at(run, scene, timeline.step)
+            frame = yield from frame_at(run, scene, timeline)
         report, field = frame.report, frame.field
         if (
             report is not None
@@ -292,21 +379,20 @@ class Player:
         elif before is None or before.field.viewport != viewport:
             before = yield from before_step(run, scene, timeline.step, viewport)
         if report is not None:
-            self._warm_starts.update(
-                {solution.problem.class_pair: solution for solution in report.fitted.solutions}
-            )
-            if (
-                run.needed_no_step
-                and not run.cold
-                and run.mode in (SolveMode.BRIEF, SolveMode.PATIENT)
-            ):
+            solutions = () if run.given else (run.result or report.fitted).solutions
+            self._warm_starts.update({each.problem.class_pair: each for each in solutions})
+            if run.moved_nothing:
                 self._remark = why_nothing_moved(self._previous_report, report)
-        progress = run.progress.snapshot() if run.progress is not None else None
+        if isinstance(run, SettlingRun) and run.settles and viewport is not None:
+            frame = replace(
+                frame, trail=(yield from self._trail.up_to(timeline.step, run, viewport))
+            )
+        progress = run.progress.snapshot() if run.progress and run.shows_steps else None
         frame = replace(
             frame, scene=scene, ticket=ticket, timeline=timeline, field=field,
             before=before, progress=progress, remark=self._remark,
         )  # fmt: skip
-        self._frame = at_threshold(frame, scene.active_threshold)
+        self._frame = self._shown = at_threshold(frame, scene.active_threshold)
         self._publish(self._frame)
         # While the solver is still at work, it gets at least half of the time.
         now = self._clock()
@@ -325,6 +411,10 @@ def _warm_start_key(scene: Scene) -> tuple[object, ...]:
         scene.options.kernel.name,
         scene.options.solver,
     )
+
+
+def _place(timeline: Timeline) -> tuple[object, ...]:
+    return timeline.step, timeline.fraction, timeline.finished, timeline.watching
 
 
 def _display_key(scene: Scene) -> tuple[object, ...]:

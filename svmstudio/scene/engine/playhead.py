@@ -1,16 +1,13 @@
-"""Tracks which step is shown, and advances it with time."""
+"""Track which step is shown, and advance it with time."""
 
 import math
+from collections.abc import Callable
 
-_INITIAL_RATE = 6.0
-_AUTO_SECONDS = 1.5
+_SINGLE_STEP_SECONDS = 0.45
 
 
 class Playhead:
-    """The position of playback among the solver's steps.
-
-    At the speed Auto, it starts slowly enough to follow and speeds up to end in about 1.5 s.
-    """
+    """The position of playback among the steps. Between two of them it is a fraction."""
 
     def __init__(self) -> None:
         self.speed: float | None = None
@@ -18,44 +15,44 @@ class Playhead:
         self.playing = False
         self.following = False
         """Whether it stays at the newest step."""
-        self._position = self._origin = 0.0
+        self.goal: int | None = None
+        """The step to which it is gliding, while it is not playing."""
+        self._position = 0.0
         self._time: float | None = None
 
-    def step(self, length: int) -> int:
-        return length if self.following else min(int(self._position), length)
+    def position(self, length: int) -> float:
+        return length if self.following else min(self._position, length)
 
     def is_behind(self, length: int) -> bool:
         """Return whether a record of that length reaches the step that is to be shown."""
-        return self._position <= length
+        return max(self._position, self.goal or 0) <= length
 
-    def seek(self, step: int, playing: bool) -> None:
-        self._position = self._origin = max(step, 0)
-        self.playing, self.following, self._time = playing, False, None
+    def seek(self, position: float, playing: bool) -> None:
+        self._position = max(position, 0)
+        self.playing, self.following, self.goal, self._time = playing, False, None, None
+
+    def glide(self, start: float, goal: int) -> None:
+        self.seek(start, False)
+        self.goal = max(goal, 0)
 
     def follow_solver(self) -> None:
-        self.playing, self.following = False, True
+        self.playing, self.following, self.goal = False, True, None
 
-    def tick(self, now: float, length: int, recorded: bool) -> None:
-        if not self.playing:
-            return
+    def tick(
+        self, now: float, length: int, recorded: bool, later: Callable[[float, float], float]
+    ) -> None:
+        """Move on. `later` gives the position that playing reaches from one in so many seconds."""
         # A stall, such as compiling, must not make playback skip steps.
-        elapsed = 0.0 if self._time is None else min(now - self._time, 0.25)
+        elapsed = 0.0 if self._time is None else min(now - self._time, 0.1)
         self._time = now
-        if self.speed is not None:
-            self._position += elapsed * self.speed
-        else:
-            growth = _growth_constant(length - self._origin)
-            rate = _INITIAL_RATE + growth * (self._position - self._origin)
-            self._position += rate * math.expm1(growth * elapsed) / growth
-        if self._position >= length:
-            self._position = length
-            if recorded:
+        if self.goal is not None:
+            goal = min(self.goal, length)
+            distance = goal - self._position
+            stride = elapsed / _SINGLE_STEP_SECONDS * max(1, distance**2)
+            self._position += math.copysign(stride, distance)
+            if stride >= abs(distance):
+                self.seek(goal if recorded else self.goal, False)
+        elif self.playing:
+            self._position = min(later(self._position, elapsed), length)
+            if recorded and self._position == length:
                 self.follow_solver()
-
-
-def _growth_constant(steps: float) -> float:
-    """Return the k for which a rate that grows as eᵏᵗ covers the steps in `_AUTO_SECONDS`."""
-    growth = 10.0
-    for _ in range(30):
-        growth = math.log1p(growth * max(steps, 0) / _INITIAL_RATE) / _AUTO_SECONDS
-    return max(growth, 1e-6)

@@ -1,5 +1,6 @@
 """Records the solve of one problem ahead of playback, so that any step can be shown."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum, auto
@@ -10,7 +11,8 @@ import numpy as np
 
 from svmstudio.base import InputError, Sliced, run_to_end
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import SolverChoice, Timeline
+from svmstudio.scene.engine.frame import GivenSteps, SolverChoice, Timeline, Watching
+from svmstudio.scene.engine.pace import Pace
 from svmstudio.scene.solved.progress import ProgressLog
 from svmstudio.svm.machines.data import ClassPair
 from svmstudio.svm.machines.fitted import Fitted
@@ -33,6 +35,8 @@ class SolveMode(Enum):
     DRAG = auto()
     """Use the fast path, and only as far as the tolerance."""
     INSTANT = auto()
+    BRISK = auto()
+    """As BRIEF, but played as quickly as the eye allows."""
     BRIEF = auto()
     """Take plain steps for a moment, and then use the fast path."""
     PATIENT = auto()
@@ -51,19 +55,26 @@ class SolverRun:
     """The solve of one scene, which advances in slices and records its steps."""
 
     def __init__(
-        self, scene: Scene, mode: SolveMode, warm_starts: Mapping[ClassPair, Solution]
+        self,
+        scene: Scene,
+        mode: SolveMode,
+        warm_starts: Mapping[ClassPair, Solution],
+        given: GivenSteps | None = None,
     ) -> None:
-        self.scene, self.mode = scene, mode
+        """With `given`, it plays those steps in place of solving."""
+        self.scene, self.mode, self.given = scene, mode, given
         self.cold = not warm_starts or not scene.options.kernel.is_psd
         self.formulation: Formulation | None = None
         self.trace: Trace | None = None
         self.progress: ProgressLog | None = None
+        self.pace: Pace | None = None
         self.result: Fitted | None = None
         """The fitted model, if the solve has no steps to show."""
         self.error: InputError | None = None
         self.rivals: dict[int, SolverChoice] = {}
         self.done = self.hurried = False
         self._latest_state: Iterate | None = None
+        self._recent_states: dict[int, Iterate] = {}
         self._marks = _TimelineMarks()
         self._watch_from = 0
         """The step from which the watched optimiser's steps are counted."""
@@ -77,8 +88,22 @@ class SolverRun:
         return self.done or self.trace is not None
 
     @property
-    def needed_no_step(self) -> bool:
-        if not self.done or self.trace is None:
+    def settles(self) -> bool:
+        """Whether its timeline holds moments in place of steps."""
+        return False
+
+    @property
+    def shows_steps(self) -> bool:
+        return self.mode not in (SolveMode.DRAG, SolveMode.INSTANT)
+
+    @property
+    def can_suspend(self) -> bool:
+        return self.trace is not None
+
+    @property
+    def moved_nothing(self) -> bool:
+        """Whether a watched edit has left the earlier multipliers optimal."""
+        if self.cold or not (self.done and self.shows_steps) or self.trace is None:
             return False
         return not len(self) or (len(self) == 1 and self.trace.kinds[0] == StepKind.POLISH)
 
@@ -120,9 +145,12 @@ class SolverRun:
         self.suspend()
         error.__context__ = None  # Its traceback would keep the solver's memory.
         self.error, self.done = error.with_traceback(None), True
-        self.trace = self.progress = None
+        self.trace = self.progress = self.pace = self.result = None
 
-    def timeline(self, step: int, playing: bool) -> Timeline:
+    def position_after(self, position: float, seconds: float, speed: float | None) -> float:
+        return self.pace.position_after(position, seconds, speed) if self.pace else position
+
+    def timeline(self, position: float, playing: bool, speed: float | None = None) -> Timeline:
         if self.trace is None:
             return Timeline(recorded=self.done)
         if self._marks.length != len(self):
@@ -132,19 +160,45 @@ class SolverRun:
             shown = tuple(newton[:: len(newton) // _MAX_MARKS + 1].tolist())
             first_fast_step = int(fast.argmax()) + 1 if fast.any() else None
             self._marks = _TimelineMarks(len(self), first_fast_step, shown)
+        first, step, is_fast = math.ceil(position) - 1, math.ceil(position), False
+        if playing and self.pace and position:
+            first, step, is_fast = self.pace.glide_at(position, speed)
         return Timeline(
             step, len(self), recorded=self.done, playing=playing, steppable=True, cold=self.cold,
             handover=self._marks.handover, newton=self._marks.newton, suspended=self.suspended,
+            watching=Watching.STEPS if self.shows_steps else Watching.INSTANT,
+            glide_start=first, fraction=(position - first) / (step - first), is_fast=is_fast,
         )  # fmt: skip
 
     def state_at(self, step: int) -> Sliced[Iterate]:
         assert self.trace is not None and self._latest_state is not None
-        if step == len(self):
+        if step == len(self.trace):
             state = self._latest_state.copy()
+        elif step in self._recent_states:
+            state = self._recent_states[step].copy()
         else:
             state = yield from Iterate.at(self._latest_state.dual, self.trace.beta_at(step))
+            # Every frame of a glide needs the states at its two ends.
+            self._recent_states = dict([*self._recent_states.items()][-3:]) | {step: state.copy()}
         state.steps = step
         return state
+
+    def plan_pace(self) -> Sliced[None] | None:
+        """Return the work that measures more of the record for playing, if there is any."""
+        if self.formulation is None or self.trace is None or self.settles:
+            return None
+        self.pace = pace = self.pace or Pace(self.scene, self.mode == SolveMode.BRISK)
+        step = pace.next_step(len(self), self.done)
+        return None if step is None else self._measure(self.formulation, pace, step)
+
+    def _measure(self, formulation: Formulation, pace: Pace, step: int) -> Sliced[None]:
+        pace.add(step, formulation.read((yield from self.state_at(step))))
+
+    def _begin_record(self, formulation: Formulation, state: Iterate, trace: Trace) -> None:
+        self.formulation, self._latest_state, self.trace = formulation, state, trace
+        self._recent_states, self._marks = {}, _TimelineMarks()
+        self.progress, self.pace = ProgressLog(formulation, trace), None
+        state.trace = trace
 
     def branch(self, step: int, rows: tuple[int, ...]) -> bool:
         """Replace everything after that step with a step on these points.
@@ -169,10 +223,8 @@ class SolverRun:
         self.rivals[step + 1] = self._rival(state)
         self.suspend()
         trace.truncate(step)
-        state.trace = trace
+        self._begin_record(formulation, state, trace)
         step_by_hand(state, best)
-        self._latest_state, self._marks = state, _TimelineMarks()
-        self.progress = ProgressLog(formulation, trace)
         self.done = self.hurried = False
         self.mode = self.mode if self.mode == SolveMode.PATIENT else SolveMode.BRIEF
         self._watch_from = state.steps
@@ -213,10 +265,13 @@ class SolverRun:
             return
         formulation = scene.machine.formulation(problems[0], options)
         self.cold = self.cold or problems[0].class_pair not in warm_starts
+        if self.given is not None:
+            betas = self.given.alphas * formulation.dual.target
+            last = yield from Iterate.at(formulation.dual, betas[-1].copy())
+            self._begin_record(formulation, last, Trace.through(betas))
+            return
         state = yield from formulation.start(warm_starts.get(problems[0].class_pair))
-        state.trace = Trace(state.beta)
-        self.formulation, self._latest_state, self.trace = formulation, state, state.trace
-        self.progress = ProgressLog(formulation, state.trace)
+        self._begin_record(formulation, state, Trace(state.beta))
         yield from self._record(formulation, state)
 
     def _record(self, formulation: Formulation, state: Iterate) -> Sliced[None]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.base import Floats, Ints, Sliced
 from svmstudio.svm.machines.formulation import Formulation
+from svmstudio.svm.machines.solution import Solution
 from svmstudio.svm.solvers.iterate import Iterate
 from svmstudio.svm.solvers.trace import SolverStep, StepKind
 
@@ -51,9 +52,11 @@ class StepDetail:
     before: Floats
     after: Floats
     gain: float
-    violation: float
-    """The worst KKT violation before the step."""
     slice: Slice | None
+    start: Solution
+    """The function before the step."""
+    places: Ints
+    """The points that it worked on, as rows of that function's problem."""
 
     @property
     def clipped(self) -> bool:
@@ -74,7 +77,7 @@ def examine(
     change = state.beta[moved] - beta[moved]
     signs = np.where(dual.lower[moved] < 0, -1.0, 1.0)
     dual_slice = None
-    if step.kind not in _MANY_VARIABLE_KINDS and len(moved) <= 2:
+    if step.kind not in _MANY_VARIABLE_KINDS and 1 <= len(moved) <= 2:
         dual_slice = Slice(
             (dual.upper - dual.lower)[moved],
             signs * residual[moved],
@@ -85,9 +88,10 @@ def examine(
         step.kind,
         formulation.problem.rows[formulation.owner[moved]],
         tuple((signs[:2] < 0).tolist()) if dual.copies > 1 else (False, False),
-        np.abs(beta[moved]),
-        np.abs(state.beta[moved]),
+        signs * beta[moved] + 0.0,
+        signs * state.beta[moved] + 0.0,
         gain=0.5 * float((change * (residual + state.residual)[moved]).sum()),
-        violation=formulation.violation(Iterate(dual, beta, residual)),
         slice=dual_slice,
+        start=formulation.read(Iterate(dual, beta, residual)),
+        places=formulation.owner[moved],
     )

@@ -78,8 +78,9 @@ class Fitted:
         """Return each solution's f at the points, with shape (n_solutions, n_points)."""
         n_functions, kernel = len(self.solutions), self.options.kernel
         is_alone = n_functions == 1 and len(points) > FEW_POINTS
-        # A typed kernel checks each of its own sums for overflow.
-        if is_alone or n_functions > MAX_FUNCTIONS or isinstance(kernel, Formula):
+        # A typed kernel checks its own sums for overflow, and a removed point has no row to share.
+        is_special = isinstance(kernel, Formula) or any(each.whole for each in self.solutions)
+        if is_alone or n_functions > MAX_FUNCTIONS or is_special:
             return np.array([solution.expansion(points) for solution in self.solutions])
         return self._predictor(points)
 

@@ -192,10 +192,16 @@ class Formulation(ABC):
         room = np.where(negative_gradient > 0, dual.upper, dual.lower) - state.beta
         return float((negative_gradient * room).sum())
 
-    def read(self, state: Iterate) -> Solution:
+    def offsets(self, state: Iterate) -> list[float]:
+        return self.dual.offsets(self.dual.without_drift(state.beta), state.residual)
+
+    def read(self, state: Iterate, offsets: list[float] | None = None) -> Solution:
+        """Return the function that a state stands for. `offsets` replaces the usual rule for b."""
         dual, size = self.dual, len(self.problem)
         variables = dual.without_drift(state.beta)
-        offset, factor, level = self.offset_terms(dual.offsets(variables, state.residual))
+        offset, factor, level = self.offset_terms(
+            offsets or dual.offsets(variables, state.residual)
+        )
         beta = self._sum_by_row(variables)
         product, limits = np.empty(size), np.empty(size)
         product[self.owner] = dual.target - state.residual

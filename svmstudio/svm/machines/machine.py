@@ -97,6 +97,8 @@ class Machine:
     """Whether removing a point with α = 0 leaves the solution as it is."""
     has_path: bool = False
     """Whether every α is piecewise linear in C."""
+    settles: bool = False
+    """Whether its dual is feasible for any limits on α, so that they can change gradually."""
     exact_leave_one_out: bool = False
     """Whether the leave-one-out formula of regularised least squares holds."""
 

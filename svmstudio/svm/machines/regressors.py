@@ -18,11 +18,10 @@ class _Tube(Formulation):
     def _doubled_dual(self, target: Floats, sums: tuple[tuple[int, float], ...]) -> Dual:
         size = len(self.problem)
         self.owner = np.tile(np.arange(size), 2)
-        upper = np.repeat([self.options.C, 0.0], size)
+        limits, zeros = self._penalties(), np.zeros(size)
+        lower, upper = np.append(zeros, -limits), np.append(limits, zeros)
         points = self.space.points[self.owner]
-        return Dual(
-            self.space.kernel, points, target, upper - self.options.C, upper, sums, copies=2
-        )
+        return Dual(self.space.kernel, points, target, lower, upper, sums, copies=2)
 
     def unit(self, state: Iterate) -> float:
         return min(1.0, float(np.ptp(self.problem.target))) or 1.0

@@ -45,9 +45,13 @@ class Solution:
     """Whether the solver used up its allowance of work."""
     method: str = ""
     """How a machine that does not run on SMO was solved."""
+    whole: "Solution | None" = None
+    """The same solution with further rows, for removed points whose pushes are still fading."""
 
     @cached_property
     def expansion(self) -> Expansion:
+        if self.whole is not None:
+            return self.whole.expansion
         return self.space.expansion(self.problem, self.coefficients, self.offset)
 
     @property

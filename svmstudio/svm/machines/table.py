@@ -40,7 +40,8 @@ _ALL_MACHINES = (
         "as wide and as empty as it can.",
         _CLASSIFY, (PENALTY,), Svc,
         loss=losses.HINGE, offsets=OFFSETS, weighted=True, hard_margin=True,
-        ignores_idle_points=True, has_path=True, metrics=_FOR_CLASSIFIERS, loss_term="CΣξ",
+        ignores_idle_points=True, has_path=True, settles=True,
+        metrics=_FOR_CLASSIFIERS, loss_term="CΣξ",
         libsvm=(0, "c_svc"),
         estimators=(
             Estimator("svm", "SVC", _same("C"), _FREE, votes_in_pairs=True),
@@ -97,7 +98,7 @@ _ALL_MACHINES = (
         "svr", "Support vector regression",
         "It fits a curve that is as flat as it can be, while keeping the points in or near a tube "
         "around it.",
-        _REGRESS, (PENALTY, EPSILON_TUBE), Svr,
+        _REGRESS, (PENALTY, EPSILON_TUBE), Svr, settles=True,
         offsets=OFFSETS, ignores_idle_points=True, has_path=True,
         metrics=(
             Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.OUTSIDE_TUBE, Metric.SLACK,

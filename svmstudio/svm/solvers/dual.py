@@ -189,8 +189,8 @@ def snap_to_bounds(lower: Floats, upper: Floats, beta: Floats) -> Floats:
         # Where the box is narrow or unbounded, a multiplier this small can be real.
         width = upper[k] - lower[k]
         drift = min(16 * EPSILON * total, 1e-10 * width) if width < np.inf else 0.0
-        inside = lower[k] if beta[k] - lower[k] <= drift else beta[k]
-        snapped[k] = upper[k] if upper[k] - beta[k] <= drift else inside
+        inside = lower[k] if abs(beta[k] - lower[k]) <= drift else beta[k]
+        snapped[k] = upper[k] if abs(upper[k] - beta[k]) <= drift else inside
     return snapped
 
 

@@ -82,6 +82,12 @@ class Iterate:
             self.dual, self.beta.copy(), self.residual.copy(), self.fresh, steps=self.steps
         )
 
+    def towards(self, other: "Iterate", fraction: float) -> "Iterate":
+        """Return a position on the straight line to another. It is feasible if both ends are."""
+        beta = self.beta + fraction * (other.beta - self.beta)
+        residual = self.residual + fraction * (other.residual - self.residual)
+        return Iterate(self.dual, beta, residual, fresh=False, steps=other.steps)
+
     def record(self, kind: StepKind, moved: Ints, values: Floats) -> None:
         """Count one step for each row of `moved`, and add them to the trace if there is one."""
         count, width = moved.shape

@@ -33,6 +33,8 @@ class StepKind(IntEnum):
     """Everything that the fast path did after the tolerance was met, as one step."""
     INTERIOR_POINT = 12
     """The jump to an interior-point solution, after SMO has stalled."""
+    GIVEN = 13
+    """A step of the user's own solver."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,15 @@ class Trace:
         self._indices, self._values = _GrowingArray(np.int32), _GrowingArray(np.float64)
         self._ends.extend(np.zeros(1))
         self._rest: Floats | None = None
+
+    @classmethod
+    def through(cls, betas: Floats) -> "Trace":
+        """Return the record of a run that visited these states, which has one in each row."""
+        steps, indices = (betas[1:] != betas[:-1]).nonzero()
+        trace, n_steps = cls(betas[0], len(indices)), len(betas) - 1
+        kinds, widths = np.full(n_steps, StepKind.GIVEN), np.bincount(steps, minlength=n_steps)
+        trace.add(kinds, widths, indices, betas[steps + 1, indices])
+        return trace
 
     def __len__(self) -> int:
         return len(self._kinds.data) + (self._rest is not None)

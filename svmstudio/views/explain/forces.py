@@ -1,18 +1,19 @@
 """Show the support vectors' forces: on the main plot, and on the boundary laid out flat."""
 
+from functools import partial
+
 import numpy as np
 
 from svmstudio.base import Floats, Mask, count, number, rounded
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
-from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.explain.maths.forces import Forces, forces_of
 from svmstudio.views.explain.push_bars import push_bars
 from svmstudio.workbench.charts.context import SolutionContext
-from svmstudio.workbench.charts.view import ChartContext, Finding, Section
+from svmstudio.workbench.charts.view import ChartContext, Finding, Section, present_solution
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.picture import Extras
@@ -50,20 +51,6 @@ def _labels(forces: Forces, spots: Floats, is_above: Mask, theme: Theme) -> list
     ]  # fmt: skip
 
 
-def force_shapes(solved: SolutionContext, forces: Forces, view: Rect) -> list[Shape]:
-    """Return an arrow at the foot of each support vector. The longest fills a sixth of the view."""
-    scene, theme, shapes = solved.scene, solved.theme, list[Shape]()
-    length = (view.size / scene.to_kernel.deviations).min() / 6 / np.abs(forces.pushes).max()
-    feet, points = scene.to_kernel.undo(forces.feet), scene.points[forces.rows]
-    tails = scene.to_kernel.undo(forces.feet + np.outer(length * forces.pushes, forces.normal))
-    is_shown = np.isin(np.arange(len(feet)), sample_rows(len(feet), _MAX_ARROWS))
-    shapes.append(Segments(points[is_shown], feet[is_shown], Stroke(theme.muted, 1, (1, 3))))
-    for sign, colour in zip((-1, 1), marks.side_colours(scene, solved.report, theme), strict=True):
-        own = is_shown & (np.sign(forces.pushes) == sign)
-        shapes.append(Segments(tails[own], feet[own], _stroke(colour, forces), arrows=True))
-    return shapes + _labels(forces, points, points[:, 1] >= feet[:, 1], theme)
-
-
 def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
     """Return the boundary laid flat, turned so that the upper class on the canvas stays on top."""
     theme, scene, turn = solved.theme, solved.scene, -1 if forces.normal[1] < 0 else 1
@@ -84,14 +71,18 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
     for sign, colour in zip((-1, 1), colours, strict=True):
         own = tails[np.sign(forces.pushes) == sign][:_MAX_ARROWS]
         plot.shapes.append(Segments(own, own * (1, 0), _stroke(colour, forces), arrows=True))
-    plot.shapes.append(
-        Markers(tails[:_MAX_ARROWS], markers, scene.labels[forces.rows[:_MAX_ARROWS]])
+    # A removed point has no row, and takes its class from the side on which it pushes.
+    sides = [label or 0 for label in solved.solution.problem.class_pair]
+    is_present = forces.rows < len(scene.points)
+    labels = np.where(
+        is_present, scene.labels.take(forces.rows, mode="clip"), np.take(sides, forces.pushes > 0)
     )
+    plot.shapes.append(Markers(tails[:_MAX_ARROWS], markers, labels[:_MAX_ARROWS]))
     plot.shapes += _labels(forces, tails, tails[:, 1] > 0, theme)
     plot.shapes.append(
         Text((left, 0), "boundary", theme.muted, (0, 0), (0, 5), backing=faded(theme.paper, 0.8))
     )
-    plot.legend = class_keys(scene, theme, np.unique(scene.labels[forces.rows]).tolist())
+    plot.legend = class_keys(scene, theme, np.unique(labels).tolist())
     plot.caption = "The boundary is turned to lie flat, like a rod."
     if len(forces.rows) > _MAX_ARROWS:
         plot.caption += " Only some of the arrows are drawn."
@@ -99,9 +90,8 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
     def readout(position: Floats) -> Readout:
         k = np.hypot(*((tails - position) / plot.view.size).T).argmin()
         row, (x, y) = int(forces.rows[k]), tails[k].tolist()
-        return Readout(
-            (point_name(scene, row), f"α = {number(abs(y))}, at {number(x)}"), (x, y), (row,)
-        )
+        name, rows = (point_name(scene, row), (row,)) if is_present[k] else ("Removed point", ())
+        return Readout((name, f"α = {number(abs(y))}, at {number(x)}"), (x, y), rows)
 
     plot.readout = readout
     return plot
@@ -117,7 +107,7 @@ def _sum_text(sizes: Floats) -> str:
 
 def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
     if not _is_straight(solved):
-        weights = solved.solution.coefficients
+        weights = (solved.solution.whole or solved.solution).coefficients
         if not weights.any():
             return Trouble("No point pushes yet.")
         return Finding(
@@ -172,9 +162,11 @@ def _draw(context: ChartContext, solved: SolutionContext) -> Plot:
 
 
 def _add_forces(session: Session, extras: Extras, theme: Theme) -> None:
+    extras.pushes = True
     solved = linear_solution(session, session.frame, theme)
-    if solved and (forces := forces_of(solved.solution)):
-        extras.above += force_shapes(solved, forces, session.viewport_for(session.scene).view)
+    if solved and solved.frame.timeline.finished and (forces := forces_of(solved.solution)):
+        is_above = forces.pushes * forces.normal[1] >= 0  # The label is opposite to its arrow.
+        extras.above += _labels(forces, solved.scene.points[forces.rows], is_above, theme)
 
 
 FORCES = Section(
@@ -187,6 +179,7 @@ FORCES = Section(
     applies=lambda scene: scene.task == Task.CLASSIFY,
     obstacle=_obstacle,
     example=examples.TWO_GROUPS,
+    work=partial(present_solution, with_removed=True),
     find=_find,
     draw=_draw,
     tallness=0.8,

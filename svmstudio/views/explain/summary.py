@@ -39,6 +39,7 @@ from svmstudio.workbench.widgets.layouts import (
 from svmstudio.workbench.widgets.terms import TermLabel
 from svmstudio.workbench.widgets.trouble_box import TroubleBox
 from svmstudio.workbench.words.experiments import EXPERIMENTS, Experiment
+from svmstudio.workbench.words.happening import happening
 from svmstudio.workbench.words.phrases import NOUNS, share_of
 
 _GLIDE_MILLISECONDS = 1300
@@ -49,7 +50,8 @@ def _find(_: Session, frame: Frame) -> Finding:
     if metrics is None:
         return Finding(f"There is no {line} yet")
     if not frame.timeline.finished:
-        return Finding(f"The search for the {line} is under way")
+        doing = "is settling" if frame.timeline.is_settling else "is not finished yet"
+        return Finding(f"The {line} {doing}")
     n_points, n_errors = metrics.n_points, metrics.n_errors
     match scene.task:
         case Task.CLASSIFY if not n_errors:
@@ -161,7 +163,9 @@ def _shows_change(session: Session) -> bool:
 def _change_text(session: Session) -> str:
     if _is_finished(session) and (sentences := explanations.last_change(session)):
         return " ".join(sentences)
-    return "Let go to see what changed." if session.dragging else "Waiting for the search to end…"
+    if session.dragging:
+        return "Let go to see what changed."
+    return (happening(session.frame) if session.frame else "") or "Working it out…"
 
 
 def _selected_point(session: Session) -> QWidget:
@@ -182,7 +186,7 @@ def _selected_point(session: Session) -> QWidget:
 
     def removal() -> str:
         sentences = explanations.removal(session) if _is_finished(session) else None
-        return " ".join(sentences or ["Waiting for the search to end…"])
+        return " ".join(sentences or ["Working it out…"])
 
     role = live_label(session, partial(about_point, describe), lazy=True)
     role.setAccessibleName("The point's role")

@@ -11,9 +11,9 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import contours
 from svmstudio.scene.solved.steps import Slice, StepDetail
-from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.explain.multipliers import bars_chart
+from svmstudio.views.solver.step_formulas import step_formulas
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.charts.view import ChartContext, Finding, Section
 from svmstudio.workbench.commands import guiding, manual_smo_step
@@ -40,7 +40,7 @@ from svmstudio.workbench.widgets.bindings import (
 )
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import row
-from svmstudio.workbench.words.narration import aim_of, multiplier_name, narrate
+from svmstudio.workbench.words.narration import aim_of, narrate
 from svmstudio.workbench.words.prerequisites import only_one_pair
 from svmstudio.workbench.words.troubles import Trouble
 
@@ -53,13 +53,14 @@ _MIN_VISIBLE_STEP = 0.01
 def step_chart(chart: ChartContext, context: SolutionContext) -> Plot:
     """Return the step's small problem or, if the step has none, every point's push."""
     frame = context.frame
-    step = frame.last_pair or frame.step
-    if step is None or step.slice is None:
-        return replace(bars_chart(chart, context), caption="Each bar is one point's push.")
+    step, fraction = frame.last_pair or frame.step, frame.timeline.fraction
+    # A picture that changed with every step could not be read while the steps play.
+    if step is None or step.slice is None or frame.timeline.playing:
+        return _pushes_chart(chart, context)
     if len(step.rows) == 1:
         plot = _parabola_chart(step, step.slice, context.theme)
     else:
-        plot = _box_chart(step, step.slice, context.scene.options.C, context.theme)
+        plot = _box_chart(step, step.slice, 1.0 if frame.last_pair else fraction, context.theme)
     if frame.last_pair:
         plot.caption = (
             f"This is step {frame.timeline.step - 1:,}, since the last only tidies up. "
@@ -68,7 +69,16 @@ def step_chart(chart: ChartContext, context: SolutionContext) -> Plot:
     return plot
 
 
-def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme) -> Plot:
+def _pushes_chart(chart: ChartContext, context: SolutionContext) -> Plot:
+    """Return a bar for each point, in words that need no α or C."""
+    plot = bars_chart(chart, context)
+    assert plot.axes is not None
+    points, pushes = plot.axes
+    ticks = pushes.ticks and tuple((y, "limit" if y else "0") for y, _ in pushes.ticks)
+    return replace(plot, axes=(points, replace(pushes, title="push", term="push", ticks=ticks)))
+
+
+def _box_chart(step: StepDetail, dual_slice: Slice, fraction: float, theme: Theme) -> Plot:
     before, after, limits = step.before, step.after, dual_slice.limits
     largest = float(np.max([before, after])) or 1.0
     is_whole = largest >= _MIN_FRACTION_OF_BOX * limits.min()
@@ -84,10 +94,10 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
         box,
         Lines(_level_curves(dual_slice, before, step.gain, view), contour),
         Lines([np.array([before - reach, before + reach])], line),
-        *_step_shapes(before, after, theme),
+        *_step_shapes(before, before + fraction * (after - before), theme),
     ]
-    shapes.append(CurveLabel(np.array([before - reach, before + reach]), "Σαy fixed", theme.ink))
-    legend = [*_step_keys(theme), Key(contour, "dual", "dual")]
+    shapes.append(CurveLabel(np.array([before - reach, before + reach]), "balanced", theme.ink))
+    legend = [*_step_keys(theme), Key(contour, "equally good", "dual")]
     notes = ["The step slides along the dashed line to the best spot in the box."]
     notes += [] if is_whole else ["Only its corner is shown."]
     if step.clipped and np.isfinite(dual_slice.reach):
@@ -102,14 +112,14 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
 
     def axis(k: int) -> Axis:
         limit = float(limits[k])
-        ticks = ((0.0, "0"), (limit, "C" if limit == penalty else number(limit)))
+        ticks = ((0.0, "0"), (limit, "limit"))
         shows_limit = is_whole and np.isfinite(limit)
-        return Axis(_title(step, k), ticks=ticks if shows_limit else None, term="multiplier")
+        return Axis(_title(step, k), ticks=ticks if shows_limit else None, term="push")
 
     def readout(position: Floats) -> Readout:
         change = position - before
         gain = change @ dual_slice.slope - change @ dual_slice.curvature @ change / 2
-        values = ", ".join(f"{multiplier_name(step, k)} = {number(position[k])}" for k in (0, 1))
+        values = ", ".join(f"{_title(step, k)}: {number(position[k])}" for k in (0, 1))
         lines = (values, f"The dual would change by {number(float(gain))}.")
         return Readout(lines, (position[0], position[1]), tuple(step.rows.tolist()))
 
@@ -120,7 +130,7 @@ def _box_chart(step: StepDetail, dual_slice: Slice, penalty: float, theme: Theme
 
 
 def _title(step: StepDetail, index: int) -> str:
-    return f"α{'*' if step.starred[index] else ''} of point {step.rows[index] + 1}"
+    return f"{'downward ' if step.starred[index] else ''}push of point {step.rows[index] + 1}"
 
 
 def _peak(theme: Theme) -> Marker:
@@ -189,7 +199,7 @@ def _parabola_chart(step: StepDetail, dual_slice: Slice, theme: Theme) -> Plot:
     ]
     if step.clipped and dual_slice.reach <= 6 * length:
         shapes.append(Markers(marked[2:], (_peak(theme),)))
-    axes = Axis(_title(step, 0), term="multiplier"), Axis("gain in the dual", term="dual")
+    axes = Axis(_title(step, 0), term="push"), Axis("progress", term="dual")
     return Plot(
         Rect(left, right, low, high), shapes, axes, legend=_step_keys(theme),
         hidden_keys=_unused_keys(shapes), readout=curves_readout(axes, {"gain": curve}),
@@ -210,19 +220,6 @@ def _find(_: Session, solved: SolutionContext) -> Finding:
     return Finding(narration.heading.removesuffix("."), narration.plain)
 
 
-def _mathematics(session: Session) -> str:
-    return "\n\n".join(
-        filter(
-            None,
-            (
-                narrate(session.frame).technical,
-                aim_of(session.scene),
-                _DUAL if session.scene.task == Task.CLASSIFY else "",
-            ),
-        )
-    )
-
-
 def _step_buttons(session: Session) -> QWidget:
     step = button(
         "Take a step", "Show the solver's next step, or start again from its first. (→)",
@@ -240,11 +237,6 @@ def _step_buttons(session: Session) -> QWidget:
     )
 
 
-_DUAL = (
-    r"The support vector classifier's steps raise the dual, $$D = \sum_i \alpha_i - \frac{1}{2} "
-    r"\sum_{i,j} \alpha_i \alpha_j y_i y_j K_{ij}.$$"
-)
-
 STEP = Section(
     name="step",
     other_names=("pair", "single"),
@@ -257,6 +249,7 @@ STEP = Section(
     find=_find,
     draw=step_chart,
     tallness=0.85,
+    interval_ms=25,
     controls=_step_buttons,
-    mathematics=_mathematics,
+    mathematics=lambda session: step_formulas(session.frame),
 )

@@ -1,6 +1,7 @@
 """The canvas's plot, with the optional layers that the scene turns on. Exports use it too."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -33,6 +34,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import empty_selection
 from svmstudio.workbench.words.changes import EditKind
 from svmstudio.workbench.words.glossary import glossary
+from svmstudio.workbench.words.happening import happening
 from svmstudio.workbench.words.phrases import NOUNS
 
 _GHOST_DASH = (2.0, 3.0)
@@ -48,7 +50,8 @@ def canvas_plot(
         state.playback.lesson or state.authoring.step or scene.probe
     )
     formulas = not state.is_simplified and state.staging.shows_number("equation")
-    extras = Extras(formulas=formulas, labels=labels)
+    extras = Extras(formulas=formulas, labels=labels, pushes=state.layout.pushes)
+    extras.trail = not (for_export and frame and frame.timeline.finished)
     extras.working_set = not state.solver.chosen_rows  # The user's own choice has the same rings.
     viewport = session.viewport_for(scene)
     if scene.show.bayes and (best := plot_jobs.bayes_optimal(session)):
@@ -72,6 +75,10 @@ def canvas_plot(
     prediction_layers.add_probabilities(session, viewport, extras, theme)
     prediction_layers.add_threshold(session, extras)
     prediction_layers.add_probe(session, bool(view and view.shows_votes), extras, theme)
+    # A lesson that has paused the solver says in its own words what has happened.
+    is_told = frame and scene.show.answer and (frame.timeline.playing or not state.playback.lesson)
+    if is_told and frame and (sentence := happening(frame)):
+        extras.above.append(Card((sentence,), _emptier_edge(scene, viewport)))
     if scene.guessing:
         _add_guess(session, viewport, extras, theme)
     highlighted = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
@@ -85,6 +92,14 @@ def canvas_plot(
             glow = Marker("circle", 24, faded(theme.accent, 0.3))
             extras.below.append(Markers(points[named], (glow,)))
     return picture(scene, frame, theme, highlighted, for_export, extras)
+
+
+def _emptier_edge(scene: Scene, viewport: Viewport) -> Literal["top", "bottom"]:
+    """Return the edge of the plot at which a sentence hides the fewest points."""
+    view = viewport.view
+    heights = (scene.coords[:, 1] - view.bottom) / view.size[1]
+    n_at_top, n_at_bottom = (np.count_nonzero(np.abs(heights - y) < 0.07) for y in (0.93, 0.07))
+    return "top" if scene.along_f or n_at_top <= n_at_bottom else "bottom"
 
 
 def shown_headlines(session: Session, details: bool) -> tuple[Headline, ...]:

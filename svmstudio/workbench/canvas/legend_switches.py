@@ -42,6 +42,10 @@ def _labels_link(session: Session) -> Link:
     return lambda: session.state.layout.labels, lambda on: session.set_layout(labels=on)
 
 
+def _pushes_link(session: Session) -> Link:
+    return lambda: session.state.layout.pushes, lambda on: session.set_layout(pushes=on)
+
+
 def _case_link(session: Session) -> Link:
     return lambda: session.scene.probe is not None, lambda _: predicting.toggle_probe(session)
 
@@ -81,6 +85,13 @@ SWITCHES = (
         tip="Name the boundary, the margin and a support vector on the plot.",
         link=_labels_link,
         applies=lambda scene: scene.has_steps and not scene.wide,
+    ),
+    LegendSwitch(
+        label=lambda _: "pushes",
+        symbol=lambda theme: Marker("arrow", 11, theme.muted),
+        tip="Keep each point's push on the plot after the solver has finished.",
+        link=_pushes_link,
+        applies=lambda scene: scene.on_smo,
     ),
     LegendSwitch(
         label=lambda _: "slack",

@@ -86,14 +86,19 @@ def present_frame(session: Session) -> JobResult | Trouble:
     return Trouble(str(frame.error)) if frame and frame.error else JobResult()
 
 
-def present_solution(session: Session) -> JobResult | Trouble:
-    """Return the one function on the main plot. This is the work of a section that needs no job."""
+def present_solution(session: Session, with_removed: bool = False) -> JobResult | Trouble:
+    """Return the one function on the main plot. This is the work of a section that needs no job.
+
+    While a removed point's push fades, a section that cannot show it gets the final function.
+    """
     if not session.scene.one_function:
         return ONE_PAIR
     result = present_frame(session)
     if isinstance(result, Trouble) or result.value is None:
         return result
     frame, report = result.value, result.value.report
+    if frame.settling and report.solution and report.solution.whole and not with_removed:
+        report = frame.settling.final
     if report.solution is None:
         return JobResult()
     solved = SolutionContext(frame, report, report.solution, session.theme, session.selection)

@@ -19,7 +19,9 @@ from svmstudio.scene.document import edits, priors
 from svmstudio.scene.document.importing import with_data_defaults
 from svmstudio.scene.document.refitting import without_class
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.player import Player
+from svmstudio.scene.engine.settling import can_settle, is_too_large_to_watch
 from svmstudio.scene.solved.report import support_vectors_suffice
 from svmstudio.svm.kernels import Formula, Linear, featured_kernels
 from svmstudio.svm.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
@@ -123,10 +125,24 @@ def add_artificial(session: Session, axis: int, mirror: bool) -> None:
         )
 
 
-def set_watch(session: Session, watch: bool) -> None:
-    session.set_solver(watch=watch)
-    if not watch:
+def set_watching(session: Session, watching: Watching) -> None:
+    """Choose how to watch the solver, and show that way at once."""
+    session.set_solver(watching=watching, chosen_rows=None)
+    if watching == Watching.INSTANT:
         session.command(Player.finish)
+        return
+    if watching == Watching.SETTLE and is_too_large_to_watch(session.scene):
+        session.command(Player.finish)
+        session.show_status(
+            "A problem as large as this one does not settle, but is solved at once."
+        )
+        return
+    session.command(lambda player: player.start_afresh(watching))
+    if watching == Watching.SETTLE and not can_settle(session.scene):
+        session.show_status(
+            "Settle needs the usual SVM or ε-SVR, a valid kernel and the Automatic optimiser. "
+            "These are the solver's steps instead."
+        )
 
 
 def load_sample(session: Session, name: str) -> None:

@@ -6,6 +6,7 @@ from svmstudio.base import InputError
 from svmstudio.scene.engine.final_frame import solved
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job, Outcome
+from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.changes import find_change
@@ -20,7 +21,7 @@ def notice_changes(session: Session) -> None:
     if frame is None or not session.caught_up:
         return
     timeline, stepped = frame.timeline, TAKE_A_STEP.key_in(frame.scene)
-    if timeline.step and not (timeline.playing or timeline.finished or session.dragging):
+    if frame.step and not (timeline.playing or timeline.finished or session.dragging):
         if stepped not in guide.tried:
             session.set_guide(tried=guide.tried | {stepped})
     elif session.settled and solved_frame(session) is None:
@@ -94,8 +95,4 @@ def demonstrate(session: Session, experiment: Experiment, glide: Glide) -> None:
 
 
 def take_a_step(session: Session) -> None:
-    """Show the solver's next step, or its first one if it has finished."""
-    if session.frame is not None and session.frame.timeline.finished:
-        session.command(lambda player: player.replay_to(1))
-    else:
-        session.command(lambda player: player.step_by(1))
+    session.command(Player.take_a_step)

@@ -5,12 +5,15 @@ from svmstudio.workbench.session.session import Session
 
 
 def can_step(session: Session) -> bool:
-    return session.frame is not None and session.frame.timeline.steppable
+    return (
+        session.frame is not None and session.frame.timeline.steppable and session.scene.has_steps
+    )
 
 
 def toggle(session: Session) -> None:
     """Start or end "Your move". A finished solve has no move left, so it restarts from α = 0."""
-    if session.state.solver.chosen_rows is None and can_step(session):
+    is_ours = session.frame is not None and session.frame.given is None
+    if session.state.solver.chosen_rows is None and can_step(session) and is_ours:
         session.command(Player.wait_for_move)
         session.set_solver(chosen_rows=())
     else:

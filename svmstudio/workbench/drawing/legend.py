@@ -9,13 +9,13 @@ from svmstudio.data.samples.bayes import has_bayes
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.drawing import marks
+from svmstudio.workbench.drawing import marks, pushes
 from svmstudio.workbench.drawing.plots import Key
 from svmstudio.workbench.drawing.shapes import Marker, Stroke
 from svmstudio.workbench.drawing.theme import Theme
 
 _BOUNDED, _ERROR, _OUTLIER, _WORKING = "at its limit", "error", "outlier", "this step"
-_BEFORE = "before"
+_BEFORE, _PUSH = "before", "push"
 _LINES = {
     Task.CLASSIFY: ("boundary", "boundary"),
     Task.REGRESS: ("fitted curve", "curve"),
@@ -86,17 +86,23 @@ def legend(scene: Scene, theme: Theme, for_export: bool) -> list[Key]:
         )
     if show.bayes and has_bayes(scene):
         keys.append(Key(marks.bayes_stroke(theme), "best possible", "bayes"))
-    if scene.has_steps and not for_export:
-        keys += step_keys(theme)
+    if scene.on_smo and not for_export:
+        keys += step_keys(scene, theme)
     return keys
 
 
-def step_keys(theme: Theme) -> list[Key]:
+def step_keys(scene: Scene, theme: Theme) -> list[Key]:
     """Return the keys for the marks that appear only while the solver is on its way."""
     return [
+        Key(pushes.push_symbol(scene, theme), _PUSH, "push"),
         Key(marks.working_ring(theme, 13), _WORKING, "step"),
         Key(marks.before_stroke(theme), _BEFORE, "before"),
     ]
+
+
+def has_working_set(frame: Frame) -> bool:
+    """Tell whether the points of the solver's step are ringed."""
+    return frame.step is not None and not (frame.timeline.finished or frame.timeline.is_fast)
 
 
 def unused_keys(scene: Scene, frame: Frame | None, keys: list[Key]) -> frozenset[str]:
@@ -109,14 +115,15 @@ def unused_keys(scene: Scene, frame: Frame | None, keys: list[Key]) -> frozenset
 
 def _absent_marks(frame: Frame | None) -> frozenset[str]:
     if frame is None or frame.report is None:
-        return frozenset((_BOUNDED, _ERROR, _OUTLIER, _WORKING, _BEFORE))
+        return frozenset((_BOUNDED, _ERROR, _OUTLIER, _WORKING, _BEFORE, _PUSH))
     report = frame.report
     has_errors = report.wrong.any() or (frame.test_scores and frame.test_scores.wrong.any())
     is_used = {
         _BOUNDED: report.bounded.any(),
         _ERROR: has_errors,
         _OUTLIER: has_errors,
-        _WORKING: frame.step and not frame.timeline.finished,
-        _BEFORE: frame.before and frame.before.field.boundary,
+        _WORKING: has_working_set(frame),
+        _PUSH: pushes.opacity_while_solving(frame),
+        _BEFORE: frame.trail or (frame.before and frame.before.field.boundary),
     }
     return frozenset(label for label, used in is_used.items() if not used)

@@ -18,6 +18,7 @@ _POLYGONS = {
     "square": (4, 45, (1.24,)), "diamond": (4, 0, (1.28,)), "pentagon": (5, 0, (1.14,)),
     "hexagon": (6, 30, (1.1,)), "star": (10, 0, (1.45, 0.66)),
 }  # fmt: skip
+_ARROW = ((-1.3, 0.2), (0.2, 0.2), (0.2, 0.7), (1.3, 0))
 _PLUS_ARM = ((-0.42, -1.15), (0.42, -1.15), (0.42, -0.42))
 
 
@@ -43,7 +44,9 @@ def _outline(symbol: str, radius: float) -> QPainterPath:
             path.moveTo(-radius, side)
             path.lineTo(radius, -side)
     else:
-        if symbol == "plus":
+        if symbol == "arrow":
+            corners = [complex(x, y) for x, y in _ARROW] + [complex(x, -y) for x, y in _ARROW[::-1]]
+        elif symbol == "plus":
             corners = [
                 complex(*corner) * 1j**rotation for rotation in range(4) for corner in _PLUS_ARM
             ]

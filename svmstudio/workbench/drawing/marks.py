@@ -118,7 +118,11 @@ def threshold_stroke(theme: Theme) -> Stroke:
 
 
 def before_stroke(theme: Theme) -> Stroke:
-    return Stroke(faded(theme.accent, 0.4), 3)
+    return Stroke(faded(theme.accent, 0.4), 2)
+
+
+def trail_stroke(theme: Theme, is_first: bool) -> Stroke:
+    return before_stroke(theme) if is_first else Stroke(faded(theme.accent, 0.22), 1)
 
 
 def pinned_stroke(theme: Theme) -> Stroke:

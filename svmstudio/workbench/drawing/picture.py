@@ -17,10 +17,10 @@ from svmstudio.svm.kernels.rbf import NOTATIONS, Rbf
 from svmstudio.svm.machines.options import COMPONENTS, Task
 from svmstudio.svm.machines.table import default_machine
 from svmstudio.svm.solvers.trace import StepKind
-from svmstudio.workbench.drawing import marks, wide
+from svmstudio.workbench.drawing import marks, pushes, wide
 from svmstudio.workbench.drawing.arrows import positions_along_arrows, slack_shapes, weight_shapes
 from svmstudio.workbench.drawing.field_shapes import field_shapes
-from svmstudio.workbench.drawing.legend import legend, unused_keys
+from svmstudio.workbench.drawing.legend import has_working_set, legend, unused_keys
 from svmstudio.workbench.drawing.part_labels import part_labels
 from svmstudio.workbench.drawing.plots import Axis, Plot
 from svmstudio.workbench.drawing.point_names import point_names
@@ -53,6 +53,9 @@ class Extras:
     """Whether the boundary, the margin and one support vector are named on the plot."""
     working_set: bool = True
     """Whether the points of the solver's step are ringed and named."""
+    trail: bool = True
+    pushes: bool = False
+    """Whether the pushes are drawn even when the solver has finished."""
     fading: tuple[Ints, float] | None = None
     """The rows of the points that are fading away, and their opacity."""
 
@@ -95,6 +98,7 @@ def picture(
     if placement := placement_of(scene, frame):
         report = placement.report
     shapes += extras.shading or []
+    backdrop = _test_points(scene, frame if report else None, theme)
     solved_points, style_indices = points, marks.marker_indices(scene)
     if frame and report:
         if len(frame.scene.points) != len(points):
@@ -103,10 +107,20 @@ def picture(
             clusters, n_colours = frame.clusters.labels, len(theme.classes)
             style_indices = np.where(clusters < 0, n_colours, clusters % n_colours)
         shapes += _solution_shapes(scene, frame, report, extras, theme)
+        if extras.trail and shown_field(scene, frame):
+            backdrop += [
+                Lines(curves, marks.trail_stroke(theme, is_first=not index))
+                for index, curves in enumerate(frame.trail)
+            ]
+        opacity = 1.0 if extras.pushes else pushes.opacity_while_solving(frame)
+        if opacity and report.sparse and frame.field:
+            drawn = pushes.push_shapes(
+                frame, report, solved_points, frame.field.viewport, opacity, theme
+            )
+            (shapes if pushes.are_arrows(scene) else backdrop).extend(drawn)
         if scene.show.support and report.sparse:
             shapes.append(marks.rings(solved_points, report, theme, size))
     above_shading = sum(isinstance(shape, Image | Area) for shape in shapes[:1])
-    backdrop = _test_points(scene, frame if report else None, theme)
     if placement and placement.solution and scene.task != Task.REGRESS:
         backdrop[:0] = wide.histogram_shapes(placement, plot.view, theme)
     shapes[above_shading:above_shading] = backdrop
@@ -118,8 +132,10 @@ def picture(
     if frame and report:
         if extras.labels and frame.timeline.finished and not scene.wide:
             shapes += part_labels(scene, frame, theme, [*shapes, *extras.above])
-        if extras.working_set and frame.step and not frame.timeline.finished:
+        if extras.working_set and has_working_set(frame):
             shapes += _working_set(solved_points, frame, theme, size, shapes)
+        if frame.timeline.is_settling:
+            shapes += pushes.settling_labels(frame, report, solved_points, theme)
         if frame.field and frame.field.caveat:
             shapes.append(Card((frame.field.caveat,), "bottom", theme.warning))
     shapes += extras.above
@@ -150,7 +166,9 @@ def _solution_shapes(
         return shapes
     if scene.show.slack and report.sparse:
         shapes += slack_shapes(frame.scene, report, field, theme)
-    if extras.formulas and solution and not solution.constant and not scene.guessing:
+    # While the pushes are drawn, w would look like one of them.
+    is_resting = not pushes.opacity_while_solving(frame)
+    if extras.formulas and is_resting and solution and not solution.constant and not scene.guessing:
         shapes += weight_shapes(frame.scene, report, field, theme)
     return shapes
 
@@ -243,9 +261,12 @@ def _working_set(
     # Numbers would flash past unread while the solver plays.
     notes = None if frame.timeline.playing else _push_changes(step)
     viewport = frame.field.viewport if frame.field else None
-    gap, avoided = 0.58 * ring_size, np.vstack([coords, positions_along_arrows(drawn)])
+    gap, avoided = (
+        0.58 * ring_size,
+        coords if frame.timeline.moving else np.vstack([coords, positions_along_arrows(drawn)]),
+    )
     paths = [path for shape in drawn if isinstance(shape, Lines) for path in shape.paths]
-    curves = None if frame.timeline.playing else paths
+    curves = None if frame.timeline.moving else paths
     names = point_names(avoided, step.rows, viewport, theme.accent, gap, theme, notes, curves)
     return shapes + names
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.frame import Frame, GivenSteps, Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.engine.worker import Worker
 from svmstudio.scene.solved.field import Viewport
@@ -22,6 +22,8 @@ class Request(NamedTuple):
     viewport: Viewport
     wants_progress: bool
     speed: float | None
+    watching: Watching
+    given: GivenSteps | None
 
 
 class LiveSolver(QObject):
@@ -65,7 +67,7 @@ class LiveSolver(QObject):
 
         self._worker.post(run)
 
-    def send(self, request: Request, watch: bool, dragging: bool) -> None:
+    def send(self, request: Request, is_watched: bool, dragging: bool) -> None:
         """Tell the player what has changed. Only a new problem is solved."""
         sent, scene = self._sent, request.scene
         if request == sent:
@@ -73,9 +75,9 @@ class LiveSolver(QObject):
         self._sent, is_new = request, sent is None or scene.problem_key != sent.scene.problem_key
 
         def update(player: Player) -> None:
-            player.set_speed(request.speed)
+            player.set_manner(request.watching, request.speed, request.given)
             if is_new:
-                player.solve(scene, watch, dragging)
+                player.solve(scene, request.watching if is_watched else Watching.INSTANT, dragging)
             player.set_view(scene, request.viewport, request.wants_progress)
 
         self.post(update)
@@ -85,7 +87,7 @@ class LiveSolver(QObject):
     def solve_exactly(self) -> None:
         """Solve the scene again without the shortcuts of a drag."""
         scene = self._scene()
-        self.post(lambda player: player.solve(scene, watch=False, dragging=False))
+        self.post(lambda player: player.solve(scene, Watching.INSTANT, dragging=False))
 
     def close(self, timeout: float) -> bool:
         """Stop the worker, and return False if it is in a call that cannot be interrupted."""

@@ -24,7 +24,7 @@ from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.refitting import after_edit_of_points
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.frame import Frame, Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.drawing.theme import Theme, scaled
@@ -190,13 +190,13 @@ class Session(QObject):
         if not self.caught_up or self._live.frame is None:
             return False
         timeline = self._live.frame.timeline
-        return not (timeline.solving or timeline.playing)
+        return not (timeline.solving or timeline.moving)
 
     @property
     def progress_charted(self) -> bool:
         """Whether every chart of the solver's progress that can be seen is complete."""
         frame = self.frame
-        if frame is None or not frame.timeline.steppable or not self._wants_progress:
+        if frame is None or frame.timeline.watching != Watching.STEPS or not self._wants_progress:
             return True
         return frame.progress is not None and frame.progress.steps[-1] == frame.timeline.length
 
@@ -423,10 +423,11 @@ class Session(QObject):
     def sync(self) -> None:
         """Send whatever the worker does not know yet. A change of view never refits."""
         scene, state = self.scene, self.state
-        watch = state.solver.watch and state.staging.offers("solver")
-        watch = watch and not state.preferences.reduced_motion
-        request = Request(scene, self.viewport_for(scene), self._wants_progress, state.solver.speed)
-        self._live.send(request, watch=watch, dragging=self.dragging)
+        solver = state.solver
+        watching = Watching.INSTANT if state.preferences.reduced_motion else solver.watching
+        viewport, wants_progress = self.viewport_for(scene), self._wants_progress
+        request = Request(scene, viewport, wants_progress, solver.speed, watching, solver.given)
+        self._live.send(request, state.staging.offers("solver"), self.dragging)
 
     def close(self, timeout: float = 1.0) -> bool:
         """Stop the workers, and return False if one is in a call that cannot be interrupted."""

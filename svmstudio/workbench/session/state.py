@@ -24,7 +24,7 @@ from svmstudio.course.rules.transition import Fading
 from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Frame
+from svmstudio.scene.engine.frame import Frame, GivenSteps, Watching
 from svmstudio.workbench.drawing.theme import THEMES
 from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.words.changes import Change
@@ -123,8 +123,9 @@ class PointerState:
 class SolverState:
     """This record says how the solver's steps are played."""
 
-    watch: bool = stored(True)
+    watching: Watching = stored(Watching.SETTLE, tuple(Watching))
     speed: float | None = None
+    given: GivenSteps | None = None
     chosen_rows: tuple[int, ...] | None = None
     """The points that have been clicked so far in "Your move"."""
 
@@ -155,6 +156,8 @@ class LayoutState:
     more_options: bool = stored(False)
     labels: bool = stored(True)
     """Whether the boundary, the margin and a support vector are named on the plot."""
+    pushes: bool = stored(False)
+    """Whether the pushes stay on the plot once the solver has finished."""
     settings_width: int | None = stored(None, int)
     """The width that the user gave the left panel, in unscaled pixels."""
     pane_width: int | None = stored(None, int, key="inspector_width")

@@ -205,7 +205,7 @@ class PlotView(QGraphicsView):
 
     def _paint_soon(self) -> None:
         frame = self.session.frame
-        streaming = frame is not None and frame.timeline.solving
+        streaming = frame is not None and (frame.timeline.solving or frame.timeline.moving)
         if self._repaint_interval_ms and (
             self.session.dragging or streaming or self.session.jobs.jobs_with_progress
         ):

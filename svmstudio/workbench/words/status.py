@@ -1,9 +1,9 @@
 """Writes the status line, which says how far the solver has come."""
 
-from svmstudio.base import count, number
-from svmstudio.scene.engine.frame import Frame
+from svmstudio.base import count
+from svmstudio.scene.engine.frame import Frame, Watching
 
-_REPLAY = "Press R to replay the search."
+_REPLAY = "Press R to watch it again."
 
 
 def status_of(frame: Frame) -> str:
@@ -13,19 +13,21 @@ def status_of(frame: Frame) -> str:
     fitted, solution = report.fitted, report.solution
     if frame.remark:
         return frame.remark + (f" {_REPLAY}" if timeline.finished else "")
-    if solution is not None and not timeline.finished:
-        state = f"{'Step' if timeline.playing else 'Paused at step'} {timeline.step:,}."
-        if timeline.step == timeline.length and timeline.playing:
-            state = f"Still solving, at step {timeline.step:,}."
-        if solution.violation < options.tol:
-            return (
-                f"{state} The worst KKT violation, {number(solution.violation)}, is within the "
-                "tolerance."
-            )
+    if frame.given and (timeline.finished or not timeline.playing):
+        return frame.given.about_steps if frame.given.fault else repr(frame.given)
+    if timeline.is_settling:
         return (
-            f"{state} Not optimal yet: the worst KKT violation is {number(solution.violation)}, "
-            f"and the solver stops at {number(options.tol)}."
+            f"{'Settling' if timeline.playing else 'Paused'} after "
+            f"{count(timeline.n_steps, 'step')}. "
+            "This is the exact solution for the limits so far, but not the last."
         )
+    if solution is not None and not timeline.finished:
+        if timeline.step == timeline.length and timeline.solving:
+            return f"Still solving, at step {timeline.step:,}."
+        state = f"{'Step' if timeline.playing else 'Paused at step'} {timeline.step:,}."
+        if solution.violation < options.tol:
+            return f"{state} Every push now suits its place, to within the tolerance."
+        return f"{state} Some pushes do not suit their places yet, so the solver goes on."
     if not fitted.converged:
         return fitted.why_unconverged()
     local_note = (
@@ -41,7 +43,9 @@ def status_of(frame: Frame) -> str:
     if not report.sparse:
         return f"Solved by {solution.method}."
     summary = f"Solved in {count(timeline.length, 'step')}" if timeline.length else "Solved"
-    if timeline.length and not timeline.cold:
+    if timeline.watching == Watching.SETTLE:
+        summary = f"Settled in {count(timeline.n_steps, 'step')}"
+    elif timeline.length and not timeline.cold:
         summary += " from the previous multipliers"
     if timeline.handover and timeline.handover > 1:
         summary += f"; the fast path took over at step {timeline.handover:,}"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn import svm
 
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.table import MACHINES
@@ -18,7 +19,9 @@ EVERY = [(machine, task) for machine in MACHINES.values() for task in machine.ta
     ("machine", "task"), EVERY, ids=lambda value: getattr(value, "name", value)
 )
 def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, task):
-    app = launch(replace(sample("moons", 40), sample_spec=None), watch=True, speed=100_000)
+    app = launch(
+        replace(sample("moons", 40), sample_spec=None), watching=Watching.STEPS, speed=100_000
+    )
     points = app.scene.points
     app.press(next(option.text for option in TASKS if option.value == task))
     app.choose("Machine", machine.title)
@@ -54,7 +57,7 @@ def test_borders_lie_exactly_where_the_winner_changes(launch, strategy):
 
 
 def test_a_pair_shows_its_own_margins_and_solver(launch):
-    app = launch(sample("clusters"), watch=True, speed=100_000)
+    app = launch(sample("clusters"), watching=Watching.STEPS, speed=100_000)
     app.choose("Classes shown", "C against A")
     app.settle()
     used = app.scene.labels != 1

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from svmstudio.scene.engine import player
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.workbench.session.error_log import log
 from tests.support.scenes import sample, scene_of
@@ -59,7 +60,7 @@ def test_xor_by_hand(launch):
 
 
 def test_a_hard_margin_with_no_solution_is_explained_and_the_app_goes_on(launch):
-    app = launch(sample("overlapping", kernel=Linear(), C=7.0), watch=True)
+    app = launch(sample("overlapping", kernel=Linear(), C=7.0), watching=Watching.STEPS)
     app.press("Hard margin, C = ∞")
     app.settle()
     assert "not separable" in app.status and "Lower C to allow errors" in app.words()

@@ -11,6 +11,7 @@ from svmstudio.app.saving.preferences import (
     state_from_preferences,
     update_preferences,
 )
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.views.table import shown_section
 from svmstudio.workbench.session.state import LayoutState, Preferences
 from tests.support.frozen import FROZEN
@@ -21,13 +22,13 @@ def stored_state(path):
 
 
 def test_the_window_writes_version_3(launch, tmp_path):
-    app = launch(view="summary", more_options=False, watch=True, speed=100_000)
+    app = launch(view="summary", more_options=False, watching=Watching.STEPS, speed=100_000)
     saver = PreferenceSaver(app.session, path := tmp_path / "preferences.json")
     app.press("Show: Watch one search step")
     app.until(lambda: app.session.state.guide.tried)
     for name in ("Things to try", "Show labels", "More model options", "Kernel", "Gram view"):
         app.press(name)
-    app.menu("Watch the steps")
+    app.menu("Show solutions instantly")
     app.menu("Dark")
     app.menu("Reduce motion")
     app.key("Ctrl+=", "[")
@@ -48,7 +49,7 @@ def test_version_3_opens_whole():
         pane_width=402,
     )
     assert state.preferences == Preferences(theme="dark", text_scale=1.15, reduced_motion=True)
-    assert not state.solver.watch
+    assert state.solver.watching is Watching.INSTANT
     assert state.guide.tried == {"classify step"}
     assert not state.guide.experiments_open
 

@@ -207,8 +207,8 @@ def test_a_stored_table_offers_its_other_columns_and_keeps_its_test_rows(reopen)
 
 def test_released_preferences_open():
     assert read_preferences(FROZEN / "preferences-1.json") == {
-        "theme": "dark", "text_scale": 1.3, "watch": False, "view": "map", "recent": ["a.csv"],
-        "labels": False,
+        "theme": "dark", "text_scale": 1.3, "watching": "instant", "view": "map",
+        "recent": ["a.csv"], "labels": False,
     }  # fmt: skip
 
 

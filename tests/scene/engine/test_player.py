@@ -2,58 +2,88 @@
 
 import weakref
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import svmstudio
 from svmstudio.scene.document import edits
-from svmstudio.scene.engine.player import Player
-from svmstudio.scene.solved.field import Viewport
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.solved.report import loss_term
 from svmstudio.svm.kernels import Linear, Rbf, Sigmoid
 from svmstudio.svm.solvers.optimisers import OPTIMISERS
 from svmstudio.svm.solvers.row_cache import RowCache
 from svmstudio.svm.solvers.trace import StepKind
+from tests.support.player_bench import Bench
 from tests.support.scenes import sample
 
-
-class Bench:
-    def __init__(self, scene, watch=True, speed=None):
-        self.time, self.frames, self.times = 0.0, [], []
-        self.player = Player(self._publish, lambda: self.time)
-        self.player.set_speed(speed)
-        self.solve(scene, watch)
-
-    def _publish(self, frame):
-        self.frames.append(frame)
-        self.times.append(self.time)
-
-    def solve(self, scene, watch=True, dragging=False):
-        self.player.solve(scene, watch, dragging)
-        self.player.set_view(scene, Viewport(scene.view, 90, 60), False)
-
-    def run(self, command=lambda player: None):
-        self.player.ticket += 1
-        command(self.player)
-        while (wait := self.player.advance()) is not None:
-            self.time += wait
-        return self.frames[-1]
+SWINGING = [
+    {"kernel": Linear(), "C": 5.0},
+    {"kernel": Linear(), "C": 1e5},
+    {"kernel": Rbf(4.0)},
+    {"model": "nu-svc"},
+    {"offset": "none"},
+]
 
 
-@pytest.mark.parametrize("C", [1.0, 1e5])
-def test_auto_speed_starts_slowly_and_ends_in_a_second_and_a_half(C):
-    bench = Bench(sample("overlapping", C=C))
-    last = bench.run()
-    assert [frame.timeline.step for frame in bench.frames[:3]] == [0, 1, 2]
-    assert 1.3 < bench.times[-1] < 1.7 and last.timeline.finished
-    assert (last.timeline.handover is not None) == bool(last.timeline.newton) == (C > 1)
+@pytest.mark.parametrize("speed", [None, 1000])
+@pytest.mark.parametrize("options", SWINGING)
+def test_every_frame_of_the_steps_is_feasible_and_the_field_never_flashes(options, speed):
+    bench = Bench(sample("overlapping", 40, **options))
+    bench.player.set_manner(Watching.STEPS, speed, None)
+    assert bench.run().timeline.finished
+    for frame in bench.frames:
+        solution = frame.report.solution
+        alpha = solution.coefficients * solution.problem.target
+        assert (alpha >= 0).all()
+        assert (alpha <= solution.limits * (1 + 1e-12)).all()
+        assert "offset" in options or abs(solution.coefficients.sum()) <= 1e-9 * alpha.sum()
+    shades = [np.tanh(f.field.values) for f in bench.frames if f.field.values is not None]
+    assert max(np.abs(b - a).mean() / 2 for a, b in pairwise(shades)) < 0.1
+
+
+def test_a_step_glides_with_two_pushes_changing_by_the_same_amount():
+    bench = Bench(sample("moons", 40))
+    start = bench.run(lambda player: player.replay_to(3)).report.alpha
+    bench.frames.clear()
+    end = bench.run(lambda player: player.step_by(1))
+    assert len(bench.frames) > 20
+    for frame in bench.frames[1:]:
+        moved = frame.report.alpha - start
+        np.testing.assert_allclose(
+            moved, frame.timeline.fraction * (end.report.alpha - start), atol=1e-12
+        )
+        first, second = np.abs(moved[end.step.rows])
+        assert first == pytest.approx(second)
+
+
+def test_time_follows_the_picture_and_the_tail_passes_quickly():
+    bench = Bench(sample("moons", 90, kernel=Rbf(0.6), C=5.0))
+    length = bench.run().timeline.length
+    steps = np.array([frame.timeline.step for frame in bench.frames])
+    assert set(range(15)) <= set(steps)
+    assert np.mean(steps > length / 2) < 0.1
+    assert all(f.timeline.is_fast for f in bench.frames[:-1] if f.timeline.step > length / 2)
+    assert not any(f.timeline.is_fast for f in bench.frames if f.timeline.step < 6)
+
+
+def test_the_fast_path_takes_over_from_a_long_run():
+    bench = Bench(sample("overlapping", C=1e5))
+    timeline = bench.run().timeline
+    assert timeline.handover and timeline.newton
+
+
+def test_a_chosen_speed_gives_each_step_its_time():
+    bench = Bench(sample("moons", 40), speed=1)
+    bench.run(until=lambda frame: frame.timeline.step > 5)
+    assert bench.time == pytest.approx(5, abs=0.1)
 
 
 @pytest.mark.parametrize("solver", OPTIMISERS)
 def test_scrubbing_equals_stepping(solver):
     bench = Bench(sample("moons", 40, solver=solver, C=10.0))
-    length = min(bench.run().timeline.length, 60)
+    length = min(bench.finish().timeline.length, 30)
     stepped = [bench.run(lambda player: player.seek(0))]
     stepped += [bench.run(lambda player: player.step_by(1)) for _ in range(length)]
     for step in np.random.default_rng(0).permutation(length + 1).tolist():
@@ -68,7 +98,7 @@ def test_scrubbing_equals_stepping(solver):
 )
 def test_each_steps_explanation_and_gap_agree_with_its_states(options):
     bench = Bench(sample("moons", 40, C=3.0, **options))
-    bench.run()
+    bench.finish()
     before = bench.run(lambda player: player.seek(0))
     for _ in range(12):
         frame = bench.run(lambda player: player.step_by(1))
@@ -101,16 +131,16 @@ def test_an_edit_continues_from_the_multipliers_and_a_new_kernel_starts_from_zer
 
 
 def test_a_newer_scene_supersedes_the_running_solve():
-    bench = Bench(sample("overlapping", 3000, C=1e5), watch=False)
+    bench = Bench(sample("overlapping", 3000, C=1e5), watching=Watching.INSTANT)
     bench.player.advance()
-    bench.solve(newer := sample("moons"), watch=False)
+    bench.solve(newer := sample("moons"))
     bench.run()
     assert [frame.scene for frame in bench.frames] == [newer]
 
 
 def test_a_long_drag_still_gets_pictures_and_ends_on_the_last_scene():
     scene = sample("overlapping", 3000, C=1e4)
-    bench = Bench(scene, watch=False)
+    bench = Bench(scene, watching=Watching.INSTANT)
     for tick in range(120):
         scene = edits.move_points(scene, np.array([0]), np.array([[tick / 100, 0]]))
         bench.solve(scene, dragging=True)
@@ -120,12 +150,12 @@ def test_a_long_drag_still_gets_pictures_and_ends_on_the_last_scene():
     assert bench.run().scene is scene
 
 
-@pytest.mark.parametrize("manner", [{"watch": False}, {}, {"speed": 1e5}])
+@pytest.mark.parametrize("manner", [{"watching": Watching.INSTANT}, {}, {"speed": 1e5}])
 def test_an_indefinite_kernel_always_settles_where_fit_does(manner):
     scene = sample("moons", kernel=Sigmoid(1.0, -0.5), C=20.0)
     bench = Bench(edits.set_options(scene, C=1.0), **manner)
     bench.run()
-    bench.solve(scene, manner.get("watch", True))
+    bench.solve(scene)
     model = svmstudio.fit(scene.points, scene.labels, kernel="sigmoid", gamma=1, coef0=-0.5, C=20)
     np.testing.assert_allclose(
         bench.run().report.values, model.decision_function(scene.points), atol=0.01
@@ -172,7 +202,7 @@ def test_a_superseded_solve_frees_its_rows_at_once(live_caches):
     assert not live_caches
 
 
-@pytest.mark.parametrize("manner", [{}, {"watch": False}, {"speed": 4}])
+@pytest.mark.parametrize("manner", [{}, {"watching": Watching.INSTANT}, {"speed": 4}])
 def test_a_paused_solve_stops_frees_its_rows_and_can_go_on(live_caches, manner):
     scene = sample("overlapping", 3000, C=1e3, kernel=Rbf(3))
     bench = Bench(scene, **manner)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 import svmstudio
 from svmstudio.data.samples.samples import SAMPLES
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear
 from tests.support.driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.support.scenes import sample
@@ -42,7 +43,7 @@ def test_clicks_add_either_class_where_they_land(launch):
 
 
 def test_a_drag_is_followed_by_finished_solutions_and_is_one_undo_step(launch):
-    app = launch(watch=True)
+    app = launch(watching=Watching.STEPS)
     before = app.scene.points
     app.drag(before[3], EMPTY, release=False)
     app.until(lambda: app.session.current_frame and app.frame.timeline.finished)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.solvers.optimisers import OPTIMISERS
 from tests.support.driver import LEFT, PLAIN
@@ -24,7 +25,7 @@ def paused_finding(app):
 
 
 def test_the_transport(launch):
-    app = launch(watch=True, speed=100_000)
+    app = launch(watching=Watching.STEPS, speed=100_000)
     length = app.frame.timeline.length
     app.choose("Speed", "1 / s")
     app.key("R")
@@ -48,7 +49,7 @@ def test_the_transport(launch):
 
 
 def test_an_edit_that_needs_no_step_says_why(launch):
-    app = launch(sample("separable", kernel=Linear()), watch=True)
+    app = launch(sample("separable", kernel=Linear()), watching=Watching.STEPS)
     row = app.frame.report.margins.argmax()
     app.key(str(app.scene.labels[row] + 1))
     app.click(app.scene.points[row] * 0.9 + (0.12, 0.16))
@@ -57,7 +58,7 @@ def test_an_edit_that_needs_no_step_says_why(launch):
 
 
 def test_scrubbing_and_the_progress_chart_jump_to_a_step(launch):
-    app = launch(watch=True, speed=100_000, view="progress")
+    app = launch(watching=Watching.STEPS, speed=100_000, view="progress")
     timeline = app.find("Timeline")
     QTest.mouseClick(timeline, LEFT, PLAIN, QPoint(timeline.width() // 2, 9))
     app.catch_up()
@@ -73,7 +74,7 @@ def test_scrubbing_and_the_progress_chart_jump_to_a_step(launch):
 
 
 def test_the_sentence_has_the_steps_own_numbers(launch):
-    app = launch(watch=True, speed=100_000)
+    app = launch(watching=Watching.STEPS, speed=100_000)
     at_step(app, 8)
     before = app.frame.report
     at_step(app, 9)
@@ -86,7 +87,7 @@ def test_the_sentence_has_the_steps_own_numbers(launch):
 
 
 def test_choosing_the_pair_takes_the_users_step_and_compares_it(launch):
-    app = launch(watch=True, speed=100_000)
+    app = launch(watching=Watching.STEPS, speed=100_000)
     optimum = app.frame.report.solution.objective
     app.press("Choose the pair")
     app.click(app.scene.points[0])
@@ -108,7 +109,7 @@ def test_choosing_the_pair_takes_the_users_step_and_compares_it(launch):
 
 @pytest.mark.parametrize("name", list(OPTIMISERS)[1:])
 def test_every_optimiser_can_be_watched_to_the_same_optimum(launch, name):
-    app = launch(watch=True, speed=100_000, more_options=True)
+    app = launch(watching=Watching.STEPS, speed=100_000, more_options=True)
     optimum = app.frame.report.solution.objective
     app.choose("Optimiser", OPTIMISERS[name].title)
     app.settle()
@@ -147,7 +148,7 @@ def test_the_table_sorts_edits_and_shares_the_selection(launch):
 
 
 def test_keeping_only_support_vectors_leaves_the_boundary(launch):
-    app = launch(view="points", watch=True, speed=100_000)
+    app = launch(view="points", watching=Watching.STEPS, speed=100_000)
     field, supports = app.frame.field.values, app.frame.report.support.sum()
     app.press("Keep only support vectors")
     app.settle()

@@ -9,6 +9,7 @@ import pytest
 
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.options import Options
 from svmstudio.views.solver.race import RACE
@@ -33,7 +34,7 @@ LONG = replace(QUICK, kind="long", long=True)
 
 @pytest.fixture
 def session(qapp):
-    session = Session(sample("moons", 20, C=7.0), state_with(watch=False))
+    session = Session(sample("moons", 20, C=7.0), state_with(watching=Watching.INSTANT))
     yield session
     session.close()
 

@@ -13,6 +13,7 @@ from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.engine.frame import Watching
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Drawer, Notice, Tool
 from tests.support.scenes import sample
@@ -29,7 +30,7 @@ from svmstudio.workbench.session.state import SolverState, UiState
 for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
     importlib.import_module(module.name)
 app = QCoreApplication([])
-session = Session(default_scene(), UiState(solver=SolverState(watch=False)))
+session = Session(default_scene(), UiState(solver=SolverState(watching=Watching.INSTANT)))
 session.frame_changed.connect(lambda: session.settled and app.quit())
 session.sync()
 app.exec()
@@ -40,7 +41,7 @@ session.close()
 
 @pytest.fixture
 def session(qapp):
-    session = Session(sample("moons"), state_with(watch=False))
+    session = Session(sample("moons"), state_with(watching=Watching.INSTANT))
     yield session
     session.close()
 

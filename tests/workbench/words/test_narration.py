@@ -8,7 +8,7 @@ import pytest
 
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.workbench.words.narration import narrate
-from tests.scene.engine.test_player import Bench
+from tests.support.player_bench import Bench
 from tests.support.scenes import sample
 
 REASON = re.compile(r"Point (\d+) was ([a-z ]+), so it ([a-z ]+)\.")

@@ -12,6 +12,7 @@ from svmstudio.scene.solved.uniqueness import has_other_multipliers, touching
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.training import name_of
+from svmstudio.workbench.drawing.pushes import are_arrows
 from svmstudio.workbench.words.narration import narrate
 from svmstudio.workbench.words.phrases import NOUNS, joined
 
@@ -27,7 +28,7 @@ def describe_picture(frame: Frame) -> list[str]:
     if not frame.timeline.finished:
         return _unfinished(frame)
     if not report.fitted.converged:
-        return [report.fitted.why_unconverged()]
+        return [frame.why_unconverged()]
     return [*_wide_view(scene), *_solution(frame, report, metrics), *_test_errors(metrics)]
 
 
@@ -94,8 +95,11 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
 
 
 def _unfinished(frame: Frame) -> list[str]:
-    line = NOUNS[frame.scene.task].line
-    sentences = [f"The search for the best {line} is not finished, so it may still look wrong."]
+    mark = "An arrow's length" if are_arrows(frame.scene) else "A disc's area"
+    marks, line = f"{mark} shows how hard its point pushes.", NOUNS[frame.scene.task].line
+    if frame.timeline.is_settling:
+        return [marks, f"This is the best {line} for the pushes allowed so far, but not the last."]
+    sentences = [f"The solver has not finished, so the {line} may still look wrong.", marks]
     if frame.timeline.playing:
         return sentences
     narration = narrate(frame)

@@ -31,6 +31,7 @@ class Forces:
 
 def forces_of(solution: Solution) -> Forces | None:
     """Return the forces, or None if w = 0, so that there is no boundary."""
+    solution = solution.whole or solution
     w, problem = solution.expansion.w, solution.problem
     if solution.constant or not w.any():
         return None

@@ -1,0 +1,231 @@
+"""Record the moments through which a model settles into its new solution after an edit."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from svmstudio.base import Floats, InputError, Sliced
+from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.frame import Cause, Settling, Timeline, Watching
+from svmstudio.scene.engine.run import SolveMode, SolverRun
+from svmstudio.scene.solved.picture_change import Picture, change_between, change_in_pushes
+from svmstudio.scene.solved.report import report_on
+from svmstudio.svm.machines.data import ClassPair
+from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.limit_path import LimitPath, can_glide, has_limit_path, options_between
+from svmstudio.svm.machines.solution import Solution
+from svmstudio.svm.solvers.optimisers import AUTO
+
+N_MOMENTS, SECONDS = 66, 1.1
+MAX_POINTS, MAX_VALUES = 3000, 100_000
+"""A larger problem goes straight to its solution."""
+# The path is first solved at this many places, to find where the picture changes.
+_N_SURVEYED, _FINEST_SHARE = 16, 1 / 500
+# The survey gives up after this much work, in visits to a variable. It takes about 0.1 s.
+_MAX_SURVEY_WORK, _WORK_OF_A_CALL = 150_000_000, 200_000
+# This share of the time is spread evenly, so that no part of the way is skipped.
+_EVEN_SHARE = 0.05
+
+
+def can_settle(scene: Scene) -> bool:
+    """Tell whether the machine can settle. An optimiser that the user chose is watched instead."""
+    return has_limit_path(scene.options) and scene.options.solver == AUTO.name
+
+
+def is_too_large_to_watch(scene: Scene) -> bool:
+    return len(scene.points) > MAX_POINTS or scene.points.size > MAX_VALUES
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The exact solution for the limits at one place on the way."""
+
+    share: float
+    fitted: Fitted
+    n_steps: int
+    """The steps that SMO has taken on the way to it."""
+
+
+class SettlingRun(SolverRun):
+    """A solve that is played as moments in place of steps.
+
+    It finds the solution first. If nothing moves, or the way there would cost too much, it has no
+    moments, and is like an instant run.
+    """
+
+    def __init__(
+        self, scene: Scene, warm_starts: Mapping[ClassPair, Solution], earlier: Fitted | None
+    ) -> None:
+        is_joined = earlier is not None and can_glide(earlier.options, scene.options)
+        self._earlier = earlier if is_joined else None
+        self.paths: list[LimitPath] = []
+        self.moments: list[Moment] = []
+        self.largest_push = 0.0
+        self._is_still, self._work_done = False, 0
+        super().__init__(scene, SolveMode.INSTANT, warm_starts)
+
+    def __len__(self) -> int:
+        return len(self.moments) - 1 if self.moments else super().__len__()
+
+    @property
+    def settles(self) -> bool:
+        return bool(self.moments)
+
+    @property
+    def has_something_to_show(self) -> bool:
+        return self.done or self.settles or (self.trace is not None and self.result is None)
+
+    @property
+    def moved_nothing(self) -> bool:
+        return self._is_still
+
+    @property
+    def can_suspend(self) -> bool:
+        return False
+
+    def fail(self, error: InputError) -> None:
+        self.moments = []
+        super().fail(error)
+
+    def position_after(self, position: float, seconds: float, speed: float | None) -> float:
+        return position + seconds * N_MOMENTS / SECONDS
+
+    def timeline(self, position: float, playing: bool, speed: float | None = None) -> Timeline:
+        if not self.moments:
+            return super().timeline(position, playing)
+        index = int(position)
+        return Timeline(
+            index,
+            len(self) if self.done else N_MOMENTS,
+            recorded=self.done,
+            playing=playing,
+            steppable=True,
+            cold=False,
+            watching=Watching.SETTLE,
+            settling_steps=self.moments[index].n_steps,
+        )
+
+    @cached_property
+    def overview(self) -> Settling:
+        assert self.result is not None
+        rows = [
+            path.final.problem.rows[path.entering[path.final.alpha[path.entering] > 0]]
+            for path in self.paths
+            if not path.is_fresh
+        ]
+        new_rows = np.unique(np.concatenate([np.empty(0, np.int64), *rows]))
+        first, final = report_on(self.moments[0].fitted), report_on(self.result)
+        return Settling(self._cause(bool(len(new_rows))), new_rows, first, final)
+
+    def _cause(self, enters: bool) -> Cause:
+        earlier, options = self._earlier, self.scene.options
+        if earlier is None:
+            return Cause.FRESH
+        if any(path.is_fresh for path in self.paths):
+            return Cause.NEW_CLASS
+        leaves = any(path.n_leaving for path in self.paths)
+        if enters or leaves:
+            return Cause.REPLACED if enters and leaves else Cause.ADDED if enters else Cause.REMOVED
+        if earlier.options.kernel != options.kernel:
+            return Cause.KERNEL
+        if earlier.options.epsilon != options.epsilon and self.scene.has_tube:
+            return Cause.TUBE
+        change = sum(path.limit_change for path in self.paths)
+        return Cause.HIGHER_LIMITS if change >= 0 else Cause.LOWER_LIMITS
+
+    def _solve(self, warm_starts: dict[ClassPair, Solution]) -> Sliced[None]:
+        yield from super()._solve(warm_starts)
+        if self.formulation is not None:
+            solution = self.formulation.read((yield from self.state_at(len(self))))
+            self.result = Fitted(self.scene.options, self.scene.data, (solution,))
+        final = self.result
+        assert final is not None
+        if not final.converged:
+            return
+        before = {each.problem.class_pair: each for each in (self._earlier or final).solutions}
+        for solution in final.solutions:
+            earlier = before.get(solution.problem.class_pair) if self._earlier else None
+            self.paths.append(LimitPath(earlier, solution, self.scene.task))
+            yield
+        self._is_still = self._earlier is not None and not (
+            self._glides or any(path.moves_pushes for path in self.paths)
+        )
+        if self._is_still or (not final.alpha.any() and self._earlier is None):
+            return
+        with suppress(InputError):  # The solution is known, even if a problem on the way has none.
+            for share in (yield from self._survey()):
+                near = self.moments[-1] if self.moments else None
+                self.moments.append((yield from self._moment(share, near)))
+                if self.hurried or self._work_done > 6 * _MAX_SURVEY_WORK:
+                    break
+        if self.moments:
+            self.moments[N_MOMENTS:] = [Moment(1.0, final, self.moments[-1].n_steps)]
+
+    @property
+    def _glides(self) -> bool:
+        """Whether the kernel or the tube changes, and not only the limits."""
+        options = self.scene.options
+        return bool(self._earlier and options_between(self._earlier.options, options, 0) != options)
+
+    def _moment(self, share: float, near: Moment | None) -> Sliced[Moment]:
+        options, solutions, n_steps = self.scene.options, [], near.n_steps if near else 0
+        options = (
+            options_between(self._earlier.options, options, share) if self._earlier else options
+        )
+        glides = self._glides
+        for index, path in enumerate(self.paths):
+            if not (glides or path.moves_pushes):
+                solutions.append(path.final)
+                continue
+            solution = yield from path.solve(
+                share, options, near.fitted.solutions[index] if near else None
+            )
+            solutions.append(solution)
+            n_steps += solution.iterations
+            n_terms = solution.iterations + int(np.count_nonzero(solution.coefficients))
+            self._work_done += _WORK_OF_A_CALL + n_terms * len(solution.problem)
+            pushes = (solution.whole or solution).alpha
+            self.largest_push = max(self.largest_push, float(pushes.max()))
+            yield
+        return Moment(share, Fitted(options, self.scene.data, tuple(solutions)), n_steps)
+
+    def _change_in_pushes(self, first: Moment, second: Moment) -> float:
+        pairs = zip(first.fitted.solutions, second.fitted.solutions, strict=True)
+        return max(change_in_pushes(*pair, self.largest_push) for pair in pairs)
+
+    def _survey(self) -> Sliced[list[float]]:
+        """Return the place of each moment, so that the picture changes evenly between them."""
+        picture, moments, looks = Picture(self.scene), list[Moment](), list[Floats]()
+        index, share = 0, 0.0
+        while len(moments) < _N_SURVEYED:
+            moments.insert(
+                index, (yield from self._moment(share, moments[index - 1] if index else None))
+            )
+            looks.insert(index, picture.look(picture.scores(moments[index].fitted.solutions)))
+            if (
+                self.hurried
+                or self._work_done > _MAX_SURVEY_WORK * (len(moments) + 4) / _N_SURVEYED
+            ):
+                return []
+            if moments[-1].share < 1:
+                index, share = len(moments), moments[-1].share + 0.25
+                continue
+            shares = np.array([moment.share for moment in moments])
+            changes = np.array([change_between(*pair) for pair in pairwise(looks)])
+            changes += [self._change_in_pushes(*pair) for pair in pairwise(moments)]
+            # Where b is not unique it can jump. No time is spent on waiting for a jump.
+            changes[np.diff(shares) < _FINEST_SHARE] = 0
+            changes += (changes.sum() or 1) * _EVEN_SHARE * np.diff(shares)
+            index = int(changes.argmax()) + 1
+            share = float(shares[index - 1 : index + 1].mean())
+        reached = np.append(0, changes.cumsum()) / changes.sum()
+        # The movement starts gently, and comes to rest gently.
+        times = np.linspace(0, 1, N_MOMENTS + 1)
+        eased = 0.3 * times + 0.7 * (1 - np.cos(math.pi * times)) / 2
+        places: list[float] = np.interp(eased, reached, shares).tolist()
+        return places
