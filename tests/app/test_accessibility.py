@@ -281,7 +281,7 @@ def test_a_combo_box_is_named_and_takes_a_choice(app):
 
 
 def test_an_edit_is_announced_once_after_its_playback(launch):
-    app = launch(watching=Watching.STEPS)
+    app = launch(watching=Watching.SETTLE)
     heard = listen(app)
     app.type("Penalty C, typed", "300")
     finish_speaking(app)
@@ -299,7 +299,8 @@ def test_a_drag_is_announced_only_when_it_ends(app):
     assert len(heard) == 1
 
 
-def test_playback_is_not_announced(app):
+def test_playback_is_not_announced(launch):
+    app = launch(watching=Watching.SETTLE)
     heard = listen(app)
     app.press("Play or pause")
     finish_speaking(app)

@@ -16,7 +16,7 @@ from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.staging import Staging
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
-from svmstudio.scene.engine.frame import Watching
+from svmstudio.scene.engine.frame import Cause, Watching
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.explain import summary as explain_tab
 from svmstudio.views.table import VIEWS, views_of
@@ -55,8 +55,8 @@ def definition(app):
 
 
 def test_the_first_screen_is_labelled_and_uses_at_most_five_terms(newcomer):
-    app = newcomer(watching=Watching.STEPS)
-    assert app.frame.timeline.length > 5 and app.frame.timeline.cold
+    app = newcomer(watching=Watching.SETTLE)
+    assert app.frame.settling.cause == Cause.FRESH
     assert app.figures == {
         "support vectors": "3",
         "margin width": "1.84",
@@ -79,6 +79,8 @@ def test_the_first_screen_is_labelled_and_uses_at_most_five_terms(newcomer):
         "C",
     }
     app.press("Solver")
+    assert "duality gap" not in app.figures
+    app.press("Mathematics")
     assert {"total slack", "duality gap"} < set(app.figures)
 
 
@@ -166,7 +168,7 @@ def test_each_thing_to_try_is_shown_explained_ticked_and_undone(newcomer, task, 
             app.settle()
             app.session.set_guide(tried=frozenset())
         else:
-            assert "The solver picks points" in app.find("In this picture").text()
+            assert "Step 1 adjusts points" in app.find("In this picture").text()
             assert not app.all("What just happened")
 
 
@@ -209,7 +211,7 @@ def test_an_edit_by_hand_is_explained_and_ticked(app):
 
 
 def test_an_edit_that_interrupts_the_search_is_explained_on_its_own(newcomer):
-    app = newcomer(watching=Watching.STEPS, speed=100_000)
+    app = newcomer(watching=Watching.SETTLE)
     app.session.set_solver(speed=0.001)
     app.click((0.1, 0.2))
     app.catch_up()

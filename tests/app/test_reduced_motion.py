@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from svmstudio.course.format.staging import SUMMARY_VIEW
+from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.engine.frame import Watching
 from svmstudio.workbench.session.animator import FractionAnimation
 from svmstudio.workbench.session.glide import Glide
@@ -27,7 +28,7 @@ def is_animating(app):
 
 @pytest.mark.parametrize("reduced", [False, True])
 def test_the_solver_plays_after_an_edit_only_with_full_motion(launch, reduced):
-    app = launch(watching=Watching.STEPS, reduced_motion=reduced)
+    app = launch(watching=Watching.SETTLE, reduced_motion=reduced)
     frames = played_frames(app)
     app.type("Penalty C, typed", "300")
     app.settle()
@@ -35,7 +36,7 @@ def test_the_solver_plays_after_an_edit_only_with_full_motion(launch, reduced):
 
 
 def test_play_still_plays(launch):
-    app = launch(watching=Watching.STEPS, reduced_motion=True)
+    app = launch(opening_scene(), watching=Watching.SETTLE, reduced_motion=True)
     frames = played_frames(app)
     app.press("Play or pause")
     app.settle()

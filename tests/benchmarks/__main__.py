@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from svmstudio.app.run.display_check import prepare_display
 from svmstudio.svm.machines.warm_up import warm_up
-from tests.benchmarks import dragging, shapes, solving, stages, stalls, tuning, views
+from tests.benchmarks import dragging, shapes, solving, stages, stalls, tuning, views, watching
 from tests.benchmarks.timing import Result, summary
 
 ROWS = {
@@ -18,6 +18,7 @@ ROWS = {
     "one-row": ("Predicting one row, against scikit-learn", shapes.single_rows),
     "fields": ("The field at 512×512, against predicting the mesh", solving.fields),
     "drags": ("Mouse move to painted picture, against a refit and matplotlib", dragging.drags),
+    "watching": ("Frames a second in Settle and Steps, against a drag", watching.watching),
     "wide": ("Moving C with 30 features, against a refit and a scatter plot", dragging.wide_slides),
     "samples": ("Thirty boundaries following a slider, against 30 refits", dragging.sample_slides),
     "stages": ("Every gliding stage of the course, against a refit and matplotlib", stages.stages),

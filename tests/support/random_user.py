@@ -73,7 +73,7 @@ class RandomUser:
 
     def _start(self):
         store = AutosaveStore(self._folder / "work")
-        self.app = self._launch(store=store, watching=Watching.STEPS, work=store.answers())
+        self.app = self._launch(store=store, watching=Watching.SETTLE, work=store.answers())
 
     def finish(self):
         self.app.close()

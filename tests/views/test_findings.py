@@ -290,13 +290,13 @@ def race(o):
 
 
 def progress(o):
-    recorded = o.session.frame.progress
+    recorded = o.result.progress
     halfway = next(
         step
         for step, dual in zip(recorded.steps, recorded.dual, strict=True)
         if dual >= recorded.dual[-1] / 2
     )
-    return [o.session.frame.timeline.length, o.alpha.sum() - o.norm_squared / 2, halfway]
+    return [recorded.steps[-1], o.alpha.sum() - o.norm_squared / 2, halfway]
 
 
 def variance_shares(o):

@@ -60,6 +60,8 @@ class Timeline:
     glide_start: int = 0
     fraction: float = 1.0
     """How far the picture has come on its way from `glide_start` to `step`."""
+    gliding: bool = False
+    """Whether the picture is on its way to one step, at which it will pause."""
     is_fast: bool = False
     """Whether the steps pass too quickly to be followed one by one."""
 
@@ -70,7 +72,7 @@ class Timeline:
 
     @property
     def moving(self) -> bool:
-        return self.playing or self.fraction < 1
+        return self.playing or self.gliding
 
     @property
     def is_settling(self) -> bool:

@@ -12,7 +12,12 @@ from svmstudio.scene.engine.frame import Frame, GivenSteps, Timeline, Watching
 from svmstudio.scene.engine.frame_at import before_step, frame_at, wants_clusters, why_nothing_moved
 from svmstudio.scene.engine.playhead import Playhead
 from svmstudio.scene.engine.run import SolveMode, SolverRun
-from svmstudio.scene.engine.settling import SettlingRun, can_settle, is_too_large_to_watch
+from svmstudio.scene.engine.settling import (
+    SettlingRun,
+    can_settle,
+    is_too_large_to_watch,
+    model_to_settle_from,
+)
 from svmstudio.scene.engine.threshold import at_threshold
 from svmstudio.scene.engine.trail import Trail
 from svmstudio.scene.solved.along_f import Placement
@@ -279,7 +284,8 @@ class Player:
         return paused and self._seconds_ahead >= _LOOK_AHEAD_SECONDS
 
     def _timeline(self, run: SolverRun) -> Timeline:
-        return run.timeline(self._position, self._moving, self._playhead.speed)
+        timeline = run.timeline(self._position, self._moving, self._playhead.speed)
+        return replace(timeline, gliding=self._playhead.goal is not None)
 
     @property
     def _position(self) -> float:
@@ -302,12 +308,7 @@ class Player:
             self._run.suspend()
         self._seconds_ahead = 0.0
         if mode is None:
-            shown = (
-                self._shown
-                if self._shown and self._shown.scene.to_kernel == scene.to_kernel
-                else None
-            )
-            earlier = shown.report.fitted if shown and shown.report else None
+            earlier = model_to_settle_from(self._shown, scene)
             self._run = SettlingRun(scene, self._warm_starts, earlier)
         else:
             given = self._given_for(scene)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Cause, Settling, Timeline, Watching
+from svmstudio.scene.engine.frame import Cause, Frame, Settling, Timeline, Watching
 from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.scene.solved.picture_change import Picture, change_between, change_in_pushes
 from svmstudio.scene.solved.report import report_on
@@ -229,3 +229,21 @@ class SettlingRun(SolverRun):
         eased = 0.3 * times + 0.7 * (1 - np.cos(math.pi * times)) / 2
         places: list[float] = np.interp(eased, reached, shares).tolist()
         return places
+
+
+def model_to_settle_from(shown: Frame | None, scene: Scene) -> Fitted | None:
+    """Return the model that is on the plot, in the coordinates that the scene's kernel sees."""
+    if shown is None or shown.report is None:
+        return None
+    fitted, earlier = shown.report.fitted, shown.scene
+    if earlier.to_kernel == scene.to_kernel:
+        return fitted
+    # Deleting a file's row standardises the others again, which moves them a little.
+    if earlier.n_columns != scene.n_columns or len(earlier.points) == len(scene.points):
+        return None
+    points = scene.features_at(earlier.points)
+    solutions = (
+        replace(each, problem=replace(each.problem, all_points=points), whole=None)
+        for each in fitted.solutions
+    )
+    return replace(fitted, solutions=tuple(solutions))

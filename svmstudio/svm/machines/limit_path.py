@@ -120,6 +120,8 @@ class LimitPath:
 
     @property
     def moves_pushes(self) -> bool:
+        if np.array_equal(self._first_limits, self._last_limits):
+            return False
         last = np.append(self.final.coefficients, np.zeros(self.n_leaving))
         return bool(np.abs(last - self.first_coefficients).max() > 1e-6 * np.abs(last).max())
 

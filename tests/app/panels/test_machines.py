@@ -19,9 +19,7 @@ EVERY = [(machine, task) for machine in MACHINES.values() for task in machine.ta
     ("machine", "task"), EVERY, ids=lambda value: getattr(value, "name", value)
 )
 def test_every_machine_keeps_the_points_and_shows_every_view(launch, machine, task):
-    app = launch(
-        replace(sample("moons", 40), sample_spec=None), watching=Watching.STEPS, speed=100_000
-    )
+    app = launch(replace(sample("moons", 40), sample_spec=None), watching=Watching.SETTLE)
     points = app.scene.points
     app.press(next(option.text for option in TASKS if option.value == task))
     app.choose("Machine", machine.title)
@@ -57,7 +55,7 @@ def test_borders_lie_exactly_where_the_winner_changes(launch, strategy):
 
 
 def test_a_pair_shows_its_own_margins_and_solver(launch):
-    app = launch(sample("clusters"), watching=Watching.STEPS, speed=100_000)
+    app = launch(sample("clusters"), watching=Watching.SETTLE)
     app.choose("Classes shown", "C against A")
     app.settle()
     used = app.scene.labels != 1
@@ -69,7 +67,7 @@ def test_a_pair_shows_its_own_margins_and_solver(launch):
 
 
 def test_nu_lies_between_the_two_shares_and_an_infeasible_one_names_the_largest(launch):
-    app = launch(sample("imbalanced", model="nu-svc", nu=0.15))
+    app = launch(sample("imbalanced", model="nu-svc", nu=0.15), view="progress")
     low, nu, high = map(float, app.figures["margin errors ≤ ν ≤ support"].split("≤"))
     assert 0 < low <= nu == 0.15 <= high
     app.type("Fraction ν, typed", "0.5")

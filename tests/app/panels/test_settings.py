@@ -60,7 +60,7 @@ def test_xor_by_hand(launch):
 
 
 def test_a_hard_margin_with_no_solution_is_explained_and_the_app_goes_on(launch):
-    app = launch(sample("overlapping", kernel=Linear(), C=7.0), watching=Watching.STEPS)
+    app = launch(sample("overlapping", kernel=Linear(), C=7.0), watching=Watching.SETTLE)
     app.press("Hard margin, C = ∞")
     app.settle()
     assert "not separable" in app.status and "Lower C to allow errors" in app.words()

@@ -22,11 +22,18 @@ def stored_state(path):
 
 
 def test_the_window_writes_version_3(launch, tmp_path):
-    app = launch(view="summary", more_options=False, watching=Watching.STEPS, speed=100_000)
+    app = launch(view="summary", more_options=False, watching=Watching.SETTLE)
     saver = PreferenceSaver(app.session, path := tmp_path / "preferences.json")
     app.press("Show: Watch one search step")
     app.until(lambda: app.session.state.guide.tried)
-    for name in ("Things to try", "Show labels", "More model options", "Kernel", "Gram view"):
+    for name in (
+        "Things to try",
+        "Show labels",
+        "Show pushes",
+        "More model options",
+        "Kernel",
+        "Gram view",
+    ):
         app.press(name)
     app.menu("Show solutions instantly")
     app.menu("Dark")
@@ -45,6 +52,7 @@ def test_version_3_opens_whole():
         settings_open=False,
         more_options=True,
         labels=False,
+        pushes=True,
         settings_width=301,
         pane_width=402,
     )

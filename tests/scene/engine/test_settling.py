@@ -121,7 +121,7 @@ def test_a_new_setting_glides(changes, cause):
 
 
 @pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
-@pytest.mark.parametrize("name", ["add", "remove", "relabel", "lower C"])
+@pytest.mark.parametrize("name", ["add", "remove", "move", "lower C"])
 def test_many_classes_settle_together(name, multiclass):
     edit, cause = EDITS[name]
     scene = groups(3, 30, n_classes=3, kernel=Rbf(0.6), multiclass=multiclass)
@@ -261,3 +261,8 @@ def test_a_costly_way_is_given_up_for_the_solution(monkeypatch):
     (frame,) = settle(groups(1), EDITS["add"][0])
     assert frame.timeline.finished
     assert_optimal(frame)
+
+
+def test_a_new_name_for_a_class_plays_nothing():
+    (frame,) = settle(groups(1), lambda scene, _: replace(scene, classes=("X", "Y")))
+    assert frame.timeline.finished

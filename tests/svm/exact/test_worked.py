@@ -184,7 +184,7 @@ def test_the_written_steps_are_the_solver_s_own(seed, offset):
     run_to_end(run.to_end())
     for number in (1, 2):
         alpha = smo_step(problem, alpha).after
-        real = run_to_end(frame_at(run, scene, number)).report.alpha
+        real = run_to_end(frame_at(run, scene, run.timeline(number, False))).report.alpha
         np.testing.assert_allclose(alpha.astype(float), real, atol=1e-9)
 
 

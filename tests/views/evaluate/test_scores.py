@@ -132,9 +132,10 @@ def test_the_test_view_leads_to_a_prediction(launch):
 
 
 @pytest.mark.parametrize(
-    ("C", "verdict"), [(0.01, "underfits"), (1.0, "does about as well"), (1e5, "overfits")]
+    ("C", "gamma", "verdict"),
+    [(0.01, 0.1, "underfits"), (1.0, 2.0, "does about as well"), (1e5, 2.0, "overfits")],
 )
-def test_the_curves_judge_the_present_setting(launch, C, verdict):
-    scene = Scene(requested_options=options_for(kernel=Rbf(2.0), C=C))
-    app = launch(with_sample(scene, SampleSpec("moons", 120, 0.3)), view="curves")
+def test_the_curves_judge_the_present_setting(launch, C, gamma, verdict):
+    scene = Scene(requested_options=options_for(kernel=Rbf(gamma), C=C))
+    app = launch(with_sample(scene, SampleSpec("moons", 300, 0.5)), view="curves")
     assert f"Your C {verdict}" in app.finding

@@ -121,7 +121,9 @@ def test_the_ends_stay_inside_the_hulls_at_every_step(seed):
     run_to_end(run.to_end())
     assert len(run) > 2
     for step in range(1, len(run) + 1):
-        hulls = run_to_end(hulls_of(run_to_end(frame_at(run, scene, step)).report.solution))
+        hulls = run_to_end(
+            hulls_of(run_to_end(frame_at(run, scene, run.timeline(step, False))).report.solution)
+        )
         assert all(is_inside(side.reduced, side.end, 1e-3) for side in hulls.sides)
 
 

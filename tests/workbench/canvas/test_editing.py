@@ -43,7 +43,7 @@ def test_clicks_add_either_class_where_they_land(launch):
 
 
 def test_a_drag_is_followed_by_finished_solutions_and_is_one_undo_step(launch):
-    app = launch(watching=Watching.STEPS)
+    app = launch(watching=Watching.SETTLE)
     before = app.scene.points
     app.drag(before[3], EMPTY, release=False)
     app.until(lambda: app.session.current_frame and app.frame.timeline.finished)

@@ -30,7 +30,7 @@ from svmstudio.workbench.session.state import SolverState, UiState
 for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
     importlib.import_module(module.name)
 app = QCoreApplication([])
-session = Session(default_scene(), UiState(solver=SolverState(watching=Watching.INSTANT)))
+session = Session(default_scene(), UiState(solver=SolverState()))
 session.frame_changed.connect(lambda: session.settled and app.quit())
 session.sync()
 app.exec()

@@ -70,6 +70,9 @@ def test_the_interface_thread_never_typesets(app, monkeypatch):
 
 def test_a_screenshot_waits_for_the_progress_chart(launch, tmp_path):
     app = launch(sample("overlapping", 3000), view="summary")
+    app.press("Steps")
+    app.key("End")
+    app.settle()
     app.session.set_layout(view="progress")
     assert app.frame.timeline.length > 1
     assert not app.session.progress_charted
