@@ -59,7 +59,7 @@ def test_a_stage_glides_only_with_full_motion(launch, reduced):
 
 def test_a_stage_does_not_replay_the_solver(launch):
     app = launch(reduced_motion=True)
-    begin(app, "smo", 3)
+    begin(app, "smo", 4)
     frames = played_frames(app)
     for _ in range(3):
         app.key("PgDown")

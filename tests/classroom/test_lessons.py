@@ -98,7 +98,7 @@ def test_points_fade_before_they_go(app, slow_stages):
 
 
 def test_a_stage_steps_the_solver_and_turns_the_lift(app, slow_stages):
-    begin(app, "smo", 2, 2)
+    begin(app, "smo", 3, 2)
     app.key("PgDown")
     advance(app, 0.5)
     app.until(lambda: app.frame.timeline.step == 8)

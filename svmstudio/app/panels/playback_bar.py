@@ -152,7 +152,7 @@ class PlaybackBar(QWidget):
         self._speed.setFixedWidth(theme.px(72 if (state.solver.speed or 0) < 100 else 112))
         self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
         self._no_steps_hint.setText(
-            "Choose a pair of classes to watch its search." if scene.on_smo
+            "Choose a pair of classes to watch its steps." if scene.on_smo
             else "This machine has no steps to watch."
         )  # fmt: skip
         self.setFixedHeight(theme.px(36))

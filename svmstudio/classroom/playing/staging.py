@@ -1,5 +1,6 @@
 """These functions bring the scene, the window and the solver to one snapshot of a step."""
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -50,7 +51,10 @@ def set_selection_and_camera(session: Session, snapshot: Snapshot) -> None:
 def command_solver(session: Session, staging: Staging) -> None:
     if (step := staging.pause_at) is not None:
         session.command(lambda player: player.replay_to(step))
-    elif staging.replay and not session.state.preferences.reduced_motion:
+    elif staging.replay and session.state.preferences.reduced_motion:
+        # Finishing would let the fast path take other steps than the lesson speaks of.
+        session.command(lambda player: player.replay_to(sys.maxsize))
+    elif staging.replay:
         session.command(Player.replay)
     else:
         session.command(Player.finish)

@@ -28,7 +28,7 @@ from svmstudio.svm.machines.solution import Solution
 
 # A solve that ends within this time is never shown unfinished.
 _FIRST_FRAME_SECONDS = 0.08
-_FRAME_SECONDS = 1 / 60
+_FRAME_SECONDS = 0.016
 # A picture that follows a running solver leaves it this long between frames.
 _FOLLOWING_SECONDS = 0.05
 # While playback is paused, the solver records ahead for this long, which finishes a small solve.
@@ -151,7 +151,7 @@ class Player:
         """Solve again from α = 0, and pause at the step as soon as the solver reaches it."""
         run = self._run
         is_same_run = run is not None and run.cold and not run.rivals and self._is_among_steps
-        if is_same_run and step == self._step + 1:
+        if is_same_run and self._given is None and step == self._step + 1:
             self._go_to(step)
         else:
             self.replay()

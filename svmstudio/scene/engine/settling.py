@@ -21,7 +21,7 @@ from svmstudio.svm.machines.limit_path import LimitPath, can_glide, has_limit_pa
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.svm.solvers.optimisers import AUTO
 
-N_MOMENTS, SECONDS = 66, 1.1
+N_MOMENTS, SECONDS = 70, 1.1
 MAX_POINTS, MAX_VALUES = 3000, 100_000
 """A larger problem goes straight to its solution."""
 # The path is first solved at this many places, to find where the picture changes.

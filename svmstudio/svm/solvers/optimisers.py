@@ -47,7 +47,7 @@ class Optimiser:
             yield from solve_plain(state, self.kind, tol, max_steps)
         else:
             if not state.dual.kernel.is_psd:
-                # The local solution depends on the route, so take the one that Watch shows.
+                # The local solution depends on the route, so take the one that Steps shows.
                 brief = SECOND_ORDER.brief_steps(len(state.dual)) - state.steps
                 yield from solve_plain(state, StepKind.SECOND_ORDER, tol, brief)
             yield from solve_fast(state, tol)
@@ -55,7 +55,7 @@ class Optimiser:
 
 AUTO = Optimiser(
     "auto", "Automatic",
-    "The fastest choice: SMO on working sets, with Newton steps. Watch shows plain SMO first.",
+    "The fastest choice: SMO on working sets, with Newton steps. Steps shows plain SMO first.",
     StepKind.FAST_PAIR,
 )  # fmt: skip
 SECOND_ORDER = Optimiser(

@@ -161,7 +161,7 @@ HULLS = Section(
         "The plot shows the hulls and the segment between them. Each end is a weighted mean of "
         "its class."
     ),
-    hint="Move C, or press R to watch the solver.",
+    hint="Move C, or choose Steps to watch the solver.",
     lesson="dual",
     applies=classifies_in_plane,
     obstacle=needs_linear_svc,

@@ -34,6 +34,8 @@ if "answer_call" in " ".join(sys.orig_argv) and os.environ.get("QT_QPA_PLATFORM"
     def act(window):
         QTest.mouseClick(window.canvas.viewport(), Qt.MouseButton.RightButton)
         pathlib.Path(__file__).with_name("axes").write_text(str(window.session.scene.axes))
+        given = window.session.state.solver.given
+        pathlib.Path(__file__).with_name("fault").write_text(str(given and given.report.fault))
         if "STAY" not in os.environ:
             window.close()
 
@@ -79,6 +81,12 @@ print(X.shape, y.tolist(), state() == before)
 """
     result = python(with_user, "-c", script)
     assert result.stdout.endswith("(3, 2) ['no', 'yes', 'yes'] True\n"), result.stderr
+
+
+def test_show_takes_one_s_own_steps_to_the_window(with_user, tmp_path):
+    script = "import svmstudio; svmstudio.show([[0, 0], [1, 1]], [0, 1], steps=[[0, 0], [0.5, 0]])"
+    python(with_user, "-c", script)
+    assert (tmp_path / "fault").read_text() == "balance"
 
 
 def test_show_joins_a_pyside_application_and_keeps_its_settings(environment):

@@ -16,6 +16,7 @@ from svmstudio.svm.kernels import KERNELS, featured_kernels
 from svmstudio.svm.kernels.rbf import SIGMA
 from svmstudio.svm.machines.options import NU, PENALTY
 from svmstudio.svm.machines.probability import calibrate
+from svmstudio.svm.step_check import check_steps
 from svmstudio.views.evaluate.maths.capacity import labellings
 from svmstudio.views.explain.maths.hulls import hulls_of
 
@@ -159,6 +160,18 @@ def mercer_sigmoid(seen):
 
 def network_votes(seen):
     assert seen.f((-3, -2.5)) == approx(seen.solution.expansion.b, abs=0.01)
+
+
+def smo_pushes(seen):
+    after = seen.changed(lambda scene: edits.add_points(scene, np.array([[1.3, 0.5]]), 0))
+    assert after.alpha[after.y > 0].sum() > 2 * seen.alpha[seen.y > 0].sum()
+
+
+def smo_recap(seen):
+    alphas, options = alphas_by_step(seen), seen.scene.options
+    alphas[5, 0] += 0.1
+    report = check_steps(seen.scene.points, seen.y, alphas, C=options.C, gamma=options.kernel.gamma)
+    assert report.fault_step == 5
 
 
 def smo_zero(seen):

@@ -121,7 +121,7 @@ def _margin_notes(frame: Frame) -> list[str]:
 def _why_no_solution(frame: Frame) -> str:
     if not len(frame.scene.points):
         return "There are no points yet. Click on the plot to add some."
-    return str(frame.error or "The search is about to begin.")
+    return str(frame.error or "The solver is about to begin.")
 
 
 def _support_vectors(scene: Scene, report: Report) -> list[str]:
