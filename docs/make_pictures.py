@@ -46,7 +46,7 @@ def main() -> None:
         earlier = opening_scene()
         session.edit("Add", lambda _: edits.add_points(earlier, np.array([_NEW_POINT]), 0))
         settling = partial(settling_animation, earlier=earlier)
-        save_animation(session, settling, ExportSize(600, 430), FOLDER / "solving.gif")
+        save_animation(session, settling, ExportSize(660, 470), FOLDER / "solving.gif")
         while session.jobs.busy:
             qt_application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         session.edit("Load two moons", lambda _: default_scene())

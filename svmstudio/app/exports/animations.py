@@ -17,12 +17,12 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.animation import Animation, AnimationFrame
 from svmstudio.scene.engine.jobs import Job, Outcome
 from svmstudio.scene.solved.field import Viewport
+from svmstudio.workbench.canvas.layers import happening_card
 from svmstudio.workbench.drawing.export import ExportSize, pixels_of, raster
-from svmstudio.workbench.drawing.picture import picture
+from svmstudio.workbench.drawing.picture import Extras, picture
 from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.words.happening import happening
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,17 @@ def save_animation(
             report_write(session, path, outcome)
         elif outcome.value.painted.set_running_or_notify_cancel():
             shot: AnimationFrame = outcome.value.shot
-            plot = picture(shot.frame.scene, shot.frame, theme, name_classes=True)
+            plot = picture(
+                shot.frame.scene,
+                shot.frame,
+                theme,
+                name_classes=True,
+                extras=Extras(formulas=bool(shot.title)),
+            )
             if shot.title:
                 plot.shapes.append(Card((shot.title,), "top left", titled=True))
-            elif sentence := happening(shot.frame):
-                plot.shapes.append(Card((sentence,), "top"))
+            else:
+                plot.shapes += happening_card(shot.frame, viewport)
             plot.caption = " · ".join(
                 f"{headline.caption}: {headline.value}" for headline in shot.frame.headlines()[:3]
             )

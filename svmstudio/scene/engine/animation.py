@@ -1,19 +1,18 @@
 """Generate the frames of an animation: a settling model, SMO's steps, or a sweep of C."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.base import InputError, Sliced, number
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.final_frame import final_frame, solved, with_field
+from svmstudio.scene.engine.composer import Composer
+from svmstudio.scene.engine.final_frame import final_frame, solved
 from svmstudio.scene.engine.frame import Frame
-from svmstudio.scene.engine.frame_at import frame_at
 from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.scene.engine.settling import SettlingRun
-from svmstudio.scene.engine.trail import Trail
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.validation.search_axes import penalty_axis
 from svmstudio.svm.machines.options import PENALTY
@@ -72,12 +71,10 @@ def settling_animation(scene: Scene, viewport: Viewport, earlier: Scene | None =
 def _played(
     run: SolverRun, viewport: Viewport, milliseconds: float, slowness: int = 1
 ) -> Animation:
-    position, trail = 0.0, Trail()
+    position, composer, frame = 0.0, Composer(), None
     while True:
         timeline = run.timeline(position, position < len(run))
-        frame = yield from with_field((yield from frame_at(run, run.scene, timeline)), viewport)
-        if isinstance(run, SettlingRun):
-            frame = replace(frame, trail=(yield from trail.up_to(timeline.step, run, viewport)))
+        frame = yield from composer.compose(run, run.scene, timeline, viewport, frame)
         title = f"Step {timeline.step:,} of {len(run):,}" if not run.settles else ""
         duration = round(milliseconds * slowness) if position else _OPENING_FRAME_MS
         yield AnimationFrame(frame, title, duration, position / max(len(run), 1))

@@ -8,8 +8,9 @@ from functools import partial
 
 from svmstudio.base import InputError, Sliced
 from svmstudio.scene.document.scene import Scene
+from svmstudio.scene.engine.composer import Composer
 from svmstudio.scene.engine.frame import Frame, GivenSteps, Timeline, Watching
-from svmstudio.scene.engine.frame_at import before_step, frame_at, wants_clusters, why_nothing_moved
+from svmstudio.scene.engine.frame_at import why_nothing_moved
 from svmstudio.scene.engine.playhead import Playhead
 from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.scene.engine.settling import (
@@ -18,10 +19,7 @@ from svmstudio.scene.engine.settling import (
     is_too_large_to_watch,
     model_to_settle_from,
 )
-from svmstudio.scene.engine.threshold import at_threshold
-from svmstudio.scene.engine.trail import Trail
-from svmstudio.scene.solved.along_f import Placement
-from svmstudio.scene.solved.field import Viewport, field_of
+from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.data import ClassPair
 from svmstudio.svm.machines.solution import Solution
@@ -48,7 +46,6 @@ class Player:
         self.ticket = 0
         self._scene = Scene()
         self._viewport: Viewport | None = None
-        self._field_viewport: Viewport | None = None
         self._wants_progress = False
         self._playhead = Playhead()
         self._run: SolverRun | None = None
@@ -60,9 +57,7 @@ class Player:
         self._previous_report: Report | None = None
         self._watching = Watching.INSTANT
         self._given: GivenSteps | None = None
-        self._trail = Trail()
-        self._placement: Placement | None = None
-        """The last placement along f, which the next one keeps the right way up."""
+        self._composer = Composer()
         self._remark = ""
         self._frame: Frame | None = None
         """The last frame that was published, if it belongs to this run."""
@@ -232,6 +227,8 @@ class Player:
             playhead.follow_solver()
         elif self._frame is None and run.settles and playhead.following and not run.hurried:
             playhead.seek(0, True)
+        if run.done and not (run.settles or playhead.following):
+            run.is_scrubbed = True
         is_stopped = (run.done or run.suspended) and not self._is_timed
         is_due = now >= self._next_frame_time or is_stopped
         is_ahead = bool(run.pace and run.pace.covers(self._step))
@@ -313,7 +310,7 @@ class Player:
         else:
             given = self._given_for(scene)
             self._run = SolverRun(scene, mode, {} if given else self._warm_starts, given)
-        self._scene, self._trail = scene, Trail()
+        self._scene = scene
         self._pending_solve = self._composing = self._frame = None
         self._remark, self._next_frame_time = "", self._clock() + _FIRST_FRAME_SECONDS
         if not self._run.shows_steps:
@@ -352,48 +349,18 @@ class Player:
             self._publish(self._frame)
 
     def _compose(self, run: SolverRun) -> Sliced[None]:
-        """Build and publish the frame for the current step, reusing whatever is unchanged."""
+        """Build and publish the frame for the present position."""
         started_at = self._clock()
-        ticket, scene, viewport = self.ticket, self._scene, self._viewport
-        timeline, frame = self._timeline(run), self._frame
-        if frame is not None and frame.timeline.step != timeline.step:
+        ticket, timeline, last = self.ticket, self._timeline(run), self._frame
+        if last is not None and last.timeline.step != timeline.step:
             self._remark = ""
-        if (
-            frame is None
-            or _place(frame.timeline) != _place(timeline)
-            or (frame.error, _display_key(frame.scene)) != (run.error, _display_key(scene))
-        ):
-            frame = yield from frame_at(run, scene, timeline)
-        report, field = frame.report, frame.field
-        if (
-            report is not None
-            and viewport is not None
-            and (not field or self._field_viewport != viewport)
-        ):
-            field = yield from field_of(
-                scene, report.fitted, report.solution, viewport, frame.clusters, self._placement
-            )
-            self._field_viewport, self._placement = viewport, field.placement or self._placement
-        before, is_paused = frame.before, not (timeline.playing or timeline.finished)
-        if not (is_paused and viewport and frame.step and frame.step.slice):
-            before = None
-        elif before is None or before.field.viewport != viewport:
-            before = yield from before_step(run, scene, timeline.step, viewport)
-        if report is not None:
+        frame = yield from self._composer.compose(run, self._scene, timeline, self._viewport, last)
+        if (report := frame.report) is not None:
             solutions = () if run.given else (run.result or report.fitted).solutions
             self._warm_starts.update({each.problem.class_pair: each for each in solutions})
             if run.moved_nothing:
                 self._remark = why_nothing_moved(self._previous_report, report)
-        if isinstance(run, SettlingRun) and run.settles and viewport is not None:
-            frame = replace(
-                frame, trail=(yield from self._trail.up_to(timeline.step, run, viewport))
-            )
-        progress = run.progress.snapshot() if run.progress and run.shows_steps else None
-        frame = replace(
-            frame, scene=scene, ticket=ticket, timeline=timeline, field=field,
-            before=before, progress=progress, remark=self._remark,
-        )  # fmt: skip
-        self._frame = self._shown = at_threshold(frame, scene.active_threshold)
+        self._frame = self._shown = replace(frame, ticket=ticket, remark=self._remark)
         self._publish(self._frame)
         # While the solver is still at work, it gets at least half of the time.
         now = self._clock()
@@ -412,12 +379,3 @@ def _warm_start_key(scene: Scene) -> tuple[object, ...]:
         scene.options.kernel.name,
         scene.options.solver,
     )
-
-
-def _place(timeline: Timeline) -> tuple[object, ...]:
-    return timeline.step, timeline.fraction, timeline.finished, timeline.watching
-
-
-def _display_key(scene: Scene) -> tuple[object, ...]:
-    """Return the settings that change a frame without needing a new solve."""
-    return scene.component, wants_clusters(scene), scene.tests, scene.plane_key

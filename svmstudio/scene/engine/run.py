@@ -73,6 +73,8 @@ class SolverRun:
         self.error: InputError | None = None
         self.rivals: dict[int, SolverChoice] = {}
         self.done = self.hurried = False
+        self.is_scrubbed = False
+        """Whether the user has gone back into it, so that even an instant run shows its steps."""
         self._latest_state: Iterate | None = None
         self._recent_states: dict[int, Iterate] = {}
         self._marks = _TimelineMarks()
@@ -94,7 +96,7 @@ class SolverRun:
 
     @property
     def shows_steps(self) -> bool:
-        return self.mode not in (SolveMode.DRAG, SolveMode.INSTANT)
+        return self.is_scrubbed or self.mode not in (SolveMode.DRAG, SolveMode.INSTANT)
 
     @property
     def can_suspend(self) -> bool:

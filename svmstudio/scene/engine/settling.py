@@ -185,6 +185,8 @@ class SettlingRun(SolverRun):
             solution = yield from path.solve(
                 share, options, near.fitted.solutions[index] if near else None
             )
+            if not solution.converged:
+                raise InputError("Rounding error spoils a problem on the way.")
             solutions.append(solution)
             n_steps += solution.iterations
             n_terms = solution.iterations + int(np.count_nonzero(solution.coefficients))

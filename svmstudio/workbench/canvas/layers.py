@@ -1,7 +1,6 @@
 """The canvas's plot, with the optional layers that the scene turns on. Exports use it too."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -27,7 +26,7 @@ from svmstudio.workbench.drawing.picture import Extras, blank_picture, model_nam
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.point_names import point_names
 from svmstudio.workbench.drawing.positions import positions_of
-from svmstudio.workbench.drawing.shapes import Card, Lines, Marker, Markers, Stroke
+from svmstudio.workbench.drawing.shapes import Card, Lines, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.session import Session
@@ -77,8 +76,8 @@ def canvas_plot(
     prediction_layers.add_probe(session, bool(view and view.shows_votes), extras, theme)
     # A lesson that has paused the solver says in its own words what has happened.
     is_told = frame and scene.show.answer and (frame.timeline.playing or not state.playback.lesson)
-    if is_told and frame and (sentence := happening(frame)):
-        extras.above.append(Card((sentence,), _emptier_edge(scene, viewport)))
+    if is_told and frame:
+        extras.above += happening_card(frame, viewport)
     if scene.guessing:
         _add_guess(session, viewport, extras, theme)
     highlighted = np.append(session.selection, np.array(session.state.pointer.hovered, np.int64))
@@ -94,12 +93,15 @@ def canvas_plot(
     return picture(scene, frame, theme, highlighted, for_export, extras)
 
 
-def _emptier_edge(scene: Scene, viewport: Viewport) -> Literal["top", "bottom"]:
-    """Return the edge of the plot at which a sentence hides the fewest points."""
-    view = viewport.view
-    heights = (scene.coords[:, 1] - view.bottom) / view.size[1]
+def happening_card(frame: Frame, viewport: Viewport) -> list[Shape]:
+    """Say what the solver is doing, at the edge of the plot where that hides the fewest points."""
+    if not (sentence := happening(frame)):
+        return []
+    heights = (frame.scene.coords[:, 1] - viewport.view.bottom) / viewport.view.size[1]
     n_at_top, n_at_bottom = (np.count_nonzero(np.abs(heights - y) < 0.07) for y in (0.93, 0.07))
-    return "top" if scene.along_f or n_at_top <= n_at_bottom else "bottom"
+    return [
+        Card((sentence,), "top" if frame.scene.along_f or n_at_top <= n_at_bottom else "bottom")
+    ]
 
 
 def shown_headlines(session: Session, details: bool) -> tuple[Headline, ...]:

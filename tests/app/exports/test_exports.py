@@ -74,7 +74,9 @@ def test_a_chart_exports_as_a_pdf_with_no_picture_in_it(launch, tmp_path):
     assert content.startswith(b"%PDF") and b"/Font" in content and b"/Subtype /Image" not in content
 
 
-@pytest.mark.parametrize("form", ["GIF of the solver's run", "GIF of a sweep of C"])
+@pytest.mark.parametrize(
+    "form", ["GIF of the model settling", "GIF of the solver's run", "GIF of a sweep of C"]
+)
 def test_an_animation_moves(launch, tmp_path, form):
     export(launch(sample("moons", 30)), tmp_path / "a.gif", form, size=(280, 200))
     with Image.open(tmp_path / "a.gif") as film:

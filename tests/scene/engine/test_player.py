@@ -10,6 +10,7 @@ import pytest
 import svmstudio
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.frame import Watching
+from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.report import loss_term
 from svmstudio.svm.kernels import Linear, Rbf, Sigmoid
 from svmstudio.svm.solvers.optimisers import OPTIMISERS
@@ -219,3 +220,10 @@ def test_a_paused_solve_stops_frees_its_rows_and_can_go_on(live_caches, manner):
     assert bench.frames[-1].report.solution.objective == pytest.approx(
         model.dual_objective, rel=1e-6
     )
+
+
+def test_an_instant_solve_can_be_scrubbed_and_played_to_its_end():
+    bench = Bench(sample("moons", 40), Watching.INSTANT)
+    assert bench.run().timeline.watching == Watching.INSTANT
+    assert bench.run(lambda player: player.seek(2)).step is not None
+    assert bench.run(Player.toggle).timeline.finished

@@ -266,3 +266,10 @@ def test_a_costly_way_is_given_up_for_the_solution(monkeypatch):
 def test_a_new_name_for_a_class_plays_nothing():
     (frame,) = settle(groups(1), lambda scene, _: replace(scene, classes=("X", "Y")))
     assert frame.timeline.finished
+
+
+def test_a_restart_that_cannot_settle_still_ends(monkeypatch):
+    monkeypatch.setattr(settling, "_MAX_SURVEY_WORK", 1_000_000)
+    bench = Bench(groups(1), Watching.SETTLE)
+    bench.run()
+    assert bench.run(Player.restart).timeline.finished
