@@ -25,6 +25,10 @@ MAX_STEPS, MAX_VALUES, MAX_POINTS = 100_000, 20_000_000, 4000
 # A difference below this share of the multipliers' size is put down to rounding.
 _ROUNDING, _SINGLE_PRECISION_ROUNDING = 1e-8, 1e-5
 _BATCH_VALUES = 1_000_000
+_BALANCE_ADVICE = (
+    "Check that the second multiplier follows the first one's change, after clipping and with the "
+    "right sign."
+)
 _SHAPE = "Give a list with one array for each step, which holds one multiplier for each point."
 
 
@@ -106,20 +110,21 @@ def report_on_steps(data: Data, options: Options, steps: Floats) -> StepsReport:
         raise InputError(f"Steps can be checked on at most {MAX_POINTS:,} points. Use a sample.")
     dual = Svc(prepare(data, options)[0], options).dual
     with np.errstate(all="ignore"):
-        is_single = np.array_equal(steps[-1], steps[-1].astype(np.float32))
-        rounding = _SINGLE_PRECISION_ROUNDING if is_single else _ROUNDING
+        rounding = _rounding_of(steps)
         found = _first_fault(dual, steps, rounding)
         converged, about_end = _end(dual, steps[-1], rounding, options.tol)
     if found:
         return StepsReport(*found[:2], converged, found[2], about_end)
-    about_steps = (
-        f"No step of the {len(steps) - 1:,} leaves the box, breaks the balance or lowers the dual."
-    )
+    about_steps = "Every step stays in the box and keeps the balance, and none lowers the dual."
     if len(steps) == 1:
-        about_steps = "There is only step 0, which is inside the box and balanced."
-    elif (steps == steps[0]).all():
         about_steps = (
-            "Every step has the same multipliers. If one array is changed in place, record "
+            "There is only step 0. If your solver never moves, check the sign of the update, "
+            "because a step in the wrong direction is clipped to nothing."
+        )
+    elif (steps[1:] == steps[-1]).all() and (len(steps) > 3 or (steps == steps[0]).all()):
+        about_steps = (
+            "Every step after step 0 has the same multipliers. If one array is changed in "
+            "place, record "
             "alpha.copy() after each step."
         )
     return StepsReport(None, None, converged, about_steps, about_end)
@@ -165,14 +170,17 @@ def _describe(
         index = int(is_outside.argmax())
         value, limit = distinct_numbers(alpha[index], dual.widths[index])
         place = "below 0" if alpha[index] < 0 else f"above its limit of {limit}"
+        advice = "Check the clipping, which must keep both multipliers between 0 and C."
+        if _is_unbalanced(dual, alpha, slack):
+            advice = f"It also breaks the balance. {_BALANCE_ADVICE}"
         return "box", (
             f"leaves the box: alpha[{index}], of point {index + 1}, is {value}, which is {place}. "
-            "Check the bounds L and H, which must keep both multipliers between 0 and C."
+            f"{advice}"
         )
     if _is_unbalanced(dual, alpha, slack):
         return "balance", (
             f"breaks the balance: Σαy is {number(float(alpha @ dual.target))}, and must be 0. "
-            "Check that the second multiplier follows the first one's change after clipping."
+            f"{_BALANCE_ADVICE}"
         )
     before, after = distinct_numbers(duals[0], duals[-1])
     return "descent", (
@@ -185,9 +193,7 @@ def _end(dual: Dual, alpha: Floats, rounding: float, tol: float) -> tuple[bool, 
     slack = rounding * float(np.abs(alpha).sum())
     if _is_outside(dual, alpha, rounding).any() or _is_unbalanced(dual, alpha, slack):
         return False, "The last step is outside the box or out of balance, so it is not optimal."
-    # A multiplier that only rounding keeps off a bound would count as free.
-    near = rounding * np.minimum(dual.widths, alpha.max())
-    alpha = np.where(alpha <= near, 0.0, np.where(alpha >= dual.widths - near, dual.widths, alpha))
+    alpha = _on_bounds(alpha, dual.widths, rounding)
     violation = run_to_end(Iterate.at(dual, alpha * dual.target)).violation
     if violation < tol:
         return True, "The last step meets the KKT conditions, so it is optimal."
@@ -195,3 +201,22 @@ def _end(dual: Dual, alpha: Floats, rounding: float, tol: float) -> tuple[bool, 
         f"The last step is not optimal: its worst KKT violation is {number(violation)}, and the "
         f"tolerance is {number(tol)}."
     )
+
+
+def _on_bounds(alphas: Floats, limits: Floats, rounding: float) -> Floats:
+    """Put each multiplier that only rounding keeps off a bound on it, or it would count as free."""
+    near = rounding * np.minimum(limits, np.abs(alphas).max(axis=-1, keepdims=True))
+    return np.where(
+        np.abs(alphas) <= near, 0.0, np.where(np.abs(alphas - limits) <= near, limits, alphas)
+    )
+
+
+def _rounding_of(steps: Floats) -> float:
+    with np.errstate(over="ignore"):
+        is_single = np.array_equal(steps[-1], steps[-1].astype(np.float32))
+    return _SINGLE_PRECISION_ROUNDING if is_single else _ROUNDING
+
+
+def without_rounding(steps: Floats, limits: Floats) -> Floats:
+    """Return the steps as they are to be played."""
+    return _on_bounds(steps, limits, _rounding_of(steps))

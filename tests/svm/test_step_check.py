@@ -46,7 +46,7 @@ def test_the_first_fault_is_found(mistake, fault, seed):
     assert (report.fault is None) == (mistake is None)
     assert fault in (None, report.fault) or mistake == "sign of eta"
     assert report.converged == (mistake is None)
-    assert str(report).startswith(f"Step {report.fault_step} " if mistake else "No step")
+    assert str(report).startswith(f"Step {report.fault_step} " if mistake else "Every step stays")
 
 
 def test_a_right_solver_ends_where_scikit_learn_does_and_an_early_end_is_told():
@@ -97,6 +97,7 @@ def test_a_fault_is_found_across_batches():
 
 def test_a_forgotten_copy_is_named():
     assert "alpha.copy()" in str(check_steps(X, Y, [own_smo(X, Y)[-1]] * 9, **OPTIONS))
+    assert "alpha.copy()" in str(check_steps(X, Y, [ZEROS, *[own_smo(X, Y)[-1]] * 9], **OPTIONS))
 
 
 ZEROS = np.zeros(len(X))

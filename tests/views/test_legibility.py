@@ -11,7 +11,6 @@ from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.charts.chart_view import ChartView
@@ -59,11 +58,15 @@ def test_a_small_gram_matrix_keeps_and_labels_its_points(launch):
     assert app.words(view).startswith("4 0 2 0 1 1 2 1 2")
 
 
-def test_the_last_step_still_shows_the_box_with_its_key(launch):
-    app = launch(watching=Watching.STEPS, speed=100_000, view="pair")
+def test_a_step_shows_the_box_with_its_key_and_the_end_shows_no_step(launch):
+    app = launch(view="pair")
+    app.press("Take a step")
+    app.until(lambda: app.session.resting)
     plot = app.chart.plot()
     assert max(plot.view.left, plot.view.bottom) < 0 < 5 < min(plot.view.right, plot.view.top)
     assert {"before", "after", "allowed"} < {key.label for key in plot.legend}
+    app.key("End")
+    app.settle()
     assert "this step" in app.canvas.plot().hidden_keys
 
 

@@ -36,7 +36,7 @@ from svmstudio.workbench.words.troubles import Trouble
 
 # A chart's axis, legend and caption take about this much height.
 _CHART_TRIMMINGS = 70
-_MAX_DRAWER_SHARE = 0.4
+_MAX_DRAWER_SHARE, _MAX_HIDDEN_HEIGHT = 0.4, 30
 _MIN_WIDTH_FOR_WORDS = 400
 
 
@@ -52,6 +52,7 @@ class Pane(Panel):
         self._section: Section | None = None
         self._offered: list[Section] = []
         self._drawn_out: object = None
+        self._is_crowded = False
         self.finding_box = FindingBox(session)
         self.picture, self.picture_place = Holder(), Holder()
         """The picture, and its usual place, which the main plot takes while it is enlarged."""
@@ -67,13 +68,7 @@ class Pane(Panel):
             16,
         )
         self._switch, self._controls, self._drawer = Holder(), Holder(), Holder()
-        page = column(
-            self.finding_box,
-            (self.picture_place, 1000),
-            self._controls,
-            STRETCH,
-            margins=(10, 6, 10, 2),
-        )
+        page = column(self.finding_box, (self.picture_place, 1000), STRETCH, margins=(10, 6, 10, 0))
         self._page_area = scrolling(page, "sheet")
         self._drawer_area = scrolling(
             column(rule(), self._drawer, STRETCH, margins=(10, 0, 10, 4)), "sheet"
@@ -86,7 +81,9 @@ class Pane(Panel):
             QVBoxLayout(self),
             with_views(view_chooser(session)),
             with_views(row((self._switch, 1), margins=(8, 6, 8, 2))),
-            (self._page_area, 1),
+            (self._page_area, 1000),
+            column(self._controls, margins=(10, 4, 10, 2)),
+            STRETCH,
             self._drawer_area,
             with_views(self._footer()),
             spacing=0,
@@ -195,10 +192,26 @@ class Pane(Panel):
         self._swap.setFixedWidth(px(88 if has_room else 24))
 
     def _fit_drawer(self) -> None:
-        content = self._drawer_area.widget()
-        assert content is not None
-        needed = max(content.heightForWidth(self.width() - 14), 0) or content.sizeHint().height()
-        self._drawer_area.setFixedHeight(min(needed + 4, round(_MAX_DRAWER_SHARE * self.height())))
+        """Give the drawer its room. If the mathematics would cut the picture, it replaces it."""
+        session, content, section = self._session, self._drawer_area.widget(), self._section
+        if self._drawer.content is None or content is None or section is None:
+            return
+        needed = 4 + (
+            max(content.heightForWidth(self.width() - 14), 0) or content.sizeHint().height()
+        )
+        height = min(needed, round(_MAX_DRAWER_SHARE * self.height()))
+        top, bottom = self._page_area.y(), self._drawer_area.geometry().bottom()
+        controls = self._controls.height() if self._controls.isVisible() else 0
+        room = bottom - top - controls - self.finding_box.height() - session.theme.px(20)
+        is_cut = room - height < self.picture_place.minimumHeight() - session.theme.px(
+            _MAX_HIDDEN_HEIGHT
+        )
+        layout = session.state.layout
+        is_crowded = is_cut and layout.drawer == Drawer.MATHEMATICS and not layout.enlarged
+        self._drawer_area.setFixedHeight(min(needed, max(room, height)) if is_crowded else height)
+        if is_crowded != self._is_crowded:
+            self._is_crowded = is_crowded
+            self._arrange()
 
     def _arrange(self) -> None:
         section, session, px = self._section, self._session, self._session.theme.px
@@ -208,7 +221,8 @@ class Pane(Panel):
         is_shown, is_enlarged = section.may_be_shown(session.scene), session.state.layout.enlarged
         has_picture = not isinstance(self.finding_box.finding, Trouble)
         self.picture.setVisible(has_picture)
-        self.picture_place.setVisible(has_picture or is_enlarged)
+        self._is_crowded = self._is_crowded and self._drawer.content is not None
+        self.picture_place.setVisible(is_enlarged or (has_picture and not self._is_crowded))
         # Some controls can end a trouble, but none gets past an obstacle.
         is_blocked = not has_picture and (
             self.finding_box.finding in (ONE_PAIR, NO_POINTS) or section.obstacle(session.scene)
@@ -227,3 +241,6 @@ class Pane(Panel):
         self.picture_place.setMaximumHeight(
             10_000 if is_body else self.width() if is_enlarged else tallest
         )
+        # The controls follow the picture, but never scroll out of sight with it.
+        picture_height = 0 if self.picture_place.isHidden() else self.picture_place.maximumHeight()
+        self._page_area.setMaximumHeight(self.finding_box.maximumHeight() + picture_height + px(14))

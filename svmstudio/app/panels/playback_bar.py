@@ -123,8 +123,8 @@ class PlaybackBar(QWidget):
             (self._scrubber, 1),
             self._step_label,
             (self._no_steps_hint, 1),
-            self._mode,
             self._speed,
+            self._mode,
             spacing=8,
             margins=(6, 2, 6, 4),
         )
@@ -144,11 +144,14 @@ class PlaybackBar(QWidget):
         show_options = has_steps and not state.has_control_bar
         self._mode.setVisible(show_options and self.width() >= theme.px(400))
         self._mode.buttons[2].setEnabled(scene.has_steps)
-        self._step_label.setVisible(
-            has_steps and self.width() >= theme.px(490 if show_options else 290)
-        )
-        self._speed.setVisible(show_options and self.width() >= theme.px(600))
-        self._speed.setEnabled(_watching(session) == Watching.STEPS)
+        for each, option in zip(self._mode.buttons, _MODES, strict=True):
+            each.setChecked(option.value == _watching(session))  # It depends on the frame too.
+        # A narrow bar has room for only one of the count and the speed.
+        is_roomy, shows_steps = self.width() >= theme.px(600), _watching(session) == Watching.STEPS
+        has_one = has_steps and self.width() >= theme.px(490 if show_options else 290)
+        self._speed.setVisible(show_options and (is_roomy or (has_one and shows_steps)))
+        self._speed.setEnabled(shows_steps)
+        self._step_label.setVisible(has_one and (is_roomy or self._speed.isHidden()))
         self._speed.setFixedWidth(theme.px(72 if (state.solver.speed or 0) < 100 else 112))
         self._no_steps_hint.setVisible(not has_steps and not state.has_control_bar)
         self._no_steps_hint.setText(

@@ -112,6 +112,8 @@ class Settling:
     """The new points that push in the end."""
     first: Report
     final: Report
+    limits: Floats
+    """Each point's limit in the end."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,8 +136,6 @@ class Frame:
     report: Report | None = None
     metrics: Metrics | None = None
     step: StepDetail | None = None
-    last_pair: StepDetail | None = None
-    """The step before the final polish, if this frame shows the polish."""
     before: Before | None = None
     """It is worked out only while playback is paused on a step of one or two points."""
     rival: SolverChoice | None = None

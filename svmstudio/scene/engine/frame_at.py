@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.base import Sliced
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.frame import Before, Frame, Timeline
+from svmstudio.scene.engine.frame import Before, Cause, Frame, Timeline
 from svmstudio.scene.engine.run import SolverRun
 from svmstudio.scene.engine.settling import SettlingRun
 from svmstudio.scene.engine.threshold import at_threshold
@@ -20,7 +20,7 @@ from svmstudio.scene.solved.steps import examine
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.machines.options import Task
-from svmstudio.svm.solvers.trace import StepKind, Trace
+from svmstudio.svm.solvers.trace import Trace
 
 
 def frame_at(run: SolverRun, scene: Scene, timeline: Timeline) -> Sliced[Frame]:
@@ -56,10 +56,6 @@ def _step_frame(
     if step and run.shows_steps and is_one_step:
         detail = yield from examine(formulation, trace.step(step), trace.beta_at(step - 1), state)
         frame = replace(frame, step=detail)
-        if detail.kind == StepKind.POLISH and step > 1:
-            before, after = trace.beta_at(step - 2), (yield from run.state_at(step - 1))
-            detail = yield from examine(formulation, trace.step(step - 1), before, after)
-            frame = replace(frame, last_pair=detail if detail.slice else None)
     if timeline.fraction < 1:
         start = yield from run.state_at(timeline.glide_start)
         # The rule for b would jump as soon as a multiplier left its bound, so b glides too.
@@ -75,6 +71,9 @@ def _step_frame(
 def _with_model(frame: Frame, fitted: Fitted, gap: float = math.nan) -> Sliced[Frame]:
     scene = frame.scene
     report = report_on(fitted, scene.component)
+    if frame.settling and frame.settling.cause not in (Cause.HIGHER_LIMITS, Cause.LOWER_LIMITS):
+        # "At its limit" means C to the user, and not a limit that is only passing.
+        report = replace(report, bounded=report.bounded & (report.alpha >= frame.settling.limits))
     metrics, clusters = compute_metrics(report, gap), None
     if wants_clusters(scene) and report.solution is not None:
         clusters = yield from find_clusters(report.solution, ~report.wrong)

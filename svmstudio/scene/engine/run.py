@@ -24,6 +24,7 @@ from svmstudio.svm.solvers.iterate import Iterate
 from svmstudio.svm.solvers.optimisers import AUTO, OPTIMISERS, SECOND_ORDER, Optimiser
 from svmstudio.svm.solvers.smo_driver import step_by_hand
 from svmstudio.svm.solvers.trace import StepKind, Trace
+from svmstudio.svm.step_check import without_rounding
 
 _MAX_WATCHED_STEPS = 2_000_000
 _MAX_MARKS = 200
@@ -268,7 +269,10 @@ class SolverRun:
         formulation = scene.machine.formulation(problems[0], options)
         self.cold = self.cold or problems[0].class_pair not in warm_starts
         if self.given is not None:
-            betas = self.given.alphas * formulation.dual.target
+            betas = (
+                without_rounding(self.given.alphas, formulation.dual.widths)
+                * formulation.dual.target
+            )
             last = yield from Iterate.at(formulation.dual, betas[-1].copy())
             self._begin_record(formulation, last, Trace.through(betas))
             return

@@ -24,12 +24,15 @@ from svmstudio.svm.solvers.optimisers import AUTO
 N_MOMENTS, SECONDS = 70, 1.1
 MAX_POINTS, MAX_VALUES = 3000, 100_000
 """A larger problem goes straight to its solution."""
-# The path is first solved at this many places, to find where the picture changes.
-_N_SURVEYED, _FINEST_SHARE = 16, 1 / 500
+# A survey of the path halves its stretches until none has more than this share of the movement.
+_LARGEST_STRETCH, _FINEST_SHARE = 0.05, 1e-5
+_USUAL_SURVEY, _LONGEST_SURVEY = 16, 70
 # The survey gives up after this much work, in visits to a variable. It takes about 0.1 s.
 _MAX_SURVEY_WORK, _WORK_OF_A_CALL = 150_000_000, 200_000
-# This share of the time is spread evenly, so that no part of the way is skipped.
-_EVEN_SHARE = 0.05
+# The pushes may change while the picture does not. They get at most this much of its time.
+_SHARE_FOR_PUSHES, _EVEN_SHARE = 0.3, 0.03
+# A change in the picture that is smaller than this can hardly be seen.
+_FAINT_CHANGE = 0.004
 
 
 def can_settle(scene: Scene) -> bool:
@@ -120,7 +123,10 @@ class SettlingRun(SolverRun):
         ]
         new_rows = np.unique(np.concatenate([np.empty(0, np.int64), *rows]))
         first, final = report_on(self.moments[0].fitted), report_on(self.result)
-        return Settling(self._cause(bool(len(new_rows))), new_rows, first, final)
+        limits = np.zeros(len(final.alpha))
+        for solution in self.result.solutions:
+            limits[solution.problem.rows] = solution.limits
+        return Settling(self._cause(bool(len(new_rows))), new_rows, first, final, limits)
 
     def _cause(self, enters: bool) -> Cause:
         earlier, options = self._earlier, self.scene.options
@@ -196,35 +202,38 @@ class SettlingRun(SolverRun):
             yield
         return Moment(share, Fitted(options, self.scene.data, tuple(solutions)), n_steps)
 
-    def _change_in_pushes(self, first: Moment, second: Moment) -> float:
-        pairs = zip(first.fitted.solutions, second.fitted.solutions, strict=True)
-        return max(change_in_pushes(*pair, self.largest_push) for pair in pairs)
+    def _changes(self, moments: list[Moment], looks: list[Floats]) -> Floats:
+        """Return how much time each stretch between two moments deserves."""
+        widths = np.diff([moment.share for moment in moments])
+        picture = np.array([change_between(*pair) for pair in pairwise(looks)])
+        picture[widths < _FINEST_SHARE] = 0  # Where b is not unique it jumps, which takes no time.
+        pushes = np.zeros(len(widths))
+        for index, (first, second) in enumerate(pairwise(moments)):
+            pairs = zip(first.fitted.solutions, second.fitted.solutions, strict=True)
+            pushes[index] = max(change_in_pushes(*pair, 1.0) for pair in pairs)
+        others = _SHARE_FOR_PUSHES * pushes / (pushes.sum() or 1) + _EVEN_SHARE * widths
+        return np.asarray(picture + max(picture.sum(), _FAINT_CHANGE) * others)
 
     def _survey(self) -> Sliced[list[float]]:
         """Return the place of each moment, so that the picture changes evenly between them."""
         picture, moments, looks = Picture(self.scene), list[Moment](), list[Floats]()
         index, share = 0, 0.0
-        while len(moments) < _N_SURVEYED:
-            moments.insert(
-                index, (yield from self._moment(share, moments[index - 1] if index else None))
-            )
+        while True:
+            near = moments[index - 1] if index else None
+            moments.insert(index, (yield from self._moment(share, near)))
             looks.insert(index, picture.look(picture.scores(moments[index].fitted.solutions)))
-            if (
-                self.hurried
-                or self._work_done > _MAX_SURVEY_WORK * (len(moments) + 4) / _N_SURVEYED
-            ):
+            budget = _MAX_SURVEY_WORK * (len(moments) + 4) / _USUAL_SURVEY
+            if self.hurried or self._work_done > budget:
                 return []
             if moments[-1].share < 1:
                 index, share = len(moments), moments[-1].share + 0.25
                 continue
-            shares = np.array([moment.share for moment in moments])
-            changes = np.array([change_between(*pair) for pair in pairwise(looks)])
-            changes += [self._change_in_pushes(*pair) for pair in pairwise(moments)]
-            # Where b is not unique it can jump. No time is spent on waiting for a jump.
-            changes[np.diff(shares) < _FINEST_SHARE] = 0
-            changes += (changes.sum() or 1) * _EVEN_SHARE * np.diff(shares)
+            shares, changes = [moment.share for moment in moments], self._changes(moments, looks)
+            is_spent = len(moments) >= _LONGEST_SURVEY or self._work_done > _MAX_SURVEY_WORK
+            if is_spent or changes.max() < _LARGEST_STRETCH * changes.sum():
+                break
             index = int(changes.argmax()) + 1
-            share = float(shares[index - 1 : index + 1].mean())
+            share = (shares[index - 1] + shares[index]) / 2
         reached = np.append(0, changes.cumsum()) / changes.sum()
         # The movement starts gently, and comes to rest gently.
         times = np.linspace(0, 1, N_MOMENTS + 1)

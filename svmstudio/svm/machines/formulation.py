@@ -188,7 +188,7 @@ class Formulation(ABC):
             return math.nan
         if dual.may_diverge:
             return math.inf
-        negative_gradient = dual.kkt_gradient(state.beta, state.residual)
+        negative_gradient = dual.kkt_gradient(dual.without_drift(state.beta), state.residual)
         room = np.where(negative_gradient > 0, dual.upper, dual.lower) - state.beta
         return float((negative_gradient * room).sum())
 

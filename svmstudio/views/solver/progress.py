@@ -166,7 +166,9 @@ def objectives_chart(context: ChartContext, run: ChartedRun) -> Plot:
         curves["primal"] = _curve(run, progress, primal), other
         high = max(float(primal[-1]), min(float(primal.max()), high + 1.3 * (high - low)))
     axis = Axis("objective", widest_label="000.00", term="objective")
-    return _chart(run, *span([low, high], 0.08), axis, curves, theme)
+    plot = _chart(run, *span([low, high], 0.08), axis, curves, theme)
+    plot.caption = "At the best solution, the dual meets the primal." if "primal" in curves else ""
+    return plot
 
 
 def violation_chart(context: ChartContext, run: ChartedRun) -> Plot:
@@ -260,7 +262,6 @@ PROGRESS = Section(
     title="Objectives",
     question="How quickly does the solver get there?",
     keywords="convergence dual primal duality gap steps iterations",
-    caption="At the best solution, the dual meets the primal.",
     hint="Click to jump to a step.",
     lesson="smo",
     applies=lambda scene: scene.on_smo,
@@ -284,7 +285,6 @@ VIOLATION = replace(
     title="Violation",
     question="When does the solver stop?",
     keywords="tolerance kkt stopping rule converged",
-    caption="",
     find=_find_violation,
     draw=violation_chart,
     mathematics=(

@@ -52,21 +52,13 @@ _MIN_VISIBLE_STEP = 0.01
 
 def step_chart(chart: ChartContext, context: SolutionContext) -> Plot:
     """Return the step's small problem or, if the step has none, every point's push."""
-    frame = context.frame
-    step, fraction = frame.last_pair or frame.step, frame.timeline.fraction
+    step, timeline = context.frame.step, context.frame.timeline
     # A picture that changed with every step could not be read while the steps play.
-    if step is None or step.slice is None or frame.timeline.playing:
+    if step is None or step.slice is None or timeline.playing or timeline.finished:
         return _pushes_chart(chart, context)
     if len(step.rows) == 1:
-        plot = _parabola_chart(step, step.slice, context.theme)
-    else:
-        plot = _box_chart(step, step.slice, 1.0 if frame.last_pair else fraction, context.theme)
-    if frame.last_pair:
-        plot.caption = (
-            f"This is step {frame.timeline.step - 1:,}, since the last only tidies up. "
-            f"{plot.caption}"
-        )
-    return plot
+        return _parabola_chart(step, step.slice, context.theme)
+    return _box_chart(step, step.slice, timeline.fraction, context.theme)
 
 
 def _pushes_chart(chart: ChartContext, context: SolutionContext) -> Plot:
@@ -83,7 +75,9 @@ def _box_chart(step: StepDetail, dual_slice: Slice, fraction: float, theme: Them
     largest = float(np.max([before, after])) or 1.0
     is_whole = largest >= _MIN_FRACTION_OF_BOX * limits.min()
     far_corner = np.where(is_whole & np.isfinite(limits), limits, 2.5 * largest)
-    view = Rect(*span([0, far_corner[0]], 0.14), *span([0, far_corner[1]], 0.14))
+    # The step of a user's own solver may end outside the box.
+    spans = [span([0, far_corner[k], before[k], after[k]], 0.14) for k in (0, 1)]
+    view = Rect(*spans[0], *spans[1])
     right, top = np.minimum(limits, 2 * far_corner)
     reach = dual_slice.direction * 2 * view.size.max()
     contour, line = Stroke(faded(theme.muted, 0.45), 1), Stroke(theme.ink, 1.2, (5, 3))
@@ -98,15 +92,13 @@ def _box_chart(step: StepDetail, dual_slice: Slice, fraction: float, theme: Them
     ]
     shapes.append(CurveLabel(np.array([before - reach, before + reach]), "balanced", theme.ink))
     legend = [*_step_keys(theme), Key(contour, "equally good", "dual")]
-    notes = ["The step slides along the dashed line to the best spot in the box."]
+    notes = ["A step must keep to the dashed line and the box."]
     notes += [] if is_whole else ["Only its corner is shown."]
     if step.clipped and np.isfinite(dual_slice.reach):
         best = before + dual_slice.direction * dual_slice.reach
         shown = best.clip(view.centre - 0.47 * view.size, view.centre + 0.47 * view.size)
         if (shown == best).all():
             shapes.append(Markers(best[None], (_peak(theme),)))
-        else:
-            notes.append("Without the box, the step would go further.")
     if np.abs((after - before) / view.size).max() < _MIN_VISIBLE_STEP:
         notes.append(f"The step is only {number(np.abs(after - before).max(), 2)} long.")
 
@@ -249,6 +241,7 @@ STEP = Section(
     find=_find,
     draw=step_chart,
     tallness=0.85,
+    min_height=170,
     interval_ms=25,
     controls=_step_buttons,
     mathematics=lambda session: step_formulas(session.frame),

@@ -19,7 +19,7 @@ _KKT = "The solver stops when no pair breaks the KKT conditions by more than the
 def step_formulas(frame: Frame | None) -> str:
     if frame is None:
         return ""
-    options, step = frame.scene.options, frame.last_pair or frame.step
+    options, step = frame.scene.options, frame.step
     is_textbook = options.model == "svc" and options.offset == "free"
     paragraphs = []
     if (
@@ -85,6 +85,7 @@ def _textbook_update(frame: Frame, step: StepDetail, dual_slice: Slice) -> list[
     ]
     if frame.given:
         paragraphs.append(
+            "The right update is the same, whichever of the two points comes first. "
             rf"Your step gave $\alpha_{j} = {_tex(step.after[1])}$ and $\alpha_{i} = "
             rf"{_tex(step.after[0])}$."
         )

@@ -121,6 +121,9 @@ def _arrows(
     ring = theme.px(marks.point_size(len(scene.points)))
     starts = coords + np.outer(np.sign(sizes) * ring, direction)
     longest = min(viewport.width, viewport.height) / 4.5
+    if scene.task == Task.REGRESS:  # These lead from the curve's side, and so stay on the plot.
+        ends = 2 * coords - starts
+        return np.array([ends - np.outer(0.6 * sizes * longest, direction), ends])
     return np.array([starts, starts + np.outer(sizes * longest, direction)])
 
 
@@ -149,7 +152,7 @@ def settling_labels(frame: Frame, report: Report, points: Floats, theme: Theme) 
 
     def name(title: str, spot: Floats, push: float, side: int) -> tuple[Floats, str, int]:
         if solution is not None and are_arrows(scene):  # The name goes opposite to the arrow.
-            upwards = -solution.expansion.w[1] if scene.task == Task.CLASSIFY else 1
+            upwards = -solution.expansion.w[1] if scene.task == Task.CLASSIFY else -1
             side = 1 if upwards * push > 0 else -1
         return spot, f"{title}: push {number(round(abs(push), decimals), 2)}", side
 

@@ -37,7 +37,7 @@ def _usual_step(frame: Frame) -> str:
         return "This step adjusts many pushes at once."
     if frame.scene.options.offset != "free":
         return "Each step adjusts one point's push."
-    return "Each step changes two pushes by the same amount, to keep the balance."
+    return "Each step changes two pushes by the same amount."
 
 
 def push_change(step: StepDetail, index: int) -> str:

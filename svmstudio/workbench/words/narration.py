@@ -10,7 +10,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.report import Report
 from svmstudio.scene.solved.steps import StepDetail
-from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.options import PENALTY, Task
 from svmstudio.svm.solvers.trace import StepKind
 from svmstudio.workbench.words.happening import push_change
 from svmstudio.workbench.words.phrases import NOUNS, joined
@@ -30,7 +30,7 @@ _HOW_MANY_MOVE = {
 
 
 _WHY_THIS_PAIR = {
-    StepKind.SECOND_ORDER: "Point {j} is the best partner for point {i}.",
+    StepKind.SECOND_ORDER: "Point {i} can make the most progress with point {j}.",
     StepKind.FIRST_ORDER: "No other pair is as badly matched.",
     StepKind.PLATT: "Platt's rules go through the points in turn, and have reached point {i}.",
     StepKind.FAST_PAIR: "The fast path found no better pair in its working set.",
@@ -60,35 +60,34 @@ def aim_of(scene: Scene) -> str:
             "It uses linear algebra, so there are no steps to watch."
         )
     goal = {
-        Task.CLASSIFY: "the widest margin with the fewest points inside it",
-        Task.REGRESS: "the flattest curve that keeps the points in or near the tube",
+        Task.CLASSIFY: "a wide margin with few points inside",
+        Task.REGRESS: "a flat curve with few points outside its tube",
         Task.NOVELTY: "a tight region that holds most of the points",
     }[scene.task]
-    sentences = [f"The solver seeks {goal}, by choosing how hard each point pushes."]
+    sentences = [f"The solver chooses how hard each point pushes, to get {goal}."]
     if scene.machine.boxed and np.isfinite(scene.options.C):
-        sentences.append("No push may pass a limit.")
+        name = ", C" if PENALTY in scene.machine.parameters else ""
+        sentences.append(f"A push has a limit{name}.")
     if scene.options.offset == "free":
-        sentences.append(f"{_balance(scene.task)}, so a step changes two pushes at once.")
+        sentences.append(f"{_balance(scene.task)}, so a step changes two pushes.")
     return " ".join(sentences)
 
 
 def _balance(task: Task) -> str:
     if task == Task.CLASSIFY:
-        return "The two classes must push equally hard"
+        return "The classes must push equally hard"
     if task == Task.REGRESS:
         return "The upward and downward pushes must be equal"
     return "The total push must stay the same"
 
 
 def _when_it_stops(scene: Scene) -> str:
-    if not (scene.machine.boxed and scene.task == Task.CLASSIFY):
-        return "It stops when no step can improve the pushes any more."
-    if not np.isfinite(scene.options.C):
-        return "It stops when the margin is empty, and only points on its edges push."
-    return (
-        "It stops when points beyond the margin do not push, and points inside it push at the "
-        "limit."
-    )
+    places = {
+        Task.CLASSIFY: "on or inside the margin",
+        Task.REGRESS: "on or outside the tube",
+        Task.NOVELTY: "on or outside the edge",
+    }
+    return f"It stops when no step helps. Then only points {places[scene.task]} push."
 
 
 def narrate(frame: Frame | None) -> Narration:
@@ -190,7 +189,9 @@ def _why_stopped(step: StepDetail) -> str:
         np.abs(step.after - step.before).max(), step.slice.reach, rel_tol=1e-4
     ):
         return "This is not the best amount."
-    return "Any further would overshoot the best amount."
+    if len(step.rows) == 1:
+        return "The point is now on its edge, so more would overshoot."
+    return "Both points can now lie on their edges, so more would overshoot."
 
 
 def _setback(frame: Frame, before: Report | None) -> str:

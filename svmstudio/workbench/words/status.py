@@ -17,17 +17,16 @@ def status_of(frame: Frame) -> str:
         return frame.given.about_steps if frame.given.fault else repr(frame.given)
     if timeline.is_settling:
         return (
-            f"{'Settling' if timeline.playing else 'Paused'} after "
-            f"{count(timeline.n_steps, 'step')}. "
-            "This is the exact solution for the limits so far, but not the last."
+            f"Not finished, after {count(timeline.n_steps, 'step')}. Whenever the allowed pushes "
+            "change a little, the solver finds the exact solution again."
         )
     if solution is not None and not timeline.finished:
         if timeline.step == timeline.length and timeline.solving:
             return f"Still solving, at step {timeline.step:,}."
         state = f"{'Step' if timeline.playing else 'Paused at step'} {timeline.step:,}."
         if solution.violation < options.tol:
-            return f"{state} Every push now suits its place, to within the tolerance."
-        return f"{state} Some pushes do not suit their places yet, so the solver goes on."
+            return f"{state} No step can now help by more than the tolerance."
+        return f"{state} Further steps can still help, so the solver has not finished."
     if not fitted.converged:
         return fitted.why_unconverged()
     local_note = (

@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
+from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine import settling
@@ -273,3 +274,12 @@ def test_a_restart_that_cannot_settle_still_ends(monkeypatch):
     bench = Bench(groups(1), Watching.SETTLE)
     bench.run()
     assert bench.run(Player.restart).timeline.finished
+
+
+@pytest.mark.parametrize("spot", [(2.5, -0.8), (1.9, -1.4), (1.3, -0.2), (1.3, -1.7), (1.3, 0.5)])
+def test_a_swing_within_a_narrow_range_of_the_push_gets_most_of_the_time(spot):
+    frames = settle(opening_scene(), lambda s, _: edits.add_points(s, np.array([spot]), 0))
+    shades = [np.tanh(frame.field.values) for frame in frames]
+    changes = np.array([np.abs(b - a).mean() for a, b in pairwise(shades)])
+    assert changes.max() < 0.1 * changes.sum()
+    assert np.mean(changes > changes.mean() / 5) > 0.5

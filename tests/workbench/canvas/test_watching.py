@@ -291,6 +291,9 @@ def test_the_bar_shows_each_way_at_once_and_an_edit_returns_to_the_chosen_one(la
     assert (app.frame.timeline.watching, app.find("Settle").isChecked()) == (Watching.SETTLE, True)
     app.press("Steps")
     app.until(lambda: app.frame.timeline.playing and app.frame.timeline.cold)
+    app.press("Settle")
+    app.settle()
+    assert app.find("Settle").isChecked()
     app.press("Instant")
     app.settle()
     assert app.session.state.solver.watching is Watching.INSTANT
@@ -335,6 +338,8 @@ def test_one_s_own_steps_are_played_beside_ours(launch):
     app.settle()
     assert app.frame.timeline.length == len(alphas) - 1
     assert app.finding.startswith("Your solver reaches the optimum")
+    assert app.frame.metrics.gap < 1e-4
+    assert app.find("Steps").isChecked()
     assert {"your dual", "our dual"} <= {
         each.text for each in app.chart.painted.plot.shapes if isinstance(each, CurveLabel)
     }
