@@ -179,7 +179,7 @@ def _has_linear_kernel(change: Change) -> bool:
 
 
 TAKE_A_STEP = Experiment(
-    "step", "Watch one solver step", lambda scene: scene.has_steps, lambda _: False, None
+    "step", "Watch one step of training", lambda scene: scene.has_steps, lambda _: False, None
 )
 EXPERIMENTS = (
     Experiment(

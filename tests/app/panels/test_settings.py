@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from svmstudio.scene.engine import player
 from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.workbench.session.error_log import log
@@ -120,7 +119,7 @@ def capture_error_log(monkeypatch):
 def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(app, monkeypatch):
     records = capture_error_log(monkeypatch)
     with monkeypatch.context() as broken:
-        broken.setattr(player, "field_of", lambda *_: 1 / 0)
+        broken.setattr(composer, "field_of", lambda *_: 1 / 0)
         app.click((2, 2))
         app.until(lambda: "ZeroDivisionError" in app.status)
     assert records and len(app.scene.points) == 91

@@ -231,7 +231,7 @@ def test_edited_points_and_a_draft_outlast_whatever_replaces_them(remembering, f
     app.menu("Edit this lesson")
     app.close()
     kept = {save.label.partition(" (")[0]: save.path for save in AutosaveStore(folder).saves()}
-    assert kept.keys() == {"XOR, four points", "My lesson", "Overlapping", "SMO, step by step"}
+    assert kept.keys() == {"XOR, four points", "My lesson", "Two groups", "SMO, step by step"}
     assert len(open_document(kept["XOR, four points"]).content.points) == 5
 
 
