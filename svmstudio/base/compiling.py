@@ -145,6 +145,11 @@ def is_waiting_for_compiler() -> bool:
     return bool(_background.waiting_threads)
 
 
+def is_compiling() -> bool:
+    """Tell whether the loops are being compiled, and not merely loaded from the cache."""
+    return _background.is_running and _background.progress.n_steps > 1
+
+
 def compiler_progress() -> CompilerProgress:
     return _background.progress
 

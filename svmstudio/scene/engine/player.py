@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from svmstudio.base import InputError, Sliced
+from svmstudio.base.compiling import is_compiling
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.composer import Composer
 from svmstudio.scene.engine.frame import Frame, GivenSteps, Timeline, Watching
@@ -34,6 +35,8 @@ _LOOK_AHEAD_SECONDS = 0.25
 # A longer slice counts only as this long, because it was probably waiting for the compiler.
 _MAX_SLICE_SECONDS = 0.03
 _MOMENTS_IN_A_STEP = 3
+# Until the loops have been compiled, only this many points can settle without a wait.
+_MAX_INTERPRETED_POINTS = 40
 
 
 class Player:
@@ -247,6 +250,9 @@ class Player:
         """Return the mode in which a scene is solved, or None if it settles."""
         if watching == Watching.STEPS or self._given_for(scene):
             return SolveMode.BRIEF if self._playhead.speed is None else SolveMode.PATIENT
+        is_slow = is_compiling() and len(scene.points) > _MAX_INTERPRETED_POINTS
+        if watching == Watching.SETTLE and is_slow:
+            return SolveMode.BRISK
         if watching == Watching.INSTANT or is_too_large_to_watch(scene):
             return SolveMode.INSTANT
         return None if can_settle(scene) else SolveMode.BRISK

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from svmstudio.scene.engine import composer
 from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
 from svmstudio.workbench.session.error_log import log
