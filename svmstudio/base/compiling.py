@@ -76,6 +76,8 @@ class CompilerProgress(NamedTuple):
 
     step: int = 1
     n_steps: int = 1
+    is_compiling: bool = False
+    """Whether the loops are being compiled, and not merely loaded from the cache."""
 
 
 class _Background:
@@ -143,11 +145,6 @@ def is_compiler_installed() -> bool:
 
 def is_waiting_for_compiler() -> bool:
     return bool(_background.waiting_threads)
-
-
-def is_compiling() -> bool:
-    """Tell whether the loops are being compiled, and not merely loaded from the cache."""
-    return _background.is_running and _background.progress.n_steps > 1
 
 
 def compiler_progress() -> CompilerProgress:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from svmstudio.base import InputError, Sliced
-from svmstudio.base.compiling import is_compiling
+from svmstudio.base.compiling import compiler_progress
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.composer import Composer
 from svmstudio.scene.engine.frame import Frame, GivenSteps, Timeline, Watching
@@ -250,7 +250,7 @@ class Player:
         """Return the mode in which a scene is solved, or None if it settles."""
         if watching == Watching.STEPS or self._given_for(scene):
             return SolveMode.BRIEF if self._playhead.speed is None else SolveMode.PATIENT
-        is_slow = is_compiling() and len(scene.points) > _MAX_INTERPRETED_POINTS
+        is_slow = compiler_progress().is_compiling and len(scene.points) > _MAX_INTERPRETED_POINTS
         if watching == Watching.SETTLE and is_slow:
             return SolveMode.BRISK
         if watching == Watching.INSTANT or is_too_large_to_watch(scene):

@@ -44,14 +44,17 @@ def warm_up_in_background() -> None:
 
     def prepare() -> Iterator[CompilerProgress]:
         # If the helper is stopped, as on quitting, each loop is compiled when it is needed.
+        is_compiling = False
         with suppress(InputError, OSError, RuntimeError):
             for index in range(len(_STEPS)):
-                yield CompilerProgress(index + 1, len(_STEPS))
+                yield CompilerProgress(index + 1, len(_STEPS), is_compiling)
                 try:
                     run_to_end(_run_step(index, IfNotCached.RAISE))
                 except NotCached:
                     if not may_use_helpers():
                         return
+                    is_compiling = True
+                    yield CompilerProgress(index + 1, len(_STEPS), is_compiling)
                     # The compiler holds the GIL, so another process fills the cache.
                     run_to_end(in_process(_run_step, index, IfNotCached.COMPILE))
                     run_to_end(_run_step(index, IfNotCached.COMPILE))

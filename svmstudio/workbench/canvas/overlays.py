@@ -183,7 +183,7 @@ def messages(session: Session) -> list[Shape]:
 
 def waiting_message() -> str:
     if is_waiting_for_compiler():
-        step, n_steps = compiler_progress()
+        step, n_steps, _ = compiler_progress()
         return (
             f"Preparing the program for this computer (step {step} of {n_steps}). This "
             "happens only once, and you can edit in the meantime."

@@ -8,10 +8,11 @@ import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
+from svmstudio.base.compiling import CompilerProgress
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.scene.engine import settling
+from svmstudio.scene.engine import player, settling
 from svmstudio.scene.engine.frame import Cause, Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf, Sigmoid
@@ -213,7 +214,7 @@ def test_it_can_be_paused_scrubbed_and_played_again():
     bench.finish()
     played = {frame.timeline.step: frame for frame in bench.play(with_stray(scene))}
     for index in sorted(played, reverse=True)[1::13]:
-        paused = bench.run(lambda player, index=index: player.seek(index))
+        paused = bench.run(lambda each, index=index: each.seek(index))
         assert not paused.timeline.playing
         assert np.array_equal(paused.field.values, played[index].field.values)
         assert len(paused.trail) == len(played[index].trail)
@@ -283,3 +284,9 @@ def test_a_swing_within_a_narrow_range_of_the_push_gets_most_of_the_time(spot):
     changes = np.array([np.abs(b - a).mean() for a, b in pairwise(shades)])
     assert changes.max() < 0.1 * changes.sum()
     assert np.mean(changes > changes.mean() / 5) > 0.5
+
+
+def test_only_a_small_problem_settles_while_the_loops_are_compiled(monkeypatch):
+    monkeypatch.setattr(player, "compiler_progress", lambda: CompilerProgress(is_compiling=True))
+    small, large = (Bench(groups(1, size), Watching.SETTLE).run() for size in (20, 90))
+    assert (small.timeline.watching, large.timeline.watching) == (Watching.SETTLE, Watching.STEPS)
