@@ -116,7 +116,7 @@ def test_a_large_call_waits_only_for_the_step_that_loads_its_loop(total, qtbot):
         assert total(np.ones(10)) == 2 and not results
         may_load.set()
         qtbot.waitUntil(lambda: results == [2], timeout=60_000)
-        assert compiling.compiler_progress() == (2, 2)
+        assert compiling.compiler_progress() == CompilerProgress(2, 2)
     finally:
         may_load.set()
         may_end.set()

@@ -123,7 +123,7 @@ def _absent_marks(frame: Frame | None) -> frozenset[str]:
         _ERROR: has_errors,
         _OUTLIER: has_errors,
         _WORKING: has_working_set(frame),
-        _PUSH: pushes.opacity_while_solving(frame),
+        _PUSH: pushes.opacity_while_solving(frame) and report.support.any(),
         _BEFORE: frame.trail or (frame.before and frame.before.field.boundary),
     }
     return frozenset(label for label, used in is_used.items() if not used)
