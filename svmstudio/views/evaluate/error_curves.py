@@ -178,10 +178,14 @@ def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
     coords = axis.coordinate_of(np.array(axis.values))
     distances = np.abs(coords - axis.coordinate_of(axis.read(scene.options)))
     now = int(np.nan_to_num(distances[: len(validation)], nan=np.inf).argmin())
-    verdict = "overfits: it fits the training points better than that setting, but new points worse"
+    first, last = training[np.isfinite(training)][[0, -1]]
+    is_more_flexible = (now > best) == (last < first)
+    verdict = "does worse in validation"
     if not validation[now] > validation[best] + result.table[best, curves.SPREAD] / 2:
         verdict = "does about as well"
-    elif training[now] >= training[best]:
+    elif is_more_flexible and training[now] < training[best]:
+        verdict = "overfits: it fits the training points better than that, but new points worse"
+    elif not is_more_flexible and training[now] > training[best]:
         verdict = "underfits: it does worse even on the training points"
     if np.isnan(validation[now]) or distances[now] > np.ptp(coords) / 10:
         verdict = "lies outside this curve"

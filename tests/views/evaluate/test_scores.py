@@ -139,3 +139,7 @@ def test_the_curves_judge_the_present_setting(launch, C, gamma, verdict):
     scene = Scene(requested_options=options_for(kernel=Rbf(gamma), C=C))
     app = launch(with_sample(scene, SampleSpec("moons", 300, 0.5)), view="curves")
     assert f"Your C {verdict}" in app.finding
+
+
+def test_a_larger_c_than_the_best_is_never_said_to_underfit(launch):
+    assert "at C = 1.8. Your C does worse in validation." in launch(view="curves").finding
