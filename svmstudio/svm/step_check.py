@@ -75,8 +75,8 @@ def as_steps(alphas: Iterable[Any], n_points: int) -> Floats:
     if is_too_long or len(rows) > most + 1:
         raise InputError(
             f"There are more than {most:,} steps, which is the limit for "
-            f"{count(n_points, 'point')}. "
-            "Record only the steps that change α, or only the first ones, as in alphas[:1000]."
+            f"{count(n_points, 'point')}. Record only the steps that change α, or only the first "
+            "ones, as in alphas[:1000]."
         )
     if not rows:
         raise InputError(f"There are no steps. {_SHAPE} The first is the start, usually all zeros.")
@@ -124,8 +124,7 @@ def report_on_steps(data: Data, options: Options, steps: Floats) -> StepsReport:
     elif (steps[1:] == steps[-1]).all() and (len(steps) > 3 or (steps == steps[0]).all()):
         about_steps = (
             "Every step after step 0 has the same multipliers. If one array is changed in "
-            "place, record "
-            "alpha.copy() after each step."
+            "place, record alpha.copy() after each step."
         )
     return StepsReport(None, None, converged, about_steps, about_end)
 

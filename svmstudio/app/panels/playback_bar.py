@@ -105,7 +105,11 @@ class PlaybackBar(QWidget):
         self._step_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._no_steps_hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._mode = Segmented(
-            session, _MODES, partial(_watching, session), partial(editing.set_watching, session)
+            session,
+            _MODES,
+            partial(_watching, session),
+            partial(editing.set_watching, session),
+            results=True,
         )
         self._speed = Chooser(
             session,
@@ -144,8 +148,6 @@ class PlaybackBar(QWidget):
         show_options = has_steps and not state.has_control_bar
         self._mode.setVisible(show_options and self.width() >= theme.px(400))
         self._mode.buttons[2].setEnabled(scene.has_steps)
-        for each, option in zip(self._mode.buttons, _MODES, strict=True):
-            each.setChecked(option.value == _watching(session))  # It depends on the frame too.
         # A narrow bar has room for only one of the count and the speed.
         is_roomy, shows_steps = self.width() >= theme.px(600), _watching(session) == Watching.STEPS
         has_one = has_steps and self.width() >= theme.px(490 if show_options else 290)

@@ -39,7 +39,7 @@ def _settling_frame(run: SettlingRun, frame: Frame) -> Sliced[Frame]:
     fitted, gap = run.moments[frame.timeline.step].fitted, math.nan
     if run.formulation is not None and run.trace is not None and frame.timeline.finished:
         gap = run.formulation.gap((yield from run.state_at(len(run.trace))))
-    largest = max(float((each.whole or each).alpha.max()) for each in fitted.solutions)
+    largest = max(float(each.with_removed.alpha.max()) for each in fitted.solutions)
     # The scale gives way to the largest push, so that it can be seen while it is still small.
     scale = min(run.largest_push, math.sqrt(largest * run.largest_push), 4 * largest)
     frame = replace(frame, settling=run.overview, push_scale=max(scale, largest))
@@ -89,8 +89,7 @@ def before_step(
     run: SolverRun, scene: Scene, step: int, viewport: Viewport
 ) -> Sliced[Before | None]:
     """Return the picture before a step, or None if there was no boundary or curve yet."""
-    assert run.formulation is not None
-    solution = run.formulation.read((yield from run.state_at(step - 1)))
+    solution = yield from run.solution_at(step - 1)
     if solution.constant:
         return None
     fitted = Fitted(scene.options, scene.data, (solution,))

@@ -186,16 +186,20 @@ class SolverRun:
         state.steps = step
         return state
 
+    def solution_at(self, step: int) -> Sliced[Solution]:
+        assert self.formulation is not None
+        return self.formulation.read((yield from self.state_at(step)))
+
     def plan_pace(self) -> Sliced[None] | None:
         """Return the work that measures more of the record for playing, if there is any."""
-        if self.formulation is None or self.trace is None or self.settles:
+        if self.trace is None or self.settles:
             return None
         self.pace = pace = self.pace or Pace(self.scene, self.mode == SolveMode.BRISK)
         step = pace.next_step(len(self), self.done)
-        return None if step is None else self._measure(self.formulation, pace, step)
+        return None if step is None else self._measure(pace, step)
 
-    def _measure(self, formulation: Formulation, pace: Pace, step: int) -> Sliced[None]:
-        pace.add(step, formulation.read((yield from self.state_at(step))))
+    def _measure(self, pace: Pace, step: int) -> Sliced[None]:
+        pace.add(step, (yield from self.solution_at(step)))
 
     def _begin_record(self, formulation: Formulation, state: Iterate, trace: Trace) -> None:
         self.formulation, self._latest_state, self.trace = formulation, state, trace

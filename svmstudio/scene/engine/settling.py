@@ -54,6 +54,38 @@ class Moment:
     """The steps that SMO has taken on the way to it."""
 
 
+class _Stretches:
+    """The change between neighbouring moments of a survey, which is measured once for each pair."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._picture = Picture(scene)
+        self._looks: dict[Moment, Floats] = {}
+        self._changes: dict[tuple[Moment, Moment], tuple[float, float]] = {}
+
+    def times(self, moments: list[Moment]) -> Floats:
+        """Return how much time each stretch between two moments deserves."""
+        widths = np.diff([moment.share for moment in moments])
+        picture, pushes = np.array([self._change(*pair) for pair in pairwise(moments)]).T
+        picture[widths < _FINEST_SHARE] = 0  # Where b is not unique it jumps, which takes no time.
+        others = _SHARE_FOR_PUSHES * pushes / (pushes.sum() or 1) + _EVEN_SHARE * widths
+        return np.asarray(picture + max(picture.sum(), _FAINT_CHANGE) * others)
+
+    def _change(self, first: Moment, second: Moment) -> tuple[float, float]:
+        """Return the change in the picture, and the largest in a push."""
+        if (first, second) not in self._changes:
+            pairs = zip(first.fitted.solutions, second.fitted.solutions, strict=True)
+            self._changes[first, second] = (
+                change_between(self._look(first), self._look(second)),
+                max(change_in_pushes(*pair, 1.0) for pair in pairs),
+            )
+        return self._changes[first, second]
+
+    def _look(self, moment: Moment) -> Floats:
+        if moment not in self._looks:
+            self._looks[moment] = self._picture.look(self._picture.scores(moment.fitted.solutions))
+        return self._looks[moment]
+
+
 class SettlingRun(SolverRun):
     """A solve that is played as moments in place of steps.
 
@@ -147,15 +179,16 @@ class SettlingRun(SolverRun):
     def _solve(self, warm_starts: dict[ClassPair, Solution]) -> Sliced[None]:
         yield from super()._solve(warm_starts)
         if self.formulation is not None:
-            solution = self.formulation.read((yield from self.state_at(len(self))))
+            solution = yield from self.solution_at(len(self))
             self.result = Fitted(self.scene.options, self.scene.data, (solution,))
         final = self.result
         assert final is not None
         if not final.converged:
             return
-        before = {each.problem.class_pair: each for each in (self._earlier or final).solutions}
+        solutions = self._earlier.solutions if self._earlier else ()
+        before = {each.problem.class_pair: each for each in solutions}
         for solution in final.solutions:
-            earlier = before.get(solution.problem.class_pair) if self._earlier else None
+            earlier = before.get(solution.problem.class_pair)
             self.paths.append(LimitPath(earlier, solution, self.scene.task))
             yield
         self._is_still = self._earlier is not None and not (
@@ -172,7 +205,7 @@ class SettlingRun(SolverRun):
         if self.moments:
             self.moments[N_MOMENTS:] = [Moment(1.0, final, self.moments[-1].n_steps)]
 
-    @property
+    @cached_property
     def _glides(self) -> bool:
         """Whether the kernel or the tube changes, and not only the limits."""
         options = self.scene.options
@@ -183,9 +216,8 @@ class SettlingRun(SolverRun):
         options = (
             options_between(self._earlier.options, options, share) if self._earlier else options
         )
-        glides = self._glides
         for index, path in enumerate(self.paths):
-            if not (glides or path.moves_pushes):
+            if not (self._glides or path.moves_pushes):
                 solutions.append(path.final)
                 continue
             solution = yield from path.solve(
@@ -197,38 +229,25 @@ class SettlingRun(SolverRun):
             n_steps += solution.iterations
             n_terms = solution.iterations + int(np.count_nonzero(solution.coefficients))
             self._work_done += _WORK_OF_A_CALL + n_terms * len(solution.problem)
-            pushes = (solution.whole or solution).alpha
+            pushes = solution.with_removed.alpha
             self.largest_push = max(self.largest_push, float(pushes.max()))
             yield
         return Moment(share, Fitted(options, self.scene.data, tuple(solutions)), n_steps)
 
-    def _changes(self, moments: list[Moment], looks: list[Floats]) -> Floats:
-        """Return how much time each stretch between two moments deserves."""
-        widths = np.diff([moment.share for moment in moments])
-        picture = np.array([change_between(*pair) for pair in pairwise(looks)])
-        picture[widths < _FINEST_SHARE] = 0  # Where b is not unique it jumps, which takes no time.
-        pushes = np.zeros(len(widths))
-        for index, (first, second) in enumerate(pairwise(moments)):
-            pairs = zip(first.fitted.solutions, second.fitted.solutions, strict=True)
-            pushes[index] = max(change_in_pushes(*pair, 1.0) for pair in pairs)
-        others = _SHARE_FOR_PUSHES * pushes / (pushes.sum() or 1) + _EVEN_SHARE * widths
-        return np.asarray(picture + max(picture.sum(), _FAINT_CHANGE) * others)
-
     def _survey(self) -> Sliced[list[float]]:
         """Return the place of each moment, so that the picture changes evenly between them."""
-        picture, moments, looks = Picture(self.scene), list[Moment](), list[Floats]()
+        stretches, moments = _Stretches(self.scene), list[Moment]()
         index, share = 0, 0.0
         while True:
             near = moments[index - 1] if index else None
             moments.insert(index, (yield from self._moment(share, near)))
-            looks.insert(index, picture.look(picture.scores(moments[index].fitted.solutions)))
             budget = _MAX_SURVEY_WORK * (len(moments) + 4) / _USUAL_SURVEY
             if self.hurried or self._work_done > budget:
                 return []
             if moments[-1].share < 1:
                 index, share = len(moments), moments[-1].share + 0.25
                 continue
-            shares, changes = [moment.share for moment in moments], self._changes(moments, looks)
+            shares, changes = [moment.share for moment in moments], stretches.times(moments)
             is_spent = len(moments) >= _LONGEST_SURVEY or self._work_done > _MAX_SURVEY_WORK
             if is_spent or changes.max() < _LARGEST_STRETCH * changes.sum():
                 break

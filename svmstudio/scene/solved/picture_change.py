@@ -51,5 +51,5 @@ def change_between(first: Floats, second: Floats) -> float:
 
 def change_in_pushes(first: Solution, second: Solution, largest: float) -> float:
     """Return what the change in the drawn pushes adds to the change in the picture."""
-    before, after = ((each.whole or each).coefficients for each in (first, second))
+    before, after = (each.with_removed.coefficients for each in (first, second))
     return _WEIGHT_OF_A_PUSH * float(np.abs(after - before).max()) / (largest or 1.0)

@@ -7,6 +7,7 @@ optimum of a problem that differs little from the one before it.
 import math
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class LimitPath:
         """The rows of the final problem that the earlier one did not have."""
         self._shares_of_class = np.ones(len(own))
         if earlier is not None:
-            self._join(earlier.whole or earlier)
+            self._join(earlier.with_removed)
         elif task == Task.CLASSIFY:
             sides = (own.target > 0).astype(np.int64)
             self._shares_of_class = 1 / np.bincount(sides, final.limits > 0)[sides]
@@ -118,7 +119,7 @@ class LimitPath:
         first, last = self._first_limits[stays], self._last_limits[stays]
         return float((last[first != last] - first[first != last]).sum())
 
-    @property
+    @cached_property
     def moves_pushes(self) -> bool:
         if np.array_equal(self._first_limits, self._last_limits):
             return False
@@ -142,7 +143,7 @@ class LimitPath:
 
     def solve(self, share: float, options: Options, near: Solution | None) -> Sliced[Solution]:
         """Solve one problem on the path by SMO, starting from the solution of a nearby one."""
-        limits, near = self.limits_at(share), near and (near.whole or near)
+        limits, near = self.limits_at(share), near and near.with_removed
         start = self.first_coefficients
         if near is not None:
             start = np.where(

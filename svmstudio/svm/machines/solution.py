@@ -55,6 +55,11 @@ class Solution:
         return self.space.expansion(self.problem, self.coefficients, self.offset)
 
     @property
+    def with_removed(self) -> "Solution":
+        """The solution with a row for every point that pushes, even one that has been removed."""
+        return self.whole or self
+
+    @property
     def alpha(self) -> Floats:
         return np.abs(self.coefficients)
 

@@ -36,7 +36,7 @@ _COMPARISON = Job(
 
 
 def _request(session: Session) -> JobResult:
-    # Choosing a row changes the kernel and the searched values, and must not start it all again.
+    # Choosing a tile changes the kernel and the searched values, and must not start it all again.
     kernels = [edits.kernel_named(session.scene, name) for name in featured_kernels()]
     kernels = [k.updated(**{k.parameters[0].name: 1}) if k.parameters else k for k in kernels]
     return session.jobs.ask(_COMPARISON, session.scene, kernels)

@@ -107,7 +107,7 @@ def _sum_text(sizes: Floats) -> str:
 
 def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
     if not _is_straight(solved):
-        weights = (solved.solution.whole or solved.solution).coefficients
+        weights = solved.solution.with_removed.coefficients
         if not weights.any():
             return Trouble("No point pushes yet.")
         return Finding(

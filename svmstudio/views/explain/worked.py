@@ -191,10 +191,7 @@ def _copy(session: Session, write: Callable[[page.Page], str], form: str) -> Non
 
 
 def _page(session: Session) -> QWidget:
-    def read() -> page.Page | None:
-        result = WORKED.result(session)
-        return result.recent.page if isinstance(result, JobResult) and result.recent else None
-
+    read = partial(WORKED.recent, session)
     return page_widget(session, "The worked solution", read, lists_points=True)
 
 

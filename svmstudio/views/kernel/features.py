@@ -1,5 +1,6 @@
 """Write out the explicit features of the present kernel."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -60,11 +61,7 @@ def _find(session: Session, written: _Written) -> Finding:
 
 
 def _page(session: Session) -> QWidget:
-    def read() -> Page | None:
-        result = FEATURES.result(session)
-        return result.recent.page if isinstance(result, JobResult) and result.recent else None
-
-    return page_widget(session, "Explicit features", read)
+    return page_widget(session, "Explicit features", partial(FEATURES.recent, session))
 
 
 FEATURES: Section = Section(

@@ -56,11 +56,6 @@ def _work(session: Session) -> JobResult | Trouble:
     return session.jobs.ask(_SUMS, solved.scene, solved.solution)
 
 
-def _sums(session: Session) -> VoteSums | None:
-    result = VOTES.result(session)
-    return None if isinstance(result, Trouble) else result.recent
-
-
 def _n_added(session: Session, sums: VoteSums) -> int:
     return min(max(session.setting(_N_ADDED), 1), sums.n_steps)
 
@@ -200,7 +195,7 @@ def _draw(context: ChartContext, sums: VoteSums) -> Plot:
 
 
 def _ring_the_voter(session: Session, extras: Extras, theme: Theme) -> None:
-    scene, sums = session.scene, _sums(session)
+    scene, sums = session.scene, VOTES.recent(session)
     if sums and len(sums.scene.points) == len(scene.points):
         step, coords = _n_added(session, sums), positions_of(scene, session.frame)
         rows = sums.rows[step - 1 : step]
@@ -212,7 +207,9 @@ def _ring_the_voter(session: Session, extras: Extras, theme: Theme) -> None:
 
 def _controls(session: Session) -> QWidget:
     def n_steps() -> int:
-        return sums.n_steps if (sums := _sums(session)) else max(session.setting(_N_ADDED), 1)
+        return (
+            sums.n_steps if (sums := VOTES.recent(session)) else max(session.setting(_N_ADDED), 1)
+        )
 
     def add() -> None:
         session.set_setting(

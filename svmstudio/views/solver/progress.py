@@ -41,8 +41,6 @@ from svmstudio.workbench.words.troubles import Trouble
 
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
 _MAX_LINEAR_STEPS = 400
-
-
 _WHAT_THE_DUAL_IS = "The dual is the score that each step raises."
 _TOO_SHORT = "The solver needs at most one step here, so there is no progress to draw."
 
@@ -68,18 +66,19 @@ def _textbook_run(scene: Scene) -> Sliced[ChartedRun]:
     yield from run.to_end()
     if run.error:
         raise run.error
-    assert run.progress is not None and run.formulation is not None
+    assert run.progress is not None
     while (yield from run.progress.advance()):
         yield
-    progress, solution = (
-        run.progress.snapshot(),
-        run.formulation.read((yield from run.state_at(len(run)))),
-    )
+    progress, solution = run.progress.snapshot(), (yield from run.solution_at(len(run)))
     assert progress is not None
     return ChartedRun(progress, run.timeline(len(run), False), solution)
 
 
 _TEXTBOOK_RUN = Job("textbook run", _textbook_run, reads=Part.MODEL | Part.FOCUS)
+
+
+def _is_too_short(timeline: Timeline, given: StepsReport | None) -> bool:
+    return timeline.length <= 1 and timeline.recorded and not given
 
 
 def _work(session: Session) -> JobResult | Trouble:
@@ -89,9 +88,7 @@ def _work(session: Session) -> JobResult | Trouble:
         return result
     frame, solution = result.value.frame, result.value.solution
     timeline = frame.timeline
-    if timeline.watching != Watching.STEPS or (
-        timeline.length <= 1 and timeline.recorded and not frame.given
-    ):
+    if timeline.watching != Watching.STEPS or _is_too_short(timeline, frame.given):
         return session.jobs.ask(_TEXTBOOK_RUN, session.scene)
     if frame.progress is None:
         return JobResult()
@@ -198,7 +195,7 @@ def _find_objectives(_: Session, run: ChartedRun) -> Finding | Trouble:
     timeline, progress, dual = run.timeline, run.progress, run.solution.objective
     if run.given:
         return _verdict(run, run.given)
-    if timeline.length <= 1 and timeline.recorded:
+    if _is_too_short(timeline, run.given):
         return Trouble(_TOO_SHORT)
     if not (timeline.finished and run.solution.converged):
         return Finding(
@@ -229,7 +226,7 @@ def _verdict(run: ChartedRun, given: StepsReport) -> Finding:
 
 def _find_violation(session: Session, run: ChartedRun) -> Finding | Trouble:
     violation, tolerance = run.solution.violation, session.scene.options.tol
-    if run.timeline.length <= 1 and run.timeline.recorded and not run.given:
+    if _is_too_short(run.timeline, run.given):
         return Trouble(_TOO_SHORT)
     rule = (
         "It measures the worst mismatch between a point's push and its place. The solver stops "

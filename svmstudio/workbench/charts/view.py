@@ -194,6 +194,11 @@ class Section:
             return Trouble(result.error)
         return result
 
+    def recent(self, session: Session) -> Any:
+        """Return the result, or one that has only just been overtaken, or else None."""
+        result = self.result(session)
+        return None if isinstance(result, Trouble) else result.recent
+
     def finding(self, session: Session) -> Finding | Trouble:
         """Return what it has found. A partial or overdue result is not put into words."""
         result = self.result(session)

@@ -126,7 +126,11 @@ def enabled_when(session: Session, widget: W, condition: Callable[[], object]) -
 
 
 def checked_when(
-    session: Session, widget: B, condition: Callable[[], object], is_choice: bool = False
+    session: Session,
+    widget: B,
+    condition: Callable[[], object],
+    is_choice: bool = False,
+    results: bool = False,
 ) -> B:
     """Check the button while the condition is true. `is_choice` makes it one of several."""
     is_choice = is_choice or widget.property("role") == "view"
@@ -151,7 +155,7 @@ def checked_when(
     widget.released.connect(partial(set_pressed, False))
     widget.toggled.connect(on_toggled)
     widget.clicked.connect(refresh)  # Undo Qt's own toggle if the click changed nothing.
-    bind(session, widget, refresh)
+    bind(session, widget, refresh, results)
     return widget
 
 

@@ -133,11 +133,12 @@ class Segmented(QWidget):
 
     def __init__(
         self, session: Session, options: Sequence[Option], read: Callable[[], Any],
-        write: Callable[[Any], object], role: str = "",
+        write: Callable[[Any], object], role: str = "", results: bool = False,
     ) -> None:  # fmt: skip
+        """With `results`, the choice is read again after each frame too."""
         super().__init__()
         self.buttons = buttons = [
-            self._button(session, option, read, write, role) for option in options
+            self._button(session, option, read, write, role, results) for option in options
         ]
         is_tabs = role == "tab"
         fill(
@@ -157,6 +158,7 @@ class Segmented(QWidget):
         read: Callable[[], Any],
         write: Callable[[Any], object],
         role: str,
+        results: bool,
     ) -> QAbstractButton:
         widget: QAbstractButton
         if option.icon:
@@ -169,4 +171,6 @@ class Segmented(QWidget):
         else:
             widget = button(option.text, option.tip, lambda: write(option.value), role)
         defined(session, widget, option.term, option.tip)
-        return checked_when(session, widget, lambda: read() == option.value, is_choice=True)
+        return checked_when(
+            session, widget, lambda: read() == option.value, is_choice=True, results=results
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
+from typing import Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -75,19 +76,26 @@ def marked_label(session: Session, name: str, text: Callable[[], str]) -> Typese
     return TypesetLabel(session, name, write)
 
 
+class HasPage(Protocol):
+    """A result that is written out as a page."""
+
+    @property
+    def page(self) -> Page: ...
+
+
 def page_widget(
-    session: Session, name: str, read: Callable[[], Page | None], lists_points: bool = False
+    session: Session, name: str, read: Callable[[], HasPage | None], lists_points: bool = False
 ) -> QWidget:
     """Return a page of mathematics that scrolls. If it lists points, selected ones are marked."""
 
     def write(typeset: Typeset, width: int) -> str:
-        page, theme = read(), session.theme
+        result, theme = read(), session.theme
         tint = mixed(theme.paper, theme.selection, 0.4)
         highlights = {
             str(row + 1): tint for row in session.selection[:100].tolist() if lists_points
         }
         return rich_text(
-            page or [],
+            result.page if result else [],
             theme.muted,
             highlights,
             typeset,

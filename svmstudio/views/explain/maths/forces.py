@@ -31,7 +31,7 @@ class Forces:
 
 def forces_of(solution: Solution) -> Forces | None:
     """Return the forces, or None if w = 0, so that there is no boundary."""
-    solution = solution.whole or solution
+    solution = solution.with_removed
     w, problem = solution.expansion.w, solution.problem
     if solution.constant or not w.any():
         return None
