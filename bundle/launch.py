@@ -2,12 +2,9 @@
 
 import io
 import multiprocessing
-import os
 import sys
 from contextlib import redirect_stderr
 from pathlib import Path
-
-import platformdirs
 
 
 def run_without_console() -> int:
@@ -37,12 +34,8 @@ def report(message: str) -> None:
 
 
 if __name__ == "__main__":
-    program = Path(sys.executable).stem
-    # The bundle may be read-only. numba dates its cache by the program, so each has its own.
-    cache = platformdirs.user_cache_path("svmstudio", False) / "compiled" / program
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache))
     multiprocessing.freeze_support()  # A helper process does its work here, and exits.
-    if program == "SVM Studio":
+    if Path(sys.executable).stem == "SVM Studio":
         sys.exit(run_without_console())
     from svmstudio.app.cli.main import main
 

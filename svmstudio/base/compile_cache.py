@@ -1,20 +1,69 @@
 """A cache of compiled loops that only ever saves time, and never makes a call fail.
 
-numba's own cache raises an error for a file that a power cut has damaged, and for a full disk.
+numba's own cache raises an error for a file that a power cut has damaged, and for a full disk. It
+also loses a program's loops when that program is moved, as macOS does to a download at each start.
 """
 
+import os
 import pickle
+import sys
 import zlib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+from numba.core import config
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.serialize import dumps
 
 
+def _folders(source: Path) -> Iterator[Path]:
+    """Yield the places for a source file's compiled loops, with the best first."""
+    if config.CACHE_DIR:
+        yield Path(config.CACHE_DIR, source.parent.name)
+    if not hasattr(sys, "frozen"):  # A bundle never writes to its own folder.
+        yield source.parent / "__pycache__"
+    yield platformdirs.user_cache_path("svmstudio", False) / "compiled" / source.parent.name
+
+
+class _Locator:
+    """Tells numba where one loop is cached, and which source that code must have come from."""
+
+    def __init__(self, source: str, line: int, folder: Path) -> None:
+        self._py_file, self._line, self._folder = source, line, folder
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator | None":
+        for folder in _folders(Path(source)):
+            locator = cls(source, function.__code__.co_firstlineno, folder)
+            with suppress(OSError):
+                locator.ensure_cache_path()
+                return locator
+        return None
+
+    def ensure_cache_path(self) -> None:
+        # numba tries `tempfile`, which on Windows retries a read-only folder almost for ever.
+        self._folder.mkdir(parents=True, exist_ok=True)
+        probe = self._folder / f"writable-{os.getpid()}"
+        probe.write_bytes(b"")
+        probe.unlink(missing_ok=True)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> int:
+        return zlib.crc32(Path(self._py_file).read_bytes())
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
 class _CheckedCode(CompileResultCacheImpl):  # type: ignore[misc]
     """Stores a checksum with the machine code, since damaged code could crash the process."""
+
+    _locator_classes = (_Locator,)
 
     def reduce(self, result: Any) -> tuple[int, bytes]:
         content: bytes = dumps(super().reduce(result))

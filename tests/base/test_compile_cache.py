@@ -2,8 +2,12 @@
 
 import errno
 import runpy
+import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
+import platformdirs
 import pytest
 from numba.core import caching, config
 
@@ -71,5 +75,45 @@ def test_a_half_finished_save_does_not_bring_back_old_code(total, tmp_path, monk
 
 
 def test_a_loop_runs_where_no_folder_can_be_written(total, monkeypatch):
-    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", fill_disk)
+    monkeypatch.setattr(Path, "mkdir", fill_disk)
     assert total(np.ones(2)) == 2
+
+
+@pytest.fixture
+def user_cache(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr(config, "CACHE_DIR", "")
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_: tmp_path / "user")
+    return tmp_path / "user"
+
+
+def test_a_folder_that_cannot_be_written_is_tried_once(total, user_cache, monkeypatch):
+    tries, write_bytes = [], Path.write_bytes
+
+    def refuse_beside_the_source(path, content):
+        if path.parent.name == "__pycache__":
+            tries.append(path)
+            raise PermissionError
+        return write_bytes(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", refuse_beside_the_source)
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **_: pytest.fail("This could hang."))
+    assert total(np.ones(2)) == 2
+    assert len(tries) == 1
+    assert len(list(user_cache.rglob("*.nbc"))) == 1
+
+
+def test_a_moved_bundle_keeps_its_loops_but_a_changed_one_does_not(
+    tmp_path, user_cache, monkeypatch
+):
+    def total_in(place, source, policy):
+        (path := tmp_path / place / "solvers" / "loop.py").parent.mkdir(parents=True)
+        path.write_text(source)
+        with using(policy):
+            return runpy.run_path(str(path), run_name=__name__)["total"](np.ones(2))
+
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    total_in("downloads", SOURCE, IfNotCached.COMPILE)
+    assert total_in("moved", SOURCE, IfNotCached.RAISE) == 2
+    with pytest.raises(NotCached):
+        total_in("newer", SOURCE.replace("[0]", "[1]"), IfNotCached.RAISE)
+    assert not list(tmp_path.rglob("__pycache__"))
