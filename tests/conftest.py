@@ -5,12 +5,11 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 from PySide6.QtGui import QGuiApplication
-from threadpoolctl import threadpool_limits
 
 from svmstudio.app.run.application import choose_offscreen_font, limit_pixmap_cache
 from svmstudio.app.run.display_check import prepare_display
 from svmstudio.base.memory import share_one_heap
-from svmstudio.base.processes import SINGLE_THREAD_ENV
+from svmstudio.base.processes import use_one_thread
 from svmstudio.scene.engine.frame import Watching
 from svmstudio.svm.machines.warm_up import warm_up
 from svmstudio.views.evaluate.maths import capacity, noise
@@ -19,8 +18,7 @@ from tests.support.loops import signatures
 from tests.support.states import state_with
 
 # As in the window. BLAS's idle threads would also take the other test processes' time.
-os.environ.update(SINGLE_THREAD_ENV)
-threadpool_limits(1)
+use_one_thread()
 sys.setswitchinterval(0.001)
 share_one_heap()
 gc.disable()  # Qt crashes if another thread happens to collect one of its objects.

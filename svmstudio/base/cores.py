@@ -11,7 +11,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar, copy_context
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -38,10 +39,14 @@ class _Threads:
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.blas = ThreadpoolController().select(user_api="blas")
         self.pool = ThreadPoolExecutor(cores(), "svmstudio-helper")
         self.n_users, self.n_allowed, self.n_busy = 0, 1, 0
         self.limiter: Any = None
+
+    @cached_property
+    def blas(self) -> ThreadpoolController:
+        import_module("scipy.linalg")  # It has a BLAS of its own, which could load after the limit.
+        return ThreadpoolController().select(user_api="blas")
 
     @contextmanager
     def busy(self, count: int) -> Iterator[None]:

@@ -5,12 +5,15 @@ loky starts them without importing the main script, which may have no `__main__`
 """
 
 import multiprocessing
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from svmstudio.base.errors import InputError
 from svmstudio.base.slices import Sliced, run_to_end
@@ -20,9 +23,13 @@ T = TypeVar("T")
 # A call that is dropped gets this long to end by itself, which saves starting another process.
 _GRACE_SECONDS = 0.2
 _IDLE_SECONDS = 60
-SINGLE_THREAD_ENV = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+_THREAD_VARIABLES = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
+
+
+def use_one_thread() -> None:
+    """Hold every numerical library in this process to one thread, whenever it is loaded."""
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    threadpool_limits(1)
 
 
 class _Helper:
@@ -34,7 +41,7 @@ class _Helper:
         # loky's own way to start a process needs a Python interpreter, which a bundle lacks.
         context = multiprocessing.get_context("spawn") if hasattr(sys, "frozen") else None
         self.executor = ProcessPoolExecutor(
-            1, context=context, timeout=_IDLE_SECONDS, env=SINGLE_THREAD_ENV
+            1, context=context, timeout=_IDLE_SECONDS, initializer=use_one_thread
         )
         self.call: Future[Any] | None = None
         self.stopped = False

@@ -85,3 +85,16 @@ def test_dropping_parallel_work_stops_its_threads():
     for thread in threads:
         thread.join(10)
         assert not thread.is_alive()
+
+
+@needs_two_cores
+def test_scipy_s_blas_is_held_to_one_thread_even_if_it_is_imported_late(environment):
+    script = """
+from threadpoolctl import threadpool_info
+from svmstudio.base.cores import own_threads
+with own_threads():
+    import scipy.linalg
+    print(max(each["num_threads"] for each in threadpool_info()))
+"""
+    unlimited = {name: value for name, value in environment.items() if "THREADS" not in name}
+    assert python(unlimited, "-c", script).stdout == "1\n"

@@ -4,10 +4,12 @@ import os
 import subprocess
 import sys
 import threading
+from importlib import import_module
 
 import numpy as np
 import psutil
 import pytest
+from threadpoolctl import threadpool_info
 
 import svmstudio
 from svmstudio.base import in_thread, run_to_end
@@ -63,3 +65,16 @@ def test_a_script_without_a_main_guard_is_not_run_again(tmp_path):
     )
     result = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (result.stdout.split(), result.stderr) == (["started", "True"], "")
+
+
+def _most_threads():
+    import_module("scipy.linalg")
+    return max(library["num_threads"] for library in threadpool_info())
+
+
+def test_a_bundle_s_helper_has_one_thread(monkeypatch):
+    monkeypatch.setattr(sys, "frozen", False, raising=False)  # If true, no Python would be started.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        monkeypatch.delenv(name)
+    with helper_processes():
+        assert run_to_end(in_process(in_thread, _most_threads)) == 1
