@@ -212,7 +212,7 @@ def main(arguments: list[str]) -> int:
     if mode == "--bundle":
         return run([python, "-m", "bundle.build"], ROOT)
     if mode == "--pictures":
-        return run([python, str(ROOT / "docs" / "make_pictures.py")], ROOT)
+        return run([python, "-m", "tools.make_pictures"], ROOT)
     if mode == "--lint":
         tools = Path(python).parent
         checks = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")

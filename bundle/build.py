@@ -7,7 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from openpyxl import Workbook
+
 from bundle.contents import NAME, ROOT
+from svmstudio.base.version import VERSION
 
 DIST = ROOT / "dist"
 # Only these lose their debugging symbols, because strip can break NumPy's patched libraries.
@@ -36,19 +39,23 @@ def build() -> Path:
 
 
 def check(folder: Path) -> None:
-    """Use the bundle from another folder, on three things that need its hidden imports."""
+    """Use the bundle from another folder, on things that need its hidden imports and libraries."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as elsewhere:
         Path(elsewhere, "old.csv").write_text("größe,höhe,art\n0,0,a\n1,1,b\n", "cp1252")
         fit = ["fit", "old.csv", "--features", "größe,höhe"]  # It fails if the names are misread.
         screenshot = ["--lesson", "dual", "--screenshot", "lesson.png"]
-        for arguments in (fit, screenshot, ["handout", "xor", "page.html"]):
+        workbook = Workbook()
+        for row in (("x", "class"), (0, "a"), (1, "b")):
+            workbook.active.append(row)
+        workbook.save(Path(elsewhere, "book.xlsx"))
+        for arguments in (fit, ["fit", "book.xlsx"], screenshot, ["handout", "xor", "page.html"]):
             command = [str(folder / "svmstudio"), *arguments]
             subprocess.run(command, cwd=elsewhere, check=True, stdout=subprocess.DEVNULL)
 
 
 def archive(folder: Path) -> Path:
     system = _SYSTEMS.get(sys.platform, sys.platform)
-    name = DIST / f"svmstudio-{system}-{platform.machine().lower()}"
+    name = DIST / f"svmstudio-{VERSION}-{system}-{platform.machine().lower()}"
     # Python's zip files lose the symbolic links that Linux and macOS need.
     kind = "zip" if sys.platform == "win32" else "gztar"
     return Path(shutil.make_archive(str(name), kind, DIST, folder.name))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -28,20 +29,6 @@ UNUSED_MODULES = [
     "PIL._avif", "PIL._imagingcms", "PIL._imagingft",
     "PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtUiTools", "numba.np.ufunc.tbbpool",
 ]  # fmt: skip
-MAC_PROPERTIES = {
-    # PyInstaller would take these from the last program, which is the one with a console.
-    "CFBundleExecutable": NAME,
-    "LSBackgroundOnly": False,
-    "NSHighResolutionCapable": True,
-    "CFBundleDocumentTypes": [
-        {
-            "CFBundleTypeName": "Scene, lesson or data",
-            "CFBundleTypeRole": "Editor",
-            "LSHandlerRank": "None",  # It takes a dropped file, but never claims a kind of file.
-            "LSItemContentTypes": ["public.data"],
-        }
-    ],
-}
 _UNUSED_QT_PARTS = re.compile(
     r"translations/|opengl32sw|plugins/(egldevice|generic|network|tls|wayland-graphics|xcbgl)"
     r"|q(direct2d|eglfs|gtk3|linuxfb|minimal|pdf|tga|tiff|tvirtualkeyboard|vkkhr|vnc|wbmp|webp)"
@@ -60,11 +47,16 @@ class Entry(NamedTuple):
 
 
 def data_files() -> list[tuple[str, str]]:
+    """Return the files that the wheel has beside its code, and those of the typesetter."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    own = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     typesetter = ("ziamath", "ziafont", "latex2mathml")
     return [
-        (str(ROOT / "assets"), "svmstudio/_assets"),
+        *(
+            (str(ROOT / name), place if (ROOT / name).is_dir() else str(Path(place).parent))
+            for name, place in own.items()
+        ),
         *(file for package in typesetter for file in collect_data_files(package)),
-        *copy_metadata("svmstudio"),
         *copy_metadata("latex2mathml"),
     ]
 
@@ -94,7 +86,13 @@ def needed_binaries(binaries: list[tuple[str, str, str]]) -> list[Entry]:
         # A desktop's own libraries suit its graphics driver and its fonts, but it may lack these.
         return name in for_qt and ("PySide6" in entry.source or name.startswith(_RARE_LIBRARIES))
 
-    return list(filter(is_needed, kept))
+    # Where Qt and Python each have a library of one name, as with conda's libexpat, Python's wins.
+    return [
+        entry._replace(source=for_others.get(entry.place) or entry.source)
+        if entry.kind == "BINARY"
+        else entry
+        for entry in filter(is_needed, kept)
+    ]
 
 
 def needed_data(data: list[tuple[str, str, str]], binaries: list[Entry]) -> list[Entry]:
@@ -113,6 +111,6 @@ def _is_unused_part_of_qt(entry: Entry) -> bool:
     return place.startswith("PySide6/") and _UNUSED_QT_PARTS.search(place) is not None
 
 
-def _linked_to(entries: Iterable[Entry]) -> set[str]:
-    """Return the names of the libraries that these need, directly or through others."""
-    return {name for entry in entries for name, _ in get_imports(entry.source)}
+def _linked_to(entries: Iterable[Entry]) -> dict[str, str | None]:
+    """Return the paths of the libraries that these need, directly or through others, by name."""
+    return {name: path for entry in entries for name, path in get_imports(entry.source)}

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
+from ziafont import Font
+
 from bundle.contents import Entry
 from svmstudio.base.assets import ASSETS
 
@@ -23,8 +25,8 @@ Qt and PySide6 are used, unchanged, under the GNU Lesser General Public License,
 their source is at https://download.qt.io/official_releases/. The libraries that come inside Qt,
 such as ICU (Unicode licence), are listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
-The fonts STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera licence) come
-with ziamath and ziafont. The sample data is credited in "Sample data.md".
+The fonts that typeset formulas have their notices in "Fonts". The sample data is credited in
+"Sample data.md".
 
 """
 
@@ -50,8 +52,23 @@ def write_notices(folder: Path, entries: list[Entry]) -> None:
         _copy([Path("/usr/share/doc", package, "copyright")], folder / package)
         lines.append(f"{package}: see its notice")
     _copy(Path("/usr/share/common-licenses").glob("*GPL-3"), folder / "PySide6_Essentials")
+    for source in (Path(source) for _, source, _ in entries):
+        if source.suffix == ".ttf":
+            _write_font_notice(source, folder / "Fonts")
+        elif (
+            source.name == "unimathsymbols.txt"
+        ):  # It has a licence of its own, in its first lines.
+            _copy([source], folder / "latex2mathml")
     shutil.copy(ASSETS / "data" / "README.md", folder / "Sample data.md")
     (folder / "README.txt").write_text(_PREFACE + "\n".join(lines) + "\n", "utf-8")
+
+
+def _write_font_notice(font: Path, folder: Path) -> None:
+    """Write out the copyright and the licence that a font holds."""
+    names = Font(font).info.names
+    folder.mkdir(exist_ok=True)
+    notice = "\n\n".join((names.name, names.copyright, names.license, names.LicenseURL))
+    (folder / f"{font.stem}.txt").write_text(notice + "\n", "utf-8")
 
 
 def _top_level_name(path: str) -> str:

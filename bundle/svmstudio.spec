@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from bundle import contents, icons, notices
+from bundle import contents, icons, macos, notices
 
 work = Path(workpath)
 analysis = Analysis(
@@ -28,6 +28,6 @@ folder = COLLECT(*programs, binaries, datas, name=contents.NAME)
 if sys.platform == "darwin":
     BUNDLE(
         folder, name=f"{contents.NAME}.app", icon=icon, bundle_identifier="org.svmstudio.app",
-        info_plist=contents.MAC_PROPERTIES,
+        info_plist=macos.properties(contents.NAME),
     )
 notices.write_notices(work / "Licences", [*binaries, *datas])

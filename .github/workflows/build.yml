@@ -45,7 +45,7 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle runs only on systems that are at least as new as the one that built it.
-        os: [ubuntu-22.04, windows-latest, macos-latest, macos-15-intel]
+        os: [ubuntu-24.04, windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -56,7 +56,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && xargs sudo apt-get install -y <<<"$LINUX_PACKAGES"
       - run: python run.py --bundle
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: svmstudio-${{ matrix.os }}
           path: dist/svmstudio-*

@@ -1,6 +1,8 @@
-"""Locates the icons, lessons and sample data: inside a wheel, or beside a checkout's package."""
+"""Locate the icons, lessons, data and manual: inside a wheel, or beside a checkout's package."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-ASSETS = _PACKAGE / "_assets" if (_PACKAGE / "_assets").is_dir() else _PACKAGE.parent / "assets"
+_ROOT = _PACKAGE / "_files" if (_PACKAGE / "_files").is_dir() else _PACKAGE.parent
+ASSETS = _ROOT / "assets"
+MANUAL = _ROOT / "docs"

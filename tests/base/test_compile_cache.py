@@ -45,7 +45,7 @@ def total(tmp_path, cache):
     return call
 
 
-def fill_disk(*_):
+def fill_disk(*_, **__):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 

@@ -28,6 +28,8 @@ def application() -> QApplication:
     if not isinstance(app, QApplication):
         app = Application(["svmstudio"])
         app.setStyle("Fusion")
+        if app.platformName().startswith("wayland"):  # Its desktop would call the window "python3".
+            app.setDesktopFileName("svmstudio")
         choose_offscreen_font()
         limit_pixmap_cache()
     return app

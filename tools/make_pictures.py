@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from svmstudio.app.run.display_check import prepare_display
+from svmstudio.base.assets import MANUAL
 from svmstudio.views.evaluate import experiment_commands
 
-FOLDER = Path(__file__).parent / "pictures"
+FOLDER = MANUAL / "pictures"
 _PAUSED_AT, _NEW_POINT = 14, (1.3, 0.5)
 
 
