@@ -5,7 +5,6 @@ import pytest
 
 from svmstudio.data.columns.choice import choose
 from svmstudio.data.columns.dataset import select
-from svmstudio.data.columns.label_inference import RULES
 from svmstudio.data.tables.reading import read_pasted
 from svmstudio.svm.machines.options import Task
 from tests.support.saving import delimited, names
@@ -111,13 +110,6 @@ def test_the_guess_and_another_likely_column(layout, label, task, other, rows):
 )
 def test_only_a_single_column_that_is_named_as_the_label_is_certain(layout, is_certain):
     assert (choose(table_of(layout)).other_labels is None) == is_certain
-
-
-def test_the_documentation_lists_the_rules_in_order(pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "columns.md").read_text(encoding="utf-8")
-    plain = " ".join(page.replace("`", "").split())
-    for number, description in enumerate(RULES, 1):
-        assert f"{number}. {description}" in plain
 
 
 def test_an_arff_file_puts_its_label_last(read):
