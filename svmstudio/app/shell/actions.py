@@ -1,16 +1,22 @@
 """This module declares the menus and their shortcuts. The Teach menu has a module of its own."""
 
+import platform
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtWidgets import QMessageBox
+
 from svmstudio.app.shell import clipboard
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
 from svmstudio.app.shell.main_window import MainWindow
+from svmstudio.app.shell.manual_window import show_manual
 from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu, MenuEntry, toggle, unlisted
 from svmstudio.app.shell.teach_menu import teach_menu
+from svmstudio.base.version import VERSION
 from svmstudio.classroom.writing import authoring
 from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
@@ -316,10 +322,24 @@ def _view_entries(window: MainWindow) -> Iterator[MenuEntry]:
 
 def _help_entries(window: MainWindow) -> Iterator[MenuEntry]:
     session, define = window.session, partial(define_next_term, window.session, window)
+
+    def show_about() -> None:
+        parts = f"It runs on Python {platform.python_version()} and Qt {qVersion()}."
+        box = QMessageBox(window, text=f"SVM Studio {VERSION}", informativeText=parts)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle("About SVM Studio")
+        box.setIconPixmap(window.windowIcon().pixmap(session.theme.px(64)))
+        box.open()
+
+    yield Action(
+        "Manual", lambda: show_manual(window, session.theme), keywords="documentation guide how"
+    )
     yield Action("Search", window.focus_search, ("Ctrl+K", "Ctrl+F"))
     yield Action("Keys and terms", _opener(session, HELP), ("F1", "Ctrl+G"))
     yield Action("Define the next term on the screen", partial(define, 1), ("I",))
     yield from unlisted(Action("Define the previous term", partial(define, -1), ("Shift+I",)))
+    yield None
+    yield Action("About SVM Studio", show_about, keywords="version")
 
 
 def _undo_label(title: str | None) -> str:
