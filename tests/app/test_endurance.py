@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.base.memory import release_freed_memory
-from tests.support.random_student import RandomStudent
+from tests.support.random_teacher import RandomTeacher
 
 ACTIONS = int(os.environ.get("SVMSTUDIO_ACTIONS", "400"))
 SEED = int(os.environ.get("SVMSTUDIO_SEED", "1"))
@@ -25,7 +25,7 @@ def megabytes():
 
 
 def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
-    user, sizes = RandomStudent(launch, tmp_path, SEED), []
+    user, sizes = RandomTeacher(launch, tmp_path, SEED), []
     try:
         for done in range(1, ACTIONS + 1):
             with qtbot.capture_exceptions() as raised:
@@ -40,7 +40,8 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
                 release_freed_memory()
             if done % 1000 == 0:
                 sizes.append(megabytes())
-                print(f"{done:,} actions, {user.checked} pictures checked, {sizes[-1]} MB")
+                checked = f"{user.checked} plots and {user.views_checked.total()} views checked"
+                print(f"{done:,} actions, {checked}, {sizes[-1]} MB")
     except BaseException:
         print("The last actions:", *user.done, sep="\n  ")
         session = user.app.session
@@ -48,7 +49,9 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
         raise
     finally:
         user.finish()
+    print("The views that were checked:", user.views_checked)
     assert user.checked > ACTIONS / 200
+    assert user.views_checked.total() > ACTIONS / 200
     assert all(size <= sizes[1] + MAX_GROWTH_MB for size in sizes[2:])
 
 

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import deque
+from collections import Counter, deque
 from dataclasses import replace
 from functools import partial
 
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
+from svmstudio.app.shell.manual_window import ManualWindow
 from svmstudio.base import run_to_end
 from svmstudio.data.columns.choice_edits import (
     with_all_features,
@@ -35,12 +36,15 @@ from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.player import Player
-from svmstudio.views.table import VIEWS
+from svmstudio.views.table import VIEWS, open_section
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.commands import columns, editing
 from svmstudio.workbench.drawing.positions import positions_of
+from svmstudio.workbench.session.animator import FractionAnimation
+from svmstudio.workbench.words.troubles import Trouble
 from tests.support.driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.support.tables import patients_csv
+from tests.views.freshness import Runner, differences, flattened, with_whole_scene
 
 TYPED = (
     *("0", "1", "2", "5", "0.3", "0.01", "40", "1e5", "1e-9", "-1", "inf", "nan", "1,5", ""),
@@ -49,7 +53,8 @@ TYPED = (
 )
 _CANVAS_KEYS = ("Shift+Left", "Shift+Up", "Return", "Shift+Return", "J", "Alt+Right", "Ctrl+Down")
 _SIZES = ((1280, 720), (1920, 1080), (900, 600), (480, 360), (1440, 860))
-_MAX_POINTS = 600
+_MAX_POINTS, _MAX_COMPARED = 600, 200
+_KEEP = "Keep this table for the report"
 _FILES = {
     "people.csv": "id,age,pay,height,kind\n"
     + "".join(
@@ -66,7 +71,7 @@ _FILES = {
 class RandomUser:
     def __init__(self, launch, folder, seed):
         self._launch, self._folder, self._random = launch, folder, random.Random(seed)
-        self.done, self.checked = deque(maxlen=12), 0
+        self.done, self.checked, self.views_checked = deque(maxlen=12), 0, Counter()
         for name, content in _FILES.items():
             (folder / name).write_text(content)
         self._start()
@@ -74,7 +79,8 @@ class RandomUser:
 
     def _start(self):
         store = AutosaveStore(self._folder / "work")
-        self.app = self._launch(store=store, watching=Watching.SETTLE, work=store.answers())
+        saved = {"work": store.answers(), "book": store.marks()}
+        self.app = self._launch(store=store, watching=Watching.SETTLE, **saved)
 
     def finish(self):
         self.app.close()
@@ -99,6 +105,9 @@ class RandomUser:
             self.use_all_features: 0.7,
             self.predict: 1,
             self.shape: 2,
+            self.check_view: 3,
+            self.experiment: 0.7,
+            self.read_manual: 0.3,
         }
 
     def act(self):
@@ -139,13 +148,14 @@ class RandomUser:
 
     def choose(self):
         if (chooser := self._pick(QComboBox)) and chooser.count():
-            chooser.showPopup()
-            chooser.view().setCurrentIndex(
-                chooser.model().index(self._random.randrange(chooser.count()), 0)
-            )
-            self._note(chooser.view().currentIndex().data())
-            QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
-            chooser.hidePopup()
+            self._take(chooser, self._random.randrange(chooser.count()))
+
+    def _take(self, chooser, index):
+        chooser.showPopup()
+        chooser.view().setCurrentIndex(chooser.model().index(index, 0))
+        self._note(chooser.view().currentIndex().data())
+        QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
+        chooser.hidePopup()
 
     def open_view(self):
         """A section takes up to three buttons, so `press_button` would seldom reach each one."""
@@ -244,6 +254,21 @@ class RandomUser:
             fields[0].insert(text)
             QTest.keyClick(fields[0], Qt.Key.Key_Return)
 
+    def experiment(self):
+        """Run one, take a row's setting, and keep the table for the report."""
+        editing.show_view(self.app.session, "experiments")
+        self._rest()
+        self.use_table()
+        for chooser in self.app.window.pane.findChildren(QComboBox):
+            if chooser.isVisible() and chooser.isEnabled() and chooser.findText(_KEEP) >= 0:
+                self._take(chooser, chooser.findText(_KEEP))
+
+    def read_manual(self):
+        self.app.menu("Manual")
+        page = self.app.window.findChild(ManualWindow).page
+        for key in self._random.choices((Qt.Key.Key_Tab, Qt.Key.Key_Tab, Qt.Key.Key_Return), k=8):
+            QTest.keyClick(page, key)
+
     def resize(self):
         self.app.window.resize(*self._random.choice(_SIZES))
 
@@ -271,8 +296,7 @@ class RandomUser:
         self._start()
         assert scene_file(self.app.scene) == scene_file(before)
 
-    def check(self):
-        """Once it has settled, the picture is that of a fresh solve of what the controls show."""
+    def _rest(self):
         session = self.app.session
 
         def settled():
@@ -285,6 +309,50 @@ class RandomUser:
             )
 
         self.app.until(settled)
+
+    def check_view(self):
+        """What the open view has painted and said is what it gives with no result kept."""
+        app, session = self.app, self.app.session
+        if self._random.random() < 0.6:
+            self.open_view()
+        self._rest()
+        section, pane = open_section(session), app.window.pane
+        self._note(section.name)
+        # No two races have the same timings.
+        if not pane.isVisible() or section.name == "race" or len(app.scene.points) > _MAX_COMPARED:
+            return
+        session.jobs.restart()
+        charts = []
+
+        def is_complete():
+            QApplication.processEvents()
+            app.finish_painting()
+            charts[:] = [each for each in pane.picture.findChildren(ChartView) if each.isVisible()]
+            is_playing = any(each.running for each in app.window.findChildren(FractionAnimation))
+            return not (is_playing or session.dragging or session.jobs.busy) and session.resting
+
+        # A finished job's signal may still be on its way to the widgets.
+        app.until(lambda: is_complete() and is_complete())
+
+        def drawing(finding, plots):
+            words = finding.text if isinstance(finding, Trouble) else finding
+            return words, [(plot.shapes, plot.caption, plot.stale) for plot in plots]
+
+        def afresh(_):
+            return drawing(section.finding(session), [each.plot() for each in charts])
+
+        shown = drawing(pane.finding_box.finding, [each.painted.plot for each in charts])
+        try:
+            fresh = Runner(with_whole_scene).draw(session, afresh)
+        finally:
+            del session.jobs.ask
+        assert not differences(list(flattened(shown)), fresh), (shown[0], fresh[:2])
+        self.views_checked[section.name] += 1
+
+    def check(self):
+        """Once it has settled, the picture is that of a fresh solve of what the controls show."""
+        self._rest()
+        session = self.app.session
         scene, frame = session.scene, session.frame
         assert frame.scene.problem_key == scene.problem_key
         fresh = run_to_end(final_frame(replace(scene), session.viewport_for(scene)))

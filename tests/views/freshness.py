@@ -392,9 +392,10 @@ class Runner:
         """Each job that has been asked for, with its inputs and its result."""
 
     def draw(self, session, drawing):
+        """The drawing is a name in `DRAWINGS`, or a function of the session."""
         session.jobs.ask = self._ask
         with np.errstate(all="ignore"):
-            return list(_flattened(DRAWINGS[drawing](session)))
+            return list(flattened(DRAWINGS.get(drawing, drawing)(session)))
 
     def _key(self, job, inputs):
         return JobRequest(*self._change(job, inputs)).key[1:]
@@ -411,14 +412,14 @@ def with_whole_scene(job, inputs):
     return replace(job, reads=None), inputs
 
 
-def _flattened(value):
+def flattened(value):
     if dataclasses.is_dataclass(value):
         value = [getattr(value, field.name) for field in dataclasses.fields(value)]
     elif isinstance(value, dict):
         value = list(value.items())
     if isinstance(value, list | tuple):
         for each in value:
-            yield from _flattened(each)
+            yield from flattened(each)
     elif not callable(value):
         yield value
 
