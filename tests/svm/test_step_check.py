@@ -159,3 +159,12 @@ def test_round_numbers_in_the_last_step_do_not_loosen_the_check():
     alphas[2] = alphas[2] * (1 + 2e-6 * (Y > 0))
     report = check_steps(X, Y, [*alphas, ZEROS], **OPTIONS)
     assert (report.fault, report.fault_step) == ("balance", 2)
+
+
+@pytest.mark.parametrize("n_features", [2, 50])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_solver_that_never_moves_is_reported_with_any_number_of_features(n_features, kernel):
+    points = np.random.default_rng(0).normal(size=(len(Y), n_features))
+    report = check_steps(points, Y, [np.zeros(len(Y))], kernel=kernel)
+    assert "If your solver never moves" in report.about_steps
+    assert not report.converged

@@ -98,7 +98,7 @@ class KernelSums:
         is_costly = (
             len(self._points) <= MAX_WHOLE_POINTS or self._points.shape[1] > MAX_CHEAP_FEATURES
         )
-        if self.store and is_costly and self.store.slot[members].min() >= 0:
+        if self.store and is_costly and len(members) and self.store.slot[members].min() >= 0:
             gram = self.store.block(members)
         else:
             gram = whole_matrix(self._kernel, self._points.take(members, axis=0))
