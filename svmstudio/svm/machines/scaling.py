@@ -67,7 +67,7 @@ class Scaling:
         return cls((0.0,) * features, (1.0,) * features)
 
     def first(self, features: int) -> "Scaling":
-        return Scaling(self.means[:features], self.deviations[:features])
+        return Scaling(self.means[:features], self.deviations[:features], self.kind)
 
     @property
     def is_identity(self) -> bool:
