@@ -87,6 +87,10 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
     def _wants_probabilities(self) -> bool:
         return False
 
+    @property
+    def _is_precomputed(self) -> bool:
+        return isinstance(self.kernel, str) and self.kernel == Precomputed.name
+
     def _checked_points(self, X: Any, reset: bool) -> Any:
         # scikit-learn's checks are slow beside a small fit, so an array that would pass skips them.
         if _is_plain(X) and not hasattr(self, "feature_names_in_"):
@@ -94,7 +98,7 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
                 self.n_features_in_ = X.shape[1]
             if X.shape[1] == self.n_features_in_:
                 return X
-        if issparse(X) and self.kernel == Precomputed.name:
+        if issparse(X) and self._is_precomputed:
             raise TypeError("Sparse precomputed matrices cannot be used. Pass X.toarray().")
         return validate_data(
             self, X, reset=reset, accept_sparse="csr", dtype=[np.float64, np.float32]
@@ -125,7 +129,7 @@ class KernelMachine(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         # With this tag, cross-validation chooses the matrix's columns as well as its rows.
-        tags.input_tags.pairwise = self.kernel == Precomputed.name
+        tags.input_tags.pairwise = self._is_precomputed
         tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
 

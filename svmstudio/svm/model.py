@@ -30,7 +30,7 @@ from svmstudio.svm.machines.inputs import (
     with_weights,
 )
 from svmstudio.svm.machines.keywords import fit_options, machine_named, with_step_limit
-from svmstudio.svm.machines.options import NU, Options, Task
+from svmstudio.svm.machines.options import NU, Task
 from svmstudio.svm.machines.probability import Calibration, calibrate, has_own_probabilities
 
 # The picture needs the points as a plain array, even if they are sparse.
@@ -289,7 +289,7 @@ def train_model(
         raise InputError(f"start must be a model that fit returned, not {type(start).__name__}.")
     if probability is not None and not isinstance(probability, bool | np.bool_ | int):
         raise InputError(f"probability must be True or False, not {probability!r}.")
-    machine, kernel = machine_named(options.get("model") or Options.model), options.get("kernel")
+    machine, kernel = machine_named(options.get("model")), options.get("kernel")
     points, columns, matrix = X, column_names(X), None
     if isinstance(kernel, str) and kernel == Precomputed.name:
         matrix = as_kernel_values(X, "X")

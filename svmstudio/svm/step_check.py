@@ -54,7 +54,7 @@ def check_steps(X: ArrayLike, y: ArrayLike, alphas: Iterable[Any], **options: An
     `alphas` has one array of multipliers for each step, beginning with step 0. The options are
     those of `fit`, such as `kernel` and `C`, and have the same defaults.
     """
-    task, data, _ = as_data(machine_named(options.get("model") or Options.model), X, y)
+    task, data, _ = as_data(machine_named(options.get("model")), X, y)
     return report_on_steps(data, fit_options(options, task, data), as_steps(alphas, len(data)))
 
 

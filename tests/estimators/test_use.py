@@ -192,8 +192,15 @@ def test_at_most_nu_of_the_training_rows_are_outliers(nu):
 
 
 @pytest.mark.parametrize(
-    ("estimator", "words"), [(SVC(gamma="Scale"), '"scale".*"auto"'), (SVR(), "use a classifier")]
+    ("estimator", "words"),
+    [
+        (SVC(gamma="Scale"), '"scale".*"auto"'),
+        (SVR(), "use a classifier"),
+        (SVC(kernel=np.eye(2)), 'kernel="precomputed"'),
+    ],
 )
 def test_a_common_slip_gets_its_remedy(estimator, words):
     with pytest.raises(ValueError, match=words):
         estimator.fit(np.eye(2), ["cat", "dog"])
+    with pytest.raises(ValueError, match=words):
+        estimator.fit([[1, 0], [0, 1]], ["cat", "dog"])

@@ -50,23 +50,30 @@ _COMMON_NAMES = frozenset(keyword_names())
 
 
 def machine_named(name: Any) -> Machine:
-    return MACHINES[_choice("model", name, MACHINES)]
+    """Return the machine of that name, or the default one for None."""
+    return MACHINES[_choice("model", Options.model if name is None else name, MACHINES)]
+
+
+def _kernel_class(name: Any) -> type[Kernel] | None:
+    """Return the kernel of that name, the default one for None, or None if the table lacks it."""
+    if name is None:
+        return Rbf
+    return KERNELS.get(name) if isinstance(name, str) else None
 
 
 def fit_options(keywords: Mapping[str, Any], task: Task, data: Data) -> Options:
     """Return the options of `fit` for this data, with LIBSVM's defaults for those left out."""
-    name = keywords.get("kernel") or Rbf.name
-    kernel = KERNELS.get(name) if isinstance(name, str) else None
+    kernel = _kernel_class(keywords.get("kernel"))
     defaults = kernel.fit_defaults(data.points.shape[1]) if kernel else {}
     return options_from(with_numeric_gamma(keywords, data.points), task, data.classes, defaults)
 
 
 def with_numeric_gamma(keywords: Mapping[str, Any], points: Floats) -> Mapping[str, Any]:
     """Replace gamma="scale" by 1 / (features × the variance of all the values in the points)."""
-    gamma, name = keywords.get("gamma"), keywords.get("kernel") or Rbf.name
+    gamma = keywords.get("gamma")
     if not (isinstance(gamma, str) and gamma.isalpha()):
         return keywords
-    kernel = KERNELS.get(name) if isinstance(name, str) else None
+    kernel = _kernel_class(keywords.get("kernel"))
     if kernel is None or not hasattr(kernel, "gamma") or not len(points):
         return {**keywords, "gamma": None}
     if gamma != "scale":
@@ -116,7 +123,7 @@ def options_from(
     if not keywords.keys() <= _COMMON_NAMES:
         _check_names(keywords)
     given = {name: value for name, value in keywords.items() if value is not None}
-    machine = machine_named(given.get("model", Options.model))
+    machine = machine_named(given.get("model"))
     numbers: dict[str, Any] = {
         parameter.name: parameter.check(given[parameter.name])
         for parameter in (*machine.parameters, TOLERANCE, WORKING_SET)
@@ -158,6 +165,11 @@ def _choice(option: str, value: Any, allowed: Iterable[str]) -> str:
 def _kernel(name: Any, values: Mapping[str, Any]) -> Kernel:
     if isinstance(name, Supplied):
         return name
+    if getattr(name, "ndim", 0):
+        raise InputError(
+            "The kernel must be a name, a formula or a function, and not an array. To train on a "
+            'kernel matrix, pass it to svmstudio.fit as X, with kernel="precomputed".'
+        )
     if callable(name) or (isinstance(name, str) and name == Precomputed.name):
         raise InputError(
             "Only svmstudio.fit takes a function or a precomputed matrix as the kernel. Here, "
