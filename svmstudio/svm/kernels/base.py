@@ -19,7 +19,6 @@ from svmstudio.svm.kernels.loops import JitParams
 
 # A block of this shape stays in the processor's cache.
 _LOOP_ROWS = 256
-_DIAGONAL_BLOCK = 32
 # A smaller sum, counted in multiplications, is done before another thread could help.
 _MIN_SHARED_WORK, _MIN_SHARED_PRODUCT = 4_000_000, 8_000_000
 # A sum over this many centres on a grid takes a few milliseconds, with and without a shortcut.
@@ -53,6 +52,8 @@ class Kernel(ABC):
 
     proven: ClassVar[bool] = True
     """Whether `is_psd` is a theorem, and not the result of a test."""
+    diagonal_block: ClassVar[int] = 32
+    """The side of the blocks from which `diagonal` reads. Larger ones take fewer calls."""
 
     @classmethod
     def fit_defaults(cls, n_features: int) -> dict[str, float]:
@@ -104,8 +105,11 @@ class Kernel(ABC):
 
     def diagonal(self, points: Floats) -> Floats:
         """Return K(x, x) for each point."""
-        blocks = [points[span] for span in spans(len(points), _DIAGONAL_BLOCK)] or [points]
-        return np.concatenate([self.matrix(block, block).diagonal() for block in blocks])
+        values = np.empty(len(points))
+        for span in spans(len(points), self.diagonal_block):
+            block = points[span]
+            values[span] = self.matrix(block, block).diagonal()
+        return values
 
     def features(self, points: Floats) -> Floats | None:
         """Return a thin matrix Φ with K = ΦΦᵀ, or None if there is none worth computing."""

@@ -14,8 +14,6 @@ from svmstudio.svm.kernels.supplied import Supplied, check_symmetric, sample_row
 
 KernelFunction = Callable[[Any, Any], Any]
 
-# Each value on the diagonal costs a row of a block, and each block costs a call.
-_DIAGONAL_BLOCK = 128
 # A call may have a high fixed cost, so these blocks are larger than those of other kernels.
 _HEIGHT, _WIDTH = 256, 4096
 
@@ -25,6 +23,7 @@ class Function(Supplied):
 
     name = "callable"
     title = "Your function"
+    diagonal_block = 128
 
     def __init__(self, function: KernelFunction, points: Floats, sparse_type: type | None) -> None:
         """Test the function on the points. With a `sparse_type`, its blocks have that type."""
@@ -46,12 +45,6 @@ class Function(Supplied):
             blocks = self._block(left), self._block(right)
             with self._lock:
                 out[:] = checked_matrix(self._function(*blocks), out.shape)
-
-    def diagonal(self, points: Floats) -> Floats:
-        values = np.empty(len(points))
-        for span in spans(len(points), _DIAGONAL_BLOCK):
-            values[span] = self.matrix(points[span], points[span]).diagonal()
-        return values
 
     def weighted_sum(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         total = np.zeros((*weights.shape[:-1], len(points)))

@@ -26,8 +26,8 @@ class Svc(Formulation):
     """
 
     def build_dual(self) -> Dual:
-        y, limits = self.problem.target, self._penalties()
-        lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
+        y = self.problem.target
+        lower, upper = _box(y, self._penalties())
         return Dual(self.space.kernel, self.space.points, y, lower, upper, self._free_sum(len(y)))
 
     def _unbounded_message(self, unbounded: Unbounded) -> str:
@@ -65,6 +65,11 @@ class Svc(Formulation):
         )
 
 
+def _box(y: Floats, limits: Floats) -> tuple[Floats, Floats]:
+    """Return the bounds on β = αy that keep each α between 0 and its limit."""
+    return np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
+
+
 def _classes_share_a_point(points: Floats, y: Floats) -> bool:
     return not set(row_keys(points[y > 0])).isdisjoint(row_keys(points[y < 0]))
 
@@ -77,8 +82,7 @@ class SquaredHinge(Formulation):
 
     def build_dual(self) -> Dual:
         y, penalties = self.problem.target, self._penalties()
-        limits = np.where(penalties > 0, np.inf, 0.0)
-        lower, upper = np.where(y > 0, 0.0, -limits), np.where(y > 0, limits, 0.0)
+        lower, upper = _box(y, np.where(penalties > 0, np.inf, 0.0))
         ridge = 0.5 / np.where(penalties > 0, penalties, 1.0)
         space = self.space
         return Dual(space.kernel, space.points, y, lower, upper, self._free_sum(len(y)), ridge)

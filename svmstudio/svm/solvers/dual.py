@@ -24,7 +24,7 @@ from svmstudio.svm.kernels import Kernel
 from svmstudio.svm.solvers.matvec import KernelSums
 from svmstudio.svm.solvers.smo import extremes
 
-# A residual in single precision is trusted this many times its expected error from a limit.
+# A residual in single precision is trusted if it is this many expected errors away from a limit.
 _SAFETY = 300
 
 
@@ -55,6 +55,16 @@ class Dual:
     def __len__(self) -> int:
         return len(self.target)
 
+    @property
+    def n_points(self) -> int:
+        """The number of points, without their copies."""
+        return len(self.target) // self.copies
+
+    def sum_by_point(self, values: Floats) -> Floats:
+        """Add up the values of each point's variables, which lie along the last axis."""
+        sums: Floats = values.reshape(*values.shape[:-1], self.copies, -1).sum(axis=-2)
+        return sums
+
     @cached_property
     def edges(self) -> Ints:
         """The group boundaries: group g is the variables from edges[g] up to edges[g + 1]."""
@@ -82,19 +92,19 @@ class Dual:
 
     def block(self, members: Ints) -> Floats:
         """Return the rows and columns of K for some of the variables. It must not be changed."""
-        gram = self.kernel_sums.block(members % (len(self) // self.copies))
+        gram = self.kernel_sums.block(members % self.n_points)
         return gram if self.ridge is None else gram + np.diag(self.ridge[members])
 
     @cached_property
     def kernel_sums(self) -> KernelSums:
-        return KernelSums(self.kernel, self.points[: len(self) // self.copies])
+        return KernelSums(self.kernel, self.points[: self.n_points])
 
     def product(self, beta: Floats, may_be_rough: bool = False) -> Sliced[Floats]:
         """Return Kβ, computed from the kernel and the non-zero entries of β alone."""
         if self.copies == 1:
             total = yield from self.kernel_sums.of(beta, may_be_rough)
         else:
-            by_point = beta.reshape(self.copies, -1).sum(axis=0)
+            by_point = self.sum_by_point(beta)
             total = np.tile((yield from self.kernel_sums.of(by_point, may_be_rough)), self.copies)
         return total if self.ridge is None else total + self.ridge * beta
 
@@ -113,10 +123,8 @@ class Dual:
         margin = _SAFETY * self.rough_error(beta) + self.violation(beta, rough)
         matters = (beta != 0) | ~(self.excess(beta, rough) < -margin)
         points = matters.reshape(self.copies, -1).any(axis=0).nonzero()[0]
-        variables = (points + np.arange(0, len(self), len(self) // self.copies)[:, None]).ravel()
-        product = yield from self.kernel_sums.among(
-            points, beta[variables].reshape(self.copies, -1).sum(axis=0)
-        )
+        variables = (points + np.arange(0, len(self), self.n_points)[:, None]).ravel()
+        product = yield from self.kernel_sums.among(points, self.sum_by_point(beta[variables]))
         exact = self.target[variables] - np.tile(product, self.copies)
         if self.ridge is not None:
             exact -= (self.ridge * beta)[variables]
@@ -158,7 +166,7 @@ class Dual:
         return [group_offset(*box, group.start, group.stop) for group in self.groups]
 
     def without_drift(self, beta: Floats) -> Floats:
-        """Return β with any variable that only the rounding of Σβ keeps off a bound put on it.
+        """Return β, with each variable put on its bound if only the rounding of Σβ keeps it off.
 
         Such a variable would count as free, and would then decide b on its own.
         """

@@ -54,8 +54,7 @@ class Iterate:
     @property
     def stalled(self) -> bool:
         """Whether the fast path has used up its allowance of work."""
-        points = len(self.dual) // self.dual.copies
-        return self.work >= self.allowance * _HARD_WORK * max(points, _MIN_POINTS)
+        return self.work >= self.allowance * _HARD_WORK * max(self.dual.n_points, _MIN_POINTS)
 
     @property
     def violation(self) -> float:
@@ -119,7 +118,7 @@ class Iterate:
         else:
             product = yield from dual.product(change, may_be_rough=True)
             self.set_position(beta, self.residual - product)
-        self.evaluations += changed * len(change) // dual.copies
+        self.evaluations += changed * dual.n_points
 
     def refresh(self) -> Sliced[None]:
         """Recompute the residual from β, which discards the rounding that updates collect."""

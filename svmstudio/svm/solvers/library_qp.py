@@ -1,5 +1,6 @@
 """Solve one sub-problem with Clarabel, an interior-point QP library, and make the result exact."""
 
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
@@ -28,7 +29,7 @@ def solve_with_library(block: Block, tol: float) -> Sliced[None]:
         arrays = SimpleNamespace(**{name: getattr(block, name) for name in _BLOCK_FIELDS})
         solution = yield from in_process(_solve_in_thread, arrays)
     if np.isfinite(solution[0]).all():
-        _snap_to_bounds(block, *solution)
+        _make_exact(block, *solution)
     # A near tie can be put on the wrong side of a bound; pair steps repair that, if it happens.
     yield from block.solve(tol, finish=False)
 
@@ -54,7 +55,7 @@ def _interior_point(block: Block | SimpleNamespace) -> tuple[Floats, Mask, Mask]
     objective_scale = slope * float(np.median(unit))
 
     groups = np.zeros((len(block.edges) - 1, size))
-    for row, first, last in zip(groups, block.edges, block.edges[1:], strict=False):
+    for row, (first, last) in zip(groups, pairwise(block.edges), strict=True):
         row[first:last] = unit[first:last] / unit.max()
     below, above = np.isfinite(block.lower).nonzero()[0], np.isfinite(block.upper).nonzero()[0]
     identity = sparse.identity(size, format="csr")
@@ -81,11 +82,11 @@ def _interior_point(block: Block | SimpleNamespace) -> tuple[Floats, Mask, Mask]
     return block.beta + unit * np.array(result.x), at_lower, at_upper
 
 
-def _snap_to_bounds(block: Block, beta: Floats, at_lower: Mask, at_upper: Mask) -> None:
+def _make_exact(block: Block, beta: Floats, at_lower: Mask, at_upper: Mask) -> None:
     """Put the active variables on their bounds and solve again for the free ones."""
     lower, upper = block.lower, block.upper
     beta = np.where(at_lower, lower, np.where(at_upper, upper, beta.clip(lower, upper)))
-    for first, last in zip(block.edges, block.edges[1:], strict=False):
+    for first, last in pairwise(block.edges):
         span = slice(first, last)
         restore_sum(beta[span], lower[span], upper[span], block.beta[span].sum())
     residual = block.residual - block.gram @ (beta - block.beta)

@@ -26,6 +26,11 @@ def restore_sum(beta: Floats, lower: Floats, upper: Floats, total: float) -> Non
     beta[:] = np.where(shares == room, bound, beta + np.sign(missing) * shares)
 
 
+def _restore_sums(dual: Dual, beta: Floats) -> None:
+    for group, (_, total) in zip(dual.groups, dual.sums, strict=True):
+        restore_sum(beta[group], dual.lower[group], dual.upper[group], total)
+
+
 def warm_start(
     dual: Dual, initial: Floats, shortcut: Callable[[Floats], Floats | None] = lambda _: None
 ) -> Sliced[Iterate]:
@@ -34,8 +39,7 @@ def warm_start(
     `shortcut` gives Kβ if it has a cheaper way than the sum of every term.
     """
     beta = _clip_to_box(initial, dual.lower, dual.upper)
-    for group, (_, total) in zip(dual.groups, dual.sums, strict=True):
-        restore_sum(beta[group], dual.lower[group], dual.upper[group], total)
+    _restore_sums(dual, beta)
     rounding = dual.rounding(beta)
     if rounding > ROUNDING_LIMIT and rounding > ROUNDING_LIMIT * np.abs(dual.target).max():
         beta = dual.first_point()
@@ -51,10 +55,8 @@ def warm_start(
 
 def jump_if_better(state: Iterate, beta: Floats, kind: StepKind) -> Sliced[None]:
     """Make β's sums exact, and move there in one step if that raises the dual."""
-    dual = state.dual
-    for group, (_, total) in zip(dual.groups, dual.sums, strict=True):
-        restore_sum(beta[group], dual.lower[group], dual.upper[group], total)
-    reached = yield from Iterate.at(dual, beta)
+    _restore_sums(state.dual, beta)
+    reached = yield from Iterate.at(state.dual, beta)
     if reached.objective > state.objective:
         moved = np.flatnonzero(beta != state.beta)
         state.record(kind, moved[None], beta[moved][None])

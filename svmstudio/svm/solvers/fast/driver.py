@@ -41,7 +41,7 @@ def solve_fast(state: Iterate, tol: float) -> Sliced[None]:
             if violation < tol:
                 return
             idle_rounds += 1
-        members, is_last = working_set.choose(state, state.rounds)
+        members, is_last = working_set.choose(state)
         block_tol = tol if len(members) == len(dual) else tol / 2
         if not is_last:
             block_tol = max(block_tol, _VIOLATION_SHARE * violation)

@@ -58,7 +58,7 @@ def restart_near_optimum(state: Iterate) -> Sliced[None]:
     dual = state.dual
     if dual.may_diverge or not dual.kernel.is_psd:
         return
-    points = dual.points[: len(dual) // dual.copies]
+    points = dual.points[: dual.n_points]
     max_rank = min(10 * math.isqrt(len(points)), _MAX_FACTOR_SIZE // len(points))
     # An error in K moves f by about that error times a multiplier. The fast path corrects that.
     largest = float(np.abs(state.beta).max()) or 1.0
@@ -133,7 +133,7 @@ class _Problem:
         inverse = self.movable / (
             self.ridge + floor + (point.bound_duals / point.slacks).sum(axis=0)
         )
-        roots, rank = np.sqrt(self._by_point(inverse)), self.factor.shape[1]
+        roots, rank = np.sqrt(self.dual.sum_by_point(inverse)), self.factor.shape[1]
         inner, rows = np.eye(rank), int(_SLICE_WORK / rank**2) + 1
         for first in range(0, len(roots), rows):
             scaled = self.factor[first : first + rows] * roots[first : first + rows, None]
@@ -167,14 +167,10 @@ class _Problem:
         return self.dual.target - product - point.offsets @ self.groups
 
     def _project(self, values: Floats) -> Floats:
-        return self._by_point(values) @ self.factor
+        return self.dual.sum_by_point(values) @ self.factor
 
     def _expand(self, values: Floats) -> Floats:
         return np.tile(values @ self.factor.T, self.dual.copies)
-
-    def _by_point(self, values: Floats) -> Floats:
-        summed: Floats = values.reshape(*values.shape[:-1], self.dual.copies, -1).sum(axis=-2)
-        return summed
 
 
 def _longest_step(point: _Point, change: _Point) -> float:

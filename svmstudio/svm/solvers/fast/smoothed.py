@@ -125,8 +125,7 @@ class _Primal:
         return sum(shared_map(lambda half: half.T @ half, halves), np.diag(own))
 
     def _weighted_features(self, weights: Floats) -> Floats:
-        by_point = weights.reshape(self._dual.copies, -1).sum(axis=0)
-        w = weighted_rows(by_point, self._features)
+        w = weighted_rows(self._dual.sum_by_point(weights), self._features)
         return np.append(w, [weights[group].sum() for group in self._groups])
 
     def _values(self, position: Floats) -> Floats:

@@ -40,7 +40,7 @@ class Sweeps:
         assert points is not None
         self._state, self._dual, self._points, self._rows = state, dual, points, _rows(points)
         self._beta = state.beta.copy()
-        self._w = weighted_rows(self._beta.reshape(dual.copies, -1).sum(axis=0), points)
+        self._w = weighted_rows(dual.sum_by_point(self._beta), points)
         self._offsets, self._sums = np.zeros((2, 2))
         self._offsets[: len(dual.sums)] = state.offsets
         self._sums[0] = 0.0 if dual.sums else self._beta.sum()
@@ -113,7 +113,7 @@ class Sweeps:
 
     @property
     def beta(self) -> Floats:
-        """The multipliers, with what each sum is out by spread over the free ones."""
+        """The multipliers, after the error in each group's sum is spread over the free ones."""
         dual, beta = self._dual, self._beta.copy()
         for group, surplus in zip(dual.groups, self._sums, strict=False):
             is_free = dual.free(beta)[group]

@@ -72,7 +72,7 @@ def _keep_worst(chosen: Mask, excess: Floats, limit: int) -> None:
         chosen[members[(-excess[members]).argpartition(limit)[limit:]]] = False
 
 
-def _choose_wide(state: Iterate, store: RowStore, round_index: int) -> tuple[Ints, bool]:
+def _choose_wide(state: Iterate, store: RowStore) -> tuple[Ints, bool]:
     """Choose as `choose` does, but take few points whose rows have yet to be computed."""
     dual, n_points, stored_share = state.dual, len(store.slot), store.share
     if n_points <= _FULL_SIZE_EAGER or (dual.copies == 1 and stored_share == 1):
@@ -91,20 +91,20 @@ def _choose_wide(state: Iterate, store: RowStore, round_index: int) -> tuple[Int
         if (np.isfinite(urgency[0]) | np.isfinite(urgency[1])).all():
             return np.arange(n_points) + n_points * urgency.argmax(axis=0), False
     stride = 1 if takes_all else len(new) // (_WIDE_NEW + int(np.count_nonzero(state.beta))) + 1
-    chosen[new[round_index % stride :: stride]] = True
+    chosen[new[state.rounds % stride :: stride]] = True
     _keep_worst(chosen, excess, _MAX_FREE + _MAX_NEW)
     chosen[state.worst()] = True
     return chosen.nonzero()[0], len(new) < _WIDE_NEW // 6
 
 
-def _choose_stored(state: Iterate, store: RowStore, round_index: int) -> tuple[Ints, bool]:
+def _choose_stored(state: Iterate, store: RowStore) -> tuple[Ints, bool]:
     """Choose as `choose` does, but among more free multipliers than one set can hold.
 
     The worst violators alone would zigzag, as they all point one way, so chance has a large say.
     """
     dual = state.dual
     excess = dual.excess(state.beta, state.residual)
-    luck = np.random.default_rng(round_index).random(len(dual))
+    luck = np.random.default_rng(state.rounds).random(len(dual))
     is_stored = np.tile(store.slot >= 0, dual.copies)
     chosen, new = is_stored & (excess > -0.02 * state.violation), ~is_stored & (excess > 0)
     limit = _MAX_STORED if dual.kernel_sums.is_wide else _MAX_STORED_LAZY
@@ -117,7 +117,7 @@ def _choose_stored(state: Iterate, store: RowStore, round_index: int) -> tuple[I
     return chosen.nonzero()[0], bool(is_last)
 
 
-def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
+def choose(state: Iterate) -> tuple[Ints, bool]:
     """Return a working set: the free multipliers, some violators, and points near the margin.
 
     Also return whether the violators are so few that this set is likely to be the last.
@@ -128,7 +128,7 @@ def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
         dual.kernel_sums.keep_rows()  # Many rounds will move the same multipliers.
     if store := dual.kernel_sums.store:
         is_small = len(store.slot) <= MAX_WHOLE_POINTS
-        return (_choose_wide if is_small else _choose_stored)(state, store, round_index)
+        return (_choose_wide if is_small else _choose_stored)(state, store)
     if size <= (_FULL_SIZE if lazy else _FULL_SIZE_EAGER):
         return np.arange(size), True
     base = _balanced_size(dual) if lazy else _EAGER_NEW
@@ -140,7 +140,7 @@ def choose(state: Iterate, round_index: int) -> tuple[Ints, bool]:
     count = int(np.count_nonzero(chosen))
     n_new = min(base + count // 2, _MAX_NEW)
     n_near = min((base + count) // 4, _MAX_NEAR)
-    violators = _add_candidates(excess, chosen, n_new, n_near, round_index)
+    violators = _add_candidates(excess, chosen, n_new, n_near, state.rounds)
     if violators >= n_new:
         chosen[state.worst()] = True
     return chosen.nonzero()[0], 2 * violators < n_near
