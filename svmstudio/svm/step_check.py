@@ -15,6 +15,7 @@ from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.inputs import as_data
 from svmstudio.svm.machines.keywords import fit_options, machine_named
 from svmstudio.svm.machines.options import Options
+from svmstudio.svm.machines.table import MACHINES
 from svmstudio.svm.machines.training import prepare
 from svmstudio.svm.solvers.dual import Dual
 from svmstudio.svm.solvers.iterate import Iterate
@@ -66,12 +67,9 @@ def as_steps(alphas: Iterable[Any], n_points: int) -> Floats:
     if isinstance(alphas, str | bytes) or not np.iterable(alphas):
         raise InputError(f"The steps are a single {type(alphas).__name__}. {_SHAPE}")
     is_too_long = isinstance(alphas, Sized) and len(alphas) > most + 1
+    taken = islice(alphas, 0 if is_too_long else most + 2)
     # Each is copied as it comes, since a generator may yield one array again and again.
-    rows = (
-        []
-        if is_too_long
-        else [_as_step(a, k, n_points) for k, a in enumerate(islice(alphas, most + 2))]
-    )
+    rows = [_as_step(alpha, step, n_points) for step, alpha in enumerate(taken)]
     if is_too_long or len(rows) > most + 1:
         raise InputError(
             f"There are more than {most:,} steps, which is the limit for "
@@ -104,7 +102,7 @@ def _as_step(alpha: Any, step: int, n_points: int) -> Floats:
 
 
 def report_on_steps(data: Data, options: Options, steps: Floats) -> StepsReport:
-    if options.model != "svc" or np.count_nonzero(data.counts) != 2:
+    if MACHINES[options.model].formulation is not Svc or np.count_nonzero(data.counts) != 2:
         raise InputError("Steps can be checked only for the model svc, with exactly two classes.")
     if len(data) > MAX_POINTS:
         raise InputError(f"Steps can be checked on at most {MAX_POINTS:,} points. Use a sample.")
@@ -114,7 +112,8 @@ def report_on_steps(data: Data, options: Options, steps: Floats) -> StepsReport:
         found = _first_fault(dual, steps, rounding)
         converged, about_end = _end(dual, steps[-1], rounding, options.tol)
     if found:
-        return StepsReport(*found[:2], converged, found[2], about_end)
+        fault, fault_step, about_steps = found
+        return StepsReport(fault, fault_step, converged, about_steps, about_end)
     about_steps = "Every step stays in the box and keeps the balance, and none lowers the dual."
     if len(steps) == 1:
         about_steps = (
@@ -143,7 +142,8 @@ def _first_fault(dual: Dual, steps: Floats, rounding: float) -> tuple[Fault, int
         slack = rounding * np.maximum.accumulate(np.abs(alphas).sum(axis=1))
         falls = np.append(False, ~(gains >= -slack[1:]))
         is_wrong = falls | _is_outside(dual, alphas, rounding).any(axis=1)
-        if (is_wrong := is_wrong | _is_unbalanced(dual, alphas, slack)).any():
+        is_wrong |= _is_unbalanced(dual, alphas, slack)
+        if is_wrong.any():
             k = int(is_wrong.argmax())
             fault, text = _describe(
                 dual, alphas[k], rounding, slack[k], duals[max(k - 1, 0) : k + 1]
@@ -217,5 +217,5 @@ def _rounding_of(steps: Floats) -> float:
 
 
 def without_rounding(steps: Floats, limits: Floats) -> Floats:
-    """Return the steps as they are to be played."""
+    """Return the steps, with each multiplier that is within rounding of a bound put on it."""
     return _on_bounds(steps, limits, _rounding_of(steps))

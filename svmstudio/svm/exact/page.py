@@ -113,8 +113,8 @@ def rich_text(
 
     def formula(text: str, style: str = "") -> str:
         # The typesetter would space a minus sign as if it subtracted.
-        latex = re.sub(r"(^|[(,=]\s*)-", r"\1{-}", _latex_math(text))
-        return typeset(style + latex, _html_math(escape(text)))
+        source = re.sub(r"(^|[(,=]\s*)-", r"\1{-}", _latex_math(text))
+        return typeset(style + source, _html_math(escape(text)))
 
     def cell(text: str, is_typeset: bool) -> str:
         if isinstance(text, Words):
@@ -141,10 +141,8 @@ def rich_text(
                 ]
                 is_typeset = len(rows[0]) <= _MAX_TYPESET_COLUMNS
                 cells = ([cell(text, is_typeset) for text in row] for row in rows)
-                spacing, padding = (
-                    "cellspacing=0 cellpadding=2",
-                    "valign=middle style='padding-left:10px'",
-                )
+                spacing = "cellspacing=0 cellpadding=2"
+                padding = "valign=middle style='padding-left:10px'"
                 parts.append(html_table(cells, spacing, row_styles=styles, cell_attributes=padding))
     return "".join(parts)
 

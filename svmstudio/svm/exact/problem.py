@@ -34,14 +34,14 @@ class ExactProblem:
     C: Limit
     limits: Fractions
     """Each multiplier's upper bound, which is C times the weight of its class."""
-    degree: int | None = None
+    degree: int | None
     """The degree of the polynomial kernel, or None for the linear kernel."""
-    gamma: Fraction = Fraction(1)
-    coef0: Fraction = Fraction(0)
-    offset: str = "free"
-    rows: tuple[int, ...] = ()
+    gamma: Fraction
+    coef0: Fraction
+    offset: str
+    rows: tuple[int, ...]
     """The row of the data that each point came from."""
-    class_names: tuple[str, str] = ("A", "B")
+    class_names: tuple[str, str]
 
     def __len__(self) -> int:
         return len(self.y)
@@ -124,16 +124,16 @@ def exact_problem(
         "the rest" if label is None else str(data.classes[label]) for label in binary.class_pair
     )
     problem = ExactProblem(
-        np.vectorize(fraction_of, otypes=[object])(binary.points),
-        np.array([Fraction(int(sign)) for sign in binary.target]),
-        C,
-        np.array([weight and weight * C for weight in weights], object),
-        kernel.degree if isinstance(kernel, Polynomial) else None,
-        fraction_of(kernel.values.get("gamma", 1)),
-        fraction_of(kernel.values.get("coef0", 0)),
-        options.offset,
-        tuple(binary.rows.tolist()),
-        (negative, positive),
+        points=np.vectorize(fraction_of, otypes=[object])(binary.points),
+        y=np.array([Fraction(int(sign)) for sign in binary.target]),
+        C=C,
+        limits=np.array([weight and weight * C for weight in weights], object),
+        degree=kernel.degree if isinstance(kernel, Polynomial) else None,
+        gamma=fraction_of(kernel.values.get("gamma", 1)),
+        coef0=fraction_of(kernel.values.get("coef0", 0)),
+        offset=options.offset,
+        rows=tuple(binary.rows.tolist()),
+        class_names=(negative, positive),
     )
     _check_digits(problem)
     return problem

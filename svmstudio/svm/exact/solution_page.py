@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
@@ -76,11 +76,7 @@ def gram_page(problem: ExactProblem) -> Page:
 def _dual(problem: ExactProblem) -> Page:
     names, Q = alphas(problem), problem.Q
     squares = [(Q[i, i], f"{name}²") for i, name in enumerate(names)]
-    products = [
-        (2 * Q[i, j], names[i] + names[j])
-        for i in range(len(names))
-        for j in range(i + 1, len(names))
-    ]
+    products = [(2 * Q[i, j], names[i] + names[j]) for i, j in combinations(range(len(names)), 2)]
     balance = f"{sum_of(zip(problem.y, names, strict=True))} = 0"
     constraints = [balance] if problem.has_equality else []
     for limit in dict.fromkeys(problem.limits):

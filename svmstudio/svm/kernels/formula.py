@@ -48,12 +48,8 @@ class Formula(Kernel):
 
         A typed formula cannot be proved to be so, and is tested at several scales instead.
         """
-        grams = [
-            gram
-            for points in _probe_points()
-            if np.isfinite(gram := self._pairwise_values(points, points)).all()
-        ]
-        spectra = [np.linalg.eigvalsh(gram) for gram in grams]
+        grams = [self._pairwise_values(points, points) for points in _probe_points()]
+        spectra = [np.linalg.eigvalsh(gram) for gram in grams if np.isfinite(gram).all()]
         noise = 16 * _PROBE_SIZE * EPSILON
         return bool(spectra) and all(
             values[0] >= -noise * np.abs(values).max() for values in spectra

@@ -53,9 +53,8 @@ def sample_rows(n_points: int) -> Ints:
 def check_symmetric(matrix: Floats, rows: Ints, remedy: str) -> None:
     """Raise InputError unless the matrix of these rows of X equals its transpose."""
     # In a valid kernel the largest value is on the diagonal. The first row serves for any other.
-    tolerance = _SYMMETRY_TOLERANCE * np.abs(np.append(matrix.diagonal(), matrix[:1])).max(
-        initial=0
-    )
+    largest = np.abs(np.append(matrix.diagonal(), matrix[:1])).max(initial=0)
+    tolerance = _SYMMETRY_TOLERANCE * largest
     for columns, own in combinations_with_replacement(spans(len(matrix), _TILE), 2):
         differences = np.abs(matrix[own, columns] - matrix[columns, own].T)
         if differences.max() > tolerance:

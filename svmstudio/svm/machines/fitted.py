@@ -14,6 +14,7 @@ from svmstudio.svm.machines.data import ClassPair, Data
 from svmstudio.svm.machines.options import Options, Task
 from svmstudio.svm.machines.predictor import FEW_POINTS, MAX_FUNCTIONS, Predictor
 from svmstudio.svm.machines.solution import Solution
+from svmstudio.svm.solvers.optimisers import AUTO
 
 _MIN_VALUES_FOR_SIGNS = 20_000
 
@@ -56,7 +57,7 @@ class Fitted:
                 f"{summary} The problem is so ill-conditioned that the solver was barely "
                 "advancing. Lower C or the degree, raise ν (nu), or standardise (scale) the data."
             )
-        if self.options.solver != "auto" and worst.violation > 100 * worst.rounding:
+        if self.options.solver != AUTO.name and worst.violation > 100 * worst.rounding:
             return (
                 f"{summary} This optimiser reached its limit on the number of steps. Choose the "
                 "Automatic optimiser (solver auto), which needs far fewer."

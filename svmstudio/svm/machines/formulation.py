@@ -24,6 +24,7 @@ from svmstudio.svm.solvers.warm_start import warm_start
 _POLISH_TOLERANCE = 1e-9
 # A solution has not converged if rounding may move f by this share of the margin.
 _VISIBLE_ERROR = 0.01
+# After a restart, a stalled solve may spend this many times the work of a hard one.
 _LAST_ALLOWANCE = 5
 
 
@@ -33,6 +34,7 @@ class Formulation(ABC):
     equalities: ClassVar[int] = 1
     """The number of equality constraints that the dual has when the offset is free."""
     shift_invariant: ClassVar[bool] = True
+    """Whether moving all the points together only moves f, so that they may be centred."""
 
     def __init__(self, problem: BinaryProblem, options: Options) -> None:
         self.problem, self.options = problem, options

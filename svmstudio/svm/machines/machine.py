@@ -12,7 +12,8 @@ from svmstudio.svm.machines.formulation import Formulation
 from svmstudio.svm.machines.losses import Loss
 from svmstudio.svm.machines.options import OFFSETS, PENALTY, Options, Task
 from svmstudio.svm.machines.solution import Solution
-from svmstudio.svm.solvers.optimisers import OPTIMISERS
+from svmstudio.svm.solvers.optimisers import AUTO, OPTIMISERS
+from svmstudio.svm.solvers.trace import StepKind
 
 MAX_DENSE_POINTS = 6000
 
@@ -134,12 +135,12 @@ class Machine:
     def solvers(self, options: Options) -> list[str]:
         """Return the names of the optimisers that can solve it with this kernel and offset."""
         if self.formulation is None:
-            return ["auto"]
+            return [AUTO.name]
         one_equality = self.formulation.equalities == 1 and options.offset == "free"
         return [
             name
             for name, optimiser in OPTIMISERS.items()
-            if (one_equality or name != "platt")
+            if (one_equality or optimiser.kind != StepKind.PLATT)
             and (options.kernel.is_psd or not optimiser.uses_library)
         ]
 
@@ -147,8 +148,8 @@ class Machine:
         """Return the options with any setting that this machine cannot use made valid."""
         if options.offset not in self.offsets:
             options = replace(options, offset=self.offsets[0])
-        if options.solver != "auto" and options.solver not in self.solvers(options):
-            options = replace(options, solver="auto")
+        if options.solver != AUTO.name and options.solver not in self.solvers(options):
+            options = replace(options, solver=AUTO.name)
         if options.class_weight is not None and not (
             self.weighted and options.task == Task.CLASSIFY
         ):

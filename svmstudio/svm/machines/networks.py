@@ -60,10 +60,8 @@ def solve_network(
             break  # Only rounding error is left.
         step_size, objective_before = 1.0, primal(c, product, b)
         while loss is not SQUARE and step_size * change > 1e-2:
-            if (
-                primal(c + step_size * dc, product + step_size * d_product, b + step_size * db)
-                <= objective_before
-            ):
+            trial = c + step_size * dc, product + step_size * d_product, b + step_size * db
+            if primal(*trial) <= objective_before:
                 break
             step_size /= 2
         c, product, b = c + step_size * dc, product + step_size * d_product, b + step_size * db

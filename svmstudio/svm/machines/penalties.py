@@ -24,7 +24,7 @@ from svmstudio.svm.solvers.fast.stack import LAST_OFFSET, ROUNDING_HEADROOM
 from svmstudio.svm.solvers.optimisers import AUTO
 from svmstudio.svm.solvers.row_store import is_wide
 
-# These limit the points, with rows that are computed on demand, and with a whole matrix.
+# The first limit is for rows that are computed on demand, and the second for a whole matrix.
 _MAX_POINTS, _MAX_POINTS_IN_MATRIX = 1200, 600
 
 

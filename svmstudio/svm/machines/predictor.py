@@ -9,7 +9,7 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.expansion import shifted
 from svmstudio.svm.machines.solution import Solution
 
-# With more functions than this, most weights are zero, and each function is better left alone.
+# With more functions than this, most weights are zero, and it is quicker to take each alone.
 MAX_FUNCTIONS = 300
 FEW_POINTS = 3
 _MIN_POINTS_FOR_SINGLE = 200

@@ -21,9 +21,8 @@ def error_of(mean_loss: Floats | float, data: Data) -> Floats:
 
 def prediction_error(predictions: Ints | Floats, data: Data) -> float:
     """Return the share of errors or outliers, or the root mean squared error."""
-    unit = 1.0
-    if data.values is not None:  # In this unit no square overflows.
-        unit = float(np.abs(predictions - data.values).max()) or 1.0
-        predictions = (predictions - data.values) / unit
-        data = Data(data.points, values=np.zeros(len(data)))
-    return unit * float(error_of(point_losses(predictions, data).mean(), data))
+    if data.values is None:
+        return float(point_losses(predictions, data).mean())
+    errors = predictions - data.values
+    unit = float(np.abs(errors).max()) or 1.0  # In this unit no square overflows.
+    return unit * float(np.sqrt(np.mean((errors / unit) ** 2)))

@@ -13,7 +13,6 @@ from svmstudio.svm.machines.one_class import OneClass
 from svmstudio.svm.machines.options import COMPONENTS, EPSILON_TUBE, NU, OFFSETS, PENALTY, Task
 from svmstudio.svm.machines.regressors import NuSvr, Svr
 
-_CLASSIFY, _REGRESS = (Task.CLASSIFY,), (Task.REGRESS,)
 _LOGISTIC_PENALTY_SOURCE = '''
 def penalty(C):
     """Return C as this scikit-learn takes it. Version 1.10 replaced it by alpha = 1/C."""
@@ -35,10 +34,11 @@ def _same(*names: str) -> dict[str, str]:
 
 _ALL_MACHINES = (
     Machine(
-        "svc", "Support vector machine",
-        "It separates groups of points with a boundary, and keeps the margin around that boundary "
-        "as wide and as empty as it can.",
-        _CLASSIFY, (PENALTY,), Svc, takes_sample_weight=True,
+        name="svc", title="Support vector machine",
+        help="It separates groups of points with a boundary, and keeps the margin around that "
+        "boundary as wide and as empty as it can.",
+        tasks=(Task.CLASSIFY,), parameters=(PENALTY,),
+        formulation=Svc, takes_sample_weight=True,
         loss=losses.HINGE, offsets=OFFSETS, weighted=True, hard_margin=True,
         ignores_idle_points=True, has_path=True, settles=True,
         metrics=_FOR_CLASSIFIERS, loss_term="CΣξ",
@@ -52,20 +52,22 @@ _ALL_MACHINES = (
         ),
     ),
     Machine(
-        "nu-svc", "ν-SVC",
-        "It is a support vector machine in which ν, the share of points that may enter the margin, "
-        "takes the place of C.",
-        _CLASSIFY, (NU,), NuSvc, takes_sample_weight=True,
+        name="nu-svc", title="ν-SVC",
+        help="It is a support vector machine in which ν, the share of points that may enter the "
+        "margin, takes the place of C.",
+        tasks=(Task.CLASSIFY,), parameters=(NU,),
+        formulation=NuSvc, takes_sample_weight=True,
         loss=losses.HINGE, offset_note=_BETWEEN_EDGES,
         metrics=(Metric.SUPPORT_VECTORS, Metric.MARGIN, Metric.TRAINING_ERROR, Metric.NU_BOUNDS),
         libsvm=(1, "nu_svc"),
         estimators=(Estimator("svm", "NuSVC", _same("nu"), votes_in_pairs=True),),
     ),
     Machine(
-        "squared-hinge", "Squared hinge loss",
-        "It is a support vector machine in which a point costs the square of how far it has "
+        name="squared-hinge", title="Squared hinge loss",
+        help="It is a support vector machine in which a point costs the square of how far it has "
         "entered the margin.",
-        _CLASSIFY, (PENALTY,), SquaredHinge, takes_sample_weight=True,
+        tasks=(Task.CLASSIFY,), parameters=(PENALTY,),
+        formulation=SquaredHinge, takes_sample_weight=True,
         loss=losses.SQUARED_HINGE, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,
         boxed=False, ignores_idle_points=True, metrics=_FOR_CLASSIFIERS, loss_term="CΣξ²",
         no_estimator="With the squared hinge loss scikit-learn always penalises the offset.",
@@ -77,10 +79,11 @@ _ALL_MACHINES = (
         ),
     ),
     Machine(
-        "logistic", "Logistic loss",
-        "It separates the classes by logistic regression with a kernel. A point costs less the "
-        "further it lies on the right side.",
-        _CLASSIFY, (PENALTY,), direct=partial(solve_network, losses.LOGISTIC),
+        name="logistic", title="Logistic loss",
+        help="It separates the classes by logistic regression with a kernel. A point costs less "
+        "the further it lies on the right side.",
+        tasks=(Task.CLASSIFY,), parameters=(PENALTY,),
+        direct=partial(solve_network, losses.LOGISTIC),
         loss=losses.LOGISTIC, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,
         takes_sample_weight=True, gives_log_odds=True, loss_term="CΣV",
         estimators=(
@@ -95,10 +98,11 @@ _ALL_MACHINES = (
         ),
     ),
     Machine(
-        "svr", "Support vector regression",
-        "It fits a curve that is as flat as it can be, while keeping the points in or near a tube "
-        "around it.",
-        _REGRESS, (PENALTY, EPSILON_TUBE), Svr, takes_sample_weight=True, settles=True,
+        name="svr", title="Support vector regression",
+        help="It fits a curve that is as flat as it can be, while keeping the points in or near a "
+        "tube around it.",
+        tasks=(Task.REGRESS,), parameters=(PENALTY, EPSILON_TUBE),
+        formulation=Svr, takes_sample_weight=True, settles=True,
         offsets=OFFSETS, ignores_idle_points=True, has_path=True,
         metrics=(
             Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.OUTSIDE_TUBE, Metric.SLACK,
@@ -115,10 +119,11 @@ _ALL_MACHINES = (
         ),
     ),
     Machine(
-        "nu-svr", "ν-SVR",
-        "It fits a curve with a tube around it, and chooses the tube's width so that at most a "
-        "share ν of the points lie outside.",
-        _REGRESS, (PENALTY, NU), NuSvr, takes_sample_weight=True,
+        name="nu-svr", title="ν-SVR",
+        help="It fits a curve with a tube around it, and chooses the tube's width so that at most "
+        "a share ν of the points lie outside.",
+        tasks=(Task.REGRESS,), parameters=(PENALTY, NU),
+        formulation=NuSvr, takes_sample_weight=True,
         metrics=(
             Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.TUBE, Metric.SLACK,
             Metric.NU_BOUNDS,
@@ -127,10 +132,11 @@ _ALL_MACHINES = (
         libsvm=(4, "nu_svr"), estimators=(Estimator("svm", "NuSVR", _same("C", "nu")),),
     ),
     Machine(
-        "rls", "Square loss (RLS)",
-        "It is regularised least squares: it keeps the squared errors small, while keeping the "
-        "model simple.",
-        _CLASSIFY + _REGRESS, (PENALTY,), direct=partial(solve_network, losses.SQUARE),
+        name="rls", title="Square loss (RLS)",
+        help="It is regularised least squares: it keeps the squared errors small, while keeping "
+        "the model simple.",
+        tasks=(Task.CLASSIFY, Task.REGRESS), parameters=(PENALTY,),
+        direct=partial(solve_network, losses.SQUARE),
         loss=losses.SQUARE, offsets=OFFSETS[::-1], weighted=True, exact_leave_one_out=True,
         takes_sample_weight=True, loss_term="CΣV",
         estimators=(
@@ -145,19 +151,22 @@ _ALL_MACHINES = (
         ),
     ),
     Machine(
-        "fisher", "Kernel Fisher discriminant",
-        "It gives each point a score, chosen so that the classes' mean scores are far apart "
+        name="fisher", title="Kernel Fisher discriminant",
+        help="It gives each point a score, chosen so that the classes' mean scores are far apart "
         "compared with the spread within each class.",
-        _CLASSIFY, (PENALTY,), direct=solve_fisher,
+        tasks=(Task.CLASSIFY,), parameters=(PENALTY,),
+        direct=solve_fisher,
         metrics=(Metric.SUPPORT_VECTORS, Metric.TRAINING_ERROR, Metric.FISHER_RATIO),
         no_estimator="scikit-learn has no kernel Fisher discriminant.",
         margin_lines=("Means", "class means"),
         offset_note="puts the threshold midway between the two projected means.",
     ),
     Machine(
-        "one-class", "One-class SVM",
-        "It draws a normal region around the points, so that an unusual point can be recognised.",
-        (Task.NOVELTY,), (NU,), OneClass, takes_sample_weight=True,
+        name="one-class", title="One-class SVM",
+        help="It draws a normal region around the points, so that an unusual point can be "
+        "recognised.",
+        tasks=(Task.NOVELTY,), parameters=(NU,),
+        formulation=OneClass, takes_sample_weight=True,
         metrics=(
             Metric.SUPPORT_VECTORS, Metric.INSIDE_REGION, Metric.CLUSTERS, Metric.TRAINING_ERROR,
             Metric.NU_BOUNDS,
@@ -166,10 +175,11 @@ _ALL_MACHINES = (
         libsvm=(2, "one_class"), estimators=(Estimator("svm", "OneClassSVM", _same("nu")),),
     ),
     Machine(
-        "kpca", "Kernel PCA",
-        "It finds the patterns along which the points differ most. Each pattern is called a "
+        name="kpca", title="Kernel PCA",
+        help="It finds the patterns along which the points differ most. Each pattern is called a "
         "component.",
-        (Task.FEATURES,), (COMPONENTS,), direct=solve_kpca,
+        tasks=(Task.FEATURES,), parameters=(COMPONENTS,),
+        direct=solve_kpca,
         metrics=(Metric.COMPONENT, Metric.EIGENVALUE, Metric.VARIANCE, Metric.CUMULATIVE_VARIANCE),
         margin_lines=("Contours", ""),
         offset_note="centres the component on the mean of the points.",

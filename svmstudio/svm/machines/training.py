@@ -110,10 +110,10 @@ def _n_threads(problems: list[BinaryProblem], options: Options) -> int:
     if len(problems) == 1 or size < _MIN_POINTS_FOR_THREADS or MACHINES[options.model].direct:
         return 1
     with own_threads() as n_cores:
-        n_fitting = (
-            MAX_BYTES // max(4 * size * size, MIN_BYTES) if size > MAX_WHOLE_POINTS else n_cores
-        )
-        return max(1, min(n_cores // tasks_at_once.get(), len(problems), n_fitting))
+        n_threads = min(n_cores // tasks_at_once.get(), len(problems))
+    if size > MAX_WHOLE_POINTS:
+        n_threads = min(n_threads, MAX_BYTES // max(4 * size * size, MIN_BYTES))
+    return max(1, n_threads)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ rounding error, and a solve then costs n·rank² instead of n³.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -107,11 +108,9 @@ def _leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats]:
         from scipy.sparse.linalg import ArpackError, eigsh  # It is slow to import.
 
         start = np.random.default_rng(0).normal(size=len(matrix))
-        try:
+        # If the eigenvalues are clustered, this fails, and the full decomposition is used.
+        with suppress(ArpackError):
             values, vectors = eigsh(matrix, count, which="LA", v0=start, maxiter=100)
-        except ArpackError:  # The eigenvalues are clustered, so use the full decomposition.
-            pass
-        else:
             return values, vectors
     values, vectors = np.linalg.eigh(matrix)
     return np.asarray(values, np.float64), vectors

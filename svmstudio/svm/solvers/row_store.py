@@ -22,7 +22,7 @@ MIN_FEATURES = 40
 MAX_CHEAP_FEATURES = 128
 # The matrix of this many points takes 134 MB, and can be a single working set.
 MAX_WHOLE_POINTS = 4095
-# Problems that are solved at the same time share this, but each may have the smaller amount.
+# Problems that are solved at the same time share MAX_BYTES, but each gets at least MIN_BYTES.
 MAX_BYTES, MIN_BYTES = 800_000_000, 135_000_000
 # A store that holds fewer rows than this could not hold a working set.
 MIN_ROWS = 2000
@@ -37,7 +37,7 @@ def is_wide(points: Floats) -> bool:
     return points.shape[1] >= MIN_FEATURES or is_sparse(points)
 
 
-def capacity(n_points: int, precision: Precision = np.float64) -> int:
+def capacity(n_points: int, precision: Precision) -> int:
     """Return how many rows fit in this problem's share of the memory."""
     n_bytes = max(MAX_BYTES // tasks_at_once.get(), MIN_BYTES)
     return min(n_points, n_bytes // (n_points * np.dtype(precision).itemsize))
