@@ -1,4 +1,4 @@
-"""Provides `fit`, and the trained model that it returns."""
+"""Provide `fit`, and the trained model that it returns."""
 
 import math
 import warnings

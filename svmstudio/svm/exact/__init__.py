@@ -1,1 +1,1 @@
-"""Solves small problems in exact fractions, and writes them out as a lecturer would."""
+"""Solve small problems in exact fractions, and write them out as a lecturer would."""

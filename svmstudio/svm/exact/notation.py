@@ -1,4 +1,4 @@
-"""Writes fractions, sums and square roots in plain Unicode, from which LaTeX is derived."""
+"""Write fractions, sums and square roots in plain Unicode, from which LaTeX is derived."""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Writes out a problem and its exact solution, one part after another."""
+"""Write out a problem and its exact solution, one part after another."""
 
 import math
 from collections import Counter

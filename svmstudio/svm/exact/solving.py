@@ -1,4 +1,4 @@
-"""Maximises the dual in exact arithmetic, and proves the answer with the KKT conditions.
+"""Maximise the dual in exact arithmetic, and prove the answer with the KKT conditions.
 
 SMO alone may only approach the answer for ever. So after each step, the multipliers that are not at
 a bound jump straight to their best values, which solve a linear system. The dual rises each time,

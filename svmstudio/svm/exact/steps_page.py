@@ -1,4 +1,4 @@
-"""Writes out the first steps of SMO from α = 0, in exact fractions."""
+"""Write out the first steps of SMO from α = 0, in exact fractions."""
 
 import math
 

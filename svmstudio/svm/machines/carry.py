@@ -1,4 +1,4 @@
-"""Carries an earlier solution over to the rows of an edited problem, for a warm start."""
+"""Carry an earlier solution over to the rows of an edited problem, for a warm start."""
 
 from collections import defaultdict
 

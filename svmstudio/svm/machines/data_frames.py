@@ -1,4 +1,4 @@
-"""Checks that two DataFrames agree on the names of their columns, and on the order of rows."""
+"""Check that two DataFrames agree on the names of their columns, and on the order of rows."""
 
 from collections import Counter
 from typing import Any

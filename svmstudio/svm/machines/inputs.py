@@ -1,4 +1,4 @@
-"""Checks the arrays that callers pass, and turns them into training data."""
+"""Check the arrays that callers pass, and turn them into training data."""
 
 import datetime
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Checks the keyword options of the public interface and turns them into `Options`."""
+"""Check the keyword options of the public interface and turn them into `Options`."""
 
 import difflib
 import math

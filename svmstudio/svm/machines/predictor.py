@@ -1,4 +1,4 @@
-"""Evaluates all of a machine's functions together, since they share most of their points."""
+"""Evaluate all of a machine's functions together, since they share most of their points."""
 
 import numpy as np
 

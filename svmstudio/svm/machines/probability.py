@@ -1,4 +1,4 @@
-"""Turns a classifier's decision values into probabilities, as LIBSVM does."""
+"""Turn a classifier's decision values into probabilities, as LIBSVM does."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""Measures how far predictions are from the true labels or values."""
+"""Measure how far predictions are from the true labels or values."""
 
 import numpy as np
 

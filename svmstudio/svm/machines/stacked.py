@@ -1,4 +1,4 @@
-"""Solves the small problems of a classifier together, such as those of many pairs of classes.
+"""Solve the small problems of a classifier together, such as those of many pairs of classes.
 
 It builds the same duals as `classifiers`, but for all the problems at once. It only saves time, so
 whatever is unusual or hard is left for `training` to solve on its own.

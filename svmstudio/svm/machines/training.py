@@ -1,4 +1,4 @@
-"""Trains a machine from start to finish, in short time slices."""
+"""Train a machine from start to finish, in short time slices."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress

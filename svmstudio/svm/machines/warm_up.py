@@ -1,4 +1,4 @@
-"""Runs every compiled loop once, so that no later action has to wait for the compiler."""
+"""Run every compiled loop once, so that no later action has to wait for the compiler."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

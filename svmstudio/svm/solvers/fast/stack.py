@@ -1,4 +1,4 @@
-"""Solves many small duals in one compiled loop, since Python would take longer than the solving.
+"""Solve many small duals in one compiled loop, since Python would take longer than the solving.
 
 The duals lie one after another in the same arrays. Each has the form that `dual` states.
 """
