@@ -195,7 +195,7 @@ def _are_equal(points: Floats, others: Floats) -> bool:
 def _targets(data: Data) -> list[object]:
     if data.labels is not None:
         return [data.classes[label] for label in data.labels.tolist()]
-    return [] if data.values is None else list(data.values.tolist())
+    return [None] * len(data) if data.values is None else list(data.values.tolist())
 
 
 def hold_out(scene: Scene) -> Scene:

@@ -6,10 +6,19 @@ import numpy as np
 import pytest
 
 from svmstudio.data.columns import choice_edits
-from svmstudio.data.columns.reloading import hold_out, is_edited, with_source, without_tests
+from svmstudio.data.columns.choice import Choice
+from svmstudio.data.columns.loading import scene_of
+from svmstudio.data.columns.reloading import (
+    deleted_rows,
+    hold_out,
+    is_edited,
+    with_source,
+    without_tests,
+)
 from svmstudio.data.columns.source import source_of
 from svmstudio.scene.document import edits
 from svmstudio.svm.kernels import Rbf
+from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
 from tests.support.tables import patients, scene_of_table, with_columns
 
@@ -125,3 +134,12 @@ def test_a_removed_class_plays_no_part_in_the_scaling_whatever_was_changed_last(
     np.testing.assert_allclose(first.data.points.mean(axis=0), 0, atol=1e-9)
     assert first.classes == second.classes == without_tests(first).classes == ("east", "west")
     assert not is_edited(first) and "north stay removed" in source_of(first).summary(first)
+
+
+def test_points_that_have_no_label_stay_deleted_when_the_features_change():
+    frame = patients(30)[["age", "pressure", "pulse"]]
+    source = source_of(scene_of_table(frame.to_csv(index=False)))
+    scene = scene_of(source.with_choice(Choice((0, 1), None, Task.NOVELTY)))
+    scene = edits.delete_points(scene, [0, 4])
+    assert deleted_rows(scene) == [0, 4]
+    assert len(with_columns(scene, choice_edits.with_all_features).points) == 28
