@@ -35,6 +35,8 @@ class Decoded:
 
 def decode(content: bytes, encoding: str | None = None) -> Decoded:
     """Decode the content, and detect its encoding unless one is given."""
+    if encoding:
+        check_encoding(encoding)  # A stored scene may name any encoding.
     name = encoding or detect_encoding(content)
     text = content.decode(name, "replace")
     lost = len(text) - len(content.decode(name, "ignore")) if "\ufffd" in text else 0

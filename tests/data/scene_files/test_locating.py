@@ -1,5 +1,6 @@
 """A reopened scene finds its test rows again, so that reshaping applies to them too."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -87,3 +88,15 @@ def test_the_test_points_of_a_sample_follow_a_second_formula(tmp_path):
     tests = document.Tests(other.points, other.labels, "fresh points")
     scene = with_column(as_table(replace(sample("circles", 40), tests=tests)), "a=x1^2")
     assert_reshaped_alike(reopened(scene, tmp_path / "a.json"), scene, "b=x2^2")
+
+
+@pytest.mark.parametrize("encoding", ["no-such-encoding", "hex"])
+@pytest.mark.parametrize("key", ["files", "test_files"])
+def test_a_scene_opens_without_a_file_whose_encoding_is_unknown(folder, key, encoding):
+    scene = scene_with_tests(folder)
+    stored = json.loads(scene_file(scene))
+    stored["source"][key][0]["encoding"] = encoding
+    (folder / "a.json").write_text(json.dumps(stored))
+    found = open_document(folder / "a.json").content
+    assert np.array_equal(found.points, scene.points)
+    assert origin_of(found).test_rows is None
