@@ -54,61 +54,62 @@ def _escaped_for_windows(match: re.Match[str]) -> str:
     return 2 * match[1] + {'"': '""', "%": '"^%"', "": ""}[match[2]]
 
 
-def scene_name(scene: Scene) -> str | None:
-    """Return the name under which the scene must be saved, unless flags can describe its data."""
-    return None if _data_words(scene) else SCENE_NAME
+def _needs_scene_file(scene: Scene) -> bool:
+    """Return whether the scene must be saved as `SCENE_NAME`, as flags cannot describe its data."""
+    return not _data_words(scene)
+
+
+def _is_split_by_flag(scene: Scene) -> bool:
+    return bool(scene.tests and scene.tests.origin == HELD_OUT) and not _needs_scene_file(scene)
 
 
 def fit_words(scene: Scene) -> list[str]:
-    words = ["fit", *_problem_words(scene, ())]
-    if scene.tests and scene.tests.origin == HELD_OUT and not scene_name(scene):
-        words += ["--holdout", _number(scene.validation.share)]
+    words, validation = ["fit", *_problem_words(scene, ())], scene.validation
+    if _is_split_by_flag(scene):
+        words += ["--holdout", _number(validation.share)]
     # Flags cannot say that a setting was tuned, so validating it would flatter it.
-    if scene.tests is None and scene.tunable and (scene_name(scene) or not tuned_names(scene)):
-        validation = scene.validation
-        words += {"k-fold": ["--cv", str(validation.folds)], "loo": ["--cv", "loo"]}.get(
-            validation.method, []
-        )
-        words += _fold_words(scene, validation.is_given)
+    hides_tuning = bool(tuned_names(scene)) and not _needs_scene_file(scene)
+    if scene.tests is None and scene.tunable and not hides_tuning:
+        by_method = {"k-fold": ["--cv", str(validation.folds)], "loo": ["--cv", "loo"]}
+        words += _given_fold_words(scene) if validation.is_given else []
+        words += by_method.get(validation.method, [])
     return words
 
 
 def sweep_words(scene: Scene, experiment: Experiment) -> list[str]:
-    words, share = (
-        ["sweep", *_problem_words(scene, experiment.options)],
-        _number(scene.validation.share),
-    )
+    words = ["sweep", *_problem_words(scene, experiment.options)]
+    share = _number(scene.validation.share)
     for varied in experiment.varied:
-        name, values = varied.name.replace("_", "-"), varied.values
-        if name == "sigma" and varied.notation != Varied.notation:
-            name, values = (
-                "gamma",
-                tuple(NOTATIONS[varied.notation].gamma(float(v)) for v in values),
-            )
-        words += [
-            "--vary",
-            f"{name}={','.join(v if isinstance(v, str) else _number(v) for v in values)}",
-        ]
-    if scene.tests and scene.tests.origin == HELD_OUT and not scene_name(scene):
+        words += ["--vary", _varied_text(varied)]
+    if _is_split_by_flag(scene):
         words += ["--holdout" if experiment.judge == Judge.TESTS else "--test", share]
     words += {
         Judge.FOLDS: ["--cv", str(experiment.folds)],
         Judge.LEAVE_ONE_OUT: ["--cv", "loo"],
+        Judge.GIVEN_FOLDS: _given_fold_words(scene),
         Judge.SPLIT: ["--holdout", share],
     }.get(experiment.judge, [])
-    words += _fold_words(scene, experiment.judge == Judge.GIVEN_FOLDS)
     return words + ["--repeats", str(experiment.repeats)] * (experiment.repeats > 1)
 
 
-def _fold_words(scene: Scene, is_given: bool) -> list[str]:
-    if not is_given:
-        return []
+def _varied_text(varied: Varied) -> str:
+    name, values = varied.name.replace("_", "-"), varied.values
+    if name == "sigma" and varied.notation != Varied.notation:
+        name = "gamma"
+        values = tuple(NOTATIONS[varied.notation].gamma(float(value)) for value in values)
+    return f"{name}={','.join(v if isinstance(v, str) else _number(v) for v in values)}"
+
+
+def _given_fold_words(scene: Scene) -> list[str]:
     origin = origin_of(scene)
-    return (
-        ["--cv", "given"]
-        if origin is None or scene_name(scene)
-        else ["--folds", origin.conventions.shaping.folds]
-    )
+    if origin is None or _needs_scene_file(scene):
+        return ["--cv", "given"]
+    return _flag("--folds", origin.conventions.shaping.folds)
+
+
+def _flag(name: str, value: str) -> list[str]:
+    """Return a flag with its value. A value such as -x must be joined to it, or it is a flag."""
+    return [f"{name}={value}"] if value.startswith("-") else [name, value]
 
 
 def _problem_words(scene: Scene, varied: Collection[str]) -> list[str]:
@@ -116,7 +117,8 @@ def _problem_words(scene: Scene, varied: Collection[str]) -> list[str]:
     flags = {name: value for name, value in model_flags(scene).items() if name not in varied}
     words = list(_data_words(scene) or [SCENE_NAME])
     for name, value in flags.items():
-        words += [f"{'-' if len(name) == 1 else '--'}{name.replace('_', '-')}", value]
+        dashes = "-" if len(name) == 1 else "--"
+        words += _flag(dashes + name.replace("_", "-"), value)
     return words + ["--seed", str(scene.validation.seed)] * bool(scene.validation.seed)
 
 
@@ -150,33 +152,18 @@ def _data_words(scene: Scene) -> tuple[str, ...]:
     words = [_file_word(file), *_sheet_words("--sheet", file)]
     words += ["--encoding", file.encoding] if table.encoding_note and file.encoding else []
     for labels in label_files:
-        words += [
-            "--labels",
-            labels.sheet or "" if labels.digest == file.digest else _file_word(labels),
-        ]
+        is_same_file = labels.digest == file.digest
+        words += _flag("--labels", (labels.sheet or "") if is_same_file else _file_word(labels))
     for derived in source.conventions.shaping.columns:
-        words += ["--column", str(derived)]
+        words += _flag("--column", str(derived))
     if where := source.conventions.shaping.where:
-        words += ["--where", where]
+        words += _flag("--where", where)
     if choice.label is not None and scene.tunable:
-        words += ["--label", table.columns[choice.label].name]
+        words += _flag("--label", table.columns[choice.label].name)
     if source.removed_classes(scene) or choice.classes:
-        words += [
-            "--classes",
-            ",".join(scene.classes[::-1] if len(scene.classes) == 2 else scene.classes),
-        ]
-    if (
-        list(choice.features) != numeric_features(table, choice.label)
-        or not scene.tunable
-        or source.conventions.shaping.folds
-    ):
-        is_all = (
-            list(choice.features) == safe_features(table, choice.label)
-            and scene.tunable
-            and not source.conventions.shaping.folds
-        )
-        names = ",".join(table.columns[index].name for index in choice.features)
-        words += ["--features", "all" if is_all and find_column(table, "all") is None else names]
+        classes = scene.classes[::-1] if len(scene.classes) == 2 else scene.classes
+        words += _flag("--classes", ",".join(classes))
+    words += _feature_words(scene, source)
     words += ["--fill-missing"] * choice.fill_missing
     if scene.tests and source.test_files:
         tests, *test_labels = source.test_files
@@ -185,12 +172,23 @@ def _data_words(scene: Scene) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _feature_words(scene: Scene, source: Source) -> list[str]:
+    """Return the shortest flag that chooses the features. The default ones need none."""
+    table, features, label = source.table, list(source.choice.features), source.choice.label
+    if scene.tunable and not source.conventions.shaping.folds:
+        if features == numeric_features(table, label):
+            return []
+        if features == safe_features(table, label) and find_column(table, "all") is None:
+            return ["--features", "all"]
+    return _flag("--features", ",".join(table.columns[index].name for index in features))
+
+
 def _file_word(file: DataFile) -> str:
     return f"./{file.name}" if file.name.startswith("-") else file.name
 
 
 def _sheet_words(flag: str, file: DataFile) -> list[str]:
-    return [flag, file.sheet] if file.sheet else []
+    return _flag(flag, file.sheet) if file.sheet else []
 
 
 def _flags_describe(scene: Scene, source: Source) -> bool:
@@ -198,9 +196,8 @@ def _flags_describe(scene: Scene, source: Source) -> bool:
     choice, validation = source.choice, scene.validation
     is_plain = not (choice.ranks or choice.components or scene.active_threshold) and choice.one_hot
     is_plain = is_plain and scene.originals is None and set(scene.axis_weights) == {1.0}
-    if not (is_plain and 0 < len(source.files) <= 2 and choice.task == scene.task) or is_edited(
-        scene
-    ):
+    is_plain = is_plain and 0 < len(source.files) <= 2 and choice.task == scene.task
+    if not is_plain or is_edited(scene):
         return False
     if scene.tests is None:
         return True

@@ -53,6 +53,15 @@ def with_file():
     return with_test_file(shaped(), FileOfTests(Path("test.csv")))[0]
 
 
+def with_dashes():
+    frame = measurements(60).replace({"kind": {1: "-", 5: "+", 7: "o"}})
+    frame.rename(columns={"u": "-u", "kind": "-kind"}).to_csv("dashes.csv", index=False)
+    scene = scene_of_file(Path("dashes.csv"), features="-u,v", label="-kind")
+    scene = reshaped(scene, reshaping.with_column, "-v*w")
+    scene = reshaped(scene, reshaping.with_condition, "-w<0.15")
+    return reshaped(scene, reshaping.with_classes, ("-", "+"))
+
+
 def split(scene):
     return hold_out(replace(scene, validation=Validation(share=0.25, seed=4)))
 
@@ -79,6 +88,7 @@ CASES = {
         False,
     ),
     "regression": (lambda: with_columns(opened(), choice_edits.with_label, 3), Judge.FOLDS, False),
+    "values that look like flags": (with_dashes, Judge.FOLDS, False),
     "picked features": (
         lambda: with_columns(opened(), choice_edits.with_best_features),
         Judge.FOLDS,
