@@ -54,7 +54,7 @@ def holds_clock_times(column: Column) -> bool:
 
 def years_of(column: Column, order: DateOrder) -> Floats:
     """Return a column's dates as fractional years, or refuse them if their order is unknown."""
-    texts = column.texts or [""] * len(column.numbers)
+    texts = column.texts or [""] * column.n_rows
     if order not in _ORDER_PHRASES and column.date_order != DateOrder.EVIDENT:
         for text in texts:
             if parse_date(text, DateOrder.DAY_FIRST) != parse_date(text, DateOrder.MONTH_FIRST):

@@ -157,7 +157,7 @@ class FormulaParser(Parser):
 
     def _values(self, tree: Expression) -> Floats:
         assert self._columns is not None
-        rows = row_numbers(len(next(iter(self._columns.values())).numbers))
+        rows = row_numbers(next(iter(self._columns.values())).n_rows)
         return values_from(tree, {name: self._columns[name] for name in self._named}, rows)
 
     def _require_truth(self, tree: Expression, first: int) -> Expression:

@@ -206,7 +206,7 @@ def holds_classes(column: Column) -> bool:
 
     The more the numbers look like codes, the fewer rows each of them needs.
     """
-    count, rows = column.distinct, len(column.numbers)
+    count, rows = column.distinct, column.n_rows
     if column.nominal or not column.numeric:
         return 0 < count <= MAX_TRAINED_CLASSES
     if count <= 2:
@@ -219,7 +219,7 @@ def holds_classes(column: Column) -> bool:
     is_stand_in = column.role == ColumnRole.LABEL and column.name == "label"
     if rows >= 2 * count and _mentions(column, _CLASS_WORD) and not is_stand_in:
         return True
-    values = np.unique(column.numbers[np.isfinite(column.numbers)])
+    values = np.unique(column.finite_numbers())
     if values[0] in (0, 1) and values[-1] == values[0] + count - 1:  # They count from 0 or 1.
         return rows >= (1.5 if count <= 10 else 5) * count
     if count <= 10 and _are_round_codes(column):
@@ -234,7 +234,7 @@ def has_label_name(column: Column) -> bool:
 def _is_free_text(column: Column) -> bool:
     """Return whether a column of text is too varied to be classes, or holds only a few remarks."""
     filled = sum(map(bool, column.texts or ()))
-    return not holds_classes(column) or filled < len(column.numbers) / 4
+    return not holds_classes(column) or filled < column.n_rows / 4
 
 
 def _is_rating(column: Column) -> bool:
@@ -243,7 +243,7 @@ def _is_rating(column: Column) -> bool:
 
 def _are_round_codes(column: Column) -> bool:
     """Return whether the values count in tens or hundreds, as in 10, 20, 30."""
-    values = np.unique(column.numbers[np.isfinite(column.numbers)])
+    values = np.unique(column.finite_numbers())
     if len(values) < 2 or values[0] not in (10, 100, 1000):
         return False
     return np.array_equal(values, values[0] * np.arange(1, len(values) + 1))
@@ -251,7 +251,7 @@ def _are_round_codes(column: Column) -> bool:
 
 def _is_background(column: Column) -> bool:
     """Return whether the column, like a district or a year, is rarely the label."""
-    is_large = bool((np.abs(column.numbers) > 100).any())
+    is_large = bool((np.abs(column.finite_numbers()) > 100).any())
     is_code = _mentions(column, _CLASS_WORD) or _are_round_codes(column)
     return _mentions(column, _BACKGROUND_WORD) or (is_large and not is_code)
 

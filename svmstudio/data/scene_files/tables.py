@@ -49,7 +49,7 @@ def table_json(table: Table) -> dict[str, Any]:
 
 
 def _column_json(column: Column) -> dict[str, Any]:
-    texts = column.texts or [""] * len(column.numbers)
+    texts = column.texts or [""] * column.n_rows
     cells = [
         number if np.isfinite(number) else text or None
         for number, text in zip(column.numbers.tolist(), texts, strict=True)

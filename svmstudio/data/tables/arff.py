@@ -78,7 +78,7 @@ def read_arff(lines: list[str], every_row: bool) -> Table:
             column = replace(column, role=ColumnRole.LABEL)
         elif name in outputs or (inputs and outputs and name not in inputs):
             column = replace(column, role=ColumnRole.IGNORED)
-        elif attribute.is_string and column.numeric and 2 * column.distinct > len(column.numbers):
+        elif attribute.is_string and column.numeric and 2 * column.distinct > column.n_rows:
             column = replace(column, role=ColumnRole.ID)
         columns.append(column)
     return dropped.reported_in(Table("", tuple(columns), label_last=True))

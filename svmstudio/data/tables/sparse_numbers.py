@@ -31,6 +31,17 @@ class SparseNumbers(NamedTuple):
         rows = np.flatnonzero(np.abs(numbers) > 0)
         return cls(len(numbers), rows, numbers[rows], gaps_in(numbers))
 
+    def at(self, row: int) -> float:
+        position = self.rows.searchsorted(row)
+        if position < len(self.rows) and self.rows[position] == row:
+            return float(self.values[position])
+        return np.nan if row in self.gaps else 0.0
+
+    def occurring(self) -> Floats:
+        """Return each value that is stored, and one 0 if any row holds it without storing it."""
+        has_zeros = len(self.rows) + len(self.gaps) < self.length
+        return np.append(self.values, 0.0) if has_zeros else self.values
+
 
 Numbers = Floats | SparseNumbers
 

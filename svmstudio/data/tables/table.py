@@ -56,8 +56,22 @@ class Column:
 
     @property
     def numbers(self) -> Floats:
-        """The value of each cell, or NaN where a cell is missing or is not a number."""
+        """The value of each cell, or NaN where a cell is missing or is not a number.
+
+        A sparse column is filled in on every call.
+        """
         return dense(self.stored)
+
+    @property
+    def n_rows(self) -> int:
+        return self.stored.length if isinstance(self.stored, SparseNumbers) else len(self.stored)
+
+    def finite_numbers(self) -> Floats:
+        """Return the numbers that occur, without gaps. A sparse column gives its zeros as one."""
+        stored = self.stored
+        if isinstance(stored, SparseNumbers):
+            return stored.occurring()
+        return stored[np.isfinite(stored)]
 
     @cached_property
     def numeric(self) -> bool:
@@ -78,15 +92,17 @@ class Column:
     @cached_property
     def distinct(self) -> int:
         if self.texts is None:
-            return len(np.unique(self.numbers[np.isfinite(self.numbers)]))
+            return len(np.unique(self.finite_numbers()))
         return len(set(self.texts) - {""})
 
     @cached_property
     def is_integer(self) -> bool:
-        return self.numeric and not (self.numbers[np.isfinite(self.numbers)] % 1).any()
+        return self.numeric and not (self.finite_numbers() % 1).any()
 
     def cell(self, row: int) -> str:
-        if np.isfinite(number := self.numbers[row]):
+        stored = self.stored
+        number = stored.at(row) if isinstance(stored, SparseNumbers) else stored[row]
+        if np.isfinite(number):
             return format_number(float(number))
         return "" if self.texts is None else self.texts[row]
 
@@ -115,7 +131,7 @@ class Table:
     """The number of rows that may have been cases, but are not in the table. Notes name them."""
 
     def __len__(self) -> int:
-        return len(self.columns[0].numbers)
+        return self.columns[0].n_rows
 
     @property
     def n_dense_columns(self) -> int:
