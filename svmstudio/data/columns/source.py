@@ -10,7 +10,8 @@ import numpy as np
 from svmstudio.base import Ints, Mask, count
 from svmstudio.data.columns.choice import Choice
 from svmstudio.data.columns.conventions import Conventions
-from svmstudio.data.columns.dataset import Dataset, select
+from svmstudio.data.columns.dataset import Dataset
+from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.limits import MAX_BYTES
 from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import Table

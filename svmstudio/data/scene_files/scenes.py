@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from svmstudio.base import Floats, Ints
 from svmstudio.base.arrays import spans
-from svmstudio.data.columns.dataset import MAX_GIVEN_FOLDS
 from svmstudio.data.columns.reloading import hold_out
+from svmstudio.data.columns.selecting import MAX_GIVEN_FOLDS
 from svmstudio.data.columns.source import origin_of, source_of
 from svmstudio.data.samples.bayes import has_bayes, with_fresh_tests
 from svmstudio.data.samples.bundled import BUNDLED, Bundled

@@ -8,7 +8,7 @@ import pytest
 from svmstudio.base import InputError
 from svmstudio.data.columns.cases import with_test_table
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select
+from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.reading import read_pasted
 from svmstudio.svm.machines.options import Task
 from tests.support.saving import delimited

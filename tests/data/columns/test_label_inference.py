@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select
+from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.reading import read_pasted
 from svmstudio.svm.machines.options import Task
 from tests.support.saving import delimited, names

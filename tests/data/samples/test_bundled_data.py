@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select
+from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.reading import read_table
 
 FOLDER = Path(__file__).parents[3] / "assets" / "data"

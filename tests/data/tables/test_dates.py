@@ -4,7 +4,7 @@ import pytest
 
 from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select, select_like
+from svmstudio.data.columns.selecting import select, select_like
 from svmstudio.data.tables.dates import fractional_years
 from svmstudio.data.tables.reading import read_pasted
 from tests.support.saving import delimited

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select, select_like
+from svmstudio.data.columns.selecting import select, select_like
 from svmstudio.data.tables.numerals import POINT, cell_values, is_number
 from tests.support.saving import delimited, matlab, npy, npz, workbook
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select
+from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.decoding import decode
 from svmstudio.data.tables.reading import read_pasted
 from tests.support.saving import cells, names

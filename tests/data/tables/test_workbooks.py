@@ -9,7 +9,7 @@ import pytest
 
 from svmstudio.base import InputError
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select
+from svmstudio.data.columns.selecting import select
 from tests.support.saving import cells, names, workbook, zipped
 
 SHEETS = {

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svmstudio.data.columns.choice import choose
-from svmstudio.data.columns.dataset import select
+from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.reading import read_table
 from svmstudio.data.writers.points_csv import points_csv
 from tests.data.writers.cases import NASTY, trained_on
