@@ -75,7 +75,7 @@ def case_fields(scene: Scene) -> list[CaseField]:
             each.categories,
             each.date_order,
             each.is_clock,
-            each.position >= len(origin.conventions.roles),
+            origin.conventions.is_derived(each),
         )
         for each, own in origin.conventions.inputs.items()
         if own[0] in columns
@@ -93,9 +93,9 @@ def with_real_categories(scene: Scene, case: Floats) -> Floats:
 def other_ingredients(scene: Scene) -> list[str]:
     """Return the file's columns that are no features, but from which features are computed."""
     origin, fields = origin_of(scene), case_fields(scene)
-    needed = (
-        origin.conventions.ingredients_of(f.name for f in fields if f.is_derived) if origin else []
-    )
+    if origin is None:
+        return []
+    needed = origin.conventions.ingredients_of(f.name for f in fields if f.is_derived)
     return [each.name for each in needed if each.name not in {field.name for field in fields}]
 
 
@@ -134,10 +134,9 @@ def typed_fields(scene: Scene) -> list[CaseField]:
     origin, others, fields = origin_of(scene), other_ingredients(scene), case_fields(scene)
 
     def is_typed(field: CaseField) -> bool:
-        needed = (
-            origin.conventions.ingredients_of([field.name]) if origin and field.is_derived else None
-        )
-        return needed is None or any(each.name in others for each in needed)
+        if origin is None or not field.is_derived:
+            return True
+        return any(each.name in others for each in origin.conventions.ingredients_of([field.name]))
 
     return [*(CaseField(name, ()) for name in others), *filter(is_typed, fields)]
 

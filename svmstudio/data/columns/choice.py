@@ -66,11 +66,9 @@ def choose(
     feature, unless a column has that name.
     """
     wants_all = plain_name(features or "") == "all" and find_column(table, features or "") is None
-    names = (
-        []
-        if features is None or wants_all
-        else split_names([column.name for column in table.columns], features)
-    )
+    names = []
+    if features is not None and not wants_all:
+        names = split_names([column.name for column in table.columns], features)
     if any(re.fullmatch(r"x\d+", name) and find_column(table, name) is None for name in names):
         aliases = aliases_of(unshaped(table), indices_of(table, [label])[0] if label else None)
         names = [aliases.get(n, n) if find_column(table, n) is None else n for n in names]
@@ -161,8 +159,8 @@ def _guess_with_formulas(table: Table, features: list[int], task: Task | None) -
         return guess_label(table, features, task)
     n_own = len(table.original.columns)
     guess = guess_label(replace(table, columns=table.columns[:n_own]), features, task)
-    is_plain = guess.label is not None and not guess.others
-    is_plain = is_plain and task_for(table.columns[guess.label or 0]) == Task.CLASSIFY
+    label = None if guess.label is None else table.columns[guess.label]
+    is_plain = not guess.others and task_for(label) == Task.CLASSIFY
     for index in reversed([k for k in usable_columns(table) if k >= n_own and k not in features]):
         if has_label_name(table.columns[index]) or table.columns[index].name == "y":
             return LabelGuess(index)

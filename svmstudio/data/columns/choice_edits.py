@@ -159,9 +159,8 @@ def _with_target(columns: Columns, label: int | None, task: Task) -> Choice:
     elif label in read and choice.label is not None and table.columns[choice.label].numeric:
         features = [choice.label if index == label else index for index in choice.columns_read]
     if not features and label is not None and table.columns[label].made_from:
-        features = [
-            index for index in choice.columns_read if index != label
-        ]  # Nothing else is left.
+        # Every column is tied to the label by its formula, so nothing else is left to use.
+        features = [index for index in choice.columns_read if index != label]
     changed = _with_own_features(changed, features or default_features(table, label))
     return with_best_features(Columns(table, changed)) if choice.ranks else changed
 

@@ -12,7 +12,8 @@ from svmstudio.data.tables.table import Column
 
 REST = ""
 """The stand-in for all the other classes. No class has an empty name."""
-_REST_NAMES = ("rest", "the rest", "all", "others")
+REST_NAME = "rest"
+_REST_NAMES = (REST_NAME, "the rest", "all", "others")
 
 
 def classes_in(label: Column) -> list[str]:

@@ -10,9 +10,8 @@ import numpy as np
 from svmstudio.base import Floats, InputError, Mask, count
 from svmstudio.data.columns.features import Encoding
 from svmstudio.data.columns.formulas import FormulaParser, ParsedFormula, row_numbers, values_from
-from svmstudio.data.columns.names import plain_name
+from svmstudio.data.columns.names import describe_columns, plain_name
 from svmstudio.data.columns.shaping import Derived, Shaping
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.sparse_numbers import SparseNumbers
 from svmstudio.data.tables.table import Column, ColumnRole, Table, with_decimal_mark
 
@@ -31,7 +30,6 @@ class Conventions:
     """The role of each of the file's columns, by which they are found in a file with no header."""
     encodings: tuple[Encoding, ...]
     label: Encoding | None
-    """A derived column's position lies beyond the file's own columns."""
     shaping: Shaping = field(default_factory=Shaping)
     ingredients: tuple[Encoding, ...] = ()
     """The file's columns that the formulas name."""
@@ -47,12 +45,16 @@ class Conventions:
         edges = accumulate((len(encoding.names) for encoding in self.encodings), initial=0)
         return dict(zip(self.encodings, (range(*pair) for pair in pairwise(edges)), strict=True))
 
+    def is_derived(self, encoding: Encoding) -> bool:
+        """Return whether a formula makes the column. Those come after the file's own columns."""
+        return encoding.position >= len(self.roles)
+
     def columns_in(
         self, table: Table, wanted: Sequence[Encoding], rows: Floats | None = None
     ) -> list[Column]:
         """Find or compute the columns. `rows` replaces the rows' own numbers."""
-        derived = [each.name for each in wanted if each.position >= len(self.roles)]
-        own = [each for each in wanted if each.position < len(self.roles)]
+        derived = [each.name for each in wanted if self.is_derived(each)]
+        own = [each for each in wanted if not self.is_derived(each)]
         try:
             needed = list(dict.fromkeys([*own, *self.ingredients_of(derived)]))
             found = dict(zip(needed, self._own_columns_in(table, needed), strict=True))
@@ -132,7 +134,7 @@ class Conventions:
             return Column(wanted.name, SparseNumbers.zeros(len(table)))
         raise InputError(
             f"{table.name} has no column {wanted.name}, which the model needs. Give it "
-            f"the same column names. Its columns are {listed([c.name for c in table.columns])}."
+            f"the same column names. {describe_columns(table)}"
         )
 
     def _by_position(self, table: Table, wanted: list[int]) -> list[Column]:

@@ -22,7 +22,8 @@ from svmstudio.base.expression import (
     applied,
     constant,
 )
-from svmstudio.data.columns.features import categories_of, sort_categories, years_of
+from svmstudio.data.columns.class_choice import classes_in
+from svmstudio.data.columns.features import categories_of, years_of
 from svmstudio.data.columns.names import class_named, plain_name
 from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import Column
@@ -182,7 +183,8 @@ class FormulaParser(Parser):
     def _negation(self) -> Expression:
         n_negations = 0
         while self.next == "not":
-            n_negations += bool(self.take())
+            self.take()
+            n_negations += 1
         first, tree = self.index, self._category_test() or self._comparison()
         if n_negations:
             self._require_truth(tree, first)
@@ -227,7 +229,7 @@ class FormulaParser(Parser):
         typed = "".join(token[0] for token in self.tokens[self.index : self.index + n_tokens])
         category = typed if (unquoted := _unquoted(typed)) is None else unquoted
         if self._columns is not None:
-            known = sort_categories(categories_of(self._columns[name])[0])
+            known = classes_in(self._columns[name])
             if class_named(category, known) is None:
                 self.fail(
                     f"{shortened(name, 40)} has no value {category}. Its values are "
@@ -281,7 +283,8 @@ class FormulaParser(Parser):
                 )
             return applied(_numbers, self._take_column(name))
         if token == ROW:
-            self._counts_rows = bool(self.take())
+            self.take()
+            self._counts_rows = True
             return lambda values: values[ROW]
         if re.fullmatch(_BRACKETED, token):
             self.fail(self.about_unknown(token[1:-1]))
@@ -290,7 +293,7 @@ class FormulaParser(Parser):
         return super().atom()
 
     def _statistic(self) -> Expression:
-        """Parse a statistic, which the training file fixes. With two arguments, min is none."""
+        """Parse a statistic, which the training file fixes. min(a, b) is not a statistic."""
         first, reads, counts_rows = self.index, set(self._reads), self._counts_rows
         name = self.take()
         self.take()

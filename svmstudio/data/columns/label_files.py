@@ -67,7 +67,7 @@ def with_test_labels(table: Table, labels: Table, scene: Scene) -> Table:
     origin = origin_of(scene)
     if origin is None or (wanted := origin.conventions.label) is None:
         return replace(table, columns=(*columns, label))
-    if wanted.position >= len(origin.conventions.roles):
+    if origin.conventions.is_derived(wanted):
         raise InputError(
             f"A formula makes the label {wanted.name}, for the test rows too. Leave out the file "
             "of test labels."

@@ -20,8 +20,7 @@ def read_tests(
 ) -> Table:
     """Read a test file. If it is the training file, its one other sheet of that shape is meant."""
     if sheet is not None:
-        table = read_table(path, sheet)
-        return read_table(path, sheet, encoding) if encoding and table.encoding_note else table
+        return read_table(path, sheet)
     table = _read(path, training, encoding, every_row=False)
     if not (training and table.sheets and digest_of_file(path) == training.digest):
         return table

@@ -31,7 +31,8 @@ def training_rows_among(test: Data, scene: Scene) -> Mask:
     # Each repeated training row counts twice, so its share is the noisier of the two.
     noise = np.sqrt(chance * (1 - chance) * (1 / len(test) + 2 / max(len(training), 1)))
     excess = is_copy.mean() - chance - _DEVIATIONS * noise
-    return is_copy if is_copy.sum() >= _MIN_COPIES and excess > _MIN_EXCESS else is_copy & False
+    is_beyond_chance = is_copy.sum() >= _MIN_COPIES and excess > _MIN_EXCESS
+    return is_copy if is_beyond_chance else np.zeros(len(test), bool)
 
 
 def _keys(data: Data, n_features: int, sparse: bool) -> list[tuple[object, ...]]:

@@ -117,7 +117,7 @@ class Source(Origin):
             self, table=table, choice=choice, dataset=dataset, conventions=dataset.conventions
         )
 
-    def with_test_rows(self, test_rows: Ints | Table | None) -> "Source":
+    def with_test_rows(self, test_rows: Ints | None) -> "Source":
         return replace(self, test_rows=test_rows).with_choice(self.choice)
 
     @property

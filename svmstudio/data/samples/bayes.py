@@ -113,7 +113,6 @@ def bayes(sample_spec: SampleSpec, viewport: Viewport) -> Sliced[Bayes]:
     logs = np.where(densities.max(axis=0) > 1e-100, np.log(np.maximum(densities, 1e-140)), np.nan)
     boundary: Curves = []
     for label in range(len(logs) - 1):
-        boundary += contours(xs, ys, logs[label] - np.delete(logs, label, axis=0).max(axis=0), [0])[
-            0
-        ]
+        lead = logs[label] - np.delete(logs, label, axis=0).max(axis=0)
+        boundary += contours(xs, ys, lead, [0])[0]
     return Bayes(error, boundary)

@@ -77,18 +77,16 @@ class Draws:
             raise InputError("There are no test points. Set some aside, or judge by folds.")
         method = _METHODS.get(experiment.judge, Validation.method)
         validation = replace(scene.validation, method=method, folds=experiment.folds)
-        self._scene, self._validates = (
-            replace(scene, validation=validation),
-            experiment.judge in _METHODS,
-        )
+        self._scene = replace(scene, validation=validation)
+        self._validates = experiment.judge in _METHODS
         self._class_weight, self._scores_classes = class_weight, scores_classes
         self.is_fresh, self._splits = can_draw_again(scene), is_split_again(scene, experiment)
         source = source_of(scene)
         self._source = source if self._splits and source and not is_edited(scene) else None
         sizes = [int(v) for each in experiment.varied if each.name == ROWS for v in each.values]
         self._size = max([len(scene.points), *sizes])
-        if self._size > (SIZE.maximum if self.is_fresh else len(scene.points)):
-            limit = SIZE.maximum if self.is_fresh else len(scene.points)
+        limit = SIZE.maximum if self.is_fresh else len(scene.points)
+        if self._size > limit:
             raise InputError(
                 f"There are only {limit:,.0f} training rows, so no model can train on "
                 f"{self._size:,}. Type smaller numbers of rows."

@@ -105,10 +105,6 @@ def with_sample(scene: Scene, sample_spec: SampleSpec) -> Scene:
 
 def default_scene(task: Task = Task.CLASSIFY) -> Scene:
     """Return a sample that suits the task, with the window's default options."""
-    name = {Task.REGRESS: "sinc", Task.NOVELTY: "strays", Task.FEATURES: "clusters"}.get(
-        task, "moons"
-    )
-    return with_sample(
-        edits.set_task(Scene(requested_options=edits.DEFAULT_OPTIONS), task),
-        SAMPLES[name].sample_spec,
-    )
+    names = {Task.REGRESS: "sinc", Task.NOVELTY: "strays", Task.FEATURES: "clusters"}
+    scene = edits.set_task(Scene(requested_options=edits.DEFAULT_OPTIONS), task)
+    return with_sample(scene, SAMPLES[names.get(task, "moons")].sample_spec)

@@ -64,10 +64,8 @@ def _format_json(value: Any, indent: str) -> str:
         lines, brackets = [_format_json(entry, inner) for entry in value], "[]"
     else:
         return json.dumps(value, ensure_ascii=False, allow_nan=False)
-    if (
-        len(lines) < _LINE_LENGTH
-        and len(one_line := ", ".join(lines)) + len(indent) < _LINE_LENGTH - 20
-    ):
+    is_short = len(lines) < _LINE_LENGTH  # Joining a long list just to measure it would be slow.
+    if is_short and len(one_line := ", ".join(lines)) + len(indent) < _LINE_LENGTH - 20:
         return brackets[0] + one_line + brackets[1]
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
 
@@ -110,8 +108,8 @@ def _is_table(path: Path, sample: bytes) -> bool:
         return False
 
 
-def read_document(path: Path, encoding: str | None = None) -> Container:
-    return parse_document(read_file_bytes(path), encoding)
+def read_document(path: Path) -> Container:
+    return parse_document(read_file_bytes(path))
 
 
 def parse_document(content: bytes, encoding: str | None = None) -> Container:
@@ -130,10 +128,8 @@ def parse_document(content: bytes, encoding: str | None = None) -> Container:
             object_pairs_hook=make_object,
             parse_int=lambda digits: int(digits),
         )
-    except json.JSONDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise broken_json_error(error) from None
-    except (ValueError, RecursionError):
-        raise InputError("It is not JSON that can be read. Use another copy.") from None
     fields = Fields(values)
     kind = next((kind for kind in VERSIONS if fields.raw("format") == _PREFIX + kind), None)
     if kind is None:

@@ -268,19 +268,24 @@ def _are_finite(numbers: list[float]) -> bool:
 
 
 def _originals(fields: Fields, n_points: int) -> Ints | None:
-    rows = fields.entries("originals", n_points)
-    is_valid = all(type(row) is int and REAL <= row < n_points for row in rows)
-    if rows and (len(rows) < n_points or not is_valid):
-        raise fields.fault("originals", "a list with a row number, or -1, for each point")
-    return np.array(rows, np.int64) if rows else None
+    meaning = "a list with a row number, or -1, for each point"
+    return _for_each_point(fields, "originals", n_points, range(REAL, n_points), meaning)
 
 
 def _given_folds(fields: Fields, n_points: int) -> Ints | None:
-    folds = fields.entries("folds", n_points)
-    is_valid = all(type(fold) is int and NO_FOLD <= fold < MAX_GIVEN_FOLDS for fold in folds)
-    if folds and (len(folds) < n_points or not is_valid):
-        raise fields.fault("folds", "a list with a fold's number, or -1, for each point")
-    return np.array(folds, np.int64) if folds else None
+    meaning = "a list with a fold's number, or -1, for each point"
+    return _for_each_point(fields, "folds", n_points, range(NO_FOLD, MAX_GIVEN_FOLDS), meaning)
+
+
+def _for_each_point(
+    fields: Fields, key: str, n_points: int, allowed: range, meaning: str
+) -> Ints | None:
+    """Read a whole number for each point, or None if the list is empty."""
+    values = fields.entries(key, n_points)
+    is_valid = all(type(value) is int and value in allowed for value in values)
+    if values and (len(values) < n_points or not is_valid):
+        raise fields.fault(key, meaning)
+    return np.array(values, np.int64) if values else None
 
 
 def _with_tests(scene: Scene, fields: Fields) -> Scene:
@@ -288,8 +293,7 @@ def _with_tests(scene: Scene, fields: Fields) -> Scene:
     if "points" not in fields and origin == FRESH and has_bayes(scene):
         return with_fresh_tests(scene)
     points, labels = _points(fields, len(scene.classes), scene.n_columns)
-    rows = fields.entries("rows", len(points))
-    if rows and (len(rows) < len(points) or any(type(r) is not int or abs(r) > 1e9 for r in rows)):
-        raise fields.fault("rows", "one whole number for each test point")
-    tests = Tests(points, labels, origin, np.array(rows, np.int64) if rows else None)
+    meaning = "one whole number for each test point"
+    rows = _for_each_point(fields, "rows", len(points), range(-(10**9), 10**9 + 1), meaning)
+    tests = Tests(points, labels, origin, rows)
     return replace(scene, tests=tests if len(points) else None)

@@ -26,7 +26,7 @@ from svmstudio.data.tables.table import ColumnRole, Table
 from svmstudio.scene.document.scene import MAX_CLASSES, Scene
 from svmstudio.svm.machines.options import Task
 
-_SWITCHES = {"fill_missing": "fill_missing", "one_hot": "one_hot", "components": "components"}
+_SWITCHES = ("fill_missing", "one_hot", "components")
 _MAX_FILES, _MAX_STATISTICS = 100, 10_000
 
 
@@ -90,7 +90,7 @@ def source_json(origin: Origin, audience: Audience) -> dict[str, Any]:
         "task": choice.task.value,
         "classes": choice.classes,
         "shaping": _shaping_json(origin.conventions.shaping),
-        **{key: getattr(choice, field) for key, field in _SWITCHES.items()},
+        **{key: getattr(choice, key) for key in _SWITCHES},
         "held_out": None if held_out is None else Rows([", ".join(map(str, held_out.tolist()))]),
         **data,
     }
@@ -198,7 +198,7 @@ def _with_pool(source: Source) -> Source:
 
 
 def _choice(fields: Fields, n_columns: int) -> Choice:
-    flags: dict[str, Any] = {field: fields.flag(key) for key, field in _SWITCHES.items()}
+    flags: dict[str, Any] = {key: fields.flag(key) for key in _SWITCHES}
     pool, ranks = bounded_indices(fields, "pool", n_columns), bounded_indices(fields, "ranks", 2)
     if ranks and len(set(pool)) < 2:
         raise fields.fault("pool", "a list of at least two columns")
@@ -232,10 +232,8 @@ def _conventions(fields: Fields, shaping: Shaping) -> Conventions:
         for key, role in tables.ROLES.items()
         for index in bounded_indices(by_role, key, n_columns)
     }
-    n_shaped, statistics = (
-        n_columns + len(shaping.columns),
-        fields.each("statistics", _MAX_STATISTICS),
-    )
+    n_shaped = n_columns + len(shaping.columns)
+    statistics = fields.each("statistics", _MAX_STATISTICS)
     return Conventions(
         fields.text("name"),
         fields.flag("header", True),

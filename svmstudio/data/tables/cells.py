@@ -44,7 +44,7 @@ def _cells(packed: Packed) -> Iterator[str]:
         yield from batch.split(_CELL_SEPARATOR)
 
 
-def cell_text(value: object) -> str:
+def as_cell(value: object) -> str:
     """Return a value from a workbook or from JSON as a text table would hold it."""
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")

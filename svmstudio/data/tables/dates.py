@@ -79,9 +79,8 @@ def mark_dates(column: Column) -> Column:
 def are_clock_times(texts: Sequence[str]) -> bool:
     """Return whether the texts are times of day with no date, such as 14:30."""
     sample = list(islice(filter(None, texts), _SAMPLE_CELLS))
-    return bool(sample) and sum(map(bool, map(_CLOCK.fullmatch, sample))) >= _MIN_SHARE * len(
-        sample
-    )
+    n_times = sum(map(bool, map(_CLOCK.fullmatch, sample)))
+    return bool(sample) and n_times >= _MIN_SHARE * len(sample)
 
 
 def _hours(text: str) -> float:

@@ -80,9 +80,8 @@ def find_layout(sample: Sequence[Row], separator: str = "") -> HeaderLayout:
     if unnamed is not None and is_sure and not _may_be_title(names, spaced, is_set_apart):
         return HeaderLayout(width, [*names[:unnamed], "", *names[unnamed:]], header, start, numeric)
     # When split at spaces, a bad header looks like a title, and the columns are valid without it.
-    if spaced or len(names) == 1 or (len(names) < used - 1 and _has_decimal_points(below)):
-        return HeaderLayout(width, None, None, start, numeric)
-    if is_set_apart:  # A blank line sets a title apart from the data.
+    is_title = spaced or len(names) == 1 or (len(names) < used - 1 and _has_decimal_points(below))
+    if is_title or is_set_apart:  # A blank line sets a title apart from the data.
         return HeaderLayout(width, None, None, start, numeric)
     raise InputError(
         f"Line {sample[header][0]:,} has {count(len(names), 'name')}, but the rows below it have "

@@ -9,7 +9,7 @@ from typing import Any
 
 from svmstudio.base import InputError, count
 from svmstudio.data.tables import limits
-from svmstudio.data.tables.cells import cell_text, pack, read_columns, shape_of
+from svmstudio.data.tables.cells import as_cell, pack, read_columns, shape_of
 from svmstudio.data.tables.grid import NoRowsError, table_from_rows
 from svmstudio.data.tables.numerals import is_number, lacks_number
 from svmstudio.data.tables.table import Table
@@ -51,14 +51,14 @@ def _parse(text: str) -> Iterator[Any]:
     while (space := _SPACE.match(text, position)) and space.end() < len(text):
         try:
             value, position = decoder.raw_decode(text, space.end())
-        except json.JSONDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise broken_json_error(error) from None
-        except (ValueError, RecursionError):
-            raise InputError("It is not JSON that can be read. Use another copy.") from None
         yield value
 
 
-def broken_json_error(error: json.JSONDecodeError) -> InputError:
+def broken_json_error(error: ValueError | RecursionError) -> InputError:
+    if not isinstance(error, json.JSONDecodeError):
+        return InputError("It is not JSON that can be read. Use another copy.")
     return InputError(
         f"Its JSON breaks at line {error.lineno:,}, column {error.colno:,}, so it is damaged "
         "or cut short. Mend that place, or use another copy."
@@ -154,12 +154,12 @@ def _from_rows(rows: list[list[Any]], every_row: bool) -> Table:
     """Read rows of which the first may be a header."""
     if not all(map(_is_cell, chain.from_iterable(rows))):
         raise _not_a_table()
-    texts = (list(map(cell_text, row)) for row in rows)
+    texts = (list(map(as_cell, row)) for row in rows)
     return table_from_rows(enumerate((row if any(row) else [] for row in texts), 1), every_row)
 
 
 def _from_named_rows(keys: Sequence[Any], rows: Iterable[Sequence[Any]]) -> Table:
-    names = [" ".join(cell_text(key).split()) or f"column {i}" for i, key in enumerate(keys, 1)]
+    names = [" ".join(as_cell(key).split()) or f"column {i}" for i, key in enumerate(keys, 1)]
     packed = pack((_cells(row, names, number) for number, row in enumerate(rows, 1)), len(names))
     if not packed or not packed[0]:
         raise NoRowsError
@@ -178,7 +178,7 @@ def _cells(row: Sequence[Any], names: list[str], number: int) -> list[str]:
                 f"In row {number:,} of its JSON, {name} holds a list or an object. Give each "
                 "value a column of its own, as pandas.json_normalize does."
             )
-    return [cell_text(value) for value in row]
+    return [as_cell(value) for value in row]
 
 
 def _is_cell(value: Any) -> bool:

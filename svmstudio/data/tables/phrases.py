@@ -12,6 +12,5 @@ def quoted(text: str) -> str:
 
 def listed(names: Sequence[str], max_names: int = 15) -> str:
     """Join the names with commas, and count those beyond `max_names` instead of showing them."""
-
     shown = ", ".join(names[:max_names])
     return shown if len(names) <= max_names else f"{shown} and {len(names) - max_names:,} more"

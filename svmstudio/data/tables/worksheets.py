@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from svmstudio.base import InputError, count
-from svmstudio.data.tables.cells import cell_text
+from svmstudio.data.tables.cells import as_cell
 from svmstudio.data.tables.grid import NoRowsError, table_from_rows
 from svmstudio.data.tables.header_layout import filled_width, find_layout
 from svmstudio.data.tables.limits import check_shape
@@ -116,7 +116,7 @@ def _rows(worksheet: Worksheet) -> Iterator[Row]:
     last_line = 0  # Every line up to this one has been dealt with.
     for line, values in enumerate(worksheet.values(), 1):
         check_shape(line // 2, 1)  # Formatting alone can reach Excel's last row.
-        cells = [cell_text(value) for value in values]
+        cells = [as_cell(value) for value in values]
         if unknown:
             cells = ["" if (line, i) in unknown else cell for i, cell in enumerate(cells)]
         cells = cells[: filled_width(cells)]

@@ -9,9 +9,7 @@ from svmstudio.base import InputError
 
 def is_same_file(first: Path, second: Path) -> bool:
     """Tell whether two names lead to one ordinary file, through links or otherwise."""
-    if os.path.isfile(first) and os.path.isfile(second):
-        return first.samefile(second)
-    return False
+    return os.path.isfile(first) and os.path.isfile(second) and first.samefile(second)
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:

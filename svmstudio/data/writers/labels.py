@@ -3,6 +3,7 @@
 import math
 import re
 
+from svmstudio.data.columns.class_choice import REST_NAME
 from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.writers.trained import TrainedModel
 
@@ -41,11 +42,10 @@ def integer_labels(trained: TrainedModel) -> dict[int, int] | None:
 def libsvm_labels(trained: TrainedModel) -> dict[int, int]:
     """Map each class index to its LIBSVM label, in the order of the classes."""
     names = [trained.class_name(index) for index in trained.present]
-    if len(names) == 2 and names[0] == "rest" and re.fullmatch(r"-?\d{1,9}", names[1]):
+    if len(names) == 2 and names[0] == REST_NAME and re.fullmatch(r"-?\d{1,9}", names[1]):
         # Numbering these from 1 could give the rest the number of the class that it is not.
-        return dict(
-            zip(trained.present, (0 if names[1] == "-1" else -1, int(names[1])), strict=True)
-        )
+        rest, chosen = trained.present
+        return {rest: 0 if names[1] == "-1" else -1, chosen: int(names[1])}
     return integer_labels(trained) or {index: n for n, index in enumerate(trained.present, 1)}
 
 

@@ -50,11 +50,9 @@ def _results(trained: TrainedModel) -> list[tuple[str, Floats]]:
     has_multipliers = MACHINES[fitted.options.model].formulation is not None
     results = []
     for solution, f in zip(fitted.solutions, decisions, strict=True):
-        suffix = (
-            f" ({name_of(solution.problem.class_pair, fitted.data.classes)})"
-            if len(decisions) > 1
-            else ""
-        )
+        suffix = ""
+        if len(decisions) > 1:
+            suffix = f" ({name_of(solution.problem.class_pair, fitted.data.classes)})"
         weights = np.zeros(len(f))
         weights[solution.problem.rows] = (
             solution.alpha if has_multipliers else solution.coefficients
