@@ -1,4 +1,4 @@
-"""This module turns a column into features or classes in a way that a test file can repeat."""
+"""Turn a column into features or classes in a way that a test file can repeat."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

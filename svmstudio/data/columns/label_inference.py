@@ -1,4 +1,4 @@
-"""This module guesses which column is the label, and whether it holds classes or a quantity."""
+"""Guess which column is the label, and whether it holds classes or a quantity."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""This module tells the user which column is predicted, and which columns are not used."""
+"""Tell the user which column is predicted, and which columns are not used."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""This module computes the best that any machine could do on a sample, from its true density."""
+"""Compute the best that any machine could do on a sample, from its true density."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -33,7 +33,7 @@ _FRESH_POINTS, _FRESH_SEED = 1000, 1_000_003
 
 @dataclass(frozen=True, eq=False)
 class Bayes:
-    """This class holds the lowest possible error on a sample and the boundary that achieves it.
+    """The lowest possible error on a sample and the boundary that achieves it.
 
     For regression, they are the noise's standard deviation and the true curve.
     """
@@ -43,7 +43,7 @@ class Bayes:
 
 
 class _NoiselessGenerator:
-    """This class replaces a random generator, to trace a sample's curve evenly without noise."""
+    """A stand-in for a random generator, which traces a sample's curve evenly without noise."""
 
     @staticmethod
     def uniform(low: float, high: float, size: int) -> Floats:

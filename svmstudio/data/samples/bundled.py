@@ -1,4 +1,4 @@
-"""This module loads the bundled real data. assets/data/README.md has the full credits."""
+"""Load the bundled real data. assets/data/README.md has the full credits."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,7 +16,7 @@ from svmstudio.svm.machines.options import Task
 
 @dataclass(frozen=True)
 class Bundled:
-    """This class describes a real data set that comes with the application."""
+    """A real data set that comes with the application."""
 
     name: str
     title: str

@@ -1,6 +1,6 @@
-"""These functions generate the shapes of the samples.
+"""Generate the shapes of the samples.
 
-Each takes a random generator, a size and a noise level, and returns points and labels.
+Each function takes a random generator, a size and a noise level, and returns points and labels.
 """
 
 import numpy as np

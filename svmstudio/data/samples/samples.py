@@ -1,4 +1,4 @@
-"""This module declares the seeded samples and loads them into scenes."""
+"""Declare the seeded samples and load them into scenes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Chooses the points and the kernel on which a beginner starts each task."""
+"""Choose the points and the kernel on which a beginner starts each task."""
 
 import numpy as np
 

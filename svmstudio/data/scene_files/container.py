@@ -1,4 +1,4 @@
-"""Reads and writes the JSON around a document: its kind, its version and a readable layout."""
+"""Read and write the JSON around a document: its kind, its version and a readable layout."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Takes values out of a JSON object, checking each and naming the one at fault."""
+"""Take values out of a JSON object, checking each and naming the one at fault."""
 
 import difflib
 import math

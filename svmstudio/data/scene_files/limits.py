@@ -1,4 +1,4 @@
-"""Checks the size limits of a scene or a lesson on its bytes, before the JSON is parsed."""
+"""Check the size limits of a scene or a lesson on its bytes, before the JSON is parsed."""
 
 import re
 from itertools import islice

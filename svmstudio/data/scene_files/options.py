@@ -1,4 +1,4 @@
-"""Converts a model's options to and from JSON. Numeric ones follow from their declarations."""
+"""Convert a model's options to and from JSON. Numeric ones follow from their declarations."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Converts a scene to and from JSON."""
+"""Convert a scene to and from JSON."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""This module unpacks compressed and archived content, but only up to the size limit."""
+"""Unpack compressed and archived content, but only up to the size limit."""
 
 import bz2
 import gzip

@@ -1,4 +1,4 @@
-"""This module reads Weka's ARFF, dense or sparse, and KEEL's dialect of it.
+"""Read Weka's ARFF, dense or sparse, and KEEL's dialect of it.
 
 SciPy's reader takes neither KEEL, nor sparse rows, nor text attributes.
 """

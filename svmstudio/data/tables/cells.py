@@ -1,4 +1,4 @@
-"""This module turns rows of text into columns of numbers or categories."""
+"""Turn rows of text into columns of numbers or categories."""
 
 import math
 import re
@@ -71,7 +71,7 @@ def shape_of(cell: str) -> str:
 
 @dataclass(frozen=True)
 class _MarkEvidence:
-    """This class records what a column's cells show about its decimal mark."""
+    """What a column's cells show about its decimal mark."""
 
     proved: frozenset[str]
     ambiguous: str

@@ -1,4 +1,4 @@
-"""This module sorts the lines that start with #, % or // into remarks and rows of data.
+"""Sort the lines that start with #, % or // into remarks and rows of data.
 
 A cell may start with such a mark too, as the colour #ff0000 and the ticket #12 do.
 """
@@ -17,7 +17,7 @@ from svmstudio.data.tables.splitting import Row, is_comment, split
 
 @dataclass
 class Comments:
-    """This class holds the lines that look like comments, by what they really are."""
+    """The lines that look like comments, sorted by what they really are."""
 
     remarks: list[Row] = field(default_factory=list)
     """The comments above the data, split like it, since NumPy and others put the header in one."""

@@ -1,4 +1,4 @@
-"""This module recognises columns of dates or clock times, and converts them to numbers."""
+"""Recognise columns of dates or clock times, and convert them to numbers."""
 
 import calendar
 import math

@@ -1,4 +1,4 @@
-"""This module turns bytes into text, in an encoding that is either named or detected."""
+"""Turn bytes into text, in an encoding that is either named or detected."""
 
 import codecs
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _DETECTED = (
 
 @dataclass(frozen=True)
 class Decoded:
-    """This class holds text and the encoding that it was read in."""
+    """A text, and the encoding that it was read in."""
 
     text: str
     encoding: str

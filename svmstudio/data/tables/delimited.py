@@ -1,4 +1,4 @@
-"""This module reads text tables that are separated by tabs, semicolons, bars, commas or spaces."""
+"""Read text tables that are separated by tabs, semicolons, bars, commas or spaces."""
 
 import csv
 import re

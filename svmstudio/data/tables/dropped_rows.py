@@ -1,4 +1,4 @@
-"""This module keeps account of the rows of a file that give no case."""
+"""Count the rows of a file that give no case."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from svmstudio.data.tables.table import Table
 
 
 class DroppedRows:
-    """This class counts the rows that a reader drops, or keeps their places for predictions."""
+    """The rows that a reader drops. For predictions, they keep their places as empty rows."""
 
     def __init__(self, every_row: bool) -> None:
         self.every_row = every_row

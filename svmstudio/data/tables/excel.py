@@ -1,4 +1,4 @@
-"""This module reads Excel workbooks (.xlsx). A formula gives the value that was saved with it.
+"""Read Excel workbooks (.xlsx). A formula gives the value that was saved with it.
 
 openpyxl streams the rows. Calamine, which reads the other workbooks, allocates the whole rectangle
 around the cells, so one stray cell far from the data would cost gigabytes or make it refuse.

@@ -1,4 +1,4 @@
-"""This module finds in an Excel workbook's XML what openpyxl does not give while it streams."""
+"""Find in an Excel workbook's XML what openpyxl does not give while it streams."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""This module makes a table from rows of cells, which come from text or from a worksheet."""
+"""Make a table from rows of cells, which come from text or from a worksheet."""
 
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe
 
 
 class NoRowsError(InputError):
-    """This error means that a file or sheet has no rows of data."""
+    """A file or sheet has no rows of data."""
 
     def __init__(self) -> None:
         super().__init__(

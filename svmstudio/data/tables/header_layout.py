@@ -1,4 +1,4 @@
-"""This module finds the header and the first row of data, below any titles."""
+"""Find the header and the first row of data, below any titles."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _UNITS = {"mm", "cm", "m", "km", "g", "kg", "s", "ms", "min", "h", "%", "°c", "
 
 @dataclass(frozen=True)
 class HeaderLayout:
-    """This class says where a table's header and data start, and what its columns are."""
+    """Where a table's header and data start, and what its columns are."""
 
     width: int
     names: list[str] | None

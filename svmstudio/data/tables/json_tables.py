@@ -1,4 +1,4 @@
-"""This module reads tables in JSON: lists of records or rows, JSON Lines, and columns by name."""
+"""Read tables in JSON: lists of records or rows, JSON Lines, and columns by name."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""This module reads LIBSVM and SVMlight files.
+"""Read LIBSVM and SVMlight files.
 
 Each line has a label, and then index:value for each feature that is not zero.
 """

@@ -1,4 +1,4 @@
-"""This module limits the size of what is read, and checks it before the memory is spent."""
+"""Limit the size of what is read, and check it before the memory is spent."""
 
 from svmstudio.base import InputError
 from svmstudio.base.sparse_points import MAX_DENSE_SIZE
@@ -13,7 +13,7 @@ MAX_LINE_CHARACTERS = 4_000_000
 
 
 class LimitError(InputError):
-    """This error means that the content is too large, although it may be valid."""
+    """The content is too large, although it may be valid."""
 
 
 def check_bytes(count: int) -> None:

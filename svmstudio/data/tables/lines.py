@@ -1,4 +1,4 @@
-"""This module splits text into lines, and measures a large text before memory is spent on it."""
+"""Split text into lines, and measure a large text before memory is spent on it."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""This module reads MATLAB's .mat files, up to version 7."""
+"""Read MATLAB's .mat files, up to version 7."""
 
 import io
 import math

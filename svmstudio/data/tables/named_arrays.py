@@ -1,4 +1,4 @@
-"""This module makes a table from the named arrays of a MATLAB or NumPy file, such as X and y."""
+"""Make a table from the named arrays of a MATLAB or NumPy file, such as X and y."""
 
 import re
 from collections import Counter
@@ -32,7 +32,7 @@ _FEATURES_ONLY = re.compile(r"x(?![a-z_]*y)|features?|inputs?|meas|images?|imgs?
 
 
 class NoMatrixError(InputError):
-    """This error means that none of a file's arrays could be a table."""
+    """None of a file's arrays could be a table."""
 
     def __init__(self) -> None:
         super().__init__(

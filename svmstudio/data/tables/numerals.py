@@ -1,4 +1,4 @@
-"""This module parses numbers with either decimal mark, grouped digits, currency or per cent."""
+"""Parse numbers with either decimal mark, grouped digits, currency or per cent."""
 
 import math
 import re
@@ -13,7 +13,7 @@ _ABSENT = frozenset({
 FORMULA_ERROR = (
     r"#[¡¿]?[^\W\da-z][^\sa-z,;!?]{1,20}[!?]|#(?:N/[ABD]|NV|Н/Д|GETTING_DATA)\b|Err:5\d\d"
 )
-"""Matches what a spreadsheet shows for a failed formula, such as #SPILL! or the German #WERT!."""
+"""The pattern of what a spreadsheet shows for a failed formula, as in #SPILL! or #WERT!."""
 _FORMULA_ERROR = re.compile(FORMULA_ERROR)
 
 _NO_NUMBER = {word.lower() for word in _ABSENT} | {
@@ -36,7 +36,7 @@ def lacks_number(cell: str) -> bool:
 
 
 class CellValues(NamedTuple):
-    """This tuple holds a cell's value under each decimal mark, or NaN where it has none."""
+    """A cell's value under each decimal mark, or NaN where it has none."""
 
     point: float
     comma: float

@@ -1,4 +1,4 @@
-"""This module reads NumPy's .npy and .npz files, but never their pickled arrays of objects."""
+"""Read NumPy's .npy and .npz files, but never their pickled arrays of objects."""
 
 import io
 import math

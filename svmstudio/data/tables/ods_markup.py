@@ -1,4 +1,4 @@
-"""This module finds in an OpenDocument spreadsheet's XML what Calamine does not give."""
+"""Find in an OpenDocument spreadsheet's XML what Calamine does not give."""
 
 import re
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _ROW_SPAN = re.compile(rb"""number-rows-spanned=["'](\d{1,15})""")
 
 @dataclass
 class SpecialCells:
-    """This class lists one sheet's merged cells, and its formulas that have no result."""
+    """One sheet's merged cells, and its formulas that have no result."""
 
     merges: list[Merge] = field(default_factory=list)
     uncalculated: list[Cell] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""This module reads Orange's tables, which have rows of names, types and flags above the data.
+"""Read Orange's tables, which have rows of names, types and flags above the data.
 
 Orange's shorter header puts the type and the flag before each name, as in cD#species.
 """

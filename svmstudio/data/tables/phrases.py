@@ -1,4 +1,4 @@
-"""These functions format file content for use in messages."""
+"""Format file content for use in messages."""
 
 from collections.abc import Sequence
 

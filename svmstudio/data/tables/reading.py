@@ -1,4 +1,4 @@
-"""This module reads a table from a file or pasted text, and detects the format by content."""
+"""Read a table from a file or pasted text, and detect the format by content."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -38,7 +38,7 @@ TEXT_READERS: tuple[tuple[Callable[[list[str]], bool], Callable[[list[str], bool
 
 
 class UnreadableFileError(InputError):
-    """This error means that the system could not read a file, whose content may be valid."""
+    """The system could not read a file, whose content may be valid."""
 
 
 def read_table(

@@ -1,4 +1,4 @@
-"""This module recognises columns that only name or number the rows.
+"""Recognise columns that only name or number the rows.
 
 If the rows are sorted by class, such a column would leak the label to the model.
 """

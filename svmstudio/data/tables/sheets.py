@@ -1,4 +1,4 @@
-"""This module chooses among the several tables that one file may hold."""
+"""Choose among the several tables that one file may hold."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""This module splits lines of text into cells at one separator."""
+"""Split lines of text into cells at one separator."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""This module reads old Excel workbooks (.xls) and OpenDocument spreadsheets (.ods)."""
+"""Read old Excel workbooks (.xls) and OpenDocument spreadsheets (.ods)."""
 
 import io
 import zipfile

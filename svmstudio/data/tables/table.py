@@ -1,4 +1,4 @@
-"""These classes hold a table as it was read, before any column is chosen."""
+"""Hold a table as it was read, before any column is chosen."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ class ColumnRole(Enum):
 
 
 class DateOrder(Enum):
-    """This says whether the day or the month comes first in a column's dates."""
+    """Whether the day or the month comes first in a column's dates."""
 
     EVIDENT = auto()
     """Each date can be read in only one way, as 2021-05-01 can."""
@@ -50,7 +50,7 @@ class Column:
     decimal_mark: str = ""
     """The point or comma that the file uses in this column, or nothing if it shows neither."""
     reread: "Callable[[str], Column] | None" = None
-    """Reads all the file's cells with a given decimal mark. It is set if the file proves none."""
+    """A function that reads the cells with a given decimal mark, if the file proves none."""
     made_from: frozenset[int] = frozenset()
     """The columns that its formula reads, directly or not, if a formula made it."""
 

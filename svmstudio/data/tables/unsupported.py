@@ -1,4 +1,4 @@
-"""This module names the kinds of file that cannot be read, so that none is called damaged."""
+"""Name the kinds of file that cannot be read, so that none is called damaged."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""This module chooses the sheet of a workbook that is most plainly a table of data."""
+"""Choose the sheet of a workbook that is most plainly a table of data."""
 
 import re
 from collections.abc import Iterable

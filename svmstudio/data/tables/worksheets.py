@@ -1,4 +1,4 @@
-"""This module makes a table from one sheet of a workbook, whichever library has opened it."""
+"""Make a table from one sheet of a workbook, whichever library has opened it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -28,7 +28,7 @@ class Cell(NamedTuple):
 
 
 class Merge(NamedTuple):
-    """This tuple gives the lines of a merged cell, and the first of its columns."""
+    """The lines of a merged cell, and the first of its columns."""
 
     first_line: int
     last_line: int

@@ -1,4 +1,4 @@
-"""This module writes a file so that it is either completely replaced or left unchanged."""
+"""Write a file so that it is either completely replaced or left unchanged."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""This module quotes text for CSV, so that a spreadsheet never reads it as a formula."""
+"""Quote text for CSV, so that a spreadsheet never reads it as a formula."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""This module writes an animated GIF that loops and pauses on its last frame."""
+"""Write an animated GIF that loops and pauses on its last frame."""
 
 import io
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""This module keeps a command from overwriting one of the files that it reads."""
+"""Keep a command from overwriting one of the files that it reads."""
 
 import os
 from collections.abc import Iterable

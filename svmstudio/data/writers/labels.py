@@ -1,4 +1,4 @@
-"""This module reads class names as numbers, and numbers the classes for LIBSVM's files."""
+"""Read class names as numbers, and number the classes for LIBSVM's files."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""This module writes a model file that svm-predict can load.
+"""Write a model file that svm-predict can load.
 
 svm-predict only evaluates Σ cᵢK(xᵢ, x) − rho, so it does not matter how the cᵢ were found. With
 k classes the vectors come in k blocks, each with k − 1 coefficients. The pair of blocks (i, j),

@@ -1,4 +1,4 @@
-"""This module writes the training points in LIBSVM's format, in the user's own units."""
+"""Write the training points in LIBSVM's format, in the user's own units."""
 
 from svmstudio.base import count
 from svmstudio.data.tables.limits import check_reopens

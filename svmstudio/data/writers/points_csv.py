@@ -1,4 +1,4 @@
-"""This module writes the points and their results as CSV that a spreadsheet opens safely."""
+"""Write the points and their results as CSV that a spreadsheet opens safely."""
 
 import numpy as np
 

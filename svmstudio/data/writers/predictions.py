@@ -1,4 +1,4 @@
-"""Writes a model's predictions as CSV, with one row for each row of the file that was predicted."""
+"""Write a model's predictions as CSV, with one row for each row of the file that was predicted."""
 
 from collections.abc import Sequence
 

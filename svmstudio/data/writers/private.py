@@ -1,4 +1,4 @@
-"""Keeps the app's own folders and files from everyone but their owner.
+"""Keep the app's own folders and files from everyone but their owner.
 
 Windows has no such modes, but there the folders lie in the user's profile, which is private.
 """

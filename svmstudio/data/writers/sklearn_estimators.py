@@ -1,4 +1,4 @@
-"""This module finds the scikit-learn estimator that solves the same problem as each machine."""
+"""Find the scikit-learn estimator that solves the same problem as each machine."""
 
 from dataclasses import dataclass, field
 
@@ -21,7 +21,7 @@ _BUILT_IN_KERNELS = {
 
 @dataclass(frozen=True)
 class Call:
-    """This class describes a constructor call, with its arguments as source text."""
+    """A constructor call, with its arguments as source text."""
 
     module: str
     name: str

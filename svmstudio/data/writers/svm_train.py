@@ -1,4 +1,4 @@
-"""This module writes the shell commands that train the same model with LIBSVM.
+"""Write the shell commands that train the same model with LIBSVM.
 
 The commands contain none of the user's text.
 """
