@@ -7,7 +7,7 @@ has been moved or deleted.
 import difflib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from svmstudio.base import InputError, Ints
 from svmstudio.data.scene_files.fields import Fields, is_finite_number
 from svmstudio.data.scene_files.settings import settings_json, with_settings
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.scene import NO_FOLD, Scene
+from svmstudio.scene.document.scene import Scene
 
 MAX_PATCHED_POINTS = 20_000
 Row = tuple[float, ...]
@@ -117,18 +117,10 @@ def _with_points(start: NumberedScene, changes: Mapping[int, Row | None]) -> Num
     numbers = np.array(sorted(number for number, row in rows.items() if row), np.int64)
     table = np.array([rows[n] for n in numbers.tolist()], float).reshape(-1, scene.n_columns + 1)
     edits.check_coordinates(table[:, :-1])
-    originals = scene.originals if np.array_equal(numbers, start.numbers) else None
     points, labels = table[:, :-1].copy(), table[:, -1].astype(np.int64)
-    inputs = None
-    if scene.inputs is not None:
-        inputs = np.full((len(numbers), scene.inputs.shape[1]), np.nan)
-        inputs[np.isin(numbers, start.numbers)] = scene.inputs[start.rows_of(numbers)]
-    folds = None
-    if scene.given_folds is not None:
-        folds = np.full(len(numbers), NO_FOLD)
-        folds[np.isin(numbers, start.numbers)] = scene.given_folds[start.rows_of(numbers)]
-    changed = replace(scene, points=points, labels=labels, inputs=inputs, originals=originals)
-    return NumberedScene(replace(changed, given_folds=folds), numbers)
+    is_old = np.isin(numbers, start.numbers)
+    old_rows = np.where(is_old, start.numbers.searchsorted(numbers), edits.NEW_ROW)
+    return NumberedScene(edits.with_rows(scene, old_rows, points, labels), numbers)
 
 
 def has_same_data(first: Scene, second: Scene) -> bool:
@@ -147,19 +139,39 @@ def patch_between(start: NumberedScene, end: Scene, free_numbers: Iterator[int])
     )
 
 
+def _shares_points(first: Scene, second: Scene) -> bool:
+    return first.points is second.points and first.labels is second.labels
+
+
+def _numbered_rows(
+    start: NumberedScene, end: Scene, free_numbers: Iterator[int]
+) -> tuple[dict[int, Row], dict[int, Row]]:
+    """Return the rows of both scenes, in their own order, under the numbers of their points."""
+    old, new, old_numbers = _rows(start.scene), _rows(end), start.numbers.tolist()
+    numbers: list[int] = []
+    for _, i1, i2, j1, j2 in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        # A row that takes another's place has moved. The rest were added or removed.
+        numbers += islice(chain(old_numbers[i1:i2], free_numbers), j2 - j1)
+    return dict(zip(old_numbers, old, strict=True)), dict(zip(numbers, new, strict=True))
+
+
 def _changed_points(
     start: NumberedScene, end: Scene, free_numbers: Iterator[int]
 ) -> dict[int, Row | None]:
-    if end.points is start.scene.points and end.labels is start.scene.labels:
+    if _shares_points(start.scene, end):
         return {}
-    old, new, numbers = _rows(start.scene), _rows(end), start.numbers.tolist()
-    changes: dict[int, Row | None] = {}
-    for tag, i1, i2, j1, j2 in difflib.SequenceMatcher(None, old, new).get_opcodes():
-        if tag != "equal":
-            # A row that takes another's place has moved. The rest were added or removed.
-            for number, row in zip_longest(numbers[i1:i2], new[j1:j2]):
-                changes[next(free_numbers) if number is None else number] = row
-    return changes
+    old, new = _numbered_rows(start, end, free_numbers)
+    return {n: new.get(n) for n in old | new if old.get(n) != new.get(n)}
+
+
+def numbered_after(start: NumberedScene, end: Scene, free_numbers: Iterator[int]) -> NumberedScene:
+    """Number the points of an edited scene, and put them in the order of their numbers."""
+    if _shares_points(start.scene, end):
+        return NumberedScene(end, start.numbers)
+    numbers = np.array(list(_numbered_rows(start, end, free_numbers)[1]), np.int64)
+    rows = numbers.argsort()
+    ordered = edits.with_rows(end, rows, end.points[rows], end.labels[rows])
+    return NumberedScene(ordered, numbers[rows])
 
 
 def patch_json(patch: Patch) -> dict[str, Any]:

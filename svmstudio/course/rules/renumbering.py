@@ -9,7 +9,7 @@ from itertools import count
 
 from svmstudio.course.format.exercises import Exercise, PointGoal
 from svmstudio.course.format.lessons import Step
-from svmstudio.course.format.patches import Patch, patch_between, patched
+from svmstudio.course.format.patches import Patch, numbered_after
 from svmstudio.course.format.stages import Stage
 from svmstudio.scene.document.scene import Scene
 
@@ -22,14 +22,9 @@ def with_opening(step: Step, scene: Scene) -> Step:
     numbers = list(range(first_free, first_free + len(scene.points)))
     kept: set[int] = set()
     if (scene.dataset_id, scene.n_columns) == (old.scene.dataset_id, old.scene.n_columns):
-        changes = patch_between(old, scene, count(first_free)).points
-        start = replace(old, scene=replace(old.scene, classes=scene.classes))
-        matched = patched(start, Patch(points=changes))
-        rows = matched.scene
-        inputs = rows.inputs if scene.recipe.preparation is rows.recipe.preparation else None
-        scene = replace(scene, points=rows.points, labels=rows.labels, inputs=inputs)
-        numbers = matched.numbers.tolist()
-        gone = {number for number, row in changes.items() if not row}
+        matched = numbered_after(old, scene, count(first_free))
+        scene, numbers = matched.scene, matched.numbers.tolist()
+        gone = set(old.numbers.tolist()) - set(numbers)
         kept = _named_points(step) - gone
     return replace(
         step,

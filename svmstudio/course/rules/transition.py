@@ -59,6 +59,7 @@ class Transition:
             labels=start.labels,
             inputs=start.inputs,
             originals=start.originals,
+            given_folds=start.given_folds,
             requested_options=_options_between(start, end, fraction),
             threshold=_linear(start.threshold, end.threshold, fraction),
             probe=_tuple_between(start.probe, end.probe, fraction),

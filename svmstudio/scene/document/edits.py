@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmstudio.base import Floats, InputError, Ints
 from svmstudio.scene.document.geometry import Rect
@@ -25,6 +26,7 @@ DEFAULT_OPTIONS = Options(kernel=Rbf(gamma_of(0.9)), C=5.0, epsilon=0.2)
 # The usual ν = 0.5 would make half the points outliers. This ν is too small for many classifiers.
 _NOVELTY_NU = 0.1
 _LARGEST_COORDINATE = 1e150
+NEW_ROW = -1
 # These display options say how to draw any data. The others each ask a question about one data
 # set, from a tab that may since have been closed, so they end with that data.
 _LASTING_DISPLAY_OPTIONS = (
@@ -75,11 +77,37 @@ def move_points(scene: Scene, rows: Ints, coords: Floats) -> Scene:
     return replace(scene, points=points)
 
 
-def kept_originals(originals: Ints, kept: Ints) -> Ints | None:
-    """Return `Scene.originals` for the rows that are kept, or None if none of them is a copy."""
-    old = originals[kept]
-    renumbered = np.where(np.isin(old, kept), kept.searchsorted(old), np.arange(len(kept)))
-    return np.where(old == REAL, REAL, renumbered) if (old != REAL).any() else None
+def _taken(values: NDArray[Any], rows: Ints, blank: float) -> NDArray[Any]:
+    taken = np.full((len(rows), *values.shape[1:]), blank, values.dtype)
+    taken[rows != NEW_ROW] = values[rows[rows != NEW_ROW]]
+    return taken
+
+
+def kept_originals(originals: Ints, rows: Ints) -> Ints | None:
+    """Return `Scene.originals` for these rows, or None if none of them is a copy."""
+    places = np.full(len(originals), -1)
+    places[rows[rows != NEW_ROW]] = np.flatnonzero(rows != NEW_ROW)
+    kept = _taken(originals, rows, REAL)
+    copies = np.flatnonzero(kept != REAL)
+    new_places = places[kept[copies]]
+    kept[copies] = np.where(new_places >= 0, new_places, copies)
+    return kept if len(copies) else None
+
+
+def with_rows(scene: Scene, rows: Ints, points: Floats, labels: Ints) -> Scene:
+    """Replace the points. `rows` gives the row that each one had in the scene, or NEW_ROW.
+
+    Each point keeps its input, its original and its fold.
+    """
+    inputs, originals, folds = scene.inputs, scene.originals, scene.given_folds
+    return replace(
+        scene,
+        points=points,
+        labels=labels,
+        inputs=None if inputs is None else _taken(inputs, rows, np.nan),
+        originals=None if originals is None else kept_originals(originals, rows),
+        given_folds=None if folds is None else _taken(folds, rows, NO_FOLD),
+    )
 
 
 def delete_points(scene: Scene, rows: Ints) -> Scene:

@@ -43,14 +43,11 @@ def with_copies(scene: Scene, rows: Ints, axis: int, mirror: bool) -> Scene:
     else:
         distance = _SHIFT * (values.std() or scene.points.std(axis=0).max() or 1.0)
         copies = [originals + sign * distance * direction for sign in (-1, 1)]
-    labels = np.concatenate([scene.labels, *[scene.labels[rows]] * len(copies)])
+    sources = np.tile(rows, len(copies))
     known = np.full(len(scene.points), REAL) if scene.originals is None else scene.originals
-    copied_rows = np.where(known[rows] == REAL, rows, known[rows])
     inputs = scene.inputs
     return replace(
-        scene,
-        points=np.vstack([scene.points, *copies]),
-        inputs=None if inputs is None else np.vstack([inputs, *[inputs[rows]] * len(copies)]),
-        labels=labels,
-        originals=np.concatenate([known, *[copied_rows] * len(copies)]),
+        edits.add_points(scene, np.vstack(copies), scene.labels[sources]),
+        inputs=None if inputs is None else np.vstack([inputs, inputs[sources]]),
+        originals=np.append(known, np.where(known[sources] == REAL, sources, known[sources])),
     )

@@ -19,6 +19,9 @@ from svmstudio.course.rules.renumbering import with_opening
 from svmstudio.course.rules.transition import Transition
 from svmstudio.data.scene_files.settings import settings_json
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.priors import with_copies
+from svmstudio.scene.document.scene import NO_FOLD, REAL
+from svmstudio.scene.validation.held_out import hold_out, without_tests
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.scaling import Scale
 from tests.support.scenes import sample
@@ -135,3 +138,29 @@ def test_a_stage_that_changes_how_a_number_is_shown_freezes_the_earlier_ones(opt
     after = replace(before, numbered=NumberedScene.of(edits.set_shown(SCENE, option, value)))
     assert before.numbers_key != after.numbers_key
     assert before.numbers_key == replace(before, stage=Stage("More words.")).numbers_key
+
+
+@pytest.mark.parametrize("points", [{2: None}, {20: (1, 1, 0)}])
+def test_points_keep_their_folds_while_others_fade(points):
+    start = NumberedScene.of(replace(SCENE, given_folds=np.arange(12) % 3))
+    middle = Transition(start, patched(start, Patch(points=points))).scene_at(0.5)
+    assert middle.given_folds.tolist() == start.scene.given_folds.tolist()
+
+
+def test_artificial_examples_stay_artificial_when_a_patch_adds_and_removes_points():
+    start = NumberedScene.of(with_copies(SCENE, np.array([0, 5]), 0, mirror=True))
+    scene = edits.add_points(edits.delete_points(start.scene, np.array([0])), np.ones((1, 2)), 1)
+    replayed = patched(start, patch_between(start, scene, count(14))).scene
+    assert scene.originals.tolist() == [REAL] * 11 + [11, 4, REAL]
+    assert np.array_equal(replayed.originals, scene.originals)
+
+
+def test_points_keep_their_folds_and_copies_when_the_opening_takes_its_test_points_back():
+    split = hold_out(SCENE)
+    split = with_copies(split, np.array([len(split.points) - 1]), 0, mirror=True)
+    split = replace(split, given_folds=np.arange(len(split.points)) % 3)
+    retaken = with_opening(Step(split, stages=(Stage("Words."),)), without_tests(split)).scene
+    n_old, n_new = len(split.points), len(split.tests.points)
+    assert retaken.points[:n_old].tolist() == split.points.tolist()
+    assert retaken.given_folds.tolist() == split.given_folds.tolist() + [NO_FOLD] * n_new
+    assert retaken.originals.tolist() == split.originals.tolist() + [REAL] * n_new
