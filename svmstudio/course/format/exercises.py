@@ -37,6 +37,7 @@ GOAL_MEASURES = {
     "your_margin": "Your line's margin",
     "your_errors": "Your line's errors",
 }
+ERROR_MEASURES = {"errors", "validation_error", "test_error"}
 # The app can compute these answers from a step's scene: a number, or the points to click.
 COMPUTED_NUMBERS = {
     "margin": "The margin width, 2/‖w‖",
@@ -170,10 +171,13 @@ class Exercise:
         return not self.is_withheld and self.kind != ExerciseKind.WRITTEN
 
     @property
+    def goal_measures(self) -> set[str]:
+        return {goal.measure for goal in self.goals if isinstance(goal, Bound)}
+
+    @property
     def bounds_an_error(self) -> bool:
         """Whether a goal limits an error, which deleting the hard points would lower."""
-        measures = {goal.measure for goal in self.goals if isinstance(goal, Bound)}
-        return bool(measures & {"errors", "validation_error", "test_error"})
+        return bool(self.goal_measures & ERROR_MEASURES)
 
     @property
     def answer_has_picture(self) -> bool:

@@ -1,6 +1,5 @@
 """Define the marks and comments that a teacher has made, and convert them to and from JSON."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from svmstudio.course.format.step_work import time_after
 from svmstudio.data.scene_files.container import encoded
 from svmstudio.data.scene_files.fields import Fields
 
@@ -50,7 +50,7 @@ class MarkBook:
 
     def with_sources(self, lesson: str, paths: tuple[Path, ...], now: float) -> "MarkBook":
         latest = max((each.changed_at for each in self.sources.values()), default=0.0)
-        sources = Sources(paths, max(now, math.nextafter(latest, math.inf)))
+        sources = Sources(paths, time_after(latest, now))
         return replace(self, sources={**self.sources, lesson: sources})
 
     def entry(self, cell: Cell) -> Entry:
@@ -58,7 +58,7 @@ class MarkBook:
 
     def with_entry(self, cell: Cell, entry: Entry, now: float) -> "MarkBook":
         # The new entry must win a merge even if the clock has been put back.
-        changed_at = max(now, math.nextafter(self.entry(cell).changed_at, math.inf))
+        changed_at = time_after(self.entry(cell).changed_at, now)
         return replace(self, entries={**self.entries, cell: entry._replace(changed_at=changed_at)})
 
     def updated_by(self, other: "MarkBook") -> "MarkBook":

@@ -98,13 +98,13 @@ class StepWork:
         for part in changed:
             if old := stamps.get(part):
                 # Emptying a part undoes the version that it saw, and no later one from elsewhere.
-                time = _after(old.changed, old.changed if new._is_blank(part) else now)
+                time = time_after(old.changed, old.changed if new._is_blank(part) else now)
                 stamps[part] = Stamp(old.begun, time)
             else:
                 stamps[part] = Stamp(now, now)
         if not changed:
             return new
-        changed_at = _after(self.changed_at, now)
+        changed_at = time_after(self.changed_at, now)
         return replace(new, stamps=stamps, changed_at=changed_at, checked_at=self._check_time)
 
     def checked(self, response: Response, is_right: bool, is_final: bool, now: float) -> "StepWork":
@@ -113,7 +113,7 @@ class StepWork:
             submitted=response,
             attempts=self.attempts + (not self.is_ticked),
             is_ticked=is_right,
-            changed_at=_after(max(self.changed_at, self._check_time or 0.0), now),
+            changed_at=time_after(max(self.changed_at, self._check_time or 0.0), now),
             is_final=is_final,
         )
         return replace(self, is_final=is_final).updated_by(check)
@@ -193,6 +193,6 @@ class StepWork:
         return StepWork(joined, stamps={"notes": stamp})
 
 
-def _after(earlier: float, now: float) -> float:
+def time_after(earlier: float, now: float) -> float:
     """Return the time of a change, which follows the earlier one even if a clock is wrong."""
     return max(now, math.nextafter(earlier, math.inf))

@@ -104,9 +104,8 @@ def _answer_for_other_points(
 ) -> Sliced[Answer]:
     """Show the answer on the points that it was given for, and leave its mark to the teacher."""
     lesson, heading, other_id = question.lesson, question.heading, student_id_of(address.step)
-    if not question.step.is_personal or address.step != variant_key(
-        lesson, question.step, other_id
-    ):
+    is_personal = question.step.is_personal
+    if not is_personal or address.step != variant_key(lesson, question.step, other_id):
         return Answer(
             replace(question.step, has_plot=False),
             response=work.counted,
@@ -157,11 +156,10 @@ def _marked(question: Question, answer: Answer, work: StepWork) -> Sliced[Answer
         return replace(answer, problem=f"The answer to {heading} is not a number.")
     verdict = yield from mark(answer.step, response)
     answer = replace(answer, verdict=verdict)
+    if exercise.kind == ExerciseKind.WRITTEN:
+        return answer
     if verdict.is_unmarked:
-        is_written = exercise.kind == ExerciseKind.WRITTEN
-        problem = (
-            "" if is_written else f"{heading.capitalize()} needs your mark. {verdict.findings[0]}"
-        )
+        problem = f"{heading.capitalize()} needs your mark. {verdict.findings[0]}"
         return replace(answer, problem=problem)
     answer = replace(answer, share=verdict.share(exercise))
     if verdict.is_void:
@@ -205,10 +203,8 @@ def _mistake(answer: Answer) -> str:
             counts += [f"{count(extra, 'point')} too many"] * bool(extra)
             return " and ".join(counts) if is_personal else answer.text
         case ExerciseKind.GOAL:
-            start, pairs = (
-                answer.step.snapshots[-1].numbered,
-                zip(key.goals, verdict.goals_met, strict=False),
-            )
+            start = answer.step.snapshots[-1].numbered
+            pairs = zip(key.goals, verdict.goals_met, strict=False)
             missed_goals = "; ".join(goal_text(goal, start) for goal, is_met in pairs if not is_met)
             return f"Missed “{missed_goals}”" if missed_goals else "No model could be trained"
         case unknown:

@@ -34,7 +34,8 @@ def _summary(graded: GradedClass, book: MarkBook, column: int) -> QuestionSummar
         answer, share = grade.answers[column], graded.share(grade, column, book)
         if share is not None:
             shares.append(share)
-            mistakes.update([answer.mistake] if share < 1 and answer.mistake else [])
+            if share < 1 and answer.mistake:
+                mistakes[answer.mistake] += 1
         elif answer.text:
             n_unmarked += 1
         elif grade.has_answers:

@@ -112,7 +112,7 @@ def graded_class(
     questions: Sequence[Question], submissions: Sequence[Submission]
 ) -> Generator[float | None, None, GradedClass]:
     """Grade each file, and yield the share that is done."""
-    grades, keys, questions = [], _student_keys(submissions), _as_set(questions, submissions)
+    grades, keys, questions = [], _student_keys(submissions), _as_assigned(questions, submissions)
     findings = suspicions(submissions, keys, {question.lesson.key for question in questions})
     for submission, key, found in zip(submissions, keys, findings, strict=True):
         grade = yield from _graded(submission, questions)
@@ -121,7 +121,9 @@ def graded_class(
     return GradedClass(tuple(questions), tuple(grades))
 
 
-def _as_set(questions: Sequence[Question], submissions: Sequence[Submission]) -> list[Question]:
+def _as_assigned(
+    questions: Sequence[Question], submissions: Sequence[Submission]
+) -> list[Question]:
     """Ask for a lesson's homework if anyone has done it, since practice shows the answers."""
     answered = {address.lesson for each in submissions for address in each.hand_in.steps}
     return [

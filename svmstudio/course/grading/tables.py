@@ -47,7 +47,10 @@ def flags_of(graded: GradedClass, grade: Grade, book: MarkBook) -> list[str]:
     if grade.problems:
         flags.append("file" if grade.has_answers else "no answers" if is_readable else "unreadable")
     flags += [graded.questions[column].heading for column in graded.doubtful(grade, book)]
-    flags += ["late"] * bool(sender and sender.is_late) + ["other files"] * bool(grade.other_files)
+    if sender and sender.is_late:
+        flags.append("late")
+    if grade.other_files:
+        flags.append("other files")
     return list(dict.fromkeys(flags))
 
 
@@ -102,7 +105,8 @@ def gradebook(graded: GradedClass, book: MarkBook) -> Gradebook:
     for grade in graded.students:
         sender, total = grade.submission.sender, graded.total(grade, book)
         if sender is None or sender.site != site:
-            strangers += [grade.name] * (total is not None)
+            if total is not None:
+                strangers.append(grade.name)
         elif total is None or graded.unmarked(grade, book):
             unfinished.append(grade.name)
         elif site == Site.MOODLE:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.course.format.exercises import Bound, Exercise, ExerciseKind, PointGoal
+from svmstudio.course.format.exercises import Exercise, ExerciseKind, PointGoal
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.rules.seals import seal_warning
 from svmstudio.data.samples.draws import is_from_sample
@@ -16,22 +16,22 @@ def exercise_warning(step: Step) -> str:
     if exercise.missing_part:
         return f"Students will not see this exercise yet. {exercise.missing_part}"
     start = step.snapshots[-1].numbered
-    measures = {goal.measure for goal in exercise.goals if isinstance(goal, Bound)}
     named = (
         *exercise.points,
         *(goal.point for goal in exercise.goals if isinstance(goal, PointGoal)),
     )
     if len(start.rows_of(named)) < len(set(named)):
         return "A point that this exercise names is no longer in the scene. Choose it again."
-    needs_tests = "test_error" in {*measures, exercise.computed} or "tests" in step.locks
+    measures = {*exercise.goal_measures, exercise.computed}
+    needs_tests = "test_error" in measures or "tests" in step.locks
     if start.scene.tests is None and needs_tests and is_from_sample(start.scene):
         return (
             "This step has no test points. To draw some, turn on Seal the test points in Options."
         )
     if start.scene.tests is None and needs_tests:
         return (
-            "This step has no test points. Choose The opening, add some in the Test view of "
-            "the right panel, and press Retake."
+            "This step has no test points. Choose The opening, add some under Evaluate ▸ Test, "
+            "and press Retake."
         )
     if exercise.bounds_an_error and "points" not in step.locks:
         return "Students could reach this goal by deleting points. Lock the points under Options."

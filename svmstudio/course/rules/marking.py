@@ -12,6 +12,7 @@ from svmstudio.base import InputError, Sliced, count, number
 from svmstudio.base.typed_numbers import typed_value
 from svmstudio.course.format.exercises import (
     COMPARISONS,
+    ERROR_MEASURES,
     GOAL_MEASURES,
     ROLES,
     Bound,
@@ -34,8 +35,7 @@ from svmstudio.scene.engine.frame import Frame
 # Numbers that differ by less than this share count as equal, since the solver rounds.
 _ROUNDING = 1e-6
 _ABOUT_THRESHOLD = ("missed", "false_positives")
-_ABOUT_ERRORS = ("errors", "test_error", "validation_error")
-_TESTS = {
+_OPERATORS = {
     "below": operator.lt,
     "at_most": operator.le,
     "equals": operator.eq,
@@ -153,7 +153,7 @@ def _mark_goals(step: Step, exercise: Exercise, response: Response) -> Sliced[Ve
         check_allowed(step, start.scene, work.scene)
     except InputError as error:
         return Verdict(False, (str(error),), is_void=True)
-    wants_clusters = any(isinstance(g, Bound) and g.measure == "clusters" for g in exercise.goals)
+    wants_clusters = "clusters" in exercise.goal_measures
     # A goal about errors judges the machine at f = 0, so that moving the threshold cannot meet it.
     machine = replace(edits.set_shown(work.scene, "clusters", wants_clusters), threshold=0.0)
     frame = yield from solved(machine)
@@ -178,9 +178,9 @@ def _judge_bound(goal: Bound, frame: Frame, threshold: float) -> Sliced[tuple[bo
     is_met = False
     if isinstance(value, int | float):
         is_close = math.isclose(value, goal.limit, rel_tol=_ROUNDING)
-        is_met = bool(_TESTS[goal.comparison](goal.limit if is_close else value, goal.limit))
+        is_met = bool(_OPERATORS[goal.comparison](goal.limit if is_close else value, goal.limit))
     name, shown = GOAL_MEASURES[goal.measure], value_text(goal.measure, value, scene)
-    if threshold and goal.measure in _ABOUT_ERRORS:
+    if threshold and goal.measure in ERROR_MEASURES:
         shown += " at the threshold f = 0"
     return is_met, f"{name}: {shown} (the goal is {_bound_text(goal, scene)})"
 

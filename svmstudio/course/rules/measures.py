@@ -16,7 +16,7 @@ from svmstudio.scene.engine.frame_at import frame_at
 from svmstudio.scene.engine.run import SolveMode, SolverRun
 from svmstudio.scene.solved import guess
 from svmstudio.scene.solved.feature_map import feature_map
-from svmstudio.scene.solved.feature_text import polynomial
+from svmstudio.scene.solved.feature_text import polynomial, without_noise
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.solved.metrics import Metrics
 from svmstudio.scene.solved.report import Report
@@ -142,11 +142,9 @@ def _list_text(values: Floats) -> str:
     return f"({', '.join(shown)})"
 
 
-def _zero_if_tiny(value: float | None, solution: Solution) -> float | None:
-    """Return 0 in place of a value that is only rounding error."""
-    if value is None:
-        return None
-    return float(value) if abs(value) > 1e-9 * np.abs(solution.values).max() else 0.0
+def _gap(_: Subject, frame: Frame, report: Report) -> float | None:
+    gap = frame.metrics.gap if frame.metrics else None
+    return without_noise(gap, report.solution) if gap is not None and report.solution else None
 
 
 def _weights(_: Subject, solution: Solution) -> str:
@@ -164,7 +162,7 @@ def _at_probe(subject: Subject, solution: Solution) -> float | None:
     scene = subject.scene
     if scene.probe is None:
         return None
-    return _zero_if_tiny(votes_at(solution, scene.to_kernel(np.array(scene.probe))).f, solution)
+    return without_noise(votes_at(solution, scene.to_kernel(np.array(scene.probe))).f, solution)
 
 
 def _balance(_: Subject, solution: Solution) -> str:
@@ -257,20 +255,15 @@ MEASURES = {
     "objective": _of_metrics("the primal objective", lambda m: m.primal),
     "margin": _of_metrics("the margin 2/‖w‖", lambda m: None if m.margin == math.inf else m.margin),
     "norm_squared": _of_solution("‖w‖², in feature space", lambda _, s: s.norm_squared),
-    "b": _of_solution("the offset b", lambda _, s: _zero_if_tiny(s.expansion.b, s)),
+    "b": _of_solution("the offset b", lambda _, s: without_noise(s.expansion.b, s)),
     "w": _of_solution("w, for a linear or polynomial kernel", _weights),
     "f": _of_solution("f as a polynomial, for those kernels", _polynomial),
     "alpha": _of_solution("the first eight multipliers", lambda _, s: _list_text(s.alpha)),
     "balance": _of_solution("the two classes' multipliers, as equal sums", _balance),
     "dual": _of_metrics("the dual objective", lambda m: m.dual),
-    "gap": _of_report(
-        "the duality gap",
-        lambda _, f, r: (
-            _zero_if_tiny(f.metrics.gap, r.solution) if f.metrics and r.solution else None
-        ),
-    ),
+    "gap": _of_report("the duality gap", _gap),
     "violation": _of_solution(
-        "the worst KKT violation", lambda _, s: _zero_if_tiny(s.violation, s)
+        "the worst KKT violation", lambda _, s: without_noise(s.violation, s)
     ),
     "share": _of_solution("the component's share of variance", lambda _, s: percent(s.share)),
     "probe": _of_solution("f at the new case", _at_probe),

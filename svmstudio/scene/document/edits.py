@@ -165,7 +165,7 @@ def emptied(scene: Scene) -> Scene:
         return blank
     # Settings that suited the file's units would not suit the default view, a few units wide.
     for kernel in (DEFAULT_OPTIONS.kernel, *reversed(scene.other_kernels), options.kernel):
-        blank = set_kernel(blank, _with_default_gamma(kernel))
+        blank = set_kernel(blank, with_default_gamma(kernel))
     return set_options(
         blank,
         epsilon=DEFAULT_OPTIONS.epsilon,
@@ -177,7 +177,7 @@ def without_given_folds(validation: Validation) -> Validation:
     return replace(validation, method=Validation.method) if validation.is_given else validation
 
 
-def _with_default_gamma(kernel: Kernel) -> Kernel:
+def with_default_gamma(kernel: Kernel) -> Kernel:
     if kernel.name == DEFAULT_OPTIONS.kernel.name:
         return DEFAULT_OPTIONS.kernel
     if "gamma" not in kernel.values:

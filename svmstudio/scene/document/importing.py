@@ -102,7 +102,7 @@ def _suited(kernel: Kernel, scene: Scene) -> Kernel:
     if "gamma" not in kernel.values:
         return kernel
     if not scene.wide:
-        return kernel.updated(gamma=type(kernel)().values["gamma"])
+        return edits.with_default_gamma(kernel)
     # A kernel with a width multiplies a distance by γ, and the others multiply a dot product.
     return kernel.updated(gamma=rounded(1 / rbf.width if kernel.width else rbf.gamma, 1))
 

@@ -311,11 +311,10 @@ class Scene:
     @property
     def active_pair(self) -> ClassPair | None:
         """The focus, while it is one of the problems that these classes divide into."""
-        if not self.many_classes or self.focus not in all_class_pairs(
-            self.present, self.options.multiclass
-        ):
+        if not self.many_classes:
             return None
-        return self.focus
+        pairs = all_class_pairs(self.present, self.options.multiclass)
+        return self.focus if self.focus in pairs else None
 
     @property
     def one_function(self) -> bool:

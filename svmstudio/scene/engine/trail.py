@@ -17,10 +17,8 @@ class Trail:
         self._run, self._boundaries = run, list[Curves]()
 
     def up_to(self, frame: Frame, viewport: Viewport) -> Sliced[tuple[Curves, ...]]:
-        scene, has_past = (
-            frame.scene,
-            self._run.overview.cause not in (Cause.FRESH, Cause.NEW_CLASS),
-        )
+        scene = frame.scene
+        has_past = self._run.overview.cause not in (Cause.FRESH, Cause.NEW_CLASS)
         if scene.wide or scene.active_threshold or not has_past:
             return ()
         passed = self._run.moments[: frame.timeline.step : _MOMENTS_APART]

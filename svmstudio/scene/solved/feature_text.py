@@ -52,18 +52,17 @@ def _format_vector(entries: Iterable[str]) -> str:
     return f"({', '.join(items[:_MAX_TERMS] + more)})"
 
 
-def _without_noise(term: float, solution: Solution) -> float:
+def without_noise(term: float, solution: Solution) -> float:
     """Return a term of f, or 0 if it is only the solver's error."""
-    return term if abs(term) > 1e-9 * np.abs(solution.values).max() else 0.0
+    return float(term) if abs(term) > 1e-9 * np.abs(solution.values).max() else 0.0
 
 
 def polynomial_terms(phi: FeatureMap, solution: Solution) -> tuple[Ints, Floats]:
     """Return the powers and coefficients of the monomials of f, with the constant last."""
     coefficients, varying = phi.weights(solution) * phi.scales, phi.powers.any(axis=1)
-    constant = _without_noise(solution.expansion.b + coefficients[~varying].sum(), solution)
-    return np.vstack([phi.powers[varying], 0 * phi.powers[:1]]), np.append(
-        coefficients[varying], constant
-    )
+    constant = without_noise(solution.expansion.b + coefficients[~varying].sum(), solution)
+    powers = np.vstack([phi.powers[varying], 0 * phi.powers[:1]])
+    return powers, np.append(coefficients[varying], constant)
 
 
 def polynomial(phi: FeatureMap, solution: Solution) -> str:
@@ -117,9 +116,8 @@ def features_page(solution: Solution, pair: Floats, names: list[int]) -> Page:
             Heading("The other features"),
             Grid([header, *rows[_MAX_LISTED_FEATURES:_MAX_TERMS]]),
         ]
-        others += [Paragraph(f"There are {len(rows) - _MAX_TERMS:,} more.")] * (
-            len(rows) > _MAX_TERMS
-        )
+    if len(rows) > _MAX_TERMS:
+        others.append(Paragraph(f"There are {len(rows) - _MAX_TERMS:,} more."))
     check = [
         f"x = {_format_vector(map(number, pair[0]))}",
         f"x′ = {_format_vector(map(number, pair[1]))}",
@@ -140,7 +138,7 @@ def features_page(solution: Solution, pair: Floats, names: list[int]) -> Page:
         Paragraph("Multiplied out, $w·φ(x) + b$ is a polynomial."),
         Equations(
             [
-                _in_powers_of_ten(f"b = {number(_without_noise(solution.expansion.b, solution))}"),
+                _in_powers_of_ten(f"b = {number(without_noise(solution.expansion.b, solution))}"),
                 _in_powers_of_ten(f"f = {f}{' + …' if more else ''}"),
             ]
         ),

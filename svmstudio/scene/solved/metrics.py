@@ -52,15 +52,14 @@ def compute_metrics(report: Report, gap: float = math.nan) -> Metrics:
     fitted, solution, task = report.fitted, report.solution, report.fitted.options.task
     n_points, n_errors = int(report.used.sum()), int(report.wrong.sum())
     regresses = task == Task.REGRESS
+    error = prediction_error(report.values, fitted.data) if regresses else n_errors / n_points
     metrics = Metrics(
         n_points=n_points,
         n_support=int(np.count_nonzero(fitted.alpha if task == Task.FEATURES else report.alpha)),
         n_bounded=int(report.bounded.sum()),
         n_errors=n_errors,
         n_functions=len(fitted.solutions),
-        training_error=prediction_error(report.values, fitted.data)
-        if regresses
-        else n_errors / n_points,
+        training_error=error,
     )
     if solution is None:
         return metrics
@@ -70,6 +69,7 @@ def compute_metrics(report: Report, gap: float = math.nan) -> Metrics:
             metrics, component=fitted.solutions.index(solution), variance_shares=shares
         )
     slack, loss = report.slack, loss_term(report)
+    has_fisher_ratio = Metric.FISHER_RATIO in report.machine.metrics
     return replace(
         metrics,
         total_slack=float(np.nansum(slack)),
@@ -81,9 +81,7 @@ def compute_metrics(report: Report, gap: float = math.nan) -> Metrics:
         gap=gap,
         violation=solution.violation,
         converged=solution.converged,
-        fisher_ratio=_fisher_ratio(solution)
-        if Metric.FISHER_RATIO in report.machine.metrics
-        else None,
+        fisher_ratio=_fisher_ratio(solution) if has_fisher_ratio else None,
     )
 
 

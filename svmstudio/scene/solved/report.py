@@ -91,30 +91,38 @@ class Report:
         return np.maximum(0, np.maximum(too_small, np.where(self.support, -signed_slack, 0.0)))
 
 
+def at_any_limit(fitted: Fitted) -> Mask:
+    """Return which points are at their limit in at least one of the binary problems."""
+    bounded = np.zeros(len(fitted.data), bool)
+    for solution in fitted.solutions:
+        bounded[solution.problem.rows[solution.at_limit]] = True
+    return bounded
+
+
+def has_free_support_vectors(fitted: Fitted) -> bool:
+    """Return whether every binary problem has a support vector below its limit, which fixes b."""
+    return all(((each.alpha > 0) & ~each.at_limit).any() for each in fitted.solutions)
+
+
 def report_on(fitted: Fitted, component: int = 0) -> Report:
     data, task, size = fitted.data, fitted.options.task, len(fitted.data)
     sparse = MACHINES[fitted.options.model].formulation is not None
     alpha, bounded, wrong = np.zeros(size), np.zeros(size, bool), np.zeros(size, bool)
     limits, values, margins, signed_slack = np.full((4, size), np.nan)
     if task == Task.CLASSIFY and len(fitted.solutions) > 1:
-        for solution in fitted.solutions:
-            bounded[solution.problem.rows[solution.at_limit]] = True
-        wrong = fitted.predictions(fitted.training_decisions()) != data.labels
-        all_used = np.ones(size, bool)
         return Report(
             fitted,
-            None,
-            all_used,
-            fitted.alpha,
-            limits,
-            bounded,
-            values,
-            margins,
-            signed_slack,
-            wrong,
-            sparse,
+            solution=None,
+            used=np.ones(size, bool),
+            alpha=fitted.alpha,
+            limits=limits,
+            bounded=at_any_limit(fitted),
+            values=values,
+            margins=margins,
+            signed_slack=signed_slack,
+            wrong=fitted.predictions(fitted.training_decisions()) != data.labels,
+            sparse=sparse,
         )
-
     solution = fitted.solutions[min(component, len(fitted.solutions) - 1)]
     rows, y, f = solution.problem.rows, solution.problem.target, solution.values
     used = np.zeros(size, bool)
@@ -129,9 +137,8 @@ def report_on(fitted: Fitted, component: int = 0) -> Report:
         side = np.where(
             solution.coefficients != 0, np.sign(solution.coefficients), np.sign(margins)
         )
-        signed_slack = (side * margins if solution.converged and sparse else np.abs(margins)) - (
-            solution.level if sparse else 0.0
-        )
+        distances = side * margins if solution.converged and sparse else np.abs(margins)
+        signed_slack = distances - (solution.level if sparse else 0.0)
     elif task == Task.NOVELTY:
         signed_slack, wrong = -f, fitted.predictions(f[None]) < 0
     return Report(
@@ -146,15 +153,12 @@ def idle_points_are_irrelevant(fitted: Fitted) -> bool:
     only the middle of an interval that the other points help to bound.
     """
     options = fitted.options
-    offset_is_determined = options.offset != "free" or all(
-        ((solution.alpha > 0) & ~solution.at_limit).any() for solution in fitted.solutions
-    )
     return (
         MACHINES[options.model].ignores_idle_points
         and options.kernel.is_psd
         and options.class_weight != "balanced"
         and all(solution.violation < 1e-6 for solution in fitted.solutions)
-        and offset_is_determined
+        and (options.offset != "free" or has_free_support_vectors(fitted))
     )
 
 

@@ -37,13 +37,11 @@ _SENTENCES = {
 
 def roles(report: Report) -> Ints:
     solution = report.solution
-    if solution is None or not report.sparse:
-        role = np.where(report.support & report.sparse, FREE + report.bounded, IDLE)
-        role = role if report.sparse else np.full(len(role), DENSE)
-    else:
-        role = np.where(report.support, np.where(report.bounded, BOUNDED, FREE), IDLE)
-        if not report.machine.boxed:  # Here α = 2Cξ, so every support vector has slack.
-            role[report.support] = BOUNDED
+    role = np.where(report.support, np.where(report.bounded, BOUNDED, FREE), IDLE)
+    if not report.sparse:
+        role[:] = DENSE
+    elif solution is not None and not report.machine.boxed:
+        role[report.support] = BOUNDED  # Here α = 2Cξ, so every support vector has slack.
     role[report.wrong] = WRONG
     if solution is not None and report.sparse and not solution.converged:
         role[report.kkt_violation > report.fitted.options.tol / 2] = BREAKS

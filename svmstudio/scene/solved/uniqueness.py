@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.base import Floats, Ints, Mask
 from svmstudio.base.sparse_points import is_sparse, row_keys, with_column
-from svmstudio.scene.solved.report import Report, report_on
+from svmstudio.scene.solved.report import Report, has_free_support_vectors, report_on
 from svmstudio.svm.kernels import Kernel, Linear, Polynomial
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import NU, Task
@@ -47,7 +47,7 @@ def has_other_offsets(fitted: Fitted) -> bool:
     machine = MACHINES[fitted.options.model]
     if machine.formulation is None or not machine.boxed or fitted.options.offset != "free":
         return False
-    return any(not ((s.alpha > 0) & ~s.at_limit).any() for s in fitted.solutions)
+    return not has_free_support_vectors(fitted)
 
 
 def _can_be_shared_otherwise(report: Report) -> bool:

@@ -3,6 +3,7 @@
 The Experiments view, `svmstudio sweep`, the error curves and the learning curve all run here.
 """
 
+import math
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -23,7 +24,7 @@ _MAX_FOLDS_IN_TASK = 10
 # A smaller problem spends most of its time in Python, where threads only hold each other up.
 _MIN_WORK_FOR_THREADS, _MIN_INPUTS = 3000, 10
 
-Step = Callable[[Collector], None]
+Recording = Callable[[Collector], None]
 """The recording of one measurement, which a task leaves to the thread that runs the experiment."""
 
 
@@ -63,7 +64,7 @@ class _Run:
         self._has_same_data = n_repeats == 1 or self._draws(1).setup.data is self._first.setup.data
         self._n_folds = len(self._first.folds)
         self._first_results: dict[int, Trained] = {}
-        self._steps: deque[Step] = deque()
+        self._recordings: deque[Recording] = deque()
         self.collector = Collector(n_repeats, len(variants))
 
     @property
@@ -73,9 +74,9 @@ class _Run:
 
     def record(self) -> bool:
         """Collect what the tasks have measured, and return whether there was anything."""
-        has_news = bool(self._steps)
-        while self._steps:
-            self._steps.popleft()(self.collector)
+        has_news = bool(self._recordings)
+        while self._recordings:
+            self._recordings.popleft()(self.collector)
         return has_news
 
     def first_models(self) -> Iterator[Callable[[], Sliced[bool]]]:
@@ -99,10 +100,9 @@ class _Run:
             is_grouped = self._n_repeats > 1 or can_share_rows(
                 variant.options, len(self._first.setup.data)
             )
-            groups[(variant.recipe_key, variant.options.kernel) if is_grouped else index].append(
-                index
-            )
-        n_pieces = -(-2 * self.threads // (self._n_repeats * len(groups)))
+            key = (variant.recipe_key, variant.options.kernel) if is_grouped else index
+            groups[key].append(index)
+        n_pieces = math.ceil(2 * self.threads / (self._n_repeats * len(groups)))
         size = min(max(self._n_folds // n_pieces, 1), _MAX_FOLDS_IN_TASK)
         pieces = [range(k, min(k + size, self._n_folds)) for k in range(0, self._n_folds, size)]
         for repeat, group in product(range(self._n_repeats), groups.values()):
@@ -130,12 +130,14 @@ class _Run:
         for fold in folds if wholes else ():
             losses = yield from trial.fold_losses(fold, solved, list(wholes.values()))
             for index, each in zip(wholes, losses, strict=True):
-                self._steps.append(methodcaller("add_fold", repeat, index, draw, fold, each))
+                self._recordings.append(methodcaller("add_fold", repeat, index, draw, fold, each))
             yield
         return True
 
     def _note(self, repeat: int, index: int, result: Trained) -> None:
         if isinstance(result, InputError):
-            self._steps.append(methodcaller("add_failure", repeat, index, result))
+            self._recordings.append(methodcaller("add_failure", repeat, index, result))
         else:
-            self._steps.append(methodcaller("add", repeat, index, result[1], not self._n_folds))
+            self._recordings.append(
+                methodcaller("add", repeat, index, result[1], not self._n_folds)
+            )

@@ -70,11 +70,8 @@ class SearchAxis:
         """Return the options with this parameter set to the value."""
         if self.parameter is SIGMA:
             return replace(options, kernel=Rbf(self.notation.gamma(value)))
-        change = {
-            self.name: round(value)
-            if self.parameter.integer
-            else min(value, self.parameter.maximum)
-        }
+        value = round(value) if self.parameter.integer else min(value, self.parameter.maximum)
+        change = {self.name: value}
         if self.of_kernel:
             return replace(options, kernel=options.kernel.updated(**change))
         return options.updated(**change)

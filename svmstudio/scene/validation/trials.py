@@ -15,6 +15,7 @@ from svmstudio.scene.document.refitting import decides_scaling
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.classification import ClassScores, ThresholdCurve
 from svmstudio.scene.solved.metrics import margin_width
+from svmstudio.scene.solved.report import at_any_limit
 from svmstudio.scene.solved.scoring import confusion_of
 from svmstudio.scene.validation.refits import decisions_at, shared_models, start_from
 from svmstudio.scene.validation.splits import CvSetup, FittedRecipe
@@ -54,18 +55,14 @@ class Variant:
         )
 
     @classmethod
-    def of_scene(cls, scene: Scene, rows: int | None = None) -> "Variant":
-        sized = tuple(unchanged(scene.recipe.sized, scene.options))
-        threshold = scene.threshold and scene.active_threshold
-        centres = must_centre(scene.points, scene.options.kernel)
+    def of_scene(cls, scene: Scene) -> "Variant":
         return cls(
             scene.options,
-            rows,
-            scene.scale,
-            decides_scaling(scene),
-            sized,
-            threshold,
-            centres=centres,
+            scale=scene.scale,
+            decides_scaling=decides_scaling(scene),
+            sized=tuple(unchanged(scene.recipe.sized, scene.options)),
+            threshold=scene.threshold and scene.active_threshold,
+            centres=must_centre(scene.points, scene.options.kernel),
         )
 
     @property
@@ -162,13 +159,10 @@ class Trial:
     def _measured(self, fitted: Fitted, decisions: Floats | None = None) -> Trained:
         """Measure a model on the training rows and the test rows, where it has these decisions."""
         (training, test), solutions = self._whole, _converged(fitted).solutions
-        is_bounded = np.zeros(len(training), bool)
-        for solution in solutions:
-            is_bounded[solution.problem.rows[solution.at_limit]] = True
         measured = {
             Quantity.ROWS: float(len(training)),
             Quantity.SUPPORT: float(np.count_nonzero(fitted.alpha)),
-            Quantity.BOUNDED: float(np.count_nonzero(is_bounded)),
+            Quantity.BOUNDED: float(np.count_nonzero(at_any_limit(fitted))),
             Quantity.ALPHA_SUM: fitted.alpha_sum,
             Quantity.OBJECTIVE: sum(solution.objective for solution in solutions),
             **self._errors(fitted, fitted.training_decisions(), training, _TRAINING),
@@ -231,11 +225,9 @@ def errors_of(
     if data.values is not None:
         return {error: math.sqrt(total / len(losses))}
     measured = {error: total / len(losses), n_errors: total}
-    return (
-        measured
-        if weights is None
-        else measured | {weighted: float(losses @ weights) / len(losses)}
-    )
+    if weights is not None:
+        measured[weighted] = float(losses @ weights) / len(losses)
+    return measured
 
 
 def _class_scores(setup: CvSetup, fitted: Fitted, decisions: Floats, test: Data) -> Measured:
