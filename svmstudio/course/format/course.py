@@ -96,7 +96,7 @@ def outline_from(lesson: Lesson) -> Outline:
 
 
 def name_with_key(key: str) -> str | None:
-    """Return the name of the course's lesson that has this key, if there is one."""
+    """Return the name of the built-in lesson or lecture that has this key, if there is one."""
     return next((name for name in built_in() if outline_of(name).steps[0].lesson == key), None)
 
 

@@ -1,4 +1,4 @@
-"""Defines an exercise, and converts it to and from JSON. A goal is data, and never code."""
+"""Define an exercise, and convert it to and from JSON. A goal is data, and never code."""
 
 import secrets
 from dataclasses import dataclass, field

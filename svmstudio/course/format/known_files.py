@@ -1,4 +1,4 @@
-"""Tracks the files that a window has read or saved, so that none is overwritten by accident."""
+"""Track the files that a window has read or saved, so that none is overwritten by accident."""
 
 from contextlib import suppress
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""Defines a lesson, and converts it to and from JSON.
+"""Define a lesson, and convert it to and from JSON.
 
 A lesson holds only scenes, plain text, pictures and goals from a fixed list, so it cannot run code
 or load other files.

@@ -1,4 +1,4 @@
-"""Opens a file, whether it holds a scene, a lesson, a hand-in, marks or a table."""
+"""Open a file, whether it holds a scene, a lesson, a hand-in, marks or a table."""
 
 import hashlib
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A stage is what one click plays. This module defines it, applies it and converts it to JSON."""
+"""Define a stage, which is what one click plays, apply it, and convert it to and from JSON."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Describes how the window is arranged at one stage of a lesson, and converts that to JSON."""
+"""Describe how the window is arranged at one stage of a lesson, and convert that to JSON."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -14,7 +14,7 @@ from svmstudio.course.grading.grades import GradedClass, graded_class
 from svmstudio.course.grading.submissions import Submission, submissions_in
 
 FindLesson = Callable[[str], tuple[Lesson, str] | None]
-"""Is given a key, and returns the teacher's lesson with the name of the place that held it."""
+"""A function from a key to the teacher's lesson, with the name of the place that held it."""
 
 
 class ClassWork(NamedTuple):

@@ -1,1 +1,1 @@
-"""Marking, grading, locks, and the numbers and scenes that a lesson's stages show."""
+"""Marking, locks, privacy, and the numbers and scenes that a lesson's stages show."""

@@ -1,4 +1,4 @@
-"""Warns an author about an exercise or a prediction that would not work as they expect."""
+"""Warn an author about an exercise or a prediction that would not work as they expect."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Says in a few words what a stage does, for the lecturer's cue and the editor's list."""
+"""Say in a few words what a stage does, for the lecturer's cue and the editor's list."""
 
 from svmstudio.base import count
 from svmstudio.course.format.stages import Snapshot

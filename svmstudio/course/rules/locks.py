@@ -1,4 +1,4 @@
-"""Decides which edits a step allows. The window and the grader apply the same rules."""
+"""Decide which edits a step allows. The window and the grader apply the same rules."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Marks a student's response to an exercise. A goal is judged by solving the student's scene."""
+"""Mark a student's response to an exercise. A goal is judged by solving the student's scene."""
 
 import math
 import operator

@@ -1,4 +1,4 @@
-"""Splits a lesson's text into words, $formulas$, $$displayed formulas$$, **bold** and {numbers}."""
+"""Split a lesson's text into words, $formulas$, $$displayed formulas$$, **bold** and {numbers}."""
 
 import difflib
 import re

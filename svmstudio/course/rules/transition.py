@@ -1,4 +1,4 @@
-"""Computes the scenes between two snapshots of a lesson, each of which the real solver solves."""
+"""Compute the scenes between two snapshots of a lesson, each of which the real solver solves."""
 
 import math
 from dataclasses import astuple, dataclass, replace

@@ -28,7 +28,7 @@ _NOVELTY_NU = 0.1
 _LARGEST_COORDINATE = 1e150
 NEW_ROW = -1
 # These display options say how to draw any data. The others each ask a question about one data
-# set, from a tab that may since have been closed, so they end with that data.
+# set, from a view that may since have been closed, so they end with that data.
 _LASTING_DISPLAY_OPTIONS = (
     "margins", "support", "shading", "slack", "clusters", "answer", "surface", "signed", "notation",
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""Applies the public interface's options to a scene. What is not given keeps the scene's value."""
+"""Apply the public interface's options to a scene. What is not given keeps the scene's value."""
 
 from collections.abc import Mapping
 from typing import Any

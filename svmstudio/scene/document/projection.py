@@ -12,7 +12,7 @@ _MAX_DENSE_SVD_SIZE = 300
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """A projection standardises points and maps them to their first two principal components."""
+    """The map from points, once standardised, to their first two principal components."""
 
     scaling: Scaling
     directions: Floats

@@ -24,7 +24,9 @@ from svmstudio.svm.machines.scaling import Scale, Scaling
 from svmstudio.svm.machines.table import MACHINES, default_machine
 
 MAX_CLASSES = 10
-REAL = NO_FOLD = -1
+REAL = -1
+"""In `Scene.originals`, this marks a point that is not a copy."""
+NO_FOLD = -1
 Line = tuple[tuple[float, float], tuple[float, float]]
 
 

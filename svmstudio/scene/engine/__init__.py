@@ -1,1 +1,1 @@
-"""Runs the worker threads, their jobs and playback, and publishes frames. It uses no Qt."""
+"""Run the worker threads, their jobs and playback, and publish frames. It uses no Qt."""

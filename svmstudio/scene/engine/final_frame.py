@@ -1,4 +1,4 @@
-"""Computes a scene's final frame without playback, for comparisons, thumbnails and figures."""
+"""Compute a scene's final frame without playback, for comparisons, thumbnails and figures."""
 
 from collections import deque
 from dataclasses import replace

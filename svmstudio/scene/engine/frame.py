@@ -1,4 +1,4 @@
-"""Defines the frames that the live worker publishes."""
+"""Define the frames that the live worker publish."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -137,7 +137,7 @@ class Frame:
     metrics: Metrics | None = None
     step: StepDetail | None = None
     before: Before | None = None
-    """It is worked out only while playback is paused on a step of one or two points."""
+    """The picture before the step, while playback is paused on a step of one or two points."""
     rival: SolverChoice | None = None
     field: Field | None = None
     clusters: Clusters | None = None

@@ -1,4 +1,4 @@
-"""Turns one step of a run into a frame that is complete except for its field."""
+"""Turn one step of a run into a frame that is complete except for its field."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Solves the newest scene on the live worker, plays its steps and publishes frames."""
+"""Solve the newest scene on the live worker, play its steps and publish frames."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""Records the solve of one problem ahead of playback, so that any step can be shown."""
+"""Record the solve of one problem ahead of playback, so that any step can be shown."""
 
 import math
 from collections.abc import Mapping

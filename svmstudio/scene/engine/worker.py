@@ -1,4 +1,4 @@
-"""Runs an actor on its own thread. Other threads reach it only by posting commands."""
+"""Run an actor on its own thread. Other threads reach it only by posting commands."""
 
 import queue
 import threading

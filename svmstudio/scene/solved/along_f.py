@@ -1,4 +1,4 @@
-"""Places points of any number of features on a flat plot, each at its exact value of f."""
+"""Place points of any number of features on a flat plot, each at its exact value of f."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace

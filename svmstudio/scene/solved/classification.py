@@ -1,4 +1,4 @@
-"""Measures a classifier by more than its error: by precision, recall and ROC curves."""
+"""Measure a classifier by more than its error: by precision, recall and ROC curves."""
 
 import math
 from collections.abc import Sequence

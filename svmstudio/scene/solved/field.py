@@ -1,4 +1,4 @@
-"""Evaluates f over a view, for shading and for curves, in the units of the data."""
+"""Evaluate f over a view, for shading and for curves, in the units of the data."""
 
 from dataclasses import dataclass, field, replace
 from itertools import combinations

@@ -1,4 +1,4 @@
-"""Scores a line that the user has drawn as if it were a support vector machine."""
+"""Score a line that the user has drawn as if it were a support vector machine."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Writes metrics as the numbers and captions that stand above the plot."""
+"""Write metrics as the numbers and captions that stand above the plot."""
 
 import math
 from collections.abc import Iterable

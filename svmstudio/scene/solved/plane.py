@@ -1,4 +1,4 @@
-"""Evaluates a function over the plane of the plot, which is a slice if the data is wide."""
+"""Evaluate a function over the plane of the plot, which is a slice if the data is wide."""
 
 from functools import lru_cache
 from typing import cast

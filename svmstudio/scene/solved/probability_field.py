@@ -1,4 +1,4 @@
-"""Computes the most probable of many classes, and its probability, over a view."""
+"""Compute the most probable of many classes, and its probability, over a view."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Works out each point's multiplier, slack and error in a solution."""
+"""Work out each point's multiplier, slack and error in a solution."""
 
 import math
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Describes each point's role in the solution in words."""
+"""Describe each point's role in the solution in words."""
 
 import numpy as np
 

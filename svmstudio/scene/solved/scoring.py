@@ -1,4 +1,4 @@
-"""Scores a trained machine on points that it has never seen."""
+"""Score a trained machine on points that it has never seen."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Decides whether a flat boundary can separate two classes."""
+"""Decide whether a flat boundary can separate two classes."""
 
 import numpy as np
 

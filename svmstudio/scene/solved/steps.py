@@ -1,4 +1,4 @@
-"""Recomputes one step of an optimiser in terms of α, so that it can be explained."""
+"""Recompute one step of an optimiser in terms of α, so that it can be explained."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Splits f at one point into the votes of the support vectors."""
+"""Split f at one point into the votes of the support vectors."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Tunes several kernels on the same folds, so that they can be compared fairly."""
+"""Tune several kernels on the same folds, so that they can be compared fairly."""
 
 from collections.abc import Generator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Builds the scenes in which some points are held out, for testing or as a fold."""
+"""Build the scenes in which some points are held out, for testing or as a fold."""
 
 from dataclasses import replace
 

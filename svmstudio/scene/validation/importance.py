@@ -1,4 +1,4 @@
-"""Measures how much a model relies on each feature, by shuffling it in the validation folds."""
+"""Measure how much a model relies on each feature, by shuffling it in the validation folds."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
