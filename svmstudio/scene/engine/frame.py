@@ -1,4 +1,4 @@
-"""Define the frames that the live worker publish."""
+"""Define the frames that the live worker publishes."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto

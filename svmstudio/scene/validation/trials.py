@@ -55,9 +55,10 @@ class Variant:
         )
 
     @classmethod
-    def of_scene(cls, scene: Scene) -> "Variant":
+    def of_scene(cls, scene: Scene, rows: int | None = None) -> "Variant":
         return cls(
             scene.options,
+            rows,
             scale=scene.scale,
             decides_scaling=decides_scaling(scene),
             sized=tuple(unchanged(scene.recipe.sized, scene.options)),
