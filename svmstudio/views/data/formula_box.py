@@ -35,10 +35,13 @@ def submit(
         return
 
     def on_end(error: str) -> None:
-        if session.setting(draft).text == text:
-            session.set_setting(draft, Draft(text, error) if error else Draft())
-            if on_done and not error:
-                on_done()
+        if session.setting(draft).text != text:
+            return
+        session.set_setting(draft, Draft(text, error) if error else Draft())
+        if error:  # It now stands beside the field, so the plot and the status line drop it.
+            session.set_messages(notice=None)
+        elif on_done:
+            on_done()
 
     columns.reshape(session, lambda source: edit(source, text), on_end)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
+from scipy.io import savemat
 
 from svmstudio.course.format.reading import open_document
 from svmstudio.data.columns.cases import cases_for_scene
@@ -83,6 +84,8 @@ def test_a_wrong_condition_is_kept_beside_its_error_until_it_is_mended(app):
         in app.find("The formula's error").text()
     )
     assert (field.text(), len(app.scene.points)) == ("u > 0 and grup < 3", 80)
+    assert "grup" not in app.status
+    assert "grup" not in app.words()
     field.selectAll()
     changing(app, QTest.keyClicks, field, "u > 0 and group < 3\r")
     assert app.scene.points[:, 0].tolist() == TRAIN.query("u > 0 and group < 3").u.tolist()
@@ -110,6 +113,23 @@ def test_reshuffling_sets_other_rows_aside(app):
     for size in (50, 61, 17):
         app.type("Rows to train on", str(size))
         assert len(app.scene.points) == size
+
+
+def test_a_separate_test_file_is_named_with_its_sheet_only_if_it_has_several(app, tmp_path):
+    def arrays(split, frame):
+        return {f"X{split}": frame[["u", "v"]].to_numpy(), f"y{split}": frame[["kind"]].to_numpy()}
+
+    savemat(tmp_path / "train.mat", arrays("", TRAIN))
+    savemat(tmp_path / "one.mat", arrays("test", TEST))
+    savemat(tmp_path / "two.mat", arrays("test", TEST[:25]) | arrays("val", TEST[25:]))
+    changing(app, app.drop, tmp_path / "train.mat")
+    app.show("rows")
+    open_test_file(app, tmp_path / "one.mat")
+    assert {each.currentText() for each in app.all("Test on")} == {"one.mat"}
+    open_test_file(app, tmp_path / "two.mat")
+    changing(app, app.choose, "Test on", "two.mat, sheet Xval")
+    assert {each.currentText() for each in app.all("Test on")} == {"two.mat, sheet Xval"}
+    assert len(app.scene.tests.points) == 15
 
 
 def test_labels_and_test_rows_come_from_other_sheets_and_files(app, tmp_path):
