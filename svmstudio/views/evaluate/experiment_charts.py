@@ -184,7 +184,7 @@ def _grid(table: ExperimentTable, current: int | None, theme: Theme, room: Float
     plot.caption = (
         f"Each cell is the {TITLES[quantity]}{unit}."
         if has_room
-        else f"A paler cell has a lower {TITLES[quantity]}, and a star the lowest."
+        else f"A fainter cell has a lower {TITLES[quantity]}, and a star the lowest."
     )
     plot.targets = [
         (Rect.centred(centre, np.full(2, 0.5)), row) for row, centre in enumerate(centres)

@@ -23,7 +23,7 @@ def noise_chart(context: ChartContext, noise: NoiseCurves) -> Plot:
     curves = {
         "linear": (xy(xs, noise.linear), Stroke(theme.ink, 2.5)),
         "RBF": (xy(xs, noise.rbf), Stroke(theme.accent, 2.5)),
-        f"{scene.studies.neighbours} neighbours": (
+        count(scene.studies.neighbours, "neighbour"): (
             xy(xs, noise.neighbours),
             Stroke(theme.muted, 2.5, (6, 3)),
         ),

@@ -41,7 +41,7 @@ def lift(solution: Solution, previous: Lift | None = None) -> Sliced[Lift]:
     if not kernel.is_psd:
         raise InputError(
             "This kernel may be indefinite, so there is no feature space to lift the points into. "
-            "Choose another kernel, or see f as a surface."
+            "Choose another kernel."
         )
     if solution.norm_squared <= 16 * solution.rounding * solution.alpha.sum():
         raise InputError("w is 0 at this step, so there is no plane yet.")
