@@ -1,4 +1,4 @@
-"""Draws every pair of a table's columns as a small scatter plot."""
+"""Draw every pair of a table's columns as a small scatter plot."""
 
 from itertools import combinations
 

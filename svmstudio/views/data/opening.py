@@ -1,4 +1,4 @@
-"""These commands open a table, a scene or a lesson, which is read on a background thread."""
+"""Open a table, a scene or a lesson, which is read on a background thread."""
 
 from dataclasses import replace
 from functools import partial
@@ -182,7 +182,6 @@ def _show_document(session: Session, path: Path, name: str, document: Document) 
 
 def _show_table(session: Session, name: str, opened: Scene, warning: str) -> None:
     """Show a table's scene. It keeps only the switches of the last scene, and none of its model."""
-
     source = source_of(opened)
     if source and session.edit(f"Open {name}", partial(with_switches_of, opened)):
         session.set_layout(browsing=False)

@@ -155,10 +155,8 @@ def _name_labelled_points(session: Session, extras: Extras, theme: Theme) -> Non
 
 def _find_labellings(_: Session, result: tuple[list[Labelling], list[int]]) -> Finding:
     (labellings, rows), verdicts = result, [each.is_separable for each in result[0]]
-    kernel, points = (
-        labellings[0].tile.scene.options.kernel,
-        f"points {listed([str(row + 1) for row in rows], 5)}",
-    )
+    kernel = labellings[0].tile.scene.options.kernel
+    points = f"points {listed([str(row + 1) for row in rows], 5)}"
     doubt = (
         " Where it is unsure, the solver found no boundary, but one may exist."
         if None in verdicts

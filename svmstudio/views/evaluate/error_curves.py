@@ -72,10 +72,8 @@ def _error_shapes(result: curves.Curves, xs: Floats, high: float, theme: Theme) 
         start = float(result.axis.coordinate_of(plateau))
         shapes.append(Boxes(xy(start, 0), xy(xs[-1] + 1, 1), faded(theme.muted, 0.08)))
     if (known := np.isfinite(validation)).any():
-        upper, lower = (
-            xy(xs, validation + spread)[known],
-            xy(xs, (validation - spread).clip(min=0))[known],
-        )
+        upper = xy(xs, validation + spread)[known]
+        lower = xy(xs, (validation - spread).clip(min=0))[known]
         shapes.append(Area(np.vstack([upper, lower[::-1]]), faded(theme.accent, 0.15)))
     shapes += named_curve(xy(xs, validation), "validation", Stroke(theme.accent, 2.5))
     return shapes + named_curve(xy(xs, training), "training", Stroke(theme.muted, 2, (6, 3)))
@@ -158,17 +156,13 @@ def _draw(context: ChartContext, result: curves.Curves) -> Plot:
 
 def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
     scene = session.scene
-    axis, (training, validation) = (
-        result.in_notation(scene.show.notation).axis,
-        result.table[:, : curves.SPREAD].T,
-    )
+    axis = result.in_notation(scene.show.notation).axis
+    training, validation = result.table[:, : curves.SPREAD].T
     if np.isnan(validation).all():
         return Trouble("None of these settings has a solution.")
     best, scope = int(np.nanargmin(validation)), " of all the classes" if scene.active_pair else ""
-    lowest, method = (
-        error_text(validation[best], scene.task),
-        f"The validation uses {validation_text(scene, scope)}.",
-    )
+    lowest = error_text(validation[best], scene.task)
+    method = f"The validation uses {validation_text(scene, scope)}."
     if validation[best] == np.nanmax(validation):
         return Finding(
             f"Here, every {axis.symbol} has a validation error of {lowest}",

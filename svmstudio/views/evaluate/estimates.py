@@ -40,7 +40,7 @@ _NESTED = Job(
 
 
 def _request_nested(session: Session, tuned: Tuning) -> JobResult:
-    """Each fold chooses the tuned settings again, so their present values are left out."""
+    """Ask without the tuned settings' present values, since each fold chooses them again."""
     values = dict.fromkeys(tuned.names, 1.0)
     scene = replace(session.scene, recipe=replace(session.scene.recipe, tuned=values))
     return session.jobs.ask(_NESTED, edits.set_values(scene, values))
@@ -64,10 +64,8 @@ def honest_estimate(session: Session) -> JobResult:
 def describe_validation(session: Session, estimate: Estimate) -> Finding:
     scene, tuned = session.scene, Tuning.of(session.scene)
     subject = "validation error over all the classes" if scene.active_pair else "validation error"
-    headline, method = (
-        f"The {subject} is {error_text(estimate.error, scene.task)}",
-        _method_text(scene, estimate),
-    )
+    headline = f"The {subject} is {error_text(estimate.error, scene.task)}"
+    method = _method_text(scene, estimate)
     if scene.recipe.has_lost_pool:
         return Finding(headline, f"{method} {PICKED_WITH_THESE}")
     if tuned is None:

@@ -1,4 +1,4 @@
-"""These commands change the experiment, choose one of its rows, and copy or keep its table."""
+"""Change the experiment, choose one of its rows, and copy or keep its table."""
 
 from collections.abc import Callable
 from dataclasses import replace

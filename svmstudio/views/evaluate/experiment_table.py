@@ -202,11 +202,9 @@ class ExperimentTableView(QTableView):
 
     def _fit_columns(self) -> None:
         """Share out the spare width, and be no taller than the rows need."""
-        header, n_columns, px = (
-            self.horizontalHeader(),
-            self._model.columnCount(),
-            self._session.theme.px,
-        )
+        header = self.horizontalHeader()
+        n_columns = self._model.columnCount()
+        px = self._session.theme.px
         widths = [
             max(self.sizeHintForColumn(k), header.sectionSizeHint(k)) for k in range(n_columns)
         ]

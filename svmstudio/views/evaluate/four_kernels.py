@@ -120,10 +120,8 @@ def _contest_finding(result: JobResult, task: Task) -> Finding:
 def _find(session: Session, frames: list[Frame]) -> Finding:
     if comparison := comparison_of(session):
         return _contest_finding(comparison, session.scene.task)
-    scene, solved = (
-        frames[0].scene,
-        [(each.scene.options.kernel.title, each.metrics) for each in frames if each.metrics],
-    )
+    scene = frames[0].scene
+    solved = [(each.scene.options.kernel.title, each.metrics) for each in frames if each.metrics]
     if not (scene.tunable and solved):
         return Finding(
             f"{len(solved)} of the {len(frames)} kernels have a solution",

@@ -47,10 +47,8 @@ def _item(judgement: Judgement, index: int) -> GalleryItem:
 
 
 def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
-    scene, errors = (
-        judgement.scene,
-        judgement.confusion * (1 - np.eye(len(judgement.confusion), dtype=int)),
-    )
+    scene = judgement.scene
+    errors = judgement.confusion * (1 - np.eye(len(judgement.confusion), dtype=int))
     noun = "test point" if judgement.rows is None else "point"
     method = "" if judgement.rows is None else " when it is left out of training"
     if not errors.any():
@@ -88,10 +86,8 @@ def _list_chart(context: ChartContext, judgement: Judgement, wrong: Ints) -> Plo
     lines_of_bars = 2 * len(labels) if 2 * len(labels) + 4 <= n_lines else 0
     n_rows = n_lines - lines_of_bars
     shown, length = wrong[:n_rows].tolist(), max(context.size[0] // theme.px(28), 6)
-    items, plot = (
-        [_item(judgement, index) for index in shown],
-        Plot(Rect(0, 1, -n_rows - 0.5, 0.5 + lines_of_bars)),
-    )
+    items = [_item(judgement, index) for index in shown]
+    plot = Plot(Rect(0, 1, -n_rows - 0.5, 0.5 + lines_of_bars))
     if lines_of_bars:
         bars = [
             (

@@ -118,10 +118,8 @@ class _PathPlayer(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._glide = (
-            session,
-            Glide(session, self, _PLAY_MILLISECONDS, always_moves=True),
-        )
+        self._session = session
+        self._glide = Glide(session, self, _PLAY_MILLISECONDS, always_moves=True)
         play = button(
             "Play the path", "Raise C through its whole range, and watch the plot.", self._toggle
         )

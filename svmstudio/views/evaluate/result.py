@@ -88,10 +88,10 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
     size, (low, high) = len(judgement.truth), judgement.interval
     noun, method = "test point", "The model never saw these test points."
     if judgement.rows is not None:
-        noun, method = (
-            "point",
+        noun = "point"
+        method = (
             "Each point was judged by a model that was "
-            f"{'tuned and ' if Tuning.of(scene) else ''}trained without it.",
+            f"{'tuned and ' if Tuning.of(scene) else ''}trained without it."
         )
     if scene.active_pair:
         method += (

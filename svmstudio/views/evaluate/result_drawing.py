@@ -58,20 +58,16 @@ def result_chart(context: ChartContext, judgement: Judgement, chosen: Cell | Non
 
 def _scale_shapes(judgement: Judgement, width: float, theme: Theme) -> list[Shape]:
     """Return a line that bears the model's score, the range to expect, and the baseline."""
-    scene, score, baseline, (low, high) = (
-        judgement.scene,
-        judgement.score,
-        judgement.baseline,
-        judgement.interval,
-    )
+    scene = judgement.scene
+    score = judgement.score
+    baseline = judgement.baseline
+    low, high = judgement.interval
     write: Callable[[float], str] = number
     start, end, answer = 0.0, 1.05 * max(baseline, high) or 1.0, "the mean"
     if scene.task == Task.CLASSIFY:
-        write, start, end = (
-            partial(percent, decimals=0),
-            math.floor(10 * min(baseline, low) - 0.01) / 10,
-            1.0,
-        )
+        write = partial(percent, decimals=0)
+        start = math.floor(10 * min(baseline, low) - 0.01) / 10
+        end = 1.0
         start, commonest = max(start, 0.0), baseline_of(judgement.confusion, scene.counts)[0]
         answer = f"“{shortened(scene.classes[commonest], 12)}”"
 

@@ -75,11 +75,9 @@ def _list_chart(
     plot, start = Plot(Rect(0, width, -height, 0), units=(1, 1)), 142
     lengths = np.nan_to_num(errors) / (np.nan_to_num(errors).max() or 1) * (width - start - 50)
     for index, (lines, text) in enumerate(zip(titles, distinct_percents(*errors), strict=True)):
-        top, middle, end = (
-            -index * _ROW_HEIGHT,
-            -(index + 0.5) * _ROW_HEIGHT,
-            start + lengths[index],
-        )
+        top = -index * _ROW_HEIGHT
+        middle = -(index + 0.5) * _ROW_HEIGHT
+        end = start + lengths[index]
         if index == chosen:
             plot.shapes.append(Boxes(xy(0, top - _ROW_HEIGHT), xy(width, top), theme.hover, 4))
         plot.shapes += [

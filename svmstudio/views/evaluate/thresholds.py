@@ -120,10 +120,8 @@ def _drag(session: Session, pointer: Pointer, precision: bool) -> None:
 
 def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding:
     scene, pooled = session.scene, curves.pooled
-    index, name = (
-        pooled.index_of(scene.active_threshold),
-        shortened(scene.classes[scene.present[-1]], 24),
-    )
+    index = pooled.index_of(scene.active_threshold)
+    name = shortened(scene.classes[scene.present[-1]], 24)
     detail = "That is in validation, where " + (
         f"the precision is {percent(pooled.precision[index])}."
         if precision
@@ -137,10 +135,8 @@ def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding
             f"{test.true_positives[-1]:,}, with {alarms}"
         )
         detail += "." if precision else f", and the area is {test.area:.3f}."
-    found, alarms = (
-        int(pooled.true_positives[index]),
-        count(int(pooled.false_positives[index]), "false alarm"),
-    )
+    found = int(pooled.true_positives[index])
+    alarms = count(int(pooled.false_positives[index]), "false alarm")
     return Finding(
         f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} “{name}” points, "
         "with "

@@ -1,4 +1,4 @@
-"""These commands help the user to choose and validate a model."""
+"""Tune the model, and change its test points, folds, seed and threshold."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -36,10 +36,9 @@ def tuning_options(session: Session) -> QWidget:
     )  # fmt: skip
 
     def offers_balance() -> bool:
-        """Balanced weights already make tuning use the balanced error."""
-        return (
-            session.scene.task == Task.CLASSIFY and session.scene.options.class_weight != "balanced"
-        )
+        # Balanced weights already make tuning use the balanced error.
+        scene = session.scene
+        return scene.task == Task.CLASSIFY and scene.options.class_weight != "balanced"
 
     return column(
         shown_when(session, balanced, offers_balance),

@@ -52,9 +52,9 @@ def variance_text(solution: Solution) -> str:
     return percent(solution.share)
 
 
-def scores_chart(chart: ChartContext, context: SolutionContext) -> Plot:
-    components = [chart.session.setting(setting) for setting in _PLOTTED]
-    solutions = context.report.fitted.solutions
+def scores_chart(context: ChartContext, solved: SolutionContext) -> Plot:
+    components = [context.session.setting(setting) for setting in _PLOTTED]
+    solutions = solved.report.fitted.solutions
     if max(components) >= len(solutions):
         return Plot()
     coords = xy(*(solutions[index].values for index in components))
@@ -67,13 +67,13 @@ def scores_chart(chart: ChartContext, context: SolutionContext) -> Plot:
         units=(1, 1),
         square=True,
     )
-    context.add_points(plot, coords, np.arange(len(coords)))
+    solved.add_points(plot, coords, np.arange(len(coords)))
     return plot
 
 
-def shares_chart(_: ChartContext, context: SolutionContext) -> Plot:
-    solutions, theme = context.report.fitted.solutions, context.theme
-    is_psd = context.scene.options.kernel.is_psd
+def shares_chart(_: ChartContext, solved: SolutionContext) -> Plot:
+    solutions, theme = solved.report.fitted.solutions, solved.theme
+    is_psd = solved.scene.options.kernel.is_psd
     heights = np.array([s.share if is_psd else s.objective for s in solutions])
     xs, top = np.arange(1.0, len(heights) + 1), 1.15 * heights.max()
     axes = (
@@ -82,10 +82,10 @@ def shares_chart(_: ChartContext, context: SolutionContext) -> Plot:
     )
     plot = Plot(Rect(0.4, max(len(heights), 8) + 0.6, 0, top), axes=axes)
     for index, (x, height) in enumerate(zip(xs, heights, strict=True)):
-        colour = theme.accent if solutions[index] is context.solution else theme.muted
+        colour = theme.accent if solutions[index] is solved.solution else theme.muted
         plot.shapes.append(Boxes(xy(x - 0.38, 0), xy(x + 0.38, height), colour))
         plot.targets.append((Rect(x - 0.5, x + 0.5, 0, top), index))
-    shown = solutions.index(context.solution)
+    shown = solutions.index(solved.solution)
     plot.shapes.append(
         Text((xs[shown], heights[shown]), "on the plot", theme.accent, (0.5, 1), (0, -3))
     )
@@ -149,10 +149,8 @@ def _describe(solutions: Sequence[Solution]) -> Finding:
 
 
 def _find_scores(session: Session, solved: SolutionContext) -> Finding | Trouble:
-    chosen, solutions = (
-        sorted({session.setting(each) for each in _PLOTTED}),
-        solved.report.fitted.solutions,
-    )
+    chosen = sorted({session.setting(each) for each in _PLOTTED})
+    solutions = solved.report.fitted.solutions
     if chosen[-1] >= len(solutions):
         return Trouble(
             f"With this kernel, the points have only {count(len(solutions), 'component')}."

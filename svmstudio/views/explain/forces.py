@@ -66,10 +66,8 @@ def forces_chart(solved: SolutionContext, forces: Forces) -> Plot:
         plot.shapes.append(Lines([xy([left, right], limit)], Stroke(theme.muted, 1.2, (5, 4))))
         anchor = 1, float(limit > 0)
         plot.shapes.append(Text((right, limit), "the limit", theme.muted, anchor, backing=backing))
-    colours, markers = (
-        marks.side_colours(scene, solved.report, theme),
-        marks.class_markers(theme, 10),
-    )
+    colours = marks.side_colours(scene, solved.report, theme)
+    markers = marks.class_markers(theme, 10)
     for sign, colour in zip((-1, 1), colours, strict=True):
         own = tails[np.sign(forces.pushes) == sign][:_MAX_ARROWS]
         plot.shapes.append(Segments(own, own * (1, 0), _stroke(colour, forces), arrows=True))

@@ -63,13 +63,13 @@ def _find_losses(_: Session, solved: SolutionContext) -> Finding:
     return Finding(headline, f"{method} The worst point costs {number(float(costs.max()))}.")
 
 
-def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
+def loss_chart(_: ChartContext, solved: SolutionContext) -> Plot:
     """Return every loss as a curve, with the points placed on the one that is in use."""
-    theme, scene, rows = context.theme, context.scene, context.solution.problem.rows
-    margins, (loss_functions, current) = context.report.margins[rows], _loss_functions(context)
+    theme, scene, rows = solved.theme, solved.scene, solved.solution.problem.rows
+    margins, (loss_functions, current) = solved.report.margins[rows], _loss_functions(solved)
     left, right = span(np.append(margins, [-1, 2.2]), 0.04)
     if scene.task == Task.REGRESS:
-        left, right = span(np.concatenate([margins, -margins, np.array([-2, 2]) * _tube(context)]))
+        left, right = span(np.concatenate([margins, -margins, np.array([-2, 2]) * _tube(solved)]))
     xs = np.sort(np.append(np.linspace(left, right, 160), [-1e-12, 0]))
     heights = loss_functions[current](margins)
     top = max(
@@ -86,12 +86,12 @@ def loss_chart(_: ChartContext, context: SolutionContext) -> Plot:
         plot.shapes += named_curve(curve, f"{title}, in use" if name == current else title, stroke)
     curves = {name: xy(xs, loss(xs)) for name, loss in loss_functions.items()}
     plot.readout = curves_readout(axes, curves)
-    context.add_points(plot, xy(margins, heights), rows)
+    solved.add_points(plot, xy(margins, heights), rows)
     return plot
 
 
-def projection_chart(_: ChartContext, context: SolutionContext) -> Plot:
-    solution, theme = context.solution, context.theme
+def projection_chart(_: ChartContext, solved: SolutionContext) -> Plot:
+    solution, theme = solved.solution, solved.theme
     edges = np.linspace(*span(solution.values, 0.02), _BINS + 1)
     counts = [
         np.histogram(solution.values[solution.problem.target == sign], edges)[0] for sign in (-1, 1)
@@ -105,7 +105,7 @@ def projection_chart(_: ChartContext, context: SolutionContext) -> Plot:
         ),
     )
     for class_counts, colour in zip(
-        counts, side_colours(context.scene, context.report, theme), strict=True
+        counts, side_colours(solved.scene, solved.report, theme), strict=True
     ):
         used = class_counts > 0
         plot.shapes.append(
@@ -119,10 +119,10 @@ def projection_chart(_: ChartContext, context: SolutionContext) -> Plot:
         peak = int(class_counts.argmax())
         spot = float(edges[peak : peak + 2].mean()), float(class_counts[peak])
         plot.shapes.append(
-            Text(spot, class_name(context.scene.classes, label), theme.ink, (0.5, 1), style="bold")
+            Text(spot, class_name(solved.scene.classes, label), theme.ink, (0.5, 1), style="bold")
         )
     plot.shapes.append(Segments(xy(0, 0), xy(0, top), Stroke(theme.ink, 2)))
-    context.add_points(plot, xy(solution.values, -0.07 * top), solution.problem.rows, 7)
+    solved.add_points(plot, xy(solution.values, -0.07 * top), solution.problem.rows, 7)
     plot.legend.append(Key(Stroke(theme.ink, 2), "boundary", "boundary"))
 
     def readout(position: Floats) -> Readout:

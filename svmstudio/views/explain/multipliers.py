@@ -24,22 +24,22 @@ _MIN_FRACTION_OF_C = 0.2
 _MAX_BARS, _MAX_MARKED_BARS = 1500, 150
 
 
-def _heights(context: SolutionContext) -> tuple[Floats, Axis, tuple[float, float]]:
+def _heights(solved: SolutionContext) -> tuple[Floats, Axis, tuple[float, float]]:
     """Return the value to plot for each point, with the axis and its range.
 
     The value is α where that is never negative, and otherwise the signed coefficient.
     """
-    solution, options = context.solution, context.scene.options
-    signed = not context.report.sparse or options.task == Task.REGRESS
+    solution, options = solved.solution, solved.scene.options
+    signed = not solved.report.sparse or options.task == Task.REGRESS
     heights = solution.coefficients if signed else solution.alpha
     limit, largest = float(solution.limits.max()), float(solution.alpha.max())
     title, term = "α − α*" if signed else "multiplier α", "multiplier"
-    if not context.report.sparse:
+    if not solved.report.sparse:
         title, term = "coefficient c", "coefficient"
     if math.isfinite(limit) and (largest >= _MIN_FRACTION_OF_C * limit or not largest):
         name = (
             "C"
-            if limit == options.C and PENALTY in context.scene.machine.parameters
+            if limit == options.C and PENALTY in solved.scene.machine.parameters
             else number(limit)
         )
         ticks = ((0.0, "0"), (limit, name), (-limit, f"−{name}"))
@@ -47,17 +47,17 @@ def _heights(context: SolutionContext) -> tuple[Floats, Axis, tuple[float, float
     return heights, Axis(title, term=term), span(np.append(heights, 0), 0.1)
 
 
-def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
-    theme, rows, total = context.theme, context.solution.problem.rows, len(context.scene.points)
-    heights, axis, (low, high) = _heights(context)
+def bars_chart(_: ChartContext, solved: SolutionContext) -> Plot:
+    theme, rows, total = solved.theme, solved.solution.problem.rows, len(solved.scene.points)
+    heights, axis, (low, high) = _heights(solved)
     drawn = np.flatnonzero(heights)
     if len(drawn) > _MAX_BARS:  # Several bars share a pixel, where only the tallest shows.
         order = drawn[np.argsort(np.abs(heights[drawn]))]
         tallest = np.full(2 * _MAX_BARS, -1)
         tallest[2 * (rows[order] * _MAX_BARS // total) + (heights[order] > 0)] = order
         drawn = tallest[tallest >= 0]
-    style_indices, shapes = marks.marker_indices(context.scene)[rows], list[Shape]()
-    selected = context.selection[:_MAX_BARS] + 1.0
+    style_indices, shapes = marks.marker_indices(solved.scene)[rows], list[Shape]()
+    selected = solved.selection[:_MAX_BARS] + 1.0
     shapes.append(
         Boxes(
             xy(selected - total / 150 - 0.5, low),
@@ -67,8 +67,8 @@ def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
     )
     shapes.append(
         Segments(
-            xy(0, [0, context.solution.limits.max()]).clip(max=1e300),
-            xy(total + 1, [0, context.solution.limits.max()]).clip(max=1e300),
+            xy(0, [0, solved.solution.limits.max()]).clip(max=1e300),
+            xy(total + 1, [0, solved.solution.limits.max()]).clip(max=1e300),
             Stroke(theme.line, 1),
         )
     )
@@ -76,48 +76,48 @@ def bars_chart(_: ChartContext, context: SolutionContext) -> Plot:
         (drawn[style_indices[drawn] == style_index], theme.colour(style_index))
         for style_index in np.unique(style_indices[drawn])
     ]
-    for indices, colour in (*groups, (rows.searchsorted(context.working), theme.accent)):
+    for indices, colour in (*groups, (rows.searchsorted(solved.working), theme.accent)):
         xs = rows[indices] + 1.0
         shapes.append(Boxes(xy(xs - 0.38, 0), xy(xs + 0.38, heights[indices]), colour))
     if len(drawn) <= _MAX_MARKED_BARS:  # A bar's class must not depend on its colour alone.
         tops = xy((rows[drawn] + 1).astype(float), heights[drawn])
         shapes.append(Markers(tops, marks.class_markers(theme, 9), style_indices[drawn]))
     plot = Plot(Rect(0, total + 1, low, high), shapes, (Axis("point", integer=True), axis))
-    plot.legend = class_keys(context.scene, theme)
-    if context.scene.has_steps:
+    plot.legend = class_keys(solved.scene, theme)
+    if solved.scene.has_steps:
         plot.legend.append(swatch(theme.accent, "this step", "step"))
-        plot.hidden_keys = frozenset(() if len(context.working) else ["this step"])
+        plot.hidden_keys = frozenset(() if len(solved.working) else ["this step"])
 
     def readout(position: Floats) -> Readout:
         distances = np.abs(rows + 1 - position[0])
         # Among many points, a bar is thinner than the pointer's aim.
         index = int(np.argmin(distances - (heights != 0) * (total / 100)))
         row, value = int(rows[index]), f"{axis.title}: {number(heights[index])}"
-        return Readout((point_name(context.scene, row), value), (row + 1, heights[index]), (row,))
+        return Readout((point_name(solved.scene, row), value), (row + 1, heights[index]), (row,))
 
     plot.readout = readout
-    limit = float(context.solution.limits.max())
-    if context.report.sparse and axis.ticks is None and math.isfinite(limit):
+    limit = float(solved.solution.limits.max())
+    if solved.report.sparse and axis.ticks is None and math.isfinite(limit):
         plot.caption = f"All are well below the limit of {number(limit)}."
     return plot
 
 
-def staircase_chart(_: ChartContext, context: SolutionContext) -> Plot:
+def staircase_chart(_: ChartContext, solved: SolutionContext) -> Plot:
     """Return each point's multiplier plotted against its margin.
 
     The KKT conditions say that, at the optimum, every point lies on the grey line.
     """
-    solution, options, rows = context.solution, context.scene.options, context.solution.problem.rows
-    heights, axis, (low, high) = _heights(context)
-    margins = context.report.margins[rows]
+    solution, options, rows = solved.solution, solved.scene.options, solved.solution.problem.rows
+    heights, axis, (low, high) = _heights(solved)
+    margins = solved.report.margins[rows]
     edge = 0.0 if options.task == Task.NOVELTY else solution.level
     marked = [-edge, edge] if options.task == Task.REGRESS else [0, edge]
     left, right = span(np.append(margins, marked))
     stairs = []
     for limit in (
-        np.unique(solution.limits).clip(max=2 * high).tolist() if context.report.sparse else []
+        np.unique(solution.limits).clip(max=2 * high).tolist() if solved.report.sparse else []
     ):
-        if not context.scene.machine.boxed:
+        if not solved.scene.machine.boxed:
             slopes = 2 * options.C * np.unique(solution.problem.weights)
             stairs += [xy([left, 1, right], [slope * (1 - left), 0, 0]) for slope in slopes]
         elif options.task == Task.REGRESS:
@@ -126,22 +126,20 @@ def staircase_chart(_: ChartContext, context: SolutionContext) -> Plot:
             )
         else:
             stairs.append(xy([left, edge, edge, right], [limit, limit, 0, 0]))
-    stroke = Stroke(mixed(context.theme.paper, context.theme.muted, 0.45), 4)
+    stroke = Stroke(mixed(solved.theme.paper, solved.theme.muted, 0.45), 4)
     plot = Plot(
         Rect(left, right, low, high), [Lines(stairs, stroke)], (margin_axis(options.task), axis)
     )
     plot.legend = [Key(stroke, "the staircase", "kkt")]
-    context.add_points(plot, xy(margins, heights), rows)
+    solved.add_points(plot, xy(margins, heights), rows)
     return plot
 
 
 def _find_bars(_: Session, solved: SolutionContext) -> Finding:
     report, alpha = solved.report, solved.report.alpha
-    n_used, n_support, largest = (
-        int(report.used.sum()),
-        int(report.support.sum()),
-        float(alpha.max()),
-    )
+    n_used = int(report.used.sum())
+    n_support = int(report.support.sum())
+    largest = float(alpha.max())
     if not report.sparse:
         return Finding(
             f"{share_of(n_support, n_used, 'point', 'has')} a weight in f",

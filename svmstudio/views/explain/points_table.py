@@ -1,4 +1,4 @@
-"""This table model has one row for each point.
+"""Give the table of points its cells, with one row for each point.
 
 Cells are formatted only when they are shown, so it stays fast with any number of rows.
 """

@@ -28,10 +28,8 @@ def push_bars(context: ChartContext, solved: SolutionContext, as_shares: bool) -
         total, top, bottom = float(solution.alpha[own].sum()), -index - 0.35, -index - 0.9
         shares = solution.alpha[own] / (total or 1.0)
         ends, gap = np.cumsum(shares), min(0.004, 0.2 / max(len(own), 1))
-        name, points = (
-            class_name(scene.classes, solution.problem.class_pair[index], 14),
-            count(len(own), "point"),
-        )
+        name = class_name(scene.classes, solution.problem.class_pair[index], 14)
+        points = count(len(own), "point")
         title = (
             f"{name}'s end is a mean of {points}"
             if as_shares
@@ -47,10 +45,8 @@ def push_bars(context: ChartContext, solved: SolutionContext, as_shares: bool) -
             value = percent(share, 0) if as_shares else number(share * total, 2)
             plot.targets.append((Rect(end - share, end, bottom, top), len(parts)))
             parts.append((row, f"Its {'share' if as_shares else 'push'} is {value}."))
-            width, middle = (
-                share * context.size[0] / context.theme.scale,
-                (end - share / 2, (top + bottom) / 2),
-            )
+            width = share * context.size[0] / context.theme.scale
+            middle = (end - share / 2, (top + bottom) / 2)
             if width >= _WIDTH_FOR_NAME:
                 plot.shapes.append(Text(middle, f"point {row + 1}", theme.ink, (0.5, 1)))
             if width >= _WIDTH_FOR_VALUE:

@@ -153,7 +153,7 @@ def _course_button(session: Session) -> QWidget:
 
 
 def _is_finished(session: Session) -> bool:
-    """Tell whether the canvas shows the solution, and not an earlier step of a replay."""
+    """Tell whether the main plot shows the solution, and not an earlier step of a replay."""
     return session.frame is not None and session.frame.timeline.finished
 
 

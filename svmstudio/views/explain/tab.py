@@ -1,4 +1,4 @@
-"""List the Summary's views."""
+"""List the Explain tab's views."""
 
 from svmstudio.views.explain.components import COMPONENTS, SCORES, SHARES
 from svmstudio.views.explain.forces import FORCES

@@ -175,13 +175,10 @@ def spectrum_chart(spectrum: Spectrum, selected_index: int | None, theme: Theme)
 
 
 def _draw_gram(context: ChartContext, spectrum: Spectrum) -> Plot:
-    session, side_pixels = (
-        context.session,
-        min(
-            context.size[0]
-            - context.theme.px(95 if context.size[0] > context.theme.px(380) else 30),
-            context.size[1] - context.theme.px(55),
-        ),
+    session = context.session
+    side_pixels = min(
+        context.size[0] - context.theme.px(95 if context.size[0] > context.theme.px(380) else 30),
+        context.size[1] - context.theme.px(55),
     )
     return gram_chart(spectrum, session.scene, session.selection, side_pixels, context.theme)
 

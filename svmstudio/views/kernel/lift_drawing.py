@@ -1,4 +1,4 @@
-"""Draws the points as they rise into feature space, where the boundary is flat."""
+"""Draw the points as they rise into feature space, where the boundary is flat."""
 
 import numpy as np
 
@@ -19,29 +19,27 @@ from svmstudio.workbench.drawing.shapes import Lines, Markers, Segments, Shape, 
 _HEIGHT_RATIOS = (0.6, 1.4)
 
 
-def point_shapes(
-    context: SolutionContext, rows: Ints, projected: Floats, total: int
-) -> list[Shape]:
-    theme, report, size = context.theme, context.report, marks.point_size(total) * 0.85
-    support = report.support[rows] & report.sparse & context.scene.show.support
+def point_shapes(solved: SolutionContext, rows: Ints, projected: Floats, total: int) -> list[Shape]:
+    theme, report, size = solved.theme, solved.report, marks.point_size(total) * 0.85
+    support = report.support[rows] & report.sparse & solved.scene.show.support
     rings = (marks.free_ring(theme, 1.8 * size), marks.bounded_ring(theme, 1.8 * size))
     return [
-        *marks.halos(projected[np.isin(rows, context.selection)], theme, size),
+        *marks.halos(projected[np.isin(rows, solved.selection)], theme, size),
         Markers(projected[support], rings, report.bounded[rows][support].astype(np.int64)),
         Markers(
-            projected, marks.class_markers(theme, size), marks.marker_indices(context.scene)[rows]
+            projected, marks.class_markers(theme, size), marks.marker_indices(solved.scene)[rows]
         ),
     ]
 
 
 def _planes(
-    context: SolutionContext, normal: Floats, level: float, margin: float, half_size: float
+    solved: SolutionContext, normal: Floats, level: float, margin: float, half_size: float
 ) -> list[PlanePiece]:
-    colours = marks.side_colours(context.scene, context.report, context.theme)
+    colours = marks.side_colours(solved.scene, solved.report, solved.theme)
     planes = [
-        PlanePiece(level, perpendicular_square(normal, level, half_size), context.theme.ink, True)
+        PlanePiece(level, perpendicular_square(normal, level, half_size), solved.theme.ink, True)
     ]
-    if context.scene.show.margins and context.scene.data.labels is not None:
+    if solved.scene.show.margins and solved.scene.data.labels is not None:
         for margin_level, colour in zip((level - margin, level + margin), colours, strict=True):
             planes.append(
                 PlanePiece(
@@ -64,9 +62,9 @@ def _in_unit_box(coords: Floats) -> tuple[Floats, Floats, float]:
     return (coords - centre) / half_size, centre, half_size
 
 
-def lift_chart(context: SolutionContext, lift: Lift, camera: Camera, aspect: float) -> Plot:
+def lift_chart(solved: SolutionContext, lift: Lift, camera: Camera, aspect: float) -> Plot:
     """Return the lift for a chart whose height is `aspect` times its width."""
-    kept = lift.rows < len(context.scene.points)  # The lift may be one edit behind.
+    kept = lift.rows < len(solved.scene.points)  # The lift may be one edit behind.
     coords, stretch = lift.coords.copy(), 1.0
     if not lift.exact:
         height = max(float(np.ptp(coords[:, 2])), 2 * lift.margin)
@@ -82,17 +80,17 @@ def lift_chart(context: SolutionContext, lift: Lift, camera: Camera, aspect: flo
     current, rows = (floor + camera.rise * (coords - floor))[kept], lift.rows[kept]
     projected = camera.flat(current)
     plane_size = 1.05 if lift.exact else 1.05 * max(float(np.abs(coords[:, :2]).max()), 0.5)
-    planes = _planes(context, lift.normal, level, margin, plane_size)
+    planes = _planes(solved, lift.normal, level, margin, plane_size)
     shapes = layered(
         camera,
         lift.normal,
         planes,
         current,
-        lambda indices: point_shapes(context, rows[indices], projected[indices], len(rows)),
+        lambda indices: point_shapes(solved, rows[indices], projected[indices], len(rows)),
     )
     names = ("x₁²", "√2 x₁x₂", "x₂²") if lift.exact else ("direction 1", "direction 2", "w")
     extent = np.vstack([coords, *(plane.corners for plane in planes)])
-    plot = _staged(context, camera, shapes, names, extent, planes)
+    plot = _staged(solved, camera, shapes, names, extent, planes)
     plot.pickable = projected, rows
     stretched = f"Heights are drawn {number(stretch, 2)} times taller." if stretch > 1.05 else ""
     plot.caption = f"{stretched} {sample_note(len(lift.rows), lift.total)}".strip()
@@ -100,7 +98,7 @@ def lift_chart(context: SolutionContext, lift: Lift, camera: Camera, aspect: flo
 
 
 def _staged(
-    context: SolutionContext,
+    solved: SolutionContext,
     camera: Camera,
     shapes: list[Shape],
     names: tuple[str, str, str],
@@ -108,29 +106,26 @@ def _staged(
     planes: list[PlanePiece],
 ) -> Plot:
     """Return a plot that just holds the three-dimensional `extent`, with its axes and legend."""
-    theme, view = context.theme, stage(camera, extent)
-    name, term = ("f = 0", "f") if context.report.threshold else ("boundary", "boundary")
-    legend = [*class_keys(context.scene, theme), Key(Stroke(theme.ink, 2), name, term)]
+    theme, view = solved.theme, stage(camera, extent)
+    name, term = ("f = 0", "f") if solved.report.threshold else ("boundary", "boundary")
+    legend = [*class_keys(solved.scene, theme), Key(Stroke(theme.ink, 2), name, term)]
     if len(planes) > 1:
         legend.append(Key(Stroke(theme.muted, 1.2, (4, 3)), "margin", "margin"))
     return Plot(view, shapes + tripod(camera, names, view, theme), units=(1, 1), legend=legend)
 
 
-def on_a_line(context: SolutionContext) -> bool:
+def on_a_line(solved: SolutionContext) -> bool:
     """Return whether the lift to (x, x²) shows the model exactly."""
-    kernel, points = context.scene.options.kernel, context.scene.points
+    kernel, points = solved.scene.options.kernel, solved.scene.points
     simple = isinstance(kernel, Linear) or (isinstance(kernel, Polynomial) and kernel.degree == 2)
     return (
-        simple
-        and not context.scene.wide
-        and not np.ptp(points[:, 1])
-        and bool(np.ptp(points[:, 0]))
+        simple and not solved.scene.wide and not np.ptp(points[:, 1]) and bool(np.ptp(points[:, 0]))
     )
 
 
-def line_chart(context: SolutionContext, camera: Camera) -> Plot:
+def line_chart(solved: SolutionContext, camera: Camera) -> Plot:
     """Return the points lifted to (x, x²), where f = ax² + bx + c has a straight boundary."""
-    solution, theme = context.solution, context.theme
+    solution, theme = solved.solution, solved.theme
     x, y = solution.problem.points.T
     lifted = not isinstance(solution.expansion.kernel, Linear)
     (left, right), top = span(x, 0.12), float((x**2).max())
@@ -145,12 +140,12 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
     shapes: list[Shape] = [Lines([xy(curve, rise * curve**2)], Stroke(theme.line, 2))]
     strokes = [
         Stroke(colour, 1.5, DASH)
-        for colour in marks.side_colours(context.scene, context.report, theme)
+        for colour in marks.side_colours(solved.scene, solved.report, theme)
     ]
     for value, stroke in (
         (-solution.level, strokes[0]),
         (solution.level, strokes[1]),
-        (context.report.threshold, Stroke(theme.ink, 2.5)),
+        (solved.report.threshold, Stroke(theme.ink, 2.5)),
     ):
         if abs(a) * view.size[1] > abs(b) * view.size[0]:
             ends = xy([left, right], [(value - c - b * end) / a for end in (left, right)])
@@ -162,11 +157,8 @@ def line_chart(context: SolutionContext, camera: Camera) -> Plot:
         if camera.rise > 0.95 or not lifted:
             shapes.append(Segments(ends[:1], ends[1:], stroke))
     coords = xy(x, rise * x**2)
-    shapes += point_shapes(context, solution.problem.rows, coords, len(x))
-    legend = [
-        *class_keys(context.scene, theme),
-        Key(Stroke(theme.ink, 2.5), "boundary", "boundary"),
-    ]
+    shapes += point_shapes(solved, solution.problem.rows, coords, len(x))
+    legend = [*class_keys(solved.scene, theme), Key(Stroke(theme.ink, 2.5), "boundary", "boundary")]
     return Plot(
         view, shapes, (Axis("x"), Axis("x²")), legend=legend,
         pickable=(coords, solution.problem.rows),

@@ -22,11 +22,11 @@ from svmstudio.workbench.words.troubles import Trouble
 
 
 def network_chart(
-    context: SolutionContext, votes: Votes, probe: Floats, size: tuple[int, int]
+    solved: SolutionContext, votes: Votes, probe: Floats, size: tuple[int, int]
 ) -> Plot:
-    theme = context.theme
-    scene = context.scene
-    colours = vote_colours(context.scene, context.report, context.theme)
+    theme = solved.theme
+    scene = solved.scene
+    colours = vote_colours(solved.scene, solved.report, solved.theme)
     max_rows = max(3, (size[1] - theme.px(90)) // theme.px(19))
     is_narrow = size[0] < theme.px(380)
     digits = 2 if is_narrow else 3
@@ -51,7 +51,7 @@ def network_chart(
         )
     plot.shapes += vote_links(xy(0.81, ys), output, terms, colours)
     plot.shapes += marks.halos(
-        hidden[:n_shown][np.isin(votes.rows[:n_shown], context.selection)], theme, 6
+        hidden[:n_shown][np.isin(votes.rows[:n_shown], solved.selection)], theme, 6
     )
     plot.shapes += [
         Markers(hidden[:-1], (Marker("circle", 17, theme.paper, Stroke(theme.muted, 1)),)),
@@ -78,7 +78,7 @@ def network_chart(
 
     for x, text in (
         (0.42, "K(xᵢ, x)"),
-        (0.6, "× αᵢyᵢ" if context.report.sparse else "× cᵢ"),
+        (0.6, "× αᵢyᵢ" if solved.report.sparse else "× cᵢ"),
         (0.8, "= vote"),
     ):
         write(x, ys[0] + row_height, text, theme.muted)
@@ -100,7 +100,7 @@ def network_chart(
     plot.legend = [
         Key(Stroke(colour, 3), f"vote for {name}" if name else f"{sign} vote", "vote")
         for colour, sign, name in zip(
-            colours, ("negative", "positive"), _sides(context), strict=True
+            colours, ("negative", "positive"), _sides(solved), strict=True
         )
     ]
     plot.caption = " ".join(reversal_note(scene, votes))
@@ -120,11 +120,11 @@ def network_chart(
     return plot
 
 
-def _sides(context: SolutionContext) -> list[str]:
+def _sides(solved: SolutionContext) -> list[str]:
     """Return the classes for which negative and positive votes count, if there are classes."""
-    if context.scene.task != Task.CLASSIFY:
+    if solved.scene.task != Task.CLASSIFY:
         return ["", ""]
-    return [shortened(verdict(context.scene, context.report, f), 24) for f in (-np.inf, np.inf)]
+    return [shortened(verdict(solved.scene, solved.report, f), 24) for f in (-np.inf, np.inf)]
 
 
 def _work(session: Session) -> JobResult | Trouble:

@@ -118,11 +118,9 @@ def _work(session: Session) -> JobResult:
 
 def _find(_: Session, similarity: Similarity) -> Finding:
     scene, row, others = similarity.scene, similarity.row, similarity.rows != similarity.row
-    rows, values, meaning = (
-        similarity.rows[others],
-        similarity.values[others],
-        scene.options.kernel.help,
-    )
+    rows = similarity.rows[others]
+    values = similarity.values[others]
+    meaning = scene.options.kernel.help
     is_own = scene.labels[rows] == scene.labels[row]
     if scene.task == Task.CLASSIFY and is_own.any() and not is_own.all():
         own, other = float(values[is_own].mean()), float(values[~is_own].mean())

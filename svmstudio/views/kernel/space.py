@@ -1,4 +1,4 @@
-"""Draws three dimensions on a flat plot, by painting parallel planes in depth order."""
+"""Draw three dimensions on a flat plot, by painting parallel planes in depth order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

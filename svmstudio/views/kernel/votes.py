@@ -154,11 +154,9 @@ def _cells(size: tuple[int, int]) -> tuple[Rect, Rect, Rect, Point, Point]:
 def _draw(context: ChartContext, sums: VoteSums) -> Plot:
     theme, step = context.theme, _n_added(context.session, sums)
     before, vote, after, plus, equals = _cells(context.size)
-    earlier, n_earlier, n_now = (
-        sums.grids[:step].sum(axis=0),
-        sums.votes_in(step - 1),
-        sums.votes_in(step),
-    )
+    earlier = sums.grids[:step].sum(axis=0)
+    n_earlier = sums.votes_in(step - 1)
+    n_now = sums.votes_in(step)
     new_rows = sums.rows[step - 1 : step]
     new_name = f"point {new_rows[0] + 1}" if len(new_rows) else f"{n_now - n_earlier:,} weak votes"
     plot = Plot(

@@ -50,20 +50,20 @@ _MIN_FRACTION_OF_BOX = 0.08
 _MIN_VISIBLE_STEP = 0.01
 
 
-def step_chart(chart: ChartContext, context: SolutionContext) -> Plot:
+def step_chart(context: ChartContext, solved: SolutionContext) -> Plot:
     """Return the step's small problem or, if the step has none, every point's push."""
-    step, timeline = context.frame.step, context.frame.timeline
+    step, timeline = solved.frame.step, solved.frame.timeline
     # A picture that changed with every step could not be read while the steps play.
     if step is None or step.slice is None or timeline.playing or timeline.finished:
-        return _pushes_chart(chart, context)
+        return _pushes_chart(context, solved)
     if len(step.rows) == 1:
-        return _parabola_chart(step, step.slice, context.theme)
-    return _box_chart(step, step.slice, timeline.fraction, context.theme)
+        return _parabola_chart(step, step.slice, solved.theme)
+    return _box_chart(step, step.slice, timeline.fraction, solved.theme)
 
 
-def _pushes_chart(chart: ChartContext, context: SolutionContext) -> Plot:
+def _pushes_chart(context: ChartContext, solved: SolutionContext) -> Plot:
     """Return a bar for each point, in words that need no α or C."""
-    plot = bars_chart(chart, context)
+    plot = bars_chart(context, solved)
     assert plot.axes is not None
     points, pushes = plot.axes
     ticks = pushes.ticks and tuple((y, "limit" if y else "0") for y, _ in pushes.ticks)

@@ -1,4 +1,4 @@
-"""Counts the labellings that a machine can separate: of a few points, and of random ones."""
+"""Count the labellings that a machine can separate: of a few points, and of random ones."""
 
 import math
 from collections.abc import Generator

@@ -1,4 +1,4 @@
-"""Supplies the points that experiments train and test on, in the kernel's coordinates.
+"""Supply the points that experiments train and test on, in the kernel's coordinates.
 
 An unedited sample can be drawn again. Any other points can only be divided or resampled.
 """

@@ -1,4 +1,4 @@
-"""Adds features that are pure noise, and measures how three classifiers suffer."""
+"""Add features that are pure noise, and measure how three classifiers suffer."""
 
 from collections.abc import Generator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Trains the same model on thirty other samples, to show its bias and its variance."""
+"""Train the same model on thirty other samples, to show its bias and its variance."""
 
 from dataclasses import dataclass, replace
 

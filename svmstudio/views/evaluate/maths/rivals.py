@@ -1,4 +1,4 @@
-"""Trains scikit-learn's other classifiers, and our own machine, on the same points and folds."""
+"""Train scikit-learn's other classifiers, and our own machine, on the same points and folds."""
 
 import warnings
 from collections.abc import Callable

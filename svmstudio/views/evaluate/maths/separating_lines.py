@@ -1,4 +1,4 @@
-"""Draws many lines that all separate the training points, and tests each on new points."""
+"""Draw many lines that all separate the training points, and test each on new points."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Says in a few sentences what the picture of a solution shows."""
+"""Say in a few sentences what the picture of a solution shows."""
 
 import numpy as np
 

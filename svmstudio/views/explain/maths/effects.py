@@ -1,4 +1,4 @@
-"""Says what an edit changed in the solution, and why. Each claim is checked before it is made."""
+"""Say what an edit changed in the solution, and why. Each claim is checked before it is made."""
 
 from enum import Enum, auto
 from typing import NamedTuple

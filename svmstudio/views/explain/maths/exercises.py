@@ -1,4 +1,4 @@
-"""Draws small problems with whole coordinates and tidy answers, to be solved by hand."""
+"""Draw small problems with whole coordinates and tidy answers, to be solved by hand."""
 
 import math
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Reads the multipliers as forces on a straight boundary (Burges, 1998)."""
+"""Read the multipliers as forces on a straight boundary (Burges, 1998)."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Reads the dual as the search for the nearest points of two convex hulls.
+"""Read the dual as the search for the nearest points of two convex hulls.
 
 This follows Bennett and Bredensteiner (2000). Everything is in the kernel's coordinates.
 """

@@ -1,4 +1,4 @@
-"""Explains in words how the offset b was found."""
+"""Explain in words how the offset b was found."""
 
 import numpy as np
 

@@ -47,10 +47,8 @@ def vote_sums(scene: Scene, solution: Solution) -> Sliced[VoteSums]:
     scene = edits.set_plane(scene, along_f=False) if scene.wide else scene
     view = Rect.around(scene.coords, 0.1)
     view = view.filling(4, 3, scene.units) if scene.units else view
-    xs, ys = (
-        np.linspace(view.left, view.right, _GRID_SIZE[0]),
-        np.linspace(view.bottom, view.top, _GRID_SIZE[1]),
-    )
+    xs = np.linspace(view.left, view.right, _GRID_SIZE[0])
+    ys = np.linspace(view.bottom, view.top, _GRID_SIZE[1])
     problem, weights = solution.problem, solution.coefficients
     sampled = sample_rows(len(problem), _MAX_POINTS)
 

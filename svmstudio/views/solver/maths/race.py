@@ -1,4 +1,4 @@
-"""Compares every optimiser on one problem, each from the same cold start."""
+"""Compare every optimiser on one problem, each from the same cold start."""
 
 import time
 from collections.abc import Generator
