@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmstudio.base import Floats, Ints
+from svmstudio.base import Floats, Ints, shortened
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.drawing.marks import class_markers
 from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, span
@@ -45,10 +45,7 @@ def pairs_chart(
             Markers(coords, class_markers(theme, 3 if grid_size > 2 else 4), style_indices),
         ]
         plot.targets.append((cell, (x_key, y_key)))
-    names = tuple(
-        name if len(name) <= max_name_length else f"{name[: max_name_length - 1]}…"
-        for name, _ in columns.values()
-    )
+    names = [shortened(name, max_name_length) for name, _ in columns.values()]
     ticks = [
         tuple(zip(np.arange(grid_size) + 0.5, names, strict=False)),
         tuple(zip(-np.arange(grid_size) - 0.5, names[1:], strict=False)),

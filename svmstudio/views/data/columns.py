@@ -30,7 +30,7 @@ from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import live_label, switch
 from svmstudio.workbench.widgets.layouts import column, label, scrolling
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PLOTTED_ROWS = 20, 60, 400
+_CANDIDATE_COLUMNS, _PLOTTED_ROWS = 60, 400
 
 
 def _draw_pairs(context: ChartContext, source: Source) -> Plot:
@@ -41,7 +41,7 @@ def _draw_pairs(context: ChartContext, source: Source) -> Plot:
     used = [*in_use.features[: MAX_COLUMNS - len(target)], *target]
     others = [
         k
-        for k, c in enumerate(table.columns[:_PREVIEW_COLUMNS])
+        for k, c in enumerate(table.columns[:_CANDIDATE_COLUMNS])
         if c.numeric and not c.is_id and k != choice.label
     ]
     shown = sorted(

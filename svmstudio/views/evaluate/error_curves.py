@@ -37,11 +37,11 @@ from svmstudio.workbench.words.troubles import Trouble
 # The errors fill the heights from 0 to 1, and the lower curve these.
 _LOWER_BOTTOM, _LOWER_TOP = -0.68, -0.26
 
-# This gives each choice for the lower curve its column of the curves, its name and its term.
+# Each choice for the lower curve has a column of the curves, and a name.
 _MEASURES = {
-    "support": (curves.SUPPORT, "support vectors", "support-vector"),
-    "margin": (curves.MARGIN, "margin width", "margin-width"),
-    "steps": (curves.STEPS, "SMO steps", "smo"),
+    "support": (curves.SUPPORT, "support vectors"),
+    "margin": (curves.MARGIN, "margin width"),
+    "steps": (curves.STEPS, "SMO steps"),
 }
 
 
@@ -79,6 +79,14 @@ def _error_shapes(result: curves.Curves, xs: Floats, high: float, theme: Theme) 
     return shapes + named_curve(xy(xs, training), "training", Stroke(theme.muted, 2, (6, 3)))
 
 
+def _lower_heights(values: Floats, column: int) -> Floats:
+    """Fit the lower curve into its strip. Only the support vectors have a linear scale."""
+    if column != curves.SUPPORT:
+        values = np.log10(np.maximum(values, 1e-300 if column == curves.MARGIN else 1))
+    heights = np.interp(values, (np.nanmin(values), np.nanmax(values)), (_LOWER_BOTTOM, _LOWER_TOP))
+    return np.where(np.isnan(values), np.nan, heights)
+
+
 def _draw(context: ChartContext, result: curves.Curves) -> Plot:
     scene, theme = context.session.scene, context.theme
     result = result.in_notation(scene.show.notation)
@@ -102,33 +110,18 @@ def _draw(context: ChartContext, result: curves.Curves) -> Plot:
     )
     plot = Plot(view, _error_shapes(result, xs, high, theme))
 
-    column, name, _ = _MEASURES[context.session.setting(LOWER_MEASURE)]
+    column, name = _MEASURES[context.session.setting(LOWER_MEASURE)]
     values = result.table[:, column]
     if np.isfinite(values).any():
         least, most = float(np.nanmin(values)), float(np.nanmax(values))
-        scale = (
-            np.asarray
-            if column == curves.SUPPORT
-            else lambda each: np.log10(np.maximum(each, 1e-300 if column == curves.MARGIN else 1))
-        )
-        heights = np.interp(
-            scale(values), scale(np.array([least, most])), (_LOWER_BOTTOM, _LOWER_TOP)
-        )
-        plot.shapes.append(
-            Lines([xy(xs, np.where(np.isnan(values), np.nan, heights))], Stroke(theme.ink, 2))
-        )
+        plot.shapes.append(Lines([xy(xs, _lower_heights(values, column))], Stroke(theme.ink, 2)))
         ticks += [(_LOWER_TOP, number(most))] + [(_LOWER_BOTTOM, number(least))] * (least < most)
         title = name + ("" if column == curves.SUPPORT else ", on a log scale")
     else:
         title = f"This model has no {name}."
     plot.shapes.append(Lines([xy([view.left, view.right], -0.07)], Stroke(theme.line, 1)))
-    plot.shapes += now_line(
-        float(
-            result.axis.coordinate_of(result.axis.read(scene.options)).clip(view.left, view.right)
-        ),
-        view,
-        theme,
-    )
+    now = result.axis.coordinate_of(result.axis.read(scene.options)).clip(view.left, view.right)
+    plot.shapes += now_line(float(now), view, theme)
     plot.shapes.append(
         Text((view.left, -0.09), title, theme.ink, (0, 0), (4, 0), backing=faded(theme.paper, 0.8))
     )
@@ -141,14 +134,8 @@ def _draw(context: ChartContext, result: curves.Curves) -> Plot:
             f"{kind}: {error_text(each[k], scene.task)}"
             for kind, each in (("training", training), ("validation", validation))
         )
-        return Readout(
-            (
-                f"{x_axis.title}: {value_text(x_axis, xs[k])}",
-                *errors,
-                f"{name}: {number(values[k])}",
-            ),
-            (xs[k], position[1]),
-        )
+        setting = f"{x_axis.title}: {value_text(x_axis, xs[k])}"
+        return Readout((setting, *errors, f"{name}: {number(values[k])}"), (xs[k], position[1]))
 
     plot.readout = readout
     return plot
@@ -196,7 +183,7 @@ def _controls(session: Session) -> QWidget:
     ]
     varied = Segmented(session, settings, *setting_link(session, CURVES_OF_KERNEL))
     set_accessible_text(varied.buttons[1], "Vary the kernel", settings[1].tip)
-    options = [Option(key, name[0].upper() + name[1:]) for key, (_, name, _) in _MEASURES.items()]
+    options = [Option(key, name[0].upper() + name[1:]) for key, (_, name) in _MEASURES.items()]
     measure = Chooser(
         session,
         "Lower curve",

@@ -29,12 +29,10 @@ _HEAT_COLOURS = ("#eef0f4", "#c9ced9", "#8b94a6", "#4d566a", "#1b2130")
 
 
 def _cell_edges(search_axis: SearchAxis | None) -> tuple[float, float]:
-    coords = (
-        search_axis.coordinate_of(np.array(search_axis.values))
-        if search_axis
-        else np.array([-0.5, 0.5])
-    )
-    half_cell = np.ptp(coords) / (len(coords) - 1) / 2 if search_axis else 0
+    if search_axis is None:
+        return -0.5, 0.5
+    coords = search_axis.coordinate_of(np.array(search_axis.values))
+    half_cell = np.ptp(coords) / (len(coords) - 1) / 2
     return coords.min() - half_cell, coords.max() + half_cell
 
 
@@ -64,23 +62,20 @@ def map_chart(error_map: Map, options: Options, theme: Theme) -> Plot:
         point = xy(x_axis.coordinate_of(penalty), y_axis.coordinate_of(kernel) if y_axis else 0)
         return point.clip(*view.corners)
 
+    def position_of_cell(row: int, column: int) -> Floats:
+        return position(x_axis.values[column], y_axis.values[row] if y_axis else 0)
+
     star = Marker("star", 12, "#ffffff", Stroke("#000000", 1.2))
+    chosen = Marker("diamond", 9, "#ffffff", Stroke("#000000", 1.2))
     ring = Marker("circle", 15, None, Stroke(theme.accent, 3))
+    chosen_cell = error_map.chosen or error_map.best
     plot.shapes += [
         Image(cells, palette, view, smooth=False),
-        Markers(
-            position(
-                x_axis.values[error_map.best[1]], y_axis.values[error_map.best[0]] if y_axis else 0
-            ),
-            (star,),
-        ),
+        Markers(position_of_cell(*chosen_cell), (chosen,)),
+        Markers(position_of_cell(*error_map.best), (star,)),
         Markers(position(x_axis.read(options), y_axis.read(options) if y_axis else 0), (ring,)),
     ]
-    chosen = Marker("diamond", 9, "#ffffff", Stroke("#000000", 1.2))
-    row, column = error_map.chosen or error_map.best
-    spot = position(x_axis.values[column], y_axis.values[row] if y_axis else 0)
-    plot.shapes.insert(1, Markers(spot, (chosen,)))
-    is_star_chosen = (row, column) == error_map.best  # The star then hides the diamond.
+    is_star_chosen = chosen_cell == error_map.best  # The star then hides the diamond.
     colours = tuple(palette[round(254 * fraction**0.5)] for fraction in np.linspace(0, 1, 64))
     if max_error > min_error:
         plot.colour_bar = ColourBar(

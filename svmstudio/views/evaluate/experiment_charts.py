@@ -95,10 +95,9 @@ def _curves(table: ExperimentTable, current: int | None, theme: Theme, room: Flo
         Quantity.TRAINING: Stroke(theme.muted, 1.5, (5, 3)),
         Quantity.TEST: Stroke(theme.muted, 1.5),
     }
-    if main is not None:
-        strokes[main] = Stroke(theme.ink, 2)
     heights, spreads = columns[main or Quantity.TRAINING], np.zeros(len(xs))
     if main is not None:
+        strokes[main] = Stroke(theme.ink, 2)
         spread = (
             Quantity.TEST_SPREAD
             if table.experiment.judge == Judge.TESTS
@@ -122,7 +121,8 @@ def _curves(table: ExperimentTable, current: int | None, theme: Theme, room: Flo
                 Markers(solved, (Marker("circle", 3 * stroke.width, stroke.colour),))
             )
     if current is not None and known[current]:
-        plot.shapes.append(Markers(xy(xs[current], heights[current]), (_ring(theme),)))
+        ring = Marker("circle", 15, None, Stroke(theme.accent, 2))
+        plot.shapes.append(Markers(xy(xs[current], heights[current]), (ring,)))
     edges = np.concatenate(
         [[plot.view.left], (xs[order][1:] + xs[order][:-1]) / 2, [plot.view.right]]
     )
@@ -137,10 +137,6 @@ def _curves(table: ExperimentTable, current: int | None, theme: Theme, room: Flo
 
     plot.readout = readout
     return plot
-
-
-def _ring(theme: Theme) -> Marker:
-    return Marker("circle", 15, None, Stroke(theme.accent, 2))
 
 
 def _grid(table: ExperimentTable, current: int | None, theme: Theme, room: Floats) -> Plot:
@@ -166,14 +162,9 @@ def _grid(table: ExperimentTable, current: int | None, theme: Theme, room: Float
         if has_room:
             text = number(errors[row]) if table.is_regression else f"{100 * errors[row]:.3g}"
             colour = theme.paper if shade > 0.5 else theme.ink
+            x, y = centres[row].tolist()
             plot.shapes.append(
-                Text(
-                    (centre[0, 0], centre[0, 1]),
-                    text,
-                    colour,
-                    size=11,
-                    style="bold" if errors[row] == low else "",
-                )
+                Text((x, y), text, colour, size=11, style="bold" if errors[row] == low else "")
             )
     if not has_room:
         plot.shapes.append(Markers(centres[is_lowest(errors)], (Marker("star", 10, theme.ink),)))

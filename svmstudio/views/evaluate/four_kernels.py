@@ -45,8 +45,6 @@ def _four_frames(scene: Scene, tuned: Sequence[Options] = ()) -> Sliced[list[Fra
 
 
 _FRAMES = Job("kernels", _four_frames, reads=FRAME_PARTS | Part.TESTS | Part.CLUSTERS)
-
-
 _TUNED_FRAMES = replace(_FRAMES, kind="tuned kernels")
 
 

@@ -1,6 +1,6 @@
 """Choose a table's rows: its classes, a condition, the rows to test on, and the folds."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QWidget
@@ -56,6 +56,11 @@ def _all_classes(session: Session) -> list[str]:
     return _classes_of(source.table.columns[source.choice.label])
 
 
+def _positive_first(names: Sequence[str]) -> tuple[str, ...]:
+    """Reverse a pair of classes, since the table lists the positive one last."""
+    return tuple(names[::-1] if len(names) == 2 else names)
+
+
 def _chosen(session: Session) -> tuple[str, ...]:
     """Return the classes in use. Of two, the positive one is first."""
     source = source_of(session.scene)
@@ -64,16 +69,14 @@ def _chosen(session: Session) -> tuple[str, ...]:
     removed = source.removed_classes(session.scene)
     if source.choice.classes and not removed:
         return source.choice.classes
-    names = [name for name in source.dataset.data.classes if name not in removed]
-    return tuple(names[::-1] if len(names) == 2 else names)
+    return _positive_first([name for name in source.dataset.data.classes if name not in removed])
 
 
-def _choose(session: Session, classes: Iterable[str]) -> None:
-    chosen, every = tuple(classes), _all_classes(session)
+def _choose(session: Session, chosen: tuple[str, ...]) -> None:
     if len(chosen) == 1:
         session.show_status("A boundary needs two classes. Tick another first.", warning=True)
         return
-    is_usual = list(chosen[::-1] if len(chosen) == 2 else chosen) == every
+    is_usual = chosen == _positive_first(_all_classes(session))
     columns.reshape(session, partial(reshaping.with_classes, classes=() if is_usual else chosen))
 
 
@@ -112,7 +115,7 @@ def _class_list(session: Session) -> QWidget:
     def tick(name: str, on: bool) -> None:
         kept = set(_chosen(session)) ^ {name}
         names = [each for each in _all_classes(session) if each in kept]
-        _choose(session, names[::-1] if len(names) == 2 else names)
+        _choose(session, _positive_first(names))
 
     def options() -> list[Option]:
         return [Option(name, name) for name in _all_classes(session)]

@@ -91,9 +91,7 @@ def _find(_: Session, lines: SeparatingLines) -> Finding | Trouble:
         f"Here, lines with wider margins do {'better' if wide < narrow else 'no better'} on new "
         "points",
         f"All {N_LINES} thin lines separate your points. On {lines.origin}, the narrowest third "
-        "have an "
-        f"error of {shares[0]}, the widest third {shares[1]}, and the star "
-        f"{shares[2]}.",
+        f"have an error of {shares[0]}, the widest third {shares[1]}, and the star {shares[2]}.",
         is_dull=not (errors > EASY_ERROR).any(),
     )
 

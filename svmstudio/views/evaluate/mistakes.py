@@ -55,27 +55,19 @@ def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
         return Trouble(
             f"No {noun} is given the wrong class{method}, so there are no mistakes to list."
         )
-    kinds = []
-    for cell in np.argsort(-errors, axis=None, kind="stable")[
-        : min(2, np.count_nonzero(errors))
-    ].tolist():
+    kinds, n_kinds = [], np.count_nonzero(errors)
+    for cell in np.argsort(-errors, axis=None, kind="stable")[: min(2, n_kinds)].tolist():
         true, predicted = (shortened(scene.classes[k], 30) for k in divmod(cell, len(errors)))
         times = "once" if errors.flat[cell] == 1 else f"{errors.flat[cell]:,} times"
         kinds.append(f"{true} for {predicted} {times}")
-    detail = (
-        f"{'Among other mistakes, it' if np.count_nonzero(errors) > 2 else 'It'} takes "
-        f"{', and '.join(kinds)}."
-    )
-    return Finding(
-        f"{share_of(int(errors.sum()), len(judgement.truth), noun, 'is')} given the wrong class",
-        detail
-        + (
-            ""
-            if judgement.rows is None
-            else " Each point was left out of training to judge it, so these can outnumber the "
+    detail = f"{'Among other mistakes, it' if n_kinds > 2 else 'It'} takes {', and '.join(kinds)}."
+    if judgement.rows is not None:
+        detail += (
+            " Each point was left out of training to judge it, so these can outnumber the "
             "training errors."
-        ),
-    )
+        )
+    subject = share_of(int(errors.sum()), len(judgement.truth), noun, "is")
+    return Finding(f"{subject} given the wrong class", detail)
 
 
 def _list_chart(context: ChartContext, judgement: Judgement, wrong: Ints) -> Plot:
@@ -105,13 +97,8 @@ def _list_chart(context: ChartContext, judgement: Judgement, wrong: Ints) -> Plo
     for line, (index, item) in enumerate(zip(shown, items, strict=True), 1):
         is_selected = item.row is not None and item.row in context.session.selection
         if is_selected or line % 2:
-            plot.shapes.append(
-                Boxes(
-                    xy(0, -line - 0.5),
-                    xy(1, -line + 0.5),
-                    faded(theme.selection, 0.4) if is_selected else theme.hover,
-                )
-            )
+            colour = faded(theme.selection, 0.4) if is_selected else theme.hover
+            plot.shapes.append(Boxes(xy(0, -line - 0.5), xy(1, -line + 0.5), colour))
         plot.shapes.append(Text((0.01, -line), item.description[0], theme.ink, (0, 0.5)))
         for x, label in (
             (0.43, int(judgement.truth[index])),

@@ -68,14 +68,8 @@ def path_chart(context: ChartContext, path: Path) -> Plot:
         paths = [
             xy(xs, path.shares[:, column]) for column in drawn[style_indices[drawn] == style_index]
         ]
-        plot.shapes.append(
-            Lines(
-                paths,
-                Stroke(
-                    faded(theme.colour(style_index), 0.65), 1, (5, 2) if style_index % 2 else ()
-                ),
-            )
-        )
+        dash = (5, 2) if style_index % 2 else ()
+        plot.shapes.append(Lines(paths, Stroke(faded(theme.colour(style_index), 0.65), 1, dash)))
     highlighted = [
         xy(xs, path.shares[:, column])
         for column in np.flatnonzero(np.isin(path.rows, selection))[:20]

@@ -89,10 +89,8 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
     noun, method = "test point", "The model never saw these test points."
     if judgement.rows is not None:
         noun = "point"
-        method = (
-            "Each point was judged by a model that was "
-            f"{'tuned and ' if Tuning.of(scene) else ''}trained without it."
-        )
+        made = "tuned and trained" if Tuning.of(scene) else "trained"
+        method = f"Each point was judged by a model that was {made} without it."
     if scene.active_pair:
         method += (
             " They are those of this pair."
@@ -165,16 +163,8 @@ def _ring_cell(session: Session, extras: Extras, theme: Theme) -> None:
         ring_judged(session, judgement, indices, extras, theme)
         true, predicted = (shortened(judgement.scene.classes[label], 24) for label in cell)
         noun = "test point" if judgement.rows is None else "point"
-        extras.above.append(
-            Card(
-                (
-                    f"Thick rings: {count(len(indices), noun)}, really {true} and called "
-                    f"{predicted}",
-                ),
-                "top right",
-                theme.accent,
-            )
-        )
+        text = f"Thick rings: {count(len(indices), noun)}, really {true} and called {predicted}"
+        extras.above.append(Card((text,), "top right", theme.accent))
 
 
 def _scores_html(session: Session) -> str:

@@ -66,9 +66,8 @@ def _scale_shapes(judgement: Judgement, width: float, theme: Theme) -> list[Shap
     start, end, answer = 0.0, 1.05 * max(baseline, high) or 1.0, "the mean"
     if scene.task == Task.CLASSIFY:
         write = partial(percent, decimals=0)
-        start = math.floor(10 * min(baseline, low) - 0.01) / 10
-        end = 1.0
-        start, commonest = max(start, 0.0), baseline_of(judgement.confusion, scene.counts)[0]
+        start, end = max(math.floor(10 * min(baseline, low) - 0.01) / 10, 0.0), 1.0
+        commonest = baseline_of(judgement.confusion, scene.counts)[0]
         answer = f"“{shortened(scene.classes[commonest], 12)}”"
 
     def x(value: float) -> float:
@@ -97,6 +96,14 @@ def _scale_shapes(judgement: Judgement, width: float, theme: Theme) -> list[Shap
     ]
 
 
+def _mistake_name(n_classes: int, is_positive: bool, amount: int) -> str:
+    if n_classes > 2:
+        return "wrong"
+    if is_positive:
+        return "missed"
+    return "false alarm" if amount == 1 else "false alarms"
+
+
 def _add_matrix(
     plot: Plot, judgement: Judgement, room: Rect, chosen: Cell | None, theme: Theme
 ) -> None:
@@ -114,30 +121,13 @@ def _add_matrix(
 
     for index, label in enumerate(labels):
         name, middle = scene.classes[label], top - (index + 0.5) * height
-        called = (
-            f"called {name}"
-            if font_metrics.horizontalAdvance(f"called {shortened(name, 40)}") < width
-            else name
-        )
-        plot.shapes.append(
-            Text(
-                (left + (index + 0.5) * width, top),
-                fitted(called, width),
-                theme.muted,
-                (0.5, 1),
-                (0, -2),
-                LABEL_SIZE,
-            )
-        )
-        plot.shapes.append(
-            Text(
-                (0, middle),
-                fitted(name, left - 4),
-                theme.muted,
-                (0, 0 if height >= 36 else 0.5),
-                size=LABEL_SIZE,
-            )
-        )
+        has_room = font_metrics.horizontalAdvance(f"called {shortened(name, 40)}") < width
+        heading, x = fitted(f"called {name}" if has_room else name, width), (index + 0.5) * width
+        anchor = 0.0, 0.0 if height >= 36 else 0.5
+        plot.shapes += [
+            Text((left + x, top), heading, theme.muted, (0.5, 1), (0, -2), LABEL_SIZE),
+            Text((0, middle), fitted(name, left - 4), theme.muted, anchor, size=LABEL_SIZE),
+        ]
         if height >= 36:
             plot.shapes.append(Text((0, middle), "really", theme.muted, (0, 1), size=LABEL_SIZE))
     for (i, true), (j, predicted) in product(enumerate(labels), repeat=2):
@@ -152,35 +142,15 @@ def _add_matrix(
             low, high = low + 1.5, high - 1.5
         is_filled = is_right and amount > 0
         ink = theme.paper if is_filled else theme.ink if amount else theme.muted
-        plot.shapes.append(
-            Boxes(
-                low[None],
-                high[None],
-                mixed(theme.colour(true), theme.ink, 0.25) if is_filled else theme.hover,
-                7 if is_roomy else 3,
-            )
-        )
+        fill = mixed(theme.colour(true), theme.ink, 0.25) if is_filled else theme.hover
         size = 24 if is_roomy else min(16, 0.5 * width, 0.7 * height)
-        plot.shapes.append(
-            Text(
-                (x, y),
-                f"{amount:,}",
-                ink,
-                (0.5, 0.75 if is_roomy else 0.5),
-                size=size,
-                style="bold" if amount else "",
-            )
-        )
+        anchor = 0.5, 0.75 if is_roomy else 0.5
+        plot.shapes += [
+            Boxes(low[None], high[None], fill, 7 if is_roomy else 3),
+            Text((x, y), f"{amount:,}", ink, anchor, size=size, style="bold" if amount else ""),
+        ]
         if is_roomy:
-            word = (
-                "right"
-                if is_right
-                else "wrong"
-                if n_classes > 2
-                else "missed"
-                if i
-                else "false alarm" + "s" * (amount != 1)
-            )
+            word = "right" if is_right else _mistake_name(n_classes, i > 0, amount)
             plot.shapes.append(Text((x, y), word, ink, (0.5, 0), (0, 7), LABEL_SIZE))
         plot.targets.append((cell, (true, predicted)))
     if height < 36:

@@ -40,10 +40,9 @@ _CHOSEN = Setting(0)
 """The index of the rival whose setting is offered."""
 
 _READ = Part.TESTS | Part.VALIDATION | Part.SLICE
-_OUR_MACHINE = Job("our machine", judge_our_machine, reads=_READ | Part.MODEL | Part.THRESHOLD)
-_TUNED_MACHINE = replace(
-    _OUR_MACHINE, reads=_READ | Part.MODEL | Part.THRESHOLD | Part.BALANCE, long=True
-)
+_OUR_READ = _READ | Part.MODEL | Part.THRESHOLD
+_OUR_MACHINE = Job("our machine", judge_our_machine, reads=_OUR_READ)
+_TUNED_MACHINE = replace(_OUR_MACHINE, reads=_OUR_READ | Part.BALANCE, long=True)
 _JOBS = {rival: Job(rival.title, judge_rival, reads=_READ, long=True) for rival in RIVALS}
 
 
@@ -80,14 +79,9 @@ def _list_chart(
         end = start + lengths[index]
         if index == chosen:
             plot.shapes.append(Boxes(xy(0, top - _ROW_HEIGHT), xy(width, top), theme.hover, 4))
+        name = shortened(lines[0], 20)
         plot.shapes += [
-            Text(
-                (3, middle),
-                shortened(lines[0], 20),
-                theme.ink,
-                (0, 0.5),
-                style="" if index else "bold",
-            ),
+            Text((3, middle), name, theme.ink, (0, 0.5), style="" if index else "bold"),
             Boxes(xy(start, middle - 5), xy(end, middle + 5), theme.muted if index else theme.ink),
             Text((end + 4, middle), text, theme.ink, (0, 0.5)),
         ]
@@ -102,16 +96,8 @@ def _list_chart(
     plot.shapes += tile_shapes(
         tile, cell, context.session.selection, min(1.0, half_width / 140), theme
     )
-    plot.shapes.append(
-        Text(
-            (width / 2, top),
-            f"{titles[chosen][0]}, {titles[chosen][-1]}",
-            theme.ink,
-            (0.5, 1),
-            (0, -2),
-            style="bold",
-        )
-    )
+    title = f"{titles[chosen][0]}, {titles[chosen][-1]}"
+    plot.shapes.append(Text((width / 2, top), title, theme.ink, (0.5, 1), (0, -2), style="bold"))
 
     def readout(position: Floats) -> Readout:
         index = plot.target_at(position)

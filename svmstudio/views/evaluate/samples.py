@@ -29,10 +29,6 @@ from svmstudio.workbench.session.session import Session
 _MAX_POINTS_TO_FOLLOW = 300
 
 
-def sample_stroke(theme: Theme) -> Stroke:
-    return Stroke(faded(theme.accent, 0.45), 1)
-
-
 def samples_chart(context: ChartContext, samples: OtherSamples) -> Plot:
     """Return two columns of dots. The axis holds still while a slider moves, if they fit on it."""
     theme, best = context.theme, best_possible(context.session, samples.draws.origin)
@@ -82,7 +78,7 @@ def _add_lines(session: Session, extras: Extras, theme: Theme) -> None:
     result = _request(session)
     samples: OtherSamples | None = result.latest
     if samples and samples.boundaries and samples.scene.plotted == session.scene.plotted:
-        stroke = Stroke(faded(theme.muted, 0.2)) if result.overdue else sample_stroke(theme)
+        stroke = Stroke(faded(theme.muted, 0.2) if result.overdue else faded(theme.accent, 0.45), 1)
         # Loose segments are much quicker to paint than hundreds of small loops.
         starts = np.concatenate([line[:-1] for line in samples.boundaries])
         ends = np.concatenate([line[1:] for line in samples.boundaries])

@@ -139,8 +139,7 @@ def _find(session: Session, curves: ValidatedCurves, precision: bool) -> Finding
     alarms = count(int(pooled.false_positives[index]), "false alarm")
     return Finding(
         f"This threshold finds {found:,} of the {pooled.true_positives[-1]:,} “{name}” points, "
-        "with "
-        f"{alarms}",
+        f"with {alarms}",
         detail,
     )
 

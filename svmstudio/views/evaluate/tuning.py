@@ -60,10 +60,13 @@ def tune(session: Session, again: Collection[str] | None = None) -> None:
     session.jobs.run(job, on_outcome, lambda: session.scene.problem_key == scene.problem_key)
 
 
+def has_held_out(scene: Scene) -> bool:
+    return scene.tests is not None and scene.tests.origin == HELD_OUT
+
+
 def _has_other_split(before: Scene, scene: Scene) -> bool:
-    is_split = scene.tests is not None and scene.tests.origin == HELD_OUT
     is_same_data = scene.dataset_id is before.dataset_id and not tuned_names(scene)
-    return is_split and is_same_data and scene.tests is not before.tests
+    return has_held_out(scene) and is_same_data and scene.tests is not before.tests
 
 
 def _apply(session: Session, error_map: Map, is_repeated: bool) -> None:
@@ -133,15 +136,14 @@ def hold_out(session: Session, share: float) -> None:
     if not session.edit("Change the test points", lambda scene: with_share(session, scene, share)):
         return
     scene = session.scene
-    text = (
-        f"Training on {count(len(scene.points), 'point')}, and testing on "
-        f"{len(scene.tests.points) if scene.tests else 0:,}. The app fits and chooses nothing "
-        "with the test points."
-    )
-    if scene.axes != before.axes and scene.preparation and scene.preparation.ranks:
-        text += " The features were picked again without them."
-    if scene.recipe.compared_on_tests:
-        text = f"{text.partition('. The app')[0]}. {used_tests_warning(scene)}"
+    n_tests = len(scene.tests.points) if scene.tests else 0
+    text = f"Training on {count(len(scene.points), 'point')}, and testing on {n_tests:,}."
+    if warning := used_tests_warning(scene):
+        text += f" {warning}"
+    else:
+        text += " The app fits and chooses nothing with the test points."
+        if scene.axes != before.axes and scene.preparation and scene.preparation.ranks:
+            text += " The features were picked again without them."
     if tuned_names(before):
         text += " Tuning had seen them, so it is running again."
     session.show_status(text)
@@ -166,8 +168,7 @@ def reshuffle(session: Session) -> None:
 def set_seed(session: Session, seed: int) -> None:
     def edit(scene: Scene) -> Scene:
         scene = with_validation(scene, seed=seed)
-        is_split = scene.tests is not None and scene.tests.origin == HELD_OUT
-        return with_share(session, scene, scene.validation.share) if is_split else scene
+        return with_share(session, scene, scene.validation.share) if has_held_out(scene) else scene
 
     if session.edit("Reshuffle", edit):
         session.show_status(f"The random splits now come from the seed {seed:,}.")

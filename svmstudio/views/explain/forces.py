@@ -31,7 +31,6 @@ from svmstudio.workbench.words.prerequisites import (
 )
 from svmstudio.workbench.words.troubles import Trouble
 
-NO_BOUNDARY = "While w = 0, there is no boundary to push on."
 _MAX_LABELS, _MAX_TERMS, _MAX_ARROWS = 7, 4, 400
 
 
@@ -116,7 +115,7 @@ def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
             is_dull=True,
         )
     if (forces := forces_of(solved.solution)) is None:
-        return Trouble(NO_BOUNDARY)
+        return Trouble("While w = 0, there is no boundary to push on.")
     pushes, torques = forces.pushes, forces.torques
     negative, positive = (
         class_name(solved.scene.classes, label) for label in solved.solution.problem.class_pair
@@ -126,9 +125,8 @@ def _find(_: Session, solved: SolutionContext) -> Finding | Trouble:
     return Finding(
         "The two classes push equally hard",
         f"The support vectors of {negative} push with {_sum_text(-pushes[pushes < 0])}, and "
-        "those of "
-        f"{positive} with {_sum_text(pushes[pushes > 0])}. Their turning effects cancel too: "
-        f"{number(clockwise)} against {number(anticlockwise)}.",
+        f"those of {positive} with {_sum_text(pushes[pushes > 0])}. Their turning effects cancel "
+        f"too: {number(clockwise)} against {number(anticlockwise)}.",
     )
 
 

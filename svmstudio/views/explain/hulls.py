@@ -28,17 +28,13 @@ from svmstudio.workbench.words.prerequisites import classifies_in_plane, needs_l
 from svmstudio.workbench.words.troubles import Remedy, Trouble
 
 
-def _segment_stroke(theme: Theme) -> Stroke:
-    return Stroke(theme.accent, 4)
-
-
-def hull_shapes(solved: SolutionContext, hulls: Hulls, opacity: float) -> list[Shape]:
+def hull_shapes(solved: SolutionContext, hulls: Hulls) -> list[Shape]:
     theme, undo, shapes = solved.theme, solved.scene.to_kernel.undo, list[Shape]()
     colours = marks.side_colours(solved.scene, solved.report, theme)
     for side, colour in zip(hulls.sides, colours, strict=True):
         if side.cap < 1:
             shapes.append(Area(undo(side.whole), faded(colour, 0), Stroke(colour, 1, (2, 3))))
-        shapes.append(Area(undo(side.reduced), faded(colour, opacity), Stroke(colour, 1.8)))
+        shapes.append(Area(undo(side.reduced), faded(colour, 0.2), Stroke(colour, 1.8)))
     return shapes
 
 
@@ -47,7 +43,7 @@ def segment_shapes(solved: SolutionContext, hulls: Hulls) -> list[Shape]:
         return []
     theme, ends = solved.theme, solved.scene.to_kernel.undo(hulls.segment)
     dot = Marker("circle", 10, theme.accent, Stroke(theme.paper, 1.2))
-    return [Lines([ends], _segment_stroke(theme)), Markers(ends, (dot,))]
+    return [Lines([ends], Stroke(theme.accent, 4)), Markers(ends, (dot,))]
 
 
 def _describe(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> Finding | Trouble:
@@ -68,15 +64,9 @@ def _describe(hulls: Hulls, is_finished: bool, is_rescaled: bool) -> Finding | T
             "The boundary cuts the shortest segment between them in half, at a right angle. So the "
             "gap is the margin width."
         )
-        return Finding(
-            headline,
-            text
-            + (
-                " C has shrunk the hulls, but not at the segment's ends."
-                if hulls.is_reduced
-                else ""
-            ),
-        )
+        if hulls.is_reduced:
+            text += " C has shrunk the hulls, but not at the segment's ends."
+        return Finding(headline, text)
     caps = " and ".join(dict.fromkeys(percent(side.cap) for side in hulls.sides if side.cap < 1))
     cause = f"C limits a point's share to {caps}, which shrinks its hull."
     if not hulls.is_reduced:
@@ -148,7 +138,7 @@ def _add_hulls(session: Session, extras: Extras, theme: Theme) -> None:
             )
     frame, hulls = _request(session).recent or (None, None)
     if (solved := linear_solution(session, frame, theme)) and hulls:
-        extras.below += hull_shapes(solved, hulls, opacity=0.2)
+        extras.below += hull_shapes(solved, hulls)
         extras.above += segment_shapes(solved, hulls)
 
 

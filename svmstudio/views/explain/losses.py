@@ -108,13 +108,8 @@ def projection_chart(_: ChartContext, solved: SolutionContext) -> Plot:
         counts, side_colours(solved.scene, solved.report, theme), strict=True
     ):
         used = class_counts > 0
-        plot.shapes.append(
-            Boxes(
-                xy(edges[:-1][used], 0),
-                xy(edges[1:][used], class_counts[used].astype(float)),
-                faded(colour, 0.6),
-            )
-        )
+        tops = xy(edges[1:][used], class_counts[used].astype(float))
+        plot.shapes.append(Boxes(xy(edges[:-1][used], 0), tops, faded(colour, 0.6)))
     for class_counts, label in zip(counts, solution.problem.class_pair, strict=True):
         peak = int(class_counts.argmax())
         spot = float(edges[peak : peak + 2].mean()), float(class_counts[peak])
@@ -140,15 +135,11 @@ def _find_projection(_: Session, solved: SolutionContext) -> Finding:
     values, is_positive = solved.solution.values, solved.solution.problem.target > 0
     low, high = values[is_positive].min(), values[~is_positive].max()
     n_shared = int(np.count_nonzero((low <= values) & (values <= high)))
-    if not n_shared:
-        return Finding(
-            "The two classes' scores do not overlap",
-            "Fisher's method makes each heap narrow, and the two far apart.",
-        )
-    return Finding(
-        f"{share_of(n_shared, len(values), 'point', 'lies')} where the classes' scores overlap",
-        "Fisher's method makes each heap narrow, and the two far apart.",
-    )
+    headline = "The two classes' scores do not overlap"
+    if n_shared:
+        subject = share_of(n_shared, len(values), "point", "lies")
+        headline = f"{subject} where the classes' scores overlap"
+    return Finding(headline, "Fisher's method makes each heap narrow, and the two far apart.")
 
 
 LOSSES = Section(

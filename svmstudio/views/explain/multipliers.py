@@ -56,22 +56,14 @@ def bars_chart(_: ChartContext, solved: SolutionContext) -> Plot:
         tallest = np.full(2 * _MAX_BARS, -1)
         tallest[2 * (rows[order] * _MAX_BARS // total) + (heights[order] > 0)] = order
         drawn = tallest[tallest >= 0]
-    style_indices, shapes = marks.marker_indices(solved.scene)[rows], list[Shape]()
-    selected = solved.selection[:_MAX_BARS] + 1.0
-    shapes.append(
-        Boxes(
-            xy(selected - total / 150 - 0.5, low),
-            xy(selected + total / 150 + 0.5, high),
-            faded(theme.selection, 0.55),
-        )
-    )
-    shapes.append(
-        Segments(
-            xy(0, [0, solved.solution.limits.max()]).clip(max=1e300),
-            xy(total + 1, [0, solved.solution.limits.max()]).clip(max=1e300),
-            Stroke(theme.line, 1),
-        )
-    )
+    style_indices = marks.marker_indices(solved.scene)[rows]
+    limit = float(solved.solution.limits.max())
+    selected, reach = solved.selection[:_MAX_BARS] + 1.0, total / 150 + 0.5
+    levels = np.clip([0, limit], 0, 1e300)
+    shapes: list[Shape] = [
+        Boxes(xy(selected - reach, low), xy(selected + reach, high), faded(theme.selection, 0.55)),
+        Segments(xy(0, levels), xy(total + 1, levels), Stroke(theme.line, 1)),
+    ]
     groups = [
         (drawn[style_indices[drawn] == style_index], theme.colour(style_index))
         for style_index in np.unique(style_indices[drawn])
@@ -96,7 +88,6 @@ def bars_chart(_: ChartContext, solved: SolutionContext) -> Plot:
         return Readout((point_name(solved.scene, row), value), (row + 1, heights[index]), (row,))
 
     plot.readout = readout
-    limit = float(solved.solution.limits.max())
     if solved.report.sparse and axis.ticks is None and math.isfinite(limit):
         plot.caption = f"All are well below the limit of {number(limit)}."
     return plot
@@ -114,9 +105,8 @@ def staircase_chart(_: ChartContext, solved: SolutionContext) -> Plot:
     marked = [-edge, edge] if options.task == Task.REGRESS else [0, edge]
     left, right = span(np.append(margins, marked))
     stairs = []
-    for limit in (
-        np.unique(solution.limits).clip(max=2 * high).tolist() if solved.report.sparse else []
-    ):
+    limits = np.unique(solution.limits).clip(max=2 * high).tolist() if solved.report.sparse else []
+    for limit in limits:
         if not solved.scene.machine.boxed:
             slopes = 2 * options.C * np.unique(solution.problem.weights)
             stairs += [xy([left, 1, right], [slope * (1 - left), 0, 0]) for slope in slopes]

@@ -30,6 +30,7 @@ from svmstudio.workbench.drawing.shapes import Boxes, Image, Lines, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.words.phrases import class_name
 from svmstudio.workbench.words.troubles import Trouble
 
 
@@ -104,8 +105,7 @@ def _draw_weights(context: ChartContext, solved: SolutionContext) -> Plot:
     keys = swatch(theme.accent, "lowers it"), swatch(theme.muted, "raises it")
     if scene.task == Task.CLASSIFY:
         negative, positive = (
-            "the rest" if label is None else shortened(scene.classes[label], 20)
-            for label in solved.solution.problem.class_pair
+            class_name(scene.classes, label, 20) for label in solved.solution.problem.class_pair
         )
         colours = marks.side_colours(scene, solved.report, theme)
         keys = swatch(colours[0], f"towards {negative}"), swatch(colours[1], f"towards {positive}")

@@ -7,7 +7,13 @@ from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.solved.sampling import sample_note
 from svmstudio.svm.kernels import Linear, Polynomial
 from svmstudio.views.kernel.maths.lift import Lift
-from svmstudio.views.kernel.space import PlanePiece, layered, perpendicular_square, stage, tripod
+from svmstudio.views.kernel.space import (
+    PlanePiece,
+    layered,
+    perpendicular_square,
+    tripod,
+    view_around,
+)
 from svmstudio.workbench.charts.context import SolutionContext
 from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.field_shapes import DASH
@@ -41,14 +47,8 @@ def _planes(
     ]
     if solved.scene.show.margins and solved.scene.data.labels is not None:
         for margin_level, colour in zip((level - margin, level + margin), colours, strict=True):
-            planes.append(
-                PlanePiece(
-                    margin_level,
-                    perpendicular_square(normal, margin_level, half_size),
-                    colour,
-                    False,
-                )
-            )
+            corners = perpendicular_square(normal, margin_level, half_size)
+            planes.append(PlanePiece(margin_level, corners, colour, False))
     return planes
 
 
@@ -90,28 +90,22 @@ def lift_chart(solved: SolutionContext, lift: Lift, camera: Camera, aspect: floa
     )
     names = ("x₁²", "√2 x₁x₂", "x₂²") if lift.exact else ("direction 1", "direction 2", "w")
     extent = np.vstack([coords, *(plane.corners for plane in planes)])
-    plot = _staged(solved, camera, shapes, names, extent, planes)
+    view = view_around(camera, extent)
+    shapes += tripod(camera, names, view, solved.theme)
+    plot = Plot(view, shapes, units=(1, 1), legend=_legend(solved, has_margins=len(planes) > 1))
     plot.pickable = projected, rows
     stretched = f"Heights are drawn {number(stretch, 2)} times taller." if stretch > 1.05 else ""
     plot.caption = f"{stretched} {sample_note(len(lift.rows), lift.total)}".strip()
     return plot
 
 
-def _staged(
-    solved: SolutionContext,
-    camera: Camera,
-    shapes: list[Shape],
-    names: tuple[str, str, str],
-    extent: Floats,
-    planes: list[PlanePiece],
-) -> Plot:
-    """Return a plot that just holds the three-dimensional `extent`, with its axes and legend."""
-    theme, view = solved.theme, stage(camera, extent)
+def _legend(solved: SolutionContext, has_margins: bool) -> list[Key]:
+    theme = solved.theme
     name, term = ("f = 0", "f") if solved.report.threshold else ("boundary", "boundary")
     legend = [*class_keys(solved.scene, theme), Key(Stroke(theme.ink, 2), name, term)]
-    if len(planes) > 1:
+    if has_margins:
         legend.append(Key(Stroke(theme.muted, 1.2, (4, 3)), "margin", "margin"))
-    return Plot(view, shapes + tripod(camera, names, view, theme), units=(1, 1), legend=legend)
+    return legend
 
 
 def on_a_line(solved: SolutionContext) -> bool:

@@ -144,11 +144,10 @@ def _find(session: Session, result: tuple[SolutionContext, Votes, Floats]) -> Fi
     solved, votes, _ = result
     answer = shortened(verdict(solved.scene, solved.report, votes.f), 40)
     place = "the new case" if session.scene.probe else "a typical case"
-    return Finding(
-        f"For {place}, the votes add up to {number(votes.f)}",
-        "Each row multiplies a point's similarity by its "
-        f"weight.{f' The answer is {answer}.' if answer else ''}",
-    )
+    detail = "Each row multiplies a point's similarity by its weight."
+    if answer:
+        detail += f" The answer is {answer}."
+    return Finding(f"For {place}, the votes add up to {number(votes.f)}", detail)
 
 
 NETWORK = Section(

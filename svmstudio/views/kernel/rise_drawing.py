@@ -1,9 +1,8 @@
 """Draw the plot as a sheet that rises and is cut by a plane. The cut falls back as the boundary."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -179,11 +178,8 @@ def _floor_shapes(
         Markers(feet, markers, marks.marker_indices(solved.scene)[rows]),
     ]
     if len(rows) <= _MAX_STEMS and phases.cut < 1:
-        shapes.append(
-            Segments(
-                feet, camera.flat(points), Stroke(faded(theme.muted, 0.35 * (1 - phases.cut)), 1)
-            )
-        )
+        stem = Stroke(faded(theme.muted, 0.35 * (1 - phases.cut)), 1)
+        shapes.append(Segments(feet, camera.flat(points), stem))
     return shapes
 
 
@@ -219,39 +215,17 @@ def _falling_cut(cut: list[Floats], camera: Camera, phases: Phases, theme: Theme
 def _names(
     outline: Floats, cut: list[Floats], camera: Camera, phases: Phases, theme: Theme
 ) -> list[Shape]:
-    def name(text: str, places: Floats, choose: Callable[[Floats], Any], anchor: Point) -> Text:
-        projected = camera.flat(places)
-        x, y = projected[choose(projected)].tolist()
+    def name(text: str, places: Floats, axis: int, anchor: Point) -> Text:
+        """Write at whichever of the places is farthest left (axis 0) or lowest (axis 1)."""
+        projected, backing = camera.flat(places), faded(theme.paper, 0.8)
+        x, y = projected[projected[:, axis].argmin()].tolist()
         return Text(
-            (x, y),
-            text,
-            theme.ink,
-            anchor,
-            size=13,
-            style="bold",
-            backing=faded(theme.paper, 0.8),
-            optional=True,
+            (x, y), text, theme.ink, anchor, size=13, style="bold", backing=backing, optional=True
         )
 
-    names: list[Shape] = [
-        name("the plot", _at_height(outline, _FLOOR), lambda each: each[:, 0].argmin(), (0, -0.3))
-    ]
+    names: list[Shape] = [name("the plot", _at_height(outline, _FLOOR), 0, (0, -0.3))]
     if phases.cut > 0.5:
-        names.append(
-            name(
-                "a flat plane",
-                _at_height(1.08 * outline, 0.0),
-                lambda each: each[:, 0].argmin(),
-                (0, -0.25),
-            )
-        )
+        names.append(name("a flat plane", _at_height(1.08 * outline, 0.0), 0, (0, -0.25)))
     if phases.fallen == 1 and cut:
-        names.append(
-            name(
-                "boundary",
-                _at_height(np.vstack(cut), _FLOOR),
-                lambda each: each[:, 1].argmin(),
-                (0.5, -0.25),
-            )
-        )
+        names.append(name("boundary", _at_height(np.vstack(cut), _FLOOR), 1, (0.5, -0.25)))
     return names

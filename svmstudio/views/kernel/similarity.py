@@ -56,16 +56,9 @@ def similarity_chart(context: ChartContext, similarity: Similarity) -> Plot:
         return Readout((value,), (position[0], position[1]))
 
     x, y = scene.coords[similarity.row].tolist()
+    backing = faded(theme.paper, 0.85)
     shapes.append(
-        Text(
-            (x, y),
-            reference,
-            theme.ink,
-            (0.5, 1),
-            (0, -14),
-            style="bold",
-            backing=faded(theme.paper, 0.85),
-        )
+        Text((x, y), reference, theme.ink, (0.5, 1), (0, -14), style="bold", backing=backing)
     )
     x_name, y_name = (shortened(name, 22) for name in scene.plotted_names)
     caption = "The shading is a slice through that point." if scene.wide else ""

@@ -62,19 +62,12 @@ def layered(
                 1.8 if plane.main else 1.1,
                 () if plane.main else (6, 4),
             )
-            layers.append(
-                [
-                    Area(
-                        camera.flat(plane.corners),
-                        faded(plane.colour, (0.2 if plane.main else 0.1) * strength),
-                        edge,
-                    )
-                ]
-            )
+            fill = faded(plane.colour, (0.2 if plane.main else 0.1) * strength)
+            layers.append([Area(camera.flat(plane.corners), fill, edge)])
     return [shape for layer in (layers if from_above else layers[::-1]) for shape in layer]
 
 
-def stage(camera: Camera, extent: Floats) -> Rect:
+def view_around(camera: Camera, extent: Floats) -> Rect:
     """Return the smallest view that shows these three-dimensional positions and the tripod."""
     projected = camera.flat(extent)
     (left, bottom), (right, top) = projected.min(axis=0), projected.max(axis=0)

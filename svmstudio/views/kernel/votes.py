@@ -72,10 +72,8 @@ def _find(session: Session, sums: VoteSums) -> Finding:
         if scene.task == Task.NOVELTY and is_positive:
             side = "for “normal”"
         elif scene.task == Task.CLASSIFY:
-            side = (
-                "for "
-                f"{class_name(scene.classes, sums.solution.problem.class_pair[bool(is_positive)])}"
-            )
+            label = sums.solution.problem.class_pair[bool(is_positive)]
+            side = f"for {class_name(scene.classes, label)}"
         headline = f"Vote {step} of {sums.n_votes:,}: point {row + 1} votes {side}"
     if isinstance(kernel, Linear):
         return Finding(
@@ -83,17 +81,11 @@ def _find(session: Session, sums: VoteSums) -> Finding:
             "With the linear kernel each vote is a flat slope, so their sum is straight too.",
             is_dull=True,
         )
-    detail = (
-        "A vote is strongest where a position is most similar to its point. Each one bends the "
-        f"{line} there."
-    )
-    return Finding(
-        headline,
-        detail
-        if kernel.width
-        else "A vote is the point's weight times its similarity to a position. Each one bends the "
-        f"{line}.",
-    )
+    if kernel.width:
+        meaning = "A vote is strongest where a position is most similar to its point."
+        return Finding(headline, f"{meaning} Each one bends the {line} there.")
+    meaning = "A vote is the point's weight times its similarity to a position."
+    return Finding(headline, f"{meaning} Each one bends the {line}.")
 
 
 def _panel(
@@ -162,13 +154,9 @@ def _draw(context: ChartContext, sums: VoteSums) -> Plot:
     plot = Plot(
         Rect(min(plus[0], 0.4) - 0.5, after.right + 0.1, -0.1, before.top + 0.9), units=(1, 1)
     )
+    earlier_name = count(n_earlier, "vote") if n_earlier else "the offset"
     for cell, grid, voters, title in (
-        (
-            before,
-            earlier,
-            sums.rows[: step - 1],
-            count(n_earlier, "vote") if n_earlier else "the offset",
-        ),
+        (before, earlier, sums.rows[: step - 1], earlier_name),
         (vote, sums.grids[step], new_rows, new_name),
         (after, earlier + sums.grids[step], sums.rows[:step], count(n_now, "vote")),
     ):

@@ -5,7 +5,6 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.svm.machines.data import all_class_pairs
-from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.training import name_of
 from svmstudio.views import examples
 from svmstudio.workbench.charts.tile_fields import Tile, machine_tiles
@@ -31,17 +30,14 @@ def _work(session: Session) -> JobResult | Trouble:
 
 
 def _find(_: Session, tiles: list[Tile]) -> Finding:
-    scene = tiles[0].scene
-    n_machines = len(all_class_pairs(scene.present, _fitted_options(tiles).multiclass))
+    scene, report = tiles[0].scene, tiles[0].report
+    assert report is not None
+    multiclass = report.fitted.options.multiclass
+    n_machines = len(all_class_pairs(scene.present, multiclass))
     rule = "Each separates one class from the rest, and the highest score wins."
-    if _fitted_options(tiles).multiclass == "ovo":
+    if multiclass == "ovo":
         rule = "Each separates two classes, and the class that wins the most contests is chosen."
     return Finding(f"{n_machines} machines share the work on {len(scene.present)} classes", rule)
-
-
-def _fitted_options(tiles: list[Tile]) -> Options:
-    assert tiles[0].report is not None
-    return tiles[0].report.fitted.options
 
 
 def _title_lines(name: str) -> list[str]:

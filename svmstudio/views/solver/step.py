@@ -80,6 +80,7 @@ def _box_chart(step: StepDetail, dual_slice: Slice, fraction: float, theme: Them
     view = Rect(*spans[0], *spans[1])
     right, top = np.minimum(limits, 2 * far_corner)
     reach = dual_slice.direction * 2 * view.size.max()
+    balanced = np.array([before - reach, before + reach])
     contour, line = Stroke(faded(theme.muted, 0.45), 1), Stroke(theme.ink, 1.2, (5, 3))
     box = Area(
         xy([0, right, right, 0], [0, 0, top, top]), faded(theme.ink, 0.07), Stroke(theme.ink, 1.3)
@@ -87,10 +88,10 @@ def _box_chart(step: StepDetail, dual_slice: Slice, fraction: float, theme: Them
     shapes: list[Shape] = [
         box,
         Lines(_level_curves(dual_slice, before, step.gain, view), contour),
-        Lines([np.array([before - reach, before + reach])], line),
+        Lines([balanced], line),
         *_step_shapes(before, before + fraction * (after - before), theme),
+        CurveLabel(balanced, "balanced", theme.ink),
     ]
-    shapes.append(CurveLabel(np.array([before - reach, before + reach]), "balanced", theme.ink))
     legend = [*_step_keys(theme), Key(contour, "equally good", "dual")]
     notes = ["A step must keep to the dashed line and the box."]
     notes += [] if is_whole else ["Only its corner is shown."]
@@ -130,9 +131,8 @@ def _peak(theme: Theme) -> Marker:
 
 
 def _step_ends(theme: Theme) -> tuple[Marker, Marker]:
-    return Marker("circle", 9, theme.paper, Stroke(theme.accent, 2)), Marker(
-        "circle", 11, theme.accent
-    )
+    start = Marker("circle", 9, theme.paper, Stroke(theme.accent, 2))
+    return start, Marker("circle", 11, theme.accent)
 
 
 def _step_keys(theme: Theme) -> list[Key]:
@@ -148,9 +148,8 @@ def _level_curves(dual_slice: Slice, before: Floats, gain: float, view: Rect) ->
     """
     xs, ys = np.linspace(view.left, view.right, 70), np.linspace(view.bottom, view.top, 70)
     change = np.stack(np.meshgrid(xs - before[0], ys - before[1]), axis=-1)
-    gains = change @ dual_slice.slope - 0.5 * ((change @ dual_slice.curvature) * change).sum(
-        axis=-1
-    )
+    quadratic = ((change @ dual_slice.curvature) * change).sum(axis=-1)
+    gains = change @ dual_slice.slope - 0.5 * quadratic
     levels = np.quantile(gains, np.linspace(0.25, 0.99, 14))
     levels[np.abs(levels - gain).argmin()] = gain
     return [line for lines in contours(xs, ys, gains, levels.tolist()) for line in lines]

@@ -148,11 +148,9 @@ def judge_rival(scene: Scene, rival: Rival, setting: float) -> Sliced[Result]:
 def judge(scene: Scene, trainer: Trainer) -> Sliced[Result]:
     prepare(scene.data, Options())
     scene = edits.set_plane(scene, along_f=False) if scene.wide else scene
-    tests = scene.tests
     viewport = tile_viewport(scene, 300)
     xs, ys = viewport.lines(max(1.25, 260 * np.sqrt(scene.n_features / _MAX_GRID_VALUES)))
     training, mesh = scene.data, scene.features_at(scene.cut.embed(mesh_of(xs, ys)))
-    others = [scene.data_of(scene.to_kernel(tests.points), tests.labels)] if tests else []
     try:
         predict = yield from trainer(training)
         regions = (yield from predict(mesh)).reshape(len(ys), len(xs))
@@ -168,11 +166,10 @@ def judge(scene: Scene, trainer: Trainer) -> Sliced[Result]:
         prediction_error((yield from predict(training.points)), training),
         (yield from _validation_error(scene, trainer)),
     )
-    for test in others:
-        result = replace(
-            result, test_error=prediction_error((yield from predict(test.points)), test)
-        )
-    return result
+    if scene.tests is None:
+        return result
+    test = scene.data_of(scene.to_kernel(scene.tests.points), scene.tests.labels)
+    return replace(result, test_error=prediction_error((yield from predict(test.points)), test))
 
 
 def _validation_error(scene: Scene, trainer: Trainer) -> Sliced[float]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.base import Floats, InputError, Ints, Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.svm.machines.data import PAIR_WITHOUT_WEIGHT
 from svmstudio.svm.machines.solution import Solution
 
@@ -26,8 +26,6 @@ class ClassHull:
     """The largest weight that one point may have in the reduced hull."""
     end: Floats | None
     """The mean of the class's points weighted by α, or None while every α is 0."""
-    rows: Ints
-    """The points that have a share in that mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +58,7 @@ def hulls_of(solution: Solution) -> Sliced[Hulls]:
         whole = yield from outline(points)
         reduced = whole if cap == 1 else (yield from outline(points, cap, _TOLERANCE))
         end = alpha @ points / total if total else None
-        sides.append(ClassHull(whole, reduced, cap, end, problem.rows[own][alpha > 0]))
+        sides.append(ClassHull(whole, reduced, cap, end))
     return Hulls(solution, tuple(sides))
 
 
