@@ -9,16 +9,19 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from svmstudio.base import Floats
+from svmstudio.scene.document.geometry import Rect
 from svmstudio.workbench.drawing import shapes
 from svmstudio.workbench.drawing.curve_labels import label_corner, sampled_along
 from svmstudio.workbench.drawing.decorations import draw_text
 from svmstudio.workbench.drawing.layout import LABEL_SIZE, PlotLayout, metrics
 from svmstudio.workbench.drawing.markers import draw_marker, pen, stamp_markers
 from svmstudio.workbench.drawing.plots import Plot
-from svmstudio.workbench.drawing.polylines import clipped, dashes, needed_vertices
+from svmstudio.workbench.drawing.polylines import clipped, dashes, needed_vertices, pieces_inside
 from svmstudio.workbench.drawing.theme import Theme, faded
 
+# Qt cannot paint further from the origin than this, so longer lines and larger images are cut.
 _MAX_PIXEL_COORD = 30_000
+_INFINITE = 1e12
 _MAX_UNTHINNED_MARKERS = 6000
 # Markers shrink in a plot that is smaller than this.
 _FULL_SIZE_PIXELS = 400
@@ -26,32 +29,47 @@ _MAX_AVOIDED_LINES, _MAX_AVOIDED_MARKERS = 12, 200
 
 
 def paint_shapes(
-    painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme, vector: bool = False
+    painter: QPainter, plot: Plot, layout: PlotLayout, theme: Theme, exact: bool = False
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
     painter.setClipRect(layout.area)
-    shape_painter = _ShapePainter(painter, layout, theme, vector=vector, draft=plot.draft)
+    shape_painter = _ShapePainter(painter, layout, theme, exact=exact, draft=plot.draft)
     with np.errstate(all="ignore"):
         for shape in sorted(plot.shapes, key=lambda s: isinstance(s, shapes.Text) and s.optional):
             shape_painter.draw(shape)
         shape_painter.name_curves(plot.shapes)
     if plot.stale:
         painter.fillRect(layout.area, QColor(faded(theme.paper, 0.6)))
-        for shape in plot.shapes:
-            if isinstance(shape, shapes.Card):  # A message is about the present.
-                shape_painter.draw(shape)
     painter.restore()
+
+
+def _is_far(pixels: Floats) -> bool:
+    return bool((np.abs(pixels) > _MAX_PIXEL_COORD).any())
+
+
+def _cropped(image: shapes.Image, view: Rect) -> shapes.Image:
+    """Return the cells that lie in the view, and their neighbours."""
+    origin, counts = image.extent.corners[0], np.array(image.cells.shape[::-1])
+    cell_size = image.extent.size / counts
+    first, last = np.floor((view.corners - origin) / cell_size)
+    start, stop = (
+        (first - 1).clip(0, counts - 1).astype(int),
+        (last + 2).clip(1, counts).astype(int),
+    )
+    (left, bottom), (right, top) = origin + start * cell_size, origin + stop * cell_size
+    cells = image.cells[start[1] : stop[1], start[0] : stop[0]]
+    return replace(image, cells=cells, extent=Rect(left, right, bottom, top))
 
 
 class _ShapePainter:
     """Draws each kind of shape with a `QPainter`."""
 
     def __init__(
-        self, painter: QPainter, layout: PlotLayout, theme: Theme, *, vector: bool, draft: bool
+        self, painter: QPainter, layout: PlotLayout, theme: Theme, *, exact: bool, draft: bool
     ) -> None:
         self.painter, self.layout, self.theme = painter, layout, theme
-        self.vector, self.draft = vector, draft
+        self.exact, self.draft = exact, draft
         self.padded_area = layout.area.adjusted(-40, -40, 40, 40)
         self.text_boxes: list[QRectF] = []
         share = round(
@@ -129,9 +147,12 @@ class _ShapePainter:
             return
         # NumPy treats all the lines at once, but Qt strokes many short ones faster than one long.
         starts = np.cumsum([0, *map(len, lines)])
-        pixels = self._pixels(np.concatenate(lines))
+        pixels = self.layout.to_pixels(np.concatenate(lines)).clip(-_INFINITE, _INFINITE)
         kept = needed_vertices(pixels, starts)
-        for line in np.split(pixels[kept], np.searchsorted(kept, starts[1:-1])):
+        lines = np.split(pixels[kept], np.searchsorted(kept, starts[1:-1]))
+        if _is_far(pixels):
+            lines = [piece for line in lines for piece in pieces_inside(line, self.padded_area)]
+        for line in lines:
             if self.draft:
                 self._loose_line(line, shape.stroke)
             else:
@@ -229,7 +250,7 @@ class _ShapePainter:
             if shape.style_indices is None
             else shape.style_indices[visible]
         )
-        if self.vector:
+        if self.exact:
             for (pixel_x, pixel_y), style in zip(
                 pixels[visible].tolist(), style_indices.tolist(), strict=True
             ):
@@ -244,6 +265,8 @@ class _ShapePainter:
             )
 
     def _image(self, shape: shapes.Image) -> None:
+        if _is_far(self.layout.to_pixels(shape.extent.corners)):
+            shape = _cropped(shape, self.layout.view)
         cells, extent = np.ascontiguousarray(shape.cells[::-1]), shape.extent
         height, width = cells.shape
         image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
@@ -251,7 +274,7 @@ class _ShapePainter:
         image = image.convertToFormat(QImage.Format.Format_RGB32)
         corners = self._pixels(np.array([[extent.left, extent.top], [extent.right, extent.bottom]]))
         target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-        if self.vector and not shape.smooth:  # Viewers blur an image as they enlarge it.
+        if self.exact and not shape.smooth:  # Viewers blur an image as they enlarge it.
             factor = max(1, 1200 // max(width, height))
             image = image.scaled(width * factor, height * factor)
         is_smooth = shape.smooth and not self.draft

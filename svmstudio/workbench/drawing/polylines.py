@@ -42,6 +42,14 @@ def dashes(line: Floats, pattern: list[float]) -> tuple[Floats, Floats]:
     return pixels[::2], pixels[1::2]
 
 
+def pieces_inside(line: Floats, area: QRectF) -> list[Floats]:
+    """Return the parts of a line that lie in the area."""
+    starts, ends = clipped(line[:-1], line[1:], area)
+    breaks = 1 + np.flatnonzero((np.abs(starts[1:] - ends[:-1]) > 1).any(axis=1))
+    pieces = zip(np.split(starts, breaks), np.split(ends, breaks), strict=True)
+    return [np.vstack([first[:1], rest]) for first, rest in pieces if len(first)]
+
+
 def clipped(starts: Floats, ends: Floats, area: QRectF) -> tuple[Floats, Floats]:
     """Return the starts and ends of the segments, clipped to the area.
 
