@@ -54,7 +54,7 @@ def set_task(session: Session, task: Task) -> None:
     else:
         session.edit("Change the task", edit)
     session.set_layout(browsing=False)
-    if task == Task.FEATURES and not session.state.is_simplified:
+    if session.scene.task == task == Task.FEATURES and not session.state.is_simplified:
         session.occasion_arose.emit(Occasion.COMPONENTS_CHOSEN)
 
 

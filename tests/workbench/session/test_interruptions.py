@@ -7,11 +7,13 @@ from svmstudio.app.api.show_window import edit_in_window
 from svmstudio.app.run import app as app_module
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.course import outline_of
+from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.scene.validation.held_out import hold_out
-from svmstudio.workbench.commands import columns
+from svmstudio.svm.machines.options import Task
+from svmstudio.workbench.commands import columns, editing
 from tests.support.lesson_driver import rest
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
@@ -80,6 +82,14 @@ def test_a_refused_edit_is_not_reported_as_done(launch):
     app.press("Design")
     app.press("Shift ↔")
     assert "locked" in app.status
+
+
+def test_a_refused_task_does_not_open_its_view(app):
+    begin_lesson(app, exercise=Exercise(ExerciseKind.WRITTEN, "Why?"))
+    view = app.session.state.layout.view
+    editing.set_task(app.session, Task.FEATURES)
+    assert "keeps its task" in app.status
+    assert app.session.state.layout.view == view
 
 
 def test_only_the_latest_steps_keep_their_undo_lists(app, monkeypatch):
