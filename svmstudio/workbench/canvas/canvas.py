@@ -18,16 +18,14 @@ from svmstudio.workbench.canvas.layers import canvas_plot
 from svmstudio.workbench.canvas.legend_switches import switched_terms
 from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands import manual_smo_step
-from svmstudio.workbench.drawing import marks
 from svmstudio.workbench.drawing.layout import PlotLayout
 from svmstudio.workbench.drawing.marks import crosshair
 from svmstudio.workbench.drawing.picture import blank_picture
 from svmstudio.workbench.drawing.plots import Plot
-from svmstudio.workbench.drawing.positions import position_of_probe, positions_of
+from svmstudio.workbench.drawing.positions import position_of_probe
 from svmstudio.workbench.drawing.shapes import Card, Image, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
-from svmstudio.workbench.session.plot_jobs import frame_for_picking
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool
 from svmstudio.workbench.widgets.layouts import set_accessible_text
@@ -88,17 +86,19 @@ class Canvas(PlotView):
             plot.shapes += overlays.pictures_of_points(session, layout, self._pointed_rows(layout))
         if cursor := session.state.pointer.cursor:
             plot.shapes += crosshair(np.array(cursor), layout.view, theme)
-            row = self._point_at(layout, QPointF(*layout.to_pixels(np.array([cursor]))[0]))
+            row = gestures.row_at(
+                self.session, layout, QPointF(*layout.to_pixels(np.array([cursor]))[0])
+            )
             plot.shapes.append(self._card(row, np.array(cursor)))
         if self._pointer is not None and not self._edits:
-            plot.shapes += self._explanation(self._point_at(layout, self._pointer))
+            plot.shapes += self._explanation(gestures.row_at(self.session, layout, self._pointer))
         elif self._pointer is not None and self._brushing:
             brush = Marker(
                 "circle", 2 * gestures.BRUSH_RADIUS, None, Stroke(theme.muted, 1, (3, 3))
             )
             plot.shapes.append(Markers(layout.to_coords(self._pointer)[None], (brush,)))
         elif self._pointer is not None and self._gesture is None:
-            row = self._point_at(layout, self._pointer)
+            row = gestures.row_at(self.session, layout, self._pointer)
             plot.shapes.append(self._card(row, layout.to_coords(self._pointer)))
         return self._without_switches(plot)
 
@@ -122,7 +122,9 @@ class Canvas(PlotView):
 
     def _pointed_rows(self, layout: PlotLayout) -> list[int]:
         pointer = self.session.state.pointer
-        row = None if self._pointer is None else self._point_at(layout, self._pointer)
+        row = (
+            None if self._pointer is None else gestures.row_at(self.session, layout, self._pointer)
+        )
         rows = [
             *([] if row is None else [row]),
             *pointer.hovered,
@@ -166,7 +168,7 @@ class Canvas(PlotView):
                 self.redraw()
             return
         layout = self.layout_for(self.session.scene)
-        row = self._point_at(layout, pixel)
+        row = gestures.row_at(self.session, layout, pixel)
         if not self._edits:
             self._point_without_editing(pixel if layout.area.contains(pixel) else None, row)
             return
@@ -229,10 +231,6 @@ class Canvas(PlotView):
             and not self.session.scene.along_f
         )
 
-    def _point_at(self, layout: PlotLayout, pixel: QPointF) -> int | None:
-        points = positions_of(self.session.scene, frame_for_picking(self.session))
-        return layout.nearest(points, pixel, self.theme.px(marks.point_size(len(points)) * 0.6 + 3))
-
     def _on_probe(self, layout: PlotLayout, pixel: QPointF) -> bool:
         probe = position_of_probe(self.session.scene, self.session.frame)
         return probe is not None and layout.nearest(probe[None], pixel, self.theme.px(14)) == 0
@@ -248,7 +246,7 @@ class Canvas(PlotView):
 
     def _gesture_for(self, layout: PlotLayout, event: QMouseEvent) -> gestures.Gesture:
         session, state, pixel = self.session, self.session.state, event.position()
-        args, row = (session, layout, pixel), self._point_at(layout, pixel)
+        args, row = (session, layout, pixel), gestures.row_at(self.session, layout, pixel)
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         right_button = event.button() == Qt.MouseButton.RightButton
         label = state.pointer.other_class if right_button or shift else state.pointer.active_class

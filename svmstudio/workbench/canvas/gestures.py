@@ -10,6 +10,7 @@ from svmstudio.base import Floats, Ints, count, rounded
 from svmstudio.scene.document import edits
 from svmstudio.workbench.commands.predicting import moved_probe
 from svmstudio.workbench.drawing.layout import PlotLayout
+from svmstudio.workbench.drawing.marks import point_size
 from svmstudio.workbench.drawing.positions import positions_of
 from svmstudio.workbench.drawing.shapes import Area, Shape, Stroke, xy
 from svmstudio.workbench.drawing.theme import faded
@@ -40,6 +41,12 @@ def snapped(session: Session, layout: PlotLayout, coords: Floats, always: bool =
     steps = grid_steps(layout)
     exact = [float(f"{value:z.15g}") for value in (np.rint(coords / steps) * steps).ravel()]
     return np.array(exact, np.float64).reshape(coords.shape)
+
+
+def row_at(session: Session, layout: PlotLayout, pixel: QPointF) -> int | None:
+    """Return the row of the point that is drawn at a position, if there is one."""
+    points = positions_of(session.scene, frame_for_picking(session))
+    return layout.nearest(points, pixel, session.theme.px(point_size(len(points)) * 0.6 + 3))
 
 
 class Gesture:

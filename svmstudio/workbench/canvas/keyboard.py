@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 
 from svmstudio.base import Floats, count, number
 from svmstudio.scene.document import edits
-from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps, snapped
+from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps, row_at, snapped
 from svmstudio.workbench.commands import manual_smo_step
 from svmstudio.workbench.commands.predicting import moved_probe
 from svmstudio.workbench.drawing.layout import PlotLayout
@@ -28,7 +28,7 @@ KEYS = (
     ("Ctrl+arrows", "Pan"),
 )
 _Modifier = Qt.KeyboardModifier
-_FINE_STEP, _PICK_RADIUS = 0.125, 10
+_FINE_STEP = 0.125
 
 
 def press_key(session: Session, layout: PlotLayout, event: QKeyEvent) -> bool:
@@ -94,7 +94,7 @@ def _move_crosshair(session: Session, layout: PlotLayout, point: Floats) -> None
 def _act_at_crosshair(session: Session, layout: PlotLayout, point: Floats, shift: bool) -> None:
     state, scene = session.state, session.scene
     pixel = QPointF(*layout.to_pixels(point[None])[0])
-    row = layout.nearest(positions_of(scene, frame_for_picking(session)), pixel, _PICK_RADIUS)
+    row = row_at(session, layout, pixel)
     if scene.guessing and scene.guess and state.pointer.cursor and state.pointer.tool == Tool.POINT:
         line = scene.guess[1], state.pointer.cursor  # Each press moves the older end.
         session.edit("Draw your line", lambda current: replace(current, guess=line))

@@ -5,15 +5,17 @@ from typing import Literal
 
 import numpy as np
 
-from svmstudio.base import Floats, count, number
+from svmstudio.base import Floats, count, number, shortened
 from svmstudio.base.compiling import compiler_progress, is_waiting_for_compiler
 from svmstudio.course.format.exercises import ExerciseKind
+from svmstudio.course.rules.locks import locked_message
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.class_rows import classes_at
 from svmstudio.scene.solved.roles import describe, numbers_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps
+from svmstudio.workbench.canvas.pointing import ONLY_POINTING
 from svmstudio.workbench.charts.view import shows_findings
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.drawing import marks
@@ -40,30 +42,46 @@ def asks_for_points(session: Session) -> bool:
 
 
 def tool_hint(session: Session) -> str:
+    """Say what the mouse does on the plot."""
+    return _hint_without_editing(session) or _editing_hint(session)
+
+
+def _hint_without_editing(session: Session) -> str:
+    """Return the hint, or an empty text if the mouse can edit the points."""
     scene, state = session.scene, session.state
-    active, other = (
-        scene.classes[label][:16]
-        for label in (state.pointer.active_class, state.pointer.other_class)
-    )
-    classifying = scene.task == Task.CLASSIFY
-    if scene.along_f:
-        return ONLY_SELECTING
-    if state.pointer.tool == Tool.POINT and scene.guessing:
+    is_pointing = state.pointer.mode == Mode.POINTER
+    if asks_for_points(session):
+        return "Click a point to pick it. Click it again to drop it."
+    if is_pointing and state.asks_for_sketch:
+        return "Click or draw your guess on the plot."
+    if scene.guessing and (is_pointing or state.pointer.tool == Tool.POINT):
         return "Drag across the points to draw your line, or drag its handles."
-    if state.pointer.tool == Tool.POINT:
+    if state.has_lock("points"):
+        return locked_message("points")
+    if is_pointing:
+        return ONLY_POINTING
+    return ONLY_SELECTING if scene.along_f else ""
+
+
+def _editing_hint(session: Session) -> str:
+    scene, pointer = session.scene, session.state.pointer
+    active = shortened(scene.classes[pointer.active_class], 16)
+    other = shortened(scene.classes[pointer.other_class], 16)
+    classifying = scene.task == Task.CLASSIFY
+    if pointer.tool == Tool.POINT:
         adds = (
             f"a point of class {active}, or right-click for {other}" if classifying else "a point"
         )
         return f"Click to add {adds}. Drag a point to move it."
-    if state.pointer.tool == Tool.SPRAY:
+    if pointer.tool == Tool.SPRAY:
         sprays = f"{active}, or the right button for {other}" if classifying else "points"
         return f"Hold the left button to spray {sprays}."
-    if state.pointer.tool == Tool.ERASE:
+    if pointer.tool == Tool.ERASE:
         return "Click a point, or sweep over many. Drag with the right button to pan."
-    if not len(state.pointer.selection):
+    if not len(pointer.selection):
         return "Drag a rectangle around some points. Hold Shift to select more."
     relabel = " Choose a class to relabel it." if classifying else ""
-    size = count(len(state.pointer.selection), "point is", "points are")
+    size = count(len(pointer.selection), "point is", "points are")
     return f"{size} selected. Drag the selection, or press Del to remove it.{relabel}"
 
 
@@ -175,13 +193,10 @@ def messages(session: Session) -> list[Shape]:
             Markers(chosen_points, (marks.working_ring(theme, 34),)),
             Card((prompt,), _emptier_edge(points, scene.view), theme.accent),
         ]
-    if not (len(scene.points) or state.shows_slide):
-        return [
-            Card(
-                (tool_hint(session), "You can also choose a sample, or drop a data file here."),
-                "centre",
-            )
-        ]
+    may_add = state.pointer.mode == Mode.EDIT and not state.has_lock("points")
+    if may_add and not (len(scene.points) or state.shows_slide):
+        other_ways = "You can also choose a sample, or drop a data file here."
+        return [Card((tool_hint(session), other_ways), "centre")]
     if frame and frame.error and scene.show.answer:
         too_few_classes = scene.task == Task.CLASSIFY and len(scene.present) < 2
         return [Card((str(frame.error),), "top", None if too_few_classes else theme.warning)]

@@ -13,6 +13,8 @@ from svmstudio.workbench.drawing.layout import PlotLayout
 from svmstudio.workbench.drawing.shapes import Lines, Shape, Stroke
 from svmstudio.workbench.session.session import Session
 
+ONLY_POINTING = "The pointer moves nothing. Choose Edit, or press P, first."
+
 
 class NonEditingGesture(Gesture):
     """The base class of the gestures that leave the data as it is."""
@@ -31,7 +33,7 @@ class PointAt(NonEditingGesture):
 
     def release(self) -> None:
         if self.dragged and self._row is not None:
-            self.session.show_status("The pointer moves nothing. Choose Edit, or press P, first.")
+            self.session.show_status(ONLY_POINTING)
 
 
 class Sketch(NonEditingGesture):
