@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
 from svmstudio.base import Floats
 from svmstudio.course.format.staging import Annotation
@@ -29,7 +29,7 @@ from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool
 from svmstudio.workbench.widgets.layouts import set_accessible_text
-from svmstudio.workbench.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
+from svmstudio.workbench.widgets.plot_view import PlotView
 
 
 class Canvas(PlotView):
@@ -211,9 +211,6 @@ class Canvas(PlotView):
         if not press_key(self.session, self.layout_for(self.session.scene), event):
             super().keyPressEvent(event)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
-
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._pointer = None
@@ -234,6 +231,10 @@ class Canvas(PlotView):
     def _on_probe(self, layout: PlotLayout, pixel: QPointF) -> bool:
         probe = position_of_probe(self.session.scene, self.session.frame)
         return probe is not None and layout.nearest(probe[None], pixel, self.theme.px(14)) == 0
+
+    def _handle_at(self, layout: PlotLayout, pixel: QPointF) -> int | None:
+        """Return which end of the user's own line is at a position, if either is."""
+        return layout.nearest(np.array(self.session.scene.guess), pixel, self.theme.px(12))
 
     def _tube_edge(self, layout: PlotLayout, pixel: QPointF) -> int:
         """Return +1 or −1 on the upper or lower edge of an adjustable ε-tube, and otherwise 0."""
@@ -259,8 +260,7 @@ class Canvas(PlotView):
                 return pointing.Sketch(*args)
             if not session.scene.guessing:
                 return pointing.PointAt(*args, row)
-            handle = layout.nearest(np.array(session.scene.guess), pixel, self.theme.px(12))
-            return gestures.DrawLine(*args, handle)
+            return gestures.DrawLine(*args, self._handle_at(layout, pixel))
         if state.solver.chosen_rows is not None:
             if row is not None:
                 manual_smo_step.choose(session, row)
@@ -286,7 +286,7 @@ class Canvas(PlotView):
                 return gestures.RubberBandSelect(*args, shift)
             return gestures.MovePoints(*args, row, shift)
         if session.scene.guessing and not (right_button or shift):
-            handle = layout.nearest(np.array(session.scene.guess), pixel, self.theme.px(12))
+            handle = self._handle_at(layout, pixel)
             if handle is not None or row is None or not session.scene.show.answer:
                 return gestures.DrawLine(*args, handle)
         if right_button or shift:

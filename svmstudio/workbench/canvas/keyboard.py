@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from svmstudio.base import Floats, count, number
+from svmstudio.base import Floats, count, number, rounded
 from svmstudio.scene.document import edits
 from svmstudio.workbench.canvas.gestures import ONLY_SELECTING, grid_steps, row_at, snapped
 from svmstudio.workbench.commands import manual_smo_step
@@ -83,7 +83,7 @@ def _move_crosshair(session: Session, layout: PlotLayout, point: Floats) -> None
     )
     if overshoot.any():
         session.set_view(view.moved(overshoot))
-    x, y = (float(f"{value:.14g}") for value in np.where(abs(point) < 1e-9 * view.size, 0, point))
+    x, y = (rounded(value, 14) for value in np.where(abs(point) < 1e-9 * view.size, 0, point))
     session.set_pointer(cursor=(x, y))
     session.show_status(
         f"The crosshair is at ({number(x, 4)}, {number(y, 4)}). Press Enter to click there, or "

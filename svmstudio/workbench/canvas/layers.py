@@ -79,8 +79,7 @@ def canvas_plot(
     prediction_layers.add_threshold(session, extras)
     prediction_layers.add_probe(session, bool(view and view.shows_votes), extras, theme)
     # A lesson that has paused the solver says in its own words what has happened.
-    is_told = frame and scene.show.answer and (frame.timeline.playing or not state.playback.lesson)
-    if is_told and frame:
+    if frame and scene.show.answer and (frame.timeline.playing or not state.playback.lesson):
         extras.above += happening_card(frame, viewport)
     if scene.guessing:
         _add_guess(session, viewport, extras, theme)

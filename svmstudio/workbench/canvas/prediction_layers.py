@@ -8,14 +8,13 @@ from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.scene.solved.probability_field import probability_field
-from svmstudio.scene.solved.report import Report
 from svmstudio.scene.solved.votes import votes_at
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.probability import Calibration
 from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.drawing import probabilities
 from svmstudio.workbench.drawing.picture import Extras, shown_field
-from svmstudio.workbench.drawing.positions import position_of_probe, positions_of
+from svmstudio.workbench.drawing.positions import plotted_report, position_of_probe, positions_of
 from svmstudio.workbench.drawing.shapes import Card, Lines, Stroke
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.drawing.votes import probe_shapes, vote_shapes
@@ -25,13 +24,9 @@ from svmstudio.workbench.session.session import Session
 _PROBABILITIES = Job("probabilities", probability_field, reads=Part.SLICE)
 
 
-def _report_on_plot(frame: Frame) -> Report | None:
-    return frame.field.placement.report if frame.field and frame.field.placement else frame.report
-
-
 def add_probabilities(session: Session, viewport: Viewport, extras: Extras, theme: Theme) -> None:
     scene, frame = session.scene, session.frame
-    field, report = shown_field(scene, frame), frame and _report_on_plot(frame)
+    field, report = shown_field(scene, frame), frame and plotted_report(frame)
     is_wanted = scene.show.probability and scene.task == Task.CLASSIFY
     if not (is_wanted and field and report) or extras.shading is not None:
         return
@@ -87,7 +82,7 @@ def add_probe(session: Session, shows_votes: bool, extras: Extras, theme: Theme)
 def _add_votes(
     session: Session, frame: Frame, position: Floats, extras: Extras, theme: Theme
 ) -> None:
-    scene, report = session.scene, _report_on_plot(frame)
+    scene, report = session.scene, plotted_report(frame)
     if report is None:
         return
     if report.solution is None:

@@ -25,7 +25,7 @@ from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.key_names import ARROW_DIRECTIONS, ENTER, native_keys
 from svmstudio.workbench.widgets.layouts import can_scroll, set_accessible_text
 from svmstudio.workbench.widgets.number_control import NumberControl
-from svmstudio.workbench.widgets.plot_view import ZOOM_PER_NOTCH, PlotView
+from svmstudio.workbench.widgets.plot_view import PlotView
 
 # A chart that is shorter than this leaves out its caption, so that the picture has the room.
 _MIN_HEIGHT_FOR_CAPTION = 330
@@ -148,8 +148,8 @@ class ChartView(PlotView):
         is_forced = event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if self.painted is None or (can_scroll(self) and not is_forced):
             event.ignore()
-            return
-        self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
+        else:
+            super().wheelEvent(event)
 
     def zoom(self, factor: float, pixel: QPointF) -> None:
         if self.painted is not None:

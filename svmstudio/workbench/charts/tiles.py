@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import Qt
 
 from svmstudio.base import Floats, Ints, shortened
@@ -18,7 +17,16 @@ from svmstudio.workbench.drawing.field_shapes import field_shapes
 from svmstudio.workbench.drawing.layout import metrics
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.plots import Plot, Readout
-from svmstudio.workbench.drawing.shapes import Area, Image, Lines, Markers, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.shapes import (
+    Area,
+    Image,
+    Lines,
+    Markers,
+    Shape,
+    Stroke,
+    Text,
+    outline_of,
+)
 from svmstudio.workbench.drawing.theme import Theme, faded
 from svmstudio.workbench.session.state import empty_selection
 
@@ -71,14 +79,8 @@ def tiles_chart(
         plot.shapes += tile_shapes(
             tile, cell, selection, min(1.0, pixels_per_unit(n_columns) / 80), theme
         )
-        outline = xy([left, cell.right, cell.right, left], [bottom, bottom, cell.top, cell.top])
-        plot.shapes.append(
-            Area(
-                outline,
-                faded(theme.paper, 0),
-                Stroke(theme.ink, 2.5) if index == selected_index else Stroke(theme.line, 1),
-            )
-        )
+        edge = Stroke(theme.ink, 2.5) if index == selected_index else Stroke(theme.line, 1)
+        plot.shapes.append(Area(outline_of(cell), faded(theme.paper, 0), edge))
         plot.shapes += _title_shapes(
             lines[:max_lines], cell, (pitch - _GAP) * pixels_per_unit(n_columns), theme
         )
@@ -155,14 +157,6 @@ def tile_shapes(tile: Tile, cell: Rect, selection: Ints, zoom: float, theme: The
         )
     )
     if tile.error:
-        middle = np.array(cell.centre).tolist()
-        shapes.append(
-            Text(
-                (middle[0], middle[1]),
-                "no solution",
-                theme.warning,
-                style="bold",
-                backing=theme.paper,
-            )
-        )
+        x, y = cell.centre.tolist()
+        shapes.append(Text((x, y), "no solution", theme.warning, style="bold", backing=theme.paper))
     return shapes

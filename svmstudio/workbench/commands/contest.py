@@ -7,11 +7,10 @@ import numpy as np
 from svmstudio.base import InputError
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
-from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import Task
-from svmstudio.svm.machines.table import default_machine
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, Tool
+from svmstudio.workbench.words.prerequisites import with_linear_svc
 
 
 def toggle_answer(session: Session) -> None:
@@ -39,12 +38,7 @@ def _with_line(scene: Scene) -> Scene:
         raise InputError(
             "A line can compete only between two classes. Choose a sample that has two."
         )
-    scene = edits.set_model(
-        edits.set_task(scene, Task.CLASSIFY), default_machine(Task.CLASSIFY).name
-    )
-    scene = edits.set_options(
-        edits.set_kernel(scene, edits.kernel_named(scene, Linear.name)), offset="free"
-    )
+    scene = with_linear_svc(edits.set_task(scene, Task.CLASSIFY))
     (x, y), half_length = scene.view.centre.tolist(), float(np.abs(scene.view.size[1])) / 3
     return edits.set_shown(
         replace(scene, guess=((x, y - half_length), (x, y + half_length))), "answer", False

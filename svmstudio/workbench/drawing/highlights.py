@@ -4,17 +4,16 @@ import numpy as np
 
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.workbench.drawing import marks
-from svmstudio.workbench.drawing.positions import positions_of, positions_of_tests
+from svmstudio.workbench.drawing.positions import plotted_report, positions_of, positions_of_tests
 from svmstudio.workbench.drawing.shapes import Lines, Marker, Markers, Shape, Stroke
 from svmstudio.workbench.drawing.theme import Theme, faded
 
 
 def highlight_shapes(thing: str, frame: Frame, theme: Theme) -> list[Shape]:
     """Return a purple glow for a term's `shows`, or nothing if the picture has no such thing."""
-    report, field, points = frame.report, frame.field, positions_of(frame.scene, frame)
+    report, field, points = plotted_report(frame), frame.field, positions_of(frame.scene, frame)
     if report is None or field is None:
         return []
-    report = field.placement.report if field.placement else report
     curves = {"boundary": field.boundary, "margin": [*field.below, *field.above]}
     if thing in curves:
         return [Lines(curves[thing], Stroke(faded(theme.accent, 0.5), 10))]

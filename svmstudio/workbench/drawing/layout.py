@@ -20,7 +20,6 @@ def font(size: float, style: str = "") -> QFont:
     qt_font = QFont()
     qt_font.setPixelSize(max(1, round(size)))
     qt_font.setBold(style == "bold")
-    qt_font.setItalic(style == "italic")
     # Any stated spacing turns ligatures off. A search of a PDF for "fit" would miss the ligature.
     qt_font.setLetterSpacing(QFont.SpacingType.PercentageSpacing, 100)
     return qt_font

@@ -13,12 +13,12 @@ from svmstudio.svm.machines.solution import Solution
 from svmstudio.workbench.drawing.shapes import Marker, Markers, Segments, Shape, Stroke, Text, xy
 from svmstudio.workbench.drawing.theme import SYMBOLS, Theme, faded
 
+# Up to each number of points, markers have the size beside it.
+_SIZES = ((30, 12), (150, 10), (400, 8.5), (1200, 7), (4000, 5), (12_000, 4))
+
 
 def point_size(count: int) -> float:
     return next((size for max_count, size in _SIZES if count <= max_count), 3)
-
-
-_SIZES = ((30, 12), (150, 10), (400, 8.5), (1200, 7), (4000, 5), (12_000, 4))
 
 
 @lru_cache(64)
@@ -84,10 +84,10 @@ def halos(coords: Floats, theme: Theme, size: float) -> list[Shape]:
 
 def side_colours(scene: Scene, report: Report | None, theme: Theme) -> tuple[str, str]:
     """Return the colours for the regions where f is negative and where it is positive."""
-    return colours_of_sides(scene, report.solution if report else None, theme)
+    return _colours_of_sides(scene, report.solution if report else None, theme)
 
 
-def colours_of_sides(scene: Scene, solution: Solution | None, theme: Theme) -> tuple[str, str]:
+def _colours_of_sides(scene: Scene, solution: Solution | None, theme: Theme) -> tuple[str, str]:
     if scene.task == Task.NOVELTY:
         return theme.paper, theme.colour(0)
     if scene.task != Task.CLASSIFY or solution is None:
@@ -98,7 +98,7 @@ def colours_of_sides(scene: Scene, solution: Solution | None, theme: Theme) -> t
 
 def sheet_colours(scene: Scene, solution: Solution, theme: Theme) -> tuple[str, str]:
     """Return the colours of the two sides, for a picture in which both must be seen."""
-    negative, positive = colours_of_sides(scene, solution, theme)
+    negative, positive = _colours_of_sides(scene, solution, theme)
     return theme.muted if scene.task == Task.NOVELTY else negative, positive
 
 

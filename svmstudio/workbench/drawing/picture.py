@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmstudio.base import Floats, Ints, number
-from svmstudio.base.parameters import Parameter
 from svmstudio.base.wording import distinct_numbers
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
@@ -223,15 +222,13 @@ def model_name(scene: Scene, notation: str, brief: bool = False, with_machine: b
     if brief:
         return ", ".join([kernel.title, *kernel_settings[:1]])
     machine_settings = [
-        f"{p.symbol} = {number(options.value(p))}" for p in _shown_parameters(scene)
+        f"{p.symbol} = {number(options.value(p))}"
+        for p in scene.machine.parameters
+        if p is not COMPONENTS
     ]
     is_named = with_machine and scene.machine is not default_machine(Task.CLASSIFY)
     machine = [scene.machine.title] if is_named else []
     return ", ".join([*machine, kernel.title, *kernel_settings, *machine_settings])
-
-
-def _shown_parameters(scene: Scene) -> list[Parameter]:
-    return [parameter for parameter in scene.machine.parameters if parameter is not COMPONENTS]
 
 
 def _can_reuse_field(field_view: Rect, current_view: Rect) -> bool:

@@ -13,7 +13,7 @@ from svmstudio.workbench.drawing import palettes
 from svmstudio.workbench.drawing.legend import class_keys
 from svmstudio.workbench.drawing.marks import class_markers
 from svmstudio.workbench.drawing.plots import Plot, Readout
-from svmstudio.workbench.drawing.shapes import Area, Image, Markers, Shape, Stroke, Text, xy
+from svmstudio.workbench.drawing.shapes import Area, Image, Markers, Shape, Stroke, Text, outline_of
 from svmstudio.workbench.drawing.theme import Theme, faded
 
 _GAP = 0.15
@@ -42,8 +42,7 @@ def picture_shapes(
 
 
 def _frame(cell: Rect, stroke: Stroke, theme: Theme) -> Shape:
-    xs, ys = [cell.left, cell.right, cell.right, cell.left], [cell.bottom] * 2 + [cell.top] * 2
-    return Area(xy(xs, ys), faded(theme.paper, 0), stroke)
+    return Area(outline_of(cell), faded(theme.paper, 0), stroke)
 
 
 def gallery_chart(

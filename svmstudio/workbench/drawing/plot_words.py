@@ -12,7 +12,10 @@ def plot_words(plot: Plot) -> list[str]:
     """Return a line for each axis, row of text and card, and for the legend and the caption."""
     lines: list[str] = []
     if plot.axes:
-        lines += map(_axis_words, ("Horizontal", "Vertical"), plot.axes)
+        lines += [
+            _axis_words(plot.axes[0], is_vertical=False),
+            _axis_words(plot.axes[1], is_vertical=True),
+        ]
     lines += _rows_of_text(plot)
     lines += [" ".join(shape.lines) for shape in plot.shapes if isinstance(shape, Card)]
     curves = [shape.text for shape in plot.shapes if isinstance(shape, CurveLabel)]
@@ -24,12 +27,12 @@ def plot_words(plot: Plot) -> list[str]:
     return [_as_sentence(line) for line in (*lines, plot.caption) if line.strip()]
 
 
-def _axis_words(direction: str, axis: Axis) -> str:
+def _axis_words(axis: Axis, is_vertical: bool) -> str:
     ticks = [name for _, name in sorted(axis.ticks or ())[:_MAX_TEXTS] if name]
-    if direction == "Vertical":
+    if is_vertical:
         ticks.reverse()  # The rows of text are read from the top too.
     words = ", ".join(filter(None, (axis.title, *ticks)))
-    return f"{direction} axis: {words}" if words else ""
+    return f"{'Vertical' if is_vertical else 'Horizontal'} axis: {words}" if words else ""
 
 
 def _rows_of_text(plot: Plot) -> list[str]:

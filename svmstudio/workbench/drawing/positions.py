@@ -6,12 +6,18 @@ from svmstudio.base import Floats
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.along_f import Placement
+from svmstudio.scene.solved.report import Report
 from svmstudio.svm.machines.options import Task
 
 
 def placement_of(scene: Scene, frame: Frame | None) -> Placement | None:
     """Return the frame's placement along f, if the scene is shown that way and it is ready."""
     return frame.field.placement if scene.along_f and frame and frame.field else None
+
+
+def plotted_report(frame: Frame) -> Report | None:
+    """Return the report on the function that the plot shows, which along f is the placement's."""
+    return frame.field.placement.report if frame.field and frame.field.placement else frame.report
 
 
 def positions_of(scene: Scene, frame: Frame | None) -> Floats:

@@ -117,7 +117,7 @@ class Text:
     """The point of the text that lies at `position`, in fractions of its size from its top left."""
     shift: Point = (0, 0)
     size: float = 12
-    style: Literal["", "bold", "italic"] = ""
+    style: Literal["", "bold"] = ""
     backing: str | None = None
     optional: bool = False
     """Whether the text is drawn last, and left out if it would overlap an earlier text."""
@@ -152,3 +152,8 @@ Shape = Lines | Segments | Area | Boxes | Quads | Markers | Image | Text | Curve
 def xy(xs: Floats | Sequence[float] | float, ys: Floats | Sequence[float] | float) -> Floats:
     """Stack x and y values into an array of shape (n, 2). Either may be a single number."""
     return np.column_stack(np.broadcast_arrays(np.atleast_1d(xs), np.atleast_1d(ys))).astype(float)
+
+
+def outline_of(rect: Rect) -> Floats:
+    """Return the four corners of a rectangle, in order around it."""
+    return xy([rect.left, rect.right, rect.right, rect.left], [rect.bottom] * 2 + [rect.top] * 2)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionComboBox,
     QStylePainter,
-)  # fmt: skip
+)
 
 from svmstudio.base import shortened
 from svmstudio.workbench.session.session import Session
@@ -60,7 +60,7 @@ class Chooser(QComboBox):
         self.update()
 
     def _choose(self, index: int) -> None:
-        self._write(self._listed_options[self.itemData(index)].value)
+        self._write(self._listed_options[index].value)
         self._refresh()
 
     def _on_selected(self, selection: QItemSelection) -> None:
@@ -92,12 +92,12 @@ class Chooser(QComboBox):
             self._listed_options = options
             self.clear()
             for index, option in enumerate(options):
-                self.addItem(shortened(option.text, _MAX_OPTION_LENGTH), index)
+                self.addItem(shortened(option.text, _MAX_OPTION_LENGTH))
                 if option.tip:
-                    self.setItemData(self.count() - 1, option.tip, Qt.ItemDataRole.ToolTipRole)
+                    self.setItemData(index, option.tip, Qt.ItemDataRole.ToolTipRole)
         value = self._read()
-        chosen = next((k for k, option in enumerate(options) if option.value == value), None)
-        self.setCurrentIndex(-1 if chosen is None else self.findData(chosen))
+        chosen = next((k for k, option in enumerate(options) if option.value == value), -1)
+        self.setCurrentIndex(chosen)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paint the box with its text elided, where Qt would cut it off."""

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QToolButton,
     QWidget,
-)  # fmt: skip
+)
 
 from svmstudio.base import shortened
 from svmstudio.workbench.session.session import Session
@@ -23,7 +23,7 @@ from svmstudio.workbench.widgets.bindings import (
     checked_when,
     expanded_when,
 )
-from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
+from svmstudio.workbench.widgets.layouts import fill, set_accessible_text, styled
 from svmstudio.workbench.widgets.style import icon
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 
@@ -148,8 +148,7 @@ class Segmented(QWidget):
             margins=(0, 0, 0, 0) if is_tabs else (2, 2, 2, 2),
         )
         if not is_tabs:
-            self.setObjectName("segments")
-            self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+            styled(self, "segments")
 
     @staticmethod
     def _button(

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QVBoxLayout,
     QWidget,
-)  # fmt: skip
+)
 
 from svmstudio.workbench.widgets.key_names import native_keys
 
@@ -66,18 +66,21 @@ class Panel(QWidget):
         return False
 
 
-def on_paper(widget: QWidget) -> QWidget:
-    """Give the widget a rounded border and the theme's paper colour, and return it."""
-    widget.setObjectName("paper")
+def styled(widget: QWidget, name: str) -> QWidget:
+    """Give the widget the background that the style sheet has for this name, and return it."""
+    widget.setObjectName(name)
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     return widget
+
+
+def on_paper(widget: QWidget) -> QWidget:
+    """Give the widget a rounded border and the theme's paper colour, and return it."""
+    return styled(widget, "paper")
 
 
 def tinted(widget: QWidget) -> QWidget:
     """Give the widget a pale purple background that draws the eye, and return it."""
-    widget.setObjectName("notice")
-    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-    return widget
+    return styled(widget, "notice")
 
 
 def scrolling(content: QWidget, object_name: str = "side") -> QScrollArea:
@@ -162,8 +165,6 @@ class Holder(QWidget):
 
 def rule() -> QWidget:
     """Return a thin horizontal line."""
-    line = QWidget()
-    line.setObjectName("rule")
-    line.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    line = styled(QWidget(), "rule")
     line.setFixedHeight(1)
     return line

@@ -21,6 +21,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.accessible import Reading, SliderInterface, expose
 from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import STRETCH, Item, fill, row, set_accessible_text
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 
@@ -147,15 +148,13 @@ class Entry(QLineEdit):
         bind(session, self, self.refresh)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        is_cancelled = event.key() == Qt.Key.Key_Escape
+        if is_cancelled:
             self.setModified(False)
             self.refresh()
         super().keyPressEvent(event)
-        if (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
-            and not self.isModified()
-        ):
-            self.finish(is_cancelled=event.key() == Qt.Key.Key_Escape)
+        if (is_cancelled or event.key() in ENTER) and not self.isModified():
+            self.finish(is_cancelled)
 
     def finish(self, is_cancelled: bool) -> None:
         """Give the keys back to the main plot, after Enter or Esc."""

@@ -31,7 +31,6 @@ class PlayerControl(QWidget):
         self._animation, self._slider = FractionAnimation(self), Slider()
         self._animation.valueChanged.connect(self._advance)
         self._button = button("Play", "Play it from here, or from the start.", self._toggle)
-        set_accessible_text(self._button, f"Play {name}", "Play it from here, or from the start.")
         self._animation.stateChanged.connect(self._refresh)
         set_accessible_text(self._slider, name[0].upper() + name[1:], "Drag to any moment.")
         self._slider.valueChanged.connect(self._seek)

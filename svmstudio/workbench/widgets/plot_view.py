@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
 
@@ -35,7 +36,7 @@ from svmstudio.workbench.widgets.terms import point_at
 # A dragged point waits this many milliseconds for its solution, so that both are painted once.
 _MAX_WAIT_MS = 30
 _MAX_WAIT_FOR_JOB_MS = 90
-ZOOM_PER_NOTCH = 1.2
+_ZOOM_PER_NOTCH = 1.2
 
 
 class PaintedPlot(NamedTuple):
@@ -128,6 +129,9 @@ class PlotView(QGraphicsView):
             self.zoom(max(0.2, 1 + event.value()), event.position())
             return True
         return bool(super().viewportEvent(event))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
 
     def zoom(self, factor: float, pixel: QPointF) -> None:
         """Magnify the view about a position."""

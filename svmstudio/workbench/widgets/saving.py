@@ -91,7 +91,7 @@ def _ask_if_new(
     parent: QWidget,
     lesson: Lesson,
     save_correction: Callable[[], object],
-    then: Callable[[], object] = lambda: None,
+    then: Callable[[], object],
 ) -> None:
     def save_new() -> None:
         new = replace(lesson, key=new_key())

@@ -128,10 +128,9 @@ def style_sheet(theme: Theme, is_narrow: bool = False) -> str:
     QLabel[role=prose] {{ font-size: {px(14)}px; }}
     QLabel[role=name] {{ font-weight: bold; }}
     QLabel[role=warning] {{ color: {t.warning}; }}
-    QLabel[role=card], QLabel[role=formula] {{
+    QLabel[role=formula] {{
         background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
-        padding: {px(6)}px; }}
-    QLabel[role=formula] {{ font-family: serif; font-size: {px(15)}px; padding: {px(3)}px; }}
+        font-family: serif; font-size: {px(15)}px; padding: {px(3)}px; }}
     QPushButton, QToolButton, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox {{
         background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
         padding: {px(4)}px {px(7)}px; }}

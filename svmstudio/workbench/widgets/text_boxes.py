@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, QSignalBlocker
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -60,11 +60,10 @@ def text_box(
 ) -> QPlainTextEdit:
     def refresh() -> None:
         if box.toPlainText() != read():
-            box.blockSignals(True)
-            box.clear()
-            box.set_wrap_mode_for(read())
-            box.setPlainText(read())
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.clear()
+                box.set_wrap_mode_for(read())
+                box.setPlainText(read())
 
     def changed() -> None:
         if len(box.toPlainText()) > MAX_TEXT_LENGTH:

@@ -1,5 +1,6 @@
 """A list of names with ticks, which follows the session."""
 
+import math
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -80,5 +81,6 @@ class TickList(QListWidget):
         with QSignalBlocker(self):
             for item in items:
                 item.setSizeHint(size)
-        n_rows = -(-self.count() // max((self.width() - px(20)) // max(size.width(), 1), 1))
+        n_columns = max((self.width() - px(20)) // size.width(), 1)
+        n_rows = math.ceil(self.count() / n_columns)
         self.setFixedHeight(min(n_rows, _MAX_ROWS_SHOWN) * size.height() + px(6))

@@ -16,12 +16,12 @@ def _with_one_pair(scene: Scene) -> Scene:
     return edits.set_focus(scene, all_class_pairs(scene.present, scene.options.multiclass)[0])
 
 
-def _with_linear_svc(scene: Scene) -> Scene:
+def with_linear_svc(scene: Scene) -> Scene:
     scene = edits.set_model(scene, default_machine(Task.CLASSIFY).name)
     return _with_one_pair(edits.set_options(edits.set_kernel(scene, Linear()), offset="free"))
 
 
-LINEAR_SVC = Remedy("Use the linear machine", _with_linear_svc)
+LINEAR_SVC = Remedy("Use the linear machine", with_linear_svc)
 NO_POINTS = Trouble("There are no points yet. Click on the plot to add some.")
 ONE_PAIR = Trouble(
     "This view shows one pair of classes at a time.",

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 _WORD = re.compile(r"\w+")
-_ENDINGS = re.compile(r"(?<=...)(ations?|ation|ing|ed|es|e|s)$")
+_ENDINGS = re.compile(r"(?<=...)(ations?|ing|ed|es|e|s)$")
 _FILLERS = frozenset(
     _WORD.findall(
         "a an and are as at be by can could do does for from how i if in is it its me my of on or "
