@@ -28,6 +28,7 @@ from svmstudio.scene.engine.frame import Frame, Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.drawing.theme import Theme, scaled
+from svmstudio.workbench.session.after_edit import after_edit
 from svmstudio.workbench.session.animator import Animator
 from svmstudio.workbench.session.error_log import report_failure
 from svmstudio.workbench.session.file_state import FileState
@@ -50,7 +51,6 @@ from svmstudio.workbench.session.state import (
     SolverState,
     TextField,
     UiState,
-    after_edit,
     empty_selection,
 )
 
