@@ -1,4 +1,4 @@
-"""Defines the inputs that the charts of the current solution share."""
+"""Define the inputs that the charts of the current solution share."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Draws several small pictures of the plane side by side in one plot."""
+"""Draw several small pictures of the plane side by side in one plot."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""These commands record what a student, or a class, predicts before a stage is played."""
+"""Record what a student, or a class, predicts before a stage is played."""
 
 from svmstudio.base import Floats
 from svmstudio.workbench.session.session import Session

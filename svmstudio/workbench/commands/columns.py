@@ -1,4 +1,4 @@
-"""These commands change which columns and rows of the open table the model uses."""
+"""Change which columns and rows of the open table the model uses."""
 
 from collections.abc import Callable
 from contextlib import suppress

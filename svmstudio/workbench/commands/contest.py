@@ -1,4 +1,4 @@
-"""These commands hide the answer and run "Beat the solver", where the user draws the boundary."""
+"""Hide the answer and run "Beat the solver", where the user draws the boundary."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""These commands edit the scene and change what the window shows."""
+"""Edit the scene and change what the window shows."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""These commands guide a beginner: they notice each edit, and demonstrate the things to try."""
+"""Guide a beginner: notice each edit, and demonstrate the things to try."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""These commands run "Your move", in which the user picks the points for the next SMO step."""
+"""Run "Choose the pair", in which the user picks the points for the next SMO step."""
 
 from svmstudio.scene.engine.player import Player
 from svmstudio.workbench.session.session import Session
@@ -16,7 +16,7 @@ def can_choose(session: Session) -> bool:
 
 
 def toggle(session: Session) -> None:
-    """Start or end "Your move". A finished solve has no move left, so it restarts from α = 0."""
+    """Start or end the choosing. A finished solve has no step left, so it restarts from α = 0."""
     if session.state.solver.chosen_rows is None and can_choose(session):
         session.command(Player.wait_for_move)
         session.set_solver(chosen_rows=())

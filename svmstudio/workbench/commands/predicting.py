@@ -1,4 +1,4 @@
-"""These commands set the new case to predict. In the code and in files it is called the probe."""
+"""Set the new case to predict. In the code and in files it is called the probe."""
 
 from collections.abc import Mapping
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Builds the shapes that explain a solution: the slacks, and w with the equation of f."""
+"""Build the shapes that explain a solution: the slacks, and w with the equation of f."""
 
 import numpy as np
 

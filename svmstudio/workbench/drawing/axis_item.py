@@ -1,4 +1,4 @@
-"""Extends pyqtgraph's axis with labels that stay short and a title that stays plain text."""
+"""Extend pyqtgraph's axis with labels that stay short and a title that stays plain text."""
 
 import math
 from html import escape

@@ -1,4 +1,4 @@
-"""Draws a plot's labels and cards, all as plain text."""
+"""Draw a plot's labels and cards, all as plain text."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt

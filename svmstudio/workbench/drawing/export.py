@@ -1,4 +1,4 @@
-"""Exports a plot as PNG, SVG or PDF, with the same code that paints the screen."""
+"""Export a plot as PNG, SVG or PDF, with the same code that paints the screen."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""Turns the field of a function into shading and curves."""
+"""Turn the field of a function into shading and curves."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Lays out and draws the legend and the caption below a plot, and finds the terms in them."""
+"""Lay out and draw the legend and the caption below a plot, and find the terms in them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Turns typeset formulas into small pictures that sit on the line of rich text."""
+"""Turn typeset formulas into small pictures that sit on the line of rich text."""
 
 import math
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Builds the shapes of the user's guessed line, with its margins and slack."""
+"""Build the shapes of the user's guessed line, with its margins and slack."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Highlights on the canvas the thing that a term of the glossary stands for."""
+"""Highlight on the canvas the thing that a term of the glossary stands for."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Maps between a plot's units and pixels, and provides the fonts of its text."""
+"""Map between a plot's units and pixels, and provide the fonts of its text."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

@@ -1,4 +1,4 @@
-"""Builds the canvas's legend, and the keys of the classes that the charts share."""
+"""Build the canvas's legend, and the keys of the classes that the charts share."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Finds where a straight boundary crosses a view."""
+"""Find where a straight boundary crosses a view."""
 
 import numpy as np
 

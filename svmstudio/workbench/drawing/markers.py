@@ -1,4 +1,4 @@
-"""Draws point symbols: as outlines for exports, and from a cached pixmap on screen."""
+"""Draw point symbols: as outlines for exports, and from a cached pixmap on screen."""
 
 import math
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Defines the markers for points, so that they look the same in every view."""
+"""Define the markers for points, so that they look the same in every view."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Paints a plot's shapes, in the same way for the screen, an image, SVG and PDF."""
+"""Paint a plot's shapes, in the same way for the screen, an image, SVG and PDF."""
 
 from dataclasses import replace
 
@@ -63,7 +63,7 @@ def _cropped(image: shapes.Image, view: Rect) -> shapes.Image:
 
 
 class _ShapePainter:
-    """Draws each kind of shape with a `QPainter`."""
+    """A painter that draws each kind of shape with a `QPainter`."""
 
     def __init__(
         self, painter: QPainter, layout: PlotLayout, theme: Theme, *, exact: bool, draft: bool

@@ -1,4 +1,4 @@
-"""Keeps errors from passing through a graphics scene's painting, where they crash the process."""
+"""Keep errors from passing through a graphics scene's painting, where they crash the process."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Builds colour tables for shading, and the image cells that index them."""
+"""Build colour tables for shading, and the image cells that index them."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Names the boundary, the margin and one support vector on the plot, clear of the points."""
+"""Name the boundary, the margin and one support vector on the plot, clear of the points."""
 
 import math
 
@@ -58,7 +58,7 @@ def part_labels(scene: Scene, frame: Frame, theme: Theme, drawn: list[Shape]) ->
 
 
 class _Labeller:
-    """Places labels one at a time, each clear of the points and of the earlier labels."""
+    """A labeller places labels one at a time, each clear of the points and the earlier labels."""
 
     def __init__(self, field: Field, points: Floats, theme: Theme) -> None:
         self.shapes: list[Shape] = []

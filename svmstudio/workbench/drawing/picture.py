@@ -1,4 +1,4 @@
-"""Builds the canvas's plot from a scene's points and the newest frame."""
+"""Build the canvas's plot from a scene's points and the newest frame."""
 
 from dataclasses import dataclass, field, replace
 

@@ -1,4 +1,4 @@
-"""Draws points whose features are pixels as the pictures that they are."""
+"""Draw points whose features are pixels as the pictures that they are."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Hosts a plot in pyqtgraph's view box and axes, for the screen and for exports alike.
+"""Host a plot in pyqtgraph's view box and axes, for the screen and for exports alike.
 
 The `ViewBox` holds the range, and the axes draw the ticks. Our shapes are painted by one item that
 is a child of the `ViewBox` itself, and so works in pixels: Qt never meets a coordinate like 10⁹.

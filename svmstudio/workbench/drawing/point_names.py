@@ -1,4 +1,4 @@
-"""Writes names such as "point 16" near points, where they hide the least."""
+"""Write names such as "point 16" near points, where they hide the least."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -71,7 +71,7 @@ def point_names(
 
 
 class _Placer(LabelRoom):
-    """Chooses places for names, and remembers those that are taken."""
+    """A placer chooses places for names, and remembers those that are taken."""
 
     def __init__(
         self, coords: Floats, curves: Curves | None, viewport: Viewport, theme: Theme

@@ -1,4 +1,4 @@
-"""Prepares curves, given in pixels, for painting by removing what cannot be seen."""
+"""Prepare curves, given in pixels, for painting by removing what cannot be seen."""
 
 import numpy as np
 from PySide6.QtCore import QRectF

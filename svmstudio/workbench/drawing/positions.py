@@ -1,4 +1,4 @@
-"""Finds where points lie on the canvas: at their own values, or where a frame has placed them."""
+"""Find where points lie on the canvas: at their own values, or where a frame has placed them."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Shades the canvas by probability instead of by the score f."""
+"""Shade the canvas by probability instead of by the score f."""
 
 import numpy as np
 

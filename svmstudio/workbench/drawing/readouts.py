@@ -1,4 +1,4 @@
-"""Describes whatever lies under the pointer in a chart."""
+"""Describe whatever lies under the pointer in a chart."""
 
 from collections.abc import Callable, Mapping
 

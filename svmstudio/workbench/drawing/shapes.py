@@ -1,4 +1,4 @@
-"""Describes what is drawn as plain shapes.
+"""Describe what is drawn as plain shapes.
 
 Positions are in the plot's units, and sizes are in unscaled pixels.
 """

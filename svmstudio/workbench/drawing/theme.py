@@ -1,4 +1,4 @@
-"""Defines the colours and sizes of the light and dark themes.
+"""Define the colours and sizes of the light and dark themes.
 
 Classes differ in symbol as well as in colour, and their colours mean nothing else. The purple
 accent means "look here". A quantity that is not a class is drawn in greys, with purple

@@ -1,4 +1,4 @@
-"""Typesets LaTeX as SVG at a bounded cost. It needs no Qt, so it can run on a worker."""
+"""Typeset LaTeX as SVG at a bounded cost. It needs no Qt, so it can run on a worker."""
 
 import inspect
 import re

@@ -1,4 +1,4 @@
-"""Replaces a plot's images by rectangles, so that a printed picture is wholly vector art."""
+"""Replace a plot's images by rectangles, so that a printed picture is wholly vector art."""
 
 from dataclasses import replace
 

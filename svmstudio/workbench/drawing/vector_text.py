@@ -8,7 +8,7 @@ from svmstudio.workbench.drawing.layout import font
 
 
 class _FormulaPainter(QPyTextObject):
-    """Paints the formulas in a text as outlines, where Qt would paint its pictures."""
+    """A handler that paints formulas in a text as outlines, where Qt would paint its pictures."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Builds the parts of the canvas that only data with many features has."""
+"""Build the parts of the canvas that only data with many features has."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""These functions run one-off work, such as saving a file, on the analysis worker."""
+"""Run one-off work, such as saving a file, on the analysis worker."""
 
 from collections.abc import Callable
 from itertools import count

@@ -103,11 +103,11 @@ class Session(QObject):
         self.history, self.state = History(scene), state
         self.known_files = KnownFiles()
         self.sync_answers: Callable[[], object] = lambda: None
-        """Takes in at once the answers that other windows have saved."""
+        """A function that takes in at once the answers that other windows have saved."""
         self.awaits_view: Callable[[], object] = lambda: False
-        """Tells whether a drag should be painted only once the open view has caught up."""
+        """A function that tells whether painting a drag should wait for the open view."""
         self.record_work: Callable[[Session], object] = lambda _: None
-        """Stores a student's work after each change. A lesson sets it as it begins."""
+        """A function that stores a student's work after each change. A lesson sets it."""
         self.dragging = False
         self._n_fitted = 0
         """The number of points before the drag that is editing them, or 0 if there is none."""

@@ -120,7 +120,7 @@ class PointerState:
     """The class that a right-click adds."""
     selection: Ints = field(default_factory=empty_selection)
     hovered: tuple[int, ...] = ()
-    """The points that another view is pointing at."""
+    """The points that the user is pointing at in a view."""
     cursor: tuple[float, float] | None = None
     """The position at which the keyboard would add a point."""
 
@@ -133,7 +133,7 @@ class SolverState:
     speed: float | None = None
     given: GivenSteps | None = None
     chosen_rows: tuple[int, ...] | None = None
-    """The points that have been clicked so far in "Your move"."""
+    """The points that have been clicked so far in "Choose the pair", or None outside it."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class Presentation:
 
 @dataclass(frozen=True, kw_only=True)
 class LayoutState:
-    """This record says which panels and views of the window are shown."""
+    """This record says which panels and which view of the window are shown."""
 
     view: str = stored(SUMMARY_VIEW, VIEW_NAMES)
     """The stored name of what the pane shows."""

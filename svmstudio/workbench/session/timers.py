@@ -1,4 +1,4 @@
-"""Calls a function a little later, unless the object that it belongs to has gone."""
+"""Call a function a little later, unless the object that it belongs to has gone."""
 
 from collections.abc import Callable
 

@@ -67,7 +67,7 @@ class PlotView(QGraphicsView):
         self.painted: PaintedPlot | None = None
         """The plot and layout last painted, which are used to find what a click hits."""
         self.summarise: Callable[[], list[str]] = list
-        """Returns the sentences with which a screen reader's description begins."""
+        """A function that returns the sentences with which a screen reader's description begins."""
         self._reported = ""
         self._painted_scene: Scene | None = None
         self._painted_jobs: set[str] = set()

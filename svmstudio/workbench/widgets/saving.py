@@ -1,4 +1,4 @@
-"""Saves scenes, lessons and hand-ins, and asks before it replaces a file that has changed."""
+"""Save scenes, lessons and hand-ins, and ask before replacing a file that has changed."""
 
 from collections.abc import Callable
 from dataclasses import replace

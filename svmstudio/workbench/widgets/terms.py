@@ -1,4 +1,4 @@
-"""Lets the user point at a term, in a sentence or on a control, to have it defined."""
+"""Let the user point at a term, in a sentence or on a control, to have it defined."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -1,4 +1,4 @@
-"""Works out which edit led from one solved scene to another.
+"""Work out which edit led from one solved scene to another.
 
 It compares the scenes, and so describes an undo, a pasted point and a slider in the same way.
 """

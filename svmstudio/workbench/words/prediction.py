@@ -1,4 +1,4 @@
-"""Says what a solution predicts for one case, in the words of the data."""
+"""Say what a solution predicts for one case, in the words of the data."""
 
 from typing import NamedTuple
 

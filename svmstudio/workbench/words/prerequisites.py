@@ -1,4 +1,4 @@
-"""Says why a view cannot be shown for a scene, and offers the edit that would allow it."""
+"""Say why a view cannot be shown for a scene, and offer the edit that would allow it."""
 
 from svmstudio.data.columns.drawn_tables import with_only_shown_pair
 from svmstudio.scene.document import edits

@@ -1,4 +1,4 @@
-"""Writes the status line, which says how far the solver has come."""
+"""Write the status line, which says how far the solver has come."""
 
 from svmstudio.base import count
 from svmstudio.scene.engine.frame import Frame, Watching

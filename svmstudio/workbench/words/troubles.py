@@ -1,4 +1,4 @@
-"""Diagnoses the usual troubles with a model, and finds a remedy for each."""
+"""Diagnose the usual troubles with a model, and find a remedy for each."""
 
 import math
 from collections.abc import Callable
