@@ -31,11 +31,9 @@ def notebook_png(fitted: Fitted, features: tuple[str, ...] | None, target: str) 
 @failing_on_errors()
 def draw_model(scene: Scene, fitted: Fitted, kind: str, zoom: int) -> bytes:
     """Return a picture of the model on the scene's points, as the content of a file."""
-    prepare_display(offscreen=True)
+    prepare_display(offscreen=True)  # It is safe to load Qt only after this.
     from svmstudio.app.run.application import application
-    from svmstudio.workbench.drawing import (
-        export,
-    )  # It is safe to load Qt only once the display is prepared.
+    from svmstudio.workbench.drawing import export
     from svmstudio.workbench.drawing.picture import blank_picture, picture
     from svmstudio.workbench.drawing.theme import LIGHT
 

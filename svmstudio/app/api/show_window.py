@@ -113,9 +113,9 @@ def _labels(scene: Scene, original_classes: NDArray[Any]) -> NDArray[Any]:
         largest = int(original_classes.max())
         for index, name in enumerate(scene.classes):
             if name not in label_by_name:
-                values[index] = largest = (
-                    int(name) if name.isdecimal() and int(name) > largest else largest + 1
-                )
+                is_larger = name.isdecimal() and int(name) > largest
+                largest = int(name) if is_larger else largest + 1
+                values[index] = largest
     labels: NDArray[Any] = np.array(values)[scene.labels]
     if len(original_classes) and all(name in label_by_name for name in scene.classes):
         return labels.astype(original_classes.dtype)

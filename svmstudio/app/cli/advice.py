@@ -4,7 +4,7 @@ import argparse
 
 import numpy as np
 
-from svmstudio.app.cli.arguments import as_flags
+from svmstudio.app.cli.given_flags import as_flags
 from svmstudio.app.cli.results import TrainedRun
 from svmstudio.base import Floats, Ints, Mask, number, rounded
 from svmstudio.data.columns.source import Source

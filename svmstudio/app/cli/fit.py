@@ -8,9 +8,10 @@ from svmstudio.app.cli.advice import advice_on
 from svmstudio.app.cli.fit_text import as_json, as_text
 from svmstudio.app.cli.inputs import Inputs, inputs_of, notes_on
 from svmstudio.app.cli.outputs import check_outputs, check_pdf
+from svmstudio.app.cli.progress_bar import with_progress_bar
 from svmstudio.app.cli.results import TrainedRun, results_of
 from svmstudio.app.cli.split_flags import no_labels_error, validates, with_test_share
-from svmstudio.app.cli.validation import tuned, with_progress_bar
+from svmstudio.app.cli.tuning import tuned
 from svmstudio.base import InputError, run_to_end
 from svmstudio.data.columns.cases import cases_for_scene
 from svmstudio.data.columns.other_tables import read_cases

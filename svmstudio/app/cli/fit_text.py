@@ -45,13 +45,11 @@ def as_text(run: TrainedRun, results: dict[str, Any]) -> str:
 
 def _data_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     skipped = f", {results['skipped']:,} skipped" if results["skipped"] else ""
-    scaled, scale = (
-        run.model.scaled,
-        run.scene.scaling.kind if run.scene.scaling else Scale.STANDARD,
-    )
+    scale = run.scene.scaling.kind if run.scene.scaling else Scale.STANDARD
+    scaled = f" ({scale.participle})" if run.model.scaled else ""
     lines = [
         ("Data", f"{run.name}: {count(results['rows'], 'row')}{skipped}"),
-        ("Features", listed(results["features"], 8) + (f" ({scale.participle})" if scaled else "")),
+        ("Features", listed(results["features"], 8) + scaled),
     ]
     if results["label"] is not None:
         lines.append(("Label", results["label"]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from svmstudio.app.cli.arguments import shaping_from, wishes_of
+from svmstudio.app.cli.given_flags import shaping_from, wishes_of
 from svmstudio.app.cli.scenes import adjusted, unused_settings
 from svmstudio.app.cli.split_flags import (
     check_can_test,
@@ -54,10 +54,9 @@ def inputs_of(arguments: argparse.Namespace) -> Inputs:
     if tests is not None:
         # The model keeps its own classes, and a saved scene's own test points stay out of training.
         untested = replace(scene, tests=None, recipe=replace(scene.recipe, compared_on_tests=()))
-        tested, table, test_notes = with_test_file(untested, tests, arguments.fill_missing)
+        scene, table, test_notes = with_test_file(untested, tests, arguments.fill_missing)
         notes += [f"The test rows are those of the sheet {table.sheet}."] * bool(table.sheets)
         notes += notes_on(table, test_notes)
-        scene = tested
     elif arguments.holdout is not None and scene.tests is None:
         raise InputError("None of the rows that were held out is complete. Raise --holdout.")
     return replace(inputs, scene=scene, notes=tuple(notes))

@@ -18,7 +18,7 @@ from svmstudio.base import InputError
 from svmstudio.base.errors import DisplayError, InternalError
 
 BAD_INPUT = 2
-# These are the statuses that a shell reports for SIGINT and SIGPIPE.
+# This is the status that a shell reports for SIGPIPE.
 PIPE_CLOSED = 141
 _SUBCOMMANDS = {
     "fit": fit_parser,

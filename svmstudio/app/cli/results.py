@@ -42,12 +42,9 @@ class TrainedRun:
     @cached_property
     def test(self) -> Data | None:
         scene = self.scene
-        has_tests = scene.tests is not None and scene.task != Task.FEATURES
-        return (
-            scene.data_of(scene.tests.points, scene.tests.labels)
-            if scene.tests and has_tests
-            else None
-        )
+        if scene.tests is None or scene.task == Task.FEATURES:
+            return None
+        return scene.data_of(scene.tests.points, scene.tests.labels)
 
     @property
     def fitted(self) -> Fitted:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from svmstudio.app.cli.arguments import COLUMN_FLAGS, flags_given, model_keywords
+from svmstudio.app.cli.given_flags import COLUMN_FLAGS, flags_given, model_keywords
 from svmstudio.base import InputError
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.keywords import with_keywords

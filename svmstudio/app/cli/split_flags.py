@@ -2,9 +2,8 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 
-from svmstudio.app.cli.arguments import flags_given
+from svmstudio.app.cli.given_flags import flags_given
 from svmstudio.base import InputError
 from svmstudio.base.typed_numbers import typed_value
 from svmstudio.data.columns.opening_tests import FileOfTests
@@ -15,14 +14,11 @@ from svmstudio.svm.machines.options import Task
 
 def with_test_share(arguments: argparse.Namespace) -> argparse.Namespace:
     """Return the arguments with a share that was given as --test moved to --holdout."""
-    share = share_in(arguments.test)
+    path = arguments.test
+    share = None if path is None or path.exists() else typed_value(path.as_posix())
     if share is None or arguments.holdout is not None:
         return arguments
     return argparse.Namespace(**vars(arguments) | {"test": None, "holdout": share})
-
-
-def share_in(path: Path | None) -> float | None:
-    return None if path is None or path.exists() else typed_value(path.as_posix())
 
 
 def check_share(share: float | None) -> None:
@@ -37,12 +33,10 @@ def file_of_tests(arguments: argparse.Namespace) -> FileOfTests | None:
         raise InputError(f"--holdout and {flag} both choose the test rows. Give only one of them.")
     if arguments.test_labels is not None and not has_file:
         raise InputError("--test-labels needs the test rows too. Add --test FILE.")
+    if not has_file:
+        return None
     path = arguments.test or arguments.file
-    return (
-        FileOfTests(path, arguments.test_sheet, arguments.test_labels, arguments.encoding)
-        if has_file
-        else None
-    )
+    return FileOfTests(path, arguments.test_sheet, arguments.test_labels, arguments.encoding)
 
 
 def with_validation(scene: Scene, arguments: argparse.Namespace) -> Scene:
@@ -83,9 +77,8 @@ def no_labels_error(scene: Scene, flags: str) -> InputError:
 
 
 def check_can_test(arguments: argparse.Namespace, task: Task) -> None:
-    if task == Task.FEATURES and (
-        flags := flags_given(arguments, ("test", "holdout", "test_sheet"))
-    ):
+    flags = flags_given(arguments, ("test", "holdout", "test_sheet"))
+    if flags and task == Task.FEATURES:
         raise InputError(
             f"The model kpca makes no predictions, so it cannot be tested. Leave out {flags[0]}."
         )

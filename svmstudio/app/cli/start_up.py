@@ -4,7 +4,7 @@ import argparse
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmstudio.app.cli.arguments import (
+from svmstudio.app.cli.given_flags import (
     COLUMN_FLAGS,
     SPLIT_FLAGS,
     flags_given,

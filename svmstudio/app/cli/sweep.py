@@ -10,13 +10,13 @@ import numpy as np
 
 from svmstudio.app.cli import console
 from svmstudio.app.cli.advice import notes_on_label
-from svmstudio.app.cli.arguments import flags_given, wishes_of
 from svmstudio.app.cli.fit_text import as_json
+from svmstudio.app.cli.given_flags import flags_given, wishes_of
 from svmstudio.app.cli.inputs import Inputs, inputs_of
 from svmstudio.app.cli.outputs import check_folder, check_outputs, check_pdf
+from svmstudio.app.cli.progress_bar import with_progress_bar
 from svmstudio.app.cli.results import TrainedRun, results_of
 from svmstudio.app.cli.split_flags import check_share, validates, with_test_share
-from svmstudio.app.cli.validation import with_progress_bar
 from svmstudio.base import InputError
 from svmstudio.data.columns.loading import with_defaults
 from svmstudio.data.samples.draws import repeats_differ

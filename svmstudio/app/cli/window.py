@@ -108,11 +108,8 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
     with app.running(session, arguments.size, preferences.get("geometry", ""), autosaver) as window:
         try:
             _apply_start_up(window, start, arguments)
-            session.set_messages(
-                file_message=" ".join(
-                    [session.state.messages.file_message, *store.notes[:2]]
-                ).strip()
-            )
+            notes = [session.state.messages.file_message, *store.notes[:2]]
+            session.set_messages(file_message=" ".join(notes).strip())
             return 0 if app.wait_until_closed(window) else console.INTERRUPTED
         finally:
             if autosaver.close() and not window.quit_guard.forced:

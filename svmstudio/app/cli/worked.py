@@ -26,14 +26,15 @@ def run_worked(arguments: argparse.Namespace) -> int:
     content = read_file(arguments.file, arguments.sheet, arguments.encoding)
     flags = vars(arguments).copy()
     typed = [value for value in flags.values() if isinstance(value, Fraction)]
+    flags["fill_missing"] = False
     if not isinstance(content, Document):  # A scene has a model of its own.
         content = _with_fractions(content, typed)
         flags |= {
             "kernel": arguments.kernel or Linear.name,
             "model": arguments.model or Options.model,
+            "scale": Scale.NONE,
         }
-    plain = {"fill_missing": False} | ({} if isinstance(content, Document) else {"scale": "none"})
-    inputs = inputs_from(content, argparse.Namespace(**flags | plain))
+    inputs = inputs_from(content, argparse.Namespace(**flags))
     scene, notes = inputs.scene, list(inputs.notes)
     if arguments.fill_missing and inputs.source and inputs.source.dataset.skipped:
         raise InputError(

@@ -11,8 +11,9 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.app.cli.arguments import model_keywords, parse, window_parser
+from svmstudio.app.cli.arguments import parse, window_parser
 from svmstudio.app.cli.fit_text import as_json
+from svmstudio.app.cli.given_flags import model_keywords
 from svmstudio.app.cli.main import main
 from svmstudio.base.errors import DisplayError
 from svmstudio.svm.machines.table import MACHINES

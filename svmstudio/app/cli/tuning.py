@@ -1,10 +1,9 @@
-"""Run `--tune`, and show a progress bar on a terminal."""
+"""Run `--tune`, and say what it chose."""
 
-import sys
-from collections.abc import Collection, Generator
-from typing import Any, TypeVar
+from collections.abc import Collection
 
-from svmstudio.app.cli.arguments import as_flags
+from svmstudio.app.cli.given_flags import as_flags
+from svmstudio.app.cli.progress_bar import with_progress_bar
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.choosing import (
     error_name,
@@ -13,9 +12,6 @@ from svmstudio.scene.validation.choosing import (
     with_chosen_cell,
 )
 from svmstudio.scene.validation.scene_splits import without_leave_one_out
-
-T = TypeVar("T")
-_BAR_WIDTH = 30
 
 
 def tuned(scene: Scene, only: Collection[str] | None = None) -> tuple[Scene, dict[str, float], str]:
@@ -31,19 +27,3 @@ def tuned(scene: Scene, only: Collection[str] | None = None) -> tuple[Scene, dic
     method = "given folds'" if scene.validation.is_given else f"{folds}-fold cross-validation"
     criterion = f"{method} {error_name(scene)}{sample_phrase(scene)}"
     return scene, values, f"Tuning chose {flags}, by the {criterion}."
-
-
-def with_progress_bar(title: str, work: Generator[Any, None, T]) -> T:
-    is_terminal = sys.stderr is not None and sys.stderr.isatty()
-    try:
-        while True:
-            if (partial := next(work)) is not None and is_terminal:
-                bar = "#" * round(_BAR_WIDTH * partial.progress)
-                print(f"\r{title} [{bar:<{_BAR_WIDTH}}]", end="", file=sys.stderr, flush=True)
-    except StopIteration as stop:
-        result: T = stop.value
-        return result
-    finally:
-        work.close()
-        if is_terminal:
-            print("\r" + " " * (len(title) + _BAR_WIDTH + 3), end="\r", file=sys.stderr)
