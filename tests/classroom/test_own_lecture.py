@@ -183,3 +183,11 @@ def test_the_students_copy_drops_the_notes_in_an_old_lesson_s_scenes_and_keeps_a
     scenes = (replace(sample("xor"), notes=text) for text in (SECRET, f"{credit}\n{SECRET}"))
     copy = students_copy(Lesson(steps=tuple(map(Step, scenes))))
     assert [step.scene.notes for step in copy.steps] == ["", credit]
+
+
+def test_an_ampersand_in_a_title_gives_its_tile_no_shortcut(launch, tmp_path):
+    save_document(path := tmp_path / "week.json", Lesson("Q&F", (Step(sample("xor")),)))
+    app = launch(lessons=(path,))
+    app.key("Ctrl+L")
+    app.until(lambda: app.finish_painting() or app.all("Q&F"))
+    assert app.find("Q&F").shortcut().isEmpty()

@@ -22,7 +22,8 @@ def number(text: str) -> float:
 
 
 def share(text: str) -> float:
-    return typed_value(text) or number(text) if set(text) & set("/%") else number(text)
+    value = typed_value(text) if set(text) & set("/%") else None
+    return number(text) if value is None else value
 
 
 def seed(text: str) -> int:
@@ -32,7 +33,8 @@ def seed(text: str) -> int:
 
 
 def number_or_fraction(text: str) -> float | Fraction:
-    return typed_fraction(text) or number(text)
+    fraction = typed_fraction(text)
+    return number(text) if fraction is None else fraction
 
 
 def encoding(text: str) -> str:

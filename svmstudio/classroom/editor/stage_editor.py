@@ -194,12 +194,17 @@ def _choice_rows(session: Session) -> QWidget:
     return shown_when(session, rows, lambda: _stage(session).predict)
 
 
+def _unbroken(word: str) -> str:
+    """Put Unicode's invisible word joiner between the characters, so that no line ends there."""
+    return "\N{WORD JOINER}".join(word)
+
+
 def stages_page(session: Session, pane_open: Callable[[], bool]) -> QWidget:
     write = partial(stage_authoring.set_words, session)
     text = text_box(session, "Step text", lambda: _stage(session).text, partial(write, "text"))
     text.setPlaceholderText(
-        "Write what this click reveals. $x^2$ is a formula, $$x^2$$ has a line to itself, and "
-        "**this** is bold."
+        f"Write what this click reveals. {_unbroken('$x^2$')} is a formula, "
+        f"{_unbroken('$$x^2$$')} has a line to itself, and {_unbroken('**this**')} is bold."
     )
     bind(session, text, lambda: text.setFixedHeight(session.theme.px(70)))
     focus_on_request(session, text, TextField.STAGE_TEXT)

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QKeyEvent,
+    QKeySequence,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -161,6 +162,7 @@ class _Tile(QAbstractButton):
     def _name_it(self) -> None:
         outline = self._outline
         self.setText(short_line(outline.title, 56))
+        self.setShortcut(QKeySequence())  # Qt has just made one from any & in the title.
         set_accessible_text(self, self.text(), outline.summary)
         self.setToolTip("")
 

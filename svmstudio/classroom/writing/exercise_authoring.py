@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from svmstudio.base import count
 from svmstudio.classroom.writing import authoring, drafts
 from svmstudio.classroom.writing.stage_authoring import patch_from_snapshot
 from svmstudio.course.format.exercises import (
@@ -141,7 +140,8 @@ def _selected_numbers(session: Session) -> tuple[int, ...]:
 def take_selected_points(session: Session) -> None:
     if numbers := _selected_numbers(session):
         change(session, points=numbers)
-        session.show_status(f"Students must click these {count(len(numbers), 'point')}.")
+        points = "this point" if len(numbers) == 1 else f"these {len(numbers):,} points"
+        session.show_status(f"Students must click {points}.")
 
 
 def show_answer_points(session: Session) -> None:

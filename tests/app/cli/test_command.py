@@ -210,3 +210,8 @@ def test_a_column_of_amounts_with_units_is_not_left_out_silently(tmp_path, capsy
     (tmp_path / "a.csv").write_text("\n".join(["length,u,v,kind", *rows]))
     assert main(["fit", str(tmp_path / "a.csv")]) == 0
     assert "Left out length: cells such as '0.5 mm'" in capsys.readouterr().err
+
+
+def test_a_fraction_or_a_percentage_that_is_zero_is_still_a_number(fit, file, refusal):
+    assert fit(file, "--kernel", "poly", "--coef0", "0/1")["converged"]
+    assert "between 0 and 1" in refusal("fit", file, "--holdout", "0%")
