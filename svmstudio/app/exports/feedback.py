@@ -3,16 +3,16 @@
 import io
 import zipfile
 from collections.abc import Generator, Mapping
-from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.app.exports.painting_jobs import painted, save_in_background
 from svmstudio.app.exports.pdf_pages import SINGLE, PdfPages
 from svmstudio.base import Sliced, count, shortened
-from svmstudio.base.slices import awaited, quietly
+from svmstudio.base.slices import quietly
 from svmstudio.base.wording import short_line
 from svmstudio.classroom.marking.pictures import DrawnSheet, drawn_sheet, sheet_plot
 from svmstudio.course.format.exercises import ExerciseKind
@@ -21,17 +21,14 @@ from svmstudio.course.grading.feedback import feedback_files
 from svmstudio.course.grading.grades import Grade, GradedClass
 from svmstudio.course.grading.tables import marks_text
 from svmstudio.course.rules.markup import formulas_in
-from svmstudio.data.writers.atomic import write_atomically
-from svmstudio.scene.engine.jobs import Job, Outcome
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.drawing.typesetting import typeset_all
-from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 from svmstudio.workbench.widgets.question_dialog import ask_question
 
 # A student's text is cut here, because laying out a very long word takes minutes.
-_MAX_CHARACTERS, _HEADING = 20_000, 15
+_MAX_CHARACTERS = 20_000
 _ROOM_FOR_PLOT, _ROOM_FOR_TEXT = 280, 100
 
 
@@ -63,8 +60,7 @@ def feedback_pdf(feedback: Feedback) -> bytes:
     mark = "No mark" if total is None else f"{marks_text(total)} of {marks_text(graded.out_of)}"
     if unmarked := graded.unmarked(grade, book):
         mark += f", with {count(len(unmarked), 'answer')} not marked yet"
-    pages = PdfPages(title)
-    try:
+    with PdfPages(title) as pages:
         pages.start_part(title)
         facts = [
             ("Student", grade.name),
@@ -77,24 +73,19 @@ def feedback_pdf(feedback: Feedback) -> bytes:
         for column in range(len(graded.questions)):
             if column in feedback.sheets or book.entry(graded.cell(grade, column)).changed_at:
                 _add_answer(pages, feedback, column)
-    finally:
-        content = pages.finish()
-    return content
+    return pages.content
 
 
 def _add_answer(pages: PdfPages, feedback: Feedback, column: int) -> None:
     graded, grade, book = feedback.graded, feedback.grade, feedback.book
-    question, answer, drawn = (
-        graded.questions[column],
-        grade.answers[column],
-        feedback.sheets.get(column),
-    )
+    question, answer = graded.questions[column], grade.answers[column]
+    drawn = feedback.sheets.get(column)
     marks, weight = graded.marks(grade, column, book), marks_text(question.exercise.weight)
     is_waiting = marks is None and answer.awaits_teacher
     result = "not marked yet" if is_waiting else f"{marks_text(marks or 0)} of {weight}"
     title = f"{question.heading.capitalize()}. {short_line(question.step.title, 80)}".strip(" .")
     plot = drawn and sheet_plot(drawn, LIGHT)
-    pages.add_heading(f"{title}: {result}", _HEADING, _ROOM_FOR_PLOT if plot else _ROOM_FOR_TEXT)
+    pages.add_heading(f"{title}: {result}", _ROOM_FOR_PLOT if plot else _ROOM_FOR_TEXT)
     if plot:
         pages.add_pictures([plot], SINGLE)
     if drawn:
@@ -118,21 +109,12 @@ def _add_words(pages: PdfPages, feedback: Feedback, column: int, drawn: DrawnShe
     add(sheet.explanation, lead="Explanation.")
 
 
-@dataclass(frozen=True)
-class _ToPaint:
-    feedback: Feedback
-    painted: Future[bytes]
-    progress: float
-
-
 def ask_to_save_feedback(session: Session, parent: QWidget) -> None:
     graded, book = session.state.marking.graded, session.state.marking.book
     if graded is None:
         return
-    name, save = (
-        f"{graded.questions[0].lesson.title[:40]} feedback",
-        partial(_save, session, graded, book),
-    )
+    name = f"{graded.questions[0].lesson.title[:40]} feedback"
+    save = partial(_save, session, graded, book)
     ask = partial(ask_to_save, session, parent, "Save the feedback as a zip", "zip", save, name)
     if n_unmarked := sum(len(graded.unmarked(grade, book)) for grade in graded.students):
         question = f"You have not marked {count(n_unmarked, 'answer')}."
@@ -143,29 +125,18 @@ def ask_to_save_feedback(session: Session, parent: QWidget) -> None:
 
 
 def _save(session: Session, graded: GradedClass, book: MarkBook, path: Path) -> None:
-    """Solve on the analysis worker, and paint each PDF on this thread, one at a time."""
-    files = list(feedback_files(graded))
-
-    def work() -> Generator[_ToPaint | None, None, None]:
-        with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-            for index, (name, grade) in enumerate(files):
-                feedback = yield from feedback_for(graded, grade, book)
-                yield (request := _ToPaint(feedback, Future(), index / len(files)))
-                archive.writestr(name, (yield from awaited(request.painted)))
-        write_atomically(path, content.getvalue())
-
-    def on_outcome(outcome: Outcome) -> None:
-        if isinstance(request := outcome.value, _ToPaint) and not request.painted.done():
-            try:
-                request.painted.set_result(feedback_pdf(request.feedback))
-            except Exception as error:  # The job must end, and reports it.
-                request.painted.set_exception(error)
-        report_write(session, path, outcome)
-        if outcome.done and not (outcome.error or outcome.stopped):
-            session.show_status(f"Saved {path.name}, with {count(len(files), 'PDF')}.")
-
     if path in session.state.marking.sources:
         session.show_status(f"{path.name} holds the hand-ins. Choose another name.", warning=True)
         return
-    job = Job(f"feedback {path}", work, long=True, title="Writing the feedback", writes=path.name)
-    session.jobs.run(job, on_outcome)
+    files = list(feedback_files(graded))
+
+    def work() -> Generator[object, None, bytes]:
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+            for index, (name, grade) in enumerate(files):
+                feedback = yield from feedback_for(graded, grade, book)
+                pdf = yield from painted(partial(feedback_pdf, feedback), index / len(files))
+                archive.writestr(name, pdf)
+        return content.getvalue()
+
+    saved = f"Saved {path.name}, with {count(len(files), 'PDF')}."
+    save_in_background(session, "Writing the feedback", work, path, saved)

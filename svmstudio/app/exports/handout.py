@@ -3,19 +3,16 @@
 from collections.abc import Generator
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.app.exports.handout_kinds import is_web_page
+from svmstudio.app.exports.painting_jobs import save_in_background
 from svmstudio.app.exports.printed_handout import printed_handout
 from svmstudio.app.exports.web_page import web_page
 from svmstudio.base.slices import awaited
 from svmstudio.course.format.course import NamedLessons
-from svmstudio.data.writers.atomic import write_atomically
-from svmstudio.scene.engine.jobs import Job
-from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
 
 _POLL_MS = 5
@@ -69,12 +66,11 @@ def save_handout(session: Session, lessons: NamedLessons, with_answers: bool, pa
     writer = HandoutWriter(lessons, with_answers, path, session)
     content = writer.content
 
-    def work() -> Generator[_Progress | None, None, None]:
+    def work() -> Generator[_Progress | None, None, bytes]:
         shown = 0.0
         for _ in awaited(content):
             is_new, shown = writer.progress != shown, writer.progress
             yield _Progress(shown) if is_new else None
-        write_atomically(path, content.result())
+        return content.result()
 
-    job = Job(f"handout {path}", work, long=True, title="Writing the handout", writes=path.name)
-    session.jobs.run(job, partial(report_write, session, path))
+    save_in_background(session, "Writing the handout", work, path)

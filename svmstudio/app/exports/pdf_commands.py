@@ -1,49 +1,36 @@
 """Save the lab report, or a worked solution, from the window."""
 
-from collections.abc import Callable, Generator
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.app.exports.painting_jobs import painted, save_in_background
 from svmstudio.app.exports.report import LabReport, completed, for_report, report_pdf, viewport_of
 from svmstudio.app.exports.worked_pdf import formulas_of, worked_pdf
 from svmstudio.base import InputError
-from svmstudio.base.slices import awaited
 from svmstudio.course.rules.locks import locked_message
 from svmstudio.data.samples.experiments import judging_weight, variants_in_window
-from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.commands import command_text, fit_words
 from svmstudio.scene.document.experiment import ExperimentTable
 from svmstudio.scene.document.scene import Scene
-from svmstudio.scene.engine.jobs import Job, Outcome
 from svmstudio.svm.exact.page import Page
 from svmstudio.views.evaluate.experiment_job import finished_table, table_of
 from svmstudio.views.evaluate.experiments import EXPERIMENTS
 from svmstudio.views.evaluate.maths.experiment_plans import kept_form, plan_of
 from svmstudio.views.table import shown_section
 from svmstudio.workbench.drawing.typesetting import typeset_all
-from svmstudio.workbench.session.one_off_jobs import report_write
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
-
-T = TypeVar("T")
 
 
 def ask_for_pdf(session: Session, parent: QWidget, page: Page | None) -> None:
     """Ask where to save the page or, without one, the lab report."""
     scene = session.scene
     if page is not None:
-        save = partial(
-            _save,
-            session,
-            "solution",
-            lambda: typeset_all(formulas_of(page)),
-            partial(worked_pdf, scene, page),
-        )
+        save = partial(_save_worked, session, scene, page)
         ask_to_save(session, parent, "Save the worked solution", "pdf", save, "worked solution")
     elif not len(scene.points):
         session.show_status("There is no model to report on. Add some points.", warning=True)
@@ -53,25 +40,34 @@ def ask_for_pdf(session: Session, parent: QWidget, page: Page | None) -> None:
         session.show_status(locked_message("tuning"), warning=True)
     else:
         name = f"{Path(scene.title).stem} report"
-        ask_to_save(session, parent, "Save a report", "pdf", partial(save_report, session), name)
+        ask_to_save(session, parent, "Save a report", "pdf", partial(_save_report, session), name)
 
 
-def save_report(session: Session, path: Path) -> None:
+def _save_worked(session: Session, scene: Scene, page: Page, path: Path) -> None:
+    def work() -> Generator[object, None, bytes]:
+        drawings = yield from typeset_all(formulas_of(page))
+        return (yield from painted(partial(worked_pdf, scene, page, drawings), progress=1))
+
+    save_in_background(session, "Writing the solution", work, path)
+
+
+def _save_report(session: Session, path: Path) -> None:
     scene, shown = session.scene, for_report(session.scene)
     is_open = shown_section(session) is EXPERIMENTS
     has_experiment = scene.tunable and (scene.experiment is not None or is_open)
     finished = finished_table(session) if is_open else None
     report = LabReport(shown, scene.kept_tables, (), viewport_of(shown))
 
-    def gather() -> Generator[object, None, LabReport]:
+    def work() -> Generator[object, None, bytes]:
         tables = report.tables
         if has_experiment and (table := finished or (yield from _run_experiment(scene))):
             kept = kept_form(scene, table)
             tables += () if any(map(kept.repeats, tables)) else (kept,)
         commands = (command_text(fit_words(scene)),)
-        return (yield from completed(replace(report, tables=tables, commands=commands)))
+        whole = yield from completed(replace(report, tables=tables, commands=commands))
+        return (yield from painted(partial(report_pdf, whole), progress=1))
 
-    _save(session, "report", gather, report_pdf, path)
+    save_in_background(session, "Writing the report", work, path)
 
 
 def _run_experiment(
@@ -84,35 +80,3 @@ def _run_experiment(
     except InputError:
         return None
     return (yield from table_of(scene, experiment, variants, judging_weight(scene, experiment)))
-
-
-def _save(
-    session: Session,
-    noun: str,
-    gather: Callable[[], Generator[object, None, T]],
-    paint: Callable[[T], bytes],
-    path: Path,
-) -> None:
-    """Compute on the analysis worker, paint on this thread, and write the file on the worker."""
-    painted: Future[bytes] = Future()
-
-    def work() -> Generator[object, None, None]:
-        yield _Gathered((yield from gather()))
-        write_atomically(path, (yield from awaited(painted)))
-
-    def on_outcome(outcome: Outcome) -> None:
-        if isinstance(outcome.value, _Gathered) and not (outcome.done or painted.done()):
-            try:
-                painted.set_result(paint(outcome.value.content))
-            except Exception as error:  # The job must end, and reports it.
-                painted.set_exception(error)
-        report_write(session, path, outcome)
-
-    job = Job(f"pdf {path}", work, long=True, title=f"Writing the {noun}", writes=path.name)
-    session.jobs.run(job, on_outcome)
-
-
-@dataclass(frozen=True)
-class _Gathered:
-    content: Any
-    progress: float = 1.0

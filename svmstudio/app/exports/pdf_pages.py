@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import partial
 from html import escape
+from typing import Self
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
@@ -20,7 +21,8 @@ from svmstudio.workbench.drawing.vector_text import VectorText
 from svmstudio.workbench.words.marked_text import marked_html, paragraphs_of
 
 # The sizes are in pixels, at 96 to the inch.
-_MARGIN, _GAP, _FONT_PIXELS = 56, 7, 12
+_MARGIN, _GAP = 56, 7
+_FONT_PIXELS, _HEADING_PIXELS, _TITLE_PIXELS = 12, 15, 22
 _PICTURE_WIDTH, _PICTURE_SCALE, _MAX_IMAGE_HEIGHT = 334, 0.72, 340
 # A plot is laid out at one of these sizes, and is then reduced to fit the page.
 SINGLE, PAIRED, WIDE = QSizeF(464, 328), QSizeF(464, 400), QSizeF(946, 460)
@@ -50,17 +52,32 @@ class PdfPages:
         self._y = self._picture_bottom = self._body.top()
         self._page_number, self._footer = 1, ""
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._draw_footer()
+        self._painter.end()
+
+    @property
+    def content(self) -> bytes:
+        """The PDF, which is complete once the `with` block has ended."""
+        return bytes(self._buffer.data().data())
+
     def start_part(self, title: str) -> None:
         if self._y > self._body.top():
             self._turn_page()
         self._footer = title
-        self.add_heading(title, 22)
+        self._add_bold(title, _TITLE_PIXELS)
 
-    def add_heading(self, text: str, pixels: int, room: float = _ROOM_FOR_PICTURE) -> None:
+    def add_heading(self, text: str, room: float = _ROOM_FOR_PICTURE) -> None:
         """Add a heading, on a page that has this much room for what follows it."""
-        self._y = max(self._y, self._picture_bottom) + (2 * _GAP if pixels < 20 else 0)
+        self._y = max(self._y, self._picture_bottom) + 2 * _GAP
         self._make_room(room)
-        self._add_html(lambda _: f"<b style='font-size:{pixels}px'>{escape(text)}</b>")
+        self._add_bold(text, _HEADING_PIXELS)
+
+    def _add_bold(self, text: str, pixels: int) -> None:
+        self._add_html(f"<b style='font-size:{pixels}px'>{escape(text)}</b>")
 
     def add_pictures(self, plots: Sequence[Plot], size: QSizeF) -> None:
         self._y = max(self._y, self._picture_bottom)
@@ -168,15 +185,9 @@ class PdfPages:
 
         for block in page:
             if isinstance(block, Heading):
-                self.add_heading(block.text, 15, room=90)
+                self.add_heading(block.text, room=90)
             else:
                 self._add_html(partial(html, [block]))
-
-    def finish(self) -> bytes:
-        if self._painter.isActive():
-            self._draw_footer()
-            self._painter.end()
-        return bytes(self._buffer.data().data())
 
     def _add_html(self, html: str | Callable[[int], str], gap: int = _GAP) -> None:
         """Add rich text, or the text that a function writes for a given width."""

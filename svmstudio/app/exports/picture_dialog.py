@@ -1,8 +1,8 @@
 """This dialog asks which picture to export, in what format and at what size."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import Qt
@@ -27,15 +27,25 @@ from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 from svmstudio.workbench.widgets.layouts import STRETCH, row, set_accessible_text
 from svmstudio.workbench.widgets.plot_view import PlotView
 
-_IMAGE_FORMATS = {"PNG picture": "png", "SVG drawing": "svg", "PDF page": "pdf"}
-_ANIMATIONS: dict[str, tuple[Callable[[Scene, Viewport], Animation], Callable[[Scene], bool]]] = {
-    "GIF of the model settling": (
-        settling_animation,
-        lambda scene: can_settle(scene) and not is_too_large_to_watch(scene),
-    ),
-    "GIF of the solver's run": (solver_animation, lambda scene: scene.has_steps),
-    "GIF of a sweep of C": (sweep_animation, has_penalty),
-}
+
+@dataclass(frozen=True)
+class _Format:
+    title: str
+    suffix: str
+    animate: Callable[[Scene, Viewport], Animation] | None = None
+    applies: Callable[[Scene], bool] = lambda _: True
+
+
+def _can_watch_settling(scene: Scene) -> bool:
+    return can_settle(scene) and not is_too_large_to_watch(scene)
+
+
+_PICTURES = _Format("PNG picture", "png"), _Format("SVG drawing", "svg"), _Format("PDF page", "pdf")
+_ANIMATIONS = (
+    _Format("GIF of the model settling", "gif", settling_animation, _can_watch_settling),
+    _Format("GIF of the solver's run", "gif", solver_animation, lambda scene: scene.has_steps),
+    _Format("GIF of a sweep of C", "gif", sweep_animation, has_penalty),
+)
 _MIN_PIXELS, _MAX_PIXELS, _MAX_ANIMATION_PIXELS = 200, 8000, 2000
 
 
@@ -48,6 +58,7 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         charts = [view for view in window.findChildren(ChartView) if view.isVisible()]
         self._views: list[PlotView] = [canvas, *charts]
+        self._formats = list(_PICTURES)
         self._view_box, self._format_box = QComboBox(), QComboBox()
         self._view_box.addItems([view.accessibleName() for view in self._views])
         self._width_box, self._height_box = QSpinBox(suffix=" px"), QSpinBox(suffix=" px")
@@ -86,19 +97,22 @@ class ExportDialog(QDialog):
         return self._views[self._view_box.currentIndex()]
 
     @property
+    def _format(self) -> _Format:
+        return self._formats[self._format_box.currentIndex()]
+
+    @property
     def _sheet(self) -> ExportSize:
         return sheet_for(self._view, (self._width_box.value(), self._height_box.value()))
 
     def _update_formats(self) -> None:
         scene, is_canvas = self._view.session.scene, self._view_box.currentIndex() == 0
-        animations = [
-            name for name, (_, applies) in _ANIMATIONS.items() if is_canvas and applies(scene)
-        ]
+        animations = [each for each in _ANIMATIONS if is_canvas and each.applies(scene)]
+        self._formats = [*_PICTURES, *animations]
         self._format_box.clear()
-        self._format_box.addItems([*_IMAGE_FORMATS, *animations])
+        self._format_box.addItems([each.title for each in self._formats])
 
     def _update_size(self) -> None:
-        is_animation = self._format_box.currentText() in _ANIMATIONS
+        is_animation = self._format.animate is not None
         self._copy_button.setEnabled(not is_animation)
         boxes = self._width_box, self._height_box
         for box, size in zip(boxes, natural_size(self._view), strict=True):
@@ -110,15 +124,11 @@ class ExportDialog(QDialog):
         self.accept()
 
     def _to_file(self) -> None:
-        view, sheet, format_name = self._view, self._sheet, self._format_box.currentText()
-
-        def save(path: Path) -> None:
-            if format_name in _ANIMATIONS:
-                animate, _ = _ANIMATIONS[format_name]
-                save_animation(view.session, animate, sheet, path)
-            else:
-                save_figure(view, sheet, path)
-
-        ask = partial(ask_to_save, view.session, cast(QWidget, self.parentWidget()))
+        view, sheet, chosen = self._view, self._sheet, self._format
+        if chosen.animate:
+            save = partial(save_animation, view.session, chosen.animate, sheet)
+        else:
+            save = partial(save_figure, view, sheet)
+        window = cast(QWidget, self.parentWidget())
         self.accept()
-        ask(f"Save the {format_name}", _IMAGE_FORMATS.get(format_name, "gif"), save)
+        ask_to_save(view.session, window, f"Save the {chosen.title}", chosen.suffix, save)

@@ -1,6 +1,7 @@
 """Write lessons as a PDF, with a picture for each stage that changes the plot."""
 
 from collections.abc import Generator, Mapping
+from contextlib import closing
 
 from PySide6.QtCore import QSizeF
 
@@ -26,10 +27,10 @@ def printed_handout(
     lessons: NamedLessons, with_answers: bool
 ) -> Generator[float | None, None, bytes]:
     """Return the PDF, and yield the share that is done after each step."""
-    pages = PdfPages(lessons[0][1].title if len(lessons) == 1 else "Kernel machines")
-    rehearsal = Rehearsal(_size_for, is_printed=True)
+    title = lessons[0][1].title if len(lessons) == 1 else "Kernel machines"
     n_steps, n_done = sum(len(lesson.steps) for _, lesson in lessons), 0
-    try:
+    rehearsal = Rehearsal(_size_for, is_printed=True)
+    with closing(rehearsal.session), PdfPages(title) as pages:
         for name, lesson in lessons:
             pages.start_part(numbered_title(lesson, name))
             pages.add_text(lesson.summary, {}, dict.fromkeys(numbers_in([lesson.summary]), ""))
@@ -38,10 +39,7 @@ def printed_handout(
                 yield from _write_step(pages, rehearsal, lesson, index, with_answers)
                 n_done += 1
                 yield n_done / n_steps
-    finally:
-        content = pages.finish()
-        rehearsal.session.close()
-    return content
+    return pages.content
 
 
 def _write_step(
@@ -61,9 +59,9 @@ def _write_step(
 
     title = f"Step {index + 1}. {step.title}".strip()
     if step.has_plot or step.picture:
-        pages.add_heading(title, 15)
+        pages.add_heading(title)
     else:
-        pages.add_heading(title, 15, room=120)
+        pages.add_heading(title, room=120)
     if step.picture:
         pages.add_image(image_of(step.picture.content))
     for stage, snapshot in enumerate(step.snapshots):

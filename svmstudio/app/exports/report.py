@@ -52,7 +52,7 @@ _MAX_CLASSES_IN_MATRIX, _MAX_FUNCTIONS, _MAX_FACT_LENGTH = 16, 3, 3000
 _CHART = QSizeF(WIDE.width(), 300)
 # With equal scales on its axes, data that is thinner than this would be a sliver.
 _MAX_ASPECT = 3
-_HEADING, _ROOM_FOR_TEXT = 15, 110
+_ROOM_FOR_TEXT = 110
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,12 +110,10 @@ def completed(report: LabReport) -> Sliced[LabReport]:
         frame = yield from final_frame(
             scene, report.viewport, fitted.solutions[0] if fitted else None
         )
+    if fitted is None and frame and frame.report:
+        fitted = frame.report.fitted
     if fitted is None:
-        fitted = (
-            frame.report.fitted
-            if frame and frame.report
-            else (yield from train(scene.data, scene.options))
-        )
+        fitted = yield from train(scene.data, scene.options)
     check_converged(fitted)
     report = replace(report, fitted=fitted, frame=frame)
     if scene.tests is not None or report.estimate is not None or not scene.tunable:
@@ -132,14 +130,13 @@ def report_pdf(report: LabReport) -> bytes:
     scene, fitted = report.scene, report.fitted
     assert fitted is not None
     title = f"Lab report: {shortened(scene.title or 'clicked points', 80)}"
-    pages = PdfPages(title)
-    try:
+    with PdfPages(title) as pages:
         pages.start_part(title)
-        pages.add_heading("Data", _HEADING, _ROOM_FOR_TEXT)
+        pages.add_heading("Data", _ROOM_FOR_TEXT)
         pages.add_facts(data_facts(scene))
         pages.add_table(column_summary(scene))
         for heading, facts in (("Recipe", recipe_facts), ("Settings", setting_facts)):
-            pages.add_heading(heading, _HEADING, _ROOM_FOR_TEXT)
+            pages.add_heading(heading, _ROOM_FOR_TEXT)
             pages.add_facts(facts(scene))
         model = TrainedModel.of(scene, fitted)
         _add_model(pages, report, model)
@@ -148,17 +145,15 @@ def report_pdf(report: LabReport) -> bytes:
         for position, table in enumerate(report.tables, 1):
             _add_experiment(pages, table, position)
         if scene.notes.strip():
-            pages.add_heading("Notes", _HEADING, _ROOM_FOR_TEXT)
+            pages.add_heading("Notes", _ROOM_FOR_TEXT)
             pages.add_plain(scene.notes)
         _add_commands(pages, report)
-    finally:
-        content = pages.finish()
-    return content
+    return pages.content
 
 
 def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
     scene, fitted = report.scene, model.fitted
-    pages.add_heading("The model", _HEADING)
+    pages.add_heading("The model")
     if report.frame is not None:
         plots = [_filling(picture(scene, report.frame, LIGHT, name_classes=True))]
         if _has_roc_curve(scene) and (tests := model.tests):
@@ -168,24 +163,15 @@ def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
             )
         pages.add_pictures(plots, _plot_size(scene))
     metrics = compute_metrics(report_on(fitted))
-    facts = [
-        (
-            "Support vectors",
-            f"{metrics.n_support:,}, of which {metrics.n_bounded:,} are at their limit",
-        )
-    ]
+    support = f"{metrics.n_support:,}, of which {metrics.n_bounded:,} are at their limit"
+    facts = [("Support vectors", support)]
     if scene.task != Task.FEATURES:
         error = prediction_error(model.predictions(fitted.training_decisions()), fitted.data)
         name = "Outliers" if scene.task == Task.NOVELTY else "Training error"
         facts.append((name, _error_text(error, len(scene.points), scene.task)))
-        facts += (
-            [
-                (name, shortened(text, _MAX_FACT_LENGTH))
-                for name, text in solution_lines(scene, fitted)
-            ]
-            if len(fitted.solutions) <= _MAX_FUNCTIONS
-            else []
-        )
+        if len(fitted.solutions) <= _MAX_FUNCTIONS:
+            for title, text in solution_lines(scene, fitted):
+                facts.append((title, shortened(text, _MAX_FACT_LENGTH)))
     pages.add_facts(facts)
 
 
@@ -213,15 +199,18 @@ def _add_judgement(pages: PdfPages, report: LabReport, model: TrainedModel) -> N
         assert truth is not None
         judgements.append(Judgement(scene, truth, model.predictions(model.decisions(tests.points))))
     if not judgements:
-        pages.add_heading("Validation", _HEADING, _ROOM_FOR_TEXT)
+        pages.add_heading("Validation", _ROOM_FOR_TEXT)
         pages.add_plain(report.why_unjudged)
     for judgement in judgements:
-        kind = "Test" if judgement.rows is None else "Validation"
+        is_test = judgement.rows is None
+        kind = "Test" if is_test else "Validation"
         error = judgement.score if regresses else 1 - judgement.score
-        finding = finding_of(scene if kind == "Test" else replace(scene, tests=None), judgement)
-        pages.add_heading(kind, _HEADING, 2 * _ROOM_FOR_TEXT)
+        finding = finding_of(scene if is_test else replace(scene, tests=None), judgement)
+        pages.add_heading(kind, 2 * _ROOM_FOR_TEXT)
         facts = [(f"{kind} error", _error_text(error, len(judgement.truth), scene.task))]
-        pages.add_facts(facts + [("Method", _method_of(scene.validation))] * (kind != "Test"))
+        if not is_test:
+            facts.append(("Method", _method_of(scene.validation)))
+        pages.add_facts(facts)
         pages.add_plain(f"{finding.headline}. {finding.detail}")
         if not regresses and len(scene.classes) <= _MAX_CLASSES_IN_MATRIX:
             names = [shortened(name, 16) for name in scene.classes]
@@ -242,7 +231,7 @@ def _method_of(validation: Validation) -> str:
 
 def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int) -> None:
     names = joined([symbol_of(name) for name in table.experiment.names])
-    pages.add_heading(f"Experiment {position}: {names}", _HEADING)
+    pages.add_heading(f"Experiment {position}: {names}")
     pages.add_plain(table.subject, f"color:{LIGHT.muted}")
     pages.add_plain(". ".join(verdict(table)))
     chart = experiment_chart(table, None, LIGHT, (int(_CHART.width()), int(_CHART.height())))
@@ -252,7 +241,7 @@ def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int) -> N
 
 
 def _add_commands(pages: PdfPages, report: LabReport) -> None:
-    pages.add_heading("To repeat this", _HEADING, _ROOM_FOR_TEXT)
+    pages.add_heading("To repeat this", _ROOM_FOR_TEXT)
     tables = [
         (f"Experiment {k}:", table.command)
         for k, table in enumerate(report.tables, 1)

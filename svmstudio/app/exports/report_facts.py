@@ -39,12 +39,9 @@ def data_facts(scene: Scene) -> Facts:
         }
         where = origins.get(scene.tests.origin, f"from {scene.tests.origin}")
         sheet = origin.test_files[0].sheet if origin and origin.test_files else None
-        facts.append(
-            (
-                "Test rows",
-                f"{len(scene.tests.points):,}, {where}" + f", sheet {sheet}" * bool(sheet),
-            )
-        )
+        if sheet:
+            where += f", sheet {sheet}"
+        facts.append(("Test rows", f"{len(scene.tests.points):,}, {where}"))
     facts.append(("Features", listed(scene.axis_names[: scene.n_real_features], _MAX_NAMES)))
     if scene.task == Task.REGRESS or (scene.label_name and scene.tunable):
         facts.append(("Label", scene.label_name or scene.axis_names[-1]))
@@ -97,8 +94,8 @@ def recipe_facts(scene: Scene) -> Facts:
 
 
 def _shaping_facts(origin: Origin) -> Facts:
-    conventions, facts = origin.conventions, Facts()
-    facts += [
+    conventions = origin.conventions
+    facts = [
         ("Labels from", file.name + f", sheet {file.sheet}" * bool(file.sheet))
         for file in origin.files[1:]
     ]

@@ -16,7 +16,7 @@ def formulas_of(page: Page) -> list[str]:
 
 def worked_pdf(scene: Scene, page: Page, drawings: Mapping[str, str]) -> bytes:
     title = "Worked solution" + f": {shortened(scene.title, 80)}" * bool(scene.title)
-    pages = PdfPages(title)
-    pages.start_part(title)
-    pages.add_page(page, drawings)
-    return pages.finish()
+    with PdfPages(title) as pages:
+        pages.start_part(title)
+        pages.add_page(page, drawings)
+    return pages.content

@@ -13,6 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 from svmstudio.app.cli.main import main
+from svmstudio.base import InputError
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.document import edits
@@ -191,3 +192,13 @@ def test_a_figure_of_three_features_is_drawn_along_f(tmp_path):
     (tmp_path / "a.csv").write_text("a,b,c,k\n1,2,3,x\n4,5,7,y\n2,9,1,x\n")
     assert main(["fit", str(tmp_path / "a.csv"), "--figure", str(tmp_path / "a.svg")]) == 0
     assert "score f, from 3 features" in (tmp_path / "a.svg").read_text()
+
+
+def test_an_animation_that_cannot_be_painted_ends_with_its_error(app, tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise InputError("This cannot be painted.")
+
+    monkeypatch.setattr("svmstudio.app.exports.animations.raster", refuse)
+    export(app, tmp_path / "a.gif", "GIF of a sweep of C", size=(280, 200), wait=False)
+    app.until(lambda: app.status == "This cannot be painted.")
+    assert not list(tmp_path.iterdir())
