@@ -1,1 +1,1 @@
-"""The panels and bars around the main plot, and the frames that hold the views."""
+"""The panels and bars around the main plot, and the pane that holds the views."""

@@ -17,9 +17,8 @@ from svmstudio.workbench.widgets.layouts import row
 def control_bar(session: Session) -> QWidget:
     def kernels() -> list[Option]:
         current = session.scene.options.kernel
-        titles = {name: KERNELS[name].title for name in featured_kernels()} | {
-            current.name: current.title
-        }
+        titles = {name: KERNELS[name].title for name in featured_kernels()}
+        titles[current.name] = current.title
         return [Option(name, title) for name, title in titles.items()]
 
     kernel = Chooser(session, "Kernel", "Choose the kernel. (K)", kernels, *kernel_link(session))

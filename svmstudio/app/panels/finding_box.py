@@ -41,10 +41,8 @@ class FindingBox(QWidget):
         self.finding: Finding | Trouble = WORKING
         self._shown_for: object = None
         self._reserved_for: object = None
-        self.headline, self.detail = (
-            TermLabel(session, role="finding"),
-            TermLabel(session, role="prose"),
-        )
+        self.headline = TermLabel(session, role="finding")
+        self.detail = TermLabel(session, role="prose")
         self.headline.setAccessibleName("Finding")
         self.detail.setAccessibleName("Details")
         self._trouble = TroubleBox(

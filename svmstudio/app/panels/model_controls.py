@@ -97,11 +97,10 @@ def more_kernels(session: Session) -> QWidget:
         kernel = session.scene.options.kernel
         return kernel.name if kernel.name in KERNELS and not kernel.featured else None
 
-    chooser = Chooser(
+    return Chooser(
         session, "More kernels", "Choose a kernel that is used less often.", options, chosen,
         lambda name: editing.set_kernel(session, name) if name else None,
     )  # fmt: skip
-    return chooser
 
 
 def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:

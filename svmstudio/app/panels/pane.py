@@ -51,7 +51,7 @@ class Pane(Panel):
         self._session = session
         self._section: Section | None = None
         self._offered: list[Section] = []
-        self._drawn_out: object = None
+        self._drawer_made_for: object = None
         self._is_crowded = False
         self.finding_box = FindingBox(session)
         self.picture, self.picture_place = Holder(), Holder()
@@ -163,8 +163,8 @@ class Pane(Panel):
             self._controls.replace(section.controls(session) if section.controls else None)
             self._page_area.verticalScrollBar().setValue(0)
             self.finding_box.refresh()
-        if (drawn_out := (section, session.state.layout.drawer)) != self._drawn_out:
-            self._drawn_out = drawn_out
+        if (key := (section, session.state.layout.drawer)) != self._drawer_made_for:
+            self._drawer_made_for = key
             self._drawer.replace(self._drawer_content(section))
         self._arrange()
 
@@ -201,9 +201,8 @@ class Pane(Panel):
         top, bottom = self._page_area.y(), self._drawer_area.geometry().bottom()
         controls = self._controls.height() if self._controls.isVisible() else 0
         room = bottom - top - controls - self.finding_box.height() - session.theme.px(20)
-        is_cut = room - height < self.picture_place.minimumHeight() - session.theme.px(
-            _MAX_HIDDEN_HEIGHT
-        )
+        least = self.picture_place.minimumHeight() - session.theme.px(_MAX_HIDDEN_HEIGHT)
+        is_cut = room - height < least
         layout = session.state.layout
         is_crowded = is_cut and layout.drawer == Drawer.MATHEMATICS and not layout.enlarged
         self._drawer_area.setFixedHeight(min(needed, max(room, height)) if is_crowded else height)

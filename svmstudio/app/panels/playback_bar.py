@@ -147,7 +147,8 @@ class PlaybackBar(QWidget):
         self._scrubber.setVisible(has_steps)
         show_options = has_steps and not state.has_control_bar
         self._mode.setVisible(show_options and self.width() >= theme.px(400))
-        self._mode.buttons[2].setEnabled(scene.has_steps)
+        _, _, steps_button = self._mode.buttons
+        steps_button.setEnabled(scene.has_steps)
         # A narrow bar has room for only one of the count and the speed.
         is_roomy, shows_steps = self.width() >= theme.px(600), _watching(session) == Watching.STEPS
         has_one = has_steps and self.width() >= theme.px(490 if show_options else 290)

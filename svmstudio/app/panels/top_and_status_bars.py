@@ -64,8 +64,7 @@ def status_line(session: Session) -> QLabel:
         if not session.scene.show.answer:
             return "The answer is hidden. Make a guess, then press H to reveal it."
         frame = session.frame
-        waiting = frame is None or (frame.timeline.solving and is_waiting_for_compiler())
-        if waiting or frame is None:
+        if frame is None or (frame.timeline.solving and is_waiting_for_compiler()):
             return waiting_message()
         is_sound = frame.report and (frame.report.fitted.converged or not frame.timeline.finished)
         return _INVITATION if session.state.is_simplified and is_sound else status_of(frame)

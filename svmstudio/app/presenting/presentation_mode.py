@@ -154,11 +154,8 @@ class PresentationMode(QObject):
             self._session.set_layout(presenting=replace(presenting, scale=scale))
 
     def _scale(self, console_aspect: float | None) -> float:
-        size, usual, scale = (
-            slide_box(self._window.size(), console_aspect).size(),
-            _SLIDE_SIZE,
-            _SLIDE_SCALE,
-        )
+        size = slide_box(self._window.size(), console_aspect).size()
+        usual, scale = _SLIDE_SIZE, _SLIDE_SCALE
         playback_state = self._session.state.playback
         if playback_state.detour and not playback_state.lesson:
             size, usual, scale = self._window.size(), _DETOUR_SIZE, 1.0

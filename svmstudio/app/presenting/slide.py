@@ -83,10 +83,8 @@ class Slide(QWidget):
             area = self._place_words(
                 area, len(pictures), len(pictures) == 2 or self._has_caption_only
             )
-        has_numbers = pictures == [self.plot_place] or (
-            self.plot_place in pictures and not has_words
-        )
-        has_numbers = has_numbers and shows_headlines(self._session)
+        has_room = len(pictures) == 1 or not has_words
+        has_numbers = self.plot_place in pictures and has_room and shows_headlines(self._session)
         self.headlines.setVisible(has_numbers)
         for each in (self.plot_place, self._view, self._picture):
             each.setVisible(each in pictures)

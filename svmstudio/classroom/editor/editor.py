@@ -192,8 +192,10 @@ def _step_rows(session: Session) -> list[QWidget]:
     focus_on_request(session, title, TextField.STEP_TITLE)
     tools = row(
         (title, 1),
-        button("Earlier", "Move this step up.", partial(authoring.move_step, session, -1), "tight"),
-        button("Later", "Move this step down.", partial(authoring.move_step, session, 1), "tight"),
+        button(
+            "Earlier", "Move this step left.", partial(authoring.move_step, session, -1), "tight"
+        ),
+        button("Later", "Move this step right.", partial(authoring.move_step, session, 1), "tight"),
         button("Remove", "Remove this step.", partial(authoring.remove_step, session), "tight"),
         spacing=4,
     )

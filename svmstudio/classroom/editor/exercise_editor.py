@@ -178,10 +178,7 @@ def _replies_section(session: Session) -> QWidget:
         # The new row is shown on the next turn of the event loop.
         call_later(0, add, partial(session.focus_requested.emit, TextField.LAST_REPLY))
 
-    add = button(
-        "Add an answer", "Add an option, or a wrong number that you expect.",
-        add_reply,
-    )  # fmt: skip
+    add = button("Add an answer", "Add an option, or a wrong number that you expect.", add_reply)
     enabled_when(session, add, lambda: size() < MAX_OPTIONS)
     return column(*_rows(session, _reply_rows, size, MAX_OPTIONS), add, spacing=2)
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmstudio.classroom.writing import authoring, drafts, exercise_authoring, stage_authoring
+from svmstudio.classroom.writing.authoring import selected_staging
 from svmstudio.course.format.staging import CONTROLS, NUMBERS, Staging
 from svmstudio.course.rules.notation import notation_of
 from svmstudio.svm.kernels.rbf import NOTATIONS
@@ -32,11 +33,6 @@ _LOCKS = {
 }
 
 
-def _staging(session: Session) -> Staging:
-    snapshot = session.state.authoring.snapshot
-    return snapshot.staging if snapshot else Staging()
-
-
 def _grid(widgets: list[QWidget]) -> QWidget:
     holder = QWidget()
     grid = QGridLayout(holder)
@@ -56,7 +52,7 @@ def _some_of(
     """Return a switch for each name. With all of them on, the step holds nothing back."""
 
     def shown() -> tuple[str, ...]:
-        chosen = read(_staging(session))
+        chosen = read(selected_staging(session))
         return tuple(names) if chosen is None else chosen
 
     def write(name: str, is_on: bool) -> None:
@@ -85,18 +81,18 @@ def _lock_switches(session: Session) -> QWidget:
 def options_page(session: Session) -> QWidget:
     tests = switch(
         session, "Show the test points", "Turn this off in the opening, and on in a later stage.",
-        lambda: _staging(session).show_tests,
+        lambda: selected_staging(session).show_tests,
         lambda is_on: stage_authoring.restage(session, show_tests=is_on),
     )  # fmt: skip
     plot = switch(
         session, "Keep the plot beside the view", "Turn this off to give the view more room.",
-        lambda: _staging(session).show_plot,
+        lambda: selected_staging(session).show_plot,
         lambda is_on: stage_authoring.restage(session, show_plot=is_on),
     )  # fmt: skip
     views = switch(
         session, "Let students choose views",
         "Show the pane's tabs, although the controls are limited.",
-        lambda: _staging(session).tab is not None,
+        lambda: selected_staging(session).tab is not None,
         lambda is_on: stage_authoring.restage(session, tab="Explain" if is_on else None),
     )  # fmt: skip
     summary = line_box(
@@ -117,8 +113,8 @@ def options_page(session: Session) -> QWidget:
         label("CONTROLS ON OFFER", "heading"),
         _some_of(session, "controls", CONTROLS, lambda staging: staging.controls),
         shown_when(session, tests, lambda: (s := session.state.authoring.step) and s.scene.tests),
-        shown_when(session, plot, lambda: _staging(session).view),
-        shown_when(session, views, lambda: _staging(session).limits_controls),
+        shown_when(session, plot, lambda: selected_staging(session).view),
+        shown_when(session, views, lambda: selected_staging(session).limits_controls),
         label("LOCKS FOR THIS STEP", "heading"),
         _lock_switches(session),
         spacing=4,

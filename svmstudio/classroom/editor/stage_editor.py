@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from svmstudio.classroom.panels.step_panel import pinned_formula
@@ -14,7 +14,6 @@ from svmstudio.classroom.writing import authoring, drafts, other_steps, stage_au
 from svmstudio.course.format.exercises import MAX_OPTIONS
 from svmstudio.course.format.pictures import StoredPicture
 from svmstudio.course.format.stages import Stage
-from svmstudio.course.format.staging import Staging
 from svmstudio.course.rules.advice import prediction_warning
 from svmstudio.course.rules.cues import describe_stage
 from svmstudio.course.rules.measures import MEASURES
@@ -41,12 +40,11 @@ def _stage_list(session: Session) -> QWidget:
         step = session.state.authoring.step
         pairs = enumerate(pairwise(step.snapshots if step else ()), 1)
         names = ["The opening", *(f"Click {k}: {describe_stage(*pair)}" for k, pair in pairs)]
-        stages.blockSignals(True)
-        if names != [stages.item(index).text() for index in range(stages.count())]:
-            stages.clear()
-            stages.addItems(names)
-        stages.setCurrentRow(session.state.authoring.stage_index)
-        stages.blockSignals(False)
+        with QSignalBlocker(stages):
+            if names != [stages.item(index).text() for index in range(stages.count())]:
+                stages.clear()
+                stages.addItems(names)
+            stages.setCurrentRow(session.state.authoring.stage_index)
         stages.setFixedHeight(session.theme.px(78))
 
     stages = QListWidget()
@@ -130,9 +128,7 @@ def _label_row(session: Session) -> QWidget:
         partial(stage_authoring.restage, session, annotations=()), "tight",
     )  # fmt: skip
     checked_when(session, place, lambda: session.state.pointer.mode == Mode.LABEL)
-    enabled_when(
-        session, wipe, lambda: (at := session.state.authoring.snapshot) and at.staging.annotations
-    )
+    enabled_when(session, wipe, lambda: authoring.selected_staging(session).annotations)
     return row((words, 1), place, wipe, spacing=4)
 
 
@@ -224,9 +220,7 @@ def stages_page(session: Session, pane_open: Callable[[], bool]) -> QWidget:
     )  # fmt: skip
     task.setPlaceholderText("Something to try, after the last stage")
 
-    def staging() -> Staging:
-        return snapshot.staging if (snapshot := session.state.authoring.snapshot) else Staging()
-
+    staging = partial(authoring.selected_staging, session)
     formula = line_box(
         session, "A formula to pin", lambda: staging().formula,
         lambda latex: stage_authoring.restage(session, "formula", formula=latex),

@@ -11,6 +11,7 @@ from svmstudio.base.wording import short_line
 from svmstudio.classroom.marking.pictures import DrawnSheet, drawn_sheet, sheet_plot
 from svmstudio.classroom.playing import marking
 from svmstudio.classroom.text.pages import Passage
+from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.classroom.text.step_text import StepText
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.grading.tables import marks_text
@@ -102,11 +103,9 @@ def _plain(session: Session, name: str, role: str, read: Callable[[Selection], s
         selection = session.state.marking.selection
         return breakable(read(selection)) if selection else ""
 
-    widget = label(role=role, wrap=True)
-    widget.setAccessibleName(name)
+    widget = plain_label(session, text, role, name)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    bind(session, widget, lambda: widget.setText(text()))
     return shown_when(session, widget, text)
 
 

@@ -17,6 +17,7 @@ from svmstudio.course.grading.tables import flags_of, marks_text
 from svmstudio.workbench.drawing.theme import Theme, mixed
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import set_accessible_text
 
 Index = QModelIndex | QPersistentModelIndex
@@ -96,10 +97,8 @@ class _Model(QAbstractTableModel):
 
     def _mark_data(self, grade: Grade, column: int, role: int) -> Any:
         graded, theme = self.graded, self.theme
-        share, entry = (
-            graded.share(grade, column, self.book),
-            self.book.entry(graded.cell(grade, column)),
-        )
+        share = graded.share(grade, column, self.book)
+        entry = self.book.entry(graded.cell(grade, column))
         is_waiting = share is None and grade.answers[column].awaits_teacher
         match role:
             case Role.DisplayRole:
@@ -146,7 +145,7 @@ class MarksTable(QTableView):
         self._fit(self._session.theme)  # Only now does it have the window's font.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_enter = event.key() in ENTER
         if self._session.state.marking.selection and (event.text().isdigit() or is_enter):
             self._begin_mark("" if is_enter else event.text())
         else:
@@ -174,9 +173,8 @@ class MarksTable(QTableView):
                 self._fit(theme)
         if selection := state.selection:
             row = state.graded.students.index(selection.grade)
-            if self.currentIndex() != (
-                index := model.index(row, FIRST_QUESTION + selection.column)
-            ):
+            index = model.index(row, FIRST_QUESTION + selection.column)
+            if self.currentIndex() != index:
                 self.setCurrentIndex(index)
         self._is_following = False
 

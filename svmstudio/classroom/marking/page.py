@@ -13,6 +13,7 @@ from svmstudio.classroom.marking.answer_panel import MarkEntry, answer_panel
 from svmstudio.classroom.marking.class_panel import class_panel
 from svmstudio.classroom.marking.marks_table import MarksTable
 from svmstudio.classroom.playing import marking
+from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.course.grading.tables import flags_of, gradebook, grades_file, site_of
 from svmstudio.data.tables.phrases import listed
 from svmstudio.data.writers.atomic import write_atomically
@@ -26,7 +27,7 @@ from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file, ask_for_folder, ask_to_save
 from svmstudio.workbench.widgets.forms import as_form
-from svmstudio.workbench.widgets.layouts import STRETCH, Holder, column, fill, label, on_paper, row
+from svmstudio.workbench.widgets.layouts import STRETCH, Holder, column, fill, on_paper, row
 from svmstudio.workbench.widgets.question_dialog import ask_question
 
 _TABS = [
@@ -42,15 +43,6 @@ def _button(text: str, tip: str, on_click: Callable[[], object], role: str = "")
     return widget
 
 
-def _text(
-    session: Session, name: str, role: str, read: Callable[[], str], wrap: bool = True
-) -> QWidget:
-    widget = label(role=role, wrap=wrap)
-    widget.setAccessibleName(name)
-    bind(session, widget, lambda: widget.setText(read()), results=True)
-    return widget
-
-
 def _lesson_title(session: Session) -> str:
     state = session.state.marking
     return short_line(state.titles.get(state.lesson_key, ""), 50)
@@ -62,9 +54,8 @@ def _save_table(session: Session, parent: QWidget, is_gradebook: bool) -> None:
         return
 
     table = gradebook(graded, state.book) if is_gradebook else None
-    content, advice = (
-        (table.content, table.advice) if table else (grades_file(graded, state.book), "")
-    )
+    content = table.content if table else grades_file(graded, state.book)
+    advice = table.advice if table else ""
 
     def write(path: Path) -> str:
         refuse_to_overwrite(path, state.sources)
@@ -148,8 +139,12 @@ def _header(session: Session, parent: QWidget, save_feedback: Callable[[], None]
         return f"{'Homework' if is_homework else 'Practice'} in {names}, marked with {answers}"
 
     words = column(
-        _text(session, "Marked lesson", "step", heading),
-        shown_when(session, _text(session, "Source of the answers", "hint", origin), origin),
+        plain_label(session, heading, "step", "Marked lesson", results=True),
+        shown_when(
+            session,
+            plain_label(session, origin, "hint", "Source of the answers", results=True),
+            origin,
+        ),
         spacing=0,
     )
     return row(
@@ -190,7 +185,7 @@ def _start(session: Session, parent: QWidget) -> QWidget:
         shown_when(session, opener, has_files),
         STRETCH,
     )
-    words = _text(session, "What to add", "notes", request)
+    words = plain_label(session, request, "notes", "What to add", results=True)
     return on_paper(column(words, buttons, STRETCH, spacing=14, margins=(20, 18, 20, 18)))
 
 
@@ -201,13 +196,14 @@ def _progress(session: Session) -> str:
     n_left = len(marking.cells_to_mark(state))
     n_flagged = sum(bool(flags_of(graded, grade, state.book)) for grade in graded.students)
     n_without = sum(graded.total(grade, state.book) is None for grade in graded.students)
-    left = "Every student has their mark."
-    if n_left or n_without:
-        left = (
-            f"You have {count(n_left, 'answer') if n_left else count(n_without, 'file')} to mark."
-        )
+    if n_left:
+        left = f"You have {count(n_left, 'answer')} to mark."
+    elif n_without:
+        left = f"You have {count(n_without, 'file')} to mark."
+    else:
+        left = "Every student has their mark."
     students = count(len(graded.students), "student")
-    return f"{left} Look at {n_flagged} of the {students}.".strip() if n_flagged else left
+    return f"{left} Look at {n_flagged} of the {students}." if n_flagged else left
 
 
 def marking_page(session: Session, parent: QWidget, save_feedback: Callable[[], None]) -> QWidget:
@@ -228,7 +224,9 @@ def marking_page(session: Session, parent: QWidget, save_feedback: Callable[[], 
         "Mark the next", "Select the next answer that needs your mark.", go_to_next
     )
     enabled_when(session, next_button, lambda: marking.cells_to_mark(session.state.marking))
-    progress = _text(session, "Progress of the marking", "", partial(_progress, session))
+    progress = plain_label(
+        session, partial(_progress, session), "", "Progress of the marking", results=True
+    )
     left = column(row((progress, 1), next_button), (table, 1), margins=(10, 8, 8, 8))
     tabs = Segmented(
         session, _TABS, lambda: session.state.marking.tab,

@@ -185,13 +185,12 @@ class ExerciseBox(QWidget):
         entry.returnPressed.connect(check)
         entry.returnPressed.connect(entry.setFocus)  # The next try must not be read as shortcuts.
         entry.returnPressed.connect(entry.selectAll)
-        shown_when(session, entry, lambda: _exercise(session).kind == ExerciseKind.NUMBER)
         check_button = button(
             "Check", "Submit this answer, and see if it is right.", check, "primary"
         )
 
         def refresh() -> None:
-            is_busy = session.jobs.running("marking")
+            is_busy = session.jobs.running(homework.CHECKING)
             idle_text = "Submit" if self._tries() == 1 else "Check"
             check_button.setText("Checking…" if is_busy else idle_text)
             check_button.setAccessibleName(idle_text)
@@ -207,6 +206,7 @@ class ExerciseBox(QWidget):
         def is_number() -> bool:
             return _exercise(session).kind == ExerciseKind.NUMBER
 
+        shown_when(session, entry, is_number)
         enabled_when(session, entry, partial(_is_open, session))
         answer_row = row((entry, 3), shown_when(session, check_button, is_needed), STRETCH)
         return shown_when(session, answer_row, lambda: is_needed() or is_number())

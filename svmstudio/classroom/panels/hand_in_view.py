@@ -10,6 +10,7 @@ from svmstudio.base import count, shortened
 from svmstudio.base.wording import short_line
 from svmstudio.classroom.playing import hand_ins, marking, playback
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
+from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, headings_of
 from svmstudio.course.format.lessons import FOR_MARKS
@@ -46,14 +47,12 @@ def _one_line(text: str) -> str:
 
 
 def _banner(session: Session) -> QWidget:
-    def refresh() -> None:
+    def text() -> str:
         state = session.state.homework
         student = _one_line(state.shown.student) or "a student who gave no name"
-        message.setText(f"You are looking at the work of {student} ({state.viewed_path.name}).")
+        return f"You are looking at the work of {student} ({state.viewed_path.name})."
 
-    message = label(role="name", wrap=True)
-    message.setAccessibleName("Whose work")
-    bind(session, message, refresh)
+    message = plain_label(session, text, "name", "Whose work")
     list_all = button(
         "List the answers", "List the answers and notes in this hand-in.",
         lambda: session.set_layout(browsing=True),
@@ -108,17 +107,12 @@ def hand_in_page(session: Session) -> QWidget:
 def _lesson_rows(session: Session, worked: WorkedLesson) -> list[QWidget]:
     heading = label(_one_line(worked.title), "title")
     lesson, works = worked.lesson, dict(worked.work.steps)
-    cards = []
-    if lesson is None and worked.key.endswith(FOR_MARKS):  # Only the table of marks marks this.
-        header = row(heading, STRETCH, margins=(2, 8, 0, 0))
-    elif lesson is None:
-        opener = button(
-            "Open the lesson file…", "Open the lesson, to see the scenes and what is right.",
-            session.file_dialog_requested.emit,
-        )  # fmt: skip
-        header = row(heading, opener, STRETCH, spacing=12, margins=(2, 8, 0, 0))
-    else:
-        header = row(heading, STRETCH, margins=(2, 8, 0, 0))
+    openers, cards = [], []
+    # A homework is marked only in the table of marks, so opening its file would not help.
+    if lesson is None and not worked.key.endswith(FOR_MARKS):
+        tip = "Open the lesson, to see the scenes and what is right."
+        openers.append(button("Open the lesson file…", tip, session.file_dialog_requested.emit))
+    if lesson is not None:
         for index, step in enumerate(lesson.steps):
             if work := works.pop(worked.work.address_of(lesson, step), None):
                 show = button(
@@ -132,7 +126,7 @@ def _lesson_rows(session: Session, worked: WorkedLesson) -> list[QWidget]:
     for address, work in works.items():
         title = work.headings.step or f"The step with the id {address.step}"
         cards.append(_card(work.headings._replace(step=title), work))
-    return [header, *cards]
+    return [row(heading, *openers, STRETCH, spacing=12, margins=(2, 8, 0, 0)), *cards]
 
 
 def _answer_text(work: StepWork, exercise: Exercise | None) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.base import shortened
 from svmstudio.classroom.playing import detours, playback
 from svmstudio.classroom.text.answers import options_of
+from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.workbench.canvas.overlays import asks_for_points
 from svmstudio.workbench.drawing.layout import font
@@ -19,7 +20,7 @@ from svmstudio.workbench.widgets.accessible import TextInterface, expose
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
-from svmstudio.workbench.widgets.layouts import label, row, tinted
+from svmstudio.workbench.widgets.layouts import row, tinted
 
 _MODES = [
     Option(Mode.POINTER, "Pointer", "Point at a point to have it explained. (A)"),
@@ -244,8 +245,7 @@ def detour_banner(session: Session) -> QWidget:
             )
         return "This is a detour from the slide."
 
-    message = label(role="cue", wrap=True)
-    bind(session, message, lambda: message.setText(text()))
+    message = plain_label(session, text, "cue")
     stay = button(
         "Stay here", "Keep this scene as your own work. The lesson remembers your place.",
         partial(detours.stay, session), "flat",

@@ -13,6 +13,7 @@ from svmstudio.classroom.panels.exercise_box import ExerciseBox
 from svmstudio.classroom.panels.student_id_card import student_id_card
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.pages import Passage, page_of, text_of
+from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.classroom.text.step_text import StepText
 from svmstudio.classroom.writing import authoring
 from svmstudio.course.format.course import numbered_title
@@ -53,10 +54,8 @@ def _prediction_card(session: Session) -> QWidget:
         position = session.state.playback.lesson
         return position.snapshot.stage.offered_choices if position else {}
 
-    guess, choose = (
-        partial(class_guesses.present_guess, session),
-        partial(class_guesses.choose, session),
-    )
+    guess = partial(class_guesses.present_guess, session)
+    choose = partial(class_guesses.choose, session)
     buttons = (
         ChoiceButton(session, "Guess", index, choices, lambda: guess().choice, choose)
         for index in range(MAX_OPTIONS)
@@ -96,9 +95,7 @@ def _header(session: Session) -> QWidget:
         title = _title(numbered_title(position.lesson, position.name))
         return title + FOR_MARKS * position.lesson.is_students_copy
 
-    lesson = text_of(session, lesson_title)
-    heading = label(role="heading", wrap=True)
-    bind(session, heading, lambda: heading.setText(lesson()))
+    heading = plain_label(session, text_of(session, lesson_title), "heading")
     reset = button(
         "Reset", "Undo your changes to this step.", partial(playback.reset_step, session), "link"
     )

@@ -1,1 +1,1 @@
-"""The commands that play a lesson's stages, and keep a student's answers."""
+"""The commands that play a lesson's stages, keep a student's answers, and mark a class."""

@@ -59,7 +59,7 @@ def take_up(session: Session, work: HandIn) -> None:
     with session.batch():
         session.set_homework(work=work)
         if position and position.step.is_personal and work.student_id != earlier_id:
-            playback.begin(session, position.lesson, position.name, position.index, position.stage)
+            playback.begin_at(session, position)
         elif position and shown() != before:  # The old scene would be recorded as a new edit.
             session.take_over()
             staging.jump(session, position)
@@ -89,7 +89,7 @@ def _stop_viewing(session: Session, work: HandIn) -> None:
         homework.forget_step_scenes(session)
         session.set_layout(browsing=False)
         if position and not is_listing:
-            playback.begin(session, position.lesson, position.name, position.index, position.stage)
+            playback.begin_at(session, position)
 
 
 def _judged(session: Session, hand_in: HandIn) -> HandIn:

@@ -26,6 +26,9 @@ from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import LessonPosition, UiState
 
+CHECKING = "marking"
+"""The kind of the job that checks an answer."""
+
 
 def tries_allowed(step: Step) -> int | None:
     """Return the limit on checks. A second try on sealed points would be tuned on them."""
@@ -220,7 +223,7 @@ def check(session: Session) -> None:
         return
     session.set_homework(verdict=None)
     work = partial(mark, position.step, response)
-    run_job(session, work, partial(_record, session, position, response), "marking")
+    run_job(session, work, partial(_record, session, position, response), CHECKING)
 
 
 def _is_asked(session: Session, step: Step) -> bool:

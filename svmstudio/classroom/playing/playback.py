@@ -75,6 +75,11 @@ def begin(
         session.show_status("This step is as it first was. Undo brings your changes back.")
 
 
+def begin_at(session: Session, position: LessonPosition) -> None:
+    """Show the same stage afresh, with the student's present ID and work."""
+    begin(session, position.lesson, position.name, position.index, position.stage)
+
+
 def _wants_settings(session: Session, position: LessonPosition) -> bool:
     """Fold the left panel if the step names its controls, which then lie under the plot."""
     if position.step.staging.limits_controls:
@@ -152,7 +157,7 @@ def set_student_id(session: Session, typed: str) -> None:
     with session.batch():
         session.set_homework(work=replace(work, student_id=student_id))
         if position and position.step.is_personal:
-            begin(session, position.lesson, position.name, position.index, position.stage)
+            begin_at(session, position)
 
 
 def is_answer_locked(session: Session) -> bool:
@@ -168,7 +173,7 @@ def go_to_step(session: Session, index: int) -> None:
 def restage_exercise(session: Session) -> None:
     """Show an exercise afresh, because a slide holds none of the work that the window does."""
     if (position := session.state.playback.lesson) and position.exercise:
-        begin(session, position.lesson, position.name, position.index, position.stage)
+        begin_at(session, position)
 
 
 def neighbour(position: LessonPosition, offset: int) -> Destination | None:
@@ -265,7 +270,7 @@ def reset_step(session: Session) -> None:
     if position := session.state.playback.lesson:
         with session.batch():
             homework.clear_scene(session, position)
-            begin(session, position.lesson, position.name, position.index, position.stage)
+            begin_at(session, position)
 
 
 def leave(session: Session) -> None:

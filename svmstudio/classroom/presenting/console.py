@@ -11,6 +11,7 @@ from svmstudio.base import shortened
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.answers import hints_of, worked_answer
 from svmstudio.classroom.text.pages import Passage, text_of
+from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.classroom.text.step_text import StepText
 from svmstudio.course.format.course import numbered_title
 from svmstudio.course.rules.markup import MAX_CHARACTERS
@@ -56,9 +57,7 @@ def console(session: Session) -> QWidget:
     of_step = partial(text_of, session)
 
     def plain(name: str, text: Callable[[], str], role: str = "") -> QWidget:
-        widget = label(role=role, wrap=True)
-        widget.setAccessibleName(name)
-        bind(session, widget, lambda: widget.setText(shortened(text(), MAX_CHARACTERS)))
+        widget = plain_label(session, lambda: shortened(text(), MAX_CHARACTERS), role, name)
         return shown_when(session, widget, text)
 
     def part(heading: str, applies: Callable[[], object], *widgets: QWidget) -> QWidget:
@@ -96,9 +95,7 @@ def console(session: Session) -> QWidget:
 
 def _sentence(clause: str) -> str:
     """Begin a clause with a capital, unless it starts with a symbol such as σ."""
-    is_word = clause[:1].isascii()
-    return (
-        f"{clause[:1].upper() if is_word else clause[:1]}{clause[1:]}."
-        if clause
-        else "This is the end."
-    )
+    if not clause:
+        return "This is the end."
+    first = clause[0].upper() if clause[0].isascii() else clause[0]
+    return f"{first}{clause[1:]}."

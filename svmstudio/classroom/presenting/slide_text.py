@@ -162,10 +162,8 @@ class SlideText(QWidget):
 
     def choice_boxes(self) -> dict[int, QRectF]:
         """Return where each choice is written."""
-        indices, frames = (
-            list(_words(self._session).choices),
-            self._document.rootFrame().childFrames(),
-        )
+        indices = list(_words(self._session).choices)
+        frames = self._document.rootFrame().childFrames()
         if not (indices and frames and isinstance(table := frames[-1], QTextTable)):
             return {}
         layout, boxes = self._document.documentLayout(), {}

@@ -57,13 +57,10 @@ def _last_hint(step: Step, exercise: Exercise) -> str:
             low, high = _bracket(typed_value(model_response(exercise).typed) or 0.0)
             return f"The answer lies between {number(low)} and {number(high)}."
         case ExerciseKind.POINTS:
+            if len(exercise.points) == 1:
+                return "There is only one."
             first = point_label(exercise.points[0], last.numbered)
-            is_single = len(exercise.points) == 1
-            return (
-                "There is only one."
-                if is_single
-                else f"There are {len(exercise.points)}, and point {first} is one of them."
-            )
+            return f"There are {len(exercise.points)}, and point {first} is one of them."
         case ExerciseKind.GOAL:
             solved = _solved(step, exercise)
             return (

@@ -1,4 +1,4 @@
-"""These commands open the lesson editor, and add, retake, move and remove steps."""
+"""These commands open the lesson editor, and show, add, move and remove steps."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -78,6 +78,11 @@ def show_stage(session: Session, stage: int) -> None:
     show_step(session, session.state.authoring.step_index or 0, stage)
 
 
+def selected_staging(session: Session) -> Staging:
+    snapshot = session.state.authoring.snapshot
+    return snapshot.staging if snapshot else Staging()
+
+
 def shows_plot(session: Session) -> bool:
     step = session.state.authoring.step
     return step is None or step.has_plot
@@ -141,10 +146,8 @@ def insert_steps(session: Session, new_steps: Sequence[Step], is_shown: bool = F
         draft = lesson_identity.start_new(session, draft)
     notation = notation_of(draft) or notation_of(Lesson(steps=tuple(new_steps)))
     conformed = [step_with_notation(step, notation) if notation else step for step in new_steps]
-    steps, index = (
-        (*draft.steps[:start], *conformed, *draft.steps[start:]),
-        start + len(new_steps) - 1,
-    )
+    steps = (*draft.steps[:start], *conformed, *draft.steps[start:])
+    index = start + len(new_steps) - 1
     with session.batch():
         drafts.change_draft(session, replace(draft, steps=steps), index)
         session.set_authoring(page=EditorPage.STAGES)

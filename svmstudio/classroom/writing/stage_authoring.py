@@ -85,8 +85,9 @@ def retake(session: Session, pane_open: bool) -> None:
             "scene": retaken.scene,
             "point_numbers": retaken.point_numbers,
             "staging": staging,
+            "stages": retaken.stages,
+            "exercise": retaken.exercise,
         }
-        changes |= {"stages": retaken.stages, "exercise": retaken.exercise}
     elif new := _recorded(session, pane_open, step.snapshots[index - 1], step.stages[index - 1]):
         changes = {"stages": (*step.stages[: index - 1], new, *step.stages[index:])}
     if changes and drafts.change_step(session, **changes):
@@ -119,7 +120,7 @@ def remove_stage(session: Session) -> None:
 
 
 def set_words(session: Session, name: str, value: object) -> None:
-    """Set the text, the prediction or the page break of the selected stage or of the opening."""
+    """Set one field of the selected stage or of the opening, such as its text or its choices."""
     step, index = session.state.authoring.step, session.state.authoring.stage_index
     changes: dict[str, Any] = {name: value}
     snapshot = session.state.authoring.snapshot
