@@ -4,7 +4,7 @@ import argparse
 import difflib
 import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from svmstudio.app.cli import flag_types
 from svmstudio.app.cli.given_flags import SPLIT_FLAGS
@@ -15,6 +15,7 @@ from svmstudio.app.cli.shared_flags import (
     add_split_flags,
 )
 from svmstudio.base import InputError
+from svmstudio.base.version import VERSION
 
 _LESSON_HELP = "a lesson's name or number, a lesson file, or course for all the lessons"
 _NEGATIVE = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
@@ -25,25 +26,15 @@ class _ArgumentParser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
-class _VersionAction(argparse.Action):
-    """Prints the version, which it looks up only when asked, as that would slow every launch."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib import metadata
-
-        try:
-            print(f"SVM Studio {metadata.version('svmstudio')}")
-        except metadata.PackageNotFoundError:
-            print("SVM Studio, run from its source without being installed")
-        parser.exit()
-
-
 def _parser(name: str, description: str, epilog: str) -> argparse.ArgumentParser:
     # No abbreviations, since a new flag would break the scripts that used them.
     parser = _ArgumentParser(name, description=description, epilog=epilog, allow_abbrev=False)
     parser.usage = f"{name} {'FILE' if ' ' in name else '[FILE]'} [options]"
     parser.add_argument(
-        "--version", action=_VersionAction, nargs=0, help="show the version and exit"
+        "--version",
+        action="version",
+        version=f"SVM Studio {VERSION}",
+        help="show the version and exit",
     )
     return parser
 
