@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
-from ziafont import Font
+from ziafont.font import Font
 
 from bundle.contents import Entry
 from svmstudio.base.assets import ASSETS
