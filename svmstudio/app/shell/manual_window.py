@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
-    QImageReader,
+    QImage,
     QTextBlock,
     QTextCursor,
     QTextDocument,
@@ -25,7 +25,7 @@ from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import fill, row, set_accessible_text
 
 _CONTENTS = QUrl.fromLocalFile(MANUAL / "README.md")
-_WIDTH, _MARGIN, _LINE_HEIGHT_PERCENT = 860, 20, 120
+_WIDTH, _MARGIN, _GAP, _LEADING = 860, 20, 8, 4
 
 
 def anchor_of(heading: str) -> str:
@@ -60,6 +60,17 @@ class _Page(QTextBrowser):
         self.restyle()
         self.scrollToAnchor(self.source().fragment())
 
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        picture = QImage(self.source().resolved(name).toLocalFile())
+        ratio = self.devicePixelRatioF()
+        width = min(picture.width(), self.width() - 3 * self._theme.px(_MARGIN))
+        smooth = Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaledToWidth(round(ratio * width), smooth)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
     def restyle(self) -> None:
         self.document().setDocumentMargin(self._theme.px(_MARGIN))
         for block in self._blocks():
@@ -81,22 +92,21 @@ class _Page(QTextBrowser):
 
     def _style_block(self, block: QTextBlock) -> None:
         cursor, look = QTextCursor(block), block.blockFormat()
-        is_picture = block.text() == "\ufffc"
         if look.headingLevel():
             look.setTopMargin(self._theme.px(_MARGIN))
-        elif not is_picture:
-            look.setLineHeight(_LINE_HEIGHT_PERCENT, look.LineHeightTypes.ProportionalHeight.value)
+        if look.hasProperty(QTextFormat.Property.BlockCodeFence):
+            look.setBackground(QColor(self._theme.window))
+        elif not cursor.currentTable():
+            look.setTopMargin(max(look.topMargin(), self._theme.px(_GAP)))
+            look.setBottomMargin(self._theme.px(_GAP))
+            look.setLineHeight(
+                self._theme.px(_LEADING), look.LineHeightTypes.LineDistanceHeight.value
+            )
         look.setNonBreakableLines(False)
         cursor.setBlockFormat(look)
         for piece in block.textFormats():
             style = piece.format
-            if style.isImageFormat():
-                picture = style.toImageFormat()
-                path = self.source().resolved(QUrl(picture.name())).toLocalFile()
-                room = self.width() - 3 * self._theme.px(_MARGIN)
-                picture.setWidth(min(QImageReader(path).size().width(), room))
-                style = picture
-            elif look.headingLevel():
+            if look.headingLevel():
                 style.setAnchor(True)
                 style.setAnchorNames([anchor_of(block.text())])
             elif style.isAnchor():
