@@ -3,7 +3,7 @@
 import warnings
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -41,9 +41,8 @@ class Driver:
         self.autosaver = store and Autosaver(self.session, store)
         if resumed:
             self.autosaver.resume(resumed[1])
-        self.window = create_window(self.session, self.autosaver)
+        self.window = create_window(self.session, QSize(*size), self.autosaver)
         self.canvas = self.window.canvas
-        self.window.resize(*size)
         with qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()

@@ -327,7 +327,8 @@ class RandomUser:
         def is_complete():
             QApplication.processEvents()
             app.finish_painting()
-            charts[:] = [each for each in pane.picture.findChildren(ChartView) if each.isVisible()]
+            built = pane.picture.findChildren(ChartView)
+            charts[:] = [each for each in built if not each.viewport().visibleRegion().isEmpty()]
             is_playing = any(each.running for each in app.window.findChildren(FractionAnimation))
             return not (is_playing or session.dragging or session.jobs.busy) and session.resting
 

@@ -55,9 +55,9 @@ _TIDY_SECONDS = 5.0
 _CHECK_MS = 100
 
 
-def create_window(session: Session, autosaver: Autosaver | None = None) -> MainWindow:
+def create_window(session: Session, size: QSize, autosaver: Autosaver | None = None) -> MainWindow:
     """Create the main window with its menus, and its support for keyboards and screen readers."""
-    window = MainWindow(session, autosaver)
+    window = MainWindow(session, size, autosaver)
     declared = menus(window)
     build_menus(window, declared)
     entries = [entry for menu in declared if not callable(menu.entries) for entry in menu.entries]
@@ -117,10 +117,10 @@ def running(
 
     with process_settings(is_idle), ExitStack() as stack:
         stack.enter_context(uncaught_errors_to(session.fail))
-        window = create_window(session, autosaver)
+        screen = QApplication.primaryScreen().availableGeometry().size() - QSize(0, 32)
+        first_size = QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen)
+        window = create_window(session, first_size, autosaver)
         stack.callback(_dispose, window)
-        screen = window.screen().availableGeometry().size() - QSize(0, 32)
-        window.resize(QSize(*size) if size else QSize(*DEFAULT_SIZE).boundedTo(screen))
         if size is None and geometry.isascii():
             window.restoreGeometry(QByteArray.fromBase64(geometry.encode()))
         window.presentation.may_fill_screen = size is None

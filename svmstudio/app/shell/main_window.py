@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QSplitter, QWidget
 
@@ -65,8 +65,9 @@ class MainWindow(QMainWindow):
 
     closed = Signal()
 
-    def __init__(self, session: Session, autosaver: Autosaver | None = None) -> None:
+    def __init__(self, session: Session, size: QSize, autosaver: Autosaver | None = None) -> None:
         super().__init__()
+        self.resize(size)  # The style depends on it, and styling every widget again is slow.
         self.session = session
         self._applied_style: object = None
         self._read_system_theme()
