@@ -146,12 +146,18 @@ class PdfPages:
         """Add a table of plain texts. Its first row is its header, and is repeated on each page."""
         (header, *body), first = rows, 0
         words = [[*title.split(), *cells] or [""] for title, *cells in zip(*rows, strict=True)]
-        widths = [
-            max(map(metrics(_FONT_PIXELS, "bold").horizontalAdvance, each)) + _CELL_GAP
-            for each in words
-        ]
-        pixels = min(int(_FONT_PIXELS * self._body.width() / sum(widths)), _FONT_PIXELS)
         is_wide = len(header) > _MAX_NARROW_COLUMNS
+
+        def gap(pixels: int) -> int:
+            return pixels // 2 if is_wide else _CELL_GAP
+
+        def fits(pixels: int) -> bool:
+            """Measure each size, because small letters are wider than their size suggests."""
+            width_of = metrics(pixels, "bold").horizontalAdvance
+            widths = (max(map(width_of, each)) + gap(pixels) + 2 for each in words)
+            return sum(widths) <= self._body.width()
+
+        pixels = next(filter(fits, range(_FONT_PIXELS, 1, -1)), 1)
         # Given the choice, Qt would keep a title on one line and break a number instead.
         titles = [("<br>" if is_wide else " ").join(map(escape, text.split())) for text in header]
         line_height = metrics(pixels).height() + 3
@@ -166,10 +172,7 @@ class PdfPages:
                     f"color:{LIGHT.muted}",
                     *("font-weight:bold" * (k in bold_rows) for k in indices),
                 ],
-                cell_attributes=(
-                    "valign=bottom style='padding:1px 0 1px "
-                    f"{pixels // 2 if is_wide else _CELL_GAP}px'"
-                ),
+                cell_attributes=f"valign=bottom style='padding:1px 0 1px {gap(pixels)}px'",
             )
             self._add_html(html)
             first = indices.stop

@@ -89,6 +89,8 @@ def recipe_facts(scene: Scene) -> Facts:
     if set(scene.axis_weights) != {1}:
         facts.append(("Axis weights", ", ".join(map(number, scene.axis_weights))))
     if names := [symbol_of(name) for name in tuned_names(scene)]:
+        is_rbf = isinstance(scene.options.kernel, Rbf)
+        names = ["γ (that is, σ)" if name == "γ" and is_rbf else name for name in names]
         facts.append(("Chosen by their errors", joined(names)))
     return facts
 

@@ -59,7 +59,7 @@ def _left_out_notes(table: Table, choice: Choice) -> list[str]:
         groups = [f"{listed(names, 4)} ({reason})" for reason, names in names_by_reason.items()]
         notes.append(f"Left out {'; '.join(groups)}.")
     if not passed_over and possible.intersection(explained):
-        notes.append("To use text and dates too, choose all the features (--features all).")
+        notes.append("To use text and dates too, choose all the features.")
     for index in with_units:
         example = next(filter(None, columns[index].texts or ()))
         notes.append(

@@ -90,7 +90,11 @@ def _method(scene: Scene, experiment: Experiment, is_fresh: bool) -> str:
         Judge.SPLIT: f"a split that leaves out {percent(scene.validation.share)} of the points",
         Judge.TESTS: count(n_tests, "test point"),
     }.get(experiment.judge)
-    sentence = f"Each setting is judged by {judge}" if judge else "No points are kept for choosing"
+    sentence = (
+        f"Each setting is judged by {judge}"
+        if judge
+        else "Each model is tried only on its own training points"
+    )
     is_cut = ROWS in experiment.names and experiment.judge in (Judge.FOLDS, Judge.SPLIT)
     remark = " A validation model has fewer rows if too few are left." * is_cut
     if experiment.repeats == 1:

@@ -4,19 +4,23 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from svmstudio.base import InputError
 from svmstudio.data.columns.choice import numeric_features, safe_features
 from svmstudio.data.columns.names import find_column
 from svmstudio.data.columns.reloading import is_edited
 from svmstudio.data.columns.rows import rows_to_hold_out
 from svmstudio.data.columns.source import DataFile, Source, origin_of, source_of
 from svmstudio.scene.document.experiment import Experiment, Judge, Varied
+from svmstudio.scene.document.recipe import unchanged
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import HELD_OUT, Scene
+from svmstudio.scene.validation.scene_splits import cv_setup_of
+from svmstudio.scene.validation.varying import with_setting
 from svmstudio.svm.kernels.rbf import NOTATIONS
 from svmstudio.svm.machines.options import Options
 
@@ -59,37 +63,68 @@ def _needs_scene_file(scene: Scene) -> bool:
     return not _data_words(scene)
 
 
-def _is_split_by_flag(scene: Scene) -> bool:
-    return bool(scene.tests and scene.tests.origin == HELD_OUT) and not _needs_scene_file(scene)
+def _is_held_out(scene: Scene) -> bool:
+    return bool(scene.tests and scene.tests.origin == HELD_OUT)
+
+
+def _has_enough_for_folds(scene: Scene) -> bool:
+    try:
+        return bool(cv_setup_of(scene).folds())
+    except InputError:
+        return False
 
 
 def fit_words(scene: Scene) -> list[str]:
-    words, validation = ["fit", *_problem_words(scene, ())], scene.validation
-    if _is_split_by_flag(scene):
+    flags, validation = model_flags(scene), scene.validation
+    # If the command sizes both to the label itself, its folds do so too, as the window's do.
+    if {"C", "epsilon"} <= set(unchanged(scene.recipe.sized, scene.options)):
+        flags = {name: value for name, value in flags.items() if name not in ("C", "epsilon")}
+    words = ["fit", *_problem_words(scene, _data_words(scene), flags)]
+    if _is_held_out(scene) and not _needs_scene_file(scene):
         words += ["--holdout", _number(validation.share)]
     # Flags cannot say that a setting was tuned, so validating it would flatter it.
     hides_tuning = bool(tuned_names(scene)) and not _needs_scene_file(scene)
-    if scene.tests is None and scene.tunable and not hides_tuning:
+    if scene.tests is None and scene.tunable and not hides_tuning and _has_enough_for_folds(scene):
         by_method = {"k-fold": ["--cv", str(validation.folds)], "loo": ["--cv", "loo"]}
-        words += _given_fold_words(scene) if validation.is_given else []
+        words += _given_fold_words(scene, _data_words(scene)) if validation.is_given else []
         words += by_method.get(validation.method, [])
     return words
 
 
 def sweep_words(scene: Scene, experiment: Experiment) -> list[str]:
-    words = ["sweep", *_problem_words(scene, experiment.options)]
+    data, flags = _data_words(scene), model_flags(scene)
+    if "kernel" in experiment.names:
+        flags = {k: v for k, v in flags.items() if k not in scene.options.kernel.values}
+        of_kernels = _kernel_flags(scene, experiment)
+        # A scene file holds each kernel's own settings, which flags can give only if they agree.
+        data = () if of_kernels is None else data
+        flags |= of_kernels if data and of_kernels else {}
+    fixed = {name: value for name, value in flags.items() if name not in experiment.options}
+    words = ["sweep", *_problem_words(scene, data, fixed)]
     share = _number(scene.validation.share)
     for varied in experiment.varied:
         words += ["--vary", _varied_text(varied)]
-    if _is_split_by_flag(scene):
+    if _is_held_out(scene) and data:
         words += ["--holdout" if experiment.judge == Judge.TESTS else "--test", share]
     words += {
         Judge.FOLDS: ["--cv", str(experiment.folds)],
         Judge.LEAVE_ONE_OUT: ["--cv", "loo"],
-        Judge.GIVEN_FOLDS: _given_fold_words(scene),
+        Judge.GIVEN_FOLDS: _given_fold_words(scene, data),
         Judge.SPLIT: ["--holdout", share],
     }.get(experiment.judge, [])
     return words + ["--repeats", str(experiment.repeats)] * (experiment.repeats > 1)
+
+
+def _kernel_flags(scene: Scene, experiment: Experiment) -> dict[str, str] | None:
+    """Return the fixed settings of the kernels that are compared, or None if two disagree."""
+    flags: dict[str, str] = {}
+    for setting in experiment.settings:
+        for name, value in with_setting(scene, experiment, setting).options.kernel.values.items():
+            if name not in experiment.options and flags.setdefault(name, _number(value)) != _number(
+                value
+            ):
+                return None
+    return flags
 
 
 def _varied_text(varied: Varied) -> str:
@@ -100,9 +135,9 @@ def _varied_text(varied: Varied) -> str:
     return f"{name}={','.join(v if isinstance(v, str) else _number(v) for v in values)}"
 
 
-def _given_fold_words(scene: Scene) -> list[str]:
+def _given_fold_words(scene: Scene, data: Sequence[str]) -> list[str]:
     origin = origin_of(scene)
-    if origin is None or _needs_scene_file(scene):
+    if origin is None or not data:
         return ["--cv", "given"]
     return _flag("--folds", origin.conventions.shaping.folds)
 
@@ -112,10 +147,9 @@ def _flag(name: str, value: str) -> list[str]:
     return [f"{name}={value}"] if value.startswith("-") else [name, value]
 
 
-def _problem_words(scene: Scene, varied: Collection[str]) -> list[str]:
-    """Return the data and the model, without the settings that are varied."""
-    flags = {name: value for name, value in model_flags(scene).items() if name not in varied}
-    words = list(_data_words(scene) or [SCENE_NAME])
+def _problem_words(scene: Scene, data: Sequence[str], flags: Mapping[str, str]) -> list[str]:
+    """Return the words for the data, or else the scene's file, and then those for the model."""
+    words = list(data or [SCENE_NAME])
     for name, value in flags.items():
         dashes = "-" if len(name) == 1 else "--"
         words += _flag(dashes + name.replace("_", "-"), value)

@@ -9,7 +9,7 @@ from svmstudio.views.evaluate.experiment_charts import experiment_chart
 from svmstudio.views.evaluate.experiment_controls import experiment_controls
 from svmstudio.views.evaluate.experiment_job import request_table
 from svmstudio.views.evaluate.experiment_table import ExperimentTableView
-from svmstudio.views.evaluate.maths.experiment_plans import plan_of, row_on_plot
+from svmstudio.views.evaluate.maths.experiment_plans import kernel_sentences, plan_of, row_on_plot
 from svmstudio.views.evaluate.split_controls import seed_control
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import ChartContext, Finding, Pointer, Section
@@ -20,6 +20,11 @@ from svmstudio.workbench.words.prerequisites import needs_whole_model
 from svmstudio.workbench.words.verdicts import verdict
 
 _MIN_CHART_HEIGHT = 120
+
+
+def _find(session: Session, table: ExperimentTable) -> Finding:
+    headline, detail = verdict(table)
+    return Finding(headline, " ".join([detail, *kernel_sentences(session.scene)]))
 
 
 def _draw(context: ChartContext, table: ExperimentTable) -> Plot:
@@ -55,12 +60,12 @@ EXPERIMENTS: Section = Section(
     obstacle=needs_whole_model,
     example=examples.MOONS,
     work=request_table,
-    find=lambda _, table: Finding(*verdict(table)),
+    find=_find,
     draw=_draw,
     body=_body,
     min_height=220,
     press=_choose,
     controls=experiment_controls,
     options=seed_control,
-    options_title="Reshuffle",
+    options_title="Seed",
 )

@@ -11,11 +11,13 @@ from svmstudio.base import Ints, count, number, percent, shortened
 from svmstudio.base.html_tables import html_table
 from svmstudio.base.settings import Setting
 from svmstudio.data.samples.bayes import has_bayes
+from svmstudio.scene.document.recipe import unchanged
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.classification import ClassScores, accuracy_in_words
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.validation.nested import Tuning
+from svmstudio.scene.validation.varying import symbol_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.estimates import PICKED_WITH_THESE, honest_estimate
@@ -34,6 +36,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import display_link, shown_when
 from svmstudio.workbench.widgets.controls import live_label, switch
 from svmstudio.workbench.widgets.layouts import column
+from svmstudio.workbench.words.phrases import joined
 from svmstudio.workbench.words.prerequisites import ALL_CLASSES, needs_whole_model
 from svmstudio.workbench.words.troubles import Trouble
 from svmstudio.workbench.words.verdicts import used_tests_warning
@@ -91,6 +94,8 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
         noun = "point"
         made = "tuned and trained" if Tuning.of(scene) else "trained"
         method = f"Each point was judged by a model that was {made} without it."
+        if sized := [symbol_of(name) for name in unchanged(scene.recipe.sized, scene.options)]:
+            method += f" Each of those models set {joined(sized)} from its own points."
     if scene.active_pair:
         method += (
             " They are those of this pair."

@@ -33,6 +33,7 @@ def _function_lines(scene: Scene, solution: Solution) -> list[Line]:
     lines += [("b", _text(expansion.b)), ("Σα", _text(float(solution.alpha.sum())))]
     if (margin := margin_width(solution)) is not None:
         lines += [("‖w‖", _text(2 / margin)), ("1/‖w‖", _text(margin / 2))]
+        lines.append(("margin width, 2/‖w‖", _text(margin)))
     lines.append(("dual objective", _text(solution.objective)))
     if is_linear and scene.rescaled:
         scaling = scene.to_kernel.first(size)

@@ -151,7 +151,7 @@ def test_the_notes_name_the_label_and_every_column_left_out():
         "The column to predict is k.",
         "Left out docket (row IDs or codes); day (dates); soil (text); "
         "species (named as the label, but empty).",
-        "To use text and dates too, choose all the features (--features all).",
+        "To use text and dates too, choose all the features.",
     )
 
 

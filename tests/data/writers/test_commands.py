@@ -27,9 +27,11 @@ from svmstudio.scene.document.experiment import Experiment, Judge, Varied
 from svmstudio.scene.document.keywords import with_keywords
 from svmstudio.scene.document.refitting import without_class
 from svmstudio.scene.document.settings import Validation
+from svmstudio.scene.validation.nested import honest_estimate_of
+from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.svm.machines.training import train
-from tests.support.scenes import sample
+from tests.support.scenes import sample, scene_of
 from tests.support.tables import measurements, scene_of_file, with_columns
 
 
@@ -154,3 +156,40 @@ def test_command_prompt_gets_its_own_quotation_marks(monkeypatch):
     monkeypatch.setattr(commands, "_IS_WINDOWS", True)
     text = command_text(["fit", "a.csv", "--where", 'k=="a" & row%2>0', "--label", "x\\"])
     assert text == 'svmstudio fit a.csv --where "k==""a"" & row"^%"2>0" --label "x\\\\"'
+
+
+@pytest.mark.parametrize(("gamma", "needs_scene"), [(0.25, False), (2.0, True)])
+def test_compared_kernels_keep_their_own_settings(tmp_path, monkeypatch, gamma, needs_scene):
+    monkeypatch.chdir(tmp_path)
+    measurements(60).to_csv("my data.csv", index=False)
+    scene = split(edits.set_options(opened(), tol=1e-8))
+    for kernel in (Polynomial(degree=2, gamma=0.25, coef0=1), Rbf(gamma), Linear()):
+        scene = edits.set_kernel(scene, kernel)
+    experiment = Experiment((Varied("kernel", ("linear", "poly", "rbf")),), folds=3)
+    words = sweep_words(scene, experiment)
+    assert (commands.SCENE_NAME in words) == needs_scene
+    Path(commands.SCENE_NAME).write_bytes(scene_file(scene))
+    assert main([*words, "--output", "out.csv"]) == 0
+    work = tabulated(scene, experiment, variants_in_window(scene, experiment), None)
+    Path("wanted.csv").write_text(as_csv(run_to_end(quietly(work))[0]))
+    pd.testing.assert_frame_equal(pd.read_csv("out.csv"), pd.read_csv("wanted.csv"), rtol=1e-5)
+
+
+def test_a_regression_s_command_validates_as_the_window_does(tmp_path, monkeypatch, capsys):
+    """Each fold sizes C and ε for itself, which it could not do if the flags gave them."""
+    monkeypatch.chdir(tmp_path)
+    values = np.linspace(0, 6, 40)
+    pd.DataFrame({"t": values, "target": 27 * np.exp(values / 3)}).to_csv("a.csv", index=False)
+    scene = edits.set_options(scene_of_file(Path("a.csv")), tol=1e-8)
+    assert main([*fit_words(scene), "--json"]) == 0
+    wanted = run_to_end(quietly(honest_estimate_of(scene))).error
+    assert json.loads(capsys.readouterr().out)["cv_rmse"] == pytest.approx(wanted)
+    fixed = replace(scene, recipe=replace(scene.recipe, sized={}))
+    assert run_to_end(quietly(honest_estimate_of(fixed))).error != pytest.approx(wanted)
+
+
+def test_the_command_for_a_few_points_asks_for_no_folds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scene = scene_of([[0, 0], [1, 0], [1, 1], [2, 2]], [0, 0, 1, 1])
+    Path(commands.SCENE_NAME).write_bytes(scene_file(scene))
+    assert main(fit_words(scene)) == 0

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmstudio.base import count, rounded
+from svmstudio.base import count, number, rounded
 from svmstudio.data.samples.draws import repeats_differ
 from svmstudio.data.samples.experiments import variants_in_window
 from svmstudio.data.tables.phrases import listed
@@ -29,6 +29,7 @@ from svmstudio.svm.kernels.rbf import NOTATIONS
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale, Scaling
 from svmstudio.svm.machines.training import name_of
+from svmstudio.workbench.words.phrases import joined
 
 _SUGGESTED: dict[str, tuple[Value, ...]] = {
     "C": (0.001, 0.01, 0.1, 1.0, 10.0, 100.0),
@@ -97,6 +98,20 @@ def plan_of(scene: Scene) -> Experiment:
 @lru_cache(2)
 def variants_for(scene: Scene) -> tuple[Variant, ...]:
     return variants_in_window(scene, plan_of(scene))
+
+
+def kernel_sentences(scene: Scene) -> list[str]:
+    """Give the settings of the kernels that are compared, since a row names only its kernel."""
+    experiment, sentences = plan_of(scene), []
+    for variant in variants_for(scene) if "kernel" in experiment.names else ():
+        kernel = variant.options.kernel
+        fixed = [
+            f"{symbol_of(name)} = {number(value)}"
+            for name, value in kernel.values.items()
+            if name not in experiment.options
+        ]
+        sentences += [f"Here {kernel.name} has {joined(fixed)}."] if fixed else []
+    return list(dict.fromkeys(sentences))
 
 
 def row_on_plot(scene: Scene) -> int | None:
