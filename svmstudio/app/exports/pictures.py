@@ -113,9 +113,9 @@ class _CanvasCapture(QObject):
             session.override_viewport(None)
             timeline = session.frame.timeline if session.frame else None
             if timeline and not timeline.finished:
-                plot = replace(
-                    plot, caption=f"Unfinished: the solver is at step {timeline.n_steps:,}."
-                )
+                state = f"the solver is at step {timeline.step:,}"
+                state = "the model is still settling" if timeline.is_settling else state
+                plot = replace(plot, caption=f"Unfinished: {state}.")
             self._on_ready(plot)
 
 

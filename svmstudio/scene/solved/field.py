@@ -40,6 +40,13 @@ class Viewport:
     height: int
     coarseness: float = 1.0
     """How many times further apart than usual a function is sampled over it."""
+    on_sheet: "Viewport | None" = None
+    """For an export, the part that is shown, at its size before it is magnified."""
+
+    @property
+    def laid_out(self) -> "Viewport":
+        """The viewport in which labels and marks are placed."""
+        return self.on_sheet or self
 
     def lines(self, spacing: float = _PIXELS_PER_SAMPLE) -> tuple[Floats, Floats]:
         spacing = self.coarseness * max(spacing, max(self.width, self.height) / _MAX_SAMPLES)

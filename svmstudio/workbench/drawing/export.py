@@ -40,8 +40,11 @@ class ExportSize:
 
     def viewport(self, plot: Plot, theme: Theme) -> Viewport:
         layout = _export_scene().arrange(plot, self.rect, theme)
-        size = layout.area.size() * self.zoom
-        return Viewport(layout.view, int(size.width()), int(size.height()))
+        width, height = layout.area.width(), layout.area.height()
+        shown = Viewport(layout.view, int(width), int(height))
+        return Viewport(
+            layout.view, int(width * self.zoom), int(height * self.zoom), on_sheet=shown
+        )
 
 
 def kind_of(path: Path) -> str:

@@ -11,6 +11,7 @@ class LabelRoom:
     """A plot in unscaled pixels, which are counted across and up from its middle."""
 
     def __init__(self, viewport: Viewport, theme: Theme) -> None:
+        viewport = viewport.laid_out
         self.size = np.array([viewport.width, viewport.height]) / theme.scale
         self.pixel_size, self._centre = viewport.view.size / self.size, viewport.view.centre
 

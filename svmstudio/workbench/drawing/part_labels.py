@@ -40,7 +40,7 @@ def part_labels(scene: Scene, frame: Frame, theme: Theme, drawn: list[Shape]) ->
         return []
     if not field.boundary:
         return []
-    size = min(field.viewport.width, field.viewport.height)
+    size = min(field.viewport.laid_out.width, field.viewport.laid_out.height)
     if len(scene.points) > _MAX_POINTS or size < theme.px(_MIN_PLOT_SIZE) or scene.guessing:
         return []
     labeller = _Labeller(field, scene.points, theme)

@@ -70,6 +70,7 @@ def push_shapes(
         return [ghosts]
     sizes = pushes[rows] / max(frame.push_scale, float(np.abs(pushes).max()))
     crowding = min(1.0, max(0.4, (_FEW / max(len(points) / 4, 1)) ** 0.4))
+    viewport = viewport.laid_out
     if solution is None or not are_arrows(scene):
         room = min(1.0, min(viewport.width, viewport.height) / theme.px(450))
         diameters = _LARGEST_DISC * crowding * room * np.sqrt(np.abs(sizes))

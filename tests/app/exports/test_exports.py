@@ -8,20 +8,24 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 from svmstudio.app.cli.main import main
+from svmstudio.app.exports import pictures
+from svmstudio.app.exports.pdf_pages import PdfPages
 from svmstudio.base import InputError
 from svmstudio.data.columns.reloading import hold_out
+from svmstudio.data.samples.starting import opening_scene
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.projection import Projection
 from svmstudio.scene.engine.animation import sweep_animation
 from svmstudio.scene.solved.field import Viewport
 from svmstudio.svm.machines.scaling import Scale
-from svmstudio.workbench.drawing.export import pixels_of
+from svmstudio.workbench.drawing.export import ExportSize, pixels_of
+from svmstudio.workbench.drawing.shapes import Segments, Text
 from tests.support.exporting import export
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
@@ -202,3 +206,23 @@ def test_an_animation_that_cannot_be_painted_ends_with_its_error(app, tmp_path, 
     export(app, tmp_path / "a.gif", "GIF of a sweep of C", size=(280, 200), wait=False)
     app.until(lambda: app.status == "This cannot be painted.")
     assert not list(tmp_path.iterdir())
+
+
+def test_labels_lie_where_they_do_at_any_magnification(launch, monkeypatch):
+    app, plots = launch(opening_scene(), view="summary"), []
+    monkeypatch.setattr(pictures.export, "raster", lambda plot, *_: plots.append(plot) or QImage())
+    for zoom in (1, 3):
+        pictures.copy_figure(app.canvas, ExportSize(700 * zoom, 600 * zoom, zoom))
+        app.until(lambda zoom=zoom: len(plots) > zoom // 2)
+    for plot in plots:
+        labels = {each.text: each.position for each in plot.shapes if isinstance(each, Text)}
+        ends = [(s.starts, s.ends) for s in plot.shapes if isinstance(s, Segments)][-1]
+        assert {"boundary", "margin", "support vector"} <= labels.keys()
+        assert 16 < np.linalg.norm(np.subtract(*ends)) / plot.view.size[1] * 500 < 100
+
+
+def test_a_wide_table_stays_on_its_page(qapp):
+    header = [f"validation{k}" for k in range(13)]
+    with PdfPages("A table") as pages:
+        pages.add_table([header, ["10.3951"] * 13])
+        assert pages._text.idealWidth() <= pages._body.width()
