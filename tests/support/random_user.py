@@ -347,7 +347,7 @@ class RandomUser:
             fresh = Runner(with_whole_scene).draw(session, afresh)
         finally:
             del session.jobs.ask
-        assert not differences(list(flattened(shown)), fresh), (shown[0], fresh[:2])
+        assert not differences(flattened(shown), fresh), (shown[0], fresh[:2])
         self.views_checked[section.name] += 1
 
     def check(self):

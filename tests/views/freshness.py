@@ -2,8 +2,9 @@
 
 import dataclasses
 import math
+from collections import defaultdict, deque
 from dataclasses import replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,9 @@ from svmstudio.scene.document import edits, priors
 from svmstudio.scene.document.experiment import Experiment, ExperimentTable, Varied
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.recipe import values_of
-from svmstudio.scene.document.scene import Tests
+from svmstudio.scene.document.scene import Same, Tests
 from svmstudio.scene.document.settings import Validation
-from svmstudio.scene.engine.jobs import JobRequest
+from svmstudio.scene.engine.jobs import Hint, JobRequest
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.kernels.laplacian import Laplacian
 from svmstudio.svm.machines.options import Task
@@ -384,6 +385,19 @@ def _finished(request):
         return JobResult(done=True, error=str(error))
 
 
+_RECENT = defaultdict(partial(deque, maxlen=4))
+
+
+def _result_of(job, inputs):
+    """Run a job, unless another drawing has just given it the same key and the very same hints."""
+    request = JobRequest(job, inputs)
+    key = request.key[1:], [Same(each.value) for each in inputs if isinstance(each, Hint)]
+    recent = _RECENT[job.work, job.reads]
+    if (result := next((r for other, r in recent if other == key), None)) is None:
+        recent.appendleft((key, result := _finished(request)))
+    return result
+
+
 class Runner:
     """Stands in for the job manager, and keeps the results of the jobs that it has run."""
 
@@ -395,7 +409,7 @@ class Runner:
         """The drawing is a name in `DRAWINGS`, or a function of the session."""
         session.jobs.ask = self._ask
         with np.errstate(all="ignore"):
-            return list(flattened(DRAWINGS.get(drawing, drawing)(session)))
+            return flattened(DRAWINGS.get(drawing, drawing)(session))
 
     def _key(self, job, inputs):
         return JobRequest(*self._change(job, inputs)).key[1:]
@@ -403,7 +417,7 @@ class Runner:
     def _ask(self, job, *inputs):
         key = self._key(job, inputs)
         kept = (r for j, i, r in reversed(self.asked) if j is job and self._key(j, i) == key)
-        result = next(kept, None) or _finished(JobRequest(*self._change(job, inputs)))
+        result = next(kept, None) or _result_of(*self._change(job, inputs))
         self.asked.append((job, inputs, result))
         return result
 
@@ -412,16 +426,25 @@ def with_whole_scene(job, inputs):
     return replace(job, reads=None), inputs
 
 
+@cache
+def _fields_of(kind):
+    return dataclasses.is_dataclass(kind) and [field.name for field in dataclasses.fields(kind)]
+
+
 def flattened(value):
-    if dataclasses.is_dataclass(value):
-        value = [getattr(value, field.name) for field in dataclasses.fields(value)]
-    elif isinstance(value, dict):
-        value = list(value.items())
-    if isinstance(value, list | tuple):
-        for each in value:
-            yield from flattened(each)
-    elif not callable(value):
-        yield value
+    """Return the plain values inside a drawing, in a fixed order."""
+    values, waiting = [], [value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list | tuple):
+            waiting += value[::-1]
+        elif isinstance(value, dict):
+            waiting += reversed(value.items())
+        elif names := _fields_of(type(value)):
+            waiting += [getattr(value, name) for name in reversed(names)]
+        elif not callable(value):
+            values.append(value)
+    return values
 
 
 def differences(first, second):
@@ -430,8 +453,11 @@ def differences(first, second):
     def is_same(a, b):
         if not isinstance(a, np.ndarray | float) or not isinstance(b, np.ndarray | float):
             return type(a) is type(b) and a == b
-        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-4, 1e-4, equal_nan=True)
+        if np.shape(a) != np.shape(b):
+            return False
+        is_equal = a == b if type(a) is type(b) is float else (a == b).all()
+        return is_equal or np.allclose(a, b, 1e-4, 1e-4, equal_nan=True)
 
     if len(first) != len(second):
         return [(len(first), len(second))]
-    return [(a, b) for a, b in zip(first, second, strict=True) if not is_same(a, b)]
+    return [(a, b) for a, b in zip(first, second, strict=True) if a is not b and not is_same(a, b)]
