@@ -426,3 +426,19 @@ def test_setting_rows_aside_is_one_change_although_the_scaling_follows(launch):
     assert said(app, "What just happened").startswith(
         "28 points were taken out of training. The features were scaled again"
     )
+
+
+def test_a_task_comes_back_as_it_was_left(app):
+    app.session.edit("Set up", lambda _: sample("moons", C=100.0))
+    before = app.scene
+    for task in ("Regress", "Kernel PCA", "Classify"):
+        app.press(task)
+    assert app.scene.problem_key == before.problem_key
+
+
+def test_leaving_the_summary_ends_its_demonstration(launch):
+    app = launch(opening_scene(), view="summary")
+    app.press("Show: Raise C")
+    app.until(lambda: app.session.dragging)
+    app.show("forces")
+    assert not app.session.dragging

@@ -15,7 +15,7 @@ from svmstudio.course.format.hand_ins import HandIn, hand_in_file
 from svmstudio.course.format.reading import open_document
 from svmstudio.svm.kernels import Linear
 from tests.support.inspection import clipped_text
-from tests.support.lesson_driver import begin, click_on, hand_in, rest, shown, verdict, write
+from tests.support.lesson_driver import begin, click_on, give, hand_in, rest, shown, verdict, write
 from tests.support.scenes import sample
 
 
@@ -259,8 +259,7 @@ def test_something_that_is_no_number_costs_no_attempt(app, typed):
 def test_a_handout_is_saved_from_the_window_while_the_lesson_stays_where_it_is(app, tmp_path):
     begin(app, "network", 1)
     scene = app.scene
-    app.menu("This lesson, as a PDF")
-    app.reply("With answers")
+    give(app, "A PDF", "With answers")
     app.answer(tmp_path / "a.pdf")
     app.until(lambda: "Saved a.pdf" in app.status)
     text = "".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages)

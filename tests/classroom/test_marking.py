@@ -209,7 +209,6 @@ def test_a_homework_gives_no_tick_even_after_the_same_lesson_was_practised(app):
     "entry",
     [
         "Edit this lesson",
-        "This lesson, as a file",
         "Take a detour",
         "Hide the answer",
         "Points with α",
@@ -408,3 +407,45 @@ def test_a_click_beside_the_answers_highlights_the_one_that_a_mark_would_go_to(m
     assert [(each.row(), each.column()) for each in table.selectedIndexes()] == [(2, 4)]
     app.key("Up", "Right")
     assert app.find("Whose answer").text().startswith("Student 2, step 4")
+
+
+def test_a_student_cannot_give_out_a_homework_s_answers(app):
+    play(app, students_copy(LESSON), 1)
+    app.menu("Give to students")
+    assert app.all("A PDF")
+    assert not app.all("Homework for marks", "Practice", "With answers")
+
+
+def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tmp_path):
+    app = marker()
+    assert [row[2] for row in cells(app)] == ["1"] * 3
+    app.press("Close the marks")
+    choice = LESSON.steps[0]
+    swapped = tuple(replace(each, is_right=not each.is_right) for each in choice.exercise.replies)
+    corrected = replace(choice, exercise=replace(choice.exercise, replies=swapped))
+    lesson = replace(LESSON, steps=(corrected, *LESSON.steps[1:]))
+    (tmp_path / "own.json").write_bytes(lesson_file(lesson))
+    app.menu("Mark hand-ins")
+    assert not app.all("Save the table…")[0].isEnabled()
+    rest(app)
+    assert [row[2] for row in cells(app)] == ["0"] * 3
+    assert app.find("Save the table…").isEnabled()
+
+
+def test_a_new_lesson_does_not_replace_the_file_that_marks_the_old_one(app, tmp_path):
+    drop(app, path := tmp_path / "week-2.json", before := lesson_file(LESSON))
+    app.menu("Edit this lesson")
+    app.press("Save…")
+    app.reply("Save as a new lesson")
+    app.answer(path)
+    app.until(lambda: "is needed to mark that lesson's hand-ins" in app.question)
+    app.reply("Cancel")
+    assert path.read_bytes() == before
+
+
+def test_letters_do_not_change_a_plot_that_is_hidden(app):
+    before = app.scene
+    app.menu("Course")
+    app.window.setFocus()
+    app.key("K", "N", "H")
+    assert app.scene is before

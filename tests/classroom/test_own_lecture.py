@@ -19,7 +19,7 @@ from svmstudio.course.rules.privacy import students_copy
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.scene_files.container import parse_document
 from tests.support.driver import LEFT, PLAIN
-from tests.support.lesson_driver import shown, write
+from tests.support.lesson_driver import give, shown, write
 from tests.support.scenes import sample
 
 SECRET = "Do not tell them yet"
@@ -103,13 +103,8 @@ def test_a_lecture_is_assembled_saved_and_found_in_the_gallery(author, tmp_path)
 
 def test_nothing_that_goes_to_students_holds_the_notes(author, tmp_path):
     app = author
-    for entry, name in (("file for the app", "a.json"), ("web page", "a.html"), ("PDF", "a.pdf")):
-        app.menu(f"This lesson, as a {entry}")
-        if name == "a.json":
-            app.press("Practice")
-            app.press("Save the copy")
-        else:
-            app.reply("With answers")
+    for form, name in (("Practice", "a.json"), ("A web page", "a.html"), ("A PDF", "a.pdf")):
+        give(app, form, "With answers")
         app.answer(tmp_path / name)
         app.until(lambda name=name: f"Saved {name}" in app.status)
     pages = PdfReader(tmp_path / "a.pdf").pages

@@ -171,7 +171,7 @@ def test_pointing_at_a_point_explains_it_unless_that_would_answer_a_question(app
     assert "α" not in cards(app)
     go(app, "rule", "test")
     app.hover(app.scene.points[0])
-    assert cards(app).endswith("It is on the right side of the boundary.")
+    assert cards(app).endswith("It is on the correct side of the boundary.")
 
 
 def test_a_drag_with_the_pointer_says_how_to_move_a_point(app):

@@ -92,3 +92,10 @@ def cue_of(app):
     for x in (2, 3):
         move_mouse(app, app.window, QPoint(x, 2))
     return app.find("Cue").accessibleDescription()
+
+
+def give(app, *choices):
+    """Give the lesson to students, as far as the question of a file's name."""
+    app.menu("Give to students")
+    for name in (*choices, "Save the copy"):
+        app.press(name)

@@ -53,9 +53,7 @@ class RandomTeacher(RandomStudent):
         self.app.drop(self._folder / "picture.png")
 
     def give_out(self):
-        form = self._random.choice(("a file for the app",) * 4 + ("a web page", "a PDF"))
-        self._note(form)
-        self.app.menu(f"This lesson, as {form}")
+        self.app.menu("Give to students")
 
     def do_homework(self):
         app = self.app

@@ -114,7 +114,7 @@ def some(amount):
 
 
 def summary(o):
-    return [*some(o.n_errors), o.n, "wrong side" if o.n_errors else "right side"]
+    return [*some(o.n_errors), o.n, "wrong side" if o.n_errors else "correct side"]
 
 
 def forces(o):

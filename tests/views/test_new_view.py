@@ -11,7 +11,7 @@ from svmstudio.course.format.lessons import Lesson, Step, lesson_file
 from svmstudio.course.format.staging import Staging
 from svmstudio.views.table import VIEWS
 from tests.support.exporting import export
-from tests.support.lesson_driver import rest
+from tests.support.lesson_driver import give, rest
 from tests.support.scenes import sample
 from tests.views.toy_view import TOY
 
@@ -81,7 +81,7 @@ def test_a_lesson_records_it_plays_it_and_prints_it(toy, tmp_path):
     playback.begin(toy.session, toy.session.state.authoring.draft)
     rest(toy)
     assert finding(points, 3) in toy.finding
-    toy.menu("This lesson, as a PDF")
+    give(toy, "A PDF")
     toy.answer(tmp_path / "handout.pdf")
     toy.until(lambda: "Saved handout.pdf" in toy.status)
     assert finding(points, 1) in text_of(tmp_path / "handout.pdf")

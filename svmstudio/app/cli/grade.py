@@ -49,7 +49,7 @@ def run_grade(arguments: argparse.Namespace) -> int:
         )
     if n_unmarked := sum(len(graded.unmarked(grade, book)) for grade in graded.students):
         console.print_message(
-            f"Mark the remaining {count(n_unmarked, 'answer')} in the window, with Teach ▸ Mark "
+            f"Mark the remaining {count(n_unmarked, 'answer')} in the window, with Lessons ▸ Mark "
             "hand-ins."
         )
     if arguments.feedback is not None:

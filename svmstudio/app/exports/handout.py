@@ -3,9 +3,11 @@
 from collections.abc import Generator
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.exports.handout_kinds import is_web_page
 from svmstudio.app.exports.painting_jobs import save_in_background
@@ -14,6 +16,7 @@ from svmstudio.app.exports.web_page import web_page
 from svmstudio.base.slices import awaited
 from svmstudio.course.format.course import NamedLessons
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 
 _POLL_MS = 5
 
@@ -58,7 +61,16 @@ class _Progress:
     progress: float
 
 
-def save_handout(session: Session, lessons: NamedLessons, with_answers: bool, path: Path) -> None:
+def ask_for_handout(
+    session: Session, parent: QWidget, lessons: NamedLessons, suffix: str, with_answers: bool
+) -> None:
+    name = lessons[0][1].title if len(lessons) == 1 else "course"
+    name += " with answers" * with_answers
+    save = partial(_save_handout, session, lessons, with_answers)
+    ask_to_save(session, parent, "Save the handout", suffix, save, name)
+
+
+def _save_handout(session: Session, lessons: NamedLessons, with_answers: bool, path: Path) -> None:
     """Write the handout in the background, as a job that the user can stop."""
     if is_web_page(path) and len(lessons) > 1:
         session.show_status("A web page holds one lesson. End the name in .pdf.", warning=True)

@@ -80,7 +80,7 @@ def _passages(step: Step, stage: int) -> Passages:
         *_lettered(snapshot.stage.offered_choices),
     ]
     if stage == len(step.stages):
-        passages.append(("Try.", step.task))
+        passages.append(("Try in the app.", step.task))
         if exercise:
             passages += [("Question.", exercise.question), *_lettered(options_of(exercise))]
             passages += [("•", goal) for goal in goals_of(step, exercise)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
@@ -73,6 +73,8 @@ class Pane(Panel):
         self._drawer_area = scrolling(
             column(rule(), self._drawer, STRETCH, margins=(10, 0, 10, 4)), "sheet"
         )
+
+        self._drawer.installEventFilter(self)
 
         def with_views(widget: QWidget) -> QWidget:
             return shown_when(session, widget, lambda: session.state.staging.offers_views)
@@ -149,6 +151,11 @@ class Pane(Panel):
             lambda: open_section(session).lesson and not session.state.playback.lesson,
         )
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # The drawer's text has changed.
+            call_later(0, self, self._fit_drawer)
+        return False
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
@@ -158,6 +165,8 @@ class Pane(Panel):
             self._offered = offered
             self._switch.replace(section_switch(session, offered))
         if section is not self._section:
+            if session.dragging and not session.animator.running:
+                call_later(0, self, session.release)  # The widget that would end it may now go.
             self._section = section
             self.picture.replace(picture_of(session, section))
             self._controls.replace(section.controls(session) if section.controls else None)

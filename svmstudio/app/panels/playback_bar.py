@@ -174,6 +174,7 @@ class PlaybackBar(QWidget):
     def _show_step(self, timeline: Timeline, is_wide: bool) -> None:
         length = f"{timeline.length:,}{'' if timeline.recorded else '+'}"
         frame = self._session.frame
+        is_solved = frame and frame.report and frame.report.fitted.converged
         longest = f"{max(timeline.length, 999):,}"
         if not is_wide:
             text, widest = f"{timeline.step:,} / {length}", f"{longest} / {longest}"
@@ -181,16 +182,15 @@ class PlaybackBar(QWidget):
             text, widest = f"Step {timeline.step:,} of {length}", f"Solved in {longest} steps"
             if self._session.state.playback.lesson:  # The lesson counts steps of its own.
                 text, widest = f"Solver {text.lower()}", f"Solver step {longest} of {longest}"
-            is_solved = frame and frame.report and frame.report.fitted.converged
             if timeline.finished and is_solved:
                 # The count means little after the fast path, or from a warm start.
                 is_countable = timeline.length and timeline.cold and not timeline.handover
                 text = f"Solved in {count(timeline.length, 'step')}" if is_countable else "Solved"
+        if timeline.finished and not timeline.length and is_solved:
+            text = "Solved"
+        # Settling solves dozens of problems, so a count of its steps would mislead.
         if timeline.watching == Watching.SETTLE:
-            text = count(timeline.n_steps, "step")
-            text = (
-                f"{'Settled in' if timeline.finished else 'Settling:'} {text}" if is_wide else text
-            )
+            text = "Settled" if timeline.finished else "Settling"
         metrics = self._step_label.fontMetrics()
         self._step_label.setText(text)
         self._step_label.setFixedWidth(max(map(metrics.horizontalAdvance, (text, widest))) + 2)

@@ -1,4 +1,4 @@
-"""This module declares the menus and their shortcuts. The Teach menu has a module of its own."""
+"""This module declares the menus and their shortcuts. The Lessons menu has a module of its own."""
 
 import platform
 import sys
@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QMessageBox
 
 from svmstudio.app.shell import clipboard
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
+from svmstudio.app.shell.lessons_menu import lessons_menu
 from svmstudio.app.shell.main_window import MainWindow
 from svmstudio.app.shell.manual_window import show_manual
 from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu, MenuEntry, toggle, unlisted
-from svmstudio.app.shell.teach_menu import teach_menu
 from svmstudio.base.version import VERSION
 from svmstudio.classroom.writing import authoring
 from svmstudio.data.columns.source import source_of
@@ -49,7 +49,7 @@ def menus(window: MainWindow) -> list[Menu]:
         Menu("&Data", list(_data_entries(window))),
         Menu("&Solver", list(_solver_entries(window.session))),
         Menu("&View", list(_view_entries(window))),
-        teach_menu(window),
+        lessons_menu(window),
         Menu("&Help", list(_help_entries(window))),
     ]
 
@@ -332,12 +332,16 @@ def _help_entries(window: MainWindow) -> Iterator[MenuEntry]:
         box.open()
 
     yield Action(
-        "Manual", lambda: show_manual(window, session.theme), keywords="documentation guide how"
+        "Manual",
+        lambda: show_manual(window, session.theme),
+        keywords="documentation guide tour tutorial getting started",
     )
     yield Action("Search", window.focus_search, ("Ctrl+K", "Ctrl+F"))
     yield Action("Keys and terms", _opener(session, HELP), ("F1", "Ctrl+G"))
-    yield Action("Define the next term on the screen", partial(define, 1), ("I",))
-    yield from unlisted(Action("Define the previous term", partial(define, -1), ("Shift+I",)))
+    yield from unlisted(
+        Action("Define the next term on the screen", partial(define, 1), ("I",)),
+        Action("Define the previous term", partial(define, -1), ("Shift+I",)),
+    )
     yield None
     yield Action("About SVM Studio", show_about, keywords="version")
 

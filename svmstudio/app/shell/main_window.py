@@ -44,6 +44,7 @@ from svmstudio.classroom.playing import detours, marking
 from svmstudio.classroom.writing import other_steps
 from svmstudio.classroom.writing.stage_authoring import add_annotation
 from svmstudio.course.format import pictures
+from svmstudio.course.format.course import NamedLessons
 from svmstudio.svm.exact.page import Page
 from svmstudio.views.data.opening import ask_to_open, open_path
 from svmstudio.views.table import shown_section
@@ -176,7 +177,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
         self.setAcceptDrops(True)
         self.setMinimumSize(480, 360)
-        self._shortcut_override = ShortcutOverride(self)
+        self._shortcut_override = ShortcutOverride(self, session)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._shortcut_override.watch)
@@ -186,6 +187,7 @@ class MainWindow(QMainWindow):
         session.file_dialog_requested.connect(partial(ask_to_open, session, self))
         session.open_requested.connect(partial(open_path, session))
         session.pdf_requested.connect(self._ask_for_pdf)
+        session.handout_requested.connect(self._ask_for_handout)
         self.canvas.annotation_placed.connect(partial(add_annotation, session))
         bind(session, self, self._refresh)
         self.canvas.setFocus()
@@ -312,6 +314,11 @@ class MainWindow(QMainWindow):
 
         ask_for_pdf(self.session, self, page)
 
+    def _ask_for_handout(self, lessons: NamedLessons, suffix: str, with_answers: bool) -> None:
+        from svmstudio.app.exports.handout import ask_for_handout  # It too is not needed at first.
+
+        ask_for_handout(self.session, self, lessons, suffix, with_answers)
+
     def _on_focus_changed(self, _: QWidget | None, new: QWidget | None) -> None:
         if self.session.state.guide.term and not (new and new.property("term")):
             self.session.set_guide(term=None)
@@ -330,12 +337,19 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         theme = self.session.theme
-        width = self.width() - (self._lesson_width if self.settings_open else 0)
-        style = theme, width < theme.px(MIN_ROOMY_WINDOW)
+        style = theme, self.width() < theme.px(MIN_ROOMY_WINDOW)
         if style != self._applied_style:
             self._applied_style = style
             self.setPalette(palette(theme))
             self.setStyleSheet(style_sheet(*style))
+
+    def _restyle_panels(self) -> None:
+        """Shrink the panels' text if a lesson's column crowds them. The rest keeps its size."""
+        theme = self.session.theme
+        width = self.width() - (self._lesson_width if self.settings_open else 0)
+        is_crowded = width < theme.px(MIN_ROOMY_WINDOW) <= self.width()
+        if (sheet := style_sheet(theme, True) if is_crowded else "") != self._panels.styleSheet():
+            self._panels.setStyleSheet(sheet)
 
     def _refresh(self) -> None:
         session, title = self.session, shortened(self.session.scene.title, 200)
@@ -350,6 +364,7 @@ class MainWindow(QMainWindow):
             if session.state.authoring.step_index is not None:
                 call_later(0, self, self.presentation.stop)
         else:
+            self._restyle_panels()
             self._arrange_panels()
         self.presentation.fit()
 

@@ -25,7 +25,7 @@ from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import fill, row, set_accessible_text
 
 _CONTENTS = QUrl.fromLocalFile(MANUAL / "README.md")
-_WIDTH, _MARGIN, _GAP, _LEADING = 860, 20, 8, 4
+_MIN_WIDTH, _MARGIN, _GAP, _LEADING = 600, 20, 8, 4
 
 
 def anchor_of(heading: str) -> str:
@@ -63,7 +63,7 @@ class _Page(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        picture = QImage(self.source().resolved(name).toLocalFile())
+        picture = QImage(MANUAL / "pictures" / QUrl(name).fileName())
         ratio = self.devicePixelRatioF()
         width = min(picture.width(), self.width() - 3 * self._theme.px(_MARGIN))
         smooth = Qt.TransformationMode.SmoothTransformation
@@ -143,7 +143,11 @@ class ManualWindow(QDialog):
             each.setAutoDefault(False)  # Enter belongs to the search.
         tools = row(back, contents, (words, 1), close)
         fill(QVBoxLayout(self), tools, (page, 1), margins=(8, 8, 8, 8))
-        self.resize(min(theme.px(_WIDTH), window.width()), window.height())
+        # It leaves the settings and most of the plot in view, for those who follow along.
+        self.resize(
+            max(window.width() // 2, min(theme.px(_MIN_WIDTH), window.width())), window.height()
+        )
+        self.move(window.x() + window.width() - self.width(), window.y())
         self.show()
         page.setSource(_CONTENTS)
         page.setFocus()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.forms import is_in_form
 from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.plot_view import PlotView
@@ -27,8 +28,13 @@ _ALT_GR = _Modifier.ControlModifier | _Modifier.AltModifier  # This is how Windo
 class ShortcutOverride(QObject):
     """This event filter lets a control that was reached with Tab keep its keys, such as Space."""
 
+    def __init__(self, window: QMainWindow, session: Session) -> None:
+        super().__init__(window)
+        self._session = session
+        window.installEventFilter(self)
+
     def watch(self, old: QWidget | None, new: QWidget | None) -> None:
-        if old is not None:
+        if old is not None and old is not self.parent():
             old.removeEventFilter(self)
         if new is not None and not isinstance(new, PlotView | QMainWindow):
             new.installEventFilter(self)
@@ -36,10 +42,24 @@ class ShortcutOverride(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
             return False
-        if _types_into(watched, event) or _operates(watched, event):
+        if watched is self.parent():
+            is_kept = self._hides_plot and _is_character(event)
+        else:
+            is_kept = _types_into(watched, event) or _operates(watched, event)
+        if is_kept:
             event.accept()
-            return True
-        return False
+        return is_kept
+
+    @property
+    def _hides_plot(self) -> bool:
+        """Whether a stray letter would change a plot that the user cannot see."""
+        state = self._session.state
+        return state.layout.browsing or (state.authoring.step is not None and not state.has_plot)
+
+
+def _is_character(event: QKeyEvent) -> bool:
+    is_plain = not event.modifiers() & (_ALT_GR | _Modifier.MetaModifier)
+    return is_plain and bool(event.text()) and event.text().isprintable()
 
 
 def _operates(control: QObject, event: QKeyEvent) -> bool:

@@ -120,7 +120,7 @@ def _lesson_rows(session: Session, parent: QWidget) -> list[QWidget]:
         ),
         needs_steps(
             "Give…",
-            "Save a copy for students, without the answers or your private notes.",
+            "Save a homework, a web page or a PDF for students, without your private notes.",
             lambda: ask_to_give(session, parent, session.state.authoring.draft),
         ),
         needs_steps("New", "Start another lesson.", partial(authoring.start_again, session)),

@@ -110,12 +110,12 @@ def options_page(session: Session) -> QWidget:
     of_plot = column(
         label("NUMBERS ABOVE THE PLOT", "heading"),
         _some_of(session, "numbers", NUMBERS, lambda staging: staging.numbers),
-        label("CONTROLS ON OFFER", "heading"),
+        label("CONTROLS THAT STUDENTS SEE AT FIRST", "heading"),
         _some_of(session, "controls", CONTROLS, lambda staging: staging.controls),
         shown_when(session, tests, lambda: (s := session.state.authoring.step) and s.scene.tests),
         shown_when(session, plot, lambda: selected_staging(session).view),
         shown_when(session, views, lambda: selected_staging(session).limits_controls),
-        label("LOCKS FOR THIS STEP", "heading"),
+        label("LOCKS, WHICH STUDENTS CANNOT UNDO", "heading"),
         _lock_switches(session),
         spacing=4,
     )

@@ -68,7 +68,9 @@ def _save_table(session: Session, parent: QWidget, is_gradebook: bool) -> None:
     name = f"{_lesson_title(session)} {f'for {site_of(graded)}' if table else 'marks'}"
     ask = partial(ask_to_save, session, parent, "Save the marks", "csv", save, name)
     if table and table.left_out:
-        detail = f"{table.left_out}\n\nTo give 0 for a file that cannot be read, type 0 in its row."
+        detail = table.left_out
+        if not all(grade.has_answers for grade in graded.students):
+            detail += "\n\nTo give 0 for a file that cannot be read, type 0 in its row."
         ask_question(
             parent, "The file for the gradebook is not complete.", detail, {"Save it anyway…": ask}
         )
@@ -123,6 +125,7 @@ def _header(session: Session, parent: QWidget, save_feedback: Callable[[], None]
         shown_when(session, for_site, site),
         _button("Save the feedback…", "Save a PDF for each student, in one zip.", save_feedback),
     )
+    enabled_when(session, saving, lambda: not session.jobs.running(marking.GRADING))
     close = icon_button(
         session, "close", "Close the marks", "Go back to the plot. Your marks are kept. (Esc)",
         lambda: session.set_layout(browsing=False), "flat",
@@ -202,8 +205,8 @@ def _progress(session: Session) -> str:
         left = f"You have {count(n_without, 'file')} to mark."
     else:
         left = "Every student has their mark."
-    students = count(len(graded.students), "student")
-    return f"{left} Look at {n_flagged} of the {students}." if n_flagged else left
+    flagged = f"{count(n_flagged, 'student has', 'students have')} a flag in the last column."
+    return f"{left} {flagged}" if n_flagged else left
 
 
 def marking_page(session: Session, parent: QWidget, save_feedback: Callable[[], None]) -> QWidget:

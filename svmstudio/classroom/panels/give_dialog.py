@@ -1,11 +1,14 @@
-"""Ask whether a lesson goes to students for marks or for practice, and save that copy."""
+"""Ask in which form a lesson goes to students, and save that copy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
+from typing import assert_never
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -18,7 +21,7 @@ from svmstudio.classroom.playing.lesson_sources import own_lessons
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.rules.advice import giving_warnings, unfinished_exercises
 from svmstudio.course.rules.giving import save_copy
-from svmstudio.course.rules.privacy import NO_ANSWERS, practice_copy, students_copy
+from svmstudio.course.rules.privacy import practice_copy, students_copy
 from svmstudio.workbench.commands import lesson_identity
 from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
@@ -30,13 +33,40 @@ _WIDTH, _INDENT, _MAX_WARNINGS = 480, (24, 0, 0, 4), 3
 _TRIES = None, 1, 2, 3, 5, 10
 
 
-def ask_to_give(session: Session, parent: QWidget, lesson: Lesson) -> None:
-    if lesson.is_students_copy:
-        session.show_status(NO_ANSWERS, warning=True)
-    elif lesson.has_exercises:
-        GiveDialog(session, parent.window(), lesson).open()
-    else:
-        _ask_for_name(session, parent, lesson, students_copy, "students", "without private notes")
+class _Form(StrEnum):
+    """What students can be given."""
+
+    HOMEWORK = "Homework for marks"
+    PRACTICE = "Practice"
+    FILE = "A file for the app"
+    PAGE = "A web page"
+    PDF = "A PDF"
+
+
+_ABOUT = {
+    _Form.HOMEWORK: (
+        "It holds no answers, explanations or sealed points, and gives no ticks. Your own file "
+        "marks it."
+    ),
+    _Form.PRACTICE: (
+        "It checks each answer and gives hints. So it holds the answers, and a student can read "
+        "them. Do not give it out while the same lesson is a homework."
+    ),
+    _Form.FILE: "Students can play it, and change its points and its model.",
+    _Form.PAGE: "It plays on a phone or a course site, with no app.",
+    _Form.PDF: "It has the text and the pictures of every stage, to print.",
+}
+_SUFFIXES = {_Form.PAGE: "html", _Form.PDF: "pdf"}
+
+
+def ask_to_give(session: Session, parent: QWidget, lesson: Lesson, name: str | None = None) -> None:
+    """`name` is the lesson's name in the course, if it has one."""
+    GiveDialog(session, parent.window(), lesson, name).open()
+
+
+def _forms_of(lesson: Lesson) -> list[_Form]:
+    for_app = [_Form.HOMEWORK, _Form.PRACTICE] if lesson.has_exercises else [_Form.FILE]
+    return [*([] if lesson.is_students_copy else for_app), *_SUFFIXES]
 
 
 def _ask_for_name(
@@ -61,68 +91,89 @@ def _ask_for_name(
 
 
 class GiveDialog(QDialog):
-    """The choice between a homework, which is the default, and a copy that checks itself."""
+    """The choice of a form. The default gives no answer away."""
 
-    def __init__(self, session: Session, window: QWidget, lesson: Lesson) -> None:
+    def __init__(self, session: Session, window: QWidget, lesson: Lesson, name: str | None) -> None:
         super().__init__(window)
-        self._session, self._window, self._lesson = session, window, lesson
+        self._session, self._window, self._lesson, self._name = session, window, lesson, name
         self._is_unsaved = lesson in own_lessons(session)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Give to students")
-        self._for_marks, practice = QRadioButton("Homework for marks"), QRadioButton("Practice")
-        for choice in (self._for_marks, practice):
-            set_accessible_text(choice, choice.text())
+        self._choices = {form: QRadioButton(form) for form in _forms_of(lesson)}
         self._tries = QComboBox()
         for limit in _TRIES:
             self._tries.addItem(str(limit or "No limit"), limit)
         self._tries.setMinimumWidth(session.theme.px(120))
         set_accessible_text(self._tries, "Tries at each exercise")
-        tries = row(label("Tries at each exercise"), self._tries, STRETCH, margins=_INDENT)
-        tries.setEnabled(False)
-        practice.toggled.connect(tries.setEnabled)
+        self._answers = QCheckBox("Put the answers in the page or the PDF")
+        tip = "A page can check students' answers only if it holds the right ones."
+        set_accessible_text(self._answers, "With answers", tip)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         save = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         save.setAccessibleName("Save the copy")
         save.setDefault(True)
-        marks_text = (
-            "It holds no answers, explanations or sealed points, and gives no ticks. Your own file "
-            "marks it."
-        ) + " You will be asked to save your own file first." * self._is_unsaved
-        practice_text = (
-            "It checks each answer and gives hints. So it holds the answers, and a student can "
-            "read them. Do not give it out while the same lesson is a homework."
-        )
         warnings = [*unfinished_exercises(lesson), *giving_warnings(lesson)][:_MAX_WARNINGS]
         fill(
             QVBoxLayout(self),
-            self._for_marks,
-            row(label(marks_text, wrap=True), margins=_INDENT),
-            practice,
-            row(label(practice_text, wrap=True), margins=_INDENT),
-            tries,
-            label("Neither copy holds your private notes.", wrap=True),
-            *(label(warning, "warning", wrap=True) for warning in warnings),
+            *(part for form in self._choices for part in self._parts_of(form)),
+            self._answers,
+            label("No copy holds your private notes.", wrap=True),
+            *(
+                label(each, "warning", wrap=True)
+                for each in warnings
+                if not lesson.is_students_copy
+            ),
             buttons,
             margins=(14, 12, 14, 12),
         )
-        self._for_marks.setChecked(True)
+        self._answers.setVisible(lesson.has_exercises and not lesson.is_students_copy)
+        next(iter(self._choices.values())).setChecked(True)
         width = session.theme.px(_WIDTH)
         self.resize(width, self.heightForWidth(width))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self._give)
 
+    def _parts_of(self, form: _Form) -> Iterator[QWidget]:
+        choice, about = self._choices[form], _ABOUT[form]
+        set_accessible_text(choice, form)
+        choice.toggled.connect(self._enable_options)
+        if form == _Form.HOMEWORK and self._is_unsaved:
+            about += " You will be asked to save your own file first."
+        yield choice
+        yield row(label(about, wrap=True), margins=_INDENT)
+        if form == _Form.PRACTICE:
+            yield row(label("Tries at each exercise"), self._tries, STRETCH, margins=_INDENT)
+
+    @property
+    def _form(self) -> _Form:
+        return next(form for form, choice in self._choices.items() if choice.isChecked())
+
+    def _enable_options(self) -> None:
+        self._tries.setEnabled(self._form == _Form.PRACTICE)
+        # A page of the course always checks its answers, since those are no secret.
+        is_open_page = self._form == _Form.PAGE and self._lesson.is_built_in
+        self._answers.setEnabled(self._form in _SUFFIXES and not is_open_page)
+
     def _give(self) -> None:
         session, window, lesson = self._session, self._window, self._lesson
         ask = partial(_ask_for_name, session, window)
-        if not self._for_marks.isChecked():
-            copy = partial(practice_copy, tries=self._tries.currentData())
-            ask(lesson, copy, "practice", "with the answers")
-            return
         for_marks = students_copy, "students", "without the answers"
-        if self._is_unsaved:  # Saving may give the draft a new key, so it is read again.
-            save_again(
-                session, window, lesson, lambda: ask(session.state.authoring.draft, *for_marks)
-            )
-        else:
-            ask(lesson, *for_marks)
+        match self._form:
+            case _Form.HOMEWORK if self._is_unsaved:
+                # Saving may give the draft a new key, so it is read again.
+                save_again(
+                    session, window, lesson, lambda: ask(session.state.authoring.draft, *for_marks)
+                )
+            case _Form.HOMEWORK:
+                ask(lesson, *for_marks)
+            case _Form.PRACTICE:
+                copy = partial(practice_copy, tries=self._tries.currentData())
+                ask(lesson, copy, "practice", "with the answers")
+            case _Form.FILE:
+                ask(lesson, students_copy, "students", "without private notes")
+            case _Form.PAGE | _Form.PDF as form:
+                named, with_answers = [(self._name, lesson)], self._answers.isChecked()
+                session.handout_requested.emit(named, _SUFFIXES[form], with_answers)
+            case unknown:
+                assert_never(unknown)

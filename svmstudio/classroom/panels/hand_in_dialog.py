@@ -55,12 +55,13 @@ def _unanswered(worked: WorkedLesson) -> list[str]:
     lesson = worked.lesson
     if lesson is None or not lesson.is_students_copy:
         return []
-    answered = {step_key_of(address.step) for address in worked.work.steps}
-    return [
-        f"step {number}" + " for this ID's points" * (step.is_personal and step.key in answered)
-        for number, step in enumerate(lesson.steps, 1)
-        if step.marked_exercise and not is_done(worked.work, lesson, step)
-    ]
+    names = []
+    for number, step in enumerate(lesson.steps, 1):
+        if step.marked_exercise and not is_done(worked.work, lesson, step):
+            others = worked.work.steps.keys() - {worked.work.address_of(lesson, step)}
+            has_other_points = any(step_key_of(each.step) == step.key for each in others)
+            names.append(f"step {number}" + " (with this ID's points)" * has_other_points)
+    return names
 
 
 def _check_box(lesson: WorkedLesson) -> QCheckBox:

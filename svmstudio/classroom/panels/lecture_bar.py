@@ -71,7 +71,7 @@ class _StageDots(QWidget):
 def _clicks_text(session: Session) -> str:
     state, position, mode = session.state, session.state.playback.lesson, session.state.pointer.mode
     if asks_for_points(session):
-        return "Clicks pick points."
+        return "Click a point to pick it, or to unpick it."
     if position and mode == Mode.EDIT and "points" in position.step.locks:
         return "The points are locked."
     if position and mode == Mode.POINTER:
@@ -214,7 +214,7 @@ def lecture_bar(
     )  # fmt: skip
     navigation = _navigation(session, lambda: window.width() >= session.theme.px(_ROOMY_WIDTH))
     return row(
-        modes,
+        shown_when(session, modes, lambda: session.state.has_plot or session.state.shows_slide),
         shown_when(session, wipe, lambda: session.state.pointer.ink),
         (_Cue(session), 1),
         shown_when(session, detour, partial(detours.can_take, session)),

@@ -48,11 +48,13 @@ def add(session: Session, *paths: Path) -> None:
 
 
 def resume(session: Session) -> None:
-    """Open the page, with the class that was last being marked if the table is empty."""
+    """Open the page, and grade the last class again, since its lesson may have been corrected."""
     open_page(session)
     state = session.state.marking
     latest = max(state.book.sources.items(), key=lambda item: item[1].changed_at, default=None)
-    if latest and latest[1].paths and not state.sources:
+    if state.sources:
+        grade_again(session)
+    elif latest and latest[1].paths:
         _grade(session, latest[1].paths, latest[0])
 
 

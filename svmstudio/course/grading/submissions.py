@@ -27,7 +27,7 @@ _ENCRYPTED, _ZIP_SIGNATURE = 0x1, b"PK\x03\x04"
 # Python can limit how much it unpacks at once only with these methods.
 _METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 _HEAD_BYTES = 16
-_REMEDY = "Ask for the file that Teach ▸ Hand in your work saves."
+_REMEDY = "Ask for the file that Lessons ▸ Hand in your work saves."
 _ODD_NAME = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)|[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 

@@ -73,7 +73,8 @@ def unusable_reason(exercise: Exercise, response: Response) -> str:
             return "" if chosen_reply(exercise, response) else "Choose one of the options."
         case ExerciseKind.NUMBER:
             is_number = typed_value(response.typed) is not None
-            return "" if is_number else "Type one number, such as 0.25, 1/4 or 25%."
+            cause = "That is not a number. " * bool(response.typed.strip())
+            return "" if is_number else f"{cause}Type one number, such as 0.25, 1/4 or 25%."
         case ExerciseKind.POINTS:
             return "" if response.points else "Click some points on the plot first."
         case ExerciseKind.GOAL:

@@ -1,5 +1,7 @@
 """Choose the points and the kernel on which a beginner starts each task."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from svmstudio.data.samples.samples import SAMPLES, default_scene, generate_points, with_sample
@@ -22,8 +24,11 @@ def with_opening_sample(scene: Scene) -> Scene:
     return edits.with_switches_of(opening_scene(scene.task), scene)
 
 
-def start_task(scene: Scene, task: Task) -> Scene:
-    """Change the task, and load points that suit it unless the user has chosen or drawn these."""
+def start_task(scene: Scene, task: Task, earlier: Iterable[Scene] = ()) -> Scene:
+    """Change the task, and load points that suit it unless the user has chosen or drawn these.
+
+    The points that it loads are those of the first of the `earlier` scenes that had this task.
+    """
     changed = edits.set_task(scene, task)
     if changed is scene:
         return scene
@@ -36,7 +41,11 @@ def start_task(scene: Scene, task: Task) -> Scene:
     opening_spec = opening_scene(scene.task).sample_spec
     was_chosen = scene.sample_spec != opening_spec and suits(changed)
     # Only the opening sample of novelty detection has outliers to find.
-    return changed if was_chosen and task != Task.NOVELTY else with_opening_sample(changed)
+    if was_chosen and task != Task.NOVELTY:
+        return changed
+    return next((each for each in earlier if each.task == task), None) or with_opening_sample(
+        changed
+    )
 
 
 def suits(scene: Scene) -> bool:

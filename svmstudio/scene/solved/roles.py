@@ -17,7 +17,7 @@ _SENTENCES = {
     Task.CLASSIFY: (
         "It lies beyond the margin, so it does not push on the boundary.",
         "It is a support vector that lies exactly on the edge of the margin.",
-        "It is a support vector inside the margin, but on the right side of the boundary.",
+        "It is a support vector inside the margin, but on the correct side of the boundary.",
         "It is a support vector on the wrong side of the boundary, so it is a training error.",
     ),
     Task.REGRESS: (

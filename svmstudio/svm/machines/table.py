@@ -81,7 +81,7 @@ _ALL_MACHINES = (
     Machine(
         name="logistic", title="Logistic loss",
         help="It separates the classes by logistic regression with a kernel. A point costs less "
-        "the further it lies on the right side.",
+        "the further it lies on the correct side.",
         tasks=(Task.CLASSIFY,), parameters=(PENALTY,),
         direct=partial(solve_network, losses.LOGISTIC),
         loss=losses.LOGISTIC, offsets=OFFSETS, weighted=True, needs_positive_kernel=True,

@@ -21,7 +21,6 @@ from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
 from svmstudio.workbench.words.phrases import share_of
 
-_COLUMN_WIDTHS = (44, 50, 50, 40, 46, 48, 42, 114)
 _WIDEST_NUMBER = "−0.888"
 _MAX_RANGES = 500
 
@@ -125,23 +124,23 @@ class PointsView(QTableView):
     def _fit_columns(self) -> None:
         """Make each column wide enough for its heading, and the class column for its names."""
         scene, px, header = self._session.scene, self._session.theme.px, self.horizontalHeader()
-        if (
-            key := (scene.axis_names, scene.plotted, scene.classes, self._session.theme)
-        ) == self._fitted_for:
+        n_digits, names = len(str(len(scene.points))), self._model.state_names
+        key = scene.axis_names, scene.plotted, scene.classes, self._session.theme, n_digits, names
+        if key == self._fitted_for:
             return
         self._fitted_for, metrics = key, self.fontMetrics()
-        widest_state = " not a support vector" if scene.many_classes else " not optimal yet"
-        extra_widths = [_COLUMN_WIDTHS[table.X]] * (scene.n_columns - 2)
+        examples = {
+            table.NUMBER: [f"{len(scene.points)}"],
+            table.CLASS: [f" {shortened(name, 24)}" for name in scene.classes],
+            table.ALPHA: [_WIDEST_NUMBER[scene.on_smo :]],  # A multiplier is never negative.
+            table.SLACK: [_WIDEST_NUMBER[1:]],
+            table.STATE: [f" {name}" for name in self._model.state_names],
+        }
         header.setStretchLastSection(False)  # Otherwise each width would lay out every column.
-        for column_index, minimum in enumerate([*_COLUMN_WIDTHS, *extra_widths]):
-            texts = [self._model.headerData(column_index, header.orientation())]
-            texts += [shortened(name, 24) for name in scene.classes if column_index == table.CLASS]
-            texts += [_WIDEST_NUMBER] * (
-                column_index not in (table.NUMBER, table.CLASS, table.SLACK)
-            )
-            texts += [widest_state] * (column_index == table.STATE)
-            needed = max(map(metrics.horizontalAdvance, texts)) + px(9)
-            self.setColumnWidth(column_index, max(px(minimum), needed))
+        for index in range(self._model.columnCount()):
+            title = self._model.headerData(index, header.orientation())
+            texts = [title, *examples.get(index, [_WIDEST_NUMBER])]
+            self.setColumnWidth(index, max(map(metrics.horizontalAdvance, texts)) + px(8))
         header.setStretchLastSection(True)
 
     def _show_selection(self, scroll: bool) -> None:
@@ -197,7 +196,7 @@ def _find(session: Session, scene: Scene) -> Finding:
     role = "a support vector" if n_support < 2 else "support vectors"
     headline = f"{share_of(n_support, n_used, 'point', 'is')} {role if report.sparse else 'in use'}"
     return Finding(
-        headline, "The others have no weight in the solution." if n_support < n_used else ""
+        headline, "The others have α = 0, so they do not push." if n_support < n_used else ""
     )
 
 

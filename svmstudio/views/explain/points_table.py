@@ -16,6 +16,8 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved import roles
 from svmstudio.scene.solved.report import Report
+from svmstudio.scene.solved.uniqueness import touching
+from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.words.glossary import glossary
 
@@ -25,6 +27,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _TERMS = {CLASS: "class", ALPHA: "multiplier", MARGIN: "f", SLACK: "slack", STATE: "kkt"}
+_SHORT_PLACES = "beyond", "on the edge", "inside"
 
 
 class PointsModel(QAbstractTableModel):
@@ -46,6 +49,17 @@ class PointsModel(QAbstractTableModel):
         """Whether the rows still stand for the session's points, though their values may differ."""
         shown, scene = self._scene, self._session.scene
         return shown.dataset_id is scene.dataset_id and shown.points.shape == scene.points.shape
+
+    @property
+    def state_names(self) -> list[str]:
+        """The names in the last column. Beside the plot, "beyond" needs no "the margin"."""
+        if self._report is None:
+            return []
+        names = list(roles.state_names(self._report))
+        names[roles.BREAKS] = "unfinished"
+        if self._scene.task == Task.CLASSIFY and self._report.solution is not None:
+            names[: roles.WRONG] = _SHORT_PLACES
+        return names
 
     def refresh(self, force: bool = False) -> bool:
         """Reload the columns from the session, and return False if nothing had changed."""
@@ -70,7 +84,7 @@ class PointsModel(QAbstractTableModel):
         if report is None:
             self._columns += [np.full(size, np.nan)] * 4
         else:
-            self._columns += [report.weights, report.margins, report.slack, roles.roles(report)]
+            self._columns += [report.weights, report.margins, report.slack, _places(report)]
         self._columns += [scene.points[:, index] for index in others]
         column, descending = self._sorting
         column = column if column < len(self._columns) else NUMBER
@@ -109,12 +123,12 @@ class PointsModel(QAbstractTableModel):
             return shortened(name, 24)
         scene, sparse = self._scene, self._scene.on_smo
         return {
-            NUMBER: "point",
+            NUMBER: "#",
             CLASS: "class",
             ALPHA: "α" if sparse or scene.many_classes else "c",
             MARGIN: roles.margin_name(scene.task),
             SLACK: "ξ",
-            STATE: "where it lies" if sparse else "",
+            STATE: "place" if sparse else "",
         }.get(section)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -139,11 +153,7 @@ class PointsModel(QAbstractTableModel):
                 return f" {shortened(self._scene.classes[value], 200)}"
             return self._scene.classes[value]
         if column == STATE:
-            return (
-                f" {roles.state_names(self._report)[value].replace(' the ', ' ')}"
-                if self._report
-                else ""
-            )
+            return f" {self.state_names[value]}" if self._report else ""
         return repr(value) if role == Role.EditRole else _format_cell(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -164,7 +174,21 @@ class PointsModel(QAbstractTableModel):
             coords[0, self._features[column]] = coordinate
             return edits.move_points(scene, rows, coords)
 
-        return self._session.edit("Type in the table", apply_edit)
+        is_accepted = self._session.edit("Type in the table", apply_edit)
+        # The other columns wait until the editing ends, but the typed value must show at once.
+        scene = self._session.scene
+        if self.has_same_rows:
+            values = scene.labels if column == CLASS else scene.points[:, self._features[column]]
+            self._columns[column] = values
+        return is_accepted
+
+
+def _places(report: Report) -> Ints:
+    """Return each point's role. One that only touches the edge still lies on it."""
+    places = roles.roles(report)
+    if report.solution is not None and report.sparse:
+        places[(places == roles.IDLE) & touching(report)] = roles.FREE
+    return places
 
 
 def _format_cell(value: float) -> str:

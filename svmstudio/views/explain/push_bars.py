@@ -31,7 +31,7 @@ def push_bars(context: ChartContext, solved: SolutionContext, as_shares: bool) -
         name = class_name(scene.classes, solution.problem.class_pair[index], 14)
         points = count(len(own), "point")
         title = (
-            f"{name}'s end is a mean of {points}"
+            f"{name}'s end of the segment, from {points}"
             if as_shares
             else f"{name}: {number(total)}, from {points}"
         )

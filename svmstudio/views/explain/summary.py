@@ -56,7 +56,7 @@ def _find(_: Session, frame: Frame) -> Finding:
     n_points, n_errors = metrics.n_points, metrics.n_errors
     match scene.task:
         case Task.CLASSIFY if not n_errors:
-            return Finding(f"All {n_points:,} training points are on the right side")
+            return Finding(f"All {n_points:,} training points are on the correct side")
         case Task.CLASSIFY:
             return Finding(
                 f"{share_of(n_errors, n_points, 'training point', 'is')} on the wrong side"
@@ -103,6 +103,7 @@ def _summary(session: Session) -> QWidget:
     bind(session, places, lambda: places.setMaximumHeight(session.theme.px(220)))
     text = column(
         shown_when(session, introduction, is_first_sight),
+        trouble,
         _selected_point(session),
         shown_when(
             session,
@@ -110,7 +111,6 @@ def _summary(session: Session) -> QWidget:
             partial(_shows_change, session),
             results=True,
         ),
-        trouble,
         titled(picture, "In this picture"),
         (places, 1000),
         STRETCH,
@@ -124,7 +124,12 @@ def _next_things(session: Session) -> QWidget:
     course_button = shown_when(
         session, _course_button(session), lambda: not session.state.playback.lesson
     )
-    return column(_suggestions(session), course_button)
+
+    def has_own_task() -> object:
+        return session.scene.source or session.state.playback.detour
+
+    things = column(_suggestions(session), course_button)
+    return column(shown_when(session, things, lambda: not has_own_task()))
 
 
 def _course_button(session: Session) -> QWidget:

@@ -114,7 +114,7 @@ def _find_rise(_: Session, result: tuple[SolutionContext, Sheet]) -> Finding:
     return Finding(
         _separation(solved),
         "Each position rises to its score, which is the sum of the ringed points' votes. A flat "
-        "cut through the bent plot falls back as the boundary.",
+        "plane cuts the bent plot. Seen from above, that cut is the boundary.",
     )
 
 

@@ -102,6 +102,10 @@ def happening_card(frame: Frame, viewport: Viewport) -> list[Shape]:
         return []
     heights = (frame.scene.coords[:, 1] - viewport.view.bottom) / viewport.view.size[1]
     n_at_top, n_at_bottom = (np.count_nonzero(np.abs(heights - y) < 0.07) for y in (0.93, 0.07))
+    # While the steps are paused, their own points and those points' names matter most.
+    if frame.step and not frame.timeline.playing:
+        n_at_top += len(heights) * np.count_nonzero(heights[frame.step.rows] > 0.8)
+        n_at_bottom += len(heights) * np.count_nonzero(heights[frame.step.rows] < 0.2)
     return [
         Card((sentence,), "top" if frame.scene.along_f or n_at_top <= n_at_bottom else "bottom")
     ]

@@ -29,7 +29,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.workbench.commands import columns
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import TEXT_SCALES, Mode, Occasion, Tool
+from svmstudio.workbench.session.state import TEXT_SCALES, Drawer, Mode, Occasion, Tool
 
 
 def set_task(session: Session, task: Task) -> None:
@@ -38,7 +38,10 @@ def set_task(session: Session, task: Task) -> None:
 
     def edit(scene: Scene) -> Scene:
         # A lesson's points are part of what it teaches, so they stay.
-        changed = (edits.set_task if session.state.playback.lesson else start_task)(scene, task)
+        if session.state.playback.lesson:
+            changed = edits.set_task(scene, task)
+        else:
+            changed = start_task(scene, task, session.history.earlier())
         if scene.axes is None or changed is scene or Task.REGRESS not in (task, scene.task):
             return changed
         if source is None or source.choice.task != task:
@@ -190,7 +193,7 @@ def clear(session: Session) -> None:
         return edits.set_options(straight, C=usual.C, nu=usual.nu, class_weight=None)
 
     session.edit("Clear", edit)
-    if session.scene.options != before:
+    if starts_again and session.scene.options != before:
         session.show_status("The points were removed, and the model is a plain linear one again.")
     if session.state.pointer.tool != Tool.SPRAY:
         session.set_pointer(tool=Tool.POINT)
@@ -289,7 +292,11 @@ def show_view(session: Session, name: str) -> None:
     earlier = tuple(
         each for each in dict.fromkeys((layout.view, *layout.earlier_views)) if each != name
     )
-    session.set_layout(view=name, earlier_views=earlier, pane_open=True, browsing=False)
+    # The mathematics stays unfolded from view to view, but one view's options are not another's.
+    drawer = layout.drawer if name == layout.view or layout.drawer == Drawer.MATHEMATICS else None
+    session.set_layout(
+        view=name, earlier_views=earlier, drawer=drawer, pane_open=True, browsing=False
+    )
 
 
 def show_earlier_view(session: Session) -> None:

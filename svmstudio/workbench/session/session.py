@@ -91,6 +91,8 @@ class Session(QObject):
     focus_requested = Signal(TextField)
     pdf_requested = Signal(object)
     """Emitted with a page of mathematics to save as a PDF, or with None for the lab report."""
+    handout_requested = Signal(object, str, bool)
+    """Emitted with some named lessons, a file's suffix, and whether to include the answers."""
     occasion_arose = Signal(Occasion)
     """Emitted so that the window opens the view which is declared for that occasion."""
     file_dialog_requested = Signal()

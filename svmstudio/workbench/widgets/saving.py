@@ -15,6 +15,7 @@ from svmstudio.course.format.mark_book import MarkBook
 from svmstudio.course.format.reading import Work
 from svmstudio.course.format.writing import kind_of, save_document
 from svmstudio.course.rules.advice import unfinished_exercises
+from svmstudio.course.rules.giving import reason_to_keep
 from svmstudio.course.rules.markup import misspelt_numbers
 from svmstudio.data.scene_files.sources import what_is_stored
 from svmstudio.scene.document.scene import Scene
@@ -101,7 +102,9 @@ def _ask_if_new(
             _remember_saved(session, lesson)
             then()
 
-        save_named(session, parent, new, new.title, take_its_key)
+        original = session.state.authoring.originals.get(lesson.key)
+        name = f"{new.title} 2" if original and original.title == new.title else new.title
+        save_named(session, parent, new, name, take_its_key)
 
     ask_question(
         parent,
@@ -121,7 +124,9 @@ def _save(
     then: Callable[[], object] = lambda: None,
 ) -> None:
     def write() -> str:
-        warning = "" if overwrite else session.known_files.reason_to_ask(path)
+        warning = ""
+        if not overwrite:
+            warning = reason_to_keep(path, document) or session.known_files.reason_to_ask(path)
         if not warning:
             session.known_files.remember(path, role_of(document), save_document(path, document))
         return warning
@@ -172,7 +177,7 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
         secrets = "your private notes" if document.has_private_notes else "the answers"
         session.show_status(
             f"Saved {path.name}, with {secrets}. For a copy without them, choose "
-            "Teach ▸ Give to students."
+            "Lessons ▸ Give to students."
         )
     else:
         session.show_status(f"Saved {path.name}. {HOW_TO_OPEN}")

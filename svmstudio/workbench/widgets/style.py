@@ -94,6 +94,7 @@ def palette(theme: Theme) -> QPalette:
     return result
 
 
+@lru_cache(4)
 def style_sheet(theme: Theme, is_narrow: bool = False) -> str:
     """Return the style sheet. A narrow window has smaller controls, but the same sentences."""
     size, small = (12.4, 11) if is_narrow else (14, 12.4)

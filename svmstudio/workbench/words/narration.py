@@ -88,7 +88,7 @@ def _when_it_stops(scene: Scene) -> str:
         Task.REGRESS: "on or outside the tube",
         Task.NOVELTY: "on or outside the edge",
     }
-    return f"It stops when no step helps. Then only points {places[scene.task]} push."
+    return f"It stops when no step helps. Then a point pushes only if it is {places[scene.task]}."
 
 
 def narrate(frame: Frame | None) -> Narration:

@@ -11,6 +11,7 @@ import numpy as np
 
 _WORD = re.compile(r"\w+")
 _ENDINGS = re.compile(r"(?<=...)(ations?|ing|ed|es|e|s)$")
+_ASKING = re.compile(r"^\W*what('s| is| are) +(an? |the )?", re.IGNORECASE)
 _FILLERS = frozenset(
     _WORD.findall(
         "a an and are as at be by can could do does for from how i if in is it its me my of on or "
@@ -84,6 +85,7 @@ def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
         n_matched += matches > 0
     for index, each in enumerate(candidates):
         is_named = _words(each.title) == _words(query)
+        is_named |= each.kind == Kind.TERM and _words(each.title) == _words(_ASKING.sub("", query))
         scores[index] *= (2.0 if is_named else 1.0) * (1.25 if each.kind == Kind.VIEW else 1.0)
         if not each.is_at_hand:  # It would replace the points, so a near miss must not lead.
             scores[index] *= 0.7 if n_matched[index] == len(stems) else 0.3
@@ -91,7 +93,10 @@ def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
         np.flatnonzero(scores).tolist(),
         key=lambda k: (-scores[k], list(Kind).index(candidates[k].kind)),
     )
-    return [candidates[index] for index in order]
+    by_title: dict[tuple[Kind, str], Searchable] = {}
+    for each in (candidates[index] for index in order):
+        by_title.setdefault((each.kind, each.title), each)
+    return list(by_title.values())
 
 
 def _fields(candidate: Searchable) -> list[tuple[float, str]]:

@@ -17,7 +17,7 @@ def status_of(frame: Frame) -> str:
         return frame.given.about_steps if frame.given.fault else repr(frame.given)
     if timeline.is_settling:
         return (
-            f"Not finished, after {count(timeline.n_steps, 'step')}. Whenever the allowed pushes "
+            "Not finished yet. Whenever the allowed pushes "
             "change a little, the solver finds the exact solution again."
         )
     if solution is not None and not timeline.finished:
@@ -43,7 +43,7 @@ def status_of(frame: Frame) -> str:
         return f"Solved by {solution.method}."
     summary = f"Solved in {count(timeline.length, 'step')}" if timeline.length else "Solved"
     if timeline.watching == Watching.SETTLE:
-        summary = f"Settled in {count(timeline.n_steps, 'step')}"
+        summary = "The model has settled"
     elif timeline.length and not timeline.cold:
         summary += " from the previous multipliers"
     if timeline.handover and timeline.handover > 1:

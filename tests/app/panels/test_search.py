@@ -30,11 +30,24 @@ QUESTIONS = {
 }
 
 
-@pytest.mark.parametrize("question", QUESTIONS)
-def test_a_plain_question_opens_its_view(launch, question):
-    app = launch(sample("moons", 30), view="summary")
-    app.search(question)
-    assert open_section(app.session).name == QUESTIONS[question]
+def test_a_plain_question_opens_its_view(launch):
+    app = launch(scene := sample("moons", 30))
+    for question, name in QUESTIONS.items():
+        app.session.edit("Start again", lambda _: scene)
+        app.show("summary")
+        app.search(question)
+        assert open_section(app.session).name == name, question
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [("what is a kernel?", "Kernel K"), ("tour", "Manual"), ("threshold", "Test: Threshold")],
+)
+def test_the_first_result_comes_once(app, query, first):
+    QTest.keyClicks(app.window.search, query)
+    results = [(each.kind, each.title) for each in app.window.search.results]
+    assert first in [title for _, title in results[: 1 + (query == "threshold")]]
+    assert len(set(results)) == len(results)
 
 
 def test_a_question_is_answered_on_the_user_s_own_points_if_it_can_be(launch):

@@ -1,4 +1,4 @@
-"""This module declares the Teach menu and its shortcuts."""
+"""This module declares the Lessons menu and its shortcuts."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,17 +10,15 @@ from svmstudio.classroom.panels.give_dialog import ask_to_give
 from svmstudio.classroom.panels.hand_in_dialog import ask_to_hand_in
 from svmstudio.classroom.playing import detours, marking, playback
 from svmstudio.classroom.writing import authoring, stage_authoring
-from svmstudio.course.format.course import NamedLessons, find_lessons
-from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.format.course import find_lessons
 from svmstudio.workbench.commands import contest, editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode
-from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 from svmstudio.workbench.widgets.layouts import escape_mnemonics
 from svmstudio.workbench.widgets.question_dialog import ask_question
 
 
-def teach_menu(window: MainWindow) -> Menu:
+def lessons_menu(window: MainWindow) -> Menu:
     session, presentation = window.session, window.presentation
 
     def displays() -> Entries:
@@ -53,11 +51,26 @@ def teach_menu(window: MainWindow) -> Menu:
         is_offered = (lambda: in_lesson() or shows_slide()) if mode == Mode.POINTER else shows_slide
         return Action(mode, choose, (key,), is_offered, lambda: session.state.pointer.mode == mode)
 
-    return Menu("&Teach", [
+    def give() -> None:
+        if position := session.state.playback.lesson:
+            ask_to_give(session, window, position.lesson, position.name)
+        else:
+            ask_to_give(session, window, session.state.authoring.draft)
+
+    def print_course() -> None:
+        request = partial(session.handout_requested.emit, find_lessons("course"), "pdf")
+        answers = {
+            "Without answers": partial(request, False),
+            "With answers": partial(request, True),
+        }
+        detail = "The results of the predictions are always there."
+        ask_question(window, "Should it hold the answers to the exercises?", detail, answers)
+
+    return Menu("&Lessons", [
         Action("Course", partial(editing.toggle_browser, session), ("Ctrl+L",)),
-        Action("Next stage", partial(turn, 1), ("PgDown", "Down")),
-        Action("Previous stage", partial(turn, -1), ("PgUp", "Up")),
         *unlisted(
+            Action("Next stage", partial(turn, 1), ("PgDown", "Down")),
+            Action("Previous stage", partial(turn, -1), ("PgUp", "Up")),
             Action("Next step", partial(skip, 1), ("Shift+PgDown", "Ctrl+D"), in_lesson),
             Action("Previous step", partial(skip, -1), ("Shift+PgUp", "Ctrl+U"), in_lesson),
             Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
@@ -69,7 +82,10 @@ def teach_menu(window: MainWindow) -> Menu:
                listed=False),
         None,
         Action("Hand in your work…", partial(ask_to_hand_in, session, window)),
-        _giving_menu(window),
+        Action("Give to students…", give, (), lambda: in_lesson() or session.state.authoring.step,
+               keywords="assign homework practice handout web page html pdf export print"),
+        Action("The whole course, as a PDF…", print_course, listed=False,
+               keywords="handout export print"),
         Action("Mark hand-ins", partial(marking.resume, session),
                keywords="grade homework moodle canvas gradebook feedback"),
         None,
@@ -100,53 +116,4 @@ def teach_menu(window: MainWindow) -> Menu:
         ], listed=False),
         Action("Hide the lesson's text", partial(playback.toggle_text, session), ("Shift+H",),
                in_lesson, lambda: session.state.playback.text_hidden, listed=False),
-    ])  # fmt: skip
-
-
-def _giving_menu(window: MainWindow) -> Menu:
-    session = window.session
-
-    def open_lesson() -> list[tuple[str | None, Lesson]]:
-        position, authoring_state = session.state.playback.lesson, session.state.authoring
-        if position:
-            return [(position.name, position.lesson)]
-        return [(None, authoring_state.draft)] if authoring_state.step else []
-
-    def export(lessons: NamedLessons, suffix: str) -> None:
-        def ask_for_name(with_answers: bool) -> None:
-            # Imported late, because the first picture does not need it.
-            from svmstudio.app.exports.handout import save_handout
-
-            name = lessons[0][1].title if len(lessons) == 1 else "course"
-            name += " with answers" if with_answers else ""
-            save = partial(save_handout, session, lessons, with_answers)
-            ask_to_save(session, window, "Save the handout", suffix, save, name)
-
-        has_answers = any(each.has_exercises and not each.is_students_copy for _, each in lessons)
-        if not has_answers or (suffix == "html" and lessons[0][1].is_built_in):
-            ask_for_name(False)
-            return
-        detail = "A page can check students' answers only if it holds the right ones. " * (
-            suffix == "html"
-        )
-        ask_question(
-            window,
-            "Should it hold the answers to the exercises?",
-            f"{detail}Your private notes are always left out.",
-            {
-                "Without answers": partial(ask_for_name, False),
-                "With answers": partial(ask_for_name, True),
-            },
-        )
-
-    return Menu("Give to students", [
-        Action("This lesson, as a file for the app…",
-               lambda: ask_to_give(session, window, open_lesson()[0][1]), (), open_lesson,
-               keywords="assign homework practice"),
-        Action("This lesson, as a web page…", lambda: export(open_lesson(), "html"), (),
-               open_lesson, keywords="handout html export post"),
-        Action("This lesson, as a PDF…", lambda: export(open_lesson(), "pdf"), (), open_lesson,
-               keywords="handout export print"),
-        Action("The whole course, as a PDF…", lambda: export(find_lessons("course"), "pdf"),
-               listed=False, keywords="handout export print"),
     ])  # fmt: skip
