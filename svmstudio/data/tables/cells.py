@@ -138,7 +138,12 @@ def _read_column(name: str, packed: Packed, doubtful: str, commas_usual: bool, m
         notes += (f"The percentages in {name} were read as fractions, so 50% is 0.5.",)
     if texts is not None and np.isfinite(numbers).mean() <= 0.5:
         notes += _missing_word_notes(name, packed, texts)
-    return Column(name, numbers, texts, notes=notes, ambiguity=ambiguity, decimal_mark=mark)
+    column = Column(name, numbers, texts, notes=notes, ambiguity=ambiguity, decimal_mark=mark)
+    return replace(column, read_typed=partial(_typed_cells, packed))
+
+
+def _typed_cells(packed: Packed) -> list[str]:
+    return list(map(tidy, _cells(packed)))
 
 
 def _missing_word_notes(name: str, packed: Packed, texts: list[str]) -> tuple[str, ...]:
@@ -222,4 +227,5 @@ def read_categories(name: str, packed: Packed, is_missing: Callable[[str], bool]
     known = {text: cell_values(text).point for text in set(texts)}
     numbers = np.array([known[text] for text in texts], np.float64)
     all_numbers = not any(text and math.isnan(value) for text, value in known.items())
-    return Column(name, numbers, None if all_numbers else texts, nominal=True)
+    column = Column(name, numbers, None if all_numbers else texts, nominal=True)
+    return replace(column, read_typed=partial(_typed_cells, packed))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -202,6 +203,10 @@ def _from_vectors(vectors: Mapping[str, Array], sheet: str | None) -> Table:
     return Table("", columns, tuple(groups) if len(groups) > 1 else (), chosen)
 
 
+def _digits(integers: Array) -> list[str]:
+    return list(map(str, integers.tolist()))
+
+
 def _column(name: str, values: Array) -> Column:
     if values.ndim != 1 or values.dtype.kind not in "biufUSM":
         raise InputError(f"{name} holds neither real numbers nor text. Save the file without it.")
@@ -209,7 +214,8 @@ def _column(name: str, values: Array) -> Column:
         with np.errstate(invalid="ignore", over="ignore"):
             numbers = values.astype(np.float64)
         numbers[np.isinf(numbers)] = np.nan
-        return Column(name, numbers)
+        is_whole = values.dtype.kind in "iu"
+        return Column(name, numbers, read_typed=partial(_digits, values) if is_whole else None)
     if values.dtype.kind == "S":
         values = np.char.decode(values, "utf-8", "replace")
     rows = ((text.replace("\0", ""),) for text in values.astype(str).tolist())

@@ -127,4 +127,10 @@ def _finalise(table: Table, name: str) -> Table:
         else column
         for number, column in enumerate(table.columns, 1)
     )
-    return mark_id_columns(mark_results(replace(table, name=name, columns=columns)))
+    table = mark_id_columns(mark_results(replace(table, name=name, columns=columns)))
+    # The text of the other columns would only take up memory.
+    columns = tuple(
+        replace(column, read_typed=None) if column.read_typed and not column.is_id else column
+        for column in table.columns
+    )
+    return replace(table, columns=columns)

@@ -26,6 +26,7 @@ _CONTACT = re.compile(
 _LONG_NUMBER = re.compile(r"(?i:[\s_.](number|no\.?|nr\.?))$|[a-z](Number|No)$")
 _CODE = re.compile(r"[^\W\d_].*\d|\d[-/]?[A-Z]+$|\d-\d+-\d")
 _AXIS = re.compile(r"x_?\d*|X_?\d+|t|time")
+_LARGEST_EXACT_INTEGER = 2**53 - 1
 
 
 def names_an_id(name: str) -> bool:
@@ -53,18 +54,25 @@ def _has_codes(column: Column) -> bool:
     return codes >= max(2, 0.05 * column.distinct)
 
 
+def _count_distinct(column: Column) -> int:
+    """Count the different cells, even among numbers that are too long for floats to tell apart."""
+    if column.texts is None and (column.numbers > _LARGEST_EXACT_INTEGER).any():
+        return len(set(column.typed_cells()) - {""})
+    return column.distinct
+
+
 def _is_id(table: Table, index: int, column: Column) -> bool:
     if (column.numeric and not column.is_integer) or len(table.columns) == 1:
         return False
     if column.date_order:
         return False
-    rows = len(table)
-    is_varied = column.distinct > min(rows / 2, 20)
+    rows, distinct = len(table), _count_distinct(column)
+    is_varied = distinct > min(rows / 2, 20)
     if column.numeric and is_varied and (_CONTACT.fullmatch(column.name) or _has_codes(column)):
         return True
     if _ID.search(column.name):
-        return column.distinct > min(rows / 2, 100)
-    if column.distinct < 0.9 * rows:
+        return distinct > min(rows / 2, 100)
+    if distinct < 0.9 * rows:
         return False
     unnamed = table.has_header and column.name == f"column {index + 1}" and (not index or rows > 7)
     if unnamed or _ROW_NUMBER.fullmatch(column.name):

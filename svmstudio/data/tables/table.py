@@ -51,6 +51,8 @@ class Column:
     """The point or comma that the file uses in this column, or nothing if it shows neither."""
     reread: "Callable[[str], Column] | None" = None
     """A function that reads the cells with a given decimal mark, if the file proves none."""
+    read_typed: Callable[[], list[str]] | None = None
+    """A function that returns the cells as they were typed. A table keeps it only for IDs."""
     made_from: frozenset[int] = frozenset()
     """The columns that its formula reads, directly or not, if a formula made it."""
 
@@ -105,6 +107,10 @@ class Column:
         if np.isfinite(number):
             return format_number(float(number))
         return "" if self.texts is None else self.texts[row]
+
+    def typed_cells(self) -> list[str]:
+        """Return the cells with any leading zeros, and the digits that a float cannot hold."""
+        return self.read_typed() if self.read_typed else list(map(self.cell, range(self.n_rows)))
 
 
 @dataclass(frozen=True, eq=False)

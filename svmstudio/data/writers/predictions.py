@@ -48,7 +48,7 @@ def predictions_csv(
     empty, filled = ['""', *[""] * (len(header) - 1)], zip(*columns, strict=True)
     rows = [header, *(next(filled) if is_complete else empty for is_complete in cases.is_complete)]
     for column in reversed(ids):
-        texts = [column.name, *map(column.cell, range(len(cases.is_complete)))]
+        texts = [column.name, *column.typed_cells()]
         rows = [
             [without_needless_quotes(cell_text(text)), *row]
             for text, row in zip(texts, rows, strict=True)

@@ -78,3 +78,19 @@ def test_a_blank_row_keeps_its_place_among_the_predictions(app, tmp_path):
     app.until(lambda: "Saved 2 predictions" in app.status)
     rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert [bool(row["prediction"]) for row in rows] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [["007", "008", "010"], [str(10**18 + k) for k in range(3)], ["007", "A-1", "B-2"]],
+    ids=["zeros", "long", "mixed"],
+)
+def test_predictions_give_the_ids_as_they_were_typed(app, tmp_path, ids):
+    lines = [f"{each},{k}.5,{k}.25\n" for k, each in enumerate(ids)]
+    (tmp_path / "new.csv").write_text("id,u,v\n" + "".join(lines))
+    app.menu("Predict a file")
+    app.answer(tmp_path / "new.csv")
+    app.answer(tmp_path / "out.csv")
+    app.until(lambda: "Saved 3 predictions" in app.status)
+    rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert [row["id"] for row in rows] == ids
