@@ -1,5 +1,6 @@
-"""Define short names for the array types, and divide an axis into even parts."""
+"""Define short names for the array types, divide an axis into parts, and match rows."""
 
+from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
@@ -20,3 +21,12 @@ def spans(size: int, longest: int, multiple: int = 1) -> list[slice]:
     n_parts = min(size, -(-size // (longest * multiple)) * multiple)
     edges = [size * part // max(n_parts, 1) for part in range(n_parts + 1)]
     return [slice(*ends) for ends in pairwise(edges)]
+
+
+def matching_rows(old: NDArray[Any], new: NDArray[Any]) -> Ints:
+    """Return, for each new row, the index of an identical old row, or −1. None is used twice."""
+    unused: dict[bytes, list[int]] = defaultdict(list)
+    for index, row in reversed(list(enumerate(old))):
+        unused[row.tobytes()].append(index)
+    twins = (unused[row.tobytes()] for row in new)
+    return np.array([indices.pop() if indices else -1 for indices in twins], np.int64)

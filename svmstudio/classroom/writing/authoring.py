@@ -147,9 +147,10 @@ def insert_steps(session: Session, new_steps: Sequence[Step], is_shown: bool = F
     notation = notation_of(draft) or notation_of(Lesson(steps=tuple(new_steps)))
     conformed = [step_with_notation(step, notation) if notation else step for step in new_steps]
     steps = (*draft.steps[:start], *conformed, *draft.steps[start:])
+    cover = draft.cover + len(new_steps) if 0 < start <= draft.cover else draft.cover
     index = start + len(new_steps) - 1
     with session.batch():
-        drafts.change_draft(session, replace(draft, steps=steps), index)
+        drafts.change_draft(session, replace(draft, steps=steps, cover=cover), index)
         session.set_authoring(page=EditorPage.STAGES)
     if not is_shown or conformed[-1] is not new_steps[-1]:
         open_editor(session, index)
@@ -180,14 +181,20 @@ def set_notation(session: Session, notation: str) -> None:
 def move_step(session: Session, offset: int) -> None:
     draft, index = session.state.authoring.draft, session.state.authoring.step_index or 0
     if 0 <= index + offset < len(draft.steps):
-        steps = drafts.moved(draft.steps, index, offset)
-        drafts.change_draft(session, replace(draft, steps=steps), index + offset)
+        order = drafts.moved(tuple(range(len(draft.steps))), index, offset)
+        drafts.change_draft(session, _with_order(draft, order), index + offset)
 
 
 def remove_step(session: Session) -> None:
     draft, index = session.state.authoring.draft, session.state.authoring.step_index or 0
-    steps = drafts.without(draft.steps, index)
-    drafts.change_draft(session, replace(draft, steps=steps, cover=0), max(index - 1, 0))
+    order = drafts.without(tuple(range(len(draft.steps))), index)
+    drafts.change_draft(session, _with_order(draft, order), max(index - 1, 0))
+
+
+def _with_order(draft: Lesson, order: tuple[int, ...]) -> Lesson:
+    """Keep these steps, in this order. Unless a later one was chosen, the first is the cover."""
+    cover = order.index(draft.cover) if draft.cover and draft.cover in order else 0
+    return replace(draft, steps=tuple(draft.steps[index] for index in order), cover=cover)
 
 
 def start_again(session: Session) -> None:

@@ -4,9 +4,18 @@ from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
+import numpy as np
+
 from svmstudio.base import InputError
+from svmstudio.base.arrays import matching_rows
 from svmstudio.classroom.writing import authoring, drafts
-from svmstudio.course.format.patches import Patch, has_same_data, patch_between, patched
+from svmstudio.course.format.patches import (
+    NumberedScene,
+    Patch,
+    has_same_data,
+    patch_between,
+    patched,
+)
 from svmstudio.course.format.stages import Snapshot, Stage, restaging_between
 from svmstudio.course.format.staging import MAX_ANNOTATIONS, Annotation
 from svmstudio.course.rules.privacy import without_private_notes
@@ -37,6 +46,16 @@ def patch_from_snapshot(session: Session, snapshot: Snapshot, old: Patch) -> Pat
         return None
 
 
+def _selected_numbers(session: Session, recorded: NumberedScene) -> tuple[int, ...]:
+    """Return the numbers of the selected points, whose rows the recording may have reordered."""
+    rows, scenes = session.selection, (recorded.scene, session.scene)
+    if len(rows) and recorded.scene.points is not session.scene.points:
+        rows = matching_rows(*(np.column_stack([each.points, each.labels]) for each in scenes))[
+            rows
+        ]
+    return tuple(recorded.numbers[rows[rows >= 0]].tolist())
+
+
 def _recorded(session: Session, pane_open: bool, before: Snapshot, old: Stage) -> Stage | None:
     """Return a stage, with the words and labels of `old`, that leads to the present window."""
     if not authoring.shows_plot(session):
@@ -45,8 +64,8 @@ def _recorded(session: Session, pane_open: bool, before: Snapshot, old: Stage) -
         return None
     base = before.after(replace(old, patch=Patch())).staging
     staging = authoring.present_staging(session, pane_open, base)
-    numbers = patched(before.numbered, patch).numbers[session.selection]
-    staging = replace(staging, selection=tuple(numbers.tolist()))
+    selection = _selected_numbers(session, patched(before.numbered, patch))
+    staging = replace(staging, selection=selection)
     return replace(old, patch=patch, restaging=restaging_between(before.staging, staging))
 
 
@@ -79,8 +98,8 @@ def retake(session: Session, pane_open: bool) -> None:
         except InputError as error:
             session.show_status(str(error), warning=True)
             return
-        selection = retaken.snapshots[0].numbered.numbers[session.selection]
-        staging = replace(staging, selection=tuple(selection.tolist()))
+        selection = _selected_numbers(session, retaken.snapshots[0].numbered)
+        staging = replace(staging, selection=selection)
         changes = {
             "scene": retaken.scene,
             "point_numbers": retaken.point_numbers,

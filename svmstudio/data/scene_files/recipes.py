@@ -1,13 +1,13 @@
 """Convert a scene's recipe to and from JSON, with the inputs that each fold prepares again."""
 
 import json
-from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from svmstudio.base import Floats, InputError
+from svmstudio.base.arrays import matching_rows
 from svmstudio.data.columns.loading import preparation_for
 from svmstudio.data.columns.source import Source
 from svmstudio.data.scene_files.container import Rows
@@ -165,17 +165,13 @@ def with_recovered_preparation(scene: Scene, source: Source) -> Scene:
     if steps.ranks and set(names) <= set(steps.names):
         steps = replace(steps, picked=tuple(map(steps.names.index, names)))
     # Single precision lets components match that another computer has rounded differently.
-    rows_by_point = defaultdict(list)
-    for row, point in reversed(list(enumerate(steps(data.points).astype(np.float32)))):
-        rows_by_point[point.tobytes()].append(row)
+    prepared = steps(data.points).astype(np.float32)
     known = np.vstack([data.points, np.full(len(steps.names), np.nan)])
 
-    def inputs_of(points: Floats) -> Floats:
-        keys = (point[: len(names)].astype(np.float32).tobytes() for point in points)
-        return known[[(rows_by_point[key] or [-1]).pop() for key in keys]]
-
-    inputs, tests = inputs_of(scene.points), scene.tests
-    tests = tests and replace(tests, inputs=inputs_of(tests.points))
+    tests, n_points = scene.tests, len(scene.points)
+    points = np.vstack([scene.points, tests.points]) if tests else scene.points
+    found = known[matching_rows(prepared, points[:, : len(names)].astype(np.float32))]
+    inputs, tests = found[:n_points], tests and replace(tests, inputs=found[n_points:])
     if not steps.projects:  # The stored means may differ from ours in their last digit.
         fills, stored = np.array(steps.fills), scene.points[:, : len(names)]
         rows, columns = np.nonzero(

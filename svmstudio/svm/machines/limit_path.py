@@ -5,13 +5,13 @@ optimum of a problem that differs little from the one before it.
 """
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from svmstudio.base import Floats, Ints, Sliced
+from svmstudio.base.arrays import matching_rows
 from svmstudio.svm.kernels import Kernel
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.options import Options, Task
@@ -184,8 +184,4 @@ def _matching_rows(old: BinaryProblem, new: BinaryProblem) -> Ints:
     """Return, for each new row, the old row that has the same point and target, or −1."""
     if np.array_equal(old.points, new.points) and np.array_equal(old.target, new.target):
         return np.arange(len(new))
-    unused: dict[bytes, list[int]] = defaultdict(list)
-    for row, values in reversed(list(enumerate(np.column_stack([old.points, old.target])))):
-        unused[values.tobytes()].append(row)
-    twins = (unused[values.tobytes()] for values in np.column_stack([new.points, new.target]))
-    return np.array([rows.pop() if rows else -1 for rows in twins], np.int64)
+    return matching_rows(*(np.column_stack([each.points, each.target]) for each in (old, new)))
