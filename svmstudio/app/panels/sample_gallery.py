@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.base.parameters import Parameter
+from svmstudio.data.columns.source import source_of
 from svmstudio.data.samples.bundled import BUNDLED
 from svmstudio.data.samples.samples import NOISE, SAMPLES, SIZE, generate_points, with_sample
 from svmstudio.scene.document.geometry import Rect
@@ -36,6 +37,14 @@ def offered_samples(task: Task) -> dict[str, str]:
     """Return the title of each sample that suits the task, by its name."""
     titles = {name: sample.title for name, sample in SAMPLES.items() if task in sample.tasks}
     return titles | {name: data.title for name, data in BUNDLED.items() if task != Task.REGRESS}
+
+
+def _sample_name(scene: Scene) -> str:
+    """Return the name of the sample that the points came from, if they came from one."""
+    if scene.sample_spec:
+        return scene.sample_spec.name
+    source = source_of(scene)
+    return source.bundled_name if source else ""
 
 
 @lru_cache(64)
@@ -126,7 +135,7 @@ class Gallery(QFrame):
         )
         tile.clicked.connect(self.hide)
         tile.clicked.connect(lambda: editing.load_sample(session, name))
-        return checked_when(session, tile, lambda: session.scene.title == title)
+        return checked_when(session, tile, lambda: _sample_name(session.scene) == name)
 
     def _parameter_control(self, parameter: Parameter) -> NumberControl:
         def edit(scene: Scene, value: Any) -> Scene:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from svmstudio.base import number, percent
 from svmstudio.base.wording import distinct_percents
@@ -19,6 +19,8 @@ _FOR_MANY_CLASSES = (
 )
 # A beginner does not need these, so they are shown only on request.
 _DETAILS = (Metric.ACCURACY, Metric.SLACK, Metric.NU_BOUNDS, Metric.OPTIMALITY, Metric.EIGENVALUE)
+# Only the caption says which components are summed, or whether test errors are counted.
+_NAMED_BY_CAPTION = (Metric.CUMULATIVE_VARIANCE, Metric.TEST_ERROR)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,13 @@ class Headline:
     value: str
     caption: str
     term: str = ""
+    metric: Metric | None = None
+
+    def measures_same(self, other: "Headline") -> bool:
+        """Tell whether the two values can be compared, as "1 outlier" and "3 outliers" can."""
+        if self.metric in _NAMED_BY_CAPTION and self.caption != other.caption:
+            return False
+        return (self.metric, self.term) == (other.metric, other.term)
 
 
 def error_text(error: float, task: Task) -> str:
@@ -49,8 +58,8 @@ def headlines(
     if Metric.TRAINING_ERROR in wanted:
         wanted.insert(wanted.index(Metric.TRAINING_ERROR) + 1, Metric.TEST_ERROR)
     wanted = [metric for metric in wanted if details or metric not in _DETAILS]
-    formatted = (_headline(metric, metrics, options, test_name) for metric in wanted)
-    return tuple(headline for headline in formatted if headline)
+    formatted = ((metric, _headline(metric, metrics, options, test_name)) for metric in wanted)
+    return tuple(replace(headline, metric=metric) for metric, headline in formatted if headline)
 
 
 def in_one_line(shown: Iterable[Headline]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from PySide6.QtWidgets import QWidget
 
@@ -59,11 +60,10 @@ def _find(_: Session, frames: list[Frame]) -> Finding:
             "Nothing has changed since you pinned it",
             "Move a point or change a setting, and compare the two.",
         )
-    before, now = ({each.caption: each.value for each in frame.headlines()} for frame in frames)
     changes = [
-        f"{caption.capitalize()}: {value}, and {before[caption]} before."
-        for caption, value in now.items()
-        if before.get(caption, value) != value
+        f"{now.caption.capitalize()}: {now.value}, and {before.value} before."
+        for now, before in product(present.headlines(), pinned.headlines())
+        if now.measures_same(before) and now.value != before.value
     ]
     task, old, new = present.scene.task, pinned.metrics, present.metrics
     if not (old and new and present.scene.tunable and pinned.scene.task == task):

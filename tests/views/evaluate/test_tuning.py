@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,13 +8,17 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.svm import SVC, SVR
 
-from svmstudio.base import number, percent
+from svmstudio.base import number, percent, run_to_end
 from svmstudio.data.columns.opening_tests import FileOfTests
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.settings import Validation
+from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.validation.splits import folds_of
+from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.views.data.opening import open_tests
+from svmstudio.views.evaluate.pinned import PINNED_MODEL
+from svmstudio.workbench.charts.tile_fields import tile_viewport
 from tests.scene.validation import brute
 from tests.support.driver import LEFT, RIGHT
 from tests.support.scenes import sample
@@ -290,3 +295,13 @@ def test_the_map_s_colour_bar_spans_its_errors(launch):
     errors = app.session.jobs.latest("map").errors
     bar = app.chart.plot_scene.colour_bar
     assert bar.isVisible() and bar.levels() == (np.nanmin(errors), np.nanmax(errors))
+
+
+def test_a_count_is_compared_with_a_pinned_count_of_one():
+    def frame_with(n_outliers, nu):
+        scene = edits.set_options(edits.set_task(sample("strays"), Task.NOVELTY), nu=nu)
+        frame = run_to_end(final_frame(scene, tile_viewport(scene, 30)))
+        return replace(frame, metrics=replace(frame.metrics, n_errors=n_outliers))
+
+    finding = PINNED_MODEL.find(None, [frame_with(1, 0.1), frame_with(3, 0.2)])
+    assert "Outliers: 3, and 1 before." in finding.detail
