@@ -16,7 +16,7 @@ from svmstudio.scene.document.scene import Scene
 def check_outputs(
     outputs: Mapping[str, Path | None], arguments: argparse.Namespace, scene: Scene
 ) -> None:
-    """Reject an output that is also an input or another output. Each is named by its flag."""
+    """Reject an output that has no folder, or is an input or another output. Keys are flags."""
     named = {flag: path for flag, path in outputs.items() if path is not None}
     for (flag, path), (other_flag, other_path) in combinations(named.items(), 2):
         if os.path.realpath(path) == os.path.realpath(other_path):
@@ -29,6 +29,7 @@ def check_outputs(
         *(file.path for file in (origin.files if origin else ())),
     ]
     for output in named.values():
+        check_folder(output)
         refuse_to_overwrite(output, filter(None, read))
 
 

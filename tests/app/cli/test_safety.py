@@ -104,3 +104,13 @@ def test_a_scene_s_warnings_reach_standard_error(tmp_path, capsys):
     assert main(["fit", str(path)]) == 0
     notes = capsys.readouterr().err
     assert "utf-16" in notes and "Did you mean 'notes'?" in notes
+
+
+@pytest.mark.parametrize(
+    "flags", ["--save-model gone/m", "--figure gone/a.png", "--predict few.csv --output gone/a.csv"]
+)
+def test_a_missing_folder_is_refused_before_training(refusal, tmp_path, monkeypatch, flags):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("svmstudio.app.cli.fit.train_now", lambda *_: pytest.fail("It trained."))
+    (tmp_path / "few.csv").write_text("u,v,class\n1,2,a\n2,1,a\n5,6,b\n6,4,b\n")
+    assert "folder does not exist" in refusal("fit", "few.csv", *flags.split())
