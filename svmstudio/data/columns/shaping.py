@@ -198,8 +198,10 @@ def aliases_of(table: Table, label: int | None) -> dict[str, str]:
         label = guess_label(table, (), None).label
     features = [table.columns[index].name for index in usable_columns(table) if index != label]
     if table.sparse:  # A feature that is always 0 keeps its number.
-        return {f"x{name.split()[-1]}": name for name in features} | {"y": table.columns[-1].name}
-    aliases = {f"x{position}": name for position, name in enumerate(features, 1)}
+        aliases = {f"x{name.split()[-1]}": name for name in features}
+        label = -1 if table.columns[-1].role == ColumnRole.LABEL else label
+    else:
+        aliases = {f"x{position}": name for position, name in enumerate(features, 1)}
     return aliases if label is None else aliases | {"y": table.columns[label].name}
 
 

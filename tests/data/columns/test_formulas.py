@@ -151,3 +151,9 @@ def test_any_formula_gives_a_message_or_a_column_that_its_stored_form_repeats(pi
         computed(table.shaping.columns[0].formula), table.columns[-1].numbers
     )
     assert not np.isinf(table.columns[-1].numbers).any()
+
+
+def test_y_is_the_label_of_a_libsvm_file_and_never_a_feature():
+    assert computed("y + x2", table_of("1 1:2 2:3\n-1 1:4 2:5\n")).tolist() == [4, 4]
+    with pytest.raises(InputError, match="no column y"):
+        computed("y + x2", table_of("1:2 2:3\n1:4 2:5\n"))
