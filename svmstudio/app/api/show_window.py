@@ -19,7 +19,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.held_out import without_tests
 from svmstudio.svm.machines.inputs import as_data, column_names, feature_names, target_name
 from svmstudio.svm.machines.keywords import fit_options, machine_named, with_numeric_gamma
-from svmstudio.svm.machines.options import Options, Task
+from svmstudio.svm.machines.options import Task
 from svmstudio.svm.step_check import StepsReport, as_steps, report_on_steps
 
 CheckedSteps = tuple[Floats, StepsReport]
@@ -43,7 +43,7 @@ def show(
     `steps` has an array of multipliers for each step of your own solver, as in `check_steps`. They
     are played in place of ours, and options that are left out then take the defaults of `fit`.
     """
-    machine = machine_named(options.get("model") or Options.model)
+    machine = machine_named(options.get("model"))
     task, data, classes = as_data(
         machine, np.empty((0, 2)) if X is None else X, [] if X is None else y
     )
