@@ -121,7 +121,7 @@ def test_the_line_that_a_student_drew_stays_when_the_answer_appears(app):
     app.drag((-2, -1.9), (2, 1.9))
     line = app.scene.guess
     click_on(app, "PgDown")
-    assert app.scene.guess == line and re.search(r"purple line has 1\.[23]", shown(app))
+    assert app.scene.guess == line and re.search(r"Your line has 1\.[23]", shown(app))
 
 
 def test_a_step_shows_only_what_it_has_introduced(app):

@@ -142,7 +142,7 @@ class _StepWriter:
         html = _text(stage.predict, shown) + _choices(stage.offered_choices, shown, stage.outcome)
         if not stage.offered_choices and self._rehearsal.shows_main_plot:
             is_stuck = self._rehearsal.session.scene.guessing
-            note = "The purple line moves only in the app. " * is_stuck
+            note = "The line with handles moves only in the app. " * is_stuck
             html += f"<p class='invitation' hidden>{note}Tap or draw your guess on the plot.</p>"
         return _card("predict", "Predict", html)
 

@@ -78,7 +78,7 @@ def _clicks_text(session: Session) -> str:
         if state.asks_for_sketch:
             return "Click or draw the guess on the plot."
         if session.scene.guessing:
-            return "Drag the purple line."
+            return "Drag the line by its handles."
         has_options = (
             position.exercise and not position.is_revealed and options_of(position.exercise)
         )

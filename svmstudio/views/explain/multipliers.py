@@ -96,7 +96,7 @@ def bars_chart(_: ChartContext, solved: SolutionContext) -> Plot:
 def staircase_chart(_: ChartContext, solved: SolutionContext) -> Plot:
     """Return each point's multiplier plotted against its margin.
 
-    The KKT conditions say that, at the optimum, every point lies on the grey line.
+    The KKT conditions say that, at the optimum, every point lies on the staircase.
     """
     solution, options, rows = solved.solution, solved.scene.options, solved.solution.problem.rows
     heights, axis, (low, high) = _heights(solved)

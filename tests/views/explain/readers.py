@@ -337,9 +337,9 @@ CHANGE = {
         lambda e, n: e.rows == (int(n) - 1,) and same_function(e.before, e.after),
     r"Without point \d+, the .* would move very little, if at all\.":
         lambda e: share_that_changes(e.before, e.after) < 0.01,
-    r"Without point \d+, the .* would move(?: to the dotted purple line)?\.":
+    r"Without point \d+, the .* would move(?: to the dotted line)?\.":
         lambda e: share_that_changes(e.before, e.after) > 0,
-    r"Without point \d+, the (?:solution would be the dotted purple line|scores could change)\.":
+    r"Without point \d+, the (?:solution would be the dotted line|scores could change)\.":
         lambda e: e.after.fitted.converged,
     rf"The {_NUMBERS} would be (\S+) instead of (\S+)\.":
         lambda e, name, new, old: is_written(new, e.after.number(name))

@@ -86,8 +86,8 @@ def describe_removal(frame: Frame, without: Frame, row: int) -> Sliced[list[str]
     outcomes = {
         Movement.NONE: f"the {line} would stay exactly where it is",
         Movement.SLIGHT: f"the {line} would move very little, if at all",
-        Movement.CLEAR: f"the {line} would move to the dotted purple line",
-        Movement.UNKNOWN: "the solution would be the dotted purple line",
+        Movement.CLEAR: f"the {line} would move to the dotted line",
+        Movement.UNKNOWN: "the solution would be the dotted line",
     }
     if frame.scene.wide:  # The plot may have no room for a second solution.
         outcomes[Movement.CLEAR] = f"the {line} would move"
