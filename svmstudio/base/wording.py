@@ -1,6 +1,7 @@
 """Format numbers and names for people."""
 
 import math
+from collections.abc import Sequence
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -87,3 +88,9 @@ def subscript(integer: int) -> str:
 
 def rounded(value: float, digits: int = 2) -> float:
     return float(f"{value:.{digits}g}")
+
+
+def listed(names: Sequence[str], max_names: int = 15) -> str:
+    """Join the names with commas, and count those beyond `max_names` instead of showing them."""
+    shown = ", ".join(names[:max_names])
+    return shown if len(names) <= max_names else f"{shown} and {len(names) - max_names:,} more"

@@ -281,7 +281,7 @@ def test_only_a_goal_lets_a_click_on_a_slide_edit(app, key, mode):
 def test_a_step_keeps_no_trail_of_an_earlier_boundary(launch):
     def keys():
         plot = app.canvas.plot()
-        return {key.label for key in plot.legend} - plot.hidden_keys
+        return {key.label for key in plot.legend if key not in plot.hidden_keys}
 
     app = launch(opening_scene(), watching=Watching.SETTLE)
     app.click((1.5, 1.5))

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QCheckBox
 
 from svmstudio.classroom.panels.hand_in_dialog import HandInDialog
 from svmstudio.classroom.playing import playback
+from svmstudio.classroom.playing.homework import CHECKING
 from svmstudio.classroom.writing import other_steps
 from svmstudio.course.format.course import course, course_lesson
 from svmstudio.course.format.hand_ins import hand_in_file
 from svmstudio.course.format.reading import open_document
+from svmstudio.workbench.session.one_off_jobs import READING
 from svmstudio.workbench.session.state import Mode
 from tests.support.random_user import TYPED, RandomUser
 
@@ -53,8 +55,8 @@ class RandomStudent(RandomUser):
     def give_a_talk(self):
         """Slides never change the user's answers."""
         app, presentation = self.app, self.app.window.presentation
-        app.until(lambda: not app.session.jobs.running("file"))
-        app.until(lambda: not app.session.jobs.running("marking"))
+        app.until(lambda: not app.session.jobs.running(READING))
+        app.until(lambda: not app.session.jobs.running(CHECKING))
         presentation.may_fill_screen = False
         app.menu("Present")
         if self._random.random() < 0.5:
@@ -99,7 +101,7 @@ class RandomStudent(RandomUser):
 
     def answer_exercise(self):
         app = self.app
-        app.until(lambda: not app.session.jobs.running("file"))  # A file would end the lesson.
+        app.until(lambda: not app.session.jobs.running(READING))  # A file would end the lesson.
         self._begin(lambda step: step.marked_exercise)
         if boxes := app.all("Your answer"):
             boxes[0].insert(self._random.choice(TYPED))
@@ -120,7 +122,7 @@ class RandomStudent(RandomUser):
         """The file holds all the work on the lessons that are ticked."""
         app, path = self.app, self._folder / "work.json"
         path.unlink(missing_ok=True)
-        app.until(lambda: not app.session.jobs.running("marking"))
+        app.until(lambda: not app.session.jobs.running(CHECKING))
         app.menu("Hand in your work")
         for dialog in app.window.findChildren(HandInDialog):
             if dialog.isVisible():
@@ -138,7 +140,7 @@ class RandomStudent(RandomUser):
 
     def quit_and_return(self):
         """The answers come back too."""
-        self.app.until(lambda: not self.app.session.jobs.running("marking"))
+        self.app.until(lambda: not self.app.session.jobs.running(CHECKING))
         before = self._work()
         super().quit_and_return()
         after = self._work()

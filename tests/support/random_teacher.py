@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.classroom.playing import marking, playback
 from svmstudio.course.format.lessons import lesson_file
 from svmstudio.course.rules.privacy import practice_copy, students_copy
+from svmstudio.workbench.session.one_off_jobs import READING
 from tests.support.random_student import RandomStudent
 from tests.support.random_user import TYPED
 from tests.support.school import canvas_zip, class_of, homework, moodle_zip
@@ -57,7 +58,7 @@ class RandomTeacher(RandomStudent):
 
     def do_homework(self):
         app = self.app
-        app.until(lambda: not app.session.jobs.running("file"))
+        app.until(lambda: not app.session.jobs.running(READING))
         lesson = self._random.choice(self._copies)
         playback.begin(app.session, lesson, None, self._random.randrange(len(lesson.steps)))
         self._fill_in("Student ID", self._random.choice(("s1", "S 1", "é2", "=1+1")))
@@ -68,7 +69,7 @@ class RandomTeacher(RandomStudent):
         app, session = self.app, self.app.session
         for name in (self._random.choice(("moodle.zip", "canvas.zip")), "own.json"):
             app.drop(self._folder / name)
-            app.until(lambda: not any(map(session.jobs.running, ("file", marking.GRADING))))
+            app.until(lambda: not any(map(session.jobs.running, (READING, marking.GRADING))))
         QApplication.processEvents()
         if not (app.all("Table of marks") and session.state.marking.graded):
             return

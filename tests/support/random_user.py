@@ -41,6 +41,7 @@ from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.commands import columns, editing
 from svmstudio.workbench.drawing.positions import positions_of
 from svmstudio.workbench.session.animator import FractionAnimation
+from svmstudio.workbench.session.one_off_jobs import READING
 from svmstudio.workbench.words.troubles import Trouble
 from tests.support.driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.support.tables import patients_csv
@@ -233,7 +234,7 @@ class RandomUser:
 
     def use_all_features(self):
         self.app.drop(self._folder / self._random.choice(("patients.csv", "people.csv")))
-        self.app.until(lambda: not self.app.session.jobs.running("file"))
+        self.app.until(lambda: not self.app.session.jobs.running(READING))
         if self.app.scene.source:
             edits = with_all_features, with_best_features, partial(with_components, on=True)
             columns.change_features(self.app.session, self._random.choice(edits))
@@ -305,7 +306,7 @@ class RandomUser:
             elif session.caught_up and not session.settled:
                 session.command(Player.finish)
             return session.settled and not (
-                session.jobs.unwritten or session.viewport_override or session.jobs.running("file")
+                session.jobs.unwritten or session.viewport_override or session.jobs.running(READING)
             )
 
         self.app.until(settled)

@@ -71,7 +71,7 @@ def test_a_step_shows_the_box_with_its_key_and_the_end_shows_no_step(launch):
     assert {"before", "after", "allowed"} < {key.label for key in plot.legend}
     app.key("End")
     app.settle()
-    assert "this step" in app.canvas.plot().hidden_keys
+    assert "this step" in [key.label for key in app.canvas.plot().hidden_keys]
 
 
 def test_a_vote_for_the_other_class_is_explained(launch):

@@ -41,9 +41,9 @@ def draw_model(scene: Scene, fitted: Fitted, kind: str, zoom: int) -> bytes:
     scene = replace(scene, requested_options=fitted.options)
     scene = replace(scene, show=replace(scene.show, answer=True, fold=None, bayes=False))
     sheet = export.ExportSize(zoom * _WIDTH, zoom * _HEIGHT, zoom)
-    viewport = sheet.viewport(blank_picture(scene, LIGHT, name_classes=True), LIGHT)
+    viewport = sheet.viewport(blank_picture(scene, LIGHT, for_export=True), LIGHT)
     frame = run_to_end(_frame(scene, fitted, viewport))
-    plot = picture(scene, frame, LIGHT, name_classes=True)
+    plot = picture(scene, frame, LIGHT, for_export=True)
     return export.render_to_encoder(plot, sheet, LIGHT, kind)()
 
 

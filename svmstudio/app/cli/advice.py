@@ -7,8 +7,8 @@ import numpy as np
 from svmstudio.app.cli.given_flags import as_flags
 from svmstudio.app.cli.results import TrainedRun
 from svmstudio.base import Floats, Ints, Mask, number, rounded
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.source import Source
-from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.solved.sampling import sample_rows
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.options import EPSILON_TUBE, PENALTY, Task

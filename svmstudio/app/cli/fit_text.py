@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.app.cli.results import TrainedRun
 from svmstudio.base import count, percent
-from svmstudio.data.tables.phrases import listed
+from svmstudio.base.wording import listed
 from svmstudio.scene.solved.classification import accuracy_in_words
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.solved.uniqueness import has_other_multipliers, touching

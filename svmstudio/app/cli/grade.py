@@ -4,9 +4,8 @@ import argparse
 import glob
 from pathlib import Path
 
-import platformdirs
-
 from svmstudio.app.cli import console
+from svmstudio.app.cli.folders import work_folder
 from svmstudio.app.cli.lessons import named_lessons
 from svmstudio.app.cli.outputs import check_folder
 from svmstudio.app.run.display_check import prepare_display
@@ -101,7 +100,7 @@ def _submissions(arguments: argparse.Namespace) -> list[Submission]:
 
 def _teachers_marks(graded: GradedClass) -> MarkBook:
     """Return what the teacher has marked in the window, and say so if any of it applies."""
-    path = platformdirs.user_state_path("svmstudio", False) / "work" / MARKS_FILE
+    path = work_folder() / MARKS_FILE
     book = open_document(path, is_automatic=True).content if path.is_file() else None
     if not isinstance(book, MarkBook):
         return MarkBook()

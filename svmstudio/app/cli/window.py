@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from svmstudio.app.cli import console
+from svmstudio.app.cli.folders import work_folder
 from svmstudio.app.cli.start_up import StartUp, starting_point
 from svmstudio.app.run.display_check import explain_aborts, prepare_display
 from svmstudio.app.saving.preferences import read_preferences
@@ -90,7 +91,7 @@ def _run_interactively(arguments: argparse.Namespace, start: StartUp) -> int:
         restrict_to_owner(folder)
     log_to(platformdirs.user_log_path("svmstudio", False))
     preferences_path = config_folder / "preferences.json"
-    store = AutosaveStore(state_folder / "work")
+    store = AutosaveStore(work_folder())
     preferences = read_preferences(preferences_path)
     resumed = store.resume() if start.may_resume else None
     state = _initial_state(arguments, start, state_from_preferences(preferences))

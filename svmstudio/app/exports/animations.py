@@ -31,7 +31,7 @@ def save_animation(
 
     def paint(shot: AnimationFrame) -> Image:
         frame, extras = shot.frame, Extras(formulas=bool(shot.title))
-        plot = picture(frame.scene, frame, theme, name_classes=True, extras=extras)
+        plot = picture(frame.scene, frame, theme, for_export=True, extras=extras)
         if shot.title:
             plot.shapes.append(Card((shot.title,), "top left", titled=True))
         else:

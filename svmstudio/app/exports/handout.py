@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from concurrent.futures import Future
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from svmstudio.app.exports.printed_handout import printed_handout
 from svmstudio.app.exports.web_page import web_page
 from svmstudio.base.slices import awaited
 from svmstudio.course.format.course import NamedLessons
+from svmstudio.workbench.session.one_off_jobs import Progress
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
 
@@ -56,11 +56,6 @@ class HandoutWriter(QObject):
             self.close()
 
 
-@dataclass(frozen=True)
-class _Progress:
-    progress: float
-
-
 def ask_for_handout(
     session: Session, parent: QWidget, lessons: NamedLessons, suffix: str, with_answers: bool
 ) -> None:
@@ -78,11 +73,11 @@ def _save_handout(session: Session, lessons: NamedLessons, with_answers: bool, p
     writer = HandoutWriter(lessons, with_answers, path, session)
     content = writer.content
 
-    def work() -> Generator[_Progress | None, None, bytes]:
+    def work() -> Generator[Progress | None, None, bytes]:
         shown = 0.0
         for _ in awaited(content):
             is_new, shown = writer.progress != shown, writer.progress
-            yield _Progress(shown) if is_new else None
+            yield Progress(shown) if is_new else None
         return content.result()
 
     save_in_background(session, "Writing the handout", work, path)

@@ -126,6 +126,6 @@ def sheet_viewport(
 
     It is a little wider than the sheet shows, because a caption may still change the shape.
     """
-    blank = replace(blank_picture(scene, session.theme, name_classes=True), caption=caption)
+    blank = replace(blank_picture(scene, session.theme, for_export=True), caption=caption)
     viewport = sheet.viewport(blank, session.theme)
     return replace(viewport, view=viewport.view.zoomed(0.92, viewport.view.centre))

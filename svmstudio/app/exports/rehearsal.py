@@ -165,7 +165,7 @@ class Rehearsal:
         session, show = self.session, self.session.scene.show
         plot = canvas_plot(session, shown_section(session), LIGHT, for_export=True)
         keys = step_keys(session.scene, LIGHT)
-        plot.legend = [*plot.legend, *(key for key in keys if key.label not in plot.hidden_keys)]
+        plot.legend = [*plot.legend, *(key for key in keys if key not in plot.hidden_keys)]
         plot.caption = in_one_line(shown_headlines(session, details=True)) if show.answer else ""
         if not (plot.caption or self._is_printed):
             # Its line keeps its room, so that a drawn guess stays in place.

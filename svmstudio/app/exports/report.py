@@ -155,7 +155,7 @@ def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
     scene, fitted = report.scene, model.fitted
     pages.add_heading("The model")
     if report.frame is not None:
-        plots = [_filling(picture(scene, report.frame, LIGHT, name_classes=True))]
+        plots = [_filling(picture(scene, report.frame, LIGHT, for_export=True))]
         if _has_roc_curve(scene) and (tests := model.tests):
             is_positive = np.asarray(tests.labels == scene.present[1])
             plots.append(

@@ -3,11 +3,11 @@
 import numpy as np
 
 from svmstudio.base import count, number, shortened
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.class_choice import written
 from svmstudio.data.columns.reloading import is_edited
 from svmstudio.data.columns.source import Origin, origin_of, source_of
 from svmstudio.data.samples.draws import can_draw_again
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.writers.commands import model_flags
 from svmstudio.scene.document.experiment import Varied
 from svmstudio.scene.document.refitting import tuned_names

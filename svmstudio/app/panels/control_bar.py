@@ -8,7 +8,7 @@ from svmstudio.course.format.staging import CONTROLS
 from svmstudio.course.rules.locks import is_locked
 from svmstudio.svm.kernels import KERNELS, featured_kernels
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.bindings import scaled, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import row
@@ -22,7 +22,7 @@ def control_bar(session: Session) -> QWidget:
         return [Option(name, title) for name, title in titles.items()]
 
     kernel = Chooser(session, "Kernel", "Choose the kernel. (K)", kernels, *kernel_link(session))
-    bind(session, kernel, lambda: kernel.setFixedWidth(session.theme.px(100)))
+    scaled(session, kernel, kernel.setFixedWidth, 100)
 
     def offered(control: str, widget: QWidget) -> QWidget:
         def is_offered() -> bool:
@@ -41,7 +41,7 @@ def control_bar(session: Session) -> QWidget:
         spacing=10,
         margins=(8, 2, 0, 0),
     )
-    bind(session, bar, lambda: bar.setFixedHeight(session.theme.px(38)))
+    scaled(session, bar, bar.setFixedHeight, 38)
     return bar
 
 

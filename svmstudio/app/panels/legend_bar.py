@@ -23,7 +23,7 @@ def _switch(session: Session, declared: LegendSwitch) -> QPushButton:
 
     def refresh() -> None:
         text, theme = declared.label(session.scene), session.theme
-        symbol = key_icon(declared.symbol(theme), theme) if read() else icon("add", theme)
+        symbol = key_icon(declared.symbol(theme)) if read() else icon("add", theme)
         if widget.icon().cacheKey() != symbol.cacheKey():
             widget.setIcon(symbol)
         if widget.text() != text:

@@ -33,7 +33,7 @@ from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.layout import font
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Drawer
-from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.bindings import scaled
 from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import set_accessible_text
 from svmstudio.workbench.words.glossary import glossary
@@ -152,7 +152,7 @@ class SearchBox(QLineEdit):
         self.textEdited.connect(self._search)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         set_accessible_text(self, "Search", "Find a view, a command, a lesson or a term. (Ctrl+K)")
-        bind(session, self, lambda: self.setMaximumWidth(session.theme.px(_WIDTH)))
+        scaled(session, self, self.setMaximumWidth, _WIDTH)
 
     def _search(self, query: str) -> None:
         session, popup = self._session, self._completer.popup()

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.base import count, shortened
+from svmstudio.base.wording import listed
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.format.mark_book import MarkBook
 from svmstudio.course.format.reading import Work
-from svmstudio.data.tables.phrases import listed
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.question_dialog import ask_question
 from svmstudio.workbench.widgets.saving import save_as

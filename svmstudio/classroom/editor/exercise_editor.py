@@ -30,7 +30,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.bindings import bind, enabled_when, lazily_shown_when, shown_when
+from svmstudio.workbench.widgets.bindings import enabled_when, lazily_shown_when, scaled, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, button, icon_button, live_label, switch
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, set_accessible_text
@@ -64,7 +64,7 @@ def _number_entry(
 
     entry = Entry(session, read, commit)
     set_accessible_text(entry, name, "Type a number, a fraction or a percentage.")
-    bind(session, entry, lambda: entry.setFixedWidth(session.theme.px(58)))
+    scaled(session, entry, entry.setFixedWidth, 58)
     return entry
 
 
@@ -296,13 +296,13 @@ def exercise_page(session: Session) -> QWidget:
         session, "The question", lambda: _exercise(session).question, partial(write, "question")
     )
     question.setPlaceholderText("Write the question. It appears with the step's last stage.")
-    bind(session, question, lambda: question.setFixedHeight(session.theme.px(56)))
+    scaled(session, question, question.setFixedHeight, 56)
     hint = text_box(
         session, "A hint, after a wrong answer", lambda: _exercise(session).hint,
         partial(write, "hint"),
     )  # fmt: skip
     hint.setPlaceholderText("Hints for a practice copy, with an empty line between them.")
-    bind(session, hint, lambda: hint.setFixedHeight(session.theme.px(70)))
+    scaled(session, hint, hint.setFixedHeight, 70)
     explanation = line_box(
         session, "The explanation, after a right answer", lambda: _exercise(session).explanation,
         partial(write, "explanation"),

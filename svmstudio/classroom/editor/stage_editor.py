@@ -20,7 +20,13 @@ from svmstudio.course.rules.measures import MEASURES
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, TextField
-from svmstudio.workbench.widgets.bindings import bind, checked_when, enabled_when, shown_when
+from svmstudio.workbench.widgets.bindings import (
+    bind,
+    checked_when,
+    enabled_when,
+    scaled,
+    shown_when,
+)
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, button, live_label, switch
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
@@ -202,7 +208,7 @@ def stages_page(session: Session, pane_open: Callable[[], bool]) -> QWidget:
         f"Write what this click reveals. {_unbroken('$x^2$')} is a formula, "
         f"{_unbroken('$$x^2$$')} has a line to itself, and {_unbroken('**this**')} is bold."
     )
-    bind(session, text, lambda: text.setFixedHeight(session.theme.px(70)))
+    scaled(session, text, text.setFixedHeight, 70)
     focus_on_request(session, text, TextField.STAGE_TEXT)
     new_page = switch(
         session, "Start a new page", "Clear the earlier text when this stage is played.",

@@ -10,8 +10,8 @@ from svmstudio.classroom.writing import authoring, exercise_authoring
 from svmstudio.course.format.exercises import Exercise
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.rules.variant_survey import (
+    SurveyedAnswer,
     SurveyInputs,
-    Trial,
     can_survey,
     survey_warning,
     surveyed,
@@ -24,14 +24,14 @@ from svmstudio.workbench.widgets.controls import button, live_label, switch
 from svmstudio.workbench.widgets.layouts import STRETCH, column, row
 
 
-def _survey(inputs: SurveyInputs, lesson_key: str) -> Sliced[tuple[Trial, ...]]:
+def _survey(inputs: SurveyInputs, lesson_key: str) -> Sliced[tuple[SurveyedAnswer, ...]]:
     return surveyed(inputs.step, lesson_key)
 
 
 _SURVEY = Job("variant survey", _survey, long=True)
 
 
-def _trials(session: Session) -> tuple[Trial, ...]:
+def _trials(session: Session) -> tuple[SurveyedAnswer, ...]:
     """Return what the exercise comes to for many students, or nothing until that is known."""
     state = session.state.authoring
     if state.step is None or state.page != EditorPage.EXERCISE or not can_survey(state.step):

@@ -11,7 +11,6 @@ from svmstudio.base.wording import short_line
 from svmstudio.classroom.marking.pictures import DrawnSheet, drawn_sheet, sheet_plot
 from svmstudio.classroom.playing import marking
 from svmstudio.classroom.text.pages import Passage
-from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.classroom.text.step_text import StepText
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.grading.tables import marks_text
@@ -19,9 +18,9 @@ from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.session.marking_state import Selection
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.bindings import bind, enabled_when, scaled, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, button
+from svmstudio.workbench.widgets.controls import Option, button, plain_label
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,
@@ -195,7 +194,7 @@ def _marking_rows(session: Session, entry: MarkEntry) -> QWidget:
         given = f" The app gave {marks_text((share or 0.0) * weight)}." * is_changed
         return f"of {marks_text(weight)}.{given}"
 
-    bind(session, entry, lambda: entry.setFixedWidth(session.theme.px(58)))
+    scaled(session, entry, entry.setFixedWidth, 58)
     restore = button(
         "Remove my mark", "Go back to what the app gave.", partial(marking.set_marks, session, ""),
         "link",
@@ -206,7 +205,7 @@ def _marking_rows(session: Session, entry: MarkEntry) -> QWidget:
         partial(marking.set_comment, session),
     )  # fmt: skip
     comment.setPlaceholderText("Write a comment for the student.")
-    bind(session, comment, lambda: comment.setFixedHeight(session.theme.px(58)))
+    scaled(session, comment, comment.setFixedHeight, 58)
     reuse = Chooser(
         session, "Reuse a comment", "Add a comment that you wrote for another answer.", comments,
         lambda: "", partial(marking.reuse_comment, session),

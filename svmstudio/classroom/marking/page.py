@@ -8,14 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.base import count
-from svmstudio.base.wording import short_line
+from svmstudio.base.wording import listed, short_line
 from svmstudio.classroom.marking.answer_panel import MarkEntry, answer_panel
 from svmstudio.classroom.marking.class_panel import class_panel
 from svmstudio.classroom.marking.marks_table import MarksTable
 from svmstudio.classroom.playing import marking
-from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.course.grading.tables import flags_of, gradebook, grades_file, site_of
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.writers.atomic import write_atomically
 from svmstudio.data.writers.inputs import refuse_to_overwrite
 from svmstudio.workbench.session.marking_state import MarkingTab
@@ -24,7 +22,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button, plain_label
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file, ask_for_folder, ask_to_save
 from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.layouts import STRETCH, Holder, column, fill, on_paper, row

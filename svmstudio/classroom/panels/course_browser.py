@@ -43,7 +43,7 @@ from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.drawing.layout import WRAPPED, font
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind
+from svmstudio.workbench.widgets.bindings import bind, scaled
 from svmstudio.workbench.widgets.controls import button, icon_button
 from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import (
@@ -103,7 +103,7 @@ class _Tile(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.clicked.connect(self._begin)
-        bind(session, self, lambda: self.setFixedHeight(session.theme.px(_TILE_HEIGHT)))
+        scaled(session, self, self.setFixedHeight, _TILE_HEIGHT)
         session.results_changed.connect(self._request_cover)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -17,7 +17,7 @@ from svmstudio.course.rules.marking import unusable_reason
 from svmstudio.course.rules.references import chosen_reply
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
-from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.bindings import bind, enabled_when, scaled, shown_when
 from svmstudio.workbench.widgets.controls import button, live_label
 from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.layouts import STRETCH, column, fill, row, tinted
@@ -148,7 +148,7 @@ class ExerciseBox(QWidget):
             partial(homework.type_answer, session),
         )  # fmt: skip
         box.setPlaceholderText("Write your answer here.")
-        bind(session, box, lambda: box.setFixedHeight(session.theme.px(150)))
+        scaled(session, box, box.setFixedHeight, 150)
         bind(session, box, lambda: box.setReadOnly(not _is_open(session)))
         focus_on_request(session, box, TextField.ANSWER)
         return shown_when(session, box, lambda: _exercise(session).kind == ExerciseKind.WRITTEN)

@@ -7,13 +7,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
 
 from svmstudio.base import count, shortened
-from svmstudio.base.wording import short_line
+from svmstudio.base.wording import listed, short_line
 from svmstudio.classroom.playing import hand_ins, homework, playback
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
 from svmstudio.course.format.lessons import FOR_MARKS
 from svmstudio.course.format.variants import MAX_ID_LENGTH, step_key_of
 from svmstudio.course.rules.course_progress import is_done
-from svmstudio.data.tables.phrases import listed
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,

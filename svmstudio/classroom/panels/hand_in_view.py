@@ -10,7 +10,6 @@ from svmstudio.base import count, shortened
 from svmstudio.base.wording import short_line
 from svmstudio.classroom.playing import hand_ins, marking, playback
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
-from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, headings_of
 from svmstudio.course.format.lessons import FOR_MARKS
@@ -20,7 +19,7 @@ from svmstudio.course.rules.references import chosen_reply
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
-from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.widgets.controls import button, plain_label
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.base import shortened
 from svmstudio.classroom.playing import detours, playback
 from svmstudio.classroom.text.answers import options_of
-from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.course.format.lessons import Lesson
 from svmstudio.workbench.canvas.overlays import asks_for_points
 from svmstudio.workbench.drawing.layout import font
@@ -19,7 +18,7 @@ from svmstudio.workbench.session.state import Mode
 from svmstudio.workbench.widgets.accessible import TextInterface, expose
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
-from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
+from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button, plain_label
 from svmstudio.workbench.widgets.layouts import row, tinted
 
 _MODES = [

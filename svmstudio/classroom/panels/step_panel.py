@@ -13,7 +13,6 @@ from svmstudio.classroom.panels.exercise_box import ExerciseBox
 from svmstudio.classroom.panels.student_id_card import student_id_card
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.pages import Passage, page_of, text_of
-from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.classroom.text.step_text import StepText
 from svmstudio.classroom.writing import authoring
 from svmstudio.course.format.course import numbered_title
@@ -23,7 +22,7 @@ from svmstudio.workbench.commands import class_guesses
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Guess, LessonPosition
 from svmstudio.workbench.widgets.bindings import bind, shown_when
-from svmstudio.workbench.widgets.controls import button, icon_button, live_label
+from svmstudio.workbench.widgets.controls import button, icon_button, live_label, plain_label
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,

@@ -7,7 +7,7 @@ from svmstudio.course.format.variants import MAX_ID_LENGTH
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.session.timers import call_later
-from svmstudio.workbench.widgets.bindings import bind, enabled_when, shown_when
+from svmstudio.workbench.widgets.bindings import enabled_when, scaled, shown_when
 from svmstudio.workbench.widgets.controls import button, live_label
 from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text, tinted
@@ -36,7 +36,7 @@ def student_id_card(session: Session) -> QWidget:
         session, lambda: session.state.homework.shown.student_id, set_id, max_length=MAX_ID_LENGTH
     )
     set_accessible_text(entry, "Student ID", "Your points are drawn from this.")
-    bind(session, entry, lambda: entry.setMinimumWidth(session.theme.px(90)))
+    scaled(session, entry, entry.setMinimumWidth, 90)
     focus_on_request(session, entry, TextField.STUDENT_ID)
     enabled_when(session, entry, lambda: not session.state.homework.viewed)
     draw = button("Draw my points", "Draw the points for this ID.", entry.commit, "primary")

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -20,16 +19,10 @@ from svmstudio.course.grading.tables import marks_text
 from svmstudio.course.rules.privacy import NO_ANSWERS
 from svmstudio.scene.engine.jobs import Job, Outcome
 from svmstudio.workbench.session.marking_state import MarkingState, MarkingTab
+from svmstudio.workbench.session.one_off_jobs import Progress
 from svmstudio.workbench.session.session import Session
 
 GRADING = "grading"
-
-
-@dataclass(frozen=True)
-class Progress:
-    """The share of a job that is done, as the status bar reads it."""
-
-    progress: float
 
 
 def open_page(session: Session) -> None:

@@ -11,12 +11,12 @@ from svmstudio.base import shortened
 from svmstudio.classroom.playing import playback
 from svmstudio.classroom.text.answers import hints_of, worked_answer
 from svmstudio.classroom.text.pages import Passage, text_of
-from svmstudio.classroom.text.plain_label import plain_label
 from svmstudio.classroom.text.step_text import StepText
 from svmstudio.course.format.course import numbered_title
 from svmstudio.course.rules.markup import MAX_CHARACTERS
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, shown_when
+from svmstudio.workbench.widgets.controls import plain_label
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, on_paper, scrolling
 
 

@@ -9,10 +9,9 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from svmstudio.base.wording import short_line
+from svmstudio.base.wording import listed, short_line
 from svmstudio.course.format.variants import normal_id, step_key_of
 from svmstudio.course.grading.submissions import Submission
-from svmstudio.data.tables.phrases import listed
 
 _MAX_NAMED = 4
 

@@ -5,11 +5,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from svmstudio.base import InputError, count
-from svmstudio.base.wording import short_line
+from svmstudio.base.wording import listed, short_line
 from svmstudio.course.format.mark_book import MarkBook
 from svmstudio.course.grading.course_sites import Site
 from svmstudio.course.grading.grades import Grade, GradedClass
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.writers.csv_cells import cell_text, csv_text
 from svmstudio.data.writers.labels import plain_number
 

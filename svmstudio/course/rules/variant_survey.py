@@ -16,7 +16,7 @@ _MAX_SHARE_ALIKE = 0.3
 
 
 @dataclass(frozen=True)
-class Trial:
+class SurveyedAnswer:
     """What the exercise comes to for one imagined student."""
 
     step: Step
@@ -42,7 +42,7 @@ class SurveyInputs:
         return cls(step, (step.key, step.scene, patches, step.locks, exercise))
 
 
-def surveyed(step: Step, lesson_key: str) -> Sliced[tuple[Trial, ...]]:
+def surveyed(step: Step, lesson_key: str) -> Sliced[tuple[SurveyedAnswer, ...]]:
     trials = []
     for number in range(N_SURVEYED if step.is_personal else 1):
         variant = variant_for(step, lesson_key, f"preview {number}") if step.is_personal else step
@@ -57,22 +57,24 @@ def can_survey(step: Step) -> bool:
     return bool(exercise and (exercise.computed or step.is_personal))
 
 
-def _trial(step: Step) -> Sliced[Trial]:
+def _trial(step: Step) -> Sliced[SurveyedAnswer]:
     key = yield from answer_key(step)
     if (exercise := key.exercise) is None:
-        return Trial(step, has_answer=False, doubt=key.doubt)
+        return SurveyedAnswer(step, has_answer=False, doubt=key.doubt)
     if exercise.kind == ExerciseKind.GOAL and exercise.example:
         verdict = yield from mark(step, model_response(exercise))
         if not verdict.is_right:
             doubt = "Your solution misses a goal on these points, which may have no solution."
-            return Trial(step, has_answer=False, doubt=doubt)
+            return SurveyedAnswer(step, has_answer=False, doubt=doubt)
     if not (step.exercise and step.exercise.computed):
-        return Trial(step)
+        return SurveyedAnswer(step)
     labels = [point_label(point, step.snapshots[-1].numbered) for point in exercise.points]
-    return Trial(step, ", ".join(labels) or model_response(exercise).typed, doubt=key.doubt)
+    return SurveyedAnswer(
+        step, ", ".join(labels) or model_response(exercise).typed, doubt=key.doubt
+    )
 
 
-def survey_warning(trials: tuple[Trial, ...]) -> str:
+def survey_warning(trials: tuple[SurveyedAnswer, ...]) -> str:
     """Say what is wrong with the answers, or return "" if each student has a clear one."""
     if len(trials) == 1:
         return trials[0].doubt

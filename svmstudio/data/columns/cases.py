@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.base import Floats, InputError, Mask, count
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.choice import LABELLED, choose
 from svmstudio.data.columns.conventions import Conventions
 from svmstudio.data.columns.dataset import Dataset
@@ -13,7 +14,6 @@ from svmstudio.data.columns.names import plain_name
 from svmstudio.data.columns.overlap import training_rows_among
 from svmstudio.data.columns.selecting import select_like
 from svmstudio.data.columns.source import origin_of, source_of
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import ColumnRole, Table
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.importing import columns_of

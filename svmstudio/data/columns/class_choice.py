@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmstudio.base import InputError, Mask, shortened
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.features import categories_of, sort_categories
 from svmstudio.data.columns.names import class_named, plain_name, split_names
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.table import Column
 
 REST = ""

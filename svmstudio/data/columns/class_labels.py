@@ -5,9 +5,10 @@ import unicodedata
 import numpy as np
 
 from svmstudio.base import Floats, InputError, Mask
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.features import categories_of, recode, sort_categories
 from svmstudio.data.columns.names import matching_class
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.table import Column
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.inputs import MAX_TRAINED_CLASSES

@@ -19,6 +19,8 @@ from svmstudio.svm.machines.options import Task
 
 _CLASS = "class"
 
+NEEDS_DATA_FILE = "This needs the scene's data file. Press Locate the data file."
+
 
 def as_table(scene: Scene) -> Scene:
     """Return the same scene, with a source that holds its points. Saved scenes keep that table."""
@@ -72,7 +74,7 @@ def with_only_shown_pair(scene: Scene) -> Scene:
     pair, scene = scene.active_pair, scene if origin_of(scene) else as_table(scene)
     source = source_of(scene)
     if pair is None or source is None:
-        raise InputError("This needs the scene's data file. Press Locate the data file.")
+        raise InputError(NEEDS_DATA_FILE)
     negative, positive = (REST if label is None else scene.classes[label] for label in pair)
     source = source.with_choice(replace(source.choice, classes=(positive, negative)))
     return with_source(edits.set_focus(scene, None), source, scene.task)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.base import Floats, InputError, Ints, Mask
+from svmstudio.base.wording import listed
 from svmstudio.data.tables.dates import are_clock_times, fractional_years, parse_date
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.sparse_numbers import Numbers
 from svmstudio.data.tables.table import Column, DateOrder, Table, format_number
 

@@ -22,10 +22,10 @@ from svmstudio.base.expression import (
     applied,
     constant,
 )
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.class_choice import classes_in
 from svmstudio.data.columns.features import categories_of, years_of
 from svmstudio.data.columns.names import class_named, plain_name
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import Column
 
 ROW = "row"

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmstudio.base import InputError, count
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.label_inference import guess_label, usable_columns
 from svmstudio.data.columns.other_tables import sheets_of
 from svmstudio.data.columns.source import DataFile, digest_of_file, origin_of
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.reading import read_table
 from svmstudio.data.tables.table import ColumnRole, Table
 from svmstudio.scene.document.scene import Scene

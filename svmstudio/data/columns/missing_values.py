@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmstudio.base import InputError, Ints, Mask, count
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.features import categories_of, years_of
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.sparse_numbers import gaps_in
 from svmstudio.data.tables.table import Column, Table
 from svmstudio.svm.machines.data import Data

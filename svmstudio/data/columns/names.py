@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 
 from svmstudio.base import InputError
 from svmstudio.base.typed_numbers import typed_number
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.base.wording import listed
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.table import ColumnRole, Table
 
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from svmstudio.base import InputError
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.source import DataFile, digest_of_file
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.reading import read_table
 from svmstudio.data.tables.table import Table
 

@@ -2,12 +2,13 @@
 
 import re
 
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.choice import LABELLED, Choice, is_related, safe_features
 from svmstudio.data.columns.class_choice import written
 from svmstudio.data.columns.features import holds_clock_times
 from svmstudio.data.columns.label_inference import has_label_name
 from svmstudio.data.columns.shaping import ShapedTable
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.table import Column, ColumnRole, Table
 
 _AMOUNT = re.compile(r"[-+−]?\d[\d.,]*\s?([^\d\s.,_-]{1,8})")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.base import InputError, Ints, Mask
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.choice import LABELLED, Choice
 from svmstudio.data.columns.class_choice import in_order, regrouped, written
 from svmstudio.data.columns.class_labels import with_class_order
@@ -27,7 +28,6 @@ from svmstudio.data.columns.shaping import (
     shaping_of,
     unshaped,
 )
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import Column, Table
 from svmstudio.scene.document.importing import check_size
 from svmstudio.svm.machines.options import Task

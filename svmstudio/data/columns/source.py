@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from svmstudio.base import Ints, Mask, count
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.choice import Choice
 from svmstudio.data.columns.conventions import Conventions
 from svmstudio.data.columns.dataset import Dataset
 from svmstudio.data.columns.selecting import select
 from svmstudio.data.tables.limits import MAX_BYTES
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import Table
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task

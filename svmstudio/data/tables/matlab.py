@@ -14,10 +14,10 @@ import numpy as np
 
 from svmstudio.base import InputError
 from svmstudio.base.sparse_points import is_better_sparse
+from svmstudio.base.wording import listed
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.archives import refuse_if_damaged
 from svmstudio.data.tables.named_arrays import Array, NoMatrixError, names_labels, table_from_arrays
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.table import ColumnRole, Table
 
 _HEADER_BYTES = 128

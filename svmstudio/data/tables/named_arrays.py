@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.base import InputError, count
+from svmstudio.base.wording import listed
 from svmstudio.data.tables.cells import pack, read_columns
 from svmstudio.data.tables.limits import check_shape, check_sparse_shape
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.sheets import find_sheet
 from svmstudio.data.tables.sparse_numbers import split_into_columns
 from svmstudio.data.tables.table import Column, ColumnRole, Table

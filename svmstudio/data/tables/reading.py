@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmstudio.base import InputError
+from svmstudio.base.wording import listed
 from svmstudio.data.tables import limits
 from svmstudio.data.tables.archives import decompress
 from svmstudio.data.tables.arff import is_arff, read_arff
@@ -20,7 +21,6 @@ from svmstudio.data.tables.matlab import is_matlab, read_matlab
 from svmstudio.data.tables.numpy_files import is_npy, is_npz, read_npy, read_npz
 from svmstudio.data.tables.orange import apply_name_flags, is_orange, read_orange
 from svmstudio.data.tables.own_exports import mark_results
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.tables.row_ids import mark_id_columns
 from svmstudio.data.tables.spreadsheets import is_ods, is_xls, read_ods, read_xls
 from svmstudio.data.tables.table import Table

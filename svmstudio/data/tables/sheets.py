@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from svmstudio.base import InputError
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.base.wording import listed
+from svmstudio.data.tables.phrases import quoted
 
 
 def find_sheet(typed: str, sheets: Sequence[str]) -> str:

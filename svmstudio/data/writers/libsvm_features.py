@@ -8,7 +8,8 @@ import sys
 
 from svmstudio.base import Floats, Ints
 from svmstudio.base.sparse_points import non_zeros
-from svmstudio.data.tables.phrases import listed, quoted
+from svmstudio.base.wording import listed
+from svmstudio.data.tables.phrases import quoted
 from svmstudio.data.tables.table import format_number
 from svmstudio.data.writers.trained import TrainedModel
 from svmstudio.svm.kernels import Rbf

@@ -138,7 +138,7 @@ class Frame:
     step: StepDetail | None = None
     before: Before | None = None
     """The picture before the step, while playback is paused on a step of one or two points."""
-    rival: SolverChoice | None = None
+    own_choice: SolverChoice | None = None
     field: Field | None = None
     clusters: Clusters | None = None
     test_scores: HoldoutScores | None = None

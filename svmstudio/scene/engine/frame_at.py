@@ -51,7 +51,7 @@ def _step_frame(
 ) -> Sliced[Frame]:
     timeline, step = frame.timeline, frame.timeline.step
     state, offsets = (yield from run.state_at(step)), None
-    frame = replace(frame, rival=run.rivals.get(step))
+    frame = replace(frame, own_choice=run.own_choices.get(step))
     is_one_step = timeline.fraction == 1 or timeline.glide_start == step - 1
     if step and run.shows_steps and is_one_step:
         detail = yield from examine(formulation, trace.step(step), trace.beta_at(step - 1), state)

@@ -148,7 +148,7 @@ class Player:
     def replay_to(self, step: int) -> None:
         """Solve again from α = 0, and pause at the step as soon as the solver reaches it."""
         run = self._run
-        is_same_run = run is not None and run.cold and not run.rivals and self._is_among_steps
+        is_same_run = run is not None and run.cold and not run.own_choices and self._is_among_steps
         if is_same_run and self._given is None and step == self._step + 1:
             self._go_to(step)
         else:

@@ -72,7 +72,7 @@ class SolverRun:
         self.result: Fitted | None = None
         """The fitted model, if the solve has no steps to show."""
         self.error: InputError | None = None
-        self.rivals: dict[int, SolverChoice] = {}
+        self.own_choices: dict[int, SolverChoice] = {}
         self.done = self.hurried = False
         self.is_scrubbed = False
         """Whether the user has gone back into it, so that even an instant run shows its steps."""
@@ -226,8 +226,10 @@ class SolverRun:
                 best, best_gain = list(variables), trial.objective - state.objective
         if best is None:
             return False
-        self.rivals = {index: rival for index, rival in self.rivals.items() if index <= step}
-        self.rivals[step + 1] = self._rival(state)
+        self.own_choices = {
+            index: own_choice for index, own_choice in self.own_choices.items() if index <= step
+        }
+        self.own_choices[step + 1] = self._own_choice(state)
         self.suspend()
         trace.truncate(step)
         self._begin_record(formulation, state, trace)
@@ -238,7 +240,7 @@ class SolverRun:
         self._work = self._record(formulation, state)
         return True
 
-    def _rival(self, state: Iterate) -> SolverChoice:
+    def _own_choice(self, state: Iterate) -> SolverChoice:
         assert self.formulation is not None
         trial, optimiser = state.copy(), self._watched_optimiser()
         run_to_end(

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from svmstudio.base import InputError
+from svmstudio.base.wording import listed
 
 _MAX_LISTED_NAMES = 8
 
@@ -48,6 +49,4 @@ def _has_index(table: object) -> bool:
 
 
 def _listed(names: list[Any]) -> str:
-    listed = ", ".join(map(repr, names[:_MAX_LISTED_NAMES]))
-    n_more = len(names) - _MAX_LISTED_NAMES
-    return f"{listed} and {n_more:,} more" if n_more > 0 else listed
+    return listed([repr(name) for name in names], _MAX_LISTED_NAMES)

@@ -26,7 +26,7 @@ from svmstudio.svm.solvers.fast.stack import (
     Stack,
     solve_stack,
 )
-from svmstudio.svm.solvers.matvec import KernelSums
+from svmstudio.svm.solvers.kernel_sums import KernelSums
 from svmstudio.svm.solvers.optimisers import AUTO
 from svmstudio.svm.solvers.row_store import MAX_WHOLE_POINTS, is_wide
 

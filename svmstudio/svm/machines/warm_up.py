@@ -28,7 +28,7 @@ from svmstudio.svm.machines.penalties import train_at_penalties
 from svmstudio.svm.machines.training import train
 from svmstudio.svm.solvers.coordinate import step_one
 from svmstudio.svm.solvers.fast.newton import newton_step
-from svmstudio.svm.solvers.matvec import KernelSums
+from svmstudio.svm.solvers.kernel_sums import KernelSums
 from svmstudio.svm.solvers.row_store import MAX_WHOLE_POINTS, RowStore
 from svmstudio.svm.solvers.smo import take_step
 

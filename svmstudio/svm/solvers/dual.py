@@ -21,7 +21,7 @@ from svmstudio.base import EPSILON, Floats, Ints, Mask, Sliced
 from svmstudio.base.arrays import SINGLE_EPSILON
 from svmstudio.base.compiling import compiled_brief
 from svmstudio.svm.kernels import Kernel
-from svmstudio.svm.solvers.matvec import KernelSums
+from svmstudio.svm.solvers.kernel_sums import KernelSums
 from svmstudio.svm.solvers.smo import extremes
 
 # A residual in single precision is trusted if it is this many expected errors away from a limit.

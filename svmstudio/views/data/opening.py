@@ -33,7 +33,7 @@ from svmstudio.workbench.session.file_state import (
     with_recent,
     with_saved_as,
 )
-from svmstudio.workbench.session.one_off_jobs import run_job
+from svmstudio.workbench.session.one_off_jobs import READING, run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
@@ -78,7 +78,7 @@ def open_path(
     if own:  # If the file is refused, the encoding may be the cause.
         session.set_files(last_tried=OpenedFile(path, FileRole.DATA))
     session.show_status(f"Reading {name}…")
-    run_job(session, read, on_read, "file")
+    run_job(session, read, on_read, READING)
 
 
 def open_pasted(session: Session, text: str) -> None:
@@ -90,7 +90,7 @@ def open_pasted(session: Session, text: str) -> None:
         _show_table(session, "the pasted table", *result)
 
     session.show_status("Reading the pasted table…")
-    run_job(session, lambda: open_table(read_pasted(text), (), Wishes()), on_read, "file")
+    run_job(session, lambda: open_table(read_pasted(text), (), Wishes()), on_read, READING)
 
 
 def open_tests(session: Session, file: FileOfTests) -> None:
@@ -119,7 +119,7 @@ def open_tests(session: Session, file: FileOfTests) -> None:
         session.show_status(" ".join([summary, *notes]))
 
     session.set_files(last_tried=OpenedFile(path, FileRole.TESTS))
-    run_job(session, read, on_read, "file")
+    run_job(session, read, on_read, READING)
 
 
 def reopen(session: Session, opened: OpenedFile | None, encoding: str) -> None:

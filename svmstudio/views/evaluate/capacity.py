@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.base import Ints, Sliced, count
-from svmstudio.data.tables.phrases import listed
+from svmstudio.base.wording import listed
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part

@@ -3,7 +3,7 @@
 from svmstudio.base import Floats
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
-from svmstudio.views.evaluate.maths.new_points import Origin
+from svmstudio.views.evaluate.maths.new_points import Unseen
 from svmstudio.workbench.drawing.plots import Axis, Plot, named_curve
 from svmstudio.workbench.drawing.shapes import Marker, Markers, Shape, Stroke, xy
 from svmstudio.workbench.drawing.theme import Theme
@@ -30,10 +30,10 @@ def curves_plot(
     return plot
 
 
-def best_possible(session: Session, origin: Origin) -> float | None:
+def best_possible(session: Session, origin: Unseen) -> float | None:
     """Return the sample's Bayes error, if the experiment is tested on that same distribution."""
     best = plot_jobs.bayes_optimal(session)
-    return float(best.error) if best and origin != Origin.LEFT_OUT else None
+    return float(best.error) if best and origin != Unseen.LEFT_OUT else None
 
 
 def best_possible_line(left: float, right: float, error: float, theme: Theme) -> list[Shape]:

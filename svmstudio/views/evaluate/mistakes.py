@@ -7,7 +7,7 @@ from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.maths.judgement import Judgement
-from svmstudio.views.evaluate.result import judged, judgement_of, ring_judged
+from svmstudio.views.evaluate.result import RESULT, judged, ring_judged
 from svmstudio.views.evaluate.split_controls import choice_of_tests
 from svmstudio.workbench.charts.bar_list import bar_list
 from svmstudio.workbench.charts.view import ChartContext, Finding, Section
@@ -135,7 +135,7 @@ def _draw(context: ChartContext, judgement: Judgement) -> Plot:
 
 
 def _ring_mistakes(session: Session, extras: Extras, theme: Theme) -> None:
-    if judgement := judgement_of(session):
+    if judgement := RESULT.value(session):
         ring_judged(session, judgement, _wrong(judgement), extras, theme)
 
 

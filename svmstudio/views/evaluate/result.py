@@ -125,16 +125,11 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
     )
 
 
-def judgement_of(session: Session) -> Judgement | None:
-    result = RESULT.result(session)
-    return None if isinstance(result, Trouble) else result.value
-
-
 def _choose_cell(session: Session, pointer: Pointer) -> None:
     if (
         pointer.dragged
         or not pointer.delta.isNull()
-        or (judgement := judgement_of(session)) is None
+        or (judgement := RESULT.value(session)) is None
     ):
         return
     cell = None if pointer.target == session.setting(_CELL) else pointer.target
@@ -157,7 +152,7 @@ def ring_judged(
 
 
 def _ring_cell(session: Session, extras: Extras, theme: Theme) -> None:
-    cell, judgement = session.setting(_CELL), judgement_of(session)
+    cell, judgement = session.setting(_CELL), RESULT.value(session)
     if (
         cell
         and judgement
@@ -173,7 +168,7 @@ def _ring_cell(session: Session, extras: Extras, theme: Theme) -> None:
 
 
 def _scores_html(session: Session) -> str:
-    scene, frame, judgement = session.scene, session.frame, judgement_of(session)
+    scene, frame, judgement = session.scene, session.frame, RESULT.value(session)
     if judgement is None or frame is None or frame.metrics is None:
         return ""
     text = f"The training error is {error_text(frame.metrics.training_error, scene.task)}."

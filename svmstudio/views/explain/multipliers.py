@@ -77,8 +77,8 @@ def bars_chart(_: ChartContext, solved: SolutionContext) -> Plot:
     plot = Plot(Rect(0, total + 1, low, high), shapes, (Axis("point", integer=True), axis))
     plot.legend = class_keys(solved.scene, theme)
     if solved.scene.has_steps:
-        plot.legend.append(swatch(theme.accent, "this step", "step"))
-        plot.hidden_keys = frozenset(() if len(solved.working) else ["this step"])
+        plot.legend.append(step_key := swatch(theme.accent, "this step", "step"))
+        plot.hidden_keys = frozenset(() if len(solved.working) else [step_key])
 
     def readout(position: Floats) -> Readout:
         distances = np.abs(rows + 1 - position[0])

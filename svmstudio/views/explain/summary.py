@@ -26,7 +26,13 @@ from svmstudio.workbench.drawing.readouts import point_name
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.glide import Glide
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, checked_when, shown_when
+from svmstudio.workbench.widgets.bindings import (
+    bind,
+    bind_while_visible,
+    checked_when,
+    scaled,
+    shown_when,
+)
 from svmstudio.workbench.widgets.controls import button, expander, live_label
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
@@ -100,7 +106,7 @@ def _summary(session: Session) -> QWidget:
         session, lambda: explanations.trouble(session) if _is_finished(session) else None
     )
     places = ChartView(session, PLACES)  # It takes only the room that the text leaves.
-    bind(session, places, lambda: places.setMaximumHeight(session.theme.px(220)))
+    scaled(session, places, places.setMaximumHeight, 220)
     text = column(
         shown_when(session, introduction, is_first_sight),
         trouble,

@@ -103,11 +103,6 @@ def _work(session: Session) -> JobResult | Trouble:
     return result if scene.show.answer else replace(result, earlier=None)
 
 
-def _worked(session: Session) -> _Worked | None:
-    result = WORKED.result(session)
-    return None if isinstance(result, Trouble) else result.value
-
-
 def _find(_: Session, worked: _Worked) -> Finding:
     headline = f"This problem has {count(worked.n_points, 'point')}"
     if worked.support is not None:
@@ -181,12 +176,12 @@ def _exercise_controls(session: Session) -> QWidget:
 
 
 def _use_small_problem(session: Session) -> None:
-    if (worked := _worked(session)) and worked.rows:
+    if (worked := WORKED.value(session)) and worked.rows:
         session.edit("Use the worked problem", partial(rounded_part, rows=worked.rows))
 
 
 def _copy(session: Session, write: Callable[[page.Page], str], form: str) -> None:
-    if worked := _worked(session):
+    if worked := WORKED.value(session):
         QGuiApplication.clipboard().setText(write(worked.page))
         session.show_status(f"Copied this page as {form}.")
     else:
@@ -194,7 +189,7 @@ def _copy(session: Session, write: Callable[[page.Page], str], form: str) -> Non
 
 
 def _save(session: Session) -> None:
-    if worked := _worked(session):
+    if worked := WORKED.value(session):
         session.pdf_requested.emit(worked.page)
     else:
         session.show_status("There is no page to save yet.", warning=True)
@@ -207,7 +202,7 @@ def _page(session: Session) -> QWidget:
 
 def _number_points(session: Session, extras: Extras, theme: Theme) -> None:
     scene = session.scene
-    if worked := _worked(session):
+    if worked := WORKED.value(session):
         numbers = defaultdict(list)  # Points at the same place share one label.
         for index, (x, y) in enumerate(positions_of(scene, session.frame).tolist()):
             if index in worked.rows or (not worked.rows and len(scene.points) <= MAX_POINTS):

@@ -7,8 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.base import shortened
+from svmstudio.base.wording import listed
 from svmstudio.data.columns.case_fields import CaseField, typed_fields, unusual_fields
-from svmstudio.data.tables.phrases import listed
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples

@@ -117,7 +117,7 @@ def _box_chart(step: StepDetail, dual_slice: Slice, fraction: float, theme: Them
         return Readout(lines, (position[0], position[1]), tuple(step.rows.tolist()))
 
     return Plot(
-        view, shapes, (axis(0), axis(1)), legend=legend, hidden_keys=_unused_keys(shapes),
+        view, shapes, (axis(0), axis(1)), legend=legend, hidden_keys=_unused_keys(shapes, theme),
         caption=" ".join(notes), readout=readout, square=True,
     )  # fmt: skip
 
@@ -130,6 +130,10 @@ def _peak(theme: Theme) -> Marker:
     return Marker("cross", 9, None, Stroke(theme.ink, 2))
 
 
+def _peak_key(theme: Theme) -> Key:
+    return Key(_peak(theme), "best")
+
+
 def _step_ends(theme: Theme) -> tuple[Marker, Marker]:
     start = Marker("circle", 9, theme.paper, Stroke(theme.accent, 2))
     return start, Marker("circle", 11, theme.accent)
@@ -138,7 +142,7 @@ def _step_ends(theme: Theme) -> tuple[Marker, Marker]:
 def _step_keys(theme: Theme) -> list[Key]:
     start, end = _step_ends(theme)
     allowed = swatch(faded(theme.ink, 0.15), "allowed")
-    return [Key(start, "before"), Key(end, "after"), Key(_peak(theme), "best"), allowed]
+    return [Key(start, "before"), Key(end, "after"), _peak_key(theme), allowed]
 
 
 def _level_curves(dual_slice: Slice, before: Floats, gain: float, view: Rect) -> list[Floats]:
@@ -193,13 +197,13 @@ def _parabola_chart(step: StepDetail, dual_slice: Slice, theme: Theme) -> Plot:
     axes = Axis(_title(step, 0), term="push"), Axis("progress", term="dual")
     return Plot(
         Rect(left, right, low, high), shapes, axes, legend=_step_keys(theme),
-        hidden_keys=_unused_keys(shapes), readout=curves_readout(axes, {"gain": curve}),
+        hidden_keys=_unused_keys(shapes, theme), readout=curves_readout(axes, {"gain": curve}),
     )  # fmt: skip
 
 
-def _unused_keys(shapes: list[Shape]) -> frozenset[str]:
-    has_peak = any(isinstance(s, Markers) and s.styles[0].symbol == "cross" for s in shapes)
-    return frozenset(() if has_peak else ["best"])
+def _unused_keys(shapes: list[Shape], theme: Theme) -> frozenset[Key]:
+    has_peak = any(isinstance(s, Markers) and s.styles == (_peak(theme),) for s in shapes)
+    return frozenset(() if has_peak else [_peak_key(theme)])
 
 
 def _obstacle(scene: Scene) -> Trouble | None:

@@ -206,6 +206,11 @@ class Section:
             return Trouble(result.error)
         return result
 
+    def value(self, session: Session) -> Any:
+        """Return the result for the present inputs, or None."""
+        result = self.result(session)
+        return None if isinstance(result, Trouble) else result.value
+
     def recent(self, session: Session) -> Any:
         """Return the result, or one that has only just been overtaken, or else None."""
         result = self.result(session)

@@ -11,14 +11,14 @@ from svmstudio.course.format.known_files import FileRole
 from svmstudio.data.columns import reshaping
 from svmstudio.data.columns.choice import LABELLED, Choice
 from svmstudio.data.columns.choice_edits import Columns
-from svmstudio.data.columns.drawn_tables import as_table, without_needless_table
+from svmstudio.data.columns.drawn_tables import NEEDS_DATA_FILE, as_table, without_needless_table
 from svmstudio.data.columns.label_files import read_labels
 from svmstudio.data.columns.reloading import deleted_rows, own_settings, with_source
 from svmstudio.data.columns.source import Source, origin_of, source_of
 from svmstudio.data.scene_files import locating
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
-from svmstudio.workbench.session.one_off_jobs import run_job
+from svmstudio.workbench.session.one_off_jobs import READING, run_job
 from svmstudio.workbench.session.session import Session
 
 ChoiceEdit = Callable[[Columns], Choice]
@@ -63,7 +63,7 @@ def reshape(
 
 
 def _is_busy(session: Session) -> bool:
-    if is_busy := session.jobs.running("file"):  # A change would replace the one being read.
+    if is_busy := session.jobs.running(READING):  # A change would replace the one being read.
         session.show_status("The file is still being read. Try again in a moment.", warning=True)
     return is_busy
 
@@ -82,7 +82,7 @@ def _load(
     def read() -> Source | str:
         try:
             if (old := source_of(with_table(start))) is None:
-                raise InputError("This needs the scene's data file. Press Locate the data file.")
+                raise InputError(NEEDS_DATA_FILE)
             source = select(old)
         except InputError as error:
             return str(error)
@@ -126,7 +126,7 @@ def _load(
             on_end(error)
 
     session.show_status("Reading the columns…")
-    run_job(session, prepare, show, "file")
+    run_job(session, prepare, show, READING)
 
 
 def _summary(before: Scene, scene: Scene, source: Source) -> str:
@@ -163,7 +163,7 @@ def locate(session: Session, path: Path) -> None:
             session.known_files.remember(path, FileRole.DATA)
             session.show_status(f"Found {path.name}. You can choose other columns again.")
 
-    run_job(session, partial(locating.with_data_found, before, folders, paths), show, "file")
+    run_job(session, partial(locating.with_data_found, before, folders, paths), show, READING)
 
 
 def strip_table(session: Session) -> None:

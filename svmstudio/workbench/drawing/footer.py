@@ -101,9 +101,9 @@ def _wrap_legend(keys: Sequence[Key], width: float, theme: Theme) -> list[list[K
     return rows
 
 
-def _placed_keys(footer: Footer, hidden_keys: frozenset[str]) -> Iterator[tuple[Key, QRectF]]:
+def _placed_keys(footer: Footer, hidden_keys: frozenset[Key]) -> Iterator[tuple[Key, QRectF]]:
     """Yield each visible key with its box, in centred rows."""
-    visible, theme = [key for key in footer.legend if key.label not in hidden_keys], footer.theme
+    visible, theme = [key for key in footer.legend if key not in hidden_keys], footer.theme
     rows = _wrap_legend(visible, footer.rect.width(), theme)
     gap = theme.px(_KEY_GAP)
     height = _row_height(theme)
@@ -116,19 +116,19 @@ def _placed_keys(footer: Footer, hidden_keys: frozenset[str]) -> Iterator[tuple[
         top += height
 
 
-def footer_terms(footer: Footer, hidden_keys: frozenset[str]) -> list[TermBox]:
+def footer_terms(footer: Footer, hidden_keys: frozenset[Key]) -> list[TermBox]:
     keys = _placed_keys(footer, hidden_keys)
     return [TermBox(box, key.term) for key, box in keys if key.term] + footer.caption_terms
 
 
-def stamp_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[str]) -> None:
+def stamp_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[Key]) -> None:
     """Draw the footer on the screen from a cached pixmap."""
     pixmap = _footer_pixmap(footer, hidden_keys, painter.deviceTransform().m11())
     painter.drawPixmap(footer.rect.toRect().topLeft(), pixmap)
 
 
 @lru_cache(8)
-def _footer_pixmap(footer: Footer, hidden_keys: frozenset[str], ratio: float) -> QPixmap:
+def _footer_pixmap(footer: Footer, hidden_keys: frozenset[Key], ratio: float) -> QPixmap:
     rect, theme = footer.rect.toRect(), footer.theme
     pixmap = QPixmap(rect.size() * ratio)
     pixmap.setDevicePixelRatio(ratio)
@@ -140,7 +140,7 @@ def _footer_pixmap(footer: Footer, hidden_keys: frozenset[str], ratio: float) ->
     return pixmap
 
 
-def draw_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[str]) -> None:
+def draw_footer(painter: QPainter, footer: Footer, hidden_keys: frozenset[Key]) -> None:
     theme = footer.theme
     symbol_width = theme.px(_SYMBOL_WIDTH)
     for key, box in _placed_keys(footer, hidden_keys):

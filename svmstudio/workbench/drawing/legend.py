@@ -105,12 +105,11 @@ def has_working_set(frame: Frame) -> bool:
     return frame.step is not None and not (frame.timeline.finished or frame.timeline.is_fast)
 
 
-def unused_keys(scene: Scene, frame: Frame | None, keys: list[Key]) -> frozenset[str]:
-    """Return the labels of the keys whose marks are not in the picture."""
-    unused = _absent_marks(frame)
-    if not scene.show.answer:
-        unused |= {key.label for key in keys if key.term in _TERMS_OF_THE_ANSWER}
-    return unused - set(scene.classes)  # A class may well be called "outlier".
+def unused_keys(scene: Scene, frame: Frame | None, keys: list[Key]) -> frozenset[Key]:
+    """Return the keys whose marks are not in the picture."""
+    absent, withheld = _absent_marks(frame), () if scene.show.answer else _TERMS_OF_THE_ANSWER
+    marks = (key for key in keys if key.label not in scene.classes)  # One may be called "outlier".
+    return frozenset(key for key in marks if key.label in absent or key.term in withheld)
 
 
 def _absent_marks(frame: Frame | None) -> frozenset[str]:

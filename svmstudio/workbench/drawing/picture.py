@@ -60,13 +60,13 @@ class Extras:
 
 
 def blank_picture(
-    scene: Scene, theme: Theme, name_classes: bool = False, frame: Frame | None = None
+    scene: Scene, theme: Theme, for_export: bool = False, frame: Frame | None = None
 ) -> Plot:
     """Return a plot with only the axes and the legend, which fix the layout before any solve.
 
     Along f, the range of the axes comes from the frame.
     """
-    keys = legend(scene, theme, name_classes)
+    keys = legend(scene, theme, for_export)
     if scene.along_f:
         placement, view = placement_of(scene, frame), Rect()
         if placement and frame and frame.field:
@@ -85,13 +85,13 @@ def blank_picture(
 
 def picture(
     scene: Scene, frame: Frame | None, theme: Theme,
-    selection: Ints = _EMPTY_SELECTION, name_classes: bool = False, extras: Extras | None = None,
+    selection: Ints = _EMPTY_SELECTION, for_export: bool = False, extras: Extras | None = None,
 ) -> Plot:  # fmt: skip
     """Return the canvas's plot for a scene and a frame.
 
     The frame may lag briefly behind the scene, but the points are always drawn from the scene.
     """
-    plot, extras = blank_picture(scene, theme, name_classes, frame), extras or Extras()
+    plot, extras = blank_picture(scene, theme, for_export, frame), extras or Extras()
     points, size = positions_of(scene, frame), marks.point_size(len(scene.points))
     shapes, report = plot.shapes, frame.report if frame and scene.show.answer else None
     if placement := placement_of(scene, frame):

@@ -19,7 +19,7 @@ def plot_words(plot: Plot) -> list[str]:
     lines += _rows_of_text(plot)
     lines += [" ".join(shape.lines) for shape in plot.shapes if isinstance(shape, Card)]
     curves = [shape.text for shape in plot.shapes if isinstance(shape, CurveLabel)]
-    keys = [key.label for key in plot.legend if key.label not in plot.hidden_keys]
+    keys = [key.label for key in plot.legend if key not in plot.hidden_keys]
     bar = [plot.colour_bar.title] if plot.colour_bar else []
     for title, names in (("Curves", curves), ("Legend", keys), ("Colour scale", bar)):
         if any(names):

@@ -82,8 +82,8 @@ class Plot:
     units: tuple[float, ...] | None = None
     """Lengths on the two axes that must look equal; the view is widened to make them so."""
     legend: list[Key] = field(default_factory=list)
-    hidden_keys: frozenset[str] = frozenset()
-    """The labels of keys that are not drawn. They keep their room, so that the plot stays still."""
+    hidden_keys: frozenset[Key] = frozenset()
+    """The keys that are not drawn. They keep their room, so that the plot stays still."""
     caption: str = ""
     """The text below the plot."""
     readout: Callable[[Floats], Readout | None] | None = None

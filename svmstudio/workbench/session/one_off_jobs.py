@@ -1,6 +1,7 @@
 """Run one-off work, such as saving a file, on the analysis worker."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,16 @@ from typing import Any
 from svmstudio.scene.engine.jobs import Job, Outcome
 from svmstudio.workbench.session.session import Session
 
+READING = "file"
+"""The kind of job that reads a file. A newer one replaces an older."""
 _serial = count()
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The share of a job that is done, as the status bar reads it."""
+
+    progress: float
 
 
 def run_job(

@@ -51,6 +51,11 @@ def bind(
     refresh()
 
 
+def scaled(session: Session, widget: QWidget, resize: Callable[[int], object], pixels: int) -> None:
+    """Keep one of a widget's lengths in proportion to the size of the text."""
+    bind(session, widget, lambda: resize(session.theme.px(pixels)))
+
+
 class _ShowEventFilter(QObject):
     def __init__(self, widget: QWidget, callback: Callable[[], object]) -> None:
         super().__init__(widget)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
     QHBoxLayout,
+    QLabel,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -23,7 +24,7 @@ from svmstudio.workbench.widgets.bindings import (
     checked_when,
     expanded_when,
 )
-from svmstudio.workbench.widgets.layouts import fill, set_accessible_text, styled
+from svmstudio.workbench.widgets.layouts import fill, label, set_accessible_text, styled
 from svmstudio.workbench.widgets.style import icon
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 
@@ -65,6 +66,16 @@ def live_label(
         bind_while_visible(session, widget, refresh)
     else:
         bind(session, widget, refresh, results=True)
+    return widget
+
+
+def plain_label(
+    session: Session, read: Callable[[], str], role: str = "", name: str = "", results: bool = False
+) -> QLabel:
+    """Return a label for a user's own words, with no terms. `name` is for a screen reader."""
+    widget = label(role=role, wrap=True)
+    widget.setAccessibleName(name)
+    bind(session, widget, lambda: widget.setText(read()), results)
     return widget
 
 

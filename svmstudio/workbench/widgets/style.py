@@ -52,7 +52,7 @@ def class_icon(label: int, theme: Theme) -> QIcon:
 
 
 @lru_cache(32)
-def key_icon(style: Marker | Stroke, theme: Theme) -> QIcon:
+def key_icon(style: Marker | Stroke) -> QIcon:
     pixmap, centre, scale = _blank_pixmap(), _ICON_PIXELS / 2, _ICON_PIXELS / 15
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -113,7 +113,7 @@ def narrate(frame: Frame | None) -> Narration:
         return Narration("The solver is letting the model settle.", overview)
     if timeline.finished and not solution.converged:
         return Narration("Stopped.", frame.why_unconverged())
-    if timeline.finished and frame.rival is None:
+    if timeline.finished and frame.own_choice is None:
         return Narration("The solver has finished.", overview)
     if step is None or timeline.playing:
         return Narration(f"Step {timeline.step:,}.", overview)
@@ -131,7 +131,7 @@ def narrate(frame: Frame | None) -> Narration:
     plain = "\n".join(
         f"{question} {answer}" for question, answer in reasons.items() if answer
     ) + _setback(frame, frame.before.report if frame.before else None)
-    return Narration(heading, plain + (_comparison(frame, step) if frame.rival else ""))
+    return Narration(heading, plain + (_comparison(frame, step) if frame.own_choice else ""))
 
 
 def _why_chosen(step: StepDetail, task: Task) -> str:
@@ -208,10 +208,10 @@ def _setback(frame: Frame, before: Report | None) -> str:
 
 
 def _comparison(frame: Frame, step: StepDetail) -> str:
-    assert frame.rival is not None
-    points = joined([str(row + 1) for row in frame.rival.rows])
-    verdict = " You matched or beat it!" if step.gain >= frame.rival.gain * (1 - 1e-9) else ""
+    assert frame.own_choice is not None
+    points = joined([str(row + 1) for row in frame.own_choice.rows])
+    verdict = " You matched or beat it!" if step.gain >= frame.own_choice.gain * (1 - 1e-9) else ""
     return (
         f"\nYou raise the dual by {number(max(step.gain, 0.0))}. The solver would have taken "
-        f"{points}, and raised it by {number(frame.rival.gain)}.{verdict}"
+        f"{points}, and raised it by {number(frame.own_choice.gain)}.{verdict}"
     )

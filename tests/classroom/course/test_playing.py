@@ -76,7 +76,7 @@ def words_on_plots(app):
         if view.isVisible():
             plot = view.plot()
             yield plot.caption
-            yield from (key.label for key in plot.legend if key.label not in plot.hidden_keys)
+            yield from (key.label for key in plot.legend if key not in plot.hidden_keys)
             yield from (axis.title for axis in plot.axes or ())
             for shape in plot.shapes:
                 yield from shape.lines if isinstance(shape, Card) else [getattr(shape, "text", "")]

@@ -14,6 +14,7 @@ from svmstudio.data.columns.source import source_of
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.scaling import Scale
+from svmstudio.workbench.session.one_off_jobs import READING
 from tests.support.driver import LEFT, PLAIN
 from tests.support.scenes import sample
 from tests.support.tables import measurements, scene_of_file, table_of
@@ -33,7 +34,7 @@ def app(launch, tmp_path):
 def changing(app, action, *arguments):
     before = app.scene
     action(*arguments)
-    app.until(lambda: not app.session.jobs.running("file"))
+    app.until(lambda: not app.session.jobs.running(READING))
     assert app.scene is not before, app.status
     app.settle()
 

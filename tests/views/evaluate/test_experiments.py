@@ -25,7 +25,7 @@ from svmstudio.scene.validation.splits import folds_of, nested_parts
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.views.evaluate.maths import capacity, rivals
 from svmstudio.views.evaluate.maths.learning_curve import learning_curve
-from svmstudio.views.evaluate.maths.new_points import Origin, trials
+from svmstudio.views.evaluate.maths.new_points import Unseen, trials
 from svmstudio.views.evaluate.maths.noise import noise_curves
 from svmstudio.views.evaluate.maths.other_samples import other_samples
 from tests.scene.validation import brute
@@ -80,10 +80,10 @@ def test_a_failure_of_a_universal_kernel_is_not_called_impossible():
 @pytest.mark.parametrize(
     ("change", "are_fresh", "origin"),
     [
-        (lambda scene: scene, True, Origin.FRESH),
-        (hold_out, True, Origin.TESTS),
-        (edited, False, Origin.LEFT_OUT),
-        (lambda scene: edited(with_fresh_tests(scene)), False, Origin.TESTS),
+        (lambda scene: scene, True, Unseen.FRESH),
+        (hold_out, True, Unseen.TESTS),
+        (edited, False, Unseen.LEFT_OUT),
+        (lambda scene: edited(with_fresh_tests(scene)), False, Unseen.TESTS),
     ],
 )
 def test_other_samples_are_tested_on_unseen_points_as_scikit_learn_would(change, are_fresh, origin):
@@ -131,7 +131,7 @@ def test_the_learning_curve_closes_in_on_the_best_possible_error():
 
 def test_own_points_are_never_both_trained_and_tested_on_and_rare_classes_are_kept():
     runs, origin = trials(edited(sample("imbalanced")), 5, 400)
-    assert origin == Origin.LEFT_OUT
+    assert origin == Unseen.LEFT_OUT
     for training, test in runs:
         assert not np.isin(test.points[:, 0], training.points[:, 0]).any()
         assert training.take(nested_parts(training, 0)[:4]).counts.tolist() == [3, 1]

@@ -32,7 +32,7 @@ def test_a_name_near_the_edge_slides_and_stays_above_its_point():
 
 def shown_keys(scene):
     plot = picture(scene, None, THEME)
-    return {key.label for key in plot.legend} - plot.hidden_keys
+    return {key.label for key in plot.legend if key not in plot.hidden_keys}
 
 
 def test_the_legend_leaves_out_a_hidden_answer_but_never_a_class():

@@ -9,9 +9,9 @@ from functools import lru_cache
 import numpy as np
 
 from svmstudio.base import count, number, rounded
+from svmstudio.base.wording import listed
 from svmstudio.data.samples.draws import repeats_differ
 from svmstudio.data.samples.experiments import variants_in_window
-from svmstudio.data.tables.phrases import listed
 from svmstudio.data.writers.commands import command_text, model_flags, sweep_words
 from svmstudio.scene.document.experiment import (
     ROWS,

@@ -21,7 +21,7 @@ from svmstudio.scene.validation.splits import CvSetup
 from svmstudio.scene.validation.trials import Draw, Variant
 from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.training import prepare
-from svmstudio.views.evaluate.maths.new_points import Origin, trials
+from svmstudio.views.evaluate.maths.new_points import Unseen, trials
 
 N_REPEATS, _N_SIZES = 10, 12
 _FRESH_SIZES = (400, 1000)
@@ -35,7 +35,7 @@ class LearningCurve:
     all_sizes: Ints
     training: Floats
     test: Floats
-    origin: Origin
+    origin: Unseen
 
 
 def learning_curve(scene: Scene) -> Generator[LearningCurve | None, None, LearningCurve | None]:
@@ -65,7 +65,7 @@ def learning_curve(scene: Scene) -> Generator[LearningCurve | None, None, Learni
     return curve_of((yield from mapped(work, curve_of)))
 
 
-def _draws(scene: Scene, options: Options) -> Sliced[tuple[list[Draw], Origin]]:
+def _draws(scene: Scene, options: Options) -> Sliced[tuple[list[Draw], Unseen]]:
     """Return each repeat's rows. Without unseen points, the repeats take the folds in turn."""
     setup, draws = replace(for_many_settings(cv_setup_of(scene)), threshold=0.0), []
     if can_draw_again(scene):
@@ -73,9 +73,9 @@ def _draws(scene: Scene, options: Options) -> Sliced[tuple[list[Draw], Origin]]:
         runs, origin = trials(scene, N_REPEATS, size)
         draws = [Draw(CvSetup(training, setup.validation), test) for training, test in runs]
     elif scene.tests is not None:
-        draws, origin = [Draw(setup, inputs_of(scene, scene.tests))], Origin.TESTS
+        draws, origin = [Draw(setup, inputs_of(scene, scene.tests))], Unseen.TESTS
     else:
-        tuning, origin = Tuning.of(scene), Origin.LEFT_OUT
+        tuning, origin = Tuning.of(scene), Unseen.LEFT_OUT
         for rows in setup.folds()[:N_REPEATS]:
             rest = setup.without(rows)  # No fold is tested on what tuned it.
             tuned = (yield from tuning.choose(rest, options, cores())) if tuning else None

@@ -18,7 +18,7 @@ from svmstudio.svm.machines.data import Data
 N_UNSEEN = MAX_POINTS = 1000
 
 
-class Origin(StrEnum):
+class Unseen(StrEnum):
     """Where the points on which an experiment is tested came from, as a caption says it."""
 
     TESTS = "the test points"
@@ -26,7 +26,7 @@ class Origin(StrEnum):
     LEFT_OUT = "the points that each model left out"
 
 
-class Trial(NamedTuple):
+class TrainAndTest(NamedTuple):
     """Points to train on, and other points to test on."""
 
     training: Data
@@ -38,14 +38,14 @@ def fresh_draw(scene: Scene, size: int, number: int) -> Data:
     return scene.data_of(scene.to_kernel(points), labels)
 
 
-def unseen_points(scene: Scene) -> tuple[Data | None, Origin]:
+def unseen_points(scene: Scene) -> tuple[Data | None, Unseen]:
     """Return points that no model in an experiment trains on, if there are any."""
     if tests := scene.tests:
         rows = sample_rows(len(tests.points), N_UNSEEN)
-        return scene.data_of(scene.to_kernel(tests.points[rows]), tests.labels[rows]), Origin.TESTS
+        return scene.data_of(scene.to_kernel(tests.points[rows]), tests.labels[rows]), Unseen.TESTS
     if can_draw_again(scene):
-        return fresh_draw(scene, N_UNSEEN, -1), Origin.FRESH
-    return None, Origin.LEFT_OUT
+        return fresh_draw(scene, N_UNSEEN, -1), Unseen.FRESH
+    return None, Unseen.LEFT_OUT
 
 
 def real_points(scene: Scene) -> Data:
@@ -59,13 +59,13 @@ def left_out_setup(scene: Scene) -> CvSetup:
     return sampled(for_many_settings(cv_setup_of(scene)), MAX_POINTS)
 
 
-def trials(scene: Scene, count: int, fresh_size: int) -> tuple[list[Trial], Origin]:
+def trials(scene: Scene, count: int, fresh_size: int) -> tuple[list[TrainAndTest], Unseen]:
     """Return that many trials. Without unseen points, they go through the validation's folds."""
     test, origin = unseen_points(scene)
     if test is None:
         setup = left_out_setup(scene)
         folds = setup.folds()
-        return [Trial(*setup.split(folds[k % len(folds)])) for k in range(count)], origin
+        return [TrainAndTest(*setup.split(folds[k % len(folds)])) for k in range(count)], origin
     if can_draw_again(scene):
-        return [Trial(fresh_draw(scene, fresh_size, k), test) for k in range(count)], origin
-    return [Trial(real_points(scene), test)] * count, origin
+        return [TrainAndTest(fresh_draw(scene, fresh_size, k), test) for k in range(count)], origin
+    return [TrainAndTest(real_points(scene), test)] * count, origin

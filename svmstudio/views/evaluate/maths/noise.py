@@ -15,7 +15,7 @@ from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.scaling import Scaling
 from svmstudio.svm.machines.scores import prediction_error
 from svmstudio.svm.machines.training import prepare, train
-from svmstudio.views.evaluate.maths.new_points import Origin, Trial, trials
+from svmstudio.views.evaluate.maths.new_points import TrainAndTest, Unseen, trials
 from svmstudio.views.evaluate.maths.rivals import NEAREST_NEIGHBOURS
 
 NOISE_COUNTS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -28,7 +28,7 @@ class NoiseCurves:
 
     progress: float
     n_training: int
-    origin: Origin
+    origin: Unseen
     linear_training: Floats
     linear: Floats
     rbf: Floats
@@ -46,23 +46,23 @@ def noise_curves(scene: Scene, n_neighbours: int) -> Generator[NoiseCurves | Non
         n_features, errors = scene.n_features + n_noise, []
         for run in noisy_runs:
             training, test = (replace(d, points=d.points[:, :n_features].copy()) for d in run)
-            errors.append((yield from _errors(Trial(training, test), n_neighbours)))
+            errors.append((yield from _errors(TrainAndTest(training, test), n_neighbours)))
         rows.append(np.mean(errors, axis=0))
         size = len(noisy_runs[0].training)
         yield NoiseCurves(len(rows) / len(NOISE_COUNTS), size, origin, *np.transpose(rows))
 
 
-def _with_noise(run: Trial, rng: np.random.Generator) -> Trial:
+def _with_noise(run: TrainAndTest, rng: np.random.Generator) -> TrainAndTest:
     """Standardise the real features, so that each noise feature is as spread out as they are."""
     parts = _part_of(run.training, _MAX_TRAINING, rng), _part_of(run.test, _MAX_TEST, rng)
     scaling, noisy = Scaling.standard(parts[0].points), []
     for part in parts:
         noise = rng.normal(size=(len(part), NOISE_COUNTS[-1]))
         noisy.append(replace(part, points=np.hstack([scaling(part.points), noise])))
-    return Trial(*noisy)
+    return TrainAndTest(*noisy)
 
 
-def _errors(run: Trial, n_neighbours: int) -> Sliced[list[float]]:
+def _errors(run: TrainAndTest, n_neighbours: int) -> Sliced[list[float]]:
     linear = yield from _errors_of(*run, Options(kernel=Linear()))
     _, rbf = yield from _errors_of(*run, Options(kernel=Rbf(1 / run.test.points.shape[1])))
     predict = yield from NEAREST_NEIGHBOURS.train(n_neighbours, run.training)

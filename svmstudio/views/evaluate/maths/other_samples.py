@@ -13,7 +13,7 @@ from svmstudio.scene.solved.field import Curves, Viewport, boundaries_of
 from svmstudio.svm.machines.data import Data
 from svmstudio.svm.machines.scores import error_of, point_losses, prediction_error
 from svmstudio.svm.machines.training import prepare, train_each
-from svmstudio.views.evaluate.maths.new_points import Origin, fresh_draw, real_points, unseen_points
+from svmstudio.views.evaluate.maths.new_points import Unseen, fresh_draw, real_points, unseen_points
 
 N_SAMPLES = 30
 
@@ -28,7 +28,7 @@ class Draws:
     test: Data
     test_rows: list[Ints]
     """The rows of `test` that each sample does not contain."""
-    origin: Origin
+    origin: Unseen
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def other_samples(
         previous.draws if previous and previous.draws.key == draws_key(scene) else draws_of(scene)
     )
     results = yield from train_each(draws.samples, options)
-    is_fair = draws.origin != Origin.LEFT_OUT or not has_seen_every_label(scene)
+    is_fair = draws.origin != Unseen.LEFT_OUT or not has_seen_every_label(scene)
     models, predictions, training_errors, test_errors = [], [], [], []
     for fitted, rows in zip(results, draws.test_rows, strict=True):
         if isinstance(fitted, InputError):

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.base import Floats, Sliced
 from svmstudio.scene.document.scene import Scene
-from svmstudio.views.evaluate.maths.new_points import Origin, unseen_points
+from svmstudio.views.evaluate.maths.new_points import Unseen, unseen_points
 from svmstudio.views.explain.maths.primal import Primal, primal_of
 
 N_LINES = 60
@@ -23,7 +23,7 @@ class SeparatingLines:
     """The width of the widest empty strip that is centred on each line."""
     errors: Floats | None
     """Each line's test error, or None if there is nothing to test on."""
-    origin: Origin
+    origin: Unseen
 
 
 def separating_lines(scene: Scene) -> Sliced[SeparatingLines]:
