@@ -165,8 +165,9 @@ class Pane(Panel):
             self._offered = offered
             self._switch.replace(section_switch(session, offered))
         if section is not self._section:
-            if session.dragging and not session.animator.running:
-                call_later(0, self, session.release)  # The widget that would end it may now go.
+            # A drag must end with the widget that began it, which is about to be deleted.
+            if session.dragging and not session.animator.running and (old := self.picture.content):
+                old.destroyed.connect(lambda: call_later(0, self, session.release))
             self._section = section
             self.picture.replace(picture_of(session, section))
             self._controls.replace(section.controls(session) if section.controls else None)

@@ -48,7 +48,7 @@ class ShortcutOverride(QObject):
             is_kept = _types_into(watched, event) or _operates(watched, event)
         if is_kept:
             event.accept()
-        return is_kept
+        return bool(is_kept)
 
     @property
     def _hides_plot(self) -> bool:

@@ -195,9 +195,7 @@ def _find(session: Session, scene: Scene) -> Finding:
     n_support, n_used = int(report.support.sum()), int(report.used.sum())
     role = "a support vector" if n_support < 2 else "support vectors"
     headline = f"{share_of(n_support, n_used, 'point', 'is')} {role if report.sparse else 'in use'}"
-    return Finding(
-        headline, "The others have α = 0, so they do not push." if n_support < n_used else ""
-    )
+    return Finding(headline, "The others do not push at all." if n_support < n_used else "")
 
 
 def _mathematics(session: Session) -> str:

@@ -107,7 +107,7 @@ def point_card(session: Session, row: int) -> Card:
         # A lesson that hides the rings or the solver's numbers may not have introduced them.
         has_numbers = session.state.staging.shows_number("optimality")
         is_plain = not (has_numbers or scene.show.support) and scene.task == Task.CLASSIFY
-        side = "wrong" if report.wrong[row] else "right"
+        side = "wrong" if report.wrong[row] else "correct"
         lines.append(
             f"It is on the {side} side of the boundary." if is_plain else describe(report, row)
         )
