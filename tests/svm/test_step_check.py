@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,15 @@ from tests.support.own_smo import overlapping_points, own_smo
 
 X, Y = overlapping_points()
 OPTIONS = {"kernel": "linear", "C": 1.0}
+
+
+@cache
+def _right_steps():
+    return own_smo(X, Y)
+
+
+def right_steps():
+    return [alpha.copy() for alpha in _right_steps()]
 
 
 def dual(alpha):
@@ -50,7 +60,7 @@ def test_the_first_fault_is_found(mistake, fault, seed):
 
 
 def test_a_right_solver_ends_where_scikit_learn_does_and_an_early_end_is_told():
-    alphas, peer = own_smo(X, Y), SVC(tol=1e-9, **OPTIONS).fit(X, Y)
+    alphas, peer = right_steps(), SVC(tol=1e-9, **OPTIONS).fit(X, Y)
     np.testing.assert_allclose((alphas[-1] * Y) @ X, peer.coef_[0], atol=0.01)
     report = check_steps(X, Y, alphas[:4], **OPTIONS)
     assert (report.fault, report.converged) == (None, False)
@@ -73,7 +83,7 @@ def test_the_box_comes_before_the_balance_and_step_0_counts():
 )  # fmt: skip
 @pytest.mark.parametrize("labels", [Y, Y > 0, np.where(Y > 0, "cat", "dog")])
 def test_steps_and_labels_may_come_in_any_usual_form(form, labels):
-    report = check_steps(X, labels, form(own_smo(X, Y)), **OPTIONS)
+    report = check_steps(X, labels, form(right_steps()), **OPTIONS)
     assert (report.fault, report.converged) == (None, True)
 
 
@@ -89,15 +99,15 @@ def test_the_options_are_those_of_fit(options):
 
 
 def test_a_fault_is_found_across_batches():
-    alphas = own_smo(X, Y)
+    alphas = right_steps()
     for length in (41_666, 41_667, 41_668):
         report = check_steps(X, Y, [alphas[5]] * length + [alphas[1]], **OPTIONS)
         assert (report.fault, report.fault_step) == ("descent", length)
 
 
 def test_a_forgotten_copy_is_named():
-    assert "alpha.copy()" in str(check_steps(X, Y, [own_smo(X, Y)[-1]] * 9, **OPTIONS))
-    assert "alpha.copy()" in str(check_steps(X, Y, [ZEROS, *[own_smo(X, Y)[-1]] * 9], **OPTIONS))
+    assert "alpha.copy()" in str(check_steps(X, Y, [right_steps()[-1]] * 9, **OPTIONS))
+    assert "alpha.copy()" in str(check_steps(X, Y, [ZEROS, *[right_steps()[-1]] * 9], **OPTIONS))
 
 
 ZEROS = np.zeros(len(X))
@@ -155,7 +165,7 @@ def test_the_notebook_fails_the_check_until_its_gaps_are_filled(monkeypatch):
 
 
 def test_round_numbers_in_the_last_step_do_not_loosen_the_check():
-    alphas = own_smo(X, Y)[:3]
+    alphas = right_steps()[:3]
     alphas[2] = alphas[2] * (1 + 2e-6 * (Y > 0))
     report = check_steps(X, Y, [*alphas, ZEROS], **OPTIONS)
     assert (report.fault, report.fault_step) == ("balance", 2)
