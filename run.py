@@ -1,4 +1,4 @@
-"""Sets SVM Studio up and starts it, with nothing but Python 3.11 or later.
+"""Set SVM Studio up and start it, with nothing but Python 3.11 or later.
 
 python run.py [arguments for svmstudio]    open the window
 python run.py --test [arguments for pytest]

@@ -1,1 +1,1 @@
-"""Builds a folder that runs SVM Studio on a computer that has no Python."""
+"""Build a folder that runs SVM Studio on a computer that has no Python."""

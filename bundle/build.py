@@ -1,4 +1,4 @@
-"""Builds the bundle and its archive in `dist/`, for `python run.py --bundle`."""
+"""Build the bundle and its archive in `dist/`, for `python run.py --bundle`."""
 
 import platform
 import shutil

@@ -1,4 +1,4 @@
-"""Chooses what goes into the bundle, beyond what PyInstaller finds by following imports."""
+"""Choose what goes into the bundle, beyond what PyInstaller finds by following imports."""
 
 import re
 import sys

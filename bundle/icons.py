@@ -1,4 +1,4 @@
-"""Draws the program's icon in the form that each system takes."""
+"""Draw the program's icon in the form that each system takes."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Starts the bundle's two programs: one for a double click, and one for the command line."""
+"""Start the bundle's two programs: one for a double click, and one for the command line."""
 
 import io
 import multiprocessing

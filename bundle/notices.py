@@ -1,4 +1,4 @@
-"""Gathers the licence notices of everything in the bundle."""
+"""Gather the licence notices of everything in the bundle."""
 
 import re
 import shutil

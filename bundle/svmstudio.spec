@@ -1,4 +1,4 @@
-"""Tells PyInstaller how to put the bundle together. `bundle/build.py` runs it."""
+"""Tell PyInstaller how to put the bundle together. `bundle/build.py` runs it."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Runs the command line for `python -m svmstudio`."""
+"""Run the command line for `python -m svmstudio`."""
 
 import sys
 

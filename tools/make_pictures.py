@@ -1,4 +1,4 @@
-"""Draws the manual's pictures with the app itself: python run.py --pictures"""
+"""Draw the manual's pictures with the app itself: python run.py --pictures"""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""Compiles inner loops with numba, so that they are cached on disk and release the GIL.
+"""Compile inner loops with numba, so that they are cached on disk and release the GIL.
 
 Compiling takes seconds, and the same loops solve a small problem in less time as plain Python. So
 a small call does not wait for the compiler: it is interpreted until the compiled code is there.

@@ -1,4 +1,4 @@
-"""Defines the project's errors and warnings. Every message names a cause and a remedy."""
+"""Define the project's errors and warnings. Every message names a cause and a remedy."""
 
 
 class InputError(ValueError):

@@ -1,4 +1,4 @@
-"""Limits how much freed memory the program holds on to in a long run."""
+"""Limit how much freed memory the program holds on to in a long run."""
 
 import ctypes
 import sys

@@ -1,4 +1,4 @@
-"""Loads the libraries that have no wheel for some computers. Each serves only one feature."""
+"""Load the libraries that have no wheel for some computers. Each serves only one feature."""
 
 from importlib import import_module
 from types import ModuleType

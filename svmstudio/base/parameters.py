@@ -1,4 +1,4 @@
-"""Declares the numeric settings of kernels and machines."""
+"""Declare the numeric settings of kernels and machines."""
 
 import math
 from dataclasses import dataclass

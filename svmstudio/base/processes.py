@@ -1,4 +1,4 @@
-"""Runs long library calls in helper processes, which can be stopped, unlike threads.
+"""Run long library calls in helper processes, which can be stopped, unlike threads.
 
 Each calling thread has a helper of its own, so the live solve never waits for background work.
 loky starts them without importing the main script, which may have no `__main__` guard.

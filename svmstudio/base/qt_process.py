@@ -1,4 +1,4 @@
-"""Calls a function that needs Qt in a fresh Python process.
+"""Call a function that needs Qt in a fresh Python process.
 
 A notebook may have loaded another Qt binding, and two cannot share a process. A process of our own
 also leaves the caller's settings as they were.

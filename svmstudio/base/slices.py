@@ -1,4 +1,4 @@
-"""Runs long work as a generator that yields every few milliseconds, to be paused or dropped."""
+"""Run long work as a generator that yields every few milliseconds, to be paused or dropped."""
 
 import threading
 import time

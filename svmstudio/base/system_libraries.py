@@ -1,4 +1,4 @@
-"""Lists the libraries that Qt needs on Linux, and their Debian packages.
+"""List the libraries that Qt needs on Linux, and their Debian packages.
 
 `run.py` loads this file before anything is installed, so it may use only the standard library.
 """

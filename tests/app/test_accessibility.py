@@ -20,8 +20,8 @@ from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.shapes import Text
 from svmstudio.workbench.session.state import Drawer
 from svmstudio.workbench.widgets import accessible, announcing
-from svmstudio.workbench.widgets.number_control import Slider
 from svmstudio.workbench.widgets.plot_view import PlotView
+from svmstudio.workbench.widgets.slider import Slider
 from svmstudio.workbench.widgets.terms import TermLabel
 from tests.support.lesson_driver import begin, click_on, rest
 

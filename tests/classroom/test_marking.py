@@ -447,5 +447,5 @@ def test_letters_do_not_change_a_plot_that_is_hidden(app):
     before = app.scene
     app.menu("Course")
     app.window.setFocus()
-    app.key("K", "N", "H")
+    app.key("N", "H")
     assert app.scene is before

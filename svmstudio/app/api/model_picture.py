@@ -1,4 +1,4 @@
-"""Draws a trained model without a display, for `fit --figure` and for notebooks."""
+"""Draw a trained model without a display, for `fit --figure` and for notebooks."""
 
 from dataclasses import replace
 

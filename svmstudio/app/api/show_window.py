@@ -1,4 +1,4 @@
-"""Provides `show`, which opens the window from a script or a notebook."""
+"""Provide `show`, which opens the window from a script or a notebook."""
 
 import gc
 import os

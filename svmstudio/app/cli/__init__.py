@@ -1,1 +1,1 @@
-"""Implements the `svmstudio` command."""
+"""Implement the `svmstudio` command."""

@@ -1,4 +1,4 @@
-"""Writes to a console that may be absent, closed, or unable to show a character."""
+"""Write to a console that may be absent, closed, or unable to show a character."""
 
 import errno
 import io

@@ -1,4 +1,4 @@
-"""Saves the canvas as a file for `svmstudio fit --figure`, without a display."""
+"""Save the canvas as a file for `svmstudio fit --figure`, without a display."""
 
 from pathlib import Path
 

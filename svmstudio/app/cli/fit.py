@@ -1,4 +1,4 @@
-"""Runs `svmstudio fit`, which trains on a file, reports, and saves the requested outputs."""
+"""Run `svmstudio fit`, which trains on a file, reports, and saves the requested outputs."""
 
 import argparse
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Formats the results of a fit, as text for a person or as JSON for a program."""
+"""Format the results of a fit, as text for a person or as JSON for a program."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Runs `svmstudio handout`, which writes lessons as a PDF or a web page without a display."""
+"""Run `svmstudio handout`, which writes lessons as a PDF or a web page without a display."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Finds the lessons that `svmstudio assign`, `grade` and `handout` work on."""
+"""Find the lessons that `svmstudio assign`, `grade` and `handout` work on."""
 
 from svmstudio.app.cli import console
 from svmstudio.course.format.course import find_lessons

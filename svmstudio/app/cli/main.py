@@ -1,4 +1,4 @@
-"""Picks the form of the command, runs it, and turns errors into an exit status."""
+"""Pick the form of the command, run it, and turn errors into an exit status."""
 
 import sys
 

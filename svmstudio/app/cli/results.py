@@ -1,4 +1,4 @@
-"""Collects what `svmstudio fit` measures, under the names that --json prints."""
+"""Collect what `svmstudio fit` measures, under the names that --json prints."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Applies the command line's options to a saved scene."""
+"""Apply the command line's options to a saved scene."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""Works out what the window opens on. Bad arguments are rejected without needing a display."""
+"""Work out what the window opens on. Bad arguments are rejected without needing a display."""
 
 import argparse
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Runs `svmstudio [FILE]`, which opens the window or saves a picture of it."""
+"""Run `svmstudio [FILE]`, which opens the window or saves a picture of it."""
 
 import argparse
 from dataclasses import replace
@@ -13,9 +13,11 @@ from svmstudio.app.run.display_check import explain_aborts, prepare_display
 from svmstudio.app.saving.preferences import read_preferences
 from svmstudio.base.memory import share_one_heap
 from svmstudio.data.writers.private import restrict_to_owner
+from svmstudio.workbench.session.authoring_state import AuthoringState
 from svmstudio.workbench.session.error_log import failing_on_errors, log_to
+from svmstudio.workbench.session.homework_state import HomeworkState
 from svmstudio.workbench.session.marking_state import MarkingState
-from svmstudio.workbench.session.state import AuthoringState, HomeworkState, Messages, UiState
+from svmstudio.workbench.session.state import Messages, UiState
 
 if TYPE_CHECKING:
     from svmstudio.app.shell.main_window import MainWindow

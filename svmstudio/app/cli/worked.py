@@ -1,4 +1,4 @@
-"""Runs `svmstudio worked`, which prints the exact solution of a small problem."""
+"""Run `svmstudio worked`, which prints the exact solution of a small problem."""
 
 import argparse
 import json

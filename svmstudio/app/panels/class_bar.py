@@ -14,8 +14,8 @@ from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, checked_when
 from svmstudio.workbench.widgets.controls import icon_button
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import escape_mnemonics, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.style import class_icon
 from svmstudio.workbench.widgets.terms import defined
 

@@ -21,7 +21,7 @@ def control_bar(session: Session) -> QWidget:
         titles[current.name] = current.title
         return [Option(name, title) for name, title in titles.items()]
 
-    kernel = Chooser(session, "Kernel", "Choose the kernel. (K)", kernels, *kernel_link(session))
+    kernel = Chooser(session, "Kernel", "Choose the kernel.", kernels, *kernel_link(session))
     scaled(session, kernel, kernel.setFixedWidth, 100)
 
     def offered(control: str, widget: QWidget) -> QWidget:

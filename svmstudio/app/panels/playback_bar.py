@@ -18,7 +18,7 @@ from svmstudio.workbench.widgets.bindings import bind
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, icon_button
 from svmstudio.workbench.widgets.layouts import fill, label, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Slider
+from svmstudio.workbench.widgets.slider import Slider
 from svmstudio.workbench.widgets.terms import TermLabel
 
 SPEEDS = [Option(None, "Auto")] + [

@@ -1,4 +1,4 @@
-"""This module runs the window: it sets up the process for the workers, and exits cleanly."""
+"""Run the window: set up the process for the workers, and exit cleanly."""
 
 import gc
 import os

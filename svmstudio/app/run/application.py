@@ -1,4 +1,4 @@
-"""Creates Qt's application object, which must exist before any window or picture."""
+"""Create Qt's application object, which must exist before any window or picture."""
 
 import sys
 from pathlib import Path

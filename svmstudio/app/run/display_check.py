@@ -1,4 +1,4 @@
-"""This module checks that a window can open before Qt tries, since Qt aborts when it cannot."""
+"""Check that a window can open before Qt tries, since Qt aborts when it cannot."""
 
 import ctypes
 import os

@@ -20,8 +20,8 @@ from svmstudio.data.columns.source import origin_of, source_of
 from svmstudio.data.writers.private import make_private_folder
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
+from svmstudio.workbench.session.authoring_state import AuthoringState
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import AuthoringState
 
 _DELAY_MS, _RETRY_MS = 500, 2000
 

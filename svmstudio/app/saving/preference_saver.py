@@ -1,4 +1,4 @@
-"""This module keeps the window's layout and recent files from one launch to the next."""
+"""Keep the window's layout and recent files from one launch to the next."""
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,4 @@
-"""This module declares the menus and their shortcuts. The Lessons menu has a module of its own."""
+"""Declare the menus and their shortcuts. The Lessons menu has a module of its own."""
 
 import platform
 import sys
@@ -312,7 +312,6 @@ def _view_entries(window: MainWindow) -> Iterator[MenuEntry]:
         Action("Normal text size", partial(resize_text, 0), ("Ctrl+0",)),
         Action("Zoom in", partial(window.canvas.zoom, 1.4), ("+", "=")),
         Action("Zoom out", partial(window.canvas.zoom, 1 / 1.4), ("-",)),
-        Action("Next kernel", partial(editing.next_kernel, session), ("K",)),
         *(
             Action(f"{tab} tab", partial(show_tab, session, tab), (f"Ctrl+{number}",))
             for number, tab in enumerate(Tab, 1)

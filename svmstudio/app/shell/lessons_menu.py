@@ -1,4 +1,4 @@
-"""This module declares the Lessons menu and its shortcuts."""
+"""Declare the Lessons menu and its shortcuts."""
 
 from collections.abc import Callable
 from functools import partial

@@ -54,8 +54,8 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.controls import icon_button
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import Holder, Item, column, on_paper, row
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.style import palette, style_sheet
 
 _HANDLE_WIDTH, _MAX_TEXT_WIDTH = 6, 820

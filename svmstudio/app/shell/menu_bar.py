@@ -1,4 +1,4 @@
-"""This module builds the menus from their declarations."""
+"""Build the menus from their declarations."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.key_names import shortcuts_text
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.words.search import Kind, Searchable
 
 Key = QKeySequence.StandardKey

@@ -1,4 +1,4 @@
-"""Decides how wide the side panels are, so that the plot is always the largest thing."""
+"""Decide how wide the side panels are, so that the plot is always the largest thing."""
 
 from typing import NamedTuple
 

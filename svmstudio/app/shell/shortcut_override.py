@@ -1,4 +1,4 @@
-"""This module lets a focused control keep the keys that would otherwise be shortcuts."""
+"""Let a focused control keep the keys that would otherwise be shortcuts."""
 
 import sys
 
@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.workbench.session.session import Session
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.forms import is_in_form
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.plot_view import PlotView
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier

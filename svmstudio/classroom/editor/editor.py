@@ -13,8 +13,9 @@ from svmstudio.classroom.editor.step_picker import StepPicker
 from svmstudio.classroom.panels.give_dialog import ask_to_give
 from svmstudio.classroom.panels.thumbnails import StepList
 from svmstudio.classroom.writing import authoring, drafts, exercise_authoring, other_steps
+from svmstudio.workbench.session.authoring_state import EditorPage
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import EditorPage, TextField
+from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, lazily_shown_when, shown_when
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file

@@ -33,8 +33,8 @@ from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import enabled_when, lazily_shown_when, scaled, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, button, icon_button, live_label, switch
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.tab_order import tab_straight_to
 from svmstudio.workbench.widgets.text_boxes import focus_on_request, line_box, text_box
 

@@ -17,8 +17,8 @@ from svmstudio.course.rules.variant_survey import (
     surveyed,
 )
 from svmstudio.scene.engine.jobs import Job
+from svmstudio.workbench.session.authoring_state import EditorPage
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import EditorPage
 from svmstudio.workbench.widgets.bindings import shown_when
 from svmstudio.workbench.widgets.controls import button, live_label, switch
 from svmstudio.workbench.widgets.layouts import STRETCH, column, row

@@ -21,6 +21,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, scaled, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, button, plain_label
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,
@@ -31,7 +32,6 @@ from svmstudio.workbench.widgets.layouts import (
     set_accessible_text,
     tinted,
 )
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.plot_view import PlotView
 from svmstudio.workbench.widgets.text_boxes import text_box
 

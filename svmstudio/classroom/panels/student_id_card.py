@@ -9,9 +9,9 @@ from svmstudio.workbench.session.state import TextField
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import enabled_when, scaled, shown_when
 from svmstudio.workbench.widgets.controls import button, live_label
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text, tinted
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.text_boxes import focus_on_request
 
 

@@ -1,4 +1,4 @@
-"""Fills in the numbers that a lesson's text names."""
+"""Fill in the numbers that a lesson's text names."""
 
 from svmstudio.base import Sliced, run_to_end
 from svmstudio.course.format.lessons import Step

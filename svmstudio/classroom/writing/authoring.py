@@ -17,8 +17,9 @@ from svmstudio.data.columns.source import source_of
 from svmstudio.data.scene_files.limits import MAX_STEPS
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.commands import editing, lesson_identity
+from svmstudio.workbench.session.authoring_state import EditorPage
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import EditorPage, Mode, TextField
+from svmstudio.workbench.session.state import Mode, TextField
 
 _PLAIN_NUMBERS = ("support", "margin", "errors", "test", "others")
 

@@ -11,12 +11,6 @@ from svmstudio.svm.machines.machine import MAX_DENSE_POINTS, Estimator
 from svmstudio.svm.machines.table import MACHINES
 
 _ALTERNATIVE = "or save the LIBSVM model file"
-_BUILT_IN_KERNELS = {
-    "linear": "np.sum(x * z, axis=-1)",
-    "poly": "({gamma} * np.sum(x * z, axis=-1) + {coef0}) ** {degree}",
-    "rbf": "np.exp(-{gamma} * np.sum((x - z) ** 2, axis=-1))",
-    "sigmoid": "np.tanh({gamma} * np.sum(x * z, axis=-1) + {coef0})",
-}
 
 
 @dataclass(frozen=True)
@@ -71,10 +65,9 @@ def estimator_steps(trained: TrainedModel) -> list[Call]:
 
 def kernel_source(kernel: Kernel) -> str:
     """Return K as NumPy code, for points `x` and `z` with their coordinates on the last axis."""
-    source = _BUILT_IN_KERNELS.get(kernel.name, kernel.numpy_source)
-    if not source:
+    if not kernel.numpy_source:
         raise missing_kernel(kernel, "scikit-learn")
-    return source.format(**kernel_settings(kernel))
+    return kernel.numpy_source.format(**kernel_settings(kernel))
 
 
 def _kernel_arguments(kernel: Kernel, wraps_libsvm: bool) -> dict[str, str]:

@@ -18,6 +18,7 @@ class Linear(Kernel):
     name = "linear"
     title = "Linear"
     formula = "<i>K</i> = <i>x</i>·<i>x</i>′"
+    numpy_source = "np.sum(x * z, axis=-1)"
     help = (
         "The linear kernel treats points as similar when they lie in the same direction from "
         "(0, 0), because their dot product is then large."

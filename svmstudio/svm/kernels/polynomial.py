@@ -27,6 +27,7 @@ class Polynomial(Kernel):
     name = "poly"
     title = "Poly"
     formula = "<i>K</i> = (<i>γ</i> <i>x</i>·<i>x</i>′ + <i>r</i>)<sup><i>p</i></sup>"
+    numpy_source = "({gamma} * np.sum(x * z, axis=-1) + {coef0}) ** {degree}"
     help = "The polynomial kernel measures similarity by a power of the dot product."
     featured = True
     libsvm = (1, "polynomial")

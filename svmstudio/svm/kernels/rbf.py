@@ -68,6 +68,7 @@ class Rbf(Kernel):
     name = "rbf"
     title = "RBF"
     formula = f"<i>K</i> = exp(−{NOTATIONS['2sigma2'].exponent})"
+    numpy_source = "np.exp(-{gamma} * np.sum((x - z) ** 2, axis=-1))"
     help = "The RBF kernel treats points as similar when they are close together."
     featured = universal = True
     libsvm = (2, "rbf")

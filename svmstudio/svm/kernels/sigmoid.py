@@ -25,6 +25,7 @@ class Sigmoid(Kernel):
     name = "sigmoid"
     title = "Sigmoid"
     formula = "<i>K</i> = tanh(<i>β</i><sub>0</sub> <i>x</i>·<i>x</i>′ + <i>β</i><sub>1</sub>)"
+    numpy_source = "np.tanh({gamma} * np.sum(x * z, axis=-1) + {coef0})"
     help = "The sigmoid kernel measures similarity by an S-shaped function of the dot product."
     featured = True
     libsvm = (3, "sigmoid")

@@ -77,8 +77,9 @@ class Preview(QTableWidget):
         tint = QColor(self._session.theme.accent)
         tint.setAlphaF(0.15)
         for position, index in enumerate(self._indices):
+            numbers = table.columns[index].numbers
             for line, table_row in enumerate(rows):
-                text, value = table.cell(table_row, index), table.columns[index].numbers[table_row]
+                text, value = table.cell(table_row, index), numbers[table_row]
                 is_long = len(text) > _MAX_DIGITS and np.isfinite(value) and value % 1
                 item = QTableWidgetItem(f"{value:.6g}" if is_long else shortened(text, 40))
                 if index == target:

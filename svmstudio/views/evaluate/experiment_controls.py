@@ -21,9 +21,9 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, setting_link, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, icon_button, switch
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.forms import as_form
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.words.phrases import joined
 
 ALL_COLUMNS = Setting(False)

@@ -22,8 +22,9 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.bindings import enabled_when, shown_when, unless_staged
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, icon_button, live_label
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry, NumberControl
+from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.terms import TermLabel
 
 _A_FILE = "a file"

@@ -27,8 +27,8 @@ from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import enabled_when, unless_staged
 from svmstudio.workbench.widgets.controls import Option, Segmented, button
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.terms import TermLabel
 
 _TICKS = ((0.0, "0%"), (0.5, "50%"), (1.0, "100%"))

@@ -36,8 +36,8 @@ from svmstudio.workbench.session.one_off_jobs import run_job
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import setting_link, shown_when
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, switch
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import column, label, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.widgets.typeset_label import page_widget
 from svmstudio.workbench.words.phrases import joined
 from svmstudio.workbench.words.prerequisites import LINEAR_SVC, needs_one_pair

@@ -13,8 +13,9 @@ from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import enabled_when, shown_when
 from svmstudio.workbench.widgets.controls import button
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import column, row, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Entry, NumberControl
+from svmstudio.workbench.widgets.number_control import NumberControl
 from svmstudio.workbench.widgets.terms import TermLabel
 
 

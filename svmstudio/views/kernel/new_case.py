@@ -20,6 +20,7 @@ from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.bindings import bind, bind_while_visible
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, live_label
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import (
     STRETCH,
     column,
@@ -28,7 +29,6 @@ from svmstudio.workbench.widgets.layouts import (
     scrolling,
     set_accessible_text,
 )
-from svmstudio.workbench.widgets.number_control import Entry
 from svmstudio.workbench.words.troubles import Trouble
 
 _MAX_FIELDS = 200

@@ -23,7 +23,7 @@ from svmstudio.scene.engine.frame import Watching
 from svmstudio.scene.engine.player import Player
 from svmstudio.scene.engine.settling import can_settle, is_too_large_to_watch
 from svmstudio.scene.solved.report import support_vectors_suffice
-from svmstudio.svm.kernels import Formula, Linear, featured_kernels
+from svmstudio.svm.kernels import Formula, Linear
 from svmstudio.svm.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
@@ -90,13 +90,6 @@ def resize_text(session: Session, steps: int) -> None:
 def set_kernel(session: Session, name: str) -> None:
     session.edit(
         "Change the kernel", lambda scene: edits.set_kernel(scene, edits.kernel_named(scene, name))
-    )
-
-
-def next_kernel(session: Session) -> None:
-    names, current = featured_kernels(), session.scene.options.kernel.name
-    set_kernel(
-        session, names[(names.index(current) + 1) % len(names)] if current in names else names[0]
     )
 
 

@@ -30,16 +30,16 @@ from svmstudio.scene.solved.field import Viewport
 from svmstudio.workbench.drawing.theme import Theme, scaled
 from svmstudio.workbench.session.after_edit import after_edit
 from svmstudio.workbench.session.animator import Animator
+from svmstudio.workbench.session.authoring_state import AuthoringState
 from svmstudio.workbench.session.error_log import report_failure
 from svmstudio.workbench.session.file_state import FileState
+from svmstudio.workbench.session.homework_state import HomeworkState
 from svmstudio.workbench.session.job_manager import JobManager
 from svmstudio.workbench.session.live_solver import LiveSolver, Request
 from svmstudio.workbench.session.marking_state import MarkingState
 from svmstudio.workbench.session.state import (
-    AuthoringState,
     ChartState,
     GuideState,
-    HomeworkState,
     LayoutState,
     LessonPosition,
     Messages,

@@ -6,29 +6,27 @@ A field that is declared with `stored` is a preference, and lasts from one launc
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from svmstudio.base import Floats, Ints
 from svmstudio.base.settings import Setting, stored
-from svmstudio.base.undo import UndoList
 from svmstudio.course.format.exercises import Exercise
-from svmstudio.course.format.hand_ins import HandIn, StepAddress
+from svmstudio.course.format.hand_ins import StepAddress
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.stages import Snapshot
 from svmstudio.course.format.staging import SUMMARY_VIEW, VIEW_NAMES, Staging
-from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.course_progress import LessonPlace
-from svmstudio.course.rules.marking import Verdict
 from svmstudio.course.rules.transition import Fading
 from svmstudio.scene.document.geometry import Camera, Rect
 from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame, GivenSteps, Watching
 from svmstudio.workbench.drawing.theme import THEMES
+from svmstudio.workbench.session.authoring_state import AuthoringState
 from svmstudio.workbench.session.file_state import FileState
+from svmstudio.workbench.session.homework_state import HomeworkState
 from svmstudio.workbench.session.marking_state import MarkingState
 from svmstudio.workbench.words.changes import Change
 
@@ -72,15 +70,6 @@ class Occasion(Enum):
     COMPONENTS_CHOSEN = auto()
     PICTURES_LOADED = auto()
     PREDICTION_WANTED = auto()
-
-
-class EditorPage(StrEnum):
-    """This names a page of the lesson editor."""
-
-    STAGES = "Stages"
-    EXERCISE = "Exercise"
-    NOTES = "Notes"
-    OPTIONS = "Options"
 
 
 class TextField(Enum):
@@ -316,59 +305,6 @@ class PlaybackState:
     def guess_at(self, stage: int) -> Guess:
         """Return the guess for a stage of the step that is being played."""
         return self.guesses.get((self.lesson.address, stage), Guess()) if self.lesson else Guess()
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class HomeworkState:
-    """This record holds the student's work in every lesson."""
-
-    work: HandIn = field(default_factory=HandIn)
-    verdict: Verdict | None = None
-    """The result of the last check of the exercise that is shown."""
-    viewed: HandIn | None = None
-    """A hand-in that is shown in place of the user's own work, which meanwhile cannot change."""
-    viewed_path: Path = Path()
-
-    @property
-    def shown(self) -> HandIn:
-        return self.viewed or self.work
-
-    def work_on(self, address: StepAddress) -> StepWork:
-        """Return the work that is shown. A hand-in shows the answer that would be marked."""
-        work = self.shown.work_on(address)
-        return replace(work, draft=work.counted) if self.viewed else work
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class AuthoringState:
-    """This record holds the lesson that is being written, with its own undo and redo lists."""
-
-    draft: Lesson = field(default_factory=Lesson)
-    undo_list: UndoList[Lesson] = field(default_factory=UndoList)
-    step_index: int | None = None
-    """The step that is being written, or None while the editor is closed."""
-    stage_index: int = 0
-    """The stage that is being written, where 0 is the step's opening."""
-    page: EditorPage = EditorPage.STAGES
-    label: str = ""
-    """The text of the label that will be placed next."""
-    previewed: Step | None = None
-    """One student's variant of the step, if the plot was last asked to show one."""
-    locked_by_goal: frozenset[str] = frozenset()
-    """The keys of the steps whose points were locked for a goal's sake, and not by the author."""
-    unsaved_keys: frozenset[str] = frozenset()
-    """The keys of the lessons that have never been in a file, so that nobody has answered them."""
-    originals: Mapping[str, Lesson] = field(default_factory=dict)
-    """Each lesson as it was last opened or saved, by its key."""
-
-    @property
-    def step(self) -> Step | None:
-        steps = self.draft.steps
-        return steps[self.step_index] if steps and self.step_index is not None else None
-
-    @property
-    def snapshot(self) -> Snapshot | None:
-        return self.step.snapshots[self.stage_index] if self.step else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

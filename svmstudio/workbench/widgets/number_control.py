@@ -4,87 +4,21 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleValueChangeEvent,
-    QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.base import InputError, rounded
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.accessible import Reading, SliderInterface, expose
+from svmstudio.workbench.widgets.accessible import Reading
 from svmstudio.workbench.widgets.bindings import bind
-from svmstudio.workbench.widgets.key_names import ENTER
+from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import STRETCH, Item, fill, row, set_accessible_text
+from svmstudio.workbench.widgets.slider import Slider
 from svmstudio.workbench.widgets.terms import TermLabel, defined
 
 _SLIDER_STEPS = 1000
-
-
-class Slider(QSlider):
-    """A slider whose handle jumps to wherever the track is pressed."""
-
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self._reported: Reading | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.setSliderDown(True)
-            if abs(event.position().x() - self.x_of(self.value())) > self.height() / 2:
-                self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            offset, span = event.position().x() - self.height() / 2, self.width() - self.height()
-            self.setSliderPosition(
-                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), round(offset), span)
-            )
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # The wheel scrolls the panel.
-
-    def x_of(self, value: float) -> float:
-        """Return the x coordinate of the handle's centre at the given value, in pixels."""
-        fraction = (value - self.minimum()) / max(self.maximum() - self.minimum(), 1)
-        return self.height() / 2 + fraction * (self.width() - self.height())
-
-    def show_value(self, value: int, maximum: int) -> None:
-        with QSignalBlocker(self):
-            self.setMaximum(maximum)
-            if not self.isSliderDown():
-                self.setValue(value)
-        is_followed = expose(self, SliderInterface) and self.hasFocus()
-        if is_followed and (reading := self.reading()) != self._reported:
-            self._reported = reading
-            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, reading.value))
-
-    def reading(self) -> Reading:
-        """Return what a screen reader is told of the value."""
-        value, last = self.value(), self.maximum()
-        return Reading(value, self.minimum(), last, 1, f"{value:,} of {last:,}")
-
-    def enter(self, value: float) -> None:
-        """Take a value from a screen reader."""
-        if math.isfinite(value):
-            self.setValue(round(min(max(value, self.minimum()), self.maximum())))
-
-    def increase(self) -> None:
-        self.triggerAction(QSlider.SliderAction.SliderSingleStepAdd)
-
-    def decrease(self) -> None:
-        self.triggerAction(QSlider.SliderAction.SliderSingleStepSub)
 
 
 class _ParameterSlider(Slider):
@@ -125,65 +59,6 @@ class _ParameterSlider(Slider):
             self.setValue(position)
             if self._read() != before:
                 return
-
-
-class Entry(QLineEdit):
-    """A text field that shows a value until the user types over it.
-
-    Enter commits the text, and Esc cancels the edit. With `keep_rejected_text`, text that `write`
-    rejects by returning False stays in the field, so that a long text can be corrected.
-    """
-
-    def __init__(
-        self,
-        session: Session,
-        read: Callable[[], str],
-        write: Callable[[str], object],
-        keep_rejected_text: bool = False,
-        max_length: int = 1000,
-    ) -> None:
-        super().__init__(maxLength=max_length)
-        self._read, self._write, self._keep_rejected_text = read, write, keep_rejected_text
-        self.editingFinished.connect(self.commit)
-        bind(session, self, self.refresh)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_cancelled = event.key() == Qt.Key.Key_Escape
-        if is_cancelled:
-            self.setModified(False)
-            self.refresh()
-        super().keyPressEvent(event)
-        if (is_cancelled or event.key() in ENTER) and not self.isModified():
-            self.finish(is_cancelled)
-
-    def finish(self, is_cancelled: bool) -> None:
-        """Give the keys back to the main plot, after Enter or Esc."""
-        self.window().setFocus()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.setCursorPosition(0)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        select_all = not self.isModified() and not self.hasSelectedText() and len(self.text()) < 12
-        super().mousePressEvent(event)
-        if select_all:
-            self.selectAll()
-
-    def commit(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            text = self.text()
-            if self._write(text) is False and self._keep_rejected_text:
-                self.setText(text)
-                self.setModified(True)
-            self.refresh()
-
-    def refresh(self) -> None:
-        text = self._read()[: self.maxLength()]
-        if not self.isModified() and self.text() != text:
-            self.setText(text)
-            self.setCursorPosition(0)  # A long text shows its beginning.
 
 
 class NumberControl(QWidget):

@@ -11,7 +11,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import Link, bind
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import fill, set_accessible_text
-from svmstudio.workbench.widgets.number_control import Slider
+from svmstudio.workbench.widgets.slider import Slider
 
 
 class PlayerControl(QWidget):

@@ -21,7 +21,7 @@ def test_each_kernel_shows_only_its_own_parameters_and_remembers_them(app):
 
     app.type("Width σ, typed", "0,5")
     assert app.scene.options.kernel == Rbf(2.0) and shown() == {"Width σ"}
-    app.key("K")
+    app.press("Sigmoid")
     assert shown() == {"Slope β₀", "Shift β₁"}
     app.press("Poly")
     assert shown() == {"Degree p", "Scale γ", "Constant r"}
