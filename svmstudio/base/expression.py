@@ -40,7 +40,7 @@ class Parser:
     max_length = 200
     functions: Mapping[str, np.ufunc] = FUNCTIONS
     products: Collection[str] = ("*", "/")
-    spellings: Mapping[str, str] = {"**": "^", "−": "-", "·": "*", "×": "*"}
+    spellings: Mapping[str, str] = {"**": "^", "−": "-", "·": "*", "×": "*", "–": "-", "÷": "/"}
 
     def __init__(self, text: str, subject: str, own_tokens: Collection[str] = ()) -> None:
         """`subject` names the formula in messages. `own_tokens` are patterns that go first."""
@@ -58,6 +58,8 @@ class Parser:
         tree = self.expression()
         if self.next == ")":
             self.fail("this closing bracket has no opening bracket")
+        if self.next == ",":
+            self.fail("a comma cannot stand here; write a number as 2.5 or 1000")
         if self.next:
             self.fail("an operator such as * or + is needed here")
         return tree

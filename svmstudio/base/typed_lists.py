@@ -21,7 +21,7 @@ def typed_items(text: str) -> list[str]:
     text = text.strip().strip("[]{}")
     text = text[1:-1] if re.fullmatch(r"\([^()]*\)", text) else text
     if ";" in text:
-        return [item.strip() for item in text.split(";") if item.strip()]
+        return _with_decimal_points([item.strip() for item in text.split(";") if item.strip()])
     is_spaced = re.search(r"[\d,]\s+[\d.]", text)
     if unclear := re.search(
         r"(?<![\d.e^-])\d+," + (r"\d+(?![\d.,e^])" if is_spaced else r"0\d+"), text
@@ -31,6 +31,17 @@ def typed_items(text: str) -> list[str]:
             "comma and a space between them."
         )
     return [item for item in re.split(r"[,\s]+", re.sub(r"\s*(\^|\*+|/)\s*", r"\1", text)) if item]
+
+
+def _with_decimal_points(items: list[str]) -> list[str]:
+    """Replace the commas. An item such as 1,250 needs another to prove what its comma means."""
+    with_commas = dict.fromkeys(item for item in items if item.count(",") == 1 and "." not in item)
+    if with_commas and all(re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", each) for each in with_commas):
+        item = next(iter(with_commas))
+        raise InputError(
+            f"“{item}” is unclear. Write {item.replace(',', '.')} or {item.replace(',', '')}."
+        )
+    return [item.replace(",", ".") if item in with_commas else item for item in items]
 
 
 def typed_numbers(text: str, limit: int) -> list[float]:

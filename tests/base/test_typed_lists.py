@@ -33,6 +33,8 @@ from svmstudio.base.typed_lists import typed_numbers
         ("1, 10, ..., 10000", [1, 10, 100, 1000, 10000]),
         ("1, 2, ..., 1024", [2.0**k for k in range(11)]),
         ("1, 2, 4, ..., 16", [1, 2, 4, 8, 16]),
+        ("0,5; 1,125; 2,25", [0.5, 1.125, 2.25]),
+        ("0,125; 1,250", [0.125, 1.25]),
         ("0.01..1, inf", [0.01, 0.1, 1, math.inf]),
     ],
 )
@@ -49,6 +51,7 @@ def test_lists_as_people_type_them(text, values):
         ("1,000", "one number or two"),
         ("100, 1,000, 10,000", "one number or two"),
         ("0,1, 0,5", "one number or two"),
+        ("100; 1,000", "Write 1.000 or 1000"),
         ("..5", "a number on each side"),
         ("0.3..7", "equal steps or equal ratios"),
         ("1, 1, ..., 5", "equal steps or equal ratios"),

@@ -12,7 +12,6 @@ from svmstudio.classroom.text.answers import OWN_POINTS, goals_of, letter, optio
 from svmstudio.course.format.course import NamedLessons, numbered_title
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.rules.cues import changes_picture
-from svmstudio.course.rules.markup import numbers_in
 from svmstudio.course.rules.notation import convention_of
 
 Passages = list[tuple[str, str]]
@@ -33,7 +32,7 @@ def printed_handout(
     with closing(rehearsal.session), PdfPages(title) as pages:
         for name, lesson in lessons:
             pages.start_part(numbered_title(lesson, name))
-            pages.add_text(lesson.summary, {}, dict.fromkeys(numbers_in([lesson.summary]), ""))
+            pages.add_plain(lesson.summary)
             pages.add_plain(convention_of(lesson))
             for index in range(len(lesson.steps)):
                 yield from _write_step(pages, rehearsal, lesson, index, with_answers)

@@ -20,6 +20,8 @@ SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 _READ_FORMATS, _STORED_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP"), ("PNG", "JPEG")
 _MAX_PIXELS_READ = 80_000_000
 _LINE_LENGTH = 4000
+# A file of deep greys does not say which value is white. These are the usual ones.
+_WHITES = 1, 2**8 - 1, 2**12 - 1, 2**16 - 1
 # Pillow has no error type of its own for a damaged file.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError)
 
@@ -63,8 +65,10 @@ def _decoded(content: bytes, formats: tuple[str, ...], max_pixels: int) -> Image
 
 
 def _flattened(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # Converting would clip 16 bits to white, and not scale them.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode.startswith(("I", "F")):  # Converting would clip the values, and not scale them.
+        values = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
+        white = next((top for top in _WHITES if values.max() <= top), values.max())
+        image = Image.fromarray(np.rint(values * (255 / white)).astype(np.uint8))
     image = image.convert("RGBA")
     image.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.LANCZOS)
     flat = Image.new("RGB", image.size, "white")

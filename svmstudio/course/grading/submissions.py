@@ -20,6 +20,8 @@ from svmstudio.data.tables.reading import read_file_bytes
 MAX_FILE_BYTES, MAX_FILES = 32 * 2**20, 5000
 # Large members of a zip share an allowance. Small ones are always read, so none is crowded out.
 _SMALL_BYTES, _MAX_LARGE_BYTES = 2**20, 2**30
+# However small a member of a student's own zip is, it takes as long to read as this many bytes.
+_LEAST_COST = 2**14
 _MAX_FILES_IN_INNER_ZIP, _MAX_FILES_SNIFFED, _MAX_NAME_LENGTH = 500, 200, 255
 # An office document is a zip too, but its parts are not hand-ins.
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -46,6 +48,19 @@ class Submission:
     @property
     def parts(self) -> list[str]:
         return re.split(r"[/\\]", self.path)
+
+
+@dataclass
+class _Allowance:
+    """The bytes that may still be unpacked from a zip, or from the zips inside it."""
+
+    left: int
+
+    def take(self, size: int) -> bool:
+        if size <= _SMALL_BYTES:
+            return True
+        self.left -= size
+        return self.left >= 0
 
 
 def submissions_in(
@@ -116,10 +131,14 @@ def _read_path(path: Path) -> Iterator[Submission]:
         return read_file_bytes(path)
 
     # A class's zip may be far larger than any one file, so it is not read into memory.
-    return _read_zip(str(path), path, 0) if _is_zip(path) else _read(str(path), read, 0)
+    if _is_zip(path):
+        return _read_zip(str(path), path, 0, _Allowance(_MAX_LARGE_BYTES))
+    return _read(str(path), read, 0, _Allowance(_MAX_LARGE_BYTES))
 
 
-def _read(path: str, read: Callable[[], bytes], depth: int) -> Iterator[Submission]:
+def _read(
+    path: str, read: Callable[[], bytes], depth: int, shared: _Allowance
+) -> Iterator[Submission]:
     try:
         content = read()
     except InputError as error:
@@ -130,10 +149,12 @@ def _read(path: str, read: Callable[[], bytes], depth: int) -> Iterator[Submissi
     elif depth > 1:  # A course's download may hold each student's own zip, and no more.
         yield _unreadable(path, "It is a zip inside other zips. Unpack it, and grade the folder.")
     else:
-        yield from _read_zip(path, io.BytesIO(content), depth)
+        yield from _read_zip(path, io.BytesIO(content), depth, shared)
 
 
-def _read_zip(path: str, file: Path | IO[bytes], depth: int) -> Iterator[Submission]:
+def _read_zip(
+    path: str, file: Path | IO[bytes], depth: int, shared: _Allowance
+) -> Iterator[Submission]:
     try:
         with refuse_if_damaged("zip"):
             archive = zipfile.ZipFile(file)
@@ -145,14 +166,23 @@ def _read_zip(path: str, file: Path | IO[bytes], depth: int) -> Iterator[Submiss
         if reason := _reason_to_refuse(members, _MAX_FILES_IN_INNER_ZIP if depth else MAX_FILES):
             yield _unreadable(path, reason)
             return
-        allowance = MAX_FILE_BYTES if depth else _MAX_LARGE_BYTES
+        if depth and not ((cost := _cost_of(members)) <= 2 * MAX_FILE_BYTES and shared.take(cost)):
+            yield _unreadable(path, "It is a zip that holds too much. Unpack it, and grade that.")
+            return
+        allowance = _Allowance(MAX_FILE_BYTES) if depth else shared
         for member in members:
-            size = member.file_size
-            allowance -= size if _SMALL_BYTES < size <= MAX_FILE_BYTES else 0
+            has_room = member.file_size > MAX_FILE_BYTES or allowance.take(member.file_size)
             name, oddity = _checked_name(member)
-            read = partial(_whole_member, archive, member, allowance >= 0 or size <= _SMALL_BYTES)
-            for each in _read(f"{path}/{name}", read, depth + 1):
+            read = partial(_whole_member, archive, member, has_room)
+            for each in _read(f"{path}/{name}", read, depth + 1, shared):
                 yield replace(each, problems=(*oddity, *each.problems))
+
+
+def _cost_of(members: list[zipfile.ZipInfo]) -> int:
+    """Return the most that reading a student's own zip can take, in bytes."""
+    sizes = [max(member.file_size, _LEAST_COST) for member in members]
+    large = sum(size for size in sizes if _SMALL_BYTES < size <= MAX_FILE_BYTES)
+    return sum(size for size in sizes if size <= _SMALL_BYTES) + min(large, MAX_FILE_BYTES)
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

@@ -317,6 +317,8 @@ class FormulaParser(Parser):
         return constant(np.float64(self._statistics[key]))
 
     def about_unknown(self, name: str) -> str:
+        if name == "or":
+            return "“or” or | cannot stand here. For an absolute value, write abs(x)"
         if self.ahead(1) == "(":
             known = ", ".join(dict.fromkeys([*self.functions, *STATISTICS, "if"]))
             return f"there is no function {name}. The functions are {known}"

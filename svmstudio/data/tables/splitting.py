@@ -61,8 +61,7 @@ def _split_at(
 
     try:
         for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
-            if len(record) > 1 and len({lines[index].count(separator) for index in record}) == 1:
-                # The quoted cell has swallowed whole rows.
+            if len(record) > 1 and _swallows_rows([lines[k] for k in record], cells, separator):
                 raise _unclosed_quote_error(record[0] + 1)
             # In a file of one column, pandas writes a missing value as "".
             if "".join(cells).strip() or (width == 1 and lines[record[0]] == '""'):
@@ -75,6 +74,12 @@ def _split_at(
             f"Line {record[0] + 1:,} has a quotation mark that is never closed, or a cell that is "
             "far too long. Correct that line."
         ) from None
+
+
+def _swallows_rows(lines: list[str], cells: list[str], separator: str) -> bool:
+    """Tell whether each of the lines that a quoted cell spans could be the whole row by itself."""
+    counts = {line.count(separator) for line in lines}
+    return len(counts) == 1 and len(cells) <= min(counts) + 1
 
 
 def _unclosed_quote_error(line: int) -> InputError:

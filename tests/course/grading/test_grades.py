@@ -13,6 +13,7 @@ from svmstudio.course.format.hand_ins import HandIn, StepAddress, hand_in_file
 from svmstudio.course.format.mark_book import Cell, Entry, MarkBook, mark_book_file
 from svmstudio.course.format.reading import open_document
 from svmstudio.course.format.step_work import Response, StepWork
+from svmstudio.course.grading import submissions
 from svmstudio.course.grading.answers import questions_of
 from svmstudio.course.grading.class_summary import summaries
 from svmstudio.course.grading.feedback import sheet_of
@@ -235,3 +236,15 @@ def test_the_later_entry_wins_a_merge_even_if_the_clock_was_put_back():
 def test_a_file_with_no_work_is_listed_with_no_mark(graded):
     result = graded(zipped({"a.json": hand_in_file(HandIn("A"))}))
     assert flags(result) == [["no answers"]]
+
+
+def test_the_zips_inside_a_zip_share_its_limit_and_crowd_out_no_hand_in(tmp_path, monkeypatch):
+    monkeypatch.setattr(submissions, "_MAX_LARGE_BYTES", 5 * 2**20)
+    inner = zipped({f"{k}.json": bytes(2**19) for k in range(4)})
+    work = student(homework(), 1).content
+    members = {f"{k}.zip": inner for k in range(9)} | {"z.zip": zipped({"work.json": work})}
+    (tmp_path / "all.zip").write_bytes(zipped(members))
+    found = run_to_end(submissions_in(tmp_path / "all.zip"))
+    assert len(found) == 2 * 4 + 7 + 1
+    assert sum("holds too much" in "".join(each.problems) for each in found) == 7
+    assert found[-1].is_readable

@@ -73,6 +73,9 @@ def test_a_formula_gives_what_numpy_gives(formula, values):
     ("formula", "words"),
     [
         ("a + größ", "character 5, “a + ▶größ”: there is no column größ. Did you mean größe?"),
+        ("a > 2,5", "write a number as 2.5"),
+        ("|a - 3|", "write abs(x)"),
+        ("6 ÷ 2 – größ", "there is no column größ"),
         ("2a", "“2▶a”: an operator"),
         ("(a + b", "“(a + b▶”: “)” is needed"),
         ("average(a)", "there is no function average"),

@@ -243,3 +243,13 @@ def test_refusals_name_the_cause(read, text, cause):
 def test_a_table_pasted_from_a_spreadsheet():
     table = read_pasted('u\tv\tnote\r\n1,5\t\t"two\nlines"\r\n2\t3,5\tplain\r\n')
     assert cells(table) == [["1.5", "", "two lines"], ["2", "3.5", "plain"]]
+
+
+def test_a_line_break_in_the_middle_cell_is_not_taken_for_an_open_quotation_mark(read):
+    table = read('length,"width\n(cm)",kind\n1,2,a\n3,4,"b"\n5,6,a\n')
+    assert [" ".join(each.name.split()) for each in table.columns] == [
+        "length",
+        "width (cm)",
+        "kind",
+    ]
+    assert table.columns[1].numbers.tolist() == [2, 4, 6]
