@@ -52,7 +52,9 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
     print("The views that were checked:", user.views_checked)
     assert user.checked > ACTIONS / 200
     assert user.views_checked.total() > ACTIONS / 200
-    assert all(size <= sizes[1] + MAX_GROWTH_MB for size in sizes[2:])
+    # Each reading includes the scene of the moment, so a leak shows in the lowest of several.
+    if len(sizes) > 1:
+        assert min(sizes[1:][-4:]) <= min(sizes[1:5]) + MAX_GROWTH_MB
 
 
 def test_a_closed_window_is_freed_even_if_a_chart_had_work_waiting(launch):

@@ -92,7 +92,7 @@ def test_a_homework_is_written_given_answered_marked_and_returned(launch, tmp_pa
     write(teacher, "The question", "How wide?")
     teacher.choose("The right answer", "The margin width, 2/‖w‖")
     teacher.type("Marks", "2.5")
-    teacher.press("Give each student their own points")
+    teacher.press("Give each student their own data")
     rest(teacher)
     assert "each has exactly one answer" in teacher.find("Preview").text()
     teacher.press("Give…")
@@ -125,7 +125,7 @@ def test_a_homework_is_written_given_answered_marked_and_returned(launch, tmp_pa
     assert (row["Identifier"], row["Grade"]) == ("Participant 9", "2.5")
     teacher.press("Save the feedback…")
     teacher.answer(tmp_path / "back.zip")
-    teacher.until(lambda: "with 1 PDF" in teacher.status)
+    teacher.until(lambda: "It holds 1 PDF" in teacher.status)
     with zipfile.ZipFile(tmp_path / "back.zip") as archive:
         pdf = archive.read("Ann Lee_9_assignsubmission_file_feedback.pdf")
     assert "<i>Well</i> done $x$" in " ".join(
@@ -139,7 +139,7 @@ def test_the_author_sees_the_students_whose_points_have_no_answer(launch):
     app.press("Exercise")
     app.choose("Kind of exercise", "Click some points")
     app.choose("The right answer", "The misclassified points")
-    app.press("Give each student their own points")
+    app.press("Give each student their own data")
     rest(app)
     assert "no known answer" in app.find("Variants in doubt").text()
     own = app.scene.points
@@ -419,6 +419,8 @@ def test_a_student_cannot_give_out_a_homework_s_answers(app):
 def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tmp_path):
     app = marker()
     assert [row[2] for row in cells(app)] == ["1"] * 3
+    click_cell(app, 0, 1)
+    write(app, "Comment", "Well done.")
     app.press("Close the marks")
     choice = LESSON.steps[0]
     swapped = tuple(replace(each, is_right=not each.is_right) for each in choice.exercise.replies)
@@ -428,8 +430,34 @@ def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tm
     app.menu("Mark hand-ins")
     assert not app.all("Save the table…")[0].isEnabled()
     rest(app)
-    assert [row[2] for row in cells(app)] == ["0"] * 3
+    assert [row[2][0] for row in cells(app)] == ["0"] * 3
     assert app.find("Save the table…").isEnabled()
+    assert ["step 1" in row[-1] for row in cells(app)] == [True, False, False]
+    write(app, "Comment", "Not so.")
+    assert "step 1" not in cells(app)[0][-1]
+
+
+def test_the_table_says_when_a_correction_has_not_been_saved(app, tmp_path):
+    drop(app, tmp_path / "own.json", lesson_file(LESSON))
+    app.menu("Edit this lesson")
+    drop(app, tmp_path / "all.zip", moodle_zip([student(LESSON, 1)]))
+    assert app.all("Table of marks")
+    assert not app.all("Unsaved correction")
+    app.menu("Write a lesson")
+    write(app, "Step title", " again")
+    app.menu("Mark hand-ins")
+    rest(app)
+    assert "differs from own.json" in app.find("Unsaved correction").text()
+
+
+def test_the_plot_follows_the_selection_when_a_step_is_removed_and_put_back(app):
+    play(app, LESSON, 3)
+    app.menu("Edit this lesson")
+    for name, index in (("Remove", 2), ("Take back", 2), ("Later", 3)):
+        app.press(name)
+        state = app.session.state.authoring
+        assert state.step_index == index
+        np.testing.assert_array_equal(app.scene.points, state.step.scene.points)
 
 
 def test_a_new_lesson_does_not_replace_the_file_that_marks_the_old_one(app, tmp_path):

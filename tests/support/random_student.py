@@ -83,8 +83,7 @@ class RandomStudent(RandomUser):
             assert app.scene.points_key == before
 
     def guess(self):
-        if self.app.all(name := f"Guess {self._random.choice('AB')}"):
-            self.app.press(name)
+        self._press_if_there(f"Guess {self._random.choice('AB')}")
 
     def take_detour(self):
         """Ending one returns to the same stage and the same points."""
@@ -105,13 +104,9 @@ class RandomStudent(RandomUser):
         self._begin(lambda step: step.marked_exercise)
         if boxes := app.all("Your answer"):
             boxes[0].insert(self._random.choice(TYPED))
-        elif app.all(option := f"Option {self._random.choice('AB')}"):
-            app.press(option)
-        else:
+        elif not self._press_if_there(f"Option {self._random.choice('AB')}"):
             self._random.choice((self.use_canvas, self.slide))()
-        for name in ("Check", "Submit"):
-            if app.all(name):
-                app.press(name)
+        self._press_if_there("Check", "Submit")
 
     def write_stage(self):
         self.app.menu("Add this scene as a step")

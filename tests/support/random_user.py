@@ -143,6 +143,13 @@ class RandomUser:
         self._note(action.text())
         action.trigger()
 
+    def _press_if_there(self, *names):
+        """No event comes between the look and the click, since a job's end may change the page."""
+        buttons = self.app.all(*names)
+        for button in buttons[:1]:
+            QTest.mouseClick(button, LEFT, PLAIN, QPoint(7, button.height() // 2))
+        return bool(buttons)
+
     def press_button(self):
         if button := self._pick(QAbstractButton):
             QTest.mouseClick(button, LEFT, PLAIN, QPoint(7, button.height() // 2))

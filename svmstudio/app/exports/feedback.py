@@ -138,5 +138,5 @@ def _save(session: Session, graded: GradedClass, book: MarkBook, path: Path) -> 
                 archive.writestr(name, pdf)
         return content.getvalue()
 
-    saved = f"Saved {path.name}, with {count(len(files), 'PDF')}."
-    save_in_background(session, "Writing the feedback", work, path, saved)
+    remark = f"It holds {count(len(files), 'PDF')}."
+    save_in_background(session, "Writing the feedback", work, path, lambda: remark)

@@ -80,4 +80,6 @@ def _save_handout(session: Session, lessons: NamedLessons, with_answers: bool, p
             yield Progress(shown) if is_new else None
         return content.result()
 
-    save_in_background(session, "Writing the handout", work, path)
+    save_in_background(
+        session, "Writing the web page" if is_web_page(path) else "Writing the handout", work, path
+    )

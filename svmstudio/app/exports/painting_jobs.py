@@ -34,7 +34,7 @@ def save_in_background(
     title: str,
     work: Callable[[], Generator[object, None, bytes]],
     path: Path,
-    saved_message: str = "",
+    remark: Callable[[], str] = str,
 ) -> None:
     """Write what the work returns, as a job that shows its progress and can be stopped."""
 
@@ -45,8 +45,8 @@ def save_in_background(
         request = outcome.value
         if outcome.done:
             report_write(session, path, outcome)
-            if saved_message and not outcome.error:
-                session.show_status(saved_message)
+            if not outcome.error and (text := remark()):
+                session.show_status(f"Saved {path.name}. {text}")
         elif isinstance(request, _PaintRequest) and request.result.set_running_or_notify_cancel():
             try:
                 request.result.set_result(request.paint())

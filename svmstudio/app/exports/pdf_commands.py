@@ -8,12 +8,19 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.exports.painting_jobs import painted, save_in_background
-from svmstudio.app.exports.report import LabReport, completed, for_report, report_pdf, viewport_of
+from svmstudio.app.exports.report import (
+    LabReport,
+    completed,
+    for_report,
+    reads_scene,
+    report_pdf,
+    viewport_of,
+)
 from svmstudio.app.exports.worked_pdf import formulas_of, worked_pdf
 from svmstudio.base import InputError
 from svmstudio.course.rules.locks import locked_message
 from svmstudio.data.samples.experiments import judging_weight, variants_in_window
-from svmstudio.data.writers.commands import command_text, fit_words
+from svmstudio.data.writers.commands import SCENE_NAME, command_text, fit_words, hides_tuning
 from svmstudio.scene.document.experiment import ExperimentTable
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.exact.page import Page
@@ -56,18 +63,25 @@ def _save_report(session: Session, path: Path) -> None:
     is_open = shown_section(session) is EXPERIMENTS
     has_experiment = scene.tunable and (scene.experiment is not None or is_open)
     finished = finished_table(session) if is_open else None
-    report = LabReport(shown, scene.kept_tables, (), viewport_of(shown))
+    commands = (command_text(fit_words(scene)),)
+    report = LabReport(
+        shown, scene.kept_tables, commands, viewport_of(shown), hides_tuning=hides_tuning(scene)
+    )
 
     def work() -> Generator[object, None, bytes]:
-        tables = report.tables
+        nonlocal report
         if has_experiment and (table := finished or (yield from _run_experiment(scene))):
             kept = kept_form(scene, table)
-            tables += () if any(map(kept.repeats, tables)) else (kept,)
-        commands = (command_text(fit_words(scene)),)
-        whole = yield from completed(replace(report, tables=tables, commands=commands))
+            if not any(map(kept.repeats, report.tables)):
+                report = replace(report, tables=(*report.tables, kept))
+        whole = yield from completed(report)
         return (yield from painted(partial(report_pdf, whole), progress=1))
 
-    save_in_background(session, "Writing the report", work, path)
+    def advice() -> str:
+        needs = f"Its commands need this scene, so also save that beside it as {SCENE_NAME}."
+        return needs if reads_scene(report) else ""
+
+    save_in_background(session, "Writing the report", work, path, advice)
 
 
 def _run_experiment(

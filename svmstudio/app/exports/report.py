@@ -69,6 +69,8 @@ class LabReport:
     estimate: Estimate | None = None
     frame: Frame | None = None
     why_unjudged: str = ""
+    hides_tuning: bool = False
+    """Whether the model's command gives as plain flags the settings that were tuned."""
 
 
 def for_report(scene: Scene) -> Scene:
@@ -240,17 +242,34 @@ def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int) -> N
     pages.add_table(cells_of(table, all_quantities(table)), table.best_rows)
 
 
-def _add_commands(pages: PdfPages, report: LabReport) -> None:
-    pages.add_heading("To repeat this", _ROOM_FOR_TEXT)
+def _commands_of(report: LabReport) -> list[tuple[str, str]]:
     tables = [
         (f"Experiment {k}:", table.command)
         for k, table in enumerate(report.tables, 1)
         if table.command
     ]
-    commands = [*tables, *(("The model:" if tables else "", each) for each in report.commands)]
+    return [*tables, *(("The model:" if tables else "", each) for each in report.commands)]
+
+
+def reads_scene(report: LabReport) -> bool:
+    """Return whether any of its commands needs the scene's own file."""
+    return any(SCENE_NAME in command for _, command in _commands_of(report))
+
+
+def _add_commands(pages: PdfPages, report: LabReport) -> None:
+    pages.add_heading("To repeat this", _ROOM_FOR_TEXT)
+    commands = _commands_of(report)
     advice = "Run this in the folder that holds the data."
-    if any(SCENE_NAME in command for _, command in commands):
-        advice = f"Flags cannot describe these points, so first save the scene as {SCENE_NAME}."
+    if reads_scene(report):
+        advice = (
+            f"Flags cannot describe everything here, so first save the scene as {SCENE_NAME}, in "
+            "the folder that holds any data."
+        )
+    if report.estimate and report.hides_tuning:
+        advice += (
+            " The model's command gives the tuned settings, so it cannot repeat the validation, "
+            "which tunes again in each fold."
+        )
     pages.add_plain(advice)
     for title, command in commands:
         pages.add_plain(title, f"color:{LIGHT.muted}")

@@ -102,9 +102,9 @@ def _file_menu(window: MainWindow) -> Menu:
             Action("Points with α, f and ξ, as CSV…", partial(_export, window, "csv")),
             Action("Points in LIBSVM format…", partial(_export, window, "libsvm")),
             Action("The model, for svm-predict…", partial(_export, window, "model")),
+            Action("Copy as a scikit-learn script", partial(_export, window, "script"),
+                   keywords="python code"),
         ]),
-        Action("&Copy as a scikit-learn script", partial(_export, window, "script"),
-               keywords="python code"),
         *unlisted(
             Action("Copy as a picture", partial(_export, window, "clipboard")),
             Action("Copy as an svm-train command", partial(_export, window, "command")),

@@ -100,11 +100,11 @@ def _lesson_rows(session: Session, parent: QWidget) -> list[QWidget]:
     )  # fmt: skip
     undo = icon_button(
         session, "undo", "Take back", "Undo the last change to the lesson.",
-        partial(drafts.undo, session), "flat",
+        partial(authoring.undo, session), "flat",
     )  # fmt: skip
     redo = icon_button(
         session, "redo", "Put back", "Redo the last change to the lesson that you undid.",
-        partial(drafts.redo, session), "flat",
+        partial(authoring.redo, session), "flat",
     )  # fmt: skip
     close = icon_button(
         session, "close", "Close the editor", "Close the editor. The lesson is kept.",

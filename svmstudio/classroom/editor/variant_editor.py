@@ -89,7 +89,7 @@ def variant_section(session: Session) -> QWidget:
         return shown_when(session, widget, read, results=True)
 
     personal = switch(
-        session, "Give each student their own points",
+        session, "Give each student their own data",
         "Draw the points afresh from this scene's sample, with a seed made from the student's ID.",
         is_personal, lambda is_on: exercise_authoring.change(session, is_personal=is_on),
     )  # fmt: skip

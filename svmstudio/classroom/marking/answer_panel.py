@@ -143,6 +143,11 @@ def _warnings(session: Session, selection: Selection) -> str:
     state, grade = session.state.marking, selection.grade
     sentences = [*grade.problems, selection.answer.problem]
     sentences += [suspicion.sentence for suspicion in grade.suspicions]
+    if state.graded and state.graded.is_overtaken(grade, selection.column, state.book):
+        sentences.append(
+            "The app's mark has changed since you marked or commented on this answer. Check that "
+            "your mark and your comment still suit it."
+        )
     if old := state.graded and state.graded.replaced_entry(grade, selection.column, state.book):
         sentences.append("This answer has changed since you marked it.")
         if old.share is not None:

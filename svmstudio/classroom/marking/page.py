@@ -190,6 +190,14 @@ def _start(session: Session, parent: QWidget) -> QWidget:
     return on_paper(column(words, buttons, STRETCH, spacing=14, margins=(20, 18, 20, 18)))
 
 
+def _about_draft(session: Session) -> str:
+    name = short_line(session.state.marking.lesson_origin, 40)
+    return (
+        f"The lesson in the editor differs from {name}, which gave these marks. To mark with your "
+        "changes, choose Lessons ▸ Write a lesson, and save it as a correction."
+    )
+
+
 def _progress(session: Session) -> str:
     state = session.state.marking
     if (graded := state.graded) is None:
@@ -247,6 +255,7 @@ def marking_page(session: Session, parent: QWidget, save_feedback: Callable[[], 
         if session.jobs.running(marking.GRADING) and start.isAncestorOf(page.focusWidget() or page):
             page.setFocus()
 
+    unsaved = plain_label(session, partial(_about_draft, session), "warning", "Unsaved correction")
     page = QWidget()
     start = Holder()
     bind(session, page, keep_focus)
@@ -254,6 +263,7 @@ def marking_page(session: Session, parent: QWidget, save_feedback: Callable[[], 
     fill(
         QVBoxLayout(page),
         _header(session, parent, save_feedback),
+        shown_when(session, unsaved, lambda: session.state.marking.draft_differs),
         (shown_when(session, body, lambda: session.state.marking.graded), 1),
         (shown_when(session, start, lambda: not session.state.marking.graded), 1),
         margins=(12, 4, 12, 0),

@@ -11,7 +11,7 @@ from svmstudio.base.typed_numbers import typed_value
 from svmstudio.classroom.playing import hand_ins
 from svmstudio.course.format.course import course_lesson, lesson_in, name_with_key
 from svmstudio.course.format.hand_ins import HandIn
-from svmstudio.course.format.lessons import Lesson
+from svmstudio.course.format.lessons import Lesson, lesson_file
 from svmstudio.course.format.mark_book import Entry, MarkBook
 from svmstudio.course.format.reading import Work
 from svmstudio.course.grading.class_work import ClassWork, class_work
@@ -97,10 +97,14 @@ def _grade(
     paths = [*filter(None, [lesson_path]), *state.files.lessons]
     in_memory = [state.authoring.draft, *state.playback.opened.values()]
 
+    draft, differs = state.authoring.draft, False
+
     def find_lesson(key: str) -> tuple[Lesson, str] | None:
+        nonlocal differs
         for path in paths:
             with suppress(InputError):
                 if (lesson := lesson_in(path)).key == key:
+                    differs = draft.key == key and lesson_file(draft) != lesson_file(lesson)
                     return lesson, path.name
         if name := name_with_key(key):
             return course_lesson(name), "the course"
@@ -112,7 +116,7 @@ def _grade(
         elif outcome.error:
             session.show_status(outcome.error, warning=True)
         elif outcome.done:
-            _show(session, outcome.value)
+            _show(session, outcome.value, differs)
 
     work = partial(class_work, sources, wanted_key, state.marking.book, find_lesson)
     job = Job(GRADING, lambda: mapped(work(), Progress), long=True, title="Grading")
@@ -120,12 +124,12 @@ def _grade(
     session.show_status("Grading…")
 
 
-def _show(session: Session, work: ClassWork) -> None:
+def _show(session: Session, work: ClassWork, draft_differs: bool) -> None:
     with session.batch():
         if work.lesson_key != session.state.marking.lesson_key:
             session.set_marking(student_key=None, column=0, tab=MarkingTab.CLASS)
         book = session.state.marking.book.with_sources(work.lesson_key, work.sources, time.time())
-        session.set_marking(book=book, **work._asdict())
+        session.set_marking(book=book, draft_differs=draft_differs, **work._asdict())
         if work.graded:
             session.show_status(f"Graded {count(len(work.graded.students), 'student')}.")
         else:
@@ -172,7 +176,12 @@ def select_next_to_mark(session: Session) -> None:
 
 def _change(session: Session, entry: Entry) -> None:
     state = session.state.marking
-    if (selection := state.selection) and entry != state.book.entry(selection.cell):
+    if (selection := state.selection) is None:
+        return
+    entry = entry._replace(app_share=selection.answer.share)
+    if entry != state.book.entry(selection.cell)._replace(app_share=entry.app_share) or (
+        state.graded and state.graded.is_overtaken(selection.grade, selection.column, state.book)
+    ):
         session.set_marking(book=state.book.with_entry(selection.cell, entry, time.time()))
 
 

@@ -1,6 +1,7 @@
 """These commands open the lesson editor, and show, add, move and remove steps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -126,8 +127,8 @@ def _shows_its_example(session: Session) -> bool:
 
 def add_step(session: Session, pane_open: Callable[[], bool]) -> None:
     state = session.state
-    # Students see the numbers that the author sees, and no others.
-    base = Staging(numbers=_PLAIN_NUMBERS if state.is_simplified else None)
+    # Students see no number that the author does not. The solver's own must be asked for.
+    base = Staging(numbers=_PLAIN_NUMBERS + (() if state.is_simplified else ("equation",)))
     if state.authoring.step_index is None and not state.playback.lesson:
         open_editor(session)  # It may fold the pane, which the step must not then record.
     step = Step(without_private_notes(session.scene), present_staging(session, pane_open(), base))
@@ -189,7 +190,28 @@ def move_step(session: Session, offset: int) -> None:
 def remove_step(session: Session) -> None:
     draft, index = session.state.authoring.draft, session.state.authoring.step_index or 0
     order = drafts.without(tuple(range(len(draft.steps))), index)
-    drafts.change_draft(session, _with_order(draft, order), max(index - 1, 0))
+    with _following_the_selection(session):
+        drafts.change_draft(session, _with_order(draft, order), max(index - 1, 0))
+
+
+def undo(session: Session) -> None:
+    with _following_the_selection(session):
+        drafts.undo(session)
+
+
+def redo(session: Session) -> None:
+    with _following_the_selection(session):
+        drafts.redo(session)
+
+
+@contextmanager
+def _following_the_selection(session: Session) -> Iterator[None]:
+    """If a change selects another step, show it, unless the plot has changes of the author's."""
+    before, has_changes = session.state.authoring.step, has_unrecorded_changes(session)
+    yield
+    state = session.state.authoring
+    if state.step and not has_changes and (before is None or state.step.key != before.key):
+        show_step(session, state.step_index or 0, state.stage_index)
 
 
 def _with_order(draft: Lesson, order: tuple[int, ...]) -> Lesson:

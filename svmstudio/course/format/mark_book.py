@@ -31,6 +31,8 @@ class Entry(NamedTuple):
     """The share of the exercise's marks, or None to leave the app's mark as it is."""
     comment: str = ""
     changed_at: float = 0.0
+    app_share: float | None = None
+    """The share that the app gave at that time, which a correction of the lesson may change."""
 
 
 class Sources(NamedTuple):
@@ -99,7 +101,9 @@ class MarkBook:
 
 def mark_book_file(book: MarkBook) -> bytes:
     entries = [
-        {**cell._asdict(), "share": entry.share, "comment": entry.comment, "time": entry.changed_at}
+        cell._asdict()
+        | {"share": entry.share, "comment": entry.comment, "time": entry.changed_at}
+        | {"app_share": entry.app_share}
         for cell, entry in book.entries.items()
     ]
     sources = [
@@ -124,4 +128,5 @@ def _entry(fields: Fields) -> tuple[Cell, Entry]:
     if share is not None and not 0 <= share <= 1:
         raise fields.fault("share", "a number from 0 to 1")
     cell = Cell(*map(fields.text, Cell._fields))
-    return cell, Entry(share, fields.text("comment"), fields.number("time", 0.0))
+    app_share = fields.number("app_share", 0.0) if "app_share" in fields else None
+    return cell, Entry(share, fields.text("comment"), fields.number("time", 0.0), app_share)

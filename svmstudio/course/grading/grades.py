@@ -98,6 +98,12 @@ class GradedClass:
         is_settled = new.share is not None or (old and old.share is None and new.changed_at)
         return None if is_settled else old
 
+    def is_overtaken(self, grade: Grade, column: int, book: MarkBook) -> bool:
+        """Tell whether the app's mark has changed since the teacher marked or commented."""
+        entry = book.entry(self.cell(grade, column))
+        is_used = entry.share is not None or bool(entry.comment)
+        return is_used and entry.app_share not in (None, grade.answers[column].share)
+
     def doubtful(self, grade: Grade, book: MarkBook) -> list[int]:
         """Return the columns of the answers that the teacher should look at."""
         return [
@@ -105,6 +111,7 @@ class GradedClass:
             for column, answer in enumerate(grade.answers)
             if (answer.problem and book.entry(self.cell(grade, column)).share is None)
             or self.replaced_entry(grade, column, book)
+            or self.is_overtaken(grade, column, book)
         ]
 
 

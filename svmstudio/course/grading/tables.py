@@ -29,6 +29,9 @@ def problems_of(graded: GradedClass, grade: Grade, book: MarkBook) -> list[str]:
     """Return all that the teacher should look at, except in answers that they have marked."""
     problems = [*grade.problems]
     for column, answer in enumerate(grade.answers):
+        if graded.is_overtaken(grade, column, book):
+            heading = graded.questions[column].heading
+            problems.append(f"Your mark or comment on {heading} is older than its correction.")
         if book.entry(graded.cell(grade, column)).share is not None:
             continue
         if answer.problem:

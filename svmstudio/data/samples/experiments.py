@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from svmstudio.base import InputError, count, percent
+from svmstudio.base import InputError, count, number, percent
 from svmstudio.base.cores import cores
 from svmstudio.base.slices import mapped
 from svmstudio.data.samples.draws import Draws, repeats_differ
@@ -53,6 +53,8 @@ def tabulated(
     """Yield the table as it fills in. Return it with the measurements behind it."""
     draws = Draws(scene, experiment, class_weight, scores_classes)
     method = _method(scene, experiment, draws.is_fresh)
+    if threshold := variants[0].threshold:
+        method += f" Every model has the threshold {number(threshold)}."
     table = ExperimentTable(experiment, {}, scene.task == Task.REGRESS, method=method)
     work = run_experiment(draws, variants, experiment.repeats, cores())
     results = yield from mapped(work, partial(_filled, table))

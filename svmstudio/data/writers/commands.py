@@ -74,6 +74,11 @@ def _has_enough_for_folds(scene: Scene) -> bool:
         return False
 
 
+def hides_tuning(scene: Scene) -> bool:
+    """Return whether flags give a tuned setting. Validating that model would then flatter it."""
+    return bool(tuned_names(scene)) and not _needs_scene_file(scene)
+
+
 def fit_words(scene: Scene) -> list[str]:
     flags, validation = model_flags(scene), scene.validation
     # If the command sizes both to the label itself, its folds do so too, as the window's do.
@@ -82,9 +87,12 @@ def fit_words(scene: Scene) -> list[str]:
     words = ["fit", *_problem_words(scene, _data_words(scene), flags)]
     if _is_held_out(scene) and not _needs_scene_file(scene):
         words += ["--holdout", _number(validation.share)]
-    # Flags cannot say that a setting was tuned, so validating it would flatter it.
-    hides_tuning = bool(tuned_names(scene)) and not _needs_scene_file(scene)
-    if scene.tests is None and scene.tunable and not hides_tuning and _has_enough_for_folds(scene):
+    if (
+        scene.tests is None
+        and scene.tunable
+        and not hides_tuning(scene)
+        and _has_enough_for_folds(scene)
+    ):
         by_method = {"k-fold": ["--cv", str(validation.folds)], "loo": ["--cv", "loo"]}
         words += _given_fold_words(scene, _data_words(scene)) if validation.is_given else []
         words += by_method.get(validation.method, [])

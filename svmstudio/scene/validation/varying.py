@@ -119,6 +119,8 @@ def with_setting(scene: Scene, experiment: Experiment, setting: tuple[Value, ...
     """Return the scene with one of the settings. Its scaling stays unless that is varied."""
     keywords = keywords_of(experiment, setting)
     keywords.pop(ROWS, None)
+    if keywords.keys() & {"kernel", "model"}:  # A threshold suits only one of those compared.
+        scene = replace(scene, threshold=0.0)
     if scale := keywords.pop("scale", None):
         scene = edits.set_scale(scene, Scale(scale))
     if keywords.get("class_weight") == "none":

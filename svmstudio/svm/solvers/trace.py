@@ -116,7 +116,9 @@ class Trace:
             return SolverStep(StepKind.REST, changed, self._rest[changed])
         span = slice(self._ends.data[number - 1], self._ends.data[number])
         kind = StepKind(self._kinds.data[number - 1])
-        return SolverStep(kind, self._indices.data[span].copy(), self._values.data[span].copy())
+        # The compiled loops take 64-bit indices, and would compile again for any others.
+        indices = self._indices.data[span].astype(np.int64)
+        return SolverStep(kind, indices, self._values.data[span].copy())
 
     def beta_at(self, number: int, known: tuple[int, Floats] | None = None) -> Floats:
         """Return β after that step, replayed from the start or from an earlier `known` state."""

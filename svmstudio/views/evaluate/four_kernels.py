@@ -44,7 +44,9 @@ def _four_frames(scene: Scene, tuned: Sequence[Options] = ()) -> Sliced[list[Fra
     return frames
 
 
-_FRAMES = Job("kernels", _four_frames, reads=FRAME_PARTS | Part.TESTS | Part.CLUSTERS)
+# A threshold suits only the kernel for which it was chosen, so all are compared without one.
+_READS = (FRAME_PARTS | Part.TESTS | Part.CLUSTERS) & ~Part.THRESHOLD
+_FRAMES = Job("kernels", _four_frames, reads=_READS)
 _TUNED_FRAMES = replace(_FRAMES, kind="tuned kernels")
 
 
@@ -74,10 +76,16 @@ def _draw(context: ChartContext, frames: list[Frame]) -> Plot:
     return tiles_chart(context, tiles, titles, present, max_lines=2)
 
 
+def _is_solved(frame: Frame) -> bool:
+    return frame.report is not None and frame.report.fitted.converged
+
+
 def summary_text(frame: Frame) -> str:
     metrics, task = frame.metrics, frame.scene.task
     if metrics is None:
         return ""
+    if not _is_solved(frame):
+        return "did not converge"
     if metrics.test_error is not None:
         return f"test error {error_text(metrics.test_error, task)}"
     if task == Task.REGRESS:
@@ -119,7 +127,11 @@ def _find(session: Session, frames: list[Frame]) -> Finding:
     if comparison := comparison_of(session):
         return _contest_finding(comparison, session.scene.task)
     scene = frames[0].scene
-    solved = [(each.scene.options.kernel.title, each.metrics) for each in frames if each.metrics]
+    solved = [
+        (each.scene.options.kernel.title, each.metrics)
+        for each in filter(_is_solved, frames)
+        if each.metrics
+    ]
     if not (scene.tunable and solved):
         return Finding(
             f"{len(solved)} of the {len(frames)} kernels have a solution",

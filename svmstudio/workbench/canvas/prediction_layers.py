@@ -15,7 +15,7 @@ from svmstudio.workbench.commands import predicting
 from svmstudio.workbench.drawing import probabilities
 from svmstudio.workbench.drawing.picture import Extras, shown_field
 from svmstudio.workbench.drawing.positions import plotted_report, position_of_probe, positions_of
-from svmstudio.workbench.drawing.shapes import Card, Lines, Stroke
+from svmstudio.workbench.drawing.shapes import Card
 from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.drawing.votes import probe_shapes, vote_shapes
 from svmstudio.workbench.session import plot_jobs
@@ -94,8 +94,5 @@ def _add_votes(
     except InputError as error:  # The user's kernel formula may be undefined at the probe.
         extras.above.append(Card((str(error),), "bottom left", theme.warning))
         return
-    if scene.task == Task.REGRESS:
-        drop = np.array([position, [position[0], votes.f]])
-        extras.below.append(Lines([drop], Stroke(theme.ink, 1, (2.0, 3.0))))
     points = positions_of(frame.scene, frame)
     extras.below += vote_shapes(frame.scene, report, votes, points, position, theme)

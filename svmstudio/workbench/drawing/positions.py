@@ -1,8 +1,10 @@
 """Find where points lie on the canvas: at their own values, or where a frame has placed them."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from svmstudio.base import Floats
+from svmstudio.base import Floats, InputError
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.along_f import Placement
@@ -46,10 +48,21 @@ def position_of_probe(scene: Scene, frame: Frame | None) -> Floats | None:
         return None
     case = np.array(scene.probe)
     if not scene.along_f:
-        return scene.cut.varying(case)
+        return scene.cut.varying(_with_predicted_value(case, scene, frame))
     if (placement := placement_of(scene, frame)) is None:
         return None
     position: Floats = placement.place(case[None])[0]
     if scene.task == Task.REGRESS:  # A new case has no true value, so it lies on the diagonal.
         position[1] = position[0]
     return position if np.isfinite(position).all() else None
+
+
+def _with_predicted_value(case: Floats, scene: Scene, frame: Frame | None) -> Floats:
+    """In regression, give a new case the value that is predicted, so that it lies on the curve."""
+    solution = frame.report.solution if frame and frame.report else None
+    if scene.task == Task.REGRESS and scene.show.answer and solution is not None:
+        # A typed kernel may have no value there.
+        with np.errstate(all="ignore"), suppress(InputError):
+            value = solution.expansion(scene.features_at(case[None]))[0]
+            case = np.append(case[:-1], value) if np.isfinite(value) else case
+    return case

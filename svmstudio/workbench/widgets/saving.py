@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base.wording import short_line
 from svmstudio.course.format.exercises import new_key
 from svmstudio.course.format.hand_ins import HandIn
 from svmstudio.course.format.known_files import role_of
@@ -94,6 +95,8 @@ def _ask_if_new(
     save_correction: Callable[[], object],
     then: Callable[[], object],
 ) -> None:
+    original = session.state.authoring.originals.get(lesson.key)
+
     def save_new() -> None:
         new = replace(lesson, key=new_key())
 
@@ -102,15 +105,15 @@ def _ask_if_new(
             _remember_saved(session, lesson)
             then()
 
-        original = session.state.authoring.originals.get(lesson.key)
         name = f"{new.title} 2" if original and original.title == new.title else new.title
         save_named(session, parent, new, name, take_its_key)
 
+    title = short_line((original or lesson).title, 50)
     ask_question(
         parent,
-        "Is this a new lesson, or a correction of the earlier one?",
-        "A new lesson starts with no answers, so earlier hand-ins earn no marks in it.\n\n"
-        "A correction keeps the answers that students have already given.",
+        f"Is this a new lesson, or a correction of “{title}”?",
+        "A new lesson is for another class. The earlier hand-ins earn no marks in it.\n\n"
+        "A correction is used to mark the hand-ins that students have already made.",
         {"Save as a new lesson": save_new, "Save as a correction": save_correction},
     )
 

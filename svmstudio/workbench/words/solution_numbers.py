@@ -5,6 +5,7 @@ from svmstudio.scene.solved.metrics import margin_width
 from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.data import NO_PAIR
 from svmstudio.svm.machines.fitted import Fitted
+from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.svm.machines.training import name_of
 
@@ -33,7 +34,7 @@ def _function_lines(scene: Scene, solution: Solution) -> list[Line]:
     lines += [("b", _text(expansion.b)), ("Σα", _text(float(solution.alpha.sum())))]
     if (margin := margin_width(solution)) is not None:
         lines += [("‖w‖", _text(2 / margin)), ("1/‖w‖", _text(margin / 2))]
-        lines.append(("margin width, 2/‖w‖", _text(margin)))
+        lines += [("margin width, 2/‖w‖", _text(margin))] if scene.task == Task.CLASSIFY else []
     lines.append(("dual objective", _text(solution.objective)))
     if is_linear and scene.rescaled:
         scaling = scene.to_kernel.first(size)

@@ -221,7 +221,7 @@ def test_marks_of_version_1_open_whole_and_are_saved_whole(tmp_path):
     assert book.sources == {"week-2": ((Path("all.zip"),), 1.6e9)}
     assert book.entries == {
         Cell("week-2", "Moodle 12", "essay", "0123456789ab"): Entry(0.75, "Say why.", 1.8e9),
-        Cell("week-2", "s1 zoë", "goal", "ba9876543210"): Entry(None, "Good.", 1.7e9),
+        Cell("week-2", "s1 zoë", "goal", "ba9876543210"): Entry(None, "Good.", 1.7e9, 0.5),
     }
 
 

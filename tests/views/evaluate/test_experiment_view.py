@@ -6,15 +6,18 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 from svmstudio.data.columns.reloading import hold_out
+from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.experiment import Experiment, ExperimentTable, Judge, Quantity, Varied
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.svm.kernels import Linear
+from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.experiment_charts import experiment_chart
 from svmstudio.views.evaluate.experiment_job import present_table
+from svmstudio.workbench.drawing.positions import position_of_probe
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.state import Drawer
@@ -168,7 +171,8 @@ def test_the_report_holds_the_kept_tables_the_present_one_and_the_notes(launch, 
     app.show("summary")
     app.menu("Save a report")
     app.answer(path := tmp_path / "lab.pdf")
-    app.until(lambda: app.status == "Saved lab.pdf.")
+    app.until(lambda: app.status.startswith("Saved lab.pdf."))
+    assert "also save that beside it as scene.json" in app.status
     text = text_of(path)
     assert " ".join(first[3][:3]) in text
     assert [f"Experiment {k}: C" in text for k in (1, 2, 3)] == [True, True, False]
@@ -201,3 +205,30 @@ def test_a_worked_solution_is_saved_as_a_pdf(launch, tmp_path):
     app.answer(path := tmp_path / "worked.pdf")
     app.until(lambda: app.status == "Saved worked.pdf.")
     assert "Gram matrix" in text_of(path)
+
+
+def test_kernels_are_compared_without_the_threshold_of_one_of_them(launch):
+    kernels = Experiment((Varied("kernel", ("linear", "rbf")),))
+    app = launch(replace(sample("moons"), experiment=kernels), size=(1440, 900), view="experiments")
+    before = cells(app)
+    app.session.edit("Move the threshold", lambda scene: replace(scene, threshold=-0.9))
+    assert cells(app) == before
+    assert "Here rbf has γ = " in app.finding
+    app.choose("The setting to vary", "C")
+    assert "Every model has the threshold −0.9." in app.finding
+
+
+def test_a_kernel_that_did_not_converge_wins_no_comparison(launch):
+    scene = sample("overlapping", 40, kernel=Linear())
+    app = launch(replace(scene, points=scene.points * (30, 1e5)), view="kernels")
+    assert "Poly" not in app.finding
+    assert "did not converge" in app.words(app.chart)
+
+
+def test_a_new_case_in_regression_lies_on_the_curve(launch):
+    scene = edits.set_probe(opening_scene(Task.REGRESS), np.array([0.3, -5.0]))
+    app = launch(scene, view="case")
+    options = scene.options
+    peer = SVR(C=options.C, epsilon=options.epsilon, gamma=options.kernel.gamma, tol=1e-6)
+    wanted = peer.fit(scene.points[:, :1], scene.points[:, 1]).predict([[0.3]])[0]
+    assert position_of_probe(app.scene, app.frame) == pytest.approx([0.3, wanted], abs=1e-3)
