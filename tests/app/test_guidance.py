@@ -1,6 +1,7 @@
 """What a newcomer meets: the first screen, its definitions, and the Explain tab."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from svmstudio.course.format.staging import Staging
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.frame import Cause, Watching
+from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.views.explain import summary as explain_tab
@@ -152,22 +154,50 @@ def test_empty_space_gives_its_coordinates_and_prediction(app):
     assert "Predicts" not in app.words() and ", 0.6" in app.words()
 
 
+def offer(app, text):
+    """Tick off the things to try that come before this one."""
+    earlier = takewhile(lambda each: each.text != text, SUGGESTIONS)
+    app.session.set_guide(tried=frozenset(each.key_in(app.scene) for each in earlier))
+
+
+def test_the_things_to_try_come_a_few_at_a_time_and_then_leave(newcomer):
+    app = newcomer(opening_scene())
+    assert app.all("Show: Raise C")
+    assert not app.all("Show: Bend the boundary")
+    offer(app, "Bend the boundary")
+    assert app.find("Put a point on the wrong side").text() == "✓"
+    assert not app.all("Show: Raise C")
+    offer(app, "nothing")
+    assert not app.all("Things to try")
+
+
+def test_a_far_point_that_the_region_reaches_is_said_to_be_no_outlier(newcomer):
+    scene = edits.set_options(opening_scene(Task.NOVELTY), kernel=Rbf(8.0), nu=0.05)
+    app = newcomer(scene)
+    app.session.edit("Add", lambda scene: edits.add_points(scene, np.array([[2.5, 2.0]]), 0))
+    app.settle()
+    assert not app.session.frame.report.wrong[-1]
+    assert "so it is not an outlier" in said(app, "What just happened")
+
+
 @pytest.mark.parametrize("task", Task)
 def test_each_thing_to_try_is_shown_explained_ticked_and_undone(newcomer, task, monkeypatch):
     monkeypatch.setattr(explain_tab, "_GLIDE_MILLISECONDS", 200)
     app = newcomer(opening_scene(task))
     start = app.scene
     for suggestion in (each for each in SUGGESTIONS if each.applies(start)):
+        offer(app, suggestion.text)
         tick = app.find(suggestion.text)
         assert tick.text() == "○"
         app.press(f"Show: {suggestion.text}")
-        app.until(lambda tick=tick: tick.text() == "✓")
+        key = suggestion.key_in(start)
+        app.until(lambda key=key: key in app.session.state.guide.tried)
+        assert tick.text() == "✓" or not tick.isVisible()
         if suggestion.demonstration:
             assert "…" not in said(app, "What just happened")
             app.key("Ctrl+Z")
             assert app.scene.problem_key == start.problem_key
             app.settle()
-            app.session.set_guide(tried=frozenset())
         else:
             assert "Step 1 adjusts points" in app.find("In this picture").text()
             assert not app.all("What just happened")
@@ -175,6 +205,7 @@ def test_each_thing_to_try_is_shown_explained_ticked_and_undone(newcomer, task, 
 
 def test_a_push_that_does_not_move_the_boundary_is_said_to_be_cancelled(app):
     start = app.session.frame.report.solution.values
+    offer(app, "Put a point on the wrong side")
     app.press("Show: Put a point on the wrong side")
     app.until(lambda: len(app.scene.points) > len(start))
     app.settle()

@@ -137,6 +137,7 @@ def test_looking_at_a_hand_in_shows_it_and_changes_nothing(launch, tmp_path):
     look_at(app, tmp_path / "a.json", ZOE)
     for words in ("the work of Zoë", "5. What C trades", "Answer: Lower it", "Is <b>C small?"):
         assert words in visible_text(app)
+    assert "Answer: Linear, C = 0.5" in visible_text(app)
     assert not list(clipped_text(app.window))
     app.press("Show step 5 of 5. What C trades")
     assert verdict(app) == "✓ Right"

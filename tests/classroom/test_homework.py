@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.app.cli.main import main
 from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.base.assets import ASSETS
+from svmstudio.classroom.playing import playback
+from svmstudio.course.format.course import course_lesson
 from svmstudio.course.format.hand_ins import HandIn, hand_in_file
+from svmstudio.course.format.lessons import Lesson
 from svmstudio.course.format.reading import open_document
 from svmstudio.svm.kernels import Linear
 from tests.support.inspection import clipped_text
@@ -222,10 +225,30 @@ def test_sealed_test_points_appear_only_after_the_one_try(app):
     )
     assert app.scene.tests is None and "keeps its task" in app.status
     app.press("Submit")
-    assert "has been submitted" in verdict(app) and app.figures["test errors"] == "142 of 1,000"
+    assert verdict(app) == "✗ Not yet"
+    assert "you still have your try" in app.find("Findings").text()
+    assert "Test error" not in app.find("Findings").text()
+    assert app.scene.tests is None
+    app.type("Penalty C, typed", "30")
     app.type("Width σ, typed", "1")
+    app.press("Submit")
+    assert verdict(app) == "✓ Right"
+    assert app.figures["test errors"].endswith("of 1,000")
+    app.type("Width σ, typed", "2")
     app.key("Ctrl+Z", "Ctrl+Z")
     assert not app.all("Submit") and not app.all("Check")
+
+
+def test_the_reasons_for_a_final_verdict_outlast_later_changes(app):
+    step = course_lesson("validation").steps[-1]
+    exercise = replace(step.exercise, goals=step.exercise.goals[-1:])
+    playback.begin(app.session, Lesson(steps=(replace(step, exercise=exercise),)), stage=-1)
+    app.press("Submit")
+    assert verdict(app) == "✗ The answer that you submitted is not right."
+    assert app.figures["test errors"] == "142 of 1,000"
+    app.type("Width σ, typed", "1")
+    assert "Test error: 14.2%" in app.find("Findings").text()
+    assert not app.all("Submit")
 
 
 def test_a_locked_answer_appears_only_after_a_right_response(app):

@@ -93,7 +93,7 @@ def _lessons_and_terms(session: Session) -> Iterator[Searchable]:
     for name in built_in():
         lesson = course_lesson(name)
         begin = partial(playback.resume_course, session, name)
-        yield Searchable(Kind.LESSON, numbered_title(lesson, name), begin, lesson.summary)
+        yield Searchable(Kind.LESSON, numbered_title(lesson, name), begin, lesson.summary, "lesson")
     for term in glossary().values():
         define = partial(help_page.look_up, session, term.title)
         yield Searchable(Kind.TERM, term.title, define, term.text, " ".join(term.names))

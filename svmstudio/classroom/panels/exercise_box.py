@@ -226,10 +226,9 @@ class ExerciseBox(QWidget):
                 return "✗ Not this one. Your right answer is kept."
             return "✓ You have solved this"
         if not _is_open(self._session):
-            ending = (
-                "Your answer has been submitted" if self._tries() == 1 else "You have no tries left"
-            )
-            return f"✗ Not right. {ending}."
+            if self._tries() == 1:
+                return "✗ The answer that you submitted is not right."
+            return "✗ Not right. You have no tries left."
         return "✗ Not yet" if verdict else ""
 
     def _verdict_card(self) -> QWidget:

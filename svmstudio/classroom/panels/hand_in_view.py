@@ -10,12 +10,15 @@ from svmstudio.base import count, shortened
 from svmstudio.base.wording import short_line
 from svmstudio.classroom.playing import hand_ins, marking, playback
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
-from svmstudio.course.format.exercises import Exercise, ExerciseKind
+from svmstudio.classroom.playing.homework import worked_scene
+from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn, headings_of
-from svmstudio.course.format.lessons import FOR_MARKS
+from svmstudio.course.format.lessons import FOR_MARKS, Step
 from svmstudio.course.format.patches import Patch
 from svmstudio.course.format.step_work import Headings, StepWork
+from svmstudio.course.rules.markup import TokenKind, tokenise
 from svmstudio.course.rules.references import chosen_reply
+from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
@@ -29,6 +32,7 @@ from svmstudio.workbench.widgets.layouts import (
     scrolling,
     tinted,
 )
+from svmstudio.workbench.widgets.typeset_label import marked_label
 
 # Laying out more than this would freeze the window. The course has about half as many steps.
 _MAX_STEPS_LISTED = 400
@@ -121,15 +125,23 @@ def _lesson_rows(session: Session, worked: WorkedLesson) -> list[QWidget]:
                 show.setAccessibleName(f"Show step {index + 1} of {heading.text()}")
                 headings = headings_of(lesson, step)
                 title = f"Step {index + 1}. {headings.step}"
-                cards.append(_card(headings._replace(step=title), work, show, step.exercise))
+                answer = _answer_text(work, step)
+                cards.append(_card(session, headings._replace(step=title), work, answer, show))
     for address, work in works.items():
         title = work.headings.step or f"The step with the id {address.step}"
-        cards.append(_card(work.headings._replace(step=title), work))
+        answer = _answer_text(work, None)
+        cards.append(_card(session, work.headings._replace(step=title), work, answer))
     return [row(heading, *openers, STRETCH, spacing=12, margins=(2, 8, 0, 0)), *cards]
 
 
-def _answer_text(work: StepWork, exercise: Exercise | None) -> str:
-    response = work.counted
+def _changes_text(step: Step | None, patch: Patch) -> str:
+    scene = step and worked_scene(step, patch)
+    model = model_name(scene, scene.show.notation) if scene else "a change to the model"
+    return model + (f", with {count(len(patch.points), 'changed point')}" if patch.points else "")
+
+
+def _answer_text(work: StepWork, step: Step | None) -> str:
+    response, exercise = work.counted, step.exercise if step else None
     reply = exercise and chosen_reply(exercise, response)
     if reply or response.option_texts:
         answer = reply.text if reply else response.option_texts[0]
@@ -140,7 +152,7 @@ def _answer_text(work: StepWork, exercise: Exercise | None) -> str:
     elif exercise and exercise.kind != ExerciseKind.GOAL:
         return ""
     elif work.submitted or response.patch.without_view != Patch():
-        answer = "their changes to the points and the model"
+        answer = _changes_text(step, response.patch)
     else:
         return ""
     is_unchecked = exercise and exercise.checks_itself and not work.submitted
@@ -153,18 +165,22 @@ def _text(text: str, role: str) -> QLabel:
     return widget
 
 
+def _question(session: Session, headings: Headings) -> QWidget:
+    text = shortened(headings.question, _MAX_CHARACTERS)
+    # Each typeset label has a job of its own, which plain words do not need.
+    if all(token.kind == TokenKind.WORDS for token in tokenise(text)):
+        return _text(text, "")
+    return marked_label(session, f"Question: {text}", lambda: text, number="…")
+
+
 def _card(
-    headings: Headings,
-    work: StepWork,
-    show: QWidget | None = None,
-    exercise: Exercise | None = None,
+    session: Session, headings: Headings, work: StepWork, answer: str, show: QWidget | None = None
 ) -> QWidget:
-    texts = (
-        (_one_line(headings.step), "name"),
-        (headings.question, ""),
-        (_answer_text(work, exercise), "prose"),
-        (work.notes and f"Notes: {work.notes}", "prose"),
+    words = column(
+        _text(_one_line(headings.step), "name"),
+        *([_question(session, headings)] if headings.question else []),
+        *(_text(text, "prose") for text in (answer, work.notes and f"Notes: {work.notes}") if text),
+        spacing=3,
     )
-    words = column(*(_text(text, role) for text, role in texts if text), spacing=3)
     buttons = [column(show, STRETCH)] if show else []
     return on_paper(row((words, 1), *buttons, margins=(10, 7, 10, 8)))

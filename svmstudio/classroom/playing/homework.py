@@ -13,7 +13,7 @@ from svmstudio.course.format.hand_ins import HandIn, headings_of
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.format.patches import Patch, patch_between, patched
 from svmstudio.course.format.step_work import Response, StepWork
-from svmstudio.course.rules.marking import Verdict, mark, model_response, unusable_reason
+from svmstudio.course.rules.marking import Verdict, mark, mark_try, model_response, unusable_reason
 from svmstudio.course.rules.references import (
     clicked_points,
     is_choice_removed,
@@ -55,7 +55,7 @@ def needs_id(state: UiState) -> bool:
     return is_personal and not (state.homework.shown.student_id or state.homework.viewed)
 
 
-def _worked_scene(step: Step, patch: Patch) -> Scene:
+def worked_scene(step: Step, patch: Patch) -> Scene:
     start = step.snapshots[-1].numbered
     try:
         return patched(start, patch).scene
@@ -75,7 +75,7 @@ def scene_at(state: UiState, position: LessonPosition) -> Scene:
     snapshot, work = position.snapshot, shown_work(state, position)
     scene = snapshot.scene
     if position.exercise:
-        scene = replace(_worked_scene(position.step, work.draft.patch), tests=scene.tests)
+        scene = replace(worked_scene(position.step, work.draft.patch), tests=scene.tests)
     if "answer" in position.step.locks and _shows_asked_problem(position):
         scene = edits.set_shown(scene, "answer", work.is_ticked)
     if position.step.is_sealed:
@@ -105,8 +105,9 @@ def _store(session: Session, position: LessonPosition, changed: StepWork) -> Non
     state, work = session.state.homework, _own_work(session, position)
     if changed != work:
         changed = replace(changed, headings=headings_of(position.lesson, position.step))
-        # "Not yet" was said of another answer.
-        is_outdated = state.verdict and not state.verdict.is_right and changed.draft != work.draft
+        # "Not yet" was said of another answer. The reasons for a final verdict stay.
+        is_wrong = state.verdict and not state.verdict.is_right
+        is_outdated = is_wrong and changed.draft != work.draft and can_answer(session.state)
         session.set_homework(
             work=replace(state.work, steps={**state.work.steps, position.address: changed}),
             verdict=None if is_outdated else state.verdict,
@@ -135,7 +136,7 @@ def _kept_patch(step: Step, scene: Scene, stored: Patch) -> Patch:
     changes = patch.without_view
     if changes == stored.without_view:
         return stored if changes == Patch() else patch
-    if changes == _patch_to(step, _worked_scene(step, stored)).without_view:
+    if changes == _patch_to(step, worked_scene(step, stored)).without_view:
         return stored
     return Patch() if changes == Patch() else patch
 
@@ -188,7 +189,7 @@ def show_solution(session: Session, exercise: Exercise) -> None:
         if exercise.kind == ExerciseKind.POINTS:
             session.select(position.snapshot.numbered.rows_of(exercise.points))
         elif example := exercise.example:
-            solved = _worked_scene(position.step, example)
+            solved = worked_scene(position.step, example)
             session.edit(
                 "Show a solution",
                 lambda scene: replace(
@@ -222,7 +223,7 @@ def check(session: Session) -> None:
         session.set_homework(verdict=Verdict(False, (reason,)))
         return
     session.set_homework(verdict=None)
-    work = partial(mark, position.step, response)
+    work = partial(mark_try, position.step, response)
     run_job(session, work, partial(_record, session, position, response), CHECKING)
 
 
@@ -235,7 +236,7 @@ def _record(
     session: Session, position: LessonPosition, response: Response, verdict: Verdict
 ) -> None:
     step, work = position.step, _own_work(session, position)
-    if verdict.is_unmarked:  # The student's points have no clear answer, which must cost no try.
+    if verdict.is_unmarked or verdict.is_free:  # Points with no clear answer cost no try either.
         session.set_homework(verdict=verdict if _is_asked(session, step) else None)
         return
     with session.batch():

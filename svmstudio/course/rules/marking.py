@@ -35,6 +35,7 @@ from svmstudio.scene.engine.frame import Frame
 # Numbers that differ by less than this share count as equal, since the solver rounds.
 _ROUNDING = 1e-6
 _ABOUT_THRESHOLD = ("missed", "false_positives")
+_ON_TEST_POINTS = ("test_error", *_ABOUT_THRESHOLD)
 _OPERATORS = {
     "below": operator.lt,
     "at_most": operator.le,
@@ -58,6 +59,8 @@ class Verdict:
     goals_met: tuple[bool, ...] = ()
     is_unmarked: bool = False
     """Whether the app cannot say if it is right, so that only the teacher can."""
+    is_free: bool = False
+    """Whether the check stopped short of the sealed points, and so costs no try."""
 
     def share(self, exercise: Exercise) -> float:
         """Return the share of the exercise's marks that the response earns."""
@@ -121,6 +124,22 @@ def mark(step: Step, response: Response) -> Sliced[Verdict]:
     if key.doubt and not verdict.is_right:  # It may be one of the other right answers.
         return Verdict(False, (key.doubt,), is_unmarked=True)
     return replace(verdict, comment=comment_on(exercise, verdict.is_right, verdict.comment))
+
+
+def mark_try(step: Step, response: Response) -> Sliced[Verdict]:
+    """Mark a student's own check. The one try on sealed points waits for the goals in sight."""
+    exercise = step.marked_exercise
+    if step.is_sealed and exercise and exercise.kind == ExerciseKind.GOAL and not exercise.tries:
+        in_sight = tuple(
+            goal
+            for goal in exercise.goals
+            if isinstance(goal, PointGoal) or goal.measure not in _ON_TEST_POINTS
+        )
+        verdict = yield from _mark_goals(step, replace(exercise, goals=in_sight), response)
+        if not verdict.is_right:
+            findings = (*verdict.findings, "Nothing was submitted, so you still have your try.")
+            return replace(verdict, findings=findings, comment=exercise.hint, is_free=True)
+    return (yield from mark(step, response))
 
 
 def comment_on(exercise: Exercise, is_right: bool, reply: str) -> str:

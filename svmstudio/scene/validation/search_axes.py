@@ -88,6 +88,10 @@ class SearchAxis:
         """Return the coordinate of a value along a chart's axis."""
         return np.asarray(np.log10(value) if self.logarithmic else value, np.float64)
 
+    def nearest(self, coordinate: float) -> int:
+        """Return the index of the searched value that is nearest to a chart coordinate."""
+        return int(np.abs(self.coordinate_of(np.array(self.values)) - coordinate).argmin())
+
     def value_at(self, coordinate: float) -> float:
         """Return the rounded value at a chart coordinate, clipped to the searched range."""
         ends = self.coordinate_of(np.array(self.values))

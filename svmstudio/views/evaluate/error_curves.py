@@ -16,7 +16,7 @@ from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.validation import curves
 from svmstudio.scene.validation.choosing import error_name
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
-from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.options import NU, Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.setting_axes import set_from_pointer, setting_axis, validation_text
 from svmstudio.views.evaluate.tuning_controls import tune_button, tuning_options
@@ -36,6 +36,8 @@ from svmstudio.workbench.words.troubles import Trouble
 
 # The errors fill the heights from 0 to 1, and the lower curve these.
 _LOWER_BOTTOM, _LOWER_TOP = -0.68, -0.26
+# Any model makes a few more errors on new points than on its own.
+_MIN_ERROR_GAP = 0.05
 
 # Each choice for the lower curve has a column of the curves, and a name.
 _MEASURES = {
@@ -141,6 +143,19 @@ def _draw(context: ChartContext, result: curves.Curves) -> Plot:
     return plot
 
 
+def _remaining_gap(scene: Scene, result: curves.Curves, now: int) -> str:
+    """Say if the model overfits although this setting is as good as any, and where to look next."""
+    training, validation, spread = result.table[now, : curves.SUPPORT]
+    least_gap = spread if scene.task == Task.REGRESS else max(spread, _MIN_ERROR_GAP)
+    if not validation > max(2 * training, training + least_gap):
+        return ""
+    errors = " against ".join(error_text(each, scene.task) for each in (validation, training))
+    text = f". But the model overfits: it does worse on new points than in training, {errors}"
+    if scene.options.kernel.parameters and result.axis.parameter in scene.machine.parameters:
+        text += ". A smoother kernel may help"
+    return text
+
+
 def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
     scene = session.scene
     axis = result.in_notation(scene.show.notation).axis
@@ -159,11 +174,11 @@ def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
     coords = axis.coordinate_of(np.array(axis.values))
     distances = np.abs(coords - axis.coordinate_of(axis.read(scene.options)))
     now = int(np.nan_to_num(distances[: len(validation)], nan=np.inf).argmin())
-    first, last = training[np.isfinite(training)][[0, -1]]
-    is_more_flexible = (now > best) == (last < first)
+    # The values run from stiff to flexible, except that a lower ν widens a regression's tube.
+    is_more_flexible = (now > best) != (axis.parameter is NU and scene.task == Task.REGRESS)
     verdict = "does worse in validation"
     if not validation[now] > validation[best] + result.table[best, curves.SPREAD] / 2:
-        verdict = "does about as well"
+        verdict = "does about as well" + _remaining_gap(scene, result, now)
     elif is_more_flexible and training[now] < training[best]:
         verdict = "overfits: it fits the training points better than that, but new points worse"
     elif not is_more_flexible and training[now] > training[best]:

@@ -96,9 +96,8 @@ def _map_readout(error_map: Map, task: Task, position: Floats) -> Readout:
     cell, settings, centre = [0, 0], [], position.copy()
     for k, axis in enumerate((error_map.x_axis, error_map.y_axis)):
         if axis is not None:
-            coords = axis.coordinate_of(np.array(axis.values))
-            cell[k] = int(np.abs(coords - position[k]).argmin())
-            centre[k] = coords[cell[k]]
+            cell[k] = axis.nearest(position[k])
+            centre[k] = axis.coordinate_of(axis.values[cell[k]])
             settings.append(f"{axis.symbol} = {number(axis.values[cell[k]])}")
     column, row = cell
     result = f"Validation error: {error_text(error_map.errors[row, column], task)}"

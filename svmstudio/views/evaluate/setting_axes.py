@@ -30,12 +30,18 @@ def validation_text(scene: Scene, scope: str) -> str:
 def set_from_pointer(
     session: Session, pointer: Pointer, *axes: SearchAxis | None, by_validation: bool = True
 ) -> None:
-    """Set each axis's parameter to the value under the pointer."""
+    """Set each axis's parameter to the value under the pointer.
+
+    A choice by validation takes the nearest value that was tried, whose error the chart shows.
+    """
 
     def edit(scene: Scene) -> Scene:
         options = scene.options
         for axis, coordinate in zip(axes, pointer.position.tolist(), strict=False):
-            options = axis.with_value(options, axis.value_at(coordinate)) if axis else options
+            if axis and by_validation:
+                options = axis.with_value(options, axis.values[axis.nearest(coordinate)])
+            elif axis:
+                options = axis.with_value(options, axis.value_at(coordinate))
         changed = tuned_to(scene, options, *axes)
         return changed if by_validation else replace(changed, recipe=scene.recipe)
 

@@ -47,7 +47,7 @@ from svmstudio.workbench.widgets.terms import TermLabel
 from svmstudio.workbench.widgets.trouble_box import TroubleBox
 from svmstudio.workbench.words.happening import happening
 from svmstudio.workbench.words.phrases import NOUNS, share_of
-from svmstudio.workbench.words.suggestions import SUGGESTIONS, Suggestion
+from svmstudio.workbench.words.suggestions import SUGGESTIONS, Suggestion, offered
 
 _GLIDE_MILLISECONDS = 1300
 
@@ -232,7 +232,8 @@ def _suggestions(session: Session) -> QWidget:
     )  # fmt: skip
     glide = Glide(session, heading, _GLIDE_MILLISECONDS)
     rows = column(*(_suggestion(session, each, glide) for each in SUGGESTIONS), spacing=3)
-    return column(heading, shown_when(session, rows, is_open), spacing=2)
+    things = column(heading, shown_when(session, rows, is_open), spacing=2)
+    return shown_when(session, things, lambda: offered(session.scene, session.state.guide.tried))
 
 
 def _suggestion(session: Session, suggestion: Suggestion, glide: Glide) -> QWidget:
@@ -248,7 +249,9 @@ def _suggestion(session: Session, suggestion: Suggestion, glide: Glide) -> QWidg
     show = button("show", "", partial(guiding.demonstrate, session, suggestion, glide), "link")
     set_accessible_text(show, f"Show: {suggestion.text}", "Watch this being done for you.")
     line = row(tick, (TermLabel(session, suggestion.text), 1), show, spacing=3)
-    return shown_when(session, line, lambda: suggestion.applies(session.scene))
+    return shown_when(
+        session, line, lambda: suggestion in offered(session.scene, session.state.guide.tried)
+    )
 
 
 SUMMARY = Section(

@@ -113,7 +113,7 @@ def _find_rise(_: Session, result: tuple[SolutionContext, Sheet]) -> Finding:
         )
     return Finding(
         _separation(solved),
-        "Each position rises to its score, which is the sum of the ringed points' votes. A flat "
+        "Here, each position rises to the score that the model gives it. A flat "
         "plane cuts the bent plot. Seen from above, that cut is the boundary.",
     )
 

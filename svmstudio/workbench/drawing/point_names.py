@@ -29,6 +29,7 @@ _DIRECTIONS = np.array(
 )
 # Each drawback of a place counts as much as moving this many pixels further away.
 _LEAVES_PLOT, _MEETS_NAME, _HIDES_POINT, _HIDES_CURVE, _CROSSES_POINT = 1e9, 1e7, 500, 200, 50
+_NEARER_ANOTHER = 400
 _MAX_OBSTACLES = 200
 
 
@@ -58,7 +59,7 @@ def point_names(
         side = 1 if y >= coords[rows, 1].mean() else -1
         middle = np.array([0, side * (half_size[1] + gap)])
         if placer:
-            middle, is_far = placer.place(row, side, half_size, gap)
+            middle, is_far = placer.place(row, side, half_size, gap, rows)
             if is_far:
                 start, end = coords[row] + placer.leader(middle, half_size, gap)
                 shapes.append(Segments(start[None], end[None], Stroke(colour, 1)))
@@ -82,7 +83,7 @@ class _Placer(LabelRoom):
         self._detours = _DETOURS[:1] if curves is None else _DETOURS
         self._taken: list[tuple[Floats, Floats]] = []
 
-    def place(self, row: int, side: int, half_size: Floats, gap: float) -> _Place:
+    def place(self, row: int, side: int, half_size: Floats, gap: float, named: Ints) -> _Place:
         """Return the best place for a name. With `side` −1, below is preferred to above."""
         point, detours = self.to_pixels(self._coords[row]), self._detours.repeat(len(_DIRECTIONS))
         directions = np.tile(_DIRECTIONS * (1, side), (len(self._detours), 1))
@@ -95,6 +96,10 @@ class _Placer(LabelRoom):
         costs = detours + _LEAVES_PLOT * (np.abs(middles) + half_size > self.size / 2).any(axis=1)
         for middle, half in self._taken:
             costs += _MEETS_NAME * (np.abs(middles - middle) < half_size + half).all(axis=1)
+        # A name that is nearer to another named point would be read as that point's.
+        others = self.to_pixels(self._coords[named])
+        nearest = np.linalg.norm(middles[:, None] - others, axis=2).argmin(axis=1)
+        costs += _NEARER_ANOTHER * (named[nearest] != row)
         span = (2 * half_size + gap + self._detours[-1] + _POINT_RADIUS) * self.pixel_size
         points, vertices = (
             self.to_pixels(_sample_near(positions, self._coords[row], span))

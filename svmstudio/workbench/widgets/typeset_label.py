@@ -65,14 +65,19 @@ class TypesetLabel(TermLabel):
         self.setText(f"<div style='font-size:{pixels}px; line-height:118%'>{html}</div>")
 
 
-def marked_label(session: Session, name: str, text: Callable[[], str]) -> TypesetLabel:
-    """Return a label for a text that has formulas between dollar signs, as a lesson has."""
+def marked_label(
+    session: Session, name: str, text: Callable[[], str], number: str = "{{{}}}"
+) -> TypesetLabel:
+    """Return a label for a text that has formulas between dollar signs, as a lesson has.
+
+    `number` is the format that stands in for a named number.
+    """
 
     def write(typeset: Typeset, _: int) -> str:
         def formula(token: Token) -> str:
             return typeset(token.content, f"<tt>{escape(token.typed)}</tt>")
 
-        return marked_html(text(), formula, lambda name: f"{{{name}}}", session.theme.px(7))
+        return marked_html(text(), formula, number.format, session.theme.px(7))
 
     return TypesetLabel(session, name, write)
 

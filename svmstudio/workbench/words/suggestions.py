@@ -20,6 +20,8 @@ from svmstudio.svm.kernels.rbf import gamma_of
 from svmstudio.svm.machines.options import EPSILON_TUBE, NU, PENALTY, Task
 from svmstudio.workbench.words.changes import Change, EditKind, Place, places
 
+_MAX_OFFERED = 4
+
 PartialEdit = Callable[[Scene, float], Scene]
 """An edit that is applied up to a fraction from 0 to 1, so that it can be animated."""
 
@@ -188,7 +190,7 @@ SUGGESTIONS = (
     ),
     _placing("beyond", "Add a point beyond the margin", Place.BEYOND_MARGIN, Task.CLASSIFY),
     _placing("in-tube", "Add a point inside the tube", Place.IN_TUBE, Task.REGRESS),
-    _placing("outlier", "Add an outlier", Place.OUTSIDE_REGION, Task.NOVELTY),
+    _placing("outlier", "Add a point outside the region", Place.OUTSIDE_REGION, Task.NOVELTY),
     _sliding("lower-c", "Lower C", PENALTY, rises=False, target=_low_penalty),
     replace(
         _sliding("raise-c", "Raise C", PENALTY, rises=True, target=_high_penalty),
@@ -220,3 +222,13 @@ SUGGESTIONS = (
     ),
     TAKE_A_STEP,
 )  # fmt: skip
+
+
+def offered(scene: Scene, tried: frozenset[str]) -> list[Suggestion]:
+    """Return the first few that are not all done. A longer list would crowd out the Summary."""
+    suitable = [each for each in SUGGESTIONS if each.applies(scene)]
+    for start in range(0, len(suitable), _MAX_OFFERED):
+        group = suitable[start : start + _MAX_OFFERED]
+        if any(each.key_in(scene) not in tried for each in group):
+            return group
+    return []

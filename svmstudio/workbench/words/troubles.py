@@ -204,7 +204,10 @@ def _possible_causes(scene: Scene, mostly_bounded: bool) -> list[tuple[str, Reme
             (f"C is so small that a point {NOUNS[scene.task].misfit} costs very little.", remedy)
         )
     if options.kernel.width and options.kernel.width < suitable_rbf(scene).width:
-        cause = "The kernel is so narrow that each point influences only its own surroundings."
+        cause = (
+            "The kernel is so narrow that each point influences only its own surroundings, so the "
+            "model is likely to overfit."
+        )
         causes.insert(
             len(causes) if mostly_bounded else 0, (cause, Remedy("Widen the kernel", _with_rbf))
         )

@@ -24,8 +24,7 @@ def stored_state(path):
 def test_the_window_writes_version_3(launch, tmp_path):
     app = launch(view="summary", more_options=False, watching=Watching.SETTLE)
     saver = PreferenceSaver(app.session, path := tmp_path / "preferences.json")
-    app.press("Show: Watch one step of training")
-    app.until(lambda: app.session.state.guide.tried)
+    app.session.set_guide(tried=frozenset({"classify step"}))
     for name in (
         "Things to try",
         "Show labels",

@@ -143,3 +143,9 @@ def test_the_curves_judge_the_present_setting(launch, C, gamma, verdict):
 
 def test_a_larger_c_than_the_best_is_never_said_to_underfit(launch):
     assert "at C = 1.8. Your C does worse in validation." in launch(view="curves").finding
+
+
+def test_the_curves_say_that_a_narrow_kernel_overfits_whatever_c_is(launch):
+    app = launch(sample("moons", 80, kernel=Rbf(200.0), C=1000.0), view="curves")
+    assert "Your C does about as well. But the model overfits" in app.finding
+    assert "A smoother kernel may help" in app.finding

@@ -15,7 +15,7 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.svm.machines.fitted import winners
 from svmstudio.svm.machines.options import NU, PENALTY, Task
 from svmstudio.views.explain.maths.description import training_point
-from svmstudio.workbench.words.changes import Change, EditKind
+from svmstudio.workbench.words.changes import Change, EditKind, Place
 from svmstudio.workbench.words.phrases import NOUNS
 
 _GRID_SIZE, _MAX_COMPARED_POINTS = 160, 4000
@@ -170,7 +170,13 @@ def _reason(change: Change, movement: Movement) -> list[str]:
     was = change.kind != EditKind.ADDED and bool(old.support[row])
     now = change.kind != EditKind.REMOVED and bool(new.support[row])
     sentences = [_role_change(change.kind, was, now, NOUNS[scene.task].line)]
-    if change.kind == EditKind.ADDED and now and movement == Movement.NONE:
+    if change.kind == EditKind.ADDED and change.place == Place.OUTSIDE_REGION and now:
+        if not new.bounded[row]:
+            sentences.append(
+                "The region now reaches it, so it is not an outlier. Raise ν to limit "
+                "how hard one point can push."
+            )
+    elif change.kind == EditKind.ADDED and now and movement == Movement.NONE:
         sentences.append("However, other points changed their pushes, and cancel it exactly.")
     count_changed = change.kind in (EditKind.ADDED, EditKind.REMOVED)
     if count_changed and not (was or now) and movement != Movement.NONE:
