@@ -11,8 +11,9 @@ from svmstudio.base.typed_numbers import typed_number
 from svmstudio.base.wording import rounded, shortened
 
 _DOTS = "…"
-# A list such as 1, 2, ..., 1024 could count or double. It counts only if that takes so few steps.
-_MAX_COUNTED = 30
+# A list such as 1, 2, ..., 8 could count or double. It counts if that takes few steps, and doubles
+# if counting would take many. Between these limits, it is unclear.
+_MAX_COUNTED, _MAX_UNCLEAR = 10, 40
 _EXAMPLE = "Type numbers with commas between them, such as 0.1, 1, 10."
 
 
@@ -97,6 +98,11 @@ def _between(before: list[float], first: str, last: str, limit: int) -> list[flo
             n_ratios *= math.isclose(before[0] * ratio, before[1])
             n_steps *= math.isclose(before[0] + step, before[1], abs_tol=1e-9 * abs(step))
     is_in_decades = len(before) > 1 and not 0.1 < ratio < 10
+    if n_ratios and not (power or is_in_decades) and _MAX_COUNTED < n_steps <= _MAX_UNCLEAR:
+        raise InputError(
+            f"The dots could lead from {first} to {last} by adding or by multiplying. Type one "
+            "more value before them."
+        )
     if n_ratios and (power or is_in_decades or not 0 < n_steps <= _MAX_COUNTED):
         return [rounded(float(start * ratio**k), 12) for k in range(1, min(n_ratios, limit + 1))]
     if n_steps and not power:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.data.samples.samples import SIZE, generate_points
 from svmstudio.scene.document.geometry import Rect
-from svmstudio.scene.document.scene import FRESH, HELD_OUT, SampleSpec, Scene, Tests
+from svmstudio.scene.document.scene import FRESH, SampleSpec, Scene, Tests
 from svmstudio.scene.document.settings import MAX_SEED
 
 MAX_ID_LENGTH = 100
@@ -52,9 +52,9 @@ def student_id_of(stored_key: str) -> str:
 def variant_for(step: Step, lesson_key: str, student_id: str) -> Step:
     spec, tests = step.scene.sample_spec, step.scene.tests
     assert spec is not None
-    if tests and tests.origin == HELD_OUT:
-        spec = replace(spec, size=max(spec.size - len(tests.points), int(SIZE.minimum)))
-        tests = Tests(tests.points, tests.labels, FRESH)
+    if held_out := step.scene.held_out:
+        spec = replace(spec, size=max(spec.size - len(held_out.points), int(SIZE.minimum)))
+        tests = Tests(held_out.points, held_out.labels, FRESH)
     # The author's own seed has no part in this, because it could draw the sealed points again.
     words = lesson_key, step.key, normal_id(student_id)
     seed = int.from_bytes(hashlib.sha256(ascii(words).encode()).digest()) % MAX_SEED

@@ -37,7 +37,7 @@ def with_secret_tests(scene: Scene) -> Scene:
     draws = [generate_points(replace(spec, seed=seed)) for seed in seeds]
     points, labels = map(np.concatenate, zip(*draws, strict=True))
     rows = np.random.default_rng().permutation(np.flatnonzero(labels < len(scene.classes)))[:size]
-    if tests and tests.origin == HELD_OUT:
+    if scene.held_out:
         spec = replace(spec, size=max(spec.size - size, int(SIZE.minimum)))
     return replace(scene, sample_spec=spec, tests=Tests(points[rows], labels[rows], FRESH))
 

@@ -13,7 +13,7 @@ from svmstudio.data.columns.shaping import Shaping
 from svmstudio.data.columns.source import Keeping, Source, origin_of, source_of
 from svmstudio.data.tables.table import Column, ColumnRole, Table
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.scene import HELD_OUT, Scene, Tests
+from svmstudio.scene.document.scene import Scene, Tests
 from svmstudio.scene.validation import held_out
 from svmstudio.svm.machines.options import Task
 
@@ -27,7 +27,7 @@ def as_table(scene: Scene) -> Scene:
     if not len(scene.points):
         raise InputError("There are no points for a formula to work on. Add some first.")
     tests = scene.tests
-    is_split = tests is not None and tests.origin == HELD_OUT
+    is_split = scene.held_out is not None
     whole = held_out.without_tests(scene) if is_split else scene
     table = _table(scene, whole, scene.title or "Clicked points")
     classes = [scene.classes[label] for label in whole.present]

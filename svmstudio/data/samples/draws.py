@@ -13,7 +13,7 @@ from svmstudio.data.columns.source import Source, source_of
 from svmstudio.data.samples.samples import SAMPLES, SIZE, generate_points
 from svmstudio.scene.document.experiment import ROWS, Experiment, Judge
 from svmstudio.scene.document.refitting import inputs_of
-from svmstudio.scene.document.scene import FRESH, HELD_OUT, Scene, Tests
+from svmstudio.scene.document.scene import FRESH, Scene, Tests
 from svmstudio.scene.document.settings import Validation
 from svmstudio.scene.validation import held_out
 from svmstudio.scene.validation.scene_splits import cv_setup_of
@@ -54,7 +54,7 @@ def fresh_points(scene: Scene, size: int, number: int) -> tuple[Floats, Ints]:
 
 def is_split_again(scene: Scene, experiment: Experiment) -> bool:
     """Return whether each repeat sets other test points aside."""
-    return experiment.judge == Judge.TESTS and bool(scene.tests and scene.tests.origin == HELD_OUT)
+    return experiment.judge == Judge.TESTS and scene.held_out is not None
 
 
 def repeats_differ(scene: Scene, experiment: Experiment) -> bool:
@@ -125,9 +125,9 @@ class Draws:
     def _fresh(self, scene: Scene, repeat: int) -> Scene:
         points, labels = fresh_points(scene, self._size, 2 * repeat)
         fresh = replace(scene, points=points, labels=labels, originals=None)
-        if scene.tests is None or scene.tests.origin != HELD_OUT:
+        if not scene.held_out:
             return fresh
-        tests = fresh_points(scene, len(scene.tests.points), 2 * repeat + 1)
+        tests = fresh_points(scene, len(scene.held_out.points), 2 * repeat + 1)
         return replace(fresh, tests=Tests(*tests, FRESH))
 
     @cached_property

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.data.samples.samples import SAMPLES, default_scene, generate_points, with_sample
 from svmstudio.scene.document import edits
-from svmstudio.scene.document.scene import HELD_OUT, Scene
+from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.kernels import Linear, Rbf
 from svmstudio.svm.machines.options import Task
 
@@ -60,7 +60,7 @@ def has_own_work(scene: Scene) -> bool:
     if scene.sample_spec is None:
         return bool(len(scene.points))
     points, labels = generate_points(scene.sample_spec)
-    if scene.tests and scene.tests.origin == HELD_OUT and scene.tests.rows is not None:
-        training = ~np.isin(np.arange(len(points)), scene.tests.rows)
+    if scene.held_out and scene.held_out.rows is not None:
+        training = ~np.isin(np.arange(len(points)), scene.held_out.rows)
         points, labels = points[training], labels[training]
     return not (np.array_equal(points, scene.points) and np.array_equal(labels, scene.labels))

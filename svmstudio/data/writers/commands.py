@@ -18,7 +18,7 @@ from svmstudio.data.columns.source import DataFile, Source, origin_of, source_of
 from svmstudio.scene.document.experiment import Experiment, Judge, Varied
 from svmstudio.scene.document.recipe import unchanged
 from svmstudio.scene.document.refitting import tuned_names
-from svmstudio.scene.document.scene import HELD_OUT, Scene
+from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.scene_splits import cv_setup_of
 from svmstudio.scene.validation.varying import with_setting
 from svmstudio.svm.kernels.rbf import NOTATIONS
@@ -63,10 +63,6 @@ def _needs_scene_file(scene: Scene) -> bool:
     return not _data_words(scene)
 
 
-def _is_held_out(scene: Scene) -> bool:
-    return bool(scene.tests and scene.tests.origin == HELD_OUT)
-
-
 def _has_enough_for_folds(scene: Scene) -> bool:
     try:
         return bool(cv_setup_of(scene).folds())
@@ -85,7 +81,7 @@ def fit_words(scene: Scene) -> list[str]:
     if {"C", "epsilon"} <= set(unchanged(scene.recipe.sized, scene.options)):
         flags = {name: value for name, value in flags.items() if name not in ("C", "epsilon")}
     words = ["fit", *_problem_words(scene, _data_words(scene), flags)]
-    if _is_held_out(scene) and not _needs_scene_file(scene):
+    if scene.held_out and not _needs_scene_file(scene):
         words += ["--holdout", _number(validation.share)]
     if (
         scene.tests is None
@@ -112,7 +108,7 @@ def sweep_words(scene: Scene, experiment: Experiment) -> list[str]:
     share = _number(scene.validation.share)
     for varied in experiment.varied:
         words += ["--vary", _varied_text(varied)]
-    if _is_held_out(scene) and data:
+    if scene.held_out and data:
         words += ["--holdout" if experiment.judge == Judge.TESTS else "--test", share]
     words += {
         Judge.FOLDS: ["--cv", str(experiment.folds)],

@@ -328,6 +328,11 @@ class Scene:
         return self.machine.formulation is not None
 
     @property
+    def held_out(self) -> Tests | None:
+        """The test points, if they were set aside from the scene's own points."""
+        return self.tests if self.tests and self.tests.origin == HELD_OUT else None
+
+    @property
     def has_tube(self) -> bool:
         """Whether the machine has a tube whose width the user sets."""
         return EPSILON_TUBE in self.machine.parameters

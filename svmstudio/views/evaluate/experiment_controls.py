@@ -16,7 +16,6 @@ from svmstudio.scene.document.experiment import ROWS, ExperimentTable, Judge, Va
 from svmstudio.scene.validation.varying import symbol_of, typed_text
 from svmstudio.views.evaluate import experiment_commands as commands
 from svmstudio.views.evaluate.maths.experiment_plans import offered_names, plan_of
-from svmstudio.views.evaluate.tuning import has_held_out
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import bind, enabled_when, setting_link, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
@@ -71,7 +70,7 @@ def _judge_chooser(session: Session) -> QWidget:
         scene, plan = session.scene, plan_of(session.scene)
         counts = sorted({*_FOLD_COUNTS, plan.folds, scene.validation.folds})
         split = f"a split of {percent(scene.validation.share)}"
-        has_split = not has_held_out(scene) or plan.judge == Judge.SPLIT
+        has_split = not scene.held_out or plan.judge == Judge.SPLIT
         offered = [
             (Judge.LEAVE_ONE_OUT, "leave-one-out", True),
             (Judge.GIVEN_FOLDS, "the given folds", scene.given_folds is not None),

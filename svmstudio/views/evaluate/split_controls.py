@@ -80,7 +80,7 @@ def choice_of_tests(session: Session) -> QWidget:
 def held_out_share(session: Session, *others: QWidget) -> QWidget:
     """Return the share's control, and any others, which are shown while rows are set aside."""
     share = _validation_control(session, SHARE, partial(tuning.with_share, session))
-    return shown_when(session, column(share, *others), lambda: tuning.has_held_out(session.scene))
+    return shown_when(session, column(share, *others), lambda: session.scene.held_out)
 
 
 def seed_control(session: Session) -> QWidget:
@@ -140,7 +140,7 @@ def training_size_control(session: Session) -> QWidget:
     """Return a field for the number of rows to train on. The others are set aside."""
 
     def edit(text: str, scene: Scene) -> Scene:
-        tests = scene.tests if tuning.has_held_out(scene) else None
+        tests = scene.tests if scene.held_out else None
         labels = np.concatenate([scene.labels, tests.labels]) if tests else scene.labels
         size = replace(_TRAINING_SIZE, maximum=len(labels) - 1).parse(text)
         counts = np.bincount(labels).tolist() if scene.task == Task.CLASSIFY else [len(labels)]

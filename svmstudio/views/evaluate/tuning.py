@@ -60,13 +60,9 @@ def tune(session: Session, again: Collection[str] | None = None) -> None:
     session.jobs.run(job, on_outcome, lambda: session.scene.problem_key == scene.problem_key)
 
 
-def has_held_out(scene: Scene) -> bool:
-    return scene.tests is not None and scene.tests.origin == HELD_OUT
-
-
 def _has_other_split(before: Scene, scene: Scene) -> bool:
     is_same_data = scene.dataset_id is before.dataset_id and not tuned_names(scene)
-    return has_held_out(scene) and is_same_data and scene.tests is not before.tests
+    return is_same_data and scene.held_out is not None and scene.tests is not before.tests
 
 
 def _apply(session: Session, error_map: Map, is_repeated: bool) -> None:
@@ -168,7 +164,7 @@ def reshuffle(session: Session) -> None:
 def set_seed(session: Session, seed: int) -> None:
     def edit(scene: Scene) -> Scene:
         scene = with_validation(scene, seed=seed)
-        return with_share(session, scene, scene.validation.share) if has_held_out(scene) else scene
+        return with_share(session, scene, scene.validation.share) if scene.held_out else scene
 
     if session.edit("Reshuffle", edit):
         session.show_status(f"The random splits now come from the seed {seed:,}.")

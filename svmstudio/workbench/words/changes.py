@@ -11,7 +11,7 @@ import numpy as np
 from svmstudio.base import Floats, InputError, Ints
 from svmstudio.base.parameters import Parameter
 from svmstudio.scene.document.recipe import unchanged
-from svmstudio.scene.document.scene import HELD_OUT, Scene
+from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.svm.kernels import Rbf
 from svmstudio.svm.kernels.rbf import NOTATIONS, SIGMA
@@ -129,10 +129,7 @@ def _follows_from_points(change: Change) -> bool:
 
 def _is_split_again(old: Scene, new: Scene) -> bool:
     """Tell whether points have only passed between the training set and the test set."""
-    was, now = (
-        len(scene.tests.points) if scene.tests and scene.tests.origin == HELD_OUT else 0
-        for scene in (old, new)
-    )
+    was, now = (len(scene.held_out.points) if scene.held_out else 0 for scene in (old, new))
     return was != now and len(old.points) + was == len(new.points) + now
 
 
