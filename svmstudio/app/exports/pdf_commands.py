@@ -17,7 +17,7 @@ from svmstudio.app.exports.report import (
     viewport_of,
 )
 from svmstudio.app.exports.worked_pdf import formulas_of, worked_pdf
-from svmstudio.base import InputError
+from svmstudio.base import InputError, count
 from svmstudio.course.rules.locks import locked_message
 from svmstudio.data.samples.experiments import judging_weight, variants_in_window
 from svmstudio.data.writers.commands import SCENE_NAME, command_text, fit_words, hides_tuning
@@ -79,7 +79,8 @@ def _save_report(session: Session, path: Path) -> None:
 
     def advice() -> str:
         needs = f"Its commands need this scene, so also save that beside it as {SCENE_NAME}."
-        return needs if reads_scene(report) else ""
+        kept = f"It includes {count(len(scene.kept_tables), 'table')} that you kept."
+        return " ".join([kept] * bool(scene.kept_tables) + [needs] * reads_scene(report))
 
     save_in_background(session, "Writing the report", work, path, advice)
 

@@ -25,7 +25,7 @@ from svmstudio.views.table import shown_section
 from svmstudio.workbench.canvas.layers import canvas_plot, shown_headlines
 from svmstudio.workbench.charts.view import ChartContext, Section
 from svmstudio.workbench.drawing.export import ExportSize
-from svmstudio.workbench.drawing.legend import step_keys
+from svmstudio.workbench.drawing.legend import step_keys, unused_keys
 from svmstudio.workbench.drawing.plot_words import plot_words
 from svmstudio.workbench.drawing.plots import Plot
 from svmstudio.workbench.drawing.shapes import Image
@@ -164,8 +164,10 @@ class Rehearsal:
     def _canvas(self) -> Plot:
         session, show = self.session, self.session.scene.show
         plot = canvas_plot(session, shown_section(session), LIGHT, for_export=True)
-        keys = step_keys(session.scene, LIGHT)
-        plot.legend = [*plot.legend, *(key for key in keys if key not in plot.hidden_keys)]
+        if show.answer and session.frame and not session.frame.timeline.finished:
+            keys = step_keys(session.scene, LIGHT)
+            unused = unused_keys(session.scene, session.frame, keys)
+            plot.legend = [*plot.legend, *(key for key in keys if key not in unused)]
         plot.caption = in_one_line(shown_headlines(session, details=True)) if show.answer else ""
         if not (plot.caption or self._is_printed):
             # Its line keeps its room, so that a drawn guess stays in place.

@@ -14,7 +14,7 @@ from svmstudio.app.exports.report_facts import (
 )
 from svmstudio.base import InputError, Sliced, number, percent, shortened
 from svmstudio.base.slices import quietly
-from svmstudio.data.writers.commands import SCENE_NAME
+from svmstudio.data.writers.commands import SCENE_NAME, is_repeatable
 from svmstudio.data.writers.experiment_tables import all_quantities, cells_of
 from svmstudio.data.writers.trained import TrainedModel, check_converged
 from svmstudio.scene.document.experiment import ExperimentTable
@@ -45,7 +45,8 @@ from svmstudio.workbench.drawing.plots import Axis, Plot, named_curve
 from svmstudio.workbench.drawing.shapes import Lines, Stroke, xy
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.words.phrases import joined
-from svmstudio.workbench.words.solution_numbers import solution_lines
+from svmstudio.workbench.words.prediction import predict_case
+from svmstudio.workbench.words.solution_numbers import POSITIVE_CLASS, solution_lines
 from svmstudio.workbench.words.verdicts import verdict
 
 _MAX_CLASSES_IN_MATRIX, _MAX_FUNCTIONS, _MAX_FACT_LENGTH = 16, 3, 3000
@@ -53,6 +54,7 @@ _CHART = QSizeF(WIDE.width(), 300)
 # With equal scales on its axes, data that is thinner than this would be a sliver.
 _MAX_ASPECT = 3
 _ROOM_FOR_TEXT = 110
+_CHANGED = "No command repeats it, because the scene has changed since the table was kept."
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ class LabReport:
 def for_report(scene: Scene) -> Scene:
     """Return the scene with its whole model in view, and nothing that only a view would add."""
     show = DisplayOptions(notation=scene.show.notation, shading=False)
-    return replace(scene, show=show, focus=None, pinned=None, guess=None, probe=None)
+    return replace(scene, show=show, focus=None, pinned=None, guess=None)
 
 
 def viewport_of(scene: Scene) -> Viewport:
@@ -171,10 +173,26 @@ def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
         error = prediction_error(model.predictions(fitted.training_decisions()), fitted.data)
         name = "Outliers" if scene.task == Task.NOVELTY else "Training error"
         facts.append((name, _error_text(error, len(scene.points), scene.task)))
-        if len(fitted.solutions) <= _MAX_FUNCTIONS:
-            for title, text in solution_lines(scene, fitted):
-                facts.append((title, shortened(text, _MAX_FACT_LENGTH)))
+        facts += _new_case_facts(scene, fitted)
+        is_listed = len(fitted.solutions) <= _MAX_FUNCTIONS
+        for title, text in solution_lines(scene, fitted) if is_listed else ():
+            if title == POSITIVE_CLASS and len(fitted.solutions) > 1:  # Each machine stands apart.
+                pages.add_facts(facts)
+                facts = []
+            facts.append((title, shortened(text, _MAX_FACT_LENGTH)))
     pages.add_facts(facts)
+
+
+def _new_case_facts(scene: Scene, fitted: Fitted) -> list[tuple[str, str]]:
+    if scene.probe is None:
+        return []
+    report = report_on(fitted).at_threshold(scene.active_threshold)
+    prediction = predict_case(scene, report, np.array(scene.probe))
+    if prediction is None:
+        return []
+    pairs = zip(scene.axis_names[: scene.n_real_features], scene.probe, strict=False)
+    case = ", ".join(f"{name} = {number(value, 6)}" for name, value in pairs)
+    return [("New case", shortened(case, _MAX_FACT_LENGTH)), ("Its prediction", prediction.answer)]
 
 
 def _error_text(error: float, size: int, task: Task) -> str:
@@ -244,7 +262,7 @@ def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int) -> N
 
 def _commands_of(report: LabReport) -> list[tuple[str, str]]:
     tables = [
-        (f"Experiment {k}:", table.command)
+        (f"Experiment {k}:", table.command if is_repeatable(report.scene, table) else _CHANGED)
         for k, table in enumerate(report.tables, 1)
         if table.command
     ]
@@ -272,5 +290,4 @@ def _add_commands(pages: PdfPages, report: LabReport) -> None:
         )
     pages.add_plain(advice)
     for title, command in commands:
-        pages.add_plain(title, f"color:{LIGHT.muted}")
-        pages.add_plain(command, "font-size:11px")
+        pages.add_plain("\n" * bool(title) + command, "font-size:11px", lead=title)

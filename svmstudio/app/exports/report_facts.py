@@ -1,5 +1,7 @@
 """Describe a scene's data, its recipe and its settings, for the lab report."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from svmstudio.base import count, number, shortened
@@ -9,7 +11,7 @@ from svmstudio.data.columns.reloading import is_edited
 from svmstudio.data.columns.source import Origin, origin_of, source_of
 from svmstudio.data.samples.draws import can_draw_again
 from svmstudio.data.writers.commands import model_flags
-from svmstudio.scene.document.experiment import Varied
+from svmstudio.scene.document.experiment import Judge, Varied
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import FRESH, HELD_OUT, Scene
 from svmstudio.scene.validation.varying import symbol_of
@@ -88,11 +90,19 @@ def recipe_facts(scene: Scene) -> Facts:
     )
     if set(scene.axis_weights) != {1}:
         facts.append(("Axis weights", ", ".join(map(number, scene.axis_weights))))
-    if names := [symbol_of(name) for name in tuned_names(scene)]:
-        is_rbf = isinstance(scene.options.kernel, Rbf)
-        names = ["γ (that is, σ)" if name == "γ" and is_rbf else name for name in names]
-        facts.append(("Chosen by their errors", joined(names)))
-    return facts
+    return facts + [("Tuned", each) for each in _tuning_texts(scene)]
+
+
+def _tuning_texts(scene: Scene) -> list[str]:
+    on_tests = {"gamma" if name == "sigma" else name for name in scene.recipe.compared_on_tests}
+    is_split = scene.validation.method == "holdout" or (
+        scene.experiment is not None and scene.experiment.judge == Judge.SPLIT
+    )
+    in_training = f"{'validation' if is_split else 'cross-validation'} on the training rows"
+    by_method = defaultdict(list)
+    for name in tuned_names(scene):
+        by_method["the test error" if name in on_tests else in_training].append(symbol_of(name))
+    return [f"{joined(names)}, by {method}" for method, names in by_method.items()]
 
 
 def _shaping_facts(origin: Origin) -> Facts:

@@ -100,8 +100,11 @@ def lessons_menu(window: MainWindow) -> Menu:
         ),
         None,
         # A clicker's third button sends B or a full stop.
-        Action("Hide the answer", partial(contest.toggle_answer, session), ("H", "B", "."),
+        Action("Hide the answer", partial(contest.toggle_answer, session), ("H",),
                checked=lambda: not session.scene.show.answer),
+        # At other times, a number that is typed beside its box would hide the model.
+        Action("Hide the answer with a clicker", partial(contest.toggle_answer, session),
+               ("B", "."), enabled=lambda: session.state.layout.presenting, listed=False),
         Action("Beat the solver", partial(contest.toggle_contest, session), ("T",),
                checked=lambda: session.scene.guessing),
         None,

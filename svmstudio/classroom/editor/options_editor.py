@@ -22,14 +22,17 @@ _LOCKS = {
     "kernel": ("Lock the kernel", "No other kernel can be chosen."),
     "kernel_settings": ("Lock σ or the degree", "The kernel's own settings stay as they are."),
     "settings": ("Lock C, ν and ε", "The machine's settings stay as they are."),
-    "model": ("Lock other options", "The machine, the weights and the scaling stay as they are."),
+    "model": ("Lock the machine", "The machine, the weights and the scaling stay as they are."),
     "answer": (
-        "Lock the answer",
+        "Hide the model",
         "The boundary and its numbers are hidden while the student answers.",
     ),
     "tests": ("Seal the test points", "Students cannot see them while they answer."),
-    "tuning": ("Lock Tune", "Tune, and the views that compare many settings, cannot be used."),
-    "worked": ("Lock the worked solution", "The Worked view cannot be used."),
+    "tuning": (
+        "Turn off tuning",
+        "Tune, Experiments and other views that compare settings are off.",
+    ),
+    "worked": ("Turn off Worked", "The Worked view cannot be used."),
 }
 
 

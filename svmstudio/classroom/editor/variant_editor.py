@@ -94,7 +94,7 @@ def variant_section(session: Session) -> QWidget:
         is_personal, lambda is_on: exercise_authoring.change(session, is_personal=is_on),
     )  # fmt: skip
     another = button(
-        "Show a student", "Show the next student's points on the plot.",
+        "See another student's points", "Show the next student's points on the plot.",
         partial(_show_next, session, False), "tight",
     )  # fmt: skip
     doubtful = button(

@@ -46,7 +46,13 @@ class _Model(QAbstractTableModel):
             for question, summary in zip(graded.questions, summaries(graded, book), strict=True)
         ]
         total = f"Total\n{marks_text(graded.out_of)}\n"
-        self.titles = ["Student\nOut of\nClass mean", "ID\n\n", *questions, total, "Look at\n\n"]
+        self.titles = [
+            "Student\nOut of\nClass mean",
+            "ID\n\n",
+            *questions,
+            total,
+            "Needs a look\n\n",
+        ]
         if is_new:
             self.endResetModel()
         else:

@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from svmstudio.base import count, shortened
+from svmstudio.base import count, number, shortened
 from svmstudio.base.wording import short_line
 from svmstudio.classroom.playing import hand_ins, marking, playback
 from svmstudio.classroom.playing.hand_ins import WorkedLesson
@@ -33,6 +33,7 @@ from svmstudio.workbench.widgets.layouts import (
     tinted,
 )
 from svmstudio.workbench.widgets.typeset_label import marked_label
+from svmstudio.workbench.words.phrases import joined
 
 # Laying out more than this would freeze the window. The course has about half as many steps.
 _MAX_STEPS_LISTED = 400
@@ -135,9 +136,18 @@ def _lesson_rows(session: Session, worked: WorkedLesson) -> list[QWidget]:
 
 
 def _changes_text(step: Step | None, patch: Patch) -> str:
-    scene = step and worked_scene(step, patch)
-    model = model_name(scene, scene.show.notation) if scene else "a change to the model"
-    return model + (f", with {count(len(patch.points), 'changed point')}" if patch.points else "")
+    """Name what the student has changed, with the model's settings if they are among that."""
+    if step is None:
+        return "a change to the scene"
+    start, scene = step.snapshots[-1].scene, worked_scene(step, patch)
+    changes = {
+        model_name(scene, scene.show.notation): scene.options != start.options,
+        "a line drawn by hand": scene.guess != start.guess,
+        f"the threshold {number(scene.threshold)}": scene.threshold != start.threshold,
+        "a position of the new case": scene.probe != start.probe,
+        count(len(patch.points), "changed point"): patch.points,
+    }
+    return joined([text for text, differs in changes.items() if differs] or ["the step's scene"])
 
 
 def _answer_text(work: StepWork, step: Step | None) -> str:

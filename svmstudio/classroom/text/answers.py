@@ -63,6 +63,9 @@ def _last_hint(step: Step, exercise: Exercise) -> str:
             return f"There are {len(exercise.points)}, and point {first} is one of them."
         case ExerciseKind.GOAL:
             solved = _solved(step, exercise)
+            if solved and solved.scene.options.kernel.name != last.scene.options.kernel.name:
+                scene = solved.scene
+                return f"One solution uses {model_name(scene, scene.show.notation, brief=True)}."
             return (
                 f"One solution makes this change: {describe_stage(last, solved)}." if solved else ""
             )
@@ -91,7 +94,8 @@ def _solved(step: Step, exercise: Exercise) -> Snapshot | None:
         return None
 
 
-def worked_answer(step: Step, exercise: Exercise) -> str:
+def worked_answer(step: Step, exercise: Exercise, is_drawn: bool = True) -> str:
+    """Return the answer and its reason. `is_drawn` says whether a solution is on the plot."""
     if exercise.is_withheld:
         return "This copy of the lesson holds no answers."
     right = [reply for reply in exercise.replies if reply.is_right and not exercise.computed]
@@ -109,20 +113,21 @@ def worked_answer(step: Step, exercise: Exercise) -> str:
         case ExerciseKind.POINTS:
             answer = f"{points_text(exercise.points, step.snapshots[-1].numbered)}."
         case ExerciseKind.GOAL:
-            answer = _solution_text(step.snapshots[-1], _solved(step, exercise))
+            answer = _solution_text(step.snapshots[-1], _solved(step, exercise), is_drawn)
         case unknown:
             assert_never(unknown)
     why = exercise.explanation or (right[0].why if right else "")
     return "\n".join(filter(None, (answer, why))) or "Any model that meets the goals is right."
 
 
-def _solution_text(start: Snapshot, solved: Snapshot | None) -> str:
+def _solution_text(start: Snapshot, solved: Snapshot | None, is_drawn: bool) -> str:
     if solved is None:
         return ""
     scene = solved.scene
+    text = "The picture shows one solution" if is_drawn else "You can put one solution on the plot"
     if scene.options == start.scene.options:
-        return "The picture shows one solution."
-    return f"The picture shows one solution ({model_name(scene, scene.show.notation)})."
+        return f"{text}."
+    return f"{text} ({model_name(scene, scene.show.notation)})."
 
 
 def help_so_far(session: Session) -> tuple[list[str], bool]:
@@ -136,7 +141,7 @@ def help_so_far(session: Session) -> tuple[list[str], bool]:
         return [], False
     if work.attempts >= (exercise.tries or tries_before_answer(step, exercise)):
         key = with_answer(session)
-        return [worked_answer(step, key) if key else WAITING], True
+        return [worked_answer(step, key, is_drawn=False) if key else WAITING], True
     # With few tries, the hint that is made from the answer would give too much away.
     hints = paragraphs_of(exercise.hint) if exercise.tries else hints_of(step, exercise)
     return hints[: work.attempts], False

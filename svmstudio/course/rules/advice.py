@@ -4,6 +4,8 @@ import numpy as np
 
 from svmstudio.course.format.exercises import Exercise, ExerciseKind, PointGoal
 from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.course.rules.markup import numbers_in
+from svmstudio.course.rules.measures import HIDDEN, MEASURES
 from svmstudio.course.rules.seals import seal_warning
 from svmstudio.data.samples.draws import is_from_sample
 
@@ -35,7 +37,18 @@ def exercise_warning(step: Step) -> str:
         )
     if exercise.bounds_an_error and "points" not in step.locks:
         return "Students could reach this goal by deleting points. Lock the points under Options."
-    return _personal_warning(step, exercise) or seal_warning(step)
+    return _blank_warning(step, exercise) or _personal_warning(step, exercise) or seal_warning(step)
+
+
+def _blank_warning(step: Step, exercise: Exercise) -> str:
+    names = numbers_in([exercise.question])
+    hidden = sorted(name for name in names if MEASURES[name].needs_frame)
+    if not (hidden and "answer" in step.locks):
+        return ""
+    return (
+        f"Students will see “{HIDDEN}” in place of {{{hidden[0]}}}, because the model is hidden. "
+        "To give them that number, turn off Hide the model in Options."
+    )
 
 
 def _personal_warning(step: Step, exercise: Exercise) -> str:

@@ -42,9 +42,15 @@ def is_done(work: HandIn, lesson: Lesson, step: Step) -> bool:
     return own.is_attempted and not unusable_reason(exercise, own.counted)
 
 
-def lesson_to_continue(places: Mapping[str, LessonPlace]) -> str | None:
-    """Return the name of the course's lesson that was last left before its end."""
-    return next((key for key in reversed(list(places)) if key in course()), None)
+def lesson_to_continue(places: Mapping[str, LessonPlace], work: HandIn) -> str | None:
+    """Return the name of the course's lesson that was last left with an exercise unsolved."""
+
+    def is_solved(name: str) -> bool:
+        exercises = outline_of(name).exercises
+        return bool(exercises) and all(work.work_on(each).is_ticked for each in exercises)
+
+    left = (key for key in reversed(list(places)) if key in course())
+    return next((name for name in left if not is_solved(name)), None)
 
 
 def bookmark_of(work: HandIn) -> Bookmark:

@@ -34,7 +34,9 @@ class Bundled:
             source = source.with_choice(choose(source.table, features))
         task = Task.CLASSIFY if model.task == Task.REGRESS else model.task
         scene = framed(edits.set_task(scene_of(source), task))
-        return replace(edits.with_switches_of(scene, model), notes=self.credit)
+        scene = edits.with_switches_of(scene, model)
+        own_notes = scene.notes.replace(self.credit, "").strip()
+        return replace(scene, notes=f"{own_notes}\n\n{self.credit}".strip())
 
 
 @cache

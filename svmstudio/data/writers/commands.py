@@ -1,10 +1,12 @@
 """Write the `svmstudio` commands that repeat a scene's model and its experiment."""
 
+import hashlib
 import json
 import re
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -15,17 +17,21 @@ from svmstudio.data.columns.names import find_column
 from svmstudio.data.columns.reloading import is_edited
 from svmstudio.data.columns.rows import rows_to_hold_out
 from svmstudio.data.columns.source import DataFile, Source, origin_of, source_of
-from svmstudio.scene.document.experiment import Experiment, Judge, Varied
+from svmstudio.scene.document.edits import kernel_named
+from svmstudio.scene.document.experiment import Experiment, ExperimentTable, Judge, Value, Varied
 from svmstudio.scene.document.recipe import unchanged
 from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.scene_splits import cv_setup_of
 from svmstudio.scene.validation.varying import with_setting
+from svmstudio.svm.kernels import KERNELS
 from svmstudio.svm.kernels.rbf import NOTATIONS
 from svmstudio.svm.machines.options import Options
 
 _LINE_LENGTH, _PIECE_LENGTH = 92, 70
 SCENE_NAME = "scene.json"
+# These are given as flags only if they are not at their defaults.
+_RARE_OPTIONS = ("offset", "multiclass", "solver", "tol", "working_set")
 _IS_WINDOWS = sys.platform == "win32"
 
 
@@ -93,6 +99,56 @@ def fit_words(scene: Scene) -> list[str]:
         words += _given_fold_words(scene, _data_words(scene)) if validation.is_given else []
         words += by_method.get(validation.method, [])
     return words
+
+
+def with_command(scene: Scene, table: ExperimentTable) -> ExperimentTable:
+    """Return the table with the commands that repeat it.
+
+    Flags hold one value of a setting such as γ, so kernels that disagree get a command each.
+    """
+    whole, parts = table.experiment, [table.experiment]
+    if "kernel" in whole.names and _data_words(scene) and _kernel_flags(scene, whole) is None:
+        parts = [
+            replace(
+                whole,
+                varied=tuple(
+                    replace(each, values=(name,)) if each.name == "kernel" else each
+                    for each in whole.varied
+                ),
+            )
+            for name in _kernels_of(whole)
+        ]
+    commands = [sweep_words(scene, each) for each in parts]
+    reads_scene = any(SCENE_NAME in words for words in commands)
+    return replace(
+        table,
+        command="\n".join(map(command_text, commands)),
+        scene_digest=_scene_digest(scene, whole) if reads_scene else "",
+    )
+
+
+def _kernels_of(experiment: Experiment) -> tuple[Value, ...]:
+    return next((each.values for each in experiment.varied if each.name == "kernel"), ())
+
+
+def is_repeatable(scene: Scene, table: ExperimentTable) -> bool:
+    """Return whether a kept table's command still gives its numbers, if this scene is saved."""
+    return not table.scene_digest or table.scene_digest == _scene_digest(scene, table.experiment)
+
+
+def _scene_digest(scene: Scene, experiment: Experiment) -> str:
+    """Sum up what a sweep takes from a scene's file, because its flags do not say it."""
+    tests, validation, rare = scene.tests, scene.validation, (*_RARE_OPTIONS, "class_weight")
+    arrays = scene.points, scene.labels, scene.given_folds, tests.points if tests else None
+    settings = (
+        scene.axis_weights, scene.active_threshold, validation.share, validation.seed,
+        {name: value for name, value in model_flags(scene).items() if name in rare},
+        [kernel_named(scene, name).values for name in KERNELS if name in _kernels_of(experiment)],
+    )  # fmt: skip
+    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
+    for array in arrays:
+        digest.update(b"none" if array is None else array.astype(np.float64).tobytes())
+    return digest.hexdigest()[:16]
 
 
 def sweep_words(scene: Scene, experiment: Experiment) -> list[str]:
@@ -170,7 +226,7 @@ def model_flags(scene: Scene) -> dict[str, str]:
     flags = {"scale": scene.scale.value, "model": options.model, "kernel": options.kernel.keyword}
     numbers = options.kernel.values | {p.name: options.value(p) for p in scene.machine.parameters}
     flags |= {name: _number(value) for name, value in numbers.items()}
-    for name in ("offset", "multiclass", "solver", "tol", "working_set"):
+    for name in _RARE_OPTIONS:
         if (value := getattr(options, name)) != getattr(usual, name):
             flags[name] = value if isinstance(value, str) else _number(value)
     if isinstance(weights := options.class_weight, Mapping):

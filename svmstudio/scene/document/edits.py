@@ -144,7 +144,12 @@ def clear(scene: Scene) -> Scene:
 
 
 def with_switches_of(scene: Scene, earlier: Scene) -> Scene:
-    """Return a scene of new data, with the earlier scene's lasting choices of what is drawn."""
+    """Return a scene of new data, with the earlier scene's lasting choices of what is drawn.
+
+    A report may cover several data sets, so the tables that are kept for it stay, with the notes.
+    """
+    if earlier.kept_tables:
+        scene = replace(scene, kept_tables=earlier.kept_tables, notes=earlier.notes)
     kept = {name: getattr(earlier.show, name) for name in _LASTING_DISPLAY_OPTIONS}
     if earlier.guess is not None and scene.guess is None:
         kept["answer"] = True  # It was hidden for the sake of a guess that has now gone.

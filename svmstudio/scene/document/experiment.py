@@ -104,7 +104,9 @@ class ExperimentTable:
     subject: str = ""
     """The data and the model, in a table that is kept for the report."""
     command: str = ""
-    """The command that repeats it, in a table that is kept for the report."""
+    """The commands that repeat it, in a table that is kept for the report."""
+    scene_digest: str = ""
+    """What its command must find in the scene's file, if it reads that file."""
 
     def repeats(self, other: "ExperimentTable") -> bool:
         """Return whether two kept tables have the same command and the same numbers."""

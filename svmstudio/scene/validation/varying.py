@@ -186,6 +186,10 @@ def with_experiment(scene: Scene, experiment: Experiment) -> Scene:
 
 def _compared_on_tests(scene: Scene, experiment: Experiment) -> Scene:
     names = [v.name for v in experiment.varied if v.name != ROWS and len(set(v.values)) > 1]
+    return marked_as_compared_on_tests(scene, *names)
+
+
+def marked_as_compared_on_tests(scene: Scene, *names: str) -> Scene:
     compared = tuple(dict.fromkeys([*scene.recipe.compared_on_tests, *names]))
     return replace(scene, recipe=replace(scene.recipe, compared_on_tests=compared))
 

@@ -36,8 +36,9 @@ from svmstudio.workbench.words.troubles import Trouble
 
 # The errors fill the heights from 0 to 1, and the lower curve these.
 _LOWER_BOTTOM, _LOWER_TOP = -0.68, -0.26
-# Any model makes a few more errors on new points than on its own.
-_MIN_ERROR_GAP = 0.05
+# Any model does a little worse on new points: by this share of the points or, in regression, by
+# this share of its error.
+_USUAL_GAP, _USUAL_RISE = 0.05, 0.2
 
 # Each choice for the lower curve has a column of the curves, and a name.
 _MEASURES = {
@@ -146,8 +147,10 @@ def _draw(context: ChartContext, result: curves.Curves) -> Plot:
 def _remaining_gap(scene: Scene, result: curves.Curves, now: int) -> str:
     """Say if the model overfits although this setting is as good as any, and where to look next."""
     training, validation, spread = result.table[now, : curves.SUPPORT]
-    least_gap = spread if scene.task == Task.REGRESS else max(spread, _MIN_ERROR_GAP)
-    if not validation > max(2 * training, training + least_gap):
+    usual_gap = _USUAL_RISE * training if scene.task == Task.REGRESS else _USUAL_GAP
+    if validation <= training + usual_gap:
+        return ", and the model shows no sign of overfitting"
+    if not validation > max(2 * training, training + spread):
         return ""
     errors = " against ".join(error_text(each, scene.task) for each in (validation, training))
     text = f". But the model overfits: it does worse on new points than in training, {errors}"
@@ -168,7 +171,7 @@ def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
     if validation[best] == np.nanmax(validation):
         return Finding(
             f"Here, every {axis.symbol} has a validation error of {lowest}",
-            f"So the points are too easy to choose by. {method}",
+            f"So validation cannot tell these values apart. {method}",
             is_dull=True,
         )
     coords = axis.coordinate_of(np.array(axis.values))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from svmstudio.base import Sliced, count
 from svmstudio.scene.document import edits
@@ -12,6 +13,7 @@ from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.validation.comparison import TunedKernel
+from svmstudio.scene.validation.varying import marked_as_compared_on_tests
 from svmstudio.svm.kernels import featured_kernels
 from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views import examples
@@ -101,8 +103,22 @@ def _use_kernel(session: Session, pointer: Pointer) -> None:
     name = featured_kernels()[pointer.target]
     if tuned := tuned_kernels(session).get(name):
         use_tuned(session, tuned)
+    elif _is_best_by_tests(session, pointer.target):
+        session.edit("Choose a kernel", partial(_chosen_by_tests, name=name))
     else:
         editing.set_kernel(session, name)
+
+
+def _is_best_by_tests(session: Session, index: int) -> bool:
+    frames = session.jobs.ask(_FRAMES, session.scene).value or []
+    errors = [each.metrics and each.metrics.test_error for each in frames]
+    known = {error for error in errors if error is not None}
+    return len(known) > 1 and errors[index] == min(known)
+
+
+def _chosen_by_tests(scene: Scene, name: str) -> Scene:
+    chosen = edits.set_kernel(scene, edits.kernel_named(scene, name))
+    return marked_as_compared_on_tests(chosen, "kernel")
 
 
 def _contest_finding(result: JobResult, task: Task) -> Finding:

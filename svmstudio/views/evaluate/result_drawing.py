@@ -91,7 +91,7 @@ def _scale_shapes(judgement: Judgement, width: float, theme: Theme) -> list[Shap
         *(
             Text((x(value), y), write(value), theme.muted, (0.5, 0), (0, 9), optional=True)
             for value in (start, end)
-            if scene.task == Task.CLASSIFY or not value
+            if (scene.task == Task.CLASSIFY or not value) and abs(x(value) - x(baseline)) > 85
         ),
     ]
 
@@ -183,7 +183,7 @@ def _add_scatter(plot: Plot, judgement: Judgement, room: Rect, theme: Theme) -> 
         Markers(coords, marks.class_markers(theme, min(8, marks.point_size(len(coords))))[:1]),
         Text(
             (x, corner[1]),
-            f"predicted, {number(low, 2)} to {number(high, 2)}",
+            f"predicted (both axes: {number(low, 2)} to {number(high, 2)})",
             theme.muted,
             (0.5, 0),
             (0, 3),

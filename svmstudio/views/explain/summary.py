@@ -141,7 +141,7 @@ def _next_things(session: Session) -> QWidget:
 def _course_button(session: Session) -> QWidget:
     def refresh() -> None:
         name, step_index = bookmark_of(session.state.homework.work)
-        unfinished = lesson_to_continue(session.state.playback.places)
+        unfinished = lesson_to_continue(session.state.playback.places, session.state.homework.work)
         number = list(course()).index(unfinished or name) + 1
         if unfinished or step_index:
             widget.setText(f"Continue lesson {number}")
@@ -149,7 +149,9 @@ def _course_button(session: Session) -> QWidget:
             widget.setText("Start the course" if number == 1 else f"Start lesson {number}")
 
     def go_on() -> None:
-        if unfinished := lesson_to_continue(session.state.playback.places):
+        if unfinished := lesson_to_continue(
+            session.state.playback.places, session.state.homework.work
+        ):
             playback.resume_course(session, unfinished)
         else:
             playback.begin_course(session, *bookmark_of(session.state.homework.work))

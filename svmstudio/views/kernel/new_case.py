@@ -130,6 +130,8 @@ def _form(session: Session) -> QWidget:
     def hint() -> str:
         if len(typed_fields(session.scene)) > _MAX_FIELDS:
             return f"Only {_MAX_FIELDS} fields are offered. Use Data ▸ Predict a file for more."
+        if session.scene.along_f:
+            return "Type the values."
         where = "the slice" if session.scene.wide else "the plot"
         return f"Type the values, or Alt+click {where}."
 

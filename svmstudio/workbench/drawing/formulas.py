@@ -34,7 +34,8 @@ def place_formula(
     scale = min(pixels * _FONT_MAGNIFICATION / FONT_SIZE, max_width / renderer.viewBoxF().width())
     box = QTransform.fromScale(scale, scale).mapRect(renderer.viewBoxF())
     # Qt can only centre a picture on the line, so it is padded until its baseline is the text's.
-    middle = box.center().y() if is_displayed else -metrics(pixels).xHeight() / 2
+    # Qt's middle is a quarter of the height of an x above that baseline.
+    middle = box.center().y() if is_displayed else -metrics(pixels).xHeight() / 4
     half_height = math.ceil(max(middle - box.top(), box.bottom() - middle))
     box.moveTo(0, half_height - middle + box.top())
     return PlacedFormula(renderer, QSize(math.ceil(box.width()), 2 * half_height), box)

@@ -203,7 +203,7 @@ def _setback(frame: Frame, before: Report | None) -> str:
     if now <= earlier:
         return ""
     return (
-        f"\nThe errors rise from {earlier:,} to {now:,}, as the other points must wait their turn."
+        f"\nThe errors rise from {earlier:,} to {now:,}. That is normal before the solver finishes."
     )
 
 

@@ -9,6 +9,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.solution import Solution
 from svmstudio.svm.machines.training import name_of
 
+POSITIVE_CLASS = "Positive class"
 _DIGITS = 10
 
 Line = tuple[str, str]
@@ -21,7 +22,7 @@ def solution_lines(scene: Scene, fitted: Fitted) -> list[Line]:
         lines.append(("Order of w", ", ".join(scene.axes[: scene.n_real_features])))
     for solution in fitted.solutions:
         if solution.problem.class_pair != NO_PAIR:
-            lines.append(("Positive class", name_of(solution.problem.class_pair, scene.classes)))
+            lines.append((POSITIVE_CLASS, name_of(solution.problem.class_pair, scene.classes)))
         lines += _function_lines(scene, solution)
     return lines
 

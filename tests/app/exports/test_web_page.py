@@ -9,6 +9,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 from svmstudio.app.cli.main import main
 from svmstudio.base.typed_numbers import typed_value
@@ -142,6 +143,15 @@ def test_an_author_s_text_stays_text(qapp, tmp_path):
 def test_a_handout_that_cannot_be_written_is_refused(tmp_path, capsys, lesson, name, advice):
     assert main(["handout", lesson, str(tmp_path / name)]) == 2
     assert advice in capsys.readouterr().err
+
+
+def test_a_handout_s_legend_names_the_solver_s_marks_only_where_they_are_drawn(tmp_path):
+    for pause_at in (None, 3):
+        step = Step(sample("xor"), Staging(pause_at=pause_at))
+        save_document(tmp_path / "a.json", Lesson(steps=(step,)))
+        assert main(["handout", str(tmp_path / "a.json"), str(tmp_path / "a.pdf")]) == 0
+        text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages)
+        assert ("this step" in " ".join(text.split())) == bool(pause_at)
 
 
 @needs_chromium

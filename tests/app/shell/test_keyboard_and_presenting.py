@@ -90,8 +90,18 @@ def test_a_hidden_answer_shows_nowhere(launch):
     assert "support vector" not in app.finding
     table = app.window.pane.findChild(QTableView)
     app.until(lambda: [k for k in range(8) if not table.isColumnHidden(k)] == [0, 1, 2, 3])
-    app.key("B")
+    app.key("H")
     assert "support vectors" in app.figures
+
+
+def test_a_clicker_s_keys_hide_the_answer_only_while_presenting(app):
+    app.key(".")
+    assert app.scene.show.answer
+    app.window.presentation.may_fill_screen = False
+    app.key("F5", ".")
+    assert not app.scene.show.answer
+    app.key("B")
+    assert app.scene.show.answer
 
 
 def test_the_mathematics_of_the_table_keeps_a_hidden_answer_back(launch):

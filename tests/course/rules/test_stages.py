@@ -124,6 +124,13 @@ def test_other_data_drops_what_named_the_old_points():
     )
 
 
+def test_an_author_is_warned_of_a_number_that_the_hidden_model_withholds():
+    exercise = Exercise(ExerciseKind.WRITTEN, question="At C = {C}, it is {margin} wide. Why?")
+    step = Step(SCENE, exercise=exercise)
+    assert exercise_warning(step) == ""
+    assert "in place of {margin}" in exercise_warning(replace(step, locks=("answer",)))
+
+
 def test_an_author_is_warned_of_a_goal_that_cannot_work():
     step = Step(SCENE, exercise=Exercise(ExerciseKind.GOAL, goals=(PointGoal(3, "support"),)))
     assert exercise_warning(step) == ""

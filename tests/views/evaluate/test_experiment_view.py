@@ -1,5 +1,7 @@
 import csv
+import shlex
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,21 +10,25 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC, SVR
 
+from svmstudio.app.cli.main import main
+from svmstudio.base import percent
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.experiment import Experiment, ExperimentTable, Judge, Quantity, Varied
 from svmstudio.scene.document.refitting import tuned_names
-from svmstudio.svm.kernels import Linear
+from svmstudio.svm.kernels import Linear, Rbf, featured_kernels
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.experiment_charts import experiment_chart
 from svmstudio.views.evaluate.experiment_job import present_table
+from svmstudio.views.evaluate.four_kernels import FOUR_KERNELS
 from svmstudio.workbench.drawing.positions import position_of_probe
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.state import Drawer
 from tests.support.driver import LEFT, PLAIN
 from tests.support.scenes import sample
+from tests.support.tables import patients_csv
 
 TABLE = "The experiment's table"
 
@@ -178,6 +184,65 @@ def test_the_report_holds_the_kept_tables_the_present_one_and_the_notes(launch, 
     assert [f"Experiment {k}: C" in text for k in (1, 2, 3)] == [True, True, False]
     for part in ("<b>C</b> & $x$ {margin}", "Confusion matrix", "ROC curve", "--vary C=0.125,8"):
         assert part in text
+
+
+def report_text(app, path):
+    app.show("summary")
+    app.menu("Save a report")
+    app.answer(path)
+    app.until(lambda: app.status.startswith(f"Saved {path.name}."))
+    return text_of(path)
+
+
+def test_a_kept_table_outlasts_its_data_but_a_command_that_reads_the_scene_does_not(app, tmp_path):
+    app.choose("Copy or report", "Keep this table for the report")
+    app.session.edit("Notes", lambda scene: replace(scene, notes="On the moons."))
+    app.type("Penalty C, typed", "7")
+    assert "svmstudio sweep scene.json" in report_text(app, tmp_path / "same.pdf")
+    (data := tmp_path / "patients.csv").write_text(patients_csv(40))
+    app.drop(data)
+    app.until(lambda: app.scene.title == "patients.csv")
+    text = report_text(app, tmp_path / "other.pdf")
+    assert "It includes 1 table that you kept." in app.status
+    assert "Two moons, " in text
+    assert "On the moons." in text
+    assert "No command repeats it" in text
+    assert "scene.json" not in text
+
+
+def test_kernels_whose_settings_disagree_are_each_repeated_from_the_data(launch, tmp_path, capsys):
+    (data := tmp_path / "patients.csv").write_text(patients_csv(40))
+    app = launch(size=(1440, 900), view="experiments")
+    app.drop(data)
+    app.until(lambda: app.scene.title == "patients.csv")
+    kernels = Experiment((Varied("kernel", ("poly", "rbf")),))
+    app.session.edit("Vary", lambda s: replace(edits.set_kernel(s, Rbf(3.0)), experiment=kernels))
+    app.show("experiments")
+    app.choose("Copy or report", "Keep this table for the report")
+    (table,) = app.scene.kept_tables
+    commands = table.command.replace("\\\n", "").replace("^\n", "").splitlines()
+    for command, error in zip(commands, table.columns[Quantity.VALIDATION], strict=True):
+        _, verb, name, *flags = shlex.split(command)
+        assert main([verb, str(tmp_path / name), *flags]) == 0
+        assert percent(error, 2) in capsys.readouterr().out.splitlines()[2]
+
+
+def test_the_report_says_how_the_model_was_tuned_and_gives_the_new_case(launch, tmp_path):
+    scene = edits.set_probe(hold_out(sample("moons", 40)), np.array([0.5, -0.25]))
+    app = launch(scene, view="curves")
+    app.press("Tune by cross-validation")
+    app.until(lambda: tuned_names(app.scene))
+    text = report_text(app, tmp_path / "tuned.pdf")
+    assert "C and γ, by cross-validation on the training rows" in text
+    assert "x₁ = 0.5, x₂ = −0.25" in text
+
+
+def test_the_kernel_with_the_lowest_test_error_is_known_to_be_chosen_by_it(launch):
+    app = launch(hold_out(sample("circles", kernel=Linear())), view="kernels")
+    assert "RBF" in app.finding
+    FOUR_KERNELS.press(app.session, SimpleNamespace(target=featured_kernels().index("rbf")))
+    app.show("test")
+    assert "used to compare values of kernel" in app.finding
 
 
 def test_no_report_gives_a_hidden_answer_away(app):

@@ -5,14 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage, QPainter, QTextDocument
 
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.solved.field import Viewport
+from svmstudio.workbench.drawing.formulas import formula_html
+from svmstudio.workbench.drawing.layout import font
 from svmstudio.workbench.drawing.picture import picture
 from svmstudio.workbench.drawing.point_names import point_names
 from svmstudio.workbench.drawing.shapes import Segments, Text
 from svmstudio.workbench.drawing.theme import scaled
+from svmstudio.workbench.drawing.typesetting import typeset
 from svmstudio.workbench.words.marked_text import marked_html
 
 THEME = scaled("light", 1.0)
@@ -65,3 +69,36 @@ def test_a_narrow_logarithmic_axis_has_numbers(launch, low, high):
     ((_, positions),) = axis.logTickValues(math.log10(low), math.log10(high), 200, [])
     assert 2 <= len(positions) <= 5
     assert all(low <= round(10**position, 9) <= high for position in positions)
+
+
+def test_the_names_of_two_near_points_do_not_change_sides():
+    crowd = np.random.default_rng(0).uniform((0.3, 0.5), (0.7, 0.9), (80, 2))
+    coords = np.vstack([[(0.54, 0.5), (0.47, 0.52)], crowd])
+    viewport = Viewport(Rect(0, 1, 0, 1), 400, 400)
+    shapes = point_names(coords, np.arange(2), viewport, "black", 15, THEME, curves=[])
+    names = [each for each in shapes if isinstance(each, Text)]
+    for row, name in enumerate(names):
+        middle = 400 * coords[row] + (name.shift[0], -name.shift[1] - 8.5)
+        assert np.hypot(*(400 * coords[:2] - middle).T).argmin() == row
+
+
+@pytest.mark.parametrize("pixels", [14, 24, 40])
+@pytest.mark.parametrize("start", ["", r"\|w\|^2", r"\frac{1}{2}", "x_i"])
+def test_a_formula_stands_on_the_line_of_its_text(qapp, pixels, start):
+    def lowest_ink(html):
+        document = QTextDocument()
+        document.setDefaultFont(font(pixels))
+        document.setHtml(html)
+        image = QImage(400, 200, QImage.Format.Format_Grayscale8)
+        image.fill(255)
+        with QPainter(image) as painter:
+            document.drawContents(painter)
+        ink = np.frombuffer(image.constBits(), np.uint8).reshape(200, 400) < 128
+        columns = np.flatnonzero(ink.any(axis=0))
+        return [
+            np.flatnonzero(ink[:, part].any(axis=1)).max() for part in (columns[:4], columns[-4:])
+        ]
+
+    formula = formula_html(typeset(start + r"\mathrm{H}"), "$H$", pixels, "black", 300, 1.0)
+    of_text, of_formula = lowest_ink(f"H {formula}")
+    assert abs(of_text - of_formula) <= 1

@@ -12,7 +12,7 @@ from svmstudio.base import count, number, rounded
 from svmstudio.base.wording import listed
 from svmstudio.data.samples.draws import repeats_differ
 from svmstudio.data.samples.experiments import variants_in_window
-from svmstudio.data.writers.commands import command_text, model_flags, sweep_words
+from svmstudio.data.writers.commands import model_flags, with_command
 from svmstudio.scene.document.experiment import (
     ROWS,
     Experiment,
@@ -25,6 +25,7 @@ from svmstudio.scene.document.recipe import values_of
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.trials import Variant
 from svmstudio.scene.validation.varying import names_in_use, symbol_of, with_setting
+from svmstudio.svm.kernels import Kernel
 from svmstudio.svm.kernels.rbf import NOTATIONS
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale, Scaling
@@ -102,16 +103,19 @@ def variants_for(scene: Scene) -> tuple[Variant, ...]:
 
 def kernel_sentences(scene: Scene) -> list[str]:
     """Give the settings of the kernels that are compared, since a row names only its kernel."""
-    experiment, sentences = plan_of(scene), []
-    for variant in variants_for(scene) if "kernel" in experiment.names else ():
-        kernel = variant.options.kernel
-        fixed = [
-            f"{symbol_of(name)} = {number(value)}"
-            for name, value in kernel.values.items()
-            if name not in experiment.options
-        ]
-        sentences += [f"Here {kernel.name} has {joined(fixed)}."] if fixed else []
-    return list(dict.fromkeys(sentences))
+    experiment = plan_of(scene)
+    variants = variants_for(scene) if "kernel" in experiment.names else ()
+    sentences = (_kernel_sentence(each.options.kernel, experiment) for each in variants)
+    return list(dict.fromkeys(filter(None, sentences)))
+
+
+def _kernel_sentence(kernel: Kernel, experiment: Experiment) -> str:
+    fixed = [
+        f"{symbol_of(name)} = {number(value)}"
+        for name, value in kernel.values.items()
+        if name not in experiment.options
+    ]
+    return f"Here {kernel.name} has {joined(fixed)}." if fixed else ""
 
 
 def row_on_plot(scene: Scene) -> int | None:
@@ -125,9 +129,8 @@ def row_on_plot(scene: Scene) -> int | None:
 
 def kept_form(scene: Scene, table: ExperimentTable) -> ExperimentTable:
     """Return the table with a record of its data, its model and its command."""
-    command = command_text(sweep_words(scene, table.experiment))
     scenes = [with_setting(scene, table.experiment, each) for each in table.experiment.settings]
-    return replace(table, subject=subject_of(scenes, table.experiment), command=command)
+    return replace(with_command(scene, table), subject=subject_of(scenes, table.experiment))
 
 
 def subject_of(scenes: Sequence[Scene], experiment: Experiment) -> str:
@@ -137,11 +140,15 @@ def subject_of(scenes: Sequence[Scene], experiment: Experiment) -> str:
     if scene.two_classes:
         data += f", {name_of((scene.present[0], scene.present[1]), scene.classes)}"
     data += f", on {listed(scene.axis_names[: scene.n_real_features], 20)}" * bool(scene.axes)
-    for name, value in (flag for each in scenes for flag in model_flags(each).items()):
-        if name not in experiment.options:
-            values[name][value] = None
+    of_kernels: dict[str, None] = {}
+    for each in scenes:
+        kernel, flags = each.options.kernel, model_flags(each)
+        if "kernel" in experiment.names:
+            flags = {name: value for name, value in flags.items() if name not in kernel.values}
+            of_kernels[_kernel_sentence(kernel, experiment)] = None
+        for name in (name for name in flags if name not in experiment.options):
+            values[name][flags[name]] = None
     fixed = ", ".join(f"{symbol_of(name)} = {' or '.join(own)}" for name, own in values.items())
     differing = [symbol_of(name) for name, own in values.items() if len(own) > 1]
-    return f"{data}. With {fixed}." + "".join(
-        f" The default {n} differs between the rows." for n in differing
-    )
+    notes = [f"The default {name} differs between the rows." for name in differing]
+    return " ".join(filter(None, [f"{data}. With {fixed}.", *of_kernels, *notes]))

@@ -76,6 +76,8 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
     if scene.task != Task.REGRESS and report.solution.constant:
         errors = [_errors(metrics)] if scene.task == Task.CLASSIFY else []
         same = f"The machine gives all the {training_point(scene)}s the same score."
+        if scene.task == Task.NOVELTY:
+            same += " So each lies on the very edge of the normal region, which may be tiny."
         return [*sentences, same, *errors]
     if not report.sparse:
         return [*sentences, *_without_support_vectors(scene, metrics)]
@@ -129,7 +131,7 @@ def _support_vectors(scene: Scene, report: Report) -> list[str]:
     point = training_point(scene)
     if not size:
         return [f"Every {point} lies within the {nouns.band}, so there are no support vectors."]
-    ringed = "ringed " if scene.show.support else ""
+    ringed = scene.show.support and not report.bounded.any()  # The others have grey discs.
     if size == report.used.sum() > 1:
         role = f"All {size:,} {point}s are support vectors, which hold the {nouns.line} in place."
     elif size == 1:
