@@ -147,7 +147,7 @@ def test_a_handout_that_cannot_be_written_is_refused(tmp_path, capsys, lesson, n
 
 def test_a_handout_s_legend_names_the_solver_s_marks_only_where_they_are_drawn(tmp_path):
     for pause_at in (None, 3):
-        step = Step(sample("xor"), Staging(pause_at=pause_at))
+        step = Step(sample("moons", 30), Staging(pause_at=pause_at))
         save_document(tmp_path / "a.json", Lesson(steps=(step,)))
         assert main(["handout", str(tmp_path / "a.json"), str(tmp_path / "a.pdf")]) == 0
         text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages)
