@@ -84,7 +84,7 @@ def for_report(scene: Scene) -> Scene:
 def viewport_of(scene: Scene) -> Viewport:
     size = _plot_size(scene).toSize()
     return ExportSize(size.width(), size.height()).viewport(
-        _filling(blank_picture(scene, LIGHT, True)), LIGHT
+        _filling(blank_picture(replace(scene, probe=None), LIGHT, True)), LIGHT
     )
 
 
@@ -159,7 +159,8 @@ def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
     scene, fitted = report.scene, model.fitted
     pages.add_heading("The model")
     if report.frame is not None:
-        plots = [_filling(picture(scene, report.frame, LIGHT, for_export=True))]
+        drawn = replace(scene, probe=None)  # The new case is given in words.
+        plots = [_filling(picture(drawn, report.frame, LIGHT, for_export=True))]
         if _has_roc_curve(scene) and (tests := model.tests):
             is_positive = np.asarray(tests.labels == scene.present[1])
             plots.append(
