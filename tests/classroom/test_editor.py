@@ -64,3 +64,14 @@ def test_the_cover_stays_with_its_step(author, change):
     change(author.session)
     draft = author.session.state.authoring.draft
     assert draft.steps[draft.cover].title == "c"
+
+
+def test_an_author_s_trial_of_a_step_is_no_place_to_resume(launch):
+    app = launch(size=(1440, 900))
+    app.key("Ctrl+T")
+    app.press("Add this scene as a step")
+    app.press("Add this scene as a step")
+    authoring.show_step(app.session, 1)
+    authoring.play(app.session)
+    assert app.session.state.playback.lesson.index == 1
+    assert not app.session.state.playback.places

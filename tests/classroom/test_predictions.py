@@ -122,7 +122,7 @@ def test_the_worked_answer_can_be_put_on_the_plot_and_is_right(app, name, index)
 def test_an_exercise_with_one_try_gives_no_worked_answer(app):
     begin(app, "validation", 6)
     app.press("Submit")
-    assert "Not right" in verdict(app)
+    assert "Not yet" in verdict(app)
     assert not app.all("Help")
 
 

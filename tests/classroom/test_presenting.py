@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from svmstudio.app.presenting import presentation_mode
 from svmstudio.classroom.playing import playback
+from svmstudio.classroom.text.pages import page_of
 from svmstudio.course.format.course import course_lesson
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.pictures import StoredPicture
@@ -310,3 +311,17 @@ def test_the_slide_of_a_kernel_s_features_shows_their_table_and_no_instruction(a
     rest(app)
     text = app.find("Explicit features").text()
     assert "weight in w" in text and "Select two points" not in text
+
+
+def test_home_goes_to_the_first_slide(app):
+    go(app, "margin", "widest")
+    click_on(app, "Home")
+    assert app.session.state.playback.lesson.index == 0
+
+
+def test_a_text_fades_once_its_picture_has_changed(app):
+    go(app, "validation", "loo")
+    position = app.session.state.playback.lesson
+    playback.begin(app.session, position.lesson, position.name, position.index, -1)
+    groups = page_of(app.session, app.session.state.playback.lesson)
+    assert [group[-1].is_past for group in groups] == [True, True, False]

@@ -287,7 +287,9 @@ class RandomUser:
             if isinstance(dialog, QFileDialog):
                 saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
                 name = f"saved{self._random.randrange(2)}.{dialog.defaultSuffix()}"
-                self.app.answer(self._folder / name if saving else self._some_file())
+                wants_folder = dialog.fileMode() == QFileDialog.FileMode.Directory
+                opened = self._folder if wants_folder else self._some_file()
+                self.app.answer(self._folder / name if saving else opened)
                 continue
             for chooser in dialog.findChildren(QComboBox):
                 chooser.setCurrentIndex(self._random.randrange(chooser.count()))

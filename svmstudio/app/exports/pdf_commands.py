@@ -26,6 +26,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.exact.page import Page
 from svmstudio.views.evaluate.experiment_job import finished_table, table_of
 from svmstudio.views.evaluate.experiments import EXPERIMENTS
+from svmstudio.views.evaluate.kernel_contest import tuned_kernels
 from svmstudio.views.evaluate.maths.experiment_plans import kept_form, plan_of
 from svmstudio.views.table import shown_section
 from svmstudio.workbench.drawing.typesetting import typeset_all
@@ -65,7 +66,12 @@ def _save_report(session: Session, path: Path) -> None:
     finished = finished_table(session) if is_open else None
     commands = (command_text(fit_words(scene)),)
     report = LabReport(
-        shown, scene.kept_tables, commands, viewport_of(shown), hides_tuning=hides_tuning(scene)
+        shown,
+        scene.kept_tables,
+        commands,
+        viewport_of(shown),
+        hides_tuning=hides_tuning(scene),
+        tuned_kernels=tuple(tuned_kernels(session).values()),
     )
 
     def work() -> Generator[object, None, bytes]:

@@ -25,8 +25,10 @@ from svmstudio.scene.engine.final_frame import final_frame
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.classification import ThresholdCurve
 from svmstudio.scene.solved.field import Viewport
+from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.solved.metrics import compute_metrics
 from svmstudio.scene.solved.report import report_on
+from svmstudio.scene.validation.comparison import TunedKernel
 from svmstudio.scene.validation.estimate import Estimate
 from svmstudio.scene.validation.nested import honest_estimate_of
 from svmstudio.scene.validation.varying import symbol_of
@@ -38,9 +40,10 @@ from svmstudio.views.evaluate.estimates import PICKED_WITH_THESE
 from svmstudio.views.evaluate.experiment_charts import experiment_chart
 from svmstudio.views.evaluate.maths.judgement import Judgement
 from svmstudio.views.evaluate.result import finding_of
+from svmstudio.views.evaluate.setting_axes import validation_text
 from svmstudio.views.evaluate.thresholds import vertices
 from svmstudio.workbench.drawing.export import ExportSize
-from svmstudio.workbench.drawing.picture import blank_picture, picture
+from svmstudio.workbench.drawing.picture import blank_picture, model_name, picture
 from svmstudio.workbench.drawing.plots import Axis, Plot, named_curve
 from svmstudio.workbench.drawing.shapes import Lines, Stroke, xy
 from svmstudio.workbench.drawing.theme import LIGHT
@@ -73,6 +76,8 @@ class LabReport:
     why_unjudged: str = ""
     hides_tuning: bool = False
     """Whether the model's command gives as plain flags the settings that were tuned."""
+    tuned_kernels: tuple[TunedKernel, ...] = ()
+    """The result of tuning each kernel, if the user has asked for that."""
 
 
 def for_report(scene: Scene) -> Scene:
@@ -146,8 +151,10 @@ def report_pdf(report: LabReport) -> bytes:
         _add_model(pages, report, model)
         if scene.tunable:
             _add_judgement(pages, report, model)
+        if report.tuned_kernels:
+            _add_kernels(pages, scene, report.tuned_kernels)
         for position, table in enumerate(report.tables, 1):
-            _add_experiment(pages, table, position)
+            _add_experiment(pages, table, position, scene.title)
         if scene.notes.strip():
             pages.add_heading("Notes", _ROOM_FOR_TEXT)
             pages.add_plain(scene.notes)
@@ -250,9 +257,23 @@ def _method_of(validation: Validation) -> str:
     }.get(validation.method, "the given folds")
 
 
-def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int) -> None:
+def _add_kernels(pages: PdfPages, scene: Scene, kernels: tuple[TunedKernel, ...]) -> None:
+    pages.add_heading("The kernels, each at its tuned setting", 2 * _ROOM_FOR_TEXT)
+    pages.add_plain(f"All were tuned on the training rows, with {validation_text(scene, '')}.")
+    rows = (
+        [
+            model_name(replace(scene, requested_options=each.options), scene.show.notation),
+            *(error_text(value, scene.task) for value in (each.error, each.standard_error)),
+        ]
+        for each in kernels
+    )
+    pages.add_table([["model", "validation error", "standard error"], *rows])
+
+
+def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int, title: str) -> None:
     names = joined([symbol_of(name) for name in table.experiment.names])
-    pages.add_heading(f"Experiment {position}: {names}")
+    is_of_other_data = title and not table.subject.startswith(title) and table.subject
+    pages.add_heading(f"Experiment {position}: {names}{', on other data' * bool(is_of_other_data)}")
     pages.add_plain(table.subject, f"color:{LIGHT.muted}")
     pages.add_plain(". ".join(verdict(table)))
     chart = experiment_chart(table, None, LIGHT, (int(_CHART.width()), int(_CHART.height())))

@@ -31,8 +31,8 @@ def top_bar(
     lessons = button("Course", tip, partial(editing.toggle_browser, session))
     undo = tool("undo", "Undo", "Undo the last edit or setting.", session.undo)
     redo = tool("redo", "Redo", "Redo the edit that was undone.", session.redo)
-    enabled_when(session, undo, lambda: session.history.undo_title)
-    enabled_when(session, redo, lambda: session.history.redo_title)
+    enabled_when(session, undo, partial(editing.can_undo, session))
+    enabled_when(session, redo, partial(editing.can_redo, session))
     tip = "Fit the view to the points. (F)"
     fit = tool("fit", "Fit the view", tip, partial(editing.fit_view, session))
     icons = row(10, undo, redo, fit, 10, *extras, spacing=4)

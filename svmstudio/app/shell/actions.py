@@ -17,6 +17,7 @@ from svmstudio.app.shell.main_window import MainWindow
 from svmstudio.app.shell.manual_window import show_manual
 from svmstudio.app.shell.menu_bar import Action, Entries, Key, Menu, MenuEntry, toggle, unlisted
 from svmstudio.base.version import VERSION
+from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring
 from svmstudio.data.columns.source import source_of
 from svmstudio.data.tables.decoding import ENCODINGS, describe_encoding
@@ -143,9 +144,9 @@ def _edit_entries(window: MainWindow) -> Iterator[MenuEntry]:
     def redo_text() -> str:
         return f"Redo {_undo_label(session.history.redo_title)}"
 
-    yield Action(undo_text, session.undo, (Key.Undo,), lambda: session.history.undo_title)
+    yield Action(undo_text, session.undo, (Key.Undo,), partial(editing.can_undo, session))
     redo_keys = (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
-    yield Action(redo_text, session.redo, redo_keys, lambda: session.history.redo_title)
+    yield Action(redo_text, session.redo, redo_keys, partial(editing.can_redo, session))
     yield None
     # On macOS, these keys work in a file dialog only if the entries have these titles.
     yield Action("Cut", cut, (Key.Cut,), selected)
@@ -258,6 +259,12 @@ def _solver_entries(session: Session) -> Iterator[MenuEntry]:
     def player_action(text: str, command: Callable[[Player], None], *keys: str) -> Action:
         return Action(text, partial(session.command, command), keys)
 
+    def go_to_start() -> None:
+        if session.state.shows_slide and session.state.playback.lesson:  # As in any slide show.
+            playback.go_to_step(session, 0)
+        else:
+            session.command(lambda player: player.seek(0))
+
     yield player_action("Play or pause", Player.toggle, "Space")
     yield player_action("Step", lambda player: player.step_by(1), "Right")
     yield player_action("Step back", lambda player: player.step_by(-1), "Left")
@@ -273,7 +280,7 @@ def _solver_entries(session: Session) -> Iterator[MenuEntry]:
                 (Watching.STEPS, "Play the textbook steps"),
             )
         ),
-        player_action("Go to the first step", lambda player: player.seek(0), "Home", "Shift+R"),
+        Action("Go to the first step", go_to_start, ("Home", "Shift+R")),
         Action("Choose the next pair yourself", move, (), lambda: session.scene.on_smo),
         Action(
             "Tune by cross-validation",

@@ -103,7 +103,7 @@ def lessons_menu(window: MainWindow) -> Menu:
         Action("Hide the answer", partial(contest.toggle_answer, session), ("H",),
                checked=lambda: not session.scene.show.answer),
         # At other times, a number that is typed beside its box would hide the model.
-        Action("Hide the answer with a clicker", partial(contest.toggle_answer, session),
+        Action("Blank the answer with a clicker", partial(contest.toggle_answer, session),
                ("B", "."), enabled=lambda: session.state.layout.presenting, listed=False),
         Action("Beat the solver", partial(contest.toggle_contest, session), ("T",),
                checked=lambda: session.scene.guessing),

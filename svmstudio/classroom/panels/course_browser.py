@@ -254,7 +254,7 @@ class CourseBrowser(QWidget):
             "flat",
         )
         heading = row(
-            label("Lessons", "step"),
+            label("Course", "step"),
             STRETCH,
             button(
                 "Hand in your work…",

@@ -43,7 +43,9 @@ def _worth(exercise: Exercise) -> str:
     marks = f"{exercise.weight:g} mark{'s' * (exercise.weight != 1)}"
     sentences = [f"This is worth {marks}."]
     if exercise.has_partial_credit and len(exercise.goals) > 1:
-        sentences.append("Each goal that you meet earns an equal share.")
+        sentences.append(
+            "Each goal earns an equal share, once you meet one that was not met at the start."
+        )
     if exercise.kind == ExerciseKind.NUMBER and exercise.tolerance:
         sentences.append(f"Be accurate to {100 * exercise.tolerance:g}%.")
     return " ".join(sentences)

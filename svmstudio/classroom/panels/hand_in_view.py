@@ -166,7 +166,7 @@ def _answer_text(work: StepWork, step: Step | None) -> str:
     else:
         return ""
     is_unchecked = exercise and exercise.checks_itself and not work.submitted
-    return f"{'Unchecked answer' if is_unchecked else 'Answer'}: {answer}"
+    return f"Answer{' (not checked, but it counts)' * bool(is_unchecked)}: {answer}"
 
 
 def _text(text: str, role: str) -> QLabel:
@@ -180,7 +180,7 @@ def _question(session: Session, headings: Headings) -> QWidget:
     # Each typeset label has a job of its own, which plain words do not need.
     if all(token.kind == TokenKind.WORDS for token in tokenise(text)):
         return _text(text, "")
-    return marked_label(session, f"Question: {text}", lambda: text, number="…")
+    return marked_label(session, f"Question: {text}", lambda: text, number="(a number)")
 
 
 def _card(

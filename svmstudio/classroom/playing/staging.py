@@ -208,7 +208,9 @@ def _keep_place(session: Session, position: LessonPosition) -> None:
     is_open = position.exercise and not (
         position.is_revealed or state.homework.work_on(position.address).is_ticked
     )
-    if (position.index or position.stage) and (is_open or not is_at_end):
+    # An author who tries a step has not left the lesson there.
+    is_preview = position.lesson is state.authoring.draft and not state.layout.presenting
+    if (position.index or position.stage) and (is_open or not is_at_end) and not is_preview:
         places.append((key, LessonPlace(position.step.key, position.stage)))
     session.set_playback(places=dict(places[-_MAX_PLACES:]))
 

@@ -66,9 +66,9 @@ def _last_hint(step: Step, exercise: Exercise) -> str:
             if solved and solved.scene.options.kernel.name != last.scene.options.kernel.name:
                 scene = solved.scene
                 return f"One solution uses {model_name(scene, scene.show.notation, brief=True)}."
-            return (
-                f"One solution makes this change: {describe_stage(last, solved)}." if solved else ""
-            )
+            if solved is None or solved.stage.patch.points:  # That a point moves is no news.
+                return ""
+            return f"One solution makes this change: {describe_stage(last, solved)}."
         case unknown:
             assert_never(unknown)
 

@@ -25,6 +25,8 @@ class Passage(NamedTuple):
     numbers: Mapping[str, str] | None = None
     """The values that its numbers had at an earlier stage, or None to follow the model."""
     is_muted: bool = False
+    is_past: bool = False
+    """Whether it speaks of a picture that has since changed, so that it is faded."""
 
 
 @lru_cache(4)
@@ -55,7 +57,7 @@ def text_of(session: Session, read: Callable[[LessonPosition], str]) -> Callable
 def page_of(session: Session, position: LessonPosition) -> list[list[Passage]]:
     """Return the passages of each stage so far, up to the question that is now open.
 
-    A number stays as it was once a later stage changes the model.
+    Once the model changes, an earlier text fades, and its numbers stay as they were.
     """
     step, earlier = position.step, earlier_numbers(session, position.step)
 
@@ -64,7 +66,8 @@ def page_of(session: Session, position: LessonPosition) -> list[list[Passage]]:
 
     groups = []
     for index in step.page(position.stage):
-        group = [Passage(step.snapshots[index].stage.text, numbers(index))]
+        is_past = numbers(index) is not None
+        group = [Passage(step.snapshots[index].stage.text, numbers(index), is_past=is_past)]
         if index and (asked := step.snapshots[index - 1].stage).predict:
             # The question stays, so that its answer makes sense.
             guess = session.state.playback.guess_at(index - 1)
@@ -113,5 +116,6 @@ def passage_html(
         return f"<b style='color:{session.theme.accent}'>{escape(value)}</b>"
 
     html = marked_html(native_keys(passage.text), drawn, number, gap, first_gap)
-    muted = f"<div style='color:{session.theme.muted}; font-style:italic'>{html}</div>"
-    return muted if passage.is_muted and html else html
+    style = f"color:{session.theme.muted}{'; font-style:italic' * passage.is_muted}"
+    is_faded = html and (passage.is_muted or passage.is_past)
+    return f"<div style='{style}'>{html}</div>" if is_faded else html

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmstudio.base.wording import listed
 from svmstudio.course.format.exercises import Exercise, ExerciseKind, PointGoal
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.rules.markup import numbers_in
@@ -9,7 +10,12 @@ from svmstudio.course.rules.measures import HIDDEN, MEASURES
 from svmstudio.course.rules.seals import seal_warning
 from svmstudio.data.samples.draws import is_from_sample
 
-_LEAKS = {"answer": "see its hidden answer", "tuning": "use Tune", "worked": "use the Worked view"}
+# Each lock has what students could do without it, and the name of its switch.
+_LEAKS = {
+    "answer": ("see its hidden answer", "Hide the model"),
+    "tuning": ("use Tune", "Turn off tuning"),
+    "worked": ("use the Worked view", "Turn off Worked"),
+}
 
 
 def exercise_warning(step: Step) -> str:
@@ -89,17 +95,20 @@ def giving_warnings(lesson: Lesson) -> list[str]:
 
 
 def _leak(lesson: Lesson, step: Step) -> str:
-    """Name another step that has the same points without this one's lock."""
+    """Name the other steps that have the same points without this one's lock."""
     points = step.snapshots[-1].scene.points
-    for lock, leak in _LEAKS.items():
-        for number, other in enumerate(lesson.steps, 1):
-            is_open = other.has_plot and not other.is_personal and lock not in other.locks
-            has_points = any(np.array_equal(s.scene.points, points) for s in other.snapshots)
-            if lock in step.locks and not step.is_personal and is_open and has_points:
-                return (
-                    f"Students can {leak} in step {number}, which has the same points. Lock that "
-                    "step too, or use other points there."
-                )
+    for lock, (leak, switch) in _LEAKS.items():
+        others = [
+            f"step {number}"
+            for number, other in enumerate(lesson.steps, 1)
+            if other.has_plot and not other.is_personal and lock not in other.locks
+            if any(np.array_equal(each.scene.points, points) for each in other.snapshots)
+        ]
+        if lock in step.locks and not step.is_personal and others:
+            return (
+                f"Students can {leak} in {listed(others, 6)}, on the same points. Tick “{switch}” "
+                "there too, or use other points."
+            )
     return ""
 
 

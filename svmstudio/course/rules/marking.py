@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import assert_never
 
 import numpy as np
@@ -59,12 +60,14 @@ class Verdict:
     goals_met: tuple[bool, ...] = ()
     is_unmarked: bool = False
     """Whether the app cannot say if it is right, so that only the teacher can."""
+    is_no_gain: bool = False
+    """Whether every goal that is met was met at the start, so that none earns a share."""
     is_free: bool = False
     """Whether the check stopped short of the sealed points, and so costs no try."""
 
     def share(self, exercise: Exercise) -> float:
         """Return the share of the exercise's marks that the response earns."""
-        if exercise.has_partial_credit and self.goals_met:
+        if exercise.has_partial_credit and self.goals_met and not self.is_no_gain:
             return sum(self.goals_met) / len(self.goals_met)
         return float(self.is_right)
 
@@ -117,6 +120,8 @@ def mark(step: Step, response: Response) -> Sliced[Verdict]:
             verdict = _mark_points(exercise, clicked_points(step, response))
         case ExerciseKind.GOAL:
             verdict = yield from _mark_goals(step, exercise, response)
+            if exercise.has_partial_credit and any(verdict.goals_met) and not verdict.is_right:
+                verdict = yield from _without_free_marks(step, exercise, verdict)
         case ExerciseKind.WRITTEN:
             verdict = Verdict(False, is_unmarked=True)
         case unknown:
@@ -188,6 +193,15 @@ def _mark_goals(step: Step, exercise: Exercise, response: Response) -> Sliced[Ve
         findings.append(f"{'✓' if is_met else '✗'} {finding}")
         goals_met.append(is_met)
     return Verdict(all(goals_met), tuple(findings), goals_met=tuple(goals_met))
+
+
+def _without_free_marks(step: Step, exercise: Exercise, verdict: Verdict) -> Sliced[Verdict]:
+    """Give no more for any change at all than for an exercise that was left alone."""
+    start = yield from _mark_goals(step, exercise, Response())
+    if any(now and not was for now, was in zip_longest(verdict.goals_met, start.goals_met)):
+        return verdict
+    reason = "Each goal that this meets was already met at the start, so it earns no marks."
+    return replace(verdict, findings=(*verdict.findings, reason), is_no_gain=True)
 
 
 def _judge_bound(goal: Bound, frame: Frame, threshold: float) -> Sliced[tuple[bool, str]]:

@@ -148,7 +148,7 @@ def label_question(session: Session) -> QWidget:
     )  # fmt: skip
     done = button(
         "Done", "Close this view. Data ▸ Table opens it again.",
-        partial(editing.show_earlier_view, session), "primary",
+        partial(editing.show_earlier_view, session, ("rows", "formulas")), "primary",
     )  # fmt: skip
     answer = live_label(session, partial(_answer_so_far, session))
     answer.setAccessibleName("The guess at the label")

@@ -125,7 +125,7 @@ def _use_chooser(session: Session) -> QWidget:
         return [
             *(Option((_Use.COPY, name), f"Copy as {name}") for name in commands.FORMATS),
             Option((_Use.KEEP, None), "Keep this table for the report"),
-            Option((_Use.SAVE, None), "Save the report…"),
+            Option((_Use.SAVE, None), "Save a report…"),
             *starmap(dropping, enumerate(session.scene.kept_tables)),
         ]
 

@@ -40,7 +40,7 @@ from svmstudio.workbench.words.troubles import Trouble
 def _four_frames(scene: Scene, tuned: Sequence[Options] = ()) -> Sliced[list[Frame]]:
     frames, settings = [], {options.kernel.name: options for options in tuned}
     for name in featured_kernels():
-        other = edits.set_kernel(scene, edits.kernel_named(scene, name))
+        other = edits.set_kernel(replace(scene, threshold=0.0), edits.kernel_named(scene, name))
         other = replace(other, requested_options=settings.get(name, other.requested_options))
         frames.append((yield from final_frame(other, tile_viewport(scene, 330))))
     return frames

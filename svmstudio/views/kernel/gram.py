@@ -220,7 +220,8 @@ def _find_gram(_: Session, spectrum: Spectrum) -> Finding:
         )
     own, other = float(gram[is_own].mean()), float(gram[is_other].mean())
     return Finding(
-        f"K averages {number(own, 2)} within a class, and {number(other, 2)} between classes",
+        f"For two different points, K averages {number(own, 2)} within a class, and "
+        f"{number(other, 2)} between classes",
         meaning,
     )
 

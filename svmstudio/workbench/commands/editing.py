@@ -1,6 +1,6 @@
 """Edit the scene and change what the window shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import partial
 
@@ -279,6 +279,15 @@ def fit_view(session: Session) -> None:
     session.reframe(edits.fit_view)
 
 
+def can_undo(session: Session) -> bool:
+    """Undo acts on the plot, so it waits while a page such as the marks is in its place."""
+    return bool(session.history.undo_title) and not session.state.layout.browsing
+
+
+def can_redo(session: Session) -> bool:
+    return bool(session.history.redo_title) and not session.state.layout.browsing
+
+
 def show_view(session: Session, name: str) -> None:
     """Show a view in the pane, and unfold the pane if need be."""
     layout = session.state.layout
@@ -292,8 +301,9 @@ def show_view(session: Session, name: str) -> None:
     )
 
 
-def show_earlier_view(session: Session) -> None:
-    show_view(session, (*session.state.layout.earlier_views, SUMMARY_VIEW)[0])
+def show_earlier_view(session: Session, skipped: Container[str]) -> None:
+    earlier = (name for name in session.state.layout.earlier_views if name not in skipped)
+    show_view(session, next(earlier, SUMMARY_VIEW))
 
 
 def back_out(session: Session, step_back: Callable[[], object]) -> None:

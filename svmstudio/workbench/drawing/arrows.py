@@ -156,5 +156,5 @@ def _n_near_arrow(points: Floats, tail: Floats, arrow: Floats, view_size: Floats
 
 def _term_name(name: str, index: int) -> str:
     """Return a column's name as a factor. One that has signs in it needs brackets."""
-    name = shortened(name, 16) or f"x{subscript(index + 1)}"
+    name = shortened(name, 26) or f"x{subscript(index + 1)}"
     return f"({name})" if set(name) & set("+-−<>=") else name

@@ -47,6 +47,8 @@ def part_labels(scene: Scene, frame: Frame, theme: Theme, drawn: list[Shape]) ->
     for shape in drawn:
         if isinstance(shape, Text):
             labeller.avoid_text(shape)
+        elif isinstance(shape, Segments) and len(shape.starts) == 1:  # Such as the arrow w.
+            labeller.avoid_line(shape.starts[0], shape.ends[0])
     if scene.show.margins and scene.task != Task.NOVELTY:
         labeller.name_band("tube" if scene.task == Task.REGRESS else "margin")
     labeller.name_line(_LINE_NAMES[scene.task], field.boundary)
@@ -74,6 +76,9 @@ class _Labeller:
         dx = shift_x + (np.linspace(0, 1, 7) - anchor_x) * self._width(text.text)
         dy = shift_y + (0.5 - anchor_y) * text.size
         self._avoid(position + dx - 1j * dy)
+
+    def avoid_line(self, start: Floats, end: Floats) -> None:
+        self._avoid(self._to_pixels(np.linspace(start, end, 6)))
 
     def name_band(self, name: str) -> None:
         """Draw a double arrow across the margin or the tube, and write its name beside it."""

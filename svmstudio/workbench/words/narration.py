@@ -190,9 +190,7 @@ def _why_stopped(step: StepDetail) -> str:
         np.abs(step.after - step.before).max(), step.slice.reach, rel_tol=1e-4
     ):
         return "This is not the best amount."
-    if len(step.rows) == 1:
-        return "The point is now on its edge, so more would overshoot."
-    return "Both points can now lie on their edges, so more would overshoot."
+    return "This is the best amount, and a larger change would overshoot."
 
 
 def _setback(frame: Frame, before: Report | None) -> str:

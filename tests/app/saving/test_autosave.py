@@ -300,4 +300,5 @@ def test_a_removed_step_stays_in_earlier_work(remembering, folder):
     QTest.keyClicks(app.find("Step text"), "second thoughts")
     app.press("Remove")
     app.close()
-    assert sorted(work.steps[-1].text for work in saved_in(folder)) == ["", "second thoughts"]
+    lessons = (work for work in saved_in(folder) if isinstance(work, Lesson))
+    assert sorted(lesson.steps[-1].text for lesson in lessons) == ["", "second thoughts"]

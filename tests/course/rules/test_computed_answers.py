@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmstudio.base import run_to_end
-from svmstudio.course.format.exercises import COMPUTED_NUMBERS, Exercise, ExerciseKind
+from svmstudio.course.format.exercises import COMPUTED_NUMBERS, Bound, Exercise, ExerciseKind
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.format.patches import Patch
 from svmstudio.course.format.step_work import Response
@@ -112,4 +112,14 @@ def test_one_of_two_goals_earns_half_only_with_partial_credit(has_partial_credit
     step = LESSON.steps[3]
     exercise = replace(step.exercise, has_partial_credit=has_partial_credit)
     result = verdict(replace(step, exercise=exercise), patch=Patch({"options": {"C": 0.3}}))
+    assert result.share(exercise) == share
+
+
+@pytest.mark.parametrize(("C", "share"), [(500.0, 0.0), (0.5, 0.5), (4.4, 1.0)])
+def test_a_goal_that_was_met_at_the_start_earns_nothing_by_itself(C, share):
+    goals = Bound("errors", "at_most", 0), Bound("margin", "at_least", 0.9)
+    exercise = Exercise(ExerciseKind.GOAL, goals=goals, has_partial_credit=True)
+    # The hard margin is 0.5 wide. Below C = 8 it is 4/C wide, and at C = 4 the lone point is lost.
+    scene = scene_of([[0, 0], [0, 1], [0, -1], [0.5, 0]], [0, 0, 0, 1], kernel=Linear(), C=1e3)
+    result = verdict(Step(scene, exercise=exercise), patch=Patch({"options": {"C": C}}))
     assert result.share(exercise) == share

@@ -11,7 +11,8 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC, SVR
 
 from svmstudio.app.cli.main import main
-from svmstudio.base import percent
+from svmstudio.app.exports.pdf_pages import PdfPages
+from svmstudio.base import number, percent
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
@@ -22,6 +23,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.experiment_charts import experiment_chart
 from svmstudio.views.evaluate.experiment_job import present_table
 from svmstudio.views.evaluate.four_kernels import FOUR_KERNELS
+from svmstudio.views.evaluate.kernel_contest import tuned_kernels
 from svmstudio.workbench.drawing.positions import position_of_probe
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.session import plot_jobs
@@ -235,6 +237,24 @@ def test_the_report_says_how_the_model_was_tuned_and_gives_the_new_case(launch, 
     text = report_text(app, tmp_path / "tuned.pdf")
     assert "C and γ, by cross-validation on the training rows" in text
     assert "x₁ = 0.5, x₂ = −0.25" in text
+
+
+def test_the_report_lists_the_kernels_that_were_tuned(launch, tmp_path):
+    app = launch(sample("moons", 30), view="kernels")
+    app.press("Tune each kernel")
+    app.until(lambda: tuned_kernels(app.session))
+    rbf = tuned_kernels(app.session)["rbf"]
+    text = report_text(app, tmp_path / "kernels.pdf")
+    assert f"C = {number(rbf.options.C)} {percent(rbf.error)} " in text
+
+
+def test_a_wide_table_fits_its_page(qapp):
+    header = ["kernel", *["validation mistakes"] * 5, *["dual objective"] * 6]
+    for cell in ("1", "127.17", "88,573.25"):
+        with PdfPages("") as pages:
+            pages.add_table([header, ["linear", *[cell] * 11]], [0])
+            document = pages._text
+            assert document.size().width() <= document.textWidth()
 
 
 def test_the_kernel_with_the_lowest_test_error_is_known_to_be_chosen_by_it(launch):

@@ -188,7 +188,7 @@ PICTURE = {
         lambda t: t.scene.plane.along_f and not t.regresses and t.scene.one_function,
     r"So each point is placed in the row of the class that it is given\.":
         lambda t: t.scene.plane.along_f and not t.scene.one_function,
-    rf"The (\d+) ringed points are the support vectors, which hold the {LINE} in place\.":
+    rf"The (\d+) (?:grey or )?ringed points are the support vectors, .* the {LINE} in place\.":
         lambda t, n: int(n) == t.support.sum(),
     r"All (\d+) (?:training )?points are support vectors, .*":
         lambda t, n: t.support.all() and int(n) == len(t.scene.points),
@@ -225,6 +225,8 @@ PICTURE = {
         lambda t, rule: (rule == "that wins") == (t.scene.options.multiclass == "ovo"),
     rf"The machine gives all the {POINT}s the same score\.":
         lambda t: np.ptp(t.f(t.scene.points)) < 1e-6,
+    r"So each lies on the very edge of the normal region, .*":
+        lambda t: np.abs(t.depths).max() < 1e-6,
     r"The plot shows the score of each position on component (\d+)\.":
         lambda t, n: int(n) == t.scene.component + 1,
     r"Solid contours mark positive scores, .*": lambda t: t.scene.task == Task.FEATURES,

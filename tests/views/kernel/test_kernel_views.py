@@ -76,7 +76,7 @@ def test_the_lift_rises_turns_follows_a_drag_and_shares_the_selection(app):
     np.testing.assert_allclose(found.coords[:, 2] / found.margin, f(app.scene.points), atol=1e-4)
     assert found is not first and np.vdot(found.coords[:, :2], first.coords[:, :2]) > 0
     app.press("Rise")
-    assert "Each position rises to its score" in app.finding
+    assert "each position rises to the score" in app.finding
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,12 @@ def kernel_sentences(scene: Scene) -> list[str]:
     experiment = plan_of(scene)
     variants = variants_for(scene) if "kernel" in experiment.names else ()
     sentences = (_kernel_sentence(each.options.kernel, experiment) for each in variants)
-    return list(dict.fromkeys(filter(None, sentences)))
+    return [*dict.fromkeys(filter(None, sentences)), *_tuning_caveat(experiment)]
+
+
+def _tuning_caveat(experiment: Experiment) -> list[str]:
+    caveat = "The kernels are not tuned here, as they are in Compare."
+    return [caveat] if experiment.names == ("kernel",) else []
 
 
 def _kernel_sentence(kernel: Kernel, experiment: Experiment) -> str:
@@ -151,4 +156,6 @@ def subject_of(scenes: Sequence[Scene], experiment: Experiment) -> str:
     fixed = ", ".join(f"{symbol_of(name)} = {' or '.join(own)}" for name, own in values.items())
     differing = [symbol_of(name) for name, own in values.items() if len(own) > 1]
     notes = [f"The default {name} differs between the rows." for name in differing]
-    return " ".join(filter(None, [f"{data}. With {fixed}.", *of_kernels, *notes]))
+    return " ".join(
+        filter(None, [f"{data}. With {fixed}.", *of_kernels, *notes, *_tuning_caveat(experiment)])
+    )

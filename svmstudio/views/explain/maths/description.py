@@ -76,9 +76,8 @@ def _solution(frame: Frame, report: Report, metrics: Metrics) -> list[str]:
     if scene.task != Task.REGRESS and report.solution.constant:
         errors = [_errors(metrics)] if scene.task == Task.CLASSIFY else []
         same = f"The machine gives all the {training_point(scene)}s the same score."
-        if scene.task == Task.NOVELTY:
-            same += " So each lies on the very edge of the normal region, which may be tiny."
-        return [*sentences, same, *errors]
+        edge = "So each lies on the very edge of the normal region, which may be tiny."
+        return [*sentences, same, *errors, *[edge] * (scene.task == Task.NOVELTY)]
     if not report.sparse:
         return [*sentences, *_without_support_vectors(scene, metrics)]
     if report.solution.violation > _MAX_VIOLATION:
@@ -131,14 +130,15 @@ def _support_vectors(scene: Scene, report: Report) -> list[str]:
     point = training_point(scene)
     if not size:
         return [f"Every {point} lies within the {nouns.band}, so there are no support vectors."]
-    ringed = scene.show.support and not report.bounded.any()  # The others have grey discs.
+    ringed = scene.show.support
     if size == report.used.sum() > 1:
         role = f"All {size:,} {point}s are support vectors, which hold the {nouns.line} in place."
     elif size == 1:
         subject = "The ringed point is" if ringed else "One point is"
         role = f"{subject} the only support vector, and it holds the {nouns.line} in place."
     else:
-        subject = f"The {size:,} ringed points" if ringed else f"{size:,} of the points"
+        marked = "grey or ringed" if report.bounded.any() else "ringed"
+        subject = f"The {size:,} {marked} points" if ringed else f"{size:,} of the points"
         role = f"{subject} are the support vectors, which hold the {nouns.line} in place."
     places = {place: amount for place, amount in _places(scene, report).items() if amount}
     if len(places) == 1:

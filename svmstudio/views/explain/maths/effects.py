@@ -92,8 +92,11 @@ def describe_removal(frame: Frame, without: Frame, row: int) -> Sliced[list[str]
     if frame.scene.wide:  # The plot may have no room for a second solution.
         outcomes[Movement.CLEAR] = f"the {line} would move"
         outcomes[Movement.UNKNOWN] = "the scores could change"
+    pushes = frame.report is not None and frame.report.sparse and frame.report.support[row]
+    reason = "It does push, but the other points can change their pushes to make up for it."
     return [
         f"{start} {outcomes[movement]}.",
+        *([reason] if pushes and movement == Movement.NONE else []),
         *(
             f"The {d.name} would be {d.new} instead of {d.old}."
             for d in _differences(frame, without)
