@@ -11,6 +11,7 @@ from svmstudio.course.format.lessons import Step
 from svmstudio.course.grading.grades import GradedClass
 from svmstudio.course.rules.markup import Token, formulas_in
 from svmstudio.course.rules.measures import WAITING
+from svmstudio.workbench.drawing.theme import mixed
 from svmstudio.workbench.drawing.typesetting import TYPESET
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Guess, LessonPosition
@@ -116,6 +117,7 @@ def passage_html(
         return f"<b style='color:{session.theme.accent}'>{escape(value)}</b>"
 
     html = marked_html(native_keys(passage.text), drawn, number, gap, first_gap)
-    style = f"color:{session.theme.muted}{'; font-style:italic' * passage.is_muted}"
+    # A slide's own muted colour is too near its ink to be told apart on a projector.
+    style = f"color:{mixed(session.theme.ink, session.theme.paper, 0.36)}{'; font-style:italic' * passage.is_muted}"
     is_faded = html and (passage.is_muted or passage.is_past)
     return f"<div style='{style}'>{html}</div>" if is_faded else html
