@@ -118,6 +118,7 @@ def passage_html(
 
     html = marked_html(native_keys(passage.text), drawn, number, gap, first_gap)
     # A slide's own muted colour is too near its ink to be told apart on a projector.
-    style = f"color:{mixed(session.theme.ink, session.theme.paper, 0.36)}{'; font-style:italic' * passage.is_muted}"
+    colour = mixed(session.theme.ink, session.theme.paper, 0.36)
+    style = f"color:{colour}{'; font-style:italic' * passage.is_muted}"
     is_faded = html and (passage.is_muted or passage.is_past)
     return f"<div style='{style}'>{html}</div>" if is_faded else html
