@@ -62,7 +62,9 @@ def _save_worked(session: Session, scene: Scene, page: Page, path: Path) -> None
 def _save_report(session: Session, path: Path) -> None:
     scene, shown = session.scene, for_report(session.scene)
     is_open = shown_section(session) is EXPERIMENTS
-    has_experiment = scene.tunable and (scene.experiment is not None or is_open)
+    # A plan that has been kept is done with, and would now run on a model that it was not for.
+    is_kept = any(table.experiment == scene.experiment for table in scene.kept_tables)
+    has_experiment = scene.tunable and (is_open or not (scene.experiment is None or is_kept))
     finished = finished_table(session) if is_open else None
     commands = (command_text(fit_words(scene)),)
     report = LabReport(

@@ -145,34 +145,36 @@ class PdfPages:
     def add_table(self, rows: Sequence[Sequence[str]], bold_rows: Container[int] = ()) -> None:
         """Add a table of plain texts. Its first row is its header, and is repeated on each page."""
         (header, *body), first = rows, 0
+        words = [[*title.split(), *cells] or [""] for title, *cells in zip(*rows, strict=True)]
         is_wide = len(header) > _MAX_NARROW_COLUMNS
-        # Given the choice, Qt would keep a title on one line and break a number instead.
-        titles = [("<br>" if is_wide else " ").join(map(escape, text.split())) for text in header]
 
-        def html(cells: Iterable[Sequence[str]], are_bold: Iterable[bool], pixels: int) -> str:
-            gap = pixels // 2 if is_wide else _CELL_GAP
-            return html_table(
-                [titles, *([f"<nobr>{escape(text)}</nobr>" for text in row] for row in cells)],
-                f"{'width=100%' * is_wide} cellspacing=0 style='font-size:{pixels}px'",
-                row_styles=[f"color:{LIGHT.muted}", *("font-weight:bold" * on for on in are_bold)],
-                cell_attributes=f"valign=bottom style='padding:1px 0 1px {gap}px'",
-            )
-
-        width_of = metrics(_FONT_PIXELS, "bold").horizontalAdvance
-        widest = [max(cells, key=width_of) for cells in zip(*body, strict=True)]
+        def gap(pixels: int) -> int:
+            return pixels // 2 if is_wide else _CELL_GAP
 
         def fits(pixels: int) -> bool:
-            document, left = self._laid_out(html([widest], [True], pixels))
-            return left + document.size().width() <= self._body.right()
+            """Measure each size, because small letters are wider than their size suggests."""
+            width_of = metrics(pixels, "bold").horizontalAdvance
+            widths = (max(map(width_of, each)) + gap(pixels) + 2 for each in words)
+            return sum(widths) <= self._body.width()
 
         pixels = next(filter(fits, range(_FONT_PIXELS, 1, -1)), 1)
+        # Given the choice, Qt would keep a title on one line and break a number instead.
+        titles = [("<br>" if is_wide else " ").join(map(escape, text.split())) for text in header]
         line_height = metrics(pixels).height() + 3
         while first < len(body):
             self._make_room(line_height * (3 + min(len(body) - first, _MIN_ROWS_ON_PAGE)))
             n_fitting = int((self._body.bottom() - self._y) / line_height) - 3
             indices = range(first, min(first + max(n_fitting, 1), len(body)))
-            are_bold = (k in bold_rows for k in indices)
-            self._add_html(html(body[first : indices.stop], are_bold, pixels))
+            html = html_table(
+                [titles, *([f"<nobr>{escape(text)}</nobr>" for text in body[k]] for k in indices)],
+                f"{'width=100%' * is_wide} cellspacing=0 style='font-size:{pixels}px'",
+                row_styles=[
+                    f"color:{LIGHT.muted}",
+                    *("font-weight:bold" * (k in bold_rows) for k in indices),
+                ],
+                cell_attributes=f"valign=bottom style='padding:1px 0 1px {gap(pixels)}px'",
+            )
+            self._add_html(html)
             first = indices.stop
 
     def add_page(self, page: Page, drawings: Mapping[str, str]) -> None:
@@ -202,7 +204,8 @@ class PdfPages:
             part = min(height - done, self._body.bottom() - self._y + _MARGIN / 4)
             self._painter.save()
             self._painter.translate(left, self._y - done)
-            document.drawContents(self._painter, QRectF(0, done, document.textWidth(), part))
+            # The last letter of a full table reaches a little past the width that Qt reports.
+            document.drawContents(self._painter, QRectF(0, done, document.textWidth() + _GAP, part))
             self._painter.restore()
             done, self._y = done + part, self._y + part + gap
 

@@ -21,7 +21,7 @@ from svmstudio.svm.machines.options import Task
 from svmstudio.workbench.words.phrases import joined
 
 Facts = list[tuple[str, str]]
-_MAX_NAMES, _MAX_SUMMARISED = 60, 30
+_MAX_NAMES, _MAX_SUMMARISED = 40, 20
 
 
 def data_facts(scene: Scene) -> Facts:
@@ -56,6 +56,7 @@ def data_facts(scene: Scene) -> Facts:
 def column_summary(scene: Scene) -> list[list[str]]:
     """Return a table of the first columns' statistics over the training rows."""
     columns = [(n, values) for n, values in zip(scene.axis_names, scene.points.T, strict=True) if n]
+    n_omitted = len(columns) - _MAX_SUMMARISED
     return [
         ["In training", "mean", "standard deviation", "least", "greatest"],
         *(
@@ -65,6 +66,7 @@ def column_summary(scene: Scene) -> list[list[str]]:
             ]
             for name, values in columns[:_MAX_SUMMARISED]
         ),
+        *([[f"and {n_omitted:,} more", *[""] * 4]] if n_omitted > 0 else []),
     ]
 
 

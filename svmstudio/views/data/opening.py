@@ -38,6 +38,8 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 
+_NOTES_LEFT = "The notes stayed with the earlier data, which Undo brings back."
+
 
 def open_path(
     session: Session, path: Path, sheet: str | None = None, own: bool = True,
@@ -182,12 +184,14 @@ def _show_document(session: Session, path: Path, name: str, document: Document) 
 
 def _show_table(session: Session, name: str, opened: Scene, warning: str) -> None:
     """Show a table's scene. It keeps only the switches of the last scene, and none of its model."""
-    source = source_of(opened)
+    source, notes = source_of(opened), session.scene.notes.strip()
     if source and session.edit(f"Open {name}", partial(with_switches_of, opened)):
         session.set_layout(browsing=False)
         if warning or needs_asking(source):
             session.occasion_arose.emit(Occasion.LABEL_IN_DOUBT)
-        session.show_status(warning or source.summary(opened), warning=bool(warning))
+        left = _NOTES_LEFT if notes and not session.scene.notes else ""
+        text = f"{warning or source.summary(opened)} {left}".strip()
+        session.show_status(text, warning=bool(warning))
 
 
 def ask_to_open(session: Session, parent: QWidget) -> None:

@@ -145,7 +145,7 @@ def _find(session: Session, error_map: Map) -> Finding:
         if axis
     ]
     return Finding(
-        f"Tuning would choose {' and '.join(values)}",
+        f"Tuning chooses {' and '.join(values)}",
         f"The lowest validation error is {error_text(lowest, scene.task)}, by {method}. One low "
         "cell may be luck, so tuning prefers a moderate setting whose neighbours also do well.",
     )

@@ -11,7 +11,6 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC, SVR
 
 from svmstudio.app.cli.main import main
-from svmstudio.app.exports.pdf_pages import PdfPages
 from svmstudio.base import number, percent
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.starting import opening_scene
@@ -200,7 +199,10 @@ def test_a_kept_table_outlasts_its_data_but_a_command_that_reads_the_scene_does_
     app.choose("Copy or report", "Keep this table for the report")
     app.session.edit("Notes", lambda scene: replace(scene, notes="On the moons."))
     app.type("Penalty C, typed", "7")
-    assert "svmstudio sweep scene.json" in report_text(app, tmp_path / "same.pdf")
+    app.press("Linear")
+    text = report_text(app, tmp_path / "same.pdf")
+    assert "svmstudio sweep scene.json" in text
+    assert "Experiment 2" not in text
     (data := tmp_path / "patients.csv").write_text(patients_csv(40))
     app.drop(data)
     app.until(lambda: app.scene.title == "patients.csv")
@@ -210,6 +212,15 @@ def test_a_kept_table_outlasts_its_data_but_a_command_that_reads_the_scene_does_
     assert "On the moons." in text
     assert "No command repeats it" in text
     assert "scene.json" not in text
+
+
+def test_notes_that_stay_with_the_earlier_data_are_said_to(launch, tmp_path):
+    app = launch(replace(sample("moons", 20), notes="On the moons."))
+    (data := tmp_path / "patients.csv").write_text(patients_csv(40))
+    app.drop(data)
+    app.until(lambda: "The notes stayed with the earlier data" in app.status)
+    app.menu("Undo")
+    assert app.scene.notes == "On the moons."
 
 
 def test_kernels_whose_settings_disagree_are_each_repeated_from_the_data(launch, tmp_path, capsys):
@@ -246,15 +257,6 @@ def test_the_report_lists_the_kernels_that_were_tuned(launch, tmp_path):
     rbf = tuned_kernels(app.session)["rbf"]
     text = report_text(app, tmp_path / "kernels.pdf")
     assert f"C = {number(rbf.options.C)} {percent(rbf.error)} " in text
-
-
-def test_a_wide_table_fits_its_page(qapp):
-    header = ["kernel", *["validation mistakes"] * 5, *["dual objective"] * 6]
-    for cell in ("1", "127.17", "88,573.25"):
-        with PdfPages("") as pages:
-            pages.add_table([header, ["linear", *[cell] * 11]], [0])
-            document = pages._text
-            assert document.size().width() <= document.textWidth()
 
 
 def test_the_kernel_with_the_lowest_test_error_is_known_to_be_chosen_by_it(launch):

@@ -42,6 +42,7 @@ _SUGGESTED: dict[str, tuple[Value, ...]] = {
     "class_weight": ("none", "balanced"),
 }
 _STEPS = (0.1, 0.3, 1, 3, 10)
+_MAX_NAMED = 20
 
 
 def offered_names(scene: Scene) -> list[str]:
@@ -144,7 +145,11 @@ def subject_of(scenes: Sequence[Scene], experiment: Experiment) -> str:
     data = f"{scene.title or 'Clicked points'}, {count(len(scene.points), 'training row')}"
     if scene.two_classes:
         data += f", {name_of((scene.present[0], scene.present[1]), scene.classes)}"
-    data += f", on {listed(scene.axis_names[: scene.n_real_features], 20)}" * bool(scene.axes)
+    names = scene.axis_names[: scene.n_real_features]
+    features = (
+        listed(names, _MAX_NAMED) if len(names) <= _MAX_NAMED else count(len(names), "feature")
+    )
+    data += f", on {features}" * bool(scene.axes)
     of_kernels: dict[str, None] = {}
     for each in scenes:
         kernel, flags = each.options.kernel, model_flags(each)
