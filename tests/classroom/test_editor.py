@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QTextBoundaryFinder
 
+from svmstudio.classroom.playing import playback
 from svmstudio.classroom.writing import authoring, drafts, stage_authoring
 from svmstudio.scene.document import edits
 
@@ -75,3 +76,13 @@ def test_an_author_s_trial_of_a_step_is_no_place_to_resume(launch):
     authoring.play(app.session)
     assert app.session.state.playback.lesson.index == 1
     assert not app.session.state.playback.places
+
+
+def test_a_step_that_folds_the_pane_does_so_only_in_the_editor(launch):
+    app = launch(size=(1440, 900))
+    playback.begin_course(app.session, "margin")
+    app.menu("Edit this lesson")
+    assert not app.window.pane_open
+    assert app.session.state.usual_layout.pane_open is not False
+    authoring.close_editor(app.session)
+    assert app.window.pane_open

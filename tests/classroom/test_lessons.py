@@ -10,6 +10,7 @@ from shiboken6 import isValid
 
 from svmstudio import fit
 from svmstudio.classroom.playing import playback, staging
+from svmstudio.classroom.text.pages import page_of
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.reading import open_document
 from svmstudio.data.samples.bundled import BUNDLED
@@ -107,11 +108,12 @@ def test_a_stage_steps_the_solver_and_turns_the_lift(app, slow_stages):
     assert app.session.state.charts.camera.azimuth == pytest.approx(-0.5, abs=0.01)
 
 
-def test_an_earlier_number_keeps_its_value_and_the_newest_follows_edits(app):
+def test_a_stage_s_number_keeps_its_value_and_that_of_the_thing_to_try_follows_edits(app):
     begin(app, "slack", 1, 4)
     assert re.search(r"slack of 0\..*It is 0\.6\..*is now 1\.6\.", shown(app), re.DOTALL)
     app.drag((0.6, 0.4), (0.8, 0.4))
-    assert re.search(r"It is 0\.6\..*is now 1\.(79|8|81)\.", shown(app), re.DOTALL)
+    assert re.search(r"It is 0\.6\..*is now 1\.6\.", shown(app), re.DOTALL)
+    assert re.search(r"which is 1\.(79|8|81) at", shown(app, "Try"))
     app.press("Reset")
     assert "is now 1.6." in shown(app)
 
@@ -252,3 +254,13 @@ def test_the_gallery_is_deleted_once_even_if_hiding_it_changes_the_session(app):
     app.until(lambda: not isValid(tile))
     app.key("Ctrl+L")
     assert app.all("Write your own")
+
+
+def test_a_stage_s_words_keep_their_own_numbers_when_the_student_changes_the_model(launch):
+    app = launch()
+    playback.begin_course(app.session, "penalty", 0, -1)
+    app.type("Penalty C, typed", "1000")
+    app.settle()
+    *_, (*_, newest) = page_of(app.session, app.session.state.playback.lesson)
+    assert newest.is_past
+    assert newest.numbers == {"C": "0.5", "margin": "1.97"}

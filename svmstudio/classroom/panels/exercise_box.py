@@ -44,7 +44,7 @@ def _worth(exercise: Exercise) -> str:
     sentences = [f"This is worth {marks}."]
     if exercise.has_partial_credit and len(exercise.goals) > 1:
         sentences.append(
-            "Each goal earns an equal share, once you meet one that was not met at the start."
+            "Each goal earns a share, if you improve on the model that you were given."
         )
     if exercise.kind == ExerciseKind.NUMBER and exercise.tolerance:
         sentences.append(f"Be accurate to {100 * exercise.tolerance:g}%.")

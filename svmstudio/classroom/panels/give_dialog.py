@@ -54,7 +54,7 @@ _ABOUT = {
     ),
     _Form.FILE: "Students can play it, and change its points and its model.",
     _Form.PAGE: "It plays on a phone or a course site, with no app.",
-    _Form.PDF: "It has the text and the pictures of every stage, to print.",
+    _Form.PDF: "It is a handout to print, with the text and the pictures of every stage.",
 }
 _SUFFIXES = {_Form.PAGE: "html", _Form.PDF: "pdf"}
 

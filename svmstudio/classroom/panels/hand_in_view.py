@@ -54,6 +54,7 @@ def _banner(session: Session) -> QWidget:
     def text() -> str:
         state = session.state.homework
         student = _one_line(state.shown.student) or "a student who gave no name"
+        student += f", ID {_one_line(state.shown.student_id)}" * bool(state.shown.student_id)
         return f"You are looking at the work of {student} ({state.viewed_path.name})."
 
     message = plain_label(session, text, "name", "Whose work")

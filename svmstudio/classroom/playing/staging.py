@@ -210,7 +210,8 @@ def _keep_place(session: Session, position: LessonPosition) -> None:
     )
     # An author who tries a step has not left the lesson there.
     is_preview = position.lesson is state.authoring.draft and not state.layout.presenting
-    if (position.index or position.stage) and (is_open or not is_at_end) and not is_preview:
+    is_finished = position.is_last_step if state.shows_slide else is_at_end and not is_open
+    if (position.index or position.stage) and not (is_finished or is_preview):
         places.append((key, LessonPlace(position.step.key, position.stage)))
     session.set_playback(places=dict(places[-_MAX_PLACES:]))
 

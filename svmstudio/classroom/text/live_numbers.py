@@ -58,26 +58,29 @@ _NUMBERS = {
 }
 
 
-def is_live(position: LessonPosition, written_at: int, scene: Scene) -> bool:
+def is_live(session: Session, position: LessonPosition, written_at: int) -> bool:
     """Tell whether the text of a stage speaks of the model on the plot.
 
-    The newest text always does. An earlier one does not once a stage or the user has changed it.
+    It does not once a stage or the user has changed that model, since its words could then be
+    false. A step without stages tells no story, so its text follows whatever the user does.
     """
-    then, now = position.step.snapshots[written_at], position.snapshot
-    is_unchanged = (
-        then.numbers_key == now.numbers_key and scene.problem_key == now.scene.problem_key
-    )
-    return written_at == position.stage or is_unchanged
+    step, scene, now = position.step, session.scene, position.snapshot
+    is_unchanged = scene.problem_key == now.scene.problem_key
+    if written_at != position.stage:
+        return is_unchanged and step.snapshots[written_at].numbers_key == now.numbers_key
+    # The lesson's own numbers would give away what these keep from the student.
+    has_secret = not scene.show.answer or bool({"answer", "tests"} & set(step.locks))
+    return is_unchanged or session.animator.running or has_secret or not step.stages
 
 
 def earlier_numbers(session: Session, step: Step) -> dict[int, dict[str, str]]:
-    """Return the numbers of each stage but the last, once they are ready."""
+    """Return the numbers of each stage as the lesson gives it, once they are ready."""
     return session.jobs.ask(_EARLIER_NUMBERS, step).value or {}
 
 
 def _earlier_numbers(step: Step) -> Sliced[dict[int, dict[str, str]]]:
     texts = {}
-    for index, snapshot in enumerate(step.snapshots[:-1]):
+    for index, snapshot in enumerate(step.snapshots if step.stages else ()):
         if names := numbers_in([snapshot.stage.text, snapshot.stage.predict]):
             texts[index] = yield from texts_at(snapshot, names)
     return texts

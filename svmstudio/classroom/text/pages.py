@@ -63,7 +63,7 @@ def page_of(session: Session, position: LessonPosition) -> list[list[Passage]]:
     step, earlier = position.step, earlier_numbers(session, position.step)
 
     def numbers(index: int) -> Mapping[str, str] | None:
-        return None if is_live(position, index, session.scene) else earlier.get(index, {})
+        return None if is_live(session, position, index) else earlier.get(index, {})
 
     groups = []
     for index in step.page(position.stage):

@@ -29,12 +29,14 @@ def open_editor(session: Session, index: int | None = None) -> None:
     last = max(len(session.state.authoring.draft.steps) - 1, 0)
     playback.leave(session)
     with session.batch():
+        session.set_authoring(pane_was_open=session.state.usual_layout.pane_open)
         session.set_authoring(step_index=last if index is None else index, stage_index=0)
         session.set_layout(browsing=False)
 
 
 def close_editor(session: Session) -> None:
     with session.batch():
+        session.set_layout(pane_open=session.state.usual_layout.pane_open)
         session.set_authoring(step_index=None)
         session.set_pointer(mode=Mode.EDIT)
 

@@ -58,7 +58,8 @@ def flags_of(graded: GradedClass, grade: Grade, book: MarkBook) -> list[str]:
 
 def _name_cell(name: str) -> str:
     """Quote a name. A student number such as 007 is kept from being read as a number too."""
-    return cell_text(name if plain_number(name.strip()) is None else f"'{name}")
+    survives = plain_number(name.strip()) is None or re.fullmatch(r"[1-9]\d{0,10}", name)
+    return cell_text(name if survives else f"'{name}")
 
 
 def grades_csv(graded: GradedClass, book: MarkBook) -> str:

@@ -183,7 +183,7 @@ def _find(session: Session, result: curves.Curves) -> Finding | Trouble:
     if not validation[now] > validation[best] + result.table[best, curves.SPREAD] / 2:
         verdict = "does about as well" + _remaining_gap(scene, result, now)
     elif is_more_flexible and training[now] < training[best]:
-        verdict = "overfits: it fits the training points better than that, but new points worse"
+        verdict = "overfits: it beats the best value in training, but does worse on new points"
     elif not is_more_flexible and training[now] > training[best]:
         verdict = "underfits: it does worse even on the training points"
     if np.isnan(validation[now]) or distances[now] > np.ptp(coords) / 10:

@@ -28,6 +28,8 @@ class AuthoringState:
     """The step that is being written, or None while the editor is closed."""
     stage_index: int = 0
     """The stage that is being written, where 0 is the step's opening."""
+    pane_was_open: bool | None = None
+    """The pane's state before the editor opened, since showing a step may fold it."""
     page: EditorPage = EditorPage.STAGES
     label: str = ""
     """The text of the label that will be placed next."""

@@ -392,6 +392,8 @@ class UiState:
                 pane_open=earlier.pane_open,
                 settings_open=earlier.settings_open,
             )
+        if self.authoring.step_index is not None and layout.pane_open is False:
+            layout = replace(layout, pane_open=self.authoring.pane_was_open)
         if presenting := layout.presenting:
             layout = replace(layout, pane_open=presenting.pane_was_open)
         return layout
