@@ -132,6 +132,13 @@ def test_a_hand_in_needs_a_name_and_a_lesson(launch):
     assert not app.find("Save the hand-in").isEnabled()
 
 
+def test_the_hand_in_says_how_many_of_the_course_s_lessons_it_leaves_out(app):
+    other = {StepAddress("margin", "width"): StepWork(submitted=Response(typed="0.4"))}
+    app.session.set_homework(work=replace(ZOE, steps={**ZOE.steps, **other}))
+    app.menu("Hand in your work")
+    assert "1 other lesson is not ticked" in app.find("Unchecked answers").text()
+
+
 def test_looking_at_a_hand_in_shows_it_and_changes_nothing(launch, tmp_path):
     app = launch(store=AutosaveStore(tmp_path / "saves"))
     look_at(app, tmp_path / "a.json", ZOE)

@@ -17,6 +17,7 @@ from svmstudio.base.slices import quietly
 from svmstudio.data.writers.commands import SCENE_NAME, is_repeatable
 from svmstudio.data.writers.experiment_tables import all_quantities, cells_of
 from svmstudio.data.writers.trained import TrainedModel, check_converged
+from svmstudio.scene.document import edits
 from svmstudio.scene.document.experiment import ExperimentTable
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.scene import Scene
@@ -38,6 +39,7 @@ from svmstudio.svm.machines.scores import prediction_error
 from svmstudio.svm.machines.training import train
 from svmstudio.views.evaluate.estimates import PICKED_WITH_THESE
 from svmstudio.views.evaluate.experiment_charts import experiment_chart
+from svmstudio.views.evaluate.kernel_contest import tuned_for_report
 from svmstudio.views.evaluate.maths.judgement import Judgement
 from svmstudio.views.evaluate.result import finding_of
 from svmstudio.views.evaluate.setting_axes import validation_text
@@ -83,7 +85,10 @@ class LabReport:
 def for_report(scene: Scene) -> Scene:
     """Return the scene with its whole model in view, and nothing that only a view would add."""
     show = DisplayOptions(notation=scene.show.notation, shading=False)
-    return replace(scene, show=show, focus=None, pinned=None, guess=None)
+    whole = replace(scene, show=show, focus=None, pinned=None, guess=None)
+    low, high = whole.view.corners
+    is_cropped = whole.along_f or ((whole.coords < low) | (whole.coords > high)).any()
+    return edits.fit_view(whole) if is_cropped else whole
 
 
 def viewport_of(scene: Scene) -> Viewport:
@@ -124,7 +129,8 @@ def completed(report: LabReport) -> Sliced[LabReport]:
     if fitted is None:
         fitted = yield from train(scene.data, scene.options)
     check_converged(fitted)
-    report = replace(report, fitted=fitted, frame=frame)
+    kernels = report.tuned_kernels or (yield from tuned_for_report(scene))
+    report = replace(report, fitted=fitted, frame=frame, tuned_kernels=kernels)
     if scene.tests is not None or report.estimate is not None or not scene.tunable:
         return report
     if scene.recipe.has_lost_pool:

@@ -13,6 +13,9 @@ from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option
 from svmstudio.workbench.widgets.layouts import row
 
+# With less, a slider's name would read as the unit of the number before it.
+_GAP = 22
+
 
 def control_bar(session: Session) -> QWidget:
     def kernels() -> list[Option]:
@@ -36,9 +39,9 @@ def control_bar(session: Session) -> QWidget:
     bar = row(
         offered("kernel", kernel),
         (offered("kernel_settings", row(*kernel_parameters(session, compact=True))), 3),
-        (offered("settings", row(*machine_parameters(session, compact=True))), 3),
+        (offered("settings", row(*machine_parameters(session, compact=True), spacing=_GAP)), 4),
         (offered("solver", PlaybackBar(session)), 4),
-        spacing=10,
+        spacing=_GAP,
         margins=(8, 2, 0, 0),
     )
     scaled(session, bar, bar.setFixedHeight, 38)

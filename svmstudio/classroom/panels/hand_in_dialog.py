@@ -158,6 +158,15 @@ class HandInDialog(QDialog):
         ] * bool(changed)
         if missing := [name for lesson in chosen for name in _unanswered(lesson)]:
             reminders.append(f"You have not answered {listed(missing, 8)}.")
+        left_out = [
+            each for each in self._lessons.values() if each not in chosen and _n_answers(each)
+        ]
+        # A homework is handed in by itself, but the course's lessons usually go together.
+        if any(each.name for each in chosen) and (
+            n_others := sum(bool(each.name) for each in left_out)
+        ):
+            others = count(n_others, "other lesson is", "other lessons are")
+            reminders.append(f"{others} not ticked, so this file will not hold those answers.")
         self._reminder.setText(" ".join(reminders))
         self._reminder.setVisible(bool(reminders))
         # Answers to one's own points are marked against the points of the ID that is handed in.

@@ -148,7 +148,10 @@ def _changes_text(step: Step | None, patch: Patch) -> str:
         "a position of the new case": scene.probe != start.probe,
         count(len(patch.points), "changed point"): patch.points,
     }
-    return joined([text for text, differs in changes.items() if differs] or ["the step's scene"])
+    return joined(
+        [text for text, differs in changes.items() if differs]
+        or ["the scene as it was given, unchanged"]
+    )
 
 
 def _answer_text(work: StepWork, step: Step | None) -> str:

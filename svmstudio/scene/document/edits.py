@@ -165,7 +165,9 @@ def emptied(scene: Scene) -> Scene:
         guess=scene.guess if scene.axes is None else None,
     )
     blank = with_switches_of(blank, scene)
-    blank = replace(blank, studies=replace(scene.studies, trial_w=None, exercise=0))
+    blank = replace(
+        blank, studies=replace(scene.studies, trial_w=None, exercise=0, tunes_kernels=False)
+    )
     if scene.axes is None:
         return blank
     # Settings that suited the file's units would not suit the default view, a few units wide.

@@ -133,3 +133,5 @@ class StudySettings:
     """The number of the exercise that the points came from, or 0."""
     trial_w: tuple[float, ...] | None = stored(None, tuple)
     """The weight vector that the user has dragged, in the kernel's units."""
+    tunes_kernels: bool = stored(False)
+    """Whether Compare and the report show each kernel at its tuned setting."""

@@ -20,7 +20,9 @@ def notes_pane(session: Session) -> QWidget:
         lambda text: session.edit("Write notes", lambda s: replace(s, notes=text), gesture),
     )
     focus_on_request(session, box, TextField.NOTES)
-    box.setPlaceholderText("Whatever you write here is saved with the scene.")
+    box.setPlaceholderText(
+        "Whatever you write here is saved with the scene, and goes into its report."
+    )
 
     def refresh() -> None:
         # The notes of a hand-in are its author's, and nothing that is typed there is kept.

@@ -38,6 +38,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 
+_TABLES_KEPT = "The report still has the tables that you kept, and your notes."
 _NOTES_LEFT = "The notes stayed with the earlier data, which Undo brings back."
 
 
@@ -190,6 +191,7 @@ def _show_table(session: Session, name: str, opened: Scene, warning: str) -> Non
         if warning or needs_asking(source):
             session.occasion_arose.emit(Occasion.LABEL_IN_DOUBT)
         left = _NOTES_LEFT if notes and not session.scene.notes else ""
+        left = _TABLES_KEPT if session.scene.kept_tables else left
         text = f"{warning or source.summary(opened)} {left}".strip()
         session.show_status(text, warning=bool(warning))
 

@@ -1,5 +1,6 @@
 """Show the validation error over a grid of settings, any of which a drag tries."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -139,13 +140,13 @@ def _find(session: Session, error_map: Map) -> Finding:
         )
     assert shown.chosen is not None
     row, column = shown.chosen
-    values = [
-        f"{axis.symbol} = {number(axis.values[k])}"
-        for axis, k in ((shown.x_axis, column), (shown.y_axis, row))
-        if axis
+    chosen = [
+        (axis, axis.values[k]) for axis, k in ((shown.x_axis, column), (shown.y_axis, row)) if axis
     ]
+    values = " and ".join(f"{axis.symbol} = {number(value)}" for axis, value in chosen)
+    is_in_use = all(math.isclose(axis.read(scene.options), value) for axis, value in chosen)
     return Finding(
-        f"Tuning chooses {' and '.join(values)}",
+        f"Tuning {'has chosen' if is_in_use else 'would choose'} {values}",
         f"The lowest validation error is {error_text(lowest, scene.task)}, by {method}. One low "
         "cell may be luck, so tuning prefers a moderate setting whose neighbours also do well.",
     )

@@ -9,7 +9,7 @@ from typing import Any, assert_never
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmstudio.base import percent
+from svmstudio.base import percent, shortened
 from svmstudio.base.settings import Setting
 from svmstudio.data.samples.draws import can_draw_again, repeats_differ
 from svmstudio.scene.document.experiment import ROWS, ExperimentTable, Judge, Varied
@@ -131,7 +131,8 @@ def _use_chooser(session: Session) -> QWidget:
 
     def dropping(index: int, table: ExperimentTable) -> Option:
         names = joined(list(map(symbol_of, table.experiment.names)))
-        text = f"Remove kept table {index + 1}, of {names}"
+        data = shortened(table.subject.split(",")[0], 24)
+        text = f"Remove kept table {index + 1}, of {names}, on {data}"
         return Option((_Use.DROP, index), text, f"<p>{escape(table.subject)}</p>")
 
     def use(value: tuple[_Use, Any]) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Generator
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.base import InputError, Sliced
 from svmstudio.base.cores import cores
-from svmstudio.base.settings import Setting
+from svmstudio.base.slices import quietly
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.document.scene import Scene
@@ -18,8 +19,6 @@ from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.bindings import checked_when
 from svmstudio.workbench.widgets.controls import button
-
-_COMPARING = Setting(False, ends_with_data=True)
 
 
 def _compare(scene: Scene, kernels: list[Kernel]) -> Generator[Comparison | None, None, Comparison]:
@@ -35,16 +34,33 @@ _COMPARISON = Job(
 )
 
 
-def _request(session: Session) -> JobResult:
+def _kernels_of(scene: Scene) -> list[Kernel]:
     # Choosing a tile changes the kernel and the searched values, and must not start it all again.
-    kernels = [edits.kernel_named(session.scene, name) for name in featured_kernels()]
-    kernels = [k.updated(**{k.parameters[0].name: 1}) if k.parameters else k for k in kernels]
-    return session.jobs.ask(_COMPARISON, session.scene, kernels)
+    kernels = [edits.kernel_named(scene, name) for name in featured_kernels()]
+    return [k.updated(**{k.parameters[0].name: 1}) if k.parameters else k for k in kernels]
+
+
+def _request(session: Session) -> JobResult:
+    return session.jobs.ask(_COMPARISON, session.scene, _kernels_of(session.scene))
+
+
+def _is_asked_for(scene: Scene) -> bool:
+    return scene.studies.tunes_kernels and scene.tunable
 
 
 def comparison_of(session: Session) -> JobResult | None:
     """Return the tuning of the kernels, if the user has asked for it."""
-    return _request(session) if session.setting(_COMPARING) and session.scene.tunable else None
+    return _request(session) if _is_asked_for(session.scene) else None
+
+
+def tuned_for_report(scene: Scene) -> Sliced[tuple[TunedKernel, ...]]:
+    """Tune the kernels if the user has asked for it, and the folds allow it."""
+    if not _is_asked_for(scene):
+        return ()
+    try:
+        return (yield from quietly(_compare(scene, _kernels_of(scene)))).results
+    except InputError:
+        return ()
 
 
 def tuned_kernels(session: Session) -> dict[str, TunedKernel]:
@@ -67,6 +83,9 @@ def tuning_button(session: Session) -> QWidget:
     start = button(
         "Tune each kernel",
         "Tune the four kernels on the same folds, and show each at its best setting.",
-        lambda: session.set_setting(_COMPARING, not session.setting(_COMPARING)),
+        lambda: session.edit(
+            "Tune each kernel",
+            lambda scene: edits.set_study(scene, tunes_kernels=not scene.studies.tunes_kernels),
+        ),
     )
-    return checked_when(session, start, lambda: session.setting(_COMPARING))
+    return checked_when(session, start, lambda: session.scene.studies.tunes_kernels)

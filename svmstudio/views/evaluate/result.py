@@ -210,7 +210,7 @@ RESULT: Section = Section(
         "accuracy accurate test error confusion matrix baseline interval well perform score "
         "right trust reliable work new unseen data"
     ),
-    hint="Click to find those points on the plot.",
+    hint="Click a cell or a dot to find its points on the plot.",
     lesson="validation",
     applies=lambda scene: scene.tunable,
     example=examples.MOONS,

@@ -31,7 +31,7 @@ _HOW_MANY_MOVE = {
 
 
 _WHY_THIS_PAIR = {
-    StepKind.SECOND_ORDER: "Point {i} can make the most progress with point {j}.",
+    StepKind.SECOND_ORDER: "Paired with point {j}, point {i} improves the solution most.",
     StepKind.FIRST_ORDER: "No other pair is as badly matched.",
     StepKind.PLATT: "Platt's rules go through the points in turn, and have reached point {i}.",
     StepKind.FAST_PAIR: "The fast path found no better pair in its working set.",

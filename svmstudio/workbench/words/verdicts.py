@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base import count
+from svmstudio.base.wording import listed
 from svmstudio.data.writers.experiment_tables import quantity_text
 from svmstudio.scene.document.experiment import ROWS, ExperimentTable, Judge, Quantity, is_lowest
 from svmstudio.scene.document.scene import Scene
@@ -28,7 +28,8 @@ def verdict(table: ExperimentTable) -> tuple[str, str]:
     if len(best) == len(settings):
         headline = f"Every setting has the same {kind} error, {error}"
     elif len(best) > 1:
-        details.insert(0, f"It ties with {count(len(best) - 1, 'later setting')}.")
+        ties = [setting_text(experiment, settings[each]) for each in best[1:]]
+        details.insert(0, f"It ties with {listed(ties, 3)}.")
     if Quantity.WINS in table.columns and len(best) < len(settings):
         wins = table.columns[Quantity.WINS]
         winner = row if wins[row] == wins.max() else int(wins.argmax())

@@ -78,6 +78,7 @@ FULL = replace(
     threshold=-0.75,
     plane=Plane(False, (2, 0), (1.0, 2.0, 3.0), Rect(-2.0, 2.0, -1.0, 1.0)),
     studies=StudySettings(
+        tunes_kernels=True,
         neighbours=3,
         passes=7,
         logistic_penalty=0.5,

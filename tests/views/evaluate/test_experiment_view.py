@@ -11,9 +11,11 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC, SVR
 
 from svmstudio.app.cli.main import main
+from svmstudio.app.exports.report import for_report
 from svmstudio.base import number, percent
 from svmstudio.data.columns.reloading import hold_out
 from svmstudio.data.samples.starting import opening_scene
+from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.experiment import Experiment, ExperimentTable, Judge, Quantity, Varied
 from svmstudio.scene.document.refitting import tuned_names
@@ -255,8 +257,19 @@ def test_the_report_lists_the_kernels_that_were_tuned(launch, tmp_path):
     app.press("Tune each kernel")
     app.until(lambda: tuned_kernels(app.session))
     rbf = tuned_kernels(app.session)["rbf"]
-    text = report_text(app, tmp_path / "kernels.pdf")
-    assert f"C = {number(rbf.options.C)} {percent(rbf.error)} " in text
+    row = f"C = {number(rbf.options.C)} {percent(rbf.error)} "
+    assert row in report_text(app, tmp_path / "kernels.pdf")
+    (saved := tmp_path / "scene.json").write_bytes(scene_file(app.scene))
+    assert main(["fit", str(saved), "--report", str(tmp_path / "later.pdf")]) == 0
+    assert row in text_of(tmp_path / "later.pdf")
+
+
+def test_a_report_shows_every_point_of_a_plot_that_was_moved():
+    scene = sample("moons")
+    moved = for_report(replace(scene, view=scene.view.moved(np.array([3.0, 0]))))
+    low, high = moved.view.corners
+    assert ((low < scene.points) & (scene.points < high)).all()
+    assert for_report(scene).view == scene.view
 
 
 def test_the_kernel_with_the_lowest_test_error_is_known_to_be_chosen_by_it(launch):
