@@ -357,7 +357,8 @@ class RandomUser:
             fresh = Runner(with_whole_scene).draw(session, afresh)
         finally:
             del session.jobs.ask
-        assert not differences(flattened(shown), fresh), (shown[0], fresh[:2])
+        wrong = differences(flattened(shown), fresh)
+        assert not wrong, (shown[0], wrong[:3])
         self.views_checked[section.name] += 1
 
     def check(self):

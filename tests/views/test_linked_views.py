@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 from sklearn.neighbors import KNeighborsClassifier
 
 from svmstudio.base import number, percent
@@ -14,7 +15,7 @@ from svmstudio.svm.kernels import Formula, Linear
 from svmstudio.views.table import views_of
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import Tab
-from svmstudio.workbench.drawing.shapes import Area, Lines, Segments
+from svmstudio.workbench.drawing.shapes import Area, Card, Lines, Segments
 from svmstudio.workbench.session.state import Drawer
 from tests.support.scenes import sample, scene_of
 
@@ -234,3 +235,14 @@ def test_every_view_draws_or_explains_itself_on_awkward_points(launch, name):
         assert is_drawn or app.all("Diagnosis") or "The problem" in worked_page(app), view
         words = " ".join([app.finding, *map(app.words, charts)])
         assert not re.search(r"\bnan\b|unexpected|Working", words), (view, words)
+
+
+def test_a_readout_names_what_is_under_the_pointer_after_its_chart_has_changed_size(launch):
+    app = launch(size=(1440, 900), view="summary")
+    chart = app.chart
+    QTest.mouseMove(chart.viewport(), chart.rect().center())
+    app.finish_painting()
+    chart.resize(chart.width(), chart.height() - 20)
+    chart.viewport().repaint()
+    assert isinstance(chart.painted.plot.shapes[-1], Card)
+    assert chart.painted.plot.shapes[-1].lines == chart.plot().shapes[-1].lines

@@ -88,6 +88,15 @@ class ChartView(PlotView):
             plot.shapes.append(Card(readout.lines, readout.position, titled=len(readout.lines) > 1))
         return plot
 
+    def rebuild(self) -> None:
+        """The readout and the cursor are placed by the last layout, so a new one needs a retry."""
+        before = self.painted
+        super().rebuild()
+        if before and self.painted and (self._readout_pixel is not None or self.hasFocus()):
+            old, new = before.layout, self.painted.layout
+            if (old.area, old.view) != (new.area, new.view):
+                super().rebuild()
+
     def _hint(self, plot: Plot) -> str:
         is_flat_lift = self.chart.rotatable and plot.axes is not None  # There is nothing to turn.
         # A hint may name a control that a lesson has not introduced.

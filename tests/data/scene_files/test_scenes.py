@@ -78,7 +78,6 @@ FULL = replace(
     threshold=-0.75,
     plane=Plane(False, (2, 0), (1.0, 2.0, 3.0), Rect(-2.0, 2.0, -1.0, 1.0)),
     studies=StudySettings(
-        tunes_kernels=True,
         neighbours=3,
         passes=7,
         logistic_penalty=0.5,
@@ -100,6 +99,7 @@ EXPERIMENT = Experiment(
 )
 FULL_3 = replace(
     FULL,
+    studies=replace(FULL.studies, tunes_kernels=True),
     recipe=Recipe(
         Preparation(
             ("bill\tlength", "spare", "质量", "third"), (3,), ((3,),), (0, 1, 2), (1, 0), False,
@@ -193,7 +193,7 @@ def reopen(tmp_path_factory):
 
 
 def test_the_full_scene_sets_every_field():
-    for value in (FULL_3, FULL_3.recipe, FULL_3.show, FULL.validation, FULL.studies):
+    for value in (FULL_3, FULL_3.recipe, FULL_3.show, FULL.validation, FULL_3.studies):
         usual = type(value)()
         names = [field.name for field in fields(value) if field.name not in UNSAVED]
         assert not [n for n in names if repr(getattr(value, n)) == repr(getattr(usual, n))]
