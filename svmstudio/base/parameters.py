@@ -36,6 +36,8 @@ class Parameter:
     """The searched range is multiplied by the spread of the data, raised to this power."""
     libsvm_flag: str = ""
     """The matching flag of LIBSVM's svm-train."""
+    descends: bool = False
+    """Whether the slider has its largest value on the left, so that like ends lie alike."""
     term: str = ""
     """The glossary's entry for it. Without one, `help` is shown as a tooltip."""
     effects: tuple[str, str] = ("", "")

@@ -216,7 +216,8 @@ def experiments(o):
     first, *ties = np.flatnonzero(errors == errors.min())
     if len(ties) == len(values) - 1:
         return [errors[first], 5]
-    return [values[first], errors[first], *[len(ties)] * bool(ties), 5]
+    unnamed = [len(ties) - 3] if len(ties) > 3 else []
+    return [values[first], errors[first], *(values[tie] for tie in ties[:3]), *unnamed, 5]
 
 
 def folds(o):

@@ -36,7 +36,7 @@ NU = Parameter(
     "nu", "Fraction ν",
     "At most this share of the points are margin errors, and at least this share are support "
     "vectors.",
-    slider=(0.005, 1), ends=("strict", "tolerant"), maximum=1, minimum=1e-12,
+    slider=(0.005, 1), ends=("tolerant", "strict"), descends=True, maximum=1, minimum=1e-12,
     default=0.5, search=(10**-0.05, 10**-1.75), libsvm_flag="-n", term="nu",
     effects=("fewer points may lie {misfit}", "more points may lie {misfit}"),
 )  # fmt: skip

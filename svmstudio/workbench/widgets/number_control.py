@@ -53,7 +53,7 @@ class _ParameterSlider(Slider):
     def _step(self, direction: int) -> None:
         """Move until the value changes, since one step may round to the same whole number."""
         before, start = self._read(), self.value()
-        step = self.singleStep() * direction
+        step = self.singleStep() * (-direction if self._parameter().descends else direction)
         end = self.maximum() if step > 0 else self.minimum()
         for position in range(start + step, end + step, step):
             self.setValue(position)
@@ -128,10 +128,12 @@ class NumberControl(QWidget):
             if parameter.logarithmic
             else (value - low) / (high - low)
         )
+        fraction = 1 - fraction if parameter.descends else fraction
         self._slider.show_value(round(fraction * self._slider_steps), self._slider_steps)
 
     def _on_slider_moved(self, position: int) -> None:
         parameter, fraction = self._parameter(), position / self._slider_steps
+        fraction = 1 - fraction if parameter.descends else fraction
         low, high = parameter.slider
         if parameter.logarithmic:
             value = rounded(low * (high / low) ** fraction)
