@@ -188,9 +188,10 @@ class PlaybackBar(QWidget):
                 text = f"Solved in {count(timeline.length, 'step')}" if is_countable else "Solved"
         if timeline.finished and not timeline.length and is_solved:
             text = "Solved"
-        # Settling solves dozens of problems, so a count of its steps would mislead.
         if timeline.watching == Watching.SETTLE:
-            text = "Settled" if timeline.finished else "Settling"
+            text = count(timeline.n_steps, "step")
+            if is_wide:
+                text = f"{'Settled in' if timeline.finished else 'Settling:'} {text}"
         metrics = self._step_label.fontMetrics()
         self._step_label.setText(text)
         self._step_label.setFixedWidth(max(map(metrics.horizontalAdvance, (text, widest))) + 2)

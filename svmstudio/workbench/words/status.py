@@ -43,7 +43,7 @@ def status_of(frame: Frame) -> str:
         return f"Solved by {solution.method}."
     summary = f"Solved in {count(timeline.length, 'step')}" if timeline.length else "Solved"
     if timeline.watching == Watching.SETTLE:
-        summary = "The model has settled"
+        summary = f"Settled in {count(timeline.n_steps, 'step')}, counting those of every frame"
     elif timeline.length and not timeline.cold:
         summary += " from the previous multipliers"
     if timeline.handover and timeline.handover > 1:

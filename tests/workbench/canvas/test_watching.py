@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.app.panels.playback_bar import PlaybackBar
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.frame import Watching
@@ -224,6 +225,16 @@ def arrows_of(app):
 
 def test_settle_is_the_default():
     assert UiState().solver.watching is Watching.SETTLE
+
+
+def test_the_timeline_counts_the_steps_of_settling(launch):
+    app = settled_with_a_stray(launch, size=(1920, 1080))
+    app.settle()
+    total, label = app.frame.timeline.n_steps, app.window.findChild(PlaybackBar)._step_label
+    assert f"Settled in {total:,} steps" in label.text()
+    pause_at(app, 0.5)
+    assert 0 < (so_far := app.frame.timeline.n_steps) < total
+    assert f"Settling: {so_far:,} steps" in label.text()
 
 
 def test_a_click_settles_with_balanced_arrows_and_says_what_happens(launch):
