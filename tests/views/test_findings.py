@@ -228,7 +228,7 @@ def folds(o):
 
 def mistakes(o):
     kinds = sorted([o.confusion[0, 1], o.confusion[1, 0]], reverse=True)
-    return [sum(kinds), o.confusion.sum(), *(amount for amount in kinds if amount > 1)]
+    return [sum(kinds), o.confusion.sum(), *(amount for amount in kinds if amount)]
 
 
 def error_map(o):
@@ -239,7 +239,8 @@ def error_map(o):
         return [lowest, 5]
     chosen = cells.setting(o.options, *cells.chosen)
     width = (2 * chosen.kernel.gamma) ** -0.5 if isinstance(kernel, Rbf) else chosen.kernel.degree
-    return [chosen.C, width, lowest, 5]
+    error = o.validation_error(C=chosen.C, kernel=chosen.kernel)
+    return [chosen.C, width, error, 5, *[lowest] * bool(error > lowest)]
 
 
 def curves(o):

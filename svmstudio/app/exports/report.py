@@ -7,6 +7,7 @@ from PySide6.QtCore import QSizeF
 
 from svmstudio.app.exports.pdf_pages import PAIRED, WIDE, PdfPages
 from svmstudio.app.exports.report_facts import (
+    Facts,
     column_summary,
     data_facts,
     recipe_facts,
@@ -20,6 +21,7 @@ from svmstudio.data.writers.trained import TrainedModel, check_converged
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.experiment import ExperimentTable
 from svmstudio.scene.document.geometry import Rect
+from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.document.settings import DisplayOptions, Validation
 from svmstudio.scene.engine.final_frame import final_frame
@@ -30,8 +32,9 @@ from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.solved.metrics import compute_metrics
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.validation.comparison import TunedKernel
-from svmstudio.scene.validation.estimate import Estimate
+from svmstudio.scene.validation.estimate import Estimate, estimate_of
 from svmstudio.scene.validation.nested import honest_estimate_of
+from svmstudio.scene.validation.scene_splits import without_leave_one_out
 from svmstudio.scene.validation.varying import symbol_of
 from svmstudio.svm.machines.fitted import Fitted
 from svmstudio.svm.machines.options import Task
@@ -80,6 +83,8 @@ class LabReport:
     """Whether the model's command gives as plain flags the settings that were tuned."""
     tuned_kernels: tuple[TunedKernel, ...] = ()
     """The result of tuning each kernel, if the user has asked for that."""
+    error_in_tuning: float | None = None
+    """The plain validation error of a tuned model, which flatters it."""
 
 
 def for_report(scene: Scene) -> Scene:
@@ -130,7 +135,10 @@ def completed(report: LabReport) -> Sliced[LabReport]:
         fitted = yield from train(scene.data, scene.options)
     check_converged(fitted)
     kernels = report.tuned_kernels or (yield from tuned_for_report(scene))
-    report = replace(report, fitted=fitted, frame=frame, tuned_kernels=kernels)
+    error = yield from _error_in_tuning(scene)
+    report = replace(
+        report, fitted=fitted, frame=frame, tuned_kernels=kernels, error_in_tuning=error
+    )
     if scene.tests is not None or report.estimate is not None or not scene.tunable:
         return report
     if scene.recipe.has_lost_pool:
@@ -139,6 +147,32 @@ def completed(report: LabReport) -> Sliced[LabReport]:
         return replace(report, estimate=(yield from quietly(honest_estimate_of(scene))))
     except InputError as error:
         return replace(report, why_unjudged=str(error))
+
+
+def _validation_in_tuning(scene: Scene) -> Validation:
+    return without_leave_one_out(scene.validation, len(scene.points))
+
+
+def _error_in_tuning(scene: Scene) -> Sliced[float | None]:
+    if not (scene.tunable and tuned_names(scene)) or scene.recipe.compared_on_tests:
+        return None
+    work = estimate_of(replace(scene, validation=_validation_in_tuning(scene)))
+    try:
+        return (yield from quietly(work)).error
+    except InputError:  # There are too few rows for the folds.
+        return None
+
+
+def _tuning_facts(report: LabReport) -> Facts:
+    if report.error_in_tuning is None:
+        return []
+    scene = report.scene
+    text = (
+        f"{error_text(report.error_in_tuning, scene.task)}, by "
+        f"{_method_of(_validation_in_tuning(scene))}. The setting was chosen with these rows, so "
+        "this is not a fair estimate for new cases."
+    )
+    return [("Its validation error", text)]
 
 
 def report_pdf(report: LabReport) -> bytes:
@@ -150,9 +184,10 @@ def report_pdf(report: LabReport) -> bytes:
         pages.add_heading("Data", _ROOM_FOR_TEXT)
         pages.add_facts(data_facts(scene))
         pages.add_table(column_summary(scene))
-        for heading, facts in (("Recipe", recipe_facts), ("Settings", setting_facts)):
-            pages.add_heading(heading, _ROOM_FOR_TEXT)
-            pages.add_facts(facts(scene))
+        pages.add_heading("Recipe", _ROOM_FOR_TEXT)
+        pages.add_facts(recipe_facts(scene) + _tuning_facts(report))
+        pages.add_heading("Settings", _ROOM_FOR_TEXT)
+        pages.add_facts(setting_facts(scene))
         model = TrainedModel.of(scene, fitted)
         _add_model(pages, report, model)
         if scene.tunable:
@@ -311,11 +346,11 @@ def _add_commands(pages: PdfPages, report: LabReport) -> None:
             f"Flags cannot describe everything here, so first save the scene as {SCENE_NAME}, in "
             "the folder that holds any data."
         )
-    if report.estimate and report.hides_tuning:
-        advice += (
-            " The model's command gives the tuned settings, so it cannot repeat the validation, "
-            "which tunes again in each fold."
-        )
+    if report.hides_tuning:
+        advice += " The model's command gives the tuned settings"
+        if report.estimate:
+            advice += ", so it cannot repeat the validation, which tunes again in each fold"
+        advice += ". To search for them, add --tune."
     pages.add_plain(advice)
     for title, command in commands:
         pages.add_plain("\n" * bool(title) + command, "font-size:11px", lead=title)

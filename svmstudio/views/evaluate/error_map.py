@@ -9,7 +9,7 @@ from svmstudio.base import Floats, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
 from svmstudio.scene.engine.jobs import Job
-from svmstudio.scene.solved.headlines import error_text
+from svmstudio.scene.solved.headlines import error_text, error_texts
 from svmstudio.scene.validation.choosing import search_scene
 from svmstudio.scene.validation.search import Map
 from svmstudio.scene.validation.search_axes import SearchAxis
@@ -145,10 +145,17 @@ def _find(session: Session, error_map: Map) -> Finding:
     ]
     values = " and ".join(f"{axis.symbol} = {number(value)}" for axis, value in chosen)
     is_in_use = all(math.isclose(axis.read(scene.options), value) for axis, value in chosen)
+    error = float(shown.errors[row, column])
+    own, least = error_texts(scene.task, error, lowest)
+    comparison = "No cell is lower."
+    if error > lowest:
+        comparison = (
+            f"The lowest is {least}, but one low cell may be luck. Tuning prefers a moderate "
+            "setting whose neighbours also do well."
+        )
     return Finding(
         f"Tuning {'has chosen' if is_in_use else 'would choose'} {values}",
-        f"The lowest validation error is {error_text(lowest, scene.task)}, by {method}. One low "
-        "cell may be luck, so tuning prefers a moderate setting whose neighbours also do well.",
+        f"Its validation error is {own}, by {method}. {comparison}",
     )
 
 

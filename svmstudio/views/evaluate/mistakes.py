@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.base import Floats, Ints, shortened
+from svmstudio.base import Floats, Ints, count, shortened
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
@@ -58,9 +58,10 @@ def _find(_: Session, judgement: Judgement) -> Finding | Trouble:
     kinds, n_kinds = [], np.count_nonzero(errors)
     for cell in np.argsort(-errors, axis=None, kind="stable")[: min(2, n_kinds)].tolist():
         true, predicted = (shortened(scene.classes[k], 30) for k in divmod(cell, len(errors)))
-        times = "once" if errors.flat[cell] == 1 else f"{errors.flat[cell]:,} times"
-        kinds.append(f"{true} for {predicted} {times}")
-    detail = f"{'Among other mistakes, it' if n_kinds > 2 else 'It'} takes {', and '.join(kinds)}."
+        size = int(errors.flat[cell])
+        verb = "is" if size == 1 else "are"
+        kinds.append(f"{count(size, 'point')} of class {true} {verb} called {predicted}")
+    detail = f"{'Among other mistakes, ' if n_kinds > 2 else ''}{', and '.join(kinds)}."
     if judgement.rows is not None:
         detail += (
             " Each point was left out of training to judge it, so these can outnumber the "

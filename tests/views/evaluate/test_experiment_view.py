@@ -1,4 +1,5 @@
 import csv
+import re
 import shlex
 from dataclasses import replace
 from types import SimpleNamespace
@@ -250,6 +251,10 @@ def test_the_report_says_how_the_model_was_tuned_and_gives_the_new_case(launch, 
     text = report_text(app, tmp_path / "tuned.pdf")
     assert "C and γ, by cross-validation on the training rows" in text
     assert "x₁ = 0.5, x₂ = −0.25" in text
+    app.show("map")
+    (error,) = re.findall(r"Its validation error is ([\d.]+)%", app.finding)
+    (reported,) = re.findall(r"Its validation error ([\d.]+)%, by 5 folds", text)
+    assert float(reported) == pytest.approx(float(error), abs=0.05)
 
 
 def test_the_report_lists_the_kernels_that_were_tuned(launch, tmp_path):
