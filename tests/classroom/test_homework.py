@@ -79,6 +79,7 @@ def write_exercises(app):
             write(app, "Answer 1", "1/8")
         if kind == "Choose one of several options":
             write(app, "Answer 2", "no")
+            app.press("Answer 1 is right")
             write(app, "Reply to answer 2", "Look again.")
 
 

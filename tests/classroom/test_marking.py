@@ -16,6 +16,7 @@ from svmstudio.classroom.playing import playback
 from svmstudio.course.format.lessons import lesson_file
 from svmstudio.course.format.reading import open_document
 from svmstudio.course.format.variants import variant_of
+from svmstudio.course.rules.advice import exercise_warning, giving_warnings
 from svmstudio.course.rules.privacy import practice_copy, students_copy
 from svmstudio.course.rules.seals import seal_warning
 from svmstudio.data.samples.bayes import with_fresh_tests
@@ -361,7 +362,7 @@ def test_the_homework_is_ticked_for_handing_in_even_during_its_practice(app):
         app.press("Option B")
         rest(app)
     app.menu("Hand in your work")
-    assert app.find("Week 2 for marks").isChecked()
+    assert app.find("Week 2 (for marks)").isChecked()
     assert not app.find("Week 2").isChecked()
 
 
@@ -437,6 +438,43 @@ def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tm
     assert "step 1" not in cells(app)[0][-1]
 
 
+def test_a_question_is_corrected_from_the_table(marker):
+    app = marker()
+    click_cell(app, 0, 1)
+    app.menu("Edit this lesson")
+    rest(app)
+    for number, reply in enumerate(LESSON.steps[0].exercise.replies, 1):
+        assert app.find(f"Answer {number} is right").isChecked() == reply.is_right
+        app.press(f"Answer {number} is right")
+    app.key("Ctrl+S")
+    app.until(lambda: "Saved own.json" in app.status)
+    app.menu("Mark hand-ins")
+    rest(app)
+    assert [row[2] for row in cells(app)] == ["0"] * 3
+
+
+def test_marks_follow_a_student_from_a_mailed_file_to_the_site_s_zip(app, tmp_path):
+    each = student(LESSON, 1)
+    drop(app, tmp_path / "mail.zip", zipped({"work.json": each.content}))
+    drop(app, tmp_path / "own.json", lesson_file(LESSON))
+    click_cell(app, 0, 1)
+    type_keys(app, "0.5\n")
+    drop(app, tmp_path / "all.zip", moodle_zip([each]))
+    assert [(row[2], row[-1]) for row in cells(app)] == [("0.5", "")]
+
+
+def test_no_option_is_right_until_it_is_ticked_and_ticking_all_is_pointed_out(app):
+    app.key("Ctrl+T")
+    app.press("Exercise")
+    app.choose("Kind of exercise", "Choose one of several options")
+    app.press("Answer 2 is right")
+    step = app.session.state.authoring.step
+    assert [reply.is_right for reply in step.exercise.replies] == [False, True]
+    assert not exercise_warning(step)
+    app.press("Answer 1 is right")
+    assert "Every option" in giving_warnings(app.session.state.authoring.draft)[0]
+
+
 def test_the_table_says_when_a_correction_has_not_been_saved(app, tmp_path):
     drop(app, tmp_path / "own.json", lesson_file(LESSON))
     app.menu("Edit this lesson")
@@ -448,6 +486,9 @@ def test_the_table_says_when_a_correction_has_not_been_saved(app, tmp_path):
     app.menu("Mark hand-ins")
     rest(app)
     assert "differs from own.json" in app.find("Unsaved correction").text()
+    draft = app.session.state.authoring.draft
+    app.menu("Edit this lesson")
+    assert app.session.state.authoring.draft is draft
 
 
 def test_the_plot_follows_the_selection_when_a_step_is_removed_and_put_back(app):

@@ -38,6 +38,9 @@ def timeline_of(session: Session) -> Timeline:
     return session.frame.timeline if session.frame else Timeline()
 
 
+_WIDEST_SETTLING = "99 solves, 9,999 steps"
+
+
 class _Scrubber(Slider):
     """The timeline slider, with a bar under the fast path and a tick at each Newton step."""
 
@@ -189,9 +192,10 @@ class PlaybackBar(QWidget):
         if timeline.finished and not timeline.length and is_solved:
             text = "Solved"
         if timeline.watching == Watching.SETTLE:
-            text = count(timeline.n_steps, "step")
+            # A bare count of steps would seem to contradict that of a single solve.
+            text = count(timeline.step, "solve")
             if is_wide:
-                text = f"{'Settled in' if timeline.finished else 'Settling:'} {text}"
+                text, widest = f"{text}, {count(timeline.n_steps, 'step')}", _WIDEST_SETTLING
         metrics = self._step_label.fontMetrics()
         self._step_label.setText(text)
         self._step_label.setFixedWidth(max(map(metrics.horizontalAdvance, (text, widest))) + 2)

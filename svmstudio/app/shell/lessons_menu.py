@@ -90,7 +90,8 @@ def lessons_menu(window: MainWindow) -> Menu:
                keywords="grade homework moodle canvas gradebook feedback"),
         None,
         Action("Write a lesson", partial(authoring.open_editor, session)),
-        Action("Edit this lesson", partial(authoring.edit_playing, session), (), in_lesson),
+        Action("Edit this lesson", partial(authoring.edit_shown, session), (),
+               partial(authoring.can_edit_shown, session)),
         *unlisted(
             Action("Add this scene as a step",
                    lambda: authoring.add_step(session, lambda: window.pane_open), ("Ctrl+T",)),

@@ -194,7 +194,7 @@ def _about_draft(session: Session) -> str:
     name = short_line(session.state.marking.lesson_origin, 40)
     return (
         f"The lesson in the editor differs from {name}, which gave these marks. To mark with your "
-        "changes, choose Lessons ▸ Write a lesson, and save it as a correction."
+        "changes, choose Lessons ▸ Edit this lesson, and save it as a correction."
     )
 
 

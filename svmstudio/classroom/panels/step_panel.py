@@ -17,7 +17,7 @@ from svmstudio.classroom.text.step_text import StepText
 from svmstudio.classroom.writing import authoring
 from svmstudio.course.format.course import numbered_title
 from svmstudio.course.format.exercises import MAX_OPTIONS
-from svmstudio.course.format.lessons import FOR_MARKS
+from svmstudio.course.format.lessons import shown_title
 from svmstudio.workbench.commands import class_guesses
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Guess, LessonPosition
@@ -92,7 +92,7 @@ def _header(session: Session) -> QWidget:
 
     def lesson_title(position: LessonPosition) -> str:
         title = _title(numbered_title(position.lesson, position.name))
-        return title + FOR_MARKS * position.lesson.is_students_copy
+        return shown_title(title, position.lesson.is_students_copy)
 
     heading = plain_label(session, text_of(session, lesson_title), "heading")
     reset = button(
@@ -100,7 +100,7 @@ def _header(session: Session) -> QWidget:
     )
     edit = button(
         "Back to the editor", "Go on writing this lesson.",
-        partial(authoring.edit_playing, session), "link",
+        partial(authoring.edit_shown, session), "link",
     )  # fmt: skip
     leave = icon_button(
         session, "close", "Leave the lesson", "Leave the lesson and return to your own work.",

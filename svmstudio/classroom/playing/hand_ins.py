@@ -8,7 +8,7 @@ from svmstudio.classroom.playing import homework, playback, staging
 from svmstudio.course.format.course import course_lesson, name_with_key, numbered_title
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.hand_ins import HandIn
-from svmstudio.course.format.lessons import FOR_MARKS, Lesson, Step
+from svmstudio.course.format.lessons import FOR_MARKS, Lesson, Step, shown_title
 from svmstudio.course.format.step_work import StepWork
 from svmstudio.course.rules.marking import mark
 from svmstudio.workbench.session.session import Session
@@ -42,7 +42,7 @@ def worked_lessons(session: Session, hand_in: HandIn) -> list[WorkedLesson]:
         title = numbered_title(lesson, name) if lesson else stored_title
         title = title or f"The lesson with the id {key}"
         lessons.append(
-            WorkedLesson(key, title + FOR_MARKS * key.endswith(FOR_MARKS), work, lesson, name)
+            WorkedLesson(key, shown_title(title, key.endswith(FOR_MARKS)), work, lesson, name)
         )
     return lessons
 

@@ -97,14 +97,15 @@ def _grade(
     paths = [*filter(None, [lesson_path]), *state.files.lessons]
     in_memory = [state.authoring.draft, *state.playback.opened.values()]
 
-    draft, differs = state.authoring.draft, False
+    draft, differs, found_path = state.authoring.draft, False, None
 
     def find_lesson(key: str) -> tuple[Lesson, str] | None:
-        nonlocal differs
+        nonlocal differs, found_path
         for path in paths:
             with suppress(InputError):
                 if (lesson := lesson_in(path)).key == key:
                     differs = draft.key == key and lesson_file(draft) != lesson_file(lesson)
+                    found_path = path
                     return lesson, path.name
         if name := name_with_key(key):
             return course_lesson(name), "the course"
@@ -116,7 +117,7 @@ def _grade(
         elif outcome.error:
             session.show_status(outcome.error, warning=True)
         elif outcome.done:
-            _show(session, outcome.value, differs)
+            _show(session, outcome.value, found_path, differs)
 
     work = partial(class_work, sources, wanted_key, state.marking.book, find_lesson)
     job = Job(GRADING, lambda: mapped(work(), Progress), long=True, title="Grading")
@@ -124,14 +125,21 @@ def _grade(
     session.show_status("Grading…")
 
 
-def _show(session: Session, work: ClassWork, draft_differs: bool) -> None:
+def _show(session: Session, work: ClassWork, lesson_path: Path | None, draft_differs: bool) -> None:
     with session.batch():
         if work.lesson_key != session.state.marking.lesson_key:
             session.set_marking(student_key=None, column=0, tab=MarkingTab.CLASS)
         book = session.state.marking.book.with_sources(work.lesson_key, work.sources, time.time())
-        session.set_marking(book=book, draft_differs=draft_differs, **work._asdict())
+        if graded := work.graded:
+            book = book.with_students_known_as(graded.questions[0].lesson.key, graded.site_keys)
+        session.set_marking(
+            book=book, lesson_path=lesson_path, draft_differs=draft_differs, **work._asdict()
+        )
         if work.graded:
-            session.show_status(f"Graded {count(len(work.graded.students), 'student')}.")
+            advice = " To correct a question, choose Lessons ▸ Edit this lesson." * bool(
+                lesson_path
+            )
+            session.show_status(f"Graded {count(len(work.graded.students), 'student')}.{advice}")
         else:
             session.set_messages(notice=None)
 

@@ -19,6 +19,7 @@ from svmstudio.data.scene_files.limits import MAX_STEPS
 from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.commands import editing, lesson_identity
 from svmstudio.workbench.session.authoring_state import EditorPage
+from svmstudio.workbench.session.file_state import with_saved_as
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Mode, TextField
 
@@ -41,19 +42,51 @@ def close_editor(session: Session) -> None:
         session.set_pointer(mode=Mode.EDIT)
 
 
-def edit_playing(session: Session) -> None:
-    """Open the lesson that is being played in the editor."""
-    if position := session.state.playback.lesson:
+def can_edit_shown(session: Session) -> bool:
+    state = session.state
+    return bool(state.marking.lesson_path if state.shows_marking else state.playback.lesson)
+
+
+def edit_shown(session: Session) -> None:
+    """Open the lesson that is being marked or played in the editor."""
+    if session.state.shows_marking:
+        _edit_marked(session)
+    elif position := session.state.playback.lesson:
         if position.lesson.is_students_copy:
             session.show_status(NO_ANSWERS, warning=True)
             return
-        if position.name:  # A copy of one of the course's lessons must not share its answers.
+        # A copy of one of the course's lessons must not share its answers.
+        if position.name:
             drafts.change_draft(session, lesson_identity.start_new(session, position.lesson), None)
-        elif position.lesson is not session.state.authoring.draft:
-            lesson_identity.remember_original(session, position.lesson)
-            drafts.change_draft(session, position.lesson, None)
+        else:
+            _take_as_draft(session, position.lesson)
         open_editor(session, position.index)
         show_step(session, position.index, position.stage)
+
+
+def _edit_marked(session: Session) -> None:
+    """Open the lesson at the selected question. A correction that was begun goes on."""
+    state = session.state.marking
+    if not (state.graded and state.lesson_path):
+        return
+    question = state.selection.question if state.selection else state.graded.questions[0]
+    if not state.draft_differs:
+        lesson = replace(question.lesson, key=state.lesson_key)
+        saved_as = with_saved_as(session.state.files.saved_as, lesson, state.lesson_path)
+        session.set_files(saved_as=saved_as)
+        _take_as_draft(session, lesson)
+    keys = [step.key for step in session.state.authoring.draft.steps]
+    index = keys.index(question.step.key) if question.step.key in keys else 0
+    open_editor(session, index)
+    if keys:
+        show_step(session, index)
+        session.set_authoring(page=EditorPage.EXERCISE)
+
+
+def _take_as_draft(session: Session, lesson: Lesson) -> None:
+    if lesson is not session.state.authoring.draft:
+        lesson_identity.remember_original(session, lesson)
+        drafts.change_draft(session, lesson, None)
 
 
 def show_step(session: Session, index: int, stage: int = 0) -> None:

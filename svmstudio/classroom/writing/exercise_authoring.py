@@ -60,10 +60,11 @@ def set_kind(session: Session, kind: ExerciseKind | None) -> None:
     if kind is None:
         _replace_exercise(session, None)
     elif kind != old.kind or not exercise_of(session):
-        right = Reply("", is_right=True)
-        replies = {ExerciseKind.CHOICE: (right, Reply("")), ExerciseKind.NUMBER: (right,)}.get(
-            kind, ()
-        )
+        # No option starts as right, since a tick that the author overlooks would earn marks.
+        replies = {
+            ExerciseKind.CHOICE: (Reply(""), Reply("")),
+            ExerciseKind.NUMBER: (Reply("", is_right=True),),
+        }.get(kind, ())
         new = Exercise(
             kind,
             old.question,

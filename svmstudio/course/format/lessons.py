@@ -42,6 +42,10 @@ from svmstudio.scene.document.scene import Scene
 FOR_MARKS = " for marks"
 
 
+def shown_title(title: str, is_homework: bool) -> str:
+    return f"{title} (for marks)" if is_homework else title
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     """One step of a lesson: an opening scene with its text, its stages and perhaps an exercise."""

@@ -75,6 +75,15 @@ class MarkBook:
         )
         return MarkBook({**self.entries, **later}, dict(sources))
 
+    def with_students_known_as(self, lesson: str, new_keys: Mapping[str, str]) -> "MarkBook":
+        """Give these students' entries to their new keys too, where those have no later ones."""
+        copies = {
+            cell._replace(student=new_keys[cell.student]): entry
+            for cell, entry in self.entries.items()
+            if cell.lesson == lesson and cell.student in new_keys
+        }
+        return self.updated_by(MarkBook(copies))
+
     def for_other_answer(self, cell: Cell) -> Entry | None:
         """Return the latest entry for another answer of the same student to the same step."""
         others = (self.entries[other] for other in self._used_cells[cell[:-1]] if other != cell)

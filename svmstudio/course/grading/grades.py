@@ -65,6 +65,20 @@ class GradedClass:
         return tuple(sorted(chosen, key=lambda grade: grade.name.casefold()))
 
     @property
+    def site_keys(self) -> dict[str, str]:
+        """Each student's key on the site, by the key that their file has when it comes alone."""
+        holders = defaultdict(set)
+        for grade in self.files:
+            if grade.submission.sender and (typed := _typed_key(grade.submission)):
+                holders[typed].add(grade.student_key)
+        in_use = {grade.student_key for grade in self.files}
+        return {
+            typed: keys.pop()
+            for typed, keys in holders.items()
+            if len(keys) == 1 and typed not in in_use
+        }
+
+    @property
     def out_of(self) -> float:
         return round(sum(question.exercise.weight for question in self.questions), _DECIMALS)
 
@@ -167,15 +181,19 @@ def _student_keys(submissions: Sequence[Submission]) -> list[str]:
     """Name each file's student. Only the site can say that two different files are one person's."""
     keys: list[str] = []
     known: dict[tuple[str, bytes | str], str] = {}
-    taken = {""}
+    taken, from_site = {""}, defaultdict(list)
     for each in submissions:
-        if each.sender:
-            keys.append(f"{each.sender.site} {each.sender.identifier}")
+        if each.sender and each.digest:
+            from_site[each.digest].append(each)
+    for each in submissions:
+        # A student may both upload a file and send it by mail. A site may add to its name.
+        uploads = (k for k in from_site[each.digest] if k.parts[-1].endswith(each.parts[-1]))
+        if sender := each.sender or next(uploads, each).sender:
+            keys.append(f"{sender.site} {sender.identifier}")
             continue
-        typed = f"{normal_id(each.hand_in.student_id)} {normal_id(each.hand_in.student)}".strip()
         file = each.parts[-1], each.digest or each.path  # A file may be downloaded twice.
         if file not in known:
-            key = typed[:200]
+            key = _typed_key(each)
             while key in taken:
                 key += f" in {each.parts[-1]}"
             known[file] = key
@@ -184,10 +202,16 @@ def _student_keys(submissions: Sequence[Submission]) -> list[str]:
     return keys
 
 
+def _typed_key(submission: Submission) -> str:
+    hand_in = submission.hand_in
+    return f"{normal_id(hand_in.student_id)} {normal_id(hand_in.student)}".strip()[:200]
+
+
 def _latest(grades: Sequence[Grade]) -> Grade:
-    def merit(grade: Grade) -> tuple[bool, bool, float]:
-        times = (work.changed_at for work in grade.submission.hand_in.steps.values())
-        return grade.has_answers, grade.submission.is_readable, max(times, default=0.0)
+    def merit(grade: Grade) -> tuple[bool, bool, float, bool]:
+        file = grade.submission
+        latest = max((work.changed_at for work in file.hand_in.steps.values()), default=0.0)
+        return grade.has_answers, file.is_readable, latest, file.sender is not None
 
     best = max(reversed(grades), key=merit)
     digest, name = best.submission.digest, best.submission.parts[-1]

@@ -23,6 +23,9 @@ def exercise_warning(step: Step) -> str:
         return ""
     if exercise.missing_part:
         return f"Students will not see this exercise yet. {exercise.missing_part}"
+    is_choice = exercise.kind == ExerciseKind.CHOICE
+    if is_choice and all(reply.is_right for reply in exercise.replies):
+        return "Every option is ticked as right, so any answer earns the marks."
     start = step.snapshots[-1].numbered
     named = (
         *exercise.points,

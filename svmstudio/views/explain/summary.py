@@ -87,6 +87,10 @@ def _summary(session: Session) -> QWidget:
     def is_first_sight() -> bool:
         return session.state.guide.change is None and plot_jobs.selected_row(session) is None
 
+    def has_picture() -> bool:
+        """The plot itself says why there is no solution."""
+        return not (session.frame and session.frame.error and len(session.scene.points))
+
     def prose(name: str, text: Callable[[], str], *earlier: TermLabel) -> TermLabel:
         body = live_label(session, text, "prose", lazy=True)
         body.setAccessibleName(name)
@@ -117,7 +121,7 @@ def _summary(session: Session) -> QWidget:
             partial(_shows_change, session),
             results=True,
         ),
-        titled(picture, "In this picture"),
+        shown_when(session, titled(picture, "In this picture"), has_picture, results=True),
         (places, 1000),
         STRETCH,
         spacing=10,
@@ -127,14 +131,11 @@ def _summary(session: Session) -> QWidget:
 
 
 def _next_things(session: Session) -> QWidget:
-    course_button = shown_when(
-        session, _course_button(session), lambda: not session.state.playback.lesson
-    )
-
     def has_own_task() -> object:
-        return session.scene.source or session.state.playback.detour
+        state = session.state.playback
+        return session.scene.source or state.lesson or state.detour
 
-    things = column(_suggestions(session), course_button)
+    things = column(_suggestions(session), _course_button(session))
     return column(shown_when(session, things, lambda: not has_own_task()))
 
 

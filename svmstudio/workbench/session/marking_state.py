@@ -45,6 +45,8 @@ class MarkingState:
     lesson_key: str = ""
     lesson_origin: str = ""
     """Where the answers came from, or "" if the teacher's lesson was not found."""
+    lesson_path: Path | None = None
+    """The file that gave the answers, if one did."""
     draft_differs: bool = False
     """Whether the lesson in the editor is not the same as the file that gave the answers."""
     graded: GradedClass | None = None

@@ -141,6 +141,28 @@ def test_the_marks_of_plain_files_survive_a_change_of_their_names(graded):
     assert again.total(again.students[0], book) == 11.5
 
 
+@pytest.mark.parametrize("pack", [moodle_zip, canvas_zip])
+def test_a_file_that_was_mailed_and_also_uploaded_is_one_student_s_and_keeps_its_marks(
+    graded, pack
+):
+    each = student(LESSON, 1)
+    mailed = zipped({"work.json": each.content})
+    book = with_essays_marked(graded(mailed))
+    for zips in ((mailed, pack([each])), (pack([each]), mailed), (pack([each]),)):
+        again = graded(*zips)
+        (grade,) = again.students
+        moved = book.with_students_known_as(again.questions[0].lesson.key, again.site_keys)
+        assert again.total(grade, moved) == 11.5
+        assert flags(again, moved) == [[]]
+        assert not gradebook(again, moved).left_out
+
+
+def test_an_uploaded_file_that_comes_again_under_another_name_may_be_a_copy(graded):
+    each = student(LESSON, 1)
+    result = graded(moodle_zip([each]), zipped({"friend.json": each.content}))
+    assert [grade.suspicions[0].name for grade in result.students] == ["copy?"] * 2
+
+
 def test_a_mark_for_a_replaced_answer_is_kept_but_not_used(graded):
     first = student(LESSON, 1)
     book = with_essays_marked(graded(moodle_zip([first])))

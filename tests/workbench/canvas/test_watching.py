@@ -231,10 +231,10 @@ def test_the_timeline_counts_the_steps_of_settling(launch):
     app = settled_with_a_stray(launch, size=(1920, 1080))
     app.settle()
     total, label = app.frame.timeline.n_steps, app.window.findChild(PlaybackBar)._step_label
-    assert f"Settled in {total:,} steps" in label.text()
+    assert f"70 solves, {total:,} steps" in label.text()
     pause_at(app, 0.5)
     assert 0 < (so_far := app.frame.timeline.n_steps) < total
-    assert f"Settling: {so_far:,} steps" in label.text()
+    assert f"{app.frame.timeline.step} solves, {so_far:,} steps" in label.text()
 
 
 def test_a_click_settles_with_balanced_arrows_and_says_what_happens(launch):
