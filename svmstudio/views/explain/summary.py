@@ -132,8 +132,8 @@ def _summary(session: Session) -> QWidget:
 
 def _next_things(session: Session) -> QWidget:
     def has_own_task() -> object:
-        state = session.state.playback
-        return session.scene.source or state.lesson or state.detour
+        state, is_writing = session.state.playback, session.state.authoring.step_index is not None
+        return session.scene.source or state.lesson or state.detour or is_writing
 
     things = column(_suggestions(session), _course_button(session))
     return column(shown_when(session, things, lambda: not has_own_task()))
