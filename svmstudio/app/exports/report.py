@@ -350,7 +350,9 @@ def _add_commands(pages: PdfPages, report: LabReport) -> None:
         advice += " The model's command gives the tuned settings"
         if report.estimate:
             advice += ", so it cannot repeat the validation, which tunes again in each fold"
-        advice += ". To search for them, add --tune."
+        advice += "."
+        if not report.scene.recipe.compared_on_tests:
+            advice += " With --tune, it searches as the Tune view does."
     pages.add_plain(advice)
     for title, command in commands:
         pages.add_plain("\n" * bool(title) + command, "font-size:11px", lead=title)

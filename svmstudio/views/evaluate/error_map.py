@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.base import Floats, number
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.document.parts import Part
+from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.scene.solved.headlines import error_text, error_texts
 from svmstudio.scene.validation.choosing import search_scene
@@ -145,6 +146,9 @@ def _find(session: Session, error_map: Map) -> Finding:
     ]
     values = " and ".join(f"{axis.symbol} = {number(value)}" for axis, value in chosen)
     is_in_use = all(math.isclose(axis.read(scene.options), value) for axis, value in chosen)
+    verb = "would choose"
+    if is_in_use:
+        verb = "has chosen" if tuned_names(scene) else "would keep"
     error = float(shown.errors[row, column])
     own, least = error_texts(scene.task, error, lowest)
     comparison = "No cell is lower."
@@ -154,8 +158,7 @@ def _find(session: Session, error_map: Map) -> Finding:
             "setting whose neighbours also do well."
         )
     return Finding(
-        f"Tuning {'has chosen' if is_in_use else 'would choose'} {values}",
-        f"Its validation error is {own}, by {method}. {comparison}",
+        f"Tuning {verb} {values}", f"Its validation error is {own}, by {method}. {comparison}"
     )
 
 

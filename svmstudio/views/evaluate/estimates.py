@@ -84,7 +84,7 @@ def describe_validation(session: Session, estimate: Estimate) -> Finding:
             f"{error_text(nested.value.error, scene.task)}, which was found by tuning again "
             "inside each fold."
         )
-    detail = f"This setting was chosen for that score, so it is not a fair estimate. {outlook}"
+    detail = f"This setting was chosen for that score, which can flatter it. {outlook}"
     return Finding(headline, detail, is_stopped=nested.is_stopped)
 
 

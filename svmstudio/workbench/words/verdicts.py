@@ -29,6 +29,7 @@ def verdict(table: ExperimentTable) -> tuple[str, str]:
         headline = f"Every setting has the same {kind} error, {error}"
     elif len(best) > 1:
         ties = [setting_text(experiment, settings[each]) for each in best[1:]]
+        ties = [f"({each})" for each in ties] if len(experiment.names) > 1 else ties
         details.insert(0, f"It ties with {listed(ties, 3)}.")
     if Quantity.WINS in table.columns and len(best) < len(settings):
         wins = table.columns[Quantity.WINS]
