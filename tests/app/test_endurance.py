@@ -1,7 +1,9 @@
 """SVMSTUDIO_ACTIONS and SVMSTUDIO_SEED make a longer or another run; -rP shows its memory."""
 
+import faulthandler
 import gc
 import os
+import sys
 import weakref
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio.base.memory import release_freed_memory
 from tests.support.random_teacher import RandomTeacher
+from tests.support.waiting import TIMEOUT
 
 ACTIONS = int(os.environ.get("SVMSTUDIO_ACTIONS", "400"))
 SEED = int(os.environ.get("SVMSTUDIO_SEED", "1"))
@@ -28,6 +31,8 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
     user, sizes = RandomTeacher(launch, tmp_path, SEED), []
     try:
         for done in range(1, ACTIONS + 1):
+            # A hang may never come back from Qt's event loop, where no wait could give up.
+            faulthandler.dump_traceback_later(3 * TIMEOUT / 1000, exit=True, file=sys.__stderr__)
             with qtbot.capture_exceptions() as raised:
                 user.act()
             logged = [record.exc_info for record in caplog.records if record.exc_info]
@@ -48,6 +53,7 @@ def test_a_random_user_breaks_nothing(launch, tmp_path, caplog, qtlog, qtbot):
         print(session.scene.options, session.frame and session.frame.timeline, session.dragging)
         raise
     finally:
+        faulthandler.cancel_dump_traceback_later()
         user.finish()
     print("The views that were checked:", user.views_checked)
     assert user.checked > ACTIONS / 200

@@ -13,6 +13,7 @@ from svmstudio.course.format.hand_ins import HandIn, StepAddress, hand_in_file
 from svmstudio.course.format.patches import Patch
 from svmstudio.course.format.reading import open_document
 from svmstudio.course.format.step_work import Headings, Response, StepWork
+from svmstudio.workbench.drawing.typesetting import TYPESET
 from tests.support.inspection import clipped_text
 from tests.support.lesson_driver import begin, hand_in, rest, verdict, write
 
@@ -40,6 +41,27 @@ def look_at(app, path, work):
 def visible_text(app):
     app.find("Whose work")
     return "\n".join(each.text() for each in app.window.findChildren(QLabel) if each.isVisible())
+
+
+def test_two_questions_with_the_same_formula_are_each_typeset_once(app, tmp_path, monkeypatch):
+    headings, submitted = Headings("Week 2", "Margins", "What is $w^2$?"), []
+    work = StepWork(submitted=Response(typed="4"), changed_at=1.0, headings=headings)
+    submit = app.session.jobs._submit
+
+    def submit_a_few(request):  # Labels that undid each other's requests would never let go.
+        submitted.append(request.job.kind)
+        if len(submitted) < 50:
+            submit(request)
+
+    monkeypatch.setattr(app.session.jobs, "_submit", submit_a_few)
+    steps = {StepAddress("week-2", name): work for name in "ab"}
+    look_at(app, tmp_path / "twice.json", HandIn("Zoë", steps))
+    app.until(lambda: visible_text(app).count("<img") == 2 or len(submitted) >= 50)
+    app.settle()
+    kinds = [kind for kind in submitted if kind.startswith(TYPESET.kind)]
+    assert len(kinds) == 2
+    hand_ins.stop_viewing(app.session)
+    app.until(lambda: not app.session.jobs._outcomes.keys() & set(kinds))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -81,7 +81,7 @@ class StepList(QListWidget):
     ) -> None:
         super().__init__()
         self._session, self._steps = session, steps
-        self._job = Job(f"thumbnails of {name}", _frames_of)
+        self._job = session.jobs.own_copy(Job("thumbnails", _frames_of), self)
         self._drawn: list[object] = []
         set_accessible_text(self, name, tip)
         bind(session, self, self.refresh, results=True)

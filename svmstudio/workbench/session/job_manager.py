@@ -6,8 +6,9 @@ A view asks for its jobs while it paints, so a hidden view costs nothing.
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from types import FunctionType
 from typing import Any, ParamSpec
 
@@ -79,6 +80,7 @@ class JobManager(QObject):
         self._wanted: set[str] = set()
         self._recorded: set[str] = set()
         self._advanced: set[str] = set()
+        self._serial = count()
         self._held, self._invalidated_at = False, 0.0
         self._review_timer = QTimer(self, singleShot=True, interval=400)
         self._review_timer.timeout.connect(self._cancel_unwanted)
@@ -108,6 +110,20 @@ class JobManager(QObject):
         if not (is_overdue or self._lag_timer.isActive()):
             self._lag_timer.start()
         return JobResult(earlier=outcome.value, overdue=is_overdue)
+
+    def own_copy(self, job: Job[P], owner: QObject) -> Job[P]:
+        """Return a copy of a job for one widget, whose results are dropped with that widget.
+
+        Two widgets that shared a kind of job would replace each other's requests for ever.
+        """
+        copy = replace(job, kind=f"{job.kind} {next(self._serial)}")
+        owner.destroyed.connect(lambda: self._forget(copy.kind))
+        return copy
+
+    def _forget(self, kind: str) -> None:
+        self._worker.post(partial(self._jobs.cancel, kind))
+        self._requested.pop(kind, None)
+        self._outcomes.pop(kind, None)
 
     @contextmanager
     def recording(self) -> Iterator[set[str]]:

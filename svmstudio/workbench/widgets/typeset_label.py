@@ -1,7 +1,6 @@
 """Show rich text whose formulas are typeset on the analysis worker."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from html import escape
 from typing import Protocol
 
@@ -33,7 +32,7 @@ class TypesetLabel(TermLabel):
     def __init__(self, session: Session, name: str, write: Callable[[Typeset, int], str]) -> None:
         """`write` also gets the label's width, in unscaled pixels."""
         super().__init__(session, rich=True)
-        self._write, self._job = write, replace(TYPESET, kind=f"formulas of {name}")
+        self._write, self._job = write, session.jobs.own_copy(TYPESET, self)
         self._drawings: dict[str, str] = {}
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setAccessibleName(name)
