@@ -38,7 +38,7 @@ def timeline_of(session: Session) -> Timeline:
     return session.frame.timeline if session.frame else Timeline()
 
 
-_WIDEST_SETTLING = "99 solves, 9,999 steps"
+_TIMELINE_TIP = "Drag to any part of the solver's work."
 
 
 class _Scrubber(Slider):
@@ -47,7 +47,7 @@ class _Scrubber(Slider):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        set_accessible_text(self, "Timeline", "Drag to any part of the solver's work.")
+        set_accessible_text(self, "Timeline", _TIMELINE_TIP)
         self.valueChanged.connect(lambda step: session.command(lambda player: player.seek(step)))
 
     def reading(self) -> Reading:
@@ -68,6 +68,16 @@ class _Scrubber(Slider):
                 for step in timeline.newton:
                     painter.fillRect(QRectF(self.x_of(step) - 0.5, 0, 1, 6), accent)
         super().paintEvent(event)
+
+
+def _settling_steps(timeline: Timeline) -> str:
+    """Count the steps of Settle. On the bar, they would seem to contradict the count of Steps."""
+    if timeline.watching != Watching.SETTLE:
+        return ""
+    return (
+        "Each picture on the way is solved exactly, which has taken "
+        f"{count(timeline.n_steps, 'step')} in all."
+    )
 
 
 def _watching(session: Session) -> Watching:
@@ -171,6 +181,7 @@ class PlaybackBar(QWidget):
         if not (timeline.playing and self._scrubber.hasFocus() and QAccessible.isActive()):
             self._scrubber.show_value(*((1, 1) if is_instant else (timeline.step, timeline.length)))
         self._scrubber.update()
+        self._scrubber.setToolTip(f"<p>{_TIMELINE_TIP} {_settling_steps(timeline)}</p>")
         is_wide = self.width() >= theme.px(_WIDE_BAR_WIDTH if show_options else 420)
         self._show_step(timeline, is_wide)
 
@@ -192,10 +203,7 @@ class PlaybackBar(QWidget):
         if timeline.finished and not timeline.length and is_solved:
             text = "Solved"
         if timeline.watching == Watching.SETTLE:
-            # A bare count of steps would seem to contradict that of a single solve.
-            text = count(timeline.step, "solve")
-            if is_wide:
-                text, widest = f"{text}, {count(timeline.n_steps, 'step')}", _WIDEST_SETTLING
+            text = "Settled" if timeline.finished else "Settling"
         metrics = self._step_label.fontMetrics()
         self._step_label.setText(text)
         self._step_label.setFixedWidth(max(map(metrics.horizontalAdvance, (text, widest))) + 2)

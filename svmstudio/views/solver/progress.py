@@ -41,7 +41,7 @@ from svmstudio.workbench.words.troubles import Trouble
 
 # A run longer than this has its steps on a logarithmic axis, or its start would be lost.
 _MAX_LINEAR_STEPS = 400
-_WHAT_THE_DUAL_IS = "The dual is the score that each step raises."
+_WHAT_THE_DUAL_IS = "The dual is the number that each step raises."
 _TOO_SHORT = "The solver needs at most one step here, so there is no progress to draw."
 
 
@@ -198,8 +198,11 @@ def _find_objectives(_: Session, run: ChartedRun) -> Finding | Trouble:
     if _is_too_short(timeline, run.given):
         return Trouble(_TOO_SHORT)
     if not (timeline.finished and run.solution.converged):
+        moment = f"After {count(timeline.step, 'step')}"
+        if timeline.fraction < 1:
+            moment = f"On the way to step {timeline.step:,}"
         return Finding(
-            f"After {count(timeline.step, 'step')}, the dual is {number(dual)}",
+            f"{moment}, the dual is {number(dual)}",
             f"{_WHAT_THE_DUAL_IS} It can never pass the primal, which is the present cost.",
         )
     start = "From no pushes" if timeline.cold else "From the pushes before your edit"

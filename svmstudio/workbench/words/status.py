@@ -43,10 +43,7 @@ def status_of(frame: Frame) -> str:
         return f"Solved by {solution.method}."
     summary = f"Solved in {count(timeline.length, 'step')}" if timeline.length else "Solved"
     if timeline.watching == Watching.SETTLE:
-        summary = (
-            f"The movement shows {count(timeline.step, 'solve')} in a row, which took "
-            f"{count(timeline.n_steps, 'step')} in all"
-        )
+        summary = "The model has settled"
     elif timeline.length and not timeline.cold:
         summary += " from the previous multipliers"
     if timeline.handover and timeline.handover > 1:

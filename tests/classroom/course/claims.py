@@ -180,7 +180,8 @@ def xor(points, equations, solution, **_):
 
 def kernels(four, width, **_):
     names = [seen.scene.options.kernel.name for seen in four[1:]]
-    assert names == ["linear", "poly", "rbf", "sigmoid"] and four[2]["errors"] < four[0]["errors"]
+    assert names == ["linear", "poly", "rbf", "rbf", "sigmoid"]
+    assert four[2]["errors"] < four[0]["errors"]
     for seen in (four[0], four[2], four[3]):
         assert seen["errors"] == (seen.peer().predict(seen.gram) != seen.scene.labels).sum()
     under, over, between = width[0], width[3], width[5]

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.app.panels.playback_bar import PlaybackBar
 from svmstudio.data.samples.starting import opening_scene
 from svmstudio.scene.document import edits
 from svmstudio.scene.engine.frame import Watching
@@ -228,13 +227,13 @@ def test_settle_is_the_default():
 
 
 def test_the_timeline_counts_the_steps_of_settling(launch):
-    app = settled_with_a_stray(launch, size=(1920, 1080))
+    app = settled_with_a_stray(launch)
     app.settle()
-    total, label = app.frame.timeline.n_steps, app.window.findChild(PlaybackBar)._step_label
-    assert f"70 solves, {total:,} steps" in label.text()
+    total = app.frame.timeline.n_steps
+    assert f"taken {total:,} steps" in app.find("Timeline").toolTip()
     pause_at(app, 0.5)
     assert 0 < (so_far := app.frame.timeline.n_steps) < total
-    assert f"{app.frame.timeline.step} solves, {so_far:,} steps" in label.text()
+    assert f"taken {so_far:,} steps" in app.find("Timeline").toolTip()
 
 
 def test_a_click_settles_with_balanced_arrows_and_says_what_happens(launch):
