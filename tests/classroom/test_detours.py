@@ -1,11 +1,15 @@
 """Detours, and the place that every lesson keeps."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from svmstudio.app.saving.preference_saver import PreferenceSaver
 from svmstudio.app.saving.preferences import places_in, read_preferences, state_from_preferences
 from svmstudio.classroom.playing import playback
+from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.data.samples.starting import opening_scene
 from svmstudio.workbench.commands import class_guesses
 from tests.support.lesson_driver import begin, cue_of, present, rest
 
@@ -42,6 +46,22 @@ def test_a_detour_opens_the_whole_app_and_returns_to_the_same_stage(app, is_pres
     assert class_guesses.present_guess(app.session).choice == 0
     app.key("Ctrl+W")
     assert app.scene is own
+
+
+def test_a_click_adds_a_point_in_a_detour_from_a_drawn_line(app):
+    line = (0, -1), (0, 1)
+    present(app)
+    playback.begin(app.session, Lesson(steps=(Step(replace(opening_scene(), guess=line)),)))
+    rest(app)
+    before = app.scene
+    assert before.guessing
+    app.key("Q")
+    rest(app)
+    app.click((-2.5, -1.5))
+    assert (len(app.scene.points), app.scene.guess) == (len(before.points) + 1, before.guess)
+    app.drag((-1.0, -1.2), (2.0, 1.2))
+    assert len(app.scene.points) == len(before.points) + 1
+    assert app.scene.guess != before.guess
 
 
 def test_escape_ends_a_detour_before_it_ends_the_presentation(app):

@@ -196,6 +196,16 @@ def test_each_id_keeps_its_own_points_and_answer(app):
     assert app.find("Your answer").text() == "1.5"
 
 
+def test_a_student_can_list_their_own_points_while_the_model_is_hidden(app):
+    play(app, students_copy(LESSON), 1)
+    give_id(app, "S 77")
+    app.search("coordinates")
+    rest(app)
+    assert app.session.state.layout.view == "points"
+    assert app.window.pane_open
+    assert not app.scene.show.answer
+
+
 def test_a_homework_gives_no_tick_even_after_the_same_lesson_was_practised(app):
     play(app, LESSON, 0)
     app.press("Option B")

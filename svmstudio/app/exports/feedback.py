@@ -104,7 +104,7 @@ def _add_words(pages: PdfPages, feedback: Feedback, column: int, drawn: DrawnShe
     else:
         pages.add_plain(shortened(answer.text, _MAX_CHARACTERS) or "None.", lead="Your answer.")
     pages.add_plain("\n".join(answer.verdict.findings) if answer.verdict else "")
-    if answer.share != 1:
+    if answer.share != 1 or exercise.kind == ExerciseKind.NUMBER:  # It may be only near enough.
         add(sheet.right_answer, lead="The right answer.")
     add(sheet.explanation, lead="Explanation.")
 

@@ -41,18 +41,12 @@ class _Model(QAbstractTableModel):
             self.beginResetModel()
         self.graded, self.book, self.theme = graded, book, theme
         questions = [
-            f"{question.heading.capitalize()}\n{marks_text(question.exercise.weight)}\n"
-            + ("" if summary.mean_share is None else percent(summary.mean_share, 0))
+            f"{question.heading.capitalize()}\nout of {marks_text(question.exercise.weight)}\n"
+            + ("" if summary.mean_share is None else f"mean {percent(summary.mean_share, 0)}")
             for question, summary in zip(graded.questions, summaries(graded, book), strict=True)
         ]
-        total = f"Total\n{marks_text(graded.out_of)}\n"
-        self.titles = [
-            "Student\nOut of\nClass mean",
-            "ID\n\n",
-            *questions,
-            total,
-            "Needs a look\n\n",
-        ]
+        total = f"Total\nout of {marks_text(graded.out_of)}\n"
+        self.titles = ["Student\n\n", "ID\n\n", *questions, total, "Needs a look\n\n"]
         if is_new:
             self.endResetModel()
         else:

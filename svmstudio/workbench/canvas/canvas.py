@@ -287,6 +287,9 @@ class Canvas(PlotView):
             return gestures.MovePoints(*args, row, shift)
         if session.scene.guessing and not (right_button or shift):
             handle = self._handle_at(layout, pixel)
+            # In a lesson, a stray click must not change the problem that the line answers.
+            if handle is None and row is None and not state.playback.lesson:
+                return gestures.DrawLineOrAdd(*args, label)
             if handle is not None or row is None or not session.scene.show.answer:
                 return gestures.DrawLine(*args, handle)
         if right_button or shift:

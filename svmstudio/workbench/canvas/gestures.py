@@ -218,6 +218,18 @@ class DrawLine(Gesture):
         )
 
 
+class DrawLineOrAdd(DrawLine):
+    """A gesture that draws the user's line on a drag, and adds a point on a click."""
+
+    def __init__(self, session: Session, layout: PlotLayout, start: QPointF, label: int) -> None:
+        super().__init__(session, layout, start, None)
+        self._click = AddOrPan(session, layout, start, label)
+
+    def release(self) -> None:
+        if not self.dragged:
+            self._click.release()
+
+
 class Spray(Gesture):
     """A gesture that scatters new points around the pointer while the button is down."""
 

@@ -55,6 +55,8 @@ def _hint_without_editing(session: Session) -> str:
     if is_pointing and state.asks_for_sketch:
         return "Click or draw your guess on the plot."
     if scene.guessing and (is_pointing or state.pointer.tool == Tool.POINT):
+        if not (is_pointing or state.playback.lesson):
+            return "Drag to draw your line, or click to add a point. T removes the line."
         return "Drag across the points to draw your line, or drag its handles."
     if state.has_lock("points"):
         return locked_message("points")
