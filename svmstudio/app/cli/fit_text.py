@@ -2,14 +2,16 @@
 
 import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from svmstudio.app.cli.results import TrainedRun
-from svmstudio.base import count, percent
+from svmstudio.base import Ints, count, percent
 from svmstudio.base.wording import listed
 from svmstudio.scene.solved.classification import accuracy_in_words
+from svmstudio.scene.solved.metrics import margin_width
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.solved.uniqueness import has_other_multipliers, touching
 from svmstudio.scene.validation.nested import Tuning
@@ -19,7 +21,7 @@ from svmstudio.svm.machines.table import MACHINES
 from svmstudio.workbench.words.phrases import NOUNS
 
 Line = tuple[str, str]
-_MAX_WEIGHTS = 30
+_MAX_WEIGHTS, _MAX_CLASSES_IN_MATRIX = 30, 6
 
 
 def as_json(results: dict[str, Any] | list[dict[str, Any]]) -> str:
@@ -89,7 +91,7 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     if run.test is not None and run.test.labels is not None:
         words = accuracy_in_words(run.test_confusion, run.scene.counts, run.test.classes)
         lines += [("Expected accuracy", words[0])] * (not run.scene.recipe.compared_on_tests)
-        lines.append(("Baseline", words[1]))
+        lines += [("Baseline", words[1]), *_confusion_lines(run.test_confusion, run.test.classes)]
     if run.test is not None and run.test.values is not None:
         mean = run.scene.points[:, -1].mean()
         rmse = math.sqrt(((run.test.values - mean) ** 2).mean())
@@ -99,6 +101,25 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     if math.isfinite(area := results.get("test_auc", math.nan)):
         lines.append(("Test area under ROC", f"{area:.3f}"))
     return lines
+
+
+def _confusion_lines(confusion: Ints, classes: Sequence[object]) -> list[Line]:
+    if len(classes) > _MAX_CLASSES_IN_MATRIX:
+        return []
+    rows = (
+        f"really {true}: "
+        + ", ".join(f"{size:,} called {name}" for name, size in zip(classes, row, strict=True))
+        for true, row in zip(classes, confusion.tolist(), strict=True)
+    )
+    return [("" if index else "Test confusion", row) for index, row in enumerate(rows)]
+
+
+def _margin_lines(run: TrainedRun) -> list[Line]:
+    solutions = run.fitted.solutions
+    if run.fitted.options.task != Task.CLASSIFY or len(solutions) > 1:
+        return []
+    width = margin_width(solutions[0])
+    return [] if width is None else [("Margin width", f"{width:.6g}")]
 
 
 def _uniqueness_lines(run: TrainedRun) -> list[Line]:
@@ -144,6 +165,7 @@ def _solution_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
         *_uniqueness_lines(run),
         *_weight_lines(results),
         ("Offset b", listed([f"{offset + 0.0:.6g}" for offset in offsets], 6)),
+        *_margin_lines(run),
         ("Sum of α", f"{results['alpha_sum']:.8g}"),
         ("Dual objective", f"{results['dual_objective']:.8g}"),
         ("Solver", f"{outcome}; {method}"),

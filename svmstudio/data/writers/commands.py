@@ -89,12 +89,11 @@ def fit_words(scene: Scene) -> list[str]:
     words = ["fit", *_problem_words(scene, _data_words(scene), flags)]
     if scene.held_out and not _needs_scene_file(scene):
         words += ["--holdout", _number(validation.share)]
-    if (
-        scene.tests is None
-        and scene.tunable
-        and not hides_tuning(scene)
-        and _has_enough_for_folds(scene)
-    ):
+    # Beside a test error, a report also gives the validation error that tuning saw.
+    is_validated = not hides_tuning(scene)
+    if scene.tests is not None:
+        is_validated = hides_tuning(scene) and not scene.recipe.compared_on_tests
+    if is_validated and scene.tunable and _has_enough_for_folds(scene):
         by_method = {"k-fold": ["--cv", str(validation.folds)], "loo": ["--cv", "loo"]}
         words += _given_fold_words(scene, _data_words(scene)) if validation.is_given else []
         words += by_method.get(validation.method, [])

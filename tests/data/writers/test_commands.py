@@ -1,6 +1,7 @@
 """The commands in a report repeat what the window shows."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,6 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import confusion_matrix
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
 
 from svmstudio.app.cli.main import main
 from svmstudio.base import run_to_end
@@ -27,12 +31,13 @@ from svmstudio.scene.document.experiment import Experiment, Judge, Varied
 from svmstudio.scene.document.keywords import with_keywords
 from svmstudio.scene.document.refitting import without_class
 from svmstudio.scene.document.settings import Validation
+from svmstudio.scene.validation.estimate import estimate_of
 from svmstudio.scene.validation.nested import honest_estimate_of
 from svmstudio.svm.kernels import Linear, Polynomial, Rbf
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.svm.machines.training import train
 from tests.support.scenes import sample, scene_of
-from tests.support.tables import measurements, scene_of_file, with_columns
+from tests.support.tables import measurements, patients_csv, scene_of_file, with_columns
 
 
 def reshaped(scene, edit, *arguments):
@@ -186,6 +191,28 @@ def test_a_regression_s_command_validates_as_the_window_does(tmp_path, monkeypat
     assert json.loads(capsys.readouterr().out)["cv_rmse"] == pytest.approx(wanted)
     fixed = replace(scene, recipe=replace(scene.recipe, sized={}))
     assert run_to_end(quietly(honest_estimate_of(fixed))).error != pytest.approx(wanted)
+
+
+def test_a_tuned_model_s_command_repeats_its_validation_and_its_confusion(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    Path("a.csv").write_text(patients_csv(80))
+    scene = edits.set_options(hold_out(scene_of_file(Path("a.csv"))), tol=1e-8)
+    scene = replace(scene, recipe=replace(scene.recipe, tuned={"C": scene.options.C}))
+    assert main([*fit_words(scene), "--json"]) == 0
+    wanted = run_to_end(quietly(estimate_of(scene))).error
+    assert 1 - json.loads(capsys.readouterr().out)["cv_accuracy"] == pytest.approx(wanted)
+
+    assert main(fit_words(scene)) == 0
+    text, gamma = capsys.readouterr().out, scene.options.kernel.gamma
+    peer = SVC(C=scene.options.C, gamma=gamma, tol=1e-8).fit(scene.data.points, scene.labels)
+    predicted = peer.predict(scene.features_at(scene.tests.points))
+    counts = [int(size) for size in re.findall(r"(\d+) called", text)]
+    assert counts == confusion_matrix(scene.tests.labels, predicted).ravel().tolist()
+    gram = rbf_kernel(peer.support_vectors_, gamma=gamma)
+    width = 2 / np.sqrt(peer.dual_coef_ @ gram @ peer.dual_coef_.T).item()
+    assert float(re.findall(r"Margin width +(\S+)", text)[0]) == pytest.approx(width, rel=1e-4)
 
 
 def test_the_command_for_a_few_points_asks_for_no_folds(tmp_path, monkeypatch):
