@@ -13,8 +13,9 @@ from PySide6.QtTest import QTest
 
 from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.classroom.playing import playback
-from svmstudio.course.format.lessons import lesson_file
+from svmstudio.course.format.lessons import Lesson, Step, lesson_file
 from svmstudio.course.format.reading import open_document
+from svmstudio.course.format.staging import Staging
 from svmstudio.course.format.variants import variant_of
 from svmstudio.course.rules.advice import exercise_warning, giving_warnings
 from svmstudio.course.rules.privacy import practice_copy, students_copy
@@ -204,6 +205,21 @@ def test_a_student_can_list_their_own_points_while_the_model_is_hidden(app):
     assert app.session.state.layout.view == "points"
     assert app.window.pane_open
     assert not app.scene.show.answer
+
+
+@pytest.mark.parametrize("is_locked", [False, True])
+def test_a_student_sees_the_model_s_settings_where_the_left_panel_has_no_room(launch, is_locked):
+    app = launch(size=(1280, 720))
+    locks = ("kernel", "settings") * is_locked
+    step = Step(sample("separable", kernel=Linear(), C=7.0), Staging(view="summary"), locks=locks)
+    play(app, Lesson(steps=(step,)), 0)
+    app.until(lambda: app.session.state.has_control_bar)
+    rest(app)
+    assert not app.window.settings.isVisible()
+    assert bool(app.all("Penalty C")) != is_locked
+    assert ("C = 7" in app.words()) == is_locked
+    app.key("Ctrl+W")
+    app.until(lambda: not app.session.state.has_control_bar)
 
 
 def test_a_homework_gives_no_tick_even_after_the_same_lesson_was_practised(app):
@@ -444,6 +460,13 @@ def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tm
     assert [row[2][0] for row in cells(app)] == ["0"] * 3
     assert app.find("Save the table…").isEnabled()
     assert ["step 1" in row[-1] for row in cells(app)] == [True, False, False]
+    for row in range(3):
+        click_cell(app, row, 5)
+        type_keys(app, "1\n")
+    app.press("Save the feedback…")
+    assert "has changed for 1 answer" in app.question
+    app.reply("Cancel")
+    click_cell(app, 0, 1)
     write(app, "Comment", "Not so.")
     assert "step 1" not in cells(app)[0][-1]
 

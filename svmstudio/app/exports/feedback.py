@@ -85,7 +85,8 @@ def _add_answer(pages: PdfPages, feedback: Feedback, column: int) -> None:
     result = "not marked yet" if is_waiting else f"{marks_text(marks or 0)} of {weight}"
     title = f"{question.heading.capitalize()}. {short_line(question.step.title, 80)}".strip(" .")
     plot = drawn and sheet_plot(drawn, LIGHT)
-    pages.add_heading(f"{title}: {result}", _ROOM_FOR_PLOT if plot else _ROOM_FOR_TEXT)
+    separator = " " if title.endswith(("?", "!", ":")) else ": "
+    pages.add_heading(f"{title}{separator}{result}", _ROOM_FOR_PLOT if plot else _ROOM_FOR_TEXT)
     if plot:
         pages.add_pictures([plot], SINGLE)
     if drawn:
@@ -119,6 +120,14 @@ def ask_to_save_feedback(session: Session, parent: QWidget) -> None:
     if n_unmarked := sum(len(graded.unmarked(grade, book)) for grade in graded.students):
         question = f"You have not marked {count(n_unmarked, 'answer')}."
         detail = "Those students' feedback will say that their mark is not complete."
+        ask_question(parent, question, detail, {"Save it anyway…": ask})
+    elif n_overtaken := sum(
+        graded.is_overtaken(grade, column, book)
+        for grade in graded.students
+        for column in range(len(graded.questions))
+    ):
+        question = f"The app's mark has changed for {count(n_overtaken, 'answer')}."
+        detail = "What you wrote may no longer suit it. The table's last column says where."
         ask_question(parent, question, detail, {"Save it anyway…": ask})
     else:
         ask()

@@ -1,7 +1,7 @@
 """Say what the open section has found, or why it cannot be shown and what would help."""
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmstudio.scene.document.scene import Scene
@@ -13,7 +13,7 @@ from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import MOVING_INTERVAL_MS, bind_while_visible
 from svmstudio.workbench.widgets.controls import button
 from svmstudio.workbench.widgets.layouts import STRETCH, fill, label
-from svmstudio.workbench.widgets.style import view_icon
+from svmstudio.workbench.widgets.style import view_picture
 from svmstudio.workbench.widgets.terms import TermLabel
 from svmstudio.workbench.widgets.trouble_box import TroubleBox
 from svmstudio.workbench.words.prerequisites import ANSWER_HIDDEN
@@ -119,10 +119,10 @@ class FindingBox(QWidget):
     def _show_preview(self) -> None:
         """Show the view's small picture large, as a hint of what the example will bring."""
         theme, picture = self._session.theme, open_view(self._session).icon
-        size = QSize(theme.px(210), theme.px(140))
-        self._preview.setPixmap(
-            view_icon(picture, theme.name).pixmap(size, self.devicePixelRatioF())
-        )
+        ratio = self.devicePixelRatioF()
+        pixmap = QPixmap(view_picture(picture, theme.name, round(ratio * theme.px(210))))
+        pixmap.setDevicePixelRatio(ratio)
+        self._preview.setPixmap(pixmap)
 
     def _reserve_height(self) -> None:
         """Keep the room of the longest finding so far, so that the picture below does not jump."""

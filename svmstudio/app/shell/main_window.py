@@ -367,6 +367,17 @@ class MainWindow(QMainWindow):
             self._restyle_panels()
             self._arrange_panels()
         self.presentation.fit()
+        if self._is_settings_crowded_out != session.state.layout.settings_crowded_out:
+            call_later(0, self, self._note_crowding)  # Other widgets are being refreshed now.
+
+    @property
+    def _is_settings_crowded_out(self) -> bool:
+        state = self.session.state
+        is_wanted = state.playback.lesson and state.layout.settings_open and not state.shows_slide
+        return bool(is_wanted) and not self.settings_open
+
+    def _note_crowding(self) -> None:
+        self.session.set_layout(settings_crowded_out=self._is_settings_crowded_out)
 
     def _arrange_panels(self) -> None:
         session, state = self.session, self.session.state

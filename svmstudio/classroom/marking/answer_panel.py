@@ -146,7 +146,7 @@ def _warnings(session: Session, selection: Selection) -> str:
     if state.graded and state.graded.is_overtaken(grade, selection.column, state.book):
         sentences.append(
             "The app's mark has changed since you marked or commented on this answer. Check that "
-            "your mark and your comment still suit it."
+            "your mark and your comment still suit it. Changing either clears this flag."
         )
     if old := state.graded and state.graded.replaced_entry(grade, selection.column, state.book):
         sentences.append("This answer has changed since you marked it.")

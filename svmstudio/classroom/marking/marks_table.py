@@ -168,8 +168,9 @@ class MarksTable(QTableView):
         self._is_following = True
         if (state.graded, state.book, theme) != (model.graded, model.book, model.theme):
             needs_sizes = state.graded is not model.graded or theme != model.theme
+            titles = model.titles
             model.show(state.graded, state.book, theme)
-            if needs_sizes:
+            if needs_sizes or titles != model.titles:
                 self._fit(theme)
         if selection := state.selection:
             row = state.graded.students.index(selection.grade)

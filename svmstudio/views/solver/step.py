@@ -237,7 +237,10 @@ STEP = Section(
     other_names=("pair", "single"),
     title="Step",
     question="What does the solver do in one step?",
-    keywords="smo algorithm training works finds pair multipliers sequential minimal optimisation",
+    keywords=(
+        "smo algorithm training works doing moves finds pair multipliers sequential minimal "
+        "optimisation"
+    ),
     lesson="smo",
     obstacle=_obstacle,
     example=examples.TWO_GROUPS,

@@ -211,8 +211,13 @@ def messages(session: Session) -> list[Shape]:
 
 
 def _has_unseen_settings(session: Session) -> bool:
-    """Tell whether a slide's model was set with the sliders, which the audience cannot see."""
+    """Tell whether no control that can be seen shows the model's settings.
+
+    An audience cannot see the sliders, and the bar under the plot leaves out locked ones.
+    """
     position = session.state.playback.lesson
+    if session.state.layout.settings_crowded_out:
+        return any(map(session.state.has_lock, ("kernel", "kernel_settings", "settings")))
     if not session.state.shows_slide or session.animator.running:
         return False
     if position is None:

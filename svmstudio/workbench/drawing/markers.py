@@ -65,7 +65,7 @@ def draw_marker(painter: QPainter, marker: Marker, x: float, y: float, scale: fl
     painter.drawPath(_outline(marker.symbol, marker.size * scale / 2).translated(x, y))
 
 
-@lru_cache(128)
+@lru_cache(48)
 def _atlas(styles: tuple[Marker, ...], scale: float) -> tuple[QPixmap, int]:
     """Return a pixmap with the styles drawn side by side, and the size of one cell in pixels."""
     diameter = max(

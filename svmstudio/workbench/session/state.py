@@ -159,6 +159,8 @@ class LayoutState:
     settings_width: int | None = stored(None, int)
     """The width that the user gave the left panel, in unscaled pixels."""
     pane_width: int | None = stored(None, int, key="inspector_width")
+    settings_crowded_out: bool = False
+    """Whether the left panel is wanted, but a lesson's text and its view leave it no room."""
     window_scale: float = 1.0
     """The factor that enlarges everything in a very large window."""
     browsing: bool = False
@@ -371,7 +373,7 @@ class UiState:
     @property
     def has_control_bar(self) -> bool:
         """Whether the main controls lie under the plot, in place of the left panel."""
-        return self.shows_slide or self.staging.limits_controls
+        return self.shows_slide or self.staging.limits_controls or self.layout.settings_crowded_out
 
     @property
     def is_simplified(self) -> bool:

@@ -13,6 +13,8 @@ from svmstudio.workbench.drawing.shapes import Marker, Stroke
 from svmstudio.workbench.drawing.theme import THEMES, Theme, mixed
 
 _ICON_PIXELS = 72
+# This is sharp at three pixels to a point. Every view keeps one for each theme.
+_VIEW_ICON_WIDTH = 192
 
 
 def _blank_pixmap() -> QPixmap:
@@ -66,15 +68,20 @@ def key_icon(style: Marker | Stroke) -> QIcon:
 
 @cache
 def view_icon(name: str, theme_name: str) -> QIcon:
+    return QIcon(view_picture(name, theme_name, _VIEW_ICON_WIDTH))
+
+
+@lru_cache(2)
+def view_picture(name: str, theme_name: str, width: int) -> QPixmap:
     """Return a view's small picture. Its file names the theme's colours, such as `{ink}`."""
     theme = THEMES[theme_name]
     source = (ASSETS / "views" / f"{name}.svg").read_text(encoding="utf-8")
     colours = vars(theme) | {"first": theme.colour(0), "second": theme.colour(1)}
-    pixmap = QPixmap(480, 320)
+    pixmap = QPixmap(width, 2 * width // 3)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(source.format_map(colours).encode()).render(painter)
-    return QIcon(pixmap)
+    return pixmap
 
 
 def palette(theme: Theme) -> QPalette:

@@ -56,7 +56,7 @@ def _settling(frame: Frame, settling: Settling) -> str:
     line = NOUNS[frame.scene.task].line
     match settling.cause:
         case Cause.FRESH:
-            return f"Every push starts small, and may grow until the {line} fits."
+            return f"The limit on each push rises from 0 to C, and the {line} follows."
         case Cause.NEW_CLASS:
             return "The new class starts to push, and wins a region of its own."
         case Cause.ADDED if len(settling.new_rows) == 1:

@@ -15,6 +15,10 @@ from svmstudio.svm.solvers.trace import StepKind
 from svmstudio.workbench.words.happening import push_change
 from svmstudio.workbench.words.phrases import NOUNS, joined
 
+_SETTLING = (
+    "The limits on the pushes, or the settings, glide to their new values. Each picture is the "
+    "best answer for the values so far."
+)
 _HOW_MANY_MOVE = {
     StepKind.NEWTON: "This is a Newton step of the fast path, which moves all the free "
     "multipliers.",
@@ -110,7 +114,7 @@ def narrate(frame: Frame | None) -> Narration:
             f"Your solver ends after {count(timeline.step, 'step')}.", repr(frame.given)
         )
     if timeline.is_settling:
-        return Narration("The solver is letting the model settle.", overview)
+        return Narration("The model is settling.", f"{_SETTLING}\n{aim_of(scene)}")
     if timeline.finished and not solution.converged:
         return Narration("Stopped.", frame.why_unconverged())
     if timeline.finished and frame.own_choice is None:

@@ -17,8 +17,8 @@ def status_of(frame: Frame) -> str:
         return frame.given.about_steps if frame.given.fault else repr(frame.given)
     if timeline.is_settling:
         return (
-            "Not finished yet. Whenever the allowed pushes "
-            "change a little, the solver finds the exact solution again."
+            "Not finished yet. Settle changes the problem gradually, and solves each stage of it. "
+            "To watch one solve, choose Steps."
         )
     if solution is not None and not timeline.finished:
         if timeline.step == timeline.length and timeline.solving:

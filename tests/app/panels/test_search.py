@@ -19,6 +19,7 @@ QUESTIONS = {
     "what kernel is best": "kernels",
     "predict a new point": "case",
     "how does smo work": "step",
+    "what is the solver doing while the line moves": "step",
     "confusion matrix": "test",
     "most important points": "forces",
     "is a different kernel better": "kernels",

@@ -145,6 +145,7 @@ def kernels_four(seen):
         design = np.column_stack([other.scene.points, np.ones(80)])
         is_flat = np.linalg.lstsq(design, other.values, rcond=None)[1] < 1e-9
         assert is_flat == (KERNELS[name] is KERNELS["linear"])
+    assert edits.kernel_named(seen.scene, "poly").degree == 3  # It is the one that was shown.
 
 
 def kernels_width(seen):
