@@ -45,7 +45,7 @@ from svmstudio.workbench.session.one_off_jobs import READING
 from svmstudio.workbench.words.troubles import Trouble
 from tests.support.driver import LEFT, PLAIN, RIGHT, SHIFT
 from tests.support.tables import patients_csv
-from tests.views.freshness import Runner, differences, flattened, with_whole_scene
+from tests.views.freshness import Runner, differences, flattened, forget_results, with_whole_scene
 
 TYPED = (
     *("0", "1", "2", "5", "0.3", "0.01", "40", "1e5", "1e-9", "-1", "inf", "nan", "1,5", ""),
@@ -357,6 +357,7 @@ class RandomUser:
             fresh = Runner(with_whole_scene).draw(session, afresh)
         finally:
             del session.jobs.ask
+            forget_results()  # They would count as the product's memory.
         wrong = differences(flattened(shown), fresh)
         assert not wrong, (shown[0], wrong[:3])
         self.views_checked[section.name] += 1

@@ -386,6 +386,7 @@ def _finished(request):
 
 
 _RECENT = defaultdict(partial(deque, maxlen=4))
+forget_results = _RECENT.clear
 
 
 def _result_of(job, inputs):
