@@ -136,7 +136,8 @@ def _class_scores(run: TrainedRun, test: Data) -> dict[str, float]:
     scores = {"test_balanced_accuracy": 1 - ClassScores.of(run.test_confusion).balanced_error}
     if len(run.fitted.solutions) == 1:
         is_positive = test.labels == run.fitted.class_pairs[0][1]
-        scores["test_auc"] = ThresholdCurve.of(run.test_decisions[0], is_positive).area
+        values = run.fitted.solutions[0].for_ranking(run.test_decisions[0])
+        scores["test_auc"] = ThresholdCurve.of(values, is_positive).area
     return scores
 
 

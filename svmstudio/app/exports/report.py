@@ -211,9 +211,8 @@ def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
         plots = [_filling(picture(drawn, report.frame, LIGHT, for_export=True))]
         if _has_roc_curve(scene) and (tests := model.tests):
             is_positive = np.asarray(tests.labels == scene.present[1])
-            plots.append(
-                _roc_chart(ThresholdCurve.of(model.decisions(tests.points)[0], is_positive))
-            )
+            values = fitted.solutions[0].for_ranking(model.decisions(tests.points)[0])
+            plots.append(_roc_chart(ThresholdCurve.of(values, is_positive)))
         pages.add_pictures(plots, _plot_size(scene))
     metrics = compute_metrics(report_on(fitted))
     support = f"{metrics.n_support:,}, of which {metrics.n_bounded:,} are at their limit"

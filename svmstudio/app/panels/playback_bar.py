@@ -26,7 +26,7 @@ SPEEDS = [Option(None, "Auto")] + [
 ]
 _MODES = [
     Option(Watching.INSTANT, "Instant", "Show only the finished solution."),
-    Option(Watching.SETTLE, "Settle", "After each edit, let the pushes change gradually."),
+    Option(Watching.SETTLE, "Settle", "Make each edit gradually, and solve it all the way."),
     Option(
         Watching.STEPS, "Steps", "Play the textbook solver, which adjusts two points at a time."
     ),

@@ -239,5 +239,6 @@ def _class_scores(setup: CvSetup, fitted: Fitted, decisions: Floats, test: Data)
     scores = {Quantity.TEST_BALANCED: ClassScores.of(confusion).balanced_error}
     if len(fitted.solutions) == 1:
         is_positive = test.labels == fitted.class_pairs[0][1]
-        scores[Quantity.TEST_AREA] = ThresholdCurve.of(decisions[0], is_positive).area
+        values = fitted.solutions[0].for_ranking(decisions[0])
+        scores[Quantity.TEST_AREA] = ThresholdCurve.of(values, is_positive).area
     return scores

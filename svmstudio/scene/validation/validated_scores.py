@@ -30,7 +30,7 @@ def validation_curves(setup: CvSetup, options: Options) -> Sliced[ValidatedCurve
     for rows in setup.folds():
         training, held_out = setup.split(rows)
         fitted = yield from train(training, options)
-        values.append(fitted.decisions(held_out.points)[0])
+        values.append(fitted.solutions[0].for_ranking(fitted.decisions(held_out.points)[0]))
         is_positive.append(np.asarray(held_out.labels == fitted.class_pairs[0][1]))
         yield
     folds = [c for c in map(ThresholdCurve.of, values, is_positive) if c.has_both_classes]

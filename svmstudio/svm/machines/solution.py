@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.base import Floats, Mask
+from svmstudio.base import EPSILON, Floats, Mask
 from svmstudio.svm.machines.data import BinaryProblem
 from svmstudio.svm.machines.expansion import Expansion
 from svmstudio.svm.machines.space import Space
@@ -72,3 +72,12 @@ class Solution:
     def constant(self) -> bool:
         """Whether f varies over the points by little more than its rounding error."""
         return bool(np.ptp(self.values) <= CONSTANT_SPREAD * self.rounding)
+
+    def for_ranking(self, values: Floats) -> Floats:
+        """Return some values of f, made equal if they differ only by the solver's own error.
+
+        Where the best f is a constant, its terms cancel, and what is left must rank no points.
+        """
+        size_of_terms, spread = self.rounding / EPSILON, float(np.ptp(self.values))
+        is_left_over = spread <= min(10 * self.violation, 1e-5 * size_of_terms)
+        return np.full_like(values, self.values.mean()) if self.constant or is_left_over else values

@@ -1,7 +1,7 @@
 """Draw an experiment: as curves for one setting, and as a grid of errors for two."""
 
 import math
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from svmstudio.data.writers.experiment_tables import TITLES, main_quantities, qu
 from svmstudio.scene.document.experiment import ExperimentTable, Judge, Quantity, Varied, is_lowest
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.validation.varying import setting_text, symbol_of
-from svmstudio.workbench.drawing.plots import Axis, Plot, Readout, named_curve, span
+from svmstudio.workbench.drawing.plots import Axis, Key, Plot, Readout, named_curve, span
 from svmstudio.workbench.drawing.shapes import (
     Boxes,
     Lines,
@@ -26,6 +26,8 @@ from svmstudio.workbench.drawing.theme import Theme, faded, mixed
 
 # Values that span this ratio or more go on a logarithmic axis.
 _LOG_RATIO = 20
+# This is a share of the chart's height.
+_MIN_GAP_FOR_NAMES = 0.15
 # These are in unscaled pixels.
 _AXES_SIZE, _CELL_WIDTH, _CELL_HEIGHT, _PIXELS_PER_CHARACTER = (80, 50), 34, 14, 7.5
 
@@ -113,10 +115,17 @@ def _curves(table: ExperimentTable, current: int | None, theme: Theme, room: Flo
     known = np.isfinite(heights)
     lows, highs = (xy(xs, (heights + sign * spreads).clip(min=0))[known] for sign in (-1, 1))
     plot.shapes.append(Segments(lows, highs, Stroke(faded(theme.muted, 0.35), 5)))
+    # Beside curves that run together, a name could belong to either, so those get a key.
+    gaps = (np.nan_to_num(np.abs(columns[a] - columns[b])) for a, b in combinations(drawn, 2))
+    needs_key = any(gap.max() < _MIN_GAP_FOR_NAMES * top for gap in gaps)
     for quantity, stroke in drawn.items():
-        curve = xy(xs, columns[quantity])[order]
+        curve, name = xy(xs, columns[quantity])[order], TITLES[quantity].removesuffix(" error")
         if len(solved := curve[np.isfinite(curve[:, 1])]):
-            plot.shapes += named_curve(curve, TITLES[quantity].removesuffix(" error"), stroke)
+            if needs_key:
+                plot.shapes.append(Lines([curve], stroke))
+                plot.legend.append(Key(stroke, name))
+            else:
+                plot.shapes += named_curve(curve, name, stroke)
             plot.shapes.append(
                 Markers(solved, (Marker("circle", 3 * stroke.width, stroke.colour),))
             )

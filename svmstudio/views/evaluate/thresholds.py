@@ -102,9 +102,10 @@ _CURVES = Job("thresholds", _validation_curves, reads=Part.MODEL | Part.VALIDATI
 def curve_of_test_points(session: Session) -> ThresholdCurve | None:
     frame = session.current_frame
     scores = frame.test_scores if frame else None
-    if frame is None or scores is None or scores.values is None:
+    if frame is None or frame.report is None or scores is None or scores.values is None:
         return None
-    return ThresholdCurve.of(scores.values, scores.tests.labels == frame.scene.present[-1])
+    values = frame.report.fitted.solutions[0].for_ranking(scores.values)
+    return ThresholdCurve.of(values, scores.tests.labels == frame.scene.present[-1])
 
 
 def _draw(context: ChartContext, curves: ValidatedCurves, precision: bool) -> Plot:

@@ -206,3 +206,16 @@ def test_a_scene_is_split_with_its_own_seed(fit, tmp_path):
 def test_a_label_that_was_typed_in_another_way_is_pointed_out(fit, typed):
     write("b.csv", ["u", "class"], [[0, "ill"], [1, "well"], [2, typed], [3, "ill"]])
     assert "were kept as separate classes" in fit("b.csv")["notes"]
+
+
+@pytest.mark.parametrize("tol", ["1e-3", "1e-9"])
+def test_a_constant_f_ranks_no_point_by_the_solver_s_own_error(tmp_path, capsys, tol):
+    """A ring around a smaller class has no better line than none, so the best w is 0."""
+    points = np.random.default_rng(0).normal(size=(300, 2))
+    labels = np.hypot(*points.T) < 0.8
+    np.savetxt(path := tmp_path / "ring.csv", np.column_stack([points, labels]), "%g", ",")
+    flags = "--kernel", "linear", "--holdout", "0.5", "--tol", tol, "--json"
+    assert main(["fit", str(path), *flags]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert np.abs(result["w"]).max() < 1e-2
+    assert result["test_auc"] == 0.5

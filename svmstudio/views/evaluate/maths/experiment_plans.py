@@ -111,7 +111,7 @@ def kernel_sentences(scene: Scene) -> list[str]:
 
 
 def _tuning_caveat(experiment: Experiment) -> list[str]:
-    caveat = "The kernels are not tuned here, as they are in Compare."
+    caveat = "These settings were not tuned for each kernel."
     return [caveat] if experiment.names == ("kernel",) else []
 
 

@@ -99,7 +99,8 @@ def _unfinished(frame: Frame) -> list[str]:
     mark = "An arrow's length" if are_arrows(frame.scene) else "A disc's area"
     marks, line = f"{mark} shows how hard its point pushes.", NOUNS[frame.scene.task].line
     if frame.timeline.is_settling:
-        return [marks, f"This is the best {line} for the limits so far, but not the last."]
+        gradual = "Settle makes the change gradually, and solves again for each picture."
+        return [marks, f"{gradual} So this {line} is exact, but it is not the last."]
     sentences = [f"The solver has not finished, so the {line} may still look wrong.", marks]
     if frame.timeline.playing:
         return sentences
