@@ -200,7 +200,7 @@ def test_each_id_keeps_its_own_points_and_answer(app):
 def test_a_student_can_list_their_own_points_while_the_model_is_hidden(app):
     play(app, students_copy(LESSON), 1)
     give_id(app, "S 77")
-    app.search("coordinates")
+    app.search("points table")
     rest(app)
     assert app.session.state.layout.view == "points"
     assert app.window.pane_open
@@ -464,7 +464,7 @@ def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tm
         click_cell(app, row, 5)
         type_keys(app, "1\n")
     app.press("Save the feedback…")
-    assert "has changed for 1 answer" in app.question
+    assert "on 1 answer before a correction" in app.question
     app.reply("Cancel")
     click_cell(app, 0, 1)
     write(app, "Comment", "Not so.")

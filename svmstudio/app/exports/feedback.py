@@ -105,8 +105,10 @@ def _add_words(pages: PdfPages, feedback: Feedback, column: int, drawn: DrawnShe
     else:
         pages.add_plain(shortened(answer.text, _MAX_CHARACTERS) or "None.", lead="Your answer.")
     pages.add_plain("\n".join(answer.verdict.findings) if answer.verdict else "")
-    if answer.share != 1 or exercise.kind == ExerciseKind.NUMBER:  # It may be only near enough.
+    if answer.share != 1:
         add(sheet.right_answer, lead="The right answer.")
+    elif exercise.kind == ExerciseKind.NUMBER and answer.text != sheet.right_answer:
+        add(sheet.right_answer, lead="That is accepted. The exact answer is")
     add(sheet.explanation, lead="Explanation.")
 
 
@@ -126,7 +128,7 @@ def ask_to_save_feedback(session: Session, parent: QWidget) -> None:
         for grade in graded.students
         for column in range(len(graded.questions))
     ):
-        question = f"The app's mark has changed for {count(n_overtaken, 'answer')}."
+        question = f"You marked or commented on {count(n_overtaken, 'answer')} before a correction."
         detail = "What you wrote may no longer suit it. The table's last column says where."
         ask_question(parent, question, detail, {"Save it anyway…": ask})
     else:

@@ -56,7 +56,7 @@ def status_line(session: Session) -> QLabel:
     def status() -> str:
         if session.state.messages.notice:
             return session.state.messages.notice.text
-        if not session.state.has_plot:
+        if not session.state.has_plot or session.state.shows_marking:
             return ""
         is_locked = is_answer_locked(session)
         if is_locked or not session.state.staging.shows_number("optimality"):

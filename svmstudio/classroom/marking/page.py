@@ -135,7 +135,7 @@ def _header(session: Session, parent: QWidget, save_feedback: Callable[[], None]
         if state.graded is None:
             return ""
         is_homework = state.graded.questions[0].lesson.key != state.lesson_key
-        names = listed([short_line(path.name, 24) for path in state.sources], 3)
+        names = listed([f"“{short_line(path.name, 24)}”" for path in state.sources], 3)
         answers = short_line(state.lesson_origin, 30)
         return f"{'Homework' if is_homework else 'Practice'} in {names}, marked with {answers}"
 

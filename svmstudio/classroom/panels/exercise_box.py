@@ -140,7 +140,7 @@ class ExerciseBox(QWidget):
         elif (tries := self._tries()) and _is_open(session) and not _work(session).is_ticked:
             lines.append(f"You have {count(tries - _work(session).attempts, 'try', 'tries')} left.")
         if position and position.step.is_personal and exercise.kind == ExerciseKind.NUMBER:
-            lines.append("For the coordinates of your points, search for “coordinates”.")
+            lines.append("To list your points, type “points table” in the search box at the top.")
         if exercise.is_withheld:
             lines.append(_worth(exercise))
         return "\n".join(lines)

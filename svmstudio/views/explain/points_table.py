@@ -117,6 +117,8 @@ class PointsModel(QAbstractTableModel):
         if role == Role.ToolTipRole and section in _TERMS:
             term = glossary()[_TERMS[section]]
             return f"<p><b>{escape(term.title)}.</b> {escape(term.text)}</p>"
+        if role == Role.TextAlignmentRole and section in (CLASS, STATE):
+            return _LEFT
         if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
         if name is not None:
