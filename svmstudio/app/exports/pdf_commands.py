@@ -12,6 +12,7 @@ from svmstudio.app.exports.report import (
     LabReport,
     completed,
     for_report,
+    is_of_other_data,
     reads_scene,
     report_pdf,
     viewport_of,
@@ -32,6 +33,7 @@ from svmstudio.views.table import shown_section
 from svmstudio.workbench.drawing.typesetting import typeset_all
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
+from svmstudio.workbench.widgets.question_dialog import ask_question
 
 
 def ask_for_pdf(session: Session, parent: QWidget, page: Page | None) -> None:
@@ -47,8 +49,25 @@ def ask_for_pdf(session: Session, parent: QWidget, page: Page | None) -> None:
     elif session.state.has_lock("tuning"):  # A report runs the scene's experiment.
         session.show_status(locked_message("tuning"), warning=True)
     else:
-        name = f"{Path(scene.title).stem} report"
-        ask_to_save(session, parent, "Save a report", "pdf", partial(_save_report, session), name)
+        _ask_for_report(session, parent)
+
+
+def _ask_for_report(session: Session, parent: QWidget) -> None:
+    scene = session.scene
+    own = tuple(table for table in scene.kept_tables if not is_of_other_data(table, scene.title))
+
+    def ask(tables: tuple[ExperimentTable, ...]) -> None:
+        name, save = f"{Path(scene.title).stem} report", partial(_save_report, session, tables)
+        ask_to_save(session, parent, "Save a report", "pdf", save, name)
+
+    if not (n_others := len(scene.kept_tables) - len(own)):
+        ask(own)
+        return
+    detail = f"You kept {count(n_others, 'table')} from other data."
+    if scene.notes.strip():
+        detail += " Your notes go into the report either way, so check them under File ▸ Notes."
+    answers = {"Only this data": partial(ask, own), "Every table": partial(ask, scene.kept_tables)}
+    ask_question(parent, "Which tables should the report hold?", detail, answers)
 
 
 def _save_worked(session: Session, scene: Scene, page: Page, path: Path) -> None:
@@ -59,7 +78,7 @@ def _save_worked(session: Session, scene: Scene, page: Page, path: Path) -> None
     save_in_background(session, "Writing the solution", work, path)
 
 
-def _save_report(session: Session, path: Path) -> None:
+def _save_report(session: Session, kept_tables: tuple[ExperimentTable, ...], path: Path) -> None:
     scene, shown = session.scene, for_report(session.scene)
     is_open = shown_section(session) is EXPERIMENTS
     # A plan that has been kept is done with, and would now run on a model that it was not for.
@@ -69,7 +88,7 @@ def _save_report(session: Session, path: Path) -> None:
     commands = (command_text(fit_words(scene)),)
     report = LabReport(
         shown,
-        scene.kept_tables,
+        kept_tables,
         commands,
         viewport_of(shown),
         hides_tuning=hides_tuning(scene),
@@ -87,8 +106,8 @@ def _save_report(session: Session, path: Path) -> None:
 
     def advice() -> str:
         needs = f"Its commands need this scene, so also save that beside it as {SCENE_NAME}."
-        kept = f"It includes {count(len(scene.kept_tables), 'table')} that you kept."
-        return " ".join([kept] * bool(scene.kept_tables) + [needs] * reads_scene(report))
+        kept = f"It includes {count(len(kept_tables), 'table')} that you kept."
+        return " ".join([kept] * bool(kept_tables) + [needs] * reads_scene(report))
 
     save_in_background(session, "Writing the report", work, path, advice)
 

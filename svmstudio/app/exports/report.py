@@ -310,10 +310,14 @@ def _add_kernels(pages: PdfPages, scene: Scene, kernels: tuple[TunedKernel, ...]
     pages.add_table([["model", "validation error", "standard error"], *rows])
 
 
+def is_of_other_data(table: ExperimentTable, title: str) -> bool:
+    return bool(title and table.subject) and not table.subject.startswith(title)
+
+
 def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int, title: str) -> None:
     names = joined([symbol_of(name) for name in table.experiment.names])
-    is_of_other_data = title and not table.subject.startswith(title) and table.subject
-    pages.add_heading(f"Experiment {position}: {names}{', on other data' * bool(is_of_other_data)}")
+    remark = ", on other data" if is_of_other_data(table, title) else ""
+    pages.add_heading(f"Experiment {position}: {names}{remark}")
     pages.add_plain(table.subject, f"color:{LIGHT.muted}")
     pages.add_plain(". ".join(verdict(table)))
     chart = experiment_chart(table, None, LIGHT, (int(_CHART.width()), int(_CHART.height())))
@@ -351,7 +355,7 @@ def _add_commands(pages: PdfPages, report: LabReport) -> None:
             advice += ", so it cannot repeat the validation, which tunes again in each fold"
         advice += "."
         if not report.scene.recipe.compared_on_tests:
-            advice += " With --tune, it searches as the Tune view does."
+            advice += " To search for settings as the Tune view does, add --tune to it."
     pages.add_plain(advice)
     for title, command in commands:
         pages.add_plain("\n" * bool(title) + command, "font-size:11px", lead=title)

@@ -38,7 +38,7 @@ from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.widgets.file_dialogs import ask_for_file
 
-_TABLES_KEPT = "The report still has the tables that you kept, and your notes."
+_TABLES_KEPT = "The tables that you kept, and your notes, have come along."
 _NOTES_LEFT = "The notes stayed with the earlier data, which Undo brings back."
 
 

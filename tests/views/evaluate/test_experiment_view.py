@@ -190,9 +190,11 @@ def test_the_report_holds_the_kept_tables_the_present_one_and_the_notes(launch, 
         assert part in text
 
 
-def report_text(app, path):
+def report_text(app, path, reply=None):
     app.show("summary")
     app.menu("Save a report")
+    if reply:
+        app.reply(reply)
     app.answer(path)
     app.until(lambda: app.status.startswith(f"Saved {path.name}."))
     return text_of(path)
@@ -209,7 +211,8 @@ def test_a_kept_table_outlasts_its_data_but_a_command_that_reads_the_scene_does_
     (data := tmp_path / "patients.csv").write_text(patients_csv(40))
     app.drop(data)
     app.until(lambda: app.scene.title == "patients.csv")
-    text = report_text(app, tmp_path / "other.pdf")
+    assert "Two moons" not in report_text(app, tmp_path / "own.pdf", "Only this data")
+    text = report_text(app, tmp_path / "other.pdf", "Every table")
     assert "It includes 1 table that you kept." in app.status
     assert "Two moons, " in text
     assert "On the moons." in text
