@@ -261,6 +261,13 @@ def test_a_trouble_is_cured_with_its_button(app):
     assert app.scene.options.kernel.name == "rbf" and not app.all("Diagnosis")
 
 
+def test_a_tiny_penalty_is_blamed_before_the_kernel(app):
+    app.click((-1.5, 1.1), RIGHT)
+    app.type("Penalty C, typed", "0.003")
+    app.settle()
+    assert "C is so small" in said(app, "Diagnosis")
+
+
 def test_removing_the_selected_point_is_foretold(app):
     scene, row = app.scene, int(app.frame.report.alpha.argmax())
     app.click(scene.points[row])

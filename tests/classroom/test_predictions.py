@@ -114,6 +114,7 @@ def test_the_worked_answer_can_be_put_on_the_plot_and_is_right(app, name, index)
         assert not app.all("Show it on the plot")
         app.press("Check")
         assert verdict(app) == "✗ Not yet"
+    assert "?" not in shown(app, "Help")
     app.press("Show it on the plot")
     app.press("Check")
     assert verdict(app) == "✓ Right"

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QTableView,
 )
+from shiboken6 import isValid
 
 from svmstudio.app.saving.autosave_store import AutosaveStore
 from svmstudio.app.shell.earlier_work_dialog import EarlierWorkDialog
@@ -211,10 +212,13 @@ class RandomUser:
 
     def use_chart(self):
         if chart := self._pick(ChartView):
-            start = self._spot(chart)
+            start, end = self._spot(chart), self._spot(chart)
             QTest.mouseMove(chart.viewport(), start)
-            self.app.slide(chart, start, self._random.choice((start, self._spot(chart))))
-            QTest.keyClick(chart, self._random.choice((Qt.Key.Key_Up, Qt.Key.Key_Return)))
+            # Data that was being read may have arrived meanwhile, and replaced the view.
+            if isValid(chart):
+                self.app.slide(chart, start, self._random.choice((start, end)))
+            if isValid(chart):
+                QTest.keyClick(chart, self._random.choice((Qt.Key.Key_Up, Qt.Key.Key_Return)))
 
     def use_keys(self):
         self.app.canvas.setFocus()

@@ -59,7 +59,11 @@ def diagnose(frame: Frame) -> Sliced[Trouble | None]:
     for check in (_stray_class, _unscaled_features, _wrong_sample, _wide_tube, _open_region):
         if trouble := check(scene):
             return trouble
-    return (yield from _no_separating_line(frame)) or (yield from _too_many_support_vectors(frame))
+    # A setting that spoils the model would spoil it with any kernel.
+    too_many = yield from _too_many_support_vectors(frame)
+    if too_many and too_many.remedies:
+        return too_many
+    return (yield from _no_separating_line(frame)) or too_many
 
 
 def _stray_class(scene: Scene) -> Trouble | None:
