@@ -110,7 +110,7 @@ def test_the_worked_answer_can_be_put_on_the_plot_and_is_right(app, name, index)
     begin(app, name, index)
     if name == "support-vectors":
         app.click(app.scene.points[0])
-    for _ in range(3):
+    for _ in range(2 if name == "margin" else 3):  # That exercise has one hint fewer.
         assert not app.all("Show it on the plot")
         app.press("Check")
         assert verdict(app) == "✗ Not yet"

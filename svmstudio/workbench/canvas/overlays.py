@@ -1,6 +1,7 @@
 """The hints, messages and grid that the canvas shows but an exported picture leaves out."""
 
 import math
+import re
 from typing import Literal
 
 import numpy as np
@@ -32,6 +33,7 @@ from svmstudio.workbench.session.state import Mode, Tool
 from svmstudio.workbench.words.prediction import predict_lead, predict_score
 
 _MAX_PICTURES, _PICTURE_PIXELS = 30, 44
+_CLOSING_ASIDE = re.compile(r" \([^()]*\.\)$")
 
 
 def asks_for_points(session: Session) -> bool:
@@ -201,7 +203,8 @@ def messages(session: Session) -> list[Shape]:
         return [Card((tool_hint(session), other_ways), "centre")]
     if frame and frame.error and scene.show.answer:
         too_few_classes = scene.task == Task.CLASSIFY and len(scene.present) < 2
-        return [Card((str(frame.error),), "top", None if too_few_classes else theme.warning)]
+        text = _CLOSING_ASIDE.sub("", str(frame.error))  # The card covers points, so it is brief.
+        return [Card((text,), "top", None if too_few_classes else theme.warning)]
     if session.overdue or (frame and frame.timeline.solving and is_waiting_for_compiler()):
         return [Card((waiting_message(),), "top", theme.accent)]
     if _has_unseen_settings(session):

@@ -179,6 +179,8 @@ def _report_saved(session: Session, document: Work, path: Path) -> None:
     session.set_files(lessons=with_recent(files.lessons, path, MAX_LESSONS))
     if warnings := [*unfinished_exercises(document), *misspelt_numbers(document)]:
         session.show_status(f"Saved {path.name}. {warnings[0]}", warning=True)
+    elif document.key == session.state.marking.lesson_key:
+        session.show_status(f"Saved {path.name}. To grade with it, choose Lessons ▸ Mark hand-ins.")
     elif document.has_private_notes or document.has_exercises:
         secrets = "your private notes" if document.has_private_notes else "the answers"
         session.show_status(
