@@ -97,6 +97,11 @@ class ChartView(PlotView):
             if (old.area, old.view) != (new.area, new.view):
                 super().rebuild()
 
+    def _catch_up(self) -> None:
+        """Rebuild a chart that may await painting, so that a click never hits old data."""
+        if self.painted is not None:
+            self.rebuild()
+
     def _hint(self, plot: Plot) -> str:
         is_flat_lift = self.chart.rotatable and plot.axes is not None  # There is nothing to turn.
         # A hint may name a control that a lesson has not introduced.
@@ -181,7 +186,7 @@ class ChartView(PlotView):
         if self.painted is None or not (direction or event.key() in ENTER):
             super().keyPressEvent(event)
             return
-        self.catch_up()
+        self._catch_up()
         delta = (
             QPointF(direction[0], -direction[1]) * self.theme.px(_KEY_PIXELS)
             if direction
@@ -212,7 +217,7 @@ class ChartView(PlotView):
         if event.button() != Qt.MouseButton.LeftButton or pans:
             return
         self._gesture = object()
-        self.catch_up()
+        self._catch_up()
         if self.chart.press and (pointer := self._pointer(event)):
             self.chart.press(self.session, pointer)
 
@@ -254,7 +259,8 @@ class ChartView(PlotView):
         plot, layout = self.painted
         position = layout.to_coords(pixel)
         delta, self._last_pixel = pixel - self._last_pixel, pixel
-        return Pointer(position, plot.target_at(position), delta, gesture, dragged)
+        target = None if plot.stale else plot.target_at(position)  # It would be of other data.
+        return Pointer(position, target, delta, gesture, dragged)
 
 
 def study_slider(session: Session, parameter: Callable[[], Parameter]) -> QWidget:

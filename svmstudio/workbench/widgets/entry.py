@@ -28,6 +28,7 @@ class Entry(QLineEdit):
     ) -> None:
         super().__init__(maxLength=max_length)
         self._read, self._write, self._keep_rejected_text = read, write, keep_rejected_text
+        self._session = session
         self.editingFinished.connect(self.commit)
         bind(session, self, self.refresh)
 
@@ -36,8 +37,14 @@ class Entry(QLineEdit):
         if is_cancelled:
             self.setModified(False)
             self.refresh()
+        earlier = self._session.state.messages.notice
         super().keyPressEvent(event)
-        if (is_cancelled or event.key() in ENTER) and not self.isModified():
+        if self.isModified() or not (is_cancelled or event.key() in ENTER):
+            return
+        notice = self._session.state.messages.notice
+        if notice is not earlier and notice and notice.warning:
+            self.selectAll()  # The user will type a correction, which must not reach the plot.
+        else:
             self.finish(is_cancelled)
 
     def finish(self, is_cancelled: bool) -> None:

@@ -19,7 +19,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QGraphicsView, QSizePolicy
 
-from svmstudio.scene.document.scene import Scene
 from svmstudio.workbench.drawing.footer import TermBox
 from svmstudio.workbench.drawing.layout import PlotLayout
 from svmstudio.workbench.drawing.paint_errors import guarded
@@ -69,7 +68,6 @@ class PlotView(QGraphicsView):
         self.summarise: Callable[[], list[str]] = list
         """A function that returns the sentences with which a screen reader's description begins."""
         self._reported = ""
-        self._painted_scene: Scene | None = None
         self._painted_jobs: set[str] = set()
         self.setMouseTracking(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -229,13 +227,7 @@ class PlotView(QGraphicsView):
         if expose(self, PlotInterface):
             self._renew_description()
 
-    def catch_up(self) -> None:
-        """Rebuild a plot that is waiting to be repainted, so that a click never hits old data."""
-        if self.painted is not None and self._painted_scene is not self.session.scene:
-            self.rebuild()
-
     def rebuild(self) -> None:
-        self._painted_scene = self.session.scene
         try:
             with self.session.jobs.recording() as self._painted_jobs:
                 plot = self.plot()

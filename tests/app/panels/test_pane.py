@@ -246,6 +246,15 @@ def test_strict_is_on_the_right_of_every_slider(launch, model, slider, read):
     assert read(app.scene.options) > before
 
 
+@pytest.mark.parametrize("wrong", ["0", "x"])
+def test_a_refused_value_can_be_typed_again_at_once(app, wrong):
+    before = app.scene
+    app.type("Penalty C, typed", wrong)
+    app.key("0", ".", "2", "Return")
+    assert app.scene.options.C == 0.2
+    assert app.scene.points is before.points
+
+
 def test_clear_starts_again_from_a_plain_model(launch):
     app = launch(examples.MOONS(C=0.001, class_weight={0: 9.0}))
     app.press("Clear")

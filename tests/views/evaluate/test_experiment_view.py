@@ -23,7 +23,7 @@ from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.svm.kernels import Linear, Rbf, featured_kernels
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.evaluate.experiment_charts import experiment_chart
-from svmstudio.views.evaluate.experiment_job import present_table
+from svmstudio.views.evaluate.experiment_job import finished_table, present_table
 from svmstudio.views.evaluate.four_kernels import FOUR_KERNELS
 from svmstudio.views.evaluate.kernel_contest import tuned_kernels
 from svmstudio.workbench.drawing.positions import position_of_probe
@@ -340,3 +340,16 @@ def test_a_new_case_in_regression_lies_on_the_curve(launch):
     peer = SVR(C=options.C, epsilon=options.epsilon, gamma=options.kernel.gamma, tol=1e-6)
     wanted = peer.fit(scene.points[:, :1], scene.points[:, 1]).predict([[0.3]])[0]
     assert position_of_probe(app.scene, app.frame) == pytest.approx([0.3, wanted], abs=1e-3)
+
+
+def test_a_click_on_a_chart_that_awaits_painting_chooses_a_row_of_the_new_table(app):
+    chart = app.chart
+    spot = app.pixel((chart.painted.plot.view.right - 0.01, 0.01), chart)
+    shorter = Experiment((Varied("C", (2.0, 3.0)),))
+    app.session.edit("Vary", lambda scene: replace(scene, experiment=shorter))
+    chart.rebuild()
+    assert chart.painted.plot.stale
+    chart.setUpdatesEnabled(False)
+    app.until(lambda: finished_table(app.session))
+    QTest.mouseClick(chart.viewport(), LEFT, PLAIN, spot)
+    assert app.scene.options.C == 3.0
