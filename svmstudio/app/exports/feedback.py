@@ -25,7 +25,7 @@ from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.drawing.typesetting import typeset_all
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
-from svmstudio.workbench.widgets.question_dialog import ask_question
+from svmstudio.workbench.widgets.question_dialog import ask_question, confirm
 
 # A student's text is cut here, because laying out a very long word takes minutes.
 _MAX_CHARACTERS = 20_000
@@ -130,7 +130,7 @@ def ask_to_save_feedback(session: Session, parent: QWidget) -> None:
     ):
         question = f"You marked or commented on {count(n_overtaken, 'answer')} before a correction."
         detail = "What you wrote may no longer suit it. The table's last column says where."
-        ask_question(parent, question, detail, {"Save it anyway…": ask})
+        confirm(parent, question, detail, "Save it anyway…", ask)
     else:
         ask()
 

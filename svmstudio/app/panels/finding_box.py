@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from svmstudio.course.format.staging import view_to_open
 from svmstudio.scene.document.scene import Scene
 from svmstudio.views.table import open_section, open_view
 from svmstudio.workbench.charts.view import WORKING, Finding, Section, shows_findings
@@ -27,6 +28,21 @@ def show_example(session: Session, section: Section) -> None:
 
     if section.example:
         run_job(session, section.example, load, "example")
+
+
+def _why_silent(session: Session) -> str:
+    """Say why there is no finding, to a student who has opened a view that the lesson did not."""
+    position, state = session.state.playback.lesson, session.state
+    if position is None or state.shows_slide:
+        return ""
+    staging, scene = position.snapshot.staging, position.snapshot.scene
+    if state.layout.view == view_to_open(staging.tab, staging.view, scene.show.surface):
+        return ""
+    allows_detour = not any(map(state.has_lock, ("answer", "tuning", "worked")))
+    return (
+        "The explanation is hidden while the lesson asks a question. "
+        f"{'Take a detour to read it. ' * allows_detour}Press ] to close this view."
+    )
 
 
 class FindingBox(QWidget):
@@ -90,7 +106,7 @@ class FindingBox(QWidget):
         session, section = self._session, open_section(self._session)
         self.finding = finding = section.finding(session)
         if isinstance(finding, Finding) and not shows_findings(session):
-            finding = Finding(section.question)
+            finding = Finding(section.question, _why_silent(session))
         position = session.state.playback.lesson
         # An example's model would replace a student's answer, or break the step's locks.
         is_asking = position is not None and bool(position.step.locks or position.step.exercise)

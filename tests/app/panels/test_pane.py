@@ -229,6 +229,18 @@ def test_a_finding_does_not_answer_a_lesson_s_question(app):
     app.settle()
     assert app.session.state.playback.lesson.exercise
     assert app.find("Finding").text() == "Which C and σ should I choose?"
+    assert not app.all("Details")
+
+
+def test_a_view_that_a_student_opens_during_a_question_says_why_it_is_silent(app):
+    playback.begin_course(app.session, "kernels", 3, -1)
+    app.settle()
+    app.search("how does smo work")
+    app.settle()
+    assert "Take a detour" in app.find("Details").text()
+    app.press("Take a detour")
+    app.settle()
+    assert "The solver chooses how hard" in app.find("Details").text()
 
 
 @pytest.mark.parametrize(
