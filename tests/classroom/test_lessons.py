@@ -18,7 +18,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.views.table import open_section
 from tests.support.frozen import FROZEN
 from tests.support.inspection import clipped_text
-from tests.support.lesson_driver import click_on, rest, shown
+from tests.support.lesson_driver import click_on, plain_text, rest, shown
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table
 
@@ -43,6 +43,16 @@ def test_a_stage_ends_by_itself(app):
     app.key("PgDown")
     assert app.session.animator.running
     assert "widens to 1.97" in shown(app) and app.scene.options.C == 0.5
+
+
+def test_a_stage_s_words_have_its_last_numbers_while_it_still_moves(app, slow_stages):
+    begin(app, "penalty", 0, 1)
+    app.key("PgDown")
+    advance(app, 0.4)
+    app.until(lambda: app.frame.scene.options.C < 900)
+    app.until(lambda: "With C = 0.5," in plain_text(app.find("Lesson text")))
+    assert "widens to 1.97" in plain_text(app.find("Lesson text"))
+    assert app.scene.options.C > 1
 
 
 def test_every_frame_of_a_glide_is_a_real_solution(app, slow_stages):

@@ -68,9 +68,18 @@ def is_live(session: Session, position: LessonPosition, written_at: int) -> bool
     is_unchanged = scene.problem_key == now.scene.problem_key
     if written_at != position.stage:
         return is_unchanged and step.snapshots[written_at].numbers_key == now.numbers_key
-    # The lesson's own numbers would give away what these keep from the student.
-    has_secret = not scene.show.answer or bool({"answer", "tests"} & set(step.locks))
-    return is_unchanged or session.animator.running or has_secret or not step.stages
+    return is_unchanged or session.animator.running or _has_secret(scene, step) or not step.stages
+
+
+def is_arriving(session: Session, position: LessonPosition) -> bool:
+    """Tell whether the model is on its way to a stage, whose words suit only the last numbers."""
+    is_stage = position.stage > 0 and session.animator.running
+    return is_stage and not _has_secret(position.snapshot.scene, position.step)
+
+
+def _has_secret(scene: Scene, step: Step) -> bool:
+    """Tell whether the lesson's own numbers would give away what is kept from the student."""
+    return not scene.show.answer or bool({"answer", "tests"} & set(step.locks))
 
 
 def earlier_numbers(session: Session, step: Step) -> dict[int, dict[str, str]]:

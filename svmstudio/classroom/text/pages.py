@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 from html import escape
 from typing import NamedTuple
 
-from svmstudio.classroom.text.live_numbers import earlier_numbers, is_live, live_number
+from svmstudio.classroom.text.live_numbers import earlier_numbers, is_arriving, is_live, live_number
 from svmstudio.classroom.writing.authoring import shows_its_step
 from svmstudio.course.format.lessons import Step
 from svmstudio.course.grading.grades import GradedClass
@@ -24,7 +24,7 @@ class Passage(NamedTuple):
 
     text: str
     numbers: Mapping[str, str] | None = None
-    """The values that its numbers had at an earlier stage, or None to follow the model."""
+    """The values of its numbers at the stage's own scene, or None to follow the model."""
     is_muted: bool = False
     is_past: bool = False
     """Whether it speaks of a picture that has since changed, so that it is faded."""
@@ -68,7 +68,9 @@ def page_of(session: Session, position: LessonPosition) -> list[list[Passage]]:
     groups = []
     for index in step.page(position.stage):
         is_past = numbers(index) is not None
-        group = [Passage(step.snapshots[index].stage.text, numbers(index), is_past=is_past)]
+        is_awaited = index == position.stage and is_arriving(session, position)
+        values = earlier.get(index, {}) if is_awaited else numbers(index)
+        group = [Passage(step.snapshots[index].stage.text, values, is_past=is_past)]
         if index and (asked := step.snapshots[index - 1].stage).predict:
             # The question stays, so that its answer makes sense.
             guess = session.state.playback.guess_at(index - 1)
