@@ -30,6 +30,7 @@ _LOG_RATIO = 20
 _MIN_GAP_FOR_NAMES = 0.15
 # These are in unscaled pixels.
 _AXES_SIZE, _CELL_WIDTH, _CELL_HEIGHT, _PIXELS_PER_CHARACTER = (80, 50), 34, 14, 7.5
+_MIN_HEIGHT_FOR_KEY = 90
 
 
 def experiment_chart(
@@ -117,7 +118,8 @@ def _curves(table: ExperimentTable, current: int | None, theme: Theme, room: Flo
     plot.shapes.append(Segments(lows, highs, Stroke(faded(theme.muted, 0.35), 5)))
     # Beside curves that run together, a name could belong to either, so those get a key.
     gaps = (np.nan_to_num(np.abs(columns[a] - columns[b])) for a, b in combinations(drawn, 2))
-    needs_key = any(gap.max() < _MIN_GAP_FOR_NAMES * top for gap in gaps)
+    are_close = any(gap.max() < _MIN_GAP_FOR_NAMES * top for gap in gaps)
+    needs_key = are_close and room[1] >= _MIN_HEIGHT_FOR_KEY
     for quantity, stroke in drawn.items():
         curve, name = xy(xs, columns[quantity])[order], TITLES[quantity].removesuffix(" error")
         if len(solved := curve[np.isfinite(curve[:, 1])]):
