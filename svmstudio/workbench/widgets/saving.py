@@ -109,15 +109,12 @@ def _ask_if_new(
         save_named(session, parent, new, name, take_its_key)
 
     title = short_line((original or lesson).title, 50)
-    answers = {"Save as a new lesson": save_new, "Save as a correction": save_correction}
-    if lesson.key == session.state.marking.lesson_key:  # Its hand-ins are being marked.
-        answers = dict(reversed(answers.items()))
     ask_question(
         parent,
         f"Is this a new lesson, or a correction of “{title}”?",
         "A new lesson is for another class. The earlier hand-ins earn no marks in it.\n\n"
         "A correction is used to mark the hand-ins that students have already made.",
-        answers,
+        {"Save as a new lesson": save_new, "Save as a correction": save_correction},
     )
 
 
