@@ -18,7 +18,7 @@ from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.shapes import Text
-from svmstudio.workbench.session.state import Drawer
+from svmstudio.workbench.session.layout_state import Drawer
 from svmstudio.workbench.widgets import accessible, announcing
 from svmstudio.workbench.widgets.plot_view import PlotView
 from svmstudio.workbench.widgets.slider import Slider

@@ -77,7 +77,8 @@ def test_escape_ends_a_detour_before_it_ends_the_presentation(app):
 
 def test_a_detour_is_no_way_round_a_hidden_answer(app):
     begin(app, "margin", 6)
-    app.press("Take a detour")
+    assert not app.all("Take a detour")
+    app.key("Q")
     assert "allows no detour" in app.status
     assert place(app) == ("margin", 6, 0)
 

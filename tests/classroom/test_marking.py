@@ -460,6 +460,10 @@ def test_the_marks_follow_a_correction_when_the_table_is_opened_again(marker, tm
     assert [row[2][0] for row in cells(app)] == ["0"] * 3
     assert app.find("Save the table…").isEnabled()
     assert ["step 1" in row[-1] for row in cells(app)] == [True, False, False]
+    app.press("Save the feedback…")
+    assert app.question.startswith("You have not marked 3 answers.")
+    assert "on 1 answer before a correction" in app.question
+    app.reply("Cancel")
     for row in range(3):
         click_cell(app, row, 5)
         type_keys(app, "1\n")

@@ -15,7 +15,7 @@ from svmstudio.scene.document import edits
 from svmstudio.scene.document.scene import Scene
 from svmstudio.svm.machines.options import Task
 from svmstudio.views.table import VIEWS
-from svmstudio.workbench.session.state import Drawer
+from svmstudio.workbench.session.layout_state import Drawer
 from tests.support.inspection import clipped_text, unfinished_charts
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv, scene_of_table

@@ -16,7 +16,7 @@ from svmstudio.views.table import views_of
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.charts.view import Tab
 from svmstudio.workbench.drawing.shapes import Area, Card, Lines, Segments
-from svmstudio.workbench.session.state import Drawer
+from svmstudio.workbench.session.layout_state import Drawer
 from tests.support.scenes import sample, scene_of
 
 

@@ -136,8 +136,8 @@ def _class_scores(run: TrainedRun, test: Data) -> dict[str, float]:
     scores = {"test_balanced_accuracy": 1 - ClassScores.of(run.test_confusion).balanced_error}
     if len(run.fitted.solutions) == 1:
         is_positive = test.labels == run.fitted.class_pairs[0][1]
-        values = run.fitted.solutions[0].for_ranking(run.test_decisions[0])
-        scores["test_auc"] = ThresholdCurve.of(values, is_positive).area
+        solution, f = run.fitted.solutions[0], run.test_decisions[0]
+        scores["test_auc"] = ThresholdCurve.of_machine(solution, f, is_positive).area
     return scores
 
 

@@ -25,7 +25,7 @@ from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.drawing.typesetting import typeset_all
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.widgets.file_dialogs import ask_to_save
-from svmstudio.workbench.widgets.question_dialog import ask_question, confirm
+from svmstudio.workbench.widgets.question_dialog import confirm
 
 # A student's text is cut here, because laying out a very long word takes minutes.
 _MAX_CHARACTERS = 20_000
@@ -119,20 +119,29 @@ def ask_to_save_feedback(session: Session, parent: QWidget) -> None:
     name = f"{graded.questions[0].lesson.title[:40]} feedback"
     save = partial(_save, session, graded, book)
     ask = partial(ask_to_save, session, parent, "Save the feedback as a zip", "zip", save, name)
+    if not (doubts := _doubts(graded, book)):
+        ask()
+        return
+    question, *details = (sentence for doubt in doubts for sentence in doubt)
+    confirm(parent, question, " ".join(details), "Save it anyway…", ask)
+
+
+def _doubts(graded: GradedClass, book: MarkBook) -> list[tuple[str, str]]:
+    """Return each reason to look again before the feedback goes out, with what it means."""
+    doubts = []
     if n_unmarked := sum(len(graded.unmarked(grade, book)) for grade in graded.students):
-        question = f"You have not marked {count(n_unmarked, 'answer')}."
-        detail = "Those students' feedback will say that their mark is not complete."
-        ask_question(parent, question, detail, {"Save it anyway…": ask})
-    elif n_overtaken := sum(
+        reason = f"You have not marked {count(n_unmarked, 'answer')}."
+        meaning = "Those students' feedback will say that their mark is not complete."
+        doubts.append((reason, meaning))
+    if n_overtaken := sum(
         graded.is_overtaken(grade, column, book)
         for grade in graded.students
         for column in range(len(graded.questions))
     ):
-        question = f"You marked or commented on {count(n_overtaken, 'answer')} before a correction."
-        detail = "What you wrote may no longer suit it. The table's last column says where."
-        confirm(parent, question, detail, "Save it anyway…", ask)
-    else:
-        ask()
+        reason = f"You marked or commented on {count(n_overtaken, 'answer')} before a correction."
+        meaning = "What you wrote may no longer suit it. The table's last column says where."
+        doubts.append((reason, meaning))
+    return doubts
 
 
 def _save(session: Session, graded: GradedClass, book: MarkBook, path: Path) -> None:

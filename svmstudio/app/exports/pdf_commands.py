@@ -12,7 +12,6 @@ from svmstudio.app.exports.report import (
     LabReport,
     completed,
     for_report,
-    is_of_other_data,
     reads_scene,
     report_pdf,
     viewport_of,
@@ -54,7 +53,7 @@ def ask_for_pdf(session: Session, parent: QWidget, page: Page | None) -> None:
 
 def _ask_for_report(session: Session, parent: QWidget) -> None:
     scene = session.scene
-    own = tuple(table for table in scene.kept_tables if not is_of_other_data(table, scene.title))
+    own = tuple(table for table in scene.kept_tables if not table.is_of_other_data(scene.title))
 
     def ask(tables: tuple[ExperimentTable, ...]) -> None:
         name, save = f"{Path(scene.title).stem} report", partial(_save_report, session, tables)

@@ -211,8 +211,8 @@ def _add_model(pages: PdfPages, report: LabReport, model: TrainedModel) -> None:
         plots = [_filling(picture(drawn, report.frame, LIGHT, for_export=True))]
         if _has_roc_curve(scene) and (tests := model.tests):
             is_positive = np.asarray(tests.labels == scene.present[1])
-            values = fitted.solutions[0].for_ranking(model.decisions(tests.points)[0])
-            plots.append(_roc_chart(ThresholdCurve.of(values, is_positive)))
+            f = model.decisions(tests.points)[0]
+            plots.append(_roc_chart(ThresholdCurve.of_machine(fitted.solutions[0], f, is_positive)))
         pages.add_pictures(plots, _plot_size(scene))
     metrics = compute_metrics(report_on(fitted))
     support = f"{metrics.n_support:,}, of which {metrics.n_bounded:,} are at their limit"
@@ -310,13 +310,9 @@ def _add_kernels(pages: PdfPages, scene: Scene, kernels: tuple[TunedKernel, ...]
     pages.add_table([["model", "validation error", "standard error"], *rows])
 
 
-def is_of_other_data(table: ExperimentTable, title: str) -> bool:
-    return bool(title and table.subject) and not table.subject.startswith(title)
-
-
 def _add_experiment(pages: PdfPages, table: ExperimentTable, position: int, title: str) -> None:
     names = joined([symbol_of(name) for name in table.experiment.names])
-    remark = ", on other data" if is_of_other_data(table, title) else ""
+    remark = ", on other data" if table.is_of_other_data(title) else ""
     pages.add_heading(f"Experiment {position}: {names}{remark}")
     pages.add_plain(table.subject, f"color:{LIGHT.muted}")
     pages.add_plain(". ".join(verdict(table)))

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from svmstudio.classroom.playing import detours
 from svmstudio.course.format.staging import view_to_open
 from svmstudio.scene.document.scene import Scene
 from svmstudio.views.table import open_section, open_view
@@ -38,10 +39,9 @@ def _why_silent(session: Session) -> str:
     staging, scene = position.snapshot.staging, position.snapshot.scene
     if state.layout.view == view_to_open(staging.tab, staging.view, scene.show.surface):
         return ""
-    allows_detour = not any(map(state.has_lock, ("answer", "tuning", "worked")))
     return (
         "The explanation is hidden while the lesson asks a question. "
-        f"{'Take a detour to read it. ' * allows_detour}Press ] to close this view."
+        f"{'Take a detour to read it. ' * detours.can_take(session)}Press ] to close this view."
     )
 
 

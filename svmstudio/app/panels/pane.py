@@ -14,8 +14,9 @@ from svmstudio.views.table import open_section, open_view, section_for
 from svmstudio.workbench.charts.chart_view import picture_of
 from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands import editing
+from svmstudio.workbench.session.layout_state import Drawer
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Drawer, Occasion
+from svmstudio.workbench.session.state import Occasion
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, bind_while_visible, expanded_when, shown_when
 from svmstudio.workbench.widgets.controls import button, icon_button

@@ -31,8 +31,8 @@ from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.view import Section
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.drawing.layout import font
+from svmstudio.workbench.session.layout_state import Drawer
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Drawer
 from svmstudio.workbench.widgets.bindings import scaled
 from svmstudio.workbench.widgets.key_names import ENTER
 from svmstudio.workbench.widgets.layouts import set_accessible_text

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.app.presenting.desk import slide_box
 from svmstudio.classroom.playing import detours, playback
 from svmstudio.classroom.presenting.audience import AudienceWindow
+from svmstudio.workbench.session.layout_state import Presentation
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Mode, Presentation
+from svmstudio.workbench.session.state import Mode
 
 # This is the scale of a slide of 1280x720. It grows with the display, since more pixels do not
 # bring the audience any nearer.

@@ -76,7 +76,7 @@ def lessons_menu(window: MainWindow) -> Menu:
             Action("Reset the step", partial(playback.reset_step, session), ("Ctrl+R",), in_lesson),
         ),
         Action("Take a detour", partial(detours.toggle, session), ("Q",),
-               lambda: detours.can_take(session) or session.state.playback.detour,
+               lambda: detours.applies(session) or session.state.playback.detour,
                lambda: session.state.playback.detour, listed=False),
         Action("Leave the lesson", partial(playback.leave, session), ("Ctrl+W",), in_lesson,
                listed=False),

@@ -23,13 +23,6 @@ from svmstudio.app.presenting.desk import Desk
 from svmstudio.app.presenting.presentation_mode import PresentationMode
 from svmstudio.app.saving.autosaver import Autosaver
 from svmstudio.app.shell.clipboard import file_in
-from svmstudio.app.shell.panel_sizes import (
-    MIN_ROOMY_WINDOW,
-    PanelWidths,
-    lesson_width,
-    panel_widths,
-    window_scale,
-)
 from svmstudio.app.shell.quit_guard import QuitGuard
 from svmstudio.app.shell.shortcut_override import ShortcutOverride
 from svmstudio.base import shortened
@@ -50,6 +43,7 @@ from svmstudio.views.data.opening import ask_to_open, open_path
 from svmstudio.views.table import shown_section
 from svmstudio.workbench.canvas.canvas import Canvas
 from svmstudio.workbench.commands import guiding
+from svmstudio.workbench.session.panel_sizes import MIN_ROOMY_WINDOW
 from svmstudio.workbench.session.session import Session
 from svmstudio.workbench.session.timers import call_later
 from svmstudio.workbench.widgets.bindings import bind, lazily_shown_when, shown_when
@@ -58,7 +52,7 @@ from svmstudio.workbench.widgets.entry import Entry
 from svmstudio.workbench.widgets.layouts import Holder, Item, column, on_paper, row
 from svmstudio.workbench.widgets.style import palette, style_sheet
 
-_HANDLE_WIDTH, _MAX_TEXT_WIDTH = 6, 820
+_HANDLE_WIDTH = 6
 
 
 class MainWindow(QMainWindow):
@@ -69,6 +63,7 @@ class MainWindow(QMainWindow):
     def __init__(self, session: Session, size: QSize, autosaver: Autosaver | None = None) -> None:
         super().__init__()
         self.resize(size)  # The style depends on it, and styling every widget again is slow.
+        session.set_layout(window_size=(size.width(), size.height()))
         self.session = session
         self._applied_style: object = None
         self._read_system_theme()
@@ -136,7 +131,9 @@ class MainWindow(QMainWindow):
         self._panels.setStretchFactor(1, 1)
         self._panels.splitterMoved.connect(self._on_settings_resized)
         self._lesson_column = row(
-            lazily_shown_when(session, partial(step_panel, session), lambda: self._shows_step),
+            lazily_shown_when(
+                session, partial(step_panel, session), lambda: session.state.shows_step_text
+            ),
             lazily_shown_when(
                 session,
                 partial(lesson_editor, session, self, lambda: self.pane_open),
@@ -211,39 +208,12 @@ class MainWindow(QMainWindow):
         return self.desk.slide if self.desk and state.shows_slide else self
 
     @property
-    def _panel_widths(self) -> PanelWidths:
-        session = self.session
-        width = round((self.width() - self._lesson_width) / session.theme.scale)
-        return panel_widths(width, session.state.layout)
-
-    @property
     def pane_open(self) -> bool:
-        return self._panel_widths.pane > 0
+        return self.session.state.panel_widths.pane > 0
 
     @property
     def settings_open(self) -> bool:
-        return self._panel_widths.settings > 0
-
-    @property
-    def _shows_step(self) -> bool:
-        playback = self.session.state.playback
-        is_hidden = playback.text_hidden and not self._shows_text_alone
-        return playback.lesson is not None and not is_hidden
-
-    @property
-    def _shows_text_alone(self) -> bool:
-        position = self.session.state.playback.lesson
-        return position is not None and not (position.step.has_plot or position.step.picture)
-
-    @property
-    def _lesson_width(self) -> int:
-        """The width of the column for the lesson's text or its editor, in pixels."""
-        scale, step_index = self.session.theme.scale, self.session.state.authoring.step_index
-        if not (self._shows_step or step_index is not None):
-            return 0
-        if self._shows_text_alone:
-            return min(self.width() - 8, round(scale * _MAX_TEXT_WIDTH))
-        return round(scale * lesson_width(round(self.width() / scale)))
+        return self.session.state.panel_widths.settings > 0
 
     def toggle_pane(self) -> None:
         if self.session.state.shows_slide:
@@ -305,8 +275,7 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presentation.fit()
-        # This also refreshes the widgets, since what is shown depends on the window's size.
-        self.session.set_layout(window_scale=window_scale(self.width(), self.height()))
+        self.session.set_layout(window_size=(self.width(), self.height()))
 
     def _ask_for_pdf(self, page: Page | None) -> None:
         # Imported late, because the first picture does not need the writers.
@@ -346,7 +315,7 @@ class MainWindow(QMainWindow):
     def _restyle_panels(self) -> None:
         """Shrink the panels' text if a lesson's column crowds them. The rest keeps its size."""
         theme = self.session.theme
-        width = self.width() - (self._lesson_width if self.settings_open else 0)
+        width = self.width() - (self.session.state.lesson_width if self.settings_open else 0)
         is_crowded = width < theme.px(MIN_ROOMY_WINDOW) <= self.width()
         if (sheet := style_sheet(theme, True) if is_crowded else "") != self._panels.styleSheet():
             self._panels.setStyleSheet(sheet)
@@ -367,27 +336,16 @@ class MainWindow(QMainWindow):
             self._restyle_panels()
             self._arrange_panels()
         self.presentation.fit()
-        if self._is_settings_crowded_out != session.state.layout.settings_crowded_out:
-            call_later(0, self, self._note_crowding)  # Other widgets are being refreshed now.
-
-    @property
-    def _is_settings_crowded_out(self) -> bool:
-        state = self.session.state
-        is_wanted = state.playback.lesson and state.layout.settings_open and not state.shows_slide
-        return bool(is_wanted) and not self.settings_open
-
-    def _note_crowding(self) -> None:
-        self.session.set_layout(settings_crowded_out=self._is_settings_crowded_out)
 
     def _arrange_panels(self) -> None:
         session, state = self.session, self.session.state
-        settings, pane = map(session.theme.px, self._panel_widths)
+        settings, pane = map(session.theme.px, state.panel_widths)
         focused = QApplication.focusWidget()
         had_focus = focused is self.canvas or bool(
             focused and self.pane.isAncestorOf(focused) and not pane
         )
         self._panels.setVisible(state.has_plot)
-        self._step_picture.setVisible(not (state.has_plot or self._shows_text_alone))
+        self._step_picture.setVisible(not (state.has_plot or state.shows_text_alone))
         self.settings.setVisible(settings > 0)
         self.pane.setVisible(pane > 0)
         self.plot_panel.setVisible(state.staging.show_plot or not pane)
@@ -395,8 +353,8 @@ class MainWindow(QMainWindow):
         if had_focus:  # Qt would pass the focus from a hidden part to the next control.
             self.canvas.setFocus()
         self._centre.setContentsMargins(0 if settings else 8, 0, 8, 0)
-        self._lesson_column.setFixedWidth(self._lesson_width)
-        centre = self.width() - self._lesson_width - (settings + _HANDLE_WIDTH if settings else 0)
+        self._lesson_column.setFixedWidth(state.lesson_width)
+        centre = self.width() - state.lesson_width - (settings + _HANDLE_WIDTH if settings else 0)
         plot = centre - (8 if settings else 16) - (pane + _HANDLE_WIDTH if pane else 0)
         for splitter, sizes in ((self._panels, [settings, centre]), (self._views, [plot, pane])):
             if splitter.sizes() != sizes:

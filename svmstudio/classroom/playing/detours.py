@@ -10,8 +10,24 @@ from svmstudio.workbench.session.state import Detour, Mode
 
 
 def can_take(session: Session) -> bool:
+    return applies(session) and not _refusal(session)
+
+
+def applies(session: Session) -> bool:
+    """Tell whether there is a lesson or a presentation to leave, even if its locks forbid that."""
     state = session.state
     return not state.playback.detour and bool(state.playback.lesson or state.layout.presenting)
+
+
+def _refusal(session: Session) -> str:
+    state, position = session.state, session.state.playback.lesson
+    if state.shows_slide and not (position and position.lesson.is_students_copy):
+        return ""  # The locks are for students, and this is a lecturer.
+    if playback.is_answer_locked(session):
+        return "This step keeps its answer hidden, so it allows no detour."
+    if state.has_lock("tuning") or state.has_lock("worked"):
+        return "This step has locked some tools, so it allows no detour."
+    return ""
 
 
 def toggle(session: Session) -> None:
@@ -31,17 +47,13 @@ def show_whole_app(session: Session) -> None:
 
 def take(session: Session) -> None:
     """Work on a copy of the scene, with every control and no lock."""
-    if not can_take(session):
+    if not applies(session):
         return
     session.animator.hurry()
+    if refusal := _refusal(session):
+        session.show_status(refusal, warning=True)
+        return
     state, position = session.state, session.state.playback.lesson
-    is_lecture = state.shows_slide and not (position and position.lesson.is_students_copy)
-    if playback.is_answer_locked(session) and not is_lecture:
-        session.show_status("This step keeps its answer hidden, so it allows no detour.", True)
-        return
-    if (state.has_lock("tuning") or state.has_lock("worked")) and not is_lecture:
-        session.show_status("This step has locked some tools, so it allows no detour.", True)
-        return
     detour, view = Detour(state, session.history), state.layout.view
     with session.batch():
         if position:

@@ -12,8 +12,8 @@ from svmstudio.course.format.stages import Snapshot, Stage
 from svmstudio.course.rules.computed_answers import answer_key
 from svmstudio.course.rules.cues import describe_stage
 from svmstudio.course.rules.marking import goal_text, model_response, point_label, points_text
-from svmstudio.course.rules.markup import numbers_in
-from svmstudio.course.rules.measures import MEASURES, WAITING
+from svmstudio.course.rules.markup import model_numbers_in
+from svmstudio.course.rules.measures import WAITING
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.drawing.picture import model_name
 from svmstudio.workbench.session.session import Session
@@ -145,16 +145,12 @@ def help_so_far(session: Session) -> tuple[list[str], bool]:
         return [], False
     if work.attempts >= (exercise.tries or tries_before_answer(step, exercise)):
         key = with_answer(session)
-        if key and not session.scene.show.answer and _speaks_of_model(key.explanation):
+        if key and not session.scene.show.answer and model_numbers_in(key.explanation):
             key = replace(key, explanation="")  # A right answer shows it, beside the model.
         return [worked_answer(step, key, is_drawn=False) if key else WAITING], True
     # With few tries, the hint that is made from the answer would give too much away.
     hints = paragraphs_of(exercise.hint) if exercise.tries else hints_of(step, exercise)
     return hints[: work.attempts], False
-
-
-def _speaks_of_model(text: str) -> bool:
-    return any(MEASURES[name].needs_frame for name in numbers_in([text]))
 
 
 def with_answer(session: Session) -> Exercise | None:

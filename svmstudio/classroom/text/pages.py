@@ -67,9 +67,10 @@ def page_of(session: Session, position: LessonPosition) -> list[list[Passage]]:
 
     groups = []
     for index in step.page(position.stage):
-        is_past = numbers(index) is not None
-        is_awaited = index == position.stage and is_arriving(session, position)
-        values = earlier.get(index, {}) if is_awaited else numbers(index)
+        values = numbers(index)
+        is_past = values is not None
+        if index == position.stage and is_arriving(session, position):
+            values = earlier.get(index, {})
         group = [Passage(step.snapshots[index].stage.text, values, is_past=is_past)]
         if index and (asked := step.snapshots[index - 1].stage).predict:
             # The question stays, so that its answer makes sense.

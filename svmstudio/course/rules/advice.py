@@ -5,8 +5,8 @@ import numpy as np
 from svmstudio.base.wording import listed
 from svmstudio.course.format.exercises import Exercise, ExerciseKind, PointGoal
 from svmstudio.course.format.lessons import Lesson, Step
-from svmstudio.course.rules.markup import numbers_in
-from svmstudio.course.rules.measures import HIDDEN, MEASURES
+from svmstudio.course.rules.markup import model_numbers_in
+from svmstudio.course.rules.measures import HIDDEN
 from svmstudio.course.rules.seals import seal_warning
 from svmstudio.data.samples.draws import is_from_sample
 
@@ -50,8 +50,7 @@ def exercise_warning(step: Step) -> str:
 
 
 def _blank_warning(step: Step, exercise: Exercise) -> str:
-    names = numbers_in([exercise.question])
-    hidden = sorted(name for name in names if MEASURES[name].needs_frame)
+    hidden = model_numbers_in(exercise.question)
     if not (hidden and "answer" in step.locks):
         return ""
     return (

@@ -75,6 +75,11 @@ def numbers_in(texts: Iterable[str]) -> tuple[str, ...]:
     return _contents(texts, TokenKind.NUMBER)
 
 
+def model_numbers_in(text: str) -> list[str]:
+    """Return the names of a text's numbers that would give a hidden model away."""
+    return sorted(name for name in numbers_in([text]) if MEASURES[name].needs_frame)
+
+
 def misspelt_numbers(lesson: Lesson) -> tuple[str, ...]:
     """Return a warning for the first few words in braces that are nearly the names of numbers."""
     unknown = _contents((text for step in lesson.steps for text in step.texts), TokenKind.WORDS)

@@ -17,7 +17,7 @@ from svmstudio.scene.document.settings import FOLDS
 from svmstudio.scene.validation.varying import REPEATS, checked, value_of, variable_names
 from svmstudio.svm.kernels.rbf import NOTATIONS
 
-_TEXTS = ("method", "failure", "subject", "command", "scene_digest")
+_TEXTS = ("method", "failure", "subject", "scene_title", "command", "scene_digest")
 
 
 def experiment_json(experiment: Experiment) -> dict[str, Any]:

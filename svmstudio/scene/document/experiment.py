@@ -107,6 +107,11 @@ class ExperimentTable:
     """The commands that repeat it, in a table that is kept for the report."""
     scene_digest: str = ""
     """What its command must find in the scene's file, if it reads that file."""
+    scene_title: str = ""
+    """The title of the scene in which it was kept, which may since have been given other data."""
+
+    def is_of_other_data(self, scene_title: str) -> bool:
+        return bool(self.subject) and self.scene_title != scene_title
 
     def repeats(self, other: "ExperimentTable") -> bool:
         """Return whether two kept tables have the same command and the same numbers."""

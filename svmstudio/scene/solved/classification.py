@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.base import Floats, Ints, Mask, percent, shortened
+from svmstudio.svm.machines.solution import Solution
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,11 @@ class ThresholdCurve:
             np.append(0, np.cumsum(hits)[last_of_tie]),
             np.append(0, np.cumsum(~hits)[last_of_tie]),
         )
+
+    @classmethod
+    def of_machine(cls, solution: Solution, f: Floats, is_positive: Mask) -> "ThresholdCurve":
+        """Return the curve of a machine's values, in which its solver's error ranks no points."""
+        return cls.of(solution.for_ranking(f), is_positive)
 
     @property
     def thresholds(self) -> Floats:

@@ -239,6 +239,6 @@ def _class_scores(setup: CvSetup, fitted: Fitted, decisions: Floats, test: Data)
     scores = {Quantity.TEST_BALANCED: ClassScores.of(confusion).balanced_error}
     if len(fitted.solutions) == 1:
         is_positive = test.labels == fitted.class_pairs[0][1]
-        values = fitted.solutions[0].for_ranking(decisions[0])
-        scores[Quantity.TEST_AREA] = ThresholdCurve.of(values, is_positive).area
+        curve = ThresholdCurve.of_machine(fitted.solutions[0], decisions[0], is_positive)
+        scores[Quantity.TEST_AREA] = curve.area
     return scores

@@ -50,18 +50,16 @@ class Svc(Formulation):
                 "(a larger gamma)."
             )
         if not isinstance(kernel, Linear):
-            cause = "This kernel cannot separate these classes."
-        elif points.shape[1] == 2:
-            cause = "No straight line separates these classes."
+            means = "with this kernel"
         else:
-            cause = "No hyperplane separates these classes."
+            means = "by a straight line" if points.shape[1] == 2 else "by a hyperplane"
         narrow = ""
         if 0 < unbounded.reached < math.inf:
             bound = 1.05 / math.sqrt(2 * unbounded.reached)
             narrow = f", or only by a margin below {bound:.2g}"
         return (
-            f"{cause} {remedy}, or choose another kernel. "
-            f"(The classes are not separable with this kernel{narrow}, so C = ∞ has no solution.)"
+            f"These classes are not separable {means}{narrow}, so C = ∞ has no solution. "
+            f"{remedy}, or choose another kernel."
         )
 
 

@@ -104,8 +104,8 @@ def curve_of_test_points(session: Session) -> ThresholdCurve | None:
     scores = frame.test_scores if frame else None
     if frame is None or frame.report is None or scores is None or scores.values is None:
         return None
-    values = frame.report.fitted.solutions[0].for_ranking(scores.values)
-    return ThresholdCurve.of(values, scores.tests.labels == frame.scene.present[-1])
+    is_positive = scores.tests.labels == frame.scene.present[-1]
+    return ThresholdCurve.of_machine(frame.report.fitted.solutions[0], scores.values, is_positive)
 
 
 def _draw(context: ChartContext, curves: ValidatedCurves, precision: bool) -> Plot:

@@ -1,7 +1,6 @@
 """The hints, messages and grid that the canvas shows but an exported picture leaves out."""
 
 import math
-import re
 from typing import Literal
 
 import numpy as np
@@ -33,7 +32,6 @@ from svmstudio.workbench.session.state import Mode, Tool
 from svmstudio.workbench.words.prediction import predict_lead, predict_score
 
 _MAX_PICTURES, _PICTURE_PIXELS = 30, 44
-_CLOSING_ASIDE = re.compile(r" \([^()]*\.\)$")
 
 
 def asks_for_points(session: Session) -> bool:
@@ -203,8 +201,7 @@ def messages(session: Session) -> list[Shape]:
         return [Card((tool_hint(session), other_ways), "centre")]
     if frame and frame.error and scene.show.answer:
         too_few_classes = scene.task == Task.CLASSIFY and len(scene.present) < 2
-        text = _CLOSING_ASIDE.sub("", str(frame.error))  # The card covers points, so it is brief.
-        return [Card((text,), "top", None if too_few_classes else theme.warning)]
+        return [Card((str(frame.error),), "top", None if too_few_classes else theme.warning)]
     if session.overdue or (frame and frame.timeline.solving and is_waiting_for_compiler()):
         return [Card((waiting_message(),), "top", theme.accent)]
     if _has_unseen_settings(session):
@@ -219,7 +216,7 @@ def _has_unseen_settings(session: Session) -> bool:
     An audience cannot see the sliders, and the bar under the plot leaves out locked ones.
     """
     position = session.state.playback.lesson
-    if session.state.layout.settings_crowded_out:
+    if session.state.is_settings_crowded_out:
         return any(map(session.state.has_lock, ("kernel", "kernel_settings", "settings")))
     if not session.state.shows_slide or session.animator.running:
         return False

@@ -28,8 +28,9 @@ from svmstudio.svm.machines.machine import MAX_DENSE_POINTS, TooManyPointsError
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.workbench.commands import columns
+from svmstudio.workbench.session.layout_state import Drawer
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import TEXT_SCALES, Drawer, Mode, Occasion, Tool
+from svmstudio.workbench.session.state import TEXT_SCALES, Mode, Occasion, Tool
 
 
 def set_task(session: Session, task: Task) -> None:

@@ -35,12 +35,12 @@ from svmstudio.workbench.session.error_log import report_failure
 from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.session.homework_state import HomeworkState
 from svmstudio.workbench.session.job_manager import JobManager
+from svmstudio.workbench.session.layout_state import LayoutState
 from svmstudio.workbench.session.live_solver import LiveSolver, Request
 from svmstudio.workbench.session.marking_state import MarkingState
 from svmstudio.workbench.session.state import (
     ChartState,
     GuideState,
-    LayoutState,
     LessonPosition,
     Messages,
     Notice,
@@ -223,10 +223,7 @@ class Session(QObject):
     @property
     def theme(self) -> Theme:
         state = self.state
-        scale = state.preferences.text_scale * (
-            state.layout.presenting.scale if state.layout.presenting else state.layout.window_scale
-        )
-        return scaled(state.preferences.theme or self._system_theme, scale, state.shows_slide)
+        return scaled(state.preferences.theme or self._system_theme, state.scale, state.shows_slide)
 
     @property
     def selection(self) -> Ints:

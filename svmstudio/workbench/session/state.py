@@ -16,7 +16,7 @@ from svmstudio.course.format.exercises import Exercise
 from svmstudio.course.format.hand_ins import StepAddress
 from svmstudio.course.format.lessons import Lesson, Step
 from svmstudio.course.format.stages import Snapshot
-from svmstudio.course.format.staging import SUMMARY_VIEW, VIEW_NAMES, Staging
+from svmstudio.course.format.staging import SUMMARY_VIEW, Staging
 from svmstudio.course.rules.course_progress import LessonPlace
 from svmstudio.course.rules.transition import Fading
 from svmstudio.scene.document.geometry import Camera, Rect
@@ -24,9 +24,11 @@ from svmstudio.scene.document.history import History
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame, GivenSteps, Watching
 from svmstudio.workbench.drawing.theme import THEMES
+from svmstudio.workbench.session import panel_sizes
 from svmstudio.workbench.session.authoring_state import AuthoringState
 from svmstudio.workbench.session.file_state import FileState
 from svmstudio.workbench.session.homework_state import HomeworkState
+from svmstudio.workbench.session.layout_state import LayoutState
 from svmstudio.workbench.session.marking_state import MarkingState
 from svmstudio.workbench.words.changes import Change
 
@@ -54,13 +56,6 @@ class Mode(StrEnum):
     EDIT = "Edit"
     LABEL = "Label"
     """An author is placing a label or an arrow."""
-
-
-class Drawer(Enum):
-    """A part of a view that is folded away until it is asked for."""
-
-    MATHEMATICS = auto()
-    OPTIONS = auto()
 
 
 class Occasion(Enum):
@@ -123,49 +118,6 @@ class SolverState:
     given: GivenSteps | None = None
     chosen_rows: tuple[int, ...] | None = None
     """The points that have been clicked so far in "Choose the pair", or None outside it."""
-
-
-@dataclass(frozen=True)
-class Presentation:
-    """This record holds how a presentation is shown, and the layout to restore after it."""
-
-    scale: float
-    pane_was_open: bool | None
-    started_at: float
-    """The time at which it began, in seconds since 1970."""
-    console_aspect: float | None = None
-    """The slide's width over its height, if the window shows it beside the lecturer's notes."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class LayoutState:
-    """This record says which panels and which view of the window are shown."""
-
-    view: str = stored(SUMMARY_VIEW, VIEW_NAMES)
-    """The stored name of what the pane shows."""
-    earlier_views: tuple[str, ...] = ()
-    """The names that were shown before it, the latest first, so that each tab keeps its place."""
-    drawer: Drawer | None = None
-    enlarged: bool = False
-    """Whether the view's picture has changed places with the main plot."""
-    settings_open: bool = stored(True)
-    pane_open: bool | None = stored(None, key="inspector_open")
-    """Whether the pane is open. With None, it is open whenever there is room for it."""
-    more_options: bool = stored(False)
-    labels: bool = stored(True)
-    """Whether the boundary, the margin and a support vector are named on the plot."""
-    pushes: bool = stored(False)
-    """Whether the pushes stay on the plot once the solver has finished."""
-    settings_width: int | None = stored(None, int)
-    """The width that the user gave the left panel, in unscaled pixels."""
-    pane_width: int | None = stored(None, int, key="inspector_width")
-    settings_crowded_out: bool = False
-    """Whether the left panel is wanted, but a lesson's text and its view leave it no room."""
-    window_scale: float = 1.0
-    """The factor that enlarges everything in a very large window."""
-    browsing: bool = False
-    """Whether the list of lessons, a hand-in or the table of marks fills the window."""
-    presenting: Presentation | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -371,9 +323,48 @@ class UiState:
         return self.shown_step is None or self.shown_step.has_plot
 
     @property
+    def scale(self) -> float:
+        """The factor by which all text and controls are enlarged."""
+        layout = self.layout
+        of_window = panel_sizes.window_scale(*layout.window_size)
+        return self.preferences.text_scale * (
+            layout.presenting.scale if layout.presenting else of_window
+        )
+
+    @property
+    def shows_text_alone(self) -> bool:
+        position = self.playback.lesson
+        return position is not None and not (position.step.has_plot or position.step.picture)
+
+    @property
+    def shows_step_text(self) -> bool:
+        is_hidden = self.playback.text_hidden and not self.shows_text_alone
+        return self.playback.lesson is not None and not is_hidden
+
+    @property
+    def lesson_width(self) -> int:
+        """The width of the column for the lesson's text or its editor, in pixels."""
+        if not self.shows_step_text and self.authoring.step_index is None:
+            return 0
+        width, _ = self.layout.window_size
+        return panel_sizes.lesson_width(width, self.scale, self.shows_text_alone)
+
+    @property
+    def panel_widths(self) -> panel_sizes.PanelWidths:
+        width, _ = self.layout.window_size
+        room = round((width - self.lesson_width) / self.scale)
+        return panel_sizes.panel_widths(room, self.layout)
+
+    @property
+    def is_settings_crowded_out(self) -> bool:
+        """Whether the left panel is wanted, but a lesson's text and its view leave it no room."""
+        is_wanted = self.playback.lesson and self.layout.settings_open and not self.shows_slide
+        return bool(is_wanted) and not self.panel_widths.settings
+
+    @property
     def has_control_bar(self) -> bool:
         """Whether the main controls lie under the plot, in place of the left panel."""
-        return self.shows_slide or self.staging.limits_controls or self.layout.settings_crowded_out
+        return self.shows_slide or self.staging.limits_controls or self.is_settings_crowded_out
 
     @property
     def is_simplified(self) -> bool:

@@ -1,5 +1,6 @@
 """Say in one sentence what the solver is doing now."""
 
+import math
 from typing import assert_never
 
 from svmstudio.scene.engine.frame import Cause, Frame, Settling, Watching
@@ -55,6 +56,8 @@ def push_change(step: StepDetail, index: int) -> str:
 def _settling(frame: Frame, settling: Settling) -> str:
     line = NOUNS[frame.scene.task].line
     match settling.cause:
+        case Cause.FRESH if math.isinf(frame.scene.options.C):
+            return f"The pushes grow until no point needs to push harder, and the {line} follows."
         case Cause.FRESH:
             return f"The limit on each push rises from 0 to C, and the {line} follows."
         case Cause.NEW_CLASS:

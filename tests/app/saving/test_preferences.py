@@ -13,7 +13,8 @@ from svmstudio.app.saving.preferences import (
 )
 from svmstudio.scene.engine.frame import Watching
 from svmstudio.views.table import shown_section
-from svmstudio.workbench.session.state import LayoutState, Preferences
+from svmstudio.workbench.session.layout_state import LayoutState
+from svmstudio.workbench.session.state import Preferences
 from tests.support.frozen import FROZEN
 
 

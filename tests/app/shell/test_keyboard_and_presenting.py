@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 )
 from scipy.optimize import minimize_scalar
 
-from svmstudio.app.shell.panel_sizes import window_scale
 from svmstudio.base import number
 from svmstudio.scene.document import edits
 from svmstudio.scene.solved.guess import score
@@ -29,7 +28,8 @@ from svmstudio.svm.kernels import Linear
 from svmstudio.views.table import VIEWS
 from svmstudio.workbench.charts.chart_view import ChartView
 from svmstudio.workbench.drawing.shapes import Image, Lines
-from svmstudio.workbench.session.state import Drawer
+from svmstudio.workbench.session.layout_state import Drawer
+from svmstudio.workbench.session.panel_sizes import window_scale
 from tests.support.lesson_driver import cue_of
 from tests.support.scenes import sample, scene_of
 from tests.support.solved import solution_of

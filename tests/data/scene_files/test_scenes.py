@@ -114,7 +114,7 @@ FULL_3 = replace(
     kept_tables=(
         ExperimentTable(
             EXPERIMENT, {Quantity.TEST: np.array([0.25, np.nan, 0, 1 / 3])}, True, 1.0, "By",
-            "Why", "On <b>", "svmstudio \\\n sweep",
+            "Why", "On <b>", "svmstudio \\\n sweep", scene_title="Earlier",
         ),
     ),
     inputs=np.array([[np.nan, 1, 1 / 3, 4], [1e9, 4, -2, -5.5], [5e-324, np.nan, np.nan, 6]]),

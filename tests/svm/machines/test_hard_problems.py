@@ -77,7 +77,7 @@ def test_a_thin_gap_is_found(gap):
 @pytest.mark.parametrize(
     ("options", "twin", "words"),
     [
-        ({"kernel": "linear"}, 1e-3, "not separable with this kernel"),
+        ({"kernel": "linear"}, 1e-3, "not separable by a straight line"),
         ({"kernel": "rbf"}, 0, "same place"),
         ({"kernel": "rbf", "gamma": 0.01}, 1e-7, "separable in theory"),
     ],

@@ -29,7 +29,7 @@ from svmstudio.views.evaluate.kernel_contest import tuned_kernels
 from svmstudio.workbench.drawing.positions import position_of_probe
 from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.session import plot_jobs
-from svmstudio.workbench.session.state import Drawer
+from svmstudio.workbench.session.layout_state import Drawer
 from tests.support.driver import LEFT, PLAIN
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv
@@ -208,9 +208,9 @@ def test_a_kept_table_outlasts_its_data_but_a_command_that_reads_the_scene_does_
     text = report_text(app, tmp_path / "same.pdf")
     assert "svmstudio sweep scene.json" in text
     assert "Experiment 2" not in text
-    (data := tmp_path / "patients.csv").write_text(patients_csv(40))
+    (data := tmp_path / "Two").write_text(patients_csv(40))  # The earlier title starts so.
     app.drop(data)
-    app.until(lambda: app.scene.title == "patients.csv")
+    app.until(lambda: app.scene.title == "Two")
     assert "Two moons" not in report_text(app, tmp_path / "own.pdf", "Only this data")
     text = report_text(app, tmp_path / "other.pdf", "Every table")
     assert "It includes 1 table that you kept." in app.status

@@ -248,7 +248,7 @@ def test_a_click_settles_with_balanced_arrows_and_says_what_happens(launch):
         np.hypot(*blue.T) / np.hypot(*blue.T).sum(), alpha[alpha > 0] / alpha.sum()
     )
     assert "The new point is on the wrong side, so it pushes until" in app.words()
-    assert "but not the last" in app.find("In this picture").text()
+    assert "not the final one" in app.find("In this picture").text()
     app.key("Space")
     app.settle()
     assert "new point" not in app.words()

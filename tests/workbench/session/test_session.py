@@ -14,8 +14,9 @@ from svmstudio.classroom.writing import authoring
 from svmstudio.scene.document import edits
 from svmstudio.scene.document.geometry import Rect
 from svmstudio.scene.engine.frame import Watching
+from svmstudio.workbench.session.layout_state import Drawer
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.session.state import Drawer, Notice, Tool
+from svmstudio.workbench.session.state import Notice, Tool
 from tests.support.scenes import sample
 from tests.support.states import state_with
 

@@ -136,7 +136,8 @@ def row_on_plot(scene: Scene) -> int | None:
 def kept_form(scene: Scene, table: ExperimentTable) -> ExperimentTable:
     """Return the table with a record of its data, its model and its command."""
     scenes = [with_setting(scene, table.experiment, each) for each in table.experiment.settings]
-    return replace(with_command(scene, table), subject=subject_of(scenes, table.experiment))
+    subject = subject_of(scenes, table.experiment)
+    return replace(with_command(scene, table), subject=subject, scene_title=scene.title)
 
 
 def subject_of(scenes: Sequence[Scene], experiment: Experiment) -> str:

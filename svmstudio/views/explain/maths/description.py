@@ -100,7 +100,7 @@ def _unfinished(frame: Frame) -> list[str]:
     marks, line = f"{mark} shows how hard its point pushes.", NOUNS[frame.scene.task].line
     if frame.timeline.is_settling:
         gradual = "Settle makes the change gradually, and solves again for each picture."
-        return [marks, f"{gradual} This {line} is one on the way, but not the last."]
+        return [marks, f"{gradual} This {line} is not the final one yet."]
     sentences = [f"The solver has not finished, so the {line} may still look wrong.", marks]
     if frame.timeline.playing:
         return sentences

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from svmstudio.workbench.session.state import LayoutState
+from svmstudio.workbench.session.layout_state import LayoutState
 
 # All widths are in unscaled pixels.
 MIN_SETTINGS, MIN_PANE = 208, 284
 _MAX_SETTINGS, _MAX_PANE = 280, 640
 _BORDERS = 20
+_MAX_TEXT_WIDTH = 820
 # In a narrower window, the controls' text is smaller.
 MIN_ROOMY_WINDOW = 1260
 
@@ -38,9 +39,12 @@ def panel_widths(window_width: int, layout: LayoutState) -> PanelWidths:
     return PanelWidths(settings, pane)
 
 
-def lesson_width(window_width: int) -> int:
-    """Return the width of a lesson's column. It depends on nothing else, so the text stays put."""
-    return min(max(round(0.33 * window_width), min(300, window_width // 2)), 540)
+def lesson_width(window_width: int, scale: float, is_alone: bool) -> int:
+    """Return the pixels of a lesson's column. No view changes them, so the text stays put."""
+    if is_alone:
+        return min(window_width - 8, round(scale * _MAX_TEXT_WIDTH))
+    width = round(window_width / scale)
+    return round(scale * min(max(round(0.33 * width), min(300, width // 2)), 540))
 
 
 def window_scale(width: int, height: int) -> float:
