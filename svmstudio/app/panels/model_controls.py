@@ -20,7 +20,7 @@ from svmstudio.svm.machines.table import MACHINES
 from svmstudio.svm.machines.training import name_of
 from svmstudio.workbench.commands import editing
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import Link, bind, shown_when
+from svmstudio.workbench.widgets.bindings import Link, bind, enabled_when, shown_when
 from svmstudio.workbench.widgets.chooser import Chooser
 from svmstudio.workbench.widgets.controls import Option, Segmented, button, live_label
 from svmstudio.workbench.widgets.layouts import STRETCH, column, label, row
@@ -49,6 +49,12 @@ def model_controls(session: Session) -> QWidget:
             session.scene.task, ""
         )
 
+    def why_locked() -> str:
+        has_settings = bool(session.scene.options.kernel.parameters)
+        locks = ["kernel", "settings", *["kernel_settings"] * has_settings]
+        is_locked = any(map(session.state.has_lock, locks))
+        return "This step has locked the grey settings." if is_locked else ""
+
     hint = label(role="hint")
     bind(session, hint, lambda: hint.setText(shape_hint()))
     return column(
@@ -60,11 +66,16 @@ def model_controls(session: Session) -> QWidget:
         shown_when(session, subsample, partial(editing.too_many_points, session), results=True),
         _class_pair_chooser(session),
         row(TermLabel(session, "Kernel", "name", wrap=False), STRETCH, hint),
-        kernel_buttons(session),
+        _unless_locked(session, "kernel", kernel_buttons(session)),
         shown_when(session, formula, shows_formula),
-        *kernel_parameters(session),
-        *machine_parameters(session),
+        *(_unless_locked(session, "kernel_settings", each) for each in kernel_parameters(session)),
+        *(_unless_locked(session, "settings", each) for each in machine_parameters(session)),
+        shown_when(session, live_label(session, why_locked, "hint"), why_locked),
     )
+
+
+def _unless_locked(session: Session, lock: str, control: QWidget) -> QWidget:
+    return enabled_when(session, control, lambda: not session.state.has_lock(lock))
 
 
 def _unusual_choices(session: Session) -> str:
@@ -77,7 +88,7 @@ def _unusual_choices(session: Session) -> str:
 def kernel_buttons(session: Session) -> QWidget:
     def option(name: str) -> Option:
         term = name if name in glossary() else "kernel"
-        return Option(name, KERNELS[name].title, "Press K for the next kernel.", term=term)
+        return Option(name, KERNELS[name].title, KERNELS[name].help, term=term)
 
     return Segmented(session, list(map(option, featured_kernels())), *kernel_link(session), "tight")
 
@@ -97,10 +108,11 @@ def more_kernels(session: Session) -> QWidget:
         kernel = session.scene.options.kernel
         return kernel.name if kernel.name in KERNELS and not kernel.featured else None
 
-    return Chooser(
+    chooser = Chooser(
         session, "More kernels", "Choose a kernel that is used less often.", options, chosen,
         lambda name: editing.set_kernel(session, name) if name else None,
     )  # fmt: skip
+    return _unless_locked(session, "kernel", chooser)
 
 
 def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:

@@ -321,7 +321,8 @@ class MainWindow(QMainWindow):
             self._panels.setStyleSheet(sheet)
 
     def _refresh(self) -> None:
-        session, title = self.session, shortened(self.session.scene.title, 200)
+        session, position = self.session, self.session.state.playback.lesson
+        title = shortened(position.lesson.title if position else session.scene.title, 200)
         self._restyle()
         self.setWindowTitle(
             f"{title.replace('[*]', '[*][*]')} – SVM Studio" if title else "SVM Studio"

@@ -38,7 +38,7 @@ from svmstudio.course.format.course import (
     outline_of,
 )
 from svmstudio.course.format.lessons import Lesson
-from svmstudio.course.rules.course_progress import is_done
+from svmstudio.course.rules.course_progress import is_done, lesson_reached
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.engine.jobs import Job
 from svmstudio.workbench.drawing.layout import WRAPPED, font
@@ -283,8 +283,10 @@ class CourseBrowser(QWidget):
         self._lay_out_tiles()
 
     def showEvent(self, event: QShowEvent) -> None:
-        position = self._session.state.playback.lesson
-        current = (tile for tile in self._tiles if position and tile.source == position.name)
+        state, position = self._session.state, self._session.state.playback.lesson
+        reached = lesson_reached(state.playback.places, state.homework.work)
+        name = position.name if position else reached
+        current = (tile for tile in self._tiles if tile.source == name)
         next(current, self._tiles[0]).setFocus()
 
     def _lay_out_tiles(self) -> None:

@@ -53,6 +53,11 @@ def lesson_to_continue(places: Mapping[str, LessonPlace], work: HandIn) -> str |
     return next((name for name in left if not is_solved(name)), None)
 
 
+def lesson_reached(places: Mapping[str, LessonPlace], work: HandIn) -> str:
+    """Return the name of the course's lesson in which a student would go on."""
+    return lesson_to_continue(places, work) or bookmark_of(work).name
+
+
 def bookmark_of(work: HandIn) -> Bookmark:
     """Return where to go on in the furthest lesson with a solved exercise, or the next lesson."""
     names = list(course())

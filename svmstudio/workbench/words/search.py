@@ -11,7 +11,7 @@ import numpy as np
 
 _WORD = re.compile(r"\w+")
 _ENDINGS = re.compile(r"(?<=...)(ations?|ing|ed|es|e|s)$")
-_ASKING = re.compile(r"^\W*what('s| is| are) +(an? |the )?", re.IGNORECASE)
+_ASKING = re.compile(r"^\W*what('s| is| are| does) +(an? |the )?| +(do|mean)\W*$", re.IGNORECASE)
 _FILLERS = frozenset(
     _WORD.findall(
         "a an and are as at be by can could do does for from how i if in is it its me my of on or "
@@ -55,6 +55,13 @@ def _words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.casefold()) if len(word) > 1] or [text.casefold()]
 
 
+def _asks_about(query: str, term: str) -> bool:
+    """Tell whether a query asks what a term is, by its words or by the symbol that ends it."""
+    subject = _ASKING.sub("", query).strip(" ?")
+    is_symbol = len(subject) == 1 and term.casefold().endswith(f" {subject.casefold()}")
+    return is_symbol or _words(term) == _words(subject)
+
+
 def _match(stem: str, text: str, is_unfinished: bool) -> float:
     stems = _stems(text)
     if stem in stems:
@@ -85,7 +92,7 @@ def ranked(query: str, candidates: Sequence[Searchable]) -> list[Searchable]:
         n_matched += matches > 0
     for index, each in enumerate(candidates):
         is_named = _words(each.title) == _words(query)
-        is_named |= each.kind == Kind.TERM and _words(each.title) == _words(_ASKING.sub("", query))
+        is_named |= each.kind == Kind.TERM and _asks_about(query, each.title)
         scores[index] *= (2.0 if is_named else 1.0) * (1.25 if each.kind == Kind.VIEW else 1.0)
         if not each.is_at_hand:  # It would replace the points, so a near miss must not lead.
             scores[index] *= 0.7 if n_matched[index] == len(stems) else 0.3

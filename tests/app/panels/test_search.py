@@ -42,7 +42,13 @@ def test_a_plain_question_opens_its_view(launch):
 
 @pytest.mark.parametrize(
     ("query", "first"),
-    [("what is a kernel?", "Kernel K"), ("tour", "Manual"), ("threshold", "Test: Threshold")],
+    [
+        ("what is a kernel?", "Kernel K"),
+        ("what does C do?", "Penalty C"),
+        ("what does slack mean", "Slack ξ"),
+        ("tour", "Manual"),
+        ("threshold", "Test: Threshold"),
+    ],
 )
 def test_the_first_result_comes_once(app, query, first):
     QTest.keyClicks(app.window.search, query)

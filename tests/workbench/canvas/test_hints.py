@@ -1,7 +1,10 @@
 """The hints and cards promise only what a click or a key will do."""
 
+import re
+
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLabel, QWidget
 
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.exercises import Exercise, ExerciseKind
@@ -55,3 +58,30 @@ def test_enter_selects_the_point_that_the_crosshair_s_card_names(launch):
     app.key("Return")
     assert len(app.scene.points) == 1
     assert app.session.selection.tolist() == [0]
+
+
+def test_a_locked_setting_is_greyed_out_and_says_why(launch):
+    app = launch(size=(1700, 900))
+    begin_lesson(app, locks=("kernel",))
+    assert not app.find("RBF").isEnabled()
+    assert not app.find("More kernels").isEnabled()
+    assert app.find("Penalty C, typed").isEnabled()
+    begin_lesson(app, locks=("settings",))
+    assert app.find("RBF").isEnabled()
+    assert not app.find("Penalty C, typed").isEnabled()
+    assert "This step has locked the grey settings." in visible_texts(app)
+    playback.leave(app.session)
+    assert app.find("Penalty C, typed").isEnabled()
+    assert "This step has locked the grey settings." not in visible_texts(app)
+
+
+def visible_texts(app):
+    return [each.text() for each in app.window.findChildren(QLabel) if each.isVisible()]
+
+
+def test_every_key_that_a_tip_names_is_a_shortcut(app):
+    shortcuts = {key.toString() for action in app.window.actions() for key in action.shortcuts()}
+    tips = " ".join(each.accessibleDescription() for each in app.window.findChildren(QWidget))
+    named = set(re.findall(r"(?:[Pp]ress |\. \()((?:Ctrl\+|Shift\+)*[A-Z0-9])\b", tips))
+    assert len(named) > 5
+    assert named <= shortcuts
