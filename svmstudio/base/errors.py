@@ -4,6 +4,11 @@
 class InputError(ValueError):
     """The data, an option or a file cannot be used, or the problem has no solution."""
 
+    def __init__(self, message: str, *, brief: str = "") -> None:
+        """`brief` says the same without the fine print, for a place where a beginner reads it."""
+        super().__init__(message)
+        self.brief = brief or message
+
 
 class ConvergenceWarning(UserWarning):
     """The solver stopped before the KKT conditions held to the tolerance."""

@@ -30,21 +30,21 @@ class Svc(Formulation):
         lower, upper = _box(y, self._penalties())
         return Dual(self.space.kernel, self.space.points, y, lower, upper, self._free_sum(len(y)))
 
-    def _unbounded_message(self, unbounded: Unbounded) -> str:
+    def _unbounded_error(self, unbounded: Unbounded) -> InputError:
         kernel, remedy = self.options.kernel, "Lower C to allow errors"
         points = self.problem.points
         if _classes_share_a_point(points, self.problem.target):
-            return (
+            return InputError(
                 "Two points of different classes lie in the same place, so the classes are not "
                 f"separable and C = ∞ has no solution. {remedy}, or move one of the two points."
             )
         if not kernel.is_psd:
-            return (
+            return InputError(
                 "No separating boundary was found, because this kernel is indefinite and the dual "
                 f"problem is unbounded at C = ∞. {remedy}, or choose another kernel."
             )
         if kernel.universal:
-            return (
+            return InputError(
                 f"With the {kernel.title} kernel these classes are separable in theory, but the "
                 f"margin is too narrow to compute at C = ∞. {remedy}, or choose a smaller σ "
                 "(a larger gamma)."
@@ -57,10 +57,9 @@ class Svc(Formulation):
         if 0 < unbounded.reached < math.inf:
             bound = 1.05 / math.sqrt(2 * unbounded.reached)
             narrow = f", or only by a margin below {bound:.2g}"
-        return (
-            f"These classes are not separable {means}{narrow}, so C = ∞ has no solution. "
-            f"{remedy}, or choose another kernel."
-        )
+        cause = f"These classes are not separable {means}"
+        result = f", so C = ∞ has no solution. {remedy}, or choose another kernel."
+        return InputError(cause + narrow + result, brief=cause + result)
 
 
 def _box(y: Floats, limits: Floats) -> tuple[Floats, Floats]:

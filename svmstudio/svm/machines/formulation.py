@@ -74,8 +74,10 @@ class Formulation(ABC):
         """Return b, the factor that turns β into c, and the margin's level."""
         return (offsets[0] if offsets else 0.0), 1.0, 1.0
 
-    def _unbounded_message(self, unbounded: Unbounded) -> str:
-        return "The dual problem has no maximum, so there is no solution. Choose a smaller C."
+    def _unbounded_error(self, unbounded: Unbounded) -> InputError:
+        return InputError(
+            "The dual problem has no maximum, so there is no solution. Choose a smaller C."
+        )
 
     def verify(self, state: Iterate) -> None:  # noqa: B027 - most optima need no check
         """Raise InputError if the optimum does not define a function."""
@@ -177,7 +179,7 @@ class Formulation(ABC):
                 if state.violation < tol * self.unit(state):
                     break
         except Unbounded as unbounded:
-            raise InputError(self._unbounded_message(unbounded)) from None
+            raise self._unbounded_error(unbounded) from None
 
     def _goal(self, state: Iterate, tol: float) -> float:
         """Return the tolerance in the units of the residual."""

@@ -201,7 +201,7 @@ def messages(session: Session) -> list[Shape]:
         return [Card((tool_hint(session), other_ways), "centre")]
     if frame and frame.error and scene.show.answer:
         too_few_classes = scene.task == Task.CLASSIFY and len(scene.present) < 2
-        return [Card((str(frame.error),), "top", None if too_few_classes else theme.warning)]
+        return [Card((frame.error.brief,), "top", None if too_few_classes else theme.warning)]
     if session.overdue or (frame and frame.timeline.solving and is_waiting_for_compiler()):
         return [Card((waiting_message(),), "top", theme.accent)]
     if _has_unseen_settings(session):

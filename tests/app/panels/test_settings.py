@@ -64,7 +64,8 @@ def test_a_hard_margin_with_no_solution_is_explained_and_the_app_goes_on(launch)
     app = launch(sample("overlapping", kernel=Linear(), C=7.0), watching=Watching.SETTLE)
     app.press("Hard margin, C = ∞")
     app.settle()
-    assert "not separable" in app.status and "Lower C to allow errors" in app.words()
+    assert "not separable by a straight line, or only by a margin below" in app.status
+    assert "straight line, so C = ∞ has no solution. Lower C to allow errors" in app.words()
     assert app.frame.field is None and len(app.scene.points) == 100
     app.press("Hard margin, C = ∞")
     app.settle()
