@@ -1,6 +1,11 @@
-"""Exports a picture through the window's dialog."""
+"""Exports a picture through the window's dialog, and reads a PDF back."""
 
+from pypdf import PdfReader
 from PySide6.QtWidgets import QDialog
+
+
+def text_of(pdf):
+    return " ".join(word for page in PdfReader(pdf).pages for word in page.extract_text().split())
 
 
 def export(app, path, form, picture="Main plot", size=None, wait=True):

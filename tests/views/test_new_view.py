@@ -3,14 +3,13 @@
 import math
 
 import pytest
-from pypdf import PdfReader
 
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format import staging
 from svmstudio.course.format.lessons import Lesson, Step, lesson_file
 from svmstudio.course.format.staging import Staging
 from svmstudio.views.table import VIEWS
-from tests.support.exporting import export
+from tests.support.exporting import export, text_of
 from tests.support.lesson_driver import give, rest
 from tests.support.scenes import sample
 from tests.views.toy_view import TOY
@@ -67,10 +66,6 @@ def test_it_is_exported_and_so_is_its_layer(toy, tmp_path):
     assert finding(toy.scene.points, 3) in text_of(tmp_path / "view.pdf")
     export(toy, tmp_path / "plot.svg", "SVG drawing")
     assert (tmp_path / "plot.svg").read_text("utf-8").count(">far<") == 3
-
-
-def text_of(pdf):
-    return " ".join(word for page in PdfReader(pdf).pages for word in page.extract_text().split())
 
 
 def test_a_lesson_records_it_plays_it_and_prints_it(toy, tmp_path):

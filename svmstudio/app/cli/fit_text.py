@@ -14,7 +14,7 @@ from svmstudio.scene.solved.classification import accuracy_in_words
 from svmstudio.scene.solved.metrics import margin_width
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.solved.uniqueness import has_other_multipliers, touching
-from svmstudio.scene.validation.nested import Tuning
+from svmstudio.scene.validation.nested import NestedEstimate
 from svmstudio.svm.machines.options import Task
 from svmstudio.svm.machines.scaling import Scale
 from svmstudio.svm.machines.table import MACHINES
@@ -74,7 +74,7 @@ def _score_lines(run: TrainedRun, results: dict[str, Any]) -> list[Line]:
     if "variance_shares" in results:
         return [("Variance", listed([percent(share) for share in results["variance_shares"]]))]
     lines = []
-    is_nested = Tuning.of(run.scene) is not None
+    is_nested = isinstance(run.estimate, NestedEstimate)
     for title, prefix, data in (
         ("Training", "", run.fitted.data),
         ("Nested validation" if is_nested else "Validation", "cv_", run.fitted.data),

@@ -33,7 +33,7 @@ from svmstudio.scene.solved.metrics import compute_metrics
 from svmstudio.scene.solved.report import report_on
 from svmstudio.scene.validation.comparison import TunedKernel
 from svmstudio.scene.validation.estimate import Estimate, estimate_of
-from svmstudio.scene.validation.nested import honest_estimate_of
+from svmstudio.scene.validation.nested import NestedEstimate, honest_estimate_of
 from svmstudio.scene.validation.scene_splits import without_leave_one_out
 from svmstudio.scene.validation.varying import symbol_of
 from svmstudio.svm.machines.fitted import Fitted
@@ -164,7 +164,8 @@ def _error_in_tuning(scene: Scene) -> Sliced[float | None]:
 
 
 def _tuning_facts(report: LabReport) -> Facts:
-    if report.error_in_tuning is None:
+    is_judged_plainly = report.estimate and not isinstance(report.estimate, NestedEstimate)
+    if report.error_in_tuning is None or is_judged_plainly:
         return []
     scene = report.scene
     text = (
@@ -277,7 +278,8 @@ def _add_judgement(pages: PdfPages, report: LabReport, model: TrainedModel) -> N
         pages.add_heading(kind, 2 * _ROOM_FOR_TEXT)
         facts = [(f"{kind} error", _error_text(error, len(judgement.truth), scene.task))]
         if not is_test:
-            facts.append(("Method", _method_of(scene.validation)))
+            nested = ", nested: each fold tunes again" * judgement.is_nested
+            facts.append(("Method", _method_of(scene.validation) + nested))
         pages.add_facts(facts)
         pages.add_plain(f"{finding.headline}. {finding.detail}")
         if not regresses and len(scene.classes) <= _MAX_CLASSES_IN_MATRIX:
@@ -347,7 +349,7 @@ def _add_commands(pages: PdfPages, report: LabReport) -> None:
         )
     if report.hides_tuning:
         advice += " The model's command gives the tuned settings"
-        if report.estimate:
+        if isinstance(report.estimate, NestedEstimate):
             advice += ", so it cannot repeat the validation, which tunes again in each fold"
         advice += "."
         if not report.scene.recipe.compared_on_tests:

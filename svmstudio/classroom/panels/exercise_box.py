@@ -268,7 +268,8 @@ class ExerciseBox(QWidget):
 
         def is_last_exercise() -> bool:
             position = session.state.playback.lesson
-            if position is None or session.state.homework.viewed:
+            # The course is mostly studied alone, and its own page has the same button.
+            if position is None or position.name or session.state.homework.viewed:
                 return False
             return not any(s.marked_exercise for s in position.lesson.steps[position.index + 1 :])
 

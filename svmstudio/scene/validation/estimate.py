@@ -36,6 +36,8 @@ class Estimate:
     """The rows that were validated on."""
     predictions: Floats | None = None
     """What the model that was trained without each of those rows predicts for it."""
+    losses: Floats | None = None
+    """The loss of each of those predictions."""
 
 
 def leave_one_out_remark(scene: Scene, error: float) -> str:
@@ -84,7 +86,15 @@ def summarised(predictions: Floats, folds: list[Ints], data: Data) -> Estimate:
     losses, rows = point_losses(predictions, data), np.concatenate(folds)
     by_fold = error_of(np.array([losses[fold].mean() for fold in folds]), data)
     error = float(error_of(losses[rows].mean(), data))
-    return Estimate(1.0, error, by_fold, len(folds), rows=rows, predictions=predictions[rows])
+    return Estimate(
+        1.0,
+        error,
+        by_fold,
+        len(folds),
+        rows=rows,
+        predictions=predictions[rows],
+        losses=losses[rows],
+    )
 
 
 def _refits_nothing(setup: CvSetup, recipe: FittedRecipe, options: Options) -> Sliced[bool]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.base import InputError, Sliced
+from svmstudio.base import Floats, InputError, Sliced
 from svmstudio.base.cores import cores
 from svmstudio.base.slices import quietly
 from svmstudio.scene.document import edits
@@ -22,6 +22,7 @@ from svmstudio.svm.machines.options import Options
 from svmstudio.svm.machines.training import train
 
 INNER_FOLDS = 5
+_CLEAR_EXCESS = 2  # in standard errors
 
 
 @dataclass(frozen=True)
@@ -58,24 +59,54 @@ class Tuning:
         return error_map.setting(options, *error_map.chosen)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NestedEstimate(Estimate):
+    """The validation error of tuning, which holds for a setting that is as good as its choices."""
+
+    settings: tuple[Options, ...]
+    """What each fold chose."""
+    weights: Floats
+    """The weight of each loss, when settings are compared."""
+
+    def unless_worse(self, own: Estimate) -> Estimate:
+        """Return this estimate, or the present setting's own if that one is clearly worse.
+
+        A poor row of a table also counts as chosen, and later edits can spoil a good choice.
+        Choosing can only flatter a setting's own estimate, so a worse one is to be believed.
+        """
+        assert own.losses is not None
+        assert self.losses is not None
+        with np.errstate(all="ignore"):
+            excess = self.weights * (own.losses - self.losses)
+            standard_error = excess.std() / np.sqrt(len(excess))
+        return own if excess.mean() > _CLEAR_EXCESS * standard_error else self
+
+
 def nested_estimate(
     setup: CvSetup, options: Options, tuning: Tuning, threads: int
-) -> Generator[Estimate | None, None, Estimate]:
-    folds, predictions = setup.folds(), np.zeros(len(setup.data))
+) -> Generator[Estimate | None, None, NestedEstimate]:
+    folds, predictions, settings = setup.folds(), np.zeros(len(setup.data)), []
     for done, rows in enumerate(folds):
         yield Estimate(done / len(folds))
         training, test = setup.split(rows)
         own = setup.resized(options, training)
-        fitted = yield from train(
-            training, (yield from tuning.choose(setup.without(rows), own, threads))
-        )
+        settings.append((yield from tuning.choose(setup.without(rows), own, threads)))
+        fitted = yield from train(training, settings[-1])
         predictions[rows] = setup.predictions(fitted, fitted.decisions(test.points))
-    return summarised(predictions, folds, setup.data)
+    summary = summarised(predictions, folds, setup.data)
+    weights = np.concatenate(setup.error_weights([setup.data.take(rows) for rows in folds]))
+    return NestedEstimate(**vars(summary), settings=tuple(settings), weights=weights)
+
+
+def honest_estimate(
+    setup: CvSetup, options: Options, tuning: Tuning | None
+) -> Generator[Estimate | None, None, Estimate]:
+    """Validate a model. If it was tuned, each fold tunes it again."""
+    if tuning is None:
+        return (yield from estimate(setup, options))
+    nested = yield from nested_estimate(setup, options, tuning, cores())
+    return nested.unless_worse((yield from quietly(estimate(setup, options))))
 
 
 def honest_estimate_of(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
-    """Validate the scene's model. If it was tuned, each fold tunes it again."""
-    setup, tuning = cv_setup_of(scene), Tuning.of(scene)
-    if tuning is None:
-        return estimate(setup, scene.options)
-    return nested_estimate(setup, scene.options, tuning, cores())
+    return honest_estimate(cv_setup_of(scene), scene.options, Tuning.of(scene))

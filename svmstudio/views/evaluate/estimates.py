@@ -22,6 +22,7 @@ PICKED_WITH_THESE = (
     "Validation can compare settings here, but says little about new cases, because the same "
     "points were used to pick the features."
 )
+WORSE_THAN_TUNING = "Tuning would find a clearly better setting."
 
 
 def _nested(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
@@ -55,10 +56,16 @@ ESTIMATE = Job(
 )
 
 
-def honest_estimate(session: Session) -> JobResult:
+def request_honest_estimate(session: Session) -> JobResult:
     """Request the validation that no choice has flattered, which is nested after tuning."""
-    tuned = Tuning.of(session.scene)
-    return _request_nested(session, tuned) if tuned else session.jobs.ask(ESTIMATE, session.scene)
+    own, tuned = session.jobs.ask(ESTIMATE, session.scene), Tuning.of(session.scene)
+    if tuned is None:
+        return own
+    nested = _request_nested(session, tuned)
+    for result in (own, nested):
+        if result.error or not result.done or result.is_stopped:
+            return result.without_value()
+    return JobResult(nested.value.unless_worse(own.value), done=True)
 
 
 def describe_validation(session: Session, estimate: Estimate) -> Finding:
@@ -79,6 +86,8 @@ def describe_validation(session: Session, estimate: Estimate) -> Finding:
     if nested.is_stopped:
         outlook = "The estimate for new cases was stopped."
     elif nested.done and not nested.error:
+        if nested.value.unless_worse(estimate) is estimate:
+            return Finding(headline, f"{method} {WORSE_THAN_TUNING}")
         outlook = (
             "On new cases, expect an error of about "
             f"{error_text(nested.value.error, scene.task)}, which was found by tuning again "

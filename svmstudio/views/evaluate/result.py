@@ -20,7 +20,11 @@ from svmstudio.scene.validation.nested import Tuning
 from svmstudio.scene.validation.varying import symbol_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
-from svmstudio.views.evaluate.estimates import PICKED_WITH_THESE, honest_estimate
+from svmstudio.views.evaluate.estimates import (
+    PICKED_WITH_THESE,
+    WORSE_THAN_TUNING,
+    request_honest_estimate,
+)
 from svmstudio.views.evaluate.maths.judgement import Judgement
 from svmstudio.views.evaluate.result_drawing import Cell, result_chart
 from svmstudio.views.evaluate.split_controls import choice_of_tests, held_out_share, seed_control
@@ -79,7 +83,7 @@ def _judged_by_folds(session: Session) -> JobResult | Trouble:
     scene = session.scene
     if scene.recipe.has_lost_pool:
         return Trouble(f"{PICKED_WITH_THESE} Test the model on a file of other points.")
-    result = honest_estimate(session)
+    result = request_honest_estimate(session)
     if result.done and not result.error:
         return JobResult(Judgement.of_folds(scene, result.value), done=True)
     return result.without_value()
@@ -92,10 +96,12 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
     noun, method = "test point", "The model never saw these test points."
     if judgement.rows is not None:
         noun = "point"
-        made = "tuned and trained" if Tuning.of(scene) else "trained"
+        made = "tuned and trained" if judgement.is_nested else "trained"
         method = f"Each point was judged by a model that was {made} without it."
         if sized := [symbol_of(name) for name in unchanged(scene.recipe.sized, scene.options)]:
             method += f" Each of those models set {joined(sized)} from its own points."
+        if Tuning.of(scene) and not judgement.is_nested:
+            method = f"{WORSE_THAN_TUNING} {method}"
     if scene.active_pair:
         method += (
             " They are those of this pair."

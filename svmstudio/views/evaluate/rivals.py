@@ -156,7 +156,8 @@ def _find(session: Session, results: list[JobResult]) -> Finding:
     best = [name for name, error in zip(names, errors, strict=True) if error == lowest]
     subject = f"{best[0]} has" if len(best) == 1 else f"{len(best)} classifiers share"
     scope = " over all the classes" if scene.active_pair else ""
-    tuned = "Only yours is tuned, again in each fold" if Tuning.of(scene) else "None is tuned"
+    is_tuned = results[0].value.is_tuned
+    tuned = "Only yours is tuned, again in each fold" if is_tuned else "None is tuned"
     return Finding(
         f"{subject} the lowest validation error, {percent(lowest)}",
         f"All are judged on the same folds{scope}. {tuned}.",

@@ -5,12 +5,12 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from pypdf import PdfReader
 
 from svmstudio.app.cli.main import main
 from svmstudio.course.format.lessons import lesson_file
 from svmstudio.course.format.reading import open_document
 from svmstudio.course.rules.privacy import students_copy
+from tests.support.exporting import text_of
 from tests.support.frozen import FROZEN
 from tests.support.school import canvas_zip, class_of, homework, moodle_zip, student, zipped
 
@@ -37,10 +37,6 @@ def graded(folder, content, *flags):
 
 def marks_in(row):
     return [float(row[f"step {k}"]) if row[f"step {k}"] else None for k in range(1, 6)]
-
-
-def text_of(path):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
 @pytest.mark.parametrize("pack", [moodle_zip, canvas_zip])

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from pypdf import PdfReader
 
 from svmstudio.app.cli.main import main
+from tests.support.exporting import text_of
 from tests.support.tables import measurements
 
 KIND = "train.csv", "--label", "kind", "--features", "u,v,w"
@@ -115,10 +115,6 @@ def test_no_number_of_a_wide_table_is_split_in_the_report(capsys):
     for row in rows:
         assert len(row) == 15
         assert " ".join(row) in text_of("a.pdf")
-
-
-def text_of(path):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from pypdf import PdfReader
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC, SVR
@@ -31,6 +30,7 @@ from svmstudio.workbench.drawing.theme import LIGHT
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.layout_state import Drawer
 from tests.support.driver import LEFT, PLAIN
+from tests.support.exporting import text_of
 from tests.support.scenes import sample
 from tests.support.tables import patients_csv
 
@@ -57,10 +57,6 @@ def click_row(app, row):
     table = app.find(TABLE)
     table.scrollTo(index := table.model().index(row, 0))
     QTest.mouseClick(table.viewport(), LEFT, PLAIN, table.visualRect(index).center())
-
-
-def text_of(path):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
 def test_typed_values_fill_the_table_and_a_row_goes_on_the_plot_without_running_it_again(app):

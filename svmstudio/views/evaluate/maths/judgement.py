@@ -11,6 +11,7 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.classification import baseline_of, wilson_interval
 from svmstudio.scene.solved.scoring import HoldoutScores, confusion_of
 from svmstudio.scene.validation.estimate import Estimate
+from svmstudio.scene.validation.nested import NestedEstimate
 from svmstudio.svm.machines.options import Task
 
 
@@ -25,6 +26,8 @@ class Judgement:
     """The training rows that were judged, or None for the test points."""
     test_rows: Ints | None = None
     """The test points that were judged. A pair's machine is judged only on its own two classes."""
+    is_nested: bool = False
+    """Whether each fold tuned its model again."""
 
     @classmethod
     def of_tests(cls, scene: Scene, scores: HoldoutScores) -> "Judgement":
@@ -39,9 +42,12 @@ class Judgement:
         rows, predictions = estimate.rows, estimate.predictions
         assert rows is not None
         assert predictions is not None
+        is_nested = isinstance(estimate, NestedEstimate)
         if scene.task == Task.REGRESS:
-            return cls(scene, scene.points[rows, -1], predictions, rows)
-        return cls(scene, scene.labels[rows], predictions.astype(np.int64), rows)
+            return cls(scene, scene.points[rows, -1], predictions, rows, is_nested=is_nested)
+        return cls(
+            scene, scene.labels[rows], predictions.astype(np.int64), rows, is_nested=is_nested
+        )
 
     @cached_property
     def confusion(self) -> Ints:

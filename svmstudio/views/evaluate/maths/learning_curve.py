@@ -8,14 +8,14 @@ import numpy as np
 
 from svmstudio.base import Floats, InputError, Ints, Sliced
 from svmstudio.base.cores import cores
-from svmstudio.base.slices import mapped
+from svmstudio.base.slices import mapped, quietly
 from svmstudio.data.samples.draws import can_draw_again
 from svmstudio.scene.document.experiment import Quantity
 from svmstudio.scene.document.refitting import inputs_of
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.validation.experimenting import run_experiment
 from svmstudio.scene.validation.measurements import Results
-from svmstudio.scene.validation.nested import Tuning
+from svmstudio.scene.validation.nested import NestedEstimate, Tuning, honest_estimate
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
 from svmstudio.scene.validation.splits import CvSetup
 from svmstudio.scene.validation.trials import Draw, Variant
@@ -76,10 +76,11 @@ def _draws(scene: Scene, options: Options) -> Sliced[tuple[list[Draw], Unseen]]:
         draws, origin = [Draw(setup, inputs_of(scene, scene.tests))], Unseen.TESTS
     else:
         tuning, origin = Tuning.of(scene), Unseen.LEFT_OUT
-        for rows in setup.folds()[:N_REPEATS]:
-            rest = setup.without(rows)  # No fold is tested on what tuned it.
-            tuned = (yield from tuning.choose(rest, options, cores())) if tuning else None
-            draws.append(Draw(rest, setup.data.take(rows), options=tuned))
+        estimate = tuning and (yield from quietly(honest_estimate(setup, options, tuning)))
+        for fold, rows in enumerate(setup.folds()[:N_REPEATS]):
+            # No fold is tested on what tuned it.
+            tuned = estimate.settings[fold] if isinstance(estimate, NestedEstimate) else None
+            draws.append(Draw(setup.without(rows), setup.data.take(rows), options=tuned))
     return list(map(_with_seed, cycle(draws), range(N_REPEATS))), origin
 
 

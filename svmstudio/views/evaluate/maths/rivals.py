@@ -10,13 +10,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmstudio.base import Floats, InputError, Ints, Sliced, in_thread
-from svmstudio.base.cores import cores
 from svmstudio.base.parameters import Parameter
 from svmstudio.base.slices import quietly
 from svmstudio.scene.document import edits, settings
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.solved.field import Field, contours
-from svmstudio.scene.validation.nested import Tuning, nested_estimate
+from svmstudio.scene.validation.nested import NestedEstimate, Tuning, honest_estimate
 from svmstudio.scene.validation.scene_splits import cv_setup_of, for_many_settings
 from svmstudio.svm.kernels.base import mesh_of
 from svmstudio.svm.machines.data import Data
@@ -129,6 +128,7 @@ class Result:
     training_error: float = np.nan
     validation_error: float = np.nan
     test_error: float = np.nan
+    is_tuned: bool = False
 
 
 def judge_our_machine(scene: Scene) -> Sliced[Result]:
@@ -137,8 +137,10 @@ def judge_our_machine(scene: Scene) -> Sliced[Result]:
     if tuning is None or np.isnan(result.validation_error):
         return result
     setup, options = for_many_settings(cv_setup_of(scene)), replace(scene.options, solver="auto")
-    nested = yield from quietly(nested_estimate(setup, options, tuning, cores()))
-    return replace(result, validation_error=nested.error)
+    estimate = yield from quietly(honest_estimate(setup, options, tuning))
+    if not isinstance(estimate, NestedEstimate):
+        return result
+    return replace(result, validation_error=estimate.error, is_tuned=True)
 
 
 def judge_rival(scene: Scene, rival: Rival, setting: float) -> Sliced[Result]:
