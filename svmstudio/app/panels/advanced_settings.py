@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.app.panels.model_controls import machine_chooser, more_kernels
+from svmstudio.app.panels.model_controls import machine_chooser, more_kernels, unless_locked
 from svmstudio.base import shortened
 from svmstudio.base.parameters import Parameter
 from svmstudio.classroom.writing import authoring
@@ -58,18 +58,22 @@ def more_options(session: Session) -> QWidget:
     tip = "Choose the solver. They all reach the same optimum."
     solver = _option_chooser(session, "solver", "Optimiser", tip, optimisers)
     tip, set_snap = "Make new and moved points land on a grid.", partial(editing.set_snap, session)
-    return column(
-        machine_chooser(session),
-        more_kernels(session),
-        _notation_selector(session),
-        shown_when(session, hard_margin_switch(session), lambda: session.scene.machine.hard_margin),
-        shown_when(session, scale_chooser(session), lambda: not is_measured(session.scene)),
-        switch(session, "Snap to grid", tip, lambda: session.scene.snap, set_snap),
+    hard_margin = unless_locked(session, "settings", hard_margin_switch(session))
+    rest = column(
         shown_when(session, _class_weight_controls(session), is_weighted),
         shown_when(session, offset, lambda: len(offsets()) > 1),
         shown_when(session, solver, runs_on_smo),
         shown_when(session, _option_number_control(session, WORKING_SET), has_working_set),
         shown_when(session, _option_number_control(session, TOLERANCE), runs_on_smo),
+    )
+    return column(
+        unless_locked(session, "model", machine_chooser(session)),
+        more_kernels(session),
+        _notation_selector(session),
+        shown_when(session, hard_margin, lambda: session.scene.machine.hard_margin),
+        shown_when(session, scale_chooser(session), lambda: not is_measured(session.scene)),
+        switch(session, "Snap to grid", tip, lambda: session.scene.snap, set_snap),
+        unless_locked(session, "model", rest),
     )
 
 
@@ -141,7 +145,7 @@ def scale_chooser(session: Session) -> QWidget:
         lambda: session.scene.scale,
         partial(editing.set_scale, session),
     )
-    return defined(session, chooser, "standardise", tip)
+    return unless_locked(session, "model", defined(session, chooser, "standardise", tip))
 
 
 def hard_margin_switch(session: Session) -> QWidget:

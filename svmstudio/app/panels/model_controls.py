@@ -52,6 +52,7 @@ def model_controls(session: Session) -> QWidget:
     def why_locked() -> str:
         has_settings = bool(session.scene.options.kernel.parameters)
         locks = ["kernel", "settings", *["kernel_settings"] * has_settings]
+        locks += ["model"] * session.state.layout.more_options
         is_locked = any(map(session.state.has_lock, locks))
         return "This step has locked the grey settings." if is_locked else ""
 
@@ -66,15 +67,15 @@ def model_controls(session: Session) -> QWidget:
         shown_when(session, subsample, partial(editing.too_many_points, session), results=True),
         _class_pair_chooser(session),
         row(TermLabel(session, "Kernel", "name", wrap=False), STRETCH, hint),
-        _unless_locked(session, "kernel", kernel_buttons(session)),
+        unless_locked(session, "kernel", kernel_buttons(session)),
         shown_when(session, formula, shows_formula),
-        *(_unless_locked(session, "kernel_settings", each) for each in kernel_parameters(session)),
-        *(_unless_locked(session, "settings", each) for each in machine_parameters(session)),
+        *(unless_locked(session, "kernel_settings", each) for each in kernel_parameters(session)),
+        *(unless_locked(session, "settings", each) for each in machine_parameters(session)),
         shown_when(session, live_label(session, why_locked, "hint"), why_locked),
     )
 
 
-def _unless_locked(session: Session, lock: str, control: QWidget) -> QWidget:
+def unless_locked(session: Session, lock: str, control: QWidget) -> QWidget:
     return enabled_when(session, control, lambda: not session.state.has_lock(lock))
 
 
@@ -112,7 +113,7 @@ def more_kernels(session: Session) -> QWidget:
         session, "More kernels", "Choose a kernel that is used less often.", options, chosen,
         lambda name: editing.set_kernel(session, name) if name else None,
     )  # fmt: skip
-    return _unless_locked(session, "kernel", chooser)
+    return unless_locked(session, "kernel", chooser)
 
 
 def kernel_parameters(session: Session, compact: bool = False) -> list[QWidget]:

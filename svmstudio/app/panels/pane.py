@@ -119,6 +119,10 @@ class Pane(Panel):
         def is_open() -> bool:
             return session.state.layout.drawer == drawer
 
+        def is_offered() -> object:
+            section = open_section(session)
+            return section.may_be_shown(session.scene) and title(section)
+
         def refresh() -> None:
             text = title(open_section(session)) or ""
             widget.setText(f"{'▾' if is_open() else '▸'} {text}")
@@ -132,7 +136,7 @@ class Pane(Panel):
         )
         bind(session, widget, refresh)
         expanded_when(session, widget, is_open)
-        return shown_when(session, widget, lambda: title(open_section(session)))
+        return shown_when(session, widget, is_offered)
 
     def _lesson_link(self) -> QWidget:
         session = self._session

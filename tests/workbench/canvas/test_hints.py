@@ -70,6 +70,10 @@ def test_a_locked_setting_is_greyed_out_and_says_why(launch):
     assert app.find("RBF").isEnabled()
     assert not app.find("Penalty C, typed").isEnabled()
     assert "This step has locked the grey settings." in visible_texts(app)
+    assert not app.find("Hard margin, C = ∞").isEnabled()
+    begin_lesson(app, locks=("model",))
+    options = ("Machine", "Offset b", "Balance the classes", "Scaling", "Snap to grid")
+    assert [app.find(name).isEnabled() for name in options] == [False] * 4 + [True]
     playback.leave(app.session)
     assert app.find("Penalty C, typed").isEnabled()
     assert "This step has locked the grey settings." not in visible_texts(app)
