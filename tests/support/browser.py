@@ -83,7 +83,8 @@ class Browser:
     def faults(self):
         """The errors in the page, and its requests for anything but itself."""
         requests = [each["request"]["url"] for each in self.events_of("Network.requestWillBeSent")]
-        outside = [url for url in requests[1:] if not url.startswith("data:")]
+        # The page before may still have asked for one of its own pictures.
+        _, *outside = (url for url in requests if not url.startswith("data:"))
         return (
             outside + self.events_of("Runtime.exceptionThrown") + self.events_of("Log.entryAdded")
         )

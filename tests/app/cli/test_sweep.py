@@ -88,7 +88,7 @@ def test_the_saved_table_has_the_numbers_of_the_objects(run_json, capsys):
             table[name], np.array([each.get(name) for each in objects], float)
         )
     assert objects[2]["converged"] is False
-    assert "No hyperplane separates" in objects[2]["error"]
+    assert "not separable by a hyperplane" in objects[2]["error"]
 
 
 def test_a_test_error_that_chose_the_setting_is_not_called_an_estimate(capsys):

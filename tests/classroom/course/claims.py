@@ -81,7 +81,7 @@ def support_vectors(which, sparse, remove, **_):
     assert (
         remove[1].support[remove[1].selection].all() and remove[2]["margin"] > remove[0]["margin"]
     )
-    assert remove[2].support.sum() > remove[1].support.sum() - 1
+    assert remove[2].support.sum() == remove[1].support.sum()
 
 
 def slack(hard, slack, price, zero_one, **_):
@@ -107,8 +107,10 @@ def penalty(stray, trade, limit, **_):
     assert stray[2]["margin"] > 2 * stray[0]["margin"]
     assert trade[2]["margin"] > trade[1]["margin"]
     assert trade[2]["support_vectors"] > trade[1]["support_vectors"]
-    before, after, row = limit[0], limit[2], limit[0].selection
-    assert before.wrong[row].all() and before.bounded[row].all()
+    assert trade[4].wrong.sum() >= trade[3].wrong.sum()
+    before, after = limit[0], limit[2]
+    (row,) = np.flatnonzero(before.bounded)
+    assert before.wrong[row]
     assert after.alpha[row] <= before.alpha[row] and abs(after.line[1] - before.line[1]) > 0.2
 
 

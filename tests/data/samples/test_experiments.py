@@ -226,7 +226,7 @@ def test_a_setting_without_a_solution_leaves_the_others():
     table = table_of(scene, Experiment((Varied("C", (np.inf, 1.0)),), repeats=2))
     assert np.isnan(table.columns[Q.VALIDATION]).tolist() == [True, False]
     assert table.columns[Q.WINS].tolist() == [0, 2]
-    assert "No straight line separates" in table.failure
+    assert "not separable by a straight line" in table.failure
     with pytest.raises(InputError, match="None of these settings has a solution"):
         table_of(scene, Experiment((Varied("C", (np.inf,)),)))
 

@@ -160,7 +160,7 @@ def test_a_hard_margin_settles_while_it_can_and_then_says_why_not():
     assert_settles(bench.play(edits.add_points(scene, np.zeros((1, 2)), 0)), Cause.ADDED)
     among_the_others = scene.points[scene.labels == 1].mean(axis=0, keepdims=True)
     last = bench.play(edits.add_points(scene, among_the_others, 0))[-1]
-    assert "No straight line separates" in str(last.error)
+    assert "not separable by a straight line" in str(last.error)
     assert_settles(bench.play(scene), Cause.FRESH)
 
 
