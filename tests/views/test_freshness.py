@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import fields, replace
 from functools import partial
 from inspect import signature
+from itertools import product
 
 import pytest
 
@@ -44,6 +45,7 @@ def session(qapp, monkeypatch):
         (search_axes.penalty_axis, "__defaults__", (3,)),
         (search_axes.kernel_axis, "__defaults__", (2,)),
         (curves, "_N_VALUES", 3),
+        (curves, "_MAX_WORK", 1_000_000),
         (importance, "REPEATS", 1),
         (nested, "INNER_FOLDS", 2),
         (path, "_FIRST_PASS_SIZE", 3),
@@ -67,10 +69,10 @@ def session(qapp, monkeypatch):
     session.close()
 
 
-def edited(session, scene, is_wanted=lambda drawing, asked: True):
+def edited(session, scene, is_wanted=lambda drawing, asked: True, edits=EDITS):
     """Make each edit in turn. Yield it with each drawing, and what that asked for before it."""
     first, before = freshness.first_scene(scene), dict.fromkeys(DRAWINGS)
-    for edit in EDITS:
+    for edit in edits:
         freshness.start(session, first)
         for drawing, asked in before.items():
             if asked is not None and not is_wanted(drawing, asked):
@@ -176,6 +178,11 @@ IMPLIED = {
     "lift._sheet 0", "features._write 0", "worked._work_out 1",
     "probability_field.probability_field 1", "probability_field.probability_field 2",
 }  # fmt: skip
+# One case is enough for each removal, and most have one among these, so they are tried first.
+TELLING_EDITS = (
+    "move a point", "select another point", "zoom", "along f, or a slice", "clusters", "many edits",
+    "pin", "another sample",
+)  # fmt: skip
 
 
 def test_that_check_fails_if_any_input_is_removed_from_any_key(session):
@@ -186,8 +193,8 @@ def test_that_check_fails_if_any_input_is_removed_from_any_key(session):
         removals.update(own)
         return {each for each in own - noticed if _text(each) not in IMPLIED}
 
-    for scene in SCENES:
-        for _, drawing, asked in edited(session, scene, waiting):
+    for edits, scene in product((TELLING_EDITS, EDITS), SCENES):
+        for _, drawing, asked in edited(session, scene, waiting, edits):
             right = (runner := Runner(earlier=asked)).draw(session, drawing)
             tried = waiting(drawing, runner.asked)
             noticed |= {r for r in tried if _is_noticed(session, drawing, asked, r, right)}
