@@ -278,7 +278,7 @@ def _add_judgement(pages: PdfPages, report: LabReport, model: TrainedModel) -> N
         pages.add_heading(kind, 2 * _ROOM_FOR_TEXT)
         facts = [(f"{kind} error", _error_text(error, len(judgement.truth), scene.task))]
         if not is_test:
-            nested = ", nested: each fold tunes again" * judgement.is_nested
+            nested = ", nested: each fold tunes again" * bool(judgement.nested)
             facts.append(("Method", _method_of(scene.validation) + nested))
         pages.add_facts(facts)
         pages.add_plain(f"{finding.headline}. {finding.detail}")
@@ -349,11 +349,13 @@ def _add_commands(pages: PdfPages, report: LabReport) -> None:
         )
     if report.hides_tuning:
         advice += " The model's command gives the tuned settings"
+        flags, validation = "--tune", report.scene.validation
         if isinstance(report.estimate, NestedEstimate):
             advice += ", so it cannot repeat the validation, which tunes again in each fold"
+            flags += f" --cv {validation.folds}" * (validation.method == "k-fold")
         advice += "."
         if not report.scene.recipe.compared_on_tests:
-            advice += " To search for settings as the Tune view does, add --tune to it."
+            advice += f" To search for settings as the Tune view does, add {flags} to it."
     pages.add_plain(advice)
     for title, command in commands:
         pages.add_plain("\n" * bool(title) + command, "font-size:11px", lead=title)

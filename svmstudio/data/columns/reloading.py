@@ -50,7 +50,7 @@ def with_source(scene: Scene, source: Source, task: Task) -> Scene:
         loaded = replace(
             loaded,
             other_kernels=scene.other_kernels,
-            recipe=replace(loaded.recipe, tuned=scene.recipe.tuned, sized={}),
+            recipe=replace(loaded.recipe.tuned_like(scene.recipe), sized={}),
         )
     elif is_same_model or is_similar(scene, loaded):
         threshold = scene.threshold if loaded.classes == scene.classes else 0.0
@@ -134,7 +134,7 @@ def own_settings(scene: Scene) -> dict[str, float]:
 
 
 def _with_own_settings(scene: Scene, loaded: Scene) -> Scene:
-    recipe = replace(loaded.recipe, tuned=scene.recipe.tuned, compared=scene.recipe.compared)
+    recipe = loaded.recipe.tuned_like(scene.recipe)
     return replace(edits.set_values(loaded, own_settings(scene)), recipe=recipe)
 
 

@@ -33,6 +33,7 @@ def choices_json(scene: Scene) -> dict[str, Any]:
         "compared": recipe.compared,
         "by_tests": recipe.compared_on_tests,
         "features": recipe.has_lost_pool,
+        "by_hand": recipe.is_chosen_by_hand,
     }
 
 
@@ -45,7 +46,8 @@ def with_choices(scene: Scene, fields: Fields) -> Scene:
     compared = fields.choices("compared", KERNELS)
     steps, has_lost_pool = scene.recipe.preparation, fields.flag("features")
     by_tests = fields.texts("by_tests", 0, _MAX_NAMES)
-    recipe = Recipe(steps, fields.flag("scaling"), sized, tuned, compared, by_tests, has_lost_pool)
+    scaling, by_hand = fields.flag("scaling"), fields.flag("by_hand")
+    recipe = Recipe(steps, scaling, sized, tuned, compared, by_tests, has_lost_pool, by_hand)
     return replace(scene, recipe=recipe)
 
 

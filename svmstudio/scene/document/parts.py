@@ -115,6 +115,7 @@ def _recipe(scene: Scene, parts: Part, left_out: Collection[str]) -> Recipe:
         tuned=tuned,
         compared=recipe.compared if tuned else (),
         compared_on_tests=(),
+        is_chosen_by_hand=recipe.is_chosen_by_hand and bool(tuned),
     )
 
 

@@ -1,7 +1,7 @@
 """Record what the app has fitted or chosen from the data, so that each fold can do it again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from svmstudio.scene.document.preparation import Preparation
 from svmstudio.svm.machines.options import Options
@@ -29,6 +29,13 @@ class Recipe:
     """The settings that were compared by their test error, which is then no longer an estimate."""
     has_lost_pool: bool = False
     """Whether the features were picked from columns that are gone, so no fold can pick again."""
+    is_chosen_by_hand: bool = False
+    """Whether the user took the tuned settings from a table or a chart of validation errors."""
+
+    def tuned_like(self, other: "Recipe") -> "Recipe":
+        """Return this recipe with the other's record of how its settings were tuned."""
+        by_hand = other.is_chosen_by_hand
+        return replace(self, tuned=other.tuned, compared=other.compared, is_chosen_by_hand=by_hand)
 
 
 def values_of(options: Options) -> dict[str, float]:

@@ -27,7 +27,11 @@ def with_chosen_cell(scene: Scene, error_map: Map) -> Scene:
 
 
 def tuned_to(
-    scene: Scene, setting: Options, *axes: SearchAxis | None, compared: tuple[str, ...] = ()
+    scene: Scene,
+    setting: Options,
+    *axes: SearchAxis | None,
+    compared: tuple[str, ...] = (),
+    by_hand: bool = False,
 ) -> Scene:
     """Return the scene with a setting that was chosen by its validation error along these axes."""
     values = values_of(setting)
@@ -36,7 +40,8 @@ def tuned_to(
     recipe = scene.recipe
     sized = {name: value for name, value in recipe.sized.items() if name not in chosen}
     tuned = {**recipe.tuned, **chosen}
-    return replace(scene, recipe=replace(recipe, tuned=tuned, sized=sized, compared=compared))
+    recipe = replace(recipe, tuned=tuned, sized=sized, compared=compared, is_chosen_by_hand=by_hand)
+    return replace(scene, recipe=recipe)
 
 
 def error_name(scene: Scene) -> str:

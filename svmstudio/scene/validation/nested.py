@@ -32,6 +32,7 @@ class Tuning:
     names: tuple[str, ...]
     kernels: tuple[Kernel, ...] = ()
     """The kernels that were compared, if the kernel was chosen too."""
+    is_by_hand: bool = False
 
     @classmethod
     def of(cls, scene: Scene) -> "Tuning | None":
@@ -40,7 +41,7 @@ class Tuning:
             return None
         was_compared = scene.options.kernel.name in compared
         kernels = [edits.kernel_named(scene, name) for name in compared if was_compared]
-        return cls(tuple(names), tuple(kernels))
+        return cls(tuple(names), tuple(kernels), scene.recipe.is_chosen_by_hand)
 
     def choose(self, setup: CvSetup, options: Options, threads: int) -> Sliced[Options]:
         """Return the options that tuning chooses from this setup's rows alone."""
@@ -68,18 +69,22 @@ class NestedEstimate(Estimate):
     weights: Floats
     """The weight of each loss, when settings are compared."""
 
-    def unless_worse(self, own: Estimate) -> Estimate:
-        """Return this estimate, or the present setting's own if that one is clearly worse.
+    own_error: float = np.nan
+    """The present setting's plain validation error, once the two have been compared."""
 
-        A poor row of a table also counts as chosen, and later edits can spoil a good choice.
-        Choosing can only flatter a setting's own estimate, so a worse one is to be believed.
+    def unless_worse(self, own: Estimate, tuning: Tuning) -> Estimate:
+        """Return this estimate, or the present setting's own if that one is worse.
+
+        Choosing can only flatter a setting's own estimate, so a worse one is to be believed. The
+        tuner's choice is what the folds imitate, so it must be clearly worse, as after an edit.
         """
         assert own.losses is not None
         assert self.losses is not None
         with np.errstate(all="ignore"):
             excess = self.weights * (own.losses - self.losses)
-            standard_error = excess.std() / np.sqrt(len(excess))
-        return own if excess.mean() > _CLEAR_EXCESS * standard_error else self
+            mean, standard_error = excess.mean(), excess.std() / np.sqrt(len(excess))
+        is_worse = mean >= 0 if tuning.is_by_hand else mean > _CLEAR_EXCESS * standard_error
+        return own if is_worse else replace(self, own_error=own.error)
 
 
 def nested_estimate(
@@ -105,7 +110,7 @@ def honest_estimate(
     if tuning is None:
         return (yield from estimate(setup, options))
     nested = yield from nested_estimate(setup, options, tuning, cores())
-    return nested.unless_worse((yield from quietly(estimate(setup, options))))
+    return nested.unless_worse((yield from quietly(estimate(setup, options))), tuning)
 
 
 def honest_estimate_of(scene: Scene) -> Generator[Estimate | None, None, Estimate]:

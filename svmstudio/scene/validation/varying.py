@@ -219,4 +219,5 @@ def marked_as_chosen(scene: Scene, table: ExperimentTable, row: int) -> Scene:
     if kernels and scene.machine.parameters:  # Comparing kernels again tunes each of them.
         name = scene.machine.parameters[0].name
         tuned.setdefault(name, values[name])
-    return replace(scene, recipe=replace(scene.recipe, tuned=tuned, compared=compared))
+    recipe = replace(scene.recipe, tuned=tuned, compared=compared, is_chosen_by_hand=True)
+    return replace(scene, recipe=recipe)

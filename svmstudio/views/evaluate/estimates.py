@@ -22,7 +22,6 @@ PICKED_WITH_THESE = (
     "Validation can compare settings here, but says little about new cases, because the same "
     "points were used to pick the features."
 )
-WORSE_THAN_TUNING = "Tuning would find a clearly better setting."
 
 
 def _nested(scene: Scene) -> Generator[Estimate | None, None, Estimate]:
@@ -43,7 +42,8 @@ _NESTED = Job(
 def _request_nested(session: Session, tuned: Tuning) -> JobResult:
     """Ask without the tuned settings' present values, since each fold chooses them again."""
     values = dict.fromkeys(tuned.names, 1.0)
-    scene = replace(session.scene, recipe=replace(session.scene.recipe, tuned=values))
+    recipe = replace(session.scene.recipe, tuned=values, is_chosen_by_hand=False)
+    scene = replace(session.scene, recipe=recipe)
     return session.jobs.ask(_NESTED, edits.set_values(scene, values))
 
 
@@ -65,7 +65,7 @@ def request_honest_estimate(session: Session) -> JobResult:
     for result in (own, nested):
         if result.error or not result.done or result.is_stopped:
             return result.without_value()
-    return JobResult(nested.value.unless_worse(own.value), done=True)
+    return JobResult(nested.value.unless_worse(own.value, tuned), done=True)
 
 
 def describe_validation(session: Session, estimate: Estimate) -> Finding:
@@ -86,8 +86,8 @@ def describe_validation(session: Session, estimate: Estimate) -> Finding:
     if nested.is_stopped:
         outlook = "The estimate for new cases was stopped."
     elif nested.done and not nested.error:
-        if nested.value.unless_worse(estimate) is estimate:
-            return Finding(headline, f"{method} {WORSE_THAN_TUNING}")
+        if nested.value.unless_worse(estimate, tuned) is estimate:
+            return Finding(headline, method)
         outlook = (
             "On new cases, expect an error of about "
             f"{error_text(nested.value.error, scene.task)}, which was found by tuning again "

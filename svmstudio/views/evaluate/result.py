@@ -16,15 +16,10 @@ from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.classification import ClassScores, accuracy_in_words
 from svmstudio.scene.solved.headlines import error_text
-from svmstudio.scene.validation.nested import Tuning
 from svmstudio.scene.validation.varying import symbol_of
 from svmstudio.svm.machines.options import Task
 from svmstudio.views import examples
-from svmstudio.views.evaluate.estimates import (
-    PICKED_WITH_THESE,
-    WORSE_THAN_TUNING,
-    request_honest_estimate,
-)
+from svmstudio.views.evaluate.estimates import PICKED_WITH_THESE, request_honest_estimate
 from svmstudio.views.evaluate.maths.judgement import Judgement
 from svmstudio.views.evaluate.result_drawing import Cell, result_chart
 from svmstudio.views.evaluate.split_controls import choice_of_tests, held_out_share, seed_control
@@ -96,12 +91,14 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
     noun, method = "test point", "The model never saw these test points."
     if judgement.rows is not None:
         noun = "point"
-        made = "tuned and trained" if judgement.is_nested else "trained"
+        nested = judgement.nested
+        made = "tuned and trained" if nested else "trained"
         method = f"Each point was judged by a model that was {made} without it."
         if sized := [symbol_of(name) for name in unchanged(scene.recipe.sized, scene.options)]:
             method += f" Each of those models set {joined(sized)} from its own points."
-        if Tuning.of(scene) and not judgement.is_nested:
-            method = f"{WORSE_THAN_TUNING} {method}"
+        if nested and nested.own_error < nested.error:
+            own = error_text(nested.own_error, scene.task)
+            method += f" This setting's own validation error, {own}, is partly luck."
     if scene.active_pair:
         method += (
             " They are those of this pair."

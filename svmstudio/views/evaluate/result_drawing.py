@@ -74,12 +74,13 @@ def _scale_shapes(judgement: Judgement, width: float, theme: Theme) -> list[Shap
         return 10 + (width - 20) * (value - start) / (end - start)
 
     y, own = -28.0, percent(score) if scene.task == Task.CLASSIFY else number(score)
+    subject = "after tuning" if judgement.nested else "this model"
     return [
         Lines([xy([x(start), x(end)], y)], Stroke(theme.line, 2)),
         Boxes(xy(x(low), y - 5), xy(x(high), y + 5), faded(theme.muted, 0.45), 2),
         Markers(xy(x(baseline), y), (Marker("circle", 11, theme.paper, Stroke(theme.muted, 2)),)),
         Markers(xy(x(score), y), (Marker("circle", 12, theme.ink),)),
-        Text((x(score), y), f"this model: {own}", theme.ink, (0.5, 1), (0, -9), 13, "bold"),
+        Text((x(score), y), f"{subject}: {own}", theme.ink, (0.5, 1), (0, -9), 13, "bold"),
         Text(
             (x(baseline), y),
             f"always {answer}: {write(baseline)}",

@@ -42,7 +42,7 @@ def set_from_pointer(
                 options = axis.with_value(options, axis.values[axis.nearest(coordinate)])
             elif axis:
                 options = axis.with_value(options, axis.value_at(coordinate))
-        changed = tuned_to(scene, options, *axes)
+        changed = tuned_to(scene, options, *axes, by_hand=True)
         return changed if by_validation else replace(changed, recipe=scene.recipe)
 
     session.edit("Choose a setting", edit, pointer.gesture, dragging=True)

@@ -105,7 +105,7 @@ FULL_3 = replace(
             ("bill\tlength", "spare", "质量", "third"), (3,), ((3,),), (0, 1, 2), (1, 0), False,
             (0.1, 2.5, 7.0, 1.0), (2, 0),
         ),
-        True, {"epsilon": 0.7}, {"degree": 4}, ("poly", "rbf"), ("C",), True,
+        True, {"epsilon": 0.7}, {"degree": 4}, ("poly", "rbf"), ("C",), True, True,
     ),
     show=replace(FULL.show, size=2),
     scaling=replace(FULL.scaling, kind=Scale.RANGE),

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,15 +12,18 @@ from svmstudio.app.cli.main import main
 from svmstudio.base.slices import quietly, run_to_end
 from svmstudio.data.scene_files.scenes import scene_file
 from svmstudio.scene.document import edits
+from svmstudio.scene.document.experiment import Quantity
 from svmstudio.scene.validation.choosing import search_scene, with_chosen_cell
 from svmstudio.scene.validation.nested import NestedEstimate, Tuning, honest_estimate_of
 from svmstudio.scene.validation.scene_splits import cv_setup_of
+from svmstudio.scene.validation.varying import with_row
 from svmstudio.svm.kernels import Rbf
+from svmstudio.views.evaluate.experiment_job import finished_table
 from svmstudio.views.evaluate.maths.learning_curve import learning_curve
 from svmstudio.views.evaluate.maths.rivals import judge_our_machine
 from tests.support.exporting import text_of
 from tests.support.scenes import sample
-from tests.support.tables import scene_of_table
+from tests.support.tables import noise_csv, scene_of_file, scene_of_table
 
 
 def finished(work):
@@ -57,15 +61,28 @@ def poor():
 def test_the_views_judge_a_poor_choice_by_its_own_folds(launch, poor):
     assert peer_errors(poor) == 20
     app = launch(poor, view="test", size=(1400, 900))
-    assert app.finding.startswith("40 of 60 points are right. Tuning would find a clearly better")
+    assert app.finding.startswith("40 of 60 points are right.")
     assert "was trained without it" in app.finding
     app.press("Folds")
     app.settle()
-    assert "error is 33" in app.finding and "clearly better" in app.finding
+    assert "error is 33" in app.finding
     assert "expect" not in app.finding
 
 
-def test_so_do_the_command_and_its_report(poor, tmp_path, capsys):
+def test_a_clicked_row_is_never_judged_better_than_its_table_says(launch, tmp_path):
+    (path := tmp_path / "noise.csv").write_text(noise_csv(60, 2, seed=0))
+    app = launch(scene_of_file(path), view="experiments", size=(1440, 900))
+    table, kinds = finished_table(app.session), set()
+    for row, error in enumerate(table.columns[Quantity.VALIDATION]):
+        app.session.edit("Choose", partial(with_row, table=table, row=row))
+        app.show("test")
+        n_wrong, is_nested = 60 - int(app.finding.split()[0]), "partly luck" in app.finding
+        assert n_wrong > round(60 * error) if is_nested else n_wrong == round(60 * error)
+        kinds.add(is_nested)
+    assert kinds == {True, False}
+
+
+def test_the_command_and_its_report_judge_a_poor_choice_by_its_own_folds(poor, tmp_path, capsys):
     (path := tmp_path / "scene.json").write_bytes(scene_file(poor))
     assert main(["fit", str(path), "--cv", "5", "--json", "--report", str(tmp_path / "r.pdf")]) == 0
     assert json.loads(capsys.readouterr().out)["cv_accuracy"] == pytest.approx(40 / 60)

@@ -26,8 +26,8 @@ class Judgement:
     """The training rows that were judged, or None for the test points."""
     test_rows: Ints | None = None
     """The test points that were judged. A pair's machine is judged only on its own two classes."""
-    is_nested: bool = False
-    """Whether each fold tuned its model again."""
+    nested: NestedEstimate | None = None
+    """The estimate, if each fold tuned its model again."""
 
     @classmethod
     def of_tests(cls, scene: Scene, scores: HoldoutScores) -> "Judgement":
@@ -42,12 +42,10 @@ class Judgement:
         rows, predictions = estimate.rows, estimate.predictions
         assert rows is not None
         assert predictions is not None
-        is_nested = isinstance(estimate, NestedEstimate)
+        nested = estimate if isinstance(estimate, NestedEstimate) else None
         if scene.task == Task.REGRESS:
-            return cls(scene, scene.points[rows, -1], predictions, rows, is_nested=is_nested)
-        return cls(
-            scene, scene.labels[rows], predictions.astype(np.int64), rows, is_nested=is_nested
-        )
+            return cls(scene, scene.points[rows, -1], predictions, rows, nested=nested)
+        return cls(scene, scene.labels[rows], predictions.astype(np.int64), rows, nested=nested)
 
     @cached_property
     def confusion(self) -> Ints:
