@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from typing import assert_never
 
-from svmstudio.base import InputError, number
+from svmstudio.base import number
 from svmstudio.base.typed_numbers import typed_value
 from svmstudio.course.format.exercises import COMPUTED_POINTS, Exercise, ExerciseKind
 from svmstudio.course.format.lessons import Step
-from svmstudio.course.format.stages import Snapshot, Stage
+from svmstudio.course.format.stages import Snapshot
 from svmstudio.course.rules.computed_answers import answer_key
 from svmstudio.course.rules.cues import describe_stage
 from svmstudio.course.rules.marking import goal_text, model_response, point_label, points_text
@@ -64,7 +64,7 @@ def _last_hint(step: Step, exercise: Exercise) -> str:
             first = point_label(exercise.points[0], last.numbered)
             return f"There are {len(exercise.points)}, and point {first} is one of them."
         case ExerciseKind.GOAL:
-            solved = _solved(step, exercise)
+            solved = step.solution_of(exercise)
             if solved and solved.scene.options.kernel.name != last.scene.options.kernel.name:
                 scene = solved.scene
                 return f"One solution uses {model_name(scene, scene.show.notation, brief=True)}."
@@ -89,15 +89,6 @@ def _bracket(value: float) -> tuple[float, float]:
     return below, above
 
 
-def _solved(step: Step, exercise: Exercise) -> Snapshot | None:
-    if exercise.example is None:
-        return None
-    try:
-        return step.snapshots[-1].after(Stage(patch=exercise.example))
-    except InputError:  # The author has since changed the scene.
-        return None
-
-
 def worked_answer(step: Step, exercise: Exercise, is_drawn: bool = True) -> str:
     """Return the answer and its reason. `is_drawn` says whether a solution is on the plot."""
     if exercise.is_withheld:
@@ -117,7 +108,7 @@ def worked_answer(step: Step, exercise: Exercise, is_drawn: bool = True) -> str:
         case ExerciseKind.POINTS:
             answer = f"{points_text(exercise.points, step.snapshots[-1].numbered)}."
         case ExerciseKind.GOAL:
-            answer = _solution_text(step.snapshots[-1], _solved(step, exercise), is_drawn)
+            answer = _solution_text(step.snapshots[-1], step.solution_of(exercise), is_drawn)
         case unknown:
             assert_never(unknown)
     why = exercise.explanation or (right[0].why if right else "")

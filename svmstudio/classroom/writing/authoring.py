@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-import numpy as np
-
-from svmstudio.base import InputError
 from svmstudio.classroom.playing import playback, staging
 from svmstudio.classroom.writing import drafts
 from svmstudio.course.format.lessons import Lesson, Step
-from svmstudio.course.format.patches import patched
+from svmstudio.course.format.patches import has_same_problem
 from svmstudio.course.format.staging import STORED_SETTINGS, VIEWS_OF_TABLE, Staging
 from svmstudio.course.rules.notation import notation_of, step_with_notation, with_notation
 from svmstudio.course.rules.privacy import NO_ANSWERS, without_private_notes
@@ -128,11 +125,7 @@ def shows_plot(session: Session) -> bool:
 def shows_its_step(session: Session) -> bool:
     """Tell whether the canvas shows the problem of the snapshot that is being written."""
     snapshot = session.state.authoring.snapshot
-    return snapshot is not None and _has_same_problem(snapshot.scene, session.scene)
-
-
-def _has_same_problem(first: Scene, second: Scene) -> bool:
-    return first.options == second.options and np.array_equal(first.points, second.points)
+    return snapshot is not None and has_same_problem(snapshot.scene, session.scene)
 
 
 def shows_preview(session: Session) -> bool:
@@ -151,13 +144,8 @@ def has_unrecorded_changes(session: Session) -> bool:
 
 def _shows_its_example(session: Session) -> bool:
     step = session.state.authoring.step
-    if not (step and step.exercise and step.exercise.example):
-        return False
-    try:
-        example = patched(step.snapshots[-1].numbered, step.exercise.example).scene
-    except InputError:
-        return False
-    return _has_same_problem(example, session.scene)
+    solved = step and step.solution_of(step.exercise)
+    return solved is not None and has_same_problem(solved.scene, session.scene)
 
 
 def add_step(session: Session, pane_open: Callable[[], bool]) -> None:

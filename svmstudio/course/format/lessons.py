@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from svmstudio.base import InputError
 from svmstudio.course.format.exercises import (
     LOCKS,
     Exercise,
@@ -99,6 +100,15 @@ class Step:
     def marked_exercise(self) -> Exercise | None:
         """The exercise, unless its author has not finished it."""
         return None if self.exercise is None or self.exercise.missing_part else self.exercise
+
+    def solution_of(self, exercise: Exercise | None) -> Snapshot | None:
+        """Return the step as the author's way to reach the goals leaves it, if there is one."""
+        if exercise is None or exercise.example is None:
+            return None
+        try:
+            return self.snapshots[-1].after(Stage(patch=exercise.example))
+        except InputError:  # The author has since changed the scene.
+            return None
 
     @property
     def is_sealed(self) -> bool:

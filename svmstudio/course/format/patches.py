@@ -123,6 +123,10 @@ def _with_points(start: NumberedScene, changes: Mapping[int, Row | None]) -> Num
     return NumberedScene(edits.with_rows(scene, old_rows, points, labels), numbers)
 
 
+def has_same_problem(first: Scene, second: Scene) -> bool:
+    return first.options == second.options and np.array_equal(first.points, second.points)
+
+
 def has_same_data(first: Scene, second: Scene) -> bool:
     """Return whether two scenes share what no patch can change: columns, classes and tests."""
     keys = [(each.n_columns, each.axes, each.classes, each.tests) for each in (first, second)]

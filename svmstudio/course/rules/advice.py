@@ -5,6 +5,7 @@ import numpy as np
 from svmstudio.base.wording import listed
 from svmstudio.course.format.exercises import Exercise, ExerciseKind, PointGoal
 from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.course.format.patches import has_same_problem
 from svmstudio.course.rules.markup import model_numbers_in
 from svmstudio.course.rules.measures import HIDDEN
 from svmstudio.course.rules.seals import seal_warning
@@ -92,8 +93,28 @@ def giving_warnings(lesson: Lesson) -> list[str]:
     return [
         f"Step {number}: {warning}"
         for number, step in enumerate(lesson.steps, 1)
-        if step.marked_exercise and (warning := exercise_warning(step) or _leak(lesson, step))
+        if step.marked_exercise
+        if (
+            warning := exercise_warning(step)
+            or _leak(lesson, step)
+            or _shown_solution(lesson, step)
+        )
     ]
+
+
+def _shown_solution(lesson: Lesson, step: Step) -> str:
+    """Name the other steps that show a goal's solution, as one does that was added from it."""
+    if (solved := step.solution_of(step.exercise)) is None:
+        return ""
+    others = [
+        f"step {number}"
+        for number, other in enumerate(lesson.steps, 1)
+        if other is not step and other.has_plot
+        if any(has_same_problem(each.scene, solved.scene) for each in other.snapshots)
+    ]
+    if not others:
+        return ""
+    return f"Students can see your solution in {listed(others, 6)}. Change the model there."
 
 
 def _leak(lesson: Lesson, step: Step) -> str:

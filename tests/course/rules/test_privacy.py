@@ -190,6 +190,16 @@ def test_the_author_is_warned_of_a_step_that_shows_another_step_s_hidden_model(i
     assert ["hidden answer in step 1" in each for each in warnings] == [True] * (not is_personal)
 
 
+@pytest.mark.parametrize("penalty", [3.0, 4.0])
+def test_the_author_is_warned_of_a_step_that_opens_on_a_goal_s_solution(penalty):
+    goal = Exercise(
+        ExerciseKind.GOAL, "Choose C.", goals=GOAL.goals[:1], example=Patch({"options": {"C": 3.0}})
+    )
+    steps = Step(sample("moons", C=1.0), exercise=goal), Step(sample("moons", C=penalty))
+    warnings = giving_warnings(Lesson(steps=steps))
+    assert ["your solution in step 2" in each for each in warnings] == [True] * (penalty == 3)
+
+
 def test_a_practice_copy_has_the_answers_and_the_limit_but_no_notes():
     copy = reopened(practice_copy(homework(), tries=2))
     assert [step.exercise for step in copy.steps] == [
