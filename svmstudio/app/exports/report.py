@@ -283,12 +283,19 @@ def _add_judgement(pages: PdfPages, report: LabReport, model: TrainedModel) -> N
         pages.add_facts(facts)
         pages.add_plain(f"{finding.headline}. {finding.detail}")
         if not regresses and len(scene.classes) <= _MAX_CLASSES_IN_MATRIX:
-            names = [shortened(name, 16) for name in scene.classes]
-            rows = (
-                [f"really {name}", *(f"{n:,}" for n in row)]
-                for name, row in zip(names, judgement.confusion.tolist(), strict=True)
-            )
-            pages.add_table([["Confusion matrix", *(f"called {name}" for name in names)], *rows])
+            _add_confusion(pages, judgement)
+            if judgement.nested and scene.recipe.is_chosen_by_hand:
+                pages.add_plain("The chosen setting's own answers in the same folds were:")
+                _add_confusion(pages, judgement.of_own_setting())
+
+
+def _add_confusion(pages: PdfPages, judgement: Judgement) -> None:
+    names = [shortened(name, 16) for name in judgement.scene.classes]
+    rows = (
+        [f"really {name}", *(f"{n:,}" for n in row)]
+        for name, row in zip(names, judgement.confusion.tolist(), strict=True)
+    )
+    pages.add_table([["Confusion matrix", *(f"called {name}" for name in names)], *rows])
 
 
 def _method_of(validation: Validation) -> str:

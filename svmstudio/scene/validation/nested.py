@@ -68,9 +68,8 @@ class NestedEstimate(Estimate):
     """What each fold chose."""
     weights: Floats
     """The weight of each loss, when settings are compared."""
-
-    own_error: float = np.nan
-    """The present setting's plain validation error, once the two have been compared."""
+    own: Estimate | None = None
+    """The present setting's plain estimate, once the two have been compared."""
 
     def unless_worse(self, own: Estimate, tuning: Tuning) -> Estimate:
         """Return this estimate, or the present setting's own if that one is worse.
@@ -84,7 +83,7 @@ class NestedEstimate(Estimate):
             excess = self.weights * (own.losses - self.losses)
             mean, standard_error = excess.mean(), excess.std() / np.sqrt(len(excess))
         is_worse = mean >= 0 if tuning.is_by_hand else mean > _CLEAR_EXCESS * standard_error
-        return own if is_worse else replace(self, own_error=own.error)
+        return own if is_worse else replace(self, own=own)
 
 
 def nested_estimate(

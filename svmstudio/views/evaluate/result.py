@@ -12,6 +12,7 @@ from svmstudio.base.html_tables import html_table
 from svmstudio.base.settings import Setting
 from svmstudio.data.samples.bayes import has_bayes
 from svmstudio.scene.document.recipe import unchanged
+from svmstudio.scene.document.refitting import tuned_names
 from svmstudio.scene.document.scene import Scene
 from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.classification import ClassScores, accuracy_in_words
@@ -32,8 +33,8 @@ from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import display_link, shown_when
-from svmstudio.workbench.widgets.controls import live_label, switch
+from svmstudio.workbench.widgets.bindings import display_link, setting_link, shown_when
+from svmstudio.workbench.widgets.controls import Option, Segmented, live_label, switch
 from svmstudio.workbench.widgets.layouts import column
 from svmstudio.workbench.words.phrases import joined
 from svmstudio.workbench.words.prerequisites import ALL_CLASSES, needs_whole_model
@@ -42,6 +43,11 @@ from svmstudio.workbench.words.verdicts import used_tests_warning
 
 _CELL: Setting[Cell | None] = Setting(None, ends_with_data=True)
 """The cell of the confusion matrix whose points are ringed on the plot."""
+_SHOWS_OWN_SETTING = Setting(False, ends_with_data=True)
+_FLATTERED = (
+    "Each point was judged by a model with this very setting. The setting was chosen for this "
+    "score, so new cases may do worse."
+)
 
 
 def judged(session: Session) -> JobResult | Trouble:
@@ -80,7 +86,9 @@ def _judged_by_folds(session: Session) -> JobResult | Trouble:
         return Trouble(f"{PICKED_WITH_THESE} Test the model on a file of other points.")
     result = request_honest_estimate(session)
     if result.done and not result.error:
-        return JobResult(Judgement.of_folds(scene, result.value), done=True)
+        judgement = Judgement.of_folds(scene, result.value)
+        shows_own = session.setting(_SHOWS_OWN_SETTING)
+        return JobResult(judgement.of_own_setting() if shows_own else judgement, done=True)
     return result.without_value()
 
 
@@ -96,9 +104,11 @@ def finding_of(scene: Scene, judgement: Judgement) -> Finding:
         method = f"Each point was judged by a model that was {made} without it."
         if sized := [symbol_of(name) for name in unchanged(scene.recipe.sized, scene.options)]:
             method += f" Each of those models set {joined(sized)} from its own points."
-        if nested and nested.own_error < nested.error:
-            own = error_text(nested.own_error, scene.task)
+        if nested and nested.own and nested.own.error < nested.error:
+            own = error_text(nested.own.error, scene.task)
             method += f" This setting's own validation error, {own}, is partly luck."
+        if judgement.is_flattered:
+            warning = _FLATTERED
     if scene.active_pair:
         method += (
             " They are those of this pair."
@@ -205,6 +215,18 @@ def _more_scores(session: Session) -> QWidget:
     )
 
 
+def _controls(session: Session) -> QWidget:
+    def may_be_nested() -> bool:
+        return session.scene.tests is None and bool(tuned_names(session.scene))
+
+    choices = [
+        Option(False, "Fair estimate", "Allow for the luck in choosing a setting."),
+        Option(True, "This setting", "Show the score for which this setting was chosen."),
+    ]
+    choice = Segmented(session, choices, *setting_link(session, _SHOWS_OWN_SETTING))
+    return column(shown_when(session, choice, may_be_nested), choice_of_tests(session))
+
+
 RESULT: Section = Section(
     name="test",
     title="Result",
@@ -224,7 +246,7 @@ RESULT: Section = Section(
     ),
     tallness=0.85,
     press=_choose_cell,
-    controls=choice_of_tests,
+    controls=_controls,
     mathematics=(
         r"With the share $p$ right out of $n$, the range is Wilson's 95% interval, which is "
         r"about $$p \pm 1.96 \sqrt{p(1 - p)/n}.$$ Validation gives a rougher range than test "

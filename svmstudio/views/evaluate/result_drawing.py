@@ -44,7 +44,8 @@ def result_chart(context: ChartContext, judgement: Judgement, chosen: Cell | Non
     theme = context.theme
     width, height = (max(size / theme.scale - 14, 100) for size in context.size)
     shapes, caption = _scale_shapes(judgement, width, theme), "The bar is the range to expect."
-    if used_tests_warning(context.session.scene):  # There is then no range to expect.
+    if judgement.is_flattered or used_tests_warning(context.session.scene):
+        # There is then no range to expect.
         shapes = [shape for shape in shapes if not isinstance(shape, Boxes)]
         caption = ""
     plot = Plot(Rect(0, width, -height, 0), shapes, caption=caption)

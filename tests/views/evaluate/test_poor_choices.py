@@ -1,6 +1,7 @@
 """A poor setting that counts as chosen must not be given the error that tuning would reach."""
 
 import json
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -79,6 +80,18 @@ def test_a_clicked_row_is_never_judged_better_than_its_table_says(launch, tmp_pa
         n_wrong, is_nested = 60 - int(app.finding.split()[0]), "partly luck" in app.finding
         assert n_wrong > round(60 * error) if is_nested else n_wrong == round(60 * error)
         kinds.add(is_nested)
+        if is_nested:
+            app.press("This setting")
+            assert 60 - int(app.finding.split()[0]) == round(60 * error)
+            assert "new cases may do worse" in app.finding and "expect" not in app.finding
+            assert "expect" not in app.words(app.chart)
+            app.press("Fair estimate")
+            assert 60 - int(app.finding.split()[0]) == n_wrong
+            (path := tmp_path / "scene.json").write_bytes(scene_file(app.scene))
+            assert main(["fit", str(path), "--cv", "5", "--report", str(tmp_path / "r.pdf")]) == 0
+            own = text_of(tmp_path / "r.pdf").partition("own answers")[2]
+            (_, alarms), (misses, _) = re.findall(r"really \S+ (\d+) (\d+)", own)
+            assert int(alarms) + int(misses) == round(60 * error)
     assert kinds == {True, False}
 
 

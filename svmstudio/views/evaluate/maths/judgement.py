@@ -1,7 +1,7 @@
 """Set a model's answers beside the truth, on points that it was not trained on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,8 @@ class Judgement:
     """The test points that were judged. A pair's machine is judged only on its own two classes."""
     nested: NestedEstimate | None = None
     """The estimate, if each fold tuned its model again."""
+    is_flattered: bool = False
+    """Whether the setting was chosen for its score in these very folds."""
 
     @classmethod
     def of_tests(cls, scene: Scene, scores: HoldoutScores) -> "Judgement":
@@ -46,6 +48,12 @@ class Judgement:
         if scene.task == Task.REGRESS:
             return cls(scene, scene.points[rows, -1], predictions, rows, nested=nested)
         return cls(scene, scene.labels[rows], predictions.astype(np.int64), rows, nested=nested)
+
+    def of_own_setting(self) -> "Judgement":
+        """Return what the present setting answers in the same folds, if these tuned again."""
+        if self.nested is None or self.nested.own is None:
+            return self
+        return replace(self.of_folds(self.scene, self.nested.own), is_flattered=True)
 
     @cached_property
     def confusion(self) -> Ints:
