@@ -131,7 +131,7 @@ def position_card(session: Session, x: float, y: float) -> Card:
         place = _coordinates(scene, x, y)
     elif (placement := placement_of(scene, session.frame)) and placement.solution:
         calibration = plot_jobs.calibration(session).value
-        prediction = predict_score(scene, placement.report, x, calibration)
+        prediction = predict_score(placement.scene, placement.report, x, calibration)
     elif placement:
         (label,) = classes_at(placement.report.fitted, np.array([y]))
         prediction = predict_lead(placement.scene, int(label), x)

@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QLabel, QWidget
 from svmstudio.classroom.playing import playback
 from svmstudio.course.format.exercises import Exercise, ExerciseKind
 from svmstudio.course.format.lessons import Lesson, Step
+from svmstudio.scene.document import edits
+from svmstudio.scene.document.refitting import without_class
 from svmstudio.scene.document.scene import Scene
-from svmstudio.workbench.canvas.overlays import tool_hint
+from svmstudio.workbench.canvas.overlays import position_card, tool_hint
 from svmstudio.workbench.session.state import Mode, Tool
 from tests.support.lesson_driver import rest
 from tests.support.scenes import sample
+from tests.support.tables import scene_of_table
 
 
 def begin_lesson(app, **step):
@@ -89,3 +92,11 @@ def test_every_key_that_a_tip_names_is_a_shortcut(app):
     named = set(re.findall(r"(?:[Pp]ress |\. \()((?:Ctrl\+|Shift\+)*[A-Z0-9])\b", tips))
     assert len(named) > 5
     assert named <= shortcuts
+
+
+def test_the_card_along_f_names_the_classes_of_the_model_that_is_still_shown(launch):
+    rows = [f"{k + i / 9},{i % 3},{i % 2},{name}" for k, name in enumerate("abc") for i in range(6)]
+    app = launch(edits.set_focus(scene_of_table("\n".join(["u,v,w,class", *rows]), "all"), (1, 2)))
+    assert app.scene.along_f
+    app.session.edit("Remove a class", lambda scene: without_class(scene, 0))
+    assert "c rather than b" in position_card(app.session, 2, 0).lines[0]
