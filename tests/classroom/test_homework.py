@@ -139,6 +139,31 @@ def test_a_goal_about_an_error_locks_the_points_while_it_is_there(app, is_locked
     assert bool(app.session.state.authoring.step.locks) == is_locked_by_author
 
 
+def test_the_editor_marks_a_goal_s_opening_and_its_solution(app):
+    def said(name):
+        app.settle()
+        return " ".join(each.text() for each in app.all(name))
+
+    def keep(penalty):
+        app.type("Penalty C, typed", penalty)
+        app.press("Keep this scene as one solution")
+
+    app.key("Ctrl+T")
+    app.press("Exercise")
+    app.choose("Kind of exercise", "Reach a goal with the live model")
+    app.press("Add a goal")
+    app.choose("Goal 1, measure", "Support vectors")
+    app.type("Goal 1, limit", "40")
+    assert "opens with every goal met" in said("Variants in doubt")
+    app.choose("Goal 1, comparison", "at least")
+    assert not said("Variants in doubt")
+    keep("4")
+    assert "would not be accepted.\n✗ Support vectors" in said("Variants in doubt")
+    assert not said("Preview")
+    keep("0.01")
+    assert (said("Preview"), said("Variants in doubt")) == ("Your solution meets the goals.", "")
+
+
 def test_a_stage_records_a_view_and_the_solver_s_step(launch):
     app = launch(sample("separable"))
     app.key("Ctrl+T")

@@ -58,6 +58,8 @@ def _finding(session: Session) -> str:
         return ""
     if not trials:
         return "Trying it on many students' points…" if step.is_personal else "Working it out…"
+    if not (step.is_personal or (step.exercise and step.exercise.computed)):
+        return "Your solution meets the goals." if trials[0].has_answer and _is_tried(step) else ""
     if index is not None or not step.is_personal:
         trial = trials[index or 0]
         subject = "Every student" if index is None else f"Student {index + 1} of {len(trials)}"

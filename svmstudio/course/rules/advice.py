@@ -114,7 +114,8 @@ def _shown_solution(lesson: Lesson, step: Step) -> str:
     ]
     if not others:
         return ""
-    return f"Students can see your solution in {listed(others, 6)}. Change the model there."
+    remedy = "Change the model there, and press Retake."
+    return f"Students can see your solution in {listed(others, 6)}. {remedy}"
 
 
 def _leak(lesson: Lesson, step: Step) -> str:

@@ -1,4 +1,4 @@
-"""Try a personal exercise on many students' points, to find those that have no clear answer."""
+"""Try an exercise for its author, on many students' points if each has their own."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from svmstudio.base import Sliced, count
 from svmstudio.course.format.exercises import ExerciseKind
 from svmstudio.course.format.lessons import Step
+from svmstudio.course.format.step_work import Response
 from svmstudio.course.format.variants import variant_for
 from svmstudio.course.rules.computed_answers import answer_key
 from svmstudio.course.rules.marking import mark, model_response, point_label
@@ -43,18 +44,29 @@ class SurveyInputs:
 
 
 def surveyed(step: Step, lesson_key: str) -> Sliced[tuple[SurveyedAnswer, ...]]:
+    if not step.is_personal:
+        return ((yield from _shared_trial(step)),)
     trials = []
-    for number in range(N_SURVEYED if step.is_personal else 1):
-        variant = variant_for(step, lesson_key, f"preview {number}") if step.is_personal else step
-        trials.append((yield from _trial(variant)))
+    for number in range(N_SURVEYED):
+        trials.append((yield from _trial(variant_for(step, lesson_key, f"preview {number}"))))
         yield
     return tuple(trials)
 
 
 def can_survey(step: Step) -> bool:
-    """Tell whether there is an answer to compute, or a solution to try on other points."""
-    exercise = step.marked_exercise
-    return bool(exercise and (exercise.computed or step.is_personal))
+    """Tell whether there is an answer to compute, a goal to try, or other points to draw."""
+    if (exercise := step.marked_exercise) is None or exercise.is_withheld:
+        return False
+    return bool(exercise.computed or exercise.kind == ExerciseKind.GOAL or step.is_personal)
+
+
+def _shared_trial(step: Step) -> Sliced[SurveyedAnswer]:
+    trial = yield from _trial(step)
+    has_goals = step.exercise is not None and step.exercise.kind == ExerciseKind.GOAL
+    if has_goals and (yield from mark(step, Response())).is_right:
+        doubt = "The step opens with every goal met, so students need do nothing."
+        return replace(trial, doubt=f"{doubt} {trial.doubt}".strip())
+    return trial
 
 
 def _trial(step: Step) -> Sliced[SurveyedAnswer]:
@@ -64,7 +76,7 @@ def _trial(step: Step) -> Sliced[SurveyedAnswer]:
     if exercise.kind == ExerciseKind.GOAL and exercise.example:
         verdict = yield from mark(step, model_response(exercise))
         if not verdict.is_right:
-            doubt = "Your solution misses a goal on these points, which may have no solution."
+            doubt = "\n".join(["Your solution would not be accepted.", *verdict.findings])
             return SurveyedAnswer(step, has_answer=False, doubt=doubt)
     if not (step.exercise and step.exercise.computed):
         return SurveyedAnswer(step)
