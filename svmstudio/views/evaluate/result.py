@@ -18,7 +18,7 @@ from svmstudio.scene.engine.frame import Frame
 from svmstudio.scene.solved.classification import ClassScores, accuracy_in_words
 from svmstudio.scene.solved.headlines import error_text
 from svmstudio.scene.validation.varying import symbol_of
-from svmstudio.svm.machines.options import Task
+from svmstudio.svm.machines.options import Options, Task
 from svmstudio.views import examples
 from svmstudio.views.evaluate.estimates import PICKED_WITH_THESE, request_honest_estimate
 from svmstudio.views.evaluate.maths.judgement import Judgement
@@ -33,7 +33,7 @@ from svmstudio.workbench.drawing.theme import Theme
 from svmstudio.workbench.session import plot_jobs
 from svmstudio.workbench.session.job_manager import JobResult
 from svmstudio.workbench.session.session import Session
-from svmstudio.workbench.widgets.bindings import display_link, setting_link, shown_when
+from svmstudio.workbench.widgets.bindings import display_link, shown_when
 from svmstudio.workbench.widgets.controls import Option, Segmented, live_label, switch
 from svmstudio.workbench.widgets.layouts import column
 from svmstudio.workbench.words.phrases import joined
@@ -43,7 +43,8 @@ from svmstudio.workbench.words.verdicts import used_tests_warning
 
 _CELL: Setting[Cell | None] = Setting(None, ends_with_data=True)
 """The cell of the confusion matrix whose points are ringed on the plot."""
-_SHOWS_OWN_SETTING = Setting(False, ends_with_data=True)
+_OWN_SETTING: Setting[Options | None] = Setting(None, ends_with_data=True)
+"""The setting whose own score was asked for. Any other begins with the fair estimate."""
 _FLATTERED = (
     "Each point was judged by a model with this very setting. The setting was chosen for this "
     "score, so new cases may do worse."
@@ -80,6 +81,10 @@ def judged(session: Session) -> JobResult | Trouble:
     )
 
 
+def _shows_own(session: Session) -> bool:
+    return session.setting(_OWN_SETTING) == session.scene.options
+
+
 def _judged_by_folds(session: Session) -> JobResult | Trouble:
     scene = session.scene
     if scene.recipe.has_lost_pool:
@@ -87,8 +92,9 @@ def _judged_by_folds(session: Session) -> JobResult | Trouble:
     result = request_honest_estimate(session)
     if result.done and not result.error:
         judgement = Judgement.of_folds(scene, result.value)
-        shows_own = session.setting(_SHOWS_OWN_SETTING)
-        return JobResult(judgement.of_own_setting() if shows_own else judgement, done=True)
+        return JobResult(
+            judgement.of_own_setting() if _shows_own(session) else judgement, done=True
+        )
     return result.without_value()
 
 
@@ -219,11 +225,14 @@ def _controls(session: Session) -> QWidget:
     def may_be_nested() -> bool:
         return session.scene.tests is None and bool(tuned_names(session.scene))
 
+    def show_own(is_own: bool) -> None:
+        session.set_setting(_OWN_SETTING, session.scene.options if is_own else None)
+
     choices = [
         Option(False, "Fair estimate", "Allow for the luck in choosing a setting."),
         Option(True, "This setting", "Show the score for which this setting was chosen."),
     ]
-    choice = Segmented(session, choices, *setting_link(session, _SHOWS_OWN_SETTING))
+    choice = Segmented(session, choices, partial(_shows_own, session), show_own)
     return column(shown_when(session, choice, may_be_nested), choice_of_tests(session))
 
 

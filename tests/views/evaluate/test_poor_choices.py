@@ -92,6 +92,7 @@ def test_a_clicked_row_is_never_judged_better_than_its_table_says(launch, tmp_pa
             own = text_of(tmp_path / "r.pdf").partition("own answers")[2]
             (_, alarms), (misses, _) = re.findall(r"really \S+ (\d+) (\d+)", own)
             assert int(alarms) + int(misses) == round(60 * error)
+            app.press("This setting")  # The next row must not inherit this.
     assert kinds == {True, False}
 
 
